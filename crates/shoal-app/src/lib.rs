@@ -1,0 +1,1 @@
+//! Internal to Shoal: the window.

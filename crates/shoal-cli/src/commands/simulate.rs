@@ -1,0 +1,10 @@
+//! `shoal simulate`.
+
+use crate::console::Outcome;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_args: Args) -> Outcome {
+    Err(crate::console::Failure::Reported)
+}

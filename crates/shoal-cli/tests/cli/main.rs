@@ -1,0 +1,12 @@
+//! The real binary, run as a user runs it.
+#![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
+
+mod support;
+
+mod epidemic;
+mod explore;
+mod power;
+mod render;
+mod report;
+mod reproduce;
+mod simulate;

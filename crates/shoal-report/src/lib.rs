@@ -1,0 +1,1 @@
+//! Internal to Shoal: the analysis of a study and its renderers.

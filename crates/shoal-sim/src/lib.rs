@@ -1,0 +1,1 @@
+//! Deterministic boid flock and epidemic models with an exact SIMD neighbour search.

@@ -1,0 +1,1 @@
+//! Statistics for choice, rating and paired-comparison experiments.

@@ -1,0 +1,1 @@
+//! Epidemic study files and their sweeps.

@@ -1,0 +1,1 @@
+//! Vote, count and run tables, read as people really save them.

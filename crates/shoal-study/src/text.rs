@@ -1,0 +1,121 @@
+//! Text as editors and spreadsheets save it, and text made safe to show.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::Problem;
+
+/// Reads a file, refusing one of more than `max_bytes` before reading it.
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Problem> {
+    let unreadable = |error| Problem::io(path, "read the file", &error);
+    let too_large = || {
+        Problem::new(
+            path.display(),
+            format!(
+                "the file is larger than the limit of {} MB",
+                max_bytes >> 20
+            ),
+            "Check that it is the right file.",
+        )
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > max_bytes {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(max_bytes + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > max_bytes {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// Reads a text file in any encoding that [`decode`] knows, with its line ends made `\n`.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Problem> {
+    let text = decode(&read_bytes(path, max_bytes)?)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    if text.contains('\0') {
+        return Err(Problem::new(
+            path.display(),
+            "this is not a text file",
+            "Save it as plain text (UTF-8).",
+        ));
+    }
+    Ok(text)
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    encoding.decode_without_bom_handling(&bytes[mark..]).0
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let start = &bytes[..bytes.len().min(512)];
+    let mostly_zero = |offset| {
+        let zeros = start
+            .iter()
+            .skip(offset)
+            .step_by(2)
+            .filter(|&&byte| byte == 0)
+            .count();
+        zeros * 4 > start.len()
+    };
+    match (mostly_zero(0), mostly_zero(1)) {
+        (false, true) => UTF_16LE,
+        (true, false) => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// Spells out control characters other than line breaks, so that a user's text cannot drive a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        (c.is_control() && c != '\n')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let spell = |c: char| {
+        if is_unsafe(c) {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula. Numbers stay numbers.
+pub fn guard_formula(cell: &str) -> Cow<'_, str> {
+    if looks_like_formula(cell) {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
+}
+
+/// Undoes [`guard_formula`].
+pub fn unguard_formula(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|rest| looks_like_formula(rest))
+        .unwrap_or(cell)
+}
+
+fn looks_like_formula(cell: &str) -> bool {
+    // Apostrophes are looked past, so that text which already has one comes back unchanged.
+    let rest = cell.trim_start_matches(['\'', ' ']);
+    rest.starts_with(['=', '+', '-', '@', '\t', '\r', '\n'])
+        && !(rest.starts_with('-') && rest.parse::<f64>().is_ok_and(f64::is_finite))
+}

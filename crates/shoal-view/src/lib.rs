@@ -1,0 +1,1 @@
+//! Internal to Shoal: panel layout, palette, fonts and the window-free rasteriser.
