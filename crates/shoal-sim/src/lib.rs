@@ -1,1 +1,38 @@
 //! Deterministic boid flock and epidemic models with an exact SIMD neighbour search.
+//!
+//! A model's state is a pure function of ([`MODEL_VERSION`], parameters, seed, tick): the same
+//! bits on any thread count, instruction set and build profile. Nothing here does I/O or reads
+//! a clock.
+//!
+//! ```
+//! use shoal_sim::{Flock, FlockParams, Value};
+//!
+//! let mut params = FlockParams::default();
+//! params.set("separation", &Value::Number(40.0))?;
+//! let mut flock = Flock::new(params, 2017);
+//! for _ in 0..480 {
+//!     flock.step();
+//! }
+//! assert!(flock.metrics().polarisation > 0.5);
+//! # Ok::<(), shoal_sim::ParamError>(())
+//! ```
+//!
+//! Large flocks share each step among the threads of the current `rayon` pool.
+
+mod boid;
+mod flock;
+mod hash;
+mod random;
+mod setting;
+mod space;
+
+pub use boid::Boid;
+pub use flock::{Flock, FlockParams, FlockWarning, Forces, Metrics, Predator};
+pub use hash::combined_hash;
+pub use setting::{ParamError, Setting, SettingKind, Value};
+
+/// Rises whenever the same parameters and seed would give another state.
+pub const MODEL_VERSION: u32 = 1;
+
+/// Ticks in one second of simulated time.
+pub const TICKS_PER_SECOND: u32 = 60;

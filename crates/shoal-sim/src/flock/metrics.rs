@@ -1,0 +1,139 @@
+//! Numbers that describe a school.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+
+use super::FlockParams;
+use crate::space::{Batch, LANES, Space, Survey};
+
+/// Boids this many world units apart are in one group, or 1.5 times separation if that is more.
+const LINK: f64 = 100.0;
+
+/// A flock's shape at one tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Metrics {
+    /// Mean distance from a boid to its nearest neighbour, on the scale of positions. `None` for
+    /// a single boid.
+    pub nearest_neighbour: Option<f64>,
+    /// Length of the mean heading: 1 when all face one way, near 0 for a swarm.
+    pub polarisation: f64,
+    /// Groups of boids linked at 100 world units, or at 1.5 times separation if that is more.
+    pub groups: usize,
+}
+
+pub(super) fn measure(space: &Space, params: &FlockParams) -> Metrics {
+    let boids = space.boids.len();
+    let link = params.scaled(LINK.max(1.5 * params.stored.separation));
+    let index = space.snapshot(link);
+    let mut groups = Groups {
+        link,
+        parents: (0..boids as i32).collect(),
+        count: boids,
+    };
+    space.survey(&index, &mut groups);
+    let nearest_neighbour = (boids > 1).then(|| {
+        let mut nearest = Nearest {
+            first_radius: link / 8.0,
+            total: 0.0,
+        };
+        space.survey(&index, &mut nearest);
+        nearest.total / boids as f64
+    });
+    let mean =
+        |column: &[f32]| column.iter().map(|&part| f64::from(part)).sum::<f64>() / boids as f64;
+    let (x, y) = (mean(&space.boids.motion_x), mean(&space.boids.motion_y));
+    Metrics {
+        nearest_neighbour,
+        polarisation: (x * x + y * y).sqrt().min(1.0),
+        groups: groups.count,
+    }
+}
+
+/// Widens its search until every boid of the batch has found another.
+struct Nearest {
+    first_radius: f32,
+    total: f64,
+}
+
+impl Survey for Nearest {
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>) {
+        let slots = lane_slots(batch);
+        let mut nearest = f32x8::splat(batch.simd, f32::INFINITY);
+        let mut radius = self.first_radius;
+        loop {
+            batch.search(
+                radius,
+                #[inline(always)]
+                |other| {
+                    let is_nearer =
+                        other.distance_squared.simd_lt(nearest) & slots.simd_ne(other.slot as i32);
+                    nearest = is_nearer.select(other.distance_squared, nearest);
+                },
+            );
+            if nearest.simd_le(radius * radius).all_true() {
+                break;
+            }
+            radius *= 2.0;
+        }
+        for distance in &nearest.sqrt().to_array()[..batch.slots.len()] {
+            self.total += f64::from(*distance);
+        }
+    }
+}
+
+/// Union-find over slots.
+struct Groups {
+    link: f32,
+    parents: Vec<i32>,
+    count: usize,
+}
+
+impl Groups {
+    #[inline(always)]
+    fn root(&mut self, mut slot: i32) -> i32 {
+        while self.parents[slot as usize] != slot {
+            let grandparent = self.parents[self.parents[slot as usize] as usize];
+            self.parents[slot as usize] = grandparent;
+            slot = grandparent;
+        }
+        slot
+    }
+
+    fn join(&mut self, one: i32, other: i32) -> i32 {
+        let (one, other) = (self.root(one), self.root(other));
+        self.parents[one.max(other) as usize] = one.min(other);
+        self.count -= usize::from(one != other);
+        one.min(other)
+    }
+}
+
+impl Survey for Groups {
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>) {
+        // Each lane remembers a root, so that most pairs are known to be joined at a glance.
+        let mut roots = lane_slots(batch);
+        let link = self.link;
+        batch.search(
+            link,
+            #[inline(always)]
+            |other| {
+                let root = self.root(other.slot as i32);
+                let joins = other.distance_squared.simd_lt(link * link) & roots.simd_ne(root);
+                if joins.any_true() {
+                    for lane in (0..LANES).filter(|&lane| joins.test(lane)) {
+                        roots[lane] = self.join(roots[lane], root);
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn lane_slots<S: Simd>(batch: &Batch<'_, S>) -> i32x8<S> {
+    i32x8::from_fn(batch.simd, |lane| {
+        (batch.slots.start + lane).min(batch.slots.end - 1) as i32
+    })
+}

@@ -1,0 +1,225 @@
+//! The flock's settings.
+
+use std::fmt;
+
+use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
+use crate::space::World;
+
+const LENGTH: SettingKind = number(0.0, 100_000.0);
+const SIDE: SettingKind = number(10.0, 1_000_000.0);
+const WEIGHT: SettingKind = number(0.0, 1000.0);
+
+/// A body is this many world units across, whatever its size in the world.
+const BODY_UNITS: f64 = 16.0;
+/// Below this separation the bodies overlap.
+const LEAST_CLEAR_SEPARATION: f64 = 20.0;
+
+settings! {
+    amount: integer(1.0, 4_000_000.0), default 50.0,
+        "Number of boids.";
+    separation: LENGTH, default 60.0,
+        "Range within which a boid steers away from others.";
+    cohesion: LENGTH, default 200.0,
+        "Range within which a boid steers towards others and flees the predator.";
+    alignment: LENGTH, default 200.0,
+        "Range within which a boid matches others' headings. Follows cohesion unless set.";
+    separation_weight: WEIGHT, default 8.0,
+        "Strength of separation.";
+    alignment_weight: WEIGHT, default 2.0,
+        "Strength of alignment.";
+    cohesion_weight: WEIGHT, default 1.0,
+        "Strength of cohesion.";
+    speed: number(0.0, 100.0), default 2.5,
+        "Distance a calm boid covers in a tick.";
+    steering: number(0.0, 10.0), default 0.05,
+        "Share of the summed forces that is added to the heading in a tick.";
+    max_turn: number(0.0, 180.0), default 5.0,
+        "Most degrees a boid turns in a tick.";
+    boid_diameter: number(1.0, 256.0), default 16.0,
+        "Size of a body. Every length and speed but width and height scales with it.";
+    width: SIDE, default 1600.0,
+        "Width of the world.";
+    height: SIDE, default 1200.0,
+        "Height of the world.";
+    edges: SettingKind::Word(&["walls", "wrap"]), default 0.0,
+        "Soft walls, or edges that wrap both positions and distances.";
+    wall_margin: number(1.0, 100_000.0), default 200.0,
+        "Distance from a wall at which boids start to turn away.";
+    wall_weight: WEIGHT, default 5.0,
+        "Strength of the walls.";
+    start: SettingKind::Word(&["disc", "scatter"]), default 0.0,
+        "One school in a central disc, or boids all over the world facing anywhere.";
+    start_spacing: number(0.0, 1000.0), default 20.0,
+        "Radius of the starting disc, divided by the square root of amount.";
+    start_spread: number(0.0, 180.0), default 45.0,
+        "Most degrees by which a starting heading differs from the school's.";
+    predator: SettingKind::Flag, default 1.0,
+        "Whether a predator attacks.";
+    predator_weight: WEIGHT, default 3.0,
+        "Strength of fleeing.";
+    flee_boost: number(0.0, 10.0), default 1.0,
+        "Extra speed right beside the predator, as a share of speed.";
+    predator_speed: number(0.1, 1000.0), default 5.0,
+        "Distance the predator covers in a tick.";
+    predator_first_tick: integer(0.0, 1e9), default 600.0,
+        "Tick at which the predator first appears.";
+    predator_interval: integer(1.0, 1e9), default 900.0,
+        "Ticks from one appearance to the next.";
+    predator_distance: LENGTH, default 1200.0,
+        "Distance from the centre at which it appears, and never within view.";
+    predator_strike: LENGTH, default 50.0,
+        "Distance from its prey at which it stops homing and leaves straight.";
+}
+
+/// The settings of a [`Flock`](crate::Flock). Every value of this type is valid.
+///
+/// The default is the model of Larsson and Lundgren (2017) with 50 boids, separation 60 and
+/// cohesion 200. Lengths are in world units of `boid_diameter / 16`; `width` and `height` are
+/// not scaled.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FlockParams {
+    pub(super) stored: Stored,
+    alignment_is_set: bool,
+}
+
+impl FlockParams {
+    /// Every setting, the most used first.
+    pub fn settings() -> &'static [Setting] {
+        SETTINGS
+    }
+
+    /// Changes one setting.
+    ///
+    /// # Errors
+    /// When the key is unknown or the value is not allowed. Nothing is changed then.
+    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
+        self.stored.set(key, value)?;
+        self.alignment_is_set |= key == "alignment";
+        if !self.alignment_is_set {
+            self.stored.alignment = self.stored.cohesion;
+        }
+        Ok(())
+    }
+
+    /// The value in effect, or `None` for an unknown key.
+    pub fn get(&self, key: &str) -> Option<Value> {
+        self.stored.get(key)
+    }
+
+    /// The fewest settings that turn the default into `self`.
+    pub fn changes(&self) -> Vec<(&'static str, Value)> {
+        let default = Self::default();
+        let is_changed = |key| match key {
+            "alignment" => self.alignment_is_set,
+            _ => self.get(key) != default.get(key),
+        };
+        SETTINGS
+            .iter()
+            .filter(|setting| is_changed(setting.key))
+            .filter_map(|setting| Some((setting.key, self.get(setting.key)?)))
+            .collect()
+    }
+
+    /// Number of boids.
+    pub fn amount(&self) -> usize {
+        self.stored.amount as usize
+    }
+
+    /// Width of the world.
+    pub fn width(&self) -> f32 {
+        self.stored.width as f32
+    }
+
+    /// Height of the world.
+    pub fn height(&self) -> f32 {
+        self.stored.height as f32
+    }
+
+    /// Size of a body, on the same scale as [`width`](Self::width).
+    pub fn boid_diameter(&self) -> f32 {
+        self.stored.boid_diameter as f32
+    }
+
+    /// Whether a predator attacks.
+    pub fn predator(&self) -> bool {
+        self.stored.predator != 0.0
+    }
+
+    /// Whether the edges wrap.
+    pub fn wraps(&self) -> bool {
+        self.stored.edges != 0.0
+    }
+
+    /// A length in world units, on the same scale as [`width`](Self::width) and positions.
+    pub fn scaled(&self, world_units: f64) -> f32 {
+        (world_units * (self.stored.boid_diameter / BODY_UNITS)) as f32
+    }
+
+    /// The ways in which these settings are known not to give a believable school.
+    pub fn warnings(&self) -> Vec<FlockWarning> {
+        let Stored {
+            separation,
+            cohesion,
+            ..
+        } = self.stored;
+        let mut warnings = Vec::new();
+        if separation > cohesion {
+            warnings.push(FlockWarning::NoSchool {
+                separation,
+                cohesion,
+            });
+        }
+        if separation < LEAST_CLEAR_SEPARATION {
+            warnings.push(FlockWarning::Overlap { separation });
+        }
+        warnings
+    }
+
+    pub(super) fn starts_scattered(&self) -> bool {
+        self.stored.start != 0.0
+    }
+
+    pub(super) fn world(&self) -> World {
+        World {
+            size: [self.width(), self.height()],
+            wraps_distances: self.wraps(),
+            wraps_positions: self.wraps(),
+        }
+    }
+}
+
+/// A regime in which the flock stops looking like a school.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FlockWarning {
+    /// Boids repel each other from further than they attract.
+    NoSchool {
+        /// The range of separation.
+        separation: f64,
+        /// The smaller range of cohesion.
+        cohesion: f64,
+    },
+    /// Bodies pile up.
+    Overlap {
+        /// The range of separation.
+        separation: f64,
+    },
+}
+
+impl fmt::Display for FlockWarning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSchool {
+                separation,
+                cohesion,
+            } => write!(
+                f,
+                "separation {separation} is above cohesion {cohesion}, so the boids form no school"
+            ),
+            Self::Overlap { separation } => write!(
+                f,
+                "separation {separation} is under {LEAST_CLEAR_SEPARATION}, so the bodies overlap"
+            ),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! A fingerprint of state that is the same on every platform.
+
+use crate::Flock;
+
+/// Chains SplitMix64's finaliser. It detects change; it is not cryptographic.
+#[derive(Clone, Copy)]
+pub(crate) struct Hash(pub(crate) u64);
+
+impl Hash {
+    pub(crate) fn with(self, word: u64) -> Self {
+        let z = (self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        Self(z ^ (z >> 31))
+    }
+
+    pub(crate) fn with_vector(self, [x, y]: [f32; 2]) -> Self {
+        self.with(u64::from(x.to_bits()) << 32 | u64::from(y.to_bits()))
+    }
+}
+
+/// One hash for several flocks, such as the panels of a trial. Their order counts.
+pub fn combined_hash<'a>(flocks: impl IntoIterator<Item = &'a Flock>) -> u64 {
+    flocks
+        .into_iter()
+        .fold(Hash(0), |hash, flock| hash.with(flock.state_hash()))
+        .0
+}

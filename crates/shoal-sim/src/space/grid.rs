@@ -1,0 +1,127 @@
+//! The grid that boids are sorted by. It is fitted to them afresh on every tick.
+
+use std::ops::Range;
+
+use super::World;
+use super::lanes::LANES;
+
+/// Rows thinner than this share of the reach cost more to visit than they save.
+const MAX_ROWS_IN_REACH: f32 = 8.0;
+/// Keeps a grid's area above zero when all boids are in line.
+const MIN_EXTENT: f32 = 1e-3;
+
+/// The rows or the columns.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Axis {
+    origin: f32,
+    pub(super) cell_size: f32,
+    cells_per_length: f32,
+    pub(super) cells: usize,
+    /// The world's side, when distances wrap.
+    period: Option<f32>,
+}
+
+impl Axis {
+    fn new(origin: f32, cell_size: f32, cells: usize, period: Option<f32>) -> Self {
+        Self {
+            origin,
+            cell_size,
+            cells_per_length: 1.0 / cell_size,
+            cells,
+            period,
+        }
+    }
+
+    /// Never falls as `at` rises, which is all that an exact search needs of it.
+    #[inline(always)]
+    pub(super) fn cell(&self, at: f32) -> usize {
+        (((at - self.origin) * self.cells_per_length) as u32 as usize).min(self.cells - 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn crosses_edge(&self, from: f32, to: f32) -> bool {
+        self.period.is_some_and(|side| from < 0.0 || to >= side)
+    }
+
+    /// The cells that cover `from..=to`, each once. The second range lies across a wrapped edge.
+    #[inline(always)]
+    pub(super) fn spans(&self, from: f32, to: f32) -> [Range<usize>; 2] {
+        let near = self.cell(from)..self.cell(to) + 1;
+        match self.period {
+            Some(side) if from < 0.0 && to < side => {
+                let far = self.cell(from + side).max(near.end)..self.cells;
+                [near, far]
+            }
+            Some(side) if from >= 0.0 && to >= side => {
+                let far = 0..(self.cell(to - side) + 1).min(near.start);
+                [near, far]
+            }
+            _ => [near, 0..0],
+        }
+    }
+
+    /// How far `at` is from the middle of `cell`, by the shortest way.
+    #[inline(always)]
+    pub(super) fn distance_to_middle(&self, cell: usize, at: f32) -> f32 {
+        let direct = (self.origin + (cell as f32 + 0.5) * self.cell_size - at).abs();
+        match self.period {
+            Some(side) if direct > 0.5 * side => (side - direct).abs(),
+            _ => direct,
+        }
+    }
+}
+
+/// At most one cell for each boid, numbered row by row, so that a stretch of a row is one run of
+/// sorted boids.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Grid {
+    pub(super) columns: Axis,
+    pub(super) rows: Axis,
+    /// More than rounding can move any coordinate. Searches are widened by it.
+    pub(super) slack: f32,
+}
+
+impl Grid {
+    /// Covers `boids` boids between `min` and `max`, for searches out to about `reach`.
+    pub(super) fn fit(
+        min: [f32; 2],
+        max: [f32; 2],
+        boids: usize,
+        reach: f32,
+        world: World,
+    ) -> Self {
+        let [width, height] = [0, 1].map(|axis| (max[axis] - min[axis]).max(MIN_EXTENT));
+        // A batch has the fewest candidates when its own boids fill a square, and when a whole
+        // number of rows spans the reach.
+        let batch_side = (width * height * LANES as f32 / boids as f32).sqrt();
+        let rows_in_reach = (reach / batch_side).round().min(MAX_ROWS_IN_REACH);
+        let row_height = if rows_in_reach >= 1.0 {
+            reach / rows_in_reach
+        } else {
+            batch_side
+        };
+        let row_height = row_height.max(height / boids as f32);
+        let rows = ((height / row_height).ceil() as usize).clamp(1, boids);
+        let columns = boids / rows;
+
+        let period = |axis: usize| world.wraps_distances.then_some(world.size[axis]);
+        let furthest = [min, max, world.size]
+            .as_flattened()
+            .iter()
+            .fold(reach, |most, at| most.max(at.abs()));
+        Self {
+            columns: Axis::new(min[0], width / columns as f32, columns, period(0)),
+            rows: Axis::new(min[1], row_height, rows, period(1)),
+            slack: furthest * 16.0 * f32::EPSILON,
+        }
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        self.rows.cells * self.columns.cells
+    }
+
+    #[inline(always)]
+    pub(super) fn cell(&self, x: f32, y: f32) -> u32 {
+        (self.rows.cell(y) * self.columns.cells + self.columns.cell(x)) as u32
+    }
+}
