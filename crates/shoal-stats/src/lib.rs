@@ -1,1 +1,26 @@
-//! Statistics for choice, rating and paired-comparison experiments.
+#![doc = include_str!("../README.md")]
+
+pub mod adjust;
+pub mod anova;
+pub mod correlation;
+pub mod interval;
+pub mod participants;
+pub mod power;
+pub mod scaling;
+
+mod contingency;
+mod error;
+mod exact;
+mod goodness_of_fit;
+mod numeric;
+mod peak;
+mod resampling;
+mod significance;
+
+pub use contingency::Contingency;
+pub use error::Error;
+pub use goodness_of_fit::GoodnessOfFit;
+pub use interval::Interval;
+pub use peak::Peak;
+pub use resampling::Resampling;
+pub use significance::{FTest, Method, PValue, Test};

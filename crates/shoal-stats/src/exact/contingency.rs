@@ -1,0 +1,193 @@
+//! Exact tests of independence, with both margins fixed.
+
+use statrs::function::factorial::ln_factorial;
+
+use super::{Half, MAX_HALVES, TIE, Tail, compositions};
+use crate::{Contingency, Method, PValue, Resampling};
+
+/// Larger tables are neither listed nor shuffled.
+const MAX_VOTES: u64 = 20_000;
+
+/// What makes a table extreme.
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    Probability,
+    ChiSquare,
+}
+
+/// The tables with one pair of margins.
+struct Tables<'a> {
+    order: Order,
+    rows: &'a [u64],
+    total: u64,
+    ln_factorials: Vec<f64>,
+}
+
+/// The exact or Monte-Carlo p-value, unless the sample is large.
+pub(crate) fn p_value(
+    table: &Contingency,
+    order: Order,
+    resampling: &Resampling,
+) -> Option<PValue> {
+    if table.n() > MAX_VOTES {
+        return None;
+    }
+    let (mut rows, mut columns) = (table.row_totals(), table.column_totals());
+    let mut cells: Vec<(usize, usize, u64)> = table.cells().collect();
+    if rows.len() > columns.len() {
+        std::mem::swap(&mut rows, &mut columns);
+        cells
+            .iter_mut()
+            .for_each(|(row, column, _)| std::mem::swap(row, column));
+    }
+    let tables = Tables {
+        order,
+        rows,
+        total: table.n(),
+        ln_factorials: (0..=table.n()).map(ln_factorial).collect(),
+    };
+    let observed: f64 = cells
+        .iter()
+        .map(|&(row, column, count)| tables.cell(row, columns[column], count).score)
+        .sum();
+    let threshold = match order {
+        Order::Probability => observed + TIE,
+        Order::ChiSquare => observed * (1.0 - TIE) + 1e-12,
+    };
+    tables.enumerate(columns, threshold).or_else(|| {
+        (!resampling.is_large(table.min_expected() as usize))
+            .then(|| tables.shuffle(columns, threshold, resampling))
+    })
+}
+
+impl Tables<'_> {
+    fn cell(&self, row: usize, column_total: u64, count: u64) -> Half {
+        let ln_weight = -self.ln_factorials[count as usize];
+        let score = match self.order {
+            Order::Probability => ln_weight,
+            Order::ChiSquare => {
+                let expected = (self.rows[row] * column_total) as f64 / self.total as f64;
+                -(count as f64 - expected).powi(2) / expected
+            }
+        };
+        Half { score, ln_weight }
+    }
+
+    fn enumerate(&self, columns: &[u64], threshold: f64) -> Option<PValue> {
+        let mut sorted = columns.to_vec();
+        sorted.sort_unstable();
+        // Each half ends with one of the two largest columns, which the others then determine.
+        let free = |half: &[u64]| -> f64 {
+            half.iter()
+                .map(|&total| compositions(total, self.rows.len()))
+                .product()
+        };
+        let (small, largest) = sorted.split_at(sorted.len() - 2);
+        let (mut left, mut right) = (Vec::new(), Vec::new());
+        for &column in small.iter().rev() {
+            if free(&left) <= free(&right) {
+                left.push(column)
+            } else {
+                right.push(column)
+            }
+        }
+        let halves = free(&left) + free(&right);
+        left.push(largest[1]);
+        right.push(largest[0]);
+        let in_right: u64 = right.iter().sum();
+        let shares = compositions(in_right.min(self.total - in_right), self.rows.len());
+        if columns.len() > 32 || shares * halves > MAX_HALVES {
+            return None;
+        }
+        let mut tail = Tail::new(threshold);
+        take(&mut self.rows.to_vec(), 0, in_right, &mut |left_rows| {
+            let mut right_rows: Vec<u64> = self
+                .rows
+                .iter()
+                .zip(&*left_rows)
+                .map(|(all, left)| all - left)
+                .collect();
+            tail.set_right_halves(|halves| {
+                self.fill(&right, &mut right_rows, Half::default(), &mut |half| {
+                    halves.push(half)
+                })
+            });
+            self.fill(&left, left_rows, Half::default(), &mut |half| {
+                tail.add_left_half(half)
+            });
+        });
+        let margins: f64 = self
+            .rows
+            .iter()
+            .chain(columns)
+            .map(|&total| ln_factorial(total))
+            .sum();
+        Some(PValue::from_ln(
+            tail.sum.ln() + margins - ln_factorial(self.total),
+            Method::Exact,
+        ))
+    }
+
+    /// Visits every way to fill `columns` so that the rows sum to `rows`.
+    fn fill(&self, columns: &[u64], rows: &mut [u64], so_far: Half, visit: &mut dyn FnMut(Half)) {
+        match *columns {
+            [] => {}
+            [last] => visit(rows.iter().enumerate().fold(so_far, |half, (row, &count)| {
+                half + self.cell(row, last, count)
+            })),
+            [first, ref rest @ ..] => {
+                let before = rows.to_vec();
+                take(rows, 0, first, &mut |after| {
+                    let half = (0..before.len()).fold(so_far, |half, row| {
+                        half + self.cell(row, first, before[row] - after[row])
+                    });
+                    self.fill(rest, after, half, visit);
+                });
+            }
+        }
+    }
+
+    fn shuffle(&self, columns: &[u64], threshold: f64, resampling: &Resampling) -> PValue {
+        let labels: Vec<usize> = self
+            .rows
+            .iter()
+            .enumerate()
+            .flat_map(|(row, &count)| std::iter::repeat_n(row, count as usize))
+            .collect();
+        resampling.p_value(
+            -threshold,
+            (labels, vec![0; self.rows.len()]),
+            |(labels, counts), random| {
+                random.shuffle(labels);
+                let mut labels = labels.iter();
+                let mut score = 0.0;
+                for &column in columns {
+                    counts.fill(0);
+                    labels
+                        .by_ref()
+                        .take(column as usize)
+                        .for_each(|&row| counts[row] += 1);
+                    score += counts
+                        .iter()
+                        .enumerate()
+                        .map(|(row, &count)| self.cell(row, column, count).score)
+                        .sum::<f64>();
+                }
+                -score
+            },
+        )
+    }
+}
+
+/// Visits what remains of `rows` after each way to take `amount` from those at `from` and beyond.
+fn take(rows: &mut [u64], from: usize, amount: u64, visit: &mut dyn FnMut(&mut [u64])) {
+    let Some(&available) = rows.get(from) else {
+        return visit(rows);
+    };
+    let later: u64 = rows[from + 1..].iter().sum();
+    for taken in amount.saturating_sub(later)..=amount.min(available) {
+        rows[from] = available - taken;
+        take(rows, from + 1, amount - taken, visit);
+    }
+    rows[from] = available;
+}

@@ -1,0 +1,89 @@
+//! The exact multinomial test. A multinomial is independent Poissons, given their sum.
+
+use super::{Half, MAX_HALVES, TIE, Tail, compositions};
+use crate::numeric::ln_poisson;
+use crate::{Method, PValue, Resampling};
+
+/// Drawing from a larger multinomial is slow.
+const MAX_DRAWN_VOTES: u64 = 1_000_000;
+
+/// The probability of the outcomes no likelier than `counts`, unless they are too many to list.
+pub(crate) fn enumerate(counts: &[u64], expected: &[f64]) -> Option<PValue> {
+    let total: u64 = counts.iter().sum();
+    let split = counts.len().div_ceil(2);
+    if counts.len() > 32 || compositions(total, split + 1) > MAX_HALVES {
+        return None;
+    }
+    let ln_weights: Vec<Vec<f64>> = expected
+        .iter()
+        .map(|&mean| {
+            (0..=total)
+                .map(|count| ln_poisson(count as f64, mean))
+                .collect()
+        })
+        .collect();
+    let observed: f64 = counts
+        .iter()
+        .zip(&ln_weights)
+        .map(|(&count, cell)| cell[count as usize])
+        .sum();
+    let (left, right) = ln_weights.split_at(split);
+    let mut tail = Tail::new(observed + TIE);
+    let total = total as usize;
+    for in_left in 0..=total {
+        tail.set_right_halves(|halves| {
+            spread(right, total - in_left, 0.0, &mut |half| halves.push(half))
+        });
+        spread(left, in_left, 0.0, &mut |half| tail.add_left_half(half));
+    }
+    let ln = tail.sum.ln() - ln_poisson(total as f64, total as f64);
+    Some(PValue::from_ln(ln, Method::Exact))
+}
+
+fn spread(cells: &[Vec<f64>], total: usize, so_far: f64, visit: &mut impl FnMut(Half)) {
+    match cells {
+        [] => {}
+        [last] => {
+            let ln_weight = so_far + last[total];
+            visit(Half {
+                score: ln_weight,
+                ln_weight,
+            });
+        }
+        [first, rest @ ..] => {
+            for (count, ln_weight) in first[..=total].iter().enumerate() {
+                spread(rest, total - count, so_far + ln_weight, visit);
+            }
+        }
+    }
+}
+
+/// The same probability from random outcomes, unless the sample is large.
+pub(crate) fn simulate(
+    counts: &[u64],
+    expected: &[f64],
+    resampling: &Resampling,
+) -> Option<PValue> {
+    let total: u64 = counts.iter().sum();
+    if total > MAX_DRAWN_VOTES
+        || expected
+            .iter()
+            .all(|&mean| resampling.is_large(mean as usize))
+    {
+        return None;
+    }
+    let surprise = |counts: &[f64]| {
+        -counts
+            .iter()
+            .zip(expected)
+            .map(|(&count, &mean)| ln_poisson(count, mean))
+            .sum::<f64>()
+    };
+    let counts: Vec<f64> = counts.iter().map(|&count| count as f64).collect();
+    Some(
+        resampling.p_value(surprise(&counts) - TIE, counts, |drawn, random| {
+            random.multinomial(total, expected, drawn);
+            surprise(drawn)
+        }),
+    )
+}

@@ -1,0 +1,102 @@
+//! Small symmetric matrices.
+
+use std::ops::{Index, IndexMut};
+
+/// A pivot that has shrunk to this share of its first size is taken as zero.
+const SINGULAR: f64 = 1e-9;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Matrix {
+    size: usize,
+    cells: Vec<f64>,
+}
+
+impl Matrix {
+    pub(crate) fn zeros(size: usize) -> Self {
+        Self {
+            size,
+            cells: vec![0.0; size * size],
+        }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Adds `weight` times the outer product of a sparse vector with itself.
+    pub(crate) fn add_outer(&mut self, vector: &[(usize, f64)], weight: f64) {
+        for &(row, a) in vector {
+            for &(column, b) in vector {
+                self[(row, column)] += weight * a * b;
+            }
+        }
+    }
+
+    pub(crate) fn times(&self, vector: &[f64]) -> Vec<f64> {
+        self.rows().map(|row| dot(row, vector)).collect()
+    }
+
+    pub(crate) fn quadratic_form(&self, vector: &[f64]) -> f64 {
+        self.rows()
+            .zip(vector)
+            .map(|(row, weight)| weight * dot(row, vector))
+            .sum()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &[f64]> {
+        self.cells.chunks(self.size.max(1))
+    }
+
+    /// A generalised inverse of a positive semi-definite matrix, and its rank, by sweeping.
+    pub(crate) fn generalised_inverse(mut self) -> (Self, usize) {
+        let size = self.size;
+        let diagonal: Vec<f64> = (0..size).map(|index| self[(index, index)]).collect();
+        let negligible = 1e-14 * diagonal.iter().copied().fold(0.0, f64::max);
+        let mut pivot_row = vec![0.0; size];
+        let mut rank = 0;
+        for (pivot, first_size) in diagonal.into_iter().enumerate() {
+            let divisor = self[(pivot, pivot)];
+            if divisor <= (SINGULAR * first_size).max(negligible) {
+                for other in 0..size {
+                    self[(pivot, other)] = 0.0;
+                    self[(other, pivot)] = 0.0;
+                }
+                continue;
+            }
+            rank += 1;
+            self[(pivot, pivot)] = 1.0;
+            for (column, cell) in pivot_row.iter_mut().enumerate() {
+                *cell = self[(pivot, column)] / divisor;
+            }
+            for (index, row) in self.cells.chunks_mut(size).enumerate() {
+                if index == pivot {
+                    row.copy_from_slice(&pivot_row);
+                    continue;
+                }
+                let factor = std::mem::take(&mut row[pivot]);
+                row.iter_mut()
+                    .zip(&pivot_row)
+                    .for_each(|(cell, by)| *cell -= factor * by);
+            }
+        }
+        (self, rank)
+    }
+}
+
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+impl Index<(usize, usize)> for Matrix {
+    type Output = f64;
+
+    fn index(&self, (row, column): (usize, usize)) -> &f64 {
+        &self.cells[row * self.size + column]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Matrix {
+    fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut f64 {
+        &mut self.cells[row * self.size + column]
+    }
+}

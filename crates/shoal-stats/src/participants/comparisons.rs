@@ -1,0 +1,222 @@
+//! Each answer prefers one of two levels.
+
+use std::collections::BTreeMap;
+
+use super::profiles::{Cell, Profiles, add, check_levels, row_sum};
+use crate::error::{probability, valid};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::{squared_deviations, sum_of_squares, tails};
+use crate::scaling::{Fitted, Model, Scale};
+use crate::{Error, Interval, Method, Resampling, Test};
+
+/// Each resample refits the scale, and a standard error needs no more.
+const MAX_REFITS: u32 = 999;
+/// With more levels, refitting is too slow.
+const MAX_REFITTED_LEVELS: usize = 20;
+
+/// Paired comparisons, and who made them.
+///
+/// ```
+/// use shoal_stats::{Resampling, participants::Comparisons, scaling::Model};
+///
+/// // Of twenty people, most put level 0 above 1, and 1 above 2.
+/// let answers = (0..20).flat_map(|who| if who < 17 { [(who, 0, 1), (who, 1, 2)] } else { [(who, 1, 0), (who, 2, 1)] });
+/// let scale = Comparisons::new(3, answers)?.scale(Model::Thurstone, 0.95, &Resampling::default())?;
+/// assert!(scale.intervals[0].low > scale.intervals[2].high);
+/// # Ok::<(), shoal_stats::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparisons {
+    levels: usize,
+    /// A column for each winner and loser.
+    outcomes: Profiles,
+}
+
+/// A scale with intervals over participants.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScaleIntervals {
+    /// The fit to all the comparisons.
+    pub scale: Scale,
+    /// Each level's value and its limits. Empty when all the answers are one person's.
+    pub intervals: Vec<Interval>,
+    /// How the variance over participants was found; `None` when each made one comparison.
+    pub method: Option<Method>,
+}
+
+impl Comparisons {
+    /// From the participant, the level preferred and the level passed over, for each answer.
+    pub fn new(
+        levels: usize,
+        answers: impl IntoIterator<Item = (usize, usize, usize)>,
+    ) -> Result<Self, Error> {
+        check_levels(levels)?;
+        let mut is_sound = true;
+        let entries: Vec<_> = answers
+            .into_iter()
+            .map(|(participant, winner, loser)| {
+                is_sound &= winner != loser && winner.max(loser) < levels;
+                (
+                    participant,
+                    winner.wrapping_mul(levels).wrapping_add(loser),
+                    1.0,
+                )
+            })
+            .collect();
+        valid(
+            is_sound,
+            "a comparison needs two different levels, both in range",
+        )?;
+        Ok(Self {
+            levels,
+            outcomes: Profiles::new(levels * levels, entries, |sum, _| sum)?,
+        })
+    }
+
+    /// The table in which `wins[i][j]` counts `i` preferred to `j`.
+    pub fn wins(&self) -> Vec<Vec<u64>> {
+        let whole = |row: &[f64]| row.iter().map(|&count| count as u64).collect();
+        self.outcomes
+            .totals()
+            .chunks(self.levels)
+            .map(whole)
+            .collect()
+    }
+
+    /// Is any level preferred? Each participant's answers are all kept or all reversed, at random,
+    /// which suits any set of pairs. The statistic is that of the levels' wins minus losses.
+    pub fn preference_test(&self, resampling: &Resampling) -> Test {
+        let net = self.scores(|_, _| 1.0);
+        let totals = net.totals();
+        let (inverse, rank) = net.cross_products().generalised_inverse();
+        let test = Test::chi_square(inverse.quadratic_form(&totals), rank);
+        if resampling.is_large(net.len()) {
+            return test;
+        }
+        test.judged_by(
+            resampling.p_value(sum_of_squares(&totals), totals, |totals, random| {
+                totals.fill(0.0);
+                net.rows()
+                    .for_each(|row| add(totals, row, [1.0, -1.0][random.below(2)]));
+                sum_of_squares(totals)
+            }),
+        )
+    }
+
+    /// The scale, with t intervals whose standard errors come from a bootstrap over participants,
+    /// or a sandwich estimate in a large sample. They are never narrower than for independent answers.
+    pub fn scale(
+        &self,
+        model: Model,
+        confidence: f64,
+        resampling: &Resampling,
+    ) -> Result<ScaleIntervals, Error> {
+        probability(confidence)?;
+        let totals = self.outcomes.totals();
+        let fitted = Fitted::new(model, &self.table(&totals), vec![0.0; self.levels], 1e-22);
+        let people = self.outcomes.len() as f64;
+        let alpha = 1.0 - confidence;
+        let (errors, critical, method) = if people < 2.0 {
+            (Vec::new(), 0.0, None)
+        } else if totals.iter().sum::<f64>() == people {
+            (
+                fitted.scale.standard_errors.clone(),
+                tails::normal_critical(alpha),
+                None,
+            )
+        } else {
+            let (errors, method) = self.errors_over_participants(model, &fitted, resampling);
+            let corrected = errors
+                .iter()
+                .zip(&fitted.scale.standard_errors)
+                .map(|(error, least)| (error * (people / (people - 1.0)).sqrt()).max(*least));
+            (
+                corrected.collect(),
+                tails::t_critical(alpha, people - 1.0),
+                Some(method),
+            )
+        };
+        let intervals = fitted
+            .scale
+            .values
+            .iter()
+            .zip(errors)
+            .map(|(&value, error)| Interval::around(value, critical * error))
+            .collect();
+        Ok(ScaleIntervals {
+            scale: fitted.scale,
+            intervals,
+            method,
+        })
+    }
+
+    /// Do groups of people prefer different levels? Whole participants are permuted between the
+    /// groups, each with their own wins minus losses. `group_of` gives a participant's group.
+    pub fn group_test(
+        &self,
+        group_of: impl Fn(usize) -> usize,
+        resampling: &Resampling,
+    ) -> Result<Test, Error> {
+        let per_answer = self.outcomes.map(self.levels, |row| {
+            let answers = row_sum(row);
+            self.net(row, |_, _| 1.0 / answers)
+        });
+        per_answer.group_test(group_of, resampling)
+    }
+
+    fn errors_over_participants(
+        &self,
+        model: Model,
+        fitted: &Fitted,
+        resampling: &Resampling,
+    ) -> (Vec<f64>, Method) {
+        let values = &fitted.scale.values;
+        if resampling.is_large(self.outcomes.len())
+            || self.levels > MAX_REFITTED_LEVELS
+            || self.outcomes.cell_count() > 100_000
+        {
+            let scores = self.scores(|winner, loser| model.score(values[winner] - values[loser]));
+            return (
+                fitted.robust_standard_errors(&scores.cross_products()),
+                Method::LargeSample,
+            );
+        }
+        let resampling = resampling.at_most(MAX_REFITS);
+        let scales = resampling.draw(vec![0.0; self.outcomes.columns], |totals, random| {
+            self.outcomes.bootstrap(random, totals);
+            Fitted::new(model, &self.table(totals), values.clone(), 1e-4)
+                .scale
+                .values
+        });
+        let error = |level: usize| {
+            let drawn: Vec<f64> = scales.iter().map(|scale| scale[level]).collect();
+            (squared_deviations(&drawn) / drawn.len() as f64).sqrt()
+        };
+        ((0..self.levels).map(error).collect(), resampling.method())
+    }
+
+    fn table(&self, totals: &[f64]) -> Matrix {
+        let mut wins = Matrix::zeros(self.levels);
+        totals
+            .iter()
+            .enumerate()
+            .for_each(|(cell, &count)| wins[(cell / self.levels, cell % self.levels)] = count);
+        wins
+    }
+
+    fn scores(&self, worth: impl Fn(usize, usize) -> f64) -> Profiles {
+        self.outcomes.map(self.levels, |row| self.net(row, &worth))
+    }
+
+    /// One person's wins minus losses for each level, with each answer counted at its `worth`.
+    fn net(&self, row: &[Cell], worth: impl Fn(usize, usize) -> f64) -> Vec<Cell> {
+        let mut net = BTreeMap::new();
+        for &(cell, count) in row {
+            let (winner, loser) = (cell / self.levels, cell % self.levels);
+            let amount = count * worth(winner, loser);
+            *net.entry(winner).or_insert(0.0) += amount;
+            *net.entry(loser).or_insert(0.0) -= amount;
+        }
+        net.into_iter().collect()
+    }
+}

@@ -1,0 +1,20 @@
+//! Methods for data in which one person answered several times.
+//!
+//! Such answers are not independent, and a test that counts them as if they were rejects far too
+//! often. Here the participant is the unit: tests permute within or between participants, and
+//! intervals resample whole participants. Above the size set in [`Resampling`](crate::Resampling),
+//! each method gives way to its large-sample form, and the result's [`Method`](crate::Method) says so.
+//!
+//! Participants are any numbers that tell them apart. Levels are numbered from 0, and there may be
+//! at most 1,000.
+
+mod choices;
+mod comparisons;
+mod conditions;
+mod profiles;
+mod ratings;
+
+pub use choices::{Choices, Shares};
+pub use comparisons::{Comparisons, ScaleIntervals};
+pub use conditions::{Trend, condition_test, trend_test};
+pub use ratings::Ratings;

@@ -1,0 +1,150 @@
+//! Each answer gives one level a score.
+
+use super::profiles::{Cell, MAX_LEVELS, Profiles};
+use crate::error::{self, enough, probability, valid};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::{mean, mid_ranks, tails};
+use crate::{Error, Resampling, Test};
+
+/// Ratings of levels. A participant's repeated ratings of one level count as one: their mean.
+///
+/// ```
+/// use shoal_stats::{Resampling, participants::Ratings};
+///
+/// // Twelve people each rate level 1 above level 0.
+/// let answers = (0..12).flat_map(|person| [(person, 0, 2.0), (person, 1, 5.0)]);
+/// let test = Ratings::new(2, answers)?.level_test(&Resampling::default())?;
+/// assert!(test.p.value() < 0.01);
+/// # Ok::<(), shoal_stats::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ratings {
+    means: Profiles,
+}
+
+impl Ratings {
+    /// From the participant, level and score of each rating.
+    pub fn new(
+        levels: usize,
+        ratings: impl IntoIterator<Item = (usize, usize, f64)>,
+    ) -> Result<Self, Error> {
+        valid(levels <= MAX_LEVELS, "there may be at most 1000 levels")?;
+        let means = Profiles::new(levels, ratings, |sum, count| sum / count)?;
+        error::finite(means.rows().flatten().map(|cell| &cell.1))?;
+        Ok(Self { means })
+    }
+
+    /// For each level, the mean rating from each person who rated it.
+    /// [`interval::mean`](crate::interval::mean) turns these into an interval over participants.
+    pub fn participant_means(&self) -> Vec<Vec<f64>> {
+        let mut levels = vec![Vec::new(); self.means.columns];
+        self.means
+            .rows()
+            .flatten()
+            .for_each(|&(level, score)| levels[level].push(score));
+        levels
+    }
+
+    /// Are the levels rated differently? Friedman's test, with its p-value from permuting each
+    /// participant's ratings among the levels they rated.
+    ///
+    /// The statistic allows for ties and for levels that a person did not rate. Someone must have
+    /// rated two levels.
+    pub fn level_test(&self, resampling: &Resampling) -> Result<Test, Error> {
+        let levels = self.means.columns;
+        let ranks = self.means.map(levels, |row| {
+            let scores: Vec<f64> = row.iter().map(|cell| cell.1).collect();
+            let middle = (row.len() + 1) as f64 / 2.0;
+            row.iter()
+                .zip(mid_ranks(&scores))
+                .map(|(cell, rank)| (cell.0, rank - middle))
+                .collect()
+        });
+        let compared: Vec<&[Cell]> = ranks.rows().filter(|row| row.len() >= 2).collect();
+        enough(!compared.is_empty(), "someone must have rated two levels")?;
+        let mut covariance = Matrix::zeros(levels);
+        for row in &compared {
+            let rated = row.len() as f64;
+            let variance = row.iter().map(|cell| cell.1 * cell.1).sum::<f64>() / (rated - 1.0);
+            for &(level, _) in *row {
+                covariance[(level, level)] += variance;
+                row.iter()
+                    .for_each(|other| covariance[(level, other.0)] -= variance / rated);
+            }
+        }
+        let (inverse, rank) = covariance.generalised_inverse();
+        let test = Test::chi_square(inverse.quadratic_form(&ranks.totals()), rank);
+        if resampling.is_large(compared.len()) {
+            return Ok(test);
+        }
+        Ok(test.judged_by(resampling.p_value(
+            test.statistic,
+            (vec![0.0; levels], Vec::new()),
+            |(totals, scores), random| {
+                totals.fill(0.0);
+                for row in &compared {
+                    scores.clear();
+                    scores.extend(row.iter().map(|cell| cell.1));
+                    random.shuffle(scores);
+                    row.iter()
+                        .zip(&*scores)
+                        .for_each(|(cell, score)| totals[cell.0] += score);
+                }
+                inverse.quadratic_form(totals)
+            },
+        )))
+    }
+
+    /// The largest difference between two levels' means that the data allows: the widest limit of
+    /// the paired t intervals. Two people must have rated the same two levels.
+    pub fn difference_ruled_out(&self, confidence: f64) -> Result<f64, Error> {
+        probability(confidence)?;
+        let levels = self.means.columns;
+        let mut sums = vec![[0.0; 3]; levels * levels];
+        for row in self.means.rows() {
+            for (index, a) in row.iter().enumerate() {
+                for b in &row[..index] {
+                    let [n, sum, squares] = &mut sums[a.0 * levels + b.0];
+                    (*n, *sum, *squares) =
+                        (*n + 1.0, *sum + a.1 - b.1, *squares + (a.1 - b.1).powi(2));
+                }
+            }
+        }
+        let mut critical = std::collections::BTreeMap::new();
+        let limit = |&[n, sum, squares]: &[f64; 3]| {
+            let t = *critical
+                .entry(n as u64)
+                .or_insert_with(|| tails::t_critical(1.0 - confidence, n - 1.0));
+            (sum / n).abs() + t * ((squares - sum * sum / n).max(0.0) / (n - 1.0) / n).sqrt()
+        };
+        let widest = sums
+            .iter()
+            .filter(|pair| pair[0] >= 2.0)
+            .map(limit)
+            .reduce(f64::max);
+        widest.ok_or(Error::TooLittleData(
+            "two people must have rated the same two levels",
+        ))
+    }
+
+    /// Do groups of people rate differently? Whole participants are permuted between the groups.
+    /// `group_of` gives a participant's group.
+    pub fn group_test(
+        &self,
+        group_of: impl Fn(usize) -> usize,
+        resampling: &Resampling,
+    ) -> Result<Test, Error> {
+        let centres: Vec<f64> = self
+            .participant_means()
+            .iter()
+            .map(|scores| mean(scores))
+            .collect();
+        // Centred, so that a level that someone did not rate counts as an average one.
+        let centred = self.means.map(centres.len(), |row| {
+            row.iter()
+                .map(|&(level, score)| (level, score - centres[level]))
+                .collect()
+        });
+        centred.group_test(group_of, resampling)
+    }
+}
