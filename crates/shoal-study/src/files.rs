@@ -53,7 +53,7 @@ pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<(), Problem> {
 
 /// An absolute path with links followed as far as it exists.
 pub fn resolve(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let absolute = absolute(path);
     absolute
         .ancestors()
         .find_map(|known| {
@@ -107,4 +107,9 @@ pub fn parent(path: &Path) -> &Path {
     path.parent()
         .filter(|folder| !folder.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
+}
+
+/// The full path, for showing and storing. Unlike [`resolve`], it follows no links.
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }

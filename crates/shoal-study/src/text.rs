@@ -119,3 +119,8 @@ fn looks_like_formula(cell: &str) -> bool {
     rest.starts_with(['=', '+', '-', '@', '\t', '\r', '\n'])
         && !(rest.starts_with('-') && rest.parse::<f64>().is_ok_and(f64::is_finite))
 }
+
+/// "1 trial", "2 trials".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,102 @@
+//! What is legal in an experiment file but probably not wanted.
+
+use std::collections::BTreeSet;
+
+use super::{Experiment, Word, paragraphs};
+use crate::Problem;
+use crate::kinds::Response;
+
+/// Opens a part of a text that the lab must fill in. `]` closes it.
+const BLANK: &str = "[FILL IN";
+
+impl Experiment {
+    /// One warning for each part of the texts that the lab has yet to fill in.
+    pub fn unfilled_blanks(&self) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        for ((_, text), file) in self.texts.named().into_iter().zip(&self.texts.files) {
+            for (offset, _) in text.match_indices(BLANK) {
+                let line = text[..offset].matches('\n').count() + 1;
+                let blank: String = text[offset..]
+                    .chars()
+                    .take_while(|&c| c != ']' && c != '\n')
+                    .take(100)
+                    .collect();
+                warnings.push(Problem::new(
+                    format!("{}, line {line}", file.display()),
+                    format!("{blank}] is not filled in"),
+                    "Replace it before the first participant.",
+                ));
+            }
+        }
+        warnings
+    }
+
+    /// Warnings about flocks that will not look like a school, and rules that cannot apply.
+    pub fn design_warnings(&self) -> Vec<Problem> {
+        let mut seen = BTreeSet::new();
+        let mut warnings = Vec::new();
+        for trial in &self.trials {
+            for warning in trial
+                .panels
+                .iter()
+                .flat_map(|panel| panel.params.warnings())
+            {
+                if seen.insert((&trial.block, warning.to_string())) {
+                    let place = format!("{}, block `{}`", self.name(), trial.block);
+                    warnings.push(Problem::new(
+                        place,
+                        warning.to_string(),
+                        "Look at it with `shoal explore`, and change it unless you mean it.",
+                    ));
+                }
+            }
+        }
+        if self.exclusions.max_failed_attention.is_some() && self.schedule.attention_checks == 0 {
+            let place = format!("{}, `exclude.max_failed_attention`", self.name());
+            warnings.push(Problem::new(
+                place,
+                "the study has no attention checks to fail",
+                "Set `attention_checks` under [schedule].",
+            ));
+        }
+        warnings
+    }
+
+    /// Everything a participant may read, with where it is written.
+    pub fn visible_text(&self) -> Vec<(String, String)> {
+        let mut parts = Vec::new();
+        for ((_, text), file) in self.texts.named().into_iter().zip(&self.texts.files) {
+            let shown = paragraphs(text)
+                .into_iter()
+                .flat_map(|paragraph| paragraph.spans)
+                .map(|span| span.text);
+            parts.push((file.display().to_string(), shown.collect()));
+        }
+        let mut add =
+            |key: String, text: String| parts.push((format!("{}, {key}", self.name()), text));
+        add("`study.title`".into(), self.study.title.clone());
+        for &word in Word::ALL {
+            add(
+                format!("`words.{}`", word.key()),
+                self.words.get(word).to_owned(),
+            );
+        }
+        for question in &self.questions {
+            add(
+                format!("question `{}`", question.id),
+                question.prompt.clone() + &question.options.concat(),
+            );
+        }
+        for block in &self.blocks {
+            let labels = match &block.response {
+                Response::Scale(labels) => labels.concat(),
+                Response::Panel => String::new(),
+            };
+            add(
+                format!("block `{}`", block.id),
+                block.prompt.clone() + &labels,
+            );
+        }
+        parts
+    }
+}

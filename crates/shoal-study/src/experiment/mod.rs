@@ -1,0 +1,221 @@
+//! The experiment file: what a study shows and asks.
+
+mod advice;
+mod block;
+mod design;
+mod markdown;
+mod questions;
+mod sections;
+pub mod templates;
+mod words;
+
+use std::path::{Path, PathBuf};
+
+pub use block::{Block, Panel, TrialSpec};
+pub use markdown::{Paragraph, ParagraphStyle, Span, paragraphs};
+pub use questions::Question;
+pub use sections::{Arrangement, Display, Exclusions, Schedule, Shape, Station, Study};
+pub use words::{Word, Words};
+
+use crate::located::{Document, Item, Table};
+use crate::{Problem, files, text};
+
+/// The file that commands look for in the current folder.
+pub const DEFAULT_FILE: &str = "experiment.toml";
+const FORMAT: u64 = 1;
+const MAX_TEXT_BYTES: u64 = 1 << 20;
+const MAX_FONT_BYTES: u64 = 64 << 20;
+
+/// A study, checked and ready to run.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    /// The file it came from; none for the built-in demonstration.
+    pub path: Option<PathBuf>,
+    /// The file's text.
+    pub source: String,
+    /// `[study]`.
+    pub study: Study,
+    /// The texts that `[study]` names.
+    pub texts: Texts,
+    /// `[display]`.
+    pub display: Display,
+    /// `[schedule]`.
+    pub schedule: Schedule,
+    /// `[station]`.
+    pub station: Station,
+    /// `[exclude]`.
+    pub exclusions: Exclusions,
+    /// `[words]`.
+    pub words: Words,
+    /// Each `[[question]]`.
+    pub questions: Vec<Question>,
+    /// Each `[[trial]]`.
+    pub blocks: Vec<Block>,
+    trials: Vec<TrialSpec>,
+}
+
+/// What the participant reads, as Markdown.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Texts {
+    /// Shown first.
+    pub introduction: String,
+    /// Shown above the statements of consent.
+    pub consent: String,
+    /// Shown last; may be empty.
+    pub debrief: String,
+    /// Where the three came from, for messages.
+    files: [PathBuf; 3],
+}
+
+/// Supplies a text, given its key in `[study]` and the path written there.
+pub(crate) type TextReader<'a> = &'a dyn Fn(&str, &Path) -> Result<String, Problem>;
+
+impl Experiment {
+    /// The named file, else `./experiment.toml`, else the built-in thesis study.
+    pub fn find(path: Option<&Path>) -> Result<Self, Problem> {
+        match path {
+            Some(path) => Self::load(path),
+            None if Path::new(DEFAULT_FILE).symlink_metadata().is_ok() => {
+                Self::load(Path::new(DEFAULT_FILE))
+            }
+            None => templates::demonstration(),
+        }
+    }
+
+    /// Reads an experiment file, or the one in a folder, and its texts.
+    pub fn load(path: &Path) -> Result<Self, Problem> {
+        let path = if path.is_dir() {
+            path.join(DEFAULT_FILE)
+        } else {
+            path.to_owned()
+        };
+        let source = text::read_text(&path, MAX_TEXT_BYTES)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let read = |_: &str, file: &Path| text::read_text(&folder.join(file), MAX_TEXT_BYTES);
+        let mut experiment = Self::parse(&path.display().to_string(), source, &read)?;
+        let study = &mut experiment.study;
+        for relative in study.backups.iter_mut().chain(&mut study.font) {
+            *relative = files::absolute(&folder.join(&relative));
+        }
+        for file in &mut experiment.texts.files {
+            *file = folder.join(&file);
+        }
+        experiment.path = Some(path);
+        Ok(experiment)
+    }
+
+    pub(crate) fn parse(name: &str, source: String, read: TextReader<'_>) -> Result<Self, Problem> {
+        let document = Document::parse(name, &source)?;
+        let root = document.root();
+        if root.get("format").is_some() {
+            // Before the keys are checked, since a newer format has keys that this one lacks.
+            root.check_format(FORMAT)?;
+        }
+        root.allow(&[
+            "format", "study", "display", "schedule", "station", "exclude", "words", "flock",
+            "question", "trial",
+        ])?;
+        root.check_format(FORMAT)?;
+        let study = root.section("study")?;
+        let display = Display::read(&root.section("display")?)?;
+        let (blocks, trials) = block::read_all(&root, &display)?;
+        Ok(Self {
+            path: None,
+            study: Study::read(&study)?,
+            display,
+            schedule: Schedule::read(&root.section("schedule")?)?,
+            station: Station::read(&root.section("station")?)?,
+            exclusions: Exclusions::read(&root.section("exclude")?)?,
+            words: Words::read(&root.section("words")?)?,
+            questions: questions::read_all(&root)?,
+            texts: Texts::read(&study, read)?,
+            blocks,
+            trials,
+            source: source.clone(),
+        })
+    }
+
+    /// Every analysed trial, in the file's order.
+    pub fn trials(&self) -> &[TrialSpec] {
+        &self.trials
+    }
+
+    /// Whether this is the built-in study, run with no experiment file.
+    pub fn is_demonstration(&self) -> bool {
+        self.path.is_none()
+    }
+
+    /// The file's name in messages.
+    pub fn name(&self) -> String {
+        self.path
+            .as_ref()
+            .map_or("the built-in study".into(), |path| {
+                path.display().to_string()
+            })
+    }
+
+    /// The font file that the study names, if any.
+    pub fn read_font(&self) -> Result<Option<Vec<u8>>, Problem> {
+        self.study
+            .font
+            .as_deref()
+            .map(|path| text::read_bytes(path, MAX_FONT_BYTES))
+            .transpose()
+    }
+
+    /// The statements that a participant must agree to.
+    pub fn consent_statements(&self) -> Vec<String> {
+        [Word::ConsentAge, Word::ConsentVoluntary, Word::ConsentLeave]
+            .map(|word| self.words.fill(word, &[("min_age", &self.study.min_age)]))
+            .into()
+    }
+}
+
+impl Texts {
+    fn read(study: &Table<'_>, read: TextReader<'_>) -> Result<Self, Problem> {
+        let text = |key: &str, item: &Item<'_>| {
+            let path = sections::path(item)?;
+            let text = read(key, &path).map_err(|problem| {
+                item.problem(
+                    format!("{}: {}", problem.place, problem.cause),
+                    problem.next_step,
+                )
+            })?;
+            if paragraphs(&text).is_empty() {
+                return Err(item.problem(
+                    format!("{} is empty", path.display()),
+                    format!("Write the {key} text in it."),
+                ));
+            }
+            Ok(text)
+        };
+        let required = |key: &str| {
+            text(
+                key,
+                &study.require(key, &format!("{key} = \"consent/{key}.md\""))?,
+            )
+        };
+        Ok(Self {
+            introduction: required("introduction")?,
+            consent: required("consent")?,
+            debrief: study
+                .optional("debrief", |item| text("debrief", item))?
+                .unwrap_or_default(),
+            files: ["introduction", "consent", "debrief"].map(|key| {
+                study
+                    .get(key)
+                    .and_then(|item| sections::path(&item).ok())
+                    .unwrap_or_default()
+            }),
+        })
+    }
+
+    /// Each text with its key in `[study]`.
+    pub fn named(&self) -> [(&'static str, &str); 3] {
+        [
+            ("introduction", &self.introduction),
+            ("consent", &self.consent),
+            ("debrief", &self.debrief),
+        ]
+    }
+}

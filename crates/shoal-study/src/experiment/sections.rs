@@ -1,0 +1,307 @@
+//! The experiment file's plain sections.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Problem;
+use crate::located::{Item, Table};
+use crate::store::id;
+
+/// The highest slot a station may start from.
+const MAX_FIRST_SLOT: u64 = 100_000;
+
+/// `[study]`.
+#[derive(Clone, Debug)]
+pub struct Study {
+    /// Names the results folder.
+    pub id: String,
+    /// Shown to the experimenter and in the report.
+    pub title: String,
+    /// Every stimulus seed derives from this one.
+    pub seed: u64,
+    /// The age in the statement of consent.
+    pub min_age: u64,
+    /// Further folders that get a copy of every session.
+    pub backups: Vec<PathBuf>,
+    /// A font to use before the built-in one.
+    pub font: Option<PathBuf>,
+}
+
+impl Study {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+        table.allow(&[
+            "id",
+            "title",
+            "seed",
+            "introduction",
+            "consent",
+            "debrief",
+            "min_age",
+            "backups",
+            "font",
+        ])?;
+        let item = table.require("id", "id = \"my-study\" (under [study])")?;
+        let id = name(&item)?;
+        if id.eq_ignore_ascii_case("published") {
+            return Err(item.problem(
+                "the id `published` is reserved for the sources' data",
+                "Choose another id.",
+            ));
+        }
+        Ok(Self {
+            title: table
+                .optional("title", Item::text)?
+                .unwrap_or(&id)
+                .to_owned(),
+            id,
+            seed: table
+                .optional("seed", |item| item.whole(0..=u64::MAX))?
+                .unwrap_or(1),
+            min_age: table
+                .optional("min_age", |item| item.whole(0..=120))?
+                .unwrap_or(18),
+            backups: table.each("backups", path)?,
+            font: table.optional("font", path)?,
+        })
+    }
+}
+
+/// A name that is safe as a folder's and in a table's cell.
+pub(super) fn name(item: &Item<'_>) -> Result<String, Problem> {
+    id::safe_name(item.text()?).map_err(|cause| item.problem(cause, id::NAME_RULE))
+}
+
+pub(super) fn path(item: &Item<'_>) -> Result<PathBuf, Problem> {
+    let text = item.text()?;
+    if text.trim().is_empty() {
+        return Err(item.problem("the path is empty", "Write a path, or remove the entry."));
+    }
+    // In double quotes, TOML reads the `\b` of "D:\backup" as a backspace.
+    if text.contains(char::is_control) {
+        return Err(item.problem(
+            "a backslash in this path was read as a control character",
+            "Write it with forward slashes, as in \"D:/backup\".",
+        ));
+    }
+    Ok(if cfg!(windows) {
+        text.into()
+    } else {
+        text.replace('\\', "/").into()
+    })
+}
+
+/// How a boid is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    /// A plain disc, as in the thesis.
+    Disc,
+    /// A fish that points along its heading.
+    Fish,
+}
+
+/// `[display]`.
+#[derive(Clone, Debug)]
+pub struct Display {
+    /// No answer is taken earlier, unless a block says otherwise.
+    pub min_view_seconds: f64,
+    /// How long the fixation mark stands before each trial.
+    pub fixation_seconds: f64,
+    /// The tick from which flocks are shown.
+    pub start_tick: u64,
+    /// How boids are drawn.
+    pub shape: Shape,
+    /// The width of the screen's picture.
+    pub screen_width_cm: Option<f64>,
+    /// From the eyes to the screen.
+    pub viewing_distance_cm: Option<f64>,
+}
+
+pub(super) fn view_seconds(item: &Item<'_>) -> Result<f64, Problem> {
+    item.number(0.0..=600.0)
+}
+
+impl Display {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+        table.allow(&[
+            "min_view_seconds",
+            "fixation_seconds",
+            "settle_seconds",
+            "shape",
+            "screen_width_cm",
+            "viewing_distance_cm",
+        ])?;
+        let centimetres = |key| table.optional(key, |item| item.number(5.0..=5000.0));
+        let (screen_width_cm, viewing_distance_cm) = (
+            centimetres("screen_width_cm")?,
+            centimetres("viewing_distance_cm")?,
+        );
+        if screen_width_cm.is_some() != viewing_distance_cm.is_some() {
+            return Err(table.problem(
+                "sizes in degrees need both `screen_width_cm` and `viewing_distance_cm`",
+                "Give both, or neither.",
+            ));
+        }
+        let settle_seconds = table
+            .optional("settle_seconds", |item| item.number(0.0..=120.0))?
+            .unwrap_or(8.0);
+        Ok(Self {
+            min_view_seconds: table
+                .optional("min_view_seconds", view_seconds)?
+                .unwrap_or(15.0),
+            fixation_seconds: table
+                .optional("fixation_seconds", |item| item.number(0.0..=60.0))?
+                .unwrap_or(0.8),
+            start_tick: (settle_seconds * f64::from(shoal_sim::TICKS_PER_SECOND)).round() as u64,
+            shape: table
+                .optional("shape", |item| {
+                    item.one_of(&[("disc", Shape::Disc), ("fish", Shape::Fish)])
+                })?
+                .unwrap_or(Shape::Disc),
+            screen_width_cm,
+            viewing_distance_cm,
+        })
+    }
+}
+
+/// How panels, or trials, are ordered for each participant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arrangement {
+    /// Rows of a Williams Latin square.
+    Balanced,
+    /// Shuffled afresh.
+    Random,
+    /// As in the file.
+    Fixed,
+}
+
+impl Arrangement {
+    /// The word for it in the experiment file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Balanced => "balanced",
+            Self::Random => "random",
+            Self::Fixed => "fixed",
+        }
+    }
+}
+
+/// `[schedule]`.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// Where each level stands on screen.
+    pub positions: Arrangement,
+    /// The order of trials within a block.
+    pub order: Arrangement,
+    /// Whether a practice trial precedes the first trial of each kind.
+    pub practice: bool,
+    /// How many attention checks are spread through the session.
+    pub attention_checks: usize,
+    /// A rest is offered after this many trials.
+    pub rest_every: Option<usize>,
+}
+
+impl Schedule {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+        use Arrangement::{Balanced, Fixed, Random};
+        table.allow(&[
+            "positions",
+            "order",
+            "practice",
+            "attention_checks",
+            "rest_every",
+        ])?;
+        let choices = [Balanced, Random, Fixed].map(|choice| (choice.name(), choice));
+        let arrangement = |key| {
+            Ok(table
+                .optional(key, |item| item.one_of(&choices))?
+                .unwrap_or(Balanced))
+        };
+        Ok(Self {
+            positions: arrangement("positions")?,
+            order: arrangement("order")?,
+            practice: table.optional("practice", Item::flag)?.unwrap_or(true),
+            attention_checks: table
+                .optional("attention_checks", |item| item.whole(0..=50))?
+                .unwrap_or(0) as usize,
+            rest_every: table
+                .optional("rest_every", |item| item.whole(1..=10_000))?
+                .map(|trials| trials as usize),
+        })
+    }
+}
+
+/// `[station]`: what differs between computers that collect for one study.
+#[derive(Clone, Debug)]
+pub struct Station {
+    /// Starts every suggested id. Seeds derive from ids, so it also sets the station's seeds apart.
+    pub prefix: String,
+    /// The first row of the balanced schedule that it hands out, from 1.
+    pub first_slot: usize,
+}
+
+impl Station {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+        table.allow(&["prefix", "first_slot"])?;
+        let prefix = |item: &Item<'_>| {
+            id::prefix(item.text()?)
+                .map_err(|cause| item.problem(cause, "Use a short prefix, such as \"B\"."))
+        };
+        Ok(Self {
+            prefix: table
+                .optional("prefix", prefix)?
+                .unwrap_or_else(|| "P".into()),
+            first_slot: table
+                .optional("first_slot", |item| item.whole(1..=MAX_FIRST_SLOT))?
+                .unwrap_or(1) as usize,
+        })
+    }
+}
+
+/// `[exclude]`: what the report leaves out. Nothing, by default.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Exclusions {
+    /// Participants who did not answer every trial.
+    pub unfinished: bool,
+    /// Participants who failed more attention checks than this.
+    pub max_failed_attention: Option<u32>,
+    /// Votes given sooner after the trial's onset.
+    pub min_response_ms: Option<f64>,
+    /// Votes given later.
+    pub max_response_ms: Option<f64>,
+    /// Votes from trials with a larger share of late frames.
+    pub max_late_frame_share: Option<f64>,
+    /// Votes from trials during which the window lost focus.
+    pub focus_lost: bool,
+}
+
+impl Exclusions {
+    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+        table.allow(&[
+            "unfinished",
+            "max_failed_attention",
+            "min_response_ms",
+            "max_response_ms",
+            "max_late_frame_share",
+            "focus_lost",
+        ])?;
+        const DAY_MS: f64 = 86_400_000.0;
+        let min_response_ms =
+            table.optional("min_response_ms", |item| item.number(0.0..=DAY_MS))?;
+        Ok(Self {
+            unfinished: table.optional("unfinished", Item::flag)?.unwrap_or(false),
+            max_failed_attention: table
+                .optional("max_failed_attention", |item| item.whole(0..=50))?
+                .map(|checks| checks as u32),
+            min_response_ms,
+            max_response_ms: table.optional("max_response_ms", |item| {
+                item.number(min_response_ms.unwrap_or(0.0)..=DAY_MS)
+            })?,
+            max_late_frame_share: table
+                .optional("max_late_frame_share", |item| item.number(0.0..=1.0))?,
+            focus_lost: table.optional("focus_lost", Item::flag)?.unwrap_or(false),
+        })
+    }
+}

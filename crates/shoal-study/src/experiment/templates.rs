@@ -1,0 +1,108 @@
+//! The studies built into the program, and `shoal init`, which writes one out.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{DEFAULT_FILE, Experiment};
+use crate::{Problem, files};
+
+/// A study to start from.
+pub struct Template {
+    /// Its name for `shoal init --template`.
+    pub name: &'static str,
+    /// The question it asks.
+    pub about: &'static str,
+    /// Its experiment file as the repository has it.
+    pub source: &'static str,
+}
+
+macro_rules! template {
+    ($name:literal, $about:literal) => {
+        Template {
+            name: $name,
+            about: $about,
+            source: include_str!(concat!("../../embedded/", $name, ".toml")),
+        }
+    };
+}
+
+/// Every template; the first is the default.
+pub const TEMPLATES: [Template; 8] = [
+    template!(
+        "thesis",
+        "Which separation and cohesion look most realistic?"
+    ),
+    template!(
+        "ratings",
+        "Is the winner realistic, or only the best of the five?"
+    ),
+    template!("pairs", "How far apart are the levels?"),
+    template!("alignment", "Does alignment matter apart from cohesion?"),
+    template!("audience", "Does background matter?"),
+    template!("flock-size", "Do people prefer a flock size?"),
+    template!("mixed", "Choices, pairs and ratings in one session"),
+    template!("swedish", "The thesis' study with every word in Swedish"),
+];
+
+macro_rules! texts {
+    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../embedded/", $path)))),*] };
+}
+
+/// The texts that templates name, by their path in a study folder.
+pub const TEXTS: [(&str, &str); 6] = texts!(
+    "consent/introduction.md",
+    "consent/consent.md",
+    "consent/debrief.md",
+    "consent/sv/introduction.md",
+    "consent/sv/consent.md",
+    "consent/sv/debrief.md"
+);
+
+impl Template {
+    /// The examples in `docs/examples/` reach up for their texts; a study folder has its own.
+    fn experiment_file(&self) -> String {
+        self.source.replace("\"../../consent/", "\"consent/")
+    }
+
+    /// Writes the study into `folder` and returns its files. Nothing that exists is replaced.
+    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+        let experiment = self.experiment_file();
+        let texts = TEXTS
+            .into_iter()
+            .filter(|(path, _)| experiment.contains(&format!("\"{path}\"")));
+        let planned: Vec<_> = [(DEFAULT_FILE, experiment.as_str())]
+            .into_iter()
+            .chain(texts)
+            .map(|(path, text)| (folder.join(path), text))
+            .collect();
+        if let Some((path, _)) = planned
+            .iter()
+            .find(|(path, _)| path.symlink_metadata().is_ok())
+        {
+            return Err(Problem::new(
+                path.display(),
+                "this file already exists, so nothing was written",
+                "Name a new folder, as in `shoal init my-study`.",
+            ));
+        }
+        for (path, text) in &planned {
+            fs::create_dir_all(files::parent(path))
+                .and_then(|()| fs::File::create_new(path)?.write_all(text.as_bytes()))
+                .map_err(|error| Problem::io(path, "write the file", &error))?;
+        }
+        Ok(planned.into_iter().map(|(path, _)| path).collect())
+    }
+}
+
+/// The thesis' study, for when there is no experiment file.
+pub fn demonstration() -> Result<Experiment, Problem> {
+    let read = |_: &str, path: &Path| {
+        Ok(TEXTS
+            .iter()
+            .filter(|(name, _)| Path::new(name) == path)
+            .map(|(_, text)| *text)
+            .collect())
+    };
+    Experiment::parse("the built-in study", TEMPLATES[0].experiment_file(), &read)
+}

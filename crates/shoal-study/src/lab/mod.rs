@@ -1,0 +1,397 @@
+//! One station at work: hands out ids and slots, runs sessions, and saves what they record.
+
+mod backups;
+mod roster;
+mod row;
+mod sitting;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use backups::Backup;
+pub use backups::BackupState;
+pub use roster::Attendance;
+use roster::Roster;
+use sitting::{Sitting, Surroundings};
+
+use crate::Problem;
+use crate::experiment::Experiment;
+use crate::files::resolve;
+use crate::session::{Event, Screen, Session};
+use crate::store::{
+    Claim, DisplayInfo, EVENTS, FolderLock, Happening, Mode, ParticipantId, Progress, Store,
+    StoredSession,
+};
+
+/// What the experimenter should know before the next participant.
+#[derive(Clone, Debug, Default)]
+pub struct Overview {
+    /// The id to offer.
+    pub next_id: String,
+    /// How many have finished.
+    pub finished: usize,
+    /// Interrupted sessions, the latest first.
+    pub resumable: Vec<Attendance>,
+    /// Damage, and changes of design.
+    pub warnings: Vec<Problem>,
+}
+
+/// A study, its results folder and the session in progress.
+pub struct Lab {
+    experiment: Arc<Experiment>,
+    design: String,
+    store: Store,
+    roster: Roster,
+    backups: Vec<Backup>,
+    display: Option<DisplayInfo>,
+    sitting: Option<Sitting>,
+    /// Torn lines that were set aside when the folder was opened.
+    mended: Vec<Problem>,
+}
+
+impl Lab {
+    /// Opens or makes the results folder, tries it, and starts bringing the backups up to date.
+    pub fn open(experiment: Experiment, folder: &Path, mode: Mode) -> Result<Self, Problem> {
+        let store = Store::create(folder, &experiment.study.id, mode)?;
+        let backups = if mode == Mode::Real {
+            experiment.study.backups.clone()
+        } else {
+            Vec::new()
+        };
+        let mut lab = Self {
+            design: experiment.design(),
+            experiment: Arc::new(experiment),
+            store,
+            roster: Roster::default(),
+            backups: Vec::new(),
+            display: None,
+            sitting: None,
+            mended: Vec::new(),
+        };
+        lab.mend()?;
+        lab.start_backups(&backups)?;
+        Ok(lab)
+    }
+
+    fn start_backups(&mut self, folders: &[PathBuf]) -> Result<(), Problem> {
+        self.store.remember_backups(folders)?;
+        self.backups = folders
+            .iter()
+            .map(|folder| Backup::start(&self.store, folder))
+            .collect();
+        Ok(())
+    }
+
+    fn mend(&mut self) -> Result<(), Problem> {
+        self.roster.refresh(&self.store)?;
+        for damaged in self
+            .roster
+            .attendances()
+            .filter(|one| !one.faults.is_empty())
+        {
+            let Ok((session, _claim)) = claim_stored(&self.store, &damaged.participant) else {
+                continue;
+            };
+            let before = session.torn_files();
+            session.set_aside_torn()?;
+            let set_aside = session
+                .torn_files()
+                .into_iter()
+                .filter(|file| !before.contains(file));
+            self.mended.extend(set_aside.map(|file| {
+                Problem::new(
+                    file.display(),
+                    "a torn last line was set aside here",
+                    "It is not counted. All lines before it are whole.",
+                )
+            }));
+        }
+        Ok(())
+    }
+
+    fn refresh(&mut self) -> Result<(), Problem> {
+        self.roster.refresh(&self.store)?;
+        self.roster
+            .mark_taken(self.backups.iter().flat_map(Backup::ids));
+        Ok(())
+    }
+
+    /// Looks at the results folder afresh.
+    pub fn overview(&mut self) -> Result<Overview, Problem> {
+        self.refresh()?;
+        let (roster, is_idle) = (&self.roster, |id: &ParticipantId| {
+            !self.store.is_running(id)
+        });
+        let mut resumable: Vec<_> = roster
+            .attendances()
+            .filter(|one| one.resumable && is_idle(&one.participant))
+            .cloned()
+            .collect();
+        resumable.sort_by_key(|one| std::cmp::Reverse(one.last_active));
+        let faults = roster
+            .attendances()
+            .filter(|one| !one.faults.is_empty() && is_idle(&one.participant))
+            .flat_map(|one| &one.faults);
+        let mut warnings: Vec<_> = self
+            .mended
+            .iter()
+            .chain(roster.unreadable())
+            .chain(faults)
+            .cloned()
+            .collect();
+        warnings.sort_by(|a, b| a.place.cmp(&b.place));
+        let unlike = roster
+            .attendances()
+            .filter(|one| one.design != self.design)
+            .count();
+        if unlike > 0 {
+            warnings.insert(0, crate::results::design_changed(&self.experiment, unlike));
+        }
+        Ok(Overview {
+            next_id: roster
+                .free_ids(&self.experiment.station.prefix)
+                .find(is_idle)
+                .map(String::from)
+                .unwrap_or_default(),
+            finished: roster
+                .attendances()
+                .filter(|one| one.progress == Progress::Finished)
+                .count(),
+            resumable,
+            warnings,
+        })
+    }
+
+    /// Starts a session, under the next free id if none is given. Nothing is stored until consent.
+    pub fn begin(&mut self, id: Option<&ParticipantId>) -> Result<(), Problem> {
+        // Tried anew for each participant: the disk may have filled or left since the last.
+        let lock = self.store.lock()?;
+        self.store.probe(&lock)?;
+        self.refresh()?;
+        let id = match id {
+            Some(id) if self.roster.is_taken(id) => {
+                return Err(Problem::new(
+                    format!("participant {id}"),
+                    "this id has been used, and no id is used twice",
+                    "Take the suggested id, or resume the session if it is unfinished.",
+                ));
+            }
+            Some(id) => id.clone(),
+            None => self
+                .roster
+                .free_ids(&self.experiment.station.prefix)
+                .find(|id| !self.store.is_running(id))
+                .ok_or_else(|| {
+                    Problem::new(
+                        self.folder().display(),
+                        "no id is left with this prefix",
+                        "Use another `prefix` under [station].",
+                    )
+                })?,
+        };
+        let id_claim = self.store.claim_id(&id, &lock)?;
+        let (slot, slot_claim) = self.claim_slot(&lock)?;
+        drop(lock);
+        let mut sitting = Sitting::begin(&self.experiment, &self.design, &id, slot, &self.store);
+        sitting.claims = vec![id_claim, slot_claim];
+        self.sitting = Some(sitting);
+        self.back_up(None);
+        Ok(())
+    }
+
+    fn claim_slot(&self, lock: &FolderLock) -> Result<(usize, Claim), Problem> {
+        let mut slots = self
+            .roster
+            .free_slots(&self.design, self.experiment.station.first_slot);
+        loop {
+            let slot = slots.next().unwrap_or_default();
+            if let Some(claim) = self.store.claim(&format!("{}-{slot}", self.design), lock)? {
+                return Ok((slot, claim));
+            }
+        }
+    }
+
+    /// Goes on with an interrupted session.
+    pub fn resume(&mut self, id: &ParticipantId) -> Result<(), Problem> {
+        self.store.probe(&self.store.lock()?)?;
+        let (stored, claim) = claim_unfinished(&self.store, id)?;
+        let around = Surroundings {
+            store: &self.store,
+            setup: &self.experiment.display,
+            display: self.display.as_ref(),
+        };
+        let mut sitting = Sitting::resume(&stored, &around)?;
+        sitting.claims.push(claim);
+        self.sitting = Some(sitting);
+        self.back_up(None);
+        Ok(())
+    }
+
+    /// Gives up an interrupted session: see [`abandon`].
+    pub fn abandon(&mut self, id: &ParticipantId) -> Result<(), Problem> {
+        abandon(&self.store, id)?;
+        self.back_up(None);
+        Ok(())
+    }
+
+    /// Lets time pass in the session. A window gives its refresh period, and calls this once a frame.
+    pub fn advance(&mut self, elapsed: Duration, refresh_period: Option<Duration>) {
+        if let Some(sitting) = &mut self.sitting {
+            sitting.session.advance(elapsed, refresh_period);
+        }
+    }
+
+    /// Feeds the session an event. Whatever that records is synced before the session moves on;
+    /// if it cannot be, the session waits, and [`Self::trouble`] says why.
+    pub fn send(&mut self, event: Event) {
+        let Some(sitting) = &mut self.sitting else {
+            return;
+        };
+        sitting.session.handle(event);
+        if let Some(record) = sitting
+            .session
+            .unsaved()
+            .filter(|_| sitting.trouble.is_none())
+            .cloned()
+        {
+            let around = Surroundings {
+                store: &self.store,
+                setup: &self.experiment.display,
+                display: self.display.as_ref(),
+            };
+            let outcome = sitting.save(&record, &around);
+            self.settle(outcome);
+        } else if sitting.session.screen() == Screen::Done {
+            self.sitting = None;
+            self.back_up(None);
+        }
+    }
+
+    fn settle(&mut self, outcome: Result<(), Problem>) {
+        let Some(sitting) = &mut self.sitting else {
+            return;
+        };
+        sitting.trouble = outcome.err();
+        if sitting.trouble.is_none() {
+            sitting.session.saved();
+            let folder = sitting.folder().map(Path::to_owned);
+            self.back_up(folder.as_deref());
+        }
+    }
+
+    /// Why the session is waiting with an unsaved record.
+    pub fn trouble(&self) -> Option<&Problem> {
+        self.sitting.as_ref()?.trouble.as_ref()
+    }
+
+    /// Tries the failed write again.
+    pub fn retry(&mut self) {
+        if let Some(sitting) = self
+            .sitting
+            .as_mut()
+            .filter(|sitting| sitting.trouble.is_some())
+        {
+            let outcome = sitting.save_whole(&self.store);
+            self.settle(outcome);
+        }
+    }
+
+    /// Saves to another folder from now on, starting with the whole session in progress.
+    /// The folder left behind becomes a backup, so it catches up when it works again.
+    pub fn move_to(&mut self, folder: &Path) -> Result<(), Problem> {
+        let store = Store::create(folder, self.store.study(), self.store.mode())?;
+        let mut backups: Vec<_> = self
+            .backups
+            .iter()
+            .map(|backup| backup.folder.clone())
+            .chain([self.folder().to_owned()])
+            .collect();
+        backups.retain(|backup| resolve(backup) != resolve(folder));
+        if let Some(sitting) = &mut self.sitting {
+            sitting.save_whole(&store)?;
+            // Already ours, if this is the same folder again.
+            sitting
+                .claims
+                .extend(store.claim_id(sitting.session.participant(), &store.lock()?));
+        }
+        self.store = store;
+        self.settle(Ok(()));
+        self.start_backups(&backups)
+    }
+
+    /// Asks the backups for a copy of one session's folder, or of everything.
+    pub fn back_up(&self, session: Option<&Path>) {
+        self.backups
+            .iter()
+            .for_each(|backup| backup.request(session));
+    }
+
+    /// How each backup is doing.
+    pub fn backups(&self) -> Vec<BackupState> {
+        self.backups.iter().map(Backup::state).collect()
+    }
+
+    /// Gives the backups this long to finish.
+    pub fn wait_for_backups(&self, patience: Duration) -> Vec<BackupState> {
+        let until = Instant::now() + patience;
+        self.backups.iter().for_each(|backup| backup.wait(until));
+        self.backups()
+    }
+
+    /// Tells the lab what sessions are shown on.
+    pub fn set_display(&mut self, display: DisplayInfo) {
+        self.display = Some(display);
+    }
+
+    /// The session in progress.
+    pub fn session(&self) -> Option<&Session> {
+        self.sitting.as_ref().map(|sitting| &sitting.session)
+    }
+
+    /// The study that new sessions run.
+    pub fn experiment(&self) -> &Experiment {
+        &self.experiment
+    }
+
+    /// The results folder's full path.
+    pub fn folder(&self) -> &Path {
+        self.store.folder()
+    }
+
+    /// Where this lab's votes come from.
+    pub fn mode(&self) -> Mode {
+        self.store.mode()
+    }
+}
+
+/// Marks an interrupted session as given up. Its votes stay, and its slot goes to the next participant.
+pub fn abandon(store: &Store, id: &ParticipantId) -> Result<(), Problem> {
+    let (stored, _claim) = claim_unfinished(store, id)?;
+    let mut files = stored.files()?;
+    stored.set_aside_torn()?;
+    files.push(EVENTS, &Happening::Abandoned.line());
+    store.put(&files, false, &store.lock()?).map(drop)
+}
+
+fn claim_stored(store: &Store, id: &ParticipantId) -> Result<(StoredSession, Claim), Problem> {
+    let claim = store.claim_id(id, &store.lock()?)?;
+    let is_withdrawn = store.withdrawn()?.contains_key(&id.key());
+    let folder = store
+        .find(id)?
+        .filter(|_| !is_withdrawn)
+        .ok_or_else(|| crate::results::unknown_participant(store.folder(), id))?;
+    Ok((StoredSession::read(&folder)?, claim))
+}
+
+fn claim_unfinished(store: &Store, id: &ParticipantId) -> Result<(StoredSession, Claim), Problem> {
+    let (stored, claim) = claim_stored(store, id)?;
+    match stored.progress() {
+        Progress::Unfinished => Ok((stored, claim)),
+        ended => Err(Problem::new(
+            format!("participant {id}"),
+            format!("this session is over ({})", ended.name()),
+            "`shoal status` lists the unfinished ones.",
+        )),
+    }
+}

@@ -1,0 +1,365 @@
+//! TOML read with its line numbers, so that every complaint names a place.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::Problem;
+use crate::problem::suggest;
+
+/// A parsed TOML file.
+pub struct Document<'a> {
+    name: &'a str,
+    text: &'a str,
+    root: DeTable<'a>,
+}
+
+/// A table in a [`Document`].
+#[derive(Clone)]
+pub struct Table<'a> {
+    place: Place<'a>,
+    entries: Option<&'a DeTable<'a>>,
+}
+
+/// A value in a [`Document`].
+#[derive(Clone)]
+pub struct Item<'a> {
+    place: Place<'a>,
+    value: &'a DeValue<'a>,
+}
+
+#[derive(Clone)]
+struct Place<'a> {
+    document: &'a Document<'a>,
+    offset: Option<usize>,
+    key: String,
+}
+
+impl<'a> Document<'a> {
+    /// Parses `text`. `name` is the file's name in messages.
+    pub fn parse(name: &'a str, text: &'a str) -> Result<Self, Problem> {
+        match DeTable::parse(text) {
+            Ok(root) => Ok(Self {
+                name,
+                text,
+                root: root.into_inner(),
+            }),
+            Err(error) => {
+                let number = line_number(text, error.span().map_or(0, |span| span.start));
+                let line = text.lines().nth(number - 1).unwrap_or_default();
+                let excerpt: String = line.trim().chars().take(80).collect();
+                let cause = format!("{} in `{excerpt}`", error.message());
+                Err(Problem::new(
+                    format!("{name}, line {number}"),
+                    cause,
+                    syntax_advice(line, error.message()),
+                ))
+            }
+        }
+    }
+
+    /// The top level.
+    pub fn root(&self) -> Table<'_> {
+        Table {
+            place: Place {
+                document: self,
+                offset: None,
+                key: String::new(),
+            },
+            entries: Some(&self.root),
+        }
+    }
+}
+
+fn line_number(text: &str, offset: usize) -> usize {
+    text.bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
+        + 1
+}
+
+fn syntax_advice(line: &str, message: &str) -> &'static str {
+    let has_decimal_comma = || {
+        line.as_bytes()
+            .windows(3)
+            .any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
+    };
+    if message.contains("duplicate") {
+        "Keep only one of the two. To add a block, head it [[trial]], with double brackets."
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "Use straight quotes (\"), and a plain text editor rather than a word processor."
+    } else if line.contains('\u{a0}') {
+        "This line holds a non-breaking space. Type its spaces again."
+    } else if line.contains('\\') {
+        "Write a path with forward slashes, as in \"D:/backup\"."
+    } else if has_decimal_comma() && !line.contains('[') {
+        "Write decimals with a point, as in 2.5."
+    } else {
+        "Write `key = value`, with text in \"quotes\", lists in [brackets] and true or false in lower case."
+    }
+}
+
+impl<'a> Place<'a> {
+    fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
+        let mut place = self.document.name.to_owned();
+        if let Some(offset) = self.offset {
+            place += &format!(", line {}", line_number(self.document.text, offset));
+        }
+        if !self.key.is_empty() {
+            place += &format!(", `{}`", self.key);
+        }
+        Problem::new(place, cause, next_step)
+    }
+
+    fn child(&self, key: &str, value: &'a Spanned<DeValue<'a>>) -> Item<'a> {
+        let dot = if self.key.is_empty() || key.is_empty() {
+            ""
+        } else {
+            "."
+        };
+        let place = Place {
+            document: self.document,
+            offset: Some(value.span().start),
+            key: format!("{}{dot}{key}", self.key),
+        };
+        Item {
+            place,
+            value: value.get_ref(),
+        }
+    }
+}
+
+impl<'a> Table<'a> {
+    /// A problem at this table.
+    pub fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
+        self.place.problem(cause, next_step)
+    }
+
+    /// Its keys and values, in the file's order.
+    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Item<'a>)> + '_ {
+        self.entries.into_iter().flatten().map(|(key, value)| {
+            let key: &str = key.get_ref();
+            (key, self.place.child(key, value))
+        })
+    }
+
+    /// Refuses any key that is not `known`, suggesting the closest.
+    pub fn allow(&self, known: &[&str]) -> Result<(), Problem> {
+        match self.entries().find(|(key, _)| !known.contains(key)) {
+            Some((key, item)) => Err(item.problem(
+                format!("unknown key `{key}`"),
+                suggest(key, known.iter().copied()),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// The value of an optional key.
+    pub fn get(&self, key: &str) -> Option<Item<'a>> {
+        self.entries()
+            .find(|(found, _)| *found == key)
+            .map(|(_, item)| item)
+    }
+
+    /// The value of a required key. `example` is a line that would supply it.
+    pub fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
+        self.get(key).ok_or_else(|| {
+            self.problem(
+                format!("`{key}` is missing"),
+                format!("Add a line such as: {example}"),
+            )
+        })
+    }
+
+    /// An optional key, converted by `read`.
+    pub fn optional<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&Item<'a>) -> Result<T, Problem>,
+    ) -> Result<Option<T>, Problem> {
+        self.get(key).as_ref().map(read).transpose()
+    }
+
+    /// The items of an optional list, each converted by `read`.
+    pub fn each<T>(
+        &self,
+        key: &str,
+        read: impl FnMut(&Item<'a>) -> Result<T, Problem>,
+    ) -> Result<Vec<T>, Problem> {
+        self.optional(key, Item::list)?
+            .unwrap_or_default()
+            .iter()
+            .map(read)
+            .collect()
+    }
+
+    /// A table inside this one; empty when it is left out.
+    pub fn section(&self, key: &str) -> Result<Table<'a>, Problem> {
+        let absent = || Table {
+            place: Place {
+                key: key.to_owned(),
+                ..self.place.clone()
+            },
+            entries: None,
+        };
+        Ok(self.optional(key, Item::table)?.unwrap_or_else(absent))
+    }
+
+    /// Checks the `format` key against the newest version this program reads.
+    pub fn check_format(&self, newest: u64) -> Result<(), Problem> {
+        let item = self.require(
+            "format",
+            &format!("format = {newest} (at the top of the file)"),
+        )?;
+        match item.whole(1..=u64::MAX)? {
+            found if found > newest => Err(item.problem(
+                format!(
+                    "format {found} is from a newer Shoal; this one reads up to format {newest}"
+                ),
+                "Update Shoal.",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a> Item<'a> {
+    /// A problem at this value.
+    pub fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
+        self.place.problem(cause, next_step)
+    }
+
+    fn expected(&self, what: impl Display, next_step: &str) -> Problem {
+        let found = match self.value {
+            DeValue::String(text) => {
+                format!("the text \"{}\"", text.chars().take(60).collect::<String>())
+            }
+            DeValue::Integer(number) => number.to_string(),
+            DeValue::Float(number) => number.to_string(),
+            DeValue::Boolean(flag) => flag.to_string(),
+            DeValue::Datetime(_) => "a date".into(),
+            DeValue::Array(_) => "a list".into(),
+            DeValue::Table(_) => "a table".into(),
+        };
+        self.problem(format!("expected {what}, found {found}"), next_step)
+    }
+
+    /// Text.
+    pub fn text(&self) -> Result<&'a str, Problem> {
+        self.value
+            .as_str()
+            .ok_or_else(|| self.expected("text", "Put it in \"quotes\"."))
+    }
+
+    /// `true` or `false`.
+    pub fn flag(&self) -> Result<bool, Problem> {
+        self.value
+            .as_bool()
+            .ok_or_else(|| self.expected("true or false", "Write one of them, without quotes."))
+    }
+
+    fn as_number(&self) -> Option<f64> {
+        match self.value {
+            DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
+                .ok()
+                .map(|whole| whole as f64),
+            DeValue::Float(number) => number.as_str().parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// A number within `range`.
+    pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Problem> {
+        self.as_number()
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| {
+                self.expected(
+                    format!("a number from {} to {}", range.start(), range.end()),
+                    "Write a number in that range, without quotes.",
+                )
+            })
+    }
+
+    /// A whole number within `range`.
+    pub fn whole(&self, range: RangeInclusive<u64>) -> Result<u64, Problem> {
+        let whole = match self.value {
+            DeValue::Integer(number) => u64::from_str_radix(number.as_str(), number.radix()).ok(),
+            _ => self
+                .as_number()
+                .filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number))
+                .map(|number| number as u64),
+        };
+        whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
+            let what = match *range.end() {
+                u64::MAX => format!("a whole number of {} or more", range.start()),
+                end => format!("a whole number from {} to {end}", range.start()),
+            };
+            self.expected(what, "Write a whole number in that range, without quotes.")
+        })
+    }
+
+    /// The value that `choices` pairs with this word.
+    pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Problem> {
+        let word = self.text()?;
+        choices
+            .iter()
+            .find(|(name, _)| *name == word)
+            .map(|(_, value)| *value)
+            .ok_or_else(|| {
+                self.problem(
+                    format!("unknown value \"{word}\""),
+                    suggest(word, choices.iter().map(|(name, _)| *name)),
+                )
+            })
+    }
+
+    /// The value of a model setting.
+    pub fn setting(&self) -> Result<shoal_sim::Value, Problem> {
+        use shoal_sim::Value;
+        match self.value {
+            DeValue::Boolean(flag) => Ok(Value::Flag(*flag)),
+            DeValue::String(word) => Ok(Value::Word(word.to_string())),
+            _ => self.as_number().map(Value::Number).ok_or_else(|| {
+                self.expected("one value", "Write a number, a \"word\", true or false.")
+            }),
+        }
+    }
+
+    /// A list.
+    pub fn list(&self) -> Result<Vec<Item<'a>>, Problem> {
+        match self.value {
+            DeValue::Array(items) => Ok(items
+                .iter()
+                .map(|item| self.place.child("", item))
+                .collect()),
+            DeValue::Table(_) => Err(self.expected(
+                "a list",
+                &format!(
+                    "Head each entry [[{}]], with double brackets.",
+                    self.place.key
+                ),
+            )),
+            _ => Err(self.expected(
+                "a list",
+                "Put the values in [brackets], with commas between them.",
+            )),
+        }
+    }
+
+    /// A table.
+    pub fn table(&self) -> Result<Table<'a>, Problem> {
+        let entries = self.value.as_table().ok_or_else(|| {
+            self.expected(
+                "a table",
+                "Write it as { key = value }, or under a [heading] in single brackets.",
+            )
+        })?;
+        Ok(Table {
+            place: self.place.clone(),
+            entries: Some(entries),
+        })
+    }
+}

@@ -1,0 +1,265 @@
+//! Turns a study into one participant's trials: their order, layouts and seeds.
+
+mod attention;
+mod latin;
+mod planned;
+
+use std::collections::HashMap;
+
+pub use attention::{ATTENTION_BLOCK, BROKEN_LEVEL};
+pub(crate) use planned::settings_of;
+pub use planned::{PlannedPanel, PlannedTrial, Role};
+
+use crate::digest;
+use crate::experiment::{Arrangement, Block, Experiment, TrialSpec, Word};
+use crate::kinds::{Kind, Response};
+use crate::store::ParticipantId;
+
+/// Spreadsheets keep 15 digits.
+const SEED_LIMIT: u64 = 1_000_000_000_000_000;
+
+/// The trials of the participant who holds `slot` (from 1), in the order shown.
+pub fn plan(
+    experiment: &Experiment,
+    participant: &ParticipantId,
+    slot: usize,
+) -> Vec<PlannedTrial> {
+    let mut planner = Planner {
+        experiment,
+        participant: participant.key(),
+        slot: slot.saturating_sub(1),
+        layouts_used: HashMap::new(),
+    };
+    let mut trials: Vec<PlannedTrial> = experiment
+        .blocks
+        .iter()
+        .flat_map(|block| planner.block(block))
+        .collect();
+    planner.add_attention_checks(&mut trials);
+    if let Some(every) = experiment.schedule.rest_every {
+        trials
+            .iter_mut()
+            .step_by(every)
+            .skip(1)
+            .for_each(|trial| trial.rest_before = true);
+    }
+    if experiment.schedule.practice {
+        planner.add_practice(&mut trials);
+    }
+    let first_index = usize::from(!experiment.schedule.practice);
+    for (trial, index) in trials.iter_mut().zip(first_index..) {
+        trial.index = index;
+        trial.seed = planner.draw("seed", index) % SEED_LIMIT;
+    }
+    trials
+}
+
+/// After how many participants the balance is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cycle {
+    /// Each level has stood in each position equally often.
+    pub positions: usize,
+    /// Each trial has come at each place in its block equally often.
+    pub order: usize,
+}
+
+impl Cycle {
+    /// The cycle of a study. What it does not balance counts as 1.
+    pub fn of(experiment: &Experiment) -> Self {
+        let cycle = |arrangement, sizes: Vec<usize>| match arrangement {
+            Arrangement::Balanced => sizes
+                .into_iter()
+                .map(latin::rows)
+                .fold(1, least_common_multiple),
+            Arrangement::Random | Arrangement::Fixed => 1,
+        };
+        let panels = experiment.trials().iter().map(|trial| trial.panels.len());
+        let rounds = experiment
+            .blocks
+            .iter()
+            .map(|block| specs(experiment, block).len() / block.repeat);
+        Self {
+            positions: cycle(experiment.schedule.positions, panels.collect()),
+            order: cycle(experiment.schedule.order, rounds.collect()),
+        }
+    }
+
+    /// Both at once.
+    pub fn participants(self) -> usize {
+        least_common_multiple(self.positions, self.order)
+    }
+}
+
+fn least_common_multiple(a: usize, b: usize) -> usize {
+    let (mut divisor, mut rest) = (a, b);
+    while rest > 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (a / divisor).saturating_mul(b)
+}
+
+fn specs<'a>(experiment: &'a Experiment, block: &Block) -> Vec<&'a TrialSpec> {
+    experiment
+        .trials()
+        .iter()
+        .filter(|spec| spec.block == block.id)
+        .collect()
+}
+
+struct Planner<'a> {
+    experiment: &'a Experiment,
+    participant: String,
+    /// From 0.
+    slot: usize,
+    /// How many layouts have been handed out, by number of panels.
+    layouts_used: HashMap<usize, usize>,
+}
+
+impl Planner<'_> {
+    /// A random number of this participant's own.
+    fn draw(&self, purpose: &str, nth: usize) -> u64 {
+        digest::number(&[
+            &self.experiment.study.seed,
+            &self.participant,
+            &purpose,
+            &nth,
+        ])
+    }
+
+    fn shuffled(&self, items: usize, purpose: &str) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..items).collect();
+        order.sort_by_cached_key(|&item| self.draw(purpose, item));
+        order
+    }
+
+    /// Each repeat is a round of all the block's trials, in an order of its own.
+    fn block(&mut self, block: &Block) -> Vec<PlannedTrial> {
+        let specs = specs(self.experiment, block);
+        let mut trials = Vec::new();
+        for (round, specs) in specs.chunks(specs.len() / block.repeat).enumerate() {
+            // Laid out before they are ordered, so that a trial's layout depends on the slot alone.
+            let laid_out: Vec<_> = specs.iter().map(|spec| self.trial(block, spec)).collect();
+            trials.extend(
+                self.order(block, round, specs.len())
+                    .into_iter()
+                    .map(|item| laid_out[item].clone()),
+            );
+        }
+        trials[0].rest_before = block.rest_before;
+        trials
+    }
+
+    fn order(&self, block: &Block, round: usize, trials: usize) -> Vec<usize> {
+        match self.experiment.schedule.order {
+            Arrangement::Fixed => (0..trials).collect(),
+            Arrangement::Random => self.shuffled(trials, &format!("order {} {round}", block.id)),
+            Arrangement::Balanced => {
+                // Each pass through the square starts at another row, taken in a shuffled order.
+                // That keeps the balance, and unlocks it from the layouts' cycles.
+                let rows = latin::rows(trials);
+                let pass = self.slot / rows;
+                let mut starts: Vec<usize> = (0..rows).collect();
+                starts.sort_by_cached_key(|start| {
+                    digest::number(&[
+                        &self.experiment.study.seed,
+                        &block.id,
+                        &(pass / rows),
+                        start,
+                    ])
+                });
+                latin::row(trials, self.slot + starts[pass % rows] + round)
+            }
+        }
+    }
+
+    fn lay_out(&mut self, panels: &[PlannedPanel], arrangement: Arrangement) -> Vec<PlannedPanel> {
+        let count = panels.len();
+        let used = self.layouts_used.entry(count).or_default();
+        let nth = std::mem::replace(used, *used + 1);
+        let layout = match arrangement {
+            Arrangement::Fixed => (0..count).collect(),
+            Arrangement::Random => self.shuffled(count, &format!("layout {count} {nth}")),
+            Arrangement::Balanced => latin::layout(count, self.slot, nth),
+        };
+        layout
+            .into_iter()
+            .map(|item| panels[item].clone())
+            .collect()
+    }
+
+    fn trial(&mut self, block: &Block, spec: &TrialSpec) -> PlannedTrial {
+        let panels: Vec<_> = spec
+            .panels
+            .iter()
+            .map(|panel| PlannedPanel {
+                level: panel.level.to_string(),
+                flock: panel.params.clone(),
+            })
+            .collect();
+        PlannedTrial {
+            index: 0,
+            role: Role::Trial,
+            kind: block.kind,
+            block: block.id.clone(),
+            factor: block.factor.clone(),
+            condition: spec.condition.clone(),
+            repeat: spec.repeat,
+            prompt: block.prompt.clone(),
+            response: block.response.clone(),
+            min_view_seconds: block.min_view_seconds,
+            rest_before: false,
+            seed: 0,
+            start_tick: self.experiment.display.start_tick,
+            shape: self.experiment.display.shape,
+            panels: self.lay_out(&panels, self.experiment.schedule.positions),
+        }
+    }
+
+    /// Spreads the checks evenly, never first.
+    fn add_attention_checks(&mut self, trials: &mut Vec<PlannedTrial>) {
+        let (checks, analysed) = (self.experiment.schedule.attention_checks, trials.len());
+        for check in 0..checks {
+            let place = ((check + 1) * analysed).div_ceil(checks + 1) + check;
+            let trial = PlannedTrial {
+                role: Role::Attention,
+                kind: Kind::Choice,
+                block: ATTENTION_BLOCK.into(),
+                factor: ATTENTION_BLOCK.into(),
+                condition: String::new(),
+                repeat: check + 1,
+                prompt: self.experiment.words.get(Word::AttentionPrompt).to_owned(),
+                response: Response::Panel,
+                rest_before: false,
+                // Whatever the study's own layout, one habitual key must not pass every check.
+                panels: self.lay_out(&attention::panels(), Arrangement::Balanced),
+                ..trials[place - 1].clone()
+            };
+            trials.insert(place, trial);
+        }
+    }
+
+    /// One before the first block of each kind, taken from the middle of that block.
+    fn add_practice(&mut self, trials: &mut Vec<PlannedTrial>) {
+        for kind in Kind::ALL {
+            let Some(block) = self
+                .experiment
+                .blocks
+                .iter()
+                .find(|block| block.kind == kind)
+            else {
+                continue;
+            };
+            let Some(place) = trials.iter().position(|trial| trial.block == block.id) else {
+                continue;
+            };
+            let specs = specs(self.experiment, block);
+            let practice = PlannedTrial {
+                role: Role::Practice,
+                block: format!("{} (practice)", block.id),
+                rest_before: std::mem::take(&mut trials[place].rest_before),
+                ..self.trial(block, specs[specs.len() / block.repeat / 2])
+            };
+            trials.insert(place, practice);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What happened on screen during one trial.
+
+use std::time::Duration;
+
+/// A longer stall holds the flocks back, so that a computer waking from sleep has little to catch up on.
+const LONGEST_STEP: Duration = Duration::from_secs(1);
+/// A frame is late when it takes this many refresh periods.
+const LATE: f64 = 1.5;
+
+/// The clock and the quality record of the trial on screen.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Viewing {
+    /// How far the flocks have moved since onset.
+    pub stimulus: Duration,
+    /// Time since onset, less the time covered.
+    pub elapsed: Duration,
+    /// Time spent covered.
+    pub paused: Duration,
+    /// None when there is no window.
+    pub frames: Option<Frames>,
+    /// How often the window lost focus.
+    pub focus_losses: u32,
+    /// How often it changed size.
+    pub resizes: u32,
+}
+
+/// The frames of one trial.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Frames {
+    /// How many were shown.
+    pub shown: u32,
+    /// How many of those stayed up too long.
+    pub late: u32,
+    /// The longest interval.
+    pub worst: Duration,
+}
+
+impl Viewing {
+    pub(super) fn advance(&mut self, elapsed: Duration, refresh_period: Option<Duration>) {
+        self.elapsed += elapsed;
+        let Some(period) = refresh_period else {
+            self.stimulus += elapsed;
+            return;
+        };
+        self.stimulus += elapsed.min(LONGEST_STEP);
+        let frames = self.frames.get_or_insert_default();
+        frames.shown += 1;
+        frames.late += u32::from(elapsed > period.mul_f64(LATE));
+        frames.worst = frames.worst.max(elapsed);
+    }
+}
+
+/// What was on screen when the answer was confirmed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Seen {
+    /// The last tick shown.
+    pub end_tick: u64,
+    /// The tick at which `state_hash` was taken.
+    pub hash_tick: u64,
+    /// Of all the trial's flocks.
+    pub state_hash: u64,
+    /// None when there is no window.
+    pub size: Option<DrawnSize>,
+}
+
+/// Sizes in physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DrawnSize {
+    /// A panel's width and height.
+    pub panel: [f32; 2],
+    /// The diameter of a boid in the chosen panel.
+    pub boid: f32,
+}

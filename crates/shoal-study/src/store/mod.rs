@@ -1,0 +1,376 @@
+//! A results folder on disk.
+//!
+//! ```text
+//! shoal-results.json   which study, and whether the votes are real
+//! withdrawn.csv        ids that were erased
+//! sessions/ID/         one participant: see `files`
+//! ```
+
+pub mod backup;
+mod files;
+mod header;
+pub mod id;
+pub(crate) mod journal;
+mod locks;
+mod stored;
+pub mod withdrawal;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) use files::{EVENTS, SessionFiles, VOTES};
+pub use header::{DisplayInfo, Header, Time};
+pub(crate) use header::{Happening, now};
+pub use id::ParticipantId;
+pub(crate) use locks::{Claim, FolderLock};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+pub use stored::{Progress, StoredSession};
+
+use crate::files::{RESULTS_MARKER, TEMPORARY_PREFIX, absolute, write_atomically};
+use crate::{Problem, text};
+
+/// The version of a results folder and of the sessions in it.
+pub(crate) const FORMAT: u64 = 1;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// Where a folder's votes come from. A folder holds one sort only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// Participants of a study.
+    Real,
+    /// People trying the built-in study.
+    Demonstration,
+    /// A pilot's simulated participants.
+    Simulated,
+}
+
+impl Mode {
+    /// Names such data in a sentence.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Real => "real participants' data",
+            Self::Demonstration => "demonstration sessions",
+            Self::Simulated => "simulated votes",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Marker {
+    format: u64,
+    study: String,
+    mode: Mode,
+    /// Every folder that may hold copies, so that a withdrawal reaches those no longer in use.
+    backups: Vec<PathBuf>,
+}
+
+/// An open results folder.
+#[derive(Clone, Debug)]
+pub struct Store {
+    folder: PathBuf,
+    marker: Marker,
+}
+
+impl Store {
+    /// Whether `folder` is a results folder.
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(RESULTS_MARKER).exists() || folder.join("sessions").is_dir()
+    }
+
+    /// Opens a results folder, changing nothing.
+    pub fn open(folder: &Path) -> Result<Self, Problem> {
+        if !Self::exists(folder) {
+            return Err(not_a_results_folder(folder));
+        }
+        let marker = match read_versioned(&folder.join(RESULTS_MARKER)) {
+            Ok(marker) => marker,
+            // Each session says what the marker says, so losing the marker loses no vote.
+            Err(problem) => session_folders(folder)?
+                .iter()
+                .filter(|_| !problem.cause.contains(NEWER))
+                .find_map(|session| read_versioned::<Header>(&session.join(files::HEADER)).ok())
+                .map(|header| Marker {
+                    format: FORMAT,
+                    study: header.study,
+                    mode: header.mode,
+                    backups: Vec::new(),
+                })
+                .ok_or(problem)?,
+        };
+        Ok(Self {
+            folder: folder.to_owned(),
+            marker,
+        })
+    }
+
+    /// Opens or makes the folder for this study and mode, and proves that it takes a write.
+    pub fn create(folder: &Path, study: &str, mode: Mode) -> Result<Self, Problem> {
+        let marker = Marker {
+            format: FORMAT,
+            study: study.to_owned(),
+            mode,
+            backups: Vec::new(),
+        };
+        let mut store = Self {
+            folder: absolute(folder),
+            marker,
+        };
+        if !Self::exists(folder) && mode == Mode::Simulated && holds_tables(folder) {
+            return Err(Problem::new(
+                folder.display(),
+                "this folder holds data that may be real, and simulated votes are kept apart",
+                "Use an empty folder.",
+            ));
+        }
+        store.adopt_marker()?;
+        fs::create_dir_all(folder)
+            .map_err(|error| Problem::io(folder, "make this folder", &error))?;
+        let lock = store.lock()?;
+        // Again, since another process may have got there first.
+        store.adopt_marker()?;
+        if store.marker_fault().is_some() {
+            store.write_marker()?;
+        }
+        store.probe(&lock)?;
+        Ok(store)
+    }
+
+    fn adopt_marker(&mut self) -> Result<(), Problem> {
+        if Self::exists(&self.folder) {
+            let found = Self::open(&self.folder)?;
+            found.check_holds(self.study(), self.mode())?;
+            self.marker = found.marker;
+        }
+        Ok(())
+    }
+
+    /// Refuses a folder of another study or mode.
+    pub(crate) fn check_holds(&self, study: &str, mode: Mode) -> Result<(), Problem> {
+        let cause = if self.mode() != mode {
+            format!(
+                "this folder is for {}, which must not be mixed with {}",
+                self.mode().describe(),
+                mode.describe()
+            )
+        } else if self.study() != study {
+            format!(
+                "this folder belongs to the study `{}`, not `{study}`",
+                self.study()
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Problem::new(
+            self.folder.display(),
+            cause,
+            "Use another folder.",
+        ))
+    }
+
+    /// What is wrong with the marker file, if anything.
+    pub(crate) fn marker_fault(&self) -> Option<Problem> {
+        let problem = read_versioned::<Marker>(&self.folder.join(RESULTS_MARKER)).err()?;
+        Some(Problem {
+            next_step: "No vote depends on it. The next session writes it anew.".into(),
+            ..problem
+        })
+    }
+
+    fn write_marker(&self) -> Result<(), Problem> {
+        let path = self.folder.join(RESULTS_MARKER);
+        serde_json::to_vec_pretty(&self.marker)
+            .map_err(io::Error::other)
+            .and_then(|json| write_atomically(&path, &json))
+            .map_err(|error| Problem::io(&path, "write the file", &error))
+    }
+
+    /// Writes and syncs as much as a session would, and clears what crashes left behind.
+    pub(crate) fn probe(&self, lock: &FolderLock) -> Result<(), Problem> {
+        let attempt = || {
+            if !self.sessions_folder().is_dir() {
+                fs::create_dir(self.sessions_folder())?;
+                crate::files::sync_folder(&self.folder)?;
+            }
+            self.clear_leftovers(lock)?;
+            let mut file = tempfile::Builder::new()
+                .prefix(TEMPORARY_PREFIX)
+                .tempfile_in(self.sessions_folder())?;
+            file.write_all(&[b' '; 32 << 10])?;
+            file.as_file().sync_all()
+        };
+        attempt().map_err(|error| Problem::io(&self.folder, "write to this folder", &error))
+    }
+
+    fn clear_leftovers(&self, _: &FolderLock) -> io::Result<()> {
+        for entry in fs::read_dir(self.sessions_folder()).into_iter().flatten() {
+            let entry = entry?;
+            if entry
+                .file_name()
+                .to_string_lossy()
+                .starts_with(TEMPORARY_PREFIX)
+            {
+                fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Records folders that are about to get copies.
+    pub(crate) fn remember_backups(&mut self, backups: &[PathBuf]) -> Result<(), Problem> {
+        let _lock = self.lock()?;
+        self.adopt_marker()?;
+        let new: Vec<_> = backups
+            .iter()
+            .filter(|backup| !self.marker.backups.contains(backup))
+            .cloned()
+            .collect();
+        if new.is_empty() {
+            return Ok(());
+        }
+        self.marker.backups.extend(new);
+        self.write_marker()
+    }
+
+    /// Every folder that has been a backup of this one.
+    pub fn known_backups(&self) -> &[PathBuf] {
+        &self.marker.backups
+    }
+
+    /// Where it is.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The study's id.
+    pub fn study(&self) -> &str {
+        &self.marker.study
+    }
+
+    /// Where its votes come from.
+    pub fn mode(&self) -> Mode {
+        self.marker.mode
+    }
+
+    fn sessions_folder(&self) -> PathBuf {
+        self.folder.join("sessions")
+    }
+
+    /// Each participant's folder, by name.
+    pub(crate) fn session_folders(&self) -> Result<Vec<PathBuf>, Problem> {
+        session_folders(&self.folder)
+    }
+
+    /// That participant's folder, whatever its letter case.
+    pub(crate) fn find(&self, id: &ParticipantId) -> Result<Option<PathBuf>, Problem> {
+        let key = id.key();
+        Ok(self
+            .session_folders()?
+            .into_iter()
+            .find(|folder| folder_key(folder) == key))
+    }
+}
+
+/// The key of the id that a session's folder is named for.
+pub(crate) fn folder_key(folder: &Path) -> String {
+    id::fold(&folder.file_name().unwrap_or_default().to_string_lossy())
+}
+
+fn session_folders(results: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let sessions = results.join("sessions");
+    let unreadable = |error| Problem::io(&sessions, "list this folder", &error);
+    let entries = match fs::read_dir(&sessions) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && results.is_dir() => {
+            return Ok(Vec::new());
+        }
+        other => other.map_err(unreadable)?,
+    };
+    let mut folders = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(unreadable)?;
+        if !entry.file_name().to_string_lossy().starts_with('.')
+            && !entry.file_type().map_err(unreadable)?.is_file()
+        {
+            folders.push(entry.path());
+        }
+    }
+    folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    Ok(folders)
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+}
+
+fn holds_tables(folder: &Path) -> bool {
+    entries(folder).any(|path| {
+        path.extension().is_some_and(|kind| {
+            kind.eq_ignore_ascii_case("csv") || kind.eq_ignore_ascii_case("xlsx")
+        })
+    })
+}
+
+fn not_a_results_folder(folder: &Path) -> Problem {
+    let near = [
+        folder.to_owned(),
+        folder.join("results"),
+        crate::files::parent(folder).to_owned(),
+    ];
+    let mut found: Vec<_> = near
+        .iter()
+        .flat_map(|near| entries(near))
+        .filter(|path| Store::exists(path))
+        .map(|path| path.display().to_string())
+        .collect();
+    found.sort();
+    found.truncate(5);
+    let cause = if folder.exists() {
+        "this is not a results folder"
+    } else {
+        "there are no results here yet"
+    };
+    let next_step = if found.is_empty() {
+        "Run a session with `shoal`, try `shoal pilot`, or name a results folder with --results."
+            .into()
+    } else {
+        format!(
+            "Name a results folder with --results. Nearby: {}",
+            found.join(", ")
+        )
+    };
+    Problem::new(folder.display(), cause, next_step)
+}
+
+const NEWER: &str = "from a newer Shoal";
+const RESTORE: &str = "Restore it from a backup. To go on without this participant, move their folder out of `sessions`.";
+
+/// Reads JSON that has a `format`, which is looked at before anything else.
+fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Problem> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u64,
+    }
+    let json = text::read_text(path, MAX_FILE_BYTES)?;
+    let damaged = |error| {
+        Problem::new(
+            path.display(),
+            format!("the file is damaged: {error}"),
+            RESTORE,
+        )
+    };
+    let Version { format } = serde_json::from_str(&json).map_err(damaged)?;
+    if format > FORMAT {
+        return Err(Problem::new(
+            path.display(),
+            format!("format {format} is {NEWER}; this one reads up to format {FORMAT}"),
+            "Update Shoal.",
+        ));
+    }
+    serde_json::from_str(&json).map_err(damaged)
+}

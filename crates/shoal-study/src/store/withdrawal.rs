@@ -1,0 +1,121 @@
+//! Erasing a participant. Their id goes on a list first, so that a crash or a stale copy cannot undo it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{FolderLock, MAX_FILE_BYTES, ParticipantId, Store, StoredSession, folder_key, journal};
+use crate::files::{sync_folder, write_atomically};
+use crate::{Problem, text};
+
+const LIST: &str = "withdrawn.csv";
+
+/// Withdrawn ids by their key.
+pub type Withdrawn = BTreeMap<String, ParticipantId>;
+
+/// What became of one folder in a withdrawal.
+#[derive(Debug)]
+pub struct Erasure {
+    /// A backup.
+    pub folder: PathBuf,
+    /// Why the person may still be in it.
+    pub failure: Option<Problem>,
+}
+
+impl Store {
+    /// The ids on this folder's list.
+    pub fn withdrawn(&self) -> Result<Withdrawn, Problem> {
+        let path = self.folder.join(LIST);
+        if !path.exists() {
+            return Ok(Withdrawn::new());
+        }
+        let mut withdrawn = Withdrawn::new();
+        for (index, line) in text::read_text(&path, MAX_FILE_BYTES)?.lines().enumerate() {
+            // No id holds a quote or a separator, so any here are a spreadsheet's.
+            let cell = line.trim_matches(|c: char| c.is_whitespace() || "\",;".contains(c));
+            if cell.is_empty() || (index == 0 && cell.eq_ignore_ascii_case("participant")) {
+                continue;
+            }
+            let id = ParticipantId::new(cell).map_err(|problem| {
+                Problem::new(
+                    format!("{}, line {}", path.display(), index + 1),
+                    format!("this is no participant id: {}", problem.cause),
+                    "Leave one id on each line, under `participant`.",
+                )
+            })?;
+            withdrawn.insert(id.key(), id);
+        }
+        Ok(withdrawn)
+    }
+
+    /// Adds ids to the list, which hides their sessions from every reader.
+    pub(super) fn list_withdrawn(&self, ids: &Withdrawn, _: &FolderLock) -> Result<(), Problem> {
+        let mut listed = self.withdrawn()?;
+        if ids.keys().all(|key| listed.contains_key(key)) {
+            return Ok(());
+        }
+        listed.extend(ids.clone());
+        let lines: String = listed
+            .into_values()
+            .map(|id| journal::csv_record([&id.into()]) + "\n")
+            .collect();
+        let path = self.folder.join(LIST);
+        write_atomically(&path, format!("participant\n{lines}").as_bytes())
+            .map_err(|error| Problem::io(&path, "write the file", &error))
+    }
+
+    /// Lists the ids, then deletes their sessions.
+    pub(crate) fn erase(&self, ids: &Withdrawn, lock: &FolderLock) -> Result<(), Problem> {
+        if ids.is_empty() {
+            return Ok(());
+        }
+        self.list_withdrawn(ids, lock)?;
+        // By its content too, which finds a copy such as "P001 (2)".
+        let is_theirs = |folder: &PathBuf| {
+            ids.contains_key(&folder_key(folder))
+                || StoredSession::read(folder)
+                    .is_ok_and(|session| ids.contains_key(&session.header.participant.key()))
+        };
+        for folder in self.session_folders()?.into_iter().filter(is_theirs) {
+            fs::remove_dir_all(&folder)
+                .and_then(|()| sync_folder(&self.sessions_folder()))
+                .map_err(|error| Problem::io(&folder, "erase this folder", &error))?;
+        }
+        self.clear_leftovers(lock)
+            .map_err(|error| Problem::io(&self.folder, "erase temporary files", &error))
+    }
+
+    /// Whether the id has a session here, or is on the list.
+    pub fn knows(&self, id: &ParticipantId) -> Result<bool, Problem> {
+        Ok(self.find(id)?.is_some() || self.withdrawn()?.contains_key(&id.key()))
+    }
+
+    /// Erases a participant here, then in each of `backups`.
+    pub fn withdraw(
+        &self,
+        id: &ParticipantId,
+        backups: &[PathBuf],
+    ) -> Result<Vec<Erasure>, Problem> {
+        // The list keeps the id as the session spelled it.
+        let stored = self
+            .find(id)?
+            .and_then(|folder| ParticipantId::new(&folder.file_name()?.to_string_lossy()).ok());
+        let stored = stored.or(self.withdrawn()?.remove(&id.key()));
+        let ids = Withdrawn::from([(id.key(), stored.unwrap_or_else(|| id.clone()))]);
+        let lock = self.lock()?;
+        let claim = self.claim_id(id, &lock)?;
+        self.erase(&ids, &lock)?;
+        drop((lock, claim));
+        let erase_in = |folder: &Path| {
+            let backup = self.open_backup(folder)?;
+            backup.erase(&ids, &backup.lock()?)
+        };
+        Ok(backups
+            .iter()
+            .map(|folder| Erasure {
+                folder: folder.clone(),
+                failure: erase_in(folder).err(),
+            })
+            .collect())
+    }
+}
