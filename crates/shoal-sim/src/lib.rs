@@ -20,13 +20,17 @@
 //! Large flocks share each step among the threads of the current `rayon` pool.
 
 mod boid;
+mod epidemic;
 mod flock;
 mod hash;
 mod random;
 mod setting;
 mod space;
+#[cfg(test)]
+mod testing;
 
 pub use boid::Boid;
+pub use epidemic::{Census, Epidemic, EpidemicParams, Health, Outcome};
 pub use flock::{Flock, FlockParams, FlockWarning, Forces, Metrics, Predator};
 pub use hash::combined_hash;
 pub use setting::{ParamError, Setting, SettingKind, Value};
@@ -36,3 +40,7 @@ pub const MODEL_VERSION: u32 = 1;
 
 /// Ticks in one second of simulated time.
 pub const TICKS_PER_SECOND: u32 = 60;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

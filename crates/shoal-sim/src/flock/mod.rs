@@ -4,6 +4,8 @@ mod metrics;
 mod params;
 mod predator;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::Simd;
 
@@ -56,7 +58,8 @@ impl Flock {
         }
     }
 
-    /// Advances one tick, with no allocation.
+    /// Advances one tick. It allocates nothing, though `rayon` now and then does when a large
+    /// flock is stepped from outside its pool.
     pub fn step(&mut self) {
         self.space.step(&self.rules());
         self.tick += 1;

@@ -5,7 +5,7 @@ use fearless_simd::{f32x8, i32x8};
 
 use super::FlockParams;
 use crate::random::direction;
-use crate::space::{Batch, NEGLIGIBLE, Rule, Vectors, masked, positive_part, tie_break};
+use crate::space::{Batch, NEGLIGIBLE, Rule, Vectors, masked, positive_part};
 
 /// One tick's constants, with lengths scaled.
 pub(super) struct Rules {
@@ -95,34 +95,16 @@ impl Rules {
                 sharing -= (near & !apart).to_vector();
             },
         );
-        push + tie_break(batch, sharing, self.tick)
+        push + batch.tie_break(sharing, self.tick)
     }
 
     /// The neighbours' mean heading, and the direction of their centre.
     #[inline(always)]
     fn align_and_cohere<S: Simd>(&self, batch: &Batch<'_, S>) -> (Vectors<S>, Vectors<S>) {
-        let [alignment_squared, cohesion_squared] =
-            [self.alignment, self.cohesion].map(|range| range * range);
-        let mut headings = Vectors::zero(batch.simd);
-        let mut offsets = Vectors::zero(batch.simd);
-        let mut aligned = i32x8::splat(batch.simd, 0);
-        batch.search(
-            self.alignment.max(self.cohesion),
-            #[inline(always)]
-            |other| {
-                let aligns = other.distance_squared.simd_lt(alignment_squared);
-                headings = headings + other.motion.only(aligns);
-                aligned -= aligns.to_vector();
-                offsets = offsets
-                    + other
-                        .offset
-                        .only(other.distance_squared.simd_lt(cohesion_squared));
-            },
-        );
-        // Taking each boid out of its own sums here is cheaper than a test in the loop.
-        let others: f32x8<S> = (aligned - 1).to_float();
-        let mean = ((headings - batch.motion) * (1.0 / others)).only(others.simd_gt(0.0));
-        (mean, offsets.unit())
+        let sums = batch.sums(self.alignment, self.cohesion);
+        let aligned: f32x8<S> = sums.aligned.to_float();
+        let mean = (sums.motion * (1.0 / aligned)).only(aligned.simd_gt(0.0));
+        (mean, sums.offset.unit())
     }
 
     #[inline(always)]

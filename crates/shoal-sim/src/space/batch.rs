@@ -7,8 +7,9 @@ use std::ops::Range;
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
+use super::grid::Grid;
 use super::index::Index;
-use super::lanes::{LANES, Vectors};
+use super::lanes::{Vectors, load};
 
 /// Up to eight boids that lie together. Spare lanes repeat the last one.
 pub(crate) struct Batch<'a, S: Simd> {
@@ -60,33 +61,41 @@ impl<'a, S: Simd> Batch<'a, S> {
 
     /// Shows `visit` every boid within `radius` of any lane exactly once, and some others.
     #[inline(always)]
-    pub(crate) fn search(&self, radius: f32, visit: impl FnMut(Candidate<S>)) {
-        let grid = &self.index.grid;
-        let reach = radius * (1.0 + 16.0 * f32::EPSILON) + grid.slack;
-        let (min, max) = (self.min, self.max);
-        if grid.columns.crosses_edge(min[0] - reach, max[0] + reach)
-            || grid.rows.crosses_edge(min[1] - reach, max[1] + reach)
+    pub(crate) fn search(&self, radius: f32, mut visit: impl FnMut(Candidate<S>)) {
+        let Grid {
+            rows,
+            columns,
+            slack,
+        } = self.index.grid;
+        let reach = radius * (1.0 + 16.0 * f32::EPSILON) + slack;
+        let ([left, top], [right, bottom]) = (self.min, self.max);
+        let is_direct = columns.is_direct_within(right - left + reach)
+            && rows.is_direct_within(bottom - top + reach);
+        let mut spans = columns.spans(left - reach, right + reach);
+        for (rows_side, rows_span) in rows
+            .spans(top - reach, bottom + reach)
+            .into_iter()
+            .enumerate()
         {
-            self.search_rows::<true>(reach, visit);
-        } else {
-            self.search_rows::<false>(reach, visit);
-        }
-    }
-
-    #[inline(always)]
-    fn search_rows<const WRAP: bool>(&self, reach: f32, mut visit: impl FnMut(Candidate<S>)) {
-        let grid = &self.index.grid;
-        let (min, max) = (self.min, self.max);
-        let sides = if WRAP { 2 } else { 1 };
-        let middle = 0.5 * (min[1] + max[1]);
-        let touching = 0.5 * (max[1] - min[1] + grid.rows.cell_size) + grid.slack;
-        for rows in &grid.rows.spans(min[1] - reach, max[1] + reach)[..sides] {
-            for row in rows.clone() {
-                // A circle is narrower in rows that are further off.
-                let gap = (grid.rows.distance_to_middle(row, middle) - touching).max(0.0);
-                let chord = (reach * reach - gap * gap).max(0.0).sqrt();
-                for columns in &grid.columns.spans(min[0] - chord, max[0] + chord)[..sides] {
-                    self.search_run::<WRAP>(self.index.run(row, columns.clone()), &mut visit);
+            for row in rows_span {
+                // A circle is narrower in rows that are further off, if any are far enough to matter.
+                if reach > 1.5 * rows.cell_size {
+                    let touching = 0.5 * (bottom - top + rows.cell_size) + slack;
+                    let gap =
+                        (rows.distance_to_middle(row, 0.5 * (top + bottom)) - touching).max(0.0);
+                    let chord = (reach * reach - gap * gap).max(0.0).sqrt();
+                    spans = columns.spans(left - chord, right + chord);
+                }
+                for (columns_side, span) in spans.iter().enumerate() {
+                    if span.is_empty() {
+                        continue;
+                    }
+                    let run = self.index.run(row, span.clone());
+                    if is_direct && rows_side == 0 && columns_side == 0 {
+                        self.search_run::<false>(run, &mut visit);
+                    } else {
+                        self.search_run::<true>(run, &mut visit);
+                    }
                 }
             }
         }
@@ -115,24 +124,5 @@ impl<'a, S: Simd> Batch<'a, S> {
                 motion: Vectors::splat(self.simd, [motion_x[at], motion_y[at]]),
             });
         }
-    }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, values: &[f32]) -> f32x8<S> {
-    match values.first_chunk::<LANES>() {
-        Some(full) => f32x8::load_array_ref(simd, full),
-        None => f32x8::load_array(
-            simd,
-            std::array::from_fn(|lane| values[lane.min(values.len() - 1)]),
-        ),
-    }
-}
-
-#[inline(always)]
-pub(super) fn store<S: Simd>(lanes: f32x8<S>, to: &mut [f32]) {
-    match to.first_chunk_mut::<LANES>() {
-        Some(full) => lanes.store_array(full),
-        None => to.copy_from_slice(&lanes.to_array()[..to.len()]),
     }
 }

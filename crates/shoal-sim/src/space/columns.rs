@@ -1,7 +1,5 @@
 //! Boids stored one array for each quantity.
 
-use super::lanes::LANES;
-
 /// `motion` is a heading in the flock and a velocity in the epidemic.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Columns {
@@ -61,25 +59,6 @@ impl Columns {
             id: &mut self.id,
         }
     }
-}
-
-/// The least and the greatest of `values`, none of which is NaN.
-#[inline(always)]
-pub(super) fn bounds(values: &[f32]) -> (f32, f32) {
-    let (mut least, mut most) = ([values[0]; LANES], [values[0]; LANES]);
-    let (chunks, rest) = values.as_chunks::<LANES>();
-    let mut widen = |chunk: &[f32]| {
-        for ((&value, least), most) in chunk.iter().zip(&mut least).zip(&mut most) {
-            *least = if value < *least { value } else { *least };
-            *most = if value > *most { value } else { *most };
-        }
-    };
-    chunks.iter().for_each(|chunk| widen(chunk));
-    widen(rest);
-    (
-        least.into_iter().fold(f32::MAX, f32::min),
-        most.into_iter().fold(f32::MIN, f32::max),
-    )
 }
 
 /// One thread's share of [`Columns`].

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+
 use super::World;
 use super::lanes::LANES;
 
@@ -35,12 +38,22 @@ impl Axis {
     /// Never falls as `at` rises, which is all that an exact search needs of it.
     #[inline(always)]
     pub(super) fn cell(&self, at: f32) -> usize {
-        (((at - self.origin) * self.cells_per_length) as u32 as usize).min(self.cells - 1)
+        (((at - self.origin) * self.cells_per_length) as i32).clamp(0, self.cells as i32 - 1)
+            as usize
     }
 
+    /// [`Self::cell`] for eight places that the grid covers.
     #[inline(always)]
-    pub(super) fn crosses_edge(&self, from: f32, to: f32) -> bool {
-        self.period.is_some_and(|side| from < 0.0 || to >= side)
+    pub(super) fn cells_of<S: Simd>(&self, at: f32x8<S>) -> i32x8<S> {
+        let cells: i32x8<S> = ((at - self.origin) * self.cells_per_length).to_int();
+        cells.min(self.cells as i32 - 1)
+    }
+
+    /// Whether the straight way is the shortest to all in the cells up to `distance` off.
+    #[inline(always)]
+    pub(super) fn is_direct_within(&self, distance: f32) -> bool {
+        self.period
+            .is_none_or(|side| distance + self.cell_size < 0.49 * side)
     }
 
     /// The cells that cover `from..=to`, each once. The second range lies across a wrapped edge.
@@ -118,10 +131,5 @@ impl Grid {
 
     pub(super) fn cells(&self) -> usize {
         self.rows.cells * self.columns.cells
-    }
-
-    #[inline(always)]
-    pub(super) fn cell(&self, x: f32, y: f32) -> u32 {
-        (self.rows.cell(y) * self.columns.cells + self.columns.cell(x)) as u32
     }
 }

@@ -2,9 +2,16 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+
 use super::World;
-use super::columns::{Columns, bounds};
+use super::columns::{Columns, ColumnsMut};
 use super::grid::Grid;
+use super::lanes::{LANES, load, store};
+
+/// Every band of a shared sort reads all the cell numbers, so more bands than this gain nothing.
+const MAX_BANDS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Index {
@@ -14,7 +21,7 @@ pub(crate) struct Index {
     /// The first slot of each cell, and then the number of boids.
     starts: Vec<u32>,
     /// Scratch: the cell of each unsorted boid.
-    cells: Vec<u32>,
+    cells: Vec<i32>,
 }
 
 impl Index {
@@ -24,38 +31,36 @@ impl Index {
             boids: boids.clone(),
             world,
             grid: Grid::default(),
-            starts: vec![0; boids.len() + 2],
+            starts: vec![0; boids.len() + 1],
             cells: vec![0; boids.len()],
         }
     }
 
     /// The sort is stable, so the order of summation follows from the state alone.
-    #[inline(always)]
-    pub(super) fn sort(&mut self, from: &Columns, reach: f32) {
-        let ((left, right), (top, bottom)) = (bounds(&from.x), bounds(&from.y));
+    pub(super) fn sort(&mut self, from: &Columns, reach: f32, level: Level, threads: usize) {
+        let bounds_of = |values| dispatch!(level, simd => bounds(simd, values));
+        let ((left, right), (top, bottom)) =
+            both(threads, || bounds_of(&from.x), || bounds_of(&from.y));
         let grid = Grid::fit([left, top], [right, bottom], from.len(), reach, self.world);
         self.grid = grid;
-        for ((cell, &x), &y) in self.cells.iter_mut().zip(&from.x).zip(&from.y) {
-            *cell = grid.cell(x, y);
-        }
-        let next = &mut self.starts[1..=grid.cells()];
-        next.fill(0);
-        for &cell in &self.cells {
-            next[cell as usize] += 1;
-        }
-        let mut total = 0;
-        for count in next.iter_mut() {
-            total += std::mem::replace(count, total);
-        }
-        let to = self.boids.as_mut();
-        let [x, y, motion_x, motion_y] = to.numbers;
-        for (source, &cell) in self.cells.iter().enumerate() {
-            let slot = next[cell as usize] as usize;
-            next[cell as usize] += 1;
-            [x[slot], y[slot]] = from.position(source);
-            [motion_x[slot], motion_y[slot]] = from.motion(source);
-            to.id[slot] = from.id[source];
-        }
+
+        let locate_from =
+            |first, cells| dispatch!(level, simd => locate(simd, &grid, from, first, cells));
+        let half = from.len() / 2;
+        let (front, back) = self.cells.split_at_mut(half);
+        both(
+            threads,
+            || locate_from(0, front),
+            || locate_from(half, back),
+        );
+
+        let band = Band {
+            first_cell: 0,
+            first_slot: 0,
+            ends: &mut self.starts[1..=grid.cells()],
+            boids: self.boids.as_mut(),
+        };
+        band.share(from, &self.cells, threads.min(MAX_BANDS));
     }
 
     /// The slots of the boids in some columns of one row.
@@ -68,5 +73,116 @@ impl Index {
     #[inline(always)]
     pub(super) fn row(&self, row: usize) -> Range<usize> {
         self.run(row, 0..self.grid.columns.cells)
+    }
+}
+
+/// Consecutive cells and their boids: one thread's share of the sort.
+struct Band<'a> {
+    first_cell: i32,
+    first_slot: u32,
+    ends: &'a mut [u32],
+    boids: ColumnsMut<'a>,
+}
+
+impl Band<'_> {
+    fn share(self, from: &Columns, cells: &[i32], bands: usize) {
+        if bands < 2 {
+            return self.fill(from, cells);
+        }
+        let (upper_ends, lower_ends) = self.ends.split_at_mut(self.ends.len() / 2);
+        let upper_cells = self.first_cell..self.first_cell + upper_ends.len() as i32;
+        let upper_slots: u32 = cells
+            .iter()
+            .map(|cell| u32::from(upper_cells.contains(cell)))
+            .sum();
+        let (upper_boids, lower_boids) = self.boids.split_at(upper_slots as usize);
+        let upper = Band {
+            ends: upper_ends,
+            boids: upper_boids,
+            ..self
+        };
+        let lower = Band {
+            first_cell: upper_cells.end,
+            first_slot: self.first_slot + upper_slots,
+            ends: lower_ends,
+            boids: lower_boids,
+        };
+        rayon::join(
+            || upper.share(from, cells, bands / 2),
+            || lower.share(from, cells, bands / 2),
+        );
+    }
+
+    fn fill(self, from: &Columns, cells: &[i32]) {
+        // A cell of another band falls outside `next`.
+        let (next, place) = (self.ends, |cell: i32| {
+            cell.wrapping_sub(self.first_cell) as usize
+        });
+        next.fill(0);
+        for &cell in cells {
+            if let Some(count) = next.get_mut(place(cell)) {
+                *count += 1;
+            }
+        }
+        let mut total = self.first_slot;
+        for count in next.iter_mut() {
+            total += std::mem::replace(count, total);
+        }
+        // The ids' column first holds where each boid comes from.
+        let sources = self.boids.id;
+        for (source, &cell) in cells.iter().enumerate() {
+            if let Some(slot) = next.get_mut(place(cell)) {
+                sources[(*slot - self.first_slot) as usize] = source as u32;
+                *slot += 1;
+            }
+        }
+        let columns = [&from.x, &from.y, &from.motion_x, &from.motion_y];
+        for (sorted, unsorted) in self.boids.numbers.into_iter().zip(columns) {
+            for (value, &source) in sorted.iter_mut().zip(&*sources) {
+                *value = unsorted[source as usize];
+            }
+        }
+        for source in sources {
+            *source = from.id[*source as usize];
+        }
+    }
+}
+
+fn both<T: Send>(
+    threads: usize,
+    one: impl FnOnce() -> T + Send,
+    other: impl FnOnce() -> T + Send,
+) -> (T, T) {
+    if threads > 1 {
+        rayon::join(one, other)
+    } else {
+        (one(), other())
+    }
+}
+
+/// The least and the greatest of `values`.
+#[inline(always)]
+fn bounds<S: Simd>(simd: S, values: &[f32]) -> (f32, f32) {
+    let mut least = f32x8::splat(simd, values[0]);
+    let mut most = least;
+    for chunk in values.chunks(LANES) {
+        let lanes = load(simd, chunk);
+        (least, most) = (least.min(lanes), most.max(lanes));
+    }
+    (least.reduce_min(), most.reduce_max())
+}
+
+/// Finds the cells of the boids from slot `first` on.
+#[inline(always)]
+fn locate<S: Simd>(simd: S, grid: &Grid, boids: &Columns, first: usize, cells: &mut [i32]) {
+    let positions = boids.x[first..]
+        .chunks(LANES)
+        .zip(boids.y[first..].chunks(LANES));
+    for (cells, (x, y)) in cells.chunks_mut(LANES).zip(positions) {
+        let (column, row) = (
+            grid.columns.cells_of(load(simd, x)),
+            grid.rows.cells_of(load(simd, y)),
+        );
+        store((row * grid.columns.cells as i32 + column).to_array(), cells);
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, mask32x8};
+use fearless_simd::{f32x8, i32x8, mask32x8};
 
 pub(crate) const LANES: usize = 8;
 
@@ -19,10 +19,31 @@ pub(crate) struct Vectors<S: Simd> {
     pub(crate) y: f32x8<S>,
 }
 
+/// The first eight of `values`. Lanes beyond their end repeat the last.
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, values: &[f32]) -> f32x8<S> {
+    match values.first_chunk::<LANES>() {
+        Some(full) => f32x8::load_array_ref(simd, full),
+        None => f32x8::load_array(
+            simd,
+            std::array::from_fn(|lane| values[lane.min(values.len() - 1)]),
+        ),
+    }
+}
+
+/// Writes as many lanes as fit.
+#[inline(always)]
+pub(super) fn store<T: Copy>(lanes: [T; LANES], to: &mut [T]) {
+    match to.first_chunk_mut::<LANES>() {
+        Some(full) => *full = lanes,
+        None => to.copy_from_slice(&lanes[..to.len()]),
+    }
+}
+
 /// `values` where `mask` is set, and zero elsewhere.
 #[inline(always)]
 pub(crate) fn masked<S: Simd>(mask: mask32x8<S>, values: f32x8<S>) -> f32x8<S> {
-    (values.bitcast::<fearless_simd::i32x8<S>>() & mask.to_vector()).bitcast()
+    (values.bitcast::<i32x8<S>>() & mask.to_vector()).bitcast()
 }
 
 #[inline(always)]

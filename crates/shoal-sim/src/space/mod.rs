@@ -9,6 +9,9 @@ mod columns;
 mod grid;
 mod index;
 mod lanes;
+mod sums;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
@@ -100,15 +103,23 @@ impl Space {
     }
 
     pub(crate) fn step(&mut self, rule: &impl Rule) {
-        dispatch!(self.level, _simd => self.previous.sort(&self.boids, rule.reach()));
-        let threaded =
-            self.boids.len() >= MIN_BOIDS_FOR_THREADS && rayon::current_num_threads() > 1;
+        if self.boids.len() < MIN_BOIDS_FOR_THREADS || rayon::current_num_threads() == 1 {
+            self.step_on(1, rule);
+        } else {
+            // Entering the pool once is cheaper than once for each phase.
+            rayon::scope(|_| self.step_on(rayon::current_num_threads(), rule));
+        }
+    }
+
+    fn step_on(&mut self, threads: usize, rule: &impl Rule) {
+        self.previous
+            .sort(&self.boids, rule.reach(), self.level, threads);
         let rows = 0..self.previous.grid.rows.cells;
         let step = Step {
             level: self.level,
             index: &self.previous,
             rule,
-            threaded,
+            threaded: threads > 1,
         };
         step.share(rows, self.boids.as_mut());
     }
@@ -116,7 +127,7 @@ impl Space {
     /// A sorted copy of the present, for searches out to about `reach`.
     pub(crate) fn snapshot(&self, reach: f32) -> Index {
         let mut index = Index::new(&self.boids, self.previous.world);
-        index.sort(&self.boids, reach);
+        index.sort(&self.boids, reach, self.level, 1);
         index
     }
 
@@ -202,7 +213,10 @@ impl<R: Rule> Step<'_, R> {
                 let position = self.index.world.place_lanes(position);
                 let results: [f32x8<S>; 4] = [position.x, position.y, motion.x, motion.y];
                 for (lanes, column) in results.into_iter().zip(&mut out.numbers) {
-                    batch::store(lanes, &mut column[slots.start - first..slots.end - first]);
+                    lanes::store(
+                        lanes.to_array(),
+                        &mut column[slots.start - first..slots.end - first],
+                    );
                 }
             }
         }
@@ -223,23 +237,4 @@ fn batches(row: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let end = row.end;
     row.step_by(LANES)
         .map(move |first| first..end.min(first + LANES))
-}
-
-/// A push for each lane whose boid shares its point with others, who give it no direction.
-/// `sharing` counts the boid itself. The direction is drawn from its id and the tick.
-#[inline(always)]
-pub(crate) fn tie_break<S: Simd>(
-    batch: &Batch<'_, S>,
-    sharing: fearless_simd::i32x8<S>,
-    tick: u64,
-) -> Vectors<S> {
-    let mut push = Vectors::zero(batch.simd);
-    if sharing.simd_gt(1).any_true() {
-        for (lane, &id) in batch.ids().iter().enumerate() {
-            let others = (sharing[lane] - 1).max(0) as f32;
-            [push.x[lane], push.y[lane]] =
-                crate::random::scatter(id, tick).map(|part| part * others);
-        }
-    }
-    push
 }

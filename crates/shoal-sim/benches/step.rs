@@ -1,0 +1,52 @@
+//! Boid-steps a second on an even scatter: `cargo bench -p shoal-sim`.
+#![expect(clippy::unwrap_used, clippy::print_stdout, reason = "a benchmark")]
+
+use std::time::{Duration, Instant};
+
+use shoal_sim::{Flock, FlockParams, Value};
+
+/// Boids, and the side of their square world.
+const CASES: [(u32, u32); 4] = [
+    (1000, 500),
+    (100_000, 5000),
+    (50_000, 1000),
+    (1_000_000, 15_811),
+];
+
+/// With the weights at 0 the density stays even, and no work is skipped.
+const SETTINGS: &str = "start=scatter edges=wrap predator=false cohesion=50 separation=8 \
+    separation_weight=0 alignment_weight=0 cohesion_weight=0";
+
+fn fastest_step(boids: u32, side: u32) -> Duration {
+    let mut params = FlockParams::default();
+    for setting in format!("{SETTINGS} amount={boids} width={side} height={side}").split(' ') {
+        let (key, value) = setting.split_once('=').unwrap();
+        params.set(key, &Value::parse(value)).unwrap();
+    }
+    let mut flock = Flock::new(params, 1);
+    let (began, mut fastest) = (Instant::now(), Duration::MAX);
+    while began.elapsed() < Duration::from_secs(2) {
+        let start = Instant::now();
+        flock.step();
+        fastest = fastest.min(start.elapsed());
+    }
+    fastest
+}
+
+fn main() {
+    println!("    boids   world  threads  ns a boid  million boid-steps a second");
+    for (boids, side) in CASES {
+        for threads in [1, 2] {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
+            let step = pool.install(|| fastest_step(boids, side));
+            let each = step.as_secs_f64() * 1e9 / f64::from(boids);
+            println!(
+                "{boids:>9} {side:>7} {threads:>8} {each:>10.1} {:>10.1}",
+                1e3 / each
+            );
+        }
+    }
+}

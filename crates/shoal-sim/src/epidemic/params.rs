@@ -1,0 +1,110 @@
+//! The epidemic's settings.
+
+use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
+use crate::space::World;
+
+const LENGTH: SettingKind = number(0.0, 100_000.0);
+const SIDE: SettingKind = number(10.0, 1_000_000.0);
+const SHARE: SettingKind = number(0.0, 1.0);
+const SECONDS: SettingKind = number(0.0, 100_000.0);
+
+settings! {
+    amount: integer(1.0, 1_000_000.0), default 300.0,
+        "Number of boids.";
+    initial_infected: integer(1.0, 1_000_000.0), default 1.0,
+        "Boids infected at the start.";
+    separation: LENGTH, default 100.0,
+        "Range within which a boid steers away from others.";
+    alignment: LENGTH, default 50.0,
+        "Range within which a boid matches others' velocities.";
+    cohesion: LENGTH, default 100.0,
+        "Range within which a boid steers towards others.";
+    width: SIDE, default 1366.0,
+        "Width of the world.";
+    height: SIDE, default 768.0,
+        "Height of the world.";
+    wrap_distances: SettingKind::Flag, default 0.0,
+        "Whether boids sense and infect each other across the edges. Positions always wrap.";
+    speed: number(0.0, 100.0), default 2.0,
+        "Most distance a boid covers in a tick.";
+    max_force: number(0.0, 100.0), default 0.2,
+        "Most that one rule changes a velocity in a tick.";
+    crowd_limit: integer(0.0, 1_000_000.0), default 40.0,
+        "A boid with more others than this within separation is crowded.";
+    crowd_boost: number(0.0, 100.0), default 2.0,
+        "How many times stronger separation is for a crowded boid; 1 turns the rule off.";
+    infection_range: LENGTH, default 50.0,
+        "Range within which an infected boid exposes others, by 1 / distance a tick.";
+    infection_threshold: number(0.001, 1_000_000.0), default 4.0,
+        "Summed exposure at which a boid is infected.";
+    recovery: SettingKind::Flag, default 0.0,
+        "Whether the infected recover, and are then immune.";
+    recovery_seconds: SECONDS, default 10.0,
+        "Time from infection to recovery.";
+    mask_share: SHARE, default 0.0,
+        "Share of the boids that wear a mask.";
+    mask_protection: SHARE, default 0.5,
+        "Share of exposure that a mask stops, both outwards and inwards.";
+    quarantine: SettingKind::Flag, default 0.0,
+        "Whether the infected go into quarantine, where they stand still and infect nobody.";
+    quarantine_seconds: SECONDS, default 5.0,
+        "Time from infection to quarantine.";
+    max_ticks: integer(1.0, 10_000_000.0), default 36_000.0,
+        "Tick at which a run that has not ended stops as unfinished.";
+}
+
+/// The settings of an [`Epidemic`](crate::Epidemic). Every value of this type is valid.
+///
+/// The default has 300 boids, one infected, separation 100, and no recovery, masks or quarantine.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EpidemicParams {
+    pub(super) stored: Stored,
+}
+
+impl EpidemicParams {
+    /// Every setting.
+    pub fn settings() -> &'static [Setting] {
+        SETTINGS
+    }
+
+    /// Changes one setting.
+    ///
+    /// # Errors
+    /// When the key is unknown or the value is not allowed. Nothing is changed then.
+    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
+        self.stored.set(key, value)
+    }
+
+    /// The value in effect, or `None` for an unknown key.
+    pub fn get(&self, key: &str) -> Option<Value> {
+        self.stored.get(key)
+    }
+
+    /// Number of boids.
+    pub fn amount(&self) -> usize {
+        self.stored.amount as usize
+    }
+
+    /// Boids infected at the start. More than [`amount`](Self::amount) infects them all.
+    pub fn initial_infected(&self) -> usize {
+        self.stored.initial_infected as usize
+    }
+
+    /// Width of the world.
+    pub fn width(&self) -> f32 {
+        self.stored.width as f32
+    }
+
+    /// Height of the world.
+    pub fn height(&self) -> f32 {
+        self.stored.height as f32
+    }
+
+    pub(super) fn world(&self) -> World {
+        World {
+            size: [self.width(), self.height()],
+            wraps_positions: true,
+            wraps_distances: self.stored.wrap_distances != 0.0,
+        }
+    }
+}

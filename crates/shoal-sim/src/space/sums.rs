@@ -1,0 +1,61 @@
+//! The parts of steering that the two models have in common.
+
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
+
+use super::{Batch, Vectors};
+use crate::random::scatter;
+
+/// Sums over each lane's neighbours, leaving out the boid itself.
+pub(crate) struct Sums<S: Simd> {
+    /// Of motion, within the range of alignment.
+    pub(crate) motion: Vectors<S>,
+    /// Of boids, within the range of alignment.
+    pub(crate) aligned: i32x8<S>,
+    /// Of offsets, within the range of cohesion.
+    pub(crate) offset: Vectors<S>,
+}
+
+impl<S: Simd> Batch<'_, S> {
+    #[inline(always)]
+    pub(crate) fn sums(&self, alignment: f32, cohesion: f32) -> Sums<S> {
+        let (alignment_squared, cohesion_squared) = (alignment * alignment, cohesion * cohesion);
+        let mut sums = Sums {
+            motion: Vectors::zero(self.simd),
+            aligned: i32x8::splat(self.simd, 0),
+            offset: Vectors::zero(self.simd),
+        };
+        self.search(
+            alignment.max(cohesion),
+            #[inline(always)]
+            |other| {
+                let aligns = other.distance_squared.simd_lt(alignment_squared);
+                let coheres = other.distance_squared.simd_lt(cohesion_squared);
+                sums.motion = sums.motion + other.motion.only(aligns);
+                // A set mask is -1.
+                sums.aligned -= aligns.to_vector();
+                sums.offset = sums.offset + other.offset.only(coheres);
+            },
+        );
+        // Taking each boid out of its own sums here is cheaper than a test in the loop.
+        if alignment_squared > 0.0 {
+            sums.motion = sums.motion - self.motion;
+            sums.aligned -= 1;
+        }
+        sums
+    }
+
+    /// Boids at one point give each other no direction to part in, so each gets a push of one for
+    /// every other, in a direction drawn from its id and the tick. `sharing` counts the boid itself.
+    #[inline(always)]
+    pub(crate) fn tie_break(&self, sharing: i32x8<S>, tick: u64) -> Vectors<S> {
+        let mut push = Vectors::zero(self.simd);
+        if sharing.simd_gt(1).any_true() {
+            for (lane, &id) in self.ids().iter().enumerate() {
+                let others = (sharing[lane] - 1).max(0) as f32;
+                [push.x[lane], push.y[lane]] = scatter(id, tick).map(|part| part * others);
+            }
+        }
+        push
+    }
+}
