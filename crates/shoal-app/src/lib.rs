@@ -1,1 +1,10 @@
-//! Internal to Shoal: the window.
+//! Shoal's window, on Bevy and egui.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
+
+pub mod replay;
+pub mod session;
+mod ui;
+mod window;
+
+pub use window::check_display;

@@ -2,47 +2,42 @@
 
 mod commands;
 mod console;
+mod glyphs;
+mod gui;
+mod location;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
 
-use crate::commands::{epidemic, explore, power, render, report, reproduce, simulate};
-use crate::console::{Failure, Outcome};
+use crate::commands::{Command, run};
+use crate::console::Failure;
 
-/// Run perceptual experiments on flocking, from consent form to results section.
 #[derive(Parser)]
-#[command(name = "shoal", version)]
+#[command(
+    name = "shoal",
+    version,
+    args_conflicts_with_subcommands = true,
+    max_term_width = 100
+)]
+#[command(about = "Run perceptual experiments on flocking, from consent form to results section.\nWith no command, starts a lab session.", long_about = None)]
+#[command(
+    after_help = "Examples:\n  shoal init my-study     write a study to edit\n  shoal pilot             try it with simulated participants\n  shoal                   run a session\n  shoal report            analyse the votes"
+)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    Report(report::Args),
-    Reproduce(reproduce::Args),
-    Power(power::Args),
-    Explore(explore::Args),
-    Simulate(simulate::Args),
-    Render(render::Args),
-    Epidemic(epidemic::Args),
-}
-
-fn dispatch(command: Command) -> Outcome {
-    match command {
-        Command::Report(args) => report::run(args),
-        Command::Reproduce(args) => reproduce::run(args),
-        Command::Power(args) => power::run(args),
-        Command::Explore(args) => explore::run(args),
-        Command::Simulate(args) => simulate::run(args),
-        Command::Render(args) => render::run(args),
-        Command::Epidemic(args) => epidemic::run(args),
-    }
+    command: Option<Command>,
+    #[command(flatten)]
+    session: run::Options,
 }
 
 fn main() -> ExitCode {
-    match dispatch(Cli::parse().command) {
+    let Cli { command, session } = Cli::parse();
+    let command = command.unwrap_or(Command::Run(run::Args {
+        experiment: None,
+        options: session,
+    }));
+    match command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::FAILURE,
         Err(Failure::Data(problem)) => {

@@ -1,9 +1,69 @@
 //! One file for each command: its arguments and its `run`.
 
-pub(crate) mod epidemic;
-pub(crate) mod explore;
-pub(crate) mod power;
-pub(crate) mod render;
-pub(crate) mod report;
-pub(crate) mod reproduce;
-pub(crate) mod simulate;
+use crate::console::Outcome;
+
+mod abandon;
+mod backup;
+mod check;
+mod completions;
+mod epidemic;
+mod explore;
+mod export;
+mod init;
+mod pilot;
+mod power;
+mod render;
+mod replay;
+mod report;
+mod reproduce;
+pub(crate) mod run;
+mod simulate;
+mod status;
+mod withdraw;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Run(run::Args),
+    Init(init::Args),
+    Check(check::Args),
+    Pilot(pilot::Args),
+    Status(status::Args),
+    Export(export::Args),
+    Report(report::Args),
+    Reproduce(reproduce::Args),
+    Power(power::Args),
+    Withdraw(withdraw::Args),
+    Abandon(abandon::Args),
+    Backup(backup::Args),
+    Replay(replay::Args),
+    Explore(explore::Args),
+    Simulate(simulate::Args),
+    Render(render::Args),
+    Epidemic(epidemic::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Outcome {
+        match self {
+            Self::Run(args) => run::run(args),
+            Self::Init(args) => init::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Pilot(args) => pilot::run(args),
+            Self::Status(args) => status::run(args),
+            Self::Export(args) => export::run(args),
+            Self::Report(args) => report::run(args),
+            Self::Reproduce(args) => reproduce::run(args),
+            Self::Power(args) => power::run(args),
+            Self::Withdraw(args) => withdraw::run(args),
+            Self::Abandon(args) => abandon::run(args),
+            Self::Backup(args) => backup::run(args),
+            Self::Replay(args) => replay::run(args),
+            Self::Explore(args) => explore::run(args),
+            Self::Simulate(args) => simulate::run(args),
+            Self::Render(args) => render::run(args),
+            Self::Epidemic(args) => epidemic::run(args),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}

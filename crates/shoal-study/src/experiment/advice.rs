@@ -7,7 +7,7 @@ use crate::Problem;
 use crate::kinds::Response;
 
 /// Opens a part of a text that the lab must fill in. `]` closes it.
-const BLANK: &str = "[FILL IN";
+pub const BLANK: &str = "[FILL IN";
 
 impl Experiment {
     /// One warning for each part of the texts that the lab has yet to fill in.

@@ -11,6 +11,7 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
+pub use advice::BLANK;
 pub use block::{Block, Panel, TrialSpec};
 pub use markdown::{Paragraph, ParagraphStyle, Span, paragraphs};
 pub use questions::Question;

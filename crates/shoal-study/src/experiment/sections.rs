@@ -8,9 +8,6 @@ use crate::Problem;
 use crate::located::{Item, Table};
 use crate::store::id;
 
-/// The highest slot a station may start from.
-const MAX_FIRST_SLOT: u64 = 100_000;
-
 /// `[study]`.
 #[derive(Clone, Debug)]
 pub struct Study {
@@ -243,6 +240,9 @@ pub struct Station {
 }
 
 impl Station {
+    /// The highest slot that a station may start from.
+    pub const MAX_FIRST_SLOT: u64 = 100_000;
+
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
         table.allow(&["prefix", "first_slot"])?;
         let prefix = |item: &Item<'_>| {
@@ -254,7 +254,7 @@ impl Station {
                 .optional("prefix", prefix)?
                 .unwrap_or_else(|| "P".into()),
             first_slot: table
-                .optional("first_slot", |item| item.whole(1..=MAX_FIRST_SLOT))?
+                .optional("first_slot", |item| item.whole(1..=Self::MAX_FIRST_SLOT))?
                 .unwrap_or(1) as usize,
         })
     }

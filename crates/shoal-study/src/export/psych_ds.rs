@@ -1,6 +1,6 @@
 //! A dataset folder in the Psych-DS standard.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::json;
 use unicode_normalization::UnicodeNormalization;
@@ -14,8 +14,8 @@ use crate::store::Mode;
 const DESCRIPTION: &str = "dataset_description.json";
 const MADE_BY: &str = "exported by Shoal";
 
-/// Writes the dataset into `folder`, and returns the path of its data file.
-pub fn write_psych_ds(results: &Results, folder: &Path) -> Result<PathBuf, Problem> {
+/// Writes the dataset into `folder`.
+pub fn write_psych_ds(results: &Results, folder: &Path) -> Result<(), Problem> {
     let description_path = folder.join(DESCRIPTION);
     if description_path.exists()
         && !std::fs::read_to_string(&description_path).is_ok_and(|json| json.contains(MADE_BY))
@@ -55,8 +55,7 @@ pub fn write_psych_ds(results: &Results, folder: &Path) -> Result<PathBuf, Probl
         &description_path,
         format!("{description:#}\n").as_bytes(),
         &[],
-    )?;
-    Ok(data_path)
+    )
 }
 
 /// Psych-DS allows only ASCII letters and digits there.

@@ -48,6 +48,8 @@ pub struct Lab {
     sitting: Option<Sitting>,
     /// Torn lines that were set aside when the folder was opened.
     mended: Vec<Problem>,
+    /// Results folders that were given up for another.
+    left_behind: Vec<PathBuf>,
 }
 
 impl Lab {
@@ -68,6 +70,7 @@ impl Lab {
             display: None,
             sitting: None,
             mended: Vec::new(),
+            left_behind: Vec::new(),
         };
         lab.mend()?;
         lab.start_backups(&backups)?;
@@ -170,14 +173,7 @@ impl Lab {
         self.store.probe(&lock)?;
         self.refresh()?;
         let id = match id {
-            Some(id) if self.roster.is_taken(id) => {
-                return Err(Problem::new(
-                    format!("participant {id}"),
-                    "this id has been used, and no id is used twice",
-                    "Take the suggested id, or resume the session if it is unfinished.",
-                ));
-            }
-            Some(id) => id.clone(),
+            Some(id) => self.check_unused(id).map(|()| id.clone())?,
             None => self
                 .roster
                 .free_ids(&self.experiment.station.prefix)
@@ -197,6 +193,18 @@ impl Lab {
         sitting.claims = vec![id_claim, slot_claim];
         self.sitting = Some(sitting);
         self.back_up(None);
+        Ok(())
+    }
+
+    /// Refuses an id that has been used here or in a backup, in any letter case, even if it was withdrawn.
+    pub fn check_unused(&self, id: &ParticipantId) -> Result<(), Problem> {
+        if self.roster.is_taken(id) {
+            return Err(Problem::new(
+                format!("participant {id}"),
+                "this id has been used, and no id is used twice",
+                "Take the id that the start screen suggests.",
+            ));
+        }
         Ok(())
     }
 
@@ -315,16 +323,35 @@ impl Lab {
                 .claims
                 .extend(store.claim_id(sitting.session.participant(), &store.lock()?));
         }
+        self.left_behind.push(self.folder().to_owned());
         self.store = store;
         self.settle(Ok(()));
         self.start_backups(&backups)
     }
 
     /// Asks the backups for a copy of one session's folder, or of everything.
-    pub fn back_up(&self, session: Option<&Path>) {
+    fn back_up(&self, session: Option<&Path>) {
         self.backups
             .iter()
             .for_each(|backup| backup.request(session));
+    }
+
+    /// Tries each failing backup again.
+    pub fn retry_backups(&self) {
+        let is_failing = |backup: &&Backup| {
+            matches!(
+                backup.state(),
+                BackupState {
+                    busy: false,
+                    failure: Some(_),
+                    ..
+                }
+            )
+        };
+        self.backups
+            .iter()
+            .filter(is_failing)
+            .for_each(|backup| backup.request(None));
     }
 
     /// How each backup is doing.
@@ -359,6 +386,19 @@ impl Lab {
         self.store.folder()
     }
 
+    /// The results folder, and any earlier one that can still be read.
+    pub fn folders_used(&self) -> Vec<PathBuf> {
+        let earlier = self
+            .left_behind
+            .iter()
+            .filter(|folder| Store::exists(folder))
+            .cloned();
+        [self.folder().to_owned()]
+            .into_iter()
+            .chain(earlier)
+            .collect()
+    }
+
     /// Where this lab's votes come from.
     pub fn mode(&self) -> Mode {
         self.store.mode()
@@ -376,12 +416,7 @@ pub fn abandon(store: &Store, id: &ParticipantId) -> Result<(), Problem> {
 
 fn claim_stored(store: &Store, id: &ParticipantId) -> Result<(StoredSession, Claim), Problem> {
     let claim = store.claim_id(id, &store.lock()?)?;
-    let is_withdrawn = store.withdrawn()?.contains_key(&id.key());
-    let folder = store
-        .find(id)?
-        .filter(|_| !is_withdrawn)
-        .ok_or_else(|| crate::results::unknown_participant(store.folder(), id))?;
-    Ok((StoredSession::read(&folder)?, claim))
+    Ok((store.session(id)?, claim))
 }
 
 fn claim_unfinished(store: &Store, id: &ParticipantId) -> Result<(StoredSession, Claim), Problem> {

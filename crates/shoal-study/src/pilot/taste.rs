@@ -10,14 +10,10 @@ use crate::schedule::PlannedTrial;
 /// The votes that one level got in one published trial.
 #[derive(Clone, Debug)]
 pub struct Share {
-    /// The varied key.
-    pub factor: String,
-    /// The crossed keys.
-    pub condition: String,
-    /// As the vote table spells it.
-    pub level: String,
-    /// How many chose it.
-    pub votes: f64,
+    factor: String,
+    condition: String,
+    level: String,
+    votes: f64,
 }
 
 /// A liking for one value of a factor, falling off on both sides.
@@ -41,6 +37,25 @@ pub enum Taste {
 }
 
 impl Taste {
+    /// The shares that Larsson and Lundgren (2017) published.
+    pub fn thesis() -> Self {
+        let share = |line: &str| match line.split(',').collect::<Vec<_>>()[..] {
+            [factor, condition, level, votes] => Some(Share {
+                factor: factor.into(),
+                condition: condition.into(),
+                level: level.into(),
+                votes: votes.parse().ok()?,
+            }),
+            _ => None,
+        };
+        Self::Shares(
+            include_str!("../../embedded/thesis-2017.csv")
+                .lines()
+                .filter_map(share)
+                .collect(),
+        )
+    }
+
     /// Reads `separation=55`, or several such with commas between.
     pub fn peaks(text: &str, experiment: &Experiment) -> Result<Self, Problem> {
         let wrong = |cause: String, next_step: String| {

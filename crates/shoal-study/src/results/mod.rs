@@ -11,7 +11,7 @@ use crate::Problem;
 use crate::experiment::Experiment;
 use crate::sheet::Sheet;
 use crate::store::withdrawal::Withdrawn;
-use crate::store::{Mode, ParticipantId, Store, StoredSession, folder_key};
+use crate::store::{Mode, Store, StoredSession, folder_key};
 
 /// Where people's sessions of this study go when no folder is named.
 pub fn default_folder(experiment: &Experiment) -> PathBuf {
@@ -28,6 +28,13 @@ pub fn default_folder(experiment: &Experiment) -> PathBuf {
 /// Where a pilot's simulated sessions go when no folder is named.
 pub fn pilot_folder(experiment: &Experiment) -> PathBuf {
     folder_beside(experiment, "-simulated")
+}
+
+/// Where the start screen's exports go: beside the results folder, which holds only what Shoal can erase.
+pub fn exports_folder(results: &Path) -> PathBuf {
+    let mut name = results.file_name().unwrap_or("results".as_ref()).to_owned();
+    name.push("-exports");
+    results.with_file_name(name)
 }
 
 fn folder_beside(experiment: &Experiment, suffix: &str) -> PathBuf {
@@ -97,15 +104,6 @@ impl Results {
     /// Every session, by id.
     pub fn sessions(&self) -> &[StoredSession] {
         &self.sessions
-    }
-
-    /// One participant's session.
-    pub fn session(&self, id: &ParticipantId) -> Result<&StoredSession, Problem> {
-        let found = self
-            .sessions
-            .iter()
-            .find(|session| session.header.participant.key() == id.key());
-        found.ok_or_else(|| unknown_participant(self.stores[0].folder(), id))
     }
 
     /// Each design's fingerprint, with the experiment as its latest participant met it.
@@ -254,15 +252,6 @@ fn designs(sessions: &[StoredSession]) -> Vec<(String, Experiment)> {
     }
     designs.reverse();
     designs
-}
-
-/// Says that no session has this id.
-pub fn unknown_participant(folder: &Path, id: &ParticipantId) -> Problem {
-    Problem::new(
-        folder.display(),
-        format!("there is no participant {id} here"),
-        "`shoal status` lists the ids; --results names another folder.",
-    )
 }
 
 /// Says that `sessions` earlier sessions had another design than the experiment now has.

@@ -28,7 +28,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use stored::{Progress, StoredSession};
 
-use crate::files::{RESULTS_MARKER, TEMPORARY_PREFIX, absolute, write_atomically};
+use crate::files::{RESULTS_MARKER, TEMPORARY_PREFIX, absolute, resolve, write_atomically};
 use crate::{Problem, text};
 
 /// The version of a results folder and of the sessions in it.
@@ -219,24 +219,50 @@ impl Store {
     }
 
     /// Records folders that are about to get copies.
-    pub(crate) fn remember_backups(&mut self, backups: &[PathBuf]) -> Result<(), Problem> {
+    pub fn remember_backups(&mut self, backups: &[PathBuf]) -> Result<(), Problem> {
         let _lock = self.lock()?;
         self.adopt_marker()?;
-        let new: Vec<_> = backups
+        let known: Vec<_> = self
+            .known_backups()
             .iter()
-            .filter(|backup| !self.marker.backups.contains(backup))
-            .cloned()
+            .map(|backup| resolve(backup))
             .collect();
-        if new.is_empty() {
-            return Ok(());
+        let study_folder = self.study_folder().unwrap_or_default();
+        let new = backups
+            .iter()
+            .filter(|backup| !known.contains(&resolve(backup)));
+        self.marker.backups.extend(new.map(|backup| {
+            backup
+                .strip_prefix(&study_folder)
+                .unwrap_or(backup)
+                .to_owned()
+        }));
+        if self.marker.backups.len() > known.len() {
+            self.write_marker()
+        } else {
+            Ok(())
         }
-        self.marker.backups.extend(new);
-        self.write_marker()
     }
 
     /// Every folder that has been a backup of this one.
-    pub fn known_backups(&self) -> &[PathBuf] {
-        &self.marker.backups
+    pub fn known_backups(&self) -> Vec<PathBuf> {
+        let study_folder = self.study_folder().unwrap_or_else(|| self.folder.clone());
+        self.marker
+            .backups
+            .iter()
+            .map(|backup| study_folder.join(backup))
+            .collect()
+    }
+
+    /// The folder around `results/`. Backups within it are remembered relative to it, so it can be moved.
+    fn study_folder(&self) -> Option<PathBuf> {
+        Some(
+            absolute(&self.folder)
+                .parent()
+                .filter(|parent| parent.ends_with("results"))?
+                .parent()?
+                .to_owned(),
+        )
     }
 
     /// Where it is.
@@ -261,6 +287,41 @@ impl Store {
     /// Each participant's folder, by name.
     pub(crate) fn session_folders(&self) -> Result<Vec<PathBuf>, Problem> {
         session_folders(&self.folder)
+    }
+
+    /// That participant's session, unless they have withdrawn.
+    pub fn session(&self, id: &ParticipantId) -> Result<StoredSession, Problem> {
+        if self.withdrawn()?.contains_key(&id.key()) {
+            return Err(Problem::new(
+                format!("participant {id}"),
+                "this participant has withdrawn",
+                "Their session can no longer be used.",
+            ));
+        }
+        StoredSession::read(&self.find(id)?.ok_or_else(|| self.unknown_participant(id))?)
+    }
+
+    /// Says that no session here has this id.
+    pub fn unknown_participant(&self, id: &ParticipantId) -> Problem {
+        Problem::new(
+            self.folder.display(),
+            format!("there is no participant {id} here"),
+            "`shoal status` lists the ids; --results names another folder.",
+        )
+    }
+
+    /// Deletes every simulated session, and never any other.
+    pub fn clear_simulated(&self) -> Result<(), Problem> {
+        let _lock = self.lock()?;
+        for folder in self.session_folders()? {
+            if read_versioned::<Header>(&folder.join(files::HEADER))
+                .is_ok_and(|header| header.mode == Mode::Simulated)
+            {
+                fs::remove_dir_all(&folder)
+                    .map_err(|error| Problem::io(&folder, "remove this folder", &error))?;
+            }
+        }
+        Ok(())
     }
 
     /// That participant's folder, whatever its letter case.

@@ -291,6 +291,11 @@ impl StoredSession {
         self.happenings().any(|found| found == happening)
     }
 
+    /// Whether it finished, even if rows have gone missing since.
+    pub fn should_be_complete(&self) -> bool {
+        self.progress() == Progress::Finished || self.has(&Happening::Finished)
+    }
+
     /// How far it got.
     pub fn progress(&self) -> Progress {
         if self.answered() == self.header.trials.len() {

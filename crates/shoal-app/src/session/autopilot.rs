@@ -1,0 +1,72 @@
+//! Lets the simulated participant work the real window.
+
+use std::time::Duration;
+
+use shoal_study::lab::Lab;
+use shoal_study::pilot::{Move, Voter};
+use shoal_study::session::Event;
+
+use super::Action;
+use super::desk::{Desk, Request};
+
+/// Between two moves, so that a watcher can follow.
+const PAUSE: Duration = Duration::from_millis(600);
+
+/// Simulated participants who take their turns on screen.
+pub struct Autopilot {
+    voter: Voter,
+    remaining: usize,
+    speed: f64,
+    idle: Duration,
+}
+
+impl Autopilot {
+    /// `speed` is how many times faster than life the sessions run.
+    pub fn new(voter: Voter, participants: usize, speed: f64) -> Self {
+        Self {
+            voter,
+            remaining: participants,
+            speed,
+            idle: Duration::ZERO,
+        }
+    }
+
+    pub(super) fn scale(&self, elapsed: Duration) -> Duration {
+        elapsed.mul_f64(self.speed)
+    }
+
+    /// Replaces the watcher's actions, so that no person's answer is ever stored as simulated.
+    /// The watcher can only stop the pilot, or deal with a failed write.
+    pub(super) fn steer(
+        &mut self,
+        lab: &Lab,
+        desk: &Desk,
+        elapsed: Duration,
+        watcher: Vec<Action>,
+    ) -> Vec<Action> {
+        let quit = Action::Request(Request::Quit);
+        if lab.trouble().is_some() {
+            return watcher;
+        }
+        if watcher.contains(&Action::Send(Event::AskToLeave)) || watcher.contains(&quit) {
+            return vec![quit];
+        }
+        self.idle += elapsed;
+        if self.idle < PAUSE {
+            return Vec::new();
+        }
+        let action = match lab.session().map(|session| self.voter.next_move(session)) {
+            Some(Move::Wait(_)) => return Vec::new(),
+            Some(Move::Send(event)) => Action::Send(event),
+            Some(Move::Confirm) => Action::Confirm,
+            None if desk.error.is_some() => return Vec::new(),
+            None if self.remaining == 0 => quit,
+            None => {
+                self.remaining -= 1;
+                Action::Request(Request::Begin(desk.overview.next_id.clone()))
+            }
+        };
+        self.idle = Duration::ZERO;
+        vec![action]
+    }
+}

@@ -1,0 +1,207 @@
+//! The lab session in a window: draws the [`Lab`]'s state and feeds it input.
+
+mod autopilot;
+mod desk;
+mod outputs;
+mod screens;
+mod stimulus;
+#[cfg(test)]
+mod tests;
+
+use std::sync::PoisonError;
+use std::time::Duration;
+
+pub use autopilot::Autopilot;
+use desk::{Desk, Request};
+pub(crate) use screens::trial::TrialView;
+use shoal_study::Problem;
+use shoal_study::lab::{BackupState, Lab};
+use shoal_study::session::{Cover, DrawnSize, Event, Screen};
+use shoal_study::store::Mode;
+use stimulus::Stimulus;
+
+use crate::window::{self, Flow, Frame, Program};
+
+/// How long the backups get to finish when the window closes.
+const BACKUP_PATIENCE: Duration = Duration::from_secs(10);
+
+/// How the window starts.
+#[derive(Default)]
+pub struct Options {
+    /// In a window rather than fullscreen.
+    pub windowed: bool,
+    /// The id to offer first.
+    pub participant: Option<String>,
+    /// Simulated participants to play instead of taking input.
+    pub autopilot: Option<Autopilot>,
+}
+
+/// Runs sessions until the experimenter quits, and says how the backups stand then.
+pub fn run(lab: Lab, options: Options) -> Result<Vec<BackupState>, Problem> {
+    let window = window::Options {
+        title: "Shoal".into(),
+        fullscreen: !options.windowed,
+        font: lab.experiment().read_font()?,
+    };
+    let station = window::run(Station::new(lab, options), window)?;
+    let station = station.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(station.lab.wait_for_backups(BACKUP_PATIENCE))
+}
+
+/// What a screen asks for. It is carried out at the start of the next frame.
+#[derive(Clone, Debug, PartialEq)]
+enum Action {
+    Send(Event),
+    Confirm,
+    Request(Request),
+}
+
+struct Station {
+    lab: Lab,
+    desk: Desk,
+    stimulus: Stimulus,
+    autopilot: Option<Autopilot>,
+    actions: Vec<Action>,
+    /// The size at which the trial was last drawn.
+    drawn: Option<DrawnSize>,
+    /// What lateness is measured against. It is held still during a trial.
+    refresh_period: Duration,
+}
+
+impl Station {
+    fn new(mut lab: Lab, options: Options) -> Self {
+        Self {
+            desk: Desk::new(&mut lab, options.participant),
+            lab,
+            stimulus: Stimulus::default(),
+            autopilot: options.autopilot,
+            actions: Vec::new(),
+            drawn: None,
+            refresh_period: Duration::ZERO,
+        }
+    }
+
+    fn carry_out(&mut self, action: Action) -> Flow {
+        match action {
+            Action::Send(event) => self.lab.send(event),
+            Action::Confirm => self
+                .stimulus
+                .seen(self.drawn)
+                .into_iter()
+                .for_each(|seen| self.lab.send(Event::Confirm(seen))),
+            Action::Request(request) => return self.desk.handle(request, &mut self.lab),
+        }
+        Flow::Continue
+    }
+
+    /// Closing the window during a session first asks the participant. A held vote keeps it open.
+    fn close(&mut self) -> Flow {
+        let asks = |session: &shoal_study::session::Session| {
+            !matches!(session.screen(), Screen::Farewell(_))
+                && !matches!(session.cover(), Some(Cover::Leaving { .. }))
+        };
+        if self.lab.trouble().is_some() {
+            return Flow::Continue;
+        }
+        if self.autopilot.is_none() && self.lab.session().is_some_and(asks) {
+            return self.carry_out(Action::Send(Event::AskToLeave));
+        }
+        Flow::Quit
+    }
+
+    fn note_display(&mut self, frame: &Frame) {
+        self.lab.set_display(frame.display.clone());
+        if self
+            .lab
+            .session()
+            .is_none_or(|session| session.screen() != Screen::Trial)
+        {
+            let hertz = frame
+                .display
+                .reported_refresh_hz
+                .or(frame.display.measured_refresh_hz)
+                .unwrap_or(60.0);
+            self.refresh_period = Duration::from_secs_f64(1.0 / hertz.max(1.0));
+        }
+    }
+}
+
+impl Program for Station {
+    fn update(&mut self, frame: &Frame) -> Flow {
+        self.note_display(frame);
+        let mut elapsed = frame.elapsed;
+        let mut actions = std::mem::take(&mut self.actions);
+        if let Some(autopilot) = &mut self.autopilot {
+            elapsed = autopilot.scale(elapsed);
+            actions = autopilot.steer(&self.lab, &self.desk, elapsed, actions);
+        } else {
+            actions.extend(
+                frame
+                    .focus_changes
+                    .iter()
+                    .map(|&focused| Action::Send(Event::Focus(focused))),
+            );
+        }
+        actions.extend(frame.resized.then_some(Action::Send(Event::Resized)));
+        let mut quit = frame.close_requested && self.close() == Flow::Quit;
+        for action in actions {
+            quit |= self.carry_out(action) == Flow::Quit;
+        }
+
+        self.lab.advance(elapsed, Some(self.refresh_period));
+        if self.stimulus.follow(self.lab.session()) {
+            self.lab.send(Event::StimulusReady);
+        }
+        self.desk.update(frame.elapsed, &mut self.lab);
+        Flow::quit_if(quit)
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui) {
+        let Some(session) = self.lab.session() else {
+            return screens::start::show(ui, &self.lab, &mut self.desk, &mut self.actions);
+        };
+        if let Some(problem) = self.lab.trouble() {
+            return screens::trouble::show(ui, session, problem, &mut self.desk, &mut self.actions);
+        }
+        screens::header::show(ui, session, self.lab.mode(), &mut self.actions);
+        if let Some(drawn) = screens::show(ui, session, self.stimulus.stage(), &mut self.actions) {
+            self.drawn = Some(drawn);
+        }
+    }
+
+    fn describe(&self) -> String {
+        let Some(session) = self.lab.session() else {
+            return self.desk.describe();
+        };
+        let (index, ready) = (
+            session.trial().map_or(0, |trial| trial.index),
+            if session.takes_input() {
+                "ready"
+            } else {
+                "guarded"
+            },
+        );
+        match (session.cover(), session.screen()) {
+            _ if self.lab.trouble().is_some() => "Trouble".into(),
+            (Some(cover), _) => format!("{cover:?} {ready}"),
+            (None, Screen::Trial) if !session.wait().is_zero() => format!("Trial {index} waiting"),
+            (None, Screen::Trial) if session.selected().is_some() => {
+                format!("Trial {index} selected")
+            }
+            (None, Screen::Trial) => format!("Trial {index} {ready}"),
+            (None, Screen::Consent) if !session.ticked().contains(&false) => {
+                "Consent ticked".into()
+            }
+            (None, screen) => format!("{screen:?} {ready}"),
+        }
+    }
+}
+
+/// Says on screen that these are not a study's real sessions.
+fn mode_badge(mode: Mode, words: &shoal_study::experiment::Words) -> Option<&str> {
+    match mode {
+        Mode::Real => None,
+        Mode::Demonstration => Some(words.get(shoal_study::experiment::Word::Demonstration)),
+        Mode::Simulated => Some("Simulated participant"),
+    }
+}

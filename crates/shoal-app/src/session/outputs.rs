@@ -1,0 +1,66 @@
+//! The start screen's export and report, made in the background.
+
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+
+use shoal_study::files::write_output;
+use shoal_study::lab::Lab;
+use shoal_study::results::{Results, exports_folder};
+use shoal_study::{Problem, export};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Output {
+    Export,
+    Report,
+}
+
+/// Ends with a sentence on what was written.
+pub(super) struct Job(JoinHandle<Result<String, Problem>>);
+
+impl Job {
+    pub(super) fn start(output: Output, lab: &Lab) -> Self {
+        // Named by the time, so that no earlier file is replaced or found locked by a spreadsheet.
+        let time = chrono::Local::now().format("%Y-%m-%d-%H%M%S");
+        let (folders, exports) = (lab.folders_used(), exports_folder(lab.folder()));
+        Self(thread::spawn(move || match output {
+            Output::Export => export(&folders, &exports.join(format!("votes-{time}"))),
+            Output::Report => report(&folders, &exports.join(format!("report-{time}.html"))),
+        }))
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    pub(super) fn outcome(self) -> Result<String, Problem> {
+        self.0.join().unwrap_or_else(|_| {
+            Err(Problem::new(
+                "the export",
+                "it failed unexpectedly",
+                "Try `shoal export` or `shoal report` in a terminal.",
+            ))
+        })
+    }
+}
+
+fn export(folders: &[PathBuf], stem: &Path) -> Result<String, Problem> {
+    let results = Results::open(folders)?;
+    let votes = export::votes(&results);
+    write_output(&stem.with_extension("csv"), votes.to_csv().as_bytes(), &[])?;
+    write_output(&stem.with_extension("xlsx"), &export::xlsx(&results)?, &[])?;
+    Ok(format!(
+        "Exported {} to {}.csv and .xlsx",
+        shoal_study::text::count(votes.rows.len(), "row"),
+        stem.display()
+    ))
+}
+
+fn report(folders: &[PathBuf], path: &Path) -> Result<String, Problem> {
+    let _ = folders;
+    let opening = if open::that_detached(path).is_ok() {
+        "It is opening in your browser."
+    } else {
+        "Open it in a browser."
+    };
+    Ok(format!("The report is in {}. {opening}", path.display()))
+}

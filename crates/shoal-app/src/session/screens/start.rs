@@ -1,0 +1,221 @@
+//! The experimenter's screen, before and between participants.
+
+use egui::{Align, Layout, RichText, Ui};
+use shoal_study::experiment::Word;
+use shoal_study::lab::{Attendance, Lab};
+use shoal_study::store::Mode;
+use shoal_study::text::count;
+
+use super::trouble::folder_field;
+use crate::session::Action;
+use crate::session::desk::{Desk, Request};
+use crate::session::outputs::Output;
+use crate::ui::page::page;
+use crate::ui::theme::{self, ERROR, MUTED, SUCCESS, TEXT, WARNING};
+use crate::ui::widgets;
+
+struct Start<'a> {
+    lab: &'a Lab,
+    desk: &'a mut Desk,
+    actions: Vec<Action>,
+}
+
+pub(in crate::session) fn show(ui: &mut Ui, lab: &Lab, desk: &mut Desk, actions: &mut Vec<Action>) {
+    let mut start = Start {
+        lab,
+        desk,
+        actions: Vec::new(),
+    };
+    ui.push_id("start", |ui| {
+        page(
+            ui,
+            Word::MoreBelow.default_text(),
+            &mut start,
+            |ui, start| start.body(ui),
+            |ui, start| start.controls(ui),
+        )
+    });
+    if start.desk.takes_input() {
+        actions.append(&mut start.actions);
+    }
+}
+
+impl Start<'_> {
+    fn ask_if(&mut self, happened: bool, request: Request) {
+        self.actions
+            .extend(happened.then_some(Action::Request(request)));
+    }
+
+    fn body(&mut self, ui: &mut Ui) {
+        let study = &self.lab.experiment().study;
+        widgets::small(ui, "Shoal: for the experimenter", MUTED);
+        widgets::title(ui, &study.title);
+        match self.lab.mode() {
+            Mode::Real => {}
+            Mode::Demonstration => widgets::small(
+                ui,
+                "This is a demonstration of the built-in study, stored apart. `shoal init` writes a study of your own.",
+                WARNING,
+            ),
+            Mode::Simulated => {
+                widgets::small(ui, "This is a pilot with simulated participants.", WARNING)
+            }
+        }
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 5.0;
+            fact(
+                ui,
+                "Study",
+                &format!(
+                    "{}, {} finished",
+                    study.id,
+                    count(self.desk.overview.finished, "participant")
+                ),
+                TEXT,
+            );
+            fact(
+                ui,
+                "Results",
+                &self.lab.folder().display().to_string(),
+                TEXT,
+            );
+            self.backups(ui);
+        });
+        for attendance in self.desk.overview.resumable.clone() {
+            widgets::card(ui, |ui| self.interrupted(ui, &attendance));
+        }
+        for warning in self.desk.overview.warnings.iter().chain(&self.desk.advice) {
+            widgets::problem(ui, warning, WARNING);
+        }
+    }
+
+    fn backups(&self, ui: &mut Ui) {
+        let backups = self.lab.backups();
+        if backups.is_empty() && self.lab.mode() == Mode::Real {
+            fact(
+                ui,
+                "Backup",
+                "None. Name a folder under `backups` in the experiment file.",
+                MUTED,
+            );
+        }
+        for backup in backups {
+            let folder = backup.folder.display();
+            match backup.failure {
+                Some(problem) => {
+                    let text = format!(
+                        "{folder} is failing. Sessions can go on, and it catches up when it works.\n{}: {}",
+                        problem.place, problem.cause
+                    );
+                    fact(ui, "Backup", &text, WARNING);
+                }
+                None if backup.busy => fact(
+                    ui,
+                    "Backup",
+                    &format!("{folder} is being brought up to date"),
+                    MUTED,
+                ),
+                None => fact(ui, "Backup", &format!("{folder} is up to date"), SUCCESS),
+            }
+        }
+    }
+
+    fn interrupted(&mut self, ui: &mut Ui, attendance: &Attendance) {
+        let id = &attendance.participant;
+        if self.desk.abandoning.as_ref() == Some(id) {
+            ui.label(format!(
+                "Give up {id}? The votes stay, but the session cannot be resumed."
+            ));
+            ui.horizontal_wrapped(|ui| {
+                if widgets::button(ui, "No") {
+                    self.desk.abandoning = None;
+                }
+                self.ask_if(
+                    widgets::button(ui, "Yes, mark as abandoned"),
+                    Request::Abandon(id.clone()),
+                );
+            });
+            return;
+        }
+        let when = attendance.last_active.format("%-d %b at %H:%M");
+        ui.label(format!(
+            "{id} was interrupted on {when}, with {} of {} answered.",
+            attendance.answered,
+            count(attendance.planned, "trial")
+        ));
+        ui.horizontal_wrapped(|ui| {
+            self.ask_if(
+                widgets::button(ui, &format!("Resume {id}")),
+                Request::Resume(id.clone()),
+            );
+            if widgets::button(ui, "Mark as abandoned") {
+                self.desk.abandoning = Some(id.clone());
+            }
+        });
+    }
+
+    fn controls(&mut self, ui: &mut Ui) {
+        let label = widgets::strong(ui, "Next participant's id (never a name)");
+        ui.horizontal(|ui| {
+            let field = widgets::text_field(ui, &mut self.desk.id, 240.0).labelled_by(label.id);
+            let entered = field.lost_focus() && crate::ui::pressed(ui, egui::Key::Enter);
+            if !self.desk.focused_id && self.desk.takes_input() {
+                self.desk.focused_id = true;
+                field.request_focus();
+            }
+            let (text, request) = match self.desk.typed_resumable() {
+                Some(id) => ("Resume session", Request::Resume(id.clone())),
+                None => ("Start session", Request::Begin(self.desk.id.clone())),
+            };
+            let button = ui.add(widgets::accented(text, true));
+            self.ask_if(
+                widgets::show_focus(ui, button).clicked() || entered,
+                request,
+            );
+        });
+        self.desk
+            .error
+            .iter()
+            .for_each(|error| widgets::problem(ui, error, ERROR));
+        ui.add_space(4.0);
+        ui.separator();
+        ui.add_space(4.0);
+        self.tools(ui);
+    }
+
+    fn tools(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.style_mut().override_font_id = Some(theme::regular(theme::SMALL_SIZE));
+            ui.add_enabled_ui(self.desk.job.is_none(), |ui| {
+                self.ask_if(
+                    widgets::button(ui, "Export votes"),
+                    Request::Write(Output::Export),
+                );
+                self.ask_if(
+                    widgets::button(ui, "Open report"),
+                    Request::Write(Output::Report),
+                );
+            });
+            self.desk.choosing_folder ^= widgets::button(ui, "Change results folder");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.ask_if(widgets::button(ui, "Quit"), Request::Quit)
+            });
+        });
+        if self.desk.choosing_folder {
+            folder_field(ui, &mut self.desk.folder, &mut self.actions);
+        }
+        self.desk
+            .message
+            .iter()
+            .for_each(|message| widgets::small(ui, message, SUCCESS));
+    }
+}
+
+fn fact(ui: &mut Ui, name: &str, value: &str, colour: egui::Color32) {
+    ui.horizontal_top(|ui| {
+        let start = ui.cursor().left();
+        widgets::small(ui, name, MUTED);
+        ui.add_space((start + 76.0 - ui.cursor().left()).max(0.0));
+        ui.add(egui::Label::new(RichText::new(value).size(theme::SMALL_SIZE).color(colour)).wrap());
+    });
+}

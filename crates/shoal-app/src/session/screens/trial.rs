@@ -1,0 +1,285 @@
+//! A trial: the prompt, the flocks, and the wait or the answer.
+
+use egui::{
+    Align, Align2, CursorIcon, Key, Layout, Rect, Response, RichText, Sense, Stroke, StrokeKind,
+    Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
+};
+use shoal_study::experiment::{Shape, Word};
+use shoal_study::kinds;
+use shoal_study::schedule::PlannedTrial;
+use shoal_study::session::{DrawnSize, Event};
+use shoal_view::{BoidShape, PanelLayout, Stage};
+
+use super::View;
+use crate::session::Action;
+use crate::ui::page::HEADER_HEIGHT;
+use crate::ui::panels::{self, Mark, to_egui};
+use crate::ui::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, SURFACE, TEXT};
+use crate::ui::{digits_pressed, pressed, widgets};
+
+const FOOTER_HEIGHT: f32 = 64.0;
+const SCALE_HEIGHT: f32 = 78.0;
+/// On each side of the prompt, for the progress mark and the way out.
+const HEADER_SIDES: f32 = 230.0;
+
+/// The stimulus and its selection, drawn alike in a session and in a replay.
+pub(crate) struct TrialView<'a> {
+    pub(crate) trial: &'a PlannedTrial,
+    pub(crate) stage: &'a Stage,
+    pub(crate) selected: Option<usize>,
+    /// Whether clicks are taken.
+    pub(crate) open: bool,
+}
+
+pub(crate) struct Shown {
+    /// Left free for the caller.
+    pub(crate) footer: Rect,
+    clicked: Option<usize>,
+    layouts: Vec<PanelLayout>,
+}
+
+impl TrialView<'_> {
+    pub(crate) fn show(&self, ui: &mut Ui) -> Shown {
+        let window = ui.max_rect();
+        let (mut area, footer) = window.split_top_bottom_at_y(window.bottom() - FOOTER_HEIGHT);
+        area.min.y = self.prompt(ui);
+        area = area.shrink2(vec2(14.0, 0.0));
+        let shape = if self.trial.shape == Shape::Fish {
+            BoidShape::Fish
+        } else {
+            BoidShape::Disc
+        };
+        let (layouts, clicked) = match &self.trial.response {
+            kinds::Response::Panel => {
+                let layouts = panels::flocks(ui, area, self.stage, shape);
+                let clicked = self.numbered(ui, &layouts);
+                (layouts, clicked)
+            }
+            kinds::Response::Scale(labels) => {
+                let (above, scale) = area.split_top_bottom_at_y(area.bottom() - SCALE_HEIGHT);
+                (
+                    panels::flocks(ui, above, self.stage, shape),
+                    self.scale(ui, scale, labels),
+                )
+            }
+        };
+        Shown {
+            footer,
+            clicked,
+            layouts,
+        }
+    }
+
+    /// Returns where it ends.
+    fn prompt(&self, ui: &mut Ui) -> f32 {
+        let room = ui.max_rect().shrink2(vec2(HEADER_SIDES, 12.0));
+        let mut ui = ui.new_child(
+            UiBuilder::new()
+                .max_rect(room)
+                .layout(Layout::top_down(Align::Center)),
+        );
+        let prompt =
+            ui.label(RichText::new(&self.trial.prompt).font(theme::strong(theme::HEADING_SIZE)));
+        (prompt.rect.bottom() + 10.0).max(room.top() - 12.0 + HEADER_HEIGHT)
+    }
+
+    /// Its id holds the trial's seed, so a press carried over from an earlier trial is no click.
+    fn target(&self, ui: &Ui, rect: Rect, answer: usize, name: &str) -> (Response, Mark) {
+        let response = ui.interact(
+            rect,
+            ui.id().with((self.trial.seed, answer)),
+            if self.open {
+                Sense::CLICK
+            } else {
+                Sense::hover()
+            },
+        );
+        let is_selected = self.selected == Some(answer);
+        response.widget_info(|| {
+            WidgetInfo::selected(WidgetType::RadioButton, self.open, is_selected, name)
+        });
+        let is_hovered = self.open && response.hovered();
+        if is_hovered {
+            ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+        }
+        (
+            response,
+            if is_selected {
+                Mark::Selected
+            } else if is_hovered {
+                Mark::Hovered
+            } else {
+                Mark::Plain
+            },
+        )
+    }
+
+    fn numbered(&self, ui: &Ui, layouts: &[PanelLayout]) -> Option<usize> {
+        let mut clicked = None;
+        for (panel, layout) in layouts.iter().enumerate() {
+            let (response, mark) = self.target(
+                ui,
+                to_egui(layout.frame).union(to_egui(layout.label)),
+                panel,
+                &(panel + 1).to_string(),
+            );
+            panels::mark(ui, layout, panel + 1, mark);
+            clicked = clicked.or(response.clicked().then_some(panel));
+        }
+        clicked
+    }
+
+    fn scale(&self, ui: &Ui, area: Rect, labels: &[String]) -> Option<usize> {
+        let pitch = (area.width() / labels.len() as f32).min(180.0);
+        let left = area.center().x - 0.5 * pitch * labels.len() as f32;
+        let mut clicked = None;
+        for (point, label) in labels.iter().enumerate() {
+            let rect = Rect::from_min_size(
+                pos2(left + pitch * point as f32, area.top()),
+                vec2(pitch, area.height()),
+            )
+            .shrink2(vec2(5.0, 2.0));
+            let (response, mark) =
+                self.target(ui, rect, point, format!("{} {label}", point + 1).trim());
+            let (fill, edge, ink) = match mark {
+                Mark::Selected => (ACCENT, ACCENT, BACKGROUND),
+                Mark::Hovered => (SURFACE, TEXT, TEXT),
+                Mark::Plain => (SURFACE, EDGE, if self.open { TEXT } else { MUTED }),
+            };
+            let painter = ui.painter();
+            painter.rect(
+                rect,
+                theme::ROUNDING,
+                fill,
+                Stroke::new(1.0, edge),
+                StrokeKind::Inside,
+            );
+            painter.text(
+                rect.center_top() + vec2(0.0, 10.0),
+                Align2::CENTER_TOP,
+                point + 1,
+                theme::strong(theme::BODY_SIZE),
+                ink,
+            );
+            // A long label shrinks until it fits its box.
+            let fitted = [15.0, 13.0, 11.0, 9.0].map(|size| {
+                let mut job = egui::text::LayoutJob::simple(
+                    label.clone(),
+                    theme::regular(size),
+                    ink,
+                    rect.width() - 12.0,
+                );
+                job.halign = Align::Center;
+                painter.layout_job(job)
+            });
+            let galley = fitted
+                .iter()
+                .find(|galley| galley.size().y <= rect.height() - 34.0)
+                .unwrap_or(&fitted[3]);
+            painter.galley(
+                pos2(
+                    rect.center().x,
+                    rect.center().y + 13.0 - galley.size().y / 2.0,
+                ),
+                galley.clone(),
+                ink,
+            );
+            clicked = clicked.or(response.clicked().then_some(point));
+        }
+        clicked
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<DrawnSize> {
+    let (session, trial) = (view.session, view.session.trial()?);
+    let open = session.wait().is_zero();
+    let shown = TrialView {
+        trial,
+        stage,
+        selected: session.selected(),
+        open,
+    }
+    .show(ui);
+    if open {
+        for answer in shown.clicked.into_iter().chain(digits_pressed(ui)) {
+            view.send_if(true, Event::Select(answer));
+        }
+        answer(ui, view, shown.footer);
+    } else {
+        wait(ui, view, shown.footer, trial.min_view_seconds);
+    }
+    let panel = trial.panel_of(session.selected().unwrap_or(0));
+    let (layout, pixels) = (shown.layouts.get(panel)?, ui.pixels_per_point());
+    let boid = trial.panels[panel].flock.boid_diameter() * layout.scale;
+    Some(DrawnSize {
+        panel: [layout.frame.width * pixels, layout.frame.height * pixels],
+        boid: boid * pixels,
+    })
+}
+
+fn wait(ui: &mut Ui, view: &View<'_>, footer: Rect, total_seconds: f64) {
+    let left = view.session.wait().as_secs_f64();
+    let text = view
+        .session
+        .experiment()
+        .words
+        .fill(Word::Wait, &[("seconds", &left.ceil())]);
+    ui.put(
+        footer.with_max_y(footer.top() + 38.0),
+        egui::Label::new(RichText::new(text).color(MUTED)),
+    );
+    let bar = Rect::from_center_size(
+        pos2(footer.center().x, footer.top() + 44.0),
+        vec2(420.0, 5.0),
+    );
+    ui.painter().rect_filled(bar, 2.5, EDGE);
+    ui.painter().rect_filled(
+        bar.with_max_x(bar.right() - bar.width() * (left / total_seconds) as f32),
+        2.5,
+        ACCENT,
+    );
+}
+
+fn answer(ui: &mut Ui, view: &mut View<'_>, footer: Rect) {
+    let selected = view.session.selected();
+    let text = match selected {
+        Some(answer) => view
+            .session
+            .experiment()
+            .words
+            .fill(Word::Selected, &[("number", &(answer + 1))]),
+        None => view.word(Word::Select).to_owned(),
+    };
+    // The button stays where it is, whatever the text beside it says.
+    let (left, right) = footer
+        .with_max_y(footer.bottom() - 8.0)
+        .split_left_right_at_x(footer.center().x + 110.0);
+    ui.new_child(
+        UiBuilder::new()
+            .max_rect(left.shrink2(vec2(20.0, 0.0)))
+            .layout(Layout::right_to_left(Align::Center)),
+    )
+    .label(text);
+    let mut ui = ui.new_child(
+        UiBuilder::new()
+            .id_salt(view.session.answered())
+            .max_rect(right)
+            .layout(Layout::left_to_right(Align::Center)),
+    );
+    let button =
+        widgets::accented(view.word(Word::Confirm), selected.is_some()).sense(Sense::CLICK);
+    if ui.add_enabled(selected.is_some(), button).clicked() || pressed(&ui, Key::Enter) {
+        view.actions.push(Action::Confirm);
+    }
+}
+
+/// The blank between trials.
+pub(super) fn fixation(ui: &Ui) {
+    for size in [vec2(28.0, 3.0), vec2(3.0, 28.0)] {
+        ui.painter().rect_filled(
+            Rect::from_center_size(ui.max_rect().center(), size),
+            0.0,
+            TEXT,
+        );
+    }
+}

@@ -1,0 +1,58 @@
+//! A write has failed. The vote is held until the experimenter has somewhere to put it.
+
+use egui::Ui;
+use shoal_study::Problem;
+use shoal_study::experiment::Word;
+use shoal_study::session::Session;
+
+use crate::session::Action;
+use crate::session::desk::{Desk, Request};
+use crate::ui::page::page;
+use crate::ui::theme::{ERROR, MUTED};
+use crate::ui::widgets;
+
+pub(in crate::session) fn show(
+    ui: &mut Ui,
+    session: &Session,
+    problem: &Problem,
+    desk: &mut Desk,
+    actions: &mut Vec<Action>,
+) {
+    let words = &session.experiment().words;
+    let body = |ui: &mut Ui, _: &mut ()| {
+        widgets::title(ui, words.get(Word::TroubleTitle));
+        widgets::body(ui, words.get(Word::TroubleText));
+        ui.add_space(8.0);
+        widgets::card(ui, |ui| {
+            widgets::strong(ui, "For the experimenter");
+            widgets::problem(ui, problem, ERROR);
+            widgets::small(
+                ui,
+                "The whole session is held in memory. Do not close Shoal until it is saved.",
+                MUTED,
+            );
+            if widgets::button(ui, "Try again") {
+                actions.push(Action::Request(Request::Retry));
+            }
+            folder_field(ui, &mut desk.folder, actions);
+            desk.error
+                .iter()
+                .for_each(|error| widgets::problem(ui, error, ERROR));
+        });
+    };
+    ui.push_id("trouble", |ui| {
+        page(ui, words.get(Word::MoreBelow), &mut (), body, |_, _| {})
+    });
+}
+
+/// Lets the experimenter name another results folder.
+pub(super) fn folder_field(ui: &mut Ui, folder: &mut String, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        let field = widgets::text_field(ui, folder, ui.available_width() - 250.0);
+        let entered = field.lost_focus()
+            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+        if widgets::button(ui, "Save to this folder") || entered {
+            actions.push(Action::Request(Request::MoveTo(folder.clone())));
+        }
+    });
+}

@@ -1,0 +1,61 @@
+//! The flocks of the trial on screen. They settle on another thread, behind the fixation mark.
+
+use std::thread::{self, JoinHandle};
+
+use shoal_study::session::{DrawnSize, Screen, Seen, Session};
+use shoal_study::store::ParticipantId;
+use shoal_view::Stage;
+
+#[derive(Default)]
+pub(super) struct Stimulus {
+    /// Whose trial this is, and which.
+    trial: Option<(ParticipantId, usize)>,
+    settling: Option<JoinHandle<Stage>>,
+    stage: Option<Stage>,
+}
+
+impl Stimulus {
+    /// Keeps up with the session. True while the session waits for flocks that are ready.
+    pub(super) fn follow(&mut self, session: Option<&Session>) -> bool {
+        let Some((session, trial)) = session.and_then(|session| Some((session, session.trial()?)))
+        else {
+            *self = Self::default();
+            return false;
+        };
+        let wanted = Some((session.participant().clone(), trial.index));
+        if self.trial != wanted {
+            let (flocks, seed, start_tick) = (trial.flocks(), trial.seed, trial.start_tick);
+            *self = Self {
+                trial: wanted,
+                settling: Some(thread::spawn(move || Stage::new(flocks, seed, start_tick))),
+                stage: None,
+            };
+        }
+        if let Some(settled) = self.settling.take_if(|settling| settling.is_finished()) {
+            self.stage = Some(
+                settled
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
+        }
+        let Some(stage) = &mut self.stage else {
+            return false;
+        };
+        stage.advance_to(session.viewing().stimulus.as_secs_f64());
+        session.screen() == Screen::Fixation
+    }
+
+    pub(super) fn stage(&self) -> Option<&Stage> {
+        self.stage.as_ref()
+    }
+
+    /// The state that was last drawn.
+    pub(super) fn seen(&self, size: Option<DrawnSize>) -> Option<Seen> {
+        self.stage().map(|stage| Seen {
+            end_tick: stage.tick(),
+            hash_tick: stage.tick(),
+            state_hash: stage.state_hash(),
+            size,
+        })
+    }
+}

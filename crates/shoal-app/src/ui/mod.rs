@@ -1,0 +1,38 @@
+//! The look and the parts that screens share. Plain egui: nothing here knows what a session is.
+
+pub(crate) mod page;
+pub(crate) mod panels;
+pub(crate) mod prose;
+pub(crate) mod theme;
+pub(crate) mod widgets;
+
+use egui::Key;
+
+/// The keys that select, in order.
+pub(crate) const DIGITS: [Key; 9] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];
+
+/// The digits pressed in this frame, from 0, in the order pressed.
+pub(crate) fn digits_pressed(ui: &egui::Ui) -> Vec<usize> {
+    let digit = |event: &egui::Event| match event {
+        egui::Event::Key {
+            key, pressed: true, ..
+        } => DIGITS.iter().position(|digit| digit == key),
+        _ => None,
+    };
+    ui.input(|input| input.events.iter().filter_map(digit).collect())
+}
+
+/// Whether `key` was pressed in this frame.
+pub(crate) fn pressed(ui: &egui::Ui, key: Key) -> bool {
+    ui.input(|input| input.key_pressed(key))
+}

@@ -1,0 +1,80 @@
+//! A stage's flocks in their panels. One layout serves both drawing and clicks.
+
+use egui::{Align2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
+use shoal_view::{BoidShape, PanelLayout, Stage, layout};
+
+use super::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, PANEL, TEXT};
+use crate::window::paint_sprites;
+
+pub(crate) fn to_egui(rect: shoal_view::Rect) -> Rect {
+    Rect::from_min_size(pos2(rect.x, rect.y), vec2(rect.width, rect.height))
+}
+
+pub(crate) fn from_egui(rect: Rect) -> shoal_view::Rect {
+    shoal_view::Rect::new(rect.left(), rect.top(), rect.width(), rect.height())
+}
+
+/// Draws every flock in `area`, and returns where each is.
+pub(crate) fn flocks(ui: &Ui, area: Rect, stage: &Stage, shape: BoidShape) -> Vec<PanelLayout> {
+    let layouts = layout::panels(from_egui(area), &stage.worlds());
+    for layout in &layouts {
+        ui.painter().rect(
+            to_egui(layout.frame),
+            0.0,
+            PANEL,
+            Stroke::new(1.0, EDGE),
+            StrokeKind::Outside,
+        );
+    }
+    for (panel, layout) in layouts.iter().enumerate() {
+        let mut sprites = Vec::new();
+        stage.sprites(panel, layout, shape, &mut sprites);
+        paint_sprites(ui.painter(), to_egui(layout.frame), sprites);
+    }
+    layouts
+}
+
+/// How a panel is marked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Plain,
+    Hovered,
+    Selected,
+}
+
+/// A panel's number and outline. A selection changes shape as well as colour.
+pub(crate) fn mark(ui: &Ui, layout: &PanelLayout, number: usize, mark: Mark) {
+    let (frame, label) = (to_egui(layout.frame), to_egui(layout.label));
+    if mark == Mark::Hovered {
+        ui.painter()
+            .rect_stroke(frame, 0.0, Stroke::new(2.0, MUTED), StrokeKind::Outside);
+    } else if mark == Mark::Selected {
+        ui.painter()
+            .rect_stroke(frame, 0.0, Stroke::new(4.0, ACCENT), StrokeKind::Outside);
+        let tab = Rect::from_x_y_ranges(
+            label.center().x - 28.0..=label.center().x + 28.0,
+            frame.bottom()..=label.bottom() + 1.0,
+        );
+        ui.painter().rect_filled(
+            tab,
+            egui::CornerRadius {
+                nw: 0,
+                ne: 0,
+                ..theme::ROUNDING
+            },
+            ACCENT,
+        );
+    }
+    let colour = if mark == Mark::Selected {
+        BACKGROUND
+    } else {
+        TEXT
+    };
+    ui.painter().text(
+        label.center() - vec2(0.0, 1.0),
+        Align2::CENTER_CENTER,
+        number,
+        theme::strong(theme::BODY_SIZE),
+        colour,
+    );
+}

@@ -1,0 +1,150 @@
+//! Type, colours and scale.
+
+use std::sync::Arc;
+
+use egui::{
+    Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Vec2,
+    vec2,
+};
+use shoal_view::{Colour, fonts, palette};
+
+pub(crate) const fn colour(Colour([red, green, blue, _]): Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub(crate) const BACKGROUND: Color32 = colour(palette::BACKGROUND);
+pub(crate) const SURFACE: Color32 = colour(palette::SURFACE);
+pub(crate) const PANEL: Color32 = colour(palette::PANEL);
+pub(crate) const EDGE: Color32 = colour(palette::PANEL_EDGE);
+pub(crate) const TEXT: Color32 = colour(palette::TEXT);
+pub(crate) const MUTED: Color32 = colour(palette::TEXT_MUTED);
+pub(crate) const ACCENT: Color32 = colour(palette::ACCENT);
+pub(crate) const WARNING: Color32 = colour(palette::WARNING);
+pub(crate) const ERROR: Color32 = colour(palette::ERROR);
+pub(crate) const SUCCESS: Color32 = colour(palette::SUCCESS);
+
+pub(crate) const TITLE_SIZE: f32 = 30.0;
+pub(crate) const HEADING_SIZE: f32 = 22.0;
+pub(crate) const BODY_SIZE: f32 = 18.0;
+pub(crate) const SMALL_SIZE: f32 = 15.0;
+pub(crate) const ROUNDING: CornerRadius = CornerRadius::same(7);
+
+/// Every screen fits this many points.
+const SMALLEST: Vec2 = vec2(1280.0, 720.0);
+const STRONG: &str = "strong";
+
+pub(crate) fn regular(size: f32) -> FontId {
+    FontId::proportional(size)
+}
+
+pub(crate) fn strong(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(STRONG.into()))
+}
+
+/// Scales everything with the window, so that a screen looks the same from 720p to 4K.
+/// Larger windows keep a little of their extra room.
+pub(crate) fn zoom(window: Vec2) -> f32 {
+    let fit = (window / SMALLEST).min_elem().max(0.25);
+    fit.min(1.0).max(0.85 * fit)
+}
+
+/// Sets fonts and style. A study's own font comes before the built-in one.
+pub(crate) fn install(context: &egui::Context, study_font: Option<Vec<u8>>) {
+    context.set_fonts(font_definitions(study_font));
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(style);
+}
+
+fn font_definitions(study_font: Option<Vec<u8>>) -> FontDefinitions {
+    let mut definitions = FontDefinitions::default();
+    let fallbacks = definitions
+        .families
+        .get(&FontFamily::Proportional)
+        .cloned()
+        .unwrap_or_default();
+    let own = study_font.map(|bytes| {
+        definitions
+            .font_data
+            .insert("study".into(), Arc::new(FontData::from_owned(bytes)));
+        "study".to_owned()
+    });
+    for (family, name, bytes) in [
+        (FontFamily::Proportional, "regular", fonts::REGULAR),
+        (FontFamily::Name(STRONG.into()), STRONG, fonts::SEMIBOLD),
+    ] {
+        definitions
+            .font_data
+            .insert(name.into(), Arc::new(FontData::from_static(bytes)));
+        definitions.families.insert(
+            family,
+            own.iter()
+                .cloned()
+                .chain([name.to_owned()])
+                .chain(fallbacks.clone())
+                .collect(),
+        );
+    }
+    definitions
+}
+
+fn style(style: &mut egui::Style) {
+    style.text_styles = [
+        (TextStyle::Heading, strong(HEADING_SIZE)),
+        (TextStyle::Body, regular(BODY_SIZE)),
+        (TextStyle::Button, regular(BODY_SIZE)),
+        (TextStyle::Small, regular(SMALL_SIZE)),
+        (TextStyle::Monospace, FontId::monospace(SMALL_SIZE)),
+    ]
+    .into();
+    style.interaction.selectable_labels = false;
+    let spacing = &mut style.spacing;
+    (spacing.item_spacing, spacing.button_padding) = (vec2(12.0, 10.0), vec2(18.0, 9.0));
+    (
+        spacing.icon_width,
+        spacing.icon_width_inner,
+        spacing.icon_spacing,
+    ) = (22.0, 13.0, 10.0);
+    spacing.scroll = egui::style::ScrollStyle {
+        foreground_color: true,
+        ..egui::style::ScrollStyle::solid()
+    };
+
+    let visuals = &mut style.visuals;
+    (
+        visuals.panel_fill,
+        visuals.window_fill,
+        visuals.extreme_bg_color,
+    ) = (BACKGROUND, SURFACE, PANEL);
+    (
+        visuals.warn_fg_color,
+        visuals.error_fg_color,
+        visuals.weak_text_color,
+    ) = (WARNING, ERROR, Some(MUTED));
+    visuals.selection = egui::style::Selection {
+        bg_fill: ACCENT.gamma_multiply(0.4),
+        stroke: Stroke::new(1.5, TEXT),
+    };
+    let widgets = &mut visuals.widgets;
+    // `active` is also the look of keyboard focus.
+    let states = [
+        (&mut widgets.noninteractive, Stroke::new(1.0, EDGE)),
+        (
+            &mut widgets.inactive,
+            Stroke::new(1.0, MUTED.gamma_multiply(0.6)),
+        ),
+        (&mut widgets.hovered, Stroke::new(1.0, TEXT)),
+        (&mut widgets.active, Stroke::new(1.0, ACCENT)),
+        (&mut widgets.open, Stroke::new(1.0, ACCENT)),
+    ];
+    for (state, bg_stroke) in states {
+        *state = egui::style::WidgetVisuals {
+            bg_fill: SURFACE,
+            weak_bg_fill: SURFACE,
+            bg_stroke,
+            corner_radius: ROUNDING,
+            fg_stroke: Stroke::new(2.0, TEXT),
+            expansion: 0.0,
+        };
+    }
+}

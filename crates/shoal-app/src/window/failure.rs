@@ -1,0 +1,122 @@
+//! Says why there is no window. Bevy and winit panic when they cannot make one.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::OnceLock;
+
+use bevy::app::AppExit;
+use shoal_study::Problem;
+
+const PLACE: &str = "cannot open a window";
+const WITHOUT_WINDOW: &str = "`shoal pilot` and `shoal report` need none.";
+
+/// Bevy's log and any backtrace are shown only to someone who asks for them.
+pub(super) fn wants_log() -> bool {
+    std::env::var_os("RUST_LOG").is_some()
+}
+
+/// Runs the window, turning every way it can fail into a [`Problem`].
+pub(super) fn explain(run: impl FnOnce() -> AppExit) -> Result<(), Problem> {
+    static FIRST_PANIC: OnceLock<String> = OnceLock::new();
+    check_display()?;
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        FIRST_PANIC.get_or_init(|| panic.payload_as_str().unwrap_or_default().to_owned());
+        if wants_log() {
+            usual_hook(panic);
+        }
+    }));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(run));
+    drop(panic::take_hook());
+    match outcome {
+        // 130 is Ctrl+C in the terminal.
+        Ok(exit) if exit.is_success() || exit == AppExit::from_code(130) => Ok(()),
+        _ => Err(diagnose(FIRST_PANIC.get().map_or(
+            "the display or the graphics driver gave up",
+            String::as_str,
+        ))),
+    }
+}
+
+fn diagnose(message: &str) -> Problem {
+    if message.contains("Unable to find a GPU") || message.contains("Failed to create wgpu surface")
+    {
+        let driver = if cfg!(target_os = "linux") {
+            "a Vulkan driver (Debian, Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers)"
+        } else {
+            "the latest graphics driver"
+        };
+        Problem::new(
+            PLACE,
+            "no graphics driver was found",
+            format!("Install {driver}."),
+        )
+    } else if message.contains("Failed to build event loop") {
+        let display = std::env::var("DISPLAY").unwrap_or_default();
+        Problem::new(
+            PLACE,
+            format!("the display {display} does not answer"),
+            format!("Run Shoal from a desktop session. {WITHOUT_WINDOW}"),
+        )
+    } else {
+        Problem::new(
+            "the window failed",
+            message,
+            "Every confirmed vote is saved: start Shoal again to resume. Set RUST_LOG=info to see more.",
+        )
+    }
+}
+
+/// Fails when the display, or a library that a window needs, is missing.
+pub fn check_display() -> Result<(), Problem> {
+    if cfg!(target_os = "linux") {
+        check_linux()
+    } else {
+        Ok(())
+    }
+}
+
+fn check_linux() -> Result<(), Problem> {
+    /// What winit loads at run time, with the Debian package that has it.
+    const LIBRARIES: [(&str, &str); 7] = [
+        ("libX11.so.6", "libx11-6"),
+        ("libX11-xcb.so.1", "libx11-xcb1"),
+        ("libxcb.so.1", "libxcb1"),
+        ("libXcursor.so.1", "libxcursor1"),
+        ("libXi.so.6", "libxi6"),
+        ("libxkbcommon.so.0", "libxkbcommon0"),
+        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+    ];
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if !is_set("DISPLAY") {
+        let remedy = if is_set("WAYLAND_DISPLAY") {
+            "Turn on XWayland, which Shoal's window uses."
+        } else {
+            "Run Shoal from a desktop session."
+        };
+        return Err(Problem::new(
+            PLACE,
+            "there is no display (DISPLAY is not set)",
+            format!("{remedy} {WITHOUT_WINDOW}"),
+        ));
+    }
+    // SAFETY: these are the system libraries that winit is about to load. They stay loaded, as they would then.
+    #[expect(unsafe_code, reason = "loading a library runs its initialisers")]
+    let is_missing = |(file, _): &(&str, &str)| {
+        unsafe { libloading::Library::new(file) }
+            .map(std::mem::forget)
+            .is_err()
+    };
+    let (files, packages): (Vec<_>, Vec<_>) = LIBRARIES.into_iter().filter(is_missing).unzip();
+    if files.is_empty() {
+        return Ok(());
+    }
+    let next_step = format!(
+        "Install it (Debian, Ubuntu: sudo apt install {}).",
+        packages.join(" ")
+    );
+    Err(Problem::new(
+        PLACE,
+        format!("a system library is missing: {}", files.join(", ")),
+        next_step,
+    ))
+}

@@ -1,0 +1,185 @@
+//! Runs a [`Program`] in a window. This folder is all that knows Bevy.
+
+mod clipboard;
+mod failure;
+mod frame;
+mod keys;
+mod sprites;
+mod trace;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bevy::app::PanicHandlerPlugin;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::window::{PresentMode, WindowMode, WindowResizeConstraints};
+use bevy::winit::WinitSettings;
+use bevy_egui::{
+    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
+};
+pub use failure::check_display;
+pub(crate) use frame::Frame;
+use shoal_study::Problem;
+use shoal_view::palette;
+pub(crate) use sprites::paint_sprites;
+
+use crate::ui::theme;
+
+/// What a window shows. Each frame calls `update` once, then `ui`.
+pub(crate) trait Program: Send + 'static {
+    /// Moves time on, and carries out what the last `ui` asked for.
+    fn update(&mut self, frame: &Frame) -> Flow;
+
+    /// Draws. egui may call this twice in a frame, so it should only note what the user did.
+    fn ui(&mut self, ui: &mut egui::Ui);
+
+    /// A few words on what is showing, for the trace.
+    fn describe(&self) -> String;
+}
+
+/// Whether the window stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Continue,
+    Quit,
+}
+
+impl Flow {
+    pub(crate) fn quit_if(quit: bool) -> Self {
+        if quit { Self::Quit } else { Self::Continue }
+    }
+}
+
+pub(crate) struct Options {
+    pub(crate) title: String,
+    pub(crate) fullscreen: bool,
+    /// Used before the built-in font.
+    pub(crate) font: Option<Vec<u8>>,
+}
+
+#[derive(Resource)]
+struct Running {
+    program: Arc<Mutex<dyn Program>>,
+    font: Option<Vec<u8>>,
+}
+
+impl Running {
+    fn program(&self) -> MutexGuard<'_, dyn Program> {
+        self.program.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Shows the program until it quits, and hands it back.
+pub(crate) fn run<P: Program>(program: P, options: Options) -> Result<Arc<Mutex<P>>, Problem> {
+    let program = Arc::new(Mutex::new(program));
+    let running = Running {
+        program: program.clone(),
+        font: options.font.clone(),
+    };
+    failure::explain(|| build(&options).insert_resource(running).run())?;
+    Ok(program)
+}
+
+fn build(options: &Options) -> App {
+    let window = Window {
+        title: options.title.clone(),
+        // Exclusive fullscreen can panic.
+        mode: if options.fullscreen {
+            WindowMode::BorderlessFullscreen(MonitorSelection::Primary)
+        } else {
+            WindowMode::Windowed
+        },
+        resolution: (1280, 720).into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: 480.0,
+            min_height: 270.0,
+            ..default()
+        },
+        // With no pipelining, these keep what is shown within a frame of what is recorded.
+        present_mode: PresentMode::Fifo,
+        desired_maximum_frame_latency: Some(std::num::NonZero::<u32>::MIN),
+        ..default()
+    };
+    let mut plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
+        .set(RenderPlugin {
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
+        .disable::<PipelinedRenderingPlugin>()
+        .disable::<PanicHandlerPlugin>();
+    if !failure::wants_log() {
+        plugins = plugins.disable::<LogPlugin>();
+    }
+    let [red, green, blue, _] = palette::BACKGROUND.0;
+    let mut app = App::new();
+    app.add_plugins((
+        plugins,
+        EguiPlugin {
+            bindless_mode_array_size: None,
+        },
+    ))
+    .add_plugins((
+        clipboard::plugin,
+        keys::plugin,
+        sprites::plugin,
+        trace::plugin,
+    ))
+    // Otherwise an unfocused window is throttled.
+    .insert_resource(WinitSettings::continuous())
+    .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+    .add_systems(Startup, spawn_camera)
+    .add_systems(Update, frame::observe.pipe(update))
+    .add_systems(EguiPrimaryContextPass, draw);
+    app
+}
+
+/// The one camera. Edges are smoothed in the shaders, which is cheaper than multisampling.
+fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
+    settings.auto_create_primary_context = false;
+    commands.spawn((
+        Camera2d,
+        Msaa::Off,
+        Tonemapping::None,
+        DebandDither::Disabled,
+        PrimaryEguiContext,
+    ));
+}
+
+fn update(In(frame): In<Option<Frame>>, running: Res<Running>, mut exit: MessageWriter<AppExit>) {
+    if frame.is_some_and(|frame| running.program().update(&frame) == Flow::Quit) {
+        exit.write(AppExit::Success);
+    }
+}
+
+fn draw(
+    mut contexts: EguiContexts,
+    running: Res<Running>,
+    window: Single<&Window>,
+    mut themed: Local<bool>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    context.set_zoom_factor(theme::zoom(egui::vec2(window.width(), window.height())));
+    // Fonts take effect from the next pass.
+    if !std::mem::replace(&mut *themed, true) {
+        theme::install(context, running.font.clone());
+        sprites::warm_up(context);
+        return Ok(());
+    }
+    let whole_window = egui::UiBuilder::new()
+        .layer_id(egui::LayerId::background())
+        .max_rect(context.viewport_rect());
+    running.program().ui(&mut egui::Ui::new(
+        context.clone(),
+        "window".into(),
+        whole_window,
+    ));
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! `shoal abandon`.
+
+use shoal_study::lab;
+use shoal_study::store::ParticipantId;
+
+use crate::console::{self, Failure, Outcome};
+use crate::location::Location;
+
+/// Give up an interrupted session: its votes stay, and its slot is used again
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  shoal abandon P007")]
+pub(crate) struct Args {
+    /// An unfinished participant, as `shoal status` lists them
+    id: String,
+    #[command(flatten)]
+    location: Location,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
+    let found = args.location.open()?;
+    lab::abandon(&found.store, &id)?;
+    found
+        .backups()
+        .iter()
+        .filter_map(|folder| found.store.back_up(folder, None).err())
+        .for_each(console::warn);
+    console::print(&format!("{id} is marked as abandoned.\n"))
+}

@@ -1,0 +1,168 @@
+//! `shoal check`.
+
+use std::path::PathBuf;
+
+use shoal_study::experiment::{Block, Experiment};
+use shoal_study::results::{Results, default_folder, design_changed};
+use shoal_study::schedule::{self, Cycle, PlannedTrial, Role};
+use shoal_study::store::{ParticipantId, Store};
+use shoal_study::text::count;
+
+use crate::console::{self, Outcome};
+use crate::glyphs;
+
+/// Allowed for reading the texts, and for answering one trial after its wait.
+const READING_SECONDS: f64 = 180.0;
+const ANSWERING_SECONDS: f64 = 8.0;
+
+/// Validate a study, and print its trials, duration, balance and power
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  shoal check\n  shoal check my-study/experiment.toml --strict")]
+pub(crate) struct Args {
+    /// The experiment file [default: experiment.toml, or else the built-in study]
+    experiment: Option<PathBuf>,
+    /// Exit 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let experiment = Experiment::find(args.experiment.as_deref())?;
+    let mut warnings = [
+        experiment.unfilled_blanks(),
+        experiment.design_warnings(),
+        glyphs::missing(&experiment)?,
+    ]
+    .concat();
+    let folder = default_folder(&experiment);
+    if Store::exists(&folder) {
+        match Results::open(&[folder]) {
+            Ok(results) => {
+                let design = experiment.design();
+                let unlike = results
+                    .sessions()
+                    .iter()
+                    .filter(|session| session.header.design != design)
+                    .count();
+                warnings.extend((unlike > 0).then(|| design_changed(&experiment, unlike)));
+            }
+            Err(problem) => warnings.push(problem),
+        }
+    }
+    let plan = schedule::plan(&experiment, &ParticipantId::new("check")?, 1);
+    console::print(&summary(&experiment, &plan))?;
+    warnings.iter().for_each(console::warn);
+    console::print(&format!(
+        "{} is valid, with {}.\n",
+        experiment.name(),
+        if warnings.is_empty() {
+            "no warnings".into()
+        } else {
+            count(warnings.len(), "warning")
+        }
+    ))?;
+    if args.strict && !warnings.is_empty() {
+        Err(console::Failure::Reported)
+    } else {
+        Ok(())
+    }
+}
+
+fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
+    let mut lines = vec![format!(
+        "{} ({}, design {})\n",
+        experiment.study.title,
+        experiment.study.id,
+        experiment.design()
+    )];
+    lines.extend(
+        experiment
+            .blocks
+            .iter()
+            .map(|block| describe(experiment, block)),
+    );
+
+    let with_role = |role| plan.iter().filter(|trial| trial.role == role).count();
+    let extras = [
+        (Role::Practice, "practice trial"),
+        (Role::Attention, "attention check"),
+    ];
+    let extras: String = extras
+        .into_iter()
+        .filter(|&(role, _)| with_role(role) > 0)
+        .map(|(role, name)| format!(", {}", count(with_role(role), name)))
+        .collect();
+    let viewing: f64 = plan
+        .iter()
+        .map(|trial| trial.min_view_seconds + experiment.display.fixation_seconds)
+        .sum();
+    let minutes = (viewing + READING_SECONDS + ANSWERING_SECONDS * plan.len() as f64) / 60.0;
+    lines.push(format!(
+        "\nSession   {}{extras}",
+        count(with_role(Role::Trial), "trial")
+    ));
+    lines.push(format!(
+        "Duration  about {} with reading and answering; {viewing:.0} s is required viewing",
+        count(minutes.ceil() as usize, "minute")
+    ));
+    lines.push(format!("Balance   {}", balance(experiment)));
+    lines.push(format!(
+        "Results   {}",
+        default_folder(experiment).display()
+    ));
+    lines.extend(
+        experiment
+            .study
+            .backups
+            .iter()
+            .map(|backup| format!("Backup    {}", backup.display())),
+    );
+    lines.push(format!("\n{}\n\n", "".trim_end()));
+    lines.join("\n")
+}
+
+fn describe(experiment: &Experiment, block: &Block) -> String {
+    let trials: Vec<_> = experiment
+        .trials()
+        .iter()
+        .filter(|trial| trial.block == block.id)
+        .collect();
+    let levels: Vec<_> = block.levels.iter().map(ToString::to_string).collect();
+    let mut text = format!(
+        "Block {}: {} with {}\n  {} = {}",
+        block.id,
+        count(trials.len(), &format!("{} trial", block.kind.name())),
+        count(trials[0].panels.len(), "panel"),
+        block.factor,
+        levels.join(", ")
+    );
+    if block
+        .conditions
+        .iter()
+        .any(|condition| !condition.is_empty())
+    {
+        text += &format!("\n  at {}", block.conditions.join("; "));
+    }
+    if block.repeat > 1 {
+        text += &format!("\n  each shown {} times", block.repeat);
+    }
+    text
+}
+
+fn balance(experiment: &Experiment) -> String {
+    let (cycle, schedule) = (Cycle::of(experiment), &experiment.schedule);
+    let part =
+        |name: &str, arrangement: shoal_study::experiment::Arrangement, every: usize| match every {
+            1 => format!("{name} {}", arrangement.name()),
+            _ => format!("{name} every {every}"),
+        };
+    let parts = format!(
+        "{}, {}",
+        part("positions", schedule.positions, cycle.positions),
+        part("trial order", schedule.order, cycle.order)
+    );
+    match cycle.participants() {
+        1 => format!("needs no set number of participants ({parts})"),
+        participants => format!("one full cycle takes {participants} participants ({parts})"),
+    }
+}

@@ -1,0 +1,97 @@
+//! `shoal export`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use shoal_study::experiment::Experiment;
+use shoal_study::files::write_output;
+use shoal_study::results::{Results, default_folder};
+use shoal_study::text::count;
+use shoal_study::{Problem, export};
+
+use crate::console::{self, Failure, Outcome};
+
+/// Write every vote as one tidy table
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  shoal export -o votes.csv\n  shoal export --results station-a --results station-b -o votes.xlsx\n  shoal export --format psych-ds -o dataset"
+)]
+pub(crate) struct Args {
+    /// A results folder; give it again for each station [default: results/STUDY-ID beside the experiment file]
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    results: Vec<PathBuf>,
+    /// The experiment file [default: experiment.toml]
+    #[arg(long, value_name = "FILE", conflicts_with = "results")]
+    experiment: Option<PathBuf>,
+    /// The file to write, or for psych-ds the folder [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// [default: xlsx for a file that ends so, else csv]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// The vote table, in UTF-8 with commas and decimal points
+    Csv,
+    /// A workbook of votes, participants and a data dictionary
+    Xlsx,
+    /// A Psych-DS dataset folder
+    PsychDs,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let is_workbook = |path: &Path| {
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"))
+    };
+    let format = args
+        .format
+        .unwrap_or(if args.output.as_deref().is_some_and(is_workbook) {
+            Format::Xlsx
+        } else {
+            Format::Csv
+        });
+    if format != Format::Csv && args.output.is_none() {
+        return Err(Failure::Usage(Problem::new(
+            "--format",
+            "this format cannot go to standard output",
+            "Say where to write it with -o.",
+        )));
+    }
+    let folders = if args.results.is_empty() {
+        vec![default_folder(&Experiment::find(
+            args.experiment.as_deref(),
+        )?)]
+    } else {
+        args.results
+    };
+    let results = Results::open(&folders)?;
+    export::cautions(&results).iter().for_each(console::warn);
+    let Some(path) = &args.output else {
+        let csv = export::votes(&results).to_csv();
+        return if std::io::stdout().is_terminal() {
+            console::print(&csv)
+        } else {
+            console::print_bytes(csv.as_bytes())
+        };
+    };
+    match format {
+        Format::Csv => write_output(path, export::votes(&results).to_csv().as_bytes(), &[])?,
+        Format::Xlsx => write_output(path, &export::xlsx(&results)?, &[])?,
+        Format::PsychDs => export::write_psych_ds(&results, path)?,
+    }
+    let rows = results
+        .sessions()
+        .iter()
+        .map(|session| session.answered())
+        .sum();
+    console::note(format_args!(
+        "Wrote {} from {} to {}.",
+        count(rows, "row"),
+        count(results.sessions().len(), "participant"),
+        path.display()
+    ));
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! `shoal pilot`.
+
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use shoal_study::Problem;
+use shoal_study::experiment::Experiment;
+use shoal_study::lab::Lab;
+use shoal_study::pilot::{ID_PREFIX, Taste, Voter};
+use shoal_study::results::pilot_folder;
+use shoal_study::store::{Mode, Store};
+use shoal_study::text::count;
+
+use crate::console::{self, Failure, Outcome};
+use crate::{glyphs, gui};
+
+/// Add simulated participants to a folder of their own, then report
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  shoal pilot\n  shoal pilot --fresh --participants 60 --prefer separation=55\n  shoal pilot --watch --participants 1"
+)]
+pub(crate) struct Args {
+    /// The experiment file [default: experiment.toml, or else the built-in study]
+    experiment: Option<PathBuf>,
+    /// How many to add
+    #[arg(long, value_name = "N", default_value_t = 31, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    participants: u32,
+    /// Seeds their answers
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// What they like: thesis (its published shares), uniform, or peaks such as separation=55,cohesion=70
+    #[arg(long, value_name = "TASTE", default_value = "thesis")]
+    prefer: String,
+    /// Their folder, which must hold no real data [default: results/STUDY-ID-simulated]
+    #[arg(long, value_name = "DIR")]
+    results: Option<PathBuf>,
+    /// Remove that folder's earlier simulated participants first
+    #[arg(long)]
+    fresh: bool,
+    /// Play them in the real window
+    #[arg(long)]
+    watch: bool,
+    /// With --watch: run this many times faster than life
+    #[arg(long, value_name = "TIMES", requires = "watch", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    speed: u32,
+    /// With --watch: open a window instead of filling the screen
+    #[arg(long, requires = "watch")]
+    windowed: bool,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let mut experiment = Experiment::find(args.experiment.as_deref())?;
+    let voter = Voter::new(taste(&args.prefer, &experiment)?, args.seed);
+    if args.watch {
+        glyphs::missing(&experiment)?
+            .into_iter()
+            .for_each(console::warn);
+        gui::require()?;
+    }
+    let folder = args
+        .results
+        .clone()
+        .unwrap_or_else(|| pilot_folder(&experiment));
+    if args.fresh {
+        Store::create(&folder, &experiment.study.id, Mode::Simulated)?.clear_simulated()?;
+    }
+    let design = experiment.design();
+    experiment.station.prefix = ID_PREFIX.into();
+    let mut lab = Lab::open(experiment, &folder, Mode::Simulated)?;
+    let earlier = lab.overview()?.finished;
+    if earlier > 0 {
+        console::note(format_args!(
+            "Adding to {}; --fresh starts over.",
+            count(earlier, "earlier simulated participant")
+        ));
+    }
+    if args.watch {
+        watch(lab, voter, &args)?;
+    } else {
+        let progress = ProgressBar::new(args.participants.into());
+        progress
+            .wrap_iter(0..args.participants)
+            .try_for_each(|_| voter.take_part(&mut lab))?;
+        progress.finish_and_clear();
+    }
+    console::note(format_args!(
+        "The simulated sessions are in {}.\n",
+        folder.display()
+    ));
+    // Pilots of the study's earlier drafts may share the folder.
+    let _ = design;
+    Ok(())
+}
+
+fn taste(prefer: &str, experiment: &Experiment) -> Result<Taste, Failure> {
+    let taste = match prefer {
+        "thesis" => Taste::thesis(),
+        "uniform" => Taste::Uniform,
+        peaks => Taste::peaks(peaks, experiment).map_err(Failure::Usage)?,
+    };
+    let uncovered = taste.uncovered(experiment);
+    if !uncovered.is_empty() {
+        console::note(format_args!(
+            "`--prefer {prefer}` does not cover the levels of: {}. Answers there are uniform.",
+            uncovered.join(", ")
+        ));
+    }
+    Ok(taste)
+}
+
+#[cfg(feature = "gui")]
+fn watch(lab: Lab, voter: Voter, args: &Args) -> Result<(), Problem> {
+    use shoal_app::session::{Autopilot, Options};
+    let autopilot = Autopilot::new(voter, args.participants as usize, args.speed.into());
+    shoal_app::session::run(
+        lab,
+        Options {
+            windowed: args.windowed,
+            participant: None,
+            autopilot: Some(autopilot),
+        },
+    )
+    .map(drop)
+}
+
+#[cfg(not(feature = "gui"))]
+fn watch(_: Lab, _: Voter, _: &Args) -> Result<(), Problem> {
+    gui::require()
+}

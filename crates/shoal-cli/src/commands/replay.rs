@@ -1,0 +1,87 @@
+//! `shoal replay`.
+
+use shoal_study::Problem;
+use shoal_study::experiment::Experiment;
+use shoal_study::replay::Replay;
+use shoal_study::store::{Mode, ParticipantId};
+
+use crate::console::{self, Failure, Outcome};
+use crate::location::Location;
+use crate::{glyphs, gui};
+
+/// Show again what a participant saw, after checking it against the stored state hash
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  shoal replay P007 3\n  shoal replay P007 3 --check")]
+pub(crate) struct Args {
+    /// The participant
+    id: String,
+    /// The trial, as in the trial_index column: 1 is the first after the practice
+    trial: usize,
+    #[command(flatten)]
+    location: Location,
+    /// Only check the hash; open no window
+    #[arg(long)]
+    check: bool,
+    /// Open a window instead of filling the screen
+    #[arg(long, conflicts_with = "check")]
+    windowed: bool,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
+    let found = args.location.open()?;
+    let session = found.store.session(&id)?;
+    let replay = Replay::of(&session, args.trial)?;
+    let trial = &replay.trial;
+    let simulated = if session.header.mode == Mode::Simulated {
+        " (simulated)"
+    } else {
+        ""
+    };
+    let condition = if trial.condition.is_empty() {
+        String::new()
+    } else {
+        format!(" at {}", trial.condition)
+    };
+    console::print(&format!(
+        "{}{simulated}, trial {}: {} {}{condition}, seed {}\nAnswered {} after {:.1} s. The state at tick {} matches the stored hash {}.\n",
+        replay.participant,
+        trial.index,
+        trial.factor,
+        trial.options().replace('|', ", "),
+        trial.seed,
+        replay.selected + 1,
+        replay.seconds,
+        replay.hash_tick,
+        replay.state_hash
+    ))?;
+    if args.check {
+        return Ok(());
+    }
+    if let Err(problem) = gui::require() {
+        console::warn(Problem {
+            next_step: "The trial was checked, but is not shown.".into(),
+            ..problem
+        });
+        return Ok(());
+    }
+    let readable_font = |experiment: Experiment| {
+        glyphs::missing(&experiment)
+            .and_then(|_| experiment.read_font())
+            .ok()
+            .flatten()
+    };
+    Ok(show(
+        replay,
+        found.experiment.and_then(readable_font),
+        args.windowed,
+    )?)
+}
+
+#[cfg(feature = "gui")]
+use shoal_app::replay::run as show;
+
+#[cfg(not(feature = "gui"))]
+fn show(_: Replay, _: Option<Vec<u8>>, _: bool) -> Result<(), Problem> {
+    gui::require()
+}

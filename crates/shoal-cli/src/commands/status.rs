@@ -1,0 +1,236 @@
+//! `shoal status`.
+
+use std::collections::BTreeSet;
+
+use shoal_study::results::design_changed;
+use shoal_study::results::status::Status;
+use shoal_study::store::backup::Standing;
+use shoal_study::store::{Mode, Progress, StoredSession};
+use shoal_study::text::count;
+
+use crate::console::{self, Failure, Outcome};
+use crate::location::{Found, Location};
+
+/// Show who has finished, the balance so far, and whether data and backups are whole
+///
+/// Exits 1 when a file is damaged, or a backup that can be reached does not match.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  shoal status\n  shoal status --results results/boid-realism")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    location: Location,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let found = args.location.open()?;
+    let status = Status::of(&found.store, &found.backups())?;
+    let sections = [
+        heading(&found),
+        participants(&status),
+        balance(&status),
+        integrity(&status),
+    ];
+    console::print(&(sections.map(|lines| lines.join("\n")).join("\n\n") + "\n"))?;
+
+    if let Some(experiment) = &found.experiment {
+        let design = experiment.design();
+        let unlike = status
+            .sessions
+            .iter()
+            .filter(|session| session.header.design != design)
+            .count();
+        if unlike > 0 {
+            console::warn(design_changed(experiment, unlike));
+        }
+    }
+    status.damage.iter().for_each(console::error);
+    for (_, standing) in &status.backups {
+        match standing {
+            Standing::Matches(_) => {}
+            Standing::Unreachable(problem) => console::warn(problem),
+            Standing::Differs(problems) => problems.iter().for_each(console::error),
+        }
+    }
+    if status.is_sound() {
+        Ok(())
+    } else {
+        Err(Failure::Reported)
+    }
+}
+
+fn heading(found: &Found) -> Vec<String> {
+    let store = &found.store;
+    let mut lines = vec![format!(
+        "Study {} in {}",
+        store.study(),
+        store.folder().display()
+    )];
+    lines.extend(
+        (store.mode() != Mode::Real).then(|| format!("These are {}.", store.mode().describe())),
+    );
+    lines
+}
+
+/// A label, then the items, wrapped under each other.
+fn listing(label: &str, items: &[String]) -> String {
+    let mut lines = vec![format!("{label:<11}{:>4}  ", items.len())];
+    for (index, item) in items.iter().enumerate() {
+        if lines
+            .last()
+            .is_some_and(|line| index > 0 && line.chars().count() + item.chars().count() > 96)
+        {
+            lines.push(" ".repeat(17));
+        }
+        if let Some(line) = lines.last_mut() {
+            *line += &format!("{item}{}", if index + 1 < items.len() { ", " } else { "" });
+        }
+    }
+    lines
+        .iter()
+        .map(|line| line.trim_end())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn participants(status: &Status) -> Vec<String> {
+    let describe = |session: &StoredSession| {
+        let id = &session.header.participant;
+        let running = if status.running.contains(id) {
+            ", running now"
+        } else {
+            ""
+        };
+        match session.progress() {
+            Progress::Finished => id.to_string(),
+            _ => format!(
+                "{id} ({} of {}{running})",
+                session.answered(),
+                session.header.trials.len()
+            ),
+        }
+    };
+    let with = |progress| {
+        status
+            .sessions
+            .iter()
+            .filter(|session| session.progress() == progress)
+            .map(describe)
+            .collect::<Vec<_>>()
+    };
+    let always = [
+        ("Finished", with(Progress::Finished)),
+        ("Unfinished", with(Progress::Unfinished)),
+    ];
+    let rare = [
+        ("Left early", with(Progress::Left)),
+        ("Abandoned", with(Progress::Abandoned)),
+        (
+            "Withdrawn",
+            status.withdrawn.iter().map(ToString::to_string).collect(),
+        ),
+    ];
+    always
+        .into_iter()
+        .chain(rare.into_iter().filter(|(_, items)| !items.is_empty()))
+        .map(|(label, items)| listing(label, &items))
+        .collect()
+}
+
+fn balance(status: &Status) -> Vec<String> {
+    let balances = status.balance();
+    let designs: BTreeSet<_> = balances.iter().map(|balance| &balance.design).collect();
+    let mut lines = vec![format!(
+        "Balance among the finished{}",
+        if balances.is_empty() {
+            ": nothing to count yet"
+        } else {
+            ""
+        }
+    )];
+    for balance in &balances {
+        let design = if designs.len() > 1 {
+            format!(" (design {})", balance.design)
+        } else {
+            String::new()
+        };
+        let times = match (balance.fewest, balance.most) {
+            (fewest, most) if fewest == most => format!("{}: balanced", count(most, "time")),
+            (fewest, most) => format!("{fewest} to {}", count(most, "time")),
+        };
+        lines.push(format!(
+            "  {}{design}: each level has stood in each position {times}",
+            balance.block
+        ));
+    }
+    lines
+}
+
+fn integrity(status: &Status) -> Vec<String> {
+    let (complete, partial): (Vec<_>, Vec<_>) = status
+        .sessions
+        .iter()
+        .partition(|session| session.should_be_complete());
+    let rows = |sessions: &[&StoredSession]| {
+        sessions
+            .iter()
+            .map(|session| session.answered())
+            .sum::<usize>()
+    };
+    let expected: usize = complete
+        .iter()
+        .map(|session| session.header.trials.len())
+        .sum();
+    let lengths: BTreeSet<_> = complete
+        .iter()
+        .map(|session| session.header.trials.len())
+        .collect();
+    let trials = lengths
+        .first()
+        .filter(|_| lengths.len() == 1)
+        .map_or("their trials".into(), |&length| count(length, "trial"));
+    let verdict = if rows(&complete) == expected {
+        "matches"
+    } else {
+        "DOES NOT MATCH"
+    };
+    let mut lines = vec![format!(
+        "Rows      {} {verdict} {} x {trials}, practice included",
+        rows(&complete),
+        count(complete.len(), "participant")
+    )];
+    lines.extend((!partial.is_empty()).then(|| {
+        format!(
+            "          and {} from those who did not finish",
+            count(rows(&partial), "row")
+        )
+    }));
+    lines.extend(
+        status
+            .sessions
+            .iter()
+            .flat_map(StoredSession::torn_files)
+            .map(|file| format!("Set aside {} (a torn line, not counted)", file.display())),
+    );
+    lines.push(format!(
+        "Files     {}",
+        if status.damage.is_empty() {
+            "all whole".into()
+        } else {
+            format!("DAMAGED: {}", count(status.damage.len(), "problem"))
+        }
+    ));
+    lines.extend(status.backups.is_empty().then(|| "Backup    none".into()));
+    for (folder, standing) in &status.backups {
+        let standing = match standing {
+            Standing::Matches(sessions) => {
+                format!("matches by checksum ({})", count(*sessions, "session"))
+            }
+            Standing::Unreachable(_) => "cannot be reached, so it was not checked".into(),
+            Standing::Differs(problems) => {
+                format!("DOES NOT MATCH: {}", count(problems.len(), "problem"))
+            }
+        };
+        lines.push(format!("Backup    {} {standing}", folder.display()));
+    }
+    lines
+}
