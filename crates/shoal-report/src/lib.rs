@@ -1,1 +1,22 @@
-//! Internal to Shoal: the analysis of a study and its renderers.
+//! From votes or epidemic runs to one [`Analysis`], and from that to each [`Format`].
+//!
+//! Internal to Shoal: nothing here is a stable interface.
+//!
+//! An analysis is a list of parts. Each part holds its statistics, and words them as JSON and as
+//! the findings, tables and charts of a format-neutral `document`. The renderers only lay that out.
+
+mod analysis;
+mod document;
+pub mod epidemic;
+mod estimate;
+mod input;
+mod json;
+pub mod power;
+pub mod published;
+mod render;
+mod votes;
+
+pub use analysis::{Analysis, Options};
+pub use input::analyse;
+pub use power::power_summary;
+pub use render::{Format, Layout, charts, render, render_with};

@@ -1,7 +1,7 @@
 //! A choice model whose log-odds are quadratic in the level.
 
 use crate::error::{self, enough, valid};
-use crate::{Error, Interval, Method};
+use crate::{Error, Interval, Method, Test};
 
 /// The most preferred value of a numeric factor. See [`Choices::peak`](crate::participants::Choices::peak).
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,9 @@ pub struct Peak {
     pub is_inside: bool,
     /// The share that the curve gives each level.
     pub fitted_shares: Vec<f64>,
+    /// The G-test of the votes against those shares, divided by the design effect. A small p-value
+    /// says that the curve describes them badly. Needs four levels.
+    pub lack_of_fit: Option<Test>,
     /// How the interval was obtained.
     pub method: Method,
 }

@@ -1,10 +1,286 @@
-//! `shoal report`.
+//! `shoal report`, and the output options that other commands share with it.
 
-use crate::console::Outcome;
+use std::path::{Component, Path, PathBuf};
 
+use shoal_report::{Analysis, Format, Layout, Options};
+use shoal_study::experiment::Experiment;
+use shoal_study::store::Store;
+use shoal_study::{Problem, files, results};
+
+use crate::console::{self, Failure, Outcome};
+
+/// Analyse results folders, vote tables, count tables or epidemic runs
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Examples:
+  shoal report                        the study in this folder
+  shoal report -o report.html         the same, with charts and methods
+  shoal report votes.xlsx --by gender
+  shoal report results/published/thesis-2017.csv --format json")]
+pub(crate) struct Args {
+    /// Results folders, or CSV or .xlsx tables [default: the study's results folder]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// A results folder; the same as naming it as an input
+    #[arg(long, value_name = "DIR")]
+    results: Vec<PathBuf>,
+    /// Write to this file; .txt, .json, .html, .md or .tex picks the format
+    #[arg(short, long = "output", value_name = "FILE")]
+    output_file: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+    /// The significance level; intervals get the matching confidence
+    #[arg(long, default_value_t = 0.05, value_parser = parse_alpha)]
+    alpha: f64,
+    /// Compare the groups that a background question divides the participants into
+    #[arg(long, value_name = "QUESTION")]
+    by: Option<String>,
+    /// Apply this experiment file's exclusion rules, labelled post hoc unless they were declared
+    #[arg(long, value_name = "FILE")]
+    experiment: Option<PathBuf>,
+    /// Analyse only the design with this fingerprint, or its first characters
+    #[arg(long, value_name = "ID")]
+    design: Option<String>,
+    /// Pool unlike designs; the report says so
+    #[arg(long, conflicts_with = "design")]
+    pool_designs: bool,
+    /// Seed of the permutation tests and bootstraps
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Number of permutations and bootstrap samples [default: 9999, more for a small alpha]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(99..=1_000_000))]
+    resamples: Option<u32>,
+}
 
-pub(crate) fn run(_args: Args) -> Outcome {
-    Err(crate::console::Failure::Reported)
+/// How a report is shown.
+#[derive(clap::Args)]
+pub(crate) struct Output {
+    /// The report's format [default: text]
+    #[arg(long, value_enum)]
+    format: Option<FormatName>,
+    /// Put every statistic and the methods in the text report, as the other formats do
+    #[arg(long)]
+    full: bool,
+    /// Also write each chart as an SVG file in this folder
+    #[arg(long, value_name = "DIR")]
+    charts: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    Text,
+    Json,
+    Html,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
+}
+
+impl From<FormatName> for Format {
+    fn from(name: FormatName) -> Self {
+        match name {
+            FormatName::Text => Self::Text,
+            FormatName::Json => Self::Json,
+            FormatName::Html => Self::Html,
+            FormatName::Markdown => Self::Markdown,
+            FormatName::Latex => Self::Latex,
+        }
+    }
+}
+
+/// A share written as 0.05, 0,05 or 5%.
+pub(super) fn parse_share(text: &str) -> Option<f64> {
+    let (number, whole) = text
+        .strip_suffix('%')
+        .map_or((text, 1.0), |percent| (percent, 100.0));
+    Some(number.trim().replace(',', ".").parse::<f64>().ok()? / whole)
+}
+
+pub(super) fn parse_alpha(text: &str) -> Result<f64, &'static str> {
+    parse_share(text)
+        .filter(|alpha| (1e-12..=0.5).contains(alpha))
+        .ok_or("give a level above 0 and at most 0.5, such as 0.05 or 5%")
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let format = choose_format(&args)?;
+    let mut inputs = [args.inputs, args.results].concat();
+    let study = inputs
+        .is_empty()
+        .then(|| Experiment::find(args.experiment.as_deref()))
+        .transpose()?;
+    inputs.extend(study.as_ref().map(default_input).transpose()?);
+    let protected = [&inputs[..], args.experiment.as_slice()].concat();
+    args.output_file
+        .as_deref()
+        .map(|file| files::check_output(file, &protected))
+        .transpose()?;
+    let options = Options {
+        alpha: args.alpha,
+        seed: args.seed,
+        resamples: args.resamples,
+        by: args.by,
+        experiment: args.experiment,
+        design: args.design,
+        pool_designs: args.pool_designs,
+    };
+    let analysis = shoal_report::analyse(&inputs, &options)?;
+    if let Some(study) = study.filter(|study| {
+        options.experiment.is_none()
+            && analysis
+                .declared_exclusions()
+                .is_some_and(|rules| *rules != study.exclusions)
+    }) {
+        let next_step = format!(
+            "The declared rules were used. To apply these, labelled post hoc, add: --experiment \"{}\"",
+            study.name()
+        );
+        console::warn(Problem::new(
+            study.name(),
+            "the exclusion rules differ from those declared at the first session",
+            next_step,
+        ));
+    }
+    deliver(
+        &analysis,
+        &args.output,
+        format,
+        args.output_file.as_deref(),
+        &protected,
+    )
+}
+
+/// Prints the warnings and the report.
+pub(crate) fn show(analysis: &Analysis, output: &Output) -> Outcome {
+    deliver(
+        analysis,
+        output,
+        output.format.map_or(Format::Text, Format::from),
+        None,
+        &[],
+    )
+}
+
+fn choose_format(args: &Args) -> Result<Format, Failure> {
+    let Some(file) = &args.output_file else {
+        return Ok(args.output.format.map_or(Format::Text, Format::from));
+    };
+    let extension = file
+        .extension()
+        .map(|extension| extension.to_string_lossy().to_lowercase());
+    let refuse = |cause: &str, next_step: &str| {
+        Err(Failure::Usage(Problem::new(
+            file.display(),
+            cause,
+            next_step,
+        )))
+    };
+    match (
+        extension.as_deref(),
+        args.output
+            .format
+            .map(Format::from)
+            .or(Format::of_file(file)),
+    ) {
+        (Some("csv" | "tsv" | "xlsx" | "toml"), _) => refuse(
+            "a report must not take the place of data",
+            "Use .txt, .json, .html, .md or .tex. For the votes as a table, use `shoal export`.",
+        ),
+        (_, Some(format)) => Ok(format),
+        (Some("svg"), _) => refuse(
+            "a report has several charts",
+            "Write them to a folder with --charts DIR.",
+        ),
+        (Some("pdf"), _) => refuse(
+            "Shoal writes no PDF",
+            "Write .html and print it from a browser, or write .tex and compile it.",
+        ),
+        _ => refuse(
+            "the name does not tell the format",
+            "End it in .txt, .json, .html, .md or .tex, or add --format.",
+        ),
+    }
+}
+
+fn default_input(study: &Experiment) -> Result<PathBuf, Problem> {
+    let folder = results::default_folder(study);
+    if Store::exists(&folder) {
+        return Ok(folder);
+    }
+    let pilot = results::pilot_folder(study);
+    let next_step = if Store::exists(&pilot) {
+        format!(
+            "For the simulated votes of the pilot, run: shoal report \"{}\"",
+            pilot.display()
+        )
+    } else {
+        "Run a session with `shoal run`, try the study with `shoal pilot`, or name a folder or a table.".into()
+    };
+    Err(Problem::new(
+        folder.display(),
+        "there are no results here yet",
+        next_step,
+    ))
+}
+
+fn deliver(
+    analysis: &Analysis,
+    output: &Output,
+    format: Format,
+    file: Option<&Path>,
+    protected: &[PathBuf],
+) -> Outcome {
+    analysis.warnings().iter().for_each(console::warn);
+    if let Some(folder) = &output.charts {
+        let charts = shoal_report::charts(analysis);
+        for (name, svg) in &charts {
+            files::write_output(&folder.join(name), svg.as_bytes(), protected)?;
+        }
+        console::note(format!(
+            "Wrote {} to {}",
+            shoal_study::text::count(charts.len(), "chart"),
+            folder.display()
+        ));
+    }
+    let chart_folder = output
+        .charts
+        .as_deref()
+        .map(|folder| link_from(file.map_or(Path::new("."), files::parent), folder));
+    let report = shoal_report::render_with(
+        analysis,
+        format,
+        &Layout {
+            full: output.full,
+            chart_folder,
+        },
+    );
+    let Some(file) = file else {
+        return console::print_bytes(report.as_bytes());
+    };
+    files::write_output(file, report.as_bytes(), protected)?;
+    console::note(format!("Wrote {}", file.display()));
+    Ok(())
+}
+
+/// The way from one folder to another, with forward slashes.
+fn link_from(start: &Path, target: &Path) -> String {
+    let (start, target) = (files::resolve(start), files::resolve(target));
+    let shared = start
+        .components()
+        .zip(target.components())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let steps = start
+        .components()
+        .skip(shared)
+        .map(|_| Component::ParentDir)
+        .chain(target.components().skip(shared));
+    let steps: Vec<_> = steps
+        .map(|step| step.as_os_str().to_string_lossy())
+        .collect();
+    if steps.is_empty() {
+        ".".into()
+    } else {
+        steps.join("/")
+    }
 }

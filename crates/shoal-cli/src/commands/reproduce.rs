@@ -1,10 +1,35 @@
 //! `shoal reproduce`.
 
-use crate::console::Outcome;
+use shoal_report::published;
 
+use crate::console::{self, Failure, Outcome};
+
+/// Recompute the published tables beside their printed values
+///
+/// Covers figures 7.1 to 7.8 of the thesis, and the essay's 15 mean times and 15 rates. Exits 1 on any mismatch.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Examples:\n  shoal reproduce\n  shoal reproduce --format json")]
+pub(crate) struct Args {
+    /// The output's format
+    #[arg(long, value_enum, default_value = "text")]
+    format: TextOrJson,
+}
 
-pub(crate) fn run(_args: Args) -> Outcome {
-    Err(crate::console::Failure::Reported)
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum TextOrJson {
+    Text,
+    Json,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let reproduction = published::reproduce()?;
+    console::print(&match args.format {
+        TextOrJson::Text => reproduction.text(),
+        TextOrJson::Json => reproduction.json(),
+    })?;
+    if reproduction.mismatches() == 0 {
+        Ok(())
+    } else {
+        Err(Failure::Reported)
+    }
 }

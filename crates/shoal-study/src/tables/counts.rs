@@ -76,7 +76,11 @@ impl Builder {
             condition: header.unmistaken_column("condition")?,
             level: header.column("level")?,
             votes: header.column("votes")?,
-            weight: if header.column("height")?.is_some() { header.column("weight")? } else { header.unmistaken_column("weight")? },
+            weight: if header.column("height")?.is_some() {
+                header.column("weight")?
+            } else {
+                header.unmistaken_column("weight")?
+            },
             simulated: header.column("simulated")?,
             format: header.column("format")?,
         };
@@ -89,34 +93,77 @@ impl Builder {
         let factor = row.label(columns.factor)?;
         let id = row.optional_label(columns.block)?.unwrap_or(factor);
         let level = row.level(columns.level)?;
-        if matches!(&*folded(&level.to_string()), "total" | "totals" | "sum" | "grand total" | "subtotal") {
-            return Err(row.bad_cell(columns.level, "which looks like a sum of other rows", "Remove the row, or rename the level."));
+        if matches!(
+            &*folded(&level.to_string()),
+            "total" | "totals" | "sum" | "grand total" | "subtotal"
+        ) {
+            return Err(row.bad_cell(
+                columns.level,
+                "which looks like a sum of other rows",
+                "Remove the row, or rename the level.",
+            ));
         }
-        let votes = row.count(columns.votes)?.ok_or_else(|| row.problem("`votes` is empty", "Write 0 for a level that got no votes."))?;
+        let votes = row.count(columns.votes)?.ok_or_else(|| {
+            row.problem("`votes` is empty", "Write 0 for a level that got no votes.")
+        })?;
         self.total += votes;
         if self.total > 1 << 52 {
-            return Err(row.problem("the votes sum to more than the limit of 2^52", "Check the counts."));
+            return Err(row.problem(
+                "the votes sum to more than the limit of 2^52",
+                "Check the counts.",
+            ));
         }
-        let count = Count { votes, weight: weight(row, columns.weight)?, place: row.place() };
-        self.provenance.note(row.flag(columns.simulated)?.unwrap_or(false), row)?;
+        let count = Count {
+            votes,
+            weight: weight(row, columns.weight)?,
+            place: row.place(),
+        };
+        self.provenance
+            .note(row.flag(columns.simulated)?.unwrap_or(false), row)?;
 
-        let index = *self.block_index.entry(folded(id).into_owned()).or_insert(self.blocks.len());
+        let index = *self
+            .block_index
+            .entry(folded(id).into_owned())
+            .or_insert(self.blocks.len());
         if index == self.blocks.len() {
-            self.blocks.push(Block { id: id.to_owned(), factor: factor.to_owned(), trials: BTreeMap::new() });
+            self.blocks.push(Block {
+                id: id.to_owned(),
+                factor: factor.to_owned(),
+                trials: BTreeMap::new(),
+            });
         }
         let block = &mut self.blocks[index];
         if folded(&block.factor) != folded(factor) {
-            let fault = format!("but the block `{id}` varies `{}` in an earlier row", block.factor);
-            return Err(row.bad_cell(columns.factor, &fault, "Give each factor a block of its own."));
+            let fault = format!(
+                "but the block `{id}` varies `{}` in an earlier row",
+                block.factor
+            );
+            return Err(row.bad_cell(
+                columns.factor,
+                &fault,
+                "Give each factor a block of its own.",
+            ));
         }
-        let trial = block.trials.entry(row.condition(columns.condition)?).or_default();
+        let trial = block
+            .trials
+            .entry(row.condition(columns.condition)?)
+            .or_default();
         self.trials += usize::from(trial.is_empty());
         if let Some(earlier) = trial.get(&level) {
-            let cause = format!("the level {level} is repeated: {} has the same factor, condition and level", earlier.place);
-            return Err(row.problem(cause, "Add the two counts up in one row, or tell them apart with a `condition`."));
+            let cause = format!(
+                "the level {level} is repeated: {} has the same factor, condition and level",
+                earlier.place
+            );
+            return Err(row.problem(
+                cause,
+                "Add the two counts up in one row, or tell them apart with a `condition`.",
+            ));
         }
         trial.insert(level, count);
-        if trial.len() > MAX_LEVELS || block.trials.len() > MAX_CONDITIONS || self.trials > MAX_TRIALS {
+        if trial.len() > MAX_LEVELS
+            || block.trials.len() > MAX_CONDITIONS
+            || self.trials > MAX_TRIALS
+        {
             return Err(super::votes::too_many(row));
         }
         Ok(())
@@ -132,25 +179,52 @@ impl Builder {
                 let place = counts.values().next().map_or("", |count| &count.place);
                 if counts.len() < 2 {
                     let next_step = "Give each level that was shown a row, with 0 if it got no votes, and check the spelling of `factor` and `condition`.";
-                    return Err(Problem::new(place, format!("`{name}` has only one level"), next_step));
+                    return Err(Problem::new(
+                        place,
+                        format!("`{name}` has only one level"),
+                        next_step,
+                    ));
                 }
                 if counts.values().all(|count| count.votes == 0) {
-                    return Err(Problem::new(place, format!("`{name}` has no votes"), "Fill in its counts, or remove its rows."));
+                    return Err(Problem::new(
+                        place,
+                        format!("`{name}` has no votes"),
+                        "Fill in its counts, or remove its rows.",
+                    ));
                 }
                 let weights: Option<Vec<f64>> = counts.values().map(|count| count.weight).collect();
                 if weights.is_none() && counts.values().any(|count| count.weight.is_some()) {
-                    let bare = counts.values().find(|count| count.weight.is_none()).map_or(place, |count| &count.place);
-                    return Err(Problem::new(bare, format!("`weight` is empty, but other levels of `{name}` have one"), "Give every level a weight, or none."));
+                    let bare = counts
+                        .values()
+                        .find(|count| count.weight.is_none())
+                        .map_or(place, |count| &count.place);
+                    return Err(Problem::new(
+                        bare,
+                        format!("`weight` is empty, but other levels of `{name}` have one"),
+                        "Give every level a weight, or none.",
+                    ));
                 }
-                if let Some(absent) = widest.filter(|widest| widest.len() > counts.len()).and_then(|widest| widest.keys().find(|level| !counts.contains_key(level))) {
-                    let cause = format!("`{name}` has no row for the level {absent}, which another condition has");
+                if let Some(absent) = widest
+                    .filter(|widest| widest.len() > counts.len())
+                    .and_then(|widest| widest.keys().find(|level| !counts.contains_key(level)))
+                {
+                    let cause = format!(
+                        "`{name}` has no row for the level {absent}, which another condition has"
+                    );
                     warnings.push(Problem::new(place, cause, "If it was shown and got no votes, add a row with 0: the test depends on it."));
                 }
-                if let Some((word, count)) = counts.iter().find(|(level, _)| level.number().is_none())
+                if let Some((word, count)) =
+                    counts.iter().find(|(level, _)| level.number().is_none())
                     && counts.keys().any(|level| level.number().is_some())
                 {
-                    let cause = format!("the level `{word}` is a word, but other levels of `{name}` are numbers");
-                    warnings.push(Problem::new(&count.place, cause, "If it is a mistyped number, correct it."));
+                    let cause = format!(
+                        "the level `{word}` is a word, but other levels of `{name}` are numbers"
+                    );
+                    warnings.push(Problem::new(
+                        &count.place,
+                        cause,
+                        "If it is a mistyped number, correct it.",
+                    ));
                 }
                 trials.push(CountedTrial {
                     block: block.id.clone(),
@@ -162,21 +236,32 @@ impl Builder {
                 });
             }
         }
-        Ok(CountTable { simulated: self.provenance.is_simulated(), trials })
+        Ok(CountTable {
+            simulated: self.provenance.is_simulated(),
+            trials,
+        })
     }
 }
 
 /// A number, a percentage or a fraction such as `1/3`.
 fn weight(row: &Row<'_>, column: Column) -> Result<Option<f64>, Problem> {
-    let Some(text) = row.given(column) else { return Ok(None) };
+    let Some(text) = row.given(column) else {
+        return Ok(None);
+    };
     let value = |text: &str| Some(number::parse(text.trim(), row.header.decimals)?.value);
     let weight = match (text.strip_suffix('%'), text.split_once('/')) {
         (Some(percent), _) => value(percent).map(|percent| percent / 100.0),
-        (_, Some((top, bottom))) => value(top).zip(value(bottom)).map(|(top, bottom)| top / bottom),
+        (_, Some((top, bottom))) => value(top)
+            .zip(value(bottom))
+            .map(|(top, bottom)| top / bottom),
         _ => value(text),
     };
     match weight {
         Some(weight) if (1e-18..=1e18).contains(&weight) => Ok(Some(weight)),
-        _ => Err(row.bad_cell(column, "which is not a number above zero", "Write the level's expected share, such as 0.25, 25% or 1/4.")),
+        _ => Err(row.bad_cell(
+            column,
+            "which is not a number above zero",
+            "Write the level's expected share, such as 0.25, 25% or 1/4.",
+        )),
     }
 }

@@ -31,13 +31,19 @@ impl Layout {
     }
 
     fn missing(self, names: &[String]) -> Vec<&'static str> {
-        self.required().iter().copied().filter(|&wanted| !names.iter().any(|name| same_name(name, wanted))).collect()
+        self.required()
+            .iter()
+            .copied()
+            .filter(|&wanted| !names.iter().any(|name| same_name(name, wanted)))
+            .collect()
     }
 
     /// The table that has these columns.
     pub(super) fn of(cells: &[&str]) -> Option<Self> {
         let names = column_names(cells);
-        Self::ALL.into_iter().find(|layout| layout.missing(&names).is_empty())
+        Self::ALL
+            .into_iter()
+            .find(|layout| layout.missing(&names).is_empty())
     }
 }
 
@@ -46,7 +52,10 @@ pub(super) fn column_name(cell: &str) -> String {
     let lower = super::label::folded(cell);
     // A byte-order mark that was read as Windows-1252, and then saved by R or by an editor.
     let lower = lower.trim_start_matches("ï»¿").trim_start_matches("ï..");
-    let words: Vec<&str> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = lower
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     words.join("_")
 }
 
@@ -56,7 +65,9 @@ pub(super) fn column_names(cells: &[&str]) -> Vec<String> {
 
 /// `timems`, from `TimeMs`, is `time_ms`.
 fn same_name(a: &str, b: &str) -> bool {
-    a.bytes().filter(|&byte| byte != b'_').eq(b.bytes().filter(|&byte| byte != b'_'))
+    a.bytes()
+        .filter(|&byte| byte != b'_')
+        .eq(b.bytes().filter(|&byte| byte != b'_'))
 }
 
 /// The line that came closest to being a header, for the message when none is.
@@ -76,15 +87,32 @@ impl NearMiss {
 
     pub(super) fn problem(self, source: &str) -> Problem {
         let Some((_, row, layout, names)) = self.0 else {
-            let needs = Layout::ALL.map(|layout| format!("a {} has {}", layout.name(), layout.required().join(", ")));
-            let next_step = format!("Name the columns in one of the first rows: {}.", needs.join("; "));
-            return Problem::new(source, "no header of a vote, count or run table was found", next_step);
+            let needs = Layout::ALL
+                .map(|layout| format!("a {} has {}", layout.name(), layout.required().join(", ")));
+            let next_step = format!(
+                "Name the columns in one of the first rows: {}.",
+                needs.join("; ")
+            );
+            return Problem::new(
+                source,
+                "no header of a vote, count or run table was found",
+                next_step,
+            );
         };
         let missing = layout.missing(&names);
-        let alike = names.iter().find(|name| strsim::jaro_winkler(name, missing[0]) > 0.85);
+        let alike = names
+            .iter()
+            .find(|name| strsim::jaro_winkler(name, missing[0]) > 0.85);
         let next_step = match alike {
-            Some(name) => format!("If that is the column `{name}`, rename it to `{}`.", missing[0]),
-            None => format!("A {} needs the columns {}.", layout.name(), layout.required().join(", ")),
+            Some(name) => format!(
+                "If that is the column `{name}`, rename it to `{}`.",
+                missing[0]
+            ),
+            None => format!(
+                "A {} needs the columns {}.",
+                layout.name(),
+                layout.required().join(", ")
+            ),
         };
         let cause = format!("the header has no column `{}`", missing.join("` or `"));
         Problem::new(format!("{source}, row {row}"), cause, next_step)
@@ -105,15 +133,28 @@ pub(super) struct Header {
 pub(super) type Column = Option<usize>;
 
 impl Header {
-    pub(super) fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
-        Problem::new(format!("{}, row {}", self.source, self.row), cause, next_step)
+    pub(super) fn problem(
+        &self,
+        cause: impl Into<String>,
+        next_step: impl Into<String>,
+    ) -> Problem {
+        Problem::new(
+            format!("{}, row {}", self.source, self.row),
+            cause,
+            next_step,
+        )
     }
 
     pub(super) fn column(&self, wanted: &str) -> Result<Column, Problem> {
-        let mut found = (0..self.names.len()).filter(|&index| same_name(&self.names[index], wanted));
+        let mut found =
+            (0..self.names.len()).filter(|&index| same_name(&self.names[index], wanted));
         match (found.next(), found.next()) {
             (Some(first), Some(second)) => {
-                let cause = format!("columns {} and {} are both called `{wanted}`", first + 1, second + 1);
+                let cause = format!(
+                    "columns {} and {} are both called `{wanted}`",
+                    first + 1,
+                    second + 1
+                );
                 Err(self.problem(cause, "Remove or rename one of them."))
             }
             (first, _) => Ok(first),
@@ -123,11 +164,16 @@ impl Header {
     /// Like [`column`](Self::column), for one whose absence would quietly change the result.
     pub(super) fn unmistaken_column(&self, wanted: &str) -> Result<Column, Problem> {
         let found = self.column(wanted)?;
-        let slip = self.names.iter().find(|name| name.len() < 40 && strsim::damerau_levenshtein(name, wanted) == 1);
+        let slip = self
+            .names
+            .iter()
+            .find(|name| name.len() < 40 && strsim::damerau_levenshtein(name, wanted) == 1);
         match (found, slip) {
             (None, Some(name)) => Err(self.problem(
                 format!("the column `{name}` looks like `{wanted}`"),
-                format!("Rename it to `{wanted}`, or to something else if it means something else."),
+                format!(
+                    "Rename it to `{wanted}`, or to something else if it means something else."
+                ),
             )),
             _ => Ok(found),
         }

@@ -10,21 +10,39 @@ use super::number::{self, Decimals};
 
 /// What identifies a name: not its letter case, its spacing, or how its accents are encoded.
 pub(super) fn folded(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase()) {
+    if text
+        .bytes()
+        .all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase())
+    {
         return text.into();
     }
     let words: Vec<&str> = text.split_whitespace().collect();
-    words.join(" ").to_lowercase().nfc().collect::<String>().into()
+    words
+        .join(" ")
+        .to_lowercase()
+        .nfc()
+        .collect::<String>()
+        .into()
 }
 
 /// `true` and `false`, as spreadsheets translate them.
 pub(super) fn truth(word: &str) -> Option<bool> {
     const WORDS: [(&str, &str); 10] = [
-        ("true", "false"), ("sant", "falskt"), ("wahr", "falsch"), ("vrai", "faux"), ("verdadero", "falso"),
-        ("vero", "falso"), ("waar", "onwaar"), ("sand", "falsk"), ("sann", "usann"), ("tosi", "epätosi"),
+        ("true", "false"),
+        ("sant", "falskt"),
+        ("wahr", "falsch"),
+        ("vrai", "faux"),
+        ("verdadero", "falso"),
+        ("vero", "falso"),
+        ("waar", "onwaar"),
+        ("sand", "falsk"),
+        ("sann", "usann"),
+        ("tosi", "epätosi"),
     ];
     let word = folded(word);
-    WORDS.iter().find_map(|&(yes, no)| (word == yes || word == no).then_some(word == yes))
+    WORDS
+        .iter()
+        .find_map(|&(yes, no)| (word == yes || word == no).then_some(word == yes))
 }
 
 /// One value of a factor. Numbers sort before words.
@@ -42,8 +60,18 @@ impl Level {
         match number::parse(text, decimals) {
             Some(number) => Self::Number(number.value),
             // Only a spreadsheet writes these in capitals.
-            None if !text.contains(char::is_lowercase) && let Some(truth) = truth(text) => Self::Word(truth.to_string()),
-            None => Self::Word(text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()),
+            None if !text.contains(char::is_lowercase)
+                && let Some(truth) = truth(text) =>
+            {
+                Self::Word(truth.to_string())
+            }
+            None => Self::Word(
+                text.split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .nfc()
+                    .collect(),
+            ),
         }
     }
 
@@ -111,9 +139,16 @@ pub struct Condition {
 
 impl Condition {
     pub(super) fn parse(text: &str, decimals: Decimals) -> Self {
-        let mut settings = Self::settings_in(text, decimals).unwrap_or_else(|| vec![(String::new(), Level::parse(text, decimals))]);
+        let mut settings = Self::settings_in(text, decimals)
+            .unwrap_or_else(|| vec![(String::new(), Level::parse(text, decimals))]);
         settings.retain(|_| !text.is_empty());
-        let spelt = |(key, value): &(String, Level)| if key.is_empty() { value.to_string() } else { format!("{key}={value}") };
+        let spelt = |(key, value): &(String, Level)| {
+            if key.is_empty() {
+                value.to_string()
+            } else {
+                format!("{key}={value}")
+            }
+        };
         let text = settings.iter().map(spelt).collect::<Vec<_>>().join(" ");
         settings.sort();
         Self { settings, text }
@@ -125,12 +160,19 @@ impl Condition {
         let mut settings = Vec::new();
         while let Some(piece) = pieces.next() {
             // Each piece but the last ends with the next key.
-            let (value, next_key) = if pieces.peek().is_some() { piece.rsplit_once([' ', ';', ',', '\u{a0}'])? } else { (piece, "") };
+            let (value, next_key) = if pieces.peek().is_some() {
+                piece.rsplit_once([' ', ';', ',', '\u{a0}'])?
+            } else {
+                (piece, "")
+            };
             let value = value.trim_end_matches([' ', ';', ',']);
             if key.trim().is_empty() || value.is_empty() {
                 return None;
             }
-            settings.push((folded(key.trim()).into_owned(), Level::parse(value, decimals)));
+            settings.push((
+                folded(key.trim()).into_owned(),
+                Level::parse(value, decimals),
+            ));
             key = next_key;
         }
         Some(settings)

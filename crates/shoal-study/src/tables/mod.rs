@@ -103,14 +103,24 @@ impl Reader {
     /// The table, and warnings about what was passed over.
     pub fn finish(mut self) -> Result<(Table, Vec<Problem>), Problem> {
         let Some((layout, name)) = self.first else {
-            return Err(Problem::new("the report", "there is nothing to read", "Name a results folder or a table."));
+            return Err(Problem::new(
+                "the report",
+                "there is nothing to read",
+                "Name a results folder or a table.",
+            ));
         };
         if self.rows == 0 {
             let cause = format!("the table has a header but no {}", layout.rows_hold());
-            return Err(Problem::new(name, cause, "Check that it is the right file, and that it was saved in full."));
+            return Err(Problem::new(
+                name,
+                cause,
+                "Check that it is the right file, and that it was saved in full.",
+            ));
         }
         let table = match layout {
-            Layout::Votes => Table::Votes(Box::new(self.votes.finish(&self.selection, &mut self.warnings)?)),
+            Layout::Votes => Table::Votes(Box::new(
+                self.votes.finish(&self.selection, &mut self.warnings)?,
+            )),
             Layout::Counts => Table::Counts(self.counts.finish(&mut self.warnings)?),
             Layout::Runs => Table::Runs(self.runs.finish()?),
         };
@@ -118,10 +128,20 @@ impl Reader {
     }
 
     fn begin(&mut self, header: &Header) -> Result<(), Problem> {
-        let (layout, name) = self.first.get_or_insert_with(|| (header.layout, header.source.clone()));
+        let (layout, name) = self
+            .first
+            .get_or_insert_with(|| (header.layout, header.source.clone()));
         if *layout != header.layout {
-            let cause = format!("this is a {}, but {name} is a {}", header.layout.name(), layout.name());
-            return Err(Problem::new(&header.source, cause, "Report on them one at a time."));
+            let cause = format!(
+                "this is a {}, but {name} is a {}",
+                header.layout.name(),
+                layout.name()
+            );
+            return Err(Problem::new(
+                &header.source,
+                cause,
+                "Report on them one at a time.",
+            ));
         }
         match header.layout {
             Layout::Votes => self.votes.begin(header, &self.selection),
@@ -133,7 +153,10 @@ impl Reader {
     fn add(&mut self, row: &Row<'_>) -> Result<(), Problem> {
         self.rows += 1;
         if self.rows > MAX_ROWS {
-            return Err(row.problem(format!("there are more than {MAX_ROWS} rows"), "Sum the votes into a count table."));
+            return Err(row.problem(
+                format!("there are more than {MAX_ROWS} rows"),
+                "Sum the votes into a count table.",
+            ));
         }
         match row.header.layout {
             Layout::Votes => self.votes.add(row, &self.selection),
@@ -161,9 +184,22 @@ impl Provenance {
         if *first == is_simulated {
             return Ok(());
         }
-        let word = |is_simulated| if is_simulated { "marked simulated" } else { "not marked simulated" };
-        let cause = format!("this row is {}, but {place} is {}", word(is_simulated), word(*first));
-        Err(row.problem(cause, "Simulated and real votes are never mixed. Report on them one at a time."))
+        let word = |is_simulated| {
+            if is_simulated {
+                "marked simulated"
+            } else {
+                "not marked simulated"
+            }
+        };
+        let cause = format!(
+            "this row is {}, but {place} is {}",
+            word(is_simulated),
+            word(*first)
+        );
+        Err(row.problem(
+            cause,
+            "Simulated and real votes are never mixed. Report on them one at a time.",
+        ))
     }
 
     fn is_simulated(&self) -> bool {

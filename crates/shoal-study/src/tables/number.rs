@@ -31,8 +31,15 @@ pub(super) enum Spelling {
 
 pub(super) fn parse(text: &str, decimals: Decimals) -> Option<Number> {
     if !text.is_empty() && text.len() < 16 && text.bytes().all(|byte| byte.is_ascii_digit()) {
-        let spelling = if text.len() > 3 { Spelling::Ungrouped } else { Spelling::Plain };
-        return Some(Number { value: text.parse::<u64>().ok()? as f64, spelling });
+        let spelling = if text.len() > 3 {
+            Spelling::Ungrouped
+        } else {
+            Spelling::Plain
+        };
+        return Some(Number {
+            value: text.parse::<u64>().ok()? as f64,
+            spelling,
+        });
     }
     let (sign, text) = match text.strip_prefix(['-', '\u{2212}']) {
         Some(rest) => (-1.0, rest),
@@ -61,7 +68,11 @@ pub(super) fn parse(text: &str, decimals: Decimals) -> Option<Number> {
         }
         return number(&digits, Spelling::DecimalMark(other(mark)));
     }
-    let whole = if is_digits { whole.to_owned() } else { ungrouped(whole).filter(|_| !whole.contains(mark))? };
+    let whole = if is_digits {
+        whole.to_owned()
+    } else {
+        ungrouped(whole).filter(|_| !whole.contains(mark))?
+    };
     number(&format!("{whole}.{fraction}"), Spelling::DecimalMark(mark))
 }
 
@@ -69,10 +80,14 @@ pub(super) fn parse(text: &str, decimals: Decimals) -> Option<Number> {
 fn ungrouped(text: &str) -> Option<String> {
     let mark = text.chars().find(|c| !c.is_ascii_digit())?;
     let groups: Vec<&str> = text.split(mark).collect();
-    let is_grouped = matches!(mark, '.' | ',' | ' ' | '\'' | '\u{2019}' | '\u{a0}' | '\u{202f}' | '\u{2009}')
-        && (1..=3).contains(&groups[0].len())
+    let is_grouped = matches!(
+        mark,
+        '.' | ',' | ' ' | '\'' | '\u{2019}' | '\u{a0}' | '\u{202f}' | '\u{2009}'
+    ) && (1..=3).contains(&groups[0].len())
         && !groups[0].starts_with('0')
-        && groups[1..].iter().all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()));
+        && groups[1..]
+            .iter()
+            .all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()));
     is_grouped.then(|| groups.concat())
 }
 
@@ -87,7 +102,12 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub(super) fn note(&mut self, index: usize, number: Number, doubt: impl FnOnce() -> crate::Problem) {
+    pub(super) fn note(
+        &mut self,
+        index: usize,
+        number: Number,
+        doubt: impl FnOnce() -> crate::Problem,
+    ) {
         match number.spelling {
             Spelling::Plain => {}
             Spelling::DecimalMark(mark) => self.decimal_mark = Some(mark),
@@ -103,7 +123,12 @@ impl Evidence {
     pub(super) fn settle(&mut self) -> Result<Vec<usize>, crate::Problem> {
         let found = std::mem::take(self);
         match (found.decimal_mark, found.first_doubt) {
-            (Some(decimal), _) => Ok(found.doubtful.iter().filter(|doubt| doubt.1 != decimal).map(|doubt| doubt.0).collect()),
+            (Some(decimal), _) => Ok(found
+                .doubtful
+                .iter()
+                .filter(|doubt| doubt.1 != decimal)
+                .map(|doubt| doubt.0)
+                .collect()),
             (None, Some(problem)) if !found.is_ungrouped => Err(problem),
             _ => Ok(Vec::new()),
         }
@@ -118,9 +143,23 @@ mod tests {
     #[test]
     fn reads_each_spelling() {
         for (text, value) in [
-            ("60", 60.0), ("60.0", 60.0), ("60,0", 60.0), ("+60", 60.0), ("\u{2212}2,5", -2.5), ("6e+01", 60.0), ("6,0E+01", 60.0),
-            (".5", 0.5), ("0,125", 0.125), ("1 234", 1234.0), ("1\u{a0}234,5", 1234.5), ("1'234.5", 1234.5), ("1.234,5", 1234.5),
-            ("1,234.567", 1234.567), ("1,234,567", 1_234_567.0), ("1.234.567", 1_234_567.0), ("1234,567", 1234.567),
+            ("60", 60.0),
+            ("60.0", 60.0),
+            ("60,0", 60.0),
+            ("+60", 60.0),
+            ("\u{2212}2,5", -2.5),
+            ("6e+01", 60.0),
+            ("6,0E+01", 60.0),
+            (".5", 0.5),
+            ("0,125", 0.125),
+            ("1 234", 1234.0),
+            ("1\u{a0}234,5", 1234.5),
+            ("1'234.5", 1234.5),
+            ("1.234,5", 1234.5),
+            ("1,234.567", 1234.567),
+            ("1,234,567", 1_234_567.0),
+            ("1.234.567", 1_234_567.0),
+            ("1234,567", 1234.567),
         ] {
             for decimals in [Point, PointOrComma] {
                 assert_eq!(parse(text, decimals).unwrap().value, value, "{text}");
@@ -130,7 +169,10 @@ mod tests {
 
     #[test]
     fn refuses_what_is_no_number() {
-        for text in ["", "-", ".", "NaN", "inf", "1e999", "1.2.3", "12 34", "1,23,4", "1,234,5", "0x10", "--1", "5 kg", "1é"] {
+        for text in [
+            "", "-", ".", "NaN", "inf", "1e999", "1.2.3", "12 34", "1,23,4", "1,234,5", "0x10",
+            "--1", "5 kg", "1é",
+        ] {
             assert_eq!(parse(text, PointOrComma), None, "{text}");
         }
     }
@@ -139,6 +181,9 @@ mod tests {
     fn three_digits_after_one_mark_depend_on_the_dialect() {
         assert_eq!(parse("1,234", Point).unwrap().value, 1234.0);
         assert_eq!(parse("1.234", Point).unwrap().value, 1.234);
-        assert_eq!(parse("1.234", PointOrComma).unwrap().spelling, Spelling::Ambiguous('.'));
+        assert_eq!(
+            parse("1.234", PointOrComma).unwrap().spelling,
+            Spelling::Ambiguous('.')
+        );
     }
 }

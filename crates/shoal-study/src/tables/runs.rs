@@ -98,7 +98,11 @@ impl Builder {
             }
         }
         if !self.factors.is_empty() && self.factors != factors {
-            let cause = format!("its settings are {}, but an earlier table has {}", factors.join(", "), self.factors.join(", "));
+            let cause = format!(
+                "its settings are {}, but an earlier table has {}",
+                factors.join(", "),
+                self.factors.join(", ")
+            );
             return Err(header.problem(cause, "Report on them one at a time."));
         }
         self.factors = factors;
@@ -127,10 +131,21 @@ impl Builder {
             (Some("all_infected"), None) => return Err(row.empty_cell(columns.time)),
             (Some("died_out"), _) => Outcome::DiedOut,
             (Some("unfinished") | None, _) => Outcome::Unfinished,
-            _ => return Err(row.bad_cell(columns.outcome, "which is no known outcome", "Write all_infected, died_out or unfinished.")),
+            _ => {
+                return Err(row.bad_cell(
+                    columns.outcome,
+                    "which is no known outcome",
+                    "Write all_infected, died_out or unfinished.",
+                ));
+            }
         };
         let run = Run {
-            settings: columns.factors.iter().zip(&self.factors).map(|(&column, key)| setting(row, column, key)).collect::<Result<_, _>>()?,
+            settings: columns
+                .factors
+                .iter()
+                .zip(&self.factors)
+                .map(|(&column, key)| setting(row, column, key))
+                .collect::<Result<_, _>>()?,
             replicate: row.level(columns.replicate)?,
             outcome,
             boids: row.count(columns.boids)?,
@@ -138,12 +153,26 @@ impl Builder {
             peak_infected: row.count(columns.peak)?,
             curve: curve(row, columns)?,
         };
-        if run.boids == Some(0) || run.boids.is_some() && run.ever_infected.max(run.peak_infected) > run.boids {
-            return Err(row.bad_cell(columns.boids, "which is too few for the infected", "Correct the counts."));
+        if run.boids == Some(0)
+            || run.boids.is_some() && run.ever_infected.max(run.peak_infected) > run.boids
+        {
+            return Err(row.bad_cell(
+                columns.boids,
+                "which is too few for the infected",
+                "Correct the counts.",
+            ));
         }
-        self.models.entry(row.optional_label(columns.model)?.map(|text| Level::parse(text, row.header.decimals).to_string())).or_insert_with(|| row.place());
+        self.models
+            .entry(
+                row.optional_label(columns.model)?
+                    .map(|text| Level::parse(text, row.header.decimals).to_string()),
+            )
+            .or_insert_with(|| row.place());
         if self.cells.insert(run.settings.clone()) && self.cells.len() > MAX_CELLS {
-            return Err(row.problem(format!("there are more than {MAX_CELLS} combinations of settings"), "Report on fewer at a time."));
+            return Err(row.problem(
+                format!("there are more than {MAX_CELLS} combinations of settings"),
+                "Report on fewer at a time.",
+            ));
         }
         self.runs.push((run, row.place()));
         Ok(())
@@ -161,13 +190,33 @@ impl Builder {
     pub(super) fn finish(mut self) -> Result<RunTable, Problem> {
         if let [(_, first), (_, second), ..] = self.models.iter().collect::<Vec<_>>()[..] {
             let cause = format!("this run has another `model_version` than {first}");
-            return Err(Problem::new(second, cause, "Runs of unlike models are not pooled. Report on them one at a time."));
+            return Err(Problem::new(
+                second,
+                cause,
+                "Runs of unlike models are not pooled. Report on them one at a time.",
+            ));
         }
-        let key = |run: &'_ Run, other: &'_ Run| run.settings.cmp(&other.settings).then(run.replicate.cmp(&other.replicate));
+        let key = |run: &'_ Run, other: &'_ Run| {
+            run.settings
+                .cmp(&other.settings)
+                .then(run.replicate.cmp(&other.replicate))
+        };
         self.runs.sort_by(|a, b| key(&a.0, &b.0));
-        if let Some([first, second]) = self.runs.array_windows().find(|[a, b]| key(&a.0, &b.0).is_eq()) {
-            let cause = format!("the run is repeated: {} has the same {} and replicate", first.1, self.factors.join(", "));
-            return Err(Problem::new(&second.1, cause, "Remove the copy, or give it a replicate number of its own."));
+        if let Some([first, second]) = self
+            .runs
+            .array_windows()
+            .find(|[a, b]| key(&a.0, &b.0).is_eq())
+        {
+            let cause = format!(
+                "the run is repeated: {} has the same {} and replicate",
+                first.1,
+                self.factors.join(", ")
+            );
+            return Err(Problem::new(
+                &second.1,
+                cause,
+                "Remove the copy, or give it a replicate number of its own.",
+            ));
         }
         Ok(RunTable {
             factors: self.factors,
@@ -178,20 +227,48 @@ impl Builder {
 }
 
 fn setting(row: &Row<'_>, column: Column, key: &str) -> Result<Level, Problem> {
-    let is_number = EpidemicParams::default().get(key).is_some_and(|value| value.as_number().is_some());
+    let is_number = EpidemicParams::default()
+        .get(key)
+        .is_some_and(|value| value.as_number().is_some());
     if !is_number {
         return row.level(column);
     }
-    Ok(Level::Number(row.number(column)?.ok_or_else(|| row.empty_cell(column))?.value))
+    Ok(Level::Number(
+        row.number(column)?
+            .ok_or_else(|| row.empty_cell(column))?
+            .value,
+    ))
 }
 
 fn curve(row: &Row<'_>, columns: &Columns) -> Result<Option<Curve>, Problem> {
-    let (Some(text), Some(step)) = (row.given(columns.curve), row.number(columns.step)?) else { return Ok(None) };
+    let (Some(text), Some(step)) = (row.given(columns.curve), row.number(columns.step)?) else {
+        return Ok(None);
+    };
     if step.value < 1e-3 {
-        return Err(row.bad_cell(columns.step, "which is too short a step", "Write the milliseconds between two points of the curve."));
+        return Err(row.bad_cell(
+            columns.step,
+            "which is too short a step",
+            "Write the milliseconds between two points of the curve.",
+        ));
     }
-    let point = |text: &str| Level::parse(text, row.header.decimals).number().filter(|count| count.fract() == 0.0 && (0.0..4e9).contains(count));
-    let infected: Option<Vec<u32>> = text.split('|').map(|text| Some(point(text)? as u32)).collect();
-    let infected = infected.ok_or_else(|| row.bad_cell(columns.curve, "which is not a list of counts", "Write them as in 1|4|20."))?;
-    Ok(Some(Curve { step_ms: step.value, infected }))
+    let point = |text: &str| {
+        Level::parse(text, row.header.decimals)
+            .number()
+            .filter(|count| count.fract() == 0.0 && (0.0..4e9).contains(count))
+    };
+    let infected: Option<Vec<u32>> = text
+        .split('|')
+        .map(|text| Some(point(text)? as u32))
+        .collect();
+    let infected = infected.ok_or_else(|| {
+        row.bad_cell(
+            columns.curve,
+            "which is not a list of counts",
+            "Write them as in 1|4|20.",
+        )
+    })?;
+    Ok(Some(Curve {
+        step_ms: step.value,
+        infected,
+    }))
 }

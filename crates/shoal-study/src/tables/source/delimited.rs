@@ -26,16 +26,36 @@ struct Dialect {
     width: usize,
 }
 
-pub(in crate::tables) fn read(name: &str, input: impl Read, reader: &mut Reader) -> Result<(), Problem> {
+pub(in crate::tables) fn read(
+    name: &str,
+    input: impl Read,
+    reader: &mut Reader,
+) -> Result<(), Problem> {
     let unreadable = |error: io::Error| Problem::io(name.as_ref(), "read the file", &error);
     let mut lines = Lines::new(input);
     let mut head = Vec::new();
-    lines.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(unreadable)?;
-    let Dialect { separator, title_lines, width } = Dialect::find(name, &head)?;
-    let decimals = if separator == b',' { Decimals::Point } else { Decimals::PointOrComma };
+    lines
+        .by_ref()
+        .take(HEAD_BYTES)
+        .read_to_end(&mut head)
+        .map_err(unreadable)?;
+    let Dialect {
+        separator,
+        title_lines,
+        width,
+    } = Dialect::find(name, &head)?;
+    let decimals = if separator == b',' {
+        Decimals::Point
+    } else {
+        Decimals::PointOrComma
+    };
     let mut feed = Feed::new(name.to_owned(), decimals, reader);
     let mut body = &head[..];
-    for (index, line) in head.split_inclusive(|&byte| byte == b'\n').take(title_lines).enumerate() {
+    for (index, line) in head
+        .split_inclusive(|&byte| byte == b'\n')
+        .take(title_lines)
+        .enumerate()
+    {
         feed.row(index + 1, &borrowed(&split(line, separator)))?;
         body = &body[line.len()..];
     }
@@ -44,22 +64,45 @@ pub(in crate::tables) fn read(name: &str, input: impl Read, reader: &mut Reader)
     let mut record = ByteRecord::new();
     let mut has_row_names = None;
     let mut is_header = true;
-    while table.read_byte_record(&mut record).map_err(|error| unreadable(error.into()))? {
+    while table
+        .read_byte_record(&mut record)
+        .map_err(|error| unreadable(error.into()))?
+    {
         let bytes = record.as_slice();
-        let breaks = if bytes.contains(&b'\n') { bytes.iter().filter(|&&byte| byte == b'\n').count() } else { 0 };
-        let number = title_lines + (table.position().line() as usize).saturating_sub(breaks + 1).max(1);
-        let at_row = |cause: &str, next_step: &str| Problem::new(format!("{name}, row {number}"), cause, next_step);
+        let breaks = if bytes.contains(&b'\n') {
+            bytes.iter().filter(|&&byte| byte == b'\n').count()
+        } else {
+            0
+        };
+        let number = title_lines
+            + (table.position().line() as usize)
+                .saturating_sub(breaks + 1)
+                .max(1);
+        let at_row = |cause: &str, next_step: &str| {
+            Problem::new(format!("{name}, row {number}"), cause, next_step)
+        };
         if table.get_ref().limit() == 0 {
-            return Err(at_row("the row is longer than the limit of 4 MB", "Look for a quotation mark that is never closed."));
+            return Err(at_row(
+                "the row is longer than the limit of 4 MB",
+                "Look for a quotation mark that is never closed.",
+            ));
         }
         table.get_mut().set_limit(MAX_ROW_BYTES);
         if breaks > 0 && swallows_rows(&record, separator, width) {
             let number = title_lines + record.position().map_or(1, |start| start.line() as usize);
-            let cause = "a quotation mark is not closed, so the rows below would be lost inside one cell";
-            return Err(Problem::new(format!("{name}, row {number}"), cause, "Close the quotation mark, or remove it."));
+            let cause =
+                "a quotation mark is not closed, so the rows below would be lost inside one cell";
+            return Err(Problem::new(
+                format!("{name}, row {number}"),
+                cause,
+                "Close the quotation mark, or remove it.",
+            ));
         }
         if bytes.contains(&0) {
-            return Err(at_row("the row holds zero bytes, so the file is damaged", "Save or copy the file again."));
+            return Err(at_row(
+                "the row holds zero bytes, so the file is damaged",
+                "Save or copy the file again.",
+            ));
         }
         let decoded;
         let mut cells = match utf8_cells(&record) {
@@ -72,7 +115,9 @@ pub(in crate::tables) fn read(name: &str, input: impl Read, reader: &mut Reader)
         // R's write.table numbers the rows in a column that the header lacks.
         let starts_with_row_name = cells.len() == width + 1 && cells[0].parse::<u64>().is_ok();
         let is_from_r = || !cells[width].is_empty() || body.starts_with(b"\"");
-        if !std::mem::take(&mut is_header) && *has_row_names.get_or_insert_with(|| starts_with_row_name && is_from_r()) {
+        if !std::mem::take(&mut is_header)
+            && *has_row_names.get_or_insert_with(|| starts_with_row_name && is_from_r())
+        {
             cells.remove(0);
         }
         feed.row(number, &cells)?;
@@ -84,25 +129,44 @@ impl Dialect {
     fn find(name: &str, head: &[u8]) -> Result<Self, Problem> {
         let mut separators = SEPARATORS.to_vec();
         let mut near_miss = NearMiss::default();
-        for (index, line) in head.split(|&byte| byte == b'\n').take(MAX_TITLE_ROWS).enumerate() {
-            if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, ..] = *line.strip_prefix(b"\"").unwrap_or(line) {
+        for (index, line) in head
+            .split(|&byte| byte == b'\n')
+            .take(MAX_TITLE_ROWS)
+            .enumerate()
+        {
+            if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, ..] =
+                *line.strip_prefix(b"\"").unwrap_or(line)
+            {
                 separators.insert(0, declared);
             }
             for &separator in &separators {
                 let cells = split(line, separator);
                 let cells = borrowed(&cells);
                 // A title may well mention the columns' names, with spaces between them.
-                if separator == b' ' && !line.starts_with(b"\"") && cells.iter().any(|cell| cell.is_empty() || cell.contains([',', ';', ':', '\t'])) {
+                if separator == b' '
+                    && !line.starts_with(b"\"")
+                    && cells
+                        .iter()
+                        .any(|cell| cell.is_empty() || cell.contains([',', ';', ':', '\t']))
+                {
                     continue;
                 }
                 if Layout::of(&cells).is_some() {
-                    return Ok(Self { separator, title_lines: index, width: cells.len() });
+                    return Ok(Self {
+                        separator,
+                        title_lines: index,
+                        width: cells.len(),
+                    });
                 }
                 near_miss.consider(index + 1, &cells);
             }
         }
         if head.contains(&0) {
-            return Err(Problem::new(name, "this is neither a text table nor an .xlsx workbook", "Save it as CSV or .xlsx."));
+            return Err(Problem::new(
+                name,
+                "this is neither a text table nor an .xlsx workbook",
+                "Save it as CSV or .xlsx.",
+            ));
         }
         Err(near_miss.problem(name))
     }
@@ -110,14 +174,23 @@ impl Dialect {
 
 fn builder(separator: u8) -> ReaderBuilder {
     let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(separator);
+    builder
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator);
     builder
 }
 
 fn split(line: &[u8], separator: u8) -> Vec<Cow<'static, str>> {
-    let record = builder(separator).from_reader(line).into_byte_records().next();
+    let record = builder(separator)
+        .from_reader(line)
+        .into_byte_records()
+        .next();
     let record = record.and_then(Result::ok).unwrap_or_default();
-    record.iter().map(|cell| decode(cell).into_owned().into()).collect()
+    record
+        .iter()
+        .map(|cell| decode(cell).into_owned().into())
+        .collect()
 }
 
 fn borrowed<'a>(cells: &'a [Cow<'_, str>]) -> Vec<&'a str> {
@@ -135,7 +208,10 @@ fn utf8_cells(record: &ByteRecord) -> Option<Vec<&str>> {
 
 /// A cell at a time, so that a file pasted together from two encodings is still read.
 fn decode(cell: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(cell).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(cell).0, Cow::from)
+    str::from_utf8(cell).map_or_else(
+        |_| WINDOWS_1252.decode_without_bom_handling(cell).0,
+        Cow::from,
+    )
 }
 
 /// Whether a line break inside a cell is followed by what looks like the rest of a row.
@@ -144,7 +220,11 @@ fn swallows_rows(record: &ByteRecord, separator: u8, width: usize) -> bool {
         let mut lines = cell.split(|&byte| byte == b'\n').skip(1).peekable();
         while let Some(line) = lines.next() {
             // The last line, closed by another stray quote, holds only the cells before this column.
-            let needed = if lines.peek().is_none() && column >= 3 { column } else { width - 1 };
+            let needed = if lines.peek().is_none() && column >= 3 {
+                column
+            } else {
+                width - 1
+            };
             if line.iter().filter(|&&byte| byte == separator).count() >= needed {
                 return true;
             }

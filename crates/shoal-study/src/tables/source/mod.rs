@@ -29,31 +29,57 @@ pub(super) fn read_file(path: &Path, reader: &mut Reader) -> Result<(), Problem>
     let name = path.display().to_string();
     let mut file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > MAX_TEXT_BYTES {
-        let cause = format!("the file is larger than the limit of {} GB", MAX_TEXT_BYTES >> 30);
-        return Err(Problem::new(name, cause, "Check that it is the right file, or sum the votes into a count table."));
+        let cause = format!(
+            "the file is larger than the limit of {} GB",
+            MAX_TEXT_BYTES >> 30
+        );
+        return Err(Problem::new(
+            name,
+            cause,
+            "Check that it is the right file, or sum the votes into a count table.",
+        ));
     }
     let mut start = Vec::new();
-    file.by_ref().take(4).read_to_end(&mut start).map_err(unreadable)?;
+    file.by_ref()
+        .take(4)
+        .read_to_end(&mut start)
+        .map_err(unreadable)?;
     let refuse = |cause: &str, next_step: &str| Err(Problem::new(&name, cause, next_step));
     match start[..] {
-        [] => refuse("the file is empty, so it holds no votes", "Check that it is the right file, and that it was saved in full."),
+        [] => refuse(
+            "the file is empty, so it holds no votes",
+            "Check that it is the right file, and that it was saved in full.",
+        ),
         [b'P', b'K', 3, 4] => workbook::read(path, reader),
-        [0xd0, 0xcf, 0x11, 0xe0] => refuse("this is an old .xls workbook, or one with a password", "Save it as .xlsx with no password, or as CSV."),
+        [0xd0, 0xcf, 0x11, 0xe0] => refuse(
+            "this is an old .xls workbook, or one with a password",
+            "Save it as .xlsx with no password, or as CSV.",
+        ),
         [0x1f, 0x8b, ..] => refuse("the file is compressed", "Unpack it first."),
-        _ => read_delimited(&name, start.as_slice().chain(file).take(MAX_TEXT_BYTES + 1), reader),
+        _ => read_delimited(
+            &name,
+            start.as_slice().chain(file).take(MAX_TEXT_BYTES + 1),
+            reader,
+        ),
     }
 }
 
 pub(super) fn read_sheet(name: &str, sheet: &Sheet, reader: &mut Reader) -> Result<(), Problem> {
     let mut feed = Feed::new(name.to_owned(), Decimals::Point, reader);
     for (index, row) in [&sheet.header].into_iter().chain(&sheet.rows).enumerate() {
-        feed.row(index + 1, &row.iter().map(String::as_str).collect::<Vec<_>>())?;
+        feed.row(
+            index + 1,
+            &row.iter().map(String::as_str).collect::<Vec<_>>(),
+        )?;
     }
     feed.finish()
 }
 
 fn filled<'a>(cells: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    cells.iter().map(|cell| clean(cell)).filter(|cell| !cell.is_empty())
+    cells
+        .iter()
+        .map(|cell| clean(cell))
+        .filter(|cell| !cell.is_empty())
 }
 
 /// Takes one input's rows in order: titles, the header, then data.
@@ -70,34 +96,73 @@ struct Feed<'a> {
 
 impl<'a> Feed<'a> {
     fn new(source: String, decimals: Decimals, reader: &'a mut Reader) -> Self {
-        Self { source, decimals, reader, header: None, near_miss: NearMiss::default(), fullest_title: (0, 0), passed_over: 0 }
+        Self {
+            source,
+            decimals,
+            reader,
+            header: None,
+            near_miss: NearMiss::default(),
+            fullest_title: (0, 0),
+            passed_over: 0,
+        }
     }
 
     fn row(&mut self, number: usize, cells: &[&str]) -> Result<(), Problem> {
-        let Some(first) = filled(cells).next() else { return Ok(()) };
-        let Some(header) = &self.header else { return self.look_for_header(number, cells) };
-        let row = Row { header, number, cells };
-        let is_comment = first.starts_with('#') && (first.starts_with("# ") || filled(cells).count() == 1) && cells[0].trim_start().starts_with('#');
+        let Some(first) = filled(cells).next() else {
+            return Ok(());
+        };
+        let Some(header) = &self.header else {
+            return self.look_for_header(number, cells);
+        };
+        let row = Row {
+            header,
+            number,
+            cells,
+        };
+        let is_comment = first.starts_with('#')
+            && (first.starts_with("# ") || filled(cells).count() == 1)
+            && cells[0].trim_start().starts_with('#');
         let repeats_header = || {
             let names = column_names(cells);
-            names.iter().filter(|name| !name.is_empty()).eq(header.names.iter().filter(|name| !name.is_empty()))
+            names
+                .iter()
+                .filter(|name| !name.is_empty())
+                .eq(header.names.iter().filter(|name| !name.is_empty()))
         };
         // Nearly every row of data has a digit in one of its first cells, and no column name starts with one.
-        let may_be_header = !cells.iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+        let may_be_header = !cells
+            .iter()
+            .any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
         if is_comment && filled(cells).count() < 3 || may_be_header && repeats_header() {
             self.passed_over += 1;
             if self.passed_over <= MAX_WARNINGS {
-                let what = if is_comment { format!("the comment {}", quoted(first)) } else { "a repeat of the header".into() };
-                self.reader.warnings.push(row.problem(format!("passed over {what}"), "Remove the row to silence this."));
+                let what = if is_comment {
+                    format!("the comment {}", quoted(first))
+                } else {
+                    "a repeat of the header".into()
+                };
+                self.reader.warnings.push(row.problem(
+                    format!("passed over {what}"),
+                    "Remove the row to silence this.",
+                ));
             }
             return Ok(());
         }
         if may_be_header && Layout::of(cells).is_some() {
-            return Err(row.problem("a second table starts here, with other columns", "Save each table as a file of its own, and name them all."));
+            return Err(row.problem(
+                "a second table starts here, with other columns",
+                "Save each table as a file of its own, and name them all.",
+            ));
         }
         if let Some(extra) = filled(cells.get(header.names.len()..).unwrap_or(&[])).next() {
-            let cause = format!("the row has more cells than the header: {} is under no column", quoted(extra));
-            return Err(row.problem(cause, "Give that column a name, or put quotes round a cell that holds the separator."));
+            let cause = format!(
+                "the row has more cells than the header: {} is under no column",
+                quoted(extra)
+            );
+            return Err(row.problem(
+                cause,
+                "Give that column a name, or put quotes round a cell that holds the separator.",
+            ));
         }
         self.reader.add(&row)
     }
@@ -108,20 +173,34 @@ impl<'a> Feed<'a> {
             if number >= MAX_TITLE_ROWS {
                 return Err(std::mem::take(&mut self.near_miss).problem(&self.source));
             }
-            if filled(cells).count() > self.fullest_title.1 && filled(cells).any(|cell| cell.parse::<f64>().is_ok()) {
+            if filled(cells).count() > self.fullest_title.1
+                && filled(cells).any(|cell| cell.parse::<f64>().is_ok())
+            {
                 self.fullest_title = (number, filled(cells).count());
             }
             return Ok(());
         };
         let names = cells.iter().map(|cell| column_name(cell)).collect();
-        let header = Header { source: self.source.clone(), row: number, layout, names, decimals: self.decimals };
+        let header = Header {
+            source: self.source.clone(),
+            row: number,
+            layout,
+            names,
+            decimals: self.decimals,
+        };
         if cells.len() > MAX_COLUMNS {
-            return Err(header.problem(format!("there are more than {MAX_COLUMNS} columns"), "Remove those that the report does not need."));
+            return Err(header.problem(
+                format!("there are more than {MAX_COLUMNS} columns"),
+                "Remove those that the report does not need.",
+            ));
         }
         let (row, width) = self.fullest_title;
         if width >= 3 && 3 * width >= 2 * filled(cells).count() {
             let cause = format!("row {row} looks like data, but stands above the header");
-            return Err(header.problem(cause, "Move the header to the top; sorting may have moved it."));
+            return Err(header.problem(
+                cause,
+                "Move the header to the top; sorting may have moved it.",
+            ));
         }
         self.reader.begin(&header)?;
         self.header = Some(header);
@@ -129,9 +208,17 @@ impl<'a> Feed<'a> {
     }
 
     fn finish(self) -> Result<(), Problem> {
-        if let Some(more) = self.passed_over.checked_sub(MAX_WARNINGS).filter(|&more| more > 0) {
+        if let Some(more) = self
+            .passed_over
+            .checked_sub(MAX_WARNINGS)
+            .filter(|&more| more > 0)
+        {
             let cause = format!("passed over {more} more comments and repeats of the header");
-            self.reader.warnings.push(Problem::new(&self.source, cause, "Remove those rows to silence this."));
+            self.reader.warnings.push(Problem::new(
+                &self.source,
+                cause,
+                "Remove those rows to silence this.",
+            ));
         }
         match &self.header {
             Some(header) => self.reader.end(header),

@@ -18,12 +18,23 @@ pub(super) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub(super) fn new(input: R) -> Self {
-        Self { input, decoder: None, ready: io::Cursor::default(), last_byte: b'\n', is_finished: false }
+        Self {
+            input,
+            decoder: None,
+            ready: io::Cursor::default(),
+            last_byte: b'\n',
+            is_finished: false,
+        }
     }
 
     fn refill(&mut self) -> io::Result<()> {
         let mut piece = Vec::with_capacity(PIECE_BYTES as usize);
-        self.is_finished = self.input.by_ref().take(PIECE_BYTES).read_to_end(&mut piece)? == 0;
+        self.is_finished = self
+            .input
+            .by_ref()
+            .take(PIECE_BYTES)
+            .read_to_end(&mut piece)?
+            == 0;
         let decoder = self.decoder.get_or_insert_with(|| {
             let (encoding, mark) = Encoding::for_bom(&piece).unwrap_or(match piece[..] {
                 [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),

@@ -37,29 +37,51 @@ pub(in crate::tables) struct Builder {
 }
 
 impl Builder {
-    pub(in crate::tables) fn begin(&mut self, header: &Header, selection: &Selection) -> Result<(), Problem> {
+    pub(in crate::tables) fn begin(
+        &mut self,
+        header: &Header,
+        selection: &Selection,
+    ) -> Result<(), Problem> {
         self.columns = Columns::find(header, selection.question.as_deref())?;
         self.question = selection.question.as_deref().map(question_id);
-        self.withdrawn = selection.withdrawn.iter().map(|id| folded(id).into_owned()).collect();
+        self.withdrawn = selection
+            .withdrawn
+            .iter()
+            .map(|id| folded(id).into_owned())
+            .collect();
         self.sources.push(header.source.clone());
         self.people.begin(&self.columns);
         self.trials.begin();
         Ok(())
     }
 
-    pub(in crate::tables) fn add(&mut self, row: &Row<'_>, selection: &Selection) -> Result<(), Problem> {
+    pub(in crate::tables) fn add(
+        &mut self,
+        row: &Row<'_>,
+        selection: &Selection,
+    ) -> Result<(), Problem> {
         row.check_format(self.columns.format)?;
         if !self.is_selected(row, selection)? {
             return Ok(());
         }
         let columns = &self.columns;
         let source = self.sources.len() as u32 - 1;
-        let participant = self.people.meet(row, columns, source, self.question.as_deref())?;
-        self.provenance.note(row.flag(columns.simulated)?.unwrap_or(false), row)?;
-        if let Some(study) = row.optional_label(columns.study)?.filter(|&study| !self.studies.contains(study) && self.studies.len() < MAX_DESIGNS) {
+        let participant = self
+            .people
+            .meet(row, columns, source, self.question.as_deref())?;
+        self.provenance
+            .note(row.flag(columns.simulated)?.unwrap_or(false), row)?;
+        if let Some(study) = row
+            .optional_label(columns.study)?
+            .filter(|&study| !self.studies.contains(study) && self.studies.len() < MAX_DESIGNS)
+        {
             self.studies.insert(study.to_owned());
         }
-        let is_warm_up = || ["practice", "attention"].iter().any(|role| row.text(columns.role).eq_ignore_ascii_case(role));
+        let is_warm_up = || {
+            ["practice", "attention"]
+                .iter()
+                .any(|role| row.text(columns.role).eq_ignore_ascii_case(role))
+        };
         if !row.flag(columns.analysed)?.unwrap_or_else(|| !is_warm_up()) {
             self.unanalysed_rows += 1;
             return Ok(());
@@ -70,18 +92,31 @@ impl Builder {
         let (position, rating) = self.answer(row, trial, layout)?;
         let columns = &self.columns;
         let repeat = row.count(columns.repeat)?.unwrap_or(1);
-        let frames = row.count(columns.frames_shown)?.zip(row.count(columns.late_frames)?);
+        let frames = row
+            .count(columns.frames_shown)?
+            .zip(row.count(columns.late_frames)?);
         self.votes.push(Vote {
             participant,
             trial,
             layout,
             position,
             rating,
-            response_ms: row.measure(columns.response_ms, self.votes.len(), &mut self.response_times)?,
-            late_frame_share: frames.map(|(shown, late)| (late as f64 / shown.max(1) as f64).min(1.0)),
+            response_ms: row.measure(
+                columns.response_ms,
+                self.votes.len(),
+                &mut self.response_times,
+            )?,
+            late_frame_share: frames
+                .map(|(shown, late)| (late as f64 / shown.max(1) as f64).min(1.0)),
             lost_focus: row.count(columns.focus_losses)?.map(|count| count > 0),
             resized: row.count(columns.resizes)?.map(|count| count > 0),
-            repeat: u32::try_from(repeat).map_err(|_| row.bad_cell(columns.repeat, "which is too large", "Number the repeats from 1."))?,
+            repeat: u32::try_from(repeat).map_err(|_| {
+                row.bad_cell(
+                    columns.repeat,
+                    "which is too large",
+                    "Number the repeats from 1.",
+                )
+            })?,
             source,
             row: row.number as u32,
         });
@@ -92,18 +127,27 @@ impl Builder {
     fn is_selected(&mut self, row: &Row<'_>, selection: &Selection) -> Result<bool, Problem> {
         let id = row.text(self.columns.participant);
         if !self.withdrawn.is_empty() && self.withdrawn.contains(&*folded(id)) {
-            self.withdrawn_met.entry(id.to_owned()).or_insert_with(|| row.place());
+            self.withdrawn_met
+                .entry(id.to_owned())
+                .or_insert_with(|| row.place());
             return Ok(false);
         }
         let design = row.optional_label(self.columns.design)?.unwrap_or("");
         let is_kept = match self.designs.get(design) {
             Some(known) => known.1,
             None if self.designs.len() == MAX_DESIGNS => {
-                return Err(row.problem(format!("there are more than {MAX_DESIGNS} designs"), "If the `design` column means something else, rename it."));
+                return Err(row.problem(
+                    format!("there are more than {MAX_DESIGNS} designs"),
+                    "If the `design` column means something else, rename it.",
+                ));
             }
             None => {
-                let is_kept = selection.design.as_ref().is_none_or(|wanted| folded(design).starts_with(&*folded(wanted)));
-                self.designs.insert(design.to_owned(), (row.place(), is_kept));
+                let is_kept = selection
+                    .design
+                    .as_ref()
+                    .is_none_or(|wanted| folded(design).starts_with(&*folded(wanted)));
+                self.designs
+                    .insert(design.to_owned(), (row.place(), is_kept));
                 is_kept
             }
         };
@@ -114,21 +158,51 @@ impl Builder {
     }
 
     /// The position chosen and the rating given, as the trial's kind requires.
-    fn answer(&mut self, row: &Row<'_>, trial: u32, layout: u32) -> Result<(u8, Option<u8>), Problem> {
+    fn answer(
+        &mut self,
+        row: &Row<'_>,
+        trial: u32,
+        layout: u32,
+    ) -> Result<(u8, Option<u8>), Problem> {
         let columns = &self.columns;
         let trial = &self.trials.list[trial as usize];
         let shown = self.trials.layouts[layout as usize].len();
-        let misfit = |needs: &str, next_step: &str| Err(row.bad_cell(columns.options, &format!("but a {} trial shows {needs}", trial.kind.name()), next_step));
+        let misfit = |needs: &str, next_step: &str| {
+            Err(row.bad_cell(
+                columns.options,
+                &format!("but a {} trial shows {needs}", trial.kind.name()),
+                next_step,
+            ))
+        };
         match trial.kind.analysis() {
-            Analysis::GoodnessOfFit if shown < 2 => misfit("two levels or more", "List every level that was shown, as in 20|40|60, or name the trial's kind in a `kind` column."),
-            Analysis::PairedComparison if shown != 2 => misfit("two levels", "List the left and the right one, as in 20|40."),
-            Analysis::Ratings if shown != 1 => misfit("one level", "Write the level that was rated."),
-            Analysis::GoodnessOfFit | Analysis::PairedComparison => Ok((self.trials.position(row, columns, layout)?, None)),
+            Analysis::GoodnessOfFit if shown < 2 => misfit(
+                "two levels or more",
+                "List every level that was shown, as in 20|40|60, or name the trial's kind in a `kind` column.",
+            ),
+            Analysis::PairedComparison if shown != 2 => misfit(
+                "two levels",
+                "List the left and the right one, as in 20|40.",
+            ),
+            Analysis::Ratings if shown != 1 => {
+                misfit("one level", "Write the level that was rated.")
+            }
+            Analysis::GoodnessOfFit | Analysis::PairedComparison => {
+                Ok((self.trials.position(row, columns, layout)?, None))
+            }
             Analysis::Ratings => {
                 let top = trial.scale_points.unwrap_or(101);
-                let rating = row.count(columns.rating)?.ok_or_else(|| row.problem("this rating trial has no `rating`", "Give the point chosen, from 1, in a `rating` column."))?;
+                let rating = row.count(columns.rating)?.ok_or_else(|| {
+                    row.problem(
+                        "this rating trial has no `rating`",
+                        "Give the point chosen, from 1, in a `rating` column.",
+                    )
+                })?;
                 if !(1..=u64::from(top)).contains(&rating) {
-                    return Err(row.bad_cell(columns.rating, &format!("which is not on a scale from 1 to {top}"), "Number the scale's points from 1."));
+                    return Err(row.bad_cell(
+                        columns.rating,
+                        &format!("which is not on a scale from 1 to {top}"),
+                        "Number the scale's points from 1.",
+                    ));
                 }
                 if row.given(columns.choice).is_some() {
                     self.trials.position(row, columns, layout)?;
@@ -146,26 +220,49 @@ impl Builder {
         Ok(())
     }
 
-    pub(in crate::tables) fn finish(self, selection: &Selection, warnings: &mut Vec<Problem>) -> Result<VoteTable, Problem> {
+    pub(in crate::tables) fn finish(
+        self,
+        selection: &Selection,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<VoteTable, Problem> {
         let inputs = self.sources.join(", ");
         let designs = checks::designs(&inputs, &self.designs, selection)?;
         for (id, place) in &self.withdrawn_met {
-            warnings.push(Problem::new(place, format!("{id} has withdrawn, so their rows are left out"), "Delete this file, or their rows in it."));
+            warnings.push(Problem::new(
+                place,
+                format!("{id} has withdrawn, so their rows are left out"),
+                "Delete this file, or their rows in it.",
+            ));
         }
         if self.votes.is_empty() {
-            let cause = format!("there are no votes to analyse ({} rows are practice trials or attention checks)", self.unanalysed_rows);
-            return Err(Problem::new(inputs, cause, "Report again once someone has answered a trial, or check the `analysed` column."));
+            let cause = format!(
+                "there are no votes to analyse ({} rows are practice trials or attention checks)",
+                self.unanalysed_rows
+            );
+            return Err(Problem::new(
+                inputs,
+                cause,
+                "Report again once someone has answered a trial, or check the `analysed` column.",
+            ));
         }
         let questions = self.people.questions.clone();
         let selected_question = self.question.as_ref().map(|id| {
-            questions.iter().position(|known| known == id).ok_or_else(|| {
-                let next_step = if questions.is_empty() {
-                    "Add a column of that name, or a [[question]] to the experiment file.".into()
-                } else {
-                    suggest(id, questions.iter().map(String::as_str))
-                };
-                Problem::new(&inputs, format!("there is no background question `{id}`"), next_step)
-            })
+            questions
+                .iter()
+                .position(|known| known == id)
+                .ok_or_else(|| {
+                    let next_step = if questions.is_empty() {
+                        "Add a column of that name, or a [[question]] to the experiment file."
+                            .into()
+                    } else {
+                        suggest(id, questions.iter().map(String::as_str))
+                    };
+                    Problem::new(
+                        &inputs,
+                        format!("there is no background question `{id}`"),
+                        next_step,
+                    )
+                })
         });
         let (participants, new_index) = self.people.sorted();
         let mut table = VoteTable {
@@ -182,7 +279,10 @@ impl Builder {
             unanalysed_rows: self.unanalysed_rows,
             of_other_designs: self.of_other_designs.len(),
         };
-        table.votes.iter_mut().for_each(|vote| vote.participant = new_index[vote.participant as usize]);
+        table
+            .votes
+            .iter_mut()
+            .for_each(|vote| vote.participant = new_index[vote.participant as usize]);
         checks::Checks::new(&table, &self.sources).run(&mut table, warnings)?;
         Ok(table)
     }

@@ -43,10 +43,16 @@ pub(super) fn question_id(text: &str) -> String {
 impl Columns {
     pub(super) fn find(header: &Header, question: Option<&str>) -> Result<Self, Problem> {
         let mut background = Vec::new();
-        for name in header.names.iter().filter(|name| name.starts_with(BACKGROUND)) {
+        for name in header
+            .names
+            .iter()
+            .filter(|name| name.starts_with(BACKGROUND))
+        {
             background.push((question_id(name), header.column(name)?));
         }
-        if let Some(id) = question.map(question_id).filter(|id| !id.is_empty() && background.iter().all(|known| known.0 != *id))
+        if let Some(id) = question
+            .map(question_id)
+            .filter(|id| !id.is_empty() && background.iter().all(|known| known.0 != *id))
             && let Some(column) = header.column(&id)?
         {
             background.push((id, Some(column)));

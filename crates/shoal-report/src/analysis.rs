@@ -1,0 +1,128 @@
+//! The one value that every format renders.
+
+use std::path::PathBuf;
+
+use shoal_stats::{PValue, Resampling};
+use shoal_study::Problem;
+use shoal_study::experiment::Exclusions;
+
+use crate::document::{Document, number};
+use crate::json::Object;
+
+/// How to analyse.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The significance level. Intervals have the matching confidence.
+    pub alpha: f64,
+    /// Seeds the permutations and bootstraps.
+    pub seed: u64,
+    /// How many of them; by default 9,999, or more for a small `alpha`.
+    pub resamples: Option<u32>,
+    /// A background question to split the participants by.
+    pub by: Option<String>,
+    /// An experiment file whose exclusion rules replace the declared ones.
+    pub experiment: Option<PathBuf>,
+    /// Keeps only the design whose fingerprint starts with this.
+    pub design: Option<String>,
+    /// Allows unlike designs together.
+    pub pool_designs: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            alpha: 0.05,
+            seed: 1,
+            resamples: None,
+            by: None,
+            experiment: None,
+            design: None,
+            pool_designs: false,
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn resampling(&self) -> Resampling {
+        // Enough that a p-value can fall well below alpha.
+        let enough = (100.0 / self.alpha).clamp(10_000.0, 1_000_000.0).round() as u32 - 1;
+        Resampling::default()
+            .with_seed(self.seed)
+            .with_resamples(self.resamples.unwrap_or(enough))
+    }
+}
+
+/// A significance level, and the confidence that goes with it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Alpha(pub(crate) f64);
+
+impl Alpha {
+    pub(crate) fn rejects(self, p: PValue) -> bool {
+        self.rejects_value(p.value())
+    }
+
+    pub(crate) fn rejects_value(self, p: f64) -> bool {
+        p <= self.0
+    }
+
+    pub(crate) fn confidence(self) -> f64 {
+        1.0 - self.0
+    }
+
+    /// `5%`.
+    pub(crate) fn percent(self) -> String {
+        format!("{}%", number::trimmed(100.0 * self.0, 10))
+    }
+
+    /// `95% CI`.
+    pub(crate) fn ci(self) -> String {
+        format!("{} CI", Self(self.confidence()).percent())
+    }
+}
+
+/// Some statistics, and how to say them.
+pub(crate) trait Part: Send + Sync {
+    /// Adds its keys to the JSON report.
+    fn json(&self, report: &mut Object);
+    /// Adds its findings, tables, charts and methods.
+    fn write(&self, document: &mut Document);
+}
+
+/// A finished analysis.
+pub struct Analysis {
+    pub(crate) title: String,
+    pub(crate) simulated: bool,
+    pub(crate) alpha: Alpha,
+    pub(crate) parts: Vec<Box<dyn Part>>,
+    pub(crate) warnings: Vec<Problem>,
+    pub(crate) declared_exclusions: Option<Exclusions>,
+}
+
+impl Analysis {
+    /// What the user should know about the inputs, for standard error.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// The exclusion rules stored with a results folder's first session.
+    pub fn declared_exclusions(&self) -> Option<&Exclusions> {
+        self.declared_exclusions.as_ref()
+    }
+
+    pub(crate) fn document(&self) -> Document {
+        let mut document = Document {
+            title: self.title.clone(),
+            ..Document::default()
+        };
+        self.parts.iter().for_each(|part| part.write(&mut document));
+        document
+    }
+}
+
+impl std::fmt::Debug for Analysis {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Analysis")
+            .field("title", &self.title)
+            .finish_non_exhaustive()
+    }
+}

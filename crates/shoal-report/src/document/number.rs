@@ -1,0 +1,116 @@
+//! Numbers as text.
+
+use crate::estimate::Estimate;
+
+/// A smaller p-value is shown as this bound.
+pub(crate) const SMALLEST_P: f64 = 1e-300;
+/// Stands in a cell that has no value.
+pub(crate) const NONE: &str = "–";
+
+/// Halves round away from zero, as people round them, and there is no `-0`.
+pub(crate) fn fixed(value: f64, decimals: usize) -> String {
+    let scale = 10f64.powi(decimals as i32);
+    if !value.is_finite() {
+        return NONE.into();
+    }
+    format!("{:.decimals$}", (value * scale).round() / scale + 0.0)
+}
+
+/// With at most this many decimals.
+pub(crate) fn trimmed(value: f64, decimals: usize) -> String {
+    let text = fixed(value, decimals);
+    if text.contains('.') {
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    } else {
+        text
+    }
+}
+
+/// With at least this many significant digits.
+pub(crate) fn significant(value: f64, digits: usize) -> String {
+    fixed(value, decimals_for(value, digits))
+}
+
+/// The decimals that show a value of this size to so many digits.
+pub(crate) fn decimals_for(size: f64, digits: usize) -> usize {
+    if size == 0.0 {
+        0
+    } else {
+        (digits as f64 - 1.0 - size.abs().log10().floor()).clamp(0.0, 15.0) as usize
+    }
+}
+
+/// `9,999`.
+pub(crate) fn grouped(count: u64) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
+    groups.join(",")
+}
+
+/// `1 vote`, `2 votes`.
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(0);
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+pub(crate) fn percent(share: f64) -> String {
+    format!("{}%", fixed(100.0 * share, 1))
+}
+
+pub(crate) fn whole_percent(share: f64) -> String {
+    format!("{}%", fixed(100.0 * share, 0))
+}
+
+pub(crate) fn two_places(value: f64) -> String {
+    fixed(value, 2)
+}
+
+/// A p-value for a table: three digits, however small it is.
+pub(crate) fn p(p: f64) -> String {
+    if p < SMALLEST_P {
+        return format!("< {SMALLEST_P:e}");
+    }
+    if p >= 1e-4 {
+        return significant(p, 3);
+    }
+    scientific(p, 2)
+}
+
+/// `4.40e-05`.
+pub(crate) fn scientific(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$e}");
+    match text.split_once("e-") {
+        Some((digits, exponent)) => format!("{digits}e-{exponent:0>2}"),
+        None => text,
+    }
+}
+
+/// An estimate's value, for a table.
+pub(crate) fn value(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
+    estimate.map_or(NONE.into(), |estimate| show(estimate.value))
+}
+
+/// An estimate's limits, as in `[0.29, 0.62]`.
+pub(crate) fn limits(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
+    let interval = estimate.and_then(|estimate| estimate.interval);
+    interval.map_or(NONE.into(), |interval| {
+        format!("[{}, {}]", show(interval.low), show(interval.high))
+    })
+}
+
+/// Both, as in `0.45 [0.29, 0.62]`.
+pub(crate) fn with_limits(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
+    match estimate.and_then(|estimate| estimate.interval) {
+        Some(_) => format!("{} {}", value(estimate, &show), limits(estimate, &show)),
+        None => value(estimate, show),
+    }
+}

@@ -1,0 +1,286 @@
+//! Which settings change a measure?
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use shoal_stats::anova::{self, Term};
+use shoal_stats::correlation::{self, Correlation};
+use shoal_stats::{FTest, Interval, Test};
+use shoal_study::tables::{Level, Outcome};
+
+use super::Measure;
+use super::cells::{Cell, Sweep};
+use crate::analysis::Alpha;
+use crate::estimate::Estimate;
+use crate::json;
+
+/// With more series, only all of them together are tested.
+const MAX_SERIES_TESTED: usize = 24;
+
+pub(super) struct Effects {
+    pub(super) measure: Measure,
+    /// One for each setting that varies, the primary one first.
+    pub(super) settings: Vec<SettingEffect>,
+    /// Sum of squares and degrees of freedom.
+    pub(super) residual: Option<(f64, usize)>,
+    /// Of the primary setting: all runs first.
+    pub(super) subsets: Vec<Subset>,
+}
+
+pub(super) struct SettingEffect {
+    pub(super) name: String,
+    /// The other settings that vary, taken as one factor.
+    pub(super) others: String,
+    pub(super) term: Option<Term>,
+    pub(super) interaction: Option<Term>,
+    /// At each of its values, over the other settings.
+    pub(super) means: Vec<(Level, Estimate)>,
+    /// The largest difference between two of those means that their intervals allow.
+    pub(super) difference_ruled_out: Option<f64>,
+}
+
+/// Tests of the primary setting on some of the runs.
+pub(super) struct Subset {
+    /// The other settings, if they are held fixed.
+    pub(super) series: Option<String>,
+    /// The primary setting's highest value, if it is left out.
+    pub(super) without: Option<Level>,
+    pub(super) runs: usize,
+    pub(super) one_way: Option<Term>,
+    pub(super) welch: Option<FTest>,
+    pub(super) kruskal_wallis: Option<Test>,
+    pub(super) pearson: Option<Correlation>,
+    pub(super) pearson_interval: Option<Interval>,
+    pub(super) spearman: Option<Correlation>,
+    /// Of the cells' rates: Pearson's and Spearman's.
+    pub(super) rates: [Option<Correlation>; 2],
+}
+
+impl Effects {
+    pub(super) fn new(sweep: &Sweep, measure: Measure, alpha: Alpha) -> Self {
+        let mut residual = None;
+        let varying: Vec<usize> = (sweep.levels.len() > 1)
+            .then_some(sweep.primary)
+            .into_iter()
+            .chain(sweep.others.iter().copied())
+            .collect();
+        let settings = varying
+            .iter()
+            .map(|&factor| {
+                SettingEffect::new(sweep, &varying, factor, measure, alpha, &mut residual)
+            })
+            .collect();
+        let mut subsets = Vec::new();
+        let each_series = sweep
+            .by_series()
+            .filter(|_| (2..=MAX_SERIES_TESTED).contains(&sweep.series.len()))
+            .map(|(name, cells)| (Some(name), cells));
+        let all: Vec<(Option<&str>, &[Cell])> = [(None, &sweep.cells[..])]
+            .into_iter()
+            .chain(each_series)
+            .collect();
+        // A trend can rest on the last level alone.
+        let last = sweep
+            .levels
+            .last()
+            .filter(|last| sweep.levels.len() > 3 && last.number().is_some());
+        for without in [None]
+            .into_iter()
+            .chain(last.map(Some))
+            .filter(|_| sweep.levels.len() > 1)
+        {
+            subsets.extend(all.iter().map(|&(series, cells)| {
+                Subset::new(sweep, cells, series, without, measure, alpha)
+            }));
+        }
+        Self {
+            measure,
+            settings,
+            residual,
+            subsets,
+        }
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let setting = |effect: &SettingEffect| {
+            json!({
+                "setting": effect.name,
+                "anova": effect.term.map(term),
+                "interaction": effect.interaction.map(term),
+                "levels": effect.means.iter().map(|mean| &mean.0).collect::<Vec<_>>(),
+                "means": effect.means.iter().map(|mean| mean.1.json()).collect::<Value>(),
+                "difference_ruled_out": effect.difference_ruled_out,
+            })
+        };
+        json!({
+            "measure": self.measure.key(),
+            "settings": self.settings.iter().map(setting).collect::<Value>(),
+            "residual": self.residual.map(|(sum_sq, df)| json!({ "sum_sq": sum_sq, "df": df })),
+            "subsets": self.subsets.iter().map(Subset::json).collect::<Value>(),
+        })
+    }
+}
+
+fn term(term: Term) -> Value {
+    json::merged([
+        json!({ "sum_sq": term.sum_of_squares, "eta2": term.eta_squared }),
+        json::f_test(term.test),
+    ])
+}
+
+fn values(cell: &Cell, measure: Measure) -> impl Iterator<Item = f64> {
+    cell.runs.iter().filter_map(move |run| measure.of(run))
+}
+
+impl SettingEffect {
+    fn new(
+        sweep: &Sweep,
+        varying: &[usize],
+        factor: usize,
+        measure: Measure,
+        alpha: Alpha,
+        residual: &mut Option<(f64, usize)>,
+    ) -> Self {
+        let others: Vec<usize> = varying
+            .iter()
+            .copied()
+            .filter(|&other| other != factor)
+            .collect();
+        let mut groups: BTreeMap<&Level, (usize, Vec<f64>)> = BTreeMap::new();
+        let mut combinations = BTreeMap::new();
+        let mut observations = Vec::new();
+        for cell in sweep
+            .cells
+            .iter()
+            .filter(|cell| cell.mean(measure).is_some())
+        {
+            let settings = &cell.runs[0].settings;
+            let (next_level, next_combination) = (groups.len(), combinations.len());
+            let (level, group) = groups
+                .entry(&settings[factor])
+                .or_insert((next_level, Vec::new()));
+            let combination = *combinations
+                .entry(
+                    others
+                        .iter()
+                        .map(|&other| &settings[other])
+                        .collect::<Vec<_>>(),
+                )
+                .or_insert(next_combination);
+            group.extend(values(cell, measure));
+            observations.extend(values(cell, measure).map(|value| (*level, combination, value)));
+        }
+        let two_way = anova::two_way(&observations).ok();
+        *residual =
+            residual.or(two_way.map(|found| (found.residual_sum_of_squares, found.residual_df)));
+        let one_way = || {
+            anova::one_way(&groups.values().map(|group| &group.1).collect::<Vec<_>>())
+                .ok()
+                .filter(|_| combinations.len() == 1)
+        };
+        let most = if measure == Measure::Time {
+            f64::MAX
+        } else {
+            1.0
+        };
+        let means: Vec<(Level, Estimate)> = groups
+            .iter()
+            .filter_map(|(&level, group)| {
+                Some((level.clone(), Estimate::mean(&group.1, alpha, (0.0, most))?))
+            })
+            .collect();
+        let estimates: Vec<Option<Estimate>> = means.iter().map(|mean| Some(mean.1)).collect();
+        Self {
+            name: sweep.factors[factor].clone(),
+            others: crate::document::list(others.iter().map(|&other| &sweep.factors[other])),
+            term: two_way.map(|found| found.first).or_else(one_way),
+            interaction: two_way.and_then(|found| found.interaction),
+            difference_ruled_out: crate::estimate::widest_gap(&estimates),
+            means,
+        }
+    }
+}
+
+impl Subset {
+    fn new(
+        sweep: &Sweep,
+        cells: &[Cell],
+        series: Option<&str>,
+        without: Option<&Level>,
+        measure: Measure,
+        alpha: Alpha,
+    ) -> Self {
+        let cells: Vec<&Cell> = cells
+            .iter()
+            .filter(|cell| Some(&sweep.levels[cell.level]) != without)
+            .collect();
+        let measured: Vec<(usize, f64)> = cells
+            .iter()
+            .flat_map(|cell| values(cell, measure).map(|value| (cell.level, value)))
+            .collect();
+        // An unfinished run is known to be slower than the finished ones, which is all that a rank needs.
+        let slowest = 2.0 * measured.iter().map(|run| run.1).fold(1.0, f64::max);
+        let unfinished = cells.iter().flat_map(|cell| {
+            std::iter::repeat_n((cell.level, slowest), cell.count(Outcome::Unfinished))
+        });
+        let ranked: Vec<(usize, f64)> = measured
+            .iter()
+            .copied()
+            .chain(unfinished.filter(|_| measure == Measure::Time))
+            .collect();
+        let rates: Vec<(usize, f64)> = cells
+            .iter()
+            .filter(|_| measure == Measure::Time)
+            .filter_map(|cell| Some((cell.level, cell.rate?.value)))
+            .collect();
+
+        let grouped = |runs: &[(usize, f64)]| {
+            let mut groups = vec![Vec::new(); sweep.levels.len()];
+            runs.iter()
+                .for_each(|&(level, value)| groups[level].push(value));
+            groups.retain(|group| !group.is_empty());
+            groups
+        };
+        let correlate =
+            |runs: &[(usize, f64)],
+             by: fn(&[f64], &[f64]) -> Result<Correlation, shoal_stats::Error>| {
+                let x: Option<Vec<f64>> = runs
+                    .iter()
+                    .map(|run| sweep.levels[run.0].number())
+                    .collect();
+                by(&x?, &runs.iter().map(|run| run.1).collect::<Vec<f64>>()).ok()
+            };
+        let pearson = correlate(&measured, correlation::pearson);
+        Self {
+            series: series.map(str::to_owned),
+            without: without.cloned(),
+            runs: measured.len(),
+            one_way: anova::one_way(&grouped(&measured)).ok(),
+            welch: anova::welch(&grouped(&measured)).ok(),
+            kruskal_wallis: anova::kruskal_wallis(&grouped(&ranked)).ok(),
+            pearson,
+            pearson_interval: pearson.and_then(|found| found.interval(alpha.confidence()).ok()),
+            spearman: correlate(&ranked, correlation::spearman),
+            rates: [
+                correlate(&rates, correlation::pearson),
+                correlate(&rates, correlation::spearman),
+            ],
+        }
+    }
+
+    fn json(&self) -> Value {
+        let correlation = |found: Correlation| json!({ "r": found.r, "n": found.n, "p": json::probability(found.p.value()) });
+        json!({
+            "series": self.series,
+            "without": self.without,
+            "runs": self.runs,
+            "anova": self.one_way.map(term),
+            "welch": self.welch.map(json::f_test),
+            "kruskal_wallis": self.kruskal_wallis.map(json::test),
+            "pearson": self.pearson.map(correlation),
+            "spearman": self.spearman.map(correlation),
+            "rate_pearson": self.rates[0].map(correlation),
+            "rate_spearman": self.rates[1].map(correlation),
+        })
+    }
+}

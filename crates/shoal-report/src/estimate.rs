@@ -1,0 +1,93 @@
+//! An estimate that may have no interval.
+
+use serde_json::{Value, json};
+use shoal_stats::{Interval, interval};
+
+use crate::analysis::Alpha;
+
+/// A value, with limits when there is enough data for them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Estimate {
+    pub(crate) value: f64,
+    pub(crate) interval: Option<Interval>,
+}
+
+impl From<Interval> for Estimate {
+    fn from(interval: Interval) -> Self {
+        Self {
+            value: interval.estimate,
+            interval: Some(interval),
+        }
+    }
+}
+
+impl Estimate {
+    /// The mean and its t interval, kept within what is possible.
+    pub(crate) fn mean(values: &[f64], alpha: Alpha, (least, most): (f64, f64)) -> Option<Self> {
+        let interval = interval::mean(values, alpha.confidence()).ok();
+        (!values.is_empty()).then(|| Self {
+            value: values.iter().sum::<f64>() / values.len() as f64,
+            interval: interval.map(|interval| interval.map(|limit| limit.max(least).min(most))),
+        })
+    }
+
+    /// Through a rising or falling function.
+    pub(crate) fn map(self, monotone: impl Fn(f64) -> f64) -> Self {
+        let interval = self.interval.map(|interval| interval.map(&monotone));
+        Self {
+            value: monotone(self.value),
+            interval: interval.filter(|interval| interval.high.is_finite()),
+        }
+    }
+
+    pub(crate) fn json(self) -> Value {
+        json!({ "estimate": self.value, "low": self.interval.map(|it| it.low), "high": self.interval.map(|it| it.high) })
+    }
+}
+
+/// A list in which a missing estimate is null.
+pub(crate) fn json_list(estimates: &[Option<Estimate>]) -> Value {
+    estimates
+        .iter()
+        .map(|estimate| estimate.map(Estimate::json))
+        .collect()
+}
+
+/// The indices of the estimates that exist, highest first.
+pub(crate) fn ranking(estimates: &[Option<Estimate>]) -> Vec<usize> {
+    let mut ranked: Vec<(usize, f64)> = estimates
+        .iter()
+        .enumerate()
+        .filter_map(|(index, estimate)| Some((index, (*estimate)?.value)))
+        .collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    ranked.into_iter().map(|entry| entry.0).collect()
+}
+
+/// The indices that tie for the highest estimate.
+pub(crate) fn highest(estimates: &[Option<Estimate>]) -> Vec<usize> {
+    let value = |index: usize| estimates[index].map_or(0.0, |estimate| estimate.value);
+    let ranked = ranking(estimates);
+    ranked
+        .iter()
+        .copied()
+        .take_while(|&index| value(ranked[0]) - value(index) < 1e-9)
+        .collect()
+}
+
+/// The largest difference that the intervals of independent estimates allow.
+pub(crate) fn widest_gap(means: &[Option<Estimate>]) -> Option<f64> {
+    let intervals: Vec<_> = means
+        .iter()
+        .filter_map(|mean| mean.and_then(|mean| mean.interval))
+        .collect();
+    let others = |a: usize| {
+        (0..intervals.len())
+            .filter(move |&b| b != a)
+            .map(move |b| (a, b))
+    };
+    (0..intervals.len())
+        .flat_map(others)
+        .map(|(a, b)| intervals[a].minus(intervals[b]).high)
+        .reduce(f64::max)
+}

@@ -1,0 +1,110 @@
+//! One page that needs no other file.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{plain, spans, svg};
+use crate::document::{Chart, Document, Item, Table};
+
+const STYLE: &str = include_str!("report.css");
+/// A table with more characters in a row has no room for its chart beside it.
+const MAX_CHARACTERS_BESIDE_CHART: usize = 88;
+
+pub(super) fn render(document: &Document) -> String {
+    let sections = document.sections(true);
+    let anchor = |heading: &str| heading.to_lowercase().replace(' ', "-");
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { @if document.banner.is_some() { "SIMULATED: " } (plain(&document.title)) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                header {
+                    @if let Some(banner) = &document.banner { p.banner { (inline(banner)) } }
+                    h1 { (inline(&document.title)) }
+                    p.summary { (inline(&document.summary)) }
+                    nav {
+                        a href="#findings" { "Findings" }
+                        @for (heading, _) in &sections { " " a href={ "#" (anchor(heading)) } { (heading) } }
+                    }
+                    @for notice in &document.notices { p.notice { (inline(notice)) } }
+                }
+                main {
+                    section #findings {
+                        h2 { "Findings" }
+                        @for finding in &document.findings {
+                            p.finding { strong { (inline(&finding.headline)) } " " (inline(&finding.evidence)) }
+                        }
+                    }
+                    @for (heading, items) in &sections {
+                        section id=(anchor(heading)) { h2 { (heading) } (section(items)) }
+                    }
+                }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn section(items: &[Item]) -> Markup {
+    let both_charts = |a: &Item, b: &Item| matches!((a, b), (Item::Chart(_), Item::Chart(_)));
+    html! {
+        @for run in items.chunk_by(both_charts) {
+            @match &run[0] {
+                Item::Paragraph(text) => p { (inline(text)) },
+                Item::Table(found) => (exhibit(found)),
+                Item::Chart(_) => div.charts {
+                    @for item in run { @if let Item::Chart(chart) = item { (figure(chart)) } }
+                },
+            }
+            "\n"
+        }
+    }
+}
+
+fn exhibit(table: &Table) -> Markup {
+    let longest_word = |text: &str| {
+        plain(text)
+            .split(' ')
+            .map(|word| word.chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let width: usize = table
+        .columns
+        .iter()
+        .map(|column| {
+            2 + column
+                .cells
+                .iter()
+                .map(|cell| cell.chars().count())
+                .fold(longest_word(&column.heading), usize::max)
+        })
+        .sum();
+    html! {
+        div.exhibit.beside[table.chart.is_some() && width <= MAX_CHARACTERS_BESIDE_CHART] {
+            h3 { (inline(&table.caption)) }
+            div.numbers {
+                div.scroll {
+                    table aria-label=(plain(&table.caption)) {
+                        thead { tr { @for column in &table.columns { th.words[column.is_words] scope="col" { (inline(&column.heading)) } } } }
+                        tbody { @for row in table.rows() { tr { @for (column, cell) in row { td.words[column.is_words] { (inline(cell)) } } } } }
+                    }
+                }
+                @for note in &table.notes { p.note { (inline(&note.text)) } }
+            }
+            @if let Some(chart) = &table.chart { (figure(chart)) }
+        }
+    }
+}
+
+fn figure(chart: &Chart) -> Markup {
+    html! { figure { (svg::draw(chart, None)) figcaption { (inline(&chart.caption)) } } }
+}
+
+fn inline(text: &str) -> Markup {
+    html! { @for (is_italic, text) in spans(text) { @if is_italic { i { (text) } } @else { (text) } } }
+}

@@ -1,0 +1,109 @@
+//! Plain text for a terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::plain;
+use crate::document::{Document, Item, Table};
+
+const WIDTH: usize = 96;
+
+pub(super) fn render(document: &Document, is_full: bool) -> String {
+    let mut blocks: Vec<String> = document
+        .banner
+        .iter()
+        .map(|banner| wrap(banner, "", ""))
+        .collect();
+    blocks.push(wrap(&document.title, "", "") + &wrap(&document.summary, "", ""));
+    blocks.extend(
+        document
+            .notices
+            .iter()
+            .map(|notice| wrap(notice, "Note: ", "      ")),
+    );
+    blocks.push(heading("Findings"));
+    for finding in &document.findings {
+        blocks.push(wrap(&finding.headline, "* ", "  ") + &wrap(&finding.evidence, "  ", "  "));
+    }
+    for (name, items) in document.sections(is_full) {
+        blocks.push(heading(name));
+        blocks.extend(items.iter().filter_map(|item| match item {
+            Item::Paragraph(text) => Some(wrap(text, "", "")),
+            Item::Table(found) => Some(table(found, is_full)),
+            Item::Chart(_) => None,
+        }));
+    }
+    if !is_full {
+        blocks.push(
+            "For every statistic and the methods, add --full. For charts, use --format html.\n"
+                .into(),
+        );
+    }
+    blocks.join("\n")
+}
+
+fn heading(name: &str) -> String {
+    format!("{name}\n{}\n", "-".repeat(name.len()))
+}
+
+/// Breaks lines at spaces, but not inside a statistic such as `p = .013` or `[1, 2]`.
+pub(crate) fn wrap(text: &str, first_indent: &str, indent: &str) -> String {
+    let text = plain(text);
+    let mut units: Vec<String> = Vec::new();
+    let mut is_glued = false;
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        let is_relation = matches!(word, "=" | "<" | ">");
+        match units.last_mut().filter(|_| is_glued || is_relation) {
+            Some(unit) => *unit = format!("{unit} {word}"),
+            None => units.push(word.to_owned()),
+        }
+        is_glued = is_relation
+            || word.ends_with(',')
+                && (word.starts_with('[')
+                    || word.contains('(') && !word.contains(')') && !word.starts_with('('));
+    }
+    let mut lines: Vec<String> = Vec::new();
+    for unit in units {
+        match lines.last_mut() {
+            Some(line) if line.width() + 1 + unit.width() <= WIDTH => {
+                *line = format!("{line} {unit}")
+            }
+            Some(_) => lines.push(format!("{indent}{unit}")),
+            None => lines.push(format!("{first_indent}{unit}")),
+        }
+    }
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+pub(crate) fn table(table: &Table, is_full: bool) -> String {
+    let mut lines = vec![String::new(); table.rows().count() + 1];
+    for column in table
+        .columns
+        .iter()
+        .filter(|column| is_full || !column.is_detail)
+    {
+        let cells: Vec<String> = [&column.heading]
+            .into_iter()
+            .chain(&column.cells)
+            .map(|cell| plain(cell))
+            .collect();
+        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+        for (line, cell) in lines.iter_mut().zip(cells) {
+            let padding = " ".repeat(width - cell.width());
+            line.extend(if column.is_words {
+                ["  ", &cell, &padding]
+            } else {
+                ["  ", &padding, &cell]
+            });
+        }
+    }
+    let mut text = wrap(&table.caption, "", "");
+    text.extend(lines.iter().map(|line| format!("{}\n", line.trim_end())));
+    text.extend(
+        table
+            .notes
+            .iter()
+            .filter(|note| is_full || !note.is_detail)
+            .map(|note| wrap(&note.text, "  ", "    ")),
+    );
+    text
+}

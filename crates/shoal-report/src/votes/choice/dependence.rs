@@ -1,0 +1,379 @@
+//! Does the preference depend on the condition?
+
+use serde_json::{Value, json};
+use shoal_stats::participants::{condition_test, trend_test};
+use shoal_stats::{Contingency, Interval, PValue, Test};
+
+use super::MEASURE;
+use super::advice::value_format;
+use super::tally::{SMALL_EXPECTED, Tally};
+use crate::analysis::Alpha;
+use crate::document::number::{significant, two_places};
+use crate::document::{Document, apa, list};
+use crate::json;
+use crate::votes::Context;
+use crate::votes::blocks::{Block, Trial};
+use crate::votes::contrast::{Contrast, Side, Unit, condition_names, crossed_keys, key_name};
+
+pub(super) struct Dependence {
+    pub(super) contrast: Contrast,
+    /// The table of conditions by levels, unless all votes went to one level.
+    association: Option<Association>,
+    trends: Vec<Trend>,
+    /// For each condition, if the levels are numbers; and the same as text.
+    mean_choices: Vec<(f64, String)>,
+}
+
+struct Association {
+    n: u64,
+    pearson: Test,
+    cramers_v: f64,
+    is_sparse: bool,
+    /// From counts only.
+    fisher: Option<PValue>,
+}
+
+/// The chosen value against one numeric crossed key.
+struct Trend {
+    key: String,
+    slope: f64,
+    interval: Option<Interval>,
+    p: PValue,
+}
+
+impl Dependence {
+    pub(super) fn new(block: &Block, tallies: &[Tally], context: &Context<'_>) -> Option<Self> {
+        // Where the expected shares differ between conditions, so should the votes.
+        let shares = |tally: &Tally| {
+            tally
+                .fit
+                .expected()
+                .iter()
+                .map(|expected| expected / tally.fit.n() as f64)
+                .collect::<Vec<f64>>()
+        };
+        let is_alike = |tally: &Tally| {
+            shares(tally)
+                .iter()
+                .zip(shares(&tallies[0]))
+                .all(|(a, b)| (a - b).abs() < 1e-9)
+        };
+        let pooled = block
+            .pooled
+            .as_ref()
+            .filter(|_| tallies.iter().all(is_alike))?;
+        let conditions = &tallies[..tallies.len() - 1];
+        let is_counts = pooled.answers.is_empty();
+        let table = Contingency::new(
+            &block
+                .trials
+                .iter()
+                .map(|trial| &trial.totals)
+                .collect::<Vec<_>>(),
+        )
+        .ok();
+        let association = table.as_ref().map(|table| Association {
+            n: table.n(),
+            pearson: table.pearson(),
+            cramers_v: table.cramers_v(),
+            is_sparse: table.min_expected() < SMALL_EXPECTED,
+            fisher: is_counts.then(|| table.fisher(&context.resampling)),
+        });
+        let contrast = if is_counts {
+            let side = |(name, tally): (String, &Tally)| Side {
+                name,
+                participants: None,
+                estimates: tally
+                    .shares
+                    .each
+                    .iter()
+                    .map(|&share| Some(share.into()))
+                    .collect(),
+            };
+            let sides = condition_names(block)
+                .into_iter()
+                .zip(conditions)
+                .map(side)
+                .collect();
+            Contrast::new(
+                pooled,
+                &MEASURE,
+                crossed_keys(block),
+                sides,
+                association.as_ref().map(|found| found.pearson),
+                Unit::IndependentVotes,
+            )
+        } else {
+            Contrast::of_conditions(block, &MEASURE, context, |pooled| {
+                let votes = pooled
+                    .answers
+                    .iter()
+                    .map(|answer| (answer.who(), answer.condition.into(), answer.level.into()));
+                condition_test(
+                    block.trials.len(),
+                    pooled.levels.len(),
+                    votes,
+                    &context.resampling,
+                )
+            })?
+        };
+        let trend = |(key, scores): (String, Vec<f64>)| {
+            let values = pooled.values()?;
+            if is_counts {
+                let p = table.as_ref()?.trend(&scores, &values).ok()?.p;
+                return Some(Trend {
+                    key,
+                    slope: slope_of_means(&scores, conditions)?,
+                    interval: None,
+                    p,
+                });
+            }
+            let found = trend_test(
+                scored_answers(pooled, &scores, &values, contrast.unit),
+                context.alpha.confidence(),
+                &context.resampling,
+            )
+            .ok()?;
+            Some(Trend {
+                key,
+                slope: found.slope,
+                interval: found.interval,
+                p: found.p,
+            })
+        };
+        let trends = numeric_keys(block).into_iter().filter_map(trend).collect();
+        let mean_choices = conditions
+            .iter()
+            .filter_map(|tally| {
+                tally
+                    .advice
+                    .mean_choice
+                    .map(|mean| (mean, value_format(tally)(mean)))
+            })
+            .collect();
+        Some(Self {
+            contrast,
+            association,
+            trends,
+            mean_choices,
+        })
+    }
+
+    fn deciding_p(&self) -> Option<PValue> {
+        let exact = self
+            .association
+            .as_ref()
+            .filter(|found| found.is_sparse)
+            .and_then(|found| found.fisher);
+        exact.or(self.contrast.test.map(|test| test.p))
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let trend = |trend: &Trend| {
+            let slope = json!({ "key": trend.key, "slope": trend.slope, "low": trend.interval.map(|it| it.low), "high": trend.interval.map(|it| it.high) });
+            json::merged([slope, json::p(trend.p)])
+        };
+        let association = self.association.as_ref();
+        let rest = json!({
+            "fisher": association.and_then(|found| found.fisher).map(json::p),
+            "cramers_v": association.map(|found| found.cramers_v),
+            "mean_choices": self.mean_choices.iter().map(|mean| mean.0).collect::<Value>(),
+            "trends": self.trends.iter().map(trend).collect::<Value>(),
+        });
+        json::merged([self.contrast.json(), rest])
+    }
+
+    fn evidence(&self) -> Option<String> {
+        let found = self.association.as_ref()?;
+        let size = format!(
+            "Cramér's {}",
+            apa::equals("V", apa::bounded(found.cramers_v, 2))
+        );
+        let Some(fisher) = found.fisher else {
+            return Some(format!("{}, {size}", self.contrast.evidence()?));
+        };
+        let exact = if found.is_sparse {
+            format!(
+                "; with small expected counts, the exact test decides: {}",
+                apa::p(fisher)
+            )
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "{}, {}, {size}{exact}",
+            apa::chi_square(found.pearson, found.n),
+            apa::p(found.pearson.p)
+        ))
+    }
+
+    pub(super) fn write(&self, alpha: Alpha, document: &mut Document) {
+        let contrast = &self.contrast;
+        let (Some(p), Some(evidence)) = (self.deciding_p(), self.evidence()) else {
+            return;
+        };
+        let has_trend = self.trends.iter().any(|trend| alpha.rejects(trend.p));
+        let mut sentences = vec![format!(
+            "The conditions {} significantly ({evidence}).",
+            if alpha.rejects(p) {
+                "differed"
+            } else {
+                "did not differ"
+            }
+        )];
+        if alpha.rejects(p) || has_trend {
+            let means = list(
+                self.mean_choices
+                    .iter()
+                    .zip(&contrast.sides)
+                    .map(|(mean, side)| format!("{} for {}", mean.1, side.name)),
+            );
+            sentences.push(if self.mean_choices.is_empty() {
+                contrast.leaders()
+            } else {
+                format!("The mean choice was {means}.")
+            });
+        }
+        sentences.extend(self.trends.iter().map(|trend| trend.sentence(alpha)));
+        if !alpha.rejects(p) {
+            sentences.push(contrast.limit());
+        }
+        if contrast.unit == Unit::IndependentVotes {
+            sentences.push("This assumes independent votes.".into());
+        }
+        let headline = match (alpha.rejects(p), has_trend) {
+            (true, _) => "the preference depends on",
+            (false, true) => "the chosen value shows a trend with",
+            (false, false) => "no clear dependence on",
+        };
+        document.find(
+            format!("{}: {headline} {}.", contrast.name.subject(), contrast.by),
+            &sentences,
+        );
+
+        let counted = self.association.as_ref().and_then(|found| {
+            Some(format!(
+                "Assuming independent votes: {}, {}; Fisher-Freeman-Halton {}.",
+                apa::chi_square(found.pearson, found.n),
+                apa::precise_p(found.pearson.p.value()),
+                apa::p_and_method(found.fisher?)
+            ))
+        });
+        let trend_note = |trend: &Trend| {
+            format!(
+                "Linear trend with {}: slope {}, {}.",
+                key_name(&trend.key),
+                significant(trend.slope, 2),
+                apa::p_and_method(trend.p)
+            )
+        };
+        let table = self
+            .trends
+            .iter()
+            .fold(contrast.table(alpha).note(counted), |table, trend| {
+                table.note(trend_note(trend))
+            });
+        document.further.push(table.into());
+    }
+}
+
+impl Trend {
+    fn sentence(&self, alpha: Alpha) -> String {
+        let show = |slope: f64| {
+            if slope.abs() < 1e-12 {
+                two_places(0.0)
+            } else {
+                significant(slope, 2)
+            }
+        };
+        let interval = self
+            .interval
+            .map(|interval| apa::and_interval(interval, alpha, show))
+            .unwrap_or_default();
+        let direction = match alpha.rejects(self.p) {
+            true if self.slope > 0.0 => "The chosen value rose",
+            true => "The chosen value fell",
+            false => "There was no clear trend",
+        };
+        let each = if self.key == "amount" { "boid" } else { "unit" };
+        format!(
+            "{direction} with {} (slope {} per {each}{interval}, {}).",
+            key_name(&self.key),
+            show(self.slope),
+            apa::p(self.p)
+        )
+    }
+}
+
+/// Each key that is a number under every condition, with those numbers.
+fn numeric_keys(block: &Block) -> Vec<(String, Vec<f64>)> {
+    let keys = block
+        .conditions()
+        .take(1)
+        .flat_map(|condition| condition.settings())
+        .map(|setting| &setting.0);
+    let scores = |key: &String| -> Option<Vec<f64>> {
+        block
+            .conditions()
+            .map(|condition| {
+                condition
+                    .settings()
+                    .iter()
+                    .find(|setting| setting.0 == *key)?
+                    .1
+                    .number()
+            })
+            .collect()
+    };
+    keys.filter_map(|key| Some((key.clone(), scores(key)?)))
+        .collect()
+}
+
+/// What is permuted within each stratum: a person's votes, or else everyone's mean choices.
+fn scored_answers(
+    pooled: &Trial,
+    scores: &[f64],
+    values: &[f64],
+    unit: Unit,
+) -> Vec<(usize, f64, f64)> {
+    let scored = pooled.answers.iter().map(|answer| {
+        (
+            answer.who(),
+            scores[usize::from(answer.condition)],
+            values[usize::from(answer.level)],
+        )
+    });
+    let scored: Vec<_> = scored.collect();
+    if unit == Unit::WithinParticipants {
+        return scored;
+    }
+    scored
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|own| {
+            (
+                0,
+                own[0].1,
+                own.iter().map(|vote| vote.2).sum::<f64>() / own.len() as f64,
+            )
+        })
+        .collect()
+}
+
+/// The least-squares slope of the chosen value, from each condition's mean and size.
+fn slope_of_means(scores: &[f64], conditions: &[Tally]) -> Option<f64> {
+    let points = || {
+        scores
+            .iter()
+            .zip(conditions)
+            .map(|(&x, tally)| (x, tally.advice.mean_choice, tally.fit.n() as f64))
+    };
+    let centre =
+        points().map(|(x, _, n)| x * n).sum::<f64>() / points().map(|point| point.2).sum::<f64>();
+    let product: Option<f64> = points().map(|(x, y, n)| Some(n * (x - centre) * y?)).sum();
+    Some(
+        product?
+            / points()
+                .map(|(x, _, n)| n * (x - centre).powi(2))
+                .sum::<f64>(),
+    )
+}

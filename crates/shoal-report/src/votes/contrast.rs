@@ -1,0 +1,370 @@
+//! The same question answered under several conditions, or by several groups.
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use shoal_stats::{Error, Test};
+use shoal_study::tables::{Condition, Level};
+
+use super::Context;
+use super::blocks::{Answer, Block, Name, Trial, participants};
+use crate::analysis::Alpha;
+use crate::document::chart::{MAX_SERIES, Mark};
+use crate::document::{Chart, Document, Table, apa, list, number};
+use crate::estimate::{self, Estimate};
+use crate::json;
+
+/// More columns than this do not fit a page, so the table is turned.
+const MAX_COLUMNS: usize = 5;
+
+/// What a kind of answer says about each level.
+pub(super) struct Measure {
+    /// As in "share of votes (%)".
+    pub(super) name: &'static str,
+    /// What a difference is counted in.
+    pub(super) unit: &'static str,
+    /// Turns an estimate into that unit.
+    pub(super) factor: f64,
+    pub(super) decimals: usize,
+    /// For each level of the trial, from some of its answers.
+    pub(super) estimates: fn(&Trial, &[Answer], &Context<'_>) -> Vec<Option<Estimate>>,
+    /// Permutes whole participants between groups.
+    pub(super) group_test: GroupTest,
+}
+
+type GroupTest =
+    fn(&Trial, &[Answer], &dyn Fn(usize) -> usize, &Context<'_>) -> Result<Test, Error>;
+
+/// One condition or group.
+pub(super) struct Side {
+    pub(super) name: String,
+    /// Unknown for a count table.
+    pub(super) participants: Option<usize>,
+    pub(super) estimates: Vec<Option<Estimate>>,
+}
+
+/// What was permuted for the test.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unit {
+    WithinParticipants,
+    BetweenParticipants,
+    /// From counts.
+    IndependentVotes,
+}
+
+pub(super) struct Contrast {
+    pub(super) name: Name,
+    levels: Vec<Level>,
+    measure: &'static Measure,
+    /// What the sides differ in: a crossed key or a background question.
+    pub(super) by: String,
+    pub(super) sides: Vec<Side>,
+    /// None when the data holds no comparison.
+    pub(super) test: Option<Test>,
+    pub(super) unit: Unit,
+    /// The largest difference at any level that the intervals allow.
+    difference_ruled_out: Option<f64>,
+}
+
+impl Contrast {
+    pub(super) fn new(
+        trial: &Trial,
+        measure: &'static Measure,
+        by: String,
+        sides: Vec<Side>,
+        test: Option<Test>,
+        unit: Unit,
+    ) -> Self {
+        let widest = |level: usize| {
+            estimate::widest_gap(
+                &sides
+                    .iter()
+                    .map(|side| side.estimates[level])
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let difference_ruled_out = (0..trial.levels.len()).filter_map(widest).reduce(f64::max);
+        Self {
+            name: trial.name.clone(),
+            levels: trial.levels.clone(),
+            measure,
+            by,
+            sides,
+            test,
+            unit,
+            difference_ruled_out,
+        }
+    }
+
+    /// Splits a trial's answers among the named sides. `side_of` leaves some out with `None`.
+    pub(super) fn sides(
+        trial: &Trial,
+        measure: &Measure,
+        names: &[String],
+        side_of: impl Fn(&Answer) -> Option<usize>,
+        context: &Context<'_>,
+    ) -> Vec<Side> {
+        let mut answers = vec![Vec::new(); names.len()];
+        for answer in &trial.answers {
+            side_of(answer).inspect(|&side| answers[side].push(*answer));
+        }
+        let side = |(name, answers): (&String, &Vec<Answer>)| Side {
+            name: name.clone(),
+            participants: Some(participants(answers)),
+            estimates: (measure.estimates)(trial, answers, context),
+        };
+        names
+            .par_iter()
+            .zip(&answers)
+            .filter(|side| !side.1.is_empty())
+            .map(side)
+            .collect()
+    }
+
+    /// Compares a block's conditions: by `within`, or between people if nobody met two of them.
+    pub(super) fn of_conditions(
+        block: &Block,
+        measure: &'static Measure,
+        context: &Context<'_>,
+        within: impl FnOnce(&Trial) -> Result<Test, Error>,
+    ) -> Option<Self> {
+        let pooled = block.pooled.as_ref()?;
+        let sides = Self::sides(
+            pooled,
+            measure,
+            &condition_names(block),
+            |answer| Some(answer.condition.into()),
+            context,
+        );
+        let met_two = pooled
+            .answers
+            .array_windows()
+            .any(|[a, b]| a.participant == b.participant && a.condition != b.condition);
+        let (test, unit) = if met_two {
+            (within(pooled), Unit::WithinParticipants)
+        } else {
+            let condition_of = |who| {
+                usize::from(
+                    pooled.answers[pooled.answers.partition_point(|answer| answer.who() < who)]
+                        .condition,
+                )
+            };
+            (
+                (measure.group_test)(pooled, &pooled.answers, &condition_of, context),
+                Unit::BetweenParticipants,
+            )
+        };
+        Some(Self::new(
+            pooled,
+            measure,
+            crossed_keys(block),
+            sides,
+            test.ok(),
+            unit,
+        ))
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let side = |side: &Side| json!({ "name": side.name, "participants": side.participants, "estimates": estimate::json_list(&side.estimates) });
+        let unit = [
+            "within_participants",
+            "between_participants",
+            "independent_votes",
+        ][self.unit as usize];
+        json::merged([
+            self.name.json(),
+            json!({
+                "by": self.by,
+                "levels": self.levels,
+                "groups": self.sides.iter().map(side).collect::<Value>(),
+                "test": self.test.map(json::test),
+                "tested": unit,
+                "difference_ruled_out": self.difference_ruled_out,
+            }),
+        ])
+    }
+
+    fn show(&self, value: f64) -> String {
+        number::fixed(value * self.measure.factor, self.measure.decimals)
+    }
+
+    pub(super) fn test_name(&self) -> &'static str {
+        [
+            "permutation test within participants",
+            "permutation test between participants",
+            "test of independence",
+        ][self.unit as usize]
+    }
+
+    /// `permutation test within participants, p = .013`.
+    pub(super) fn evidence(&self) -> Option<String> {
+        self.test
+            .map(|test| format!("{}, {}", self.test_name(), apa::p(test.p)))
+    }
+
+    /// Names each side's highest level.
+    pub(super) fn leaders(&self) -> String {
+        let leader = |side: &Side| {
+            format!(
+                "{} for {}",
+                estimate::highest(&side.estimates)
+                    .iter()
+                    .map(|&level| self.levels[level].to_string())
+                    .collect::<Vec<_>>()
+                    .join(" or "),
+                side.name
+            )
+        };
+        format!(
+            "The highest level was {}.",
+            list(self.sides.iter().map(leader))
+        )
+    }
+
+    /// What a null result leaves open.
+    pub(super) fn limit(&self) -> String {
+        match self.difference_ruled_out {
+            Some(gap) => format!(
+                "The data rules out only differences above {} {} at any one level.",
+                self.show(gap),
+                self.measure.unit
+            ),
+            None => "There are too few participants to rule out a difference of any size.".into(),
+        }
+    }
+
+    /// Says whether the answers depend on what the sides differ in.
+    pub(super) fn find(&self, document: &mut Document, alpha: Alpha, caution: Option<String>) {
+        let (subject, by) = (self.name.subject(), &self.by);
+        let (Some(test), Some(evidence)) = (self.test, self.evidence()) else {
+            return document.find(
+                format!("{subject}: the answers cannot be compared by {by}."),
+                &["There are too few participants on two sides of it.".into()],
+            );
+        };
+        if alpha.rejects(test.p) {
+            let sentences = [format!("They differed ({evidence})."), self.leaders()]
+                .into_iter()
+                .chain(caution);
+            document.find(
+                format!("{subject}: the answers depend on {by}."),
+                &sentences.collect::<Vec<_>>(),
+            );
+        } else {
+            document.find(
+                format!("{subject}: no clear difference by {by}."),
+                &[
+                    format!("The difference was not significant ({evidence})."),
+                    self.limit(),
+                ],
+            );
+        }
+    }
+
+    pub(super) fn table(&self, alpha: Alpha) -> Table {
+        let cell = |side: &Side, level: usize| {
+            number::with_limits(side.estimates[level], |value| self.show(value))
+        };
+        let heading = |side: &Side| match side.participants {
+            Some(count) => format!("{} ({})", side.name, apa::equals("n", count)),
+            None => side.name.clone(),
+        };
+        let table = Table::new(format!(
+            "{} by {}: {}, with {}",
+            self.name.subject(),
+            self.by,
+            self.measure.name,
+            alpha.ci()
+        ));
+        let levels = 0..self.levels.len();
+        let table = if self.sides.len() <= MAX_COLUMNS.max(levels.len()) {
+            let start = table.words(&self.name.factor, &self.levels);
+            self.sides.iter().fold(start, |table, side| {
+                table.numbers(heading(side), levels.clone().map(|level| cell(side, level)))
+            })
+        } else {
+            let start = table.words(&self.by, self.sides.iter().map(heading));
+            levels.fold(start, |table, level| {
+                table.numbers(
+                    &self.levels[level],
+                    self.sides.iter().map(|side| cell(side, level)),
+                )
+            })
+        };
+        let tested = self.test.filter(|_| self.unit != Unit::IndependentVotes);
+        table
+            .note(tested.map(|test| {
+                format!(
+                    "Any difference, by a {}: {}.",
+                    self.test_name(),
+                    apa::p_and_method(test.p)
+                )
+            }))
+            .with_chart(self.chart(alpha))
+    }
+
+    fn chart(&self, alpha: Alpha) -> Option<Chart> {
+        let chart = Chart::new(
+            format!("{} by {}", self.name.subject(), self.by),
+            self.name.axis(),
+            self.measure.name,
+        )
+        .over(&self.levels)
+        .captioned(format!(
+            "The {} of each level, by {}, with {}.",
+            self.measure.name,
+            self.by,
+            alpha.ci()
+        ));
+        let mark = if self.levels.iter().all(|level| level.number().is_some()) {
+            Mark::Line
+        } else {
+            Mark::Point
+        };
+        let add = |chart: Chart, side: &Side| {
+            chart.with(
+                &side.name,
+                mark,
+                side.estimates
+                    .iter()
+                    .map(|estimate| estimate.map(|it| it.map(|value| value * self.measure.factor))),
+            )
+        };
+        (self.sides.len() <= MAX_SERIES).then(|| self.sides.iter().fold(chart, add))
+    }
+}
+
+pub(super) fn condition_names(block: &Block) -> Vec<String> {
+    let name = |condition: &Condition| {
+        if condition.text().is_empty() {
+            "no condition"
+        } else {
+            condition.text()
+        }
+        .to_owned()
+    };
+    block.conditions().map(name).collect()
+}
+
+/// A crossed key in a sentence.
+pub(super) fn key_name(key: &str) -> &str {
+    match key {
+        "amount" => "flock size",
+        "" => "condition",
+        _ => key,
+    }
+}
+
+/// The keys in which a block's conditions differ.
+pub(super) fn crossed_keys(block: &Block) -> String {
+    let settings = || block.conditions().flat_map(Condition::settings);
+    let is_constant = |setting: &&(String, Level)| {
+        block
+            .conditions()
+            .all(|condition| condition.settings().contains(setting))
+    };
+    let keys: std::collections::BTreeSet<&str> = settings()
+        .filter(|setting| !is_constant(setting))
+        .map(|setting| key_name(&setting.0))
+        .collect();
+    list(keys)
+}

@@ -1,0 +1,197 @@
+//! The analysis of a perceptual study. Each kind of analysis has one module, named in [`module`].
+
+mod blocks;
+mod choice;
+mod contrast;
+mod exclusions;
+mod groups;
+mod overview;
+mod pair;
+mod procedure;
+mod quality;
+mod rating;
+
+use shoal_stats::{PValue, Resampling, adjust};
+use shoal_study::Problem;
+use shoal_study::experiment::Experiment;
+use shoal_study::kinds::{self, Kind};
+use shoal_study::results::Results;
+use shoal_study::tables::{CountTable, VoteTable};
+
+use self::blocks::Block;
+use self::contrast::Measure;
+use self::exclusions::Excluded;
+use self::overview::Overview;
+use self::procedure::Collection;
+use crate::analysis::{Alpha, Analysis, Options, Part};
+
+/// With more tables than this, resampling is kept for the smallest samples.
+const MANY_TABLES: usize = 50;
+
+/// How one kind of answer is analysed.
+struct Module {
+    /// Given all the blocks of its kind, which may be none.
+    analyse: fn(&[&Block], &Context<'_>) -> Box<dyn Part>,
+    /// What conditions and groups are compared by.
+    measure: &'static Measure,
+}
+
+fn module(analysis: kinds::Analysis) -> Module {
+    match analysis {
+        kinds::Analysis::GoodnessOfFit => Module {
+            analyse: choice::analyse,
+            measure: &choice::MEASURE,
+        },
+        kinds::Analysis::Ratings => Module {
+            analyse: rating::analyse,
+            measure: &rating::MEASURE,
+        },
+        kinds::Analysis::PairedComparison => Module {
+            analyse: pair::analyse,
+            measure: &pair::MEASURE,
+        },
+    }
+}
+
+/// What every analysis is given.
+struct Context<'a> {
+    alpha: Alpha,
+    resampling: Resampling,
+    /// The study as it was shown, when the input is a results folder.
+    experiment: Option<&'a Experiment>,
+}
+
+impl<'a> Context<'a> {
+    fn new(blocks: &[Block], options: &Options, experiment: Option<&'a Experiment>) -> Self {
+        let mut resampling = options.resampling();
+        if blocks.iter().map(|block| block.trials.len()).sum::<usize>() > MANY_TABLES {
+            resampling = resampling.with_large_sample_above(50);
+        }
+        Self {
+            alpha: Alpha(options.alpha),
+            resampling,
+            experiment,
+        }
+    }
+
+    fn analyse_blocks(&self, blocks: &[Block]) -> Vec<Box<dyn Part>> {
+        let mut analyses = Vec::new();
+        for analysis in Kind::ALL.map(Kind::analysis) {
+            if !analyses.contains(&analysis) {
+                analyses.push(analysis);
+            }
+        }
+        let run = |analysis| {
+            let own: Vec<&Block> = blocks
+                .iter()
+                .filter(|block| block.kind.analysis() == analysis)
+                .collect();
+            (module(analysis).analyse)(&own, self)
+        };
+        analyses.into_iter().map(run).collect()
+    }
+}
+
+/// Analyses each participant's votes. `inputs` names them in messages.
+pub(crate) fn analyse(
+    inputs: &str,
+    mut table: VoteTable,
+    results: Option<&Results>,
+    options: &Options,
+) -> Result<Analysis, Problem> {
+    let mut warnings = Vec::new();
+    let collection = results.and_then(|results| Collection::of(results, &table, &mut warnings));
+    let declared = collection
+        .as_ref()
+        .map(|collection| collection.declared_exclusions.clone());
+    let replacement = options
+        .experiment
+        .as_deref()
+        .map(Experiment::load)
+        .transpose()?;
+    let mut quality = quality::Quality::of_all_votes(&table);
+    let excluded = Excluded::apply(
+        &mut table,
+        declared.as_ref(),
+        replacement.as_ref(),
+        &mut warnings,
+    );
+    if table.votes.is_empty() {
+        return Err(Problem::new(
+            inputs,
+            format!("the exclusion rules leave no votes: {}", excluded.summary()),
+            "Collect more, or apply other rules with --experiment FILE.",
+        ));
+    }
+
+    let blocks = blocks::of_votes(&table);
+    let experiment = collection.as_ref().map(|collection| &collection.experiment);
+    let context = Context::new(&blocks, options, experiment);
+    quality.test_positions(&table, &context);
+    let mut parts: Vec<Box<dyn Part>> = vec![Box::new(Overview::of_votes(
+        &table,
+        &blocks,
+        collection.as_ref(),
+        &context,
+    ))];
+    let analysed = context.analyse_blocks(&blocks);
+    let groups = groups::analyse(inputs, &table, &blocks, &context)?;
+    parts.push(Box::new(excluded));
+    parts.extend(analysed);
+    parts.extend([
+        Box::new(groups) as Box<dyn Part>,
+        Box::new(quality),
+        Box::new(overview::Reproducibility::of(&context)),
+    ]);
+    let title = match (experiment, &table.studies[..]) {
+        (Some(experiment), _) => experiment.study.title.clone(),
+        (None, [study]) => format!("Results of {study}"),
+        _ => "Results of the vote".into(),
+    };
+    Ok(Analysis {
+        title,
+        simulated: table.simulated,
+        alpha: context.alpha,
+        parts,
+        warnings,
+        declared_exclusions: declared,
+    })
+}
+
+/// Analyses totals.
+pub(crate) fn analyse_counts(table: CountTable, options: &Options) -> Analysis {
+    let simulated = table.simulated;
+    let blocks = blocks::of_counts(table);
+    let context = Context::new(&blocks, options, None);
+    let mut parts: Vec<Box<dyn Part>> = vec![Box::new(Overview::of_counts(&blocks, simulated))];
+    parts.extend(context.analyse_blocks(&blocks));
+    parts.push(Box::new(overview::Reproducibility::of(&context)));
+    Analysis {
+        title: "Results of the vote".into(),
+        simulated,
+        alpha: context.alpha,
+        parts,
+        warnings: Vec::new(),
+        declared_exclusions: None,
+    }
+}
+
+/// Fills each slot with Holm's adjustment of its p-value, over all that are given.
+fn adjust_together<'a>(family: impl Iterator<Item = (PValue, &'a mut Option<f64>)>) {
+    let (p_values, slots): (Vec<f64>, Vec<&mut Option<f64>>) =
+        family.map(|(p, slot)| (p.value(), slot)).unzip();
+    let adjusted = adjust::holm(&p_values).unwrap_or_default();
+    slots
+        .into_iter()
+        .zip(adjusted)
+        .for_each(|(slot, p)| *slot = Some(p));
+}
+
+/// What to add to a significant finding that Holm's correction undoes.
+fn holm_caution(holm: Option<f64>, alpha: Alpha) -> Option<String> {
+    let p = holm.filter(|&p| !alpha.rejects_value(p))?;
+    Some(format!(
+        "It does not survive Holm's correction for the number of tests ({}).",
+        crate::document::apa::p_value(p)
+    ))
+}

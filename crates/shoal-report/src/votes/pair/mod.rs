@@ -1,0 +1,245 @@
+//! Pair trials: Bradley-Terry and Thurstone scales.
+
+mod wording;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use shoal_stats::participants::{Comparisons, ScaleIntervals, condition_test};
+use shoal_stats::scaling::Model;
+use shoal_stats::{Error, Test};
+use shoal_study::tables::Level;
+
+use super::blocks::{Answer, Block, Name, Trial, participants};
+use super::contrast::{Contrast, Measure};
+use super::{Context, adjust_together};
+use crate::analysis::{Alpha, Part};
+use crate::document::Document;
+use crate::estimate::{self, Estimate};
+use crate::json::{self, Object};
+
+pub(super) static MEASURE: Measure = Measure {
+    name: "Bradley-Terry value",
+    unit: "log-odds",
+    factor: 1.0,
+    decimals: 2,
+    estimates: |trial, answers, context| {
+        let scale = comparisons(trial, answers).and_then(|found| {
+            found.scale(
+                Model::BradleyTerry,
+                context.alpha.confidence(),
+                &context.resampling,
+            )
+        });
+        scale.map_or(vec![None; trial.levels.len()], |scale| estimates(&scale))
+    },
+    group_test: |trial, answers, group_of, context| {
+        comparisons(trial, answers)?.group_test(group_of, &context.resampling)
+    },
+};
+
+fn comparisons(trial: &Trial, answers: &[Answer]) -> Result<Comparisons, Error> {
+    Comparisons::new(
+        trial.levels.len(),
+        answers
+            .iter()
+            .map(|answer| (answer.who(), answer.level.into(), answer.rival.into())),
+    )
+}
+
+/// None for a level that was never shown.
+fn estimates(fitted: &ScaleIntervals) -> Vec<Option<Estimate>> {
+    let components = &fitted.scale.components;
+    let was_shown = |level: usize| {
+        components
+            .iter()
+            .filter(|&&other| other == components[level])
+            .count()
+            > 1
+    };
+    let estimate = |(level, &value)| {
+        was_shown(level).then(|| Estimate {
+            value,
+            interval: fitted.intervals.get(level).copied(),
+        })
+    };
+    fitted
+        .scale
+        .values
+        .iter()
+        .enumerate()
+        .map(estimate)
+        .collect()
+}
+
+/// The comparisons under one condition, or under all.
+struct Scaled {
+    name: Name,
+    levels: Vec<Level>,
+    participants: usize,
+    wins: Vec<Vec<u64>>,
+    bradley_terry: ScaleIntervals,
+    thurstone: ScaleIntervals,
+    test: Test,
+    holm: Option<f64>,
+    /// The levels of each connected set, highest first.
+    rankings: Vec<Vec<usize>>,
+    /// For each level, the chance that the highest of its set is preferred to it.
+    chances: Vec<f64>,
+    /// The largest chance of one level over another that the intervals allow.
+    chance_ruled_out: Option<f64>,
+}
+
+impl Scaled {
+    fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
+        let comparisons = comparisons(trial, &trial.answers)?;
+        let scale =
+            |model| comparisons.scale(model, context.alpha.confidence(), &context.resampling);
+        let bradley_terry = scale(Model::BradleyTerry)?;
+        let (values, components, intervals) = (
+            &bradley_terry.scale.values,
+            &bradley_terry.scale.components,
+            &bradley_terry.intervals,
+        );
+        let mut rankings = vec![Vec::new(); components.iter().max().map_or(0, |last| last + 1)];
+        estimate::ranking(&estimates(&bradley_terry))
+            .into_iter()
+            .for_each(|level| rankings[components[level]].push(level));
+        let chance = |level: usize| {
+            rankings[components[level]].first().map_or(0.5, |&top| {
+                Model::BradleyTerry.chance(values[top] - values[level])
+            })
+        };
+        let pairs = (0..intervals.len()).flat_map(|a| (0..intervals.len()).map(move |b| (a, b)));
+        let widest = pairs
+            .filter(|&(a, b)| a != b && components[a] == components[b])
+            .map(|(a, b)| intervals[a].high - intervals[b].low)
+            .reduce(f64::max);
+        Ok(Self {
+            name: trial.name.clone(),
+            levels: trial.levels.clone(),
+            participants: participants(&trial.answers),
+            wins: comparisons.wins(),
+            thurstone: scale(Model::Thurstone)?,
+            test: comparisons.preference_test(&context.resampling),
+            holm: None,
+            chances: (0..values.len()).map(chance).collect(),
+            chance_ruled_out: widest.map(|gap| Model::BradleyTerry.chance(gap)),
+            rankings,
+            bradley_terry,
+        })
+    }
+
+    fn json(&self) -> Value {
+        let scale = |fitted: &ScaleIntervals| {
+            json!({
+                "values": fitted.scale.values,
+                "standard_errors": fitted.scale.standard_errors,
+                "log_likelihood": fitted.scale.log_likelihood,
+                "intervals": estimate::json_list(&estimates(fitted)),
+                "interval_method": fitted.method.map(json::method_name),
+                "resamples": fitted.method.and_then(json::resamples),
+            })
+        };
+        let rest = json!({
+            "n": self.wins.iter().flatten().sum::<u64>(),
+            "participants": self.participants,
+            "levels": self.levels,
+            "wins": self.wins,
+            "bradley_terry": scale(&self.bradley_terry),
+            "thurstone": scale(&self.thurstone),
+            "components": self.bradley_terry.scale.components,
+            "smoothed": self.bradley_terry.scale.is_smoothed,
+            "highest": match &self.rankings[..] {
+                [only] => only.first().map(|&level| &self.levels[level]),
+                _ => None,
+            },
+            "test": json::test(self.test),
+            "p_holm": self.holm.map(json::probability),
+        });
+        json::merged([self.name.json(), rest])
+    }
+}
+
+struct PairBlocks {
+    alpha: Alpha,
+    /// Each condition's scales and then the pooled ones, and how the conditions compare.
+    blocks: Vec<(Vec<Scaled>, Option<Contrast>)>,
+}
+
+pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part> {
+    let analyse_block = |block: &&Block| {
+        let scaled = block
+            .all()
+            .into_par_iter()
+            .filter_map(|trial| Scaled::new(trial, context).ok())
+            .collect();
+        let contrast = Contrast::of_conditions(block, &MEASURE, context, |pooled| {
+            // Only one person's answers to the same pair can stand in for each other.
+            let stratum = |answer: &Answer| {
+                (
+                    answer.participant,
+                    answer.level.min(answer.rival),
+                    answer.level.max(answer.rival),
+                )
+            };
+            let mut answers = pooled.answers.clone();
+            answers.sort_unstable_by_key(stratum);
+            let strata = answers
+                .chunk_by(|a, b| stratum(a) == stratum(b))
+                .enumerate();
+            let votes = strata.flat_map(|(index, same)| {
+                same.iter()
+                    .map(move |answer| (index, answer.condition.into(), answer.level.into()))
+            });
+            condition_test(
+                block.trials.len(),
+                pooled.levels.len(),
+                votes,
+                &context.resampling,
+            )
+        });
+        (scaled, contrast)
+    };
+    let mut blocks: Vec<(Vec<Scaled>, _)> = blocks.par_iter().map(analyse_block).collect();
+    let unpooled = blocks
+        .iter_mut()
+        .flat_map(|block| &mut block.0)
+        .filter(|scaled| !scaled.name.is_pooled());
+    adjust_together(unpooled.map(|scaled| (scaled.test.p, &mut scaled.holm)));
+    Box::new(PairBlocks {
+        alpha: context.alpha,
+        blocks,
+    })
+}
+
+impl Part for PairBlocks {
+    fn json(&self, report: &mut Object) {
+        json::extend(
+            report,
+            json!({
+                "pairs": self.blocks.iter().flat_map(|block| &block.0).map(Scaled::json).collect::<Value>(),
+                "pairs_dependence": self.blocks.iter().flat_map(|block| &block.1).map(Contrast::json).collect::<Value>(),
+            }),
+        );
+    }
+
+    fn write(&self, document: &mut Document) {
+        for (scaled, contrast) in &self.blocks {
+            let Some(overall) = scaled.last() else {
+                continue;
+            };
+            overall.find(self.alpha, document);
+            document
+                .results
+                .extend(scaled.iter().map(|scaled| scaled.table(self.alpha).into()));
+            document.further.push(overall.table_of_wins().into());
+            if let Some(contrast) = contrast {
+                contrast.find(document, self.alpha, None);
+                document.further.push(contrast.table(self.alpha).into());
+            }
+        }
+        if !self.blocks.is_empty() {
+            document.methods.push(wording::METHODS.into());
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! What was really run, from the records in a results folder.
+
+use std::collections::BTreeSet;
+
+use shoal_study::Problem;
+use shoal_study::experiment::{Arrangement, Block, Exclusions, Experiment, Shape};
+use shoal_study::kinds::Response;
+use shoal_study::results::Results;
+use shoal_study::store::{DisplayInfo, Header, Mode};
+use shoal_study::tables::VoteTable;
+
+use crate::document::list;
+use crate::document::number::{counted, fixed};
+
+/// The analysed sessions of a results folder.
+pub(super) struct Collection {
+    /// As the latest participant met it.
+    pub(super) experiment: Experiment,
+    /// As the first participant's copy has them.
+    pub(super) declared_exclusions: Exclusions,
+    pub(super) is_demonstration: bool,
+    is_simulated: bool,
+    dates: (String, String),
+    programs: BTreeSet<String>,
+    displays: BTreeSet<String>,
+    resumed: usize,
+}
+
+impl Collection {
+    pub(super) fn of(
+        results: &Results,
+        table: &VoteTable,
+        warnings: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let mut sessions: Vec<_> = results
+            .sessions()
+            .iter()
+            .filter(|session| table.designs.contains(&session.header.design))
+            .collect();
+        sessions.sort_by_key(|session| session.header.consent_time);
+        let (_, experiment) = results
+            .designs()
+            .into_iter()
+            .rfind(|(design, _)| table.designs.contains(design))?;
+        let declared_exclusions = sessions
+            .iter()
+            .find_map(|session| session.experiment().ok())?
+            .exclusions;
+        if declared_exclusions != experiment.exclusions {
+            let next_step = "The first session's rules count as declared. To apply the later ones, labelled post hoc, add --experiment FILE.";
+            warnings.push(Problem::new(
+                results.study(),
+                "the exclusion rules changed after the first session",
+                next_step,
+            ));
+        }
+        let headers = || sessions.iter().map(|session| &session.header);
+        let date = |header: &Header| header.consent_time.format("%-d %B %Y").to_string();
+        Some(Self {
+            experiment: experiment.clone(),
+            declared_exclusions,
+            is_demonstration: results.mode() == Mode::Demonstration,
+            is_simulated: table.simulated,
+            dates: (date(headers().next()?), date(headers().next_back()?)),
+            programs: headers()
+                .map(|header| {
+                    format!(
+                        "Shoal {} (flock model {})",
+                        header.program_version, header.model_version
+                    )
+                })
+                .collect(),
+            displays: headers()
+                .filter_map(|header| header.display.as_ref())
+                .map(display)
+                .collect(),
+            resumed: sessions
+                .iter()
+                .filter(|session| session.resumptions() > 0)
+                .count(),
+        })
+    }
+
+    pub(super) fn paragraphs(&self) -> Vec<String> {
+        vec![
+            self.sessions(),
+            self.experiment
+                .blocks
+                .iter()
+                .map(|block| self.block(block))
+                .collect::<Vec<_>>()
+                .join(" "),
+            self.schedule(),
+        ]
+    }
+
+    fn sessions(&self) -> String {
+        let when = match &self.dates {
+            (first, last) if first == last => format!("on {first}"),
+            (first, last) => format!("between {first} and {last}"),
+        };
+        let mut text = format!(
+            "The sessions were {} {when} with {}.",
+            if self.is_simulated {
+                "simulated"
+            } else {
+                "run"
+            },
+            list(&self.programs)
+        );
+        if !self.is_simulated {
+            text += &format!(
+                " Each participant gave informed consent and confirmed being at least {} years old.",
+                self.experiment.study.min_age
+            );
+        }
+        let display = &self.experiment.display;
+        let shape = if display.shape == Shape::Fish {
+            "fish"
+        } else {
+            "plain discs"
+        };
+        text += &format!(
+            " The stimuli were live two-dimensional boid simulations, with the boids drawn as {shape}, and each participant had their own random seeds."
+        );
+        if !self.displays.is_empty() {
+            text += &format!(" They were shown {}.", list(&self.displays));
+        }
+        if let (Some(width), Some(distance)) =
+            (display.screen_width_cm, display.viewing_distance_cm)
+        {
+            text += &format!(" The screen was {width} cm wide, and viewed from {distance} cm.");
+        }
+        if self.resumed > 0 {
+            text += &format!(
+                " An interruption was followed by a resumption in {}.",
+                counted(self.resumed, "session")
+            );
+        }
+        text
+    }
+
+    fn block(&self, block: &Block) -> String {
+        let trials: Vec<_> = self
+            .experiment
+            .trials()
+            .iter()
+            .filter(|trial| trial.block == block.id)
+            .collect();
+        let panels = || trials.iter().flat_map(|trial| &trial.panels);
+        let task = match (
+            &block.response,
+            trials.first().map_or(0, |trial| trial.panels.len()),
+        ) {
+            (Response::Scale(labels), _) => {
+                let ends = labels
+                    .first()
+                    .zip(labels.last())
+                    .map(|(low, high)| format!(" from “{low}” to “{high}”"));
+                format!(
+                    "rated one flock on a {}-point scale{}",
+                    labels.len(),
+                    ends.unwrap_or_default()
+                )
+            }
+            (_, shown) => format!("chose one of {shown} flocks shown at once"),
+        };
+        let mut text = format!(
+            "In {}, participants {task} (“{}”). The setting {} took the levels {}",
+            counted(trials.len(), "trial"),
+            block.prompt,
+            block.factor,
+            list(&block.levels)
+        );
+        if block
+            .conditions
+            .iter()
+            .any(|condition| !condition.is_empty())
+        {
+            text += &format!(", under {}", list(&block.conditions));
+        }
+        if block.repeat > 1 {
+            text += &format!(", with each trial shown {} times", block.repeat);
+        }
+        if let Some(first) = panels().next() {
+            let main = ["amount", "separation", "cohesion", "alignment", "predator"];
+            let keys = main.into_iter().chain(
+                first
+                    .params
+                    .changes()
+                    .into_iter()
+                    .map(|change| change.0)
+                    .filter(|key| !main.contains(key)),
+            );
+            let is_fixed = |key: &&str| {
+                *key != block.factor
+                    && panels().all(|panel| panel.params.get(key) == first.params.get(key))
+            };
+            let fixed: Vec<String> = keys
+                .filter(is_fixed)
+                .filter_map(|key| Some(format!("{key}={}", first.params.get(key)?)))
+                .collect();
+            if !fixed.is_empty() {
+                text += &format!("; {} throughout", list(fixed));
+            }
+        }
+        if block.min_view_seconds > 0.0 {
+            text += &format!(
+                ". Answers were taken after {} s of viewing",
+                block.min_view_seconds
+            );
+        }
+        text + "."
+    }
+
+    fn schedule(&self) -> String {
+        let schedule = &self.experiment.schedule;
+        let arranged = |arrangement| match arrangement {
+            Arrangement::Balanced => {
+                "counterbalanced across participants with Williams Latin squares"
+            }
+            Arrangement::Random => "randomised for each participant",
+            Arrangement::Fixed => "the same for everyone",
+        };
+        let mut text = format!(
+            "Panels carried no values. Their positions were {}. The order of trials within a block was {}.",
+            arranged(schedule.positions),
+            arranged(schedule.order)
+        );
+        if schedule.practice {
+            text += " A practice trial, which was not analysed, came before the first trial of each kind.";
+        }
+        if schedule.attention_checks > 0 {
+            text += &format!(
+                " Each session held {}.",
+                counted(schedule.attention_checks, "attention check")
+            );
+        }
+        text
+    }
+}
+
+fn display(info: &DisplayInfo) -> String {
+    let [width, height] = info.window_px;
+    let rate = info
+        .measured_refresh_hz
+        .map(|hz| format!(" and a measured {} Hz", fixed(hz, 0)));
+    format!(
+        "{} at {width} × {height} pixels{}",
+        if info.fullscreen {
+            "full screen"
+        } else {
+            "in a window"
+        },
+        rate.unwrap_or_default()
+    )
+}

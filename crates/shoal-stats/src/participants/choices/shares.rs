@@ -1,0 +1,109 @@
+//! Intervals for the shares, over participants.
+
+use super::Choices;
+use crate::error::probability;
+use crate::interval::score_interval;
+use crate::numeric::squared_deviations;
+use crate::participants::profiles::{Profiles, row_sum};
+use crate::{Error, Interval, Method, Resampling};
+
+/// Each level's share of the votes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shares {
+    /// Intervals that each hold their own share.
+    pub each: Vec<Interval>,
+    /// Wider intervals that hold all the shares at once.
+    pub simultaneous: Vec<Interval>,
+    /// How the variance over participants was found; `None` for independent votes.
+    pub method: Option<Method>,
+}
+
+impl Choices {
+    /// Intervals for the shares: Wilson's and Goodman's, at each level's effective sample size.
+    ///
+    /// With repeated votes that size comes from the share's variance in a bootstrap over
+    /// participants. Unlike percentiles, this keeps its coverage for shares near 0 and 1.
+    pub fn shares(&self, confidence: f64, resampling: &Resampling) -> Result<Shares, Error> {
+        probability(confidence)?;
+        let n = self.n() as f64;
+        let shares: Vec<f64> = self.counts().iter().map(|count| count / n).collect();
+        let mut sizes = vec![n; shares.len()];
+        let mut method = None;
+        if let Some(voters) = self.repeat_voters() {
+            let (variances, found_by) = self.share_variances(voters, &shares, resampling);
+            let people = voters.len() as f64;
+            // What the votes are worth if nobody ever changes their mind.
+            let fewest = n * n / voters.rows().map(|row| row_sum(row).powi(2)).sum::<f64>();
+            for ((size, share), variance) in sizes.iter_mut().zip(&shares).zip(variances) {
+                let effective = share * (1.0 - share) / variance * (people - 1.0) / people;
+                *size = if effective.is_nan() {
+                    fewest
+                } else {
+                    effective.max(fewest).min(n)
+                };
+            }
+            method = Some(found_by);
+        }
+        let at = |alpha: f64| {
+            shares
+                .iter()
+                .zip(&sizes)
+                .map(|(&share, &size)| score_interval(share, size, alpha))
+                .collect()
+        };
+        let alpha = 1.0 - confidence;
+        Ok(Shares {
+            each: at(alpha),
+            simultaneous: at(alpha / shares.len() as f64),
+            method,
+        })
+    }
+
+    fn share_variances(
+        &self,
+        voters: &Profiles,
+        shares: &[f64],
+        resampling: &Resampling,
+    ) -> (Vec<f64>, Method) {
+        let levels = 0..shares.len();
+        if self.is_large(resampling) {
+            // The sum over participants of (own votes for the level - share × own votes)².
+            let all_squares: f64 = voters.rows().map(|row| row_sum(row).powi(2)).sum();
+            let mut sums: Vec<f64> = shares
+                .iter()
+                .map(|share| share * share * all_squares)
+                .collect();
+            for row in voters.rows() {
+                let votes = row_sum(row);
+                row.iter().for_each(|&(level, count)| {
+                    sums[level] += count * (count - 2.0 * shares[level] * votes)
+                });
+            }
+            let n = self.n() as f64;
+            return (
+                sums.iter().map(|sum| sum.max(0.0) / (n * n)).collect(),
+                Method::LargeSample,
+            );
+        }
+        // A variance needs fewer resamples than a tail does, and each is kept in memory.
+        let resampling = resampling.at_most(9_999);
+        let drawn = resampling.draw(shares.to_vec(), |totals, random| {
+            voters.bootstrap(random, totals);
+            let votes: f64 = totals.iter().sum();
+            totals
+                .iter()
+                .map(|total| total / votes)
+                .collect::<Vec<f64>>()
+        });
+        let variance = |level| {
+            squared_deviations(
+                &drawn
+                    .iter()
+                    .map(|shares| shares[level])
+                    .collect::<Vec<f64>>(),
+            ) / drawn.len() as f64
+        };
+        (levels.map(variance).collect(), resampling.method())
+    }
+}
