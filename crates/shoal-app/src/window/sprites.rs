@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use bevy::prelude::*;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::{
-    BlendState, Buffer, BufferDescriptor, BufferUsages, ColorTargetState, ColorWrites,
-    PrimitiveState, PrimitiveTopology, RawFragmentState, RawRenderPipelineDescriptor,
-    RawVertexBufferLayout, RawVertexState, RenderPipeline, ShaderModuleDescriptor, ShaderSource,
-    TextureFormat, VertexAttribute, VertexFormat, VertexStepMode,
+    BindGroup, BindGroupEntry, BindGroupLayout, BindingResource, BlendState, Buffer, BufferBinding,
+    BufferDescriptor, BufferUsages, ColorTargetState, ColorWrites, PrimitiveState,
+    PrimitiveTopology, RawFragmentState, RawRenderPipelineDescriptor, RawVertexBufferLayout,
+    RawVertexState, RenderPipeline, ShaderModuleDescriptor, ShaderSource, TextureFormat,
+    VertexAttribute, VertexFormat, VertexStepMode,
 };
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::sync_world::RenderEntity;
@@ -57,7 +58,7 @@ pub(super) fn warm_up(context: &egui::Context) {
 #[derive(Resource, Default)]
 struct Batches {
     pipeline: Option<(TextureFormat, RenderPipeline)>,
-    buffers: Vec<Buffer>,
+    buffers: Vec<(Buffer, BindGroup)>,
     /// How many of the buffers this frame has filled.
     used: usize,
 }
@@ -81,32 +82,34 @@ impl EguiBevyPaintCallbackImpl for Batch {
             world.resource::<RenderQueue>().clone(),
         );
         let mut batches = world.resource_mut::<Batches>();
-        if batches
-            .pipeline
-            .as_ref()
-            .is_none_or(|(format, _)| *format != key.target_format)
+        let Batches {
+            pipeline,
+            buffers,
+            used,
+        } = &mut *batches;
+        if pipeline
+            .take_if(|(format, _)| *format != key.target_format)
+            .is_some()
         {
-            batches.pipeline = Some((key.target_format, pipeline(&device, key.target_format)));
+            buffers.clear();
         }
+        let (_, pipeline) = pipeline
+            .get_or_insert_with(|| (key.target_format, new_pipeline(&device, key.target_format)));
         let bytes: &[u8] = bytemuck::cast_slice(&self.sprites);
-        let (index, needed) = (batches.used, VIEW_BYTES + bytes.len() as u64);
-        if batches
-            .buffers
+        let (index, needed) = (*used, VIEW_BYTES + bytes.len() as u64);
+        if buffers
             .get(index)
-            .is_none_or(|buffer| buffer.size() < needed)
+            .is_none_or(|(buffer, _)| buffer.size() < needed)
         {
-            let usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
-            batches.buffers.truncate(index);
-            batches
-                .buffers
-                .push(device.create_buffer(&BufferDescriptor {
-                    label: Some("sprites"),
-                    size: needed.next_power_of_two(),
-                    usage,
-                    mapped_at_creation: false,
-                }));
+            buffers.truncate(index);
+            buffers.push(new_buffer(&device, pipeline, needed.next_power_of_two()));
         }
-        let area = info.viewport_in_pixels();
+        // bevy_egui gives a screen size of zero here, which would clamp the viewport away.
+        let area = PaintCallbackInfo {
+            screen_size_px: [i32::MAX as u32; 2],
+            ..info
+        }
+        .viewport_in_pixels();
         let view: View = [
             area.left_px as f32,
             area.top_px as f32,
@@ -117,10 +120,10 @@ impl EguiBevyPaintCallbackImpl for Batch {
             0.0,
             0.0,
         ];
-        queue.write_buffer(&batches.buffers[index], 0, bytemuck::bytes_of(&view));
-        queue.write_buffer(&batches.buffers[index], VIEW_BYTES, bytes);
+        queue.write_buffer(&buffers[index].0, 0, bytemuck::bytes_of(&view));
+        queue.write_buffer(&buffers[index].0, VIEW_BYTES, bytes);
         self.buffer.store(index, Ordering::Relaxed);
-        batches.used += 1;
+        *used += 1;
     }
 
     fn render<'pass>(
@@ -136,17 +139,42 @@ impl EguiBevyPaintCallbackImpl for Batch {
             .buffers
             .get(self.buffer.load(Ordering::Relaxed))
             .filter(|_| !self.sprites.is_empty());
-        let (Some((_, pipeline)), Some(buffer)) = (&batches.pipeline, buffer) else {
+        let (Some((_, pipeline)), Some((buffer, view))) = (&batches.pipeline, buffer) else {
             return;
         };
         pass.set_render_pipeline(pipeline);
-        pass.set_vertex_buffer(0, buffer.slice(..VIEW_BYTES));
-        pass.set_vertex_buffer(1, buffer.slice(VIEW_BYTES..));
+        pass.set_bind_group(0, view, &[]);
+        pass.set_vertex_buffer(0, buffer.slice(VIEW_BYTES..));
         pass.draw(0..4, 0..self.sprites.len() as u32);
     }
 }
 
-fn pipeline(device: &RenderDevice, format: TextureFormat) -> RenderPipeline {
+fn new_buffer(device: &RenderDevice, pipeline: &RenderPipeline, size: u64) -> (Buffer, BindGroup) {
+    let usage = BufferUsages::UNIFORM | BufferUsages::VERTEX | BufferUsages::COPY_DST;
+    let buffer = device.create_buffer(&BufferDescriptor {
+        label: Some("sprites"),
+        size,
+        usage,
+        mapped_at_creation: false,
+    });
+    let resource = BindingResource::Buffer(BufferBinding {
+        buffer: &buffer,
+        offset: 0,
+        size: VIEW_BYTES.try_into().ok(),
+    });
+    let layout = BindGroupLayout::from(pipeline.get_bind_group_layout(0));
+    let view = device.create_bind_group(
+        "sprites",
+        &layout,
+        &[BindGroupEntry {
+            binding: 0,
+            resource,
+        }],
+    );
+    (buffer, view)
+}
+
+fn new_pipeline(device: &RenderDevice, format: TextureFormat) -> RenderPipeline {
     let source = format!(
         "const REACH: f32 = {SPRITE_REACH:?};\n{SHAPES_WGSL}\n{}",
         include_str!("sprites.wgsl")
@@ -160,25 +188,18 @@ fn pipeline(device: &RenderDevice, format: TextureFormat) -> RenderPipeline {
         offset: offset as u64,
         shader_location,
     };
-    let view = [
-        attribute(0, VertexFormat::Float32x4, 0),
-        attribute(1, VertexFormat::Float32, 16),
-    ];
     let sprite = [
-        attribute(2, VertexFormat::Float32x2, offset_of!(Sprite, position)),
-        attribute(3, VertexFormat::Float32x2, offset_of!(Sprite, heading)),
-        attribute(4, VertexFormat::Float32, offset_of!(Sprite, radius)),
-        attribute(5, VertexFormat::Uint32, offset_of!(Sprite, shape)),
-        attribute(6, VertexFormat::Unorm8x4, offset_of!(Sprite, colour)),
+        attribute(0, VertexFormat::Float32x2, offset_of!(Sprite, position)),
+        attribute(1, VertexFormat::Float32x2, offset_of!(Sprite, heading)),
+        attribute(2, VertexFormat::Float32, offset_of!(Sprite, radius)),
+        attribute(3, VertexFormat::Uint32, offset_of!(Sprite, shape)),
+        attribute(4, VertexFormat::Unorm8x4, offset_of!(Sprite, colour)),
     ];
-    // A stride of 0 gives every sprite the same view, with no bind group.
-    let buffers = [(0, &view[..]), (size_of::<Sprite>() as u64, &sprite[..])].map(
-        |(array_stride, attributes)| RawVertexBufferLayout {
-            array_stride,
-            step_mode: VertexStepMode::Instance,
-            attributes,
-        },
-    );
+    let buffers = [RawVertexBufferLayout {
+        array_stride: size_of::<Sprite>() as u64,
+        step_mode: VertexStepMode::Instance,
+        attributes: &sprite,
+    }];
     let targets = [Some(ColorTargetState {
         format,
         blend: Some(BlendState::ALPHA_BLENDING),

@@ -1,5 +1,13 @@
 // One instanced quad for each sprite. `REACH` and `shape_distance` are put in front of this text.
 
+struct View {
+    corner_px: vec2<f32>,
+    size_px: vec2<f32>,
+    pixels_per_point: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
 struct Corner {
     @builtin(position) clip: vec4<f32>,
     // In radii, with +x along the heading.
@@ -16,21 +24,18 @@ fn linear(srgb: vec3<f32>) -> vec3<f32> {
 @vertex
 fn vertex(
     @builtin(vertex_index) index: u32,
-    // The viewport's corner and size in pixels.
-    @location(0) viewport: vec4<f32>,
-    @location(1) pixels_per_point: f32,
-    @location(2) position: vec2<f32>,
-    @location(3) heading: vec2<f32>,
-    @location(4) radius: f32,
-    @location(5) shape: u32,
-    @location(6) colour: vec4<f32>,
+    @location(0) position: vec2<f32>,
+    @location(1) heading: vec2<f32>,
+    @location(2) radius: f32,
+    @location(3) shape: u32,
+    @location(4) colour: vec4<f32>,
 ) -> Corner {
     // Anything smaller would flicker as it crossed pixels.
-    let radius_px = max(radius * pixels_per_point, 0.6);
+    let radius_px = max(radius * view.pixels_per_point, 0.6);
     let unit = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
     let local = unit * (REACH + 1.0 / radius_px);
     let turned = local.x * heading + local.y * vec2(-heading.y, heading.x);
-    let share = (position * pixels_per_point + turned * radius_px - viewport.xy) / viewport.zw;
+    let share = (position * view.pixels_per_point + turned * radius_px - view.corner_px) / view.size_px;
     let clip = vec4(2.0 * share.x - 1.0, 1.0 - 2.0 * share.y, 0.0, 1.0);
     return Corner(clip, local, vec4(linear(colour.rgb), colour.a), shape, radius_px);
 }

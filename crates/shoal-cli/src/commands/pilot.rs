@@ -8,6 +8,7 @@ use shoal_study::experiment::Experiment;
 use shoal_study::lab::Lab;
 use shoal_study::pilot::{ID_PREFIX, Taste, Voter};
 use shoal_study::results::pilot_folder;
+use shoal_study::session::Session;
 use shoal_study::store::{Mode, Store};
 use shoal_study::text::count;
 
@@ -37,6 +38,9 @@ pub(crate) struct Args {
     /// Remove that folder's earlier simulated participants first
     #[arg(long)]
     fresh: bool,
+    /// Say each answer once it is saved
+    #[arg(short, long, conflicts_with = "watch")]
+    verbose: bool,
     /// Play them in the real window
     #[arg(long)]
     watch: bool,
@@ -77,10 +81,23 @@ pub(crate) fn run(args: Args) -> Outcome {
     if args.watch {
         watch(lab, voter, &args)?;
     } else {
-        let progress = ProgressBar::new(args.participants.into());
+        let progress = if args.verbose {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::new(args.participants.into())
+        };
+        let tell = |session: &Session| {
+            if args.verbose {
+                console::note(format_args!(
+                    "{} saved answer {}",
+                    session.participant(),
+                    session.answered()
+                ));
+            }
+        };
         progress
             .wrap_iter(0..args.participants)
-            .try_for_each(|_| voter.take_part(&mut lab))?;
+            .try_for_each(|_| voter.take_part(&mut lab, tell))?;
         progress.finish_and_clear();
     }
     console::note(format_args!(

@@ -10,3 +10,5 @@ mod render;
 mod report;
 mod reproduce;
 mod simulate;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod window;

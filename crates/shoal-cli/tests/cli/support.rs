@@ -1,5 +1,6 @@
 //! An empty folder to run `shoal` in.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,6 +20,14 @@ pub(crate) fn repository(path: &str) -> PathBuf {
         .join(path)
 }
 
+/// A CSV table's rows, each by column name.
+pub(crate) fn rows(csv: &str) -> Vec<BTreeMap<String, String>> {
+    csv::Reader::from_reader(csv.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
+}
+
 impl Lab {
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
@@ -36,6 +45,19 @@ impl Lab {
 
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Replaces text that must be there.
+    pub(crate) fn edit(&self, name: &str, from: &str, to: &str) {
+        let text = self.read(name);
+        assert!(text.contains(from), "{name} lacks {from}");
+        self.write(name, text.replacen(from, to, 1));
+    }
+
+    /// Writes the study `test`. `rest` goes on from its `[study]` section.
+    pub(crate) fn study(&self, rest: &str) {
+        self.write("text.md", "# Words");
+        self.write("experiment.toml", format!("format = 1\n[study]\nid = \"test\"\nintroduction = \"text.md\"\nconsent = \"text.md\"\n{rest}\n"));
     }
 
     pub(crate) fn command(&self, args: &[&str]) -> Command {

@@ -146,8 +146,9 @@ impl Voter {
         }
     }
 
-    /// Plays one whole session with no window, under the next free id.
-    pub fn take_part(&self, lab: &mut Lab) -> Result<(), Problem> {
+    /// Plays one whole session with no window, under the next free id. `voted` is called as the
+    /// session moves past each vote.
+    pub fn take_part(&self, lab: &mut Lab, mut voted: impl FnMut(&Session)) -> Result<(), Problem> {
         lab.begin(None)?;
         while let Some(session) = lab.session() {
             match self.next_move(session) {
@@ -156,7 +157,12 @@ impl Voter {
                     lab.advance(time, None);
                 }
                 Move::Send(event) => lab.send(event),
-                Move::Confirm => lab.send(Event::Confirm(unseen(session))),
+                Move::Confirm => {
+                    lab.send(Event::Confirm(unseen(session)));
+                    lab.session()
+                        .filter(|_| lab.trouble().is_none())
+                        .map(&mut voted);
+                }
             }
             if let Some(problem) = lab.trouble() {
                 return Err(problem.clone());

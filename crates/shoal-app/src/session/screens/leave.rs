@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, has_data: bool) {
         ui,
         |ui, view| notice::say(ui, view, Word::LeaveTitle, &[text]),
         |ui, view| {
-            ui.horizontal_wrapped(|ui| {
+            ui.vertical(|ui| {
                 view.send_if(
                     widgets::main_button(ui, view.word(Word::Stay), true)
                         || pressed(ui, Key::Escape),

@@ -1,0 +1,239 @@
+//! A virtual desktop, and `shoal` running on it.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use super::picture::Picture;
+use crate::support::Lab;
+
+/// Software rendering on a busy machine is slow. This only bounds a failure.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Ends with the test, whatever happens.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub(crate) struct Desktop {
+    display: String,
+    _processes: [Process; 2],
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desktop {
+    /// Xvfb with a window manager. One runs at a time, since each needs the whole processor.
+    pub(crate) fn new(width: u32, height: u32) -> Self {
+        static TURN: Mutex<()> = Mutex::new(());
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let screen = format!("{width}x{height}x24");
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-noreset", "-screen", "0", &screen])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut xvfb = Process(xvfb.spawn().expect("Xvfb is installed"));
+        let mut number = String::new();
+        BufReader::new(xvfb.0.stdout.as_mut().unwrap())
+            .read_line(&mut number)
+            .unwrap();
+        let display = format!(":{}", number.trim());
+        let mut openbox = Command::new("openbox");
+        openbox
+            .args(["--startup", "echo up"])
+            .env("DISPLAY", &display)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut openbox = Process(openbox.spawn().expect("openbox is installed"));
+        BufReader::new(openbox.0.stdout.as_mut().unwrap())
+            .lines()
+            .find(|line| line.as_ref().unwrap() == "up")
+            .unwrap()
+            .unwrap();
+        Self {
+            display,
+            _processes: [openbox, xvfb],
+            _turn: turn,
+        }
+    }
+
+    /// Runs a program on this desktop, and returns what it printed.
+    pub(crate) fn tool(&self, program: &str, args: &[&str]) -> Vec<u8> {
+        let output = Command::new(program)
+            .args(args)
+            .env("DISPLAY", &self.display)
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{program} {args:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        output.stdout
+    }
+
+    pub(crate) fn launch(&self, lab: &Lab, args: &[&str]) -> App<'_> {
+        self.launch_with(lab, args, &[])
+    }
+
+    pub(crate) fn launch_with(
+        &self,
+        lab: &Lab,
+        args: &[&str],
+        environment: &[(&str, &str)],
+    ) -> App<'_> {
+        let (trace, log) = (lab.path("trace.txt"), lab.path("log.txt"));
+        fs::write(&trace, "").unwrap();
+        let output = File::create(&log).unwrap();
+        let mut command = lab.command(args);
+        command
+            .env("DISPLAY", &self.display)
+            .env("SHOAL_TRACE", &trace)
+            .env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+            .env("XDG_RUNTIME_DIR", lab.path(""))
+            .env("HOME", lab.path("home"))
+            .envs(environment.iter().copied());
+        let process = Process(
+            command
+                .stdout(output.try_clone().unwrap())
+                .stderr(output)
+                .spawn()
+                .unwrap(),
+        );
+        App {
+            desktop: self,
+            process,
+            trace,
+            log,
+        }
+    }
+}
+
+/// Killed when dropped.
+pub(crate) struct App<'a> {
+    desktop: &'a Desktop,
+    process: Process,
+    trace: PathBuf,
+    log: PathBuf,
+}
+
+impl App<'_> {
+    /// Every line of the trace so far.
+    pub(crate) fn trace(&self) -> Vec<String> {
+        fs::read_to_string(&self.trace)
+            .unwrap()
+            .lines()
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// What the program says is showing.
+    pub(crate) fn showing(&self) -> String {
+        self.trace()
+            .last()
+            .and_then(|line| line.split('\t').next())
+            .unwrap_or_default()
+            .to_owned()
+    }
+
+    /// Both output streams so far.
+    pub(crate) fn output(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+
+    pub(crate) fn pid(&self) -> u32 {
+        self.process.0.id()
+    }
+
+    /// Waits until what is showing holds each of these words.
+    pub(crate) fn wait_for(&mut self, words: &str) {
+        let has_words = |showing: &str| {
+            words.split(' ').all(|word| {
+                showing
+                    .split(|c: char| !c.is_alphanumeric())
+                    .any(|shown| shown == word)
+            })
+        };
+        self.wait_until(words, |app| has_words(&app.showing()));
+    }
+
+    pub(crate) fn wait_until(&mut self, what: &str, is_done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !is_done(self) {
+            let is_alive = self.process.0.try_wait().unwrap().is_none();
+            assert!(
+                is_alive && start.elapsed() < PATIENCE,
+                "waited for `{what}`, but saw `{}`\n{}",
+                self.showing(),
+                self.output()
+            );
+            sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Waits for the program to end by itself, and returns its exit code.
+    pub(crate) fn exit_code(&mut self) -> Option<i32> {
+        let start = Instant::now();
+        loop {
+            if let Some(status) = self.process.0.try_wait().unwrap() {
+                return status.code();
+            }
+            assert!(
+                start.elapsed() < PATIENCE,
+                "still showing `{}`",
+                self.showing()
+            );
+            sleep(Duration::from_millis(20));
+        }
+    }
+
+    pub(crate) fn xdotool(&self, args: &[&str]) {
+        self.desktop.tool("xdotool", args);
+    }
+
+    /// Presses and releases each key, by its X name.
+    pub(crate) fn keys(&self, keys: &[&str]) {
+        self.xdotool(&[&["key", "--delay", "40"], keys].concat());
+    }
+
+    pub(crate) fn point(&self, [x, y]: [usize; 2]) {
+        self.xdotool(&["mousemove", &x.to_string(), &y.to_string()]);
+    }
+
+    pub(crate) fn click(&self, point: [usize; 2]) {
+        self.point(point);
+        self.xdotool(&["click", "1"]);
+    }
+
+    pub(crate) fn screenshot(&self) -> Picture {
+        Picture::from_ppm(&self.desktop.tool(
+            "import",
+            &["-silent", "-window", "root", "-depth", "8", "ppm:-"],
+        ))
+    }
+
+    /// A screenshot that passes `is_right`. The screen lags the trace by a frame or two.
+    pub(crate) fn screenshot_with(
+        &mut self,
+        what: &str,
+        is_right: impl Fn(&Picture) -> bool,
+    ) -> Picture {
+        let found = std::cell::Cell::new(None);
+        self.wait_until(what, |app| {
+            let picture = app.screenshot();
+            let is_right = is_right(&picture);
+            found.set(Some(picture));
+            is_right
+        });
+        found.take().unwrap()
+    }
+}

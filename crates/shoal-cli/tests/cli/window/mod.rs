@@ -1,0 +1,57 @@
+//! The real window under Xvfb, worked by xdotool.
+
+mod desktop;
+mod input;
+mod picture;
+mod robustness;
+mod session;
+
+pub(crate) use desktop::{App, Desktop};
+
+use crate::support::Lab;
+
+/// The thesis' study, with a short wait.
+fn thesis_lab() -> Lab {
+    let lab = Lab::new();
+    lab.ok(&["init"]);
+    lab.edit(
+        "experiment.toml",
+        "min_view_seconds = 15.0",
+        "min_view_seconds = 1.0",
+    );
+    lab
+}
+
+/// A study with no wait. `sections` goes on from `[display]`.
+fn small_lab(sections: &str) -> Lab {
+    let lab = Lab::new();
+    lab.study(&format!(
+        "[display]\nmin_view_seconds = 0\nfixation_seconds = 0.3\n{sections}"
+    ));
+    lab
+}
+
+impl App<'_> {
+    /// Waits for a screen to take input, and presses its main button.
+    fn pass(&mut self, screen: &str) {
+        self.wait_for(&format!("{screen} ready"));
+        self.keys(&["Return"]);
+    }
+
+    /// From the start screen until consent is given, by keyboard.
+    fn consent(&mut self) {
+        self.pass("Start");
+        self.pass("Introduction");
+        self.wait_for("Consent ready");
+        self.keys(&["1", "2", "3"]);
+        self.wait_for("Consent ticked");
+        self.keys(&["Return"]);
+    }
+
+    fn answer(&mut self, trial: usize, key: &str) {
+        self.wait_for(&format!("Trial {trial} ready"));
+        self.keys(&[key]);
+        self.wait_for(&format!("Trial {trial} selected"));
+        self.keys(&["Return"]);
+    }
+}
