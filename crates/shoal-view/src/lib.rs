@@ -7,6 +7,7 @@
 pub mod fonts;
 pub mod layout;
 pub mod palette;
+pub mod render;
 mod sprite;
 mod stage;
 

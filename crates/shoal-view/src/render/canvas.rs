@@ -1,0 +1,136 @@
+//! Pixels, and the three things drawn on them: rectangles, sprites and labels.
+
+use std::io;
+use std::ops::Range;
+
+use ab_glyph::{Font, FontRef, ScaleFont, point};
+use tiny_skia::PixmapRef;
+
+use crate::{Colour, Rect, SPRITE_REACH, Sprite, fonts};
+
+/// An opaque picture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Canvas {
+    width: u16,
+    height: u16,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Canvas {
+    /// A picture of one colour.
+    pub fn new(width: u16, height: u16, colour: Colour) -> Self {
+        Self {
+            width,
+            height,
+            pixels: vec![colour.0; usize::from(width) * usize::from(height)],
+        }
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> (u16, u16) {
+        (self.width, self.height)
+    }
+
+    /// Red, green, blue and alpha, row by row from the top.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        &self.pixels
+    }
+
+    /// The picture as a PNG file.
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        PixmapRef::from_bytes(
+            self.pixels.as_flattened(),
+            self.width.into(),
+            self.height.into(),
+        )
+        .ok_or_else(|| io::Error::other("the picture is empty"))?
+        .encode_png()
+        .map_err(io::Error::other)
+    }
+
+    /// The columns and the rows whose middles lie in `rect`.
+    fn within(&self, rect: Rect) -> (Range<usize>, Range<usize>) {
+        let span = |from: f32, length: f32, most: u16| {
+            let pixel = |at: f32| (at.round() as usize).min(most.into());
+            pixel(from)..pixel(from + length.max(0.0))
+        };
+        (
+            span(rect.x, rect.width, self.width),
+            span(rect.y, rect.height, self.height),
+        )
+    }
+
+    fn blend(&mut self, column: usize, row: usize, colour: [u8; 4], coverage: f32) {
+        let pixel = &mut self.pixels[row * usize::from(self.width) + column];
+        let share = coverage.clamp(0.0, 1.0) * f32::from(colour[3]) / 255.0;
+        for (under, over) in pixel[..3].iter_mut().zip(colour) {
+            *under =
+                (f32::from(*under) + share * (f32::from(over) - f32::from(*under)) + 0.5) as u8;
+        }
+    }
+
+    /// Fills whole pixels.
+    pub fn fill(&mut self, rect: Rect, colour: Colour) {
+        let (columns, rows) = self.within(rect);
+        for row in rows {
+            self.pixels[row * usize::from(self.width)..][columns.clone()].fill(colour.0);
+        }
+    }
+
+    /// Draws the part of `sprite` inside `clip`, with its edge smoothed over one pixel.
+    pub fn sprite(&mut self, sprite: &Sprite, clip: Rect) {
+        let ([x, y], [cos, sin]) = (sprite.position, sprite.heading);
+        let reach = SPRITE_REACH * sprite.radius + 1.0;
+        let (columns, rows) =
+            self.within(Rect::new(x - reach, y - reach, 2.0 * reach, 2.0 * reach));
+        let (clip_columns, clip_rows) = self.within(clip);
+        for row in rows.filter(|row| clip_rows.contains(row)) {
+            for column in columns
+                .clone()
+                .filter(|column| clip_columns.contains(column))
+            {
+                let (right, down) = (column as f32 + 0.5 - x, row as f32 + 0.5 - y);
+                let local = [right * cos + down * sin, down * cos - right * sin]
+                    .map(|part| part / sprite.radius);
+                let coverage = 0.5 - Sprite::distance(sprite.shape, local) * sprite.radius;
+                if coverage > 0.0 {
+                    self.blend(column, row, sprite.colour, coverage);
+                }
+            }
+        }
+    }
+
+    /// Centres one line in `rect`, as large as fits.
+    pub fn text(&mut self, text: &str, rect: Rect, colour: Colour) {
+        let Ok(font) = FontRef::try_from_slice(fonts::SEMIBOLD) else {
+            return;
+        };
+        let width_at = |size: f32| -> f32 {
+            text.chars()
+                .map(|c| font.as_scaled(size).h_advance(font.glyph_id(c)))
+                .sum()
+        };
+        let size = (0.9 * rect.height).min(rect.width / width_at(1.0));
+        let (scaled, [middle_x, middle_y]) = (font.as_scaled(size), rect.centre());
+        let mut pen = point(
+            middle_x - 0.5 * width_at(size),
+            (middle_y + 0.5 * (scaled.ascent() + scaled.descent())).round(),
+        );
+        let (columns, rows) = self.within(rect);
+        for id in text.chars().map(|c| font.glyph_id(c)) {
+            if let Some(outline) = font.outline_glyph(id.with_scale_and_position(size, pen)) {
+                let corner = outline.px_bounds().min;
+                outline.draw(|x, y, coverage| {
+                    let (column, row) = (
+                        (corner.x + x as f32) as usize,
+                        (corner.y + y as f32) as usize,
+                    );
+                    if columns.contains(&column) && rows.contains(&row) {
+                        self.blend(column, row, colour.0, coverage);
+                    }
+                });
+            }
+            pen.x += scaled.h_advance(id);
+        }
+    }
+}

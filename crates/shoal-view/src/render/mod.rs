@@ -1,0 +1,122 @@
+//! Pictures of a [`Stage`] with no GPU and no window.
+
+mod canvas;
+mod gif;
+
+pub use self::canvas::Canvas;
+pub use self::gif::Gif;
+use crate::{BoidShape, Colour, PanelLayout, Rect, Sprite, Stage, layout, palette};
+
+/// The colours of a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Theme {
+    background: Colour,
+    panel: Colour,
+    edge: Colour,
+    text: Colour,
+    boid: Colour,
+    predator: Colour,
+}
+
+impl Theme {
+    /// As in the window.
+    pub const SCREEN: Self = Self {
+        background: palette::BACKGROUND,
+        panel: palette::PANEL,
+        edge: palette::PANEL_EDGE,
+        text: palette::TEXT,
+        boid: palette::BOID,
+        predator: palette::PREDATOR,
+    };
+
+    /// Dark on white, for print.
+    pub const PAPER: Self = Self {
+        background: Colour([255; 4]),
+        panel: Colour([255; 4]),
+        edge: Colour([120, 128, 138, 255]),
+        text: palette::BACKGROUND,
+        boid: palette::PANEL,
+        predator: Colour([213, 94, 0, 255]),
+    };
+}
+
+/// How to draw a stage.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// In pixels.
+    pub width: u16,
+    /// In pixels; `None` fits it to the panels.
+    pub height: Option<u16>,
+    /// The text under each panel. With none, a single flock fills the picture.
+    pub labels: Vec<String>,
+    /// How boids look.
+    pub shape: BoidShape,
+    /// Its colours.
+    pub theme: Theme,
+}
+
+impl Picture {
+    /// The stage as it stands now.
+    pub fn draw(&self, stage: &Stage) -> Canvas {
+        let (height, layouts) = self.arrange(&stage.worlds());
+        let mut canvas = Canvas::new(self.width, height, self.theme.background);
+        let mut sprites = Vec::new();
+        for (panel, layout) in layouts.iter().enumerate() {
+            let Rect {
+                x,
+                y,
+                width,
+                height,
+            } = layout.frame;
+            canvas.fill(
+                Rect::new(x - 1.0, y - 1.0, width + 2.0, height + 2.0),
+                self.theme.edge,
+            );
+            canvas.fill(layout.frame, self.theme.panel);
+            sprites.clear();
+            stage.sprites(panel, layout, self.shape, &mut sprites);
+            for sprite in &sprites {
+                let colour = match sprite.shape {
+                    Sprite::PREDATOR => self.theme.predator,
+                    _ => self.theme.boid,
+                };
+                canvas.sprite(
+                    &Sprite {
+                        colour: colour.0,
+                        ..*sprite
+                    },
+                    layout.frame,
+                );
+            }
+            if let Some(label) = self.labels.get(panel) {
+                canvas.text(label, layout.label, self.theme.text);
+            }
+        }
+        canvas
+    }
+
+    /// The picture's height, and the panels in it.
+    pub fn arrange(&self, worlds: &[(f32, f32)]) -> (u16, Vec<PanelLayout>) {
+        let width = f32::from(self.width);
+        let area = |height: u16| Rect::new(0.0, 0.0, width, height.into());
+        if let ([world], []) = (worlds, &self.labels[..]) {
+            let height = self
+                .height
+                .unwrap_or((width * world.1 / world.0).round().clamp(1.0, width) as u16);
+            return (height, vec![PanelLayout::filling(area(height), *world)]);
+        }
+        let height = self.height.unwrap_or_else(|| {
+            // The least height at which the panels are as large as in a square picture.
+            let scale = |height| {
+                layout::panels(area(height), worlds)
+                    .first()
+                    .map(|panel| panel.scale)
+            };
+            let largest = scale(self.width);
+            (1..self.width)
+                .find(|&height| scale(height) >= largest)
+                .unwrap_or(self.width)
+        });
+        (height, layout::panels(area(height), worlds))
+    }
+}

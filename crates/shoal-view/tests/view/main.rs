@@ -1,0 +1,19 @@
+//! Layout, timing and pictures.
+#![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
+
+mod layout;
+mod pictures;
+mod stage;
+
+use shoal_sim::{FlockParams, Value};
+
+fn params(settings: &str) -> FlockParams {
+    let mut params = FlockParams::default();
+    for (key, value) in settings
+        .split_whitespace()
+        .filter_map(|setting| setting.split_once('='))
+    {
+        params.set(key, &Value::parse(value)).unwrap();
+    }
+    params
+}
