@@ -1,1 +1,181 @@
 //! Epidemic study files and their sweeps.
+//!
+//! A [`Sweep`] lists runs, each a pure function of its settings and seed. [`RunFile`] keeps the
+//! finished ones, so that an interrupted sweep goes on where it stopped.
+
+mod file;
+mod row;
+mod run_file;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+use shoal_sim::{EpidemicParams, ParamError, Value};
+
+pub use file::EXAMPLES;
+pub use run_file::RunFile;
+
+use crate::sheet::Sheet;
+use crate::{Problem, digest};
+
+/// The most runs in one sweep.
+pub const MAX_RUNS: u32 = 100_000;
+/// Seeds stay below this, so that spreadsheets keep them.
+const SEED_LIMIT: u64 = 1_000_000_000_000_000;
+/// These have a column whether or not they are swept.
+const ESSAY_FACTORS: [&str; 2] = ["initial_infected", "separation"];
+
+/// An epidemic study.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    /// Its name in messages.
+    pub name: String,
+    /// Runs for each combination of settings.
+    pub replicates: u32,
+    /// Every run's seed derives from this one.
+    pub seed: u64,
+    base: EpidemicParams,
+    /// Each swept key with its values, which the model has accepted.
+    axes: Vec<(String, Vec<Value>)>,
+}
+
+/// One combination of settings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    /// All its settings.
+    pub params: EpidemicParams,
+    /// The swept ones, as in `initial_infected=1 separation=100`.
+    pub label: String,
+    /// Those that differ from the model's defaults, in the same form.
+    settings: String,
+}
+
+/// The runs of a sweep, in the order of the table's rows.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Every combination of settings.
+    pub cells: Vec<Cell>,
+    /// Runs for each.
+    pub replicates: u32,
+    seed: u64,
+    factors: Vec<String>,
+}
+
+/// A row for each run of a [`Plan`] that has been made.
+pub type Rows = Vec<Option<Vec<String>>>;
+
+impl Sweep {
+    /// Gives a setting one value in every run, even if the file sweeps it.
+    pub fn fix(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
+        self.base.set(key, value)?;
+        self.axes.retain(|(swept, _)| swept != key);
+        Ok(())
+    }
+
+    /// Crosses the swept settings, the first changing slowest.
+    pub fn plan(&self) -> Result<Plan, Problem> {
+        let lengths = self.axes.iter().map(|(_, values)| values.len());
+        if lengths.fold(self.replicates as usize, usize::saturating_mul) > MAX_RUNS as usize {
+            return Err(Problem::new(
+                &self.name,
+                format!("the sweep has more than the limit of {MAX_RUNS} runs"),
+                "Use fewer values or replicates.",
+            ));
+        }
+        let mut crossed = vec![self.base.clone()];
+        for (key, values) in &self.axes {
+            for params in std::mem::take(&mut crossed) {
+                for value in values {
+                    let mut params = params.clone();
+                    params.set(key, value).map_err(|error| {
+                        Problem::new(&self.name, error.to_string(), "Use a value that it allows.")
+                    })?;
+                    crossed.push(params);
+                }
+            }
+        }
+        let swept = self.axes.iter().map(|(key, _)| key.as_str());
+        let factors = ESSAY_FACTORS
+            .into_iter()
+            .chain(swept.filter(|key| !ESSAY_FACTORS.contains(key)));
+        Ok(Plan {
+            cells: crossed
+                .into_iter()
+                .map(|params| self.cell(params))
+                .collect::<Result<_, _>>()?,
+            replicates: self.replicates,
+            seed: self.seed,
+            factors: factors.map(str::to_owned).collect(),
+        })
+    }
+
+    fn cell(&self, params: EpidemicParams) -> Result<Cell, Problem> {
+        let (infected, amount) = (params.initial_infected(), params.amount());
+        if infected >= amount {
+            return Err(Problem::new(
+                &self.name,
+                format!(
+                    "with `initial_infected` {infected} and `amount` {amount}, nobody is left to infect"
+                ),
+                "Keep `initial_infected` below `amount`.",
+            ));
+        }
+        let spelled = |keys: &mut dyn Iterator<Item = &str>| {
+            let pairs = keys.filter_map(|key| Some(format!("{key}={}", params.get(key)?)));
+            pairs.collect::<Vec<_>>().join(" ")
+        };
+        let default = EpidemicParams::default();
+        let keys = EpidemicParams::settings()
+            .iter()
+            .map(|setting| setting.key());
+        Ok(Cell {
+            label: spelled(&mut self.axes.iter().map(|(key, _)| key.as_str())),
+            settings: spelled(&mut keys.filter(|key| params.get(key) != default.get(key))),
+            params,
+        })
+    }
+}
+
+impl Plan {
+    /// How many runs it has.
+    pub fn runs(&self) -> usize {
+        self.cells.len() * self.replicates as usize
+    }
+
+    /// The seed of one run. It does not depend on the other runs, so a sweep can grow, and it
+    /// differs between cells, so their runs are independent, as the report's tests assume.
+    pub fn seed_of(&self, cell: &Cell, replicate: u32) -> u64 {
+        digest::number(&[&"epidemic", &self.seed, &cell.settings, &replicate]) % SEED_LIMIT
+    }
+
+    /// The cell and the replicate, from 1, of a row.
+    fn run(&self, row: usize) -> (&Cell, u32) {
+        let replicates = self.replicates as usize;
+        (&self.cells[row / replicates], (row % replicates) as u32 + 1)
+    }
+
+    /// Makes the runs that `kept` lacks on the current thread pool, and returns the whole table.
+    /// `on_finished` sees each new row as soon as it is there; its first error stops the sweep.
+    pub fn complete(
+        &self,
+        mut kept: Rows,
+        on_finished: impl Fn(&[String]) -> Result<(), Problem> + Sync,
+    ) -> Result<Sheet, Problem> {
+        kept.resize(self.runs(), None);
+        let rows =
+            kept.into_par_iter()
+                .with_max_len(1)
+                .enumerate()
+                .map(|(place, kept)| match kept {
+                    Some(row) => Ok(row),
+                    None => {
+                        let row = row::make(self, place);
+                        on_finished(&row).map(|()| row)
+                    }
+                });
+        Ok(Sheet {
+            header: row::header(self),
+            rows: rows.collect::<Result<_, _>>()?,
+        })
+    }
+}
