@@ -2,6 +2,9 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
+pub mod explore;
+mod live;
+pub mod outbreak;
 pub mod replay;
 pub mod session;
 mod ui;

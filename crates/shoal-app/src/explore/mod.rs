@@ -1,0 +1,219 @@
+//! `shoal explore`: a flock to play with, and the way to pick a study's levels.
+
+mod controls;
+mod draft;
+mod inspector;
+mod sliders;
+mod tank;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::sync::PoisonError;
+
+use draft::Draft;
+pub use draft::MAX_BOIDS;
+use egui::{CentralPanel, Panel, Ui};
+use shoal_sim::{Flock, FlockParams, Metrics, TICKS_PER_SECOND};
+use shoal_study::Problem;
+use shoal_view::BoidShape;
+
+use crate::live::{self, Clock};
+use crate::window::{self, Flow, Frame, Program};
+
+const TICKS_BETWEEN_SAMPLES: u64 = 6;
+/// How far back the plots reach.
+const PLOT_SECONDS: f64 = 30.0;
+
+/// Runs until the window is closed, and returns the last settings as experiment TOML.
+pub fn run(params: FlockParams, seed: u64) -> Result<String, Problem> {
+    let options = window::Options {
+        title: "Shoal: explore".into(),
+        fullscreen: false,
+        font: None,
+    };
+    let explorer = window::run(Explorer::new(params, seed), options)?;
+    Ok(explorer
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .draft
+        .toml())
+}
+
+/// One panel's flock and its recent past.
+struct School {
+    flock: Flock,
+    /// Seconds, and the metrics then. Never empty.
+    history: VecDeque<(f64, Metrics)>,
+}
+
+impl School {
+    fn new(params: FlockParams, seed: u64) -> Self {
+        let flock = Flock::new(params, seed);
+        Self {
+            history: [(0.0, flock.metrics())].into(),
+            flock,
+        }
+    }
+
+    fn seconds(&self) -> f64 {
+        self.flock.tick() as f64 / f64::from(TICKS_PER_SECOND)
+    }
+
+    fn step(&mut self) {
+        self.flock.step();
+        if self.flock.tick().is_multiple_of(TICKS_BETWEEN_SAMPLES) {
+            let now = self.seconds();
+            self.history.push_back((now, self.flock.metrics()));
+            self.history.retain(|(then, _)| now - then <= PLOT_SECONDS);
+        }
+    }
+}
+
+/// What the user asked for that moves the flocks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Command {
+    Pause,
+    Step,
+    Restart,
+    Reseed,
+}
+
+struct Explorer {
+    draft: Draft,
+    seed: u64,
+    /// Never empty.
+    schools: Vec<School>,
+    clock: Clock,
+    command: Option<Command>,
+    shape: BoidShape,
+    pointer_is_predator: bool,
+    /// The panel under the pointer, and the point in its world.
+    pointer: Option<(usize, [f32; 2])>,
+    /// A panel, and the id of a boid in it.
+    selected: Option<(usize, u32)>,
+    /// What was last put on the clipboard.
+    copied: String,
+}
+
+impl Explorer {
+    fn new(params: FlockParams, seed: u64) -> Self {
+        Self {
+            schools: vec![School::new(params.clone(), seed)],
+            draft: Draft::new(params),
+            seed,
+            clock: Clock::default(),
+            command: None,
+            shape: BoidShape::Disc,
+            pointer_is_predator: false,
+            pointer: None,
+            selected: None,
+            copied: String::new(),
+        }
+    }
+
+    /// Brings the flocks into line with the draft: in mid-flight, unless that would not show.
+    fn follow_draft(&mut self, restart: bool) {
+        let panels = self.draft.panels();
+        let starts_alike = |(school, params): (&School, &FlockParams)| {
+            ["start", "start_spacing", "start_spread"]
+                .iter()
+                .all(|key| school.flock.params().get(key) == params.get(key))
+        };
+        if restart
+            || panels.len() != self.schools.len()
+            || !self.schools.iter().zip(&panels).all(starts_alike)
+        {
+            self.schools = panels
+                .into_iter()
+                .map(|params| School::new(params, self.seed))
+                .collect();
+            self.selected = None;
+        } else {
+            self.schools
+                .iter_mut()
+                .zip(panels)
+                .for_each(|(school, params)| school.flock.set_params(params));
+        }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let warnings = self
+            .schools
+            .iter()
+            .flat_map(|school| school.flock.params().warnings());
+        let mut warnings: Vec<String> = warnings.map(|warning| warning.to_string()).collect();
+        warnings.dedup();
+        warnings
+    }
+}
+
+impl Program for Explorer {
+    fn update(&mut self, frame: &Frame) -> Flow {
+        let command = self.command.take();
+        match command {
+            Some(Command::Pause) => self.clock.paused ^= true,
+            Some(Command::Step) => self.clock.paused = true,
+            Some(Command::Reseed) => self.seed = self.seed.wrapping_add(1),
+            Some(Command::Restart) | None => {}
+        }
+        self.follow_draft(matches!(command, Some(Command::Restart | Command::Reseed)));
+        for (panel, school) in self.schools.iter_mut().enumerate() {
+            let pointer = self
+                .pointer
+                .filter(|&(under, _)| self.pointer_is_predator && under == panel);
+            school.flock.hold_predator(pointer.map(|(_, point)| point));
+        }
+        let mut step = || self.schools.iter_mut().for_each(School::step);
+        if command == Some(Command::Step) {
+            step();
+        }
+        self.clock.advance(frame.elapsed, step);
+        Flow::quit_if(frame.close_requested)
+    }
+
+    fn ui(&mut self, ui: &mut Ui) {
+        // Through the context too, so that menus and tooltips match.
+        ui.ctx().all_styles_mut(live::compact);
+        live::compact(ui.style_mut());
+        Panel::left("settings")
+            .frame(live::bar())
+            .resizable(false)
+            .exact_size(372.0)
+            .show(ui, |ui| {
+                controls::copy_and_reset(ui, self);
+                sliders::show(ui, &mut self.draft);
+            });
+        Panel::top("toolbar")
+            .frame(live::bar())
+            .resizable(false)
+            .show(ui, |ui| controls::toolbar(ui, self));
+        Panel::bottom("plots")
+            .frame(live::bar())
+            .resizable(false)
+            .exact_size(168.0)
+            .show(ui, |ui| controls::plots(ui, &self.schools));
+        CentralPanel::no_frame().frame(live::bar()).show(ui, |ui| {
+            controls::status(ui, self);
+            tank::show(ui, self);
+        });
+    }
+
+    fn describe(&self) -> String {
+        let flock = &self.schools[0].flock;
+        let motion = if self.clock.paused {
+            format!("paused at {}", flock.tick())
+        } else {
+            "playing".into()
+        };
+        let selected = self
+            .selected
+            .map_or(String::new(), |(_, id)| format!(" selected={id}"));
+        format!(
+            "Explore {motion} panels={} boids={} seed={}{selected}",
+            self.schools.len(),
+            flock.params().amount(),
+            self.seed
+        )
+    }
+}

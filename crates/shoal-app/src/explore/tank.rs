@@ -1,0 +1,120 @@
+//! The flocks, and the pointer over them.
+
+use egui::{
+    Align2, Color32, CursorIcon, Pos2, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2,
+};
+use shoal_sim::Flock;
+use shoal_view::{PanelLayout, flock_sprites, layout};
+
+use super::{Explorer, inspector};
+use crate::live::TEXT_SIZE;
+use crate::ui::panels::{from_egui, to_egui};
+use crate::ui::theme;
+use crate::window::paint_sprites;
+
+/// A click this many points from a boid's body still takes it.
+const CLICK_REACH: f32 = 18.0;
+
+/// Ties a panel's label to its lines in the plots.
+pub(super) fn panel_colour(panel: usize) -> Color32 {
+    const COLOURS: [u32; 9] = [
+        0x56b4e9, 0xe69f00, 0x4cc9a0, 0xf0e442, 0xcc79a7, 0xe8ecf1, 0xff7a50, 0x8c9eff, 0xa6c84c,
+    ];
+    let [_, red, green, blue] = COLOURS[panel % COLOURS.len()].to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+/// Where one world lies on screen.
+pub(super) struct Map {
+    corner: Pos2,
+    pub(super) scale: f32,
+}
+
+impl Map {
+    fn new(layout: &PanelLayout, world: (f32, f32)) -> Self {
+        Self {
+            corner: to_egui(layout.world_rect(world)).min,
+            scale: layout.scale,
+        }
+    }
+
+    pub(super) fn on_screen(&self, [x, y]: [f32; 2]) -> Pos2 {
+        self.corner + vec2(x, y) * self.scale
+    }
+
+    fn in_world(&self, point: Pos2) -> [f32; 2] {
+        ((point - self.corner) / self.scale).into()
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
+    let area = ui.available_rect_before_wrap();
+    let flocks = || explorer.schools.iter().map(|school| &school.flock);
+    let worlds: Vec<(f32, f32)> = flocks()
+        .map(|flock| (flock.params().width(), flock.params().height()))
+        .collect();
+    let layouts = match worlds[..] {
+        [world] => vec![PanelLayout::filling(from_egui(area), world)],
+        _ => layout::panels(from_egui(area), &worlds),
+    };
+    let progress = explorer.clock.progress();
+    explorer.pointer = None;
+    for (panel, (flock, layout)) in flocks().zip(&layouts).enumerate() {
+        let (frame, map) = (to_egui(layout.frame), Map::new(layout, worlds[panel]));
+        ui.painter().rect(
+            frame,
+            0.0,
+            theme::PANEL,
+            Stroke::new(1.0, theme::EDGE),
+            StrokeKind::Outside,
+        );
+        let mut sprites = Vec::new();
+        flock_sprites(flock, progress, layout, explorer.shape, &mut sprites);
+        paint_sprites(ui.painter(), frame, sprites);
+        if let Some((factor, level)) = explorer
+            .draft
+            .factor()
+            .and_then(|key| Some((key, flock.params().get(key)?)))
+        {
+            let (label, font) = (to_egui(layout.label).center(), theme::strong(TEXT_SIZE));
+            ui.painter().text(
+                label,
+                Align2::CENTER_CENTER,
+                format!("{factor} {level}"),
+                font,
+                panel_colour(panel),
+            );
+        }
+
+        let response = ui.interact(frame, ui.id().with(panel), Sense::CLICK);
+        response.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Other, true, format!("Panel {}", panel + 1))
+        });
+        if let Some(pointer) = response.hover_pos() {
+            explorer.pointer = Some((panel, map.in_world(pointer)));
+            if explorer.pointer_is_predator {
+                ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+            }
+        }
+        if let Some(pointer) = response
+            .interact_pointer_pos()
+            .filter(|_| response.clicked())
+        {
+            explorer.selected = boid_at(flock, &map, pointer).map(|id| (panel, id));
+        }
+        if let Some((_, id)) = explorer.selected.filter(|&(owner, _)| owner == panel) {
+            inspector::show(&ui.painter_at(frame), flock, id, progress, &map);
+        }
+    }
+}
+
+fn boid_at(flock: &Flock, map: &Map, pointer: Pos2) -> Option<u32> {
+    let reach = CLICK_REACH + 0.5 * flock.params().boid_diameter() * map.scale;
+    let distances = flock
+        .boids()
+        .map(|boid| (map.on_screen(boid.position).distance(pointer), boid.id));
+    distances
+        .filter(|&(distance, _)| distance < reach)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, id)| id)
+}

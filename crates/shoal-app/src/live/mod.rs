@@ -1,0 +1,118 @@
+//! What the windows that run a model freely have in common: a clock, a denser look, and plots.
+
+mod clock;
+#[cfg(test)]
+pub(crate) mod testing;
+
+pub(crate) use clock::Clock;
+use egui::{Key, Response, RichText, TextStyle, Ui, vec2};
+use egui_plot::{GridInput, GridMark, Plot};
+
+use crate::ui::{pressed, theme};
+
+pub(crate) const TEXT_SIZE: f32 = 14.0;
+/// The points that a plot's `base_step_size` spans.
+const FINEST_GRID: f32 = 8.0;
+
+/// Smaller type and spacing than a participant's screens have.
+pub(crate) fn compact(style: &mut egui::Style) {
+    for text in [TextStyle::Body, TextStyle::Button] {
+        style.text_styles.insert(text, theme::regular(TEXT_SIZE));
+    }
+    style
+        .text_styles
+        .insert(TextStyle::Small, theme::regular(12.0));
+    let spacing = &mut style.spacing;
+    (spacing.item_spacing, spacing.button_padding) = (vec2(8.0, 6.0), vec2(10.0, 4.0));
+    (
+        spacing.icon_width,
+        spacing.icon_width_inner,
+        spacing.icon_spacing,
+    ) = (16.0, 10.0, 6.0);
+    spacing.interact_size.y = 24.0;
+    // Any rounder, and a small checkbox looks like a radio button.
+    let widgets = &mut style.visuals.widgets;
+    for state in [
+        &mut widgets.noninteractive,
+        &mut widgets.inactive,
+        &mut widgets.hovered,
+        &mut widgets.active,
+        &mut widgets.open,
+    ] {
+        state.corner_radius = 4.into();
+    }
+}
+
+/// The frame of a bar at the window's edge.
+pub(crate) fn bar() -> egui::Frame {
+    egui::Frame::new()
+        .fill(theme::BACKGROUND)
+        .inner_margin(egui::Margin::symmetric(12, 8))
+}
+
+/// Whether a control was clicked, or its key pressed while no field has the keyboard.
+pub(crate) fn used(ui: &Ui, control: Response, key: Key) -> bool {
+    let by_key = pressed(ui, key)
+        && ui.input(|input| input.modifiers.is_none())
+        && ui.memory(|memory| memory.focused().is_none());
+    control
+        .on_hover_text(format!("Key: {}", key.name()))
+        .clicked()
+        || by_key
+}
+
+/// A button that keeps its width as its word changes.
+pub(crate) fn pause_button(ui: &mut Ui, paused: bool) -> bool {
+    let button =
+        ui.add(egui::Button::new(if paused { "Play" } else { "Pause" }).min_size(vec2(64.0, 0.0)));
+    used(ui, button, Key::Space)
+}
+
+pub(crate) fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).font(theme::strong(TEXT_SIZE)));
+}
+
+/// A plot over seconds that the user cannot move, under its title.
+pub(crate) fn plot<'a>(ui: &mut Ui, id: &str, title: &str) -> Plot<'a> {
+    heading(ui, title);
+    Plot::new(id)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .grid_spacing(FINEST_GRID..=5.0 * FINEST_GRID)
+        .grid_color(theme::EDGE)
+        .y_axis_min_width(30.0)
+        .x_grid_spacer(|input| round_marks(&input, 100.0))
+        .y_grid_spacer(|input| round_marks(&input, 32.0))
+        .x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value)))
+        .y_axis_formatter(|mark, _| tidy(mark.value).to_string())
+}
+
+/// Marks at 1, 2 or 5 times a power of ten, at least `points` apart. egui's own go by tens, which
+/// leaves a small plot with one label.
+fn round_marks(input: &GridInput, points: f64) -> Vec<GridMark> {
+    let least = input.base_step_size * points / f64::from(FINEST_GRID);
+    let power = 10_f64.powf(least.log10().floor());
+    let step_size = power
+        * [1.0, 2.0, 5.0]
+            .into_iter()
+            .find(|times| times * power >= least)
+            .unwrap_or(10.0);
+    let (first, last) = (
+        (input.bounds.0 / step_size).ceil() as i64,
+        (input.bounds.1 / step_size).floor() as i64,
+    );
+    (first..=last)
+        .take(100)
+        .map(|mark| GridMark {
+            value: mark as f64 * step_size,
+            step_size,
+        })
+        .collect()
+}
+
+fn tidy(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}

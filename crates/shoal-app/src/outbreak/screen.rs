@@ -1,0 +1,256 @@
+//! The crowd, its key and its curve. Each state has a shape of its own, so colour is never needed.
+
+use egui::{
+    Align, CentralPanel, ComboBox, Key, Layout, Panel, Sense, Stroke, StrokeKind, Ui, vec2,
+};
+use egui_plot::{Corner, Legend, Line, LineStyle};
+use shoal_sim::{Census, Health};
+use shoal_view::{Colour, PanelLayout, Sprite, palette};
+
+use super::{Command, Run, Watcher};
+use crate::live::{self, used};
+use crate::ui::panels::{from_egui, to_egui};
+use crate::ui::theme;
+use crate::window::paint_sprites;
+
+/// A body's radius in the world. The model itself has points.
+const RADIUS: f32 = 5.5;
+const SPEEDS: [(u32, Key); 3] = [(1, Key::Num1), (4, Key::Num2), (16, Key::Num3)];
+
+fn look(health: Health) -> (u32, Colour) {
+    match health {
+        Health::Infected => (Sprite::CROSS, palette::PREDATOR),
+        Health::Quarantined => (Sprite::BOX, palette::WARNING),
+        Health::Recovered => (Sprite::RING, palette::SUCCESS),
+        _ => (Sprite::DISC, palette::ACCENT),
+    }
+}
+
+/// A boid, and its mask as a white dot in front.
+fn sprites(
+    health: Health,
+    wears_mask: bool,
+    [x, y]: [f32; 2],
+    heading: [f32; 2],
+    radius: f32,
+) -> impl Iterator<Item = Sprite> {
+    let (shape, colour) = look(health);
+    let body = Sprite {
+        position: [x, y],
+        heading: [1.0, 0.0],
+        radius,
+        shape,
+        colour: colour.0,
+    };
+    let position = [x + radius * heading[0], y + radius * heading[1]];
+    let mask = Sprite {
+        position,
+        radius: 0.55 * radius,
+        shape: Sprite::DISC,
+        colour: palette::TEXT.0,
+        ..body
+    };
+    [body].into_iter().chain(wears_mask.then_some(mask))
+}
+
+pub(super) fn show(ui: &mut Ui, watcher: &mut Watcher) {
+    ui.ctx().all_styles_mut(live::compact);
+    live::compact(ui.style_mut());
+    Panel::top("toolbar")
+        .frame(live::bar())
+        .resizable(false)
+        .show(ui, |ui| ui.horizontal(|ui| toolbar(ui, watcher)));
+    Panel::right("curve")
+        .frame(live::bar())
+        .resizable(false)
+        .exact_size(340.0)
+        .show(ui, |ui| {
+            key(ui, &watcher.run);
+            ui.add_space(10.0);
+            curve(ui, &watcher.run);
+        });
+    let has_ended = watcher.run.epidemic.outcome().is_some();
+    let progress = if has_ended {
+        1.0
+    } else {
+        watcher.clock.progress()
+    };
+    CentralPanel::no_frame()
+        .frame(live::bar())
+        .show(ui, |ui| crowd(ui, &watcher.run, progress));
+}
+
+fn toolbar(ui: &mut Ui, watcher: &mut Watcher) {
+    let (
+        plan,
+        Run {
+            cell, replicate, ..
+        },
+    ) = (&watcher.plan, &watcher.run);
+    if live::pause_button(ui, watcher.clock.paused) {
+        watcher.command = Some(Command::Pause);
+    }
+    for (label, key, replicate) in [
+        ("Again", Key::A, *replicate),
+        ("Next replicate", Key::N, replicate % plan.replicates + 1),
+    ] {
+        let button = ui.button(label);
+        if used(ui, button, key) {
+            watcher.command = Some(Command::Start {
+                cell: *cell,
+                replicate,
+            });
+        }
+    }
+    ui.separator();
+    for (speed, key) in SPEEDS {
+        let choice = ui.radio(watcher.speed == speed, format!("{speed}×"));
+        if used(ui, choice, key) {
+            watcher.speed = speed;
+        }
+    }
+    if plan.cells.len() > 1 {
+        ui.separator();
+        ComboBox::from_id_salt("cell")
+            .selected_text(&plan.cells[*cell].label)
+            .height(480.0)
+            .show_ui(ui, |ui| {
+                for (place, other) in plan.cells.iter().enumerate() {
+                    if ui.selectable_label(place == *cell, &other.label).clicked() {
+                        watcher.command = Some(Command::Start {
+                            cell: place,
+                            replicate: 1,
+                        });
+                    }
+                }
+            });
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.weak(format!("replicate {replicate} of {}", plan.replicates))
+    });
+}
+
+fn key(ui: &mut Ui, run: &Run) {
+    let text = run
+        .verdict()
+        .unwrap_or_else(|| format!("{:.1} s", run.seconds()));
+    ui.label(egui::RichText::new(text).font(theme::strong(theme::HEADING_SIZE)));
+    let (census, params) = (run.epidemic.census(), run.epidemic.params());
+    let is_on = |key| params.get(key) == Some(shoal_sim::Value::Flag(true));
+    let masks = (0..params.amount() as u32)
+        .filter(|&id| run.epidemic.wears_mask(id))
+        .count();
+    for (is_shown, health, wears_mask, text) in [
+        (
+            true,
+            Health::Healthy,
+            false,
+            format!("{} healthy", census.healthy),
+        ),
+        (
+            true,
+            Health::Infected,
+            false,
+            format!("{} infected", census.infected),
+        ),
+        (
+            is_on("quarantine"),
+            Health::Quarantined,
+            false,
+            format!("{} in quarantine", census.quarantined),
+        ),
+        (
+            is_on("recovery"),
+            Health::Recovered,
+            false,
+            format!("{} recovered", census.recovered),
+        ),
+        (
+            masks > 0,
+            Health::Healthy,
+            true,
+            format!("{masks} wear a mask"),
+        ),
+    ] {
+        if is_shown {
+            ui.horizontal(|ui| {
+                let (symbol, _) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::hover());
+                paint_sprites(
+                    ui.painter(),
+                    symbol,
+                    sprites(health, wears_mask, symbol.center().into(), [1.0, 0.0], 6.5).collect(),
+                );
+                ui.label(text);
+            });
+        }
+    }
+}
+
+fn curve(ui: &mut Ui, run: &Run) {
+    let line = |name, colour, count: fn(&Census) -> usize| {
+        let points: Vec<[f64; 2]> = run
+            .curve
+            .iter()
+            .map(|(at, census)| [*at, count(census) as f64])
+            .collect();
+        Line::new(name, points)
+            .color(theme::colour(colour))
+            .width(2.0)
+    };
+    let census = run.epidemic.census();
+    let plot = live::plot(ui, "curve", "Boids ever infected")
+        .include_x(0.0)
+        .include_x(20.0)
+        .include_y(0.0);
+    let mut plot = plot
+        .include_y(run.epidemic.params().amount() as f64)
+        .set_margin_fraction(vec2(0.02, 0.03));
+    let lines_differ = census.infected < census.ever_infected();
+    if lines_differ {
+        plot = plot.legend(Legend::default().position(Corner::LeftTop));
+    }
+    plot.show(ui, |plot| {
+        plot.line(line(
+            "ever infected",
+            palette::PREDATOR,
+            Census::ever_infected,
+        ));
+        if lines_differ {
+            plot.line(
+                line("infectious now (dashed)", palette::TEXT, |census| {
+                    census.infected
+                })
+                .style(LineStyle::dashed_dense()),
+            );
+        }
+    });
+}
+
+fn crowd(ui: &Ui, run: &Run, progress: f32) {
+    let epidemic = &run.epidemic;
+    let world = (epidemic.params().width(), epidemic.params().height());
+    let layout = PanelLayout::filling(from_egui(ui.available_rect_before_wrap()), world);
+    let (frame, scale) = (to_egui(layout.frame), layout.scale);
+    ui.painter().rect(
+        frame,
+        0.0,
+        theme::PANEL,
+        Stroke::new(1.0, theme::EDGE),
+        StrokeKind::Outside,
+    );
+    let boids = epidemic.boids_between(progress).filter_map(|boid| {
+        let position = frame.min + scale * egui::Vec2::from(boid.position);
+        let radius = (RADIUS * scale).clamp(2.0, 9.0);
+        Some(sprites(
+            epidemic.health(boid.id)?,
+            epidemic.wears_mask(boid.id),
+            position.into(),
+            boid.heading,
+            radius,
+        ))
+    });
+    let mut sprites: Vec<Sprite> = boids.flatten().collect();
+    // The boids come in a changing order, in which overlapping ones would flicker.
+    sprites.sort_unstable_by_key(|sprite| (sprite.colour == palette::TEXT.0, sprite.shape));
+    paint_sprites(ui.painter(), frame, sprites);
+}
