@@ -10,6 +10,7 @@ mod epidemic;
 mod explore;
 mod export;
 mod init;
+mod model_args;
 mod pilot;
 mod power;
 mod render;

@@ -1,0 +1,126 @@
+//! The arguments that the commands which run a model have in common.
+
+use std::fmt::Write;
+use std::str::FromStr;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shoal_sim::{FlockParams, ParamError, Setting, Value};
+use shoal_study::Problem;
+use shoal_study::problem::suggest;
+
+use crate::console::{self, Failure, Outcome};
+
+/// One `--set KEY=VALUE`.
+#[derive(Clone)]
+pub(crate) struct Assignment {
+    pub(crate) key: String,
+    value: Value,
+}
+
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (key, value) = text
+            .split_once('=')
+            .ok_or("write KEY=VALUE, as in separation=60")?;
+        Ok(Self {
+            key: key.trim().to_owned(),
+            value: Value::parse(value.trim().trim_matches('"')),
+        })
+    }
+}
+
+/// Hands each assignment to `set`, and words its refusal. `known` is the model's settings.
+pub(crate) fn assign(
+    assignments: &[Assignment],
+    known: &[Setting],
+    mut set: impl FnMut(&str, &Value) -> Result<(), ParamError>,
+) -> Outcome {
+    assignments
+        .iter()
+        .try_for_each(|Assignment { key, value }| {
+            set(key, value).map_err(|error| {
+                let next_step = match error {
+                    ParamError::UnknownKey(_) => suggest(key, known.iter().map(Setting::key)),
+                    _ if value.to_string().contains(',') => {
+                        "Give one value, with a point for decimals.".into()
+                    }
+                    _ => "Use a value that it allows.".into(),
+                };
+                Failure::Usage(Problem::new(
+                    format!("--set {key}={value}"),
+                    error.to_string(),
+                    next_step,
+                ))
+            })
+        })
+}
+
+/// `params` with the assignments made.
+pub(crate) fn flock_with(
+    mut params: FlockParams,
+    assignments: &[Assignment],
+) -> Result<FlockParams, Failure> {
+    assign(assignments, FlockParams::settings(), |key, value| {
+        params.set(key, value)
+    })?;
+    Ok(params)
+}
+
+/// Prints each setting with its default, range and meaning.
+pub(crate) fn list_settings(
+    settings: &[Setting],
+    default: impl Fn(&str) -> Option<Value>,
+) -> Outcome {
+    let mut text = String::new();
+    for (setting, default) in settings
+        .iter()
+        .filter_map(|setting| Some((setting, default(setting.key())?)))
+    {
+        let _ = writeln!(
+            text,
+            "{} = {default}  ({})\n    {}",
+            setting.key(),
+            setting.kind(),
+            setting.help()
+        );
+    }
+    console::print(&text)
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Threads {
+    /// Threads to use; the result is the same for any number [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    /// Runs `work` in a pool of that many threads.
+    pub(crate) fn install<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Problem> + Send,
+    ) -> Result<T, Problem> {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build()
+            .map_err(|error| {
+                Problem::new(
+                    "--threads",
+                    format!("cannot start them: {error}"),
+                    "Use fewer.",
+                )
+            })?
+            .install(work)
+    }
+}
+
+/// A bar on standard error, when that is a terminal. It goes when dropped.
+pub(crate) fn progress(length: u64, what: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left");
+    ProgressBar::new(length)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(what)
+        .with_finish(ProgressFinish::AndClear)
+}

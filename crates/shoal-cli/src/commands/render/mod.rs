@@ -1,0 +1,278 @@
+//! `shoal render`.
+
+mod mp4;
+
+use std::path::{Path, PathBuf};
+
+use shoal_sim::FlockParams;
+use shoal_study::experiment::{Experiment, Shape};
+use shoal_study::{Problem, files};
+use shoal_view::render::{Canvas, Gif, Picture, Theme};
+use shoal_view::{BoidShape, Stage};
+
+use super::model_args::{self, Assignment};
+use crate::console::{self, Failure, Outcome};
+
+/// The tick from which one flock is shown, as in a trial.
+const SETTLED_TICK: u64 = 480;
+const MAX_SECONDS: f64 = 600.0;
+const SIDES: std::ops::RangeInclusive<i64> = 160..=8192;
+
+/// Draw a trial or one flock as a PNG, GIF or MP4, with no window
+///
+/// With --set alone it draws one flock. Otherwise it draws a trial of the experiment, with its
+/// panels in the file's order.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  shoal render --trial 2 --at 6 --values --paper -o figure.png
+  shoal render my-study --trial 5 --seconds 15 -o trial.mp4
+  shoal render --set amount=200 --shape fish --width 640 -o school.gif")]
+pub(crate) struct Args {
+    /// The experiment file [default: ./experiment.toml, else the built-in study]
+    experiment: Option<PathBuf>,
+    /// Which trial, counted from 1 in the file's order [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    trial: Option<u32>,
+    /// Change a flock setting, in every panel; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Assignment>,
+    /// A .png, .gif or .mp4 file; the last needs ffmpeg [default: trial-N.png or flock.png]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The stimulus seed [default: the study's, or 1 for one flock]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Seconds after the trial's onset at which the picture is taken, or the clip starts
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
+    at: f64,
+    /// The length of a clip
+    #[arg(long, default_value_t = 10.0, value_parser = seconds)]
+    seconds: f64,
+    /// Frames a second [default: 25 for GIF, 60 for MP4]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=240))]
+    fps: Option<u32>,
+    /// In pixels [default: 960 for GIF, else 1920]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(SIDES))]
+    width: Option<u16>,
+    /// In pixels [default: what the panels need]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(SIDES))]
+    height: Option<u16>,
+    /// How boids are drawn [default: as in the study]
+    #[arg(long, value_parser = ["disc", "fish"])]
+    shape: Option<String>,
+    /// Label each panel with its value, which participants never see
+    #[arg(long)]
+    values: bool,
+    /// Dark on white, for print
+    #[arg(long)]
+    paper: bool,
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    seconds.ok_or(format!("give a number from 0 to {MAX_SECONDS}"))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Png,
+    Gif,
+    Mp4,
+}
+
+/// What is drawn.
+struct Subject {
+    panels: Vec<FlockParams>,
+    labels: Vec<String>,
+    seed: u64,
+    start_tick: u64,
+    shape: Shape,
+    /// For the closing message.
+    description: String,
+    inputs: Vec<PathBuf>,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let is_one_flock = !args.set.is_empty() && args.trial.is_none() && args.experiment.is_none();
+    let (subject, default_name) = match args.trial.unwrap_or(1) {
+        _ if is_one_flock => (one_flock(&args)?, "flock.png".into()),
+        number => (
+            trial(&args, number as usize)?,
+            format!("trial-{number}.png"),
+        ),
+    };
+    let path = args.output.clone().unwrap_or(default_name.into());
+    let kind = kind_of(&path)?;
+    let fps = args.fps.unwrap_or(if kind == Kind::Gif { 25 } else { 60 });
+    if kind == Kind::Gif && fps > Gif::MAX_FRAMES_PER_SECOND {
+        let cause = format!(
+            "a GIF plays at most {} frames a second",
+            Gif::MAX_FRAMES_PER_SECOND
+        );
+        return Err(Failure::Usage(Problem::new(
+            "--fps",
+            cause,
+            "Use fewer, or write an .mp4 file.",
+        )));
+    }
+    files::check_output(&path, &subject.inputs)?;
+
+    let is_fish = args
+        .shape
+        .as_ref()
+        .map_or(subject.shape == Shape::Fish, |shape| shape == "fish");
+    let picture = Picture {
+        width: args
+            .width
+            .unwrap_or(if kind == Kind::Gif { 960 } else { 1920 }),
+        height: args.height,
+        labels: subject.labels,
+        shape: if is_fish {
+            BoidShape::Fish
+        } else {
+            BoidShape::Disc
+        },
+        theme: if args.paper {
+            Theme::PAPER
+        } else {
+            Theme::SCREEN
+        },
+    };
+    let mut stage = Stage::new(
+        subject.panels,
+        args.seed.unwrap_or(subject.seed),
+        subject.start_tick,
+    );
+    let size = (picture.width, picture.arrange(&stage.worlds()).0);
+    let mut draw = |frame: u64| {
+        stage.advance_to(args.at + frame as f64 / f64::from(fps));
+        picture.draw(&stage)
+    };
+    let count = ((args.seconds * f64::from(fps)).round() as u64).max(1);
+    let unwritable = |error| Problem::io(&path, "write the file", &error);
+    let frames = |draw| {
+        model_args::progress(count, "frames")
+            .wrap_iter(0..count)
+            .map(draw)
+    };
+    let bytes = match kind {
+        Kind::Png => draw(0).png().map_err(unwritable)?,
+        Kind::Gif => gif(size, picture.theme, fps, frames(draw)).map_err(unwritable)?,
+        Kind::Mp4 => mp4::encode(size, fps, frames(draw))?,
+    };
+    files::write_output(&path, &bytes, &subject.inputs)?;
+    console::note(format!(
+        "Wrote {} ({} x {}): {}.",
+        path.display(),
+        size.0,
+        size.1,
+        subject.description
+    ));
+    Ok(())
+}
+
+fn kind_of(path: &Path) -> Result<Kind, Failure> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("png") => Ok(Kind::Png),
+        Some("gif") => Ok(Kind::Gif),
+        Some("mp4") => Ok(Kind::Mp4),
+        _ => Err(Failure::Usage(Problem::new(
+            path.display(),
+            "the name does not say what kind of file to write",
+            "End it in .png, .gif or .mp4.",
+        ))),
+    }
+}
+
+fn gif(
+    size: (u16, u16),
+    theme: Theme,
+    fps: u32,
+    mut frames: impl Iterator<Item = Canvas>,
+) -> std::io::Result<Vec<u8>> {
+    let mut clip = Gif::new(size, theme, fps)?;
+    frames.try_for_each(|frame| clip.push(&frame))?;
+    clip.finish()
+}
+
+fn one_flock(args: &Args) -> Result<Subject, Failure> {
+    let params = model_args::flock_with(FlockParams::default(), &args.set)?;
+    params.warnings().iter().for_each(console::warn);
+    let changes: Vec<String> = params
+        .changes()
+        .iter()
+        .map(|(key, value)| format!("{key} {value}"))
+        .collect();
+    Ok(Subject {
+        labels: args
+            .values
+            .then(|| changes.join(", "))
+            .into_iter()
+            .collect(),
+        panels: vec![params],
+        seed: 1,
+        start_tick: SETTLED_TICK,
+        shape: Shape::Disc,
+        description: "one flock".into(),
+        inputs: Vec::new(),
+    })
+}
+
+fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
+    let experiment = Experiment::find(args.experiment.as_deref())?;
+    let (trials, name) = (experiment.trials(), experiment.name());
+    let found = trials.get(number - 1).and_then(|trial| {
+        Some((
+            trial,
+            &experiment
+                .blocks
+                .iter()
+                .find(|block| block.id == trial.block)?
+                .factor,
+        ))
+    });
+    let Some((trial, factor)) = found else {
+        let next_step = format!("Give a number from 1 to {}.", trials.len());
+        return Err(Failure::Usage(Problem::new(
+            "--trial",
+            format!("{name} has no trial {number}"),
+            next_step,
+        )));
+    };
+    if args.set.iter().any(|assignment| assignment.key == *factor) {
+        return Err(Failure::Usage(Problem::new(
+            format!("--set {factor}"),
+            format!("trial {number} varies `{factor}`, so its panels would all be the same"),
+            "Give --set alone to draw one flock.",
+        )));
+    }
+    let labels = (1..).zip(&trial.panels).map(|(place, panel)| {
+        if args.values {
+            format!("{factor} {}", panel.level)
+        } else {
+            format!("{place}")
+        }
+    });
+    let condition = if trial.condition.is_empty() {
+        String::new()
+    } else {
+        format!(" at {}", trial.condition)
+    };
+    let panels = trial
+        .panels
+        .iter()
+        .map(|panel| model_args::flock_with(panel.params.clone(), &args.set));
+    Ok(Subject {
+        panels: panels.collect::<Result<_, _>>()?,
+        labels: labels.collect(),
+        seed: experiment.study.seed,
+        start_tick: experiment.display.start_tick,
+        shape: experiment.display.shape,
+        description: format!("trial {number} of {name}, which varies {factor}{condition}"),
+        inputs: experiment.path.iter().cloned().collect(),
+    })
+}
