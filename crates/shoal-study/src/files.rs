@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::Problem;
 
@@ -51,19 +51,20 @@ pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<(), Problem> {
     Ok(())
 }
 
-/// An absolute path with links followed as far as it exists.
+/// An absolute path with `..` and links followed, whether or not it exists yet.
 pub fn resolve(path: &Path) -> PathBuf {
-    let absolute = absolute(path);
-    absolute
-        .ancestors()
-        .find_map(|known| {
-            let (real, rest) = (
-                known.canonicalize().ok()?,
-                absolute.strip_prefix(known).ok()?,
-            );
-            Some(real.components().chain(rest.components()).collect())
-        })
-        .unwrap_or(absolute)
+    let mut resolved = PathBuf::new();
+    for component in absolute(path).components() {
+        match component {
+            Component::ParentDir => drop(resolved.pop()),
+            Component::Normal(name) => {
+                resolved.push(name);
+                resolved = resolved.canonicalize().unwrap_or(resolved);
+            }
+            root => resolved.push(root),
+        }
+    }
+    resolved
 }
 
 /// After a crash, `path` holds either its old content or all of `bytes`.

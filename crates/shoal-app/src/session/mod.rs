@@ -16,7 +16,7 @@ use desk::{Desk, Request};
 pub(crate) use screens::trial::TrialView;
 use shoal_study::Problem;
 use shoal_study::lab::{BackupState, Lab};
-use shoal_study::session::{Cover, DrawnSize, Event, Screen};
+use shoal_study::session::{Cover, DrawnSize, Event, Screen, Session};
 use shoal_study::store::Mode;
 use stimulus::Stimulus;
 
@@ -96,7 +96,7 @@ impl Station {
 
     /// Closing the window during a session first asks the participant. A held vote keeps it open.
     fn close(&mut self) -> Flow {
-        let asks = |session: &shoal_study::session::Session| {
+        let asks = |session: &Session| {
             !matches!(session.screen(), Screen::Farewell(_))
                 && !matches!(session.cover(), Some(Cover::Leaving { .. }))
         };

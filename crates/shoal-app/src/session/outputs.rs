@@ -56,7 +56,12 @@ fn export(folders: &[PathBuf], stem: &Path) -> Result<String, Problem> {
 }
 
 fn report(folders: &[PathBuf], path: &Path) -> Result<String, Problem> {
-    let _ = folders;
+    let analysis = shoal_report::analyse(folders, &shoal_report::Options::default())?;
+    write_output(
+        path,
+        shoal_report::render(&analysis, shoal_report::Format::Html).as_bytes(),
+        &[],
+    )?;
     let opening = if open::that_detached(path).is_ok() {
         "It is opening in your browser."
     } else {

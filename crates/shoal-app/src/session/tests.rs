@@ -1,1 +1,328 @@
-//! The screens, driven by their labels.
+//! The screens with a hand-fed clock and no window, worked by their labels.
+
+use std::time::Duration;
+
+use egui::{Key, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use shoal_study::experiment::templates::TEMPLATES;
+use shoal_study::experiment::{Experiment, Word};
+use shoal_study::pilot::{Taste, Voter};
+use shoal_study::results::Results;
+use shoal_study::session::Ending;
+use tempfile::TempDir;
+
+use super::*;
+use crate::ui::theme;
+
+const SMALLEST: egui::Rect = egui::Rect {
+    min: egui::Pos2::ZERO,
+    max: egui::pos2(1280.0, 720.0),
+};
+
+struct Bench {
+    harness: Harness<'static, Station>,
+    folder: TempDir,
+}
+
+impl Bench {
+    fn new(template: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        TEMPLATES
+            .iter()
+            .find(|found| found.name == template)
+            .unwrap()
+            .write(folder.path())
+            .unwrap();
+        Self::open(folder)
+    }
+
+    fn open(folder: TempDir) -> Self {
+        let lab = Lab::open(
+            Experiment::load(folder.path()).unwrap(),
+            &folder.path().join("data"),
+            Mode::Real,
+        )
+        .unwrap();
+        let mut themed = false;
+        let draw = move |ui: &mut egui::Ui, station: &mut Station| {
+            if std::mem::replace(&mut themed, true) {
+                station.ui(&mut ui.new_child(egui::UiBuilder::new().max_rect(SMALLEST)));
+            } else {
+                theme::install(ui.ctx(), None);
+            }
+        };
+        let harness = Harness::builder()
+            .with_size(vec2(1280.0, 720.0))
+            .build_ui_state(draw, Station::new(lab, Options::default()));
+        let mut bench = Self { harness, folder };
+        bench.settle();
+        bench
+    }
+
+    fn frame(&mut self, elapsed: Duration) {
+        self.harness.state_mut().update(&Frame {
+            elapsed,
+            ..Frame::default()
+        });
+        self.harness.step();
+    }
+
+    /// Lets input arrive, and the next screen's guard lapse.
+    fn settle(&mut self) {
+        self.harness.step();
+        (0..3).for_each(|_| self.frame(Duration::from_millis(250)));
+    }
+
+    fn click(&mut self, label: &str) {
+        self.harness.get_by_label_contains(label).click();
+        self.settle();
+    }
+
+    fn keys(&mut self, keys: &[Key]) {
+        for &key in keys {
+            self.harness.key_press(key);
+            self.settle();
+        }
+    }
+
+    fn lab(&mut self) -> &mut Lab {
+        &mut self.harness.state_mut().lab
+    }
+
+    fn screen(&mut self) -> Option<Screen> {
+        self.lab().session().map(Session::screen)
+    }
+
+    /// One move of the simulated participant, drawn.
+    fn step(&mut self) {
+        let lab = self.lab();
+        match Voter::new(Taste::Uniform, 1).next_move(lab.session().unwrap()) {
+            shoal_study::pilot::Move::Wait(_) => {}
+            next => next.make_unseen(lab),
+        }
+        self.frame(Duration::from_secs(1));
+        self.harness.step();
+    }
+
+    fn go_to(&mut self, screen: Screen) {
+        while self.screen() != Some(screen) {
+            self.step();
+        }
+    }
+
+    fn results(&self) -> Results {
+        Results::open(&[self.folder.path().join("data")]).unwrap()
+    }
+
+    /// Every text on screen, with where it is.
+    fn texts(&self) -> Vec<(String, egui::Rect)> {
+        let shapes =
+            self.harness
+                .output()
+                .shapes
+                .iter()
+                .filter_map(|clipped| match &clipped.shape {
+                    egui::Shape::Text(text) if !text.galley.is_empty() => {
+                        Some((text.galley.text().to_owned(), text.visual_bounding_rect()))
+                    }
+                    _ => None,
+                });
+        shapes.collect()
+    }
+}
+
+#[test]
+fn consent_and_questions_work_by_mouse() {
+    let mut bench = Bench::new("thesis");
+    bench.click("Start session");
+    bench.click("Continue");
+    for statement in [
+        "18 or over",
+        "take part voluntarily",
+        "leave at any time without giving",
+    ] {
+        assert!(
+            bench
+                .harness
+                .get_by_label("I agree to take part")
+                .accesskit_node()
+                .is_disabled()
+        );
+        bench.click(statement);
+    }
+    for label in [
+        "I agree",
+        "25–34",
+        "Woman",
+        "Woman",
+        "Never",
+        "Most days",
+        "Continue",
+    ] {
+        bench.click(label);
+    }
+    let answers = [
+        ("age_band", "25–34"),
+        ("games", "Most days"),
+        ("gender", ""),
+    ]
+    .map(|(id, answer)| (id.into(), answer.into()));
+    assert_eq!(
+        bench.results().sessions()[0].background(),
+        Some(&answers.into())
+    );
+}
+
+#[test]
+fn the_keyboard_alone_declines_answers_and_erases() {
+    use Key::{Enter, Escape, Num1, Num2, Num3, Space, Tab};
+    let mut bench = Bench::new("audience");
+    bench.keys(&[Enter, Enter, Enter]);
+    assert_eq!(
+        bench.screen(),
+        Some(Screen::Consent),
+        "Enter does not agree for anyone"
+    );
+    bench.keys(&[Tab, Tab, Tab, Tab, Enter]);
+    assert_eq!(
+        bench.screen(),
+        Some(Screen::Farewell(Ending::NothingStored))
+    );
+
+    bench.keys(&[
+        Enter, Enter, Enter, Num1, Num2, Num3, Enter, Tab, Tab, Space, Tab, Tab, Tab, Enter,
+    ]);
+    assert_eq!(
+        bench.results().sessions()[0].background().unwrap()["games"],
+        "Weekly or more"
+    );
+    bench.keys(&[Escape, Tab, Tab, Tab, Enter]);
+    assert_eq!(bench.screen(), Some(Screen::Farewell(Ending::Erased)));
+    assert!(bench.results().sessions().is_empty());
+}
+
+#[test]
+fn in_swedish_no_english_shows_and_at_720p_nothing_is_cut_off_or_overlaps() {
+    for template in ["swedish", "thesis", "mixed"] {
+        let mut bench = Bench::new(template);
+        bench.click("Start session");
+        while bench.screen().is_some() {
+            let texts = bench.texts();
+            for (index, (text, rect)) in texts.iter().enumerate() {
+                assert!(SMALLEST.contains_rect(*rect), "{text} at {rect}");
+                assert!(
+                    texts[..index]
+                        .iter()
+                        .all(|(_, other)| !other.intersects(*rect)),
+                    "{text} overlaps"
+                );
+                let is_english = Word::ALL.iter().any(|word| {
+                    text.contains(word.default_text().split('{').next().unwrap())
+                        && !word.default_text().starts_with('{')
+                });
+                assert!(template != "swedish" || !is_english, "{text}");
+            }
+            bench.step();
+        }
+    }
+}
+
+#[test]
+fn panels_carry_only_their_numbers_and_the_debrief_shows_the_id() {
+    let mut bench = Bench::new("thesis");
+    bench.click("Start session");
+    bench.go_to(Screen::Trial);
+    let texts: Vec<_> = bench.texts().into_iter().map(|(text, _)| text).collect();
+    assert_eq!(
+        texts[..8],
+        [
+            "Practice",
+            "Leave the study (Esc)",
+            "Which school moves most like real fish?",
+            "1",
+            "2",
+            "3",
+            "4",
+            "5"
+        ]
+    );
+    assert_eq!(texts[8..], ["Keep watching. You can answer in 15 s."]);
+    bench.go_to(Screen::Farewell(Ending::Finished));
+    bench.harness.get_by_label("Your participant id is P001");
+    bench.click("Finish");
+    assert_eq!(bench.harness.state().desk.id, "P002");
+}
+
+#[test]
+fn flocks_move_alike_at_30_60_and_144_hz() {
+    let states = [30, 60, 144].map(|hertz| {
+        let mut bench = Bench::new("ratings");
+        bench.click("Start session");
+        bench.go_to(Screen::Trial);
+        let station = bench.harness.state_mut();
+        for _ in 0..2 * hertz {
+            station.update(&Frame {
+                elapsed: Duration::from_secs(1) / hertz,
+                ..Frame::default()
+            });
+        }
+        let seen = station.stimulus.seen(None).unwrap();
+        (seen.end_tick, seen.state_hash)
+    });
+    assert_eq!(states, [(480 + 120, states[0].1); 3]);
+}
+
+#[test]
+fn the_start_screen_resumes_abandons_and_exports() {
+    let mut bench = Bench::new("ratings");
+    for _ in 0..2 {
+        bench.click("Start session");
+        bench.go_to(Screen::Notice(shoal_study::session::Notice::Begin));
+        let Bench { harness, folder } = bench;
+        drop(harness);
+        bench = Bench::open(folder);
+    }
+    bench
+        .harness
+        .get_all_by_label("Mark as abandoned")
+        .next()
+        .unwrap()
+        .click();
+    bench.settle();
+    bench.click("Yes, mark as abandoned");
+    bench.click("Export votes");
+    while bench.harness.state().desk.job.is_some() {
+        bench.settle();
+    }
+    bench.harness.get_by_label_contains("Exported 2 rows");
+    assert_eq!(
+        std::fs::read_dir(bench.folder.path().join("data-exports"))
+            .unwrap()
+            .count(),
+        2
+    );
+    bench.click("Resume P001");
+    bench.harness.get_by_label("Welcome back");
+}
+
+#[test]
+fn a_held_vote_can_be_saved_to_another_folder() {
+    let mut bench = Bench::new("ratings");
+    bench.click("Start session");
+    bench.go_to(Screen::Trial);
+    std::fs::remove_dir_all(bench.folder.path().join("data/sessions")).unwrap();
+    while bench.lab().trouble().is_none() {
+        bench.step();
+    }
+    let rescue = bench.folder.path().join("rescue");
+    bench.harness.state_mut().desk.folder = rescue.display().to_string();
+    bench.settle();
+    bench.click("Save to this folder");
+    bench.harness.get_by_label("That was the practice");
+    assert_eq!(
+        Results::open(&[rescue]).unwrap().sessions()[0].answered(),
+        1
+    );
+    bench.lab().wait_for_backups(BACKUP_PATIENCE);
+}

@@ -117,7 +117,10 @@ fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
             .iter()
             .map(|backup| format!("Backup    {}", backup.display())),
     );
-    lines.push(format!("\n{}\n\n", "".trim_end()));
+    lines.push(format!(
+        "\n{}\n\n",
+        shoal_report::power_summary(experiment).trim_end()
+    ));
     lines.join("\n")
 }
 

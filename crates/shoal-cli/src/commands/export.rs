@@ -77,6 +77,17 @@ pub(crate) fn run(args: Args) -> Outcome {
             console::print_bytes(csv.as_bytes())
         };
     };
+    if path
+        .extension()
+        .is_some_and(|extension| extension == "toml" || extension == "md")
+    {
+        return Err(Problem::new(
+            path.display(),
+            "votes must not take the place of a study's own files",
+            "End the name in .csv or .xlsx.",
+        )
+        .into());
+    }
     match format {
         Format::Csv => write_output(path, export::votes(&results).to_csv().as_bytes(), &[])?,
         Format::Xlsx => write_output(path, &export::xlsx(&results)?, &[])?,

@@ -12,6 +12,7 @@ use shoal_study::session::Session;
 use shoal_study::store::{Mode, Store};
 use shoal_study::text::count;
 
+use super::report;
 use crate::console::{self, Failure, Outcome};
 use crate::{glyphs, gui};
 
@@ -50,6 +51,8 @@ pub(crate) struct Args {
     /// With --watch: open a window instead of filling the screen
     #[arg(long, requires = "watch")]
     windowed: bool,
+    #[command(flatten)]
+    output: report::Output,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -105,8 +108,11 @@ pub(crate) fn run(args: Args) -> Outcome {
         folder.display()
     ));
     // Pilots of the study's earlier drafts may share the folder.
-    let _ = design;
-    Ok(())
+    let options = shoal_report::Options {
+        design: Some(design),
+        ..Default::default()
+    };
+    report::show(&shoal_report::analyse(&[folder], &options)?, &args.output)
 }
 
 fn taste(prefer: &str, experiment: &Experiment) -> Result<Taste, Failure> {

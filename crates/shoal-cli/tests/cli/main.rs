@@ -5,10 +5,15 @@ mod support;
 
 mod epidemic;
 mod explore;
+mod export;
+mod manners;
+mod manual;
 mod power;
 mod render;
 mod report;
 mod reproduce;
+mod results;
 mod simulate;
+mod study;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

@@ -4,6 +4,16 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
+
+use shoal_study::experiment::Experiment;
+use shoal_study::pilot::{Move, Taste, Voter};
+use shoal_study::results::default_folder;
+use shoal_study::session::{Event, Screen};
+use shoal_study::store::Mode;
+
+/// Two trials of three panels, and so one for practice.
+pub(crate) const SMALL_BLOCK: &str = "[[trial]]\nprompt = \"?\"\nvary = { separation = [20, 40, 60] }\nfor_each = { amount = [3, 4] }";
 
 pub(crate) struct Lab(tempfile::TempDir);
 
@@ -58,6 +68,46 @@ impl Lab {
     pub(crate) fn study(&self, rest: &str) {
         self.write("text.md", "# Words");
         self.write("experiment.toml", format!("format = 1\n[study]\nid = \"test\"\nintroduction = \"text.md\"\nconsent = \"text.md\"\n{rest}\n"));
+    }
+
+    /// Copies a file or a folder to `name`.
+    pub(crate) fn copy_in(&self, source: &Path, name: &str) {
+        let Ok(entries) = fs::read_dir(source) else {
+            return self.write(name, fs::read(source).unwrap());
+        };
+        for entry in entries.map(Result::unwrap) {
+            self.copy_in(
+                &entry.path(),
+                Path::new(name).join(entry.file_name()).to_str().unwrap(),
+            );
+        }
+    }
+
+    /// Stores sessions as the window would for people, with backups.
+    pub(crate) fn collect(&self, participants: usize) {
+        self.collect_with(vec![None; participants]);
+    }
+
+    /// One session for each entry, which is sent on the questions screen.
+    pub(crate) fn collect_with(&self, entries: impl IntoIterator<Item = Option<Event>>) {
+        let experiment = Experiment::load(&self.path("experiment.toml")).unwrap();
+        let folder = default_folder(&experiment);
+        let mut lab = shoal_study::lab::Lab::open(experiment, &folder, Mode::Real).unwrap();
+        for mut entry in entries {
+            lab.begin(None).unwrap();
+            while let Some(session) = lab.session() {
+                let is_asked = session.screen() == Screen::Questions && session.takes_input();
+                entry
+                    .take_if(|_| is_asked)
+                    .map_or(Voter::new(Taste::Uniform, 1).next_move(session), Move::Send)
+                    .make_unseen(&mut lab);
+            }
+        }
+        assert!(
+            lab.wait_for_backups(Duration::from_secs(120))
+                .iter()
+                .all(|backup| !backup.busy && backup.failure.is_none())
+        );
     }
 
     pub(crate) fn command(&self, args: &[&str]) -> Command {

@@ -39,6 +39,22 @@ pub enum Move {
     Confirm,
 }
 
+impl Move {
+    /// Makes the move with no window.
+    pub fn make_unseen(self, lab: &mut Lab) {
+        match self {
+            Self::Wait(time) => {
+                lab.send(Event::StimulusReady);
+                lab.advance(time, None);
+            }
+            Self::Send(event) => lab.send(event),
+            Self::Confirm => lab.send(Event::Confirm(
+                lab.session().map(unseen).unwrap_or_default(),
+            )),
+        }
+    }
+}
+
 impl Voter {
     /// Voters with this taste.
     pub fn new(taste: Taste, seed: u64) -> Self {
@@ -151,22 +167,13 @@ impl Voter {
     pub fn take_part(&self, lab: &mut Lab, mut voted: impl FnMut(&Session)) -> Result<(), Problem> {
         lab.begin(None)?;
         while let Some(session) = lab.session() {
-            match self.next_move(session) {
-                Move::Wait(time) => {
-                    lab.send(Event::StimulusReady);
-                    lab.advance(time, None);
-                }
-                Move::Send(event) => lab.send(event),
-                Move::Confirm => {
-                    lab.send(Event::Confirm(unseen(session)));
-                    lab.session()
-                        .filter(|_| lab.trouble().is_none())
-                        .map(&mut voted);
-                }
-            }
+            let next = self.next_move(session);
+            let is_vote = next == Move::Confirm;
+            next.make_unseen(lab);
             if let Some(problem) = lab.trouble() {
                 return Err(problem.clone());
             }
+            lab.session().filter(|_| is_vote).map(&mut voted);
         }
         Ok(())
     }

@@ -1,0 +1,141 @@
+//! The manual stays true: its commands run, its examples are valid, and its links lead somewhere.
+
+use std::fs;
+use std::path::PathBuf;
+
+use shoal_sim::FlockParams;
+
+use crate::support::{Lab, repository, rows};
+
+fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(repository(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
+        .collect()
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let paths = files_in("docs", "md")
+        .into_iter()
+        .chain([repository("README.md")]);
+    paths
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
+/// The words of a command, with double quotes honoured and a comment dropped.
+fn words(line: &str) -> Vec<&str> {
+    let parts = line.split(" #").next().unwrap().split('"').enumerate();
+    parts
+        .flat_map(|(index, part)| {
+            if index % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        })
+        .collect()
+}
+
+/// `sh` blocks are run; commands that need a window or real data stand in `console` blocks.
+#[test]
+fn the_manual_s_commands_run() {
+    let mut commands = 0;
+    for (path, page) in pages() {
+        let lab = Lab::new();
+        for name in [
+            "experiment.toml",
+            "consent",
+            "results/published",
+            "docs/examples",
+        ] {
+            lab.copy_in(&repository(name), name);
+        }
+        let mut folder = lab.path("");
+        for line in page
+            .split("```sh\n")
+            .skip(1)
+            .flat_map(|block| block.split("```").next().unwrap().lines())
+        {
+            match &words(line)[..] {
+                ["cd", name] => folder.push(name),
+                ["shoal", args @ ..] => {
+                    let output = lab
+                        .command(args)
+                        .current_dir(&folder)
+                        .env_remove("DISPLAY")
+                        .output()
+                        .unwrap();
+                    assert!(
+                        output.status.success(),
+                        "{}: {line}\n{}",
+                        path.display(),
+                        String::from_utf8_lossy(&output.stderr)
+                    );
+                    commands += 1;
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(commands >= 20, "only {commands} commands were found");
+}
+
+#[test]
+fn every_example_study_is_valid_where_it_lies() {
+    let examples = files_in("docs/examples", "toml");
+    assert!(examples.len() >= 7);
+    for example in examples {
+        assert!(
+            Lab::new()
+                .ok(&["check", example.to_str().unwrap()])
+                .contains("is valid")
+        );
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
+    let readme = fs::read_to_string(repository("README.md")).unwrap();
+    for (path, page) in pages() {
+        for link in page
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split([')', '#']).next().unwrap())
+            .filter(|link| !link.starts_with("http"))
+        {
+            assert!(
+                path.parent().unwrap().join(link).exists(),
+                "{}: {link}",
+                path.display()
+            );
+        }
+        let name = path.file_name().unwrap().to_str().unwrap();
+        assert!(
+            name == "README.md" || readme.contains(&format!("(docs/{name})")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn every_exported_column_is_documented() {
+    let lab = Lab::new();
+    lab.ok(&["pilot", "--participants", "1", "--results", "out"]);
+    let (formats, models) = ["docs/data-formats.md", "docs/models.md"]
+        .map(|page| fs::read_to_string(repository(page)).unwrap())
+        .into();
+    for column in rows(&lab.ok(&["export", "--results", "out"]))[0]
+        .keys()
+        .filter(|column| !column.starts_with("background_"))
+    {
+        let page = if FlockParams::default().get(column).is_some() {
+            &models
+        } else {
+            &formats
+        };
+        assert!(page.contains(&format!("`{column}`")), "{column}");
+    }
+}

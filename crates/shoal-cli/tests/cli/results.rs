@@ -1,0 +1,269 @@
+//! `shoal status`, `withdraw`, `abandon` and `backup`, and the stored format.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::support::{Lab, SMALL_BLOCK, repository, rows};
+
+fn collected(participants: usize) -> Lab {
+    let lab = Lab::new();
+    lab.study(&format!("backups = [\"usb\", \"net\"]\n{SMALL_BLOCK}"));
+    lab.collect(participants);
+    lab
+}
+
+#[test]
+fn status_counts_participants_rows_balance_and_backups() {
+    let status = collected(6).ok(&["status"]);
+    let expected = [
+        "Finished      6  P001, P002",
+        "each position 2 times: balanced",
+        "18 matches 6 participants x 3 trials",
+        "net matches by checksum (6 sessions)",
+    ];
+    assert!(
+        expected.iter().all(|line| status.contains(line)),
+        "{status}"
+    );
+}
+
+#[test]
+fn status_exits_1_and_names_the_damaged_file() {
+    let lose_last_row = |text: &str| text[..=text.trim_end().rfind('\n').unwrap()].to_owned();
+    let change_a_digit = |text: &str| text.replacen('4', "5", 1);
+    let damages: [(&str, &dyn Fn(&str) -> String); 4] = [
+        ("results/test/sessions/P002/votes.csv", &lose_last_row),
+        ("results/test/sessions/P002/votes.csv", &change_a_digit),
+        (
+            "results/test/sessions/P002/experiment.toml",
+            &change_a_digit,
+        ),
+        ("usb/sessions/P002/votes.csv", &change_a_digit),
+    ];
+    for (file, damage) in damages {
+        let lab = collected(2);
+        lab.write(file, damage(&lab.read(file)));
+        assert!(
+            lab.fails(1, &["status"]).replace('\\', "/").contains(file),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn backup_catches_up_and_abandon_frees_a_session() {
+    let lab = collected(1);
+    let votes = "results/test/sessions/P001/votes.csv";
+    assert!(lab.fails(1, &["abandon", "P001"]).contains("finished"));
+    lab.write(
+        votes,
+        lab.read(votes)
+            .split_inclusive('\n')
+            .take(2)
+            .collect::<String>(),
+    );
+    lab.write("results/test/sessions/P001/events.jsonl", "");
+    ["usb", "net"]
+        .iter()
+        .for_each(|backup| fs::remove_dir_all(lab.path(backup).join("sessions/P001")).unwrap());
+    assert!(
+        lab.fails(1, &["status"])
+            .contains("missing from the backup")
+    );
+    lab.ok(&["backup"]);
+    assert!(
+        lab.ok(&["status"])
+            .contains("Unfinished    1  P001 (1 of 3)")
+    );
+    lab.ok(&["abandon", "p001"]);
+    assert!(lab.ok(&["status"]).contains("Abandoned     1"));
+}
+
+#[test]
+fn withdraw_asks_first_names_what_it_missed_and_can_be_finished_later() {
+    let lab = collected(2);
+    assert!(
+        lab.fails(1, &["withdraw", "P001"])
+            .contains("nothing was erased")
+    );
+    assert!(
+        lab.fails(1, &["withdraw", "P009", "--yes"])
+            .contains("no participant P009")
+    );
+    lab.fails(2, &["withdraw", "../test", "--yes"]);
+    assert!(lab.path("results/test/sessions/P001").exists());
+
+    // Neither dropping a backup from the study nor moving the study's folder hides that backup.
+    lab.edit("experiment.toml", "\"usb\", ", "");
+    fs::create_dir(lab.path("moved")).unwrap();
+    ["results", "net"]
+        .iter()
+        .for_each(|name| fs::rename(lab.path(name), lab.path("moved").join(name)).unwrap());
+    let withdraw = [
+        "withdraw",
+        "p001",
+        "--yes",
+        "--results",
+        "moved/results/test",
+    ];
+    let said = lab.fails(1, &withdraw);
+    assert!(
+        said.contains("usb: p001 may still be in this backup") && said.contains("earlier exports"),
+        "{said}"
+    );
+    fs::rename(lab.path("usb"), lab.path("moved/usb")).unwrap();
+    lab.ok(&withdraw);
+    for folder in ["moved/results/test", "moved/usb", "moved/net"] {
+        assert!(
+            !lab.path(folder).join("sessions/P001").exists()
+                && lab.path(folder).join("sessions/P002").exists()
+        );
+        assert_eq!(
+            lab.read(&format!("{folder}/withdrawn.csv")),
+            "participant\nP001\n"
+        );
+    }
+}
+
+#[test]
+fn killed_at_200_random_moments_no_confirmed_vote_is_lost() {
+    let mut random = ChaCha8Rng::seed_from_u64(2017);
+    let mut confirmed_in_all = 0;
+    for _ in 0..10 {
+        let lab = Lab::new();
+        lab.study(&format!(
+            "[[question]]\nid = \"q\"\nprompt = \"?\"\n{SMALL_BLOCK}"
+        ));
+        lab.ok(&["pilot", "--participants", "1", "--results", "out"]);
+        let (mut confirmed, mut stored) = (Vec::new(), Vec::new());
+        for _ in 0..20 {
+            let mut pilot = lab
+                .command(&[
+                    "pilot",
+                    "--participants",
+                    "9999",
+                    "--results",
+                    "out",
+                    "--verbose",
+                ])
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap();
+            let mut said = BufReader::new(pilot.stderr.take().unwrap())
+                .lines()
+                .map(Result::unwrap);
+            // Counted in lines first, so that the moments spread over a session on a disk of any speed.
+            let mut lines: Vec<_> = said.by_ref().take(random.random_range(0..6)).collect();
+            std::thread::sleep(Duration::from_micros(random.random_range(0..15_000)));
+            pilot.kill().unwrap();
+            pilot.wait().unwrap();
+            lines.extend(said);
+            let parse = |line: &String| {
+                line.split_once(" saved answer ")
+                    .and_then(|(id, count)| Some((id.to_owned(), count.parse::<usize>().ok()?)))
+            };
+            confirmed.extend(lines.iter().filter_map(parse));
+
+            let earlier =
+                std::mem::replace(&mut stored, rows(&lab.ok(&["export", "--results", "out"])));
+            assert!(stored.starts_with(&earlier), "an earlier row changed");
+            for (id, answers) in &confirmed {
+                assert!(
+                    stored
+                        .iter()
+                        .filter(|vote| vote["participant"] == *id)
+                        .count()
+                        >= *answers,
+                    "{id} lost answer {answers}"
+                );
+            }
+        }
+        lab.ok(&["pilot", "--participants", "1", "--results", "out"]);
+        lab.ok(&["status", "--results", "out"]);
+        confirmed_in_all += confirmed.len();
+    }
+    assert!(
+        confirmed_in_all > 200,
+        "the kills came too early to show anything"
+    );
+}
+
+#[test]
+fn processes_that_share_a_folder_do_not_collide() {
+    let lab = Lab::new();
+    lab.study(SMALL_BLOCK);
+    let start = |_| {
+        lab.command(&["pilot", "--participants", "10", "--results", "out"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    for pilot in [1, 2, 3].map(start) {
+        let output = pilot.wait_with_output().unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+    assert!(
+        lab.ok(&["status", "--results", "out"])
+            .contains("each position 10 times: balanced")
+    );
+    let mut slots: Vec<usize> = rows(&lab.ok(&["export", "--results", "out"]))
+        .iter()
+        .step_by(3)
+        .map(|vote| vote["slot"].parse().unwrap())
+        .collect();
+    slots.sort_unstable();
+    assert_eq!(slots, Vec::from_iter(1..=30));
+}
+
+/// Never regenerate this fixture: it stands for the folders that users have.
+#[test]
+fn a_folder_of_format_1_opens_exports_and_replays() {
+    let lab = Lab::new();
+    lab.copy_in(&repository("crates/shoal-cli/tests/fixtures/format-1"), "");
+    let stored = ["--results", "simulated-results"];
+    assert!(
+        lab.ok(&[&["status"], &stored[..]].concat())
+            .contains("Withdrawn     1  SIM002")
+    );
+    let (now, then) = (
+        rows(&lab.ok(&[&["export"], &stored[..]].concat())),
+        rows(&lab.read("simulated-votes.csv")),
+    );
+    assert_eq!(now.len(), then.len());
+    for (now, then) in now.iter().zip(&then) {
+        assert!(
+            then.iter().all(|(column, cell)| now[column] == *cell),
+            "{then:?}"
+        );
+        let replay = lab.ok(&[
+            &[
+                "replay",
+                &then["participant"],
+                &then["trial_index"],
+                "--check",
+            ],
+            &stored[..],
+        ]
+        .concat());
+        assert!(replay.contains(&then["state_hash"]));
+    }
+    assert!(
+        lab.ok(&["check"]).contains(&then[0]["design"]),
+        "an update must not change a study's design"
+    );
+    assert_eq!(
+        lab.json(&["report", "simulated-results", "--format", "json"])["simulated"],
+        true
+    );
+    lab.ok(&[&["pilot", "--participants", "1"], &stored[..]].concat());
+}
