@@ -79,10 +79,11 @@ pub(crate) fn p(p: f64) -> String {
     if p < SMALLEST_P {
         return format!("< {SMALLEST_P:e}");
     }
-    if p >= 1e-4 {
-        return significant(p, 3);
+    match p {
+        1e-3.. => significant(p, 3),
+        1e-4.. => trimmed(p, 6),
+        _ => scientific(p, 2),
     }
-    scientific(p, 2)
 }
 
 /// `4.40e-05`.

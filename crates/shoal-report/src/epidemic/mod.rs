@@ -5,6 +5,7 @@ mod charts;
 mod effects;
 mod findings;
 mod tables;
+mod test_tables;
 
 use serde_json::{Value, json};
 use shoal_study::Problem;
@@ -121,8 +122,8 @@ impl Part for Report {
         document
             .results
             .extend(charts::of_curves(&self.sweep).into_iter().map(Into::into));
-        self.effects
-            .iter()
-            .for_each(|effects| tables::of_effects(&self.sweep, effects, self.alpha, document));
+        self.effects.iter().for_each(|effects| {
+            test_tables::of_effects(&self.sweep, effects, self.alpha, document)
+        });
     }
 }

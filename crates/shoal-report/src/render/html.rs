@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{plain, spans, svg};
+use super::{plain, spans, svg, unbreakable};
 use crate::document::{Chart, Document, Item, Table};
 
 const STYLE: &str = include_str!("report.css");
@@ -106,5 +106,11 @@ fn figure(chart: &Chart) -> Markup {
 }
 
 fn inline(text: &str) -> Markup {
-    html! { @for (is_italic, text) in spans(text) { @if is_italic { i { (text) } } @else { (text) } } }
+    let styled = |text: &str| html! { @for (is_italic, text) in spans(text) { @if is_italic { i { (text) } } @else { (text) } } };
+    html! {
+        @for (index, unit) in unbreakable(text).iter().enumerate() {
+            @if index > 0 { " " }
+            @if unit.contains(' ') { span.whole { (styled(unit)) } } @else { (styled(unit)) }
+        }
+    }
 }

@@ -122,3 +122,20 @@ fn spans(text: &str) -> impl Iterator<Item = (bool, String)> {
 fn plain(text: &str) -> String {
     spans(text).map(|span| span.1).collect()
 }
+
+/// A text's words, with a statistic such as `p = .013` or `[1, 2]` kept as one.
+fn unbreakable(text: &str) -> Vec<String> {
+    let mut units: Vec<String> = Vec::new();
+    let mut is_glued = false;
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        let is_relation = matches!(word, "=" | "<" | ">");
+        match units.last_mut().filter(|_| is_glued || is_relation) {
+            Some(unit) => unit.extend([" ", word]),
+            None => units.push(word.to_owned()),
+        }
+        let opens_list =
+            word.starts_with('[') || word.find('(').is_some_and(|at| at > 0) && !word.contains(')');
+        is_glued = is_relation || opens_list && word.ends_with(',');
+    }
+    units
+}

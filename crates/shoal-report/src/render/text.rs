@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::plain;
+use super::{plain, unbreakable};
 use crate::document::{Document, Item, Table};
 
 const WIDTH: usize = 96;
@@ -45,24 +45,10 @@ fn heading(name: &str) -> String {
     format!("{name}\n{}\n", "-".repeat(name.len()))
 }
 
-/// Breaks lines at spaces, but not inside a statistic such as `p = .013` or `[1, 2]`.
+/// Breaks a text into lines.
 pub(crate) fn wrap(text: &str, first_indent: &str, indent: &str) -> String {
-    let text = plain(text);
-    let mut units: Vec<String> = Vec::new();
-    let mut is_glued = false;
-    for word in text.split(' ').filter(|word| !word.is_empty()) {
-        let is_relation = matches!(word, "=" | "<" | ">");
-        match units.last_mut().filter(|_| is_glued || is_relation) {
-            Some(unit) => *unit = format!("{unit} {word}"),
-            None => units.push(word.to_owned()),
-        }
-        is_glued = is_relation
-            || word.ends_with(',')
-                && (word.starts_with('[')
-                    || word.contains('(') && !word.contains(')') && !word.starts_with('('));
-    }
     let mut lines: Vec<String> = Vec::new();
-    for unit in units {
+    for unit in unbreakable(&plain(text)) {
         match lines.last_mut() {
             Some(line) if line.width() + 1 + unit.width() <= WIDTH => {
                 *line = format!("{line} {unit}")

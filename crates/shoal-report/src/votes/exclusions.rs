@@ -246,16 +246,10 @@ impl Part for Excluded {
             )
             .note((!ids.is_empty()).then(|| format!("Removed: {}.", list(ids))));
         document.quality.push(table.into());
-        document.summary += &format!(
-            " Excluded: {}.",
-            counted(
-                self.removals
-                    .iter()
-                    .map(|removal| removal.votes)
-                    .sum::<usize>(),
-                "vote"
-            )
-        );
+        let removed: usize = self.removals.iter().map(|removal| removal.votes).sum();
+        if removed > 0 {
+            document.summary += &format!(" Excluded: {}.", counted(removed, "vote"));
+        }
         document
             .methods
             .push(format!("Rules {when} excluded {}.", self.summary()));

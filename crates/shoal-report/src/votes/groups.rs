@@ -9,10 +9,10 @@ use shoal_study::tables::VoteTable;
 
 use super::blocks::{Answer, Block, Trial};
 use super::contrast::{Contrast, Unit};
-use super::{Context, adjust_together, holm_caution, module};
+use super::{Context, module};
 use crate::analysis::{Alpha, Part};
+use crate::document::Document;
 use crate::document::number::counted;
-use crate::document::{Document, apa};
 use crate::json::{self, Object};
 
 const MAX_GROUPS: usize = 100;
@@ -21,8 +21,7 @@ pub(super) struct Groups {
     alpha: Alpha,
     question: Option<String>,
     unanswered: usize,
-    /// Each with its Holm-adjusted p-value.
-    contrasts: Vec<(Contrast, Option<f64>)>,
+    contrasts: Vec<Contrast>,
 }
 
 pub(super) fn analyse(
@@ -81,16 +80,13 @@ pub(super) fn analyse(
             .collect();
         let test =
             (measure.group_test)(trial, &answered, &|who| group_of[who].unwrap_or(0), context);
-        (
-            Contrast::new(
-                trial,
-                measure,
-                id.clone(),
-                sides,
-                test.ok(),
-                Unit::BetweenParticipants,
-            ),
-            None,
+        Contrast::new(
+            trial,
+            measure,
+            id.clone(),
+            sides,
+            test.ok(),
+            Unit::BetweenParticipants,
         )
     };
     let trials: Vec<(&Block, &Trial)> = blocks
@@ -98,12 +94,7 @@ pub(super) fn analyse(
         .flat_map(|block| block.overall().iter().map(move |trial| (block, trial)))
         .collect();
     groups.contrasts = trials.into_par_iter().map(compare).collect();
-    adjust_together(
-        groups
-            .contrasts
-            .iter_mut()
-            .filter_map(|(contrast, holm)| Some((contrast.test?.p, holm))),
-    );
+    Contrast::adjust(groups.contrasts.iter_mut());
     groups.question = Some(id.clone());
     Ok(groups)
 }
@@ -133,11 +124,8 @@ pub(super) fn in_order(
 
 impl Part for Groups {
     fn json(&self, report: &mut Object) {
-        let entry = |(contrast, holm): &(Contrast, Option<f64>)| {
-            json::merged([
-                contrast.json(),
-                json!({ "p_holm": holm.map(json::probability), "unanswered": self.unanswered }),
-            ])
+        let entry = |contrast: &Contrast| {
+            json::merged([contrast.json(), json!({ "unanswered": self.unanswered })])
         };
         report.insert(
             "by".into(),
@@ -155,22 +143,12 @@ impl Part for Groups {
                 counted(self.unanswered, "participant")
             )
         });
-        for (contrast, holm) in &self.contrasts {
-            contrast.find(document, self.alpha, holm_caution(*holm, self.alpha));
-            let adjusted = holm.filter(|_| self.contrasts.len() > 1).map(|p| {
-                format!(
-                    "With Holm's correction across the blocks: {}.",
-                    apa::precise_p(p)
-                )
-            });
+        for contrast in &self.contrasts {
+            contrast.find(self.alpha, document);
             if !contrast.sides.is_empty() {
-                document.results.push(
-                    contrast
-                        .table(self.alpha)
-                        .note(adjusted)
-                        .note(left_out.clone())
-                        .into(),
-                );
+                document
+                    .results
+                    .push(contrast.table(self.alpha).note(left_out.clone()).into());
             }
         }
         document.methods.push(format!(

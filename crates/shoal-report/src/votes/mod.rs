@@ -5,13 +5,14 @@ mod choice;
 mod contrast;
 mod exclusions;
 mod groups;
+mod holm;
 mod overview;
 mod pair;
 mod procedure;
 mod quality;
 mod rating;
 
-use shoal_stats::{PValue, Resampling, adjust};
+use shoal_stats::Resampling;
 use shoal_study::Problem;
 use shoal_study::experiment::Experiment;
 use shoal_study::kinds::{self, Kind};
@@ -174,24 +175,4 @@ pub(crate) fn analyse_counts(table: CountTable, options: &Options) -> Analysis {
         warnings: Vec::new(),
         declared_exclusions: None,
     }
-}
-
-/// Fills each slot with Holm's adjustment of its p-value, over all that are given.
-fn adjust_together<'a>(family: impl Iterator<Item = (PValue, &'a mut Option<f64>)>) {
-    let (p_values, slots): (Vec<f64>, Vec<&mut Option<f64>>) =
-        family.map(|(p, slot)| (p.value(), slot)).unzip();
-    let adjusted = adjust::holm(&p_values).unwrap_or_default();
-    slots
-        .into_iter()
-        .zip(adjusted)
-        .for_each(|(slot, p)| *slot = Some(p));
-}
-
-/// What to add to a significant finding that Holm's correction undoes.
-fn holm_caution(holm: Option<f64>, alpha: Alpha) -> Option<String> {
-    let p = holm.filter(|&p| !alpha.rejects_value(p))?;
-    Some(format!(
-        "It does not survive Holm's correction for the number of tests ({}).",
-        crate::document::apa::p_value(p)
-    ))
 }

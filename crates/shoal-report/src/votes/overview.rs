@@ -106,18 +106,20 @@ impl Overview {
                 )
             })
         };
+        let mut background: Vec<_> = table
+            .questions
+            .iter()
+            .enumerate()
+            .filter_map(summarise)
+            .collect();
+        background.sort();
         Self {
             simulated: table.simulated,
             votes: table.votes.len() as u64,
             participants: Some(voters(table).count()),
             unanalysed_rows: table.unanalysed_rows,
             designs: table.designs.clone(),
-            background: table
-                .questions
-                .iter()
-                .enumerate()
-                .filter_map(summarise)
-                .collect(),
+            background,
             notices,
             procedure: collection
                 .filter(|_| table.designs.len() == 1)

@@ -82,16 +82,12 @@ impl Collection {
     }
 
     pub(super) fn paragraphs(&self) -> Vec<String> {
-        vec![
-            self.sessions(),
-            self.experiment
-                .blocks
-                .iter()
-                .map(|block| self.block(block))
-                .collect::<Vec<_>>()
-                .join(" "),
-            self.schedule(),
-        ]
+        let blocks = self.experiment.blocks.iter().map(|block| self.block(block));
+        [self.sessions()]
+            .into_iter()
+            .chain(blocks)
+            .chain([self.schedule()])
+            .collect()
     }
 
     fn sessions(&self) -> String {
@@ -222,11 +218,14 @@ impl Collection {
             Arrangement::Random => "randomised for each participant",
             Arrangement::Fixed => "the same for everyone",
         };
-        let mut text = format!(
-            "Panels carried no values. Their positions were {}. The order of trials within a block was {}.",
-            arranged(schedule.positions),
-            arranged(schedule.order)
-        );
+        let mut text = match (arranged(schedule.positions), arranged(schedule.order)) {
+            (positions, order) if positions == order => format!(
+                "Panels carried no values. Their positions, and the order of trials within a block, were {order}."
+            ),
+            (positions, order) => format!(
+                "Panels carried no values. Their positions were {positions}. The order of trials within a block was {order}."
+            ),
+        };
         if schedule.practice {
             text += " A practice trial, which was not analysed, came before the first trial of each kind.";
         }

@@ -1,1 +1,198 @@
+//! Degenerate and hostile input gives an error or a sound number, and never a panic.
 
+use proptest::prelude::*;
+use shoal_stats::participants::{Choices, Comparisons, Ratings, condition_test, trend_test};
+use shoal_stats::power::{ChiSquareTest, cohen_w};
+use shoal_stats::scaling::{self, Model};
+use shoal_stats::{
+    Contingency, Error, GoodnessOfFit, Interval, PValue, Resampling, adjust, anova, correlation,
+    interval,
+};
+
+use crate::seeded;
+
+fn is_sound(p: PValue) -> bool {
+    (0.0..=1.0).contains(&p.value()) && p.log10() <= 0.0
+}
+
+fn is_ordered(interval: &Interval) -> bool {
+    interval.low <= interval.estimate
+        && interval.estimate <= interval.high
+        && (interval.high - interval.low).is_finite()
+}
+
+fn count() -> impl Strategy<Value = u64> {
+    prop_oneof![4 => 0u64..4, 2 => 0u64..300, 1 => Just(1_000_000_000_000), 1 => Just(u64::MAX)]
+}
+
+fn number() -> impl Strategy<Value = f64> {
+    prop_oneof![12 => (0..4).prop_map(f64::from), 1 => prop::sample::select(vec![f64::NAN, f64::INFINITY, -1.0, 1e99, 1e-300, 0.1])]
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn counts(counts in prop::collection::vec(count(), 0..7), weight in number()) {
+        let quick = Resampling::default().with_resamples(49);
+        let weights: Vec<f64> = (0..counts.len()).map(|level| if level == 0 { weight } else { 1.0 }).collect();
+        if let Ok(fit) = GoodnessOfFit::weighted(&counts, &weights) {
+            prop_assert!([fit.pearson().p, fit.g_test().p, fit.exact(&quick)].into_iter().all(is_sound));
+            prop_assert!(fit.pearson().p.log10().is_finite());
+        }
+        if let Ok(choices) = Choices::independent(&counts) {
+            prop_assert!(is_sound(choices.preference_test(&quick).p));
+            prop_assert!(choices.shares(0.95, &quick).unwrap().simultaneous.iter().all(is_ordered));
+            let values: Vec<f64> = (0..counts.len()).map(|level| (level * level) as f64).collect();
+            prop_assert!(choices.peak(&values, 0.95, &quick).ok().is_none_or(|peak| is_ordered(&peak.location)));
+        }
+        if let Ok(table) = Contingency::new(&counts.chunks(3).collect::<Vec<_>>()) {
+            prop_assert!([table.pearson().p, table.fisher(&quick), table.exact_pearson(&quick)].into_iter().all(is_sound));
+        }
+        if let [a, b, c, d, e, f] = counts[..] {
+            for scale in [Model::BradleyTerry, Model::Thurstone].into_iter().flat_map(|model| scaling::fit(model, &[[0, a, b], [c, 0, d], [e, f, 0]])) {
+                prop_assert!(scale.values.iter().chain(&scale.standard_errors).all(|value| value.is_finite()), "{scale:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn answers(answers in prop::collection::vec((0usize..5, 0usize..4, 0usize..4), 0..14), large_above in 0usize..10) {
+        let quick = Resampling::default().with_resamples(19).with_large_sample_above(large_above);
+        let mut p_values = Vec::new();
+        let mut intervals = Vec::new();
+        if let Ok(choices) = Choices::new(4, answers.iter().map(|&(who, level, _)| (who, level))) {
+            p_values.push(choices.preference_test(&quick).p);
+            p_values.extend(choices.lead_test(0, 1, &quick));
+            p_values.extend(choices.group_test(|who| who % 2, &quick).map(|test| test.p));
+            intervals.extend(choices.shares(0.95, &quick).unwrap().each);
+            intervals.push(choices.peak(&[1.0, 2.0, 4.0, 8.0], 0.95, &quick).unwrap().location);
+        }
+        if let Ok(ratings) = Ratings::new(4, answers.iter().map(|&(who, level, score)| (who, level, score as f64))) {
+            p_values.extend([ratings.level_test(&quick), ratings.group_test(|who| who % 2, &quick)].into_iter().flatten().map(|test| test.p));
+        }
+        if let Ok(pairs) = Comparisons::new(4, answers.iter().copied().filter(|answer| answer.1 != answer.2)) {
+            p_values.push(pairs.preference_test(&quick).p);
+            p_values.extend(pairs.group_test(|who| who % 2, &quick).map(|test| test.p));
+            intervals.extend(pairs.scale(Model::Thurstone, 0.95, &quick).unwrap().intervals);
+        }
+        p_values.extend(condition_test(4, 4, answers.iter().copied(), &quick).map(|test| test.p));
+        p_values.extend(trend_test(answers.iter().map(|&(who, x, y)| (who, x as f64, y as f64)), 0.95, &quick).map(|trend| trend.p));
+        prop_assert!(p_values.iter().copied().all(is_sound), "{p_values:?}");
+        prop_assert!(intervals.iter().all(is_ordered), "{intervals:?}");
+    }
+
+    #[test]
+    fn measurements(groups in prop::collection::vec(prop::collection::vec(number(), 0..5), 0..4)) {
+        let all = groups.concat();
+        let observations: Vec<_> = all.iter().enumerate().map(|(index, &value)| (index % 2, index % 3, value)).collect();
+        let steps: Vec<f64> = (0..all.len()).map(|step| step as f64).collect();
+        let results = [
+            anova::one_way(&groups).map(|term| term.test.p),
+            anova::welch(&groups).map(|test| test.p),
+            anova::kruskal_wallis(&groups).map(|test| test.p),
+            anova::two_way(&observations).map(|result| result.first.test.p),
+            correlation::spearman(&steps, &all).map(|found| found.p),
+        ];
+        prop_assert!(results.into_iter().flatten().all(is_sound), "{results:?}");
+        prop_assert!(interval::mean(&all, 0.95).iter().all(is_ordered));
+    }
+}
+
+#[test]
+fn bad_arguments_are_errors() {
+    assert!(matches!(
+        GoodnessOfFit::uniform(&[0, 0]),
+        Err(Error::TooLittleData(_))
+    ));
+    assert!(matches!(
+        GoodnessOfFit::weighted(&[1, 2], &[1.0, 0.0]),
+        Err(Error::InvalidInput(_))
+    ));
+    assert_eq!(
+        anova::one_way(&[[0.1; 3], [0.1; 3]]),
+        Err(Error::NoVariation)
+    );
+    assert!(interval::wilson(4, 3, 0.95).is_err() && interval::wilson(1, 3, 95.0).is_err());
+    assert!(adjust::holm(&[f64::NAN]).is_err() && cohen_w(&[1.0, -1.0]).is_err());
+    assert!(ChiSquareTest::new(0, 0.05).is_err() && Choices::new(3, [(0, 3)]).is_err());
+    assert!(scaling::fit(Model::BradleyTerry, &[[0, 1]]).is_err());
+}
+
+#[test]
+fn a_level_that_never_loses_gets_half_a_loss() {
+    let scale = scaling::fit(Model::BradleyTerry, &[[0, 10], [0, 0]]).unwrap();
+    assert!(scale.is_smoothed);
+    assert!((scale.values[0] - scale.values[1] - (10.5f64 / 0.5).ln()).abs() < 1e-9);
+}
+
+#[test]
+fn a_disconnected_design_gets_a_scale_for_each_part() {
+    let scale = scaling::fit(
+        Model::BradleyTerry,
+        &[[0, 0, 7, 0], [0, 0, 0, 2], [3, 0, 0, 0], [0, 8, 0, 0]],
+    )
+    .unwrap();
+    assert_eq!(
+        (scale.components, scale.is_smoothed),
+        (vec![0, 1, 0, 1], false)
+    );
+    let (first, second) = ((7.0f64 / 3.0).ln() / 2.0, 4.0f64.ln() / 2.0);
+    assert!(
+        scale
+            .values
+            .iter()
+            .zip([first, -second, -first, second])
+            .all(|(found, wanted)| (found - wanted).abs() < 1e-9)
+    );
+}
+
+#[test]
+fn a_peak_at_an_end_or_a_valley_is_not_inside() {
+    let peak = |counts: [u64; 4]| {
+        Choices::independent(&counts)
+            .unwrap()
+            .peak(&[10.0, 20.0, 30.0, 40.0], 0.95, &Resampling::default())
+            .unwrap()
+    };
+    for (counts, end) in [
+        ([1, 3, 9, 27], 40.0),
+        ([20, 2, 2, 12], 10.0),
+        ([9, 0, 0, 0], 10.0),
+        ([3, 0, 0, 9], 40.0),
+    ] {
+        assert_eq!(
+            (peak(counts).is_inside, peak(counts).location.estimate),
+            (false, end)
+        );
+    }
+    let unanimous = peak([0, 9, 0, 0]).location;
+    assert_eq!(
+        (unanimous.low, unanimous.estimate, unanimous.high),
+        (15.0, 20.0, 25.0)
+    );
+}
+
+#[test]
+fn resampling_depends_on_the_seed_and_not_on_threads_or_order() {
+    let votes: Vec<(usize, usize)> = (0..60)
+        .map(|vote| (vote % 20, vote * vote % 7 % 3))
+        .collect();
+    let run = |threads, seed, votes: Vec<(usize, usize)>| {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        pool.install(|| {
+            Choices::new(3, votes)
+                .unwrap()
+                .shares(0.95, &Resampling::default().with_seed(seed))
+                .unwrap()
+        })
+    };
+    assert_eq!(
+        run(1, 5, votes.clone()),
+        run(3, 5, votes.iter().rev().copied().collect())
+    );
+    assert_ne!(run(1, 5, votes.clone()), run(1, 6, votes));
+}

@@ -5,3 +5,14 @@ mod edges;
 mod naive;
 mod reference;
 mod simulation;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2017),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

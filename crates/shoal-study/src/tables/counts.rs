@@ -93,6 +93,16 @@ impl Builder {
         let factor = row.label(columns.factor)?;
         let id = row.optional_label(columns.block)?.unwrap_or(factor);
         let level = row.level(columns.level)?;
+        if row
+            .given(columns.level)
+            .is_none_or(|text| text.starts_with('#') && text.ends_with(['!', '?']))
+        {
+            return Err(row.bad_cell(
+                columns.level,
+                "which marks a missing value or a spreadsheet error",
+                "Write the level.",
+            ));
+        }
         if matches!(
             &*folded(&level.to_string()),
             "total" | "totals" | "sum" | "grand total" | "subtotal"

@@ -122,7 +122,7 @@ impl Reader {
                 self.votes.finish(&self.selection, &mut self.warnings)?,
             )),
             Layout::Counts => Table::Counts(self.counts.finish(&mut self.warnings)?),
-            Layout::Runs => Table::Runs(self.runs.finish()?),
+            Layout::Runs => Table::Runs(self.runs.finish(&mut self.warnings)?),
         };
         Ok((table, self.warnings))
     }

@@ -1,5 +1,9 @@
 //! Numbers as they are written around the world.
 
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Problem;
+
 /// Which decimal marks an input may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Decimals {
@@ -40,6 +44,10 @@ pub(super) fn parse(text: &str, decimals: Decimals) -> Option<Number> {
             value: text.parse::<u64>().ok()? as f64,
             spelling,
         });
+    }
+    if text.contains(|c| matches!(c, '\u{ff0b}'..='\u{ff19}')) {
+        // Full-width digits, as East Asian keyboards type them.
+        return parse(&text.nfkc().collect::<String>(), decimals);
     }
     let (sign, text) = match text.strip_prefix(['-', '\u{2212}']) {
         Some(rest) => (-1.0, rest),
@@ -98,16 +106,11 @@ pub(super) struct Evidence {
     is_ungrouped: bool,
     /// The caller's index of each ambiguous number, and its mark.
     doubtful: Vec<(usize, char)>,
-    first_doubt: Option<crate::Problem>,
+    first_doubt: Option<Problem>,
 }
 
 impl Evidence {
-    pub(super) fn note(
-        &mut self,
-        index: usize,
-        number: Number,
-        doubt: impl FnOnce() -> crate::Problem,
-    ) {
+    pub(super) fn note(&mut self, index: usize, number: Number, doubt: impl FnOnce() -> Problem) {
         match number.spelling {
             Spelling::Plain => {}
             Spelling::DecimalMark(mark) => self.decimal_mark = Some(mark),
@@ -120,7 +123,7 @@ impl Evidence {
     }
 
     /// The indices of the numbers that were thousands, and not fractions. Starts afresh.
-    pub(super) fn settle(&mut self) -> Result<Vec<usize>, crate::Problem> {
+    pub(super) fn settle(&mut self) -> Result<Vec<usize>, Problem> {
         let found = std::mem::take(self);
         match (found.decimal_mark, found.first_doubt) {
             (Some(decimal), _) => Ok(found
@@ -144,6 +147,7 @@ mod tests {
     fn reads_each_spelling() {
         for (text, value) in [
             ("60", 60.0),
+            ("６０", 60.0),
             ("60.0", 60.0),
             ("60,0", 60.0),
             ("+60", 60.0),

@@ -86,6 +86,8 @@ pub(super) struct Builder {
     cells: BTreeSet<Vec<Level>>,
     models: BTreeMap<Option<String>, String>,
     times: Evidence,
+    /// The rows that have neither a time nor an outcome.
+    untimed: Vec<String>,
 }
 
 impl Builder {
@@ -130,7 +132,11 @@ impl Builder {
             (Some("all_infected") | None, Some(ms)) => Outcome::AllInfected(ms),
             (Some("all_infected"), None) => return Err(row.empty_cell(columns.time)),
             (Some("died_out"), _) => Outcome::DiedOut,
-            (Some("unfinished") | None, _) => Outcome::Unfinished,
+            (Some("unfinished"), _) => Outcome::Unfinished,
+            (None, None) => {
+                self.untimed.push(row.place());
+                Outcome::Unfinished
+            }
             _ => {
                 return Err(row.bad_cell(
                     columns.outcome,
@@ -187,7 +193,18 @@ impl Builder {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<RunTable, Problem> {
+    pub(super) fn finish(mut self, warnings: &mut Vec<Problem>) -> Result<RunTable, Problem> {
+        if let Some(first) = self.untimed.first() {
+            let cause = format!(
+                "a run with no `time_ms` counts as unfinished ({} in all)",
+                self.untimed.len()
+            );
+            warnings.push(Problem::new(
+                first,
+                cause,
+                "If the time is only missing, fill it in or remove the row.",
+            ));
+        }
         if let [(_, first), (_, second), ..] = self.models.iter().collect::<Vec<_>>()[..] {
             let cause = format!("this run has another `model_version` than {first}");
             return Err(Problem::new(

@@ -13,7 +13,7 @@ use crate::document::Chart;
 const WIDTH: f64 = 460.0;
 const INK: &str = "#1c2530";
 /// The width of an average letter at the font's size.
-const LETTER: f64 = 7.0;
+const LETTER: f64 = 7.6;
 const LINE: f64 = 18.0;
 
 /// A name that is safe on every system.
@@ -70,7 +70,7 @@ fn legend(chart: &Chart, mut y: f64) -> (Markup, f64) {
     let mut keys = Vec::new();
     for (index, series) in chart.series.iter().enumerate() {
         let name = shortened(&series.name, 52);
-        let width = 42.0 + LETTER * name.width() as f64;
+        let width = 44.0 + LETTER * name.width() as f64;
         if x > 4.0 && x + width > WIDTH + 10.0 {
             (x, y) = (4.0, y + LINE);
         }

@@ -6,7 +6,6 @@ use crate::analysis::Alpha;
 use crate::document::number::{self, counted, grouped, two_places, whole_percent};
 use crate::document::{Document, apa, list};
 use crate::votes::blocks::is_length;
-use crate::votes::holm_caution;
 
 /// `tallies` are each condition's, then the pooled one if there is one.
 pub(super) fn write(tallies: &[Tally], alpha: Alpha, document: &mut Document) {
@@ -53,7 +52,7 @@ fn evidence(tally: &Tally) -> String {
 
 /// Which single conditions are significant after Holm's correction.
 fn by_condition(conditions: &[Tally], alpha: Alpha) -> Option<String> {
-    let holds = |tally: &&Tally| tally.verdict_holm.is_some_and(|p| alpha.rejects_value(p));
+    let holds = |tally: &&Tally| tally.verdict_holm.survives(alpha) == Some(true);
     let names: Vec<&str> = conditions
         .iter()
         .filter(holds)
@@ -76,7 +75,9 @@ fn by_condition(conditions: &[Tally], alpha: Alpha) -> Option<String> {
 
 fn preference(tally: &Tally, conditions: &[Tally], alpha: Alpha, document: &mut Document) {
     let subject = tally.name.subject();
-    let notes = holm_caution(tally.verdict_holm, alpha)
+    let notes = tally
+        .verdict_holm
+        .caution(alpha)
         .into_iter()
         .chain(by_condition(conditions, alpha));
     let Some(lead) = &tally.advice.lead else {
@@ -179,7 +180,7 @@ fn no_preference(
     ];
     if conditions
         .iter()
-        .any(|tally| tally.verdict_holm.is_some_and(|p| alpha.rejects_value(p)))
+        .any(|tally| tally.verdict_holm.survives(alpha) == Some(true))
     {
         sentences.extend(by_condition(conditions, alpha));
     }

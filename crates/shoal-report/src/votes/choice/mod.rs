@@ -13,9 +13,11 @@ use shoal_stats::participants::Choices;
 
 use self::dependence::Dependence;
 use self::tally::Tally;
+use super::Context;
 use super::blocks::{Answer, Block, Trial};
 use super::contrast::Measure;
-use super::{Context, adjust_together};
+use super::contrast::Unit::{BetweenParticipants, IndependentVotes, WithinParticipants};
+use super::holm::Holm;
 use crate::analysis::{Alpha, Part};
 use crate::document::Document;
 use crate::json::{self, Object};
@@ -75,11 +77,13 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
         }
     };
     let mut blocks: Vec<ChoiceBlock> = blocks.par_iter().map(analyse_block).collect();
-    adjust_together(
+    Holm::adjust(
         unpooled(&mut blocks).map(|tally| (tally.fit.pearson().p, &mut tally.pearson_holm)),
     );
-    adjust_together(
-        unpooled(&mut blocks).map(|tally| (tally.deciding_p(), &mut tally.verdict_holm)),
+    Holm::adjust(unpooled(&mut blocks).map(|tally| (tally.deciding_p(), &mut tally.verdict_holm)));
+    let dependences = blocks.iter_mut().flat_map(|block| &mut block.dependence);
+    Holm::adjust(
+        dependences.filter_map(|found| Some((found.deciding_p()?, &mut found.contrast.holm))),
     );
     Box::new(ChoiceBlocks {
         alpha: context.alpha,
@@ -151,7 +155,7 @@ impl ChoiceBlocks {
             "Choices were tested against {against} shares with Pearson's chi-square test at the {} level, beside the exact multinomial test and the G-test, with Cohen's w as the effect size. The exact test decided where an expected count was below 5. Shares have Wilson intervals, and Goodman's simultaneous intervals.",
             self.alpha.percent()
         );
-        use super::contrast::Unit::{BetweenParticipants, IndependentVotes, WithinParticipants};
+
         let sentences = [
             (true, &*first),
             (

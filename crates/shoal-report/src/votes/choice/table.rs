@@ -24,10 +24,11 @@ pub(super) fn of(tally: &Tally, alpha: Alpha) -> Table {
     } else {
         ""
     };
-    let holm = tally
-        .pearson_holm
-        .filter(|_| !tally.has_repeats())
-        .map(|p| format!("; Holm {}", apa::precise_p(p)));
+    let holm = if tally.has_repeats() {
+        String::new()
+    } else {
+        tally.pearson_holm.suffix()
+    };
     let exact = match tally.exact.method() {
         Method::Exact => format!("exact {}", apa::precise_p(tally.exact.value())),
         _ => format!("multinomial {}", apa::p_and_method(tally.exact)),
@@ -69,7 +70,7 @@ pub(super) fn of(tally: &Tally, alpha: Alpha) -> Table {
         "{label}{}, {}; {exact}{}; {}.",
         apa::chi_square(pearson, tally.fit.n()),
         apa::precise_p(pearson.p.value()),
-        holm.unwrap_or_default(),
+        holm,
         apa::equals("w", two_places(tally.fit.cohen_w())),
     ))
     .detail_note(format!(
@@ -91,9 +92,7 @@ fn expected_count(expected: f64) -> String {
 
 fn by_participant(tally: &Tally) -> Option<String> {
     let test = tally.by_participant?;
-    let holm = tally
-        .verdict_holm
-        .map(|p| format!("; Holm {}", apa::precise_p(p)));
+    let holm = tally.verdict_holm.suffix();
     let intervals = tally.shares.method.map(|method| match method {
         Method::MonteCarlo(_) => " The intervals come from a bootstrap over participants.",
         _ => " The intervals are over participants too.",
@@ -101,7 +100,7 @@ fn by_participant(tally: &Tally) -> Option<String> {
     Some(format!(
         "By participant: {}{}.{}",
         apa::p_and_method(test.p),
-        holm.unwrap_or_default(),
+        holm,
         intervals.unwrap_or_default()
     ))
 }
@@ -133,7 +132,7 @@ fn verdict(tally: &Tally, alpha: Alpha) -> String {
         _ => "",
     };
     let meaning = match &tally.limit {
-        None if tally.verdict_holm.is_some_and(|p| !alpha.rejects_value(p)) => {
+        None if tally.verdict_holm.survives(alpha) == Some(false) => {
             "but not after Holm's correction".into()
         }
         None if tally.is_weighted => "the votes differ from the expected shares".into(),

@@ -11,6 +11,7 @@ use crate::json;
 use crate::power::MEDIUM_W;
 use crate::votes::Context;
 use crate::votes::blocks::{Name, Trial};
+use crate::votes::holm::Holm;
 
 /// Below this expected count, Pearson's p-value is rough.
 pub(super) const SMALL_EXPECTED: f64 = 5.0;
@@ -38,8 +39,8 @@ pub(super) struct Tally {
     design_effect: f64,
     pub(super) basis: Basis,
     pub(super) is_significant: bool,
-    pub(super) pearson_holm: Option<f64>,
-    pub(super) verdict_holm: Option<f64>,
+    pub(super) pearson_holm: Holm,
+    pub(super) verdict_holm: Holm,
     /// Over participants where someone voted more than once.
     pub(super) shares: Shares,
     wilson: Vec<Interval>,
@@ -91,8 +92,8 @@ impl Tally {
             design_effect: choices.design_effect(),
             basis,
             is_significant: false,
-            pearson_holm: None,
-            verdict_holm: None,
+            pearson_holm: Holm::default(),
+            verdict_holm: Holm::default(),
             shares: choices.shares(confidence, resampling)?,
             wilson: trial
                 .totals
@@ -180,7 +181,7 @@ impl Tally {
             "p_exact": json::probability(self.exact.value()),
             "p_exact_method": json::method_name(self.exact.method()),
             "p_exact_resamples": json::resamples(self.exact.method()),
-            "p_holm": self.pearson_holm.map(json::probability),
+            "p_holm": self.pearson_holm.json(),
             "g": g.statistic,
             "p_g": json::probability(g.p.value()),
             "cohen_w": self.fit.cohen_w(),
@@ -191,7 +192,7 @@ impl Tally {
         let verdict = json!({
             "significant": self.is_significant,
             "verdict_from": verdict_from,
-            "verdict_p_holm": self.verdict_holm.map(json::probability),
+            "verdict_p_holm": self.verdict_holm.json(),
             "small_expected": self.smallest_expected() < SMALL_EXPECTED,
             "assumes_independence": self.assumes_independence(),
             "w_ruled_out": self.limit.as_ref().and_then(|limit| limit.w),

@@ -9,9 +9,10 @@ use shoal_stats::scaling::Model;
 use shoal_stats::{Error, Test};
 use shoal_study::tables::Level;
 
+use super::Context;
 use super::blocks::{Answer, Block, Name, Trial, participants};
 use super::contrast::{Contrast, Measure};
-use super::{Context, adjust_together};
+use super::holm::Holm;
 use crate::analysis::{Alpha, Part};
 use crate::document::Document;
 use crate::estimate::{self, Estimate};
@@ -80,7 +81,7 @@ struct Scaled {
     bradley_terry: ScaleIntervals,
     thurstone: ScaleIntervals,
     test: Test,
-    holm: Option<f64>,
+    holm: Holm,
     /// The levels of each connected set, highest first.
     rankings: Vec<Vec<usize>>,
     /// For each level, the chance that the highest of its set is preferred to it.
@@ -121,7 +122,7 @@ impl Scaled {
             wins: comparisons.wins(),
             thurstone: scale(Model::Thurstone)?,
             test: comparisons.preference_test(&context.resampling),
-            holm: None,
+            holm: Holm::default(),
             chances: (0..values.len()).map(chance).collect(),
             chance_ruled_out: widest.map(|gap| Model::BradleyTerry.chance(gap)),
             rankings,
@@ -154,7 +155,7 @@ impl Scaled {
                 _ => None,
             },
             "test": json::test(self.test),
-            "p_holm": self.holm.map(json::probability),
+            "p_holm": self.holm.json(),
         });
         json::merged([self.name.json(), rest])
     }
@@ -205,7 +206,8 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
         .iter_mut()
         .flat_map(|block| &mut block.0)
         .filter(|scaled| !scaled.name.is_pooled());
-    adjust_together(unpooled.map(|scaled| (scaled.test.p, &mut scaled.holm)));
+    Holm::adjust(unpooled.map(|scaled| (scaled.test.p, &mut scaled.holm)));
+    Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.1));
     Box::new(PairBlocks {
         alpha: context.alpha,
         blocks,
@@ -234,7 +236,7 @@ impl Part for PairBlocks {
                 .extend(scaled.iter().map(|scaled| scaled.table(self.alpha).into()));
             document.further.push(overall.table_of_wins().into());
             if let Some(contrast) = contrast {
-                contrast.find(document, self.alpha, None);
+                contrast.find(self.alpha, document);
                 document.further.push(contrast.table(self.alpha).into());
             }
         }

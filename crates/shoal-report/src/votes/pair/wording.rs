@@ -6,7 +6,6 @@ use crate::document::chart::Mark;
 use crate::document::number::{self, NONE, counted, two_places, whole_percent};
 use crate::document::{Chart, Document, Table, apa, list};
 use crate::estimate;
-use crate::votes::holm_caution;
 
 pub(super) const METHODS: &str = "Paired comparisons were scaled by maximum likelihood under the Bradley-Terry model and Thurstone's case V, each centred on zero. Their t intervals use standard errors from a bootstrap over participants (a sandwich estimate in large samples), and are never narrower than for independent answers. Any preference was tested by reversing each participant's answers as a whole, at random.";
 
@@ -69,7 +68,7 @@ impl Scaled {
             sentences.push(format!(
                 "The levels were not preferred equally ({evidence})."
             ));
-            sentences.extend(holm_caution(self.holm, alpha));
+            sentences.extend(self.holm.caution(alpha));
             for ranking in &self.rankings {
                 let [top, next, ..] = ranking[..] else {
                     continue;
@@ -158,10 +157,7 @@ impl Scaled {
                 );
             chart = chart.with(name, Mark::Point, values);
         }
-        let holm = self
-            .holm
-            .map(|p| format!("; Holm {}", apa::precise_p(p)))
-            .unwrap_or_default();
+        let holm = self.holm.suffix();
         let table = table
             .note(format!(
                 "Any preference, by participant: {}{holm}.",

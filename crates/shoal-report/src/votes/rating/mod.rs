@@ -9,9 +9,10 @@ use shoal_stats::{Error, Test, anova};
 use shoal_study::kinds::Response;
 use shoal_study::tables::Level;
 
+use super::Context;
 use super::blocks::{Answer, Block, Name, Trial, participants};
 use super::contrast::{Contrast, Measure};
-use super::{Context, adjust_together};
+use super::holm::Holm;
 use crate::analysis::{Alpha, Part};
 use crate::document::Document;
 use crate::estimate::{self, Estimate};
@@ -67,7 +68,7 @@ struct Rated {
     /// Whether nobody rated two levels, so that the test compares different people.
     is_between: bool,
     kendall_w: Option<f64>,
-    holm: Option<f64>,
+    holm: Holm,
     difference_ruled_out: Option<f64>,
     /// The level with the highest mean.
     top: usize,
@@ -119,7 +120,7 @@ impl Rated {
             kendall_w: within
                 .filter(|_| is_complete)
                 .map(|test| test.statistic / (participants * (scores.len() - 1)) as f64),
-            holm: None,
+            holm: Holm::default(),
             difference_ruled_out: ratings
                 .difference_ruled_out(context.alpha.confidence())
                 .ok()
@@ -146,7 +147,7 @@ impl Rated {
             "highest": self.levels[self.top],
             "test": self.test.map(json::test),
             "test_name": self.test.map(|_| if self.is_between { "kruskal_wallis" } else { "friedman" }),
-            "p_holm": self.holm.map(json::probability),
+            "p_holm": self.holm.json(),
             "kendall_w": self.kendall_w,
             "difference_ruled_out": self.difference_ruled_out,
         });
@@ -181,7 +182,8 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
         .iter_mut()
         .flat_map(|block| &mut block.0)
         .filter(|rated| !rated.name.is_pooled());
-    adjust_together(unpooled.filter_map(|rated| Some((rated.test?.p, &mut rated.holm))));
+    Holm::adjust(unpooled.filter_map(|rated| Some((rated.test?.p, &mut rated.holm))));
+    Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.1));
     Box::new(RatingBlocks {
         alpha: context.alpha,
         blocks,
@@ -212,7 +214,7 @@ impl Part for RatingBlocks {
                 .further
                 .push(overall.chart_of_means(self.alpha).into());
             if let Some(contrast) = contrast {
-                contrast.find(document, self.alpha, None);
+                contrast.find(self.alpha, document);
                 document.further.push(contrast.table(self.alpha).into());
             }
         }

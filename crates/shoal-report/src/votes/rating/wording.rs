@@ -6,7 +6,6 @@ use crate::document::chart::Mark;
 use crate::document::number::{self, counted, two_places};
 use crate::document::{Chart, Document, Table, apa, list};
 use crate::estimate;
-use crate::votes::holm_caution;
 
 /// A longer scale gets no column or colour for each point.
 const MAX_POINTS_SHOWN: usize = 11;
@@ -60,7 +59,7 @@ impl Rated {
                     "The ratings differed between the levels, {statistic}, {}.",
                     apa::p(test.p)
                 ));
-                sentences.extend(holm_caution(self.holm, alpha));
+                sentences.extend(self.holm.caution(alpha));
                 let highest = estimate::highest(&self.means);
                 format!(
                     "{} {} rated highest",
@@ -119,10 +118,7 @@ impl Rated {
                 self.distribution.iter().map(|counts| counts[point]),
             );
         }
-        let holm = self
-            .holm
-            .map(|p| format!("; Holm {}", apa::precise_p(p)))
-            .unwrap_or_default();
+        let holm = self.holm.suffix();
         table
             .numbers("People", &self.raters)
             .numbers(

@@ -3,7 +3,7 @@
 use super::Choices;
 use crate::error::probability;
 use crate::interval::score_interval;
-use crate::numeric::squared_deviations;
+use crate::numeric::{squared_deviations, tails};
 use crate::participants::profiles::{Profiles, row_sum};
 use crate::{Error, Interval, Method, Resampling};
 
@@ -28,35 +28,48 @@ impl Choices {
         probability(confidence)?;
         let n = self.n() as f64;
         let shares: Vec<f64> = self.counts().iter().map(|count| count / n).collect();
-        let mut sizes = vec![n; shares.len()];
-        let mut method = None;
-        if let Some(voters) = self.repeat_voters() {
-            let (variances, found_by) = self.share_variances(voters, &shares, resampling);
-            let people = voters.len() as f64;
-            // What the votes are worth if nobody ever changes their mind.
-            let fewest = n * n / voters.rows().map(|row| row_sum(row).powi(2)).sum::<f64>();
-            for ((size, share), variance) in sizes.iter_mut().zip(&shares).zip(variances) {
-                let effective = share * (1.0 - share) / variance * (people - 1.0) / people;
-                *size = if effective.is_nan() {
-                    fewest
-                } else {
-                    effective.max(fewest).min(n)
-                };
-            }
-            method = Some(found_by);
-        }
-        let at = |alpha: f64| {
-            shares
-                .iter()
-                .zip(&sizes)
-                .map(|(&share, &size)| score_interval(share, size, alpha))
-                .collect()
-        };
         let alpha = 1.0 - confidence;
+        let alphas = [alpha, alpha / shares.len() as f64];
+        let Some(voters) = self.repeat_voters() else {
+            let [each, simultaneous] = alphas.map(|alpha| {
+                shares
+                    .iter()
+                    .map(|&share| score_interval(share, n, alpha))
+                    .collect()
+            });
+            return Ok(Shares {
+                each,
+                simultaneous,
+                method: None,
+            });
+        };
+        let (variances, method) = self.share_variances(voters, &shares, resampling);
+        let people = voters.len() as f64;
+        // What the votes are worth if nobody ever changes their mind.
+        let fewest = n * n / voters.rows().map(|row| row_sum(row).powi(2)).sum::<f64>();
+        let [each, simultaneous] = alphas.map(|alpha| {
+            // Allows for the variance being an estimate, as a t interval does.
+            let ratio =
+                tails::normal_critical(alpha) / tails::t_critical(alpha, (people - 1.0).max(1.0));
+            let shrink = ratio * ratio * (people - 1.0) / people;
+            let interval = |(&share, variance): (&f64, &f64)| {
+                let size = shrink * share * (1.0 - share) / variance;
+                score_interval(
+                    share,
+                    if size.is_nan() {
+                        fewest
+                    } else {
+                        size.max(fewest).min(n)
+                    },
+                    alpha,
+                )
+            };
+            shares.iter().zip(&variances).map(interval).collect()
+        });
         Ok(Shares {
-            each: at(alpha),
-            simultaneous: at(alpha / shares.len() as f64),
-            method,
+            each,
+            simultaneous,
+            method: Some(method),
         })
     }
 

@@ -17,6 +17,8 @@ const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 /// The header lies within this many bytes.
 const HEAD_BYTES: u64 = 1 << 18;
 const MAX_ROW_BYTES: u64 = 4 << 20;
+/// Read after the file, as an empty row. Inside a cell, it shows that a quotation never ended.
+const END_MARK: &[u8] = b"\x1a\n";
 
 /// How the table is written, as its header shows.
 struct Dialect {
@@ -60,7 +62,8 @@ pub(in crate::tables) fn read(
         body = &body[line.len()..];
     }
 
-    let mut table = builder(separator).from_reader(body.chain(lines).take(MAX_ROW_BYTES));
+    let mut table =
+        builder(separator).from_reader(body.chain(lines).chain(END_MARK).take(MAX_ROW_BYTES));
     let mut record = ByteRecord::new();
     let mut has_row_names = None;
     let mut is_header = true;
@@ -74,27 +77,23 @@ pub(in crate::tables) fn read(
         } else {
             0
         };
-        let number = title_lines
-            + (table.position().line() as usize)
-                .saturating_sub(breaks + 1)
-                .max(1);
+        let (is_too_long, is_unclosed) = (table.get_ref().limit() == 0, bytes.ends_with(END_MARK));
+        // Counted back from its end, since the record's own position lies before any blank lines.
+        let line_ends = breaks + usize::from(!is_too_long && !is_unclosed);
+        let number = title_lines + (table.position().line() as usize).saturating_sub(line_ends);
         let at_row = |cause: &str, next_step: &str| {
             Problem::new(format!("{name}, row {number}"), cause, next_step)
         };
-        if table.get_ref().limit() == 0 {
+        if is_too_long {
             return Err(at_row(
                 "the row is longer than the limit of 4 MB",
                 "Look for a quotation mark that is never closed.",
             ));
         }
         table.get_mut().set_limit(MAX_ROW_BYTES);
-        if breaks > 0 && swallows_rows(&record, separator, width) {
-            let number = title_lines + record.position().map_or(1, |start| start.line() as usize);
-            let cause =
-                "a quotation mark is not closed, so the rows below would be lost inside one cell";
-            return Err(Problem::new(
-                format!("{name}, row {number}"),
-                cause,
+        if is_unclosed || breaks > 0 && swallows_rows(&record, separator, width) {
+            return Err(at_row(
+                "a quotation mark is not closed, so the rows below would be lost inside one cell",
                 "Close the quotation mark, or remove it.",
             ));
         }

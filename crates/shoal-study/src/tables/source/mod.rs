@@ -120,8 +120,8 @@ impl<'a> Feed<'a> {
             cells,
         };
         let is_comment = first.starts_with('#')
-            && (first.starts_with("# ") || filled(cells).count() == 1)
-            && cells[0].trim_start().starts_with('#');
+            && cells[0].trim_start().starts_with('#')
+            && filled(cells).count() < 3;
         let repeats_header = || {
             let names = column_names(cells);
             names
@@ -129,11 +129,14 @@ impl<'a> Feed<'a> {
                 .filter(|name| !name.is_empty())
                 .eq(header.names.iter().filter(|name| !name.is_empty()))
         };
-        // Nearly every row of data has a digit in one of its first cells, and no column name starts with one.
-        let may_be_header = !cells
-            .iter()
-            .any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
-        if is_comment && filled(cells).count() < 3 || may_be_header && repeats_header() {
+        let is_key_name = |cell: &&str| {
+            matches!(cell.len(), 6..=13)
+                && ["factor", "replicate"]
+                    .iter()
+                    .any(|name| cell.trim_ascii().eq_ignore_ascii_case(name))
+        };
+        let may_be_header = cells.iter().any(is_key_name);
+        if is_comment || may_be_header && repeats_header() {
             self.passed_over += 1;
             if self.passed_over <= MAX_WARNINGS {
                 let what = if is_comment {

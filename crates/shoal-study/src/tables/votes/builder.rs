@@ -69,8 +69,7 @@ impl Builder {
         let participant = self
             .people
             .meet(row, columns, source, self.question.as_deref())?;
-        self.provenance
-            .note(row.flag(columns.simulated)?.unwrap_or(false), row)?;
+        let is_simulated = row.flag(columns.simulated)?.unwrap_or(false);
         if let Some(study) = row
             .optional_label(columns.study)?
             .filter(|&study| !self.studies.contains(study) && self.studies.len() < MAX_DESIGNS)
@@ -84,12 +83,13 @@ impl Builder {
         };
         if !row.flag(columns.analysed)?.unwrap_or_else(|| !is_warm_up()) {
             self.unanalysed_rows += 1;
-            return Ok(());
+            return self.provenance.note(is_simulated, row);
         }
 
         let trial = self.trials.trial(row, columns)?;
         let layout = self.trials.layout(row, columns)?;
         let (position, rating) = self.answer(row, trial, layout)?;
+        self.provenance.note(is_simulated, row)?;
         let columns = &self.columns;
         let repeat = row.count(columns.repeat)?.unwrap_or(1);
         let frames = row

@@ -1,5 +1,7 @@
 //! The same question answered under several conditions, or by several groups.
 
+mod wording;
+
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use shoal_stats::{Error, Test};
@@ -7,14 +9,10 @@ use shoal_study::tables::{Condition, Level};
 
 use super::Context;
 use super::blocks::{Answer, Block, Name, Trial, participants};
-use crate::analysis::Alpha;
-use crate::document::chart::{MAX_SERIES, Mark};
-use crate::document::{Chart, Document, Table, apa, list, number};
+use super::holm::Holm;
+use crate::document::list;
 use crate::estimate::{self, Estimate};
 use crate::json;
-
-/// More columns than this do not fit a page, so the table is turned.
-const MAX_COLUMNS: usize = 5;
 
 /// What a kind of answer says about each level.
 pub(super) struct Measure {
@@ -61,6 +59,7 @@ pub(super) struct Contrast {
     /// None when the data holds no comparison.
     pub(super) test: Option<Test>,
     pub(super) unit: Unit,
+    pub(super) holm: Holm,
     /// The largest difference at any level that the intervals allow.
     difference_ruled_out: Option<f64>,
 }
@@ -91,8 +90,14 @@ impl Contrast {
             sides,
             test,
             unit,
+            holm: Holm::default(),
             difference_ruled_out,
         }
+    }
+
+    /// Corrects the tests for their number.
+    pub(super) fn adjust<'a>(family: impl Iterator<Item = &'a mut Self>) {
+        Holm::adjust(family.filter_map(|contrast| Some((contrast.test?.p, &mut contrast.holm))));
     }
 
     /// Splits a trial's answers among the named sides. `side_of` leaves some out with `None`.
@@ -177,159 +182,11 @@ impl Contrast {
                 "levels": self.levels,
                 "groups": self.sides.iter().map(side).collect::<Value>(),
                 "test": self.test.map(json::test),
+                "p_holm": self.holm.json(),
                 "tested": unit,
                 "difference_ruled_out": self.difference_ruled_out,
             }),
         ])
-    }
-
-    fn show(&self, value: f64) -> String {
-        number::fixed(value * self.measure.factor, self.measure.decimals)
-    }
-
-    pub(super) fn test_name(&self) -> &'static str {
-        [
-            "permutation test within participants",
-            "permutation test between participants",
-            "test of independence",
-        ][self.unit as usize]
-    }
-
-    /// `permutation test within participants, p = .013`.
-    pub(super) fn evidence(&self) -> Option<String> {
-        self.test
-            .map(|test| format!("{}, {}", self.test_name(), apa::p(test.p)))
-    }
-
-    /// Names each side's highest level.
-    pub(super) fn leaders(&self) -> String {
-        let leader = |side: &Side| {
-            format!(
-                "{} for {}",
-                estimate::highest(&side.estimates)
-                    .iter()
-                    .map(|&level| self.levels[level].to_string())
-                    .collect::<Vec<_>>()
-                    .join(" or "),
-                side.name
-            )
-        };
-        format!(
-            "The highest level was {}.",
-            list(self.sides.iter().map(leader))
-        )
-    }
-
-    /// What a null result leaves open.
-    pub(super) fn limit(&self) -> String {
-        match self.difference_ruled_out {
-            Some(gap) => format!(
-                "The data rules out only differences above {} {} at any one level.",
-                self.show(gap),
-                self.measure.unit
-            ),
-            None => "There are too few participants to rule out a difference of any size.".into(),
-        }
-    }
-
-    /// Says whether the answers depend on what the sides differ in.
-    pub(super) fn find(&self, document: &mut Document, alpha: Alpha, caution: Option<String>) {
-        let (subject, by) = (self.name.subject(), &self.by);
-        let (Some(test), Some(evidence)) = (self.test, self.evidence()) else {
-            return document.find(
-                format!("{subject}: the answers cannot be compared by {by}."),
-                &["There are too few participants on two sides of it.".into()],
-            );
-        };
-        if alpha.rejects(test.p) {
-            let sentences = [format!("They differed ({evidence})."), self.leaders()]
-                .into_iter()
-                .chain(caution);
-            document.find(
-                format!("{subject}: the answers depend on {by}."),
-                &sentences.collect::<Vec<_>>(),
-            );
-        } else {
-            document.find(
-                format!("{subject}: no clear difference by {by}."),
-                &[
-                    format!("The difference was not significant ({evidence})."),
-                    self.limit(),
-                ],
-            );
-        }
-    }
-
-    pub(super) fn table(&self, alpha: Alpha) -> Table {
-        let cell = |side: &Side, level: usize| {
-            number::with_limits(side.estimates[level], |value| self.show(value))
-        };
-        let heading = |side: &Side| match side.participants {
-            Some(count) => format!("{} ({})", side.name, apa::equals("n", count)),
-            None => side.name.clone(),
-        };
-        let table = Table::new(format!(
-            "{} by {}: {}, with {}",
-            self.name.subject(),
-            self.by,
-            self.measure.name,
-            alpha.ci()
-        ));
-        let levels = 0..self.levels.len();
-        let table = if self.sides.len() <= MAX_COLUMNS.max(levels.len()) {
-            let start = table.words(&self.name.factor, &self.levels);
-            self.sides.iter().fold(start, |table, side| {
-                table.numbers(heading(side), levels.clone().map(|level| cell(side, level)))
-            })
-        } else {
-            let start = table.words(&self.by, self.sides.iter().map(heading));
-            levels.fold(start, |table, level| {
-                table.numbers(
-                    &self.levels[level],
-                    self.sides.iter().map(|side| cell(side, level)),
-                )
-            })
-        };
-        let tested = self.test.filter(|_| self.unit != Unit::IndependentVotes);
-        table
-            .note(tested.map(|test| {
-                format!(
-                    "Any difference, by a {}: {}.",
-                    self.test_name(),
-                    apa::p_and_method(test.p)
-                )
-            }))
-            .with_chart(self.chart(alpha))
-    }
-
-    fn chart(&self, alpha: Alpha) -> Option<Chart> {
-        let chart = Chart::new(
-            format!("{} by {}", self.name.subject(), self.by),
-            self.name.axis(),
-            self.measure.name,
-        )
-        .over(&self.levels)
-        .captioned(format!(
-            "The {} of each level, by {}, with {}.",
-            self.measure.name,
-            self.by,
-            alpha.ci()
-        ));
-        let mark = if self.levels.iter().all(|level| level.number().is_some()) {
-            Mark::Line
-        } else {
-            Mark::Point
-        };
-        let add = |chart: Chart, side: &Side| {
-            chart.with(
-                &side.name,
-                mark,
-                side.estimates
-                    .iter()
-                    .map(|estimate| estimate.map(|it| it.map(|value| value * self.measure.factor))),
-            )
-        };
-        (self.sides.len() <= MAX_SERIES).then(|| self.sides.iter().fold(chart, add))
     }
 }
 

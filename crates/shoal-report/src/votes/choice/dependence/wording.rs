@@ -1,0 +1,134 @@
+//! Dependence on the condition, in words.
+
+use super::{Dependence, Trend};
+use crate::analysis::Alpha;
+use crate::document::number::{significant, two_places};
+use crate::document::{Document, apa, list};
+use crate::votes::contrast::{Unit, key_name};
+
+impl Dependence {
+    fn evidence(&self) -> Option<String> {
+        let found = self.association.as_ref()?;
+        let size = format!(
+            "Cramér's {}",
+            apa::equals("V", apa::bounded(found.cramers_v, 2))
+        );
+        let Some(fisher) = found.fisher else {
+            return Some(format!("{}, {size}", self.contrast.evidence()?));
+        };
+        let exact = if found.is_sparse {
+            format!(
+                "; with small expected counts, the exact test decides: {}",
+                apa::p(fisher)
+            )
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "{}, {}, {size}{exact}",
+            apa::chi_square(found.pearson, found.n),
+            apa::p(found.pearson.p)
+        ))
+    }
+
+    pub(in crate::votes::choice) fn write(&self, alpha: Alpha, document: &mut Document) {
+        let contrast = &self.contrast;
+        let (Some(p), Some(evidence)) = (self.deciding_p(), self.evidence()) else {
+            return;
+        };
+        let has_trend = self.trends.iter().any(|trend| alpha.rejects(trend.p));
+        let mut sentences = vec![format!(
+            "The conditions {} significantly ({evidence}).",
+            if alpha.rejects(p) {
+                "differed"
+            } else {
+                "did not differ"
+            }
+        )];
+        sentences.extend(contrast.holm.caution(alpha).filter(|_| alpha.rejects(p)));
+        if alpha.rejects(p) || has_trend {
+            let means = list(
+                self.mean_choices
+                    .iter()
+                    .zip(&contrast.sides)
+                    .map(|(mean, side)| format!("{} for {}", mean.1, side.name)),
+            );
+            sentences.push(if self.mean_choices.is_empty() {
+                contrast.leaders()
+            } else {
+                format!("The mean choice was {means}.")
+            });
+        }
+        sentences.extend(self.trends.iter().map(|trend| trend.sentence(alpha)));
+        if !alpha.rejects(p) {
+            sentences.push(contrast.limit());
+        }
+        if contrast.unit == Unit::IndependentVotes {
+            sentences.push("This assumes independent votes.".into());
+        }
+        let headline = match (alpha.rejects(p), has_trend) {
+            (true, false) if contrast.holm.survives(alpha) == Some(false) => {
+                "the preference may depend on"
+            }
+            (true, _) => "the preference depends on",
+            (false, true) => "the chosen value shows a trend with",
+            (false, false) => "no clear dependence on",
+        };
+        document.find(
+            format!("{}: {headline} {}.", contrast.name.subject(), contrast.by),
+            &sentences,
+        );
+
+        let counted = self.association.as_ref().and_then(|found| {
+            Some(format!(
+                "Assuming independent votes: {}, {}; Fisher-Freeman-Halton {}.",
+                apa::chi_square(found.pearson, found.n),
+                apa::precise_p(found.pearson.p.value()),
+                apa::p_and_method(found.fisher?)
+            ))
+        });
+        let trend_note = |trend: &Trend| {
+            format!(
+                "Linear trend with {}: slope {}, {}.",
+                key_name(&trend.key),
+                significant(trend.slope, 2),
+                apa::p_and_method(trend.p)
+            )
+        };
+        let table = self
+            .trends
+            .iter()
+            .fold(contrast.table(alpha).note(counted), |table, trend| {
+                table.note(trend_note(trend))
+            });
+        document.further.push(table.into());
+    }
+}
+
+impl Trend {
+    fn sentence(&self, alpha: Alpha) -> String {
+        let show = |slope: f64| {
+            if slope.abs() < 1e-12 {
+                two_places(0.0)
+            } else {
+                significant(slope, 2)
+            }
+        };
+        let interval = self
+            .interval
+            .map(|interval| apa::and_interval(interval, alpha, show))
+            .unwrap_or_default();
+        let direction = match alpha.rejects(self.p) {
+            true if self.slope > 0.0 => "The chosen value rose",
+            true => "The chosen value fell",
+            false => "There was no clear trend",
+        };
+        let each = if self.key == "amount" { "boid" } else { "unit" };
+        format!(
+            "{direction} with {} (slope {} per {each}{interval}, {}).",
+            key_name(&self.key),
+            show(self.slope),
+            apa::p(self.p)
+        )
+    }
+}

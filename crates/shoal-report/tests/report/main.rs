@@ -1,0 +1,11 @@
+//! From files to reports.
+#![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
+
+mod choices;
+mod dialects;
+mod epidemic;
+mod formats;
+mod kinds;
+mod mutations;
+mod refusals;
+mod support;
