@@ -108,14 +108,16 @@ fn levels(ui: &mut Ui, draft: &mut Draft, factor: &str) {
 
 /// One line, so that the panels never jump.
 pub(super) fn status(ui: &mut Ui, explorer: &Explorer) {
-    let (text, colour) = match (&explorer.draft.refusal, explorer.warnings()) {
+    let (text, colour) = match (&explorer.draft.refusal, &explorer.warnings()[..]) {
         (Some(refusal), _) => (
             format!("Not changed: {}.", refusal.replace('`', "")),
             theme::ERROR,
         ),
-        (None, warnings) if !warnings.is_empty() => {
-            (format!("Warning: {}.", warnings.join("; ")), theme::WARNING)
-        }
+        (None, [warning]) => (format!("Warning: {warning}."), theme::WARNING),
+        (None, [first, rest @ ..]) => (
+            format!("Warning: {first} (and {} more).", rest.len()),
+            theme::WARNING,
+        ),
         _ if explorer.selected.is_some() => (
             "Click open water to let go of the boid.".into(),
             theme::MUTED,
@@ -125,7 +127,10 @@ pub(super) fn status(ui: &mut Ui, explorer: &Explorer) {
             theme::MUTED,
         ),
     };
-    ui.add(Label::new(RichText::new(text).color(colour)).truncate());
+    let line = ui.add(Label::new(RichText::new(text).color(colour)).truncate());
+    if explorer.warnings().len() > 1 {
+        line.on_hover_text(explorer.warnings().join("\n"));
+    }
 }
 
 pub(super) fn plots(ui: &mut Ui, schools: &[School]) {

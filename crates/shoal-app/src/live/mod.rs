@@ -76,6 +76,8 @@ pub(crate) fn heading(ui: &mut Ui, text: &str) {
 pub(crate) fn plot<'a>(ui: &mut Ui, id: &str, title: &str) -> Plot<'a> {
     heading(ui, title);
     Plot::new(id)
+        // The last label overhangs the plot.
+        .width(ui.available_width() - 12.0)
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)

@@ -198,7 +198,7 @@ fn curve(ui: &mut Ui, run: &Run) {
             .width(2.0)
     };
     let census = run.epidemic.census();
-    let plot = live::plot(ui, "curve", "Boids ever infected")
+    let plot = live::plot(ui, "curve", "Infected boids")
         .include_x(0.0)
         .include_x(20.0)
         .include_y(0.0);
