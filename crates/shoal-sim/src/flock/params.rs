@@ -145,8 +145,7 @@ impl FlockParams {
         self.stored.predator != 0.0
     }
 
-    /// Whether the edges wrap.
-    pub fn wraps(&self) -> bool {
+    pub(super) fn wraps(&self) -> bool {
         self.stored.edges != 0.0
     }
 

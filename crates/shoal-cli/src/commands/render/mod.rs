@@ -4,7 +4,7 @@ mod mp4;
 
 use std::path::{Path, PathBuf};
 
-use shoal_sim::FlockParams;
+use shoal_sim::{FlockParams, TICKS_PER_SECOND};
 use shoal_study::experiment::{Experiment, Shape};
 use shoal_study::{Problem, files};
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
@@ -141,14 +141,17 @@ pub(crate) fn run(args: Args) -> Outcome {
             Theme::SCREEN
         },
     };
-    let mut stage = Stage::new(
-        subject.panels,
-        args.seed.unwrap_or(subject.seed),
-        subject.start_tick,
-    );
+    let mut stage = Stage::new(subject.panels, args.seed.unwrap_or(subject.seed), 0);
+    let seconds_to = |tick: u64| tick as f64 / f64::from(TICKS_PER_SECOND);
+    let start = seconds_to(subject.start_tick) + args.at;
+    // A large flock can take minutes to get there.
+    let ticks = (start * f64::from(TICKS_PER_SECOND)) as u64;
+    for tick in model_args::progress(ticks, "ticks").wrap_iter(0..ticks) {
+        stage.advance_to(seconds_to(tick));
+    }
     let size = (picture.width, picture.arrange(&stage.worlds()).0);
     let mut draw = |frame: u64| {
-        stage.advance_to(args.at + frame as f64 / f64::from(fps));
+        stage.advance_to(start + frame as f64 / f64::from(fps));
         picture.draw(&stage)
     };
     let count = ((args.seconds * f64::from(fps)).round() as u64).max(1);
