@@ -22,9 +22,14 @@ impl Job {
         // Named by the time, so that no earlier file is replaced or found locked by a spreadsheet.
         let time = chrono::Local::now().format("%Y-%m-%d-%H%M%S");
         let (folders, exports) = (lab.folders_used(), exports_folder(lab.folder()));
+        let design = lab.experiment().design();
         Self(thread::spawn(move || match output {
             Output::Export => export(&folders, &exports.join(format!("votes-{time}"))),
-            Output::Report => report(&folders, &exports.join(format!("report-{time}.html"))),
+            Output::Report => report(
+                &folders,
+                design,
+                &exports.join(format!("report-{time}.html")),
+            ),
         }))
     }
 
@@ -55,8 +60,16 @@ fn export(folders: &[PathBuf], stem: &Path) -> Result<String, Problem> {
     ))
 }
 
-fn report(folders: &[PathBuf], path: &Path) -> Result<String, Problem> {
-    let analysis = shoal_report::analyse(folders, &shoal_report::Options::default())?;
+fn report(folders: &[PathBuf], design: String, path: &Path) -> Result<String, Problem> {
+    // With no flags to choose among unlike designs here, the report is on the one being run.
+    let design = (Results::open(folders)?.designs().len() > 1).then_some(design);
+    let analysis = shoal_report::analyse(
+        folders,
+        &shoal_report::Options {
+            design,
+            ..Default::default()
+        },
+    )?;
     write_output(
         path,
         shoal_report::render(&analysis, shoal_report::Format::Html).as_bytes(),

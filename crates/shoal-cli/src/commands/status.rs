@@ -193,11 +193,14 @@ fn integrity(status: &Status) -> Vec<String> {
     } else {
         "DOES NOT MATCH"
     };
-    let mut lines = vec![format!(
-        "Rows      {} {verdict} {} x {trials}, practice included",
-        rows(&complete),
-        count(complete.len(), "participant")
-    )];
+    let mut lines = vec![match complete.len() {
+        0 => "Rows      none from finished sessions".into(),
+        people => format!(
+            "Rows      {} {verdict} {} x {trials}, practice included",
+            rows(&complete),
+            count(people, "participant")
+        ),
+    }];
     lines.extend((!partial.is_empty()).then(|| {
         format!(
             "          and {} from those who did not finish",

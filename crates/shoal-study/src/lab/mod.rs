@@ -324,6 +324,7 @@ impl Lab {
                 .extend(store.claim_id(sitting.session.participant(), &store.lock()?));
         }
         self.left_behind.push(self.folder().to_owned());
+        self.roster.leave_folder();
         self.store = store;
         self.settle(Ok(()));
         self.start_backups(&backups)

@@ -31,6 +31,7 @@ pub(super) struct Roster {
     sessions: HashMap<PathBuf, Result<Attendance, Problem>>,
     /// The keys of every id met, withdrawn ones too.
     taken: HashSet<String>,
+    has_moved: bool,
 }
 
 impl Roster {
@@ -50,14 +51,16 @@ impl Roster {
                 .get(folder)
                 .is_some_and(|known| known.as_ref().is_ok_and(is_settled))
             {
-                let key = folder_key(folder);
-                self.sessions
-                    .retain(|other, _| other.file_name() != folder.file_name());
+                if self.has_moved {
+                    // The new folder may be a backup, which holds the same sessions again.
+                    self.sessions
+                        .retain(|other, _| other.file_name() != folder.file_name());
+                }
                 self.sessions.insert(
                     folder.clone(),
                     StoredSession::read(folder).map(|session| Attendance::of(&session)),
                 );
-                self.taken.insert(key);
+                self.taken.insert(folder_key(folder));
             }
         }
         if !withdrawn.is_empty() {
@@ -66,6 +69,15 @@ impl Roster {
             self.taken.extend(withdrawn.into_keys());
         }
         Ok(())
+    }
+
+    /// Called as the lab leaves its folder, whose sessions cannot be resumed from the next.
+    pub(super) fn leave_folder(&mut self) {
+        self.has_moved = true;
+        self.sessions
+            .values_mut()
+            .flatten()
+            .for_each(|one| one.resumable = false);
     }
 
     pub(super) fn attendances(&self) -> impl Iterator<Item = &Attendance> {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use shoal_study::session::{Notice, Screen};
-use shoal_study::store::{Progress, StoredSession};
+use shoal_study::store::StoredSession;
 
 use crate::support::{SMALL, Steering, Study, id};
 
@@ -180,6 +180,7 @@ fn a_resumed_session_keeps_its_schedule_even_if_the_study_has_changed() {
 }
 
 #[test]
+#[cfg(unix)] // Windows does not rename a folder with open files.
 fn a_failed_write_holds_the_vote_until_a_retry_works() {
     let study = Study::new(SMALL);
     let mut lab = study.lab();
@@ -212,6 +213,7 @@ fn a_failed_write_holds_the_vote_until_a_retry_works() {
 }
 
 #[test]
+#[cfg(unix)] // Windows does not rename a folder with open files.
 fn a_session_can_move_to_another_folder_and_the_old_one_catches_up() {
     let study = Study::new(SMALL);
     let mut lab = study.lab();
@@ -245,7 +247,7 @@ fn a_session_can_move_to_another_folder_and_the_old_one_catches_up() {
             .sessions
             .iter()
             .map(StoredSession::progress)
-            .eq([Progress::Finished; 3])
+            .eq([shoal_study::store::Progress::Finished; 3])
     );
 }
 

@@ -108,9 +108,10 @@ impl Study {
         while let Some(path) = open.pop() {
             match fs::read_dir(&path) {
                 Ok(entries) => open.extend(entries.map(|entry| entry.unwrap().path())),
+                // A held lock file is empty, and Windows refuses to read it.
                 Err(_) => drop(files.insert(
                     path.strip_prefix(self.path(folder)).unwrap().to_owned(),
-                    fs::read(&path).unwrap(),
+                    fs::read(&path).unwrap_or_default(),
                 )),
             }
         }

@@ -98,7 +98,10 @@ impl TrialView<'_> {
         response.widget_info(|| {
             WidgetInfo::selected(WidgetType::RadioButton, self.open, is_selected, name)
         });
-        let is_hovered = self.open && response.hovered();
+        // A pointer that merely rests on a panel must not draw the eye to it.
+        let is_hovered = self.open
+            && response.hovered()
+            && ui.input(|input| input.pointer.time_since_last_movement() < 1.5);
         if is_hovered {
             ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
         }
