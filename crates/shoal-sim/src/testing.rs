@@ -1,6 +1,6 @@
 //! Awkward scenes, and the plain arithmetic that the oracles are written in.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -25,8 +25,8 @@ pub(crate) fn levels() -> Vec<Level> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     levels.extend(
         [
-            best.as_sse4_2().map(Simd::level),
-            best.as_avx2().map(Simd::level),
+            best.as_sse4_2().map(fearless_simd::Simd::level),
+            best.as_avx2().map(fearless_simd::Simd::level),
         ]
         .into_iter()
         .flatten(),

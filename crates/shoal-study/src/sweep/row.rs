@@ -40,7 +40,25 @@ pub(super) fn identity(plan: &Plan, place: usize) -> Vec<String> {
     with_results(plan, place, Default::default())
 }
 
-/// Empties the results of a row of the right width.
+/// Whether a stored row has the table's width, and results that a run could have written.
+pub(super) fn is_well_formed(plan: &Plan, row: &[String]) -> bool {
+    let is_count = |text: &str| text.parse::<u32>().is_ok();
+    let results = row.get(plan.factors.len() + 1..).unwrap_or_default();
+    let [time, outcome, elapsed, counts @ .., curve, _, _, _, _] = results else {
+        return false;
+    };
+    let time_fits = match outcome.as_str() {
+        "all_infected" => time == elapsed,
+        "died_out" | "unfinished" => time.is_empty(),
+        _ => false,
+    };
+    results.len() == RESULTS.len() + ORIGIN.len()
+        && time_fits
+        && counts.iter().chain([elapsed]).all(|count| is_count(count))
+        && curve.split('|').all(is_count)
+}
+
+/// Empties the results of a well-formed row.
 pub(super) fn identity_of(plan: &Plan, row: &[String]) -> Vec<String> {
     let mut identity = row.to_vec();
     identity[plan.factors.len() + 1..][..RESULTS.len()].fill(String::new());

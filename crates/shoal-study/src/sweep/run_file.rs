@@ -126,8 +126,7 @@ fn read(path: &Path, bytes: &[u8], plan: &Plan) -> Result<Rows, Problem> {
             cells.iter().map(str::to_owned).collect::<Vec<_>>()
         })
     });
-    let header = row::header(plan);
-    if records.next().as_ref() != Some(&header) {
+    if records.next() != Some(row::header(plan)) {
         return Err(refuse(
             1,
             "the file exists, and is not this sweep's table as Shoal wrote it",
@@ -138,11 +137,11 @@ fn read(path: &Path, bytes: &[u8], plan: &Plan) -> Result<Rows, Problem> {
         .collect();
     let mut kept: Rows = vec![None; plan.runs()];
     for (number, cells) in (2..).zip(records) {
-        if cells.len() != header.len() {
-            return Err(refuse(number, "the row is damaged"));
-        }
         if cells.last().and_then(|format| format.parse().ok()) > Some(row::FORMAT) {
             return Err(refuse(number, "this run was written by a newer Shoal"));
+        }
+        if !row::is_well_formed(plan, &cells) {
+            return Err(refuse(number, "the row is damaged"));
         }
         let Some(&place) = places.get(&row::identity_of(plan, &cells)) else {
             return Err(refuse(

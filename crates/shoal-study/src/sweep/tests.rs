@@ -153,6 +153,30 @@ fn a_sweep_can_grow_but_never_drops_or_mixes_runs() {
 }
 
 #[test]
+fn a_damaged_or_newer_row_is_named_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, plan) = (folder.path().join("runs.csv"), plan(SMALL).unwrap());
+    sweep(&path, &plan).unwrap();
+    let sound = fs::read_to_string(&path).unwrap();
+    for (from, to, cause) in [
+        (",500,1|", ",500,1[|", "damaged"),
+        (",all_infected,", ",all_infected,9", "damaged"),
+        (",all_infected,", ",", "damaged"),
+        (",1,1\n", ",1,2\n", "newer Shoal"),
+        (",1,1\n", ",2,1\n", "model version"),
+    ] {
+        let damaged = sound.replacen(from, to, 1);
+        fs::write(&path, &damaged).unwrap();
+        let problem = sweep(&path, &plan).unwrap_err();
+        assert!(
+            problem.place.ends_with("runs.csv, row 2") && problem.cause.contains(cause),
+            "{problem}"
+        );
+        assert_eq!(fs::read_to_string(&path).unwrap(), damaged);
+    }
+}
+
+#[test]
 fn two_sweeps_do_not_share_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let (path, plan) = (folder.path().join("runs.csv"), plan(SMALL).unwrap());
