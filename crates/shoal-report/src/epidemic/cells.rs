@@ -18,7 +18,7 @@ const MAX_CURVE_POINTS: usize = 240;
 pub(super) struct Sweep {
     /// Every setting in the table.
     pub(super) factors: Vec<String>,
-    /// The one along the charts' x axis: separation if it varies.
+    /// The one along the charts' x axis: separation, unless another is swept more finely than its one or two values.
     pub(super) primary: usize,
     /// The other settings that vary.
     pub(super) others: Vec<usize>,
@@ -83,12 +83,20 @@ impl Sweep {
                 .map(|run| &run.settings[factor])
                 .collect::<BTreeSet<_>>()
         };
-        let richest = others
+        // Two separations are usually a contrast within the sweep of something else.
+        let rank = |&factor: &usize| {
+            let values = distinct(factor).len();
+            (
+                factor == separation && values > 2,
+                table.factors[factor] != "initial_infected",
+                values,
+                factor == separation,
+            )
+        };
+        let primary = others
             .iter()
             .copied()
-            .max_by_key(|&factor| distinct(factor).len());
-        let primary = richest
-            .filter(|_| !others.contains(&separation))
+            .max_by_key(rank)
             .unwrap_or(separation);
         others.retain(|&factor| factor != primary);
         let levels: Vec<Level> = distinct(primary).into_iter().cloned().collect();
@@ -153,11 +161,11 @@ impl Sweep {
                 .any(|run| measure.of(run).is_some_and(|share| share < 1.0))
         };
         let is_timed = self.runs().any(|run| Measure::Time.of(run).is_some());
-        let falls = self.runs().any(|run| {
-            run.outcome == Outcome::DiedOut
-                || run.peak_infected.is_some() && run.peak_infected < run.ever_infected
-        });
-        let is_sized = falls || !is_timed;
+        // With no recovery, the peak is the share ever infected over again.
+        let falls = self
+            .runs()
+            .any(|run| run.peak_infected.is_some() && run.peak_infected < run.ever_infected);
+        let is_sized = !is_timed || self.runs().any(|run| run.outcome == Outcome::DiedOut);
         let wanted = [
             (Measure::Time, is_timed),
             (

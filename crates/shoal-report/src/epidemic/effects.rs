@@ -35,7 +35,7 @@ pub(super) struct SettingEffect {
     pub(super) interaction: Option<Term>,
     /// At each of its values, over the other settings.
     pub(super) means: Vec<(Level, Estimate)>,
-    /// The largest difference between two of those means that their intervals allow.
+    /// The largest difference between two of its values that the data allows.
     pub(super) difference_ruled_out: Option<f64>,
 }
 
@@ -132,6 +132,30 @@ fn values(cell: &Cell, measure: Measure) -> impl Iterator<Item = f64> {
     cell.runs.iter().filter_map(move |run| measure.of(run))
 }
 
+/// From level, combination of the other settings and value, with each combination's mean taken out.
+fn widest_difference(observations: &[(usize, usize, f64)], alpha: Alpha) -> Option<f64> {
+    let mut combinations: BTreeMap<usize, (f64, f64)> = BTreeMap::new();
+    for &(_, combination, value) in observations {
+        let (sum, count) = combinations.entry(combination).or_default();
+        (*sum, *count) = (*sum + value, *count + 1.0);
+    }
+    let mut levels: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
+    for &(level, combination, value) in observations {
+        let (sum, count) = combinations[&combination];
+        // Taking a mean out shrinks the spread, by as much as this puts back.
+        let deviation = (value - sum / count) * (count / (count - 1.0)).sqrt();
+        levels
+            .entry(level)
+            .or_default()
+            .extend((count > 1.0).then_some(deviation));
+    }
+    let means: Vec<_> = levels
+        .values()
+        .map(|values| Estimate::mean(values, alpha, (f64::MIN, f64::MAX)))
+        .collect();
+    crate::estimate::widest_gap(&means)
+}
+
 impl SettingEffect {
     fn new(
         sweep: &Sweep,
@@ -189,13 +213,13 @@ impl SettingEffect {
                 Some((level.clone(), Estimate::mean(&group.1, alpha, (0.0, most))?))
             })
             .collect();
-        let estimates: Vec<Option<Estimate>> = means.iter().map(|mean| Some(mean.1)).collect();
+
         Self {
             name: sweep.factors[factor].clone(),
             others: crate::document::list(others.iter().map(|&other| &sweep.factors[other])),
             term: two_way.map(|found| found.first).or_else(one_way),
             interaction: two_way.and_then(|found| found.interaction),
-            difference_ruled_out: crate::estimate::widest_gap(&estimates),
+            difference_ruled_out: widest_difference(&observations, alpha),
             means,
         }
     }

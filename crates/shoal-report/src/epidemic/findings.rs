@@ -41,7 +41,15 @@ pub(super) fn introduce(sweep: &Sweep, alpha: Alpha, document: &mut Document) {
         ));
     }
     if died_out > 0 {
-        document.notices.push(format!("The outbreak died out in {died_out} of {}. Times are those of the runs that infected every boid.", counted(runs, "run")));
+        let times = if died_out + unfinished < runs {
+            " Times are those of the runs that infected every boid."
+        } else {
+            ""
+        };
+        document.notices.push(format!(
+            "The outbreak died out in {died_out} of {}.{times}",
+            counted(runs, "run")
+        ));
     }
     if sweep.measures().is_empty() {
         document.find(

@@ -159,11 +159,12 @@ fn outcomes(sweep: &Sweep, measures: &[Measure], alpha: Alpha) -> Table {
                 .iter()
                 .map(|cell| cell.count(Outcome::Unfinished)),
         );
+    let has_shares = measures.iter().any(|&measure| measure != Measure::Time);
     for (measure, heading) in [
         (Measure::EverInfected, "Ever infected (%)"),
         (Measure::Peak, "Peak (%)"),
     ] {
-        if measures.contains(&measure) {
+        if has_shares && sweep.cells.iter().any(|cell| cell.mean(measure).is_some()) {
             table = table.numbers(
                 heading,
                 sweep.cells.iter().map(|cell| {
@@ -172,6 +173,6 @@ fn outcomes(sweep: &Sweep, measures: &[Measure], alpha: Alpha) -> Table {
             );
         }
     }
-    let has_shares = measures.iter().any(|&measure| measure != Measure::Time);
+
     table.note(has_shares.then(|| format!("Shares are means over all runs, with {}. An unfinished run counts as it stood at the tick limit.", alpha.ci())))
 }

@@ -17,6 +17,7 @@ const VALUES: [f64; 5] = [20.0, 40.0, 60.0, 80.0, 100.0];
 const EVEN: [f64; 5] = [0.2; 5];
 
 /// Checks how often each of some events happens.
+#[expect(clippy::print_stdout, reason = "the manual quotes these rates")]
 fn check<const N: usize>(
     studies: u32,
     events: [(&str, RangeInclusive<f64>); N],
