@@ -152,3 +152,35 @@ fn a_mixed_study_has_each_analysis_and_can_be_split() {
         ["within_participants"; 3]
     );
 }
+
+#[test]
+fn a_favourite_that_moves_with_the_condition_is_found_by_each_kind() {
+    let study = |people: usize, repeats: usize| {
+        let mut table =
+            "participant,block,kind,factor,condition,repeat,options,choice,rating\n".to_owned();
+        for (who, repeat) in
+            (0..people).flat_map(|who| (1..=repeats).map(move |repeat| (who, repeat)))
+        {
+            for (amount, best, other) in [(5, 20, 40), (50, 40, 20)] {
+                let rows = [
+                    ("choice", "20|40".into(), best, ""),
+                    ("pair", "20|40".into(), best, ""),
+                    ("rating", best.to_string(), best, "5"),
+                    ("rating", other.to_string(), other, "1"),
+                ];
+                table.extend(rows.map(|(kind, options, choice, rating)| format!("P{who},{kind},{kind},separation,amount={amount},{repeat},{options},{choice},{rating}\n")));
+            }
+        }
+        let report = json(table);
+        let tests = ["dependence", "ratings_dependence", "pairs_dependence"]
+            .map(|key| &report[key][0]["test"]);
+        tests
+            .into_iter()
+            .chain([&report["dependence"][0]["trends"][0]])
+            .map(|test| test["p"].as_f64().unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert!(study(16, 1).iter().all(|&p| p < 0.001));
+    // Two people agree by chance half the time, however often they answer.
+    assert!(study(2, 20).iter().all(|p| (p - 0.5).abs() < 0.02));
+}

@@ -13,8 +13,10 @@ mod comparisons;
 mod conditions;
 mod profiles;
 mod ratings;
+mod trend;
 
 pub use choices::{Choices, Shares};
 pub use comparisons::{Comparisons, ScaleIntervals};
-pub use conditions::{Trend, condition_test, trend_test};
+pub use conditions::{condition_score_test, condition_test};
 pub use ratings::Ratings;
+pub use trend::{Trend, trend_test};

@@ -1,7 +1,9 @@
 //! Degenerate and hostile input gives an error or a sound number, and never a panic.
 
 use proptest::prelude::*;
-use shoal_stats::participants::{Choices, Comparisons, Ratings, condition_test, trend_test};
+use shoal_stats::participants::{
+    Choices, Comparisons, Ratings, condition_score_test, condition_test, trend_test,
+};
 use shoal_stats::power::{ChiSquareTest, cohen_w};
 use shoal_stats::scaling::{self, Model};
 use shoal_stats::{
@@ -77,6 +79,7 @@ proptest! {
             intervals.extend(pairs.scale(Model::Thurstone, 0.95, &quick).unwrap().intervals);
         }
         p_values.extend(condition_test(4, 4, answers.iter().copied(), &quick).map(|test| test.p));
+        p_values.extend(condition_score_test(4, 2, answers.iter().map(|&(who, condition, score)| (who, condition, score % 2, score as f64)), &quick).map(|test| test.p));
         p_values.extend(trend_test(answers.iter().map(|&(who, x, y)| (who, x as f64, y as f64)), 0.95, &quick).map(|trend| trend.p));
         prop_assert!(p_values.iter().copied().all(is_sound), "{p_values:?}");
         prop_assert!(intervals.iter().all(is_ordered), "{intervals:?}");

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use shoal_stats::participants::{Choices, Comparisons, Ratings, condition_test, trend_test};
+use shoal_stats::participants::{
+    Choices, Comparisons, Ratings, condition_score_test, condition_test, trend_test,
+};
 use shoal_stats::power::{ChiSquareTest, cohen_w};
 use shoal_stats::scaling::Model;
 use shoal_stats::{GoodnessOfFit, Interval, PValue, Resampling, interval};
@@ -283,5 +285,40 @@ fn a_true_effect_is_rarely_ruled_out() {
         (0..PEOPLE).for_each(|_| counts[draw(random, &shares)] += 1);
         let statistic = GoodnessOfFit::uniform(&counts).unwrap().pearson().statistic;
         [test.w_ruled_out(statistic, PEOPLE as f64).unwrap() < cohen_w(&shares).unwrap()]
+    });
+}
+
+#[test]
+fn condition_tests_hold_their_level_when_repeats_agree() {
+    let events = [
+        ("condition test rejects, with repeats", FIVE_PERCENT),
+        ("score test rejects", FIVE_PERCENT),
+        ("large: score test rejects", FIVE_PERCENT),
+    ];
+    check(2_000, events, |random, resampling| {
+        // Each person has a favourite under each condition, unrelated to anyone else's.
+        let votes: Vec<_> = consistent_voters(random, 2 * PEOPLE, &EVEN)
+            .iter()
+            .map(|&(sitting, _, level)| (sitting / 2, sitting % 2, level))
+            .collect();
+        let scores: Vec<_> = (0..501 * 6)
+            .map(|cell| {
+                (
+                    cell / 6,
+                    cell % 2,
+                    cell % 3,
+                    f64::from(random.random_range(1..6)),
+                )
+            })
+            .collect();
+        [
+            rejects(condition_test(2, 5, votes, &resampling).unwrap().p),
+            rejects(
+                condition_score_test(2, 3, scores[..PEOPLE * 6].repeat(2), &resampling)
+                    .unwrap()
+                    .p,
+            ),
+            rejects(condition_score_test(2, 3, scores, &resampling).unwrap().p),
+        ]
     });
 }

@@ -4,7 +4,7 @@ mod wording;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use shoal_stats::participants::{Comparisons, ScaleIntervals, condition_test};
+use shoal_stats::participants::{Comparisons, ScaleIntervals, condition_score_test};
 use shoal_stats::scaling::Model;
 use shoal_stats::{Error, Test};
 use shoal_study::tables::Level;
@@ -175,27 +175,14 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
             .filter_map(|trial| Scaled::new(trial, context).ok())
             .collect();
         let contrast = Contrast::of_conditions(block, &MEASURE, context, |pooled| {
-            // Only one person's answers to the same pair can stand in for each other.
-            let stratum = |answer: &Answer| {
-                (
-                    answer.participant,
-                    answer.level.min(answer.rival),
-                    answer.level.max(answer.rival),
-                )
-            };
-            let mut answers = pooled.answers.clone();
-            answers.sort_unstable_by_key(stratum);
-            let strata = answers
-                .chunk_by(|a, b| stratum(a) == stratum(b))
-                .enumerate();
-            let votes = strata.flat_map(|(index, same)| {
-                same.iter()
-                    .map(move |answer| (index, answer.condition.into(), answer.level.into()))
+            let scores = pooled.answers.iter().flat_map(|answer| {
+                [(answer.level, 1.0), (answer.rival, 0.0)]
+                    .map(|(level, won)| (answer.who(), answer.condition.into(), level.into(), won))
             });
-            condition_test(
+            condition_score_test(
                 block.trials.len(),
                 pooled.levels.len(),
-                votes,
+                scores,
                 &context.resampling,
             )
         });

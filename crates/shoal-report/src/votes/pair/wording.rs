@@ -7,7 +7,7 @@ use crate::document::number::{self, NONE, counted, two_places, whole_percent};
 use crate::document::{Chart, Document, Table, apa, list};
 use crate::estimate;
 
-pub(super) const METHODS: &str = "Paired comparisons were scaled by maximum likelihood under the Bradley-Terry model and Thurstone's case V, each centred on zero. Their t intervals use standard errors from a bootstrap over participants (a sandwich estimate in large samples), and are never narrower than for independent answers. Any preference was tested by reversing each participant's answers as a whole, at random.";
+pub(super) const METHODS: &str = "Paired comparisons were scaled by maximum likelihood under the Bradley-Terry model and Thurstone's case V, each centred on zero. Their t intervals use standard errors from a bootstrap over participants (a sandwich estimate in large samples), and are never narrower than for independent answers. Any preference was tested by reversing each participant's answers as a whole, at random. Any conditions were compared by permuting them within each participant.";
 
 impl Scaled {
     fn won(&self, level: usize) -> u64 {

@@ -4,7 +4,7 @@ mod wording;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use shoal_stats::participants::Ratings;
+use shoal_stats::participants::{Ratings, condition_score_test};
 use shoal_stats::{Error, Test, anova};
 use shoal_study::kinds::Response;
 use shoal_study::tables::Level;
@@ -169,11 +169,20 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
             .filter_map(|trial| Rated::new(trial, context).ok())
             .collect();
         let contrast = Contrast::of_conditions(block, &MEASURE, context, |pooled| {
-            let by_condition = pooled
-                .answers
-                .iter()
-                .map(|answer| (answer.who(), answer.condition.into(), answer.rating.into()));
-            Ratings::new(block.trials.len(), by_condition)?.level_test(&context.resampling)
+            let scores = pooled.answers.iter().map(|answer| {
+                (
+                    answer.who(),
+                    answer.condition.into(),
+                    answer.level.into(),
+                    answer.rating.into(),
+                )
+            });
+            condition_score_test(
+                block.trials.len(),
+                pooled.levels.len(),
+                scores,
+                &context.resampling,
+            )
         });
         (rated, contrast)
     };

@@ -189,6 +189,6 @@ pub(super) fn methods<'a>(mut rated: impl Iterator<Item = &'a Rated>) -> String 
         ""
     };
     format!(
-        "Each participant's ratings of a level were averaged, and the means have t intervals over participants. The levels, and the conditions, were compared with Friedman's test, whose p-value came from permuting each participant's ratings.{between} The highest level was compared with the scale's midpoint by an interval with Bonferroni's correction for the number of levels."
+        "Each participant's ratings of a level were averaged, and the means have t intervals over participants. The levels were compared with Friedman's test, whose p-value came from permuting each participant's ratings.{between} The highest level was compared with the scale's midpoint by an interval with Bonferroni's correction for the number of levels. Any conditions were compared by permuting them within each participant."
     )
 }

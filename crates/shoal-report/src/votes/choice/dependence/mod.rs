@@ -207,7 +207,7 @@ fn numeric_keys(block: &Block) -> Vec<(String, Vec<f64>)> {
         .collect()
 }
 
-/// What is permuted within each stratum: a person's votes, or else everyone's mean choices.
+/// Each person's mean choice at each score, to permute within that person or else among everyone.
 fn scored_answers(
     pooled: &Trial,
     scores: &[f64],
@@ -221,19 +221,23 @@ fn scored_answers(
             values[usize::from(answer.level)],
         )
     });
-    let scored: Vec<_> = scored.collect();
-    if unit == Unit::WithinParticipants {
-        return scored;
-    }
+    let mut scored: Vec<_> = scored.collect();
+    scored.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let average = |same: &[(usize, f64, f64)]| {
+        let stratum = if unit == Unit::WithinParticipants {
+            same[0].0
+        } else {
+            0
+        };
+        (
+            stratum,
+            same[0].1,
+            same.iter().map(|vote| vote.2).sum::<f64>() / same.len() as f64,
+        )
+    };
     scored
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|own| {
-            (
-                0,
-                own[0].1,
-                own.iter().map(|vote| vote.2).sum::<f64>() / own.len() as f64,
-            )
-        })
+        .chunk_by(|a, b| (a.0, a.1) == (b.0, b.1))
+        .map(average)
         .collect()
 }
 
