@@ -36,14 +36,12 @@ fn status_counts_participants_rows_balance_and_backups() {
 fn status_exits_1_and_names_the_damaged_file() {
     let lose_last_row = |text: &str| text[..=text.trim_end().rfind('\n').unwrap()].to_owned();
     let change_a_digit = |text: &str| text.replacen('4', "5", 1);
-    let damages: [(&str, &dyn Fn(&str) -> String); 4] = [
-        ("results/test/sessions/P002/votes.csv", &lose_last_row),
-        ("results/test/sessions/P002/votes.csv", &change_a_digit),
-        (
-            "results/test/sessions/P002/experiment.toml",
-            &change_a_digit,
-        ),
-        ("usb/sessions/P002/votes.csv", &change_a_digit),
+    type Damage = fn(&str) -> String;
+    let damages: [(&str, Damage); 4] = [
+        ("results/test/sessions/P002/votes.csv", lose_last_row),
+        ("results/test/sessions/P002/votes.csv", change_a_digit),
+        ("results/test/sessions/P002/experiment.toml", change_a_digit),
+        ("usb/sessions/P002/votes.csv", change_a_digit),
     ];
     for (file, damage) in damages {
         let lab = collected(2);

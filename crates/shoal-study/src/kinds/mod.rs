@@ -1,4 +1,4 @@
-//! Kinds of trial. Each has one file here, whose [`Declaration`] holds all that is particular to it.
+//! Kinds of trial. Each has one file here, whose `Declaration` holds all that is particular to it.
 
 mod choice;
 mod pair;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{Copy, differs};
+use super::files::{Comparison, Copy, differs};
 use super::{Store, StoredSession, folder_key};
 use crate::Problem;
 use crate::files::resolve;
@@ -121,7 +121,7 @@ impl Store {
                 CATCH_UP,
             ));
         };
-        let fault = |(path, _, copy): (PathBuf, &[u8], Copy)| match copy {
+        let fault = |(path, _, copy): Comparison<'_>| match copy {
             Copy::Same => None,
             Copy::Behind => Some(Problem::new(
                 path.display(),

@@ -30,6 +30,9 @@ pub(super) enum Copy {
     Different,
 }
 
+/// A copy's path, the original's bytes, and how the two stand.
+pub(super) type Comparison<'a> = (PathBuf, &'a [u8], Copy);
+
 impl SessionFiles {
     /// A new session. Fills in the header's checksums.
     pub(crate) fn new(mut header: Header, experiment: &Experiment, columns: &[String]) -> Self {
@@ -89,7 +92,7 @@ impl SessionFiles {
     }
 
     /// Each file's path in `folder`, and how what is there stands to it.
-    pub(super) fn compare(&self, folder: &Path) -> Result<Vec<(PathBuf, &[u8], Copy)>, Problem> {
+    pub(super) fn compare(&self, folder: &Path) -> Result<Vec<Comparison<'_>>, Problem> {
         let mut found = Vec::new();
         for (name, original) in &self.contents {
             let path = folder.join(name);

@@ -396,7 +396,9 @@ fn not_a_results_folder(folder: &Path) -> Problem {
     } else {
         "there are no results here yet"
     };
-    let next_step = if found.is_empty() {
+    let next_step = if holds_tables(folder) {
+        "To report on a table in it, name that file.".into()
+    } else if found.is_empty() {
         "Run a session with `shoal`, try `shoal pilot`, or name a results folder with --results."
             .into()
     } else {
