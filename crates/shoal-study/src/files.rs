@@ -68,7 +68,7 @@ pub fn resolve(path: &Path) -> PathBuf {
 }
 
 /// After a crash, `path` holds either its old content or all of `bytes`.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A device or pipe, such as /dev/stdout, cannot be replaced by renaming.
     if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return fs::write(path, bytes);

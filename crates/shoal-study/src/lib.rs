@@ -8,7 +8,7 @@ pub mod export;
 pub mod files;
 pub mod kinds;
 pub mod lab;
-pub mod located;
+mod located;
 pub mod pilot;
 pub mod problem;
 pub mod replay;

@@ -10,7 +10,7 @@ use crate::Problem;
 use crate::problem::suggest;
 
 /// A parsed TOML file.
-pub struct Document<'a> {
+pub(crate) struct Document<'a> {
     name: &'a str,
     text: &'a str,
     root: DeTable<'a>,
@@ -18,14 +18,14 @@ pub struct Document<'a> {
 
 /// A table in a [`Document`].
 #[derive(Clone)]
-pub struct Table<'a> {
+pub(crate) struct Table<'a> {
     place: Place<'a>,
     entries: Option<&'a DeTable<'a>>,
 }
 
 /// A value in a [`Document`].
 #[derive(Clone)]
-pub struct Item<'a> {
+pub(crate) struct Item<'a> {
     place: Place<'a>,
     value: &'a DeValue<'a>,
 }
@@ -39,7 +39,7 @@ struct Place<'a> {
 
 impl<'a> Document<'a> {
     /// Parses `text`. `name` is the file's name in messages.
-    pub fn parse(name: &'a str, text: &'a str) -> Result<Self, Problem> {
+    pub(crate) fn parse(name: &'a str, text: &'a str) -> Result<Self, Problem> {
         match DeTable::parse(text) {
             Ok(root) => Ok(Self {
                 name,
@@ -61,7 +61,7 @@ impl<'a> Document<'a> {
     }
 
     /// The top level.
-    pub fn root(&self) -> Table<'_> {
+    pub(crate) fn root(&self) -> Table<'_> {
         Table {
             place: Place {
                 document: self,
@@ -134,12 +134,16 @@ impl<'a> Place<'a> {
 
 impl<'a> Table<'a> {
     /// A problem at this table.
-    pub fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
+    pub(crate) fn problem(
+        &self,
+        cause: impl Into<String>,
+        next_step: impl Into<String>,
+    ) -> Problem {
         self.place.problem(cause, next_step)
     }
 
     /// Its keys and values, in the file's order.
-    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Item<'a>)> + '_ {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&'a str, Item<'a>)> + '_ {
         self.entries.into_iter().flatten().map(|(key, value)| {
             let key: &str = key.get_ref();
             (key, self.place.child(key, value))
@@ -147,7 +151,7 @@ impl<'a> Table<'a> {
     }
 
     /// Refuses any key that is not `known`, suggesting the closest.
-    pub fn allow(&self, known: &[&str]) -> Result<(), Problem> {
+    pub(crate) fn allow(&self, known: &[&str]) -> Result<(), Problem> {
         match self.entries().find(|(key, _)| !known.contains(key)) {
             Some((key, item)) => Err(item.problem(
                 format!("unknown key `{key}`"),
@@ -158,14 +162,14 @@ impl<'a> Table<'a> {
     }
 
     /// The value of an optional key.
-    pub fn get(&self, key: &str) -> Option<Item<'a>> {
+    pub(crate) fn get(&self, key: &str) -> Option<Item<'a>> {
         self.entries()
             .find(|(found, _)| *found == key)
             .map(|(_, item)| item)
     }
 
     /// The value of a required key. `example` is a line that would supply it.
-    pub fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
+    pub(crate) fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
         self.get(key).ok_or_else(|| {
             self.problem(
                 format!("`{key}` is missing"),
@@ -175,7 +179,7 @@ impl<'a> Table<'a> {
     }
 
     /// An optional key, converted by `read`.
-    pub fn optional<T>(
+    pub(crate) fn optional<T>(
         &self,
         key: &str,
         read: impl FnOnce(&Item<'a>) -> Result<T, Problem>,
@@ -184,7 +188,7 @@ impl<'a> Table<'a> {
     }
 
     /// The items of an optional list, each converted by `read`.
-    pub fn each<T>(
+    pub(crate) fn each<T>(
         &self,
         key: &str,
         read: impl FnMut(&Item<'a>) -> Result<T, Problem>,
@@ -197,7 +201,7 @@ impl<'a> Table<'a> {
     }
 
     /// A table inside this one; empty when it is left out.
-    pub fn section(&self, key: &str) -> Result<Table<'a>, Problem> {
+    pub(crate) fn section(&self, key: &str) -> Result<Table<'a>, Problem> {
         let absent = || Table {
             place: Place {
                 key: key.to_owned(),
@@ -209,7 +213,7 @@ impl<'a> Table<'a> {
     }
 
     /// Checks the `format` key against the newest version this program reads.
-    pub fn check_format(&self, newest: u64) -> Result<(), Problem> {
+    pub(crate) fn check_format(&self, newest: u64) -> Result<(), Problem> {
         let item = self.require(
             "format",
             &format!("format = {newest} (at the top of the file)"),
@@ -228,7 +232,11 @@ impl<'a> Table<'a> {
 
 impl<'a> Item<'a> {
     /// A problem at this value.
-    pub fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
+    pub(crate) fn problem(
+        &self,
+        cause: impl Into<String>,
+        next_step: impl Into<String>,
+    ) -> Problem {
         self.place.problem(cause, next_step)
     }
 
@@ -248,14 +256,14 @@ impl<'a> Item<'a> {
     }
 
     /// Text.
-    pub fn text(&self) -> Result<&'a str, Problem> {
+    pub(crate) fn text(&self) -> Result<&'a str, Problem> {
         self.value
             .as_str()
             .ok_or_else(|| self.expected("text", "Put it in \"quotes\"."))
     }
 
     /// `true` or `false`.
-    pub fn flag(&self) -> Result<bool, Problem> {
+    pub(crate) fn flag(&self) -> Result<bool, Problem> {
         self.value
             .as_bool()
             .ok_or_else(|| self.expected("true or false", "Write one of them, without quotes."))
@@ -272,7 +280,7 @@ impl<'a> Item<'a> {
     }
 
     /// A number within `range`.
-    pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Problem> {
+    pub(crate) fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Problem> {
         self.as_number()
             .filter(|number| range.contains(number))
             .ok_or_else(|| {
@@ -284,7 +292,7 @@ impl<'a> Item<'a> {
     }
 
     /// A whole number within `range`.
-    pub fn whole(&self, range: RangeInclusive<u64>) -> Result<u64, Problem> {
+    pub(crate) fn whole(&self, range: RangeInclusive<u64>) -> Result<u64, Problem> {
         let whole = match self.value {
             DeValue::Integer(number) => u64::from_str_radix(number.as_str(), number.radix()).ok(),
             _ => self
@@ -302,7 +310,7 @@ impl<'a> Item<'a> {
     }
 
     /// The value that `choices` pairs with this word.
-    pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Problem> {
+    pub(crate) fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Problem> {
         let word = self.text()?;
         choices
             .iter()
@@ -317,7 +325,7 @@ impl<'a> Item<'a> {
     }
 
     /// The value of a model setting.
-    pub fn setting(&self) -> Result<shoal_sim::Value, Problem> {
+    pub(crate) fn setting(&self) -> Result<shoal_sim::Value, Problem> {
         use shoal_sim::Value;
         match self.value {
             DeValue::Boolean(flag) => Ok(Value::Flag(*flag)),
@@ -329,7 +337,7 @@ impl<'a> Item<'a> {
     }
 
     /// A list.
-    pub fn list(&self) -> Result<Vec<Item<'a>>, Problem> {
+    pub(crate) fn list(&self) -> Result<Vec<Item<'a>>, Problem> {
         match self.value {
             DeValue::Array(items) => Ok(items
                 .iter()
@@ -350,7 +358,7 @@ impl<'a> Item<'a> {
     }
 
     /// A table.
-    pub fn table(&self) -> Result<Table<'a>, Problem> {
+    pub(crate) fn table(&self) -> Result<Table<'a>, Problem> {
         let entries = self.value.as_table().ok_or_else(|| {
             self.expected(
                 "a table",

@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use crate::Problem;
 
 /// Reads a file, refusing one of more than `max_bytes` before reading it.
-pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Problem> {
+pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Problem> {
     let unreadable = |error| Problem::io(path, "read the file", &error);
     let too_large = || {
         Problem::new(
@@ -98,7 +98,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula. Numbers stay numbers.
-pub fn guard_formula(cell: &str) -> Cow<'_, str> {
+pub(crate) fn guard_formula(cell: &str) -> Cow<'_, str> {
     if looks_like_formula(cell) {
         format!("'{cell}").into()
     } else {
@@ -107,7 +107,7 @@ pub fn guard_formula(cell: &str) -> Cow<'_, str> {
 }
 
 /// Undoes [`guard_formula`].
-pub fn unguard_formula(cell: &str) -> &str {
+pub(crate) fn unguard_formula(cell: &str) -> &str {
     cell.strip_prefix('\'')
         .filter(|rest| looks_like_formula(rest))
         .unwrap_or(cell)

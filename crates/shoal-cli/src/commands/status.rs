@@ -155,7 +155,7 @@ fn balance(status: &Status) -> Vec<String> {
         };
         let times = match (balance.fewest, balance.most) {
             (fewest, most) if fewest == most => format!("{}: balanced", count(most, "time")),
-            (fewest, most) => format!("{fewest} to {}", count(most, "time")),
+            (fewest, most) => format!("{fewest} to {most} times"),
         };
         lines.push(format!(
             "  {}{design}: each level has stood in each position {times}",

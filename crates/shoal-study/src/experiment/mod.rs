@@ -22,7 +22,7 @@ use crate::located::{Document, Item, Table};
 use crate::{Problem, files, text};
 
 /// The file that commands look for in the current folder.
-pub const DEFAULT_FILE: &str = "experiment.toml";
+pub(crate) const DEFAULT_FILE: &str = "experiment.toml";
 const FORMAT: u64 = 1;
 const MAX_TEXT_BYTES: u64 = 1 << 20;
 const MAX_FONT_BYTES: u64 = 64 << 20;

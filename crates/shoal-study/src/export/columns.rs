@@ -8,7 +8,7 @@ use crate::experiment::Question;
 use crate::kinds::Kind;
 
 /// Starts the column of a background question.
-pub const BACKGROUND_PREFIX: &str = "background_";
+pub(crate) const BACKGROUND_PREFIX: &str = "background_";
 
 /// How a spreadsheet should store a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,8 @@
 //! One station at work: hands out ids and slots, runs sessions, and saves what they record.
 
 mod backups;
+mod interrupted;
+mod overview;
 mod roster;
 mod row;
 mod sitting;
@@ -11,6 +13,9 @@ use std::time::{Duration, Instant};
 
 use backups::Backup;
 pub use backups::BackupState;
+pub use interrupted::abandon;
+use interrupted::claim_unfinished;
+pub use overview::Overview;
 pub use roster::Attendance;
 use roster::Roster;
 use sitting::{Sitting, Surroundings};
@@ -19,23 +24,7 @@ use crate::Problem;
 use crate::experiment::Experiment;
 use crate::files::resolve;
 use crate::session::{Event, Screen, Session};
-use crate::store::{
-    Claim, DisplayInfo, EVENTS, FolderLock, Happening, Mode, ParticipantId, Progress, Store,
-    StoredSession,
-};
-
-/// What the experimenter should know before the next participant.
-#[derive(Clone, Debug, Default)]
-pub struct Overview {
-    /// The id to offer.
-    pub next_id: String,
-    /// How many have finished.
-    pub finished: usize,
-    /// Interrupted sessions, the latest first.
-    pub resumable: Vec<Attendance>,
-    /// Damage, and changes of design.
-    pub warnings: Vec<Problem>,
-}
+use crate::store::{Claim, DisplayInfo, FolderLock, Mode, ParticipantId, Store};
 
 /// A study, its results folder and the session in progress.
 pub struct Lab {
@@ -86,84 +75,11 @@ impl Lab {
         Ok(())
     }
 
-    fn mend(&mut self) -> Result<(), Problem> {
-        self.roster.refresh(&self.store)?;
-        for damaged in self
-            .roster
-            .attendances()
-            .filter(|one| !one.faults.is_empty())
-        {
-            let Ok((session, _claim)) = claim_stored(&self.store, &damaged.participant) else {
-                continue;
-            };
-            let before = session.torn_files();
-            session.set_aside_torn()?;
-            let set_aside = session
-                .torn_files()
-                .into_iter()
-                .filter(|file| !before.contains(file));
-            self.mended.extend(set_aside.map(|file| {
-                Problem::new(
-                    file.display(),
-                    "a torn last line was set aside here",
-                    "It is not counted. All lines before it are whole.",
-                )
-            }));
-        }
-        Ok(())
-    }
-
     fn refresh(&mut self) -> Result<(), Problem> {
         self.roster.refresh(&self.store)?;
         self.roster
             .mark_taken(self.backups.iter().flat_map(Backup::ids));
         Ok(())
-    }
-
-    /// Looks at the results folder afresh.
-    pub fn overview(&mut self) -> Result<Overview, Problem> {
-        self.refresh()?;
-        let (roster, is_idle) = (&self.roster, |id: &ParticipantId| {
-            !self.store.is_running(id)
-        });
-        let mut resumable: Vec<_> = roster
-            .attendances()
-            .filter(|one| one.resumable && is_idle(&one.participant))
-            .cloned()
-            .collect();
-        resumable.sort_by_key(|one| std::cmp::Reverse(one.last_active));
-        let faults = roster
-            .attendances()
-            .filter(|one| !one.faults.is_empty() && is_idle(&one.participant))
-            .flat_map(|one| &one.faults);
-        let mut warnings: Vec<_> = self
-            .mended
-            .iter()
-            .chain(roster.unreadable())
-            .chain(faults)
-            .cloned()
-            .collect();
-        warnings.sort_by(|a, b| a.place.cmp(&b.place));
-        let unlike = roster
-            .attendances()
-            .filter(|one| one.design != self.design)
-            .count();
-        if unlike > 0 {
-            warnings.insert(0, crate::results::design_changed(&self.experiment, unlike));
-        }
-        Ok(Overview {
-            next_id: roster
-                .free_ids(&self.experiment.station.prefix)
-                .find(is_idle)
-                .map(String::from)
-                .unwrap_or_default(),
-            finished: roster
-                .attendances()
-                .filter(|one| one.progress == Progress::Finished)
-                .count(),
-            resumable,
-            warnings,
-        })
     }
 
     /// Starts a session, under the next free id if none is given. Nothing is stored until consent.
@@ -403,31 +319,5 @@ impl Lab {
     /// Where this lab's votes come from.
     pub fn mode(&self) -> Mode {
         self.store.mode()
-    }
-}
-
-/// Marks an interrupted session as given up. Its votes stay, and its slot goes to the next participant.
-pub fn abandon(store: &Store, id: &ParticipantId) -> Result<(), Problem> {
-    let (stored, _claim) = claim_unfinished(store, id)?;
-    let mut files = stored.files()?;
-    stored.set_aside_torn()?;
-    files.push(EVENTS, &Happening::Abandoned.line());
-    store.put(&files, false, &store.lock()?).map(drop)
-}
-
-fn claim_stored(store: &Store, id: &ParticipantId) -> Result<(StoredSession, Claim), Problem> {
-    let claim = store.claim_id(id, &store.lock()?)?;
-    Ok((store.session(id)?, claim))
-}
-
-fn claim_unfinished(store: &Store, id: &ParticipantId) -> Result<(StoredSession, Claim), Problem> {
-    let (stored, claim) = claim_stored(store, id)?;
-    match stored.progress() {
-        Progress::Unfinished => Ok((stored, claim)),
-        ended => Err(Problem::new(
-            format!("participant {id}"),
-            format!("this session is over ({})", ended.name()),
-            "`shoal status` lists the unfinished ones.",
-        )),
     }
 }

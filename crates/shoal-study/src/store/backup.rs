@@ -82,7 +82,7 @@ impl Store {
     }
 
     /// Compares a backup with `sessions`, changing nothing.
-    pub fn check_backup(&self, folder: &Path, sessions: &[&StoredSession]) -> Standing {
+    pub(crate) fn check_backup(&self, folder: &Path, sessions: &[&StoredSession]) -> Standing {
         let backup = match self.open_backup(folder) {
             Ok(backup) => backup,
             Err(problem) if Store::exists(folder) => return Standing::Differs(vec![problem]),

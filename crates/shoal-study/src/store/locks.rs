@@ -100,7 +100,7 @@ impl Store {
     }
 
     /// Whether some process is running this participant's session.
-    pub fn is_running(&self, id: &ParticipantId) -> bool {
+    pub(crate) fn is_running(&self, id: &ParticipantId) -> bool {
         File::open(self.lock_path(&id_claim(id)))
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }

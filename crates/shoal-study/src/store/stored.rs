@@ -38,7 +38,7 @@ impl Progress {
     }
 
     /// Whether the session counts towards the balance, or its slot is free again.
-    pub fn holds_slot(self) -> bool {
+    pub(crate) fn holds_slot(self) -> bool {
         matches!(self, Self::Finished | Self::Unfinished)
     }
 }

@@ -1,0 +1,36 @@
+//! Taking hold of a stored session, to mend, resume or abandon it.
+
+use crate::Problem;
+use crate::store::{Claim, EVENTS, Happening, ParticipantId, Progress, Store, StoredSession};
+
+/// Marks an interrupted session as given up. Its votes stay, and its slot goes to the next participant.
+pub fn abandon(store: &Store, id: &ParticipantId) -> Result<(), Problem> {
+    let (stored, _claim) = claim_unfinished(store, id)?;
+    let mut files = stored.files()?;
+    stored.set_aside_torn()?;
+    files.push(EVENTS, &Happening::Abandoned.line());
+    store.put(&files, false, &store.lock()?).map(drop)
+}
+
+pub(super) fn claim_stored(
+    store: &Store,
+    id: &ParticipantId,
+) -> Result<(StoredSession, Claim), Problem> {
+    let claim = store.claim_id(id, &store.lock()?)?;
+    Ok((store.session(id)?, claim))
+}
+
+pub(super) fn claim_unfinished(
+    store: &Store,
+    id: &ParticipantId,
+) -> Result<(StoredSession, Claim), Problem> {
+    let (stored, claim) = claim_stored(store, id)?;
+    match stored.progress() {
+        Progress::Unfinished => Ok((stored, claim)),
+        ended => Err(Problem::new(
+            format!("participant {id}"),
+            format!("this session is over ({})", ended.name()),
+            "`shoal status` lists the unfinished ones.",
+        )),
+    }
+}
