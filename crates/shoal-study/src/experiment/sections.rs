@@ -49,6 +49,7 @@ impl Study {
         Ok(Self {
             title: table
                 .optional("title", Item::text)?
+                .filter(|title| !title.trim().is_empty())
                 .unwrap_or(&id)
                 .to_owned(),
             id,

@@ -7,7 +7,8 @@ use super::files::HEADER;
 use super::header::Entry;
 use super::journal::{self, Journal, Rest};
 use super::{
-    EVENTS, Happening, Header, MAX_FILE_BYTES, RESTORE, SessionFiles, Time, VOTES, read_versioned,
+    EVENTS, Happening, Header, MAX_FILE_BYTES, Mode, RESTORE, SessionFiles, Time, VOTES,
+    read_versioned,
 };
 use crate::experiment::{DEFAULT_FILE, Experiment};
 use crate::files::write_atomically;
@@ -143,6 +144,11 @@ impl StoredSession {
                     && self.cell(vote, "participant") == self.header.participant.as_str()
                     && self.cell(vote, "seed") == trial.seed.to_string()
                     && self.cell(vote, "options") == trial.options()
+                    && self.cell(vote, "start_tick") == trial.start_tick.to_string()
+                    && self.cell(vote, "design") == self.header.design
+                    && self.cell(vote, "slot") == self.header.slot.to_string()
+                    && self.cell(vote, "simulated")
+                        == (self.header.mode == Mode::Simulated).to_string()
             });
             if !fits {
                 let place = format!("{}, line {}", self.place(VOTES), vote + 2);

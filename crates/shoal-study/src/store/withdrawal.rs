@@ -22,6 +22,42 @@ pub struct Erasure {
     pub failure: Option<Problem>,
 }
 
+/// Takes the `participant` column, whatever a spreadsheet has put around it.
+fn read_list(path: &Path, list: &str) -> Result<Withdrawn, Problem> {
+    // No id holds a quote or a separator, so any here are a spreadsheet's.
+    let cells =
+        |line| str::split(line, [',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim());
+    let mut lines = (1..).zip(list.lines());
+    let column = lines.find_map(|(_, line)| {
+        cells(line).position(|cell| cell.eq_ignore_ascii_case("participant"))
+    });
+    let mut withdrawn = Withdrawn::new();
+    for (number, line) in lines.filter(|(_, line)| cells(line).any(|cell| !cell.is_empty())) {
+        let id = ParticipantId::new(
+            column
+                .and_then(|column| cells(line).nth(column))
+                .unwrap_or_default(),
+        )
+        .map_err(|problem| {
+            Problem::new(
+                format!("{}, line {number}", path.display()),
+                format!("this is no participant id: {}", problem.cause),
+                "Leave one id on each line, under `participant`.",
+            )
+        })?;
+        withdrawn.insert(id.key(), id);
+    }
+    // Shoal never writes an empty list, so this one has lost its ids.
+    if withdrawn.is_empty() {
+        return Err(Problem::new(
+            path.display(),
+            "it lists no ids under `participant`",
+            "Restore it from a backup, or delete it if nobody has withdrawn.",
+        ));
+    }
+    Ok(withdrawn)
+}
+
 impl Store {
     /// The ids on this folder's list.
     pub fn withdrawn(&self) -> Result<Withdrawn, Problem> {
@@ -29,23 +65,7 @@ impl Store {
         if !path.exists() {
             return Ok(Withdrawn::new());
         }
-        let mut withdrawn = Withdrawn::new();
-        for (index, line) in text::read_text(&path, MAX_FILE_BYTES)?.lines().enumerate() {
-            // No id holds a quote or a separator, so any here are a spreadsheet's.
-            let cell = line.trim_matches(|c: char| c.is_whitespace() || "\",;".contains(c));
-            if cell.is_empty() || (index == 0 && cell.eq_ignore_ascii_case("participant")) {
-                continue;
-            }
-            let id = ParticipantId::new(cell).map_err(|problem| {
-                Problem::new(
-                    format!("{}, line {}", path.display(), index + 1),
-                    format!("this is no participant id: {}", problem.cause),
-                    "Leave one id on each line, under `participant`.",
-                )
-            })?;
-            withdrawn.insert(id.key(), id);
-        }
-        Ok(withdrawn)
+        read_list(&path, &text::read_text(&path, MAX_FILE_BYTES)?)
     }
 
     /// Adds ids to the list, which hides their sessions from every reader.

@@ -157,3 +157,26 @@ fn a_running_session_cannot_be_withdrawn() {
     );
     assert_eq!(study.votes(&["data"]).len(), 1);
 }
+
+#[test]
+fn the_list_survives_a_spreadsheet_and_an_emptied_one_is_refused() {
+    let study = backed_up(3);
+    let remaining = |list: &str| {
+        fs::write(study.path("data/withdrawn.csv"), list).unwrap();
+        study
+            .results(&["data"])
+            .map(|results| results.sessions().len())
+    };
+    for list in [
+        "\u{feff}Participant\r\np002\r\n\r\n",
+        "sep=;\nP001 to P003\n\"when\";\"participant\"\nMay;\"P002\"\n;\n",
+    ] {
+        assert_eq!(remaining(list), Ok(2), "{list}");
+    }
+    for list in ["", "participant\n", "P002\n", "participant\nP0/2\n"] {
+        assert!(
+            remaining(list).unwrap_err().place.contains("withdrawn.csv"),
+            "{list}"
+        );
+    }
+}

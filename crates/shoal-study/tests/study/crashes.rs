@@ -273,3 +273,26 @@ fn files_of_a_newer_format_are_refused() {
         );
     }
 }
+
+#[test]
+fn a_header_that_disagrees_with_its_rows_is_damage() {
+    let study = interrupted(SMALL, 1);
+    let path = study.path("data/sessions/P001/session.json");
+    let json = fs::read_to_string(&path).unwrap();
+    for key in [
+        "\"start_tick\": ",
+        "\"slot\": ",
+        "\"seed\": ",
+        "\"design\": \"",
+    ] {
+        fs::write(&path, json.replace(key, &format!("{key}9"))).unwrap();
+        assert!(
+            study
+                .results(&["data"])
+                .unwrap_err()
+                .cause
+                .contains("session.json"),
+            "{key}"
+        );
+    }
+}

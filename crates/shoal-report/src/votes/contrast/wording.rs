@@ -49,7 +49,11 @@ impl Contrast {
 
     /// What a null result leaves open.
     pub(in crate::votes) fn limit(&self) -> String {
-        match self.difference_ruled_out {
+        // Shares cannot differ by more than 100 points anyway.
+        match self
+            .difference_ruled_out
+            .filter(|gap| gap * self.measure.factor < 99.5)
+        {
             Some(gap) => format!(
                 "The data rules out only differences above {} {} at any one level.",
                 self.show(gap),
