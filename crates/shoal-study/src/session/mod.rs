@@ -113,14 +113,16 @@ impl Session {
 
     /// Takes an event, and ignores one that does not belong to this moment.
     pub(crate) fn handle(&mut self, event: Event) {
-        let in_trial = u32::from(self.screen == Screen::Trial);
+        let in_trial = self.screen == Screen::Trial;
         match event {
             Event::Focus(focused) if focused != self.focused => {
                 self.focused = focused;
-                self.viewing.focus_losses += in_trial * u32::from(!focused);
+                if in_trial && !focused {
+                    self.viewing.lose_focus();
+                }
                 self.on_screen = Duration::ZERO;
             }
-            Event::Resized => self.viewing.resizes += in_trial,
+            Event::Resized => self.viewing.resizes += u32::from(in_trial),
             Event::StimulusReady => self.stimulus_ready = true,
             _ if self.unsaved.is_some() => {}
             Event::AskToLeave if self.can_leave() && !self.leaving => self.set_leaving(true),

@@ -22,6 +22,8 @@ pub struct Viewing {
     pub focus_losses: u32,
     /// How often it changed size.
     pub resizes: u32,
+    /// `elapsed` when the focus was last lost.
+    last_loss: Option<Duration>,
 }
 
 /// The frames of one trial.
@@ -36,6 +38,15 @@ pub struct Frames {
 }
 
 impl Viewing {
+    /// Focus can flicker as it passes between windows, which is still one loss.
+    pub(super) fn lose_focus(&mut self) {
+        let is_new = self
+            .last_loss
+            .replace(self.elapsed)
+            .is_none_or(|last| self.elapsed - last >= super::INPUT_GUARD);
+        self.focus_losses += u32::from(is_new);
+    }
+
     pub(super) fn advance(&mut self, elapsed: Duration, refresh_period: Option<Duration>) {
         self.elapsed += elapsed;
         let Some(period) = refresh_period else {

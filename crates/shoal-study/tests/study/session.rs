@@ -137,7 +137,10 @@ fn a_lost_focus_stops_the_clock_and_the_row_records_all_display_trouble() {
         (lab.now().cover(), lab.now().viewing().stimulus),
         (Some(Cover::Paused), 1_000 * MS)
     );
-    lab.send(Event::Focus(true));
+    // A flicker on the way back is no second loss.
+    [true, false, true]
+        .into_iter()
+        .for_each(|focused| lab.send(Event::Focus(focused)));
     lab.send(Event::Select(0));
     assert_eq!(
         lab.now().selected(),

@@ -149,6 +149,20 @@ fn a_study_mixes_choices_pairs_and_ratings() {
         let showing = app.showing();
         rests += usize::from(showing.contains("Rest"));
         match showing.split(' ').collect::<Vec<_>>()[..] {
+            ["Trial", "6", _] => {
+                // The attention check: the broken flock is the least crowded on screen.
+                let picture =
+                    app.screenshot_with("three panels", |picture| picture.panels().len() == 3);
+                let crowding: Vec<_> = picture
+                    .panels()
+                    .iter()
+                    .map(|&panel| crowding(&picture.boid_pixels(panel), 25.0))
+                    .collect();
+                let broken = (0..3)
+                    .min_by(|&a, &b| crowding[a].total_cmp(&crowding[b]))
+                    .unwrap();
+                app.answer(6, &(broken + 1).to_string());
+            }
             ["Trial", index, _] => app.answer(index.parse().unwrap(), "2"),
             ["Start", _] => break,
             _ => app.keys(&["Return"]),
@@ -172,11 +186,14 @@ fn a_study_mixes_choices_pairs_and_ratings() {
         ),
         (2, 3, 3, 2, 12)
     );
-    assert!(votes.iter().all(|vote| vote[if vote["kind"] == "rating" {
-        "rating"
-    } else {
-        "position"
-    }] == "2"));
+    assert_eq!(votes[6]["attention_passed"], "true");
+    assert!(votes.iter().filter(|vote| vote["role"] != "attention").all(
+        |vote| vote[if vote["kind"] == "rating" {
+            "rating"
+        } else {
+            "position"
+        }] == "2"
+    ));
     let report = lab.ok(&["report"]);
     assert!(
         ["best", "pairs", "ratings"]
