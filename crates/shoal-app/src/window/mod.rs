@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod failure;
+mod fill;
 mod frame;
 mod keys;
 mod sprites;
@@ -92,7 +93,12 @@ fn build(options: &Options) -> App {
         } else {
             WindowMode::Windowed
         },
-        resolution: (1280, 720).into(),
+        resolution: if options.fullscreen {
+            fill::UNMANAGED_SIZE
+        } else {
+            (1280, 720)
+        }
+        .into(),
         resize_constraints: WindowResizeConstraints {
             min_width: 480.0,
             min_height: 270.0,
@@ -128,6 +134,7 @@ fn build(options: &Options) -> App {
     ))
     .add_plugins((
         clipboard::plugin,
+        fill::plugin,
         keys::plugin,
         sprites::plugin,
         trace::plugin,

@@ -26,13 +26,14 @@ impl Drop for Process {
 
 pub(crate) struct Desktop {
     display: String,
-    _processes: [Process; 2],
+    /// The window manager, if any, and the server.
+    processes: Vec<Process>,
     _turn: MutexGuard<'static, ()>,
 }
 
 impl Desktop {
-    /// Xvfb with a window manager. One runs at a time, since each needs the whole processor.
-    pub(crate) fn new(width: u32, height: u32) -> Self {
+    /// Xvfb alone. One runs at a time, since each needs the whole processor.
+    pub(crate) fn bare(width: u32, height: u32) -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let screen = format!("{width}x{height}x24");
@@ -46,10 +47,20 @@ impl Desktop {
             .read_line(&mut number)
             .unwrap();
         let display = format!(":{}", number.trim());
+        Self {
+            display,
+            processes: vec![xvfb],
+            _turn: turn,
+        }
+    }
+
+    /// Xvfb with a window manager.
+    pub(crate) fn new(width: u32, height: u32) -> Self {
+        let mut desktop = Self::bare(width, height);
         let mut openbox = Command::new("openbox");
         openbox
             .args(["--startup", "echo up"])
-            .env("DISPLAY", &display)
+            .env("DISPLAY", &desktop.display)
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut openbox = Process(openbox.spawn().expect("openbox is installed"));
@@ -58,11 +69,8 @@ impl Desktop {
             .find(|line| line.as_ref().unwrap() == "up")
             .unwrap()
             .unwrap();
-        Self {
-            display,
-            _processes: [openbox, xvfb],
-            _turn: turn,
-        }
+        desktop.processes.insert(0, openbox);
+        desktop
     }
 
     /// Runs a program on this desktop, and returns what it printed.
