@@ -5,6 +5,7 @@ mod failure;
 mod fill;
 mod frame;
 mod keys;
+mod one_thread;
 mod sprites;
 mod trace;
 
@@ -144,7 +145,8 @@ fn build(options: &Options) -> App {
     .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
     .add_systems(Startup, spawn_camera)
     .add_systems(Update, frame::observe.pipe(update))
-    .add_systems(EguiPrimaryContextPass, draw);
+    .add_systems(EguiPrimaryContextPass, draw)
+    .add_plugins(one_thread::plugin);
     app
 }
 
