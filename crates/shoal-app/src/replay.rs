@@ -2,7 +2,7 @@
 
 use egui::{Align, Key, Layout, RichText, UiBuilder};
 use shoal_study::Problem;
-use shoal_study::replay::Replay;
+use shoal_study::replay::{Replay, spell_hash};
 use shoal_view::Stage;
 
 use crate::session::TrialView;
@@ -124,7 +124,7 @@ impl Program for Player {
 
     fn describe(&self) -> String {
         if self.has_ended() {
-            format!("Replay ended h{:016x}", self.stage.state_hash())
+            format!("Replay ended {}", spell_hash(self.stage.state_hash()))
         } else {
             "Replay playing".into()
         }

@@ -94,7 +94,7 @@ pub(crate) fn state_hash(trial: &PlannedTrial, tick: u64) -> u64 {
 }
 
 /// With a letter in front, so that a spreadsheet keeps it as text.
-pub(crate) fn spell_hash(hash: u64) -> String {
+pub fn spell_hash(hash: u64) -> String {
     format!("h{hash:016x}")
 }
 

@@ -1,14 +1,12 @@
 //! The flocks, and the pointer over them.
 
-use egui::{
-    Align2, Color32, CursorIcon, Pos2, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2,
-};
+use egui::{Align2, Color32, CursorIcon, Pos2, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use shoal_sim::Flock;
 use shoal_view::{PanelLayout, flock_sprites, layout};
 
 use super::{Explorer, inspector};
 use crate::live::TEXT_SIZE;
-use crate::ui::panels::{from_egui, to_egui};
+use crate::ui::panels::{backdrop, from_egui, to_egui};
 use crate::ui::theme;
 use crate::window::paint_sprites;
 
@@ -61,13 +59,7 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
     explorer.pointer = None;
     for (panel, (flock, layout)) in flocks().zip(&layouts).enumerate() {
         let (frame, map) = (to_egui(layout.frame), Map::new(layout, worlds[panel]));
-        ui.painter().rect(
-            frame,
-            0.0,
-            theme::PANEL,
-            Stroke::new(1.0, theme::EDGE),
-            StrokeKind::Outside,
-        );
+        backdrop(ui, frame);
         let mut sprites = Vec::new();
         flock_sprites(flock, progress, layout, explorer.shape, &mut sprites);
         paint_sprites(ui.painter(), frame, sprites);

@@ -1,15 +1,13 @@
 //! The crowd, its key and its curve. Each state has a shape of its own, so colour is never needed.
 
-use egui::{
-    Align, CentralPanel, ComboBox, Key, Layout, Panel, Sense, Stroke, StrokeKind, Ui, vec2,
-};
+use egui::{Align, CentralPanel, ComboBox, Key, Layout, Panel, Sense, Ui, vec2};
 use egui_plot::{Corner, Legend, Line, LineStyle};
 use shoal_sim::{Census, Health};
 use shoal_view::{Colour, PanelLayout, Sprite, palette};
 
 use super::{Command, Run, Watcher};
 use crate::live::{self, used};
-use crate::ui::panels::{from_egui, to_egui};
+use crate::ui::panels::{backdrop, from_egui, to_egui};
 use crate::ui::theme;
 use crate::window::paint_sprites;
 
@@ -231,13 +229,7 @@ fn crowd(ui: &Ui, run: &Run, progress: f32) {
     let world = (epidemic.params().width(), epidemic.params().height());
     let layout = PanelLayout::filling(from_egui(ui.available_rect_before_wrap()), world);
     let (frame, scale) = (to_egui(layout.frame), layout.scale);
-    ui.painter().rect(
-        frame,
-        0.0,
-        theme::PANEL,
-        Stroke::new(1.0, theme::EDGE),
-        StrokeKind::Outside,
-    );
+    backdrop(ui, frame);
     let boids = epidemic.boids_between(progress).filter_map(|boid| {
         let position = frame.min + scale * egui::Vec2::from(boid.position);
         let radius = (RADIUS * scale).clamp(2.0, 9.0);

@@ -14,17 +14,22 @@ pub(crate) fn from_egui(rect: Rect) -> shoal_view::Rect {
     shoal_view::Rect::new(rect.left(), rect.top(), rect.width(), rect.height())
 }
 
+/// An empty panel, with its edge outside `frame`.
+pub(crate) fn backdrop(ui: &Ui, frame: Rect) {
+    ui.painter().rect(
+        frame,
+        0.0,
+        PANEL,
+        Stroke::new(1.0, EDGE),
+        StrokeKind::Outside,
+    );
+}
+
 /// Draws every flock in `area`, and returns where each is.
 pub(crate) fn flocks(ui: &Ui, area: Rect, stage: &Stage, shape: BoidShape) -> Vec<PanelLayout> {
     let layouts = layout::panels(from_egui(area), &stage.worlds());
     for layout in &layouts {
-        ui.painter().rect(
-            to_egui(layout.frame),
-            0.0,
-            PANEL,
-            Stroke::new(1.0, EDGE),
-            StrokeKind::Outside,
-        );
+        backdrop(ui, to_egui(layout.frame));
     }
     for (panel, layout) in layouts.iter().enumerate() {
         let mut sprites = Vec::new();

@@ -38,13 +38,11 @@ pub(crate) fn run(args: Args) -> Outcome {
     if Store::exists(&folder) {
         match Results::open(&[folder]) {
             Ok(results) => {
-                let design = experiment.design();
-                let unlike = results
+                let designs = results
                     .sessions()
                     .iter()
-                    .filter(|session| session.header.design != design)
-                    .count();
-                warnings.extend((unlike > 0).then(|| design_changed(&experiment, unlike)));
+                    .map(|session| &session.header.design);
+                warnings.extend(design_changed(&experiment, designs));
             }
             Err(problem) => warnings.push(problem),
         }

@@ -33,15 +33,10 @@ pub(crate) fn run(args: Args) -> Outcome {
     console::print(&(sections.map(|lines| lines.join("\n")).join("\n\n") + "\n"))?;
 
     if let Some(experiment) = &found.experiment {
-        let design = experiment.design();
-        let unlike = status
-            .sessions
+        let designs = status.sessions.iter().map(|session| &session.header.design);
+        design_changed(experiment, designs)
             .iter()
-            .filter(|session| session.header.design != design)
-            .count();
-        if unlike > 0 {
-            console::warn(design_changed(experiment, unlike));
-        }
+            .for_each(console::warn);
     }
     status.damage.iter().for_each(console::error);
     for (_, standing) in &status.backups {

@@ -121,6 +121,9 @@ pub(super) fn view_seconds(item: &Item<'_>) -> Result<f64, Problem> {
 }
 
 impl Display {
+    /// The tick from which flocks are shown unless a study says otherwise. They have settled by then.
+    pub const SETTLED_TICK: u64 = 480;
+
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
         table.allow(&[
             "min_view_seconds",
@@ -141,9 +144,7 @@ impl Display {
                 "Give both, or neither.",
             ));
         }
-        let settle_seconds = table
-            .optional("settle_seconds", |item| item.number(0.0..=120.0))?
-            .unwrap_or(8.0);
+        let settle_seconds = table.optional("settle_seconds", |item| item.number(0.0..=120.0))?;
         Ok(Self {
             min_view_seconds: table
                 .optional("min_view_seconds", view_seconds)?
@@ -151,7 +152,9 @@ impl Display {
             fixation_seconds: table
                 .optional("fixation_seconds", |item| item.number(0.0..=60.0))?
                 .unwrap_or(0.8),
-            start_tick: (settle_seconds * f64::from(shoal_sim::TICKS_PER_SECOND)).round() as u64,
+            start_tick: settle_seconds.map_or(Self::SETTLED_TICK, |seconds| {
+                (seconds * f64::from(shoal_sim::TICKS_PER_SECOND)).round() as u64
+            }),
             shape: table
                 .optional("shape", |item| {
                     item.one_of(&[("disc", Shape::Disc), ("fish", Shape::Fish)])

@@ -90,17 +90,13 @@ impl Lab {
         self.refresh()?;
         let id = match id {
             Some(id) => self.check_unused(id).map(|()| id.clone())?,
-            None => self
-                .roster
-                .free_ids(&self.experiment.station.prefix)
-                .find(|id| !self.store.is_running(id))
-                .ok_or_else(|| {
-                    Problem::new(
-                        self.folder().display(),
-                        "no id is left with this prefix",
-                        "Use another `prefix` under [station].",
-                    )
-                })?,
+            None => self.next_id().ok_or_else(|| {
+                Problem::new(
+                    self.folder().display(),
+                    "no id is left with this prefix",
+                    "Use another `prefix` under [station].",
+                )
+            })?,
         };
         let id_claim = self.store.claim_id(&id, &lock)?;
         let (slot, slot_claim) = self.claim_slot(&lock)?;
@@ -122,6 +118,13 @@ impl Lab {
             ));
         }
         Ok(())
+    }
+
+    /// The first free id that no other window is using.
+    fn next_id(&self) -> Option<ParticipantId> {
+        self.roster
+            .free_ids(&self.experiment.station.prefix)
+            .find(|id| !self.store.is_running(id))
     }
 
     fn claim_slot(&self, lock: &FolderLock) -> Result<(usize, Claim), Problem> {

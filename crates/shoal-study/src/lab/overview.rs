@@ -43,19 +43,13 @@ impl Lab {
             .cloned()
             .collect();
         warnings.sort_by(|a, b| a.place.cmp(&b.place));
-        let unlike = roster
-            .attendances()
-            .filter(|one| one.design != self.design)
-            .count();
-        if unlike > 0 {
-            warnings.insert(0, crate::results::design_changed(&self.experiment, unlike));
-        }
+        let designs = roster.attendances().map(|one| &one.design);
+        warnings.splice(
+            ..0,
+            crate::results::design_changed(&self.experiment, designs),
+        );
         Ok(Overview {
-            next_id: roster
-                .free_ids(&self.experiment.station.prefix)
-                .find(is_idle)
-                .map(String::from)
-                .unwrap_or_default(),
+            next_id: self.next_id().map(String::from).unwrap_or_default(),
             finished: roster
                 .attendances()
                 .filter(|one| one.progress == Progress::Finished)

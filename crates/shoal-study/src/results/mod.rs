@@ -254,14 +254,24 @@ fn designs(sessions: &[StoredSession]) -> Vec<(String, Experiment)> {
     designs
 }
 
-/// Says that `sessions` earlier sessions had another design than the experiment now has.
-pub fn design_changed(experiment: &Experiment, sessions: usize) -> Problem {
-    Problem::new(
-        experiment.name(),
-        format!(
-            "the stimuli, prompts or schedule differ from those of {}",
-            crate::text::count(sessions, "earlier session")
-        ),
-        "Undo the change, or go on: the report will not pool the two designs unless told to.",
-    )
+/// A warning, if any of the sessions with these designs had another than the experiment now has.
+pub fn design_changed<'a>(
+    experiment: &Experiment,
+    designs: impl IntoIterator<Item = &'a String>,
+) -> Option<Problem> {
+    let current = experiment.design();
+    let unlike = designs
+        .into_iter()
+        .filter(|&design| *design != current)
+        .count();
+    (unlike > 0).then(|| {
+        Problem::new(
+            experiment.name(),
+            format!(
+                "the stimuli, prompts or schedule differ from those of {}",
+                crate::text::count(unlike, "earlier session")
+            ),
+            "Undo the change, or go on: the report will not pool the two designs unless told to.",
+        )
+    })
 }

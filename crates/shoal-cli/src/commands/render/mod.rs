@@ -5,7 +5,7 @@ mod mp4;
 use std::path::{Path, PathBuf};
 
 use shoal_sim::{FlockParams, TICKS_PER_SECOND};
-use shoal_study::experiment::{Experiment, Shape};
+use shoal_study::experiment::{Display, Experiment, Shape};
 use shoal_study::{Problem, files};
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
 use shoal_view::{BoidShape, Stage};
@@ -13,8 +13,6 @@ use shoal_view::{BoidShape, Stage};
 use super::model_args::{self, Assignment};
 use crate::console::{self, Failure, Outcome};
 
-/// The tick from which one flock is shown, as in a trial.
-const SETTLED_TICK: u64 = 480;
 const MAX_SECONDS: f64 = 600.0;
 const SIDES: std::ops::RangeInclusive<i64> = 160..=8192;
 
@@ -218,7 +216,7 @@ fn one_flock(args: &Args) -> Result<Subject, Failure> {
             .collect(),
         panels: vec![params],
         seed: 1,
-        start_tick: SETTLED_TICK,
+        start_tick: Display::SETTLED_TICK,
         shape: Shape::Disc,
         description: "one flock".into(),
         inputs: Vec::new(),

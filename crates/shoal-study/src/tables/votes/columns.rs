@@ -1,9 +1,8 @@
 //! Where a vote table keeps what the report reads.
 
 use crate::Problem;
+use crate::export::columns::BACKGROUND_PREFIX;
 use crate::tables::header::{Column, Header, column_name};
-
-const BACKGROUND: &str = "background_";
 
 #[derive(Default)]
 pub(super) struct Columns {
@@ -37,7 +36,9 @@ pub(super) struct Columns {
 /// A question's id, given its column's name or what the user typed.
 pub(super) fn question_id(text: &str) -> String {
     let name = column_name(text);
-    name.strip_prefix(BACKGROUND).unwrap_or(&name).to_owned()
+    name.strip_prefix(BACKGROUND_PREFIX)
+        .unwrap_or(&name)
+        .to_owned()
 }
 
 impl Columns {
@@ -46,7 +47,7 @@ impl Columns {
         for name in header
             .names
             .iter()
-            .filter(|name| name.starts_with(BACKGROUND))
+            .filter(|name| name.starts_with(BACKGROUND_PREFIX))
         {
             background.push((question_id(name), header.column(name)?));
         }
