@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{FolderLock, MAX_FILE_BYTES, ParticipantId, Store, StoredSession, folder_key, journal};
+use super::files::HEADER;
+use super::{
+    FolderLock, Header, MAX_FILE_BYTES, ParticipantId, Store, folder_key, journal, read_versioned,
+};
 use crate::files::{sync_folder, write_atomically};
 use crate::{Problem, text};
 
@@ -90,11 +93,11 @@ impl Store {
             return Ok(());
         }
         self.list_withdrawn(ids, lock)?;
-        // By its content too, which finds a copy such as "P001 (2)".
+        // By its header too, which finds a copy such as "P001 (2)".
         let is_theirs = |folder: &PathBuf| {
             ids.contains_key(&folder_key(folder))
-                || StoredSession::read(folder)
-                    .is_ok_and(|session| ids.contains_key(&session.header.participant.key()))
+                || read_versioned::<Header>(&folder.join(HEADER))
+                    .is_ok_and(|header| ids.contains_key(&header.participant.key()))
         };
         for folder in self.session_folders()?.into_iter().filter(is_theirs) {
             fs::remove_dir_all(&folder)

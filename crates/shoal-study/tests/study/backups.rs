@@ -180,3 +180,13 @@ fn the_list_survives_a_spreadsheet_and_an_emptied_one_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_withdrawal_erases_a_renamed_copy_even_if_its_votes_are_damaged() {
+    let study = backed_up(2);
+    study.copy("data/sessions/P001", "data/sessions/P001 (2)");
+    fs::write(study.path("data/sessions/P001 (2)/votes.csv"), "edited\n").unwrap();
+    study.store().withdraw(&id("P001"), &[]).unwrap();
+    assert!(!study.path("data/sessions/P001 (2)").exists());
+    assert_eq!(study.column(&["data"], "participant"), ["P002", "P002"]);
+}
