@@ -12,6 +12,7 @@ mod trace;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bevy::app::PanicHandlerPlugin;
+use bevy::asset::AssetEventSystems;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
@@ -20,7 +21,8 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::{PresentMode, WindowMode, WindowResizeConstraints};
 use bevy::winit::WinitSettings;
 use bevy_egui::{
-    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
+    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
+    PrimaryEguiContext,
 };
 pub use failure::check_display;
 pub(crate) use frame::Frame;
@@ -143,6 +145,11 @@ fn build(options: &Options) -> App {
     // Otherwise an unfocused window is throttled.
     .insert_resource(WinitSettings::continuous())
     .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+    // Otherwise the font atlas is uploaded a frame late, and a new glyph is blank until then.
+    .configure_sets(
+        PostUpdate,
+        EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+    )
     .add_systems(Startup, spawn_camera)
     .add_systems(Update, frame::observe.pipe(update))
     .add_systems(EguiPrimaryContextPass, draw)
