@@ -15,9 +15,9 @@ env:
 jobs:
   checks:
     name: Lints, real-window tests and packaging
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: bash .ci/run
 
@@ -27,7 +27,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { system: linux, runner: ubuntu-22.04, binary: shoal }
+          - { system: linux, runner: ubuntu-24.04, binary: shoal }
           - { system: macos, runner: macos-latest, binary: shoal }
           - { system: windows, runner: windows-latest, binary: shoal.exe }
     runs-on: ${{ matrix.runner }}
@@ -35,16 +35,14 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked --workspace
       - run: cargo build --locked --release
       # An archive keeps the file executable, which an artifact alone does not.
-      - run: >-
-          tar -czf shoal-${{ matrix.system }}.tar.gz LICENSE-MIT LICENSE-APACHE
-          -C crates/shoal-view/assets OFL.txt -C ../../../target/release ${{ matrix.binary }}
-      - uses: actions/upload-artifact@v4
+      - run: bash .ci/archive target/release/${{ matrix.binary }} shoal-${{ matrix.system }}.tar.gz
+      - uses: actions/upload-artifact@v6
         with:
           name: shoal-${{ matrix.system }}
           path: shoal-${{ matrix.system }}.tar.gz

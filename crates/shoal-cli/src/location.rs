@@ -1,10 +1,10 @@
 //! Finds the results folder that a command is about, and its backups.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shoal_study::Problem;
 use shoal_study::experiment::Experiment;
-use shoal_study::files::resolve;
+use shoal_study::paths::{self, resolve};
 use shoal_study::results::default_folder;
 use shoal_study::store::{Mode, Store};
 
@@ -26,13 +26,35 @@ pub(crate) struct Found {
 
 impl Location {
     pub(crate) fn open(&self) -> Result<Found, Problem> {
+        self.open_with(|folder, _| Store::open(folder))
+    }
+
+    /// Makes the folder again if it is gone and one of the study's backups is there.
+    pub(crate) fn open_or_remake(&self, from: &[PathBuf]) -> Result<Found, Problem> {
+        self.open_with(|folder, experiment| {
+            let named = experiment.iter().flat_map(|one| &one.study.backups);
+            let backup = from
+                .iter()
+                .chain(named)
+                .find_map(|one| Store::open(one).ok());
+            match backup.filter(|_| Store::open(folder).is_err()) {
+                Some(backup) => Store::remake(folder, &backup),
+                None => Store::open(folder),
+            }
+        })
+    }
+
+    fn open_with(
+        &self,
+        open: impl FnOnce(&Path, Option<&Experiment>) -> Result<Store, Problem>,
+    ) -> Result<Found, Problem> {
         let experiment = Experiment::find(self.experiment.as_deref());
         let folder = match &self.results {
             // A broken file that nobody named must not stand between the user and their data.
             Some(folder) if experiment.is_ok() || self.experiment.is_none() => folder.clone(),
             _ => default_folder(experiment.as_ref().map_err(Problem::clone)?),
         };
-        let store = Store::open(&folder)?;
+        let store = open(&folder, experiment.as_ref().ok())?;
         let is_its_study = |experiment: &Experiment| {
             !experiment.is_demonstration() && experiment.study.id == store.study()
         };
@@ -45,14 +67,8 @@ impl Location {
 
 impl Found {
     fn others(&self, folders: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-        let mut seen = vec![resolve(self.store.folder())];
-        let is_new = |folder: &PathBuf| {
-            let folder = resolve(folder);
-            let is_new = !seen.contains(&folder);
-            seen.push(folder);
-            is_new
-        };
-        folders.into_iter().filter(is_new).collect()
+        let own = self.store.folder().to_owned();
+        paths::distinct([own].into_iter().chain(folders)).split_off(1)
     }
 
     /// What the experiment file names, if this is the folder that it collects into.
@@ -61,11 +77,10 @@ impl Found {
             .experiment
             .as_ref()
             .filter(|_| self.store.mode() == Mode::Real)?;
-        let (named, known) = (&experiment.study.backups, self.store.known_backups());
+        let named = &experiment.study.backups;
         let collects_here = resolve(&default_folder(experiment)) == resolve(self.store.folder())
-            || named
-                .iter()
-                .any(|named| known.iter().any(|known| resolve(known) == resolve(named)));
+            || (named.iter().chain(&experiment.study.misplaced_backups))
+                .any(|one| self.store.has_used(one));
         collects_here.then(|| named.clone())
     }
 
@@ -73,12 +88,56 @@ impl Found {
     pub(crate) fn backups(&self) -> Vec<PathBuf> {
         self.others(
             self.named_backups()
-                .unwrap_or_else(|| self.store.known_backups()),
+                .unwrap_or_else(|| self.store.used_backups()),
         )
     }
 
-    /// Those, and every folder that has been one.
-    pub(crate) fn every_backup(&self) -> Vec<PathBuf> {
-        self.others(self.backups().into_iter().chain(self.store.known_backups()))
+    /// The folders that took sessions when this one was given up on the start or trouble screen.
+    pub(crate) fn successors(&self) -> Vec<PathBuf> {
+        std::env::home_dir().map_or(Vec::new(), |home| self.store.successors(&home))
+    }
+
+    /// Every folder that has had copies, or is named for them and is there.
+    pub(crate) fn every_copy(&self) -> Vec<PathBuf> {
+        let studies = self
+            .experiment
+            .iter()
+            .filter(|_| self.store.mode() == Mode::Real);
+        let named =
+            studies.flat_map(|one| one.study.backups.iter().chain(&one.study.misplaced_backups));
+        let named = named.filter(|folder| Store::exists(folder)).cloned();
+        self.others(
+            named
+                .chain(self.store.used_backups())
+                .chain(self.successors()),
+        )
+    }
+
+    /// Carries a change to each backup that can be reached, and warns of the others.
+    pub(crate) fn update_backups(&self) {
+        for folder in self.backups() {
+            self.store
+                .back_up(&folder, None)
+                .err()
+                .into_iter()
+                .for_each(crate::console::warn);
+        }
+    }
+}
+
+/// Warns when sessions that belong with these folders went to one that is not among them.
+pub(crate) fn warn_of_successors(folders: &[PathBuf]) {
+    let Some(home) = std::env::home_dir() else {
+        return;
+    };
+    for store in folders.iter().flat_map(|folder| Store::open(folder)) {
+        let is_given = |one: &PathBuf| folders.iter().any(|folder| resolve(folder) == resolve(one));
+        let others = store
+            .successors(&home)
+            .into_iter()
+            .filter(|one| !is_given(one));
+        others
+            .filter_map(|one| store.behind_successor(&one))
+            .for_each(crate::console::warn);
     }
 }

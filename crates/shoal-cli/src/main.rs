@@ -2,8 +2,9 @@
 
 mod commands;
 mod console;
-mod glyphs;
 mod gui;
+mod launch;
+mod legibility;
 mod location;
 
 use std::process::ExitCode;
@@ -33,12 +34,14 @@ struct Cli {
 
 fn main() -> ExitCode {
     let Cli { command, session } = Cli::parse();
-    let command = command.unwrap_or(Command::Run(run::Args {
-        experiment: None,
-        options: session,
-    }));
-    match command.run() {
-        Ok(()) => ExitCode::SUCCESS,
+    let command = command.unwrap_or_else(|| {
+        Command::Run(run::Args {
+            experiment: launch::study_beside_program(),
+            options: session,
+        })
+    });
+    let code = match command.run() {
+        Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::FAILURE,
         Err(Failure::Data(problem)) => {
             console::error(problem);
@@ -48,5 +51,7 @@ fn main() -> ExitCode {
             console::error(problem);
             ExitCode::from(2)
         }
-    }
+    };
+    launch::keep_error_in_view();
+    code
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use shoal_study::Problem;
 use shoal_study::results::Results;
-use shoal_study::store::Store;
 use shoal_study::tables::{Reader, Selection, Table};
 
 use crate::{Analysis, Options, epidemic, votes};
@@ -16,20 +15,26 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
     let results = (!folders.is_empty())
         .then(|| Results::open(&folders))
         .transpose()?;
-    let mut withdrawn = Vec::new();
-    for folder in &folders {
-        withdrawn.extend(
-            Store::open(folder)?
-                .withdrawn()?
-                .values()
-                .map(ToString::to_string),
-        );
-    }
+    let lists = results
+        .as_ref()
+        .map(Results::lists)
+        .cloned()
+        .unwrap_or_default();
+    let shown = lists
+        .withdrawn_sessions()
+        .map(|one| one.participant.clone());
+    let withdrawn_ids: Vec<_> = lists.withdrawn_ids().into_iter().chain(shown).collect();
+    let without_token = withdrawn_ids.iter().filter(|id| lists.has_withdrawn_id(id));
     let mut reader = Reader::new(Selection {
         question: options.by.clone(),
         design: options.design.clone(),
         pool_designs: options.pool_designs,
-        withdrawn,
+        withdrawn_sessions: lists
+            .withdrawn_sessions()
+            .map(|one| one.token.to_string())
+            .collect(),
+        withdrawn_without_token: without_token.map(ToString::to_string).collect(),
+        withdrawn_ids: withdrawn_ids.iter().map(ToString::to_string).collect(),
     });
     let mut warnings = Vec::new();
     if let Some(results) = &results {

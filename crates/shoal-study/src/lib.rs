@@ -2,13 +2,16 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
+pub mod clock;
 mod digest;
+pub mod disk;
 pub mod experiment;
 pub mod export;
-pub mod files;
 pub mod kinds;
 pub mod lab;
 mod located;
+pub mod output;
+pub mod paths;
 pub mod pilot;
 pub mod problem;
 pub mod replay;

@@ -28,7 +28,7 @@ impl Replay {
     /// The trial with that `trial_index`.
     pub fn of(session: &StoredSession, trial_index: usize) -> Result<Self, Problem> {
         check_model(session)?;
-        let participant = session.header.participant.to_string();
+        let participant = session.id.to_string();
         let answered = &session.header.trials[..session.answered()];
         let Some(vote) = answered.iter().position(|trial| trial.index == trial_index) else {
             let next_step = match (answered.first(), answered.last()) {
@@ -50,7 +50,7 @@ impl Replay {
                 Problem::new(
                     &place,
                     format!("`{column}` is missing"),
-                    "Restore the session from a backup.",
+                    "Run `shoal restore`.",
                 )
             })
         };

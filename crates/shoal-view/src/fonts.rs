@@ -28,6 +28,31 @@ pub fn missing_glyphs(text: &str, extra_font: Option<&[u8]>) -> Result<Vec<char>
     Ok(missing.into_iter().collect())
 }
 
+/// About how tall `text` is in the semibold weight, when it is wrapped between words at `width`.
+pub fn wrapped_height(text: &str, size: f32, width: f32) -> f32 {
+    let font = FontRef::try_from_slice(SEMIBOLD).expect("the built-in font is sound");
+    let unit = size / font.units_per_em().unwrap_or(1.0);
+    let advance = |c: char| match font.glyph_id(c) {
+        // A study's own font draws it, and such scripts are mostly square.
+        glyph if glyph.0 == 0 => size,
+        glyph => unit * font.h_advance_unscaled(glyph),
+    };
+    let mut lines = 0.0;
+    for paragraph in text.split('\n') {
+        let mut used = 0.0;
+        for word in paragraph.split(' ') {
+            let length: f32 = word.chars().map(advance).sum();
+            if used > 0.0 && used + length > width {
+                (lines, used) = (lines + 1.0, 0.0);
+            }
+            lines += (length / width).floor();
+            used += length % width + advance(' ');
+        }
+        lines += 1.0;
+    }
+    lines * (unit * font.height_unscaled()).round()
+}
+
 fn is_invisible(c: char) -> bool {
     c.is_whitespace()
         || c.is_control()

@@ -10,6 +10,7 @@ pub mod palette;
 pub mod render;
 mod sprite;
 mod stage;
+pub mod trial_screen;
 
 pub use layout::{PanelLayout, Rect};
 pub use palette::Colour;

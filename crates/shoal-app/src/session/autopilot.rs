@@ -51,6 +51,12 @@ impl Autopilot {
         if watcher.contains(&Action::Send(Event::AskToLeave)) || watcher.contains(&quit) {
             return vec![quit];
         }
+        if let Some(fit) = watcher
+            .into_iter()
+            .find(|action| matches!(action, Action::Send(Event::PanelsFit(_))))
+        {
+            return vec![fit];
+        }
         self.idle += elapsed;
         if self.idle < PAUSE {
             return Vec::new();

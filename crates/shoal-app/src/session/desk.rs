@@ -1,12 +1,12 @@
 //! The experimenter's side: the state behind the start and trouble screens.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use shoal_study::Problem;
 use shoal_study::lab::{Lab, Overview};
 use shoal_study::session::INPUT_GUARD;
-use shoal_study::store::ParticipantId;
+use shoal_study::store::{ParticipantId, moves};
 
 use super::outputs::{Job, Output};
 use crate::window::Flow;
@@ -31,6 +31,10 @@ pub(super) struct Desk {
     pub(super) overview: Overview,
     /// About the experiment file; these do not change.
     pub(super) advice: Vec<Problem>,
+    /// About the window and its monitor.
+    pub(super) display_warnings: Vec<Problem>,
+    /// Where a change of results folder is noted.
+    pub(super) home: PathBuf,
     /// The id field.
     pub(super) id: String,
     /// The folder field.
@@ -69,13 +73,13 @@ impl Desk {
                 ),
             );
         }
-        let spare = std::env::home_dir()
-            .unwrap_or_default()
-            .join("shoal-results")
-            .join(lab.folder().file_name().unwrap_or_default());
+        let home = std::env::home_dir().unwrap_or_default();
         let mut desk = Self {
             advice,
-            folder: spare.display().to_string(),
+            folder: moves::spare_folder(&home, lab.folder())
+                .display()
+                .to_string(),
+            home,
             ..Self::default()
         };
         desk.refresh(lab);
@@ -111,7 +115,7 @@ impl Desk {
         self.since_refresh += elapsed;
         if self.since_refresh >= REFRESH_EVERY {
             self.refresh(lab);
-            lab.retry_backups();
+            lab.look_at_backups();
         }
         if let Some(outcome) = self.job.take_if(|job| job.is_finished()).map(Job::outcome) {
             (self.message, self.error) = (outcome.clone().ok(), outcome.err());
@@ -168,9 +172,56 @@ impl Desk {
                 "Type or paste the path of a folder.",
             ));
         }
-        lab.move_to(Path::new(folder))?;
+        self.save_to(
+            &shoal_study::paths::written(Path::new(folder), Path::new("")),
+            lab,
+        )
+    }
+
+    fn save_to(&mut self, folder: &Path, lab: &mut Lab) -> Result<(), Problem> {
+        let before = lab.folder().to_owned();
+        lab.move_to(folder)?;
         self.choosing_folder = false;
+        self.advice.extend(
+            moves::note(&self.home, &before, folder)
+                .err()
+                .map(|problem| Problem {
+                    next_step: format!(
+                        "Write down that sessions now go to {}. Later commands will not know.",
+                        folder.display()
+                    ),
+                    ..problem
+                }),
+        );
         Ok(())
+    }
+
+    /// Saves what is held in memory wherever it can be, since the window has gone. Says how that went.
+    pub(super) fn rescue(&mut self, lab: &mut Lab) -> Option<Result<Problem, Problem>> {
+        lab.trouble()?;
+        lab.retry();
+        let (trouble, spare) = (
+            lab.trouble()?.clone(),
+            moves::spare_folder(&self.home, lab.folder()),
+        );
+        Some(match self.save_to(&spare, lab) {
+            Ok(()) => Ok(Problem::new(
+                spare.display(),
+                format!(
+                    "the session was saved here, since {} could not be written",
+                    trouble.place
+                ),
+                "When the results folder works again, run `shoal restore`.",
+            )),
+            Err(second) => Err(Problem::new(
+                trouble.place,
+                format!(
+                    "the window closed on an answer that could not be saved here, nor in {}: {}",
+                    second.place, trouble.cause
+                ),
+                "The answers before it are stored. Mend the drive, then start Shoal to resume.",
+            )),
+        })
     }
 
     pub(super) fn describe(&self) -> String {

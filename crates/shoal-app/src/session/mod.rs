@@ -2,20 +2,22 @@
 
 mod autopilot;
 mod desk;
+mod display;
 mod outputs;
 mod screens;
 mod stimulus;
 #[cfg(test)]
 mod tests;
 
-use std::sync::PoisonError;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 pub use autopilot::Autopilot;
 use desk::{Desk, Request};
+use display::Display;
 pub(crate) use screens::trial::TrialView;
 use shoal_study::Problem;
-use shoal_study::lab::{BackupState, Lab};
+use shoal_study::lab::Lab;
 use shoal_study::session::{Cover, DrawnSize, Event, Screen, Session};
 use shoal_study::store::Mode;
 use stimulus::Stimulus;
@@ -36,16 +38,46 @@ pub struct Options {
     pub autopilot: Option<Autopilot>,
 }
 
-/// Runs sessions until the experimenter quits, and says how the backups stand then.
-pub fn run(lab: Lab, options: Options) -> Result<Vec<BackupState>, Problem> {
-    let window = window::Options {
+/// Runs sessions until the experimenter quits. Returns what they must still be told, and how it ended.
+pub fn run(lab: Lab, options: Options) -> (Vec<Problem>, Result<(), Problem>) {
+    let window = lab.experiment().read_font().map(|font| window::Options {
         title: "Shoal".into(),
         fullscreen: !options.windowed,
-        font: lab.experiment().read_font()?,
-    };
-    let station = window::run(Station::new(lab, options), window)?;
-    let station = station.lock().unwrap_or_else(PoisonError::into_inner);
-    Ok(station.lab.wait_for_backups(BACKUP_PATIENCE))
+        font,
+    });
+    let station = Arc::new(Mutex::new(Station::new(lab, options)));
+    let shown = window.and_then(|window| window::show(station.clone(), window));
+    let mut station = station.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut warnings = loose_ends(&station.lab);
+    let rescue = station.rescue.take().transpose();
+    let outcome = rescue.map(|saved| warnings.extend(saved));
+    (warnings, outcome.and(shown))
+}
+
+/// Backups that are behind, and erasures that are not complete.
+fn loose_ends(lab: &Lab) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    for backup in lab.wait_for_backups(BACKUP_PATIENCE) {
+        let cause = match backup.failure {
+            Some(problem) => problem.cause,
+            None if backup.busy => "it did not answer in time".into(),
+            None => continue,
+        };
+        let cause = format!("this backup is behind: {cause}");
+        warnings.push(Problem::new(
+            backup.folder.display(),
+            cause,
+            "Run `shoal backup` when it works again.",
+        ));
+    }
+    for erasure in lab.erasures() {
+        let again = format!("Then run: shoal withdraw \"{}\"", erasure.participant);
+        warnings.extend(erasure.remaining().into_iter().map(|problem| Problem {
+            next_step: format!("{} {again}", problem.next_step),
+            ..problem
+        }));
+    }
+    warnings
 }
 
 /// What a screen asks for. It is carried out at the start of the next frame.
@@ -64,8 +96,9 @@ struct Station {
     actions: Vec<Action>,
     /// The size at which the trial was last drawn.
     drawn: Option<DrawnSize>,
-    /// What lateness is measured against. It is held still during a trial.
-    refresh_period: Duration,
+    display: Display,
+    /// What became of a vote that was held when the window closed.
+    rescue: Option<Result<Problem, Problem>>,
 }
 
 impl Station {
@@ -77,7 +110,8 @@ impl Station {
             autopilot: options.autopilot,
             actions: Vec::new(),
             drawn: None,
-            refresh_period: Duration::ZERO,
+            display: Display::new(!options.windowed),
+            rescue: None,
         }
     }
 
@@ -108,27 +142,16 @@ impl Station {
         }
         Flow::Quit
     }
-
-    fn note_display(&mut self, frame: &Frame) {
-        self.lab.set_display(frame.display.clone());
-        if self
-            .lab
-            .session()
-            .is_none_or(|session| session.screen() != Screen::Trial)
-        {
-            let hertz = frame
-                .display
-                .reported_refresh_hz
-                .or(frame.display.measured_refresh_hz)
-                .unwrap_or(60.0);
-            self.refresh_period = Duration::from_secs_f64(1.0 / hertz.max(1.0));
-        }
-    }
 }
 
 impl Program for Station {
     fn update(&mut self, frame: &Frame) -> Flow {
-        self.note_display(frame);
+        self.lab.set_display(frame.display.clone());
+        let setup = self.display.observe(&frame.display, self.lab.session());
+        // The window takes a moment to reach its size.
+        if self.lab.session().is_none() && self.desk.takes_input() {
+            self.desk.display_warnings = self.display.warnings();
+        }
         let mut elapsed = frame.elapsed;
         let mut actions = std::mem::take(&mut self.actions);
         if let Some(autopilot) = &mut self.autopilot {
@@ -148,7 +171,7 @@ impl Program for Station {
             quit |= self.carry_out(action) == Flow::Quit;
         }
 
-        self.lab.advance(elapsed, Some(self.refresh_period));
+        self.lab.advance(elapsed, Some(setup));
         if self.stimulus.follow(self.lab.session()) {
             self.lab.send(Event::StimulusReady);
         }
@@ -156,7 +179,12 @@ impl Program for Station {
         Flow::quit_if(quit)
     }
 
+    fn window_closed(&mut self) {
+        self.rescue = self.desk.rescue(&mut self.lab);
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui) {
+        crate::ui::theme::forgive_presses(ui.ctx());
         let Some(session) = self.lab.session() else {
             return screens::start::show(ui, &self.lab, &mut self.desk, &mut self.actions);
         };

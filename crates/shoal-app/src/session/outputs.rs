@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-use shoal_study::files::write_output;
 use shoal_study::lab::Lab;
-use shoal_study::results::{Results, exports_folder};
-use shoal_study::{Problem, export};
+use shoal_study::results::Results;
+use shoal_study::{Problem, clock, export, output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Output {
@@ -20,8 +19,8 @@ pub(super) struct Job(JoinHandle<Result<String, Problem>>);
 impl Job {
     pub(super) fn start(output: Output, lab: &Lab) -> Self {
         // Named by the time, so that no earlier file is replaced or found locked by a spreadsheet.
-        let time = chrono::Local::now().format("%Y-%m-%d-%H%M%S");
-        let (folders, exports) = (lab.folders_used(), exports_folder(lab.folder()));
+        let time = clock::now().format("%Y-%m-%d-%H%M%S");
+        let (folders, exports) = (lab.folders_used(), export::folder_beside(lab.folder()));
         let design = lab.experiment().design();
         Self(thread::spawn(move || match output {
             Output::Export => export(&folders, &exports.join(format!("votes-{time}"))),
@@ -51,8 +50,8 @@ impl Job {
 fn export(folders: &[PathBuf], stem: &Path) -> Result<String, Problem> {
     let results = Results::open(folders)?;
     let votes = export::votes(&results);
-    write_output(&stem.with_extension("csv"), votes.to_csv().as_bytes(), &[])?;
-    write_output(&stem.with_extension("xlsx"), &export::xlsx(&results)?, &[])?;
+    output::write(&stem.with_extension("csv"), votes.to_csv().as_bytes(), &[])?;
+    output::write(&stem.with_extension("xlsx"), &export::xlsx(&results)?, &[])?;
     Ok(format!(
         "Exported {} to {}.csv and .xlsx",
         shoal_study::text::count(votes.rows.len(), "row"),
@@ -70,7 +69,7 @@ fn report(folders: &[PathBuf], design: String, path: &Path) -> Result<String, Pr
             ..Default::default()
         },
     )?;
-    write_output(
+    output::write(
         path,
         shoal_report::render(&analysis, shoal_report::Format::Html).as_bytes(),
         &[],

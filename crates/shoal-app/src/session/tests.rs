@@ -316,6 +316,7 @@ fn a_held_vote_can_be_saved_to_another_folder() {
         bench.step();
     }
     let rescue = bench.folder.path().join("rescue");
+    bench.harness.state_mut().desk.home = bench.folder.path().join("home");
     bench.harness.state_mut().desk.folder = rescue.display().to_string();
     bench.settle();
     bench.click("Save to this folder");
@@ -325,4 +326,111 @@ fn a_held_vote_can_be_saved_to_another_folder() {
         1
     );
     bench.lab().wait_for_backups(BACKUP_PATIENCE);
+}
+
+#[test]
+fn no_answer_is_taken_on_panels_that_a_long_prompt_leaves_too_small_as_check_foresees() {
+    let mut outcomes = Vec::new();
+    for repeats in [1, 15, 42] {
+        let prompt = "Which of these schools looks the most real to you? ".repeat(repeats);
+        let mut bench = Bench::new("thesis");
+        let file = bench.folder.path().join("experiment.toml");
+        let source = std::fs::read_to_string(&file).unwrap();
+        std::fs::write(
+            file,
+            source.replace("Which school moves most like real fish?", &prompt),
+        )
+        .unwrap();
+        bench = Bench::open(bench.folder);
+        bench.click("Start session");
+        bench.go_to(Screen::Trial);
+        (0..20).for_each(|_| bench.frame(Duration::from_secs(1)));
+        bench.keys(&[Key::Num1, Key::Enter]);
+        let is_answered = bench.results().sessions()[0].answered() == 1;
+        let is_told = bench
+            .harness
+            .query_by_label_contains("too little room")
+            .is_some();
+        let foreseen =
+            shoal_view::trial_screen::TrialScreen::smallest(&prompt, false, &[(1600.0, 900.0); 5]);
+        assert_eq!(
+            (foreseen.panels_fit(1.0), !is_told),
+            (is_answered, is_answered)
+        );
+        outcomes.push(is_answered);
+    }
+    assert_eq!(outcomes, [true, true, false]);
+}
+
+#[test]
+fn two_trials_at_one_frame_rate_are_judged_alike_whatever_the_monitor_claims() {
+    let mut bench = Bench::new("ratings");
+    bench.click("Start session");
+    while bench.lab().session().unwrap().answered() < 2 {
+        // Text is shown at 60 Hz on a monitor that says 120, and the trials at 17.
+        let lab = bench.lab();
+        let session = lab.session().unwrap();
+        let is_slow = session.answered() > 0 || session.screen() == Screen::Trial;
+        let hertz = if is_slow { 17.0 } else { 60.0 };
+        match Voter::new(Taste::Uniform, 1).next_move(session) {
+            shoal_study::pilot::Move::Wait(_) => {}
+            next => next.make_unseen(lab),
+        }
+        bench.harness.state_mut().update(&Frame {
+            elapsed: Duration::from_secs_f64(1.0 / hertz),
+            display: shoal_study::store::DisplayInfo {
+                measured_refresh_hz: Some(hertz),
+                reported_refresh_hz: Some(120.0),
+                ..Default::default()
+            },
+            ..Frame::default()
+        });
+    }
+    let results = bench.results();
+    for vote in 0..2 {
+        let cell = |column| results.sessions()[0].cell(vote, column);
+        assert_eq!(
+            (cell("refresh_hz"), cell("frame_rate_hz")),
+            ("60.0", "17.0")
+        );
+        assert_eq!(cell("late_frames"), cell("frames_shown"));
+    }
+}
+
+#[test]
+fn a_slow_press_that_slides_a_little_is_a_click() {
+    let mut bench = Bench::new("thesis");
+    let start = bench.harness.get_by_label("Start session").rect().center();
+    bench.harness.hover_at(start);
+    bench.harness.drag_at(start);
+    (0..4).for_each(|_| bench.settle());
+    bench.harness.hover_at(start + vec2(12.0, 3.0));
+    bench.settle();
+    bench.harness.drop_at(start + vec2(12.0, 3.0));
+    bench.settle();
+    assert_eq!(bench.screen(), Some(Screen::Introduction));
+}
+
+#[test]
+fn a_vote_that_is_held_when_the_window_goes_is_saved_to_the_spare_folder() {
+    let mut bench = Bench::new("ratings");
+    bench.click("Start session");
+    bench.go_to(Screen::Trial);
+    let (data, home) = (
+        bench.folder.path().join("data"),
+        bench.folder.path().join("home"),
+    );
+    std::fs::remove_dir_all(data.join("sessions")).unwrap();
+    while bench.lab().trouble().is_none() {
+        bench.step();
+    }
+    let station = bench.harness.state_mut();
+    station.desk.home.clone_from(&home);
+    station.window_closed();
+    assert!(matches!(station.rescue, Some(Ok(_))));
+    station.lab.wait_for_backups(BACKUP_PATIENCE);
+    let spare = shoal_study::store::Store::open(&data)
+        .unwrap()
+        .successors(&home);
+    assert_eq!(Results::open(&spare).unwrap().sessions()[0].answered(), 1);
 }

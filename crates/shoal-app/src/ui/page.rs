@@ -2,10 +2,10 @@
 
 use egui::{Align2, Key, Rect, ScrollArea, Ui, UiBuilder, pos2, vec2};
 
+use shoal_view::trial_screen::HEADER_HEIGHT;
+
 use super::{pressed, theme};
 
-/// Kept clear at the top of the window.
-pub(crate) const HEADER_HEIGHT: f32 = 52.0;
 const COLUMN_WIDTH: f32 = 800.0;
 const BOTTOM_MARGIN: f32 = 24.0;
 /// Between the text and the buttons; it holds the hint that there is more.

@@ -6,6 +6,7 @@ use egui::{
     Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Vec2,
     vec2,
 };
+use shoal_view::trial_screen::SMALLEST_WINDOW;
 use shoal_view::{Colour, fonts, palette};
 
 pub(crate) const fn colour(Colour([red, green, blue, _]): Colour) -> Color32 {
@@ -30,7 +31,7 @@ pub(crate) const SMALL_SIZE: f32 = 15.0;
 pub(crate) const ROUNDING: CornerRadius = CornerRadius::same(7);
 
 /// Every screen fits this many points.
-const SMALLEST: Vec2 = vec2(1280.0, 720.0);
+const SMALLEST: Vec2 = vec2(SMALLEST_WINDOW.width, SMALLEST_WINDOW.height);
 const STRONG: &str = "strong";
 
 pub(crate) fn regular(size: f32) -> FontId {
@@ -54,6 +55,14 @@ pub(crate) fn install(context: &egui::Context, study_font: Option<Vec<u8>>) {
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(style);
+}
+
+/// Takes a slow press as a click, and one that slides as a finger does. Sliders would feel it.
+pub(crate) fn forgive_presses(context: &egui::Context) {
+    context.options_mut(|options| {
+        options.input_options.max_click_duration = f64::INFINITY;
+        options.input_options.max_click_dist = 40.0;
+    });
 }
 
 fn font_definitions(study_font: Option<Vec<u8>>) -> FontDefinitions {

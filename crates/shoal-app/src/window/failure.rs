@@ -61,7 +61,7 @@ fn diagnose(message: &str) -> Problem {
         Problem::new(
             "the window failed",
             message,
-            "Every confirmed vote is saved: start Shoal again to resume. Set RUST_LOG=info to see more.",
+            "Start Shoal again: a session resumes after its last saved vote. Set RUST_LOG=info to see more.",
         )
     }
 }

@@ -3,13 +3,16 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
-use bevy::window::{
-    Monitor, OnMonitor, PrimaryMonitor, WindowCloseRequested, WindowFocused, WindowMode,
-};
+use bevy::window::{WindowCloseRequested, WindowFocused, WindowOccluded};
 use shoal_study::store::DisplayInfo;
 
+use super::monitor::{self, Placement};
+
+/// Asking the system takes a round trip, so it is not done in every frame.
+const PLACEMENT_EVERY: Duration = Duration::from_millis(100);
 /// How many recent frames the refresh rate is measured over.
 const RECENT_FRAMES: usize = 121;
 
@@ -17,7 +20,7 @@ const RECENT_FRAMES: usize = 121;
 pub(crate) struct Frame {
     /// Since the last frame, by the system's monotonic clock.
     pub(crate) elapsed: Duration,
-    /// Each gain and loss of focus since then.
+    /// Each change since then in whether the window is in view and has the focus.
     pub(crate) focus_changes: Vec<bool>,
     pub(crate) resized: bool,
     /// The user has asked to close the window, which only the program does.
@@ -31,6 +34,11 @@ pub(super) struct History {
     intervals: VecDeque<Duration>,
     window_px: Option<[u32; 2]>,
     has_had_focus: bool,
+    lacks_focus: bool,
+    is_occluded: bool,
+    was_hidden: bool,
+    placement: Placement,
+    since_placement: Duration,
 }
 
 impl History {
@@ -57,46 +65,51 @@ impl History {
 
 pub(super) fn observe(
     mut history: Local<History>,
-    windows: Query<(&Window, Option<&OnMonitor>)>,
-    monitors: Query<(Entity, &Monitor, Has<PrimaryMonitor>)>,
+    windows: Query<(Entity, &Window)>,
     adapter: Option<Res<RenderAdapterInfo>>,
     mut focus: MessageReader<WindowFocused>,
+    mut occlusion: MessageReader<WindowOccluded>,
     mut close: MessageReader<WindowCloseRequested>,
+    _: NonSendMarker,
 ) -> Option<Frame> {
-    let (window, on_monitor) = windows.single().ok()?;
-    let monitor = monitors
-        .iter()
-        .max_by_key(|&(entity, _, primary)| (on_monitor.is_some_and(|on| on.0 == entity), primary))
-        .map(|(_, monitor, _)| monitor);
-    let window_px = window.physical_size().to_array();
-    // Some systems open a window by saying that it has no focus, which is no loss.
-    let counts = |&focused: &bool| {
-        history.has_had_focus |= focused;
-        history.has_had_focus
-    };
-    let focus_changes = focus
-        .read()
-        .map(|change| change.focused)
-        .filter(counts)
-        .collect();
+    let (entity, window) = windows.single().ok()?;
+    let (elapsed, window_px) = (history.tick(), window.physical_size().to_array());
+    let before = history.window_px.replace(window_px);
+    history.since_placement += elapsed;
+    if before != Some(window_px) || history.since_placement >= PLACEMENT_EVERY {
+        (history.placement, history.since_placement) = (monitor::placement(entity), Duration::ZERO);
+    }
+    let placement = history.placement;
+    if let Some(change) = occlusion.read().last() {
+        history.is_occluded = change.occluded;
+    }
+    // A minimised window may keep the focus, and Windows gives it no size.
+    let is_hidden = placement.minimised || history.is_occluded || window_px.contains(&0);
+    let mut focus_changes = Vec::new();
+    for change in focus.read() {
+        // Some systems open a window by saying that it has no focus, which is no loss.
+        history.has_had_focus |= change.focused;
+        history.lacks_focus = history.has_had_focus && !change.focused;
+        focus_changes.push(!history.lacks_focus && !is_hidden);
+    }
+    if std::mem::replace(&mut history.was_hidden, is_hidden) != is_hidden {
+        focus_changes.push(!history.lacks_focus && !is_hidden);
+    }
     Some(Frame {
-        elapsed: history.tick(),
+        elapsed,
         focus_changes,
-        resized: history
-            .window_px
-            .replace(window_px)
-            .is_some_and(|before| before != window_px),
+        resized: before.is_some_and(|before| before != window_px),
         close_requested: close.read().count() > 0,
         display: DisplayInfo {
             window_px,
-            screen_px: monitor.map(|monitor| [monitor.physical_width, monitor.physical_height]),
+            screen_px: placement.screen_px,
             scale_factor: window.scale_factor(),
-            fullscreen: window.mode != WindowMode::Windowed,
+            fullscreen: placement.fullscreen,
             measured_refresh_hz: history.refresh_hz(),
-            reported_refresh_hz: monitor
-                .and_then(|monitor| monitor.refresh_rate_millihertz)
-                .filter(|&rate| rate > 0)
-                .map(|rate| f64::from(rate) / 1e3),
+            reported_refresh_hz: placement.refresh_hz,
+            // Bevy does not export the type.
+            software_renderer: (adapter.as_ref())
+                .is_some_and(|one| format!("{:?}", one.device_type) == "Cpu"),
             adapter: adapter
                 .map(|adapter| format!("{} ({})", adapter.name, adapter.backend))
                 .unwrap_or_default(),

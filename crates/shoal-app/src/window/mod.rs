@@ -5,7 +5,9 @@ mod failure;
 mod fill;
 mod frame;
 mod keys;
+mod monitor;
 mod one_thread;
+mod quit_key;
 mod sprites;
 mod trace;
 
@@ -18,7 +20,7 @@ use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::window::{PresentMode, WindowMode, WindowResizeConstraints};
+use bevy::window::{ExitCondition, PresentMode, WindowMode, WindowResizeConstraints};
 use bevy::winit::WinitSettings;
 use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
@@ -42,6 +44,9 @@ pub(crate) trait Program: Send + 'static {
 
     /// A few words on what is showing, for the trace.
     fn describe(&self) -> String;
+
+    /// Called however the window ends, even when the system ends the program with it.
+    fn window_closed(&mut self) {}
 }
 
 /// Whether the window stays.
@@ -76,15 +81,25 @@ impl Running {
     }
 }
 
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.program().window_closed();
+    }
+}
+
 /// Shows the program until it quits, and hands it back.
 pub(crate) fn run<P: Program>(program: P, options: Options) -> Result<Arc<Mutex<P>>, Problem> {
     let program = Arc::new(Mutex::new(program));
+    show(program.clone(), options).map(|()| program)
+}
+
+/// For a caller that needs its program back after a failure too.
+pub(crate) fn show(program: Arc<Mutex<dyn Program>>, options: Options) -> Result<(), Problem> {
     let running = Running {
-        program: program.clone(),
+        program,
         font: options.font.clone(),
     };
-    failure::explain(|| build(&options).insert_resource(running).run())?;
-    Ok(program)
+    failure::explain(|| build(&options).insert_resource(running).run())
 }
 
 fn build(options: &Options) -> App {
@@ -116,6 +131,7 @@ fn build(options: &Options) -> App {
         .set(WindowPlugin {
             primary_window: Some(window),
             close_when_requested: false,
+            exit_condition: ExitCondition::DontExit,
             ..default()
         })
         .set(RenderPlugin {
@@ -139,6 +155,8 @@ fn build(options: &Options) -> App {
         clipboard::plugin,
         fill::plugin,
         keys::plugin,
+        monitor::plugin,
+        quit_key::plugin,
         sprites::plugin,
         trace::plugin,
     ))
@@ -170,8 +188,11 @@ fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>
 }
 
 fn update(In(frame): In<Option<Frame>>, running: Res<Running>, mut exit: MessageWriter<AppExit>) {
-    if frame.is_some_and(|frame| running.program().update(&frame) == Flow::Quit) {
-        exit.write(AppExit::Success);
+    match frame.map(|frame| running.program().update(&frame)) {
+        Some(Flow::Continue) => {}
+        Some(Flow::Quit) => drop(exit.write(AppExit::Success)),
+        // Only the program closes its window, so something has taken it away.
+        None => drop(exit.write(AppExit::error())),
     }
 }
 

@@ -20,10 +20,6 @@ pub(crate) fn run(args: Args) -> Outcome {
     let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
     let found = args.location.open()?;
     lab::abandon(&found.store, &id)?;
-    found
-        .backups()
-        .iter()
-        .filter_map(|folder| found.store.back_up(folder, None).err())
-        .for_each(console::warn);
+    found.update_backups();
     console::print(&format!("{id} is marked as abandoned.\n"))
 }

@@ -1,39 +1,85 @@
 //! `shoal backup`.
 
-use shoal_study::Problem;
+use std::path::{Path, PathBuf};
+
+use shoal_study::store::{SAME_DRIVE, moves};
+use shoal_study::{Problem, paths};
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::Location;
+use crate::location::{Found, Location};
 
 /// Bring every backup up to date now, as each session does
+///
+/// A backup's folder is made on its first use only. After that, a missing one means that its drive
+/// is not connected.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  shoal backup")]
+#[command(after_help = "Examples:\n  shoal backup\n  shoal backup --forget /media/old-stick/study")]
 pub(crate) struct Args {
     #[command(flatten)]
     location: Location,
+    /// Give up a backup that is lost for good. If the study still names it, it is made anew next time
+    #[arg(long, value_name = "DIR")]
+    forget: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let mut found = args.location.open()?;
-    let backups = found.backups();
+    let found = args.location.open()?;
+    if let Some(folder) = &args.forget {
+        return forget(&found, folder);
+    }
+    let (store, backups) = (&found.store, found.backups());
     if backups.is_empty() {
         return Err(Problem::new(
-            found.store.folder().display(),
+            store.folder().display(),
             "this folder has no backups",
             "Name some under `backups` in the experiment file.",
         )
         .into());
     }
-    found.store.remember_backups(&backups)?;
     let mut outcome = Ok(());
     for folder in &backups {
-        match found.store.back_up(folder, None) {
-            Ok(_) => console::print(&format!("{} is up to date.\n", folder.display()))?,
-            Err(problem) => {
-                console::error(problem);
-                outcome = Err(Failure::Reported);
+        let copied = store
+            .back_up(folder, None)
+            .and_then(|()| store.backup_contents(folder, None));
+        let problems = match copied {
+            Ok(contents) => {
+                let caveat = match paths::on_same_drive(store.folder(), folder) {
+                    true => format!(" It is {SAME_DRIVE}."),
+                    false => String::new(),
+                };
+                console::print(&format!("{} is up to date.{caveat}\n", folder.display()))?;
+                contents.clashes.iter().for_each(console::warn);
+                contents.losses()
             }
+            Err(problem) => vec![problem],
+        };
+        for problem in problems {
+            console::error(problem);
+            outcome = Err(Failure::Reported);
         }
     }
     outcome
+}
+
+fn forget(found: &Found, folder: &Path) -> Outcome {
+    let refuse =
+        |cause: &str, next_step: &str| Err(Problem::new(folder.display(), cause, next_step).into());
+    if shoal_study::store::Store::exists(folder) {
+        return refuse(
+            "this backup is still there, and a withdrawal must be able to find it",
+            "To stop using it, take it out of `backups`. To be rid of it, delete it first.",
+        );
+    }
+    let was_successor =
+        std::env::home_dir().map_or(Ok(false), |home| moves::forget(&home, folder))?;
+    if !found.store.forget_backup(folder)? && !was_successor {
+        return refuse(
+            "this has not been a backup of these results",
+            "`shoal status` lists those that have.",
+        );
+    }
+    console::print(&format!(
+        "Forgot {}. If it turns up again, withdrawals since today have not been erased from it.\n",
+        folder.display()
+    ))
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use shoal_study::experiment::{Block, Experiment};
 use shoal_study::results::{Results, default_folder, design_changed};
 use shoal_study::schedule::{self, Cycle, PlannedTrial, Role};
-use shoal_study::store::{ParticipantId, Store};
+use shoal_study::store::{ParticipantId, SAME_DRIVE, Store};
 use shoal_study::text::count;
+use shoal_study::{Problem, paths};
 
 use crate::console::{self, Outcome};
-use crate::glyphs;
+use crate::legibility;
 
 /// Allowed for reading the texts, and for answering one trial after its wait.
 const READING_SECONDS: f64 = 180.0;
@@ -31,11 +32,21 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut warnings = [
         experiment.unfilled_blanks(),
         experiment.design_warnings(),
-        glyphs::missing(&experiment)?,
+        legibility::warnings(&experiment)?,
+        foreign_backups(&experiment),
     ]
     .concat();
     let folder = default_folder(&experiment);
     if Store::exists(&folder) {
+        let prefix = Some(experiment.station.prefix.as_str());
+        for store in Store::open(&folder).iter() {
+            let backups = experiment
+                .study
+                .backups
+                .iter()
+                .flat_map(|one| store.backup_contents(one, prefix));
+            warnings.extend(backups.flat_map(|contents| contents.clashes));
+        }
         match Results::open(&[folder]) {
             Ok(results) => {
                 let designs = results
@@ -64,6 +75,25 @@ pub(crate) fn run(args: Args) -> Outcome {
     } else {
         Ok(())
     }
+}
+
+fn foreign_backups(experiment: &Experiment) -> Vec<Problem> {
+    let foreign = experiment
+        .study
+        .backups
+        .iter()
+        .filter(|backup| paths::is_foreign(backup));
+    let warning = |backup: &PathBuf| {
+        Problem::new(
+            format!("{}, `study.backups`", experiment.name()),
+            format!(
+                "{} cannot be reached: this system has no such path",
+                backup.display()
+            ),
+            "If this computer is to collect, name a folder that it can reach.",
+        )
+    };
+    foreign.map(warning).collect()
 }
 
 fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
@@ -108,13 +138,14 @@ fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
         "Results   {}",
         default_folder(experiment).display()
     ));
-    lines.extend(
-        experiment
-            .study
-            .backups
-            .iter()
-            .map(|backup| format!("Backup    {}", backup.display())),
-    );
+    lines.extend(experiment.study.backups.iter().map(|backup| {
+        match paths::on_same_drive(&default_folder(experiment), backup)
+            && !paths::is_on_absent_drive(backup)
+        {
+            true => format!("Backup    {} ({SAME_DRIVE})", backup.display()),
+            false => format!("Backup    {}", backup.display()),
+        }
+    }));
     lines.push(format!(
         "\n{}\n\n",
         shoal_report::power_summary(experiment).trim_end()

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "gui")]
 use shoal_app::outbreak::run as watch;
 use shoal_sim::EpidemicParams;
+use shoal_study::Problem;
 use shoal_study::sheet::Sheet;
 use shoal_study::sweep::{MAX_RUNS, Plan, Rows, RunFile, Sweep};
-use shoal_study::{Problem, files};
 
 use super::model_args::{self, Assignment, Threads};
 use super::report;
@@ -81,7 +81,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 fn sweep_into(path: &Path, plan: &Plan, args: &Args) -> Result<Sheet, Failure> {
-    files::check_output(path, args.study.as_slice())?;
+    shoal_study::output::check(path, args.study.as_slice())?;
     if path.extension().is_some_and(|found| {
         NOT_CSV
             .iter()

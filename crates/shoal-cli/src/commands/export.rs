@@ -4,7 +4,6 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use shoal_study::experiment::Experiment;
-use shoal_study::files::write_output;
 use shoal_study::results::{Results, default_folder};
 use shoal_study::text::count;
 use shoal_study::{Problem, export};
@@ -68,6 +67,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         args.results
     };
     let results = Results::open(&folders)?;
+    crate::location::warn_of_successors(&folders);
     export::cautions(&results).iter().for_each(console::warn);
     let Some(path) = &args.output else {
         let csv = export::votes(&results).to_csv();
@@ -77,20 +77,13 @@ pub(crate) fn run(args: Args) -> Outcome {
             console::print_bytes(csv.as_bytes())
         };
     };
-    if path
-        .extension()
-        .is_some_and(|extension| extension == "toml" || extension == "md")
-    {
-        return Err(Problem::new(
-            path.display(),
-            "votes must not take the place of a study's own files",
-            "End the name in .csv or .xlsx.",
-        )
-        .into());
-    }
+    let inputs = [&folders[..], args.experiment.as_slice()].concat();
+    shoal_study::output::check(path, &inputs)?;
     match format {
-        Format::Csv => write_output(path, export::votes(&results).to_csv().as_bytes(), &[])?,
-        Format::Xlsx => write_output(path, &export::xlsx(&results)?, &[])?,
+        Format::Csv => {
+            shoal_study::output::write(path, export::votes(&results).to_csv().as_bytes(), &inputs)?
+        }
+        Format::Xlsx => shoal_study::output::write(path, &export::xlsx(&results)?, &inputs)?,
         Format::PsychDs => export::write_psych_ds(&results, path)?,
     }
     let rows = results

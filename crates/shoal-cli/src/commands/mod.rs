@@ -14,9 +14,11 @@ mod model_args;
 mod pilot;
 mod power;
 mod render;
+mod renumber;
 mod replay;
 mod report;
 mod reproduce;
+mod restore;
 pub(crate) mod run;
 mod simulate;
 mod status;
@@ -36,6 +38,8 @@ pub(crate) enum Command {
     Withdraw(withdraw::Args),
     Abandon(abandon::Args),
     Backup(backup::Args),
+    Restore(restore::Args),
+    Renumber(renumber::Args),
     Replay(replay::Args),
     Explore(explore::Args),
     Simulate(simulate::Args),
@@ -59,6 +63,8 @@ impl Command {
             Self::Withdraw(args) => withdraw::run(args),
             Self::Abandon(args) => abandon::run(args),
             Self::Backup(args) => backup::run(args),
+            Self::Restore(args) => restore::run(args),
+            Self::Renumber(args) => renumber::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Explore(args) => explore::run(args),
             Self::Simulate(args) => simulate::run(args),

@@ -14,7 +14,7 @@ use shoal_study::text::count;
 
 use super::report;
 use crate::console::{self, Failure, Outcome};
-use crate::{glyphs, gui};
+use crate::{gui, legibility};
 
 /// Add simulated participants to a folder of their own, then report
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut experiment = Experiment::find(args.experiment.as_deref())?;
     let voter = Voter::new(taste(&args.prefer, &experiment)?, args.seed);
     if args.watch {
-        glyphs::missing(&experiment)?
+        legibility::warnings(&experiment)?
             .into_iter()
             .for_each(console::warn);
         gui::require()?;
@@ -135,15 +135,16 @@ fn taste(prefer: &str, experiment: &Experiment) -> Result<Taste, Failure> {
 fn watch(lab: Lab, voter: Voter, args: &Args) -> Result<(), Problem> {
     use shoal_app::session::{Autopilot, Options};
     let autopilot = Autopilot::new(voter, args.participants as usize, args.speed.into());
-    shoal_app::session::run(
+    let (farewell, outcome) = shoal_app::session::run(
         lab,
         Options {
             windowed: args.windowed,
             participant: None,
             autopilot: Some(autopilot),
         },
-    )
-    .map(drop)
+    );
+    farewell.iter().for_each(console::warn);
+    outcome
 }
 
 #[cfg(not(feature = "gui"))]

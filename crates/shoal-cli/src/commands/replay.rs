@@ -7,7 +7,7 @@ use shoal_study::store::{Mode, ParticipantId};
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;
-use crate::{glyphs, gui};
+use crate::{gui, legibility};
 
 /// Show again what a participant saw, after checking it against the stored state hash
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         return Ok(());
     }
     let readable_font = |experiment: Experiment| {
-        glyphs::missing(&experiment)
+        legibility::warnings(&experiment)
             .and_then(|_| experiment.read_font())
             .ok()
             .flatten()

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use shoal_report::{Analysis, Format, Layout, Options};
 use shoal_study::experiment::Experiment;
 use shoal_study::store::Store;
-use shoal_study::{Problem, files, results};
+use shoal_study::{Problem, paths, results};
 
 use crate::console::{self, Failure, Outcome};
 
@@ -113,7 +113,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let protected = [&inputs[..], args.experiment.as_slice()].concat();
     args.output_file
         .as_deref()
-        .map(|file| files::check_output(file, &protected))
+        .map(|file| shoal_study::output::check(file, &protected))
         .transpose()?;
     let options = Options {
         alpha: args.alpha,
@@ -125,6 +125,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         pool_designs: args.pool_designs,
     };
     let analysis = shoal_report::analyse(&inputs, &options)?;
+    crate::location::warn_of_successors(&inputs);
     if let Some(study) = study.filter(|study| {
         options.experiment.is_none()
             && analysis
@@ -234,7 +235,7 @@ fn deliver(
     if let Some(folder) = &output.charts {
         let charts = shoal_report::charts(analysis);
         for (name, svg) in &charts {
-            files::write_output(&folder.join(name), svg.as_bytes(), protected)?;
+            shoal_study::output::write(&folder.join(name), svg.as_bytes(), protected)?;
         }
         console::note(format!(
             "Wrote {} to {}",
@@ -245,7 +246,7 @@ fn deliver(
     let chart_folder = output
         .charts
         .as_deref()
-        .map(|folder| link_from(file.map_or(Path::new("."), files::parent), folder));
+        .map(|folder| link_from(file.map_or(Path::new("."), paths::parent), folder));
     let report = shoal_report::render_with(
         analysis,
         format,
@@ -257,14 +258,14 @@ fn deliver(
     let Some(file) = file else {
         return console::print_bytes(report.as_bytes());
     };
-    files::write_output(file, report.as_bytes(), protected)?;
+    shoal_study::output::write(file, report.as_bytes(), protected)?;
     console::note(format!("Wrote {}", file.display()));
     Ok(())
 }
 
 /// The way from one folder to another, with forward slashes.
 fn link_from(start: &Path, target: &Path) -> String {
-    let (start, target) = (files::resolve(start), files::resolve(target));
+    let (start, target) = (paths::resolve(start), paths::resolve(target));
     let shared = start
         .components()
         .zip(target.components())

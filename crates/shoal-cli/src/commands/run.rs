@@ -9,7 +9,7 @@ use shoal_study::results::default_folder;
 use shoal_study::store::{Mode, ParticipantId, id};
 
 use crate::console::{self, Failure, Outcome};
-use crate::{glyphs, gui};
+use crate::{gui, legibility};
 
 /// Run lab sessions (the same as plain `shoal`)
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ pub(crate) fn run(
     station.first_slot = options
         .first_slot
         .map_or(station.first_slot, |slot| slot as usize);
-    glyphs::missing(&experiment)?
+    legibility::warnings(&experiment)?
         .into_iter()
         .for_each(console::warn);
     gui::require()?;
@@ -74,6 +74,8 @@ pub(crate) fn run(
         Mode::Real
     };
     let mut lab = Lab::open(experiment, &folder, mode)?;
+    // So that a prefix or id that another station uses is known before the first participant.
+    lab.wait_for_backups(std::time::Duration::from_secs(2));
     let overview = lab.overview()?;
     overview.warnings.iter().for_each(console::warn);
     if let Some(id) = participant.as_ref().filter(|id| {
@@ -94,19 +96,9 @@ fn show(lab: Lab, participant: Option<ParticipantId>, windowed: bool) -> Result<
         participant: participant.map(String::from),
         autopilot: None,
     };
-    for backup in shoal_app::session::run(lab, options)? {
-        if backup.busy || backup.failure.is_some() {
-            let cause = backup
-                .failure
-                .map_or("it did not answer in time".into(), |problem| problem.cause);
-            console::warn(Problem::new(
-                backup.folder.display(),
-                format!("this backup is behind: {cause}"),
-                "Run `shoal backup` when it works again.",
-            ));
-        }
-    }
-    Ok(())
+    let (farewell, outcome) = shoal_app::session::run(lab, options);
+    farewell.iter().for_each(console::warn);
+    outcome
 }
 
 #[cfg(not(feature = "gui"))]

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 use shoal_sim::{Flock, FlockParams, MODEL_VERSION, TICKS_PER_SECOND, Value};
-use shoal_study::{Problem, files};
+use shoal_study::{Problem, paths};
 
 use super::model_args::{self, Assignment, Threads};
 use crate::console::{self, Outcome};
@@ -146,10 +146,10 @@ struct Trajectory<'a> {
 
 impl<'a> Trajectory<'a> {
     fn create(path: &'a Path) -> Result<Self, Problem> {
-        files::check_output(path, &[])?;
+        shoal_study::output::check(path, &[])?;
         let mut trajectory = Self {
             path,
-            file: fs::create_dir_all(files::parent(path))
+            file: fs::create_dir_all(paths::parent(path))
                 .and_then(|()| File::create(path))
                 .map(BufWriter::new)
                 .map_err(|error| Problem::io(path, "write the file", &error))?,

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use shoal_study::paths;
 use shoal_study::results::design_changed;
 use shoal_study::results::status::Status;
-use shoal_study::store::backup::Standing;
-use shoal_study::store::{Mode, Progress, StoredSession};
+use shoal_study::store::{Mode, Progress, SAME_DRIVE, StoredSession};
 use shoal_study::text::count;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::{Found, Location};
+use crate::location::{Found, Location, warn_of_successors};
 
 /// Show who has finished, the balance so far, and whether data and backups are whole
 ///
-/// Exits 1 when a file is damaged, or a backup that can be reached does not match.
+/// Exits 1 when a session is lost or damaged, two here share an id, or a backup that can be reached does not match.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shoal status\n  shoal status --results results/boid-realism")]
 pub(crate) struct Args {
@@ -28,7 +28,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         heading(&found),
         participants(&status),
         balance(&status),
-        integrity(&status),
+        [integrity(&status), backups(&found, &status)].concat(),
     ];
     console::print(&(sections.map(|lines| lines.join("\n")).join("\n\n") + "\n"))?;
 
@@ -38,12 +38,19 @@ pub(crate) fn run(args: Args) -> Outcome {
             .iter()
             .for_each(console::warn);
     }
-    status.damage.iter().for_each(console::error);
-    for (_, standing) in &status.backups {
-        match standing {
-            Standing::Matches(_) => {}
-            Standing::Unreachable(problem) => console::warn(problem),
-            Standing::Differs(problems) => problems.iter().for_each(console::error),
+    warn_of_successors(&[found.store.folder().to_owned()]);
+    status
+        .damage
+        .iter()
+        .chain(&status.clashes)
+        .for_each(console::error);
+    for (_, compared) in &status.backups {
+        match compared {
+            Err(unreachable) => console::warn(unreachable),
+            Ok(comparison) => {
+                comparison.contents.clashes.iter().for_each(console::warn);
+                comparison.faults.iter().for_each(console::error);
+            }
         }
     }
     if status.is_sound() {
@@ -89,14 +96,17 @@ fn listing(label: &str, items: &[String]) -> String {
 
 fn participants(status: &Status) -> Vec<String> {
     let describe = |session: &StoredSession| {
-        let id = &session.header.participant;
-        let running = if status.running.contains(id) {
+        let id = match &session.header.participant {
+            shown if *shown == session.id => shown.to_string(),
+            shown => format!("{} (was {shown})", session.id),
+        };
+        let running = if status.running.contains(&session.id) {
             ", running now"
         } else {
             ""
         };
         match session.progress() {
-            Progress::Finished => id.to_string(),
+            Progress::Finished => id,
             _ => format!(
                 "{id} ({} of {}{running})",
                 session.answered(),
@@ -112,6 +122,11 @@ fn participants(status: &Status) -> Vec<String> {
             .map(describe)
             .collect::<Vec<_>>()
     };
+    let in_use: BTreeSet<_> = status.sessions.iter().map(|one| one.id.key()).collect();
+    let withdrawn = |id: &shoal_study::store::ParticipantId| match in_use.contains(&id.key()) {
+        true => format!("{id} (a namesake)"),
+        false => id.to_string(),
+    };
     let always = [
         ("Finished", with(Progress::Finished)),
         ("Unfinished", with(Progress::Unfinished)),
@@ -121,7 +136,7 @@ fn participants(status: &Status) -> Vec<String> {
         ("Abandoned", with(Progress::Abandoned)),
         (
             "Withdrawn",
-            status.withdrawn.iter().map(ToString::to_string).collect(),
+            status.withdrawn.iter().map(withdrawn).collect(),
         ),
     ];
     always
@@ -214,21 +229,52 @@ fn integrity(status: &Status) -> Vec<String> {
         if status.damage.is_empty() {
             "all whole".into()
         } else {
-            format!("DAMAGED: {}", count(status.damage.len(), "problem"))
+            format!("LOST OR DAMAGED: {}", count(status.damage.len(), "problem"))
         }
     ));
-    lines.extend(status.backups.is_empty().then(|| "Backup    none".into()));
-    for (folder, standing) in &status.backups {
-        let standing = match standing {
-            Standing::Matches(sessions) => {
-                format!("matches by checksum ({})", count(*sessions, "session"))
+    lines
+}
+
+fn backups(found: &Found, status: &Status) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (folder, compared) in &status.backups {
+        let verdict = match compared {
+            Err(_) => "cannot be reached, so it was not checked".into(),
+            Ok(one) if !one.faults.is_empty() => {
+                format!("DOES NOT MATCH: {}", count(one.faults.len(), "problem"))
             }
-            Standing::Unreachable(_) => "cannot be reached, so it was not checked".into(),
-            Standing::Differs(problems) => {
-                format!("DOES NOT MATCH: {}", count(problems.len(), "problem"))
-            }
+            Ok(one) if !one.losses.is_empty() => "has what the results have lost".into(),
+            Ok(one) => format!("matches by checksum ({})", count(one.sessions, "session")),
         };
-        lines.push(format!("Backup    {} {standing}", folder.display()));
+        lines.push(format!("Backup    {} {verdict}", folder.display()));
+        let Ok(comparison) = compared else { continue };
+        match comparison.contents.sessions_of_others() {
+            0 => {}
+            others => lines.push(format!(
+                "          It also holds {} from other stations.",
+                count(others, "session")
+            )),
+        }
+        if paths::on_same_drive(found.store.folder(), folder) {
+            lines.push(format!("          It is {SAME_DRIVE}."));
+        }
+    }
+    if lines.is_empty() {
+        lines.push("Backup    none".into());
+    }
+    let is_current = |one: &std::path::Path| {
+        status
+            .backups
+            .iter()
+            .any(|(folder, _)| paths::resolve(folder) == paths::resolve(one))
+    };
+    for former in found.store.used_backups() {
+        if !is_current(&former) {
+            lines.push(format!(
+                "Former    {} was a backup, and withdrawals still go there",
+                former.display()
+            ));
+        }
     }
     lines
 }

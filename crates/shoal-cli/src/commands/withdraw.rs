@@ -2,17 +2,16 @@
 
 use std::path::PathBuf;
 
-use shoal_study::Problem;
-use shoal_study::results::exports_folder;
-use shoal_study::store::{ParticipantId, Store};
+use shoal_study::store::{ParticipantId, Token, Withdrawal};
+use shoal_study::{Problem, paths};
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;
 
-/// Erase one participant from the results and every backup
+/// Erase one participant from the results, every backup and Shoal's exports folder
 ///
-/// Only the id stays, in withdrawn.csv. Exits 1 when a backup could not be reached: connect it and
-/// run the same command again.
+/// Only the id and the session's token stay, in withdrawn.csv. Exits 1 while a backup cannot be
+/// reached, or a file in those folders may hold them: see to it, and run the same command again.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal withdraw P007\n  shoal withdraw P007 --results results/boid-realism --yes"
@@ -22,6 +21,9 @@ pub(crate) struct Args {
     id: String,
     #[command(flatten)]
     location: Location,
+    /// Which session, when several people have had the id
+    #[arg(long, value_name = "TOKEN", value_parser = Token::parse)]
+    session: Option<Token>,
     /// Do not ask first
     #[arg(long, short)]
     yes: bool,
@@ -30,55 +32,54 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Outcome {
     let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
     let found = args.location.open()?;
-    let (store, backups) = (&found.store, found.every_backup());
-    // A shared backup may hold another station's participant.
-    let in_backup = |folder: &PathBuf| {
-        Store::open(folder)
-            .and_then(|backup| backup.knows(&id))
-            .unwrap_or(false)
-    };
-    if !store.knows(&id)? && !backups.iter().any(in_backup) {
-        return Err(store.unknown_participant(&id).into());
-    }
+    let store = &found.store;
+    let withdrawal = store.prepare_withdrawal(&id, args.session.as_ref(), &found.every_copy())?;
     if !args.yes {
-        let places: String = backups
-            .iter()
-            .map(|folder| format!("\n  {}", folder.display()))
-            .collect();
-        confirm(&format!(
-            "This erases {id} for good from:\n  {}{places}\nType yes to go on:",
-            store.folder().display()
-        ))?;
+        confirm(&question(&withdrawal, store.folder().to_owned()))?;
     }
-
-    let erasures = store.withdraw(&id, &backups)?;
-    console::print(&format!("Erased {id} from {}.\n", store.folder().display()))?;
-    for erasure in &erasures {
-        match &erasure.failure {
-            None => console::print(&format!(
-                "Erased {id} from the backup {}.\n",
-                erasure.folder.display()
-            ))?,
-            Some(problem) => console::error(Problem {
-                cause: format!("{id} may still be in this backup: {}", problem.cause),
-                ..problem.clone()
-            }),
-        }
+    let studies = found
+        .experiment
+        .iter()
+        .flat_map(|experiment| &experiment.path);
+    let nearby: Vec<_> = studies.map(|file| paths::parent(file).to_owned()).collect();
+    let erasure = store.withdraw(&withdrawal, &nearby)?;
+    for sentence in &erasure.done {
+        console::print(&format!("{sentence}\n"))?;
     }
-    let exports = exports_folder(store.folder());
-    let hint = if exports.exists() {
-        format!(", such as those in {}", exports.display())
-    } else {
-        String::new()
-    };
-    console::warn(format_args!(
-        "earlier exports and reports still hold {id}{hint}.\n  Delete them, and make them again."
+    erasure
+        .namesakes
+        .iter()
+        .chain(&erasure.elsewhere)
+        .for_each(console::warn);
+    console::note(format_args!(
+        "Any earlier exports and reports that you saved elsewhere may hold {}. Delete them, and make them again.",
+        withdrawal.id
     ));
-    if erasures.iter().all(|erasure| erasure.failure.is_none()) {
-        Ok(())
-    } else {
-        Err(Failure::Reported)
+    erasure.remaining.iter().for_each(console::error);
+    if erasure.remaining.is_empty() {
+        return Ok(());
     }
+    console::error(format_args!(
+        "{} is not wholly erased. See to the above, then run this command again.",
+        withdrawal.id
+    ));
+    Err(Failure::Reported)
+}
+
+fn question(withdrawal: &Withdrawal, results: PathBuf) -> String {
+    let session = withdrawal
+        .session
+        .as_ref()
+        .map(|one| format!(" ({})", one.describe()));
+    let places = [&results].into_iter().chain(&withdrawal.copies);
+    format!(
+        "This erases {}{} for good from:{}\nand deletes the exports that hold them in Shoal's exports folder.\nType yes to go on:",
+        withdrawal.id,
+        session.unwrap_or_default(),
+        places
+            .map(|folder| format!("\n  {}", folder.display()))
+            .collect::<String>()
+    )
 }
 
 fn confirm(question: &str) -> Result<(), Problem> {

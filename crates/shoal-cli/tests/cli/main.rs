@@ -3,17 +3,21 @@
 
 mod support;
 
+mod backups;
 mod epidemic;
 mod explore;
 mod export;
 mod manners;
 mod manual;
+mod outputs;
 mod power;
 mod render;
 mod report;
 mod reproduce;
 mod results;
+mod rules;
 mod simulate;
 mod study;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
+mod withdrawal;

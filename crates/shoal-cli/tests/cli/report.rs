@@ -173,7 +173,7 @@ away,speed,1|2,2,trial,,finished,5000,100,0,1
     );
     assert_eq!(
         strict["quality"]["display"],
-        json!({ "recorded": 7, "late_frames": 2, "lost_focus": 1, "resized": 0 })
+        json!({ "recorded": 7, "late_frames": 2, "low_frame_rate": 4, "lost_focus": 1, "resized": 0 })
     );
     assert!(
         lab.ok(&["report", "by-hand.csv", "--experiment", "strict.toml"])

@@ -10,16 +10,9 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::support::{Lab, SMALL_BLOCK, repository, rows};
 
-fn collected(participants: usize) -> Lab {
-    let lab = Lab::new();
-    lab.study(&format!("backups = [\"usb\", \"net\"]\n{SMALL_BLOCK}"));
-    lab.collect(participants);
-    lab
-}
-
 #[test]
 fn status_counts_participants_rows_balance_and_backups() {
-    let status = collected(6).ok(&["status"]);
+    let status = Lab::backed_up(6).ok(&["status"]);
     let expected = [
         "Finished      6  P001, P002",
         "each position 2 times: balanced",
@@ -44,7 +37,7 @@ fn status_exits_1_and_names_the_damaged_file() {
         ("usb/sessions/P002/votes.csv", change_a_digit),
     ];
     for (file, damage) in damages {
-        let lab = collected(2);
+        let lab = Lab::backed_up(2);
         lab.write(file, damage(&lab.read(file)));
         assert!(
             lab.fails(1, &["status"]).replace('\\', "/").contains(file),
@@ -55,7 +48,7 @@ fn status_exits_1_and_names_the_damaged_file() {
 
 #[test]
 fn backup_catches_up_and_abandon_frees_a_session() {
-    let lab = collected(1);
+    let lab = Lab::backed_up(1);
     let votes = "results/test/sessions/P001/votes.csv";
     assert!(lab.fails(1, &["abandon", "P001"]).contains("finished"));
     lab.write(
@@ -84,7 +77,7 @@ fn backup_catches_up_and_abandon_frees_a_session() {
 
 #[test]
 fn withdraw_asks_first_names_what_it_missed_and_can_be_finished_later() {
-    let lab = collected(2);
+    let lab = Lab::backed_up(2);
     assert!(
         lab.fails(1, &["withdraw", "P001"])
             .contains("nothing was erased")
@@ -111,7 +104,7 @@ fn withdraw_asks_first_names_what_it_missed_and_can_be_finished_later() {
     ];
     let said = lab.fails(1, &withdraw);
     assert!(
-        said.contains("usb: p001 may still be in this backup") && said.contains("earlier exports"),
+        said.contains("usb: P001 may still be in this backup") && said.contains("earlier exports"),
         "{said}"
     );
     fs::rename(lab.path("usb"), lab.path("moved/usb")).unwrap();
@@ -121,10 +114,8 @@ fn withdraw_asks_first_names_what_it_missed_and_can_be_finished_later() {
             !lab.path(folder).join("sessions/P001").exists()
                 && lab.path(folder).join("sessions/P002").exists()
         );
-        assert_eq!(
-            lab.read(&format!("{folder}/withdrawn.csv")),
-            "participant\nP001\n"
-        );
+        let list = rows(&lab.read(&format!("{folder}/withdrawn.csv")));
+        assert!(list.len() == 1 && list[0]["participant"] == "P001");
     }
 }
 
@@ -238,6 +229,12 @@ fn a_folder_of_format_1_opens_exports_and_replays() {
         rows(&lab.read("simulated-votes.csv")),
     );
     assert_eq!(now.len(), then.len());
+    let header = |csv: &str| csv.lines().next().unwrap().to_owned();
+    assert!(
+        header(&lab.ok(&[&["export"], &stored[..]].concat()))
+            .starts_with(&header(&lab.read("simulated-votes.csv"))),
+        "released columns keep their places"
+    );
     for (now, then) in now.iter().zip(&then) {
         assert!(
             then.iter().all(|(column, cell)| now[column] == *cell),
@@ -264,4 +261,63 @@ fn a_folder_of_format_1_opens_exports_and_replays() {
         true
     );
     lab.ok(&[&["pilot", "--participants", "1"], &stored[..]].concat());
+}
+
+#[test]
+fn two_pilots_pool_as_folders_and_as_exports_and_one_seed_twice_is_named() {
+    let lab = Lab::new();
+    lab.study(&format!("{SMALL_BLOCK}\nrepeat = 3"));
+    for (folder, seed) in [("a", "1"), ("b", "2"), ("c", "1")] {
+        lab.ok(&[
+            "pilot",
+            "--participants",
+            "3",
+            "--results",
+            folder,
+            "--seed",
+            seed,
+        ]);
+        lab.ok(&[
+            "export",
+            "--results",
+            folder,
+            "-o",
+            &format!("{folder}.csv"),
+        ]);
+    }
+    for inputs in [
+        &["a", "b"][..],
+        &["a.csv", "b.csv"],
+        &["a", "b", "b.csv", "a.csv"],
+    ] {
+        let report = lab.json(&[&["report", "--format", "json"], inputs].concat());
+        assert_eq!(
+            (&report["participants"], &report["votes"]),
+            (&6.into(), &36.into()),
+            "{inputs:?}"
+        );
+    }
+    let warns = |other| lab.run(&["report", "a", other]).stderr.contains("--seed");
+    assert!(warns("c") && !warns("b"));
+}
+
+#[test]
+fn the_largest_studies_that_pass_check_can_be_reported() {
+    let list = |count: usize| format!("{:?}", Vec::from_iter(1..=count));
+    let many = format!("amount = {}, separation = {}", list(30), list(35));
+    let crossed = shoal_sim::FlockParams::settings()
+        .iter()
+        .filter_map(|setting| {
+            let value = shoal_sim::FlockParams::default()
+                .get(setting.key())?
+                .as_number()?;
+            (setting.key() != "cohesion").then(|| format!("{} = [{value}]", setting.key()))
+        });
+    for (conditions, tables) in [(many, 1_051), (crossed.collect::<Vec<_>>().join(", "), 1)] {
+        let lab = Lab::new();
+        lab.study(&format!("[[trial]]\nprompt = \"?\"\nvary = {{ cohesion = [50, 70] }}\nfor_each = {{ {conditions} }}"));
+        lab.ok(&["check"]);
+        let report = lab.json(&["pilot", "--participants", "1", "--format", "json"]);
+        assert_eq!(report["tables"].as_array().unwrap().len(), tables);
+    }
 }

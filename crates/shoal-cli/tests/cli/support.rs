@@ -39,6 +39,14 @@ pub(crate) fn rows(csv: &str) -> Vec<BTreeMap<String, String>> {
 }
 
 impl Lab {
+    /// The study `test`, collected with the backups `usb` and `net`.
+    pub(crate) fn backed_up(participants: usize) -> Self {
+        let lab = Self::new();
+        lab.study(&format!("backups = [\"usb\", \"net\"]\n{SMALL_BLOCK}"));
+        lab.collect(participants);
+        lab
+    }
+
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -55,6 +63,32 @@ impl Lab {
 
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.path(name).symlink_metadata().is_ok()
+    }
+
+    pub(crate) fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// Deletes a file or a folder.
+    pub(crate) fn delete(&self, name: &str) {
+        fs::remove_file(self.path(name))
+            .or_else(|_| fs::remove_dir_all(self.path(name)))
+            .unwrap();
+    }
+
+    /// The ids in an export with these arguments, each once.
+    pub(crate) fn exported_ids(&self, args: &[&str]) -> Vec<String> {
+        let votes = rows(&self.ok(&[&["export"], args].concat()));
+        let mut ids: Vec<_> = votes
+            .iter()
+            .map(|vote| vote["participant"].clone())
+            .collect();
+        ids.dedup();
+        ids
     }
 
     /// Replaces text that must be there.
@@ -90,9 +124,15 @@ impl Lab {
 
     /// One session for each entry, which is sent on the questions screen.
     pub(crate) fn collect_with(&self, entries: impl IntoIterator<Item = Option<Event>>) {
-        let experiment = Experiment::load(&self.path("experiment.toml")).unwrap();
+        self.collect_at("", entries);
+    }
+
+    /// For the study in that folder.
+    pub(crate) fn collect_at(&self, study: &str, entries: impl IntoIterator<Item = Option<Event>>) {
+        let experiment = Experiment::load(&self.path(study)).unwrap();
         let folder = default_folder(&experiment);
         let mut lab = shoal_study::lab::Lab::open(experiment, &folder, Mode::Real).unwrap();
+        lab.wait_for_backups(Duration::from_secs(120));
         for mut entry in entries {
             lab.begin(None).unwrap();
             while let Some(session) = lab.session() {
@@ -113,6 +153,9 @@ impl Lab {
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shoal"));
         command.args(args).current_dir(self.0.path());
+        command
+            .env("HOME", self.path("home"))
+            .env("USERPROFILE", self.path("home"));
         command
     }
 

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use shoal_study::Problem;
 use shoal_study::experiment::{Exclusions, Experiment};
+use shoal_study::results::DeclaredRules;
 use shoal_study::tables::{Vote, VoteTable};
 
 use crate::analysis::Part;
@@ -23,11 +24,13 @@ struct Removal {
     votes: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 enum Source {
     /// A table file, which carries no rules.
     Unknown,
     Declared,
+    /// Stored with a session that may not have been the first, for this reason.
+    InDoubt(String),
     PostHoc,
 }
 
@@ -40,7 +43,7 @@ impl Excluded {
     /// Removes votes by the rules of `replacement`, or else by the declared ones.
     pub(super) fn apply(
         table: &mut VoteTable,
-        declared: Option<&Exclusions>,
+        declared: Option<&DeclaredRules>,
         replacement: Option<&Experiment>,
         warnings: &mut Vec<Problem>,
     ) -> Self {
@@ -48,8 +51,16 @@ impl Excluded {
             replacement.map(|experiment| &experiment.exclusions),
             declared,
         ) {
-            (Some(rules), _) if Some(rules) != declared => (rules, Source::PostHoc),
-            (_, Some(rules)) => (rules, Source::Declared),
+            (Some(rules), _) if Some(rules) != declared.map(|declared| &declared.rules) => {
+                (rules, Source::PostHoc)
+            }
+            (_, Some(declared)) => (
+                &declared.rules,
+                declared
+                    .doubt
+                    .clone()
+                    .map_or(Source::Declared, Source::InDoubt),
+            ),
             _ => {
                 return Self {
                     source: Source::Unknown,
@@ -179,6 +190,14 @@ fn active_rules<'a>(
             Box::new(move |vote| Some(vote.late_frame_share? > most)),
         ));
     }
+    if let Some(least) = rules.min_frame_rate {
+        active.push((
+            "min_frame_rate",
+            format!("votes shown at under {least} frames a second"),
+            false,
+            Box::new(move |vote| Some(vote.frame_rate? < least)),
+        ));
+    }
     if rules.focus_lost {
         active.push((
             "focus_lost",
@@ -193,7 +212,7 @@ fn active_rules<'a>(
 impl Part for Excluded {
     fn json(&self, report: &mut Object) {
         let rule = |removal: &Removal| json!({ "rule": removal.key, "description": removal.description, "participants": removal.participants, "votes": removal.votes });
-        let exclusions = json!({ "post_hoc": self.source == Source::PostHoc, "rules": self.removals.iter().map(rule).collect::<Value>() });
+        let exclusions = json!({ "post_hoc": self.source == Source::PostHoc, "declared": self.source == Source::Declared, "rules": self.removals.iter().map(rule).collect::<Value>() });
         report.insert("exclusions".into(), exclusions);
     }
 
@@ -201,13 +220,18 @@ impl Part for Excluded {
         if self.source == Source::PostHoc {
             document.notices.push("The exclusion rules are post hoc: they come from --experiment, and are not on record as declared before the data was collected.".into());
         }
+        if let Source::InDoubt(why) = &self.source {
+            document.notices.push(format!(
+                "The exclusion rules are not shown to have been declared first: {why}."
+            ));
+        }
         if self.removals.is_empty() {
             let why = match self.source {
                 Source::Unknown => {
                     " A table carries no exclusion rules; --experiment FILE applies some."
                 }
                 Source::Declared => " No exclusion rules were declared.",
-                Source::PostHoc => "",
+                Source::PostHoc | Source::InDoubt(_) => "",
             };
             document
                 .quality
@@ -216,10 +240,10 @@ impl Part for Excluded {
                 .methods
                 .push("No participant or vote was excluded.".into());
         }
-        let when = if self.source == Source::PostHoc {
-            "chosen post hoc"
-        } else {
-            "declared before the first session"
+        let when = match self.source {
+            Source::Declared => "declared before the first session",
+            Source::InDoubt(_) => "stored with an early session",
+            Source::PostHoc | Source::Unknown => "chosen post hoc",
         };
         let people = |removal: &Removal| {
             removal

@@ -101,15 +101,28 @@ pub(crate) fn analyse(
     options: &Options,
 ) -> Result<Analysis, Problem> {
     let mut warnings = Vec::new();
-    let collection = results.and_then(|results| Collection::of(results, &table, &mut warnings));
-    let declared = collection
-        .as_ref()
-        .map(|collection| collection.declared_exclusions.clone());
+    let collection = results.and_then(|results| Collection::of(results, &table));
     let replacement = options
         .experiment
         .as_deref()
         .map(Experiment::load)
         .transpose()?;
+    let declared =
+        match results.map(|results| results.declared_rules(&table.designs, replacement.as_ref())) {
+            // With rules to stand in for them, unknown ones only make those post hoc.
+            Some(Err(problem)) if replacement.is_none() => return Err(problem),
+            found => found.and_then(|found| found.ok().flatten()),
+        };
+    if declared
+        .as_ref()
+        .is_some_and(|declared| declared.changed_later)
+    {
+        warnings.push(Problem::new(
+            inputs,
+            "the exclusion rules changed after the first session",
+            "The first session's rules count as declared. To apply the later ones, labelled post hoc, add --experiment FILE.",
+        ));
+    }
     let mut quality = quality::Quality::of_all_votes(&table);
     let excluded = Excluded::apply(
         &mut table,
@@ -155,7 +168,7 @@ pub(crate) fn analyse(
         alpha: context.alpha,
         parts,
         warnings,
-        declared_exclusions: declared,
+        declared_exclusions: declared.map(|declared| declared.rules),
     })
 }
 

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use shoal_study::Problem;
-use shoal_study::experiment::{Arrangement, Block, Exclusions, Experiment, Shape};
+use shoal_study::experiment::{Arrangement, Block, Experiment, Shape};
 use shoal_study::kinds::Response;
 use shoal_study::results::Results;
 use shoal_study::store::{DisplayInfo, Header, Mode};
@@ -16,22 +15,18 @@ use crate::document::number::{counted, fixed};
 pub(super) struct Collection {
     /// As the latest participant met it.
     pub(super) experiment: Experiment,
-    /// As the first participant's copy has them.
-    pub(super) declared_exclusions: Exclusions,
     pub(super) is_demonstration: bool,
     is_simulated: bool,
     dates: (String, String),
     programs: BTreeSet<String>,
     displays: BTreeSet<String>,
+    windowed_trials: usize,
+    began_full_screen: bool,
     resumed: usize,
 }
 
 impl Collection {
-    pub(super) fn of(
-        results: &Results,
-        table: &VoteTable,
-        warnings: &mut Vec<Problem>,
-    ) -> Option<Self> {
+    pub(super) fn of(results: &Results, table: &VoteTable) -> Option<Self> {
         let mut sessions: Vec<_> = results
             .sessions()
             .iter()
@@ -42,23 +37,10 @@ impl Collection {
             .designs()
             .into_iter()
             .rfind(|(design, _)| table.designs.contains(design))?;
-        let declared_exclusions = sessions
-            .iter()
-            .find_map(|session| session.experiment().ok())?
-            .exclusions;
-        if declared_exclusions != experiment.exclusions {
-            let next_step = "The first session's rules count as declared. To apply the later ones, labelled post hoc, add --experiment FILE.";
-            warnings.push(Problem::new(
-                results.study(),
-                "the exclusion rules changed after the first session",
-                next_step,
-            ));
-        }
         let headers = || sessions.iter().map(|session| &session.header);
         let date = |header: &Header| header.consent_time.format("%-d %B %Y").to_string();
         Some(Self {
             experiment: experiment.clone(),
-            declared_exclusions,
             is_demonstration: results.mode() == Mode::Demonstration,
             is_simulated: table.simulated,
             dates: (date(headers().next()?), date(headers().next_back()?)),
@@ -70,8 +52,16 @@ impl Collection {
                     )
                 })
                 .collect(),
-            displays: headers()
-                .filter_map(|header| header.display.as_ref())
+            windowed_trials: table
+                .votes
+                .iter()
+                .filter(|vote| vote.fullscreen == Some(false))
+                .count(),
+            began_full_screen: headers()
+                .any(|header| header.display.as_ref().is_some_and(|one| one.fullscreen)),
+            displays: sessions
+                .iter()
+                .flat_map(|session| session.displays())
                 .map(display)
                 .collect(),
             resumed: sessions
@@ -121,6 +111,12 @@ impl Collection {
         );
         if !self.displays.is_empty() {
             text += &format!(" They were shown {}.", list(&self.displays));
+        }
+        if self.began_full_screen && self.windowed_trials > 0 {
+            text += &format!(
+                " In {} the window did not fill the screen.",
+                counted(self.windowed_trials, "trial")
+            );
         }
         if let (Some(width), Some(distance)) =
             (display.screen_width_cm, display.viewing_distance_cm)

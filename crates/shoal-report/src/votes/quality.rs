@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use shoal_stats::participants::Choices;
 use shoal_stats::{GoodnessOfFit, PValue};
+use shoal_study::session::LOW_FRAME_RATE;
 use shoal_study::tables::{Participant, Vote, VoteTable};
 
 use super::Context;
@@ -33,6 +34,7 @@ pub(super) struct Quality {
 struct Display {
     recorded: usize,
     late: usize,
+    slow: usize,
     lost_focus: usize,
     resized: usize,
 }
@@ -68,6 +70,7 @@ impl Quality {
                 vote.late_frame_share.is_some() || vote.lost_focus.or(vote.resized).is_some()
             }),
             late: count(|vote| vote.late_frame_share > Some(TROUBLED_SHARE)),
+            slow: count(|vote| vote.frame_rate.is_some_and(|rate| rate < LOW_FRAME_RATE)),
             lost_focus: count(|vote| vote.lost_focus == Some(true)),
             resized: count(|vote| vote.resized == Some(true)),
         };
@@ -173,10 +176,11 @@ impl Quality {
         }
         sentences.extend(self.display.as_ref().map(|display| {
             format!(
-                "Display trouble, in {}: {} had over {} late frames, {} lost focus and {} had the window resized.",
+                "Display trouble, in {}: {} had over {} late frames, {} ran at under {LOW_FRAME_RATE} frames a second, {} lost focus and {} had the window resized.",
                 counted(display.recorded, "trial"),
                 display.late,
                 whole_percent(TROUBLED_SHARE),
+                display.slow,
                 display.lost_focus,
                 display.resized
             )
@@ -230,12 +234,19 @@ impl Part for Quality {
             "response_ms": self.response_ms.map(|[min, q1, median, q3, max]| json!({ "min": min, "q1": q1, "median": median, "q3": q3, "max": max })),
             "unfinished": self.unfinished,
             "attention": { "checks": self.attention_checks, "failed": self.failed_attention, "failed_by": self.inattentive },
-            "display": self.display.as_ref().map(|it| json!({ "recorded": it.recorded, "late_frames": it.late, "lost_focus": it.lost_focus, "resized": it.resized })),
+            "display": self.display.as_ref().map(|it| json!({ "recorded": it.recorded, "late_frames": it.late, "low_frame_rate": it.slow, "lost_focus": it.lost_focus, "resized": it.resized })),
         });
         report.insert("quality".into(), quality);
     }
 
     fn write(&self, document: &mut Document) {
+        if let Some(display) = self.display.as_ref().filter(|display| display.slow > 0) {
+            document.notices.push(format!(
+                "{} of {} ran at under {LOW_FRAME_RATE} frames a second, so their motion was not smooth.",
+                grouped(display.slow as u64),
+                counted(display.recorded, "trial")
+            ));
+        }
         for biased in self.positions.iter().filter(|found| found.is_biased) {
             document.find(
                 "Some places on the screen drew more votes than others.",

@@ -9,7 +9,8 @@ use crate::located::{Item, Table};
 use crate::problem::suggest;
 use crate::schedule::ATTENTION_BLOCK;
 
-const MAX_TRIALS: usize = 2_000;
+/// Of one participant. The report takes as many conditions.
+pub(crate) const MAX_TRIALS: usize = 2_000;
 const MAX_BOIDS_ON_SCREEN: usize = 100_000;
 const COMMON_KEYS: [&str; 9] = [
     "id",

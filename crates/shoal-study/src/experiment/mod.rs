@@ -12,6 +12,7 @@ mod words;
 use std::path::{Path, PathBuf};
 
 pub use advice::BLANK;
+pub(crate) use block::MAX_TRIALS;
 pub use block::{Block, Panel, TrialSpec};
 pub use markdown::{Paragraph, ParagraphStyle, Span, paragraphs};
 pub use questions::Question;
@@ -19,7 +20,7 @@ pub use sections::{Arrangement, Display, Exclusions, Schedule, Shape, Station, S
 pub use words::{Word, Words};
 
 use crate::located::{Document, Item, Table};
-use crate::{Problem, files, text};
+use crate::{Problem, paths, text};
 
 /// The file that commands look for in the current folder.
 pub(crate) const DEFAULT_FILE: &str = "experiment.toml";
@@ -95,9 +96,14 @@ impl Experiment {
         let read = |_: &str, file: &Path| text::read_text(&folder.join(file), MAX_TEXT_BYTES);
         let mut experiment = Self::parse(&path.display().to_string(), source, &read)?;
         let study = &mut experiment.study;
-        for relative in study.backups.iter_mut().chain(&mut study.font) {
-            *relative = files::absolute(&folder.join(&relative));
+        for backup in &mut study.backups {
+            let literal = paths::absolute(folder.join(".").join(&backup).as_path());
+            *backup = paths::written(backup, folder);
+            if literal != *backup {
+                study.misplaced_backups.push(literal);
+            }
         }
+        study.font = study.font.take().map(|font| paths::written(&font, folder));
         for file in &mut experiment.texts.files {
             *file = folder.join(&file);
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::Problem;
-use crate::located::{Item, Table};
+use crate::located::{Document, Item, Table};
 use crate::store::id;
 
 /// `[study]`.
@@ -21,6 +21,8 @@ pub struct Study {
     pub min_age: u64,
     /// Further folders that get a copy of every session.
     pub backups: Vec<PathBuf>,
+    /// Where format 1 put those that it took for plain names, such as `~/copies` and `E:/copies`.
+    pub misplaced_backups: Vec<PathBuf>,
     /// A font to use before the built-in one.
     pub font: Option<PathBuf>,
 }
@@ -60,6 +62,7 @@ impl Study {
                 .optional("min_age", |item| item.whole(0..=120))?
                 .unwrap_or(18),
             backups: table.each("backups", path)?,
+            misplaced_backups: Vec::new(),
             font: table.optional("font", path)?,
         })
     }
@@ -216,9 +219,8 @@ impl Schedule {
         ])?;
         let choices = [Balanced, Random, Fixed].map(|choice| (choice.name(), choice));
         let arrangement = |key| {
-            Ok(table
-                .optional(key, |item| item.one_of(&choices))?
-                .unwrap_or(Balanced))
+            let chosen = table.optional(key, |item| item.one_of(&choices));
+            chosen.map(|chosen| chosen.unwrap_or(Balanced))
         };
         Ok(Self {
             positions: arrangement("positions")?,
@@ -277,11 +279,18 @@ pub struct Exclusions {
     pub max_response_ms: Option<f64>,
     /// Votes from trials with a larger share of late frames.
     pub max_late_frame_share: Option<f64>,
+    /// Votes from trials shown at fewer frames a second.
+    pub min_frame_rate: Option<f64>,
     /// Votes from trials during which the window lost focus.
     pub focus_lost: bool,
 }
 
 impl Exclusions {
+    /// Those of an experiment file, whatever is wrong with its other sections.
+    pub(crate) fn of_source(name: &str, source: &str) -> Result<Self, Problem> {
+        Self::read(&Document::parse(name, source)?.root().section("exclude")?)
+    }
+
     pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
         table.allow(&[
             "unfinished",
@@ -289,6 +298,7 @@ impl Exclusions {
             "min_response_ms",
             "max_response_ms",
             "max_late_frame_share",
+            "min_frame_rate",
             "focus_lost",
         ])?;
         const DAY_MS: f64 = 86_400_000.0;
@@ -305,6 +315,7 @@ impl Exclusions {
             })?,
             max_late_frame_share: table
                 .optional("max_late_frame_share", |item| item.number(0.0..=1.0))?,
+            min_frame_rate: table.optional("min_frame_rate", |item| item.number(0.0..=1000.0))?,
             focus_lost: table.optional("focus_lost", Item::flag)?.unwrap_or(false),
         })
     }

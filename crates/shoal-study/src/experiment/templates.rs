@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{DEFAULT_FILE, Experiment};
-use crate::{Problem, files};
+use crate::{Problem, paths};
 
 /// A study to start from.
 pub struct Template {
@@ -87,7 +87,7 @@ impl Template {
             ));
         }
         for (path, text) in &planned {
-            fs::create_dir_all(files::parent(path))
+            fs::create_dir_all(paths::parent(path))
                 .and_then(|()| fs::File::create_new(path)?.write_all(text.as_bytes()))
                 .map_err(|error| Problem::io(path, "write the file", &error))?;
         }

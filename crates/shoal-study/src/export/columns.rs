@@ -78,6 +78,24 @@ pub(super) const SLOT: Column = Column::number(
 pub(super) const SESSION_STATUS: Column =
     Column::text("session_status", "finished, unfinished, left or abandoned");
 
+pub(super) const SESSION_TOKEN: Column = Column::text(
+    "session_token",
+    "Random; tells apart two sessions that had one id",
+);
+
+/// These stand last in an export, so that the columns of format 1 keep their places.
+pub(super) const DISPLAY: [Column; 3] = [
+    Column::number("frame_rate_hz", "Frames a second during the trial"),
+    Column::number(
+        "refresh_hz",
+        "The display's measured rate, which late frames are judged by",
+    ),
+    Column::flag(
+        "fullscreen",
+        "Whether the window filled the screen throughout the trial",
+    ),
+];
+
 const ANSWER: [Column; 8] = [
     PARTICIPANT,
     Column::text("block", "The block's id"),
@@ -159,6 +177,11 @@ const CIRCUMSTANCES: [Column; 29] = [
 
 /// The columns of a participant's own `votes.csv`.
 pub(crate) fn stored() -> Vec<Column> {
+    leading().into_iter().chain(DISPLAY).collect()
+}
+
+/// Those that open an export.
+pub(super) fn leading() -> Vec<Column> {
     let of_kinds = Kind::ALL
         .into_iter()
         .flat_map(|kind| kind.declaration().columns.iter().cloned());

@@ -1,6 +1,7 @@
 //! The vote table and the participant table, and the formats they are written in.
 
 pub mod columns;
+mod folder;
 mod participants;
 mod psych_ds;
 mod xlsx;
@@ -8,6 +9,8 @@ mod xlsx;
 use std::collections::BTreeSet;
 
 use columns::Column;
+pub use folder::folder_beside;
+pub(crate) use folder::{is_report_name, is_untouched};
 pub use participants::participants;
 pub use psych_ds::write_psych_ds;
 pub use xlsx::xlsx;
@@ -47,16 +50,20 @@ impl Table {
 
 /// One row for each answered trial, with the participant's background joined in.
 pub fn votes(results: &Results) -> Table {
-    let (stored, background) = (columns::stored(), Background::of(results));
+    let (stored, background) = (columns::leading(), Background::of(results));
     let mut rows = Vec::new();
     for session in results.sessions() {
         for vote in 0..session.answered() {
-            let own = stored
-                .iter()
-                .map(|column| session.cell(vote, &column.name).to_owned());
+            let cell = |column: &Column| match column.name == columns::PARTICIPANT.name {
+                true => session.id.to_string(),
+                false => session.cell(vote, &column.name).to_owned(),
+            };
             rows.push(
-                own.chain([session.progress().name().to_owned()])
+                (stored.iter().map(cell))
+                    .chain([session.progress().name().to_owned()])
                     .chain(background.cells(session))
+                    .chain(columns::DISPLAY.iter().map(cell))
+                    .chain([session.header.session.to_string()])
                     .collect(),
             );
         }
@@ -66,6 +73,8 @@ pub fn votes(results: &Results) -> Table {
             .into_iter()
             .chain([columns::SESSION_STATUS])
             .chain(background.columns)
+            .chain(columns::DISPLAY)
+            .chain([columns::SESSION_TOKEN])
             .collect(),
         rows,
     }

@@ -1,6 +1,6 @@
 //! One row for each participant.
 
-use super::columns::{Column, DESIGN, PARTICIPANT, SESSION_STATUS, SIMULATED, SLOT};
+use super::columns::{Column, DESIGN, PARTICIPANT, SESSION_STATUS, SESSION_TOKEN, SIMULATED, SLOT};
 use super::{Background, Table};
 use crate::results::Results;
 use crate::store::{DisplayInfo, Mode, StoredSession};
@@ -25,9 +25,7 @@ fn failed_checks(session: &StoredSession) -> String {
 }
 
 const COLUMNS: [(Column, Cell); 18] = [
-    (PARTICIPANT, |session| {
-        session.header.participant.to_string()
-    }),
+    (PARTICIPANT, |session| session.id.to_string()),
     (SESSION_STATUS, |session| session.progress().name().into()),
     (SIMULATED, |session| {
         (session.header.mode == Mode::Simulated).to_string()
@@ -95,6 +93,7 @@ pub fn participants(results: &Results) -> Table {
             .iter()
             .map(|(_, cell)| cell(session))
             .chain(background.cells(session))
+            .chain([session.header.session.to_string()])
             .collect()
     };
     let rows = results.sessions().iter().map(row).collect();
@@ -103,6 +102,7 @@ pub fn participants(results: &Results) -> Table {
             .into_iter()
             .map(|(column, _)| column)
             .chain(background.columns)
+            .chain([SESSION_TOKEN])
             .collect(),
         rows,
     }

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::votes;
 use crate::Problem;
-use crate::files::write_output;
+use crate::output;
 use crate::results::Results;
 use crate::store::Mode;
 
@@ -50,8 +50,8 @@ pub fn write_psych_ds(results: &Results, folder: &Path) -> Result<(), Problem> {
         "study-{}_data.csv",
         file_name_part(results.study())
     ));
-    write_output(&data_path, table.to_csv().as_bytes(), &[])?;
-    write_output(
+    output::write(&data_path, table.to_csv().as_bytes(), &[])?;
+    output::write(
         &description_path,
         format!("{description:#}\n").as_bytes(),
         &[],

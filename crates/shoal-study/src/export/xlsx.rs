@@ -9,6 +9,13 @@ use crate::results::Results;
 
 /// Sheets of votes, participants and the data dictionary.
 pub fn xlsx(results: &Results) -> Result<Vec<u8>, Problem> {
+    if crate::clock::now().timestamp() < 0 {
+        return Err(Problem::new(
+            "the computer's clock",
+            "it is before 1970, which a workbook cannot be dated with",
+            "Set the clock, or export as CSV.",
+        ));
+    }
     let tables = [
         ("votes", votes(results)),
         ("participants", participants(results)),

@@ -1,22 +1,25 @@
 //! Taking hold of a stored session, to mend, resume or abandon it.
 
 use crate::Problem;
-use crate::store::{Claim, EVENTS, Happening, ParticipantId, Progress, Store, StoredSession};
+use crate::store::{Claim, Happening, ParticipantId, Progress, Store, StoredSession};
 
 /// Marks an interrupted session as given up. Its votes stay, and its slot goes to the next participant.
 pub fn abandon(store: &Store, id: &ParticipantId) -> Result<(), Problem> {
     let (stored, _claim) = claim_unfinished(store, id)?;
     let mut files = stored.files()?;
-    stored.set_aside_torn()?;
-    files.push(EVENTS, &Happening::Abandoned.line());
-    store.put(&files, false, &store.lock()?).map(drop)
+    stored.mend()?;
+    files.push_event(Happening::Abandoned, crate::clock::now());
+    store
+        .put(&files, Some(&stored.folder), false, &store.lock()?)
+        .map(drop)
 }
 
 pub(super) fn claim_stored(
     store: &Store,
     id: &ParticipantId,
 ) -> Result<(StoredSession, Claim), Problem> {
-    let claim = store.claim_id(id, &store.lock()?)?;
+    let claim = store.claim_id(&store.session(id)?.header.participant, &store.lock()?)?;
+    // Read again, now that nobody else can add to it.
     Ok((store.session(id)?, claim))
 }
 

@@ -1,6 +1,7 @@
 //! One station at work: hands out ids and slots, runs sessions, and saves what they record.
 
 mod backups;
+mod erasures;
 mod interrupted;
 mod overview;
 mod roster;
@@ -11,8 +12,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use backups::Backup;
 pub use backups::BackupState;
+use backups::{Backup, Task};
+pub use erasures::SelfErasure;
 pub use interrupted::abandon;
 use interrupted::claim_unfinished;
 pub use overview::Overview;
@@ -22,9 +24,12 @@ use sitting::{Sitting, Surroundings};
 
 use crate::Problem;
 use crate::experiment::Experiment;
-use crate::files::resolve;
-use crate::session::{Event, Screen, Session};
+use crate::paths::{self, resolve};
+use crate::session::{Event, FrameSetup, Record, Screen, Session};
 use crate::store::{Claim, DisplayInfo, FolderLock, Mode, ParticipantId, Store};
+
+/// How long a participant waits to hear whether their copies are erased too.
+const ERASURE_PATIENCE: Duration = Duration::from_secs(3);
 
 /// A study, its results folder and the session in progress.
 pub struct Lab {
@@ -39,6 +44,7 @@ pub struct Lab {
     mended: Vec<Problem>,
     /// Results folders that were given up for another.
     left_behind: Vec<PathBuf>,
+    erasures: Vec<SelfErasure>,
 }
 
 impl Lab {
@@ -60,19 +66,17 @@ impl Lab {
             sitting: None,
             mended: Vec::new(),
             left_behind: Vec::new(),
+            erasures: Vec::new(),
         };
         lab.mend()?;
-        lab.start_backups(&backups)?;
+        lab.start_backups(&backups);
         Ok(lab)
     }
 
-    fn start_backups(&mut self, folders: &[PathBuf]) -> Result<(), Problem> {
-        self.store.remember_backups(folders)?;
-        self.backups = folders
-            .iter()
-            .map(|folder| Backup::start(&self.store, folder))
-            .collect();
-        Ok(())
+    fn start_backups(&mut self, folders: &[PathBuf]) {
+        let start =
+            |folder: &PathBuf| Backup::start(&self.store, folder, &self.experiment.station.prefix);
+        self.backups = folders.iter().map(start).collect();
     }
 
     fn refresh(&mut self) -> Result<(), Problem> {
@@ -101,10 +105,18 @@ impl Lab {
         let id_claim = self.store.claim_id(&id, &lock)?;
         let (slot, slot_claim) = self.claim_slot(&lock)?;
         drop(lock);
-        let mut sitting = Sitting::begin(&self.experiment, &self.design, &id, slot, &self.store);
+        let sequence = self.roster.next_sequence();
+        let mut sitting = Sitting::begin(
+            &self.experiment,
+            &self.design,
+            &id,
+            slot,
+            sequence,
+            &self.store,
+        );
         sitting.claims = vec![id_claim, slot_claim];
         self.sitting = Some(sitting);
-        self.back_up(None);
+        self.back_up(Task::CopyAll);
         Ok(())
     }
 
@@ -151,21 +163,21 @@ impl Lab {
         let mut sitting = Sitting::resume(&stored, &around)?;
         sitting.claims.push(claim);
         self.sitting = Some(sitting);
-        self.back_up(None);
+        self.back_up(Task::CopyAll);
         Ok(())
     }
 
     /// Gives up an interrupted session: see [`abandon`].
     pub fn abandon(&mut self, id: &ParticipantId) -> Result<(), Problem> {
         abandon(&self.store, id)?;
-        self.back_up(None);
+        self.back_up(Task::CopyAll);
         Ok(())
     }
 
-    /// Lets time pass in the session. A window gives its refresh period, and calls this once a frame.
-    pub fn advance(&mut self, elapsed: Duration, refresh_period: Option<Duration>) {
+    /// Lets time pass in the session. A window calls this once a frame, and says how it shows it.
+    pub fn advance(&mut self, elapsed: Duration, setup: Option<FrameSetup>) {
         if let Some(sitting) = &mut self.sitting {
-            sitting.session.advance(elapsed, refresh_period);
+            sitting.session.advance(elapsed, setup);
         }
     }
 
@@ -191,7 +203,7 @@ impl Lab {
             self.settle(outcome);
         } else if sitting.session.screen() == Screen::Done {
             self.sitting = None;
-            self.back_up(None);
+            self.back_up(Task::CopyAll);
         }
     }
 
@@ -200,11 +212,44 @@ impl Lab {
             return;
         };
         sitting.trouble = outcome.err();
-        if sitting.trouble.is_none() {
-            sitting.session.saved();
-            let folder = sitting.folder().map(Path::to_owned);
-            self.back_up(folder.as_deref());
+        if sitting.trouble.is_some() {
+            return;
         }
+        let is_erased = sitting.session.unsaved() == Some(&Record::Erase);
+        sitting.session.saved();
+        if is_erased {
+            // The id stays taken, by the list.
+            sitting.claims.clear();
+            let study = &self.experiment.study;
+            let copies = self
+                .backups
+                .iter()
+                .map(|backup| &backup.folder)
+                .chain(&study.misplaced_backups);
+            let nearby = self
+                .experiment
+                .path
+                .iter()
+                .map(|file| paths::parent(file).to_owned());
+            let erasure = SelfErasure::start(
+                &self.store,
+                sitting.identity(),
+                copies.cloned().collect(),
+                nearby.collect(),
+            );
+            erasure.wait(Instant::now() + ERASURE_PATIENCE);
+            if !erasure.remaining().is_empty() {
+                sitting.session.copies_remain();
+            }
+            self.erasures.push(erasure);
+        }
+        let folder = sitting.folder().map(Path::to_owned);
+        self.back_up(folder.map_or(Task::CopyAll, Task::CopySession));
+    }
+
+    /// Each participant who has erased themselves since the lab opened.
+    pub fn erasures(&self) -> &[SelfErasure] {
+        &self.erasures
     }
 
     /// Why the session is waiting with an unsaved record.
@@ -235,6 +280,14 @@ impl Lab {
             .chain([self.folder().to_owned()])
             .collect();
         backups.retain(|backup| resolve(backup) != resolve(folder));
+        if resolve(folder) != resolve(self.folder()) {
+            // It has copies already, so it must be looked for, and not made again if its drive is gone.
+            let used = backups.iter().filter(|one| {
+                *one == self.folder() || self.store.has_used(one) || self.has_reached(one)
+            });
+            used.into_iter()
+                .try_for_each(|one| store.remember_backup(one))?;
+        }
         if let Some(sitting) = &mut self.sitting {
             sitting.save_whole(&store)?;
             // Already ours, if this is the same folder again.
@@ -245,33 +298,24 @@ impl Lab {
         self.left_behind.push(self.folder().to_owned());
         self.roster.leave_folder();
         self.store = store;
+        self.start_backups(&backups);
         self.settle(Ok(()));
-        self.start_backups(&backups)
+        Ok(())
     }
 
-    /// Asks the backups for a copy of one session's folder, or of everything.
-    fn back_up(&self, session: Option<&Path>) {
-        self.backups
-            .iter()
-            .for_each(|backup| backup.request(session));
+    fn has_reached(&self, folder: &Path) -> bool {
+        (self.backups.iter()).any(|backup| backup.folder == folder && !backup.ids().is_empty())
     }
 
-    /// Tries each failing backup again.
-    pub fn retry_backups(&self) {
-        let is_failing = |backup: &&Backup| {
-            matches!(
-                backup.state(),
-                BackupState {
-                    busy: false,
-                    failure: Some(_),
-                    ..
-                }
-            )
-        };
+    fn back_up(&self, task: Task) {
         self.backups
             .iter()
-            .filter(is_failing)
-            .for_each(|backup| backup.request(None));
+            .for_each(|backup| backup.request(task.clone()));
+    }
+
+    /// Sees whether each backup is still there, and tries a failing one again.
+    pub fn look_at_backups(&self) {
+        self.back_up(Task::Look);
     }
 
     /// How each backup is doing.
@@ -283,6 +327,7 @@ impl Lab {
     pub fn wait_for_backups(&self, patience: Duration) -> Vec<BackupState> {
         let until = Instant::now() + patience;
         self.backups.iter().for_each(|backup| backup.wait(until));
+        self.erasures.iter().for_each(|erasure| erasure.wait(until));
         self.backups()
     }
 

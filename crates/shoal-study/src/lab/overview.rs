@@ -2,8 +2,8 @@
 
 use super::interrupted::claim_stored;
 use super::{Attendance, Lab};
-use crate::Problem;
 use crate::store::{ParticipantId, Progress};
+use crate::{Problem, clock};
 
 /// What the experimenter should know before the next participant.
 #[derive(Clone, Debug, Default)]
@@ -27,13 +27,13 @@ impl Lab {
         });
         let mut resumable: Vec<_> = roster
             .attendances()
-            .filter(|one| one.resumable && is_idle(&one.participant))
+            .filter(|one| one.resumable && is_idle(&one.identity.participant))
             .cloned()
             .collect();
         resumable.sort_by_key(|one| std::cmp::Reverse(one.last_active));
         let faults = roster
             .attendances()
-            .filter(|one| !one.faults.is_empty() && is_idle(&one.participant))
+            .filter(|one| !one.faults.is_empty() && is_idle(&one.identity.participant))
             .flat_map(|one| &one.faults);
         let mut warnings: Vec<_> = self
             .mended
@@ -43,6 +43,23 @@ impl Lab {
             .cloned()
             .collect();
         warnings.sort_by(|a, b| a.place.cmp(&b.place));
+        let latest = roster.attendances().map(|one| one.last_active).max();
+        warnings.extend(clock::doubt(clock::now(), latest));
+        for contents in self.backups().into_iter().map(|backup| backup.contents) {
+            let mut losses = contents.losses().into_iter();
+            if let Some(mut loss) = losses.next() {
+                loss.cause += &losses
+                    .len()
+                    .checked_sub(1)
+                    .map_or(String::new(), |more| format!(" and {} more", more + 1));
+                warnings.insert(0, loss);
+            }
+            for clash in contents.clashes {
+                if !warnings.contains(&clash) {
+                    warnings.insert(0, clash);
+                }
+            }
+        }
         let designs = roster.attendances().map(|one| &one.design);
         warnings.splice(
             ..0,
@@ -70,7 +87,7 @@ impl Lab {
                 continue;
             };
             let before = session.torn_files();
-            session.set_aside_torn()?;
+            session.mend()?;
             let set_aside = session
                 .torn_files()
                 .into_iter()

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use crate::Problem;
-use crate::store::{ParticipantId, Progress, Store, StoredSession, Time, folder_key};
+use crate::clock::Time;
+use crate::store::{Identity, ParticipantId, Progress, Store, StoredSession, folder_key, layout};
 
 /// One session, in brief.
 #[derive(Clone, Debug)]
@@ -19,6 +20,8 @@ pub struct Attendance {
     pub planned: usize,
     /// When it was last active.
     pub last_active: Time,
+    pub(super) identity: Identity,
+    sequence: Option<u64>,
     pub(super) slot: usize,
     pub(super) design: String,
     pub(super) faults: Vec<Problem>,
@@ -36,7 +39,7 @@ pub(super) struct Roster {
 
 impl Roster {
     pub(super) fn refresh(&mut self, store: &Store) -> Result<(), Problem> {
-        let (folders, withdrawn) = (store.session_folders()?, store.withdrawn()?);
+        let (folders, lists) = (store.session_folders()?, store.lists()?);
         let present: HashSet<_> = folders.iter().map(|folder| folder.as_os_str()).collect();
         self.sessions.retain(|folder, _| {
             present.contains(folder.as_os_str()) || !folder.starts_with(store.folder())
@@ -56,17 +59,22 @@ impl Roster {
                     self.sessions
                         .retain(|other, _| other.file_name() != folder.file_name());
                 }
-                self.sessions.insert(
-                    folder.clone(),
-                    StoredSession::read(folder).map(|session| Attendance::of(&session)),
-                );
+                let read = StoredSession::read(folder).map(|session| Attendance::of(&session));
+                self.taken
+                    .extend(read.iter().map(|one| one.participant.key()));
                 self.taken.insert(folder_key(folder));
+                if read.is_ok() || layout::holds_session_data(folder) {
+                    self.sessions.insert(folder.clone(), read);
+                }
             }
         }
-        if !withdrawn.is_empty() {
+        if lists != Default::default() {
             self.sessions
-                .retain(|folder, _| !withdrawn.contains_key(&folder_key(folder)));
-            self.taken.extend(withdrawn.into_keys());
+                .retain(|_, read| !read.as_ref().is_ok_and(|one| lists.hides(&one.identity)));
+            for one in self.sessions.values_mut().flatten() {
+                one.participant = lists.id_of(&one.identity);
+            }
+            self.taken.extend(lists.id_keys());
         }
         Ok(())
     }
@@ -117,6 +125,11 @@ impl Roster {
             .filter(|id| !self.is_taken(id))
     }
 
+    pub(super) fn next_sequence(&self) -> u64 {
+        let highest = self.attendances().filter_map(|one| one.sequence).max();
+        highest.unwrap_or(0).saturating_add(1)
+    }
+
     /// Free slots in order. Each design has its own.
     pub(super) fn free_slots(
         &self,
@@ -140,6 +153,8 @@ impl Attendance {
             answered: session.answered(),
             planned: session.header.trials.len(),
             last_active: session.last_active(),
+            identity: session.header.identity(),
+            sequence: session.header.sequence,
             slot: session.header.slot,
             design: session.header.design.clone(),
             faults: session.faults.clone(),

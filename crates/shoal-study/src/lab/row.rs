@@ -4,15 +4,17 @@ use std::collections::HashMap;
 
 use chrono::SecondsFormat;
 
+use crate::clock::Time;
 use crate::experiment::Display;
 use crate::schedule::{BROKEN_LEVEL, PlannedTrial, Role};
 use crate::session::{DrawnSize, Seen, Viewing};
-use crate::store::{DisplayInfo, Header, Mode, now};
+use crate::store::{DisplayInfo, Header, Mode};
 
 pub(super) struct Answer<'a> {
     pub(super) header: &'a Header,
     pub(super) trial: &'a PlannedTrial,
     pub(super) selected: usize,
+    pub(super) time: Time,
     pub(super) viewing: &'a Viewing,
     pub(super) seen: &'a Seen,
     pub(super) gap_seconds: Option<f64>,
@@ -80,7 +82,7 @@ impl Answer<'_> {
         cells.set("response_ms", self.viewing.elapsed.as_millis());
         cells.set(
             "timestamp",
-            now().to_rfc3339_opts(SecondsFormat::Millis, false),
+            self.time.to_rfc3339_opts(SecondsFormat::Millis, false),
         );
         cells.set("seed", self.trial.seed);
         cells.set("simulated", self.header.mode == Mode::Simulated);
@@ -109,6 +111,17 @@ impl Answer<'_> {
             "worst_frame_ms",
             format!("{:.1}", frames.worst.as_secs_f64() * 1e3),
         );
+        let rates = [
+            ("frame_rate_hz", frames.shown, self.viewing.elapsed),
+            ("refresh_hz", 1, frames.refresh_period),
+        ];
+        for (column, frames, time) in rates.into_iter().filter(|rate| !rate.2.is_zero()) {
+            cells.set(
+                column,
+                format!("{:.1}", f64::from(frames) / time.as_secs_f64()),
+            );
+        }
+        cells.set("fullscreen", !frames.windowed);
         cells.set("focus_losses", self.viewing.focus_losses);
         cells.set("resizes", self.viewing.resizes);
         cells.set("paused_ms", self.viewing.paused.as_millis());

@@ -1,17 +1,17 @@
 //! A session in progress, joined to its files.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::row::Answer;
+use crate::clock::now;
 use crate::experiment::{Display, Experiment, Word};
 use crate::export::columns;
 use crate::session::{Record, Session};
-use crate::store::withdrawal::Withdrawn;
+use crate::store::layout::VOTES;
 use crate::store::{
-    self, Claim, DisplayInfo, EVENTS, Happening, Header, ParticipantId, SessionFiles, Store,
-    StoredSession, VOTES, journal, now,
+    self, Addition, Claim, DisplayInfo, Happening, Header, Identity, ParticipantId, SessionFiles,
+    Store, StoredSession, Token, journal,
 };
 use crate::{Problem, schedule};
 
@@ -43,18 +43,20 @@ impl Sitting {
         design: &str,
         id: &ParticipantId,
         slot: usize,
+        sequence: u64,
         store: &Store,
     ) -> Self {
         let trials = schedule::plan(experiment, id, slot);
         let header = Header {
             format: store::FORMAT,
-            session: format!("{:016x}", RandomState::new().hash_one(now())),
+            session: Token::random(),
             participant: id.clone(),
             study: store.study().to_owned(),
             mode: store.mode(),
             design: design.to_owned(),
             slot,
             station: experiment.station.prefix.clone(),
+            sequence: Some(sequence),
             consent_time: now(),
             consent_statements: experiment.consent_statements(),
             program_version: PROGRAM_VERSION.into(),
@@ -94,7 +96,7 @@ impl Sitting {
     ) -> Result<Self, Problem> {
         crate::replay::check_model(stored)?;
         let mut files = stored.files()?;
-        stored.set_aside_torn()?;
+        stored.mend()?;
         let header = stored.header.clone();
         let session = Session::new(
             Arc::new(stored.experiment()?),
@@ -105,7 +107,7 @@ impl Sitting {
             session.resumed(stored.answered(), stored.background().is_some()),
             header,
         );
-        if files.is_empty(VOTES) {
+        if files.line_count(VOTES) == 0 {
             files.push(VOTES, &journal::header_line(&sitting.columns));
         } else {
             sitting.columns = stored.columns().to_vec();
@@ -117,10 +119,19 @@ impl Sitting {
             program_version: PROGRAM_VERSION.into(),
             display: around.display.cloned(),
         };
-        files.push(EVENTS, &resumed.line());
-        sitting.folder = Some(around.store.put(&files, false, &around.store.lock()?)?);
+        files.push_event(resumed, now());
+        sitting.folder = Some(around.store.put(
+            &files,
+            Some(&stored.folder),
+            false,
+            &around.store.lock()?,
+        )?);
         (sitting.files, sitting.gap_seconds) = (Some(files), Some(gap_seconds));
         Ok(sitting)
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        self.header.identity()
     }
 
     pub(super) fn folder(&self) -> Option<&Path> {
@@ -133,10 +144,7 @@ impl Sitting {
         record: &Record,
         around: &Surroundings<'_>,
     ) -> Result<(), Problem> {
-        let lines = self.lines(record, around);
-        if let Some(files) = &mut self.files {
-            lines.iter().for_each(|(name, line)| files.push(name, line));
-        }
+        let lines = self.add_lines(record, around);
         match (&self.files, &self.folder) {
             (Some(files), Some(folder)) if !lines.is_empty() => lines
                 .iter()
@@ -148,34 +156,40 @@ impl Sitting {
     /// Writes all that is in memory. This is also how a failed write is tried again, here or elsewhere.
     pub(super) fn save_whole(&mut self, store: &Store) -> Result<(), Problem> {
         let lock = store.lock()?;
-        let id = &self.header.participant;
         if self.session.unsaved() == Some(&Record::Erase) {
-            store.erase(&Withdrawn::from([(id.key(), id.clone())]), &lock)?;
+            store.erase_own(&self.header.identity(), &lock)?;
             (self.files, self.folder) = (None, None);
         } else if let Some(files) = &self.files {
-            self.folder = Some(store.put(files, true, &lock)?);
+            let known = self
+                .folder
+                .as_deref()
+                .filter(|folder| folder.starts_with(store.folder()));
+            self.folder = Some(store.put(files, known, true, &lock)?);
         }
         Ok(())
     }
 
-    fn lines(&mut self, record: &Record, around: &Surroundings<'_>) -> Vec<(&'static str, String)> {
+    fn add_lines(&mut self, record: &Record, around: &Surroundings<'_>) -> Vec<Addition> {
+        let time = now();
+        if *record == Record::Consent {
+            (self.header.consent_time, self.header.display) = (time, around.display.cloned());
+            let experiment = self.session.experiment();
+            self.files = Some(SessionFiles::new(
+                self.header.clone(),
+                experiment,
+                &self.columns,
+            ));
+        }
+        let Some(files) = &mut self.files else {
+            return Vec::new();
+        };
         match record {
-            Record::Consent => {
-                (self.header.consent_time, self.header.display) = (now(), around.display.cloned());
-                self.files = Some(SessionFiles::new(
-                    self.header.clone(),
-                    self.session.experiment(),
-                    &self.columns,
-                ));
-                Vec::new()
+            Record::Consent | Record::Erase => Vec::new(),
+            Record::Left => files.push_event(Happening::Left, time),
+            Record::Background(answers) => {
+                let answers = answers.clone();
+                files.push_event(Happening::Background { answers }, time)
             }
-            Record::Background(answers) => vec![(
-                EVENTS,
-                Happening::Background {
-                    answers: answers.clone(),
-                }
-                .line(),
-            )],
             Record::Vote {
                 selected,
                 viewing,
@@ -186,21 +200,21 @@ impl Sitting {
                     header: &self.header,
                     trial: &trials[index],
                     selected: *selected,
+                    time,
                     viewing,
                     seen,
                     gap_seconds: self.gap_seconds.take(),
                     setup: around.setup,
                     display: around.display,
                 };
-                let finished =
-                    (index + 1 == trials.len()).then(|| (EVENTS, Happening::Finished.line()));
-                [(VOTES, journal::vote_line(&answer.cells(&self.columns)))]
-                    .into_iter()
-                    .chain(finished)
-                    .collect()
+                let line = journal::vote_line(&answer.cells(&self.columns));
+                files.push(VOTES, &line);
+                let mut additions = vec![(VOTES, line)];
+                if index + 1 == trials.len() {
+                    additions.extend(files.push_event(Happening::Finished, time));
+                }
+                additions
             }
-            Record::Left => vec![(EVENTS, Happening::Left.line())],
-            Record::Erase => Vec::new(),
         }
     }
 }

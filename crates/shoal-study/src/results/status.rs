@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use super::Scan;
 use crate::Problem;
 use crate::schedule::Role;
-use crate::store::backup::Standing;
-use crate::store::{ParticipantId, Progress, Store, StoredSession};
+use crate::store::{BackupComparison, ParticipantId, Progress, Store, StoredSession};
 
 /// What `shoal status` shows.
 #[derive(Debug)]
@@ -20,8 +19,10 @@ pub struct Status {
     pub withdrawn: Vec<ParticipantId>,
     /// What is wrong in the folder itself.
     pub damage: Vec<Problem>,
-    /// How each backup stands.
-    pub backups: Vec<(PathBuf, Standing)>,
+    /// Ids in the folder that name two people.
+    pub clashes: Vec<Problem>,
+    /// Each backup compared, or why it cannot be reached.
+    pub backups: Vec<(PathBuf, Result<BackupComparison, Problem>)>,
 }
 
 /// How evenly a block's levels have stood in its positions, among finished sessions.
@@ -40,8 +41,7 @@ pub struct Balance {
 impl Status {
     /// Looks at the folder and its backups, changing nothing.
     pub fn of(store: &Store, backups: &[PathBuf]) -> Result<Self, Problem> {
-        let withdrawn = store.withdrawn()?;
-        let scan = Scan::of(std::slice::from_ref(store), &withdrawn)?;
+        let scan = Scan::of(std::slice::from_ref(store))?;
         // A running session may be in the middle of a write.
         let (running, idle): (Vec<_>, Vec<_>) = scan
             .sessions
@@ -53,34 +53,44 @@ impl Status {
             .copied()
             .filter(|session| session.lasting_fault().is_none())
             .collect();
+        let compare = |folder: &PathBuf| match store.compare_backup(folder, &sound) {
+            Err(problem) if Store::exists(folder) => Ok(BackupComparison {
+                faults: vec![problem],
+                ..BackupComparison::default()
+            }),
+            compared => compared,
+        };
+        let backups: Vec<_> = backups
+            .iter()
+            .map(|one| (one.clone(), compare(one)))
+            .collect();
+        let losses = backups
+            .iter()
+            .flat_map(|(_, compared)| compared)
+            .flat_map(|one| one.losses.clone());
         Ok(Self {
+            clashes: scan.clashes,
             damage: store
                 .marker_fault()
                 .into_iter()
                 .chain(scan.refusals)
                 .chain(scan.passed_over)
                 .chain(faults)
+                .chain(losses)
                 .collect(),
-            backups: backups
-                .iter()
-                .map(|folder| (folder.clone(), store.check_backup(folder, &sound)))
-                .collect(),
-            running: running
-                .iter()
-                .map(|session| session.header.participant.clone())
-                .collect(),
-            withdrawn: withdrawn.into_values().collect(),
+            backups,
+            running: running.iter().map(|session| session.id.clone()).collect(),
+            withdrawn: store.lists()?.withdrawn_ids(),
             sessions: scan.sessions,
         })
     }
 
     /// Whether the folder and every backup that can be reached are sound.
     pub fn is_sound(&self) -> bool {
+        let mut reached = self.backups.iter().flat_map(|(_, compared)| compared);
         self.damage.is_empty()
-            && !self
-                .backups
-                .iter()
-                .any(|(_, standing)| matches!(standing, Standing::Differs(_)))
+            && self.clashes.is_empty()
+            && reached.all(|one| one.faults.is_empty())
     }
 
     /// For each block with more than one panel.

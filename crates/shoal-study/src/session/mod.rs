@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use screens::{Cover, Ending, Event, Notice, Screen};
-pub use viewing::{DrawnSize, Frames, Seen, Viewing};
+pub use viewing::{DrawnSize, FrameSetup, Frames, LOW_FRAME_RATE, Seen, Viewing};
 
 use crate::experiment::Experiment;
 use crate::schedule::{PlannedTrial, Role};
@@ -50,6 +50,7 @@ pub struct Session {
     unsaved: Option<Record>,
     leaving: bool,
     focused: bool,
+    panels_fit: bool,
     consented: bool,
     ticked: Vec<bool>,
     answers: Vec<String>,
@@ -74,6 +75,7 @@ impl Session {
             unsaved: None,
             leaving: false,
             focused: true,
+            panels_fit: true,
             consented: false,
             ticked: vec![false; experiment.consent_statements().len()],
             answers: vec![String::new(); experiment.questions.len()],
@@ -93,13 +95,13 @@ impl Session {
         self
     }
 
-    /// Lets time pass. The window calls this once a frame, with the display's refresh period.
-    pub(crate) fn advance(&mut self, elapsed: Duration, refresh_period: Option<Duration>) {
+    /// Lets time pass. A window calls this once a frame, and says how it shows it.
+    pub(crate) fn advance(&mut self, elapsed: Duration, setup: Option<FrameSetup>) {
         self.on_screen += elapsed;
         let is_covered = self.cover().is_some() || self.unsaved.is_some();
         match self.screen {
             Screen::Trial if is_covered => self.viewing.paused += elapsed,
-            Screen::Trial => self.viewing.advance(elapsed, refresh_period),
+            Screen::Trial => self.viewing.advance(elapsed, setup),
             Screen::Fixation
                 if !is_covered
                     && self.stimulus_ready
@@ -123,6 +125,9 @@ impl Session {
                 self.on_screen = Duration::ZERO;
             }
             Event::Resized => self.viewing.resizes += u32::from(in_trial),
+            Event::PanelsFit(fit) if fit != self.panels_fit => {
+                (self.panels_fit, self.on_screen) = (fit, Duration::ZERO);
+            }
             Event::StimulusReady => self.stimulus_ready = true,
             _ if self.unsaved.is_some() => {}
             Event::AskToLeave if self.can_leave() && !self.leaving => self.set_leaving(true),
@@ -213,6 +218,13 @@ impl Session {
         self.next_screen();
     }
 
+    /// Takes back "erased", where a copy may remain.
+    pub(crate) fn copies_remain(&mut self) {
+        if self.screen == Screen::Farewell(Ending::Erased) {
+            self.screen = Screen::Farewell(Ending::PartlyErased);
+        }
+    }
+
     fn queue_trial(&mut self, ask_questions: bool, resuming: bool) {
         (self.stimulus_ready, self.selected, self.viewing) = (false, None, Viewing::default());
         let (done, [next, ..]) = self.trials.split_at(self.answered) else {
@@ -281,9 +293,10 @@ impl Session {
             Some(Cover::Leaving {
                 has_data: self.consented,
             })
+        } else if !self.focused && matches!(self.screen, Screen::Fixation | Screen::Trial) {
+            Some(Cover::Paused)
         } else {
-            (!self.focused && matches!(self.screen, Screen::Fixation | Screen::Trial))
-                .then_some(Cover::Paused)
+            (!self.panels_fit && self.screen == Screen::Trial).then_some(Cover::TooSmall)
         }
     }
 
@@ -296,7 +309,8 @@ impl Session {
     pub fn can_leave(&self) -> bool {
         !matches!(
             self.screen,
-            Screen::Done | Screen::Farewell(Ending::Erased | Ending::NothingStored)
+            Screen::Done
+                | Screen::Farewell(Ending::Erased | Ending::PartlyErased | Ending::NothingStored)
         )
     }
 

@@ -51,6 +51,8 @@ pub enum Ending {
     Kept,
     /// The participant left, and their answers are erased.
     Erased,
+    /// The same, but a copy may remain for the experimenter to erase.
+    PartlyErased,
     /// Consent was never given.
     NothingStored,
 }
@@ -63,8 +65,10 @@ pub enum Cover {
         /// Whether anything about them is stored.
         has_data: bool,
     },
-    /// The window has lost focus.
+    /// The window has lost focus, or is hidden.
     Paused,
+    /// The panels would be too small to see.
+    TooSmall,
 }
 
 /// Input from the participant or the window.
@@ -93,8 +97,10 @@ pub enum Event {
     },
     /// The next trial's flocks are settled.
     StimulusReady,
-    /// The window gained or lost focus.
+    /// Whether the window is in view and has the focus.
     Focus(bool),
     /// The window changed size.
     Resized,
+    /// Whether the trial's panels have the room to be seen.
+    PanelsFit(bool),
 }

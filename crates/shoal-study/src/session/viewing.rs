@@ -7,6 +7,9 @@ const LONGEST_STEP: Duration = Duration::from_secs(1);
 /// A frame is late when it takes this many refresh periods.
 const LATE: f64 = 1.5;
 
+/// Motion at fewer frames a second looks jerky, however even they are.
+pub const LOW_FRAME_RATE: f64 = 30.0;
+
 /// The clock and the quality record of the trial on screen.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Viewing {
@@ -35,6 +38,19 @@ pub struct Frames {
     pub late: u32,
     /// The longest interval.
     pub worst: Duration,
+    /// What lateness is judged by.
+    pub refresh_period: Duration,
+    /// Whether any was shown in a window that did not fill the screen.
+    pub windowed: bool,
+}
+
+/// How a window shows a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FrameSetup {
+    /// The time between two frames when nothing holds them up.
+    pub refresh_period: Duration,
+    /// Whether the window fills the screen.
+    pub fullscreen: bool,
 }
 
 impl Viewing {
@@ -47,16 +63,18 @@ impl Viewing {
         self.focus_losses += u32::from(is_new);
     }
 
-    pub(super) fn advance(&mut self, elapsed: Duration, refresh_period: Option<Duration>) {
+    pub(super) fn advance(&mut self, elapsed: Duration, setup: Option<FrameSetup>) {
         self.elapsed += elapsed;
-        let Some(period) = refresh_period else {
+        let Some(setup) = setup else {
             self.stimulus += elapsed;
             return;
         };
         self.stimulus += elapsed.min(LONGEST_STEP);
         let frames = self.frames.get_or_insert_default();
         frames.shown += 1;
-        frames.late += u32::from(elapsed > period.mul_f64(LATE));
+        frames.late += u32::from(elapsed > setup.refresh_period.mul_f64(LATE));
+        frames.refresh_period = setup.refresh_period;
+        frames.windowed |= !setup.fullscreen;
         frames.worst = frames.worst.max(elapsed);
     }
 }

@@ -1,42 +1,55 @@
 //! Backups: further results folders that are only ever brought up to date, never overwritten.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::files::{Comparison, Copy, differs};
-use super::{Store, StoredSession, folder_key};
+use rayon::prelude::*;
+
+use super::{FolderLock, Identity, Lists, Store, StoredSession};
 use crate::Problem;
-use crate::files::resolve;
+use crate::paths::{self, resolve};
 
-/// How a backup stands to the results.
-#[derive(Debug)]
-pub enum Standing {
-    /// Every file of this many sessions has the same checksum.
-    Matches(usize),
-    /// It could not be looked at.
-    Unreachable(Problem),
-    /// These files are missing, behind or different.
-    Differs(Vec<Problem>),
-}
-
-const CATCH_UP: &str = "Run `shoal backup`, or start a session, to bring it up to date.";
+/// Says in a sentence about a backup that it is no safeguard against a failing drive.
+pub const SAME_DRIVE: &str = "on the same drive as the results, so one failure can take both";
 
 impl Store {
-    pub(super) fn open_backup(&self, folder: &Path) -> Result<Store, Problem> {
+    /// Opens another folder of this study, changing nothing.
+    pub(crate) fn open_backup(&self, folder: &Path) -> Result<Store, Problem> {
+        let unreachable = |why: &str, next_step: &str| {
+            let cause = format!("this backup cannot be reached{why}");
+            Err(Problem::new(folder.display(), cause, next_step))
+        };
+        if paths::is_foreign(folder) {
+            return unreachable(
+                ": this system has no such path",
+                "Under `backups`, name a folder that this computer can reach.",
+            );
+        }
         if !Store::exists(folder) {
-            return Err(Problem::new(
-                folder.display(),
-                "this backup cannot be reached",
-                "Connect its drive, and run the command again.",
-            ));
+            return unreachable(
+                "",
+                match self.has_used(folder) {
+                    true => {
+                        "Connect its drive. If it is lost for good, run `shoal backup --forget` with its path."
+                    }
+                    false => "Connect its drive, and run `shoal backup`.",
+                },
+            );
         }
         let backup = Store::open(folder)?;
         backup.check_holds(self.study(), self.mode())?;
         Ok(backup)
     }
 
-    /// Copies one session's folder, or all, to a backup, and carries withdrawals both ways.
-    /// Returns the keys of all ids that the backup has.
-    pub fn back_up(&self, folder: &Path, only: Option<&Path>) -> Result<Vec<String>, Problem> {
+    /// Makes the backup on its first use only. After that, its absence means a missing drive.
+    fn open_or_make_backup(&self, folder: &Path) -> Result<Store, Problem> {
+        if !Store::exists(folder)
+            && (paths::is_foreign(folder)
+                || self.has_used(folder)
+                || paths::is_on_absent_drive(folder))
+        {
+            return self.open_backup(folder);
+        }
         if resolve(folder).starts_with(resolve(&self.folder)) {
             return Err(Problem::new(
                 folder.display(),
@@ -45,96 +58,107 @@ impl Store {
             ));
         }
         let backup = Store::create(folder, self.study(), self.mode())?;
+        self.remember_backup(folder)?;
+        Ok(backup)
+    }
+
+    /// Brings a backup up to date, and carries withdrawals and new ids both ways. `prefix` tells
+    /// other stations which ids this one is handing out.
+    pub fn back_up(&self, folder: &Path, prefix: Option<&str>) -> Result<(), Problem> {
+        let backup = self.open_or_make_backup(folder)?;
         // Never both locks at once: two folders may each be the other's backup.
-        let theirs = backup.withdrawn()?;
-        if !theirs.is_empty() {
-            self.list_withdrawn(&theirs, &self.lock()?)?;
-        }
-        let withdrawn = self.withdrawn()?;
+        let lists = self.learn_lists(&backup.lists()?)?;
         let lock = backup.lock()?;
-        backup.erase(&withdrawn, &lock)?;
+        let lists_there = backup.update_lists(&lock, |theirs| theirs.learn_from(&lists))?;
+        backup.erase_withdrawn(&lists_there, &lock)?;
 
-        let withdrawn = backup.withdrawn()?;
-        let copy = |folder: &PathBuf| {
-            let session = StoredSession::read(folder)?;
-            if !withdrawn.contains_key(&session.header.participant.key()) {
-                backup.put(&session.files()?, false, &lock)?;
-            }
-            Ok(())
-        };
-        let sessions = only.map_or_else(
-            || self.session_folders(),
-            |session| Ok(vec![session.to_owned()]),
-        )?;
+        let copies = backup.folders_by_key()?;
+        let folders = self.session_folders()?;
+        let read: Vec<_> = folders.par_iter().map(|one| read_if_there(one)).collect();
         // One bad session must not keep the others from being copied.
-        let failures: Vec<Problem> = sessions
-            .iter()
-            .filter_map(|folder| copy(folder).err().filter(|_| folder.exists()))
-            .collect();
-        match failures.into_iter().next() {
-            Some(problem) => Err(problem),
-            None => Ok(backup
-                .session_folders()?
-                .iter()
-                .map(|folder| folder_key(folder))
-                .collect()),
+        let (mut keys, mut failure) = (Vec::new(), None);
+        for session in read.into_iter().flatten() {
+            let copied = session.and_then(|session| {
+                let identity = session.header.identity();
+                if lists.hides(&identity) || lists_there.has_withdrawn(&identity) {
+                    return Ok(());
+                }
+                let place = copies.get(&identity.key()).map(PathBuf::as_path);
+                keys.push(identity.key());
+                backup.put(&session.files()?, place, false, &lock).map(drop)
+            });
+            failure = failure.or(copied.err());
         }
+        backup.update_record_of(self, &lock, |record| {
+            record.prefix = prefix.map(str::to_owned).or(record.prefix.take());
+            record.sessions.extend(keys);
+            for erased in lists.withdrawn_sessions() {
+                record.sessions.remove(&erased.key());
+            }
+        })?;
+        failure.map_or(Ok(()), Err)
     }
 
-    /// Compares a backup with `sessions`, changing nothing.
-    pub(crate) fn check_backup(&self, folder: &Path, sessions: &[&StoredSession]) -> Standing {
-        let backup = match self.open_backup(folder) {
-            Ok(backup) => backup,
-            Err(problem) if Store::exists(folder) => return Standing::Differs(vec![problem]),
-            Err(problem) => return Standing::Unreachable(problem),
+    /// Copies one session that has grown, to a backup that was up to date.
+    pub(crate) fn back_up_session(&self, folder: &Path, session: &Path) -> Result<(), Problem> {
+        let backup = self.open_backup(folder)?;
+        let lock = backup.lock()?;
+        let Some(session) = read_if_there(session).transpose()? else {
+            return Ok(());
         };
-        let mut problems = Vec::new();
-        for session in sessions {
-            problems.extend(
-                backup
-                    .compare(session)
-                    .unwrap_or_else(|problem| vec![problem]),
-            );
+        let identity = session.header.identity();
+        if self.lists()?.hides(&identity) || backup.lists()?.has_withdrawn(&identity) {
+            return Ok(());
         }
-        for id in self.withdrawn().unwrap_or_default().values() {
-            if let Ok(Some(kept)) = backup.find(id) {
-                problems.push(Problem::new(
-                    kept.display(),
-                    "this participant has withdrawn, but is still in the backup",
-                    CATCH_UP,
-                ));
+        backup.put(&session.files()?, None, false, &lock)?;
+        backup.update_record_of(self, &lock, |record| {
+            record.sessions.insert(identity.key());
+        })
+    }
+
+    /// Takes over another folder's withdrawals and new ids, and erases those who have withdrawn.
+    pub(super) fn learn_lists(&self, theirs: &Lists) -> Result<Lists, Problem> {
+        // A results folder on a full or read-only drive can still be backed up.
+        if *theirs == Lists::default() {
+            return self.lists();
+        }
+        let lock = self.lock()?;
+        let lists = self.update_lists(&lock, |ours| ours.learn_from(theirs))?;
+        self.erase_withdrawn(&lists, &lock)?;
+        Ok(lists)
+    }
+
+    /// A session that is running is left for the next time.
+    fn erase_withdrawn(&self, lists: &Lists, _: &FolderLock) -> Result<(), Problem> {
+        if lists.withdrawn_sessions().next().is_none() {
+            return Ok(());
+        }
+        let is_due =
+            |one: &Identity| lists.has_withdrawn(one) && !self.is_running(&one.participant);
+        let set_aside = paths::entries(&self.folder.join(super::layout::SET_ASIDE));
+        let set_aside = set_aside
+            .into_iter()
+            .map(|one| (one.clone(), Identity::read(&one)));
+        for (folder, identity) in self.identities()?.into_iter().chain(set_aside) {
+            if let Some(identity) = identity.filter(is_due) {
+                super::traces::erase_session(&folder, Some(&identity))?;
             }
         }
-        if problems.is_empty() {
-            Standing::Matches(sessions.len())
-        } else {
-            Standing::Differs(problems)
-        }
+        Ok(())
     }
 
-    fn compare(&self, session: &StoredSession) -> Result<Vec<Problem>, Problem> {
-        let id = &session.header.participant;
-        let Some(folder) = self.find(id)? else {
-            return Err(Problem::new(
-                self.sessions_folder().join(id.as_str()).display(),
-                "this session is missing from the backup",
-                CATCH_UP,
-            ));
-        };
-        let fault = |(path, _, copy): Comparison<'_>| match copy {
-            Copy::Same => None,
-            Copy::Behind => Some(Problem::new(
-                path.display(),
-                "this copy is missing or incomplete",
-                CATCH_UP,
-            )),
-            Copy::Different => Some(differs(&path)),
-        };
-        Ok(session
-            .files()?
-            .compare(&folder)?
-            .into_iter()
-            .filter_map(fault)
+    /// One folder for each session: the first by name, which is the one that Shoal made.
+    pub(super) fn folders_by_key(&self) -> Result<HashMap<String, PathBuf>, Problem> {
+        let found = self.identities()?.into_iter().rev();
+        Ok(found
+            .filter_map(|(folder, identity)| Some((identity?.key(), folder)))
             .collect())
     }
+}
+
+/// None for a folder that holds no session, or has just been erased.
+fn read_if_there(folder: &Path) -> Option<Result<StoredSession, Problem>> {
+    let session = StoredSession::read(folder);
+    (session.is_ok() || (folder.exists() && super::layout::holds_session_data(folder)))
+        .then_some(session)
 }

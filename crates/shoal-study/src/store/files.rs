@@ -5,33 +5,37 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{FolderLock, Header, MAX_FILE_BYTES, ParticipantId, Store, journal};
+use super::header::Entry;
+use super::layout::{ENDED_EARLY, EVENTS, HEADER, VOTES};
+use super::{FolderLock, Happening, Header, Identity, MAX_FILE_BYTES, Store, journal};
+use crate::clock::Time;
+use crate::disk::{self, TEMPORARY_PREFIX, sync_folder, write_atomically};
 use crate::experiment::{DEFAULT_FILE, Experiment};
-use crate::files::{TEMPORARY_PREFIX, sync_folder, write_atomically};
 use crate::{Problem, digest, text};
 
-pub(super) const HEADER: &str = "session.json";
-pub(crate) const VOTES: &str = "votes.csv";
-pub(crate) const EVENTS: &str = "events.jsonl";
+/// A line that was added to the file of that name.
+pub(crate) type Addition = (&'static str, String);
 
 /// A whole session in memory, which is what lets it be saved elsewhere when its drive fails.
 #[derive(Clone, Debug)]
 pub(crate) struct SessionFiles {
-    pub(super) participant: ParticipantId,
+    pub(super) identity: Identity,
     pub(super) contents: BTreeMap<String, Vec<u8>>,
 }
 
 /// How a copy of a file stands to the original.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Copy {
+pub(super) enum CopyState {
     Same,
     /// Missing, or only the original's beginning.
     Behind,
+    /// The original, and more.
+    Ahead,
     Different,
 }
 
 /// A copy's path, the original's bytes, and how the two stand.
-pub(super) type Comparison<'a> = (PathBuf, &'a [u8], Copy);
+pub(super) type Comparison<'a> = (PathBuf, &'a [u8], CopyState);
 
 impl SessionFiles {
     /// A new session. Fills in the header's checksums.
@@ -59,7 +63,7 @@ impl SessionFiles {
         contents.insert(VOTES.into(), journal::header_line(columns).into());
         contents.insert(EVENTS.into(), Vec::new());
         Self {
-            participant: header.participant,
+            identity: header.identity(),
             contents,
         }
     }
@@ -72,8 +76,23 @@ impl SessionFiles {
             .extend(line.bytes());
     }
 
-    pub(crate) fn is_empty(&self, name: &str) -> bool {
-        self.contents.get(name).is_none_or(Vec::is_empty)
+    /// Adds an event in memory only, and returns what was added.
+    pub(crate) fn push_event(&mut self, happening: Happening, time: Time) -> Vec<Addition> {
+        let ends_early = matches!(happening, Happening::Left | Happening::Abandoned);
+        let line = Entry { time, happening }.line(&self.identity.token, self.line_count(EVENTS));
+        let mut additions = vec![(EVENTS, line)];
+        if ends_early && self.line_count(ENDED_EARLY) == 0 {
+            additions.push((ENDED_EARLY, "events.jsonl says how.\n".into()));
+        }
+        additions
+            .iter()
+            .for_each(|(name, line)| self.push(name, line));
+        additions
+    }
+
+    pub(crate) fn line_count(&self, name: &str) -> usize {
+        let bytes = self.contents.get(name).into_iter().flatten();
+        bytes.filter(|&&byte| byte == b'\n').count()
     }
 
     /// Appends and syncs a line that [`Self::push`] has just added.
@@ -81,12 +100,15 @@ impl SessionFiles {
         let path = folder.join(name);
         let attempt = || {
             // Opened afresh each time: an old handle would go on writing to a deleted file.
-            let mut file = File::options().append(true).open(&path)?;
+            let mut file = File::options()
+                .append(true)
+                .create(name == ENDED_EARLY)
+                .open(&path)?;
             if file.metadata()?.len() + line.len() as u64 != self.contents[name].len() as u64 {
                 return Err(io::Error::other("another program has changed it"));
             }
             file.write_all(line.as_bytes())?;
-            file.sync_all()
+            disk::sync(&file)
         };
         attempt().map_err(|error| Problem::io(&path, "save to this file", &error))
     }
@@ -96,19 +118,30 @@ impl SessionFiles {
         let mut found = Vec::new();
         for (name, original) in &self.contents {
             let path = folder.join(name);
-            let copy = if path.exists() {
-                Some(text::read_bytes(&path, MAX_FILE_BYTES)?)
-            } else {
-                None
+            let state = match path.exists() {
+                true => state_of(&text::read_bytes(&path, MAX_FILE_BYTES)?, original),
+                false => CopyState::Behind,
             };
-            let standing = match copy {
-                Some(copy) if digest::sha256(&copy) == digest::sha256(original) => Copy::Same,
-                Some(copy) if !original.starts_with(&copy) => Copy::Different,
-                _ => Copy::Behind,
-            };
-            found.push((path, original.as_slice(), standing));
+            found.push((path, original.as_slice(), state));
         }
         Ok(found)
+    }
+}
+
+/// Line ends and a byte-order mark make no difference, since git and editors change them.
+fn state_of(copy: &[u8], original: &[u8]) -> CopyState {
+    if copy == original {
+        return CopyState::Same;
+    }
+    let [copy, original] = [copy, original].map(|bytes| {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'))
+    });
+    match (original.starts_with(&copy), copy.starts_with(&original)) {
+        (true, true) => CopyState::Same,
+        (true, false) => CopyState::Behind,
+        (false, true) => CopyState::Ahead,
+        (false, false) => CopyState::Different,
     }
 }
 
@@ -116,7 +149,7 @@ pub(super) fn differs(path: &Path) -> Problem {
     Problem::new(
         path.display(),
         "this file differs from the session's own, so it was left as it is",
-        "Compare the two. Move the wrong one's folder away, and the right one can be copied.",
+        "Compare the two, and move the wrong one's folder away. Then run `shoal backup` or `shoal restore`.",
     )
 }
 
@@ -124,33 +157,65 @@ impl Store {
     /// Saves a session or brings its copy up to date, and returns its folder. It only ever adds:
     /// a file that holds anything else is refused.
     ///
-    /// `rewrite` also writes the files that look right, as a failed sync can leave them.
+    /// `known` is its folder here, if the caller has found it. `rewrite` also writes the files that
+    /// look right, as a failed sync can leave them.
     pub(crate) fn put(
         &self,
         files: &SessionFiles,
+        known: Option<&Path>,
         rewrite: bool,
         lock: &FolderLock,
     ) -> Result<PathBuf, Problem> {
-        let Some(folder) = self.find(&files.participant)? else {
-            let folder = self.sessions_folder().join(files.participant.as_str());
+        let folder = known.map_or_else(|| self.place_for(files), Path::to_owned);
+        if folder.symlink_metadata().is_err() {
             self.add(files, &folder, lock)
                 .map_err(|error| Problem::io(&folder, "save the session", &error))?;
             return Ok(folder);
-        };
+        }
         let found = files.compare(&folder)?;
-        if let Some((path, ..)) = found.iter().find(|(.., copy)| *copy == Copy::Different) {
-            return Err(differs(path));
+        for (path, _, state) in &found {
+            match state {
+                CopyState::Same | CopyState::Behind => {}
+                CopyState::Different => return Err(differs(path)),
+                CopyState::Ahead => {
+                    return Err(Problem::new(
+                        path.display(),
+                        "this file has more than the session's own, so it was left as it is",
+                        "`shoal status` says which is whole, and `shoal restore` brings back what was lost.",
+                    ));
+                }
+            }
         }
         // In reverse, so that a crash leaves the votes ahead of the event that says they are all in.
         for (path, bytes, _) in found
             .iter()
             .rev()
-            .filter(|(.., copy)| rewrite || *copy == Copy::Behind)
+            .filter(|(.., state)| rewrite || *state == CopyState::Behind)
         {
             write_atomically(path, bytes)
                 .map_err(|error| Problem::io(path, "save to this file", &error))?;
         }
         Ok(folder)
+    }
+
+    /// The folder named by the id, unless a namesake has it. Then the token is added to the name.
+    fn place_for(&self, files: &SessionFiles) -> PathBuf {
+        let Identity { participant, token } = &files.identity;
+        let [plain, beside] = [participant.to_string(), format!("{participant} ({token})")]
+            .map(|name| self.sessions_folder().join(name));
+        let is_behind =
+            |(.., state): &Comparison<'_>| matches!(state, CopyState::Same | CopyState::Behind);
+        let is_free = match Identity::read(&plain) {
+            Some(found) => found.key() == files.identity.key(),
+            None => files
+                .compare(&plain)
+                .is_ok_and(|found| found.iter().all(is_behind)),
+        };
+        if is_free && !beside.exists() {
+            plain
+        } else {
+            beside
+        }
     }
 
     /// Built aside and renamed, so that a session appears whole or not at all.
@@ -165,10 +230,10 @@ impl Store {
         for (name, bytes) in &files.contents {
             let mut file = File::create_new(draft.join(name))?;
             file.write_all(bytes)?;
-            file.sync_all()?;
+            disk::sync(&file)?;
         }
         sync_folder(&draft)?;
-        fs::rename(&draft, folder)?;
+        disk::rename(&draft, folder)?;
         sync_folder(&self.sessions_folder())
     }
 }

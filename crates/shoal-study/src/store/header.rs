@@ -2,18 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, FixedOffset, Local, SubsecRound};
 use serde::{Deserialize, Serialize};
 
-use super::{Mode, ParticipantId};
+use super::{Identity, Mode, ParticipantId, Token};
+use crate::clock::Time;
+use crate::digest;
 use crate::schedule::PlannedTrial;
-
-/// A moment, with the lab's offset from UTC.
-pub type Time = DateTime<FixedOffset>;
-
-pub(crate) fn now() -> Time {
-    Local::now().fixed_offset().trunc_subsecs(3)
-}
 
 /// All that is known of a session when consent is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +15,7 @@ pub struct Header {
     /// The version of the session's files.
     pub format: u64,
     /// Tells a copy of this session from another session under the same id.
-    pub session: String,
+    pub session: Token,
     /// Whose it is.
     pub participant: ParticipantId,
     /// The study's id.
@@ -34,6 +28,10 @@ pub struct Header {
     pub slot: usize,
     /// The station's id prefix.
     pub station: String,
+    /// Counts the sessions of its folder from 1, whatever the clock says. Sessions that have one
+    /// also have a checksum on every event.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sequence: Option<u64>,
     /// When consent was given.
     pub consent_time: Time,
     /// What was agreed to.
@@ -50,6 +48,16 @@ pub struct Header {
     pub words: BTreeMap<String, String>,
     /// The schedule.
     pub trials: Vec<PlannedTrial>,
+}
+
+impl Header {
+    /// What every copy of this session has in common.
+    pub fn identity(&self) -> Identity {
+        Identity {
+            participant: self.participant.clone(),
+            token: self.session.clone(),
+        }
+    }
 }
 
 /// What the session was shown on.
@@ -69,6 +77,9 @@ pub struct DisplayInfo {
     pub reported_refresh_hz: Option<f64>,
     /// The graphics adapter and its interface.
     pub adapter: String,
+    /// Whether the processor stood in for a graphics card.
+    #[serde(default)]
+    pub software_renderer: bool,
     /// The operating system.
     pub system: String,
 }
@@ -99,13 +110,37 @@ pub(crate) enum Happening {
     Abandoned,
 }
 
-impl Happening {
-    pub(crate) fn line(self) -> String {
-        serde_json::to_string(&Entry {
-            time: now(),
-            happening: self,
-        })
-        .expect("an entry is plain data")
-            + "\n"
+const CHECKSUM_KEY: &str = ",\"checksum\":\"";
+
+/// It covers the line's place and session, so that a removed or pasted line is noticed too.
+fn checksum(token: &Token, index: usize, fields: &str) -> String {
+    digest::code('c', format!("{token} {index} {fields}").as_bytes())
+}
+
+impl Entry {
+    pub(super) fn line(&self, token: &Token, index: usize) -> String {
+        let json = serde_json::to_string(self).expect("an entry is plain data");
+        let fields = json.strip_suffix('}').unwrap_or(&json);
+        format!(
+            "{fields}{CHECKSUM_KEY}{}\"}}\n",
+            checksum(token, index, fields)
+        )
     }
+}
+
+/// None unless the line is intact.
+pub(super) fn parse_event(
+    token: &Token,
+    needs_checksum: bool,
+    index: usize,
+    line: &str,
+) -> Option<Entry> {
+    // A question may be called `checksum`, but its answer is not the line's last field.
+    let split = line
+        .rsplit_once(CHECKSUM_KEY)
+        .filter(|_| !line.ends_with("}}"));
+    let is_intact = split.map_or(!needs_checksum, |(fields, rest)| {
+        rest.strip_suffix("\"}") == Some(&checksum(token, index, fields))
+    });
+    serde_json::from_str(line).ok().filter(|_| is_intact)
 }

@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{ParticipantId, Store};
-use crate::{Problem, digest};
+use crate::{Problem, digest, disk};
 
 /// Held while sessions are added or erased.
 pub(crate) struct FolderLock {
@@ -45,11 +45,7 @@ fn open(path: &Path) -> io::Result<File> {
 
 /// Some network drives have no locks, which must not stop a single station from using one.
 fn unless_unsupported(error: io::Error) -> io::Result<()> {
-    if error.kind() == io::ErrorKind::Unsupported {
-        Ok(())
-    } else {
-        Err(error)
-    }
+    disk::or_if_unsupported(Err(error), || Ok(()))
 }
 
 /// The name that an id is claimed under. It is a digest, so that a stray lock file names nobody.
@@ -59,7 +55,7 @@ pub(crate) fn id_claim(id: &ParticipantId) -> String {
 
 impl Store {
     fn lock_path(&self, name: &str) -> PathBuf {
-        self.folder.join(".locks").join(name)
+        self.folder.join(super::layout::LOCKS).join(name)
     }
 
     fn unwritable(&self, error: &io::Error) -> Problem {

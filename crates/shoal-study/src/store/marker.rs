@@ -1,13 +1,15 @@
 //! `shoal-results.json`: what a results folder is for, and where it is copied.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, Store, read_versioned};
+use super::layout::MARKER;
+use super::{FORMAT, FolderLock, Store, Token, read_versioned};
 use crate::Problem;
-use crate::files::{RESULTS_MARKER, absolute, resolve, write_atomically};
+use crate::disk::write_atomically;
+use crate::paths::{absolute, resolve};
 
 /// Where a folder's votes come from. A folder holds one sort only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,36 +34,19 @@ impl Mode {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Marker {
     format: u64,
     pub(super) study: String,
     pub(super) mode: Mode,
-    /// Every folder that may hold copies, so that a withdrawal reaches those no longer in use.
+    /// Every folder that has had copies, so that a withdrawal reaches those no longer in use.
     backups: Vec<PathBuf>,
-}
-
-impl Marker {
-    pub(super) fn new(study: String, mode: Mode) -> Self {
-        Self {
-            format: FORMAT,
-            study,
-            mode,
-            backups: Vec::new(),
-        }
-    }
+    /// Lets a backup know this folder again when it has been moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) token: Option<Token>,
 }
 
 impl Store {
-    pub(super) fn adopt_marker(&mut self) -> Result<(), Problem> {
-        if Self::exists(&self.folder) {
-            let found = Self::open(&self.folder)?;
-            found.check_holds(self.study(), self.mode())?;
-            self.marker = found.marker;
-        }
-        Ok(())
-    }
-
     /// Refuses a folder of another study or mode.
     pub(crate) fn check_holds(&self, study: &str, mode: Mode) -> Result<(), Problem> {
         let cause = if self.mode() != mode {
@@ -87,59 +72,88 @@ impl Store {
 
     /// What is wrong with the marker file, if anything.
     pub(crate) fn marker_fault(&self) -> Option<Problem> {
-        let problem = read_versioned::<Marker>(&self.folder.join(RESULTS_MARKER)).err()?;
+        let unreadable = read_versioned::<Marker>(&self.folder.join(MARKER)).err()?;
         Some(Problem {
             next_step: "No vote depends on it. The next session writes it anew.".into(),
-            ..problem
+            ..unreadable.into()
         })
     }
 
-    pub(super) fn write_marker(&self) -> Result<(), Problem> {
-        let path = self.folder.join(RESULTS_MARKER);
-        serde_json::to_vec_pretty(&self.marker)
+    /// Read each time, since other threads and processes add to it.
+    pub(super) fn marker(&self) -> Marker {
+        read_versioned(&self.folder.join(MARKER)).unwrap_or_else(|_| Marker {
+            format: FORMAT,
+            study: self.study.clone(),
+            mode: self.mode,
+            backups: Vec::new(),
+            token: None,
+        })
+    }
+
+    /// Also writes the marker when it is missing or damaged.
+    pub(super) fn update_marker(
+        &self,
+        _: &FolderLock,
+        change: impl FnOnce(&mut Marker),
+    ) -> Result<(), Problem> {
+        let before = self.marker();
+        let mut marker = before.clone();
+        change(&mut marker);
+        if marker == before && self.marker_fault().is_none() {
+            return Ok(());
+        }
+        let path = self.folder.join(MARKER);
+        serde_json::to_vec_pretty(&marker)
             .map_err(io::Error::other)
             .and_then(|json| write_atomically(&path, &json))
             .map_err(|error| Problem::io(&path, "write the file", &error))
     }
 
-    /// Records folders that are about to get copies.
-    pub fn remember_backups(&mut self, backups: &[PathBuf]) -> Result<(), Problem> {
-        let _lock = self.lock()?;
-        self.adopt_marker()?;
-        let known: Vec<_> = self
-            .known_backups()
-            .iter()
-            .map(|backup| resolve(backup))
-            .collect();
-        let study_folder = self.study_folder().unwrap_or_default();
-        let new = backups
-            .iter()
-            .filter(|backup| !known.contains(&resolve(backup)));
-        self.marker.backups.extend(new.map(|backup| {
-            backup
-                .strip_prefix(&study_folder)
-                .unwrap_or(backup)
-                .to_owned()
-        }));
-        if self.marker.backups.len() > known.len() {
-            self.write_marker()
-        } else {
-            Ok(())
-        }
+    /// Every folder that has had copies of this one.
+    pub fn used_backups(&self) -> Vec<PathBuf> {
+        let backups = self.marker().backups;
+        backups.iter().map(|one| self.backup_path(one)).collect()
     }
 
-    /// Every folder that has been a backup of this one.
-    pub fn known_backups(&self) -> Vec<PathBuf> {
-        let study_folder = self.study_folder().unwrap_or_else(|| self.folder.clone());
-        self.marker
-            .backups
-            .iter()
-            .map(|backup| study_folder.join(backup))
-            .collect()
+    /// Whether `folder` is one of them.
+    pub fn has_used(&self, folder: &Path) -> bool {
+        !crate::paths::is_foreign(folder)
+            && (self.used_backups().iter()).any(|used| resolve(used) == resolve(folder))
+    }
+
+    /// Records a folder that is about to get copies.
+    pub(crate) fn remember_backup(&self, folder: &Path) -> Result<(), Problem> {
+        if self.has_used(folder) && self.marker().token.is_some() {
+            return Ok(());
+        }
+        let (folder, study_folder) = (absolute(folder), self.study_folder().unwrap_or_default());
+        self.update_marker(&self.lock()?, |marker| {
+            marker.token.get_or_insert_with(Token::random);
+            if !self.has_used(&folder) {
+                let relative = folder.strip_prefix(study_folder).unwrap_or(&folder);
+                marker.backups.push(relative.to_owned());
+            }
+        })
+    }
+
+    /// Stops looking in a backup that is gone for good. False if it was never one.
+    pub fn forget_backup(&self, folder: &Path) -> Result<bool, Problem> {
+        let is_it =
+            |one: &PathBuf| one == folder || resolve(&self.backup_path(one)) == resolve(folder);
+        let was_known = self.marker().backups.iter().any(is_it);
+        self.update_marker(&self.lock()?, |marker| {
+            marker.backups.retain(|one| !is_it(one))
+        })?;
+        Ok(was_known)
+    }
+
+    fn backup_path(&self, remembered: &Path) -> PathBuf {
+        let base = self.study_folder().unwrap_or_else(|| self.folder.clone());
+        base.join(remembered)
     }
 
     /// The folder around `results/`. Backups within it are remembered relative to it, so it can be moved.
-    fn study_folder(&self) -> Option<PathBuf> {
+    pub fn study_folder(&self) -> Option<PathBuf> {
         Some(
             absolute(&self.folder)
                 .parent()

@@ -1,37 +1,50 @@
-//! A results folder on disk.
-//!
-//! ```text
-//! shoal-results.json   which study, and whether the votes are real
-//! withdrawn.csv        ids that were erased
-//! sessions/ID/         one participant: see `files`
-//! ```
+//! A results folder on disk. `layout` names what is in it.
 
-pub mod backup;
+mod backup;
+mod comparison;
 mod files;
 mod header;
 pub mod id;
+mod identity;
 pub(crate) mod journal;
+pub(crate) mod layout;
+mod lists;
 mod locks;
 mod marker;
+pub mod moves;
+pub(crate) mod namesakes;
+mod restore;
+mod stations;
 mod stored;
-pub mod withdrawal;
+mod traces;
+mod withdrawal;
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use files::{EVENTS, SessionFiles, VOTES};
-pub use header::{DisplayInfo, Header, Time};
-pub(crate) use header::{Happening, now};
+pub use backup::SAME_DRIVE;
+pub use comparison::{BackupComparison, BackupContents};
+pub(crate) use files::{Addition, SessionFiles};
+pub(crate) use header::Happening;
+pub use header::{DisplayInfo, Header};
 pub use id::ParticipantId;
+pub(crate) use identity::timed_lines;
+pub use identity::{Identity, Token};
+use layout::{HEADER, MARKER, SESSIONS};
+pub use lists::Lists;
 pub(crate) use locks::{Claim, FolderLock};
 use marker::Marker;
 pub use marker::Mode;
+pub use namesakes::Candidate;
+pub use restore::Restoration;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 pub use stored::{Progress, StoredSession};
+pub use withdrawal::{Erasure, Withdrawal};
 
-use crate::files::{RESULTS_MARKER, TEMPORARY_PREFIX, absolute};
+use crate::disk::{self, TEMPORARY_PREFIX};
+use crate::paths::{self, absolute, entries};
 use crate::{Problem, text};
 
 /// The version of a results folder and of the sessions in it.
@@ -42,13 +55,14 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: PathBuf,
-    marker: Marker,
+    study: String,
+    mode: Mode,
 }
 
 impl Store {
     /// Whether `folder` is a results folder.
     pub fn exists(folder: &Path) -> bool {
-        folder.join(RESULTS_MARKER).exists() || folder.join("sessions").is_dir()
+        !paths::is_foreign(folder) && layout::is_results_folder(folder)
     }
 
     /// Opens a results folder, changing nothing.
@@ -56,28 +70,40 @@ impl Store {
         if !Self::exists(folder) {
             return Err(not_a_results_folder(folder));
         }
-        let marker = match read_versioned(&folder.join(RESULTS_MARKER)) {
-            Ok(marker) => marker,
+        let (study, mode) = match read_versioned::<Marker>(&folder.join(MARKER)) {
+            Ok(marker) => (marker.study, marker.mode),
+            Err(Unreadable::Newer(problem)) => return Err(problem),
             // Each session says what the marker says, so losing the marker loses no vote.
-            Err(problem) => session_folders(folder)?
+            Err(Unreadable::Damaged(problem)) => session_folders(folder)?
                 .iter()
-                .filter(|_| !problem.cause.contains(NEWER))
-                .find_map(|session| read_versioned::<Header>(&session.join(files::HEADER)).ok())
-                .map(|header| Marker::new(header.study, header.mode))
+                .find_map(|session| read_versioned::<Header>(&session.join(HEADER)).ok())
+                .map(|header| (header.study, header.mode))
                 .ok_or(problem)?,
         };
         Ok(Self {
             folder: folder.to_owned(),
-            marker,
+            study,
+            mode,
         })
     }
 
     /// Opens or makes the folder for this study and mode, and proves that it takes a write.
     pub fn create(folder: &Path, study: &str, mode: Mode) -> Result<Self, Problem> {
-        let marker = Marker::new(study.to_owned(), mode);
-        let mut store = Self {
+        let store = Self {
             folder: absolute(folder),
-            marker,
+            study: study.to_owned(),
+            mode,
+        };
+        if paths::is_foreign(folder) {
+            return Err(Problem::new(
+                folder.display(),
+                "this system has no such path",
+                "Name a folder that this computer can reach.",
+            ));
+        }
+        let check = || match Self::exists(folder) {
+            true => Self::open(folder)?.check_holds(study, mode),
+            false => Ok(()),
         };
         if !Self::exists(folder) && mode == Mode::Simulated && holds_tables(folder) {
             return Err(Problem::new(
@@ -86,15 +112,13 @@ impl Store {
                 "Use an empty folder.",
             ));
         }
-        store.adopt_marker()?;
+        check()?;
         fs::create_dir_all(folder)
             .map_err(|error| Problem::io(folder, "make this folder", &error))?;
         let lock = store.lock()?;
         // Again, since another process may have got there first.
-        store.adopt_marker()?;
-        if store.marker_fault().is_some() {
-            store.write_marker()?;
-        }
+        check()?;
+        store.update_marker(&lock, |_| {})?;
         store.probe(&lock)?;
         Ok(store)
     }
@@ -104,14 +128,14 @@ impl Store {
         let attempt = || {
             if !self.sessions_folder().is_dir() {
                 fs::create_dir(self.sessions_folder())?;
-                crate::files::sync_folder(&self.folder)?;
+                disk::sync_folder(&self.folder)?;
             }
             self.clear_leftovers(lock)?;
             let mut file = tempfile::Builder::new()
                 .prefix(TEMPORARY_PREFIX)
                 .tempfile_in(self.sessions_folder())?;
             file.write_all(&[b' '; 32 << 10])?;
-            file.as_file().sync_all()
+            disk::sync(file.as_file())
         };
         attempt().map_err(|error| Problem::io(&self.folder, "write to this folder", &error))
     }
@@ -124,7 +148,7 @@ impl Store {
                 .to_string_lossy()
                 .starts_with(TEMPORARY_PREFIX)
             {
-                fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()))?;
+                disk::remove(&entry.path())?;
             }
         }
         Ok(())
@@ -137,16 +161,16 @@ impl Store {
 
     /// The study's id.
     pub fn study(&self) -> &str {
-        &self.marker.study
+        &self.study
     }
 
     /// Where its votes come from.
     pub fn mode(&self) -> Mode {
-        self.marker.mode
+        self.mode
     }
 
     fn sessions_folder(&self) -> PathBuf {
-        self.folder.join("sessions")
+        self.folder.join(SESSIONS)
     }
 
     /// Each participant's folder, by name.
@@ -154,16 +178,31 @@ impl Store {
         session_folders(&self.folder)
     }
 
-    /// That participant's session, unless they have withdrawn.
+    /// The session that goes by this id, unless it has been withdrawn.
     pub fn session(&self, id: &ParticipantId) -> Result<StoredSession, Problem> {
-        if self.withdrawn()?.contains_key(&id.key()) {
-            return Err(Problem::new(
-                format!("participant {id}"),
-                "this participant has withdrawn",
-                "Their session can no longer be used.",
-            ));
+        let (lists, mut candidates) = (self.lists()?, self.candidates(id)?);
+        let was_known = !candidates.is_empty() || lists.has_withdrawn_id(id);
+        candidates.retain(|one| !lists.hides(&one.identity));
+        // The id that it goes by comes before one that it was shown.
+        if candidates.len() > 1 {
+            candidates.retain(|one| lists.id_of(&one.identity).key() == id.key());
         }
-        StoredSession::read(&self.find(id)?.ok_or_else(|| self.unknown_participant(id))?)
+        let folders: Vec<_> = candidates.into_iter().flat_map(|one| one.folder).collect();
+        let folder = match &folders[..] {
+            [folder] => folder.clone(),
+            [other, folder, ..] => return Err(namesakes::two_people(id, folder, other)),
+            [] if was_known => {
+                return Err(Problem::new(
+                    format!("participant {id}"),
+                    "this participant has withdrawn",
+                    "Their session can no longer be used.",
+                ));
+            }
+            [] => (self.unidentified_folder(id)?).ok_or_else(|| self.unknown_participant(id))?,
+        };
+        let mut session = StoredSession::read(&folder)?;
+        session.id = lists.id_of(&session.header.identity());
+        Ok(session)
     }
 
     /// Says that no session here has this id.
@@ -179,33 +218,24 @@ impl Store {
     pub fn clear_simulated(&self) -> Result<(), Problem> {
         let _lock = self.lock()?;
         for folder in self.session_folders()? {
-            if read_versioned::<Header>(&folder.join(files::HEADER))
+            if read_versioned::<Header>(&folder.join(HEADER))
                 .is_ok_and(|header| header.mode == Mode::Simulated)
             {
-                fs::remove_dir_all(&folder)
+                disk::remove(&folder)
                     .map_err(|error| Problem::io(&folder, "remove this folder", &error))?;
             }
         }
         Ok(())
     }
-
-    /// That participant's folder, whatever its letter case.
-    pub(crate) fn find(&self, id: &ParticipantId) -> Result<Option<PathBuf>, Problem> {
-        let key = id.key();
-        Ok(self
-            .session_folders()?
-            .into_iter()
-            .find(|folder| folder_key(folder) == key))
-    }
 }
 
 /// The key of the id that a session's folder is named for.
 pub(crate) fn folder_key(folder: &Path) -> String {
-    id::fold(&folder.file_name().unwrap_or_default().to_string_lossy())
+    id::fold(&paths::name(folder))
 }
 
 fn session_folders(results: &Path) -> Result<Vec<PathBuf>, Problem> {
-    let sessions = results.join("sessions");
+    let sessions = results.join(SESSIONS);
     let unreadable = |error| Problem::io(&sessions, "list this folder", &error);
     let entries = match fs::read_dir(&sessions) {
         Err(error) if error.kind() == io::ErrorKind::NotFound && results.is_dir() => {
@@ -226,16 +256,8 @@ fn session_folders(results: &Path) -> Result<Vec<PathBuf>, Problem> {
     Ok(folders)
 }
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-}
-
 fn holds_tables(folder: &Path) -> bool {
-    entries(folder).any(|path| {
+    entries(folder).iter().any(|path| {
         path.extension().is_some_and(|kind| {
             kind.eq_ignore_ascii_case("csv") || kind.eq_ignore_ascii_case("xlsx")
         })
@@ -246,7 +268,7 @@ fn not_a_results_folder(folder: &Path) -> Problem {
     let near = [
         folder.to_owned(),
         folder.join("results"),
-        crate::files::parent(folder).to_owned(),
+        paths::parent(folder).to_owned(),
     ];
     let mut found: Vec<_> = near
         .iter()
@@ -275,30 +297,38 @@ fn not_a_results_folder(folder: &Path) -> Problem {
     Problem::new(folder.display(), cause, next_step)
 }
 
-const NEWER: &str = "from a newer Shoal";
-const RESTORE: &str = "Restore it from a backup. To go on without this participant, move their folder out of `sessions`.";
+const RESTORE: &str = "Run `shoal restore`. With no backup, move this participant's folder out of `sessions` to go on without them.";
+
+/// Why a versioned file cannot be used.
+enum Unreadable {
+    Newer(Problem),
+    Damaged(Problem),
+}
+
+impl From<Unreadable> for Problem {
+    fn from(unreadable: Unreadable) -> Self {
+        match unreadable {
+            Unreadable::Newer(problem) | Unreadable::Damaged(problem) => problem,
+        }
+    }
+}
 
 /// Reads JSON that has a `format`, which is looked at before anything else.
-fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Problem> {
+fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
     }
-    let json = text::read_text(path, MAX_FILE_BYTES)?;
-    let damaged = |error| {
-        Problem::new(
-            path.display(),
-            format!("the file is damaged: {error}"),
-            RESTORE,
-        )
-    };
-    let Version { format } = serde_json::from_str(&json).map_err(damaged)?;
+    let damaged = |cause| Unreadable::Damaged(Problem::new(path.display(), cause, RESTORE));
+    let json = text::read_text(path, MAX_FILE_BYTES).map_err(|problem| damaged(problem.cause))?;
+    let unparsed = |error| damaged(format!("the file is damaged: {error}"));
+    let Version { format } = serde_json::from_str(&json).map_err(unparsed)?;
     if format > FORMAT {
-        return Err(Problem::new(
+        return Err(Unreadable::Newer(Problem::new(
             path.display(),
-            format!("format {format} is {NEWER}; this one reads up to format {FORMAT}"),
+            format!("format {format} is from a newer Shoal; this one reads up to format {FORMAT}"),
             "Update Shoal.",
-        ));
+        )));
     }
-    serde_json::from_str(&json).map_err(damaged)
+    serde_json::from_str(&json).map_err(unparsed)
 }

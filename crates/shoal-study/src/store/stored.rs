@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::files::HEADER;
-use super::header::Entry;
+use super::header::{Entry, parse_event};
 use super::journal::{self, Journal, Rest};
+use super::layout::{ENDED_EARLY, EVENTS, HEADER, VOTES};
 use super::{
-    EVENTS, Happening, Header, MAX_FILE_BYTES, Mode, RESTORE, SessionFiles, Time, VOTES,
+    DisplayInfo, Happening, Header, MAX_FILE_BYTES, Mode, ParticipantId, RESTORE, SessionFiles,
     read_versioned,
 };
+use crate::clock::Time;
+use crate::disk::write_atomically;
 use crate::experiment::{DEFAULT_FILE, Experiment};
-use crate::files::write_atomically;
-use crate::{Problem, digest, text};
+use crate::{Problem, digest, paths, text};
 
 /// How far a session got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,8 @@ impl Progress {
 pub struct StoredSession {
     /// Where it is.
     pub folder: PathBuf,
+    /// The id that it goes by: the one in its header, unless it has been renumbered.
+    pub id: ParticipantId,
     /// Its `session.json`.
     pub header: Header,
     /// Damage that leaves its votes readable.
@@ -56,8 +59,8 @@ pub struct StoredSession {
     /// The header row, then the votes.
     votes: Journal<Vec<String>>,
     events: Journal<Entry>,
-    /// Whether every fault is a torn line, which [`Self::set_aside_torn`] mends.
-    mendable: bool,
+    /// The first fault that [`Self::mend`] leaves.
+    lasting_fault: Option<Problem>,
 }
 
 impl StoredSession {
@@ -68,22 +71,30 @@ impl StoredSession {
             ..problem
         };
         let read = |name| text::read_bytes(&folder.join(name), MAX_FILE_BYTES).map_err(restore);
-        read(HEADER)?;
-        let header = read_versioned(&folder.join(HEADER))?;
-        // Events first: a running session writes `finished` after its last vote.
-        let events = journal::read(&read(EVENTS)?, |_, line| serde_json::from_str(line).ok());
-        let votes = journal::read(&read(VOTES)?, journal::parse_vote_line);
+        let header: Header = read_versioned(&folder.join(HEADER))?;
+        let read_votes =
+            || Ok::<_, Problem>(journal::read(&read(VOTES)?, journal::parse_vote_line));
+        // Each witness is read before what it vouches for, since the session may be running.
+        let ended_early = folder.join(ENDED_EARLY).exists();
+        let votes = read_votes()?;
+        let events = journal::read(&read(EVENTS)?, |index, line| {
+            parse_event(&header.session, header.sequence.is_some(), index, line)
+        });
         let mut session = Self {
             folder: folder.to_owned(),
+            id: header.participant.clone(),
             header,
             faults: Vec::new(),
             votes,
             events,
-            mendable: true,
+            lasting_fault: None,
         };
+        if session.has(&Happening::Finished) && session.progress() != Progress::Finished {
+            session.votes = read_votes()?;
+        }
         session.check_journals()?;
         session.check_against_schedule()?;
-        session.check_completeness();
+        session.check_completeness(ended_early);
         Ok(session)
     }
 
@@ -162,34 +173,66 @@ impl StoredSession {
         Ok(())
     }
 
-    fn check_completeness(&mut self) {
-        let torn = self.faults.len();
+    fn check_completeness(&mut self, ended_early: bool) {
+        let fault =
+            |name: &str, cause: &str| Problem::new(self.place(name), cause, "Run `shoal restore`.");
+        let mut lasting = Vec::new();
         let (answered, planned) = (self.answered(), self.header.trials.len());
         if self.has(&Happening::Finished) && answered < planned {
             let cause =
                 format!("the session finished, but only {answered} of its {planned} rows are here");
-            self.faults.push(Problem::new(
-                self.place(VOTES),
-                cause,
-                "Restore the file from a backup.",
-            ));
+            lasting.push(fault(VOTES, &cause));
         }
-        for (name, checksum) in &self.header.files {
-            if self
-                .kept_text(name)
-                .map(|text| digest::sha256(text.as_bytes()))
-                .as_ref()
-                != Ok(checksum)
-            {
-                let cause = "this is missing, or is not what the participant was shown";
-                self.faults.push(Problem::new(
-                    self.place(name),
-                    cause,
-                    "Restore the file from a backup.",
+        if let Some(lost) = self.lost_event(ended_early) {
+            lasting.push(fault(EVENTS, &format!("it has lost {lost}")));
+        }
+        for name in self.header.files.keys() {
+            if self.verified_text(name).is_none() {
+                lasting.push(fault(
+                    name,
+                    "this is missing, or is not what the participant was shown",
                 ));
             }
         }
-        self.mendable = self.faults.len() == torn;
+        if self.lacks_finishing_line() && lasting.is_empty() && self.faults.is_empty() {
+            self.faults.push(Problem::new(
+                self.place(EVENTS),
+                "every trial is answered, but the line that says so is missing",
+                "If the computer stopped at the last vote, nothing is lost. Otherwise run `shoal restore`.",
+            ));
+        }
+        self.lasting_fault = lasting.first().cloned();
+        self.faults.extend(lasting);
+    }
+
+    /// An event that the other files show to have been written.
+    fn lost_event(&self, ended_early: bool) -> Option<&'static str> {
+        let asked_questions = || {
+            let source = self.verified_text(DEFAULT_FILE).unwrap_or_default();
+            source
+                .lines()
+                .any(|line| line.trim_start().starts_with("[[question]]"))
+        };
+        let gaps = (0..self.answered()).filter(|&vote| !self.cell(vote, "gap_seconds").is_empty());
+        if self.answered() > 0 && self.background().is_none() && asked_questions() {
+            Some("the background answers")
+        } else if gaps.count() > self.resumptions() {
+            Some("the record of a resumption")
+        } else if ended_early && !self.has(&Happening::Left) && !self.has(&Happening::Abandoned) {
+            Some("the record of how the session ended")
+        } else {
+            None
+        }
+    }
+
+    fn lacks_finishing_line(&self) -> bool {
+        self.progress() == Progress::Finished && !self.has(&Happening::Finished)
+    }
+
+    /// One of the study's stored files, if it is what the participant was shown.
+    pub(crate) fn verified_text(&self, name: &str) -> Option<String> {
+        let checksum = self.header.files.get(name)?;
+        (self.kept_text(name).ok()).filter(|text| digest::sha256(text.as_bytes()) == *checksum)
     }
 
     fn kept_text(&self, name: &str) -> Result<String, Problem> {
@@ -203,14 +246,14 @@ impl StoredSession {
         text::read_text(&self.folder.join(name), MAX_FILE_BYTES)
     }
 
-    /// The first fault that setting torn lines aside does not mend.
+    /// The first fault that [`Self::mend`] leaves.
     pub(crate) fn lasting_fault(&self) -> Option<&Problem> {
-        self.faults.last().filter(|_| !self.mendable)
+        self.lasting_fault.as_ref()
     }
 
-    /// Moves torn lines to files of their own, so that the journals can grow again.
-    /// The caller holds the session's claim.
-    pub(crate) fn set_aside_torn(&self) -> Result<(), Problem> {
+    /// Finishes what a crash cut short: moves torn lines to files of their own, so that the journals
+    /// can grow again, and adds a missing last line. The caller holds the session's claim.
+    pub(crate) fn mend(&self) -> Result<(), Problem> {
         for (name, rest, whole) in self.rests() {
             let path = self.folder.join(name);
             let unwritable = |error| Problem::io(&path, "mend the file", &error);
@@ -225,12 +268,23 @@ impl StoredSession {
                 write_atomically(&path, whole).map_err(unwritable)?;
             }
         }
+        // The line is dated by the last vote, so it is the very one that a backup may have.
+        if self.lacks_finishing_line()
+            && self.header.sequence.is_some()
+            && self.lasting_fault.is_none()
+        {
+            let mut files = self.files()?;
+            for (name, line) in files.push_event(Happening::Finished, self.last_active()) {
+                files.append(&self.folder, name, &line)?;
+            }
+        }
         Ok(())
     }
 
     /// The files that hold lines set aside earlier.
     pub fn torn_files(&self) -> Vec<PathBuf> {
-        super::entries(&self.folder)
+        paths::entries(&self.folder)
+            .into_iter()
             .filter(|path| {
                 path.extension()
                     .is_some_and(|end| end.to_string_lossy().starts_with("torn-"))
@@ -247,14 +301,26 @@ impl StoredSession {
             self.rests()
                 .map(|(name, _, whole)| (name.to_owned(), whole.to_vec())),
         );
-        for name in self.header.files.keys().map(String::as_str).chain([HEADER]) {
+        let witness = self
+            .folder
+            .join(ENDED_EARLY)
+            .exists()
+            .then_some(ENDED_EARLY);
+        for name in self
+            .header
+            .files
+            .keys()
+            .map(String::as_str)
+            .chain([HEADER])
+            .chain(witness)
+        {
             contents.insert(
                 name.to_owned(),
                 text::read_bytes(&self.folder.join(name), MAX_FILE_BYTES)?,
             );
         }
         Ok(SessionFiles {
-            participant: self.header.participant.clone(),
+            identity: self.header.identity(),
             contents,
         })
     }
@@ -269,6 +335,12 @@ impl StoredSession {
         )?;
         experiment.path = Some(self.folder.join(DEFAULT_FILE));
         Ok(experiment)
+    }
+
+    /// Its trials and questions, from the stored experiment file alone. None if that is damaged.
+    pub(crate) fn experiment_without_texts(&self) -> Option<Experiment> {
+        let source = self.verified_text(DEFAULT_FILE)?;
+        Experiment::parse(&self.place(DEFAULT_FILE), source, &|key, _| Ok(key.into())).ok()
     }
 
     /// How many trials are answered, practice included.
@@ -323,6 +395,15 @@ impl StoredSession {
         })
     }
 
+    /// What it was shown on, at consent and at each resumption.
+    pub fn displays(&self) -> impl Iterator<Item = &DisplayInfo> {
+        let later = self.happenings().filter_map(|happening| match happening {
+            Happening::Resumed { display, .. } => display.as_ref(),
+            _ => None,
+        });
+        self.header.display.iter().chain(later)
+    }
+
     /// How often it was resumed.
     pub fn resumptions(&self) -> usize {
         self.happenings()
@@ -340,6 +421,6 @@ impl StoredSession {
     pub(crate) fn extends(&self, other: &Self) -> bool {
         self.votes.lines.starts_with(&other.votes.lines)
             && (self.answered() > other.answered()
-                || self.events.lines.len() >= other.events.lines.len())
+                || self.events.lines.starts_with(&other.events.lines))
     }
 }

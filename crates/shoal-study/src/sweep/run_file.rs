@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Plan, Rows, row};
 use crate::sheet::Sheet;
-use crate::{Problem, files};
+use crate::{Problem, disk, paths};
 
 /// Far above the largest sweep's table.
 const MAX_BYTES: u64 = 1 << 30;
@@ -34,7 +34,7 @@ impl RunFile {
             return Ok((opened, Rows::new()));
         }
         let unwritable = |error| Problem::io(path, "write the file", &error);
-        let mut file = fs::create_dir_all(files::parent(path))
+        let mut file = fs::create_dir_all(paths::parent(path))
             .and_then(|()| {
                 File::options()
                     .read(true)
@@ -95,7 +95,7 @@ impl RunFile {
         // Windows cannot replace a file that is open.
         drop(self.journal);
         lines([&table.header].into_iter().chain(&table.rows))
-            .and_then(|bytes| files::write_atomically(&self.path, &bytes))
+            .and_then(|bytes| disk::write_atomically(&self.path, &bytes))
             .map_err(|error| Problem::io(&self.path, "write the file", &error))
     }
 }

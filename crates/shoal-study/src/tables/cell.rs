@@ -9,6 +9,7 @@ use crate::text::unguard_formula;
 
 /// Characters in a name or a level.
 const MAX_LABEL: usize = 200;
+const MAX_CONDITION: usize = 10_000;
 /// The largest count, so that sums stay exact.
 const MAX_COUNT: f64 = 1e12;
 
@@ -161,6 +162,16 @@ impl Row<'_> {
     }
 
     pub(super) fn condition(&self, column: Column) -> Result<Condition, Problem> {
+        // A study may cross every setting, so the limit is on each part.
+        let text = self.text(column);
+        if text.len() > MAX_LABEL
+            && text.len() <= MAX_CONDITION
+            && text
+                .split(' ')
+                .all(|part| part.contains('=') && part.len() <= MAX_LABEL)
+        {
+            return Ok(Condition::parse(text, self.header.decimals));
+        }
         Ok(Condition::parse(
             self.optional_label(column)?.unwrap_or(""),
             self.header.decimals,

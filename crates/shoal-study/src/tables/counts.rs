@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::cell::Row;
 use super::header::{Column, Header};
 use super::label::{Condition, Level, folded};
-use super::{MAX_CONDITIONS, MAX_LEVELS, MAX_TRIALS, Provenance, number};
+use super::{MAX_LEVELS, MAX_TRIALS, Provenance, number};
 use crate::Problem;
 
 /// Totals, with no record of who voted.
@@ -170,10 +170,7 @@ impl Builder {
             ));
         }
         trial.insert(level, count);
-        if trial.len() > MAX_LEVELS
-            || block.trials.len() > MAX_CONDITIONS
-            || self.trials > MAX_TRIALS
-        {
+        if trial.len() > MAX_LEVELS || self.trials > MAX_TRIALS {
             return Err(super::votes::too_many(row));
         }
         Ok(())

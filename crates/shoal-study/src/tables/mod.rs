@@ -29,10 +29,8 @@ use crate::sheet::Sheet;
 const FORMAT: u64 = 1;
 /// Levels of one block.
 const MAX_LEVELS: usize = 100;
-/// Blocks times conditions.
-const MAX_TRIALS: usize = 2_000;
-/// Conditions of one block.
-const MAX_CONDITIONS: usize = 1_000;
+/// Blocks times conditions: as many as any study can have.
+const MAX_TRIALS: usize = crate::experiment::MAX_TRIALS;
 /// Rows of all inputs together.
 const MAX_ROWS: usize = 10_000_000;
 
@@ -56,8 +54,12 @@ pub struct Selection {
     pub design: Option<String>,
     /// Allows several designs.
     pub pool_designs: bool,
-    /// Participants whose rows are left out.
-    pub withdrawn: Vec<String>,
+    /// The tokens of the sessions whose rows are left out.
+    pub withdrawn_sessions: Vec<String>,
+    /// The ids of those who have withdrawn. A row with one of them must have a token to be told by.
+    pub withdrawn_ids: Vec<String>,
+    /// Those of the ids whose token is not on record.
+    pub withdrawn_without_token: Vec<String>,
 }
 
 /// Gathers one table from any number of inputs of the same layout.

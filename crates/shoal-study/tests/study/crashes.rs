@@ -94,15 +94,12 @@ fn any_other_file_cut_at_any_byte_is_named_and_costs_no_vote_silently() {
         );
         for cut in 0..whole.trim_ascii_end().len() {
             fs::write(&path, &whole[..cut]).unwrap();
-            let is_between_events = file == "events.jsonl"
-                && (cut == 0 || whole[cut] == b'\n' || whole[cut - 1] == b'\n');
             let status = study.status();
-            assert_eq!(
+            assert!(
                 status
                     .damage
                     .iter()
                     .any(|problem| problem.place.contains(file)),
-                !is_between_events,
                 "{file} cut at {cut}"
             );
             match status.sessions.first() {
@@ -239,7 +236,7 @@ fn a_session_can_move_to_another_folder_and_the_old_one_catches_up() {
     lab.settle_backups();
     fs::remove_file(study.path("data")).unwrap();
     fs::rename(study.path("pulled"), study.path("data")).unwrap();
-    lab.retry_backups();
+    lab.look_at_backups();
     lab.settle_backups();
     assert!(
         study
@@ -294,5 +291,46 @@ fn a_header_that_disagrees_with_its_rows_is_damage() {
                 .contains("session.json"),
             "{key}"
         );
+    }
+}
+
+#[test]
+fn a_crash_after_the_last_vote_is_mended_with_the_very_line_that_was_lost() {
+    let study = Study::new(SMALL);
+    study.lab().take_part();
+    let whole = study.files("data/sessions");
+    fs::write(study.path("data/sessions/P001/events.jsonl"), "").unwrap();
+    assert!(!study.status().is_sound());
+    drop(study.lab());
+    assert!(study.files("data/sessions") == whole);
+}
+
+#[test]
+fn lost_and_edited_events_are_noticed() {
+    let question = "[[question]]\nid = \"checksum\"\nprompt = \"?\"\noptions = [\"yes\"]\n";
+    let study = interrupted(&format!("{question}{SMALL}repeat = 2"), 1);
+    let mut lab = study.lab();
+    lab.resume(&id("P001")).unwrap();
+    lab.play_until(|session| session.answered() == 2);
+    lab.press(shoal_study::session::Event::AskToLeave);
+    lab.press(shoal_study::session::Event::Leave { keep: true });
+    drop(lab);
+    assert!(study.status().is_sound());
+    let path = study.path("data/sessions/P001/events.jsonl");
+    let text = fs::read_to_string(&path).unwrap();
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let unsigned = |line: &&str| format!("{}}}\n", line.rsplit_once(",\"checksum").unwrap().0);
+    for edited in [
+        String::new(),
+        lines[..1].concat(),
+        lines[..2].concat(),
+        [lines[0], lines[2]].concat(),
+        text.replace("yes", "no"),
+        text.replace("left", "abandoned"),
+        lines.iter().map(unsigned).collect(),
+    ] {
+        fs::write(&path, &edited).unwrap();
+        let damage = study.status().damage;
+        assert!(damage[0].place.contains("events.jsonl"), "{edited}");
     }
 }

@@ -7,12 +7,15 @@ use shoal_study::lab::Lab;
 use shoal_study::pilot::unseen;
 use shoal_study::replay::Replay;
 use shoal_study::schedule::BROKEN_LEVEL;
-use shoal_study::session::{Cover, Ending, Event, Screen, Seen};
+use shoal_study::session::{Cover, Ending, Event, FrameSetup, Screen, Seen};
 
 use crate::support::{SMALL, Steering, Study, id, seeded};
 
 const MS: Duration = Duration::from_millis(1);
-const PERIOD: Option<Duration> = Some(Duration::from_millis(20));
+const PERIOD: Option<FrameSetup> = Some(FrameSetup {
+    refresh_period: Duration::from_millis(20),
+    fullscreen: true,
+});
 
 fn at_first_trial(study: &Study) -> Lab {
     let mut lab = study.lab();
@@ -162,10 +165,15 @@ fn a_lost_focus_stops_the_clock_and_the_row_records_all_display_trouble() {
         "resizes",
         "paused_ms",
         "response_ms",
+        "frame_rate_hz",
+        "refresh_hz",
+        "fullscreen",
     ];
     assert_eq!(
         columns.map(|column| vote[column].as_str()),
-        ["53", "2", "440.0", "1", "1", "4000", "1500"]
+        [
+            "53", "2", "440.0", "1", "1", "4000", "1500", "35.3", "50.0", "true"
+        ]
     );
 }
 

@@ -13,7 +13,7 @@ use shoal_study::pilot::{Taste, Voter};
 use shoal_study::results::Results;
 use shoal_study::results::status::Status;
 use shoal_study::session::{Event, Screen, Session};
-use shoal_study::store::{Mode, ParticipantId, Store};
+use shoal_study::store::{Erasure, Mode, ParticipantId, Store};
 
 /// Two trials of three panels, with no practice.
 pub(crate) const SMALL: &str = "[schedule]\npractice = false\n[[trial]]\nprompt = \"Which?\"\nvary = { separation = [20, 40, 60] }\nfor_each = { amount = [3, 4] }\n";
@@ -96,6 +96,11 @@ impl Study {
 
     pub(crate) fn store(&self) -> Store {
         Store::open(&self.path("data")).unwrap()
+    }
+
+    pub(crate) fn withdraw(&self, who: &str) -> Result<Erasure, Problem> {
+        let store = self.store();
+        store.withdraw(&store.prepare_withdrawal(&id(who), None, &[])?, &[])
     }
 
     pub(crate) fn status(&self) -> Status {

@@ -23,6 +23,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, ending: Ending) {
             Ending::Erased => {
                 widgets::card(ui, |ui| drop(widgets::strong(ui, view.word(Word::Erased))))
             }
+            Ending::PartlyErased => widgets::card(ui, |ui| {
+                drop(widgets::strong(ui, view.word(Word::PartlyErased)))
+            }),
             Ending::Finished | Ending::Kept => widgets::card(ui, |ui| {
                 let id = experiment
                     .words

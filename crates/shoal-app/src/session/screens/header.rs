@@ -5,10 +5,11 @@ use shoal_study::experiment::Word;
 use shoal_study::schedule::Role;
 use shoal_study::session::{Cover, Event, Screen, Session};
 use shoal_study::store::Mode;
+use shoal_view::trial_screen::HEADER_HEIGHT;
 
 use crate::session::{Action, mode_badge};
+use crate::ui::pressed;
 use crate::ui::theme::{self, ACCENT, EDGE, MUTED, SMALL_SIZE, WARNING};
-use crate::ui::{page::HEADER_HEIGHT, pressed};
 
 const MARGIN: f32 = 20.0;
 const BAR_WIDTH: f32 = 110.0;

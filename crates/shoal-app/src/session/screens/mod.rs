@@ -35,7 +35,7 @@ pub(super) fn show(
     let mut view = View { session, actions };
     match (session.cover(), session.screen()) {
         (Some(Cover::Leaving { has_data }), _) => leave::show(ui, &mut view, has_data),
-        (Some(Cover::Paused), _) => notice::paused(ui, &mut view),
+        (Some(Cover::Paused), _) => notice::paused(ui, &mut view, Word::PausedText),
         (None, Screen::Introduction) => view.read_on(ui, Word::Continue, |ui, _| {
             prose::markdown(ui, &session.experiment().texts.introduction)
         }),
@@ -43,7 +43,9 @@ pub(super) fn show(
         (None, Screen::Questions) => questions::show(ui, &mut view),
         (None, Screen::Notice(notice)) => notice::show(ui, &mut view, notice),
         (None, Screen::Fixation) => trial::fixation(ui),
-        (None, Screen::Trial) => return trial::show(ui, &mut view, stage?),
+        (Some(Cover::TooSmall), _) | (None, Screen::Trial) => {
+            return trial::show(ui, &mut view, stage?);
+        }
         (None, Screen::Farewell(ending)) => farewell::show(ui, &mut view, ending),
         (None, Screen::Done) => {}
     }

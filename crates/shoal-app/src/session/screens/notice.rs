@@ -27,13 +27,11 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, notice: Notice) {
     view.read_on(ui, Word::Continue, |ui, view| say(ui, view, title, &text));
 }
 
-/// Covers a trial while the window has no focus.
-pub(super) fn paused(ui: &mut Ui, view: &mut View<'_>) {
+/// Covers a trial, and says why.
+pub(super) fn paused(ui: &mut Ui, view: &mut View<'_>, reason: Word) {
     view.page(
         ui,
-        |ui, view| {
-            drop(ui.vertical_centered(|ui| say(ui, view, Word::PausedTitle, &[Word::PausedText])))
-        },
+        |ui, view| drop(ui.vertical_centered(|ui| say(ui, view, Word::PausedTitle, &[reason]))),
         |_, _| {},
     );
 }

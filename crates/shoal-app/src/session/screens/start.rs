@@ -3,7 +3,7 @@
 use egui::{Align, Layout, RichText, Ui};
 use shoal_study::experiment::Word;
 use shoal_study::lab::{Attendance, Lab};
-use shoal_study::store::Mode;
+use shoal_study::store::{Mode, SAME_DRIVE};
 use shoal_study::text::count;
 
 use super::trouble::folder_field;
@@ -81,10 +81,30 @@ impl Start<'_> {
             );
             self.backups(ui);
         });
+        for erasure in self.lab.erasures() {
+            let remaining = erasure.remaining();
+            widgets::card(ui, |ui| {
+                widgets::small(
+                    ui,
+                    &erasure.summary(),
+                    if remaining.is_empty() { TEXT } else { ERROR },
+                );
+                remaining
+                    .iter()
+                    .for_each(|place| widgets::problem(ui, place, WARNING));
+            });
+        }
         for attendance in self.desk.overview.resumable.clone() {
             widgets::card(ui, |ui| self.interrupted(ui, &attendance));
         }
-        for warning in self.desk.overview.warnings.iter().chain(&self.desk.advice) {
+        for warning in self
+            .desk
+            .overview
+            .warnings
+            .iter()
+            .chain(&self.desk.advice)
+            .chain(&self.desk.display_warnings)
+        {
             widgets::problem(ui, warning, WARNING);
         }
     }
@@ -104,8 +124,8 @@ impl Start<'_> {
             match backup.failure {
                 Some(problem) => {
                     let text = format!(
-                        "{folder} is failing. Sessions can go on, and it catches up when it works.\n{}: {}",
-                        problem.place, problem.cause
+                        "{folder} is failing. Sessions can go on, and it catches up when it works.\n{}: {}. {}",
+                        problem.place, problem.cause, problem.next_step
                     );
                     fact(ui, "Backup", &text, WARNING);
                 }
@@ -114,6 +134,12 @@ impl Start<'_> {
                     "Backup",
                     &format!("{folder} is being brought up to date"),
                     MUTED,
+                ),
+                None if backup.on_same_drive => fact(
+                    ui,
+                    "Backup",
+                    &format!("{folder} is up to date, but {SAME_DRIVE}"),
+                    WARNING,
                 ),
                 None => fact(ui, "Backup", &format!("{folder} is up to date"), SUCCESS),
             }

@@ -7,20 +7,15 @@ use egui::{
 use shoal_study::experiment::{Shape, Word};
 use shoal_study::kinds;
 use shoal_study::schedule::PlannedTrial;
-use shoal_study::session::{DrawnSize, Event};
+use shoal_study::session::{Cover, DrawnSize, Event};
+use shoal_view::trial_screen::{self, PROMPT_SIZE, TrialScreen};
 use shoal_view::{BoidShape, PanelLayout, Stage};
 
 use super::View;
 use crate::session::Action;
-use crate::ui::page::HEADER_HEIGHT;
-use crate::ui::panels::{self, Mark, to_egui};
+use crate::ui::panels::{self, Mark, from_egui, to_egui};
 use crate::ui::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, SURFACE, TEXT};
 use crate::ui::{digits_pressed, pressed, widgets};
-
-const FOOTER_HEIGHT: f32 = 64.0;
-const SCALE_HEIGHT: f32 = 78.0;
-/// On each side of the prompt, for the progress mark and the way out.
-const HEADER_SIDES: f32 = 230.0;
 
 /// The stimulus and its selection, drawn alike in a session and in a replay.
 pub(crate) struct TrialView<'a> {
@@ -40,10 +35,9 @@ pub(crate) struct Shown {
 
 impl TrialView<'_> {
     pub(crate) fn show(&self, ui: &mut Ui) -> Shown {
-        let window = ui.max_rect();
-        let (mut area, footer) = window.split_top_bottom_at_y(window.bottom() - FOOTER_HEIGHT);
-        area.min.y = self.prompt(ui);
-        area = area.shrink2(vec2(14.0, 0.0));
+        let screen = self.screen(ui);
+        self.prompt(ui);
+        let area = to_egui(screen.area);
         let shape = if self.trial.shape == Shape::Fish {
             BoidShape::Fish
         } else {
@@ -55,32 +49,39 @@ impl TrialView<'_> {
                 let clicked = self.numbered(ui, &layouts);
                 (layouts, clicked)
             }
-            kinds::Response::Scale(labels) => {
-                let (above, scale) = area.split_top_bottom_at_y(area.bottom() - SCALE_HEIGHT);
-                (
-                    panels::flocks(ui, above, self.stage, shape),
-                    self.scale(ui, scale, labels),
-                )
-            }
+            kinds::Response::Scale(labels) => (
+                panels::flocks(ui, area, self.stage, shape),
+                self.scale(ui, to_egui(screen.scale), labels),
+            ),
         };
         Shown {
-            footer,
+            footer: to_egui(screen.footer),
             clicked,
             layouts,
         }
     }
 
-    /// Returns where it ends.
-    fn prompt(&self, ui: &mut Ui) -> f32 {
-        let room = ui.max_rect().shrink2(vec2(HEADER_SIDES, 12.0));
-        let mut ui = ui.new_child(
+    fn screen(&self, ui: &Ui) -> TrialScreen {
+        let window = from_egui(ui.max_rect());
+        let width = trial_screen::prompt_room(window).width;
+        let prompt = (ui.painter()).layout(
+            self.trial.prompt.clone(),
+            theme::strong(PROMPT_SIZE),
+            TEXT,
+            width,
+        );
+        let has_scale = matches!(self.trial.response, kinds::Response::Scale(_));
+        TrialScreen::new(window, prompt.size().y, has_scale, &self.stage.worlds())
+    }
+
+    fn prompt(&self, ui: &mut Ui) {
+        let room = to_egui(trial_screen::prompt_room(from_egui(ui.max_rect())));
+        ui.new_child(
             UiBuilder::new()
                 .max_rect(room)
                 .layout(Layout::top_down(Align::Center)),
-        );
-        let prompt =
-            ui.label(RichText::new(&self.trial.prompt).font(theme::strong(theme::HEADING_SIZE)));
-        (prompt.rect.bottom() + 10.0).max(room.top() - 12.0 + HEADER_HEIGHT)
+        )
+        .label(RichText::new(&self.trial.prompt).font(theme::strong(PROMPT_SIZE)));
     }
 
     /// Its id holds the trial's seed, so a press carried over from an earlier trial is no click.
@@ -196,13 +197,20 @@ impl TrialView<'_> {
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<DrawnSize> {
     let (session, trial) = (view.session, view.session.trial()?);
     let open = session.wait().is_zero();
-    let shown = TrialView {
+    let trial_view = TrialView {
         trial,
         stage,
         selected: session.selected(),
         open,
+    };
+    let fit = trial_view.screen(ui).panels_fit(ui.pixels_per_point());
+    let is_covered = session.cover() == Some(Cover::TooSmall);
+    view.send_if(fit == is_covered, Event::PanelsFit(fit));
+    if !fit || is_covered {
+        super::notice::paused(ui, view, Word::TooSmallText);
+        return None;
     }
-    .show(ui);
+    let shown = trial_view.show(ui);
     if open {
         for answer in shown.clicked.into_iter().chain(digits_pressed(ui)) {
             view.send_if(true, Event::Select(answer));

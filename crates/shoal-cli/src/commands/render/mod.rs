@@ -5,8 +5,8 @@ mod mp4;
 use std::path::{Path, PathBuf};
 
 use shoal_sim::{FlockParams, TICKS_PER_SECOND};
+use shoal_study::Problem;
 use shoal_study::experiment::{Display, Experiment, Shape};
-use shoal_study::{Problem, files};
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
 use shoal_view::{BoidShape, Stage};
 
@@ -116,7 +116,7 @@ pub(crate) fn run(args: Args) -> Outcome {
             "Use fewer, or write an .mp4 file.",
         )));
     }
-    files::check_output(&path, &subject.inputs)?;
+    shoal_study::output::check(&path, &subject.inputs)?;
 
     let is_fish = args
         .shape
@@ -164,7 +164,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         Kind::Gif => gif(size, picture.theme, fps, frames(draw)).map_err(unwritable)?,
         Kind::Mp4 => mp4::encode(size, fps, frames(draw))?,
     };
-    files::write_output(&path, &bytes, &subject.inputs)?;
+    shoal_study::output::write(&path, &bytes, &subject.inputs)?;
     console::note(format!(
         "Wrote {} ({} x {}): {}.",
         path.display(),

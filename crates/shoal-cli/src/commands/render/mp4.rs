@@ -7,15 +7,35 @@ use std::process::{Command, Stdio};
 use shoal_study::Problem;
 use shoal_view::render::Canvas;
 
-/// Most players need even sides and 4:2:0 colour.
-const OUTPUT: [&str; 6] = [
+/// Most players need even sides and 4:2:0 colour, and guess the colour space unless it is named.
+const OUTPUT: [&str; 14] = [
     "-vf",
-    "pad=ceil(iw/2)*2:ceil(ih/2)*2",
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv",
     "-pix_fmt",
     "yuv420p",
+    "-colorspace",
+    "bt709",
+    "-color_primaries",
+    "bt709",
+    "-color_trc",
+    "iec61966-2-1",
+    "-color_range",
+    "tv",
     "-movflags",
     "+faststart",
 ];
+/// Every browser plays H.264. The best encoder comes first.
+const ENCODERS: [&str; 4] = ["libx264", "libopenh264", "h264_videotoolbox", "h264_mf"];
+
+/// The best of them in what `ffmpeg -encoders` prints.
+fn best_encoder(listing: &str) -> Option<&'static str> {
+    let is_listed = |name: &&str| {
+        listing
+            .lines()
+            .any(|line| line.split_whitespace().nth(1) == Some(name))
+    };
+    ENCODERS.into_iter().find(is_listed)
+}
 
 pub(super) fn encode(
     (width, height): (u16, u16),
@@ -29,6 +49,22 @@ pub(super) fn encode(
             "Install ffmpeg and put it on the path, or write a .gif file.",
         )
     };
+    let not_started = |error| {
+        failed(format!(
+            "MP4 needs this program, and it did not start: {error}"
+        ))
+    };
+    let listing = Command::new("ffmpeg")
+        .arg("-encoders")
+        .output()
+        .map_err(not_started)?;
+    let encoder = best_encoder(&String::from_utf8_lossy(&listing.stdout)).ok_or_else(|| {
+        Problem::new(
+            "ffmpeg",
+            "this build has no H.264 encoder, and browsers would not play another",
+            "Install an ffmpeg with libx264, or write a .gif file.",
+        )
+    })?;
     let no_room =
         |error: io::Error| Problem::io(&std::env::temp_dir(), "use the temporary folder", &error);
     // ffmpeg never sees the user's file name, which it could read as an option or a protocol.
@@ -51,17 +87,14 @@ pub(super) fn encode(
             "-i",
             "-",
         ])
+        .args(["-c:v", encoder])
         .args(OUTPUT)
         .arg(&clip)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(File::create(&log).map_err(no_room)?)
         .spawn()
-        .map_err(|error| {
-            failed(format!(
-                "MP4 needs this program, and it did not start: {error}"
-            ))
-        })?;
+        .map_err(not_started)?;
     let was_fed = ffmpeg.stdin.take().is_some_and(|mut pipe| {
         frames.all(|frame| pipe.write_all(frame.pixels().as_flattened()).is_ok())
     });
@@ -73,4 +106,15 @@ pub(super) fn encode(
         )));
     }
     fs::read(&clip).map_err(no_room)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_h264_encoder_is_taken() {
+        let others = " V....D mpeg4  MPEG-4 part 2\n V....D libx264rgb  libx264 H.264 RGB\n";
+        assert_eq!(super::best_encoder(others), None);
+        let listing = format!("{others} V....D libopenh264  OpenH264\n");
+        assert_eq!(super::best_encoder(&listing), Some("libopenh264"));
+    }
 }

@@ -158,6 +158,10 @@ impl App<'_> {
         fs::read_to_string(&self.log).unwrap()
     }
 
+    pub(crate) fn is_running(&mut self) -> bool {
+        self.process.0.try_wait().unwrap().is_none()
+    }
+
     pub(crate) fn pid(&self) -> u32 {
         self.process.0.id()
     }
@@ -177,7 +181,7 @@ impl App<'_> {
     pub(crate) fn wait_until(&mut self, what: &str, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_done(self) {
-            let is_alive = self.process.0.try_wait().unwrap().is_none();
+            let is_alive = self.is_running();
             assert!(
                 is_alive && start.elapsed() < PATIENCE,
                 "waited for `{what}`, but saw `{}`\n{}",

@@ -1,10 +1,12 @@
 //! The real window under Xvfb, worked by xdotool.
 
 mod desktop;
+mod display;
 mod input;
 mod picture;
 mod robustness;
 mod session;
+mod stations;
 
 pub(crate) use desktop::{App, Desktop};
 

@@ -32,7 +32,7 @@ pub(in crate::tables) struct Builder {
     /// Where each design is first met, and whether it is kept.
     designs: BTreeMap<String, (String, bool)>,
     of_other_designs: BTreeSet<String>,
-    withdrawn: BTreeSet<String>,
+    withdrawn_ids: BTreeSet<String>,
     withdrawn_met: BTreeMap<String, String>,
 }
 
@@ -44,8 +44,8 @@ impl Builder {
     ) -> Result<(), Problem> {
         self.columns = Columns::find(header, selection.question.as_deref())?;
         self.question = selection.question.as_deref().map(question_id);
-        self.withdrawn = selection
-            .withdrawn
+        self.withdrawn_ids = selection
+            .withdrawn_ids
             .iter()
             .map(|id| folded(id).into_owned())
             .collect();
@@ -108,6 +108,8 @@ impl Builder {
             )?,
             late_frame_share: frames
                 .map(|(shown, late)| (late as f64 / shown.max(1) as f64).min(1.0)),
+            frame_rate: frames.map(|(shown, _)| shown as f64),
+            fullscreen: row.flag(columns.fullscreen)?,
             lost_focus: row.count(columns.focus_losses)?.map(|count| count > 0),
             resized: row.count(columns.resizes)?.map(|count| count > 0),
             repeat: u32::try_from(repeat).map_err(|_| {
@@ -126,7 +128,7 @@ impl Builder {
     /// Whether the row is of a design that was asked for, and of someone who has not withdrawn.
     fn is_selected(&mut self, row: &Row<'_>, selection: &Selection) -> Result<bool, Problem> {
         let id = row.text(self.columns.participant);
-        if !self.withdrawn.is_empty() && self.withdrawn.contains(&*folded(id)) {
+        if self.has_withdrawn(row, selection)? {
             self.withdrawn_met
                 .entry(id.to_owned())
                 .or_insert_with(|| row.place());
@@ -155,6 +157,33 @@ impl Builder {
             self.of_other_designs.insert(id.to_owned());
         }
         Ok(is_kept)
+    }
+
+    /// Never decided by the id alone, which a namesake at another station may have had too.
+    fn has_withdrawn(&self, row: &Row<'_>, selection: &Selection) -> Result<bool, Problem> {
+        if self.withdrawn_ids.is_empty() {
+            return Ok(false);
+        }
+        let (id, token) = (
+            row.text(self.columns.participant),
+            row.given(self.columns.session_token),
+        );
+        if token.is_some_and(|token| selection.withdrawn_sessions.iter().any(|one| one == token)) {
+            return Ok(true);
+        }
+        let lacks_token = || {
+            selection
+                .withdrawn_without_token
+                .iter()
+                .any(|one| folded(one) == folded(id))
+        };
+        if self.withdrawn_ids.contains(&*folded(id)) && (token.is_none() || lacks_token()) {
+            return Err(row.problem(
+                format!("someone with the id {id} has withdrawn, and nothing shows whether these rows are theirs"),
+                "If they are, delete the rows or the file. If they are another person's, give them another id.",
+            ));
+        }
+        Ok(false)
     }
 
     /// The position chosen and the rating given, as the trial's kind requires.
@@ -279,10 +308,15 @@ impl Builder {
             unanalysed_rows: self.unanalysed_rows,
             of_other_designs: self.of_other_designs.len(),
         };
-        table
-            .votes
-            .iter_mut()
-            .for_each(|vote| vote.participant = new_index[vote.participant as usize]);
+        for vote in &mut table.votes {
+            vote.participant = new_index[vote.participant as usize];
+            // It has held the number of frames, while the times' decimal mark was unsettled.
+            let seconds = vote.response_ms.filter(|&ms| ms > 0.0).map(|ms| ms / 1e3);
+            vote.frame_rate = vote
+                .frame_rate
+                .zip(seconds)
+                .map(|(frames, time)| frames / time);
+        }
         checks::Checks::new(&table, &self.sources).run(&mut table, warnings)?;
         Ok(table)
     }

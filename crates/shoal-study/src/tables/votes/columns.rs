@@ -29,6 +29,9 @@ pub(super) struct Columns {
     pub(super) study: Column,
     pub(super) design: Column,
     pub(super) format: Column,
+    pub(super) session_token: Column,
+    pub(super) trial_index: Column,
+    pub(super) fullscreen: Column,
     /// Each background question's id and column.
     pub(super) background: Vec<(String, Column)>,
 }
@@ -82,6 +85,9 @@ impl Columns {
             study: header.column("study")?,
             design: header.column("design")?,
             format: header.column("format")?,
+            session_token: header.column("session_token")?,
+            trial_index: header.column("trial_index")?,
+            fullscreen: header.column("fullscreen")?,
             background,
         })
     }

@@ -95,6 +95,10 @@ pub struct Vote {
     pub response_ms: Option<f64>,
     /// The share of the trial's frames that came late.
     pub late_frame_share: Option<f64>,
+    /// Frames a second during the trial.
+    pub frame_rate: Option<f64>,
+    /// Whether the window filled the screen throughout.
+    pub fullscreen: Option<bool>,
     /// Whether the window lost focus during the trial.
     pub lost_focus: Option<bool>,
     /// Whether it was resized.

@@ -1,6 +1,6 @@
 //! The participants met so far.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Participant;
@@ -16,8 +16,14 @@ pub(super) struct People {
     pub(super) list: Vec<Participant>,
     pub(super) questions: Vec<String>,
     index: HashMap<Box<str>, u32>,
-    /// The input in which each was first met.
-    first_source: Vec<u32>,
+    /// Each session's person, and the input in which it was first met.
+    by_token: HashMap<Box<str>, (u32, u32)>,
+    /// The people who have a token.
+    with_token: HashSet<u32>,
+    /// Whether each attention check was passed, by person, trial and showing.
+    attention: HashMap<(u32, String, u32), bool>,
+    /// How often the current input has had each person's check of each trial.
+    showings: HashMap<(u32, String), u32>,
     /// The question of each of the current input's background columns.
     asked: Vec<usize>,
     /// Each answer as first written.
@@ -28,6 +34,7 @@ pub(super) struct People {
 impl People {
     pub(super) fn begin(&mut self, columns: &Columns) {
         self.asked.clear();
+        self.showings.clear();
         for (id, _) in columns.background.iter().take(MAX_QUESTIONS) {
             let known = self.questions.iter().position(|known| known == id);
             self.asked.push(known.unwrap_or(self.questions.len()));
@@ -44,20 +51,7 @@ impl People {
         selected: Option<&str>,
     ) -> Result<u32, Problem> {
         let id = row.label(columns.participant)?;
-        // One person's rows usually stand together.
-        let index = self
-            .last
-            .filter(|&last| self.list[last as usize].id == id)
-            .unwrap_or_else(|| {
-                *self.index.entry(folded(id).into()).or_insert_with(|| {
-                    self.list.push(Participant {
-                        id: id.to_owned(),
-                        ..Participant::default()
-                    });
-                    self.first_source.push(source);
-                    self.list.len() as u32 - 1
-                })
-            });
+        let index = self.find(row, columns, id, source)?;
         self.last = Some(index);
         let person = &mut self.list[index as usize];
         if let Some(status) = row.given(columns.session_status) {
@@ -66,13 +60,18 @@ impl People {
                 .finished
                 .max(Some(status.eq_ignore_ascii_case("finished")));
         }
-        // A second input that holds this person holds copies of their rows.
-        if let Some(passed) = row
-            .flag(columns.attention_passed)?
-            .filter(|_| self.first_source[index as usize] == source)
-        {
-            person.attention_checks += 1;
-            person.failed_attention += u32::from(!passed);
+        // Inputs may hold the same checks, or different ones, in any order.
+        if let Some(passed) = row.flag(columns.attention_passed)? {
+            let trial = match row.count(columns.repeat)? {
+                Some(repeat) => format!("{} {repeat}", folded(row.text(columns.block))),
+                None => row.text(columns.trial_index).to_owned(),
+            };
+            let showing = self.showings.entry((index, trial.clone())).or_default();
+            *showing += 1;
+            *self
+                .attention
+                .entry((index, trial, *showing))
+                .or_insert(true) &= passed;
         }
         for (&question, (name, column)) in self.asked.iter().zip(&columns.background) {
             let Some(answer) = row.given(*column) else {
@@ -103,11 +102,66 @@ impl People {
         Ok(index)
     }
 
+    /// By id, unless a session's token says otherwise.
+    fn find(
+        &mut self,
+        row: &Row<'_>,
+        columns: &Columns,
+        id: &str,
+        source: u32,
+    ) -> Result<u32, Problem> {
+        let token = row.given(columns.session_token);
+        let known = token.and_then(|token| self.by_token.get(token).copied());
+        let is_simulated = row.flag(columns.simulated)? == Some(true);
+        // One person's rows usually stand together.
+        let last = self.last.filter(|&last| self.list[last as usize].id == id);
+        match (known, last) {
+            // Another input has them under the id that they had before they were renumbered.
+            (Some((person, first_source)), _) if first_source != source => return Ok(person),
+            (Some((person, _)), _)
+                if is_simulated && self.list[person as usize].id.starts_with(&format!("{id}-")) =>
+            {
+                return Ok(person);
+            }
+            (_, Some(last)) if token.is_none() || known.is_some() => return Ok(last),
+            _ => {}
+        }
+        let (mut name, mut number) = (id.to_owned(), 1);
+        // Every pilot numbers its participants from 1.
+        while is_simulated
+            && token.is_some()
+            && known.is_none()
+            && (self.index.get(&*folded(&name))).is_some_and(|one| self.with_token.contains(one))
+        {
+            number += 1;
+            name = format!("{id}-{number}");
+        }
+        let person = *self.index.entry(folded(&name).into()).or_insert_with(|| {
+            self.list.push(Participant {
+                id: name.clone(),
+                ..Participant::default()
+            });
+            self.list.len() as u32 - 1
+        });
+        if let Some(token) = token.filter(|_| known.is_none()) {
+            self.by_token.insert(token.into(), (person, source));
+            self.with_token.insert(person);
+        }
+        Ok(person)
+    }
+
     /// The participants in order of id, and the new index of each, so that row order changes no result.
     pub(super) fn sorted(self) -> (Vec<Participant>, Vec<u32>) {
         let Self {
-            mut list, index, ..
+            mut list,
+            index,
+            attention,
+            ..
         } = self;
+        for ((person, ..), passed) in attention {
+            list[person as usize].attention_checks += 1;
+            list[person as usize].failed_attention += u32::from(!passed);
+        }
         let mut order: Vec<(Box<str>, u32)> = index.into_iter().collect();
         order.sort_unstable();
         let mut new_index = vec![0; list.len()];

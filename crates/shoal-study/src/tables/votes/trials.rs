@@ -9,11 +9,11 @@ use crate::kinds::{Analysis, Kind};
 use crate::problem::suggest;
 use crate::tables::cell::{Row, quoted};
 use crate::tables::label::{Condition, Level, folded};
-use crate::tables::{MAX_CONDITIONS, MAX_LEVELS, MAX_TRIALS};
+use crate::tables::{MAX_LEVELS, MAX_TRIALS};
 
 pub(in crate::tables) fn too_many(row: &Row<'_>) -> Problem {
     let cause = format!(
-        "the table passes a limit: {MAX_LEVELS} levels and {MAX_CONDITIONS} conditions in a block, and {MAX_TRIALS} conditions in all"
+        "the table passes a limit: {MAX_LEVELS} levels in a block, and {MAX_TRIALS} conditions in all"
     );
     row.problem(
         cause,
@@ -125,7 +125,7 @@ impl Trials {
         if index as usize == self.list.len() {
             self.list.push(trial);
         }
-        if conditions.len() > MAX_CONDITIONS || self.list.len() > MAX_TRIALS {
+        if self.list.len() > MAX_TRIALS {
             return Err(too_many(row));
         }
         Ok(index)

@@ -1,0 +1,37 @@
+//! `shoal renumber`.
+
+use shoal_study::store::{ParticipantId, Token};
+
+use crate::console::{self, Failure, Outcome};
+use crate::location::Location;
+
+/// Give a participant another id, when two people have had the same one
+///
+/// No stored file is rewritten: the new id is noted in renumbered.csv, which travels to the backups.
+/// `shoal withdraw` still finds the person by the id that they were shown.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  shoal renumber P002 B002 --results station-b")]
+pub(crate) struct Args {
+    /// The id that they have
+    id: String,
+    /// An id that nobody has had
+    new_id: String,
+    #[command(flatten)]
+    location: Location,
+    /// Which session, when this folder has several under the id
+    #[arg(long, value_name = "TOKEN", value_parser = Token::parse)]
+    session: Option<Token>,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
+    let new_id = ParticipantId::new(&args.new_id).map_err(Failure::Usage)?;
+    let found = args.location.open()?;
+    let session =
+        (found.store).renumber(&id, args.session.as_ref(), &new_id, &found.every_copy())?;
+    found.update_backups();
+    console::print(&format!(
+        "{id} ({}) is now {new_id}. Earlier exports have the old id.\n",
+        session.describe()
+    ))
+}

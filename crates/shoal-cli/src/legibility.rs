@@ -1,0 +1,73 @@
+//! Whether a participant can read a study's words, and see its panels.
+
+use shoal_study::Problem;
+use shoal_study::experiment::Experiment;
+use shoal_study::kinds::Response;
+use shoal_study::schedule::{self, Role};
+use shoal_study::store::ParticipantId;
+use shoal_view::fonts::missing_glyphs;
+use shoal_view::trial_screen::TrialScreen;
+
+/// Fails if the font is unreadable.
+pub(crate) fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
+    Ok([glyphs(experiment)?, small_panels(experiment)?].concat())
+}
+
+/// One problem for each block whose prompt leaves its panels too little room.
+fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
+    let mut problems = Vec::new();
+    for trial in schedule::plan(experiment, &ParticipantId::new("check")?, 1) {
+        let worlds: Vec<_> = trial
+            .flocks()
+            .iter()
+            .map(|one| (one.width(), one.height()))
+            .collect();
+        let has_scale = matches!(trial.response, Response::Scale(_));
+        let problem = Problem::new(
+            format!("{}, block `{}`", experiment.name(), trial.block),
+            "its prompt leaves the panels too small to see on a 720p screen, and no answer is taken then",
+            "Shorten the prompt, and put long instructions in the introduction.",
+        );
+        if trial.role != Role::Practice
+            && !problems.contains(&problem)
+            && !TrialScreen::smallest(&trial.prompt, has_scale, &worlds).panels_fit(1.0)
+        {
+            problems.push(problem);
+        }
+    }
+    Ok(problems)
+}
+
+/// One problem for each text with characters that would show as boxes.
+fn glyphs(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
+    let font = experiment.read_font()?;
+    let mut problems = Vec::new();
+    for (place, text) in experiment.visible_text() {
+        let missing = missing_glyphs(&text, font.as_deref()).map_err(|error| {
+            Problem::new(
+                format!("{}, `study.font`", experiment.name()),
+                error.to_string(),
+                "Name a .ttf or .otf file.",
+            )
+        })?;
+        if !missing.is_empty() {
+            let listed: Vec<_> = missing
+                .iter()
+                .take(12)
+                .map(|&glyph| format!("{glyph} (U+{:04X})", u32::from(glyph)))
+                .collect();
+            let more = if missing.len() > listed.len() {
+                format!(" and {} more", missing.len() - listed.len())
+            } else {
+                String::new()
+            };
+            let cause = format!("the font has no glyph for {}{more}", listed.join(", "));
+            problems.push(Problem::new(
+                place,
+                cause,
+                "Name a font file that has them under [study], as in: font = \"NotoSansJP.otf\"",
+            ));
+        }
+    }
+    Ok(problems)
+}

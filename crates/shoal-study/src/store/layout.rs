@@ -1,0 +1,47 @@
+//! The names in a results folder.
+
+use std::path::Path;
+
+use crate::paths;
+
+/// Which study the folder is for, whether its votes are real, and where it is copied.
+pub(crate) const MARKER: &str = "shoal-results.json";
+pub(crate) const WITHDRAWN: &str = "withdrawn.csv";
+pub(crate) const RENUMBERED: &str = "renumbered.csv";
+/// A folder for each participant.
+pub(crate) const SESSIONS: &str = "sessions";
+/// In a backup, a file for each results folder that copies to it.
+pub(crate) const STATIONS: &str = "stations";
+/// The damaged files that a restore replaced.
+pub(crate) const SET_ASIDE: &str = "set-aside";
+pub(crate) const LOCKS: &str = ".locks";
+pub(crate) const OWN_ENTRIES: [&str; 7] = [
+    MARKER, WITHDRAWN, RENUMBERED, SESSIONS, STATIONS, SET_ASIDE, LOCKS,
+];
+
+pub(crate) const HEADER: &str = "session.json";
+pub(crate) const VOTES: &str = "votes.csv";
+pub(crate) const EVENTS: &str = "events.jsonl";
+/// Stands beside the events of a session that ended early, so that their loss is noticed.
+pub(crate) const ENDED_EARLY: &str = "ended-early";
+
+/// How deep a session is looked for in a folder that someone has made among them.
+const MAX_DEPTH: usize = 8;
+
+pub(crate) fn is_results_folder(folder: &Path) -> bool {
+    folder.join(MARKER).exists() || folder.join(SESSIONS).is_dir()
+}
+
+/// False for what systems and people leave among sessions, such as `@eaDir` or `New folder`.
+pub(crate) fn holds_session_data(folder: &Path) -> bool {
+    fn search(folder: &Path, depth: usize) -> bool {
+        paths::entries(folder)
+            .iter()
+            .any(|path| match path.is_dir() {
+                true => depth < MAX_DEPTH && search(path, depth + 1),
+                false => [HEADER, VOTES, EVENTS].contains(&paths::name(path).as_str()),
+            })
+    }
+    // A folder that cannot be listed, or a broken link, may hold anything.
+    std::fs::read_dir(folder).is_err() || search(folder, 0)
+}
