@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::files::{CopyState, differs};
 use super::id::fold;
 use super::stations::StationRecord;
-use super::{Identity, Lists, Store, StoredSession, folder_key, namesakes};
+use super::{Identity, Store, StoredSession, folder_key, namesakes};
 use crate::Problem;
 use crate::paths::{self, resolve};
 
