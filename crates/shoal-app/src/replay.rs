@@ -1,7 +1,7 @@
 //! Shows a stored trial again, and stops at the moment it was answered.
 
 use egui::{Align, Key, Layout, RichText, UiBuilder};
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::replay::{Replay, spell_hash};
 use shoal_view::Stage;
 

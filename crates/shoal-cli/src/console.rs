@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use shoal_study::Problem;
-use shoal_study::text::printable;
+use shoal_base::Problem;
+use shoal_base::text::printable;
 
 /// Why a command ended without success.
 #[derive(Debug)]

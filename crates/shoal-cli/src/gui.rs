@@ -1,6 +1,6 @@
 //! The way to the window, or to the reason why this build has none.
 
-use shoal_study::Problem;
+use shoal_base::Problem;
 
 /// Fails unless a window can be tried.
 pub(crate) fn require() -> Result<(), Problem> {

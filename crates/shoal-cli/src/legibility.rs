@@ -1,6 +1,6 @@
 //! Whether a participant can read a study's words, and see its panels.
 
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::experiment::Experiment;
 use shoal_study::kinds::Response;
 use shoal_study::schedule::{self, Role};

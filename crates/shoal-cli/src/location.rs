@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use shoal_study::Problem;
+use shoal_base::Problem;
+use shoal_files::paths::{self, resolve};
 use shoal_study::experiment::Experiment;
-use shoal_study::paths::{self, resolve};
 use shoal_study::results::default_folder;
 use shoal_study::store::{Mode, Store};
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use shoal_base::Problem;
 use shoal_stats::{PValue, Resampling};
-use shoal_study::Problem;
 use shoal_study::experiment::Exclusions;
 
 use crate::document::{Document, number};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::results::Results;
 use shoal_study::tables::{Reader, Selection, Table};
 

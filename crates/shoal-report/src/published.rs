@@ -1,12 +1,12 @@
 //! The two sources' tables, recomputed from their data beside the values they print.
 
 use serde_json::{Value, json};
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::tables::{Reader, Selection};
 
 use crate::document::{Table, number};
-use crate::render::text;
-use crate::{Format, Options, json, render};
+use crate::render::{self, text};
+use crate::{Format, Options, json};
 
 /// A file of `results/published/`: its name and text.
 type File = (&'static str, &'static str);
@@ -81,7 +81,7 @@ fn report((name, text): File) -> Result<Value, Problem> {
     let mut reader = Reader::new(Selection::default());
     reader.read_text(name, text)?;
     let analysis = crate::input::analyse_table(name, reader, None, &Options::default())?;
-    Ok(serde_json::from_str(&render(&analysis, Format::Json)).unwrap_or_default())
+    Ok(serde_json::from_str(&render::render(&analysis, Format::Json)).unwrap_or_default())
 }
 
 /// The rows of a file of printed values, which has no quotes.

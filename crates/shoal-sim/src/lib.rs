@@ -18,6 +18,7 @@
 //! ```
 //!
 //! Large flocks share each step among the threads of the current `rayon` pool.
+#![warn(missing_docs)]
 
 mod boid;
 mod epidemic;

@@ -3,8 +3,7 @@
 use std::time::SystemTime;
 
 use chrono::{DateTime, Datelike, FixedOffset, Local, SubsecRound};
-
-use crate::Problem;
+use shoal_base::Problem;
 
 /// A moment, with the lab's offset from UTC.
 pub type Time = DateTime<FixedOffset>;

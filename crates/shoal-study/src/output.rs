@@ -3,11 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::disk::write_atomically;
-use crate::paths::{self, resolve};
-use crate::store::id::fold;
+use shoal_base::Problem;
+use shoal_base::name::fold;
+use shoal_files::disk::write_atomically;
+use shoal_files::paths::{self, resolve};
+use shoal_files::read;
+
 use crate::store::layout;
-use crate::{Problem, text};
 
 const MAX_STUDY_BYTES: u64 = 1 << 20;
 
@@ -76,7 +78,7 @@ fn study_that_names(target: &Path, inputs: &[PathBuf]) -> Option<PathBuf> {
     let folders = paths::distinct(folders.chain([".".into()]));
     let files = folders.iter().flat_map(|folder| paths::entries(folder));
     files.filter(|file| is_toml(file)).find(|study| {
-        let source = text::read_text(study, MAX_STUDY_BYTES).unwrap_or_default();
+        let source = read::text(study, MAX_STUDY_BYTES).unwrap_or_default();
         source.contains("study")
             && named_files(&source).any(|file| {
                 is_same_file(&paths::parent(study).join(file.replace('\\', "/")), target)

@@ -1,9 +1,9 @@
 //! Rebuilds a trial that a participant saw, and proves that it is the same.
 
 use rayon::prelude::*;
+use shoal_base::Problem;
 use shoal_sim::{Flock, MODEL_VERSION, TICKS_PER_SECOND, combined_hash};
 
-use crate::Problem;
 use crate::schedule::PlannedTrial;
 use crate::store::StoredSession;
 

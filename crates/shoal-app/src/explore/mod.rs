@@ -14,8 +14,8 @@ use std::sync::PoisonError;
 use draft::Draft;
 pub use draft::MAX_BOIDS;
 use egui::{CentralPanel, Panel, Ui};
+use shoal_base::Problem;
 use shoal_sim::{Flock, FlockParams, Metrics, TICKS_PER_SECOND};
-use shoal_study::Problem;
 use shoal_view::BoidShape;
 
 use crate::live::{self, Clock};

@@ -4,9 +4,9 @@ mod screen;
 #[cfg(test)]
 mod tests;
 
+use shoal_base::Problem;
+use shoal_epidemic::Plan;
 use shoal_sim::{Census, Epidemic, Outcome, TICKS_PER_SECOND};
-use shoal_study::Problem;
-use shoal_study::sweep::Plan;
 
 use crate::live::Clock;
 use crate::window::{self, Flow, Frame, Program};

@@ -1,8 +1,8 @@
 //! The watched run, driven by its widgets.
 
 use egui_kittest::kittest::Queryable;
+use shoal_epidemic::Sweep;
 use shoal_sim::Value;
-use shoal_study::sweep::Sweep;
 
 use super::Watcher;
 use crate::live::testing::window;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::lab::{Lab, Overview};
 use shoal_study::session::INPUT_GUARD;
 use shoal_study::store::{ParticipantId, moves};
@@ -62,7 +62,7 @@ impl Desk {
         if blanks > 0 && !experiment.is_demonstration() {
             let cause = format!(
                 "its texts have {} to fill in",
-                shoal_study::text::count(blanks, "part")
+                shoal_base::text::count(blanks, "part")
             );
             advice.insert(
                 0,
@@ -173,7 +173,7 @@ impl Desk {
             ));
         }
         self.save_to(
-            &shoal_study::paths::written(Path::new(folder), Path::new("")),
+            &shoal_files::paths::written(Path::new(folder), Path::new("")),
             lab,
         )
     }

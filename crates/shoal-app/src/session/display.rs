@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::session::{FrameSetup, LOW_FRAME_RATE, Screen, Session};
 use shoal_study::store::DisplayInfo;
 

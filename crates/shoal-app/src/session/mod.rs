@@ -16,7 +16,7 @@ pub use autopilot::Autopilot;
 use desk::{Desk, Request};
 use display::Display;
 pub(crate) use screens::trial::TrialView;
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::lab::Lab;
 use shoal_study::session::{Cover, DrawnSize, Event, Screen, Session};
 use shoal_study::store::Mode;

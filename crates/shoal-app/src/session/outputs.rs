@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
+use shoal_base::Problem;
 use shoal_study::lab::Lab;
 use shoal_study::results::Results;
-use shoal_study::{Problem, clock, export, output};
+use shoal_study::{clock, export, output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Output {
@@ -54,7 +55,7 @@ fn export(folders: &[PathBuf], stem: &Path) -> Result<String, Problem> {
     output::write(&stem.with_extension("xlsx"), &export::xlsx(&results)?, &[])?;
     Ok(format!(
         "Exported {} to {}.csv and .xlsx",
-        shoal_study::text::count(votes.rows.len(), "row"),
+        shoal_base::text::count(votes.rows.len(), "row"),
         stem.display()
     ))
 }

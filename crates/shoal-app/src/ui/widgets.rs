@@ -1,7 +1,7 @@
 //! Buttons, labels and fields in Shoal's style.
 
 use egui::{Button, Color32, Key, Response, RichText, Stroke, StrokeKind, TextEdit, Ui};
-use shoal_study::Problem;
+use shoal_base::Problem;
 
 use super::theme::{self, ACCENT, BACKGROUND, MUTED, SMALL_SIZE, TEXT};
 

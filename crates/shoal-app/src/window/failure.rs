@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
 
 use bevy::app::AppExit;
-use shoal_study::Problem;
+use shoal_base::Problem;
 
 const PLACE: &str = "cannot open a window";
 const WITHOUT_WINDOW: &str = "`shoal pilot` and `shoal report` need none.";

@@ -28,7 +28,7 @@ use bevy_egui::{
 };
 pub use failure::check_display;
 pub(crate) use frame::Frame;
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_view::palette;
 pub(crate) use sprites::paint_sprites;
 

@@ -38,8 +38,9 @@ pub(super) fn placement(window: Entity) -> Placement {
             .filter(|size| size.width > 1);
         let inner = window.inner_size();
         // A window manager can end fullscreen unknown to winit. A Mac's notch takes some height.
+        let corner = monitor.as_ref().map(|one| one.position());
         let fills = cfg!(target_os = "macos")
-            || size.is_some_and(|size| inner.width >= size.width && inner.height >= size.height);
+            || (size == Some(inner) && window.inner_position().ok() == corner);
         let rate = monitor.and_then(|one| one.refresh_rate_millihertz());
         Placement {
             screen_px: size.map(|size| [size.width, size.height]),

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use shoal_base::Problem;
+use shoal_files::paths;
 use shoal_study::store::{SAME_DRIVE, moves};
-use shoal_study::{Problem, paths};
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::{Found, Location};

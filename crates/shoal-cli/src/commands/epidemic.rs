@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-#[cfg(feature = "gui")]
-use shoal_app::outbreak::run as watch;
+use shoal_base::Problem;
+use shoal_base::sheet::Sheet;
+use shoal_epidemic::{MAX_RUNS, Plan, Rows, RunFile, Sweep};
 use shoal_sim::EpidemicParams;
-use shoal_study::Problem;
-use shoal_study::sheet::Sheet;
-use shoal_study::sweep::{MAX_RUNS, Plan, Rows, RunFile, Sweep};
 
 use super::model_args::{self, Assignment, Threads};
 use super::report;
 use crate::console::{self, Failure, Outcome};
 use crate::gui;
+
+#[cfg(feature = "gui")]
+use shoal_app::outbreak::run as watch;
 
 /// `-o` with one of these is surely meant for something other than the run table.
 const NOT_CSV: [&str; 8] = ["html", "htm", "json", "md", "tex", "svg", "xlsx", "toml"];

@@ -36,7 +36,7 @@ fn show(params: FlockParams, seed: u64) -> Outcome {
     use crate::console::{self, Failure};
 
     if params.amount() > MAX_BOIDS {
-        return Err(Failure::Usage(shoal_study::Problem::new(
+        return Err(Failure::Usage(shoal_base::Problem::new(
             "--set amount",
             format!("the window holds at most {MAX_BOIDS} boids"),
             "Use fewer, or `shoal simulate` or `shoal render`.",

@@ -3,10 +3,11 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
+use shoal_base::Problem;
+use shoal_base::text::count;
 use shoal_study::experiment::Experiment;
+use shoal_study::export;
 use shoal_study::results::{Results, default_folder};
-use shoal_study::text::count;
-use shoal_study::{Problem, export};
 
 use crate::console::{self, Failure, Outcome};
 

@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::str::FromStr;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
 use shoal_sim::{FlockParams, ParamError, Setting, Value};
-use shoal_study::Problem;
-use shoal_study::problem::suggest;
 
 use crate::console::{self, Failure, Outcome};
 

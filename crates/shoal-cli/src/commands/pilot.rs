@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use shoal_study::Problem;
+use shoal_base::Problem;
+use shoal_base::text::count;
 use shoal_study::experiment::Experiment;
 use shoal_study::lab::Lab;
 use shoal_study::pilot::{ID_PREFIX, Taste, Voter};
 use shoal_study::results::pilot_folder;
 use shoal_study::session::Session;
 use shoal_study::store::{Mode, Store};
-use shoal_study::text::count;
 
 use super::report;
 use crate::console::{self, Failure, Outcome};

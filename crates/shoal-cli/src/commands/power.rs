@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use shoal_base::Problem;
 use shoal_report::power::{Design, Plan, Question};
-use shoal_study::Problem;
 use shoal_study::experiment::Experiment;
 
 use super::report::{parse_alpha, parse_share};

@@ -1,6 +1,6 @@
 //! `shoal replay`.
 
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::experiment::Experiment;
 use shoal_study::replay::Replay;
 use shoal_study::store::{Mode, ParticipantId};

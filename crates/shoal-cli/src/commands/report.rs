@@ -2,10 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use shoal_base::Problem;
+use shoal_files::paths;
 use shoal_report::{Analysis, Format, Layout, Options};
 use shoal_study::experiment::Experiment;
+use shoal_study::results;
 use shoal_study::store::Store;
-use shoal_study::{Problem, paths, results};
 
 use crate::console::{self, Failure, Outcome};
 
@@ -239,7 +241,7 @@ fn deliver(
         }
         console::note(format!(
             "Wrote {} to {}",
-            shoal_study::text::count(charts.len(), "chart"),
+            shoal_base::text::count(charts.len(), "chart"),
             folder.display()
         ));
     }

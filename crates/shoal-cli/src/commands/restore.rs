@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use shoal_study::Problem;
+use shoal_base::Problem;
+use shoal_base::text::count;
 use shoal_study::results::status::Status;
-use shoal_study::text::count;
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use shoal_study::Problem;
+use shoal_base::{Problem, name};
 use shoal_study::experiment::{Experiment, Station};
 use shoal_study::lab::Lab;
 use shoal_study::results::default_folder;
-use shoal_study::store::{Mode, ParticipantId, id};
+use shoal_study::store::{Mode, ParticipantId};
 
 use crate::console::{self, Failure, Outcome};
 use crate::{gui, legibility};
@@ -35,7 +35,7 @@ pub(crate) struct Options {
     #[arg(long)]
     windowed: bool,
     /// This computer's id prefix, when several collect for one study
-    #[arg(long, value_name = "PREFIX", value_parser = id::prefix)]
+    #[arg(long, value_name = "PREFIX", value_parser = name::prefix)]
     station: Option<String>,
     /// The first slot of the balanced schedule that this computer hands out
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Station::MAX_FIRST_SLOT))]

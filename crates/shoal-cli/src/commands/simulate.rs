@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
+use shoal_base::Problem;
+use shoal_files::paths;
 use shoal_sim::{Flock, FlockParams, MODEL_VERSION, TICKS_PER_SECOND, Value};
-use shoal_study::{Problem, paths};
 
 use super::model_args::{self, Assignment, Threads};
 use crate::console::{self, Outcome};

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use shoal_study::paths;
+use shoal_base::text::count;
+use shoal_files::paths;
 use shoal_study::results::design_changed;
 use shoal_study::results::status::Status;
 use shoal_study::store::{Mode, Progress, SAME_DRIVE, StoredSession};
-use shoal_study::text::count;
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::{Found, Location, warn_of_successors};

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use shoal_base::Problem;
+use shoal_files::paths;
 use shoal_study::store::{ParticipantId, Token, Withdrawal};
-use shoal_study::{Problem, paths};
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 use std::time::Duration;
 
-use shoal_study::sweep::EXAMPLES;
+use shoal_epidemic::EXAMPLES;
 
 use crate::support::{Lab, repository};
 

@@ -8,8 +8,8 @@ mod tables;
 mod test_tables;
 
 use serde_json::{Value, json};
-use shoal_study::Problem;
-use shoal_study::sheet::Sheet;
+use shoal_base::Problem;
+use shoal_base::sheet::Sheet;
 use shoal_study::tables::{Reader, RunTable, Selection};
 
 use self::cells::{Cell, Sweep};

@@ -9,7 +9,7 @@ pub(crate) mod text;
 use std::path::Path;
 
 use serde_json::json;
-use shoal_study::text::printable;
+use shoal_base::text::printable;
 
 use crate::document::apa::ITALIC;
 use crate::{Analysis, json};

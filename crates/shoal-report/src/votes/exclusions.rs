@@ -1,7 +1,7 @@
 //! The `[exclude]` rules, and what each removed.
 
 use serde_json::{Value, json};
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::experiment::{Exclusions, Experiment};
 use shoal_study::results::DeclaredRules;
 use shoal_study::tables::{Vote, VoteTable};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::tables::VoteTable;
 
 use super::blocks::{Answer, Block, Trial};

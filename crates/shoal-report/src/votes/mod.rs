@@ -12,8 +12,8 @@ mod procedure;
 mod quality;
 mod rating;
 
+use shoal_base::Problem;
 use shoal_stats::Resampling;
-use shoal_study::Problem;
 use shoal_study::experiment::Experiment;
 use shoal_study::kinds::{self, Kind};
 use shoal_study::results::Results;

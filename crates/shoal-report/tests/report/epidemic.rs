@@ -1,8 +1,8 @@
 //! Run tables.
 
 use serde_json::json;
+use shoal_base::sheet::Sheet;
 use shoal_report::{charts, epidemic};
-use shoal_study::sheet::Sheet;
 
 use crate::support::*;
 

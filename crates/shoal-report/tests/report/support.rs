@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
+use shoal_base::Problem;
 use shoal_report::{Analysis, Format, Options, analyse, render};
-use shoal_study::Problem;
 
 pub(crate) const THESIS: &str = include_str!("../../data/thesis-2017.csv");
 pub(crate) const ESSAY: &str = include_str!("../../data/essay-2025.csv");

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use shoal_base::Problem;
+
 use super::{Experiment, Word, paragraphs};
-use crate::Problem;
 use crate::kinds::Response;
 
 /// Opens a part of a text that the lab must fill in. `]` closes it.

@@ -1,12 +1,12 @@
 //! `[[trial]]` blocks, and the trials they stand for.
 
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
+use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::{FlockParams, Value};
 
 use super::{Display, sections};
-use crate::Problem;
 use crate::kinds::{Kind, Response};
-use crate::located::{Item, Table};
-use crate::problem::suggest;
 use crate::schedule::ATTENTION_BLOCK;
 
 /// Of one participant. The report takes as many conditions.
@@ -79,7 +79,7 @@ struct Axis<'a> {
 }
 
 pub(super) fn read_all(
-    root: &Table<'_>,
+    root: &Section<'_>,
     display: &Display,
 ) -> Result<(Vec<Block>, Vec<TrialSpec>), Problem> {
     let mut defaults = FlockParams::default();
@@ -109,7 +109,7 @@ pub(super) fn read_all(
 }
 
 fn read(
-    table: &Table<'_>,
+    table: &Section<'_>,
     defaults: &FlockParams,
     display: &Display,
     trials: &mut Vec<TrialSpec>,
@@ -193,7 +193,7 @@ fn read(
     })
 }
 
-fn read_kind(table: &Table<'_>) -> Result<Kind, Problem> {
+fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
     let kind = table
         .optional("kind", |item| {
             item.one_of(&Kind::ALL.map(|kind| (kind.name(), kind)))
@@ -222,7 +222,7 @@ fn read_kind(table: &Table<'_>) -> Result<Kind, Problem> {
     Ok(kind)
 }
 
-fn read_factor<'a>(table: &Table<'a>, kind: Kind) -> Result<Axis<'a>, Problem> {
+fn read_factor<'a>(table: &Section<'a>, kind: Kind) -> Result<Axis<'a>, Problem> {
     let vary = table.require("vary", "vary = { separation = [20, 60, 100] }")?;
     let Ok([axis]) = <[Axis<'_>; 1]>::try_from(read_axes(&vary.table()?)?) else {
         return Err(vary.problem(
@@ -244,7 +244,7 @@ fn read_factor<'a>(table: &Table<'a>, kind: Kind) -> Result<Axis<'a>, Problem> {
     Ok(axis)
 }
 
-fn read_axes<'a>(table: &Table<'a>) -> Result<Vec<Axis<'a>>, Problem> {
+fn read_axes<'a>(table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
     let read_axis = |(key, item): (&'a str, Item<'a>)| {
         let entries = item.list()?;
         if entries.is_empty() || entries.len() > MAX_TRIALS {
@@ -311,7 +311,7 @@ fn panels(varied: &Axis<'_>, shown: &[usize], base: &FlockParams) -> Result<Vec<
     Ok(panels)
 }
 
-fn apply_all(params: &mut FlockParams, table: &Table<'_>) -> Result<(), Problem> {
+fn apply_all(params: &mut FlockParams, table: &Section<'_>) -> Result<(), Problem> {
     table
         .entries()
         .try_for_each(|(key, item)| apply(params, key, &item.setting()?, &item))

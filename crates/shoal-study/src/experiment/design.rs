@@ -1,9 +1,9 @@
 //! The fingerprint that tells whether two sessions may be pooled.
 
 use serde_json::json;
+use shoal_base::digest;
 
 use super::{Experiment, Word};
-use crate::digest;
 use crate::schedule::settings_of;
 
 impl Experiment {

@@ -17,10 +17,10 @@ pub use block::{Block, Panel, TrialSpec};
 pub use markdown::{Paragraph, ParagraphStyle, Span, paragraphs};
 pub use questions::Question;
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Shape, Station, Study};
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Document, Item, Section};
+use shoal_files::{paths, read};
 pub use words::{Word, Words};
-
-use crate::located::{Document, Item, Table};
-use crate::{Problem, paths, text};
 
 /// The file that commands look for in the current folder.
 pub(crate) const DEFAULT_FILE: &str = "experiment.toml";
@@ -91,9 +91,9 @@ impl Experiment {
         } else {
             path.to_owned()
         };
-        let source = text::read_text(&path, MAX_TEXT_BYTES)?;
+        let source = read::text(&path, MAX_TEXT_BYTES)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let read = |_: &str, file: &Path| text::read_text(&folder.join(file), MAX_TEXT_BYTES);
+        let read = |_: &str, file: &Path| read::text(&folder.join(file), MAX_TEXT_BYTES);
         let mut experiment = Self::parse(&path.display().to_string(), source, &read)?;
         let study = &mut experiment.study;
         for backup in &mut study.backups {
@@ -166,7 +166,7 @@ impl Experiment {
         self.study
             .font
             .as_deref()
-            .map(|path| text::read_bytes(path, MAX_FONT_BYTES))
+            .map(|path| read::bytes(path, MAX_FONT_BYTES))
             .transpose()
     }
 
@@ -179,7 +179,7 @@ impl Experiment {
 }
 
 impl Texts {
-    fn read(study: &Table<'_>, read: TextReader<'_>) -> Result<Self, Problem> {
+    fn read(study: &Section<'_>, read: TextReader<'_>) -> Result<Self, Problem> {
         let text = |key: &str, item: &Item<'_>| {
             let path = sections::path(item)?;
             let text = read(key, &path).map_err(|problem| {

@@ -1,7 +1,7 @@
 //! Background questions.
 
-use crate::Problem;
-use crate::located::{Item, Table};
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Item, Section};
 
 const MAX_QUESTIONS: usize = 100;
 const MAX_OPTIONS: usize = 100;
@@ -17,7 +17,7 @@ pub struct Question {
     pub options: Vec<String>,
 }
 
-pub(super) fn read_all(root: &Table<'_>) -> Result<Vec<Question>, Problem> {
+pub(super) fn read_all(root: &Section<'_>) -> Result<Vec<Question>, Problem> {
     let mut questions: Vec<Question> = Vec::new();
     for table in root.each("question", Item::table)? {
         table.allow(&["id", "prompt", "options"])?;

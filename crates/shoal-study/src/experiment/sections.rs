@@ -3,10 +3,8 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-
-use crate::Problem;
-use crate::located::{Document, Item, Table};
-use crate::store::id;
+use shoal_base::{Problem, name};
+use shoal_files::toml_reader::{Document, Item, Section};
 
 /// `[study]`.
 #[derive(Clone, Debug)]
@@ -28,7 +26,7 @@ pub struct Study {
 }
 
 impl Study {
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
         table.allow(&[
             "id",
             "title",
@@ -70,7 +68,7 @@ impl Study {
 
 /// A name that is safe as a folder's and in a table's cell.
 pub(super) fn name(item: &Item<'_>) -> Result<String, Problem> {
-    id::safe_name(item.text()?).map_err(|cause| item.problem(cause, id::NAME_RULE))
+    name::safe_name(item.text()?).map_err(|cause| item.problem(cause, name::NAME_RULE))
 }
 
 pub(super) fn path(item: &Item<'_>) -> Result<PathBuf, Problem> {
@@ -127,7 +125,7 @@ impl Display {
     /// The tick from which flocks are shown unless a study says otherwise. They have settled by then.
     pub const SETTLED_TICK: u64 = 480;
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
         table.allow(&[
             "min_view_seconds",
             "fixation_seconds",
@@ -208,7 +206,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
         use Arrangement::{Balanced, Fixed, Random};
         table.allow(&[
             "positions",
@@ -249,10 +247,10 @@ impl Station {
     /// The highest slot that a station may start from.
     pub const MAX_FIRST_SLOT: u64 = 100_000;
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
         table.allow(&["prefix", "first_slot"])?;
         let prefix = |item: &Item<'_>| {
-            id::prefix(item.text()?)
+            name::prefix(item.text()?)
                 .map_err(|cause| item.problem(cause, "Use a short prefix, such as \"B\"."))
         };
         Ok(Self {
@@ -291,7 +289,7 @@ impl Exclusions {
         Self::read(&Document::parse(name, source)?.root().section("exclude")?)
     }
 
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
         table.allow(&[
             "unfinished",
             "max_failed_attention",

@@ -4,8 +4,10 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use shoal_base::Problem;
+use shoal_files::paths;
+
 use super::{DEFAULT_FILE, Experiment};
-use crate::{Problem, paths};
 
 /// A study to start from.
 pub struct Template {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use crate::Problem;
-use crate::located::Table;
+use shoal_base::Problem;
+use shoal_files::toml_reader::Section;
 
 macro_rules! words {
     ($($name:ident $key:literal $default:literal,)*) => {
@@ -89,7 +89,7 @@ words! {
 pub struct Words(BTreeMap<Word, String>);
 
 impl Words {
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, Problem> {
+    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
         table.allow(&Word::ALL.iter().map(|word| word.key()).collect::<Vec<_>>())?;
         let mut words = BTreeMap::new();
         for &word in Word::ALL {

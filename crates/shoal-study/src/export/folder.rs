@@ -3,8 +3,9 @@
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use shoal_files::paths;
+
 use super::columns::{self, BACKGROUND_PREFIX, SESSION_STATUS, SESSION_TOKEN};
-use crate::paths;
 
 /// Beside the results folder, so that a backup of that folder copies no export.
 pub fn folder_beside(results: &Path) -> PathBuf {

@@ -13,11 +13,11 @@ pub use folder::folder_beside;
 pub(crate) use folder::{is_report_name, is_untouched};
 pub use participants::participants;
 pub use psych_ds::write_psych_ds;
+use shoal_base::Problem;
+use shoal_base::sheet::Sheet;
 pub use xlsx::xlsx;
 
-use crate::Problem;
 use crate::results::Results;
-use crate::sheet::Sheet;
 use crate::store::{Mode, StoredSession, journal};
 
 /// Rows under described columns.

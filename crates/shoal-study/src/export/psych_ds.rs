@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use serde_json::json;
+use shoal_base::Problem;
 use unicode_normalization::UnicodeNormalization;
 
 use super::votes;
-use crate::Problem;
 use crate::output;
 use crate::results::Results;
 use crate::store::Mode;

@@ -1,10 +1,10 @@
 //! An Excel workbook. Its cells are typed, so no locale misreads a number and no text runs as a formula.
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use shoal_base::Problem;
 
 use super::columns::{Column, Sort};
 use super::{Table, participants, votes};
-use crate::Problem;
 use crate::results::Results;
 
 /// Sheets of votes, participants and the data dictionary.

@@ -7,11 +7,11 @@ mod rating;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use shoal_base::Problem;
+use shoal_files::toml_reader::Section;
 
-use crate::Problem;
 use crate::experiment::Word;
 use crate::export::columns::Column;
-use crate::located::Table;
 use crate::schedule::PlannedTrial;
 
 /// What a trial asks of the participant.
@@ -62,7 +62,7 @@ pub(crate) struct Declaration {
     /// How many levels a block may vary.
     pub(crate) levels: RangeInclusive<usize>,
     /// Reads its settings, given the number of levels.
-    pub(crate) screens: fn(&Table<'_>, usize) -> Result<Screens, Problem>,
+    pub(crate) screens: fn(&Section<'_>, usize) -> Result<Screens, Problem>,
     /// Shown before its first trial.
     pub(crate) instructions: Word,
     /// Its own columns in the vote table.

@@ -1,9 +1,10 @@
 //! Two levels side by side; the participant picks one.
 
+use shoal_base::Problem;
+use shoal_files::toml_reader::Section;
+
 use super::{Analysis, Declaration, Response, Screens};
-use crate::Problem;
 use crate::experiment::Word;
-use crate::located::Table;
 
 pub(super) static PAIR: Declaration = Declaration {
     name: "pair",
@@ -19,7 +20,7 @@ pub(super) static PAIR: Declaration = Declaration {
 
 /// With the levels on a ring, each meets its nearest `opponents`, and the level opposite when that
 /// number is odd. So every level appears equally often, and a chain of pairs links them all.
-fn screens(block: &Table<'_>, levels: usize) -> Result<Screens, Problem> {
+fn screens(block: &Section<'_>, levels: usize) -> Result<Screens, Problem> {
     let all = levels - 1;
     let opponents = block.optional("opponents", |item| {
         let opponents = item.whole(all.min(2) as u64..=all as u64)? as usize;

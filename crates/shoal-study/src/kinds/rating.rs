@@ -1,10 +1,11 @@
 //! One level alone; the participant rates it on a labelled scale.
 
+use shoal_base::Problem;
+use shoal_files::toml_reader::Section;
+
 use super::{Analysis, Declaration, Response, Screens};
-use crate::Problem;
 use crate::experiment::Word;
 use crate::export::columns::Column;
-use crate::located::Table;
 
 pub(super) static RATING: Declaration = Declaration {
     name: "rating",
@@ -27,7 +28,7 @@ pub(super) static RATING: Declaration = Declaration {
     analysis: Analysis::Ratings,
 };
 
-fn screens(block: &Table<'_>, levels: usize) -> Result<Screens, Problem> {
+fn screens(block: &Section<'_>, levels: usize) -> Result<Screens, Problem> {
     let scale = block.require(
         "scale",
         r#"scale = ["Not at all", "Slightly", "Fairly", "Very", "Completely"]"#,

@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
+use shoal_base::Problem;
+use shoal_files::paths;
+
 use crate::store::{BackupContents, Store, layout};
-use crate::{Problem, paths};
 
 /// How one backup is doing.
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::Problem;
+use shoal_base::Problem;
+
 use crate::store::{Candidate, Erasure, Identity, ParticipantId, Store};
 
 /// The erasure of one participant's copies.

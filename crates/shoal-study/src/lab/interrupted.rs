@@ -1,6 +1,7 @@
 //! Taking hold of a stored session, to mend, resume or abandon it.
 
-use crate::Problem;
+use shoal_base::Problem;
+
 use crate::store::{Claim, Happening, ParticipantId, Progress, Store, StoredSession};
 
 /// Marks an interrupted session as given up. Its votes stay, and its slot goes to the next participant.

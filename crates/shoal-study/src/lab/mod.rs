@@ -20,11 +20,11 @@ use interrupted::claim_unfinished;
 pub use overview::Overview;
 pub use roster::Attendance;
 use roster::Roster;
+use shoal_base::Problem;
+use shoal_files::paths::{self, resolve};
 use sitting::{Sitting, Surroundings};
 
-use crate::Problem;
 use crate::experiment::Experiment;
-use crate::paths::{self, resolve};
 use crate::session::{Event, FrameSetup, Record, Screen, Session};
 use crate::store::{Claim, DisplayInfo, FolderLock, Mode, ParticipantId, Store};
 

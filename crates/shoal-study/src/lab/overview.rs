@@ -1,9 +1,11 @@
 //! What the experimenter is told about the results folder.
 
+use shoal_base::Problem;
+
 use super::interrupted::claim_stored;
 use super::{Attendance, Lab};
+use crate::clock;
 use crate::store::{ParticipantId, Progress};
-use crate::{Problem, clock};
 
 /// What the experimenter should know before the next participant.
 #[derive(Clone, Debug, Default)]

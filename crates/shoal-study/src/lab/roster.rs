@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use crate::Problem;
+use shoal_base::Problem;
+
 use crate::clock::Time;
 use crate::store::{Identity, ParticipantId, Progress, Store, StoredSession, folder_key, layout};
 
@@ -111,7 +112,7 @@ impl Roster {
         &'a self,
         prefix: &'a str,
     ) -> impl Iterator<Item = ParticipantId> + 'a {
-        let start = crate::store::id::fold(prefix);
+        let start = shoal_base::name::fold(prefix);
         let numbers = self
             .taken
             .iter()

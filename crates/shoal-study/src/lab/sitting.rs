@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use shoal_base::Problem;
+
 use super::row::Answer;
 use crate::clock::now;
 use crate::experiment::{Display, Experiment, Word};
 use crate::export::columns;
+use crate::schedule;
 use crate::session::{Record, Session};
 use crate::store::layout::VOTES;
 use crate::store::{
     self, Addition, Claim, DisplayInfo, Happening, Header, Identity, ParticipantId, SessionFiles,
     Store, StoredSession, Token, journal,
 };
-use crate::{Problem, schedule};
 
 const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -7,14 +7,15 @@ use std::time::Duration;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use shoal_base::{Problem, digest};
 use shoal_sim::TICKS_PER_SECOND;
 pub use taste::{Peak, Share, Taste};
 
 use crate::kinds::Response;
 use crate::lab::Lab;
+use crate::replay;
 use crate::schedule::{BROKEN_LEVEL, PlannedTrial, Role};
 use crate::session::{Event, INPUT_GUARD, Screen, Seen, Session};
-use crate::{Problem, digest, replay};
 
 /// Starts every simulated id.
 pub const ID_PREFIX: &str = "SIM";

@@ -1,10 +1,10 @@
 //! What simulated participants like.
 
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
 use shoal_sim::Value;
 
-use crate::Problem;
 use crate::experiment::Experiment;
-use crate::problem::suggest;
 use crate::schedule::PlannedTrial;
 
 /// The votes that one level got in one published trial.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use shoal_base::{Problem, digest};
+
 use super::Results;
 use crate::clock::Time;
 use crate::experiment::{DEFAULT_FILE, Exclusions, Experiment};
 use crate::store::StoredSession;
-use crate::{Problem, digest};
 
 /// The rules in the first session's copy of the experiment file.
 #[derive(Clone, Debug)]

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 pub use declared::DeclaredRules;
 use scan::Scan;
+use shoal_base::Problem;
+use shoal_base::sheet::Sheet;
 
-use crate::Problem;
 use crate::experiment::Experiment;
-use crate::sheet::Sheet;
 use crate::store::{Lists, Mode, Store, StoredSession};
 
 /// Where people's sessions of this study go when no folder is named.
@@ -164,7 +164,7 @@ pub fn design_changed<'a>(
             experiment.name(),
             format!(
                 "the stimuli, prompts or schedule differ from those of {}",
-                crate::text::count(unlike, "earlier session")
+                shoal_base::text::count(unlike, "earlier session")
             ),
             "Undo the change, or go on: the report will not pool the two designs unless told to.",
         )

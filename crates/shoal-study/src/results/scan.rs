@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use rayon::prelude::*;
+use shoal_base::Problem;
+use shoal_files::paths;
 
 use crate::store::namesakes::{maybe_withdrawn, two_people, withdraw_command};
 use crate::store::{
     Identity, Lists, Mode, ParticipantId, Store, StoredSession, folder_key, layout, timed_lines,
 };
-use crate::{Problem, paths};
 
 /// Everything found in some folders.
 #[derive(Default)]
@@ -197,7 +198,7 @@ impl Scan {
         {
             self.passed_over.push(Problem::new(
                 twin.display(),
-                format!("{} gave exactly the answers of another pilot's", crate::text::count(twins.len(), "simulated participant")),
+                format!("{} gave exactly the answers of another pilot's", shoal_base::text::count(twins.len(), "simulated participant")),
                 "Pilots with one --seed repeat each other, so pooling them overstates the evidence. Give each its own.",
             ));
         }

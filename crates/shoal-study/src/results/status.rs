@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use shoal_base::Problem;
+
 use super::Scan;
-use crate::Problem;
 use crate::schedule::Role;
 use crate::store::{BackupComparison, ParticipantId, Progress, Store, StoredSession};
 

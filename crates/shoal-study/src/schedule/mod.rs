@@ -9,8 +9,8 @@ use std::collections::HashMap;
 pub use attention::{ATTENTION_BLOCK, BROKEN_LEVEL};
 pub(crate) use planned::settings_of;
 pub use planned::{PlannedPanel, PlannedTrial, Role};
+use shoal_base::digest;
 
-use crate::digest;
 use crate::experiment::{Arrangement, Block, Experiment, TrialSpec, Word};
 use crate::kinds::{Kind, Response};
 use crate::store::ParticipantId;

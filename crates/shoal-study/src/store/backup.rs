@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use shoal_base::Problem;
+use shoal_files::paths::{self, resolve};
 
 use super::{FolderLock, Identity, Lists, Store, StoredSession};
-use crate::Problem;
-use crate::paths::{self, resolve};
 
 /// Says in a sentence about a backup that it is no safeguard against a failing drive.
 pub const SAME_DRIVE: &str = "on the same drive as the results, so one failure can take both";

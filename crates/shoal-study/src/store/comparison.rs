@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use shoal_base::Problem;
+use shoal_base::name::fold;
+use shoal_files::paths::{self, resolve};
 
 use super::files::{CopyState, differs};
-use super::id::fold;
 use super::stations::StationRecord;
 use super::{Identity, Store, StoredSession, folder_key, namesakes};
-use crate::Problem;
-use crate::paths::{self, resolve};
 
 const CATCH_UP: &str = "Run `shoal backup`, or start a session, to bring it up to date.";
 const RESTORE: &str = "Run `shoal restore` to bring it back.";

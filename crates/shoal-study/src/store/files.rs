@@ -5,13 +5,15 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use shoal_base::{Problem, digest};
+use shoal_files::disk::{self, TEMPORARY_PREFIX, sync_folder, write_atomically};
+use shoal_files::read;
+
 use super::header::Entry;
 use super::layout::{ENDED_EARLY, EVENTS, HEADER, VOTES};
 use super::{FolderLock, Happening, Header, Identity, MAX_FILE_BYTES, Store, journal};
 use crate::clock::Time;
-use crate::disk::{self, TEMPORARY_PREFIX, sync_folder, write_atomically};
 use crate::experiment::{DEFAULT_FILE, Experiment};
-use crate::{Problem, digest, text};
 
 /// A line that was added to the file of that name.
 pub(crate) type Addition = (&'static str, String);
@@ -119,7 +121,7 @@ impl SessionFiles {
         for (name, original) in &self.contents {
             let path = folder.join(name);
             let state = match path.exists() {
-                true => state_of(&text::read_bytes(&path, MAX_FILE_BYTES)?, original),
+                true => state_of(&read::bytes(&path, MAX_FILE_BYTES)?, original),
                 false => CopyState::Behind,
             };
             found.push((path, original.as_slice(), state));

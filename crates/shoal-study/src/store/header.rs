@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use shoal_base::digest;
 
 use super::{Identity, Mode, ParticipantId, Token};
 use crate::clock::Time;
-use crate::digest;
 use crate::schedule::PlannedTrial;
 
 /// All that is known of a session when consent is given.

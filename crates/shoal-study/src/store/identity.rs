@@ -8,10 +8,11 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use shoal_base::{Problem, digest};
+use shoal_files::read;
 
 use super::layout::{EVENTS, HEADER, VOTES};
 use super::{MAX_FILE_BYTES, ParticipantId, Store, journal};
-use crate::{Problem, digest, text};
 
 /// Sixteen random hexadecimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -73,7 +74,7 @@ pub struct Identity {
 impl Identity {
     /// Of the session in `folder`, even if its header is cut short.
     pub(crate) fn read(folder: &Path) -> Option<Self> {
-        let json = text::read_text(&folder.join(HEADER), MAX_FILE_BYTES).ok()?;
+        let json = read::text(&folder.join(HEADER), MAX_FILE_BYTES).ok()?;
         let value = |key: &str| {
             let (_, rest) = json.split_once(&format!("\"{key}\": \""))?;
             Some(rest.split_once('"')?.0)
@@ -96,7 +97,7 @@ impl Identity {
 /// The whole votes and events in a folder. Each holds a time to the millisecond, so a folder that
 /// has lost its header can be matched by them.
 pub(crate) fn timed_lines(folder: &Path) -> HashSet<String> {
-    let read = |name| text::read_text(&folder.join(name), MAX_FILE_BYTES).unwrap_or_default();
+    let read = |name| read::text(&folder.join(name), MAX_FILE_BYTES).unwrap_or_default();
     let (votes, events) = (read(VOTES), read(EVENTS));
     let votes = votes.lines();
     let events = events.lines().filter(|line| line.ends_with('}'));

@@ -1,7 +1,7 @@
 //! Files that only grow, one line at a time, and what a crash can leave of them.
 
-use crate::digest;
-use crate::text::{guard_formula, unguard_formula};
+use shoal_base::digest;
+use shoal_base::text::{guard_formula, unguard_formula};
 
 pub(crate) const CHECKSUM_COLUMN: &str = "checksum";
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::paths;
+use shoal_files::paths;
 
 /// Which study the folder is for, whether its votes are real, and where it is copied.
 pub(crate) const MARKER: &str = "shoal-results.json";

@@ -4,10 +4,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use shoal_base::Problem;
+use shoal_files::disk::write_atomically;
+use shoal_files::read;
+
 use super::layout::{RENUMBERED, WITHDRAWN};
 use super::{FolderLock, Identity, MAX_FILE_BYTES, ParticipantId, Store, Token, journal};
-use crate::disk::write_atomically;
-use crate::{Problem, text};
 
 const WITHDRAWN_COLUMNS: [&str; 2] = ["participant", "session_token"];
 const RENUMBERED_COLUMNS: [&str; 4] = ["participant", "session_token", "new_id", "revision"];
@@ -178,7 +180,7 @@ fn read_rows<const N: usize>(
     if !path.exists() {
         return Ok(());
     }
-    let list = text::read_text(path, MAX_FILE_BYTES)?;
+    let list = read::text(path, MAX_FILE_BYTES)?;
     // No cell holds a quote or a separator, so any here are a spreadsheet's.
     let cells =
         |line| str::split(line, [',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim());

@@ -6,8 +6,10 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use shoal_base::{Problem, digest};
+use shoal_files::disk;
+
 use super::{ParticipantId, Store};
-use crate::{Problem, digest, disk};
 
 /// Held while sessions are added or erased.
 pub(crate) struct FolderLock {

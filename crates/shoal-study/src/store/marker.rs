@@ -4,12 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use shoal_base::Problem;
+use shoal_files::disk::write_atomically;
+use shoal_files::paths::{absolute, resolve};
 
 use super::layout::MARKER;
 use super::{FORMAT, FolderLock, Store, Token, read_versioned};
-use crate::Problem;
-use crate::disk::write_atomically;
-use crate::paths::{absolute, resolve};
 
 /// Where a folder's votes come from. A folder holds one sort only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,7 +117,7 @@ impl Store {
 
     /// Whether `folder` is one of them.
     pub fn has_used(&self, folder: &Path) -> bool {
-        !crate::paths::is_foreign(folder)
+        !shoal_files::paths::is_foreign(folder)
             && (self.used_backups().iter()).any(|used| resolve(used) == resolve(folder))
     }
 

@@ -40,12 +40,13 @@ pub use namesakes::Candidate;
 pub use restore::Restoration;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use shoal_base::Problem;
+use shoal_base::name::fold;
+use shoal_files::disk::{self, TEMPORARY_PREFIX};
+use shoal_files::paths::{self, absolute, entries};
+use shoal_files::read;
 pub use stored::{Progress, StoredSession};
 pub use withdrawal::{Erasure, Withdrawal};
-
-use crate::disk::{self, TEMPORARY_PREFIX};
-use crate::paths::{self, absolute, entries};
-use crate::{Problem, text};
 
 /// The version of a results folder and of the sessions in it.
 pub(crate) const FORMAT: u64 = 1;
@@ -231,7 +232,7 @@ impl Store {
 
 /// The key of the id that a session's folder is named for.
 pub(crate) fn folder_key(folder: &Path) -> String {
-    id::fold(&paths::name(folder))
+    fold(&paths::name(folder))
 }
 
 fn session_folders(results: &Path) -> Result<Vec<PathBuf>, Problem> {
@@ -320,7 +321,7 @@ fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
         format: u64,
     }
     let damaged = |cause| Unreadable::Damaged(Problem::new(path.display(), cause, RESTORE));
-    let json = text::read_text(path, MAX_FILE_BYTES).map_err(|problem| damaged(problem.cause))?;
+    let json = read::text(path, MAX_FILE_BYTES).map_err(|problem| damaged(problem.cause))?;
     let unparsed = |error| damaged(format!("the file is damaged: {error}"));
     let Version { format } = serde_json::from_str(&json).map_err(unparsed)?;
     if format > FORMAT {

@@ -4,9 +4,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use shoal_base::Problem;
+use shoal_files::paths::{self, resolve};
+use shoal_files::{disk, read};
+
 use super::{Identity, MAX_FILE_BYTES, Store, StoredSession};
-use crate::paths::{self, resolve};
-use crate::{Problem, disk, text};
 
 const SPARE: &str = "shoal-results";
 const NOTES: &str = "moves.json";
@@ -18,7 +20,7 @@ pub fn spare_folder(home: &Path, results: &Path) -> PathBuf {
 
 /// Each is from, then to.
 fn notes(home: &Path) -> Vec<[PathBuf; 2]> {
-    let json = text::read_text(&home.join(SPARE).join(NOTES), MAX_FILE_BYTES).unwrap_or_default();
+    let json = read::text(&home.join(SPARE).join(NOTES), MAX_FILE_BYTES).unwrap_or_default();
     serde_json::from_str(&json).unwrap_or_default()
 }
 

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use shoal_base::Problem;
+use shoal_files::paths;
+
 use super::layout::HEADER;
 use super::{Header, Identity, Lists, ParticipantId, Store, Token, folder_key, read_versioned};
-use crate::{Problem, paths};
 
 /// A session that answers to an id.
 #[derive(Clone, Debug)]

@@ -4,13 +4,17 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_files::{disk, paths, read};
+
 use super::files::{CopyState, SessionFiles};
 use super::identity::timed_lines;
 use super::layout::{EVENTS, HEADER, MARKER, SET_ASIDE, VOTES};
-use super::{FolderLock, Identity, Lists, MAX_FILE_BYTES, ParticipantId, Store, StoredSession};
-use super::{Marker, Unreadable, folder_key, header, journal, read_versioned};
-use crate::text::count;
-use crate::{Problem, disk, paths, text};
+use super::{
+    FolderLock, Identity, Lists, MAX_FILE_BYTES, Marker, ParticipantId, Store, StoredSession,
+    Unreadable, folder_key, header, journal, read_versioned,
+};
 
 /// What a restore did.
 #[derive(Debug, Default)]
@@ -226,7 +230,7 @@ impl Store {
             write(&aside.join(HEADER), &files.contents[HEADER])?;
             write(
                 &aside.join(paths::name(path) + ".damaged"),
-                &text::read_bytes(path, MAX_FILE_BYTES)?,
+                &read::bytes(path, MAX_FILE_BYTES)?,
             )?;
             write(path, bytes)?;
         }
@@ -254,7 +258,7 @@ fn sorted(folders: impl IntoIterator<Item = (String, PathBuf)>) -> Vec<(String, 
 fn keep_later_lines(files: &mut SessionFiles, own: &Path) -> usize {
     let mut unusable = 0;
     for name in [VOTES, EVENTS] {
-        let text = text::read_text(&own.join(name), MAX_FILE_BYTES).unwrap_or_default();
+        let text = read::text(&own.join(name), MAX_FILE_BYTES).unwrap_or_default();
         let lines = text
             .lines()
             .map(str::trim_end)

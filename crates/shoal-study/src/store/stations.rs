@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
+use shoal_base::{Problem, digest};
+use shoal_files::paths::{self, resolve};
+use shoal_files::{disk, read};
 
 use super::layout::STATIONS;
 use super::{FolderLock, MAX_FILE_BYTES, Store, Token};
-use crate::paths::{self, resolve};
-use crate::{Problem, digest, disk, text};
 
 static COMPUTER: LazyLock<String> = LazyLock::new(|| {
     let name = if cfg!(windows) {
@@ -75,9 +76,8 @@ impl StationRecord {
 impl Store {
     /// A damaged record is passed over: its station writes it anew.
     pub(crate) fn station_records(&self) -> Vec<StationRecord> {
-        let read = |path: &PathBuf| {
-            serde_json::from_str(&text::read_text(path, MAX_FILE_BYTES).ok()?).ok()
-        };
+        let read =
+            |path: &PathBuf| serde_json::from_str(&read::text(path, MAX_FILE_BYTES).ok()?).ok();
         let files = paths::entries(&self.folder.join(STATIONS));
         files.iter().filter_map(read).collect()
     }

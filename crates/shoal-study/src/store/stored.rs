@@ -3,6 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use shoal_base::{Problem, digest};
+use shoal_files::disk::write_atomically;
+use shoal_files::{paths, read};
+
 use super::header::{Entry, parse_event};
 use super::journal::{self, Journal, Rest};
 use super::layout::{ENDED_EARLY, EVENTS, HEADER, VOTES};
@@ -11,9 +15,7 @@ use super::{
     read_versioned,
 };
 use crate::clock::Time;
-use crate::disk::write_atomically;
 use crate::experiment::{DEFAULT_FILE, Experiment};
-use crate::{Problem, digest, paths, text};
 
 /// How far a session got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +72,7 @@ impl StoredSession {
             next_step: RESTORE.into(),
             ..problem
         };
-        let read = |name| text::read_bytes(&folder.join(name), MAX_FILE_BYTES).map_err(restore);
+        let read = |name| read::bytes(&folder.join(name), MAX_FILE_BYTES).map_err(restore);
         let header: Header = read_versioned(&folder.join(HEADER))?;
         let read_votes =
             || Ok::<_, Problem>(journal::read(&read(VOTES)?, journal::parse_vote_line));
@@ -236,14 +238,14 @@ impl StoredSession {
     }
 
     fn kept_text(&self, name: &str) -> Result<String, Problem> {
-        if super::id::safe_name(name).is_err() {
+        if shoal_base::name::safe_name(name).is_err() {
             return Err(Problem::new(
                 self.place(HEADER),
                 "it names a file outside the session",
                 RESTORE,
             ));
         }
-        text::read_text(&self.folder.join(name), MAX_FILE_BYTES)
+        read::text(&self.folder.join(name), MAX_FILE_BYTES)
     }
 
     /// The first fault that [`Self::mend`] leaves.
@@ -264,7 +266,7 @@ impl StoredSession {
                 );
                 write_atomically(&self.folder.join(aside), bytes).map_err(unwritable)?;
             }
-            if text::read_bytes(&path, MAX_FILE_BYTES)? != whole {
+            if read::bytes(&path, MAX_FILE_BYTES)? != whole {
                 write_atomically(&path, whole).map_err(unwritable)?;
             }
         }
@@ -316,7 +318,7 @@ impl StoredSession {
         {
             contents.insert(
                 name.to_owned(),
-                text::read_bytes(&self.folder.join(name), MAX_FILE_BYTES)?,
+                read::bytes(&self.folder.join(name), MAX_FILE_BYTES)?,
             );
         }
         Ok(SessionFiles {

@@ -5,13 +5,15 @@ use std::fs;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use super::id::fold;
+use shoal_base::name::fold;
+use shoal_base::{Problem, text};
+use shoal_files::disk::{self, TEMPORARY_PREFIX};
+use shoal_files::paths::{self, resolve};
+use shoal_files::read;
+
 use super::identity::timed_lines;
 use super::layout::{self, EVENTS, HEADER, VOTES};
 use super::{Identity, MAX_FILE_BYTES, ParticipantId};
-use crate::disk::{self, TEMPORARY_PREFIX};
-use crate::paths::{self, resolve};
-use crate::{Problem, text};
 
 /// Data and archives that Shoal cannot look into.
 const CLOSED_FORMATS: [&str; 20] = [
@@ -168,7 +170,7 @@ impl Marks {
         if peeked.is_ok() && !is_searchable(&start, extension) {
             return None;
         }
-        match text::read_bytes(path, MAX_FILE_BYTES) {
+        match read::bytes(path, MAX_FILE_BYTES) {
             Ok(bytes) => self.why_bytes_may_hold_them(&bytes, 0),
             Err(problem) => Some(Reason::Unreadable(problem.cause)),
         }

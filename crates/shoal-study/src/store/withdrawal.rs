@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use shoal_base::{Problem, text};
+use shoal_files::paths::{self, resolve};
+use shoal_files::{disk, read};
+
 use super::identity::timed_lines;
 use super::namesakes::{self, Candidate, choose};
 use super::traces::{Marks, Reason, Traces, erase_session};
 use super::{FolderLock, Identity, MAX_FILE_BYTES, ParticipantId, Store, Token, layout};
-use crate::paths::{self, resolve};
-use crate::{Problem, disk, export, text};
+use crate::export;
 
 /// A study may lie in a large folder, such as a home, of which only the top is searched.
 const MAX_NEARBY_ENTRIES: usize = 5_000;
@@ -294,7 +297,7 @@ impl Marks {
 fn erase_exports(folder: &Path, marks: &Marks, erasure: &mut Erasure) {
     let mut deleted = 0;
     for file in paths::entries(folder) {
-        let Ok(bytes) = text::read_bytes(&file, MAX_FILE_BYTES) else {
+        let Ok(bytes) = read::bytes(&file, MAX_FILE_BYTES) else {
             continue;
         };
         if export::is_report_name(&paths::name(&file))
@@ -316,7 +319,7 @@ fn erase_exports(folder: &Path, marks: &Marks, erasure: &mut Erasure) {
 fn search_nearby(folder: &Path, marks: &Marks, searched: &[PathBuf], erasure: &mut Erasure) {
     let mut traces = marks.search(folder, searched, MAX_NEARBY_ENTRIES);
     for file in &traces.temporary {
-        let bytes = text::read_bytes(file, MAX_FILE_BYTES).unwrap_or_default();
+        let bytes = read::bytes(file, MAX_FILE_BYTES).unwrap_or_default();
         if marks.why_bytes_may_hold_them(&bytes, 0).is_some() {
             remove(file, erasure);
         }

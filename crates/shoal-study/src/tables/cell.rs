@@ -1,11 +1,12 @@
 //! Reading one row's cells.
 
+use shoal_base::Problem;
+use shoal_base::text::unguard_formula;
+
 use super::FORMAT;
 use super::header::{Column, Header};
 use super::label::{self, Condition, Level};
 use super::number::{self, Evidence, Number, Spelling};
-use crate::Problem;
-use crate::text::unguard_formula;
 
 /// Characters in a name or a level.
 const MAX_LABEL: usize = 200;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use shoal_base::Problem;
+
 use super::cell::Row;
 use super::header::{Column, Header};
 use super::label::{Condition, Level, folded};
 use super::{MAX_LEVELS, MAX_TRIALS, Provenance, number};
-use crate::Problem;
 
 /// Totals, with no record of who voted.
 #[derive(Clone, Debug)]

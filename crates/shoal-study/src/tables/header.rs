@@ -1,7 +1,8 @@
 //! Finding a table's columns, however they are spelt.
 
+use shoal_base::Problem;
+
 use super::number::Decimals;
-use crate::Problem;
 
 /// The three tables that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,12 +18,12 @@ use std::path::Path;
 pub use counts::{CountTable, CountedTrial};
 pub use label::{Condition, Level};
 pub use runs::{Curve, Outcome, Run, RunTable};
+use shoal_base::Problem;
+use shoal_base::sheet::Sheet;
 pub use votes::{Participant, Trial, Vote, VoteTable};
 
 use self::cell::Row;
 use self::header::{Header, Layout};
-use crate::Problem;
-use crate::sheet::Sheet;
 
 /// The newest value of a table's `format` column that can be read.
 const FORMAT: u64 = 1;

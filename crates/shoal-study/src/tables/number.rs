@@ -1,8 +1,7 @@
 //! Numbers as they are written around the world.
 
+use shoal_base::Problem;
 use unicode_normalization::UnicodeNormalization;
-
-use crate::Problem;
 
 /// Which decimal marks an input may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

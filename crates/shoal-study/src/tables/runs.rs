@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use shoal_base::Problem;
 use shoal_sim::EpidemicParams;
 
 use super::cell::Row;
 use super::header::{Column, Header, column_name};
 use super::label::Level;
 use super::number::Evidence;
-use crate::Problem;
 
 /// Combinations of settings.
 const MAX_CELLS: usize = 100_000;

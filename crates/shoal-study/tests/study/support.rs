@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::experiment::Experiment;
 use shoal_study::lab::Lab;
 use shoal_study::pilot::{Taste, Voter};

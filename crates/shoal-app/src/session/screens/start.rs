@@ -1,10 +1,10 @@
 //! The experimenter's screen, before and between participants.
 
 use egui::{Align, Layout, RichText, Ui};
+use shoal_base::text::count;
 use shoal_study::experiment::Word;
 use shoal_study::lab::{Attendance, Lab};
 use shoal_study::store::{Mode, SAME_DRIVE};
-use shoal_study::text::count;
 
 use super::trouble::folder_field;
 use crate::session::Action;

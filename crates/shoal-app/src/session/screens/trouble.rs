@@ -1,7 +1,7 @@
 //! A write has failed. The vote is held until the experimenter has somewhere to put it.
 
 use egui::Ui;
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_study::experiment::Word;
 use shoal_study::session::Session;
 

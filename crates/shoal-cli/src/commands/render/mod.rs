@@ -4,8 +4,8 @@ mod mp4;
 
 use std::path::{Path, PathBuf};
 
+use shoal_base::Problem;
 use shoal_sim::{FlockParams, TICKS_PER_SECOND};
-use shoal_study::Problem;
 use shoal_study::experiment::{Display, Experiment, Shape};
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
 use shoal_view::{BoidShape, Stage};

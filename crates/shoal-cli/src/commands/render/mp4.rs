@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-use shoal_study::Problem;
+use shoal_base::Problem;
 use shoal_view::render::Canvas;
 
 /// Most players need even sides and 4:2:0 colour, and guess the colour space unless it is named.

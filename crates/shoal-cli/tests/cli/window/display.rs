@@ -19,15 +19,19 @@ fn minimising_pauses_and_leaving_fullscreen_is_recorded() {
     app.xdotool(&["windowactivate", window.trim()]);
     app.answer(1, "1");
     app.wait_for("Trial 2 ready");
+    let top = app
+        .screenshot_with("panels", |picture| picture.panels().len() == 5)
+        .panels()[0]
+        .top;
     desktop.tool(
         "wmctrl",
         &["-i", "-r", window.trim(), "-b", "remove,fullscreen"],
     );
-    app.screenshot_with("a smaller window", |picture| {
+    app.screenshot_with("a title bar above the panels", |picture| {
         picture
             .panels()
             .first()
-            .is_some_and(|panel| panel.size()[0] < 300)
+            .is_some_and(|panel| panel.top > top)
     });
     app.answer(2, "1");
     app.pass("Farewell Finished");

@@ -5,10 +5,10 @@ use std::io::{self, Read};
 
 use csv::{ByteRecord, ReaderBuilder};
 use encoding_rs::WINDOWS_1252;
+use shoal_base::Problem;
 
 use super::stream::Lines;
 use super::{Feed, MAX_TITLE_ROWS};
-use crate::Problem;
 use crate::tables::Reader;
 use crate::tables::header::{Layout, NearMiss};
 use crate::tables::number::Decimals;

@@ -9,13 +9,13 @@ use std::io::Read;
 use std::path::Path;
 
 pub(super) use delimited::read as read_delimited;
+use shoal_base::Problem;
+use shoal_base::sheet::Sheet;
 
 use super::Reader;
 use super::cell::{Row, clean, quoted};
 use super::header::{Header, Layout, NearMiss, column_name, column_names};
 use super::number::Decimals;
-use crate::Problem;
-use crate::sheet::Sheet;
 
 /// The header is one of this many first rows.
 const MAX_TITLE_ROWS: usize = 100;

@@ -5,13 +5,13 @@ use std::io::Cursor;
 use std::path::Path;
 
 use calamine::{DataRef, Reader as _, SheetType, Xlsx};
+use shoal_base::Problem;
+use shoal_files::read;
 
 use super::{Feed, MAX_COLUMNS, MAX_TITLE_ROWS};
-use crate::Problem;
 use crate::tables::Reader;
 use crate::tables::header::{Layout, NearMiss};
 use crate::tables::number::Decimals;
-use crate::text::read_bytes;
 
 const MAX_BYTES: u64 = 256 << 20;
 /// A sheet is streamed, but the other parts are held in memory.
@@ -22,7 +22,7 @@ type Workbook = Xlsx<Cursor<Vec<u8>>>;
 /// Reads the one sheet that holds a table, or the first of several.
 pub(super) fn read(path: &Path, reader: &mut Reader) -> Result<(), Problem> {
     let name = path.display().to_string();
-    let bytes = read_bytes(path, MAX_BYTES)?;
+    let bytes = read::bytes(path, MAX_BYTES)?;
     if unpacked_size(&bytes) > MAX_UNPACKED_BYTES {
         let cause = format!(
             "the workbook unpacks to more than the limit of {} GB",

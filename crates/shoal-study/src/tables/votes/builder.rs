@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
+
 use super::columns::{Columns, question_id};
 use super::people::People;
 use super::trials::Trials;
 use super::{Vote, VoteTable, checks};
-use crate::Problem;
 use crate::kinds::Analysis;
-use crate::problem::suggest;
 use crate::tables::cell::Row;
 use crate::tables::header::Header;
 use crate::tables::label::folded;

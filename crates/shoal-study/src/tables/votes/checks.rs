@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use shoal_base::Problem;
+
 use super::{Vote, VoteTable};
-use crate::Problem;
 use crate::tables::cell::quoted;
 use crate::tables::{MAX_LEVELS, Selection};
 

@@ -1,6 +1,7 @@
 //! Where a vote table keeps what the report reads.
 
-use crate::Problem;
+use shoal_base::Problem;
+
 use crate::export::columns::BACKGROUND_PREFIX;
 use crate::tables::header::{Column, Header, column_name};
 

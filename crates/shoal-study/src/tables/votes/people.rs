@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use shoal_base::Problem;
+
 use super::Participant;
 use super::columns::Columns;
-use crate::Problem;
 use crate::tables::cell::{Row, quoted};
 use crate::tables::label::folded;
 

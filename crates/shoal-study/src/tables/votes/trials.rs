@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
+
 use super::Trial;
 use super::columns::Columns;
-use crate::Problem;
 use crate::kinds::{Analysis, Kind};
-use crate::problem::suggest;
 use crate::tables::cell::{Row, quoted};
 use crate::tables::label::{Condition, Level, folded};
 use crate::tables::{MAX_LEVELS, MAX_TRIALS};

@@ -1,57 +1,8 @@
 //! Text as editors and spreadsheets save it, and text made safe to show.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::Problem;
-
-/// Reads a file, refusing one of more than `max_bytes` before reading it.
-pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Problem> {
-    let unreadable = |error| Problem::io(path, "read the file", &error);
-    let too_large = || {
-        Problem::new(
-            path.display(),
-            format!(
-                "the file is larger than the limit of {} MB",
-                max_bytes >> 20
-            ),
-            "Check that it is the right file.",
-        )
-    };
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    if size > max_bytes {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(max_bytes + 1)
-        .read_to_end(&mut bytes)
-        .map_err(unreadable)?;
-    if bytes.len() as u64 > max_bytes {
-        Err(too_large())
-    } else {
-        Ok(bytes)
-    }
-}
-
-/// Reads a text file in any encoding that [`decode`] knows, with its line ends made `\n`.
-pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Problem> {
-    let text = decode(&read_bytes(path, max_bytes)?)
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    if text.contains('\0') {
-        return Err(Problem::new(
-            path.display(),
-            "this is not a text file",
-            "Save it as plain text (UTF-8).",
-        ));
-    }
-    Ok(text)
-}
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -98,7 +49,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula. Numbers stay numbers.
-pub(crate) fn guard_formula(cell: &str) -> Cow<'_, str> {
+pub fn guard_formula(cell: &str) -> Cow<'_, str> {
     if looks_like_formula(cell) {
         format!("'{cell}").into()
     } else {
@@ -107,7 +58,7 @@ pub(crate) fn guard_formula(cell: &str) -> Cow<'_, str> {
 }
 
 /// Undoes [`guard_formula`].
-pub(crate) fn unguard_formula(cell: &str) -> &str {
+pub fn unguard_formula(cell: &str) -> &str {
     cell.strip_prefix('\'')
         .filter(|rest| looks_like_formula(rest))
         .unwrap_or(cell)

@@ -3,17 +3,17 @@
 use sha2::{Digest, Sha256};
 
 /// The whole digest in hexadecimal.
-pub(crate) fn sha256(bytes: &[u8]) -> String {
+pub fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
 /// Ten hexadecimal digits behind a letter, which keeps spreadsheets from reading a number.
-pub(crate) fn code(letter: char, bytes: &[u8]) -> String {
+pub fn code(letter: char, bytes: &[u8]) -> String {
     format!("{letter}{}", &sha256(bytes)[..10])
 }
 
 /// A number that depends on every part, and is the same on every machine.
-pub(crate) fn number(parts: &[&dyn std::fmt::Display]) -> u64 {
+pub fn number(parts: &[&dyn std::fmt::Display]) -> u64 {
     let text: String = parts.iter().map(|part| format!("{part}\n")).collect();
     Sha256::digest(text)[..8]
         .iter()

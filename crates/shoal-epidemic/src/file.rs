@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
+use shoal_files::read;
+use shoal_files::toml_reader::{Document, Item};
 use shoal_sim::{EpidemicParams, ParamError, Value};
 
 use super::{MAX_RUNS, Sweep};
-use crate::located::{Document, Item};
-use crate::problem::suggest;
-use crate::{Problem, text};
 
 const FORMAT: u64 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -16,7 +17,7 @@ const DEFAULT_REPLICATES: u64 = 6;
 const DEFAULT_SEED: u64 = 2025;
 
 macro_rules! examples {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("examples/", $name, ".toml")))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../studies/", $name, ".toml")))),*] };
 }
 
 /// The built-in studies, by name. The first is the default.
@@ -44,11 +45,11 @@ impl Sweep {
                 "there is no such file, and no built-in study of that name",
                 suggest(&name, EXAMPLES.map(|(name, _)| name)),
             )),
-            _ => Self::parse(&name, &text::read_text(path, MAX_BYTES)?),
+            _ => Self::parse(&name, &read::text(path, MAX_BYTES)?),
         }
     }
 
-    pub(super) fn parse(name: &str, source: &str) -> Result<Self, Problem> {
+    pub(crate) fn parse(name: &str, source: &str) -> Result<Self, Problem> {
         let document = Document::parse(name, source)?;
         let root = document.root();
         root.check_format(FORMAT)?;

@@ -3,14 +3,13 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::Problem;
-use crate::problem::suggest;
-
 /// A parsed TOML file.
-pub(crate) struct Document<'a> {
+pub struct Document<'a> {
     name: &'a str,
     text: &'a str,
     root: DeTable<'a>,
@@ -18,14 +17,14 @@ pub(crate) struct Document<'a> {
 
 /// A table in a [`Document`].
 #[derive(Clone)]
-pub(crate) struct Table<'a> {
+pub struct Section<'a> {
     place: Place<'a>,
     entries: Option<&'a DeTable<'a>>,
 }
 
 /// A value in a [`Document`].
 #[derive(Clone)]
-pub(crate) struct Item<'a> {
+pub struct Item<'a> {
     place: Place<'a>,
     value: &'a DeValue<'a>,
 }
@@ -39,7 +38,7 @@ struct Place<'a> {
 
 impl<'a> Document<'a> {
     /// Parses `text`. `name` is the file's name in messages.
-    pub(crate) fn parse(name: &'a str, text: &'a str) -> Result<Self, Problem> {
+    pub fn parse(name: &'a str, text: &'a str) -> Result<Self, Problem> {
         match DeTable::parse(text) {
             Ok(root) => Ok(Self {
                 name,
@@ -61,8 +60,8 @@ impl<'a> Document<'a> {
     }
 
     /// The top level.
-    pub(crate) fn root(&self) -> Table<'_> {
-        Table {
+    pub fn root(&self) -> Section<'_> {
+        Section {
             place: Place {
                 document: self,
                 offset: None,
@@ -132,18 +131,14 @@ impl<'a> Place<'a> {
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> Section<'a> {
     /// A problem at this table.
-    pub(crate) fn problem(
-        &self,
-        cause: impl Into<String>,
-        next_step: impl Into<String>,
-    ) -> Problem {
+    pub fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
         self.place.problem(cause, next_step)
     }
 
     /// Its keys and values, in the file's order.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (&'a str, Item<'a>)> + '_ {
+    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Item<'a>)> + '_ {
         self.entries.into_iter().flatten().map(|(key, value)| {
             let key: &str = key.get_ref();
             (key, self.place.child(key, value))
@@ -151,7 +146,7 @@ impl<'a> Table<'a> {
     }
 
     /// Refuses any key that is not `known`, suggesting the closest.
-    pub(crate) fn allow(&self, known: &[&str]) -> Result<(), Problem> {
+    pub fn allow(&self, known: &[&str]) -> Result<(), Problem> {
         match self.entries().find(|(key, _)| !known.contains(key)) {
             Some((key, item)) => Err(item.problem(
                 format!("unknown key `{key}`"),
@@ -162,14 +157,14 @@ impl<'a> Table<'a> {
     }
 
     /// The value of an optional key.
-    pub(crate) fn get(&self, key: &str) -> Option<Item<'a>> {
+    pub fn get(&self, key: &str) -> Option<Item<'a>> {
         self.entries()
             .find(|(found, _)| *found == key)
             .map(|(_, item)| item)
     }
 
     /// The value of a required key. `example` is a line that would supply it.
-    pub(crate) fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
+    pub fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
         self.get(key).ok_or_else(|| {
             self.problem(
                 format!("`{key}` is missing"),
@@ -179,7 +174,7 @@ impl<'a> Table<'a> {
     }
 
     /// An optional key, converted by `read`.
-    pub(crate) fn optional<T>(
+    pub fn optional<T>(
         &self,
         key: &str,
         read: impl FnOnce(&Item<'a>) -> Result<T, Problem>,
@@ -188,7 +183,7 @@ impl<'a> Table<'a> {
     }
 
     /// The items of an optional list, each converted by `read`.
-    pub(crate) fn each<T>(
+    pub fn each<T>(
         &self,
         key: &str,
         read: impl FnMut(&Item<'a>) -> Result<T, Problem>,
@@ -201,8 +196,8 @@ impl<'a> Table<'a> {
     }
 
     /// A table inside this one; empty when it is left out.
-    pub(crate) fn section(&self, key: &str) -> Result<Table<'a>, Problem> {
-        let absent = || Table {
+    pub fn section(&self, key: &str) -> Result<Section<'a>, Problem> {
+        let absent = || Section {
             place: Place {
                 key: key.to_owned(),
                 ..self.place.clone()
@@ -213,7 +208,7 @@ impl<'a> Table<'a> {
     }
 
     /// Checks the `format` key against the newest version this program reads.
-    pub(crate) fn check_format(&self, newest: u64) -> Result<(), Problem> {
+    pub fn check_format(&self, newest: u64) -> Result<(), Problem> {
         let item = self.require(
             "format",
             &format!("format = {newest} (at the top of the file)"),
@@ -232,11 +227,7 @@ impl<'a> Table<'a> {
 
 impl<'a> Item<'a> {
     /// A problem at this value.
-    pub(crate) fn problem(
-        &self,
-        cause: impl Into<String>,
-        next_step: impl Into<String>,
-    ) -> Problem {
+    pub fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
         self.place.problem(cause, next_step)
     }
 
@@ -256,14 +247,14 @@ impl<'a> Item<'a> {
     }
 
     /// Text.
-    pub(crate) fn text(&self) -> Result<&'a str, Problem> {
+    pub fn text(&self) -> Result<&'a str, Problem> {
         self.value
             .as_str()
             .ok_or_else(|| self.expected("text", "Put it in \"quotes\"."))
     }
 
     /// `true` or `false`.
-    pub(crate) fn flag(&self) -> Result<bool, Problem> {
+    pub fn flag(&self) -> Result<bool, Problem> {
         self.value
             .as_bool()
             .ok_or_else(|| self.expected("true or false", "Write one of them, without quotes."))
@@ -280,7 +271,7 @@ impl<'a> Item<'a> {
     }
 
     /// A number within `range`.
-    pub(crate) fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Problem> {
+    pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Problem> {
         self.as_number()
             .filter(|number| range.contains(number))
             .ok_or_else(|| {
@@ -292,7 +283,7 @@ impl<'a> Item<'a> {
     }
 
     /// A whole number within `range`.
-    pub(crate) fn whole(&self, range: RangeInclusive<u64>) -> Result<u64, Problem> {
+    pub fn whole(&self, range: RangeInclusive<u64>) -> Result<u64, Problem> {
         let whole = match self.value {
             DeValue::Integer(number) => u64::from_str_radix(number.as_str(), number.radix()).ok(),
             _ => self
@@ -310,7 +301,7 @@ impl<'a> Item<'a> {
     }
 
     /// The value that `choices` pairs with this word.
-    pub(crate) fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Problem> {
+    pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Problem> {
         let word = self.text()?;
         choices
             .iter()
@@ -325,7 +316,7 @@ impl<'a> Item<'a> {
     }
 
     /// The value of a model setting.
-    pub(crate) fn setting(&self) -> Result<shoal_sim::Value, Problem> {
+    pub fn setting(&self) -> Result<shoal_sim::Value, Problem> {
         use shoal_sim::Value;
         match self.value {
             DeValue::Boolean(flag) => Ok(Value::Flag(*flag)),
@@ -337,7 +328,7 @@ impl<'a> Item<'a> {
     }
 
     /// A list.
-    pub(crate) fn list(&self) -> Result<Vec<Item<'a>>, Problem> {
+    pub fn list(&self) -> Result<Vec<Item<'a>>, Problem> {
         match self.value {
             DeValue::Array(items) => Ok(items
                 .iter()
@@ -358,14 +349,14 @@ impl<'a> Item<'a> {
     }
 
     /// A table.
-    pub(crate) fn table(&self) -> Result<Table<'a>, Problem> {
+    pub fn table(&self) -> Result<Section<'a>, Problem> {
         let entries = self.value.as_table().ok_or_else(|| {
             self.expected(
                 "a table",
                 "Write it as { key = value }, or under a [heading] in single brackets.",
             )
         })?;
-        Ok(Table {
+        Ok(Section {
             place: self.place.clone(),
             entries: Some(entries),
         })

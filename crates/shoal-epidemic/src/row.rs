@@ -5,7 +5,7 @@ use shoal_sim::{Epidemic, EpidemicParams, MODEL_VERSION, Outcome, TICKS_PER_SECO
 use super::Plan;
 
 /// The version of the run table.
-pub(super) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// After the factors and `replicate`: what the run gave.
 const RESULTS: [&str; 8] = [
@@ -25,7 +25,7 @@ const ORIGIN: [&str; 4] = ["settings", "seed", "model_version", "format"];
 const MAX_CURVE_POINTS: u64 = 1200;
 const HALF_SECOND: u64 = TICKS_PER_SECOND as u64 / 2;
 
-pub(super) fn header(plan: &Plan) -> Vec<String> {
+pub(crate) fn header(plan: &Plan) -> Vec<String> {
     let factors = plan.factors.iter().map(String::as_str);
     factors
         .chain(["replicate"])
@@ -36,12 +36,12 @@ pub(super) fn header(plan: &Plan) -> Vec<String> {
 }
 
 /// The row at `place` with its results empty, which tells it from every other run.
-pub(super) fn identity(plan: &Plan, place: usize) -> Vec<String> {
+pub(crate) fn identity(plan: &Plan, place: usize) -> Vec<String> {
     with_results(plan, place, Default::default())
 }
 
 /// Whether a stored row has the table's width, and results that a run could have written.
-pub(super) fn is_well_formed(plan: &Plan, row: &[String]) -> bool {
+pub(crate) fn is_well_formed(plan: &Plan, row: &[String]) -> bool {
     let is_count = |text: &str| text.parse::<u32>().is_ok();
     let results = row.get(plan.factors.len() + 1..).unwrap_or_default();
     let [time, outcome, elapsed, counts @ .., curve, _, _, _, _] = results else {
@@ -59,13 +59,13 @@ pub(super) fn is_well_formed(plan: &Plan, row: &[String]) -> bool {
 }
 
 /// Empties the results of a well-formed row.
-pub(super) fn identity_of(plan: &Plan, row: &[String]) -> Vec<String> {
+pub(crate) fn identity_of(plan: &Plan, row: &[String]) -> Vec<String> {
     let mut identity = row.to_vec();
     identity[plan.factors.len() + 1..][..RESULTS.len()].fill(String::new());
     identity
 }
 
-pub(super) fn make(plan: &Plan, place: usize) -> Vec<String> {
+pub(crate) fn make(plan: &Plan, place: usize) -> Vec<String> {
     let (cell, replicate) = plan.run(place);
     with_results(
         plan,

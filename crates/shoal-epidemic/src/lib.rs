@@ -9,14 +9,12 @@ mod run_file;
 #[cfg(test)]
 mod tests;
 
-use rayon::prelude::*;
-use shoal_sim::{EpidemicParams, ParamError, Value};
-
 pub use file::EXAMPLES;
+use rayon::prelude::*;
 pub use run_file::RunFile;
-
-use crate::sheet::Sheet;
-use crate::{Problem, digest};
+use shoal_base::sheet::Sheet;
+use shoal_base::{Problem, digest};
+use shoal_sim::{EpidemicParams, ParamError, Value};
 
 /// The most runs in one sweep.
 pub const MAX_RUNS: u32 = 100_000;

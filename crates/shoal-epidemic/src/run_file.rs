@@ -6,9 +6,11 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use shoal_base::Problem;
+use shoal_base::sheet::Sheet;
+use shoal_files::{disk, paths};
+
 use super::{Plan, Rows, row};
-use crate::sheet::Sheet;
-use crate::{Problem, disk, paths};
 
 /// Far above the largest sweep's table.
 const MAX_BYTES: u64 = 1 << 30;

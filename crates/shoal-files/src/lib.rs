@@ -1,0 +1,8 @@
+//! Reading and writing files, with errors that name their place.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
+
+pub mod disk;
+pub mod paths;
+pub mod read;
+pub mod toml_reader;

@@ -1,0 +1,52 @@
+//! Whole files, with a limit on their size.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use shoal_base::Problem;
+use shoal_base::text::decode;
+
+/// Reads a file, refusing one of more than `max_bytes` before reading it.
+pub fn bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Problem> {
+    let unreadable = |error| Problem::io(path, "read the file", &error);
+    let too_large = || {
+        Problem::new(
+            path.display(),
+            format!(
+                "the file is larger than the limit of {} MB",
+                max_bytes >> 20
+            ),
+            "Check that it is the right file.",
+        )
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > max_bytes {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(max_bytes + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > max_bytes {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// Reads a text file in any encoding that [`decode`] knows, with its line ends made `\n`.
+pub fn text(path: &Path, max_bytes: u64) -> Result<String, Problem> {
+    let text = decode(&bytes(path, max_bytes)?)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    if text.contains('\0') {
+        return Err(Problem::new(
+            path.display(),
+            "this is not a text file",
+            "Save it as plain text (UTF-8).",
+        ));
+    }
+    Ok(text)
+}
