@@ -2,25 +2,14 @@
 
 use serde_json::{Value, json};
 use shoal_base::Problem;
+use shoal_study::published::{
+    ESSAY_PRINTED, ESSAY_RUNS, File, THESIS_COUNTS, THESIS_PRINTED, rows,
+};
 use shoal_study::tables::{Reader, Selection};
 
 use crate::document::{Table, number};
 use crate::render::{self, text};
 use crate::{Format, Options, json};
-
-/// A file of `results/published/`: its name and text.
-type File = (&'static str, &'static str);
-
-macro_rules! embedded {
-    ($name:literal) => {
-        ($name, include_str!(concat!("../data/", $name)))
-    };
-}
-
-const THESIS_COUNTS: File = embedded!("thesis-2017.csv");
-const THESIS_PRINTED: File = embedded!("thesis-2017-printed.csv");
-const ESSAY_RUNS: File = embedded!("essay-2025.csv");
-const ESSAY_PRINTED: File = embedded!("essay-2025-printed.csv");
 
 /// A printed value, and ours to the same number of digits.
 #[derive(Clone, Debug)]
@@ -84,13 +73,6 @@ fn report((name, text): File) -> Result<Value, Problem> {
     Ok(serde_json::from_str(&render::render(&analysis, Format::Json)).unwrap_or_default())
 }
 
-/// The rows of a file of printed values, which has no quotes.
-fn printed<const N: usize>((_, text): File) -> impl Iterator<Item = [&'static str; N]> {
-    text.lines()
-        .skip(1)
-        .filter_map(|line| line.split(',').collect::<Vec<_>>().try_into().ok())
-}
-
 fn find(list: &Value, is_wanted: impl Fn(&Value) -> bool) -> Value {
     list.as_array()
         .and_then(|list| list.iter().find(|entry| is_wanted(entry)))
@@ -134,8 +116,8 @@ impl Reproduction {
             }
         };
         Ok(Self {
-            figures: printed(THESIS_PRINTED).map(figure).collect(),
-            essay: printed(ESSAY_PRINTED).map(cell).collect(),
+            figures: rows(THESIS_PRINTED).map(figure).collect(),
+            essay: rows(ESSAY_PRINTED).map(cell).collect(),
         })
     }
 
@@ -291,20 +273,5 @@ mod tests {
         let time = Reproduction::of(THESIS_COUNTS, altered(ESSAY_RUNS, "23595", "23695")).unwrap();
         assert_eq!(time.mismatches(), 1);
         assert!(time.text().contains("MISMATCH"));
-    }
-
-    #[test]
-    fn embedded_files_equal_the_published_ones() {
-        for (name, text) in [THESIS_COUNTS, THESIS_PRINTED, ESSAY_RUNS, ESSAY_PRINTED] {
-            let path = format!(
-                "{}/../../results/published/{name}",
-                env!("CARGO_MANIFEST_DIR")
-            );
-            assert_eq!(
-                std::fs::read_to_string(path).unwrap(),
-                text,
-                "copy results/published/{name} to crates/shoal-report/data/"
-            );
-        }
     }
 }

@@ -9,6 +9,7 @@ pub mod kinds;
 pub mod lab;
 pub mod output;
 pub mod pilot;
+pub mod published;
 pub mod replay;
 pub mod results;
 pub mod schedule;

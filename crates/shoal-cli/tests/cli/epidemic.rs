@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use shoal_epidemic::EXAMPLES;
 
-use crate::support::{Lab, repository};
+use crate::support::Lab;
 
 const SMALL: &str = "format = 1\nreplicates = 3\n[epidemic]\namount = 60\nwidth = 500\nheight = 400\n\
     [sweep]\ninitial_infected = [1, 5]\nseparation = [40, 80]\n";
@@ -108,19 +108,9 @@ fn another_file_is_only_replaced_on_request() {
 }
 
 #[test]
-fn the_built_in_studies_are_the_manuals_examples_and_run_anywhere() {
+fn the_built_in_studies_run_anywhere() {
     let lab = Lab::new();
-    assert_eq!(
-        fs::read_dir(repository("docs/examples/epidemic"))
-            .unwrap()
-            .count(),
-        EXAMPLES.len()
-    );
-    for (name, source) in EXAMPLES {
-        assert_eq!(
-            fs::read_to_string(repository(&format!("docs/examples/epidemic/{name}.toml"))).unwrap(),
-            source
-        );
+    for (name, _) in EXAMPLES {
         assert!(lab.ok(&["epidemic", "--help"]).contains(name));
         lab.ok(&words(&format!(
             "epidemic {name} --replicates 2 --set amount=20 --set max_ticks=600"

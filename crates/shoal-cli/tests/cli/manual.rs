@@ -49,7 +49,7 @@ fn the_manual_s_commands_run() {
             "experiment.toml",
             "consent",
             "results/published",
-            "docs/examples",
+            "crates/shoal-epidemic/studies",
         ] {
             lab.copy_in(&repository(name), name);
         }
@@ -85,7 +85,7 @@ fn the_manual_s_commands_run() {
 
 #[test]
 fn every_example_study_is_valid_where_it_lies() {
-    let examples = files_in("docs/examples", "toml");
+    let examples = files_in("crates/shoal-study/templates", "toml");
     assert!(examples.len() >= 7);
     for example in examples {
         assert!(

@@ -6,8 +6,8 @@ use serde_json::Value;
 use shoal_base::Problem;
 use shoal_report::{Analysis, Format, Options, analyse, render};
 
-pub(crate) const THESIS: &str = include_str!("../../data/thesis-2017.csv");
-pub(crate) const ESSAY: &str = include_str!("../../data/essay-2025.csv");
+pub(crate) const THESIS: &str = shoal_study::published::THESIS_COUNTS.1;
+pub(crate) const ESSAY: &str = shoal_study::published::ESSAY_RUNS.1;
 
 /// Analyses these files' contents, which are called `1.csv`, `2.csv` and so on.
 pub(crate) fn analyse_all(files: &[&[u8]], options: &Options) -> Result<Analysis, Problem> {

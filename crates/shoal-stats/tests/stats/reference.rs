@@ -79,7 +79,7 @@ impl Row {
             .0
             .get("max_separation")
             .map_or(usize::MAX, |text| text.parse().unwrap());
-        rows("essay_times")
+        rows("../../../../results/published/essay-2025")
             .iter()
             .map(|run| {
                 (

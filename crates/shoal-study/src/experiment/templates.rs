@@ -15,7 +15,7 @@ pub struct Template {
     pub name: &'static str,
     /// The question it asks.
     pub about: &'static str,
-    /// Its experiment file as the repository has it.
+    /// Its experiment file.
     pub source: &'static str,
 }
 
@@ -24,7 +24,7 @@ macro_rules! template {
         Template {
             name: $name,
             about: $about,
-            source: include_str!(concat!("../../embedded/", $name, ".toml")),
+            source: include_str!(concat!("../../templates/", $name, ".toml")),
         }
     };
 }
@@ -48,7 +48,7 @@ pub const TEMPLATES: [Template; 8] = [
 ];
 
 macro_rules! texts {
-    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../embedded/", $path)))),*] };
+    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../templates/", $path)))),*] };
 }
 
 /// The texts that templates name, by their path in a study folder.
@@ -62,18 +62,13 @@ pub const TEXTS: [(&str, &str); 6] = texts!(
 );
 
 impl Template {
-    /// The examples in `docs/examples/` reach up for their texts; a study folder has its own.
-    fn experiment_file(&self) -> String {
-        self.source.replace("\"../../consent/", "\"consent/")
-    }
-
     /// Writes the study into `folder` and returns its files. Nothing that exists is replaced.
     pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
-        let experiment = self.experiment_file();
+        let experiment = self.source;
         let texts = TEXTS
             .into_iter()
             .filter(|(path, _)| experiment.contains(&format!("\"{path}\"")));
-        let planned: Vec<_> = [(DEFAULT_FILE, experiment.as_str())]
+        let planned: Vec<_> = [(DEFAULT_FILE, experiment)]
             .into_iter()
             .chain(texts)
             .map(|(path, text)| (folder.join(path), text))
@@ -106,5 +101,5 @@ pub fn demonstration() -> Result<Experiment, Problem> {
             .map(|(_, text)| *text)
             .collect())
     };
-    Experiment::parse("the built-in study", TEMPLATES[0].experiment_file(), &read)
+    Experiment::parse("the built-in study", TEMPLATES[0].source.into(), &read)
 }

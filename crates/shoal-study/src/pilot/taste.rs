@@ -5,6 +5,7 @@ use shoal_base::problem::suggest;
 use shoal_sim::Value;
 
 use crate::experiment::Experiment;
+use crate::published;
 use crate::schedule::PlannedTrial;
 
 /// The votes that one level got in one published trial.
@@ -39,18 +40,16 @@ pub enum Taste {
 impl Taste {
     /// The shares that Larsson and Lundgren (2017) published.
     pub fn thesis() -> Self {
-        let share = |line: &str| match line.split(',').collect::<Vec<_>>()[..] {
-            [factor, condition, level, votes] => Some(Share {
+        let share = |[factor, condition, level, votes]: [&str; 4]| {
+            Some(Share {
                 factor: factor.into(),
                 condition: condition.into(),
                 level: level.into(),
                 votes: votes.parse().ok()?,
-            }),
-            _ => None,
+            })
         };
         Self::Shares(
-            include_str!("../../embedded/thesis-2017.csv")
-                .lines()
+            published::rows(published::THESIS_COUNTS)
                 .filter_map(share)
                 .collect(),
         )

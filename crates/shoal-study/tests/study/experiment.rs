@@ -57,28 +57,20 @@ fn the_default_study_is_the_thesis_design() {
 #[test]
 fn the_built_in_files_equal_the_repository_s() {
     let read = |path: &str| fs::read_to_string(repository(path)).unwrap();
-    let advice = "copy it into crates/shoal-study/embedded";
+    let advice = "copy it into crates/shoal-study";
     assert_eq!(TEMPLATES[0].source, read("experiment.toml"), "{advice}");
-    for template in &TEMPLATES[1..] {
-        assert_eq!(
-            template.source,
-            read(&format!("docs/examples/{}.toml", template.name)),
-            "{advice}"
-        );
-    }
     for (path, text) in TEXTS {
         assert_eq!(text, read(path), "{advice}");
     }
-    assert_eq!(
-        read("crates/shoal-study/embedded/thesis-2017.csv"),
-        read("results/published/thesis-2017.csv"),
-        "{advice}"
-    );
+    use shoal_study::published::*;
+    for (name, text) in [THESIS_COUNTS, THESIS_PRINTED, ESSAY_RUNS, ESSAY_PRINTED] {
+        assert_eq!(text, read(&format!("results/published/{name}")), "{advice}");
+    }
 }
 
 #[test]
 fn the_swedish_example_replaces_every_word() {
-    let words = Experiment::load(&repository("docs/examples/swedish.toml"))
+    let words = Experiment::load(&repository("crates/shoal-study/templates/swedish.toml"))
         .unwrap()
         .words;
     assert!(

@@ -180,7 +180,7 @@ fn a_subset_of_pairs_shows_each_level_equally_and_on_both_sides() {
 #[test]
 fn a_mixed_study_practises_each_kind_and_rests_between() {
     let plan = &plans(
-        &Experiment::load(&repository("docs/examples/mixed.toml")).unwrap(),
+        &Experiment::load(&repository("crates/shoal-study/templates/mixed.toml")).unwrap(),
         1,
         1,
     )[0];
