@@ -11,11 +11,7 @@ use crate::window::{self, Flow, Frame, Program};
 
 /// Plays until the window is closed.
 pub fn run(replay: Replay, font: Option<Vec<u8>>, windowed: bool) -> Result<(), Problem> {
-    let onset = Stage::new(
-        replay.trial.flocks(),
-        replay.trial.seed,
-        replay.trial.start_tick,
-    );
+    let onset = replay.trial.stage_at(replay.trial.start_tick)?;
     let player = Player {
         replay,
         stage: onset.clone(),

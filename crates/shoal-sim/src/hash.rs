@@ -21,8 +21,10 @@ impl Hash {
 
 /// One hash for several flocks, such as the panels of a trial. Their order counts.
 pub fn combined_hash<'a>(flocks: impl IntoIterator<Item = &'a Flock>) -> u64 {
-    flocks
-        .into_iter()
-        .fold(Hash(0), |hash, flock| hash.with(flock.state_hash()))
-        .0
+    combine_hashes(flocks.into_iter().map(Flock::state_hash))
+}
+
+/// One hash for several state hashes, of any models. Their order counts.
+pub fn combine_hashes(hashes: impl IntoIterator<Item = u64>) -> u64 {
+    hashes.into_iter().fold(Hash(0), Hash::with).0
 }

@@ -1,8 +1,7 @@
 //! Rebuilds a trial that a participant saw, and proves that it is the same.
 
-use rayon::prelude::*;
 use shoal_base::Problem;
-use shoal_sim::{Flock, MODEL_VERSION, TICKS_PER_SECOND, combined_hash};
+use shoal_sim::{MODEL_VERSION, TICKS_PER_SECOND};
 
 use crate::schedule::PlannedTrial;
 use crate::store::StoredSession;
@@ -57,7 +56,7 @@ impl Replay {
         let (trial, hash_tick) = (answered[vote].clone(), number("hash_tick")?);
         let (stored, rebuilt) = (
             session.cell(vote, "state_hash"),
-            spell_hash(state_hash(&trial, hash_tick)),
+            spell_hash(trial.stage_at(hash_tick)?.state_hash()),
         );
         if stored != rebuilt {
             let cause = format!(
@@ -83,26 +82,16 @@ impl Replay {
     }
 }
 
-/// The hash of a trial's flocks at a tick.
-pub(crate) fn state_hash(trial: &PlannedTrial, tick: u64) -> u64 {
-    let run = |params| {
-        let mut flock = Flock::new(params, trial.seed);
-        (0..tick).for_each(|_| flock.step());
-        flock
-    };
-    combined_hash(&trial.flocks().into_par_iter().map(run).collect::<Vec<_>>())
-}
-
 /// With a letter in front, so that a spreadsheet keeps it as text.
 pub fn spell_hash(hash: u64) -> String {
     format!("h{hash:016x}")
 }
 
-/// Refuses a session whose flocks this program cannot make.
+/// Refuses a session whose stimuli this program cannot show. The header gives the boids' version.
 pub(crate) fn check_model(session: &StoredSession) -> Result<(), Problem> {
     let header = &session.header;
     if header.model_version == MODEL_VERSION {
-        return Ok(());
+        return header.trials.iter().try_for_each(PlannedTrial::check);
     }
     let cause = format!(
         "it was shown with flock model {}, and this program has model {MODEL_VERSION}",

@@ -22,6 +22,11 @@ fn params(settings: &str) -> FlockParams {
     params
 }
 
+fn load(panels: Vec<FlockParams>, tick: u64) -> Stage {
+    let specs: Vec<_> = panels.into_iter().map(Into::into).collect();
+    Stage::load(&specs, 1, tick).expect("the current model loads")
+}
+
 fn measure(name: &str, mut stage: Stage) {
     let layouts = layout::panels(Rect::new(0.0, 0.0, 1920.0, 1080.0), &stage.worlds());
     let (mut sprites, mut upload) = (Vec::new(), Vec::<u8>::new());
@@ -46,10 +51,10 @@ fn measure(name: &str, mut stage: Stage) {
 fn main() {
     let thesis = [20, 40, 60, 80, 100]
         .map(|separation| params(&format!("amount=100 separation={separation}")));
-    measure("five panels of 100", Stage::new(thesis.into(), 1, 480));
+    measure("five panels of 100", load(thesis.into(), 480));
     let crowd = params(
         "amount=10000 width=1600 height=1600 start=scatter edges=wrap cohesion=50 separation=8 \
         predator=false separation_weight=0 alignment_weight=0 cohesion_weight=0",
     );
-    measure("five panels of 10,000", Stage::new(vec![crowd; 5], 1, 0));
+    measure("five panels of 10,000", load(vec![crowd; 5], 0));
 }

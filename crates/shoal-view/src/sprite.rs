@@ -7,7 +7,8 @@ use bytemuck::{Pod, Zeroable};
 pub const SPRITE_REACH: f32 = 2.0;
 
 /// How the boids of a flock look.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum BoidShape {
     /// A plain disc.
     #[default]

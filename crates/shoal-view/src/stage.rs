@@ -1,16 +1,14 @@
-//! The flocks of one trial, run by the clock and turned into sprites.
+//! The stimuli of one trial, run by the clock.
 
-use shoal_sim::{Flock, FlockParams, TICKS_PER_SECOND, combined_hash};
+use shoal_base::Problem;
+use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
 
-use crate::{BoidShape, PanelLayout, Sprite, palette};
+use crate::{BoidShape, PanelLayout, Sprite, Stimulus, StimulusSpec};
 
-/// The predator's radius, in boid radii.
-const PREDATOR_SIZE: f32 = 3.25;
-
-/// Flocks that share a seed and a clock.
+/// Stimuli that share a seed and a clock.
 #[derive(Clone, Debug)]
 pub struct Stage {
-    flocks: Vec<Flock>,
+    stimuli: Vec<Stimulus>,
     start_tick: u64,
     tick: u64,
     /// How far the picture is from the previous tick to `tick`.
@@ -18,19 +16,21 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// One flock for each panel, each run to `start_tick`.
-    pub fn new(panels: Vec<FlockParams>, seed: u64, start_tick: u64) -> Self {
+    /// One stimulus for each panel, each run to `start_tick`.
+    pub fn load<'a>(
+        panels: impl IntoIterator<Item = &'a StimulusSpec>,
+        seed: u64,
+        start_tick: u64,
+    ) -> Result<Self, Problem> {
+        let stimuli = panels.into_iter().map(|spec| Stimulus::load(spec, seed));
         let mut stage = Self {
-            flocks: panels
-                .into_iter()
-                .map(|params| Flock::new(params, seed))
-                .collect(),
+            stimuli: stimuli.collect::<Result<_, _>>()?,
             start_tick,
             tick: 0,
             progress: 1.0,
         };
         stage.run_to(start_tick);
-        stage
+        Ok(stage)
     }
 
     /// Shows the moment `seconds` after onset. The stage does not run backwards.
@@ -46,27 +46,20 @@ impl Stage {
     }
 
     fn run_to(&mut self, tick: u64) {
-        for flock in &mut self.flocks {
-            while flock.tick() < tick {
-                flock.step();
-            }
+        for stimulus in &mut self.stimuli {
+            stimulus.advance_to(tick);
         }
         self.tick = tick;
     }
 
-    /// The tick that the flocks have reached: the first at or after the moment shown.
+    /// The tick that the stimuli have reached: the first at or after the moment shown.
     pub fn tick(&self) -> u64 {
         self.tick
     }
 
-    /// The flocks, in the order given.
-    pub fn flocks(&self) -> &[Flock] {
-        &self.flocks
-    }
-
     /// The width and height of each world, for [`layout::panels`](crate::layout::panels).
     pub fn worlds(&self) -> Vec<(f32, f32)> {
-        self.flocks.iter().map(world_size).collect()
+        self.stimuli.iter().map(Stimulus::size).collect()
     }
 
     /// Appends one panel's sprites, the predator last. Some may lie outside the frame.
@@ -77,49 +70,13 @@ impl Stage {
         shape: BoidShape,
         out: &mut Vec<Sprite>,
     ) {
-        if let Some(flock) = self.flocks.get(panel) {
-            flock_sprites(flock, self.progress, layout, shape, out);
+        if let Some(stimulus) = self.stimuli.get(panel) {
+            stimulus.sprites(self.progress, layout, shape, out);
         }
     }
 
-    /// The hash of all flocks at [`tick`](Self::tick).
+    /// The hash of all stimuli at [`tick`](Self::tick).
     pub fn state_hash(&self) -> u64 {
-        combined_hash(&self.flocks)
+        combine_hashes(self.stimuli.iter().map(Stimulus::state_hash))
     }
-}
-
-fn world_size(flock: &Flock) -> (f32, f32) {
-    (flock.params().width(), flock.params().height())
-}
-
-/// Appends the sprites of a flock that is `progress` of the way from its previous tick.
-pub fn flock_sprites(
-    flock: &Flock,
-    progress: f32,
-    layout: &PanelLayout,
-    shape: BoidShape,
-    out: &mut Vec<Sprite>,
-) {
-    let (world, scale) = (layout.world_rect(world_size(flock)), layout.scale);
-    let on_screen = |[x, y]: [f32; 2]| [world.x + x * scale, world.y + y * scale];
-    let radius = 0.5 * flock.params().boid_diameter() * scale;
-    let shape = match shape {
-        BoidShape::Disc => Sprite::DISC,
-        BoidShape::Fish => Sprite::FISH,
-    };
-    out.reserve(flock.params().amount() + 1);
-    out.extend(flock.boids_between(progress).map(|boid| Sprite {
-        position: on_screen(boid.position),
-        heading: boid.heading,
-        radius,
-        shape,
-        colour: palette::BOID.0,
-    }));
-    out.extend(flock.predator_between(progress).map(|predator| Sprite {
-        position: on_screen(predator.position),
-        heading: predator.heading,
-        radius: PREDATOR_SIZE * radius,
-        shape: Sprite::PREDATOR,
-        colour: palette::PREDATOR.0,
-    }));
 }

@@ -176,13 +176,13 @@ fn the_copied_trial_gives_a_study_the_panels_that_were_on_screen() {
     let studied: Vec<_> = study.trials()[0]
         .panels
         .iter()
-        .map(|panel| &panel.params)
+        .map(|panel| panel.stimulus.clone())
         .collect();
     let shown: Vec<_> = window
         .state()
         .schools
         .iter()
-        .map(|school| school.flock.params())
+        .map(|school| school.flock.params().clone().into())
         .collect();
     assert_eq!((studied.len(), &studied), (3, &shown));
 }

@@ -24,10 +24,15 @@ impl Stimulus {
         };
         let wanted = Some((session.participant().clone(), trial.index));
         if self.trial != wanted {
-            let (flocks, seed, start_tick) = (trial.flocks(), trial.seed, trial.start_tick);
+            let trial = trial.clone();
+            let load = move || {
+                trial
+                    .stage_at(trial.start_tick)
+                    .expect("the lab checked it before consent")
+            };
             *self = Self {
                 trial: wanted,
-                settling: Some(thread::spawn(move || Stage::new(flocks, seed, start_tick))),
+                settling: Some(thread::spawn(load)),
                 stage: None,
             };
         }

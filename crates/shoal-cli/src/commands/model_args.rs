@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
 use shoal_sim::{FlockParams, ParamError, Setting, Value};
+use shoal_view::StimulusSpec;
 
 use crate::console::{self, Failure, Outcome};
 
@@ -66,6 +67,17 @@ pub(crate) fn flock_with(
         params.set(key, value)
     })?;
     Ok(params)
+}
+
+/// `stimulus` with the assignments made.
+pub(crate) fn stimulus_with(
+    mut stimulus: StimulusSpec,
+    assignments: &[Assignment],
+) -> Result<StimulusSpec, Failure> {
+    assign(assignments, stimulus.settings(), |key, value| {
+        stimulus.set(key, value)
+    })?;
+    Ok(stimulus)
 }
 
 /// Prints each setting with its default, range and meaning.

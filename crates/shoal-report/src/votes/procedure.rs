@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use shoal_study::experiment::{Arrangement, Block, Experiment, Shape};
+use shoal_study::experiment::{Arrangement, Block, Experiment};
 use shoal_study::kinds::Response;
 use shoal_study::results::Results;
 use shoal_study::store::{DisplayInfo, Header, Mode};
 use shoal_study::tables::VoteTable;
+use shoal_view::BoidShape;
 
 use crate::document::list;
 use crate::document::number::{counted, fixed};
@@ -101,7 +102,7 @@ impl Collection {
             );
         }
         let display = &self.experiment.display;
-        let shape = if display.shape == Shape::Fish {
+        let shape = if display.shape == BoidShape::Fish {
             "fish"
         } else {
             "plain discs"
@@ -178,7 +179,7 @@ impl Collection {
             let main = ["amount", "separation", "cohesion", "alignment", "predator"];
             let keys = main.into_iter().chain(
                 first
-                    .params
+                    .stimulus
                     .changes()
                     .into_iter()
                     .map(|change| change.0)
@@ -186,11 +187,11 @@ impl Collection {
             );
             let is_fixed = |key: &&str| {
                 *key != block.factor
-                    && panels().all(|panel| panel.params.get(key) == first.params.get(key))
+                    && panels().all(|panel| panel.stimulus.get(key) == first.stimulus.get(key))
             };
             let fixed: Vec<String> = keys
                 .filter(is_fixed)
-                .filter_map(|key| Some(format!("{key}={}", first.params.get(key)?)))
+                .filter_map(|key| Some(format!("{key}={}", first.stimulus.get(key)?)))
                 .collect();
             if !fixed.is_empty() {
                 text += &format!("; {} throughout", list(fixed));

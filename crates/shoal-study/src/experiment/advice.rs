@@ -40,7 +40,7 @@ impl Experiment {
             for warning in trial
                 .panels
                 .iter()
-                .flat_map(|panel| panel.params.warnings())
+                .flat_map(|panel| panel.stimulus.warnings())
             {
                 if seen.insert((&trial.block, warning.to_string())) {
                     let place = format!("{}, block `{}`", self.name(), trial.block);

@@ -3,7 +3,8 @@
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
-use shoal_sim::{FlockParams, Value};
+use shoal_sim::Value;
+use shoal_view::StimulusSpec;
 
 use super::{Display, sections};
 use crate::kinds::{Kind, Response};
@@ -68,7 +69,7 @@ pub struct Panel {
     /// The factor's value here.
     pub level: Value,
     /// All its settings.
-    pub params: FlockParams,
+    pub stimulus: StimulusSpec,
 }
 
 /// A flock key with the values it takes in turn.
@@ -82,7 +83,7 @@ pub(super) fn read_all(
     root: &Section<'_>,
     display: &Display,
 ) -> Result<(Vec<Block>, Vec<TrialSpec>), Problem> {
-    let mut defaults = FlockParams::default();
+    let mut defaults = StimulusSpec::default();
     apply_all(&mut defaults, &root.section("flock")?)?;
     let (mut blocks, mut trials) = (Vec::<Block>::new(), Vec::new());
     for table in root.each("trial", Item::table)? {
@@ -110,7 +111,7 @@ pub(super) fn read_all(
 
 fn read(
     table: &Section<'_>,
-    defaults: &FlockParams,
+    defaults: &StimulusSpec,
     display: &Display,
     trials: &mut Vec<TrialSpec>,
 ) -> Result<Block, Problem> {
@@ -211,7 +212,7 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
                 format!("Add kind = \"{owner}\" to the block, or remove `{key}`."),
             ));
         }
-        if FlockParams::default().get(key).is_some() {
+        if StimulusSpec::default().get(key).is_some() {
             return Err(item.problem(
                 format!("`{key}` is a flock setting"),
                 format!("Put it inside `fixed`, as in: fixed = {{ {key} = ... }}"),
@@ -255,7 +256,7 @@ fn read_axes<'a>(table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
         }
         let (mut values, mut flocks) = (Vec::new(), Vec::new());
         for entry in entries {
-            let (value, mut flock) = (entry.setting()?, FlockParams::default());
+            let (value, mut flock) = (entry.setting()?, StimulusSpec::default());
             apply(&mut flock, key, &value, &entry)?;
             if flocks.contains(&flock) {
                 return Err(entry.problem(format!("{value} is listed twice"), "List each value once, with a point for decimals. To show a trial again, use `repeat`."));
@@ -270,7 +271,7 @@ fn read_axes<'a>(table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
 }
 
 /// Every combination of the axes' values, with the first axis changing slowest.
-fn cross(axes: &[Axis<'_>], base: FlockParams) -> Result<Vec<(String, FlockParams)>, Problem> {
+fn cross(axes: &[Axis<'_>], base: StimulusSpec) -> Result<Vec<(String, StimulusSpec)>, Problem> {
     let mut combinations = vec![(String::new(), base)];
     for axis in axes {
         for (label, params) in std::mem::take(&mut combinations) {
@@ -289,17 +290,17 @@ fn cross(axes: &[Axis<'_>], base: FlockParams) -> Result<Vec<(String, FlockParam
     Ok(combinations)
 }
 
-fn panels(varied: &Axis<'_>, shown: &[usize], base: &FlockParams) -> Result<Vec<Panel>, Problem> {
+fn panels(varied: &Axis<'_>, shown: &[usize], base: &StimulusSpec) -> Result<Vec<Panel>, Problem> {
     let mut panels = Vec::new();
     for &index in shown {
         let mut panel = Panel {
             level: varied.values[index].clone(),
-            params: base.clone(),
+            stimulus: base.clone(),
         };
-        apply(&mut panel.params, varied.key, &panel.level, &varied.item)?;
+        apply(&mut panel.stimulus, varied.key, &panel.level, &varied.item)?;
         panels.push(panel);
     }
-    let boids: usize = panels.iter().map(|panel| panel.params.amount()).sum();
+    let boids: usize = panels.iter().map(|panel| panel.stimulus.animals()).sum();
     if boids > MAX_BOIDS_ON_SCREEN {
         return Err(varied.item.problem(
             format!(
@@ -311,20 +312,20 @@ fn panels(varied: &Axis<'_>, shown: &[usize], base: &FlockParams) -> Result<Vec<
     Ok(panels)
 }
 
-fn apply_all(params: &mut FlockParams, table: &Section<'_>) -> Result<(), Problem> {
+fn apply_all(params: &mut StimulusSpec, table: &Section<'_>) -> Result<(), Problem> {
     table
         .entries()
         .try_for_each(|(key, item)| apply(params, key, &item.setting()?, &item))
 }
 
 fn apply(
-    params: &mut FlockParams,
+    params: &mut StimulusSpec,
     key: &str,
     value: &Value,
     item: &Item<'_>,
 ) -> Result<(), Problem> {
     if params.get(key).is_none() {
-        let known = FlockParams::settings().iter().map(|setting| setting.key());
+        let known = params.settings().iter().map(|setting| setting.key());
         return Err(item.problem(
             format!("unknown flock setting `{key}`"),
             suggest(key, known),

@@ -4,7 +4,6 @@ use serde_json::json;
 use shoal_base::digest;
 
 use super::{Experiment, Word};
-use crate::schedule::settings_of;
 
 impl Experiment {
     /// A short code that changes with the stimuli, prompts or schedule, and with nothing else.
@@ -27,15 +26,16 @@ impl Experiment {
             let panels: Vec<_> = trial
                 .panels
                 .iter()
-                .map(|panel| settings_of(&panel.params))
+                .map(|panel| panel.stimulus.fingerprint())
                 .collect();
             json!([trial.block, trial.condition, trial.repeat, panels])
         });
         let (display, schedule) = (&self.display, &self.schedule);
         let attention_prompt =
             (schedule.attention_checks > 0).then(|| self.words.get(Word::AttentionPrompt));
+        // The 1 is fixed. A later version of a model enters with the panels that show it.
         let design = json!([
-            [shoal_sim::MODEL_VERSION, self.study.seed],
+            [1, self.study.seed],
             [display.fixation_seconds, display.start_tick, display.shape],
             [
                 schedule.positions,

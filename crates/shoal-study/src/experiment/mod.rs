@@ -16,7 +16,7 @@ pub(crate) use block::MAX_TRIALS;
 pub use block::{Block, Panel, TrialSpec};
 pub use markdown::{Paragraph, ParagraphStyle, Span, paragraphs};
 pub use questions::Question;
-pub use sections::{Arrangement, Display, Exclusions, Schedule, Shape, Station, Study};
+pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use shoal_base::{Problem, name};
 use shoal_files::toml_reader::{Document, Item, Section};
+use shoal_view::BoidShape;
 
 /// `[study]`.
 #[derive(Clone, Debug)]
@@ -90,16 +91,6 @@ pub(super) fn path(item: &Item<'_>) -> Result<PathBuf, Problem> {
     })
 }
 
-/// How a boid is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Shape {
-    /// A plain disc, as in the thesis.
-    Disc,
-    /// A fish that points along its heading.
-    Fish,
-}
-
 /// `[display]`.
 #[derive(Clone, Debug)]
 pub struct Display {
@@ -110,7 +101,7 @@ pub struct Display {
     /// The tick from which flocks are shown.
     pub start_tick: u64,
     /// How boids are drawn.
-    pub shape: Shape,
+    pub shape: BoidShape,
     /// The width of the screen's picture.
     pub screen_width_cm: Option<f64>,
     /// From the eyes to the screen.
@@ -158,9 +149,9 @@ impl Display {
             }),
             shape: table
                 .optional("shape", |item| {
-                    item.one_of(&[("disc", Shape::Disc), ("fish", Shape::Fish)])
+                    item.one_of(&[("disc", BoidShape::Disc), ("fish", BoidShape::Fish)])
                 })?
-                .unwrap_or(Shape::Disc),
+                .unwrap_or(BoidShape::Disc),
             screen_width_cm,
             viewing_distance_cm,
         })

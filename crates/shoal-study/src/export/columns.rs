@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use shoal_sim::{FlockParams, Value};
+use shoal_sim::Value;
+use shoal_view::StimulusSpec;
 
 use crate::experiment::Question;
 use crate::kinds::Kind;
@@ -185,8 +186,8 @@ pub(super) fn leading() -> Vec<Column> {
     let of_kinds = Kind::ALL
         .into_iter()
         .flat_map(|kind| kind.declaration().columns.iter().cloned());
-    let defaults = FlockParams::default();
-    let of_flock = FlockParams::settings().iter().map(|setting| Column {
+    let defaults = StimulusSpec::default();
+    let of_flock = defaults.settings().iter().map(|setting| Column {
         name: setting.key().to_owned().into(),
         description: format!("In the chosen panel: {}", setting.help()).into(),
         sort: if matches!(defaults.get(setting.key()), Some(Value::Flag(_))) {

@@ -41,7 +41,7 @@ impl Answer<'_> {
         if let Some(size) = self.seen.size {
             self.sizes(size, &mut cells);
         }
-        let flock = &self.trial.panels[self.trial.panel_of(self.selected)].flock;
+        let flock = &self.trial.panels[self.trial.panel_of(self.selected)].stimulus;
         let cell = |column: &String| {
             cells
                 .0

@@ -13,7 +13,6 @@ pub use taste::{Peak, Share, Taste};
 
 use crate::kinds::Response;
 use crate::lab::Lab;
-use crate::replay;
 use crate::schedule::{BROKEN_LEVEL, PlannedTrial, Role};
 use crate::session::{Event, INPUT_GUARD, Screen, Seen, Session};
 
@@ -189,7 +188,9 @@ pub fn unseen(session: &Session) -> Seen {
     Seen {
         end_tick: trial.start_tick + ticks as u64,
         hash_tick: UNSEEN_HASH_TICK,
-        state_hash: replay::state_hash(trial, UNSEEN_HASH_TICK),
+        state_hash: trial
+            .stage_at(UNSEEN_HASH_TICK)
+            .map_or(0, |stage| stage.state_hash()),
         size: None,
     }
 }

@@ -1,6 +1,7 @@
 //! The stimulus of an attention check: two sound schools, and one flock that does not school.
 
-use shoal_sim::{FlockParams, Value};
+use shoal_sim::Value;
+use shoal_view::StimulusSpec;
 
 use super::PlannedPanel;
 
@@ -12,18 +13,18 @@ pub const BROKEN_LEVEL: &str = "scattered";
 /// The same in every study, so that no setting of the study's own can blur the difference.
 pub(super) fn panels() -> Vec<PlannedPanel> {
     let panel = |level: &str, settings: &[(&str, &str)]| {
-        let mut flock = FlockParams::default();
+        let mut stimulus = StimulusSpec::default();
         for (key, value) in [("amount", "50"), ("predator", "false")]
             .iter()
             .chain(settings)
         {
-            flock
+            stimulus
                 .set(key, &Value::parse(value))
                 .expect("the settings below are valid");
         }
         PlannedPanel {
             level: level.to_owned(),
-            flock,
+            stimulus,
         }
     };
     vec![

@@ -7,7 +7,6 @@ mod planned;
 use std::collections::HashMap;
 
 pub use attention::{ATTENTION_BLOCK, BROKEN_LEVEL};
-pub(crate) use planned::settings_of;
 pub use planned::{PlannedPanel, PlannedTrial, Role};
 use shoal_base::digest;
 
@@ -193,7 +192,7 @@ impl Planner<'_> {
             .iter()
             .map(|panel| PlannedPanel {
                 level: panel.level.to_string(),
-                flock: panel.params.clone(),
+                stimulus: panel.stimulus.clone(),
             })
             .collect();
         PlannedTrial {

@@ -1,12 +1,11 @@
 //! A trial as one participant meets it. Sessions store these, so they resume and replay unchanged.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
-use shoal_sim::{FlockParams, Value};
+use shoal_base::Problem;
+use shoal_view::{Stage, StimulusSpec};
 
-use crate::experiment::Shape;
 use crate::kinds::{Kind, Response};
+use shoal_view::BoidShape;
 
 /// Why a trial is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,19 +60,18 @@ pub struct PlannedTrial {
     /// The tick from which the flocks are shown.
     pub start_tick: u64,
     /// How boids are drawn.
-    pub shape: Shape,
+    pub shape: BoidShape,
     /// In screen order.
     pub panels: Vec<PlannedPanel>,
 }
 
-/// One flock of a [`PlannedTrial`].
+/// One panel of a [`PlannedTrial`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlannedPanel {
     /// The factor's value, as the vote table spells it.
     pub level: String,
-    /// Stored as the settings that differ from the model's defaults.
-    #[serde(with = "stored_settings")]
-    pub flock: FlockParams,
+    #[serde(flatten)]
+    pub stimulus: StimulusSpec,
 }
 
 impl PlannedTrial {
@@ -102,41 +100,19 @@ impl PlannedTrial {
             .join("|")
     }
 
-    /// Each panel's settings, in screen order.
-    pub fn flocks(&self) -> Vec<FlockParams> {
+    /// Its stimuli, run to `tick`.
+    pub fn stage_at(&self, tick: u64) -> Result<Stage, Problem> {
+        Stage::load(
+            self.panels.iter().map(|panel| &panel.stimulus),
+            self.seed,
+            tick,
+        )
+    }
+
+    /// Fails unless [`Self::stage_at`] will work.
+    pub fn check(&self) -> Result<(), Problem> {
         self.panels
             .iter()
-            .map(|panel| panel.flock.clone())
-            .collect()
-    }
-}
-
-/// The settings that turn the default flock into this one.
-pub(crate) fn settings_of(params: &FlockParams) -> BTreeMap<String, String> {
-    params
-        .changes()
-        .into_iter()
-        .map(|(key, value)| (key.to_owned(), value.to_string()))
-        .collect()
-}
-
-mod stored_settings {
-    use serde::de::Error;
-    use serde::{Deserializer, Serializer};
-
-    use super::{BTreeMap, Deserialize, FlockParams, Serialize, Value, settings_of};
-
-    pub(super) fn serialize<S: Serializer>(params: &FlockParams, to: S) -> Result<S::Ok, S::Error> {
-        settings_of(params).serialize(to)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<FlockParams, D::Error> {
-        let mut params = FlockParams::default();
-        for (key, value) in BTreeMap::<String, String>::deserialize(from)? {
-            params
-                .set(&key, &Value::parse(&value))
-                .map_err(D::Error::custom)?;
-        }
-        Ok(params)
+            .try_for_each(|panel| panel.stimulus.check())
     }
 }

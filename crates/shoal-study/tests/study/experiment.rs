@@ -18,7 +18,7 @@ fn the_default_study_is_the_thesis_design() {
         trial
             .panels
             .iter()
-            .map(|panel| panel.params.get(key).unwrap().to_string())
+            .map(|panel| panel.stimulus.get(key).unwrap().to_string())
             .collect::<Vec<_>>()
             .join(" ")
     };

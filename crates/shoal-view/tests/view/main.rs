@@ -17,3 +17,8 @@ fn params(settings: &str) -> FlockParams {
     }
     params
 }
+
+fn stage_of(panels: Vec<FlockParams>, seed: u64, tick: u64) -> shoal_view::Stage {
+    let specs: Vec<_> = panels.into_iter().map(Into::into).collect();
+    shoal_view::Stage::load(&specs, seed, tick).unwrap()
+}

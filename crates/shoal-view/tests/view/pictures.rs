@@ -1,7 +1,7 @@
 //! Shapes, fonts and the rasteriser.
 
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
-use shoal_view::{BoidShape, Colour, Rect, SPRITE_REACH, Sprite, Stage, fonts, palette};
+use shoal_view::{BoidShape, Colour, Rect, SPRITE_REACH, Sprite, fonts, palette};
 
 use crate::params;
 
@@ -63,7 +63,7 @@ fn a_gif_plays_back_what_was_drawn_at_the_right_speed() {
         shape: BoidShape::Fish,
         theme: Theme::SCREEN,
     };
-    let mut stage = Stage::new(vec![params("boid_diameter=30"); 2], 1, 0);
+    let mut stage = crate::stage_of(vec![params("boid_diameter=30"); 2], 1, 0);
     let mut clip = Gif::new(picture.draw(&stage).size(), picture.theme, 30).unwrap();
     for frame in 0..30 {
         stage.advance_to(f64::from(frame) / 30.0);

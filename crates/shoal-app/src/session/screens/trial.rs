@@ -4,12 +4,12 @@ use egui::{
     Align, Align2, CursorIcon, Key, Layout, Rect, Response, RichText, Sense, Stroke, StrokeKind,
     Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
 };
-use shoal_study::experiment::{Shape, Word};
+use shoal_study::experiment::Word;
 use shoal_study::kinds;
 use shoal_study::schedule::PlannedTrial;
 use shoal_study::session::{Cover, DrawnSize, Event};
 use shoal_view::trial_screen::{self, PROMPT_SIZE, TrialScreen};
-use shoal_view::{BoidShape, PanelLayout, Stage};
+use shoal_view::{PanelLayout, Stage};
 
 use super::View;
 use crate::session::Action;
@@ -38,11 +38,7 @@ impl TrialView<'_> {
         let screen = self.screen(ui);
         self.prompt(ui);
         let area = to_egui(screen.area);
-        let shape = if self.trial.shape == Shape::Fish {
-            BoidShape::Fish
-        } else {
-            BoidShape::Disc
-        };
+        let shape = self.trial.shape;
         let (layouts, clicked) = match &self.trial.response {
             kinds::Response::Panel => {
                 let layouts = panels::flocks(ui, area, self.stage, shape);
@@ -221,7 +217,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
     }
     let panel = trial.panel_of(session.selected().unwrap_or(0));
     let (layout, pixels) = (shown.layouts.get(panel)?, ui.pixels_per_point());
-    let boid = trial.panels[panel].flock.boid_diameter() * layout.scale;
+    let boid = trial.panels[panel].stimulus.body_length() * layout.scale;
     Some(DrawnSize {
         panel: [layout.frame.width * pixels, layout.frame.height * pixels],
         boid: boid * pixels,

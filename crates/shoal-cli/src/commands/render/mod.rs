@@ -5,8 +5,9 @@ mod mp4;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
-use shoal_sim::{FlockParams, TICKS_PER_SECOND};
-use shoal_study::experiment::{Display, Experiment, Shape};
+use shoal_sim::TICKS_PER_SECOND;
+use shoal_study::experiment::{Display, Experiment};
+use shoal_view::StimulusSpec;
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
 use shoal_view::{BoidShape, Stage};
 
@@ -83,11 +84,11 @@ enum Kind {
 
 /// What is drawn.
 struct Subject {
-    panels: Vec<FlockParams>,
+    panels: Vec<StimulusSpec>,
     labels: Vec<String>,
     seed: u64,
     start_tick: u64,
-    shape: Shape,
+    shape: BoidShape,
     /// For the closing message.
     description: String,
     inputs: Vec<PathBuf>,
@@ -118,28 +119,25 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
     shoal_study::output::check(&path, &subject.inputs)?;
 
-    let is_fish = args
-        .shape
-        .as_ref()
-        .map_or(subject.shape == Shape::Fish, |shape| shape == "fish");
+    let shape = match args.shape.as_deref() {
+        Some("fish") => BoidShape::Fish,
+        Some(_) => BoidShape::Disc,
+        None => subject.shape,
+    };
     let picture = Picture {
         width: args
             .width
             .unwrap_or(if kind == Kind::Gif { 960 } else { 1920 }),
         height: args.height,
         labels: subject.labels,
-        shape: if is_fish {
-            BoidShape::Fish
-        } else {
-            BoidShape::Disc
-        },
+        shape,
         theme: if args.paper {
             Theme::PAPER
         } else {
             Theme::SCREEN
         },
     };
-    let mut stage = Stage::new(subject.panels, args.seed.unwrap_or(subject.seed), 0);
+    let mut stage = Stage::load(&subject.panels, args.seed.unwrap_or(subject.seed), 0)?;
     let seconds_to = |tick: u64| tick as f64 / f64::from(TICKS_PER_SECOND);
     let start = seconds_to(subject.start_tick) + args.at;
     // A large flock can take minutes to get there.
@@ -201,7 +199,7 @@ fn gif(
 }
 
 fn one_flock(args: &Args) -> Result<Subject, Failure> {
-    let params = model_args::flock_with(FlockParams::default(), &args.set)?;
+    let params = model_args::stimulus_with(StimulusSpec::default(), &args.set)?;
     params.warnings().iter().for_each(console::warn);
     let changes: Vec<String> = params
         .changes()
@@ -217,7 +215,7 @@ fn one_flock(args: &Args) -> Result<Subject, Failure> {
         panels: vec![params],
         seed: 1,
         start_tick: Display::SETTLED_TICK,
-        shape: Shape::Disc,
+        shape: BoidShape::Disc,
         description: "one flock".into(),
         inputs: Vec::new(),
     })
@@ -266,7 +264,7 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
     let panels = trial
         .panels
         .iter()
-        .map(|panel| model_args::flock_with(panel.params.clone(), &args.set));
+        .map(|panel| model_args::stimulus_with(panel.stimulus.clone(), &args.set));
     Ok(Subject {
         panels: panels.collect::<Result<_, _>>()?,
         labels: labels.collect(),
