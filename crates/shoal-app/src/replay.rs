@@ -2,7 +2,8 @@
 
 use egui::{Align, Key, Layout, RichText, UiBuilder};
 use shoal_base::Problem;
-use shoal_study::replay::{Replay, spell_hash};
+use shoal_session::spell_hash;
+use shoal_store::replay::Replay;
 use shoal_view::Stage;
 
 use crate::session::TrialView;
@@ -109,7 +110,7 @@ impl Program for Player {
             replay.participant,
             trial.index,
             trial.factor,
-            trial.options().replace('|', ", "),
+            trial.options().join(", "),
             self.seconds,
             replay.seconds
         );

@@ -1,10 +1,9 @@
 //! Whether a participant can read a study's words, and see its panels.
 
 use shoal_base::Problem;
+use shoal_session::{ParticipantId, Response, Role};
 use shoal_study::experiment::Experiment;
-use shoal_study::kinds::Response;
-use shoal_study::schedule::{self, Role};
-use shoal_study::store::ParticipantId;
+use shoal_study::schedule;
 use shoal_view::fonts::missing_glyphs;
 use shoal_view::trial_screen::TrialScreen;
 

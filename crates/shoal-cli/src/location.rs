@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths::{self, resolve};
+use shoal_store::folder::{Mode, Store};
+use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
-use shoal_study::results::default_folder;
-use shoal_study::store::{Mode, Store};
 
 #[derive(clap::Args)]
 pub(crate) struct Location {

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use shoal_base::Problem;
-use shoal_stats::{PValue, Resampling};
+use shoal_stats::Resampling;
 use shoal_study::experiment::Exclusions;
 
-use crate::document::{Document, number};
+use crate::alpha::Alpha;
+use crate::document::Document;
 use crate::json::Object;
 
 /// How to analyse.
@@ -49,34 +50,6 @@ impl Options {
         Resampling::default()
             .with_seed(self.seed)
             .with_resamples(self.resamples.unwrap_or(enough))
-    }
-}
-
-/// A significance level, and the confidence that goes with it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Alpha(pub(crate) f64);
-
-impl Alpha {
-    pub(crate) fn rejects(self, p: PValue) -> bool {
-        self.rejects_value(p.value())
-    }
-
-    pub(crate) fn rejects_value(self, p: f64) -> bool {
-        p <= self.0
-    }
-
-    pub(crate) fn confidence(self) -> f64 {
-        1.0 - self.0
-    }
-
-    /// `5%`.
-    pub(crate) fn percent(self) -> String {
-        format!("{}%", number::trimmed(100.0 * self.0, 10))
-    }
-
-    /// `95% CI`.
-    pub(crate) fn ci(self) -> String {
-        format!("{} CI", Self(self.confidence()).percent())
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use shoal_stats::{Interval, interval};
 
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 
 /// A value, with limits when there is enough data for them.
 #[derive(Clone, Copy, Debug)]

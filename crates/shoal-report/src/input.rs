@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use shoal_base::Problem;
-use shoal_study::results::Results;
-use shoal_study::tables::{Reader, Selection, Table};
+use shoal_base::sheet::Sheet;
+use shoal_store::results::Results;
+use shoal_tables::{Contents, Reader, VoteSink};
 
+use crate::votes::dataset::{Builder, Selection};
 use crate::{Analysis, Options, epidemic, votes};
 
 /// Analyses results folders, vote tables, count tables or run tables.
@@ -25,7 +27,7 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
         .map(|one| one.participant.clone());
     let withdrawn_ids: Vec<_> = lists.withdrawn_ids().into_iter().chain(shown).collect();
     let without_token = withdrawn_ids.iter().filter(|id| lists.has_withdrawn_id(id));
-    let mut reader = Reader::new(Selection {
+    let mut builder = Builder::new(Selection {
         question: options.by.clone(),
         design: options.design.clone(),
         pool_designs: options.pool_designs,
@@ -36,31 +38,56 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
         withdrawn_without_token: without_token.map(ToString::to_string).collect(),
         withdrawn_ids: withdrawn_ids.iter().map(ToString::to_string).collect(),
     });
-    let mut warnings = Vec::new();
+    let mut stored_votes = 0;
     if let Some(results) = &results {
-        let sheet = results.vote_sheet();
-        if sheet.rows.is_empty() && files.is_empty() {
+        builder.begin(&format!("{} (as exported)", names(&folders)));
+        for vote in results.votes() {
+            stored_votes += 1;
+            builder.add(&vote, stored_votes + 1)?;
+        }
+        if stored_votes == 0 && files.is_empty() {
             return Err(Problem::new(
                 names(&folders),
                 "there are no votes here yet",
                 "Run a session with `shoal run`, or try the study with `shoal pilot`.",
             ));
         }
-        reader.read_sheet(&format!("{} (as exported)", names(&folders)), &sheet)?;
-        warnings.extend_from_slice(results.warnings());
     }
-    for file in &files {
-        reader.read_file(file)?;
-    }
-    let mut analysis = analyse_table(&names(inputs), reader, results.as_ref(), options)?;
-    analysis.warnings.splice(..0, warnings);
+    let read = |reader: &mut Reader<'_>| {
+        if results.is_some() {
+            reader.after_votes(&names(&folders), stored_votes);
+        }
+        files.iter().try_for_each(|file| reader.read_file(file))
+    };
+    let mut analysis = analyse_read(&names(inputs), builder, read, results.as_ref(), options)?;
+    let of_folders = results.iter().flat_map(Results::warnings);
+    analysis.warnings.splice(..0, of_folders.cloned());
     Ok(analysis)
 }
 
-/// Analyses what the reader holds. `inputs` names it in messages.
-pub(crate) fn analyse_table(
+/// Analyses a run table that Shoal made, with the default options.
+pub fn analyse_sheet(sheet: &Sheet) -> Result<Analysis, Problem> {
+    let read = |reader: &mut Reader<'_>| reader.read_sheet("the runs", sheet);
+    analyse_read(
+        "the runs",
+        Builder::default(),
+        read,
+        None,
+        &Options::default(),
+    )
+}
+
+/// Analyses a table that is built into the program, with the default options.
+pub(crate) fn analyse_text(name: &str, text: &str) -> Result<Analysis, Problem> {
+    let read = |reader: &mut Reader<'_>| reader.read_text(name, text);
+    analyse_read(name, Builder::default(), read, None, &Options::default())
+}
+
+/// Analyses what `builder` holds and what `read` adds. `inputs` names them in messages.
+fn analyse_read(
     inputs: &str,
-    reader: Reader,
+    mut builder: Builder,
+    read: impl FnOnce(&mut Reader<'_>) -> Result<(), Problem>,
     results: Option<&Results>,
     options: &Options,
 ) -> Result<Analysis, Problem> {
@@ -71,13 +98,15 @@ pub(crate) fn analyse_table(
             "Give one between 1e-12 and 0.5, such as 0.05.",
         ));
     }
-    let (table, warnings) = reader.finish()?;
+    let mut reader = Reader::new(&mut builder, options.by.clone());
+    read(&mut reader)?;
+    let (table, mut warnings) = reader.finish()?;
     let for_votes = [
         ("--by", options.by.is_some()),
         ("--experiment", options.experiment.is_some()),
         ("--design", options.design.is_some()),
     ];
-    if !matches!(table, Table::Votes(_))
+    if !matches!(table, Contents::Votes)
         && let Some((flag, _)) = for_votes.into_iter().find(|flag| flag.1)
     {
         return Err(Problem::new(
@@ -87,9 +116,11 @@ pub(crate) fn analyse_table(
         ));
     }
     let mut analysis = match table {
-        Table::Votes(table) => votes::analyse(inputs, *table, results, options)?,
-        Table::Counts(table) => votes::analyse_counts(table, options),
-        Table::Runs(table) => epidemic::analyse(&table, options),
+        Contents::Votes => {
+            votes::analyse(inputs, builder.finish(&mut warnings)?, results, options)?
+        }
+        Contents::Counts(table) => votes::analyse_counts(table, options),
+        Contents::Runs(table) => epidemic::analyse(&table, options),
     };
     analysis.warnings.splice(..0, warnings);
     Ok(analysis)

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 use shoal_stats::{FTest, Interval, Method, PValue, Test};
 
-use crate::document::number::SMALLEST_P;
-
+/// A smaller p-value is shown as this bound.
+pub(crate) const SMALLEST_P: f64 = 1e-300;
 /// The `format` of every JSON output here.
 pub(crate) const FORMAT: u64 = 1;
 

@@ -5,9 +5,10 @@
 //! An analysis is a list of parts. Each part holds its statistics, and words them as JSON and as
 //! the findings, tables and charts of a format-neutral `document`. The renderers only lay that out.
 
+mod alpha;
 mod analysis;
 mod document;
-pub mod epidemic;
+mod epidemic;
 mod estimate;
 mod input;
 mod json;
@@ -17,6 +18,6 @@ mod render;
 mod votes;
 
 pub use analysis::{Analysis, Options};
-pub use input::analyse;
+pub use input::{analyse, analyse_sheet};
 pub use power::power_summary;
 pub use render::{Format, Layout, charts, render, render_with};

@@ -1,12 +1,12 @@
 //! How many participants a study needs.
 
 use serde_json::{Value, json};
+use shoal_session::Kind;
 use shoal_stats::Error;
 use shoal_stats::power::ChiSquareTest;
 use shoal_study::experiment::Experiment;
-use shoal_study::kinds::Analysis;
 
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::number::{grouped, significant, trimmed, whole_percent};
 use crate::document::{Table, list};
 use crate::json;
@@ -23,7 +23,7 @@ const CONVENTIONAL_D: [(&str, f64); 3] = [("small", 0.2), ("medium", 0.5), ("lar
 pub struct Design {
     /// The blocks that use it.
     blocks: Vec<String>,
-    analysis: Analysis,
+    kind: Kind,
     levels: usize,
 }
 
@@ -32,7 +32,7 @@ impl Design {
     pub fn choice(levels: usize) -> Self {
         Self {
             blocks: Vec::new(),
-            analysis: Analysis::GoodnessOfFit,
+            kind: Kind::Choice,
             levels,
         }
     }
@@ -41,20 +41,19 @@ impl Design {
     pub fn all_of(experiment: &Experiment) -> Vec<Self> {
         let mut designs: Vec<Self> = Vec::new();
         for block in &experiment.blocks {
-            let analysis = block.kind.analysis();
-            let levels = if analysis == Analysis::GoodnessOfFit {
-                block.levels.len()
-            } else {
-                2
+            let kind = block.kind;
+            let levels = match kind {
+                Kind::Choice => block.levels.len(),
+                Kind::Pair | Kind::Rating => 2,
             };
             match designs
                 .iter_mut()
-                .find(|known| (known.analysis, known.levels) == (analysis, levels))
+                .find(|known| (known.kind, known.levels) == (kind, levels))
             {
                 Some(known) => known.blocks.push(block.id.clone()),
                 None => designs.push(Self {
                     blocks: vec![block.id.clone()],
-                    analysis,
+                    kind,
                     levels,
                 }),
             }
@@ -63,10 +62,10 @@ impl Design {
     }
 
     fn title(&self) -> String {
-        let test = match self.analysis {
-            Analysis::GoodnessOfFit => format!("one choice among {} levels", self.levels),
-            Analysis::PairedComparison => "one pair".into(),
-            Analysis::Ratings => "the difference between two ratings".into(),
+        let test = match self.kind {
+            Kind::Choice => format!("one choice among {} levels", self.levels),
+            Kind::Pair => "one pair".into(),
+            Kind::Rating => "the difference between two ratings".into(),
         };
         if self.blocks.is_empty() {
             format!("For {test}")
@@ -76,10 +75,9 @@ impl Design {
     }
 
     fn symbol(&self) -> &'static str {
-        if self.analysis == Analysis::Ratings {
-            "d"
-        } else {
-            "w"
+        match self.kind {
+            Kind::Rating => "d",
+            Kind::Choice | Kind::Pair => "w",
         }
     }
 }
@@ -217,9 +215,9 @@ fn answer(design: Design, question: &Question) -> Result<Answer, Error> {
     let test = ChiSquareTest::new(design.levels.saturating_sub(1), question.alpha)?;
     test.detectable_w(1.0, question.power)?;
     // A paired t test needs about z²/2 more people than the z test, which is chi-square on one df.
-    let (conventional, extra) = match design.analysis {
-        Analysis::Ratings => (CONVENTIONAL_D, (test.critical_value() / 2.0).round()),
-        Analysis::GoodnessOfFit | Analysis::PairedComparison => (CONVENTIONAL_W, 0.0),
+    let (conventional, extra) = match design.kind {
+        Kind::Rating => (CONVENTIONAL_D, (test.critical_value() / 2.0).round()),
+        Kind::Choice | Kind::Pair => (CONVENTIONAL_W, 0.0),
     };
     let n = question.participants.map(|n| (n as f64 - extra).max(1e-9));
     let effect = |(name, size): (Option<&'static str>, f64)| {

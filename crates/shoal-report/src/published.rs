@@ -5,11 +5,10 @@ use shoal_base::Problem;
 use shoal_study::published::{
     ESSAY_PRINTED, ESSAY_RUNS, File, THESIS_COUNTS, THESIS_PRINTED, rows,
 };
-use shoal_study::tables::{Reader, Selection};
 
 use crate::document::{Table, number};
 use crate::render::{self, text};
-use crate::{Format, Options, json};
+use crate::{Format, json};
 
 /// A printed value, and ours to the same number of digits.
 #[derive(Clone, Debug)]
@@ -67,9 +66,7 @@ pub fn reproduce() -> Result<Reproduction, Problem> {
 }
 
 fn report((name, text): File) -> Result<Value, Problem> {
-    let mut reader = Reader::new(Selection::default());
-    reader.read_text(name, text)?;
-    let analysis = crate::input::analyse_table(name, reader, None, &Options::default())?;
+    let analysis = crate::input::analyse_text(name, text)?;
     Ok(serde_json::from_str(&render::render(&analysis, Format::Json)).unwrap_or_default())
 }
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use shoal_study::lab::Lab;
-use shoal_study::pilot::{Move, Voter};
-use shoal_study::session::Event;
+use shoal_session::Event;
+use shoal_store::lab::Lab;
+use shoal_store::pilot::{Move, Voter};
 
 use super::Action;
 use super::desk::{Desk, Request};

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_study::lab::{Lab, Overview};
-use shoal_study::session::INPUT_GUARD;
-use shoal_study::store::{ParticipantId, moves};
+use shoal_session::{INPUT_GUARD, ParticipantId};
+use shoal_store::folder::moves;
+use shoal_store::lab::{Lab, Overview};
 
 use super::outputs::{Job, Output};
 use crate::window::Flow;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_study::session::{FrameSetup, LOW_FRAME_RATE, Screen, Session};
-use shoal_study::store::DisplayInfo;
+use shoal_session::{FrameSetup, LOW_FRAME_RATE, Screen, Session};
+use shoal_store::folder::DisplayInfo;
 
 #[derive(Default)]
 pub(super) struct Display {

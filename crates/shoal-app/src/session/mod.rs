@@ -17,9 +17,9 @@ use desk::{Desk, Request};
 use display::Display;
 pub(crate) use screens::trial::TrialView;
 use shoal_base::Problem;
-use shoal_study::lab::Lab;
-use shoal_study::session::{Cover, DrawnSize, Event, Screen, Session};
-use shoal_study::store::Mode;
+use shoal_session::{Cover, DrawnSize, Event, Screen, Session};
+use shoal_store::folder::Mode;
+use shoal_store::lab::Lab;
 use stimulus::Stimulus;
 
 use crate::window::{self, Flow, Frame, Program};
@@ -226,10 +226,10 @@ impl Program for Station {
 }
 
 /// Says on screen that these are not a study's real sessions.
-fn mode_badge(mode: Mode, words: &shoal_study::experiment::Words) -> Option<&str> {
+fn mode_badge(mode: Mode, words: &shoal_session::Words) -> Option<&str> {
     match mode {
         Mode::Real => None,
-        Mode::Demonstration => Some(words.get(shoal_study::experiment::Word::Demonstration)),
+        Mode::Demonstration => Some(words.get(shoal_session::Word::Demonstration)),
         Mode::Simulated => Some("Simulated participant"),
     }
 }

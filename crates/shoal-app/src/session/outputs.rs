@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
 use shoal_base::Problem;
-use shoal_study::lab::Lab;
-use shoal_study::results::Results;
-use shoal_study::{clock, export, output};
+use shoal_store::folder::exports_folder;
+use shoal_store::lab::Lab;
+use shoal_store::results::Results;
+use shoal_store::{clock, export, output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Output {
@@ -21,7 +22,7 @@ impl Job {
     pub(super) fn start(output: Output, lab: &Lab) -> Self {
         // Named by the time, so that no earlier file is replaced or found locked by a spreadsheet.
         let time = clock::now().format("%Y-%m-%d-%H%M%S");
-        let (folders, exports) = (lab.folders_used(), export::folder_beside(lab.folder()));
+        let (folders, exports) = (lab.folders_used(), exports_folder(lab.folder()));
         let design = lab.experiment().design();
         Self(thread::spawn(move || match output {
             Output::Export => export(&folders, &exports.join(format!("votes-{time}"))),

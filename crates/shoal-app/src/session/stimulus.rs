@@ -2,8 +2,7 @@
 
 use std::thread::{self, JoinHandle};
 
-use shoal_study::session::{DrawnSize, Screen, Seen, Session};
-use shoal_study::store::ParticipantId;
+use shoal_session::{DrawnSize, ParticipantId, Screen, Seen, Session};
 use shoal_view::Stage;
 
 #[derive(Default)]

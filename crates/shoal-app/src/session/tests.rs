@@ -5,11 +5,11 @@ use std::time::Duration;
 use egui::{Key, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use shoal_session::{Ending, Word};
+use shoal_store::pilot::{Preference, Voter};
+use shoal_store::results::Results;
+use shoal_study::experiment::Experiment;
 use shoal_study::experiment::templates::TEMPLATES;
-use shoal_study::experiment::{Experiment, Word};
-use shoal_study::pilot::{Taste, Voter};
-use shoal_study::results::Results;
-use shoal_study::session::Ending;
 use tempfile::TempDir;
 
 use super::*;
@@ -97,8 +97,9 @@ impl Bench {
     /// One move of the simulated participant, drawn.
     fn step(&mut self) {
         let lab = self.lab();
-        match Voter::new(Taste::Uniform, 1).next_move(lab.session().unwrap()) {
-            shoal_study::pilot::Move::Wait(_) => {}
+        match Voter::new(Preference::Uniform, 1, lab.experiment()).next_move(lab.session().unwrap())
+        {
+            shoal_store::pilot::Move::Wait(_) => {}
             next => next.make_unseen(lab),
         }
         self.frame(Duration::from_secs(1));
@@ -278,7 +279,7 @@ fn the_start_screen_resumes_abandons_and_exports() {
     let mut bench = Bench::new("ratings");
     for _ in 0..2 {
         bench.click("Start session");
-        bench.go_to(Screen::Notice(shoal_study::session::Notice::Begin));
+        bench.go_to(Screen::Notice(shoal_session::Notice::Begin));
         let Bench { harness, folder } = bench;
         drop(harness);
         bench = Bench::open(folder);
@@ -372,13 +373,13 @@ fn two_trials_at_one_frame_rate_are_judged_alike_whatever_the_monitor_claims() {
         let session = lab.session().unwrap();
         let is_slow = session.answered() > 0 || session.screen() == Screen::Trial;
         let hertz = if is_slow { 17.0 } else { 60.0 };
-        match Voter::new(Taste::Uniform, 1).next_move(session) {
-            shoal_study::pilot::Move::Wait(_) => {}
+        match Voter::new(Preference::Uniform, 1, lab.experiment()).next_move(session) {
+            shoal_store::pilot::Move::Wait(_) => {}
             next => next.make_unseen(lab),
         }
         bench.harness.state_mut().update(&Frame {
             elapsed: Duration::from_secs_f64(1.0 / hertz),
-            display: shoal_study::store::DisplayInfo {
+            display: shoal_store::folder::DisplayInfo {
                 measured_refresh_hz: Some(hertz),
                 reported_refresh_hz: Some(120.0),
                 ..Default::default()
@@ -387,13 +388,12 @@ fn two_trials_at_one_frame_rate_are_judged_alike_whatever_the_monitor_claims() {
         });
     }
     let results = bench.results();
-    for vote in 0..2 {
-        let cell = |column| results.sessions()[0].cell(vote, column);
+    for vote in &results.sessions()[0].votes {
         assert_eq!(
-            (cell("refresh_hz"), cell("frame_rate_hz")),
-            ("60.0", "17.0")
+            (vote.refresh_hz, vote.frame_rate_hz),
+            (Some(60.0), Some(17.0))
         );
-        assert_eq!(cell("late_frames"), cell("frames_shown"));
+        assert_eq!(vote.late_frames, vote.frames_shown);
     }
 }
 
@@ -429,7 +429,7 @@ fn a_vote_that_is_held_when_the_window_goes_is_saved_to_the_spare_folder() {
     station.window_closed();
     assert!(matches!(station.rescue, Some(Ok(_))));
     station.lab.wait_for_backups(BACKUP_PATIENCE);
-    let spare = shoal_study::store::Store::open(&data)
+    let spare = shoal_store::folder::Store::open(&data)
         .unwrap()
         .successors(&home);
     assert_eq!(Results::open(&spare).unwrap().sessions()[0].answered(), 1);

@@ -2,7 +2,7 @@
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Label, Ui};
-use shoal_study::experiment::{BLANK, Paragraph, ParagraphStyle, paragraphs};
+use shoal_session::{BLANK, Paragraph, ParagraphStyle, paragraphs};
 
 use super::theme::{self, BODY_SIZE, HEADING_SIZE, TEXT, TITLE_SIZE, WARNING};
 

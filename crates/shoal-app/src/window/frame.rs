@@ -7,7 +7,7 @@ use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{WindowCloseRequested, WindowFocused, WindowOccluded};
-use shoal_study::store::DisplayInfo;
+use shoal_store::folder::DisplayInfo;
 
 use super::monitor::{self, Placement};
 

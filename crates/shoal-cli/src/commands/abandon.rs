@@ -1,7 +1,7 @@
 //! `shoal abandon`.
 
-use shoal_study::lab;
-use shoal_study::store::ParticipantId;
+use shoal_session::ParticipantId;
+use shoal_store::lab;
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;

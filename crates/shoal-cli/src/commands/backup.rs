@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_study::store::{SAME_DRIVE, moves};
+use shoal_store::folder::{SAME_DRIVE, moves};
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::{Found, Location};
@@ -65,7 +65,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 fn forget(found: &Found, folder: &Path) -> Outcome {
     let refuse =
         |cause: &str, next_step: &str| Err(Problem::new(folder.display(), cause, next_step).into());
-    if shoal_study::store::Store::exists(folder) {
+    if shoal_store::folder::Store::exists(folder) {
         return refuse(
             "this backup is still there, and a withdrawal must be able to find it",
             "To stop using it, take it out of `backups`. To be rid of it, delete it first.",

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::paths;
+use shoal_session::{ParticipantId, PlannedTrial, Role};
+use shoal_store::folder::{SAME_DRIVE, Store};
+use shoal_store::results::{Results, default_folder, design_changed};
 use shoal_study::experiment::{Block, Experiment};
-use shoal_study::results::{Results, default_folder, design_changed};
-use shoal_study::schedule::{self, Cycle, PlannedTrial, Role};
-use shoal_study::store::{ParticipantId, SAME_DRIVE, Store};
+use shoal_study::schedule::{self, Cycle};
 
 use crate::console::{self, Outcome};
 use crate::legibility;

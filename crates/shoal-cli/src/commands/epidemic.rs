@@ -75,14 +75,11 @@ pub(crate) fn run(args: Args) -> Outcome {
         Some(path) => sweep_into(path, &plan, &args)?,
         None => complete(&plan, Vec::new(), None, &args.threads)?,
     };
-    report::show(
-        &shoal_report::epidemic::analyse_sheet(&table)?,
-        &args.report,
-    )
+    report::show(&shoal_report::analyse_sheet(&table)?, &args.report)
 }
 
 fn sweep_into(path: &Path, plan: &Plan, args: &Args) -> Result<Sheet, Failure> {
-    shoal_study::output::check(path, args.study.as_slice())?;
+    shoal_store::output::check(path, args.study.as_slice())?;
     if path.extension().is_some_and(|found| {
         NOT_CSV
             .iter()

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_store::export;
+use shoal_store::results::{Results, default_folder};
 use shoal_study::experiment::Experiment;
-use shoal_study::export;
-use shoal_study::results::{Results, default_folder};
 
 use crate::console::{self, Failure, Outcome};
 
@@ -79,12 +79,12 @@ pub(crate) fn run(args: Args) -> Outcome {
         };
     };
     let inputs = [&folders[..], args.experiment.as_slice()].concat();
-    shoal_study::output::check(path, &inputs)?;
+    shoal_store::output::check(path, &inputs)?;
     match format {
         Format::Csv => {
-            shoal_study::output::write(path, export::votes(&results).to_csv().as_bytes(), &inputs)?
+            shoal_store::output::write(path, export::votes(&results).to_csv().as_bytes(), &inputs)?
         }
-        Format::Xlsx => shoal_study::output::write(path, &export::xlsx(&results)?, &inputs)?,
+        Format::Xlsx => shoal_store::output::write(path, &export::xlsx(&results)?, &inputs)?,
         Format::PsychDs => export::write_psych_ds(&results, path)?,
     }
     let rows = results

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_session::Session;
+use shoal_store::folder::{Mode, Store};
+use shoal_store::lab::Lab;
+use shoal_store::pilot::{ID_PREFIX, Preference, Voter};
+use shoal_store::results::pilot_folder;
 use shoal_study::experiment::Experiment;
-use shoal_study::lab::Lab;
-use shoal_study::pilot::{ID_PREFIX, Taste, Voter};
-use shoal_study::results::pilot_folder;
-use shoal_study::session::Session;
-use shoal_study::store::{Mode, Store};
 
 use super::report;
 use crate::console::{self, Failure, Outcome};
@@ -57,7 +57,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let mut experiment = Experiment::find(args.experiment.as_deref())?;
-    let voter = Voter::new(taste(&args.prefer, &experiment)?, args.seed);
+    let voter = Voter::new(
+        preference(&args.prefer, &experiment)?,
+        args.seed,
+        &experiment,
+    );
     if args.watch {
         legibility::warnings(&experiment)?
             .into_iter()
@@ -115,20 +119,20 @@ pub(crate) fn run(args: Args) -> Outcome {
     report::show(&shoal_report::analyse(&[folder], &options)?, &args.output)
 }
 
-fn taste(prefer: &str, experiment: &Experiment) -> Result<Taste, Failure> {
-    let taste = match prefer {
-        "thesis" => Taste::thesis(),
-        "uniform" => Taste::Uniform,
-        peaks => Taste::peaks(peaks, experiment).map_err(Failure::Usage)?,
+fn preference(prefer: &str, experiment: &Experiment) -> Result<Preference, Failure> {
+    let preference = match prefer {
+        "thesis" => Preference::thesis(),
+        "uniform" => Preference::Uniform,
+        peaks => Preference::peaks(peaks, experiment).map_err(Failure::Usage)?,
     };
-    let uncovered = taste.uncovered(experiment);
+    let uncovered = preference.uncovered(experiment);
     if !uncovered.is_empty() {
         console::note(format_args!(
             "`--prefer {prefer}` does not cover the levels of: {}. Answers there are uniform.",
             uncovered.join(", ")
         ));
     }
-    Ok(taste)
+    Ok(preference)
 }
 
 #[cfg(feature = "gui")]

@@ -1,6 +1,7 @@
 //! `shoal renumber`.
 
-use shoal_study::store::{ParticipantId, Token};
+use shoal_session::ParticipantId;
+use shoal_store::folder::Token;
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;

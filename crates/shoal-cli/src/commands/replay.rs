@@ -1,9 +1,10 @@
 //! `shoal replay`.
 
 use shoal_base::Problem;
+use shoal_session::ParticipantId;
+use shoal_store::folder::Mode;
+use shoal_store::replay::Replay;
 use shoal_study::experiment::Experiment;
-use shoal_study::replay::Replay;
-use shoal_study::store::{Mode, ParticipantId};
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;
@@ -48,7 +49,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         replay.participant,
         trial.index,
         trial.factor,
-        trial.options().replace('|', ", "),
+        trial.options().join(", "),
         trial.seed,
         replay.selected + 1,
         replay.seconds,

@@ -5,9 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_report::{Analysis, Format, Layout, Options};
+use shoal_store::folder::Store;
+use shoal_store::results;
 use shoal_study::experiment::Experiment;
-use shoal_study::results;
-use shoal_study::store::Store;
 
 use crate::console::{self, Failure, Outcome};
 
@@ -115,7 +115,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let protected = [&inputs[..], args.experiment.as_slice()].concat();
     args.output_file
         .as_deref()
-        .map(|file| shoal_study::output::check(file, &protected))
+        .map(|file| shoal_store::output::check(file, &protected))
         .transpose()?;
     let options = Options {
         alpha: args.alpha,
@@ -237,7 +237,7 @@ fn deliver(
     if let Some(folder) = &output.charts {
         let charts = shoal_report::charts(analysis);
         for (name, svg) in &charts {
-            shoal_study::output::write(&folder.join(name), svg.as_bytes(), protected)?;
+            shoal_store::output::write(&folder.join(name), svg.as_bytes(), protected)?;
         }
         console::note(format!(
             "Wrote {} to {}",
@@ -260,7 +260,7 @@ fn deliver(
     let Some(file) = file else {
         return console::print_bytes(report.as_bytes());
     };
-    shoal_study::output::write(file, report.as_bytes(), protected)?;
+    shoal_store::output::write(file, report.as_bytes(), protected)?;
     console::note(format!("Wrote {}", file.display()));
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_base::text::count;
-use shoal_study::results::status::Status;
+use shoal_store::results::status::Status;
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use shoal_base::{Problem, name};
+use shoal_session::ParticipantId;
+use shoal_store::folder::Mode;
+use shoal_store::lab::Lab;
+use shoal_store::results::default_folder;
 use shoal_study::experiment::{Experiment, Station};
-use shoal_study::lab::Lab;
-use shoal_study::results::default_folder;
-use shoal_study::store::{Mode, ParticipantId};
 
 use crate::console::{self, Failure, Outcome};
 use crate::{gui, legibility};

@@ -147,7 +147,7 @@ struct Trajectory<'a> {
 
 impl<'a> Trajectory<'a> {
     fn create(path: &'a Path) -> Result<Self, Problem> {
-        shoal_study::output::check(path, &[])?;
+        shoal_store::output::check(path, &[])?;
         let mut trajectory = Self {
             path,
             file: fs::create_dir_all(paths::parent(path))

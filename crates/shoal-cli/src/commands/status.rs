@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use shoal_base::text::count;
 use shoal_files::paths;
-use shoal_study::results::design_changed;
-use shoal_study::results::status::Status;
-use shoal_study::store::{Mode, Progress, SAME_DRIVE, StoredSession};
+use shoal_session::SessionStatus;
+use shoal_store::folder::{Mode, SAME_DRIVE, StoredSession};
+use shoal_store::results::design_changed;
+use shoal_store::results::status::Status;
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::{Found, Location, warn_of_successors};
@@ -105,8 +106,8 @@ fn participants(status: &Status) -> Vec<String> {
         } else {
             ""
         };
-        match session.progress() {
-            Progress::Finished => id,
+        match session.status() {
+            SessionStatus::Finished => id,
             _ => format!(
                 "{id} ({} of {}{running})",
                 session.answered(),
@@ -118,22 +119,22 @@ fn participants(status: &Status) -> Vec<String> {
         status
             .sessions
             .iter()
-            .filter(|session| session.progress() == progress)
+            .filter(|session| session.status() == progress)
             .map(describe)
             .collect::<Vec<_>>()
     };
     let in_use: BTreeSet<_> = status.sessions.iter().map(|one| one.id.key()).collect();
-    let withdrawn = |id: &shoal_study::store::ParticipantId| match in_use.contains(&id.key()) {
+    let withdrawn = |id: &shoal_session::ParticipantId| match in_use.contains(&id.key()) {
         true => format!("{id} (a namesake)"),
         false => id.to_string(),
     };
     let always = [
-        ("Finished", with(Progress::Finished)),
-        ("Unfinished", with(Progress::Unfinished)),
+        ("Finished", with(SessionStatus::Finished)),
+        ("Unfinished", with(SessionStatus::Unfinished)),
     ];
     let rare = [
-        ("Left early", with(Progress::Left)),
-        ("Abandoned", with(Progress::Abandoned)),
+        ("Left early", with(SessionStatus::Left)),
+        ("Abandoned", with(SessionStatus::Abandoned)),
         (
             "Withdrawn",
             status.withdrawn.iter().map(withdrawn).collect(),

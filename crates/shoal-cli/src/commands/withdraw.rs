@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_study::store::{ParticipantId, Token, Withdrawal};
+use shoal_session::ParticipantId;
+use shoal_store::folder::{Token, Withdrawal};
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;

@@ -1,7 +1,7 @@
 //! `shoal export`.
 
 use calamine::{Data, Reader, Xlsx, open_workbook};
-use shoal_study::session::Event;
+use shoal_session::Event;
 
 use crate::support::{Lab, SMALL_BLOCK, rows};
 

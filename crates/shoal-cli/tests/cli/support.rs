@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use shoal_session::{Event, Screen};
+use shoal_store::folder::Mode;
+use shoal_store::pilot::{Move, Preference, Voter};
+use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
-use shoal_study::pilot::{Move, Taste, Voter};
-use shoal_study::results::default_folder;
-use shoal_study::session::{Event, Screen};
-use shoal_study::store::Mode;
 
 /// Two trials of three panels, and so one for practice.
 pub(crate) const SMALL_BLOCK: &str = "[[trial]]\nprompt = \"?\"\nvary = { separation = [20, 40, 60] }\nfor_each = { amount = [3, 4] }";
@@ -131,7 +131,7 @@ impl Lab {
     pub(crate) fn collect_at(&self, study: &str, entries: impl IntoIterator<Item = Option<Event>>) {
         let experiment = Experiment::load(&self.path(study)).unwrap();
         let folder = default_folder(&experiment);
-        let mut lab = shoal_study::lab::Lab::open(experiment, &folder, Mode::Real).unwrap();
+        let mut lab = shoal_store::lab::Lab::open(experiment, &folder, Mode::Real).unwrap();
         lab.wait_for_backups(Duration::from_secs(120));
         for mut entry in entries {
             lab.begin(None).unwrap();
@@ -139,7 +139,10 @@ impl Lab {
                 let is_asked = session.screen() == Screen::Questions && session.takes_input();
                 entry
                     .take_if(|_| is_asked)
-                    .map_or(Voter::new(Taste::Uniform, 1).next_move(session), Move::Send)
+                    .map_or(
+                        Voter::new(Preference::Uniform, 1, lab.experiment()).next_move(session),
+                        Move::Send,
+                    )
                     .make_unseen(&mut lab);
             }
         }

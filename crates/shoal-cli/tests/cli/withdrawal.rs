@@ -296,7 +296,7 @@ fn a_folder_that_took_the_results_place_is_found_by_withdraw_status_and_restore(
     lab.collect(2);
     lab.rename("results/test", "rescue");
     lab.rename("first", "results/test");
-    shoal_study::store::moves::note(
+    shoal_store::folder::moves::note(
         &lab.path("home"),
         &lab.path("results/test"),
         &lab.path("rescue"),

@@ -3,7 +3,7 @@
 use shoal_stats::{FTest, Method, PValue, Test};
 
 use super::number::{self, fixed, grouped, trimmed};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::estimate::Estimate;
 
 /// Switches italics on and off. Unicode keeps this code point for a program's own use.

@@ -1,9 +1,8 @@
 //! Numbers as text.
 
 use crate::estimate::Estimate;
+use crate::json::SMALLEST_P;
 
-/// A smaller p-value is shown as this bound.
-pub(crate) const SMALLEST_P: f64 = 1e-300;
 /// Stands in a cell that has no value.
 pub(crate) const NONE: &str = "–";
 

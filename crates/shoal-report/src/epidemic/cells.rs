@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use shoal_stats::interval;
-use shoal_study::tables::{Level, Outcome, Run, RunTable};
+use shoal_tables::{Level, Outcome, Run, RunTable};
 
 use super::Measure;
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::estimate::Estimate;
 use crate::json;
 

@@ -2,7 +2,7 @@
 
 use super::Measure;
 use super::cells::{Cell, Sweep};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::Chart;
 use crate::document::chart::{MAX_SERIES, Mark};
 use crate::estimate::Estimate;

@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use shoal_stats::anova::{self, Term};
 use shoal_stats::correlation::{self, Correlation};
 use shoal_stats::{FTest, Interval, Test};
-use shoal_study::tables::{Level, Outcome};
+use shoal_tables::{Level, Outcome};
 
 use super::Measure;
 use super::cells::{Cell, Sweep};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::estimate::Estimate;
 use crate::json;
 

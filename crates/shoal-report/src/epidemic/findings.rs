@@ -1,12 +1,12 @@
 //! A sweep in plain words.
 
 use shoal_stats::anova::Term;
-use shoal_study::tables::Outcome;
+use shoal_tables::Outcome;
 
 use super::Measure;
 use super::cells::{ESSAY_BOIDS, Sweep};
 use super::effects::{Effects, SettingEffect, Subset};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::number::{counted, fixed};
 use crate::document::{Document, apa, list};
 

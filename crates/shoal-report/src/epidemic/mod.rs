@@ -8,22 +8,14 @@ mod tables;
 mod test_tables;
 
 use serde_json::{Value, json};
-use shoal_base::Problem;
-use shoal_base::sheet::Sheet;
-use shoal_study::tables::{Reader, RunTable, Selection};
+use shoal_tables::RunTable;
 
 use self::cells::{Cell, Sweep};
 use self::effects::Effects;
-use crate::analysis::{Alpha, Analysis, Options, Part};
+use crate::alpha::Alpha;
+use crate::analysis::{Analysis, Options, Part};
 use crate::document::Document;
 use crate::json::{self, Object};
-
-/// Analyses a run table that Shoal made, with the default options.
-pub fn analyse_sheet(sheet: &Sheet) -> Result<Analysis, Problem> {
-    let mut reader = Reader::new(Selection::default());
-    reader.read_sheet("the runs", sheet)?;
-    crate::input::analyse_table("the runs", reader, None, &Options::default())
-}
 
 /// What is measured of each run.
 #[derive(Clone, Copy, PartialEq, Eq)]

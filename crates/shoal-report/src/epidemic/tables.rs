@@ -1,10 +1,10 @@
 //! Tables of times, rates and outcomes.
 
-use shoal_study::tables::{Outcome, Run};
+use shoal_tables::{Outcome, Run};
 
 use super::Measure;
 use super::cells::{Cell, Sweep};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::number::{self, NONE, fixed};
 use crate::document::{Document, Table, apa};
 

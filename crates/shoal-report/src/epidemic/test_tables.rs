@@ -7,7 +7,7 @@ use shoal_stats::correlation::Correlation;
 use super::Measure;
 use super::cells::Sweep;
 use super::effects::{Effects, SettingEffect, Subset};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::number::{self, NONE, fixed, two_places};
 use crate::document::{Document, Table, apa};
 

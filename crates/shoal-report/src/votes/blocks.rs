@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Value, json};
-use shoal_study::kinds::Kind;
-use shoal_study::tables::{Condition, CountTable, Level, Vote, VoteTable};
+use shoal_session::Kind;
+use shoal_tables::{Condition, CountTable, Level};
+
+use super::dataset::{IndexedVote, VoteTable};
 
 /// One factor, asked about in one way.
 pub(super) struct Block {
@@ -237,7 +239,7 @@ pub(super) fn of_counts(table: CountTable) -> Vec<Block> {
 
 /// Blocks in the order first met. A trial with no votes left is not among them.
 pub(super) fn of_votes(table: &VoteTable) -> Vec<Block> {
-    let mut votes: Vec<Vec<&Vote>> = vec![Vec::new(); table.trials.len()];
+    let mut votes: Vec<Vec<&IndexedVote>> = vec![Vec::new(); table.trials.len()];
     table
         .votes
         .iter()
@@ -246,7 +248,9 @@ pub(super) fn of_votes(table: &VoteTable) -> Vec<Block> {
     let mut order: Vec<(usize, &Condition, usize)> = Vec::new();
     for (index, trial) in table.trials.iter().enumerate() {
         let block = *first_met.entry(&trial.block).or_insert(index);
-        order.extend((!votes[index].is_empty()).then_some((block, &trial.condition, index)));
+        if !votes[index].is_empty() {
+            order.push((block, &trial.condition, index));
+        }
     }
     order.sort();
     let blocks = order.chunk_by(|a, b| a.0 == b.0).map(|members| {
@@ -259,7 +263,7 @@ pub(super) fn of_votes(table: &VoteTable) -> Vec<Block> {
     blocks.collect()
 }
 
-fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&Vote]) -> Trial {
+fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]) -> Trial {
     let layouts: HashSet<u32> = votes.iter().map(|vote| vote.layout).collect();
     let shown: BTreeSet<u32> = layouts
         .iter()
@@ -287,7 +291,7 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&Vote]) -> Tr
             condition,
             level,
             rival,
-            rating: vote.rating.unwrap_or(0),
+            rating: vote.rating.unwrap_or(0.0) as u8,
         }
     });
     let answers = answers.collect();

@@ -2,17 +2,17 @@
 
 use serde_json::{Value, json};
 use shoal_base::Problem;
+use shoal_store::results::DeclaredRules;
 use shoal_study::experiment::{Exclusions, Experiment};
-use shoal_study::results::DeclaredRules;
-use shoal_study::tables::{Vote, VoteTable};
 
+use super::dataset::{IndexedVote, VoteTable};
 use crate::analysis::Part;
 use crate::document::number::{counted, trimmed};
 use crate::document::{Document, Item, Table, list};
 use crate::json::Object;
 
 /// Whether a vote breaks a rule; `None` if the table does not say.
-type Breaks<'a> = Box<dyn Fn(&Vote) -> Option<bool> + 'a>;
+type Breaks<'a> = Box<dyn Fn(&IndexedVote) -> Option<bool> + 'a>;
 
 /// What one rule removed, of what the rules before it left.
 struct Removal {
@@ -127,9 +127,9 @@ impl Excluded {
 fn active_rules<'a>(
     rules: &Exclusions,
     table: &'a VoteTable,
-    votes: &[Vote],
+    votes: &[IndexedVote],
 ) -> Vec<(&'static str, String, bool, Breaks<'a>)> {
-    let person = |vote: &Vote| &table.participants[vote.participant as usize];
+    let person = |vote: &IndexedVote| &table.participants[vote.participant as usize];
     let mut active: Vec<(_, _, _, Breaks<'a>)> = Vec::new();
     if rules.unfinished {
         // With no status on record, whoever answered less than the others did not finish.
@@ -138,7 +138,7 @@ fn active_rules<'a>(
             .iter()
             .for_each(|vote| answered[vote.participant as usize] += 1);
         let most = answered.iter().copied().max().unwrap_or(0u32);
-        let breaks = move |vote: &Vote| {
+        let breaks = move |vote: &IndexedVote| {
             Some(
                 !person(vote)
                     .finished
@@ -160,7 +160,7 @@ fn active_rules<'a>(
                 counted(most, "attention check")
             ),
         };
-        let breaks = move |vote: &Vote| {
+        let breaks = move |vote: &IndexedVote| {
             (person(vote).attention_checks > 0).then(|| person(vote).failed_attention > most)
         };
         active.push(("max_failed_attention", description, true, Box::new(breaks)));

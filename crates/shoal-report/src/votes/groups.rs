@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use shoal_base::Problem;
-use shoal_study::tables::VoteTable;
 
 use super::blocks::{Answer, Block, Trial};
 use super::contrast::{Contrast, Unit};
+use super::dataset::VoteTable;
 use super::{Context, module};
-use crate::analysis::{Alpha, Part};
+use crate::alpha::Alpha;
+use crate::analysis::Part;
 use crate::document::Document;
 use crate::document::number::counted;
 use crate::json::{self, Object};
@@ -64,7 +65,7 @@ pub(super) fn analyse(
         })
         .collect();
     let compare = |(block, trial): (&Block, &Trial)| {
-        let measure = module(block.kind.analysis()).measure;
+        let measure = module(block.kind).measure;
         let sides = Contrast::sides(
             trial,
             measure,

@@ -2,7 +2,7 @@
 
 use shoal_stats::{PValue, adjust};
 
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::apa;
 use crate::json;
 

@@ -1,8 +1,9 @@
-//! The analysis of a perceptual study. Each kind of analysis has one module, named in [`module`].
+//! The analysis of a perceptual study. Each kind of trial has one module, named in [`module`].
 
 mod blocks;
 mod choice;
 mod contrast;
+pub(crate) mod dataset;
 mod exclusions;
 mod groups;
 mod holm;
@@ -13,18 +14,20 @@ mod quality;
 mod rating;
 
 use shoal_base::Problem;
+use shoal_session::Kind;
 use shoal_stats::Resampling;
+use shoal_store::results::Results;
 use shoal_study::experiment::Experiment;
-use shoal_study::kinds::{self, Kind};
-use shoal_study::results::Results;
-use shoal_study::tables::{CountTable, VoteTable};
+use shoal_tables::CountTable;
 
 use self::blocks::Block;
 use self::contrast::Measure;
 use self::exclusions::Excluded;
 use self::overview::Overview;
 use self::procedure::Collection;
-use crate::analysis::{Alpha, Analysis, Options, Part};
+use crate::alpha::Alpha;
+use crate::analysis::{Analysis, Options, Part};
+use crate::votes::dataset::VoteTable;
 
 /// With more tables than this, resampling is kept for the smallest samples.
 const MANY_TABLES: usize = 50;
@@ -37,17 +40,17 @@ struct Module {
     measure: &'static Measure,
 }
 
-fn module(analysis: kinds::Analysis) -> Module {
-    match analysis {
-        kinds::Analysis::GoodnessOfFit => Module {
+fn module(kind: Kind) -> Module {
+    match kind {
+        Kind::Choice => Module {
             analyse: choice::analyse,
             measure: &choice::MEASURE,
         },
-        kinds::Analysis::Ratings => Module {
+        Kind::Rating => Module {
             analyse: rating::analyse,
             measure: &rating::MEASURE,
         },
-        kinds::Analysis::PairedComparison => Module {
+        Kind::Pair => Module {
             analyse: pair::analyse,
             measure: &pair::MEASURE,
         },
@@ -76,20 +79,11 @@ impl<'a> Context<'a> {
     }
 
     fn analyse_blocks(&self, blocks: &[Block]) -> Vec<Box<dyn Part>> {
-        let mut analyses = Vec::new();
-        for analysis in Kind::ALL.map(Kind::analysis) {
-            if !analyses.contains(&analysis) {
-                analyses.push(analysis);
-            }
-        }
-        let run = |analysis| {
-            let own: Vec<&Block> = blocks
-                .iter()
-                .filter(|block| block.kind.analysis() == analysis)
-                .collect();
-            (module(analysis).analyse)(&own, self)
+        let run = |kind| {
+            let own: Vec<&Block> = blocks.iter().filter(|block| block.kind == kind).collect();
+            (module(kind).analyse)(&own, self)
         };
-        analyses.into_iter().map(run).collect()
+        Kind::ALL.into_iter().map(run).collect()
     }
 }
 

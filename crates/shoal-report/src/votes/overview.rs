@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use shoal_stats::Resampling;
-use shoal_study::tables::{Participant, VoteTable};
 
 use super::Context;
 use super::blocks::Block;
 use super::contrast::condition_names;
+use super::dataset::{Participant, VoteTable};
 use super::groups::in_order;
 use super::procedure::Collection;
 use crate::analysis::Part;

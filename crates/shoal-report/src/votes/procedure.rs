@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use shoal_session::Response;
+use shoal_store::folder::{DisplayInfo, Header, Mode};
+use shoal_store::results::Results;
 use shoal_study::experiment::{Arrangement, Block, Experiment};
-use shoal_study::kinds::Response;
-use shoal_study::results::Results;
-use shoal_study::store::{DisplayInfo, Header, Mode};
-use shoal_study::tables::VoteTable;
 use shoal_view::BoidShape;
 
+use super::dataset::VoteTable;
 use crate::document::list;
 use crate::document::number::{counted, fixed};
 
@@ -156,7 +156,7 @@ impl Collection {
                     ends.unwrap_or_default()
                 )
             }
-            (_, shown) => format!("chose one of {shown} flocks shown at once"),
+            (Response::Panel, shown) => format!("chose one of {shown} flocks shown at once"),
         };
         let mut text = format!(
             "In {}, participants {task} (“{}”). The setting {} took the levels {}",

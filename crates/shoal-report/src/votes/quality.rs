@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use shoal_session::LOW_FRAME_RATE;
 use shoal_stats::participants::Choices;
 use shoal_stats::{GoodnessOfFit, PValue};
-use shoal_study::session::LOW_FRAME_RATE;
-use shoal_study::tables::{Participant, Vote, VoteTable};
 
 use super::Context;
+use super::dataset::{IndexedVote, Participant, VoteTable};
 use crate::analysis::Part;
 use crate::document::number::{counted, fixed, grouped, whole_percent};
 use crate::document::{Document, Item, apa, list};
@@ -58,7 +58,7 @@ impl Quality {
                 .collect()
         };
         let count =
-            |holds: fn(&Vote) -> bool| table.votes.iter().filter(|vote| holds(vote)).count();
+            |holds: fn(&IndexedVote) -> bool| table.votes.iter().filter(|vote| holds(vote)).count();
         let mut times: Vec<f64> = table
             .votes
             .iter()

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use shoal_base::sheet::Sheet;
-use shoal_report::{charts, epidemic};
+use shoal_report::{analyse_sheet, charts};
 
 use crate::support::*;
 
@@ -57,7 +57,7 @@ fn an_unfinished_run_is_counted_but_not_averaged() {
 1,100,0,2,3000,all_infected,10,10,10,500,1|2|3|4|5|6|10
 1,200,0,1,4000,all_infected,10,10,10,500,1|10
 1,200,0,2,,unfinished,10,3,3,500,1|3";
-    let analysis = epidemic::analyse_sheet(&sheet(&format!("{HEADER}\n{rows}"))).unwrap();
+    let analysis = analyse_sheet(&sheet(&format!("{HEADER}\n{rows}"))).unwrap();
     let report = to_json(&analysis);
     assert_close(&report["cells"][0]["rate"]["estimate"], 5.0);
     let slow = &report["cells"][1];

@@ -3,12 +3,9 @@
 use std::collections::BTreeSet;
 
 use shoal_base::Problem;
+use shoal_session::{BLANK, Response, Word, paragraphs};
 
-use super::{Experiment, Word, paragraphs};
-use crate::kinds::Response;
-
-/// Opens a part of a text that the lab must fill in. `]` closes it.
-pub const BLANK: &str = "[FILL IN";
+use super::Experiment;
 
 impl Experiment {
     /// One warning for each part of the texts that the lab has yet to fill in.

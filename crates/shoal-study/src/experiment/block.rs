@@ -3,15 +3,12 @@
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
+use shoal_session::{ATTENTION_BLOCK, Kind, MAX_TRIALS, Response};
 use shoal_sim::Value;
 use shoal_view::StimulusSpec;
 
-use super::{Display, sections};
-use crate::kinds::{Kind, Response};
-use crate::schedule::ATTENTION_BLOCK;
+use super::{Display, kinds, sections};
 
-/// Of one participant. The report takes as many conditions.
-pub(crate) const MAX_TRIALS: usize = 2_000;
 const MAX_BOIDS_ON_SCREEN: usize = 100_000;
 const COMMON_KEYS: [&str; 9] = [
     "id",
@@ -132,7 +129,7 @@ fn read(
     let mut base = defaults.clone();
     apply_all(&mut base, &fixed)?;
 
-    let screens = (kind.declaration().screens)(table, varied.values.len())?;
+    let screens = (kinds::block_rules(kind).screens)(table, varied.values.len())?;
     let repeat = table
         .optional("repeat", |item| item.whole(1..=MAX_TRIALS as u64))?
         .unwrap_or(1) as usize;
@@ -200,11 +197,11 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
             item.one_of(&Kind::ALL.map(|kind| (kind.name(), kind)))
         })?
         .unwrap_or(Kind::Choice);
-    let own = kind.declaration().settings;
+    let own = kinds::block_rules(kind).settings;
     for (key, item) in table.entries().filter(|(key, _)| !own.contains(key)) {
         if let Some(owner) = Kind::ALL
             .into_iter()
-            .find(|other| other.declaration().settings.contains(&key))
+            .find(|other| kinds::block_rules(*other).settings.contains(&key))
         {
             let owner = owner.name();
             return Err(item.problem(
@@ -231,7 +228,7 @@ fn read_factor<'a>(table: &Section<'a>, kind: Kind) -> Result<Axis<'a>, Problem>
             "Keep one here, and move any others to `for_each` or a block of their own.",
         ));
     };
-    let allowed = &kind.declaration().levels;
+    let allowed = &kinds::block_rules(kind).levels;
     if !allowed.contains(&axis.values.len()) {
         let cause = format!(
             "a {} block takes {} to {} levels, and this has {}",

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 use shoal_base::digest;
+use shoal_session::Word;
 
-use super::{Experiment, Word};
+use super::Experiment;
 
 impl Experiment {
     /// A short code that changes with the stimuli, prompts or schedule, and with nothing else.

@@ -3,27 +3,22 @@
 mod advice;
 mod block;
 mod design;
-mod markdown;
+mod kinds;
 mod questions;
 mod sections;
 pub mod templates;
-mod words;
 
 use std::path::{Path, PathBuf};
 
-pub use advice::BLANK;
-pub(crate) use block::MAX_TRIALS;
 pub use block::{Block, Panel, TrialSpec};
-pub use markdown::{Paragraph, ParagraphStyle, Span, paragraphs};
-pub use questions::Question;
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
-pub use words::{Word, Words};
+use shoal_session::{Question, Script, Word, Words, paragraphs};
 
 /// The file that commands look for in the current folder.
-pub(crate) const DEFAULT_FILE: &str = "experiment.toml";
+pub const DEFAULT_FILE: &str = "experiment.toml";
 const FORMAT: u64 = 1;
 const MAX_TEXT_BYTES: u64 = 1 << 20;
 const MAX_FONT_BYTES: u64 = 64 << 20;
@@ -70,7 +65,7 @@ pub struct Texts {
 }
 
 /// Supplies a text, given its key in `[study]` and the path written there.
-pub(crate) type TextReader<'a> = &'a dyn Fn(&str, &Path) -> Result<String, Problem>;
+pub type TextReader<'a> = &'a dyn Fn(&str, &Path) -> Result<String, Problem>;
 
 impl Experiment {
     /// The named file, else `./experiment.toml`, else the built-in thesis study.
@@ -111,7 +106,7 @@ impl Experiment {
         Ok(experiment)
     }
 
-    pub(crate) fn parse(name: &str, source: String, read: TextReader<'_>) -> Result<Self, Problem> {
+    pub fn parse(name: &str, source: String, read: TextReader<'_>) -> Result<Self, Problem> {
         let document = Document::parse(name, &source)?;
         let root = document.root();
         if root.get("format").is_some() {
@@ -133,7 +128,7 @@ impl Experiment {
             schedule: Schedule::read(&root.section("schedule")?)?,
             station: Station::read(&root.section("station")?)?,
             exclusions: Exclusions::read(&root.section("exclude")?)?,
-            words: Words::read(&root.section("words")?)?,
+            words: sections::words(&root.section("words")?)?,
             questions: questions::read_all(&root)?,
             texts: Texts::read(&study, read)?,
             blocks,
@@ -168,6 +163,19 @@ impl Experiment {
             .as_deref()
             .map(|path| read::bytes(path, MAX_FONT_BYTES))
             .transpose()
+    }
+
+    /// All that a session needs of it besides its trials.
+    pub fn script(&self) -> Script {
+        Script {
+            words: self.words.clone(),
+            introduction: self.texts.introduction.clone(),
+            consent: self.texts.consent.clone(),
+            debrief: self.texts.debrief.clone(),
+            statements: self.consent_statements(),
+            questions: self.questions.clone(),
+            fixation_seconds: self.display.fixation_seconds,
+        }
     }
 
     /// The statements that a participant must agree to.

@@ -2,20 +2,10 @@
 
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
+use shoal_session::Question;
 
 const MAX_QUESTIONS: usize = 100;
 const MAX_OPTIONS: usize = 100;
-
-/// One `[[question]]`. Answering is always optional.
-#[derive(Clone, Debug)]
-pub struct Question {
-    /// Names its column, after `background_`.
-    pub id: String,
-    /// What is asked.
-    pub prompt: String,
-    /// The answers to pick from; with none, the answer is typed.
-    pub options: Vec<String>,
-}
 
 pub(super) fn read_all(root: &Section<'_>) -> Result<Vec<Question>, Problem> {
     let mut questions: Vec<Question> = Vec::new();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use shoal_base::{Problem, name};
 use shoal_files::toml_reader::{Document, Item, Section};
+use shoal_session::{Word, Words};
 use shoal_view::BoidShape;
 
 /// `[study]`.
@@ -276,7 +277,7 @@ pub struct Exclusions {
 
 impl Exclusions {
     /// Those of an experiment file, whatever is wrong with its other sections.
-    pub(crate) fn of_source(name: &str, source: &str) -> Result<Self, Problem> {
+    pub fn of_source(name: &str, source: &str) -> Result<Self, Problem> {
         Self::read(&Document::parse(name, source)?.root().section("exclude")?)
     }
 
@@ -308,4 +309,24 @@ impl Exclusions {
             focus_lost: table.optional("focus_lost", Item::flag)?.unwrap_or(false),
         })
     }
+}
+
+/// `[words]`.
+pub(super) fn words(table: &Section<'_>) -> Result<Words, Problem> {
+    table.allow(&Word::ALL.iter().map(|word| word.key()).collect::<Vec<_>>())?;
+    let mut words = Words::default();
+    for &word in Word::ALL {
+        if let Some(item) = table.get(word.key())
+            && !words.replace(word, item.text()?)
+        {
+            return Err(item.problem(
+                "the text is empty, or its parts in {braces} differ from the original's",
+                format!(
+                    "Keep those parts as they are in: \"{}\"",
+                    word.default_text()
+                ),
+            ));
+        }
+    }
+    Ok(words)
 }

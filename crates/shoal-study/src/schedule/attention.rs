@@ -1,14 +1,8 @@
 //! The stimulus of an attention check: two sound schools, and one flock that does not school.
 
+use shoal_session::{BROKEN_LEVEL, PlannedPanel};
 use shoal_sim::Value;
 use shoal_view::StimulusSpec;
-
-use super::PlannedPanel;
-
-/// The block that attention checks are filed under.
-pub const ATTENTION_BLOCK: &str = "attention";
-/// The level that passes the check.
-pub const BROKEN_LEVEL: &str = "scattered";
 
 /// The same in every study, so that no setting of the study's own can blur the difference.
 pub(super) fn panels() -> Vec<PlannedPanel> {

@@ -2,17 +2,15 @@
 
 mod attention;
 mod latin;
-mod planned;
 
 use std::collections::HashMap;
 
-pub use attention::{ATTENTION_BLOCK, BROKEN_LEVEL};
-pub use planned::{PlannedPanel, PlannedTrial, Role};
 use shoal_base::digest;
+use shoal_session::{
+    ATTENTION_BLOCK, Kind, ParticipantId, PlannedPanel, PlannedTrial, Response, Role, Word,
+};
 
-use crate::experiment::{Arrangement, Block, Experiment, TrialSpec, Word};
-use crate::kinds::{Kind, Response};
-use crate::store::ParticipantId;
+use crate::experiment::{Arrangement, Block, Experiment, TrialSpec};
 
 /// Spreadsheets keep 15 digits.
 const SEED_LIMIT: u64 = 1_000_000_000_000_000;

@@ -3,8 +3,9 @@
 use std::fs;
 
 use proptest::prelude::*;
+use shoal_session::{ParagraphStyle, Word, paragraphs};
+use shoal_study::experiment::Experiment;
 use shoal_study::experiment::templates::{TEMPLATES, TEXTS};
-use shoal_study::experiment::{Experiment, ParagraphStyle, Word, paragraphs};
 use shoal_study::schedule;
 
 use crate::support::{SMALL, Study, id, repository, seeded};

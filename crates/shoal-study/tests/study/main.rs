@@ -1,10 +1,6 @@
-//! Studies from file to stored votes, with no window.
+//! Studies from file to schedule.
 #![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
-mod backups;
-mod crashes;
 mod experiment;
 mod schedule;
-mod session;
-mod stations;
 mod support;

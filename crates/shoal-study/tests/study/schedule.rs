@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
+use shoal_session::{Kind, PlannedTrial, Role};
 use shoal_study::experiment::Experiment;
-use shoal_study::kinds::Kind;
-use shoal_study::schedule::{Cycle, PlannedTrial, Role, plan};
+use shoal_study::schedule::{Cycle, plan};
 
 use crate::support::{Study, id, repository, seeded};
 
@@ -125,7 +125,7 @@ fn nobody_meets_a_layout_twice_or_shares_a_seed() {
 fn fixed_gives_the_thesis_layout_and_random_varies() {
     let fixed = plans(&thesis("\"balanced\" ", "\"fixed\" "), 4, 1);
     let shown: Vec<_> = analysed(&fixed[0])
-        .map(|trial| format!("{} {}", trial.condition, trial.options()))
+        .map(|trial| format!("{} {}", trial.condition, trial.options().join("|")))
         .collect();
     let expected = ["20|40|60|80|100", "50|70|100"]
         .map(|options| [5, 50, 100].map(|amount| format!("amount={amount} {options}")));

@@ -1,19 +1,12 @@
-//! A study in a temporary folder, and a participant to steer by hand.
+//! A study in a temporary folder.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 use shoal_base::Problem;
+use shoal_session::ParticipantId;
 use shoal_study::experiment::Experiment;
-use shoal_study::lab::Lab;
-use shoal_study::pilot::{Taste, Voter};
-use shoal_study::results::Results;
-use shoal_study::results::status::Status;
-use shoal_study::session::{Event, Screen, Session};
-use shoal_study::store::{Erasure, Mode, ParticipantId, Store};
 
 /// Two trials of three panels, with no practice.
 pub(crate) const SMALL: &str = "[schedule]\npractice = false\n[[trial]]\nprompt = \"Which?\"\nvary = { separation = [20, 40, 60] }\nfor_each = { amount = [3, 4] }\n";
@@ -59,130 +52,5 @@ impl Study {
 
     pub(crate) fn load(&self) -> Result<Experiment, Problem> {
         Experiment::load(&self.path("experiment.toml"))
-    }
-
-    pub(crate) fn lab(&self) -> Lab {
-        self.lab_in("data")
-    }
-
-    pub(crate) fn lab_in(&self, folder: &str) -> Lab {
-        Lab::open(self.load().unwrap(), &self.path(folder), Mode::Real).unwrap()
-    }
-
-    pub(crate) fn results(&self, folders: &[&str]) -> Result<Results, Problem> {
-        Results::open(
-            &folders
-                .iter()
-                .map(|folder| self.path(folder))
-                .collect::<Vec<_>>(),
-        )
-    }
-
-    pub(crate) fn votes(&self, folders: &[&str]) -> Vec<BTreeMap<String, String>> {
-        let sheet = self.results(folders).unwrap().vote_sheet();
-        sheet
-            .rows
-            .into_iter()
-            .map(|row| sheet.header.iter().cloned().zip(row).collect())
-            .collect()
-    }
-
-    pub(crate) fn column(&self, folders: &[&str], name: &str) -> Vec<String> {
-        self.votes(folders)
-            .iter()
-            .map(|vote| vote[name].clone())
-            .collect()
-    }
-
-    pub(crate) fn store(&self) -> Store {
-        Store::open(&self.path("data")).unwrap()
-    }
-
-    pub(crate) fn withdraw(&self, who: &str) -> Result<Erasure, Problem> {
-        let store = self.store();
-        store.withdraw(&store.prepare_withdrawal(&id(who), None, &[])?, &[])
-    }
-
-    pub(crate) fn status(&self) -> Status {
-        Status::of(&self.store(), &self.load().unwrap().study.backups).unwrap()
-    }
-
-    /// Every file under a folder, with its content.
-    pub(crate) fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
-        let (mut files, mut open) = (BTreeMap::new(), vec![self.path(folder)]);
-        while let Some(path) = open.pop() {
-            match fs::read_dir(&path) {
-                Ok(entries) => open.extend(entries.map(|entry| entry.unwrap().path())),
-                // A held lock file is empty, and Windows refuses to read it.
-                Err(_) => drop(files.insert(
-                    path.strip_prefix(self.path(folder)).unwrap().to_owned(),
-                    fs::read(&path).unwrap_or_default(),
-                )),
-            }
-        }
-        files
-    }
-
-    pub(crate) fn copy(&self, from: &str, to: &str) {
-        for (name, bytes) in self.files(from) {
-            let path = self.path(to).join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        }
-    }
-}
-
-pub(crate) trait Steering {
-    fn now(&self) -> &Session;
-    /// Goes on as the simulated participant would, until `stop`, trouble or the session's end.
-    fn play_until(&mut self, stop: impl Fn(&Session) -> bool);
-    /// Waits out the guard, then sends.
-    fn press(&mut self, event: Event);
-    fn settle_backups(&self);
-
-    fn play_to(&mut self, screen: Screen) {
-        self.play_until(|session| session.screen() == screen);
-    }
-
-    fn play_to_end(&mut self) {
-        self.play_until(|_| false);
-    }
-
-    fn take_part(&mut self);
-}
-
-impl Steering for Lab {
-    fn now(&self) -> &Session {
-        self.session().unwrap()
-    }
-
-    fn play_until(&mut self, stop: impl Fn(&Session) -> bool) {
-        while let Some(session) = self
-            .session()
-            .filter(|session| !stop(session) && self.trouble().is_none())
-        {
-            Voter::new(Taste::Uniform, 1)
-                .next_move(session)
-                .make_unseen(self);
-        }
-    }
-
-    fn press(&mut self, event: Event) {
-        self.advance(Duration::from_secs(1), None);
-        self.send(event);
-    }
-
-    fn settle_backups(&self) {
-        assert!(
-            self.wait_for_backups(Duration::from_secs(120))
-                .iter()
-                .all(|backup| !backup.busy)
-        );
-    }
-
-    fn take_part(&mut self) {
-        self.begin(None).unwrap();
-        self.play_to_end();
-        assert_eq!(self.trouble(), None);
     }
 }

@@ -1,8 +1,7 @@
 //! Informed consent. Every statement must be ticked, and declining is as easy as agreeing.
 
 use egui::Ui;
-use shoal_study::experiment::Word;
-use shoal_study::session::Event;
+use shoal_session::{Event, Word};
 
 use super::View;
 use crate::ui::{digits_pressed, prose, theme, widgets};
@@ -14,10 +13,10 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>) {
     }
     view.page(
         ui,
-        |ui, _| prose::markdown(ui, &session.experiment().texts.consent),
+        |ui, _| prose::markdown(ui, &session.script().consent),
         |ui, view| {
             widgets::small(ui, view.word(Word::ConsentHint), theme::MUTED);
-            for (index, statement) in session.experiment().consent_statements().iter().enumerate() {
+            for (index, statement) in session.script().statements.iter().enumerate() {
                 let response = ui.checkbox(
                     &mut { session.ticked()[index] },
                     format!("{}.  {statement}", index + 1),

@@ -1,10 +1,8 @@
 //! The strip above every participant's screen: how far they are, and the way out.
 
 use egui::{Align, Align2, Button, Key, Layout, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2};
-use shoal_study::experiment::Word;
-use shoal_study::schedule::Role;
-use shoal_study::session::{Cover, Event, Screen, Session};
-use shoal_study::store::Mode;
+use shoal_session::{Cover, Event, Role, Screen, Session, Word};
+use shoal_store::folder::Mode;
 use shoal_view::trial_screen::HEADER_HEIGHT;
 
 use crate::session::{Action, mode_badge};
@@ -20,7 +18,7 @@ pub(in crate::session) fn show(
     mode: Mode,
     actions: &mut Vec<Action>,
 ) {
-    let words = &session.experiment().words;
+    let words = &session.script().words;
     let (window, is_leaving) = (
         ui.max_rect(),
         matches!(session.cover(), Some(Cover::Leaving { .. })),
@@ -67,7 +65,7 @@ pub(in crate::session) fn show(
 }
 
 fn progress(ui: &mut Ui, strip: Rect, session: &Session) {
-    let words = &session.experiment().words;
+    let words = &session.script().words;
     let mut ui = ui.new_child(
         UiBuilder::new()
             .max_rect(strip)

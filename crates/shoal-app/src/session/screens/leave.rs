@@ -1,8 +1,7 @@
 //! The question whether to leave, and what becomes of the answers.
 
 use egui::{Key, Ui};
-use shoal_study::experiment::Word;
-use shoal_study::session::Event;
+use shoal_session::{Event, Word};
 
 use super::{View, notice};
 use crate::ui::{pressed, widgets};

@@ -11,8 +11,7 @@ pub(super) mod trial;
 pub(super) mod trouble;
 
 use egui::Ui;
-use shoal_study::experiment::Word;
-use shoal_study::session::{Cover, DrawnSize, Event, Screen, Session};
+use shoal_session::{Cover, DrawnSize, Event, Screen, Session, Word};
 use shoal_view::Stage;
 
 use super::Action;
@@ -37,7 +36,7 @@ pub(super) fn show(
         (Some(Cover::Leaving { has_data }), _) => leave::show(ui, &mut view, has_data),
         (Some(Cover::Paused), _) => notice::paused(ui, &mut view, Word::PausedText),
         (None, Screen::Introduction) => view.read_on(ui, Word::Continue, |ui, _| {
-            prose::markdown(ui, &session.experiment().texts.introduction)
+            prose::markdown(ui, &session.script().introduction)
         }),
         (None, Screen::Consent) => consent::show(ui, &mut view),
         (None, Screen::Questions) => questions::show(ui, &mut view),
@@ -60,7 +59,7 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     fn word(&self, word: Word) -> &'a str {
-        self.session.experiment().words.get(word)
+        self.session.script().words.get(word)
     }
 
     fn send_if(&mut self, happened: bool, event: Event) {

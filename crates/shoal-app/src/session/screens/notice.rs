@@ -1,8 +1,7 @@
 //! The short screens between trials.
 
 use egui::Ui;
-use shoal_study::experiment::Word;
-use shoal_study::session::Notice;
+use shoal_session::{Notice, Word};
 
 use super::View;
 use crate::ui::widgets;

@@ -1,8 +1,7 @@
 //! The background questions. Selecting an answer again takes it back.
 
 use egui::{Button, RichText, TextEdit, Ui};
-use shoal_study::experiment::Word;
-use shoal_study::session::{Event, MAX_ANSWER_CHARACTERS};
+use shoal_session::{Event, MAX_ANSWER_CHARACTERS, Word};
 
 use super::View;
 use crate::ui::{theme, widgets};
@@ -13,7 +12,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>) {
         widgets::title(ui, view.word(Word::QuestionsTitle));
         widgets::small(ui, view.word(Word::QuestionsHint), theme::MUTED);
         for (index, (question, answer)) in session
-            .experiment()
+            .script()
             .questions
             .iter()
             .zip(session.answers())

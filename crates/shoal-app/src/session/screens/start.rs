@@ -2,9 +2,9 @@
 
 use egui::{Align, Layout, RichText, Ui};
 use shoal_base::text::count;
-use shoal_study::experiment::Word;
-use shoal_study::lab::{Attendance, Lab};
-use shoal_study::store::{Mode, SAME_DRIVE};
+use shoal_session::Word;
+use shoal_store::folder::{Mode, SAME_DRIVE};
+use shoal_store::lab::{Lab, SessionSummary};
 
 use super::trouble::folder_field;
 use crate::session::Action;
@@ -94,8 +94,8 @@ impl Start<'_> {
                     .for_each(|place| widgets::problem(ui, place, WARNING));
             });
         }
-        for attendance in self.desk.overview.resumable.clone() {
-            widgets::card(ui, |ui| self.interrupted(ui, &attendance));
+        for summary in self.desk.overview.resumable.clone() {
+            widgets::card(ui, |ui| self.interrupted(ui, &summary));
         }
         for warning in self
             .desk
@@ -146,8 +146,8 @@ impl Start<'_> {
         }
     }
 
-    fn interrupted(&mut self, ui: &mut Ui, attendance: &Attendance) {
-        let id = &attendance.participant;
+    fn interrupted(&mut self, ui: &mut Ui, summary: &SessionSummary) {
+        let id = &summary.participant;
         if self.desk.abandoning.as_ref() == Some(id) {
             ui.label(format!(
                 "Give up {id}? The votes stay, but the session cannot be resumed."
@@ -163,11 +163,11 @@ impl Start<'_> {
             });
             return;
         }
-        let when = attendance.last_active.format("%-d %b at %H:%M");
+        let when = summary.last_active.format("%-d %b at %H:%M");
         ui.label(format!(
             "{id} was interrupted on {when}, with {} of {} answered.",
-            attendance.answered,
-            count(attendance.planned, "trial")
+            summary.answered,
+            count(summary.planned, "trial")
         ));
         ui.horizontal_wrapped(|ui| {
             self.ask_if(

@@ -4,10 +4,7 @@ use egui::{
     Align, Align2, CursorIcon, Key, Layout, Rect, Response, RichText, Sense, Stroke, StrokeKind,
     Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
 };
-use shoal_study::experiment::Word;
-use shoal_study::kinds;
-use shoal_study::schedule::PlannedTrial;
-use shoal_study::session::{Cover, DrawnSize, Event};
+use shoal_session::{Cover, DrawnSize, Event, PlannedTrial, Word};
 use shoal_view::trial_screen::{self, PROMPT_SIZE, TrialScreen};
 use shoal_view::{PanelLayout, Stage};
 
@@ -40,12 +37,12 @@ impl TrialView<'_> {
         let area = to_egui(screen.area);
         let shape = self.trial.shape;
         let (layouts, clicked) = match &self.trial.response {
-            kinds::Response::Panel => {
+            shoal_session::Response::Panel => {
                 let layouts = panels::flocks(ui, area, self.stage, shape);
                 let clicked = self.numbered(ui, &layouts);
                 (layouts, clicked)
             }
-            kinds::Response::Scale(labels) => (
+            shoal_session::Response::Scale(labels) => (
                 panels::flocks(ui, area, self.stage, shape),
                 self.scale(ui, to_egui(screen.scale), labels),
             ),
@@ -66,7 +63,7 @@ impl TrialView<'_> {
             TEXT,
             width,
         );
-        let has_scale = matches!(self.trial.response, kinds::Response::Scale(_));
+        let has_scale = matches!(self.trial.response, shoal_session::Response::Scale(_));
         TrialScreen::new(window, prompt.size().y, has_scale, &self.stage.worlds())
     }
 
@@ -228,7 +225,7 @@ fn wait(ui: &mut Ui, view: &View<'_>, footer: Rect, total_seconds: f64) {
     let left = view.session.wait().as_secs_f64();
     let text = view
         .session
-        .experiment()
+        .script()
         .words
         .fill(Word::Wait, &[("seconds", &left.ceil())]);
     ui.put(
@@ -252,7 +249,7 @@ fn answer(ui: &mut Ui, view: &mut View<'_>, footer: Rect) {
     let text = match selected {
         Some(answer) => view
             .session
-            .experiment()
+            .script()
             .words
             .fill(Word::Selected, &[("number", &(answer + 1))]),
         None => view.word(Word::Select).to_owned(),

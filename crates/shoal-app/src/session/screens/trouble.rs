@@ -2,8 +2,7 @@
 
 use egui::Ui;
 use shoal_base::Problem;
-use shoal_study::experiment::Word;
-use shoal_study::session::Session;
+use shoal_session::{Session, Word};
 
 use crate::session::Action;
 use crate::session::desk::{Desk, Request};
@@ -18,7 +17,7 @@ pub(in crate::session) fn show(
     desk: &mut Desk,
     actions: &mut Vec<Action>,
 ) {
-    let words = &session.experiment().words;
+    let words = &session.script().words;
     let body = |ui: &mut Ui, _: &mut ()| {
         widgets::title(ui, words.get(Word::TroubleTitle));
         widgets::body(ui, words.get(Word::TroubleText));

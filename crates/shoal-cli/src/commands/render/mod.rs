@@ -117,7 +117,7 @@ pub(crate) fn run(args: Args) -> Outcome {
             "Use fewer, or write an .mp4 file.",
         )));
     }
-    shoal_study::output::check(&path, &subject.inputs)?;
+    shoal_store::output::check(&path, &subject.inputs)?;
 
     let shape = match args.shape.as_deref() {
         Some("fish") => BoidShape::Fish,
@@ -162,7 +162,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         Kind::Gif => gif(size, picture.theme, fps, frames(draw)).map_err(unwritable)?,
         Kind::Mp4 => mp4::encode(size, fps, frames(draw))?,
     };
-    shoal_study::output::write(&path, &bytes, &subject.inputs)?;
+    shoal_store::output::write(&path, &bytes, &subject.inputs)?;
     console::note(format!(
         "Wrote {} ({} x {}): {}.",
         path.display(),

@@ -5,7 +5,7 @@ use shoal_stats::participants::Choices;
 use shoal_stats::{PValue, Peak};
 
 use super::tally::Tally;
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::chart::Mark;
 use crate::document::number::{self, NONE};
 use crate::document::{Chart, Table, apa};
@@ -163,9 +163,8 @@ pub(super) fn fits_badly(peak: &Peak, alpha: Alpha) -> bool {
 
 /// Shows a value of the tally's factor to about a hundredth of the tested range.
 pub(super) fn value_format(tally: &Tally) -> impl Fn(f64) -> String + Copy + use<> {
-    let end = |level: Option<&shoal_study::tables::Level>| {
-        level.and_then(|level| level.number()).unwrap_or(0.0)
-    };
+    let end =
+        |level: Option<&shoal_tables::Level>| level.and_then(|level| level.number()).unwrap_or(0.0);
     let decimals = number::decimals_for(end(tally.levels.last()) - end(tally.levels.first()), 2);
     move |value| number::fixed(value, decimals)
 }

@@ -2,7 +2,7 @@
 
 use super::advice::{BODY_UNITS, Obstacle, fits_badly, value_format};
 use super::tally::{Basis, Limit, Tally};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::number::{self, counted, grouped, two_places, whole_percent};
 use crate::document::{Document, apa, list};
 use crate::votes::blocks::is_length;

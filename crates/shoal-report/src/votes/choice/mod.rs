@@ -18,7 +18,8 @@ use super::blocks::{Answer, Block, Trial};
 use super::contrast::Measure;
 use super::contrast::Unit::{BetweenParticipants, IndependentVotes, WithinParticipants};
 use super::holm::Holm;
-use crate::analysis::{Alpha, Part};
+use crate::alpha::Alpha;
+use crate::analysis::Part;
 use crate::document::Document;
 use crate::json::{self, Object};
 

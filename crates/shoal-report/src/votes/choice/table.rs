@@ -3,7 +3,7 @@
 use shoal_stats::Method;
 
 use super::tally::{Basis, SMALL_EXPECTED, Tally};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::chart::Mark;
 use crate::document::number::{self, counted, percent, two_places};
 use crate::document::{Chart, Table, apa};

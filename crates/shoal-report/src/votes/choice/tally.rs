@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use shoal_stats::participants::{Choices, Shares};
 use shoal_stats::power::ChiSquareTest;
 use shoal_stats::{Error, GoodnessOfFit, Interval, Method, PValue, Test, interval};
-use shoal_study::tables::Level;
+use shoal_tables::Level;
 
 use super::advice::Advice;
 use crate::json;

@@ -5,7 +5,7 @@ mod wording;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use shoal_stats::{Error, Test};
-use shoal_study::tables::{Condition, Level};
+use shoal_tables::{Condition, Level};
 
 use super::Context;
 use super::blocks::{Answer, Block, Name, Trial, participants};

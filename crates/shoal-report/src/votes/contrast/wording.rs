@@ -1,7 +1,7 @@
 //! A contrast in words, a table and a chart.
 
 use super::{Contrast, Side, Unit};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::chart::{MAX_SERIES, Mark};
 use crate::document::{Chart, Document, Table, apa, list, number};
 use crate::estimate;

@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use shoal_stats::participants::{Comparisons, ScaleIntervals, condition_score_test};
 use shoal_stats::scaling::Model;
 use shoal_stats::{Error, Test};
-use shoal_study::tables::Level;
+use shoal_tables::Level;
 
 use super::Context;
 use super::blocks::{Answer, Block, Name, Trial, participants};
 use super::contrast::{Contrast, Measure};
 use super::holm::Holm;
-use crate::analysis::{Alpha, Part};
+use crate::alpha::Alpha;
+use crate::analysis::Part;
 use crate::document::Document;
 use crate::estimate::{self, Estimate};
 use crate::json::{self, Object};

@@ -1,7 +1,7 @@
 //! Scales in words, tables and charts.
 
 use super::{Scaled, estimates};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::chart::Mark;
 use crate::document::number::{self, NONE, counted, two_places, whole_percent};
 use crate::document::{Chart, Document, Table, apa, list};

@@ -4,16 +4,17 @@ mod wording;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use shoal_session::Response;
 use shoal_stats::participants::{Ratings, condition_score_test};
 use shoal_stats::{Error, Test, anova};
-use shoal_study::kinds::Response;
-use shoal_study::tables::Level;
+use shoal_tables::Level;
 
 use super::Context;
 use super::blocks::{Answer, Block, Name, Trial, participants};
 use super::contrast::{Contrast, Measure};
 use super::holm::Holm;
-use crate::analysis::{Alpha, Part};
+use crate::alpha::Alpha;
+use crate::analysis::Part;
 use crate::document::Document;
 use crate::estimate::{self, Estimate};
 use crate::json::{self, Object};

@@ -1,7 +1,7 @@
 //! Ratings in words, tables and charts.
 
 use super::Rated;
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::chart::Mark;
 use crate::document::number::{self, counted, two_places};
 use crate::document::{Chart, Document, Table, apa, list};

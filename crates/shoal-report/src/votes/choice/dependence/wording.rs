@@ -1,7 +1,7 @@
 //! Dependence on the condition, in words.
 
 use super::{Dependence, Trend};
-use crate::analysis::Alpha;
+use crate::alpha::Alpha;
 use crate::document::number::{significant, two_places};
 use crate::document::{Document, apa, list};
 use crate::votes::contrast::{Unit, key_name};

@@ -1,0 +1,208 @@
+//! Gathers votes into a [`VoteTable`], from a results folder and from tables alike.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
+use shoal_session::Vote;
+use shoal_tables::{Provenance, VoteSink, folded, question_id};
+
+use super::people::People;
+use super::trials::Trials;
+use super::{IndexedVote, Selection, VoteTable, checks};
+
+const MAX_DESIGNS: usize = 1_000;
+
+#[derive(Default)]
+pub(crate) struct Builder {
+    selection: Selection,
+    sources: Vec<String>,
+    people: People,
+    trials: Trials,
+    votes: Vec<IndexedVote>,
+    unanalysed_rows: usize,
+    provenance: Provenance,
+    studies: BTreeSet<String>,
+    /// Where each design is first met, and whether it is kept.
+    designs: BTreeMap<String, (String, bool)>,
+    of_other_designs: BTreeSet<String>,
+    withdrawn_met: BTreeMap<String, String>,
+}
+
+impl VoteSink for Builder {
+    fn begin(&mut self, source: &str) {
+        self.sources.push(source.to_owned());
+        self.people.begin();
+    }
+
+    fn add(&mut self, vote: &Vote, row: usize) -> Result<(), Problem> {
+        let source = self.sources.len() - 1;
+        let place = || format!("{}, row {row}", self.sources[source]);
+        if has_withdrawn(vote, &self.selection, place)? {
+            self.withdrawn_met
+                .entry(vote.participant.clone())
+                .or_insert_with(place);
+            return Ok(());
+        }
+        if !self.designs.contains_key(&vote.design) {
+            if self.designs.len() == MAX_DESIGNS {
+                let cause = format!("there are more than {MAX_DESIGNS} designs");
+                let next_step = "If the `design` column means something else, rename it.";
+                return Err(Problem::new(place(), cause, next_step));
+            }
+            let wanted = self.selection.design.as_ref();
+            let is_kept = wanted.is_none_or(|one| folded(&vote.design).starts_with(&*folded(one)));
+            self.designs.insert(vote.design.clone(), (place(), is_kept));
+        }
+        if !self.designs[&vote.design].1 {
+            self.of_other_designs.insert(vote.participant.clone());
+            return Ok(());
+        }
+        let selected = self.selection.question.as_deref();
+        let participant = self.people.meet(vote, source as u32, selected, place)?;
+        if !vote.study.is_empty()
+            && !self.studies.contains(&vote.study)
+            && self.studies.len() < MAX_DESIGNS
+        {
+            self.studies.insert(vote.study.clone());
+        }
+        self.provenance.note(vote.simulated, place)?;
+        if !vote.analysed {
+            self.unanalysed_rows += 1;
+            return Ok(());
+        }
+        let frames = vote.frames_shown.zip(vote.late_frames);
+        let seconds = vote.response_ms.filter(|&ms| ms > 0.0).map(|ms| ms / 1e3);
+        self.votes.push(IndexedVote {
+            participant,
+            trial: self.trials.trial(vote, place)?,
+            layout: self.trials.layout(vote, place)?,
+            position: vote.position.saturating_sub(1) as u8,
+            rating: vote.rating,
+            response_ms: vote.response_ms,
+            late_frame_share: frames
+                .map(|(shown, late)| (late as f64 / shown.max(1) as f64).min(1.0)),
+            frame_rate: vote
+                .frames_shown
+                .zip(seconds)
+                .map(|(shown, time)| shown as f64 / time),
+            fullscreen: vote.fullscreen,
+            lost_focus: vote.focus_losses.map(|count| count > 0),
+            resized: vote.resizes.map(|count| count > 0),
+            repeat: vote.repeat,
+            source: source as u32,
+            row: row as u32,
+        });
+        Ok(())
+    }
+
+    fn end(&mut self, rows_in_thousands: &[usize]) {
+        let source = self.sources.len() as u32 - 1;
+        for &row in rows_in_thousands {
+            let place = |vote: &IndexedVote| (vote.source, vote.row as usize);
+            if let Ok(index) = self.votes.binary_search_by_key(&(source, row), place) {
+                let vote = &mut self.votes[index];
+                vote.response_ms = vote.response_ms.map(|ms| (ms * 1000.0).round());
+                vote.frame_rate = vote.frame_rate.map(|rate| rate / 1000.0);
+            }
+        }
+    }
+}
+
+/// Never decided by the id alone, which a namesake at another station may have had too.
+fn has_withdrawn(
+    vote: &Vote,
+    selection: &Selection,
+    place: impl Fn() -> String,
+) -> Result<bool, Problem> {
+    if selection.withdrawn_sessions.contains(&vote.session_token) {
+        return Ok(true);
+    }
+    let doubtful = match vote.session_token.is_empty() {
+        true => &selection.withdrawn_ids,
+        false => &selection.withdrawn_without_token,
+    };
+    let id = &vote.participant;
+    if doubtful.iter().any(|one| folded(one) == folded(id)) {
+        return Err(Problem::new(
+            place(),
+            format!(
+                "someone with the id {id} has withdrawn, and nothing shows whether these rows are theirs"
+            ),
+            "If they are, delete the rows or the file. If they are another person's, give them another id.",
+        ));
+    }
+    Ok(false)
+}
+
+impl Builder {
+    pub(crate) fn new(mut selection: Selection) -> Self {
+        selection.question = selection.question.as_deref().map(question_id);
+        Self {
+            selection,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn finish(self, warnings: &mut Vec<Problem>) -> Result<VoteTable, Problem> {
+        let inputs = self.sources.join(", ");
+        let designs = checks::designs(&inputs, &self.designs, &self.selection)?;
+        for (id, place) in &self.withdrawn_met {
+            warnings.push(Problem::new(
+                place,
+                format!("{id} has withdrawn, so their rows are left out"),
+                "Delete this file, or their rows in it.",
+            ));
+        }
+        if self.votes.is_empty() {
+            let cause = format!(
+                "there are no votes to analyse ({} rows are practice trials or attention checks)",
+                self.unanalysed_rows
+            );
+            return Err(Problem::new(
+                inputs,
+                cause,
+                "Report again once someone has answered a trial, or check the `analysed` column.",
+            ));
+        }
+        let questions = self.people.questions.clone();
+        let selected_question = self.selection.question.as_ref().map(|id| {
+            questions
+                .iter()
+                .position(|known| known == id)
+                .ok_or_else(|| {
+                    let next_step = if questions.is_empty() {
+                        "Add a column of that name, or a [[question]] to the experiment file."
+                            .into()
+                    } else {
+                        suggest(id, questions.iter().map(String::as_str))
+                    };
+                    Problem::new(
+                        &inputs,
+                        format!("there is no background question `{id}`"),
+                        next_step,
+                    )
+                })
+        });
+        let (participants, new_index) = self.people.sorted();
+        let mut table = VoteTable {
+            simulated: self.provenance.is_simulated(),
+            studies: self.studies.into_iter().collect(),
+            designs,
+            participants,
+            selected_question: selected_question.transpose()?,
+            questions,
+            trials: self.trials.list,
+            levels: self.trials.levels,
+            layouts: self.trials.layouts,
+            votes: self.votes,
+            unanalysed_rows: self.unanalysed_rows,
+            of_other_designs: self.of_other_designs.len(),
+        };
+        for vote in &mut table.votes {
+            vote.participant = new_index[vote.participant as usize];
+        }
+        checks::Checks::new(&table, &self.sources).run(&mut table, warnings)?;
+        Ok(table)
+    }
+}

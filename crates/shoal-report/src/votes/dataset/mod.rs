@@ -1,0 +1,123 @@
+//! Votes from any inputs, indexed for analysis and checked against each other.
+
+mod builder;
+mod checks;
+mod people;
+mod trials;
+
+pub(crate) use builder::Builder;
+use shoal_session::Kind;
+use shoal_tables::{Condition, Level};
+
+/// Which votes to take.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selection {
+    /// The background question that the report is split by.
+    pub(crate) question: Option<String>,
+    /// Keeps only the designs whose fingerprint starts with this.
+    pub(crate) design: Option<String>,
+    /// Allows several designs.
+    pub(crate) pool_designs: bool,
+    /// The tokens of the sessions whose rows are left out.
+    pub(crate) withdrawn_sessions: Vec<String>,
+    /// The ids of those who have withdrawn. A row with one of them must have a token to be told by.
+    pub(crate) withdrawn_ids: Vec<String>,
+    /// Those of the ids whose token is not on record.
+    pub(crate) withdrawn_without_token: Vec<String>,
+}
+
+/// Analysed votes, and what is known of those who gave them.
+#[derive(Clone, Debug)]
+pub(crate) struct VoteTable {
+    /// Whether the participants are simulated. It holds for all of them or none.
+    pub(crate) simulated: bool,
+    /// The ids in the `study` column.
+    pub(crate) studies: Vec<String>,
+    /// The fingerprints in the `design` column.
+    pub(crate) designs: Vec<String>,
+    /// In order of id.
+    pub(crate) participants: Vec<Participant>,
+    /// The background questions' ids.
+    pub(crate) questions: Vec<String>,
+    /// Which of them was asked for.
+    pub(crate) selected_question: Option<usize>,
+    /// Each block under each of its conditions, in the order first met.
+    pub(crate) trials: Vec<Trial>,
+    /// Every level, in the order first met.
+    pub(crate) levels: Vec<Level>,
+    /// Each list of options, as indices of levels in screen order.
+    pub(crate) layouts: Vec<Vec<u32>>,
+    /// The analysed votes, in order of participant.
+    pub(crate) votes: Vec<IndexedVote>,
+    /// Rows that are not analysed: practice trials and attention checks.
+    pub(crate) unanalysed_rows: usize,
+    /// Participants left out because they belong to another design.
+    pub(crate) of_other_designs: usize,
+}
+
+/// One person.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Participant {
+    /// As first written.
+    pub(crate) id: String,
+    /// Whether they answered every trial, where a `session_status` column says.
+    pub(crate) finished: Option<bool>,
+    /// The attention checks they met.
+    pub(crate) attention_checks: u32,
+    /// Those they failed.
+    pub(crate) failed_attention: u32,
+    /// Their answer to each question, as far as the last that they answered.
+    pub(crate) background: Vec<Option<std::sync::Arc<str>>>,
+}
+
+impl Participant {
+    /// Their answer to the question with this index.
+    pub(crate) fn answer(&self, question: usize) -> Option<&str> {
+        self.background.get(question)?.as_deref()
+    }
+}
+
+/// One block under one condition.
+#[derive(Clone, Debug)]
+pub(crate) struct Trial {
+    /// The block's id; by default its factor.
+    pub(crate) block: String,
+    /// The varied key.
+    pub(crate) factor: String,
+    /// What was asked.
+    pub(crate) kind: Kind,
+    /// The crossed keys.
+    pub(crate) condition: Condition,
+    /// The points of the block's rating scale, where the table says.
+    pub(crate) scale_points: Option<u8>,
+}
+
+/// One analysed answer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct IndexedVote {
+    /// An index of [`VoteTable::participants`].
+    pub(crate) participant: u32,
+    /// An index of [`VoteTable::trials`].
+    pub(crate) trial: u32,
+    /// An index of [`VoteTable::layouts`].
+    pub(crate) layout: u32,
+    /// The place of the choice in that layout, from 0.
+    pub(crate) position: u8,
+    /// The point chosen on a scale.
+    pub(crate) rating: Option<f64>,
+    /// From the trial's onset to the answer.
+    pub(crate) response_ms: Option<f64>,
+    /// The share of the trial's frames that came late.
+    pub(crate) late_frame_share: Option<f64>,
+    /// Frames a second during the trial.
+    pub(crate) frame_rate: Option<f64>,
+    /// Whether the window filled the screen throughout.
+    pub(crate) fullscreen: Option<bool>,
+    /// Whether the window lost focus during the trial.
+    pub(crate) lost_focus: Option<bool>,
+    /// Whether it was resized.
+    pub(crate) resized: Option<bool>,
+    repeat: u32,
+    source: u32,
+    row: u32,
+}

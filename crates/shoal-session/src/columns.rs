@@ -1,0 +1,285 @@
+//! The one table of a vote's columns. It writes them, reads them, and describes them in the data dictionary.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use shoal_sim::Value;
+use shoal_view::StimulusSpec;
+
+use crate::{Kind, Role, SessionStatus, Vote};
+
+/// Starts the column of a background question.
+pub const BACKGROUND_PREFIX: &str = "background_";
+
+/// How a spreadsheet should store a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellType {
+    /// Always text, however it looks.
+    Text,
+    /// A number where it is one; a level can also be a word.
+    Number,
+    Flag,
+}
+
+/// A column of any exported table.
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub name: Cow<'static, str>,
+    pub description: Cow<'static, str>,
+    pub cell_type: CellType,
+}
+
+impl Heading {
+    pub const fn new(name: &'static str, cell_type: CellType, description: &'static str) -> Self {
+        Self {
+            name: Cow::Borrowed(name),
+            description: Cow::Borrowed(description),
+            cell_type,
+        }
+    }
+}
+
+/// A column of the vote table.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub heading: Heading,
+    source: Source,
+}
+
+/// Where a vote keeps a column's value.
+#[derive(Clone, Debug)]
+enum Source {
+    Field {
+        write: fn(&Vote) -> String,
+        read: fn(&mut Vote, &str) -> Option<()>,
+    },
+    Setting(&'static str),
+    Background(String),
+}
+
+/// Each line is a constant, the field and column of that name, its type, any decimals, and its meaning.
+macro_rules! columns {
+    ($($group:ident { $($constant:ident $field:ident $type:ident $(($decimals:literal))? $description:literal,)* })*) => {
+        $($(pub static $constant: Column = Column {
+            heading: Heading::new(stringify!($field), CellType::$type, $description),
+            source: Source::Field {
+                write: |vote| columns!(@write vote.$field $(, $decimals)?),
+                read: |vote, text| {
+                    vote.$field = Cell::read(text)?;
+                    Some(())
+                },
+            },
+        };)*
+        static $group: &[&Column] = &[$(&$constant),*];)*
+    };
+    (@write $value:expr) => { $value.write() };
+    (@write $value:expr, $decimals:literal) => {
+        $value.map_or(String::new(), |number| format!("{number:.*}", $decimals))
+    };
+}
+
+columns! {
+    LEADING {
+        PARTICIPANT participant Text "Pseudonymous id",
+        BLOCK block Text "The block's id",
+        KIND kind Text "choice, pair or rating",
+        FACTOR factor Text "The varied setting, or stimulus",
+        CONDITION condition Text "The crossed settings, such as amount=50",
+        REPEAT repeat Number "Which showing of this trial it was, from 1",
+        OPTIONS options Text "Every level shown, in screen order, separated by a vertical bar",
+        CHOICE choice Number "The level chosen or rated",
+        RATING rating Number "The point chosen on the scale, from 1; rating trials only",
+        SCALE_POINTS scale_points Number "How many points the scale has; rating trials only",
+        POSITION position Number "The chosen panel's number, from 1",
+        ANALYSED analysed Flag "False for practice and attention checks",
+        ROLE role Text "trial, practice or attention",
+        ATTENTION_PASSED attention_passed Flag "Whether the broken flock was picked; attention checks only",
+        TRIAL_INDEX trial_index Number "Order shown, from 1; an opening practice trial is 0",
+        RESPONSE_MS response_ms Number "From the trial's onset to confirmation, less pauses; good to about one frame",
+        TIMESTAMP timestamp Text "When the answer was confirmed (RFC 3339)",
+        SEED seed Number "The seed that the trial's flocks share",
+        SIMULATED simulated Flag "True when a simulated participant gave the answers",
+        STUDY study Text "The study's id",
+        DESIGN design Text "Fingerprint of the stimuli, prompts and schedule",
+        SLOT slot Number "The participant's row of the balanced schedule, from 1",
+        GAP_SECONDS gap_seconds Number "On the first answer after a resumption, the time from the last saved answer to that resumption",
+        START_TICK start_tick Number "The first tick shown",
+        END_TICK end_tick Number "The last tick shown",
+        HASH_TICK hash_tick Number "The tick at which state_hash was taken",
+        STATE_HASH state_hash Text "Hash of all the trial's flocks, which a replay is checked against",
+        FRAMES_SHOWN frames_shown Number "Frames drawn during the trial",
+        LATE_FRAMES late_frames Number "Frames that took more than 1.5 refresh periods",
+        WORST_FRAME_MS worst_frame_ms Number (1) "The longest interval between two frames",
+        FOCUS_LOSSES focus_losses Number "How often the window lost focus during the trial",
+        RESIZES resizes Number "How often the window changed size during the trial",
+        PAUSED_MS paused_ms Number "Time for which the trial was covered",
+        PANEL_WIDTH_PX panel_width_px Number (1) "A panel's width in physical pixels",
+        PANEL_HEIGHT_PX panel_height_px Number (1) "A panel's height in physical pixels",
+        BOID_PX boid_px Number (1) "A boid's diameter in the chosen panel, in physical pixels",
+        PANEL_WIDTH_DEG panel_width_deg Number (3) "A panel's width in degrees of visual angle",
+        PANEL_HEIGHT_DEG panel_height_deg Number (3) "A panel's height in degrees of visual angle",
+        BOID_DEG boid_deg Number (3) "A boid's diameter in degrees of visual angle",
+    }
+    // In an export these follow the background, so that the released columns keep their places.
+    TRAILING {
+        FRAME_RATE_HZ frame_rate_hz Number (1) "Frames a second during the trial",
+        REFRESH_HZ refresh_hz Number (1) "The display's measured rate, which late frames are judged by",
+        FULLSCREEN fullscreen Flag "Whether the window filled the screen throughout the trial",
+    }
+    OF_SESSION {
+        SESSION_STATUS session_status Text "finished, unfinished, left or abandoned",
+        SESSION_TOKEN session_token Text "Random; tells apart two sessions that had one id",
+    }
+}
+
+impl Column {
+    /// The column of a question. `prompt` is what was asked.
+    pub fn background(id: &str, prompt: &str) -> Self {
+        Self {
+            heading: Heading {
+                name: format!("{BACKGROUND_PREFIX}{id}").into(),
+                description: format!("Answer to \"{prompt}\"; empty when none was given").into(),
+                cell_type: CellType::Text,
+            },
+            source: Source::Background(id.to_owned()),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.heading.name
+    }
+
+    /// Its cell in a vote's row.
+    pub fn write(&self, vote: &Vote) -> String {
+        match &self.source {
+            Source::Field { write, .. } => write(vote),
+            Source::Setting(key) => {
+                let setting = vote.settings.iter().find(|(own, _)| own == key);
+                setting.map_or(String::new(), |(_, value)| value.to_string())
+            }
+            Source::Background(id) => {
+                let answer = vote.background.iter().find(|(own, _)| own == id);
+                answer.map_or(String::new(), |(_, answer)| answer.clone())
+            }
+        }
+    }
+
+    /// Takes a cell into a vote. None if [`Self::write`] cannot have written it.
+    pub fn read(&self, vote: &mut Vote, cell: &str) -> Option<()> {
+        match &self.source {
+            Source::Field { read, .. } => return read(vote, cell),
+            Source::Setting(_) if cell.is_empty() => {}
+            Source::Setting(key) => vote.settings.push((key, Value::parse(cell))),
+            Source::Background(id) => vote.background.push((id.clone(), cell.to_owned())),
+        }
+        Some(())
+    }
+}
+
+/// One for each setting of any model.
+static SETTINGS: LazyLock<Vec<Column>> = LazyLock::new(|| {
+    let mut columns: Vec<Column> = Vec::new();
+    for model in StimulusSpec::models() {
+        for setting in model.settings() {
+            let cell_type = match model.get(setting.key()) {
+                Some(Value::Flag(_)) => CellType::Flag,
+                _ => CellType::Number,
+            };
+            if columns.iter().all(|known| known.name() != setting.key()) {
+                columns.push(Column {
+                    heading: Heading {
+                        name: setting.key().into(),
+                        description: format!("In the chosen panel: {}", setting.help()).into(),
+                        cell_type,
+                    },
+                    source: Source::Setting(setting.key()),
+                });
+            }
+        }
+    }
+    columns
+});
+
+/// The columns of a participant's own `votes.csv`.
+pub fn stored() -> Vec<&'static Column> {
+    let leading = LEADING.iter().copied().chain(&*SETTINGS);
+    leading.chain(TRAILING.iter().copied()).collect()
+}
+
+/// The columns of an export with these questions.
+pub fn exported(background: &[Column]) -> Vec<&Column> {
+    let leading = LEADING.iter().copied().chain(&*SETTINGS);
+    let released = leading.chain([&SESSION_STATUS]).chain(background);
+    let trailing = TRAILING.iter().copied().chain([&SESSION_TOKEN]);
+    released.chain(trailing).collect()
+}
+
+/// Any column but a question's.
+pub fn named(name: &str) -> Option<&'static Column> {
+    static BY_NAME: LazyLock<HashMap<&str, &Column>> = LazyLock::new(|| {
+        let all = stored().into_iter().chain(OF_SESSION.iter().copied());
+        all.map(|column| (column.name(), column)).collect()
+    });
+    BY_NAME.get(name).copied()
+}
+
+/// A value as one cell.
+trait Cell: Sized {
+    fn write(&self) -> String;
+    fn read(text: &str) -> Option<Self>;
+}
+
+macro_rules! plain_cells {
+    ($($type:ty),*) => {$(
+        impl Cell for $type {
+            fn write(&self) -> String {
+                self.to_string()
+            }
+
+            fn read(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+        }
+    )*};
+}
+plain_cells!(String, bool, u32, u64, f64);
+
+macro_rules! named_cells {
+    ($($type:ty),*) => {$(
+        impl Cell for $type {
+            fn write(&self) -> String {
+                self.name().into()
+            }
+
+            fn read(text: &str) -> Option<Self> {
+                Self::ALL.into_iter().find(|one| one.name() == text)
+            }
+        }
+    )*};
+}
+named_cells!(Kind, Role, SessionStatus);
+
+impl<T: Cell> Cell for Option<T> {
+    fn write(&self) -> String {
+        self.as_ref().map_or(String::new(), T::write)
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        if text.is_empty() {
+            Some(None)
+        } else {
+            T::read(text).map(Some)
+        }
+    }
+}
+
+impl Cell for Vec<String> {
+    fn write(&self) -> String {
+        self.join("|")
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        Some(text.split('|').map(str::to_owned).collect())
+    }
+}

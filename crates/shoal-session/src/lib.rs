@@ -1,0 +1,31 @@
+//! Planned trials, the state machine of a session, and the votes that come of it.
+//! It knows no file, thread or clock, so a window, a page and a test can all drive it.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
+
+pub mod columns;
+mod id;
+mod kinds;
+mod machine;
+mod markdown;
+mod record;
+mod screens;
+mod script;
+mod trial;
+mod viewing;
+mod vote;
+mod words;
+
+pub use id::ParticipantId;
+pub use kinds::Kind;
+pub use machine::{MAX_ANSWER_CHARACTERS, Session};
+pub use markdown::{BLANK, Paragraph, ParagraphStyle, Span, paragraphs};
+pub use record::{Answer, Record};
+pub use screens::{Cover, Ending, Event, Notice, Screen};
+pub use script::{Question, Script};
+pub use trial::{
+    ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PlannedPanel, PlannedTrial, Response, Role,
+};
+pub use viewing::{DrawnSize, FrameSetup, Frames, INPUT_GUARD, LOW_FRAME_RATE, Seen, Viewing};
+pub use vote::{SessionStatus, Vote, spell_hash};
+pub use words::{Word, Words};

@@ -1,0 +1,85 @@
+//! What a session hands over to be saved.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{BROKEN_LEVEL, PlannedTrial, Response, Role, Seen, Viewing, Vote, spell_hash};
+
+/// Something that must be on disk before the session goes on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Record {
+    Consent,
+    Background(BTreeMap<String, String>),
+    Answer(Answer),
+    Left,
+    Erase,
+}
+
+/// A confirmed selection, and how the trial was shown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// A panel or a point of the scale, from 0.
+    pub selected: usize,
+    pub viewing: Viewing,
+    pub seen: Seen,
+}
+
+impl Answer {
+    /// All of the vote that the trial and the answer tell; none if the trial has no such answer.
+    pub fn vote(&self, trial: &PlannedTrial) -> Option<Vote> {
+        let position = trial.panel_of(self.selected);
+        let panel = (trial.panels.get(position)).filter(|_| self.selected < trial.selectable())?;
+        let mut vote = Vote {
+            block: trial.block.clone(),
+            kind: trial.kind,
+            factor: trial.factor.clone(),
+            condition: trial.condition.clone(),
+            repeat: trial.repeat as u32,
+            options: trial.options(),
+            choice: panel.level.clone(),
+            position: position as u32 + 1,
+            analysed: trial.role == Role::Trial,
+            role: Some(trial.role),
+            attention_passed: (trial.role == Role::Attention).then(|| panel.level == BROKEN_LEVEL),
+            trial_index: Some(trial.index as u64),
+            response_ms: Some(self.viewing.elapsed.as_millis() as f64),
+            seed: Some(trial.seed),
+            start_tick: Some(trial.start_tick),
+            end_tick: Some(self.seen.end_tick),
+            hash_tick: Some(self.seen.hash_tick),
+            state_hash: spell_hash(self.seen.state_hash),
+            panel_width_px: self.seen.size.map(|size| size.panel[0].into()),
+            panel_height_px: self.seen.size.map(|size| size.panel[1].into()),
+            boid_px: self.seen.size.map(|size| size.boid.into()),
+            settings: panel.stimulus.values(),
+            ..Vote::default()
+        };
+        match &trial.response {
+            Response::Panel => {}
+            Response::Scale(labels) => {
+                vote.rating = Some(self.selected as f64 + 1.0);
+                vote.scale_points = Some(labels.len() as u64);
+            }
+        }
+        self.add_display(&mut vote);
+        Some(vote)
+    }
+
+    fn add_display(&self, vote: &mut Vote) {
+        let viewing = &self.viewing;
+        let Some(frames) = viewing.frames else { return };
+        let rate = |frames: u32, time: std::time::Duration| {
+            (!time.is_zero()).then(|| f64::from(frames) / time.as_secs_f64())
+        };
+        vote.frames_shown = Some(frames.shown.into());
+        vote.late_frames = Some(frames.late.into());
+        vote.worst_frame_ms = Some(frames.worst.as_secs_f64() * 1e3);
+        vote.frame_rate_hz = rate(frames.shown, viewing.elapsed);
+        vote.refresh_hz = rate(1, frames.refresh_period);
+        vote.fullscreen = Some(!frames.windowed);
+        vote.focus_losses = Some(viewing.focus_losses.into());
+        vote.resizes = Some(viewing.resizes.into());
+        vote.paused_ms = Some(viewing.paused.as_millis() as u64);
+    }
+}

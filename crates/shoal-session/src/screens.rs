@@ -1,0 +1,108 @@
+//! What a session can show, and what can happen to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Seen;
+use crate::Kind;
+
+/// A step of the session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Screen {
+    /// What the study is about.
+    Introduction,
+    /// Informed consent. Nothing is stored until it is given.
+    Consent,
+    /// The background questions.
+    Questions,
+    /// A few words and a button.
+    Notice(Notice),
+    /// The blank before a trial.
+    Fixation,
+    /// The flocks.
+    Trial,
+    /// The last screen that the participant sees.
+    Farewell(Ending),
+    /// Over: back to the experimenter.
+    Done,
+}
+
+/// What a notice says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Notice {
+    /// How to answer this kind of trial.
+    Instructions {
+        /// The next trial's kind.
+        kind: Kind,
+        /// Whether that trial is for practice.
+        practice: bool,
+    },
+    /// The practice is over.
+    Begin,
+    /// A break.
+    Rest,
+    /// The session goes on after an interruption.
+    Resume,
+}
+
+/// How a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Ending {
+    /// Every trial is answered.
+    Finished,
+    /// The participant left, and their answers are kept.
+    Kept,
+    /// The participant left, and their answers are erased.
+    Erased,
+    /// The same, but a copy may remain for the experimenter to erase.
+    PartlyErased,
+    /// Consent was never given.
+    NothingStored,
+}
+
+/// Something drawn instead of the screen. It stops the trial's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Cover {
+    /// The participant has asked to leave.
+    Leaving {
+        /// Whether anything about them is stored.
+        has_data: bool,
+    },
+    /// The window has lost focus, or is hidden.
+    Paused,
+    /// The panels would be too small to see.
+    TooSmall,
+}
+
+/// Input from the participant or the window.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    /// The screen's main button.
+    Continue,
+    /// Ticks or unticks a statement of consent.
+    Tick(usize),
+    /// Consent is refused.
+    Decline,
+    /// Sets the answer to a background question; empty clears it.
+    Answer(usize, String),
+    /// Selects a panel or a point of the scale, from 0.
+    Select(usize),
+    /// Makes the selection a vote.
+    Confirm(Seen),
+    /// Opens the question whether to leave.
+    AskToLeave,
+    /// Closes it.
+    Stay,
+    /// Ends the session.
+    Leave {
+        /// Whether the answers so far are kept.
+        keep: bool,
+    },
+    /// The next trial's flocks are settled.
+    StimulusReady,
+    /// Whether the window is in view and has the focus.
+    Focus(bool),
+    /// The window changed size.
+    Resized,
+    /// Whether the trial's panels have the room to be seen.
+    PanelsFit(bool),
+}

@@ -1,0 +1,135 @@
+//! A trial as one participant meets it. Sessions store these, so they resume and replay unchanged.
+
+use serde::{Deserialize, Serialize};
+use shoal_base::Problem;
+use shoal_view::{BoidShape, Stage, StimulusSpec};
+
+use crate::Kind;
+
+/// The most trials of one participant, and so the most conditions that a report must take.
+pub const MAX_TRIALS: usize = 2_000;
+/// The block that attention checks are filed under.
+pub const ATTENTION_BLOCK: &str = "attention";
+/// The level that passes the check.
+pub const BROKEN_LEVEL: &str = "scattered";
+
+/// What the participant selects.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    /// One of the panels.
+    Panel,
+    /// One point of a scale with these labels.
+    Scale(Vec<String>),
+}
+
+/// Why a trial is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// To be analysed.
+    Trial,
+    /// To learn the task.
+    Practice,
+    /// To see whether the participant is looking.
+    Attention,
+}
+
+impl Role {
+    pub const ALL: [Self; 3] = [Self::Trial, Self::Practice, Self::Attention];
+
+    /// The word in the `role` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Trial => "trial",
+            Self::Practice => "practice",
+            Self::Attention => "attention",
+        }
+    }
+}
+
+/// One trial of one participant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlannedTrial {
+    /// Its place in the session: 0 for an opening practice trial, then 1, 2 ...
+    pub index: usize,
+    /// Why it is shown.
+    pub role: Role,
+    /// What it asks.
+    pub kind: Kind,
+    /// Its block's id.
+    pub block: String,
+    /// The varied key.
+    pub factor: String,
+    /// The crossed keys.
+    pub condition: String,
+    /// Which showing this is, from 1.
+    pub repeat: usize,
+    /// The question above the panels.
+    pub prompt: String,
+    /// What the participant selects.
+    pub response: Response,
+    /// No answer is taken earlier.
+    pub min_view_seconds: f64,
+    /// Whether a rest is offered first.
+    pub rest_before: bool,
+    /// Shared by its panels.
+    pub seed: u64,
+    /// The tick from which the flocks are shown.
+    pub start_tick: u64,
+    /// How boids are drawn.
+    pub shape: BoidShape,
+    /// In screen order.
+    pub panels: Vec<PlannedPanel>,
+}
+
+/// One panel of a [`PlannedTrial`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlannedPanel {
+    /// The factor's value, as the vote table spells it.
+    pub level: String,
+    #[serde(flatten)]
+    pub stimulus: StimulusSpec,
+}
+
+impl PlannedTrial {
+    /// How many answers there are to select from.
+    pub fn selectable(&self) -> usize {
+        match &self.response {
+            Response::Panel => self.panels.len(),
+            Response::Scale(labels) => labels.len(),
+        }
+    }
+
+    /// The panel that a selection is about.
+    pub fn panel_of(&self, selected: usize) -> usize {
+        match self.response {
+            Response::Panel => selected,
+            Response::Scale(_) => 0,
+        }
+    }
+
+    /// Every level, in screen order.
+    pub fn options(&self) -> Vec<String> {
+        self.panels
+            .iter()
+            .map(|panel| panel.level.clone())
+            .collect()
+    }
+
+    /// Its stimuli, run to `tick`.
+    pub fn stage_at(&self, tick: u64) -> Result<Stage, Problem> {
+        Stage::load(
+            self.panels.iter().map(|panel| &panel.stimulus),
+            self.seed,
+            tick,
+        )
+    }
+
+    /// Fails unless [`Self::stage_at`] will work.
+    pub fn check(&self) -> Result<(), Problem> {
+        self.panels
+            .iter()
+            .try_for_each(|panel| panel.stimulus.check())
+    }
+}

@@ -1,0 +1,106 @@
+//! What happened on screen during one trial.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// A new screen takes no input for this long, so that a double click cannot act on two.
+pub const INPUT_GUARD: Duration = Duration::from_millis(500);
+/// A longer stall holds the flocks back, so that a computer waking from sleep has little to catch up on.
+const LONGEST_STEP: Duration = Duration::from_secs(1);
+/// A frame is late when it takes this many refresh periods.
+const LATE: f64 = 1.5;
+
+/// Motion at fewer frames a second looks jerky, however even they are.
+pub const LOW_FRAME_RATE: f64 = 30.0;
+
+/// The clock and the quality record of the trial on screen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Viewing {
+    /// How far the flocks have moved since onset.
+    pub stimulus: Duration,
+    /// Time since onset, less the time covered.
+    pub elapsed: Duration,
+    /// Time spent covered.
+    pub paused: Duration,
+    /// None when there is no window.
+    pub frames: Option<Frames>,
+    /// How often the window lost focus.
+    pub focus_losses: u32,
+    /// How often it changed size.
+    pub resizes: u32,
+    /// `elapsed` when the focus was last lost.
+    last_loss: Option<Duration>,
+}
+
+/// The frames of one trial.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Frames {
+    /// How many were shown.
+    pub shown: u32,
+    /// How many of those stayed up too long.
+    pub late: u32,
+    /// The longest interval.
+    pub worst: Duration,
+    /// What lateness is judged by.
+    pub refresh_period: Duration,
+    /// Whether any was shown in a window that did not fill the screen.
+    pub windowed: bool,
+}
+
+/// How a window shows a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FrameSetup {
+    /// The time between two frames when nothing holds them up.
+    pub refresh_period: Duration,
+    /// Whether the window fills the screen.
+    pub fullscreen: bool,
+}
+
+impl Viewing {
+    /// Focus can flicker as it passes between windows, which is still one loss.
+    pub(crate) fn lose_focus(&mut self) {
+        let is_new = self
+            .last_loss
+            .replace(self.elapsed)
+            .is_none_or(|last| self.elapsed - last >= INPUT_GUARD);
+        self.focus_losses += u32::from(is_new);
+    }
+
+    pub(crate) fn advance(&mut self, elapsed: Duration, setup: Option<FrameSetup>) {
+        self.elapsed += elapsed;
+        let Some(setup) = setup else {
+            self.stimulus += elapsed;
+            return;
+        };
+        self.stimulus += elapsed.min(LONGEST_STEP);
+        let frames = self.frames.get_or_insert_default();
+        frames.shown += 1;
+        frames.late += u32::from(elapsed > setup.refresh_period.mul_f64(LATE));
+        frames.refresh_period = setup.refresh_period;
+        frames.windowed |= !setup.fullscreen;
+        frames.worst = frames.worst.max(elapsed);
+    }
+}
+
+/// What was on screen when the answer was confirmed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    /// The last tick shown.
+    pub end_tick: u64,
+    /// The tick at which `state_hash` was taken.
+    pub hash_tick: u64,
+    /// Of all the trial's flocks.
+    pub state_hash: u64,
+    /// None when there is no window.
+    pub size: Option<DrawnSize>,
+}
+
+/// Sizes in physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DrawnSize {
+    /// A panel's width and height.
+    pub panel: [f32; 2],
+    /// The diameter of a boid in the chosen panel.
+    pub boid: f32,
+}

@@ -1,0 +1,113 @@
+//! One answered trial. [`columns`](crate::columns) says what each field means.
+
+use shoal_sim::Value;
+
+use crate::{Kind, PlannedTrial, Response, Role};
+
+/// Someone else's table may leave out whatever is optional or can be empty here.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Vote {
+    pub participant: String,
+    pub block: String,
+    pub kind: Kind,
+    pub factor: String,
+    pub condition: String,
+    pub repeat: u32,
+    pub options: Vec<String>,
+    pub choice: String,
+    pub rating: Option<f64>,
+    pub scale_points: Option<u64>,
+    /// From 1.
+    pub position: u32,
+    pub analysed: bool,
+    pub role: Option<Role>,
+    pub attention_passed: Option<bool>,
+    pub trial_index: Option<u64>,
+    pub response_ms: Option<f64>,
+    pub timestamp: String,
+    pub seed: Option<u64>,
+    pub simulated: bool,
+    pub study: String,
+    pub design: String,
+    pub slot: Option<u64>,
+    pub gap_seconds: Option<f64>,
+    pub start_tick: Option<u64>,
+    pub end_tick: Option<u64>,
+    pub hash_tick: Option<u64>,
+    pub state_hash: String,
+    pub frames_shown: Option<u64>,
+    pub late_frames: Option<u64>,
+    pub worst_frame_ms: Option<f64>,
+    pub focus_losses: Option<u64>,
+    pub resizes: Option<u64>,
+    pub paused_ms: Option<u64>,
+    pub panel_width_px: Option<f64>,
+    pub panel_height_px: Option<f64>,
+    pub boid_px: Option<f64>,
+    pub panel_width_deg: Option<f64>,
+    pub panel_height_deg: Option<f64>,
+    pub boid_deg: Option<f64>,
+    pub frame_rate_hz: Option<f64>,
+    pub refresh_hz: Option<f64>,
+    pub fullscreen: Option<bool>,
+    /// Of the chosen panel.
+    pub settings: Vec<(&'static str, Value)>,
+    /// The last three are of the whole session, and are not stored with each vote.
+    pub session_status: Option<SessionStatus>,
+    pub session_token: String,
+    /// Each question's id, and the answer or nothing.
+    pub background: Vec<(String, String)>,
+}
+
+impl Vote {
+    /// What was selected in `trial`, from 0.
+    pub fn selected(&self, trial: &PlannedTrial) -> usize {
+        let number = match trial.response {
+            Response::Panel => self.position as usize,
+            Response::Scale(_) => self.rating.unwrap_or_default() as usize,
+        };
+        number.saturating_sub(1)
+    }
+}
+
+/// With a letter in front, so that a spreadsheet keeps it as text.
+pub fn spell_hash(hash: u64) -> String {
+    format!("h{hash:016x}")
+}
+
+/// How far a session got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SessionStatus {
+    /// Every trial is answered.
+    Finished,
+    /// Interrupted or still running; it can be resumed.
+    Unfinished,
+    /// The participant left, and let their answers be kept.
+    Left,
+    /// The experimenter gave it up.
+    Abandoned,
+}
+
+impl SessionStatus {
+    pub const ALL: [Self; 4] = [
+        Self::Finished,
+        Self::Unfinished,
+        Self::Left,
+        Self::Abandoned,
+    ];
+
+    /// The word in the `session_status` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Finished => "finished",
+            Self::Unfinished => "unfinished",
+            Self::Left => "left",
+            Self::Abandoned => "abandoned",
+        }
+    }
+
+    /// Whether the session counts towards the balance, or its slot is free again.
+    pub fn holds_slot(self) -> bool {
+        matches!(self, Self::Finished | Self::Unfinished)
+    }
+}

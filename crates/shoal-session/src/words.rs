@@ -1,0 +1,120 @@
+//! Every word a participant sees outside the study's own texts, which `[words]` can replace.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+macro_rules! words {
+    ($($name:ident $key:literal $default:literal,)*) => {
+        /// A label or sentence that a study can replace.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        pub enum Word {
+            $($name,)*
+        }
+
+        impl Word {
+            /// Every word.
+            pub const ALL: &[Word] = &[$(Word::$name,)*];
+
+            /// Its key in `[words]`.
+            pub fn key(self) -> &'static str {
+                match self { $(Word::$name => $key,)* }
+            }
+
+            /// Its text when the study gives none.
+            pub fn default_text(self) -> &'static str {
+                match self { $(Word::$name => $default,)* }
+            }
+        }
+    };
+}
+
+words! {
+    Continue "continue" "Continue",
+    Finish "finish" "Finish",
+    Leave "leave" "Leave the study (Esc)",
+    MoreBelow "more_below" "More below: scroll, or press Page Down",
+    Demonstration "demonstration" "Demonstration: not a real study",
+    ConsentAge "consent_age" "I am {min_age} or over.",
+    ConsentVoluntary "consent_voluntary" "I have read the information above, and I take part voluntarily.",
+    ConsentLeave "consent_leave" "I know that I may leave at any time without giving a reason.",
+    ConsentHint "consent_hint" "Tick each statement, with the mouse or its number key.",
+    Agree "agree" "I agree to take part",
+    Decline "decline" "I do not want to take part",
+    QuestionsTitle "questions_title" "About you",
+    QuestionsHint "questions_hint" "Every question is optional. Please do not write your name. On the keyboard, Tab moves and Space selects.",
+    PracticeTitle "practice_title" "A practice round",
+    PracticeNote "practice_note" "The first round is for practice and does not count.",
+    InstructionsTitle "instructions_title" "What to do",
+    ChoiceInstructions "choice_instructions" "You will see several schools at once. Watch them all until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
+    PairInstructions "pair_instructions" "You will see two schools side by side. Watch both until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
+    RatingInstructions "rating_instructions" "You will see one school at a time. Watch it until the bar at the bottom has filled. Then select a point on the scale, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
+    BeginTitle "begin_title" "That was the practice",
+    BeginText "begin_text" "From here on your answers count. There are no right or wrong ones: go by your own impression.",
+    RestTitle "rest_title" "Time for a rest",
+    RestText "rest_text" "Look away from the screen for a moment. Go on when you are ready.",
+    ResumeTitle "resume_title" "Welcome back",
+    ResumeText "resume_text" "Your answers so far are saved. You will go on from where you stopped.",
+    Practice "practice" "Practice",
+    Progress "progress" "{number} of {total}",
+    Wait "wait" "Keep watching. You can answer in {seconds} s.",
+    Select "select" "Click your answer, or press its number key.",
+    Selected "selected" "You selected {number}. Confirm, or select another.",
+    Confirm "confirm" "Confirm (Enter)",
+    AttentionPrompt "attention_prompt" "A different question: in which panel are the fish NOT swimming together?",
+    PausedTitle "paused_title" "Paused",
+    PausedText "paused_text" "Click this window to go on.",
+    TooSmallText "too_small_text" "There is too little room to show the schools. Make the window larger, or fetch the experimenter.",
+    LeaveTitle "leave_title" "Leave the study?",
+    LeaveText "leave_text" "You do not have to give a reason. What should happen to your answers so far?",
+    LeaveEarlyText "leave_early_text" "You do not have to give a reason. Nothing about you has been stored.",
+    Stay "stay" "Stay in the study",
+    LeaveNow "leave_now" "Leave",
+    LeaveKeep "leave_keep" "Leave, and keep my answers",
+    LeaveErase "leave_erase" "Leave, and erase my answers",
+    ThanksTitle "thanks_title" "Thank you",
+    NothingStored "nothing_stored" "Nothing about you has been stored. Please let the experimenter know that you are done.",
+    Erased "erased" "Your answers have been erased.",
+    PartlyErased "partly_erased" "Your answers have been erased from this computer's results. A copy may remain elsewhere, and the experimenter will be told to erase it.",
+    YourId "your_id" "Your participant id is {id}",
+    YourIdNote "your_id_note" "Write it down. You need it to have your answers erased later.",
+    TroubleTitle "trouble_title" "Please fetch the experimenter",
+    TroubleText "trouble_text" "The computer could not save just now. You did nothing wrong, and nothing is lost.",
+}
+
+/// A study's words.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Words(BTreeMap<Word, String>);
+
+impl Words {
+    /// Replaces a word. False, with nothing changed, if the text is empty or has other {blanks}.
+    pub fn replace(&mut self, word: Word, text: &str) -> bool {
+        let fits = !text.trim().is_empty() && blanks(text) == blanks(word.default_text());
+        if fits {
+            self.0.insert(word, text.to_owned());
+        }
+        fits
+    }
+
+    /// The text of a word that has no blanks.
+    pub fn get(&self, word: Word) -> &str {
+        self.0
+            .get(&word)
+            .map_or(word.default_text(), String::as_str)
+    }
+
+    /// The text with each `{name}` filled in.
+    pub fn fill(&self, word: Word, values: &[(&str, &dyn Display)]) -> String {
+        values
+            .iter()
+            .fold(self.get(word).to_owned(), |text, (name, value)| {
+                text.replace(&format!("{{{name}}}"), &value.to_string())
+            })
+    }
+}
+
+fn blanks(text: &str) -> std::collections::BTreeSet<&str> {
+    text.split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0))
+        .collect()
+}

@@ -1,0 +1,77 @@
+//! The vote table and the participant table, and the formats they are written in.
+
+mod participants;
+mod psych_ds;
+mod xlsx;
+
+use std::collections::BTreeSet;
+
+pub use psych_ds::write_psych_ds;
+use shoal_base::Problem;
+use shoal_session::columns::{self, Column, Heading};
+pub use xlsx::xlsx;
+
+use crate::folder::{Mode, journal};
+use crate::results::Results;
+
+/// Rows under described columns.
+#[derive(Debug)]
+pub struct ExportTable {
+    pub headings: Vec<Heading>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl ExportTable {
+    /// UTF-8 and RFC 4180, in every locale.
+    pub fn to_csv(&self) -> String {
+        let header = journal::csv_record(self.headings.iter().map(|one| &one.name));
+        let lines = [header]
+            .into_iter()
+            .chain(self.rows.iter().map(journal::csv_record));
+        lines.map(|line| line + "\n").collect()
+    }
+}
+
+/// One row for each answered trial, with the participant's background joined in.
+pub fn votes(results: &Results) -> ExportTable {
+    let background = background_columns(results);
+    let columns = columns::exported(&background);
+    let row = |vote| columns.iter().map(|column| column.write(&vote)).collect();
+    ExportTable {
+        rows: results.votes().map(row).collect(),
+        headings: columns.iter().map(|one| one.heading.clone()).collect(),
+    }
+}
+
+fn background_columns(results: &Results) -> Vec<Column> {
+    let questions = results.questions().into_iter();
+    questions
+        .map(|(id, prompt)| Column::background(id, prompt))
+        .collect()
+}
+
+/// What the person who exports should be told.
+pub fn cautions(results: &Results) -> Vec<Problem> {
+    let mut cautions = results.warnings().to_vec();
+    let designs: BTreeSet<&str> = results
+        .sessions()
+        .iter()
+        .map(|session| session.header.design.as_str())
+        .collect();
+    if designs.len() > 1 {
+        let cause = format!("the sessions have {} unlike designs", designs.len());
+        cautions.push(Problem::new(
+            results.study(),
+            cause,
+            "Tell them apart by the `design` column before you pool them.",
+        ));
+    }
+    if results.mode() != Mode::Real {
+        cautions.push(Problem::new(
+            results.study(),
+            format!("these are {}", results.mode().describe()),
+            "Do not report them as a study's results.",
+        ));
+    }
+    cautions
+}

@@ -1,0 +1,160 @@
+//! One row for each participant.
+
+use shoal_session::columns::{
+    CellType, Column, DESIGN, Heading, PARTICIPANT, SESSION_STATUS, SESSION_TOKEN, SIMULATED, SLOT,
+};
+
+use super::{ExportTable, background_columns};
+use crate::folder::{DisplayInfo, Mode, StoredSession};
+use crate::results::Results;
+
+type Cell = fn(&StoredSession) -> String;
+
+fn of_display<T: ToString>(session: &StoredSession, fact: fn(&DisplayInfo) -> Option<T>) -> String {
+    session
+        .header
+        .display
+        .as_ref()
+        .and_then(fact)
+        .map(|fact| fact.to_string())
+        .unwrap_or_default()
+}
+
+fn failed_checks(session: &StoredSession) -> String {
+    let failed = session
+        .votes
+        .iter()
+        .filter(|vote| vote.attention_passed == Some(false));
+    failed.count().to_string()
+}
+
+/// Those that the vote table has too.
+static SHARED: [(&Column, Cell); 5] = [
+    (&PARTICIPANT, |session| session.id.to_string()),
+    (&SESSION_STATUS, |session| session.status().name().into()),
+    (&SIMULATED, |session| {
+        (session.header.mode == Mode::Simulated).to_string()
+    }),
+    (&DESIGN, |session| session.header.design.clone()),
+    (&SLOT, |session| session.header.slot.to_string()),
+];
+
+static OWN: [(Heading, Cell); 13] = [
+    (
+        Heading::new("station", CellType::Text, "The station's id prefix"),
+        |session| session.header.station.clone(),
+    ),
+    (
+        Heading::new(
+            "consent_time",
+            CellType::Text,
+            "When consent was given (RFC 3339)",
+        ),
+        |session| session.header.consent_time.to_rfc3339(),
+    ),
+    (
+        Heading::new(
+            "trials_answered",
+            CellType::Number,
+            "Practice and attention checks included",
+        ),
+        |session| session.answered().to_string(),
+    ),
+    (
+        Heading::new(
+            "trials_planned",
+            CellType::Number,
+            "Practice and attention checks included",
+        ),
+        |session| session.header.trials.len().to_string(),
+    ),
+    (
+        Heading::new(
+            "attention_failed",
+            CellType::Number,
+            "Attention checks failed",
+        ),
+        failed_checks,
+    ),
+    (
+        Heading::new(
+            "resumptions",
+            CellType::Number,
+            "How often the session was resumed",
+        ),
+        |session| session.resumptions().to_string(),
+    ),
+    (
+        Heading::new("program_version", CellType::Text, "Shoal's version"),
+        |session| session.header.program_version.clone(),
+    ),
+    (
+        Heading::new(
+            "model_version",
+            CellType::Number,
+            "The flock model's version",
+        ),
+        |session| session.header.model_version.to_string(),
+    ),
+    (
+        Heading::new("window_width_px", CellType::Number, "In physical pixels"),
+        |session| of_display(session, |display| Some(display.window_px[0])),
+    ),
+    (
+        Heading::new("window_height_px", CellType::Number, "In physical pixels"),
+        |session| of_display(session, |display| Some(display.window_px[1])),
+    ),
+    (
+        Heading::new(
+            "scale_factor",
+            CellType::Number,
+            "The system's display scaling",
+        ),
+        |session| of_display(session, |display| Some(display.scale_factor)),
+    ),
+    (
+        Heading::new(
+            "refresh_hz",
+            CellType::Number,
+            "Frames a second, measured before consent",
+        ),
+        |session| of_display(session, |display| display.measured_refresh_hz),
+    ),
+    (
+        Heading::new("adapter", CellType::Text, "The graphics adapter"),
+        |session| of_display(session, |display| Some(display.adapter.clone())),
+    ),
+];
+
+/// Each session's particulars and background answers.
+pub(super) fn participants(results: &Results) -> ExportTable {
+    let shared = SHARED.iter().map(|(column, cell)| (&column.heading, cell));
+    let columns: Vec<_> = shared
+        .chain(OWN.iter().map(|(heading, cell)| (heading, cell)))
+        .collect();
+    let questions = results.questions();
+    let row = |session: &StoredSession| {
+        let answer = |id: &str| {
+            session
+                .background()
+                .and_then(|answers| answers.get(id).cloned())
+        };
+        (columns.iter().map(|(_, cell)| cell(session)))
+            .chain(
+                questions
+                    .iter()
+                    .map(|(id, _)| answer(id).unwrap_or_default()),
+            )
+            .chain([session.header.session.to_string()])
+            .collect()
+    };
+    let last = background_columns(results)
+        .into_iter()
+        .chain([SESSION_TOKEN.clone()]);
+    ExportTable {
+        rows: results.sessions().iter().map(row).collect(),
+        headings: (columns.iter().map(|one| one.0.clone()))
+            .chain(last.map(|column| column.heading))
+            .collect(),
+    }
+}

@@ -1,0 +1,106 @@
+//! Keeps processes that share a folder out of each other's way.
+//!
+//! These are the system's own file locks, so a killed process holds none.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use shoal_base::{Problem, digest};
+use shoal_files::disk;
+use shoal_session::ParticipantId;
+
+use super::Store;
+
+/// Held while sessions are added or erased.
+pub(crate) struct FolderLock {
+    _file: File,
+}
+
+/// An id or a slot that is in use, until this is dropped.
+pub struct Claim {
+    _file: File,
+    path: PathBuf,
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // Under the folder's lock, so that nobody claims the file as it goes. Left behind, it claims nothing.
+        if let Ok(folder) = File::options()
+            .write(true)
+            .open(self.path.with_file_name("folder"))
+            && folder.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    // Not `create_dir_all`: that would quietly rebuild the folder of a pulled drive.
+    let _ = path.parent().map(fs::create_dir);
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+}
+
+/// Some network drives have no locks, which must not stop a single station from using one.
+fn unless_unsupported(error: io::Error) -> io::Result<()> {
+    disk::or_if_unsupported(Err(error), || Ok(()))
+}
+
+/// The name that an id is claimed under. It is a digest, so that a stray lock file names nobody.
+pub(crate) fn id_claim(id: &ParticipantId) -> String {
+    digest::code('i', id.key().as_bytes())
+}
+
+impl Store {
+    fn lock_path(&self, name: &str) -> PathBuf {
+        self.folder.join(super::layout::LOCKS).join(name)
+    }
+
+    fn unwritable(&self, error: &io::Error) -> Problem {
+        Problem::io(&self.folder, "write to this folder", error)
+    }
+
+    pub(crate) fn lock(&self) -> Result<FolderLock, Problem> {
+        let file = open(&self.lock_path("folder")).map_err(|error| self.unwritable(&error))?;
+        file.lock()
+            .or_else(unless_unsupported)
+            .map_err(|error| self.unwritable(&error))?;
+        Ok(FolderLock { _file: file })
+    }
+
+    /// None when another process has it.
+    pub(crate) fn claim(&self, name: &str, _: &FolderLock) -> Result<Option<Claim>, Problem> {
+        let path = self.lock_path(name);
+        let file = open(&path).map_err(|error| self.unwritable(&error))?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            Err(TryLockError::Error(error)) => {
+                unless_unsupported(error).map_err(|error| self.unwritable(&error))?
+            }
+        }
+        Ok(Some(Claim { _file: file, path }))
+    }
+
+    /// Claims an id, or says that its session is open elsewhere.
+    pub(crate) fn claim_id(&self, id: &ParticipantId, lock: &FolderLock) -> Result<Claim, Problem> {
+        self.claim(&id_claim(id), lock)?.ok_or_else(|| {
+            Problem::new(
+                format!("participant {id}"),
+                "this session is open in another window",
+                "Finish or close it there first.",
+            )
+        })
+    }
+
+    /// Whether some process is running this participant's session.
+    pub(crate) fn is_running(&self, id: &ParticipantId) -> bool {
+        File::open(self.lock_path(&id_claim(id)))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+}

@@ -1,0 +1,337 @@
+//! A results folder on disk. `layout` names what is in it.
+
+mod backup;
+mod comparison;
+mod exports_folder;
+mod files;
+mod header;
+mod identity;
+pub(crate) mod journal;
+pub(crate) mod layout;
+mod lists;
+mod locks;
+mod marker;
+pub mod moves;
+pub(crate) mod namesakes;
+mod restore;
+mod stations;
+mod stored;
+mod traces;
+mod withdrawal;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub use backup::SAME_DRIVE;
+pub use comparison::{BackupComparison, BackupContents};
+pub use exports_folder::exports_folder;
+pub(crate) use files::{Addition, SessionFiles};
+pub(crate) use header::LoggedEvent;
+pub use header::{DisplayInfo, Header};
+pub(crate) use identity::timed_lines;
+pub use identity::{Identity, Token};
+use layout::{HEADER, MARKER, SESSIONS};
+pub use lists::Lists;
+pub use locks::Claim;
+pub(crate) use locks::FolderLock;
+use marker::Marker;
+pub use marker::Mode;
+pub use namesakes::Candidate;
+pub use restore::Restoration;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use shoal_base::Problem;
+use shoal_base::name::fold;
+use shoal_files::disk::{self, TEMPORARY_PREFIX};
+use shoal_files::paths::{self, absolute, entries};
+use shoal_files::read;
+use shoal_session::ParticipantId;
+pub use stored::StoredSession;
+pub use withdrawal::{Erasure, Withdrawal};
+
+/// The version of a results folder and of the sessions in it.
+pub(crate) const FORMAT: u64 = 1;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// An open results folder.
+#[derive(Clone, Debug)]
+pub struct Store {
+    folder: PathBuf,
+    study: String,
+    mode: Mode,
+}
+
+impl Store {
+    /// Whether `folder` is a results folder.
+    pub fn exists(folder: &Path) -> bool {
+        !paths::is_foreign(folder) && layout::is_results_folder(folder)
+    }
+
+    /// Opens a results folder, changing nothing.
+    pub fn open(folder: &Path) -> Result<Self, Problem> {
+        if !Self::exists(folder) {
+            return Err(not_a_results_folder(folder));
+        }
+        let (study, mode) = match read_versioned::<Marker>(&folder.join(MARKER)) {
+            Ok(marker) => (marker.study, marker.mode),
+            Err(Unreadable::Newer(problem)) => return Err(problem),
+            // Each session says what the marker says, so losing the marker loses no vote.
+            Err(Unreadable::Damaged(problem)) => session_folders(folder)?
+                .iter()
+                .find_map(|session| read_versioned::<Header>(&session.join(HEADER)).ok())
+                .map(|header| (header.study, header.mode))
+                .ok_or(problem)?,
+        };
+        Ok(Self {
+            folder: folder.to_owned(),
+            study,
+            mode,
+        })
+    }
+
+    /// Opens or makes the folder for this study and mode, and proves that it takes a write.
+    pub fn create(folder: &Path, study: &str, mode: Mode) -> Result<Self, Problem> {
+        let store = Self {
+            folder: absolute(folder),
+            study: study.to_owned(),
+            mode,
+        };
+        if paths::is_foreign(folder) {
+            return Err(Problem::new(
+                folder.display(),
+                "this system has no such path",
+                "Name a folder that this computer can reach.",
+            ));
+        }
+        let check = || match Self::exists(folder) {
+            true => Self::open(folder)?.check_holds(study, mode),
+            false => Ok(()),
+        };
+        if !Self::exists(folder) && mode == Mode::Simulated && holds_tables(folder) {
+            return Err(Problem::new(
+                folder.display(),
+                "this folder holds data that may be real, and simulated votes are kept apart",
+                "Use an empty folder.",
+            ));
+        }
+        check()?;
+        fs::create_dir_all(folder)
+            .map_err(|error| Problem::io(folder, "make this folder", &error))?;
+        let lock = store.lock()?;
+        // Again, since another process may have got there first.
+        check()?;
+        store.update_marker(&lock, |_| {})?;
+        store.probe(&lock)?;
+        Ok(store)
+    }
+
+    /// Writes and syncs as much as a session would, and clears what crashes left behind.
+    pub(crate) fn probe(&self, lock: &FolderLock) -> Result<(), Problem> {
+        let attempt = || {
+            if !self.sessions_folder().is_dir() {
+                fs::create_dir(self.sessions_folder())?;
+                disk::sync_folder(&self.folder)?;
+            }
+            self.clear_leftovers(lock)?;
+            let mut file = tempfile::Builder::new()
+                .prefix(TEMPORARY_PREFIX)
+                .tempfile_in(self.sessions_folder())?;
+            file.write_all(&[b' '; 32 << 10])?;
+            disk::sync(file.as_file())
+        };
+        attempt().map_err(|error| Problem::io(&self.folder, "write to this folder", &error))
+    }
+
+    fn clear_leftovers(&self, _: &FolderLock) -> io::Result<()> {
+        for entry in fs::read_dir(self.sessions_folder()).into_iter().flatten() {
+            let entry = entry?;
+            if entry
+                .file_name()
+                .to_string_lossy()
+                .starts_with(TEMPORARY_PREFIX)
+            {
+                disk::remove(&entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where it is.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The study's id.
+    pub fn study(&self) -> &str {
+        &self.study
+    }
+
+    /// Where its votes come from.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    fn sessions_folder(&self) -> PathBuf {
+        self.folder.join(SESSIONS)
+    }
+
+    /// Each participant's folder, by name.
+    pub(crate) fn session_folders(&self) -> Result<Vec<PathBuf>, Problem> {
+        session_folders(&self.folder)
+    }
+
+    /// The session that goes by this id, unless it has been withdrawn.
+    pub fn session(&self, id: &ParticipantId) -> Result<StoredSession, Problem> {
+        let (lists, mut candidates) = (self.lists()?, self.candidates(id)?);
+        let was_known = !candidates.is_empty() || lists.has_withdrawn_id(id);
+        candidates.retain(|one| !lists.hides(&one.identity));
+        // The id that it goes by comes before one that it was shown.
+        if candidates.len() > 1 {
+            candidates.retain(|one| lists.id_of(&one.identity).key() == id.key());
+        }
+        let folders: Vec<_> = candidates.into_iter().flat_map(|one| one.folder).collect();
+        let folder = match &folders[..] {
+            [folder] => folder.clone(),
+            [other, folder, ..] => return Err(namesakes::two_people(id, folder, other)),
+            [] if was_known => {
+                return Err(Problem::new(
+                    format!("participant {id}"),
+                    "this participant has withdrawn",
+                    "Their session can no longer be used.",
+                ));
+            }
+            [] => (self.unidentified_folder(id)?).ok_or_else(|| self.unknown_participant(id))?,
+        };
+        let mut session = StoredSession::read(&folder)?;
+        session.id = lists.id_of(&session.header.identity());
+        Ok(session)
+    }
+
+    /// Says that no session here has this id.
+    pub fn unknown_participant(&self, id: &ParticipantId) -> Problem {
+        Problem::new(
+            self.folder.display(),
+            format!("there is no participant {id} here"),
+            "`shoal status` lists the ids; --results names another folder.",
+        )
+    }
+
+    /// Deletes every simulated session, and never any other.
+    pub fn clear_simulated(&self) -> Result<(), Problem> {
+        let _lock = self.lock()?;
+        for folder in self.session_folders()? {
+            if read_versioned::<Header>(&folder.join(HEADER))
+                .is_ok_and(|header| header.mode == Mode::Simulated)
+            {
+                disk::remove(&folder)
+                    .map_err(|error| Problem::io(&folder, "remove this folder", &error))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The key of the id that a session's folder is named for.
+pub(crate) fn folder_key(folder: &Path) -> String {
+    fold(&paths::name(folder))
+}
+
+fn session_folders(results: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let sessions = results.join(SESSIONS);
+    let unreadable = |error| Problem::io(&sessions, "list this folder", &error);
+    let entries = match fs::read_dir(&sessions) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && results.is_dir() => {
+            return Ok(Vec::new());
+        }
+        other => other.map_err(unreadable)?,
+    };
+    let mut folders = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(unreadable)?;
+        if !entry.file_name().to_string_lossy().starts_with('.')
+            && !entry.file_type().map_err(unreadable)?.is_file()
+        {
+            folders.push(entry.path());
+        }
+    }
+    folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    Ok(folders)
+}
+
+fn holds_tables(folder: &Path) -> bool {
+    entries(folder).iter().any(|path| {
+        path.extension().is_some_and(|kind| {
+            kind.eq_ignore_ascii_case("csv") || kind.eq_ignore_ascii_case("xlsx")
+        })
+    })
+}
+
+fn not_a_results_folder(folder: &Path) -> Problem {
+    let near = [
+        folder.to_owned(),
+        folder.join("results"),
+        paths::parent(folder).to_owned(),
+    ];
+    let mut found: Vec<_> = near
+        .iter()
+        .flat_map(|near| entries(near))
+        .filter(|path| Store::exists(path))
+        .map(|path| path.display().to_string())
+        .collect();
+    found.sort();
+    found.truncate(5);
+    let cause = if folder.exists() {
+        "this is not a results folder"
+    } else {
+        "there are no results here yet"
+    };
+    let next_step = if holds_tables(folder) {
+        "To report on a table in it, name that file.".into()
+    } else if found.is_empty() {
+        "Run a session with `shoal`, try `shoal pilot`, or name a results folder with --results."
+            .into()
+    } else {
+        format!(
+            "Name a results folder with --results. Nearby: {}",
+            found.join(", ")
+        )
+    };
+    Problem::new(folder.display(), cause, next_step)
+}
+
+const RESTORE: &str = "Run `shoal restore`. With no backup, move this participant's folder out of `sessions` to go on without them.";
+
+/// Why a versioned file cannot be used.
+enum Unreadable {
+    Newer(Problem),
+    Damaged(Problem),
+}
+
+impl From<Unreadable> for Problem {
+    fn from(unreadable: Unreadable) -> Self {
+        match unreadable {
+            Unreadable::Newer(problem) | Unreadable::Damaged(problem) => problem,
+        }
+    }
+}
+
+/// Reads JSON that has a `format`, which is looked at before anything else.
+fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u64,
+    }
+    let damaged = |cause| Unreadable::Damaged(Problem::new(path.display(), cause, RESTORE));
+    let json = read::text(path, MAX_FILE_BYTES).map_err(|problem| damaged(problem.cause))?;
+    let unparsed = |error| damaged(format!("the file is damaged: {error}"));
+    let Version { format } = serde_json::from_str(&json).map_err(unparsed)?;
+    if format > FORMAT {
+        return Err(Unreadable::Newer(Problem::new(
+            path.display(),
+            format!("format {format} is from a newer Shoal; this one reads up to format {FORMAT}"),
+            "Update Shoal.",
+        )));
+    }
+    serde_json::from_str(&json).map_err(unparsed)
+}

@@ -1,0 +1,293 @@
+//! Brings lost and damaged sessions back from a backup. What it replaces is set aside, not deleted.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_files::{disk, paths, read};
+use shoal_session::ParticipantId;
+
+use super::files::{CopyState, SessionFiles};
+use super::identity::timed_lines;
+use super::layout::{EVENTS, HEADER, MARKER, SET_ASIDE, VOTES};
+use super::{
+    FolderLock, Identity, Lists, MAX_FILE_BYTES, Marker, Store, StoredSession, Unreadable,
+    folder_key, header, journal, read_versioned,
+};
+
+/// What a restore did.
+#[derive(Debug, Default)]
+pub struct Restoration {
+    /// A sentence for each thing that was brought back.
+    pub restored: Vec<String>,
+    /// What could not be, or not wholly.
+    pub problems: Vec<Problem>,
+    /// Sessions of other stations that were left where they are.
+    pub of_others: usize,
+}
+
+impl Store {
+    /// Makes a results folder anew for the study of `backup`, where it is gone or nothing in it
+    /// says which study it was for.
+    pub fn remake(folder: &Path, backup: &Store) -> Result<Self, Problem> {
+        let marker = folder.join(MARKER);
+        if let Err(Unreadable::Damaged(_)) = read_versioned::<Marker>(&marker) {
+            let store = Self {
+                folder: paths::absolute(folder),
+                ..backup.clone()
+            };
+            if Self::exists(folder) {
+                store.update_marker(&store.lock()?, |_| {})?;
+            }
+        }
+        Self::create(folder, backup.study(), backup.mode())
+    }
+
+    /// Restores from each of `sources` that can be reached. Other stations' sessions come too from
+    /// those that are in `wholly`, and into a folder that has none of its own.
+    pub fn restore(&self, sources: &[PathBuf], wholly: &[PathBuf]) -> Result<Restoration, Problem> {
+        let mut done = Restoration::default();
+        let mut backups = Vec::new();
+        for source in sources {
+            match self
+                .open_backup(source)
+                .and_then(|one| Ok((one.lists()?, one)))
+            {
+                Ok(backup) => backups.push(backup),
+                Err(problem) => done.problems.push(problem),
+            }
+        }
+        let is_empty = self.session_folders()?.is_empty();
+        // First, so that no backup brings back someone whom another knows to have withdrawn.
+        self.restore_lists(&backups, &mut done)?;
+        let mut of_others = HashSet::new();
+        for (lists_there, backup) in &backups {
+            let contents = self.backup_contents(&backup.folder, None)?;
+            let (lists, here) = (self.lists()?, self.folders_by_key()?);
+            let mut wanted: HashSet<_> = contents.lost.iter().collect();
+            match is_empty || wholly.contains(&backup.folder) {
+                true => wanted.extend(&contents.of_others),
+                false => of_others.extend(contents.of_others.iter().map(|one| paths::name(one))),
+            }
+            for (key, copy) in sorted(backup.folders_by_key()?) {
+                let Some(identity) = Identity::read(&copy) else {
+                    continue;
+                };
+                let own = here.get(&key).cloned();
+                let own = own.or_else(|| self.headerless_copy_of(&copy, &identity.participant));
+                let is_in_doubt =
+                    own.is_none() && lists_there.has_withdrawn_id(&lists.id_of(&identity));
+                if lists.hides(&identity)
+                    || is_in_doubt
+                    || (own.is_none() && !wanted.contains(&copy))
+                {
+                    continue;
+                }
+                let outcome = self.restore_session(&copy, own.as_deref(), &lists, &mut done);
+                done.problems.extend(outcome.err());
+            }
+        }
+        done.of_others = of_others.len();
+        Ok(done)
+    }
+
+    fn restore_lists(
+        &self,
+        backups: &[(Lists, Store)],
+        done: &mut Restoration,
+    ) -> Result<(), Problem> {
+        let lock = self.lock()?;
+        let damaged = self.damaged_lists();
+        for &name in &damaged {
+            if backups
+                .iter()
+                .any(|(_, backup)| backup.folder.join(name).exists())
+            {
+                let aside = self.new_aside_folder("lists")?;
+                disk::rename(&self.folder.join(name), &aside.join(name))
+                    .map_err(|error| Problem::io(&aside, "write to this folder", &error))?;
+                let aside = aside.display();
+                done.restored
+                    .push(format!("Restored {name}. The damaged one is in {aside}."));
+            }
+        }
+        if self.lists()?.withdrawn_ids().is_empty() {
+            // A bare id is taken over only where it can hide nobody.
+            let mut unused = Vec::new();
+            for (theirs, _) in backups {
+                for id in theirs.withdrawn_ids() {
+                    if theirs.has_withdrawn_id(&id) && self.candidates(&id)?.is_empty() {
+                        unused.push(id);
+                    }
+                }
+            }
+            self.update_lists(&lock, |lists| {
+                unused.iter().for_each(|id| lists.add_withdrawn_id(id))
+            })?;
+        }
+        drop(lock);
+        backups
+            .iter()
+            .try_for_each(|(theirs, _)| self.learn_lists(theirs).map(drop))
+    }
+
+    /// The folder here that has lost its header, and whose lines do not contradict the copy's.
+    fn headerless_copy_of(&self, copy: &Path, id: &ParticipantId) -> Option<PathBuf> {
+        let folder = self.sessions_folder().join(id.as_str());
+        let is_it = folder.is_dir()
+            && folder_key(&folder) == id.key()
+            && Identity::read(&folder).is_none()
+            && {
+                let lines = timed_lines(&folder);
+                lines.is_empty() || !lines.is_disjoint(&timed_lines(copy))
+            };
+        is_it.then_some(folder)
+    }
+
+    fn restore_session(
+        &self,
+        copy: &Path,
+        own: Option<&Path>,
+        lists: &Lists,
+        done: &mut Restoration,
+    ) -> Result<(), Problem> {
+        let read =
+            |folder: &Path| StoredSession::read(folder).and_then(|one| Ok((one.files()?, one)));
+        let sound_own = own.and_then(|own| read(own).ok());
+        if let Some((files, _)) = &sound_own
+            && files
+                .compare(copy)?
+                .iter()
+                .all(|(.., state)| *state != CopyState::Ahead)
+        {
+            return Ok(());
+        }
+        let (mut files, backed_up) = match read(copy) {
+            Ok(copy) => copy,
+            Err(_) if sound_own.is_some() => return Ok(()),
+            Err(problem) => {
+                let next_step = "This copy is damaged, so nothing was restored from it.".into();
+                return Err(Problem {
+                    next_step,
+                    ..problem
+                });
+            }
+        };
+        let identity = backed_up.header.identity();
+        let (id, source) = (lists.id_of(&identity), copy.display());
+        let lock = self.lock()?;
+        let claim = self.claim_id(&identity.participant, &lock)?;
+        let mut sentence = String::new();
+        match own {
+            None => drop(self.put(&files, None, false, &lock)?),
+            Some(own) => {
+                let unusable = keep_later_lines(&mut files, own);
+                if let Some(aside) = self.replace(own, &files, &lock)? {
+                    let aside = aside.display();
+                    sentence = format!(" What it replaced is in {aside}.");
+                    done.problems.extend((unusable > 0).then(|| {
+                        let lines = count(unusable, "later line");
+                        let cause = format!(
+                            "the backup lacks {lines} of {id} that cannot be read here either"
+                        );
+                        Problem::new(
+                            aside,
+                            cause,
+                            "They are kept in this folder, and are not counted.",
+                        )
+                    }));
+                }
+            }
+        }
+        drop((lock, claim));
+        done.restored
+            .push(format!("Restored {id} from {source}.{sentence}"));
+        Ok(())
+    }
+
+    /// Returns where the old files went, unless they held nothing that the new ones lack.
+    fn replace(
+        &self,
+        folder: &Path,
+        files: &SessionFiles,
+        lock: &FolderLock,
+    ) -> Result<Option<PathBuf>, Problem> {
+        let found = files.compare(folder)?;
+        let is_replaced =
+            |state: &CopyState| matches!(state, CopyState::Ahead | CopyState::Different);
+        let mut aside = None;
+        for (path, bytes, _) in found.iter().filter(|(.., state)| is_replaced(state)) {
+            let aside = match &aside {
+                Some(aside) => aside,
+                None => aside.insert(self.new_aside_folder(&paths::name(folder))?),
+            };
+            let write = |path: &Path, bytes: &[u8]| {
+                disk::write_atomically(path, bytes)
+                    .map_err(|error| Problem::io(path, "write the file", &error))
+            };
+            // With a sound header beside it, a withdrawal finds it.
+            write(&aside.join(HEADER), &files.contents[HEADER])?;
+            write(
+                &aside.join(paths::name(path) + ".damaged"),
+                &read::bytes(path, MAX_FILE_BYTES)?,
+            )?;
+            write(path, bytes)?;
+        }
+        self.put(files, Some(folder), false, lock)?;
+        Ok(aside)
+    }
+
+    fn new_aside_folder(&self, name: &str) -> Result<PathBuf, Problem> {
+        let all = self.folder.join(SET_ASIDE);
+        let mut numbered = (1..).map(|number| all.join(format!("{name} {number}")));
+        let folder = numbered.find(|folder| !folder.exists()).unwrap_or_default();
+        fs::create_dir_all(&folder)
+            .map_err(|error| Problem::io(&folder, "make this folder", &error))?;
+        Ok(folder)
+    }
+}
+
+fn sorted(folders: impl IntoIterator<Item = (String, PathBuf)>) -> Vec<(String, PathBuf)> {
+    let mut folders: Vec<_> = folders.into_iter().collect();
+    folders.sort_by(|a, b| a.1.cmp(&b.1));
+    folders
+}
+
+/// Adds the intact lines of `own` that came after the backup was made. Returns how many others did.
+fn keep_later_lines(files: &mut SessionFiles, own: &Path) -> usize {
+    let mut unusable = 0;
+    for name in [VOTES, EVENTS] {
+        let text = read::text(&own.join(name), MAX_FILE_BYTES).unwrap_or_default();
+        let lines = text
+            .lines()
+            .map(str::trim_end)
+            .filter(|line| !line.is_empty());
+        let copied = String::from_utf8_lossy(&files.contents[name]).into_owned();
+        let known: HashSet<_> = copied.lines().collect();
+        // Lines may have been added or removed before them, so they are found by the backup's last.
+        let lines: Vec<_> = lines.collect();
+        let last_known = lines
+            .iter()
+            .rposition(|line| Some(*line) == copied.lines().last());
+        let start = last_known.map_or(known.len(), |last| last + 1);
+        let mut is_unbroken = true;
+        for line in lines
+            .iter()
+            .skip(start)
+            .filter(|line| !known.contains(*line))
+        {
+            let index = files.line_count(name);
+            is_unbroken &= match name {
+                VOTES => journal::parse_vote_line(index, line).is_some(),
+                _ => header::parse_event(&files.identity.token, false, index, line).is_some(),
+            };
+            match is_unbroken {
+                true => files.push(name, &format!("{line}\n")),
+                false => unusable += 1,
+            }
+        }
+    }
+    unusable
+}

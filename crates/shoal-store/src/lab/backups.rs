@@ -1,0 +1,150 @@
+//! Backups made in the background, each on its own thread, so that a slow or dead drive never stops a session.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use shoal_base::Problem;
+use shoal_files::paths;
+
+use crate::folder::{BackupContents, Store, layout};
+
+/// How one backup is doing.
+#[derive(Clone, Debug, Default)]
+pub struct BackupState {
+    /// Where it is.
+    pub folder: PathBuf,
+    /// Whether a copy is under way.
+    pub busy: bool,
+    /// Why the last copy failed.
+    pub failure: Option<Problem>,
+    /// Whether it shares a drive with the results.
+    pub on_same_drive: bool,
+    /// What it held when it was last reached.
+    pub contents: BackupContents,
+}
+
+/// What a backup's thread is asked to do.
+#[derive(Clone)]
+pub(super) enum Task {
+    CopyAll,
+    CopySession(PathBuf),
+    /// Copies all if either folder has changed, or is gone.
+    Look,
+}
+
+#[derive(Default)]
+struct Shared {
+    queued: usize,
+    /// How many of those are only a look.
+    looks: usize,
+    state: BackupState,
+}
+
+pub(super) struct Backup {
+    pub(super) folder: PathBuf,
+    tasks: Sender<Task>,
+    shared: Arc<Mutex<Shared>>,
+}
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Changes when a session comes or goes, a list or another station's record changes, or the drive does.
+fn fingerprint(folders: [&Path; 2]) -> Vec<(PathBuf, Option<SystemTime>)> {
+    let mut found = Vec::new();
+    for folder in folders {
+        let lists =
+            [layout::MARKER, layout::WITHDRAWN, layout::RENUMBERED].map(|name| folder.join(name));
+        for file in lists
+            .into_iter()
+            .chain(paths::entries(&folder.join(layout::STATIONS)))
+        {
+            let changed = file.metadata().and_then(|about| about.modified()).ok();
+            found.push((file, changed));
+        }
+        found.extend(
+            paths::entries(&folder.join(layout::SESSIONS))
+                .into_iter()
+                .map(|one| (one, None)),
+        );
+    }
+    found
+}
+
+impl Backup {
+    pub(super) fn start(store: &Store, folder: &Path, prefix: &str) -> Self {
+        let (tasks, inbox) = channel();
+        let backup = Self {
+            folder: folder.to_owned(),
+            tasks,
+            shared: Arc::default(),
+        };
+        let (store, folder, prefix) = (store.clone(), folder.to_owned(), prefix.to_owned());
+        let shared = Arc::clone(&backup.shared);
+        thread::spawn(move || {
+            let mut last_seen = Vec::new();
+            for task in inbox {
+                let seen = || fingerprint([store.folder(), &folder]);
+                // After a failure, anything may be missing.
+                let is_sound = lock(&shared).state.failure.is_none();
+                let outcome = match &task {
+                    Task::Look if is_sound && seen() == last_seen => Ok(()),
+                    Task::CopySession(session) if is_sound => {
+                        store.back_up_session(&folder, session)
+                    }
+                    _ => {
+                        last_seen = seen();
+                        let copied = store.back_up(&folder, Some(&prefix));
+                        if let Ok(contents) = store.backup_contents(&folder, Some(&prefix)) {
+                            let on_same_drive = paths::on_same_drive(store.folder(), &folder);
+                            let state = &mut lock(&shared).state;
+                            (state.contents, state.on_same_drive) = (contents, on_same_drive);
+                        }
+                        copied
+                    }
+                };
+                let mut shared = lock(&shared);
+                shared.queued -= 1;
+                shared.looks -= usize::from(matches!(task, Task::Look));
+                shared.state.failure = outcome.err();
+            }
+        });
+        backup.request(Task::CopyAll);
+        backup
+    }
+
+    pub(super) fn request(&self, task: Task) {
+        let (mut shared, is_look) = (lock(&self.shared), matches!(task, Task::Look));
+        // A look that a dead drive has not answered counts as work, and no more are queued behind it.
+        if is_look && shared.queued > 0 {
+            shared.state.busy = true;
+        } else if self.tasks.send(task).is_ok() {
+            shared.queued += 1;
+            shared.looks += usize::from(is_look);
+            shared.state.busy &= !is_look;
+        }
+    }
+
+    pub(super) fn state(&self) -> BackupState {
+        let shared = lock(&self.shared);
+        BackupState {
+            folder: self.folder.clone(),
+            busy: shared.queued > shared.looks || (shared.queued > 0 && shared.state.busy),
+            ..shared.state.clone()
+        }
+    }
+
+    pub(super) fn ids(&self) -> Vec<String> {
+        lock(&self.shared).state.contents.id_keys.clone()
+    }
+
+    pub(super) fn wait(&self, until: Instant) {
+        while lock(&self.shared).queued > 0 && Instant::now() < until {
+            thread::sleep(Duration::from_millis(5));
+        }
+    }
+}

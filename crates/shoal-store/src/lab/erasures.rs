@@ -1,0 +1,87 @@
+//! When a participant erases themselves, the copies are erased on a thread, as `shoal withdraw` would.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use shoal_base::Problem;
+use shoal_session::ParticipantId;
+
+use crate::folder::{Candidate, Erasure, Identity, Store};
+
+/// The erasure of one participant's copies.
+#[derive(Clone)]
+pub struct SelfErasure {
+    /// Who asked for it.
+    pub participant: ParticipantId,
+    outcome: Arc<OnceLock<Erasure>>,
+}
+
+impl SelfErasure {
+    pub(super) fn start(
+        store: &Store,
+        identity: Identity,
+        copies: Vec<PathBuf>,
+        nearby: Vec<PathBuf>,
+    ) -> Self {
+        let erasure = Self {
+            participant: identity.participant.clone(),
+            outcome: Arc::default(),
+        };
+        let (store, shared) = (store.clone(), erasure.clone());
+        thread::spawn(move || {
+            let copies: Vec<_> = copies
+                .into_iter()
+                .filter(|one| Store::exists(one))
+                .collect();
+            let session = Candidate {
+                identity,
+                folder: None,
+            };
+            let withdrawal = store.withdrawal_of(&shared.participant, Some(session), &copies);
+            let failed = |problem| Erasure {
+                remaining: vec![problem],
+                ..Erasure::default()
+            };
+            shared
+                .outcome
+                .get_or_init(|| store.withdraw(&withdrawal, &nearby).unwrap_or_else(failed));
+        });
+        erasure
+    }
+
+    pub(super) fn wait(&self, until: Instant) {
+        while self.outcome.get().is_none() && Instant::now() < until {
+            thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Each place where they may still be; empty once the erasure is complete.
+    pub fn remaining(&self) -> Vec<Problem> {
+        match self.outcome.get() {
+            Some(erasure) => [&erasure.remaining[..], &erasure.elsewhere].concat(),
+            None => vec![Problem::new(
+                "the backups",
+                format!(
+                    "{} may still be in them: a drive has not answered yet",
+                    self.participant
+                ),
+                "Check the drives.",
+            )],
+        }
+    }
+
+    /// What the experimenter is told above those places.
+    pub fn summary(&self) -> String {
+        let id = &self.participant;
+        match self.remaining().is_empty() {
+            true => format!(
+                "{id} chose to be erased, and is gone from the results and each backup. Exports that you saved elsewhere are yours to delete."
+            ),
+            false => format!(
+                "{id} chose to be erased, and that is not complete. See to the following, then run: shoal withdraw \"{id}\""
+            ),
+        }
+    }
+}

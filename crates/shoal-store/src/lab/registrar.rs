@@ -1,0 +1,210 @@
+//! Hands out a results folder's ids and slots, to any number of sessions at once.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use shoal_base::Problem;
+use shoal_session::{ParticipantId, PlannedTrial, SessionStatus};
+use shoal_study::experiment::Experiment;
+use shoal_study::schedule;
+
+use super::interrupted::claim_stored;
+use super::roster::{Roster, SessionSummary};
+use crate::clock;
+use crate::folder::{Claim, FolderLock, Mode, Store};
+
+pub struct Registrar {
+    experiment: Arc<Experiment>,
+    design: String,
+    store: Store,
+    roster: Roster,
+    /// Torn lines that were set aside when the folder was opened.
+    mended: Vec<Problem>,
+}
+
+/// An id and a slot, with the trials that they give. Both are held until this or its writer is dropped.
+pub struct Admission {
+    pub(super) experiment: Arc<Experiment>,
+    pub(super) design: String,
+    pub(super) id: ParticipantId,
+    pub(super) slot: usize,
+    pub(super) sequence: u64,
+    pub(super) trials: Vec<PlannedTrial>,
+    pub(super) claims: Vec<Claim>,
+}
+
+/// What the experimenter should know before the next participant.
+#[derive(Clone, Debug, Default)]
+pub struct Overview {
+    /// The id to offer.
+    pub next_id: String,
+    /// How many have finished.
+    pub finished: usize,
+    /// Interrupted sessions, the latest first.
+    pub resumable: Vec<SessionSummary>,
+    /// Damage, and changes of design.
+    pub warnings: Vec<Problem>,
+}
+
+impl Registrar {
+    /// Opens or makes the results folder, tries it, and mends what a crash left in it.
+    pub fn open(experiment: Experiment, folder: &Path, mode: Mode) -> Result<Self, Problem> {
+        let mut registrar = Self {
+            store: Store::create(folder, &experiment.study.id, mode)?,
+            design: experiment.design(),
+            experiment: Arc::new(experiment),
+            roster: Roster::default(),
+            mended: Vec::new(),
+        };
+        registrar.mend()?;
+        Ok(registrar)
+    }
+
+    pub fn experiment(&self) -> &Experiment {
+        &self.experiment
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Takes this id or else the next free one, and the lowest free slot. It fails, before anyone
+    /// is asked for consent, if the folder takes no write or a stimulus cannot be loaded.
+    pub fn admit(&mut self, id: Option<&ParticipantId>) -> Result<Admission, Problem> {
+        // Tried anew for each participant: the disk may have filled or left since the last.
+        let lock = self.store.lock()?;
+        self.store.probe(&lock)?;
+        self.roster.refresh(&self.store)?;
+        let id = match id {
+            Some(id) => self.check_unused(id).map(|()| id.clone())?,
+            None => self.next_id().ok_or_else(|| {
+                Problem::new(
+                    self.store.folder().display(),
+                    "no id is left with this prefix",
+                    "Use another `prefix` under [station].",
+                )
+            })?,
+        };
+        let id_claim = self.store.claim_id(&id, &lock)?;
+        let (slot, slot_claim) = self.claim_slot(&lock)?;
+        drop(lock);
+        let trials = schedule::plan(&self.experiment, &id, slot);
+        trials.iter().try_for_each(PlannedTrial::check)?;
+        Ok(Admission {
+            experiment: Arc::clone(&self.experiment),
+            design: self.design.clone(),
+            id,
+            slot,
+            sequence: self.roster.next_sequence(),
+            trials,
+            claims: vec![id_claim, slot_claim],
+        })
+    }
+
+    /// Keeps ids that are in use elsewhere, by their keys, from being handed out.
+    pub fn mark_taken(&mut self, keys: impl IntoIterator<Item = String>) {
+        self.roster.mark_taken(keys);
+    }
+
+    /// Goes on in another folder. The ids and slots of this one stay taken.
+    pub(super) fn move_to(&mut self, store: Store) {
+        self.roster.leave_folder();
+        self.store = store;
+    }
+
+    /// Refuses an id that has been used here or in a backup, in any letter case, even if it was withdrawn.
+    pub fn check_unused(&self, id: &ParticipantId) -> Result<(), Problem> {
+        if self.roster.is_taken(id) {
+            return Err(Problem::new(
+                format!("participant {id}"),
+                "this id has been used, and no id is used twice",
+                "Take the id that the start screen suggests.",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The first free id that no other window is using.
+    fn next_id(&self) -> Option<ParticipantId> {
+        self.roster
+            .free_ids(&self.experiment.station.prefix)
+            .find(|id| !self.store.is_running(id))
+    }
+
+    fn claim_slot(&self, lock: &FolderLock) -> Result<(usize, Claim), Problem> {
+        let mut slots = self
+            .roster
+            .free_slots(&self.design, self.experiment.station.first_slot);
+        loop {
+            let slot = slots.next().unwrap_or_default();
+            if let Some(claim) = self.store.claim(&format!("{}-{slot}", self.design), lock)? {
+                return Ok((slot, claim));
+            }
+        }
+    }
+
+    /// Looks at the results folder afresh.
+    pub fn overview(&mut self) -> Result<Overview, Problem> {
+        self.roster.refresh(&self.store)?;
+        let (roster, is_idle) = (&self.roster, |id: &ParticipantId| {
+            !self.store.is_running(id)
+        });
+        let mut resumable: Vec<_> = roster
+            .summaries()
+            .filter(|one| one.resumable && is_idle(&one.identity.participant))
+            .cloned()
+            .collect();
+        resumable.sort_by_key(|one| std::cmp::Reverse(one.last_active));
+        let faults = roster
+            .summaries()
+            .filter(|one| !one.faults.is_empty() && is_idle(&one.identity.participant))
+            .flat_map(|one| &one.faults);
+        let mut warnings: Vec<_> = self
+            .mended
+            .iter()
+            .chain(roster.unreadable())
+            .chain(faults)
+            .cloned()
+            .collect();
+        warnings.sort_by(|a, b| a.place.cmp(&b.place));
+        let latest = roster.summaries().map(|one| one.last_active).max();
+        warnings.extend(clock::doubt(clock::now(), latest));
+        let designs = roster.summaries().map(|one| &one.design);
+        warnings.splice(
+            ..0,
+            crate::results::design_changed(&self.experiment, designs),
+        );
+        Ok(Overview {
+            next_id: self.next_id().map(String::from).unwrap_or_default(),
+            finished: roster
+                .summaries()
+                .filter(|one| one.status == SessionStatus::Finished)
+                .count(),
+            resumable,
+            warnings,
+        })
+    }
+
+    fn mend(&mut self) -> Result<(), Problem> {
+        self.roster.refresh(&self.store)?;
+        for damaged in self.roster.summaries().filter(|one| !one.faults.is_empty()) {
+            let Ok((session, _claim)) = claim_stored(&self.store, &damaged.participant) else {
+                continue;
+            };
+            let before = session.torn_files();
+            session.mend()?;
+            let set_aside = session
+                .torn_files()
+                .into_iter()
+                .filter(|file| !before.contains(file));
+            self.mended.extend(set_aside.map(|file| {
+                Problem::new(
+                    file.display(),
+                    "a torn last line was set aside here",
+                    "It is not counted. All lines before it are whole.",
+                )
+            }));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,264 @@
+//! Saves what one session records, wherever that session runs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use chrono::SecondsFormat;
+use shoal_base::Problem;
+use shoal_session::{Answer, Record, Session, Vote, Word, columns};
+use shoal_study::experiment::{Display, Experiment};
+
+use super::registrar::Admission;
+use crate::clock::{Time, now};
+use crate::folder::layout::VOTES;
+use crate::folder::{
+    self, Addition, Claim, DisplayInfo, Header, Identity, LoggedEvent, Mode, SessionFiles, Store,
+    StoredSession, Token, journal,
+};
+
+const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What a session is being shown on.
+pub struct Equipment<'a> {
+    /// Today's `[display]`, for the screen's size in centimetres.
+    pub setup: &'a Display,
+    /// None when there is no window.
+    pub display: Option<&'a DisplayInfo>,
+}
+
+/// Holds the whole session in memory, so that it can be saved elsewhere when its drive fails.
+pub struct SessionWriter {
+    experiment: Arc<Experiment>,
+    header: Header,
+    /// A session that was begun under an earlier version keeps the columns that it began with.
+    columns: Vec<String>,
+    /// None until consent is given, and after an erasure.
+    files: Option<SessionFiles>,
+    folder: Option<PathBuf>,
+    is_erased: bool,
+    gap_seconds: Option<f64>,
+    claims: Vec<Claim>,
+}
+
+impl SessionWriter {
+    /// A new session, and its writer. Nothing is stored until consent.
+    pub fn begin(admission: Admission, store: &Store) -> (Session, Self) {
+        let Admission { experiment, id, .. } = &admission;
+        let word = |&word: &Word| (word.key().to_owned(), experiment.words.get(word).to_owned());
+        let session = Session::new(experiment.script(), id.clone(), admission.trials.clone());
+        let header = Header {
+            format: folder::FORMAT,
+            session: Token::random(),
+            participant: id.clone(),
+            study: store.study().to_owned(),
+            mode: store.mode(),
+            design: admission.design.clone(),
+            slot: admission.slot,
+            station: experiment.station.prefix.clone(),
+            sequence: Some(admission.sequence),
+            consent_time: now(),
+            consent_statements: experiment.consent_statements(),
+            program_version: PROGRAM_VERSION.into(),
+            model_version: shoal_sim::MODEL_VERSION,
+            display: None,
+            files: Default::default(),
+            words: Word::ALL.iter().map(word).collect(),
+            trials: admission.trials.clone(),
+        };
+        (
+            session,
+            Self::new(admission.experiment, header, admission.claims),
+        )
+    }
+
+    fn new(experiment: Arc<Experiment>, header: Header, claims: Vec<Claim>) -> Self {
+        Self {
+            experiment,
+            header,
+            columns: columns::stored()
+                .iter()
+                .map(|one| one.name().into())
+                .collect(),
+            files: None,
+            folder: None,
+            is_erased: false,
+            gap_seconds: None,
+            claims,
+        }
+    }
+
+    /// Goes on with the stored study and schedule, whatever the experiment file says now.
+    pub fn resume(
+        (stored, claim): (StoredSession, Claim),
+        store: &Store,
+        display: Option<&DisplayInfo>,
+    ) -> Result<(Session, Self), Problem> {
+        stored.check_stimuli()?;
+        let mut files = stored.files()?;
+        stored.mend()?;
+        let (header, experiment) = (stored.header.clone(), Arc::new(stored.experiment()?));
+        let session = Session::new(
+            experiment.script(),
+            header.participant.clone(),
+            header.trials.clone(),
+        );
+        let mut writer = Self::new(experiment, header, vec![claim]);
+        if files.line_count(VOTES) == 0 {
+            files.push(VOTES, &journal::header_line(&writer.columns));
+        } else {
+            writer.columns = stored.columns().to_vec();
+        }
+        let gap_seconds = (now() - stored.last_active()).num_milliseconds() as f64 / 1e3;
+        let resumed = LoggedEvent::Resumed {
+            answered: stored.answered(),
+            gap_seconds,
+            program_version: PROGRAM_VERSION.into(),
+            display: display.cloned(),
+        };
+        files.push_event(resumed, now());
+        writer.folder = Some(store.put(&files, Some(&stored.folder), false, &store.lock()?)?);
+        (writer.files, writer.gap_seconds) = (Some(files), Some(gap_seconds));
+        Ok((
+            session.resumed(stored.answered(), stored.background().is_some()),
+            writer,
+        ))
+    }
+
+    pub fn identity(&self) -> Identity {
+        self.header.identity()
+    }
+
+    /// Where the session is stored, once it is.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// Takes a record into the files in memory, then tries the disk. After a failure, call
+    /// [`Self::save_whole`] and not this again.
+    pub fn save(
+        &mut self,
+        record: &Record,
+        store: &Store,
+        equipment: &Equipment<'_>,
+    ) -> Result<(), Problem> {
+        let additions = self.add(record, equipment)?;
+        match (&self.files, &self.folder) {
+            (Some(files), Some(folder)) if !additions.is_empty() => additions
+                .iter()
+                .try_for_each(|(name, line)| files.append(folder, name, line)),
+            _ => self.save_whole(store),
+        }
+    }
+
+    /// Writes all that is in memory. This is also how a failed write is tried again, here or elsewhere.
+    pub fn save_whole(&mut self, store: &Store) -> Result<(), Problem> {
+        let lock = store.lock()?;
+        if self.is_erased {
+            store.erase_own(&self.identity(), &lock)?;
+            drop(lock);
+            // The list keeps the id taken.
+            self.claims.clear();
+            (self.files, self.folder) = (None, None);
+        } else if let Some(files) = &self.files {
+            let known = self
+                .folder()
+                .filter(|folder| folder.starts_with(store.folder()));
+            self.folder = Some(store.put(files, known, true, &lock)?);
+        }
+        Ok(())
+    }
+
+    /// Saves the whole session to another results folder, and claims its id there.
+    pub fn move_to(&mut self, store: &Store) -> Result<(), Problem> {
+        self.save_whole(store)?;
+        if !self.is_erased {
+            // It is ours already, if this is the same folder again.
+            let claim = store.claim_id(&self.header.participant, &store.lock()?);
+            self.claims.extend(claim.ok());
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        record: &Record,
+        equipment: &Equipment<'_>,
+    ) -> Result<Vec<Addition>, Problem> {
+        let time = now();
+        let out_of_turn = Problem::new(
+            format!("participant {}", self.header.participant),
+            "this is not what their session asks for next",
+            "Resume the session.",
+        );
+        let Some(mut files) = self.files.take() else {
+            if *record != Record::Consent || self.is_erased {
+                return Err(out_of_turn);
+            }
+            (self.header.consent_time, self.header.display) = (time, equipment.display.cloned());
+            self.files = Some(SessionFiles::new(
+                self.header.clone(),
+                &self.experiment,
+                &self.columns,
+            ));
+            return Ok(Vec::new());
+        };
+        let additions = match record {
+            Record::Consent => None,
+            Record::Erase => {
+                self.is_erased = true;
+                Some(Vec::new())
+            }
+            Record::Left => Some(files.push_event(LoggedEvent::Left, time)),
+            Record::Background(answers) => {
+                let answers = answers.clone();
+                Some(files.push_event(LoggedEvent::Background { answers }, time))
+            }
+            Record::Answer(answer) => self.add_vote(&mut files, answer, time, equipment),
+        };
+        self.files = Some(files);
+        additions.ok_or(out_of_turn)
+    }
+
+    fn add_vote(
+        &mut self,
+        files: &mut SessionFiles,
+        answer: &Answer,
+        time: Time,
+        equipment: &Equipment<'_>,
+    ) -> Option<Vec<Addition>> {
+        let (header, answered) = (&self.header, files.line_count(VOTES) - 1);
+        let vote = answer.vote(header.trials.get(answered)?)?;
+        let degrees = |pixels: Option<f64>| equipment.degrees(pixels?);
+        let vote = Vote {
+            participant: header.participant.to_string(),
+            timestamp: time.to_rfc3339_opts(SecondsFormat::Millis, false),
+            simulated: header.mode == Mode::Simulated,
+            study: header.study.clone(),
+            design: header.design.clone(),
+            slot: Some(header.slot as u64),
+            gap_seconds: self.gap_seconds.take(),
+            panel_width_deg: degrees(vote.panel_width_px),
+            panel_height_deg: degrees(vote.panel_height_px),
+            boid_deg: degrees(vote.boid_px),
+            ..vote
+        };
+        let cell =
+            |name: &String| columns::named(name).map_or(String::new(), |one| one.write(&vote));
+        let line = journal::vote_line(&self.columns.iter().map(cell).collect::<Vec<_>>());
+        files.push(VOTES, &line);
+        let mut additions = vec![(VOTES, line)];
+        if answered + 1 == header.trials.len() {
+            additions.extend(files.push_event(LoggedEvent::Finished, time));
+        }
+        Some(additions)
+    }
+}
+
+impl Equipment<'_> {
+    /// The angle that a length subtends when looked at squarely.
+    fn degrees(&self, pixels: f64) -> Option<f64> {
+        let [screen_width_px, _] = self.display?.screen_px?;
+        let centimetres = pixels * self.setup.screen_width_cm? / f64::from(screen_width_px);
+        Some((2.0 * (centimetres / 2.0 / self.setup.viewing_distance_cm?).atan()).to_degrees())
+    }
+}

@@ -1,0 +1,12 @@
+//! The results folder: journals, slots, backups, withdrawal, export, and the pilot that fills one.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
+
+pub mod clock;
+pub mod export;
+pub mod folder;
+pub mod lab;
+pub mod output;
+pub mod pilot;
+pub mod replay;
+pub mod results;

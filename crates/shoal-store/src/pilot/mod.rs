@@ -1,0 +1,204 @@
+//! A simulated participant, who drives the same session and store as a person does.
+
+mod preference;
+
+use std::time::Duration;
+
+pub use preference::{Peak, Preference, Share};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use shoal_base::{Problem, digest};
+use shoal_session::{
+    BROKEN_LEVEL, Event, INPUT_GUARD, PlannedTrial, Response, Role, Screen, Seen, Session,
+};
+use shoal_sim::TICKS_PER_SECOND;
+use shoal_study::experiment::{Block, Experiment};
+
+use crate::lab::Lab;
+
+/// Starts every simulated id.
+pub const ID_PREFIX: &str = "SIM";
+/// With no window, nothing is shown, so the hash is taken early rather than after a whole trial's simulation.
+const UNSEEN_HASH_TICK: u64 = 10;
+
+/// Decides what simulated participants do. Their answers depend on the seed and their id alone.
+#[derive(Clone, Debug)]
+pub struct Voter {
+    preference: Preference,
+    seed: u64,
+    blocks: Vec<Block>,
+}
+
+/// The next thing that a simulated participant does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Move {
+    /// Looks on for about this long.
+    Wait(Duration),
+    /// Sends the session an event.
+    Send(Event),
+    /// Confirms; the caller knows what was on screen.
+    Confirm,
+}
+
+impl Move {
+    /// Makes the move with no window.
+    pub fn make_unseen(self, lab: &mut Lab) {
+        match self {
+            Self::Wait(time) => {
+                lab.send(Event::StimulusReady);
+                lab.advance(time, None);
+            }
+            Self::Send(event) => lab.send(event),
+            Self::Confirm => lab.send(Event::Confirm(
+                lab.session().map(unseen).unwrap_or_default(),
+            )),
+        }
+    }
+}
+
+impl Voter {
+    /// Voters with this preference.
+    pub fn new(preference: Preference, seed: u64, experiment: &Experiment) -> Self {
+        Self {
+            preference,
+            seed,
+            blocks: experiment.blocks.clone(),
+        }
+    }
+
+    fn random(&self, session: &Session, purpose: &str, nth: usize) -> ChaCha8Rng {
+        ChaCha8Rng::seed_from_u64(digest::number(&[
+            &self.seed,
+            session.participant(),
+            &purpose,
+            &nth,
+        ]))
+    }
+
+    /// What they do now.
+    pub fn next_move(&self, session: &Session) -> Move {
+        if !session.takes_input() {
+            return Move::Wait(INPUT_GUARD);
+        }
+        let change = match (session.screen(), session.trial()) {
+            (Screen::Fixation, _) => return Move::Wait(INPUT_GUARD),
+            (Screen::Trial, Some(trial)) => return self.in_trial(session, trial),
+            (Screen::Consent, _) => session
+                .ticked()
+                .iter()
+                .position(|ticked| !ticked)
+                .map(Event::Tick),
+            (Screen::Questions, _) => self.next_answer(session),
+            _ => None,
+        };
+        Move::Send(change.unwrap_or(Event::Continue))
+    }
+
+    fn next_answer(&self, session: &Session) -> Option<Event> {
+        let mut questions = session
+            .script()
+            .questions
+            .iter()
+            .zip(session.answers())
+            .enumerate();
+        let (index, (question, _)) = questions
+            .find(|(_, (question, answer))| answer.is_empty() && !question.options.is_empty())?;
+        Some(Event::Answer(
+            index,
+            question
+                .options
+                .choose(&mut self.random(session, "question", index))?
+                .clone(),
+        ))
+    }
+
+    fn in_trial(&self, session: &Session, trial: &PlannedTrial) -> Move {
+        let mut random = self.random(session, "trial", trial.index);
+        let select_at =
+            Duration::from_secs_f64(trial.min_view_seconds + random.random_range(0.3..2.5));
+        let due = if session.selected().is_none() {
+            select_at
+        } else {
+            select_at + INPUT_GUARD
+        };
+        match due.saturating_sub(session.viewing().stimulus) {
+            left if !left.is_zero() => Move::Wait(left),
+            _ if session.selected().is_some() => Move::Confirm,
+            _ => Move::Send(Event::Select(self.answer(session, trial, &mut random))),
+        }
+    }
+
+    fn answer(&self, session: &Session, trial: &PlannedTrial, random: &mut ChaCha8Rng) -> usize {
+        if trial.role == Role::Attention {
+            return trial
+                .panels
+                .iter()
+                .position(|panel| panel.level == BROKEN_LEVEL)
+                .unwrap_or(0);
+        }
+        let liking = self.preference.of(trial, &self.blocks);
+        match &trial.response {
+            Response::Panel => {
+                // The largest liking plus Gumbel noise picks each panel in proportion to its appeal.
+                let score = |panel: usize| {
+                    (
+                        liking.as_ref().map_or(0.0, |liking| liking[panel])
+                            - (-random.random::<f64>().ln()).ln(),
+                        panel,
+                    )
+                };
+                (0..trial.panels.len())
+                    .map(score)
+                    .max_by(|a, b| a.0.total_cmp(&b.0))
+                    .map_or(0, |(_, panel)| panel)
+            }
+            Response::Scale(labels) => {
+                // Some people rate everything high, as real ones do.
+                let generosity = self
+                    .random(session, "generosity", 0)
+                    .random_range(-0.15..0.15);
+                let appeal = liking.map_or(0.5, |liking| 0.2 + 0.6 * liking[0].exp());
+                let share = appeal
+                    + generosity
+                    + random.random_range(-0.2..0.2)
+                    + random.random_range(-0.2..0.2);
+                ((share * labels.len() as f64) as usize).min(labels.len() - 1)
+            }
+        }
+    }
+
+    /// Plays one whole session with no window, under the next free id. `voted` is called as the
+    /// session moves past each vote.
+    pub fn take_part(&self, lab: &mut Lab, mut voted: impl FnMut(&Session)) -> Result<(), Problem> {
+        lab.begin(None)?;
+        while let Some(session) = lab.session() {
+            let next = self.next_move(session);
+            let is_vote = next == Move::Confirm;
+            next.make_unseen(lab);
+            if let Some(problem) = lab.trouble() {
+                return Err(problem.clone());
+            }
+            if is_vote && let Some(session) = lab.session() {
+                voted(session);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Stands in for what the window would have shown by now.
+pub fn unseen(session: &Session) -> Seen {
+    let Some(trial) = session.trial() else {
+        return Seen::default();
+    };
+    let ticks = session.viewing().stimulus.as_secs_f64() * f64::from(TICKS_PER_SECOND);
+    Seen {
+        end_tick: trial.start_tick + ticks as u64,
+        hash_tick: UNSEEN_HASH_TICK,
+        state_hash: trial
+            .stage_at(UNSEEN_HASH_TICK)
+            .map_or(0, |stage| stage.state_hash()),
+        size: None,
+    }
+}

@@ -1,0 +1,78 @@
+//! Rebuilds a trial that a participant saw, and proves that it is the same.
+
+use shoal_base::Problem;
+use shoal_session::{PlannedTrial, spell_hash};
+use shoal_sim::TICKS_PER_SECOND;
+
+use crate::folder::StoredSession;
+
+/// An answered trial whose stored state hash has been reproduced.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// Who saw it.
+    pub participant: String,
+    /// What they saw.
+    pub trial: PlannedTrial,
+    /// For how long the flocks moved.
+    pub seconds: f64,
+    /// Their answer, from 0.
+    pub selected: usize,
+    /// The stored hash.
+    pub state_hash: String,
+    /// The tick at which it was taken.
+    pub hash_tick: u64,
+}
+
+impl Replay {
+    /// The trial with that `trial_index`.
+    pub fn of(session: &StoredSession, trial_index: usize) -> Result<Self, Problem> {
+        session.check_stimuli()?;
+        let participant = session.id.to_string();
+        let answered = &session.header.trials[..session.answered()];
+        let Some(vote) = answered.iter().position(|trial| trial.index == trial_index) else {
+            let next_step = match (answered.first(), answered.last()) {
+                (Some(first), Some(last)) => format!(
+                    "Name a trial from {} to {}, as in the `trial_index` column.",
+                    first.index, last.index
+                ),
+                _ => "They answered none, so there is nothing to replay.".into(),
+            };
+            return Err(Problem::new(
+                format!("participant {participant}"),
+                format!("no answered trial has the index {trial_index}"),
+                next_step,
+            ));
+        };
+        let place = format!("{}, trial {trial_index}", session.folder.display());
+        let (trial, vote) = (answered[vote].clone(), &session.votes[vote]);
+        let Some((hash_tick, end_tick)) = vote.hash_tick.zip(vote.end_tick) else {
+            return Err(Problem::new(
+                place,
+                "its ticks are missing",
+                "Run `shoal restore`.",
+            ));
+        };
+        let (stored, rebuilt) = (
+            &*vote.state_hash,
+            spell_hash(trial.stage_at(hash_tick)?.state_hash()),
+        );
+        if stored != rebuilt {
+            let cause = format!(
+                "the replay is not what was shown: its state hash is {rebuilt}, and {stored} is stored"
+            );
+            return Err(Problem::new(
+                place,
+                cause,
+                "Restore session.json from a backup, or use the version of Shoal that it names.",
+            ));
+        }
+        Ok(Self {
+            participant,
+            seconds: end_tick.saturating_sub(trial.start_tick) as f64 / f64::from(TICKS_PER_SECOND),
+            selected: vote.selected(&trial),
+            trial,
+            state_hash: rebuilt,
+            hash_tick,
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! The exclusion rules that were on record before anyone's votes were seen.
+
+use std::collections::BTreeMap;
+
+use shoal_base::{Problem, digest};
+use shoal_study::experiment::{DEFAULT_FILE, Exclusions, Experiment};
+
+use super::Results;
+use crate::clock::Time;
+use crate::folder::StoredSession;
+
+/// The rules in the first session's copy of the experiment file.
+#[derive(Clone, Debug)]
+pub struct DeclaredRules {
+    /// The rules.
+    pub rules: Exclusions,
+    /// Why another session, with other rules, may have been the first.
+    pub doubt: Option<String>,
+    /// Whether a later session has other rules.
+    pub changed_later: bool,
+}
+
+/// The order of one station's sessions, whatever its clock said. Those that have no sequence
+/// number came before any that have, and had their ids handed out in order.
+fn station_order(session: &StoredSession) -> (u64, u64) {
+    let header = &session.header;
+    let number = || {
+        header
+            .participant
+            .as_str()
+            .strip_prefix(&header.station)?
+            .parse()
+            .ok()
+    };
+    match header.sequence {
+        Some(sequence) => (sequence, 0),
+        None => (0, number().unwrap_or(u64::MAX)),
+    }
+}
+
+/// Orders the sessions of any stations as well as can be.
+pub(super) fn order_of(session: &StoredSession) -> (Option<u64>, Time) {
+    (session.header.sequence, session.header.consent_time)
+}
+
+impl Results {
+    /// For the sessions of these designs; none if there are none. Fails rather than guess when the
+    /// first session's copy is damaged and no other file, `at_hand` included, has the same checksum.
+    pub fn declared_rules(
+        &self,
+        designs: &[String],
+        at_hand: Option<&Experiment>,
+    ) -> Result<Option<DeclaredRules>, Problem> {
+        let mut sessions: Vec<_> = self.sessions.iter().collect();
+        sessions.retain(|one| designs.contains(&one.header.design));
+        let mut by_checksum = BTreeMap::new();
+        if let Some(experiment) = at_hand {
+            let checksum = digest::sha256(experiment.source.as_bytes());
+            by_checksum.insert(checksum, Ok(experiment.exclusions.clone()));
+        }
+        for session in &self.sessions {
+            if let Some(checksum) = session.header.files.get(DEFAULT_FILE)
+                && !by_checksum.contains_key(checksum)
+                && let Some(source) = session.verified_text(DEFAULT_FILE)
+            {
+                let name = session.folder.join(DEFAULT_FILE).display().to_string();
+                by_checksum.insert(checksum.clone(), Exclusions::of_source(&name, &source));
+            }
+        }
+        let rules_of = |session: &StoredSession| {
+            let checksum = session.header.files.get(DEFAULT_FILE);
+            checksum.and_then(|checksum| by_checksum.get(checksum)).cloned().unwrap_or_else(|| {
+                Err(Problem::new(
+                    session.folder.join(DEFAULT_FILE).display(),
+                    "this copy holds the declared exclusion rules, and it is missing or has been changed",
+                    "Run `shoal restore`. Or name an experiment file with --experiment: its rules count as declared if it is the very file that was stored, and else as post hoc.",
+                ))
+            })
+        };
+
+        let candidates = possibly_first(&sessions);
+        let Some(first) = candidates.first() else {
+            return Ok(None);
+        };
+        let rules = rules_of(first)?;
+        let mut doubt = None;
+        for other in &candidates[1..] {
+            if doubt.is_none() && rules_of(other)? != rules {
+                doubt = Some(format!(
+                    "{} stored other rules than {}, and the records cannot show which of the two came first",
+                    other.id, first.id
+                ));
+            }
+        }
+        let changed_later = sessions
+            .iter()
+            .any(|one| rules_of(one).is_ok_and(|own| own != rules));
+        Ok(Some(DeclaredRules {
+            rules,
+            doubt,
+            changed_later,
+        }))
+    }
+}
+
+/// Each station's first session, the likeliest first. Two stations' clocks need not agree.
+fn possibly_first<'a>(sessions: &[&'a StoredSession]) -> Vec<&'a StoredSession> {
+    let mut stations: BTreeMap<&str, Vec<&StoredSession>> = BTreeMap::new();
+    for session in sessions {
+        stations
+            .entry(&session.header.station)
+            .or_default()
+            .push(session);
+    }
+    let (mut firsts, mut by_clock) = (Vec::new(), Vec::new());
+    for own in stations.values() {
+        let least = own.iter().map(|one| station_order(one)).min();
+        // Two stations may share a prefix, and ids that were typed have no order.
+        let tied = own.iter().filter(|one| Some(station_order(one)) == least);
+        match least {
+            Some((0, u64::MAX)) => firsts.extend(tied.min_by_key(|one| one.header.consent_time)),
+            _ => firsts.extend(tied),
+        }
+        let unnumbered = own.iter().filter(|one| one.header.sequence.is_none());
+        by_clock.extend(unnumbered.min_by_key(|one| one.header.consent_time));
+    }
+    firsts.sort_by_key(|one: &&StoredSession| one.header.consent_time);
+    firsts.extend::<Vec<&StoredSession>>(by_clock);
+    firsts
+}

@@ -1,0 +1,209 @@
+//! Results folders read as one study: copies counted once, withdrawn people left out.
+
+mod declared;
+mod scan;
+pub mod status;
+
+use std::path::{Path, PathBuf};
+
+pub use declared::DeclaredRules;
+use scan::Scan;
+use shoal_base::Problem;
+use shoal_session::Vote;
+use shoal_study::experiment::Experiment;
+
+use crate::folder::{Lists, Mode, Store, StoredSession};
+
+/// Where people's sessions of this study go when no folder is named.
+pub fn default_folder(experiment: &Experiment) -> PathBuf {
+    folder_beside(
+        experiment,
+        if experiment.is_demonstration() {
+            "-demonstration"
+        } else {
+            ""
+        },
+    )
+}
+
+/// Where a pilot's simulated sessions go when no folder is named.
+pub fn pilot_folder(experiment: &Experiment) -> PathBuf {
+    folder_beside(experiment, "-simulated")
+}
+
+fn folder_beside(experiment: &Experiment, suffix: &str) -> PathBuf {
+    let beside = experiment
+        .path
+        .as_deref()
+        .and_then(Path::parent)
+        .unwrap_or(Path::new(""));
+    beside
+        .join("results")
+        .join(format!("{}{suffix}", experiment.study.id))
+}
+
+/// The sessions of one study.
+#[derive(Debug)]
+pub struct Results {
+    stores: Vec<Store>,
+    sessions: Vec<StoredSession>,
+    lists: Lists,
+    /// The latest copy of the experiment for each design, oldest design first.
+    designs: Vec<(String, Experiment)>,
+    warnings: Vec<Problem>,
+}
+
+impl Results {
+    /// Reads the folders, changing nothing. Fails rather than leave out a session that it cannot trust.
+    pub fn open(folders: &[PathBuf]) -> Result<Self, Problem> {
+        let stores = folders
+            .iter()
+            .map(|folder| Store::open(folder))
+            .collect::<Result<Vec<_>, _>>()?;
+        let first = stores.first().ok_or_else(|| {
+            Problem::new("results", "no folder is named", "Name one with --results.")
+        })?;
+        for store in &stores {
+            store.check_holds(first.study(), first.mode())?;
+        }
+        let scan = Scan::of(&stores)?;
+        let mut refusals = scan.refusals.into_iter().chain(scan.clashes);
+        if let Some(mut problem) = refusals.next() {
+            match refusals.count() {
+                0 => {}
+                more => problem.next_step += &format!("\n  After this one, {more} more remain."),
+            }
+            return Err(problem);
+        }
+        let mut warnings = scan.passed_over;
+        warnings.extend(
+            scan.sessions
+                .iter()
+                .flat_map(|session| session.faults.clone()),
+        );
+        Ok(Self {
+            designs: designs(&scan.sessions),
+            stores,
+            sessions: scan.sessions,
+            lists: scan.lists,
+            warnings,
+        })
+    }
+
+    /// The study's id.
+    pub fn study(&self) -> &str {
+        self.stores[0].study()
+    }
+
+    /// Where the votes come from.
+    pub fn mode(&self) -> Mode {
+        self.stores[0].mode()
+    }
+
+    /// Every session, by id.
+    pub fn sessions(&self) -> &[StoredSession] {
+        &self.sessions
+    }
+
+    /// Who has withdrawn in any of the folders.
+    pub fn lists(&self) -> &Lists {
+        &self.lists
+    }
+
+    /// Each design's fingerprint, with the experiment as its latest participant met it.
+    pub fn designs(&self) -> Vec<(String, &Experiment)> {
+        self.designs
+            .iter()
+            .map(|(design, experiment)| (design.clone(), experiment))
+            .collect()
+    }
+
+    /// Damage that leaves the votes readable, and sessions that were passed over.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// Every background question that any session was asked: its id, and its prompt where known.
+    pub fn questions(&self) -> Vec<(&str, &str)> {
+        let asked = self
+            .designs
+            .iter()
+            .rev()
+            .flat_map(|(_, experiment)| &experiment.questions);
+        let asked = asked.map(|question| (question.id.as_str(), question.prompt.as_str()));
+        let answered = self.sessions.iter().filter_map(StoredSession::background);
+        let answered = answered
+            .flat_map(|answers| answers.keys())
+            .map(|id| (id.as_str(), id.as_str()));
+        let mut seen = std::collections::HashSet::new();
+        asked
+            .chain(answered)
+            .filter(|(id, _)| seen.insert(*id))
+            .collect()
+    }
+
+    /// Every vote, with what is known of its session joined in.
+    pub fn votes(&self) -> impl Iterator<Item = Vote> {
+        let questions = self.questions();
+        self.sessions.iter().flat_map(move |session| {
+            let answer = |id: &str| {
+                session
+                    .background()
+                    .and_then(|answers| answers.get(id).cloned())
+            };
+            let background: Vec<_> = questions
+                .iter()
+                .map(|&(id, _)| (id.to_owned(), answer(id).unwrap_or_default()))
+                .collect();
+            session.votes.iter().map(move |vote| Vote {
+                participant: session.id.to_string(),
+                session_status: Some(session.status()),
+                session_token: session.header.session.to_string(),
+                background: background.clone(),
+                ..vote.clone()
+            })
+        })
+    }
+}
+
+fn designs(sessions: &[StoredSession]) -> Vec<(String, Experiment)> {
+    let mut latest_first: Vec<_> = sessions.iter().collect();
+    latest_first.sort_by_key(|session| std::cmp::Reverse(declared::order_of(session)));
+    let mut designs: Vec<(String, Experiment)> = Vec::new();
+    for session in latest_first {
+        if designs
+            .iter()
+            .all(|(design, _)| *design != session.header.design)
+        {
+            designs.extend(
+                session
+                    .experiment_without_texts()
+                    .map(|experiment| (session.header.design.clone(), experiment)),
+            );
+        }
+    }
+    designs.reverse();
+    designs
+}
+
+/// A warning, if any of the sessions with these designs had another than the experiment now has.
+pub fn design_changed<'a>(
+    experiment: &Experiment,
+    designs: impl IntoIterator<Item = &'a String>,
+) -> Option<Problem> {
+    let current = experiment.design();
+    let unlike = designs
+        .into_iter()
+        .filter(|&design| *design != current)
+        .count();
+    (unlike > 0).then(|| {
+        Problem::new(
+            experiment.name(),
+            format!(
+                "the stimuli, prompts or schedule differ from those of {}",
+                shoal_base::text::count(unlike, "earlier session")
+            ),
+            "Undo the change, or go on: the report will not pool the two designs unless told to.",
+        )
+    })
+}

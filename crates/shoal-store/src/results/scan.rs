@@ -1,0 +1,271 @@
+//! Sorts what some folders hold into sessions, copies of them, and what cannot be used.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use rayon::prelude::*;
+use shoal_base::Problem;
+use shoal_files::paths;
+use shoal_session::ParticipantId;
+
+use crate::folder::namesakes::{maybe_withdrawn, two_people, withdraw_command};
+use crate::folder::{Identity, Lists, Mode, Store, StoredSession, folder_key, layout, timed_lines};
+
+/// Everything found in some folders.
+#[derive(Default)]
+pub(super) struct Scan {
+    /// The fullest copy of each session, by id.
+    pub(super) sessions: Vec<StoredSession>,
+    /// Those of all the folders together.
+    pub(super) lists: Lists,
+    /// Left out, with no vote lost by it.
+    pub(super) passed_over: Vec<Problem>,
+    /// Left out, and their votes are nowhere else.
+    pub(super) refusals: Vec<Problem>,
+    /// Ids that may name two people.
+    pub(super) clashes: Vec<Problem>,
+}
+
+impl Scan {
+    pub(super) fn of(stores: &[Store]) -> Result<Self, Problem> {
+        let mut scan = Self::default();
+        let own_lists = stores
+            .iter()
+            .map(Store::lists)
+            .collect::<Result<Vec<_>, _>>()?;
+        own_lists.iter().for_each(|own| scan.lists.learn_from(own));
+        let (mut fullest, mut unreadable) = (BTreeMap::new(), Vec::new());
+        for (store, own) in stores.iter().zip(&own_lists) {
+            let folders = store.session_folders()?;
+            let sessions: Vec<_> = folders
+                .par_iter()
+                .map(|one| StoredSession::read(one))
+                .collect();
+            for (folder, session) in folders.into_iter().zip(sessions) {
+                let identity = match &session {
+                    Ok(session) => Some(session.header.identity()),
+                    Err(_) => Identity::read(&folder),
+                };
+                if scan.leaves_out(&folder, identity.as_ref(), store, own) {
+                    continue;
+                }
+                match session {
+                    Ok(session) => scan
+                        .refusals
+                        .extend(merge(&mut fullest, session, store).err()),
+                    Err(problem) => unreadable.push((folder, identity, problem)),
+                }
+            }
+        }
+        for (folder, identity, problem) in unreadable {
+            match stand_in(&folder, identity.as_ref(), &fullest) {
+                Some(copy) => scan.passed_over.push(Problem {
+                    next_step: format!("The copy in {} is used instead.", copy.folder.display()),
+                    ..problem
+                }),
+                None => scan.refusals.push(problem),
+            }
+        }
+        scan.sessions = fullest.into_values().collect();
+        scan.give_ids(stores, &own_lists);
+        // Tables that are read beside the folders are checked against the bare ids too.
+        for own in &own_lists {
+            let bare = own
+                .withdrawn_ids()
+                .into_iter()
+                .filter(|id| own.has_withdrawn_id(id));
+            bare.for_each(|id| scan.lists.add_withdrawn_id(&id));
+        }
+        Ok(scan)
+    }
+
+    /// True for someone who has withdrawn, and for a folder that is no session.
+    fn leaves_out(
+        &mut self,
+        folder: &Path,
+        identity: Option<&Identity>,
+        store: &Store,
+        own: &Lists,
+    ) -> bool {
+        let name = paths::name(folder);
+        let left_out =
+            |cause: &str, next_step: String| Problem::new(folder.display(), cause, next_step);
+        let withdrawn = "this participant has withdrawn, so the session is left out";
+        let problem = match (identity, ParticipantId::new(&name)) {
+            (Some(identity), _) if self.lists.has_withdrawn(identity) => left_out(
+                withdrawn,
+                format!("Erase it with: {}", withdraw_command(folder, identity)),
+            ),
+            (Some(identity), _) if own.has_withdrawn_id(&self.lists.id_of(identity)) => {
+                let doubt = maybe_withdrawn(
+                    folder,
+                    identity,
+                    &self.lists.id_of(identity),
+                    store.folder(),
+                );
+                Problem {
+                    cause: doubt.cause + ". It is left out",
+                    ..doubt
+                }
+            }
+            (Some(_), _) => return false,
+            (None, id) if !layout::holds_session_data(folder) => {
+                let looks_like_an_id =
+                    name.ends_with(|c: char| c.is_ascii_digit()) && !name.contains(' ');
+                if id.is_err()
+                    || !looks_like_an_id
+                    || own.id_keys().any(|key| key == folder_key(folder))
+                {
+                    return true;
+                }
+                let next_step = "Run `shoal restore`, or delete the folder if it never held one.";
+                left_out("this folder holds no session", next_step.into())
+            }
+            (None, Ok(id)) if own.has_withdrawn_id(&id) => {
+                let results = store.folder().display();
+                left_out(
+                    withdrawn,
+                    format!("Erase it with: shoal withdraw \"{id}\" --results \"{results}\""),
+                )
+            }
+            (None, _) => return false,
+        };
+        self.passed_over.push(problem);
+        true
+    }
+
+    /// Applies the renumberings, and finds the ids that still name two people.
+    fn give_ids(&mut self, stores: &[Store], own_lists: &[Lists]) {
+        for session in &mut self.sessions {
+            session.id = self.lists.id_of(&session.header.identity());
+        }
+        self.sessions
+            .sort_by_cached_key(|one| (one.id.key(), one.folder.clone()));
+        if stores.iter().all(|store| store.mode() == Mode::Simulated) {
+            let bare = own_lists.iter().flat_map(|own| {
+                own.withdrawn_ids()
+                    .into_iter()
+                    .filter(|id| own.has_withdrawn_id(id))
+            });
+            return self.tell_pilots_apart(bare);
+        }
+        for [first, second] in self.sessions.array_windows() {
+            if first.id.key() == second.id.key() {
+                self.clashes
+                    .push(two_people(&second.id, &second.folder, &first.folder));
+            }
+        }
+        for session in &self.sessions {
+            let mut lists = stores.iter().zip(own_lists);
+            if let Some((store, _)) = lists.find(|(_, own)| own.has_withdrawn_id(&session.id)) {
+                let identity = session.header.identity();
+                self.clashes.push(maybe_withdrawn(
+                    &session.folder,
+                    &identity,
+                    &session.id,
+                    store.folder(),
+                ));
+            }
+        }
+    }
+
+    /// Every pilot numbers its participants from 1, and nobody needs to be asked about them.
+    fn tell_pilots_apart(&mut self, withdrawn: impl Iterator<Item = ParticipantId>) {
+        let (mut taken, mut answers) = (HashSet::new(), HashSet::new());
+        taken.extend(withdrawn.map(|id| id.key()));
+        let mut twins = Vec::new();
+        for session in &mut self.sessions {
+            let votes = session.votes.iter().map(|vote| {
+                (
+                    vote.seed,
+                    vote.choice.clone(),
+                    vote.rating.map(f64::to_bits),
+                )
+            });
+            if session.answered() > 0 && !answers.insert(votes.collect::<Vec<_>>()) {
+                twins.push(session.folder.clone());
+            }
+            let numbered = (2..1_000)
+                .flat_map(|number| ParticipantId::new(&format!("{}-{number}", session.id)));
+            let free = [session.id.clone()]
+                .into_iter()
+                .chain(numbered)
+                .find(|id| taken.insert(id.key()));
+            session.id = free.unwrap_or(session.id.clone());
+        }
+        // A few short sessions can agree by chance.
+        if let Some(twin) = twins
+            .first()
+            .filter(|_| 4 * twins.len() >= self.sessions.len())
+        {
+            self.passed_over.push(Problem::new(
+                twin.display(),
+                format!("{} gave exactly the answers of another pilot's", shoal_base::text::count(twins.len(), "simulated participant")),
+                "Pilots with one --seed repeat each other, so pooling them overstates the evidence. Give each its own.",
+            ));
+        }
+    }
+}
+
+/// The complete session of which the unreadable `folder` is a damaged copy.
+fn stand_in<'a>(
+    folder: &Path,
+    identity: Option<&Identity>,
+    fullest: &'a BTreeMap<String, StoredSession>,
+) -> Option<&'a StoredSession> {
+    let copy = match identity {
+        Some(identity) => fullest.get(&identity.key()),
+        None => {
+            let (lines, name) = (timed_lines(folder), folder_key(folder));
+            let mut named = fullest
+                .values()
+                .filter(|one| name.contains(&one.header.participant.key()));
+            named.find(|one| !lines.is_disjoint(&timed_lines(&one.folder)))
+        }
+    };
+    copy.filter(|copy| copy.answered() == copy.header.trials.len())
+}
+
+fn merge(
+    fullest: &mut BTreeMap<String, StoredSession>,
+    session: StoredSession,
+    store: &Store,
+) -> Result<(), Problem> {
+    let header = &session.header;
+    if (header.study.as_str(), header.mode) != (store.study(), store.mode()) {
+        let cause = format!(
+            "this is {} of the study `{}`, in a folder for {} of `{}`",
+            header.mode.describe(),
+            header.study,
+            store.mode().describe(),
+            store.study()
+        );
+        return Err(Problem::new(
+            session.folder.display(),
+            cause,
+            "Move it back to the folder it came from.",
+        ));
+    }
+    let key = header.identity().key();
+    let is_better = match fullest.get(&key) {
+        None => true,
+        Some(known) => match (known.extends(&session), session.extends(known)) {
+            (true, true) if known.header == *header => session.faults.len() < known.faults.len(),
+            (is_behind, is_ahead) if is_behind != is_ahead && known.header == *header => is_ahead,
+            _ => {
+                return Err(Problem::new(
+                    session.folder.display(),
+                    format!(
+                        "this and {} are one session, but they disagree",
+                        known.folder.display()
+                    ),
+                    "One was edited, or both were resumed. Compare them, and move the wrong one away.",
+                ));
+            }
+        },
+    };
+    if is_better {
+        fullest.insert(key, session);
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! The state of a results folder: who has finished, the balance so far, and any damage.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use shoal_base::Problem;
+use shoal_session::{ParticipantId, Role, SessionStatus};
+
+use super::Scan;
+use crate::folder::{BackupComparison, Store, StoredSession};
+
+/// What `shoal status` shows.
+#[derive(Debug)]
+pub struct Status {
+    /// Every readable session, by id.
+    pub sessions: Vec<StoredSession>,
+    /// Those that some process is running now.
+    pub running: Vec<ParticipantId>,
+    /// The ids on the list.
+    pub withdrawn: Vec<ParticipantId>,
+    /// What is wrong in the folder itself.
+    pub damage: Vec<Problem>,
+    /// Ids in the folder that name two people.
+    pub clashes: Vec<Problem>,
+    /// Each backup compared, or why it cannot be reached.
+    pub backups: Vec<(PathBuf, Result<BackupComparison, Problem>)>,
+}
+
+/// How evenly a block's levels have stood in its positions, among finished sessions.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Balance {
+    /// The design's fingerprint.
+    pub design: String,
+    /// The block's id.
+    pub block: String,
+    /// The fewest times that a level has stood in one position of one trial.
+    pub fewest: usize,
+    /// The most.
+    pub most: usize,
+}
+
+impl Status {
+    /// Looks at the folder and its backups, changing nothing.
+    pub fn of(store: &Store, backups: &[PathBuf]) -> Result<Self, Problem> {
+        let scan = Scan::of(std::slice::from_ref(store))?;
+        // A running session may be in the middle of a write.
+        let (running, idle): (Vec<_>, Vec<_>) = scan
+            .sessions
+            .iter()
+            .partition(|session| store.is_running(&session.header.participant));
+        let faults = idle.iter().flat_map(|session| session.faults.clone());
+        let sound: Vec<_> = idle
+            .iter()
+            .copied()
+            .filter(|session| session.lasting_fault().is_none())
+            .collect();
+        let compare = |folder: &PathBuf| match store.compare_backup(folder, &sound) {
+            Err(problem) if Store::exists(folder) => Ok(BackupComparison {
+                faults: vec![problem],
+                ..BackupComparison::default()
+            }),
+            compared => compared,
+        };
+        let backups: Vec<_> = backups
+            .iter()
+            .map(|one| (one.clone(), compare(one)))
+            .collect();
+        let losses = backups
+            .iter()
+            .flat_map(|(_, compared)| compared)
+            .flat_map(|one| one.losses.clone());
+        Ok(Self {
+            clashes: scan.clashes,
+            damage: store
+                .marker_fault()
+                .into_iter()
+                .chain(scan.refusals)
+                .chain(scan.passed_over)
+                .chain(faults)
+                .chain(losses)
+                .collect(),
+            backups,
+            running: running.iter().map(|session| session.id.clone()).collect(),
+            withdrawn: store.lists()?.withdrawn_ids(),
+            sessions: scan.sessions,
+        })
+    }
+
+    /// Whether the folder and every backup that can be reached are sound.
+    pub fn is_sound(&self) -> bool {
+        let mut reached = self.backups.iter().flat_map(|(_, compared)| compared);
+        self.damage.is_empty()
+            && self.clashes.is_empty()
+            && reached.all(|one| one.faults.is_empty())
+    }
+
+    /// For each block with more than one panel.
+    pub fn balance(&self) -> Vec<Balance> {
+        let mut counts = BTreeMap::new();
+        for session in self
+            .sessions
+            .iter()
+            .filter(|session| session.status() == SessionStatus::Finished)
+        {
+            for trial in session
+                .header
+                .trials
+                .iter()
+                .filter(|trial| trial.role == Role::Trial && trial.panels.len() > 1)
+            {
+                let mut levels: Vec<_> = trial.panels.iter().map(|panel| &panel.level).collect();
+                levels.sort();
+                let block: &mut BTreeMap<_, Vec<usize>> = counts
+                    .entry((&session.header.design, &trial.block))
+                    .or_default();
+                for (position, panel) in trial.panels.iter().enumerate() {
+                    let key = (&trial.condition, trial.repeat, levels.clone(), &panel.level);
+                    block.entry(key).or_insert_with(|| vec![0; levels.len()])[position] += 1;
+                }
+            }
+        }
+        let balance = |((design, block), counts): ((&String, &String), BTreeMap<_, Vec<usize>>)| {
+            let all = || counts.values().flatten().copied();
+            Balance {
+                design: design.clone(),
+                block: block.clone(),
+                fewest: all().min().unwrap_or(0),
+                most: all().max().unwrap_or(0),
+            }
+        };
+        counts.into_iter().map(balance).collect()
+    }
+}

@@ -1,0 +1,8 @@
+//! Sessions from consent to stored votes, with no window.
+#![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
+
+mod backups;
+mod crashes;
+mod session;
+mod stations;
+mod support;

@@ -1,0 +1,35 @@
+//! How each kind of trial turns a `[[trial]]` block into screens.
+
+mod choice;
+mod pair;
+mod rating;
+
+use std::ops::RangeInclusive;
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::Section;
+use shoal_session::{Kind, Response};
+
+/// The trials that a kind makes of one condition.
+pub(super) struct Screens {
+    /// For each trial, which of the block's levels it shows.
+    pub(super) levels: Vec<Vec<usize>>,
+    pub(super) response: Response,
+}
+
+pub(super) struct BlockRules {
+    /// Its own keys in a `[[trial]]` block.
+    pub(super) settings: &'static [&'static str],
+    /// How many levels a block may vary.
+    pub(super) levels: RangeInclusive<usize>,
+    /// Reads its settings, given the number of levels.
+    pub(super) screens: fn(&Section<'_>, usize) -> Result<Screens, Problem>,
+}
+
+pub(super) fn block_rules(kind: Kind) -> &'static BlockRules {
+    match kind {
+        Kind::Choice => &choice::RULES,
+        Kind::Rating => &rating::RULES,
+        Kind::Pair => &pair::RULES,
+    }
+}

@@ -1,0 +1,277 @@
+//! The count table: `factor,condition,level,votes`, and perhaps `weight` and `block`.
+
+use std::collections::BTreeMap;
+
+use shoal_base::Problem;
+
+use super::cell::Row;
+use super::header::{Column, Header};
+use super::label::{Condition, Level, folded};
+use super::{MAX_LEVELS, MAX_TRIALS, Provenance, number};
+
+/// Totals, with no record of who voted.
+#[derive(Clone, Debug)]
+pub struct CountTable {
+    /// Whether a `simulated` column says so.
+    pub simulated: bool,
+    /// Blocks in the order first met, and their conditions ascending.
+    pub trials: Vec<CountedTrial>,
+}
+
+/// The totals of one block under one condition.
+#[derive(Clone, Debug)]
+pub struct CountedTrial {
+    /// The block's id; by default its factor.
+    pub block: String,
+    /// The varied key.
+    pub factor: String,
+    /// The crossed keys.
+    pub condition: Condition,
+    /// Two or more, ascending.
+    pub levels: Vec<Level>,
+    /// One count for each level; not all zero.
+    pub votes: Vec<u64>,
+    /// The expected shares, in proportion, where the table gives them.
+    pub weights: Option<Vec<f64>>,
+}
+
+#[derive(Default)]
+struct Columns {
+    block: Column,
+    factor: Column,
+    condition: Column,
+    level: Column,
+    votes: Column,
+    weight: Column,
+    simulated: Column,
+    format: Column,
+}
+
+struct Count {
+    votes: u64,
+    weight: Option<f64>,
+    place: String,
+}
+
+struct Block {
+    id: String,
+    factor: String,
+    trials: BTreeMap<Condition, BTreeMap<Level, Count>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Builder {
+    columns: Columns,
+    blocks: Vec<Block>,
+    block_index: BTreeMap<String, usize>,
+    trials: usize,
+    total: u64,
+    provenance: Provenance,
+}
+
+impl Builder {
+    pub(crate) fn begin(&mut self, header: &Header) -> Result<(), Problem> {
+        self.columns = Columns {
+            block: header.column("block")?,
+            factor: header.column("factor")?,
+            condition: header.unmistaken_column("condition")?,
+            level: header.column("level")?,
+            votes: header.column("votes")?,
+            weight: if header.column("height")?.is_some() {
+                header.column("weight")?
+            } else {
+                header.unmistaken_column("weight")?
+            },
+            simulated: header.column("simulated")?,
+            format: header.column("format")?,
+        };
+        Ok(())
+    }
+
+    pub(crate) fn add(&mut self, row: &Row<'_>) -> Result<(), Problem> {
+        let columns = &self.columns;
+        row.check_format(columns.format)?;
+        let factor = row.label(columns.factor)?;
+        let id = row.optional_label(columns.block)?.unwrap_or(factor);
+        let level = row.level(columns.level)?;
+        if row
+            .given(columns.level)
+            .is_none_or(|text| text.starts_with('#') && text.ends_with(['!', '?']))
+        {
+            return Err(row.bad_cell(
+                columns.level,
+                "which marks a missing value or a spreadsheet error",
+                "Write the level.",
+            ));
+        }
+        if matches!(
+            &*folded(&level.to_string()),
+            "total" | "totals" | "sum" | "grand total" | "subtotal"
+        ) {
+            return Err(row.bad_cell(
+                columns.level,
+                "which looks like a sum of other rows",
+                "Remove the row, or rename the level.",
+            ));
+        }
+        let votes = row.count(columns.votes)?.ok_or_else(|| {
+            row.problem("`votes` is empty", "Write 0 for a level that got no votes.")
+        })?;
+        self.total += votes;
+        if self.total > 1 << 52 {
+            return Err(row.problem(
+                "the votes sum to more than the limit of 2^52",
+                "Check the counts.",
+            ));
+        }
+        let count = Count {
+            votes,
+            weight: weight(row, columns.weight)?,
+            place: row.place(),
+        };
+        self.provenance
+            .note(row.flag(columns.simulated)?.unwrap_or(false), || {
+                row.place()
+            })?;
+
+        let index = *self
+            .block_index
+            .entry(folded(id).into_owned())
+            .or_insert(self.blocks.len());
+        if index == self.blocks.len() {
+            self.blocks.push(Block {
+                id: id.to_owned(),
+                factor: factor.to_owned(),
+                trials: BTreeMap::new(),
+            });
+        }
+        let block = &mut self.blocks[index];
+        if folded(&block.factor) != folded(factor) {
+            let fault = format!(
+                "but the block `{id}` varies `{}` in an earlier row",
+                block.factor
+            );
+            return Err(row.bad_cell(
+                columns.factor,
+                &fault,
+                "Give each factor a block of its own.",
+            ));
+        }
+        let trial = block
+            .trials
+            .entry(row.condition(columns.condition)?)
+            .or_default();
+        self.trials += usize::from(trial.is_empty());
+        if let Some(earlier) = trial.get(&level) {
+            let cause = format!(
+                "the level {level} is repeated: {} has the same factor, condition and level",
+                earlier.place
+            );
+            return Err(row.problem(
+                cause,
+                "Add the two counts up in one row, or tell them apart with a `condition`.",
+            ));
+        }
+        trial.insert(level, count);
+        if trial.len() > MAX_LEVELS || self.trials > MAX_TRIALS {
+            return Err(crate::too_many(row.place()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(self, warnings: &mut Vec<Problem>) -> Result<CountTable, Problem> {
+        let mut trials = Vec::new();
+        for block in self.blocks {
+            let widest = block.trials.values().max_by_key(|counts| counts.len());
+            for (condition, counts) in &block.trials {
+                let name = format!("{} {}", block.id, condition.text());
+                let name = name.trim_end();
+                let place = counts.values().next().map_or("", |count| &count.place);
+                if counts.len() < 2 {
+                    let next_step = "Give each level that was shown a row, with 0 if it got no votes, and check the spelling of `factor` and `condition`.";
+                    return Err(Problem::new(
+                        place,
+                        format!("`{name}` has only one level"),
+                        next_step,
+                    ));
+                }
+                if counts.values().all(|count| count.votes == 0) {
+                    return Err(Problem::new(
+                        place,
+                        format!("`{name}` has no votes"),
+                        "Fill in its counts, or remove its rows.",
+                    ));
+                }
+                let weights: Option<Vec<f64>> = counts.values().map(|count| count.weight).collect();
+                if weights.is_none() && counts.values().any(|count| count.weight.is_some()) {
+                    let bare = counts
+                        .values()
+                        .find(|count| count.weight.is_none())
+                        .map_or(place, |count| &count.place);
+                    return Err(Problem::new(
+                        bare,
+                        format!("`weight` is empty, but other levels of `{name}` have one"),
+                        "Give every level a weight, or none.",
+                    ));
+                }
+                if let Some(absent) = widest
+                    .filter(|widest| widest.len() > counts.len())
+                    .and_then(|widest| widest.keys().find(|level| !counts.contains_key(level)))
+                {
+                    let cause = format!(
+                        "`{name}` has no row for the level {absent}, which another condition has"
+                    );
+                    warnings.push(Problem::new(place, cause, "If it was shown and got no votes, add a row with 0: the test depends on it."));
+                }
+                if let Some((word, count)) =
+                    counts.iter().find(|(level, _)| level.number().is_none())
+                    && counts.keys().any(|level| level.number().is_some())
+                {
+                    let cause = format!(
+                        "the level `{word}` is a word, but other levels of `{name}` are numbers"
+                    );
+                    warnings.push(Problem::new(
+                        &count.place,
+                        cause,
+                        "If it is a mistyped number, correct it.",
+                    ));
+                }
+                trials.push(CountedTrial {
+                    block: block.id.clone(),
+                    factor: block.factor.clone(),
+                    condition: condition.clone(),
+                    levels: counts.keys().cloned().collect(),
+                    votes: counts.values().map(|count| count.votes).collect(),
+                    weights,
+                });
+            }
+        }
+        Ok(CountTable {
+            simulated: self.provenance.is_simulated(),
+            trials,
+        })
+    }
+}
+
+/// A number, a percentage or a fraction such as `1/3`.
+fn weight(row: &Row<'_>, column: Column) -> Result<Option<f64>, Problem> {
+    let Some(text) = row.given(column) else {
+        return Ok(None);
+    };
+    let value = |text: &str| Some(number::parse(text.trim(), row.header.decimals)?.value);
+    let weight = match (text.strip_suffix('%'), text.split_once('/')) {
+        (Some(percent), _) => value(percent).map(|percent| percent / 100.0),
+        (_, Some((top, bottom))) => value(top)
+            .zip(value(bottom))
+            .map(|(top, bottom)| top / bottom),
+        _ => value(text),
+    };
+    match weight {
+        Some(weight) if (1e-18..=1e18).contains(&weight) => Ok(Some(weight)),
+        _ => Err(row.bad_cell(
+            column,
+            "which is not a number above zero",
+            "Write the level's expected share, such as 0.25, 25% or 1/4.",
+        )),
+    }
+}

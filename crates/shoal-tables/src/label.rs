@@ -1,0 +1,223 @@
+//! Levels and conditions, equal whatever their spelling.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::number::{self, Decimals};
+
+/// What identifies a name: not its letter case, its spacing, or how its accents are encoded.
+pub fn folded(text: &str) -> Cow<'_, str> {
+    if text
+        .bytes()
+        .all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase())
+    {
+        return text.into();
+    }
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words
+        .join(" ")
+        .to_lowercase()
+        .nfc()
+        .collect::<String>()
+        .into()
+}
+
+/// `true` and `false`, as spreadsheets translate them.
+pub(crate) fn truth(word: &str) -> Option<bool> {
+    const WORDS: [(&str, &str); 10] = [
+        ("true", "false"),
+        ("sant", "falskt"),
+        ("wahr", "falsch"),
+        ("vrai", "faux"),
+        ("verdadero", "falso"),
+        ("vero", "falso"),
+        ("waar", "onwaar"),
+        ("sand", "falsk"),
+        ("sann", "usann"),
+        ("tosi", "epätosi"),
+    ];
+    let word = folded(word);
+    WORDS
+        .iter()
+        .find_map(|&(yes, no)| (word == yes || word == no).then_some(word == yes))
+}
+
+/// One value of a factor. Numbers sort before words.
+#[derive(Clone, Debug)]
+pub enum Level {
+    /// A finite number.
+    Number(f64),
+    /// Anything else, as first written. Letter case does not tell two apart.
+    Word(String),
+}
+
+impl Level {
+    pub(crate) fn parse(text: &str, decimals: Decimals) -> Self {
+        let text = text.trim();
+        match number::parse(text, decimals) {
+            Some(number) => Self::Number(number.value),
+            // Only a spreadsheet writes these in capitals.
+            None if !text.contains(char::is_lowercase)
+                && let Some(truth) = truth(text) =>
+            {
+                Self::Word(truth.to_string())
+            }
+            None => Self::Word(
+                text.split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .nfc()
+                    .collect(),
+            ),
+        }
+    }
+
+    /// A level as Shoal spells it.
+    pub fn plain(text: &str) -> Self {
+        match text.parse::<f64>() {
+            Ok(number) if number.is_finite() => Self::Number(number),
+            _ => Self::Word(text.to_owned()),
+        }
+    }
+
+    /// Its value, unless it is a word.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(value) => Some(*value),
+            Self::Word(_) => None,
+        }
+    }
+}
+
+impl Ord for Level {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::Word(a), Self::Word(b)) => folded(a).cmp(&folded(b)),
+            (Self::Number(_), Self::Word(_)) => Ordering::Less,
+            (Self::Word(_), Self::Number(_)) => Ordering::Greater,
+        }
+    }
+}
+
+impl PartialOrd for Level {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Level {}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(value) if *value != 0.0 && value.abs() < 1e-9 => write!(f, "{value:e}"),
+            Self::Number(value) => value.fmt(f),
+            Self::Word(word) => f.write_str(word),
+        }
+    }
+}
+
+impl serde::Serialize for Level {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Number(value) if value.fract() == 0.0 => serializer.serialize_i64(*value as i64),
+            Self::Number(value) => serializer.serialize_f64(*value),
+            Self::Word(word) => serializer.serialize_str(word),
+        }
+    }
+}
+
+/// The crossed keys of a trial, such as `amount=50 speed=2`. Their order does not tell two apart.
+#[derive(Clone, Debug, Default)]
+pub struct Condition {
+    /// In order of key. Text with no `=` is one value under an empty key.
+    settings: Vec<(String, Level)>,
+    text: String,
+}
+
+impl Condition {
+    /// A condition as Shoal spells it.
+    pub fn plain(text: &str) -> Self {
+        Self::parse(text, Decimals::Point)
+    }
+
+    pub(crate) fn parse(text: &str, decimals: Decimals) -> Self {
+        let mut settings = Self::settings_in(text, decimals)
+            .unwrap_or_else(|| vec![(String::new(), Level::parse(text, decimals))]);
+        settings.retain(|_| !text.is_empty());
+        let spelt = |(key, value): &(String, Level)| {
+            if key.is_empty() {
+                value.to_string()
+            } else {
+                format!("{key}={value}")
+            }
+        };
+        let text = settings.iter().map(spelt).collect::<Vec<_>>().join(" ");
+        settings.sort();
+        Self { settings, text }
+    }
+
+    fn settings_in(text: &str, decimals: Decimals) -> Option<Vec<(String, Level)>> {
+        let (mut key, rest) = text.split_once('=')?;
+        let mut pieces = rest.split('=').map(str::trim).peekable();
+        let mut settings = Vec::new();
+        while let Some(piece) = pieces.next() {
+            // Each piece but the last ends with the next key.
+            let (value, next_key) = if pieces.peek().is_some() {
+                piece.rsplit_once([' ', ';', ',', '\u{a0}'])?
+            } else {
+                (piece, "")
+            };
+            let value = value.trim_end_matches([' ', ';', ',']);
+            if key.trim().is_empty() || value.is_empty() {
+                return None;
+            }
+            settings.push((
+                folded(key.trim()).into_owned(),
+                Level::parse(value, decimals),
+            ));
+            key = next_key;
+        }
+        Some(settings)
+    }
+
+    /// Each key and its value, in order of key.
+    pub fn settings(&self) -> &[(String, Level)] {
+        &self.settings
+    }
+
+    /// As it is shown; empty when nothing is crossed.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+impl Ord for Condition {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.settings.cmp(&other.settings)
+    }
+}
+
+impl PartialOrd for Condition {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Condition {
+    fn eq(&self, other: &Self) -> bool {
+        self.settings == other.settings
+    }
+}
+
+impl Eq for Condition {}

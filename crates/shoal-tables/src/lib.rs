@@ -1,0 +1,221 @@
+//! Vote, count and run tables, read as spreadsheets, R and text editors save them.
+//!
+//! `source` turns a file into a header and rows of cells. The header says which table it is, and
+//! `votes`, `counts` or `runs` takes the rows. Whatever is wrong or ambiguous is a [`Problem`] that
+//! names the row, and a row that is passed over is a warning.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
+
+mod cell;
+mod counts;
+mod header;
+mod label;
+mod number;
+mod runs;
+mod source;
+mod votes;
+
+use std::path::Path;
+
+pub use cell::quoted;
+pub use counts::{CountTable, CountedTrial};
+pub use label::{Condition, Level, folded};
+pub use runs::{Curve, Outcome, Run, RunTable};
+use shoal_base::Problem;
+use shoal_base::sheet::Sheet;
+use shoal_session::MAX_TRIALS;
+pub use votes::{VoteSink, question_id};
+
+use self::cell::Row;
+use self::header::{Header, Layout};
+
+/// The newest value of a table's `format` column that can be read.
+const FORMAT: u64 = 1;
+/// Levels of one block.
+pub const MAX_LEVELS: usize = 100;
+/// Rows of all inputs together.
+const MAX_ROWS: usize = 10_000_000;
+
+/// What the inputs hold.
+#[derive(Debug)]
+pub enum Contents {
+    /// One row for each answer. They have gone to the sink.
+    Votes,
+    /// One row for each level.
+    Counts(CountTable),
+    /// One row for each epidemic run.
+    Runs(RunTable),
+}
+
+/// Gathers one table from any number of inputs of the same layout.
+pub struct Reader<'a> {
+    sink: &'a mut dyn VoteSink,
+    /// A column to keep as a background answer, whether or not it starts with `background_`.
+    question: Option<String>,
+    first: Option<(Layout, String)>,
+    votes: votes::VoteReader,
+    counts: counts::Builder,
+    runs: runs::Builder,
+    rows: usize,
+    warnings: Vec<Problem>,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader that holds nothing yet.
+    pub fn new(sink: &'a mut dyn VoteSink, question: Option<String>) -> Self {
+        Self {
+            sink,
+            question,
+            first: None,
+            votes: votes::VoteReader::default(),
+            counts: counts::Builder::default(),
+            runs: runs::Builder::default(),
+            rows: 0,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Says that the sink has had votes from `name`, so that only vote tables can follow.
+    pub fn after_votes(&mut self, name: &str, rows: usize) {
+        (self.first, self.rows) = (Some((Layout::Votes, name.to_owned())), rows);
+    }
+
+    /// Adds a text table or an .xlsx workbook.
+    pub fn read_file(&mut self, path: &Path) -> Result<(), Problem> {
+        source::read_file(path, self)
+    }
+
+    /// Adds a text table, called `name` in messages.
+    pub fn read_text(&mut self, name: &str, text: &str) -> Result<(), Problem> {
+        source::read_delimited(name, text.as_bytes(), self)
+    }
+
+    /// Adds a table that Shoal made, called `name` in messages.
+    pub fn read_sheet(&mut self, name: &str, sheet: &Sheet) -> Result<(), Problem> {
+        source::read_sheet(name, sheet, self)
+    }
+
+    /// The table, and warnings about what was passed over.
+    pub fn finish(mut self) -> Result<(Contents, Vec<Problem>), Problem> {
+        let Some((layout, name)) = self.first else {
+            return Err(Problem::new(
+                "the report",
+                "there is nothing to read",
+                "Name a results folder or a table.",
+            ));
+        };
+        if self.rows == 0 {
+            let cause = format!("the table has a header but no {}", layout.rows_hold());
+            return Err(Problem::new(
+                name,
+                cause,
+                "Check that it is the right file, and that it was saved in full.",
+            ));
+        }
+        let table = match layout {
+            Layout::Votes => Contents::Votes,
+            Layout::Counts => Contents::Counts(self.counts.finish(&mut self.warnings)?),
+            Layout::Runs => Contents::Runs(self.runs.finish(&mut self.warnings)?),
+        };
+        Ok((table, self.warnings))
+    }
+
+    fn begin(&mut self, header: &Header) -> Result<(), Problem> {
+        let (layout, name) = self
+            .first
+            .get_or_insert_with(|| (header.layout, header.source.clone()));
+        if *layout != header.layout {
+            let cause = format!(
+                "this is a {}, but {name} is a {}",
+                header.layout.name(),
+                layout.name()
+            );
+            return Err(Problem::new(
+                &header.source,
+                cause,
+                "Report on them one at a time.",
+            ));
+        }
+        match header.layout {
+            Layout::Votes => {
+                self.votes = votes::VoteReader::new(header, self.question.as_deref())?;
+                self.sink.begin(&header.source);
+                Ok(())
+            }
+            Layout::Counts => self.counts.begin(header),
+            Layout::Runs => self.runs.begin(header),
+        }
+    }
+
+    fn add(&mut self, row: &Row<'_>) -> Result<(), Problem> {
+        self.rows += 1;
+        if self.rows > MAX_ROWS {
+            return Err(row.problem(
+                format!("there are more than {MAX_ROWS} rows"),
+                "Sum the votes into a count table.",
+            ));
+        }
+        match row.header.layout {
+            Layout::Votes => self.sink.add(self.votes.read(row)?, row.number),
+            Layout::Counts => self.counts.add(row),
+            Layout::Runs => self.runs.add(row),
+        }
+    }
+
+    fn end(&mut self, header: &Header) -> Result<(), Problem> {
+        match header.layout {
+            Layout::Votes => {
+                self.sink.end(&self.votes.rows_in_thousands()?);
+                Ok(())
+            }
+            Layout::Counts => Ok(()),
+            Layout::Runs => self.runs.end(),
+        }
+    }
+}
+
+/// A table has passed one of the limits on levels and conditions.
+pub fn too_many(place: String) -> Problem {
+    Problem::new(
+        place,
+        format!(
+            "the table passes a limit: {MAX_LEVELS} levels in a block, and {MAX_TRIALS} conditions in all"
+        ),
+        "Check that each column holds what its name says, or report on fewer blocks at a time.",
+    )
+}
+
+/// Whether the rows so far are simulated, and where the first of them is.
+#[derive(Default)]
+pub struct Provenance(Option<(bool, String)>);
+
+impl Provenance {
+    /// Refuses a row of the other sort. `here` names it.
+    pub fn note(&mut self, is_simulated: bool, here: impl Fn() -> String) -> Result<(), Problem> {
+        let (first, place) = self.0.get_or_insert_with(|| (is_simulated, here()));
+        if *first == is_simulated {
+            return Ok(());
+        }
+        let word = |is_simulated| {
+            if is_simulated {
+                "marked simulated"
+            } else {
+                "not marked simulated"
+            }
+        };
+        let cause = format!(
+            "this row is {}, but {place} is {}",
+            word(is_simulated),
+            word(*first)
+        );
+        Err(Problem::new(
+            here(),
+            cause,
+            "Simulated and real votes are never mixed. Report on them one at a time.",
+        ))
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.0.as_ref().is_some_and(|first| first.0)
+    }
+}

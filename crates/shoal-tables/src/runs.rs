@@ -1,0 +1,291 @@
+//! The run table: one row for each epidemic run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use shoal_base::Problem;
+use shoal_sim::EpidemicParams;
+
+use super::cell::Row;
+use super::header::{Column, Header, column_name};
+use super::label::Level;
+use super::number::Evidence;
+
+/// Combinations of settings.
+const MAX_CELLS: usize = 100_000;
+
+/// Epidemic runs.
+#[derive(Clone, Debug)]
+pub struct RunTable {
+    /// The columns that are settings of the epidemic model, in the model's order.
+    pub factors: Vec<String>,
+    /// In order of settings, then replicate.
+    pub runs: Vec<Run>,
+    /// The model version of runs that Shoal made.
+    pub model_version: Option<String>,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    /// Every boid was infected, after this many milliseconds.
+    AllInfected(f64),
+    /// Nobody was left to pass the infection on.
+    DiedOut,
+    /// The run reached its tick limit.
+    Unfinished,
+}
+
+/// One run.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// One value for each factor.
+    pub settings: Vec<Level>,
+    /// Tells runs with the same settings apart.
+    pub replicate: Level,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The number of boids.
+    pub boids: Option<u64>,
+    /// How many of them were ever infected.
+    pub ever_infected: Option<u64>,
+    /// The most that were infected at once.
+    pub peak_infected: Option<u64>,
+    /// How the infection grew.
+    pub curve: Option<Curve>,
+}
+
+/// The boids ever infected, at even steps from time 0.
+#[derive(Clone, Debug)]
+pub struct Curve {
+    /// Above zero.
+    pub step_ms: f64,
+    /// Not empty.
+    pub infected: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Columns {
+    factors: Vec<Column>,
+    replicate: Column,
+    time: Column,
+    outcome: Column,
+    boids: Column,
+    ever: Column,
+    peak: Column,
+    step: Column,
+    curve: Column,
+    model: Column,
+    format: Column,
+}
+
+#[derive(Default)]
+pub(crate) struct Builder {
+    columns: Columns,
+    factors: Vec<String>,
+    runs: Vec<(Run, String)>,
+    cells: BTreeSet<Vec<Level>>,
+    models: BTreeMap<Option<String>, String>,
+    times: Evidence,
+    /// The rows that have neither a time nor an outcome.
+    untimed: Vec<String>,
+}
+
+impl Builder {
+    pub(crate) fn begin(&mut self, header: &Header) -> Result<(), Problem> {
+        let (mut factors, mut columns) = (Vec::new(), Vec::new());
+        for setting in EpidemicParams::settings() {
+            if let Some(column) = header.column(setting.key())? {
+                factors.push(setting.key().to_owned());
+                columns.push(Some(column));
+            }
+        }
+        if !self.factors.is_empty() && self.factors != factors {
+            let cause = format!(
+                "its settings are {}, but an earlier table has {}",
+                factors.join(", "),
+                self.factors.join(", ")
+            );
+            return Err(header.problem(cause, "Report on them one at a time."));
+        }
+        self.factors = factors;
+        self.columns = Columns {
+            factors: columns,
+            replicate: header.column("replicate")?,
+            time: header.column("time_ms")?,
+            outcome: header.column("outcome")?,
+            boids: header.column("boids")?.or(header.column("amount")?),
+            ever: header.column("ever_infected")?,
+            peak: header.column("peak_infected")?,
+            step: header.column("curve_step_ms")?,
+            curve: header.column("curve")?,
+            model: header.column("model_version")?,
+            format: header.column("format")?,
+        };
+        Ok(())
+    }
+
+    pub(crate) fn add(&mut self, row: &Row<'_>) -> Result<(), Problem> {
+        let columns = &self.columns;
+        row.check_format(columns.format)?;
+        let time = row.measure(columns.time, self.runs.len(), &mut self.times)?;
+        let outcome = match (row.given(columns.outcome).map(column_name).as_deref(), time) {
+            (Some("all_infected") | None, Some(ms)) => Outcome::AllInfected(ms),
+            (Some("all_infected"), None) => return Err(row.empty_cell(columns.time)),
+            (Some("died_out"), _) => Outcome::DiedOut,
+            (Some("unfinished"), _) => Outcome::Unfinished,
+            (None, None) => {
+                self.untimed.push(row.place());
+                Outcome::Unfinished
+            }
+            _ => {
+                return Err(row.bad_cell(
+                    columns.outcome,
+                    "which is no known outcome",
+                    "Write all_infected, died_out or unfinished.",
+                ));
+            }
+        };
+        let run = Run {
+            settings: columns
+                .factors
+                .iter()
+                .zip(&self.factors)
+                .map(|(&column, key)| setting(row, column, key))
+                .collect::<Result<_, _>>()?,
+            replicate: row.level(columns.replicate)?,
+            outcome,
+            boids: row.count(columns.boids)?,
+            ever_infected: row.count(columns.ever)?,
+            peak_infected: row.count(columns.peak)?,
+            curve: curve(row, columns)?,
+        };
+        if run.boids == Some(0)
+            || run.boids.is_some() && run.ever_infected.max(run.peak_infected) > run.boids
+        {
+            return Err(row.bad_cell(
+                columns.boids,
+                "which is too few for the infected",
+                "Correct the counts.",
+            ));
+        }
+        self.models
+            .entry(
+                row.optional_label(columns.model)?
+                    .map(|text| Level::parse(text, row.header.decimals).to_string()),
+            )
+            .or_insert_with(|| row.place());
+        if self.cells.insert(run.settings.clone()) && self.cells.len() > MAX_CELLS {
+            return Err(row.problem(
+                format!("there are more than {MAX_CELLS} combinations of settings"),
+                "Report on fewer at a time.",
+            ));
+        }
+        self.runs.push((run, row.place()));
+        Ok(())
+    }
+
+    pub(crate) fn end(&mut self) -> Result<(), Problem> {
+        for index in self.times.settle()? {
+            if let Outcome::AllInfected(ms) = &mut self.runs[index].0.outcome {
+                *ms = (*ms * 1000.0).round();
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, warnings: &mut Vec<Problem>) -> Result<RunTable, Problem> {
+        if let Some(first) = self.untimed.first() {
+            let cause = format!(
+                "a run with no `time_ms` counts as unfinished ({} in all)",
+                self.untimed.len()
+            );
+            warnings.push(Problem::new(
+                first,
+                cause,
+                "If the time is only missing, fill it in or remove the row.",
+            ));
+        }
+        if let [(_, first), (_, second), ..] = self.models.iter().collect::<Vec<_>>()[..] {
+            let cause = format!("this run has another `model_version` than {first}");
+            return Err(Problem::new(
+                second,
+                cause,
+                "Runs of unlike models are not pooled. Report on them one at a time.",
+            ));
+        }
+        let key = |run: &'_ Run, other: &'_ Run| {
+            run.settings
+                .cmp(&other.settings)
+                .then(run.replicate.cmp(&other.replicate))
+        };
+        self.runs.sort_by(|a, b| key(&a.0, &b.0));
+        if let Some([first, second]) = self
+            .runs
+            .array_windows()
+            .find(|[a, b]| key(&a.0, &b.0).is_eq())
+        {
+            let cause = format!(
+                "the run is repeated: {} has the same {} and replicate",
+                first.1,
+                self.factors.join(", ")
+            );
+            return Err(Problem::new(
+                &second.1,
+                cause,
+                "Remove the copy, or give it a replicate number of its own.",
+            ));
+        }
+        Ok(RunTable {
+            factors: self.factors,
+            runs: self.runs.into_iter().map(|(run, _)| run).collect(),
+            model_version: self.models.into_keys().next().flatten(),
+        })
+    }
+}
+
+fn setting(row: &Row<'_>, column: Column, key: &str) -> Result<Level, Problem> {
+    let is_number = EpidemicParams::default()
+        .get(key)
+        .is_some_and(|value| value.as_number().is_some());
+    if !is_number {
+        return row.level(column);
+    }
+    Ok(Level::Number(
+        row.number(column)?
+            .ok_or_else(|| row.empty_cell(column))?
+            .value,
+    ))
+}
+
+fn curve(row: &Row<'_>, columns: &Columns) -> Result<Option<Curve>, Problem> {
+    let (Some(text), Some(step)) = (row.given(columns.curve), row.number(columns.step)?) else {
+        return Ok(None);
+    };
+    if step.value < 1e-3 {
+        return Err(row.bad_cell(
+            columns.step,
+            "which is too short a step",
+            "Write the milliseconds between two points of the curve.",
+        ));
+    }
+    let point = |text: &str| {
+        Level::parse(text, row.header.decimals)
+            .number()
+            .filter(|count| count.fract() == 0.0 && (0.0..4e9).contains(count))
+    };
+    let infected: Option<Vec<u32>> = text
+        .split('|')
+        .map(|text| Some(point(text)? as u32))
+        .collect();
+    let infected = infected.ok_or_else(|| {
+        row.bad_cell(
+            columns.curve,
+            "which is not a list of counts",
+            "Write them as in 1|4|20.",
+        )
+    })?;
+    Ok(Some(Curve {
+        step_ms: step.value,
+        infected,
+    }))
+}

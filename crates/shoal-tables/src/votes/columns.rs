@@ -1,0 +1,95 @@
+//! Where a vote table keeps what the report reads.
+
+use shoal_base::Problem;
+use shoal_session::columns::{self as names, BACKGROUND_PREFIX};
+
+use crate::header::{Column, Header, column_name};
+
+#[derive(Default)]
+pub(super) struct Columns {
+    pub(super) participant: Column,
+    pub(super) block: Column,
+    pub(super) factor: Column,
+    pub(super) condition: Column,
+    pub(super) kind: Column,
+    pub(super) repeat: Column,
+    pub(super) options: Column,
+    pub(super) choice: Column,
+    pub(super) rating: Column,
+    pub(super) scale_points: Column,
+    pub(super) analysed: Column,
+    pub(super) role: Column,
+    pub(super) attention_passed: Column,
+    pub(super) response_ms: Column,
+    pub(super) frames_shown: Column,
+    pub(super) late_frames: Column,
+    pub(super) focus_losses: Column,
+    pub(super) resizes: Column,
+    pub(super) session_status: Column,
+    pub(super) simulated: Column,
+    pub(super) study: Column,
+    pub(super) design: Column,
+    pub(super) format: Column,
+    pub(super) session_token: Column,
+    pub(super) fullscreen: Column,
+    /// Each background question's id and column.
+    pub(super) background: Vec<(String, Column)>,
+}
+
+/// A question's id, given its column's name or what the user typed.
+pub fn question_id(text: &str) -> String {
+    let name = column_name(text);
+    name.strip_prefix(BACKGROUND_PREFIX)
+        .unwrap_or(&name)
+        .to_owned()
+}
+
+impl Columns {
+    pub(super) fn find(header: &Header, question: Option<&str>) -> Result<Self, Problem> {
+        let mut background = Vec::new();
+        for name in header
+            .names
+            .iter()
+            .filter(|name| name.starts_with(BACKGROUND_PREFIX))
+        {
+            background.push((question_id(name), header.column(name)?));
+        }
+        if let Some(id) = question
+            .map(question_id)
+            .filter(|id| !id.is_empty() && background.iter().all(|known| known.0 != *id))
+            && let Some(column) = header.column(&id)?
+        {
+            background.push((id, Some(column)));
+        }
+        Ok(Self {
+            participant: header.column(names::PARTICIPANT.name())?,
+            block: header.column(names::BLOCK.name())?,
+            factor: header.column(names::FACTOR.name())?,
+            condition: header.unmistaken_column(names::CONDITION.name())?,
+            kind: header.column(names::KIND.name())?,
+            repeat: header.column(names::REPEAT.name())?,
+            options: header.column(names::OPTIONS.name())?,
+            choice: header.column(names::CHOICE.name())?,
+            rating: header.column(names::RATING.name())?,
+            scale_points: header.column(names::SCALE_POINTS.name())?,
+            analysed: header
+                .column(names::ANALYSED.name())?
+                .or(header.column("analyzed")?),
+            role: header.column(names::ROLE.name())?,
+            attention_passed: header.column(names::ATTENTION_PASSED.name())?,
+            response_ms: header.column(names::RESPONSE_MS.name())?,
+            frames_shown: header.column(names::FRAMES_SHOWN.name())?,
+            late_frames: header.column(names::LATE_FRAMES.name())?,
+            focus_losses: header.column(names::FOCUS_LOSSES.name())?,
+            resizes: header.column(names::RESIZES.name())?,
+            session_status: header.column(names::SESSION_STATUS.name())?,
+            simulated: header.unmistaken_column(names::SIMULATED.name())?,
+            study: header.column(names::STUDY.name())?,
+            design: header.column(names::DESIGN.name())?,
+            format: header.column("format")?,
+            session_token: header.column(names::SESSION_TOKEN.name())?,
+            fullscreen: header.column(names::FULLSCREEN.name())?,
+            background,
+        })
+    }
+}

@@ -1,0 +1,202 @@
+//! The vote table: one row for each answered trial.
+
+mod columns;
+mod kinds;
+
+use std::collections::HashMap;
+
+use columns::Columns;
+pub use columns::question_id;
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
+use shoal_session::{Kind, SessionStatus, Vote};
+
+use crate::MAX_LEVELS;
+use crate::cell::{Row, quoted};
+use crate::header::{Column, Header};
+use crate::label::{Level, folded};
+use crate::number::Evidence;
+
+/// Takes the votes of any number of inputs as they are read, since there may be millions.
+pub trait VoteSink {
+    /// Starts an input with this name.
+    fn begin(&mut self, source: &str);
+
+    /// Takes the vote in that row. Its levels and condition are spelt as Shoal would.
+    fn add(&mut self, vote: &Vote, row: usize) -> Result<(), Problem>;
+
+    /// Ends the input. In these rows, in order, the time turned out to be a thousand times larger.
+    fn end(&mut self, rows_in_thousands: &[usize]);
+}
+
+/// Reads one input's rows. Each spelling is parsed once.
+#[derive(Default)]
+pub(crate) struct VoteReader {
+    columns: Columns,
+    /// Filled anew for each row, which saves allocating.
+    vote: Vote,
+    levels: HashMap<String, (String, Level)>,
+    options: HashMap<String, (Vec<String>, Vec<Level>)>,
+    conditions: HashMap<String, String>,
+    response_times: Evidence,
+}
+
+impl VoteReader {
+    pub(crate) fn new(header: &Header, question: Option<&str>) -> Result<Self, Problem> {
+        let columns = Columns::find(header, question)?;
+        let unanswered = |(id, _): &(String, Column)| (id.clone(), String::new());
+        Ok(Self {
+            vote: Vote {
+                background: columns.background.iter().map(unanswered).collect(),
+                ..Vote::default()
+            },
+            columns,
+            ..Self::default()
+        })
+    }
+
+    pub(crate) fn read(&mut self, row: &Row<'_>) -> Result<&Vote, Problem> {
+        row.check_format(self.columns.format)?;
+        self.read_session(row)?;
+        if self.vote.analysed {
+            self.read_trial(row)?;
+            kinds::read_answer(self, row)?;
+            self.read_viewing(row)?;
+        }
+        Ok(&self.vote)
+    }
+
+    /// See [`VoteSink::end`].
+    pub(crate) fn rows_in_thousands(&mut self) -> Result<Vec<usize>, Problem> {
+        self.response_times.settle()
+    }
+
+    /// All that is read of a row that is not analysed.
+    fn read_session(&mut self, row: &Row<'_>) -> Result<(), Problem> {
+        let (vote, columns) = (&mut self.vote, &self.columns);
+        let optional = |column| Ok::<_, Problem>(row.optional_label(column)?.unwrap_or(""));
+        optional(columns.design)?.clone_into(&mut vote.design);
+        row.label(columns.participant)?
+            .clone_into(&mut vote.participant);
+        optional(columns.session_token)?.clone_into(&mut vote.session_token);
+        optional(columns.study)?.clone_into(&mut vote.study);
+        optional(columns.block)?.clone_into(&mut vote.block);
+        for ((_, answer), (_, column)) in vote.background.iter_mut().zip(&columns.background) {
+            row.given(*column).unwrap_or("").clone_into(answer);
+        }
+        vote.session_status = row.given(columns.session_status).map(|word| {
+            let mut known = SessionStatus::ALL.into_iter();
+            let status = known.find(|status| status.name().eq_ignore_ascii_case(word));
+            status.unwrap_or(SessionStatus::Unfinished)
+        });
+        vote.attention_passed = row.flag(columns.attention_passed)?;
+        vote.simulated = row.flag(columns.simulated)?.unwrap_or(false);
+        let is_warm_up = || {
+            let role = row.text(columns.role);
+            role.eq_ignore_ascii_case("practice") || role.eq_ignore_ascii_case("attention")
+        };
+        vote.analysed = row.flag(columns.analysed)?.unwrap_or_else(|| !is_warm_up());
+        if vote.analysed || vote.attention_passed.is_some() {
+            vote.repeat = u32::try_from(row.count(columns.repeat)?.unwrap_or(1)).map_err(|_| {
+                row.bad_cell(
+                    columns.repeat,
+                    "which is too large",
+                    "Number the repeats from 1.",
+                )
+            })?;
+        }
+        Ok(())
+    }
+
+    fn read_trial(&mut self, row: &Row<'_>) -> Result<(), Problem> {
+        let (vote, columns) = (&mut self.vote, &self.columns);
+        row.label(columns.factor)?.clone_into(&mut vote.factor);
+        if vote.block.is_empty() {
+            vote.block.clone_from(&vote.factor);
+        }
+        vote.kind = row.given(columns.kind).map_or(Ok(Kind::Choice), |name| {
+            Kind::from_name(&folded(name)).ok_or_else(|| {
+                let next_step = suggest(name, Kind::ALL.map(Kind::name));
+                row.bad_cell(columns.kind, "which is no kind of trial", next_step)
+            })
+        })?;
+        let spelling = row.text(columns.condition);
+        if !self.conditions.contains_key(spelling) {
+            let condition = row.condition(columns.condition)?;
+            self.conditions
+                .insert(spelling.into(), condition.text().into());
+        }
+        vote.condition.clone_from(&self.conditions[spelling]);
+        let spelling = row.text(columns.options);
+        if !self.options.contains_key(spelling) {
+            self.options
+                .insert(spelling.into(), options(row, columns.options)?);
+        }
+        vote.options.clone_from(&self.options[spelling].0);
+        (vote.rating, vote.scale_points) = (None, None);
+        Ok(())
+    }
+
+    /// Finds the row's choice among its options.
+    fn read_choice(&mut self, row: &Row<'_>) -> Result<(), Problem> {
+        let (spelling, options) = (
+            row.label(self.columns.choice)?,
+            row.text(self.columns.options),
+        );
+        if !self.levels.contains_key(spelling) {
+            let level = row.level(self.columns.choice)?;
+            self.levels
+                .insert(spelling.into(), (level.to_string(), level));
+        }
+        let (text, level) = &self.levels[spelling];
+        let Some(place) = self.options[options]
+            .1
+            .iter()
+            .position(|option| option == level)
+        else {
+            let fault = format!("which is not among the options {}", quoted(options));
+            let next_step = "Write the level that was chosen, not its position, and separate the options with |.";
+            return Err(row.bad_cell(self.columns.choice, &fault, next_step));
+        };
+        self.vote.choice.clone_from(text);
+        self.vote.position = place as u32 + 1;
+        Ok(())
+    }
+
+    fn read_viewing(&mut self, row: &Row<'_>) -> Result<(), Problem> {
+        let (vote, columns) = (&mut self.vote, &self.columns);
+        vote.frames_shown = row.count(columns.frames_shown)?;
+        vote.late_frames = row.count(columns.late_frames)?;
+        vote.response_ms =
+            row.measure(columns.response_ms, row.number, &mut self.response_times)?;
+        vote.fullscreen = row.flag(columns.fullscreen)?;
+        vote.focus_losses = row.count(columns.focus_losses)?;
+        vote.resizes = row.count(columns.resizes)?;
+        Ok(())
+    }
+}
+
+/// The levels in a row's `options`, as text and as they compare.
+fn options(row: &Row<'_>, column: Column) -> Result<(Vec<String>, Vec<Level>), Problem> {
+    let text = row.text(column);
+    if text.is_empty() {
+        return Err(row.empty_cell(column));
+    }
+    let mut levels = Vec::new();
+    for option in text.split('|').map(str::trim) {
+        let level = Level::parse(row.short(column, option)?, row.header.decimals);
+        if option.is_empty() || levels.contains(&level) {
+            let fault = match option {
+                "" => "which has an empty entry".into(),
+                _ => format!("which lists {option} twice"),
+            };
+            let next_step = "List each level that was shown once, as in 20|40|60.";
+            return Err(row.bad_cell(column, &fault, next_step));
+        }
+        levels.push(level);
+        if levels.len() > MAX_LEVELS {
+            return Err(crate::too_many(row.place()));
+        }
+    }
+    Ok((levels.iter().map(Level::to_string).collect(), levels))
+}
