@@ -8,6 +8,8 @@ use shoal_store::folder::{Mode, Store};
 use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
 
+use crate::console;
+
 #[derive(clap::Args)]
 pub(crate) struct Location {
     /// The study's results folder [default: results/STUDY-ID beside the experiment file]
@@ -29,19 +31,40 @@ impl Location {
         self.open_with(|folder, _| Store::open(folder))
     }
 
+    /// For a command that writes, and so would replace a lost list of backups with an empty one.
+    pub(crate) fn open_to_change(&self) -> Result<Found, Problem> {
+        let found = self.open()?;
+        found
+            .store
+            .recall_backups(&found.named_backups().unwrap_or_default())?;
+        Ok(found)
+    }
+
     /// Makes the folder again if it is gone and one of the study's backups is there.
     pub(crate) fn open_or_remake(&self, from: &[PathBuf]) -> Result<Found, Problem> {
-        self.open_with(|folder, experiment| {
+        let mut is_remade = false;
+        let found = self.open_with(|folder, experiment| {
             let named = experiment.iter().flat_map(|one| &one.study.backups);
             let backup = from
                 .iter()
                 .chain(named)
                 .find_map(|one| Store::open(one).ok());
             match backup.filter(|_| Store::open(folder).is_err()) {
-                Some(backup) => Store::remake(folder, &backup),
+                Some(backup) => {
+                    is_remade = true;
+                    Store::remake(folder, &backup)
+                }
                 None => Store::open(folder),
             }
-        })
+        })?;
+        let named = found.named_backups().unwrap_or_default();
+        found.store.recall_backups(&named)?;
+        if is_remade {
+            named
+                .iter()
+                .try_for_each(|one| found.store.remember_backup(one))?;
+        }
+        Ok(found)
     }
 
     fn open_with(
@@ -116,12 +139,25 @@ impl Found {
     /// Carries a change to each backup that can be reached, and warns of the others.
     pub(crate) fn update_backups(&self) {
         for folder in self.backups() {
-            self.store
-                .back_up(&folder, None)
-                .err()
-                .into_iter()
-                .for_each(crate::console::warn);
+            match self.store.back_up(&folder, None) {
+                Ok(erasure) => {
+                    erasure.done.iter().for_each(console::note);
+                    erasure.remaining.iter().for_each(console::warn);
+                }
+                Err(problem) => console::warn(problem),
+            }
         }
+    }
+}
+
+/// Warns of sessions that belong with these folders, and are only in a backup or a successor.
+pub(crate) fn warn_of_missing_sessions(folders: &[PathBuf]) {
+    warn_of_successors(folders);
+    for store in folders.iter().flat_map(|folder| Store::open(folder)) {
+        let backups = paths::distinct(folders.iter().cloned().chain(store.used_backups()));
+        let mut others = backups.iter().filter(|one| !folders.contains(one));
+        let loss = others.find_map(|one| store.backup_contents(one, None).ok()?.first_loss());
+        loss.iter().for_each(console::warn);
     }
 }
 
@@ -138,6 +174,6 @@ pub(crate) fn warn_of_successors(folders: &[PathBuf]) {
             .filter(|one| !is_given(one));
         others
             .filter_map(|one| store.behind_successor(&one))
-            .for_each(crate::console::warn);
+            .for_each(console::warn);
     }
 }

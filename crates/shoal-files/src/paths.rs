@@ -62,7 +62,23 @@ pub fn written(path: &Path, base: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ if is_foreign(path) => path.to_owned(),
-        _ => absolute(&base.join(path)),
+        _ => without_parent_steps(absolute(&base.join(path))),
+    }
+}
+
+/// `/a/../b` as `/b`, unless a link makes the two differ.
+fn without_parent_steps(path: PathBuf) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(plain.pop()),
+            other => plain.push(other),
+        }
+    }
+    if resolve(&plain) == resolve(&path) {
+        plain
+    } else {
+        path
     }
 }
 

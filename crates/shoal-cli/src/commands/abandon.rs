@@ -18,7 +18,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
-    let found = args.location.open()?;
+    let found = args.location.open_to_change()?;
     lab::abandon(&found.store, &id)?;
     found.update_backups();
     console::print(&format!("{id} is marked as abandoned.\n"))

@@ -18,13 +18,13 @@ use crate::location::{Found, Location};
 pub(crate) struct Args {
     #[command(flatten)]
     location: Location,
-    /// Give up a backup that is lost for good. If the study still names it, it is made anew next time
+    /// Give up a backup or station that is lost for good. If the study still names it, it is made anew next time
     #[arg(long, value_name = "DIR")]
     forget: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let found = args.location.open()?;
+    let found = args.location.open_to_change()?;
     if let Some(folder) = &args.forget {
         return forget(&found, folder);
     }
@@ -41,16 +41,20 @@ pub(crate) fn run(args: Args) -> Outcome {
     for folder in &backups {
         let copied = store
             .back_up(folder, None)
-            .and_then(|()| store.backup_contents(folder, None));
+            .and_then(|erasure| Ok((erasure, store.backup_contents(folder, None)?)));
         let problems = match copied {
-            Ok(contents) => {
+            Ok((erasure, contents)) => {
+                for sentence in &erasure.done {
+                    console::print(&format!("{sentence}\n"))?;
+                }
+                erasure.elsewhere.iter().for_each(console::warn);
                 let caveat = match paths::on_same_drive(store.folder(), folder) {
                     true => format!(" It is {SAME_DRIVE}."),
                     false => String::new(),
                 };
                 console::print(&format!("{} is up to date.{caveat}\n", folder.display()))?;
                 contents.clashes.iter().for_each(console::warn);
-                contents.losses()
+                [erasure.remaining, contents.losses()].concat()
             }
             Err(problem) => vec![problem],
         };
@@ -73,14 +77,15 @@ fn forget(found: &Found, folder: &Path) -> Outcome {
     }
     let was_successor =
         std::env::home_dir().map_or(Ok(false), |home| moves::forget(&home, folder))?;
-    if !found.store.forget_backup(folder)? && !was_successor {
+    let was_station = found.store.forget_station(folder)?;
+    if !found.store.forget_backup(folder)? && !was_successor && !was_station {
         return refuse(
             "this has not been a backup of these results",
             "`shoal status` lists those that have.",
         );
     }
     console::print(&format!(
-        "Forgot {}. If it turns up again, withdrawals since today have not been erased from it.\n",
+        "Forgot {}. If it turns up again, it may hold people who have withdrawn.\n",
         folder.display()
     ))
 }

@@ -68,7 +68,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         args.results
     };
     let results = Results::open(&folders)?;
-    crate::location::warn_of_successors(&folders);
+    crate::location::warn_of_missing_sessions(&folders);
     export::cautions(&results).iter().for_each(console::warn);
     let Some(path) = &args.output else {
         let csv = export::votes(&results).to_csv();
@@ -93,7 +93,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         .map(|session| session.answered())
         .sum();
     console::note(format_args!(
-        "Wrote {} from {} to {}.",
+        "Wrote {} from {} to {}",
         count(rows, "row"),
         count(results.sessions().len(), "participant"),
         path.display()

@@ -27,7 +27,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Outcome {
     let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
     let new_id = ParticipantId::new(&args.new_id).map_err(Failure::Usage)?;
-    let found = args.location.open()?;
+    let found = args.location.open_to_change()?;
     let session =
         (found.store).renumber(&id, args.session.as_ref(), &new_id, &found.every_copy())?;
     found.update_backups();

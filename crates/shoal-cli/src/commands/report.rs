@@ -127,7 +127,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         pool_designs: args.pool_designs,
     };
     let analysis = shoal_report::analyse(&inputs, &options)?;
-    crate::location::warn_of_successors(&inputs);
+    crate::location::warn_of_missing_sessions(&inputs);
     if let Some(study) = study.filter(|study| {
         options.experiment.is_none()
             && analysis

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_store::folder::Store;
 use shoal_store::results::status::Status;
 
 use crate::console::{self, Failure, Outcome};
@@ -48,7 +49,18 @@ pub(crate) fn run(args: Args) -> Outcome {
     } else {
         found.successors()
     };
-    let restoration = found.store.restore(&sources, &wholly)?;
+    let restoration = found
+        .store
+        .restore(&sources, &wholly, &found.every_copy())?;
+    // So that a withdrawal finds them.
+    for source in sources
+        .iter()
+        .filter(|one| !found.successors().contains(one))
+    {
+        if Store::open(source).is_ok_and(|one| one.study() == found.store.study()) {
+            found.store.remember_backup(source)?;
+        }
+    }
     for sentence in &restoration.restored {
         console::print(&format!("{sentence}\n"))?;
     }

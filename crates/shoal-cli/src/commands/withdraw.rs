@@ -33,9 +33,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
-    let found = args.location.open()?;
+    let found = args.location.open_to_change()?;
     let store = &found.store;
-    let withdrawal = store.prepare_withdrawal(&id, args.session.as_ref(), &found.every_copy())?;
+    let withdrawal = store.prepare_withdrawal(
+        &id,
+        args.session.as_ref(),
+        &found.every_copy(),
+        &found.successors(),
+    )?;
     if !args.yes {
         confirm(&question(&withdrawal, store.folder().to_owned()))?;
     }

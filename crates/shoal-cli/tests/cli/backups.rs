@@ -43,7 +43,10 @@ fn home_is_expanded_another_system_s_path_is_out_of_reach_and_old_copies_there_a
     lab.study(&format!(
         "backups = [\"~/x\", \"E:/x\", 'F:\\x']\n{SMALL_BLOCK}"
     ));
-    lab.delete("results/test/shoal-results.json");
+    lab.write(
+        "results/test/shoal-results.json",
+        r#"{"format":1,"study":"test","mode":"real","backups":[]}"#,
+    );
     let run = lab.run(&["check"]);
     assert!(
         run.code == Some(0) && run.stderr.contains("E:/x cannot be reached"),
@@ -177,4 +180,61 @@ fn stray_folders_and_changed_line_ends_are_no_damage_but_a_misplaced_session_is(
     assert!(lab.ok(&["status"]).contains("all whole") && lab.ok(&["export"]) == before);
     lab.rename(P002, "results/test/sessions/New folder/P002");
     assert!(lab.fails(1, &["export"]).contains("New folder"));
+}
+
+#[test]
+fn an_unplugged_backup_is_not_forgotten_with_the_marker_or_the_whole_folder() {
+    for (lost, first) in [
+        ("results", "restore"),
+        ("results/test/shoal-results.json", "backup"),
+    ] {
+        let lab = Lab::backed_up(2);
+        lab.rename("usb", "unplugged");
+        lab.delete(lost);
+        lab.run(&[first]);
+        assert!(
+            lab.fails(1, &["withdraw", "P001", "--yes"])
+                .contains("usb: P001 may still be")
+        );
+        lab.fails(1, &["backup"]);
+        assert!(!lab.has("usb"));
+    }
+}
+
+#[test]
+fn a_restore_from_one_folder_heeds_the_others_lists_and_remembers_it() {
+    let lab = Lab::backed_up(2);
+    lab.copy_in(&lab.path("usb"), "home/stale");
+    lab.run(&["withdraw", "P001", "--yes"]);
+    lab.delete("results");
+    lab.ok(&["restore", "--from", "home/stale"]);
+    assert_eq!(lab.exported_ids(&[]), ["P002"]);
+    lab.ok(&["withdraw", "P002", "--yes"]);
+    assert!(!lab.has("home/stale/sessions/P002"));
+}
+
+#[test]
+fn export_and_report_name_a_session_that_only_the_backup_has() {
+    let lab = Lab::backed_up(2);
+    lab.delete(P002);
+    for command in ["export", "report"] {
+        assert_eq!(lab.run(&[command]).stderr.matches("has lost it").count(), 1);
+    }
+}
+
+#[test]
+fn a_backup_s_damaged_list_is_set_aside_and_written_anew() {
+    let lab = Lab::backed_up(2);
+    lab.ok(&["withdraw", "P001", "--yes"]);
+    lab.write("usb/withdrawn.csv", "rubbish");
+    assert!(
+        lab.fails(1, &["status"])
+            .contains("`shoal backup` in a backup")
+    );
+    lab.ok(&["backup"]);
+    assert_eq!(
+        lab.read("usb/withdrawn.csv"),
+        lab.read("results/test/withdrawn.csv")
+    );
+    assert_eq!(lab.read("usb/set-aside/lists 1/withdrawn.csv"), "rubbish");
 }

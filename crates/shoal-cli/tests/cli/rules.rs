@@ -133,3 +133,18 @@ fn an_even_but_low_frame_rate_is_flagged_and_can_be_excluded() {
         (&1.into(), &1.into())
     );
 }
+
+#[test]
+fn a_later_rule_is_not_called_declared_once_the_first_session_is_gone() {
+    let lab = with_changed_rules();
+    lab.ok(&["withdraw", "P001", "--yes"]);
+    lab.collect(1);
+    lab.ok(&["withdraw", "P002", "--yes"]);
+    assert!(!report(&lab, &[]).contains(DECLARED));
+
+    let unchanged = Lab::new();
+    unchanged.study(&format!("[exclude]\nmin_response_ms = 1\n{SMALL_BLOCK}"));
+    unchanged.collect(3);
+    unchanged.ok(&["withdraw", "P001", "--yes"]);
+    assert!(report(&unchanged, &[]).contains(DECLARED));
+}

@@ -181,7 +181,8 @@ fn every_copy_that_shoal_wrote_is_erased_and_nobody_else_s() {
         "usb/sessions/P001 (conflicted copy)/votes.csv",
         &votes[..votes.len() - 300],
     );
-    lab.rename("net/sessions/P003", "net/sessions/P001/P003");
+    lab.write("net/sessions/P001/votes (conflicted copy).csv", &votes);
+    lab.write("net/sessions/P001/.DS_Store", b"\0\0Bud1");
     for file in ["votes-1.csv", "votes-1.xlsx"] {
         lab.ok(&["export", "-o", &format!("results/test-exports/{file}")]);
     }
@@ -212,8 +213,7 @@ fn every_copy_that_shoal_wrote_is_erased_and_nobody_else_s() {
         0
     );
     assert!(
-        lab.has("results/test/sessions - Copy/P002/votes.csv")
-            && lab.has("net/sessions/P001/P003/votes.csv")
+        lab.has("results/test/sessions - Copy/P002/votes.csv") && !lab.has("net/sessions/P001")
     );
 }
 
@@ -312,5 +312,131 @@ fn a_folder_that_took_the_results_place_is_found_by_withdraw_status_and_restore(
     assert!(
         lab.fails(1, &["withdraw", "Q002", "--yes"])
             .contains("rescue")
+    );
+}
+
+#[test]
+fn nothing_of_the_user_s_or_of_another_person_s_is_deleted_with_them() {
+    let lab = Lab::backed_up(3);
+    let [own, other] = ["P001", "P002"].map(|id| lab.read(&format!("usb/sessions/{id}/votes.csv")));
+    lab.copy_in(&lab.path(P001), "results/test/P001 vs P002");
+    lab.rename("net/sessions/P003", "net/sessions/P001/P003");
+    lab.write(
+        "usb/sessions/P002/session.json",
+        lab.read(&format!("{P001}/session.json")),
+    );
+    let kept = [
+        ("results/test/P001 vs P002/notes.txt", "mine".into()),
+        ("results/test/sessions/merged/votes.csv", own + &other),
+        ("results/test/.tmp-backup/notes.txt", "mine".into()),
+        (
+            "results/test-exports/cleaned.csv",
+            String::from_utf8(lab.command(&["export"]).output().unwrap().stdout).unwrap(),
+        ),
+        ("usb/sessions/P002/votes.csv", other),
+        (
+            "net/sessions/P001/P003/votes.csv",
+            lab.read("usb/sessions/P003/votes.csv"),
+        ),
+    ];
+    kept.iter().for_each(|(name, text)| lab.write(name, text));
+    let said = lab
+        .fails(1, &["withdraw", "P001", "--yes"])
+        .replace('\\', "/");
+    for (name, text) in kept {
+        assert_eq!(lab.read(name), text);
+    }
+    for named in [
+        "vs P002/notes.txt",
+        "merged/votes.csv",
+        "cleaned.csv",
+        "P002/session.json",
+    ] {
+        assert!(said.contains(named), "{named}: {said}");
+    }
+    assert!(!lab.has(P001) && !lab.has("results/test/P001 vs P002/votes.csv"));
+}
+
+#[test]
+fn another_station_s_person_is_erased_only_by_their_token() {
+    let lab = two_stations();
+    lab.collect_at("a", [None]);
+    let of_a = token(&lab, A, "P003");
+    assert!(
+        lab.fails(1, &["withdraw", "P003", "--results", B, "--yes"])
+            .contains(&of_a)
+    );
+    // Format 1 kept no record of whose they were.
+    lab.delete("net/stations");
+    lab.fails(1, &["withdraw", "P003", "--results", B, "--yes"]);
+    lab.ok(&["restore", "--results", B]);
+    assert!(lab.has("net/sessions/P003") && !lab.has(&format!("{B}/sessions/P003")));
+    lab.ok(&[
+        "withdraw",
+        "P003",
+        "--results",
+        B,
+        "--session",
+        &of_a,
+        "--yes",
+    ]);
+    // So that a program which knows no tokens refuses the folder.
+    assert!(lab.read("net/shoal-results.json").contains("\"format\": 2"));
+
+    lab.write(&format!("{A}/loose.csv"), "P003");
+    lab.ok(&[
+        "export",
+        "--results",
+        A,
+        "-o",
+        "a/results/test-exports/votes.csv",
+    ]);
+    let run = lab.run(&["backup", "--results", A]);
+    assert!(
+        run.code == Some(1)
+            && run.stdout.contains("P003 has withdrawn")
+            && run.stderr.contains("loose.csv")
+    );
+    assert!(
+        !lab.has(&format!("{A}/sessions/P003")) && !lab.has("a/results/test-exports/votes.csv")
+    );
+}
+
+#[test]
+fn a_file_of_theirs_in_a_namesake_s_folder_is_named() {
+    let lab = two_stations();
+    lab.write(
+        "net/sessions/P002/stray.csv",
+        lab.read(&format!("{B}/sessions/P002/votes.csv")),
+    );
+    assert!(
+        lab.fails(1, &["withdraw", "P002", "--results", B, "--yes"])
+            .contains("stray.csv")
+    );
+}
+
+#[test]
+fn a_station_that_is_gone_can_be_given_up() {
+    let lab = two_stations();
+    lab.ok(&["restore", "--all", "--results", A]);
+    lab.ok(&["backup", "--results", A]);
+    let withdraw = ["withdraw", "P002", "--results", B, "--yes"];
+    lab.rename("a", "retired");
+    assert!(lab.fails(1, &withdraw).contains("--forget"));
+    lab.ok(&["backup", "--results", B, "--forget", A]);
+    lab.ok(&withdraw);
+}
+
+#[test]
+fn a_withdrawal_survives_a_spreadsheet_s_dropping_the_zeros_of_an_id() {
+    let lab = Lab::new();
+    lab.study(&format!("[station]\nprefix = \"0\"\n{SMALL_BLOCK}"));
+    lab.collect(2);
+    lab.copy_in(&lab.path("results/test"), "stale");
+    lab.run(&["withdraw", "0001", "--yes"]);
+    lab.edit("results/test/withdrawn.csv", "0001,", "1,");
+    assert_eq!(
+        lab.exported_ids(&["--results", "results/test", "stale"]),
+        ["0002"]
     );
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use shoal_base::Problem;
 use shoal_files::paths::{self, resolve};
 
-use super::{FolderLock, Identity, Lists, Store, StoredSession};
+use super::{Erasure, FolderLock, Identity, Lists, Store, StoredSession};
 
 /// Says in a sentence about a backup that it is no safeguard against a failing drive.
 pub const SAME_DRIVE: &str = "on the same drive as the results, so one failure can take both";
@@ -32,7 +32,9 @@ impl Store {
                     true => {
                         "Connect its drive. If it is lost for good, run `shoal backup --forget` with its path."
                     }
-                    false => "Connect its drive, and run `shoal backup`.",
+                    false => {
+                        "Connect its drive, and run `shoal backup`. If it was another station's folder and is gone for good, run `shoal backup --forget` with its path."
+                    }
                 },
             );
         }
@@ -63,11 +65,22 @@ impl Store {
     }
 
     /// Brings a backup up to date, and carries withdrawals and new ids both ways. `prefix` tells
-    /// other stations which ids this one is handing out.
-    pub fn back_up(&self, folder: &Path, prefix: Option<&str>) -> Result<(), Problem> {
+    /// other stations which ids this one is handing out. Returns what came of the withdrawals that
+    /// this station had yet to carry out.
+    pub fn back_up(&self, folder: &Path, prefix: Option<&str>) -> Result<Erasure, Problem> {
         let backup = self.open_or_make_backup(folder)?;
+        let mut erasure = Erasure::default();
+        // Each station has its own lists, and puts them back. A folder with backups is a station.
+        if backup.used_backups().is_empty() && self.damaged_lists().is_empty() {
+            for name in backup.damaged_lists() {
+                erasure
+                    .done
+                    .push(backup.set_list_aside(name, &backup.lock()?)?);
+            }
+        }
         // Never both locks at once: two folders may each be the other's backup.
         let lists = self.learn_lists(&backup.lists()?)?;
+        self.finish_withdrawals(&lists, &backup, &mut erasure)?;
         let lock = backup.lock()?;
         let lists_there = backup.update_lists(&lock, |theirs| theirs.learn_from(&lists))?;
         backup.erase_withdrawn(&lists_there, &lock)?;
@@ -92,11 +105,8 @@ impl Store {
         backup.update_record_of(self, &lock, |record| {
             record.prefix = prefix.map(str::to_owned).or(record.prefix.take());
             record.sessions.extend(keys);
-            for erased in lists.withdrawn_sessions() {
-                record.sessions.remove(&erased.key());
-            }
         })?;
-        failure.map_or(Ok(()), Err)
+        failure.map_or(Ok(erasure), Err)
     }
 
     /// Copies one session that has grown, to a backup that was up to date.
@@ -116,20 +126,17 @@ impl Store {
         })
     }
 
-    /// Takes over another folder's withdrawals and new ids, and erases those who have withdrawn.
+    /// Takes over another folder's withdrawals and new ids.
     pub(super) fn learn_lists(&self, theirs: &Lists) -> Result<Lists, Problem> {
         // A results folder on a full or read-only drive can still be backed up.
         if *theirs == Lists::default() {
             return self.lists();
         }
-        let lock = self.lock()?;
-        let lists = self.update_lists(&lock, |ours| ours.learn_from(theirs))?;
-        self.erase_withdrawn(&lists, &lock)?;
-        Ok(lists)
+        self.update_lists(&self.lock()?, |ours| ours.learn_from(theirs))
     }
 
     /// A session that is running is left for the next time.
-    fn erase_withdrawn(&self, lists: &Lists, _: &FolderLock) -> Result<(), Problem> {
+    pub(super) fn erase_withdrawn(&self, lists: &Lists, _: &FolderLock) -> Result<(), Problem> {
         if lists.withdrawn_sessions().next().is_none() {
             return Ok(());
         }
@@ -141,7 +148,7 @@ impl Store {
             .map(|one| (one.clone(), Identity::read(&one)));
         for (folder, identity) in self.identities()?.into_iter().chain(set_aside) {
             if let Some(identity) = identity.filter(is_due) {
-                super::traces::erase_session(&folder, Some(&identity))?;
+                super::session_erasure::erase_session(&folder, Some(&identity))?;
             }
         }
         Ok(())

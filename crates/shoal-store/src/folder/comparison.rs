@@ -98,6 +98,15 @@ impl Store {
             .collect();
         let stems: BTreeSet<_> = here.iter().map(|(_, one)| stem(one)).collect();
         let by_id = namesakes::by_id(&here, &lists);
+        let withdrawn: HashSet<_> = lists.id_keys().collect();
+        let has_namesake = |one: &Identity| {
+            let id = lists.id_of(one).key();
+            by_id.contains_key(&id) || withdrawn.contains(&id)
+        };
+        // Then another station has used this one's prefix, and an id tells nothing.
+        let is_shared = there.iter().flat_map(|one| &one.1).any(|one| {
+            !held.contains(&one.key()) && !lists.has_withdrawn(one) && has_namesake(one)
+        });
         let mut met = HashSet::new();
         for (copy, identity) in there {
             contents.id_keys.push(folder_key(&copy));
@@ -127,7 +136,7 @@ impl Store {
             // With no record, as for copies that format 1 made, the id's prefix must tell.
             let is_own = lists_it(&own)
                 || (!lists_it(&others)
-                    && namesake.is_none()
+                    && !is_shared
                     && !lists_there.has_withdrawn_id(&id)
                     && (stems.is_empty() || stems.contains(&stem(&identity))));
             contents

@@ -21,6 +21,12 @@ pub(crate) fn is_report_name(name: &str) -> bool {
     })
 }
 
+/// A name of the user's own, such as `cleaned.csv`, marks their work.
+pub(crate) fn is_export_name(name: &str) -> bool {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-') == "votes"
+}
+
 /// Whether this is an export to which nobody has added, as far as its columns and maker show.
 pub(crate) fn is_untouched(bytes: &[u8]) -> bool {
     if let Ok(mut workbook) = zip::ZipArchive::new(Cursor::new(bytes)) {

@@ -32,6 +32,10 @@ pub struct Header {
     /// also have a checksum on every event.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sequence: Option<u64>,
+    /// The checksum of the experiment file that the folder's first session of this design had. It
+    /// outlasts that session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_experiment: Option<String>,
     /// When consent was given.
     pub consent_time: Time,
     /// What was agreed to.

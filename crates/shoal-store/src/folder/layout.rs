@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use shoal_files::disk::TEMPORARY_PREFIX;
 use shoal_files::paths;
 
 /// Which study the folder is for, whether its votes are real, and where it is copied.
@@ -24,6 +25,26 @@ pub(crate) const VOTES: &str = "votes.csv";
 pub(crate) const EVENTS: &str = "events.jsonl";
 /// Stands beside the events of a session that ended early, so that their loss is noticed.
 pub(crate) const ENDED_EARLY: &str = "ended-early";
+
+pub(crate) const SESSION_FILES: [&str; 8] = [
+    HEADER,
+    VOTES,
+    EVENTS,
+    ENDED_EARLY,
+    "experiment.toml",
+    "introduction.md",
+    "consent.md",
+    "debrief.md",
+];
+
+/// One of those, a torn or damaged part of one, or one that was being written.
+pub(crate) fn is_session_file(name: &str) -> bool {
+    let is_it = |own: &&str| {
+        (name.strip_prefix(own))
+            .is_some_and(|rest| ["", ".damaged"].contains(&rest) || rest.starts_with(".torn-"))
+    };
+    SESSION_FILES.iter().any(is_it) || name.starts_with(TEMPORARY_PREFIX)
+}
 
 /// How deep a session is looked for in a folder that someone has made among them.
 const MAX_DEPTH: usize = 8;

@@ -10,19 +10,21 @@ use shoal_files::read;
 use shoal_session::ParticipantId;
 
 use super::layout::{RENUMBERED, WITHDRAWN};
-use super::{FolderLock, Identity, MAX_FILE_BYTES, Store, Token, journal};
+use super::{FORMAT_WITH_TOKENS, FolderLock, Identity, MAX_FILE_BYTES, Store, Token, journal};
 
 const WITHDRAWN_COLUMNS: [&str; 2] = ["participant", "session_token"];
 const RENUMBERED_COLUMNS: [&str; 4] = ["participant", "session_token", "new_id", "revision"];
 
+const MEND: &str = "Or let Shoal replace the file: `shoal restore` in a results folder, `shoal backup` in a backup.";
+
 /// Who has withdrawn, and who has another id than they were shown.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lists {
-    /// By the identity's key.
+    /// By [`listed_key`].
     withdrawn: BTreeMap<String, Identity>,
     /// Withdrawals that name no session, by the id's key. Each holds in its own folder only.
     withdrawn_ids: BTreeMap<String, ParticipantId>,
-    /// By the identity's key.
+    /// By [`listed_key`].
     renumbered: BTreeMap<String, Renumbering>,
 }
 
@@ -37,7 +39,7 @@ struct Renumbering {
 impl Lists {
     /// Whether this very session has been withdrawn.
     pub fn has_withdrawn(&self, identity: &Identity) -> bool {
-        !self.withdrawn.is_empty() && self.withdrawn.contains_key(&identity.key())
+        !self.withdrawn.is_empty() && self.withdrawn.contains_key(&listed_key(identity))
     }
 
     /// Whether someone with this id has withdrawn, with no record of which session was theirs.
@@ -52,7 +54,7 @@ impl Lists {
 
     /// The id that a session goes by.
     pub fn id_of(&self, identity: &Identity) -> ParticipantId {
-        let renumbering = self.renumbered.get(&identity.key());
+        let renumbering = self.renumbered.get(&listed_key(identity));
         renumbering
             .map_or(&identity.participant, |renumbering| &renumbering.new_id)
             .clone()
@@ -87,7 +89,9 @@ impl Lists {
     }
 
     pub(crate) fn add_withdrawn(&mut self, identity: &Identity) {
-        self.withdrawn.insert(identity.key(), identity.clone());
+        self.withdrawn
+            .entry(listed_key(identity))
+            .or_insert_with(|| identity.clone());
     }
 
     pub(crate) fn add_withdrawn_id(&mut self, id: &ParticipantId) {
@@ -95,24 +99,26 @@ impl Lists {
     }
 
     pub(crate) fn renumber(&mut self, identity: &Identity, new_id: &ParticipantId) {
-        let earlier = self.renumbered.get(&identity.key());
+        let earlier = self.renumbered.get(&listed_key(identity));
         let renumbering = Renumbering {
             identity: identity.clone(),
             new_id: new_id.clone(),
             revision: earlier.map_or(1, |earlier| earlier.revision.saturating_add(1)),
         };
-        self.renumbered.insert(identity.key(), renumbering);
+        self.renumbered.insert(listed_key(identity), renumbering);
     }
 
     /// Takes over each entry that names a session. A bare id could be anybody's, so it stays behind.
     pub(crate) fn learn_from(&mut self, other: &Self) {
-        self.withdrawn.extend(other.withdrawn.clone());
+        other
+            .withdrawn_sessions()
+            .for_each(|one| self.add_withdrawn(one));
         other.renumbered.values().for_each(|one| self.merge(one));
     }
 
     fn merge(&mut self, theirs: &Renumbering) {
         let rank = |one: &Renumbering| (one.revision, one.new_id.key());
-        let entry = self.renumbered.entry(theirs.identity.key());
+        let entry = self.renumbered.entry(listed_key(&theirs.identity));
         let ours = entry.or_insert_with(|| theirs.clone());
         if rank(theirs) > rank(ours) {
             *ours = theirs.clone();
@@ -134,7 +140,9 @@ impl Lists {
             self.merge(&Renumbering {
                 identity: parse_identity(id, token)?,
                 new_id: parse_id(new_id)?,
-                revision: revision.parse().map_err(|_| "`revision` is no number")?,
+                revision: revision
+                    .parse::<f64>()
+                    .map_err(|_| "`revision` is no number")? as u32,
             });
             Ok(())
         })
@@ -158,6 +166,18 @@ impl Lists {
             ]
         };
         self.renumbered.values().map(row).collect()
+    }
+}
+
+/// A spreadsheet that saves a list turns the id 007 into 7, so such an id is no part of the key.
+fn listed_key(identity: &Identity) -> String {
+    match identity
+        .participant
+        .as_str()
+        .starts_with(|c: char| c.is_ascii_digit())
+    {
+        true => identity.token.to_string(),
+        false => identity.key(),
     }
 }
 
@@ -198,7 +218,7 @@ fn read_rows<const N: usize>(
             Problem::new(
                 format!("{}, line {number}", path.display()),
                 cause,
-                "Correct the line, or run `shoal restore`.",
+                format!("Correct the line. {MEND}"),
             )
         })?;
         rows += 1;
@@ -208,7 +228,7 @@ fn read_rows<const N: usize>(
         return Err(Problem::new(
             path.display(),
             "it lists no ids under `participant`",
-            "Run `shoal restore`, or delete the file if it never listed anyone.",
+            format!("Delete the file if it never listed anyone. {MEND}"),
         ));
     }
     Ok(())
@@ -243,13 +263,16 @@ impl Store {
     /// Changes the lists, and returns them.
     pub(crate) fn update_lists(
         &self,
-        _: &FolderLock,
+        lock: &FolderLock,
         change: impl FnOnce(&mut Lists),
     ) -> Result<Lists, Problem> {
         let before = self.lists()?;
         let mut lists = before.clone();
         change(&mut lists);
         if lists.withdrawn_rows() != before.withdrawn_rows() {
+            if !lists.withdrawn.is_empty() {
+                self.update_marker(lock, |marker| marker.format = FORMAT_WITH_TOKENS)?;
+            }
             self.write_list(WITHDRAWN, &WITHDRAWN_COLUMNS, lists.withdrawn_rows())?;
         }
         if lists.renumbered != before.renumbered {

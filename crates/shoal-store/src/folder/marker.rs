@@ -36,7 +36,7 @@ impl Mode {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Marker {
-    format: u64,
+    pub(super) format: u64,
     pub(super) study: String,
     pub(super) mode: Mode,
     /// Every folder that has had copies, so that a withdrawal reaches those no longer in use.
@@ -74,7 +74,7 @@ impl Store {
     pub(crate) fn marker_fault(&self) -> Option<Problem> {
         let unreadable = read_versioned::<Marker>(&self.folder.join(MARKER)).err()?;
         Some(Problem {
-            next_step: "No vote depends on it. The next session writes it anew.".into(),
+            next_step: "No vote is in it, but it listed the backups. `shoal restore` writes it anew; name any former backup with --from.".into(),
             ..unreadable.into()
         })
     }
@@ -121,9 +121,21 @@ impl Store {
             && (self.used_backups().iter()).any(|used| resolve(used) == resolve(folder))
     }
 
-    /// Records a folder that is about to get copies.
-    pub(crate) fn remember_backup(&self, folder: &Path) -> Result<(), Problem> {
-        if self.has_used(folder) && self.marker().token.is_some() {
+    /// With the marker lost, any of `named` may have had copies, and must not be made anew.
+    pub fn recall_backups(&self, named: &[PathBuf]) -> Result<(), Problem> {
+        if self.marker_fault().is_none() {
+            return Ok(());
+        }
+        named
+            .iter()
+            .try_for_each(|folder| self.remember_backup(folder))
+    }
+
+    /// Records a folder that has copies, or is about to.
+    pub fn remember_backup(&self, folder: &Path) -> Result<(), Problem> {
+        if shoal_files::paths::is_foreign(folder)
+            || (self.has_used(folder) && self.marker().token.is_some())
+        {
             return Ok(());
         }
         let (folder, study_folder) = (absolute(folder), self.study_folder().unwrap_or_default());

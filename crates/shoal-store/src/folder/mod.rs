@@ -14,6 +14,7 @@ mod marker;
 pub mod moves;
 pub(crate) mod namesakes;
 mod restore;
+mod session_erasure;
 mod stations;
 mod stored;
 mod traces;
@@ -50,8 +51,10 @@ use shoal_session::ParticipantId;
 pub use stored::StoredSession;
 pub use withdrawal::{Erasure, Withdrawal};
 
-/// The version of a results folder and of the sessions in it.
+/// The version of a session's files, and of a results folder until it lists a withdrawn session.
 pub(crate) const FORMAT: u64 = 1;
+/// A program that reads only format 1 would take such a line for a bare id, and erase a namesake.
+const FORMAT_WITH_TOKENS: u64 = 2;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// An open results folder.
@@ -326,10 +329,15 @@ fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
     let json = read::text(path, MAX_FILE_BYTES).map_err(|problem| damaged(problem.cause))?;
     let unparsed = |error| damaged(format!("the file is damaged: {error}"));
     let Version { format } = serde_json::from_str(&json).map_err(unparsed)?;
-    if format > FORMAT {
+    let newest = if path.ends_with(MARKER) {
+        FORMAT_WITH_TOKENS
+    } else {
+        FORMAT
+    };
+    if format > newest {
         return Err(Unreadable::Newer(Problem::new(
             path.display(),
-            format!("format {format} is from a newer Shoal; this one reads up to format {FORMAT}"),
+            format!("format {format} is from a newer Shoal; this one reads up to format {newest}"),
             "Update Shoal.",
         )));
     }

@@ -46,8 +46,14 @@ impl Store {
     }
 
     /// Restores from each of `sources` that can be reached. Other stations' sessions come too from
-    /// those that are in `wholly`, and into a folder that has none of its own.
-    pub fn restore(&self, sources: &[PathBuf], wholly: &[PathBuf]) -> Result<Restoration, Problem> {
+    /// those that are in `wholly`, and into a folder that has none of its own. `others` are asked
+    /// only who has withdrawn.
+    pub fn restore(
+        &self,
+        sources: &[PathBuf],
+        wholly: &[PathBuf],
+        others: &[PathBuf],
+    ) -> Result<Restoration, Problem> {
         let mut done = Restoration::default();
         let mut backups = Vec::new();
         for source in sources {
@@ -62,6 +68,9 @@ impl Store {
         let is_empty = self.session_folders()?.is_empty();
         // First, so that no backup brings back someone whom another knows to have withdrawn.
         self.restore_lists(&backups, &mut done)?;
+        for other in others.iter().flat_map(|one| self.open_backup(one)?.lists()) {
+            self.learn_lists(&other)?;
+        }
         let mut of_others = HashSet::new();
         for (lists_there, backup) in &backups {
             let contents = self.backup_contents(&backup.folder, None)?;
@@ -99,18 +108,12 @@ impl Store {
         done: &mut Restoration,
     ) -> Result<(), Problem> {
         let lock = self.lock()?;
-        let damaged = self.damaged_lists();
-        for &name in &damaged {
+        for name in self.damaged_lists() {
             if backups
                 .iter()
                 .any(|(_, backup)| backup.folder.join(name).exists())
             {
-                let aside = self.new_aside_folder("lists")?;
-                disk::rename(&self.folder.join(name), &aside.join(name))
-                    .map_err(|error| Problem::io(&aside, "write to this folder", &error))?;
-                let aside = aside.display();
-                done.restored
-                    .push(format!("Restored {name}. The damaged one is in {aside}."));
+                done.restored.push(self.set_list_aside(name, &lock)?);
             }
         }
         if self.lists()?.withdrawn_ids().is_empty() {
@@ -128,9 +131,21 @@ impl Store {
             })?;
         }
         drop(lock);
-        backups
-            .iter()
-            .try_for_each(|(theirs, _)| self.learn_lists(theirs).map(drop))
+        for (theirs, _) in backups {
+            self.learn_lists(theirs)?;
+        }
+        self.erase_withdrawn(&self.lists()?, &self.lock()?)
+    }
+
+    /// Makes room for a sound copy of a damaged list, and says so.
+    pub(super) fn set_list_aside(&self, name: &str, _: &FolderLock) -> Result<String, Problem> {
+        let aside = self.new_aside_folder("lists")?;
+        disk::rename(&self.folder.join(name), &aside.join(name))
+            .map_err(|error| Problem::io(&aside, "write to this folder", &error))?;
+        Ok(format!(
+            "Restored {name}. The damaged one is in {}.",
+            aside.display()
+        ))
     }
 
     /// The folder here that has lost its header, and whose lines do not contradict the copy's.

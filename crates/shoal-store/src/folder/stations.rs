@@ -2,7 +2,7 @@
 //! backup can tell their own sessions from each other's, and see that they share a prefix.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{fs, io};
 
@@ -80,6 +80,27 @@ impl Store {
             |path: &PathBuf| serde_json::from_str(&read::text(path, MAX_FILE_BYTES).ok()?).ok();
         let files = paths::entries(&self.folder.join(STATIONS));
         files.iter().filter_map(read).collect()
+    }
+
+    /// Drops what each backup that can be reached knows of the station at `place`. False if none knew it.
+    pub fn forget_station(&self, place: &Path) -> Result<bool, Problem> {
+        let mut was_known = false;
+        for backup in self
+            .used_backups()
+            .iter()
+            .flat_map(|one| self.open_backup(one))
+        {
+            let _lock = backup.lock()?;
+            for record in backup.station_records() {
+                if resolve(record.place().as_ref()) == resolve(place) {
+                    let file = backup.folder.join(STATIONS).join(record.file_name());
+                    disk::remove(&file)
+                        .map_err(|error| Problem::io(&file, "remove this file", &error))?;
+                    was_known = true;
+                }
+            }
+        }
+        Ok(was_known)
     }
 
     /// Changes this backup's record of `source`.

@@ -6,14 +6,15 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use shoal_base::name::fold;
-use shoal_base::{Problem, text};
-use shoal_files::disk::{self, TEMPORARY_PREFIX};
+use shoal_base::text;
+use shoal_files::disk::TEMPORARY_PREFIX;
 use shoal_files::paths::{self, resolve};
 use shoal_files::read;
 use shoal_session::ParticipantId;
 
 use super::identity::timed_lines;
-use super::layout::{self, EVENTS, HEADER, VOTES};
+use super::layout;
+use super::session_erasure::has_votes_of_others;
 use super::{Identity, MAX_FILE_BYTES};
 
 /// Data and archives that Shoal cannot look into.
@@ -105,25 +106,16 @@ impl Marks {
         let other = Identity::read(folder).filter(|found| !self.is(found));
         let mut passed = vec![];
         if let Some(other) = other {
-            passed.extend([
-                HEADER,
-                VOTES,
-                EVENTS,
-                layout::ENDED_EARLY,
-                "experiment.toml",
-            ]);
-            passed.extend(["introduction.md", "consent.md", "debrief.md"]);
+            passed.extend(layout::SESSION_FILES);
             if self
                 .ids
                 .iter()
                 .any(|id| id.key() == other.participant.key())
             {
                 traces.namesakes.push((folder.to_owned(), other));
-                // Its torn and set-aside lines are the namesake's too.
-                return paths::entries(folder)
-                    .into_iter()
-                    .filter(|path| path.is_dir())
-                    .collect();
+                let mut entries = paths::entries(folder);
+                entries.retain(|path| !layout::is_session_file(&paths::name(path)));
+                return entries;
             }
         } else if layout::is_results_folder(folder) {
             passed.extend([layout::MARKER, layout::WITHDRAWN, layout::RENUMBERED]);
@@ -148,7 +140,7 @@ impl Marks {
             Some(identity) => self.is(&identity),
             None => !self.lines.is_disjoint(&timed_lines(folder)),
         };
-        holds_their_data && is_placed_as_one()
+        holds_their_data && is_placed_as_one() && !has_votes_of_others(folder, &self.ids)
     }
 
     fn why_file_may_hold_them(&self, path: &Path, relative: &Path) -> Option<Reason> {
@@ -261,44 +253,8 @@ fn without_tags(xml: &[u8]) -> Vec<u8> {
 pub(super) fn is_temporary(path: &Path) -> bool {
     paths::name(path)
         .strip_prefix(TEMPORARY_PREFIX)
-        .is_some_and(|rest| {
-            rest == "session"
-                || (rest.len() == 6 && rest.bytes().all(|c| c.is_ascii_alphanumeric()))
+        .is_some_and(|rest| match path.is_dir() {
+            true => rest == "session",
+            false => rest.len() == 6 && rest.bytes().all(|c| c.is_ascii_alphanumeric()),
         })
-}
-
-/// Deletes a session's folder, and what its links lead to. Someone else's session that has been
-/// dragged into it stays.
-pub(super) fn erase_session(folder: &Path, identity: Option<&Identity>) -> Result<(), Problem> {
-    let remove =
-        |path: &Path| disk::remove(path).map_err(|error| Problem::io(path, "erase this", &error));
-    let target = resolve(folder);
-    let mut entries = paths::entries(&target);
-    // The header goes last, so that a folder that is half erased is still known as theirs.
-    entries.sort_by_key(|path| path.ends_with(HEADER));
-    let mut is_emptied = true;
-    for path in entries {
-        let is_theirs = || identity.is_some() && Identity::read(&path).as_ref() == identity;
-        if path.is_dir() && layout::holds_session_data(&path) {
-            match is_theirs() && !path.is_symlink() {
-                true => erase_session(&path, identity)?,
-                false => is_emptied = false,
-            }
-            continue;
-        }
-        // A linked text may be shared with other sessions.
-        if [HEADER, VOTES, EVENTS]
-            .iter()
-            .any(|name| path.ends_with(name))
-        {
-            remove(&resolve(&path))?;
-        }
-        remove(&path)?;
-    }
-    if is_emptied && paths::entries(&target).is_empty() {
-        remove(&target)?;
-        remove(folder)?;
-    }
-    let parent = paths::parent(folder);
-    disk::sync_folder(parent).map_err(|error| Problem::io(parent, "write to this folder", &error))
 }

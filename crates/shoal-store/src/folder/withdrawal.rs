@@ -10,8 +10,9 @@ use shoal_session::ParticipantId;
 
 use super::identity::timed_lines;
 use super::namesakes::{self, Candidate, choose};
-use super::traces::{Marks, Reason, Traces, erase_session};
-use super::{FolderLock, Identity, MAX_FILE_BYTES, Store, Token, exports_folder, layout};
+use super::session_erasure::erase_session;
+use super::traces::{Marks, Reason, Traces};
+use super::{FolderLock, Identity, Lists, MAX_FILE_BYTES, Store, Token, exports_folder, layout};
 
 /// A study may lie in a large folder, such as a home, of which only the top is searched.
 const MAX_NEARBY_ENTRIES: usize = 5_000;
@@ -43,12 +44,14 @@ pub struct Erasure {
 }
 
 impl Store {
-    /// Finds who is meant by `id`, changing nothing. `named` are further folders with copies.
+    /// Finds who is meant by `id`, changing nothing. `named` are further folders with copies, and
+    /// `successors` those of them that took this one's place.
     pub fn prepare_withdrawal(
         &self,
         id: &ParticipantId,
         token: Option<&Token>,
         named: &[PathBuf],
+        successors: &[PathBuf],
     ) -> Result<Withdrawal, Problem> {
         let mut candidates = self.candidates(id)?;
         let is_known_here = !candidates.is_empty()
@@ -67,7 +70,81 @@ impl Store {
         if session.is_none() && (!is_known_here || token.is_some()) {
             return Err(self.unknown_participant(id));
         }
+        if let Some(found) = session
+            .as_ref()
+            .filter(|_| !is_known_here && token.is_none())
+            && let Some(copy) = &found.folder
+            && !self.has_collected(&found.identity, named, successors)
+        {
+            return Err(Problem::new(
+                format!("participant {id}"),
+                format!(
+                    "nobody with this id is known to have taken part at this station, so nothing was erased. {} is another's ({})",
+                    copy.display(),
+                    found.describe()
+                ),
+                format!(
+                    "If that is the person who asked, add: --session {}",
+                    found.identity.token
+                ),
+            ));
+        }
         Ok(self.withdrawal_of(id, session, named))
+    }
+
+    /// Of a session that only the copies hold.
+    fn has_collected(
+        &self,
+        identity: &Identity,
+        copies: &[PathBuf],
+        successors: &[PathBuf],
+    ) -> bool {
+        let lost = copies
+            .iter()
+            .flat_map(|one| self.backup_contents(one, None))
+            .flat_map(|one| one.lost);
+        let moved = successors
+            .iter()
+            .flat_map(|one| self.open_backup(one)?.session_folders());
+        (lost.chain(moved.flatten()))
+            .any(|folder| Identity::read(&folder).as_ref() == Some(identity))
+    }
+
+    /// Erases those on `lists` whom this folder still holds, or has not yet told `backup` it is rid of.
+    pub(super) fn finish_withdrawals(
+        &self,
+        lists: &Lists,
+        backup: &Store,
+        all: &mut Erasure,
+    ) -> Result<(), Problem> {
+        if lists.withdrawn_sessions().next().is_none() {
+            return Ok(());
+        }
+        let (mut held, mut records) = (self.folders_by_key()?, backup.station_records());
+        records.retain(|record| record.is_of(self));
+        for identity in lists.withdrawn_sessions() {
+            let (key, id) = (identity.key(), &identity.participant);
+            let folder = held.remove(&key);
+            let is_due = folder.is_some() || records.iter().any(|one| one.sessions.contains(&key));
+            if !is_due || self.is_running(id) {
+                continue;
+            }
+            let session = Candidate {
+                identity: identity.clone(),
+                folder,
+            };
+            let withdrawal = Withdrawal {
+                // Each other station answers for itself.
+                remote: Vec::new(),
+                ..self.withdrawal_of(id, Some(session), &[])
+            };
+            let erasure = self.withdraw(&withdrawal, &[])?;
+            all.remaining.extend(erasure.remaining);
+            all.elsewhere.extend(erasure.elsewhere);
+            all.done.push(format!("{} has withdrawn.", withdrawal.id));
+            all.done.extend(erasure.done);
+        }
+        Ok(())
     }
 
     pub(crate) fn withdrawal_of(
@@ -145,33 +222,29 @@ impl Store {
             let lock = self.lock()?;
             self.update_lists(&lock, |lists| lists.add_withdrawn_id(id))?;
             erase_session(folder, None)?;
+            erasure.done.push(format!(
+                "Deleted the session in {}, which had no readable header.",
+                folder.display()
+            ));
         }
         self.erase_here(&marks, &all, &mut erasure)?;
         let mut reached = vec![self.clone()];
         for folder in &withdrawal.copies {
             let erased = self.open_backup(folder).and_then(|backup| {
                 backup.erase_here(&marks, &all, &mut erasure)?;
-                if let Some(identity) = &marks.identity
-                    && backup.station_records().iter().any(|one| one.is_of(self))
-                {
-                    backup.update_record_of(self, &backup.lock()?, |record| {
-                        record.sessions.remove(&identity.key());
-                    })?;
-                }
                 reached.push(backup);
                 Ok(())
             });
             erasure
                 .remaining
                 .extend(erased.err().map(|problem| Problem {
-                    cause: format!("{id} may still be in this backup: {}", problem.cause),
+                    cause: format!(
+                        "{id} may still be in this backup: {}",
+                        problem.cause.replace("this backup ", "it ")
+                    ),
                     ..problem
                 }));
         }
-        erasure.remaining.extend(withdrawal.remote.iter().map(|place| {
-            let next_step = "Run `shoal backup` on that computer, which erases them. Then run this command again.";
-            Problem::new(place, format!("{id} may still be at this station"), next_step)
-        }));
         let mut searched = all;
         for store in &reached {
             store.erase_beside(&marks, &mut searched, &mut erasure);
@@ -179,6 +252,25 @@ impl Store {
         for folder in paths::distinct(nearby.iter().cloned().chain(self.study_folder())) {
             search_nearby(&folder, &marks, &searched, &mut erasure);
             searched.push(folder);
+        }
+        // Only now may other stations hear that this one is rid of them.
+        if let Some(identity) = marks.identity.filter(|_| erasure.remaining.is_empty()) {
+            for backup in reached.iter().filter(|one| {
+                one.station_records()
+                    .iter()
+                    .any(|record| record.is_of(self))
+            }) {
+                backup.update_record_of(self, &backup.lock()?, |record| {
+                    record.sessions.remove(&identity.key());
+                })?;
+            }
+        }
+        for place in &withdrawal.remote {
+            erasure.remaining.push(Problem::new(
+                place,
+                format!("{id} may still be at this station"),
+                format!("Run `shoal backup` on that computer, which erases them. If it is gone for good, run here: shoal backup --forget \"{place}\""),
+            ));
         }
         Ok(erasure)
     }
@@ -216,6 +308,11 @@ impl Store {
             erasure
                 .remaining
                 .extend(erase_session(folder, marks.identity.as_ref()).err());
+            if folder.exists() {
+                traces
+                    .files
+                    .extend(marks.search(folder, &others, usize::MAX).files);
+            }
         }
         traces
             .temporary
@@ -239,7 +336,7 @@ impl Store {
             .done
             .push(match (erasure.remaining.len() == before, found) {
                 (true, true) => format!("Erased {id} from {place}."),
-                (true, false) => format!("Nothing of {id} is in {place}."),
+                (true, false) => format!("Nothing of {id} is left in {place}."),
                 (false, true) => {
                     format!("Deleted the session of {id} in {place}, but more may be left there.")
                 }
@@ -301,7 +398,8 @@ fn erase_exports(folder: &Path, marks: &Marks, erasure: &mut Erasure) {
             continue;
         };
         if exports_folder::is_report_name(&paths::name(&file))
-            || (exports_folder::is_untouched(&bytes)
+            || (exports_folder::is_export_name(&paths::name(&file))
+                && exports_folder::is_untouched(&bytes)
                 && marks.why_bytes_may_hold_them(&bytes, 0).is_some())
         {
             remove(&file, erasure);

@@ -22,6 +22,8 @@ pub struct BackupState {
     pub failure: Option<Problem>,
     /// Whether it shares a drive with the results.
     pub on_same_drive: bool,
+    /// Where people whom it lists as withdrawn may still be, at this station.
+    pub unerased: Vec<Problem>,
     /// What it held when it was last reached.
     pub contents: BackupContents,
 }
@@ -104,7 +106,7 @@ impl Backup {
                             let state = &mut lock(&shared).state;
                             (state.contents, state.on_same_drive) = (contents, on_same_drive);
                         }
-                        copied
+                        copied.map(|erasure| lock(&shared).state.unerased = erasure.remaining)
                     }
                 };
                 let mut shared = lock(&shared);

@@ -52,6 +52,9 @@ impl Lab {
             Mode::Real => experiment.study.backups.clone(),
             Mode::Demonstration | Mode::Simulated => Vec::new(),
         };
+        if let Ok(store) = Store::open(folder) {
+            store.recall_backups(&backups)?;
+        }
         let mut lab = Self {
             registrar: Registrar::open(experiment, folder, mode)?,
             backups: Vec::new(),
@@ -83,8 +86,14 @@ impl Lab {
     pub fn overview(&mut self) -> Result<Overview, Problem> {
         self.learn_ids();
         let mut overview = self.registrar.overview()?;
-        for contents in self.backups().into_iter().map(|backup| backup.contents) {
-            for warning in contents.first_loss().into_iter().chain(contents.clashes) {
+        for BackupState {
+            contents, unerased, ..
+        } in self.backups()
+        {
+            for warning in (contents.first_loss().into_iter())
+                .chain(contents.clashes)
+                .chain(unerased)
+            {
                 if !overview.warnings.contains(&warning) {
                     overview.warnings.insert(0, warning);
                 }
@@ -276,7 +285,7 @@ impl Lab {
         self.display = Some(display);
     }
 
-    /// The session in status.
+    /// The session in progress.
     pub fn session(&self) -> Option<&Session> {
         self.running.as_ref().map(|running| &running.session)
     }

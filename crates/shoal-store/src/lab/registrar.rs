@@ -29,6 +29,7 @@ pub struct Admission {
     pub(super) id: ParticipantId,
     pub(super) slot: usize,
     pub(super) sequence: u64,
+    pub(super) first_experiment: Option<String>,
     pub(super) trials: Vec<PlannedTrial>,
     pub(super) claims: Vec<Claim>,
 }
@@ -96,6 +97,7 @@ impl Registrar {
             id,
             slot,
             sequence: self.roster.next_sequence(),
+            first_experiment: self.roster.first_experiment(&self.design),
             trials,
             claims: vec![id_claim, slot_claim],
         })

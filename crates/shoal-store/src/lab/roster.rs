@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use shoal_base::Problem;
 use shoal_session::{ParticipantId, SessionStatus};
 
+use shoal_study::experiment::DEFAULT_FILE;
+
 use crate::clock::Time;
 use crate::folder::{Identity, Store, StoredSession, folder_key, layout};
 
@@ -24,6 +26,7 @@ pub struct SessionSummary {
     pub last_active: Time,
     pub(super) identity: Identity,
     sequence: Option<u64>,
+    first_experiment: Option<String>,
     pub(super) slot: usize,
     pub(super) design: String,
     pub(super) faults: Vec<Problem>,
@@ -132,6 +135,12 @@ impl Roster {
         highest.unwrap_or(0).saturating_add(1)
     }
 
+    pub(super) fn first_experiment(&self, design: &str) -> Option<String> {
+        let own = self.summaries().filter(|one| one.design == design);
+        let first = own.min_by_key(|one| (one.sequence, one.identity.participant.key()))?;
+        first.first_experiment.clone()
+    }
+
     /// Free slots in order. Each design has its own.
     pub(super) fn free_slots(
         &self,
@@ -157,6 +166,9 @@ impl SessionSummary {
             last_active: session.last_active(),
             identity: session.header.identity(),
             sequence: session.header.sequence,
+            first_experiment: (session.header.first_experiment.as_ref())
+                .or(session.header.files.get(DEFAULT_FILE))
+                .cloned(),
             slot: session.header.slot,
             design: session.header.design.clone(),
             faults: session.faults.clone(),

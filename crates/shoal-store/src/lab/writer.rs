@@ -56,6 +56,7 @@ impl SessionWriter {
             slot: admission.slot,
             station: experiment.station.prefix.clone(),
             sequence: Some(admission.sequence),
+            first_experiment: admission.first_experiment.clone(),
             consent_time: now(),
             consent_statements: experiment.consent_statements(),
             program_version: PROGRAM_VERSION.into(),

@@ -92,6 +92,16 @@ impl Results {
                 ));
             }
         }
+        let is_unlike = |checksum: &String| by_checksum.get(checksum) != Some(&Ok(rules.clone()));
+        if let Some(later) = candidates
+            .iter()
+            .find(|one| one.header.first_experiment.iter().any(is_unlike))
+        {
+            doubt.get_or_insert(format!(
+                "a session before {} had another experiment file, and is withdrawn or lost",
+                later.id
+            ));
+        }
         let changed_later = sessions
             .iter()
             .any(|one| rules_of(one).is_ok_and(|own| own != rules));

@@ -182,7 +182,9 @@ impl Scan {
                     vote.rating.map(f64::to_bits),
                 )
             });
-            if session.answered() > 0 && !answers.insert(votes.collect::<Vec<_>>()) {
+            if session.answered() > 0
+                && !answers.insert((session.id.key(), votes.collect::<Vec<_>>()))
+            {
                 twins.push(session.folder.clone());
             }
             let numbered = (2..1_000)
@@ -201,7 +203,7 @@ impl Scan {
             self.passed_over.push(Problem::new(
                 twin.display(),
                 format!("{} gave exactly the answers of another pilot's", shoal_base::text::count(twins.len(), "simulated participant")),
-                "Pilots with one --seed repeat each other, so pooling them overstates the evidence. Give each its own.",
+                "If the pilots had one --seed, they repeat each other, and pooling them overstates the evidence. Give each its own.",
             ));
         }
     }

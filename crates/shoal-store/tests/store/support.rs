@@ -101,7 +101,7 @@ impl Study {
 
     pub(crate) fn withdraw(&self, who: &str) -> Result<Erasure, Problem> {
         let store = self.store();
-        store.withdraw(&store.prepare_withdrawal(&id(who), None, &[])?, &[])
+        store.withdraw(&store.prepare_withdrawal(&id(who), None, &[], &[])?, &[])
     }
 
     pub(crate) fn status(&self) -> Status {

@@ -94,7 +94,7 @@ impl Experiment {
         for backup in &mut study.backups {
             let literal = paths::absolute(folder.join(".").join(&backup).as_path());
             *backup = paths::written(backup, folder);
-            if literal != *backup {
+            if paths::is_foreign(backup) || paths::resolve(&literal) != paths::resolve(backup) {
                 study.misplaced_backups.push(literal);
             }
         }

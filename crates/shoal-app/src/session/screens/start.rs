@@ -123,9 +123,14 @@ impl Start<'_> {
             let folder = backup.folder.display();
             match backup.failure {
                 Some(problem) => {
+                    let place = match problem.place == folder.to_string() {
+                        true => String::new(),
+                        false => format!(" at {}", problem.place),
+                    };
                     let text = format!(
-                        "{folder} is failing. Sessions can go on, and it catches up when it works.\n{}: {}. {}",
-                        problem.place, problem.cause, problem.next_step
+                        "{folder} is failing{place}: {}.\n{} Sessions can go on, and it catches up later.",
+                        problem.cause.replace("this backup ", "it "),
+                        problem.next_step
                     );
                     fact(ui, "Backup", &text, WARNING);
                 }
