@@ -7,6 +7,7 @@ mod live;
 pub mod outbreak;
 pub mod replay;
 pub mod session;
+mod theme;
 mod ui;
 mod window;
 

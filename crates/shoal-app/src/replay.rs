@@ -7,7 +7,8 @@ use shoal_store::replay::Replay;
 use shoal_view::Stage;
 
 use crate::session::TrialView;
-use crate::ui::{pressed, theme, widgets};
+use crate::theme;
+use crate::ui::{pressed, widgets};
 use crate::window::{self, Flow, Frame, Program};
 
 /// Plays until the window is closed.

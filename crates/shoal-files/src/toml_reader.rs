@@ -246,7 +246,6 @@ impl<'a> Item<'a> {
         self.problem(format!("expected {what}, found {found}"), next_step)
     }
 
-    /// Text.
     pub fn text(&self) -> Result<&'a str, Problem> {
         self.value
             .as_str()
@@ -327,7 +326,6 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// A list.
     pub fn list(&self) -> Result<Vec<Item<'a>>, Problem> {
         match self.value {
             DeValue::Array(items) => Ok(items
@@ -348,7 +346,6 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// A table.
     pub fn table(&self) -> Result<Section<'a>, Problem> {
         let entries = self.value.as_table().ok_or_else(|| {
             self.expected(

@@ -12,7 +12,6 @@ macro_rules! words {
         }
 
         impl Word {
-            /// Every word.
             pub const ALL: &[Word] = &[$(Word::$name,)*];
 
             /// Its key in `[words]`.

@@ -1,7 +1,5 @@
 //! A fingerprint of state that is the same on every platform.
 
-use crate::Flock;
-
 /// Chains SplitMix64's finaliser. It detects change; it is not cryptographic.
 #[derive(Clone, Copy)]
 pub(crate) struct Hash(pub(crate) u64);
@@ -17,11 +15,6 @@ impl Hash {
     pub(crate) fn with_vector(self, [x, y]: [f32; 2]) -> Self {
         self.with(u64::from(x.to_bits()) << 32 | u64::from(y.to_bits()))
     }
-}
-
-/// One hash for several flocks, such as the panels of a trial. Their order counts.
-pub fn combined_hash<'a>(flocks: impl IntoIterator<Item = &'a Flock>) -> u64 {
-    combine_hashes(flocks.into_iter().map(Flock::state_hash))
 }
 
 /// One hash for several state hashes, of any models. Their order counts.

@@ -32,8 +32,8 @@ mod testing;
 
 pub use boid::Boid;
 pub use epidemic::{Census, Epidemic, EpidemicParams, Health, Outcome};
-pub use flock::{Flock, FlockParams, FlockWarning, Forces, Metrics, Predator};
-pub use hash::{combine_hashes, combined_hash};
+pub use flock::{Flock, FlockParams, FlockWarning, Forces, Metrics, Predator, combined_hash};
+pub use hash::combine_hashes;
 pub use setting::{ParamError, Setting, SettingKind, Value};
 
 /// Rises whenever the same parameters and seed would give another state.

@@ -119,12 +119,25 @@ impl Contingency {
     ///
     /// With too many tables to sum it is a Monte-Carlo estimate, and in a large sample the G-test.
     pub fn fisher(&self, resampling: &Resampling) -> PValue {
-        p_value(self, Order::Probability, resampling).unwrap_or_else(|| self.g_test().p)
+        self.exact(Order::Probability, resampling)
+            .unwrap_or_else(|| self.g_test().p)
     }
 
     /// Like [`fisher`](Self::fisher), but ordering the tables by Pearson's statistic.
     pub fn exact_pearson(&self, resampling: &Resampling) -> PValue {
-        p_value(self, Order::ChiSquare, resampling).unwrap_or_else(|| self.pearson().p)
+        self.exact(Order::ChiSquare, resampling)
+            .unwrap_or_else(|| self.pearson().p)
+    }
+
+    fn exact(&self, order: Order, resampling: &Resampling) -> Option<PValue> {
+        let totals = [self.row_totals(), self.column_totals()];
+        p_value(
+            totals,
+            self.cells().collect(),
+            self.min_expected(),
+            order,
+            resampling,
+        )
     }
 
     /// The linear-by-linear test of a trend, `(N - 1) r²` on one degree of freedom.

@@ -52,6 +52,8 @@ pub enum Level {
     Number(f64),
     /// Anything else, as first written. Letter case does not tell two apart.
     Word(String),
+    /// A word that goes by its name in data, and by its label in prose.
+    Labelled { name: String, label: String },
 }
 
 impl Level {
@@ -87,7 +89,7 @@ impl Level {
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number(value) => Some(*value),
-            Self::Word(_) => None,
+            _ => None,
         }
     }
 }
@@ -96,9 +98,12 @@ impl Ord for Level {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
-            (Self::Word(a), Self::Word(b)) => folded(a).cmp(&folded(b)),
-            (Self::Number(_), Self::Word(_)) => Ordering::Less,
-            (Self::Word(_), Self::Number(_)) => Ordering::Greater,
+            (Self::Number(_), _) => Ordering::Less,
+            (_, Self::Number(_)) => Ordering::Greater,
+            (
+                Self::Word(a) | Self::Labelled { name: a, .. },
+                Self::Word(b) | Self::Labelled { name: b, .. },
+            ) => folded(a).cmp(&folded(b)),
         }
     }
 }
@@ -122,7 +127,7 @@ impl fmt::Display for Level {
         match self {
             Self::Number(value) if *value != 0.0 && value.abs() < 1e-9 => write!(f, "{value:e}"),
             Self::Number(value) => value.fmt(f),
-            Self::Word(word) => f.write_str(word),
+            Self::Word(word) | Self::Labelled { label: word, .. } => f.write_str(word),
         }
     }
 }
@@ -132,7 +137,7 @@ impl serde::Serialize for Level {
         match self {
             Self::Number(value) if value.fract() == 0.0 => serializer.serialize_i64(*value as i64),
             Self::Number(value) => serializer.serialize_f64(*value),
-            Self::Word(word) => serializer.serialize_str(word),
+            Self::Word(word) | Self::Labelled { name: word, .. } => serializer.serialize_str(word),
         }
     }
 }

@@ -24,7 +24,6 @@ pub(crate) struct Number {
 pub(crate) enum Spelling {
     /// It says nothing.
     Plain,
-    /// This is the decimal mark.
     DecimalMark(char),
     /// Thousands are not set apart.
     Ungrouped,

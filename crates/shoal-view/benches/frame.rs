@@ -2,6 +2,7 @@
 //!
 //! That is one tick of every panel, its sprites, and one copy of their bytes for the GPU.
 #![expect(clippy::unwrap_used, clippy::print_stdout, reason = "a benchmark")]
+#![expect(clippy::disallowed_types, reason = "a benchmark needs a clock")]
 
 use std::hint::black_box;
 use std::time::Instant;

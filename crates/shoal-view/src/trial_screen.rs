@@ -22,7 +22,6 @@ const LEAST_PIXELS: f32 = 80.0;
 pub struct TrialScreen {
     /// Where the panels go.
     pub area: Rect,
-    /// Each panel in it.
     pub panels: Vec<PanelLayout>,
     /// For a rating scale; it has no height when there is none.
     pub scale: Rect,

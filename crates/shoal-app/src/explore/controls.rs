@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::tank::panel_colour;
 use super::{Command, Explorer, PLOT_SECONDS, School};
 use crate::live::{self, used};
-use crate::ui::theme;
+use crate::theme;
 
 pub(super) fn copy_and_reset(ui: &mut Ui, explorer: &mut Explorer) {
     ui.horizontal(|ui| {

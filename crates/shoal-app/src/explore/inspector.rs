@@ -6,8 +6,8 @@ use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use shoal_sim::Flock;
 use shoal_view::palette;
 
-use super::tank::Map;
-use crate::ui::theme;
+use super::map::Map;
+use crate::theme;
 
 /// The length on screen of a force of 1.
 const POINTS_PER_FORCE: f32 = 36.0;

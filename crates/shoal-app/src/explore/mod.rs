@@ -3,6 +3,7 @@
 mod controls;
 mod draft;
 mod inspector;
+mod map;
 mod sliders;
 mod tank;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use egui::{Grid, Id, ScrollArea, Slider, SliderClamping, Ui};
 use shoal_sim::{FlockParams, Setting, SettingKind, Value};
 
 use super::draft::Draft;
-use crate::ui::theme;
+use crate::theme;
 
 /// A slider ends at this many times the default. Any allowed value can be typed beside it.
 const DEFAULTS_ON_A_SLIDER: f64 = 4.0;

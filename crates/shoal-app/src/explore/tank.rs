@@ -1,13 +1,14 @@
 //! The flocks, and the pointer over them.
 
-use egui::{Align2, Color32, CursorIcon, Pos2, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align2, Color32, CursorIcon, Pos2, Sense, Ui, WidgetInfo, WidgetType};
 use shoal_sim::Flock;
 use shoal_view::{PanelLayout, flock_sprites, layout};
 
+use super::map::Map;
 use super::{Explorer, inspector};
 use crate::live::TEXT_SIZE;
+use crate::theme;
 use crate::ui::panels::{backdrop, from_egui, to_egui};
-use crate::ui::theme;
 use crate::window::paint_sprites;
 
 /// A click this many points from a boid's body still takes it.
@@ -20,29 +21,6 @@ pub(super) fn panel_colour(panel: usize) -> Color32 {
     ];
     let [_, red, green, blue] = COLOURS[panel % COLOURS.len()].to_be_bytes();
     Color32::from_rgb(red, green, blue)
-}
-
-/// Where one world lies on screen.
-pub(super) struct Map {
-    corner: Pos2,
-    pub(super) scale: f32,
-}
-
-impl Map {
-    fn new(layout: &PanelLayout, world: (f32, f32)) -> Self {
-        Self {
-            corner: to_egui(layout.world_rect(world)).min,
-            scale: layout.scale,
-        }
-    }
-
-    pub(super) fn on_screen(&self, [x, y]: [f32; 2]) -> Pos2 {
-        self.corner + vec2(x, y) * self.scale
-    }
-
-    fn in_world(&self, point: Pos2) -> [f32; 2] {
-        ((point - self.corner) / self.scale).into()
-    }
 }
 
 pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {

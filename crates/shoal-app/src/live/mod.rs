@@ -8,7 +8,8 @@ pub(crate) use clock::Clock;
 use egui::{Key, Response, RichText, TextStyle, Ui, vec2};
 use egui_plot::{GridInput, GridMark, Plot};
 
-use crate::ui::{pressed, theme};
+use crate::theme;
+use crate::ui::pressed;
 
 pub(crate) const TEXT_SIZE: f32 = 14.0;
 /// The points that a plot's `base_step_size` spans.

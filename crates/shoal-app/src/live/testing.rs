@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui_kittest::Harness;
 
-use crate::ui::theme;
+use crate::theme;
 use crate::window::{Frame, Program};
 
 pub(crate) type Window<P> = Harness<'static, P>;

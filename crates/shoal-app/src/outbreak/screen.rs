@@ -7,8 +7,8 @@ use shoal_view::{Colour, PanelLayout, Sprite, palette};
 
 use super::{Command, Run, Watcher};
 use crate::live::{self, used};
+use crate::theme;
 use crate::ui::panels::{backdrop, from_egui, to_egui};
-use crate::ui::theme;
 use crate::window::paint_sprites;
 
 /// A body's radius in the world. The model itself has points.

@@ -7,7 +7,7 @@ use shoal_store::lab::Lab;
 use shoal_store::pilot::{Move, Voter};
 
 use super::Action;
-use super::desk::{Desk, Request};
+use super::experimenter::{ExperimenterState, Request};
 
 /// Between two moves, so that a watcher can follow.
 const PAUSE: Duration = Duration::from_millis(600);
@@ -40,7 +40,7 @@ impl Autopilot {
     pub(super) fn steer(
         &mut self,
         lab: &Lab,
-        desk: &Desk,
+        experimenter: &ExperimenterState,
         elapsed: Duration,
         watcher: Vec<Action>,
     ) -> Vec<Action> {
@@ -65,11 +65,11 @@ impl Autopilot {
             Some(Move::Wait(_)) => return Vec::new(),
             Some(Move::Send(event)) => Action::Send(event),
             Some(Move::Confirm) => Action::Confirm,
-            None if desk.error.is_some() => return Vec::new(),
+            None if experimenter.error.is_some() => return Vec::new(),
             None if self.remaining == 0 => quit,
             None => {
                 self.remaining -= 1;
-                Action::Request(Request::Begin(desk.overview.next_id.clone()))
+                Action::Request(Request::Begin(experimenter.overview.next_id.clone()))
             }
         };
         self.idle = Duration::ZERO;

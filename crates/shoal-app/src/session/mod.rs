@@ -1,26 +1,26 @@
 //! The lab session in a window: draws the [`Lab`]'s state and feeds it input.
 
 mod autopilot;
-mod desk;
-mod display;
+mod display_watch;
+mod experimenter;
 mod outputs;
 mod screens;
-mod stimulus;
 #[cfg(test)]
 mod tests;
+mod trial_stage;
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 pub use autopilot::Autopilot;
-use desk::{Desk, Request};
-use display::Display;
+use display_watch::DisplayWatch;
+use experimenter::{ExperimenterState, Request};
 pub(crate) use screens::trial::TrialView;
 use shoal_base::Problem;
 use shoal_session::{Cover, DrawnSize, Event, Screen, Session};
 use shoal_store::folder::Mode;
 use shoal_store::lab::Lab;
-use stimulus::Stimulus;
+use trial_stage::TrialStage;
 
 use crate::window::{self, Flow, Frame, Program};
 
@@ -45,13 +45,16 @@ pub fn run(lab: Lab, options: Options) -> (Vec<Problem>, Result<(), Problem>) {
         fullscreen: !options.windowed,
         font,
     });
-    let station = Arc::new(Mutex::new(Station::new(lab, options)));
-    let shown = window.and_then(|window| window::show(station.clone(), window));
-    let mut station = station.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut warnings = loose_ends(&station.lab);
-    let rescue = station.rescue.take().transpose();
-    let outcome = rescue.map(|saved| warnings.extend(saved));
-    (warnings, outcome.and(shown))
+    let program = Arc::new(Mutex::new(SessionWindow::new(lab, options)));
+    let shown = window.and_then(|window| window::show(program.clone(), window));
+    let mut program = program.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut warnings = loose_ends(&program.lab);
+    match program.rescue.take() {
+        Some(Err(lost)) => return (warnings, Err(lost)),
+        Some(Ok(saved)) => warnings.push(saved),
+        None => {}
+    }
+    (warnings, shown)
 }
 
 /// Backups that are behind, and erasures that are not complete.
@@ -91,29 +94,29 @@ enum Action {
     Request(Request),
 }
 
-struct Station {
+struct SessionWindow {
     lab: Lab,
-    desk: Desk,
-    stimulus: Stimulus,
+    experimenter: ExperimenterState,
+    stage: TrialStage,
     autopilot: Option<Autopilot>,
     actions: Vec<Action>,
     /// The size at which the trial was last drawn.
     drawn: Option<DrawnSize>,
-    display: Display,
+    display: DisplayWatch,
     /// What became of a vote that was held when the window closed.
     rescue: Option<Result<Problem, Problem>>,
 }
 
-impl Station {
+impl SessionWindow {
     fn new(mut lab: Lab, options: Options) -> Self {
         Self {
-            desk: Desk::new(&mut lab, options.participant),
+            experimenter: ExperimenterState::new(&mut lab, options.participant),
             lab,
-            stimulus: Stimulus::default(),
+            stage: TrialStage::default(),
             autopilot: options.autopilot,
             actions: Vec::new(),
             drawn: None,
-            display: Display::new(!options.windowed),
+            display: DisplayWatch::new(!options.windowed),
             rescue: None,
         }
     }
@@ -121,12 +124,12 @@ impl Station {
     fn carry_out(&mut self, action: Action) -> Flow {
         match action {
             Action::Send(event) => self.lab.send(event),
-            Action::Confirm => self
-                .stimulus
-                .seen(self.drawn)
-                .into_iter()
-                .for_each(|seen| self.lab.send(Event::Confirm(seen))),
-            Action::Request(request) => return self.desk.handle(request, &mut self.lab),
+            Action::Confirm => {
+                if let Some(seen) = self.stage.seen(self.drawn) {
+                    self.lab.send(Event::Confirm(seen));
+                }
+            }
+            Action::Request(request) => return self.experimenter.handle(request, &mut self.lab),
         }
         Flow::Continue
     }
@@ -147,19 +150,19 @@ impl Station {
     }
 }
 
-impl Program for Station {
+impl Program for SessionWindow {
     fn update(&mut self, frame: &Frame) -> Flow {
         self.lab.set_display(frame.display.clone());
         let setup = self.display.observe(&frame.display, self.lab.session());
         // The window takes a moment to reach its size.
-        if self.lab.session().is_none() && self.desk.takes_input() {
-            self.desk.display_warnings = self.display.warnings();
+        if self.lab.session().is_none() && self.experimenter.takes_input() {
+            self.experimenter.display_warnings = self.display.warnings();
         }
         let mut elapsed = frame.elapsed;
         let mut actions = std::mem::take(&mut self.actions);
         if let Some(autopilot) = &mut self.autopilot {
             elapsed = autopilot.scale(elapsed);
-            actions = autopilot.steer(&self.lab, &self.desk, elapsed, actions);
+            actions = autopilot.steer(&self.lab, &self.experimenter, elapsed, actions);
         } else {
             actions.extend(
                 frame
@@ -168,41 +171,49 @@ impl Program for Station {
                     .map(|&focused| Action::Send(Event::Focus(focused))),
             );
         }
-        actions.extend(frame.resized.then_some(Action::Send(Event::Resized)));
+        if frame.resized {
+            actions.push(Action::Send(Event::Resized));
+        }
         let mut quit = frame.close_requested && self.close() == Flow::Quit;
         for action in actions {
             quit |= self.carry_out(action) == Flow::Quit;
         }
 
         self.lab.advance(elapsed, Some(setup));
-        if self.stimulus.follow(self.lab.session()) {
+        if self.stage.follow(self.lab.session()) {
             self.lab.send(Event::StimulusReady);
         }
-        self.desk.update(frame.elapsed, &mut self.lab);
+        self.experimenter.update(frame.elapsed, &mut self.lab);
         Flow::quit_if(quit)
     }
 
     fn window_closed(&mut self) {
-        self.rescue = self.desk.rescue(&mut self.lab);
+        self.rescue = self.experimenter.rescue(&mut self.lab);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui) {
-        crate::ui::theme::forgive_presses(ui.ctx());
+        crate::theme::forgive_presses(ui.ctx());
         let Some(session) = self.lab.session() else {
-            return screens::start::show(ui, &self.lab, &mut self.desk, &mut self.actions);
+            return screens::start::show(ui, &self.lab, &mut self.experimenter, &mut self.actions);
         };
         if let Some(problem) = self.lab.trouble() {
-            return screens::trouble::show(ui, session, problem, &mut self.desk, &mut self.actions);
+            return screens::trouble::show(
+                ui,
+                session,
+                problem,
+                &mut self.experimenter,
+                &mut self.actions,
+            );
         }
         screens::header::show(ui, session, self.lab.mode(), &mut self.actions);
-        if let Some(drawn) = screens::show(ui, session, self.stimulus.stage(), &mut self.actions) {
+        if let Some(drawn) = screens::show(ui, session, self.stage.stage(), &mut self.actions) {
             self.drawn = Some(drawn);
         }
     }
 
     fn describe(&self) -> String {
         let Some(session) = self.lab.session() else {
-            return self.desk.describe();
+            return self.experimenter.describe();
         };
         let (index, ready) = (
             session.trial().map_or(0, |trial| trial.index),

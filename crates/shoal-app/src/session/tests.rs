@@ -13,7 +13,7 @@ use shoal_study::experiment::templates::TEMPLATES;
 use tempfile::TempDir;
 
 use super::*;
-use crate::ui::theme;
+use crate::theme;
 
 const SMALLEST: egui::Rect = egui::Rect {
     min: egui::Pos2::ZERO,
@@ -21,7 +21,7 @@ const SMALLEST: egui::Rect = egui::Rect {
 };
 
 struct Bench {
-    harness: Harness<'static, Station>,
+    harness: Harness<'static, SessionWindow>,
     folder: TempDir,
 }
 
@@ -45,7 +45,7 @@ impl Bench {
         )
         .unwrap();
         let mut themed = false;
-        let draw = move |ui: &mut egui::Ui, station: &mut Station| {
+        let draw = move |ui: &mut egui::Ui, station: &mut SessionWindow| {
             if std::mem::replace(&mut themed, true) {
                 station.ui(&mut ui.new_child(egui::UiBuilder::new().max_rect(SMALLEST)));
             } else {
@@ -54,7 +54,7 @@ impl Bench {
         };
         let harness = Harness::builder()
             .with_size(vec2(1280.0, 720.0))
-            .build_ui_state(draw, Station::new(lab, Options::default()));
+            .build_ui_state(draw, SessionWindow::new(lab, Options::default()));
         let mut bench = Self { harness, folder };
         bench.settle();
         bench
@@ -252,7 +252,7 @@ fn panels_carry_only_their_numbers_and_the_debrief_shows_the_id() {
     bench.go_to(Screen::Farewell(Ending::Finished));
     bench.harness.get_by_label("Your participant id is P001");
     bench.click("Finish");
-    assert_eq!(bench.harness.state().desk.id, "P002");
+    assert_eq!(bench.harness.state().experimenter.id, "P002");
 }
 
 #[test]
@@ -268,7 +268,7 @@ fn flocks_move_alike_at_30_60_and_144_hz() {
                 ..Frame::default()
             });
         }
-        let seen = station.stimulus.seen(None).unwrap();
+        let seen = station.stage.seen(None).unwrap();
         (seen.end_tick, seen.state_hash)
     });
     assert_eq!(states, [(480 + 120, states[0].1); 3]);
@@ -293,7 +293,7 @@ fn the_start_screen_resumes_abandons_and_exports() {
     bench.settle();
     bench.click("Yes, mark as abandoned");
     bench.click("Export votes");
-    while bench.harness.state().desk.job.is_some() {
+    while bench.harness.state().experimenter.job.is_some() {
         bench.settle();
     }
     bench.harness.get_by_label_contains("Exported 2 rows");
@@ -317,8 +317,8 @@ fn a_held_vote_can_be_saved_to_another_folder() {
         bench.step();
     }
     let rescue = bench.folder.path().join("rescue");
-    bench.harness.state_mut().desk.home = bench.folder.path().join("home");
-    bench.harness.state_mut().desk.folder = rescue.display().to_string();
+    bench.harness.state_mut().experimenter.home = bench.folder.path().join("home");
+    bench.harness.state_mut().experimenter.folder = rescue.display().to_string();
     bench.settle();
     bench.click("Save to this folder");
     bench.harness.get_by_label("That was the practice");
@@ -425,7 +425,7 @@ fn a_vote_that_is_held_when_the_window_goes_is_saved_to_the_spare_folder() {
         bench.step();
     }
     let station = bench.harness.state_mut();
-    station.desk.home.clone_from(&home);
+    station.experimenter.home.clone_from(&home);
     station.window_closed();
     assert!(matches!(station.rescue, Some(Ok(_))));
     station.lab.wait_for_backups(BACKUP_PATIENCE);

@@ -3,23 +3,11 @@
 pub(crate) mod page;
 pub(crate) mod panels;
 pub(crate) mod prose;
-pub(crate) mod theme;
 pub(crate) mod widgets;
 
 use egui::Key;
 
-/// The keys that select, in order.
-pub(crate) const DIGITS: [Key; 9] = [
-    Key::Num1,
-    Key::Num2,
-    Key::Num3,
-    Key::Num4,
-    Key::Num5,
-    Key::Num6,
-    Key::Num7,
-    Key::Num8,
-    Key::Num9,
-];
+use crate::window::DIGITS;
 
 /// The digits pressed in this frame, from 0, in the order pressed.
 pub(crate) fn digits_pressed(ui: &egui::Ui) -> Vec<usize> {

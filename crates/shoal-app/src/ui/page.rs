@@ -4,7 +4,8 @@ use egui::{Align2, Key, Rect, ScrollArea, Ui, UiBuilder, pos2, vec2};
 
 use shoal_view::trial_screen::HEADER_HEIGHT;
 
-use super::{pressed, theme};
+use super::pressed;
+use crate::theme;
 
 const COLUMN_WIDTH: f32 = 800.0;
 const BOTTOM_MARGIN: f32 = 24.0;

@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
 use shoal_view::{BoidShape, PanelLayout, Stage, layout};
 
-use super::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, PANEL, TEXT};
+use crate::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, PANEL, TEXT};
 use crate::window::paint_sprites;
 
 pub(crate) fn to_egui(rect: shoal_view::Rect) -> Rect {

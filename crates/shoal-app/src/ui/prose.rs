@@ -2,15 +2,13 @@
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Label, Ui};
-use shoal_session::{BLANK, Paragraph, ParagraphStyle, paragraphs};
+use shoal_session::{BLANK, Paragraph, ParagraphStyle};
 
-use super::theme::{self, BODY_SIZE, HEADING_SIZE, TEXT, TITLE_SIZE, WARNING};
+use crate::theme::{self, BODY_SIZE, HEADING_SIZE, LINE_HEIGHT, TEXT, TITLE_SIZE, WARNING};
 
-pub(super) const LINE_HEIGHT: f32 = 26.0;
-
-pub(crate) fn markdown(ui: &mut Ui, text: &str) {
-    for paragraph in paragraphs(text) {
-        let label = Label::new(layout(&paragraph)).wrap();
+pub(crate) fn show(ui: &mut Ui, paragraphs: &[Paragraph]) {
+    for paragraph in paragraphs {
+        let label = Label::new(layout(paragraph)).wrap();
         if let ParagraphStyle::Item(mark) = &paragraph.style {
             ui.horizontal_top(|ui| {
                 ui.add_space(8.0);

@@ -3,7 +3,7 @@
 use egui::{Button, Color32, Key, Response, RichText, Stroke, StrokeKind, TextEdit, Ui};
 use shoal_base::Problem;
 
-use super::theme::{self, ACCENT, BACKGROUND, MUTED, SMALL_SIZE, TEXT};
+use crate::theme::{self, ACCENT, BACKGROUND, MUTED, SMALL_SIZE, TEXT};
 
 pub(crate) fn title(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).font(theme::strong(theme::TITLE_SIZE)));
@@ -11,7 +11,7 @@ pub(crate) fn title(ui: &mut Ui, text: &str) {
 }
 
 pub(crate) fn body(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).line_height(Some(super::prose::LINE_HEIGHT)));
+    ui.label(RichText::new(text).line_height(Some(theme::LINE_HEIGHT)));
 }
 
 pub(crate) fn strong(ui: &mut Ui, text: &str) -> Response {

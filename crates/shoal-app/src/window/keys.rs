@@ -6,7 +6,18 @@ use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 use egui::{Event, Key};
 
-use crate::ui::DIGITS;
+/// The keys that select, in order.
+pub(crate) const DIGITS: [Key; 9] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(

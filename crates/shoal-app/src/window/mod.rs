@@ -32,7 +32,8 @@ use shoal_base::Problem;
 use shoal_view::palette;
 pub(crate) use sprites::paint_sprites;
 
-use crate::ui::theme;
+pub(crate) use self::keys::DIGITS;
+use crate::theme;
 
 /// What a window shows. Each frame calls `update` once, then `ui`.
 pub(crate) trait Program: Send + 'static {

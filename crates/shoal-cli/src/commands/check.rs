@@ -156,11 +156,7 @@ fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
 }
 
 fn describe(experiment: &Experiment, block: &Block) -> String {
-    let trials: Vec<_> = experiment
-        .trials()
-        .iter()
-        .filter(|trial| trial.block == block.id)
-        .collect();
+    let trials: Vec<_> = experiment.trials_of(block).collect();
     let levels: Vec<_> = block.levels.iter().map(ToString::to_string).collect();
     let mut text = format!(
         "Block {}: {} with {}\n  {} = {}",
@@ -170,6 +166,17 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
         block.factor,
         levels.join(", ")
     );
+    let differences = experiment.differences(block);
+    for (index, name) in levels
+        .iter()
+        .enumerate()
+        .filter(|_| !differences.is_empty())
+    {
+        let settings = differences
+            .iter()
+            .map(|(key, texts)| format!("{key} {}", texts[index]));
+        text += &format!("\n    {name}: {}", settings.collect::<Vec<_>>().join(", "));
+    }
     if block
         .conditions
         .iter()

@@ -113,10 +113,9 @@ pub(crate) fn run(args: Args) -> Outcome {
         .transpose()?;
     inputs.extend(study.as_ref().map(default_input).transpose()?);
     let protected = [&inputs[..], args.experiment.as_slice()].concat();
-    args.output_file
-        .as_deref()
-        .map(|file| shoal_store::output::check(file, &protected))
-        .transpose()?;
+    if let Some(file) = &args.output_file {
+        shoal_store::output::check(file, &protected)?;
+    }
     let options = Options {
         alpha: args.alpha,
         seed: args.seed,

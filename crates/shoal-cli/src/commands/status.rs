@@ -68,9 +68,9 @@ fn heading(found: &Found) -> Vec<String> {
         store.study(),
         store.folder().display()
     )];
-    lines.extend(
-        (store.mode() != Mode::Real).then(|| format!("These are {}.", store.mode().describe())),
-    );
+    if store.mode() != Mode::Real {
+        lines.push(format!("These are {}.", store.mode().describe()));
+    }
     lines
 }
 
@@ -212,12 +212,12 @@ fn integrity(status: &Status) -> Vec<String> {
             count(people, "participant")
         ),
     }];
-    lines.extend((!partial.is_empty()).then(|| {
-        format!(
+    if !partial.is_empty() {
+        lines.push(format!(
             "          and {} from those who did not finish",
             count(rows(&partial), "row")
-        )
-    }));
+        ));
+    }
     lines.extend(
         status
             .sessions

@@ -3,6 +3,7 @@
 
 mod support;
 
+mod architecture;
 mod backups;
 mod epidemic;
 mod explore;
@@ -17,6 +18,7 @@ mod reproduce;
 mod results;
 mod rules;
 mod simulate;
+mod stimuli;
 mod study;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

@@ -163,7 +163,9 @@ impl Table {
     }
 
     fn change_last(mut self, change: impl FnOnce(&mut Column)) -> Self {
-        self.columns.last_mut().map(change);
+        if let Some(column) = self.columns.last_mut() {
+            change(column);
+        }
         self
     }
 

@@ -147,7 +147,6 @@ impl Sweep {
         self.cells.iter().flat_map(|cell| &cell.runs)
     }
 
-    /// The cells of each series.
     pub(super) fn by_series(&self) -> impl Iterator<Item = (&str, &[Cell])> {
         self.cells
             .chunk_by(|a, b| a.series == b.series)

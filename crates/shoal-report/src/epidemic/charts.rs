@@ -61,7 +61,9 @@ pub(super) fn of_cells(sweep: &Sweep, alpha: Alpha) -> Vec<Chart> {
         // The essay first shows one infected boid alone, and then all its series.
         let is_like_essay = measure == Measure::Time
             && matches!(sweep.others[..], [only] if sweep.factors[only] == "initial_infected");
-        charts.extend(is_like_essay.then(|| chart(&series[..1])));
+        if is_like_essay {
+            charts.push(chart(&series[..1]));
+        }
         let per_chart = series.len().div_ceil(series.len().div_ceil(MAX_SERIES));
         charts.extend(series.chunks(per_chart).take(MAX_CHARTS).map(chart));
     }

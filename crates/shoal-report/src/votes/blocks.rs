@@ -69,6 +69,10 @@ impl Name {
         self.condition.is_none()
     }
 
+    pub(super) fn is_of_stimuli(&self) -> bool {
+        self.factor == shoal_study::experiment::STIMULUS
+    }
+
     /// `separation`, or `part-two (separation)`.
     pub(super) fn block_title(&self) -> String {
         if self.block == self.factor {

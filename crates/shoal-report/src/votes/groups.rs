@@ -41,7 +41,7 @@ pub(super) fn analyse(
         return Ok(groups);
     };
     let id = &table.questions[question];
-    let answers = super::overview::voters(table).map(|person| person.answer(question));
+    let answers = table.voters().map(|person| person.answer(question));
     groups.unanswered = answers.clone().filter(Option::is_none).count();
     let names = in_order(answers.flatten().collect(), id, context);
     if names.len() > MAX_GROUPS {

@@ -12,6 +12,7 @@ mod pair;
 mod procedure;
 mod quality;
 mod rating;
+mod stimuli;
 
 use shoal_base::Problem;
 use shoal_session::Kind;
@@ -132,8 +133,15 @@ pub(crate) fn analyse(
         ));
     }
 
-    let blocks = blocks::of_votes(&table);
+    let mut blocks = blocks::of_votes(&table);
     let experiment = collection.as_ref().map(|collection| &collection.experiment);
+    let studies: Vec<_> = replacement.iter().chain(experiment).collect();
+    stimuli::label(&mut blocks, &studies);
+    // A file's settings are only those that were shown if it has the votes' design.
+    let shown = studies
+        .iter()
+        .copied()
+        .find(|study| table.designs == [study.design()]);
     let context = Context::new(&blocks, options, experiment);
     quality.test_positions(&table, &context);
     let mut parts: Vec<Box<dyn Part>> = vec![Box::new(Overview::of_votes(
@@ -145,6 +153,7 @@ pub(crate) fn analyse(
     let analysed = context.analyse_blocks(&blocks);
     let groups = groups::analyse(inputs, &table, &blocks, &context)?;
     parts.push(Box::new(excluded));
+    parts.push(Box::new(stimuli::Stimuli::of(shown, &studies)));
     parts.extend(analysed);
     parts.extend([
         Box::new(groups) as Box<dyn Part>,

@@ -8,7 +8,7 @@ use shoal_stats::Resampling;
 use super::Context;
 use super::blocks::Block;
 use super::contrast::condition_names;
-use super::dataset::{Participant, VoteTable};
+use super::dataset::VoteTable;
 use super::groups::in_order;
 use super::procedure::Collection;
 use crate::analysis::Part;
@@ -18,14 +18,6 @@ use crate::json::{self, Object};
 
 /// A question with more different answers is not summed up.
 const MAX_ANSWERS: usize = 12;
-
-/// Those who have a vote left.
-pub(super) fn voters(table: &VoteTable) -> impl Iterator<Item = &Participant> + Clone {
-    table
-        .votes
-        .chunk_by(|a, b| a.participant == b.participant)
-        .map(|own| &table.participants[own[0].participant as usize])
-}
 
 #[derive(Default)]
 pub(super) struct Overview {
@@ -91,7 +83,8 @@ impl Overview {
         }
         let summarise = |(question, id): (usize, &String)| {
             let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-            voters(table)
+            table
+                .voters()
                 .filter_map(|person| person.answer(question))
                 .for_each(|answer| *counts.entry(answer).or_default() += 1);
             let is_short = (1..=MAX_ANSWERS).contains(&counts.len());
@@ -116,7 +109,7 @@ impl Overview {
         Self {
             simulated: table.simulated,
             votes: table.votes.len() as u64,
-            participants: Some(voters(table).count()),
+            participants: Some(table.voters().count()),
             unanalysed_rows: table.unanalysed_rows,
             designs: table.designs.clone(),
             background,

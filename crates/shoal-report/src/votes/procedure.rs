@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use shoal_session::Response;
 use shoal_store::folder::{DisplayInfo, Header, Mode};
 use shoal_store::results::Results;
-use shoal_study::experiment::{Arrangement, Block, Experiment};
+use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS};
 use shoal_view::BoidShape;
 
 use super::dataset::VoteTable;
@@ -159,12 +159,18 @@ impl Collection {
             (Response::Panel, shown) => format!("chose one of {shown} flocks shown at once"),
         };
         let mut text = format!(
-            "In {}, participants {task} (“{}”). The setting {} took the levels {}",
+            "In {}, participants {task} (“{}”). ",
             counted(trials.len(), "trial"),
             block.prompt,
-            block.factor,
-            list(&block.levels)
         );
+        text += &match block.factor == STIMULUS {
+            true => format!("The stimuli were those named {}", list(&block.levels)),
+            false => format!(
+                "The setting {} took the levels {}",
+                block.factor,
+                list(&block.levels)
+            ),
+        };
         if block
             .conditions
             .iter()

@@ -215,3 +215,8 @@ impl Survey for Probe {
         }
     }
 }
+
+/// One hash for several flocks, such as the panels of a trial. Their order counts.
+pub fn combined_hash<'a>(flocks: impl IntoIterator<Item = &'a Flock>) -> u64 {
+    crate::combine_hashes(flocks.into_iter().map(Flock::state_hash))
+}

@@ -3,7 +3,7 @@
 use statrs::function::factorial::ln_factorial;
 
 use super::{Half, MAX_HALVES, TIE, Tail, compositions};
-use crate::{Contingency, Method, PValue, Resampling};
+use crate::{Method, PValue, Resampling};
 
 /// Larger tables are neither listed nor shuffled.
 const MAX_VOTES: u64 = 20_000;
@@ -25,15 +25,16 @@ struct Tables<'a> {
 
 /// The exact or Monte-Carlo p-value, unless the sample is large.
 pub(crate) fn p_value(
-    table: &Contingency,
+    [mut rows, mut columns]: [&[u64]; 2],
+    mut cells: Vec<(usize, usize, u64)>,
+    min_expected: f64,
     order: Order,
     resampling: &Resampling,
 ) -> Option<PValue> {
-    if table.n() > MAX_VOTES {
+    let total: u64 = rows.iter().sum();
+    if total > MAX_VOTES {
         return None;
     }
-    let (mut rows, mut columns) = (table.row_totals(), table.column_totals());
-    let mut cells: Vec<(usize, usize, u64)> = table.cells().collect();
     if rows.len() > columns.len() {
         std::mem::swap(&mut rows, &mut columns);
         cells
@@ -43,8 +44,8 @@ pub(crate) fn p_value(
     let tables = Tables {
         order,
         rows,
-        total: table.n(),
-        ln_factorials: (0..=table.n()).map(ln_factorial).collect(),
+        total,
+        ln_factorials: (0..=total).map(ln_factorial).collect(),
     };
     let observed: f64 = cells
         .iter()
@@ -55,7 +56,7 @@ pub(crate) fn p_value(
         Order::ChiSquare => observed * (1.0 - TIE) + 1e-12,
     };
     tables.enumerate(columns, threshold).or_else(|| {
-        (!resampling.is_large(table.min_expected() as usize))
+        (!resampling.is_large(min_expected as usize))
             .then(|| tables.shuffle(columns, threshold, resampling))
     })
 }

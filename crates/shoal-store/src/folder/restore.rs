@@ -202,17 +202,17 @@ impl Store {
                 if let Some(aside) = self.replace(own, &files, &lock)? {
                     let aside = aside.display();
                     sentence = format!(" What it replaced is in {aside}.");
-                    done.problems.extend((unusable > 0).then(|| {
+                    if unusable > 0 {
                         let lines = count(unusable, "later line");
                         let cause = format!(
                             "the backup lacks {lines} of {id} that cannot be read here either"
                         );
-                        Problem::new(
+                        done.problems.push(Problem::new(
                             aside,
                             cause,
                             "They are kept in this folder, and are not counted.",
-                        )
-                    }));
+                        ));
+                    }
                 }
             }
         }

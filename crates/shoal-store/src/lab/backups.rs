@@ -106,7 +106,10 @@ impl Backup {
                             let state = &mut lock(&shared).state;
                             (state.contents, state.on_same_drive) = (contents, on_same_drive);
                         }
-                        copied.map(|erasure| lock(&shared).state.unerased = erasure.remaining)
+                        if let Ok(erasure) = &copied {
+                            lock(&shared).state.unerased.clone_from(&erasure.remaining);
+                        }
+                        copied.map(drop)
                     }
                 };
                 let mut shared = lock(&shared);

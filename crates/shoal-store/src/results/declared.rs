@@ -12,7 +12,6 @@ use crate::folder::StoredSession;
 /// The rules in the first session's copy of the experiment file.
 #[derive(Clone, Debug)]
 pub struct DeclaredRules {
-    /// The rules.
     pub rules: Exclusions,
     /// Why another session, with other rules, may have been the first.
     pub doubt: Option<String>,

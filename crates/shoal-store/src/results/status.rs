@@ -35,7 +35,6 @@ pub struct Balance {
     pub block: String,
     /// The fewest times that a level has stood in one position of one trial.
     pub fewest: usize,
-    /// The most.
     pub most: usize,
 }
 

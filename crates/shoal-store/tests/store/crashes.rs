@@ -257,9 +257,12 @@ fn the_results_folder_is_tried_before_each_consent() {
 
 #[test]
 fn files_of_a_newer_format_are_refused() {
-    for file in ["data/shoal-results.json", "data/sessions/P001/session.json"] {
+    for (file, format) in [
+        ("data/shoal-results.json", 3),
+        ("data/sessions/P001/session.json", 2),
+    ] {
         let study = interrupted(SMALL, 1);
-        fs::write(study.path(file), r#"{"format": 2}"#).unwrap();
+        fs::write(study.path(file), format!(r#"{{"format": {format}}}"#)).unwrap();
         assert!(
             study
                 .results(&["data"])

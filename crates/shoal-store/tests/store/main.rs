@@ -3,6 +3,7 @@
 
 mod backups;
 mod crashes;
+mod parts;
 mod session;
 mod stations;
 mod support;

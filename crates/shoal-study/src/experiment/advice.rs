@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use shoal_base::Problem;
 use shoal_session::{BLANK, Response, Word, paragraphs};
 
-use super::Experiment;
+use shoal_sim::Value;
+
+use super::{Block, Experiment, STIMULUS};
 
 impl Experiment {
     /// One warning for each part of the texts that the lab has yet to fill in.
@@ -49,6 +51,11 @@ impl Experiment {
                 }
             }
         }
+        warnings.extend(
+            self.blocks
+                .iter()
+                .flat_map(|block| self.stimulus_warnings(block)),
+        );
         if self.exclusions.max_failed_attention.is_some() && self.schedule.attention_checks == 0 {
             let place = format!("{}, `exclude.max_failed_attention`", self.name());
             warnings.push(Problem::new(
@@ -56,6 +63,61 @@ impl Experiment {
                 "the study has no attention checks to fail",
                 "Set `attention_checks` under [schedule].",
             ));
+        }
+        warnings
+    }
+
+    /// Named stimuli that undo a block's conditions, or are the same.
+    fn stimulus_warnings(&self, block: &Block) -> Vec<Problem> {
+        let place = format!("{}, block `{}`", self.name(), block.id);
+        let mut warnings = Vec::new();
+        for stimulus in &self.stimuli {
+            let name = &stimulus.name;
+            let has = |start: &str| {
+                block
+                    .conditions
+                    .iter()
+                    .any(|one| format!(" {one} ").contains(start))
+            };
+            let is_shown = block.levels.contains(&Value::Word(name.clone()))
+                && block.factor == STIMULUS
+                || has(&format!(" {STIMULUS}={name} "));
+            for (key, value) in stimulus
+                .settings
+                .iter()
+                .filter(|(key, _)| is_shown && has(&format!(" {key}=")))
+            {
+                warnings.push(Problem::new(
+                    &place,
+                    format!(
+                        "the stimulus `{name}` keeps {key} at {value}, whatever `for_each` says"
+                    ),
+                    format!("Take `{key}` out of [stimulus.{name}], unless you mean it."),
+                ));
+            }
+        }
+        let differences = self.differences(block);
+        for (second, level) in block
+            .levels
+            .iter()
+            .enumerate()
+            .filter(|_| block.factor == STIMULUS)
+        {
+            let is_same = |&first: &usize| {
+                differences
+                    .iter()
+                    .all(|(_, texts)| texts[first] == texts[second])
+            };
+            if let Some(first) = (0..second).find(is_same) {
+                warnings.push(Problem::new(
+                    &place,
+                    format!(
+                        "the stimuli `{}` and `{level}` are the same",
+                        block.levels[first]
+                    ),
+                    "Change one of them, unless it is a control.",
+                ));
+            }
         }
         warnings
     }

@@ -1,12 +1,13 @@
 //! `[[trial]]` blocks, and the trials they stand for.
 
 use shoal_base::Problem;
-use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{ATTENTION_BLOCK, Kind, MAX_TRIALS, Response};
 use shoal_sim::Value;
 use shoal_view::StimulusSpec;
 
+use super::axes::{Axis, Basis, Point, cross, spell};
+use super::stimuli::{NamedStimulus, STIMULUS, apply};
 use super::{Display, kinds, sections};
 
 const MAX_BOIDS_ON_SCREEN: usize = 100_000;
@@ -31,7 +32,7 @@ pub struct Block {
     pub kind: Kind,
     /// The question above the panels.
     pub prompt: String,
-    /// The varied flock key.
+    /// The varied setting, or [`STIMULUS`].
     pub factor: String,
     /// Its values, in the file's order.
     pub levels: Vec<Value>,
@@ -69,22 +70,21 @@ pub struct Panel {
     pub stimulus: StimulusSpec,
 }
 
-/// A flock key with the values it takes in turn.
-struct Axis<'a> {
-    key: &'a str,
-    values: Vec<Value>,
-    item: Item<'a>,
-}
-
 pub(super) fn read_all(
     root: &Section<'_>,
     display: &Display,
+    stimuli: &[NamedStimulus],
 ) -> Result<(Vec<Block>, Vec<TrialSpec>), Problem> {
-    let mut defaults = StimulusSpec::default();
-    apply_all(&mut defaults, &root.section("flock")?)?;
+    let mut basis = Basis {
+        flock: StimulusSpec::default(),
+        stimuli,
+    };
+    for (key, item) in root.section("flock")?.entries() {
+        apply(&mut basis.flock, key, &item.setting()?, &item)?;
+    }
     let (mut blocks, mut trials) = (Vec::<Block>::new(), Vec::new());
     for table in root.each("trial", Item::table)? {
-        let block = read(&table, &defaults, display, &mut trials)?;
+        let block = read(&table, &basis, display, &mut trials)?;
         if block.id == ATTENTION_BLOCK
             || blocks
                 .iter()
@@ -108,15 +108,15 @@ pub(super) fn read_all(
 
 fn read(
     table: &Section<'_>,
-    defaults: &StimulusSpec,
+    basis: &Basis<'_>,
     display: &Display,
     trials: &mut Vec<TrialSpec>,
 ) -> Result<Block, Problem> {
     let kind = read_kind(table)?;
-    let varied = read_factor(table, kind)?;
-    let crossed = read_axes(&table.section("for_each")?)?;
-    let fixed = table.section("fixed")?;
-    let mut keys: Vec<&str> = fixed.entries().map(|(key, _)| key).collect();
+    let varied = read_factor(table, kind, basis)?;
+    let crossed = basis.axes(&table.section("for_each")?)?;
+    let fixed = basis.constants(&table.section("fixed")?)?;
+    let mut keys: Vec<&str> = fixed.iter().map(|axis| axis.key).collect();
     for axis in crossed.iter().chain([&varied]) {
         if keys.contains(&axis.key) {
             return Err(axis.item.problem(
@@ -126,8 +126,6 @@ fn read(
         }
         keys.push(axis.key);
     }
-    let mut base = defaults.clone();
-    apply_all(&mut base, &fixed)?;
 
     let screens = (kinds::block_rules(kind).screens)(table, varied.values.len())?;
     let repeat = table
@@ -148,14 +146,15 @@ fn read(
     let id = table
         .optional("id", sections::name)?
         .unwrap_or_else(|| varied.key.to_owned());
-    let conditions = cross(&crossed, base)?;
+    let (conditions, constants) = (cross(&crossed), cross(&fixed).concat());
     for repeat in 1..=repeat {
-        for (condition, params) in &conditions {
+        for condition in &conditions {
+            let shared = [&constants[..], condition].concat();
             for shown in &screens.levels {
-                let panels = panels(&varied, shown, params)?;
+                let panels = panels(basis, &shared, &varied, shown)?;
                 trials.push(TrialSpec {
                     block: id.clone(),
-                    condition: condition.clone(),
+                    condition: spell(condition),
                     repeat,
                     panels,
                 });
@@ -177,10 +176,10 @@ fn read(
         kind,
         prompt: prompt.text()?.to_owned(),
         factor: varied.key.to_owned(),
-        levels: varied.values,
+        levels: varied.values.clone(),
         conditions: conditions
-            .into_iter()
-            .map(|(condition, _)| condition)
+            .iter()
+            .map(|condition| spell(condition))
             .collect(),
         response: screens.response,
         repeat,
@@ -209,6 +208,12 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
                 format!("Add kind = \"{owner}\" to the block, or remove `{key}`."),
             ));
         }
+        if key == STIMULUS {
+            return Err(item.problem(
+                "`stimulus` belongs inside `vary`, `for_each` or `fixed`",
+                r#"Write it as in: vary = { stimulus = ["mine", "thesis"] }"#,
+            ));
+        }
         if StimulusSpec::default().get(key).is_some() {
             return Err(item.problem(
                 format!("`{key}` is a flock setting"),
@@ -220,12 +225,16 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
     Ok(kind)
 }
 
-fn read_factor<'a>(table: &Section<'a>, kind: Kind) -> Result<Axis<'a>, Problem> {
+fn read_factor<'a>(
+    table: &Section<'a>,
+    kind: Kind,
+    basis: &Basis<'_>,
+) -> Result<Axis<'a>, Problem> {
     let vary = table.require("vary", "vary = { separation = [20, 60, 100] }")?;
-    let Ok([axis]) = <[Axis<'_>; 1]>::try_from(read_axes(&vary.table()?)?) else {
+    let Ok([axis]) = <[Axis<'_>; 1]>::try_from(basis.axes(&vary.table()?)?) else {
         return Err(vary.problem(
             "a block varies exactly one setting",
-            "Keep one here, and move any others to `for_each` or a block of their own.",
+            "Keep one here, and move any others to `for_each` or a block of their own. To change several together, name each combination as a [stimulus.NAME].",
         ));
     };
     let allowed = &kinds::block_rules(kind).levels;
@@ -242,60 +251,18 @@ fn read_factor<'a>(table: &Section<'a>, kind: Kind) -> Result<Axis<'a>, Problem>
     Ok(axis)
 }
 
-fn read_axes<'a>(table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
-    let read_axis = |(key, item): (&'a str, Item<'a>)| {
-        let entries = item.list()?;
-        if entries.is_empty() || entries.len() > MAX_TRIALS {
-            return Err(item.problem(
-                format!("the list has {} values", entries.len()),
-                format!("List 1 to {MAX_TRIALS} values."),
-            ));
-        }
-        let (mut values, mut flocks) = (Vec::new(), Vec::new());
-        for entry in entries {
-            let (value, mut flock) = (entry.setting()?, StimulusSpec::default());
-            apply(&mut flock, key, &value, &entry)?;
-            if flocks.contains(&flock) {
-                return Err(entry.problem(format!("{value} is listed twice"), "List each value once, with a point for decimals. To show a trial again, use `repeat`."));
-            }
-            // The model's own spelling, so that "60", 60 and 60.0 are one level.
-            values.push(flock.get(key).unwrap_or(value));
-            flocks.push(flock);
-        }
-        Ok(Axis { key, values, item })
-    };
-    table.entries().map(read_axis).collect()
-}
-
-/// Every combination of the axes' values, with the first axis changing slowest.
-fn cross(axes: &[Axis<'_>], base: StimulusSpec) -> Result<Vec<(String, StimulusSpec)>, Problem> {
-    let mut combinations = vec![(String::new(), base)];
-    for axis in axes {
-        for (label, params) in std::mem::take(&mut combinations) {
-            for value in &axis.values {
-                let mut params = params.clone();
-                apply(&mut params, axis.key, value, &axis.item)?;
-                combinations.push((
-                    format!("{label} {}={value}", axis.key)
-                        .trim_start()
-                        .to_owned(),
-                    params,
-                ));
-            }
-        }
-    }
-    Ok(combinations)
-}
-
-fn panels(varied: &Axis<'_>, shown: &[usize], base: &StimulusSpec) -> Result<Vec<Panel>, Problem> {
+fn panels(
+    basis: &Basis<'_>,
+    shared: &[Point<'_>],
+    varied: &Axis<'_>,
+    shown: &[usize],
+) -> Result<Vec<Panel>, Problem> {
     let mut panels = Vec::new();
-    for &index in shown {
-        let mut panel = Panel {
-            level: varied.values[index].clone(),
-            stimulus: base.clone(),
-        };
-        apply(&mut panel.stimulus, varied.key, &panel.level, &varied.item)?;
-        panels.push(panel);
+    for level in shown.iter().map(|&index| &varied.values[index]) {
+        panels.push(Panel {
+            level: level.clone(),
+            stimulus: basis.stimulus(shared, (varied, level))?,
+        });
     }
     let boids: usize = panels.iter().map(|panel| panel.stimulus.animals()).sum();
     if boids > MAX_BOIDS_ON_SCREEN {
@@ -307,28 +274,4 @@ fn panels(varied: &Axis<'_>, shown: &[usize], base: &StimulusSpec) -> Result<Vec
         ));
     }
     Ok(panels)
-}
-
-fn apply_all(params: &mut StimulusSpec, table: &Section<'_>) -> Result<(), Problem> {
-    table
-        .entries()
-        .try_for_each(|(key, item)| apply(params, key, &item.setting()?, &item))
-}
-
-fn apply(
-    params: &mut StimulusSpec,
-    key: &str,
-    value: &Value,
-    item: &Item<'_>,
-) -> Result<(), Problem> {
-    if params.get(key).is_none() {
-        let known = params.settings().iter().map(|setting| setting.key());
-        return Err(item.problem(
-            format!("unknown flock setting `{key}`"),
-            suggest(key, known),
-        ));
-    }
-    params
-        .set(key, value)
-        .map_err(|error| item.problem(error.to_string(), "Use a value that it allows."))
 }

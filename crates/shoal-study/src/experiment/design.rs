@@ -4,7 +4,7 @@ use serde_json::json;
 use shoal_base::digest;
 use shoal_session::Word;
 
-use super::Experiment;
+use super::{Experiment, STIMULUS};
 
 impl Experiment {
     /// A short code that changes with the stimuli, prompts or schedule, and with nothing else.
@@ -13,7 +13,7 @@ impl Experiment {
     /// default. Otherwise an update would split a running study.
     pub fn design(&self) -> String {
         let blocks = self.blocks.iter().map(|block| {
-            json!([
+            let parts = json!([
                 block.id,
                 block.kind,
                 block.prompt,
@@ -21,7 +21,19 @@ impl Experiment {
                 block.response,
                 block.min_view_seconds,
                 block.rest_before
-            ])
+            ]);
+            // Votes are filed under the names, so a renamed stimulus is another level.
+            match block.factor == STIMULUS {
+                true => json!([
+                    parts,
+                    block
+                        .levels
+                        .iter()
+                        .map(ToString::to_string)
+                        .collect::<Vec<_>>()
+                ]),
+                false => parts,
+            }
         });
         let trials = self.trials.iter().map(|trial| {
             let panels: Vec<_> = trial

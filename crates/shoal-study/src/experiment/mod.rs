@@ -1,11 +1,14 @@
 //! The experiment file: what a study shows and asks.
 
 mod advice;
+mod axes;
 mod block;
 mod design;
+mod differences;
 mod kinds;
 mod questions;
 mod sections;
+mod stimuli;
 pub mod templates;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +19,7 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
 use shoal_session::{Question, Script, Word, Words, paragraphs};
+pub use stimuli::{NamedStimulus, STIMULUS};
 
 /// The file that commands look for in the current folder.
 pub const DEFAULT_FILE: &str = "experiment.toml";
@@ -30,22 +34,17 @@ pub struct Experiment {
     pub path: Option<PathBuf>,
     /// The file's text.
     pub source: String,
-    /// `[study]`.
     pub study: Study,
     /// The texts that `[study]` names.
     pub texts: Texts,
-    /// `[display]`.
     pub display: Display,
-    /// `[schedule]`.
     pub schedule: Schedule,
-    /// `[station]`.
     pub station: Station,
     /// `[exclude]`.
     pub exclusions: Exclusions,
-    /// `[words]`.
     pub words: Words,
-    /// Each `[[question]]`.
     pub questions: Vec<Question>,
+    pub stimuli: Vec<NamedStimulus>,
     /// Each `[[trial]]`.
     pub blocks: Vec<Block>,
     trials: Vec<TrialSpec>,
@@ -115,12 +114,13 @@ impl Experiment {
         }
         root.allow(&[
             "format", "study", "display", "schedule", "station", "exclude", "words", "flock",
-            "question", "trial",
+            "question", "trial", STIMULUS,
         ])?;
         root.check_format(FORMAT)?;
         let study = root.section("study")?;
         let display = Display::read(&root.section("display")?)?;
-        let (blocks, trials) = block::read_all(&root, &display)?;
+        let stimuli = stimuli::read_all(&root)?;
+        let (blocks, trials) = block::read_all(&root, &display, &stimuli)?;
         Ok(Self {
             path: None,
             study: Study::read(&study)?,
@@ -131,6 +131,7 @@ impl Experiment {
             words: sections::words(&root.section("words")?)?,
             questions: questions::read_all(&root)?,
             texts: Texts::read(&study, read)?,
+            stimuli,
             blocks,
             trials,
             source: source.clone(),

@@ -8,7 +8,6 @@ use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_session::{Word, Words};
 use shoal_view::BoidShape;
 
-/// `[study]`.
 #[derive(Clone, Debug)]
 pub struct Study {
     /// Names the results folder.
@@ -92,7 +91,6 @@ pub(super) fn path(item: &Item<'_>) -> Result<PathBuf, Problem> {
     })
 }
 
-/// `[display]`.
 #[derive(Clone, Debug)]
 pub struct Display {
     /// No answer is taken earlier, unless a block says otherwise.
@@ -182,7 +180,6 @@ impl Arrangement {
     }
 }
 
-/// `[schedule]`.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     /// Where each level stands on screen.
@@ -311,7 +308,6 @@ impl Exclusions {
     }
 }
 
-/// `[words]`.
 pub(super) fn words(table: &Section<'_>) -> Result<Words, Problem> {
     table.allow(&Word::ALL.iter().map(|word| word.key()).collect::<Vec<_>>())?;
     let mut words = Words::default();

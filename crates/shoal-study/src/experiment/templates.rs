@@ -30,7 +30,7 @@ macro_rules! template {
 }
 
 /// Every template; the first is the default.
-pub const TEMPLATES: [Template; 8] = [
+pub const TEMPLATES: [Template; 9] = [
     template!(
         "thesis",
         "Which separation and cohesion look most realistic?"
@@ -43,6 +43,10 @@ pub const TEMPLATES: [Template; 8] = [
     template!("alignment", "Does alignment matter apart from cohesion?"),
     template!("audience", "Does background matter?"),
     template!("flock-size", "Do people prefer a flock size?"),
+    template!(
+        "presets",
+        "Does my flock look more real than the thesis' winner?"
+    ),
     template!("mixed", "Choices, pairs and ratings in one session"),
     template!("swedish", "The thesis' study with every word in Swedish"),
 ];

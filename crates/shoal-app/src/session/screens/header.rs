@@ -6,8 +6,8 @@ use shoal_store::folder::Mode;
 use shoal_view::trial_screen::HEADER_HEIGHT;
 
 use crate::session::{Action, mode_badge};
+use crate::theme::{self, ACCENT, EDGE, MUTED, SMALL_SIZE, WARNING};
 use crate::ui::pressed;
-use crate::ui::theme::{self, ACCENT, EDGE, MUTED, SMALL_SIZE, WARNING};
 
 const MARGIN: f32 = 20.0;
 const BAR_WIDTH: f32 = 110.0;

@@ -8,22 +8,27 @@ use shoal_store::lab::{Lab, SessionSummary};
 
 use super::trouble::folder_field;
 use crate::session::Action;
-use crate::session::desk::{Desk, Request};
+use crate::session::experimenter::{ExperimenterState, Request};
 use crate::session::outputs::Output;
+use crate::theme::{self, ERROR, MUTED, SUCCESS, TEXT, WARNING};
 use crate::ui::page::page;
-use crate::ui::theme::{self, ERROR, MUTED, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
 
 struct Start<'a> {
     lab: &'a Lab,
-    desk: &'a mut Desk,
+    experimenter: &'a mut ExperimenterState,
     actions: Vec<Action>,
 }
 
-pub(in crate::session) fn show(ui: &mut Ui, lab: &Lab, desk: &mut Desk, actions: &mut Vec<Action>) {
+pub(in crate::session) fn show(
+    ui: &mut Ui,
+    lab: &Lab,
+    experimenter: &mut ExperimenterState,
+    actions: &mut Vec<Action>,
+) {
     let mut start = Start {
         lab,
-        desk,
+        experimenter,
         actions: Vec::new(),
     };
     ui.push_id("start", |ui| {
@@ -35,15 +40,16 @@ pub(in crate::session) fn show(ui: &mut Ui, lab: &Lab, desk: &mut Desk, actions:
             |ui, start| start.controls(ui),
         )
     });
-    if start.desk.takes_input() {
+    if start.experimenter.takes_input() {
         actions.append(&mut start.actions);
     }
 }
 
 impl Start<'_> {
     fn ask_if(&mut self, happened: bool, request: Request) {
-        self.actions
-            .extend(happened.then_some(Action::Request(request)));
+        if happened {
+            self.actions.push(Action::Request(request));
+        }
     }
 
     fn body(&mut self, ui: &mut Ui) {
@@ -69,7 +75,7 @@ impl Start<'_> {
                 &format!(
                     "{}, {} finished",
                     study.id,
-                    count(self.desk.overview.finished, "participant")
+                    count(self.experimenter.overview.finished, "participant")
                 ),
                 TEXT,
             );
@@ -94,16 +100,16 @@ impl Start<'_> {
                     .for_each(|place| widgets::problem(ui, place, WARNING));
             });
         }
-        for summary in self.desk.overview.resumable.clone() {
+        for summary in self.experimenter.overview.resumable.clone() {
             widgets::card(ui, |ui| self.interrupted(ui, &summary));
         }
         for warning in self
-            .desk
+            .experimenter
             .overview
             .warnings
             .iter()
-            .chain(&self.desk.advice)
-            .chain(&self.desk.display_warnings)
+            .chain(&self.experimenter.advice)
+            .chain(&self.experimenter.display_warnings)
         {
             widgets::problem(ui, warning, WARNING);
         }
@@ -153,13 +159,13 @@ impl Start<'_> {
 
     fn interrupted(&mut self, ui: &mut Ui, summary: &SessionSummary) {
         let id = &summary.participant;
-        if self.desk.abandoning.as_ref() == Some(id) {
+        if self.experimenter.abandoning.as_ref() == Some(id) {
             ui.label(format!(
                 "Give up {id}? The votes stay, but the session cannot be resumed."
             ));
             ui.horizontal_wrapped(|ui| {
                 if widgets::button(ui, "No") {
-                    self.desk.abandoning = None;
+                    self.experimenter.abandoning = None;
                 }
                 self.ask_if(
                     widgets::button(ui, "Yes, mark as abandoned"),
@@ -180,7 +186,7 @@ impl Start<'_> {
                 Request::Resume(id.clone()),
             );
             if widgets::button(ui, "Mark as abandoned") {
-                self.desk.abandoning = Some(id.clone());
+                self.experimenter.abandoning = Some(id.clone());
             }
         });
     }
@@ -188,15 +194,19 @@ impl Start<'_> {
     fn controls(&mut self, ui: &mut Ui) {
         let label = widgets::strong(ui, "Next participant's id (never a name)");
         ui.horizontal(|ui| {
-            let field = widgets::text_field(ui, &mut self.desk.id, 240.0).labelled_by(label.id);
+            let field =
+                widgets::text_field(ui, &mut self.experimenter.id, 240.0).labelled_by(label.id);
             let entered = field.lost_focus() && crate::ui::pressed(ui, egui::Key::Enter);
-            if !self.desk.focused_id && self.desk.takes_input() {
-                self.desk.focused_id = true;
+            if !self.experimenter.focused_id && self.experimenter.takes_input() {
+                self.experimenter.focused_id = true;
                 field.request_focus();
             }
-            let (text, request) = match self.desk.typed_resumable() {
+            let (text, request) = match self.experimenter.typed_resumable() {
                 Some(id) => ("Resume session", Request::Resume(id.clone())),
-                None => ("Start session", Request::Begin(self.desk.id.clone())),
+                None => (
+                    "Start session",
+                    Request::Begin(self.experimenter.id.clone()),
+                ),
             };
             let button = ui.add(widgets::accented(text, true));
             self.ask_if(
@@ -204,7 +214,7 @@ impl Start<'_> {
                 request,
             );
         });
-        self.desk
+        self.experimenter
             .error
             .iter()
             .for_each(|error| widgets::problem(ui, error, ERROR));
@@ -217,7 +227,7 @@ impl Start<'_> {
     fn tools(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             ui.style_mut().override_font_id = Some(theme::regular(theme::SMALL_SIZE));
-            ui.add_enabled_ui(self.desk.job.is_none(), |ui| {
+            ui.add_enabled_ui(self.experimenter.job.is_none(), |ui| {
                 self.ask_if(
                     widgets::button(ui, "Export votes"),
                     Request::Write(Output::Export),
@@ -227,15 +237,15 @@ impl Start<'_> {
                     Request::Write(Output::Report),
                 );
             });
-            self.desk.choosing_folder ^= widgets::button(ui, "Change results folder");
+            self.experimenter.choosing_folder ^= widgets::button(ui, "Change results folder");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.ask_if(widgets::button(ui, "Quit"), Request::Quit)
             });
         });
-        if self.desk.choosing_folder {
-            folder_field(ui, &mut self.desk.folder, &mut self.actions);
+        if self.experimenter.choosing_folder {
+            folder_field(ui, &mut self.experimenter.folder, &mut self.actions);
         }
-        self.desk
+        self.experimenter
             .message
             .iter()
             .for_each(|message| widgets::small(ui, message, SUCCESS));

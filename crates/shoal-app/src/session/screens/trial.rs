@@ -10,8 +10,8 @@ use shoal_view::{PanelLayout, Stage};
 
 use super::View;
 use crate::session::Action;
+use crate::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, SURFACE, TEXT};
 use crate::ui::panels::{self, Mark, from_egui, to_egui};
-use crate::ui::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, SURFACE, TEXT};
 use crate::ui::{digits_pressed, pressed, widgets};
 
 /// The stimulus and its selection, drawn alike in a session and in a replay.
@@ -198,15 +198,16 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
     };
     let fit = trial_view.screen(ui).panels_fit(ui.pixels_per_point());
     let is_covered = session.cover() == Some(Cover::TooSmall);
-    view.send_if(fit == is_covered, Event::PanelsFit(fit));
+    if fit == is_covered {
+        view.send(Event::PanelsFit(fit));
+    }
     if !fit || is_covered {
-        super::notice::paused(ui, view, Word::TooSmallText);
         return None;
     }
     let shown = trial_view.show(ui);
     if open {
         for answer in shown.clicked.into_iter().chain(digits_pressed(ui)) {
-            view.send_if(true, Event::Select(answer));
+            view.send(Event::Select(answer));
         }
         answer(ui, view, shown.footer);
     } else {

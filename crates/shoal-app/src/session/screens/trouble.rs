@@ -5,16 +5,16 @@ use shoal_base::Problem;
 use shoal_session::{Session, Word};
 
 use crate::session::Action;
-use crate::session::desk::{Desk, Request};
+use crate::session::experimenter::{ExperimenterState, Request};
+use crate::theme::{ERROR, MUTED};
 use crate::ui::page::page;
-use crate::ui::theme::{ERROR, MUTED};
 use crate::ui::widgets;
 
 pub(in crate::session) fn show(
     ui: &mut Ui,
     session: &Session,
     problem: &Problem,
-    desk: &mut Desk,
+    experimenter: &mut ExperimenterState,
     actions: &mut Vec<Action>,
 ) {
     let words = &session.script().words;
@@ -33,8 +33,9 @@ pub(in crate::session) fn show(
             if widgets::button(ui, "Try again") {
                 actions.push(Action::Request(Request::Retry));
             }
-            folder_field(ui, &mut desk.folder, actions);
-            desk.error
+            folder_field(ui, &mut experimenter.folder, actions);
+            experimenter
+                .error
                 .iter()
                 .for_each(|error| widgets::problem(ui, error, ERROR));
         });

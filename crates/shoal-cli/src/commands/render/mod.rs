@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_sim::TICKS_PER_SECOND;
-use shoal_study::experiment::{Display, Experiment};
+use shoal_study::experiment::{Display, Experiment, STIMULUS};
 use shoal_view::StimulusSpec;
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
 use shoal_view::{BoidShape, Stage};
@@ -250,10 +250,10 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
         )));
     }
     let labels = (1..).zip(&trial.panels).map(|(place, panel)| {
-        if args.values {
-            format!("{factor} {}", panel.level)
-        } else {
-            format!("{place}")
+        match experiment.stimulus(&panel.level.to_string()) {
+            _ if !args.values => format!("{place}"),
+            Some(named) if factor == STIMULUS => named.label.clone(),
+            _ => format!("{factor} {}", panel.level),
         }
     });
     let condition = if trial.condition.is_empty() {

@@ -4,6 +4,7 @@ mod desktop;
 mod display;
 mod input;
 mod picture;
+mod presets;
 mod robustness;
 mod session;
 mod stations;

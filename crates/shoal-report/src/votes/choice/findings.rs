@@ -1,6 +1,7 @@
 //! A block of choices in plain words.
 
-use super::advice::{BODY_UNITS, Obstacle, fits_badly, value_format};
+use super::advice::{BODY_UNITS, Obstacle, fits_badly};
+use super::peak_table::value_format;
 use super::tally::{Basis, Limit, Tally};
 use crate::alpha::Alpha;
 use crate::document::number::{self, counted, grouped, two_places, whole_percent};
@@ -184,7 +185,7 @@ fn no_preference(
     {
         sentences.extend(by_condition(conditions, alpha));
     }
-    if !tally.is_weighted {
+    if !tally.is_weighted && !tally.name.is_of_stimuli() {
         sentences.push(format!(
             "No value is recommended, because {}.",
             Obstacle::NotSignificant.reason()
@@ -200,7 +201,7 @@ fn recommendation(tally: &Tally, conditions: &[Tally], alpha: Alpha, document: &
         let Some(obstacle) = tally
             .advice
             .obstacle
-            .filter(|&obstacle| obstacle != Obstacle::Weighted)
+            .filter(|&obstacle| obstacle != Obstacle::Weighted && !tally.name.is_of_stimuli())
         else {
             return;
         };

@@ -3,6 +3,7 @@
 mod advice;
 mod dependence;
 mod findings;
+mod peak_table;
 mod table;
 mod tally;
 
@@ -130,7 +131,7 @@ impl Part for ChoiceBlocks {
             }
             document
                 .further
-                .extend(advice::table(&block.tallies, self.alpha).map(Into::into));
+                .extend(peak_table::of(&block.tallies, self.alpha).map(Into::into));
         }
         if !self.blocks.is_empty() {
             document.methods.push(self.methods());

@@ -202,6 +202,11 @@ impl Tally {
             "shares_method": interval_method,
             "shares_wilson": json::intervals(&self.wilson),
         });
-        json::merged([self.name.json(), tests, verdict, self.advice.json(self)])
+        json::merged([
+            self.name.json(),
+            tests,
+            verdict,
+            self.advice.json(&self.name, &self.levels),
+        ])
     }
 }

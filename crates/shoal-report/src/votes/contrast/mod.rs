@@ -110,7 +110,9 @@ impl Contrast {
     ) -> Vec<Side> {
         let mut answers = vec![Vec::new(); names.len()];
         for answer in &trial.answers {
-            side_of(answer).inspect(|&side| answers[side].push(*answer));
+            if let Some(side) = side_of(answer) {
+                answers[side].push(*answer);
+            }
         }
         let side = |(name, answers): (&String, &Vec<Answer>)| Side {
             name: name.clone(),

@@ -55,6 +55,14 @@ pub(crate) struct VoteTable {
     pub(crate) of_other_designs: usize,
 }
 
+impl VoteTable {
+    /// Those who have a vote left.
+    pub(crate) fn voters(&self) -> impl Iterator<Item = &Participant> + Clone {
+        (self.votes.chunk_by(|a, b| a.participant == b.participant))
+            .map(|own| &self.participants[own[0].participant as usize])
+    }
+}
+
 /// One person.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Participant {

@@ -7,7 +7,7 @@ use shoal_stats::participants::{condition_test, trend_test};
 use shoal_stats::{Contingency, Interval, PValue, Test};
 
 use super::MEASURE;
-use super::advice::value_format;
+use super::peak_table::value_format;
 use super::tally::{SMALL_EXPECTED, Tally};
 use crate::json;
 use crate::votes::Context;

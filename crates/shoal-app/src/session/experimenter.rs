@@ -27,7 +27,7 @@ pub(super) enum Request {
 }
 
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct ExperimenterState {
     pub(super) overview: Overview,
     /// About the experiment file; these do not change.
     pub(super) advice: Vec<Problem>,
@@ -54,7 +54,7 @@ pub(super) struct Desk {
     was_in_session: bool,
 }
 
-impl Desk {
+impl ExperimenterState {
     pub(super) fn new(lab: &mut Lab, participant: Option<String>) -> Self {
         let experiment = lab.experiment();
         let mut advice = experiment.design_warnings();
@@ -74,7 +74,7 @@ impl Desk {
             );
         }
         let home = std::env::home_dir().unwrap_or_default();
-        let mut desk = Self {
+        let mut experimenter = Self {
             advice,
             folder: moves::spare_folder(&home, lab.folder())
                 .display()
@@ -82,9 +82,9 @@ impl Desk {
             home,
             ..Self::default()
         };
-        desk.refresh(lab);
-        desk.id = participant.unwrap_or(desk.id);
-        desk
+        experimenter.refresh(lab);
+        experimenter.id = participant.unwrap_or(experimenter.id);
+        experimenter
     }
 
     fn refresh(&mut self, lab: &mut Lab) {

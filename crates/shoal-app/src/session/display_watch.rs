@@ -7,7 +7,7 @@ use shoal_session::{FrameSetup, LOW_FRAME_RATE, Screen, Session};
 use shoal_store::folder::DisplayInfo;
 
 #[derive(Default)]
-pub(super) struct Display {
+pub(super) struct DisplayWatch {
     now: DisplayInfo,
     /// The rate that holds for the session, and the monitor that it was measured on.
     fixed: Option<(f64, Monitor)>,
@@ -16,7 +16,7 @@ pub(super) struct Display {
 
 type Monitor = (Option<[u32; 2]>, Option<f64>);
 
-impl Display {
+impl DisplayWatch {
     pub(super) fn new(wants_fullscreen: bool) -> Self {
         Self {
             wants_fullscreen,

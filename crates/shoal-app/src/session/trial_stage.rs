@@ -6,14 +6,14 @@ use shoal_session::{DrawnSize, ParticipantId, Screen, Seen, Session};
 use shoal_view::Stage;
 
 #[derive(Default)]
-pub(super) struct Stimulus {
+pub(super) struct TrialStage {
     /// Whose trial this is, and which.
     trial: Option<(ParticipantId, usize)>,
     settling: Option<JoinHandle<Stage>>,
     stage: Option<Stage>,
 }
 
-impl Stimulus {
+impl TrialStage {
     /// Keeps up with the session. True while the session waits for flocks that are ready.
     pub(super) fn follow(&mut self, session: Option<&Session>) -> bool {
         let Some((session, trial)) = session.and_then(|session| Some((session, session.trial()?)))

@@ -26,6 +26,7 @@ pub(crate) const SUCCESS: Color32 = colour(palette::SUCCESS);
 
 pub(crate) const TITLE_SIZE: f32 = 30.0;
 pub(crate) const HEADING_SIZE: f32 = 22.0;
+pub(crate) const LINE_HEIGHT: f32 = 26.0;
 pub(crate) const BODY_SIZE: f32 = 18.0;
 pub(crate) const SMALL_SIZE: f32 = 15.0;
 pub(crate) const ROUNDING: CornerRadius = CornerRadius::same(7);

@@ -1,0 +1,224 @@
+//! Each text screen as data, so that a window and a web page can draw it without knowing which it is.
+
+use serde::Serialize;
+
+use crate::markdown::{Paragraph, paragraphs};
+use crate::{Cover, Ending, Event, Notice, Screen, Session, Word};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Page {
+    /// It scrolls when it is long.
+    pub body: Vec<Element>,
+    /// Stays in view, above the buttons.
+    pub footer: Vec<Element>,
+    pub buttons: Vec<Button>,
+    pub stacks_buttons: bool,
+    pub is_centred: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Element {
+    Title(String),
+    Text(String),
+    /// Small print.
+    Hint(String),
+    Prose(Vec<Paragraph>),
+    /// Sends [`Event::Tick`], as its number key does.
+    Statement {
+        index: usize,
+        text: String,
+        is_ticked: bool,
+    },
+    /// Sends [`Event::Answer`]. With no options, the answer is typed.
+    Field {
+        index: usize,
+        prompt: String,
+        options: Vec<String>,
+        answer: String,
+    },
+    /// A sentence that is set apart.
+    Card(String),
+    /// The same for something to write down.
+    Keepsake {
+        text: String,
+        hint: String,
+    },
+    /// In points.
+    Gap(u8),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Button {
+    pub label: String,
+    pub event: Event,
+    /// Enter presses it.
+    pub is_main: bool,
+    /// Escape presses it.
+    pub is_cancel: bool,
+    pub is_enabled: bool,
+}
+
+impl Session {
+    /// What to show; none during a trial and the blank before it, and when the session is over.
+    pub fn page(&self) -> Option<Page> {
+        Some(match (self.cover(), self.screen()) {
+            (Some(Cover::Leaving { has_data }), _) => self.leaving_page(has_data),
+            (Some(Cover::Paused), _) => self.pause_page(Word::PausedText),
+            (Some(Cover::TooSmall), _) => self.pause_page(Word::TooSmallText),
+            (None, Screen::Introduction) => {
+                self.reading_page(vec![prose(&self.script().introduction)])
+            }
+            (None, Screen::Consent) => self.consent_page(),
+            (None, Screen::Questions) => self.questions_page(),
+            (None, Screen::Notice(notice)) => self.notice_page(notice),
+            (None, Screen::Farewell(ending)) => self.farewell_page(ending),
+            (None, Screen::Fixation | Screen::Trial | Screen::Done) => return None,
+        })
+    }
+
+    fn word(&self, word: Word) -> String {
+        self.script().words.get(word).to_owned()
+    }
+
+    fn say(&self, title: Word, text: &[Word]) -> Vec<Element> {
+        let text = text.iter().map(|&word| Element::Text(self.word(word)));
+        [Element::Title(self.word(title))]
+            .into_iter()
+            .chain(text)
+            .collect()
+    }
+
+    fn button(&self, label: Word, event: Event) -> Button {
+        Button {
+            label: self.word(label),
+            is_main: matches!(event, Event::Continue | Event::Stay),
+            is_cancel: event == Event::Stay,
+            is_enabled: true,
+            event,
+        }
+    }
+
+    fn reading_page(&self, body: Vec<Element>) -> Page {
+        Page {
+            body,
+            buttons: vec![self.button(Word::Continue, Event::Continue)],
+            ..Page::default()
+        }
+    }
+
+    fn pause_page(&self, reason: Word) -> Page {
+        Page {
+            body: self.say(Word::PausedTitle, &[reason]),
+            is_centred: true,
+            ..Page::default()
+        }
+    }
+
+    fn leaving_page(&self, has_data: bool) -> Page {
+        let (text, ways_out) = match has_data {
+            true => (
+                Word::LeaveText,
+                &[(Word::LeaveKeep, true), (Word::LeaveErase, false)][..],
+            ),
+            false => (Word::LeaveEarlyText, &[(Word::LeaveNow, false)][..]),
+        };
+        let mut buttons = vec![self.button(Word::Stay, Event::Stay)];
+        buttons.extend(
+            ways_out
+                .iter()
+                .map(|&(word, keep)| self.button(word, Event::Leave { keep })),
+        );
+        Page {
+            body: self.say(Word::LeaveTitle, &[text]),
+            buttons,
+            stacks_buttons: true,
+            ..Page::default()
+        }
+    }
+
+    /// Every statement must be ticked, and declining is as easy as agreeing.
+    fn consent_page(&self) -> Page {
+        let mut footer = vec![Element::Hint(self.word(Word::ConsentHint))];
+        for (index, text) in self.script().statements.iter().cloned().enumerate() {
+            footer.push(Element::Statement {
+                index,
+                text,
+                is_ticked: self.ticked()[index],
+            });
+        }
+        footer.push(Element::Gap(6));
+        let agree = Button {
+            is_enabled: !self.ticked().contains(&false),
+            ..self.button(Word::Agree, Event::Continue)
+        };
+        Page {
+            body: vec![prose(&self.script().consent)],
+            footer,
+            buttons: vec![agree, self.button(Word::Decline, Event::Decline)],
+            ..Page::default()
+        }
+    }
+
+    fn questions_page(&self) -> Page {
+        let mut body = self.say(Word::QuestionsTitle, &[]);
+        body.push(Element::Hint(self.word(Word::QuestionsHint)));
+        for (index, question) in self.script().questions.iter().enumerate() {
+            body.push(Element::Field {
+                index,
+                prompt: question.prompt.clone(),
+                options: question.options.clone(),
+                answer: self.answers()[index].clone(),
+            });
+        }
+        self.reading_page(body)
+    }
+
+    fn notice_page(&self, notice: Notice) -> Page {
+        self.reading_page(match notice {
+            Notice::Instructions {
+                kind,
+                practice: true,
+            } => self.say(
+                Word::PracticeTitle,
+                &[kind.instructions(), Word::PracticeNote],
+            ),
+            Notice::Instructions { kind, .. } => {
+                self.say(Word::InstructionsTitle, &[kind.instructions()])
+            }
+            Notice::Begin => self.say(Word::BeginTitle, &[Word::BeginText]),
+            Notice::Rest => self.say(Word::RestTitle, &[Word::RestText]),
+            Notice::Resume => self.say(Word::ResumeTitle, &[Word::ResumeText]),
+        })
+    }
+
+    fn farewell_page(&self, ending: Ending) -> Page {
+        let script = self.script();
+        let body = match ending {
+            Ending::NothingStored => self.say(Word::ThanksTitle, &[Word::NothingStored]),
+            _ if script.debrief.is_empty() => self.say(Word::ThanksTitle, &[]),
+            // Those who leave early are owed the debrief too.
+            _ => vec![prose(&script.debrief)],
+        };
+        let card = match ending {
+            Ending::NothingStored => None,
+            Ending::Erased => Some(Element::Card(self.word(Word::Erased))),
+            Ending::PartlyErased => Some(Element::Card(self.word(Word::PartlyErased))),
+            Ending::Finished | Ending::Kept => Some(Element::Keepsake {
+                text: script
+                    .words
+                    .fill(Word::YourId, &[("id", self.participant())]),
+                hint: self.word(Word::YourIdNote),
+            }),
+        };
+        Page {
+            body,
+            footer: card.into_iter().chain([Element::Gap(8)]).collect(),
+            buttons: vec![self.button(Word::Finish, Event::Continue)],
+            ..Page::default()
+        }
+    }
+}
+
+fn prose(markdown: &str) -> Element {
+    Element::Prose(paragraphs(markdown))
+}

@@ -1,0 +1,119 @@
+//! A block's `fixed`, `for_each` and `vary`, and the stimulus that each combination of them gives.
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Item, Section};
+use shoal_session::MAX_TRIALS;
+use shoal_sim::Value;
+use shoal_view::StimulusSpec;
+
+use super::stimuli::{self, NamedStimulus, STIMULUS, apply};
+
+/// A key with the values that it takes in turn.
+pub(super) struct Axis<'a> {
+    pub(super) key: &'a str,
+    pub(super) values: Vec<Value>,
+    pub(super) item: Item<'a>,
+}
+
+/// An axis at one of its values.
+pub(super) type Point<'a> = (&'a Axis<'a>, &'a Value);
+
+/// What a study's blocks start from.
+pub(super) struct Basis<'a> {
+    pub(super) flock: StimulusSpec,
+    pub(super) stimuli: &'a [NamedStimulus],
+}
+
+impl Basis<'_> {
+    /// Each key of `table` has a list of values.
+    pub(super) fn axes<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
+        (table.entries())
+            .map(|(key, item)| self.axis(key, &item.list()?, item))
+            .collect()
+    }
+
+    /// Each key of `table` has one value.
+    pub(super) fn constants<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
+        (table.entries())
+            .map(|(key, item)| self.axis(key, std::slice::from_ref(&item), item.clone()))
+            .collect()
+    }
+
+    fn axis<'a>(
+        &self,
+        key: &'a str,
+        entries: &[Item<'a>],
+        item: Item<'a>,
+    ) -> Result<Axis<'a>, Problem> {
+        if entries.is_empty() || entries.len() > MAX_TRIALS {
+            return Err(item.problem(
+                format!("the list has {} values", entries.len()),
+                format!("List 1 to {MAX_TRIALS} values."),
+            ));
+        }
+        let mut values = Vec::new();
+        for entry in entries {
+            let value = self.value(key, entry)?;
+            if values.contains(&value) {
+                return Err(entry.problem(format!("{value} is listed twice"), "List each value once, with a point for decimals. To show a trial again, use `repeat`."));
+            }
+            values.push(value);
+        }
+        Ok(Axis { key, values, item })
+    }
+
+    /// In the model's own spelling, so that "60", 60 and 60.0 are one level.
+    fn value(&self, key: &str, item: &Item<'_>) -> Result<Value, Problem> {
+        if key == STIMULUS {
+            return Ok(Value::Word(stimuli::find(self.stimuli, item)?.name.clone()));
+        }
+        let (value, mut spec) = (item.setting()?, StimulusSpec::default());
+        apply(&mut spec, key, &value, item)?;
+        Ok(spec.get(key).unwrap_or(value))
+    }
+
+    /// A named stimulus goes over the block's own settings, but never over the one that it varies.
+    pub(super) fn stimulus(
+        &self,
+        shared: &[Point<'_>],
+        varied: Point<'_>,
+    ) -> Result<StimulusSpec, Problem> {
+        let mut points = shared.to_vec();
+        points.sort_by_key(|(axis, _)| axis.key == STIMULUS);
+        let mut spec = self.flock.clone();
+        for (axis, value) in points.into_iter().chain([varied]) {
+            if axis.key != STIMULUS {
+                apply(&mut spec, axis.key, value, &axis.item)?;
+                continue;
+            }
+            let named = self
+                .stimuli
+                .iter()
+                .filter(|one| one.name == value.to_string());
+            for (key, value) in named.flat_map(|one| &one.settings) {
+                apply(&mut spec, key, value, &axis.item)?;
+            }
+        }
+        Ok(spec)
+    }
+}
+
+/// Every combination of the axes' values, with the first axis changing slowest.
+pub(super) fn cross<'a>(axes: &'a [Axis<'a>]) -> Vec<Vec<Point<'a>>> {
+    axes.iter().fold(vec![Vec::new()], |combinations, axis| {
+        let extend = |start: Vec<Point<'a>>| {
+            axis.values
+                .iter()
+                .map(move |value| [&start[..], &[(axis, value)]].concat())
+        };
+        combinations.into_iter().flat_map(extend).collect()
+    })
+}
+
+/// Such as `amount=50 speed=2`.
+pub(super) fn spell(points: &[Point<'_>]) -> String {
+    let parts = points
+        .iter()
+        .map(|(axis, value)| format!("{}={value}", axis.key));
+    parts.collect::<Vec<_>>().join(" ")
+}
