@@ -21,6 +21,6 @@ pub use contingency::Contingency;
 pub use error::Error;
 pub use goodness_of_fit::GoodnessOfFit;
 pub use interval::Interval;
-pub use peak::Peak;
+pub use peak::{Curve, Peak};
 pub use resampling::Resampling;
 pub use significance::{FTest, Method, PValue, Test};

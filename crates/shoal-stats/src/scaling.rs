@@ -182,6 +182,13 @@ impl Fitted {
         }
     }
 
+    /// How much each item's score moves the difference between two items.
+    pub(crate) fn influence_on_difference(&self, item: usize, other: usize) -> Vec<f64> {
+        let mut contrast = vec![0.0; self.scale.values.len()];
+        (contrast[item], contrast[other]) = (1.0, -1.0);
+        self.inverse_information.times(&contrast)
+    }
+
     /// The sandwich standard errors, given the sum of outer products of the participants' scores.
     pub(crate) fn robust_standard_errors(&self, scores: &Matrix) -> Vec<f64> {
         (0..scores.size())

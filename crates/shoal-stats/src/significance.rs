@@ -43,6 +43,11 @@ impl PValue {
         }
     }
 
+    /// The more cautious of two.
+    pub(crate) fn larger(self, other: Self) -> Self {
+        if other.ln > self.ln { other } else { self }
+    }
+
     /// The probability. It is 0 below about 1e-323, where [`log10`](Self::log10) still holds.
     pub fn value(self) -> f64 {
         self.value

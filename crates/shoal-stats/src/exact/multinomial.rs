@@ -1,7 +1,9 @@
 //! The exact multinomial test. A multinomial is independent Poissons, given their sum.
 
+use std::f64::consts::LN_2;
+
 use super::{Half, MAX_HALVES, TIE, Tail, compositions};
-use crate::numeric::ln_poisson;
+use crate::numeric::{ln_poisson, tails};
 use crate::{Method, PValue, Resampling};
 
 /// Drawing from a larger multinomial is slow.
@@ -10,6 +12,15 @@ const MAX_DRAWN_VOTES: u64 = 1_000_000;
 /// The probability of the outcomes no likelier than `counts`, unless they are too many to list.
 pub(crate) fn enumerate(counts: &[u64], expected: &[f64]) -> Option<PValue> {
     let total: u64 = counts.iter().sum();
+    if let ([a, b], [first, second]) = (counts, expected)
+        && first == second
+        && total <= MAX_DRAWN_VOTES
+    {
+        let ln = LN_2 + tails::ln_at_least(*a.max(b), total, 0.5);
+        // One vote apart, the two tails are everything.
+        let ln = if a.abs_diff(*b) <= 1 { 0.0 } else { ln };
+        return Some(PValue::from_ln(ln, Method::Exact));
+    }
     let split = counts.len().div_ceil(2);
     if counts.len() > 32 || compositions(total, split + 1) > MAX_HALVES {
         return None;

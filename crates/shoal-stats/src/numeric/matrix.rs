@@ -23,6 +23,10 @@ impl Matrix {
         self.size
     }
 
+    pub(crate) fn cells(&self) -> &[f64] {
+        &self.cells
+    }
+
     /// Adds `weight` times the outer product of a sparse vector with itself.
     pub(crate) fn add_outer(&mut self, vector: &[(usize, f64)], weight: f64) {
         for &(row, a) in vector {

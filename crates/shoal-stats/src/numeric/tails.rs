@@ -47,11 +47,25 @@ pub(crate) fn noncentral_chi_square(x: f64, df: f64, noncentrality: f64) -> f64 
     }
     let mean = noncentrality / 2.0;
     let reach = 10.0 * mean.sqrt() + 30.0;
-    ((mean - reach).max(0.0) as u32..=(mean + reach) as u32)
-        .map(f64::from)
-        .map(|term| ln_poisson(term, mean).exp() * chi_square(x, df + 2.0 * term).value())
-        .sum::<f64>()
-        .min(1.0)
+    let first = (mean - reach).max(0.0) as u32;
+    let mut tail = chi_square(x, df + 2.0 * f64::from(first)).value();
+    let mut sum = 0.0;
+    for term in (first..=(mean + reach) as u32).map(f64::from) {
+        sum += ln_poisson(term, mean).exp() * tail;
+        // Two more degrees of freedom add this much to the tail.
+        let shape = df / 2.0 + term;
+        tail += (shape * (x / 2.0).ln() - x / 2.0 - ln_gamma(shape + 1.0)).exp();
+    }
+    sum.min(1.0)
+}
+
+/// The log of the chance of `count` or more successes in `trials`.
+pub(crate) fn ln_at_least(count: u64, trials: u64, chance: f64) -> f64 {
+    match trials.checked_sub(count) {
+        None => f64::NEG_INFINITY,
+        Some(_) if count == 0 => 0.0,
+        Some(rest) => ln_beta_cdf(count as f64, rest as f64 + 1.0, chance),
+    }
 }
 
 /// Through the chi-square tail, which statrs computes to more digits than `erfc`.

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::profiles::{Cell, Profiles, add, check_levels, row_sum};
+use super::groups::{self, SingleAnswers};
+use super::profiles::{Cell, Profiles, check_levels, row_sum};
+use super::reversal;
 use crate::error::{probability, valid};
 use crate::numeric::matrix::Matrix;
 use crate::numeric::{squared_deviations, sum_of_squares, tails};
 use crate::scaling::{Fitted, Model, Scale};
-use crate::{Error, Interval, Method, Resampling, Test};
+use crate::{Error, Interval, Method, PValue, Resampling, Test};
 
 /// Each resample refits the scale, and a standard error needs no more.
 const MAX_REFITS: u32 = 999;
@@ -84,23 +86,55 @@ impl Comparisons {
     }
 
     /// Is any level preferred? Each participant's answers are all kept or all reversed, at random,
-    /// which suits any set of pairs. The statistic is that of the levels' wins minus losses.
+    /// which suits any set of pairs. The statistic is that of the levels' wins minus losses, as a
+    /// share of each person's answers.
     pub fn preference_test(&self, resampling: &Resampling) -> Test {
-        let net = self.scores(|_, _| 1.0);
+        let net = self.net_per_answer();
         let totals = net.totals();
         let (inverse, rank) = net.cross_products().generalised_inverse();
         let test = Test::chi_square(inverse.quadratic_form(&totals), rank);
         if resampling.is_large(net.len()) {
             return test;
         }
-        test.judged_by(
-            resampling.p_value(sum_of_squares(&totals), totals, |totals, random| {
-                totals.fill(0.0);
-                net.rows()
-                    .for_each(|row| add(totals, row, [1.0, -1.0][random.below(2)]));
-                sum_of_squares(totals)
-            }),
-        )
+        test.judged_by(reversal::of_rows(&net, sum_of_squares, resampling))
+    }
+
+    /// The Bradley-Terry values when each person weighs the same, however many answers they gave.
+    pub fn values_by_participant(&self) -> Vec<f64> {
+        self.fit_by_participant().scale.values
+    }
+
+    /// Do two levels differ in [those values](Self::values_by_participant)? Each person's part in
+    /// the difference is reversed at random. A chain of pairs must link the two.
+    ///
+    /// Being two-sided, it may be used on the winner and the runner-up, though the data picked them.
+    pub fn lead_test(
+        &self,
+        level: usize,
+        rival: usize,
+        resampling: &Resampling,
+    ) -> Result<PValue, Error> {
+        let fitted = self.fit_by_participant();
+        let sets = &fitted.scale.components;
+        valid(
+            level != rival && level.max(rival) < self.levels && sets[level] == sets[rival],
+            "two different levels are needed, which a chain of pairs links",
+        )?;
+        // The scores are taken where the two levels are equal, so they sum to the lead.
+        let mut values = fitted.scale.values.clone();
+        let middle = values[level].midpoint(values[rival]);
+        (values[level], values[rival]) = (middle, middle);
+        let weights = fitted.influence_on_difference(level, rival);
+        let worth =
+            |winner: usize, loser: usize| Model::BradleyTerry.score(values[winner] - values[loser]);
+        let part = |row: &[Cell]| {
+            let scores = self.net(row, worth);
+            scores.iter().map(|it| weights[it.0] * it.1).sum::<f64>() / row_sum(row)
+        };
+        Ok(reversal::of_leads(
+            self.outcomes.rows().map(part),
+            resampling,
+        ))
     }
 
     /// The scale, with t intervals whose standard errors come from a bootstrap over participants,
@@ -150,18 +184,38 @@ impl Comparisons {
         })
     }
 
-    /// Do groups of people prefer different levels? Whole participants are permuted between the
-    /// groups, each with their own wins minus losses. `group_of` gives a participant's group.
+    /// Do groups of people prefer different levels? Each person is their own wins minus losses, and
+    /// the test allows for one group having fewer answers each. `group_of` gives a participant's group.
     pub fn group_test(
         &self,
         group_of: impl Fn(usize) -> usize,
         resampling: &Resampling,
     ) -> Result<Test, Error> {
-        let per_answer = self.outcomes.map(self.levels, |row| {
+        let answers_of = |&(cell, count): &Cell| {
+            let net = [(cell / self.levels, 1.0), (cell % self.levels, -1.0)];
+            std::iter::repeat_n(net, count as usize)
+        };
+        let rows = || self.outcomes.rows();
+        let answers = SingleAnswers {
+            counts: rows().map(|row| row_sum(row) as usize).collect(),
+            cells: rows().flatten().flat_map(answers_of).collect(),
+        };
+        groups::test(&self.net_per_answer(), Some(answers), group_of, resampling)
+    }
+
+    fn net_per_answer(&self) -> Profiles {
+        self.outcomes.map(self.levels, |row| {
             let answers = row_sum(row);
             self.net(row, |_, _| 1.0 / answers)
-        });
-        per_answer.group_test(group_of, resampling)
+        })
+    }
+
+    fn fit_by_participant(&self) -> Fitted {
+        let each = self.outcomes.totals().iter().sum::<f64>() / self.outcomes.len() as f64;
+        let mut totals = self.outcomes.shares().totals();
+        totals.iter_mut().for_each(|total| *total *= each);
+        let start = vec![0.0; self.levels];
+        Fitted::new(Model::BradleyTerry, &self.table(&totals), start, 1e-22)
     }
 
     fn errors_over_participants(

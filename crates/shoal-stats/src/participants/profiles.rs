@@ -1,12 +1,9 @@
 //! One sparse row of numbers for each participant.
 
-use std::collections::BTreeMap;
-
+use crate::Error;
 use crate::error::{enough, valid};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::sum_of_squares;
 use crate::resampling::Random;
-use crate::{Error, Resampling, Test};
 
 pub(super) const MAX_LEVELS: usize = 1_000;
 
@@ -17,7 +14,7 @@ pub(super) type Cell = (usize, f64);
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Profiles {
     pub(super) columns: usize,
-    participants: Vec<usize>,
+    pub(super) participants: Vec<usize>,
     ends: Vec<usize>,
     cells: Vec<Cell>,
 }
@@ -116,71 +113,12 @@ impl Profiles {
         }
     }
 
-    /// Whether the rows differ between groups, by permuting the groups among the participants.
-    ///
-    /// The statistic is `(n - 1)` times Pillai's trace, which is chi-square in a large sample. The
-    /// permutations use the sum of squares between groups, which holds up with few participants.
-    pub(super) fn group_test(
-        &self,
-        group_of: impl Fn(usize) -> usize,
-        resampling: &Resampling,
-    ) -> Result<Test, Error> {
-        let mut numbers = BTreeMap::new();
-        let number = |&participant: &usize| {
-            let next = numbers.len();
-            *numbers.entry(group_of(participant)).or_insert(next)
-        };
-        let groups: Vec<usize> = self.participants.iter().map(number).collect();
-        check_levels(numbers.len())?;
-        let mut sizes = vec![0.0; numbers.len()];
-        groups.iter().for_each(|&group| sizes[group] += 1.0);
-
-        let n = self.len() as f64;
-        let totals: Vec<Cell> = self.totals().into_iter().enumerate().collect();
-        let between =
-            |groups: &[usize], sums: &mut [f64], size_of: &dyn Fn(&[f64]) -> f64| -> f64 {
-                sums.fill(0.0);
-                self.rows()
-                    .zip(groups)
-                    .for_each(|(row, group)| add(&mut sums[group * self.columns..], row, 1.0));
-                let each = sums
-                    .chunks_mut(self.columns)
-                    .zip(&sizes)
-                    .map(|(sum, size)| {
-                        add(sum, &totals, -size / n);
-                        size_of(sum) / size
-                    });
-                each.sum()
-            };
-        let mut spread = self.cross_products();
-        let scale = (0..self.columns)
-            .map(|column| spread[(column, column)])
-            .fold(0.0, f64::max);
-        spread.add_outer(&totals, -1.0 / n);
-        if (0..self.columns).all(|column| spread[(column, column)] <= 1e-10 * scale) {
-            return Ok(Test::chi_square(0.0, 0));
-        }
-        let (inverse, rank) = spread.generalised_inverse();
-        let mut sums = vec![0.0; sizes.len() * self.columns];
-        let trace = between(&groups, &mut sums, &|sum| inverse.quadratic_form(sum));
-        let test = Test::chi_square((n - 1.0) * trace, (sizes.len() - 1) * rank);
-        // One tiny group spoils the approximation, however large the others are.
-        let is_large = sizes
-            .iter()
-            .all(|&size| resampling.is_large(10 * size as usize))
-            || resampling.is_large(self.len() / 10);
-        if resampling.is_large(self.len()) && is_large {
-            return Ok(test);
-        }
-        let observed = between(&groups, &mut sums, &sum_of_squares);
-        Ok(test.judged_by(resampling.p_value(
-            observed,
-            (groups, sums),
-            |(groups, sums), random| {
-                random.shuffle(groups);
-                between(groups, sums, &sum_of_squares)
-            },
-        )))
+    /// The same rows, each scaled to sum to 1.
+    pub(super) fn shares(&self) -> Self {
+        self.map(self.columns, |row| {
+            let sum = row_sum(row);
+            row.iter().map(|cell| (cell.0, cell.1 / sum)).collect()
+        })
     }
 }
 
@@ -191,4 +129,9 @@ pub(super) fn add(totals: &mut [f64], row: &[Cell], weight: f64) {
 
 pub(super) fn row_sum(row: &[Cell]) -> f64 {
     row.iter().map(|cell| cell.1).sum()
+}
+
+/// A cell for every column.
+pub(super) fn dense(values: &[f64]) -> Vec<Cell> {
+    values.iter().copied().enumerate().collect()
 }

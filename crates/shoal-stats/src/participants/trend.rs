@@ -11,7 +11,7 @@ use crate::{Error, Interval, PValue, Resampling};
 pub struct Trend {
     /// The change in the answer for each unit of the condition.
     pub slope: f64,
-    /// Its interval, with a standard error over participants. Needs two of them.
+    /// Its interval, with a standard error over participants. Needs two whose slopes differ.
     pub interval: Option<Interval>,
     /// Two-sided, for no trend.
     pub p: PValue,
@@ -63,7 +63,7 @@ pub fn trend_test(
             sum_of_squares(x) / spread * sum_of_squares(y) / spread / (own.len() - 1) as f64;
     }
     let n = people.len() as f64;
-    let interval = (people.len() >= 2).then(|| {
+    let interval = (people.len() >= 2 && robust.sqrt() > 1e-10 * slope.abs()).then(|| {
         Interval::around(
             slope,
             tails::t_critical(1.0 - confidence, n - 1.0) * (robust * n / (n - 1.0)).sqrt(),

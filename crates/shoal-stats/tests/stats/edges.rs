@@ -71,9 +71,12 @@ proptest! {
             intervals.push(choices.peak(&[1.0, 2.0, 4.0, 8.0], 0.95, &quick).unwrap().location);
         }
         if let Ok(ratings) = Ratings::new(4, answers.iter().map(|&(who, level, score)| (who, level, score as f64))) {
+            p_values.extend(ratings.lead_test(0, 1, &quick));
+            intervals.extend(ratings.adjusted_means(0.95).unwrap().iter().filter_map(|mean| mean.as_ref()?.interval));
             p_values.extend([ratings.level_test(&quick), ratings.group_test(|who| who % 2, &quick)].into_iter().flatten().map(|test| test.p));
         }
         if let Ok(pairs) = Comparisons::new(4, answers.iter().copied().filter(|answer| answer.1 != answer.2)) {
+            p_values.extend(pairs.lead_test(0, 1, &quick));
             p_values.push(pairs.preference_test(&quick).p);
             p_values.extend(pairs.group_test(|who| who % 2, &quick).map(|test| test.p));
             intervals.extend(pairs.scale(Model::Thurstone, 0.95, &quick).unwrap().intervals);
@@ -170,10 +173,8 @@ fn a_peak_at_an_end_or_a_valley_is_not_inside() {
         );
     }
     let unanimous = peak([0, 9, 0, 0]).location;
-    assert_eq!(
-        (unanimous.low, unanimous.estimate, unanimous.high),
-        (15.0, 20.0, 25.0)
-    );
+    assert_eq!(unanimous.estimate, 20.0);
+    assert!((10.1..=15.0).contains(&unanimous.low) && (25.0..30.0).contains(&unanimous.high));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use shoal_stats::participants::{Choices, Ratings, condition_test, trend_test};
-use shoal_stats::power::ChiSquareTest;
+use shoal_stats::power::{Answers, ChiSquareTest, Study};
 use shoal_stats::{
     Contingency, GoodnessOfFit, Method, PValue, Resampling, anova, correlation, interval,
 };
@@ -111,14 +111,40 @@ fn votes() -> impl Iterator<Item = (usize, usize, usize)> {
 }
 
 #[test]
-fn relabelling_estimates_the_exact_permutation_test() {
-    let exact = exact_over_orders(5, |orders| {
-        let mut totals = [0.0f64; 3];
-        votes().for_each(|(who, _, level)| totals[orders[who][level]] += 1.0);
-        totals.iter().map(|total| total * total).sum()
-    });
-    let choices = Choices::new(3, votes().map(|(who, _, level)| (who, level))).unwrap();
-    assert_estimates(choices.preference_test(&Resampling::default()).p, exact);
+fn the_test_by_participant_is_the_larger_of_two_exact_tests() {
+    let relabelling_decides = [[0, 0, 0], [0, 0, 0], [1, 1, 1], [0, 1, 1], [0, 0, 1]];
+    for table in [VOTES, relabelling_decides] {
+        let votes = || (0..15).map(|vote| (vote / 3, table[vote / 3][vote % 3]));
+        let relabelled = exact_over_orders(5, |orders| {
+            let mut totals = [0.0f64; 3];
+            votes().for_each(|(who, level)| totals[orders[who][level]] += 1.0);
+            totals.iter().map(|total| total * total).sum()
+        });
+        let spread = |signs: &[usize]| {
+            let mut excess = [0i32; 3];
+            for (who, chosen) in votes() {
+                let sign = [1, -1][signs[who]];
+                (0..3)
+                    .for_each(|level| excess[level] += sign * if level == chosen { 2 } else { -1 });
+            }
+            excess.iter().map(|excess| excess * excess).sum::<i32>()
+        };
+        let ways = all_lists(&[2; 5]);
+        let reversed = ways
+            .iter()
+            .filter(|signs| spread(signs) >= spread(&[0; 5]))
+            .count() as f64
+            / 32.0;
+        let found = Choices::new(3, votes())
+            .unwrap()
+            .preference_test(&Resampling::default())
+            .p;
+        if reversed > relabelled {
+            assert_close(found.value(), reversed, 1e-12);
+        } else {
+            assert_estimates(found, relabelled);
+        }
+    }
 }
 
 #[test]
@@ -240,22 +266,90 @@ fn unbalanced_anova_matches_statsmodels() {
 
 #[test]
 fn peak_matches_a_poisson_regression_in_statsmodels() {
-    let values = [20.0, 40.0, 60.0, 80.0, 100.0];
-    let peak = |times: u64| {
-        Choices::independent(&[3, 20, 45, 17, 8].map(|count| count * times))
+    let peak = |counts: &[u64], values: &[f64]| {
+        let choices = Choices::independent(counts).unwrap();
+        choices.peak(values, 0.95, &Resampling::default()).unwrap()
+    };
+    let even = peak(&[4, 22, 40, 20, 3], &[20.0, 40.0, 60.0, 80.0, 100.0]);
+    assert_close(even.location.estimate, 59.067_032_027_309_55, 1e-4);
+    assert_close(even.lack_of_fit.unwrap().statistic, 0.036_443_332_426, 1e-2);
+    // From profiling each shape with SciPy's optimisers.
+    assert_close(even.location.low, 50.259_466, 1e-3);
+    assert_close(even.location.high, 68.962_866, 1e-3);
+    // Three levels are fitted exactly, and these votes are symmetric in the logarithm.
+    let geometric = peak(&[15, 63, 15], &[5.0, 50.0, 500.0]);
+    assert_close(geometric.location.estimate, 50.0, 1e-3);
+    assert_close(geometric.curve.share(50.0), 63.0 / 93.0, 1e-3);
+    assert!(geometric.curve.is_logarithmic());
+}
+
+/// A zero is a missing rating.
+fn ratings<const N: usize>(scores: &[[u8; N]]) -> Ratings {
+    let cells = scores
+        .as_flattened()
+        .iter()
+        .enumerate()
+        .filter(|cell| *cell.1 > 0);
+    Ratings::new(N, cells.map(|(at, &score)| (at / N, at % N, score.into()))).unwrap()
+}
+
+#[test]
+fn adjusted_means_are_statsmodels_marginal_means() {
+    let scores = [
+        [3, 4, 0],
+        [2, 2, 4],
+        [0, 5, 5],
+        [1, 3, 2],
+        [3, 0, 4],
+        [0, 0, 5],
+    ];
+    let means = ratings(&scores).adjusted_means(0.95).unwrap();
+    for (found, wanted) in
+        means
+            .iter()
+            .zip([2.761_904_761_905, 3.761_904_761_905, 4.047_619_047_619])
+    {
+        assert_close(found.unwrap().value, wanted, 1e-9);
+    }
+}
+
+#[test]
+fn leads_of_ratings_match_scipy() {
+    let lead = |scores: &[[u8; 2]]| {
+        ratings(scores)
+            .lead_test(0, 1, &Resampling::default())
             .unwrap()
-            .peak(&values, 0.95, &Resampling::default())
+            .value()
+    };
+    let paired = [
+        [5, 3],
+        [4, 4],
+        [4, 2],
+        [5, 4],
+        [3, 4],
+        [4, 1],
+        [5, 3],
+        [2, 1],
+    ];
+    assert_close(lead(&paired), 0.0625, 1e-12);
+    let apart = [
+        [4, 5, 3, 5, 4, 4].map(|score| [score, 0]).as_slice(),
+        &[2, 4, 1, 3, 5, 2, 3].map(|score| [0, score]),
+    ]
+    .concat();
+    assert_close(lead(&apart), 0.053_033_858_121_320_37, 1e-9);
+}
+
+#[test]
+fn power_for_two_levels_is_that_of_scipys_binomial_test() {
+    let power = |answers, people| {
+        Study::new(answers, 2, 0.05)
+            .unwrap()
+            .power(0.5, people)
             .unwrap()
     };
-    assert_close(peak(1).location.estimate, 61.597_473_465_878_93, 1e-9);
-    assert_close(
-        peak(1).lack_of_fit.unwrap().statistic,
-        4.969_005_479_865_42,
-        1e-9,
-    );
-    // The model's standard error is 0.2049. Ours does not assume that the model holds.
-    let large = peak(100).location;
-    assert_close((large.high - large.low) / 3.92, 0.2049, 0.03);
+    assert_close(power(Answers::Choices, 35), 0.857_887_053_121_402_6, 1e-9);
+    assert_close(power(Answers::Ratings, 54), 0.800_106_289_496_226_4, 1e-9);
 }
 
 #[test]

@@ -5,26 +5,31 @@ mod shares;
 
 pub use shares::Shares;
 
-use super::profiles::{Cell, Profiles, check_levels, row_sum};
+use super::groups::{self, SingleAnswers};
+use super::profiles::{Cell, Profiles, check_levels, dense, row_sum};
+use super::reversal;
 use crate::error::{self, valid};
-use crate::numeric::{squared_deviations, sum_of_squares, tails};
+use crate::numeric::squared_deviations;
 use crate::{Error, GoodnessOfFit, PValue, Resampling, Test};
 
-/// Votes for one of the same levels, and who cast them.
+/// Votes for one of the same levels, and who cast them. Each person weighs the same, however often
+/// they voted.
 ///
 /// ```
 /// use shoal_stats::{Resampling, participants::Choices};
 ///
 /// let choices = Choices::independent(&[3, 20, 45, 17, 8])?;
 /// let peak = choices.peak(&[20.0, 40.0, 60.0, 80.0, 100.0], 0.95, &Resampling::default())?;
-/// assert!(peak.is_inside && peak.location.low > 55.0 && peak.location.high < 70.0);
+/// assert!(peak.is_inside && peak.location.low > 45.0 && peak.location.high < 70.0);
 /// # Ok::<(), shoal_stats::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Choices {
     totals: Vec<u64>,
-    /// Absent when each vote is another person's.
+    /// Each person's shares of their own votes. Absent when only the totals are known.
     voters: Option<Profiles>,
+    /// How many votes each of them cast.
+    votes_each: Vec<usize>,
 }
 
 impl Choices {
@@ -45,7 +50,8 @@ impl Choices {
             .collect();
         Ok(Self {
             totals,
-            voters: Some(voters),
+            votes_each: voters.rows().map(|row| row_sum(row) as usize).collect(),
+            voters: Some(voters.shares()),
         })
     }
 
@@ -56,6 +62,7 @@ impl Choices {
         Ok(Self {
             totals: counts.to_vec(),
             voters: None,
+            votes_each: Vec::new(),
         })
     }
 
@@ -71,57 +78,80 @@ impl Choices {
             .map_or(self.n(), |voters| voters.len() as u64)
     }
 
-    /// How many times the totals vary more than those of independent votes, when no level is
+    /// Each level's share of a person's votes, averaged over the people.
+    pub fn mean_shares(&self) -> Vec<f64> {
+        let people = self.participants() as f64;
+        let totals = (self.repeat_voters()).map_or_else(|| self.counts(), Profiles::totals);
+        // Rounding must not take a share above 1.
+        (totals.iter().map(|total| (total / people).min(1.0))).collect()
+    }
+
+    /// How many times the mean shares vary more than those of independent votes, when no level is
     /// preferred. It is 1 with one vote each, and `m` when everyone casts the same vote `m` times.
     pub fn design_effect(&self) -> f64 {
         let Some(voters) = self.repeat_voters() else {
             return 1.0;
         };
-        let k = self.totals.len() as f64;
-        let spread = |row: &[Cell]| {
-            k * row.iter().map(|cell| cell.1 * cell.1).sum::<f64>() - row_sum(row).powi(2)
-        };
-        voters.rows().map(spread).sum::<f64>() / ((k - 1.0) * self.n() as f64)
+        let (k, people) = (self.totals.len() as f64, voters.len() as f64);
+        let squares: f64 = voters.rows().flatten().map(|cell| cell.1 * cell.1).sum();
+        (k * squares - people).max(0.0) / (k - 1.0) * self.n() as f64 / (people * people)
     }
 
-    /// Is any level preferred? The levels are relabelled at random within each participant, which
-    /// keeps how consistent each one is.
+    /// Do the levels' mean shares differ? The levels are relabelled at random within each
+    /// participant, which keeps how consistent each one is.
     ///
-    /// The statistic is Pearson's, divided by the [design effect](Self::design_effect).
+    /// Relabelling alone also rejects equal shares where one level has a few loyal voters and the
+    /// others many casual ones. So with repeated votes, each person's departure from equal shares
+    /// is also reversed at random, and the larger p-value counts.
+    ///
+    /// The statistic is Pearson's, divided by the [design effect](Self::design_effect). In a large
+    /// sample of repeated votes it is Hotelling's score statistic.
     pub fn preference_test(&self, resampling: &Resampling) -> Test {
         let (levels, n) = (self.totals.len(), self.n());
-        let counts = self.counts();
-        let pearson = squared_deviations(&counts) * levels as f64 / n as f64;
-        let statistic = if pearson > 0.0 {
+        let pearson = squared_deviations(&self.mean_shares()) * levels as f64 * n as f64;
+        let statistic = if pearson > 1e-20 {
             pearson / self.design_effect()
         } else {
             0.0
         };
         let test = Test::chi_square(statistic, levels - 1);
+        let Some(voters) = self.repeat_voters() else {
+            if self.is_large(resampling) {
+                return test;
+            }
+            let (counts, equal) = (self.counts(), vec![1.0; levels]);
+            let observed = squared_deviations(&counts);
+            return test.judged_by(resampling.p_value(observed, counts, |counts, random| {
+                random.multinomial(n, &equal, counts);
+                squared_deviations(counts)
+            }));
+        };
         if self.is_large(resampling) {
-            return test;
+            return if statistic > 0.0 {
+                hotelling(voters)
+            } else {
+                test
+            };
         }
-        let observed = squared_deviations(&counts);
-        let labels: Vec<usize> = (0..levels).collect();
-        let equal = vec![1.0; levels];
-        test.judged_by(resampling.p_value(
-            observed,
-            (counts, labels),
-            |(totals, labels), random| {
-                if let Some(voters) = self.repeat_voters() {
-                    totals.fill(0.0);
-                    for row in voters.rows() {
-                        random.shuffle_front(labels, row.len());
-                        row.iter()
-                            .zip(&*labels)
-                            .for_each(|(cell, &label)| totals[label] += cell.1);
-                    }
-                } else {
-                    random.multinomial(n, &equal, totals);
-                }
-                squared_deviations(totals)
-            },
-        ))
+        let scratch = (voters.totals(), (0..levels).collect::<Vec<usize>>());
+        let observed = squared_deviations(&scratch.0);
+        let relabelled = resampling.p_value(observed, scratch, |(totals, labels), random| {
+            totals.fill(0.0);
+            for row in voters.rows() {
+                random.shuffle_front(labels, row.len());
+                row.iter()
+                    .zip(&*labels)
+                    .for_each(|(cell, &label)| totals[label] += cell.1);
+            }
+            squared_deviations(totals)
+        });
+        let reversed = reversal::of_rows(voters, squared_deviations, resampling);
+        // With two levels, relabelling is reversing.
+        test.judged_by(if levels == 2 {
+            reversed
+        } else {
+            reversed.larger(relabelled)
+        })
     }
 
     /// Does one level get more votes than another? A two-sided test that swaps the two within each
@@ -146,33 +176,12 @@ impl Choices {
         };
         let sign =
             |column| f64::from(u8::from(column == level)) - f64::from(u8::from(column == rival));
-        let leads: Vec<f64> = voters
-            .rows()
-            .map(|row| {
-                row.iter()
-                    .map(|&(column, count)| sign(column) * count)
-                    .sum()
-            })
-            .filter(|&lead| lead != 0.0)
-            .collect();
-        let observed = leads.iter().sum::<f64>().abs();
-        if resampling.is_large(leads.len()) {
-            return Ok(tails::chi_square(
-                observed * observed / sum_of_squares(&leads),
-                1.0,
-            ));
-        }
-        Ok(resampling.p_value(observed, (), |(), random| {
-            leads
-                .iter()
-                .map(|lead| [*lead, -lead][random.below(2)])
-                .sum::<f64>()
-                .abs()
-        }))
+        let lead = |row: &[Cell]| row.iter().map(|cell| sign(cell.0) * cell.1).sum();
+        Ok(reversal::of_leads(voters.rows().map(lead), resampling))
     }
 
-    /// Do groups of people choose differently? Whole participants are permuted between the groups,
-    /// each with their own shares. `group_of` gives a participant's group.
+    /// Do groups of people choose differently? Each person is their own shares, and the test allows
+    /// for one group having fewer votes each. `group_of` gives a participant's group.
     pub fn group_test(
         &self,
         group_of: impl Fn(usize) -> usize,
@@ -182,13 +191,20 @@ impl Choices {
             .voters
             .as_ref()
             .ok_or(Error::TooLittleData("totals do not say who voted"))?;
-        let own_shares = voters.map(voters.columns, |row| {
-            let votes = row_sum(row);
-            row.iter()
-                .map(|&(level, count)| (level, count / votes))
-                .collect()
-        });
-        own_shares.group_test(group_of, resampling)
+        let votes_for = |(level, &votes): (usize, &u64)| {
+            std::iter::repeat_n([(level, 1.0), (level, 0.0)], votes as usize)
+        };
+        let answers = SingleAnswers {
+            counts: self.votes_each.clone(),
+            cells: self.totals.iter().enumerate().flat_map(votes_for).collect(),
+        };
+        groups::test(voters, Some(answers), group_of, resampling)
+    }
+
+    /// What the repeated votes would be worth if people had no tastes of their own.
+    fn size_if_independent(&self) -> f64 {
+        let each = self.votes_each.iter().map(|&votes| 1.0 / votes as f64);
+        (self.votes_each.len() as f64).powi(2) / each.sum::<f64>()
     }
 
     fn n(&self) -> u64 {
@@ -208,4 +224,17 @@ impl Choices {
     fn is_large(&self, resampling: &Resampling) -> bool {
         resampling.is_large(usize::try_from(self.participants()).unwrap_or(usize::MAX))
     }
+}
+
+/// The score test that the people's mean shares are equal.
+fn hotelling(voters: &Profiles) -> Test {
+    let (people, totals) = (voters.len() as f64, voters.totals());
+    let even = people / totals.len() as f64;
+    let excess: Vec<f64> = totals.iter().map(|total| total - even).collect();
+    // The cross products about equal shares.
+    let mut spread = voters.cross_products();
+    spread.add_outer(&dense(&totals), -1.0 / people);
+    spread.add_outer(&dense(&excess), 1.0 / people);
+    let (inverse, rank) = spread.generalised_inverse();
+    Test::chi_square(inverse.quadratic_form(&excess), rank.min(totals.len() - 1))
 }

@@ -4,10 +4,10 @@ use super::Choices;
 use crate::error::probability;
 use crate::interval::score_interval;
 use crate::numeric::{squared_deviations, tails};
-use crate::participants::profiles::{Profiles, row_sum};
+use crate::participants::profiles::Profiles;
 use crate::{Error, Interval, Method, Resampling};
 
-/// Each level's share of the votes.
+/// Each level's share of a person's votes, averaged over the people.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shares {
@@ -27,7 +27,7 @@ impl Choices {
     pub fn shares(&self, confidence: f64, resampling: &Resampling) -> Result<Shares, Error> {
         probability(confidence)?;
         let n = self.n() as f64;
-        let shares: Vec<f64> = self.counts().iter().map(|count| count / n).collect();
+        let shares = self.mean_shares();
         let alpha = 1.0 - confidence;
         let alphas = [alpha, alpha / shares.len() as f64];
         let Some(voters) = self.repeat_voters() else {
@@ -45,8 +45,7 @@ impl Choices {
         };
         let (variances, method) = self.share_variances(voters, &shares, resampling);
         let people = voters.len() as f64;
-        // What the votes are worth if nobody ever changes their mind.
-        let fewest = n * n / voters.rows().map(|row| row_sum(row).powi(2)).sum::<f64>();
+        let most = self.size_if_independent();
         let [each, simultaneous] = alphas.map(|alpha| {
             // Allows for the variance being an estimate, as a t interval does.
             let ratio =
@@ -57,9 +56,9 @@ impl Choices {
                 score_interval(
                     share,
                     if size.is_nan() {
-                        fewest
+                        people
                     } else {
-                        size.max(fewest).min(n)
+                        size.min(most).max(people)
                     },
                     alpha,
                 )
@@ -81,23 +80,13 @@ impl Choices {
     ) -> (Vec<f64>, Method) {
         let levels = 0..shares.len();
         if self.is_large(resampling) {
-            // The sum over participants of (own votes for the level - share × own votes)².
-            let all_squares: f64 = voters.rows().map(|row| row_sum(row).powi(2)).sum();
-            let mut sums: Vec<f64> = shares
-                .iter()
-                .map(|share| share * share * all_squares)
-                .collect();
-            for row in voters.rows() {
-                let votes = row_sum(row);
-                row.iter().for_each(|&(level, count)| {
-                    sums[level] += count * (count - 2.0 * shares[level] * votes)
-                });
+            let people = voters.len() as f64;
+            let mut sums: Vec<f64> = shares.iter().map(|it| -people * it * it).collect();
+            for &(level, share) in voters.rows().flatten() {
+                sums[level] += share * share;
             }
-            let n = self.n() as f64;
-            return (
-                sums.iter().map(|sum| sum.max(0.0) / (n * n)).collect(),
-                Method::LargeSample,
-            );
+            let variances = sums.iter().map(|sum| sum.max(0.0) / (people * people));
+            return (variances.collect(), Method::LargeSample);
         }
         // A variance needs fewer resamples than a tail does, and each is kept in memory.
         let resampling = resampling.at_most(9_999);

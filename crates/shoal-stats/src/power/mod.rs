@@ -1,6 +1,6 @@
 //! Power of a chi-square test, from the noncentral chi-square distribution.
 //!
-//! Effects are given as Cohen's w.
+//! Effects are given as Cohen's w. [`Study`] covers repeated choices, ratings and pairs too.
 //!
 //! ```
 //! use shoal_stats::power::ChiSquareTest;
@@ -11,6 +11,10 @@
 //! assert!((test.power(0.3, 31.0)? - 0.301).abs() < 0.001);
 //! # Ok::<(), shoal_stats::Error>(())
 //! ```
+
+mod study;
+
+pub use study::{Answers, Study};
 
 use crate::Error;
 use crate::error::{self, enough, probability, valid};

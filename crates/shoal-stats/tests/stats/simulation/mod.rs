@@ -1,5 +1,10 @@
 //! Error rates and coverage over simulated studies. Run with `--nocapture` to see them.
 
+mod groups;
+mod peak;
+mod power;
+mod winners;
+
 use std::ops::RangeInclusive;
 
 use rand::{Rng, SeedableRng};
@@ -15,6 +20,8 @@ const PEOPLE: usize = 31;
 /// Three standard errors either side of 5%, with room below for ties.
 const FIVE_PERCENT: RangeInclusive<f64> = 0.03..=0.065;
 const NINETY_FIVE_PERCENT: RangeInclusive<f64> = 0.935..=0.98;
+/// For a test that may be cautious.
+const AT_MOST_FIVE_PERCENT: RangeInclusive<f64> = 0.0..=0.065;
 const VALUES: [f64; 5] = [20.0, 40.0, 60.0, 80.0, 100.0];
 const EVEN: [f64; 5] = [0.2; 5];
 
@@ -72,6 +79,12 @@ fn draw(random: &mut ChaCha8Rng, shares: &[f64]) -> usize {
         })
         .count()
         .min(shares.len() - 1)
+}
+
+/// Standard normal, by Box and Muller.
+fn normal(random: &mut ChaCha8Rng) -> f64 {
+    let radius = (-2.0 * (1.0 - random.random::<f64>()).ln()).sqrt();
+    radius * (std::f64::consts::TAU * random.random::<f64>()).cos()
 }
 
 /// Participant, condition and level. Each person repeats their own favourite 80% of the time.
@@ -140,6 +153,54 @@ fn relabelling_holds_its_level_where_pooled_pearson_does_not() {
     });
 }
 
+#[test]
+fn equal_shares_with_a_loyal_minority_are_not_a_preference() {
+    let events = [
+        ("loyal fifth, five levels: rejects", AT_MOST_FIVE_PERCENT),
+        ("loyal third, three levels: rejects", AT_MOST_FIVE_PERCENT),
+        ("large: loyal fifth: rejects", FIVE_PERCENT),
+    ];
+    check(2_000, events, |random, resampling| {
+        // The loyal always choose the first level, and the others never do.
+        [(5, PEOPLE), (3, PEOPLE), (5, 501)].map(|(levels, people)| {
+            let mut votes = Vec::new();
+            for who in 0..people {
+                let is_loyal = random.random_range(0..levels) == 0;
+                for _ in 0..if people == PEOPLE { 20 } else { 4 } {
+                    let casual = random.random_range(1..levels);
+                    votes.push((who, if is_loyal { 0 } else { casual }));
+                }
+            }
+            let choices = Choices::new(levels, votes).unwrap();
+            rejects(choices.preference_test(&resampling).p)
+        })
+    });
+}
+
+#[test]
+fn one_heavy_voter_does_not_outweigh_the_rest() {
+    let events = [
+        // Wilson's own coverage of 0.6 is 93.5% at this size.
+        ("heavy voter: share covered", 0.92..=0.98),
+        ("heavy voter: preference test rejects", AT_MOST_FIVE_PERCENT),
+        ("heavy voter: true favourite leads", 0.95..=1.0),
+    ];
+    check(2_000, events, |random, resampling| {
+        let mut study = |shares: &[f64]| {
+            let mut votes: Vec<_> = (0..PEOPLE).map(|who| (who, draw(random, shares))).collect();
+            votes.extend([votes[0]; 39]);
+            Choices::new(5, votes).unwrap()
+        };
+        let (even, peaked) = (study(&EVEN), study(&[0.1, 0.6, 0.1, 0.1, 0.1]));
+        let shares = peaked.mean_shares();
+        [
+            covers(peaked.shares(0.95, &resampling).unwrap().each[1], 0.6),
+            rejects(even.preference_test(&resampling).p),
+            shares.iter().all(|&share| share <= shares[1]),
+        ]
+    });
+}
+
 fn peaked() -> [f64; 5] {
     VALUES.map(|value| (-((value - 55.0) / 20.0).powi(2) / 2.0).exp())
 }
@@ -147,7 +208,9 @@ fn peaked() -> [f64; 5] {
 #[test]
 fn the_peak_is_covered_and_conditions_and_groups_hold_their_level() {
     let events = [
-        ("peak interval covers", NINETY_FIVE_PERCENT),
+        // Allowing for skew makes the interval wider than a symmetric taste needs.
+        ("peak interval covers", 0.935..=1.0),
+        ("peak interval spans under half the range", 0.7..=1.0),
         ("condition test rejects", FIVE_PERCENT),
         ("trend test rejects", FIVE_PERCENT),
         ("group test rejects", FIVE_PERCENT),
@@ -157,14 +220,13 @@ fn the_peak_is_covered_and_conditions_and_groups_hold_their_level() {
         let scored = votes
             .iter()
             .map(|&(who, condition, level)| (who, [5.0, 50.0, 100.0][condition], VALUES[level]));
+        let peak = choices(&votes)
+            .peak(&VALUES, 0.95, &resampling)
+            .unwrap()
+            .location;
         [
-            covers(
-                choices(&votes)
-                    .peak(&VALUES, 0.95, &resampling)
-                    .unwrap()
-                    .location,
-                55.0,
-            ),
+            covers(peak, 55.0),
+            peak.high - peak.low < 40.0,
             rejects(
                 condition_test(3, 5, votes.iter().copied(), &resampling)
                     .unwrap()

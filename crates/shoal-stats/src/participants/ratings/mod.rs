@@ -1,5 +1,10 @@
 //! Each answer gives one level a score.
 
+mod adjusted;
+
+pub use adjusted::AdjustedMean;
+
+use super::groups;
 use super::profiles::{Cell, MAX_LEVELS, Profiles};
 use crate::error::{self, enough, probability, valid};
 use crate::numeric::matrix::Matrix;
@@ -127,7 +132,7 @@ impl Ratings {
         ))
     }
 
-    /// Do groups of people rate differently? Whole participants are permuted between the groups.
+    /// Do groups of people rate differently? The test allows for one group being noisier.
     /// `group_of` gives a participant's group.
     pub fn group_test(
         &self,
@@ -145,6 +150,6 @@ impl Ratings {
                 .map(|&(level, score)| (level, score - centres[level]))
                 .collect()
         });
-        centred.group_test(group_of, resampling)
+        groups::test(&centred, None, group_of, resampling)
     }
 }
