@@ -24,6 +24,6 @@ pub use error::Error;
 pub use goodness_of_fit::GoodnessOfFit;
 pub use interval::Interval;
 pub use p_value::{Method, PValue};
-pub use peak::Peak;
+pub use peak::{Curve, Peak};
 pub use resampling::Resampling;
 pub use significance::{FTest, Test};
