@@ -92,6 +92,8 @@ fn syntax_advice(line: &str, message: &str) -> &'static str {
         "Use straight quotes (\"), and a plain text editor rather than a word processor."
     } else if line.contains('\u{a0}') {
         "This line holds a non-breaking space. Type its spaces again."
+    } else if line.trim_start().starts_with('[') && !line.contains('=') {
+        "In a heading, put a name with spaces or accents in quotes, as in [stimulus.\"my flock\"]."
     } else if line.contains('\\') {
         "Write a path with forward slashes, as in \"D:/backup\"."
     } else if has_decimal_comma() && !line.contains('[') {

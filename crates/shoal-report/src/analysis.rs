@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use shoal_base::Problem;
 use shoal_stats::Resampling;
 use shoal_study::experiment::Exclusions;
+use shoal_tables::ColumnRole;
 
 use crate::alpha::Alpha;
 use crate::document::Document;
@@ -27,6 +28,10 @@ pub struct Options {
     pub design: Option<String>,
     /// Allows unlike designs together.
     pub pool_designs: bool,
+    /// What a table's columns hold.
+    pub columns: Vec<ColumnRole>,
+    /// What every choice offered, for a table that does not say.
+    pub options: Option<String>,
 }
 
 impl Default for Options {
@@ -39,6 +44,8 @@ impl Default for Options {
             experiment: None,
             design: None,
             pool_designs: false,
+            columns: Vec::new(),
+            options: None,
         }
     }
 }
@@ -85,6 +92,8 @@ impl Analysis {
     pub(crate) fn document(&self) -> Document {
         let mut document = Document {
             title: self.title.clone(),
+            interval: self.alpha.ci(),
+            stamp: self.simulated.then_some("Simulated data"),
             ..Document::default()
         };
         self.parts.iter().for_each(|part| part.write(&mut document));

@@ -21,10 +21,22 @@ impl From<Interval> for Estimate {
     }
 }
 
+impl From<f64> for Estimate {
+    fn from(value: f64) -> Self {
+        Self {
+            value,
+            interval: None,
+        }
+    }
+}
+
 impl Estimate {
     /// The mean and its t interval, kept within what is possible.
     pub(crate) fn mean(values: &[f64], alpha: Alpha, (least, most): (f64, f64)) -> Option<Self> {
-        let interval = interval::mean(values, alpha.confidence()).ok();
+        // People who all agree do not show that everyone would.
+        let interval = interval::mean(values, alpha.confidence())
+            .ok()
+            .filter(|limits| limits.high - limits.low > 1e-10 * limits.estimate.abs());
         (!values.is_empty()).then(|| Self {
             value: values.iter().sum::<f64>() / values.len() as f64,
             interval: interval.map(|interval| interval.map(|limit| limit.max(least).min(most))),

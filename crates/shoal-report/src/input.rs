@@ -1,11 +1,13 @@
 //! From paths to an analysis.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_base::sheet::Sheet;
 use shoal_store::results::Results;
-use shoal_tables::{Contents, Reader, VoteSink};
+use shoal_study::experiment::Experiment;
+use shoal_tables::{Contents, Origin, Reader, Reading, VoteSink};
 
 use crate::votes::dataset::{Builder, Selection};
 use crate::{Analysis, Options, epidemic, votes};
@@ -14,6 +16,13 @@ use crate::{Analysis, Options, epidemic, votes};
 pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Problem> {
     let (folders, files): (Vec<PathBuf>, Vec<PathBuf>) =
         inputs.iter().cloned().partition(|input| input.is_dir());
+    if files.is_empty() && (!options.columns.is_empty() || options.options.is_some()) {
+        return Err(Problem::new(
+            names(inputs),
+            "--column and --options describe a table, and none is named",
+            "Leave them out, or name the file.",
+        ));
+    }
     let results = (!folders.is_empty())
         .then(|| Results::open(&folders))
         .transpose()?;
@@ -40,7 +49,10 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
     });
     let mut stored_votes = 0;
     if let Some(results) = &results {
-        builder.begin(&format!("{} (as exported)", names(&folders)));
+        builder.begin(
+            &format!("{} (as exported)", names(&folders)),
+            Origin::COMPLETE,
+        );
         for vote in results.votes() {
             stored_votes += 1;
             builder.add(&vote, stored_votes + 1)?;
@@ -63,6 +75,23 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
     let of_folders = results.iter().flat_map(Results::warnings);
     analysis.warnings.splice(..0, of_folders.cloned());
     Ok(analysis)
+}
+
+/// Which of the folders' votes, counted from 0, a report analyses: no practice or attention check,
+/// and none that the declared rules exclude. Each design has its own rules.
+pub fn analysed_rows(results: &Results) -> Result<BTreeSet<usize>, Problem> {
+    let mut rows = BTreeSet::new();
+    let analysed = results.votes().filter(|vote| vote.analysed);
+    for design in analysed.map(|vote| vote.design).collect::<BTreeSet<_>>() {
+        let mut builder = Builder::new(Selection {
+            design: Some(design),
+            ..Selection::default()
+        });
+        builder.begin(results.study(), Origin::COMPLETE);
+        (results.votes().enumerate()).try_for_each(|(row, vote)| builder.add(&vote, row))?;
+        rows.extend(votes::kept_rows(builder.finish(&mut Vec::new())?, results)?);
+    }
+    Ok(rows)
 }
 
 /// Analyses a run table that Shoal made, with the default options.
@@ -98,7 +127,21 @@ fn analyse_read(
             "Give one between 1e-12 and 0.5, such as 0.05.",
         ));
     }
-    let mut reader = Reader::new(&mut builder, options.by.clone());
+    let replacement = options
+        .experiment
+        .as_deref()
+        .map(Experiment::load)
+        .transpose()?;
+    let questions = replacement.iter().flat_map(|study| &study.questions);
+    let reading = Reading {
+        question: options.by.clone(),
+        columns: options.columns.clone(),
+        options: options.options.clone(),
+        declared_answers: questions
+            .flat_map(|question| question.options.clone())
+            .collect(),
+    };
+    let mut reader = Reader::new(&mut builder, reading);
     read(&mut reader)?;
     let (table, mut warnings) = reader.finish()?;
     let for_votes = [
@@ -116,9 +159,13 @@ fn analyse_read(
         ));
     }
     let mut analysis = match table {
-        Contents::Votes => {
-            votes::analyse(inputs, builder.finish(&mut warnings)?, results, options)?
-        }
+        Contents::Votes => votes::analyse(
+            inputs,
+            builder.finish(&mut warnings)?,
+            results,
+            replacement,
+            options,
+        )?,
         Contents::Counts(table) => votes::analyse_counts(table, options),
         Contents::Runs(table) => epidemic::analyse(&table, options),
     };

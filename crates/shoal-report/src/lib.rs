@@ -18,6 +18,7 @@ mod render;
 mod votes;
 
 pub use analysis::{Analysis, Options};
-pub use input::{analyse, analyse_sheet};
+pub use input::{analyse, analyse_sheet, analysed_rows};
 pub use power::power_summary;
-pub use render::{Format, Layout, charts, render, render_with};
+pub use render::{Format, Layout, charts, render, render_with, word_document};
+pub use shoal_tables::ColumnRole;

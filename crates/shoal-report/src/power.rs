@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use shoal_session::Kind;
 use shoal_stats::Error;
-use shoal_stats::power::ChiSquareTest;
+use shoal_stats::power::{Answers, Study};
 use shoal_study::experiment::Experiment;
 
 use crate::alpha::Alpha;
@@ -18,13 +18,18 @@ pub(crate) const MEDIUM_W: f64 = 0.3;
 /// Cohen's conventions for a mean difference over its standard deviation.
 const CONVENTIONAL_D: [(&str, f64); 3] = [("small", 0.2), ("medium", 0.5), ("large", 0.8)];
 
-/// A test that each participant gives one observation to.
+/// One condition of a block, as its verdict is tested.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Design {
     /// The blocks that use it.
     blocks: Vec<String>,
     kind: Kind,
     levels: usize,
+    repeats: usize,
+    /// Of a pair block that leaves some pairs out.
+    share_of_pairs: f64,
+    /// The levels, where they can show a peak.
+    values: Option<Vec<f64>>,
 }
 
 impl Design {
@@ -34,27 +39,53 @@ impl Design {
             blocks: Vec::new(),
             kind: Kind::Choice,
             levels,
+            repeats: 1,
+            share_of_pairs: 1.0,
+            values: None,
         }
     }
 
-    /// The different tests of a study.
+    /// The different tests of a study. A block that rates one level has none.
     pub fn all_of(experiment: &Experiment) -> Vec<Self> {
         let mut designs: Vec<Self> = Vec::new();
-        for block in &experiment.blocks {
-            let kind = block.kind;
-            let levels = match kind {
-                Kind::Choice => block.levels.len(),
-                Kind::Pair | Kind::Rating => 2,
+        for block in experiment
+            .blocks
+            .iter()
+            .filter(|block| block.levels.len() > 1)
+        {
+            let levels = block.levels.len();
+            let mut design = Self {
+                kind: block.kind,
+                repeats: block.repeat,
+                ..Self::choice(levels)
             };
-            match designs
-                .iter_mut()
-                .find(|known| (known.kind, known.levels) == (kind, levels))
-            {
+            match block.kind {
+                Kind::Choice => {
+                    let values: Option<Vec<f64>> =
+                        block.levels.iter().map(|level| level.as_number()).collect();
+                    design.values = values.filter(|_| levels > 2);
+                    design
+                        .values
+                        .iter_mut()
+                        .for_each(|values| values.sort_by(f64::total_cmp));
+                }
+                Kind::Pair => {
+                    let pairs =
+                        experiment.trials_of(block).count() / block.repeat / block.conditions.len();
+                    design.share_of_pairs = pairs as f64 / (levels * (levels - 1) / 2) as f64;
+                }
+                Kind::Rating => {}
+            }
+            match designs.iter_mut().find(|known| {
+                Self {
+                    blocks: Vec::new(),
+                    ..(**known).clone()
+                } == design
+            }) {
                 Some(known) => known.blocks.push(block.id.clone()),
                 None => designs.push(Self {
                     blocks: vec![block.id.clone()],
-                    kind,
-                    levels,
+                    ..design
                 }),
             }
         }
@@ -62,11 +93,17 @@ impl Design {
     }
 
     fn title(&self) -> String {
-        let test = match self.kind {
+        let mut test = match self.kind {
             Kind::Choice => format!("one choice among {} levels", self.levels),
-            Kind::Pair => "one pair".into(),
-            Kind::Rating => "the difference between two ratings".into(),
+            Kind::Pair => format!("pairs of {} levels", self.levels),
+            Kind::Rating => format!("ratings of {} levels", self.levels),
         };
+        if self.repeats > 1 {
+            test += &format!(", {} times", self.repeats);
+        }
+        if self.share_of_pairs < 1.0 {
+            test += ", roughly";
+        }
         if self.blocks.is_empty() {
             format!("For {test}")
         } else {
@@ -93,6 +130,10 @@ pub struct Question {
     pub effect: Option<f64>,
     /// A sample size at which to give the power.
     pub participants: Option<u64>,
+    /// The correlation between one person's answers to the same question.
+    pub consistency: f64,
+    /// Half the wanted width of a peak's interval; by default a fifth of the levels' range.
+    pub precision: Option<f64>,
 }
 
 impl Default for Question {
@@ -102,6 +143,8 @@ impl Default for Question {
             power: 0.8,
             effect: None,
             participants: None,
+            consistency: 0.5,
+            precision: None,
         }
     }
 }
@@ -118,6 +161,8 @@ struct Answer {
     design: Design,
     effects: Vec<Effect>,
     detectable: Option<f64>,
+    /// The precision asked of the peak, and the participants for it if any number is enough.
+    peak: Option<(f64, Option<u64>)>,
 }
 
 /// Sample sizes and powers.
@@ -162,24 +207,49 @@ impl Plan {
                             .map_or("no number is enough".into(), |n| n.to_string())
                     }),
                 );
-            if let Some((n, smallest)) = question.participants.zip(answer.detectable) {
+            if let Some(n) = question.participants {
                 table = table
                     .numbers(
                         format!("Power with {n}"),
                         effects.iter().filter_map(|effect| effect.power).map(chance),
                     )
-                    .note(format!(
-                        "With {n}, the smallest effect found with {target} power is {symbol} = {}.",
-                        significant(smallest, 2)
-                    ));
+                    .note(match answer.detectable {
+                        Some(smallest) => format!("With {n}, the smallest effect found with {target} power is {symbol} = {}.", significant(smallest, 2)),
+                        None => format!("With {n}, no effect is found with {target} power."),
+                    });
+            }
+            if let Some((precision, needed)) = answer.peak {
+                let precision = trimmed(precision, 6);
+                table = table.note(match needed {
+                    Some(n) => format!("To place the peak within ±{precision} takes about {n} participants, if it lies mid-range."),
+                    None => format!("No number of participants places the peak within ±{precision}. That takes more or closer levels."),
+                });
             }
             text::table(&table, true)
         };
         let tables: Vec<String> = self.answers.iter().map(table).collect();
-        let footer = format!(
-            "This is for one trial, tested at the {} level, with one answer from each participant. Pooling conditions or repeats adds power, but less than as many more people would.",
+        let mut footer = format!(
+            "This is for one condition, by the test that gives its verdict at the {} level. Pooling conditions adds power, but less than as many more people would.",
             Alpha(question.alpha).percent()
         );
+        let any =
+            |holds: fn(&Design) -> bool| self.answers.iter().any(|answer| holds(&answer.design));
+        if any(|design| design.kind == Kind::Rating) {
+            footer += " For ratings, d is the mean difference between a person's ratings of the best and the worst level, over its standard deviation.";
+        }
+        if any(|design| design.kind == Kind::Pair) {
+            footer +=
+                " For pairs, the best level beats the worst in (1 + w) / 2 of their meetings.";
+        }
+        if any(|design| design.kind != Kind::Choice) {
+            footer += " The other levels are taken to lie midway.";
+        }
+        if any(|design| design.repeats > 1 || design.kind == Kind::Pair) {
+            footer += &format!(
+                " One person's answers to the same question are taken to correlate at {} (--consistency).",
+                question.consistency
+            );
+        }
         format!("{}\n{}", tables.join("\n"), text::wrap(&footer, "", ""))
     }
 
@@ -196,6 +266,9 @@ impl Plan {
                     "n_required": effect.needed,
                     "power": effect.power,
                     "detectable_effect": answer.detectable,
+                    "repeats": answer.design.repeats,
+                    "peak_precision": answer.peak.map(|peak| peak.0),
+                    "n_for_peak": answer.peak.and_then(|peak| peak.1),
                 })
             })
         });
@@ -212,25 +285,32 @@ impl Plan {
 }
 
 fn answer(design: Design, question: &Question) -> Result<Answer, Error> {
-    let test = ChiSquareTest::new(design.levels.saturating_sub(1), question.alpha)?;
-    test.detectable_w(1.0, question.power)?;
-    // A paired t test needs about z²/2 more people than the z test, which is chi-square on one df.
-    let (conventional, extra) = match design.kind {
-        Kind::Rating => (CONVENTIONAL_D, (test.critical_value() / 2.0).round()),
-        Kind::Choice | Kind::Pair => (CONVENTIONAL_W, 0.0),
+    let (answers, conventional) = match design.kind {
+        Kind::Choice => (Answers::Choices, CONVENTIONAL_W),
+        Kind::Rating => (Answers::Ratings, CONVENTIONAL_D),
+        Kind::Pair => (Answers::Pairs, CONVENTIONAL_W),
     };
-    let n = question.participants.map(|n| (n as f64 - extra).max(1e-9));
+    let study = Study::new(answers, design.levels, question.alpha)?
+        .with_repeats(design.repeats, question.consistency)?;
+    study.required_n(1.0, question.power)?;
+    // Fewer pairs count as a smaller effect.
+    let (n, shrink) = (question.participants, design.share_of_pairs.sqrt());
     let effect = |(name, size): (Option<&'static str>, f64)| {
-        let needed = test
-            .required_n(size, question.power)
-            .ok()
-            .map(|n| n + extra as u64);
         Ok(Effect {
             name,
             size,
-            needed,
-            power: n.map(|n| test.power(size, n)).transpose()?,
+            needed: study.required_n(size * shrink, question.power).ok(),
+            power: n.map(|n| study.power(size * shrink, n)).transpose()?,
         })
+    };
+    let peak = |values: &Vec<f64>| {
+        let precision = question
+            .precision
+            .unwrap_or((values[values.len() - 1] - values[0]) / 5.0);
+        Ok::<_, Error>((
+            precision,
+            study.required_n_for_peak(values, None, precision)?,
+        ))
     };
     let sizes = question.effect.map_or(
         conventional.map(|(name, size)| (Some(name), size)).into(),
@@ -241,9 +321,8 @@ fn answer(design: Design, question: &Question) -> Result<Answer, Error> {
             .into_iter()
             .map(effect)
             .collect::<Result<_, Error>>()?,
-        detectable: n
-            .map(|n| test.detectable_w(n, question.power))
-            .transpose()?,
+        detectable: n.and_then(|n| Some(study.detectable_effect(n, question.power).ok()? / shrink)),
+        peak: design.values.as_ref().map(peak).transpose()?,
         design,
     })
 }

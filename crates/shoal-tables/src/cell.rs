@@ -103,7 +103,7 @@ impl Row<'_> {
     }
 
     fn name(&self, column: Column) -> &str {
-        column.map_or("", |index| &self.header.names[index])
+        column.map_or("", |index| &self.header.names.plain[index])
     }
 
     /// Empty if the table lacks the column, or the row is short.
@@ -214,6 +214,24 @@ impl Row<'_> {
             )),
             number => Ok(number),
         }
+    }
+
+    /// A point of a scale, which a survey tool may write with its label, as in `5 - Very`.
+    pub(crate) fn rating(&self, column: Column) -> Result<Option<f64>, Problem> {
+        let Some(text) = self.given_value(column) else {
+            return Ok(None);
+        };
+        let labelled = text.split_once([' ', ':', '=']).filter(|(_, label)| {
+            label.contains(char::is_alphabetic) && !label.contains(|c: char| c.is_ascii_digit())
+        });
+        let number = number::parse(
+            labelled.map_or(text, |(point, _)| point),
+            self.header.decimals,
+        );
+        let next_step = "Write the point's number, and leave a skipped rating empty. A survey tool can export numeric values.";
+        let number =
+            number.ok_or_else(|| self.bad_cell(column, "which is not a number", next_step))?;
+        Ok(Some(number.value))
     }
 
     /// A measurement, whose decimal mark the rest of its column may have to settle.

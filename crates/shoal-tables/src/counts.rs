@@ -62,6 +62,7 @@ struct Block {
 #[derive(Default)]
 pub(crate) struct Builder {
     columns: Columns,
+    default_factor: String,
     blocks: Vec<Block>,
     block_index: BTreeMap<String, usize>,
     trials: usize,
@@ -71,12 +72,13 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub(crate) fn begin(&mut self, header: &Header) -> Result<(), Problem> {
+        self.default_factor = header.default_factor(&["level"]);
         self.columns = Columns {
             block: header.column("block")?,
-            factor: header.column("factor")?,
+            factor: header.unmistaken_column("factor")?,
             condition: header.unmistaken_column("condition")?,
             level: header.column("level")?,
-            votes: header.column("votes")?,
+            votes: header.column("votes")?.or(header.column("count")?),
             weight: if header.column("height")?.is_some() {
                 header.column("weight")?
             } else {
@@ -91,7 +93,10 @@ impl Builder {
     pub(crate) fn add(&mut self, row: &Row<'_>) -> Result<(), Problem> {
         let columns = &self.columns;
         row.check_format(columns.format)?;
-        let factor = row.label(columns.factor)?;
+        let default_factor = self.default_factor.clone();
+        let factor = columns
+            .factor
+            .map_or(Ok(&*default_factor), |_| row.label(columns.factor))?;
         let id = row.optional_label(columns.block)?.unwrap_or(factor);
         let level = row.level(columns.level)?;
         if row

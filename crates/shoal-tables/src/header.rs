@@ -3,130 +3,73 @@
 use shoal_base::Problem;
 
 use super::number::Decimals;
+use super::roles::Names;
 
-/// The three tables that can be read.
+/// The tables that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
     Votes,
+    /// Votes in another arrangement than Shoal's.
+    OtherVotes,
     Counts,
     Runs,
 }
 
 impl Layout {
-    const ALL: [Layout; 3] = [Layout::Votes, Layout::Counts, Layout::Runs];
+    pub(crate) const NATIVE: [Layout; 3] = [Layout::Votes, Layout::Counts, Layout::Runs];
 
-    fn required(self) -> &'static [&'static str] {
+    pub(crate) fn required(self) -> &'static [&'static str] {
         match self {
-            Self::Votes => &["participant", "factor", "options", "choice"],
-            Self::Counts => &["factor", "level", "votes"],
+            Self::Votes | Self::OtherVotes => &["participant", "options", "choice"],
+            Self::Counts => &["level", "votes"],
             Self::Runs => &["initial_infected", "separation", "replicate", "time_ms"],
         }
     }
 
     pub(crate) fn name(self) -> &'static str {
-        ["vote table", "count table", "run table"][self as usize]
-    }
-
-    pub(crate) fn rows_hold(self) -> &'static str {
-        ["votes", "votes", "runs"][self as usize]
-    }
-
-    fn missing(self, names: &[String]) -> Vec<&'static str> {
-        self.required()
-            .iter()
-            .copied()
-            .filter(|&wanted| !names.iter().any(|name| same_name(name, wanted)))
-            .collect()
-    }
-
-    /// The table that has these columns.
-    pub(crate) fn of(cells: &[&str]) -> Option<Self> {
-        let names = column_names(cells);
-        Self::ALL
-            .into_iter()
-            .find(|layout| layout.missing(&names).is_empty())
-    }
-}
-
-/// Lower case, with each run of other characters than letters and digits made one `_`.
-pub(crate) fn column_name(cell: &str) -> String {
-    let lower = super::label::folded(cell);
-    // A byte-order mark that was read as Windows-1252, and then saved by R or by an editor.
-    let lower = lower.trim_start_matches("ï»¿").trim_start_matches("ï..");
-    let words: Vec<&str> = lower
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
-    words.join("_")
-}
-
-pub(crate) fn column_names(cells: &[&str]) -> Vec<String> {
-    cells.iter().map(|cell| column_name(cell)).collect()
-}
-
-/// `timems`, from `TimeMs`, is `time_ms`.
-fn same_name(a: &str, b: &str) -> bool {
-    a.bytes()
-        .filter(|&byte| byte != b'_')
-        .eq(b.bytes().filter(|&byte| byte != b'_'))
-}
-
-/// The line that came closest to being a header, for the message when none is.
-#[derive(Default)]
-pub(crate) struct NearMiss(Option<(usize, usize, Layout, Vec<String>)>);
-
-impl NearMiss {
-    pub(crate) fn consider(&mut self, row: usize, cells: &[&str]) {
-        let names = column_names(cells);
-        for layout in Layout::ALL {
-            let found = layout.required().len() - layout.missing(&names).len();
-            if found >= 2 && self.0.as_ref().is_none_or(|best| found > best.0) {
-                self.0 = Some((found, row, layout, names.clone()));
-            }
+        match self {
+            Self::Votes | Self::OtherVotes => "vote table",
+            Self::Counts => "count table",
+            Self::Runs => "run table",
         }
     }
 
-    pub(crate) fn problem(self, source: &str) -> Problem {
-        let Some((_, row, layout, names)) = self.0 else {
-            let needs = Layout::ALL
-                .map(|layout| format!("a {} has {}", layout.name(), layout.required().join(", ")));
-            let next_step = format!(
-                "Name the columns in one of the first rows: {}.",
-                needs.join("; ")
-            );
-            return Problem::new(
-                source,
-                "no header of a vote, count or run table was found",
-                next_step,
-            );
-        };
-        let missing = layout.missing(&names);
-        let alike = names
-            .iter()
-            .find(|name| strsim::jaro_winkler(name, missing[0]) > 0.85);
-        let next_step = match alike {
-            Some(name) => format!(
-                "If that is the column `{name}`, rename it to `{}`.",
-                missing[0]
-            ),
-            None => format!(
-                "A {} needs the columns {}.",
-                layout.name(),
-                layout.required().join(", ")
-            ),
-        };
-        let cause = format!("the header has no column `{}`", missing.join("` or `"));
-        Problem::new(format!("{source}, row {row}"), cause, next_step)
+    pub(crate) fn rows_hold(self) -> &'static str {
+        if self == Self::Runs { "runs" } else { "votes" }
+    }
+
+    /// The table that has these columns. `has_options` when the user has listed them.
+    pub(crate) fn of(names: &Names, has_options: bool) -> Option<Self> {
+        let any = |roles: &[&str]| roles.iter().any(|role| names.has(role));
+        let all = |roles: &[&str]| roles.iter().all(|role| names.has(role));
+        let is_other = all(&["winner", "loser"])
+            || all(&["first", "second"])
+                && any(&["first_chosen", "second_chosen", "choice", "winner"])
+            || all(&["participant", "rating"]) && any(&["level", "options"])
+            || names.has("choice") && has_options
+            || names.is_assigned("choice")
+            || names.is_assigned("rating");
+        match Self::NATIVE
+            .into_iter()
+            .find(|layout| all(layout.required()))
+        {
+            _ if !names.unmatched.is_empty() => None,
+            Some(Self::Votes) if names.has_assignments() => Some(Self::OtherVotes),
+            None if is_other => Some(Self::OtherVotes),
+            None if all(&["level", "count"]) => Some(Self::Counts),
+            found => found,
+        }
     }
 }
 
 /// One input's columns.
+#[derive(Clone)]
 pub(crate) struct Header {
     /// The input's name in messages.
     pub(crate) source: String,
     pub(crate) row: usize,
     pub(crate) layout: Layout,
-    pub(crate) names: Vec<String>,
+    pub(crate) names: Names,
     pub(crate) decimals: Decimals,
 }
 
@@ -147,8 +90,7 @@ impl Header {
     }
 
     pub(crate) fn column(&self, wanted: &str) -> Result<Column, Problem> {
-        let mut found =
-            (0..self.names.len()).filter(|&index| same_name(&self.names[index], wanted));
+        let mut found = self.names.places(wanted).into_iter();
         match (found.next(), found.next()) {
             (Some(first), Some(second)) => {
                 let cause = format!(
@@ -162,15 +104,25 @@ impl Header {
         }
     }
 
+    /// What to call the factor of a table that has no column for it: the user's name for `roles`.
+    pub(crate) fn default_factor(&self, roles: &[&str]) -> String {
+        let role = roles.iter().find(|role| self.names.is_assigned(role));
+        let place = role.and_then(|role| self.names.places(role).first().copied());
+        place.map_or("stimulus".into(), |place| {
+            self.names.written[place].chars().take(100).collect()
+        })
+    }
+
     /// Like [`column`](Self::column), for one whose absence would quietly change the result.
     pub(crate) fn unmistaken_column(&self, wanted: &str) -> Result<Column, Problem> {
         let found = self.column(wanted)?;
         let slip = self
             .names
+            .plain
             .iter()
             .find(|name| name.len() < 40 && strsim::damerau_levenshtein(name, wanted) == 1);
         match (found, slip) {
-            (None, Some(name)) => Err(self.problem(
+            (None, Some(name)) if self.names.has(name) => Err(self.problem(
                 format!("the column `{name}` looks like `{wanted}`"),
                 format!(
                     "Rename it to `{wanted}`, or to something else if it means something else."

@@ -10,7 +10,9 @@ mod cell;
 mod counts;
 mod header;
 mod label;
+mod near_miss;
 mod number;
+mod roles;
 mod runs;
 mod source;
 mod votes;
@@ -20,14 +22,16 @@ use std::path::Path;
 pub use cell::quoted;
 pub use counts::{CountTable, CountedTrial};
 pub use label::{Condition, Level, folded};
+pub use roles::ColumnRole;
 pub use runs::{Curve, Outcome, Run, RunTable};
 use shoal_base::Problem;
 use shoal_base::sheet::Sheet;
 use shoal_session::MAX_TRIALS;
-pub use votes::{VoteSink, question_id};
+pub use votes::{Origin, VoteSink, question_id};
 
 use self::cell::Row;
 use self::header::{Header, Layout};
+use self::roles::Names;
 
 /// The newest value of a table's `format` column that can be read.
 const FORMAT: u64 = 1;
@@ -47,11 +51,25 @@ pub enum Contents {
     Runs(RunTable),
 }
 
+/// What the user has said about the inputs.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// A column to keep as a background answer, whether or not it starts with `background_`.
+    pub question: Option<String>,
+    pub columns: Vec<ColumnRole>,
+    /// What every choice offered, as in `A|B|C`, for a table that does not say.
+    pub options: Option<String>,
+    /// The options of the study's questions. One that looks like a missing value is not.
+    pub declared_answers: Vec<String>,
+}
+
 /// Gathers one table from any number of inputs of the same layout.
 pub struct Reader<'a> {
     sink: &'a mut dyn VoteSink,
-    /// A column to keep as a background answer, whether or not it starts with `background_`.
-    question: Option<String>,
+    reading: Reading,
+    inputs: usize,
+    /// The rows of an input that must be seen whole.
+    held: Vec<votes::HeldRow>,
     first: Option<(Layout, String)>,
     votes: votes::VoteReader,
     counts: counts::Builder,
@@ -62,10 +80,12 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// A reader that holds nothing yet.
-    pub fn new(sink: &'a mut dyn VoteSink, question: Option<String>) -> Self {
+    pub fn new(sink: &'a mut dyn VoteSink, reading: Reading) -> Self {
         Self {
             sink,
-            question,
+            reading,
+            inputs: 0,
+            held: Vec::new(),
             first: None,
             votes: votes::VoteReader::default(),
             counts: counts::Builder::default(),
@@ -113,18 +133,25 @@ impl<'a> Reader<'a> {
             ));
         }
         let table = match layout {
-            Layout::Votes => Contents::Votes,
+            Layout::Votes | Layout::OtherVotes => Contents::Votes,
             Layout::Counts => Contents::Counts(self.counts.finish(&mut self.warnings)?),
             Layout::Runs => Contents::Runs(self.runs.finish(&mut self.warnings)?),
         };
         Ok((table, self.warnings))
     }
 
+    /// A row taken as a header, and the table that it would start.
+    fn recognise(&self, cells: &[&str]) -> (Names, Option<Layout>) {
+        let names = Names::new(cells, &self.reading.columns);
+        let layout = Layout::of(&names, self.reading.options.is_some());
+        (names, layout)
+    }
+
     fn begin(&mut self, header: &Header) -> Result<(), Problem> {
         let (layout, name) = self
             .first
             .get_or_insert_with(|| (header.layout, header.source.clone()));
-        if *layout != header.layout {
+        if layout.name() != header.layout.name() {
             let cause = format!(
                 "this is a {}, but {name} is a {}",
                 header.layout.name(),
@@ -138,10 +165,11 @@ impl<'a> Reader<'a> {
         }
         match header.layout {
             Layout::Votes => {
-                self.votes = votes::VoteReader::new(header, self.question.as_deref())?;
-                self.sink.begin(&header.source);
+                self.votes = votes::VoteReader::new(header, &self.reading)?;
+                self.sink.begin(&header.source, Origin::COMPLETE);
                 Ok(())
             }
+            Layout::OtherVotes => Ok(()),
             Layout::Counts => self.counts.begin(header),
             Layout::Runs => self.runs.begin(header),
         }
@@ -156,7 +184,14 @@ impl<'a> Reader<'a> {
             ));
         }
         match row.header.layout {
-            Layout::Votes => self.sink.add(self.votes.read(row)?, row.number),
+            Layout::Votes => self.votes.pass_on(row, self.sink),
+            Layout::OtherVotes => {
+                self.held.push((
+                    row.number,
+                    row.cells.iter().map(|&cell| cell.to_owned()).collect(),
+                ));
+                Ok(())
+            }
             Layout::Counts => self.counts.add(row),
             Layout::Runs => self.runs.add(row),
         }
@@ -167,6 +202,18 @@ impl<'a> Reader<'a> {
             Layout::Votes => {
                 self.sink.end(&self.votes.rows_in_thousands()?);
                 Ok(())
+            }
+            Layout::OtherVotes => {
+                let rows = std::mem::take(&mut self.held);
+                self.inputs += 1;
+                votes::reshape::read(
+                    header,
+                    rows,
+                    self.inputs - 1,
+                    &self.reading,
+                    self.sink,
+                    &mut self.warnings,
+                )
             }
             Layout::Counts => Ok(()),
             Layout::Runs => self.runs.end(),

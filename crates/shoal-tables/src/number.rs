@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 /// Which decimal marks an input may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decimals {
-    /// Comma-separated text, or a workbook: `1.234` is a fraction and `1,234` is whole.
+    /// Comma-separated text: `1.234` is a fraction and `1,234` is whole.
     Point,
     /// Anything else: both are ambiguous.
     PointOrComma,

@@ -6,9 +6,10 @@ use shoal_base::Problem;
 use shoal_sim::EpidemicParams;
 
 use super::cell::Row;
-use super::header::{Column, Header, column_name};
+use super::header::{Column, Header};
 use super::label::Level;
 use super::number::Evidence;
+use super::roles::column_name;
 
 /// Combinations of settings.
 const MAX_CELLS: usize = 100_000;

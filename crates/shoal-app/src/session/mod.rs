@@ -66,10 +66,7 @@ fn loose_ends(lab: &Lab) -> Vec<Problem> {
             None if backup.busy => "it did not answer in time".into(),
             None => continue,
         };
-        let cause = format!(
-            "this backup is behind: {}",
-            cause.replace("this backup ", "it ")
-        );
+        let cause = format!("this backup is behind: {}", cause);
         warnings.push(Problem::new(
             backup.folder.display(),
             cause,

@@ -8,7 +8,7 @@ use shoal_files::paths;
 use shoal_session::{ParticipantId, PlannedTrial, Role};
 use shoal_store::folder::{SAME_DRIVE, Store};
 use shoal_store::results::{Results, default_folder, design_changed};
-use shoal_study::experiment::{Block, Experiment};
+use shoal_study::experiment::{Block, Experiment, NamedStimulus};
 use shoal_study::schedule::{self, Cycle};
 
 use crate::console::{self, Outcome};
@@ -166,9 +166,10 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
         block.factor,
         levels.join(", ")
     );
-    let differences = experiment.differences(block);
-    for (index, name) in levels
-        .iter()
+    let differences = experiment.stimulus_differences(block);
+    for (index, NamedStimulus { name, .. }) in experiment
+        .stimuli_of(block)
+        .into_iter()
         .enumerate()
         .filter(|_| !differences.is_empty())
     {

@@ -14,7 +14,7 @@ use crate::console::{self, Failure, Outcome};
 /// Write every vote as one tidy table
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  shoal export -o votes.csv\n  shoal export --results station-a --results station-b -o votes.xlsx\n  shoal export --format psych-ds -o dataset"
+    after_help = "Examples:\n  shoal export -o votes.csv\n  shoal export --analysed -o for-r.csv\n  shoal export --results station-a --results station-b -o votes.xlsx\n  shoal export --format psych-ds -o dataset"
 )]
 pub(crate) struct Args {
     /// A results folder; give it again for each station [default: results/STUDY-ID beside the experiment file]
@@ -29,6 +29,9 @@ pub(crate) struct Args {
     /// [default: xlsx for a file that ends so, else csv]
     #[arg(long, value_enum)]
     format: Option<Format>,
+    /// Only the votes that the report analyses: no practice, attention checks or declared exclusions
+    #[arg(long, alias = "analyzed")]
+    analysed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -67,7 +70,10 @@ pub(crate) fn run(args: Args) -> Outcome {
     } else {
         args.results
     };
-    let results = Results::open(&folders)?;
+    let mut results = Results::open(&folders)?;
+    if args.analysed {
+        results.keep_votes(shoal_report::analysed_rows(&results)?);
+    }
     crate::location::warn_of_missing_sessions(&folders);
     export::cautions(&results).iter().for_each(console::warn);
     let Some(path) = &args.output else {
@@ -87,15 +93,13 @@ pub(crate) fn run(args: Args) -> Outcome {
         Format::Xlsx => shoal_store::output::write(path, &export::xlsx(&results)?, &inputs)?,
         Format::PsychDs => export::write_psych_ds(&results, path)?,
     }
-    let rows = results
-        .sessions()
-        .iter()
-        .map(|session| session.answered())
-        .sum();
+    let mut voters: Vec<_> = results.votes().map(|vote| vote.participant).collect();
+    let rows = voters.len();
+    voters.dedup();
     console::note(format_args!(
         "Wrote {} from {} to {}",
         count(rows, "row"),
-        count(results.sessions().len(), "participant"),
+        count(voters.len(), "participant"),
         path.display()
     ));
     Ok(())

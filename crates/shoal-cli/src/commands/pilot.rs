@@ -31,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// What they like: thesis (its published shares), uniform, or peaks such as separation=55,cohesion=70
-    #[arg(long, value_name = "TASTE", default_value = "thesis")]
+    #[arg(long, value_name = "PREFERENCE", default_value = "thesis")]
     prefer: String,
     /// Their folder, which must hold no real data [default: results/STUDY-ID-simulated]
     #[arg(long, value_name = "DIR")]

@@ -15,6 +15,7 @@ use crate::console::{self, Failure, Outcome};
 #[command(after_help = "Examples:
   shoal power                                  the study in this folder
   shoal power --participants 31
+  shoal power --precision 10
   shoal power --levels 3 --effect 0.3
   shoal power --shares 10,20,40,20,10 --power 90%")]
 pub(crate) struct Args {
@@ -39,6 +40,12 @@ pub(crate) struct Args {
     /// The significance level
     #[arg(long, default_value_t = 0.05, value_parser = parse_alpha)]
     alpha: f64,
+    /// How closely to place the peak: half its interval, in the levels' units [default: a fifth of their range]
+    #[arg(long, value_name = "MARGIN", value_parser = parse_size, conflicts_with_all = ["levels", "shares"])]
+    precision: Option<f64>,
+    /// The correlation between one person's repeated answers, from 0 to 1
+    #[arg(long, value_name = "R", default_value_t = 0.5, value_parser = parse_consistency)]
+    consistency: f64,
     /// The output's format
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
@@ -48,6 +55,12 @@ fn parse_size(text: &str) -> Result<f64, &'static str> {
     parse_share(text)
         .filter(|size| (0.0..=1e12).contains(size))
         .ok_or("give a number that is not negative")
+}
+
+fn parse_consistency(text: &str) -> Result<f64, &'static str> {
+    parse_share(text)
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a number from 0 to 1")
 }
 
 fn parse_power(text: &str) -> Result<f64, &'static str> {
@@ -81,6 +94,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         power: args.power,
         effect,
         participants: args.participants,
+        consistency: args.consistency,
+        precision: args.precision,
     };
     let plan = Plan::new(designs, question)
         .map_err(usage("--power", "Ask for more power, such as 0.8."))?;

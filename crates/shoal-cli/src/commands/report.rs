@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_report::{Analysis, Format, Layout, Options};
+use shoal_report::{Analysis, ColumnRole, Format, Layout, Options};
 use shoal_store::folder::Store;
 use shoal_store::results;
 use shoal_study::experiment::Experiment;
@@ -17,6 +17,7 @@ use crate::console::{self, Failure, Outcome};
   shoal report                        the study in this folder
   shoal report -o report.html         the same, with charts and methods
   shoal report votes.xlsx --by gender
+  shoal report survey.csv --column participant=ResponseId --column \"rating=Q3_*\"
   shoal report results/published/thesis-2017.csv --format json")]
 pub(crate) struct Args {
     /// Results folders, or CSV or .xlsx tables [default: the study's results folder]
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     /// A results folder; the same as naming it as an input
     #[arg(long, value_name = "DIR")]
     results: Vec<PathBuf>,
-    /// Write to this file; .txt, .json, .html, .md or .tex picks the format
+    /// Write to this file; .txt, .json, .html, .docx, .md or .tex picks the format
     #[arg(short, long = "output", value_name = "FILE")]
     output_file: Option<PathBuf>,
     #[command(flatten)]
@@ -45,6 +46,12 @@ pub(crate) struct Args {
     /// Pool unlike designs; the report says so
     #[arg(long, conflicts_with = "design")]
     pool_designs: bool,
+    /// What a table's column holds, such as participant=Subject or "rating=Q3_*"; may be repeated
+    #[arg(long = "column", value_name = "ROLE=NAME")]
+    columns: Vec<ColumnRole>,
+    /// What every choice offered, for a table with no column of options
+    #[arg(long, value_name = "A|B|C")]
+    options: Option<String>,
     /// Seed of the permutation tests and bootstraps
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -76,16 +83,35 @@ enum FormatName {
     Markdown,
     #[value(alias = "tex")]
     Latex,
+    #[value(alias = "word")]
+    Docx,
 }
 
-impl From<FormatName> for Format {
-    fn from(name: FormatName) -> Self {
-        match name {
-            FormatName::Text => Self::Text,
-            FormatName::Json => Self::Json,
-            FormatName::Html => Self::Html,
-            FormatName::Markdown => Self::Markdown,
-            FormatName::Latex => Self::Latex,
+/// None for Word, which is no text.
+type TextFormat = Option<Format>;
+
+impl FormatName {
+    fn format(self) -> TextFormat {
+        match self {
+            Self::Text => Some(Format::Text),
+            Self::Json => Some(Format::Json),
+            Self::Html => Some(Format::Html),
+            Self::Markdown => Some(Format::Markdown),
+            Self::Latex => Some(Format::Latex),
+            Self::Docx => None,
+        }
+    }
+}
+
+impl Output {
+    fn format_for_stdout(&self) -> Result<TextFormat, Failure> {
+        match self.format.unwrap_or(FormatName::Text).format() {
+            None => Err(Failure::Usage(Problem::new(
+                "--format",
+                "a Word document cannot go to standard output",
+                "Write it with: shoal report INPUT -o report.docx",
+            ))),
+            format => Ok(format),
         }
     }
 }
@@ -124,6 +150,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         experiment: args.experiment,
         design: args.design,
         pool_designs: args.pool_designs,
+        columns: args.columns,
+        options: args.options,
     };
     let analysis = shoal_report::analyse(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);
@@ -154,18 +182,12 @@ pub(crate) fn run(args: Args) -> Outcome {
 
 /// Prints the warnings and the report.
 pub(crate) fn show(analysis: &Analysis, output: &Output) -> Outcome {
-    deliver(
-        analysis,
-        output,
-        output.format.map_or(Format::Text, Format::from),
-        None,
-        &[],
-    )
+    deliver(analysis, output, output.format_for_stdout()?, None, &[])
 }
 
-fn choose_format(args: &Args) -> Result<Format, Failure> {
+fn choose_format(args: &Args) -> Result<TextFormat, Failure> {
     let Some(file) = &args.output_file else {
-        return Ok(args.output.format.map_or(Format::Text, Format::from));
+        return args.output.format_for_stdout();
     };
     let extension = file
         .extension()
@@ -181,14 +203,15 @@ fn choose_format(args: &Args) -> Result<Format, Failure> {
         extension.as_deref(),
         args.output
             .format
-            .map(Format::from)
-            .or(Format::of_file(file)),
+            .map(FormatName::format)
+            .or(Format::of_file(file).map(Some)),
     ) {
         (Some("csv" | "tsv" | "xlsx" | "toml"), _) => refuse(
             "a report must not take the place of data",
-            "Use .txt, .json, .html, .md or .tex. For the votes as a table, use `shoal export`.",
+            "Use .txt, .json, .html, .docx, .md or .tex. For the votes as a table, use `shoal export`.",
         ),
         (_, Some(format)) => Ok(format),
+        (Some("docx"), _) => Ok(None),
         (Some("svg"), _) => refuse(
             "a report has several charts",
             "Write them to a folder with --charts DIR.",
@@ -199,7 +222,7 @@ fn choose_format(args: &Args) -> Result<Format, Failure> {
         ),
         _ => refuse(
             "the name does not tell the format",
-            "End it in .txt, .json, .html, .md or .tex, or add --format.",
+            "End it in .txt, .json, .html, .docx, .md or .tex, or add --format.",
         ),
     }
 }
@@ -228,7 +251,7 @@ fn default_input(study: &Experiment) -> Result<PathBuf, Problem> {
 fn deliver(
     analysis: &Analysis,
     output: &Output,
-    format: Format,
+    format: TextFormat,
     file: Option<&Path>,
     protected: &[PathBuf],
 ) -> Outcome {
@@ -248,18 +271,24 @@ fn deliver(
         .charts
         .as_deref()
         .map(|folder| link_from(file.map_or(Path::new("."), paths::parent), folder));
-    let report = shoal_report::render_with(
-        analysis,
-        format,
-        &Layout {
-            full: output.full,
-            chart_folder,
-        },
-    );
-    let Some(file) = file else {
-        return console::print_bytes(report.as_bytes());
+    let layout = Layout {
+        full: output.full,
+        chart_folder,
     };
-    shoal_store::output::write(file, report.as_bytes(), protected)?;
+    let report = match format {
+        Some(format) => shoal_report::render_with(analysis, format, &layout).into_bytes(),
+        None => shoal_report::word_document(analysis).map_err(|error| {
+            Problem::new(
+                "the Word document",
+                error.to_string(),
+                "Use another format.",
+            )
+        })?,
+    };
+    let Some(file) = file else {
+        return console::print_bytes(&report);
+    };
+    shoal_store::output::write(file, &report, protected)?;
     console::note(format!("Wrote {}", file.display()));
     Ok(())
 }

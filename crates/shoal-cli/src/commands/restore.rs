@@ -64,6 +64,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     for sentence in &restoration.restored {
         console::print(&format!("{sentence}\n"))?;
     }
+    restoration.warnings.iter().for_each(console::warn);
     let mut problems = restoration.problems;
     problems.extend(Status::of(&found.store, &[])?.damage.into_iter().map(|damage| Problem {
         next_step: "No backup that was reached could mend this. `shoal status` says what else to do.".into(),

@@ -55,7 +55,7 @@ fn home_is_expanded_another_system_s_path_is_out_of_reach_and_old_copies_there_a
     );
     assert!(
         lab.fails(1, &["backup"])
-            .contains("F:/x: this backup cannot be reached")
+            .contains("F:/x: the folder cannot be reached")
     );
     assert!(lab.has("home/x/sessions/P001") && !lab.has("F:"));
     lab.ok(&["withdraw", "P001", "--yes"]);
@@ -70,7 +70,15 @@ fn home_is_expanded_another_system_s_path_is_out_of_reach_and_old_copies_there_a
 #[test]
 fn whatever_is_lost_or_damaged_is_noticed_and_restored_to_the_byte() {
     type Mishap = fn(&Lab);
-    let mishaps: [Mishap; 9] = [
+    let mishaps: [Mishap; 10] = [
+        |lab| {
+            let strangers = lab.read("results/test/sessions/P001/votes.csv");
+            let votes = format!("{P002}/votes.csv");
+            lab.write(
+                &votes,
+                lab.read(&votes) + strangers.split_once('\n').unwrap().1,
+            );
+        },
         |lab| lab.delete(P002),
         |lab| {
             // As format 1 left a backup.
@@ -207,7 +215,8 @@ fn a_restore_from_one_folder_heeds_the_others_lists_and_remembers_it() {
     lab.copy_in(&lab.path("usb"), "home/stale");
     lab.run(&["withdraw", "P001", "--yes"]);
     lab.delete("results");
-    lab.ok(&["restore", "--from", "home/stale"]);
+    let run = lab.run(&["restore", "--from", "home/stale"]);
+    assert!(run.code == Some(0) && run.stderr.contains("has withdrawn, but is still here"));
     assert_eq!(lab.exported_ids(&[]), ["P002"]);
     lab.ok(&["withdraw", "P002", "--yes"]);
     assert!(!lab.has("home/stale/sessions/P002"));

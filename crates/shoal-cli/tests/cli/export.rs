@@ -129,3 +129,25 @@ fn an_export_cannot_overwrite_collected_data() {
     }
     assert_eq!(lab.read("results/test/sessions/P001/votes.csv"), before);
 }
+
+#[test]
+fn the_analysed_rows_are_those_of_the_report_and_an_answer_of_na_is_an_answer() {
+    let lab = Lab::new();
+    lab.study(&format!(
+        "[schedule]\nattention_checks = 1\n[exclude]\nmax_response_ms = 17000\n[[question]]\nid = \"region\"\nprompt = \"?\"\noptions = [\"NA\", \"EU\"]\n{}",
+        crate::support::SMALL_BLOCK
+    ));
+    lab.ok(&["pilot", "--participants", "20", "--results", "p"]);
+    lab.ok(&["export", "--results", "p", "--analysed", "-o", "kept.csv"]);
+    let (kept, report) = (
+        rows(&lab.read("kept.csv")),
+        lab.json(&["report", "p", "--format", "json"]),
+    );
+    assert!(kept.len() < 40 && kept.iter().all(|vote| vote["role"] == "trial"));
+    let again = lab.json(&["report", "kept.csv", "--format", "json"]);
+    assert_eq!(
+        (&again["tables"], &again["background"]),
+        (&report["tables"], &report["background"])
+    );
+    assert!(again["background"]["region"]["NA"].as_u64() > Some(0));
+}

@@ -33,7 +33,14 @@ fn gives_the_participants_needed() {
     );
     assert_eq!(needed(&lab, &["--shares", "1,1,1"]), [None]);
     lab.ok(&["init", "study", "--template", "ratings"]);
-    assert_eq!(needed(&lab, &["study"]), [199, 34, 15].map(Some));
+    // shoal-stats checks such numbers against simulated studies.
+    assert_eq!(needed(&lab, &["study"]), [284, 48, 21].map(Some));
+    let for_peak = |margin| {
+        results(&lab, &["--precision", margin])[0]["n_for_peak"]
+            .as_u64()
+            .unwrap()
+    };
+    assert!(for_peak("12") > for_peak("16"));
 }
 
 #[test]

@@ -51,10 +51,10 @@ fn the_extension_picks_the_format_and_charts_are_linked() {
     }
     assert!(
         lab.read("paper/r.md")
-            .contains("(../figures/figure-01-separation-amount-5.svg)")
+            .contains("(../figures/figure-01-separation.svg)")
     );
     assert!(
-        lab.read("figures/figure-01-separation-amount-5.svg")
+        lab.read("figures/figure-01-separation.svg")
             .contains("<svg")
     );
 }
@@ -191,7 +191,7 @@ fn a_planted_preference_is_recovered_by_each_kind() {
     }
     let sizes = report(&pilot("flock-size", "amount=60", "31"), &["votes"]);
     assert!((sizes["tables"][2]["recommended"].as_f64().unwrap() - 60.0).abs() < 6.0);
-    assert!(sizes["findings"][1].as_str().unwrap().contains("boids"));
+    assert!(sizes["findings"][0].as_str().unwrap().contains(" fish."));
 }
 
 /// Forty studies of eight people, each with three tests: 6 of the 120 are expected to reject.
@@ -220,4 +220,28 @@ fn pilots_with_no_preference_rarely_reject() {
         (1..=12).contains(&below(0.05)) && (35..=75).contains(&below(0.5)),
         "{p_values:?}"
     );
+}
+
+#[test]
+fn methods_say_what_it_takes_to_rebuild_the_stimuli() {
+    let lab = Lab::new();
+    lab.ok(&["pilot", "--participants", "6", "--results", "p"]);
+    let text = lab.ok(&["report", "p", "--format", "markdown", "--charts", "c"]);
+    for phrase in [
+        "Where cohesion was varied, alignment moved with it (50, 70 and 100)",
+        "| separation_weight | 8 | 8 |",
+        "| speed | 2.5 | 2.5 |",
+        "| width | 1600 | 1600 |",
+        "figure-01-the-stimuli-by-separation.svg",
+        "- **It is too early",
+    ] {
+        assert!(text.contains(phrase), "{phrase}: {text}");
+    }
+    lab.ok(&["report", "p", "-o", "r.docx"]);
+    assert!(
+        std::fs::read(lab.path("r.docx"))
+            .unwrap()
+            .starts_with(b"PK")
+    );
+    lab.fails(2, &["report", "p", "--format", "docx"]);
 }

@@ -90,7 +90,7 @@ fn each_kind_is_piloted_balanced_replayed_exported_and_reported() {
     );
     assert_eq!(report["pairs"][0]["highest"], "wide");
     assert_eq!(report["ratings"][0]["highest"], "wide");
-    assert_eq!(report["stimuli"][0]["differences"]["separation"], "90");
+    assert_eq!(report["stimuli"][0]["differences"]["separation"], 90);
     let from_table = lab.json(&["report", "votes.csv", "--format", "json"]);
     assert_eq!(from_table["tables"], report["tables"]);
     for (format, label) in [

@@ -231,7 +231,11 @@ fn anything_else_that_may_hold_them_is_named_and_left_until_it_is_gone() {
     };
     let utf16 = votes.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let worked_on = lab.ok(&["export"]).replacen('\n', ",my notes\n", 1);
-    let files: [(&str, Vec<u8>); 7] = [
+    let files: [(&str, Vec<u8>); 8] = [
+        (
+            "usb/sessions/P002/votes.csv",
+            (lab.read("usb/sessions/P002/votes.csv") + &votes).into(),
+        ),
         ("results/test/sessions/loose.csv", votes.clone().into()),
         ("results/test/old.zip", zipped(&votes)),
         ("results/test.zip", zipped(&votes)),

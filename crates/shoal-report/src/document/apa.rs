@@ -44,14 +44,10 @@ pub(crate) fn p_value(p: f64) -> String {
     }
 }
 
-/// `p = 4.40e-05`, for the line below a table.
-pub(crate) fn precise_p(p: f64) -> String {
-    let text = number::p(p);
-    format!(
-        "{} {}{text}",
-        symbol("p"),
-        if text.starts_with('<') { "" } else { "= " }
-    )
+/// `.013` or `< .001`, under a heading that says `p`.
+pub(crate) fn p_cell(p: f64) -> String {
+    let text = p_value(p).replace(&symbol("p"), "");
+    text.trim_start_matches([' ', '=']).to_owned()
 }
 
 /// `χ²(4, N = 31) = 25.29`.
@@ -97,9 +93,9 @@ pub(crate) fn method(method: Method) -> String {
     }
 }
 
-/// `p = 0.000100 (9,999 resamples)`.
+/// `p < .001 (9,999 resamples)`.
 pub(crate) fn p_and_method(p: PValue) -> String {
-    format!("{} ({})", precise_p(p.value()), method(p.method()))
+    format!("{} ({})", p_value(p.value()), method(p.method()))
 }
 
 /// `Significant at the 5% level`, or its opposite.

@@ -19,6 +19,10 @@ pub(crate) struct Chart {
     /// The y axis covers this range, and all the data.
     pub(crate) y_range: Option<(f64, f64)>,
     pub(crate) series: Vec<Series>,
+    /// Where a numeric x axis is labelled, and how. With none, at round numbers.
+    pub(crate) ticks: Vec<(f64, String)>,
+    /// Small charts on shared axes, which stand in for the series.
+    pub(crate) panels: Vec<Chart>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +45,12 @@ pub(crate) enum Mark {
     Point,
     /// A line alone.
     Curve,
+    /// A line that is fitted to the markers, in their colour.
+    Fit,
+    /// One thin dashed level across the chart.
+    Level,
+    /// Shading between two x.
+    Band,
 }
 
 impl Chart {
@@ -50,13 +60,26 @@ impl Chart {
         y_label: impl Into<String>,
     ) -> Self {
         Self {
-            title: title.into(),
+            title: super::capitalised(title.into()),
             caption: String::new(),
-            x_label: x_label.into(),
-            y_label: y_label.into(),
+            x_label: super::capitalised(x_label.into()),
+            y_label: super::capitalised(y_label.into()),
             categories: Vec::new(),
             y_range: None,
             series: Vec::new(),
+            ticks: Vec::new(),
+            panels: Vec::new(),
+        }
+    }
+
+    pub(crate) fn of_panels(title: String, panels: Vec<Chart>) -> Self {
+        let (x_label, y_label) = panels
+            .first()
+            .map(|one| (one.x_label.clone(), one.y_label.clone()))
+            .unwrap_or_default();
+        Self {
+            panels,
+            ..Self::new(title, x_label, y_label)
         }
     }
 
@@ -108,12 +131,7 @@ impl Chart {
         self.with(
             name,
             mark,
-            values.into_iter().map(|value| {
-                Some(Estimate {
-                    value,
-                    interval: None,
-                })
-            }),
+            values.into_iter().map(|value| Some(value.into())),
         )
     }
 

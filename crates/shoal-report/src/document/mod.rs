@@ -6,10 +6,16 @@
 pub(crate) mod apa;
 pub(crate) mod chart;
 pub(crate) mod number;
+mod summary;
 
 use std::fmt::Display;
 
 pub(crate) use chart::Chart;
+use shoal_view::{BoidShape, StimulusSpec};
+pub(crate) use summary::SummaryRow;
+
+/// With more tables in an appendix, they come without their charts.
+const MAX_CHARTED_TABLES: usize = 60;
 
 #[derive(Debug, Default)]
 pub(crate) struct Document {
@@ -21,48 +27,72 @@ pub(crate) struct Document {
     /// Cautions that bear on every finding.
     pub(crate) notices: Vec<String>,
     pub(crate) findings: Vec<Finding>,
+    /// What goes into a paper. The table of `summary_rows` follows.
     pub(crate) results: Vec<Item>,
+    pub(crate) summary_rows: Vec<SummaryRow>,
+    /// As in `95% CI`.
+    pub(crate) interval: String,
+    pub(crate) chi_square_tables: Vec<Item>,
+    /// Those of ratings, pairs and groups.
+    pub(crate) tables: Vec<Item>,
     /// Left out of the short text.
     pub(crate) further: Vec<Item>,
     pub(crate) quality: Vec<Item>,
     /// Paragraphs; left out of the short text.
     pub(crate) methods: Vec<String>,
+    pub(crate) method_tables: Vec<Table>,
+    /// Marks each chart, which may be copied out of the report.
+    pub(crate) stamp: Option<&'static str>,
 }
 
 impl Document {
     pub(crate) fn find(&mut self, headline: impl Into<String>, sentences: &[String]) {
         self.findings.push(Finding {
-            headline: headline.into(),
+            headline: capitalised(headline.into()),
             evidence: sentences.join(" "),
         });
     }
 
     /// The sections below the findings that hold anything, by heading.
     pub(crate) fn sections(&self, is_full: bool) -> Vec<(&'static str, Vec<Item>)> {
-        let methods = self.methods.iter().cloned().map(Item::Paragraph).collect();
+        let paragraphs = self.methods.iter().cloned().map(Item::Paragraph);
+        let methods = paragraphs
+            .chain(self.method_tables.iter().cloned().map(Item::Table))
+            .collect();
+        let summary = summary::table(&self.summary_rows, &self.interval).map(Item::Table);
+        let appendix = |items: &[Item]| {
+            let bare = |item: &Item| match item {
+                Item::Table(table) if items.len() > MAX_CHARTED_TABLES => {
+                    table.clone().with_chart(None).into()
+                }
+                other => other.clone(),
+            };
+            items.iter().map(bare).collect::<Vec<_>>()
+        };
         [
-            ("Results", self.results.clone(), true),
-            ("Further analysis", self.further.clone(), is_full),
-            ("Data quality", self.quality.clone(), true),
+            (
+                "Results",
+                self.results.iter().cloned().chain(summary).collect(),
+                true,
+            ),
             ("Methods", methods, is_full),
+            ("Data quality", self.quality.clone(), true),
+            (
+                "Appendix: chi-square tables",
+                appendix(&self.chi_square_tables),
+                true,
+            ),
+            (
+                "Appendix: ratings, pairs and groups",
+                appendix(&self.tables),
+                true,
+            ),
+            ("Appendix: further analysis", self.further.clone(), is_full),
         ]
         .into_iter()
         .filter(|(_, items, is_shown)| *is_shown && !items.is_empty())
         .map(|(heading, items, _)| (heading, items))
         .collect()
-    }
-
-    /// Every chart, in order.
-    pub(crate) fn charts(&self) -> impl Iterator<Item = &Chart> {
-        self.results
-            .iter()
-            .chain(&self.further)
-            .chain(&self.quality)
-            .filter_map(|item| match item {
-                Item::Table(table) => table.chart.as_deref(),
-                Item::Chart(chart) => Some(&**chart),
-                Item::Paragraph(_) => None,
-            })
     }
 }
 
@@ -78,6 +108,19 @@ pub(crate) enum Item {
     Paragraph(String),
     Table(Table),
     Chart(Box<Chart>),
+    Snapshot(Snapshot),
+}
+
+/// A still picture of some stimuli.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub(crate) title: String,
+    pub(crate) caption: String,
+    /// Each with its label.
+    pub(crate) panels: Vec<(String, StimulusSpec)>,
+    pub(crate) seed: u64,
+    pub(crate) tick: u64,
+    pub(crate) shape: BoidShape,
 }
 
 impl From<Table> for Item {
@@ -121,7 +164,7 @@ pub(crate) struct Note {
 impl Table {
     pub(crate) fn new(caption: impl Into<String>) -> Self {
         Self {
-            caption: caption.into(),
+            caption: capitalised(caption.into()),
             ..Self::default()
         }
     }
@@ -217,4 +260,26 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// The same, with semicolons where an item has a comma of its own.
+pub(crate) fn series(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if !items.iter().any(|item| item.contains(", ")) {
+        return list(items);
+    }
+    // The items' own commas are set aside meanwhile.
+    const COMMA: &str = "\u{fdd1}";
+    list(items.iter().map(|item| item.replace(", ", COMMA)))
+        .replace(", ", "; ")
+        .replace(COMMA, ", ")
+}
+
+/// Only a first word of plain small letters gets a capital, so that a name such as `iPad` stays as it is.
+fn capitalised(mut text: String) -> String {
+    let first = text.split([' ', ':', ',']).next().unwrap_or_default();
+    if first.len() > 1 && first.bytes().all(|letter| letter.is_ascii_lowercase()) {
+        text[..1].make_ascii_uppercase();
+    }
+    text
 }

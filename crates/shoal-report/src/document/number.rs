@@ -1,7 +1,6 @@
 //! Numbers as text.
 
 use crate::estimate::Estimate;
-use crate::json::SMALLEST_P;
 
 /// Stands in a cell that has no value.
 pub(crate) const NONE: &str = "–";
@@ -71,18 +70,6 @@ pub(crate) fn whole_percent(share: f64) -> String {
 
 pub(crate) fn two_places(value: f64) -> String {
     fixed(value, 2)
-}
-
-/// A p-value for a table: three digits, however small it is.
-pub(crate) fn p(p: f64) -> String {
-    if p < SMALLEST_P {
-        return format!("< {SMALLEST_P:e}");
-    }
-    match p {
-        1e-3.. => significant(p, 3),
-        1e-4.. => trimmed(p, 6),
-        _ => scientific(p, 2),
-    }
 }
 
 /// `4.40e-05`.

@@ -144,10 +144,10 @@ fn widest_difference(observations: &[(usize, usize, f64)], alpha: Alpha) -> Opti
         let (sum, count) = combinations[&combination];
         // Taking a mean out shrinks the spread, by as much as this puts back.
         let deviation = (value - sum / count) * (count / (count - 1.0)).sqrt();
-        levels
-            .entry(level)
-            .or_default()
-            .extend((count > 1.0).then_some(deviation));
+        let deviations = levels.entry(level).or_default();
+        if count > 1.0 {
+            deviations.push(deviation);
+        }
     }
     let means: Vec<_> = levels
         .values()

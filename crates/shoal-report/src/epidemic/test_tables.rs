@@ -12,7 +12,7 @@ use crate::document::number::{self, NONE, fixed, two_places};
 use crate::document::{Document, Table, apa};
 
 fn p(p: PValue) -> String {
-    number::p(p.value())
+    crate::document::apa::p_cell(p.value())
 }
 
 pub(super) fn of_effects(sweep: &Sweep, effects: &Effects, alpha: Alpha, document: &mut Document) {

@@ -2,8 +2,9 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::figure::{Figure, slug};
 use super::{plain, spans, svg, unbreakable};
-use crate::document::{Chart, Document, Item, Table};
+use crate::document::{Document, Item, Table};
 
 const STYLE: &str = include_str!("report.css");
 /// A table with more characters in a row has no room for its chart beside it.
@@ -11,7 +12,6 @@ const MAX_CHARACTERS_BESIDE_CHART: usize = 88;
 
 pub(super) fn render(document: &Document) -> String {
     let sections = document.sections(true);
-    let anchor = |heading: &str| heading.to_lowercase().replace(' ', "-");
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -28,7 +28,7 @@ pub(super) fn render(document: &Document) -> String {
                     p.summary { (inline(&document.summary)) }
                     nav {
                         a href="#findings" { "Findings" }
-                        @for (heading, _) in &sections { " " a href={ "#" (anchor(heading)) } { (heading) } }
+                        @for (heading, _) in &sections { " " a href={ "#" (slug(heading)) } { (heading) } }
                     }
                     @for notice in &document.notices { p.notice { (inline(notice)) } }
                 }
@@ -40,7 +40,7 @@ pub(super) fn render(document: &Document) -> String {
                         }
                     }
                     @for (heading, items) in &sections {
-                        section id=(anchor(heading)) { h2 { (heading) } (section(items)) }
+                        section id=(slug(heading)) { h2 { (heading) } (section(items, document)) }
                     }
                 }
             }
@@ -49,15 +49,17 @@ pub(super) fn render(document: &Document) -> String {
     page.into_string() + "\n"
 }
 
-fn section(items: &[Item]) -> Markup {
-    let both_charts = |a: &Item, b: &Item| matches!((a, b), (Item::Chart(_), Item::Chart(_)));
+fn section(items: &[Item], document: &Document) -> Markup {
+    let is_figure = |item: &Item| matches!(item, Item::Chart(_) | Item::Snapshot(_));
+    let figure =
+        |item| html! { @if let Some(found) = Figure::of(item, document) { (figure(&found)) } };
     html! {
-        @for run in items.chunk_by(both_charts) {
+        @for run in items.chunk_by(|a, b| is_figure(a) && is_figure(b)) {
             @match &run[0] {
                 Item::Paragraph(text) => p { (inline(text)) },
-                Item::Table(found) => (exhibit(found)),
-                Item::Chart(_) => div.charts {
-                    @for item in run { @if let Item::Chart(chart) = item { (figure(chart)) } }
+                Item::Table(found) => (exhibit(found, &figure(&run[0]))),
+                Item::Chart(_) | Item::Snapshot(_) => div.charts {
+                    @for item in run { (figure(item)) }
                 },
             }
             "\n"
@@ -65,7 +67,7 @@ fn section(items: &[Item]) -> Markup {
     }
 }
 
-fn exhibit(table: &Table) -> Markup {
+fn exhibit(table: &Table, chart: &Markup) -> Markup {
     let longest_word = |text: &str| {
         plain(text)
             .split(' ')
@@ -96,13 +98,13 @@ fn exhibit(table: &Table) -> Markup {
                 }
                 @for note in &table.notes { p.note { (inline(&note.text)) } }
             }
-            @if let Some(chart) = &table.chart { (figure(chart)) }
+            (chart)
         }
     }
 }
 
-fn figure(chart: &Chart) -> Markup {
-    html! { figure { (svg::draw(chart, None)) figcaption { (inline(&chart.caption)) } } }
+fn figure(figure: &Figure<'_>) -> Markup {
+    html! { figure.wide[figure.drawing.width > 600.0] { (svg::element(figure)) figcaption { (inline(figure.caption)) } } }
 }
 
 fn inline(text: &str) -> Markup {

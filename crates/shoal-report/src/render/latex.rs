@@ -1,11 +1,15 @@
-//! A LaTeX document with booktabs tables, for pdfLaTeX, XeLaTeX or LuaLaTeX.
+//! A LaTeX document with booktabs tables and TikZ figures, for pdfLaTeX, XeLaTeX or LuaLaTeX.
 
+use super::drawing::{Colour, Drawing, Point, Shape, px};
+use super::figure::{Figure, slug};
 use super::spans;
 use crate::document::{Document, Item, Table};
 
 const PREAMBLE: &str = include_str!("preamble.tex");
 /// A longer table runs over pages.
 const MAX_ROWS_ON_A_PAGE: usize = 35;
+/// A figure's pixel, in points.
+const PIXEL: f64 = 0.59;
 
 pub(super) fn render(document: &Document) -> String {
     let banner = document.banner.as_deref().map(inline);
@@ -37,19 +41,105 @@ pub(super) fn render(document: &Document) -> String {
             inline(&finding.evidence)
         )
     }));
+    let mut labels: Vec<String> = Vec::new();
+    let mut label = |kind: &str, title: &str| {
+        let plain = format!("{kind}:{}", slug(title));
+        let earlier = labels.iter().filter(|&other| *other == plain).count();
+        labels.push(plain.clone());
+        if earlier == 0 {
+            format!("\\label{{{plain}}}")
+        } else {
+            format!("\\label{{{plain}:{}}}", earlier + 1)
+        }
+    };
     for (heading, items) in document.sections(true) {
         blocks.push(format!("\\section*{{{heading}}}"));
-        blocks.extend(items.iter().filter_map(|item| match item {
-            Item::Paragraph(text) => Some(inline(text)),
-            Item::Table(found) => Some(table(found)),
-            Item::Chart(_) => None,
-        }));
+        for item in &items {
+            match item {
+                Item::Paragraph(text) => blocks.push(inline(text)),
+                Item::Table(found) => blocks.push(table(found, &label("tab", &found.caption))),
+                Item::Chart(_) | Item::Snapshot(_) => {}
+            }
+            if let Some(figure) = Figure::of(item, document) {
+                blocks.push(format!(
+                    "\\begin{{figure}}[H]\n\\centering\n{}\\caption{{{}. {}}}{}\n\\end{{figure}}",
+                    tikz(&figure.drawing),
+                    inline(figure.title),
+                    inline(figure.caption),
+                    label("fig", figure.title)
+                ));
+            }
+        }
     }
     blocks.push("\\end{document}\n".into());
     text + &blocks.join("\n\n")
 }
 
-fn table(table: &Table) -> String {
+fn tikz(drawing: &Drawing) -> String {
+    let point = |&[x, y]: &Point| format!("({},{})", px(x), px(y));
+    let colour =
+        |[red, green, blue]: Colour| format!("{{rgb,255:red,{red};green,{green};blue,{blue}}}");
+    let points = |length: f64| format!("{:.2}pt", length * PIXEL);
+    let command = |shape: &Shape| match shape {
+        Shape::Disc {
+            centre,
+            radius,
+            fill,
+        } => format!(
+            "\\fill[fill={}] {} circle[radius={}];\n",
+            colour(*fill),
+            point(centre),
+            points(*radius)
+        ),
+        Shape::Path {
+            points: corners,
+            fill,
+            stroke,
+        } => {
+            let mut options: Vec<String> = fill
+                .iter()
+                .map(|&fill| format!("fill={}", colour(fill)))
+                .collect();
+            if let Some(stroke) = stroke {
+                options.push(format!(
+                    "draw={},line width={}",
+                    colour(stroke.colour),
+                    points(stroke.width)
+                ));
+                let dashes = stroke.dashes.iter().zip(["on", "off"].iter().cycle());
+                let dashes: Vec<_> = dashes
+                    .map(|(&length, state)| format!("{state} {}", points(length.into())))
+                    .collect();
+                if !dashes.is_empty() {
+                    options.push(format!("dash pattern={}", dashes.join(" ")));
+                }
+            }
+            let end = if fill.is_some() { "--cycle" } else { "" };
+            format!(
+                "\\path[{}] {}{end};\n",
+                options.join(","),
+                corners.iter().map(point).collect::<Vec<_>>().join("--")
+            )
+        }
+        Shape::Text(text) => format!(
+            "\\node[anchor={},rotate={},text={}] at {} {{\\fontsize{{{size}}}{{{size}}}\\sffamily{} {}}};\n",
+            ["base west", "base", "base east"][text.anchor as usize],
+            text.angle,
+            colour(text.colour),
+            point(&text.at),
+            if text.is_bold { "\\bfseries" } else { "" },
+            escape(&text.text),
+            size = points(text.size),
+        ),
+    };
+    format!(
+        "\\begin{{tikzpicture}}[x={PIXEL}pt,y=-{PIXEL}pt,inner sep=0pt,line join=round]\n\\useasboundingbox (0,0) rectangle {};\n{}\\end{{tikzpicture}}\n",
+        point(&[drawing.width, drawing.height]),
+        drawing.shapes.iter().map(command).collect::<String>()
+    )
+}
+
+fn table(table: &Table, label: &str) -> String {
     let columns: String = table
         .columns
         .iter()
@@ -81,7 +171,7 @@ fn table(table: &Table) -> String {
         .rows()
         .map(|row| line(row.map(|(_, cell)| inline(cell)).collect()))
         .collect();
-    let caption = format!("\\caption{{{}}}", inline(&table.caption));
+    let caption = format!("\\caption{{{}}}{label}", inline(&table.caption));
     let notes: Vec<String> = table.notes.iter().map(|note| inline(&note.text)).collect();
     let notes = if notes.is_empty() {
         String::new()
@@ -160,6 +250,7 @@ fn command(c: char) -> Option<&'static str> {
         'ρ' => "$\\rho$",
         'α' => "$\\alpha$",
         '²' => "\\textsuperscript{2}",
+        '±' => "$\\pm$",
         '×' => "$\\times$",
         '≥' => "$\\geq$",
         '≤' => "$\\leq$",

@@ -1,7 +1,8 @@
 //! Markdown with pipe tables.
 
-use super::{spans, svg};
-use crate::document::{Chart, Document, Item, Table};
+use super::figure::Figure;
+use super::spans;
+use crate::document::{Document, Item, Table};
 
 pub(super) fn render(document: &Document, chart_folder: Option<&str>) -> String {
     let mut blocks: Vec<String> = document
@@ -26,17 +27,14 @@ pub(super) fn render(document: &Document, chart_folder: Option<&str>) -> String 
         )
     }));
     let (mut tables, mut charts) = (0, 0);
-    let mut figure = |chart: &Chart| {
+    let mut figure = |item: &Item| {
+        let (folder, figure) = (chart_folder?, Figure::of(item, document)?);
         charts += 1;
-        let link = link(&format!(
-            "{}/{}",
-            chart_folder?,
-            svg::file_name(charts - 1, chart)
-        ));
+        let link = link(&format!("{folder}/{}", figure.file_name(charts)));
         Some(format!(
             "![{}]({link})\n\n**Figure {charts}.** {}",
-            inline(&chart.title),
-            inline(&chart.caption)
+            inline(figure.title),
+            inline(figure.caption)
         ))
     };
     for (heading, items) in document.sections(true) {
@@ -44,15 +42,15 @@ pub(super) fn render(document: &Document, chart_folder: Option<&str>) -> String 
         for item in &items {
             match item {
                 Item::Paragraph(text) => blocks.push(inline(text)),
-                Item::Chart(chart) => blocks.extend(figure(chart)),
+                Item::Chart(_) | Item::Snapshot(_) => {}
                 Item::Table(found) => {
                     tables += 1;
                     blocks.push(format!("**Table {tables}.** {}", inline(&found.caption)));
                     blocks.push(table(found));
                     blocks.extend(found.notes.iter().map(|note| inline(&note.text)));
-                    blocks.extend(found.chart.as_deref().and_then(&mut figure));
                 }
             }
+            blocks.extend(figure(item));
         }
     }
     blocks.join("\n\n") + "\n"

@@ -1,8 +1,15 @@
 //! One file for each format. None of them computes a statistic.
 
+mod docx;
+mod drawing;
+mod figure;
 mod html;
+mod labels;
 mod latex;
 mod markdown;
+mod plot;
+mod png;
+mod snapshot;
 mod svg;
 pub(crate) mod text;
 
@@ -25,7 +32,7 @@ pub enum Format {
     Html,
     /// With pipe tables.
     Markdown,
-    /// A document with booktabs tables.
+    /// A document with booktabs tables and TikZ figures.
     Latex,
 }
 
@@ -96,12 +103,23 @@ pub fn render_with(analysis: &Analysis, format: Format, layout: &Layout) -> Stri
     }
 }
 
-/// Each chart as a file name and an SVG document.
+/// The report as a Word document.
+pub fn word_document(analysis: &Analysis) -> std::io::Result<Vec<u8>> {
+    docx::render(&analysis.document())
+}
+
+/// Each figure as a file name and an SVG document.
 pub fn charts(analysis: &Analysis) -> Vec<(String, String)> {
     let document = analysis.document();
-    let mark = analysis.simulated.then_some("Simulated data");
-    let file = |(index, chart)| (svg::file_name(index, chart), svg::file(chart, mark));
-    document.charts().enumerate().map(file).collect()
+    let sections = document.sections(true);
+    let figures = sections
+        .iter()
+        .flat_map(|section| &section.1)
+        .filter_map(|item| figure::Figure::of(item, &document));
+    (1..)
+        .zip(figures)
+        .map(|(number, figure)| (figure.file_name(number), svg::file(&figure)))
+        .collect()
 }
 
 /// The pieces of a text on one line, and whether each is in italics.

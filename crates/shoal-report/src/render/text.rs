@@ -29,12 +29,12 @@ pub(super) fn render(document: &Document, is_full: bool) -> String {
         blocks.extend(items.iter().filter_map(|item| match item {
             Item::Paragraph(text) => Some(wrap(text, "", "")),
             Item::Table(found) => Some(table(found, is_full)),
-            Item::Chart(_) => None,
+            Item::Chart(_) | Item::Snapshot(_) => None,
         }));
     }
     if !is_full {
         blocks.push(
-            "For every statistic and the methods, add --full. For charts, use --format html.\n"
+            "For every statistic and the methods, add --full. For figures, use -o report.html or -o report.docx.\n"
                 .into(),
         );
     }

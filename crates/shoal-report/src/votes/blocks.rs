@@ -1,12 +1,14 @@
 //! Votes arranged for analysis: blocks of trials, each with its levels in order.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use shoal_session::Kind;
 use shoal_tables::{Condition, CountTable, Level};
 
 use super::dataset::{IndexedVote, VoteTable};
+use super::prose;
+use crate::document::SummaryRow;
 
 /// One factor, asked about in one way.
 pub(super) struct Block {
@@ -18,11 +20,15 @@ pub(super) struct Block {
 }
 
 /// The answers under one condition, or under all.
+#[derive(Clone)]
 pub(super) struct Trial {
     pub(super) name: Name,
     /// Ascending.
     pub(super) levels: Vec<Level>,
     pub(super) scale_points: Option<u8>,
+    pub(super) scale: Option<(f64, f64)>,
+    /// For each level, how often it stood in each place on screen, where that is known.
+    places: Vec<BTreeMap<usize, u64>>,
     /// In order of participant. Empty for a count table.
     pub(super) answers: Vec<Answer>,
     /// How often each level was chosen or rated.
@@ -37,6 +43,8 @@ pub(super) struct Name {
     pub(super) factor: String,
     /// None when pooled.
     pub(super) condition: Option<Condition>,
+    /// The same in prose, where it names a stimulus that has a label.
+    pub(super) labelled_condition: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +56,7 @@ pub(super) struct Answer {
     pub(super) level: u8,
     /// Of two levels, the one passed over.
     pub(super) rival: u8,
-    pub(super) rating: u8,
+    pub(super) rating: f64,
 }
 
 impl Answer {
@@ -75,18 +83,48 @@ impl Name {
 
     /// `separation`, or `part-two (separation)`.
     pub(super) fn block_title(&self) -> String {
-        if self.block == self.factor {
-            self.factor.clone()
-        } else {
-            format!("{} ({})", self.block, self.factor)
+        match self.block == self.factor {
+            true => prose::setting(&self.factor),
+            false if self.is_of_stimuli() => self.block.clone(),
+            false => format!("{} ({})", self.block, prose::setting(&self.factor)),
         }
     }
 
-    /// `separation, amount=50`, or `separation, pooled`.
+    /// `50 fish`.
+    pub(super) fn condition_title(&self) -> String {
+        let plain = || {
+            (self.condition.as_ref()).map_or("all conditions".into(), |one| {
+                prose::condition(one, &|_| None)
+            })
+        };
+        self.labelled_condition.clone().unwrap_or_else(plain)
+    }
+
+    fn has_condition(&self) -> bool {
+        self.condition
+            .as_ref()
+            .is_none_or(|one| !one.text().is_empty())
+    }
+
+    /// `separation, 50 fish`, or `separation, all conditions`.
     pub(super) fn title(&self) -> String {
-        match self.condition.as_ref().map_or("pooled", Condition::text) {
-            "" => self.block_title(),
-            condition => format!("{}, {condition}", self.block_title()),
+        match self.has_condition() {
+            true => format!("{}, {}", self.block_title(), self.condition_title()),
+            false => self.block_title(),
+        }
+    }
+
+    /// Its row in the table of results, yet to be filled in.
+    pub(super) fn summary_row(&self) -> SummaryRow {
+        SummaryRow {
+            block: self.block_title(),
+            condition: if self.has_condition() {
+                self.condition_title()
+            } else {
+                String::new()
+            },
+            is_pooled: self.is_pooled(),
+            ..SummaryRow::default()
         }
     }
 
@@ -102,9 +140,9 @@ impl Name {
     /// The factor with its unit, for an axis.
     pub(super) fn axis(&self) -> String {
         if is_length(&self.factor) {
-            format!("{} (world units)", self.factor)
+            format!("{} (world units)", prose::setting(&self.factor))
         } else {
-            self.factor.clone()
+            prose::setting(&self.factor)
         }
     }
 
@@ -129,6 +167,15 @@ pub(super) fn is_length(factor: &str) -> bool {
 }
 
 impl Trial {
+    /// The place on screen of a level that so seldom moved that a liking for it may be one for the place.
+    pub(super) fn fixed_place(&self, level: usize) -> Option<usize> {
+        let places = self.places.get(level)?;
+        let (&place, &most) = places.iter().max_by_key(|one| one.1)?;
+        let all: u64 = places.values().sum();
+        // A few random layouts can agree by chance, and are as confounded when they do.
+        (all > 1 && 10 * most >= 9 * all).then_some(place)
+    }
+
     /// The levels' values, if all are numbers.
     pub(super) fn values(&self) -> Option<Vec<f64>> {
         self.levels.iter().map(Level::number).collect()
@@ -154,6 +201,47 @@ impl Block {
             .filter_map(|trial| trial.name.condition.as_ref())
     }
 
+    /// The keys in which its conditions differ.
+    pub(super) fn crossed_keys(&self) -> BTreeSet<&str> {
+        let mut met: BTreeMap<&(String, Level), usize> = BTreeMap::new();
+        for setting in self.conditions().flat_map(Condition::settings) {
+            *met.entry(setting).or_default() += 1;
+        }
+        let varying = met
+            .into_iter()
+            .filter(|&(_, times)| times < self.trials.len());
+        varying.map(|(setting, _)| setting.0.as_str()).collect()
+    }
+
+    /// Where several settings are crossed: for each, the block with the others pooled.
+    pub(super) fn by_each_key(&self) -> Vec<Self> {
+        let keys = self.crossed_keys();
+        if keys.len() < 2 || self.pooled.is_none() {
+            return Vec::new();
+        }
+        let by_key = |key: &str| {
+            let mut groups: BTreeMap<&Level, Vec<Trial>> = BTreeMap::new();
+            for (trial, condition) in self.trials.iter().zip(self.conditions()) {
+                let (_, value) = condition.settings().iter().find(|one| one.0 == key)?;
+                groups.entry(value).or_default().push(trial.clone());
+            }
+            let merge = |((value, trials), index): ((&&Level, &Vec<Trial>), u16)| {
+                let mut merged = pool(trials);
+                merged.name.condition = Some(Condition::plain(&format!("{key}={value}")));
+                merged
+                    .answers
+                    .iter_mut()
+                    .for_each(|answer| answer.condition = index);
+                merged
+            };
+            Some(Self::new(
+                self.kind,
+                groups.iter().zip(0..).map(merge).collect(),
+            ))
+        };
+        keys.into_iter().filter_map(by_key).collect()
+    }
+
     fn new(kind: Kind, trials: Vec<Trial>) -> Self {
         // A choice among other options is another question.
         let adds_up = kind.identified_by_options()
@@ -176,6 +264,7 @@ fn pool(trials: &[Trial]) -> Trial {
         .collect();
     let mut totals = vec![0; levels.len()];
     let mut expected = vec![0.0; levels.len()];
+    let mut places = vec![BTreeMap::new(); levels.len()];
     let mut answers = Vec::with_capacity(trials.iter().map(|trial| trial.answers.len()).sum());
     for trial in trials {
         let place: Vec<usize> = trial
@@ -192,6 +281,9 @@ fn pool(trials: &[Trial]) -> Trial {
         for (index, &place) in place.iter().enumerate() {
             totals[place] += trial.totals[index];
             expected[place] += votes_per_weight * weights[index];
+            for (&on_screen, times) in trial.places.get(index).into_iter().flatten() {
+                *places[place].entry(on_screen).or_default() += times;
+            }
         }
         let moved = |level: u8| place[usize::from(level)] as u8;
         answers.extend(trial.answers.iter().map(|answer| Answer {
@@ -204,10 +296,13 @@ fn pool(trials: &[Trial]) -> Trial {
     Trial {
         name: Name {
             condition: None,
+            labelled_condition: None,
             ..trials[0].name.clone()
         },
         levels,
         scale_points: trials[0].scale_points,
+        scale: trials[0].scale,
+        places,
         answers,
         totals,
         weights: trials
@@ -227,9 +322,12 @@ pub(super) fn of_counts(table: CountTable) -> Vec<Block> {
                     block: trial.block,
                     factor: trial.factor,
                     condition: Some(trial.condition),
+                    labelled_condition: None,
                 },
                 levels: trial.levels,
                 scale_points: None,
+                scale: None,
+                places: Vec::new(),
                 answers: Vec::new(),
                 totals: trial.votes,
                 weights: trial
@@ -268,15 +366,27 @@ pub(super) fn of_votes(table: &VoteTable) -> Vec<Block> {
 }
 
 fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]) -> Trial {
-    let layouts: HashSet<u32> = votes.iter().map(|vote| vote.layout).collect();
+    // Each with how often it is known to have been the order on screen.
+    let mut layouts: BTreeMap<u32, u64> = BTreeMap::new();
+    for vote in votes {
+        *layouts.entry(vote.layout).or_default() += u64::from(vote.has_place);
+    }
     let shown: BTreeSet<u32> = layouts
-        .iter()
+        .keys()
         .flat_map(|&layout| &table.layouts[layout as usize])
         .copied()
         .collect();
     let mut ascending: Vec<u32> = shown.into_iter().collect();
     ascending.sort_by_key(|&level| &table.levels[level as usize]);
     let places: BTreeMap<u32, u8> = ascending.iter().copied().zip(0..).collect();
+    let mut on_screen = vec![BTreeMap::new(); ascending.len()];
+    for (&layout, times) in &layouts {
+        for (place, level) in table.layouts[layout as usize].iter().enumerate() {
+            *on_screen[usize::from(places[level])]
+                .entry(place)
+                .or_default() += times;
+        }
+    }
     let mut totals = vec![0; ascending.len()];
     let answers = votes.iter().map(|vote| {
         let (layout, position) = (
@@ -295,7 +405,7 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             condition,
             level,
             rival,
-            rating: vote.rating.unwrap_or(0.0) as u8,
+            rating: vote.rating.unwrap_or(0.0),
         }
     });
     let answers = answers.collect();
@@ -305,12 +415,15 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             block: trial.block.clone(),
             factor: trial.factor.clone(),
             condition: Some(trial.condition.clone()),
+            labelled_condition: None,
         },
         levels: ascending
             .iter()
             .map(|&level| table.levels[level as usize].clone())
             .collect(),
         scale_points: trial.scale_points,
+        scale: trial.scale,
+        places: on_screen,
         answers,
         totals,
         weights: None,

@@ -51,6 +51,7 @@ impl Excluded {
             replacement.map(|experiment| &experiment.exclusions),
             declared,
         ) {
+            (Some(rules), None) if *rules == Exclusions::default() => (rules, Source::Unknown),
             (Some(rules), _) if Some(rules) != declared.map(|declared| &declared.rules) => {
                 (rules, Source::PostHoc)
             }

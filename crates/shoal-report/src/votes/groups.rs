@@ -148,12 +148,12 @@ impl Part for Groups {
             contrast.find(self.alpha, document);
             if !contrast.sides.is_empty() {
                 document
-                    .results
+                    .tables
                     .push(contrast.table(self.alpha).note(left_out.clone()).into());
             }
         }
         document.methods.push(format!(
-            "Participants were grouped by their answer to {question}. Each was reduced to one profile over the levels, and the groups were compared by permuting whole participants between them, with the sum of squares between groups as the statistic (Pillai's trace in large samples)."
+            "Participants were grouped by their answer to {question}. Each was reduced to one profile over the levels, and the groups were compared by the sum of squares between them. The p-value is the largest from permuting whole participants, from a wild bootstrap that keeps each person's own noise, and, where people gave unequal numbers of answers, from dealing the answers out anew."
         ));
     }
 }

@@ -34,11 +34,11 @@ impl Holm {
         self.p.map(|p| alpha.rejects_value(p))
     }
 
-    /// `; Holm p = 0.0130`, or nothing for a test that stands alone.
+    /// `; Holm p = .013`, or nothing for a test that stands alone.
     pub(super) fn suffix(self) -> String {
         self.p
             .filter(|_| self.tests > 1)
-            .map_or(String::new(), |p| format!("; Holm {}", apa::precise_p(p)))
+            .map_or(String::new(), |p| format!("; Holm {}", apa::p_value(p)))
     }
 
     /// What to add to a significant finding that the correction undoes.

@@ -5,13 +5,17 @@ mod choice;
 mod contrast;
 pub(crate) mod dataset;
 mod exclusions;
+mod figure;
 mod groups;
 mod holm;
+mod lead;
 mod overview;
 mod pair;
 mod procedure;
+mod prose;
 mod quality;
 mod rating;
+mod settings;
 mod stimuli;
 
 use shoal_base::Problem;
@@ -32,6 +36,10 @@ use crate::votes::dataset::VoteTable;
 
 /// With more tables than this, resampling is kept for the smallest samples.
 const MANY_TABLES: usize = 50;
+/// Then the tables share this many draws of a level's count, which take a few seconds.
+const MAX_DRAWS: usize = 40_000_000;
+/// With fewer people, no value is recommended and no level is called good or poor.
+const FEWEST_PEOPLE: usize = 6;
 
 /// How one kind of answer is analysed.
 struct Module {
@@ -64,18 +72,32 @@ struct Context<'a> {
     resampling: Resampling,
     /// The study as it was shown, when the input is a results folder.
     experiment: Option<&'a Experiment>,
+    /// False when votes come from totals, and each has a made-up participant.
+    has_people: bool,
 }
 
 impl<'a> Context<'a> {
     fn new(blocks: &[Block], options: &Options, experiment: Option<&'a Experiment>) -> Self {
         let mut resampling = options.resampling();
         if blocks.iter().map(|block| block.trials.len()).sum::<usize>() > MANY_TABLES {
-            resampling = resampling.with_large_sample_above(50);
+            let cells: usize = blocks
+                .iter()
+                .flat_map(|block| &block.trials)
+                .map(|trial| trial.levels.len())
+                .sum();
+            let affordable = (MAX_DRAWS / cells).max(199) as u32;
+            let resamples = options
+                .resamples
+                .unwrap_or(resampling.resamples().min(affordable));
+            resampling = resampling
+                .with_large_sample_above(50)
+                .with_resamples(resamples);
         }
         Self {
             alpha: Alpha(options.alpha),
             resampling,
             experiment,
+            has_people: true,
         }
     }
 
@@ -93,15 +115,11 @@ pub(crate) fn analyse(
     inputs: &str,
     mut table: VoteTable,
     results: Option<&Results>,
+    replacement: Option<Experiment>,
     options: &Options,
 ) -> Result<Analysis, Problem> {
     let mut warnings = Vec::new();
     let collection = results.and_then(|results| Collection::of(results, &table));
-    let replacement = options
-        .experiment
-        .as_deref()
-        .map(Experiment::load)
-        .transpose()?;
     let declared =
         match results.map(|results| results.declared_rules(&table.designs, replacement.as_ref())) {
             // With rules to stand in for them, unknown ones only make those post hoc.
@@ -135,14 +153,30 @@ pub(crate) fn analyse(
 
     let mut blocks = blocks::of_votes(&table);
     let experiment = collection.as_ref().map(|collection| &collection.experiment);
-    let studies: Vec<_> = replacement.iter().chain(experiment).collect();
+    let studies: Vec<_> = replacement
+        .iter()
+        .filter(|one| table.designs.iter().all(|design| *design == one.design()))
+        .chain(experiment)
+        .collect();
+    if replacement.as_ref().is_some_and(|one| {
+        !one.stimuli.is_empty() && table.designs.iter().any(|design| *design != one.design())
+    }) {
+        warnings.push(Problem::new(
+            "--experiment",
+            "this file has another design than the votes, so its labels are not used",
+            "Name the file as it was when the votes were given.",
+        ));
+    }
     stimuli::label(&mut blocks, &studies);
     // A file's settings are only those that were shown if it has the votes' design.
     let shown = studies
         .iter()
         .copied()
         .find(|study| table.designs == [study.design()]);
-    let context = Context::new(&blocks, options, experiment);
+    let context = Context {
+        has_people: table.has_people,
+        ..Context::new(&blocks, options, experiment)
+    };
     quality.test_positions(&table, &context);
     let mut parts: Vec<Box<dyn Part>> = vec![Box::new(Overview::of_votes(
         &table,
@@ -152,8 +186,10 @@ pub(crate) fn analyse(
     ))];
     let analysed = context.analyse_blocks(&blocks);
     let groups = groups::analyse(inputs, &table, &blocks, &context)?;
-    parts.push(Box::new(excluded));
+
+    parts.push(Box::new(settings::Settings::of(shown, &studies)));
     parts.push(Box::new(stimuli::Stimuli::of(shown, &studies)));
+    parts.push(Box::new(excluded));
     parts.extend(analysed);
     parts.extend([
         Box::new(groups) as Box<dyn Part>,
@@ -173,6 +209,13 @@ pub(crate) fn analyse(
         warnings,
         declared_exclusions: declared.map(|declared| declared.rules),
     })
+}
+
+/// The rows that the declared rules leave.
+pub(crate) fn kept_rows(mut table: VoteTable, results: &Results) -> Result<Vec<usize>, Problem> {
+    let declared = results.declared_rules(&table.designs, None)?;
+    Excluded::apply(&mut table, declared.as_ref(), None, &mut Vec::new());
+    Ok(table.votes.iter().map(|vote| vote.row as usize).collect())
 }
 
 /// Analyses totals.

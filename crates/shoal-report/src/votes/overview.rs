@@ -7,17 +7,18 @@ use shoal_stats::Resampling;
 
 use super::Context;
 use super::blocks::Block;
-use super::contrast::condition_names;
 use super::dataset::VoteTable;
 use super::groups::in_order;
 use super::procedure::Collection;
 use crate::analysis::Part;
 use crate::document::number::{counted, grouped};
-use crate::document::{Document, list};
+use crate::document::{Document, list, series};
 use crate::json::{self, Object};
 
 /// A question with more different answers is not summed up.
 const MAX_ANSWERS: usize = 12;
+/// Up to this many people, the report opens by saying that it is too early.
+const HANDFUL: usize = 9;
 
 #[derive(Default)]
 pub(super) struct Overview {
@@ -26,6 +27,7 @@ pub(super) struct Overview {
     /// Unknown for a count table.
     participants: Option<usize>,
     unanalysed_rows: usize,
+    skipped: usize,
     designs: Vec<String>,
     /// Each question, with how many gave each answer.
     background: Vec<(String, Vec<(String, usize)>)>,
@@ -61,7 +63,10 @@ impl Overview {
         collection: Option<&Collection>,
         context: &Context<'_>,
     ) -> Self {
-        let mut notices = Vec::new();
+        let mut notices = table.notices.clone();
+        if !table.has_people {
+            notices.push("The table gives totals, not who answered, so every figure assumes independent answers. If one person gave several, the p-values may be too small and the intervals too narrow.".into());
+        }
         if table.designs.len() > 1 {
             notices.push(format!("Unlike designs are pooled, on request: {}. Their stimuli, prompts or schedule differ.", list(&table.designs)));
         }
@@ -109,7 +114,8 @@ impl Overview {
         Self {
             simulated: table.simulated,
             votes: table.votes.len() as u64,
-            participants: Some(table.voters().count()),
+            participants: table.has_people.then(|| table.voters().count()),
+            skipped: table.skipped,
             unanalysed_rows: table.unanalysed_rows,
             designs: table.designs.clone(),
             background,
@@ -154,7 +160,12 @@ fn describe(blocks: &[Block]) -> String {
             };
             text += &format!(
                 "{same}, under the conditions {}",
-                list(condition_names(block))
+                series(
+                    block
+                        .trials
+                        .iter()
+                        .map(|trial| trial.name.condition_title())
+                )
             );
         }
         text + "."
@@ -177,6 +188,7 @@ impl Part for Overview {
                 "votes": self.votes,
                 "participants": self.participants,
                 "unanalysed_rows": self.unanalysed_rows,
+                "skipped": self.skipped,
                 "designs": self.designs,
                 "background": background,
             }),
@@ -194,6 +206,15 @@ impl Part for Overview {
                 counted(self.unanalysed_rows, "practice or attention trial")
             );
         }
+        if self.skipped > 0 {
+            document.summary += &format!(" Skipped: {}.", counted(self.skipped, "answer"));
+        }
+        if self.participants.map_or(self.votes, |people| people as u64) <= HANDFUL as u64 {
+            document.find(
+                format!("It is too early to draw conclusions from {}.", self.participants.map_or(counted(self.votes, "vote"), |people| counted(people, "participant"))),
+                &["With so few people, every estimate is rough and most real preferences go unnoticed. The command shoal power says how many are needed.".into()],
+            );
+        }
         document.notices.extend(self.notices.iter().cloned());
         let mut sample = format!("The analysis covers {}.", self.size());
         for (id, counts) in &self.background {
@@ -202,10 +223,11 @@ impl Part for Overview {
             let answers = counts
                 .iter()
                 .map(|(answer, count)| format!("{answer} ({count})"));
-            sample += &format!(
-                " Their answers to {id} were {}.",
-                list(answers.chain((unanswered > 0).then(|| format!("none ({unanswered})"))))
-            );
+            sample += &format!(" Their answers to {id} were {}", list(answers));
+            if unanswered > 0 {
+                sample += &format!("; {unanswered} did not answer");
+            }
+            sample += ".";
         }
         document.methods.push(sample);
         document.methods.extend(self.procedure.iter().cloned());

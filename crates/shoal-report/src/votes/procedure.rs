@@ -8,9 +8,12 @@ use shoal_store::results::Results;
 use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS};
 use shoal_view::BoidShape;
 
+use shoal_tables::Condition;
+
 use super::dataset::VoteTable;
-use crate::document::list;
+use super::prose;
 use crate::document::number::{counted, fixed};
+use crate::document::{list, series};
 
 /// The analysed sessions of a results folder.
 pub(super) struct Collection {
@@ -134,13 +137,7 @@ impl Collection {
     }
 
     fn block(&self, block: &Block) -> String {
-        let trials: Vec<_> = self
-            .experiment
-            .trials()
-            .iter()
-            .filter(|trial| trial.block == block.id)
-            .collect();
-        let panels = || trials.iter().flat_map(|trial| &trial.panels);
+        let trials: Vec<_> = self.experiment.trials_of(block).collect();
         let task = match (
             &block.response,
             trials.first().map_or(0, |trial| trial.panels.len()),
@@ -164,10 +161,18 @@ impl Collection {
             block.prompt,
         );
         text += &match block.factor == STIMULUS {
-            true => format!("The stimuli were those named {}", list(&block.levels)),
+            true => format!(
+                "The stimuli were {}",
+                list(
+                    self.experiment
+                        .stimuli_of(block)
+                        .iter()
+                        .map(|one| format!("“{}”", one.label))
+                )
+            ),
             false => format!(
-                "The setting {} took the levels {}",
-                block.factor,
+                "The {} took the levels {}",
+                prose::setting(&block.factor),
                 list(&block.levels)
             ),
         };
@@ -176,32 +181,15 @@ impl Collection {
             .iter()
             .any(|condition| !condition.is_empty())
         {
-            text += &format!(", under {}", list(&block.conditions));
+            let label = |name: &str| Some(self.experiment.stimulus(name)?.label.clone());
+            let conditions = block
+                .conditions
+                .iter()
+                .map(|one| prose::condition(&Condition::plain(one), &label));
+            text += &format!(", each with {}", series(conditions));
         }
         if block.repeat > 1 {
             text += &format!(", with each trial shown {} times", block.repeat);
-        }
-        if let Some(first) = panels().next() {
-            let main = ["amount", "separation", "cohesion", "alignment", "predator"];
-            let keys = main.into_iter().chain(
-                first
-                    .stimulus
-                    .changes()
-                    .into_iter()
-                    .map(|change| change.0)
-                    .filter(|key| !main.contains(key)),
-            );
-            let is_fixed = |key: &&str| {
-                *key != block.factor
-                    && panels().all(|panel| panel.stimulus.get(key) == first.stimulus.get(key))
-            };
-            let fixed: Vec<String> = keys
-                .filter(is_fixed)
-                .filter_map(|key| Some(format!("{key}={}", first.stimulus.get(key)?)))
-                .collect();
-            if !fixed.is_empty() {
-                text += &format!("; {} throughout", list(fixed));
-            }
         }
         if block.min_view_seconds > 0.0 {
             text += &format!(

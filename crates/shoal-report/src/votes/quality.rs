@@ -99,7 +99,7 @@ impl Quality {
         // Where a level never moves, a liking for its place cannot be told from a liking for it.
         let mut seen: Vec<(usize, Option<u32>, bool)> = vec![(0, None, false); table.trials.len()];
         let mut sides = BTreeMap::new();
-        for vote in &table.votes {
+        for vote in table.votes.iter().filter(|vote| vote.has_place) {
             let (votes, first, moves) = &mut seen[vote.trial as usize];
             *votes += 1;
             *moves |= match table.layouts[vote.layout as usize][..] {
@@ -122,7 +122,7 @@ impl Quality {
         for vote in table
             .votes
             .iter()
-            .filter(|vote| seen[vote.trial as usize].2)
+            .filter(|vote| vote.has_place && seen[vote.trial as usize].2)
         {
             by_panels
                 .entry(table.layouts[vote.layout as usize].len())
@@ -205,7 +205,7 @@ impl Positions {
         format!(
             "{verdict} with {} panels: in screen order they drew {shares} of the votes, {}.",
             self.votes.len(),
-            apa::p_and_method(self.p)
+            apa::p(self.p)
         )
     }
 }
@@ -252,7 +252,7 @@ impl Part for Quality {
                 "Some places on the screen drew more votes than others.",
                 &[
                     biased.sentence(),
-                    "With balanced positions this adds noise, but favours no level.".into(),
+                    "Where each level stood in each place equally often, this adds noise but favours no level.".into(),
                 ],
             );
         }

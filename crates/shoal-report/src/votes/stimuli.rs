@@ -1,10 +1,11 @@
 //! A study's named stimuli: their labels, and how they differ.
 
 use serde_json::{Value, json};
-use shoal_study::experiment::{Experiment, STIMULUS};
+use shoal_study::experiment::{Differences, Experiment};
 use shoal_tables::Level;
 
 use super::blocks::Block;
+use super::prose;
 use crate::analysis::Part;
 use crate::document::{Document, Table};
 use crate::json::{self, Object};
@@ -14,13 +15,19 @@ pub(super) fn label(blocks: &mut [Block], studies: &[&Experiment]) {
     let trials = blocks
         .iter_mut()
         .flat_map(|block| block.trials.iter_mut().chain(&mut block.pooled));
-    for level in trials
-        .filter(|trial| trial.name.factor == STIMULUS)
-        .flat_map(|trial| &mut trial.levels)
-    {
-        let name = level.to_string();
-        if let Some(label) = label_of(&name, studies) {
-            *level = Level::Labelled { name, label };
+    for trial in trials {
+        let condition = trial.name.condition.as_ref();
+        trial.name.labelled_condition =
+            condition.map(|one| prose::condition(one, &|name| label_of(name, studies)));
+        for level in trial
+            .levels
+            .iter_mut()
+            .filter(|_| trial.name.is_of_stimuli())
+        {
+            let name = level.to_string();
+            if let Some(label) = label_of(&name, studies) {
+                *level = Level::Labelled { name, label };
+            }
         }
     }
 }
@@ -39,7 +46,8 @@ struct Compared {
     block: String,
     /// Each name and label.
     stimuli: Vec<(String, String)>,
-    differences: Vec<(&'static str, Vec<String>)>,
+    differences: Differences,
+    cautions: Vec<String>,
 }
 
 pub(super) struct Stimuli(Vec<Compared>);
@@ -48,19 +56,27 @@ impl Stimuli {
     /// `shown` is the study as it was shown, where that is known.
     pub(super) fn of(shown: Option<&Experiment>, studies: &[&Experiment]) -> Self {
         let mut all = Vec::new();
-        for experiment in shown.iter() {
-            for block in experiment
-                .blocks
-                .iter()
-                .filter(|block| block.factor == STIMULUS)
-            {
-                let names = block.levels.iter().map(ToString::to_string);
+        for (experiment, block) in shown
+            .iter()
+            .flat_map(|one| one.blocks.iter().map(move |block| (one, block)))
+        {
+            let names = experiment
+                .stimuli_of(block)
+                .into_iter()
+                .map(|one| one.name.clone());
+            let stimuli: Vec<_> = names
+                .filter_map(|name| Some((name.clone(), label_of(&name, studies)?)))
+                .collect();
+            if stimuli.len() > 1 {
                 all.push(Compared {
                     block: block.id.clone(),
-                    stimuli: names
-                        .filter_map(|name| Some((name.clone(), label_of(&name, studies)?)))
+                    stimuli,
+                    differences: experiment.stimulus_differences(block),
+                    cautions: experiment
+                        .stimulus_warnings(block)
+                        .into_iter()
+                        .map(|warning| warning.cause.replace('`', ""))
                         .collect(),
-                    differences: experiment.differences(block),
                 });
             }
         }
@@ -73,10 +89,9 @@ impl Part for Stimuli {
         let mut entries = Vec::new();
         for compared in &self.0 {
             for (index, (name, label)) in compared.stimuli.iter().enumerate() {
-                let differences = compared
-                    .differences
-                    .iter()
-                    .map(|(key, texts)| (*key, texts[index].clone()));
+                let differences = compared.differences.iter().map(|(key, texts)| {
+                    (*key, texts[index].parse().unwrap_or(json!(texts[index])))
+                });
                 entries.push(json!({ "block": compared.block, "name": name, "label": label, "differences": differences.collect::<Value>() }));
             }
         }
@@ -85,6 +100,12 @@ impl Part for Stimuli {
 
     fn write(&self, document: &mut Document) {
         for (index, compared) in self.0.iter().enumerate() {
+            document.notices.extend(
+                compared
+                    .cautions
+                    .iter()
+                    .map(|caution| format!("In the block {}, {caution}.", compared.block)),
+            );
             let is_same = |other: &&Compared| {
                 other.stimuli == compared.stimuli && other.differences == compared.differences
             };
@@ -99,7 +120,7 @@ impl Part for Stimuli {
                 .words("Stimulus", compared.stimuli.iter().map(|one| &one.1))
                 .words("Name", compared.stimuli.iter().map(|one| &one.0));
             for (key, texts) in &compared.differences {
-                table = table.numbers(key, texts);
+                table = table.numbers(prose::setting(key), texts);
             }
             let note = match compared.differences.is_empty() {
                 true => "No setting differs.",

@@ -126,6 +126,10 @@ fn users_text_stays_text() {
     }
     assert_says(&text, &[HOSTILE[0], HOSTILE[1], "*[a](b)* ![c](d) `e`"]);
 
+    let word = word_text(&analysis);
+    assert_says(&word, &["&lt;script&gt;", "SIMULATED"]);
+    assert!(!word.contains(['\u{1b}', '\u{fdd0}']));
+
     let escaped = r"\textbackslash{}input\{x\} 50\% \$a\_b\textasciicircum{}2\$ \#1 \textasciitilde{} [z] \unicodechar{9C7C}{鱼}";
     assert_says(&render(&analysis, Format::Latex), &[escaped]);
 }
@@ -142,15 +146,49 @@ fn markdown_links_each_chart_and_the_page_holds_them_all() {
         },
     );
     let charts = charts(&analysis);
-    // Figures 4.1 to 4.8, each block by flock size, and the peaks.
+    // One for each block, figures 4.1 to 4.8, and each block by flock size.
     assert_eq!(
         (
             charts.len(),
             render(&analysis, Format::Html).matches("<svg").count()
         ),
-        (11, 11)
+        (12, 12)
     );
     charts
         .iter()
         .for_each(|(name, _)| assert_says(&markdown, &[&format!("(my%20charts/{name})")]));
+}
+
+fn word_text(analysis: &shoal_report::Analysis) -> String {
+    let file = std::io::Cursor::new(shoal_report::word_document(analysis).unwrap());
+    let mut archive = zip::ZipArchive::new(file).unwrap();
+    std::io::read_to_string(archive.by_name("word/document.xml").unwrap()).unwrap()
+}
+
+#[test]
+fn word_and_latex_have_every_table_and_figure() {
+    let analysis = analysis(THESIS);
+    let (page, word, latex) = (
+        render(&analysis, Format::Html),
+        word_text(&analysis),
+        render(&analysis, Format::Latex),
+    );
+    let count = |text: &str, marks: [&str; 2]| marks.map(|mark| text.matches(mark).count());
+    let wanted = count(&page, ["<table", "<svg"]);
+    assert_eq!(count(&word, ["<w:tbl>", "<w:drawing>"]), wanted);
+    assert_eq!(count(&latex, ["\\label{tab:", "\\label{fig:"]), wanted);
+    let labels: std::collections::BTreeSet<_> = latex
+        .split("\\label{")
+        .map(|rest| rest.split('}').next())
+        .collect();
+    assert_eq!(labels.len() - 1, wanted[0] + wanted[1]);
+    let results = page
+        .split("<section id=\"results\">")
+        .nth(1)
+        .unwrap()
+        .split("</section>")
+        .next()
+        .unwrap();
+    assert_eq!(count(results, ["<table", "<svg"]), [1, 2]);
+    assert!(!page.contains("amount=") && !page.contains("e-0"));
 }

@@ -49,7 +49,7 @@ fn an_unbeaten_level_and_a_disconnected_design_are_explained() {
     let unbeaten = json(pairs([[0, 12, 12], [0, 0, 7], [0, 5, 0]]));
     assert_says(
         &words(&unbeaten),
-        &["0 stands highest", "0 never lost", "Half a win"],
+        &["0 beat the runner-up", "0 never lost", "Half a win"],
     );
     let apart = json(pairs([
         [0, 19, 0, 0],

@@ -2,10 +2,13 @@
 #![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
 mod choices;
+mod claims;
 mod dialects;
 mod epidemic;
 mod formats;
 mod kinds;
 mod mutations;
+mod other_tables;
+mod rates;
 mod refusals;
 mod support;

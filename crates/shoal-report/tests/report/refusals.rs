@@ -29,8 +29,7 @@ fn wrong_votes() {
         ("B,size,1|2|3,1,pair", "shows two levels"),
         ("B,size,1|2,1,pairs", "Did you mean `pair`?"),
         ("B,speed,1|2,1,pair", "another `factor`, `kind`"),
-        ("B,size,1,1,rating", "no `rating`"),
-        ("B,size,1,1,rating,0", "not on a scale"),
+        ("B,size,1,1,rating,good", "not a number"),
         ("B,speed,1|2|3,1,,,true", "never mixed"),
         ("B,speed,1|2|3,1,,,maybe", "neither true nor false"),
         ("B,speed,1|2|3,1,,,,2", "Update Shoal"),
@@ -97,11 +96,11 @@ fn wrong_files() {
     assert_refused(&["factor,level,votes\n"], &["1.csv", "no votes"]);
     assert_refused(
         &["name,age\nA,3\n"],
-        &["no header", "participant, factor, options, choice"],
+        &["no header", "`name`, `age`", "--column ROLE=NAME"],
     );
     assert_refused(
         &["participant,factor,option,choice\n"],
-        &["row 1", "rename it to `options`"],
+        &["row 1", "--column options=option"],
     );
     assert_refused(
         &["factor,conditon,level,votes\n"],

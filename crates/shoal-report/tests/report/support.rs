@@ -23,6 +23,22 @@ pub(crate) fn analyse_all(files: &[&[u8]], options: &Options) -> Result<Analysis
     )
 }
 
+/// With these `--column` flags.
+pub(crate) fn columns(roles: &[&str]) -> Options {
+    Options {
+        columns: roles.iter().map(|role| role.parse().unwrap()).collect(),
+        ..Options::default()
+    }
+}
+
+/// The report of an invented table in `tests/cases`.
+pub(crate) fn case(name: &str, options: &Options) -> Value {
+    let path = PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/cases")
+        .join(name);
+    to_json(&analyse(&[path], options).unwrap())
+}
+
 /// Few resamples, for a test that is not about them.
 pub(crate) fn quick() -> Options {
     Options {

@@ -96,6 +96,14 @@ impl Comparisons {
         if resampling.is_large(net.len()) {
             return test;
         }
+        // With one answer each, the spread is the design's and not an estimate, so it can weigh the levels.
+        if self.outcomes.rows().all(|row| row_sum(row) == 1.0) {
+            return test.judged_by(reversal::of_rows(
+                &net,
+                |totals| inverse.quadratic_form(totals),
+                resampling,
+            ));
+        }
         test.judged_by(reversal::of_rows(&net, sum_of_squares, resampling))
     }
 

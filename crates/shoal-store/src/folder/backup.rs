@@ -16,7 +16,7 @@ impl Store {
     /// Opens another folder of this study, changing nothing.
     pub(crate) fn open_backup(&self, folder: &Path) -> Result<Store, Problem> {
         let unreachable = |why: &str, next_step: &str| {
-            let cause = format!("this backup cannot be reached{why}");
+            let cause = format!("the folder cannot be reached{why}");
             Err(Problem::new(folder.display(), cause, next_step))
         };
         if paths::is_foreign(folder) {

@@ -24,6 +24,8 @@ pub struct Restoration {
     pub restored: Vec<String>,
     /// What could not be, or not wholly.
     pub problems: Vec<Problem>,
+    /// People who have withdrawn, and are still in a folder that was restored from.
+    pub warnings: Vec<Problem>,
     /// Sessions of other stations that were left where they are.
     pub of_others: usize,
 }
@@ -84,6 +86,17 @@ impl Store {
                 let Some(identity) = Identity::read(&copy) else {
                     continue;
                 };
+                if lists.has_withdrawn(&identity) {
+                    let next_step = format!(
+                        "Erase them with: shoal withdraw \"{}\" --session {}",
+                        identity.participant, identity.token
+                    );
+                    done.warnings.push(Problem::new(
+                        copy.display(),
+                        "this participant has withdrawn, but is still here",
+                        next_step,
+                    ));
+                }
                 let own = here.get(&key).cloned();
                 let own = own.or_else(|| self.headerless_copy_of(&copy, &identity.participant));
                 let is_in_doubt =
@@ -294,6 +307,11 @@ fn keep_later_lines(files: &mut SessionFiles, own: &Path) -> usize {
             .filter(|line| !known.contains(*line))
         {
             let index = files.line_count(name);
+            let owner =
+                journal::parse_vote_line(1, line).and_then(|cells| cells.into_iter().next());
+            if owner.is_some_and(|id| id != files.identity.participant.as_str()) {
+                continue;
+            }
             is_unbroken &= match name {
                 VOTES => journal::parse_vote_line(index, line).is_some(),
                 _ => header::parse_event(&files.identity.token, false, index, line).is_some(),

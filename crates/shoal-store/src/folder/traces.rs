@@ -107,6 +107,10 @@ impl Marks {
         let mut passed = vec![];
         if let Some(other) = other {
             passed.extend(layout::SESSION_FILES);
+            // Someone's rows may have been pasted into another's file.
+            if has_votes_of_others(folder, std::slice::from_ref(&other.participant)) {
+                passed.retain(|&name| name != layout::VOTES);
+            }
             if self
                 .ids
                 .iter()
@@ -114,7 +118,11 @@ impl Marks {
             {
                 traces.namesakes.push((folder.to_owned(), other));
                 let mut entries = paths::entries(folder);
-                entries.retain(|path| !layout::is_session_file(&paths::name(path)));
+                let has_their_lines = !self.lines.is_disjoint(&timed_lines(folder));
+                entries.retain(|path| {
+                    !layout::is_session_file(&paths::name(path))
+                        || (has_their_lines && path.ends_with(layout::VOTES))
+                });
                 return entries;
             }
         } else if layout::is_results_folder(folder) {

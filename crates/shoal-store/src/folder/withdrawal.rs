@@ -238,10 +238,7 @@ impl Store {
             erasure
                 .remaining
                 .extend(erased.err().map(|problem| Problem {
-                    cause: format!(
-                        "{id} may still be in this backup: {}",
-                        problem.cause.replace("this backup ", "it ")
-                    ),
+                    cause: format!("{id} may still be in this backup: {}", problem.cause),
                     ..problem
                 }));
         }

@@ -82,6 +82,12 @@ impl Preference {
                     ),
                 ));
             }
+            let is_it =
+                |level: &&&Value| level.to_string().to_lowercase() == at.to_string().to_lowercase();
+            let at = levels
+                .iter()
+                .find(is_it)
+                .map_or(at.clone(), |&level| level.clone());
             let numbers: Vec<f64> = levels
                 .iter()
                 .filter_map(|level| level.as_number())
@@ -91,10 +97,21 @@ impl Preference {
             {
                 return Err(wrong(
                     format!("`{factor}` cannot be {at}"),
-                    format!(
-                        "Give a value like its levels, such as {factor}={}.",
-                        levels[0]
-                    ),
+                    match numbers.is_empty() {
+                        true => suggest(
+                            &at.to_string(),
+                            levels
+                                .iter()
+                                .map(ToString::to_string)
+                                .collect::<Vec<_>>()
+                                .iter()
+                                .map(String::as_str),
+                        ),
+                        false => format!(
+                            "Give a value like its levels, such as {factor}={}.",
+                            levels[0]
+                        ),
+                    },
                 ));
             }
             let range = numbers.iter().fold(f64::MIN, |a, &b| a.max(b))

@@ -4,6 +4,7 @@ mod declared;
 mod scan;
 pub mod status;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use declared::DeclaredRules;
@@ -51,6 +52,8 @@ pub struct Results {
     /// The latest copy of the experiment for each design, oldest design first.
     designs: Vec<(String, Experiment)>,
     warnings: Vec<Problem>,
+    /// The places of the votes that are wanted, if not all are.
+    kept_votes: Option<BTreeSet<usize>>,
 }
 
 impl Results {
@@ -86,6 +89,7 @@ impl Results {
             stores,
             sessions: scan.sessions,
             lists: scan.lists,
+            kept_votes: None,
             warnings,
         })
     }
@@ -142,8 +146,25 @@ impl Results {
             .collect()
     }
 
-    /// Every vote, with what is known of its session joined in.
+    /// Makes [`Self::votes`] give only these of them, counted from 0.
+    pub fn keep_votes(&mut self, places: BTreeSet<usize>) {
+        self.kept_votes = Some(places);
+    }
+
+    /// The votes, with what is known of each one's session joined in.
     pub fn votes(&self) -> impl Iterator<Item = Vote> {
+        let is_kept = |place: &usize| {
+            self.kept_votes
+                .as_ref()
+                .is_none_or(|kept| kept.contains(place))
+        };
+        self.every_vote()
+            .enumerate()
+            .filter(move |(place, _)| is_kept(place))
+            .map(|(_, vote)| vote)
+    }
+
+    fn every_vote(&self) -> impl Iterator<Item = Vote> {
         let questions = self.questions();
         self.sessions.iter().flat_map(move |session| {
             let answer = |id: &str| {

@@ -5,8 +5,6 @@ use std::collections::BTreeSet;
 use shoal_base::Problem;
 use shoal_session::{BLANK, Response, Word, paragraphs};
 
-use shoal_sim::Value;
-
 use super::{Block, Experiment, STIMULUS};
 
 impl Experiment {
@@ -36,18 +34,25 @@ impl Experiment {
         let mut seen = BTreeSet::new();
         let mut warnings = Vec::new();
         for trial in &self.trials {
-            for warning in trial
-                .panels
-                .iter()
-                .flat_map(|panel| panel.stimulus.warnings())
-            {
-                if seen.insert((&trial.block, warning.to_string())) {
-                    let place = format!("{}, block `{}`", self.name(), trial.block);
-                    warnings.push(Problem::new(
-                        place,
-                        warning.to_string(),
-                        "Look at it with `shoal explore`, and change it unless you mean it.",
-                    ));
+            for panel in &trial.panels {
+                let named = panel
+                    .name
+                    .as_ref()
+                    .map(|name| format!(", stimulus `{name}`"));
+                let place = format!(
+                    "{}, block `{}`{}",
+                    self.name(),
+                    trial.block,
+                    named.unwrap_or_default()
+                );
+                for warning in panel.stimulus.warnings() {
+                    if seen.insert((place.clone(), warning.clone())) {
+                        warnings.push(Problem::new(
+                            &place,
+                            warning,
+                            "Look at it with `shoal explore`, and change it unless you mean it.",
+                        ));
+                    }
                 }
             }
         }
@@ -68,24 +73,21 @@ impl Experiment {
     }
 
     /// Named stimuli that undo a block's conditions, or are the same.
-    fn stimulus_warnings(&self, block: &Block) -> Vec<Problem> {
+    pub fn stimulus_warnings(&self, block: &Block) -> Vec<Problem> {
         let place = format!("{}, block `{}`", self.name(), block.id);
         let mut warnings = Vec::new();
-        for stimulus in &self.stimuli {
+        for stimulus in self.stimuli_of(block) {
             let name = &stimulus.name;
             let has = |start: &str| {
                 block
                     .conditions
                     .iter()
-                    .any(|one| format!(" {one} ").contains(start))
+                    .any(|one| format!(" {one}").contains(start))
             };
-            let is_shown = block.levels.contains(&Value::Word(name.clone()))
-                && block.factor == STIMULUS
-                || has(&format!(" {STIMULUS}={name} "));
             for (key, value) in stimulus
                 .settings
                 .iter()
-                .filter(|(key, _)| is_shown && has(&format!(" {key}=")))
+                .filter(|(key, _)| has(&format!(" {key}=")))
             {
                 warnings.push(Problem::new(
                     &place,

@@ -66,6 +66,8 @@ pub struct TrialSpec {
 pub struct Panel {
     /// The factor's value here.
     pub level: Value,
+    /// The named stimulus that it shows, whether that is varied, crossed or fixed.
+    pub name: Option<String>,
     /// All its settings.
     pub stimulus: StimulusSpec,
 }
@@ -259,7 +261,13 @@ fn panels(
 ) -> Result<Vec<Panel>, Problem> {
     let mut panels = Vec::new();
     for level in shown.iter().map(|&index| &varied.values[index]) {
+        let named = shared
+            .iter()
+            .copied()
+            .chain([(varied, level)])
+            .find(|(axis, _)| axis.key == STIMULUS);
         panels.push(Panel {
+            name: named.map(|(_, name)| name.to_string()),
             level: level.clone(),
             stimulus: basis.stimulus(shared, (varied, level))?,
         });

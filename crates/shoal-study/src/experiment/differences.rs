@@ -1,6 +1,10 @@
-//! How the named stimuli of a block differ.
+//! How the levels or the named stimuli of a block differ.
 
-use super::{Block, Experiment, NamedStimulus, STIMULUS, TrialSpec};
+use super::{Block, Experiment, NamedStimulus, Panel, TrialSpec};
+
+/// Each setting that differs, with a text for each thing compared. Where it also changes with
+/// something else, its values are joined by slashes.
+pub type Differences = Vec<(&'static str, Vec<String>)>;
 
 impl Experiment {
     pub fn stimulus(&self, name: &str) -> Option<&NamedStimulus> {
@@ -11,34 +15,73 @@ impl Experiment {
         self.trials.iter().filter(|trial| trial.block == block.id)
     }
 
-    /// Each setting in which a block's stimuli differ, with a text for each level. A setting that
-    /// also changes with the condition has its values joined by slashes.
-    pub fn differences(&self, block: &Block) -> Vec<(&'static str, Vec<String>)> {
-        if block.factor != STIMULUS {
-            return Vec::new();
-        }
-        let panels: Vec<_> = self
-            .trials_of(block)
-            .flat_map(|trial| &trial.panels)
-            .collect();
-        let values = |key: &'static str| {
-            let of_level = |level: &shoal_sim::Value| {
-                let mut values = Vec::new();
-                let own = panels.iter().filter(|panel| panel.level == *level);
-                for value in own.filter_map(|panel| Some(panel.stimulus.get(key)?.to_string())) {
-                    if !values.contains(&value) {
-                        values.push(value);
-                    }
-                }
-                values.join(" / ")
-            };
-            (key, block.levels.iter().map(of_level).collect::<Vec<_>>())
-        };
-        let settings = panels
-            .first()
-            .map_or(&[][..], |panel| panel.stimulus.settings());
-        (settings.iter().map(|setting| values(setting.key())))
-            .filter(|(_, texts)| texts.iter().any(|text| *text != texts[0]))
-            .collect()
+    pub fn panels_of<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = &'a Panel> {
+        self.trials_of(block).flat_map(|trial| &trial.panels)
     }
+
+    /// Those that the block shows, in the file's order.
+    pub fn stimuli_of(&self, block: &Block) -> Vec<&NamedStimulus> {
+        let is_shown = |one: &&NamedStimulus| {
+            self.panels_of(block)
+                .any(|panel| panel.name.as_ref() == Some(&one.name))
+        };
+        self.stimuli.iter().filter(is_shown).collect()
+    }
+
+    /// Between the block's levels.
+    pub fn differences(&self, block: &Block) -> Differences {
+        let panels = |level: &shoal_sim::Value| {
+            self.panels_of(block)
+                .filter(|panel| panel.level == *level)
+                .collect()
+        };
+        differences(&block.levels.iter().map(panels).collect::<Vec<_>>())
+    }
+
+    /// Between [`Self::stimuli_of`] the block.
+    pub fn stimulus_differences(&self, block: &Block) -> Differences {
+        let panels = |one: &NamedStimulus| {
+            self.panels_of(block)
+                .filter(|panel| panel.name.as_ref() == Some(&one.name))
+                .collect()
+        };
+        differences(
+            &self
+                .stimuli_of(block)
+                .into_iter()
+                .map(panels)
+                .collect::<Vec<_>>(),
+        )
+    }
+}
+
+/// The values that a setting takes in some panels, joined by slashes.
+pub fn values_of<'a>(key: &str, panels: impl IntoIterator<Item = &'a Panel>) -> String {
+    let mut values = Vec::new();
+    for value in panels
+        .into_iter()
+        .filter_map(|panel| Some(panel.stimulus.get(key)?.to_string()))
+    {
+        if !values.contains(&value) {
+            values.push(value);
+        }
+    }
+    values.join(" / ")
+}
+
+fn differences(groups: &[Vec<&Panel>]) -> Differences {
+    let settings = groups
+        .iter()
+        .flatten()
+        .take(1)
+        .flat_map(|panel| panel.stimulus.settings());
+    let texts = |key| {
+        groups
+            .iter()
+            .map(|panels| values_of(key, panels.iter().copied()))
+            .collect::<Vec<_>>()
+    };
+    (settings.map(|setting| (setting.key(), texts(setting.key()))))
+        .filter(|(_, texts)| texts.iter().any(|text| *text != texts[0]))
+        .collect()
 }

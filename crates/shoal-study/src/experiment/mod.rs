@@ -14,6 +14,7 @@ pub mod templates;
 use std::path::{Path, PathBuf};
 
 pub use block::{Block, Panel, TrialSpec};
+pub use differences::{Differences, values_of};
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Document, Item, Section};

@@ -70,6 +70,12 @@ fn read(name: &str, table: &Section<'_>) -> Result<NamedStimulus, Problem> {
         .entries()
         .filter(|(key, _)| !["label", "model"].contains(key))
     {
+        if item.table().is_ok() {
+            return Err(item.problem(
+                "a point in a heading starts another table",
+                format!("Put the name in quotes: [stimulus.\"{name}.{key}\"]"),
+            ));
+        }
         let (mut spec, value) = (StimulusSpec::default(), item.setting()?);
         if spec.get(key).is_none() {
             let known = spec.settings().iter().map(|setting| setting.key());

@@ -10,7 +10,7 @@ use shoal_base::Problem;
 use super::stream::Lines;
 use super::{Feed, MAX_TITLE_ROWS};
 use crate::Reader;
-use crate::header::{Layout, NearMiss};
+use crate::near_miss::NearMiss;
 use crate::number::Decimals;
 
 const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
@@ -41,7 +41,7 @@ pub(crate) fn read(name: &str, input: impl Read, reader: &mut Reader<'_>) -> Res
         separator,
         title_lines,
         width,
-    } = Dialect::find(name, &head)?;
+    } = Dialect::find(name, &head, reader)?;
     let decimals = if separator == b',' {
         Decimals::Point
     } else {
@@ -121,7 +121,7 @@ pub(crate) fn read(name: &str, input: impl Read, reader: &mut Reader<'_>) -> Res
 }
 
 impl Dialect {
-    fn find(name: &str, head: &[u8]) -> Result<Self, Problem> {
+    fn find(name: &str, head: &[u8], reader: &Reader<'_>) -> Result<Self, Problem> {
         let mut separators = SEPARATORS.to_vec();
         let mut near_miss = NearMiss::default();
         for (index, line) in head
@@ -134,6 +134,7 @@ impl Dialect {
             {
                 separators.insert(0, declared);
             }
+            let mut found = Vec::new();
             for &separator in &separators {
                 let cells = split(line, separator);
                 let cells = borrowed(&cells);
@@ -146,14 +147,28 @@ impl Dialect {
                 {
                     continue;
                 }
-                if Layout::of(&cells).is_some() {
-                    return Ok(Self {
+                let (names, layout) = reader.recognise(&cells);
+                let is_prose = separator == b' '
+                    && !line.starts_with(b"\"")
+                    && !names.has("factor")
+                    && !names.has("replicate")
+                    && !names.has_assignments();
+                match layout {
+                    _ if is_prose => {}
+                    Some(_) => found.push(Self {
                         separator,
                         title_lines: index,
                         width: cells.len(),
-                    });
+                    }),
+                    None => near_miss.consider(index + 1, &names),
                 }
-                near_miss.consider(index + 1, &cells);
+            }
+            // A wildcard may match the whole line, where it is split at the wrong separator.
+            if let Some(dialect) = found
+                .into_iter()
+                .min_by_key(|one| (one.separator == b' ', one.width == 1))
+            {
+                return Ok(dialect);
             }
         }
         if head.contains(&0) {

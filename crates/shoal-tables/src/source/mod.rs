@@ -14,8 +14,10 @@ use shoal_base::sheet::Sheet;
 
 use super::Reader;
 use super::cell::{Row, clean, quoted};
-use super::header::{Header, Layout, NearMiss, column_name, column_names};
+use super::header::Header;
+use super::near_miss::NearMiss;
 use super::number::Decimals;
+use super::roles::column_name;
 
 /// The header is one of this many first rows.
 const MAX_TITLE_ROWS: usize = 100;
@@ -127,19 +129,20 @@ impl<'a, 's> Feed<'a, 's> {
             && cells[0].trim_start().starts_with('#')
             && filled(cells).count() < 3;
         let repeats_header = || {
-            let names = column_names(cells);
-            names
+            let names: Vec<_> = cells.iter().map(|cell| column_name(cell)).collect();
+            names.iter().filter(|name| !name.is_empty()).eq(header
+                .names
+                .plain
                 .iter()
-                .filter(|name| !name.is_empty())
-                .eq(header.names.iter().filter(|name| !name.is_empty()))
+                .filter(|name| !name.is_empty()))
         };
         let is_key_name = |cell: &&str| {
-            matches!(cell.len(), 6..=13)
-                && ["factor", "replicate"]
+            matches!(cell.len(), 5..=13)
+                && ["factor", "replicate", "options", "votes"]
                     .iter()
                     .any(|name| cell.trim_ascii().eq_ignore_ascii_case(name))
         };
-        let may_be_header = cells.iter().any(is_key_name);
+        let may_be_header = cells.iter().any(is_key_name) || first == header.names.written[0];
         if is_comment || may_be_header && repeats_header() {
             self.passed_over += 1;
             if self.passed_over <= MAX_WARNINGS {
@@ -155,13 +158,13 @@ impl<'a, 's> Feed<'a, 's> {
             }
             return Ok(());
         }
-        if may_be_header && Layout::of(cells).is_some() {
+        if may_be_header && self.reader.recognise(cells).1.is_some() {
             return Err(row.problem(
                 "a second table starts here, with other columns",
                 "Save each table as a file of its own, and name them all.",
             ));
         }
-        if let Some(extra) = filled(cells.get(header.names.len()..).unwrap_or(&[])).next() {
+        if let Some(extra) = filled(cells.get(header.names.plain.len()..).unwrap_or(&[])).next() {
             let cause = format!(
                 "the row has more cells than the header: {} is under no column",
                 quoted(extra)
@@ -175,8 +178,9 @@ impl<'a, 's> Feed<'a, 's> {
     }
 
     fn look_for_header(&mut self, number: usize, cells: &[&str]) -> Result<(), Problem> {
-        let Some(layout) = Layout::of(cells) else {
-            self.near_miss.consider(number, cells);
+        let (names, layout) = self.reader.recognise(cells);
+        let Some(layout) = layout else {
+            self.near_miss.consider(number, &names);
             if number >= MAX_TITLE_ROWS {
                 return Err(std::mem::take(&mut self.near_miss).problem(&self.source));
             }
@@ -187,7 +191,6 @@ impl<'a, 's> Feed<'a, 's> {
             }
             return Ok(());
         };
-        let names = cells.iter().map(|cell| column_name(cell)).collect();
         let header = Header {
             source: self.source.clone(),
             row: number,

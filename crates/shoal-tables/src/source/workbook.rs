@@ -4,13 +4,13 @@ use std::fmt::Display;
 use std::io::Cursor;
 use std::path::Path;
 
-use calamine::{DataRef, Reader as _, SheetType, Xlsx};
+use calamine::{DataRef, Dimensions, Reader as _, SheetType, SheetVisible, Xlsx};
 use shoal_base::Problem;
 use shoal_files::read;
 
 use super::{Feed, MAX_COLUMNS, MAX_TITLE_ROWS};
 use crate::Reader;
-use crate::header::{Layout, NearMiss};
+use crate::near_miss::NearMiss;
 use crate::number::Decimals;
 
 const MAX_BYTES: u64 = 256 << 20;
@@ -35,18 +35,20 @@ pub(super) fn read(path: &Path, reader: &mut Reader<'_>) -> Result<(), Problem> 
         .sheets_metadata()
         .iter()
         .filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let sheets: Vec<String> = sheets.map(|sheet| sheet.name.clone()).collect();
+    let sheets: Vec<_> = sheets
+        .map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible))
+        .collect();
     let mut near_miss = NearMiss::default();
     let mut tables = Vec::new();
-    for sheet in sheets {
-        rows(&mut workbook, &name, &sheet, |number, cells| {
-            near_miss.consider(number, cells);
-            let layout = Layout::of(cells);
-            tables.extend(layout.map(|layout| (layout as usize, sheet.clone())));
+    for (sheet, is_hidden) in sheets {
+        rows(&mut workbook, &name, &sheet, &[], |number, cells| {
+            let (names, layout) = reader.recognise(cells);
+            near_miss.consider(number, &names);
+            tables.extend(layout.map(|layout| ((is_hidden, layout as usize), sheet.clone())));
             Ok(layout.is_none() && number < MAX_TITLE_ROWS)
         })?;
     }
-    // Votes come before counts, which are most likely a summary of them.
+    // A hidden sheet comes last. Votes come before counts, which are most likely a summary of them.
     tables.sort_by_key(|table| table.0);
     let Some(((_, sheet), others)) = tables.split_first() else {
         return Err(near_miss.problem(&name));
@@ -59,8 +61,19 @@ pub(super) fn read(path: &Path, reader: &mut Reader<'_>) -> Result<(), Problem> 
             "To include it, save it as a file of its own, and name both.",
         ));
     }
-    let mut feed = Feed::new(format!("{name}, sheet `{sheet}`"), Decimals::Point, reader);
-    rows(&mut workbook, &name, sheet, |number, cells| {
+    let mut merged = workbook
+        .merge_cells_by_sheet_name(sheet)
+        .map_err(|error| damaged(&name, error))?;
+    merged
+        .retain(|region| region.end.0 > region.start.0 && (region.start.1 as usize) < MAX_COLUMNS);
+    merged.sort_by_key(|region| region.start);
+    // A number that is stored as text is spelt as its author's country has it.
+    let mut feed = Feed::new(
+        format!("{name}, sheet `{sheet}`"),
+        Decimals::PointOrComma,
+        reader,
+    );
+    rows(&mut workbook, &name, sheet, &merged, |number, cells| {
         feed.row(number, cells).map(|()| true)
     })?;
     feed.finish()
@@ -74,11 +87,13 @@ fn damaged(name: &str, error: impl Display) -> Problem {
     )
 }
 
-/// Visits each row that holds anything, while `visit` returns true.
+/// Visits each row that holds anything, while `visit` returns true. A cell of `merged`, which are in
+/// order, stands in each of its rows.
 fn rows(
     workbook: &mut Workbook,
     name: &str,
     sheet: &str,
+    merged: &[Dimensions],
     mut visit: impl FnMut(usize, &[&str]) -> Result<bool, Problem>,
 ) -> Result<(), Problem> {
     let mut cells = workbook
@@ -86,6 +101,9 @@ fn rows(
         .map_err(|error| damaged(name, error))?;
     let mut row: Vec<String> = Vec::new();
     let mut current = 0;
+    let mut merged = merged.iter().peekable();
+    // Each last row, column and text.
+    let mut open: Vec<(u32, usize, String)> = Vec::new();
     loop {
         let cell = cells.next_cell().map_err(|error| damaged(name, error))?;
         if !row.is_empty()
@@ -93,6 +111,19 @@ fn rows(
                 .as_ref()
                 .is_none_or(|cell| cell.get_position().0 != current)
         {
+            while let Some(region) = merged.next_if(|region| region.start.0 <= current) {
+                let column = region.start.1 as usize;
+                open.push((
+                    region.end.0,
+                    column,
+                    row.get(column).cloned().unwrap_or_default(),
+                ));
+            }
+            open.retain(|(last, ..)| *last >= current);
+            for (_, column, text) in &open {
+                row.resize(row.len().max(column + 1), String::new());
+                row[*column].clone_from(text);
+            }
             let texts: Vec<&str> = row.iter().map(String::as_str).collect();
             if !visit(current as usize + 1, &texts)? {
                 return Ok(());
@@ -118,10 +149,21 @@ fn text_of(value: &DataRef<'_>) -> String {
         DataRef::Empty => String::new(),
         DataRef::Int(number) => number.to_string(),
         // A spreadsheet keeps 15 digits, so 0.1 + 0.2 is the level 0.3.
-        DataRef::Float(number) if number.fract() != 0.0 => format!("{number:.14e}")
-            .parse()
-            .unwrap_or(*number)
-            .to_string(),
+        DataRef::Float(number) if number.fract() != 0.0 => {
+            let text = format!("{number:.14e}")
+                .parse()
+                .unwrap_or(*number)
+                .to_string();
+            // A fourth decimal shows that the point is not between thousands.
+            if text
+                .rsplit_once('.')
+                .is_some_and(|(_, decimals)| decimals.len() == 3)
+            {
+                text + "0"
+            } else {
+                text
+            }
+        }
         DataRef::Float(number) => number.to_string(),
         DataRef::Bool(truth) => truth.to_string(),
         DataRef::SharedString(text) => (*text).to_owned(),

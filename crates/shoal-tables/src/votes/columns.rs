@@ -3,7 +3,8 @@
 use shoal_base::Problem;
 use shoal_session::columns::{self as names, BACKGROUND_PREFIX};
 
-use crate::header::{Column, Header, column_name};
+use crate::header::{Column, Header};
+use crate::roles::column_name;
 
 #[derive(Default)]
 pub(super) struct Columns {
@@ -49,10 +50,13 @@ impl Columns {
         let mut background = Vec::new();
         for name in header
             .names
-            .iter()
+            .roles()
             .filter(|name| name.starts_with(BACKGROUND_PREFIX))
         {
-            background.push((question_id(name), header.column(name)?));
+            let entry = (question_id(name), header.column(name)?);
+            if entry.1.is_some() && !background.contains(&entry) {
+                background.push(entry);
+            }
         }
         if let Some(id) = question
             .map(question_id)
@@ -64,7 +68,7 @@ impl Columns {
         Ok(Self {
             participant: header.column(names::PARTICIPANT.name())?,
             block: header.column(names::BLOCK.name())?,
-            factor: header.column(names::FACTOR.name())?,
+            factor: header.unmistaken_column(names::FACTOR.name())?,
             condition: header.unmistaken_column(names::CONDITION.name())?,
             kind: header.column(names::KIND.name())?,
             repeat: header.column(names::REPEAT.name())?,

@@ -2,6 +2,8 @@
 
 mod columns;
 mod kinds;
+pub(crate) mod reshape;
+mod survey;
 
 use std::collections::HashMap;
 
@@ -11,16 +13,38 @@ use shoal_base::Problem;
 use shoal_base::problem::suggest;
 use shoal_session::{Kind, SessionStatus, Vote};
 
-use crate::MAX_LEVELS;
 use crate::cell::{Row, quoted};
 use crate::header::{Column, Header};
 use crate::label::{Level, folded};
 use crate::number::Evidence;
+use crate::{MAX_LEVELS, Reading};
+
+/// A row's number and cells.
+pub(crate) type HeldRow = (usize, Vec<String>);
+
+/// What an input can tell.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    /// False for totals, where each vote is given an id of its own.
+    pub has_people: bool,
+    /// Whether the options are in screen order.
+    pub has_places: bool,
+}
+
+impl Origin {
+    pub const COMPLETE: Self = Self {
+        has_people: true,
+        has_places: true,
+    };
+}
 
 /// Takes the votes of any number of inputs as they are read, since there may be millions.
 pub trait VoteSink {
     /// Starts an input with this name.
-    fn begin(&mut self, source: &str);
+    fn begin(&mut self, source: &str, origin: Origin);
+
+    /// Counts a question that someone did not answer.
+    fn skip(&mut self);
 
     /// Takes the vote in that row. Its levels and condition are spelt as Shoal would.
     fn add(&mut self, vote: &Vote, row: usize) -> Result<(), Problem>;
@@ -39,11 +63,12 @@ pub(crate) struct VoteReader {
     options: HashMap<String, (Vec<String>, Vec<Level>)>,
     conditions: HashMap<String, String>,
     response_times: Evidence,
+    declared_answers: Vec<String>,
 }
 
 impl VoteReader {
-    pub(crate) fn new(header: &Header, question: Option<&str>) -> Result<Self, Problem> {
-        let columns = Columns::find(header, question)?;
+    pub(crate) fn new(header: &Header, reading: &Reading) -> Result<Self, Problem> {
+        let columns = Columns::find(header, reading.question.as_deref())?;
         let unanswered = |(id, _): &(String, Column)| (id.clone(), String::new());
         Ok(Self {
             vote: Vote {
@@ -51,11 +76,16 @@ impl VoteReader {
                 ..Vote::default()
             },
             columns,
+            declared_answers: reading.declared_answers.clone(),
             ..Self::default()
         })
     }
 
-    pub(crate) fn read(&mut self, row: &Row<'_>) -> Result<&Vote, Problem> {
+    pub(crate) fn pass_on(
+        &mut self,
+        row: &Row<'_>,
+        sink: &mut dyn VoteSink,
+    ) -> Result<(), Problem> {
         row.check_format(self.columns.format)?;
         self.read_session(row)?;
         if self.vote.analysed {
@@ -63,7 +93,7 @@ impl VoteReader {
             kinds::read_answer(self, row)?;
             self.read_viewing(row)?;
         }
-        Ok(&self.vote)
+        sink.add(&self.vote, row.number)
     }
 
     /// See [`VoteSink::end`].
@@ -81,8 +111,18 @@ impl VoteReader {
         optional(columns.session_token)?.clone_into(&mut vote.session_token);
         optional(columns.study)?.clone_into(&mut vote.study);
         optional(columns.block)?.clone_into(&mut vote.block);
+        // R would have written NA in these too, so here an NA was someone's answer.
+        let leaves_missing_empty = [columns.attention_passed, columns.scale_points]
+            .iter()
+            .any(|column| column.is_some() && row.text(*column).is_empty())
+            && columns.session_status.is_some();
         for ((_, answer), (_, column)) in vote.background.iter_mut().zip(&columns.background) {
-            row.given(*column).unwrap_or("").clone_into(answer);
+            let text = row.text(*column);
+            let is_literal =
+                leaves_missing_empty || self.declared_answers.iter().any(|one| one == text);
+            row.given(*column)
+                .unwrap_or(if is_literal { text } else { "" })
+                .clone_into(answer);
         }
         vote.session_status = row.given(columns.session_status).map(|word| {
             let mut known = SessionStatus::ALL.into_iter();
@@ -110,11 +150,22 @@ impl VoteReader {
 
     fn read_trial(&mut self, row: &Row<'_>) -> Result<(), Problem> {
         let (vote, columns) = (&mut self.vote, &self.columns);
-        row.label(columns.factor)?.clone_into(&mut vote.factor);
+        (columns
+            .factor
+            .map_or(Ok("stimulus"), |_| row.label(columns.factor))?)
+        .clone_into(&mut vote.factor);
         if vote.block.is_empty() {
             vote.block.clone_from(&vote.factor);
         }
-        vote.kind = row.given(columns.kind).map_or(Ok(Kind::Choice), |name| {
+        let is_rating = columns.rating.is_some()
+            && (columns.kind.is_none() || row.given(columns.rating).is_some())
+            && !row.text(columns.options).contains('|');
+        let unstated = if is_rating {
+            Kind::Rating
+        } else {
+            Kind::Choice
+        };
+        vote.kind = row.given(columns.kind).map_or(Ok(unstated), |name| {
             Kind::from_name(&folded(name)).ok_or_else(|| {
                 let next_step = suggest(name, Kind::ALL.map(Kind::name));
                 row.bad_cell(columns.kind, "which is no kind of trial", next_step)

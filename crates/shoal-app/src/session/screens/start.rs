@@ -135,8 +135,7 @@ impl Start<'_> {
                     };
                     let text = format!(
                         "{folder} is failing{place}: {}.\n{} Sessions can go on, and it catches up later.",
-                        problem.cause.replace("this backup ", "it "),
-                        problem.next_step
+                        problem.cause, problem.next_step
                     );
                     fact(ui, "Backup", &text, WARNING);
                 }

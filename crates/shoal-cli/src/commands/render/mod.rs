@@ -124,6 +124,16 @@ pub(crate) fn run(args: Args) -> Outcome {
         Some(_) => BoidShape::Disc,
         None => subject.shape,
     };
+    let missing =
+        shoal_view::fonts::missing_glyphs(&subject.labels.concat(), None).unwrap_or_default();
+    if !missing.is_empty() {
+        let cause = format!("the picture's font lacks {}", String::from_iter(missing));
+        console::warn(Problem::new(
+            "--values",
+            cause,
+            "Use a label in Latin, Greek or Cyrillic letters.",
+        ));
+    }
     let picture = Picture {
         width: args
             .width

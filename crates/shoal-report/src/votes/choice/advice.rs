@@ -1,15 +1,16 @@
 //! What value should a developer use?
 
 use serde_json::{Value, json};
+use shoal_stats::Peak;
 use shoal_stats::participants::Choices;
-use shoal_stats::{PValue, Peak};
 
 use shoal_tables::Level;
 
 use crate::alpha::Alpha;
 use crate::json;
-use crate::votes::Context;
 use crate::votes::blocks::{Name, Trial, is_length};
+use crate::votes::lead::Lead;
+use crate::votes::{Context, FEWEST_PEOPLE};
 
 /// A body is this many world units across.
 pub(super) const BODY_UNITS: f64 = 16.0;
@@ -21,13 +22,8 @@ pub(super) struct Advice {
     pub(super) mean_choice: Option<f64>,
     /// Why no value is recommended, if none is.
     pub(super) obstacle: Option<Obstacle>,
-}
-
-/// The level with the most votes against the next.
-pub(super) struct Lead {
-    pub(super) winner: usize,
-    pub(super) runner_up: usize,
-    pub(super) p: PValue,
+    /// Where the winner stood on screen, if it hardly ever moved.
+    pub(super) fixed_place: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +34,11 @@ pub(super) enum Obstacle {
     TwoLevels,
     AtAnEnd,
     NotOnePeak,
+    Confounded,
+    TooFewPeople,
+    Plateau,
+    AgainstTheWinner,
+    ConditionsDisagree,
 }
 
 impl Obstacle {
@@ -48,8 +49,17 @@ impl Obstacle {
             Self::NotSignificant => "uniform voting was not rejected",
             Self::Words => "the levels are not numbers",
             Self::TwoLevels => "two levels cannot show a peak",
-            Self::AtAnEnd => "the fitted curve has no peak inside the tested range",
-            Self::NotOnePeak => "the votes do not form a single peak",
+            Self::AtAnEnd => "the votes show no peak inside the tested range",
+            Self::NotOnePeak => "the votes form two camps, and no single peak",
+            Self::Confounded => "level and place on screen are confounded",
+            Self::TooFewPeople => "there are too few people",
+            Self::Plateau => {
+                "the votes form a plateau: they do not clearly fall on both sides of the highest level"
+            }
+            Self::AgainstTheWinner => {
+                "the fitted curve peaks nearer another level than the clear winner"
+            }
+            Self::ConditionsDisagree => "the conditions disagree",
         }
     }
 }
@@ -67,58 +77,60 @@ impl Advice {
                 ..Self::default()
             };
         }
-        let mut ranked: Vec<usize> = (0..trial.levels.len()).collect();
-        ranked.sort_by_key(|&level| std::cmp::Reverse(trial.totals[level]));
-        let (winner, runner_up) = (ranked[0], ranked[1]);
-        let lead = choices
-            .lead_test(winner, runner_up, &context.resampling)
-            .ok()
-            .map(|p| Lead {
-                winner,
-                runner_up,
-                p,
-            });
+        let shares = choices.mean_shares();
+        let mut ranked: Vec<usize> = (0..shares.len()).collect();
+        ranked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+        let test = |level, rival| choices.lead_test(level, rival, &context.resampling);
+        let beats = |level, rival| test(level, rival).is_ok_and(|p| context.alpha.rejects(p));
+        let (winner, lead) = (ranked[0], Lead::of(&ranked, test));
+        let is_clear = lead.is_some_and(|lead| context.alpha.rejects(lead.p));
         let values = trial.values();
-        let votes = trial.totals.iter().sum::<u64>() as f64;
-        let mean_choice = values.as_ref().map(|values| {
+        let mean_choice = (values.as_ref()).map(|values| {
             values
                 .iter()
-                .zip(&trial.totals)
-                .map(|(value, &count)| value * count as f64)
-                .sum::<f64>()
-                / votes
+                .zip(&shares)
+                .map(|(value, share)| value * share)
+                .sum()
         });
-        let peak = values.as_ref().and_then(|values| {
+        let peak = (values.as_ref()).and_then(|values| {
             choices
                 .peak(values, context.alpha.confidence(), &context.resampling)
                 .ok()
         });
+        let is_level_with_winner = |end: usize| {
+            end != winner && shares[end] >= 0.5 * shares[winner] && !beats(winner, end)
+        };
+        let ends = [0, shares.len() - 1];
         let obstacle = match (&values, &peak) {
             _ if !is_significant => Some(Obstacle::NotSignificant),
             (None, _) => Some(Obstacle::Words),
             (_, None) => Some(Obstacle::TwoLevels),
-            (_, Some(peak)) if !peak.is_inside => Some(Obstacle::AtAnEnd),
-            (Some(values), Some(peak)) => {
-                // Two camps put the fitted peak in the valley between them.
-                let nearest = (0..values.len())
-                    .min_by(|&a, &b| {
-                        (values[a] - peak.location.estimate)
-                            .abs()
-                            .total_cmp(&(values[b] - peak.location.estimate).abs())
-                    })
-                    .unwrap_or(0);
-                let beats_nearest =
-                    |side: &[u64]| side.iter().any(|&count| count > trial.totals[nearest]);
-                let is_valley = beats_nearest(&trial.totals[..nearest])
-                    && beats_nearest(&trial.totals[nearest..]);
-                (is_valley && fits_badly(peak, context.alpha)).then_some(Obstacle::NotOnePeak)
+            _ if choices.participants() < FEWEST_PEOPLE as u64 => Some(Obstacle::TooFewPeople),
+            _ if valley(&shares)
+                .is_some_and(|[left, low, right]| beats(left, low) && beats(right, low)) =>
+            {
+                Some(Obstacle::NotOnePeak)
             }
+            (_, Some(peak)) if is_clear && peak.nearest_level != winner => {
+                Some(Obstacle::AgainstTheWinner)
+            }
+            (_, Some(peak)) if !peak.is_inside && ends.contains(&winner) => Some(Obstacle::AtAnEnd),
+            _ if ends.contains(&winner) && is_clear => Some(Obstacle::AtAnEnd),
+            (_, Some(peak))
+                if !peak.is_inside
+                    || ends.contains(&winner)
+                    || ends.into_iter().any(is_level_with_winner) =>
+            {
+                Some(Obstacle::Plateau)
+            }
+            _ => None,
         };
         Self {
             lead,
             peak,
             mean_choice,
             obstacle,
+            fixed_place: trial.fixed_place(winner).filter(|_| is_significant),
         }
     }
 
@@ -138,14 +150,8 @@ impl Advice {
                 rest,
             ])
         };
-        let lead = |lead: &Lead| {
-            json::merged([
-                json!({ "winner": levels[lead.winner], "runner_up": levels[lead.runner_up] }),
-                json::p(lead.p),
-            ])
-        };
         json!({
-            "lead": self.lead.as_ref().map(lead),
+            "lead": self.lead.map(|lead| lead.json(levels)),
             "mean_choice": self.mean_choice,
             "peak": self.peak.as_ref().map(peak),
             "recommended": self.recommended().map(|peak| peak.location.estimate),
@@ -156,4 +162,15 @@ impl Advice {
 
 pub(super) fn fits_badly(peak: &Peak, alpha: Alpha) -> bool {
     peak.lack_of_fit.is_some_and(|test| alpha.rejects(test.p))
+}
+
+/// The deepest dip between two higher levels, with those.
+fn valley(shares: &[f64]) -> Option<[usize; 3]> {
+    let highest =
+        |levels: std::ops::Range<usize>| levels.max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+    let depth = |[left, low, right]: &[usize; 3]| shares[*left].min(shares[*right]) - shares[*low];
+    (0..shares.len())
+        .filter_map(|low| Some([highest(0..low)?, low, highest(low + 1..shares.len())?]))
+        .filter(|dip| depth(dip) > 0.0)
+        .max_by(|a, b| depth(a).total_cmp(&depth(b)))
 }

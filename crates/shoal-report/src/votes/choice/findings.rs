@@ -5,12 +5,24 @@ use super::peak_table::value_format;
 use super::tally::{Basis, Limit, Tally};
 use crate::alpha::Alpha;
 use crate::document::number::{self, counted, grouped, two_places, whole_percent};
-use crate::document::{Document, apa, list};
+use crate::document::{Document, apa, list, series};
 use crate::votes::blocks::is_length;
+use crate::votes::prose;
+
+/// Up to this many conditions that disagree get a finding each.
+const MAX_SEPARATE: usize = 6;
 
 /// `tallies` are each condition's, then the pooled one if there is one.
-pub(super) fn write(tallies: &[Tally], alpha: Alpha, document: &mut Document) {
+pub(super) fn write(
+    tallies: &[Tally],
+    conditions_disagree: bool,
+    alpha: Alpha,
+    document: &mut Document,
+) {
     let (overall, conditions) = match tallies.split_last() {
+        Some((pooled, conditions)) if pooled.name.is_pooled() && conditions_disagree => {
+            return disagreement(pooled, conditions, alpha, document);
+        }
         Some((pooled, conditions)) if pooled.name.is_pooled() => {
             (std::slice::from_ref(pooled), conditions)
         }
@@ -22,30 +34,62 @@ pub(super) fn write(tallies: &[Tally], alpha: Alpha, document: &mut Document) {
             first.name.block_title()
         ));
     }
-    for tally in overall {
-        match &tally.limit {
-            Some(limit) => no_preference(tally, limit, conditions, alpha, document),
-            None => {
-                preference(tally, conditions, alpha, document);
-                recommendation(tally, conditions, alpha, document);
-            }
-        }
+    overall
+        .iter()
+        .for_each(|tally| finding(tally, conditions, alpha, document));
+}
+
+fn finding(tally: &Tally, conditions: &[Tally], alpha: Alpha, document: &mut Document) {
+    let (mut headline, mut sentences) = match &tally.limit {
+        Some(limit) => no_preference(tally, limit, alpha),
+        None => preference(tally, alpha),
+    };
+    let has_any = conditions
+        .iter()
+        .any(|one| one.verdict_holm.survives(alpha) == Some(true));
+    if tally.is_significant || has_any {
+        sentences.extend(by_condition(conditions, alpha));
     }
+    if !tally.is_weighted && tally.advice.mean_choice.is_some() {
+        recommend(tally, conditions, alpha, &mut headline, &mut sentences);
+    }
+    document.find(format!("{}: {headline}.", tally.name.subject()), &sentences);
+}
+
+fn disagreement(pooled: &Tally, conditions: &[Tally], alpha: Alpha, document: &mut Document) {
+    if conditions.len() <= MAX_SEPARATE {
+        return conditions
+            .iter()
+            .for_each(|tally| finding(tally, &[], alpha, document));
+    }
+    let sentences = by_condition(conditions, alpha)
+        .into_iter()
+        .chain(peaks(conditions));
+    document.find(
+        format!(
+            "{}: the conditions disagree, so no one level is named for them all.",
+            pooled.name.subject()
+        ),
+        &sentences.collect::<Vec<_>>(),
+    );
 }
 
 /// The deciding test, with the effect size.
-fn evidence(tally: &Tally) -> String {
-    let pearson = tally.fit.pearson();
-    let chi_square = apa::chi_square(pearson, tally.fit.n());
+pub(super) fn evidence(tally: &Tally) -> String {
+    let chi_square = apa::chi_square(tally.fit.pearson(), tally.fit.n());
     let (p, w) = (
         apa::p(tally.deciding_p()),
-        apa::equals("w", two_places(tally.fit.cohen_w())),
+        apa::equals("w", two_places(tally.w)),
     );
+    let people = counted(tally.participants.unwrap_or(0), "participant");
     match tally.basis {
-        Basis::Participants => format!(
-            "{chi_square}, {w}, with {p} from a permutation test over {}",
-            counted(tally.participants.unwrap_or(0), "participant")
-        ),
+        // The totals' chi-square would be that of the heavy voters.
+        Basis::Participants if tally.is_reweighted => {
+            format!("{w}, with {p} from a permutation test over {people}")
+        }
+        Basis::Participants => {
+            format!("{chi_square}, {w}, with {p} from a permutation test over {people}")
+        }
         Basis::Exact => format!("{chi_square}, exact {p}, {w}"),
         Basis::Pearson => format!("{chi_square}, {p}, {w}"),
     }
@@ -53,177 +97,169 @@ fn evidence(tally: &Tally) -> String {
 
 /// Which single conditions are significant after Holm's correction.
 fn by_condition(conditions: &[Tally], alpha: Alpha) -> Option<String> {
-    let holds = |tally: &&Tally| tally.verdict_holm.survives(alpha) == Some(true);
-    let names: Vec<&str> = conditions
+    let holding = conditions
         .iter()
-        .filter(holds)
-        .filter_map(|tally| Some(tally.name.condition.as_ref()?.text()))
-        .collect();
-    let which = match names.len() {
-        _ if conditions.is_empty() => return None,
-        0 => format!("none of the {} conditions", conditions.len()),
-        all if all == conditions.len() => format!("each of the {all} conditions"),
-        some => format!(
-            "{some} of the {} conditions ({})",
-            conditions.len(),
-            list(names)
-        ),
+        .filter(|tally| tally.verdict_holm.survives(alpha) == Some(true));
+    let names: Vec<String> = holding.map(|tally| tally.name.condition_title()).collect();
+    let which = match (names.len(), conditions.len()) {
+        (_, 0) => return None,
+        (0, all) => format!("none of the {all} conditions"),
+        (some, all) if some == all => format!("each of the {all} conditions"),
+        (some, all) => format!("{some} of the {all} conditions ({})", series(names)),
     };
     Some(format!(
         "Taken one at a time, with Holm's correction, {which} showed a preference."
     ))
 }
 
-fn preference(tally: &Tally, conditions: &[Tally], alpha: Alpha, document: &mut Document) {
-    let subject = tally.name.subject();
-    let notes = tally
-        .verdict_holm
-        .caution(alpha)
-        .into_iter()
-        .chain(by_condition(conditions, alpha));
+fn preference(tally: &Tally, alpha: Alpha) -> (String, Vec<String>) {
+    let caution = tally.verdict_holm.caution(alpha);
     let Some(lead) = &tally.advice.lead else {
-        let sentences = [format!(
-            "The difference was significant, {}.",
-            evidence(tally)
-        )]
-        .into_iter()
-        .chain(notes);
-        return document.find(
-            format!("{subject}: the votes differ from the expected shares."),
-            &sentences.collect::<Vec<_>>(),
+        let sentence = format!("The difference was significant, {}.", evidence(tally));
+        return (
+            "the votes differ from the expected shares".into(),
+            [sentence].into_iter().chain(caution).collect(),
         );
     };
-    let (winner, runner_up) = (&tally.levels[lead.winner], &tally.levels[lead.runner_up]);
-    let share = tally.shares.each[lead.winner];
-    let votes = format!(
-        "{} of {} ({}{})",
-        grouped(tally.observed[lead.winner]),
-        counted(tally.fit.n(), "vote"),
-        whole_percent(share.estimate),
-        apa::and_interval(share, alpha, whole_percent)
+    let (winner, runner_up) = (
+        &tally.levels[lead.winner],
+        prose::level(&tally.levels[lead.runner_up]),
     );
-    let (headline, race) = if tally.observed[lead.winner] == tally.observed[lead.runner_up] {
-        (
-            "some levels were preferred, with no single winner".into(),
-            format!("The levels {winner} and {runner_up} tied, each with {votes}."),
-        )
-    } else if alpha.rejects(lead.p) {
-        (
-            format!("{winner} was preferred"),
-            format!(
-                "The level {winner} got {votes}, and beat the runner-up, {runner_up} ({}).",
-                apa::p(lead.p)
-            ),
-        )
-    } else {
-        (
-            format!("some levels were preferred, with {winner} in the lead"),
-            format!(
-                "The level {winner} got {votes}, but did not clearly beat the runner-up, {runner_up} ({}).",
-                apa::p(lead.p)
-            ),
-        )
+    let share = tally.shares.each[lead.winner];
+    let (percent, interval) = (
+        whole_percent(share.estimate),
+        apa::and_interval(share, alpha, whole_percent),
+    );
+    let votes = match tally.is_reweighted {
+        true => format!("{percent} of a participant's votes on average{interval}"),
+        false => format!(
+            "{} of {} ({percent}{interval})",
+            grouped(tally.observed[lead.winner]),
+            counted(tally.fit.n(), "vote")
+        ),
     };
-    let sentences = [
+    let (name, the_winner) = (prose::level(winner), prose::the_level(winner));
+    let is_tie = share.estimate - tally.shares.each[lead.runner_up].estimate < 1e-12;
+    let race = match tally.levels.len() {
+        _ if is_tie => format!("{the_winner} tied with {runner_up}, each with {votes}."),
+        2 => format!("{the_winner} got {votes}."),
+        _ => format!(
+            "{the_winner} got {votes}. It {}",
+            lead.clause(
+                &runner_up,
+                tally.participants.map(|people| people as usize),
+                alpha
+            )
+        ),
+    };
+    let mut sentences = vec![
         format!("The votes were not evenly spread, {}.", evidence(tally)),
         race,
-    ]
-    .into_iter()
-    .chain(notes);
-    document.find(
-        format!("{subject}: {headline}."),
-        &sentences.collect::<Vec<_>>(),
-    );
+    ];
+    let headline = if tally.advice.obstacle == Some(Obstacle::Confounded) {
+        sentences.push(format!("{the_winner} {}.", prose::CONFOUNDED));
+        format!("{name} drew the most votes, but level and place are confounded")
+    } else if caution.is_some() {
+        format!("there may be a preference, with {name} in the lead")
+    } else if is_tie {
+        "some levels were preferred, with no single winner".into()
+    } else if alpha.rejects(lead.p) {
+        format!("{name} was preferred")
+    } else {
+        format!("some levels were preferred, with {name} in the lead")
+    };
+    if tally.advice.fixed_place.is_some() && tally.advice.obstacle != Some(Obstacle::Confounded) {
+        sentences.push("The levels never changed places. A habit of place may have shifted the votes, though it cannot explain why the conditions differ.".into());
+    }
+    sentences.extend(caution);
+    (headline, sentences)
 }
 
-fn no_preference(
-    tally: &Tally,
-    limit: &Limit,
-    conditions: &[Tally],
-    alpha: Alpha,
-    document: &mut Document,
-) {
-    let (headline, spread) = if tally.is_weighted {
-        (
+fn no_preference(tally: &Tally, limit: &Limit, alpha: Alpha) -> (String, Vec<String>) {
+    let (headline, spread) = match tally.is_weighted {
+        true => (
             "no clear departure from the expected shares".into(),
             "those",
-        )
-    } else {
-        (
-            format!("no clear preference among {}", list(&tally.levels)),
+        ),
+        false => (
+            format!(
+                "no clear preference among {}",
+                list(tally.levels.iter().map(prose::level))
+            ),
             "an even spread",
-        )
+        ),
     };
+    let result = format!(
+        "The votes did not differ significantly from {spread}, {}.",
+        evidence(tally)
+    );
+    if let Some(sentence) = tally
+        .floor()
+        .and_then(|(people, floor)| prose::out_of_reach(people, floor, alpha))
+    {
+        return (
+            "there are too few people to test for a preference".into(),
+            vec![sentence],
+        );
+    }
     let example = limit.share.map(|share| {
         format!(
             ", such as one level drawing over {} of the votes",
             whole_percent(share)
         )
     });
-    let mut sentences = vec![
-        format!(
-            "The votes did not differ significantly from {spread}, {}.",
-            evidence(tally)
+    let bound = match limit.w {
+        Some(w) => format!(
+            "A preference may still exist: the data rules out only effects above {}{}.",
+            apa::equals("w", number::significant(w, 2)),
+            example.unwrap_or_default()
         ),
-        match limit.w {
-            Some(w) => format!(
-                "A preference may still exist: the data rules out only effects above {}{}.",
-                apa::equals("w", number::significant(w, 2)),
-                example.unwrap_or_default()
-            ),
-            None => "There are too few participants to rule out an effect of any size.".into(),
-        },
-        format!(
-            "The power to find a medium effect ({}) was {}.",
-            apa::equals("w", "0.30"),
-            crate::power::chance(limit.power_for_medium)
-        ),
-    ];
-    if conditions
-        .iter()
-        .any(|tally| tally.verdict_holm.survives(alpha) == Some(true))
-    {
-        sentences.extend(by_condition(conditions, alpha));
-    }
-    if !tally.is_weighted && !tally.name.is_of_stimuli() {
-        sentences.push(format!(
-            "No value is recommended, because {}.",
-            Obstacle::NotSignificant.reason()
-        ));
-    }
-    document.find(format!("{}: {headline}.", tally.name.subject()), &sentences);
+        None => "There are too few participants to rule out an effect of any size.".into(),
+    };
+    let power = format!(
+        "The power to find a medium effect ({}) was about {}.",
+        apa::equals("w", "0.30"),
+        crate::power::chance(limit.power_for_medium)
+    );
+    (headline, vec![result, bound, power])
 }
 
-fn recommendation(tally: &Tally, conditions: &[Tally], alpha: Alpha, document: &mut Document) {
-    let subject = tally.name.subject();
+fn recommend(
+    tally: &Tally,
+    conditions: &[Tally],
+    alpha: Alpha,
+    headline: &mut String,
+    sentences: &mut Vec<String>,
+) {
     let show = value_format(tally);
     let Some(peak) = tally.advice.recommended() else {
         let Some(obstacle) = tally
             .advice
             .obstacle
-            .filter(|&obstacle| obstacle != Obstacle::Weighted && !tally.name.is_of_stimuli())
+            .filter(|&one| !matches!(one, Obstacle::Words | Obstacle::TwoLevels))
         else {
             return;
         };
-        let end = tally
-            .advice
-            .peak
-            .as_ref()
-            .filter(|_| obstacle == Obstacle::AtAnEnd);
-        let next = end.map(|peak| {
-            format!(
-                " It is highest at the end, {}: test values beyond that.",
-                show(peak.location.estimate)
-            )
-        });
-        return document.find(
-            format!("{subject}: no value is recommended."),
-            &[format!(
-                "That is because {}.{}",
-                obstacle.reason(),
-                next.unwrap_or_default()
-            )],
-        );
+        if tally.is_significant {
+            *headline += "; no value is recommended";
+        }
+        let is_said = obstacle == Obstacle::Confounded
+            || tally
+                .floor()
+                .is_some_and(|(_, floor)| !alpha.rejects_value(floor));
+        if !is_said {
+            sentences.push(format!(
+                "No value is recommended, because {}.",
+                obstacle.reason()
+            ));
+        }
+        if let (Obstacle::AtAnEnd, Some(lead)) = (obstacle, tally.advice.lead) {
+            sentences.push(format!(
+                "The votes are highest at the end, {}: test values beyond that.",
+                tally.levels[lead.winner]
+            ));
+        }
+        return;
     };
     let location = peak.location;
     let diameters = |units: f64| number::significant(units / BODY_UNITS, 2);
@@ -236,21 +272,21 @@ fn recommendation(tally: &Tally, conditions: &[Tally], alpha: Alpha, document: &
                 apa::and_interval(location, alpha, diameters)
             ),
         ),
-        "amount" => (" boids", String::new()),
+        "amount" => (" fish", String::new()),
         _ => ("", String::new()),
     };
     let value = show(location.estimate);
-    let mut sentences = vec![format!(
+    *headline += &format!("; the recommended value is about {value}{unit}");
+    sentences.push(format!(
         "The fitted choice curve peaks at {value}{}{in_bodies}.",
         apa::and_interval(location, alpha, show)
-    )];
-    let is_end = |limit: f64| {
-        [tally.levels.first(), tally.levels.last()]
-            .into_iter()
-            .flatten()
-            .any(|level| level.number() == Some(limit))
-    };
-    if is_end(location.low) || is_end(location.high) {
+    ));
+    let ends = [tally.levels.first(), tally.levels.last()];
+    if ends
+        .into_iter()
+        .flatten()
+        .any(|end| [Some(location.low), Some(location.high)].contains(&end.number()))
+    {
         sentences.push("The interval reaches the end of the tested range, so the true peak may lie outside it.".into());
     }
     if fits_badly(peak, alpha) {
@@ -258,19 +294,14 @@ fn recommendation(tally: &Tally, conditions: &[Tally], alpha: Alpha, document: &
             "The votes do not follow the curve closely, so take its peak as approximate.".into(),
         );
     }
+    sentences.extend(peaks(conditions));
+}
+
+fn peaks(conditions: &[Tally]) -> Option<String> {
     let own = |tally: &Tally| {
-        Some(format!(
-            "{} for {}",
-            show(tally.advice.recommended()?.location.estimate),
-            tally.name.condition.as_ref()?.text()
-        ))
+        let value = value_format(tally)(tally.advice.recommended()?.location.estimate);
+        Some(format!("{value} with {}", tally.name.condition_title()))
     };
     let peaks: Vec<String> = conditions.iter().filter_map(own).collect();
-    if !peaks.is_empty() {
-        sentences.push(format!("The peak was {}.", list(peaks)));
-    }
-    document.find(
-        format!("{subject}: the recommended value is about {value}{unit}."),
-        &sentences,
-    );
+    (!peaks.is_empty()).then(|| format!("The peak was {}.", series(peaks)))
 }

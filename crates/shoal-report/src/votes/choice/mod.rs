@@ -4,14 +4,18 @@ mod advice;
 mod dependence;
 mod findings;
 mod peak_table;
+mod summary;
 mod table;
 mod tally;
+
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use shoal_stats::Error;
 use shoal_stats::participants::Choices;
 
+use self::advice::Obstacle;
 use self::dependence::Dependence;
 use self::tally::Tally;
 use super::Context;
@@ -58,6 +62,101 @@ struct ChoiceBlock {
     /// Each condition's, then the pooled one.
     tallies: Vec<Tally>,
     dependence: Option<Dependence>,
+    /// Where several settings are crossed, on each of them.
+    by_setting: Vec<Dependence>,
+    conditions_disagree: bool,
+}
+
+impl ChoiceBlock {
+    fn new(block: &Block, context: &Context<'_>) -> Self {
+        // The readers let through only tables with two levels and a vote, which cannot fail.
+        let tally = |trial| Tally::new(trial, context).ok();
+        let mut tallies: Vec<Tally> = block.all().into_par_iter().filter_map(tally).collect();
+        let dependence = Dependence::new(block, &tallies, context);
+        let differs = (dependence.as_ref().and_then(Dependence::deciding_p))
+            .is_some_and(|p| context.alpha.rejects(p));
+        let mut conditions_disagree = false;
+        if let Some((pooled, conditions)) = tallies
+            .split_last_mut()
+            .filter(|(last, _)| last.name.is_pooled())
+        {
+            let winners: BTreeSet<_> = conditions
+                .iter()
+                .filter_map(|one| Some(one.advice.lead?.winner))
+                .collect();
+            let is_outside = |value: f64| {
+                conditions
+                    .iter()
+                    .filter_map(|one| one.advice.recommended())
+                    .any(|peak| !(peak.location.low..=peak.location.high).contains(&value))
+            };
+            let suits_not_all = pooled
+                .advice
+                .recommended()
+                .is_some_and(|peak| is_outside(peak.location.estimate));
+            conditions_disagree = differs && (winners.len() > 1 || suits_not_all);
+            if conditions_disagree {
+                pooled.advice.obstacle = Some(Obstacle::ConditionsDisagree);
+            }
+        }
+        // Votes that go to another place under another condition are not a habit of place.
+        let places: BTreeSet<_> = tallies
+            .iter()
+            .filter(|one| !one.name.is_pooled())
+            .filter_map(|one| one.advice.fixed_place)
+            .collect();
+        if !conditions_disagree || places.len() < 2 {
+            for tally in tallies
+                .iter_mut()
+                .filter(|one| one.advice.fixed_place.is_some())
+            {
+                tally.advice.obstacle = Some(Obstacle::Confounded);
+            }
+        }
+        let by_setting = block
+            .by_each_key()
+            .into_iter()
+            .filter_map(|one| Self::new(&one, context).dependence);
+        Self {
+            by_setting: by_setting.collect(),
+            tallies,
+            dependence,
+            conditions_disagree,
+        }
+    }
+
+    fn write(&self, alpha: Alpha, document: &mut Document) {
+        findings::write(&self.tallies, self.conditions_disagree, alpha, document);
+        summary::write(&self.tallies, alpha, document);
+        document.chi_square_tables.extend(
+            self.tallies
+                .iter()
+                .map(|tally| table::of(tally, alpha).into()),
+        );
+        let is_found = |one: &Dependence| one.deciding_p().is_some_and(|p| alpha.rejects(p));
+        // Settings may matter only in combination.
+        let is_news = |all: &&Dependence| {
+            self.by_setting.is_empty() || is_found(all) && !self.by_setting.iter().any(is_found)
+        };
+        for dependence in self
+            .dependence
+            .iter()
+            .filter(is_news)
+            .chain(&self.by_setting)
+        {
+            dependence.find(alpha, document);
+        }
+        let tables = self
+            .dependence
+            .iter()
+            .chain(&self.by_setting)
+            .map(|one| one.table(alpha));
+        document.further.extend(
+            tables
+                .chain(peak_table::of(&self.tallies, alpha))
+                .map(Into::into),
+        );
+    }
 }
 
 struct ChoiceBlocks {
@@ -66,19 +165,10 @@ struct ChoiceBlocks {
 }
 
 pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part> {
-    let analyse_block = |block: &&Block| {
-        // The readers let through only tables with two levels and a vote, which cannot fail.
-        let tallies: Vec<Tally> = block
-            .all()
-            .into_par_iter()
-            .filter_map(|trial| Tally::new(trial, context).ok())
-            .collect();
-        ChoiceBlock {
-            dependence: Dependence::new(block, &tallies, context),
-            tallies,
-        }
-    };
-    let mut blocks: Vec<ChoiceBlock> = blocks.par_iter().map(analyse_block).collect();
+    let mut blocks: Vec<_> = blocks
+        .par_iter()
+        .map(|block| ChoiceBlock::new(block, context))
+        .collect();
     Holm::adjust(
         unpooled(&mut blocks).map(|tally| (tally.fit.pearson().p, &mut tally.pearson_holm)),
     );
@@ -86,6 +176,10 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
     let dependences = blocks.iter_mut().flat_map(|block| &mut block.dependence);
     Holm::adjust(
         dependences.filter_map(|found| Some((found.deciding_p()?, &mut found.contrast.holm))),
+    );
+    let settings = blocks.iter_mut().flat_map(|block| &mut block.by_setting);
+    Holm::adjust(
+        settings.filter_map(|found| Some((found.deciding_p()?, &mut found.contrast.holm))),
     );
     Box::new(ChoiceBlocks {
         alpha: context.alpha,
@@ -113,25 +207,14 @@ impl Part for ChoiceBlocks {
             json!({
                 "tables": self.tallies().map(Tally::json).collect::<Value>(),
                 "dependence": self.blocks.iter().flat_map(|block| &block.dependence).map(Dependence::json).collect::<Value>(),
+                "dependence_by_setting": self.blocks.iter().flat_map(|block| &block.by_setting).map(Dependence::json).collect::<Value>(),
             }),
         );
     }
 
     fn write(&self, document: &mut Document) {
         for block in &self.blocks {
-            findings::write(&block.tallies, self.alpha, document);
-            document.results.extend(
-                block
-                    .tallies
-                    .iter()
-                    .map(|tally| table::of(tally, self.alpha).into()),
-            );
-            if let Some(dependence) = &block.dependence {
-                dependence.write(self.alpha, document);
-            }
-            document
-                .further
-                .extend(peak_table::of(&block.tallies, self.alpha).map(Into::into));
+            block.write(self.alpha, document);
         }
         if !self.blocks.is_empty() {
             document.methods.push(self.methods());
@@ -154,7 +237,7 @@ impl ChoiceBlocks {
             "equal"
         };
         let first = format!(
-            "Choices were tested against {against} shares with Pearson's chi-square test at the {} level, beside the exact multinomial test and the G-test, with Cohen's w as the effect size. The exact test decided where an expected count was below 5. Shares have Wilson intervals, and Goodman's simultaneous intervals.",
+            "Choices were tested against {against} shares with Pearson's chi-square test at the {} level, with Cohen's w as the effect size. The exact multinomial test decided instead where an expected count was below 5, or there were two levels. Shares have Wilson intervals, and Goodman's simultaneous intervals.",
             self.alpha.percent()
         );
 
@@ -169,15 +252,15 @@ impl ChoiceBlocks {
             ),
             (
                 any(Tally::has_repeats),
-                "Where one person gave several votes, the verdict came from a permutation test that relabelled the levels within each participant, and the intervals used each share's effective sample size from a bootstrap over participants.",
+                "Where one person gave several votes, each person weighed the same, and the verdict came from the larger p-value of two permutation tests: one relabelled the levels within each participant, and one reversed each participant's departure from equal shares. The intervals used each share's effective sample size from a bootstrap over participants.",
             ),
             (
                 any(|tally| tally.advice.peak.is_some()),
-                "The preferred value is the peak of a multinomial logit model that is quadratic in the level, with a bootstrap percentile interval, widened for the sample size (the delta method in large samples).",
+                "The preferred value is the peak of a bell-shaped choice curve, over the level or its logarithm, of which one side may be up to three times as wide as the other. Its profile-likelihood interval covers all those shapes, at the votes' effective sample size.",
             ),
             (
                 any(|tally| tally.advice.lead.is_some()),
-                "The winner was compared with the runner-up by a two-sided sign test over participants.",
+                "The winner was compared with the runner-up by a two-sided test that swaps the two within each participant.",
             ),
             (
                 tested(WithinParticipants),

@@ -1,19 +1,29 @@
 //! The peak and the lead under each condition of a block.
 
-use super::advice::{BODY_UNITS, Lead};
+use super::advice::BODY_UNITS;
 use super::tally::Tally;
 use crate::alpha::Alpha;
-use crate::document::chart::Mark;
 use crate::document::number::{self, NONE};
-use crate::document::{Chart, Table, apa};
+use crate::document::{Table, apa};
 use crate::estimate::Estimate;
 use crate::votes::blocks::is_length;
+use crate::votes::lead::Lead;
+
+const MAX_NOTES: usize = 20;
 
 /// Shows a value of the tally's factor to about a hundredth of the tested range.
 pub(super) fn value_format(tally: &Tally) -> impl Fn(f64) -> String + Copy + use<> {
     let end =
         |level: Option<&shoal_tables::Level>| level.and_then(|level| level.number()).unwrap_or(0.0);
-    let decimals = number::decimals_for(end(tally.levels.last()) - end(tally.levels.first()), 2);
+    let mut decimals =
+        number::decimals_for(end(tally.levels.last()) - end(tally.levels.first()), 2);
+    // Geometric levels can put the peak far below their range, and many votes can pin it down closely.
+    if let Some(peak) = &tally.advice.peak {
+        decimals = decimals.max(number::decimals_for(
+            peak.location.high - peak.location.low,
+            1,
+        ));
+    }
     move |value| number::fixed(value, decimals)
 }
 
@@ -24,15 +34,9 @@ pub(super) fn of(tallies: &[Tally], alpha: Alpha) -> Option<Table> {
             .any(|tally| tally.advice.recommended().is_some())
     })?;
     let show = value_format(last);
-    let names: Vec<&str> = tallies
+    let names: Vec<String> = tallies
         .iter()
-        .map(|tally| {
-            tally
-                .name
-                .condition
-                .as_ref()
-                .map_or("pooled", |condition| condition.text())
-        })
+        .map(|tally| tally.name.condition_title())
         .collect();
     let peaks: Vec<Option<Estimate>> = tallies
         .iter()
@@ -52,25 +56,7 @@ pub(super) fn of(tallies: &[Tally], alpha: Alpha) -> Option<Table> {
     };
     let mut table = Table::new(format!("{}: the preferred value", last.name.block_title()));
     if tallies.len() > 1 {
-        let range = last
-            .levels
-            .first()
-            .zip(last.levels.last())
-            .and_then(|(low, high)| low.number().zip(high.number()));
-        let chart = Chart::new(
-            format!("Preferred {}", last.name.factor),
-            "",
-            last.name.axis(),
-        )
-        .over(&names)
-        .covering(range);
-        let chart = chart
-            .with("Peak", Mark::Point, peaks.iter().copied())
-            .captioned(format!(
-                "The peak of the fitted choice curve, with {}.",
-                alpha.ci()
-            ));
-        table = table.words("Condition", &names).with_chart(chart);
+        table = table.words("Condition", &names);
     }
     table = table.numbers(
         format!("Peak [{}]", alpha.ci()),
@@ -101,9 +87,9 @@ pub(super) fn of(tallies: &[Tally], alpha: Alpha) -> Option<Table> {
         )
         .numbers(
             format!("{} of lead", apa::symbol("p")),
-            each(&|_, lead| number::p(lead.p.value())),
+            each(&|_, lead| apa::p_cell(lead.p.value())),
         );
-    for (tally, name) in tallies.iter().zip(&names) {
+    for (tally, name) in tallies.iter().zip(&names).take(MAX_NOTES) {
         table = table.note(tally.advice.obstacle.map(|obstacle| {
             format!(
                 "No peak is given for {name}, because {}.",
@@ -111,10 +97,5 @@ pub(super) fn of(tallies: &[Tally], alpha: Alpha) -> Option<Table> {
             )
         }));
     }
-    let method = tallies
-        .iter()
-        .rev()
-        .find_map(|tally| tally.advice.recommended())
-        .map(|peak| apa::method(peak.method));
-    Some(table.note(method.map(|method| format!("Intervals: {method}."))))
+    Some(table)
 }

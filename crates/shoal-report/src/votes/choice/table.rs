@@ -1,7 +1,5 @@
 //! Observed against expected, as a table and a chart.
 
-use shoal_stats::Method;
-
 use super::tally::{Basis, SMALL_EXPECTED, Tally};
 use crate::alpha::Alpha;
 use crate::document::chart::Mark;
@@ -18,21 +16,14 @@ pub(super) fn of(tally: &Tally, alpha: Alpha) -> Table {
     let voters = tally
         .participants
         .map(|people| format!(" from {}", counted(people, "participant")));
-    let (pearson, g) = (tally.fit.pearson(), tally.fit.g_test());
-    let label = if tally.has_repeats() {
-        "Counting the votes as independent, which they are not: "
-    } else {
-        ""
-    };
-    let holm = if tally.has_repeats() {
-        String::new()
-    } else {
-        tally.pearson_holm.suffix()
-    };
-    let exact = match tally.exact.method() {
-        Method::Exact => format!("exact {}", apa::precise_p(tally.exact.value())),
-        _ => format!("multinomial {}", apa::p_and_method(tally.exact)),
-    };
+    let pearson = tally.fit.pearson();
+    let as_in_the_thesis = tally.has_repeats().then(|| {
+        format!(
+            "Counting the votes as independent, which they are not, would give {}, {}.",
+            apa::chi_square(pearson, tally.fit.n()),
+            apa::p(pearson.p)
+        )
+    });
     Table::new(format!(
         "{}: {}{}",
         tally.name.title(),
@@ -67,21 +58,16 @@ pub(super) fn of(tally: &Tally, alpha: Alpha) -> Table {
         tally.fit.residuals().into_iter().map(two_places),
     )
     .note(format!(
-        "{label}{}, {}; {exact}{}; {}.",
-        apa::chi_square(pearson, tally.fit.n()),
-        apa::precise_p(pearson.p.value()),
-        holm,
-        apa::equals("w", two_places(tally.fit.cohen_w())),
+        "{}{}.",
+        super::findings::evidence(tally),
+        tally.verdict_holm.suffix()
     ))
-    .detail_note(format!(
-        "{}({}) = {}, {}.",
-        apa::symbol("G"),
-        g.df,
-        two_places(g.statistic),
-        apa::precise_p(g.p.value())
-    ))
-    .note(by_participant(tally))
-    .note(caution(tally, alpha))
+    .note(tally.is_reweighted.then(|| {
+        "People gave unequal numbers of votes. Each weighs the same in the shares and the test."
+            .to_owned()
+    }))
+    .detail_note(as_in_the_thesis)
+    .note(caution(tally))
     .note(verdict(tally, alpha))
     .with_chart(chart(tally, alpha))
 }
@@ -90,39 +76,17 @@ fn expected_count(expected: f64) -> String {
     number::trimmed(expected, number::decimals_for(expected, 2).max(2))
 }
 
-fn by_participant(tally: &Tally) -> Option<String> {
-    let test = tally.by_participant?;
-    let holm = tally.verdict_holm.suffix();
-    let intervals = tally.shares.method.map(|method| match method {
-        Method::MonteCarlo(_) => " The intervals come from a bootstrap over participants.",
-        _ => " The intervals are over participants too.",
-    });
-    Some(format!(
-        "By participant: {}{}.{}",
-        apa::p_and_method(test.p),
-        holm,
-        intervals.unwrap_or_default()
-    ))
-}
-
-fn caution(tally: &Tally, alpha: Alpha) -> Option<String> {
+fn caution(tally: &Tally) -> Option<String> {
     let smallest = tally.smallest_expected();
-    if smallest < SMALL_EXPECTED {
-        let remedy = if tally.basis == Basis::Exact {
-            ", so the verdict uses the exact test"
-        } else {
-            ""
-        };
-        return Some(format!(
-            "Warning: an expected count is small ({}, below 5), which makes the chi-square test rough{remedy}.",
-            expected_count(smallest)
-        ));
-    }
-    let disagrees =
-        tally.basis == Basis::Pearson && alpha.rejects(tally.exact) != tally.is_significant;
-    disagrees.then(|| {
-        "Warning: the exact test gives the other verdict, so this result is borderline.".into()
-    })
+    let remedy = match tally.basis {
+        Basis::Participants => return None,
+        Basis::Exact => ", so the verdict uses the exact test",
+        Basis::Pearson => "",
+    };
+    (smallest < SMALL_EXPECTED).then(|| format!(
+        "Warning: an expected count is small ({}, below 5), which makes the chi-square test rough{remedy}.",
+        expected_count(smallest)
+    ))
 }
 
 fn verdict(tally: &Tally, alpha: Alpha) -> String {
@@ -133,10 +97,13 @@ fn verdict(tally: &Tally, alpha: Alpha) -> String {
     };
     let meaning = match &tally.limit {
         None if tally.verdict_holm.survives(alpha) == Some(false) => {
-            "but not after Holm's correction".into()
+            return format!(
+                "{}{basis}, but not after Holm's correction.",
+                apa::verdict(true, alpha)
+            );
         }
         None if tally.is_weighted => "the votes differ from the expected shares".into(),
-        None => "some levels were preferred".to_owned(),
+        None => "the votes were not evenly spread".to_owned(),
         Some(limit) => match limit.w {
             Some(w) => format!(
                 "effects above {} are ruled out",
@@ -168,7 +135,13 @@ fn chart(tally: &Tally, alpha: Alpha) -> Chart {
                 .shares
                 .each
                 .iter()
-                .map(|share| Some(share.map(|share| share * votes).into())),
+                .zip(&tally.observed)
+                .map(|(share, &count)| {
+                    Some(match tally.is_reweighted {
+                        true => (count as f64).into(),
+                        false => share.map(|share| share * votes).into(),
+                    })
+                }),
         )
         .with_values(
             "Expected",
@@ -176,7 +149,11 @@ fn chart(tally: &Tally, alpha: Alpha) -> Chart {
             tally.fit.expected().iter().copied(),
         )
         .captioned(format!(
-            "Observed votes with {}{over}, against those expected by chance.",
-            alpha.ci()
+            "Observed votes{}, against those expected by chance.",
+            if tally.is_reweighted {
+                String::new()
+            } else {
+                format!(" with {}{over}", alpha.ci())
+            }
         ))
 }

@@ -1,7 +1,7 @@
 //! The statistics of one table of choices.
 
 use serde_json::{Value, json};
-use shoal_stats::participants::{Choices, Shares};
+use shoal_stats::participants::{Choices, Shares, smallest_reversal_p};
 use shoal_stats::power::ChiSquareTest;
 use shoal_stats::{Error, GoodnessOfFit, Interval, Method, PValue, Test, interval};
 use shoal_tables::Level;
@@ -20,7 +20,7 @@ pub(super) const SMALL_EXPECTED: f64 = 5.0;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Basis {
     Pearson,
-    /// An expected count is small.
+    /// An expected count is small, or there are two levels.
     Exact,
     /// Someone voted more than once.
     Participants,
@@ -37,6 +37,10 @@ pub(super) struct Tally {
     pub(super) exact: PValue,
     pub(super) by_participant: Option<Test>,
     design_effect: f64,
+    /// Cohen's, with each person weighing the same.
+    pub(super) w: f64,
+    /// Whether that makes a difference to the shares.
+    pub(super) is_reweighted: bool,
     pub(super) basis: Basis,
     pub(super) is_significant: bool,
     pub(super) pearson_holm: Holm,
@@ -71,22 +75,39 @@ impl Tally {
             None => GoodnessOfFit::uniform(&trial.totals),
         }?;
         let has_repeats = choices.participants() < fit.n();
-        let basis = match fit
+        let exact = fit.exact(resampling);
+        let is_rough = fit
             .expected()
             .iter()
-            .any(|&expected| expected < SMALL_EXPECTED)
-        {
+            .any(|&expected| expected < SMALL_EXPECTED);
+        let basis = match exact.method() {
             _ if has_repeats => Basis::Participants,
-            true => Basis::Exact,
-            false => Basis::Pearson,
+            // So few draws only show that p is small, and would leave nothing for Holm's correction.
+            Method::MonteCarlo(draws) if draws < 999 && exact.value() * f64::from(draws) < 1.0 => {
+                Basis::Pearson
+            }
+            _ if is_rough => Basis::Exact,
+            Method::Exact if trial.levels.len() == 2 => Basis::Exact,
+            _ => Basis::Pearson,
         };
+        let (shares, votes) = (choices.mean_shares(), fit.n() as f64);
+        let is_reweighted = shares
+            .iter()
+            .zip(&trial.totals)
+            .any(|(share, &count)| (share - count as f64 / votes).abs() > 1e-9);
         let mut tally = Self {
             name: trial.name.clone(),
             levels: trial.levels.clone(),
             observed: trial.totals.clone(),
             is_weighted: trial.weights.is_some(),
-            participants: has_voters.then(|| choices.participants()),
-            exact: fit.exact(resampling),
+            participants: (has_voters && context.has_people).then(|| choices.participants()),
+            exact,
+            w: if is_reweighted {
+                shoal_stats::power::cohen_w(&shares)?
+            } else {
+                fit.cohen_w()
+            },
+            is_reweighted,
             by_participant: (has_repeats || has_voters && trial.name.is_pooled())
                 .then(|| choices.preference_test(resampling)),
             design_effect: choices.design_effect(),
@@ -109,7 +130,22 @@ impl Tally {
             .then(|| tally.find_limit(context))
             .transpose()?;
         tally.advice = Advice::new(trial, &choices, tally.is_significant, context);
+        let main = tally.deciding_p();
+        tally.advice.lead = tally
+            .advice
+            .lead
+            .map(|lead| lead.or_main_test(trial.levels.len(), main));
         Ok(tally)
+    }
+
+    /// The smallest p-value that the deciding test can give so many people, and their number.
+    pub(super) fn floor(&self) -> Option<(usize, f64)> {
+        let people = self.participants.unwrap_or(self.fit.n()) as usize;
+        match self.basis {
+            Basis::Participants => Some((people, smallest_reversal_p(people))),
+            _ => (!self.is_weighted)
+                .then(|| (people, (self.levels.len() as f64).powf(1.0 - people as f64))),
+        }
     }
 
     pub(super) fn has_repeats(&self) -> bool {
@@ -144,9 +180,7 @@ impl Tally {
             self.design_effect.max(1.0)
         };
         let n = self.fit.n() as f64 / inflation;
-        let w = test
-            .w_ruled_out(pearson.statistic / inflation, n)?
-            .max(self.fit.cohen_w());
+        let w = test.w_ruled_out(self.w * self.w * n, n)?.max(self.w);
         let largest_possible = (self.fit.n() as f64 / self.smallest_expected() - 1.0).sqrt();
         let w = (w < largest_possible).then_some(w);
         Ok(Limit {
@@ -185,6 +219,7 @@ impl Tally {
             "g": g.statistic,
             "p_g": json::probability(g.p.value()),
             "cohen_w": self.fit.cohen_w(),
+            "cohen_w_participant": self.w,
             "p_participant": participant_p.map(|p| json::probability(p.value())),
             "p_participant_method": participant_p.map(|p| json::method_name(p.method())),
             "p_participant_resamples": participant_p.and_then(|p| json::resamples(p.method())),

@@ -35,6 +35,8 @@ type GroupTest =
 /// One condition or group.
 pub(super) struct Side {
     pub(super) name: String,
+    /// The same in prose.
+    pub(super) title: String,
     /// Unknown for a count table.
     pub(super) participants: Option<usize>,
     pub(super) estimates: Vec<Option<Estimate>>,
@@ -54,7 +56,9 @@ pub(super) struct Contrast {
     levels: Vec<Level>,
     measure: &'static Measure,
     /// What the sides differ in: a crossed key or a background question.
-    pub(super) by: String,
+    by: String,
+    /// The same in prose.
+    pub(super) by_title: String,
     pub(super) sides: Vec<Side>,
     /// None when the data holds no comparison.
     pub(super) test: Option<Test>,
@@ -86,6 +90,7 @@ impl Contrast {
             name: trial.name.clone(),
             levels: trial.levels.clone(),
             measure,
+            by_title: by.replace('_', " "),
             by,
             sides,
             test,
@@ -116,6 +121,7 @@ impl Contrast {
         }
         let side = |(name, answers): (&String, &Vec<Answer>)| Side {
             name: name.clone(),
+            title: name.clone(),
             participants: Some(participants(answers)),
             estimates: (measure.estimates)(trial, answers, context),
         };
@@ -135,13 +141,16 @@ impl Contrast {
         within: impl FnOnce(&Trial) -> Result<Test, Error>,
     ) -> Option<Self> {
         let pooled = block.pooled.as_ref()?;
-        let sides = Self::sides(
+        let mut sides = Self::sides(
             pooled,
             measure,
             &condition_names(block),
             |answer| Some(answer.condition.into()),
             context,
         );
+        for (side, trial) in sides.iter_mut().zip(&block.trials) {
+            side.title = trial.name.condition_title();
+        }
         let met_two = pooled
             .answers
             .array_windows()
@@ -168,6 +177,38 @@ impl Contrast {
             test.ok(),
             unit,
         ))
+    }
+
+    /// The smallest p-value that permuting these people can give, and their number.
+    fn floor(&self) -> Option<(usize, f64)> {
+        let sizes: Vec<usize> = self
+            .sides
+            .iter()
+            .map(|side| side.participants)
+            .collect::<Option<_>>()?;
+        let (all, most) = (sizes.iter().sum::<usize>(), sizes.iter().copied().max()?);
+        let ln_factorial = |n: usize| (2..=n).map(|k| (k as f64).ln()).sum::<f64>();
+        Some(match self.unit {
+            Unit::WithinParticipants => (most, super::prose::same_order(most, sizes.len())),
+            _ => {
+                // Groups of one size can change places.
+                let swaps: f64 = (0..sizes.len())
+                    .map(|at| {
+                        sizes[..=at]
+                            .iter()
+                            .filter(|&&size| size == sizes[at])
+                            .count() as f64
+                    })
+                    .product();
+                (
+                    all,
+                    swaps
+                        * (sizes.iter().map(|&size| ln_factorial(size)).sum::<f64>()
+                            - ln_factorial(all))
+                        .exp(),
+                )
+            }
+        })
     }
 
     pub(super) fn json(&self) -> Value {
@@ -215,15 +256,11 @@ pub(super) fn key_name(key: &str) -> &str {
 
 /// The keys in which a block's conditions differ.
 pub(super) fn crossed_keys(block: &Block) -> String {
-    let settings = || block.conditions().flat_map(Condition::settings);
-    let is_constant = |setting: &&(String, Level)| {
+    list(
         block
-            .conditions()
-            .all(|condition| condition.settings().contains(setting))
-    };
-    let keys: std::collections::BTreeSet<&str> = settings()
-        .filter(|setting| !is_constant(setting))
-        .map(|setting| key_name(&setting.0))
-        .collect();
-    list(keys)
+            .crossed_keys()
+            .into_iter()
+            .map(key_name)
+            .collect::<std::collections::BTreeSet<_>>(),
+    )
 }

@@ -3,8 +3,9 @@
 use super::{Contrast, Side, Unit};
 use crate::alpha::Alpha;
 use crate::document::chart::{MAX_SERIES, Mark};
-use crate::document::{Chart, Document, Table, apa, list, number};
+use crate::document::{Chart, Document, Table, apa, number, series};
 use crate::estimate;
+use crate::votes::prose;
 
 /// More columns than this do not fit a page, so the table is turned.
 const MAX_COLUMNS: usize = 5;
@@ -38,17 +39,35 @@ impl Contrast {
                     .map(|&level| self.levels[level].to_string())
                     .collect::<Vec<_>>()
                     .join(" or "),
-                side.name
+                side.title
             )
         };
         format!(
             "The highest level was {}.",
-            list(self.sides.iter().map(leader))
+            series(self.sides.iter().map(leader))
         )
     }
 
     /// What a null result leaves open.
-    pub(in crate::votes) fn limit(&self) -> String {
+    pub(in crate::votes) fn limit(&self, alpha: Alpha) -> String {
+        if let Some(sentence) = self
+            .floor()
+            .and_then(|(people, floor)| prose::out_of_reach(people, floor, alpha))
+        {
+            return sentence;
+        }
+        let mut sizes: Vec<usize> = self
+            .sides
+            .iter()
+            .filter_map(|side| side.participants)
+            .collect();
+        sizes.sort_unstable();
+        if let (Unit::BetweenParticipants, [.., second @ ..=4, _]) = (self.unit, &sizes[..]) {
+            return format!(
+                "With only {} on one side, a difference cannot be told from their own noise, so this test can hardly find one.",
+                number::counted(*second, "participant")
+            );
+        }
         // Shares cannot differ by more than 100 points anyway.
         match self
             .difference_ruled_out
@@ -65,7 +84,7 @@ impl Contrast {
 
     /// Says whether the answers depend on what the sides differ in.
     pub(in crate::votes) fn find(&self, alpha: Alpha, document: &mut Document) {
-        let (subject, by) = (self.name.subject(), &self.by);
+        let (subject, by) = (self.name.subject(), &self.by_title);
         let (Some(test), Some(evidence)) = (self.test, self.evidence()) else {
             return document.find(
                 format!("{subject}: the answers cannot be compared by {by}."),
@@ -77,7 +96,14 @@ impl Contrast {
                 .into_iter()
                 .chain(self.holm.caution(alpha));
             document.find(
-                format!("{subject}: the answers depend on {by}."),
+                format!(
+                    "{subject}: the answers {} on {by}.",
+                    if self.holm.survives(alpha) == Some(false) {
+                        "may depend"
+                    } else {
+                        "depend"
+                    }
+                ),
                 &sentences.collect::<Vec<_>>(),
             );
         } else {
@@ -85,7 +111,7 @@ impl Contrast {
                 format!("{subject}: no clear difference by {by}."),
                 &[
                     format!("The difference was not significant ({evidence})."),
-                    self.limit(),
+                    self.limit(alpha),
                 ],
             );
         }
@@ -96,24 +122,24 @@ impl Contrast {
             number::with_limits(side.estimates[level], |value| self.show(value))
         };
         let heading = |side: &Side| match side.participants {
-            Some(count) => format!("{} ({})", side.name, apa::equals("n", count)),
-            None => side.name.clone(),
+            Some(count) => format!("{} ({})", side.title, apa::equals("n", count)),
+            None => side.title.clone(),
         };
         let table = Table::new(format!(
             "{} by {}: {}, with {}",
             self.name.subject(),
-            self.by,
+            self.by_title,
             self.measure.name,
             alpha.ci()
         ));
         let levels = 0..self.levels.len();
         let table = if self.sides.len() <= MAX_COLUMNS.max(levels.len()) {
-            let start = table.words(&self.name.factor, &self.levels);
+            let start = table.words(prose::setting(&self.name.factor), &self.levels);
             self.sides.iter().fold(start, |table, side| {
                 table.numbers(heading(side), levels.clone().map(|level| cell(side, level)))
             })
         } else {
-            let start = table.words(&self.by, self.sides.iter().map(heading));
+            let start = table.words(&self.by_title, self.sides.iter().map(heading));
             levels.fold(start, |table, level| {
                 table.numbers(
                     &self.levels[level],
@@ -136,7 +162,7 @@ impl Contrast {
 
     fn chart(&self, alpha: Alpha) -> Option<Chart> {
         let chart = Chart::new(
-            format!("{} by {}", self.name.subject(), self.by),
+            format!("{} by {}", self.name.subject(), self.by_title),
             self.name.axis(),
             self.measure.name,
         )
@@ -144,7 +170,7 @@ impl Contrast {
         .captioned(format!(
             "Each level's {}, by {}, with {}.",
             self.measure.name,
-            self.by,
+            self.by_title,
             alpha.ci()
         ));
         let mark = if self.levels.iter().all(|level| level.number().is_some()) {
@@ -154,7 +180,7 @@ impl Contrast {
         };
         let add = |chart: Chart, side: &Side| {
             chart.with(
-                &side.name,
+                &side.title,
                 mark,
                 side.estimates
                     .iter()

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
-use shoal_session::Vote;
-use shoal_tables::{Provenance, VoteSink, folded, question_id};
+use shoal_session::{Kind, Vote};
+use shoal_tables::{Origin, Provenance, VoteSink, folded, question_id};
 
 use super::people::People;
 use super::trials::Trials;
-use super::{IndexedVote, Selection, VoteTable, checks};
+use super::{IndexedVote, Selection, VoteTable, checks, ratings};
 
 const MAX_DESIGNS: usize = 1_000;
 
@@ -21,6 +21,8 @@ pub(crate) struct Builder {
     trials: Trials,
     votes: Vec<IndexedVote>,
     unanalysed_rows: usize,
+    skipped: usize,
+    origins: Vec<Origin>,
     provenance: Provenance,
     studies: BTreeSet<String>,
     /// Where each design is first met, and whether it is kept.
@@ -30,9 +32,14 @@ pub(crate) struct Builder {
 }
 
 impl VoteSink for Builder {
-    fn begin(&mut self, source: &str) {
+    fn begin(&mut self, source: &str, origin: Origin) {
+        self.origins.push(origin);
         self.sources.push(source.to_owned());
         self.people.begin();
+    }
+
+    fn skip(&mut self) {
+        self.skipped += 1;
     }
 
     fn add(&mut self, vote: &Vote, row: usize) -> Result<(), Problem> {
@@ -71,6 +78,10 @@ impl VoteSink for Builder {
             self.unanalysed_rows += 1;
             return Ok(());
         }
+        if vote.kind == Kind::Rating && vote.rating.is_none() {
+            self.skipped += 1;
+            return Ok(());
+        }
         let frames = vote.frames_shown.zip(vote.late_frames);
         let seconds = vote.response_ms.filter(|&ms| ms > 0.0).map(|ms| ms / 1e3);
         self.votes.push(IndexedVote {
@@ -92,6 +103,7 @@ impl VoteSink for Builder {
             repeat: vote.repeat,
             source: source as u32,
             row: row as u32,
+            has_place: self.origins[source].has_places,
         });
         Ok(())
     }
@@ -100,8 +112,13 @@ impl VoteSink for Builder {
         let source = self.sources.len() as u32 - 1;
         for &row in rows_in_thousands {
             let place = |vote: &IndexedVote| (vote.source, vote.row as usize);
-            if let Ok(index) = self.votes.binary_search_by_key(&(source, row), place) {
-                let vote = &mut self.votes[index];
+            let first = self
+                .votes
+                .partition_point(|vote| place(vote) < (source, row));
+            for vote in self.votes[first..]
+                .iter_mut()
+                .take_while(|vote| place(vote) == (source, row))
+            {
                 vote.response_ms = vote.response_ms.map(|ms| (ms * 1000.0).round());
                 vote.frame_rate = vote.frame_rate.map(|rate| rate / 1000.0);
             }
@@ -156,8 +173,8 @@ impl Builder {
         }
         if self.votes.is_empty() {
             let cause = format!(
-                "there are no votes to analyse ({} rows are practice trials or attention checks)",
-                self.unanalysed_rows
+                "there are no votes to analyse ({} rows are practice trials or attention checks, and {} answers are empty)",
+                self.unanalysed_rows, self.skipped
             );
             return Err(Problem::new(
                 inputs,
@@ -197,11 +214,15 @@ impl Builder {
             layouts: self.trials.layouts,
             votes: self.votes,
             unanalysed_rows: self.unanalysed_rows,
+            skipped: self.skipped,
+            notices: Vec::new(),
+            has_people: self.origins.iter().all(|origin| origin.has_people),
             of_other_designs: self.of_other_designs.len(),
         };
         for vote in &mut table.votes {
             vote.participant = new_index[vote.participant as usize];
         }
+        ratings::settle_scales(&mut table, &self.sources, warnings)?;
         checks::Checks::new(&table, &self.sources).run(&mut table, warnings)?;
         Ok(table)
     }

@@ -3,6 +3,7 @@
 mod builder;
 mod checks;
 mod people;
+mod ratings;
 mod trials;
 
 pub(crate) use builder::Builder;
@@ -51,6 +52,12 @@ pub(crate) struct VoteTable {
     pub(crate) votes: Vec<IndexedVote>,
     /// Rows that are not analysed: practice trials and attention checks.
     pub(crate) unanalysed_rows: usize,
+    /// Questions that someone left unanswered.
+    pub(crate) skipped: usize,
+    /// Says which ratings were taken for codes of no answer.
+    pub(crate) notices: Vec<String>,
+    /// False if some votes come from totals, and so have made-up participants.
+    pub(crate) has_people: bool,
     /// Participants left out because they belong to another design.
     pub(crate) of_other_designs: usize,
 }
@@ -98,6 +105,8 @@ pub(crate) struct Trial {
     pub(crate) condition: Condition,
     /// The points of the block's rating scale, where the table says.
     pub(crate) scale_points: Option<u8>,
+    /// Its two ends.
+    pub(crate) scale: Option<(f64, f64)>,
 }
 
 /// One analysed answer.
@@ -127,5 +136,7 @@ pub(crate) struct IndexedVote {
     pub(crate) resized: Option<bool>,
     repeat: u32,
     source: u32,
-    row: u32,
+    pub(crate) row: u32,
+    /// Whether the layout is the order on screen.
+    pub(crate) has_place: bool,
 }

@@ -52,6 +52,7 @@ impl Trials {
             kind: vote.kind,
             condition: Condition::plain(&vote.condition),
             scale_points: vote.scale_points.map(|points| points as u8),
+            scale: None,
         };
         let conditions = self
             .blocks

@@ -13,6 +13,7 @@ use super::Context;
 use super::blocks::{Answer, Block, Name, Trial, participants};
 use super::contrast::{Contrast, Measure};
 use super::holm::Holm;
+use super::lead::Lead;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
 use crate::document::Document;
@@ -77,7 +78,12 @@ fn estimates(fitted: &ScaleIntervals) -> Vec<Option<Estimate>> {
 struct Scaled {
     name: Name,
     levels: Vec<Level>,
-    participants: usize,
+    /// Unknown for totals.
+    participants: Option<usize>,
+    /// Where one chain of pairs links all the levels. Each person weighs the same in it.
+    lead: Option<Lead>,
+    /// Whether its winner hardly ever changed sides.
+    is_confounded: bool,
     wins: Vec<Vec<u64>>,
     bradley_terry: ScaleIntervals,
     thurstone: ScaleIntervals,
@@ -116,13 +122,28 @@ impl Scaled {
             .filter(|&(a, b)| a != b && components[a] == components[b])
             .map(|(a, b)| intervals[a].high - intervals[b].low)
             .reduce(f64::max);
+        let (test, by_participant) = (
+            comparisons.preference_test(&context.resampling),
+            comparisons.values_by_participant(),
+        );
+        let mut ranked = if rankings.len() == 1 {
+            rankings[0].clone()
+        } else {
+            Vec::new()
+        };
+        ranked.sort_by(|&a, &b| by_participant[b].total_cmp(&by_participant[a]));
+        let lead = Lead::of(&ranked, |level, rival| {
+            comparisons.lead_test(level, rival, &context.resampling)
+        });
         Ok(Self {
+            lead: lead.map(|lead| lead.or_main_test(values.len(), test.p)),
+            is_confounded: lead.is_some_and(|lead| trial.fixed_place(lead.winner).is_some()),
             name: trial.name.clone(),
             levels: trial.levels.clone(),
-            participants: participants(&trial.answers),
+            participants: context.has_people.then(|| participants(&trial.answers)),
             wins: comparisons.wins(),
             thurstone: scale(Model::Thurstone)?,
-            test: comparisons.preference_test(&context.resampling),
+            test,
             holm: Holm::default(),
             chances: (0..values.len()).map(chance).collect(),
             chance_ruled_out: widest.map(|gap| Model::BradleyTerry.chance(gap)),
@@ -151,10 +172,8 @@ impl Scaled {
             "thurstone": scale(&self.thurstone),
             "components": self.bradley_terry.scale.components,
             "smoothed": self.bradley_terry.scale.is_smoothed,
-            "highest": match &self.rankings[..] {
-                [only] => only.first().map(|&level| &self.levels[level]),
-                _ => None,
-            },
+            "highest": self.lead.map(|lead| &self.levels[lead.winner]),
+            "lead": self.lead.map(|lead| lead.json(&self.levels)),
             "test": json::test(self.test),
             "p_holm": self.holm.json(),
         });
@@ -164,8 +183,24 @@ impl Scaled {
 
 struct PairBlocks {
     alpha: Alpha,
-    /// Each condition's scales and then the pooled ones, and how the conditions compare.
-    blocks: Vec<(Vec<Scaled>, Option<Contrast>)>,
+    /// Each condition's scales and then the pooled ones, how the conditions compare, and where several
+    /// settings are crossed, how the values of each do.
+    blocks: Vec<(Vec<Scaled>, Option<Contrast>, Vec<Contrast>)>,
+}
+
+fn contrast(block: &Block, context: &Context<'_>) -> Option<Contrast> {
+    Contrast::of_conditions(block, &MEASURE, context, |pooled| {
+        let scores = pooled.answers.iter().flat_map(|answer| {
+            [(answer.level, 1.0), (answer.rival, 0.0)]
+                .map(|(level, won)| (answer.who(), answer.condition.into(), level.into(), won))
+        });
+        condition_score_test(
+            block.trials.len(),
+            pooled.levels.len(),
+            scores,
+            &context.resampling,
+        )
+    })
 }
 
 pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part> {
@@ -175,27 +210,21 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
             .into_par_iter()
             .filter_map(|trial| Scaled::new(trial, context).ok())
             .collect();
-        let contrast = Contrast::of_conditions(block, &MEASURE, context, |pooled| {
-            let scores = pooled.answers.iter().flat_map(|answer| {
-                [(answer.level, 1.0), (answer.rival, 0.0)]
-                    .map(|(level, won)| (answer.who(), answer.condition.into(), level.into(), won))
-            });
-            condition_score_test(
-                block.trials.len(),
-                pooled.levels.len(),
-                scores,
-                &context.resampling,
-            )
-        });
-        (scaled, contrast)
+        let by_setting = block
+            .by_each_key()
+            .iter()
+            .filter_map(|one| contrast(one, context))
+            .collect();
+        (scaled, contrast(block, context), by_setting)
     };
-    let mut blocks: Vec<(Vec<Scaled>, _)> = blocks.par_iter().map(analyse_block).collect();
+    let mut blocks: Vec<(Vec<Scaled>, _, Vec<_>)> = blocks.par_iter().map(analyse_block).collect();
     let unpooled = blocks
         .iter_mut()
         .flat_map(|block| &mut block.0)
         .filter(|scaled| !scaled.name.is_pooled());
     Holm::adjust(unpooled.map(|scaled| (scaled.test.p, &mut scaled.holm)));
     Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.1));
+    Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.2));
     Box::new(PairBlocks {
         alpha: context.alpha,
         blocks,
@@ -209,21 +238,23 @@ impl Part for PairBlocks {
             json!({
                 "pairs": self.blocks.iter().flat_map(|block| &block.0).map(Scaled::json).collect::<Value>(),
                 "pairs_dependence": self.blocks.iter().flat_map(|block| &block.1).map(Contrast::json).collect::<Value>(),
+                "pairs_dependence_by_setting": self.blocks.iter().flat_map(|block| &block.2).map(Contrast::json).collect::<Value>(),
             }),
         );
     }
 
     fn write(&self, document: &mut Document) {
-        for (scaled, contrast) in &self.blocks {
+        for (scaled, contrast, by_setting) in &self.blocks {
             let Some(overall) = scaled.last() else {
                 continue;
             };
             overall.find(self.alpha, document);
+            wording::summarise(scaled, self.alpha, document);
             document
-                .results
+                .tables
                 .extend(scaled.iter().map(|scaled| scaled.table(self.alpha).into()));
             document.further.push(overall.table_of_wins().into());
-            if let Some(contrast) = contrast {
+            for contrast in contrast.iter().chain(by_setting) {
                 contrast.find(self.alpha, document);
                 document.further.push(contrast.table(self.alpha).into());
             }

@@ -1,13 +1,17 @@
 //! Scales in words, tables and charts.
 
+use shoal_stats::participants::smallest_reversal_p;
+
 use super::{Scaled, estimates};
 use crate::alpha::Alpha;
 use crate::document::chart::Mark;
 use crate::document::number::{self, NONE, counted, two_places, whole_percent};
-use crate::document::{Chart, Document, Table, apa, list};
+use crate::document::{Chart, Document, SummaryRow, Table, apa, list};
 use crate::estimate;
+use crate::votes::figure::{self, LevelAxis};
+use crate::votes::prose;
 
-pub(super) const METHODS: &str = "Paired comparisons were scaled by maximum likelihood under the Bradley-Terry model and Thurstone's case V, each centred on zero. Their t intervals use standard errors from a bootstrap over participants (a sandwich estimate in large samples), and are never narrower than for independent answers. Any preference was tested by reversing each participant's answers as a whole, at random. Any conditions were compared by permuting them within each participant.";
+pub(super) const METHODS: &str = "Paired comparisons were scaled by maximum likelihood under the Bradley-Terry model and Thurstone's case V, each centred on zero. Their t intervals use standard errors from a bootstrap over participants (a sandwich estimate in large samples), and are never narrower than for independent answers. Any preference was tested by reversing each participant's answers as a whole, at random, and the highest level was compared with the runner-up in the same way, with each person weighing the same. Any conditions were compared by permuting them within each participant.";
 
 impl Scaled {
     fn won(&self, level: usize) -> u64 {
@@ -19,7 +23,11 @@ impl Scaled {
     }
 
     fn names(&self, levels: &[usize]) -> String {
-        list(levels.iter().map(|&level| &self.levels[level]))
+        list(
+            levels
+                .iter()
+                .map(|&level| prose::level(&self.levels[level])),
+        )
     }
 
     fn cautions(&self) -> Vec<String> {
@@ -57,11 +65,15 @@ impl Scaled {
     }
 
     pub(super) fn find(&self, alpha: Alpha, document: &mut Document) {
-        let evidence = format!(
-            "permutation test over {}, {}",
-            counted(self.participants, "participant"),
-            apa::p(self.test.p)
-        );
+        let over = self
+            .participants
+            .map_or("independent answers".into(), |people| {
+                counted(people, "participant")
+            });
+        let evidence = format!("permutation test over {over}, {}", apa::p(self.test.p));
+        let out_of_reach = self
+            .participants
+            .and_then(|people| prose::out_of_reach(people, smallest_reversal_p(people), alpha));
         let values = estimates(&self.bradley_terry);
         let mut sentences = Vec::new();
         let headline = if alpha.rejects(self.test.p) {
@@ -77,7 +89,7 @@ impl Scaled {
                 let against = |level: usize| {
                     format!(
                         "to {} in {}",
-                        self.levels[level],
+                        prose::level(&self.levels[level]),
                         whole_percent(self.chances[level])
                     )
                 };
@@ -86,21 +98,25 @@ impl Scaled {
                     .filter(|&&last| last != next)
                     .map(|&last| format!(", and {}", against(last)));
                 sentences.push(format!(
-                    "From the highest, the order is {}. The level {} has a Bradley-Terry value of {}{}, by which it is preferred {} of pairs{}.",
+                    "From the highest, the order is {}. {} has a Bradley-Terry value of {}{}, by which it is preferred {} of pairs{}.",
                     self.names(ranking),
-                    self.levels[top],
+prose::the_level(&self.levels[top]),
                     two_places(value.value),
                     apa::and_interval(value, alpha, two_places),
                     against(next),
                     last.unwrap_or_default(),
                 ));
             }
-            match &estimate::highest(&values)[..] {
-                [top] if self.rankings.len() == 1 => {
-                    format!("{} stands highest on the scale", self.levels[*top])
-                }
-                _ => "some levels were preferred, with no single highest".into(),
-            }
+            self.headline(alpha, &mut sentences)
+        } else if let Some(sentence) = out_of_reach {
+            sentences.push(sentence);
+            sentences.extend(self.rankings.iter().map(|ranking| {
+                format!(
+                    "So far the order, from the highest, is {}.",
+                    self.names(ranking)
+                )
+            }));
+            "there are too few people to test for a preference".into()
         } else {
             sentences.push(format!(
                 "The levels did not differ significantly ({evidence})."
@@ -112,17 +128,97 @@ impl Scaled {
             "no clear preference between the levels".into()
         };
         sentences.extend(self.cautions());
-        document.find(format!("{}: {headline}.", self.name.subject()), &sentences);
+        let over = if self.name.is_pooled() {
+            "over all conditions, "
+        } else {
+            ""
+        };
+        document.find(
+            format!("{}: {over}{headline}.", self.name.subject()),
+            &sentences,
+        );
+    }
+
+    /// For levels that differ. Adds how the highest did against the next.
+    fn headline(&self, alpha: Alpha, sentences: &mut Vec<String>) -> String {
+        let Some(lead) = self.lead else {
+            return "some levels were preferred, with no single highest".into();
+        };
+        let (name, the_winner) = (
+            prose::level(&self.levels[lead.winner]),
+            prose::the_level(&self.levels[lead.winner]),
+        );
+        if self.rankings[0][0] != lead.winner {
+            sentences.push(format!("That scale counts every answer. With each person weighing the same, {name} is highest."));
+        }
+        if self.levels.len() > 2 {
+            sentences.push(format!(
+                "{the_winner} {}",
+                lead.clause(
+                    &prose::level(&self.levels[lead.runner_up]),
+                    self.participants,
+                    alpha
+                )
+            ));
+        }
+        if self.is_confounded {
+            sentences.push(format!("{the_winner} {}.", prose::CONFOUNDED));
+            format!("{name} won most often, but level and place are confounded")
+        } else if self.holm.survives(alpha) == Some(false) {
+            format!("there may be a preference, with {name} in the lead")
+        } else if alpha.rejects(lead.p) {
+            format!("{name} stands highest on the scale")
+        } else {
+            "some levels were preferred, with no clear winner".into()
+        }
+    }
+
+    fn panel(&self) -> Chart {
+        let axis = LevelAxis::new(&self.levels);
+        axis.points(
+            axis.panel(&self.name, "Bradley-Terry value"),
+            "Value",
+            estimates(&self.bradley_terry),
+        )
+    }
+
+    fn summary_row(&self) -> SummaryRow {
+        let values = estimates(&self.bradley_terry);
+        let highest = if self.rankings.len() == 1 {
+            estimate::highest(&values)
+        } else {
+            Vec::new()
+        };
+        SummaryRow {
+            answers: number::grouped(self.wins.iter().flatten().sum()),
+            highest: highest
+                .iter()
+                .map(|&level| self.levels[level].to_string())
+                .collect(),
+            estimate: highest.first().map_or(NONE.into(), |&top| {
+                apa::equals("BT", number::with_limits(values[top], two_places))
+            }),
+            statistic: NONE.into(),
+            p: Some(self.test.p),
+            test: if self.participants.is_some() {
+                "a permutation test over participants"
+            } else {
+                "a permutation test of independent answers"
+            },
+            ..self.name.summary_row()
+        }
     }
 
     pub(super) fn table(&self, alpha: Alpha) -> Table {
         let levels = 0..self.levels.len();
         let answers: u64 = self.wins.iter().flatten().sum();
         let mut table = Table::new(format!(
-            "{}: {} from {}",
+            "{}: {}{}",
             self.name.title(),
             counted(answers, "comparison"),
-            counted(self.participants, "participant")
+            self.participants
+                .map(|people| format!(" from {}", counted(people, "participant")))
+                .unwrap_or_default()
         ))
         .words("Level", &self.levels)
         .numbers("Won", levels.clone().map(|level| self.won(level)))
@@ -160,15 +256,20 @@ impl Scaled {
         let holm = self.holm.suffix();
         let table = table
             .note(format!(
-                "Any preference, by participant: {}{holm}.",
+                "Any preference: {}{holm}.",
                 apa::p_and_method(self.test.p)
             ))
-            .note(self.bradley_terry.method.map(|method| {
-                format!(
-                    "The intervals are over participants ({}).",
-                    apa::method(method)
-                )
-            }))
+            .note(
+                self.bradley_terry
+                    .method
+                    .filter(|_| self.participants.is_some())
+                    .map(|method| {
+                        format!(
+                            "The intervals are over participants ({}).",
+                            apa::method(method)
+                        )
+                    }),
+            )
             .with_chart(chart.captioned(format!(
                 "Each level's place on the two scales, with {}. Higher is more preferred.",
                 alpha.ci()
@@ -200,4 +301,18 @@ impl Scaled {
             )
         })
     }
+}
+
+/// A block's figure, and its rows of the table of results.
+pub(super) fn summarise(scaled: &[Scaled], alpha: Alpha, document: &mut Document) {
+    let caption = format!(
+        "Each level's Bradley-Terry (BT) value, with {}. Higher is more preferred.",
+        alpha.ci()
+    );
+    document
+        .results
+        .extend(figure::of_block(scaled, |one| &one.name, Scaled::panel, &caption).map(Into::into));
+    document
+        .summary_rows
+        .extend(scaled.iter().map(Scaled::summary_row));
 }

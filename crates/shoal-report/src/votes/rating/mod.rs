@@ -1,18 +1,21 @@
 //! Rating trials: each level's distribution and mean, compared within participants.
 
+mod cells;
 mod wording;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use shoal_session::Response;
-use shoal_stats::participants::{Ratings, condition_score_test};
+use shoal_stats::participants::{AdjustedMean, Ratings, condition_score_test};
 use shoal_stats::{Error, Test, anova};
 use shoal_tables::Level;
 
+use self::cells::Cells;
 use super::Context;
 use super::blocks::{Answer, Block, Name, Trial, participants};
 use super::contrast::{Contrast, Measure};
 use super::holm::Holm;
+use super::lead::Lead;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
 use crate::document::Document;
@@ -26,7 +29,7 @@ pub(super) static MEASURE: Measure = Measure {
     decimals: 2,
     estimates: |trial, answers, context| {
         ratings(trial, answers).map_or(vec![None; trial.levels.len()], |ratings| {
-            means(trial, &ratings, context.alpha)
+            adjusted_means(&ratings, trial.scale, context.alpha)
         })
     },
     group_test: |trial, answers, group_of, context| {
@@ -39,17 +42,76 @@ fn ratings(trial: &Trial, answers: &[Answer]) -> Result<Ratings, Error> {
         trial.levels.len(),
         answers
             .iter()
-            .map(|answer| (answer.who(), answer.level.into(), answer.rating.into())),
+            .map(|answer| (answer.who(), answer.level.into(), answer.rating)),
     )
 }
 
-fn means(trial: &Trial, ratings: &Ratings, alpha: Alpha) -> Vec<Option<Estimate>> {
-    let scale = (1.0, trial.scale_points.map_or(f64::MAX, f64::from));
-    ratings
-        .participant_means()
-        .iter()
-        .map(|scores| Estimate::mean(scores, alpha, scale))
-        .collect()
+fn plain_means(
+    ratings: &Ratings,
+    scale: Option<(f64, f64)>,
+    alpha: Alpha,
+) -> Vec<Option<Estimate>> {
+    let mean =
+        |scores: &Vec<f64>| Estimate::mean(scores, alpha, scale.unwrap_or((f64::MIN, f64::MAX)));
+    ratings.participant_means().iter().map(mean).collect()
+}
+
+/// They allow for how generous each level's raters are.
+fn adjusted_means(
+    ratings: &Ratings,
+    scale: Option<(f64, f64)>,
+    alpha: Alpha,
+) -> Vec<Option<Estimate>> {
+    let (least, most) = scale.unwrap_or((f64::MIN, f64::MAX));
+    let estimate = |mean: AdjustedMean| Estimate {
+        value: mean.value,
+        // An adjusted mean can itself lie off the scale.
+        interval: mean.interval.map(|limits| {
+            limits.map(|limit| limit.clamp(least.min(mean.value), most.max(mean.value)))
+        }),
+    };
+    let means = ratings
+        .adjusted_means(alpha.confidence())
+        .unwrap_or_default();
+    means.into_iter().map(|mean| mean.map(estimate)).collect()
+}
+
+/// Some things that were rated, such as levels, and how they compare.
+struct Ranking {
+    means: Vec<Option<Estimate>>,
+    top: usize,
+    /// Its mean, with an interval that allows for its having been picked from among the others.
+    top_mean: Option<Estimate>,
+    lead: Option<Lead>,
+}
+
+impl Ranking {
+    fn new(ratings: &Ratings, scale: Option<(f64, f64)>, context: &Context<'_>) -> Self {
+        let means = adjusted_means(ratings, scale, context.alpha);
+        let ranked = estimate::ranking(&means);
+        let top = ranked.first().copied().unwrap_or(0);
+        let corrected = adjusted_means(
+            ratings,
+            scale,
+            Alpha(context.alpha.0 / ranked.len().max(1) as f64),
+        );
+        Self {
+            top_mean: corrected.get(top).copied().flatten(),
+            lead: Lead::of(&ranked, |level, rival| {
+                ratings.lead_test(level, rival, &context.resampling)
+            }),
+            means,
+            top,
+        }
+    }
+}
+
+/// Friedman's test, or where different people rated the levels, Kruskal and Wallis's.
+fn level_test(ratings: &Ratings, context: &Context<'_>) -> Option<Test> {
+    match ratings.is_within_participants() {
+        true => ratings.level_test(&context.resampling).ok(),
+        false => anova::kruskal_wallis(&ratings.participant_means()).ok(),
+    }
 }
 
 /// The ratings under one condition, or under all.
@@ -60,7 +122,10 @@ struct Rated {
     scale_points: Option<u8>,
     /// The scale's labels, where the study is known.
     labels: Vec<String>,
-    /// For each level, how often each point was chosen.
+    scale: Option<(f64, f64)>,
+    /// The scale's whole points, and any other rating that was given.
+    points: Vec<f64>,
+    /// For each level, how often each of those was chosen.
     distribution: Vec<Vec<u64>>,
     /// For each level, how many people rated it.
     raters: Vec<usize>,
@@ -71,32 +136,41 @@ struct Rated {
     kendall_w: Option<f64>,
     holm: Holm,
     difference_ruled_out: Option<f64>,
-    /// The level with the highest mean.
-    top: usize,
-    /// Its mean, with an interval that allows for its having been picked from among the levels.
-    top_mean: Option<Estimate>,
+    ranking: Ranking,
 }
 
 impl Rated {
     fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
         let ratings = ratings(trial, &trial.answers)?;
         let scores = ratings.participant_means();
-        let points = trial
-            .scale_points
-            .or(trial.answers.iter().map(|answer| answer.rating).max())
-            .unwrap_or(1);
-        let mut distribution = vec![vec![0; points.into()]; trial.levels.len()];
-        trial.answers.iter().for_each(|answer| {
-            distribution[usize::from(answer.level)][usize::from(answer.rating) - 1] += 1
-        });
-        let within = ratings.level_test(&context.resampling).ok();
+        let mut points: Vec<f64> = trial.answers.iter().map(|answer| answer.rating).collect();
+        let (low, high) = trial.scale.unwrap_or((
+            points.iter().copied().fold(1.0, f64::min),
+            points.iter().copied().fold(f64::MIN, f64::max),
+        ));
+        points.extend(
+            (0..=101)
+                .map(|step| low.ceil() + f64::from(step))
+                .take_while(|&point| point <= high),
+        );
+        points.sort_by(f64::total_cmp);
+        points.dedup();
+        let mut distribution = vec![vec![0; points.len()]; trial.levels.len()];
+        for answer in &trial.answers {
+            distribution[usize::from(answer.level)]
+                [points.partition_point(|&point| point < answer.rating)] += 1;
+        }
+        let (test, is_between) = (
+            level_test(&ratings, context),
+            !ratings.is_within_participants(),
+        );
         let participants = participants(&trial.answers);
         let is_complete = scores.iter().all(|scores| scores.len() == participants);
-        let level_means = means(trial, &ratings, context.alpha);
-        let top = estimate::ranking(&level_means)
-            .first()
-            .copied()
-            .unwrap_or(0);
+        let level_means = plain_means(&ratings, trial.scale, context.alpha);
+        let mut ranking = Ranking::new(&ratings, trial.scale, context);
+        ranking.lead = ranking
+            .lead
+            .map(|lead| test.map_or(lead, |test| lead.or_main_test(scores.len(), test.p)));
         let block = context.experiment.and_then(|experiment| {
             experiment
                 .blocks
@@ -109,29 +183,24 @@ impl Rated {
             participants,
             scale_points: trial.scale_points,
             labels: match block.map(|block| &block.response) {
-                Some(Response::Scale(labels)) if labels.len() == usize::from(points) => {
-                    labels.clone()
-                }
+                Some(Response::Scale(labels)) if labels.len() == points.len() => labels.clone(),
                 _ => Vec::new(),
             },
+            scale: trial.scale,
+            points,
             distribution,
             raters: scores.iter().map(Vec::len).collect(),
-            test: within.or_else(|| anova::kruskal_wallis(&scores).ok()),
-            is_between: within.is_none(),
-            kendall_w: within
-                .filter(|_| is_complete)
+            test,
+            is_between,
+            kendall_w: test
+                .filter(|_| is_complete && !is_between)
                 .map(|test| test.statistic / (participants * (scores.len() - 1)) as f64),
             holm: Holm::default(),
             difference_ruled_out: ratings
                 .difference_ruled_out(context.alpha.confidence())
                 .ok()
                 .or_else(|| estimate::widest_gap(&level_means)),
-            top,
-            top_mean: means(
-                trial,
-                &ratings,
-                Alpha(context.alpha.0 / scores.len() as f64),
-            )[top],
+            ranking,
             means: level_means,
         })
     }
@@ -145,7 +214,10 @@ impl Rated {
             "distribution": self.distribution,
             "raters": self.raters,
             "means": estimate::json_list(&self.means),
-            "highest": self.levels[self.top],
+            "adjusted_means": estimate::json_list(&self.ranking.means),
+            "points": self.points,
+            "highest": self.levels[self.ranking.top],
+            "lead": self.ranking.lead.map(|lead| lead.json(&self.levels)),
             "test": self.test.map(json::test),
             "test_name": self.test.map(|_| if self.is_between { "kruskal_wallis" } else { "friedman" }),
             "p_holm": self.holm.json(),
@@ -158,8 +230,8 @@ impl Rated {
 
 struct RatingBlocks {
     alpha: Alpha,
-    /// Each condition's ratings and then the pooled ones, and how the conditions compare.
-    blocks: Vec<(Vec<Rated>, Option<Contrast>)>,
+    /// Each condition's ratings and then the pooled ones, how the conditions compare, and the best of all.
+    blocks: Vec<(Vec<Rated>, Option<Contrast>, Option<Cells>)>,
 }
 
 pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part> {
@@ -175,7 +247,7 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
                     answer.who(),
                     answer.condition.into(),
                     answer.level.into(),
-                    answer.rating.into(),
+                    answer.rating,
                 )
             });
             condition_score_test(
@@ -185,9 +257,9 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
                 &context.resampling,
             )
         });
-        (rated, contrast)
+        (rated, contrast, Cells::new(block, context))
     };
-    let mut blocks: Vec<(Vec<Rated>, _)> = blocks.par_iter().map(analyse_block).collect();
+    let mut blocks: Vec<(Vec<Rated>, _, _)> = blocks.par_iter().map(analyse_block).collect();
     let unpooled = blocks
         .iter_mut()
         .flat_map(|block| &mut block.0)
@@ -207,24 +279,33 @@ impl Part for RatingBlocks {
             json!({
                 "ratings": self.blocks.iter().flat_map(|block| &block.0).map(Rated::json).collect::<Value>(),
                 "ratings_dependence": self.blocks.iter().flat_map(|block| &block.1).map(Contrast::json).collect::<Value>(),
+                "ratings_cells": self.blocks.iter().flat_map(|block| &block.2).map(Cells::json).collect::<Value>(),
             }),
         );
     }
 
     fn write(&self, document: &mut Document) {
-        for (rated, contrast) in &self.blocks {
+        for (rated, contrast, cells) in &self.blocks {
             let Some(overall) = rated.last() else {
                 continue;
             };
             overall.find(self.alpha, document);
+            if let Some(cells) = cells {
+                cells.write(overall, self.alpha, document);
+            }
+            wording::summarise(rated, self.alpha, document);
             document
-                .results
+                .tables
                 .extend(rated.iter().map(|rated| rated.table(self.alpha).into()));
-            document
-                .further
-                .push(overall.chart_of_means(self.alpha).into());
             if let Some(contrast) = contrast {
-                contrast.find(self.alpha, document);
+                // Settings may matter only in combination.
+                let is_found = contrast.test.is_some_and(|test| self.alpha.rejects(test.p));
+                if cells
+                    .as_ref()
+                    .is_none_or(|cells| is_found && !cells.has_an_effect(self.alpha))
+                {
+                    contrast.find(self.alpha, document);
+                }
                 document.further.push(contrast.table(self.alpha).into());
             }
         }

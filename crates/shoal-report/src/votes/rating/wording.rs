@@ -4,23 +4,69 @@ use super::Rated;
 use crate::alpha::Alpha;
 use crate::document::chart::Mark;
 use crate::document::number::{self, counted, two_places};
-use crate::document::{Chart, Document, Table, apa, list};
-use crate::estimate;
+use crate::document::{Chart, Document, SummaryRow, Table, apa};
+use crate::estimate::{self, Estimate};
+use crate::votes::figure::{self, LevelAxis};
+use crate::votes::{FEWEST_PEOPLE, prose};
 
 /// A longer scale gets no column or colour for each point.
 const MAX_POINTS_SHOWN: usize = 11;
 
 impl Rated {
-    fn points(&self) -> usize {
-        self.distribution.first().map_or(0, Vec::len)
+    /// `4 (Very)`.
+    fn point_name(&self, index: usize) -> String {
+        match self.labels.get(index).filter(|label| !label.is_empty()) {
+            Some(label) => format!("{} ({label})", self.points[index]),
+            None => self.points[index].to_string(),
+        }
     }
 
-    /// `4 (Very)`.
-    fn point_name(&self, point: usize) -> String {
-        match self.labels.get(point - 1).filter(|label| !label.is_empty()) {
-            Some(label) => format!("{point} ({label})"),
-            None => point.to_string(),
+    /// Whether missing ratings make the adjusted means differ from the plain ones.
+    fn is_adjusted(&self) -> bool {
+        let pairs = self.means.iter().zip(&self.ranking.means);
+        pairs
+            .filter_map(|(plain, adjusted)| plain.zip(*adjusted))
+            .any(|(plain, adjusted)| (plain.value - adjusted.value).abs() > 1e-6)
+    }
+
+    pub(super) fn mean_on_scale(&self, mean: Estimate, alpha: Alpha) -> String {
+        let scale = self.scale.map(|_| {
+            format!(
+                " on the scale from {} to {}",
+                self.point_name(0),
+                self.point_name(self.points.len() - 1)
+            )
+        });
+        format!(
+            "{}{}{}",
+            apa::equals("M", two_places(mean.value)),
+            apa::and_interval(mean, alpha, two_places),
+            scale.unwrap_or_default()
+        )
+    }
+
+    /// Whether the best is good in itself.
+    pub(super) fn against_midpoint(&self, best: Option<Estimate>) -> Option<String> {
+        let middle = self.scale.map(|(low, high)| low.midpoint(high))?;
+        if self.participants < FEWEST_PEOPLE {
+            return Some(
+                "There are too few people to compare that with the scale's midpoint.".into(),
+            );
         }
+        let interval = best?.interval?;
+        Some(if interval.low > middle {
+            format!(
+                "Its mean is clearly above the scale's midpoint of {middle}, so it was judged well in itself."
+            )
+        } else if interval.high < middle {
+            format!(
+                "Its mean is clearly below the scale's midpoint of {middle}, so even the best level was judged poorly."
+            )
+        } else {
+            format!(
+                "Its mean is not clearly above the scale's midpoint of {middle}, so it may be only the best of those shown."
+            )
+        })
     }
 
     fn statistic(&self) -> Option<String> {
@@ -41,31 +87,34 @@ impl Rated {
     }
 
     pub(super) fn find(&self, alpha: Alpha, document: &mut Document) {
-        let Some(mean) = self.means[self.top] else {
+        let Some(mean) = self.ranking.means[self.ranking.top] else {
             return;
         };
-        let top = &self.levels[self.top];
-        let scale = self.scale_points.map(|points| {
-            format!(
-                " on the scale from {} to {}",
-                self.point_name(1),
-                self.point_name(points.into())
-            )
-        });
-        let mut sentences = Vec::new();
+        let (top, lead) = (&self.levels[self.ranking.top], self.ranking.lead);
+        let name = prose::level(top);
+        let floor = prose::same_order(self.participants, self.levels.len());
+        let out_of_reach =
+            prose::out_of_reach(self.participants, floor, alpha).filter(|_| !self.is_between);
+        let (mut sentences, mut race) = (Vec::new(), None);
         let headline = match self.test.zip(self.statistic()) {
             Some((test, statistic)) if alpha.rejects(test.p) => {
                 sentences.push(format!(
                     "The ratings differed between the levels, {statistic}, {}.",
                     apa::p(test.p)
                 ));
-                sentences.extend(self.holm.caution(alpha));
-                let highest = estimate::highest(&self.means);
-                format!(
-                    "{} {} rated highest",
-                    list(highest.iter().map(|&level| &self.levels[level])),
-                    if highest.len() == 1 { "was" } else { "were" }
-                )
+                let caution = self.holm.caution(alpha);
+                let is_sure = caution.is_none();
+                sentences.extend(caution);
+                race = lead.filter(|_| self.levels.len() > 2);
+                match lead.is_some_and(|lead| alpha.rejects(lead.p)) {
+                    _ if !is_sure => format!("the ratings may differ, with {name} in the lead"),
+                    true => format!("{name} was rated highest"),
+                    false => "the ratings differed, with no clear winner".into(),
+                }
+            }
+            Some(_) if out_of_reach.is_some() => {
+                sentences.extend(out_of_reach);
+                "there are too few people to compare the levels' ratings".into()
             }
             Some((test, statistic)) => {
                 sentences.push(format!(
@@ -78,28 +127,42 @@ impl Rated {
                 });
                 "no clear difference between the levels' ratings".into()
             }
-            None => format!("{top} was rated {}", two_places(mean.value)),
+            None if self.levels.len() > 1 => "the levels' ratings cannot be compared".into(),
+            None => format!("{name} was rated {}", two_places(mean.value)),
+        };
+        let highest = if self.levels.len() > 1 {
+            "the highest mean, "
+        } else {
+            ""
         };
         sentences.push(format!(
-            "The level {top} had {}{}{}.",
-            apa::equals("M", two_places(mean.value)),
-            apa::and_interval(mean, alpha, two_places),
-            scale.unwrap_or_default()
+            "{} had {highest}{}.",
+            prose::the_level(top),
+            self.mean_on_scale(mean, alpha)
         ));
-        if let (Some(points), Some(interval)) = (
-            self.scale_points,
-            self.top_mean.and_then(|mean| mean.interval),
-        ) {
-            let middle = f64::from(points).midpoint(1.0);
-            sentences.push(if interval.low > middle {
-                format!("That is clearly above the scale's midpoint of {middle}, so it was judged well in itself.")
-            } else if interval.high < middle {
-                format!("That is clearly below the scale's midpoint of {middle}, so even the best level was judged poorly.")
-            } else {
-                format!("That is not clearly above the scale's midpoint of {middle}, so it may be only the best of those shown.")
-            });
+        let people = (!self.is_between).then_some(self.participants);
+        sentences.extend(race.map(|lead| {
+            format!(
+                "It {}",
+                lead.clause(&prose::level(&self.levels[lead.runner_up]), people, alpha)
+            )
+        }));
+        // Over several conditions, it is the best combination that is set against the midpoint.
+        if !self.name.is_pooled() {
+            sentences.extend(self.against_midpoint(self.ranking.top_mean));
         }
-        document.find(format!("{}: {headline}.", self.name.subject()), &sentences);
+        if self.is_adjusted() {
+            sentences.push("Some ratings are missing, so the means are adjusted for how generous each level's raters were.".into());
+        }
+        let over = if self.name.is_pooled() {
+            "averaged over the conditions, "
+        } else {
+            ""
+        };
+        document.find(
+            format!("{}: {over}{headline}.", self.name.subject()),
+            &sentences,
+        );
     }
 
     pub(super) fn table(&self, alpha: Alpha) -> Table {
@@ -111,15 +174,15 @@ impl Rated {
             counted(self.participants, "participant")
         ))
         .words("Level", &self.levels);
-        let is_short = self.points() <= MAX_POINTS_SHOWN;
-        for point in (0..self.points()).filter(|_| is_short) {
+        let is_short = self.points.len() <= MAX_POINTS_SHOWN;
+        for point in (0..self.points.len()).filter(|_| is_short) {
             table = table.numbers(
-                format!("Rated {}", point + 1),
+                format!("Rated {}", self.points[point]),
                 self.distribution.iter().map(|counts| counts[point]),
             );
         }
         let holm = self.holm.suffix();
-        table
+        table = table
             .numbers("People", &self.raters)
             .numbers(
                 "Mean",
@@ -132,7 +195,17 @@ impl Rated {
                 self.means
                     .iter()
                     .map(|&mean| number::limits(mean, two_places)),
-            )
+            );
+        if self.is_adjusted() {
+            table = table.numbers(
+                "Adjusted for the rater",
+                self.ranking
+                    .means
+                    .iter()
+                    .map(|&mean| number::with_limits(mean, two_places)),
+            );
+        }
+        table
             .note(self.test.zip(self.statistic()).map(|(test, statistic)| {
                 format!("{statistic}, {}{holm}.", apa::p_and_method(test.p))
             }))
@@ -151,44 +224,73 @@ impl Rated {
             let shares = self.distribution.iter().map(|counts| {
                 100.0 * counts[point] as f64 / counts.iter().sum::<u64>().max(1) as f64
             });
-            chart.with_values(self.point_name(point + 1), Mark::Stacked, shares)
+            chart.with_values(self.point_name(point), Mark::Stacked, shares)
         };
-        (0..self.points())
+        (0..self.points.len())
             .fold(chart, add)
             .captioned("How each level was rated. Darker is higher on the scale.")
     }
 
-    pub(super) fn chart_of_means(&self, alpha: Alpha) -> Chart {
-        let chart = Chart::new(
-            format!("{}: mean rating", self.name.subject()),
-            self.name.axis(),
-            "Mean rating",
-        )
-        .over(&self.levels)
-        .covering((1.0, self.points() as f64))
-        .with("Mean", Mark::Point, self.means.iter().copied())
-        .captioned(format!(
-            "Each level's mean rating, with {} over participants.",
-            alpha.ci()
-        ));
-        match self.scale_points {
-            Some(points) => chart.with_values(
-                "Midpoint of the scale",
-                Mark::Reference,
-                self.levels.iter().map(|_| f64::from(points).midpoint(1.0)),
+    fn panel(&self) -> Chart {
+        let axis = LevelAxis::new(&self.levels);
+        let mut chart = axis.panel(&self.name, "Mean rating").covering(self.scale);
+        if let Some((low, high)) = self.scale {
+            chart = chart.with_values("Midpoint of the scale", Mark::Level, [low.midpoint(high)]);
+        }
+        axis.points(chart, "Mean", self.ranking.means.iter().copied())
+    }
+
+    fn summary_row(&self) -> SummaryRow {
+        let highest = estimate::highest(&self.ranking.means).into_iter();
+        SummaryRow {
+            answers: number::grouped(self.distribution.iter().flatten().sum()),
+            highest: highest
+                .map(|level| self.levels[level].to_string())
+                .collect(),
+            estimate: apa::equals(
+                "M",
+                number::with_limits(self.ranking.means[self.ranking.top], two_places),
             ),
-            None => chart,
+            statistic: self.test.map_or(number::NONE.into(), |test| {
+                format!("χ²({}) = {}", test.df, two_places(test.statistic))
+            }),
+            p: self.test.map(|test| test.p),
+            test: if self.is_between {
+                "the Kruskal-Wallis test"
+            } else {
+                "Friedman's test"
+            },
+            ..self.name.summary_row()
         }
     }
 }
 
+/// A block's figure, and its rows of the table of results.
+pub(super) fn summarise(rated: &[Rated], alpha: Alpha, document: &mut Document) {
+    let adjusted = if rated.iter().any(Rated::is_adjusted) {
+        ", adjusted for its raters"
+    } else {
+        ""
+    };
+    let caption = format!(
+        "Each level's mean rating{adjusted}, with {} over participants.",
+        alpha.ci()
+    );
+    document
+        .results
+        .extend(figure::of_block(rated, |one| &one.name, Rated::panel, &caption).map(Into::into));
+    document
+        .summary_rows
+        .extend(rated.iter().map(Rated::summary_row));
+}
+
 pub(super) fn methods<'a>(mut rated: impl Iterator<Item = &'a Rated>) -> String {
     let between = if rated.any(|rated| rated.is_between && rated.test.is_some()) {
-        " Where nobody rated two levels, the Kruskal-Wallis test was used."
+        " Where hardly anyone rated two levels, the Kruskal-Wallis test was used."
     } else {
         ""
     };
     format!(
-        "Each participant's ratings of a level were averaged, and the means have t intervals over participants. The levels were compared with Friedman's test, whose p-value came from permuting each participant's ratings.{between} The highest level was compared with the scale's midpoint by an interval with Bonferroni's correction for the number of levels. Any conditions were compared by permuting them within each participant."
+        "Each participant's ratings of a level were averaged, and the means have t intervals over participants. Where ratings were missing, the means were adjusted for the rater by least squares. The levels were compared with Friedman's test, whose p-value came from permuting each participant's ratings.{between} The highest level, and the highest combination of level and condition, was compared with the runner-up by reversing each participant's part in the difference at random, and with the scale's midpoint by an interval with Bonferroni's correction. Any crossed setting was tested like the levels, with the others held equal."
     )
 }

@@ -24,22 +24,18 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
             "Correct it.",
         ));
     }
-    let top = points.unwrap_or(101);
-    let rating = row.count(columns.rating)?.ok_or_else(|| {
-        row.problem(
+    if columns.rating.is_none() {
+        return Err(row.problem(
             "this rating trial has no `rating`",
-            "Give the point chosen, from 1, in a `rating` column.",
-        )
-    })?;
-    if !(1..=top).contains(&rating) {
-        let fault = format!("which is not on a scale from 1 to {top}");
-        return Err(row.bad_cell(columns.rating, &fault, "Number the scale's points from 1."));
+            "Give the point chosen in a `rating` column, or name that with --column rating=NAME.",
+        ));
     }
+    let rating = row.rating(columns.rating)?;
     if row.given(columns.choice).is_some() {
         reader.read_choice(row)?;
     }
     let vote = &mut reader.vote;
     vote.choice.clone_from(&vote.options[0]);
-    (vote.position, vote.rating, vote.scale_points) = (1, Some(rating as f64), points);
+    (vote.position, vote.rating, vote.scale_points) = (1, rating, points);
     Ok(())
 }

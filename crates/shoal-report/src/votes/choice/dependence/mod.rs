@@ -81,6 +81,7 @@ impl Dependence {
         let contrast = if is_counts {
             let side = |(name, tally): (String, &Tally)| Side {
                 name,
+                title: tally.name.condition_title(),
                 participants: None,
                 estimates: tally
                     .shares

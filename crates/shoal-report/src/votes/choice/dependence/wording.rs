@@ -3,7 +3,7 @@
 use super::{Dependence, Trend};
 use crate::alpha::Alpha;
 use crate::document::number::{significant, two_places};
-use crate::document::{Document, apa, list};
+use crate::document::{Document, Table, apa, series};
 use crate::votes::contrast::{Unit, key_name};
 
 impl Dependence {
@@ -31,7 +31,7 @@ impl Dependence {
         ))
     }
 
-    pub(in crate::votes::choice) fn write(&self, alpha: Alpha, document: &mut Document) {
+    pub(in crate::votes::choice) fn find(&self, alpha: Alpha, document: &mut Document) {
         let contrast = &self.contrast;
         let (Some(p), Some(evidence)) = (self.deciding_p(), self.evidence()) else {
             return;
@@ -47,11 +47,11 @@ impl Dependence {
         )];
         sentences.extend(contrast.holm.caution(alpha).filter(|_| alpha.rejects(p)));
         if alpha.rejects(p) || has_trend {
-            let means = list(
+            let means = series(
                 self.mean_choices
                     .iter()
                     .zip(&contrast.sides)
-                    .map(|(mean, side)| format!("{} for {}", mean.1, side.name)),
+                    .map(|(mean, side)| format!("{} with {}", mean.1, side.title)),
             );
             sentences.push(if self.mean_choices.is_empty() {
                 contrast.leaders()
@@ -61,13 +61,13 @@ impl Dependence {
         }
         sentences.extend(self.trends.iter().map(|trend| trend.sentence(alpha)));
         if !alpha.rejects(p) {
-            sentences.push(contrast.limit());
+            sentences.push(contrast.limit(alpha));
         }
         if contrast.unit == Unit::IndependentVotes {
             sentences.push("This assumes independent votes.".into());
         }
         let headline = match (alpha.rejects(p), has_trend) {
-            (true, false) if contrast.holm.survives(alpha) == Some(false) => {
+            (true, _) if contrast.holm.survives(alpha) == Some(false) => {
                 "the preference may depend on"
             }
             (true, _) => "the preference depends on",
@@ -75,15 +75,22 @@ impl Dependence {
             (false, false) => "no clear dependence on",
         };
         document.find(
-            format!("{}: {headline} {}.", contrast.name.subject(), contrast.by),
+            format!(
+                "{}: {headline} {}.",
+                contrast.name.subject(),
+                contrast.by_title
+            ),
             &sentences,
         );
+    }
 
+    pub(in crate::votes::choice) fn table(&self, alpha: Alpha) -> Table {
+        let contrast = &self.contrast;
         let counted = self.association.as_ref().and_then(|found| {
             Some(format!(
                 "Assuming independent votes: {}, {}; Fisher-Freeman-Halton {}.",
                 apa::chi_square(found.pearson, found.n),
-                apa::precise_p(found.pearson.p.value()),
+                apa::p(found.pearson.p),
                 apa::p_and_method(found.fisher?)
             ))
         });
@@ -95,13 +102,11 @@ impl Dependence {
                 apa::p_and_method(trend.p)
             )
         };
-        let table = self
-            .trends
+        self.trends
             .iter()
             .fold(contrast.table(alpha).note(counted), |table, trend| {
                 table.note(trend_note(trend))
-            });
-        document.further.push(table.into());
+            })
     }
 }
 
@@ -123,7 +128,7 @@ impl Trend {
             true => "The chosen value fell",
             false => "There was no clear trend",
         };
-        let each = if self.key == "amount" { "boid" } else { "unit" };
+        let each = if self.key == "amount" { "fish" } else { "unit" };
         format!(
             "{direction} with {} (slope {} per {each}{interval}, {}).",
             key_name(&self.key),

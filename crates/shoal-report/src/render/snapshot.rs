@@ -1,0 +1,119 @@
+//! Lays out a still picture of some stimuli, dark on white.
+
+use shoal_view::{PanelLayout, Rect, SPRITE_REACH, Sprite, Stage};
+
+use super::drawing::{Anchor, Drawing, INK, Point, Stroke, Text, WHITE};
+use super::labels::{LETTER, LINE, wrapped};
+use crate::document::Snapshot;
+
+const WIDTH: f64 = 760.0;
+const GAP: f64 = 8.0;
+const PREDATOR: [u8; 3] = [0xd5, 0x5e, 0x00];
+
+pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
+    let stage = Stage::load(
+        snapshot.panels.iter().map(|panel| &panel.1),
+        snapshot.seed,
+        snapshot.tick,
+    )
+    .ok()?;
+    let worlds = stage.worlds();
+    let columns = if worlds.len() == 4 { 4 } else { 3 };
+    let width = (WIDTH - GAP) / columns as f64 - GAP;
+    // One scale for all, as on screen.
+    let largest = worlds
+        .iter()
+        .fold(0.0, |most, world| world.0.max(world.1).max(most));
+    let scale = width / f64::from(largest);
+    let height = scale * f64::from(worlds.iter().fold(0.0, |most, world| world.1.max(most)));
+    let mut drawing = Drawing {
+        width: WIDTH,
+        ..Drawing::default()
+    };
+    drawing.write(Text {
+        size: 14.0,
+        is_bold: true,
+        ..Text::new(
+            super::labels::shortened(&snapshot.title, 90),
+            [4.0, LINE],
+            Anchor::Start,
+        )
+    });
+    let mut top = LINE + GAP;
+    for (panel, ((label, _), &world)) in snapshot.panels.iter().zip(&worlds).enumerate() {
+        if panel > 0 && panel % columns == 0 {
+            top = drawing.height;
+        }
+        let left = GAP + (panel % columns) as f64 * (width + GAP);
+        let frame = Rect::new(
+            left as f32,
+            top as f32,
+            scale as f32 * world.0,
+            scale as f32 * world.1,
+        );
+        let corner = [left + f64::from(frame.width), top + f64::from(frame.height)];
+        drawing.rectangle(
+            [left, top],
+            corner,
+            WHITE,
+            Some(Stroke::solid([120, 128, 138], 1.0)),
+        );
+        let mut sprites = Vec::new();
+        stage.sprites(
+            panel,
+            &PanelLayout::filling(frame, world),
+            snapshot.shape,
+            &mut sprites,
+        );
+        for sprite in sprites {
+            let centre @ [x, y] = sprite.position.map(f64::from);
+            match sprite.shape {
+                _ if !(left..corner[0]).contains(&x) || !(top..corner[1]).contains(&y) => {}
+                Sprite::DISC => drawing.disc(centre, sprite.radius.into(), INK),
+                shape => drawing.polygon(
+                    outline(&sprite),
+                    if shape == Sprite::PREDATOR {
+                        PREDATOR
+                    } else {
+                        INK
+                    },
+                    None,
+                ),
+            }
+        }
+        for (index, line) in wrapped(label, (width / LETTER) as usize, 4)
+            .into_iter()
+            .enumerate()
+        {
+            let y = top + height + LINE * (index + 1) as f64;
+            drawing.write(Text::new(line, [left + width / 2.0, y], Anchor::Middle));
+            drawing.height = drawing.height.max((y + GAP + 4.0).round());
+        }
+    }
+    Some(drawing)
+}
+
+/// Traces a shape that is the same on its left and right.
+fn outline(sprite: &Sprite) -> Vec<Point> {
+    let steps =
+        |count: u8| (0..=count).map(move |step| SPRITE_REACH * f32::from(step) / f32::from(count));
+    let widest = |along: f32| {
+        Some([
+            along,
+            steps(40).rfind(|&across| Sprite::distance(sprite.shape, [along, across]) <= 0.0)?,
+        ])
+    };
+    let side: Vec<[f32; 2]> = steps(16)
+        .filter_map(|step| widest(2.0 * step - SPRITE_REACH))
+        .collect();
+    let mirrored = side.iter().rev().map(|&[along, across]| [along, -across]);
+    let ([x, y], [cos, sin], radius) = (sprite.position, sprite.heading, sprite.radius);
+    let place = |[along, across]: [f32; 2]| {
+        [
+            x + radius * (along * cos - across * sin),
+            y + radius * (along * sin + across * cos),
+        ]
+        .map(f64::from)
+    };
+    side.iter().copied().chain(mirrored).map(place).collect()
+}

@@ -1,0 +1,224 @@
+//! What to say of a file with no header that can be read: the columns seen, and the flags to try.
+
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
+
+use crate::cell::quoted;
+use crate::header::Layout;
+use crate::roles::Names;
+
+const MAX_LISTED: usize = 30;
+/// What other programs call each role.
+const SYNONYMS: [(&str, &[&str]); 12] = [
+    (
+        "participant",
+        &[
+            "observer",
+            "subject",
+            "subj",
+            "subject_id",
+            "participant_id",
+            "respondent",
+            "respondent_id",
+            "responseid",
+            "prolific_pid",
+            "pid",
+            "person",
+            "rater",
+            "user",
+            "worker",
+            "id",
+        ],
+    ),
+    ("condition", &["scene", "cond", "context"]),
+    (
+        "first",
+        &[
+            "condition_1",
+            "left",
+            "option_1",
+            "option_a",
+            "item_1",
+            "stimulus_1",
+            "a",
+        ],
+    ),
+    (
+        "second",
+        &[
+            "condition_2",
+            "right",
+            "option_2",
+            "option_b",
+            "item_2",
+            "stimulus_2",
+            "b",
+        ],
+    ),
+    ("second_chosen", &["selection"]),
+    ("options", &["shown", "alternatives"]),
+    (
+        "choice",
+        &[
+            "response",
+            "answer",
+            "chosen",
+            "selected",
+            "picked",
+            "preferred",
+        ],
+    ),
+    ("rating", &["score", "realism", "likert"]),
+    ("level", &["stimulus", "item", "category", "option"]),
+    ("votes", &["count", "n", "freq", "frequency", "total"]),
+    ("winner", &["won"]),
+    ("loser", &["lost"]),
+];
+const SHAPES: &str = "Name your columns with --column ROLE=NAME. The roles are:
+    a row for each answer   participant, and choice with options, or rating with level
+    a row for each pair     first, second, and second_chosen, first_chosen or choice
+    a row for each person   a choice or rating for each question, as in --column \"rating=Q3_*\"
+    totals                  level and votes; or winner, loser and count";
+
+/// The row that came closest to being a header, by the roles and then the names in it.
+#[derive(Default)]
+pub(crate) struct NearMiss(Option<((usize, usize), usize, Names)>);
+
+impl NearMiss {
+    pub(crate) fn consider(&mut self, row: usize, names: &Names) {
+        let found = |layout: Layout| {
+            layout
+                .required()
+                .iter()
+                .filter(|role| names.has(role))
+                .count()
+        };
+        let roles = Layout::NATIVE
+            .into_iter()
+            .map(found)
+            .max()
+            .filter(|&found| found > 1)
+            .unwrap_or(0);
+        let words = names
+            .plain
+            .iter()
+            .filter(|name| name.starts_with(char::is_alphabetic))
+            .count();
+        // Below the header, a row of text must not outdo it.
+        let width = match &self.0 {
+            Some(((_, best), earlier, _)) if *earlier != row && *best > 1 && words < 2 * best => 0,
+            _ => words,
+        };
+        let score = (roles + usize::from(names.has_assignments()), width);
+        if words > 0 && self.0.as_ref().is_none_or(|best| score > best.0) {
+            self.0 = Some((score, row, names.clone()));
+        }
+    }
+
+    pub(crate) fn problem(self, source: &str) -> Problem {
+        let Some((_, row, names)) = self.0 else {
+            return Problem::new(
+                source,
+                "no header of a vote, count or run table was found",
+                "Name the columns in one of the first rows.",
+            );
+        };
+        let place = format!("{source}, row {row}");
+        let written = || names.written.iter().filter(|name| !name.is_empty());
+        let mut seen = written()
+            .take(MAX_LISTED)
+            .map(|name| quoted(name))
+            .collect::<Vec<_>>()
+            .join(", ");
+        if let Some(more) = written()
+            .count()
+            .checked_sub(MAX_LISTED)
+            .filter(|&more| more > 0)
+        {
+            seen += &format!(" and {more} more");
+        }
+        if let Some(role) = names.unmatched.first() {
+            let cause = format!(
+                "--column names {}, and the columns are {seen}",
+                quoted(&role.name)
+            );
+            let close = written()
+                .map(String::as_str)
+                .filter(|name| strsim::jaro_winkler(name, &role.name) > 0.8);
+            let close: Vec<_> = close.collect();
+            let next_step = if close.is_empty() {
+                "Use one of those names.".into()
+            } else {
+                suggest(&role.name, close)
+            };
+            return Problem::new(place, cause, next_step);
+        }
+        let missing = |layout: &Layout| {
+            layout
+                .required()
+                .iter()
+                .copied()
+                .filter(|role| !names.has(role))
+                .collect::<Vec<_>>()
+        };
+        let nearest = Layout::NATIVE
+            .iter()
+            .filter(|layout| missing(layout).len() + 1 < layout.required().len())
+            .map(missing)
+            .min_by_key(Vec::len);
+        let cause = match &nearest {
+            Some(missing) => format!("the header has no column `{}`", missing.join("` or `")),
+            None => "no header of a vote, count or run table was found".into(),
+        };
+        let flags = guess(&names, &nearest.unwrap_or_default());
+        let next_step = match flags.is_empty() {
+            true => SHAPES.into(),
+            false => format!(
+                "If that is what they hold, add: {}\n  {SHAPES}",
+                flags.join(" ")
+            ),
+        };
+        Problem::new(place, format!("{cause}. The columns are {seen}"), next_step)
+    }
+}
+
+/// Flags that may make the header readable.
+fn guess(names: &Names, missing: &[&str]) -> Vec<String> {
+    let mut found: Vec<(&str, usize)> = Vec::new();
+    let find = |is_it: &dyn Fn(&str) -> bool| names.plain.iter().position(|name| is_it(name));
+    for role in missing {
+        found.extend(
+            find(&|name| strsim::jaro_winkler(name, role) > 0.85).map(|place| (*role, place)),
+        );
+    }
+    for (role, synonyms) in SYNONYMS.iter().filter(|(role, _)| !names.has(role)) {
+        let place = synonyms.iter().find_map(|word| find(&|name| name == *word));
+        if let Some(place) =
+            place.filter(|place| found.iter().all(|one| one.0 != *role && one.1 != *place))
+        {
+            found.push((role, place));
+        }
+    }
+    if let ([("votes", place)], 2) = (&found[..], names.plain.len()) {
+        found.insert(0, ("level", 1 - place));
+    }
+    let flag = |(role, place): (&str, usize)| match names.written[place]
+        .chars()
+        .all(|c| c.is_alphanumeric() || c == '_')
+    {
+        true => format!("--column {role}={}", names.written[place]),
+        false => format!("--column {role}={}", names.plain[place]),
+    };
+    let mut flags: Vec<_> = found.into_iter().map(flag).collect();
+    let is_answers = flags
+        .iter()
+        .any(|flag| flag.contains(" choice=") || flag.contains(" rating="));
+    if names.has("choice")
+        && !names.has("options")
+        && !is_answers
+        && flags.iter().all(|flag| !flag.contains(" options="))
+    {
+        flags.push("--options \"A|B|C\"".into());
+    }
+    flags
+}

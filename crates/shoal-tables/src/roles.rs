@@ -1,0 +1,211 @@
+//! Which column plays which part, by its name or by `--column ROLE=NAME`.
+
+use std::str::FromStr;
+
+use shoal_base::problem::suggest;
+use shoal_session::columns::{self, BACKGROUND_PREFIX};
+
+use crate::label::folded;
+
+/// Beside the columns of Shoal's own vote table.
+const OTHER_ROLES: [&str; 16] = [
+    "first",
+    "second",
+    "first_chosen",
+    "second_chosen",
+    "winner",
+    "loser",
+    "count",
+    "level",
+    "votes",
+    "weight",
+    "initial_infected",
+    "replicate",
+    "time_ms",
+    "outcome",
+    "boids",
+    "format",
+];
+
+/// One `ROLE=NAME`. A `*` in the name stands for any text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ColumnRole {
+    pub(crate) role: String,
+    pub(crate) name: String,
+}
+
+impl FromStr for ColumnRole {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text
+            .split_once('=')
+            .filter(|(_, name)| !name.trim().is_empty());
+        let (role, name) =
+            parts.ok_or("write a role and your column's name, as in participant=Subject")?;
+        let role = column_name(role);
+        let known: Vec<_> = columns::exported(&[])
+            .into_iter()
+            .map(|one| one.name())
+            .chain(OTHER_ROLES)
+            .collect();
+        if !known.contains(&role.as_str()) && !role.starts_with(BACKGROUND_PREFIX) {
+            let close = known
+                .iter()
+                .copied()
+                .filter(|one| strsim::jaro_winkler(one, &role) > 0.85);
+            let common = [
+                "participant",
+                "choice",
+                "rating",
+                "options",
+                "condition",
+                "level",
+                "votes",
+                "first",
+                "second",
+            ];
+            return Err(format!(
+                "`{role}` is no role. The role comes first, and then your column's name. {}",
+                suggest(&role, close.chain(common))
+            ));
+        }
+        Ok(Self {
+            role,
+            name: name.trim().to_owned(),
+        })
+    }
+}
+
+impl ColumnRole {
+    fn places(&self, cells: &[&str]) -> Vec<usize> {
+        let matching = |is_it: &dyn Fn(&str) -> bool| {
+            (0..cells.len())
+                .filter(|&at| is_it(cells[at].trim()))
+                .collect::<Vec<_>>()
+        };
+        let exact = matching(&|cell| cell == self.name);
+        if !exact.is_empty() {
+            return exact;
+        }
+        match folded(&self.name).split_once('*') {
+            Some((start, end)) => matching(&|cell| {
+                !cell.is_empty()
+                    && folded(cell)
+                        .strip_prefix(start)
+                        .is_some_and(|rest| rest.ends_with(end))
+            }),
+            None => matching(&|cell| {
+                !cell.is_empty() && same_name(&column_name(cell), &column_name(&self.name))
+            }),
+        }
+    }
+}
+
+/// A row of cells, taken as a header.
+#[derive(Clone, Debug)]
+pub(crate) struct Names {
+    /// As they are written.
+    pub(crate) written: Vec<String>,
+    /// As [`column_name`] has them.
+    pub(crate) plain: Vec<String>,
+    assigned: Vec<(String, usize)>,
+    /// Those of the user's roles whose column is not here.
+    pub(crate) unmatched: Vec<ColumnRole>,
+}
+
+impl Names {
+    pub(crate) fn new(cells: &[&str], roles: &[ColumnRole]) -> Self {
+        let mut names = Self {
+            written: cells
+                .iter()
+                .map(|cell| cell.trim().trim_start_matches('\u{feff}').to_owned())
+                .collect(),
+            plain: cells.iter().map(|cell| column_name(cell)).collect(),
+            assigned: Vec::new(),
+            unmatched: Vec::new(),
+        };
+        for role in roles {
+            let places = role.places(cells);
+            if places.is_empty() {
+                names.unmatched.push(role.clone());
+            }
+            for entry in places.into_iter().map(|place| (role.role.clone(), place)) {
+                if !names.assigned.contains(&entry) {
+                    names.assigned.push(entry);
+                }
+            }
+        }
+        names
+    }
+
+    /// A column that was given a role no longer plays the one of its name.
+    pub(crate) fn places(&self, role: &str) -> Vec<usize> {
+        if self.is_assigned(role) {
+            return self
+                .assigned
+                .iter()
+                .filter(|one| one.0 == role)
+                .map(|one| one.1)
+                .collect();
+        }
+        let is_free = |place: &usize| self.assigned.iter().all(|one| one.1 != *place);
+        (0..self.plain.len())
+            .filter(|&place| same_name(&self.plain[place], role))
+            .filter(is_free)
+            .collect()
+    }
+
+    pub(crate) fn has(&self, role: &str) -> bool {
+        !self.places(role).is_empty()
+    }
+
+    pub(crate) fn is_assigned(&self, role: &str) -> bool {
+        self.assigned.iter().any(|one| one.0 == role)
+    }
+
+    pub(crate) fn has_assignments(&self) -> bool {
+        !self.assigned.is_empty()
+    }
+
+    /// Every role that a column may be playing.
+    pub(crate) fn roles(&self) -> impl Iterator<Item = &str> {
+        (self.assigned.iter().map(|one| one.0.as_str()))
+            .chain(self.plain.iter().map(String::as_str))
+    }
+
+    /// Gives a role to this column alone.
+    pub(crate) fn assign(&mut self, role: &str, place: usize) {
+        // The others stay taken.
+        for (other, _) in self.assigned.iter_mut().filter(|one| one.0 == role) {
+            other.clear();
+        }
+        self.assigned.push((role.to_owned(), place));
+    }
+
+    /// Adds a column for the role.
+    pub(crate) fn append(&mut self, role: &str) {
+        self.assign(role, self.plain.len());
+        self.plain.push(role.to_owned());
+        self.written.push(role.to_owned());
+    }
+}
+
+/// Lower case, with each run of other characters than letters and digits made one `_`.
+pub(crate) fn column_name(cell: &str) -> String {
+    let lower = folded(cell);
+    // A byte-order mark that was read as Windows-1252, and then saved by R or by an editor.
+    let lower = lower.trim_start_matches("ï»¿").trim_start_matches("ï..");
+    let words: Vec<&str> = lower
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.join("_")
+}
+
+/// `timems`, from `TimeMs`, is `time_ms`.
+fn same_name(a: &str, b: &str) -> bool {
+    a.bytes()
+        .filter(|&byte| byte != b'_')
+        .eq(b.bytes().filter(|&byte| byte != b'_'))
+}

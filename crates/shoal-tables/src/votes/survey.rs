@@ -1,0 +1,103 @@
+//! The headings of survey tools' exports.
+
+use shoal_base::Problem;
+
+use super::HeldRow;
+use crate::header::Header;
+
+const MAX_TITLE_CHARACTERS: usize = 100;
+
+/// Each column's heading. Takes out of `rows` those that go on with the header: Qualtrics has a row
+/// of questions and one of import ids.
+pub(super) fn take_titles(
+    header: &Header,
+    rows: &mut Vec<HeldRow>,
+    warnings: &mut Vec<Problem>,
+) -> Vec<String> {
+    let mut titles = header.names.written.clone();
+    let has_ids = |row: &HeldRow| row.1.iter().any(|cell| cell.starts_with("{\"ImportId\""));
+    let Some(ids) = rows.iter().take(2).position(has_ids) else {
+        return titles;
+    };
+    for row in rows.drain(..=ids).filter(|row| !has_ids(row)) {
+        for (title, question) in titles
+            .iter_mut()
+            .zip(row.1)
+            .filter(|(_, question)| !question.is_empty())
+        {
+            *title = question;
+        }
+    }
+    // A preview is the researcher's own try.
+    let status = header.names.places("status");
+    let is_preview = |row: &HeldRow| {
+        status
+            .iter()
+            .filter_map(|&at| row.1.get(at))
+            .any(|cell| cell == "Survey Preview")
+    };
+    if let Some((number, _)) = rows.iter().find(|row| is_preview(row)) {
+        warnings.push(Problem::new(
+            format!("{}, row {number}", header.source),
+            "this row is marked as a preview, and is counted like any other",
+            "Delete the previews, unless they are participants'.",
+        ));
+    }
+    titles
+}
+
+pub(super) fn shortened(title: &str) -> String {
+    title
+        .trim()
+        .replace('|', "/")
+        .chars()
+        .take(MAX_TITLE_CHARACTERS)
+        .collect()
+}
+
+/// What several headings share, and what is each one's own: `How real? [Mine]` gives `How real?` and `Mine`.
+pub(super) fn tell_apart(titles: &[&str]) -> (Option<String>, Vec<String>) {
+    let starts = titles[0]
+        .match_indices(['[', '(', '_', ':', '-', '.', ' '])
+        .map(|(at, mark)| (&titles[0][..at + mark.len()], mark));
+    let is_shared = |start: &str| {
+        titles
+            .iter()
+            .all(|title| title.len() > start.len() && title.starts_with(start))
+    };
+    // A point or a hyphen before a digit is part of a number.
+    let splits_number = |(start, mark): &(&str, &str)| {
+        let before = &start[..start.len() - mark.len()];
+        titles[0][start.len()..].starts_with(|c: char| c.is_ascii_digit())
+            && (*mark == "." && before.ends_with(|c: char| c.is_ascii_digit())
+                || *mark == "-" && before.ends_with([' ', '_', '[']))
+    };
+    let starts: Vec<_> = starts
+        .filter(|one| titles.len() > 1 && is_shared(one.0) && !splits_number(one))
+        .collect();
+    // "Flock A" stays whole where a stronger mark sets it off.
+    let start = starts
+        .iter()
+        .rfind(|one| one.1 != " ")
+        .or(starts.last())
+        .map_or("", |one| one.0);
+    let closing = if start.ends_with('[') {
+        "]"
+    } else if start.ends_with('(') {
+        ")"
+    } else {
+        ""
+    };
+    let own = |title: &&str| {
+        shortened(
+            title[start.len()..]
+                .strip_suffix(closing)
+                .unwrap_or(&title[start.len()..]),
+        )
+    };
+    let shared = shortened(start.trim_end_matches(['[', '(', '_', ':', '-', '.', ' ']));
+    (
+        (!shared.is_empty()).then_some(shared),
+        titles.iter().map(own).collect(),
+    )
+}
