@@ -32,6 +32,8 @@ pub struct Options {
     pub columns: Vec<ColumnRole>,
     /// What every choice offered, for a table that does not say.
     pub options: Option<String>,
+    /// The length of the rating scale, for a table that does not say.
+    pub scale_points: Option<u64>,
 }
 
 impl Default for Options {
@@ -46,6 +48,7 @@ impl Default for Options {
             pool_designs: false,
             columns: Vec::new(),
             options: None,
+            scale_points: None,
         }
     }
 }

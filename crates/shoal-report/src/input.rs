@@ -16,10 +16,14 @@ use crate::{Analysis, Options, epidemic, votes};
 pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Problem> {
     let (folders, files): (Vec<PathBuf>, Vec<PathBuf>) =
         inputs.iter().cloned().partition(|input| input.is_dir());
-    if files.is_empty() && (!options.columns.is_empty() || options.options.is_some()) {
+    if files.is_empty()
+        && (!options.columns.is_empty()
+            || options.options.is_some()
+            || options.scale_points.is_some())
+    {
         return Err(Problem::new(
             names(inputs),
-            "--column and --options describe a table, and none is named",
+            "--column, --options and --scale-points describe a table, and none is named",
             "Leave them out, or name the file.",
         ));
     }
@@ -137,6 +141,7 @@ fn analyse_read(
         question: options.by.clone(),
         columns: options.columns.clone(),
         options: options.options.clone(),
+        scale_points: options.scale_points,
         declared_answers: questions
             .flat_map(|question| question.options.clone())
             .collect(),

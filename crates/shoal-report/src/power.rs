@@ -215,6 +215,7 @@ impl Plan {
                     )
                     .note(match answer.detectable {
                         Some(smallest) => format!("With {n}, the smallest effect found with {target} power is {symbol} = {}.", significant(smallest, 2)),
+                        None if effects.iter().all(|effect| effect.power == Some(0.0)) => format!("With {n}, the test cannot reach significance, whatever they answer."),
                         None => format!("With {n}, no effect is found with {target} power."),
                     });
             }

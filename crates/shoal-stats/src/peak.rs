@@ -161,7 +161,13 @@ pub(crate) fn fit(values: &[f64], shares: &[f64], size: f64, critical: f64) -> R
         shape.least = f64::INFINITY;
         shape.deviance_at(shape.positions[only]);
     }
-    let (curve, misfit) = (shapes[chosen].best, shapes[chosen].least);
+    let (mut curve, misfit) = (shapes[chosen].best, shapes[chosen].least);
+    if let Some(padded) = padded(shares, size) {
+        let mut shape = Shape::new(curve.axis, curve.ratio, values, &padded, size);
+        shape.tolerance = 1e-10;
+        shape.refine(0.0);
+        curve = shape.best;
+    }
     let estimate = curve.axis.value(curve.top);
 
     // The interval leans the same way, but so little that a real skew is still covered.
@@ -196,6 +202,25 @@ pub(crate) fn fit(values: &[f64], shares: &[f64], size: f64, critical: f64) -> R
             .min_by(|&a, &b| gap(a).total_cmp(&gap(b)))
             .unwrap_or(0),
     })
+}
+
+/// Beside an empty level, the best fit is a spike half-way to the winner's other neighbour, however
+/// few votes that has. Half a vote more for each of the three keeps the top near the winner.
+fn padded(shares: &[f64], size: f64) -> Option<Vec<f64>> {
+    let winner = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]))?;
+    let around = shares.get(winner.checked_sub(1)?..winner + 2)?;
+    if !around.contains(&0.0) || shares[winner] == 1.0 {
+        return None;
+    }
+    let pad = |(level, share): (usize, &f64)| {
+        let added = if level.abs_diff(winner) <= 1 {
+            0.5
+        } else {
+            0.0
+        };
+        (share * size + added) / (size + 1.5)
+    };
+    Some(shares.iter().enumerate().map(pad).collect())
 }
 
 /// The fits on one axis with one ratio of widths.

@@ -59,8 +59,18 @@ pub struct Reading {
     pub columns: Vec<ColumnRole>,
     /// What every choice offered, as in `A|B|C`, for a table that does not say.
     pub options: Option<String>,
+    /// The length of the rating scale, for a table that does not say.
+    pub scale_points: Option<u64>,
     /// The options of the study's questions. One that looks like a missing value is not.
     pub declared_answers: Vec<String>,
+}
+
+/// Whether survey tools and SPSS users write this number for "no answer".
+pub fn is_code_for_no_answer(number: f64) -> bool {
+    const CODES: [f64; 12] = [
+        66.0, 77.0, 88.0, 97.0, 98.0, 99.0, 777.0, 888.0, 997.0, 998.0, 999.0, 9999.0,
+    ];
+    CODES.contains(&number.abs()) || number == -9.0
 }
 
 /// Gathers one table from any number of inputs of the same layout.

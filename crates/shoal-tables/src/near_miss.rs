@@ -9,7 +9,7 @@ use crate::roles::Names;
 
 const MAX_LISTED: usize = 30;
 /// What other programs call each role.
-const SYNONYMS: [(&str, &[&str]); 12] = [
+const SYNONYMS: [(&str, &[&str]); 13] = [
     (
         "participant",
         &[
@@ -55,7 +55,11 @@ const SYNONYMS: [(&str, &[&str]); 12] = [
             "b",
         ],
     ),
-    ("second_chosen", &["selection"]),
+    ("first_chosen", &["a_wins", "wins_a", "left_wins"]),
+    (
+        "second_chosen",
+        &["selection", "b_wins", "wins_b", "right_wins"],
+    ),
     ("options", &["shown", "alternatives"]),
     (
         "choice",
@@ -78,7 +82,7 @@ const SHAPES: &str = "Name your columns with --column ROLE=NAME. The roles are:
     a row for each answer   participant, and choice with options, or rating with level
     a row for each pair     first, second, and second_chosen, first_chosen or choice
     a row for each person   a choice or rating for each question, as in --column \"rating=Q3_*\"
-    totals                  level and votes; or winner, loser and count";
+    totals                  level and votes; winner, loser and count; or first, second, first_chosen and second_chosen";
 
 /// The row that came closest to being a header, by the roles and then the names in it.
 #[derive(Default)]
@@ -201,6 +205,14 @@ fn guess(names: &Names, missing: &[&str]) -> Vec<String> {
     }
     if let ([("votes", place)], 2) = (&found[..], names.plain.len()) {
         found.insert(0, ("level", 1 - place));
+    }
+    // An answer about one stimulus is a rating of it.
+    let has = |role| names.has(role) || found.iter().any(|one| one.0 == role);
+    if has("level") && !has("options") && !has("first") && !has("rating") {
+        found
+            .iter_mut()
+            .filter(|one| one.0 == "choice")
+            .for_each(|one| one.0 = "rating");
     }
     let flag = |(role, place): (&str, usize)| match names.written[place]
         .chars()

@@ -90,10 +90,16 @@ impl ColumnRole {
         }
         match folded(&self.name).split_once('*') {
             Some((start, end)) => matching(&|cell| {
+                // Qualtrics keeps the display order and free text beside a question's answers.
+                let is_aside =
+                    |rest: &str| rest.split('_').any(|word| word == "do" || word == "text");
                 !cell.is_empty()
                     && folded(cell)
                         .strip_prefix(start)
-                        .is_some_and(|rest| rest.ends_with(end))
+                        .and_then(|rest| rest.strip_suffix(end))
+                        .is_some_and(|rest| {
+                            !(is_aside(rest) && (cell.contains("_DO") || cell.ends_with("_TEXT")))
+                        })
             }),
             None => matching(&|cell| {
                 !cell.is_empty() && same_name(&column_name(cell), &column_name(&self.name))

@@ -52,6 +52,9 @@ pub(crate) struct Args {
     /// What every choice offered, for a table with no column of options
     #[arg(long, value_name = "A|B|C")]
     options: Option<String>,
+    /// How many points the rating scale has, for a table that does not say
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..=101))]
+    scale_points: Option<u64>,
     /// Seed of the permutation tests and bootstraps
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -152,6 +155,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         pool_designs: args.pool_designs,
         columns: args.columns,
         options: args.options,
+        scale_points: args.scale_points,
     };
     let analysis = shoal_report::analyse(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);

@@ -155,6 +155,13 @@ pub(crate) struct Column {
     pub(crate) is_detail: bool,
 }
 
+impl Column {
+    /// Whether its cells must wrap, or the table would outgrow the page.
+    pub(crate) fn is_long(&self) -> bool {
+        self.is_words && self.cells.iter().any(|cell| cell.chars().count() > 32)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Note {
     pub(crate) text: String,
@@ -276,7 +283,7 @@ pub(crate) fn series(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// Only a first word of plain small letters gets a capital, so that a name such as `iPad` stays as it is.
-fn capitalised(mut text: String) -> String {
+pub(crate) fn capitalised(mut text: String) -> String {
     let first = text.split([' ', ':', ',']).next().unwrap_or_default();
     if first.len() > 1 && first.bytes().all(|letter| letter.is_ascii_lowercase()) {
         text[..1].make_ascii_uppercase();

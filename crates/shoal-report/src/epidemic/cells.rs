@@ -8,12 +8,38 @@ use shoal_tables::{Level, Outcome, Run, RunTable};
 
 use super::Measure;
 use crate::alpha::Alpha;
+use crate::document::capitalised;
 use crate::estimate::Estimate;
 use crate::json;
 
 /// The essay's number of boids, for a table that gives none.
 pub(super) const ESSAY_BOIDS: u64 = 300;
 const MAX_CURVE_POINTS: usize = 240;
+
+pub(super) fn setting_title(key: &str) -> String {
+    match key {
+        "initial_infected" => "the number infected at the start".into(),
+        _ => key.replace('_', " "),
+    }
+}
+
+/// Above a column, or beside an axis.
+pub(super) fn setting_heading(key: &str) -> String {
+    match key {
+        "initial_infected" => "Infected at the start".into(),
+        _ => capitalised(key.replace('_', " ")),
+    }
+}
+
+/// `initial_infected=1 speed=2` in prose.
+pub(super) fn series_title(name: &str) -> String {
+    let part = |setting: &str| match setting.split_once('=') {
+        Some(("initial_infected", count)) => format!("{count} infected at the start"),
+        Some((key, value)) => format!("{} {value}", setting_title(key)),
+        None => setting.into(),
+    };
+    name.split(' ').map(part).collect::<Vec<_>>().join(", ")
+}
 
 pub(super) struct Sweep {
     /// Every setting in the table.
@@ -138,9 +164,9 @@ impl Sweep {
         }
     }
 
-    /// The primary setting's name.
-    pub(super) fn factor(&self) -> &str {
-        &self.factors[self.primary]
+    /// The primary setting, in prose.
+    pub(super) fn factor(&self) -> String {
+        setting_title(&self.factors[self.primary])
     }
 
     pub(super) fn runs(&self) -> impl Iterator<Item = &Run> {

@@ -1,7 +1,7 @@
 //! A sweep's charts.
 
 use super::Measure;
-use super::cells::{Cell, Sweep};
+use super::cells::{Cell, Sweep, series_title, setting_heading};
 use crate::alpha::Alpha;
 use crate::document::Chart;
 use crate::document::chart::{MAX_SERIES, Mark};
@@ -38,24 +38,20 @@ pub(super) fn of_cells(sweep: &Sweep, alpha: Alpha) -> Vec<Chart> {
         };
         let chart = |shown: &[(&str, &[Cell])]| {
             let which = match shown {
-                [(name, _)] if !name.is_empty() => format!(", {name}"),
+                [(name, _)] if !name.is_empty() => format!(", {}", series_title(name)),
                 _ => String::new(),
             };
             let chart = Chart::new(
                 format!("{what} by {}{which}", sweep.factor()),
-                sweep.factor(),
+                setting_heading(&sweep.factors[sweep.primary]),
                 y_label,
             )
             .over(sweep.levels.iter().filter(|_| !is_numeric))
             .covering((0.0, top))
-            .captioned(format!(
-                "{what} against {}, with {}.",
-                sweep.factor(),
-                alpha.ci()
-            ));
+            .captioned(format!("Each point has its {}.", alpha.ci()));
             let mark = if is_numeric { Mark::Line } else { Mark::Point };
             shown.iter().fold(chart, |chart, (name, cells)| {
-                chart.with_points(name, mark, cells.iter().filter_map(point))
+                chart.with_points(series_title(name), mark, cells.iter().filter_map(point))
             })
         };
         // The essay first shows one infected boid alone, and then all its series.
@@ -78,7 +74,7 @@ pub(super) fn of_curves(sweep: &Sweep) -> Vec<Chart> {
         let title = if name.is_empty() {
             "Infection curves".into()
         } else {
-            format!("Infection curves, {name}")
+            format!("Infection curves, {}", series_title(name))
         };
         let some = if shown < cells.len() {
             format!(
@@ -106,7 +102,10 @@ pub(super) fn of_curves(sweep: &Sweep) -> Vec<Chart> {
                 )
             });
             chart.with_points(
-                format!("{}={}", sweep.factor(), sweep.levels[cell.level]),
+                series_title(&format!(
+                    "{}={}",
+                    sweep.factors[sweep.primary], sweep.levels[cell.level]
+                )),
                 Mark::Curve,
                 points,
             )

@@ -216,7 +216,11 @@ impl SettingEffect {
 
         Self {
             name: sweep.factors[factor].clone(),
-            others: crate::document::list(others.iter().map(|&other| &sweep.factors[other])),
+            others: crate::document::list(
+                others
+                    .iter()
+                    .map(|&other| super::cells::setting_title(&sweep.factors[other])),
+            ),
             term: two_way.map(|found| found.first).or_else(one_way),
             interaction: two_way.and_then(|found| found.interaction),
             difference_ruled_out: widest_difference(&observations, alpha),

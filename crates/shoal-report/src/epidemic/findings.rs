@@ -4,6 +4,7 @@ use shoal_stats::anova::Term;
 use shoal_tables::Outcome;
 
 use super::Measure;
+use super::cells::setting_title;
 use super::cells::{ESSAY_BOIDS, Sweep};
 use super::effects::{Effects, SettingEffect, Subset};
 use crate::alpha::Alpha;
@@ -15,11 +16,11 @@ pub(super) fn introduce(sweep: &Sweep, alpha: Alpha, document: &mut Document) {
     let runs = sweep.runs().count();
     let count = |outcome| sweep.runs().filter(|run| run.outcome == outcome).count();
     let (unfinished, died_out) = (count(Outcome::Unfinished), count(Outcome::DiedOut));
-    let varied: Vec<&String> = [sweep.primary]
+    let varied: Vec<String> = [sweep.primary]
         .iter()
         .filter(|_| sweep.levels.len() > 1)
         .chain(&sweep.others)
-        .map(|&factor| &sweep.factors[factor])
+        .map(|&factor| setting_title(&sweep.factors[factor]))
         .collect();
     let design = match &varied[..] {
         [] => "with the same settings".into(),
@@ -129,7 +130,7 @@ pub(super) fn find(sweep: &Sweep, effects: &Effects, alpha: Alpha, document: &mu
 }
 
 fn setting(effect: &SettingEffect, measure: Measure, alpha: Alpha) -> (String, Vec<String>) {
-    let (name, what) = (&effect.name, measure.name());
+    let (name, what) = (setting_title(&effect.name), measure.name());
     let show = |value| format!("{}{}", fixed(measure.displayed(value), 1), measure.unit());
     let mut means: Vec<_> = effect.means.iter().collect();
     if means.len() > 6 {

@@ -93,7 +93,7 @@ impl Part for Report {
                 "runs": self.sweep.cells.iter().map(|cell| cell.runs.len()).sum::<usize>(),
                 "model_version": self.sweep.model_version,
                 "boids_assumed": self.sweep.assumes_boids,
-                "factor": self.sweep.factor(),
+                "factor": self.sweep.factors[self.sweep.primary],
                 "cells": self.sweep.cells.iter().map(cell).collect::<Value>(),
                 "effects": self.effects.iter().map(Effects::json).collect::<Value>(),
             }),

@@ -3,7 +3,7 @@
 use shoal_tables::{Outcome, Run};
 
 use super::Measure;
-use super::cells::{Cell, Sweep};
+use super::cells::{Cell, Sweep, series_title, setting_heading};
 use crate::alpha::Alpha;
 use crate::document::number::{self, NONE, fixed};
 use crate::document::{Document, Table, apa};
@@ -21,7 +21,7 @@ fn or_none<T>(value: Option<T>, show: impl Fn(T) -> String) -> String {
 fn by_cell(sweep: &Sweep, caption: impl Into<String>) -> Table {
     let add = |table: Table, &factor: &usize| {
         table.words(
-            &sweep.factors[factor],
+            setting_heading(&sweep.factors[factor]),
             sweep
                 .cells
                 .iter()
@@ -134,10 +134,13 @@ fn rates(sweep: &Sweep, alpha: Alpha) -> Table {
         return by_cell(sweep, caption).numbers("Rate", sweep.cells.iter().map(rate));
     }
     sweep.by_series().fold(
-        Table::new(caption).words(sweep.factor(), &sweep.levels),
+        Table::new(caption).words(
+            setting_heading(&sweep.factors[sweep.primary]),
+            &sweep.levels,
+        ),
         |table, (name, cells)| {
             table.numbers(
-                name,
+                series_title(name),
                 (0..sweep.levels.len())
                     .map(|level| or_none(cells.iter().find(|cell| cell.level == level), rate)),
             )

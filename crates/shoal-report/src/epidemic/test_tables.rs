@@ -6,6 +6,7 @@ use shoal_stats::correlation::Correlation;
 
 use super::Measure;
 use super::cells::Sweep;
+use super::cells::{series_title, setting_heading};
 use super::effects::{Effects, SettingEffect, Subset};
 use crate::alpha::Alpha;
 use crate::document::number::{self, NONE, fixed, two_places};
@@ -29,7 +30,7 @@ pub(super) fn of_effects(sweep: &Sweep, effects: &Effects, alpha: Alpha, documen
             .map(|last| format!(", without {last}"));
         format!(
             "{}{}",
-            subset.series.as_deref().unwrap_or("all"),
+            series_title(subset.series.as_deref().unwrap_or("all")),
             without.unwrap_or_default()
         )
     };
@@ -113,7 +114,7 @@ fn two_way(effects: &Effects) -> Option<Table> {
     let settings = &effects.settings;
     let main = settings
         .iter()
-        .filter_map(|effect| Some((effect.name.clone(), effect.term?)));
+        .filter_map(|effect| Some((setting_heading(&effect.name), effect.term?)));
     // With two settings, both interactions are the same one.
     let interacting = settings.iter().take(if settings.len() == 2 {
         1
@@ -130,7 +131,7 @@ fn two_way(effects: &Effects) -> Option<Table> {
     let terms: Vec<(String, Term)> = main
         .chain(interacting.filter_map(|effect| {
             Some((
-                format!("{} × {}", effect.name, other(effect)),
+                format!("{} × {}", setting_heading(&effect.name), other(effect)),
                 effect.interaction?,
             ))
         }))
@@ -152,7 +153,7 @@ fn two_way(effects: &Effects) -> Option<Table> {
         Table::new(format!("Two-way ANOVA of the {}", effects.measure.name()))
             .words(
                 "Source",
-                terms.iter().map(|term| &*term.0).chain(["residual"]),
+                terms.iter().map(|term| &*term.0).chain(["Residual"]),
             )
             .numbers(
                 format!("Sum of squares ({unit})"),

@@ -93,7 +93,7 @@ fn exhibit(table: &Table, chart: &Markup) -> Markup {
                 div.scroll {
                     table aria-label=(plain(&table.caption)) {
                         thead { tr { @for column in &table.columns { th.words[column.is_words] scope="col" { (inline(&column.heading)) } } } }
-                        tbody { @for row in table.rows() { tr { @for (column, cell) in row { td.words[column.is_words] { (inline(cell)) } } } } }
+                        tbody { @for row in table.rows() { tr { @for (column, cell) in row { td.words[column.is_words].long[column.is_long()] { (inline(cell)) } } } } }
                     }
                 }
                 @for note in &table.notes { p.note { (inline(&note.text)) } }

@@ -143,7 +143,11 @@ fn table(table: &Table, label: &str) -> String {
     let columns: String = table
         .columns
         .iter()
-        .map(|column| if column.is_words { 'l' } else { 'r' })
+        .map(|column| match column.is_words {
+            true if column.is_long() => "p{4cm}",
+            true => "l",
+            false => "r",
+        })
         .collect();
     let line = |cells: Vec<String>| {
         // After a rule or a line break, a bracket or a star would be read as its argument.

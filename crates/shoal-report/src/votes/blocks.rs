@@ -8,7 +8,7 @@ use shoal_tables::{Condition, CountTable, Level};
 
 use super::dataset::{IndexedVote, VoteTable};
 use super::prose;
-use crate::document::SummaryRow;
+use crate::document::{SummaryRow, list};
 
 /// One factor, asked about in one way.
 pub(super) struct Block {
@@ -213,10 +213,58 @@ impl Block {
         varying.map(|(setting, _)| setting.0.as_str()).collect()
     }
 
+    /// Whether every combination of those keys' values was shown with every level. If not, one
+    /// setting's effect cannot be told from another's.
+    pub(super) fn is_fully_crossed(&self) -> bool {
+        let values = |key: &str| {
+            let own = |condition: &'_ Condition| {
+                condition
+                    .settings()
+                    .iter()
+                    .find(|one| one.0 == key)
+                    .cloned()
+            };
+            self.conditions().map(own).collect::<BTreeSet<_>>().len()
+        };
+        let combinations = self
+            .crossed_keys()
+            .into_iter()
+            .map(values)
+            .fold(1, usize::saturating_mul);
+        combinations == self.trials.len()
+            && self
+                .trials
+                .iter()
+                .all(|trial| trial.levels == self.trials[0].levels)
+    }
+
+    pub(super) fn gap_in_crossing(&self) -> Option<String> {
+        let pooled = self.pooled.as_ref().filter(|_| !self.is_fully_crossed())?;
+        let keys = self.crossed_keys();
+        (keys.len() > 1 || self.kind == Kind::Rating).then(|| {
+            format!(
+                "Some combinations of {} were never shown, so no setting's own effect is tested for {}.",
+                list([&*pooled.name.factor].into_iter().chain(keys).map(prose::setting)),
+                pooled.name.block_title()
+            )
+        })
+    }
+
+    /// Whether some level kept to one place on screen under one condition, and to another under another.
+    pub(super) fn has_layouts_that_differ(&self) -> bool {
+        (0..self.trials[0].levels.len()).any(|level| {
+            let places = self
+                .trials
+                .iter()
+                .filter_map(|trial| trial.fixed_place(level));
+            places.collect::<BTreeSet<_>>().len() > 1
+        })
+    }
+
     /// Where several settings are crossed: for each, the block with the others pooled.
     pub(super) fn by_each_key(&self) -> Vec<Self> {
         let keys = self.crossed_keys();
-        if keys.len() < 2 || self.pooled.is_none() {
+        if keys.len() < 2 || self.pooled.is_none() || !self.is_fully_crossed() {
             return Vec::new();
         }
         let by_key = |key: &str| {

@@ -1,4 +1,4 @@
-//! The highest level against the next.
+//! The highest level against the others.
 
 use serde_json::{Value, json};
 use shoal_stats::PValue;
@@ -15,22 +15,32 @@ pub(super) struct Lead {
     pub(super) winner: usize,
     pub(super) runner_up: usize,
     pub(super) p: PValue,
+    /// The runner-up, or a lower level that the winner does not clearly beat. `p` is against it.
+    pub(super) rival: usize,
 }
 
 impl Lead {
     /// `ranked` has the highest first.
     pub(super) fn of<E>(
         ranked: &[usize],
-        test: impl FnOnce(usize, usize) -> Result<PValue, E>,
+        alpha: Alpha,
+        test: impl Fn(usize, usize) -> Result<PValue, E>,
     ) -> Option<Self> {
-        let [winner, runner_up, ..] = *ranked else {
+        let [winner, runner_up, ref rest @ ..] = *ranked else {
             return None;
         };
-        let p = test(winner, runner_up).ok()?;
+        let mut against = (runner_up, test(winner, runner_up).ok()?);
+        if alpha.rejects(against.1) {
+            // A level on which people disagree can have a lower mean, and still be unbeaten.
+            let mut others =
+                (rest.iter()).filter_map(|&rival| Some((rival, test(winner, rival).ok()?)));
+            against = others.find(|(_, p)| !alpha.rejects(*p)).unwrap_or(against);
+        }
         Some(Self {
             winner,
             runner_up,
-            p,
+            rival: against.0,
+            p: against.1,
         })
     }
 
@@ -43,7 +53,20 @@ impl Lead {
     }
 
     /// Goes on from the winner's name.
-    pub(super) fn clause(&self, runner_up: &str, people: Option<usize>, alpha: Alpha) -> String {
+    pub(super) fn clause(
+        &self,
+        name: impl Fn(usize) -> String,
+        people: Option<usize>,
+        alpha: Alpha,
+    ) -> String {
+        let runner_up = name(self.runner_up);
+        if self.rival != self.runner_up {
+            return format!(
+                "beat the runner-up, {runner_up}, but did not clearly beat {} ({}).",
+                name(self.rival),
+                apa::p(self.p)
+            );
+        }
         let verb = if alpha.rejects(self.p) {
             "beat"
         } else {
@@ -61,9 +84,14 @@ impl Lead {
         )
     }
 
+    /// The winner, if it is a clear one.
+    pub(super) fn clear_winner<'a>(&self, levels: &'a [Level], alpha: Alpha) -> Option<&'a Level> {
+        alpha.rejects(self.p).then(|| &levels[self.winner])
+    }
+
     pub(super) fn json(&self, levels: &[Level]) -> Value {
         json::merged([
-            json!({ "winner": levels[self.winner], "runner_up": levels[self.runner_up] }),
+            json!({ "winner": levels[self.winner], "runner_up": levels[self.runner_up], "rival": levels[self.rival] }),
             json::p(self.p),
         ])
     }

@@ -173,6 +173,9 @@ pub(crate) fn analyse(
         .iter()
         .copied()
         .find(|study| table.designs == [study.design()]);
+    table
+        .notices
+        .extend(blocks.iter().filter_map(Block::gap_in_crossing));
     let context = Context {
         has_people: table.has_people,
         ..Context::new(&blocks, options, experiment)

@@ -223,7 +223,11 @@ impl Part for Overview {
             let answers = counts
                 .iter()
                 .map(|(answer, count)| format!("{answer} ({count})"));
-            sample += &format!(" Their answers to {id} were {}", list(answers));
+            sample += &format!(
+                " Their answers on {} were {}",
+                id.replace('_', " "),
+                list(answers)
+            );
             if unanswered > 0 {
                 sample += &format!("; {unanswered} did not answer");
             }

@@ -24,7 +24,7 @@ pub(super) fn condition(condition: &Condition, label: &dyn Fn(&str) -> Option<St
         ("predator", flag) if flag == "true" => "a predator".into(),
         ("predator", flag) if flag == "false" => "no predator".into(),
         (STIMULUS, name) => label(&name).unwrap_or(name),
-        (key, text) => format!("{} {text}", setting(key)),
+        (key, text) => format!("{} {text}", setting(key).replace('_', " ")),
     };
     match condition.settings() {
         [] => "no stated condition".into(),
@@ -65,6 +65,15 @@ pub(super) fn out_of_reach(people: usize, floor: f64, alpha: Alpha) -> Option<St
 pub(super) fn same_order(people: usize, items: usize) -> f64 {
     let orders: f64 = (1..=items.min(100)).map(|item| item as f64).product();
     orders.powf(1.0 - people as f64)
+}
+
+/// A paragraph of the sentences that are marked true.
+pub(super) fn those_that_hold(sentences: &[(bool, &str)]) -> String {
+    let holding = sentences.iter().filter(|sentence| sentence.0);
+    holding
+        .map(|sentence| sentence.1)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub(super) const CONFOUNDED: &str = "always or nearly always stood in the same place on screen, so level and place are confounded: a liking for it cannot be told from a liking for that place";

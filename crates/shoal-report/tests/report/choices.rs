@@ -133,11 +133,11 @@ fn a_value_is_recommended_only_for_one_significant_peak_inside_the_range() {
         &words(&json(counts(&[2, 20, 22, 2]))),
         &["did not clearly beat the runner-up, 40"],
     );
-    assert_says(
-        &words(&json(
-            "factor,level,votes\nedges,walls,30\nedges,wrap,2\nedges,none,1\n",
-        )),
-        &["“walls” was preferred", "not numbers"],
+    let of_words = json("factor,level,votes\nedges,walls,30\nedges,wrap,2\nedges,none,1\n");
+    assert_says(&words(&of_words), &["“walls” was preferred"]);
+    assert_eq!(
+        of_words["tables"][0]["not_recommended_because"],
+        "the levels are not numbers"
     );
 }
 

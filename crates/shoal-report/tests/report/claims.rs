@@ -131,3 +131,74 @@ fn each_crossed_setting_of_a_choice_gets_its_own_test() {
         ],
     );
 }
+
+#[test]
+fn a_stray_vote_hardly_moves_the_peak_from_a_near_unanimous_winner() {
+    for votes in [[1, 30, 0], [0, 30, 1], [0, 29, 2]] {
+        let value = json(counts(&votes))["tables"][0]["recommended"]
+            .as_f64()
+            .unwrap();
+        assert!((value - 40.0).abs() < 3.0, "{votes:?} gave {value}");
+    }
+}
+
+/// Twenty people rate 20, 40 and 60 under each condition. `rate` is given the three indices.
+fn ratings(conditions: &[&str], rate: impl Fn(usize, usize, usize) -> usize) -> String {
+    let mut table = "participant,factor,condition,level,rating\n".to_owned();
+    for (who, level) in (0..20).flat_map(|who| (0..3).map(move |level| (who, level))) {
+        for (index, condition) in conditions.iter().enumerate() {
+            table += &format!(
+                "P{who},separation,{condition},{},{}\n",
+                20 * (level + 1),
+                rate(who, index, level)
+            );
+        }
+    }
+    words(&json(table))
+}
+
+#[test]
+fn settings_that_move_together_get_no_effect_of_their_own() {
+    let said = ratings(
+        &["amount=5 speed=1", "amount=50 speed=2"],
+        |who, condition, level| 1 + who % 2 + 2 * condition + level,
+    );
+    assert_says(
+        &said,
+        &["were never shown", "depend on flock size and speed"],
+    );
+    assert!(!said.contains("no clear effect"), "{said}");
+}
+
+#[test]
+fn a_level_that_lost_under_each_condition_is_not_named_for_them_all() {
+    let said = ratings(&["amount=5", "amount=50"], |who, condition, level| {
+        [[6, 5, 1], [1, 5, 6]][condition][level] + who % 2
+    });
+    assert_says(
+        &said,
+        &["which level is best depends on flock size", "20 for 5 fish"],
+    );
+    assert!(!said.contains("40 was rated highest"), "{said}");
+}
+
+#[test]
+fn a_winner_must_beat_every_level() {
+    let said = ratings(&[""], |who, _, level| {
+        [4 + usize::from(who < 3), 5, if who < 12 { 6 } else { 1 }][level]
+    });
+    assert_says(&said, &["no clear winner", "but did not clearly beat 60"]);
+}
+
+#[test]
+fn a_habit_of_place_is_not_called_an_effect_of_the_condition() {
+    let row = |who| format!("P{who},amount=5,20|40|60,40\nP{who},amount=50,20|60|40,60\n");
+    let table = format!(
+        "participant,condition,options,choice\n{}",
+        (0..20).map(row).collect::<String>()
+    );
+    assert_says(
+        &words(&json(table)),
+        &["the layout is confounded with flock size"],
+    );
+}

@@ -97,7 +97,7 @@ fn outbreaks_that_die_out_are_measured_by_their_size() {
     assert_says(
         &words(&report),
         &[
-            "share ever infected depends on mask_share",
+            "share ever infected depends on mask share",
             "died out in 4 of 4",
         ],
     );

@@ -184,3 +184,60 @@ fn workbooks_have_merged_cells_hidden_sheets_and_numbers_as_text() {
         (&json!([0, 2]), &json!(17018.0))
     );
 }
+
+#[test]
+fn the_suggested_flags_read_ratings_of_stimuli_and_wins_for_each_side() {
+    let trials = "subject,stimulus,response\n1,,\n1,a.mp4,0\n1,b.mp4,4\n2,a.mp4,1\n2,b.mp4,3\n";
+    assert_close(
+        &read(trials, &suggested(trials))["ratings"][0]["means"][1]["estimate"],
+        3.5,
+    );
+    let as_choices = columns(&["participant=subject", "choice=response", "level=stimulus"]);
+    let problem = analyse_all(&[trials.as_bytes()], &as_choices).unwrap_err();
+    assert_says(&problem.to_string(), &["write rating= for choice="]);
+
+    let totals = "A;B;A_wins;B_wins\nx;y;12;8\n";
+    assert_eq!(
+        read(totals, &suggested(totals))["pairs"][0]["wins"],
+        json!([[0, 12], [8, 0]])
+    );
+}
+
+#[test]
+fn a_survey_s_further_columns_are_neither_lost_nor_taken_for_answers() {
+    let levels = |table, role| read(table, &columns(&[role]))["ratings"][0]["levels"].clone();
+    let monkey = "Respondent ID,How real?,,Best?\n,Slow,Fast,Response\n1,2,4,Slow\n2,1,5,Fast\n";
+    assert_eq!(levels(monkey, "rating=How real?"), json!(["Fast", "Slow"]));
+    let cut = monkey.replace(",Slow,Fast,Response\n", "");
+    let problem = analyse_all(&[cut.as_bytes()], &columns(&["rating=How real?"])).unwrap_err();
+    assert_says(
+        &problem.to_string(),
+        &["column 3 has answers and no heading"],
+    );
+    assert_eq!(
+        levels("Q2_1,Q2_2,Q2_DO_1,Q2_DO_2\n3,4,1,2\n", "rating=Q2_*"),
+        json!([1, 2])
+    );
+}
+
+#[test]
+fn a_code_for_no_answer_is_no_level_and_a_stray_point_is_named() {
+    let report = read("id,best\n1,99\n2,1\n3,2\n4,2\n", &columns(&["choice=best"]));
+    assert_eq!(
+        (&report["tables"][0]["levels"], &report["skipped"]),
+        (&json!([1, 2]), &json!(1))
+    );
+    assert_says(&words(&report), &["the answer 99"]);
+
+    let table = "r_a,r_b\n1,9\n5,3\n";
+    assert_says(
+        &words(&read(table, &columns(&["rating=r_*"]))),
+        &["the rating 9 lies far"],
+    );
+    let stated = Options {
+        scale_points: Some(5),
+        ..columns(&["rating=r_*"])
+    };
+    let problem = analyse_all(&[table.as_bytes()], &stated).unwrap_err();
+    assert_says(&problem.to_string(), &["not on a scale from 1 to 5"]);
+}

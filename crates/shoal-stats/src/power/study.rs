@@ -152,6 +152,12 @@ impl Study {
             Answers::Choices | Answers::Pairs if k == 2.0 && is_single => {
                 sign_test_power(participants, (1.0 + effect.min(1.0)) / 2.0, alpha)
             }
+            // Even if all vote alike, which is the largest effect, that may be chance.
+            Answers::Choices if is_single && k.powf(1.0 - n) > alpha => 0.0,
+            Answers::Choices if effect * effect >= k - 1.0 => match is_single {
+                true => 1.0,
+                false => reversed(1e6, 0.0),
+            },
             Answers::Choices if is_single => self.test.power_at(n * effect * effect),
             Answers::Choices => reversed(effect * effect / variance, 1.0),
             Answers::Pairs => {

@@ -2,6 +2,7 @@
 
 mod columns;
 mod kinds;
+mod question;
 pub(crate) mod reshape;
 mod survey;
 
@@ -64,6 +65,7 @@ pub(crate) struct VoteReader {
     conditions: HashMap<String, String>,
     response_times: Evidence,
     declared_answers: Vec<String>,
+    scale_points: Option<u64>,
 }
 
 impl VoteReader {
@@ -77,6 +79,7 @@ impl VoteReader {
             },
             columns,
             declared_answers: reading.declared_answers.clone(),
+            scale_points: reading.scale_points,
             ..Self::default()
         })
     }

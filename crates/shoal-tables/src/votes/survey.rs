@@ -8,13 +8,25 @@ use crate::header::Header;
 const MAX_TITLE_CHARACTERS: usize = 100;
 
 /// Each column's heading. Takes out of `rows` those that go on with the header: Qualtrics has a row
-/// of questions and one of import ids.
+/// of questions and one of import ids, and SurveyMonkey one that names the parts of each question.
 pub(super) fn take_titles(
     header: &Header,
     rows: &mut Vec<HeldRow>,
     warnings: &mut Vec<Problem>,
 ) -> Vec<String> {
     let mut titles = header.names.written.clone();
+    if let Some((_, parts)) = rows.first().filter(|row| names_parts(&titles, &row.1)) {
+        let mut question = String::new();
+        for (title, part) in titles.iter_mut().zip(parts) {
+            if !title.is_empty() {
+                question.clone_from(title);
+            }
+            if !["", "Response", "Open-Ended Response"].contains(&part.as_str()) {
+                *title = format!("{question} - {part}");
+            }
+        }
+        rows.remove(0);
+    }
     let has_ids = |row: &HeldRow| row.1.iter().any(|cell| cell.starts_with("{\"ImportId\""));
     let Some(ids) = rows.iter().take(2).position(has_ids) else {
         return titles;
@@ -44,6 +56,14 @@ pub(super) fn take_titles(
         ));
     }
     titles
+}
+
+/// Whether `row` has no respondent, and a name for each column that has no heading.
+fn names_parts(headings: &[String], row: &[String]) -> bool {
+    let is_named = |(heading, part): (&String, &String)| !heading.is_empty() || !part.is_empty();
+    headings[0] == "Respondent ID"
+        && row.first().is_some_and(String::is_empty)
+        && headings.iter().zip(row).all(is_named)
 }
 
 pub(super) fn shortened(title: &str) -> String {

@@ -82,7 +82,7 @@ impl Advice {
         ranked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
         let test = |level, rival| choices.lead_test(level, rival, &context.resampling);
         let beats = |level, rival| test(level, rival).is_ok_and(|p| context.alpha.rejects(p));
-        let (winner, lead) = (ranked[0], Lead::of(&ranked, test));
+        let (winner, lead) = (ranked[0], Lead::of(&ranked, context.alpha, test));
         let is_clear = lead.is_some_and(|lead| context.alpha.rejects(lead.p));
         let values = trial.values();
         let mean_choice = (values.as_ref()).map(|values| {

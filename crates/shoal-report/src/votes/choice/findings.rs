@@ -146,7 +146,7 @@ fn preference(tally: &Tally, alpha: Alpha) -> (String, Vec<String>) {
         _ => format!(
             "{the_winner} got {votes}. It {}",
             lead.clause(
-                &runner_up,
+                |level| prose::level(&tally.levels[level]),
                 tally.participants.map(|people| people as usize),
                 alpha
             )
@@ -255,7 +255,7 @@ fn recommend(
         }
         if let (Obstacle::AtAnEnd, Some(lead)) = (obstacle, tally.advice.lead) {
             sentences.push(format!(
-                "The votes are highest at the end, {}: test values beyond that.",
+                "The votes are highest at the end, {}: test values beyond that, if there are any.",
                 tally.levels[lead.winner]
             ));
         }

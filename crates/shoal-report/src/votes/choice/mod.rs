@@ -23,6 +23,7 @@ use super::blocks::{Answer, Block, Trial};
 use super::contrast::Measure;
 use super::contrast::Unit::{BetweenParticipants, IndependentVotes, WithinParticipants};
 use super::holm::Holm;
+use super::prose;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
 use crate::document::Document;
@@ -241,7 +242,7 @@ impl ChoiceBlocks {
             self.alpha.percent()
         );
 
-        let sentences = [
+        prose::those_that_hold(&[
             (true, &*first),
             (
                 self.tallies()
@@ -259,8 +260,12 @@ impl ChoiceBlocks {
                 "The preferred value is the peak of a bell-shaped choice curve, over the level or its logarithm, of which one side may be up to three times as wide as the other. Its profile-likelihood interval covers all those shapes, at the votes' effective sample size.",
             ),
             (
-                any(|tally| tally.advice.lead.is_some()),
-                "The winner was compared with the runner-up by a two-sided test that swaps the two within each participant.",
+                any(|tally| tally.advice.lead.is_some() && !tally.has_repeats()),
+                "With one vote each, the winner was compared with each other level by the two-sided binomial test.",
+            ),
+            (
+                any(|tally| tally.advice.lead.is_some() && tally.has_repeats()),
+                "With several votes each, the winner was compared with each other level by a two-sided test that swaps the two within each participant.",
             ),
             (
                 tested(WithinParticipants),
@@ -278,12 +283,6 @@ impl ChoiceBlocks {
                 any(|tally| !tally.is_significant),
                 "For a result that was not significant, the largest w compatible with it is the one-sided upper confidence limit from the noncentral chi-square distribution.",
             ),
-        ];
-        sentences
-            .iter()
-            .filter(|sentence| sentence.0)
-            .map(|sentence| sentence.1)
-            .collect::<Vec<_>>()
-            .join(" ")
+        ])
     }
 }

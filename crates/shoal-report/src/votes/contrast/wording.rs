@@ -6,6 +6,7 @@ use crate::document::chart::{MAX_SERIES, Mark};
 use crate::document::{Chart, Document, Table, apa, number, series};
 use crate::estimate;
 use crate::votes::prose;
+use shoal_tables::Level;
 
 /// More columns than this do not fit a page, so the table is turned.
 const MAX_COLUMNS: usize = 5;
@@ -80,6 +81,34 @@ impl Contrast {
             ),
             None => "There are too few participants to rule out a difference of any size.".into(),
         }
+    }
+
+    /// Whether the sides differ, and one has a clear winner other than the `leader` of them all.
+    pub(in crate::votes) fn contradicts<'a>(
+        &self,
+        leader: Option<&Level>,
+        winners: impl Iterator<Item = Option<&'a Level>>,
+        alpha: Alpha,
+    ) -> bool {
+        self.test.is_some_and(|test| alpha.rejects(test.p))
+            && winners.flatten().any(|winner| Some(winner) != leader)
+    }
+
+    pub(in crate::votes) fn find_disagreement(&self, document: &mut Document) {
+        let differed = self
+            .evidence()
+            .map(|evidence| format!("The conditions differed ({evidence})."));
+        document.find(
+            format!(
+                "{}: which level is best depends on {}, so none is named for all conditions.",
+                self.name.subject(),
+                self.by_title
+            ),
+            &differed
+                .into_iter()
+                .chain([self.leaders()])
+                .collect::<Vec<_>>(),
+        );
     }
 
     /// Says whether the answers depend on what the sides differ in.

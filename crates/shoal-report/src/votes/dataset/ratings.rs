@@ -4,17 +4,9 @@ use std::collections::BTreeMap;
 
 use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_tables::is_code_for_no_answer;
 
 use super::{IndexedVote, VoteTable};
-
-/// What survey tools and SPSS users write for "no answer", with either sign.
-const CODES: [f64; 12] = [
-    66.0, 77.0, 88.0, 97.0, 98.0, 99.0, 777.0, 888.0, 997.0, 998.0, 999.0, 9999.0,
-];
-
-fn is_code(rating: f64) -> bool {
-    CODES.contains(&rating.abs()) || rating == -9.0
-}
 
 fn range(ratings: impl Iterator<Item = f64>) -> (f64, f64) {
     ratings.fold((f64::MAX, f64::MIN), |(low, high), rating| {
@@ -42,6 +34,13 @@ fn scale_of(points: f64, ratings: &[f64]) -> (f64, f64) {
     .unwrap_or((1.0, points))
 }
 
+/// The highest of some sorted ratings on a short scale, if three points below it went unused: a 9 above 1 to 5.
+fn lone_top(ratings: &[f64]) -> Option<f64> {
+    let top = *ratings.last()?;
+    let below = *ratings.iter().rfind(|&&rating| rating < top)?;
+    (top <= 11.0 && top - below > 3.0).then_some(top)
+}
+
 /// A code far off the scale is left out, and named. Any other rating off a stated scale is refused.
 pub(super) fn settle_scales(
     table: &mut VoteTable,
@@ -67,7 +66,7 @@ pub(super) fn settle_scales(
         let mut ordinary: Vec<f64> = own
             .iter()
             .map(rating)
-            .filter(|&rating| !is_code(rating))
+            .filter(|&rating| !is_code_for_no_answer(rating))
             .collect();
         ordinary.sort_by(f64::total_cmp);
         let points = table.trials[table.votes[own[0]].trial as usize].scale_points;
@@ -89,9 +88,16 @@ pub(super) fn settle_scales(
                 (f64::MIN, f64::MAX)
             }
         });
-        let off = own
-            .iter()
-            .filter(|index| !(low..=high).contains(&rating(index)));
+        // On a slider that reaches near it, such a number is a rating.
+        let reach = ordinary
+            .last()
+            .filter(|_| scale.is_none())
+            .map_or(0.0, |most| 1.5 * most);
+        let is_code =
+            |rating: f64| is_code_for_no_answer(rating) && (rating < 0.0 || rating > reach);
+        let apart = lone_top(&ordinary).filter(|_| scale.is_none());
+        let is_off = |rating: f64| !(low..=high).contains(&rating) || Some(rating) == apart;
+        let off = own.iter().filter(|index| is_off(rating(index)));
         let (codes, others): (Vec<&usize>, Vec<_>) = off.partition(|index| is_code(rating(index)));
         if let Some(first) = others.first() {
             let (place, value) = (place(&table.votes[**first]), rating(first));
@@ -120,7 +126,7 @@ pub(super) fn settle_scales(
             warnings.push(Problem::new(
                 place,
                 cause,
-                "If it is a real rating, give the scale's length in a `scale_points` column.",
+                "If it is a real rating, give the scale's length with --scale-points.",
             ));
         }
         table.skipped += codes.len();

@@ -132,7 +132,7 @@ impl Scaled {
             Vec::new()
         };
         ranked.sort_by(|&a, &b| by_participant[b].total_cmp(&by_participant[a]));
-        let lead = Lead::of(&ranked, |level, rival| {
+        let lead = Lead::of(&ranked, context.alpha, |level, rival| {
             comparisons.lead_test(level, rival, &context.resampling)
         });
         Ok(Self {
@@ -248,14 +248,27 @@ impl Part for PairBlocks {
             let Some(overall) = scaled.last() else {
                 continue;
             };
-            overall.find(self.alpha, document);
+            let winners = scaled
+                .iter()
+                .map(|one| one.lead?.clear_winner(&one.levels, self.alpha));
+            let leader = overall.lead.map(|lead| &overall.levels[lead.winner]);
+            let disagreement = contrast
+                .as_ref()
+                .filter(|one| one.contradicts(leader, winners, self.alpha));
+            match disagreement {
+                Some(contrast) => contrast.find_disagreement(document),
+                None => overall.find(self.alpha, document),
+            }
             wording::summarise(scaled, self.alpha, document);
             document
                 .tables
                 .extend(scaled.iter().map(|scaled| scaled.table(self.alpha).into()));
             document.further.push(overall.table_of_wins().into());
+            let unsaid = contrast.iter().filter(|_| disagreement.is_none());
+            unsaid
+                .chain(by_setting)
+                .for_each(|one| one.find(self.alpha, document));
             for contrast in contrast.iter().chain(by_setting) {
-                contrast.find(self.alpha, document);
                 document.further.push(contrast.table(self.alpha).into());
             }
         }

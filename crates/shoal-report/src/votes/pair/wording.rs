@@ -155,7 +155,7 @@ prose::the_level(&self.levels[top]),
             sentences.push(format!(
                 "{the_winner} {}",
                 lead.clause(
-                    &prose::level(&self.levels[lead.runner_up]),
+                    |level| prose::level(&self.levels[level]),
                     self.participants,
                     alpha
                 )

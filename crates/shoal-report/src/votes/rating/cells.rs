@@ -14,6 +14,7 @@ use crate::document::{Document, apa, series};
 use crate::estimate::{self, Estimate};
 use crate::json;
 use crate::votes::blocks::{Block, Name};
+use crate::votes::contrast::Contrast;
 use crate::votes::holm::Holm;
 use crate::votes::{Context, prose};
 
@@ -115,6 +116,7 @@ impl Cells {
         let mut effects: Vec<Effect> = block
             .crossed_keys()
             .into_iter()
+            .filter(|_| block.is_fully_crossed())
             .filter_map(effect)
             .collect();
         Holm::adjust(
@@ -129,10 +131,42 @@ impl Cells {
         })
     }
 
-    pub(super) fn has_an_effect(&self, alpha: Alpha) -> bool {
-        self.effects
-            .iter()
-            .any(|effect| effect.holm.survives(alpha) == Some(true))
+    pub(super) fn has_effects(&self) -> bool {
+        self.effects.iter().any(|effect| effect.test.is_some())
+    }
+
+    /// Settings may matter to single levels, and not to their mean.
+    pub(super) fn find_interaction(
+        &self,
+        contrast: &Contrast,
+        alpha: Alpha,
+        document: &mut Document,
+    ) {
+        let is_explained =
+            (self.effects.iter()).any(|effect| effect.holm.survives(alpha) == Some(true));
+        let is_found = contrast.test.is_some_and(|test| alpha.rejects(test.p));
+        if let Some(evidence) = contrast.evidence().filter(|_| is_found && !is_explained) {
+            let verb = if contrast.holm.survives(alpha) == Some(false) {
+                "may depend"
+            } else {
+                "depend"
+            };
+            let sentences = [
+                format!("Taken level by level, the conditions differed ({evidence})."),
+                contrast.leaders(),
+            ];
+            document.find(
+                format!(
+                    "{}: the ratings of single levels {verb} on {}.",
+                    contrast.name.subject(),
+                    contrast.by_title
+                ),
+                &sentences
+                    .into_iter()
+                    .chain(contrast.holm.caution(alpha))
+                    .collect::<Vec<_>>(),
+            );
+        }
     }
 
     fn title(&self, cell: usize) -> String {
@@ -158,11 +192,7 @@ impl Cells {
         sentences.extend(lead.map(|lead| {
             format!(
                 "It {}",
-                lead.clause(
-                    &self.title(lead.runner_up),
-                    Some(pooled.participants),
-                    alpha
-                )
+                lead.clause(|cell| self.title(cell), Some(pooled.participants), alpha)
             )
         }));
         sentences.extend(pooled.against_midpoint(self.ranking.top_mean));
@@ -197,7 +227,7 @@ impl Cells {
                 apa::p(test.p)
             )];
             let headline = match (alpha.rejects(test.p), effect.holm.caution(alpha)) {
-                (false, _) => "no clear effect of",
+                (false, _) => "averaged over the levels, no clear effect of",
                 (true, None) => "the ratings depend on",
                 (true, caution) => {
                     sentences.extend(caution);
@@ -218,6 +248,7 @@ impl Cells {
             "block": self.cells[0].1.block,
             "best": cell(self.ranking.top),
             "runner_up": self.ranking.lead.map(|lead| cell(lead.runner_up)),
+            "rival": self.ranking.lead.map(|lead| cell(lead.rival)),
             "lead": self.ranking.lead.map(|lead| json::p(lead.p)),
             "effects": self.effects.iter().map(effect).collect::<Value>(),
         })

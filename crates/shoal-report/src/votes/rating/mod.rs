@@ -97,7 +97,7 @@ impl Ranking {
         );
         Self {
             top_mean: corrected.get(top).copied().flatten(),
-            lead: Lead::of(&ranked, |level, rival| {
+            lead: Lead::of(&ranked, context.alpha, |level, rival| {
                 ratings.lead_test(level, rival, &context.resampling)
             }),
             means,
@@ -289,7 +289,17 @@ impl Part for RatingBlocks {
             let Some(overall) = rated.last() else {
                 continue;
             };
-            overall.find(self.alpha, document);
+            let winners = rated
+                .iter()
+                .map(|one| one.ranking.lead?.clear_winner(&one.levels, self.alpha));
+            let leader = Some(&overall.levels[overall.ranking.top]);
+            let disagreement = contrast
+                .as_ref()
+                .filter(|one| one.contradicts(leader, winners, self.alpha));
+            match disagreement {
+                Some(contrast) => contrast.find_disagreement(document),
+                None => overall.find(self.alpha, document),
+            }
             if let Some(cells) = cells {
                 cells.write(overall, self.alpha, document);
             }
@@ -298,20 +308,27 @@ impl Part for RatingBlocks {
                 .tables
                 .extend(rated.iter().map(|rated| rated.table(self.alpha).into()));
             if let Some(contrast) = contrast {
-                // Settings may matter only in combination.
-                let is_found = contrast.test.is_some_and(|test| self.alpha.rejects(test.p));
-                if cells
-                    .as_ref()
-                    .is_none_or(|cells| is_found && !cells.has_an_effect(self.alpha))
-                {
-                    contrast.find(self.alpha, document);
+                if disagreement.is_none() {
+                    match cells.as_ref().filter(|cells| cells.has_effects()) {
+                        Some(cells) => cells.find_interaction(contrast, self.alpha, document),
+                        None => contrast.find(self.alpha, document),
+                    }
                 }
                 document.further.push(contrast.table(self.alpha).into());
             }
         }
         if !self.blocks.is_empty() {
             document.methods.push(wording::methods(
-                self.blocks.iter().flat_map(|block| &block.0),
+                &self
+                    .blocks
+                    .iter()
+                    .flat_map(|block| &block.0)
+                    .collect::<Vec<_>>(),
+                &self
+                    .blocks
+                    .iter()
+                    .flat_map(|block| &block.2)
+                    .collect::<Vec<_>>(),
             ));
         }
     }

@@ -1,6 +1,7 @@
 //! Ratings in words, tables and charts.
 
 use super::Rated;
+use super::cells::Cells;
 use crate::alpha::Alpha;
 use crate::document::chart::Mark;
 use crate::document::number::{self, counted, two_places};
@@ -144,7 +145,7 @@ impl Rated {
         sentences.extend(race.map(|lead| {
             format!(
                 "It {}",
-                lead.clause(&prose::level(&self.levels[lead.runner_up]), people, alpha)
+                lead.clause(|level| prose::level(&self.levels[level]), people, alpha)
             )
         }));
         // Over several conditions, it is the best combination that is set against the midpoint.
@@ -284,13 +285,40 @@ pub(super) fn summarise(rated: &[Rated], alpha: Alpha, document: &mut Document) 
         .extend(rated.iter().map(Rated::summary_row));
 }
 
-pub(super) fn methods<'a>(mut rated: impl Iterator<Item = &'a Rated>) -> String {
-    let between = if rated.any(|rated| rated.is_between && rated.test.is_some()) {
-        " Where hardly anyone rated two levels, the Kruskal-Wallis test was used."
-    } else {
-        ""
-    };
-    format!(
-        "Each participant's ratings of a level were averaged, and the means have t intervals over participants. Where ratings were missing, the means were adjusted for the rater by least squares. The levels were compared with Friedman's test, whose p-value came from permuting each participant's ratings.{between} The highest level, and the highest combination of level and condition, was compared with the runner-up by reversing each participant's part in the difference at random, and with the scale's midpoint by an interval with Bonferroni's correction. Any crossed setting was tested like the levels, with the others held equal."
-    )
+pub(super) fn methods(rated: &[&Rated], cells: &[&Cells]) -> String {
+    let any = |holds: fn(&Rated) -> bool| rated.iter().any(|one| holds(one));
+    prose::those_that_hold(&[
+        (
+            true,
+            "Each participant's ratings of a level were averaged, and the means have t intervals over participants.",
+        ),
+        (
+            any(Rated::is_adjusted),
+            "Where ratings were missing, the means were adjusted for the rater by least squares.",
+        ),
+        (
+            any(|one| one.test.is_some() && !one.is_between),
+            "Levels were compared with Friedman's test, whose p-value came from permuting each participant's ratings.",
+        ),
+        (
+            any(|one| one.test.is_some() && one.is_between),
+            "Where hardly anyone rated two levels, they were compared with the Kruskal-Wallis test, and the highest with each other by Welch's test.",
+        ),
+        (
+            any(|one| one.ranking.lead.is_some() && !one.is_between),
+            "The highest level was compared with each other by reversing each participant's part in the difference at random.",
+        ),
+        (
+            !cells.is_empty(),
+            "The highest combination of level and condition was compared with the others in the same way.",
+        ),
+        (
+            any(|one| one.scale.is_some() && one.participants >= FEWEST_PEOPLE),
+            "The highest mean was compared with the scale's midpoint by an interval with Bonferroni's correction.",
+        ),
+        (
+            cells.iter().any(|cells| cells.has_effects()),
+            "Each crossed setting was tested like the levels, with the others held equal.",
+        ),
+    ])
 }

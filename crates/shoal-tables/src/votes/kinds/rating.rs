@@ -16,7 +16,7 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
         ));
     }
     let columns = &reader.columns;
-    let points = row.count(columns.scale_points)?;
+    let points = row.count(columns.scale_points)?.or(reader.scale_points);
     if points.is_some_and(|points| !(2..=101).contains(&points)) {
         return Err(row.bad_cell(
             columns.scale_points,

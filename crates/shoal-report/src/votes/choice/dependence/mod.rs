@@ -2,6 +2,8 @@
 
 mod wording;
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use shoal_stats::participants::{condition_test, trend_test};
 use shoal_stats::{Contingency, Interval, PValue, Test};
@@ -21,6 +23,8 @@ pub(super) struct Dependence {
     trends: Vec<Trend>,
     /// For each condition, if the levels are numbers; and the same as text.
     mean_choices: Vec<(f64, String)>,
+    /// Whether the votes kept to one place, where each condition had another level.
+    is_confounded: bool,
 }
 
 struct Association {
@@ -141,7 +145,10 @@ impl Dependence {
                 p: found.p,
             })
         };
-        let trends = numeric_keys(block).into_iter().filter_map(trend).collect();
+        let keys = numeric_keys(block)
+            .into_iter()
+            .filter(|_| block.is_fully_crossed());
+        let trends = keys.filter_map(trend).collect();
         let mean_choices = conditions
             .iter()
             .filter_map(|tally| {
@@ -151,11 +158,14 @@ impl Dependence {
                     .map(|mean| (mean, value_format(tally)(mean)))
             })
             .collect();
+        let places = conditions.iter().filter_map(|one| one.advice.fixed_place);
+        let winners_share_a_place = places.collect::<BTreeSet<_>>().len() == 1;
         Some(Self {
             contrast,
             association,
             trends,
             mean_choices,
+            is_confounded: block.has_layouts_that_differ() && winners_share_a_place,
         })
     }
 

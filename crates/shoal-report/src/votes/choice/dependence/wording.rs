@@ -66,7 +66,12 @@ impl Dependence {
         if contrast.unit == Unit::IndependentVotes {
             sentences.push("This assumes independent votes.".into());
         }
+        let is_confounded = self.is_confounded && (alpha.rejects(p) || has_trend);
+        if is_confounded {
+            sentences.push("Each condition had its own fixed layout, so a habit of place would give such a difference too.".into());
+        }
         let headline = match (alpha.rejects(p), has_trend) {
+            _ if is_confounded => "the votes differ, but the layout is confounded with",
             (true, _) if contrast.holm.survives(alpha) == Some(false) => {
                 "the preference may depend on"
             }
