@@ -16,7 +16,11 @@ pub(crate) fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem>
 fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     let mut problems = Vec::new();
     for trial in schedule::plan(experiment, &ParticipantId::new("check")?, 1) {
-        let worlds: Vec<_> = trial.panels.iter().map(|one| one.stimulus.size()).collect();
+        let worlds: Vec<_> = trial
+            .panels
+            .iter()
+            .map(|one| trial.look.view(&one.stimulus))
+            .collect();
         let has_scale = matches!(trial.response, Response::Scale(_));
         let problem = Problem::new(
             format!("{}, block `{}`", experiment.name(), trial.block),

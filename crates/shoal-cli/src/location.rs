@@ -71,7 +71,7 @@ impl Location {
         &self,
         open: impl FnOnce(&Path, Option<&Experiment>) -> Result<Store, Problem>,
     ) -> Result<Found, Problem> {
-        let experiment = Experiment::find(self.experiment.as_deref());
+        let experiment = Experiment::find_for_results(self.experiment.as_deref());
         let folder = match &self.results {
             // A broken file that nobody named must not stand between the user and their data.
             Some(folder) if experiment.is_ok() || self.experiment.is_none() => folder.clone(),

@@ -34,6 +34,8 @@ pub struct Options {
     pub options: Option<String>,
     /// The length of the rating scale, for a table that does not say.
     pub scale_points: Option<u64>,
+    /// How near a half a share correct must be shown to lie; by default as the study plans.
+    pub margin: Option<f64>,
 }
 
 impl Default for Options {
@@ -49,6 +51,7 @@ impl Default for Options {
             columns: Vec::new(),
             options: None,
             scale_points: None,
+            margin: None,
         }
     }
 }

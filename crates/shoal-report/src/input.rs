@@ -134,7 +134,7 @@ fn analyse_read(
     let replacement = options
         .experiment
         .as_deref()
-        .map(Experiment::load)
+        .map(|file| Experiment::find_for_results(Some(file)))
         .transpose()?;
     let questions = replacement.iter().flat_map(|study| &study.questions);
     let reading = Reading {

@@ -30,6 +30,8 @@ pub struct Design {
     share_of_pairs: f64,
     /// The levels, where they can show a peak.
     values: Option<Vec<f64>>,
+    /// Within which a share correct is to be shown to lie.
+    margin: Option<f64>,
 }
 
 impl Design {
@@ -42,6 +44,7 @@ impl Design {
             repeats: 1,
             share_of_pairs: 1.0,
             values: None,
+            margin: None,
         }
     }
 
@@ -51,7 +54,7 @@ impl Design {
         for block in experiment
             .blocks
             .iter()
-            .filter(|block| block.levels.len() > 1)
+            .filter(|block| block.levels.len() > 1 || block.real.is_some())
         {
             let levels = block.levels.len();
             let mut design = Self {
@@ -75,6 +78,17 @@ impl Design {
                     design.share_of_pairs = pairs as f64 / (levels * (levels - 1) / 2) as f64;
                 }
                 Kind::Rating => {}
+                Kind::Detect => {
+                    (design.levels, design.margin) = (
+                        2,
+                        Some(
+                            experiment
+                                .plan
+                                .margin
+                                .unwrap_or(shoal_study::experiment::Plan::DEFAULT_MARGIN),
+                        ),
+                    )
+                }
             }
             match designs.iter_mut().find(|known| {
                 Self {
@@ -96,6 +110,7 @@ impl Design {
         let mut test = match self.kind {
             Kind::Choice => format!("one choice among {} levels", self.levels),
             Kind::Pair => format!("pairs of {} levels", self.levels),
+            Kind::Detect => "one simulation beside the recording".into(),
             Kind::Rating => format!("ratings of {} levels", self.levels),
         };
         if self.repeats > 1 {
@@ -114,7 +129,7 @@ impl Design {
     fn symbol(&self) -> &'static str {
         match self.kind {
             Kind::Rating => "d",
-            Kind::Choice | Kind::Pair => "w",
+            Kind::Choice | Kind::Pair | Kind::Detect => "w",
         }
     }
 }
@@ -163,6 +178,8 @@ struct Answer {
     detectable: Option<f64>,
     /// The precision asked of the peak, and the participants for it if any number is enough.
     peak: Option<(f64, Option<u64>)>,
+    /// The participants who would show guessing to lie within the margin.
+    for_margin: Option<u64>,
 }
 
 /// Sample sizes and powers.
@@ -226,6 +243,9 @@ impl Plan {
                     None => format!("No number of participants places the peak within ±{precision}. That takes more or closer levels."),
                 });
             }
+            if let Some((margin, n)) = answer.design.margin.zip(answer.for_margin) {
+                table = table.note(format!("If everyone guesses, showing that within ±{} points of 50% takes about {n} participants.", trimmed(100.0 * margin, 1)));
+            }
             text::table(&table, true)
         };
         let tables: Vec<String> = self.answers.iter().map(table).collect();
@@ -242,7 +262,10 @@ impl Plan {
             footer +=
                 " For pairs, the best level beats the worst in (1 + w) / 2 of their meetings.";
         }
-        if any(|design| design.kind != Kind::Choice) {
+        if any(|design| design.kind == Kind::Detect) {
+            footer += " For detection, (1 + w) / 2 of the answers are right.";
+        }
+        if any(|design| matches!(design.kind, Kind::Rating | Kind::Pair)) {
             footer += " The other levels are taken to lie midway.";
         }
         if any(|design| design.repeats > 1 || design.kind == Kind::Pair) {
@@ -269,6 +292,7 @@ impl Plan {
                     "detectable_effect": answer.detectable,
                     "repeats": answer.design.repeats,
                     "peak_precision": answer.peak.map(|peak| peak.0),
+                    "n_for_margin": answer.for_margin,
                     "n_for_peak": answer.peak.and_then(|peak| peak.1),
                 })
             })
@@ -287,7 +311,7 @@ impl Plan {
 
 fn answer(design: Design, question: &Question) -> Result<Answer, Error> {
     let (answers, conventional) = match design.kind {
-        Kind::Choice => (Answers::Choices, CONVENTIONAL_W),
+        Kind::Choice | Kind::Detect => (Answers::Choices, CONVENTIONAL_W),
         Kind::Rating => (Answers::Ratings, CONVENTIONAL_D),
         Kind::Pair => (Answers::Pairs, CONVENTIONAL_W),
     };
@@ -323,6 +347,9 @@ fn answer(design: Design, question: &Question) -> Result<Answer, Error> {
             .map(effect)
             .collect::<Result<_, Error>>()?,
         detectable: n.and_then(|n| Some(study.detectable_effect(n, question.power).ok()? / shrink)),
+        for_margin: design
+            .margin
+            .and_then(|margin| study.required_n_for_margin(margin, question.power).ok()),
         peak: design.values.as_ref().map(peak).transpose()?,
         design,
     })
@@ -349,7 +376,15 @@ pub fn power_summary(experiment: &Experiment) -> String {
                 effect.name?
             ))
         });
-        format!("  {}: {} effect\n", answer.design.title(), list(needs))
+        let alike = answer
+            .for_margin
+            .map(|n| format!("; {} to show that people only guess", grouped(n)));
+        format!(
+            "  {}: {} effect{}\n",
+            answer.design.title(),
+            list(needs),
+            alike.unwrap_or_default()
+        )
     };
     let lines: String = answers.iter().map(line).collect();
     format!("Participants needed for 80% power at the 5% level (`shoal power` has more):\n{lines}")

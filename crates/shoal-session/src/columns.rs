@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use shoal_sim::Value;
+use shoal_sim::{FlockParams, SettingKind, Value};
 use shoal_view::StimulusSpec;
 
 use crate::{Kind, Role, SessionStatus, Vote};
@@ -83,7 +83,7 @@ columns! {
     LEADING {
         PARTICIPANT participant Text "Pseudonymous id",
         BLOCK block Text "The block's id",
-        KIND kind Text "choice, pair or rating",
+        KIND kind Text "choice, pair, rating or detect",
         FACTOR factor Text "The varied setting, or stimulus",
         CONDITION condition Text "The crossed settings, such as amount=50",
         REPEAT repeat Number "Which showing of this trial it was, from 1",
@@ -126,6 +126,10 @@ columns! {
         FRAME_RATE_HZ frame_rate_hz Number (1) "Frames a second during the trial",
         REFRESH_HZ refresh_hz Number (1) "The display's measured rate, which late frames are judged by",
         FULLSCREEN fullscreen Flag "Whether the window filled the screen throughout the trial",
+        REAL real Text "The level that is a recording; detect trials only",
+        CORRECT correct Flag "Whether that level was chosen; detect trials only",
+        STAND_IN stand_in Flag "True when that recording was itself simulated; detect trials only",
+        CLIP_ENDED clip_ended Flag "Whether the panels had gone blank by the answer; trials of limited length only",
     }
     OF_SESSION {
         SESSION_STATUS session_status Text "finished, unfinished, left or abandoned",
@@ -177,42 +181,65 @@ impl Column {
     }
 }
 
-/// One for each setting of any model.
-static SETTINGS: LazyLock<Vec<Column>> = LazyLock::new(|| {
-    let mut columns: Vec<Column> = Vec::new();
-    for model in StimulusSpec::models() {
-        for setting in model.settings() {
-            let cell_type = match model.get(setting.key()) {
-                Some(Value::Flag(_)) => CellType::Flag,
-                _ => CellType::Number,
-            };
-            if columns.iter().all(|known| known.name() != setting.key()) {
-                columns.push(Column {
-                    heading: Heading {
-                        name: setting.key().into(),
-                        description: format!("In the chosen panel: {}", setting.help()).into(),
-                        cell_type,
-                    },
-                    source: Source::Setting(setting.key()),
-                });
+/// One for each setting of any model: those of format 1, and the later ones.
+static SETTINGS: LazyLock<(Vec<Column>, Vec<Column>)> = LazyLock::new(|| {
+    let column = |key: &'static str| {
+        let setting = StimulusSpec::models()
+            .flat_map(|model| model.settings())
+            .find(|one| one.key() == key);
+        let (cell_type, help) = match setting {
+            Some(setting) if setting.kind() == SettingKind::Flag => {
+                (CellType::Flag, setting.help())
             }
+            Some(setting) => (CellType::Number, setting.help()),
+            None => (
+                CellType::Text,
+                "The model, or recording, or simulated-recording.",
+            ),
+        };
+        Column {
+            heading: Heading {
+                name: key.into(),
+                description: format!("In the chosen panel: {help}").into(),
+                cell_type,
+            },
+            source: Source::Setting(key),
         }
-    }
-    columns
+    };
+    let is_first = |one: &Column| {
+        FlockParams::settings()[..FIRST_SETTINGS]
+            .iter()
+            .any(|setting| setting.key() == one.name())
+    };
+    StimulusSpec::keys()
+        .into_iter()
+        .map(column)
+        .partition(is_first)
 });
+/// How many of the boids' settings format 1 began with.
+const FIRST_SETTINGS: usize = 27;
+
+fn leading() -> impl Iterator<Item = &'static Column> {
+    LEADING.iter().copied().chain(&SETTINGS.0)
+}
+
+fn trailing() -> impl Iterator<Item = &'static Column> {
+    TRAILING.iter().copied().chain(&SETTINGS.1)
+}
 
 /// The columns of a participant's own `votes.csv`.
 pub fn stored() -> Vec<&'static Column> {
-    let leading = LEADING.iter().copied().chain(&*SETTINGS);
-    leading.chain(TRAILING.iter().copied()).collect()
+    leading().chain(trailing()).collect()
 }
 
 /// The columns of an export with these questions.
 pub fn exported(background: &[Column]) -> Vec<&Column> {
-    let leading = LEADING.iter().copied().chain(&*SETTINGS);
-    let released = leading.chain([&SESSION_STATUS]).chain(background);
-    let trailing = TRAILING.iter().copied().chain([&SESSION_TOKEN]);
-    released.chain(trailing).collect()
+    let mut columns: Vec<&Column> = leading().chain([&SESSION_STATUS]).collect();
+    columns.extend(background);
+    trailing()
+        .chain([&SESSION_TOKEN])
+        .for_each(|column| columns.push(column));
+    columns
 }
 
 /// Any column but a question's.

@@ -185,7 +185,16 @@ impl Session {
                 self.consented = true;
                 self.queue_trial(true, false);
             }
-            Some(Record::Answer(_)) => {
+            Some(Record::Answer(answer)) => {
+                if let Some(real) = self
+                    .trial()
+                    .filter(|trial| trial.feedback)
+                    .and_then(PlannedTrial::real_panel)
+                {
+                    let is_correct = answer.selected == real;
+                    self.upcoming
+                        .push_back(Screen::Notice(Notice::Feedback { real, is_correct }));
+                }
                 self.answered += 1;
                 self.queue_trial(false, false);
             }

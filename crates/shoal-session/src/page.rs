@@ -185,6 +185,21 @@ impl Session {
             Notice::Instructions { kind, .. } => {
                 self.say(Word::InstructionsTitle, &[kind.instructions()])
             }
+            Notice::Begin if self.trial().is_some_and(|trial| trial.real.is_some()) => {
+                self.say(Word::BeginTitle, &[Word::BeginDetectText])
+            }
+            Notice::Feedback { real, is_correct } => vec![
+                Element::Title(self.word(if is_correct {
+                    Word::RightTitle
+                } else {
+                    Word::WrongTitle
+                })),
+                Element::Text(
+                    self.script()
+                        .words
+                        .fill(Word::FeedbackText, &[("number", &(real + 1))]),
+                ),
+            ],
             Notice::Begin => self.say(Word::BeginTitle, &[Word::BeginText]),
             Notice::Rest => self.say(Word::RestTitle, &[Word::RestText]),
             Notice::Resume => self.say(Word::ResumeTitle, &[Word::ResumeText]),

@@ -52,6 +52,11 @@ impl Answer {
             panel_width_px: self.seen.size.map(|size| size.panel[0].into()),
             panel_height_px: self.seen.size.map(|size| size.panel[1].into()),
             boid_px: self.seen.size.map(|size| size.boid.into()),
+            real: trial.real.clone().unwrap_or_default(),
+            correct: trial.real_panel().map(|real| real == position),
+            stand_in: trial.has_stand_in(),
+            clip_ended: (trial.look.clip_ticks)
+                .map(|_| trial.look.has_ended(trial.start_tick, self.seen.end_tick)),
             settings: panel.stimulus.values(),
             ..Vote::default()
         };

@@ -38,6 +38,8 @@ pub enum Notice {
     },
     /// The practice is over.
     Begin,
+    /// Which panel was real, from 0, and whether that was the answer.
+    Feedback { real: usize, is_correct: bool },
     /// A break.
     Rest,
     /// The session goes on after an interruption.

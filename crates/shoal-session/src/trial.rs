@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
-use shoal_view::{BoidShape, Stage, StimulusSpec};
+use shoal_view::{Look, Stage, StimulusSpec};
 
 use crate::Kind;
 
@@ -77,8 +77,14 @@ pub struct PlannedTrial {
     pub seed: u64,
     /// The tick from which the flocks are shown.
     pub start_tick: u64,
-    /// How boids are drawn.
-    pub shape: BoidShape,
+    #[serde(flatten)]
+    pub look: Look,
+    /// The level that is real, where the participant is asked which one is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub real: Option<String>,
+    /// Whether they are then told.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub feedback: bool,
     /// In screen order.
     pub panels: Vec<PlannedPanel>,
 }
@@ -119,10 +125,26 @@ impl PlannedTrial {
 
     /// Its stimuli, run to `tick`.
     pub fn stage_at(&self, tick: u64) -> Result<Stage, Problem> {
-        Stage::load(
-            self.panels.iter().map(|panel| &panel.stimulus),
-            self.seed,
-            tick,
+        let panels = self.panels.iter().map(|panel| &panel.stimulus);
+        let mut stage = Stage::load(panels, self.seed, self.start_tick, self.look)?;
+        stage.run_to(tick);
+        Ok(stage)
+    }
+
+    /// The place of the real panel, if it has one.
+    pub fn real_panel(&self) -> Option<usize> {
+        self.panels
+            .iter()
+            .position(|panel| Some(&panel.level) == self.real.as_ref())
+    }
+
+    /// Whether the panel that it calls real is simulated too. None if it has no such panel.
+    pub fn has_stand_in(&self) -> Option<bool> {
+        Some(
+            self.panels[self.real_panel()?]
+                .stimulus
+                .recording()?
+                .is_simulated,
         )
     }
 

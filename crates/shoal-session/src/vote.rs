@@ -50,6 +50,10 @@ pub struct Vote {
     pub frame_rate_hz: Option<f64>,
     pub refresh_hz: Option<f64>,
     pub fullscreen: Option<bool>,
+    pub real: String,
+    pub correct: Option<bool>,
+    pub stand_in: Option<bool>,
+    pub clip_ended: Option<bool>,
     /// Of the chosen panel.
     pub settings: Vec<(&'static str, Value)>,
     /// The last three are of the whole session, and are not stored with each vote.

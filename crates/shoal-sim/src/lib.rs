@@ -1,4 +1,4 @@
-//! Deterministic boid flock and epidemic models with an exact SIMD neighbour search.
+//! Deterministic boid flock, burst-and-coast and epidemic models with an exact SIMD neighbour search.
 //!
 //! A model's state is a pure function of ([`MODEL_VERSION`], parameters, seed, tick): the same
 //! bits on any thread count, instruction set and build profile. Nothing here does I/O or reads
@@ -21,9 +21,11 @@
 #![warn(missing_docs)]
 
 mod boid;
+mod burst_coast;
 mod epidemic;
 mod flock;
 mod hash;
+mod metrics;
 mod random;
 mod setting;
 mod space;
@@ -31,9 +33,11 @@ mod space;
 mod testing;
 
 pub use boid::Boid;
+pub use burst_coast::{BurstCoast, BurstCoastParams};
 pub use epidemic::{Census, Epidemic, EpidemicParams, Health, Outcome};
-pub use flock::{Flock, FlockParams, FlockWarning, Forces, Metrics, Predator, combined_hash};
+pub use flock::{Flock, FlockParams, FlockWarning, Forces, Predator, combined_hash};
 pub use hash::combine_hashes;
+pub use metrics::Metrics;
 pub use setting::{ParamError, Setting, SettingKind, Value};
 
 /// Rises whenever the same parameters and seed would give another state.

@@ -26,9 +26,9 @@ pub struct Replay {
 impl Replay {
     /// The trial with that `trial_index`.
     pub fn of(session: &StoredSession, trial_index: usize) -> Result<Self, Problem> {
-        session.check_stimuli()?;
+        let trials = session.playable_trials()?;
         let participant = session.id.to_string();
-        let answered = &session.header.trials[..session.answered()];
+        let answered = &trials[..session.answered()];
         let Some(vote) = answered.iter().position(|trial| trial.index == trial_index) else {
             let next_step = match (answered.first(), answered.last()) {
                 (Some(first), Some(last)) => format!(

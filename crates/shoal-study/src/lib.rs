@@ -4,4 +4,5 @@
 
 pub mod experiment;
 pub mod published;
+pub mod recordings;
 pub mod schedule;

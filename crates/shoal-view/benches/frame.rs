@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use shoal_sim::{FlockParams, Value};
-use shoal_view::{BoidShape, Rect, Stage, layout};
+use shoal_view::{Look, Rect, Stage, layout};
 
 const FRAMES: usize = 900;
 
@@ -25,7 +25,9 @@ fn params(settings: &str) -> FlockParams {
 
 fn load(panels: Vec<FlockParams>, tick: u64) -> Stage {
     let specs: Vec<_> = panels.into_iter().map(Into::into).collect();
-    Stage::load(&specs, 1, tick).expect("the current model loads")
+    let mut stage = Stage::load(&specs, 1, tick, Look::default()).expect("the current model loads");
+    stage.run_to(tick);
+    stage
 }
 
 fn measure(name: &str, mut stage: Stage) {
@@ -37,7 +39,7 @@ fn measure(name: &str, mut stage: Stage) {
         stage.advance_to((frame as f64 + 0.5) / 60.0);
         sprites.clear();
         for (panel, layout) in layouts.iter().enumerate() {
-            stage.sprites(panel, layout, BoidShape::Disc, &mut sprites);
+            stage.sprites(panel, layout, &mut sprites);
         }
         upload.clear();
         upload.extend_from_slice(bytemuck::cast_slice(&sprites));

@@ -5,21 +5,33 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
-mod boids;
+mod camera;
 pub mod fonts;
+mod footage;
 pub mod layout;
+mod look;
+mod motion;
 pub mod palette;
+mod player;
+mod pose;
 pub mod render;
+mod sampling;
+mod scenery;
 mod spec;
 mod sprite;
 mod stage;
 mod stimulus;
+mod swimmers;
+mod tank;
 pub mod trial_screen;
 
-pub use boids::flock_sprites;
+pub use footage::{BODY, Clip, Footage};
 pub use layout::{PanelLayout, Rect};
+pub use look::{BoidShape, Camera, Look};
 pub use palette::Colour;
-pub use spec::StimulusSpec;
-pub use sprite::{BoidShape, SHAPES_WGSL, SPRITE_REACH, Sprite};
+pub use sampling::measure;
+pub use spec::{MODEL, StimulusSpec, toml_literal};
+pub use sprite::{SHAPES_WGSL, SPRITE_REACH, Sprite};
 pub use stage::Stage;
 pub use stimulus::Stimulus;
+pub use tank::{Edges, Tank};

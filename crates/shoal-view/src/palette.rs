@@ -33,3 +33,5 @@ pub const SUCCESS: Colour = rgb(0x4c_c9_a0);
 pub const BOID: Colour = rgb(0xd9_e8_f2);
 /// The predator.
 pub const PREDATOR: Colour = rgb(0xff_6b_35);
+/// Specks in the water, and a tank's wall.
+pub const SCENERY: Colour = rgb(0x2b_42_55);

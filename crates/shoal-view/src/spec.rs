@@ -4,31 +4,48 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
-use shoal_sim::{FlockParams, ParamError, Setting, Value};
+use shoal_sim::{
+    BurstCoast, BurstCoastParams, FlockParams, ParamError, Setting, SettingKind, Value,
+};
 
-/// A model with its version and settings.
+use crate::{BODY, Edges, Footage, Tank};
+
+/// The key that picks a model, wherever a setting can stand.
+pub const MODEL: &str = "model";
+const MODELS: [&str; 2] = ["boids", "burst-coast"];
+
+/// A model with its version and settings, or a recording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "StoredSpec", try_from = "StoredSpec")]
 pub struct StimulusSpec {
     pub(crate) model: Model,
     version: u32,
+    /// The recording that it must pass for in all but its motion.
+    disguise: Option<Footage>,
 }
 
-/// Each motion model, with its settings.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Model {
     Boids(FlockParams),
+    BurstCoast(BurstCoastParams),
+    Recording(Footage),
 }
 
 impl Model {
     /// Each at its defaults. The first is what a study shows unless it names another.
-    fn all() -> [Self; 1] {
-        [Self::Boids(FlockParams::default())]
+    fn all() -> [Self; 2] {
+        [
+            Self::Boids(FlockParams::default()),
+            Self::BurstCoast(BurstCoastParams::default()),
+        ]
     }
 
     fn name(&self) -> &'static str {
         match self {
-            Self::Boids(_) => "boids",
+            Self::Boids(_) => MODELS[0],
+            Self::BurstCoast(_) => MODELS[1],
+            Self::Recording(footage) if footage.is_simulated => "simulated-recording",
+            Self::Recording(_) => "recording",
         }
     }
 
@@ -36,7 +53,15 @@ impl Model {
     fn current_version(&self) -> u32 {
         match self {
             Self::Boids(_) => shoal_sim::MODEL_VERSION,
+            Self::BurstCoast(_) => BurstCoast::VERSION,
+            Self::Recording(_) => 1,
         }
+    }
+}
+
+impl From<Footage> for StimulusSpec {
+    fn from(footage: Footage) -> Self {
+        Self::current(Model::Recording(footage))
     }
 }
 
@@ -57,6 +82,7 @@ impl StimulusSpec {
         Self {
             version: model.current_version(),
             model,
+            disguise: None,
         }
     }
 
@@ -73,36 +99,149 @@ impl StimulusSpec {
         self.version
     }
 
+    /// Whether any model has a setting of this name.
+    pub fn is_setting(key: &str) -> bool {
+        Self::models().any(|model| model.has(key))
+    }
+
+    /// The keys of every model, each once.
+    pub fn keys() -> Vec<&'static str> {
+        let mut keys = vec![MODEL];
+        for setting in Self::models().flat_map(|model| model.settings()) {
+            if !keys.contains(&setting.key()) {
+                keys.push(setting.key());
+            }
+        }
+        keys
+    }
+
     /// The settings that its model has.
     pub fn settings(&self) -> &'static [Setting] {
         match self.model {
             Model::Boids(_) => FlockParams::settings(),
+            Model::BurstCoast(_) => BurstCoastParams::settings(),
+            Model::Recording(_) => &[],
         }
     }
 
-    /// The value in effect; none for a key that its model lacks.
+    /// Whether [`Self::set`] takes this key.
+    pub fn has(&self, key: &str) -> bool {
+        self.recording().is_none() && self.get(key).is_some()
+    }
+
+    /// The value in effect; none for a key that its model lacks. A recording tells its number and tank.
     pub fn get(&self, key: &str) -> Option<Value> {
-        match &self.model {
-            Model::Boids(params) => params.get(key),
+        match (&self.model, key) {
+            (_, MODEL) => Some(Value::Word(self.model_name().into())),
+            (Model::Boids(params), _) => params.get(key),
+            (Model::BurstCoast(params), _) => params.get(key),
+            (Model::Recording(footage), "amount") => Some(Value::Number(footage.animals as f64)),
+            (Model::Recording(footage), "width") => {
+                Some(Value::Number(footage.tank().size[0].into()))
+            }
+            (Model::Recording(footage), "height") => {
+                Some(Value::Number(footage.tank().size[1].into()))
+            }
+            (Model::Recording(footage), "edges") => {
+                Some(Value::Word(footage.tank().edges.name().into()))
+            }
+            (Model::Recording(_), _) => None,
         }
     }
 
+    /// Another [`MODEL`] starts from its own defaults.
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
-        match &mut self.model {
-            Model::Boids(params) => params.set(key, value),
+        match (&mut self.model, key) {
+            (Model::Recording(_), _) => Err(ParamError::UnknownKey(key.into())),
+            (_, MODEL) => {
+                let is_named =
+                    |model: &Model| model.name().eq_ignore_ascii_case(&value.to_string());
+                let refusal = || ParamError::NotAllowed {
+                    key: MODEL,
+                    value: value.clone(),
+                    allowed: SettingKind::Word(&MODELS),
+                };
+                let model = Model::all()
+                    .into_iter()
+                    .find(is_named)
+                    .ok_or_else(refusal)?;
+                if model.name() != self.model_name() {
+                    (self.version, self.model) = (model.current_version(), model);
+                }
+                Ok(())
+            }
+            (Model::Boids(params), _) => params.set(key, value),
+            (Model::BurstCoast(params), _) => params.set(key, value),
         }
     }
 
-    /// Every setting with the value in effect.
+    /// Takes a recording's number and tank as far as its model allows, and drops any predator.
+    pub fn match_to(&mut self, footage: &Footage) {
+        let real = Self::from(footage.clone());
+        let shorter_side = footage.tank().size.into_iter().fold(f32::MAX, f32::min);
+        let others = [
+            ("predator", Value::Flag(false)),
+            (
+                "wall_margin",
+                Value::Number((shorter_side / 5.0).min(200.0).round().into()),
+            ),
+        ];
+        for (key, value) in real
+            .values()
+            .into_iter()
+            .filter(|one| one.0 != MODEL)
+            .chain(others)
+        {
+            // What cannot be matched is named by `shoal check`.
+            let _ = self.set(key, &value);
+        }
+    }
+
+    /// Has it shown with the frame rate, noise, rounding, dropouts and headings of `real`.
+    pub fn disguise_as(&mut self, real: &Footage) {
+        self.disguise = Some(real.clone());
+    }
+
+    pub fn disguise(&self) -> Option<&Footage> {
+        self.disguise.as_ref()
+    }
+
+    pub fn recording(&self) -> Option<&Footage> {
+        let Model::Recording(footage) = &self.model else {
+            return None;
+        };
+        Some(footage)
+    }
+
+    /// Every recording that it needs.
+    pub fn footage_mut(&mut self) -> impl Iterator<Item = &mut Footage> {
+        let own = if let Model::Recording(footage) = &mut self.model {
+            Some(footage)
+        } else {
+            None
+        };
+        own.into_iter().chain(&mut self.disguise)
+    }
+
+    /// Its model, and every setting with the value in effect.
     pub fn values(&self) -> Vec<(&'static str, Value)> {
-        let keys = self.settings().iter().map(Setting::key);
-        keys.filter_map(|key| Some((key, self.get(key)?))).collect()
+        let keys = match self.recording() {
+            Some(_) => vec!["amount", "width", "height", "edges"],
+            None => self.settings().iter().map(Setting::key).collect(),
+        };
+        [MODEL]
+            .into_iter()
+            .chain(keys)
+            .filter_map(|key| Some((key, self.get(key)?)))
+            .collect()
     }
 
     /// The fewest settings that turn its model's defaults into this.
     pub fn changes(&self) -> Vec<(&'static str, Value)> {
         match &self.model {
             Model::Boids(params) => params.changes(),
+            Model::BurstCoast(params) => params.changes(),
+            Model::Recording(_) => Vec::new(),
         }
     }
 
@@ -110,31 +249,71 @@ impl StimulusSpec {
     pub fn warnings(&self) -> Vec<String> {
         match &self.model {
             Model::Boids(params) => params.warnings().iter().map(ToString::to_string).collect(),
+            Model::BurstCoast(_) | Model::Recording(_) => Vec::new(),
         }
+    }
+
+    fn number(&self, key: &str) -> Option<f64> {
+        self.get(key)?.as_number()
     }
 
     pub fn animals(&self) -> usize {
-        match &self.model {
-            Model::Boids(params) => params.amount(),
-        }
+        self.number("amount").unwrap_or_default() as usize
     }
 
-    /// The width and height of its world.
-    pub fn size(&self) -> (f32, f32) {
-        match &self.model {
-            Model::Boids(params) => (params.width(), params.height()),
-        }
+    /// The world that is shown.
+    pub fn tank(&self) -> Tank {
+        self.disguise()
+            .map_or_else(|| self.unscaled_tank(), Footage::tank)
     }
 
     /// An animal's length, on the same scale.
     pub fn body_length(&self) -> f32 {
-        match &self.model {
-            Model::Boids(params) => params.boid_diameter(),
+        if self.disguise.is_some() {
+            BODY
+        } else {
+            self.own_body_length()
+        }
+    }
+
+    /// The world that it moves in, where a body is [`BODY`] long.
+    pub fn own_tank(&self) -> Tank {
+        let tank = self.unscaled_tank();
+        Tank {
+            size: tank.size.map(|side| side * (BODY / self.own_body_length())),
+            ..tank
+        }
+    }
+
+    pub(crate) fn own_body_length(&self) -> f32 {
+        self.number("boid_diameter")
+            .map_or(BODY, |diameter| diameter as f32)
+    }
+
+    fn unscaled_tank(&self) -> Tank {
+        let is_named = |edges: &Edges| self.get("edges") == Some(Value::Word(edges.name().into()));
+        Tank {
+            size: ["width", "height"].map(|key| self.number(key).unwrap_or_default() as f32),
+            edges: Edges::ALL
+                .into_iter()
+                .find(is_named)
+                .unwrap_or(Edges::Walls),
         }
     }
 
     /// Fails unless this program can show it exactly. It is all that loading can fail on.
     pub fn check(&self) -> Result<(), Problem> {
+        for footage in self.recording().into_iter().chain(self.disguise()) {
+            footage
+                .clips
+                .iter()
+                .try_for_each(|clip| clip.tracks().map(drop))?;
+        }
+        self.check_version()
+    }
+
+    /// The same, but for a recording's tracks.
+    pub fn check_version(&self) -> Result<(), Problem> {
         let current = self.model.current_version();
         if self.version == current {
             return Ok(());
@@ -155,10 +334,22 @@ impl StimulusSpec {
             model,
             version,
             mut flock,
+            recording,
+            disguise,
         } = self.clone().into();
+        flock.extend(recording.map(|footage| ("recording".into(), footage.fingerprint())));
+        flock.extend(disguise.map(|footage| ("disguise".into(), footage.fingerprint())));
         flock.extend(model.map(|model| ("model".into(), model)));
         flock.extend(version.map(|version| ("version".into(), version.to_string())));
         flock
+    }
+}
+
+/// A setting's value as an experiment file has it. A model's own words need no escaping.
+pub fn toml_literal(value: &Value) -> String {
+    match value {
+        Value::Word(word) => format!("\"{word}\""),
+        other => other.to_string(),
     }
 }
 
@@ -171,6 +362,10 @@ struct StoredSpec {
     version: Option<u32>,
     /// The settings that differ from the model's defaults.
     flock: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    recording: Option<Footage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    disguise: Option<Footage>,
 }
 
 impl From<StimulusSpec> for StoredSpec {
@@ -183,6 +378,8 @@ impl From<StimulusSpec> for StoredSpec {
             flock: changes
                 .map(|(key, value)| (key.into(), value.to_string()))
                 .collect(),
+            recording: spec.recording().cloned(),
+            disguise: spec.disguise,
         }
     }
 }
@@ -198,9 +395,10 @@ impl TryFrom<StoredSpec> for StimulusSpec {
                 .is_none_or(|name| name == one.model_name())
         };
         let mut spec = Self::models()
+            .chain(stored.recording.map(Self::from))
             .find(is_named)
             .ok_or("it names a model that this Shoal lacks")?;
-        spec.version = stored.version.unwrap_or(1);
+        (spec.version, spec.disguise) = (stored.version.unwrap_or(1), stored.disguise);
         for (key, value) in &stored.flock {
             spec.set(key, &Value::parse(value))
                 .map_err(|error| error.to_string())?;

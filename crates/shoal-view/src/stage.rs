@@ -3,12 +3,13 @@
 use shoal_base::Problem;
 use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
 
-use crate::{BoidShape, PanelLayout, Sprite, Stimulus, StimulusSpec};
+use crate::{Look, PanelLayout, Sprite, Stimulus, StimulusSpec};
 
 /// Stimuli that share a seed and a clock.
 #[derive(Clone, Debug)]
 pub struct Stage {
     stimuli: Vec<Stimulus>,
+    look: Look,
     start_tick: u64,
     tick: u64,
     /// How far the picture is from the previous tick to `tick`.
@@ -16,21 +17,23 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// One stimulus for each panel, each run to `start_tick`.
+    /// One stimulus for each panel, at tick 0 and to be shown from `start_tick`.
     pub fn load<'a>(
         panels: impl IntoIterator<Item = &'a StimulusSpec>,
         seed: u64,
         start_tick: u64,
+        look: Look,
     ) -> Result<Self, Problem> {
-        let stimuli = panels.into_iter().map(|spec| Stimulus::load(spec, seed));
-        let mut stage = Self {
+        let stimuli = panels
+            .into_iter()
+            .map(|spec| Stimulus::load(spec, seed, start_tick, look));
+        Ok(Self {
             stimuli: stimuli.collect::<Result<_, _>>()?,
+            look,
             start_tick,
             tick: 0,
             progress: 1.0,
-        };
-        stage.run_to(start_tick);
-        Ok(stage)
+        })
     }
 
     /// Shows the moment `seconds` after onset. The stage does not run backwards.
@@ -45,11 +48,17 @@ impl Stage {
         }
     }
 
-    fn run_to(&mut self, tick: u64) {
+    /// Does nothing for a tick that has passed.
+    pub fn run_to(&mut self, tick: u64) {
         for stimulus in &mut self.stimuli {
             stimulus.advance_to(tick);
         }
-        self.tick = tick;
+        self.tick = self.tick.max(tick);
+    }
+
+    /// Whether its clip is over, and the panels are blank.
+    pub fn has_ended(&self) -> bool {
+        self.look.has_ended(self.start_tick, self.tick)
     }
 
     /// The tick that the stimuli have reached: the first at or after the moment shown.
@@ -57,21 +66,15 @@ impl Stage {
         self.tick
     }
 
-    /// The width and height of each world, for [`layout::panels`](crate::layout::panels).
+    /// The width and height that each panel shows, for [`layout::panels`](crate::layout::panels).
     pub fn worlds(&self) -> Vec<(f32, f32)> {
-        self.stimuli.iter().map(Stimulus::size).collect()
+        self.stimuli.iter().map(Stimulus::view).collect()
     }
 
     /// Appends one panel's sprites, the predator last. Some may lie outside the frame.
-    pub fn sprites(
-        &self,
-        panel: usize,
-        layout: &PanelLayout,
-        shape: BoidShape,
-        out: &mut Vec<Sprite>,
-    ) {
-        if let Some(stimulus) = self.stimuli.get(panel) {
-            stimulus.sprites(self.progress, layout, shape, out);
+    pub fn sprites(&self, panel: usize, layout: &PanelLayout, out: &mut Vec<Sprite>) {
+        if let Some(stimulus) = self.stimuli.get(panel).filter(|_| !self.has_ended()) {
+            stimulus.sprites(self.progress, layout, out);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, ComboBox, Key, Label, Layout, RichText, TextEdit, Ui, vec2};
 use egui_plot::Line;
-use shoal_sim::{FlockParams, Metrics};
+use shoal_sim::Metrics;
 use shoal_view::BoidShape;
 
 use super::draft::Draft;
@@ -57,13 +57,16 @@ pub(super) fn toolbar(ui: &mut Ui, explorer: &mut Explorer) {
             Key::P,
         );
         toggle(ui, &mut explorer.draft.side_by_side, "Side by side", Key::S);
-        let mut is_fish = explorer.shape == BoidShape::Fish;
+        let shape = &mut explorer.draft.look.shape;
+        let mut is_fish = *shape == BoidShape::Fish;
         toggle(ui, &mut is_fish, "Fish", Key::F);
-        explorer.shape = if is_fish {
-            BoidShape::Fish
-        } else {
-            BoidShape::Disc
-        };
+        if is_fish != (*shape == BoidShape::Fish) {
+            *shape = if is_fish {
+                BoidShape::Fish
+            } else {
+                BoidShape::Disc
+            };
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.weak(format!(
                 "seed {}, tick {}",
@@ -89,7 +92,12 @@ fn levels(ui: &mut Ui, draft: &mut Draft, factor: &str) {
         .width(170.0)
         .height(420.0)
         .show_ui(ui, |ui| {
-            for key in FlockParams::settings().iter().map(|setting| setting.key()) {
+            for key in draft
+                .params()
+                .settings()
+                .iter()
+                .map(|setting| setting.key())
+            {
                 if ui.selectable_label(key == factor, key).clicked() {
                     draft.vary(key);
                 }
@@ -117,6 +125,10 @@ pub(super) fn status(ui: &mut Ui, explorer: &Explorer) {
         (None, [first, rest @ ..]) => (
             format!("Warning: {first} (and {} more).", rest.len()),
             theme::WARNING,
+        ),
+        _ if explorer.schools[0].flock.flock().is_none() => (
+            "Each fish turns as it kicks, and then glides.".into(),
+            theme::MUTED,
         ),
         _ if explorer.selected.is_some() => (
             "Click open water to let go of the boid.".into(),

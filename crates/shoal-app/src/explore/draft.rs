@@ -1,6 +1,7 @@
 //! The settings being tried, and their form in an experiment file.
 
-use shoal_sim::{FlockParams, SettingKind, Value};
+use shoal_sim::{SettingKind, Value};
+use shoal_view::{BoidShape, Camera, Look, MODEL, StimulusSpec, toml_literal};
 
 /// More boids in a panel than this would freeze the window.
 pub const MAX_BOIDS: usize = 50_000;
@@ -9,7 +10,8 @@ const MAX_PANELS: usize = 9;
 const ALWAYS_STATED: [&str; 3] = ["amount", "separation", "cohesion"];
 
 pub(super) struct Draft {
-    params: FlockParams,
+    params: StimulusSpec,
+    pub(super) look: Look,
     pub(super) side_by_side: bool,
     /// The key that differs from panel to panel.
     factor: &'static str,
@@ -22,20 +24,36 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(params: FlockParams) -> Self {
+    pub(super) fn new(params: StimulusSpec) -> Self {
         let mut draft = Self {
             params,
+            look: Look::default(),
             side_by_side: false,
             factor: "",
             typed_levels: String::new(),
             levels: Vec::new(),
             refusal: None,
         };
-        draft.vary("separation");
+        draft.vary_the_usual();
         draft
     }
 
-    pub(super) fn params(&self) -> &FlockParams {
+    fn vary_the_usual(&mut self) {
+        self.vary(if self.params.has("separation") {
+            "separation"
+        } else {
+            "speed"
+        });
+    }
+
+    /// The same model at its defaults.
+    pub(super) fn defaults(&self) -> StimulusSpec {
+        StimulusSpec::models()
+            .find(|model| model.model_name() == self.params.model_name())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn params(&self) -> &StimulusSpec {
         &self.params
     }
 
@@ -48,10 +66,13 @@ impl Draft {
         self.refusal = with(&self.params, key, value)
             .map(|params| self.params = params)
             .err();
+        if key == MODEL {
+            self.vary_the_usual();
+        }
     }
 
     pub(super) fn reset(&mut self) {
-        (self.params, self.refusal) = (FlockParams::default(), None);
+        (self.params, self.refusal) = (self.defaults(), None);
     }
 
     pub(super) fn alignment_follows(&self) -> bool {
@@ -71,13 +92,13 @@ impl Draft {
 
     /// Makes `key` the factor, with levels around its default.
     pub(super) fn vary(&mut self, key: &'static str) {
-        let kind = FlockParams::settings()
+        let kind = self
+            .params
+            .settings()
             .iter()
             .find(|setting| setting.key() == key)
             .map(|setting| setting.kind());
-        let default = FlockParams::default()
-            .get(key)
-            .and_then(|value| value.as_number());
+        let default = self.defaults().get(key).and_then(|value| value.as_number());
         self.typed_levels = match (key, kind, default) {
             ("separation", ..) => "20, 40, 60, 80, 100".into(),
             (_, Some(SettingKind::Word(words)), _) => words.join(", "),
@@ -116,7 +137,7 @@ impl Draft {
     }
 
     /// The settings of each panel; at least one.
-    pub(super) fn panels(&self) -> Vec<FlockParams> {
+    pub(super) fn panels(&self) -> Vec<StimulusSpec> {
         if !self.side_by_side {
             return vec![self.params.clone()];
         }
@@ -125,22 +146,46 @@ impl Draft {
         self.levels.iter().map(panel).collect()
     }
 
-    /// A `[flock]` section, or side by side a `[[trial]]` block.
+    /// The settings, after a `[display]` section if the look needs one.
     pub(super) fn toml(&self) -> String {
+        let Look {
+            shape,
+            zoom,
+            camera,
+            ..
+        } = self.look;
+        match self.look.is_plain() {
+            true => self.settings_toml(),
+            false => format!(
+                "[display]\nshape = \"{}\"\nzoom = {}\ncamera = \"{}\"\n\n{}",
+                BoidShape::NAMED[shape as usize].0,
+                zoom.unwrap_or(1.0),
+                Camera::NAMED[camera as usize].0,
+                self.settings_toml()
+            ),
+        }
+    }
+
+    /// A `[flock]` section, or side by side a `[[trial]]` block.
+    fn settings_toml(&self) -> String {
         let changes = self.params.changes();
-        let stated = FlockParams::settings()
-            .iter()
-            .map(|setting| setting.key())
+        let stated = self
+            .params
+            .values()
+            .into_iter()
+            .map(|one| one.0)
             .filter(|key| {
-                ALWAYS_STATED.contains(key) || changes.iter().any(|(changed, _)| changed == key)
+                ALWAYS_STATED.contains(key)
+                    || *key == MODEL && self.defaults() != StimulusSpec::default()
+                    || changes.iter().any(|(changed, _)| changed == key)
             })
             .filter(|&key| Some(key) != self.factor())
-            .filter_map(|key| Some(format!("{key} = {}", literal(&self.params.get(key)?))));
+            .filter_map(|key| Some(format!("{key} = {}", toml_literal(&self.params.get(key)?))));
         let stated: Vec<String> = stated.collect();
         if !self.side_by_side {
             return format!("[flock]\n{}\n", stated.join("\n"));
         }
-        let levels: Vec<String> = self.levels.iter().map(literal).collect();
+        let levels: Vec<String> = self.levels.iter().map(toml_literal).collect();
         format!(
             "[[trial]]\nprompt = \"Which school moves most like real fish?\"\nvary = {{ {} = [{}] }}\nfixed = {{ {} }}\n",
             self.factor,
@@ -150,21 +195,13 @@ impl Draft {
     }
 }
 
-fn with(params: &FlockParams, key: &str, value: &Value) -> Result<FlockParams, String> {
+fn with(params: &StimulusSpec, key: &str, value: &Value) -> Result<StimulusSpec, String> {
     let mut params = params.clone();
     params.set(key, value).map_err(|error| error.to_string())?;
-    if params.amount() > MAX_BOIDS {
+    if params.animals() > MAX_BOIDS {
         return Err(format!(
             "a panel here holds at most {MAX_BOIDS} boids; `shoal simulate` takes more"
         ));
     }
     Ok(params)
-}
-
-/// The model's own words need no escaping.
-fn literal(value: &Value) -> String {
-    match value {
-        Value::Word(word) => format!("\"{word}\""),
-        other => other.to_string(),
-    }
 }

@@ -3,17 +3,16 @@
 use egui::{Pos2, vec2};
 use shoal_view::PanelLayout;
 
-use crate::ui::panels::to_egui;
-
 pub(super) struct Map {
     corner: Pos2,
     pub(super) scale: f32,
 }
 
 impl Map {
-    pub(super) fn new(layout: &PanelLayout, world: (f32, f32)) -> Self {
+    /// `centre` is the point of the world in the middle of the panel.
+    pub(super) fn new(layout: &PanelLayout, [x, y]: [f32; 2]) -> Self {
         Self {
-            corner: to_egui(layout.world_rect(world)).min,
+            corner: Pos2::from(layout.frame.centre()) - vec2(x, y) * layout.scale,
             scale: layout.scale,
         }
     }

@@ -16,8 +16,8 @@ use draft::Draft;
 pub use draft::MAX_BOIDS;
 use egui::{CentralPanel, Panel, Ui};
 use shoal_base::Problem;
-use shoal_sim::{Flock, FlockParams, Metrics, TICKS_PER_SECOND};
-use shoal_view::BoidShape;
+use shoal_sim::{Metrics, TICKS_PER_SECOND};
+use shoal_view::{Look, MODEL, Stimulus, StimulusSpec};
 
 use crate::live::{self, Clock};
 use crate::window::{self, Flow, Frame, Program};
@@ -27,7 +27,7 @@ const TICKS_BETWEEN_SAMPLES: u64 = 6;
 const PLOT_SECONDS: f64 = 30.0;
 
 /// Runs until the window is closed, and returns the last settings as experiment TOML.
-pub fn run(params: FlockParams, seed: u64) -> Result<String, Problem> {
+pub fn run(params: StimulusSpec, seed: u64) -> Result<String, Problem> {
     let options = window::Options {
         title: "Shoal: explore".into(),
         fullscreen: false,
@@ -43,16 +43,22 @@ pub fn run(params: FlockParams, seed: u64) -> Result<String, Problem> {
 
 /// One panel's flock and its recent past.
 struct School {
-    flock: Flock,
-    /// Seconds, and the metrics then. Never empty.
+    spec: StimulusSpec,
+    flock: Stimulus,
+    /// Seconds, and the metrics then.
     history: VecDeque<(f64, Metrics)>,
 }
 
 impl School {
-    fn new(params: FlockParams, seed: u64) -> Self {
-        let flock = Flock::new(params, seed);
+    fn new(spec: StimulusSpec, seed: u64, look: Look) -> Self {
+        let flock = Stimulus::load(&spec, seed, 0, look).expect("a current model loads");
         Self {
-            history: [(0.0, flock.metrics())].into(),
+            history: flock
+                .metrics()
+                .map(|metrics| (0.0, metrics))
+                .into_iter()
+                .collect(),
+            spec,
             flock,
         }
     }
@@ -62,10 +68,11 @@ impl School {
     }
 
     fn step(&mut self) {
-        self.flock.step();
+        self.flock.advance_to(self.flock.tick() + 1);
         if self.flock.tick().is_multiple_of(TICKS_BETWEEN_SAMPLES) {
             let now = self.seconds();
-            self.history.push_back((now, self.flock.metrics()));
+            self.history
+                .extend(self.flock.metrics().map(|metrics| (now, metrics)));
             self.history.retain(|(then, _)| now - then <= PLOT_SECONDS);
         }
     }
@@ -87,7 +94,6 @@ struct Explorer {
     schools: Vec<School>,
     clock: Clock,
     command: Option<Command>,
-    shape: BoidShape,
     pointer_is_predator: bool,
     /// The panel under the pointer, and the point in its world.
     pointer: Option<(usize, [f32; 2])>,
@@ -98,14 +104,13 @@ struct Explorer {
 }
 
 impl Explorer {
-    fn new(params: FlockParams, seed: u64) -> Self {
+    fn new(params: StimulusSpec, seed: u64) -> Self {
         Self {
-            schools: vec![School::new(params.clone(), seed)],
+            schools: vec![School::new(params.clone(), seed, Look::default())],
             draft: Draft::new(params),
             seed,
             clock: Clock::default(),
             command: None,
-            shape: BoidShape::Disc,
             pointer_is_predator: false,
             pointer: None,
             selected: None,
@@ -116,10 +121,15 @@ impl Explorer {
     /// Brings the flocks into line with the draft: in mid-flight, unless that would not show.
     fn follow_draft(&mut self, restart: bool) {
         let panels = self.draft.panels();
-        let starts_alike = |(school, params): (&School, &FlockParams)| {
-            ["start", "start_spacing", "start_spread"]
+        let look = if self.draft.look.is_plain() {
+            self.draft.look
+        } else {
+            self.draft.look.spanning(&panels)
+        };
+        let starts_alike = |(school, params): (&School, &StimulusSpec)| {
+            [MODEL, "start", "start_spacing", "start_spread"]
                 .iter()
-                .all(|key| school.flock.params().get(key) == params.get(key))
+                .all(|key| school.spec.get(key) == params.get(key))
         };
         if restart
             || panels.len() != self.schools.len()
@@ -127,14 +137,14 @@ impl Explorer {
         {
             self.schools = panels
                 .into_iter()
-                .map(|params| School::new(params, self.seed))
+                .map(|params| School::new(params, self.seed, look))
                 .collect();
             self.selected = None;
         } else {
-            self.schools
-                .iter_mut()
-                .zip(panels)
-                .for_each(|(school, params)| school.flock.set_params(params));
+            for (school, spec) in self.schools.iter_mut().zip(panels) {
+                school.flock.change(&spec, look);
+                school.spec = spec;
+            }
         }
     }
 
@@ -142,8 +152,8 @@ impl Explorer {
         let warnings = self
             .schools
             .iter()
-            .flat_map(|school| school.flock.params().warnings());
-        let mut warnings: Vec<String> = warnings.map(|warning| warning.to_string()).collect();
+            .flat_map(|school| school.spec.warnings());
+        let mut warnings: Vec<String> = warnings.collect();
         warnings.dedup();
         warnings
     }
@@ -213,7 +223,7 @@ impl Program for Explorer {
         format!(
             "Explore {motion} panels={} boids={} seed={}{selected}",
             self.schools.len(),
-            flock.params().amount(),
+            self.schools[0].spec.animals(),
             self.seed
         )
     }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, CursorIcon, Pos2, Sense, Ui, WidgetInfo, WidgetType};
 use shoal_sim::Flock;
-use shoal_view::{PanelLayout, flock_sprites, layout};
+use shoal_view::{PanelLayout, layout};
 
 use super::map::Map;
 use super::{Explorer, inspector};
@@ -25,9 +25,10 @@ pub(super) fn panel_colour(panel: usize) -> Color32 {
 
 pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
     let area = ui.available_rect_before_wrap();
-    let flocks = || explorer.schools.iter().map(|school| &school.flock);
-    let worlds: Vec<(f32, f32)> = flocks()
-        .map(|flock| (flock.params().width(), flock.params().height()))
+    let worlds: Vec<_> = explorer
+        .schools
+        .iter()
+        .map(|school| school.flock.view())
         .collect();
     let layouts = match worlds[..] {
         [world] => vec![PanelLayout::filling(from_egui(area), world)],
@@ -35,16 +36,19 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
     };
     let progress = explorer.clock.progress();
     explorer.pointer = None;
-    for (panel, (flock, layout)) in flocks().zip(&layouts).enumerate() {
-        let (frame, map) = (to_egui(layout.frame), Map::new(layout, worlds[panel]));
+    for (panel, (school, layout)) in explorer.schools.iter().zip(&layouts).enumerate() {
+        let (frame, map) = (
+            to_egui(layout.frame),
+            Map::new(layout, school.flock.centre(progress)),
+        );
         backdrop(ui, frame);
         let mut sprites = Vec::new();
-        flock_sprites(flock, progress, layout, explorer.shape, &mut sprites);
+        school.flock.sprites(progress, layout, &mut sprites);
         paint_sprites(ui.painter(), frame, sprites);
         if let Some((factor, level)) = explorer
             .draft
             .factor()
-            .and_then(|key| Some((key, flock.params().get(key)?)))
+            .and_then(|key| Some((key, school.spec.get(key)?)))
         {
             let (label, font) = (to_egui(layout.label).center(), theme::strong(TEXT_SIZE));
             ui.painter().text(
@@ -66,6 +70,9 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
                 ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
             }
         }
+        let Some(flock) = school.flock.flock() else {
+            continue;
+        };
         if let Some(pointer) = response
             .interact_pointer_pos()
             .filter(|_| response.clicked())

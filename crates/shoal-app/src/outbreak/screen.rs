@@ -34,20 +34,11 @@ fn sprites(
 ) -> impl Iterator<Item = Sprite> {
     let (shape, colour) = look(health);
     let body = Sprite {
-        position: [x, y],
-        heading: [1.0, 0.0],
-        radius,
         shape,
-        colour: colour.0,
+        ..Sprite::disc([x, y], radius, colour)
     };
     let position = [x + radius * heading[0], y + radius * heading[1]];
-    let mask = Sprite {
-        position,
-        radius: 0.55 * radius,
-        shape: Sprite::DISC,
-        colour: palette::TEXT.0,
-        ..body
-    };
+    let mask = Sprite::disc(position, 0.55 * radius, palette::TEXT);
     [body].into_iter().chain(wears_mask.then_some(mask))
 }
 

@@ -1,7 +1,7 @@
 //! A stage's flocks in their panels. One layout serves both drawing and clicks.
 
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
-use shoal_view::{BoidShape, PanelLayout, Stage, layout};
+use shoal_view::{PanelLayout, Stage, layout};
 
 use crate::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, PANEL, TEXT};
 use crate::window::paint_sprites;
@@ -26,14 +26,14 @@ pub(crate) fn backdrop(ui: &Ui, frame: Rect) {
 }
 
 /// Draws every flock in `area`, and returns where each is.
-pub(crate) fn flocks(ui: &Ui, area: Rect, stage: &Stage, shape: BoidShape) -> Vec<PanelLayout> {
+pub(crate) fn flocks(ui: &Ui, area: Rect, stage: &Stage) -> Vec<PanelLayout> {
     let layouts = layout::panels(from_egui(area), &stage.worlds());
     for layout in &layouts {
         backdrop(ui, to_egui(layout.frame));
     }
     for (panel, layout) in layouts.iter().enumerate() {
         let mut sprites = Vec::new();
-        stage.sprites(panel, layout, shape, &mut sprites);
+        stage.sprites(panel, layout, &mut sprites);
         paint_sprites(ui.painter(), to_egui(layout.frame), sprites);
     }
     layouts

@@ -194,6 +194,7 @@ fn new_pipeline(device: &RenderDevice, format: TextureFormat) -> RenderPipeline 
         attribute(2, VertexFormat::Float32, offset_of!(Sprite, radius)),
         attribute(3, VertexFormat::Uint32, offset_of!(Sprite, shape)),
         attribute(4, VertexFormat::Unorm8x4, offset_of!(Sprite, colour)),
+        attribute(5, VertexFormat::Snorm8x4, offset_of!(Sprite, sway)),
     ];
     let buffers = [RawVertexBufferLayout {
         array_stride: size_of::<Sprite>() as u64,

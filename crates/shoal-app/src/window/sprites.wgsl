@@ -15,6 +15,7 @@ struct Corner {
     @location(1) @interpolate(flat) colour: vec4<f32>,
     @location(2) @interpolate(flat) shape: u32,
     @location(3) @interpolate(flat) radius_px: f32,
+    @location(4) @interpolate(flat) sway: vec4<f32>,
 }
 
 fn linear(srgb: vec3<f32>) -> vec3<f32> {
@@ -29,6 +30,7 @@ fn vertex(
     @location(2) radius: f32,
     @location(3) shape: u32,
     @location(4) colour: vec4<f32>,
+    @location(5) sway: vec4<f32>,
 ) -> Corner {
     // Anything smaller would flicker as it crossed pixels.
     let radius_px = max(radius * view.pixels_per_point, 0.6);
@@ -37,11 +39,11 @@ fn vertex(
     let turned = local.x * heading + local.y * vec2(-heading.y, heading.x);
     let share = (position * view.pixels_per_point + turned * radius_px - view.corner_px) / view.size_px;
     let clip = vec4(2.0 * share.x - 1.0, 1.0 - 2.0 * share.y, 0.0, 1.0);
-    return Corner(clip, local, vec4(linear(colour.rgb), colour.a), shape, radius_px);
+    return Corner(clip, local, vec4(linear(colour.rgb), colour.a), shape, radius_px, sway);
 }
 
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4<f32> {
-    let cover = saturate(0.5 - shape_distance(corner.shape, corner.local) * corner.radius_px);
+    let cover = saturate(0.5 - shape_distance(corner.shape, corner.local, corner.sway) * corner.radius_px);
     return vec4(corner.colour.rgb, corner.colour.a * cover);
 }

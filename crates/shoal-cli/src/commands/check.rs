@@ -112,6 +112,21 @@ fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
             .map(|block| describe(experiment, block)),
     );
 
+    for (name, loaded) in experiment.recordings() {
+        let footage = &loaded.footage;
+        let what = if footage.is_simulated {
+            "Simulated recording"
+        } else {
+            "Recording"
+        };
+        lines.push(format!(
+            "{what} {name}: {}, {:.1} s",
+            count(footage.animals, "animal"),
+            footage.seconds()
+        ));
+        lines.extend(loaded.facts.iter().map(|fact| format!("  {fact}")));
+    }
+
     let with_role = |role| plan.iter().filter(|trial| trial.role == role).count();
     let extras = [
         (Role::Practice, "practice trial"),
@@ -175,6 +190,7 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
     {
         let settings = differences
             .iter()
+            .filter(|(_, texts)| !texts[index].is_empty())
             .map(|(key, texts)| format!("{key} {}", texts[index]));
         text += &format!("\n    {name}: {}", settings.collect::<Vec<_>>().join(", "));
     }
@@ -184,6 +200,19 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
         .any(|condition| !condition.is_empty())
     {
         text += &format!("\n  at {}", block.conditions.join("; "));
+    }
+    if let Some(real) = &block.real {
+        text += &format!(
+            "\n  each beside {}, {} feedback",
+            real.name,
+            if real.feedback { "with" } else { "without" }
+        );
+    }
+    if let Some(ticks) = block.look.clip_ticks {
+        text += &format!(
+            "\n  blank after {:.1} s",
+            ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND)
+        );
     }
     if block.repeat > 1 {
         text += &format!("\n  each shown {} times", block.repeat);

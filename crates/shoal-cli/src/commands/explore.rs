@@ -1,6 +1,6 @@
 //! `shoal explore`.
 
-use shoal_sim::FlockParams;
+use shoal_view::StimulusSpec;
 
 use super::model_args::{self, Assignment};
 use crate::console::Outcome;
@@ -11,7 +11,7 @@ use crate::gui;
 /// When the window closes, the last settings are printed as experiment TOML.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  shoal explore\n  shoal explore --set amount=300 --set edges=wrap"
+    after_help = "Examples:\n  shoal explore\n  shoal explore --set amount=300 --set edges=wrap\n  shoal explore --set model=burst-coast"
 )]
 pub(crate) struct Args {
     /// Start with a flock setting changed; may be repeated
@@ -24,18 +24,18 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     show(
-        model_args::flock_with(FlockParams::default(), &args.set)?,
+        model_args::stimulus_with(StimulusSpec::default(), &args.set)?,
         args.seed,
     )
 }
 
 #[cfg(feature = "gui")]
-fn show(params: FlockParams, seed: u64) -> Outcome {
+fn show(params: StimulusSpec, seed: u64) -> Outcome {
     use shoal_app::explore::{self, MAX_BOIDS};
 
     use crate::console::{self, Failure};
 
-    if params.amount() > MAX_BOIDS {
+    if params.animals() > MAX_BOIDS {
         return Err(Failure::Usage(shoal_base::Problem::new(
             "--set amount",
             format!("the window holds at most {MAX_BOIDS} boids"),
@@ -47,6 +47,6 @@ fn show(params: FlockParams, seed: u64) -> Outcome {
 }
 
 #[cfg(not(feature = "gui"))]
-fn show(_: FlockParams, _: u64) -> Outcome {
+fn show(_: StimulusSpec, _: u64) -> Outcome {
     Ok(gui::require()?)
 }

@@ -64,7 +64,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         )));
     }
     let folders = if args.results.is_empty() {
-        vec![default_folder(&Experiment::find(
+        vec![default_folder(&Experiment::find_for_results(
             args.experiment.as_deref(),
         )?)]
     } else {

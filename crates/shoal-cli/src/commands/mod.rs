@@ -9,7 +9,9 @@ mod completions;
 mod epidemic;
 mod explore;
 mod export;
+mod fit;
 mod init;
+mod measure;
 mod model_args;
 mod pilot;
 mod power;
@@ -43,6 +45,8 @@ pub(crate) enum Command {
     Replay(replay::Args),
     Explore(explore::Args),
     Simulate(simulate::Args),
+    Measure(measure::Args),
+    Fit(fit::Args),
     Render(render::Args),
     Epidemic(epidemic::Args),
     Completions(completions::Args),
@@ -68,6 +72,8 @@ impl Command {
             Self::Replay(args) => replay::run(args),
             Self::Explore(args) => explore::run(args),
             Self::Simulate(args) => simulate::run(args),
+            Self::Measure(args) => measure::run(args),
+            Self::Fit(args) => fit::run(args),
             Self::Render(args) => render::run(args),
             Self::Epidemic(args) => epidemic::run(args),
             Self::Completions(args) => completions::run(args),

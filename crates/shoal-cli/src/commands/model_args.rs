@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::str::FromStr;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
-use shoal_sim::{FlockParams, ParamError, Setting, Value};
-use shoal_view::StimulusSpec;
+use shoal_sim::{ParamError, Setting, Value};
+use shoal_view::{MODEL, StimulusSpec};
 
 use crate::console::{self, Failure, Outcome};
 
@@ -58,26 +59,59 @@ pub(crate) fn assign(
         })
 }
 
-/// `params` with the assignments made.
-pub(crate) fn flock_with(
-    mut params: FlockParams,
-    assignments: &[Assignment],
-) -> Result<FlockParams, Failure> {
-    assign(assignments, FlockParams::settings(), |key, value| {
-        params.set(key, value)
-    })?;
-    Ok(params)
-}
-
 /// `stimulus` with the assignments made.
 pub(crate) fn stimulus_with(
     mut stimulus: StimulusSpec,
     assignments: &[Assignment],
 ) -> Result<StimulusSpec, Failure> {
-    assign(assignments, stimulus.settings(), |key, value| {
-        stimulus.set(key, value)
-    })?;
+    // The model first, since it decides what the other keys mean.
+    for is_model in [true, false] {
+        let own: Vec<_> = assignments
+            .iter()
+            .filter(|one| (one.key == MODEL) == is_model)
+            .cloned()
+            .collect();
+        if let Some(Assignment { key, value }) = own
+            .iter()
+            .find(|one| !stimulus.has(&one.key) && StimulusSpec::is_setting(&one.key))
+        {
+            let owner = StimulusSpec::models()
+                .find(|model| model.has(key))
+                .unwrap_or_default();
+            let cause = format!("the {} model has no setting `{key}`", stimulus.model_name());
+            return Err(Failure::Usage(Problem::new(
+                format!("--set {key}={value}"),
+                cause,
+                format!("Leave it out, or use --set model={}.", owner.model_name()),
+            )));
+        }
+        assign(&own, stimulus.settings(), |key, value| {
+            stimulus.set(key, value)
+        })?;
+    }
     Ok(stimulus)
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+/// The version of the JSON output.
+pub(crate) const JSON_FORMAT: u32 = 1;
+
+pub(crate) fn settings_json(settings: Vec<(&str, Value)>) -> serde_json::Value {
+    let entry = |(key, value): (&str, Value)| {
+        let value = match value {
+            Value::Number(number) if number.fract() == 0.0 => json!(number as i64),
+            Value::Number(number) => json!(number),
+            Value::Flag(flag) => json!(flag),
+            Value::Word(word) => json!(word),
+        };
+        (key.to_owned(), value)
+    };
+    settings.into_iter().map(entry).collect()
 }
 
 /// Prints each setting with its default, range and meaning.

@@ -30,7 +30,7 @@ pub(crate) struct Args {
     /// Seeds their answers
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// What they like: thesis (its published shares), uniform, or peaks such as separation=55,cohesion=70
+    /// What they like: thesis (its published shares), uniform, peaks such as separation=55,cohesion=70, or in detect trials correct=0.7
     #[arg(long, value_name = "PREFERENCE", default_value = "thesis")]
     prefer: String,
     /// Their folder, which must hold no real data [default: results/STUDY-ID-simulated]

@@ -55,6 +55,9 @@ pub(crate) struct Args {
     /// How many points the rating scale has, for a table that does not say
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..=101))]
     scale_points: Option<u64>,
+    /// How near 50% a share correct must lie to count as guessing [default: the study's, or 0.1]
+    #[arg(long, value_name = "SHARE", value_parser = margin)]
+    margin: Option<f64>,
     /// Seed of the permutation tests and bootstraps
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -138,7 +141,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut inputs = [args.inputs, args.results].concat();
     let study = inputs
         .is_empty()
-        .then(|| Experiment::find(args.experiment.as_deref()))
+        .then(|| Experiment::find_for_results(args.experiment.as_deref()))
         .transpose()?;
     inputs.extend(study.as_ref().map(default_input).transpose()?);
     let protected = [&inputs[..], args.experiment.as_slice()].concat();
@@ -156,6 +159,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         columns: args.columns,
         options: args.options,
         scale_points: args.scale_points,
+        margin: args.margin,
     };
     let analysis = shoal_report::analyse(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);
@@ -318,4 +322,14 @@ fn link_from(start: &Path, target: &Path) -> String {
     } else {
         steps.join("/")
     }
+}
+
+fn margin(text: &str) -> Result<f64, String> {
+    let allowed = shoal_study::experiment::Plan::MARGINS;
+    let share = text.parse().ok().filter(|share| allowed.contains(share));
+    share.ok_or(format!(
+        "give a share from {} to {}",
+        allowed.start(),
+        allowed.end()
+    ))
 }

@@ -8,18 +8,17 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_sim::{Flock, FlockParams, MODEL_VERSION, TICKS_PER_SECOND, Value};
+use shoal_sim::{Metrics, TICKS_PER_SECOND};
+use shoal_view::{Look, Stimulus, StimulusSpec};
 
-use super::model_args::{self, Assignment, Threads};
+use super::model_args::{self, Assignment, Format, JSON_FORMAT, Threads};
 use crate::console::{self, Outcome};
-
-/// The version of the JSON output.
-const FORMAT: u32 = 1;
 
 /// Run one flock with no window, and describe its final state
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   shoal simulate --set amount=100 --set separation=40 --steps 1200
+  shoal simulate --set model=burst-coast --set amount=8
   shoal simulate --seed 7 --trajectory flock.csv --format json")]
 pub(crate) struct Args {
     /// Change a flock setting; may be repeated
@@ -39,31 +38,32 @@ pub(crate) struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// List the flock's settings, and run nothing
+    /// List each model's settings, and run nothing
     #[arg(long, exclusive = true)]
     settings: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 pub(crate) fn run(args: Args) -> Outcome {
     if args.settings {
-        return model_args::list_settings(FlockParams::settings(), |key| {
-            FlockParams::default().get(key)
-        });
+        return StimulusSpec::models()
+            .enumerate()
+            .try_for_each(|(index, model)| {
+                console::print(&format!(
+                    "{}# model = {}\n",
+                    if index == 0 { "" } else { "\n" },
+                    model.model_name()
+                ))?;
+                model_args::list_settings(model.settings(), |key| model.get(key))
+            });
     }
-    let params = model_args::flock_with(FlockParams::default(), &args.set)?;
-    params.warnings().iter().for_each(console::warn);
+    let spec = model_args::stimulus_with(StimulusSpec::default(), &args.set)?;
+    spec.warnings().iter().for_each(console::warn);
     let mut trajectory = args
         .trajectory
         .as_deref()
         .map(Trajectory::create)
         .transpose()?;
-    let mut flock = Flock::new(params, args.seed);
+    let mut flock = Stimulus::load(&spec, args.seed, 0, Look::default())?;
     let stepping = args.threads.install(|| {
         let (bar, mut stepping) = (model_args::progress(args.steps, "steps"), Duration::ZERO);
         loop {
@@ -74,20 +74,29 @@ pub(crate) fn run(args: Args) -> Outcome {
                 return Ok(stepping);
             }
             let start = Instant::now();
-            flock.step();
+            flock.advance_to(flock.tick() + 1);
             stepping += start.elapsed();
             bar.inc(1);
         }
     })?;
     trajectory.map(Trajectory::finish).transpose()?;
+    let metrics = flock
+        .metrics()
+        .expect("--set gives a model, never a recording");
     console::print(&match args.format {
-        Format::Text => text(&flock, args.seed, stepping),
-        Format::Json => json(&flock, args.seed, stepping),
+        Format::Text => text(&spec, &flock, metrics, args.seed, stepping),
+        Format::Json => json(&spec, &flock, metrics, args.seed, stepping),
     })
 }
 
-fn text(flock: &Flock, seed: u64, stepping: Duration) -> String {
-    let (metrics, boids, steps) = (flock.metrics(), flock.params().amount(), flock.tick());
+fn text(
+    spec: &StimulusSpec,
+    flock: &Stimulus,
+    metrics: Metrics,
+    seed: u64,
+    stepping: Duration,
+) -> String {
+    let (boids, steps) = (spec.animals(), flock.tick());
     let spacing = metrics
         .nearest_neighbour
         .map_or("none".into(), |distance| format!("{distance:.1}"));
@@ -100,39 +109,38 @@ fn text(flock: &Flock, seed: u64, stepping: Duration) -> String {
          steps              {steps} ({:.1} s simulated, seed {seed})\n\
          nearest neighbour  {spacing}\n\
          polarisation       {:.3}\n\
+         milling            {:.3}\n\
          groups             {}\n\
          hash               {:016x}\n\
          stepping took      {:.3} s{rate}\n",
         steps as f64 / f64::from(TICKS_PER_SECOND),
         metrics.polarisation,
+        metrics.milling,
         metrics.groups,
         flock.state_hash(),
         stepping.as_secs_f64(),
     )
 }
 
-fn json(flock: &Flock, seed: u64, stepping: Duration) -> String {
-    let metrics = flock.metrics();
-    let settings = FlockParams::settings().iter().filter_map(|setting| {
-        let value = match flock.params().get(setting.key())? {
-            Value::Number(number) if number.fract() == 0.0 => json!(number as i64),
-            Value::Number(number) => json!(number),
-            Value::Flag(flag) => json!(flag),
-            Value::Word(word) => json!(word),
-        };
-        Some((setting.key().to_owned(), value))
-    });
+fn json(
+    spec: &StimulusSpec,
+    flock: &Stimulus,
+    metrics: Metrics,
+    seed: u64,
+    stepping: Duration,
+) -> String {
     let result = json!({
-        "format": FORMAT,
-        "model_version": MODEL_VERSION,
+        "format": JSON_FORMAT,
+        "model_version": spec.model_version(),
         "seed": seed,
         "steps": flock.tick(),
         "hash": format!("{:016x}", flock.state_hash()),
         "step_seconds": stepping.as_secs_f64(),
         "nearest_neighbour": metrics.nearest_neighbour,
         "polarisation": metrics.polarisation,
+        "milling": metrics.milling,
         "groups": metrics.groups,
-        "settings": settings.collect::<serde_json::Map<_, _>>(),
+        "settings": model_args::settings_json(spec.values()),
     });
     format!("{result:#}\n")
 }
@@ -160,11 +168,12 @@ impl<'a> Trajectory<'a> {
         trajectory.checked(written).map(|()| trajectory)
     }
 
-    fn add(&mut self, flock: &Flock) -> Result<(), Problem> {
-        self.positions.resize(flock.params().amount(), [0.0; 2]);
-        for boid in flock.boids() {
-            self.positions[boid.id as usize] = boid.position;
-        }
+    fn add(&mut self, flock: &Stimulus) -> Result<(), Problem> {
+        flock.each_position(|id, position| {
+            self.positions
+                .resize(self.positions.len().max(id as usize + 1), [0.0; 2]);
+            self.positions[id as usize] = position;
+        });
         let mut rows = self.positions.iter().enumerate();
         let written =
             rows.try_for_each(|(id, [x, y])| writeln!(self.file, "{},{id},{x},{y}", flock.tick()));

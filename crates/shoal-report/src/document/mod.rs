@@ -11,7 +11,7 @@ mod summary;
 use std::fmt::Display;
 
 pub(crate) use chart::Chart;
-use shoal_view::{BoidShape, StimulusSpec};
+use shoal_view::{Look, StimulusSpec};
 pub(crate) use summary::SummaryRow;
 
 /// With more tables in an appendix, they come without their charts.
@@ -120,7 +120,7 @@ pub(crate) struct Snapshot {
     pub(crate) panels: Vec<(String, StimulusSpec)>,
     pub(crate) seed: u64,
     pub(crate) tick: u64,
-    pub(crate) shape: BoidShape,
+    pub(crate) look: Look,
 }
 
 impl From<Table> for Item {

@@ -1,6 +1,6 @@
 //! Lays out a still picture of some stimuli, dark on white.
 
-use shoal_view::{PanelLayout, Rect, SPRITE_REACH, Sprite, Stage};
+use shoal_view::{PanelLayout, Rect, SPRITE_REACH, Sprite, Stage, palette};
 
 use super::drawing::{Anchor, Drawing, INK, Point, Stroke, Text, WHITE};
 use super::labels::{LETTER, LINE, wrapped};
@@ -8,15 +8,18 @@ use crate::document::Snapshot;
 
 const WIDTH: f64 = 760.0;
 const GAP: f64 = 8.0;
+const SCENERY: [u8; 3] = [190, 196, 203];
 const PREDATOR: [u8; 3] = [0xd5, 0x5e, 0x00];
 
 pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
-    let stage = Stage::load(
+    let mut stage = Stage::load(
         snapshot.panels.iter().map(|panel| &panel.1),
         snapshot.seed,
         snapshot.tick,
+        snapshot.look,
     )
     .ok()?;
+    stage.run_to(snapshot.tick);
     let worlds = stage.worlds();
     let columns = if worlds.len() == 4 { 4 } else { 3 };
     let width = (WIDTH - GAP) / columns as f64 - GAP;
@@ -59,24 +62,23 @@ pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
             Some(Stroke::solid([120, 128, 138], 1.0)),
         );
         let mut sprites = Vec::new();
-        stage.sprites(
-            panel,
-            &PanelLayout::filling(frame, world),
-            snapshot.shape,
-            &mut sprites,
-        );
+        stage.sprites(panel, &PanelLayout::filling(frame, world), &mut sprites);
         for sprite in sprites {
             let centre @ [x, y] = sprite.position.map(f64::from);
+            let colour = match shoal_view::Colour(sprite.colour) {
+                palette::PREDATOR => PREDATOR,
+                palette::SCENERY => SCENERY,
+                _ => INK,
+            };
             match sprite.shape {
                 _ if !(left..corner[0]).contains(&x) || !(top..corner[1]).contains(&y) => {}
-                Sprite::DISC => drawing.disc(centre, sprite.radius.into(), INK),
-                shape => drawing.polygon(
-                    outline(&sprite),
-                    if shape == Sprite::PREDATOR {
-                        PREDATOR
-                    } else {
-                        INK
-                    },
+                Sprite::DISC => drawing.disc(centre, sprite.radius.into(), colour),
+                _ => drawing.polygon(
+                    outline(&Sprite {
+                        sway: [0; 4],
+                        ..sprite
+                    }),
+                    colour,
                     None,
                 ),
             }
@@ -100,12 +102,16 @@ fn outline(sprite: &Sprite) -> Vec<Point> {
     let widest = |along: f32| {
         Some([
             along,
-            steps(40).rfind(|&across| Sprite::distance(sprite.shape, [along, across]) <= 0.0)?,
+            steps(200).rfind(|&across| sprite.distance([along, across]) <= 0.0)?,
         ])
     };
-    let side: Vec<[f32; 2]> = steps(16)
-        .filter_map(|step| widest(2.0 * step - SPRITE_REACH))
-        .collect();
+    let side: Vec<[f32; 2]> = steps(if sprite.shape == Sprite::SWIMMER {
+        48
+    } else {
+        16
+    })
+    .filter_map(|step| widest(2.0 * step - SPRITE_REACH))
+    .collect();
     let mirrored = side.iter().rev().map(|&[along, across]| [along, -across]);
     let ([x, y], [cos, sin], radius) = (sprite.position, sprite.heading, sprite.radius);
     let place = |[along, across]: [f32; 2]| {

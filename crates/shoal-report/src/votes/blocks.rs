@@ -27,6 +27,8 @@ pub(super) struct Trial {
     pub(super) levels: Vec<Level>,
     pub(super) scale_points: Option<u8>,
     pub(super) scale: Option<(f64, f64)>,
+    /// Whether a level that it calls real was simulated.
+    pub(super) has_stand_in: bool,
     /// For each level, how often it stood in each place on screen, where that is known.
     places: Vec<BTreeMap<usize, u64>>,
     /// In order of participant. Empty for a count table.
@@ -56,6 +58,7 @@ pub(super) struct Answer {
     pub(super) level: u8,
     /// Of two levels, the one passed over.
     pub(super) rival: u8,
+    /// In a detect trial, 1 for a right answer and 0 for a wrong one. The level is then the simulated one.
     pub(super) rating: f64,
 }
 
@@ -350,6 +353,7 @@ fn pool(trials: &[Trial]) -> Trial {
         levels,
         scale_points: trials[0].scale_points,
         scale: trials[0].scale,
+        has_stand_in: trials.iter().any(|trial| trial.has_stand_in),
         places,
         answers,
         totals,
@@ -375,6 +379,7 @@ pub(super) fn of_counts(table: CountTable) -> Vec<Block> {
                 levels: trial.levels,
                 scale_points: None,
                 scale: None,
+                has_stand_in: false,
                 places: Vec::new(),
                 answers: Vec::new(),
                 totals: trial.votes,
@@ -419,31 +424,37 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
     for vote in votes {
         *layouts.entry(vote.layout).or_default() += u64::from(vote.has_place);
     }
-    let shown: BTreeSet<u32> = layouts
-        .keys()
-        .flat_map(|&layout| &table.layouts[layout as usize])
-        .copied()
-        .collect();
+    // A right answer passes over the simulated level, and a wrong one picks it.
+    let position =
+        |vote: &IndexedVote| usize::from(vote.position ^ u8::from(vote.correct == Some(true)));
+    let shown: BTreeSet<u32> = match table.trials[index].kind {
+        Kind::Detect => votes
+            .iter()
+            .map(|vote| table.layouts[vote.layout as usize][position(vote)])
+            .collect(),
+        Kind::Choice | Kind::Pair | Kind::Rating => layouts
+            .keys()
+            .flat_map(|&layout| &table.layouts[layout as usize])
+            .copied()
+            .collect(),
+    };
     let mut ascending: Vec<u32> = shown.into_iter().collect();
     ascending.sort_by_key(|&level| &table.levels[level as usize]);
     let places: BTreeMap<u32, u8> = ascending.iter().copied().zip(0..).collect();
     let mut on_screen = vec![BTreeMap::new(); ascending.len()];
     for (&layout, times) in &layouts {
         for (place, level) in table.layouts[layout as usize].iter().enumerate() {
-            *on_screen[usize::from(places[level])]
-                .entry(place)
-                .or_default() += times;
+            if let Some(&level) = places.get(level) {
+                *on_screen[usize::from(level)].entry(place).or_default() += times;
+            }
         }
     }
     let mut totals = vec![0; ascending.len()];
     let answers = votes.iter().map(|vote| {
-        let (layout, position) = (
-            &table.layouts[vote.layout as usize],
-            usize::from(vote.position),
-        );
+        let (layout, position) = (&table.layouts[vote.layout as usize], position(vote));
         let level = places[&layout[position]];
         totals[usize::from(level)] += 1;
-        let rival = if layout.len() == 2 {
+        let rival = if layout.len() == 2 && vote.correct.is_none() {
             places[&layout[1 - position]]
         } else {
             level
@@ -453,7 +464,7 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             condition,
             level,
             rival,
-            rating: vote.rating.unwrap_or(0.0),
+            rating: vote.rating.or(vote.correct.map(f64::from)).unwrap_or(0.0),
         }
     });
     let answers = answers.collect();
@@ -471,6 +482,7 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             .collect(),
         scale_points: trial.scale_points,
         scale: trial.scale,
+        has_stand_in: trial.has_stand_in,
         places: on_screen,
         answers,
         totals,

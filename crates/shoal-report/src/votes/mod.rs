@@ -4,11 +4,14 @@ mod blocks;
 mod choice;
 mod contrast;
 pub(crate) mod dataset;
+mod detect;
 mod exclusions;
 mod figure;
 mod groups;
 mod holm;
 mod lead;
+mod measures;
+mod models;
 mod overview;
 mod pair;
 mod procedure;
@@ -63,6 +66,10 @@ fn module(kind: Kind) -> Module {
             analyse: pair::analyse,
             measure: &pair::MEASURE,
         },
+        Kind::Detect => Module {
+            analyse: detect::analyse,
+            measure: &detect::MEASURE,
+        },
     }
 }
 
@@ -74,6 +81,8 @@ struct Context<'a> {
     experiment: Option<&'a Experiment>,
     /// False when votes come from totals, and each has a made-up participant.
     has_people: bool,
+    /// The smallest difference of interest, where one is stated.
+    margin: Option<f64>,
 }
 
 impl<'a> Context<'a> {
@@ -98,6 +107,7 @@ impl<'a> Context<'a> {
             resampling,
             experiment,
             has_people: true,
+            margin: options.margin,
         }
     }
 
@@ -178,6 +188,10 @@ pub(crate) fn analyse(
         .extend(blocks.iter().filter_map(Block::gap_in_crossing));
     let context = Context {
         has_people: table.has_people,
+        margin: options.margin.or(replacement
+            .iter()
+            .chain(experiment)
+            .find_map(|study| study.plan.margin)),
         ..Context::new(&blocks, options, experiment)
     };
     quality.test_positions(&table, &context);
@@ -192,6 +206,7 @@ pub(crate) fn analyse(
 
     parts.push(Box::new(settings::Settings::of(shown, &studies)));
     parts.push(Box::new(stimuli::Stimuli::of(shown, &studies)));
+    parts.push(Box::new(measures::Motion::of(shown, &studies)));
     parts.push(Box::new(excluded));
     parts.extend(analysed);
     parts.extend([

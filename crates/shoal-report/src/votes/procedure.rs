@@ -6,13 +6,12 @@ use shoal_session::Response;
 use shoal_store::folder::{DisplayInfo, Header, Mode};
 use shoal_store::results::Results;
 use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS};
-use shoal_view::BoidShape;
 
 use shoal_tables::Condition;
 
 use super::dataset::VoteTable;
-use super::prose;
-use crate::document::number::{counted, fixed};
+use super::{models, prose};
+use crate::document::number::{counted, fixed, trimmed};
 use crate::document::{list, series};
 
 /// The analysed sessions of a results folder.
@@ -105,14 +104,7 @@ impl Collection {
             );
         }
         let display = &self.experiment.display;
-        let shape = if display.shape == BoidShape::Fish {
-            "fish"
-        } else {
-            "plain discs"
-        };
-        text += &format!(
-            " The stimuli were live two-dimensional boid simulations, with the boids drawn as {shape}, and each participant had their own random seeds."
-        );
+        text += &format!(" {}", models::look(&self.experiment));
         if !self.displays.is_empty() {
             text += &format!(" They were shown {}.", list(&self.displays));
         }
@@ -152,6 +144,9 @@ impl Collection {
                     labels.len(),
                     ends.unwrap_or_default()
                 )
+            }
+            (Response::Panel, _) if block.real.is_some() => {
+                "said which of two schools was real".into()
             }
             (Response::Panel, shown) => format!("chose one of {shown} flocks shown at once"),
         };
@@ -197,6 +192,19 @@ impl Collection {
                 block.min_view_seconds
             );
         }
+        if let Some(ticks) = block.look.clip_ticks {
+            text += &format!(
+                ". The panels went blank after {} s",
+                trimmed(ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND), 1)
+            );
+        }
+        if let Some(real) = &block.real {
+            text += if real.feedback {
+                ". Participants were told after each answer whether it was right"
+            } else {
+                ". Participants were never told whether they were right"
+            };
+        }
         text + "."
     }
 
@@ -217,6 +225,15 @@ impl Collection {
                 "Panels carried no values. Their positions were {positions}. The order of trials within a block was {order}."
             ),
         };
+        if schedule.positions == Arrangement::Balanced
+            && self
+                .experiment
+                .blocks
+                .iter()
+                .any(|block| block.real.is_some())
+        {
+            text += " The real school's side was instead even over each trial's repeats, in a shuffled order that the next participant mirrored.";
+        }
         if schedule.practice {
             text += " A practice trial, which was not analysed, came before the first trial of each kind.";
         }

@@ -11,7 +11,7 @@ pub(super) fn setting(key: &str) -> String {
     match key {
         "amount" => "flock size".into(),
         "" => "condition".into(),
-        _ if shoal_view::StimulusSpec::default().get(key).is_some() => key.replace('_', " "),
+        _ if shoal_view::StimulusSpec::is_setting(key) => key.replace('_', " "),
         _ => key.into(),
     }
 }

@@ -1,11 +1,12 @@
 //! What it takes to rebuild the stimuli: a picture of them, and every setting.
 
-use shoal_sim::TICKS_PER_SECOND;
 use shoal_study::experiment::{Block, Experiment, STIMULUS, values_of};
+use shoal_view::{MODEL, StimulusSpec};
 
-use super::prose;
+use super::stimuli::label_of;
+use super::{models, prose};
 use crate::analysis::Part;
-use crate::document::number::trimmed;
+use crate::document::number::NONE;
 use crate::document::{Document, Item, Snapshot, Table, list};
 use crate::json::Object;
 
@@ -50,20 +51,17 @@ impl Settings {
 /// Each level under the middle condition.
 fn snapshot(experiment: &Experiment, block: &Block, studies: &[&Experiment]) -> Option<Snapshot> {
     let condition = &block.conditions[block.conditions.len() / 2];
-    let label = |name: &str| {
-        Some(
-            studies
-                .iter()
-                .find_map(|study| study.stimulus(name))?
-                .label
-                .clone(),
-        )
-    };
-    let mut panels = Vec::new();
+    let label = |name: &str| label_of(name, studies);
+    let mut panels = Vec::from_iter(
+        block
+            .real
+            .as_ref()
+            .and_then(|real| Some((label(&real.name)?, real.footage.clone().into()))),
+    );
     for level in block
         .levels
         .iter()
-        .step_by(block.levels.len().div_ceil(MAX_PANELS))
+        .step_by(block.levels.len().div_ceil(MAX_PANELS - panels.len()))
     {
         let trials = experiment
             .trials_of(block)
@@ -77,6 +75,7 @@ fn snapshot(experiment: &Experiment, block: &Block, studies: &[&Experiment]) -> 
             panel.stimulus.clone(),
         ));
     }
+    let can_be_drawn = panels.iter().all(|panel| panel.1.check().is_ok());
     let under = match condition.is_empty() {
         true => String::new(),
         false => format!(
@@ -84,27 +83,22 @@ fn snapshot(experiment: &Experiment, block: &Block, studies: &[&Experiment]) -> 
             prose::condition(&shoal_tables::Condition::plain(condition), &label)
         ),
     };
-    (panels.iter().map(|panel| panel.1.animals()).sum::<usize>() <= MAX_ANIMALS).then(|| Snapshot {
+    (can_be_drawn && panels.iter().map(|panel| panel.1.animals()).sum::<usize>() <= MAX_ANIMALS).then(|| Snapshot {
         title: if block.factor == STIMULUS { "The stimuli".into() } else { format!("The stimuli, by {}", prose::setting(&block.factor)) },
         caption: format!("An example at a trial's onset{under}. In a session they move, are light on dark, and have no labels."),
         panels,
         seed: experiment.study.seed,
         tick: experiment.display.start_tick,
-        shape: experiment.display.shape,
+        look: block.look,
     })
 }
 
 fn paragraph(experiment: &Experiment) -> String {
-    let display = &experiment.display;
-    let mut text = format!(
-        "Each boid steered by Reynolds' three rules, with its neighbours within the separation, alignment and cohesion radii, and the three weights. The model took {TICKS_PER_SECOND} steps a second. A flock ran unseen for {} s, and was shown after a fixation cross of at least {} s. The flocks of one trial started from the same seed.",
-        trimmed(display.start_tick as f64 / f64::from(TICKS_PER_SECOND), 2),
-        display.fixation_seconds
-    );
+    let mut text = models::motion(experiment);
     for block in experiment
         .blocks
         .iter()
-        .filter(|block| block.factor != STIMULUS)
+        .filter(|block| ![STIMULUS, MODEL].contains(&block.factor.as_str()))
     {
         for (key, values) in experiment
             .differences(block)
@@ -126,27 +120,34 @@ fn paragraph(experiment: &Experiment) -> String {
 }
 
 fn table(experiment: &Experiment) -> Option<Table> {
-    let settings = experiment
-        .trials()
-        .first()?
-        .panels
-        .first()?
-        .stimulus
-        .settings();
-    let mut table = Table::new("Every setting of the stimuli, by block")
-        .words("Setting", settings.iter().map(|setting| setting.key()));
+    let mut keys = StimulusSpec::keys();
+    keys.retain(|key| {
+        experiment
+            .trials()
+            .iter()
+            .flat_map(|trial| &trial.panels)
+            .any(|panel| panel.stimulus.has(key))
+    });
+    keys.first()?;
+    let mut table = Table::new("Every setting of the stimuli, by block").words("Setting", &keys);
     for block in &experiment.blocks {
         let differences = experiment.differences(block);
         let cell = |key: &str| {
             if let Some((_, values)) = differences.iter().find(|one| one.0 == key) {
-                return values.join(", ");
+                return values
+                    .iter()
+                    .map(|text| if text.is_empty() { NONE } else { text })
+                    .collect::<Vec<_>>()
+                    .join(", ");
             }
-            values_of(key, experiment.panels_of(block))
+            values_of(
+                key,
+                experiment
+                    .panels_of(block)
+                    .filter(|panel| block.real.is_none() || panel.stimulus.disguise().is_some()),
+            )
         };
-        table = table.numbers(
-            &block.id,
-            settings.iter().map(|setting| cell(setting.key())),
-        );
+        table = table.numbers(&block.id, keys.iter().map(|key| cell(key)));
     }
     let note = "Commas set apart the levels, and slashes the conditions. Lengths are in world units, and speeds in world units a step. The tank is width by height. Shoal's manual defines each setting.";
     Some(table.note(note.to_owned()))

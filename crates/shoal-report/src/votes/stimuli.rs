@@ -3,12 +3,17 @@
 use serde_json::{Value, json};
 use shoal_study::experiment::{Differences, Experiment};
 use shoal_tables::Level;
+use shoal_view::MODEL;
 
 use super::blocks::Block;
 use super::prose;
 use crate::analysis::Part;
+use crate::document::number::NONE;
 use crate::document::{Document, Table};
 use crate::json::{self, Object};
+
+/// More settings than this do not fit across a page, so the table is turned.
+const MAX_COLUMNS: usize = 5;
 
 /// Gives each stimulus the label that the first of `studies` to know it has.
 pub(super) fn label(blocks: &mut [Block], studies: &[&Experiment]) {
@@ -32,7 +37,7 @@ pub(super) fn label(blocks: &mut [Block], studies: &[&Experiment]) {
     }
 }
 
-fn label_of(name: &str, studies: &[&Experiment]) -> Option<String> {
+pub(super) fn label_of(name: &str, studies: &[&Experiment]) -> Option<String> {
     Some(
         studies
             .iter()
@@ -89,9 +94,13 @@ impl Part for Stimuli {
         let mut entries = Vec::new();
         for compared in &self.0 {
             for (index, (name, label)) in compared.stimuli.iter().enumerate() {
-                let differences = compared.differences.iter().map(|(key, texts)| {
-                    (*key, texts[index].parse().unwrap_or(json!(texts[index])))
-                });
+                let differences = compared
+                    .differences
+                    .iter()
+                    .filter(|one| !one.1[index].is_empty())
+                    .map(|(key, texts)| {
+                        (*key, texts[index].parse().unwrap_or(json!(texts[index])))
+                    });
                 entries.push(json!({ "block": compared.block, "name": name, "label": label, "differences": differences.collect::<Value>() }));
             }
         }
@@ -116,14 +125,38 @@ impl Part for Stimuli {
                 true => "How the stimuli differ".to_owned(),
                 false => format!("{}: how the stimuli differ", compared.block),
             };
-            let mut table = Table::new(caption)
-                .words("Stimulus", compared.stimuli.iter().map(|one| &one.1))
-                .words("Name", compared.stimuli.iter().map(|one| &one.0));
-            for (key, texts) in &compared.differences {
-                table = table.numbers(prose::setting(key), texts);
+            let shown = |text: &String| {
+                if text.is_empty() {
+                    NONE.into()
+                } else {
+                    text.clone()
+                }
+            };
+            let mut table = Table::new(caption);
+            if compared.differences.len() <= MAX_COLUMNS.max(compared.stimuli.len()) {
+                table = table
+                    .words("Stimulus", compared.stimuli.iter().map(|one| &one.1))
+                    .words("Name", compared.stimuli.iter().map(|one| &one.0));
+                for (key, texts) in &compared.differences {
+                    table = table.numbers(prose::setting(key), texts.iter().map(shown));
+                }
+            } else {
+                table = table.words(
+                    "Setting",
+                    compared.differences.iter().map(|one| prose::setting(one.0)),
+                );
+                for (index, (_, label)) in compared.stimuli.iter().enumerate() {
+                    table = table.numbers(
+                        label,
+                        compared.differences.iter().map(|one| shown(&one.1[index])),
+                    );
+                }
             }
             let note = match compared.differences.is_empty() {
                 true => "No setting differs.",
+                false if compared.differences.iter().any(|one| one.0 == MODEL) => {
+                    "A dash is a setting that the stimulus lacks. The Methods give all the others."
+                }
                 false => "Every other setting is the same for all.",
             };
             document.results.push(table.note(note.to_owned()).into());

@@ -1,6 +1,7 @@
 //! Kinds of trial. Each has a file here, and one in each other crate that treats kinds differently.
 
 mod choice;
+mod detect;
 mod pair;
 mod rating;
 
@@ -33,6 +34,7 @@ kinds! {
     Choice in choice,
     Rating in rating,
     Pair in pair,
+    Detect in detect,
 }
 
 struct Declaration {

@@ -4,23 +4,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 
 use super::FlockParams;
+use crate::metrics::{Metrics, milling};
 use crate::space::{Batch, LANES, Space, Survey};
 
 /// Boids this many world units apart are in one group, or 1.5 times separation if that is more.
 const LINK: f64 = 100.0;
-
-/// A flock's shape at one tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Metrics {
-    /// Mean distance from a boid to its nearest neighbour, on the scale of positions. `None` for
-    /// a single boid.
-    pub nearest_neighbour: Option<f64>,
-    /// Length of the mean heading: 1 when all face one way, near 0 for a swarm.
-    pub polarisation: f64,
-    /// Groups of boids linked at 100 world units, or at 1.5 times separation if that is more.
-    pub groups: usize,
-}
 
 pub(super) fn measure(space: &Space, params: &FlockParams) -> Metrics {
     let boids = space.boids.len();
@@ -43,7 +31,9 @@ pub(super) fn measure(space: &Space, params: &FlockParams) -> Metrics {
     let mean =
         |column: &[f32]| column.iter().map(|&part| f64::from(part)).sum::<f64>() / boids as f64;
     let (x, y) = (mean(&space.boids.motion_x), mean(&space.boids.motion_y));
+    let poses = (0..boids).map(|slot| (space.boids.position(slot), space.boids.motion(slot)));
     Metrics {
+        milling: milling(poses),
         nearest_neighbour,
         polarisation: (x * x + y * y).sqrt().min(1.0),
         groups: groups.count,

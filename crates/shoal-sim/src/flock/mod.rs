@@ -1,5 +1,6 @@
 //! The flock of Larsson and Lundgren (2017): separation, alignment, cohesion and a predator.
 
+mod lively;
 mod metrics;
 mod params;
 mod predator;
@@ -9,16 +10,16 @@ mod tests;
 
 use fearless_simd::Simd;
 
-pub use metrics::Metrics;
+use lively::LivelyRules;
 pub use params::{FlockParams, FlockWarning};
 use predator::Hunt;
 pub use predator::Predator;
 use rules::Rules;
 
-use crate::Boid;
 use crate::hash::Hash;
 use crate::random::{Random, direction};
 use crate::space::{Batch, Columns, Rule, Space, Survey};
+use crate::{Boid, Metrics};
 
 /// A school of boids that moves in fixed ticks.
 #[derive(Clone, Debug)]
@@ -61,7 +62,11 @@ impl Flock {
     /// Advances one tick. It allocates nothing, though `rayon` now and then does when a large
     /// flock is stepped from outside its pool.
     pub fn step(&mut self) {
-        self.space.step(&self.rules());
+        if LivelyRules::are_needed(&self.params) {
+            self.space.step(&self.lively_rules());
+        } else {
+            self.space.step(&self.rules());
+        }
         self.tick += 1;
         self.hunt
             .step(&self.space, &self.params, self.seed, self.tick);
@@ -127,7 +132,7 @@ impl Flock {
     /// What will steer boid `id` in the next step, or `None` if there is no such boid.
     pub fn forces(&self, id: u32) -> Option<Forces> {
         let mut probe = Probe {
-            rules: self.rules(),
+            rules: self.lively_rules(),
             id,
             found: None,
         };
@@ -164,6 +169,10 @@ impl Flock {
             .hold(position.filter(|[x, y]| (x * x + y * y).is_finite()));
     }
 
+    fn lively_rules(&self) -> LivelyRules {
+        LivelyRules::new(self.rules(), &self.params, self.seed, self.tick)
+    }
+
     fn rules(&self) -> Rules {
         let predator = self.predator().map(|predator| predator.position);
         Rules::new(&self.params, predator, self.tick)
@@ -195,7 +204,7 @@ fn spawn(params: &FlockParams, seed: u64) -> Columns {
 
 /// Runs the rules on the one batch that holds a boid.
 struct Probe {
-    rules: Rules,
+    rules: LivelyRules,
     id: u32,
     found: Option<Forces>,
 }

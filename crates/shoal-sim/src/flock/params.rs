@@ -41,8 +41,8 @@ settings! {
         "Width of the world.";
     height: SIDE, default 1200.0,
         "Height of the world.";
-    edges: SettingKind::Word(&["walls", "wrap"]), default 0.0,
-        "Soft walls, or edges that wrap both positions and distances.";
+    edges: SettingKind::Word(&["walls", "wrap", "round"]), default 0.0,
+        "Soft walls, edges that wrap both positions and distances, or the largest round tank that fits.";
     wall_margin: number(1.0, 100_000.0), default 200.0,
         "Distance from a wall at which boids start to turn away.";
     wall_weight: WEIGHT, default 5.0,
@@ -69,6 +69,12 @@ settings! {
         "Distance from the centre at which it appears, and never within view.";
     predator_strike: LENGTH, default 50.0,
         "Distance from its prey at which it stops homing and leaves straight.";
+    heading_noise: number(0.0, 1000.0), default 0.0,
+        "Standard deviation of the random turning in one second, in degrees.";
+    speed_variation: number(0.0, 2.0), default 0.0,
+        "Standard deviation of an animal's speed over its mean, as it drifts.";
+    view_angle: number(0.0, 360.0), default 360.0,
+        "Degrees of the view in which a boid aligns with others and steers towards them.";
 }
 
 /// The settings of a [`Flock`](crate::Flock). Every value of this type is valid.
@@ -146,7 +152,11 @@ impl FlockParams {
     }
 
     pub(super) fn wraps(&self) -> bool {
-        self.stored.edges != 0.0
+        self.stored.edges == 1.0
+    }
+
+    pub(super) fn is_round(&self) -> bool {
+        self.stored.edges == 2.0
     }
 
     /// A length in world units, on the same scale as [`width`](Self::width) and positions.

@@ -5,18 +5,18 @@ use fearless_simd::{f32x8, i32x8};
 
 use super::FlockParams;
 use crate::random::direction;
-use crate::space::{Batch, NEGLIGIBLE, Rule, Vectors, masked, positive_part};
+use crate::space::{Batch, NEGLIGIBLE, Rule, Sums, Vectors, masked, positive_part};
 
 /// One tick's constants, with lengths scaled.
 pub(super) struct Rules {
     separation: f32,
-    alignment: f32,
-    cohesion: f32,
+    pub(super) alignment: f32,
+    pub(super) cohesion: f32,
     separation_weight: f32,
     alignment_weight: f32,
     cohesion_weight: f32,
     predator_weight: f32,
-    wall_weight: f32,
+    pub(super) wall_weight: f32,
     wall_margin: f32,
     /// The world's size, when it has walls.
     walls: Option<[f32; 2]>,
@@ -53,7 +53,7 @@ impl Rules {
             predator_weight: stored.predator_weight as f32,
             wall_weight: stored.wall_weight as f32,
             wall_margin: params.scaled(stored.wall_margin),
-            walls: (!params.wraps()).then_some(params.world().size),
+            walls: (!params.wraps() && !params.is_round()).then_some(params.world().size),
             steering: stored.steering as f32,
             max_turn: direction(stored.max_turn.to_radians() as f32),
             speed: params.scaled(stored.speed),
@@ -65,7 +65,12 @@ impl Rules {
 
     #[inline(always)]
     pub(super) fn pulls<S: Simd>(&self, batch: &Batch<'_, S>) -> Pulls<S> {
-        let (alignment, cohesion) = self.align_and_cohere(batch);
+        self.pulls_with(batch, batch.sums(self.alignment, self.cohesion))
+    }
+
+    #[inline(always)]
+    pub(super) fn pulls_with<S: Simd>(&self, batch: &Batch<'_, S>, sums: Sums<S>) -> Pulls<S> {
+        let (alignment, cohesion) = Self::align_and_cohere(sums);
         let (fleeing, fear) = self.flee(batch);
         Pulls {
             separation: self.separate(batch) * self.separation_weight,
@@ -100,8 +105,7 @@ impl Rules {
 
     /// The neighbours' mean heading, and the direction of their centre.
     #[inline(always)]
-    fn align_and_cohere<S: Simd>(&self, batch: &Batch<'_, S>) -> (Vectors<S>, Vectors<S>) {
-        let sums = batch.sums(self.alignment, self.cohesion);
+    fn align_and_cohere<S: Simd>(sums: Sums<S>) -> (Vectors<S>, Vectors<S>) {
         let aligned: f32x8<S> = sums.aligned.to_float();
         let mean = (sums.motion * (1.0 / aligned)).only(aligned.simd_gt(0.0));
         (mean, sums.offset.unit())
@@ -130,8 +134,23 @@ impl Rules {
     }
 
     #[inline(always)]
-    fn wall<S: Simd>(&self, distance: f32x8<S>) -> f32x8<S> {
+    pub(super) fn wall<S: Simd>(&self, distance: f32x8<S>) -> f32x8<S> {
         positive_part(1.0 - distance * (1.0 / self.wall_margin))
+    }
+
+    /// The next heading and speed.
+    #[inline(always)]
+    pub(super) fn steer<S: Simd>(
+        &self,
+        heading: Vectors<S>,
+        pulls: &Pulls<S>,
+    ) -> (Vectors<S>, f32x8<S>) {
+        let force =
+            pulls.separation + pulls.alignment + pulls.cohesion + pulls.predator + pulls.walls;
+        (
+            self.turn(heading, force),
+            (1.0 + pulls.fear * self.flee_boost) * self.speed,
+        )
     }
 
     #[inline(always)]
@@ -154,11 +173,7 @@ impl Rule for Rules {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, batch: &Batch<'_, S>) -> (Vectors<S>, Vectors<S>) {
-        let pulls = self.pulls(batch);
-        let force =
-            pulls.separation + pulls.alignment + pulls.cohesion + pulls.predator + pulls.walls;
-        let heading = self.turn(batch.motion, force);
-        let speed = (1.0 + pulls.fear * self.flee_boost) * self.speed;
+        let (heading, speed) = self.steer(batch.motion, &self.pulls(batch));
         (batch.position + heading * speed, heading)
     }
 }

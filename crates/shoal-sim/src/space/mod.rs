@@ -23,6 +23,7 @@ pub(crate) use columns::Columns;
 use columns::ColumnsMut;
 pub(crate) use index::Index;
 pub(crate) use lanes::{LANES, NEGLIGIBLE, Vectors, masked, positive_part};
+pub(crate) use sums::Sums;
 
 use crate::Boid;
 use crate::hash::Hash;

@@ -11,6 +11,7 @@
 mod choices;
 mod comparisons;
 mod conditions;
+mod detection;
 mod groups;
 mod profiles;
 mod ratings;
@@ -20,6 +21,7 @@ mod trend;
 pub use choices::{Choices, Shares};
 pub use comparisons::{Comparisons, ScaleIntervals};
 pub use conditions::{condition_score_test, condition_test};
+pub use detection::Detection;
 pub use ratings::{AdjustedMean, Ratings};
 pub use reversal::smallest_reversal_p;
 pub use trend::{Trend, trend_test};

@@ -131,6 +131,25 @@ impl Study {
         Ok(fewest(|n| n > 1_000_000 || is_narrow(n)).filter(|&n| n <= 1_000_000))
     }
 
+    /// The participants at which, if all guess between two, the interval of their share lies within
+    /// `margin` of a half with the chance `power`.
+    pub fn required_n_for_margin(&self, margin: f64, power: f64) -> Result<u64, Error> {
+        valid(
+            margin > 0.0 && margin < 0.5,
+            "a margin lies between 0 and a half",
+        )?;
+        self.test.noncentrality_for(power)?;
+        let is_enough = |n: u64| {
+            let critical = tails::t_critical(self.test.alpha, n.max(2) as f64 - 1.0);
+            (critical + tails::normal_critical(1.0 - power)) * 0.5
+                / (n as f64 * self.repeats).sqrt()
+                <= margin
+        };
+        fewest(is_enough).ok_or(Error::InvalidInput(
+            "the margin is too small for any sample",
+        ))
+    }
+
     /// Of a person's mean answer, as a share of one answer's.
     fn variance_of_mean(&self) -> f64 {
         self.consistency + (1.0 - self.consistency) / self.repeats

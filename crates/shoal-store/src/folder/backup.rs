@@ -89,7 +89,10 @@ impl Store {
         let folders = self.session_folders()?;
         let read: Vec<_> = folders.par_iter().map(|one| read_if_there(one)).collect();
         // One bad session must not keep the others from being copied.
-        let (mut keys, mut failure) = (Vec::new(), None);
+        let (mut keys, mut failure) = (
+            Vec::new(),
+            backup.take_recordings(self, &self.recordings()).err(),
+        );
         for session in read.into_iter().flatten() {
             let copied = session.and_then(|session| {
                 let identity = session.header.identity();

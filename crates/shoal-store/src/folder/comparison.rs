@@ -10,7 +10,7 @@ use shoal_files::paths::{self, resolve};
 
 use super::files::{CopyState, differs};
 use super::stations::StationRecord;
-use super::{Identity, Store, StoredSession, folder_key, namesakes};
+use super::{Identity, Store, StoredSession, folder_key, namesakes, recordings};
 
 const CATCH_UP: &str = "Run `shoal backup`, or start a session, to bring it up to date.";
 const RESTORE: &str = "Run `shoal restore` to bring it back.";
@@ -209,6 +209,12 @@ impl Store {
             faults: list_faults(self, &backup)?,
             contents,
         };
+        let needed = recordings::needed(sessions.iter().map(|session| &session.header));
+        let lacking = backup.recording_faults(&needed).into_iter();
+        comparison.faults.extend(lacking.map(|fault| Problem {
+            next_step: CATCH_UP.into(),
+            ..fault
+        }));
         for (is_loss, problem) in found {
             match is_loss {
                 true => comparison.losses.push(problem),

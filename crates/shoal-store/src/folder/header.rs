@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use shoal_base::digest;
 use shoal_session::{ParticipantId, PlannedTrial};
+use shoal_view::Footage;
 
 use super::{Identity, Mode, Token};
 use crate::clock::Time;
@@ -50,6 +51,9 @@ pub struct Header {
     pub files: BTreeMap<String, String>,
     /// Every label as shown.
     pub words: BTreeMap<String, String>,
+    /// Each named stimulus that is a recording. The tracks are in the folder's `recordings`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub recordings: BTreeMap<String, Footage>,
     /// The schedule.
     pub trials: Vec<PlannedTrial>,
 }

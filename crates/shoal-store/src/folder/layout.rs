@@ -15,9 +15,11 @@ pub(crate) const SESSIONS: &str = "sessions";
 pub(crate) const STATIONS: &str = "stations";
 /// The damaged files that a restore replaced.
 pub(crate) const SET_ASIDE: &str = "set-aside";
+/// Each recording that a session plays, named by its checksum.
+pub(crate) const RECORDINGS: &str = "recordings";
 pub(crate) const LOCKS: &str = ".locks";
-pub(crate) const OWN_ENTRIES: [&str; 7] = [
-    MARKER, WITHDRAWN, RENUMBERED, SESSIONS, STATIONS, SET_ASIDE, LOCKS,
+pub(crate) const OWN_ENTRIES: [&str; 8] = [
+    MARKER, WITHDRAWN, RENUMBERED, SESSIONS, STATIONS, SET_ASIDE, RECORDINGS, LOCKS,
 ];
 
 pub(crate) const HEADER: &str = "session.json";

@@ -13,10 +13,12 @@ mod locks;
 mod marker;
 pub mod moves;
 pub(crate) mod namesakes;
+pub(crate) mod recordings;
 mod restore;
 mod session_erasure;
 mod stations;
 mod stored;
+mod stored_study;
 mod traces;
 mod withdrawal;
 

@@ -13,8 +13,8 @@ use super::files::{CopyState, SessionFiles};
 use super::identity::timed_lines;
 use super::layout::{EVENTS, HEADER, MARKER, SET_ASIDE, VOTES};
 use super::{
-    FolderLock, Identity, Lists, MAX_FILE_BYTES, Marker, Store, StoredSession, Unreadable,
-    folder_key, header, journal, read_versioned,
+    FolderLock, Header, Identity, Lists, MAX_FILE_BYTES, Marker, Store, StoredSession, Unreadable,
+    folder_key, header, journal, read_versioned, recordings,
 };
 
 /// What a restore did.
@@ -111,8 +111,37 @@ impl Store {
                 done.problems.extend(outcome.err());
             }
         }
+        self.restore_recordings(&backups, &mut done)?;
         done.of_others = of_others.len();
         Ok(done)
+    }
+
+    fn restore_recordings(
+        &self,
+        backups: &[(Lists, Store)],
+        done: &mut Restoration,
+    ) -> Result<(), Problem> {
+        let folders = self.session_folders()?.into_iter();
+        let headers: Vec<Header> = folders
+            .flat_map(|one| read_versioned(&one.join(HEADER)))
+            .collect();
+        let needed = recordings::needed(&headers);
+        for (_, backup) in backups {
+            for file in self.take_recordings(backup, &needed)? {
+                done.restored.push(format!(
+                    "Restored {} from {}.",
+                    file.display(),
+                    backup.folder.display()
+                ));
+            }
+        }
+        let next_step = "No backup has it either. Starting `shoal` stores it again, if the study still has the same file.";
+        let lacking = self.recording_faults(&needed).into_iter();
+        done.problems.extend(lacking.map(|fault| Problem {
+            next_step: next_step.into(),
+            ..fault
+        }));
+        Ok(())
     }
 
     fn restore_lists(

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use shoal_base::{Problem, digest};
 use shoal_files::disk::write_atomically;
 use shoal_files::{paths, read};
-use shoal_session::{ParticipantId, PlannedTrial, SessionStatus, Vote, columns};
+use shoal_session::{ParticipantId, SessionStatus, Vote, columns};
 use shoal_sim::MODEL_VERSION;
-use shoal_study::experiment::{DEFAULT_FILE, Experiment};
+use shoal_study::experiment::DEFAULT_FILE;
 
 use super::header::{Entry, parse_event};
 use super::journal::{self, Journal, Rest};
@@ -83,7 +83,7 @@ impl StoredSession {
         ]
     }
 
-    fn place(&self, name: &str) -> String {
+    pub(super) fn place(&self, name: &str) -> String {
         self.folder.join(name).display().to_string()
     }
 
@@ -225,7 +225,7 @@ impl StoredSession {
         (self.kept_text(name).ok()).filter(|text| digest::sha256(text.as_bytes()) == *checksum)
     }
 
-    fn kept_text(&self, name: &str) -> Result<String, Problem> {
+    pub(super) fn kept_text(&self, name: &str) -> Result<String, Problem> {
         if shoal_base::name::safe_name(name).is_err() {
             return Err(Problem::new(
                 self.place(HEADER),
@@ -319,7 +319,8 @@ impl StoredSession {
     pub(crate) fn check_stimuli(&self) -> Result<(), Problem> {
         let header = &self.header;
         if header.model_version == MODEL_VERSION {
-            return header.trials.iter().try_for_each(PlannedTrial::check);
+            let mut panels = header.trials.iter().flat_map(|trial| &trial.panels);
+            return panels.try_for_each(|panel| panel.stimulus.check_version());
         }
         let cause = format!(
             "it was shown with flock model {}, and this program has model {MODEL_VERSION}",
@@ -330,24 +331,6 @@ impl StoredSession {
             cause,
             format!("Use Shoal {}.", header.program_version),
         ))
-    }
-
-    /// The study as this participant met it.
-    pub fn experiment(&self) -> Result<Experiment, Problem> {
-        let read = |key: &str, _: &Path| self.kept_text(&format!("{key}.md"));
-        let mut experiment = Experiment::parse(
-            &self.place(DEFAULT_FILE),
-            self.kept_text(DEFAULT_FILE)?,
-            &read,
-        )?;
-        experiment.path = Some(self.folder.join(DEFAULT_FILE));
-        Ok(experiment)
-    }
-
-    /// Its trials and questions, from the stored experiment file alone. None if that is damaged.
-    pub(crate) fn experiment_without_texts(&self) -> Option<Experiment> {
-        let source = self.verified_text(DEFAULT_FILE)?;
-        Experiment::parse(&self.place(DEFAULT_FILE), source, &|key, _| Ok(key.into())).ok()
     }
 
     /// How many trials are answered, practice included.

@@ -57,6 +57,9 @@ impl Registrar {
             roster: Roster::default(),
             mended: Vec::new(),
         };
+        registrar
+            .store
+            .keep_recordings(&registrar.experiment, true)?;
         registrar.mend()?;
         Ok(registrar)
     }
@@ -75,6 +78,7 @@ impl Registrar {
         // Tried anew for each participant: the disk may have filled or left since the last.
         let lock = self.store.lock()?;
         self.store.probe(&lock)?;
+        self.store.keep_recordings(&self.experiment, false)?;
         self.roster.refresh(&self.store)?;
         let id = match id {
             Some(id) => self.check_unused(id).map(|()| id.clone())?,
@@ -171,6 +175,7 @@ impl Registrar {
         warnings.sort_by(|a, b| a.place.cmp(&b.place));
         let latest = roster.summaries().map(|one| one.last_active).max();
         warnings.extend(clock::doubt(clock::now(), latest));
+        warnings.splice(..0, self.experiment.stand_in_warnings());
         let designs = roster.summaries().map(|one| &one.design);
         warnings.splice(
             ..0,

@@ -64,6 +64,10 @@ impl SessionWriter {
             display: None,
             files: Default::default(),
             words: Word::ALL.iter().map(word).collect(),
+            recordings: experiment
+                .recordings()
+                .map(|(name, loaded)| (name.to_owned(), loaded.footage.clone()))
+                .collect(),
             trials: admission.trials.clone(),
         };
         (
@@ -94,15 +98,11 @@ impl SessionWriter {
         store: &Store,
         display: Option<&DisplayInfo>,
     ) -> Result<(Session, Self), Problem> {
-        stored.check_stimuli()?;
+        let trials = stored.playable_trials()?;
         let mut files = stored.files()?;
         stored.mend()?;
         let (header, experiment) = (stored.header.clone(), Arc::new(stored.experiment()?));
-        let session = Session::new(
-            experiment.script(),
-            header.participant.clone(),
-            header.trials.clone(),
-        );
+        let session = Session::new(experiment.script(), header.participant.clone(), trials);
         let mut writer = Self::new(experiment, header, vec![claim]);
         if files.line_count(VOTES) == 0 {
             files.push(VOTES, &journal::header_line(&writer.columns));
@@ -161,6 +161,7 @@ impl SessionWriter {
             self.claims.clear();
             (self.files, self.folder) = (None, None);
         } else if let Some(files) = &self.files {
+            store.keep_recordings(&self.experiment, false)?;
             let known = self
                 .folder()
                 .filter(|folder| folder.starts_with(store.folder()));

@@ -7,6 +7,9 @@ use shoal_sim::Value;
 use shoal_study::experiment::{Block, Experiment};
 use shoal_study::published;
 
+/// Stands for a factor in `correct=0.7`, the share of right answers in detect trials.
+const CORRECT: &str = "correct";
+
 /// The votes that one level got in one published trial.
 #[derive(Clone, Debug)]
 pub struct Share {
@@ -67,6 +70,22 @@ impl Preference {
                 )
             })?;
             let (factor, at) = (factor.trim(), Value::parse(value.trim()));
+            if factor == CORRECT && experiment.blocks.iter().any(|block| block.real.is_some()) {
+                return match at
+                    .as_number()
+                    .is_some_and(|share| (0.0..=1.0).contains(&share))
+                {
+                    true => Ok(Peak {
+                        factor: CORRECT.into(),
+                        at,
+                        width: 0.0,
+                    }),
+                    false => Err(wrong(
+                        format!("{at} is no share"),
+                        "Give one from 0 to 1, as in correct=0.7.".into(),
+                    )),
+                };
+            }
             let levels: Vec<_> = experiment
                 .blocks
                 .iter()
@@ -139,20 +158,55 @@ impl Preference {
             .is_none()
         };
         let blocks = experiment.blocks.iter().filter(|block| {
-            !matches!(self, Self::Uniform) && is_uncovered(&block.factor, &block.levels)
+            let has_skill = block.real.is_some() && self.share_correct().is_some();
+            !matches!(self, Self::Uniform)
+                && !has_skill
+                && is_uncovered(&block.factor, &block.levels)
         });
         blocks.map(|block| block.id.as_str()).collect()
     }
 
+    fn share_correct(&self) -> Option<f64> {
+        let Self::Peaks(peaks) = self else {
+            return None;
+        };
+        peaks
+            .iter()
+            .find(|peak| peak.factor == CORRECT)?
+            .at
+            .as_number()
+    }
+
     /// The natural log of each panel's appeal, where the best possible is 0; none when all are alike.
     pub(super) fn of(&self, trial: &PlannedTrial, blocks: &[Block]) -> Option<Vec<f64>> {
+        if let Some((real, share)) = trial.real_panel().zip(self.share_correct()) {
+            return Some(
+                [0, 1]
+                    .map(|panel| {
+                        if panel == real {
+                            share.ln()
+                        } else {
+                            (1.0 - share).ln()
+                        }
+                    })
+                    .into(),
+            );
+        }
         let block = blocks.iter().find(|block| block.id == trial.block)?;
         let levels: Vec<_> = block.levels.iter().map(Value::to_string).collect();
         let liking = self.liking(&block.factor, &trial.condition, &levels)?;
         trial
             .panels
             .iter()
-            .map(|panel| Some(liking[levels.iter().position(|level| *level == panel.level)?]))
+            // Nothing looks more real than the recording.
+            .map(|panel| {
+                Some(
+                    levels
+                        .iter()
+                        .position(|level| *level == panel.level)
+                        .map_or(0.0, |level| liking[level]),
+                )
+            })
             .collect()
     }
 

@@ -7,7 +7,7 @@ use shoal_base::Problem;
 use shoal_session::{ParticipantId, Role, SessionStatus};
 
 use super::Scan;
-use crate::folder::{BackupComparison, Store, StoredSession};
+use crate::folder::{BackupComparison, Store, StoredSession, recordings};
 
 /// What `shoal status` shows.
 #[derive(Debug)]
@@ -77,6 +77,9 @@ impl Status {
                 .chain(scan.passed_over)
                 .chain(faults)
                 .chain(losses)
+                .chain(store.recording_faults(&recordings::needed(
+                    scan.sessions.iter().map(|one| &one.header),
+                )))
                 .collect(),
             backups,
             running: running.iter().map(|session| session.id.clone()).collect(),

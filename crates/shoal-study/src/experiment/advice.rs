@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use shoal_base::Problem;
 use shoal_session::{BLANK, Response, Word, paragraphs};
 
+use shoal_sim::Value;
+use shoal_view::StimulusSpec;
+
 use super::{Block, Experiment, STIMULUS};
 
 impl Experiment {
@@ -61,6 +64,12 @@ impl Experiment {
                 .iter()
                 .flat_map(|block| self.stimulus_warnings(block)),
         );
+        warnings.extend(
+            self.recordings()
+                .flat_map(|(_, loaded)| loaded.warnings.clone()),
+        );
+        warnings.extend(self.stand_in_warnings());
+        warnings.extend(self.blocks.iter().flat_map(|block| self.giveaways(block)));
         if self.exclusions.max_failed_attention.is_some() && self.schedule.attention_checks == 0 {
             let place = format!("{}, `exclude.max_failed_attention`", self.name());
             warnings.push(Problem::new(
@@ -84,6 +93,24 @@ impl Experiment {
                     .iter()
                     .any(|one| format!(" {one}").contains(start))
             };
+            let is_beside_each = block.real.as_ref().is_some_and(|real| real.name == *name);
+            let own = self
+                .panels_of(block)
+                .find(|panel| panel.name.as_ref() == Some(name));
+            let is_ignored = |key: &&str| {
+                has(&format!(" {key}=")) && own.is_some_and(|panel| !panel.stimulus.has(key))
+            };
+            for key in StimulusSpec::keys()
+                .into_iter()
+                .filter(is_ignored)
+                .filter(|_| !is_beside_each)
+            {
+                warnings.push(Problem::new(
+                    &place,
+                    format!("the stimulus `{name}` has no setting {key}, so it is the same whatever `for_each` says"),
+                    "Move it to a block of its own, unless you mean it.",
+                ));
+            }
             for (key, value) in stimulus
                 .settings
                 .iter()
@@ -98,18 +125,19 @@ impl Experiment {
                 ));
             }
         }
-        let differences = self.differences(block);
+        let shown = |level: &Value| {
+            let panels = self.panels_of(block).filter(|panel| panel.level == *level);
+            panels
+                .map(|panel| (panel.stimulus.values(), panel.stimulus.recording()))
+                .collect::<Vec<_>>()
+        };
         for (second, level) in block
             .levels
             .iter()
             .enumerate()
             .filter(|_| block.factor == STIMULUS)
         {
-            let is_same = |&first: &usize| {
-                differences
-                    .iter()
-                    .all(|(_, texts)| texts[first] == texts[second])
-            };
+            let is_same = |&first: &usize| shown(&block.levels[first]) == shown(level);
             if let Some(first) = (0..second).find(is_same) {
                 warnings.push(Problem::new(
                     &place,

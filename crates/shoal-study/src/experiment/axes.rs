@@ -4,9 +4,10 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::MAX_TRIALS;
 use shoal_sim::Value;
-use shoal_view::StimulusSpec;
+use shoal_view::{Footage, StimulusSpec};
 
-use super::stimuli::{self, NamedStimulus, STIMULUS, apply};
+use super::settings::{self, Assignment};
+use super::stimuli::{self, NamedStimulus, STIMULUS};
 
 /// A key with the values that it takes in turn.
 pub(super) struct Axis<'a> {
@@ -20,7 +21,8 @@ pub(super) type Point<'a> = (&'a Axis<'a>, &'a Value);
 
 /// What a study's blocks start from.
 pub(super) struct Basis<'a> {
-    pub(super) flock: StimulusSpec,
+    /// `[flock]`, with one value for each key.
+    pub(super) flock: Vec<Axis<'a>>,
     pub(super) stimuli: &'a [NamedStimulus],
 }
 
@@ -62,14 +64,11 @@ impl Basis<'_> {
         Ok(Axis { key, values, item })
     }
 
-    /// In the model's own spelling, so that "60", 60 and 60.0 are one level.
     fn value(&self, key: &str, item: &Item<'_>) -> Result<Value, Problem> {
         if key == STIMULUS {
             return Ok(Value::Word(stimuli::find(self.stimuli, item)?.name.clone()));
         }
-        let (value, mut spec) = (item.setting()?, StimulusSpec::default());
-        apply(&mut spec, key, &value, item)?;
-        Ok(spec.get(key).unwrap_or(value))
+        settings::read(key, item)
     }
 
     /// A named stimulus goes over the block's own settings, but never over the one that it varies.
@@ -77,22 +76,59 @@ impl Basis<'_> {
         &self,
         shared: &[Point<'_>],
         varied: Point<'_>,
+        real: Option<&Footage>,
     ) -> Result<StimulusSpec, Problem> {
-        let mut points = shared.to_vec();
+        let mut points: Vec<_> = self
+            .flock
+            .iter()
+            .map(|axis| (axis, &axis.values[0]))
+            .collect();
+        points.extend(shared);
         points.sort_by_key(|(axis, _)| axis.key == STIMULUS);
-        let mut spec = self.flock.clone();
+        let (mut assignments, mut named): (Vec<Assignment<'_>>, _) = (Vec::new(), None);
         for (axis, value) in points.into_iter().chain([varied]) {
-            if axis.key != STIMULUS {
-                apply(&mut spec, axis.key, value, &axis.item)?;
-                continue;
-            }
-            let named = self
+            match self
                 .stimuli
                 .iter()
-                .filter(|one| one.name == value.to_string());
-            for (key, value) in named.flat_map(|one| &one.settings) {
-                apply(&mut spec, key, value, &axis.item)?;
+                .find(|one| axis.key == STIMULUS && one.name == value.to_string())
+            {
+                Some(one) => {
+                    assignments.extend(
+                        one.settings
+                            .iter()
+                            .map(|(key, value)| (key.as_str(), value, &axis.item)),
+                    );
+                    named = Some((one, &axis.item));
+                }
+                None => assignments.push((axis.key, value, &axis.item)),
             }
+        }
+        let mut spec = match named.and_then(|(one, _)| one.recording.as_ref()) {
+            Some(recording) => recording.footage.clone().into(),
+            None => settings::stimulus(&assignments, real)?,
+        };
+        if let Some((one, item)) = named
+            && let Some((key, _)) = one.settings.iter().find(|(key, _)| !spec.has(key))
+        {
+            return Err(settings::idle(
+                key,
+                item,
+                &format!(
+                    "{}, which the stimulus `{}` has",
+                    settings::what(&spec),
+                    one.name
+                ),
+            ));
+        }
+        if varied.0.key != STIMULUS && !spec.has(varied.0.key) {
+            return Err(settings::idle(
+                varied.0.key,
+                &varied.0.item,
+                &settings::what(&spec),
+            ));
+        }
+        if let Some(real) = real {
+            spec.disguise_as(real);
         }
         Ok(spec)
     }

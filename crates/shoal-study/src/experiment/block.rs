@@ -4,14 +4,14 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{ATTENTION_BLOCK, Kind, MAX_TRIALS, Response};
 use shoal_sim::Value;
-use shoal_view::StimulusSpec;
+use shoal_view::{Look, StimulusSpec};
 
 use super::axes::{Axis, Basis, Point, cross, spell};
-use super::stimuli::{NamedStimulus, STIMULUS, apply};
-use super::{Display, kinds, sections};
+use super::stimuli::{NamedStimulus, STIMULUS};
+use super::{Display, Real, kinds, look, sections, settings};
 
 const MAX_BOIDS_ON_SCREEN: usize = 100_000;
-const COMMON_KEYS: [&str; 9] = [
+const COMMON_KEYS: [&str; 10] = [
     "id",
     "kind",
     "prompt",
@@ -20,6 +20,7 @@ const COMMON_KEYS: [&str; 9] = [
     "for_each",
     "repeat",
     "min_view_seconds",
+    "clip_seconds",
     "rest_before",
 ];
 
@@ -46,6 +47,9 @@ pub struct Block {
     pub min_view_seconds: f64,
     /// Whether a rest is offered before it.
     pub rest_before: bool,
+    pub look: Look,
+    /// Of a detect block.
+    pub real: Option<Real>,
 }
 
 /// One trial before it is arranged for a participant.
@@ -78,12 +82,14 @@ pub(super) fn read_all(
     stimuli: &[NamedStimulus],
 ) -> Result<(Vec<Block>, Vec<TrialSpec>), Problem> {
     let mut basis = Basis {
-        flock: StimulusSpec::default(),
+        flock: Vec::new(),
         stimuli,
     };
-    for (key, item) in root.section("flock")?.entries() {
-        apply(&mut basis.flock, key, &item.setting()?, &item)?;
+    let flock = root.section("flock")?;
+    if let Some(item) = flock.get(STIMULUS) {
+        return Err(misplaced_stimulus(&item));
     }
+    basis.flock = basis.constants(&flock)?;
     let (mut blocks, mut trials) = (Vec::<Block>::new(), Vec::new());
     for table in root.each("trial", Item::table)? {
         let block = read(&table, &basis, display, &mut trials)?;
@@ -105,7 +111,34 @@ pub(super) fn read_all(
             "Add a [[trial]] block with a `prompt` and `vary`; `shoal init` writes an example.",
         ));
     }
+    refuse_idle(&basis.flock, &trials, "anything that the study shows")?;
     Ok((blocks, trials))
+}
+
+/// Each of the keys must change some panel.
+fn refuse_idle<'a>(
+    axes: impl IntoIterator<Item = &'a Axis<'a>>,
+    trials: &[TrialSpec],
+    lacking: &str,
+) -> Result<(), Problem> {
+    let is_used = |key| {
+        key == STIMULUS
+            || trials
+                .iter()
+                .flat_map(|trial| &trial.panels)
+                .any(|panel| panel.stimulus.has(key))
+    };
+    match axes.into_iter().find(|axis| !is_used(axis.key)) {
+        Some(axis) => Err(settings::idle(axis.key, &axis.item, lacking)),
+        None => Ok(()),
+    }
+}
+
+fn misplaced_stimulus(item: &Item<'_>) -> Problem {
+    item.problem(
+        "`stimulus` belongs inside a block's `vary`, `for_each` or `fixed`",
+        r#"Write it as in: vary = { stimulus = ["mine", "thesis"] }"#,
+    )
 }
 
 fn read(
@@ -148,12 +181,16 @@ fn read(
     let id = table
         .optional("id", sections::name)?
         .unwrap_or_else(|| varied.key.to_owned());
+    let real = (kind == Kind::Detect)
+        .then(|| kinds::detect::real(table, basis.stimuli, &varied.values))
+        .transpose()?;
+    let first_trial = trials.len();
     let (conditions, constants) = (cross(&crossed), cross(&fixed).concat());
     for repeat in 1..=repeat {
         for condition in &conditions {
             let shared = [&constants[..], condition].concat();
             for shown in &screens.levels {
-                let panels = panels(basis, &shared, &varied, shown)?;
+                let panels = panels(basis, &shared, &varied, shown, real.as_ref())?;
                 trials.push(TrialSpec {
                     block: id.clone(),
                     condition: spell(condition),
@@ -163,6 +200,20 @@ fn read(
             }
         }
     }
+    let own = &trials[first_trial..];
+    refuse_idle(
+        fixed.iter().chain(&crossed),
+        own,
+        "anything that this block shows",
+    )?;
+    let min_view_seconds = table
+        .optional("min_view_seconds", sections::view_seconds)?
+        .unwrap_or(display.min_view_seconds);
+    let shown: Vec<_> = own
+        .iter()
+        .flat_map(|trial| &trial.panels)
+        .map(|panel| &panel.stimulus)
+        .collect();
     let prompt = table.require(
         "prompt",
         "prompt = \"Which school moves most like real fish?\"",
@@ -185,9 +236,9 @@ fn read(
             .collect(),
         response: screens.response,
         repeat,
-        min_view_seconds: table
-            .optional("min_view_seconds", sections::view_seconds)?
-            .unwrap_or(display.min_view_seconds),
+        look: look::of_block(table, display.look, min_view_seconds, &shown)?,
+        real,
+        min_view_seconds,
         rest_before: table.optional("rest_before", Item::flag)?.unwrap_or(false),
     })
 }
@@ -211,12 +262,9 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
             ));
         }
         if key == STIMULUS {
-            return Err(item.problem(
-                "`stimulus` belongs inside `vary`, `for_each` or `fixed`",
-                r#"Write it as in: vary = { stimulus = ["mine", "thesis"] }"#,
-            ));
+            return Err(misplaced_stimulus(&item));
         }
-        if StimulusSpec::default().get(key).is_some() {
+        if StimulusSpec::is_setting(key) {
             return Err(item.problem(
                 format!("`{key}` is a flock setting"),
                 format!("Put it inside `fixed`, as in: fixed = {{ {key} = ... }}"),
@@ -258,8 +306,13 @@ fn panels(
     shared: &[Point<'_>],
     varied: &Axis<'_>,
     shown: &[usize],
+    real: Option<&Real>,
 ) -> Result<Vec<Panel>, Problem> {
-    let mut panels = Vec::new();
+    let mut panels = Vec::from_iter(real.map(|real| Panel {
+        level: Value::Word(real.name.clone()),
+        name: Some(real.name.clone()),
+        stimulus: real.footage.clone().into(),
+    }));
     for level in shown.iter().map(|&index| &varied.values[index]) {
         let named = shared
             .iter()
@@ -269,7 +322,7 @@ fn panels(
         panels.push(Panel {
             name: named.map(|(_, name)| name.to_string()),
             level: level.clone(),
-            stimulus: basis.stimulus(shared, (varied, level))?,
+            stimulus: basis.stimulus(shared, (varied, level), real.map(|real| &real.footage))?,
         });
     }
     let boids: usize = panels.iter().map(|panel| panel.stimulus.animals()).sum();

@@ -3,6 +3,7 @@
 use serde_json::json;
 use shoal_base::digest;
 use shoal_session::Word;
+use shoal_view::{Camera, Look};
 
 use super::{Experiment, STIMULUS};
 
@@ -13,7 +14,7 @@ impl Experiment {
     /// default. Otherwise an update would split a running study.
     pub fn design(&self) -> String {
         let blocks = self.blocks.iter().map(|block| {
-            let parts = json!([
+            let mut parts = json!([
                 block.id,
                 block.kind,
                 block.prompt,
@@ -22,6 +23,16 @@ impl Experiment {
                 block.min_view_seconds,
                 block.rest_before
             ]);
+            let Look {
+                zoom,
+                camera,
+                clip_ticks,
+                ..
+            } = block.look;
+            if zoom.is_some() || camera != Camera::Fixed || clip_ticks.is_some() {
+                let real = block.real.as_ref().map(|real| (&real.name, real.feedback));
+                parts = json!([parts, zoom, camera, clip_ticks, real]);
+            }
             // Votes are filed under the names, so a renamed stimulus is another level.
             match block.factor == STIMULUS {
                 true => json!([
@@ -49,7 +60,11 @@ impl Experiment {
         // The 1 is fixed. A later version of a model enters with the panels that show it.
         let design = json!([
             [1, self.study.seed],
-            [display.fixation_seconds, display.start_tick, display.shape],
+            [
+                display.fixation_seconds,
+                display.start_tick,
+                display.look.shape
+            ],
             [
                 schedule.positions,
                 schedule.order,

@@ -1,9 +1,11 @@
 //! How the levels or the named stimuli of a block differ.
 
+use shoal_view::StimulusSpec;
+
 use super::{Block, Experiment, NamedStimulus, Panel, TrialSpec};
 
 /// Each setting that differs, with a text for each thing compared. Where it also changes with
-/// something else, its values are joined by slashes.
+/// something else, its values are joined by slashes. The text is empty where a model lacks it.
 pub type Differences = Vec<(&'static str, Vec<String>)>;
 
 impl Experiment {
@@ -70,18 +72,30 @@ pub fn values_of<'a>(key: &str, panels: impl IntoIterator<Item = &'a Panel>) -> 
 }
 
 fn differences(groups: &[Vec<&Panel>]) -> Differences {
-    let settings = groups
-        .iter()
-        .flatten()
-        .take(1)
-        .flat_map(|panel| panel.stimulus.settings());
+    let is_changed = |key| {
+        groups.iter().flatten().any(|panel| {
+            panel
+                .stimulus
+                .changes()
+                .iter()
+                .any(|change| change.0 == key)
+        })
+    };
     let texts = |key| {
         groups
             .iter()
             .map(|panels| values_of(key, panels.iter().copied()))
             .collect::<Vec<_>>()
     };
-    (settings.map(|setting| (setting.key(), texts(setting.key()))))
-        .filter(|(_, texts)| texts.iter().any(|text| *text != texts[0]))
+    // A setting that only some models have is worth naming where it is not at its default.
+    let differs = |(key, texts): &(&'static str, Vec<String>)| {
+        let mut given = texts.iter().filter(|text| !text.is_empty());
+        let first = given.next();
+        given.any(|text| Some(text) != first) || texts.contains(&String::new()) && is_changed(*key)
+    };
+    StimulusSpec::keys()
+        .into_iter()
+        .map(|key| (key, texts(key)))
+        .filter(differs)
         .collect()
 }

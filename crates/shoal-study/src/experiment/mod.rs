@@ -5,9 +5,14 @@ mod axes;
 mod block;
 mod design;
 mod differences;
+mod giveaways;
 mod kinds;
+mod look;
+mod plan;
 mod questions;
 mod sections;
+mod settings;
+mod stand_in;
 mod stimuli;
 pub mod templates;
 
@@ -15,12 +20,17 @@ use std::path::{Path, PathBuf};
 
 pub use block::{Block, Panel, TrialSpec};
 pub use differences::{Differences, values_of};
+pub use kinds::detect::Real;
+pub use plan::Plan;
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
 use shoal_session::{Question, Script, Word, Words, paragraphs};
+use shoal_view::Footage;
 pub use stimuli::{NamedStimulus, STIMULUS};
+
+use crate::recordings::{Loaded, TrackFiles};
 
 /// The file that commands look for in the current folder.
 pub const DEFAULT_FILE: &str = "experiment.toml";
@@ -43,6 +53,7 @@ pub struct Experiment {
     pub station: Station,
     /// `[exclude]`.
     pub exclusions: Exclusions,
+    pub plan: Plan,
     pub words: Words,
     pub questions: Vec<Question>,
     pub stimuli: Vec<NamedStimulus>,
@@ -67,20 +78,40 @@ pub struct Texts {
 /// Supplies a text, given its key in `[study]` and the path written there.
 pub type TextReader<'a> = &'a dyn Fn(&str, &Path) -> Result<String, Problem>;
 
+/// Supplies a recording, given its stimulus' name and what is written there.
+pub type RecordingReader<'a> = &'a dyn Fn(&str, TrackFiles) -> Result<Loaded, Problem>;
+
+type TrackLoader<'a> = &'a dyn Fn(&TrackFiles) -> Result<Loaded, Problem>;
+
 impl Experiment {
     /// The named file, else `./experiment.toml`, else the built-in thesis study.
     pub fn find(path: Option<&Path>) -> Result<Self, Problem> {
-        match path {
-            Some(path) => Self::load(path),
-            None if Path::new(DEFAULT_FILE).symlink_metadata().is_ok() => {
-                Self::load(Path::new(DEFAULT_FILE))
-            }
-            None => templates::demonstration(),
-        }
+        Self::find_with(path, &TrackFiles::load)
     }
 
-    /// Reads an experiment file, or the one in a folder, and its texts.
+    /// The same for a command about results, which have their own copy of each recording. One that
+    /// cannot be read is left with no clips.
+    pub fn find_for_results(path: Option<&Path>) -> Result<Self, Problem> {
+        let absent = |problem| Loaded {
+            footage: Footage::new(Vec::new(), false),
+            facts: Vec::new(),
+            warnings: vec![problem],
+        };
+        Self::find_with(path, &|files| Ok(files.load().unwrap_or_else(absent)))
+    }
+
+    fn find_with(path: Option<&Path>, load: TrackLoader<'_>) -> Result<Self, Problem> {
+        let default = Some(Path::new(DEFAULT_FILE)).filter(|file| file.symlink_metadata().is_ok());
+        path.or(default)
+            .map_or_else(templates::demonstration, |path| Self::load_with(path, load))
+    }
+
+    /// Reads an experiment file, or the one in a folder, and its texts and recordings.
     pub fn load(path: &Path) -> Result<Self, Problem> {
+        Self::find(Some(path))
+    }
+
+    fn load_with(path: &Path, load: TrackLoader<'_>) -> Result<Self, Problem> {
         let path = if path.is_dir() {
             path.join(DEFAULT_FILE)
         } else {
@@ -89,7 +120,14 @@ impl Experiment {
         let source = read::text(&path, MAX_TEXT_BYTES)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let read = |_: &str, file: &Path| read::text(&folder.join(file), MAX_TEXT_BYTES);
-        let mut experiment = Self::parse(&path.display().to_string(), source, &read)?;
+        let recordings = |_: &str, mut files: TrackFiles| {
+            files
+                .paths
+                .iter_mut()
+                .for_each(|file| *file = paths::written(file, folder));
+            load(&files)
+        };
+        let mut experiment = Self::parse(&path.display().to_string(), source, &read, &recordings)?;
         let study = &mut experiment.study;
         for backup in &mut study.backups {
             let literal = paths::absolute(folder.join(".").join(&backup).as_path());
@@ -106,7 +144,12 @@ impl Experiment {
         Ok(experiment)
     }
 
-    pub fn parse(name: &str, source: String, read: TextReader<'_>) -> Result<Self, Problem> {
+    pub fn parse(
+        name: &str,
+        source: String,
+        read: TextReader<'_>,
+        recordings: RecordingReader<'_>,
+    ) -> Result<Self, Problem> {
         let document = Document::parse(name, &source)?;
         let root = document.root();
         if root.get("format").is_some() {
@@ -115,12 +158,12 @@ impl Experiment {
         }
         root.allow(&[
             "format", "study", "display", "schedule", "station", "exclude", "words", "flock",
-            "question", "trial", STIMULUS,
+            "question", "trial", "plan", STIMULUS,
         ])?;
         root.check_format(FORMAT)?;
         let study = root.section("study")?;
         let display = Display::read(&root.section("display")?)?;
-        let stimuli = stimuli::read_all(&root)?;
+        let stimuli = stimuli::read_all(&root, recordings)?;
         let (blocks, trials) = block::read_all(&root, &display, &stimuli)?;
         Ok(Self {
             path: None,
@@ -129,6 +172,7 @@ impl Experiment {
             schedule: Schedule::read(&root.section("schedule")?)?,
             station: Station::read(&root.section("station")?)?,
             exclusions: Exclusions::read(&root.section("exclude")?)?,
+            plan: Plan::read(&root.section("plan")?)?,
             words: sections::words(&root.section("words")?)?,
             questions: questions::read_all(&root)?,
             texts: Texts::read(&study, read)?,
@@ -142,6 +186,13 @@ impl Experiment {
     /// Every analysed trial, in the file's order.
     pub fn trials(&self) -> &[TrialSpec] {
         &self.trials
+    }
+
+    /// Each named stimulus that is a recording.
+    pub fn recordings(&self) -> impl Iterator<Item = (&str, &Loaded)> {
+        self.stimuli
+            .iter()
+            .filter_map(|one| Some((one.name.as_str(), one.recording.as_ref()?)))
     }
 
     /// Whether this is the built-in study, run with no experiment file.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use shoal_base::{Problem, name};
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_session::{Word, Words};
-use shoal_view::BoidShape;
+use shoal_view::{BoidShape, Camera, Look};
 
 #[derive(Clone, Debug)]
 pub struct Study {
@@ -99,8 +99,8 @@ pub struct Display {
     pub fixation_seconds: f64,
     /// The tick from which flocks are shown.
     pub start_tick: u64,
-    /// How boids are drawn.
-    pub shape: BoidShape,
+    /// `shape`, `zoom` and `camera`.
+    pub look: Look,
     /// The width of the screen's picture.
     pub screen_width_cm: Option<f64>,
     /// From the eyes to the screen.
@@ -121,6 +121,8 @@ impl Display {
             "fixation_seconds",
             "settle_seconds",
             "shape",
+            "zoom",
+            "camera",
             "screen_width_cm",
             "viewing_distance_cm",
         ])?;
@@ -146,11 +148,19 @@ impl Display {
             start_tick: settle_seconds.map_or(Self::SETTLED_TICK, |seconds| {
                 (seconds * f64::from(shoal_sim::TICKS_PER_SECOND)).round() as u64
             }),
-            shape: table
-                .optional("shape", |item| {
-                    item.one_of(&[("disc", BoidShape::Disc), ("fish", BoidShape::Fish)])
-                })?
-                .unwrap_or(BoidShape::Disc),
+            look: Look {
+                shape: table
+                    .optional("shape", |item| item.one_of(&BoidShape::NAMED))?
+                    .unwrap_or_default(),
+                zoom: table
+                    .optional("zoom", |item| item.number(Look::ZOOMS))?
+                    .map(|zoom| zoom as f32)
+                    .filter(|&zoom| zoom != 1.0),
+                camera: table
+                    .optional("camera", |item| item.one_of(&Camera::NAMED))?
+                    .unwrap_or_default(),
+                ..Look::default()
+            },
             screen_width_cm,
             viewing_distance_cm,
         })

@@ -5,10 +5,15 @@ use shoal_base::name::{NAME_RULE, fold, safe_name};
 use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::Value;
+use shoal_tracks::read::{BODY_LENGTHS, FRAME_RATES, Given};
 use shoal_view::StimulusSpec;
+
+use super::{RecordingReader, sections, settings};
+use crate::recordings::{Loaded, TrackFiles};
 
 /// The key that takes a stimulus' name, wherever a setting can stand in a block.
 pub const STIMULUS: &str = "stimulus";
+const RECORDING_KEYS: [&str; 5] = ["tracks", "fps", "body_length", "part", "simulated"];
 const MAX_LABEL_CHARACTERS: usize = 80;
 /// What R, pandas and spreadsheets take for a flag or a missing value.
 const RESERVED: [&str; 5] = ["true", "false", "na", "null", "none"];
@@ -19,9 +24,13 @@ pub struct NamedStimulus {
     /// For the report. Participants never see it, and it is no part of the design.
     pub label: String,
     pub settings: Vec<(String, Value)>,
+    pub recording: Option<Loaded>,
 }
 
-pub(super) fn read_all(root: &Section<'_>) -> Result<Vec<NamedStimulus>, Problem> {
+pub(super) fn read_all(
+    root: &Section<'_>,
+    recordings: RecordingReader<'_>,
+) -> Result<Vec<NamedStimulus>, Problem> {
     let mut all: Vec<NamedStimulus> = Vec::new();
     for (name, item) in root.section(STIMULUS)?.entries() {
         let table = item.table().map_err(|_| {
@@ -30,7 +39,7 @@ pub(super) fn read_all(root: &Section<'_>) -> Result<Vec<NamedStimulus>, Problem
                 "Head its settings with one, as in: [stimulus.mine]",
             )
         })?;
-        let stimulus = read(name, &table)?;
+        let stimulus = read(name, &table, recordings)?;
         for other in &all {
             if fold(&other.name) == fold(&stimulus.name)
                 || fold(&other.label) == fold(&stimulus.label)
@@ -49,7 +58,11 @@ pub(super) fn read_all(root: &Section<'_>) -> Result<Vec<NamedStimulus>, Problem
     Ok(all)
 }
 
-fn read(name: &str, table: &Section<'_>) -> Result<NamedStimulus, Problem> {
+fn read(
+    name: &str,
+    table: &Section<'_>,
+    recordings: RecordingReader<'_>,
+) -> Result<NamedStimulus, Problem> {
     let name = safe_name(name)
         .map_err(|cause| table.problem(format!("this cannot be a name: {cause}"), NAME_RULE))?;
     if !name.contains(char::is_alphabetic)
@@ -61,36 +74,75 @@ fn read(name: &str, table: &Section<'_>) -> Result<NamedStimulus, Problem> {
             format!("Use another name, as in: [stimulus.flock-{name}]"),
         ));
     }
-    let models: Vec<_> = StimulusSpec::models()
-        .map(|model| (model.model_name(), ()))
-        .collect();
-    table.optional("model", |item| item.one_of(&models))?;
+    let tracks = table.get("tracks");
     let mut settings = Vec::new();
-    for (key, item) in table
-        .entries()
-        .filter(|(key, _)| !["label", "model"].contains(key))
-    {
+    for (key, item) in table.entries().filter(|(key, _)| *key != "label") {
         if item.table().is_ok() {
             return Err(item.problem(
                 "a point in a heading starts another table",
                 format!("Put the name in quotes: [stimulus.\"{name}.{key}\"]"),
             ));
         }
-        let (mut spec, value) = (StimulusSpec::default(), item.setting()?);
-        if spec.get(key).is_none() {
-            let known = spec.settings().iter().map(|setting| setting.key());
-            return Err(item.problem(
-                format!("unknown key `{key}`"),
-                suggest(key, known.chain(["label", "model"])),
-            ));
+        match (
+            RECORDING_KEYS.contains(&key),
+            StimulusSpec::is_setting(key),
+            tracks.is_some(),
+        ) {
+            (true, _, true) => {}
+            (true, _, false) => {
+                return Err(item.problem(
+                    format!("`{key}` describes a recording"),
+                    "Name its file too, as in: tracks = \"tracks/school.csv\"",
+                ));
+            }
+            (_, true, true) => {
+                return Err(item.problem(
+                    format!("a recording plays as it is, and takes no `{key}`"),
+                    "Remove it, or move it to a stimulus that has no `tracks`.",
+                ));
+            }
+            (_, true, false) => settings.push((key.to_owned(), settings::read(key, &item)?)),
+            _ => {
+                let known = StimulusSpec::keys()
+                    .into_iter()
+                    .chain(RECORDING_KEYS)
+                    .chain(["label"]);
+                return Err(item.problem(format!("unknown key `{key}`"), suggest(key, known)));
+            }
         }
-        apply(&mut spec, key, &value, &item)?;
-        settings.push((key.to_owned(), value));
     }
+    let load = |tracks: Item<'_>| {
+        recordings(&name, track_files(table, &tracks)?).map_err(|problem| {
+            tracks.problem(
+                format!("{}: {}", problem.place, problem.cause),
+                problem.next_step,
+            )
+        })
+    };
     Ok(NamedStimulus {
         label: table.optional("label", label)?.unwrap_or(name.clone()),
+        recording: tracks.map(load).transpose()?,
         name,
         settings,
+    })
+}
+
+fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Problem> {
+    let entries = tracks.list().unwrap_or_else(|_| vec![tracks.clone()]);
+    if entries.is_empty() {
+        return Err(tracks.problem("the list is empty", "Name at least one file."));
+    }
+    Ok(TrackFiles {
+        paths: entries
+            .iter()
+            .map(sections::path)
+            .collect::<Result<_, _>>()?,
+        given: Given {
+            fps: table.optional("fps", |item| item.number(FRAME_RATES))?,
+            body_length: table.optional("body_length", |item| item.number(BODY_LENGTHS))?,
+            part: table.optional("part", Item::text)?.map(str::to_owned),
+        },
+        is_simulated: table.optional("simulated", Item::flag)?.unwrap_or(false),
     })
 }
 
@@ -124,22 +176,4 @@ pub(super) fn find<'a>(
             };
             item.problem(format!("no stimulus is called \"{name}\""), next_step)
         })
-}
-
-/// Changes one setting, which `item` holds.
-pub(super) fn apply(
-    spec: &mut StimulusSpec,
-    key: &str,
-    value: &Value,
-    item: &Item<'_>,
-) -> Result<(), Problem> {
-    if spec.get(key).is_none() {
-        let known = spec.settings().iter().map(|setting| setting.key());
-        return Err(item.problem(
-            format!("unknown flock setting `{key}`"),
-            suggest(key, known),
-        ));
-    }
-    spec.set(key, value)
-        .map_err(|error| item.problem(error.to_string(), "Use a value that it allows."))
 }

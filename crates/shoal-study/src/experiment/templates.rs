@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use shoal_base::Problem;
 use shoal_files::paths;
 
-use super::{DEFAULT_FILE, Experiment};
+use super::{DEFAULT_FILE, Experiment, stand_in};
 
 /// A study to start from.
 pub struct Template {
@@ -30,7 +30,7 @@ macro_rules! template {
 }
 
 /// Every template; the first is the default.
-pub const TEMPLATES: [Template; 9] = [
+pub const TEMPLATES: [Template; 11] = [
     template!(
         "thesis",
         "Which separation and cohesion look most realistic?"
@@ -47,6 +47,8 @@ pub const TEMPLATES: [Template; 9] = [
         "presets",
         "Does my flock look more real than the thesis' winner?"
     ),
+    template!("models", "Which model moves most like real fish?"),
+    template!("turing", "Can people tell a simulation from real fish?"),
     template!("mixed", "Choices, pairs and ratings in one session"),
     template!("swedish", "The thesis' study with every word in Swedish"),
 ];
@@ -56,10 +58,14 @@ macro_rules! texts {
 }
 
 /// The texts that templates name, by their path in a study folder.
-pub const TEXTS: [(&str, &str); 6] = texts!(
+pub const TEXTS: [(&str, &str); 10] = texts!(
     "consent/introduction.md",
     "consent/consent.md",
     "consent/debrief.md",
+    "consent/models/introduction.md",
+    "consent/models/debrief.md",
+    "consent/turing/introduction.md",
+    "consent/turing/debrief.md",
     "consent/sv/introduction.md",
     "consent/sv/consent.md",
     "consent/sv/debrief.md"
@@ -69,9 +75,11 @@ impl Template {
     /// Writes the study into `folder` and returns its files. Nothing that exists is replaced.
     pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         let experiment = self.source;
-        let texts = TEXTS
+        let stand_in = experiment.contains(stand_in::PATH).then(stand_in::csv);
+        let others = TEXTS
             .into_iter()
-            .filter(|(path, _)| experiment.contains(&format!("\"{path}\"")));
+            .chain(stand_in.as_deref().map(|text| (stand_in::PATH, text)));
+        let texts = others.filter(|(path, _)| experiment.contains(&format!("\"{path}\"")));
         let planned: Vec<_> = [(DEFAULT_FILE, experiment)]
             .into_iter()
             .chain(texts)
@@ -105,5 +113,10 @@ pub fn demonstration() -> Result<Experiment, Problem> {
             .map(|(_, text)| *text)
             .collect())
     };
-    Experiment::parse("the built-in study", TEMPLATES[0].source.into(), &read)
+    Experiment::parse(
+        "the built-in study",
+        TEMPLATES[0].source.into(),
+        &read,
+        &|_, files| files.load(),
+    )
 }

@@ -2,7 +2,23 @@
 
 use shoal_session::{BROKEN_LEVEL, PlannedPanel};
 use shoal_sim::Value;
-use shoal_view::StimulusSpec;
+use shoal_view::{BoidShape, Camera, Look, StimulusSpec};
+
+/// Swimmers are too slim to be seen from as far as discs.
+pub(super) fn look(shape: BoidShape) -> Look {
+    match shape {
+        BoidShape::Swimmer => Look {
+            shape,
+            zoom: Some(2.5),
+            camera: Camera::Follow,
+            ..Look::default()
+        },
+        BoidShape::Disc | BoidShape::Fish => Look {
+            shape,
+            ..Look::default()
+        },
+    }
+}
 
 /// The same in every study, so that no setting of the study's own can blur the difference.
 pub(super) fn panels() -> Vec<PlannedPanel> {

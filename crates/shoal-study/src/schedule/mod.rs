@@ -135,7 +135,15 @@ impl Planner<'_> {
         let mut trials = Vec::new();
         for (round, specs) in specs.chunks(specs.len() / block.repeat).enumerate() {
             // Laid out before they are ordered, so that a trial's layout depends on the slot alone.
-            let laid_out: Vec<_> = specs.iter().map(|spec| self.trial(block, spec)).collect();
+            let mut laid_out: Vec<_> = specs.iter().map(|spec| self.trial(block, spec)).collect();
+            for (item, trial) in laid_out.iter_mut().enumerate() {
+                if trial.real_panel().is_some_and(|side| {
+                    self.real_side(block, item, round)
+                        .is_some_and(|wanted| side != wanted)
+                }) {
+                    trial.panels.reverse();
+                }
+            }
             trials.extend(
                 self.order(block, round, specs.len())
                     .into_iter()
@@ -144,6 +152,25 @@ impl Planner<'_> {
         }
         trials[0].rest_before = block.rest_before;
         trials
+    }
+
+    /// A square's sides would alternate, which a participant can learn. These are even over a
+    /// trial's repeats, in a shuffled order that the next slot mirrors.
+    fn real_side(&self, block: &Block, item: usize, round: usize) -> Option<usize> {
+        let draw = |round: usize| {
+            digest::number(&[
+                &self.experiment.study.seed,
+                &block.id,
+                &(self.slot / 2),
+                &item,
+                &round,
+            ])
+        };
+        let rank = (0..block.repeat)
+            .filter(|&other| draw(other) < draw(round))
+            .count();
+        (self.experiment.schedule.positions == Arrangement::Balanced)
+            .then_some((rank + item + self.slot) % 2)
     }
 
     fn order(&self, block: &Block, round: usize, trials: usize) -> Vec<usize> {
@@ -207,7 +234,9 @@ impl Planner<'_> {
             rest_before: false,
             seed: 0,
             start_tick: self.experiment.display.start_tick,
-            shape: self.experiment.display.shape,
+            look: block.look,
+            real: block.real.as_ref().map(|real| real.name.clone()),
+            feedback: block.real.as_ref().is_some_and(|real| real.feedback),
             panels: self.lay_out(&panels, self.experiment.schedule.positions),
         }
     }
@@ -227,6 +256,9 @@ impl Planner<'_> {
                 prompt: self.experiment.words.get(Word::AttentionPrompt).to_owned(),
                 response: Response::Panel,
                 rest_before: false,
+                look: attention::look(self.experiment.display.look.shape),
+                real: None,
+                feedback: false,
                 // Whatever the study's own layout, one habitual key must not pass every check.
                 panels: self.lay_out(&attention::panels(), Arrangement::Balanced),
                 ..trials[place - 1].clone()

@@ -33,6 +33,9 @@ pub(super) struct Columns {
     pub(super) format: Column,
     pub(super) session_token: Column,
     pub(super) fullscreen: Column,
+    pub(super) real: Column,
+    pub(super) correct: Column,
+    pub(super) stand_in: Column,
     /// Each background question's id and column.
     pub(super) background: Vec<(String, Column)>,
 }
@@ -93,6 +96,9 @@ impl Columns {
             format: header.column("format")?,
             session_token: header.column(names::SESSION_TOKEN.name())?,
             fullscreen: header.column(names::FULLSCREEN.name())?,
+            real: header.column(names::REAL.name())?,
+            correct: header.column(names::CORRECT.name())?,
+            stand_in: header.column(names::STAND_IN.name())?,
             background,
         })
     }

@@ -187,7 +187,7 @@ impl VoteReader {
                 .insert(spelling.into(), options(row, columns.options)?);
         }
         vote.options.clone_from(&self.options[spelling].0);
-        (vote.rating, vote.scale_points) = (None, None);
+        (vote.rating, vote.scale_points, vote.correct, vote.stand_in) = (None, None, None, None);
         Ok(())
     }
 

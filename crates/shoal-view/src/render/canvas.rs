@@ -92,7 +92,7 @@ impl Canvas {
                 let (right, down) = (column as f32 + 0.5 - x, row as f32 + 0.5 - y);
                 let local = [right * cos + down * sin, down * cos - right * sin]
                     .map(|part| part / sprite.radius);
-                let coverage = 0.5 - Sprite::distance(sprite.shape, local) * sprite.radius;
+                let coverage = 0.5 - sprite.distance(local) * sprite.radius;
                 if coverage > 0.0 {
                     self.blend(column, row, sprite.colour, coverage);
                 }

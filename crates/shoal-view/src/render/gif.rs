@@ -34,6 +34,7 @@ impl Gif {
             (theme.panel, theme.boid),
             (theme.panel, theme.predator),
             (theme.boid, theme.predator),
+            (theme.panel, theme.scenery),
             (theme.background, theme.text),
             (theme.background, theme.edge),
         ];

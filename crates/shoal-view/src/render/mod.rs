@@ -5,7 +5,7 @@ mod gif;
 
 pub use self::canvas::Canvas;
 pub use self::gif::Gif;
-use crate::{BoidShape, Colour, PanelLayout, Rect, Sprite, Stage, layout, palette};
+use crate::{Colour, PanelLayout, Rect, Sprite, Stage, layout, palette};
 
 /// The colours of a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,7 @@ pub struct Theme {
     text: Colour,
     boid: Colour,
     predator: Colour,
+    scenery: Colour,
 }
 
 impl Theme {
@@ -27,6 +28,7 @@ impl Theme {
         text: palette::TEXT,
         boid: palette::BOID,
         predator: palette::PREDATOR,
+        scenery: palette::SCENERY,
     };
 
     /// Dark on white, for print.
@@ -37,6 +39,7 @@ impl Theme {
         text: palette::BACKGROUND,
         boid: palette::PANEL,
         predator: Colour([213, 94, 0, 255]),
+        scenery: Colour([190, 196, 203, 255]),
     };
 }
 
@@ -49,8 +52,6 @@ pub struct Picture {
     pub height: Option<u16>,
     /// The text under each panel. With none, a single flock fills the picture.
     pub labels: Vec<String>,
-    /// How boids look.
-    pub shape: BoidShape,
     /// Its colours.
     pub theme: Theme,
 }
@@ -74,10 +75,11 @@ impl Picture {
             );
             canvas.fill(layout.frame, self.theme.panel);
             sprites.clear();
-            stage.sprites(panel, layout, self.shape, &mut sprites);
+            stage.sprites(panel, layout, &mut sprites);
             for sprite in &sprites {
-                let colour = match sprite.shape {
-                    Sprite::PREDATOR => self.theme.predator,
+                let colour = match Colour(sprite.colour) {
+                    palette::PREDATOR => self.theme.predator,
+                    palette::SCENERY => self.theme.scenery,
                     _ => self.theme.boid,
                 };
                 canvas.sprite(

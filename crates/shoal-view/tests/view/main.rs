@@ -20,5 +20,7 @@ fn params(settings: &str) -> FlockParams {
 
 fn stage_of(panels: Vec<FlockParams>, seed: u64, tick: u64) -> shoal_view::Stage {
     let specs: Vec<_> = panels.into_iter().map(Into::into).collect();
-    shoal_view::Stage::load(&specs, seed, tick).unwrap()
+    let mut stage = shoal_view::Stage::load(&specs, seed, tick, Default::default()).unwrap();
+    stage.run_to(tick);
+    stage
 }

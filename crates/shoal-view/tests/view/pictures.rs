@@ -1,7 +1,7 @@
 //! Shapes, fonts and the rasteriser.
 
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
-use shoal_view::{BoidShape, Colour, Rect, SPRITE_REACH, Sprite, fonts, palette};
+use shoal_view::{Colour, Rect, SPRITE_REACH, Sprite, fonts, palette};
 
 use crate::params;
 
@@ -11,7 +11,14 @@ fn every_shape_stays_within_reach() {
         let points =
             (-60..=60).flat_map(|x| (-60..=60).map(move |y| [x as f32 / 10.0, y as f32 / 10.0]));
         let inside: Vec<_> = points
-            .filter(|&point| Sprite::distance(shape, point) < 0.0)
+            .filter(|&point| {
+                Sprite {
+                    shape,
+                    ..Sprite::disc([0.0; 2], 1.0, palette::BOID)
+                }
+                .distance(point)
+                    < 0.0
+            })
             .collect();
         assert!(
             inside.len() > 150 && inside.iter().all(|[x, y]| x.hypot(*y) < SPRITE_REACH),
@@ -30,6 +37,7 @@ fn a_disc_has_its_area_and_is_clipped() {
             radius: 10.0,
             shape: Sprite::DISC,
             colour: [255; 4],
+            sway: [0; 4],
         };
         canvas.sprite(&disc, clip);
         canvas
@@ -60,7 +68,6 @@ fn a_gif_plays_back_what_was_drawn_at_the_right_speed() {
         width: 500,
         height: None,
         labels: vec!["1".into(), "2".into()],
-        shape: BoidShape::Fish,
         theme: Theme::SCREEN,
     };
     let mut stage = crate::stage_of(vec![params("boid_diameter=30"); 2], 1, 0);

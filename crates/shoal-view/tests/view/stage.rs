@@ -1,14 +1,14 @@
 //! Flocks run by a clock.
 
 use shoal_sim::{Flock, combined_hash};
-use shoal_view::{BoidShape, PanelLayout, Rect, Sprite, Stage};
+use shoal_view::{PanelLayout, Rect, Sprite, Stage};
 
 use crate::params;
 
 fn sprites(stage: &Stage) -> Vec<Sprite> {
     let layout = PanelLayout::filling(Rect::new(0.0, 0.0, 1600.0, 1200.0), (1600.0, 1200.0));
     let mut sprites = Vec::new();
-    stage.sprites(0, &layout, BoidShape::Disc, &mut sprites);
+    stage.sprites(0, &layout, &mut sprites);
     sprites
 }
 
@@ -69,7 +69,7 @@ fn a_spec_is_stored_as_format_1_has_it_and_another_version_does_not_load() {
     assert!(read(r#"{"model":"krill","#).is_err());
     let later = read(r#"{"version":99,"#).unwrap();
     assert!(
-        Stage::load([&later], 1, 0)
+        Stage::load([&later], 1, 0, Default::default())
             .unwrap_err()
             .cause
             .contains("version 99")

@@ -23,7 +23,11 @@ pub(in crate::session) fn show(
         ui.max_rect(),
         matches!(session.cover(), Some(Cover::Leaving { .. })),
     );
-    if let Some(badge) = mode_badge(mode, words) {
+    let has_stand_in = session
+        .trial()
+        .is_some_and(|trial| trial.has_stand_in() == Some(true));
+    if let Some(badge) = mode_badge(mode, words).or(has_stand_in.then(|| words.get(Word::StandIn)))
+    {
         ui.painter().text(
             window.left_bottom() + vec2(MARGIN, -6.0),
             Align2::LEFT_BOTTOM,

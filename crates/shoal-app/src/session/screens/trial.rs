@@ -35,15 +35,14 @@ impl TrialView<'_> {
         let screen = self.screen(ui);
         self.prompt(ui);
         let area = to_egui(screen.area);
-        let shape = self.trial.shape;
         let (layouts, clicked) = match &self.trial.response {
             shoal_session::Response::Panel => {
-                let layouts = panels::flocks(ui, area, self.stage, shape);
+                let layouts = panels::flocks(ui, area, self.stage);
                 let clicked = self.numbered(ui, &layouts);
                 (layouts, clicked)
             }
             shoal_session::Response::Scale(labels) => (
-                panels::flocks(ui, area, self.stage, shape),
+                panels::flocks(ui, area, self.stage),
                 self.scale(ui, to_egui(screen.scale), labels),
             ),
         };
@@ -205,6 +204,13 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
         return None;
     }
     let shown = trial_view.show(ui);
+    for layout in shown.layouts.iter().filter(|_| stage.has_ended()) {
+        let note = RichText::new(view.word(Word::ClipEnded)).color(MUTED);
+        ui.place(
+            to_egui(layout.frame),
+            egui::Label::new(note).selectable(false),
+        );
+    }
     if open {
         for answer in shown.clicked.into_iter().chain(digits_pressed(ui)) {
             view.send(Event::Select(answer));

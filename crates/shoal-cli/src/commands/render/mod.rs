@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_sim::TICKS_PER_SECOND;
-use shoal_study::experiment::{Display, Experiment, STIMULUS};
+use shoal_study::experiment::{Block, Display, Experiment, STIMULUS};
 use shoal_view::StimulusSpec;
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
-use shoal_view::{BoidShape, Stage};
+use shoal_view::{BoidShape, Camera, Look, Stage};
 
 use super::model_args::{self, Assignment};
 use crate::console::{self, Failure, Outcome};
@@ -57,8 +57,14 @@ pub(crate) struct Args {
     #[arg(long, value_parser = clap::value_parser!(u16).range(SIDES))]
     height: Option<u16>,
     /// How boids are drawn [default: as in the study]
-    #[arg(long, value_parser = ["disc", "fish"])]
+    #[arg(long, value_parser = BoidShape::NAMED.map(|one| one.0))]
     shape: Option<String>,
+    /// How many times to magnify [default: as in the study]
+    #[arg(long, value_name = "TIMES", value_parser = zoom)]
+    zoom: Option<f32>,
+    /// Whether the view follows the school [default: as in the study]
+    #[arg(long, value_parser = Camera::NAMED.map(|one| one.0))]
+    camera: Option<String>,
     /// Label each panel with its value, which participants never see
     #[arg(long)]
     values: bool,
@@ -75,6 +81,22 @@ fn seconds(text: &str) -> Result<f64, String> {
     seconds.ok_or(format!("give a number from 0 to {MAX_SECONDS}"))
 }
 
+fn zoom(text: &str) -> Result<f32, String> {
+    let zoom = text
+        .parse()
+        .ok()
+        .filter(|zoom| Look::ZOOMS.contains(&f64::from(*zoom)));
+    zoom.ok_or(format!(
+        "give a number from {} to {}",
+        Look::ZOOMS.start(),
+        Look::ZOOMS.end()
+    ))
+}
+
+fn named<T: Copy>(all: &[(&str, T)], name: Option<&str>) -> Option<T> {
+    all.iter().find(|one| Some(one.0) == name).map(|one| one.1)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Png,
@@ -88,7 +110,7 @@ struct Subject {
     labels: Vec<String>,
     seed: u64,
     start_tick: u64,
-    shape: BoidShape,
+    look: Look,
     /// For the closing message.
     description: String,
     inputs: Vec<PathBuf>,
@@ -119,11 +141,35 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
     shoal_store::output::check(&path, &subject.inputs)?;
 
-    let shape = match args.shape.as_deref() {
-        Some("fish") => BoidShape::Fish,
-        Some(_) => BoidShape::Disc,
-        None => subject.shape,
+    let look = Look {
+        shape: named(&BoidShape::NAMED, args.shape.as_deref()).unwrap_or(subject.look.shape),
+        zoom: args.zoom.or(subject.look.zoom),
+        camera: named(&Camera::NAMED, args.camera.as_deref()).unwrap_or(subject.look.camera),
+        // --set may have changed the tanks.
+        extent: subject.look.extent.filter(|_| args.set.is_empty()),
+        ..subject.look
     };
+    let look = if look.is_plain() || look.extent.is_some() {
+        look
+    } else {
+        look.spanning(&subject.panels)
+    };
+    let seconds_to = |tick: u64| tick as f64 / f64::from(TICKS_PER_SECOND);
+    let left = look
+        .clip_ticks
+        .map_or(f64::MAX, |ticks| seconds_to(ticks) - args.at);
+    if left < 0.0 {
+        let cause = format!("this trial's panels go blank after {:.1} s", left + args.at);
+        return Err(Failure::Usage(Problem::new(
+            "--at",
+            cause,
+            "Give an earlier time.",
+        )));
+    } else if kind != Kind::Png && left < args.seconds {
+        console::note(format!(
+            "The clip lasts {left:.1} s, since the trial's panels go blank then."
+        ));
+    }
     let missing =
         shoal_view::fonts::missing_glyphs(&subject.labels.concat(), None).unwrap_or_default();
     if !missing.is_empty() {
@@ -140,27 +186,29 @@ pub(crate) fn run(args: Args) -> Outcome {
             .unwrap_or(if kind == Kind::Gif { 960 } else { 1920 }),
         height: args.height,
         labels: subject.labels,
-        shape,
         theme: if args.paper {
             Theme::PAPER
         } else {
             Theme::SCREEN
         },
     };
-    let mut stage = Stage::load(&subject.panels, args.seed.unwrap_or(subject.seed), 0)?;
-    let seconds_to = |tick: u64| tick as f64 / f64::from(TICKS_PER_SECOND);
-    let start = seconds_to(subject.start_tick) + args.at;
+    let mut stage = Stage::load(
+        &subject.panels,
+        args.seed.unwrap_or(subject.seed),
+        subject.start_tick,
+        look,
+    )?;
     // A large flock can take minutes to get there.
-    let ticks = (start * f64::from(TICKS_PER_SECOND)) as u64;
-    for tick in model_args::progress(ticks, "ticks").wrap_iter(0..ticks) {
-        stage.advance_to(seconds_to(tick));
-    }
+    let ticks = subject.start_tick + (args.at * f64::from(TICKS_PER_SECOND)) as u64;
+    model_args::progress(ticks, "ticks")
+        .wrap_iter(0..ticks)
+        .for_each(|tick| stage.run_to(tick));
     let size = (picture.width, picture.arrange(&stage.worlds()).0);
     let mut draw = |frame: u64| {
-        stage.advance_to(start + frame as f64 / f64::from(fps));
+        stage.advance_to(args.at + frame as f64 / f64::from(fps));
         picture.draw(&stage)
     };
-    let count = ((args.seconds * f64::from(fps)).round() as u64).max(1);
+    let count = ((args.seconds.min(left) * f64::from(fps)).round() as u64).max(1);
     let unwritable = |error| Problem::io(&path, "write the file", &error);
     let frames = |draw| {
         model_args::progress(count, "frames")
@@ -225,7 +273,7 @@ fn one_flock(args: &Args) -> Result<Subject, Failure> {
         panels: vec![params],
         seed: 1,
         start_tick: Display::SETTLED_TICK,
-        shape: BoidShape::Disc,
+        look: Look::default(),
         description: "one flock".into(),
         inputs: Vec::new(),
     })
@@ -237,14 +285,13 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
     let found = trials.get(number - 1).and_then(|trial| {
         Some((
             trial,
-            &experiment
+            experiment
                 .blocks
                 .iter()
-                .find(|block| block.id == trial.block)?
-                .factor,
+                .find(|block| block.id == trial.block)?,
         ))
     });
-    let Some((trial, factor)) = found else {
+    let Some((trial, block @ Block { factor, .. })) = found else {
         let next_step = format!("Give a number from 1 to {}.", trials.len());
         return Err(Failure::Usage(Problem::new(
             "--trial",
@@ -262,7 +309,7 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
     let labels = (1..).zip(&trial.panels).map(|(place, panel)| {
         match experiment.stimulus(&panel.level.to_string()) {
             _ if !args.values => format!("{place}"),
-            Some(named) if factor == STIMULUS => named.label.clone(),
+            Some(named) if factor == STIMULUS || block.real.is_some() => named.label.clone(),
             _ => format!("{factor} {}", panel.level),
         }
     });
@@ -271,16 +318,22 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
     } else {
         format!(" at {}", trial.condition)
     };
-    let panels = trial
-        .panels
-        .iter()
-        .map(|panel| model_args::stimulus_with(panel.stimulus.clone(), &args.set));
+    let panels = trial.panels.iter().map(|panel| {
+        model_args::stimulus_with(
+            panel.stimulus.clone(),
+            if panel.stimulus.recording().is_some() {
+                &[]
+            } else {
+                &args.set
+            },
+        )
+    });
     Ok(Subject {
         panels: panels.collect::<Result<_, _>>()?,
         labels: labels.collect(),
         seed: experiment.study.seed,
         start_tick: experiment.display.start_tick,
-        shape: experiment.display.shape,
+        look: block.look,
         description: format!("trial {number} of {name}, which varies {factor}{condition}"),
         inputs: experiment.path.iter().cloned().collect(),
     })

@@ -84,9 +84,12 @@ impl VoteSink for Builder {
         }
         let frames = vote.frames_shown.zip(vote.late_frames);
         let seconds = vote.response_ms.filter(|&ms| ms > 0.0).map(|ms| ms / 1e3);
+        let trial = self.trials.trial(vote, place)?;
+        self.trials.list[trial as usize].has_stand_in |= vote.stand_in == Some(true);
         self.votes.push(IndexedVote {
             participant,
-            trial: self.trials.trial(vote, place)?,
+            trial,
+            correct: vote.correct,
             layout: self.trials.layout(vote, place)?,
             position: vote.position.saturating_sub(1) as u8,
             rating: vote.rating,

@@ -107,6 +107,8 @@ pub(crate) struct Trial {
     pub(crate) scale_points: Option<u8>,
     /// Its two ends.
     pub(crate) scale: Option<(f64, f64)>,
+    /// Whether a level that it calls real was simulated.
+    pub(crate) has_stand_in: bool,
 }
 
 /// One analysed answer.
@@ -120,6 +122,8 @@ pub(crate) struct IndexedVote {
     pub(crate) layout: u32,
     /// The place of the choice in that layout, from 0.
     pub(crate) position: u8,
+    /// Whether that was the real one of two.
+    pub(crate) correct: Option<bool>,
     /// The point chosen on a scale.
     pub(crate) rating: Option<f64>,
     /// From the trial's onset to the answer.

@@ -53,6 +53,7 @@ impl Trials {
             condition: Condition::plain(&vote.condition),
             scale_points: vote.scale_points.map(|points| points as u8),
             scale: None,
+            has_stand_in: false,
         };
         let conditions = self
             .blocks

@@ -1,6 +1,7 @@
 //! How each kind of trial turns a `[[trial]]` block into screens.
 
 mod choice;
+pub(super) mod detect;
 mod pair;
 mod rating;
 
@@ -31,5 +32,6 @@ pub(super) fn block_rules(kind: Kind) -> &'static BlockRules {
         Kind::Choice => &choice::RULES,
         Kind::Rating => &rating::RULES,
         Kind::Pair => &pair::RULES,
+        Kind::Detect => &detect::RULES,
     }
 }

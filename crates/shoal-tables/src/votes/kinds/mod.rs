@@ -1,6 +1,7 @@
 //! How each kind of trial has its answer in a row.
 
 mod choice;
+mod detect;
 mod pair;
 mod rating;
 
@@ -16,6 +17,7 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
         Kind::Choice => choice::read_answer(reader, row),
         Kind::Rating => rating::read_answer(reader, row),
         Kind::Pair => pair::read_answer(reader, row),
+        Kind::Detect => detect::read_answer(reader, row),
     }
 }
 

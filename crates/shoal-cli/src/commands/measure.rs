@@ -1,0 +1,102 @@
+//! `shoal measure`, and the arguments that name tracks.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use shoal_base::Problem;
+use shoal_study::recordings::{Loaded, TrackFiles};
+use shoal_tracks::Measures;
+use shoal_tracks::read::Given;
+
+use super::model_args::{Format, JSON_FORMAT};
+use crate::console::{self, Outcome};
+
+/// Describe how the animals in a tracker's file move
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  shoal measure school.csv --fps 30 --body-length 48
+  shoal measure trex-folder --body-length 3.1 --format json")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    tracks: Tracks,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Tracks {
+    /// Files of tracks, or folders of them. Several are taken together
+    #[arg(required = true, value_name = "TRACKS")]
+    paths: Vec<PathBuf>,
+    /// Frames a second, where the file does not say
+    #[arg(long, value_name = "F")]
+    fps: Option<f64>,
+    /// An animal's length in the file's units, where the file does not say
+    #[arg(long, value_name = "L")]
+    body_length: Option<f64>,
+    /// The body part to follow, in a DeepLabCut or SLEAP file [default: a central one]
+    #[arg(long, value_name = "NAME")]
+    part: Option<String>,
+}
+
+impl Tracks {
+    /// Says how they were read, and what is wrong with them.
+    pub(super) fn load(self) -> Result<Loaded, Problem> {
+        let given = Given {
+            fps: self.fps,
+            body_length: self.body_length,
+            part: self.part,
+        };
+        let loaded = TrackFiles {
+            paths: self.paths,
+            given,
+            is_simulated: false,
+        }
+        .load()?;
+        loaded.facts.iter().for_each(console::note);
+        loaded.warnings.iter().for_each(console::warn);
+        Ok(loaded)
+    }
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let Loaded {
+        footage, warnings, ..
+    } = args.tracks.load()?;
+    let measures = footage.measures()?;
+    console::print(&match args.format {
+        Format::Text => {
+            let simulated = if footage.is_simulated {
+                " (simulated)"
+            } else {
+                ""
+            };
+            let lines = Measures::NAMES.iter().zip(measures.values()).map(
+                |(&(_, name, unit, _), value)| {
+                    let value = value.map_or("none".into(), |value| format!("{value:.3} {unit}"));
+                    format!("{name:<19}{}\n", value.trim_end())
+                },
+            );
+            format!(
+                "{:<19}{}{simulated}\n{:<19}{:.1} s\n{}",
+                "Animals",
+                footage.animals,
+                "Length",
+                footage.seconds(),
+                lines.collect::<String>()
+            )
+        }
+        Format::Json => {
+            let mut result = json!({ "format": JSON_FORMAT, "animals": footage.animals, "seconds": footage.seconds(), "simulated": footage.is_simulated });
+            for (name, value) in Measures::NAMES.iter().zip(measures.values()) {
+                result[name.0] = json!(value);
+            }
+            result["warnings"] = warnings
+                .iter()
+                .map(|one| format!("{}: {}", one.place, one.cause))
+                .collect::<Value>();
+            format!("{result:#}\n")
+        }
+    })
+}

@@ -1,0 +1,304 @@
+//! Detection in words, a table and charts.
+
+use shoal_stats::participants::smallest_reversal_p;
+
+use super::{DetectBlock, DetectBlocks, Score, Scores, Verdict};
+use crate::document::chart::{MAX_SERIES, Mark};
+use crate::document::number::{self, counted, two_places, whole_percent};
+use crate::document::{Chart, Document, Table, apa};
+use crate::votes::figure::{self, LevelAxis};
+use crate::votes::prose;
+
+/// With more answers from each person, their scores are put in this many bands.
+const MAX_BANDS: u64 = 10;
+
+fn sensitivity(value: f64) -> String {
+    match value.is_finite() {
+        true => two_places(value),
+        false => if value > 0.0 { "∞" } else { "-∞" }.into(),
+    }
+}
+
+impl DetectBlocks {
+    /// `40% to 60%`.
+    fn band(&self) -> String {
+        let end = |side: f64| number::trimmed(100.0 * (0.5 + side * self.margin), 1);
+        format!("{}% to {}%", end(-1.0), end(1.0))
+    }
+
+    pub(super) fn write_block(&self, block: &DetectBlock, document: &mut Document) {
+        let Some(overall) = block.scores.last() else {
+            return;
+        };
+        let title = overall.name.block_title();
+        if overall.has_stand_in {
+            document.notices.push(format!("In the block {title}, the school called real was a simulated stand-in. Its results say nothing about real fish."));
+        }
+        document.notices.extend(
+            block
+                .giveaways
+                .iter()
+                .map(|giveaway| format!("The block {title} had {giveaway}.")),
+        );
+        overall
+            .each
+            .iter()
+            .for_each(|score| self.find(overall, score, document));
+        if let Some(test) = block.between_levels {
+            let verb = if self.alpha.rejects(test.p) {
+                "differed"
+            } else {
+                "did not clearly differ"
+            };
+            document.find(
+                format!(
+                    "{}: the simulations {verb} in how often they were spotted.",
+                    overall.name.subject()
+                ),
+                &[format!(
+                    "Friedman's test of each participant's shares correct gave χ²({}) = {}, {}.",
+                    test.df,
+                    two_places(test.statistic),
+                    apa::p(test.p)
+                )],
+            );
+        }
+        let caption = format!(
+            "How often the {} was picked beside each simulation, with {} over participants. The outer lines are the margin.",
+            overall.real(),
+            self.alpha.ci()
+        );
+        document.results.extend(
+            figure::of_block(
+                &block.scores,
+                |one| &one.name,
+                |one| self.panel(one),
+                &caption,
+            )
+            .map(Into::into),
+        );
+        document.results.push(self.table(block, overall).into());
+        document
+            .further
+            .extend(overall.chart_of_scores().map(Into::into));
+        if let Some(contrast) = &block.contrast {
+            contrast.find(self.alpha, document);
+            document.further.push(contrast.table(self.alpha).into());
+        }
+    }
+
+    fn find(&self, scores: &Scores, score: &Score, document: &mut Document) {
+        let (alpha, band, real, people) =
+            (self.alpha, self.band(), scores.real(), score.people.len());
+        let name = match scores.name.is_of_stimuli() {
+            true => prose::level(&score.level),
+            false => format!("{} {}", prose::setting(&scores.name.factor), score.level),
+        };
+        let mut sentences = vec![format!(
+            "On average, {} of a participant's answers were right{}, {}{}, {} against guessing.",
+            whole_percent(score.correct.estimate),
+            apa::and_interval(score.correct, alpha, whole_percent),
+            apa::equals("d′", sensitivity(score.d_prime.estimate)),
+            apa::and_interval(score.d_prime, alpha, sensitivity),
+            apa::p(score.p)
+        )];
+        let verdict = score.verdict(alpha, self.margin);
+        let caution = match verdict {
+            Verdict::ToldApart | Verdict::TakenForReal => score.holm.caution(alpha),
+            Verdict::Split => score.spread_holm.caution(alpha),
+            Verdict::NotToldApart | Verdict::Undecided => None,
+        };
+        let told = if caution.is_some() {
+            "may have told"
+        } else {
+            "told"
+        };
+        let headline = match verdict {
+            _ if score.is_confounded => {
+                format!("for {name}, the answers cannot be told from a habit of side")
+            }
+            Verdict::ToldApart => format!("people {told} {name} from the {real}"),
+            Verdict::TakenForReal => {
+                format!("people {told} {name} from the {real}, but took it for the real one")
+            }
+            Verdict::Split => format!(
+                "some people {told} {name} from the {real}, but disagreed on which was real"
+            ),
+            Verdict::NotToldApart => format!(
+                "{name} could not be told apart from the {real}, within a margin of {band} correct"
+            ),
+            Verdict::Undecided => {
+                format!("it is undecided whether people can tell {name} from the {real}")
+            }
+        };
+        sentences.extend(score.spread.map(|test| {
+            let than = if alpha.rejects(test.p) {
+                "more"
+            } else {
+                "not clearly more"
+            };
+            format!(
+                "The scores were {than} spread than guessing allows ({}).",
+                apa::p(test.p)
+            )
+        }));
+        sentences.extend(caution);
+        let out_of_reach = prose::out_of_reach(people, smallest_reversal_p(people), alpha);
+        sentences.extend(match verdict {
+            _ if score.is_confounded => Some(format!("The {real} always or nearly always stood on the same side.")),
+            Verdict::ToldApart | Verdict::TakenForReal => score.is_within(self.margin).then(|| format!("The effect is small: its interval lies within the margin of {band}.")),
+            Verdict::Split => None,
+            Verdict::NotToldApart => Some("This holds for these recordings only, shown in this way to people like these.".into()),
+            Verdict::Undecided => out_of_reach.or(Some(format!("That does not show them to be alike, since the interval does not lie within the margin of {band}."))),
+        });
+        document.find(
+            format!("{}: {headline}.", scores.name.subject()),
+            &sentences,
+        );
+    }
+
+    fn panel(&self, scores: &Scores) -> Chart {
+        let levels: Vec<_> = scores
+            .each
+            .iter()
+            .map(|score| score.level.clone())
+            .collect();
+        let axis = LevelAxis::new(&levels);
+        let chart = axis
+            .panel(&scores.name, "Share correct (%)")
+            .covering((0.0, 100.0));
+        let lines = [0.0, -self.margin, self.margin].map(|offset| 100.0 * (0.5 + offset));
+        let chart = chart.with_values("Chance, and the margin", Mark::Level, lines);
+        axis.points(
+            chart,
+            "Observed",
+            scores
+                .each
+                .iter()
+                .map(|score| Some(score.correct.map(|share| 100.0 * share).into())),
+        )
+    }
+
+    fn table(&self, block: &DetectBlock, overall: &Scores) -> Table {
+        let rows: Vec<_> = block
+            .scores
+            .iter()
+            .flat_map(|scores| scores.each.iter().map(move |score| (scores, score)))
+            .collect();
+        let column = |cell: &dyn Fn(&Score) -> String| {
+            rows.iter().map(|row| cell(row.1)).collect::<Vec<_>>()
+        };
+        let (ci, p) = (self.alpha.ci(), apa::symbol("p"));
+        let mut table = Table::new(format!(
+            "{}: each simulation beside the {}",
+            overall.name.block_title(),
+            overall.real()
+        ))
+        .words("Simulation", column(&|score| score.level.to_string()));
+        if block.scores.len() > 1 {
+            table = table.words(
+                "Condition",
+                rows.iter().map(|row| row.0.name.condition_title()),
+            );
+        }
+        table
+            .details("People", column(&|score| score.people.len().to_string()))
+            .numbers("Answers", column(&|score| number::grouped(score.answers())))
+            .numbers(
+                format!("Correct [{ci}]"),
+                column(&|score| number::with_limits(Some(score.correct.into()), whole_percent)),
+            )
+            .numbers(
+                format!("{} [{ci}]", apa::symbol("d′")),
+                column(&|score| number::with_limits(Some(score.d_prime.into()), sensitivity)),
+            )
+            .numbers(&p, column(&|score| apa::p_cell(score.p.value())))
+            .numbers(
+                format!("Spread {p}"),
+                column(&|score| {
+                    score
+                        .spread
+                        .map_or(number::NONE.into(), |test| apa::p_cell(test.p.value()))
+                }),
+            )
+            .note(format!(
+                "Each {p} is against guessing, before any correction for the number of tests."
+            ))
+    }
+
+    pub(super) fn methods(&self) -> String {
+        let whose = if self.is_margin_stated {
+            ""
+        } else {
+            ", which is Shoal's default"
+        };
+        let margin = format!(
+            "A simulation was said not to be told apart only if no test was significant, and the interval lay within a margin of {} correct{whose}.",
+            self.band()
+        );
+        let all = || {
+            self.blocks
+                .iter()
+                .flat_map(|block| &block.scores)
+                .flat_map(|scores| &scores.each)
+        };
+        prose::those_that_hold(&[
+            (
+                true,
+                "Each participant's share of right answers weighed the same. Their mean has Wilson's interval at its effective sample size over participants, and d′ is √2 times its normal quantile. It was tested against a half, two-sided, by reversing each participant's answers at random.",
+            ),
+            (
+                all().any(|score| score.spread.is_some()),
+                "The scores' spread about their mean was compared with that of guessers who gave as many answers.",
+            ),
+            (true, &margin),
+        ])
+    }
+}
+
+impl Scores {
+    fn real(&self) -> &'static str {
+        if self.has_stand_in {
+            "simulated stand-in"
+        } else {
+            "recording"
+        }
+    }
+
+    /// Shows a split that the mean hides.
+    fn chart_of_scores(&self) -> Option<Chart> {
+        let most = self
+            .each
+            .iter()
+            .flat_map(|score| &score.people)
+            .map(|person| person.1)
+            .max()?;
+        let bands = most.min(MAX_BANDS);
+        let band = |&(right, all): &(u64, u64)| (2 * bands * right + all) / (2 * all);
+        let chart = Chart::new(
+            format!("{}: the participants' scores", self.name.block_title()),
+            "Share correct (%)",
+            "Participants",
+        )
+        .over((0..=bands).map(|band| number::fixed(100.0 * band as f64 / bands as f64, 0)))
+        .covering((0.0, 4.0))
+        .captioned(format!(
+            "How many of the {} had each score, to the nearest step.",
+            counted(
+                self.each.iter().map(|score| score.people.len()).max()?,
+                "participant"
+            )
+        ));
+        let add = |chart: Chart, score: &Score| {
+            let counts = (0..=bands).map(|wanted| {
+                score
+                    .people
+                    .iter()
+                    .filter(|person| band(person) == wanted)
+                    .count() as f64
+            });
+            chart.with_values(score.level.to_string(), Mark::Line, counts)
+        };
+        (most > 1 && self.each.len() <= MAX_SERIES).then(|| self.each.iter().fold(chart, add))
+    }
+}

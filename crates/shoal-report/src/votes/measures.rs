@@ -1,0 +1,172 @@
+//! How each stimulus moves, by the measures of `shoal measure`.
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use shoal_study::experiment::{Experiment, Panel, STIMULUS};
+use shoal_tables::Condition;
+use shoal_tracks::Measures;
+use shoal_view::StimulusSpec;
+
+use super::prose;
+use super::stimuli::label_of;
+use crate::analysis::Part;
+use crate::document::number::{NONE, fixed};
+use crate::document::{Document, Table};
+use crate::json::{self, Object};
+
+const SECONDS: f64 = 15.0;
+/// A small school is run until it has given this many paths, three times at most.
+const PATHS: usize = 15;
+/// The animals of all runs together. More would hold the report up for over ten seconds.
+const MAX_ANIMALS: usize = 50_000;
+
+struct Row {
+    block: String,
+    condition: String,
+    level: String,
+    title: String,
+    model: &'static str,
+    /// None for a lost recording, and beyond the limit.
+    measures: Option<Measures>,
+}
+
+pub(super) struct Motion(Vec<Row>);
+
+impl Motion {
+    /// `shown` is the study as it was shown, where that is known.
+    pub(super) fn of(shown: Option<&Experiment>, studies: &[&Experiment]) -> Self {
+        let Some(experiment) = shown else {
+            return Self(Vec::new());
+        };
+        let label = |name: &str| label_of(name, studies);
+        let (mut rows, mut distinct): (Vec<(Row, usize)>, Vec<&StimulusSpec>) =
+            (Vec::new(), Vec::new());
+        for block in &experiment.blocks {
+            let mut met: Vec<(&str, &Panel)> = Vec::new();
+            for (trial, panel) in experiment
+                .trials_of(block)
+                .flat_map(|trial| trial.panels.iter().map(move |panel| (trial, panel)))
+            {
+                let is_real = block
+                    .real
+                    .as_ref()
+                    .is_some_and(|real| panel.level.to_string() == real.name);
+                let condition = if is_real { "" } else { &trial.condition };
+                if met
+                    .iter()
+                    .any(|one| one.0 == condition && one.1.level == panel.level)
+                {
+                    continue;
+                }
+                met.push((condition, panel));
+                let level = panel.level.to_string();
+                let named = label(&level).filter(|_| is_real || block.factor == STIMULUS);
+                let mut title =
+                    named.unwrap_or(format!("{} {level}", prose::setting(&block.factor)));
+                if !condition.is_empty() {
+                    title += &format!(
+                        ", {}",
+                        prose::condition(&Condition::plain(condition), &label)
+                    );
+                }
+                let index = distinct
+                    .iter()
+                    .position(|one| **one == panel.stimulus)
+                    .unwrap_or_else(|| {
+                        distinct.push(&panel.stimulus);
+                        distinct.len() - 1
+                    });
+                rows.push((
+                    Row {
+                        block: block.id.clone(),
+                        condition: condition.into(),
+                        level,
+                        title,
+                        model: panel.stimulus.model_name(),
+                        measures: None,
+                    },
+                    index,
+                ));
+            }
+        }
+        let mut animals = 0;
+        let affordable = distinct.iter().take_while(|spec| {
+            animals += if spec.recording().is_some() {
+                0
+            } else {
+                spec.animals().max(PATHS)
+            };
+            animals <= MAX_ANIMALS
+        });
+        let measure = |spec: &&StimulusSpec| {
+            let seeds = (0..(PATHS / spec.animals().max(1)).clamp(1, 3) as u64)
+                .map(|run| experiment.study.seed.wrapping_add(run));
+            shoal_view::measure(spec, seeds, experiment.display.start_tick, SECONDS).ok()
+        };
+        let measured: Vec<_> = affordable
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .map(measure)
+            .collect();
+        Self(
+            rows.into_iter()
+                .map(|(row, index)| Row {
+                    measures: measured.get(index).copied().flatten(),
+                    ..row
+                })
+                .collect(),
+        )
+    }
+}
+
+impl Part for Motion {
+    fn json(&self, report: &mut Object) {
+        let entry = |row: &Row| {
+            let values = Measures::NAMES
+                .iter()
+                .zip(row.measures.unwrap_or_default().values());
+            let name = json!({ "block": row.block, "condition": row.condition, "level": row.level, "model": row.model });
+            json::merged([name, values.map(|(name, value)| (name.0, value)).collect()])
+        };
+        report.insert(
+            "measures".into(),
+            self.0.iter().map(entry).collect::<Value>(),
+        );
+    }
+
+    fn write(&self, document: &mut Document) {
+        let Some(first) = self.0.first() else { return };
+        let mut table = Table::new("How each stimulus moved");
+        if self.0.iter().any(|row| row.block != first.block) {
+            table = table.words("Block", self.0.iter().map(|row| &row.block));
+        }
+        table = table.words("Stimulus", self.0.iter().map(|row| &row.title));
+        if self.0.iter().any(|row| row.model != first.model) {
+            table = table.words(
+                "Source",
+                self.0.iter().map(|row| row.model.replace("-rec", " rec")),
+            );
+        }
+        for (index, (_, name, unit, decimals)) in Measures::NAMES.into_iter().enumerate() {
+            let cell = |row: &Row| {
+                row.measures
+                    .and_then(|one| one.values()[index])
+                    .map_or(NONE.into(), |value| fixed(value, decimals))
+            };
+            table = table.numbers(
+                if unit.is_empty() {
+                    name.into()
+                } else {
+                    format!("{name} ({unit})")
+                },
+                self.0.iter().map(cell),
+            );
+        }
+        let unmeasured = self.0.iter().any(|row| row.measures.is_none());
+        document.method_tables.push(
+            table
+                .note(format!("Paths were sampled 8 times a second. Speed, the distance to the nearest neighbour and the turn rate are medians. A recording was measured whole. A model was measured for {SECONDS} s from a trial's onset, in one to three runs, so other seeds give somewhat other values."))
+                .note(unmeasured.then(|| format!("A row of dashes is a recording that the results folder has lost, or lies beyond the limit of {MAX_ANIMALS} simulated animals."))),
+        );
+    }
+}

@@ -1,0 +1,140 @@
+//! A results folder's recordings. Each is stored once, under its checksum, so any sound copy is the same.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shoal_base::{Problem, digest};
+use shoal_files::{disk, paths, read};
+use shoal_study::experiment::Experiment;
+use shoal_tracks::Tracks;
+use shoal_view::Footage;
+
+use super::layout::RECORDINGS;
+use super::{Header, Store};
+
+/// Enough for the most positions that a recording may have.
+const MAX_BYTES: u64 = 512 << 20;
+
+fn path(results: &Path, sha256: &str) -> PathBuf {
+    let name: String = sha256.chars().filter(char::is_ascii_hexdigit).collect();
+    results.join(RECORDINGS).join(name + ".csv")
+}
+
+fn verified(results: &Path, sha256: &str) -> Result<String, Problem> {
+    let path = path(results, sha256);
+    let text = read::text(&path, MAX_BYTES)
+        .ok()
+        .filter(|text| digest::sha256(text.as_bytes()) == sha256);
+    text.ok_or_else(|| {
+        Problem::new(
+            path.display(),
+            "this recording is missing, or is not what participants were shown",
+            "Run `shoal restore`. Starting `shoal` also stores it again, if the study still has the same file.",
+        )
+    })
+}
+
+fn write(results: &Path, sha256: &str, text: &str) -> Result<(), Problem> {
+    let path = path(results, sha256);
+    // Never the results folder itself, whose absence may mean a missing drive.
+    let folder = match paths::parent(&path).is_dir() {
+        true => Ok(()),
+        false => fs::create_dir(paths::parent(&path)).and_then(|()| disk::sync_folder(results)),
+    };
+    let written = folder.or_else(|error| {
+        if paths::parent(&path).is_dir() {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    });
+    written
+        .and_then(|()| disk::write_atomically(&path, text.as_bytes()))
+        .map_err(|error| Problem::io(&path, "store the recording", &error))
+}
+
+/// The footage with its tracks, from the results folder.
+pub(super) fn load(results: &Path, footage: &Footage) -> Result<Footage, Problem> {
+    let mut footage = footage.clone();
+    for clip in &mut footage.clips {
+        let tracks = Tracks::from_csv(&verified(results, &clip.sha256)?);
+        clip.attach(Arc::new(tracks.ok_or_else(|| {
+            Problem::new(
+                path(results, &clip.sha256).display(),
+                "this is no recording",
+                "Run `shoal restore`.",
+            )
+        })?));
+    }
+    Ok(footage)
+}
+
+/// The checksums of all that these sessions play.
+pub(crate) fn needed<'a>(headers: impl IntoIterator<Item = &'a Header>) -> BTreeSet<String> {
+    let all = headers
+        .into_iter()
+        .flat_map(|header| header.recordings.values());
+    all.flat_map(|footage| &footage.clips)
+        .map(|clip| clip.sha256.clone())
+        .collect()
+}
+
+impl Store {
+    /// Stores those of the study's that are missing, and with `verify` those that are damaged too.
+    pub(crate) fn keep_recordings(
+        &self,
+        experiment: &Experiment,
+        verify: bool,
+    ) -> Result<(), Problem> {
+        for clip in experiment
+            .recordings()
+            .flat_map(|(_, loaded)| &loaded.footage.clips)
+        {
+            if !path(&self.folder, &clip.sha256).exists()
+                || verify && verified(&self.folder, &clip.sha256).is_err()
+            {
+                write(&self.folder, &clip.sha256, &clip.tracks()?.to_csv())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One for each of these that is missing or damaged here.
+    pub(crate) fn recording_faults(&self, checksums: &BTreeSet<String>) -> Vec<Problem> {
+        checksums
+            .iter()
+            .filter_map(|sha256| verified(&self.folder, sha256).err())
+            .collect()
+    }
+
+    /// The checksums that its recordings are named by.
+    pub(super) fn recordings(&self) -> BTreeSet<String> {
+        let names = paths::entries(&self.folder.join(RECORDINGS))
+            .into_iter()
+            .map(|file| paths::name(&file));
+        names
+            .filter_map(|name| Some(name.strip_suffix(".csv")?.to_owned()))
+            .collect()
+    }
+
+    /// Copies those that are sound in `source` and not here, and returns where they now are.
+    pub(super) fn take_recordings(
+        &self,
+        source: &Store,
+        checksums: &BTreeSet<String>,
+    ) -> Result<Vec<PathBuf>, Problem> {
+        let mut taken = Vec::new();
+        for sha256 in checksums
+            .iter()
+            .filter(|sha256| verified(&self.folder, sha256).is_err())
+        {
+            if let Ok(text) = verified(&source.folder, sha256) {
+                write(&self.folder, sha256, &text)?;
+                taken.push(path(&self.folder, sha256));
+            }
+        }
+        Ok(taken)
+    }
+}

@@ -1,0 +1,84 @@
+//! The study and the trials as a stored session has them. They need none of the study's own files.
+
+use std::path::Path;
+
+use shoal_base::Problem;
+use shoal_files::paths;
+use shoal_session::PlannedTrial;
+use shoal_study::experiment::{DEFAULT_FILE, Experiment, TextReader};
+use shoal_study::recordings::Loaded;
+use shoal_view::Footage;
+
+use super::layout::HEADER;
+use super::{RESTORE, StoredSession, recordings};
+
+impl StoredSession {
+    fn with_tracks(&self, footage: &Footage) -> Result<Footage, Problem> {
+        recordings::load(paths::parent(paths::parent(&self.folder)), footage)
+    }
+
+    fn parse(
+        &self,
+        source: String,
+        texts: TextReader<'_>,
+        footage: impl Fn(&Footage) -> Result<Footage, Problem>,
+    ) -> Result<Experiment, Problem> {
+        Experiment::parse(&self.place(DEFAULT_FILE), source, texts, &|name, _| {
+            let stored = self.header.recordings.get(name).ok_or_else(|| {
+                Problem::new(self.place(HEADER), "it lacks this recording", RESTORE)
+            })?;
+            Ok(Loaded {
+                footage: footage(stored)?,
+                facts: Vec::new(),
+                warnings: Vec::new(),
+            })
+        })
+    }
+
+    /// The study as this participant met it.
+    pub fn experiment(&self) -> Result<Experiment, Problem> {
+        let read = |key: &str, _: &Path| self.kept_text(&format!("{key}.md"));
+        let mut experiment = self.parse(self.kept_text(DEFAULT_FILE)?, &read, |footage| {
+            self.with_tracks(footage)
+        })?;
+        experiment.path = Some(self.folder.join(DEFAULT_FILE));
+        Ok(experiment)
+    }
+
+    /// Its trials and questions, even if texts or recordings are lost. None if the stored file is damaged.
+    pub(crate) fn experiment_without_texts(&self) -> Option<Experiment> {
+        let footage = |footage: &Footage| {
+            Ok(self
+                .with_tracks(footage)
+                .unwrap_or_else(|_| footage.clone()))
+        };
+        self.parse(
+            self.verified_text(DEFAULT_FILE)?,
+            &|key, _| Ok(key.into()),
+            footage,
+        )
+        .ok()
+    }
+
+    /// Its trials, ready to be shown.
+    pub(crate) fn playable_trials(&self) -> Result<Vec<PlannedTrial>, Problem> {
+        self.check_stimuli()?;
+        let loaded = self
+            .header
+            .recordings
+            .values()
+            .map(|footage| self.with_tracks(footage));
+        let (loaded, mut trials) = (
+            loaded.collect::<Result<Vec<_>, _>>()?,
+            self.header.trials.clone(),
+        );
+        let panels = trials.iter_mut().flat_map(|trial| &mut trial.panels);
+        for footage in panels.flat_map(|panel| panel.stimulus.footage_mut()) {
+            if let Some(with_tracks) = loaded.iter().find(|one| *one == footage) {
+                footage.clone_from(with_tracks);
+            }
+        }
+        trials.iter().try_for_each(PlannedTrial::check)?;
+        Ok(trials)
+    }
+}

@@ -1,0 +1,148 @@
+//! What besides the motion would tell a participant which school is real.
+
+use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_sim::{TICKS_PER_SECOND, Value};
+use shoal_view::{BODY, Edges, Tank};
+
+use super::{Arrangement, Block, Experiment};
+
+/// Tanks whose sides differ by a smaller share look alike.
+const TANK_TOLERANCE: f32 = 0.1;
+
+impl Experiment {
+    /// One for each recording that is called real, and is not.
+    pub fn stand_in_warnings(&self) -> Vec<Problem> {
+        let reals = self
+            .blocks
+            .iter()
+            .filter_map(|block| Some((block, block.real.as_ref()?)));
+        let warning = |(block, real): (&Block, &super::Real)| {
+            Problem::new(
+                format!("{}, block `{}`", self.name(), block.id),
+                format!(
+                    "`{}` is a simulated stand-in, so this block says nothing about real fish",
+                    real.name
+                ),
+                "Before the first participant, name a recording of real animals in its `tracks`.",
+            )
+        };
+        reals
+            .filter(|(_, real)| real.footage.is_simulated)
+            .map(warning)
+            .collect()
+    }
+
+    /// Empty but for a detect block.
+    pub fn giveaways(&self, block: &Block) -> Vec<Problem> {
+        let Some(real) = &block.real else {
+            return Vec::new();
+        };
+        let (footage, mut found) = (&real.footage, Vec::new());
+        let mut add = |cause: String, next_step: &str| {
+            let problem = Problem::new(
+                format!("{}, block `{}`", self.name(), block.id),
+                format!("a giveaway: {cause}"),
+                next_step,
+            );
+            if !found.contains(&problem) {
+                found.push(problem);
+            }
+        };
+        for panel in self
+            .panels_of(block)
+            .filter(|panel| panel.stimulus.disguise().is_some())
+        {
+            let (spec, name) = (
+                &panel.stimulus,
+                panel
+                    .name
+                    .clone()
+                    .map_or("the simulation".into(), |name| format!("`{name}`")),
+            );
+            if spec.animals() != footage.animals {
+                add(
+                    format!(
+                        "{name} has {}, and the recording {}",
+                        count(spec.animals(), "animal"),
+                        footage.animals
+                    ),
+                    "Leave `amount` out, and a model takes the recording's number.",
+                );
+            }
+            let (own, wanted) = (spec.own_tank(), footage.tank());
+            if own.edges != wanted.edges
+                || (0..2)
+                    .any(|axis| (own.size[axis] / wanted.size[axis] - 1.0).abs() > TANK_TOLERANCE)
+            {
+                add(
+                    format!(
+                        "{name} has {}, and the recording {}",
+                        described(own),
+                        described(wanted)
+                    ),
+                    "Leave `width`, `height` and `edges` out, and a model takes the recording's tank.",
+                );
+            }
+            if spec.get("predator") == Some(Value::Flag(true)) {
+                add(
+                    format!("{name} flees a predator, which is not drawn"),
+                    "Leave `predator` out.",
+                );
+            }
+        }
+        if footage
+            .clips
+            .iter()
+            .any(|clip| clip.animals != footage.animals)
+        {
+            add(
+                format!(
+                    "the recording's files have different numbers of animals, and a simulation has {} at most",
+                    footage.animals
+                ),
+                "Make a stimulus and a block for each number.",
+            );
+        }
+        let jumps: usize = footage.clips.iter().map(|clip| clip.jumps).sum();
+        if jumps > 0 {
+            add(
+                format!(
+                    "the recording has {}, which no simulation makes",
+                    count(jumps, "jump")
+                ),
+                "Mend them in the tracker, or cut them out.",
+            );
+        }
+        if self.schedule.positions == Arrangement::Fixed {
+            add(
+                "the recording is always on the left".into(),
+                "Remove `positions` from [schedule].",
+            );
+        }
+        let trials = self.trials_of(block).count();
+        let clip_seconds =
+            block.look.clip_ticks.unwrap_or_default() as f64 / f64::from(TICKS_PER_SECOND);
+        let watched = trials as f64 * block.min_view_seconds.max(clip_seconds.min(5.0));
+        if watched > 2.0 * footage.seconds() {
+            add(
+                format!(
+                    "each person sees {watched:.0} s or more from a recording of {:.0} s, and may come to know it",
+                    footage.seconds()
+                ),
+                "List more or longer files in `tracks`, or use fewer or shorter trials.",
+            );
+        }
+        found
+    }
+}
+
+fn described(tank: Tank) -> String {
+    let [width, height] = tank.size.map(|side| side / BODY);
+    match tank.edges {
+        Edges::Round => format!("a round tank {:.0} bodies across", width.min(height)),
+        Edges::Walls => format!("a tank of {width:.0} by {height:.0} bodies"),
+        Edges::Wrap => "edges that wrap".into(),
+        Edges::Open => "no walls".into(),
+    }
+}

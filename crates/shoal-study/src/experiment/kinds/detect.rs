@@ -1,0 +1,64 @@
+//! One level beside a recording; the participant says which is real.
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Item, Section};
+use shoal_session::Response;
+use shoal_sim::Value;
+use shoal_view::Footage;
+
+use super::{BlockRules, Screens};
+use crate::experiment::stimuli::{self, NamedStimulus};
+
+pub(super) static RULES: BlockRules = BlockRules {
+    settings: &["real", "feedback"],
+    levels: 1..=30,
+    screens: |_, levels| {
+        Ok(Screens {
+            levels: (0..levels).map(|level| vec![level]).collect(),
+            response: Response::Panel,
+        })
+    },
+};
+
+/// The recording that stands beside each level.
+#[derive(Clone, Debug)]
+pub struct Real {
+    pub name: String,
+    pub footage: Footage,
+    /// Whether the participant is told after each answer.
+    pub feedback: bool,
+}
+
+pub(in crate::experiment) fn real(
+    block: &Section<'_>,
+    all: &[NamedStimulus],
+    levels: &[Value],
+) -> Result<Real, Problem> {
+    let item = block.require(
+        "real",
+        "real = \"school\" (the name of a [stimulus.NAME] with `tracks`)",
+    )?;
+    let NamedStimulus {
+        name, recording, ..
+    } = stimuli::find(all, &item)?;
+    let Some(recording) = recording else {
+        return Err(item.problem(
+            format!("the stimulus `{name}` is no recording"),
+            format!("Give [stimulus.{name}] a file, as in: tracks = \"tracks/school.csv\""),
+        ));
+    };
+    if levels
+        .iter()
+        .any(|level| level.to_string().eq_ignore_ascii_case(name))
+    {
+        return Err(item.problem(
+            format!("`{name}` is also a level in `vary`"),
+            "List only the simulations there. Each is shown beside the real one.",
+        ));
+    }
+    Ok(Real {
+        name: name.clone(),
+        footage: recording.footage.clone(),
+        feedback: block.optional("feedback", Item::flag)?.unwrap_or(false),
+    })
+}

@@ -1,0 +1,50 @@
+//! How one block is shown: at what scale, and for how long.
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::Section;
+use shoal_sim::TICKS_PER_SECOND;
+use shoal_view::{Look, StimulusSpec};
+
+/// By default a recording plays this long after answers are taken, and no shorter than `LEAST_SECONDS`.
+const SECONDS_TO_ANSWER: f64 = 5.0;
+const LEAST_SECONDS: f64 = 15.0;
+
+/// `stimuli` are those of all its panels.
+pub(super) fn of_block(
+    table: &Section<'_>,
+    mut look: Look,
+    min_view_seconds: f64,
+    stimuli: &[&StimulusSpec],
+) -> Result<Look, Problem> {
+    let ticks = |seconds: f64| (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
+    let most = stimuli
+        .iter()
+        .filter_map(|spec| spec.recording()?.most_ticks())
+        .min();
+    let asked = table.optional("clip_seconds", |item| {
+        item.number(min_view_seconds.max(0.1)..=600.0)
+    })?;
+    let (key, least) = asked.map_or(("min_view_seconds", min_view_seconds), |seconds| {
+        ("clip_seconds", seconds)
+    });
+    if let Some(most) = most.filter(|&most| most < ticks(least)) {
+        return Err(table.problem(
+            format!(
+                "a recording of this block lasts {:.1} s, and `{key}` is {least}",
+                (most as f64 / f64::from(TICKS_PER_SECOND) * 10.0).floor() / 10.0
+            ),
+            format!("Lower `{key}` in the block, or use a longer recording. None is ever looped."),
+        ));
+    }
+    let usual = ticks((min_view_seconds + SECONDS_TO_ANSWER).max(LEAST_SECONDS));
+    look.clip_ticks = asked.map(ticks).or(most.map(|most| most.min(usual)));
+    let are_all_boids = stimuli
+        .iter()
+        .all(|spec| spec.model_name() == StimulusSpec::default().model_name());
+    // Format 1 fits each trial's own tanks to the panels.
+    Ok(if look.is_plain() && are_all_boids {
+        look
+    } else {
+        look.spanning(stimuli.iter().copied())
+    })
+}

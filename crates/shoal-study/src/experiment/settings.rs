@@ -1,0 +1,79 @@
+//! Settings as a study gives them, and the stimulus that they add up to. Each model takes those that it has.
+
+use shoal_base::Problem;
+use shoal_base::problem::suggest;
+use shoal_files::toml_reader::Item;
+use shoal_sim::Value;
+use shoal_view::{Footage, MODEL, StimulusSpec};
+
+/// A key, its value, and where that is written.
+pub(super) type Assignment<'a> = (&'a str, &'a Value, &'a Item<'a>);
+
+/// The value in a model's own spelling, so that "60", 60 and 60.0 are one level.
+pub(super) fn read(key: &str, item: &Item<'_>) -> Result<Value, Problem> {
+    let (value, mut refusal) = (item.setting()?, None);
+    for mut model in StimulusSpec::models().filter(|model| model.has(key)) {
+        match set(&mut model, (key, &value, item)) {
+            Ok(()) => return Ok(model.get(key).unwrap_or(value)),
+            Err(problem) => refusal = refusal.or(Some(problem)),
+        }
+    }
+    Err(refusal.unwrap_or_else(|| {
+        item.problem(
+            format!("unknown flock setting `{key}`"),
+            suggest(key, StimulusSpec::keys()),
+        )
+    }))
+}
+
+fn set(spec: &mut StimulusSpec, (key, value, item): Assignment<'_>) -> Result<(), Problem> {
+    let whose = match spec.model_name() {
+        name if name != StimulusSpec::default().model_name() && key != MODEL => {
+            format!("in the {name} model, ")
+        }
+        _ => String::new(),
+    };
+    spec.set(key, value)
+        .map_err(|error| item.problem(format!("{whose}{error}"), "Use a value that it allows."))
+}
+
+/// Later assignments go over earlier ones, and all over what it takes from `real`.
+pub(super) fn stimulus(
+    assignments: &[Assignment<'_>],
+    real: Option<&Footage>,
+) -> Result<StimulusSpec, Problem> {
+    let mut spec = StimulusSpec::default();
+    if let Some(&model) = assignments.iter().rfind(|one| one.0 == MODEL) {
+        set(&mut spec, model)?;
+    }
+    if let Some(real) = real {
+        spec.match_to(real);
+    }
+    for (index, &assignment @ (key, ..)) in assignments.iter().enumerate() {
+        let is_last = assignments[index + 1..].iter().all(|later| later.0 != key);
+        if is_last && key != MODEL && spec.has(key) {
+            set(&mut spec, assignment)?;
+        }
+    }
+    Ok(spec)
+}
+
+/// A setting that would change nothing where it is written. `lacking` says what lacks it.
+pub(super) fn idle(key: &str, item: &Item<'_>, lacking: &str) -> Problem {
+    let owner = StimulusSpec::models().find(|model| model.has(key));
+    item.problem(
+        format!("`{key}` is no setting of {lacking}"),
+        format!(
+            "Remove it, or use model = \"{}\", which has it.",
+            owner.unwrap_or_default().model_name()
+        ),
+    )
+}
+
+/// `the boids model`, or `a recording`.
+pub(super) fn what(spec: &StimulusSpec) -> String {
+    match spec.recording() {
+        Some(_) => "a recording".into(),
+        None => format!("the {} model", spec.model_name()),
+    }
+}

@@ -1,0 +1,36 @@
+//! The simulated recording that the `turing` template starts with.
+
+use std::fmt::Write;
+
+use shoal_sim::{BurstCoast, BurstCoastParams, TICKS_PER_SECOND, Value};
+
+pub(super) const PATH: &str = "tracks/simulated-stand-in.csv";
+const SECONDS: u32 = 240;
+const TICKS_A_FRAME: usize = 4;
+
+/// Laid out as `shoal simulate --trajectory` writes it, by which it is known to be simulated.
+pub(super) fn csv() -> String {
+    let mut params = BurstCoastParams::default();
+    for (key, value) in [
+        ("speed_variation", 0.35),
+        ("kick_noise", 32.0),
+        ("width", 300.0),
+        ("height", 300.0),
+    ] {
+        params
+            .set(key, &Value::Number(value))
+            .expect("the settings above are valid");
+    }
+    let (mut school, mut text) = (BurstCoast::new(params, 1), String::from("tick,boid,x,y\n"));
+    for tick in (0..=SECONDS * TICKS_PER_SECOND).step_by(TICKS_A_FRAME) {
+        (0..TICKS_A_FRAME).for_each(|_| school.step());
+        for fish in school.boids_between(1.0) {
+            let _ = writeln!(
+                text,
+                "{tick},{},{:.1},{:.1}",
+                fish.id, fish.position[0], fish.position[1]
+            );
+        }
+    }
+    text
+}

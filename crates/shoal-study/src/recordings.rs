@@ -1,0 +1,148 @@
+//! Trackers' files on disk, loaded as a stimulus.
+
+use std::path::{Path, PathBuf};
+
+use shoal_base::Problem;
+use shoal_files::{paths, read};
+use shoal_tracks::read::{Given, Source, recordings};
+use shoal_view::Footage;
+
+const MAX_BYTES: u64 = 256 << 20;
+const MAX_FILES: usize = 2_000;
+
+/// What a study or a command says of its tracks.
+#[derive(Clone, Debug, Default)]
+pub struct TrackFiles {
+    /// Files, or folders of them.
+    pub paths: Vec<PathBuf>,
+    pub given: Given,
+    /// Whether a program made them. Shoal knows its own.
+    pub is_simulated: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    pub footage: Footage,
+    /// A sentence on how each recording was read.
+    pub facts: Vec<String>,
+    pub warnings: Vec<Problem>,
+}
+
+impl TrackFiles {
+    pub fn load(&self) -> Result<Loaded, Problem> {
+        let mut files = Vec::new();
+        for path in &self.paths {
+            files.extend(files_at(path)?);
+        }
+        let files = paths::distinct(files);
+        if let Some(file) = files.get(MAX_FILES) {
+            return Err(Problem::new(
+                file.display(),
+                format!("there are more than the limit of {MAX_FILES} files"),
+                "Name fewer.",
+            ));
+        }
+        let recordings = recordings(files.iter().map(|file| source(file)), &self.given)?;
+        let is_simulated = self.is_simulated || recordings.iter().any(|one| one.is_simulated);
+        if let Some(filmed) = recordings
+            .iter()
+            .find(|one| is_simulated && !self.is_simulated && !one.is_simulated)
+        {
+            return Err(Problem::new(
+                &filmed.name,
+                "this would be pooled with a trajectory that Shoal simulated",
+                "Make each a stimulus of its own.",
+            ));
+        }
+        Ok(Loaded {
+            facts: recordings
+                .iter()
+                .map(|one| format!("{}: {}.", one.name, one.facts.join("; ")))
+                .collect(),
+            warnings: recordings
+                .iter()
+                .flat_map(|one| one.warnings.clone())
+                .collect(),
+            footage: Footage::new(recordings, is_simulated),
+        })
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// A folder stands for its tables, in order of name.
+fn files_at(path: &Path) -> Result<Vec<PathBuf>, Problem> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = paths::entries(path);
+    files.retain(|file| !paths::name(file).starts_with('.'));
+    files.sort();
+    // idtracker.ai writes further tables beside this one.
+    if let Some(only) = files
+        .iter()
+        .find(|file| paths::name(file) == "trajectories.csv")
+    {
+        return Ok(vec![only.clone()]);
+    }
+    let refusal = files.iter().find_map(|file| unreadable_format(file));
+    files.retain(|file| ["csv", "tsv", "txt"].contains(&extension(file).as_str()));
+    match files.is_empty() {
+        true => Err(refusal.unwrap_or(Problem::new(
+            path.display(),
+            "this folder has no .csv, .tsv or .txt file",
+            "Name the tracker's file itself.",
+        ))),
+        false => Ok(files),
+    }
+}
+
+fn unreadable_format(file: &Path) -> Option<Problem> {
+    let kind = extension(file);
+    let next_step = match kind.as_str() {
+        "npy" | "pickle" | "pkl" => {
+            "Export CSV instead. In idtracker.ai, run idtrackerai_csv on the session, and name its trajectories.csv."
+        }
+        "npz" => {
+            "Export CSV instead. In TRex, set output_format to csv, and name the folder that has a file for each animal."
+        }
+        "h5" | "hdf5" | "slp" => {
+            "Export CSV instead: in DeepLabCut with save_as_csv=True, in SLEAP with File > Export Analysis CSV, and in idtracker.ai with idtrackerai_csv."
+        }
+        "xlsx" | "xls" | "ods" | "mat" | "parquet" => {
+            "Save it as CSV, with the columns frame, id, x and y."
+        }
+        "mp4" | "avi" | "mov" | "mkv" => {
+            "Shoal plays tracks, not films. Run a tracker on it, and name the table that it writes."
+        }
+        _ => return None,
+    };
+    Some(Problem::new(
+        file.display(),
+        format!("Shoal does not read .{kind} files"),
+        next_step,
+    ))
+}
+
+fn source(file: &Path) -> Result<Source, Problem> {
+    if let Some(problem) = unreadable_format(file) {
+        return Err(problem);
+    }
+    // idtracker.ai says these in a file beside its tracks.
+    let attributes = read::text(&paths::parent(file).join("attributes.json"), 1 << 20).ok();
+    let attributes = attributes.filter(|_| paths::name(file).to_lowercase().contains("trajector"));
+    let attributes: serde_json::Value = attributes
+        .and_then(|text| serde_json::from_str(&text).ok())
+        .unwrap_or_default();
+    Ok(Source {
+        name: file.display().to_string(),
+        text: read::text(file, MAX_BYTES)?,
+        fps: attributes["frames_per_second"].as_f64(),
+        body_length: attributes["body_length"].as_f64(),
+    })
+}

@@ -1,0 +1,51 @@
+//! Of a real and a simulated level, one is picked as the real one.
+
+use shoal_base::Problem;
+
+use super::misfit;
+use crate::cell::Row;
+use crate::votes::VoteReader;
+
+pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), Problem> {
+    if reader.vote.options.len() != 2 {
+        return Err(misfit(
+            reader,
+            row,
+            "two levels",
+            "List the left and the right one, as in real|mine.",
+        ));
+    }
+    reader.read_choice(row)?;
+    let (vote, columns) = (&mut reader.vote, &reader.columns);
+    if columns.real.is_none() {
+        return Err(row.problem(
+            "this detect trial does not say which level is real",
+            "Name it in a `real` column, or name that with --column real=NAME.",
+        ));
+    }
+    let (real, levels) = (
+        row.level(columns.real)?,
+        &reader.options[row.text(columns.options)].1,
+    );
+    let Some(place) = levels.iter().position(|level| *level == real) else {
+        return Err(row.bad_cell(
+            columns.real,
+            "which is not among the options",
+            "Write the level that was real.",
+        ));
+    };
+    let is_correct = vote.position as usize == place + 1;
+    if row
+        .flag(columns.correct)?
+        .is_some_and(|stated| stated != is_correct)
+    {
+        return Err(row.bad_cell(
+            columns.correct,
+            "which contradicts `choice` and `real`",
+            "Correct the one that is wrong.",
+        ));
+    }
+    vote.real.clone_from(&vote.options[place]);
+    (vote.correct, vote.stand_in) = (Some(is_correct), row.flag(columns.stand_in)?);
+    Ok(())
+}

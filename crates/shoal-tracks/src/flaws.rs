@@ -1,0 +1,113 @@
+//! What tracking got wrong, as far as the tracks show it.
+
+use shoal_base::Problem;
+use shoal_base::text::count;
+
+use crate::{MAX_BRIDGED_SECONDS, Tracks, distance};
+
+/// A step is a jump when it is longer than a body, and faster than this many bodies a second.
+const FASTEST: f64 = 40.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Flaws {
+    pub bridged_gaps: usize,
+    pub long_gaps: usize,
+    pub longest_gap_seconds: f64,
+    pub jumps: usize,
+    pub first_jump_seconds: Option<f64>,
+    /// Tracks that begin late or end early.
+    pub fragments: usize,
+    pub tracks: usize,
+    /// The standard deviation of the positions' noise beyond their rounding, in bodies.
+    pub jitter: f64,
+}
+
+impl Flaws {
+    /// Of tracks that have not been bridged.
+    pub fn of(tracks: &Tracks, fps: f64, body_length: f64) -> Self {
+        let (frames, slack) = (tracks.frames(), (MAX_BRIDGED_SECONDS * fps) as usize);
+        let longest_step = body_length * (FASTEST / fps).max(1.0);
+        let mut flaws = Self {
+            tracks: tracks.0.len(),
+            ..Self::default()
+        };
+        let (mut products, mut pairs) = (0.0, 0.0);
+        for track in &tracks.0 {
+            for gap in track.gaps() {
+                let is_long = gap.len() > slack;
+                *(if is_long {
+                    &mut flaws.long_gaps
+                } else {
+                    &mut flaws.bridged_gaps
+                }) += 1;
+                flaws.longest_gap_seconds = flaws.longest_gap_seconds.max(gap.len() as f64 / fps);
+            }
+            flaws.fragments +=
+                usize::from(track.first_frame > slack || track.frames().end + slack < frames);
+            for (frame, &[from, to]) in track.frames().zip(track.points.array_windows()) {
+                if f64::from(distance(from, to)) > longest_step {
+                    flaws.jumps += 1;
+                    flaws.first_jump_seconds = Some(
+                        flaws
+                            .first_jump_seconds
+                            .unwrap_or(f64::MAX)
+                            .min(frame as f64 / fps),
+                    );
+                }
+            }
+            // Noise makes each change of velocity undo the one before. Swimming does not.
+            for ([a, b, c, d], axis) in track
+                .points
+                .array_windows()
+                .flat_map(|four| [(four, 0), (four, 1)])
+            {
+                let changes = [
+                    a[axis] - 2.0 * b[axis] + c[axis],
+                    b[axis] - 2.0 * c[axis] + d[axis],
+                ]
+                .map(f64::from);
+                if changes
+                    .iter()
+                    .all(|change| change.abs() < 0.5 * body_length)
+                {
+                    (products, pairs) = (products + changes[0] * changes[1], pairs + 1.0);
+                }
+            }
+        }
+        let variance =
+            -products / (4.0 * f64::max(pairs, 1.0)) - f64::from(tracks.rounding()).powi(2) / 12.0;
+        flaws.jitter = variance.max(0.0).sqrt() / body_length;
+        flaws
+    }
+
+    /// Those that will show.
+    pub fn warnings(&self, place: &str) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        if self.long_gaps > 0 {
+            warnings.push(Problem::new(
+                place,
+                format!("it has {} of over {MAX_BRIDGED_SECONDS} s, the longest {:.1} s, in which an animal vanishes", count(self.long_gaps, "gap"), self.longest_gap_seconds),
+                "Mend them in the tracker, or cut the recording to a whole stretch.",
+            ));
+        }
+        if let Some(seconds) = self.first_jump_seconds {
+            warnings.push(Problem::new(
+                place,
+                format!("it has {} faster than {FASTEST} bodies a second, the first at {seconds:.1} s", count(self.jumps, "jump")),
+                "Check the frame rate and body length. If they are right, ids were probably swapped: mend that in the tracker.",
+            ));
+        }
+        if self.fragments > 0 {
+            warnings.push(Problem::new(
+                place,
+                format!(
+                    "{} of its {} are fragments, so animals appear or vanish",
+                    self.fragments,
+                    count(self.tracks, "track")
+                ),
+                "Join them in the tracker, or cut the recording to a whole stretch.",
+            ));
+        }
+        warnings
+    }
+}

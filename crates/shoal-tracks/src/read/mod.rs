@@ -1,0 +1,219 @@
+//! Trackers' text files, as they are written.
+
+mod frames;
+mod layout;
+mod rows;
+
+use std::ops::RangeInclusive;
+
+use shoal_base::Problem;
+use shoal_base::text::count;
+
+use self::layout::{ONE_ANIMAL, SHOAL};
+use self::rows::Table;
+use crate::{Flaws, Tracks};
+
+pub const MAX_POSITIONS: usize = 5_000_000;
+pub const MAX_TRACKS: usize = 100_000;
+pub const MAX_FRAMES: usize = 5_000_000;
+const MAX_CELLS: usize = 20_000_000;
+pub const FRAME_RATES: RangeInclusive<f64> = 1.0..=2_000.0;
+pub const BODY_LENGTHS: RangeInclusive<f64> = 1e-6..=1e6;
+
+/// One file, and what a file beside it says of it.
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    pub fps: Option<f64>,
+    pub body_length: Option<f64>,
+}
+
+/// What the user says, which goes before what the files say.
+#[derive(Clone, Debug, Default)]
+pub struct Given {
+    pub fps: Option<f64>,
+    pub body_length: Option<f64>,
+    /// The body part to follow.
+    pub part: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub name: String,
+    /// With their gaps.
+    pub tracks: Tracks,
+    /// Of the tracks' frames.
+    pub fps: f64,
+    pub body_length: f64,
+    /// Whether Shoal itself wrote it.
+    pub is_simulated: bool,
+    pub flaws: Flaws,
+    /// How it was read, in phrases.
+    pub facts: Vec<String>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Recording {
+    pub fn seconds(&self) -> f64 {
+        self.tracks.frames().saturating_sub(1) as f64 / self.fps
+    }
+}
+
+/// Files of one animal each, as TRex writes them, make one recording. Any other file is its own.
+pub fn recordings(
+    sources: impl Iterator<Item = Result<Source, Problem>>,
+    given: &Given,
+) -> Result<Vec<Recording>, Problem> {
+    let (mut tables, mut positions): (Vec<(Source, Table)>, _) = (Vec::new(), 0);
+    for source in sources {
+        let mut source = source?;
+        let mut table = rows::read(
+            &source.name,
+            &std::mem::take(&mut source.text),
+            given.part.as_deref(),
+        )?;
+        positions += table.sightings.len();
+        if positions > MAX_POSITIONS {
+            return Err(Problem::new(
+                source.name,
+                format!("the files together pass the limit of {MAX_POSITIONS} positions"),
+                "Use fewer, or shorter ones.",
+            ));
+        }
+        match tables
+            .iter_mut()
+            .find(|(_, other)| [other.layout.tracker, table.layout.tracker] == [ONE_ANIMAL; 2])
+        {
+            Some((first, school)) => {
+                table
+                    .sightings
+                    .iter_mut()
+                    .for_each(|one| one.animal = school.animals);
+                school.sightings.append(&mut table.sightings);
+                school.animals += 1;
+                first.name = first.name.trim_end_matches(" and others").to_owned() + " and others";
+            }
+            None => tables.push((source, table)),
+        }
+    }
+    tables
+        .into_iter()
+        .map(|(source, table)| recording(source, table, given))
+        .collect()
+}
+
+fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, Problem> {
+    let (name, layout) = (source.name, table.layout);
+    let grid = frames::arrange(&name, table.sightings)?;
+    let of_shoal = |value: f64| (layout.tracker == SHOAL).then_some((value, "Shoal's default"));
+    let from = |value: Option<f64>, origin| value.map(|value| (value, origin));
+    let own_fps = from(source.fps, "from attributes.json")
+        .or(from(
+            grid.fps.map(|fps| (fps * 1e3).round() / 1e3),
+            "from its times",
+        ))
+        .or(of_shoal(60.0));
+    let fps = from(given.fps, "as given").or(own_fps);
+    let body = from(given.body_length, "as given")
+        .or(from(source.body_length, "from attributes.json"))
+        .or(of_shoal(16.0));
+    let (Some((fps, fps_origin)), Some((body_length, body_origin))) = (fps, body) else {
+        let unknown = [
+            (fps.is_none(), ["the frame rate", "--fps", "`fps`"]),
+            (
+                body.is_none(),
+                [
+                    "a body's length in its own units",
+                    "--body-length",
+                    "`body_length`",
+                ],
+            ),
+        ];
+        let each = |part: usize, and: &str| {
+            unknown
+                .iter()
+                .filter(|one| one.0)
+                .map(|one| one.1[part])
+                .collect::<Vec<_>>()
+                .join(and)
+        };
+        return Err(Problem::new(
+            name,
+            format!(
+                "it does not give {}, and Shoal does not guess",
+                each(0, " or ")
+            ),
+            format!(
+                "Add {}, or in a study {} under [stimulus.NAME].",
+                each(1, " and "),
+                each(2, " and ")
+            ),
+        ));
+    };
+    if !FRAME_RATES.contains(&(fps / grid.stride)) || !BODY_LENGTHS.contains(&body_length) {
+        return Err(Problem::new(
+            name,
+            format!(
+                "it has {} positions a second ({fps_origin}) and a body of {body_length}. The limits are 1 to 2,000, and above 0",
+                fps / grid.stride
+            ),
+            "If its times are milliseconds, head that column time_ms. Or give the right values.",
+        ));
+    }
+    let mut facts = vec![
+        format!("read as {}", layout.tracker),
+        format!("{fps} frames a second ({fps_origin})"),
+        format!("a body of {} ({body_origin})", body_length as f32),
+    ];
+    facts.extend(layout.part.map(|(part, _)| format!("following `{part}`")));
+    if grid.stride != 1.0 {
+        facts.push(format!("a position every {} frames", grid.stride));
+    }
+    let flaws = Flaws::of(&grid.tracks, fps / grid.stride, body_length);
+    if flaws.bridged_gaps > 0 {
+        facts.push(format!(
+            "{} bridged",
+            count(flaws.bridged_gaps, "short gap")
+        ));
+    }
+    let mut warnings = flaws.warnings(&name);
+    let mut warn =
+        |cause: String, next_step: &str| warnings.push(Problem::new(&name, cause, next_step));
+    if let Some((own, origin)) = own_fps.filter(|(own, _)| (own / fps - 1.0).abs() > 0.02) {
+        warn(
+            format!("{fps} frames a second were given, but it has {own} ({origin})"),
+            "Leave the rate out, unless you mean to change the speed.",
+        );
+    }
+    if grid.is_resampled {
+        warn(
+            "its rows are unevenly spaced in time, so they were resampled".into(),
+            "Nothing needs doing, unless the times are wrong.",
+        );
+    }
+    if table.unassigned > 0 {
+        warn(
+            format!(
+                "it has {} with no track, which are left out",
+                count(table.unassigned, "position")
+            ),
+            "Assign them in the tracker.",
+        );
+    }
+    if layout.arenas > 1 {
+        warn(
+            format!("its {} arenas are taken as one tank", layout.arenas),
+            "Export one arena, if they were apart.",
+        );
+    }
+    Ok(Recording {
+        name,
+        tracks: grid.tracks,
+        fps: fps / grid.stride,
+        body_length,
+        is_simulated: layout.tracker == SHOAL,
+        flaws,
+        facts,
+        warnings,
+    })
+}

@@ -1,0 +1,80 @@
+//! What moves a panel's animals: a model, or a player of tracks.
+
+use shoal_base::Problem;
+use shoal_sim::{Boid, BurstCoast, Flock};
+
+use crate::player::Player;
+use crate::pose::Pose;
+use crate::spec::{Model, StimulusSpec};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Motion {
+    Boids(Box<Flock>),
+    BurstCoast(Box<BurstCoast>),
+    Played(Player),
+}
+
+impl Motion {
+    /// At tick 0. A recording plays a stretch of `clip_ticks` from `start_tick`.
+    pub(crate) fn new(
+        spec: &StimulusSpec,
+        seed: u64,
+        start_tick: u64,
+        clip_ticks: Option<u64>,
+    ) -> Result<Self, Problem> {
+        spec.check()?;
+        Ok(match &spec.model {
+            Model::Boids(params) => Self::Boids(Flock::new(params.clone(), seed).into()),
+            Model::BurstCoast(params) => {
+                Self::BurstCoast(BurstCoast::new(params.clone(), seed).into())
+            }
+            Model::Recording(footage) => {
+                let window = footage.window(seed, clip_ticks)?;
+                Self::Played(Player::new(window.tracks, window.fps, start_tick))
+            }
+        })
+    }
+
+    pub(crate) fn step(&mut self) {
+        match self {
+            Self::Boids(flock) => flock.step(),
+            Self::BurstCoast(school) => school.step(),
+            Self::Played(player) => player.step(),
+        }
+    }
+
+    /// Visits each animal in view, `progress` of the way from the previous tick.
+    #[inline]
+    pub(crate) fn each_pose(&self, progress: f32, visit: impl FnMut(Pose)) {
+        let pose = |boid: Boid| Pose {
+            id: boid.id,
+            position: boid.position,
+            heading: boid.heading,
+        };
+        match self {
+            Self::Boids(flock) => flock.boids_between(progress).map(pose).for_each(visit),
+            Self::BurstCoast(school) => school.boids_between(progress).map(pose).for_each(visit),
+            Self::Played(player) => player.poses_between(progress).for_each(visit),
+        }
+    }
+
+    pub(crate) fn predator(&self, progress: f32) -> Option<Pose> {
+        let Self::Boids(flock) = self else {
+            return None;
+        };
+        let predator = flock.predator_between(progress)?;
+        Some(Pose {
+            id: 0,
+            position: predator.position,
+            heading: predator.heading,
+        })
+    }
+
+    pub(crate) fn state_hash(&self) -> u64 {
+        match self {
+            Self::Boids(flock) => flock.state_hash(),
+            Self::BurstCoast(school) => school.state_hash(),
+            Self::Played(player) => player.state_hash(),
+        }
+    }
+}

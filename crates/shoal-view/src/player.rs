@@ -1,0 +1,143 @@
+//! Plays tracks tick by tick: on a curve through their frames, facing the way they move.
+
+use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
+use shoal_tracks::{Track, Tracks};
+
+use crate::BODY;
+use crate::pose::{Pose, between, length, minus, unit};
+
+/// A heading is that of the displacement from this long before to this long after.
+const HEADING_SECONDS: f64 = 0.08;
+/// At this speed, in bodies a second, an animal turns half as readily. A still one must not spin with the noise.
+const SLOW: f32 = 1.0;
+/// The share of the way to its course that a fast animal turns in a tick.
+const TURN: f32 = 0.35;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Player {
+    tracks: Tracks,
+    fps: f64,
+    /// It stands at its first frame until then.
+    start_tick: u64,
+    tick: u64,
+    /// For each track, a tick ago and now.
+    poses: Vec<[Option<Pose>; 2]>,
+}
+
+impl Player {
+    pub(crate) fn new(tracks: Tracks, fps: f64, start_tick: u64) -> Self {
+        let tracks = tracks.bridged(fps);
+        let mut player = Self {
+            poses: vec![[None; 2]; tracks.0.len()],
+            tracks,
+            fps,
+            start_tick,
+            tick: 0,
+        };
+        player.place();
+        player
+    }
+
+    pub(crate) fn step(&mut self) {
+        self.tick += 1;
+        if self.tick > self.start_tick {
+            self.place();
+        }
+    }
+
+    fn place(&mut self) {
+        let frame = self.tick.saturating_sub(self.start_tick) as f64 * self.fps
+            / f64::from(TICKS_PER_SECOND);
+        let reach = HEADING_SECONDS * self.fps;
+        for ((id, track), poses) in (0..).zip(&self.tracks.0).zip(&mut self.poses) {
+            let before = poses[1];
+            let now = position(track, frame).map(|here| {
+                let [from, to] = [frame - reach, frame + reach]
+                    .map(|frame| position(track, frame).unwrap_or(here));
+                let heading = match before {
+                    Some(before) => turned(before.heading, minus(to, from)),
+                    None => first_heading(track, frame, here),
+                };
+                Pose {
+                    id,
+                    position: here,
+                    heading,
+                }
+            });
+            *poses = [before.or(now), now];
+        }
+    }
+
+    pub(crate) fn poses_between(&self, progress: f32) -> impl Iterator<Item = Pose> {
+        self.poses.iter().filter_map(move |&[before, now]| {
+            let (before, now) = before.zip(now)?;
+            Some(Pose {
+                id: now.id,
+                position: between(before.position, now.position, progress),
+                heading: unit(between(before.heading, now.heading, progress))
+                    .unwrap_or(now.heading),
+            })
+        })
+    }
+
+    pub(crate) fn state_hash(&self) -> u64 {
+        let bits = |[x, y]: [f32; 2]| u64::from(x.to_bits()) << 32 | u64::from(y.to_bits());
+        let poses = self.poses.iter().filter_map(|poses| poses[1]);
+        combine_hashes(
+            poses
+                .flat_map(|pose| [bits(pose.position), bits(pose.heading)])
+                .chain([self.tick]),
+        )
+    }
+}
+
+/// On a Catmull-Rom curve, which has no corners. None in a gap.
+fn position(track: &Track, frame: f64) -> Option<[f32; 2]> {
+    let whole = (frame + 1e-6).floor();
+    let at = |step: isize| {
+        track
+            .at((whole as usize).checked_add_signed(step)?)
+            .map(|[x, y, _]| [x, y])
+    };
+    let (from, t) = (at(0).filter(|_| whole >= 0.0)?, (frame - whole) as f32);
+    if t < 1e-6 {
+        return Some(from);
+    }
+    let to = at(1)?;
+    let (before, after) = (
+        at(-1).unwrap_or(between(from, to, -1.0)),
+        at(2).unwrap_or(between(from, to, 2.0)),
+    );
+    Some([0, 1].map(|axis| {
+        let [a, b, c, d] = [before, from, to, after].map(|point| point[axis]);
+        b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
+    }))
+}
+
+/// Towards where it has first gone some way.
+fn first_heading(track: &Track, frame: f64, here: [f32; 2]) -> [f32; 2] {
+    let later = (frame as usize + 1..track.frames().end).filter_map(|frame| track.at(frame));
+    let mut offsets = later.map(|[x, y, _]| minus([x, y], here));
+    offsets
+        .find(|&offset| length(offset) > 0.2 * BODY)
+        .and_then(unit)
+        .unwrap_or([1.0, 0.0])
+}
+
+fn turned(heading @ [x, y]: [f32; 2], displacement: [f32; 2]) -> [f32; 2] {
+    let Some(course) = unit(displacement) else {
+        return heading;
+    };
+    let speed = length(displacement) / (BODY * 2.0 * HEADING_SECONDS as f32 * SLOW);
+    // By way of the side, so that a turn right round gets started.
+    let side = (x * course[0] + y * course[1])
+        .min(0.0)
+        .copysign(x * course[1] - y * course[0]);
+    let aim = [course[0] - side * y, course[1] + side * x];
+    unit(between(
+        heading,
+        aim,
+        TURN * speed * speed / (1.0 + speed * speed),
+    ))
+    .unwrap_or(heading)
+}

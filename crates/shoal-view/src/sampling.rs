@@ -1,0 +1,155 @@
+//! Films a stimulus as a tracker would: to measure it, or to make it pass for a recording.
+
+use shoal_base::Problem;
+use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
+use shoal_tracks::{
+    MISSING, Measures, SAMPLES_PER_SECOND, Samples, Track, Tracks, distance, is_known,
+};
+
+use crate::motion::Motion;
+use crate::player::Player;
+use crate::{BODY, Edges, Footage, StimulusSpec};
+
+/// From `start_tick` on, with a body of [`BODY`].
+fn film(
+    spec: &StimulusSpec,
+    seed: u64,
+    start_tick: u64,
+    frames: usize,
+    fps: f64,
+) -> Result<Tracks, Problem> {
+    let ticks_to = |frame: usize| frame as f64 * f64::from(TICKS_PER_SECOND) / fps;
+    let clip_ticks = ticks_to(frames).ceil() as u64;
+    let (mut motion, mut tick) = (Motion::new(spec, seed, start_tick, Some(clip_ticks))?, 0);
+    let (mut tracks, scale) = (Vec::<Track>::new(), BODY / spec.own_body_length());
+    for frame in 0..frames {
+        let whole = (ticks_to(frame) - 1e-6).ceil();
+        while tick < start_tick + whole as u64 {
+            motion.step();
+            tick += 1;
+        }
+        motion.each_pose((1.0 - (whole - ticks_to(frame))) as f32, |pose| {
+            let (id, [x, y]) = (pose.id as usize, pose.position);
+            tracks.resize_with(tracks.len().max(id + 1), Track::default);
+            tracks[id].push(frame, [x * scale, y * scale, 0.0]);
+        });
+    }
+    Ok(Tracks(tracks))
+}
+
+/// Of a whole recording, or of a model over `seconds` from `start_tick` with each of the seeds.
+pub fn measure(
+    spec: &StimulusSpec,
+    seeds: impl IntoIterator<Item = u64>,
+    start_tick: u64,
+    seconds: f64,
+) -> Result<Measures, Problem> {
+    if let Some(footage) = spec.recording() {
+        return footage.measures();
+    }
+    let (mut samples, tank) = (Samples::default(), spec.own_tank());
+    for seed in seeds {
+        let mut tracks = film(
+            spec,
+            seed,
+            start_tick,
+            (seconds * SAMPLES_PER_SECOND) as usize + 1,
+            SAMPLES_PER_SECOND,
+        )?;
+        // A step across an edge that wraps is no swimming.
+        for points in tracks
+            .0
+            .iter_mut()
+            .map(|track| &mut track.points)
+            .filter(|_| tank.edges == Edges::Wrap)
+        {
+            for frame in 1..points.len() {
+                if distance(points[frame - 1], points[frame]) > 0.5 * tank.size[0].min(tank.size[1])
+                {
+                    points[frame - 1] = MISSING;
+                }
+            }
+        }
+        samples.add(&tracks, SAMPLES_PER_SECOND, BODY.into());
+    }
+    Ok(samples.measures())
+}
+
+/// Gives `spec` the frame rate, noise, rounding and dropouts of the stretch of `real` that has this seed.
+pub(crate) fn disguised(
+    spec: &StimulusSpec,
+    real: &Footage,
+    seed: u64,
+    start_tick: u64,
+    clip_ticks: Option<u64>,
+) -> Result<Player, Problem> {
+    let window = real.window(seed, clip_ticks)?;
+    let filmed = film(spec, seed, start_tick, window.frames, window.fps)?;
+    let mut tracks = match spec.recording() {
+        Some(_) => with_gaps_of(filmed, &window.tracks),
+        None => with_dropouts_of(filmed, &window.tracks, real.animals),
+    };
+    let own_centre = spec.own_tank().centre();
+    let mut draws = 0;
+    let mut spoil = |axis: usize, value: f32| {
+        draws += 1;
+        let bits = combine_hashes([seed, draws]);
+        // Four uniform numbers sum to nearly a normal one.
+        let sum: u64 = (0..4).map(|quarter| bits >> (16 * quarter) & 0xffff).sum();
+        let value = value - own_centre[axis]
+            + real.tank().centre()[axis]
+            + window.jitter * (sum as f32 / 65_535.0 - 2.0) * 1.732;
+        if window.rounding > 0.0 {
+            (value / window.rounding).round() * window.rounding
+        } else {
+            value
+        }
+    };
+    for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
+        *point = [spoil(0, point[0]), spoil(1, point[1]), 0.0];
+    }
+    Ok(Player::new(tracks, window.fps, start_tick))
+}
+
+/// Each of the real tracks lends its presence to an animal that is not in view for another.
+fn with_dropouts_of(filmed: Tracks, real: &Tracks, usual_number: usize) -> Tracks {
+    let mut in_order: Vec<&Track> = real.0.iter().collect();
+    in_order.sort_by_key(|track| track.first_frame);
+    let (matched, further) = filmed.0.split_at(usual_number.min(filmed.0.len()));
+    let (mut tracks, mut free_from) = (further.to_vec(), vec![0; matched.len()]);
+    for pattern in in_order {
+        // The one that has been free longest, so that none vanishes and comes straight back.
+        let Some((animal, free)) = matched.iter().zip(&mut free_from).min_by_key(|one| *one.1)
+        else {
+            break;
+        };
+        let point = |frame| {
+            pattern
+                .at(frame)
+                .and(animal.at(frame))
+                .filter(|_| frame >= *free)
+                .unwrap_or(MISSING)
+        };
+        let points: Vec<_> = pattern.frames().map(point).collect();
+        *free = pattern.frames().end.max(*free);
+        if points.iter().any(is_known) {
+            tracks.push(Track {
+                first_frame: pattern.first_frame,
+                points,
+            });
+        }
+    }
+    Tracks(tracks)
+}
+
+/// Another recording has fragments of its own, so it only takes on the gaps.
+fn with_gaps_of(mut filmed: Tracks, real: &Tracks) -> Tracks {
+    for (track, pattern) in filmed.0.iter_mut().zip(&real.0) {
+        for (frame, point) in track.frames().zip(&mut track.points) {
+            if pattern.at(frame).is_none() {
+                *point = MISSING;
+            }
+        }
+    }
+    filmed
+}

@@ -1,0 +1,82 @@
+//! How a swimmer's body moves. It follows from the path alone, so a model and a recording look alike.
+
+use std::f32::consts::TAU;
+
+use shoal_sim::TICKS_PER_SECOND;
+
+use crate::Tank;
+use crate::pose::{Pose, length};
+
+const TICKS: f32 = TICKS_PER_SECOND as f32;
+/// Tail beats a second at rest, for each body a second, and at most. More would flicker.
+const BEAT: [f32; 3] = [1.3, 0.7, 7.0];
+/// A fish that slows by its own speed in this time is gliding, and holds its tail still.
+const GLIDE_SECONDS: f32 = 0.9;
+/// A turn of this many radians a second bends a body half as far as it goes.
+const HALF_BEND: f32 = 4.0;
+
+#[derive(Clone, Copy, Debug)]
+struct Body {
+    last: Pose,
+    /// In bodies a second, smoothed.
+    speed: f32,
+    /// Of the tail's beat, and its last change.
+    phase: [f32; 2],
+    /// From 0 to 1.
+    effort: f32,
+    /// From -1 to 1.
+    bend: f32,
+}
+
+/// By id.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Swimmers(Vec<Option<Body>>);
+
+impl Swimmers {
+    /// Takes an animal's pose at the next tick.
+    pub(crate) fn step(&mut self, pose: Pose, body_length: f32, tank: &Tank) {
+        let id = pose.id as usize;
+        self.0.resize(self.0.len().max(id + 1), None);
+        // The golden angle keeps neighbours out of step.
+        let body = self.0[id].get_or_insert(Body {
+            last: pose,
+            speed: 0.0,
+            phase: [pose.id as f32 * 2.4 % TAU, 0.0],
+            effort: 0.0,
+            bend: 0.0,
+        });
+        let step = length(tank.offset(body.last.position, pose.position)) / body_length;
+        // More than a body in a tick is a reappearance.
+        let change = if step < 1.0 {
+            0.2 * (step * TICKS - body.speed)
+        } else {
+            0.0
+        };
+        body.speed += change;
+        let thrust =
+            (1.0 + GLIDE_SECONDS * change * TICKS / body.speed.max(1.0)).clamp(0.0, 1.6) / 1.6;
+        body.effort += 0.2 * (0.1 + 0.9 * thrust * (body.speed / 2.0).min(1.0) - body.effort);
+        let beat = TAU * (BEAT[0] + BEAT[1] * body.speed).min(BEAT[2]) / TICKS;
+        body.phase = [(body.phase[0] + beat) % TAU, beat];
+        let turn = (body.last.heading[0] * pose.heading[1]
+            - body.last.heading[1] * pose.heading[0])
+            * TICKS;
+        body.bend += 0.3 * (turn / (turn.abs() + HALF_BEND) - body.bend);
+        body.last = pose;
+    }
+
+    /// [`Sprite::sway`](crate::Sprite::sway), `progress` of the way from the previous tick.
+    pub(crate) fn sway(&self, id: u32, progress: f32) -> [i8; 4] {
+        let Some(Some(body)) = self.0.get(id as usize) else {
+            return [0; 4];
+        };
+        let (sin, cos) = libm::sincosf(body.phase[0] - (1.0 - progress) * body.phase[1]);
+        [
+            body.effort * sin,
+            body.effort * cos,
+            body.bend,
+            1.0 - body.effort,
+        ]
+        .map(|part| (127.0 * part) as i8)
+    }
+}
