@@ -22,7 +22,7 @@ pub(crate) fn of(model: &StimulusSpec, real: Measures) -> Vec<Knob> {
             ("speed", 0.7 * speed, 1.4 * speed, 4.0 * speed),
             ("speed_variation", 0.01, variation, 2.0),
             // With rarer kicks most samples show no turn, and the turn rate gives the search no slope.
-("kick_seconds", 0.15, 0.3, 0.6),
+            ("kick_seconds", 0.15, 0.3, 0.6),
             ("glide_seconds", 0.25, 0.8, 3.0),
             ("kick_noise", 3.0, 25.8, 90.0),
             ("attraction_strength", 0.005, 0.12, 1.0),

@@ -6,6 +6,7 @@ use std::ops::Range;
 /// x, y and z, in the file's units. z is 0 in a flat recording.
 pub type Point = [f32; 3];
 
+pub(crate) const MAX_FRAMES: usize = 5_000_000;
 pub const MISSING: Point = [f32::NAN; 3];
 /// A longer gap is left open.
 pub const MAX_BRIDGED_SECONDS: f64 = 0.5;
@@ -196,7 +197,7 @@ impl Tracks {
             }
             let track = tracks
                 .get_mut(id)
-                .filter(|track| frame >= track.frames().end && frame <= crate::read::MAX_FRAMES)?;
+                .filter(|track| frame >= track.frames().end && frame <= MAX_FRAMES)?;
             track.push(frame, [number()?, number()?, number()?]);
         }
         Some(Self(tracks))

@@ -101,6 +101,9 @@ impl Draft {
         let default = self.defaults().get(key).and_then(|value| value.as_number());
         self.typed_levels = match (key, kind, default) {
             ("separation", ..) => "20, 40, 60, 80, 100".into(),
+            ("heading_noise", ..) => "0, 30, 60".into(),
+            ("speed_variation", ..) => "0, 0.2, 0.4".into(),
+            ("view_angle", ..) => "120, 240, 360".into(),
             (_, Some(SettingKind::Word(words)), _) => words.join(", "),
             (_, _, Some(default)) => format!("{}, {default}, {}", default / 2.0, default * 2.0),
             _ => "true, false".into(),

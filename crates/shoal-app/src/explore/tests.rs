@@ -10,7 +10,7 @@ use super::Explorer;
 use crate::live::testing::{Window, window};
 
 fn explorer() -> Window<Explorer> {
-    window(Explorer::new(FlockParams::default(), 1))
+    window(Explorer::new(Default::default(), 1))
 }
 
 fn click(window: &mut Window<Explorer>, label: &str) {
@@ -35,12 +35,7 @@ fn type_into(window: &mut Window<Explorer>, role: Role, label: &str, text: &str)
 }
 
 fn setting(window: &Window<Explorer>, key: &str) -> String {
-    window.state().schools[0]
-        .flock
-        .params()
-        .get(key)
-        .unwrap()
-        .to_string()
+    window.state().schools[0].spec.get(key).unwrap().to_string()
 }
 
 fn on_screen(window: &Window<Explorer>, [x, y]: [f32; 2]) -> Pos2 {
@@ -74,7 +69,12 @@ fn every_number_has_a_slider_that_acts_in_mid_flight() {
         );
         window.get_by_role_and_label(Role::Slider, key).focus();
         window.run_steps(2);
-        (0..3).for_each(|_| window.key_press(Key::ArrowRight));
+        let arrow = if key == "view_angle" {
+            Key::ArrowLeft
+        } else {
+            Key::ArrowRight
+        };
+        (0..3).for_each(|_| window.key_press(arrow));
         window.run_steps(2);
         assert_ne!(setting(&window, key), before, "{key}");
         assert!(
@@ -128,7 +128,13 @@ fn pause_step_and_reseed() {
 fn a_click_takes_the_boid_under_it_and_the_pointer_can_be_the_predator() {
     let mut window = explorer();
     click(&mut window, "Pause");
-    let boid = window.state().schools[0].flock.boids().nth(7).unwrap();
+    let boid = window.state().schools[0]
+        .flock
+        .flock()
+        .unwrap()
+        .boids()
+        .nth(7)
+        .unwrap();
     let (on_boid, in_water) = (
         on_screen(&window, boid.position),
         on_screen(&window, [100.0, 200.0]),
@@ -141,7 +147,13 @@ fn a_click_takes_the_boid_under_it_and_the_pointer_can_be_the_predator() {
     click(&mut window, "Pointer is the predator");
     window.hover_at(in_water);
     window.run_steps(3);
-    let [x, y] = window.state().schools[0].flock.predator().unwrap().position;
+    let [x, y] = window.state().schools[0]
+        .flock
+        .flock()
+        .unwrap()
+        .predator()
+        .unwrap()
+        .position;
     assert!((x - 100.0).abs() < 1.0 && (y - 200.0).abs() < 1.0);
 }
 
@@ -182,14 +194,14 @@ fn the_copied_trial_gives_a_study_the_panels_that_were_on_screen() {
         .state()
         .schools
         .iter()
-        .map(|school| school.flock.params().clone().into())
+        .map(|school| school.spec.clone())
         .collect();
     assert_eq!((studied.len(), &studied), (3, &shown));
 }
 
 #[test]
 fn every_setting_can_be_varied_side_by_side() {
-    let mut draft = super::Draft::new(FlockParams::default());
+    let mut draft = super::Draft::new(Default::default());
     draft.side_by_side = true;
     for setting in FlockParams::settings() {
         draft.vary(setting.key());
@@ -197,4 +209,24 @@ fn every_setting_can_be_varied_side_by_side() {
         assert_eq!(draft.refusal, None);
         assert_ne!(panels[0].get(setting.key()), panels[1].get(setting.key()));
     }
+}
+
+#[test]
+fn another_model_brings_its_own_controls_and_is_copied_with_its_look() {
+    let mut window = explorer();
+    for label in ["burst-coast", "swimmer"] {
+        window.get_by_label(label).click();
+        window.run_steps(3);
+    }
+    assert!(
+        window.query_all_by_label("kick_seconds").count() > 0
+            && window.query_all_by_label("cohesion").count() == 0
+    );
+    assert!(window.state().schools[0].flock.flock().is_none());
+    let toml = window.state().draft.toml();
+    assert!(
+        toml.contains("shape = \"swimmer\"")
+            && toml.contains("[flock]\nmodel = \"burst-coast\"\namount = 5"),
+        "{toml}"
+    );
 }

@@ -12,6 +12,7 @@ mod manners;
 mod manual;
 mod outputs;
 mod power;
+mod recordings;
 mod render;
 mod report;
 mod reproduce;

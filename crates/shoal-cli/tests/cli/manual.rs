@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use shoal_sim::FlockParams;
+use shoal_study::experiment::templates::TEMPLATES;
+use shoal_view::StimulusSpec;
 
 use crate::support::{Lab, repository, rows};
 
@@ -84,15 +85,15 @@ fn the_manual_s_commands_run() {
 }
 
 #[test]
-fn every_example_study_is_valid_where_it_lies() {
-    let examples = files_in("crates/shoal-study/templates", "toml");
-    assert!(examples.len() >= 7);
-    for example in examples {
-        assert!(
-            Lab::new()
-                .ok(&["check", example.to_str().unwrap()])
-                .contains("is valid")
-        );
+fn every_template_is_valid() {
+    assert_eq!(
+        files_in("crates/shoal-study/templates", "toml").len(),
+        TEMPLATES.len()
+    );
+    for template in TEMPLATES {
+        let lab = Lab::new();
+        lab.ok(&["init", "--template", template.name]);
+        assert!(lab.ok(&["check"]).contains("is valid"));
     }
 }
 
@@ -131,7 +132,7 @@ fn every_exported_column_is_documented() {
         .keys()
         .filter(|column| !column.starts_with("background_"))
     {
-        let page = if FlockParams::default().get(column).is_some() {
+        let page = if StimulusSpec::is_setting(column) {
             &models
         } else {
             &formats

@@ -96,9 +96,8 @@ fn the_manual_and_the_listings_have_every_setting_with_its_default() {
         Lab::new(),
         std::fs::read_to_string(repository("docs/models.md")).unwrap(),
     );
-    let flock = FlockParams::settings()
-        .iter()
-        .map(|s| ("simulate", s.key(), FlockParams::default().get(s.key())));
+    let flock = shoal_view::StimulusSpec::models().flat_map(|model| model.values().split_off(1));
+    let flock = flock.map(|(key, value)| ("simulate", key, Some(value)));
     let epidemic = EpidemicParams::settings()
         .iter()
         .map(|s| ("epidemic", s.key(), EpidemicParams::default().get(s.key())));

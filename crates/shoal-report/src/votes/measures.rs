@@ -14,7 +14,7 @@ use crate::document::number::{NONE, fixed};
 use crate::document::{Document, Table};
 use crate::json::{self, Object};
 
-const SECONDS: f64 = 15.0;
+const SECONDS: f64 = 10.0;
 /// A small school is run until it has given this many paths, three times at most.
 const PATHS: usize = 15;
 /// The animals of all runs together. More would hold the report up for over ten seconds.

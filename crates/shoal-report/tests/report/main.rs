@@ -3,6 +3,7 @@
 
 mod choices;
 mod claims;
+mod detection;
 mod dialects;
 mod epidemic;
 mod formats;

@@ -4,6 +4,7 @@
 mod behaviour;
 mod determinism;
 mod epidemic;
+mod fish_like;
 mod live;
 mod memory;
 mod settings;

@@ -36,7 +36,7 @@ fn a_refusal_names_the_cause_and_changes_nothing() {
         (
             "edges",
             "bounce",
-            "`edges` must be `walls` or `wrap`, not `bounce`",
+            "`edges` must be `walls` or `wrap` or `round`, not `bounce`",
         ),
         ("predator", "1", "`predator` must be true or false, not `1`"),
     ] {

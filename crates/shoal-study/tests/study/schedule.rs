@@ -189,7 +189,7 @@ fn a_mixed_study_practises_each_kind_and_rests_between() {
             Kind::Choice => "c",
             Kind::Pair => "p",
             Kind::Rating => "r",
-Kind::Detect => "d",
+            Kind::Detect => "d",
         };
         let role = match trial.role {
             Role::Trial => kind.to_uppercase(),

@@ -2,8 +2,9 @@
 
 use shoal_base::Problem;
 
+use super::MAX_CELLS;
 use super::rows::Sighting;
-use super::{MAX_CELLS, MAX_FRAMES};
+use crate::tracks::MAX_FRAMES;
 use crate::{Track, Tracks};
 
 pub(super) struct Grid {

@@ -15,7 +15,6 @@ use crate::{Flaws, Tracks};
 
 pub const MAX_POSITIONS: usize = 5_000_000;
 pub const MAX_TRACKS: usize = 100_000;
-pub const MAX_FRAMES: usize = 5_000_000;
 const MAX_CELLS: usize = 20_000_000;
 pub const FRAME_RATES: RangeInclusive<f64> = 1.0..=2_000.0;
 pub const BODY_LENGTHS: RangeInclusive<f64> = 1e-6..=1e6;

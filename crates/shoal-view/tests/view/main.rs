@@ -3,7 +3,9 @@
 
 mod layout;
 mod pictures;
+mod recordings;
 mod stage;
+mod swimmers;
 
 use shoal_sim::{FlockParams, Value};
 
@@ -23,4 +25,30 @@ fn stage_of(panels: Vec<FlockParams>, seed: u64, tick: u64) -> shoal_view::Stage
     let mut stage = shoal_view::Stage::load(&specs, seed, tick, Default::default()).unwrap();
     stage.run_to(tick);
     stage
+}
+
+fn spec(settings: &str) -> shoal_view::StimulusSpec {
+    let mut spec = shoal_view::StimulusSpec::default();
+    for (key, value) in settings
+        .split_whitespace()
+        .filter_map(|one| one.split_once('='))
+    {
+        spec.set(key, &Value::parse(value)).unwrap();
+    }
+    spec
+}
+
+/// One panel's sprites, at one pixel to a world unit.
+fn drawn(stage: &shoal_view::Stage, panel: usize) -> Vec<shoal_view::Sprite> {
+    let (world, mut sprites) = (stage.worlds()[panel], Vec::new());
+    let layout =
+        shoal_view::PanelLayout::filling(shoal_view::Rect::new(0.0, 0.0, world.0, world.1), world);
+    stage.sprites(panel, &layout, &mut sprites);
+    sprites
+}
+
+fn animals(stage: &shoal_view::Stage, panel: usize) -> Vec<shoal_view::Sprite> {
+    let mut sprites = drawn(stage, panel);
+    sprites.retain(|sprite| sprite.colour != shoal_view::palette::SCENERY.0);
+    sprites
 }

@@ -8,6 +8,7 @@ mod presets;
 mod robustness;
 mod session;
 mod stations;
+mod turing;
 
 pub(crate) use desktop::{App, Desktop};
 

@@ -1,0 +1,292 @@
+//! From a tracker's file to the finding, on a recording of our own making.
+
+use std::collections::BTreeSet;
+
+use crate::support::{Lab, rows};
+
+pub(crate) const TRACKS: [&str; 5] = ["fish.csv", "--fps", "12", "--body-length", "48"];
+const REAL: &str = "[stimulus.real]\ntracks = \"fish.csv\"\nfps = 12\nbody_length = 48\n";
+const DETECT: &str =
+    "[[trial]]\nkind = \"detect\"\nprompt = \"?\"\nreal = \"real\"\nmin_view_seconds = 1\n";
+
+/// A minute of six fish as a tracker would write it: whole pixels, 12 frames a second, and a lost frame.
+pub(crate) fn film(lab: &Lab) {
+    let settings = [
+        "model=burst-coast",
+        "amount=6",
+        "speed=0.9",
+        "speed_variation=0.45",
+        "kick_seconds=0.3",
+        "spacing=22",
+    ];
+    let sets = settings.into_iter().flat_map(|setting| ["--set", setting]);
+    lab.ok(&["simulate", "--steps", "3600", "--trajectory", "raw.csv"]
+        .into_iter()
+        .chain(sets)
+        .collect::<Vec<_>>());
+    let mut text = String::from("frame,id,x,y\n");
+    for row in rows(&lab.read("raw.csv")) {
+        let [tick, x, y] = ["tick", "x", "y"].map(|column| row[column].parse::<f64>().unwrap());
+        if tick % 5.0 == 0.0 && tick != 500.0 {
+            text += &format!(
+                "{},fish{},{:.0},{:.0}\n",
+                tick / 5.0,
+                row["boid"],
+                3.0 * x,
+                3.0 * y
+            );
+        }
+    }
+    lab.write("fish.csv", text);
+}
+
+fn filmed(study: &str) -> Lab {
+    let lab = Lab::new();
+    film(&lab);
+    lab.study(study);
+    lab
+}
+
+#[test]
+fn a_fit_holds_on_fresh_seeds_and_planted_skill_is_reported() {
+    let lab = filmed("");
+    let command = |name| [&[name], &TRACKS[..], &["--format", "json"]].concat();
+    let (real, fit) = (lab.json(&command("measure")), lab.json(&command("fit")));
+    assert_eq!(
+        (&real["animals"], &real["seconds"], &real["speed"]),
+        (&6.into(), &60.0.into(), &fit["real"]["speed"])
+    );
+    let settings: Vec<String> = fit["settings"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect();
+    let sets = settings.iter().flat_map(|setting| ["--set", setting]);
+    lab.ok(&[
+        "simulate",
+        "--seed",
+        "99",
+        "--steps",
+        "18000",
+        "--trajectory",
+        "fitted.csv",
+    ]
+    .into_iter()
+    .chain(sets)
+    .collect::<Vec<_>>());
+    let fitted = lab.json(&["measure", "fitted.csv", "--format", "json"]);
+    let [ratio, gap] = [|a: f64, b: f64| a / b - 1.0, |a: f64, b: f64| a - b].map(|how| {
+        let (fitted, real) = (&fitted, &real);
+        move |key: &str| how(fitted[key].as_f64().unwrap(), real[key].as_f64().unwrap()).abs()
+    });
+    assert!(
+        ratio("speed").max(ratio("nearest_neighbour")) < 0.15
+            && gap("speed_cv").max(gap("polarisation")) < 0.1,
+        "{real} {fitted}"
+    );
+
+    lab.study(&format!("{REAL}[stimulus.fit]\n{}\n[stimulus.plain]\n{DETECT}vary = {{ stimulus = [\"fit\", \"plain\"] }}\nrepeat = 8", settings.join("\n")));
+    assert!(!lab.run(&["check"]).stderr.contains("giveaway"));
+    let report = lab.json(&[
+        "pilot",
+        "--prefer",
+        "stimulus=fit",
+        "--participants",
+        "60",
+        "--format",
+        "json",
+    ]);
+    let verdicts = |report: &serde_json::Value| {
+        [0, 1].map(|level| {
+            report["detections"][level]["verdict"]
+                .as_str()
+                .unwrap()
+                .to_owned()
+        })
+    };
+    assert_eq!(verdicts(&report), ["not_told_apart", "told_apart"]);
+    assert_eq!(
+        (
+            &report["measures"][0]["speed"],
+            report["measures"].as_array().unwrap().len()
+        ),
+        (&real["speed"], 3)
+    );
+    lab.ok(&[
+        "export",
+        "--results",
+        "results/test-simulated",
+        "-o",
+        "votes.csv",
+    ]);
+    assert_eq!(
+        lab.json(&["report", "votes.csv", "--format", "json"])["detections"],
+        report["detections"]
+    );
+}
+
+#[test]
+fn sides_are_even_for_each_person_and_follow_no_one_pattern() {
+    let lab = filmed(&format!(
+        "[schedule]\nattention_checks = 1\n{REAL}{DETECT}vary = {{ speed = [1] }}\nrepeat = 6"
+    ));
+    lab.collect(8);
+    let mut votes = rows(&lab.ok(&["export"]));
+    assert!(
+        votes
+            .iter()
+            .all(|vote| vote["correct"].is_empty() == (vote["role"] == "attention"))
+    );
+    votes.retain(|vote| vote["analysed"] == "true");
+    assert!(
+        votes
+            .iter()
+            .all(|vote| vote["correct"] == (vote["choice"] == "real").to_string())
+    );
+    let sides: Vec<Vec<bool>> = votes
+        .chunks(6)
+        .map(|own| {
+            own.iter()
+                .map(|vote| vote["options"].starts_with("real"))
+                .collect()
+        })
+        .collect();
+    assert!(
+        sides
+            .iter()
+            .all(|own| own.iter().filter(|&&is_left| is_left).count() == 3)
+    );
+    assert!((0..6).all(|trial| sides.iter().filter(|own| own[trial]).count() == 4));
+    assert!(sides.iter().collect::<BTreeSet<_>>().len() > 2);
+}
+
+#[test]
+fn a_recording_is_stored_once_backed_up_restored_and_outlives_the_study() {
+    let lab = filmed(&format!(
+        "backups = [\"usb\"]\n{REAL}{DETECT}vary = {{ speed = [1] }}"
+    ));
+    lab.collect(2);
+    let names = |folder| {
+        shoal_files::paths::entries(&lab.path(folder))
+            .iter()
+            .map(|file| shoal_files::paths::name(file))
+            .collect::<Vec<_>>()
+    };
+    let stored = names("results/test/recordings");
+    assert_eq!((stored.len(), &stored), (1, &names("usb/recordings")));
+
+    lab.edit("fish.csv", "\n1,fish0,", "\n1,fish0,1");
+    assert!(
+        lab.run(&["check"])
+            .stderr
+            .contains("differ from those of 2 earlier sessions")
+    );
+    lab.delete("fish.csv");
+    lab.ok(&["replay", "P001", "1", "--check"]);
+
+    lab.edit(
+        &format!("results/test/recordings/{}", stored[0]),
+        "\n0,0,",
+        "\n0,0,1",
+    );
+    assert!(
+        lab.fails(1, &["replay", "P001", "1", "--check"])
+            .contains("shoal restore")
+    );
+    lab.fails(1, &["status"]);
+    assert!(lab.json(&["report", "--format", "json"])["measures"][0]["speed"].is_null());
+    lab.ok(&["restore"]);
+    lab.delete("usb/recordings");
+    lab.fails(1, &["status"]);
+    lab.ok(&["backup"]);
+    lab.ok(&["status"]);
+    lab.ok(&["withdraw", "P002", "--yes"]);
+    ["experiment.toml", "results"]
+        .into_iter()
+        .for_each(|name| lab.delete(name));
+    lab.ok(&["replay", "P001", "1", "--check", "--results", "usb"]);
+}
+
+#[test]
+fn check_names_each_giveaway_and_refuses_what_cannot_be_meant() {
+    let lab = filmed(&format!(
+        "[schedule]\npositions = \"fixed\"\n[flock]\namount = 9\npredator = true\nedges = \"wrap\"\n{REAL}{DETECT}vary = {{ speed = [1] }}\nrepeat = 40"
+    ));
+    lab.edit("fish.csv", "\n9,fish0,", "\n9,fish0,1");
+    let said = lab.run(&["check"]).stderr;
+    for phrase in [
+        "9 animals, and the recording 6",
+        "edges that wrap",
+        "a predator",
+        "2 jumps",
+        "always on the left",
+        "come to know it",
+    ] {
+        assert!(said.contains(phrase), "{phrase}: {said}");
+    }
+    let choice = "[[trial]]\nprompt = \"?\"\n";
+    for (study, phrase) in [
+        (
+            format!("{REAL}speed = 2\n{DETECT}vary = {{ speed = [1] }}"),
+            "takes no `speed`",
+        ),
+        (
+            format!("[stimulus.real]\n{DETECT}vary = {{ speed = [1] }}"),
+            "is no recording",
+        ),
+        (
+            format!("{REAL}{DETECT}vary = {{ stimulus = [\"real\"] }}"),
+            "also a level",
+        ),
+        (
+            format!("{REAL}{DETECT}vary = {{ speed = [1] }}\nclip_seconds = 61"),
+            "lasts 60.0 s",
+        ),
+        (
+            format!("{REAL}{choice}vary = {{ speed = [1, 2] }}\nfixed = {{ stimulus = \"real\" }}"),
+            "no setting of a recording",
+        ),
+        (
+            format!("[flock]\nkick_noise = 3\n{choice}vary = {{ speed = [1, 2] }}"),
+            "model = \"burst-coast\"",
+        ),
+        (
+            format!("[flock]\nmodel = \"burst-coast\"\n{choice}vary = {{ separation = [1, 2] }}"),
+            "no setting of the burst-coast model",
+        ),
+        (
+            format!("[stimulus.real]\ntracks = \"fish.csv\"\n{choice}"),
+            "does not guess",
+        ),
+        (
+            format!("[stimulus.real]\ntracks = \"fish.npy\"\n{choice}"),
+            "idtrackerai_csv",
+        ),
+    ] {
+        lab.study(&study);
+        let said = lab.fails(1, &["check"]);
+        assert!(
+            said.contains(phrase) && said.contains("line"),
+            "{phrase}: {said}"
+        );
+    }
+}
+
+#[test]
+fn the_stand_in_is_called_simulated_also_in_an_export() {
+    let lab = Lab::new();
+    lab.ok(&["init", "--template", "turing"]);
+    assert!(
+        lab.run(&["check"])
+            .stderr
+            .contains("is a simulated stand-in")
+    );
+    lab.collect(1);
+    lab.ok(&["export", "-o", "votes.csv"]);
+    for report in [lab.ok(&["report"]), lab.ok(&["report", "votes.csv"])] {
+        assert!(
+            report.contains("was a simulated stand-in") && !report.contains("from the recording")
+        );
+    }
+}

@@ -1,0 +1,145 @@
+//! Recordings, and simulations that pass for them.
+
+use shoal_tracks::read::{Given, Source, recordings};
+use shoal_view::{Footage, Look, Stage, StimulusSpec, measure};
+
+use crate::{animals, spec};
+
+/// Three fish circle at 40 world units a second, filmed 10 times a second. `place` may spoil a position.
+fn footage(seconds: &[u32], place: impl Fn(u32, u32, f64) -> Option<f64>) -> Footage {
+    let source = |&seconds: &u32| {
+        let mut text = String::from("frame,id,x,y\n");
+        for (frame, id) in (0..=10 * seconds).flat_map(|frame| (0..3).map(move |id| (frame, id))) {
+            let (sin, cos) = (0.04 * f64::from(frame) + f64::from(id)).sin_cos();
+            if let [Some(x), Some(y)] = [cos, sin].map(|part| place(frame, id, 100.0 * part)) {
+                text += &format!("{frame},{id},{x},{y}\n");
+            }
+        }
+        Ok(Source {
+            name: "file".into(),
+            text,
+            fps: Some(10.0),
+            body_length: Some(16.0),
+        })
+    };
+    Footage::new(
+        recordings(seconds.iter().map(source), &Given::default()).unwrap(),
+        false,
+    )
+}
+
+fn at_onset(panels: &[StimulusSpec], seed: u64) -> Stage {
+    let mut stage = Stage::load(
+        panels,
+        seed,
+        480,
+        Look {
+            clip_ticks: Some(300),
+            ..Look::default()
+        },
+    )
+    .unwrap();
+    stage.run_to(480);
+    stage
+}
+
+#[test]
+fn a_recording_plays_evenly_at_any_refresh_rate_and_then_every_panel_goes_blank() {
+    let panels = [footage(&[30], |_, _, exact| Some(exact)).into(), spec("")];
+    let hashes = [30, 60, 144].map(|hertz| {
+        let mut stage = at_onset(&panels, 1);
+        for frame in 1..=5 * hertz {
+            let before = animals(&stage, 0)[0];
+            stage.advance_to(f64::from(frame) / f64::from(hertz));
+            let now = animals(&stage, 0)[0];
+            let [x, y] =
+                [0, 1].map(|axis| (now.position[axis] - before.position[axis]) * hertz as f32);
+            assert!(
+                (x.hypot(y) - 40.0).abs() < 0.5 && x * now.heading[0] + y * now.heading[1] > 39.0,
+                "{x} {y} at {hertz} Hz"
+            );
+        }
+        let hash = stage.state_hash();
+        stage.advance_to(5.01);
+        assert!(
+            stage.has_ended()
+                && crate::drawn(&stage, 0).is_empty()
+                && crate::drawn(&stage, 1).is_empty()
+        );
+        hash
+    });
+    assert_eq!(hashes, [hashes[0]; 3]);
+}
+
+#[test]
+fn each_seed_takes_its_own_stretch_which_lasts_to_the_end() {
+    let panels = [footage(&[5, 12], |_, _, exact| Some(exact)).into()];
+    let mut starts = std::collections::BTreeSet::new();
+    for seed in 0..400 {
+        let mut stage = at_onset(&panels, seed);
+        starts.insert(stage.state_hash());
+        stage.advance_to(5.0);
+        assert_eq!(animals(&stage, 0).len(), 3);
+    }
+    assert!((68..=71).contains(&starts.len()), "{}", starts.len());
+}
+
+#[test]
+fn a_simulation_takes_on_the_recording_s_tank_number_rounding_and_dropouts() {
+    let real = footage(&[6], |frame, id, exact| {
+        (id != 1 || !(20..35).contains(&frame)).then(|| (exact / 2.0).round() * 2.0)
+    });
+    for model in ["", "model=burst-coast"] {
+        let mut simulation = spec(model);
+        simulation.match_to(&real);
+        simulation.disguise_as(&real);
+        let mut stage = at_onset(&[real.clone().into(), simulation], 7);
+        assert_eq!(stage.worlds()[0], stage.worlds()[1]);
+        let mut counts = Vec::new();
+        for frame in 0..=50 {
+            stage.advance_to(f64::from(frame) / 10.0);
+            let shown = animals(&stage, 1);
+            assert_eq!(animals(&stage, 0).len(), shown.len());
+            assert!(
+                shown
+                    .iter()
+                    .flat_map(|one| one.position)
+                    .all(|part| (part / 2.0 - (part / 2.0).round()).abs() < 1e-3)
+            );
+            counts.push(shown.len());
+        }
+        assert!(counts.contains(&2) && counts.contains(&3));
+    }
+}
+
+#[test]
+fn a_stored_recording_does_not_load_without_its_tracks() {
+    let real = StimulusSpec::from(footage(&[6], |_, _, exact| Some(exact)));
+    let stored: StimulusSpec =
+        serde_json::from_str(&serde_json::to_string(&real).unwrap()).unwrap();
+    assert_eq!(stored, real);
+    assert!(Stage::load([&stored], 1, 0, Look::default()).is_err());
+}
+
+/// Around the values of an event-driven Python version of the manual's formulas, and of the flock as Python measured it.
+#[test]
+fn the_models_have_their_reference_measures() {
+    let tetras = measure(&spec("model=burst-coast"), 0..8, 3000, 350.0)
+        .unwrap()
+        .values()
+        .map(Option::unwrap);
+    let boids = measure(&spec("amount=5 predator=false"), 0..8, 480, 60.0)
+        .unwrap()
+        .values()
+        .map(Option::unwrap);
+    for (found, range) in [
+        (tetras[0], 3.25..3.35),
+        (tetras[1], 0.208..0.228),
+        (tetras[2], 0.9..0.99),
+        (tetras[3], 0.88..0.91),
+        (boids[0], 9.37..9.38),
+        (boids[2], 3.1..3.5),
+    ] {
+        assert!(range.contains(&found), "{tetras:?} {boids:?}");
+    }
+}
