@@ -7,6 +7,9 @@ use shoal_study::schedule;
 use shoal_view::fonts::missing_glyphs;
 use shoal_view::trial_screen::TrialScreen;
 
+/// A shorter swimmer is a speck.
+const LEAST_BODY: f32 = 7.0;
+
 /// Fails if the font is unreadable.
 pub(crate) fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     Ok([glyphs(experiment)?, small_panels(experiment)?].concat())
@@ -27,10 +30,23 @@ fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
             "its prompt leaves the panels too small to see on a 720p screen, and no answer is taken then",
             "Shorten the prompt, and put long instructions in the introduction.",
         );
-        if trial.role != Role::Practice
-            && !problems.contains(&problem)
-            && !TrialScreen::smallest(&trial.prompt, has_scale, &worlds).panels_fit(1.0)
+        let screen = TrialScreen::smallest(&trial.prompt, has_scale, &worlds);
+        let body = trial.panels[0].stimulus.body_length() * screen.panels[0].scale;
+        let specks = Problem::new(
+            &problem.place,
+            format!("its animals are {body:.0} pixels long on a 720p screen"),
+            "Set `zoom` and camera = \"follow\" under [display], or make the largest tank smaller.",
+        );
+        if trial.role == Role::Trial
+            && !trial.look.is_plain()
+            && body < LEAST_BODY
+            && problems
+                .iter()
+                .all(|one: &Problem| one.place != specks.place)
         {
+            problems.push(specks);
+        }
+        if trial.role != Role::Practice && !problems.contains(&problem) && !screen.panels_fit(1.0) {
             problems.push(problem);
         }
     }

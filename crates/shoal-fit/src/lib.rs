@@ -70,8 +70,10 @@ pub fn fit(
     seed: u64,
     mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
 ) -> Result<Fit, Problem> {
-    let real = footage.measures()?;
+    let real = footage.measures(true)?;
     model.match_to(footage);
+    // Or the tracker's noise would be fitted as swimming, and then added again in a trial.
+    model.disguise_as(footage);
     let (knobs, effort) = (knobs::of(&model, real), Effort::of(&model));
     let start: Vec<f64> = knobs.iter().map(|knob| knob.start).collect();
     let (mut centre, mut spread) = (start.clone(), vec![0.2; knobs.len()]);

@@ -8,6 +8,7 @@ pub mod interval;
 pub mod participants;
 pub mod power;
 pub mod scaling;
+pub mod search;
 
 mod contingency;
 mod error;

@@ -123,6 +123,19 @@ impl Resampling {
 pub(crate) struct Random(ChaCha8Rng);
 
 impl Random {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    /// From 0 up to 1.
+    pub(crate) fn unit(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub(crate) fn normal(&mut self) -> f64 {
+        (-2.0 * (1.0 - self.unit()).ln()).sqrt() * (std::f64::consts::TAU * self.unit()).cos()
+    }
+
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
     }
@@ -164,7 +177,7 @@ impl Random {
         let at_mode = (ln_poisson(mode, n * chance) + ln_poisson(n - mode, n * (1.0 - chance))
             - ln_poisson(n, n))
         .exp();
-        let mut left = (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64 - at_mode;
+        let mut left = self.unit() - at_mode;
         let (mut low, mut high, mut at_low, mut at_high) = (mode, mode, at_mode, at_mode);
         while left >= 0.0 && at_low + at_high > 1e-18 {
             at_high *= odds * (n - high) / (high + 1.0);

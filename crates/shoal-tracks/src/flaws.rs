@@ -7,6 +7,12 @@ use crate::{MAX_BRIDGED_SECONDS, Tracks, distance};
 
 /// A step is a jump when it is longer than a body, and faster than this many bodies a second.
 const FASTEST: f64 = 40.0;
+/// So is one that leaves an otherwise steady path by this many bodies, at this frame rate or more.
+const SIDESTEP: (f32, f64) = (0.6, 8.0);
+/// An animal that stood quite still and then leaps this many bodies in a frame was held by the tracker.
+const LEAP: f32 = 0.15;
+/// Real animals seldom start like that: in a smaller share of their steps than this.
+const RARE: f64 = 0.002;
 
 #[derive(Clone, Debug, Default)]
 pub struct Flaws {
@@ -15,6 +21,8 @@ pub struct Flaws {
     pub longest_gap_seconds: f64,
     pub jumps: usize,
     pub first_jump_seconds: Option<f64>,
+    /// Positions that were repeated until the animal was found again. 0 if they are rare.
+    pub holds: usize,
     /// Tracks that begin late or end early.
     pub fragments: usize,
     pub tracks: usize,
@@ -32,6 +40,10 @@ impl Flaws {
             ..Self::default()
         };
         let (mut products, mut pairs) = (0.0, 0.0);
+        let (body, leap) = (
+            body_length as f32,
+            (LEAP * body_length as f32).max(3.0 * tracks.rounding()),
+        );
         for track in &tracks.0 {
             for gap in track.gaps() {
                 let is_long = gap.len() > slack;
@@ -45,7 +57,21 @@ impl Flaws {
             flaws.fragments +=
                 usize::from(track.first_frame > slack || track.frames().end + slack < frames);
             for (frame, &[from, to]) in track.frames().zip(track.points.array_windows()) {
-                if f64::from(distance(from, to)) > longest_step {
+                let (before, after) = (
+                    frame.checked_sub(1).and_then(|frame| track.at(frame)),
+                    track.at(frame + 2),
+                );
+                let is_held = before == Some(from) && distance(from, to) > leap;
+                let is_sidestep = before.zip(after).is_some_and(|(before, after)| {
+                    let [a, b, c] = [[before, from], [from, to], [to, after]]
+                        .map(|[from, to]| [0, 1, 2].map(|axis| to[axis] - from[axis]));
+                    distance(b, [0, 1, 2].map(|axis| a[axis].midpoint(c[axis])))
+                        > (SIDESTEP.0 * body).max(2.0 * distance(a, c))
+                });
+                flaws.holds += usize::from(is_held);
+                if f64::from(distance(from, to)) > longest_step
+                    || is_sidestep && !is_held && fps >= SIDESTEP.1
+                {
                     flaws.jumps += 1;
                     flaws.first_jump_seconds = Some(
                         flaws
@@ -76,6 +102,9 @@ impl Flaws {
         }
         let variance =
             -products / (4.0 * f64::max(pairs, 1.0)) - f64::from(tracks.rounding()).powi(2) / 12.0;
+        if (flaws.holds as f64) < 3f64.max(RARE * tracks.points().count() as f64) {
+            flaws.holds = 0;
+        }
         flaws.jitter = variance.max(0.0).sqrt() / body_length;
         flaws
     }
@@ -93,9 +122,12 @@ impl Flaws {
         if let Some(seconds) = self.first_jump_seconds {
             warnings.push(Problem::new(
                 place,
-                format!("it has {} faster than {FASTEST} bodies a second, the first at {seconds:.1} s", count(self.jumps, "jump")),
+                format!("it has {}, the first at {seconds:.1} s", count(self.jumps, "jump")),
                 "Check the frame rate and body length. If they are right, ids were probably swapped: mend that in the tracker.",
             ));
+        }
+        if self.holds > 0 {
+            warnings.push(Problem::new(place, format!("an animal stands quite still and then leaps {} times, as when positions are repeated", self.holds), "Leave a lost position empty, and remove repeated frames."));
         }
         if self.fragments > 0 {
             warnings.push(Problem::new(

@@ -1,23 +1,31 @@
 //! The tank, as far as the animals' paths show it.
 
+use std::ops::RangeInclusive;
+
 use crate::Tracks;
 
-/// The smaller of the upright rectangle and the circle around every point, in the file's units.
+/// The smaller of the upright rectangle and the circle around the positions, in the file's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tank {
     pub centre: [f32; 2],
     pub size: [f32; 2],
     pub is_round: bool,
+    /// Positions far outside all the others, such as reflections. The tank leaves them out.
+    pub strays: usize,
 }
 
 impl Tank {
     pub fn of(tracks: &Tracks) -> Self {
-        let extreme = |axis: usize, pick: fn(f32, f32) -> f32| {
+        let near = [0, 1].map(|axis| near_the_bulk(tracks, axis));
+        let flat = || {
             tracks
                 .points()
-                .map(|point| point[axis])
-                .reduce(pick)
-                .unwrap_or(0.0)
+                .map(|&[x, y, _]| [x, y])
+                .filter(|[x, y]| near[0].contains(x) && near[1].contains(y))
+        };
+        let strays = tracks.points().count() - flat().count();
+        let extreme = |axis: usize, pick: fn(f32, f32) -> f32| {
+            flat().map(|point| point[axis]).reduce(pick).unwrap_or(0.0)
         };
         let (low, high) = (
             [0, 1].map(|axis| extreme(axis, f32::min)),
@@ -30,7 +38,6 @@ impl Tank {
         let squared = |a: [f32; 2], b: [f32; 2]| {
             (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])
         };
-        let flat = || tracks.points().map(|&[x, y, _]| [x, y]);
         // The outermost point in each of many directions is enough to place the circle.
         let mut rim = [middle; 64];
         for point in flat() {
@@ -59,12 +66,25 @@ impl Tank {
                 centre,
                 size: [2.0 * radius_squared.sqrt(); 2],
                 is_round: true,
+                strays,
             },
             false => Self {
                 centre: middle,
                 size,
                 is_round: false,
+                strays,
             },
         }
     }
+}
+
+/// Where all but the outermost hundredths lie, and a third of that more on each side.
+fn near_the_bulk(tracks: &Tracks, axis: usize) -> RangeInclusive<f32> {
+    let mut values: Vec<f32> = tracks.points().map(|point| point[axis]).collect();
+    let Some(last) = values.len().checked_sub(1) else {
+        return 0.0..=0.0;
+    };
+    let [low, high] = [last / 100, last - last / 100]
+        .map(|rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1);
+    low - (high - low) / 3.0..=high + (high - low) / 3.0
 }

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use shoal_base::{Problem, digest};
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_tracks::read::Recording;
-use shoal_tracks::{Measures, Samples, Tracks};
+use shoal_tracks::{MAX_BRIDGED_SECONDS, Measures, Samples, Tracks};
 
 use crate::{Edges, Tank};
 
 /// Every recorded animal is this many world units long, as a model's is by default.
 pub const BODY: f32 = 16.0;
+const ATTEMPTS: u32 = 40;
 
 /// One or more recordings of the same kind of school.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +36,13 @@ pub struct Clip {
     pub body_length: f64,
     pub frames: usize,
     pub animals: usize,
-    pub jumps: usize,
+    /// Jumps, held positions and strays.
+    pub glitches: usize,
+    /// Long gaps and fragments.
+    pub dropouts: usize,
+    pub has_depth: bool,
+    /// Of the space that its animals use, in world units.
+    pub size: [f32; 2],
     centre: [f32; 2],
     rounding: f32,
     /// In bodies.
@@ -59,6 +66,8 @@ pub(crate) struct Window {
     pub(crate) tracks: Tracks,
     pub(crate) frames: usize,
     pub(crate) fps: f64,
+    /// The usual number in its clip.
+    pub(crate) animals: usize,
     pub(crate) rounding: f32,
     pub(crate) jitter: f32,
 }
@@ -81,6 +90,12 @@ impl Clip {
     /// Hands it the tracks that its checksum names.
     pub fn attach(&mut self, tracks: Arc<Tracks>) {
         self.tracks.0 = Some(tracks);
+    }
+
+    /// The standard deviation that rounding and noise give a position, in bodies.
+    pub fn noise(&self) -> f32 {
+        self.jitter
+            .hypot(self.rounding / self.body_length as f32 / 12f32.sqrt())
     }
 
     fn scale(&self) -> f32 {
@@ -106,14 +121,18 @@ impl Footage {
                 body_length,
                 frames: tracks.frames(),
                 animals: tracks.clone().bridged(fps).animals(),
-                jumps: flaws.jumps,
+                glitches: flaws.jumps + flaws.holds + tank.strays,
+                dropouts: flaws.long_gaps + flaws.fragments,
+                has_depth: tracks.has_depth(),
+                size: tank.size.map(|side| {
+                    (side * (f64::from(BODY) / body_length) as f32 + 2.0 * BODY).ceil()
+                }),
                 centre: tank.centre,
                 rounding: tracks.rounding(),
                 jitter: flaws.jitter as f32,
                 tracks: Attached(Some(Arc::new(tracks))),
             };
-            size = [0, 1]
-                .map(|axis| size[axis].max((tank.size[axis] * clip.scale() + 2.0 * BODY).ceil()));
+            size = [0, 1].map(|axis| size[axis].max(clip.size[axis]));
             is_round &= tank.is_round;
             clips.push(clip);
         }
@@ -149,14 +168,18 @@ impl Footage {
         Some((seconds? * f64::from(TICKS_PER_SECOND) + 1e-6) as u64)
     }
 
-    pub fn measures(&self) -> Result<Measures, Problem> {
+    /// With `is_flat`, as a panel shows it: without its depth.
+    pub fn measures(&self, is_flat: bool) -> Result<Measures, Problem> {
         let mut samples = Samples::default();
         for clip in &self.clips {
-            samples.add(
-                &clip.tracks()?.clone().bridged(clip.fps),
-                clip.fps,
-                clip.body_length,
-            );
+            let mut tracks = clip.tracks()?.clone().bridged(clip.fps);
+            tracks
+                .0
+                .iter_mut()
+                .flat_map(|track| &mut track.points)
+                .filter(|_| is_flat)
+                .for_each(|point| point[2] = 0.0);
+            samples.add(&tracks, clip.fps, clip.body_length);
         }
         Ok(samples.measures())
     }
@@ -172,8 +195,35 @@ impl Footage {
             .collect()
     }
 
-    /// A stretch of `ticks`, or else a whole clip. Every start in every clip is as likely as any other.
-    pub(crate) fn window(&self, seed: u64, ticks: Option<u64>) -> Result<Window, Problem> {
+    /// The stretch that a trial with this seed shows. One in which half the school is long out of view is drawn again.
+    pub(crate) fn window(
+        &self,
+        seed: u64,
+        ticks: Option<u64>,
+        mirrors: bool,
+    ) -> Result<Window, Problem> {
+        let is_peopled = |window: &Window| {
+            let mut counts = window.tracks.counts();
+            counts.resize(window.frames, 0);
+            let mut runs = counts.split(|&count| 2 * count >= window.animals.max(1));
+            runs.all(|run| run.len() as f64 <= MAX_BRIDGED_SECONDS * window.fps)
+        };
+        for attempt in 1..ATTEMPTS {
+            let window = self.stretch(
+                digest::number(&[&"window", &seed, &attempt]),
+                ticks,
+                mirrors,
+            )?;
+            if is_peopled(&window) {
+                return Ok(window);
+            }
+        }
+        self.stretch(digest::number(&[&"window", &seed]), ticks, mirrors)
+    }
+
+    /// Every start in every clip is as likely as any other. With no limit, it is a whole clip.
+    fn stretch(&self, draw: u64, ticks: Option<u64>, mirrors: bool) -> Result<Window, Problem> {
+        let [flips_x, flips_y, swaps] = [0, 1, 2].map(|bit| mirrors && draw >> bit & 1 == 1);
         let frames_of = |clip: &Clip| {
             let steps = |ticks: u64| {
                 (ticks as f64 * clip.fps / f64::from(TICKS_PER_SECOND) - 1e-6).ceil() as usize
@@ -183,8 +233,7 @@ impl Footage {
             })
         };
         let starts = |clip: &Clip| (clip.frames - frames_of(clip)) as u64 + 1;
-        let mut start =
-            digest::number(&[&"window", &seed]) % self.clips.iter().map(starts).sum::<u64>().max(1);
+        let mut start = (draw >> 3) % self.clips.iter().map(starts).sum::<u64>().max(1);
         for clip in &self.clips {
             if let Some(later) = start.checked_sub(starts(clip)) {
                 start = later;
@@ -195,15 +244,22 @@ impl Footage {
                 .tracks()?
                 .window(start as usize..start as usize + frames);
             for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
-                let [x, y] = [0, 1].map(|axis| {
-                    (point[axis] - clip.centre[axis]) * clip.scale() + 0.5 * self.size[axis]
+                let [x, y] = [(0, flips_x), (1, flips_y)].map(|(axis, flips)| {
+                    (point[axis] - clip.centre[axis])
+                        * if flips { -clip.scale() } else { clip.scale() }
                 });
-                *point = [x, y, 0.0];
+                let [x, y] = if swaps && self.is_round {
+                    [y, x]
+                } else {
+                    [x, y]
+                };
+                *point = [x + 0.5 * self.size[0], y + 0.5 * self.size[1], 0.0];
             }
             return Ok(Window {
                 tracks,
                 frames,
                 fps: clip.fps,
+                animals: clip.animals,
                 rounding: clip.rounding * clip.scale(),
                 jitter: clip.jitter * BODY,
             });

@@ -56,6 +56,9 @@ pub struct Look {
     /// The panels go blank this long after onset.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clip_ticks: Option<u64>,
+    /// Whether each trial mirrors its recording at random, so that no favourite corner or way round gives it away.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mirrors: bool,
 }
 
 impl Look {

@@ -3,6 +3,7 @@
 use shoal_base::Problem;
 use shoal_sim::{Boid, BurstCoast, Flock};
 
+use crate::Look;
 use crate::player::Player;
 use crate::pose::Pose;
 use crate::spec::{Model, StimulusSpec};
@@ -15,12 +16,12 @@ pub(crate) enum Motion {
 }
 
 impl Motion {
-    /// At tick 0. A recording plays a stretch of `clip_ticks` from `start_tick`.
+    /// At tick 0. A recording plays its stretch from `start_tick`.
     pub(crate) fn new(
         spec: &StimulusSpec,
         seed: u64,
         start_tick: u64,
-        clip_ticks: Option<u64>,
+        look: &Look,
     ) -> Result<Self, Problem> {
         spec.check()?;
         Ok(match &spec.model {
@@ -29,7 +30,7 @@ impl Motion {
                 Self::BurstCoast(BurstCoast::new(params.clone(), seed).into())
             }
             Model::Recording(footage) => {
-                let window = footage.window(seed, clip_ticks)?;
+                let window = footage.window(seed, look.clip_ticks, look.mirrors)?;
                 Self::Played(Player::new(window.tracks, window.fps, start_tick))
             }
         })

@@ -1,14 +1,13 @@
 //! Films a stimulus as a tracker would: to measure it, or to make it pass for a recording.
 
 use shoal_base::Problem;
-use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
+use shoal_sim::{TICKS_PER_SECOND, Value, combine_hashes};
 use shoal_tracks::{
     MISSING, Measures, SAMPLES_PER_SECOND, Samples, Track, Tracks, distance, is_known,
 };
 
 use crate::motion::Motion;
-use crate::player::Player;
-use crate::{BODY, Edges, Footage, StimulusSpec};
+use crate::{BODY, Edges, Footage, Look, StimulusSpec};
 
 /// From `start_tick` on, with a body of [`BODY`].
 fn film(
@@ -19,8 +18,11 @@ fn film(
     fps: f64,
 ) -> Result<Tracks, Problem> {
     let ticks_to = |frame: usize| frame as f64 * f64::from(TICKS_PER_SECOND) / fps;
-    let clip_ticks = ticks_to(frames).ceil() as u64;
-    let (mut motion, mut tick) = (Motion::new(spec, seed, start_tick, Some(clip_ticks))?, 0);
+    let look = Look {
+        clip_ticks: Some(ticks_to(frames).ceil() as u64),
+        ..Look::default()
+    };
+    let (mut motion, mut tick) = (Motion::new(spec, seed, start_tick, &look)?, 0);
     let (mut tracks, scale) = (Vec::<Track>::new(), BODY / spec.own_body_length());
     for frame in 0..frames {
         let whole = (ticks_to(frame) - 1e-6).ceil();
@@ -37,18 +39,27 @@ fn film(
     Ok(Tracks(tracks))
 }
 
-/// Of a whole recording, or of a model over `seconds` from `start_tick` with each of the seeds.
+/// As it is shown: of a whole recording, or of a model over `seconds` from `start_tick` with each of the seeds.
 pub fn measure(
     spec: &StimulusSpec,
     seeds: impl IntoIterator<Item = u64>,
     start_tick: u64,
     seconds: f64,
 ) -> Result<Measures, Problem> {
-    if let Some(footage) = spec.recording() {
-        return footage.measures();
+    if let Some(footage) = spec.recording().filter(|_| spec.disguise().is_none()) {
+        return footage.measures(true);
     }
     let (mut samples, tank) = (Samples::default(), spec.own_tank());
     for seed in seeds {
+        if let Some(real) = spec.disguise() {
+            let look = Look {
+                clip_ticks: Some((seconds * f64::from(TICKS_PER_SECOND)) as u64),
+                ..Look::default()
+            };
+            let (tracks, fps) = disguised(spec, real, seed, start_tick, &look)?;
+            samples.add(&tracks.bridged(fps), fps, BODY.into());
+            continue;
+        }
         let mut tracks = film(
             spec,
             seed,
@@ -76,18 +87,28 @@ pub fn measure(
 }
 
 /// Gives `spec` the frame rate, noise, rounding and dropouts of the stretch of `real` that has this seed.
+/// Returns its tracks, and that rate.
 pub(crate) fn disguised(
     spec: &StimulusSpec,
     real: &Footage,
     seed: u64,
     start_tick: u64,
-    clip_ticks: Option<u64>,
-) -> Result<Player, Problem> {
-    let window = real.window(seed, clip_ticks)?;
-    let filmed = film(spec, seed, start_tick, window.frames, window.fps)?;
-    let mut tracks = match spec.recording() {
-        Some(_) => with_gaps_of(filmed, &window.tracks),
-        None => with_dropouts_of(filmed, &window.tracks, real.animals),
+    look: &Look,
+) -> Result<(Tracks, f64), Problem> {
+    let window = real.window(seed, look.clip_ticks, look.mirrors)?;
+    let film = |spec: &StimulusSpec| film(spec, seed, start_tick, window.frames, window.fps);
+    let mut tracks = if spec.recording().is_some() {
+        with_gaps_of(film(spec)?, &window.tracks)
+    } else if spec.animals() == real.animals {
+        // This stretch may hold more animals than the recording usually does.
+        let (mut matched, needed) = (
+            spec.clone(),
+            most_at_once(&window.tracks).max(window.animals),
+        );
+        let _ = matched.set("amount", &Value::Number(needed as f64));
+        with_dropouts_of(film(&matched)?, &window.tracks, needed)
+    } else {
+        with_dropouts_of(film(spec)?, &window.tracks, real.animals)
     };
     let own_centre = spec.own_tank().centre();
     let mut draws = 0;
@@ -108,7 +129,22 @@ pub(crate) fn disguised(
     for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
         *point = [spoil(0, point[0]), spoil(1, point[1]), 0.0];
     }
-    Ok(Player::new(tracks, window.fps, start_tick))
+    Ok((tracks, window.fps))
+}
+
+/// The most tracks that have begun and not ended.
+fn most_at_once(tracks: &Tracks) -> usize {
+    let mut changes: Vec<(usize, isize)> = tracks
+        .0
+        .iter()
+        .flat_map(|track| [(track.first_frame, 1), (track.frames().end, -1)])
+        .collect();
+    changes.sort_unstable();
+    let counts = changes.iter().scan(0, |count, change| {
+        *count += change.1;
+        Some(*count as usize)
+    });
+    counts.max().unwrap_or(0)
 }
 
 /// Each of the real tracks lends its presence to an animal that is not in view for another.

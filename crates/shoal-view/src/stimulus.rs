@@ -5,6 +5,7 @@ use shoal_sim::{Flock, Metrics};
 
 use crate::camera::Follower;
 use crate::motion::Motion;
+use crate::player::Player;
 use crate::pose::Pose;
 use crate::spec::{Model, StimulusSpec};
 use crate::swimmers::Swimmers;
@@ -37,14 +38,11 @@ impl Stimulus {
         look: Look,
     ) -> Result<Self, Problem> {
         let motion = match spec.disguise() {
-            Some(real) => Motion::Played(sampling::disguised(
-                spec,
-                real,
-                seed,
-                start_tick,
-                look.clip_ticks,
-            )?),
-            None => Motion::new(spec, seed, start_tick, look.clip_ticks)?,
+            Some(real) => {
+                let (tracks, fps) = sampling::disguised(spec, real, seed, start_tick, &look)?;
+                Motion::Played(Player::new(tracks, fps, start_tick))
+            }
+            None => Motion::new(spec, seed, start_tick, &look)?,
         };
         let mut stimulus = Self {
             motion,

@@ -50,12 +50,14 @@ pub(super) fn toolbar(ui: &mut Ui, explorer: &mut Explorer) {
             }
         }
         ui.separator();
-        toggle(
-            ui,
-            &mut explorer.pointer_is_predator,
-            "Pointer is the predator",
-            Key::P,
-        );
+        if explorer.draft.params().has("predator") {
+            toggle(
+                ui,
+                &mut explorer.pointer_is_predator,
+                "Pointer is the predator",
+                Key::P,
+            );
+        }
         toggle(ui, &mut explorer.draft.side_by_side, "Side by side", Key::S);
         let shape = &mut explorer.draft.look.shape;
         let mut is_fish = *shape == BoidShape::Fish;

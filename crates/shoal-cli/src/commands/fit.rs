@@ -51,13 +51,16 @@ pub(crate) fn run(args: Args) -> Outcome {
         );
         return Err(Problem::new("the recording", cause, "Fit a part of the school.").into());
     }
-    if footage.measures()?.speed_cv.is_none() {
+    if footage.measures(true)?.speed_cv.is_none() {
         return Err(Problem::new(
             "the recording",
             "nothing in it moves for long enough to be measured",
             "Check the file with `shoal measure`.",
         )
         .into());
+    }
+    if footage.clips.iter().any(|clip| clip.has_depth) {
+        console::warn("The fit is to x and y alone, as a panel shows them.");
     }
     let usual = if footage.animals <= MOST_FOR_BURST_COAST {
         "burst-coast"

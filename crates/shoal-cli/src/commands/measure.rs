@@ -64,7 +64,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let Loaded {
         footage, warnings, ..
     } = args.tracks.load()?;
-    let measures = footage.measures()?;
+    let measures = footage.measures(false)?;
     console::print(&match args.format {
         Format::Text => {
             let simulated = if footage.is_simulated {

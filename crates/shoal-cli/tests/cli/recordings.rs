@@ -159,6 +159,27 @@ fn sides_are_even_for_each_person_and_follow_no_one_pattern() {
     );
     assert!((0..6).all(|trial| sides.iter().filter(|own| own[trial]).count() == 4));
     assert!(sides.iter().collect::<BTreeSet<_>>().len() > 2);
+
+    // Feedback would let even sides be counted.
+    lab.edit(
+        "experiment.toml",
+        "repeat = 6",
+        "repeat = 2\nfeedback = true",
+    );
+    lab.ok(&["pilot", "--participants", "24", "--results", "out"]);
+    let votes = rows(&lab.ok(&["export", "--analysed", "--results", "out"]));
+    let same_side = votes
+        .chunks(2)
+        .filter(|own| own[0]["options"] == own[1]["options"])
+        .count();
+    assert!((6..=18).contains(&same_side), "{same_side}");
+    assert_eq!(
+        votes
+            .iter()
+            .filter(|vote| vote["options"].starts_with("real"))
+            .count(),
+        24
+    );
 }
 
 #[test]
@@ -219,7 +240,7 @@ fn check_names_each_giveaway_and_refuses_what_cannot_be_meant() {
         "9 animals, and the recording 6",
         "edges that wrap",
         "a predator",
-        "2 jumps",
+        "tracking errors",
         "always on the left",
         "come to know it",
     ] {

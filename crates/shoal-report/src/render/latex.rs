@@ -259,6 +259,9 @@ fn command(c: char) -> Option<&'static str> {
         '≥' => "$\\geq$",
         '≤' => "$\\leq$",
         '−' => "$-$",
+        '′' => "$'$",
+        '√' => "$\\surd$",
+        '∞' => "$\\infty$",
         _ => return None,
     })
 }

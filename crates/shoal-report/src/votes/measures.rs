@@ -15,9 +15,11 @@ use crate::document::{Document, Table};
 use crate::json::{self, Object};
 
 const SECONDS: f64 = 10.0;
-/// A small school is run until it has given this many paths, three times at most.
-const PATHS: usize = 15;
-/// The animals of all runs together. More would hold the report up for over ten seconds.
+/// The animals of all runs together, as far as a quick report allows several. A run costs at least as much as `FEWEST` animals.
+const QUICK_ANIMALS: usize = 1_200;
+const FEWEST: usize = 20;
+const MAX_RUNS: usize = 30;
+/// More animals in all would hold the report up for over ten seconds.
 const MAX_ANIMALS: usize = 50_000;
 
 struct Row {
@@ -94,12 +96,13 @@ impl Motion {
             animals += if spec.recording().is_some() {
                 0
             } else {
-                spec.animals().max(PATHS)
+                spec.animals().max(FEWEST)
             };
             animals <= MAX_ANIMALS
         });
         let measure = |spec: &&StimulusSpec| {
-            let seeds = (0..(PATHS / spec.animals().max(1)).clamp(1, 3) as u64)
+            let seeds = (0..(QUICK_ANIMALS / distinct.len() / spec.animals().max(FEWEST))
+                .clamp(1, MAX_RUNS) as u64)
                 .map(|run| experiment.study.seed.wrapping_add(run));
             shoal_view::measure(spec, seeds, experiment.display.start_tick, SECONDS).ok()
         };
@@ -165,7 +168,7 @@ impl Part for Motion {
         let unmeasured = self.0.iter().any(|row| row.measures.is_none());
         document.method_tables.push(
             table
-                .note(format!("Paths were sampled 8 times a second. Speed, the distance to the nearest neighbour and the turn rate are medians. A recording was measured whole. A model was measured for {SECONDS} s from a trial's onset, in one to three runs, so other seeds give somewhat other values."))
+                .note(format!("Paths were sampled 8 times a second. Speed, the distance to the nearest neighbour and the turn rate are medians. A recording was measured whole. A model was measured for {SECONDS} s from a trial's onset, as it was shown, in up to {MAX_RUNS} runs, so other seeds give somewhat other values."))
                 .note(unmeasured.then(|| format!("A row of dashes is a recording that the results folder has lost, or lies beyond the limit of {MAX_ANIMALS} simulated animals."))),
         );
     }

@@ -114,6 +114,15 @@ pub(super) fn motion(experiment: &Experiment) -> String {
             counted(footage.animals, "animal"),
             crate::document::series(clips)
         );
+        let dropouts: usize = footage.clips.iter().map(|clip| clip.dropouts).sum();
+        if dropouts > 0 {
+            text += &format!(
+                " Animals appeared or vanished in it ({dropouts} long gaps or fragments)."
+            );
+        }
+        if footage.clips.iter().any(|clip| clip.has_depth) {
+            text += " Its depth was neither shown nor measured.";
+        }
     }
     if any(experiment, |spec| spec.recording().is_some()) {
         text += &format!(
@@ -122,7 +131,7 @@ pub(super) fn motion(experiment: &Experiment) -> String {
         );
     }
     if any(experiment, |spec| spec.disguise().is_some()) {
-        text += " The simulation beside it was sampled at the same frame rate, given the same noise, rounding and dropouts, and played in the same way.";
+        text += " In detect trials it was mirrored at random. The simulation beside it was sampled at its frame rate, had its noise, rounding and dropouts added, and was played in the same way.";
     }
     text
 }

@@ -232,7 +232,7 @@ impl Collection {
                 .iter()
                 .any(|block| block.real.is_some())
         {
-            text += " The real school's side was instead even over each trial's repeats, in a shuffled order that the next participant mirrored.";
+            text += " The real school's side instead followed a random order, which the next participant mirrored.";
         }
         if schedule.practice {
             text += " A practice trial, which was not analysed, came before the first trial of each kind.";

@@ -36,6 +36,41 @@ impl Matrix {
         }
     }
 
+    /// The same for a dense vector.
+    pub(crate) fn add_dense_outer(&mut self, vector: &[f64], weight: f64) {
+        for (row, a) in self.cells.chunks_mut(self.size).zip(vector) {
+            row.iter_mut()
+                .zip(vector)
+                .for_each(|(cell, b)| *cell += weight * a * b);
+        }
+    }
+
+    pub(crate) fn add_scaled(&mut self, other: &Self, weight: f64) {
+        self.cells
+            .iter_mut()
+            .zip(&other.cells)
+            .for_each(|(cell, other)| *cell += weight * other);
+    }
+
+    /// The lower triangle whose product with its transpose is this positive definite matrix.
+    pub(crate) fn cholesky(&self) -> Self {
+        let mut root = Self::zeros(self.size);
+        for (row, column) in
+            (0..self.size).flat_map(|row| (0..=row).map(move |column| (row, column)))
+        {
+            let rest = self[(row, column)]
+                - (0..column)
+                    .map(|k| root[(row, k)] * root[(column, k)])
+                    .sum::<f64>();
+            root[(row, column)] = if row == column {
+                rest.max(1e-12).sqrt()
+            } else {
+                rest / root[(column, column)]
+            };
+        }
+        root
+    }
+
     pub(crate) fn times(&self, vector: &[f64]) -> Vec<f64> {
         self.rows().map(|row| dot(row, vector)).collect()
     }
@@ -47,7 +82,7 @@ impl Matrix {
             .sum()
     }
 
-    fn rows(&self) -> impl Iterator<Item = &[f64]> {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[f64]> {
         self.cells.chunks(self.size.max(1))
     }
 

@@ -11,6 +11,7 @@
 mod choices;
 mod comparisons;
 mod conditions;
+mod covariate;
 mod detection;
 mod groups;
 mod profiles;
@@ -21,6 +22,7 @@ mod trend;
 pub use choices::{Choices, Shares};
 pub use comparisons::{Comparisons, ScaleIntervals};
 pub use conditions::{condition_score_test, condition_test};
+pub use covariate::{CovariateTrend, covariate_trend};
 pub use detection::Detection;
 pub use ratings::{AdjustedMean, Ratings};
 pub use reversal::smallest_reversal_p;

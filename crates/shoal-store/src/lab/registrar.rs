@@ -175,7 +175,7 @@ impl Registrar {
         warnings.sort_by(|a, b| a.place.cmp(&b.place));
         let latest = roster.summaries().map(|one| one.last_active).max();
         warnings.extend(clock::doubt(clock::now(), latest));
-        warnings.splice(..0, self.experiment.stand_in_warnings());
+
         let designs = roster.summaries().map(|one| &one.design);
         warnings.splice(
             ..0,

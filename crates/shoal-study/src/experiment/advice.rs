@@ -68,6 +68,37 @@ impl Experiment {
             self.recordings()
                 .flat_map(|(_, loaded)| loaded.warnings.clone()),
         );
+        let is_shown = |name: &String| {
+            self.trials
+                .iter()
+                .flat_map(|trial| &trial.panels)
+                .any(|panel| panel.name.as_ref() == Some(name))
+        };
+        for stimulus in &self.stimuli {
+            let mut warn = |cause: &str, next_step: &str| {
+                warnings.push(Problem::new(
+                    format!("{}, stimulus `{}`", self.name(), stimulus.name),
+                    cause,
+                    next_step,
+                ))
+            };
+            if !is_shown(&stimulus.name) {
+                warn(
+                    "no block shows it",
+                    "List it in a block's `vary`, or remove it.",
+                );
+            } else if stimulus
+                .recording
+                .iter()
+                .flat_map(|one| &one.footage.clips)
+                .any(|clip| clip.has_depth)
+            {
+                warn(
+                    "it has depth, and is shown flat",
+                    "Check that x and y are the view from above.",
+                );
+            }
+        }
         warnings.extend(self.stand_in_warnings());
         warnings.extend(self.blocks.iter().flat_map(|block| self.giveaways(block)));
         if self.exclusions.max_failed_attention.is_some() && self.schedule.attention_checks == 0 {

@@ -236,7 +236,15 @@ fn read(
             .collect(),
         response: screens.response,
         repeat,
-        look: look::of_block(table, display.look, min_view_seconds, &shown)?,
+        look: look::of_block(
+            table,
+            Look {
+                mirrors: real.is_some(),
+                ..display.look
+            },
+            min_view_seconds,
+            &shown,
+        )?,
         real,
         min_view_seconds,
         rest_before: table.optional("rest_before", Item::flag)?.unwrap_or(false),

@@ -3,7 +3,7 @@
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_sim::{TICKS_PER_SECOND, Value};
-use shoal_view::{BODY, Edges, Tank};
+use shoal_view::{BODY, Clip, Edges, Footage, Tank};
 
 use super::{Arrangement, Block, Experiment};
 
@@ -84,6 +84,30 @@ impl Experiment {
                     "Leave `width`, `height` and `edges` out, and a model takes the recording's tank.",
                 );
             }
+            if let Some(own) = spec.recording() {
+                let worst = |footage: &Footage, of: fn(&Clip) -> f64| {
+                    footage.clips.iter().map(of).fold(0.0, f64::max)
+                };
+                let is_worse = |of, slack: f64| worst(own, of) > 1.2 * worst(footage, of) + slack;
+                for (is_so, flaw) in [
+                    (is_worse(|clip| 1.0 / clip.fps, 0.0), "a lower frame rate"),
+                    (
+                        is_worse(|clip| clip.noise().into(), 0.005),
+                        "more noise or rounding",
+                    ),
+                    (
+                        worst(own, |clip| (clip.glitches + clip.dropouts) as f64) > 0.0,
+                        "other jumps or gaps",
+                    ),
+                ] {
+                    if is_so {
+                        add(
+                            format!("{name} has {flaw} than the recording"),
+                            "Write its tracks whole and exact, and at least as often. Shoal then gives them the recording's flaws.",
+                        );
+                    }
+                }
+            }
             if spec.get("predator") == Some(Value::Flag(true)) {
                 add(
                     format!("{name} flees a predator, which is not drawn"),
@@ -91,25 +115,19 @@ impl Experiment {
                 );
             }
         }
-        if footage
-            .clips
-            .iter()
-            .any(|clip| clip.animals != footage.animals)
-        {
-            add(
-                format!(
-                    "the recording's files have different numbers of animals, and a simulation has {} at most",
-                    footage.animals
-                ),
-                "Make a stimulus and a block for each number.",
-            );
+        if footage.clips.iter().any(|clip| {
+            (0..2).any(|axis| {
+                clip.size[axis] < (1.0 - 2.0 * TANK_TOLERANCE) * footage.tank().size[axis]
+            })
+        }) {
+            add("the animals of one file use much less room than those of another, and a simulation uses the most".into(), "Make a stimulus and a block for each tank.");
         }
-        let jumps: usize = footage.clips.iter().map(|clip| clip.jumps).sum();
-        if jumps > 0 {
+        let glitches: usize = footage.clips.iter().map(|clip| clip.glitches).sum();
+        if glitches > 0 {
             add(
                 format!(
-                    "the recording has {}, which no simulation makes",
-                    count(jumps, "jump")
+                    "the recording has {} (jumps, held or stray positions), which no simulation makes",
+                    count(glitches, "tracking error")
                 ),
                 "Mend them in the tracker, or cut them out.",
             );

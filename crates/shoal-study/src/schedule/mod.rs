@@ -155,7 +155,8 @@ impl Planner<'_> {
     }
 
     /// A square's sides would alternate, which a participant can learn. These are even over a
-    /// trial's repeats, in a shuffled order that the next slot mirrors.
+    /// trial's repeats, in a shuffled order that the next slot mirrors. With feedback, even sides
+    /// could be counted, so each is a toss of its own.
     fn real_side(&self, block: &Block, item: usize, round: usize) -> Option<usize> {
         let draw = |round: usize| {
             digest::number(&[
@@ -166,9 +167,13 @@ impl Planner<'_> {
                 &round,
             ])
         };
-        let rank = (0..block.repeat)
-            .filter(|&other| draw(other) < draw(round))
-            .count();
+        let rank = if block.real.as_ref()?.feedback {
+            (draw(round) % 2) as usize
+        } else {
+            (0..block.repeat)
+                .filter(|&other| draw(other) < draw(round))
+                .count()
+        };
         (self.experiment.schedule.positions == Arrangement::Balanced)
             .then_some((rank + item + self.slot) % 2)
     }

@@ -13,8 +13,23 @@ const FRAME: [&str; 8] = [
     "tick",
     "step",
 ];
-const SECONDS: [&str; 6] = ["time", "seconds", "t", "times", "timesec", "timeseconds"];
-const MILLISECONDS: [&str; 3] = ["timems", "ms", "milliseconds"];
+/// With the seconds in each one's unit.
+const TIMES: [(&[&str], f64); 3] = [
+    (
+        &[
+            "time",
+            "seconds",
+            "t",
+            "ts",
+            "times",
+            "timesec",
+            "timeseconds",
+        ],
+        1.0,
+    ),
+    (&["timems", "tms", "ms", "milliseconds"], 1e-3),
+    (&["timemin", "tmin", "minutes"], 60.0),
+];
 const ID: [&str; 13] = [
     "id",
     "boid",
@@ -79,12 +94,21 @@ pub(super) struct Layout {
 pub(super) const SHOAL: &str = "Shoal's own trajectory";
 pub(super) const ONE_ANIMAL: &str = "a table for each animal";
 
-/// Lower-case letters and digits, less any unit in brackets but milliseconds.
+/// Lower-case letters and digits, less a unit of length.
 fn plain(name: &str) -> String {
-    let name = name.to_lowercase().replace("(ms)", "ms");
-    name.split(['(', '['])
-        .next()
-        .unwrap_or_default()
+    let name = name.to_lowercase();
+    let is_of_time = name.starts_with('t') && !name.starts_with("tr");
+    let name = if is_of_time {
+        &name
+    } else {
+        name.split(['(', '[']).next().unwrap_or_default().trim_end()
+    };
+    let unitless = ["px", "pixels", "mm", "cm", "m"]
+        .iter()
+        .find_map(|unit| name.strip_suffix(unit)?.strip_suffix(['_', ' ', '.']));
+    unitless
+        .filter(|_| !is_of_time)
+        .unwrap_or(name)
         .chars()
         .filter(|c| c.is_alphanumeric())
         .collect()
@@ -128,8 +152,9 @@ pub(super) fn recognise(rows: &[Vec<String>], part: Option<&str>) -> Option<Layo
         tracker: "a tidy table",
         header_rows: 1,
         frame: first_of(&FRAME),
-        time: (first_of(&SECONDS).map(|column| (column, 1.0)))
-            .or(first_of(&MILLISECONDS).map(|column| (column, 1e-3))),
+        time: TIMES
+            .iter()
+            .find_map(|&(names, unit)| Some((first_of(names)?, unit))),
         id: first_of(&ID).into_iter().collect(),
         ..Layout::default()
     };

@@ -107,6 +107,13 @@ fn number(cell: &str) -> Result<Option<f64>, ()> {
             .trim_start_matches('\'')
             .parse()
     });
+    let parsed = parsed.or_else(|error| {
+        // Such as 00:01:02.5.
+        let add = |seconds: f64, part: &str| {
+            Some(60.0 * seconds + part.replace(',', ".").parse::<f64>().ok()?)
+        };
+        cell.split(':').try_fold(0.0, add).ok_or(error)
+    });
     match parsed {
         Ok(value) => Ok(value.is_finite().then_some(value)),
         Err(_)
@@ -178,6 +185,16 @@ pub(super) fn read(name: &str, text: &str, part: Option<&str>) -> Result<Table, 
                     "Remove it, or copy the file again.",
                 )
             })?;
+            if separator == b','
+                && cell.split_once(',').is_some_and(|(whole, rest)| {
+                    whole.len() <= 4 && rest.split('.').next().is_some_and(|rest| rest.len() == 3)
+                })
+            {
+                return Err(refuse(
+                    format!("the comma in `{cell:.30}` may mark decimals or thousands"),
+                    "Save it with a point for decimals, and nothing between thousands.",
+                ));
+            }
             number(cell).map_err(|()| {
                 refuse(
                     format!("`{cell:.30}` in column {} is not a number", column + 1),

@@ -12,6 +12,8 @@ fn every_layout_gives_the_same_tracks() {
         TIDY,
         "A title\n\nID;Y;X;Frame\nb;2;1,5;7\na;6;5;7\nb;3;2,5;8\na;8;7;8\n",
         "\"frame\" \"id\" \"x\" \"y\"\n\"1\" 0 1 1.5 2\n\"2\" 1 1 2.5 3\n\"3\" 0 2 5 6\n\"4\" 1 2 7 8\n",
+        "Time (min),id,x_px,y_px\n0,0,1.5,2\n0.1,0,2.5,3\n0,1,5,6\n0.1,1,7,8\n",
+        "time,id,x,y\n00:00:59.9,0,1.5,2\n00:01:00,0,2.5,3\n00:00:59.9,1,5,6\n00:01:00,1,7,8\n",
         "tick,boid,x,y\n0,0,1.5,2\n0,1,5,6\n1,0,2.5,3\n1,1,7,8\n",
         "time,x1,y1,x2,y2\n0.0,1.5,2,5,6\n0.1,2.5,3,7,8\n0.2,nan,nan,nan,nan\n",
         "X1\tY1\tProbId1\tX2\tY2\tProbId2\t\n1.5\t2\t1\t5\t6\t1\n2.5\t3\t1\t7\t8\tNaN\n",
@@ -80,6 +82,31 @@ fn short_gaps_are_bridged_and_other_flaws_are_named() {
 }
 
 #[test]
+fn a_swap_with_a_neighbour_a_held_position_and_a_reflection_are_noticed() {
+    let path = |place: &dyn Fn(i32) -> [i32; 2]| {
+        read(&(0..400).fold("frame,id,x,y\n".to_owned(), |text, frame| {
+            format!("{text}{frame},a,{},{}\n", place(frame)[0], place(frame)[1])
+        }))
+    };
+    let clean = path(&|frame| [3 * frame, frame]);
+    assert!(clean.warnings.is_empty());
+    assert_eq!(
+        path(&|frame| [3 * frame, frame + 9 * i32::from(frame > 50)])
+            .flaws
+            .jumps,
+        1
+    );
+    assert_eq!(path(&|frame| [3 * (frame - frame % 3), 0]).flaws.holds, 133);
+    let tank = shoal_tracks::Tank::of(
+        &path(&|frame| [3 * frame, if frame == 99 { 2000 } else { frame }]).tracks,
+    );
+    assert_eq!(
+        (tank.strays, tank.size),
+        (1, shoal_tracks::Tank::of(&clean.tracks).size)
+    );
+}
+
+#[test]
 fn a_refusal_names_the_place_and_the_cause() {
     for (text, phrase) in [
         ("name,age\nAda,3\n", "`name`, `age`"),
@@ -96,6 +123,7 @@ fn a_refusal_names_the_place_and_the_cause() {
             "frame,id,x,y\n0,a,1,2\n1,a,1,2\n2,a,1,2\n999999999,a,1,2\n",
             "passes a limit",
         ),
+        ("frame,id,x,y\n0,a,\"1,710\",2\n", "decimals or thousands"),
         ("frame,id,x,y\n0,a,1,2\n", "fewer than two frames"),
     ] {
         let problem = read_with(&[text], Some(10.0)).unwrap_err().to_string();

@@ -81,7 +81,8 @@ fn each_seed_takes_its_own_stretch_which_lasts_to_the_end() {
         stage.advance_to(5.0);
         assert_eq!(animals(&stage, 0).len(), 3);
     }
-    assert!((68..=71).contains(&starts.len()), "{}", starts.len());
+    // One start in the short clip, and 71 in the long.
+    assert!((69..=72).contains(&starts.len()), "{}", starts.len());
 }
 
 #[test]
@@ -142,4 +143,45 @@ fn the_models_have_their_reference_measures() {
     ] {
         assert!(range.contains(&found), "{tetras:?} {boids:?}");
     }
+}
+
+#[test]
+fn a_stretch_with_more_fish_than_usual_is_matched_and_an_empty_one_is_passed_over() {
+    let real = footage(&[40], |frame, id, exact| {
+        (!(150..230).contains(&frame) && (id > 0 || frame < 100)).then_some(exact)
+    });
+    let mut simulation = spec("model=burst-coast");
+    simulation.match_to(&real);
+    simulation.disguise_as(&real);
+    let counts = (0..40).map(|seed| {
+        let mut stage = at_onset(&[real.clone().into(), simulation.clone()], seed);
+        stage.advance_to(2.5);
+        [0, 1].map(|panel| animals(&stage, panel).len())
+    });
+    assert_eq!(
+        counts.collect::<std::collections::BTreeSet<_>>(),
+        [[2, 2], [3, 3]].into()
+    );
+}
+
+#[test]
+fn a_mirrored_recording_circles_either_way() {
+    let panels = [footage(&[30], |_, _, exact| Some(exact)).into()];
+    let is_clockwise = |&seed: &u64| {
+        let stage = Stage::load(
+            &panels,
+            seed,
+            0,
+            Look {
+                clip_ticks: Some(300),
+                mirrors: true,
+                ..Look::default()
+            },
+        )
+        .unwrap();
+        let (fish, middle) = (animals(&stage, 0)[0], stage.worlds()[0].0 / 2.0);
+        (fish.position[0] - middle) * fish.heading[1]
+            > (fish.position[1] - middle) * fish.heading[0]
+    };
+    assert!((35..=65).contains(&(0..100).filter(is_clockwise).count()));
 }

@@ -46,12 +46,20 @@ fn a_fitted_model_is_shown_beside_its_recording_with_feedback() {
         .into_iter()
         .for_each(|screen| app.pass(screen));
     app.wait_for("Trial 2 ready");
-    app.wait_until("blank panels", |app| {
+    app.wait_until("the same few words in both panels", |app| {
         let picture = app.screenshot();
-        picture
+        let lit: Vec<_> = picture
             .panels()
             .into_iter()
-            .all(|panel| picture.boid_pixels(panel).is_empty())
+            .map(|panel| picture.boid_pixels(panel).len())
+            .collect();
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        let later = app.screenshot();
+        lit.len() == 2
+            && picture
+                .panels()
+                .into_iter()
+                .all(|panel| picture.boid_pixels(panel) == later.boid_pixels(panel))
     });
     app.answer(2, "1");
     app.pass("Feedback");
@@ -59,7 +67,12 @@ fn a_fitted_model_is_shown_beside_its_recording_with_feedback() {
 
     lab.delete("fish.csv");
     let votes = rows(&lab.ok(&["export"]));
-    assert!(votes[0]["correct"] != votes[1]["correct"] && votes[1]["clip_ended"] == "true");
+    assert!(
+        votes
+            .iter()
+            .all(|vote| vote["correct"] == vote["options"].starts_with("real").to_string())
+    );
+    assert_eq!(votes[1]["clip_ended"], "true");
     for trial in ["1", "2"] {
         lab.ok(&["replay", "P001", trial, "--check"]);
     }

@@ -2,8 +2,10 @@
 
 mod detection;
 mod groups;
+mod observers;
 mod peak;
 mod power;
+mod search;
 mod winners;
 
 use std::ops::RangeInclusive;

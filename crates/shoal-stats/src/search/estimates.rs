@@ -1,0 +1,268 @@
+//! What a search has found, with intervals and tests over participants.
+
+use std::collections::BTreeMap;
+
+use super::model::{Model, Sums};
+use super::{Choice, Surface};
+use crate::error::{enough, probability};
+use crate::numeric::matrix::Matrix;
+use crate::numeric::{bisect, tails};
+use crate::{Error, Interval, PValue, Test};
+
+/// A fitted surface, and how far it can be trusted.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimates {
+    /// The fit.
+    pub surface: Surface,
+    /// How many people it rests on.
+    pub participants: usize,
+    /// One for each setting.
+    pub settings: Vec<SettingEstimate>,
+    /// One for each pair of settings.
+    pub trade_offs: Vec<TradeOff>,
+    /// Each participant's jackknife pseudo-value of the optimum: noisy, but on average their own.
+    pub pseudo_values: Vec<(usize, Vec<f64>)>,
+}
+
+/// What is known of one setting, with the others at their best.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SettingEstimate {
+    /// Its best value, with limits that stay within the range.
+    pub optimum: Interval,
+    /// That value's standard error.
+    pub standard_error: f64,
+    /// The values that keep at least half the optimum's odds of being picked.
+    pub nearly_as_good: (f64, f64),
+    /// Do the choices depend on it at all?
+    pub effect: Test,
+    /// Do they depend on it in a way that the surface misses, as with two camps?
+    pub lack_of_fit: Test,
+}
+
+/// How far one setting can make up for another.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TradeOff {
+    /// The two settings, the lower first.
+    pub between: [usize; 2],
+    /// From -1 to 1. Below 0, more of one is made up for by less of the other. Above, they go together.
+    pub correlation: f64,
+    /// Two-sided, for none.
+    pub p: PValue,
+}
+
+impl Estimates {
+    /// The intervals come from leaving each participant out in turn, by one step of the fit.
+    pub fn new(settings: usize, choices: &[Choice], confidence: f64) -> Result<Self, Error> {
+        probability(confidence)?;
+        enough(!choices.is_empty(), "a choice is needed")?;
+        let surface = Surface::fit(settings, choices)?;
+        let mut people: BTreeMap<usize, Vec<&Choice>> = BTreeMap::new();
+        choices
+            .iter()
+            .for_each(|choice| people.entry(choice.participant).or_default().push(choice));
+        let people: Vec<_> = people.into_values().collect();
+        let (pulls, df) = (pulls(&surface, &people), (people.len() - 1).max(1) as f64);
+        let covariance = over_participants(&surface, &pulls);
+        let pseudo_value = |(own, pull): (&Vec<&Choice>, &Vec<f64>)| {
+            (
+                own[0].participant,
+                surface
+                    .optimum()
+                    .iter()
+                    .zip(pull)
+                    .map(|(best, pull)| best + df * pull)
+                    .collect(),
+            )
+        };
+        let critical = tails::t_critical(1.0 - confidence, df);
+        let setting = |setting: usize| {
+            let (best, standard_error) = (
+                surface.optimum()[setting],
+                covariance[(setting, setting)].sqrt(),
+            );
+            let margin = if people.len() > 1 {
+                critical * standard_error
+            } else {
+                1.0
+            };
+            let without = |panel: &Vec<f64>| [&panel[..setting], &panel[setting + 1..]].concat();
+            let blind = |choice: &Choice| Choice {
+                panels: choice.panels.iter().map(without).collect(),
+                ..*choice
+            };
+            let rest = match settings {
+                1 => Model::prior(0),
+                _ => {
+                    Surface::fit_checked(
+                        settings - 1,
+                        &choices.iter().map(blind).collect::<Vec<_>>(),
+                    )
+                    .model
+                }
+            };
+            SettingEstimate {
+                optimum: Interval::around(best, margin).map(|limit| limit.clamp(0.0, 1.0)),
+                standard_error,
+                nearly_as_good: [0.0, 1.0]
+                    .map(|end| half_odds(&surface, setting, end))
+                    .into(),
+                effect: residual_test(&people, setting, 2, |choice| {
+                    rest.chances(&blind(choice).panels)
+                }),
+                lack_of_fit: residual_test(&people, setting, 4, |choice| {
+                    surface.model.chances(&choice.panels)
+                }),
+            }
+        };
+        let pairs = (0..settings).flat_map(|a| (a + 1..settings).map(move |b| [a, b]));
+        Ok(Self {
+            participants: people.len(),
+            pseudo_values: people.iter().zip(&pulls).map(pseudo_value).collect(),
+            settings: (0..settings).map(setting).collect(),
+            trade_offs: pairs
+                .map(|pair| trade_off(&surface.model, pair, &covariance, df))
+                .collect(),
+            surface,
+        })
+    }
+
+    /// Does one setting's optimum differ between these searches? They are taken to be independent,
+    /// which is cautious where the same people answered.
+    pub fn difference(all: &[&Self], setting: usize) -> Result<PValue, Error> {
+        let fewest = all.iter().map(|one| one.participants).min().unwrap_or(0);
+        enough(
+            all.len() > 1 && fewest > 1 && all.iter().all(|one| setting < one.settings.len()),
+            "two searches of that setting are needed, with two people each",
+        )?;
+        let each = || {
+            all.iter().map(|one| {
+                (
+                    one.settings[setting].optimum.estimate,
+                    one.settings[setting].standard_error.powi(-2),
+                )
+            })
+        };
+        let mean = each().map(|(best, weight)| best * weight).sum::<f64>()
+            / each().map(|one| one.1).sum::<f64>();
+        let df = (all.len() - 1) as f64;
+        Ok(tails::f(
+            each()
+                .map(|(best, weight)| weight * (best - mean).powi(2))
+                .sum::<f64>()
+                / df,
+            df,
+            (fewest - 1) as f64,
+        ))
+    }
+}
+
+/// How far each person has moved the fit.
+fn pulls(surface: &Surface, people: &[Vec<&Choice>]) -> Vec<Vec<f64>> {
+    let model = &surface.model;
+    let each: Vec<Sums> = people
+        .iter()
+        .map(|own| Sums::of(model, own.iter().copied()))
+        .collect();
+    let mean: Vec<f64> = (0..model.len())
+        .map(|index| each.iter().map(|own| own.score[index]).sum::<f64>() / each.len() as f64)
+        .collect();
+    let pull = |own: &Sums| {
+        let mut of_others = surface.information.clone();
+        of_others.add_scaled(&own.information, -1.0);
+        let centred: Vec<f64> = own
+            .score
+            .iter()
+            .zip(&mean)
+            .map(|(score, mean)| score - mean)
+            .collect();
+        of_others.generalised_inverse().0.times(&centred)
+    };
+    each.iter().map(pull).collect()
+}
+
+/// The fit's own covariance would take one person's answers as independent.
+fn over_participants(surface: &Surface, pulls: &[Vec<f64>]) -> Matrix {
+    let model = &surface.model;
+    let mut covariance = Matrix::zeros(model.len());
+    pulls
+        .iter()
+        .for_each(|pull| covariance.add_dense_outer(pull, 1.0));
+    // What the prior settles stays as uncertain as the prior.
+    for (row, precision) in surface.covariance.rows().zip(model.precisions()) {
+        covariance.add_dense_outer(row, precision);
+    }
+    covariance
+}
+
+/// The value towards `end` at which the odds have halved, or else `end`.
+fn half_odds(surface: &Surface, setting: usize, end: f64) -> f64 {
+    let best = surface.optimum()[setting];
+    let is_past = |share: f64| {
+        let mut panel = surface.optimum().to_vec();
+        panel[setting] = best + share * (end - best);
+        surface.utility(&panel) < -std::f64::consts::LN_2
+    };
+    if is_past(1.0) {
+        best + bisect(0.0, 1.0, is_past) * (end - best)
+    } else {
+        end
+    }
+}
+
+/// A score test, over participants, that the choices follow no polynomial in the setting beyond `chances`.
+fn residual_test(
+    people: &[Vec<&Choice>],
+    setting: usize,
+    degree: usize,
+    chances: impl Fn(&Choice) -> Vec<f64>,
+) -> Test {
+    let (mut total, mut products) = (vec![0.0; degree], Matrix::zeros(degree));
+    for own in people {
+        let mut score = vec![0.0; degree];
+        for choice in own {
+            for (index, (panel, chance)) in choice.panels.iter().zip(chances(choice)).enumerate() {
+                let residual = f64::from(index == choice.chosen) - chance;
+                score.iter_mut().zip(1..).for_each(|(score, power)| {
+                    *score += residual * (2.0 * panel[setting] - 1.0).powi(power)
+                });
+            }
+        }
+        products.add_dense_outer(&score, 1.0);
+        total
+            .iter_mut()
+            .zip(score)
+            .for_each(|(total, score)| *total += score);
+    }
+    Test::chi_square(
+        products
+            .generalised_inverse()
+            .0
+            .quadratic_form(&total)
+            .max(0.0),
+        degree,
+    )
+}
+
+fn trade_off(
+    model: &Model,
+    between @ [a, b]: [usize; 2],
+    covariance: &Matrix,
+    df: f64,
+) -> TradeOff {
+    let (shared, gradient) = model.curvature(a, b);
+    TradeOff {
+        between,
+        correlation: -shared
+            / (model.curvature(a, a).0 * model.curvature(b, b).0)
+                .sqrt()
+                .max(1e-12),
+        p: tails::f(
+            shared * shared / covariance.quadratic_form(&gradient).max(1e-12),
+            1.0,
+            df,
+        ),
+    }
+}
