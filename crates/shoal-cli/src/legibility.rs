@@ -18,7 +18,11 @@ pub(crate) fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem>
 /// One problem for each block whose prompt leaves its panels too little room.
 fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     let mut problems = Vec::new();
-    for trial in schedule::plan(experiment, &ParticipantId::new("check")?, 1) {
+    let id = ParticipantId::new("check")?;
+    // The first run of slots has every group.
+    for trial in
+        (1..=experiment.groups.len()).flat_map(|slot| schedule::plan(experiment, &id, slot))
+    {
         let worlds: Vec<_> = trial
             .panels
             .iter()

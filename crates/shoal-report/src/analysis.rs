@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_stats::Resampling;
-use shoal_study::experiment::Exclusions;
+use shoal_study::experiment::{Exclusions, Plan};
 use shoal_tables::ColumnRole;
 
 use crate::alpha::Alpha;
@@ -36,6 +36,8 @@ pub struct Options {
     pub scale_points: Option<u64>,
     /// How near a half a share correct must be shown to lie; by default as the study plans.
     pub margin: Option<f64>,
+    /// That of the study's own file, to hold against the declared one.
+    pub plan_now: Option<Plan>,
 }
 
 impl Default for Options {
@@ -52,6 +54,7 @@ impl Default for Options {
             options: None,
             scale_points: None,
             margin: None,
+            plan_now: None,
         }
     }
 }

@@ -143,7 +143,7 @@ fn analyse_read(
         options: options.options.clone(),
         scale_points: options.scale_points,
         declared_answers: questions
-            .flat_map(|question| question.options.clone())
+            .flat_map(|question| question.form.options().to_vec())
             .collect(),
     };
     let mut reader = Reader::new(&mut builder, reading);

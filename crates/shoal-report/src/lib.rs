@@ -22,3 +22,4 @@ pub use input::{analyse, analyse_sheet, analysed_rows};
 pub use power::power_summary;
 pub use render::{Format, Layout, charts, render, render_with, word_document};
 pub use shoal_tables::ColumnRole;
+pub use votes::preregistration::preregistration;

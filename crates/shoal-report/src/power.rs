@@ -32,6 +32,7 @@ pub struct Design {
     values: Option<Vec<f64>>,
     /// Within which a share correct is to be shown to lie.
     margin: Option<f64>,
+    groups: usize,
 }
 
 impl Design {
@@ -45,10 +46,11 @@ impl Design {
             share_of_pairs: 1.0,
             values: None,
             margin: None,
+            groups: 1,
         }
     }
 
-    /// The different tests of a study. A block that rates one level has none.
+    /// The different tests of a study. A search has none, nor a block that rates one level.
     pub fn all_of(experiment: &Experiment) -> Vec<Self> {
         let mut designs: Vec<Self> = Vec::new();
         for block in experiment
@@ -60,6 +62,7 @@ impl Design {
             let mut design = Self {
                 kind: block.kind,
                 repeats: block.repeat,
+                groups: experiment.groups.len(),
                 ..Self::choice(levels)
             };
             match block.kind {
@@ -73,11 +76,11 @@ impl Design {
                         .for_each(|values| values.sort_by(f64::total_cmp));
                 }
                 Kind::Pair => {
-                    let pairs =
-                        experiment.trials_of(block).count() / block.repeat / block.conditions.len();
+                    let pairs = block.length / block.repeat / block.conditions.len();
                     design.share_of_pairs = pairs as f64 / (levels * (levels - 1) / 2) as f64;
                 }
                 Kind::Rating => {}
+                Kind::Search => continue,
                 Kind::Detect => {
                     (design.levels, design.margin) = (
                         2,
@@ -108,7 +111,7 @@ impl Design {
 
     fn title(&self) -> String {
         let mut test = match self.kind {
-            Kind::Choice => format!("one choice among {} levels", self.levels),
+            Kind::Choice | Kind::Search => format!("one choice among {} levels", self.levels),
             Kind::Pair => format!("pairs of {} levels", self.levels),
             Kind::Detect => "one simulation beside the recording".into(),
             Kind::Rating => format!("ratings of {} levels", self.levels),
@@ -118,6 +121,9 @@ impl Design {
         }
         if self.share_of_pairs < 1.0 {
             test += ", roughly";
+        }
+        if self.groups > 1 {
+            test += &format!(", within each of {} groups", self.groups);
         }
         if self.blocks.is_empty() {
             format!("For {test}")
@@ -129,7 +135,7 @@ impl Design {
     fn symbol(&self) -> &'static str {
         match self.kind {
             Kind::Rating => "d",
-            Kind::Choice | Kind::Pair | Kind::Detect => "w",
+            Kind::Choice | Kind::Pair | Kind::Detect | Kind::Search => "w",
         }
     }
 }
@@ -200,6 +206,19 @@ impl Plan {
 
     /// For a terminal.
     pub fn text(&self) -> String {
+        let tables: Vec<String> = self
+            .tables()
+            .iter()
+            .map(|table| text::table(table, true))
+            .collect();
+        format!(
+            "{}\n{}",
+            tables.join("\n"),
+            text::wrap(&self.assumptions(), "", "")
+        )
+    }
+
+    pub(crate) fn tables(&self) -> Vec<Table> {
         let question = &self.question;
         let target = Alpha(question.power).percent();
         let table = |answer: &Answer| {
@@ -246,9 +265,13 @@ impl Plan {
             if let Some((margin, n)) = answer.design.margin.zip(answer.for_margin) {
                 table = table.note(format!("If everyone guesses, showing that within ±{} points of 50% takes about {n} participants.", trimmed(100.0 * margin, 1)));
             }
-            text::table(&table, true)
+            table
         };
-        let tables: Vec<String> = self.answers.iter().map(table).collect();
+        self.answers.iter().map(table).collect()
+    }
+
+    pub(crate) fn assumptions(&self) -> String {
+        let question = &self.question;
         let mut footer = format!(
             "This is for one condition, by the test that gives its verdict at the {} level. Pooling conditions adds power, but less than as many more people would.",
             Alpha(question.alpha).percent()
@@ -274,7 +297,7 @@ impl Plan {
                 question.consistency
             );
         }
-        format!("{}\n{}", tables.join("\n"), text::wrap(&footer, "", ""))
+        footer
     }
 
     /// For scripts.
@@ -311,7 +334,7 @@ impl Plan {
 
 fn answer(design: Design, question: &Question) -> Result<Answer, Error> {
     let (answers, conventional) = match design.kind {
-        Kind::Choice | Kind::Detect => (Answers::Choices, CONVENTIONAL_W),
+        Kind::Choice | Kind::Detect | Kind::Search => (Answers::Choices, CONVENTIONAL_W),
         Kind::Rating => (Answers::Ratings, CONVENTIONAL_D),
         Kind::Pair => (Answers::Pairs, CONVENTIONAL_W),
     };
@@ -386,6 +409,26 @@ pub fn power_summary(experiment: &Experiment) -> String {
             alike.unwrap_or_default()
         )
     };
-    let lines: String = answers.iter().map(line).collect();
-    format!("Participants needed for 80% power at the 5% level (`shoal power` has more):\n{lines}")
+    let mut text = String::new();
+    if !answers.is_empty() {
+        text += "Participants needed for 80% power at the 5% level (`shoal power` has more):\n";
+        text.extend(answers.iter().map(line));
+    }
+    for (block, search) in experiment
+        .blocks
+        .iter()
+        .filter_map(|block| Some((block, block.search.as_ref()?)))
+    {
+        let middle: Vec<_> = search
+            .spell(&search.values(&vec![0.5; search.ranges.len()]))
+            .split(' ')
+            .map(str::to_owned)
+            .collect();
+        text += &format!(
+            "To see how precise the search {} will be, pilot it:\n  shoal pilot --fresh --prefer {} --spread 0.1\n",
+            block.id,
+            middle.join(",")
+        );
+    }
+    text
 }

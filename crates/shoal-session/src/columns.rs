@@ -7,10 +7,13 @@ use std::sync::LazyLock;
 use shoal_sim::{FlockParams, SettingKind, Value};
 use shoal_view::StimulusSpec;
 
-use crate::{Kind, Role, SessionStatus, Vote};
+use crate::{Form, Kind, Question, Role, SessionStatus, Vote};
 
-/// Starts the column of a background question.
+/// Starts the column of a question that is asked once.
 pub const BACKGROUND_PREFIX: &str = "background_";
+/// Starts that of a question about each trial.
+pub const ASKED_PREFIX: &str = "asked_";
+pub const BETWEEN_PREFIX: &str = "between_";
 
 /// How a spreadsheet should store a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +59,8 @@ enum Source {
     },
     Setting(&'static str),
     Background(String),
+    Asked(String),
+    Between(String),
 }
 
 /// Each line is a constant, the field and column of that name, its type, any decimals, and its meaning.
@@ -83,8 +88,8 @@ columns! {
     LEADING {
         PARTICIPANT participant Text "Pseudonymous id",
         BLOCK block Text "The block's id",
-        KIND kind Text "choice, pair, rating or detect",
-        FACTOR factor Text "The varied setting, or stimulus",
+        KIND kind Text "choice, pair, rating, detect or search",
+        FACTOR factor Text "The varied setting, or stimulus, or the settings of a search",
         CONDITION condition Text "The crossed settings, such as amount=50",
         REPEAT repeat Number "Which showing of this trial it was, from 1",
         OPTIONS options Text "Every level shown, in screen order, separated by a vertical bar",
@@ -130,6 +135,7 @@ columns! {
         CORRECT correct Flag "Whether that level was chosen; detect trials only",
         STAND_IN stand_in Flag "True when that recording was itself simulated; detect trials only",
         CLIP_ENDED clip_ended Flag "Whether the panels had gone blank by the answer; trials of limited length only",
+        RANGES ranges Text "Each setting's lowest and highest value; search trials only",
     }
     OF_SESSION {
         SESSION_STATUS session_status Text "finished, unfinished, left or abandoned",
@@ -138,16 +144,54 @@ columns! {
 }
 
 impl Column {
-    /// The column of a question. `prompt` is what was asked.
-    pub fn background(id: &str, prompt: &str) -> Self {
+    pub fn question(question: &Question) -> Self {
+        let Question {
+            id, prompt, form, ..
+        } = question;
+        let (prefix, source) = match question.is_about_trials() {
+            true => (ASKED_PREFIX, Source::Asked(id.clone())),
+            false => (BACKGROUND_PREFIX, Source::Background(id.clone())),
+        };
+        let coding = match form {
+            Form::Several(_) => ", with a vertical bar between options".into(),
+            Form::Scale(labels) => {
+                let named = (1..).zip(labels).filter(|point| !point.1.is_empty());
+                let named: String = named
+                    .map(|(point, label)| format!(", {point} = {label}"))
+                    .collect();
+                format!(", from 1 to {}{named}", labels.len())
+            }
+            Form::Choice(_) | Form::Number { .. } | Form::Text => String::new(),
+        };
         Self {
             heading: Heading {
-                name: format!("{BACKGROUND_PREFIX}{id}").into(),
-                description: format!("Answer to \"{prompt}\"; empty when none was given").into(),
-                cell_type: CellType::Text,
+                name: format!("{prefix}{id}").into(),
+                description: format!("Answer to \"{prompt}\"{coding}; empty when none was given")
+                    .into(),
+                cell_type: if form.is_numeric() {
+                    CellType::Number
+                } else {
+                    CellType::Text
+                },
             },
-            source: Source::Background(id.to_owned()),
+            source,
         }
+    }
+
+    pub fn between(key: &str) -> Self {
+        Self {
+            heading: Heading {
+                name: format!("{BETWEEN_PREFIX}{key}").into(),
+                description: format!("The {key} of the participant's group").into(),
+                cell_type: CellType::Number,
+            },
+            source: Source::Between(key.to_owned()),
+        }
+    }
+
+    /// Whether it is the same in all of a participant's rows, by design.
+    pub fn is_of_participant(&self) -> bool {
+        matches!(self.source, Source::Background(_) | Source::Between(_))
     }
 
     pub fn name(&self) -> &str {
@@ -156,17 +200,25 @@ impl Column {
 
     /// Its cell in a vote's row.
     pub fn write(&self, vote: &Vote) -> String {
+        let find = |all: &[(String, String)], name: &String| {
+            all.iter()
+                .find(|one| one.0 == *name)
+                .map_or(String::new(), |one| one.1.clone())
+        };
         match &self.source {
             Source::Field { write, .. } => write(vote),
             Source::Setting(key) => {
                 let setting = vote.settings.iter().find(|(own, _)| own == key);
                 setting.map_or(String::new(), |(_, value)| value.to_string())
             }
-            Source::Background(id) => {
-                let answer = vote.background.iter().find(|(own, _)| own == id);
-                answer.map_or(String::new(), |(_, answer)| answer.clone())
-            }
+            Source::Background(id) => find(&vote.background, id),
+            Source::Asked(id) => find(&vote.asked, id),
+            Source::Between(key) => find(&vote.between, key),
         }
+    }
+
+    pub fn is_setting(&self) -> bool {
+        matches!(self.source, Source::Setting(_))
     }
 
     /// Takes a cell into a vote. None if [`Self::write`] cannot have written it.
@@ -176,6 +228,8 @@ impl Column {
             Source::Setting(_) if cell.is_empty() => {}
             Source::Setting(key) => vote.settings.push((key, Value::parse(cell))),
             Source::Background(id) => vote.background.push((id.clone(), cell.to_owned())),
+            Source::Asked(id) => vote.asked.push((id.clone(), cell.to_owned())),
+            Source::Between(key) => vote.between.push((key.clone(), cell.to_owned())),
         }
         Some(())
     }
@@ -227,28 +281,39 @@ fn trailing() -> impl Iterator<Item = &'static Column> {
     TRAILING.iter().copied().chain(&SETTINGS.1)
 }
 
-/// The columns of a participant's own `votes.csv`.
+/// The columns of a participant's own `votes.csv`, before those of their group.
 pub fn stored() -> Vec<&'static Column> {
     leading().chain(trailing()).collect()
 }
 
-/// The columns of an export with these questions.
-pub fn exported(background: &[Column]) -> Vec<&Column> {
+/// The columns of an export, given those of a study's own questions and groups.
+pub fn exported(own: &[Column]) -> Vec<&Column> {
+    let (background, later): (Vec<_>, Vec<_>) = own
+        .iter()
+        .partition(|one| matches!(one.source, Source::Background(_)));
     let mut columns: Vec<&Column> = leading().chain([&SESSION_STATUS]).collect();
     columns.extend(background);
     trailing()
         .chain([&SESSION_TOKEN])
         .for_each(|column| columns.push(column));
+    columns.extend(later);
     columns
 }
 
 /// Any column but a question's.
-pub fn named(name: &str) -> Option<&'static Column> {
+pub fn named(name: &str) -> Option<Cow<'static, Column>> {
     static BY_NAME: LazyLock<HashMap<&str, &Column>> = LazyLock::new(|| {
         let all = stored().into_iter().chain(OF_SESSION.iter().copied());
         all.map(|column| (column.name(), column)).collect()
     });
-    BY_NAME.get(name).copied()
+    let between = || {
+        name.strip_prefix(BETWEEN_PREFIX)
+            .map(|key| Cow::Owned(Column::between(key)))
+    };
+    BY_NAME
+        .get(name)
+        .map(|&column| Cow::Borrowed(column))
+        .or_else(between)
 }
 
 /// A value as one cell.

@@ -9,6 +9,8 @@ mod kinds;
 mod machine;
 mod markdown;
 mod page;
+mod question;
+mod ranges;
 mod record;
 mod screens;
 mod script;
@@ -19,14 +21,17 @@ mod words;
 
 pub use id::ParticipantId;
 pub use kinds::Kind;
-pub use machine::{MAX_ANSWER_CHARACTERS, Session};
+pub use machine::Session;
 pub use markdown::{BLANK, Paragraph, ParagraphStyle, Span, paragraphs};
 pub use page::{Button, Element, Page};
+pub use question::{Form, MAX_ANSWER_CHARACTERS, Question, Reply, SEPARATOR, When, unanswered};
+pub use ranges::{Range, panel_shares, panel_values};
 pub use record::{Answer, Record};
 pub use screens::{Cover, Ending, Event, Notice, Screen};
-pub use script::{Question, Script};
+pub use script::Script;
 pub use trial::{
-    ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PlannedPanel, PlannedTrial, Response, Role,
+    ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PRACTICE_SUFFIX, PlannedPanel, PlannedTrial,
+    Response, Role,
 };
 pub use viewing::{DrawnSize, FrameSetup, Frames, INPUT_GUARD, LOW_FRAME_RATE, Seen, Viewing};
 pub use vote::{SessionStatus, Vote, spell_hash};

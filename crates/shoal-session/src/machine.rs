@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::screens::{Cover, Ending, Event, Notice, Screen};
 use crate::viewing::{FrameSetup, INPUT_GUARD, Viewing};
-use crate::{Answer, ParticipantId, PlannedTrial, Record, Role, Script};
-
-/// The most characters of a typed background answer.
-pub const MAX_ANSWER_CHARACTERS: usize = 2_000;
+use crate::{
+    Answer, MAX_ANSWER_CHARACTERS, ParticipantId, PlannedTrial, Record, Reply, Role, Script,
+    unanswered,
+};
 
 /// The state of a session.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,7 @@ pub struct Session {
     panels_fit: bool,
     consented: bool,
     ticked: Vec<bool>,
+    /// For each question, saved or not.
     answers: Vec<String>,
     stimulus_ready: bool,
     selected: Option<usize>,
@@ -60,10 +61,17 @@ impl Session {
     }
 
     /// Skips to where an interrupted session stopped.
-    pub fn resumed(mut self, answered: usize, background_given: bool) -> Self {
+    pub fn resumed(mut self, answered: usize, replies: &[Reply]) -> Self {
         (self.answered, self.consented) = (answered, true);
         self.upcoming = VecDeque::from([Screen::Notice(Notice::Resume)]);
-        self.queue_trial(!background_given && answered == 0, true);
+        for index in 0..self.answers.len() {
+            let own = self.reply(index, String::new());
+            let given = replies
+                .iter()
+                .rfind(|one| (&one.question, one.trial) == (&own.question, own.trial));
+            self.answers[index] = given.unwrap_or(&own).answer.clone();
+        }
+        self.queue(replies, None, true);
         self.next_screen();
         self
     }
@@ -122,17 +130,7 @@ impl Session {
                 self.unsaved = Some(Record::Consent)
             }
             (Screen::Consent, Event::Decline) => self.show(Screen::Farewell(Ending::NothingStored)),
-            (Screen::Questions, Event::Answer(question, text)) if question < self.answers.len() => {
-                self.answers[question] = text.chars().take(MAX_ANSWER_CHARACTERS).collect();
-            }
-            (Screen::Questions, Event::Continue) => {
-                let answers = self.script.questions.iter().zip(&self.answers);
-                self.unsaved = Some(Record::Background(
-                    answers
-                        .map(|(question, answer)| (question.id.clone(), answer.trim().to_owned()))
-                        .collect(),
-                ));
-            }
+            (Screen::Question(index), event) => self.answer_question(index, event),
             (Screen::Trial, Event::Select(answer))
                 if self.wait().is_zero()
                     && self
@@ -153,6 +151,61 @@ impl Session {
             (Screen::Farewell(_), Event::Continue) => self.show(Screen::Done),
             _ => {}
         }
+    }
+
+    fn answer_question(&mut self, index: usize, event: Event) {
+        let (question, answer) = (&self.script.questions[index], &mut self.answers[index]);
+        match event {
+            Event::Type(text) if question.form.options().is_empty() => {
+                *answer = text.chars().take(MAX_ANSWER_CHARACTERS).collect()
+            }
+            Event::Select(option) => {
+                if let Some(changed) = question.form.select(answer, option) {
+                    *answer = changed;
+                }
+            }
+            Event::Continue => {
+                self.unsaved = question
+                    .form
+                    .accept(answer)
+                    .map(|answer| Record::Reply(self.reply(index, answer)));
+            }
+            Event::Skip if !question.is_required => {
+                answer.clear();
+                self.unsaved = Some(Record::Reply(self.reply(index, String::new())));
+            }
+            Event::Back => {
+                if let Some(earlier) = self
+                    .asked_with(index)
+                    .into_iter()
+                    .rfind(|&other| other < index)
+                {
+                    self.upcoming.push_front(self.screen);
+                    self.show(Screen::Question(earlier));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn reply(&self, index: usize, answer: String) -> Reply {
+        let question = &self.script.questions[index];
+        let trial = self.trials[..self.answered]
+            .last()
+            .filter(|_| question.is_about_trials());
+        Reply {
+            question: question.id.clone(),
+            trial: trial.map(|trial| trial.index),
+            answer,
+        }
+    }
+
+    /// The questions that are asked in one run with this one.
+    pub(crate) fn asked_with(&self, index: usize) -> Vec<usize> {
+        let questions = &self.script.questions;
+        (0..questions.len())
+            .filter(|&other| questions[other].when == questions[index].when)
+            .collect()
     }
 
     fn set_leaving(&mut self, leaving: bool) {
@@ -180,23 +233,26 @@ impl Session {
             None => return,
             Some(Record::Left) => return self.show(Screen::Farewell(Ending::Kept)),
             Some(Record::Erase) => return self.show(Screen::Farewell(Ending::Erased)),
-            Some(Record::Background(_)) => {}
+            Some(Record::Reply(_)) => {}
             Some(Record::Consent) => {
                 self.consented = true;
-                self.queue_trial(true, false);
+                self.queue(&[], None, false);
             }
             Some(Record::Answer(answer)) => {
-                if let Some(real) = self
+                let real = self
                     .trial()
                     .filter(|trial| trial.feedback)
-                    .and_then(PlannedTrial::real_panel)
-                {
-                    let is_correct = answer.selected == real;
-                    self.upcoming
-                        .push_back(Screen::Notice(Notice::Feedback { real, is_correct }));
-                }
+                    .and_then(PlannedTrial::real_panel);
                 self.answered += 1;
-                self.queue_trial(false, false);
+                self.answers.fill(String::new());
+                self.queue(
+                    &[],
+                    real.map(|real| Notice::Feedback {
+                        real,
+                        is_correct: answer.selected == real,
+                    }),
+                    false,
+                );
             }
         }
         self.next_screen();
@@ -209,24 +265,32 @@ impl Session {
         }
     }
 
-    fn queue_trial(&mut self, ask_questions: bool, resuming: bool) {
+    /// Lines up the screens as far as the next trial, or the end.
+    fn queue(&mut self, replies: &[Reply], feedback: Option<Notice>, resuming: bool) {
+        let questions = &self.script.questions;
+        let due = unanswered(questions, &self.trials, self.answered, replies);
+        // Feedback would sway what is said about the trial.
+        let (about_trial, others) =
+            due.split_at(due.partition_point(|&index| questions[index].is_about_trials()));
+        self.upcoming
+            .extend(about_trial.iter().copied().map(Screen::Question));
+        self.upcoming.extend(feedback.map(Screen::Notice));
+        self.upcoming
+            .extend(others.iter().copied().map(Screen::Question));
         (self.stimulus_ready, self.selected, self.viewing) = (false, None, Viewing::default());
         let (done, [next, ..]) = self.trials.split_at(self.answered) else {
             return self.upcoming.push_back(Screen::Farewell(Ending::Finished));
         };
         let is_new_task = next.role != Role::Attention
-            && !done
-                .iter()
-                .any(|trial| trial.role != Role::Attention && trial.kind == next.kind);
+            && !done.iter().any(|trial| {
+                trial.role != Role::Attention
+                    && trial.kind.instructions() == next.kind.instructions()
+            });
         let instructions = Notice::Instructions {
             kind: next.kind,
             practice: next.role == Role::Practice,
         };
         let screens = [
-            (
-                Screen::Questions,
-                ask_questions && !self.script.questions.is_empty(),
-            ),
             (
                 Screen::Notice(Notice::Rest),
                 next.rest_before && !resuming && !done.is_empty(),
@@ -343,7 +407,7 @@ impl Session {
         &self.ticked
     }
 
-    /// The background answers so far; empty where none is given.
+    /// What is selected or typed for each question.
     pub fn answers(&self) -> &[String] {
         &self.answers
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::markdown::{Paragraph, paragraphs};
-use crate::{Cover, Ending, Event, Notice, Screen, Session, Word};
+use crate::{Cover, Ending, Event, Form, Notice, Screen, Session, When, Word};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Page {
@@ -29,12 +29,23 @@ pub enum Element {
         text: String,
         is_ticked: bool,
     },
-    /// Sends [`Event::Answer`]. With no options, the answer is typed.
+    /// A question.
+    Prompt(String),
+    /// Each with whether it is selected. They send [`Event::Select`], as their number keys do.
+    Options {
+        options: Vec<(String, bool)>,
+        takes_several: bool,
+    },
+    /// The same on one row.
+    Scale {
+        labels: Vec<String>,
+        selected: Option<usize>,
+    },
+    /// Sends [`Event::Type`].
     Field {
-        index: usize,
-        prompt: String,
-        options: Vec<String>,
         answer: String,
+        is_number: bool,
+        limits: String,
     },
     /// A sentence that is set apart.
     Card(String),
@@ -69,7 +80,7 @@ impl Session {
                 self.reading_page(vec![prose(&self.script().introduction)])
             }
             (None, Screen::Consent) => self.consent_page(),
-            (None, Screen::Questions) => self.questions_page(),
+            (None, Screen::Question(index)) => self.question_page(index),
             (None, Screen::Notice(notice)) => self.notice_page(notice),
             (None, Screen::Farewell(ending)) => self.farewell_page(ending),
             (None, Screen::Fixation | Screen::Trial | Screen::Done) => return None,
@@ -159,18 +170,99 @@ impl Session {
         }
     }
 
-    fn questions_page(&self) -> Page {
-        let mut body = self.say(Word::QuestionsTitle, &[]);
-        body.push(Element::Hint(self.word(Word::QuestionsHint)));
-        for (index, question) in self.script().questions.iter().enumerate() {
-            body.push(Element::Field {
-                index,
-                prompt: question.prompt.clone(),
-                options: question.options.clone(),
-                answer: self.answers()[index].clone(),
-            });
+    /// Enter never skips it.
+    fn question_page(&self, index: usize) -> Page {
+        let (words, question, answer) = (
+            &self.script().words,
+            &self.script().questions[index],
+            &self.answers()[index],
+        );
+        let (form, run) = (&question.form, self.asked_with(index));
+        let place = run.partition_point(|&other| other < index);
+        let title = match question.when {
+            When::Before => Some(words.get(Word::QuestionsTitle)),
+            When::After => words.in_study_language(Word::ClosingTitle),
+            When::EachTrialOf(_) => None,
+        };
+        let count = (run.len() > 1).then(|| {
+            words.fill(
+                Word::Progress,
+                &[("number", &(place + 1)), ("total", &run.len())],
+            )
+        });
+        let heading: Vec<_> = title.map(str::to_owned).into_iter().chain(count).collect();
+        let mut body = vec![
+            Element::Hint(heading.join(" · ")),
+            Element::Prompt(question.prompt.clone()),
+        ];
+        let options = |takes_several| Element::Options {
+            options: (0..)
+                .zip(form.options())
+                .map(|(option, text)| (text.clone(), form.is_selected(answer, option)))
+                .collect(),
+            takes_several,
+        };
+        let field = |limits| Element::Field {
+            answer: answer.clone(),
+            is_number: form.is_numeric(),
+            limits,
+        };
+        let is_accepted = form.accept(answer).is_some();
+        let (input, hint) = match form {
+            Form::Choice(_) => (options(false), Word::ChoiceHint),
+            Form::Several(_) => (options(true), Word::SeveralHint),
+            Form::Scale(labels) => (
+                Element::Scale {
+                    labels: labels.clone(),
+                    selected: (0..labels.len()).find(|&point| form.is_selected(answer, point)),
+                },
+                Word::ChoiceHint,
+            ),
+            Form::Number { min, max } => (
+                field(match (min, max) {
+                    (Some(min), Some(max)) => format!("{min} – {max}"),
+                    (Some(min), None) => format!("≥ {min}"),
+                    (None, Some(max)) => format!("≤ {max}"),
+                    (None, None) => String::new(),
+                }),
+                if is_accepted || answer.trim().is_empty() {
+                    Word::NumberHint
+                } else {
+                    Word::NumberRefused
+                },
+            ),
+            Form::Text => (field(String::new()), Word::TextHint),
+        };
+        let hints = [hint]
+            .into_iter()
+            .chain((!question.is_required).then_some(Word::QuestionsHint));
+        let hints: Vec<_> = hints
+            .filter_map(|word| words.in_study_language(word))
+            .collect();
+        body.extend([input, Element::Hint(hints.join(" "))]);
+        body.retain(|element| *element != Element::Hint(String::new()));
+
+        let mut buttons = vec![Button {
+            is_enabled: is_accepted,
+            ..self.button(Word::Continue, Event::Continue)
+        }];
+        let mut add = |word, symbol, event| {
+            buttons.push(Button {
+                label: words.in_study_language(word).unwrap_or(symbol).to_owned(),
+                ..self.button(word, event)
+            })
+        };
+        if !question.is_required {
+            add(Word::Skip, "→", Event::Skip);
         }
-        self.reading_page(body)
+        if place > 0 {
+            add(Word::Back, "←", Event::Back);
+        }
+        Page {
+            body,
+            buttons,
+            ..Page::default()
+        }
     }
 
     fn notice_page(&self, notice: Notice) -> Page {

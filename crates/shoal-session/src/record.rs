@@ -1,16 +1,14 @@
 //! What a session hands over to be saved.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use crate::{BROKEN_LEVEL, PlannedTrial, Response, Role, Seen, Viewing, Vote, spell_hash};
+use crate::{BROKEN_LEVEL, PlannedTrial, Reply, Response, Role, Seen, Viewing, Vote, spell_hash};
 
 /// Something that must be on disk before the session goes on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Record {
     Consent,
-    Background(BTreeMap<String, String>),
+    Reply(Reply),
     Answer(Answer),
     Left,
     Erase,
@@ -57,6 +55,8 @@ impl Answer {
             stand_in: trial.has_stand_in(),
             clip_ended: (trial.look.clip_ticks)
                 .map(|_| trial.look.has_ended(trial.start_tick, self.seen.end_tick)),
+            ranges: trial.ranges.clone(),
+            between: trial.between.clone(),
             settings: panel.stimulus.values(),
             ..Vote::default()
         };

@@ -12,8 +12,8 @@ pub enum Screen {
     Introduction,
     /// Informed consent. Nothing is stored until it is given.
     Consent,
-    /// The background questions.
-    Questions,
+    /// One of the script's questions.
+    Question(usize),
     /// A few words and a button.
     Notice(Notice),
     /// The blank before a trial.
@@ -84,9 +84,13 @@ pub enum Event {
     Tick(usize),
     /// Consent is refused.
     Decline,
-    /// Sets the answer to a background question; empty clears it.
-    Answer(usize, String),
-    /// Selects a panel or a point of the scale, from 0.
+    /// Sets all that is typed in answer to a question.
+    Type(String),
+    /// Leaves a question unanswered.
+    Skip,
+    /// Returns to the question before.
+    Back,
+    /// Selects a panel, an option or a point of a scale, from 0.
     Select(usize),
     /// Makes the selection a vote.
     Confirm(Seen),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Words;
+use crate::{Question, Words};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Script {
@@ -15,14 +15,4 @@ pub struct Script {
     pub statements: Vec<String>,
     pub questions: Vec<Question>,
     pub fixation_seconds: f64,
-}
-
-/// A background question. Answering is always optional.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Question {
-    /// Names its column, after `background_`.
-    pub id: String,
-    pub prompt: String,
-    /// The answers to pick from; with none, the answer is typed.
-    pub options: Vec<String>,
 }

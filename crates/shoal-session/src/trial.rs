@@ -10,6 +10,8 @@ use crate::Kind;
 pub const MAX_TRIALS: usize = 2_000;
 /// The block that attention checks are filed under.
 pub const ATTENTION_BLOCK: &str = "attention";
+/// Ends the block that a practice trial is filed under.
+pub const PRACTICE_SUFFIX: &str = " (practice)";
 /// The level that passes the check.
 pub const BROKEN_LEVEL: &str = "scattered";
 
@@ -85,6 +87,12 @@ pub struct PlannedTrial {
     /// Whether they are then told.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub feedback: bool,
+    /// Of a search, as in `speed=1..4`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub ranges: String,
+    /// The participant's group: each key of `[between]`, and its value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub between: Vec<(String, String)>,
     /// In screen order.
     pub panels: Vec<PlannedPanel>,
 }
@@ -99,6 +107,13 @@ pub struct PlannedPanel {
 }
 
 impl PlannedTrial {
+    /// The block that it is part of, or practice for.
+    pub fn block_id(&self) -> &str {
+        self.block
+            .strip_suffix(PRACTICE_SUFFIX)
+            .unwrap_or(&self.block)
+    }
+
     /// How many answers there are to select from.
     pub fn selectable(&self) -> usize {
         match &self.response {

@@ -54,16 +54,30 @@ pub struct Vote {
     pub correct: Option<bool>,
     pub stand_in: Option<bool>,
     pub clip_ended: Option<bool>,
+    pub ranges: String,
+    /// Each key of `[between]`, and its value.
+    pub between: Vec<(String, String)>,
     /// Of the chosen panel.
     pub settings: Vec<(&'static str, Value)>,
-    /// The last three are of the whole session, and are not stored with each vote.
+    /// This and what follows are joined in from the rest of the session.
     pub session_status: Option<SessionStatus>,
     pub session_token: String,
     /// Each question's id, and the answer or nothing.
     pub background: Vec<(String, String)>,
+    /// The same for the questions about this trial.
+    pub asked: Vec<(String, String)>,
 }
 
 impl Vote {
+    pub fn late_frame_share(&self) -> Option<f64> {
+        Some((self.late_frames? as f64 / self.frames_shown?.max(1) as f64).min(1.0))
+    }
+
+    /// From the columns that every release has.
+    pub fn frame_rate(&self) -> Option<f64> {
+        Some(self.frames_shown? as f64 / (self.response_ms.filter(|&ms| ms > 0.0)? / 1e3))
+    }
+
     /// What was selected in `trial`, from 0.
     pub fn selected(&self, trial: &PlannedTrial) -> usize {
         let number = match trial.response {

@@ -40,7 +40,15 @@ words! {
     Agree "agree" "I agree to take part",
     Decline "decline" "I do not want to take part",
     QuestionsTitle "questions_title" "About you",
-    QuestionsHint "questions_hint" "Every question is optional. Please do not write your name. On the keyboard, Tab moves and Space selects.",
+    ClosingTitle "closing_title" "Before you go",
+    QuestionsHint "questions_hint" "You may skip this question.",
+    ChoiceHint "choice_hint" "Select one answer, with the mouse or its number key.",
+    SeveralHint "several_hint" "Select all that apply, with the mouse or their number keys.",
+    NumberHint "number_hint" "Type a number.",
+    NumberRefused "number_refused" "This is not a number within the limits.",
+    TextHint "text_hint" "Type your answer, but not your name. Tab moves on to the buttons.",
+    Skip "skip" "Skip",
+    Back "back" "Back",
     PracticeTitle "practice_title" "A practice round",
     PracticeNote "practice_note" "The first round is for practice and does not count.",
     InstructionsTitle "instructions_title" "What to do",
@@ -106,6 +114,14 @@ impl Words {
         self.0
             .get(&word)
             .map_or(word.default_text(), String::as_str)
+    }
+
+    /// None where a study that is in another language lacks the word, as older ones lack newer words.
+    pub fn in_study_language(&self, word: Word) -> Option<&str> {
+        let is_translated = [Word::Continue, Word::Agree, Word::QuestionsTitle]
+            .iter()
+            .all(|one| self.0.contains_key(one));
+        (!is_translated || self.0.contains_key(&word)).then(|| self.get(word))
     }
 
     /// The text with each `{name}` filled in.

@@ -26,6 +26,19 @@ impl Test {
         }
     }
 
+    /// A test that either of two hypotheses is false: the stronger one, with Bonferroni's correction.
+    pub fn either(self, other: Self) -> Self {
+        let stronger = if other.p.log10() < self.p.log10() {
+            other
+        } else {
+            self
+        };
+        stronger.judged_by(PValue::new(
+            (2.0 * stronger.p.value()).clamp(f64::MIN_POSITIVE, 1.0),
+            stronger.p.method(),
+        ))
+    }
+
     /// The same statistic, judged another way.
     pub(crate) fn judged_by(self, p: PValue) -> Self {
         Self { p, ..self }

@@ -231,6 +231,12 @@ impl Program for SessionWindow {
             (None, Screen::Consent) if !session.ticked().contains(&false) => {
                 "Consent ticked".into()
             }
+            (None, Screen::Question(index))
+                if session.takes_input() && !session.answers()[index].is_empty() =>
+            {
+                format!("Question {index} answered")
+            }
+            (None, Screen::Question(index)) => format!("Question {index} {ready}"),
             (None, screen) => format!("{screen:?} {ready}"),
         }
     }

@@ -124,7 +124,7 @@ impl Bench {
                 .shapes
                 .iter()
                 .filter_map(|clipped| match &clipped.shape {
-                    egui::Shape::Text(text) if !text.galley.is_empty() => {
+                    egui::Shape::Text(text) if !text.galley.text().is_empty() => {
                         Some((text.galley.text().to_owned(), text.visual_bounding_rect()))
                     }
                     _ => None,
@@ -155,8 +155,11 @@ fn consent_and_questions_work_by_mouse() {
     for label in [
         "I agree",
         "25–34",
+        "Continue",
         "Woman",
-        "Woman",
+        "Continue",
+        "Back",
+        "Skip",
         "Never",
         "Most days",
         "Continue",
@@ -165,14 +168,11 @@ fn consent_and_questions_work_by_mouse() {
     }
     let answers = [
         ("age_band", "25–34"),
-        ("games", "Most days"),
         ("gender", ""),
+        ("games", "Most days"),
     ]
     .map(|(id, answer)| (id.into(), answer.into()));
-    assert_eq!(
-        bench.results().sessions()[0].background(),
-        Some(&answers.into())
-    );
+    assert_eq!(bench.results().sessions()[0].answers()[&None], answers);
 }
 
 #[test]
@@ -191,12 +191,17 @@ fn the_keyboard_alone_declines_answers_and_erases() {
         Some(Screen::Farewell(Ending::NothingStored))
     );
 
-    bench.keys(&[
-        Enter, Enter, Enter, Num1, Num2, Num3, Enter, Tab, Tab, Space, Tab, Tab, Tab, Enter,
-    ]);
+    bench.keys(&[Enter, Enter, Enter, Num1, Num2, Num3, Enter, Enter]);
     assert_eq!(
-        bench.results().sessions()[0].background().unwrap()["games"],
-        "Weekly or more"
+        bench.screen(),
+        Some(Screen::Question(0)),
+        "Enter skips no question"
+    );
+    bench.keys(&[Tab, Tab, Space, Tab, Enter, Num2, Num1, Enter]);
+    assert_eq!(
+        bench.results().sessions()[0].answers()[&None],
+        [("games", "Weekly or more"), ("fish", "No")]
+            .map(|(id, answer)| (id.into(), answer.into()))
     );
     bench.keys(&[Escape, Tab, Tab, Tab, Enter]);
     assert_eq!(bench.screen(), Some(Screen::Farewell(Ending::Erased)));
@@ -205,7 +210,7 @@ fn the_keyboard_alone_declines_answers_and_erases() {
 
 #[test]
 fn in_swedish_no_english_shows_and_at_720p_nothing_is_cut_off_or_overlaps() {
-    for template in ["swedish", "thesis", "mixed"] {
+    for template in ["swedish", "thesis", "mixed", "search", "groups"] {
         let mut bench = Bench::new(template);
         bench.click("Start session");
         while bench.screen().is_some() {
@@ -433,4 +438,42 @@ fn a_vote_that_is_held_when_the_window_goes_is_saved_to_the_spare_folder() {
         .unwrap()
         .successors(&home);
     assert_eq!(Results::open(&spare).unwrap().sessions()[0].answered(), 1);
+}
+
+#[test]
+fn a_scale_s_labels_have_one_size_however_long_one_is() {
+    let bench = Bench::new("search");
+    let (file, long) = (
+        bench.folder.path().join("experiment.toml"),
+        "So certain that I would stake my name on it, however often I were asked to look again at all of these schools",
+    );
+    let text = std::fs::read_to_string(&file)
+        .unwrap()
+        .replace("Certain", long);
+    std::fs::write(file, format!("{text}[[trial]]\nkind = \"rating\"\nprompt = \"?\"\nvary = {{ speed = [1] }}\nscale = [\"Guessing\", \"{long}\"]")).unwrap();
+    drop(bench.harness);
+    let mut bench = Bench::open(bench.folder);
+    bench.click("Start session");
+    let mut sizes = std::collections::BTreeMap::new();
+    while let Some(screen) = bench.screen() {
+        for clipped in &bench.harness.output().shapes {
+            if let egui::Shape::Text(text) = &clipped.shape
+                && ["Guessing", long].contains(&text.galley.text())
+            {
+                sizes
+                    .entry(format!("{screen:?}"))
+                    .or_insert(Vec::new())
+                    .push(text.galley.job.sections[0].format.font_id.size);
+            }
+        }
+        bench.step();
+    }
+    assert!(
+        sizes.len() == 2
+            && sizes["Trial"][0] < 15.0
+            && sizes
+                .values()
+                .all(|all| all.iter().all(|size| *size == all[0])),
+        "{sizes:?}"
+    );
 }

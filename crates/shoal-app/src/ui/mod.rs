@@ -3,6 +3,7 @@
 pub(crate) mod page;
 pub(crate) mod panels;
 pub(crate) mod prose;
+pub(crate) mod scale;
 pub(crate) mod widgets;
 
 use egui::Key;

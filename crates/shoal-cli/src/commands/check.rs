@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::paths;
-use shoal_session::{ParticipantId, PlannedTrial, Role};
+use shoal_session::{ParticipantId, PlannedTrial, Question, Role, When};
 use shoal_store::folder::{SAME_DRIVE, Store};
 use shoal_store::results::{Results, default_folder, design_changed};
-use shoal_study::experiment::{Block, Experiment, NamedStimulus};
+use shoal_study::experiment::{Arrangement, Block, Experiment, NamedStimulus};
 use shoal_study::schedule::{self, Cycle};
 
 use crate::console::{self, Outcome};
@@ -141,7 +141,16 @@ fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
         .iter()
         .map(|trial| trial.min_view_seconds + experiment.display.fixation_seconds)
         .sum();
-    let minutes = (viewing + READING_SECONDS + ANSWERING_SECONDS * plan.len() as f64) / 60.0;
+    let times_asked = |question: &Question| {
+        if question.is_about_trials() {
+            plan.iter().filter(|trial| question.follows(trial)).count()
+        } else {
+            1
+        }
+    };
+    let asked: usize = experiment.questions.iter().map(times_asked).sum();
+    let minutes =
+        (viewing + READING_SECONDS + ANSWERING_SECONDS * (plan.len() + asked) as f64) / 60.0;
     lines.push(format!(
         "\nSession   {}{extras}",
         count(with_role(Role::Trial), "trial")
@@ -150,7 +159,22 @@ fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
         "Duration  about {} with reading and answering; {viewing:.0} s is required viewing",
         count(minutes.ceil() as usize, "minute")
     ));
+    if experiment.groups.len() > 1 {
+        lines.push(format!(
+            "Groups    {}",
+            experiment
+                .groups
+                .iter()
+                .map(|group| group.name())
+                .collect::<Vec<_>>()
+                .join("; ")
+        ));
+    }
     lines.push(format!("Balance   {}", balance(experiment)));
+    lines.push(match experiment.plan.participants {
+        Some(planned) => format!("Plan      stop at {} (`shoal plan` writes it out)", count(planned, "participant")),
+        None => "Plan      none: fix `participants` under [plan], since stopping by the results gives false positives".into(),
+    });
     lines.push(format!(
         "Results   {}",
         default_folder(experiment).display()
@@ -174,13 +198,34 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
     let trials: Vec<_> = experiment.trials_of(block).collect();
     let levels: Vec<_> = block.levels.iter().map(ToString::to_string).collect();
     let mut text = format!(
-        "Block {}: {} with {}\n  {} = {}",
+        "Block {}: {} with {}",
         block.id,
-        count(trials.len(), &format!("{} trial", block.kind.name())),
+        count(block.length, &format!("{} trial", block.kind.name())),
         count(trials[0].panels.len(), "panel"),
-        block.factor,
-        levels.join(", ")
     );
+    match &block.search {
+        Some(search) => {
+            for range in &search.ranges {
+                text += &format!(
+                    "\n  {} from {} to {}{}",
+                    range.key,
+                    range.low,
+                    range.high,
+                    if range.is_logarithmic() {
+                        ", on a log axis"
+                    } else {
+                        ""
+                    }
+                );
+            }
+            text += if search.adapts {
+                "\n  half the trials adapt to earlier participants"
+            } else {
+                "\n  no trial adapts"
+            };
+        }
+        None => text += &format!("\n  {} = {}", block.factor, levels.join(", ")),
+    }
     let differences = experiment.stimulus_differences(block);
     for (index, NamedStimulus { name, .. }) in experiment
         .stimuli_of(block)
@@ -214,25 +259,44 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
             ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND)
         );
     }
-    if block.repeat > 1 {
+    if block.repeat > 1 && block.search.is_none() {
         text += &format!("\n  each shown {} times", block.repeat);
+    }
+    for question in experiment
+        .questions
+        .iter()
+        .filter(|one| one.when == When::EachTrialOf(block.id.clone()))
+    {
+        text += &format!("\n  then asks {}", question.id);
     }
     text
 }
 
 fn balance(experiment: &Experiment) -> String {
     let (cycle, schedule) = (Cycle::of(experiment), &experiment.schedule);
-    let part =
-        |name: &str, arrangement: shoal_study::experiment::Arrangement, every: usize| match every {
-            1 => format!("{name} {}", arrangement.name()),
-            _ => format!("{name} every {every}"),
-        };
+    let part = |name: &str, arrangement: Arrangement, every: usize| match every {
+        1 => format!("{name} {}", arrangement.name()),
+        _ => format!("{name} every {every}"),
+    };
     let parts = format!(
         "{}, {}",
-        part("positions", schedule.positions, cycle.positions),
+        part(
+            "positions",
+            if experiment.blocks.iter().all(|block| block.search.is_some()) {
+                Arrangement::Random
+            } else {
+                schedule.positions
+            },
+            cycle.positions
+        ),
         part("trial order", schedule.order, cycle.order)
     );
-    match cycle.participants() {
+    let parts = if experiment.groups.len() > 1 {
+        format!("within each group: {parts}")
+    } else {
+        parts
+    };
+    match cycle.participants().saturating_mul(experiment.groups.len()) {
         1 => format!("needs no set number of participants ({parts})"),
         participants => format!("one full cycle takes {participants} participants ({parts})"),
     }

@@ -14,6 +14,7 @@ mod init;
 mod measure;
 mod model_args;
 mod pilot;
+mod plan;
 mod power;
 mod render;
 mod renumber;
@@ -32,6 +33,7 @@ pub(crate) enum Command {
     Init(init::Args),
     Check(check::Args),
     Pilot(pilot::Args),
+    Plan(plan::Args),
     Status(status::Args),
     Export(export::Args),
     Report(report::Args),
@@ -59,6 +61,7 @@ impl Command {
             Self::Init(args) => init::run(args),
             Self::Check(args) => check::run(args),
             Self::Pilot(args) => pilot::run(args),
+            Self::Plan(args) => plan::run(args),
             Self::Status(args) => status::run(args),
             Self::Export(args) => export::run(args),
             Self::Report(args) => report::run(args),

@@ -8,7 +8,7 @@ use shoal_base::text::count;
 use shoal_session::Session;
 use shoal_store::folder::{Mode, Store};
 use shoal_store::lab::Lab;
-use shoal_store::pilot::{ID_PREFIX, Preference, Voter};
+use shoal_store::pilot::{ID_PREFIX, Peaks, Preference, Voter};
 use shoal_store::results::pilot_folder;
 use shoal_study::experiment::Experiment;
 
@@ -24,15 +24,21 @@ use crate::{gui, legibility};
 pub(crate) struct Args {
     /// The experiment file [default: experiment.toml, or else the built-in study]
     experiment: Option<PathBuf>,
-    /// How many to add
-    #[arg(long, value_name = "N", default_value_t = 31, value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    participants: u32,
+    /// How many to add [default: as many as [plan] has, or else 31]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    participants: Option<u32>,
     /// Seeds their answers
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// What they like: thesis (its published shares), uniform, peaks such as separation=55,cohesion=70, or in detect trials correct=0.7
+    /// What they like: thesis (its published shares), uniform, peaks such as separation=55,cohesion=70, or in detect trials correct=0.7. For one group or condition only: separation=55@shape=disc
     #[arg(long, value_name = "PREFERENCE", default_value = "thesis")]
     prefer: String,
+    /// With peaks: the standard deviation of people's own, as a share of the range
+    #[arg(long, value_name = "SHARE", value_parser = |text: &str| within(text, 0.0, 1.0))]
+    spread: Option<f64>,
+    /// With peaks in a search: how far more of one setting is made up for by less of the next
+    #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = |text: &str| within(text, -0.95, 0.95))]
+    trade_off: Option<f64>,
     /// Their folder, which must hold no real data [default: results/STUDY-ID-simulated]
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
@@ -57,11 +63,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let mut experiment = Experiment::find(args.experiment.as_deref())?;
-    let voter = Voter::new(
-        preference(&args.prefer, &experiment)?,
-        args.seed,
-        &experiment,
-    );
+    let voter = Voter::new(preference(&args, &experiment)?, args.seed, &experiment);
     if args.watch {
         legibility::warnings(&experiment)?
             .into_iter()
@@ -76,6 +78,12 @@ pub(crate) fn run(args: Args) -> Outcome {
         Store::create(&folder, &experiment.study.id, Mode::Simulated)?.clear_simulated()?;
     }
     let design = experiment.design();
+    let participants = args
+        .participants
+        .map(|count| count as usize)
+        .or(experiment.plan.participants)
+        .unwrap_or(31)
+        .min(10_000);
     experiment.station.prefix = ID_PREFIX.into();
     let mut lab = Lab::open(experiment, &folder, Mode::Simulated)?;
     let earlier = lab.overview()?.finished;
@@ -86,12 +94,12 @@ pub(crate) fn run(args: Args) -> Outcome {
         ));
     }
     if args.watch {
-        watch(lab, voter, &args)?;
+        watch(lab, voter, participants, &args)?;
     } else {
         let progress = if args.verbose {
             ProgressBar::hidden()
         } else {
-            ProgressBar::new(args.participants.into())
+            ProgressBar::new(participants as u64)
         };
         let tell = |session: &Session| {
             if args.verbose {
@@ -103,7 +111,7 @@ pub(crate) fn run(args: Args) -> Outcome {
             }
         };
         progress
-            .wrap_iter(0..args.participants)
+            .wrap_iter(0..participants)
             .try_for_each(|_| voter.take_part(&mut lab, tell))?;
         progress.finish_and_clear();
     }
@@ -119,11 +127,30 @@ pub(crate) fn run(args: Args) -> Outcome {
     report::show(&shoal_report::analyse(&[folder], &options)?, &args.output)
 }
 
-fn preference(prefer: &str, experiment: &Experiment) -> Result<Preference, Failure> {
+fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    report::parse_share(text)
+        .filter(|share| (least..=most).contains(share))
+        .ok_or(format!("give a number from {least} to {most}"))
+}
+
+fn preference(args: &Args, experiment: &Experiment) -> Result<Preference, Failure> {
+    let prefer = args.prefer.as_str();
     let preference = match prefer {
+        "thesis" | "uniform" if args.spread.or(args.trade_off).is_some() => {
+            return Err(Failure::Usage(Problem::new(
+                format!("--prefer {prefer}"),
+                "--spread and --trade-off need peaks",
+                "Name them, as in: --prefer separation=55",
+            )));
+        }
         "thesis" => Preference::thesis(),
         "uniform" => Preference::Uniform,
-        peaks => Preference::peaks(peaks, experiment).map_err(Failure::Usage)?,
+        text => {
+            let mut peaks = Peaks::read(text, experiment).map_err(Failure::Usage)?;
+            (peaks.spread, peaks.trade_off) =
+                (args.spread.unwrap_or(0.0), args.trade_off.unwrap_or(0.0));
+            Preference::Peaks(peaks)
+        }
     };
     let uncovered = preference.uncovered(experiment);
     if !uncovered.is_empty() {
@@ -136,9 +163,9 @@ fn preference(prefer: &str, experiment: &Experiment) -> Result<Preference, Failu
 }
 
 #[cfg(feature = "gui")]
-fn watch(lab: Lab, voter: Voter, args: &Args) -> Result<(), Problem> {
+fn watch(lab: Lab, voter: Voter, participants: usize, args: &Args) -> Result<(), Problem> {
     use shoal_app::session::{Autopilot, Options};
-    let autopilot = Autopilot::new(voter, args.participants as usize, args.speed.into());
+    let autopilot = Autopilot::new(voter, participants, args.speed.into());
     let (farewell, outcome) = shoal_app::session::run(
         lab,
         Options {
@@ -152,6 +179,6 @@ fn watch(lab: Lab, voter: Voter, args: &Args) -> Result<(), Problem> {
 }
 
 #[cfg(not(feature = "gui"))]
-fn watch(_: Lab, _: Voter, _: &Args) -> Result<(), Problem> {
+fn watch(_: Lab, _: Voter, _: usize, _: &Args) -> Result<(), Problem> {
     gui::require()
 }

@@ -67,7 +67,7 @@ pub(crate) struct Args {
 }
 
 /// How a report is shown.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct Output {
     /// The report's format [default: text]
     #[arg(long, value_enum)]
@@ -94,7 +94,7 @@ enum FormatName {
 }
 
 /// None for Word, which is no text.
-type TextFormat = Option<Format>;
+pub(super) type TextFormat = Option<Format>;
 
 impl FormatName {
     fn format(self) -> TextFormat {
@@ -160,6 +160,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         options: args.options,
         scale_points: args.scale_points,
         margin: args.margin,
+        plan_now: study.as_ref().map(|study| study.plan.clone()),
     };
     let analysis = shoal_report::analyse(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);
@@ -256,7 +257,7 @@ fn default_input(study: &Experiment) -> Result<PathBuf, Problem> {
     ))
 }
 
-fn deliver(
+pub(super) fn deliver(
     analysis: &Analysis,
     output: &Output,
     format: TextFormat,

@@ -27,7 +27,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let status = Status::of(&found.store, &found.backups())?;
     let sections = [
         heading(&found),
-        participants(&status),
+        [participants(&status), progress(&found, &status)].concat(),
         balance(&status),
         [integrity(&status), backups(&found, &status)].concat(),
     ];
@@ -107,6 +107,9 @@ fn participants(status: &Status) -> Vec<String> {
             ""
         };
         match session.status() {
+            SessionStatus::Finished if session.is_open() => {
+                format!("{id} (last questions open{running})")
+            }
             SessionStatus::Finished => id,
             _ => format!(
                 "{id} ({} of {}{running})",
@@ -147,6 +150,43 @@ fn participants(status: &Status) -> Vec<String> {
         .collect()
 }
 
+/// Among the finished who had the design that the study has now.
+fn progress(found: &Found, status: &Status) -> Vec<String> {
+    let Some(experiment) = &found.experiment else {
+        return Vec::new();
+    };
+    let design = experiment.design();
+    let finished = || {
+        status
+            .sessions
+            .iter()
+            .filter(|one| one.status() == SessionStatus::Finished && one.header.design == design)
+    };
+    let groups = experiment
+        .groups
+        .iter()
+        .filter(|group| !group.settings.is_empty());
+    let size = |group: &shoal_study::experiment::Group| {
+        format!(
+            "{:<11}{:>4}  finished with {}",
+            "Group",
+            finished()
+                .filter(|one| one.header.between() == group.settings)
+                .count(),
+            group.name()
+        )
+    };
+    groups
+        .map(size)
+        .chain(
+            experiment
+                .plan
+                .progress(finished().count())
+                .map(|text| format!("{:<17}{text}", "Plan")),
+        )
+        .collect()
+}
+
 fn balance(status: &Status) -> Vec<String> {
     let balances = status.balance();
     let designs: BTreeSet<_> = balances.iter().map(|balance| &balance.design).collect();
@@ -154,6 +194,12 @@ fn balance(status: &Status) -> Vec<String> {
         "Balance among the finished{}",
         if balances.is_empty() {
             ": nothing to count yet"
+        } else if status
+            .sessions
+            .iter()
+            .any(|one| !one.header.between().is_empty())
+        {
+            ", within each group"
         } else {
             ""
         }

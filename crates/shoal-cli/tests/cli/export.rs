@@ -14,7 +14,7 @@ fn with_typed_answers() -> Lab {
         SMALL_BLOCK.replace("60", "60.5")
     ));
     lab.edit("experiment.toml", "\"test\"", "\"fisk å-2\"");
-    lab.collect_with(TYPED.map(|text| Some(Event::Answer(0, text.into()))));
+    lab.collect_with(TYPED.map(|text| Some(Event::Type(text.into()))));
     lab
 }
 

@@ -122,7 +122,7 @@ impl Lab {
         self.collect_with(vec![None; participants]);
     }
 
-    /// One session for each entry, which is sent on the questions screen.
+    /// One session for each entry, which is sent at the first question.
     pub(crate) fn collect_with(&self, entries: impl IntoIterator<Item = Option<Event>>) {
         self.collect_at("", entries);
     }
@@ -136,7 +136,7 @@ impl Lab {
         for mut entry in entries {
             lab.begin(None).unwrap();
             while let Some(session) = lab.session() {
-                let is_asked = session.screen() == Screen::Questions && session.takes_input();
+                let is_asked = session.screen() == Screen::Question(0) && session.takes_input();
                 entry
                     .take_if(|_| is_asked)
                     .map_or(

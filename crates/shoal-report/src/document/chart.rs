@@ -21,6 +21,7 @@ pub(crate) struct Chart {
     pub(crate) series: Vec<Series>,
     /// Where a numeric x axis is labelled, and how. With none, at round numbers.
     pub(crate) ticks: Vec<(f64, String)>,
+    pub(crate) y_ticks: Vec<(f64, String)>,
     /// Small charts on shared axes, which stand in for the series.
     pub(crate) panels: Vec<Chart>,
 }
@@ -51,6 +52,8 @@ pub(crate) enum Mark {
     Level,
     /// Shading between two x.
     Band,
+    /// A filled outline, darker than the one before.
+    Region,
 }
 
 impl Chart {
@@ -68,6 +71,7 @@ impl Chart {
             y_range: None,
             series: Vec::new(),
             ticks: Vec::new(),
+            y_ticks: Vec::new(),
             panels: Vec::new(),
         }
     }

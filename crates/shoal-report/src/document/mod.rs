@@ -38,6 +38,9 @@ pub(crate) struct Document {
     /// Left out of the short text.
     pub(crate) further: Vec<Item>,
     pub(crate) quality: Vec<Item>,
+    pub(crate) questions: Vec<Item>,
+    /// They come right after the results.
+    pub(crate) own_sections: Vec<(&'static str, Vec<Item>)>,
     /// Paragraphs; left out of the short text.
     pub(crate) methods: Vec<String>,
     pub(crate) method_tables: Vec<Table>,
@@ -50,7 +53,16 @@ impl Document {
         self.findings.push(Finding {
             headline: capitalised(headline.into()),
             evidence: sentences.join(" "),
+            compares: String::new(),
         });
+    }
+
+    /// A finding on whether the answers depend on `by`.
+    pub(crate) fn find_dependence(&mut self, by: &str, headline: String, sentences: &[String]) {
+        self.find(headline, sentences);
+        if let Some(finding) = self.findings.last_mut() {
+            finding.compares = by.to_owned();
+        }
     }
 
     /// The sections below the findings that hold anything, by heading.
@@ -69,12 +81,17 @@ impl Document {
             };
             items.iter().map(bare).collect::<Vec<_>>()
         };
-        [
-            (
-                "Results",
-                self.results.iter().cloned().chain(summary).collect(),
-                true,
-            ),
+        let results = (
+            "Results",
+            self.results.iter().cloned().chain(summary).collect(),
+            true,
+        );
+        let own = self
+            .own_sections
+            .iter()
+            .map(|(heading, items)| (*heading, items.clone(), true));
+        let rest = [
+            ("Questions", self.questions.clone(), true),
             ("Methods", methods, is_full),
             ("Data quality", self.quality.clone(), true),
             (
@@ -88,11 +105,14 @@ impl Document {
                 true,
             ),
             ("Appendix: further analysis", self.further.clone(), is_full),
-        ]
-        .into_iter()
-        .filter(|(_, items, is_shown)| *is_shown && !items.is_empty())
-        .map(|(heading, items, _)| (heading, items))
-        .collect()
+        ];
+        [results]
+            .into_iter()
+            .chain(own)
+            .chain(rest)
+            .filter(|(_, items, is_shown)| *is_shown && !items.is_empty())
+            .map(|(heading, items, _)| (heading, items))
+            .collect()
     }
 }
 
@@ -101,11 +121,15 @@ impl Document {
 pub(crate) struct Finding {
     pub(crate) headline: String,
     pub(crate) evidence: String,
+    /// The setting in prose, if it compares the values of one.
+    pub(crate) compares: String,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Item {
     Paragraph(String),
+    /// Lines to paste into a file. They hold nothing that a user wrote.
+    Code(String),
     Table(Table),
     Chart(Box<Chart>),
     Snapshot(Snapshot),

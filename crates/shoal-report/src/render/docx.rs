@@ -36,7 +36,7 @@ pub(super) fn render(document: &Document) -> io::Result<Vec<u8>> {
             .iter()
             .map(|notice| add(add(body(), "Note. ", true), notice, false)),
     );
-    opening.push(heading("Findings"));
+    opening.extend(document.findings.first().map(|_| heading("Findings")));
     for finding in &document.findings {
         opening.push(add(
             add(body(), &format!("{} ", finding.headline), true),
@@ -51,6 +51,10 @@ pub(super) fn render(document: &Document) -> io::Result<Vec<u8>> {
         for item in &items {
             match item {
                 Item::Paragraph(text) => docx = docx.add_paragraph(add(body(), text, false)),
+                Item::Code(text) => {
+                    let line = |line| add(Paragraph::new().style("Code"), line, false);
+                    docx = text.lines().map(line).fold(docx, Docx::add_paragraph);
+                }
                 Item::Table(found) => {
                     tables += 1;
                     docx = docx.add_paragraph(
@@ -109,6 +113,10 @@ fn styled() -> Docx {
                 .outline_lvl(0),
         )
         .add_style(style("BodyText", "Body Text", 21, [0, 140]))
+        .add_style(
+            style("Code", "Code", 18, [0, 0])
+                .fonts(RunFonts::new().ascii("Courier New").hi_ansi("Courier New")),
+        )
         .add_style(style("Caption", "caption", 20, [160, 160]))
         .add_style(style("TableText", "Table Text", 16, [30, 30]))
 }

@@ -27,16 +27,18 @@ pub(super) fn render(document: &Document) -> String {
                     h1 { (inline(&document.title)) }
                     p.summary { (inline(&document.summary)) }
                     nav {
-                        a href="#findings" { "Findings" }
+                        @if !document.findings.is_empty() { a href="#findings" { "Findings" } }
                         @for (heading, _) in &sections { " " a href={ "#" (slug(heading)) } { (heading) } }
                     }
                     @for notice in &document.notices { p.notice { (inline(notice)) } }
                 }
                 main {
-                    section #findings {
-                        h2 { "Findings" }
-                        @for finding in &document.findings {
-                            p.finding { strong { (inline(&finding.headline)) } " " (inline(&finding.evidence)) }
+                    @if !document.findings.is_empty() {
+                        section #findings {
+                            h2 { "Findings" }
+                            @for finding in &document.findings {
+                                p.finding { strong { (inline(&finding.headline)) } " " (inline(&finding.evidence)) }
+                            }
                         }
                     }
                     @for (heading, items) in &sections {
@@ -57,6 +59,7 @@ fn section(items: &[Item], document: &Document) -> Markup {
         @for run in items.chunk_by(|a, b| is_figure(a) && is_figure(b)) {
             @match &run[0] {
                 Item::Paragraph(text) => p { (inline(text)) },
+                Item::Code(text) => pre { (text) },
                 Item::Table(found) => (exhibit(found, &figure(&run[0]))),
                 Item::Chart(_) | Item::Snapshot(_) => div.charts {
                     @for item in run { (figure(item)) }

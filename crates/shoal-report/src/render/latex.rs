@@ -33,7 +33,12 @@ pub(super) fn render(document: &Document) -> String {
             .iter()
             .map(|notice| format!("\\textbf{{Note.}} {}", inline(notice))),
     );
-    blocks.push("\\section*{Findings}".into());
+    blocks.extend(
+        document
+            .findings
+            .first()
+            .map(|_| "\\section*{Findings}".into()),
+    );
     blocks.extend(document.findings.iter().map(|finding| {
         format!(
             "\\textbf{{{}}} {}",
@@ -57,6 +62,9 @@ pub(super) fn render(document: &Document) -> String {
         for item in &items {
             match item {
                 Item::Paragraph(text) => blocks.push(inline(text)),
+                Item::Code(text) => {
+                    blocks.push(format!("\\begin{{verbatim}}\n{text}\\end{{verbatim}}"))
+                }
                 Item::Table(found) => blocks.push(table(found, &label("tab", &found.caption))),
                 Item::Chart(_) | Item::Snapshot(_) => {}
             }

@@ -18,7 +18,7 @@ pub(super) fn render(document: &Document, chart_folder: Option<&str>) -> String 
             .iter()
             .map(|notice| format!("> **Note.** {}", inline(notice))),
     );
-    blocks.push("## Findings".into());
+    blocks.extend(document.findings.first().map(|_| "## Findings".into()));
     blocks.extend(document.findings.iter().map(|finding| {
         format!(
             "- **{}** {}",
@@ -42,6 +42,7 @@ pub(super) fn render(document: &Document, chart_folder: Option<&str>) -> String 
         for item in &items {
             match item {
                 Item::Paragraph(text) => blocks.push(inline(text)),
+                Item::Code(text) => blocks.push(format!("```\n{text}```")),
                 Item::Chart(_) | Item::Snapshot(_) => {}
                 Item::Table(found) => {
                     tables += 1;

@@ -20,7 +20,7 @@ pub(super) fn render(document: &Document, is_full: bool) -> String {
             .iter()
             .map(|notice| wrap(notice, "Note: ", "      ")),
     );
-    blocks.push(heading("Findings"));
+    blocks.extend(document.findings.first().map(|_| heading("Findings")));
     for finding in &document.findings {
         blocks.push(wrap(&finding.headline, "* ", "  ") + &wrap(&finding.evidence, "  ", "  "));
     }
@@ -28,6 +28,7 @@ pub(super) fn render(document: &Document, is_full: bool) -> String {
         blocks.push(heading(name));
         blocks.extend(items.iter().filter_map(|item| match item {
             Item::Paragraph(text) => Some(wrap(text, "", "")),
+            Item::Code(text) => Some(text.clone()),
             Item::Table(found) => Some(table(found, is_full)),
             Item::Chart(_) | Item::Snapshot(_) => None,
         }));

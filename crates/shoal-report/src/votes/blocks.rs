@@ -84,11 +84,19 @@ impl Name {
         self.factor == shoal_study::experiment::STIMULUS
     }
 
+    fn is_of_search(&self) -> bool {
+        self.factor.contains(' ')
+            && self
+                .factor
+                .split(' ')
+                .all(shoal_view::StimulusSpec::is_setting)
+    }
+
     /// `separation`, or `part-two (separation)`.
     pub(super) fn block_title(&self) -> String {
         match self.block == self.factor {
             true => prose::setting(&self.factor),
-            false if self.is_of_stimuli() => self.block.clone(),
+            false if self.is_of_stimuli() || self.is_of_search() => self.block.clone(),
             false => format!("{} ({})", self.block, prose::setting(&self.factor)),
         }
     }
@@ -202,6 +210,10 @@ impl Block {
         self.trials
             .iter()
             .filter_map(|trial| trial.name.condition.as_ref())
+    }
+
+    pub(super) fn id(&self) -> &str {
+        &self.trials[0].name.block
     }
 
     /// The keys in which its conditions differ.
@@ -392,7 +404,7 @@ pub(super) fn of_counts(table: CountTable) -> Vec<Block> {
     blocks.collect()
 }
 
-/// Blocks in the order first met. A trial with no votes left is not among them.
+/// Blocks in the order first met. A trial with no votes left is not among them, nor a search, which has no levels.
 pub(super) fn of_votes(table: &VoteTable) -> Vec<Block> {
     let mut votes: Vec<Vec<&IndexedVote>> = vec![Vec::new(); table.trials.len()];
     table
@@ -403,7 +415,7 @@ pub(super) fn of_votes(table: &VoteTable) -> Vec<Block> {
     let mut order: Vec<(usize, &Condition, usize)> = Vec::new();
     for (index, trial) in table.trials.iter().enumerate() {
         let block = *first_met.entry(&trial.block).or_insert(index);
-        if !votes[index].is_empty() {
+        if !votes[index].is_empty() && trial.kind != Kind::Search {
             order.push((block, &trial.condition, index));
         }
     }
@@ -432,7 +444,7 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             .iter()
             .map(|vote| table.layouts[vote.layout as usize][position(vote)])
             .collect(),
-        Kind::Choice | Kind::Pair | Kind::Rating => layouts
+        Kind::Choice | Kind::Pair | Kind::Rating | Kind::Search => layouts
             .keys()
             .flat_map(|&layout| &table.layouts[layout as usize])
             .copied()

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use shoal_base::Problem;
-use shoal_store::results::DeclaredRules;
+use shoal_store::results::Declared;
 use shoal_study::experiment::{Exclusions, Experiment};
 
 use super::dataset::{IndexedVote, VoteTable};
@@ -43,7 +43,7 @@ impl Excluded {
     /// Removes votes by the rules of `replacement`, or else by the declared ones.
     pub(super) fn apply(
         table: &mut VoteTable,
-        declared: Option<&DeclaredRules>,
+        declared: Option<&Declared<Exclusions>>,
         replacement: Option<&Experiment>,
         warnings: &mut Vec<Problem>,
     ) -> Self {
@@ -52,11 +52,11 @@ impl Excluded {
             declared,
         ) {
             (Some(rules), None) if *rules == Exclusions::default() => (rules, Source::Unknown),
-            (Some(rules), _) if Some(rules) != declared.map(|declared| &declared.rules) => {
+            (Some(rules), _) if Some(rules) != declared.map(|declared| &declared.first) => {
                 (rules, Source::PostHoc)
             }
             (_, Some(declared)) => (
-                &declared.rules,
+                &declared.first,
                 declared
                     .doubt
                     .clone()
@@ -102,6 +102,10 @@ impl Excluded {
         Self { source, removals }
     }
 
+    pub(super) fn is_post_hoc(&self) -> bool {
+        self.source == Source::PostHoc
+    }
+
     /// What each rule removed, as part of a sentence.
     pub(super) fn summary(&self) -> String {
         list(
@@ -122,6 +126,14 @@ impl Excluded {
                 }),
         )
     }
+}
+
+/// What each rule removes, in the order applied.
+pub(super) fn describe(rules: &Exclusions) -> Vec<String> {
+    active_rules(rules, &VoteTable::default(), &[])
+        .into_iter()
+        .map(|rule| rule.1)
+        .collect()
 }
 
 /// Each rule in force: its key, what it removes, whether that is whole people, and its test.

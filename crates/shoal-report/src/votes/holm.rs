@@ -34,6 +34,13 @@ impl Holm {
         self.p.map(|p| alpha.rejects_value(p))
     }
 
+    /// The adjustments of these p-values.
+    pub(super) fn of(p_values: impl IntoIterator<Item = PValue>) -> Vec<Self> {
+        let mut family: Vec<_> = p_values.into_iter().map(|p| (p, Self::default())).collect();
+        Self::adjust(family.iter_mut().map(|(p, holm)| (*p, holm)));
+        family.into_iter().map(|one| one.1).collect()
+    }
+
     /// `; Holm p = .013`, or nothing for a test that stands alone.
     pub(super) fn suffix(self) -> String {
         self.p

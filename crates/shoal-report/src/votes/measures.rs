@@ -43,8 +43,13 @@ impl Motion {
         let label = |name: &str| label_of(name, studies);
         let (mut rows, mut distinct): (Vec<(Row, usize)>, Vec<&StimulusSpec>) =
             (Vec::new(), Vec::new());
-        for block in &experiment.blocks {
-            let mut met: Vec<(&str, &Panel)> = Vec::new();
+        // No two panels of a search are alike.
+        for block in experiment
+            .blocks
+            .iter()
+            .filter(|block| block.search.is_none())
+        {
+            let mut met: Vec<(String, &Panel)> = Vec::new();
             for (trial, panel) in experiment
                 .trials_of(block)
                 .flat_map(|trial| trial.panels.iter().map(move |panel| (trial, panel)))
@@ -53,14 +58,18 @@ impl Motion {
                     .real
                     .as_ref()
                     .is_some_and(|real| panel.level.to_string() == real.name);
-                let condition = if is_real { "" } else { &trial.condition };
+                let condition = if is_real {
+                    String::new()
+                } else {
+                    experiment.full_condition(trial)
+                };
                 if met
                     .iter()
                     .any(|one| one.0 == condition && one.1.level == panel.level)
                 {
                     continue;
                 }
-                met.push((condition, panel));
+                met.push((condition.clone(), panel));
                 let level = panel.level.to_string();
                 let named = label(&level).filter(|_| is_real || block.factor == STIMULUS);
                 let mut title =
@@ -68,7 +77,7 @@ impl Motion {
                 if !condition.is_empty() {
                     title += &format!(
                         ", {}",
-                        prose::condition(&Condition::plain(condition), &label)
+                        prose::condition(&Condition::plain(&condition), &label)
                     );
                 }
                 let index = distinct
@@ -81,7 +90,7 @@ impl Motion {
                 rows.push((
                     Row {
                         block: block.id.clone(),
-                        condition: condition.into(),
+                        condition,
                         level,
                         title,
                         model: panel.stimulus.model_name(),

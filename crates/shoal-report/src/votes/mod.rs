@@ -1,10 +1,13 @@
 //! The analysis of a perceptual study. Each kind of trial has one module, named in [`module`].
 
+mod adherence;
 mod blocks;
 mod choice;
 mod contrast;
 pub(crate) mod dataset;
 mod detect;
+mod emphasis;
+mod equivalence;
 mod exclusions;
 mod figure;
 mod groups;
@@ -14,25 +17,34 @@ mod measures;
 mod models;
 mod overview;
 mod pair;
+pub(crate) mod preregistration;
 mod procedure;
 mod prose;
 mod quality;
+mod questions;
 mod rating;
+mod search;
 mod settings;
+mod split;
 mod stimuli;
+mod trend;
 
 use shoal_base::Problem;
-use shoal_session::Kind;
+use shoal_session::{Kind, Question};
 use shoal_stats::Resampling;
 use shoal_store::results::Results;
 use shoal_study::experiment::Experiment;
-use shoal_tables::CountTable;
+use shoal_tables::{Condition, CountTable};
 
+use self::adherence::Adherence;
 use self::blocks::Block;
 use self::contrast::Measure;
+use self::emphasis::Marked;
+use self::equivalence::Equivalence;
 use self::exclusions::Excluded;
 use self::overview::Overview;
 use self::procedure::Collection;
+use self::split::Split;
 use crate::alpha::Alpha;
 use crate::analysis::{Analysis, Options, Part};
 use crate::votes::dataset::VoteTable;
@@ -52,8 +64,10 @@ struct Module {
     measure: &'static Measure,
 }
 
-fn module(kind: Kind) -> Module {
-    match kind {
+/// None for a search, which has no levels, and is analysed by [`search`].
+fn module(kind: Kind) -> Option<Module> {
+    Some(match kind {
+        Kind::Search => return None,
         Kind::Choice => Module {
             analyse: choice::analyse,
             measure: &choice::MEASURE,
@@ -70,7 +84,7 @@ fn module(kind: Kind) -> Module {
             analyse: detect::analyse,
             measure: &detect::MEASURE,
         },
-    }
+    })
 }
 
 /// What every analysis is given.
@@ -79,6 +93,8 @@ struct Context<'a> {
     resampling: Resampling,
     /// The study as it was shown, when the input is a results folder.
     experiment: Option<&'a Experiment>,
+    /// As they were asked, where that is known.
+    questions: &'a [Question],
     /// False when votes come from totals, and each has a made-up participant.
     has_people: bool,
     /// The smallest difference of interest, where one is stated.
@@ -106,17 +122,69 @@ impl<'a> Context<'a> {
             alpha: Alpha(options.alpha),
             resampling,
             experiment,
+            questions: &[],
             has_people: true,
             margin: options.margin,
         }
     }
 
-    fn analyse_blocks(&self, blocks: &[Block]) -> Vec<Box<dyn Part>> {
+    fn analyse_blocks<'b>(
+        &self,
+        blocks: impl Iterator<Item = &'b Block> + Clone,
+    ) -> Vec<Box<dyn Part>> {
         let run = |kind| {
-            let own: Vec<&Block> = blocks.iter().filter(|block| block.kind == kind).collect();
-            (module(kind).analyse)(&own, self)
+            let own: Vec<&Block> = blocks.clone().filter(|block| block.kind == kind).collect();
+            Some((module(kind)?.analyse)(&own, self))
         };
-        Kind::ALL.into_iter().map(run).collect()
+        Kind::ALL.into_iter().filter_map(run).collect()
+    }
+
+    /// A primary block comes first, and its tests are not corrected for the others'.
+    fn analyse_votes(
+        &self,
+        table: &VoteTable,
+        blocks: &[Block],
+        split: Option<&Split>,
+        adherence: &Adherence,
+        margin: Option<f64>,
+    ) -> Vec<Box<dyn Part>> {
+        let analyse = |ids: &[&str]| {
+            let mut parts =
+                self.analyse_blocks(blocks.iter().filter(|block| ids.contains(&block.id())));
+            parts.push(search::analyse(table, ids, self));
+            parts
+        };
+        let (primary, others): (Vec<_>, Vec<_>) = table
+            .blocks()
+            .into_iter()
+            .partition(|id| Some(*id) == adherence.primary.as_deref());
+        let mut rest = analyse(&others);
+        rest.push(Box::new(groups::analyse(split, blocks, self)));
+        rest.push(search::compare(table, split, self));
+        let Some(id) = &adherence.primary else {
+            return rest;
+        };
+        let group = Condition::plain(table.voters().next().map_or("", |person| &person.group));
+        let between = group.settings().iter().map(|one| prose::setting(&one.0));
+        let (mut first, block) = (
+            analyse(&primary),
+            blocks.iter().find(|block| block.id() == id),
+        );
+        first.extend(margin.map(|margin| {
+            Box::new(Equivalence::new(id, block, table, margin, self)) as Box<dyn Part>
+        }));
+        vec![
+            Box::new(Marked {
+                label: "Primary",
+                leading: between.collect(),
+                parts: first,
+            }),
+            Box::new(Marked {
+                label: "Exploratory",
+                leading: Vec::new(),
+                parts: rest,
+            }),
+        ]
     }
 }
 
@@ -138,7 +206,7 @@ pub(crate) fn analyse(
         };
     if declared
         .as_ref()
-        .is_some_and(|declared| declared.changed_later)
+        .is_some_and(|declared| !declared.later.is_empty())
     {
         warnings.push(Problem::new(
             inputs,
@@ -146,6 +214,17 @@ pub(crate) fn analyse(
             "The first session's rules count as declared. To apply the later ones, labelled post hoc, add --experiment FILE.",
         ));
     }
+    let experiment = collection.as_ref().map(|collection| &collection.experiment);
+    let listed = experiment
+        .or(replacement.as_ref())
+        .map(|study| study.blocks.iter().map(|block| block.id.as_str()).collect());
+    let mut adherence = Adherence::of(
+        &table,
+        &listed.unwrap_or(table.blocks()),
+        results,
+        replacement.as_ref(),
+        options,
+    );
     let mut quality = quality::Quality::of_all_votes(&table);
     let excluded = Excluded::apply(
         &mut table,
@@ -161,8 +240,12 @@ pub(crate) fn analyse(
         ));
     }
 
+    adherence.depart_if(
+        excluded.is_post_hoc() && declared.is_some(),
+        "The exclusion rules come from --experiment, and differ from those declared.",
+    );
+
     let mut blocks = blocks::of_votes(&table);
-    let experiment = collection.as_ref().map(|collection| &collection.experiment);
     let studies: Vec<_> = replacement
         .iter()
         .filter(|one| table.designs.iter().all(|design| *design == one.design()))
@@ -186,9 +269,15 @@ pub(crate) fn analyse(
     table
         .notices
         .extend(blocks.iter().filter_map(Block::gap_in_crossing));
+    let questions = results
+        .map(Results::questions)
+        .or(replacement.as_ref().map(|study| study.questions.clone()))
+        .unwrap_or_default();
+    let margin = options.margin.or(adherence.plan.margin);
     let context = Context {
         has_people: table.has_people,
-        margin: options.margin.or(replacement
+        questions: &questions,
+        margin: margin.or(replacement
             .iter()
             .chain(experiment)
             .find_map(|study| study.plan.margin)),
@@ -201,8 +290,13 @@ pub(crate) fn analyse(
         collection.as_ref(),
         &context,
     ))];
-    let analysed = context.analyse_blocks(&blocks);
-    let groups = groups::analyse(inputs, &table, &blocks, &context)?;
+    let split = Split::of(inputs, &table, &context)?;
+    let analysed = context.analyse_votes(&table, &blocks, split.as_ref(), &adherence, margin);
+    let interim = if adherence.is_interim() {
+        "Interim report: "
+    } else {
+        ""
+    };
 
     parts.push(Box::new(settings::Settings::of(shown, &studies)));
     parts.push(Box::new(stimuli::Stimuli::of(shown, &studies)));
@@ -210,8 +304,8 @@ pub(crate) fn analyse(
     parts.push(Box::new(excluded));
     parts.extend(analysed);
     parts.extend([
-        Box::new(groups) as Box<dyn Part>,
-        Box::new(quality),
+        Box::new(quality) as Box<dyn Part>,
+        Box::new(adherence),
         Box::new(overview::Reproducibility::of(&context)),
     ]);
     let title = match (experiment, &table.studies[..]) {
@@ -220,12 +314,12 @@ pub(crate) fn analyse(
         _ => "Results of the vote".into(),
     };
     Ok(Analysis {
-        title,
+        title: format!("{interim}{title}"),
         simulated: table.simulated,
         alpha: context.alpha,
         parts,
         warnings,
-        declared_exclusions: declared.map(|declared| declared.rules),
+        declared_exclusions: declared.map(|declared| declared.first),
     })
 }
 
@@ -242,7 +336,7 @@ pub(crate) fn analyse_counts(table: CountTable, options: &Options) -> Analysis {
     let blocks = blocks::of_counts(table);
     let context = Context::new(&blocks, options, None);
     let mut parts: Vec<Box<dyn Part>> = vec![Box::new(Overview::of_counts(&blocks, simulated))];
-    parts.extend(context.analyse_blocks(&blocks));
+    parts.extend(context.analyse_blocks(blocks.iter()));
     parts.push(Box::new(overview::Reproducibility::of(&context)));
     Analysis {
         title: "Results of the vote".into(),

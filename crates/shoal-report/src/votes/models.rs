@@ -29,13 +29,21 @@ pub(super) fn look(experiment: &Experiment) -> String {
         ("simulated-recording", "stored tracks of a simulation"),
     ];
     let look = experiment.display.look;
-    let shape = match look.shape {
+    let shape = |shape| match shape {
         BoidShape::Disc => "plain discs",
         BoidShape::Fish => "fish",
         BoidShape::Swimmer => {
             "slim fish seen from above, whose bend and tail beat followed from their paths"
         }
     };
+    let shapes = BoidShape::NAMED
+        .iter()
+        .map(|one| one.1)
+        .filter(|&one| experiment.groups.iter().any(|group| group.shape == one));
+    let shape = shapes
+        .map(shape)
+        .collect::<Vec<_>>()
+        .join(" or, in another group, as ");
     let mut text = format!(
         "The stimuli were {}, with the animals drawn as {shape}. Each participant had their own random seeds.",
         list(

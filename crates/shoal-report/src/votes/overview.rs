@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use shoal_stats::Resampling;
+use shoal_tables::Condition;
 
 use super::Context;
 use super::blocks::Block;
 use super::dataset::VoteTable;
-use super::groups::in_order;
 use super::procedure::Collection;
+use super::prose;
+use super::questions::Questions;
 use crate::analysis::Part;
 use crate::document::number::{counted, grouped};
 use crate::document::{Document, list, series};
 use crate::json::{self, Object};
 
-/// A question with more different answers is not summed up.
-const MAX_ANSWERS: usize = 12;
 /// Up to this many people, the report opens by saying that it is too early.
 const HANDFUL: usize = 9;
 
@@ -29,8 +29,9 @@ pub(super) struct Overview {
     unanalysed_rows: usize,
     skipped: usize,
     designs: Vec<String>,
-    /// Each question, with how many gave each answer.
-    background: Vec<(String, Vec<(String, usize)>)>,
+    questions: Questions,
+    /// Each group of `[between]`, and its size.
+    groups: BTreeMap<Condition, usize>,
     notices: Vec<String>,
     /// What was shown, and how.
     procedure: Vec<String>,
@@ -86,31 +87,10 @@ impl Overview {
         if collection.is_some_and(|collection| collection.is_demonstration) {
             notices.push("These are demonstration sessions of the built-in study.".into());
         }
-        let summarise = |(question, id): (usize, &String)| {
-            let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-            table
-                .voters()
-                .filter_map(|person| person.answer(question))
-                .for_each(|answer| *counts.entry(answer).or_default() += 1);
-            let is_short = (1..=MAX_ANSWERS).contains(&counts.len());
-            let with_count = |answer: String| (answer.clone(), counts[&*answer]);
-            is_short.then(|| {
-                (
-                    id.clone(),
-                    in_order(counts.keys().copied().collect(), id, context)
-                        .into_iter()
-                        .map(with_count)
-                        .collect(),
-                )
-            })
-        };
-        let mut background: Vec<_> = table
-            .questions
-            .iter()
-            .enumerate()
-            .filter_map(summarise)
-            .collect();
-        background.sort();
+        let mut groups = BTreeMap::new();
+        for person in table.voters().filter(|person| !person.group.is_empty()) {
+            *groups.entry(Condition::plain(&person.group)).or_default() += 1;
+        }
         Self {
             simulated: table.simulated,
             votes: table.votes.len() as u64,
@@ -118,7 +98,8 @@ impl Overview {
             skipped: table.skipped,
             unanalysed_rows: table.unanalysed_rows,
             designs: table.designs.clone(),
-            background,
+            questions: Questions::of(table, context),
+            groups,
             notices,
             procedure: collection
                 .filter(|_| table.designs.len() == 1)
@@ -175,12 +156,7 @@ fn describe(blocks: &[Block]) -> String {
 
 impl Part for Overview {
     fn json(&self, report: &mut Object) {
-        let answers = |answers: &[(String, usize)]| answers.iter().cloned().collect::<Value>();
-        let background: Value = self
-            .background
-            .iter()
-            .map(|(id, counts)| (id.clone(), answers(counts)))
-            .collect();
+        let group = |(group, size): (&Condition, &usize)| json!({ "group": group.text(), "participants": size });
         json::extend(
             report,
             json!({
@@ -190,9 +166,10 @@ impl Part for Overview {
                 "unanalysed_rows": self.unanalysed_rows,
                 "skipped": self.skipped,
                 "designs": self.designs,
-                "background": background,
+                "between": self.groups.iter().map(group).collect::<Value>(),
             }),
         );
+        self.questions.json(report);
     }
 
     fn write(&self, document: &mut Document) {
@@ -217,24 +194,23 @@ impl Part for Overview {
         }
         document.notices.extend(self.notices.iter().cloned());
         let mut sample = format!("The analysis covers {}.", self.size());
-        for (id, counts) in &self.background {
-            let unanswered =
-                self.participants.unwrap_or(0) - counts.iter().map(|count| count.1).sum::<usize>();
-            let answers = counts
+        if !self.groups.is_empty() {
+            let sizes = self
+                .groups
                 .iter()
-                .map(|(answer, count)| format!("{answer} ({count})"));
-            sample += &format!(
-                " Their answers on {} were {}",
-                id.replace('_', " "),
-                list(answers)
-            );
-            if unanswered > 0 {
-                sample += &format!("; {unanswered} did not answer");
-            }
-            sample += ".";
+                .map(|(group, size)| format!("{} ({size})", prose::condition(group, &|_| None)));
+            let sentence = format!(" Groups: {}.", series(sizes));
+            document.summary += &sentence;
+            sample += &sentence;
         }
-        document.methods.push(sample);
-        document.methods.extend(self.procedure.iter().cloned());
+        document.methods.push(sample + &self.questions.sample());
+        document.methods.extend(
+            self.procedure
+                .iter()
+                .filter(|text| !text.is_empty())
+                .cloned(),
+        );
+        self.questions.write(document);
     }
 }
 

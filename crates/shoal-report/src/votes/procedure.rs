@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use shoal_session::Response;
+use shoal_session::{Range, Response, When};
 use shoal_store::folder::{DisplayInfo, Header, Mode};
 use shoal_store::results::Results;
-use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS};
+use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS, Search};
 
 use shoal_tables::Condition;
 
@@ -152,11 +152,12 @@ impl Collection {
         };
         let mut text = format!(
             "In {}, participants {task} (“{}”). ",
-            counted(trials.len(), "trial"),
+            counted(block.length, "trial"),
             block.prompt,
         );
-        text += &match block.factor == STIMULUS {
-            true => format!(
+        text += &match &block.search {
+            Some(search) => format!("The panels differed in {}", ranges(search)),
+            None if block.factor == STIMULUS => format!(
                 "The stimuli were {}",
                 list(
                     self.experiment
@@ -165,26 +166,26 @@ impl Collection {
                         .map(|one| format!("“{}”", one.label))
                 )
             ),
-            false => format!(
+            None => format!(
                 "The {} took the levels {}",
                 prose::setting(&block.factor),
                 list(&block.levels)
             ),
         };
-        if block
-            .conditions
-            .iter()
-            .any(|condition| !condition.is_empty())
-        {
-            let label = |name: &str| Some(self.experiment.stimulus(name)?.label.clone());
-            let conditions = block
-                .conditions
-                .iter()
-                .map(|one| prose::condition(&Condition::plain(one), &label));
-            text += &format!(", each with {}", series(conditions));
+        if let Some(conditions) = conditions(&self.experiment, block) {
+            text += &format!(", each with {conditions}");
         }
-        if block.repeat > 1 {
-            text += &format!(", with each trial shown {} times", block.repeat);
+        match &block.search {
+            Some(search) if search.adapts => {
+                text += ". Each trial was a Latin hypercube over the ranges, in random positions, but once three people had answered, every other trial was placed where the choices so far made it most informative"
+            }
+            Some(_) => {
+                text += ". Each trial was a Latin hypercube over the ranges, in random positions"
+            }
+            None if block.repeat > 1 => {
+                text += &format!(", with each trial shown {} times", block.repeat)
+            }
+            None => {}
         }
         if block.min_view_seconds > 0.0 {
             text += &format!(
@@ -205,6 +206,17 @@ impl Collection {
                 ". Participants were never told whether they were right"
             };
         }
+        let asked = self
+            .experiment
+            .questions
+            .iter()
+            .filter(|one| one.when == When::EachTrialOf(block.id.clone()));
+        if asked.clone().next().is_some() {
+            text += &format!(
+                ". After each trial they were asked {}",
+                list(asked.map(|one| format!("“{}”", one.prompt)))
+            );
+        }
         text + "."
     }
 
@@ -218,6 +230,15 @@ impl Collection {
             Arrangement::Fixed => "the same for everyone",
         };
         let mut text = match (arranged(schedule.positions), arranged(schedule.order)) {
+            (_, order)
+                if self
+                    .experiment
+                    .blocks
+                    .iter()
+                    .all(|block| block.search.is_some()) =>
+            {
+                format!("Panels carried no values. The order of any conditions was {order}.")
+            }
             (positions, order) if positions == order => format!(
                 "Panels carried no values. Their positions, and the order of trials within a block, were {order}."
             ),
@@ -234,6 +255,11 @@ impl Collection {
         {
             text += " The real school's side instead followed a random order, which the next participant mirrored.";
         }
+        if let Some(groups) = groups(&self.experiment) {
+            text += &format!(
+                " Participants were dealt into groups in randomly permuted blocks: {groups}. A place that was given up went to the next person."
+            );
+        }
         if schedule.practice {
             text += " A practice trial, which was not analysed, came before the first trial of each kind.";
         }
@@ -245,6 +271,34 @@ impl Collection {
         }
         text
     }
+}
+
+/// `separation from 20 to 100 and speed from 1 to 4`.
+pub(super) fn ranges(search: &Search) -> String {
+    list(
+        search.ranges.iter().map(|Range { key, low, high }| {
+            format!("{} from {low} to {high}", prose::setting(key))
+        }),
+    )
+}
+
+fn in_prose(experiment: &Experiment, conditions: Vec<String>) -> Option<String> {
+    let label = |name: &str| Some(experiment.stimulus(name)?.label.clone());
+    let each = conditions
+        .iter()
+        .map(|one| prose::condition(&Condition::plain(one), &label));
+    (!conditions[0].is_empty()).then(|| series(each))
+}
+
+pub(super) fn conditions(experiment: &Experiment, block: &Block) -> Option<String> {
+    in_prose(experiment, block.conditions.clone())
+}
+
+pub(super) fn groups(experiment: &Experiment) -> Option<String> {
+    in_prose(
+        experiment,
+        experiment.groups.iter().map(|group| group.name()).collect(),
+    )
 }
 
 fn display(info: &DisplayInfo) -> String {

@@ -103,7 +103,11 @@ impl Quality {
             let (votes, first, moves) = &mut seen[vote.trial as usize];
             *votes += 1;
             *moves |= match table.layouts[vote.layout as usize][..] {
-                _ if *moves => true,
+                _ if *moves
+                    || table.trials[vote.trial as usize].kind == shoal_session::Kind::Search =>
+                {
+                    true
+                }
                 [left, right] => {
                     *sides
                         .entry((vote.trial, left.min(right), left.max(right)))

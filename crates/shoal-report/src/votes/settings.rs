@@ -1,6 +1,7 @@
 //! What it takes to rebuild the stimuli: a picture of them, and every setting.
 
 use shoal_study::experiment::{Block, Experiment, STIMULUS, values_of};
+use shoal_tables::Condition;
 use shoal_view::{MODEL, StimulusSpec};
 
 use super::stimuli::label_of;
@@ -29,13 +30,14 @@ impl Settings {
             return Self::default();
         };
         let mut pictures: Vec<Snapshot> = Vec::new();
-        for picture in experiment
-            .blocks
-            .iter()
-            .filter_map(|block| snapshot(experiment, block, studies))
-        {
+        for picture in experiment.blocks.iter().flat_map(|block| {
+            (0..experiment.groups.len().min(MAX_PICTURES))
+                .filter_map(|group| snapshot(experiment, block, group, studies))
+        }) {
             if pictures.len() < MAX_PICTURES
-                && pictures.iter().all(|other| other.panels != picture.panels)
+                && pictures.iter().all(|other| {
+                    (&other.panels, other.look.shape) != (&picture.panels, picture.look.shape)
+                })
             {
                 pictures.push(picture);
             }
@@ -49,7 +51,12 @@ impl Settings {
 }
 
 /// Each level under the middle condition.
-fn snapshot(experiment: &Experiment, block: &Block, studies: &[&Experiment]) -> Option<Snapshot> {
+fn snapshot(
+    experiment: &Experiment,
+    block: &Block,
+    group: usize,
+    studies: &[&Experiment],
+) -> Option<Snapshot> {
     let condition = &block.conditions[block.conditions.len() / 2];
     let label = |name: &str| label_of(name, studies);
     let mut panels = Vec::from_iter(
@@ -65,31 +72,40 @@ fn snapshot(experiment: &Experiment, block: &Block, studies: &[&Experiment]) -> 
     {
         let trials = experiment
             .trials_of(block)
-            .filter(|trial| trial.condition == *condition);
+            .filter(|trial| trial.condition == *condition && trial.group == group);
         let panel = trials
             .flat_map(|trial| &trial.panels)
             .find(|panel| panel.level == *level)?;
         let named = label(&level.to_string()).filter(|_| block.factor == STIMULUS);
+        let combination = block
+            .search
+            .as_ref()
+            .map(|_| prose::condition(&Condition::plain(&level.to_string()), &label));
         panels.push((
-            named.unwrap_or(format!("{} {level}", prose::setting(&block.factor))),
+            named
+                .or(combination)
+                .unwrap_or(format!("{} {level}", prose::setting(&block.factor))),
             panel.stimulus.clone(),
         ));
     }
     let can_be_drawn = panels.iter().all(|panel| panel.1.check().is_ok());
+    let condition = format!("{condition} {}", experiment.groups[group].name())
+        .trim()
+        .to_owned();
     let under = match condition.is_empty() {
         true => String::new(),
         false => format!(
             ", with {}",
-            prose::condition(&shoal_tables::Condition::plain(condition), &label)
+            prose::condition(&Condition::plain(&condition), &label)
         ),
     };
     (can_be_drawn && panels.iter().map(|panel| panel.1.animals()).sum::<usize>() <= MAX_ANIMALS).then(|| Snapshot {
-        title: if block.factor == STIMULUS { "The stimuli".into() } else { format!("The stimuli, by {}", prose::setting(&block.factor)) },
+        title: if block.factor == STIMULUS { "The stimuli".into() } else if block.search.is_some() { "The stimuli, from the lowest settings to the highest".into() } else { format!("The stimuli, by {}", prose::setting(&block.factor)) },
         caption: format!("An example at a trial's onset{under}. In a session they move, are light on dark, and have no labels."),
         panels,
         seed: experiment.study.seed,
         tick: experiment.display.start_tick,
-        look: block.look,
+        look: experiment.groups[group].look(block.look),
     })
 }
 
@@ -103,13 +119,13 @@ fn paragraph(experiment: &Experiment) -> String {
         for (key, values) in experiment
             .differences(block)
             .into_iter()
-            .filter(|(key, _)| *key != block.factor)
+            .filter(|(key, _)| !block.factor.split(' ').any(|varied| varied == *key))
         {
             let sentence = format!(
                 " Where {} was varied, {} moved with it ({}), so their effects cannot be told apart.",
-                prose::setting(&block.factor),
+                list(block.factor.split(' ').map(prose::setting)),
                 prose::setting(key),
-                list(values)
+                levels(block, &values, list)
             );
             if !text.contains(&sentence) {
                 text += &sentence;
@@ -119,7 +135,26 @@ fn paragraph(experiment: &Experiment) -> String {
     text
 }
 
-fn table(experiment: &Experiment) -> Option<Table> {
+/// A setting's value at each level. A search has only ends.
+fn levels(block: &Block, values: &[String], join: fn(Vec<String>) -> String) -> String {
+    match (values, &block.search) {
+        ([first, .., last], Some(_)) => format!("{first} to {last}"),
+        _ => join(
+            values
+                .iter()
+                .map(|text| {
+                    if text.is_empty() {
+                        NONE.into()
+                    } else {
+                        text.clone()
+                    }
+                })
+                .collect(),
+        ),
+    }
+}
+
+pub(super) fn table(experiment: &Experiment) -> Option<Table> {
     let mut keys = StimulusSpec::keys();
     keys.retain(|key| {
         experiment
@@ -134,11 +169,7 @@ fn table(experiment: &Experiment) -> Option<Table> {
         let differences = experiment.differences(block);
         let cell = |key: &str| {
             if let Some((_, values)) = differences.iter().find(|one| one.0 == key) {
-                return values
-                    .iter()
-                    .map(|text| if text.is_empty() { NONE } else { text })
-                    .collect::<Vec<_>>()
-                    .join(", ");
+                return levels(block, values, |texts| texts.join(", "));
             }
             values_of(
                 key,

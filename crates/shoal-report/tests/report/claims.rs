@@ -165,7 +165,7 @@ fn settings_that_move_together_get_no_effect_of_their_own() {
     );
     assert_says(
         &said,
-        &["were never shown", "depend on flock size and speed"],
+        &["were never shown", "depend on flock size or speed"],
     );
     assert!(!said.contains("no clear effect"), "{said}");
 }

@@ -4,6 +4,7 @@ mod choice;
 mod detect;
 mod pair;
 mod rating;
+mod search;
 
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,7 @@ kinds! {
     Rating in rating,
     Pair in pair,
     Detect in detect,
+    Search in search,
 }
 
 struct Declaration {

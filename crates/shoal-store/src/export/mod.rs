@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 pub use psych_ds::write_psych_ds;
 use shoal_base::Problem;
-use shoal_session::columns::{self, Column, Heading};
+use shoal_session::columns::{self, Heading};
 pub use xlsx::xlsx;
 
 use crate::folder::{Mode, journal};
@@ -32,22 +32,15 @@ impl ExportTable {
     }
 }
 
-/// One row for each answered trial, with the participant's background joined in.
+/// One row for each answered trial, with the answers to questions joined in.
 pub fn votes(results: &Results) -> ExportTable {
-    let background = background_columns(results);
-    let columns = columns::exported(&background);
+    let own = results.own_columns();
+    let columns = columns::exported(&own);
     let row = |vote| columns.iter().map(|column| column.write(&vote)).collect();
     ExportTable {
         rows: results.votes().map(row).collect(),
         headings: columns.iter().map(|one| one.heading.clone()).collect(),
     }
-}
-
-fn background_columns(results: &Results) -> Vec<Column> {
-    let questions = results.questions().into_iter();
-    questions
-        .map(|(id, prompt)| Column::background(id, prompt))
-        .collect()
 }
 
 /// What the person who exports should be told.

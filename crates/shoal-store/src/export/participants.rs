@@ -1,10 +1,11 @@
 //! One row for each participant.
 
+use shoal_session::Vote;
 use shoal_session::columns::{
     CellType, Column, DESIGN, Heading, PARTICIPANT, SESSION_STATUS, SESSION_TOKEN, SIMULATED, SLOT,
 };
 
-use super::{ExportTable, background_columns};
+use super::ExportTable;
 use crate::folder::{DisplayInfo, Mode, StoredSession};
 use crate::results::Results;
 
@@ -126,35 +127,32 @@ static OWN: [(Heading, Cell); 13] = [
     ),
 ];
 
-/// Each session's particulars and background answers.
+/// Each session's particulars, group and answers.
 pub(super) fn participants(results: &Results) -> ExportTable {
     let shared = SHARED.iter().map(|(column, cell)| (&column.heading, cell));
     let columns: Vec<_> = shared
         .chain(OWN.iter().map(|(heading, cell)| (heading, cell)))
         .collect();
-    let questions = results.questions();
+    let mut last = results.own_columns();
+    last.retain(Column::is_of_participant);
+    last.push(SESSION_TOKEN.clone());
     let row = |session: &StoredSession| {
-        let answer = |id: &str| {
-            session
-                .background()
-                .and_then(|answers| answers.get(id).cloned())
+        let of_session = Vote {
+            background: session.answers().remove(&None).unwrap_or_default(),
+            between: session.header.between().to_vec(),
+            session_token: session.header.session.to_string(),
+            ..Vote::default()
         };
-        (columns.iter().map(|(_, cell)| cell(session)))
-            .chain(
-                questions
-                    .iter()
-                    .map(|(id, _)| answer(id).unwrap_or_default()),
-            )
-            .chain([session.header.session.to_string()])
+        columns
+            .iter()
+            .map(|(_, cell)| cell(session))
+            .chain(last.iter().map(|column| column.write(&of_session)))
             .collect()
     };
-    let last = background_columns(results)
-        .into_iter()
-        .chain([SESSION_TOKEN.clone()]);
     ExportTable {
         rows: results.sessions().iter().map(row).collect(),
         headings: (columns.iter().map(|one| one.0.clone()))
-            .chain(last.map(|column| column.heading))
+            .chain(last.iter().map(|column| column.heading.clone()))
             .collect(),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use shoal_base::digest;
-use shoal_session::{ParticipantId, PlannedTrial};
+use shoal_session::{ParticipantId, PlannedTrial, Question, Reply};
 use shoal_view::Footage;
 
 use super::{Identity, Mode, Token};
@@ -54,11 +54,19 @@ pub struct Header {
     /// Each named stimulus that is a recording. The tracks are in the folder's `recordings`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub recordings: BTreeMap<String, Footage>,
+    /// As they were asked. Sessions that lack this have all their answers in one event.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
     /// The schedule.
     pub trials: Vec<PlannedTrial>,
 }
 
 impl Header {
+    /// The participant's group: each key of `[between]`, and its value.
+    pub fn between(&self) -> &[(String, String)] {
+        self.trials.first().map_or(&[], |trial| &trial.between)
+    }
+
     /// What every copy of this session has in common.
     pub fn identity(&self) -> Identity {
         Identity {
@@ -106,6 +114,7 @@ pub(crate) enum LoggedEvent {
     Background {
         answers: BTreeMap<String, String>,
     },
+    Answered(Reply),
     Resumed {
         answered: usize,
         gap_seconds: f64,

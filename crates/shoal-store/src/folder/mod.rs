@@ -14,6 +14,7 @@ mod marker;
 pub mod moves;
 pub(crate) mod namesakes;
 pub(crate) mod recordings;
+mod replies;
 mod restore;
 mod session_erasure;
 mod stations;
@@ -182,7 +183,7 @@ impl Store {
     }
 
     /// Each participant's folder, by name.
-    pub(crate) fn session_folders(&self) -> Result<Vec<PathBuf>, Problem> {
+    pub fn session_folders(&self) -> Result<Vec<PathBuf>, Problem> {
         session_folders(&self.folder)
     }
 

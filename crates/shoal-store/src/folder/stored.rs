@@ -8,7 +8,6 @@ use shoal_files::disk::write_atomically;
 use shoal_files::{paths, read};
 use shoal_session::{ParticipantId, SessionStatus, Vote, columns};
 use shoal_sim::MODEL_VERSION;
-use shoal_study::experiment::DEFAULT_FILE;
 
 use super::header::{Entry, parse_event};
 use super::journal::{self, Journal, Rest};
@@ -137,7 +136,9 @@ impl StoredSession {
         let read = |index: usize, cells: &[String]| {
             let (trial, mut vote) = (header.trials.get(index)?, Vote::default());
             for (column, cell) in known.iter().zip(cells) {
-                column.map_or(Some(()), |column| column.read(&mut vote, cell))?;
+                column
+                    .as_ref()
+                    .map_or(Some(()), |column| column.read(&mut vote, cell))?;
             }
             let fits = cells.len() == known.len()
                 && vote.participant == header.participant.as_str()
@@ -196,19 +197,12 @@ impl StoredSession {
 
     /// An event that the other files show to have been written.
     fn lost_event(&self, ended_early: bool) -> Option<&'static str> {
-        let asked_questions = || {
-            let source = self.verified_text(DEFAULT_FILE).unwrap_or_default();
-            source
-                .lines()
-                .any(|line| line.trim_start().starts_with("[[question]]"))
-        };
         let gaps = self.votes.iter().filter(|vote| vote.gap_seconds.is_some());
-        if self.answered() > 0 && self.background().is_none() && asked_questions() {
-            Some("the background answers")
+        if self.has_lost_replies() {
+            Some("the answers to some questions")
         } else if gaps.count() > self.resumptions() {
             Some("the record of a resumption")
-        } else if ended_early && !self.has(&LoggedEvent::Left) && !self.has(&LoggedEvent::Abandoned)
-        {
+        } else if ended_early && !self.has_ended_early() {
             Some("the record of how the session ended")
         } else {
             None
@@ -343,7 +337,11 @@ impl StoredSession {
         self.rows.lines.first().map_or(&[], Vec::as_slice)
     }
 
-    fn logged_events(&self) -> impl Iterator<Item = &LoggedEvent> {
+    pub(super) fn has_ended_early(&self) -> bool {
+        self.has(&LoggedEvent::Left) || self.has(&LoggedEvent::Abandoned)
+    }
+
+    pub(super) fn logged_events(&self) -> impl Iterator<Item = &LoggedEvent> {
         self.events.lines.iter().map(|entry| &entry.event)
     }
 
@@ -367,14 +365,6 @@ impl StoredSession {
         } else {
             SessionStatus::Unfinished
         }
-    }
-
-    /// The background answers by question id, once that screen has been passed.
-    pub fn background(&self) -> Option<&BTreeMap<String, String>> {
-        self.logged_events().find_map(|event| match event {
-            LoggedEvent::Background { answers } => Some(answers),
-            _ => None,
-        })
     }
 
     /// What it was shown on, at consent and at each resumption.

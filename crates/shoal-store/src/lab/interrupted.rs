@@ -1,7 +1,7 @@
 //! Taking hold of a stored session, to mend, resume or abandon it.
 
 use shoal_base::Problem;
-use shoal_session::{ParticipantId, SessionStatus};
+use shoal_session::ParticipantId;
 
 use crate::folder::{Claim, LoggedEvent, Store, StoredSession};
 
@@ -32,7 +32,7 @@ pub fn claim_unfinished(
 ) -> Result<(StoredSession, Claim), Problem> {
     let (stored, claim) = claim_stored(store, id)?;
     match stored.status() {
-        SessionStatus::Unfinished => Ok((stored, claim)),
+        _ if stored.is_open() => Ok((stored, claim)),
         ended => Err(Problem::new(
             format!("participant {id}"),
             format!("this session is over ({})", ended.name()),

@@ -41,6 +41,8 @@ pub struct Overview {
     pub next_id: String,
     /// How many have finished.
     pub finished: usize,
+    /// Those of them who had the design that the study has now.
+    pub finished_in_design: usize,
     /// Interrupted sessions, the latest first.
     pub resumable: Vec<SessionSummary>,
     /// Damage, and changes of design.
@@ -93,7 +95,10 @@ impl Registrar {
         let id_claim = self.store.claim_id(&id, &lock)?;
         let (slot, slot_claim) = self.claim_slot(&lock)?;
         drop(lock);
-        let trials = schedule::plan(&self.experiment, &id, slot);
+        let earlier = self
+            .roster
+            .search_votes(&self.design, &self.experiment.exclusions);
+        let trials = schedule::plan_after(&self.experiment, &id, slot, &earlier);
         trials.iter().try_for_each(PlannedTrial::check)?;
         Ok(Admission {
             experiment: Arc::clone(&self.experiment),
@@ -181,12 +186,15 @@ impl Registrar {
             ..0,
             crate::results::design_changed(&self.experiment, designs),
         );
-        Ok(Overview {
-            next_id: self.next_id().map(String::from).unwrap_or_default(),
-            finished: roster
+        let finished = || {
+            roster
                 .summaries()
                 .filter(|one| one.status == SessionStatus::Finished)
-                .count(),
+        };
+        Ok(Overview {
+            next_id: self.next_id().map(String::from).unwrap_or_default(),
+            finished: finished().count(),
+            finished_in_design: finished().filter(|one| one.design == self.design).count(),
             resumable,
             warnings,
         })

@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use shoal_base::Problem;
-use shoal_session::{ParticipantId, SessionStatus};
-
-use shoal_study::experiment::DEFAULT_FILE;
+use shoal_session::{Kind, ParticipantId, SessionStatus, Vote};
+use shoal_study::experiment::{DEFAULT_FILE, Exclusions};
 
 use crate::clock::Time;
 use crate::folder::{Identity, Store, StoredSession, folder_key, layout};
@@ -31,6 +30,9 @@ pub struct SessionSummary {
     pub(super) design: String,
     pub(super) faults: Vec<Problem>,
     pub(super) resumable: bool,
+    is_open: bool,
+    /// Those that a search learns from, and the attention checks that may exclude them.
+    votes: Vec<Vote>,
 }
 
 #[derive(Default)]
@@ -52,7 +54,7 @@ impl Roster {
         for folder in &folders {
             // A sound, finished session no longer changes.
             let is_settled = |known: &SessionSummary| {
-                known.status == SessionStatus::Finished && known.faults.is_empty()
+                known.status == SessionStatus::Finished && !known.is_open && known.faults.is_empty()
             };
             if !self
                 .sessions
@@ -141,6 +143,22 @@ impl Roster {
         first.first_experiment.clone()
     }
 
+    /// Each person's search votes, as far as the rules keep them. Always in the same order.
+    pub(super) fn search_votes(&self, design: &str, rules: &Exclusions) -> Vec<Vec<&Vote>> {
+        let mut own: Vec<_> = self
+            .summaries()
+            .filter(|one| one.design == design && !one.votes.is_empty())
+            .collect();
+        own.sort_by_cached_key(|one| one.identity.key());
+        own.into_iter()
+            .map(|one| {
+                rules
+                    .kept(&one.votes, one.status == SessionStatus::Finished)
+                    .collect()
+            })
+            .collect()
+    }
+
     /// Free slots in order. Each design has its own.
     pub(super) fn free_slots(
         &self,
@@ -172,8 +190,14 @@ impl SessionSummary {
             slot: session.header.slot,
             design: session.header.design.clone(),
             faults: session.faults.clone(),
-            resumable: session.status() == SessionStatus::Unfinished
-                && session.lasting_fault().is_none(),
+            resumable: session.is_open() && session.lasting_fault().is_none(),
+            is_open: session.is_open(),
+            votes: session
+                .votes
+                .iter()
+                .filter(|vote| vote.kind == Kind::Search || vote.attention_passed.is_some())
+                .cloned()
+                .collect(),
         }
     }
 }

@@ -68,6 +68,7 @@ impl SessionWriter {
                 .recordings()
                 .map(|(name, loaded)| (name.to_owned(), loaded.footage.clone()))
                 .collect(),
+            questions: experiment.questions.clone(),
             trials: admission.trials.clone(),
         };
         (
@@ -77,13 +78,20 @@ impl SessionWriter {
     }
 
     fn new(experiment: Arc<Experiment>, header: Header, claims: Vec<Claim>) -> Self {
+        let mut names: Vec<String> = columns::stored()
+            .iter()
+            .map(|one| one.name().into())
+            .collect();
+        names.extend(
+            header
+                .between()
+                .iter()
+                .map(|(key, _)| columns::Column::between(key).name().to_owned()),
+        );
         Self {
             experiment,
             header,
-            columns: columns::stored()
-                .iter()
-                .map(|one| one.name().into())
-                .collect(),
+            columns: names,
             files: None,
             folder: None,
             is_erased: false,
@@ -120,7 +128,7 @@ impl SessionWriter {
         writer.folder = Some(store.put(&files, Some(&stored.folder), false, &store.lock()?)?);
         (writer.files, writer.gap_seconds) = (Some(files), Some(gap_seconds));
         Ok((
-            session.resumed(stored.answered(), stored.background().is_some()),
+            session.resumed(stored.answered(), &stored.replies()),
             writer,
         ))
     }
@@ -211,9 +219,8 @@ impl SessionWriter {
                 Some(Vec::new())
             }
             Record::Left => Some(files.push_event(LoggedEvent::Left, time)),
-            Record::Background(answers) => {
-                let answers = answers.clone();
-                Some(files.push_event(LoggedEvent::Background { answers }, time))
+            Record::Reply(reply) => {
+                Some(files.push_event(LoggedEvent::Answered(reply.clone()), time))
             }
             Record::Answer(answer) => self.add_vote(&mut files, answer, time, equipment),
         };

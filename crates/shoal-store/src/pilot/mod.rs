@@ -1,11 +1,13 @@
 //! A simulated participant, who drives the same session and store as a person does.
 
+mod answers;
+mod peak;
 mod preference;
 
 use std::time::Duration;
 
-pub use preference::{Peak, Preference, Share};
-use rand::seq::IndexedRandom;
+pub use peak::{Peak, Peaks};
+pub use preference::{Preference, Share};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use shoal_base::{Problem, digest};
@@ -89,28 +91,22 @@ impl Voter {
                 .iter()
                 .position(|ticked| !ticked)
                 .map(Event::Tick),
-            (Screen::Questions, _) => self.next_answer(session),
+            (Screen::Question(index), _) => {
+                let question = &session.script().questions[index];
+                let purpose = if question.is_about_trials() {
+                    format!("question {}", session.answered())
+                } else {
+                    "question".into()
+                };
+                answers::next_event(
+                    &question.form,
+                    &session.answers()[index],
+                    &mut self.random(session, &purpose, index),
+                )
+            }
             _ => None,
         };
         Move::Send(change.unwrap_or(Event::Continue))
-    }
-
-    fn next_answer(&self, session: &Session) -> Option<Event> {
-        let mut questions = session
-            .script()
-            .questions
-            .iter()
-            .zip(session.answers())
-            .enumerate();
-        let (index, (question, _)) = questions
-            .find(|(_, (question, answer))| answer.is_empty() && !question.options.is_empty())?;
-        Some(Event::Answer(
-            index,
-            question
-                .options
-                .choose(&mut self.random(session, "question", index))?
-                .clone(),
-        ))
     }
 
     fn in_trial(&self, session: &Session, trial: &PlannedTrial) -> Move {
@@ -137,7 +133,15 @@ impl Voter {
                 .position(|panel| panel.level == BROKEN_LEVEL)
                 .unwrap_or(0);
         }
-        let liking = self.preference.of(trial, &self.blocks);
+        // A sum of twelve uniform draws is near enough to normal.
+        let quirk = |key: &str| {
+            self.random(session, key, 0)
+                .random_iter::<f64>()
+                .take(12)
+                .sum::<f64>()
+                - 6.0
+        };
+        let liking = self.preference.of(trial, &self.blocks, &quirk);
         match &trial.response {
             Response::Panel => {
                 // The largest liking plus Gumbel noise picks each panel in proportion to its appeal.

@@ -1,22 +1,22 @@
-//! The exclusion rules that were on record before anyone's votes were seen.
+//! The exclusion rules and the plan that were on record before anyone's votes were seen.
 
 use std::collections::BTreeMap;
 
 use shoal_base::{Problem, digest};
-use shoal_study::experiment::{DEFAULT_FILE, Exclusions, Experiment};
+use shoal_study::experiment::{DEFAULT_FILE, Exclusions, Experiment, Plan};
 
 use super::Results;
 use crate::clock::Time;
 use crate::folder::StoredSession;
 
-/// The rules in the first session's copy of the experiment file.
+/// Part of the first session's copy of the experiment file.
 #[derive(Clone, Debug)]
-pub struct DeclaredRules {
-    pub rules: Exclusions,
-    /// Why another session, with other rules, may have been the first.
+pub struct Declared<T> {
+    pub first: T,
+    /// Why another session, which has it otherwise, may have been the first.
     pub doubt: Option<String>,
-    /// Whether a later session has other rules.
-    pub changed_later: bool,
+    /// Each other form that later sessions have it in.
+    pub later: Vec<T>,
 }
 
 /// The order of one station's sessions, whatever its clock said. Those that have no sequence
@@ -49,13 +49,32 @@ impl Results {
         &self,
         designs: &[String],
         at_hand: Option<&Experiment>,
-    ) -> Result<Option<DeclaredRules>, Problem> {
+    ) -> Result<Option<Declared<Exclusions>>, Problem> {
+        self.declared(designs, at_hand, Exclusions::of_source, "other rules")
+    }
+
+    /// The same for the plan.
+    pub fn declared_plan(
+        &self,
+        designs: &[String],
+        at_hand: Option<&Experiment>,
+    ) -> Result<Option<Declared<Plan>>, Problem> {
+        self.declared(designs, at_hand, Plan::of_source, "another plan")
+    }
+
+    fn declared<T: Clone + PartialEq>(
+        &self,
+        designs: &[String],
+        at_hand: Option<&Experiment>,
+        read: fn(&str, &str) -> Result<T, Problem>,
+        unlike: &str,
+    ) -> Result<Option<Declared<T>>, Problem> {
         let mut sessions: Vec<_> = self.sessions.iter().collect();
         sessions.retain(|one| designs.contains(&one.header.design));
         let mut by_checksum = BTreeMap::new();
         if let Some(experiment) = at_hand {
             let checksum = digest::sha256(experiment.source.as_bytes());
-            by_checksum.insert(checksum, Ok(experiment.exclusions.clone()));
+            by_checksum.insert(checksum, read(&experiment.name(), &experiment.source));
         }
         for session in &self.sessions {
             if let Some(checksum) = session.header.files.get(DEFAULT_FILE)
@@ -63,7 +82,7 @@ impl Results {
                 && let Some(source) = session.verified_text(DEFAULT_FILE)
             {
                 let name = session.folder.join(DEFAULT_FILE).display().to_string();
-                by_checksum.insert(checksum.clone(), Exclusions::of_source(&name, &source));
+                by_checksum.insert(checksum.clone(), read(&name, &source));
             }
         }
         let rules_of = |session: &StoredSession| {
@@ -86,7 +105,7 @@ impl Results {
         for other in &candidates[1..] {
             if doubt.is_none() && rules_of(other)? != rules {
                 doubt = Some(format!(
-                    "{} stored other rules than {}, and the records cannot show which of the two came first",
+                    "{} stored {unlike} than {}, and the records cannot show which of the two came first",
                     other.id, first.id
                 ));
             }
@@ -101,13 +120,17 @@ impl Results {
                 later.id
             ));
         }
-        let changed_later = sessions
-            .iter()
-            .any(|one| rules_of(one).is_ok_and(|own| own != rules));
-        Ok(Some(DeclaredRules {
-            rules,
+        sessions.sort_by_key(|one| order_of(one));
+        let mut later = Vec::new();
+        for own in sessions.iter().flat_map(|one| rules_of(one)) {
+            if own != rules && !later.contains(&own) {
+                later.push(own);
+            }
+        }
+        Ok(Some(Declared {
+            first: rules,
             doubt,
-            changed_later,
+            later,
         }))
     }
 }

@@ -7,10 +7,11 @@ pub mod status;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use declared::DeclaredRules;
+pub use declared::Declared;
 use scan::Scan;
 use shoal_base::Problem;
-use shoal_session::Vote;
+use shoal_session::columns::Column;
+use shoal_session::{Form, Question, Vote, When};
 use shoal_study::experiment::Experiment;
 
 use crate::folder::{Lists, Mode, Store, StoredSession};
@@ -127,22 +128,53 @@ impl Results {
         &self.warnings
     }
 
-    /// Every background question that any session was asked: its id, and its prompt where known.
-    pub fn questions(&self) -> Vec<(&str, &str)> {
-        let asked = self
-            .designs
+    /// Every question that any session was asked, as it was asked last.
+    pub fn questions(&self) -> Vec<Question> {
+        let mut questions: Vec<Question> = Vec::new();
+        let mut add = |new: &Question| {
+            if !questions
+                .iter()
+                .any(|one| one.id == new.id && one.is_about_trials() == new.is_about_trials())
+            {
+                questions.push(new.clone());
+            }
+        };
+        self.designs
             .iter()
             .rev()
-            .flat_map(|(_, experiment)| &experiment.questions);
-        let asked = asked.map(|question| (question.id.as_str(), question.prompt.as_str()));
-        let answered = self.sessions.iter().filter_map(StoredSession::background);
-        let answered = answered
-            .flat_map(|answers| answers.keys())
-            .map(|id| (id.as_str(), id.as_str()));
-        let mut seen = std::collections::HashSet::new();
-        asked
-            .chain(answered)
-            .filter(|(id, _)| seen.insert(*id))
+            .flat_map(|(_, experiment)| &experiment.questions)
+            .for_each(&mut add);
+        for session in &self.sessions {
+            session.header.questions.iter().for_each(&mut add);
+            for reply in session
+                .replies()
+                .into_iter()
+                .filter(|reply| reply.trial.is_none())
+            {
+                add(&Question {
+                    id: reply.question.clone(),
+                    prompt: reply.question,
+                    when: When::Before,
+                    form: Form::Text,
+                    is_required: false,
+                });
+            }
+        }
+        questions
+    }
+
+    /// The columns of the questions and groups.
+    pub fn own_columns(&self) -> Vec<Column> {
+        let keys: BTreeSet<_> = self
+            .sessions
+            .iter()
+            .flat_map(|one| one.header.between())
+            .map(|one| one.0.as_str())
+            .collect();
+        self.questions()
+            .iter()
+            .map(Column::question)
+            .chain(keys.into_iter().map(Column::between))
             .collect()
     }
 
@@ -165,24 +197,34 @@ impl Results {
     }
 
     fn every_vote(&self) -> impl Iterator<Item = Vote> {
-        let questions = self.questions();
+        let mut questions = self.questions();
+        questions.retain(|question| !question.is_about_trials());
         self.sessions.iter().flat_map(move |session| {
-            let answer = |id: &str| {
-                session
-                    .background()
-                    .and_then(|answers| answers.get(id).cloned())
+            let mut answers = session.answers();
+            let given = answers.remove(&None).unwrap_or_default();
+            let answer = |id: &String| {
+                given
+                    .iter()
+                    .find(|one| one.0 == *id)
+                    .cloned()
+                    .unwrap_or((id.clone(), String::new()))
             };
             let background: Vec<_> = questions
                 .iter()
-                .map(|&(id, _)| (id.to_owned(), answer(id).unwrap_or_default()))
+                .map(|question| answer(&question.id))
                 .collect();
-            session.votes.iter().map(move |vote| Vote {
-                participant: session.id.to_string(),
-                session_status: Some(session.status()),
-                session_token: session.header.session.to_string(),
-                background: background.clone(),
-                ..vote.clone()
-            })
+            session
+                .votes
+                .iter()
+                .zip(&session.header.trials)
+                .map(move |(vote, trial)| Vote {
+                    participant: session.id.to_string(),
+                    session_status: Some(session.status()),
+                    session_token: session.header.session.to_string(),
+                    background: background.clone(),
+                    asked: answers.remove(&Some(trial.index)).unwrap_or_default(),
+                    ..vote.clone()
+                })
         })
     }
 }

@@ -225,7 +225,7 @@ fn stand_in<'a>(
             named.find(|one| !lines.is_disjoint(&timed_lines(&one.folder)))
         }
     };
-    copy.filter(|copy| copy.answered() == copy.header.trials.len())
+    copy.filter(|copy| copy.answered() == copy.header.trials.len() && !copy.is_open())
 }
 
 fn merge(

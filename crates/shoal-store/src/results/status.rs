@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use shoal_base::Problem;
-use shoal_session::{ParticipantId, Role, SessionStatus};
+use shoal_session::{Kind, ParticipantId, Role, SessionStatus};
 
 use super::Scan;
 use crate::folder::{BackupComparison, Store, StoredSession, recordings};
@@ -33,7 +33,7 @@ pub struct Balance {
     pub design: String,
     /// The block's id.
     pub block: String,
-    /// The fewest times that a level has stood in one position of one trial.
+    /// The fewest times that a level has stood in one position of one trial of one group.
     pub fewest: usize,
     pub most: usize,
 }
@@ -96,7 +96,7 @@ impl Status {
             && reached.all(|one| one.faults.is_empty())
     }
 
-    /// For each block with more than one panel.
+    /// For each block with more than one panel, within each group. A search has no levels.
     pub fn balance(&self) -> Vec<Balance> {
         let mut counts = BTreeMap::new();
         for session in self
@@ -104,19 +104,22 @@ impl Status {
             .iter()
             .filter(|session| session.status() == SessionStatus::Finished)
         {
-            for trial in session
-                .header
-                .trials
-                .iter()
-                .filter(|trial| trial.role == Role::Trial && trial.panels.len() > 1)
-            {
+            for trial in session.header.trials.iter().filter(|trial| {
+                trial.role == Role::Trial && trial.panels.len() > 1 && trial.kind != Kind::Search
+            }) {
                 let mut levels: Vec<_> = trial.panels.iter().map(|panel| &panel.level).collect();
                 levels.sort();
                 let block: &mut BTreeMap<_, Vec<usize>> = counts
                     .entry((&session.header.design, &trial.block))
                     .or_default();
                 for (position, panel) in trial.panels.iter().enumerate() {
-                    let key = (&trial.condition, trial.repeat, levels.clone(), &panel.level);
+                    let key = (
+                        &trial.condition,
+                        &trial.between,
+                        trial.repeat,
+                        levels.clone(),
+                        &panel.level,
+                    );
                     block.entry(key).or_insert_with(|| vec![0; levels.len()])[position] += 1;
                 }
             }

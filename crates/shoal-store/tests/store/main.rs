@@ -4,6 +4,8 @@
 mod backups;
 mod crashes;
 mod parts;
+mod questions;
+mod search;
 mod session;
 mod stations;
 mod support;

@@ -13,7 +13,10 @@ fn take_a_step(session: &mut Session) {
     session.advance(Duration::from_secs(20), None);
     let events = match session.page() {
         Some(page) if page.buttons[0].is_enabled => vec![page.buttons[0].event.clone()],
-        Some(_) => (0..3).map(Event::Tick).collect(),
+        Some(_) => (0..3)
+            .map(Event::Tick)
+            .chain([Event::Type("x".into())])
+            .collect(),
         None => vec![
             Event::StimulusReady,
             Event::Select(1),
@@ -61,7 +64,16 @@ fn sessions_run_side_by_side_and_survive_serialising_at_every_step() {
     assert_eq!(study.column(&["data"], "position"), ["2"; 6]);
 
     for vote in study.results(&["data"]).unwrap().votes() {
-        let (background, mut read) = ([columns::Column::background("age", "?")], Vote::default());
+        let (background, mut read) = (
+            [columns::Column::question(&shoal_session::Question {
+                id: "age".into(),
+                prompt: "?".into(),
+                when: shoal_session::When::Before,
+                form: shoal_session::Form::Text,
+                is_required: false,
+            })],
+            Vote::default(),
+        );
         for column in columns::exported(&background) {
             column.read(&mut read, &column.write(&vote)).unwrap();
         }

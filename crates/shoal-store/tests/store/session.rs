@@ -179,7 +179,7 @@ fn a_lost_focus_stops_the_clock_and_the_row_records_all_display_trouble() {
 fn one_can_leave_from_every_screen_and_keep_or_erase() {
     let question = "[[question]]\nid = \"q\"\nprompt = \"?\"\n";
     let stops = [
-        (Screen::Questions, 0),
+        (Screen::Question(0), 0),
         (Screen::Fixation, 0),
         (Screen::Trial, 1),
         (Screen::Farewell(Ending::Finished), 2),
@@ -270,7 +270,7 @@ fn any_event() -> impl Strategy<Value = Event> {
         3 => Just(Event::StimulusReady),
         2 => Just(Event::Stay),
         2 => Just(Event::Focus(true)),
-        1 => prop::sample::select(vec![Event::AskToLeave, Event::Focus(false), Event::Tick(9), Event::Answer(4, "x".into()), Event::Leave { keep: true }]),
+        1 => prop::sample::select(vec![Event::AskToLeave, Event::Focus(false), Event::Tick(9), Event::Type("x".into()), Event::Skip, Event::Back, Event::Leave { keep: true }]),
     ]
 }
 

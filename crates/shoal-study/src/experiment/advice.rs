@@ -36,7 +36,12 @@ impl Experiment {
     pub fn design_warnings(&self) -> Vec<Problem> {
         let mut seen = BTreeSet::new();
         let mut warnings = Vec::new();
-        for trial in &self.trials {
+        for trial in self
+            .blocks
+            .iter()
+            .filter(|block| block.search.is_none())
+            .flat_map(|block| self.trials_of(block))
+        {
             for panel in &trial.panels {
                 let named = panel
                     .name
@@ -59,11 +64,14 @@ impl Experiment {
                 }
             }
         }
-        warnings.extend(
-            self.blocks
-                .iter()
-                .flat_map(|block| self.stimulus_warnings(block)),
-        );
+        warnings.extend(self.blocks.iter().flat_map(|block| {
+            [
+                self.stimulus_warnings(block),
+                self.broken_corners(block),
+                self.like_groups(block),
+            ]
+            .concat()
+        }));
         warnings.extend(
             self.recordings()
                 .flat_map(|(_, loaded)| loaded.warnings.clone()),
@@ -109,7 +117,53 @@ impl Experiment {
                 "Set `attention_checks` under [schedule].",
             ));
         }
+        let groups = self.groups.len();
+        if let Some(planned) = self
+            .plan
+            .participants
+            .filter(|planned| planned % groups > 0)
+        {
+            warnings.push(Problem::new(
+                format!("{}, `plan.participants`", self.name()),
+                format!("{planned} people cannot be split evenly into {groups} groups"),
+                format!("Plan for {}.", planned.next_multiple_of(groups)),
+            ));
+        }
         warnings
+    }
+
+    fn like_groups(&self, block: &Block) -> Vec<Problem> {
+        let shown = |group: usize| {
+            let own = self
+                .trials_of(block)
+                .filter(|trial| trial.group == group && trial.repeat == 1);
+            (
+                self.groups[group].shape,
+                own.flat_map(|trial| &trial.panels)
+                    .map(|panel| &panel.stimulus)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let shown: Vec<_> = (0..self.groups.len()).map(shown).collect();
+        let twins = (0..shown.len()).find_map(|second| {
+            Some([
+                shown[..second]
+                    .iter()
+                    .position(|one| *one == shown[second])?,
+                second,
+            ])
+        });
+        let problem = |[first, second]: [String; 2]| {
+            Problem::new(
+                format!("{}, block `{}`", self.name(), block.id),
+                format!("the groups {first} and {second} see the same here"),
+                "Check that its stimuli have the settings in [between], and do not set them themselves.",
+            )
+        };
+        twins
+            .map(|twins| problem(twins.map(|group| self.groups[group].name())))
+            .into_iter()
+            .collect()
     }
 
     /// Named stimuli that undo a block's conditions, or are the same.
@@ -118,40 +172,35 @@ impl Experiment {
         let mut warnings = Vec::new();
         for stimulus in self.stimuli_of(block) {
             let name = &stimulus.name;
-            let has = |start: &str| {
-                block
-                    .conditions
-                    .iter()
-                    .any(|one| format!(" {one}").contains(start))
+            let setter = |key: &str| {
+                let is_crossed = format!(" {}", block.conditions[0]).contains(&format!(" {key}="));
+                let is_between = self.groups[0].settings.iter().any(|one| one.0 == key);
+                is_crossed
+                    .then_some("`for_each`")
+                    .or(is_between.then_some("[between]"))
             };
             let is_beside_each = block.real.as_ref().is_some_and(|real| real.name == *name);
             let own = self
                 .panels_of(block)
                 .find(|panel| panel.name.as_ref() == Some(name));
-            let is_ignored = |key: &&str| {
-                has(&format!(" {key}=")) && own.is_some_and(|panel| !panel.stimulus.has(key))
-            };
-            for key in StimulusSpec::keys()
+            let lacked = StimulusSpec::keys()
                 .into_iter()
-                .filter(is_ignored)
-                .filter(|_| !is_beside_each)
-            {
+                .filter(|key| !is_beside_each && own.is_some_and(|panel| !panel.stimulus.has(key)));
+            for (key, setter) in lacked.filter_map(|key| Some((key, setter(key)?))) {
                 warnings.push(Problem::new(
                     &place,
-                    format!("the stimulus `{name}` has no setting {key}, so it is the same whatever `for_each` says"),
+                    format!("the stimulus `{name}` has no setting {key}, so it is the same whatever {setter} says"),
                     "Move it to a block of its own, unless you mean it.",
                 ));
             }
-            for (key, value) in stimulus
+            for (key, value, setter) in stimulus
                 .settings
                 .iter()
-                .filter(|(key, _)| has(&format!(" {key}=")))
+                .filter_map(|(key, value)| Some((key, value, setter(key)?)))
             {
                 warnings.push(Problem::new(
                     &place,
-                    format!(
-                        "the stimulus `{name}` keeps {key} at {value}, whatever `for_each` says"
-                    ),
+                    format!("the stimulus `{name}` keeps {key} at {value}, whatever {setter} says"),
                     format!("Take `{key}` out of [stimulus.{name}], unless you mean it."),
                 ));
             }
@@ -205,7 +254,7 @@ impl Experiment {
         for question in &self.questions {
             add(
                 format!("question `{}`", question.id),
-                question.prompt.clone() + &question.options.concat(),
+                question.prompt.clone() + &question.form.options().concat(),
             );
         }
         for block in &self.blocks {

@@ -16,37 +16,13 @@ pub(super) struct Axis<'a> {
     pub(super) item: Item<'a>,
 }
 
-/// An axis at one of its values.
-pub(super) type Point<'a> = (&'a Axis<'a>, &'a Value);
-
-/// What a study's blocks start from.
-pub(super) struct Basis<'a> {
-    /// `[flock]`, with one value for each key.
-    pub(super) flock: Vec<Axis<'a>>,
-    pub(super) stimuli: &'a [NamedStimulus],
-}
-
-impl Basis<'_> {
-    /// Each key of `table` has a list of values.
-    pub(super) fn axes<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
-        (table.entries())
-            .map(|(key, item)| self.axis(key, &item.list()?, item))
-            .collect()
-    }
-
-    /// Each key of `table` has one value.
-    pub(super) fn constants<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
-        (table.entries())
-            .map(|(key, item)| self.axis(key, std::slice::from_ref(&item), item.clone()))
-            .collect()
-    }
-
-    fn axis<'a>(
-        &self,
+impl<'a> Axis<'a> {
+    pub(super) fn read(
         key: &'a str,
         entries: &[Item<'a>],
         item: Item<'a>,
-    ) -> Result<Axis<'a>, Problem> {
+        read: impl Fn(&Item<'a>) -> Result<Value, Problem>,
+    ) -> Result<Self, Problem> {
         if entries.is_empty() || entries.len() > MAX_TRIALS {
             return Err(item.problem(
                 format!("the list has {} values", entries.len()),
@@ -55,27 +31,58 @@ impl Basis<'_> {
         }
         let mut values = Vec::new();
         for entry in entries {
-            let value = self.value(key, entry)?;
+            let value = read(entry)?;
             if values.contains(&value) {
                 return Err(entry.problem(format!("{value} is listed twice"), "List each value once, with a point for decimals. To show a trial again, use `repeat`."));
             }
             values.push(value);
         }
-        Ok(Axis { key, values, item })
+        Ok(Self { key, values, item })
+    }
+}
+
+/// An axis at one of its values.
+pub(super) type Point<'a> = (&'a Axis<'a>, &'a Value);
+
+/// What a study's blocks start from.
+pub(super) struct Basis<'a> {
+    /// `[flock]`, with one value for each key.
+    pub(super) flock: Vec<Axis<'a>>,
+    pub(super) between: Vec<Axis<'a>>,
+    pub(super) stimuli: &'a [NamedStimulus],
+}
+
+impl Basis<'_> {
+    /// Each key of `table` has a list of values.
+    pub(super) fn axes<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
+        (table.entries())
+            .map(|(key, item)| Axis::read(key, &item.list()?, item, |entry| self.value(key, entry)))
+            .collect()
     }
 
-    fn value(&self, key: &str, item: &Item<'_>) -> Result<Value, Problem> {
+    /// Each key of `table` has one value.
+    pub(super) fn constants<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
+        (table.entries())
+            .map(|(key, item)| {
+                Axis::read(key, std::slice::from_ref(&item), item.clone(), |entry| {
+                    self.value(key, entry)
+                })
+            })
+            .collect()
+    }
+
+    pub(super) fn value(&self, key: &str, item: &Item<'_>) -> Result<Value, Problem> {
         if key == STIMULUS {
             return Ok(Value::Word(stimuli::find(self.stimuli, item)?.name.clone()));
         }
         settings::read(key, item)
     }
 
-    /// A named stimulus goes over the block's own settings, but never over the one that it varies.
+    /// A named stimulus goes over the block's own settings, but never over those that it varies.
     pub(super) fn stimulus(
         &self,
         shared: &[Point<'_>],
-        varied: Point<'_>,
+        varied: &[Point<'_>],
         real: Option<&Footage>,
     ) -> Result<StimulusSpec, Problem> {
         let mut points: Vec<_> = self
@@ -86,7 +93,7 @@ impl Basis<'_> {
         points.extend(shared);
         points.sort_by_key(|(axis, _)| axis.key == STIMULUS);
         let (mut assignments, mut named): (Vec<Assignment<'_>>, _) = (Vec::new(), None);
-        for (axis, value) in points.into_iter().chain([varied]) {
+        for (axis, value) in points.into_iter().chain(varied.iter().copied()) {
             match self
                 .stimuli
                 .iter()
@@ -120,12 +127,11 @@ impl Basis<'_> {
                 ),
             ));
         }
-        if varied.0.key != STIMULUS && !spec.has(varied.0.key) {
-            return Err(settings::idle(
-                varied.0.key,
-                &varied.0.item,
-                &settings::what(&spec),
-            ));
+        if let Some((axis, _)) = varied
+            .iter()
+            .find(|(axis, _)| axis.key != STIMULUS && !spec.has(axis.key))
+        {
+            return Err(settings::idle(axis.key, &axis.item, &settings::what(&spec)));
         }
         if let Some(real) = real {
             spec.disguise_as(real);

@@ -1,14 +1,17 @@
 //! `[[trial]]` blocks, and the trials they stand for.
 
 use shoal_base::Problem;
+use shoal_base::name::fold;
+use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{ATTENTION_BLOCK, Kind, MAX_TRIALS, Response};
 use shoal_sim::Value;
-use shoal_view::{Look, StimulusSpec};
+use shoal_view::{BoidShape, Look, StimulusSpec};
 
 use super::axes::{Axis, Basis, Point, cross, spell};
+use super::between::{self, Group, SHAPE};
 use super::stimuli::{NamedStimulus, STIMULUS};
-use super::{Display, Real, kinds, look, sections, settings};
+use super::{Display, Real, Search, kinds, look, sections, settings};
 
 const MAX_BOIDS_ON_SCREEN: usize = 100_000;
 const COMMON_KEYS: [&str; 10] = [
@@ -33,9 +36,9 @@ pub struct Block {
     pub kind: Kind,
     /// The question above the panels.
     pub prompt: String,
-    /// The varied setting, or [`STIMULUS`].
+    /// The varied setting, or [`STIMULUS`], or a search's settings with spaces between.
     pub factor: String,
-    /// Its values, in the file's order.
+    /// Its values, in the file's order. A search has only examples, from its lowest corner to its highest.
     pub levels: Vec<Value>,
     /// Each combination of the crossed keys, such as `amount=50`; one empty text when there are none.
     pub conditions: Vec<String>,
@@ -47,9 +50,13 @@ pub struct Block {
     pub min_view_seconds: f64,
     /// Whether a rest is offered before it.
     pub rest_before: bool,
+    /// Each group has its own shape.
     pub look: Look,
+    /// How many trials it gives one participant.
+    pub length: usize,
     /// Of a detect block.
     pub real: Option<Real>,
+    pub search: Option<Search>,
 }
 
 /// One trial before it is arranged for a participant.
@@ -59,6 +66,8 @@ pub struct TrialSpec {
     pub block: String,
     /// The crossed keys, such as `amount=50`.
     pub condition: String,
+    /// An index of the study's groups.
+    pub group: usize,
     /// Which showing this is, from 1.
     pub repeat: usize,
     /// In the file's order.
@@ -76,13 +85,16 @@ pub struct Panel {
     pub stimulus: StimulusSpec,
 }
 
+type Design = (Vec<Block>, Vec<TrialSpec>, Vec<Group>);
+
 pub(super) fn read_all(
     root: &Section<'_>,
     display: &Display,
     stimuli: &[NamedStimulus],
-) -> Result<(Vec<Block>, Vec<TrialSpec>), Problem> {
+) -> Result<Design, Problem> {
     let mut basis = Basis {
         flock: Vec::new(),
+        between: Vec::new(),
         stimuli,
     };
     let flock = root.section("flock")?;
@@ -90,9 +102,16 @@ pub(super) fn read_all(
         return Err(misplaced_stimulus(&item));
     }
     basis.flock = basis.constants(&flock)?;
+    basis.between = between::axes(&root.section("between")?, &basis)?;
+    let groups = between::groups(&basis.between, display.look.shape);
+    // All groups share one scale, and swimmers are those that need it stated.
+    let mut display = display.clone();
+    if groups.iter().any(|group| group.shape == BoidShape::Swimmer) {
+        display.look.shape = BoidShape::Swimmer;
+    }
     let (mut blocks, mut trials) = (Vec::<Block>::new(), Vec::new());
     for table in root.each("trial", Item::table)? {
-        let block = read(&table, &basis, display, &mut trials)?;
+        let block = read(&table, &basis, &display, &mut trials)?;
         if block.id == ATTENTION_BLOCK
             || blocks
                 .iter()
@@ -111,8 +130,26 @@ pub(super) fn read_all(
             "Add a [[trial]] block with a `prompt` and `vary`; `shoal init` writes an example.",
         ));
     }
-    refuse_idle(&basis.flock, &trials, "anything that the study shows")?;
-    Ok((blocks, trials))
+    refuse_idle(
+        basis.flock.iter().chain(&basis.between),
+        &trials,
+        "anything that the study shows",
+    )?;
+    Ok((blocks, trials, groups))
+}
+
+/// The block that `item` names.
+pub(super) fn find<'a>(blocks: &'a [Block], item: &Item<'_>) -> Result<&'a Block, Problem> {
+    let id = item.text()?;
+    blocks
+        .iter()
+        .find(|block| fold(&block.id) == fold(id))
+        .ok_or_else(|| {
+            item.problem(
+                format!("no block has the id \"{id}\""),
+                suggest(id, blocks.iter().map(|block| block.id.as_str())),
+            )
+        })
 }
 
 /// Each of the keys must change some panel.
@@ -122,7 +159,7 @@ fn refuse_idle<'a>(
     lacking: &str,
 ) -> Result<(), Problem> {
     let is_used = |key| {
-        key == STIMULUS
+        [STIMULUS, SHAPE].contains(&key)
             || trials
                 .iter()
                 .flat_map(|trial| &trial.panels)
@@ -148,21 +185,29 @@ fn read(
     trials: &mut Vec<TrialSpec>,
 ) -> Result<Block, Problem> {
     let kind = read_kind(table)?;
-    let varied = read_factor(table, kind, basis)?;
+    let (search, varied) = match kind {
+        Kind::Search => kinds::search::read(table).map(|(search, axes)| (Some(search), axes))?,
+        Kind::Choice | Kind::Rating | Kind::Pair | Kind::Detect => {
+            (None, vec![read_factor(table, kind, basis)?])
+        }
+    };
+    let points = |level: usize| {
+        varied
+            .iter()
+            .map(|axis| (axis, &axis.values[level]))
+            .collect::<Vec<_>>()
+    };
+    let levels = match search {
+        Some(_) => (0..varied[0].values.len())
+            .map(|level| Value::Word(spell(&points(level))))
+            .collect(),
+        None => varied[0].values.clone(),
+    };
     let crossed = basis.axes(&table.section("for_each")?)?;
     let fixed = basis.constants(&table.section("fixed")?)?;
-    let mut keys: Vec<&str> = fixed.iter().map(|axis| axis.key).collect();
-    for axis in crossed.iter().chain([&varied]) {
-        if keys.contains(&axis.key) {
-            return Err(axis.item.problem(
-                format!("this block sets `{}` twice", axis.key),
-                "Keep it in only one of `vary`, `fixed` and `for_each`.",
-            ));
-        }
-        keys.push(axis.key);
-    }
+    refuse_set_twice(basis, fixed.iter().chain(&crossed).chain(&varied))?;
 
-    let screens = (kinds::block_rules(kind).screens)(table, varied.values.len())?;
+    let screens = (kinds::block_rules(kind).screens)(table, levels.len())?;
     let repeat = table
         .optional("repeat", |item| item.whole(1..=MAX_TRIALS as u64))?
         .unwrap_or(1) as usize;
@@ -171,29 +216,49 @@ fn read(
         .fold(repeat * screens.levels.len(), |count, axis| {
             count.saturating_mul(axis.values.len())
         });
-    if count.saturating_add(trials.len()) > MAX_TRIALS {
+    let groups = cross(&basis.between);
+    if count
+        .saturating_mul(groups.len())
+        .saturating_add(trials.len())
+        > MAX_TRIALS
+    {
+        let whose = if groups.len() > 1 {
+            "its groups together"
+        } else {
+            "each participant"
+        };
         return Err(table.problem(
-            format!("the study asks for more than {MAX_TRIALS} trials of each participant"),
+            format!("the study asks for more than {MAX_TRIALS} trials of {whose}"),
             "Use fewer conditions, levels or repeats.",
         ));
     }
 
-    let id = table
-        .optional("id", sections::name)?
-        .unwrap_or_else(|| varied.key.to_owned());
+    let id = table.optional("id", sections::name)?.unwrap_or_else(|| {
+        if search.is_some() {
+            kind.name()
+        } else {
+            varied[0].key
+        }
+        .to_owned()
+    });
     let real = (kind == Kind::Detect)
-        .then(|| kinds::detect::real(table, basis.stimuli, &varied.values))
+        .then(|| kinds::detect::real(table, basis.stimuli, &levels))
         .transpose()?;
     let first_trial = trials.len();
     let (conditions, constants) = (cross(&crossed), cross(&fixed).concat());
-    for repeat in 1..=repeat {
-        for condition in &conditions {
-            let shared = [&constants[..], condition].concat();
+    for (group, of_group) in groups.iter().enumerate() {
+        for (repeat, condition) in
+            (1..=repeat).flat_map(|repeat| conditions.iter().map(move |one| (repeat, one)))
+        {
+            let shared = [&constants[..], of_group, condition].concat();
             for shown in &screens.levels {
-                let panels = panels(basis, &shared, &varied, shown, real.as_ref())?;
+                let shown = shown.iter().map(|&level| (&levels[level], points(level)));
+                let panels = panels(basis, &shared, shown, real.as_ref())?;
+                refuse_crowd(&panels, search.is_some(), &varied[0].item)?;
                 trials.push(TrialSpec {
                     block: id.clone(),
                     condition: spell(condition),
+                    group,
                     repeat,
                     panels,
                 });
@@ -228,8 +293,14 @@ fn read(
         id,
         kind,
         prompt: prompt.text()?.to_owned(),
-        factor: varied.key.to_owned(),
-        levels: varied.values.clone(),
+        factor: varied
+            .iter()
+            .map(|axis| axis.key)
+            .collect::<Vec<_>>()
+            .join(" "),
+        levels,
+        length: count,
+        search,
         conditions: conditions
             .iter()
             .map(|condition| spell(condition))
@@ -249,6 +320,29 @@ fn read(
         min_view_seconds,
         rest_before: table.optional("rest_before", Item::flag)?.unwrap_or(false),
     })
+}
+
+fn refuse_set_twice<'a>(
+    basis: &Basis<'_>,
+    own: impl Iterator<Item = &'a Axis<'a>>,
+) -> Result<(), Problem> {
+    let mut keys = Vec::new();
+    for Axis { key, item, .. } in own {
+        if basis.between.iter().any(|axis| axis.key == *key) {
+            return Err(item.problem(
+                format!("[between] sets `{key}` too"),
+                "Keep it in only one of the two.",
+            ));
+        }
+        if keys.contains(&key) {
+            return Err(item.problem(
+                format!("this block sets `{key}` twice"),
+                "Keep it in only one of `vary`, `search`, `fixed` and `for_each`.",
+            ));
+        }
+        keys.push(key);
+    }
+    Ok(())
 }
 
 fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
@@ -309,11 +403,11 @@ fn read_factor<'a>(
     Ok(axis)
 }
 
-fn panels(
+/// `shown` has each level, and the settings that it stands for.
+fn panels<'a>(
     basis: &Basis<'_>,
-    shared: &[Point<'_>],
-    varied: &Axis<'_>,
-    shown: &[usize],
+    shared: &[Point<'a>],
+    shown: impl Iterator<Item = (&'a Value, Vec<Point<'a>>)>,
     real: Option<&Real>,
 ) -> Result<Vec<Panel>, Problem> {
     let mut panels = Vec::from_iter(real.map(|real| Panel {
@@ -321,26 +415,35 @@ fn panels(
         name: Some(real.name.clone()),
         stimulus: real.footage.clone().into(),
     }));
-    for level in shown.iter().map(|&index| &varied.values[index]) {
+    for (level, varied) in shown {
         let named = shared
             .iter()
-            .copied()
-            .chain([(varied, level)])
+            .chain(&varied)
             .find(|(axis, _)| axis.key == STIMULUS);
         panels.push(Panel {
             name: named.map(|(_, name)| name.to_string()),
             level: level.clone(),
-            stimulus: basis.stimulus(shared, (varied, level), real.map(|real| &real.footage))?,
+            stimulus: basis.stimulus(shared, &varied, real.map(|real| &real.footage))?,
         });
     }
-    let boids: usize = panels.iter().map(|panel| panel.stimulus.animals()).sum();
+    Ok(panels)
+}
+
+/// Any panel of a search may be as full as its fullest example.
+fn refuse_crowd(panels: &[Panel], is_search: bool, item: &Item<'_>) -> Result<(), Problem> {
+    let each = panels.iter().map(|panel| panel.stimulus.animals());
+    let boids = if is_search {
+        each.max().unwrap_or(0) * panels.len()
+    } else {
+        each.sum()
+    };
     if boids > MAX_BOIDS_ON_SCREEN {
-        return Err(varied.item.problem(
+        return Err(item.problem(
             format!(
                 "a trial would show {boids} boids at once, and the limit is {MAX_BOIDS_ON_SCREEN}"
             ),
             "Lower `amount`.",
         ));
     }
-    Ok(panels)
+    Ok(())
 }

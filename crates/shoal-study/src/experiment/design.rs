@@ -5,7 +5,7 @@ use shoal_base::digest;
 use shoal_session::Word;
 use shoal_view::{Camera, Look};
 
-use super::{Experiment, STIMULUS};
+use super::{Experiment, Group, STIMULUS};
 
 impl Experiment {
     /// A short code that changes with the stimuli, prompts or schedule, and with nothing else.
@@ -33,6 +33,9 @@ impl Experiment {
                 let real = block.real.as_ref().map(|real| (&real.name, real.feedback));
                 parts = json!([parts, zoom, camera, clip_ticks, real]);
             }
+            if let Some(search) = &block.search {
+                parts = json!([parts, search.adapts]);
+            }
             // Votes are filed under the names, so a renamed stimulus is another level.
             match block.factor == STIMULUS {
                 true => json!([
@@ -58,7 +61,7 @@ impl Experiment {
         let attention_prompt =
             (schedule.attention_checks > 0).then(|| self.words.get(Word::AttentionPrompt));
         // The 1 is fixed. A later version of a model enters with the panels that show it.
-        let design = json!([
+        let mut design = json!([
             [1, self.study.seed],
             [
                 display.fixation_seconds,
@@ -76,6 +79,21 @@ impl Experiment {
             blocks.collect::<Vec<_>>(),
             trials.collect::<Vec<_>>(),
         ]);
+        if self.groups.len() > 1 {
+            design = json!([
+                design,
+                self.groups.iter().map(Group::name).collect::<Vec<_>>()
+            ]);
+        }
+        // They are part of the task, as the other questions are not.
+        let asked: Vec<_> = self
+            .questions
+            .iter()
+            .filter(|one| one.is_about_trials())
+            .collect();
+        if !asked.is_empty() {
+            design = json!([design, asked]);
+        }
         digest::code('d', design.to_string().as_bytes())
     }
 }

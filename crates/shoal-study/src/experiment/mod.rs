@@ -2,7 +2,9 @@
 
 mod advice;
 mod axes;
+mod between;
 mod block;
+mod corners;
 mod design;
 mod differences;
 mod giveaways;
@@ -18,9 +20,11 @@ pub mod templates;
 
 use std::path::{Path, PathBuf};
 
+pub use between::{Group, SHAPE};
 pub use block::{Block, Panel, TrialSpec};
 pub use differences::{Differences, values_of};
 pub use kinds::detect::Real;
+pub use kinds::search::{Search, is_whole};
 pub use plan::Plan;
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
 use shoal_base::Problem;
@@ -59,6 +63,8 @@ pub struct Experiment {
     pub stimuli: Vec<NamedStimulus>,
     /// Each `[[trial]]`.
     pub blocks: Vec<Block>,
+    /// At least one.
+    pub groups: Vec<Group>,
     trials: Vec<TrialSpec>,
 }
 
@@ -158,13 +164,13 @@ impl Experiment {
         }
         root.allow(&[
             "format", "study", "display", "schedule", "station", "exclude", "words", "flock",
-            "question", "trial", "plan", STIMULUS,
+            "question", "trial", "plan", "between", STIMULUS,
         ])?;
         root.check_format(FORMAT)?;
         let study = root.section("study")?;
         let display = Display::read(&root.section("display")?)?;
         let stimuli = stimuli::read_all(&root, recordings)?;
-        let (blocks, trials) = block::read_all(&root, &display, &stimuli)?;
+        let (blocks, trials, groups) = block::read_all(&root, &display, &stimuli)?;
         Ok(Self {
             path: None,
             study: Study::read(&study)?,
@@ -172,20 +178,28 @@ impl Experiment {
             schedule: Schedule::read(&root.section("schedule")?)?,
             station: Station::read(&root.section("station")?)?,
             exclusions: Exclusions::read(&root.section("exclude")?)?,
-            plan: Plan::read(&root.section("plan")?)?,
+            plan: Plan::read_for(&root.section("plan")?, &blocks)?,
             words: sections::words(&root.section("words")?)?,
-            questions: questions::read_all(&root)?,
+            questions: questions::read_all(&root, &blocks)?,
             texts: Texts::read(&study, read)?,
             stimuli,
             blocks,
+            groups,
             trials,
             source: source.clone(),
         })
     }
 
-    /// Every analysed trial, in the file's order.
+    /// Every analysed trial of every group, in the file's order.
     pub fn trials(&self) -> &[TrialSpec] {
         &self.trials
+    }
+
+    /// A trial's condition with its group's settings, as the report has it.
+    pub fn full_condition(&self, trial: &TrialSpec) -> String {
+        format!("{} {}", trial.condition, self.groups[trial.group].name())
+            .trim()
+            .to_owned()
     }
 
     /// Each named stimulus that is a recording.

@@ -3,22 +3,82 @@
 use std::ops::RangeInclusive;
 
 use shoal_base::Problem;
-use shoal_files::toml_reader::Section;
+use shoal_files::toml_reader::{Document, Item, Section};
+
+use super::block::{self, Block};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
+    /// Collection stops when this many have finished.
+    pub participants: Option<usize>,
+    /// The id of the block that carries the main hypothesis.
+    pub primary: Option<String>,
     /// The smallest difference of interest, as a share.
     pub margin: Option<f64>,
+    pub hypothesis: Option<String>,
 }
 
 impl Plan {
     pub const DEFAULT_MARGIN: f64 = 0.1;
     pub const MARGINS: RangeInclusive<f64> = 0.001..=0.4;
 
-    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
-        table.allow(&["margin"])?;
-        Ok(Self {
-            margin: table.optional("margin", |item| item.number(Self::MARGINS))?,
+    /// That of an experiment file, whatever is wrong with its other sections.
+    pub fn of_source(name: &str, source: &str) -> Result<Self, Problem> {
+        Self::read(
+            &Document::parse(name, source)?.root().section("plan")?,
+            |item| Ok(item.text()?.trim().to_owned()),
+        )
+    }
+
+    pub(super) fn read_for(table: &Section<'_>, blocks: &[Block]) -> Result<Self, Problem> {
+        Self::read(table, |item| {
+            block::find(blocks, item)
+                .and(item.text())
+                .map(|id| id.trim().to_owned())
         })
+    }
+
+    fn read(
+        table: &Section<'_>,
+        primary: impl FnOnce(&Item<'_>) -> Result<String, Problem>,
+    ) -> Result<Self, Problem> {
+        table.allow(&["participants", "primary", "margin", "hypothesis"])?;
+        let hypothesis = table
+            .optional("hypothesis", Item::text)?
+            .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        Ok(Self {
+            participants: table
+                .optional("participants", |item| item.whole(1..=1_000_000))?
+                .map(|count| count as usize),
+            primary: table.optional("primary", primary)?,
+            margin: table.optional("margin", |item| item.number(Self::MARGINS))?,
+            hypothesis: hypothesis.filter(|text| !text.is_empty()),
+        })
+    }
+
+    /// How far collection has come in one results folder. None with no target.
+    pub fn progress(&self, finished: usize) -> Option<String> {
+        let planned = self.participants?;
+        Some(match planned.checked_sub(finished) {
+            Some(0) => {
+                format!("All {planned} have finished. Stop here: more would depart from the plan.")
+            }
+            Some(left) => {
+                format!("{finished} of {planned} have finished in this folder, with {left} to go.")
+            }
+            None => format!("{finished} have finished, which is more than the planned {planned}."),
+        })
+    }
+
+    /// Which of a study's blocks is primary. The only one of a planned study needs no naming.
+    pub fn primary_among<'a>(&self, blocks: &[&'a str]) -> Option<&'a str> {
+        match (&self.primary, blocks) {
+            (Some(id), _) => blocks
+                .iter()
+                .copied()
+                .find(|one| shoal_base::name::fold(one) == shoal_base::name::fold(id)),
+            (None, [only]) => self.participants.map(|_| *only),
+            (None, _) => None,
+        }
     }
 }

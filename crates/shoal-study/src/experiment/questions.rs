@@ -1,16 +1,49 @@
-//! Background questions.
+//! `[[question]]`.
 
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
-use shoal_session::Question;
+use shoal_session::{Form, Question, SEPARATOR, When};
+
+use super::block::{self, Block};
+use super::kinds::rating::scale_labels;
 
 const MAX_QUESTIONS: usize = 100;
 const MAX_OPTIONS: usize = 100;
+const MAX_NUMBER: f64 = 1e12;
 
-pub(super) fn read_all(root: &Section<'_>) -> Result<Vec<Question>, Problem> {
+type FormReader = fn(&Section<'_>) -> Result<Form, Problem>;
+
+/// Each type with its own keys. With no `type`, a question is of the first that has one of its keys.
+const TYPES: [(&str, (&[&str], FormReader)); 5] = [
+    (
+        "choice",
+        (&["options"], |table| options(table).map(Form::Choice)),
+    ),
+    ("several", (&["options"], several)),
+    (
+        "scale",
+        (&["scale", "options"], |table| {
+            scale_labels(
+                table,
+                if table.get("options").is_some() {
+                    "options"
+                } else {
+                    "scale"
+                },
+            )
+            .map(Form::Scale)
+        }),
+    ),
+    ("number", (&["min", "max"], number)),
+    ("text", (&[], |_| Ok(Form::Text))),
+];
+const COMMON_KEYS: [&str; 5] = ["id", "prompt", "when", "type", "required"];
+const OWN_KEYS: [&str; 4] = ["options", "scale", "min", "max"];
+
+pub(super) fn read_all(root: &Section<'_>, blocks: &[Block]) -> Result<Vec<Question>, Problem> {
     let mut questions: Vec<Question> = Vec::new();
     for table in root.each("question", Item::table)? {
-        table.allow(&["id", "prompt", "options"])?;
+        table.allow(&[&COMMON_KEYS[..], &OWN_KEYS].concat())?;
         let item = table.require("id", "id = \"age_band\"")?;
         let id = item.text()?.to_lowercase();
         if !(1..=40).contains(&id.chars().count())
@@ -27,32 +60,118 @@ pub(super) fn read_all(root: &Section<'_>) -> Result<Vec<Question>, Problem> {
                 "Give each question its own id.",
             ));
         }
-        let options = table.each("options", |option| Ok(option.text()?.trim().to_owned()))?;
-        if options.len() > MAX_OPTIONS || questions.len() == MAX_QUESTIONS {
-            return Err(table.problem(
-                format!("a study may ask {MAX_QUESTIONS} questions of {MAX_OPTIONS} options each"),
-                "Ask less.",
-            ));
+        if questions.len() == MAX_QUESTIONS {
+            return Err(too_many(&table));
         }
-        if options
-            .iter()
-            .enumerate()
-            .any(|(index, option)| option.is_empty() || options[..index].contains(option))
-        {
-            return Err(table.problem(
-                "an option is empty or listed twice",
-                "List each answer once.",
-            ));
-        }
-        let prompt = table
-            .require("prompt", "prompt = \"How old are you?\"")?
-            .text()?
-            .to_owned();
         questions.push(Question {
             id,
-            prompt,
-            options,
+            form: form(&table)?,
+            prompt: table
+                .require("prompt", "prompt = \"How old are you?\"")?
+                .text()?
+                .to_owned(),
+            when: table
+                .optional("when", |item| when(item, blocks))?
+                .unwrap_or(When::Before),
+            is_required: table.optional("required", Item::flag)?.unwrap_or(false),
         });
     }
     Ok(questions)
+}
+
+fn too_many(table: &Section<'_>) -> Problem {
+    table.problem(
+        format!("a study may ask {MAX_QUESTIONS} questions of {MAX_OPTIONS} options each"),
+        "Ask less.",
+    )
+}
+
+fn when(item: &Item<'_>, blocks: &[Block]) -> Result<When, Problem> {
+    match (
+        item.one_of(&[("before", true), ("after", false)]),
+        block::find(blocks, item),
+    ) {
+        (Ok(_), Ok(block)) => Err(item.problem(
+            format!("`{}` is also the id of a block", block.id),
+            "Give that block another id.",
+        )),
+        (Ok(is_before), _) => Ok(if is_before { When::Before } else { When::After }),
+        (_, Ok(block)) => Ok(When::EachTrialOf(block.id.clone())),
+        (_, Err(problem)) => Err(Problem {
+            next_step: format!(
+                "Write \"before\", \"after\" or a block's id. {}",
+                problem.next_step
+            ),
+            ..problem
+        }),
+    }
+}
+
+fn form(table: &Section<'_>) -> Result<Form, Problem> {
+    // Format 1 takes an empty list of options for none.
+    let given: Vec<_> = table
+        .entries()
+        .filter(|(key, item)| {
+            OWN_KEYS.contains(key) && !item.list().is_ok_and(|list| list.is_empty())
+        })
+        .collect();
+    let owner = |key: &str| {
+        TYPES
+            .into_iter()
+            .find(|one| one.1.0.contains(&key))
+            .unwrap_or(TYPES[4])
+    };
+    let stated = table.optional("type", |item| item.one_of(&TYPES.map(|one| (one.0, one))))?;
+    let (name, (keys, read)) = stated.unwrap_or(owner(given.first().map_or("", |one| one.0)));
+    let is_spare = |key: &str| {
+        !keys.contains(&key) || key == "scale" && given.iter().any(|one| one.0 == "options")
+    };
+    match given.iter().find(|one| is_spare(one.0)) {
+        Some((key, item)) => Err(item.problem(
+            format!("this {name} question has no use for `{key}`"),
+            format!("Remove it, or write: type = \"{}\"", owner(key).0),
+        )),
+        None => read(table),
+    }
+}
+
+fn options(table: &Section<'_>) -> Result<Vec<String>, Problem> {
+    let item = table.require("options", r#"options = ["No", "Yes"]"#)?;
+    let options = table.each("options", |option| Ok(option.text()?.trim().to_owned()))?;
+    if options.len() > MAX_OPTIONS {
+        return Err(too_many(table));
+    }
+    if options.is_empty()
+        || (0..options.len())
+            .any(|index| options[index].is_empty() || options[..index].contains(&options[index]))
+    {
+        return Err(item.problem(
+            "an option is empty or listed twice",
+            "List each answer once.",
+        ));
+    }
+    Ok(options)
+}
+
+fn several(table: &Section<'_>) -> Result<Form, Problem> {
+    let options = options(table)?;
+    if options.iter().any(|option| option.contains(SEPARATOR)) {
+        return Err(table.problem(
+            "an option holds a vertical bar, which sets apart the options of one answer",
+            "Use a slash or a comma.",
+        ));
+    }
+    Ok(Form::Several(options))
+}
+
+fn number(table: &Section<'_>) -> Result<Form, Problem> {
+    let min = table.optional("min", |item| item.number(-MAX_NUMBER..=MAX_NUMBER))?;
+    let max = table.optional("max", |item| item.number(-MAX_NUMBER..=MAX_NUMBER))?;
+    if min.zip(max).is_some_and(|(min, max)| min >= max) {
+        return Err(table.problem(
+            "`min` is not below `max`",
+            "Give the lowest and the highest answer that you will take.",
+        ));
+    }
+    Ok(Form::Number { min, max })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use shoal_base::{Problem, name};
 use shoal_files::toml_reader::{Document, Item, Section};
-use shoal_session::{Word, Words};
+use shoal_session::{Vote, Word, Words};
 use shoal_view::{BoidShape, Camera, Look};
 
 #[derive(Clone, Debug)]
@@ -283,6 +283,34 @@ pub struct Exclusions {
 }
 
 impl Exclusions {
+    /// Those of one participant's votes that a report would analyse.
+    pub fn kept<'a>(
+        &self,
+        votes: &'a [Vote],
+        has_finished: bool,
+    ) -> impl Iterator<Item = &'a Vote> {
+        let failed = votes
+            .iter()
+            .filter(|vote| vote.attention_passed == Some(false))
+            .count();
+        let is_kept = (has_finished || !self.unfinished)
+            && self
+                .max_failed_attention
+                .is_none_or(|most| failed <= most as usize);
+        votes.iter().filter(move |vote| {
+            let is_above = |value: Option<f64>, limit: Option<f64>| {
+                value.zip(limit).is_some_and(|(value, limit)| value > limit)
+            };
+            is_kept
+                && vote.analysed
+                && !is_above(self.min_response_ms, vote.response_ms)
+                && !is_above(vote.response_ms, self.max_response_ms)
+                && !is_above(vote.late_frame_share(), self.max_late_frame_share)
+                && !is_above(self.min_frame_rate, vote.frame_rate())
+                && !(self.focus_lost && vote.focus_losses > Some(0))
+        })
+    }
+
     /// Those of an experiment file, whatever is wrong with its other sections.
     pub fn of_source(name: &str, source: &str) -> Result<Self, Problem> {
         Self::read(&Document::parse(name, source)?.root().section("exclude")?)

@@ -30,7 +30,7 @@ macro_rules! template {
 }
 
 /// Every template; the first is the default.
-pub const TEMPLATES: [Template; 11] = [
+pub const TEMPLATES: [Template; 13] = [
     template!(
         "thesis",
         "Which separation and cohesion look most realistic?"
@@ -49,6 +49,8 @@ pub const TEMPLATES: [Template; 11] = [
     ),
     template!("models", "Which model moves most like real fish?"),
     template!("turing", "Can people tell a simulation from real fish?"),
+    template!("search", "Which combination of settings looks most real?"),
+    template!("groups", "Does the shape change which spacing looks real?"),
     template!("mixed", "Choices, pairs and ratings in one session"),
     template!("swedish", "The thesis' study with every word in Swedish"),
 ];
@@ -58,7 +60,7 @@ macro_rules! texts {
 }
 
 /// The texts that templates name, by their path in a study folder.
-pub const TEXTS: [(&str, &str); 10] = texts!(
+pub const TEXTS: [(&str, &str); 12] = texts!(
     "consent/introduction.md",
     "consent/consent.md",
     "consent/debrief.md",
@@ -66,6 +68,8 @@ pub const TEXTS: [(&str, &str); 10] = texts!(
     "consent/models/debrief.md",
     "consent/turing/introduction.md",
     "consent/turing/debrief.md",
+    "consent/search/debrief.md",
+    "consent/groups/debrief.md",
     "consent/sv/introduction.md",
     "consent/sv/consent.md",
     "consent/sv/debrief.md"

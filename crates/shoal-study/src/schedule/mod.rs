@@ -2,29 +2,54 @@
 
 mod attention;
 mod latin;
+mod search;
 
 use std::collections::HashMap;
 
 use shoal_base::digest;
 use shoal_session::{
-    ATTENTION_BLOCK, Kind, ParticipantId, PlannedPanel, PlannedTrial, Response, Role, Word,
+    ATTENTION_BLOCK, Kind, PRACTICE_SUFFIX, ParticipantId, PlannedPanel, PlannedTrial, Range,
+    Response, Role, Vote, Word,
 };
+use shoal_stats::search::Surface;
 
-use crate::experiment::{Arrangement, Block, Experiment, TrialSpec};
+use crate::experiment::{Arrangement, Block, Experiment, Group, TrialSpec};
 
 /// Spreadsheets keep 15 digits.
 const SEED_LIMIT: u64 = 1_000_000_000_000_000;
 
-/// The trials of the participant who holds `slot` (from 1), in the order shown.
+/// The trials of the participant who holds `slot` (from 1), in the order shown, if nobody came before.
 pub fn plan(
     experiment: &Experiment,
     participant: &ParticipantId,
     slot: usize,
 ) -> Vec<PlannedTrial> {
+    plan_after(experiment, participant, slot, &[])
+}
+
+/// The group of a slot (from 1). Each run of slots has every group once, in an order of its own.
+pub fn group_of(experiment: &Experiment, slot: usize) -> usize {
+    let (count, slot) = (experiment.groups.len(), slot.saturating_sub(1));
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by_cached_key(|group| {
+        digest::number(&[&experiment.study.seed, &"group", &(slot / count), group])
+    });
+    order[slot % count]
+}
+
+/// Its searches learn from `earlier`, which has each person's analysed votes.
+pub fn plan_after(
+    experiment: &Experiment,
+    participant: &ParticipantId,
+    slot: usize,
+    earlier: &[Vec<&Vote>],
+) -> Vec<PlannedTrial> {
     let mut planner = Planner {
         experiment,
         participant: participant.key(),
-        slot: slot.saturating_sub(1),
+        group: group_of(experiment, slot),
+        slot: slot.saturating_sub(1) / experiment.groups.len(),
+        earlier,
         layouts_used: HashMap::new(),
     };
     let mut trials: Vec<PlannedTrial> = experiment
@@ -51,7 +76,7 @@ pub fn plan(
     trials
 }
 
-/// After how many participants the balance is exact.
+/// After how many participants of one group the balance is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
     /// Each level has stood in each position equally often.
@@ -70,11 +95,17 @@ impl Cycle {
                 .fold(1, least_common_multiple),
             Arrangement::Random | Arrangement::Fixed => 1,
         };
-        let panels = experiment.trials().iter().map(|trial| trial.panels.len());
+        let laid_out = experiment
+            .blocks
+            .iter()
+            .filter(|block| block.search.is_none());
+        let panels = laid_out
+            .flat_map(|block| experiment.trials_of(block))
+            .map(|trial| trial.panels.len());
         let rounds = experiment
             .blocks
             .iter()
-            .map(|block| specs(experiment, block).len() / block.repeat);
+            .map(|block| block.length / block.repeat);
         Self {
             positions: cycle(experiment.schedule.positions, panels.collect()),
             order: cycle(experiment.schedule.order, rounds.collect()),
@@ -95,24 +126,28 @@ fn least_common_multiple(a: usize, b: usize) -> usize {
     (a / divisor).saturating_mul(b)
 }
 
-fn specs<'a>(experiment: &'a Experiment, block: &Block) -> Vec<&'a TrialSpec> {
-    experiment
-        .trials()
-        .iter()
-        .filter(|spec| spec.block == block.id)
-        .collect()
-}
-
 struct Planner<'a> {
     experiment: &'a Experiment,
     participant: String,
-    /// From 0.
+    group: usize,
+    /// Within the group, from 0.
     slot: usize,
+    earlier: &'a [Vec<&'a Vote>],
     /// How many layouts have been handed out, by number of panels.
     layouts_used: HashMap<usize, usize>,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    fn group(&self) -> &'a Group {
+        &self.experiment.groups[self.group]
+    }
+
+    fn specs(&self, block: &Block) -> Vec<&'a TrialSpec> {
+        let all = self.experiment.trials().iter();
+        all.filter(|spec| spec.block == block.id && spec.group == self.group)
+            .collect()
+    }
+
     /// A random number of this participant's own.
     fn draw(&self, purpose: &str, nth: usize) -> u64 {
         digest::number(&[
@@ -131,11 +166,25 @@ impl Planner<'_> {
 
     /// Each repeat is a round of all the block's trials, in an order of its own.
     fn block(&mut self, block: &Block) -> Vec<PlannedTrial> {
-        let specs = specs(self.experiment, block);
+        let specs = self.specs(block);
+        let learn = |spec| search::learn(block.search.as_ref()?, spec, self.group(), self.earlier);
+        let surfaces: Vec<_> = specs[..block.length / block.repeat]
+            .iter()
+            .copied()
+            .map(learn)
+            .collect();
         let mut trials = Vec::new();
         for (round, specs) in specs.chunks(specs.len() / block.repeat).enumerate() {
             // Laid out before they are ordered, so that a trial's layout depends on the slot alone.
-            let mut laid_out: Vec<_> = specs.iter().map(|spec| self.trial(block, spec)).collect();
+            let mut laid_out: Vec<_> = specs
+                .iter()
+                .zip(&surfaces)
+                .map(|(spec, surface)| {
+                    // Were every trial placed by the estimate, its intervals would be too narrow.
+                    let surface = surface.as_ref().filter(|_| (round + self.slot) % 2 == 1);
+                    self.trial(block, spec, round + 1, surface)
+                })
+                .collect();
             for (item, trial) in laid_out.iter_mut().enumerate() {
                 if trial.real_panel().is_some_and(|side| {
                     self.real_side(block, item, round)
@@ -216,15 +265,30 @@ impl Planner<'_> {
             .collect()
     }
 
-    fn trial(&mut self, block: &Block, spec: &TrialSpec) -> PlannedTrial {
-        let panels: Vec<_> = spec
-            .panels
-            .iter()
-            .map(|panel| PlannedPanel {
-                level: panel.level.to_string(),
-                stimulus: panel.stimulus.clone(),
-            })
-            .collect();
+    /// `showing` is 0 for practice.
+    fn trial(
+        &mut self,
+        block: &Block,
+        spec: &TrialSpec,
+        showing: usize,
+        surface: Option<&Surface>,
+    ) -> PlannedTrial {
+        let listed = spec.panels.iter().map(|panel| PlannedPanel {
+            level: panel.level.to_string(),
+            stimulus: panel.stimulus.clone(),
+        });
+        let panels = match &block.search {
+            Some(search) => search::panels(
+                search,
+                spec,
+                surface,
+                self.draw(&format!("search {} {}", block.id, spec.condition), showing),
+            ),
+            None => self.lay_out(
+                &listed.collect::<Vec<_>>(),
+                self.experiment.schedule.positions,
+            ),
+        };
         PlannedTrial {
             index: 0,
             role: Role::Trial,
@@ -239,10 +303,15 @@ impl Planner<'_> {
             rest_before: false,
             seed: 0,
             start_tick: self.experiment.display.start_tick,
-            look: block.look,
+            look: self.group().look(block.look),
             real: block.real.as_ref().map(|real| real.name.clone()),
             feedback: block.real.as_ref().is_some_and(|real| real.feedback),
-            panels: self.lay_out(&panels, self.experiment.schedule.positions),
+            ranges: block
+                .search
+                .as_ref()
+                .map_or(String::new(), |search| Range::spell_all(&search.ranges)),
+            between: self.group().settings.clone(),
+            panels,
         }
     }
 
@@ -261,7 +330,8 @@ impl Planner<'_> {
                 prompt: self.experiment.words.get(Word::AttentionPrompt).to_owned(),
                 response: Response::Panel,
                 rest_before: false,
-                look: attention::look(self.experiment.display.look.shape),
+                look: attention::look(self.group().shape),
+                ranges: String::new(),
                 real: None,
                 feedback: false,
                 // Whatever the study's own layout, one habitual key must not pass every check.
@@ -272,26 +342,27 @@ impl Planner<'_> {
         }
     }
 
-    /// One before the first block of each kind, taken from the middle of that block.
+    /// One before the first block of each task, taken from the middle of that block.
     fn add_practice(&mut self, trials: &mut Vec<PlannedTrial>) {
         for kind in Kind::ALL {
             let Some(block) = self
                 .experiment
                 .blocks
                 .iter()
-                .find(|block| block.kind == kind)
+                .find(|block| block.kind.instructions() == kind.instructions())
+                .filter(|block| block.kind == kind)
             else {
                 continue;
             };
             let Some(place) = trials.iter().position(|trial| trial.block == block.id) else {
                 continue;
             };
-            let specs = specs(self.experiment, block);
+            let specs = self.specs(block);
             let practice = PlannedTrial {
                 role: Role::Practice,
-                block: format!("{} (practice)", block.id),
+                block: format!("{}{PRACTICE_SUFFIX}", block.id),
                 rest_before: std::mem::take(&mut trials[place].rest_before),
-                ..self.trial(block, specs[specs.len() / block.repeat / 2])
+                ..self.trial(block, specs[specs.len() / block.repeat / 2], 0, None)
             };
             trials.insert(place, practice);
         }

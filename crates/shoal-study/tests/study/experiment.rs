@@ -349,7 +349,7 @@ proptest! {
         let text = String::from_iter(text).replace("[study]", "[study]\nintroduction = \"text.md\"\nconsent = \"text.md\"");
         fs::write(study.path("experiment.toml"), text).unwrap();
         match study.load() {
-            Ok(experiment) => prop_assert!(schedule::plan(&experiment, &id("P1"), 7).len() >= experiment.trials().len()),
+            Ok(experiment) => prop_assert!(schedule::plan(&experiment, &id("P1"), 7).len() >= experiment.trials().len() / experiment.groups.len()),
             Err(problem) => prop_assert!(problem.place.contains("experiment.toml") && !problem.next_step.is_empty()),
         }
     }

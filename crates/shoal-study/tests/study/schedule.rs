@@ -190,6 +190,7 @@ fn a_mixed_study_practises_each_kind_and_rests_between() {
             Kind::Pair => "p",
             Kind::Rating => "r",
             Kind::Detect => "d",
+            Kind::Search => "s",
         };
         let role = match trial.role {
             Role::Trial => kind.to_uppercase(),

@@ -1,7 +1,7 @@
 //! Where a vote table keeps what the report reads.
 
 use shoal_base::Problem;
-use shoal_session::columns::{self as names, BACKGROUND_PREFIX};
+use shoal_session::columns::{self as names, ASKED_PREFIX, BACKGROUND_PREFIX, BETWEEN_PREFIX};
 
 use crate::header::{Column, Header};
 use crate::roles::column_name;
@@ -36,6 +36,11 @@ pub(super) struct Columns {
     pub(super) real: Column,
     pub(super) correct: Column,
     pub(super) stand_in: Column,
+    pub(super) ranges: Column,
+    pub(super) timestamp: Column,
+    pub(super) settings: Vec<(&'static names::Column, Column)>,
+    pub(super) between: Vec<(String, Column)>,
+    pub(super) asked: Vec<(String, Column)>,
     /// Each background question's id and column.
     pub(super) background: Vec<(String, Column)>,
 }
@@ -68,7 +73,42 @@ impl Columns {
         {
             background.push((id, Some(column)));
         }
+        // A table that has one of these twice can still be analysed without it.
+        let spare = |name: &str| header.column(name).ok().flatten();
+        let settings: Vec<_> = names::stored()
+            .into_iter()
+            .filter(|one| one.is_setting())
+            .collect();
+        // Others' tables have columns such as between_subjects.
+        let keys = settings
+            .iter()
+            .map(|one| one.name())
+            .chain(["shape", "stimulus"]);
+        let mut between = keys
+            .map(|key| {
+                Ok((
+                    key.to_owned(),
+                    header.column(&format!("{BETWEEN_PREFIX}{key}"))?,
+                ))
+            })
+            .collect::<Result<Vec<_>, Problem>>()?;
+        between.retain(|one| one.1.is_some());
+        between.sort();
+        let asked = header.names.roles().filter_map(|name| {
+            Some((
+                name.strip_prefix(ASKED_PREFIX)?.to_owned(),
+                Some(spare(name)?),
+            ))
+        });
         Ok(Self {
+            between,
+            asked: asked.collect(),
+            settings: settings
+                .into_iter()
+                .map(|one| (one, spare(one.name())))
+                .collect(),
+            ranges: spare(names::RANGES.name()),
+            timestamp: spare(names::TIMESTAMP.name()),
             participant: header.column(names::PARTICIPANT.name())?,
             block: header.column(names::BLOCK.name())?,
             factor: header.unmistaken_column(names::FACTOR.name())?,

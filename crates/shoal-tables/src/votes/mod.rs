@@ -119,14 +119,24 @@ impl VoteReader {
             .iter()
             .any(|column| column.is_some() && row.text(*column).is_empty())
             && columns.session_status.is_some();
-        for ((_, answer), (_, column)) in vote.background.iter_mut().zip(&columns.background) {
-            let text = row.text(*column);
+        let answer = |column: Column| {
+            let text = row.text(column);
             let is_literal =
                 leaves_missing_empty || self.declared_answers.iter().any(|one| one == text);
-            row.given(*column)
+            row.given(column)
                 .unwrap_or(if is_literal { text } else { "" })
-                .clone_into(answer);
+        };
+        for (own, (_, column)) in vote.background.iter_mut().zip(&columns.background) {
+            answer(*column).clone_into(&mut own.1);
         }
+        let given = columns
+            .asked
+            .iter()
+            .map(|(id, column)| (id, answer(*column)))
+            .filter(|one| !one.1.is_empty());
+        vote.asked = given
+            .map(|(id, answer)| (id.clone(), answer.to_owned()))
+            .collect();
         vote.session_status = row.given(columns.session_status).map(|word| {
             let mut known = SessionStatus::ALL.into_iter();
             let status = known.find(|status| status.name().eq_ignore_ascii_case(word));
@@ -181,6 +191,15 @@ impl VoteReader {
                 .insert(spelling.into(), condition.text().into());
         }
         vote.condition.clone_from(&self.conditions[spelling]);
+        vote.between.clear();
+        for (key, column) in columns
+            .between
+            .iter()
+            .filter(|one| row.given(one.1).is_some())
+        {
+            vote.between
+                .push((key.clone(), row.level(*column)?.to_string()));
+        }
         let spelling = row.text(columns.options);
         if !self.options.contains_key(spelling) {
             self.options

@@ -1,6 +1,7 @@
 //! One file for each screen. Each is a function of a `Ui` and plain state, and only emits [`Action`]s.
 
 pub(super) mod header;
+mod inputs;
 pub(super) mod start;
 mod text_page;
 pub(super) mod trial;
@@ -24,6 +25,7 @@ pub(super) fn show(
         session.participant().as_str(),
         session.cover(),
         session.screen(),
+        session.answered(),
     ));
     let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(id).max_rect(ui.max_rect()));
     let mut view = View { session, actions };

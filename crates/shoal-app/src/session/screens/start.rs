@@ -79,6 +79,7 @@ impl Start<'_> {
                 ),
                 TEXT,
             );
+            self.target(ui);
             fact(
                 ui,
                 "Results",
@@ -113,6 +114,28 @@ impl Start<'_> {
         {
             widgets::problem(ui, warning, WARNING);
         }
+    }
+
+    fn target(&self, ui: &mut Ui) {
+        let (plan, finished) = (
+            &self.lab.experiment().plan,
+            self.experimenter.overview.finished_in_design,
+        );
+        let (Some(planned), Some(text)) = (plan.participants, plan.progress(finished)) else {
+            return;
+        };
+        fact(
+            ui,
+            "Plan",
+            &text,
+            if finished < planned { TEXT } else { WARNING },
+        );
+        let bar = egui::ProgressBar::new(finished as f32 / planned as f32)
+            .desired_height(6.0)
+            .fill(crate::theme::ACCENT);
+        ui.add_space(4.0);
+        ui.add(bar);
+        ui.add_space(4.0);
     }
 
     fn backups(&self, ui: &mut Ui) {
@@ -174,11 +197,14 @@ impl Start<'_> {
             return;
         }
         let when = summary.last_active.format("%-d %b at %H:%M");
-        ui.label(format!(
-            "{id} was interrupted on {when}, with {} of {} answered.",
-            summary.answered,
-            count(summary.planned, "trial")
-        ));
+        ui.label(match summary.answered == summary.planned {
+            true => format!("{id} was interrupted on {when}, during the last questions."),
+            false => format!(
+                "{id} was interrupted on {when}, with {} of {} answered.",
+                summary.answered,
+                count(summary.planned, "trial")
+            ),
+        });
         ui.horizontal_wrapped(|ui| {
             self.ask_if(
                 widgets::button(ui, &format!("Resume {id}")),

@@ -1,9 +1,9 @@
 //! Draws any [`Page`].
 
-use egui::{Key, RichText, TextEdit, Ui};
-use shoal_session::{Button, Element, Event, MAX_ANSWER_CHARACTERS, Page, Word};
+use egui::{Key, RichText, Ui};
+use shoal_session::{Button, Element, Event, Page, Word};
 
-use super::View;
+use super::{View, inputs};
 use crate::theme;
 use crate::ui::{digits_pressed, page, pressed, prose, widgets};
 
@@ -29,12 +29,18 @@ fn button(ui: &mut Ui, view: &mut View<'_>, button: &Button) {
         true => widgets::main_button(ui, &button.label, button.is_enabled),
         false => widgets::button(ui, &button.label),
     };
-    if is_pressed || (button.is_cancel && pressed(ui, Key::Escape)) {
+    // On a slow display, the answer that enables it can come in the same frame. The session decides.
+    let is_early = button.is_main
+        && !button.is_enabled
+        && pressed(ui, Key::Enter)
+        && ui.memory(|memory| memory.focused().is_none());
+    if is_pressed || is_early || (button.is_cancel && pressed(ui, Key::Escape)) {
         view.send(button.event.clone());
     }
 }
 
 fn elements(ui: &mut Ui, view: &mut View<'_>, elements: &[Element]) {
+    let mut prompt = ui.id();
     for element in elements {
         match element {
             Element::Title(text) => widgets::title(ui, text),
@@ -55,22 +61,22 @@ fn elements(ui: &mut Ui, view: &mut View<'_>, elements: &[Element]) {
                     view.send(Event::Tick(*index));
                 }
             }
-            Element::Field {
-                index,
-                prompt,
-                options,
-                answer,
-            } => {
-                ui.add_space(12.0);
-                let prompt = widgets::strong(ui, prompt);
-                let changed = match options.is_empty() {
-                    true => typed(ui, answer, prompt.id),
-                    false => picked(ui, options, answer),
-                };
-                if let Some(answer) = changed {
-                    view.send(Event::Answer(*index, answer));
-                }
+            Element::Prompt(text) => {
+                prompt = ui
+                    .label(RichText::new(text).font(theme::strong(theme::HEADING_SIZE)))
+                    .id;
+                ui.add_space(4.0);
             }
+            Element::Options {
+                options,
+                takes_several,
+            } => inputs::options(ui, view, options, *takes_several),
+            Element::Scale { labels, selected } => inputs::scale(ui, view, labels, *selected),
+            Element::Field {
+                answer,
+                is_number,
+                limits,
+            } => inputs::field(ui, view, answer, *is_number, limits, prompt),
             Element::Card(text) => widgets::card(ui, |ui| drop(widgets::strong(ui, text))),
             Element::Keepsake { text, hint } => widgets::card(ui, |ui| {
                 ui.label(RichText::new(text).font(theme::strong(theme::HEADING_SIZE)));
@@ -79,40 +85,4 @@ fn elements(ui: &mut Ui, view: &mut View<'_>, elements: &[Element]) {
             Element::Gap(points) => ui.add_space(f32::from(*points)),
         }
     }
-}
-
-fn typed(ui: &mut Ui, answer: &str, prompt: egui::Id) -> Option<String> {
-    let mut text = answer.to_owned();
-    let field = TextEdit::multiline(&mut text)
-        .desired_rows(2)
-        .desired_width(f32::INFINITY)
-        .char_limit(MAX_ANSWER_CHARACTERS)
-        .margin(egui::vec2(12.0, 9.0));
-    let response = ui.add(field).labelled_by(prompt);
-    widgets::show_focus(ui, response).changed().then_some(text)
-}
-
-/// Selecting an answer again takes it back.
-fn picked(ui: &mut Ui, options: &[String], answer: &str) -> Option<String> {
-    let mut changed = None;
-    ui.horizontal_wrapped(|ui| {
-        for option in options {
-            let is_chosen = option == answer;
-            let button = if is_chosen {
-                egui::Button::new(RichText::new(option).color(theme::BACKGROUND))
-                    .fill(theme::ACCENT)
-            } else {
-                egui::Button::new(option)
-            };
-            let response = ui.add(button);
-            if widgets::show_focus(ui, response).clicked() {
-                changed = Some(if is_chosen {
-                    String::new()
-                } else {
-                    option.clone()
-                });
-            }
-        }
-    });
-    changed
 }

@@ -1,8 +1,8 @@
 //! A trial: the prompt, the flocks, and the wait or the answer.
 
 use egui::{
-    Align, Align2, CursorIcon, Key, Layout, Rect, Response, RichText, Sense, Stroke, StrokeKind,
-    Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
+    Align, CursorIcon, Key, Layout, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo,
+    WidgetType, pos2, vec2,
 };
 use shoal_session::{Cover, DrawnSize, Event, PlannedTrial, Word};
 use shoal_view::trial_screen::{self, PROMPT_SIZE, TrialScreen};
@@ -10,8 +10,9 @@ use shoal_view::{PanelLayout, Stage};
 
 use super::View;
 use crate::session::Action;
-use crate::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, SURFACE, TEXT};
+use crate::theme::{self, ACCENT, EDGE, MUTED, TEXT};
 use crate::ui::panels::{self, Mark, from_egui, to_egui};
+use crate::ui::scale::Scale;
 use crate::ui::{digits_pressed, pressed, widgets};
 
 /// The stimulus and its selection, drawn alike in a session and in a replay.
@@ -126,62 +127,12 @@ impl TrialView<'_> {
     }
 
     fn scale(&self, ui: &Ui, area: Rect, labels: &[String]) -> Option<usize> {
-        let pitch = (area.width() / labels.len() as f32).min(180.0);
-        let left = area.center().x - 0.5 * pitch * labels.len() as f32;
         let mut clicked = None;
-        for (point, label) in labels.iter().enumerate() {
-            let rect = Rect::from_min_size(
-                pos2(left + pitch * point as f32, area.top()),
-                vec2(pitch, area.height()),
-            )
-            .shrink2(vec2(5.0, 2.0));
-            let (response, mark) =
-                self.target(ui, rect, point, format!("{} {label}", point + 1).trim());
-            let (fill, edge, ink) = match mark {
-                Mark::Selected => (ACCENT, ACCENT, BACKGROUND),
-                Mark::Hovered => (SURFACE, TEXT, TEXT),
-                Mark::Plain => (SURFACE, EDGE, if self.open { TEXT } else { MUTED }),
-            };
-            let painter = ui.painter();
-            painter.rect(
-                rect,
-                theme::ROUNDING,
-                fill,
-                Stroke::new(1.0, edge),
-                StrokeKind::Inside,
-            );
-            painter.text(
-                rect.center_top() + vec2(0.0, 10.0),
-                Align2::CENTER_TOP,
-                point + 1,
-                theme::strong(theme::BODY_SIZE),
-                ink,
-            );
-            // A long label shrinks until it fits its box.
-            let fitted = [15.0, 13.0, 11.0, 9.0].map(|size| {
-                let mut job = egui::text::LayoutJob::simple(
-                    label.clone(),
-                    theme::regular(size),
-                    ink,
-                    rect.width() - 12.0,
-                );
-                job.halign = Align::Center;
-                painter.layout_job(job)
-            });
-            let galley = fitted
-                .iter()
-                .find(|galley| galley.size().y <= rect.height() - 34.0)
-                .unwrap_or(&fitted[3]);
-            painter.galley(
-                pos2(
-                    rect.center().x,
-                    rect.center().y + 13.0 - galley.size().y / 2.0,
-                ),
-                galley.clone(),
-                ink,
-            );
+        Scale::new(ui, labels, area.size()).show(ui, area, self.open, |rect, point, name| {
+            let (response, mark) = self.target(ui, rect, point, name);
             clicked = clicked.or(response.clicked().then_some(point));
-        }
+            mark
+        });
         clicked
     }
 }

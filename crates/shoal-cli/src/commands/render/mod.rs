@@ -299,7 +299,11 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
             next_step,
         )));
     };
-    if args.set.iter().any(|assignment| assignment.key == *factor) {
+    if args
+        .set
+        .iter()
+        .any(|assignment| factor.split(' ').any(|key| key == assignment.key))
+    {
         return Err(Failure::Usage(Problem::new(
             format!("--set {factor}"),
             format!("trial {number} varies `{factor}`, so its panels would all be the same"),
@@ -310,13 +314,13 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
         match experiment.stimulus(&panel.level.to_string()) {
             _ if !args.values => format!("{place}"),
             Some(named) if factor == STIMULUS || block.real.is_some() => named.label.clone(),
+            _ if block.search.is_some() => panel.level.to_string(),
             _ => format!("{factor} {}", panel.level),
         }
     });
-    let condition = if trial.condition.is_empty() {
-        String::new()
-    } else {
-        format!(" at {}", trial.condition)
+    let condition = match experiment.full_condition(trial) {
+        condition if condition.is_empty() => condition,
+        condition => format!(" at {condition}"),
     };
     let panels = trial.panels.iter().map(|panel| {
         model_args::stimulus_with(
@@ -333,7 +337,7 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
         labels: labels.collect(),
         seed: experiment.study.seed,
         start_tick: experiment.display.start_tick,
-        look: block.look,
+        look: experiment.groups[trial.group].look(block.look),
         description: format!("trial {number} of {name}, which varies {factor}{condition}"),
         inputs: experiment.path.iter().cloned().collect(),
     })

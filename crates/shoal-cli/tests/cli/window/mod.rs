@@ -6,6 +6,7 @@ mod input;
 mod picture;
 mod presets;
 mod robustness;
+mod search;
 mod session;
 mod stations;
 mod turing;
@@ -49,6 +50,13 @@ impl App<'_> {
         self.wait_for("Consent ready");
         self.keys(&["1", "2", "3"]);
         self.wait_for("Consent ticked");
+        self.keys(&["Return"]);
+    }
+
+    fn reply(&mut self, question: usize, keys: &[&str]) {
+        self.wait_for(&format!("Question {question} ready"));
+        self.keys(keys);
+        self.wait_for(&format!("Question {question} answered"));
         self.keys(&["Return"]);
     }
 

@@ -50,7 +50,7 @@ fn the_thesis_runs_from_consent_to_report() {
     let (lab, desktop) = (thesis_lab(), Desktop::new(1280, 720));
     let mut app = desktop.launch(&lab, &[]);
     app.consent();
-    app.pass("Questions");
+    (0..3).for_each(|question| app.reply(question, &["1"]));
     app.pass("Instructions");
     app.answer(0, "1");
     app.pass("Begin");
@@ -268,7 +268,7 @@ fn with_no_experiment_file_the_session_is_a_demonstration_stored_apart() {
     let (lab, desktop) = (Lab::new(), Desktop::new(1280, 720));
     let mut app = desktop.launch(&lab, &["--windowed"]);
     app.consent();
-    app.wait_for("Questions");
+    app.wait_for("Question");
     assert!(
         lab.read("results/boid-realism-demonstration/sessions/P001/session.json")
             .contains("\"demonstration\"")

@@ -64,6 +64,13 @@ impl Axis {
 
     /// Covers every panel.
     pub(super) fn of_heights(panels: &[Chart]) -> Self {
+        if let Some(ticks @ [first, .., last]) = panels.first().map(|panel| &panel.y_ticks[..]) {
+            return Self {
+                low: first.0,
+                high: last.0,
+                ticks: ticks.to_vec(),
+            };
+        }
         let series = panels
             .iter()
             .flat_map(|panel| &panel.series)
@@ -103,7 +110,12 @@ impl Axis {
                     .map(|point| point.0),
             ),
         };
-        let margin = (axis.high - axis.low) * if chart.ticks.is_empty() { 0.04 } else { 0.08 };
+        let margin = (axis.high - axis.low)
+            * if chart.ticks.is_empty() || !chart.y_ticks.is_empty() {
+                0.04
+            } else {
+                0.08
+            };
         Self {
             low: axis.low - margin,
             high: axis.high + margin,

@@ -35,6 +35,8 @@ const CORNERS: [&[Point]; 3] = [
     &[[0.0, -4.5], [4.5, 3.5], [-4.5, 3.5]],
     &[[0.0, -5.0], [4.5, 0.0], [0.0, 5.0], [-4.5, 0.0]],
 ];
+/// Regions use the lightest of this many, so that markers show on them.
+const REGION_SHADES: usize = 7;
 const BAR: Colour = [0x7f, 0xb8, 0xdc];
 const BAND: Colour = [0xdc, 0xec, 0xf7];
 
@@ -74,6 +76,22 @@ fn stroke(mark: Mark, style: usize) -> Stroke {
 }
 
 pub(super) fn behind_grid(drawing: &mut Drawing, chart: &Chart, frame: &Frame<'_>) {
+    for (index, series) in chart
+        .series
+        .iter()
+        .enumerate()
+        .filter(|one| one.1.mark == Mark::Region)
+    {
+        let outline = series
+            .points
+            .iter()
+            .map(|(x, y)| [frame.x(*x), frame.y(y.value)]);
+        drawing.polygon(
+            outline.collect::<Vec<_>>(),
+            shade(index, REGION_SHADES),
+            None,
+        );
+    }
     for series in chart
         .series
         .iter()
@@ -149,7 +167,7 @@ pub(super) fn all(drawing: &mut Drawing, chart: &Chart, frame: &Frame<'_>) {
                     error_bar(drawing, at(point)[0], estimate, frame, COLOURS[style]);
                     marker(drawing, at(point), style);
                 }
-                Mark::Curve | Mark::Fit | Mark::Band => {}
+                Mark::Curve | Mark::Fit | Mark::Band | Mark::Region => {}
             }
         }
     }
@@ -162,6 +180,7 @@ pub(super) fn key(drawing: &mut Drawing, chart: &Chart, index: usize, [x, y]: Po
     match mark {
         Mark::Bar => swatch(BAR),
         Mark::Band => swatch(BAND),
+        Mark::Region => swatch(shade(index, REGION_SHADES)),
         Mark::Stacked => swatch(shade(index, chart.series.len())),
         Mark::Point => marker(drawing, [x + 16.0, y], style),
         Mark::Reference | Mark::Level | Mark::Curve | Mark::Fit | Mark::Line => {

@@ -229,7 +229,7 @@ impl ChoiceBlocks {
         let tested = |unit| {
             self.blocks
                 .iter()
-                .flat_map(|block| &block.dependence)
+                .flat_map(|block| block.dependence.iter().chain(&block.by_setting))
                 .any(|dependence| dependence.contrast.unit == unit)
         };
         let against = if any(|tally| tally.is_weighted) {

@@ -49,6 +49,8 @@ pub(super) enum Unit {
     BetweenParticipants,
     /// From counts.
     IndependentVotes,
+    /// Each group of people met several conditions of its own.
+    Mixed,
 }
 
 pub(super) struct Contrast {
@@ -90,7 +92,8 @@ impl Contrast {
             name: trial.name.clone(),
             levels: trial.levels.clone(),
             measure,
-            by_title: by.replace('_', " "),
+            // One test of several keys does not show that each of them matters.
+            by_title: by.replace('_', " ").replace(" and ", " or "),
             by,
             sides,
             test,
@@ -133,7 +136,7 @@ impl Contrast {
             .collect()
     }
 
-    /// Compares a block's conditions: by `within`, or between people if nobody met two of them.
+    /// Compares a block's conditions: by `within` where the same people met them, and else between people.
     pub(super) fn of_conditions(
         block: &Block,
         measure: &'static Measure,
@@ -151,23 +154,43 @@ impl Contrast {
         for (side, trial) in sides.iter_mut().zip(&block.trials) {
             side.title = trial.name.condition_title();
         }
-        let met_two = pooled
+        // Conditions that are linked by someone who met both get one number.
+        let (mut set_of, mut met_two): (Vec<usize>, _) = ((0..block.trials.len()).collect(), false);
+        for [a, b] in pooled
             .answers
             .array_windows()
-            .any(|[a, b]| a.participant == b.participant && a.condition != b.condition);
-        let (test, unit) = if met_two {
-            (within(pooled), Unit::WithinParticipants)
-        } else {
-            let condition_of = |who| {
-                usize::from(
-                    pooled.answers[pooled.answers.partition_point(|answer| answer.who() < who)]
-                        .condition,
-                )
-            };
-            (
-                (measure.group_test)(pooled, &pooled.answers, &condition_of, context),
-                Unit::BetweenParticipants,
+            .filter(|[a, b]| a.participant == b.participant)
+        {
+            let [kept, joined] = [a, b].map(|answer| set_of[usize::from(answer.condition)]);
+            if kept != joined {
+                set_of
+                    .iter_mut()
+                    .filter(|set| **set == joined)
+                    .for_each(|set| *set = kept);
+                met_two = true;
+            }
+        }
+        let between = || {
+            let first =
+                |who| pooled.answers[pooled.answers.partition_point(|answer| answer.who() < who)];
+            (measure.group_test)(
+                pooled,
+                &pooled.answers,
+                &|who| set_of[usize::from(first(who).condition)],
+                context,
             )
+        };
+        let (test, unit) = if !met_two {
+            (between(), Unit::BetweenParticipants)
+        } else if set_of.iter().any(|set| *set != set_of[0])
+            && let Ok(between) = between()
+        {
+            (
+                within(pooled).map(|within| within.either(between)),
+                Unit::Mixed,
+            )
+        } else {
+            (within(pooled), Unit::WithinParticipants)
         };
         Some(Self::new(
             pooled,
@@ -189,6 +212,7 @@ impl Contrast {
         let (all, most) = (sizes.iter().sum::<usize>(), sizes.iter().copied().max()?);
         let ln_factorial = |n: usize| (2..=n).map(|k| (k as f64).ln()).sum::<f64>();
         Some(match self.unit {
+            Unit::Mixed => return None,
             Unit::WithinParticipants => (most, super::prose::same_order(most, sizes.len())),
             _ => {
                 // Groups of one size can change places.
@@ -217,6 +241,7 @@ impl Contrast {
             "within_participants",
             "between_participants",
             "independent_votes",
+            "within_and_between_participants",
         ][self.unit as usize];
         json::merged([
             self.name.json(),

@@ -21,6 +21,7 @@ impl Contrast {
             "permutation test within participants",
             "permutation test between participants",
             "test of independence",
+            "pair of permutation tests, within and between participants",
         ][self.unit as usize]
     }
 
@@ -98,7 +99,8 @@ impl Contrast {
         let differed = self
             .evidence()
             .map(|evidence| format!("The conditions differed ({evidence})."));
-        document.find(
+        document.find_dependence(
+            &self.by_title,
             format!(
                 "{}: which level is best depends on {}, so none is named for all conditions.",
                 self.name.subject(),
@@ -115,7 +117,8 @@ impl Contrast {
     pub(in crate::votes) fn find(&self, alpha: Alpha, document: &mut Document) {
         let (subject, by) = (self.name.subject(), &self.by_title);
         let (Some(test), Some(evidence)) = (self.test, self.evidence()) else {
-            return document.find(
+            return document.find_dependence(
+                &self.by_title,
                 format!("{subject}: the answers cannot be compared by {by}."),
                 &["There are too few participants on two sides of it.".into()],
             );
@@ -124,7 +127,8 @@ impl Contrast {
             let sentences = [format!("They differed ({evidence})."), self.leaders()]
                 .into_iter()
                 .chain(self.holm.caution(alpha));
-            document.find(
+            document.find_dependence(
+                &self.by_title,
                 format!(
                     "{subject}: the answers {} on {by}.",
                     if self.holm.survives(alpha) == Some(false) {
@@ -136,7 +140,8 @@ impl Contrast {
                 &sentences.collect::<Vec<_>>(),
             );
         } else {
-            document.find(
+            document.find_dependence(
+                &self.by_title,
                 format!("{subject}: no clear difference by {by}."),
                 &[
                     format!("The difference was not significant ({evidence})."),

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
 use shoal_session::{Kind, Vote};
+use shoal_store::clock::Time;
+use shoal_study::experiment::Group;
 use shoal_tables::{Origin, Provenance, VoteSink, folded, question_id};
 
 use super::people::People;
@@ -20,6 +22,7 @@ pub(crate) struct Builder {
     people: People,
     trials: Trials,
     votes: Vec<IndexedVote>,
+    asked: Vec<Vec<(String, String)>>,
     unanalysed_rows: usize,
     skipped: usize,
     origins: Vec<Origin>,
@@ -82,11 +85,28 @@ impl VoteSink for Builder {
             self.skipped += 1;
             return Ok(());
         }
-        let frames = vote.frames_shown.zip(vote.late_frames);
-        let seconds = vote.response_ms.filter(|&ms| ms > 0.0).map(|ms| ms / 1e3);
         let trial = self.trials.trial(vote, place)?;
         self.trials.list[trial as usize].has_stand_in |= vote.stand_in == Some(true);
+        let person = &mut self.people.list[participant as usize];
+        if person.group.is_empty() {
+            person.group = Group::spell(&vote.between);
+        }
+        if vote.kind == Kind::Search {
+            self.trials.list[trial as usize]
+                .constants
+                .retain(|setting| vote.settings.contains(setting));
+            person.first_time = person
+                .first_time
+                .into_iter()
+                .chain(Time::parse_from_rfc3339(&vote.timestamp).ok())
+                .min();
+        }
+        let is_asked = vote.asked.iter().any(|one| !one.1.is_empty());
+        if is_asked {
+            self.asked.push(vote.asked.clone());
+        }
         self.votes.push(IndexedVote {
+            asked: is_asked.then(|| self.asked.len() as u32 - 1),
             participant,
             trial,
             correct: vote.correct,
@@ -94,12 +114,8 @@ impl VoteSink for Builder {
             position: vote.position.saturating_sub(1) as u8,
             rating: vote.rating,
             response_ms: vote.response_ms,
-            late_frame_share: frames
-                .map(|(shown, late)| (late as f64 / shown.max(1) as f64).min(1.0)),
-            frame_rate: vote
-                .frames_shown
-                .zip(seconds)
-                .map(|(shown, time)| shown as f64 / time),
+            late_frame_share: vote.late_frame_share(),
+            frame_rate: vote.frame_rate(),
             fullscreen: vote.fullscreen,
             lost_focus: vote.focus_losses.map(|count| count > 0),
             resized: vote.resizes.map(|count| count > 0),
@@ -191,7 +207,12 @@ impl Builder {
                 .iter()
                 .position(|known| known == id)
                 .ok_or_else(|| {
-                    let next_step = if questions.is_empty() {
+                    let is_group = |person: &super::Participant| format!(" {}", person.group).contains(&format!(" {}=", id.trim_start_matches("between_")));
+                    let next_step = if self.asked.iter().flatten().any(|one| one.0 == id.trim_start_matches("asked_")) {
+                        "That one is asked after each trial, so it does not sort people. The report sums it up under Questions.".into()
+                    } else if self.people.list.iter().any(is_group) {
+                        "Leave --by out: the groups of [between] are always compared.".into()
+                    } else if questions.is_empty() {
                         "Add a column of that name, or a [[question]] to the experiment file."
                             .into()
                     } else {
@@ -203,14 +224,15 @@ impl Builder {
                         next_step,
                     )
                 })
-        });
+        }).transpose()?;
         let (participants, new_index) = self.people.sorted();
         let mut table = VoteTable {
             simulated: self.provenance.is_simulated(),
             studies: self.studies.into_iter().collect(),
             designs,
             participants,
-            selected_question: selected_question.transpose()?,
+            selected_question,
+            asked: self.asked,
             questions,
             trials: self.trials.list,
             levels: self.trials.levels,

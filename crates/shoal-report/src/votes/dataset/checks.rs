@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use shoal_base::Problem;
+use shoal_session::Kind;
 use shoal_tables::{MAX_LEVELS, quoted};
 
 use super::{IndexedVote, Selection, VoteTable};
@@ -97,7 +98,12 @@ impl<'a> Checks<'a> {
     fn options(&self, table: &VoteTable) -> Result<(), Problem> {
         let mut first: Vec<Option<&IndexedVote>> = vec![None; table.trials.len()];
         let mut block_levels: HashMap<&str, BTreeSet<u32>> = HashMap::new();
-        for vote in &table.votes {
+        // A search has new options each time.
+        for vote in table
+            .votes
+            .iter()
+            .filter(|vote| table.trials[vote.trial as usize].kind != Kind::Search)
+        {
             let (trial, layout) = (vote.trial as usize, vote.layout as usize);
             if self.by_options[trial] {
                 let levels = block_levels.entry(&table.trials[trial].block).or_default();

@@ -8,6 +8,8 @@ mod trials;
 
 pub(crate) use builder::Builder;
 use shoal_session::Kind;
+use shoal_sim::Value;
+use shoal_store::clock::Time;
 use shoal_tables::{Condition, Level};
 
 /// Which votes to take.
@@ -28,7 +30,7 @@ pub(crate) struct Selection {
 }
 
 /// Analysed votes, and what is known of those who gave them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct VoteTable {
     /// Whether the participants are simulated. It holds for all of them or none.
     pub(crate) simulated: bool,
@@ -50,6 +52,8 @@ pub(crate) struct VoteTable {
     pub(crate) layouts: Vec<Vec<u32>>,
     /// The analysed votes, in order of participant.
     pub(crate) votes: Vec<IndexedVote>,
+    /// What was said about single trials: each question's id, and its answer.
+    pub(crate) asked: Vec<Vec<(String, String)>>,
     /// Rows that are not analysed: practice trials and attention checks.
     pub(crate) unanalysed_rows: usize,
     /// Questions that someone left unanswered.
@@ -63,6 +67,16 @@ pub(crate) struct VoteTable {
 }
 
 impl VoteTable {
+    /// Their ids, in the order first met.
+    pub(crate) fn blocks(&self) -> Vec<&str> {
+        let mut met = std::collections::HashSet::new();
+        self.trials
+            .iter()
+            .map(|trial| trial.block.as_str())
+            .filter(|id| met.insert(*id))
+            .collect()
+    }
+
     /// Those who have a vote left.
     pub(crate) fn voters(&self) -> impl Iterator<Item = &Participant> + Clone {
         (self.votes.chunk_by(|a, b| a.participant == b.participant))
@@ -77,6 +91,10 @@ pub(crate) struct Participant {
     pub(crate) id: String,
     /// Whether they answered every trial, where a `session_status` column says.
     pub(crate) finished: Option<bool>,
+    /// Their `[between]` settings, spelt as a condition.
+    pub(crate) group: String,
+    /// Of their earliest search trial, where that is known.
+    pub(crate) first_time: Option<Time>,
     /// The attention checks they met.
     pub(crate) attention_checks: u32,
     /// Those they failed.
@@ -101,7 +119,7 @@ pub(crate) struct Trial {
     pub(crate) factor: String,
     /// What was asked.
     pub(crate) kind: Kind,
-    /// The crossed keys.
+    /// The crossed keys, and those of the group.
     pub(crate) condition: Condition,
     /// The points of the block's rating scale, where the table says.
     pub(crate) scale_points: Option<u8>,
@@ -109,6 +127,10 @@ pub(crate) struct Trial {
     pub(crate) scale: Option<(f64, f64)>,
     /// Whether a level that it calls real was simulated.
     pub(crate) has_stand_in: bool,
+    /// Of a search, where the table says.
+    pub(crate) ranges: String,
+    /// Of a search: the settings that all its chosen panels share.
+    pub(crate) constants: Vec<(&'static str, Value)>,
 }
 
 /// One analysed answer.
@@ -138,6 +160,8 @@ pub(crate) struct IndexedVote {
     pub(crate) lost_focus: Option<bool>,
     /// Whether it was resized.
     pub(crate) resized: Option<bool>,
+    /// An index of [`VoteTable::asked`].
+    pub(crate) asked: Option<u32>,
     repeat: u32,
     source: u32,
     pub(crate) row: u32,

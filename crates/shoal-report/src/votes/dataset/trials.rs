@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use shoal_base::Problem;
-use shoal_session::{MAX_TRIALS, Vote};
+use shoal_session::{Kind, MAX_TRIALS, Vote};
+use shoal_study::experiment::Group;
 use shoal_tables::{Condition, Level, MAX_LEVELS, folded, quoted, too_many};
 
 use super::Trial;
@@ -34,6 +35,9 @@ impl Trials {
         for part in [&vote.block, &vote.factor, &vote.condition, vote.kind.name()] {
             self.key.extend([part, "\0"]);
         }
+        vote.between
+            .iter()
+            .for_each(|(key, value)| self.key.extend([key, "=", value, "\0"]));
         if let Some(points) = vote.scale_points {
             let _ = write!(self.key, "{points}");
         }
@@ -46,14 +50,27 @@ impl Trials {
     }
 
     fn new_spelling(&mut self, vote: &Vote, place: impl Fn() -> String) -> Result<u32, Problem> {
+        let condition = match Group::spell(&vote.between) {
+            group if group.is_empty() => vote.condition.clone(),
+            group if vote.condition.is_empty() || vote.condition.contains('=') => {
+                format!("{} {group}", vote.condition)
+            }
+            group => format!("condition={} {group}", vote.condition),
+        };
         let mut trial = Trial {
             block: vote.block.clone(),
             factor: vote.factor.clone(),
             kind: vote.kind,
-            condition: Condition::plain(&vote.condition),
+            condition: Condition::plain(condition.trim_start()),
             scale_points: vote.scale_points.map(|points| points as u8),
             scale: None,
             has_stand_in: false,
+            ranges: vote.ranges.clone(),
+            constants: if vote.kind == Kind::Search {
+                vote.settings.clone()
+            } else {
+                Vec::new()
+            },
         };
         let conditions = self
             .blocks

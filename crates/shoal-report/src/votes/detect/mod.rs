@@ -132,8 +132,29 @@ struct DetectBlock {
     /// Whether some simulations were spotted more often than others.
     between_levels: Option<Test>,
     contrast: Option<Contrast>,
+    /// Where several settings are crossed, for each of them.
+    by_setting: Vec<Contrast>,
     /// What `shoal check` names, where the study is known.
     giveaways: Vec<String>,
+}
+
+fn contrast(block: &Block, context: &Context<'_>) -> Option<Contrast> {
+    Contrast::of_conditions(block, &MEASURE, context, |pooled| {
+        let answers = pooled.answers.iter().map(|answer| {
+            (
+                answer.who(),
+                answer.condition.into(),
+                answer.level.into(),
+                answer.rating,
+            )
+        });
+        condition_score_test(
+            block.trials.len(),
+            pooled.levels.len(),
+            answers,
+            &context.resampling,
+        )
+    })
 }
 
 impl DetectBlock {
@@ -161,22 +182,12 @@ impl DetectBlock {
             between_levels: scores(overall, &overall.answers)
                 .and_then(|scores| scores.level_test(&context.resampling))
                 .ok(),
-            contrast: Contrast::of_conditions(block, &MEASURE, context, |pooled| {
-                let answers = pooled.answers.iter().map(|answer| {
-                    (
-                        answer.who(),
-                        answer.condition.into(),
-                        answer.level.into(),
-                        answer.rating,
-                    )
-                });
-                condition_score_test(
-                    block.trials.len(),
-                    pooled.levels.len(),
-                    answers,
-                    &context.resampling,
-                )
-            }),
+            contrast: contrast(block, context),
+            by_setting: block
+                .by_each_key()
+                .iter()
+                .filter_map(|one| contrast(one, context))
+                .collect(),
             giveaways: planned
                 .into_iter()
                 .flatten()
@@ -209,6 +220,7 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
         overall(&mut blocks).filter_map(|score| Some((score.spread?.p, &mut score.spread_holm))),
     );
     Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.contrast));
+    Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.by_setting));
     Box::new(DetectBlocks {
         alpha: context.alpha,
         margin: context.margin.unwrap_or(Plan::DEFAULT_MARGIN),
@@ -261,6 +273,7 @@ impl Part for DetectBlocks {
                 "detections": self.entries(split().map(|(overall, _)| overall)),
                 "detections_by_condition": self.entries(split().flat_map(|(_, conditions)| conditions)),
                 "detections_dependence": self.blocks.iter().flat_map(|block| &block.contrast).map(Contrast::json).collect::<Value>(),
+                "detections_dependence_by_setting": self.blocks.iter().flat_map(|block| &block.by_setting).map(Contrast::json).collect::<Value>(),
             }),
         );
     }

@@ -81,7 +81,7 @@ impl DetectBlocks {
         document
             .further
             .extend(overall.chart_of_scores().map(Into::into));
-        if let Some(contrast) = &block.contrast {
+        for contrast in block.contrast.iter().chain(&block.by_setting) {
             contrast.find(self.alpha, document);
             document.further.push(contrast.table(self.alpha).into());
         }

@@ -142,8 +142,10 @@ impl Cells {
         alpha: Alpha,
         document: &mut Document,
     ) {
-        let is_explained =
-            (self.effects.iter()).any(|effect| effect.holm.survives(alpha) == Some(true));
+        let is_explained = self.effects.iter().any(|effect| {
+            effect.holm.survives(alpha) == Some(true)
+                && contrast.by_title.contains(&prose::setting(&effect.key))
+        });
         let is_found = contrast.test.is_some_and(|test| alpha.rejects(test.p));
         if let Some(evidence) = contrast.evidence().filter(|_| is_found && !is_explained) {
             let verb = if contrast.holm.survives(alpha) == Some(false) {
@@ -155,7 +157,8 @@ impl Cells {
                 format!("Taken level by level, the conditions differed ({evidence})."),
                 contrast.leaders(),
             ];
-            document.find(
+            document.find_dependence(
+                &contrast.by_title,
                 format!(
                     "{}: the ratings of single levels {verb} on {}.",
                     contrast.name.subject(),
@@ -234,7 +237,11 @@ impl Cells {
                     "the ratings may depend on"
                 }
             };
-            document.find(format!("{subject}: {headline} {setting}."), &sentences);
+            document.find_dependence(
+                &setting,
+                format!("{subject}: {headline} {setting}."),
+                &sentences,
+            );
         }
     }
 

@@ -37,7 +37,7 @@ pub(super) static MEASURE: Measure = Measure {
     },
 };
 
-fn ratings(trial: &Trial, answers: &[Answer]) -> Result<Ratings, Error> {
+pub(super) fn ratings(trial: &Trial, answers: &[Answer]) -> Result<Ratings, Error> {
     Ratings::new(
         trial.levels.len(),
         answers
@@ -230,8 +230,35 @@ impl Rated {
 
 struct RatingBlocks {
     alpha: Alpha,
-    /// Each condition's ratings and then the pooled ones, how the conditions compare, and the best of all.
-    blocks: Vec<(Vec<Rated>, Option<Contrast>, Option<Cells>)>,
+    blocks: Vec<RatingBlock>,
+}
+
+struct RatingBlock {
+    /// Each condition's, then the pooled ones.
+    rated: Vec<Rated>,
+    contrast: Option<Contrast>,
+    /// Where several settings are crossed, for each of them.
+    by_setting: Vec<Contrast>,
+    cells: Option<Cells>,
+}
+
+fn contrast(block: &Block, context: &Context<'_>) -> Option<Contrast> {
+    Contrast::of_conditions(block, &MEASURE, context, |pooled| {
+        let scores = pooled.answers.iter().map(|answer| {
+            (
+                answer.who(),
+                answer.condition.into(),
+                answer.level.into(),
+                answer.rating,
+            )
+        });
+        condition_score_test(
+            block.trials.len(),
+            pooled.levels.len(),
+            scores,
+            &context.resampling,
+        )
+    })
 }
 
 pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part> {
@@ -241,31 +268,25 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
             .into_par_iter()
             .filter_map(|trial| Rated::new(trial, context).ok())
             .collect();
-        let contrast = Contrast::of_conditions(block, &MEASURE, context, |pooled| {
-            let scores = pooled.answers.iter().map(|answer| {
-                (
-                    answer.who(),
-                    answer.condition.into(),
-                    answer.level.into(),
-                    answer.rating,
-                )
-            });
-            condition_score_test(
-                block.trials.len(),
-                pooled.levels.len(),
-                scores,
-                &context.resampling,
-            )
-        });
-        (rated, contrast, Cells::new(block, context))
+        RatingBlock {
+            rated,
+            contrast: contrast(block, context),
+            by_setting: block
+                .by_each_key()
+                .iter()
+                .filter_map(|one| contrast(one, context))
+                .collect(),
+            cells: Cells::new(block, context),
+        }
     };
-    let mut blocks: Vec<(Vec<Rated>, _, _)> = blocks.par_iter().map(analyse_block).collect();
+    let mut blocks: Vec<RatingBlock> = blocks.par_iter().map(analyse_block).collect();
     let unpooled = blocks
         .iter_mut()
-        .flat_map(|block| &mut block.0)
+        .flat_map(|block| &mut block.rated)
         .filter(|rated| !rated.name.is_pooled());
     Holm::adjust(unpooled.filter_map(|rated| Some((rated.test?.p, &mut rated.holm))));
-    Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.1));
+    Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.contrast));
+    Contrast::adjust(blocks.iter_mut().flat_map(|block| &mut block.by_setting));
     Box::new(RatingBlocks {
         alpha: context.alpha,
         blocks,
@@ -277,15 +298,22 @@ impl Part for RatingBlocks {
         json::extend(
             report,
             json!({
-                "ratings": self.blocks.iter().flat_map(|block| &block.0).map(Rated::json).collect::<Value>(),
-                "ratings_dependence": self.blocks.iter().flat_map(|block| &block.1).map(Contrast::json).collect::<Value>(),
-                "ratings_cells": self.blocks.iter().flat_map(|block| &block.2).map(Cells::json).collect::<Value>(),
+                "ratings": self.blocks.iter().flat_map(|block| &block.rated).map(Rated::json).collect::<Value>(),
+                "ratings_dependence": self.blocks.iter().flat_map(|block| &block.contrast).map(Contrast::json).collect::<Value>(),
+                "ratings_dependence_by_setting": self.blocks.iter().flat_map(|block| &block.by_setting).map(Contrast::json).collect::<Value>(),
+                "ratings_cells": self.blocks.iter().flat_map(|block| &block.cells).map(Cells::json).collect::<Value>(),
             }),
         );
     }
 
     fn write(&self, document: &mut Document) {
-        for (rated, contrast, cells) in &self.blocks {
+        for RatingBlock {
+            rated,
+            contrast,
+            by_setting,
+            cells,
+        } in &self.blocks
+        {
             let Some(overall) = rated.last() else {
                 continue;
             };
@@ -307,14 +335,28 @@ impl Part for RatingBlocks {
             document
                 .tables
                 .extend(rated.iter().map(|rated| rated.table(self.alpha).into()));
+            for one in by_setting {
+                match cells {
+                    Some(cells) => cells.find_interaction(one, self.alpha, document),
+                    None => one.find(self.alpha, document),
+                }
+            }
+            let is_said = by_setting
+                .iter()
+                .any(|one| one.test.is_some_and(|test| self.alpha.rejects(test.p)));
             if let Some(contrast) = contrast {
-                if disagreement.is_none() {
+                if disagreement.is_none() && !is_said {
                     match cells.as_ref().filter(|cells| cells.has_effects()) {
                         Some(cells) => cells.find_interaction(contrast, self.alpha, document),
                         None => contrast.find(self.alpha, document),
                     }
                 }
-                document.further.push(contrast.table(self.alpha).into());
+                document.further.extend(
+                    [contrast]
+                        .into_iter()
+                        .chain(by_setting)
+                        .map(|one| one.table(self.alpha).into()),
+                );
             }
         }
         if !self.blocks.is_empty() {
@@ -322,12 +364,12 @@ impl Part for RatingBlocks {
                 &self
                     .blocks
                     .iter()
-                    .flat_map(|block| &block.0)
+                    .flat_map(|block| &block.rated)
                     .collect::<Vec<_>>(),
                 &self
                     .blocks
                     .iter()
-                    .flat_map(|block| &block.2)
+                    .flat_map(|block| &block.cells)
                     .collect::<Vec<_>>(),
             ));
         }

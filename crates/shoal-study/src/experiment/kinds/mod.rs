@@ -3,7 +3,8 @@
 mod choice;
 pub(super) mod detect;
 mod pair;
-mod rating;
+pub(super) mod rating;
+pub(super) mod search;
 
 use std::ops::RangeInclusive;
 
@@ -33,5 +34,6 @@ pub(super) fn block_rules(kind: Kind) -> &'static BlockRules {
         Kind::Rating => &rating::RULES,
         Kind::Pair => &pair::RULES,
         Kind::Detect => &detect::RULES,
+        Kind::Search => &search::RULES,
     }
 }

@@ -12,12 +12,16 @@ pub(super) static RULES: BlockRules = BlockRules {
     screens,
 };
 
-fn screens(block: &Section<'_>, levels: usize) -> Result<Screens, Problem> {
-    let scale = block.require(
-        "scale",
+/// The labels under `key`.
+pub(in crate::experiment) fn scale_labels(
+    table: &Section<'_>,
+    key: &str,
+) -> Result<Vec<String>, Problem> {
+    let scale = table.require(
+        key,
         r#"scale = ["Not at all", "Slightly", "Fairly", "Very", "Completely"]"#,
     )?;
-    let labels = block.each("scale", |label| label.text().map(str::to_owned))?;
+    let labels = table.each(key, |label| label.text().map(str::to_owned))?;
     if !(2..=9).contains(&labels.len()) {
         let cause = format!("a scale takes 2 to 9 points, and this has {}", labels.len());
         return Err(scale.problem(
@@ -25,8 +29,12 @@ fn screens(block: &Section<'_>, levels: usize) -> Result<Screens, Problem> {
             "List one label for each point, lowest first; \"\" leaves a point unlabelled.",
         ));
     }
+    Ok(labels)
+}
+
+fn screens(block: &Section<'_>, levels: usize) -> Result<Screens, Problem> {
     Ok(Screens {
         levels: (0..levels).map(|level| vec![level]).collect(),
-        response: Response::Scale(labels),
+        response: Response::Scale(scale_labels(block, "scale")?),
     })
 }

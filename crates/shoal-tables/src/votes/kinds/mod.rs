@@ -4,6 +4,7 @@ mod choice;
 mod detect;
 mod pair;
 mod rating;
+mod search;
 
 use shoal_base::Problem;
 use shoal_session::Kind;
@@ -18,6 +19,7 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
         Kind::Rating => rating::read_answer(reader, row),
         Kind::Pair => pair::read_answer(reader, row),
         Kind::Detect => detect::read_answer(reader, row),
+        Kind::Search => search::read_answer(reader, row),
     }
 }
 

@@ -235,7 +235,7 @@ fn scored_answers(
     let mut scored: Vec<_> = scored.collect();
     scored.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let average = |same: &[(usize, f64, f64)]| {
-        let stratum = if unit == Unit::WithinParticipants {
+        let stratum = if unit != Unit::BetweenParticipants {
             same[0].0
         } else {
             0

@@ -79,7 +79,8 @@ impl Dependence {
             (false, true) => "the chosen value shows a trend with",
             (false, false) => "no clear dependence on",
         };
-        document.find(
+        document.find_dependence(
+            &contrast.by_title,
             format!(
                 "{}: {headline} {}.",
                 contrast.name.subject(),

@@ -1,0 +1,169 @@
+//! `[plan]`, the preregistration, and what the report makes of both.
+
+use crate::support::{Lab, SMALL_BLOCK};
+
+const SECOND: &str =
+    "[[trial]]\nprompt = \"?\"\nvary = { speed = [1, 2] }\nfixed = { amount = 3 }\nrepeat = 6";
+
+fn planned(plan: &str) -> Lab {
+    let lab = Lab::new();
+    lab.study(&format!("[plan]\n{plan}\n{SMALL_BLOCK}\n{SECOND}"));
+    lab
+}
+
+#[test]
+fn the_preregistration_has_its_headings_and_owns_up_to_blanks_and_collected_data() {
+    let lab =
+        planned("participants = 30\nprimary = \"speed\"\nhypothesis = \"Slow <b>fish</b> win.\"");
+    let (text, check) = (lab.ok(&["plan"]), lab.ok(&["check"]));
+    let headings: Vec<_> = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("## "))
+        .collect();
+    assert_eq!(
+        headings,
+        [
+            "Hypothesis",
+            "Design",
+            "Sample and power",
+            "Stopping rule",
+            "Exclusions",
+            "Analysis",
+            "Design fingerprint"
+        ]
+    );
+    let design = check
+        .split("design ")
+        .nth(1)
+        .unwrap()
+        .split(')')
+        .next()
+        .unwrap();
+    assert!(
+        text.contains(design)
+            && text.contains("stops when 30 participants")
+            && !text.contains("<b>")
+            && !text.contains("FILL IN"),
+        "{text}"
+    );
+    lab.ok(&["plan", "-o", "plan.docx"]);
+    assert!(
+        std::fs::read(lab.path("plan.docx"))
+            .unwrap()
+            .starts_with(b"PK")
+    );
+    assert!(
+        lab.fails(1, &["plan", "-o", "text.md"]).contains("text.md")
+            && lab.read("text.md") == "# Words"
+    );
+    lab.collect(1);
+    assert!(lab.ok(&["plan"]).contains("Collection has begun"));
+    let blank = planned("").run(&["plan"]);
+    assert!(blank.stdout.contains("FILL IN") && blank.stderr.matches("warning").count() == 3);
+}
+
+#[test]
+fn the_report_is_interim_until_the_first_stored_number_and_lists_each_departure() {
+    let lab = planned("participants = 3\nprimary = \"speed\"");
+    let report = |args: &[&str]| lab.json(&[&["report", "--format", "json"], args].concat());
+    let departures = |args: &[&str]| report(args)["plan"]["departures"].to_string();
+    lab.collect(2);
+    assert!(
+        lab.ok(&["report"]).starts_with("Interim report")
+            && lab.ok(&["status"]).contains("2 of 3 have finished")
+    );
+    assert_eq!(departures(&[]), "[]");
+
+    // Moving the goalposts changes nothing but the list.
+    lab.edit(
+        "experiment.toml",
+        "participants = 3\nprimary = \"speed\"",
+        "participants = 2\nprimary = \"separation\"",
+    );
+    assert!(report(&[])["interim"] == true && report(&[])["plan"]["primary"] == "speed");
+    assert!(departures(&[]).contains("was 3, and is 2 in the experiment file now"));
+    lab.collect(1);
+    assert!(
+        report(&[])["interim"] == false
+            && departures(&["results/test"]).contains("“separation” in a later session")
+    );
+    lab.collect(1);
+    lab.write(
+        "rules.toml",
+        lab.read("experiment.toml") + "[exclude]\nunfinished = true",
+    );
+    let all = departures(&[
+        "results/test",
+        "--alpha",
+        "0.1",
+        "--margin",
+        "0.3",
+        "--experiment",
+        "rules.toml",
+    ]);
+    assert!(
+        [
+            "past the planned number",
+            "10%",
+            "--margin",
+            "exclusion rules"
+        ]
+        .iter()
+        .all(|part| all.contains(part)),
+        "{all}"
+    );
+}
+
+#[test]
+fn a_plan_that_came_after_the_first_participant_is_not_declared() {
+    let lab = planned("");
+    lab.collect(1);
+    assert!(
+        lab.ok(&["report"])
+            .contains("No number of participants was declared")
+    );
+    lab.edit(
+        "experiment.toml",
+        "[plan]",
+        "[plan]\nprimary = \"speed\"\nparticipants = 2",
+    );
+    lab.collect(1);
+    let text = lab.ok(&["report"]);
+    assert!(
+        text.contains("none counts as declared") && !text.contains("Primary."),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_primary_block_leads_and_is_equivalent_only_when_it_is() {
+    let lab = planned("participants = 60\nprimary = \"speed\"\nmargin = 0.1");
+    let pilot = |args: &[&str]| {
+        lab.json(&[&["pilot", "--fresh", "--format", "json", "--prefer"], args].concat())
+    };
+    let report = pilot(&["separation=40"]);
+    let labels: Vec<_> = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding.as_str().unwrap().split(':').next().unwrap())
+        .collect();
+    assert!(
+        labels[..2] == ["Primary. Speed"; 2]
+            && labels[2..]
+                .iter()
+                .all(|label| label.starts_with("Exploratory. Separation")),
+        "{labels:?}"
+    );
+    assert_eq!(
+        (
+            report["tables"].as_array().unwrap().len(),
+            &report["participants"],
+            &report["equivalence"][0]["equivalent"]
+        ),
+        (4, &60.into(), &true.into())
+    );
+    for args in [&["speed=1.45"][..], &["uniform", "--participants", "7"]] {
+        assert_eq!(pilot(args)["equivalence"][0]["equivalent"], false);
+    }
+}

@@ -1,0 +1,241 @@
+//! `[plan]` as it was declared, and how the study has departed from it.
+
+use serde_json::json;
+use shoal_store::folder::Mode;
+use shoal_store::results::Results;
+use shoal_study::experiment::{Experiment, Plan};
+
+use super::dataset::VoteTable;
+use crate::alpha::Alpha;
+use crate::analysis::{Options, Part};
+use crate::document::number::counted;
+use crate::document::{Document, Item};
+use crate::json::Object;
+
+pub(super) struct Adherence {
+    pub(super) plan: Plan,
+    /// Why it is not known to have been made first.
+    doubt: Option<String>,
+    finished: usize,
+    /// The primary block's id, as the votes spell it.
+    pub(super) primary: Option<String>,
+    has_primary_votes: bool,
+    departures: Vec<String>,
+    /// Whether people's sessions were collected with no number planned.
+    is_open_ended: bool,
+}
+
+impl Adherence {
+    /// Before any exclusions. `blocks` are those of the study, or else of the votes.
+    pub(super) fn of(
+        table: &VoteTable,
+        blocks: &[&str],
+        results: Option<&Results>,
+        replacement: Option<&Experiment>,
+        options: &Options,
+    ) -> Self {
+        let declared = results.and_then(|results| {
+            results
+                .declared_plan(&table.designs, replacement)
+                .ok()
+                .flatten()
+        });
+        let at_hand = replacement
+            .map(|study| &study.plan)
+            .or(options.plan_now.as_ref());
+        let (plan, doubt, later) = match declared {
+            Some(declared) => (declared.first, declared.doubt, declared.later),
+            None => (
+                at_hand.cloned().unwrap_or_default(),
+                Some("it comes from --experiment, and not from a stored session".into()),
+                Vec::new(),
+            ),
+        };
+        let finished = table
+            .participants
+            .iter()
+            .filter(|person| person.finished != Some(false))
+            .count();
+        let mut departures = Vec::new();
+        let later = later
+            .iter()
+            .map(|one| (one, "a later session's experiment file"))
+            .chain(at_hand.map(|one| (one, "the experiment file now")));
+        for ((key, was, is), place) in later.flat_map(|(other, place)| {
+            changes(&plan, other)
+                .into_iter()
+                .map(move |change| (change, place))
+        }) {
+            let start = format!("The plan's {key} was {was}, and is {is} in ");
+            if !departures
+                .iter()
+                .any(|said: &String| said.starts_with(&start))
+            {
+                departures.push(format!("{start}{place}. The first one is used."));
+            }
+        }
+        let primary = plan
+            .primary_among(blocks)
+            .map(str::to_owned)
+            .or(plan.primary.clone());
+        let mut adherence = Self {
+            has_primary_votes: table
+                .trials
+                .iter()
+                .any(|trial| Some(&trial.block) == primary.as_ref()),
+            is_open_ended: plan.participants.is_none()
+                && results.is_some_and(|results| results.mode() == Mode::Real),
+            plan,
+            doubt,
+            finished,
+            primary,
+            departures,
+        };
+        adherence.depart_if(adherence.plan.participants.is_some_and(|planned| finished > planned), &format!("Collection went on past the planned number, to {finished} finished participants. All are included."));
+        adherence.depart_if(
+            options.alpha != Options::default().alpha,
+            &format!(
+                "The significance level is {}, and not 5%.",
+                Alpha(options.alpha).percent()
+            ),
+        );
+        adherence.depart_if(
+            options
+                .margin
+                .is_some_and(|margin| Some(margin) != adherence.plan.margin),
+            "The margin comes from --margin, and not from the plan.",
+        );
+        adherence.depart_if(table.designs.len() > 1, "The stimuli, prompts or schedule changed during collection, and the designs are pooled.");
+        let is_pilot = table.simulated;
+        adherence.depart_if(table.of_other_designs > 0 && !is_pilot, &format!("The results also hold {} with other stimuli, prompts or another schedule, who are left out.", counted(table.of_other_designs, "participant")));
+        adherence
+    }
+
+    pub(super) fn depart_if(&mut self, happened: bool, sentence: &str) {
+        if happened && self.is_planned() {
+            self.departures.push(sentence.to_owned());
+        }
+    }
+
+    /// A margin alone is a setting of the analysis, and no commitment to a design.
+    fn is_planned(&self) -> bool {
+        self.plan
+            != Plan {
+                margin: self.plan.margin,
+                ..Plan::default()
+            }
+    }
+
+    pub(super) fn is_interim(&self) -> bool {
+        self.plan
+            .participants
+            .is_some_and(|planned| self.finished < planned)
+    }
+}
+
+/// Each key that differs, with its two values.
+fn changes(first: &Plan, other: &Plan) -> Vec<(&'static str, String, String)> {
+    let values = |plan: &Plan| {
+        let quoted = |text: &Option<String>| text.as_ref().map(|text| format!("“{text}”"));
+        [
+            plan.participants.map(|count| count.to_string()),
+            quoted(&plan.primary),
+            plan.margin.map(|margin| margin.to_string()),
+            quoted(&plan.hypothesis),
+        ]
+        .map(|value| value.unwrap_or("not stated".into()))
+    };
+    let keys = [
+        "number of participants",
+        "primary block",
+        "margin",
+        "hypothesis",
+    ];
+    let all = keys.into_iter().zip(values(first)).zip(values(other));
+    all.filter(|((_, was), is)| was != is)
+        .map(|((key, was), is)| (key, was, is))
+        .collect()
+}
+
+impl Part for Adherence {
+    fn json(&self, report: &mut Object) {
+        let plan = json!({
+            "participants": self.plan.participants,
+            "finished": self.finished,
+            "primary": self.primary,
+            "margin": self.plan.margin,
+            "declared": self.doubt.is_none(),
+            "departures": self.departures,
+        });
+        report.insert("interim".into(), self.is_interim().into());
+        report.insert(
+            "plan".into(),
+            (self.is_planned() || !self.departures.is_empty())
+                .then_some(plan)
+                .into(),
+        );
+    }
+
+    fn write(&self, document: &mut Document) {
+        if self.is_open_ended {
+            document.quality.push(Item::Paragraph("No number of participants was declared under [plan] before the first session. The p-values hold only if the results played no part in when collection stopped.".into()));
+        }
+        if !self.is_planned() && self.departures.is_empty() {
+            return;
+        }
+        if let Some(planned) = self.plan.participants.filter(|_| self.is_interim()) {
+            document.notices.insert(0, format!(
+                "This is an interim report: {} of the {planned} planned participants have finished. Do not stop because of it, since each such look adds to the false positives. If collection has ended, report the shortfall.",
+                self.finished
+            ));
+        }
+        if let Some(doubt) = &self.doubt {
+            document.notices.push(format!(
+                "The plan is not shown to have been declared first: {doubt}."
+            ));
+        }
+        if let Some(primary) = self.primary.as_ref().filter(|_| !self.has_primary_votes) {
+            document
+                .notices
+                .push(format!("The primary block, {primary}, has no votes here."));
+        }
+        if !self.departures.is_empty() {
+            document.notices.push(format!(
+                "There {} from the plan, listed below the results.",
+                match self.departures.len() {
+                    1 => "is 1 departure".into(),
+                    count => format!("are {count} departures"),
+                }
+            ));
+        }
+        let stated = changes(&Plan::default(), &self.plan)
+            .into_iter()
+            .map(|(key, _, value)| format!("{key} {value}"));
+        let source = if self.doubt.is_none() {
+            "The first participant's copy of the experiment file"
+        } else {
+            "The plan"
+        };
+        let mut paragraphs = vec![match self.plan == Plan::default() {
+            true => format!("{source} has no plan, so none counts as declared."),
+            false => format!("{source} has: {}.", stated.collect::<Vec<_>>().join("; "))
+                .replace(".”.", ".”"),
+        }];
+        paragraphs.extend(self.departures.iter().cloned());
+        if self.departures.is_empty() && self.doubt.is_none() {
+            let so_far = if self.is_interim() {
+                "So far, these"
+            } else {
+                "These"
+            };
+            paragraphs.push(format!("{so_far} results show no departure in the number of people, the design, the exclusion rules, the margin or the significance level."));
+        }
+        document.own_sections.push((
+            "Departures from the plan",
+            paragraphs.into_iter().map(Item::Paragraph).collect(),
+        ));
+        if let Some(primary) = &self.primary {
+            document.methods.push(format!("The primary block was {primary}. Its tests were corrected among themselves only, and all others are exploratory."));
+        }
+    }
+}

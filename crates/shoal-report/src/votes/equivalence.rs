@@ -1,0 +1,261 @@
+//! Is any difference in the primary block smaller than the margin: between its groups, or else its levels?
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use shoal_session::Kind;
+use shoal_stats::Interval;
+use shoal_stats::scaling::Model;
+
+use super::blocks::{Block, Trial, participants};
+use super::contrast::Contrast;
+use super::dataset::VoteTable;
+use super::{Context, FEWEST_PEOPLE, module, rating, search};
+use crate::alpha::Alpha;
+use crate::analysis::Part;
+use crate::document::Document;
+use crate::document::number::trimmed;
+use crate::estimate::{Estimate, widest_gap};
+use crate::json::Object;
+
+struct Bound {
+    subject: String,
+    is_of_groups: bool,
+    /// What the difference is in.
+    what: &'static str,
+    /// The largest that the intervals allow, as a share. None with too few people.
+    largest: Option<f64>,
+}
+
+pub(super) struct Equivalence {
+    block: String,
+    margin: f64,
+    /// Twice the report's, as two one-sided tests have it.
+    alpha: Alpha,
+    bounds: Vec<Bound>,
+}
+
+impl Equivalence {
+    /// `block` is none for a search.
+    pub(super) fn new(
+        id: &str,
+        block: Option<&Block>,
+        table: &VoteTable,
+        margin: f64,
+        context: &Context<'_>,
+    ) -> Self {
+        let context = &Context {
+            alpha: Alpha((2.0 * context.alpha.0).min(0.5)),
+            ..*context
+        };
+        let groups = Vec::from_iter(
+            table
+                .voters()
+                .map(|person| person.group.clone())
+                .filter(|group| !group.is_empty())
+                .collect::<BTreeSet<_>>(),
+        );
+        let mut bounds = Vec::new();
+        match block {
+            Some(block) if groups.len() > 1 => bounds.extend(
+                block
+                    .overall()
+                    .iter()
+                    .filter_map(|trial| of_groups(block.kind, trial, table, &groups, context)),
+            ),
+            // Pooled, opposite preferences would cancel. So it must hold under each condition.
+            Some(block) => {
+                let each = block
+                    .trials
+                    .iter()
+                    .filter_map(|trial| of_levels(block.kind, trial, context));
+                bounds.extend(each.reduce(|all, one| Bound {
+                    largest: all.largest.zip(one.largest).map(|(a, b)| a.max(b)),
+                    ..all
+                }));
+            }
+            None => {}
+        }
+        if let Some(optima) =
+            search::optima_of_groups(table, id, &groups, context).filter(|_| groups.len() > 1)
+        {
+            let largest = widest(&optima).filter(|_| optima.len() == groups.len());
+            bounds.push(Bound {
+                subject: id.to_owned(),
+                is_of_groups: true,
+                what: "between two groups' best values, as a share of the range,",
+                largest,
+            });
+        }
+        Self {
+            block: id.to_owned(),
+            margin,
+            alpha: context.alpha,
+            bounds,
+        }
+    }
+
+    fn holds(&self, bound: &Bound) -> bool {
+        bound.largest.is_some_and(|largest| largest < self.margin)
+    }
+}
+
+/// Between any two sides, at any level that all have an interval for.
+fn widest(sides: &[Vec<Option<Estimate>>]) -> Option<f64> {
+    let at = |level: usize| {
+        let estimates: Vec<_> = sides.iter().map(|side| side[level]).collect();
+        widest_gap(&estimates).filter(|_| {
+            estimates
+                .iter()
+                .all(|one| one.is_some_and(|one| one.interval.is_some()))
+        })
+    };
+    (0..sides.first()?.len())
+        .map(at)
+        .collect::<Option<Vec<_>>>()?
+        .into_iter()
+        .reduce(f64::max)
+}
+
+/// A difference in the kind's own unit, as a share.
+fn as_share(kind: Kind, trial: &Trial, difference: f64) -> Option<f64> {
+    match kind {
+        Kind::Choice | Kind::Detect | Kind::Search => Some(difference),
+        Kind::Pair => Some(Model::BradleyTerry.chance(difference) - 0.5),
+        Kind::Rating => trial.scale.map(|(low, high)| difference / (high - low)),
+    }
+}
+
+fn of_groups(
+    kind: Kind,
+    trial: &Trial,
+    table: &VoteTable,
+    groups: &[String],
+    context: &Context<'_>,
+) -> Option<Bound> {
+    let measure = module(kind).filter(|_| groups.len() > 1)?.measure;
+    let sides = Contrast::sides(
+        trial,
+        measure,
+        groups,
+        |answer| {
+            groups
+                .binary_search(&table.participants[answer.who()].group)
+                .ok()
+        },
+        context,
+    );
+    let has_people = sides.len() == groups.len()
+        && sides
+            .iter()
+            .all(|side| side.participants >= Some(FEWEST_PEOPLE));
+    let largest = widest(
+        &sides
+            .into_iter()
+            .map(|side| side.estimates)
+            .collect::<Vec<_>>(),
+    );
+    Some(Bound {
+        subject: trial.name.subject(),
+        is_of_groups: true,
+        what: match kind {
+            Kind::Choice | Kind::Search => "between two groups in any level's share of the votes",
+            Kind::Detect => "between two groups in any share correct",
+            Kind::Pair => "between two groups in any level's chance against an equal",
+            Kind::Rating => "between two groups in any level's mean, as a share of the scale,",
+        },
+        largest: largest
+            .filter(|_| has_people)
+            .and_then(|largest| as_share(kind, trial, largest)),
+    })
+}
+
+fn of_levels(kind: Kind, trial: &Trial, context: &Context<'_>) -> Option<Bound> {
+    let estimates = (module(kind)
+        .filter(|_| trial.levels.len() > 1)?
+        .measure
+        .estimates)(trial, &trial.answers, context);
+    let intervals: Option<Vec<Interval>> = estimates
+        .iter()
+        .map(|one| one.and_then(|one| one.interval))
+        .collect();
+    let ends = intervals.map(|all| {
+        all.iter().fold((f64::MAX, f64::MIN), |(low, high), one| {
+            (low.min(one.low), high.max(one.high))
+        })
+    });
+    let chance = 1.0 / trial.levels.len() as f64;
+    let (what, largest) = match kind {
+        Kind::Choice => (
+            "between any level's share of the votes and chance",
+            ends.map(|(low, high)| (chance - low).max(high - chance)),
+        ),
+        Kind::Pair => (
+            "between a half and any level's chance against another",
+            ends.map(|(low, high)| high - low),
+        ),
+        Kind::Rating => (
+            "between two levels' means, as a share of the scale,",
+            rating::ratings(trial, &trial.answers)
+                .and_then(|found| found.difference_ruled_out(context.alpha.confidence()))
+                .ok(),
+        ),
+        // Detection has its own verdict against the margin.
+        Kind::Detect | Kind::Search => return None,
+    };
+    let largest = largest.filter(|_| participants(&trial.answers) >= FEWEST_PEOPLE);
+    Some(Bound {
+        subject: trial.name.block_title(),
+        is_of_groups: false,
+        what,
+        largest: largest.and_then(|largest| as_share(kind, trial, largest)),
+    })
+}
+
+impl Part for Equivalence {
+    fn json(&self, report: &mut Object) {
+        let entry = |bound: &Bound| json!({ "block": self.block, "of": if bound.is_of_groups { "groups" } else { "levels" }, "margin": self.margin, "largest_difference": bound.largest, "equivalent": self.holds(bound) });
+        report.insert(
+            "equivalence".into(),
+            self.bounds.iter().map(entry).collect::<Value>(),
+        );
+    }
+
+    fn write(&self, document: &mut Document) {
+        let points = |share: f64| format!("{} points", trimmed(100.0 * share, 1));
+        for bound in &self.bounds {
+            let sides = if bound.is_of_groups {
+                "the groups"
+            } else {
+                "the levels"
+            };
+            let verb = if self.holds(bound) {
+                "are"
+            } else {
+                "are not shown to be"
+            };
+            let evidence = bound.largest.map_or(
+                "There are too few participants to bound the difference.".into(),
+                |largest| {
+                    format!(
+                        "The largest difference {} that the {}s allow is {}.",
+                        bound.what,
+                        self.alpha.ci(),
+                        points(largest.min(1.0))
+                    )
+                },
+            );
+            document.find(
+                format!(
+                    "{}: {sides} {verb} equivalent within the margin of {}.",
+                    bound.subject,
+                    points(self.margin)
+                ),
+                &[evidence],
+            );
+        }
+        if !self.bounds.is_empty() {
+            document.methods.push(format!("Equivalence was tested by two one-sided tests: it holds when the {} of every difference lies within the margin. Groups were compared with any other conditions pooled, and levels under each condition.", self.alpha.ci()));
+        }
+    }
+}

@@ -1,0 +1,363 @@
+//! `shoal plan`: a study as it will be run and analysed.
+
+use shoal_base::{Problem, digest};
+use shoal_session::{BLANK, Form, Kind, Question, Response, When};
+use shoal_stats::power::ChiSquareTest;
+use shoal_study::experiment::{Block, Experiment, Plan};
+
+use super::{exclusions, procedure, prose, settings};
+use crate::alpha::Alpha;
+use crate::analysis::{Analysis, Options, Part};
+use crate::document::number::{counted, significant, trimmed};
+use crate::document::{Document, Item, Table, list, series};
+use crate::json::Object;
+use crate::power;
+
+struct Preregistration {
+    study: Experiment,
+    collected: usize,
+}
+
+/// `collected` is the number of sessions that the study's results folder already holds.
+pub fn preregistration(study: &Experiment, collected: usize) -> Analysis {
+    let own = Preregistration {
+        study: study.clone(),
+        collected,
+    };
+    let lacking = [
+        ("hypothesis", study.plan.hypothesis.is_none()),
+        ("participants", study.plan.participants.is_none()),
+        ("primary", own.primary().is_none()),
+    ];
+    let warning = |(key, _)| {
+        Problem::new(
+            format!("{}, [plan]", study.name()),
+            format!("`{key}` is not given, so the plan has a blank"),
+            "Add it, and write the plan again.",
+        )
+    };
+    Analysis {
+        title: format!("Preregistration: {}", study.study.title),
+        simulated: false,
+        alpha: Alpha(Options::default().alpha),
+        warnings: lacking
+            .into_iter()
+            .filter(|one| one.1)
+            .map(warning)
+            .collect(),
+        parts: vec![Box::new(own)],
+        declared_exclusions: None,
+    }
+}
+
+fn paragraphs(texts: impl IntoIterator<Item = String>) -> Vec<Item> {
+    texts.into_iter().map(Item::Paragraph).collect()
+}
+
+impl Preregistration {
+    fn primary(&self) -> Option<&Block> {
+        let blocks = &self.study.blocks;
+        let id = self.study.plan.primary_among(
+            &blocks
+                .iter()
+                .map(|block| block.id.as_str())
+                .collect::<Vec<_>>(),
+        )?;
+        blocks.iter().find(|block| block.id == id)
+    }
+
+    fn between(&self) -> Option<String> {
+        let keys = &self.study.groups[0].settings;
+        (!keys.is_empty()).then(|| list(keys.iter().map(|one| prose::setting(&one.0))))
+    }
+
+    fn hypothesis(&self) -> Vec<Item> {
+        let stated = self
+            .study
+            .plan
+            .hypothesis
+            .clone()
+            .unwrap_or(format!("{BLANK}: the hypothesis]"));
+        let primary = self
+            .primary()
+            .map_or(format!("{BLANK}: the block that tests it]"), |block| {
+                format!("The block {} tests it (“{}”).", block.id, block.prompt)
+            });
+        paragraphs([stated, primary])
+    }
+
+    fn design(&self) -> Vec<Item> {
+        let (study, schedule) = (&self.study, &self.study.schedule);
+        let block = |block: &Block| {
+            let panels = study
+                .trials_of(block)
+                .next()
+                .map_or(0, |trial| trial.panels.len());
+            let task = match &block.response {
+                Response::Scale(labels) => {
+                    format!("rates one school on a {}-point scale", labels.len())
+                }
+                Response::Panel if block.real.is_some() => {
+                    "says which of two schools is real".into()
+                }
+                Response::Panel => format!("picks one of {panels} schools"),
+            };
+            let varied = match &block.search {
+                Some(search) => format!(
+                    "It searches {}{}",
+                    procedure::ranges(search),
+                    if search.adapts {
+                        ", with half the trials placed by earlier participants' choices"
+                    } else {
+                        ""
+                    }
+                ),
+                None => format!(
+                    "The {} takes the levels {}",
+                    prose::setting(&block.factor),
+                    list(&block.levels)
+                ),
+            };
+            let conditions =
+                procedure::conditions(study, block).map(|all| format!(", each with {all}"));
+            format!(
+                "In the block {}, each participant {task} in {} (“{}”), after at least {} s of viewing. {varied}{}.",
+                block.id,
+                counted(block.length, "trial"),
+                block.prompt,
+                block.min_view_seconds,
+                conditions.unwrap_or_default()
+            )
+        };
+        let mut texts: Vec<String> = study.blocks.iter().map(block).collect();
+        texts.push(match procedure::groups(study) {
+            Some(groups) => format!("Each participant is in one of {} groups: {groups}. Every run of that many participants fills each group once, in a random order, and a place that is given up goes to the next person.", study.groups.len()),
+            None => "Every participant meets every condition.".into(),
+        });
+        texts.push(format!(
+            "Panels carry no values. Their positions are {}{}, and the order of trials within a block is {}. A session has {} and {}.",
+            schedule.positions.name(),
+            if study.blocks.iter().any(|block| block.search.is_some()) { " (random in a search)" } else { "" },
+            schedule.order.name(),
+            if schedule.practice { "a practice trial for each task" } else { "no practice" },
+            counted(schedule.attention_checks, "attention check"),
+        ));
+        let mut items = paragraphs(texts);
+        items.extend(
+            table_of_questions(&study.questions)
+                .into_iter()
+                .chain(settings::table(study))
+                .map(Item::Table),
+        );
+        items
+    }
+
+    fn sample(&self) -> Vec<Item> {
+        let (study, groups) = (&self.study, self.study.groups.len());
+        let planned = study.plan.participants;
+        let each = planned.filter(|_| groups > 1).map(|planned| {
+            format!(
+                ", {} in each group",
+                trimmed(planned as f64 / groups as f64, 1)
+            )
+        });
+        let mut items = paragraphs([format!(
+            "The sample is {}{}. Each must be at least {} years old, and give informed consent.",
+            planned.map_or(format!("{BLANK}: the number of participants]"), |planned| {
+                counted(planned, "participant")
+            }),
+            each.unwrap_or_default(),
+            study.study.min_age
+        )]);
+        let question = power::Question {
+            participants: planned.map(|planned| (planned / groups).max(1) as u64),
+            ..Default::default()
+        };
+        let designs = power::Design::all_of(study);
+        if let Some(plan) = (!designs.is_empty())
+            .then(|| power::Plan::new(designs, question).ok())
+            .flatten()
+        {
+            items.extend(plan.tables().into_iter().map(Item::Table));
+            items.push(Item::Paragraph(plan.assumptions()));
+        }
+        if study.blocks.iter().any(|block| block.search.is_some()) {
+            items.push(Item::Paragraph("No power is computed for a search, whose aim is an interval. Simulated pilots show how wide that will be.".into()));
+        }
+        if groups > 1 {
+            let detectable = || {
+                let block = self.primary().filter(|block| block.kind == Kind::Choice)?;
+                ChiSquareTest::new((block.levels.len() - 1) * (groups - 1), 0.05)
+                    .ok()?
+                    .detectable_w(planned? as f64, 0.8)
+                    .ok()
+            };
+            items.push(Item::Paragraph(detectable().map_or("No power is computed for the difference between the groups. Simulated pilots can show it.".into(), |w| {
+                format!("Between the groups, a chi-square test of one vote from each participant finds w = {} with 80% power. That is a rough guide to the test that is used, which gains from repeats.", significant(w, 2))
+            })));
+        }
+        items
+    }
+
+    fn stopping_rule(&self) -> Vec<Item> {
+        let number = self.study.plan.participants.map_or(
+            format!("{BLANK}: that number of] participants"),
+            |planned| counted(planned, "participant"),
+        );
+        paragraphs([format!(
+            "Collection stops when {number} have answered every trial, counted before any exclusion. The results play no part in it. Any earlier report is marked interim."
+        )])
+    }
+
+    fn exclusions(&self) -> Vec<Item> {
+        let rules = exclusions::describe(&self.study.exclusions);
+        let unfinished = if self.study.exclusions.unfinished {
+            ""
+        } else {
+            " The votes of someone who stops early are kept, if they agree."
+        };
+        let rules = if rules.is_empty() {
+            "No rule excludes anyone.".into()
+        } else {
+            format!("These are left out, in this order: {}.", series(rules))
+        };
+        paragraphs([format!(
+            "{rules} Practice trials and attention checks are never analysed. Whoever withdraws is erased.{unfinished}"
+        )])
+    }
+
+    fn analysis(&self) -> Vec<Item> {
+        let (plan, primary) = (&self.study.plan, self.primary());
+        let mut texts = vec!["The analysis is that of the command shoal report. Tests are two-sided at the 5% level, with 95% intervals.".to_owned()];
+        let describe = |block: &Block, role: &str| {
+            let mut text = format!("The block {}{role} {}", block.id, test_of(block.kind));
+            if block.conditions.len() > 1 {
+                text += " Its conditions are analysed pooled and one by one, and are compared.";
+            }
+            text + &self.between().map_or(String::new(), |keys| format!(" The groups are analysed in the same way, and it is tested whether the answers depend on {keys}."))
+        };
+        texts.extend(primary.map(|block| describe(block, " is primary, and")));
+        let points = |margin: f64| trimmed(100.0 * margin, 1);
+        if let Some((margin, _)) = plan.margin.zip(primary).filter(|(_, block)| {
+            self.between().is_some()
+                || matches!(block.kind, Kind::Choice | Kind::Pair | Kind::Rating)
+        }) {
+            texts.push(format!("The smallest difference of interest is {} percentage points. Equivalence is claimed in the primary block only if the 90% interval of every difference between its {} lies within that margin.", points(margin), if self.between().is_some() { "groups" } else { "levels" }));
+        }
+        if self.study.blocks.iter().any(|block| block.real.is_some()) {
+            texts.push(format!("A simulation is said not to be told apart only if the 95% interval of its share correct lies within {} points of a half.", points(plan.margin.unwrap_or(Plan::DEFAULT_MARGIN))));
+        }
+        let others = self
+            .study
+            .blocks
+            .iter()
+            .filter(|block| primary.is_none_or(|primary| primary.id != block.id));
+        texts.extend(others.map(|block| {
+            describe(
+                block,
+                if primary.is_some() {
+                    " is exploratory, and"
+                } else {
+                    ""
+                },
+            )
+        }));
+        if !self.study.questions.is_empty() {
+            texts.push(
+                "The answers to questions are summed up. Any comparison by them is exploratory."
+                    .into(),
+            );
+        }
+        paragraphs(texts)
+    }
+
+    fn fingerprint(&self) -> Vec<Item> {
+        paragraphs([
+            format!("The design's fingerprint is {}. Every vote carries it, and it changes with the stimuli, prompts, groups or schedule.", self.study.design()),
+            "The text of the experiment file, which also holds the plan and the exclusion rules, has this SHA-256. Each session stores it.".into(),
+        ])
+        .into_iter()
+        .chain([Item::Code(digest::sha256(self.study.source.as_bytes()) + "\n")])
+        .collect()
+    }
+}
+
+/// Goes on from the block's name.
+fn test_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Choice => {
+            "is tested against equal shares: by Pearson's test, by the exact multinomial test where counts are small, or by permutation over participants where each votes several times. The winner is tested against every other level, and numeric levels get a fitted peak."
+        }
+        Kind::Pair => {
+            "is scaled by the Bradley-Terry model, with a permutation test over participants for any preference. The winner is tested against every other level."
+        }
+        Kind::Rating => {
+            "is tested by Friedman's test of each participant's mean ratings. The winner is tested against every other level."
+        }
+        Kind::Detect => {
+            "is tested against guessing for each simulation, by reversing each participant's answers at random, and gives the share correct and d′."
+        }
+        Kind::Search => {
+            "is fitted with a multinomial logit model that has one optimum, with jackknife intervals over participants. Each setting's effect and each trade-off is tested, with Holm's correction."
+        }
+    }
+}
+
+fn table_of_questions(questions: &[Question]) -> Option<Table> {
+    let when = |question: &Question| match &question.when {
+        When::Before => "before".into(),
+        When::After => "after".into(),
+        When::EachTrialOf(block) => format!("each trial of {block}"),
+    };
+    let answer = |question: &Question| {
+        let form = match &question.form {
+            Form::Choice(options) => format!("one of {}", options.join(" / ")),
+            Form::Several(options) => format!("any of {}", options.join(" / ")),
+            Form::Scale(labels) => format!(
+                "{} points, “{}” to “{}”",
+                labels.len(),
+                labels[0],
+                labels[labels.len() - 1]
+            ),
+            Form::Number { .. } => "a number".into(),
+            Form::Text => "a text".into(),
+        };
+        form + if question.is_required {
+            " (required)"
+        } else {
+            ""
+        }
+    };
+    let table = Table::new("Questions")
+        .words("Id", questions.iter().map(|one| &one.id))
+        .words("When", questions.iter().map(when))
+        .words("Prompt", questions.iter().map(|one| &one.prompt))
+        .words("Answer", questions.iter().map(answer));
+    (!questions.is_empty()).then_some(table)
+}
+
+impl Part for Preregistration {
+    fn json(&self, _: &mut Object) {}
+
+    fn write(&self, document: &mut Document) {
+        let date = shoal_store::clock::now().format("%-d %B %Y");
+        document.summary = format!(
+            "Study {}, written on {date} with Shoal {}.",
+            self.study.study.id,
+            env!("CARGO_PKG_VERSION")
+        );
+        match self.collected {
+            0 => document.summary += " The study's results folder on this computer holds no session.",
+            collected => document.notices.push(format!("Collection has begun: the results folder holds {}. Reports go by the plan that the first of them stored.", counted(collected, "session"))),
+        }
+        document.own_sections = vec![
+            ("Hypothesis", self.hypothesis()),
+            ("Design", self.design()),
+            ("Sample and power", self.sample()),
+            ("Stopping rule", self.stopping_rule()),
+            ("Exclusions", self.exclusions()),
+            ("Analysis", self.analysis()),
+            ("Design fingerprint", self.fingerprint()),
+        ];
+    }
+}

@@ -1,0 +1,189 @@
+//! Search trials: the best combination of settings, and whether it depends on anything.
+
+mod by_question;
+mod charts;
+mod comparison;
+mod optimum;
+mod votes;
+mod wording;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use shoal_tables::{Condition, Level};
+
+pub(super) use self::by_question::compare;
+use self::comparison::Comparison;
+use self::optimum::Optimum;
+use self::votes::Votes;
+use super::Context;
+use super::dataset::VoteTable;
+use crate::alpha::Alpha;
+use crate::analysis::Part;
+use crate::document::Document;
+use crate::estimate::Estimate;
+use crate::json::{self, Object};
+
+/// With more conditions that disagree, only the table has them.
+const MAX_FINDINGS: usize = 8;
+
+struct SearchBlock {
+    overall: Optimum,
+    /// Where there are several.
+    conditions: Vec<Optimum>,
+    by_setting: Vec<Comparison>,
+    /// The optimum after the first so many participants, as shares of the ranges.
+    settling: Vec<(usize, Vec<f64>)>,
+}
+
+impl SearchBlock {
+    fn new(votes: &Votes<'_>, context: &Context<'_>) -> Option<Self> {
+        let all: Vec<&Condition> = votes
+            .trials
+            .iter()
+            .map(|&trial| &votes.table.trials[trial].condition)
+            .collect();
+        let overall = votes.optimum((all.len() == 1).then(|| all[0].clone()), |_| true, context)?;
+        let mut crossed: BTreeMap<&str, BTreeSet<&(String, Level)>> = BTreeMap::new();
+        for setting in all.iter().flat_map(|one| one.settings()) {
+            crossed.entry(&setting.0).or_default().insert(setting);
+        }
+        let by_setting = |(key, values): (&str, BTreeSet<&(String, Level)>)| {
+            let side = |setting: &(String, Level)| {
+                let condition =
+                    Condition::plain(format!("{key}={}", setting.1).trim_start_matches('='));
+                votes.optimum(
+                    Some(condition),
+                    |vote| votes.condition(vote).settings().contains(setting),
+                    context,
+                )
+            };
+            (values.len() > 1)
+                .then(|| Comparison::new(key, values.into_par_iter().filter_map(side).collect()))
+        };
+        let of_condition = |&condition: &&Condition| {
+            votes.optimum(
+                Some(condition.clone()),
+                |vote| votes.condition(vote) == condition,
+                context,
+            )
+        };
+        Some(Self {
+            conditions: all
+                .par_iter()
+                .filter(|_| all.len() > 1)
+                .filter_map(of_condition)
+                .collect(),
+            by_setting: crossed.into_iter().filter_map(by_setting).collect(),
+            settling: overall.settling(|who| votes.table.participants[who].first_time),
+            overall,
+        })
+    }
+
+    fn conditions_disagree(&self, alpha: Alpha) -> bool {
+        self.by_setting
+            .iter()
+            .any(|one| one.differing(alpha).next().is_some())
+    }
+
+    fn write(&self, alpha: Alpha, document: &mut Document) {
+        let overall = &self.overall;
+        if self.conditions_disagree(alpha) {
+            self.by_setting
+                .iter()
+                .for_each(|one| one.write(overall, alpha, document));
+            self.conditions
+                .iter()
+                .take(MAX_FINDINGS)
+                .for_each(|one| one.write(alpha, document));
+        } else {
+            overall.write(alpha, document);
+            self.by_setting
+                .iter()
+                .for_each(|one| one.write(overall, alpha, document));
+        }
+        if self.by_setting.len() > 1 {
+            document.further.push(
+                comparison::table_of_sides(overall, "condition", &self.conditions, alpha).into(),
+            );
+        }
+        document.results.extend(
+            (self.settling.len() > 1).then(|| overall.chart_of_settling(&self.settling).into()),
+        );
+    }
+}
+
+struct Searches {
+    alpha: Alpha,
+    blocks: Vec<SearchBlock>,
+}
+
+/// Of those of these blocks that are searches.
+pub(super) fn analyse(table: &VoteTable, blocks: &[&str], context: &Context<'_>) -> Box<dyn Part> {
+    let analyse_block = |block: &&str| SearchBlock::new(&Votes::of(table, block)?, context);
+    Box::new(Searches {
+        alpha: context.alpha,
+        blocks: blocks.par_iter().filter_map(analyse_block).collect(),
+    })
+}
+
+/// For each group, the optimum of each setting as a share of its range. None unless the block is a search.
+pub(super) fn optima_of_groups(
+    table: &VoteTable,
+    block: &str,
+    groups: &[String],
+    context: &Context<'_>,
+) -> Option<Vec<Vec<Option<Estimate>>>> {
+    let votes = Votes::of(table, block)?;
+    let of_group = |group: &String| {
+        let optimum = votes.optimum(
+            None,
+            |vote| table.participants[vote.participant as usize].group == *group,
+            context,
+        )?;
+        Some(
+            (0..votes.ranges.len())
+                .map(|setting| Some(optimum.share(setting).into()))
+                .collect(),
+        )
+    };
+    Some(groups.iter().filter_map(of_group).collect())
+}
+
+impl Part for Searches {
+    fn json(&self, report: &mut Object) {
+        let (mut searches, mut comparisons) = (Vec::new(), Vec::new());
+        for block in &self.blocks {
+            let step = |(people, shares): &(usize, Vec<f64>)| {
+                let values = block
+                    .overall
+                    .ranges
+                    .iter()
+                    .zip(shares)
+                    .map(|(range, &share)| (range.key.clone(), range.value(share)));
+                json!({ "participants": people, "optimum": values.collect::<Value>() })
+            };
+            let rest = json!({ "conditions_disagree": block.conditions_disagree(self.alpha), "settling": block.settling.iter().map(step).collect::<Value>() });
+            searches.push(json::merged([block.overall.json(), rest]));
+            searches.extend(block.conditions.iter().map(Optimum::json));
+            comparisons.extend(block.by_setting.iter().map(|one| one.json(&block.overall)));
+        }
+        json::extend(
+            report,
+            json!({ "searches": searches, "searches_dependence": comparisons }),
+        );
+    }
+
+    fn write(&self, document: &mut Document) {
+        self.blocks
+            .iter()
+            .for_each(|block| block.write(self.alpha, document));
+        if !self.blocks.is_empty() {
+            document.methods.push(wording::methods(
+                self.blocks.iter().flat_map(|block| &block.overall.ranges),
+                self.blocks.iter().any(|block| !block.by_setting.is_empty()),
+            ));
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Questions: when each is asked, and what counts as an answer.
+
+use serde::{Deserialize, Serialize};
+
+use crate::PlannedTrial;
+
+/// The most characters of a typed answer.
+pub const MAX_ANSWER_CHARACTERS: usize = 2_000;
+/// Stands between several options in one answer.
+pub const SEPARATOR: &str = "|";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// Names its column.
+    pub id: String,
+    pub prompt: String,
+    pub when: When,
+    pub form: Form,
+    pub is_required: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum When {
+    Before,
+    After,
+    /// A block's id.
+    EachTrialOf(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    Choice(Vec<String>),
+    Several(Vec<String>),
+    /// The answer is the point's number, from 1.
+    Scale(Vec<String>),
+    Number {
+        min: Option<f64>,
+        max: Option<f64>,
+    },
+    Text,
+}
+
+/// One answer. A later one to the same question replaces it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    pub question: String,
+    /// The index of the trial that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trial: Option<usize>,
+    /// Empty when it was skipped.
+    pub answer: String,
+}
+
+impl Form {
+    /// What there is to select from. With none, the answer is typed.
+    pub fn options(&self) -> &[String] {
+        match self {
+            Self::Choice(options) | Self::Several(options) | Self::Scale(options) => options,
+            Self::Number { .. } | Self::Text => &[],
+        }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        matches!(self, Self::Scale(_) | Self::Number { .. })
+    }
+
+    pub fn is_selected(&self, answer: &str, option: usize) -> bool {
+        let text = &self.options()[option];
+        match self {
+            Self::Several(_) => answer.split(SEPARATOR).any(|part| part == text),
+            Self::Scale(_) => answer == (option + 1).to_string(),
+            _ => answer == text,
+        }
+    }
+
+    /// The answer once an option is selected. One of several is taken back the same way.
+    pub(crate) fn select(&self, answer: &str, option: usize) -> Option<String> {
+        let text = self.options().get(option)?;
+        Some(match self {
+            Self::Several(options) => {
+                let kept = (0..options.len())
+                    .filter(|&one| self.is_selected(answer, one) != (one == option));
+                kept.map(|one| options[one].as_str())
+                    .collect::<Vec<_>>()
+                    .join(SEPARATOR)
+            }
+            Self::Scale(_) => (option + 1).to_string(),
+            _ => text.clone(),
+        })
+    }
+
+    /// The answer as it is stored; none if it is empty or not allowed.
+    pub fn accept(&self, answer: &str) -> Option<String> {
+        let answer = answer.trim();
+        let &Self::Number { min, max } = self else {
+            return (!answer.is_empty()).then(|| answer.to_owned());
+        };
+        // 1,000 is a thousand to some, and one to others.
+        let is_ambiguous = answer
+            .split_once(',')
+            .is_some_and(|(_, rest)| rest.len() == 3);
+        let is_plain = answer.len() <= 40
+            && answer
+                .chars()
+                .all(|c| c.is_ascii_digit() || ".,-".contains(c));
+        let number: f64 = answer
+            .replace(',', ".")
+            .parse()
+            .ok()
+            .filter(|_| is_plain && !is_ambiguous)?;
+        (min.is_none_or(|min| number >= min) && max.is_none_or(|max| number <= max))
+            .then(|| (number + 0.0).to_string())
+    }
+}
+
+impl Question {
+    pub fn is_about_trials(&self) -> bool {
+        matches!(self.when, When::EachTrialOf(_))
+    }
+
+    /// Whether it is asked after this trial. A practice trial shows the questions too.
+    pub fn follows(&self, trial: &PlannedTrial) -> bool {
+        matches!(&self.when, When::EachTrialOf(block) if block == trial.block_id())
+    }
+}
+
+/// The questions that come once `answered` trials are answered and that have no reply yet, in order.
+pub fn unanswered(
+    questions: &[Question],
+    trials: &[PlannedTrial],
+    answered: usize,
+    replies: &[Reply],
+) -> Vec<usize> {
+    let last = answered.checked_sub(1).and_then(|place| trials.get(place));
+    let is_due = |question: &Question| match question.when {
+        When::Before => answered == 0,
+        When::After => answered == trials.len(),
+        When::EachTrialOf(_) => last.is_some_and(|trial| question.follows(trial)),
+    };
+    let has_reply = |question: &Question| {
+        let trial = last
+            .filter(|_| question.is_about_trials())
+            .map(|trial| trial.index);
+        replies
+            .iter()
+            .any(|reply| reply.trial == trial && reply.question == question.id)
+    };
+    let mut due: Vec<usize> = (0..questions.len())
+        .filter(|&index| is_due(&questions[index]) && !has_reply(&questions[index]))
+        .collect();
+    due.sort_by_key(|&index| questions[index].when == When::After);
+    due
+}

@@ -1,0 +1,79 @@
+//! A stored session's answers to its questions.
+
+use std::collections::BTreeMap;
+
+use shoal_session::{Reply, SessionStatus, unanswered};
+use shoal_study::experiment::DEFAULT_FILE;
+
+use super::{LoggedEvent, StoredSession};
+
+impl StoredSession {
+    /// In the order given.
+    pub fn replies(&self) -> Vec<Reply> {
+        let mut replies = Vec::new();
+        for event in self.logged_events() {
+            match event {
+                LoggedEvent::Answered(reply) => replies.push(reply.clone()),
+                LoggedEvent::Background { answers } => {
+                    replies.extend(answers.clone().into_iter().map(|(question, answer)| Reply {
+                        question,
+                        trial: None,
+                        answer,
+                    }))
+                }
+                _ => {}
+            }
+        }
+        replies
+    }
+
+    /// The last answer to each question, by the index of the trial that it is about, if any.
+    pub fn answers(&self) -> BTreeMap<Option<usize>, Vec<(String, String)>> {
+        let mut answers: BTreeMap<_, Vec<(String, String)>> = BTreeMap::new();
+        for reply in self.replies() {
+            let own = answers.entry(reply.trial).or_default();
+            own.retain(|earlier| earlier.0 != reply.question);
+            own.push((reply.question, reply.answer));
+        }
+        answers
+    }
+
+    fn lacks_replies(&self, answered: usize, replies: &[Reply]) -> bool {
+        !unanswered(
+            &self.header.questions,
+            &self.header.trials,
+            answered,
+            replies,
+        )
+        .is_empty()
+    }
+
+    /// Whether it has trials or questions left, and was neither left nor abandoned.
+    pub fn is_open(&self) -> bool {
+        match self.status() {
+            SessionStatus::Unfinished => true,
+            SessionStatus::Finished => {
+                !self.has_ended_early() && self.lacks_replies(self.answered(), &self.replies())
+            }
+            SessionStatus::Left | SessionStatus::Abandoned => false,
+        }
+    }
+
+    /// Whether a vote came after a question whose answer is not here.
+    pub(super) fn has_lost_replies(&self) -> bool {
+        let replies = self.replies();
+        if !self.header.questions.is_empty() {
+            return (0..self.answered()).any(|answered| self.lacks_replies(answered, &replies));
+        }
+        let asked_questions = |source: String| {
+            source
+                .lines()
+                .any(|line| line.trim_start().starts_with("[[question]]"))
+        };
+        self.answered() > 0
+            && replies.is_empty()
+            && self
+                .verified_text(DEFAULT_FILE)
+                .is_some_and(asked_questions)
+    }
+}

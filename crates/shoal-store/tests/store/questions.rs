@@ -1,0 +1,211 @@
+//! Questions before, during and after the trials.
+
+use shoal_session::{Ending, Event, Form, Screen};
+
+use crate::support::{SMALL, Steering, Study, id};
+
+const QUESTIONS: &str = r#"
+[[question]]
+id = "age"
+prompt = "?"
+min = 18
+max = 99
+required = true
+[[question]]
+id = "games"
+prompt = "?"
+options = ["No", "Yes"]
+[[question]]
+id = "why"
+when = "after"
+prompt = "?"
+[[question]]
+id = "sure"
+when = "separation"
+prompt = "?"
+scale = ["a", "b", "c"]
+[[question]]
+id = "cues"
+when = "after"
+type = "several"
+prompt = "?"
+options = ["x", "y", "z"]
+"#;
+
+fn study() -> Study {
+    Study::new(&format!("backups = [\"copy\"]\n{QUESTIONS}{SMALL}"))
+}
+
+#[test]
+fn a_crash_at_any_question_loses_nothing_and_asks_nothing_twice() {
+    let columns = [
+        "background_age",
+        "background_games",
+        "asked_sure",
+        "background_why",
+        "background_cues",
+    ];
+    let whole = study();
+    whole.lab().take_part();
+    let expected = columns.map(|name| whole.column(&["data"], name));
+    assert!(expected.iter().flatten().all(|answer| !answer.is_empty()));
+    for (question, answered) in [(0, 0), (1, 0), (3, 1), (3, 2), (2, 2), (4, 2)] {
+        let study = study();
+        let mut lab = study.lab();
+        lab.begin(None).unwrap();
+        lab.play_until(|session| {
+            (session.screen(), session.answered()) == (Screen::Question(question), answered)
+        });
+        lab.settle_backups();
+        drop(lab);
+        let mut lab = study.lab();
+        assert_eq!(lab.overview().unwrap().resumable.len(), 1);
+        lab.resume(&id("P001")).unwrap();
+        lab.press(Event::Continue);
+        assert_eq!(lab.now().screen(), Screen::Question(question));
+        lab.play_to_end();
+        lab.settle_backups();
+        assert_eq!(columns.map(|name| study.column(&["copy"], name)), expected);
+        assert_eq!(
+            study.results(&["data"]).unwrap().sessions()[0]
+                .replies()
+                .len(),
+            6
+        );
+        assert!(lab.overview().unwrap().resumable.is_empty() && study.status().is_sound());
+    }
+}
+
+#[test]
+fn only_an_allowed_answer_goes_on_and_going_back_replaces_it() {
+    let study = study();
+    let mut lab = study.lab();
+    lab.begin(None).unwrap();
+    lab.play_to(Screen::Question(0));
+    for refused in [
+        Event::Skip,
+        Event::Back,
+        Event::Select(0),
+        Event::Type("17".into()),
+        Event::Type("twenty".into()),
+    ] {
+        lab.press(refused);
+        lab.press(Event::Continue);
+        assert_eq!(lab.now().screen(), Screen::Question(0));
+    }
+    for event in [
+        Event::Type("20".into()),
+        Event::Continue,
+        Event::Continue,
+        Event::Back,
+        Event::Type(" 21,5".into()),
+        Event::Continue,
+        Event::Select(1),
+        Event::Skip,
+    ] {
+        lab.press(event);
+    }
+    lab.play_to(Screen::Question(3));
+    lab.press(Event::Back);
+    assert_eq!(
+        lab.now().screen(),
+        Screen::Question(3),
+        "a vote cannot be gone back to"
+    );
+    lab.play_to(Screen::Question(2));
+    for event in [
+        Event::Type("a secret".into()),
+        Event::Continue,
+        Event::Select(2),
+        Event::Select(1),
+        Event::Select(0),
+        Event::Select(1),
+        Event::Select(7),
+        Event::Continue,
+    ] {
+        lab.press(event);
+    }
+    assert_eq!(lab.now().screen(), Screen::Farewell(Ending::Finished));
+    let vote = &study.votes(&["data"])[0];
+    assert_eq!(
+        ["age", "games", "why", "cues"].map(|id| &vote[&format!("background_{id}")]),
+        ["21.5", "", "a secret", "x|z"]
+    );
+
+    lab.press(Event::AskToLeave);
+    lab.press(Event::Leave { keep: false });
+    lab.settle_backups();
+    assert!(
+        study
+            .files("")
+            .values()
+            .all(|bytes| !String::from_utf8_lossy(bytes).contains("a secret"))
+    );
+}
+
+#[test]
+fn a_number_is_taken_only_when_it_is_plain() {
+    let form = Form::Number {
+        min: None,
+        max: None,
+    };
+    let cases = [
+        ("-0", Some("0")),
+        ("007", Some("7")),
+        ("2,5", Some("2.5")),
+        ("1,000", None),
+        ("1e3", None),
+        ("inf", None),
+        ("NaN", None),
+        ("-", None),
+        ("1 2", None),
+        ("", None),
+    ];
+    for (typed, stored) in cases {
+        assert_eq!(form.accept(typed).as_deref(), stored, "{typed}");
+    }
+}
+
+#[test]
+fn leaving_at_the_last_questions_still_counts_as_finished() {
+    let study = study();
+    let mut lab = study.lab();
+    lab.begin(None).unwrap();
+    lab.play_to(Screen::Question(2));
+    lab.press(Event::AskToLeave);
+    lab.press(Event::Leave { keep: true });
+    lab.play_to_end();
+    let overview = lab.overview().unwrap();
+    assert_eq!(
+        (
+            overview.finished,
+            overview.resumable.len(),
+            overview.warnings.len()
+        ),
+        (1, 0, 0)
+    );
+}
+
+#[test]
+fn answers_cut_from_the_end_of_the_log_are_noticed() {
+    let study = study();
+    let mut lab = study.lab();
+    lab.begin(None).unwrap();
+    lab.play_until(|session| session.answered() == 2);
+    lab.settle_backups();
+    drop(lab);
+    let file = study.path("data/sessions/P001/events.jsonl");
+    let kept: String = std::fs::read_to_string(&file)
+        .unwrap()
+        .split_inclusive('\n')
+        .take(2)
+        .collect();
+    std::fs::write(file, kept).unwrap();
+    assert!(
+        study
+            .status()
+            .damage
+            .iter()
+            .any(|problem| problem.cause.contains("answers to some questions"))
+    );
+}

@@ -1,0 +1,94 @@
+//! `[between]`: the groups that participants are dealt into.
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Item, Section};
+use shoal_sim::Value;
+use shoal_view::{BoidShape, Look};
+
+use super::axes::{Axis, Basis, cross};
+
+/// The one key of `[display]` that groups can differ in.
+pub const SHAPE: &str = "shape";
+const MAX_GROUPS: usize = 100;
+
+/// One combination of `[between]`. A study without that has one group, with no settings.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub settings: Vec<(String, String)>,
+    pub shape: BoidShape,
+}
+
+impl Group {
+    /// Such as `shape=disc`.
+    pub fn name(&self) -> String {
+        Self::spell(&self.settings)
+    }
+
+    pub fn spell(settings: &[(String, String)]) -> String {
+        settings
+            .iter()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// How it is shown a block.
+    pub fn look(&self, look: Look) -> Look {
+        Look {
+            shape: self.shape,
+            ..look
+        }
+    }
+}
+
+pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axis<'a>>, Problem> {
+    let shape = |item: &Item<'_>| {
+        item.one_of(&BoidShape::NAMED.map(|(name, _)| (name, name)))
+            .map(|name| Value::Word(name.into()))
+    };
+    let (mut axes, mut groups) = (Vec::new(), 1);
+    for (key, item) in table.entries() {
+        let axis = Axis::read(key, &item.list()?, item, |entry| {
+            if key == SHAPE {
+                shape(entry)
+            } else {
+                basis.value(key, entry)
+            }
+        })?;
+        groups *= axis.values.len();
+        if axis.values.len() == 1 {
+            return Err(axis.item.problem(
+                "one value makes no groups",
+                "List a value for each group, or move it to [flock] or [display].",
+            ));
+        }
+        if groups > MAX_GROUPS {
+            return Err(axis.item.problem(
+                format!("this makes more than {MAX_GROUPS} groups"),
+                "List fewer values.",
+            ));
+        }
+        axes.push(axis);
+    }
+    Ok(axes)
+}
+
+/// In the order of [`cross`].
+pub(super) fn groups(axes: &[Axis<'_>], usual: BoidShape) -> Vec<Group> {
+    let group = |points: Vec<(&Axis<'_>, &Value)>| {
+        let settings: Vec<_> = points
+            .iter()
+            .map(|(axis, value)| (axis.key.to_owned(), value.to_string()))
+            .collect();
+        let own = BoidShape::NAMED.into_iter().find(|(name, _)| {
+            settings
+                .iter()
+                .any(|(key, value)| key == SHAPE && value == name)
+        });
+        Group {
+            shape: own.map_or(usual, |own| own.1),
+            settings,
+        }
+    };
+    cross(axes).into_iter().map(group).collect()
+}

@@ -1,0 +1,58 @@
+//! The parts of a search's ranges where the stimulus is known to look broken.
+
+use shoal_base::Problem;
+use shoal_stats::search::space_filling;
+
+use super::{Block, Experiment};
+
+const POINTS: usize = 400;
+
+impl Experiment {
+    /// One warning for each way in which it breaks.
+    pub(super) fn broken_corners(&self, block: &Block) -> Vec<Problem> {
+        let Some(search) = &block.search else {
+            return Vec::new();
+        };
+        let count = search.ranges.len();
+        let corners = (0..1 << count)
+            .map(|bits: u32| (0..count).map(|bit| f64::from(bits >> bit & 1)).collect());
+        let points: Vec<Vec<f64>> = space_filling(count, POINTS, 1)
+            .into_iter()
+            .chain(corners)
+            .collect();
+        // Each fault without its numbers, an example of it, and how many of the spread points have it.
+        let mut faults: Vec<(String, String, usize)> = Vec::new();
+        let trials: Vec<_> = self
+            .trials_of(block)
+            .filter(|trial| trial.repeat == 1)
+            .take(50)
+            .collect();
+        for (trial, (index, point)) in trials
+            .iter()
+            .flat_map(|trial| points.iter().enumerate().map(move |point| (trial, point)))
+        {
+            for warning in search
+                .stimulus(&trial.panels[0].stimulus, &search.values(point))
+                .warnings()
+            {
+                let kind: String = warning.chars().filter(|c| c.is_alphabetic()).collect();
+                match faults.iter_mut().find(|fault| fault.0 == kind) {
+                    Some(fault) => fault.2 += usize::from(index < POINTS),
+                    None => faults.push((kind, warning, usize::from(index < POINTS))),
+                }
+            }
+        }
+        let problem = |(_, example, hits): (String, String, usize)| {
+            let part = match 100 * hits / (POINTS * trials.len()) {
+                0 => "a corner".into(),
+                percent => format!("about {percent}%"),
+            };
+            Problem::new(
+                format!("{}, block `{}`", self.name(), block.id),
+                format!("{part} of its ranges looks broken, as when {example}"),
+                "Narrow the ranges, unless you mean it. Such panels waste trials, and bend the estimate.",
+            )
+        };
+        faults.into_iter().map(problem).collect()
+    }
+}

@@ -1,0 +1,171 @@
+//! Panels that differ in several settings at once, within ranges; the participant picks one.
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Item, Section};
+use shoal_session::Range;
+use shoal_sim::{SettingKind, Value};
+use shoal_stats::search::MAX_SETTINGS;
+use shoal_view::StimulusSpec;
+
+use super::BlockRules;
+use crate::experiment::axes::Axis;
+use crate::experiment::settings;
+
+pub(super) static RULES: BlockRules = BlockRules {
+    settings: &["search", "panels", "adapt"],
+    levels: 2..=9,
+    screens: super::choice::screens,
+};
+const USUAL_PANELS: u64 = 5;
+
+#[derive(Clone, Debug)]
+pub struct Search {
+    pub ranges: Vec<Range>,
+    /// Whether half the trials are placed by what earlier participants chose.
+    pub adapts: bool,
+}
+
+impl Search {
+    /// The values that are shown for a point, given as shares of the ranges.
+    pub fn values(&self, point: &[f64]) -> Vec<f64> {
+        let value = |(range, &share): (&Range, &f64)| match is_whole(&range.key) {
+            true => range.value(share).round(),
+            false => range.rounded(range.value(share)),
+        };
+        self.ranges.iter().zip(point).map(value).collect()
+    }
+
+    /// Such as `separation=34 speed=2.1`.
+    pub fn spell(&self, values: &[f64]) -> String {
+        let parts = self
+            .ranges
+            .iter()
+            .zip(values)
+            .map(|(range, &value)| format!("{}={}", range.key, Value::Number(value)));
+        parts.collect::<Vec<_>>().join(" ")
+    }
+
+    /// One of the block's own stimuli, changed to these [`Self::values`].
+    pub fn stimulus(&self, example: &StimulusSpec, values: &[f64]) -> StimulusSpec {
+        let mut stimulus = example.clone();
+        for (range, &value) in self.ranges.iter().zip(values) {
+            stimulus
+                .set(&range.key, &Value::Number(value))
+                .expect("it took both ends of the range when the file was read");
+        }
+        stimulus
+    }
+}
+
+/// Whether some model takes only whole numbers for it.
+pub fn is_whole(key: &str) -> bool {
+    let mut all = StimulusSpec::models().flat_map(|model| model.settings());
+    all.any(|one| one.key() == key && matches!(one.kind(), SettingKind::Integer { .. }))
+}
+
+/// With an axis for each setting. Together they run from the lowest corner to the highest, and make an example trial.
+pub(in crate::experiment) fn read<'a>(
+    block: &Section<'a>,
+) -> Result<(Search, Vec<Axis<'a>>), Problem> {
+    if let Some(item) = block.get("vary") {
+        return Err(item.problem(
+            "a search has ranges, and no levels",
+            "Write it as in: search = { separation = [20, 100] }",
+        ));
+    }
+    let item = block.require(
+        "search",
+        "search = { separation = [20, 100], speed = [1, 4] }",
+    )?;
+    let entries: Vec<_> = item.table()?.entries().collect();
+    if !(1..=MAX_SETTINGS).contains(&entries.len()) {
+        return Err(item.problem(
+            format!(
+                "a search takes 1 to {MAX_SETTINGS} settings, and this has {}",
+                entries.len()
+            ),
+            "Keep those that matter most, and put any others in `fixed`.",
+        ));
+    }
+    let search = Search {
+        ranges: entries
+            .iter()
+            .map(|(key, item)| range(key, item))
+            .collect::<Result<_, _>>()?,
+        adapts: block.optional("adapt", Item::flag)?.unwrap_or(true),
+    };
+    let allowed = *RULES.levels.start() as u64..=*RULES.levels.end() as u64;
+    let panels = block
+        .optional("panels", |item| item.whole(allowed))?
+        .unwrap_or(USUAL_PANELS);
+    let distinct = |range: &Range| {
+        if is_whole(&range.key) {
+            range.high - range.low + 1.0
+        } else {
+            f64::MAX
+        }
+    };
+    let combinations: f64 = search.ranges.iter().map(distinct).product();
+    if combinations < panels as f64 {
+        return Err(item.problem(
+            format!(
+                "the ranges hold {combinations} combinations, too few for {panels} different panels"
+            ),
+            "Widen a range, or lower `panels`.",
+        ));
+    }
+    let diagonal: Vec<_> = (0..panels)
+        .map(|panel| search.values(&vec![panel as f64 / (panels - 1) as f64; entries.len()]))
+        .collect();
+    let axis = |(index, (key, item)): (usize, (&'a str, Item<'a>))| {
+        let (range, mut values) = (
+            &search.ranges[index],
+            diagonal
+                .iter()
+                .map(|values| values[index])
+                .collect::<Vec<_>>(),
+        );
+        (values[0], values[panels as usize - 1]) = (range.low, range.high);
+        Axis {
+            key,
+            values: values.into_iter().map(Value::Number).collect(),
+            item,
+        }
+    };
+    let axes = entries.into_iter().enumerate().map(axis).collect();
+    Ok((search, axes))
+}
+
+fn range(key: &str, item: &Item<'_>) -> Result<Range, Problem> {
+    let example = "Give the lowest and the highest value, as in: speed = [1, 4]";
+    let not_numbers = || {
+        item.problem(
+            format!("a search varies numbers, and `{key}` is none"),
+            "Put it in `for_each` or [between], to search under each of its values.",
+        )
+    };
+    if key == crate::experiment::STIMULUS {
+        return Err(not_numbers());
+    }
+    let ends = item
+        .list()?
+        .iter()
+        .map(|end| {
+            settings::read(key, end)?
+                .as_number()
+                .ok_or_else(not_numbers)
+        })
+        .collect::<Result<Vec<_>, _>>()?;
+    match ends[..] {
+        [low, high] if high - low >= 1e-6 => Ok(Range {
+            key: key.to_owned(),
+            low,
+            high,
+        }),
+        [_, _] => Err(item.problem("the second value is not above the first", example)),
+        _ => Err(item.problem(
+            format!("a range has two ends, and this has {}", ends.len()),
+            example,
+        )),
+    }
+}
