@@ -69,6 +69,13 @@ fn main() {
     for (settings, design) in [1, 3, 5].into_iter().flat_map(|settings| {
         ["one at a time", "space-filling", "adaptive"].map(|design| (settings, design))
     }) {
+        // As in: cargo bench -p shoal-stats -- "5 adaptive"
+        if std::env::args()
+            .skip(1)
+            .any(|word| !word.starts_with('-') && !format!("{settings} {design}").contains(&word))
+        {
+            continue;
+        }
         let cell = |observer: Observer| {
             let study = |seed: u64| {
                 let mut random = ChaCha8Rng::seed_from_u64(seed);

@@ -22,7 +22,7 @@ const MOST_ANIMALS: usize = 5_000;
 
 /// Find the settings with which a model moves like a recording
 ///
-/// It prints a [stimulus.NAME] to paste into an experiment file, with both schools' measures.
+/// It prints a `[stimulus.NAME]` to paste into an experiment file, with both schools' measures.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   shoal fit school.csv --fps 30 --body-length 48 >> experiment.toml

@@ -24,7 +24,7 @@ use crate::{gui, legibility};
 pub(crate) struct Args {
     /// The experiment file [default: experiment.toml, or else the built-in study]
     experiment: Option<PathBuf>,
-    /// How many to add [default: as many as [plan] has, or else 31]
+    /// How many to add [default: as many as `[plan]` has, or else 31]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     participants: Option<u32>,
     /// Seeds their answers

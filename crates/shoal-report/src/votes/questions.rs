@@ -141,10 +141,18 @@ impl Summary {
             ),
         };
         let is_several = matches!(form, Some(Form::Several(_)) | None);
-        let parts = answers
-            .iter()
-            .flat_map(|answer| answer.splitn(if is_several { usize::MAX } else { 1 }, SEPARATOR));
         let (values, means) = (numbers(&answers, form), personal_means(given.iter()));
+        // pandas writes a 3 as 3.0.
+        let spelt: Vec<String> = values.iter().flatten().map(f64::to_string).collect();
+        let parts: Vec<&str> = match values {
+            Some(_) => spelt.iter().map(String::as_str).collect(),
+            None => answers
+                .iter()
+                .flat_map(|answer| {
+                    answer.splitn(if is_several { usize::MAX } else { 1 }, SEPARATOR)
+                })
+                .collect(),
+        };
         let votes: BTreeSet<&Level> = given
             .iter()
             .filter(|_| values.is_some())
@@ -168,7 +176,7 @@ impl Summary {
             asked,
             answered: given.len(),
             whole: tally(answers.iter().copied(), &[], form),
-            counts: tally(parts, &offered, form),
+            counts: tally(parts.into_iter(), &offered, form),
             by_vote: votes.into_iter().map(by_vote).collect(),
             numbers: values.and_then(|values| {
                 Some((

@@ -9,6 +9,10 @@ use crate::numeric::matrix::Matrix;
 use crate::numeric::{bisect, tails};
 use crate::{Error, Interval, PValue, Test};
 
+/// The jackknife cannot see the bias from a taste that the model only approximates. Without this,
+/// 95% intervals cover under 90% for five settings and a skewed taste.
+const WIDENING: f64 = 1.1;
+
 /// A fitted surface, and how far it can be trusted.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -31,7 +35,7 @@ pub struct Estimates {
 pub struct SettingEstimate {
     /// Its best value, with limits that stay within the range.
     pub optimum: Interval,
-    /// That value's standard error.
+    /// That value's standard error, widened by a tenth for the model's misfit.
     pub standard_error: f64,
     /// The values that keep at least half the optimum's odds of being picked.
     pub nearly_as_good: (f64, f64),
@@ -81,7 +85,7 @@ impl Estimates {
         let setting = |setting: usize| {
             let (best, standard_error) = (
                 surface.optimum()[setting],
-                covariance[(setting, setting)].sqrt(),
+                WIDENING * covariance[(setting, setting)].sqrt(),
             );
             let margin = if people.len() > 1 {
                 critical * standard_error

@@ -4,6 +4,7 @@ mod wording;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use shoal_stats::participants::condition_score_test;
 use shoal_stats::{Error, Test};
 use shoal_tables::{Condition, Level};
 
@@ -200,6 +201,30 @@ impl Contrast {
             test.ok(),
             unit,
         ))
+    }
+
+    /// The same, where each answer is a score for one level.
+    pub(super) fn of_scores(
+        block: &Block,
+        measure: &'static Measure,
+        context: &Context<'_>,
+    ) -> Option<Self> {
+        Self::of_conditions(block, measure, context, |pooled| {
+            let scores = pooled.answers.iter().map(|answer| {
+                (
+                    answer.who(),
+                    answer.condition.into(),
+                    answer.level.into(),
+                    answer.rating,
+                )
+            });
+            condition_score_test(
+                block.trials.len(),
+                pooled.levels.len(),
+                scores,
+                &context.resampling,
+            )
+        })
     }
 
     /// The smallest p-value that permuting these people can give, and their number.

@@ -4,7 +4,7 @@ mod wording;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use shoal_stats::participants::{Detection, Ratings, condition_score_test};
+use shoal_stats::participants::{Detection, Ratings};
 use shoal_stats::{Error, Interval, PValue, Test};
 use shoal_study::experiment::Plan;
 use shoal_tables::Level;
@@ -138,25 +138,6 @@ struct DetectBlock {
     giveaways: Vec<String>,
 }
 
-fn contrast(block: &Block, context: &Context<'_>) -> Option<Contrast> {
-    Contrast::of_conditions(block, &MEASURE, context, |pooled| {
-        let answers = pooled.answers.iter().map(|answer| {
-            (
-                answer.who(),
-                answer.condition.into(),
-                answer.level.into(),
-                answer.rating,
-            )
-        });
-        condition_score_test(
-            block.trials.len(),
-            pooled.levels.len(),
-            answers,
-            &context.resampling,
-        )
-    })
-}
-
 impl DetectBlock {
     fn new(block: &Block, context: &Context<'_>) -> Self {
         let of_trial = |trial: &Trial| Scores {
@@ -182,11 +163,11 @@ impl DetectBlock {
             between_levels: scores(overall, &overall.answers)
                 .and_then(|scores| scores.level_test(&context.resampling))
                 .ok(),
-            contrast: contrast(block, context),
+            contrast: Contrast::of_scores(block, &MEASURE, context),
             by_setting: block
                 .by_each_key()
                 .iter()
-                .filter_map(|one| contrast(one, context))
+                .filter_map(|one| Contrast::of_scores(one, &MEASURE, context))
                 .collect(),
             giveaways: planned
                 .into_iter()

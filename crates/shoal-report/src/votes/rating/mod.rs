@@ -6,7 +6,7 @@ mod wording;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use shoal_session::Response;
-use shoal_stats::participants::{AdjustedMean, Ratings, condition_score_test};
+use shoal_stats::participants::{AdjustedMean, Ratings};
 use shoal_stats::{Error, Test, anova};
 use shoal_tables::Level;
 
@@ -242,25 +242,6 @@ struct RatingBlock {
     cells: Option<Cells>,
 }
 
-fn contrast(block: &Block, context: &Context<'_>) -> Option<Contrast> {
-    Contrast::of_conditions(block, &MEASURE, context, |pooled| {
-        let scores = pooled.answers.iter().map(|answer| {
-            (
-                answer.who(),
-                answer.condition.into(),
-                answer.level.into(),
-                answer.rating,
-            )
-        });
-        condition_score_test(
-            block.trials.len(),
-            pooled.levels.len(),
-            scores,
-            &context.resampling,
-        )
-    })
-}
-
 pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part> {
     let analyse_block = |block: &&Block| {
         let rated = block
@@ -270,11 +251,11 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
             .collect();
         RatingBlock {
             rated,
-            contrast: contrast(block, context),
+            contrast: Contrast::of_scores(block, &MEASURE, context),
             by_setting: block
                 .by_each_key()
                 .iter()
-                .filter_map(|one| contrast(one, context))
+                .filter_map(|one| Contrast::of_scores(one, &MEASURE, context))
                 .collect(),
             cells: Cells::new(block, context),
         }
