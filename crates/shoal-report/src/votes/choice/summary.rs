@@ -36,13 +36,21 @@ fn percentages(tally: &Tally) -> Vec<Option<Estimate>> {
         .collect()
 }
 
-/// A bell through two camps, or through votes that may be even, would mislead.
+/// A bell would mislead through two camps, through votes that may be even, and where it shoots off the chart.
 fn has_curve(tally: &Tally) -> bool {
-    tally.advice.peak.is_some()
-        && matches!(
-            tally.advice.obstacle,
-            None | Some(Obstacle::AtAnEnd | Obstacle::Plateau)
-        )
+    let Some(peak) = &tally.advice.peak else {
+        return false;
+    };
+    match tally.advice.obstacle {
+        None => true,
+        Some(Obstacle::AtAnEnd | Obstacle::Plateau) => {
+            let steps = LevelAxis::new(&tally.levels).steps();
+            steps
+                .iter()
+                .all(|&(_, value)| peak.curve.share(value) <= 1.0)
+        }
+        Some(_) => false,
+    }
 }
 
 fn panel(tally: &Tally) -> Chart {

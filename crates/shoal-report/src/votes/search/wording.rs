@@ -140,7 +140,7 @@ impl Optimum {
                 ("go together", "more")
             };
             sentences.push(format!(
-                "Also, {a} and {b} {verb}: with more {a}, {amount} {b} is best ({}).",
+                "With more {a}, {amount} {b} is best: the two {verb} ({}).",
                 apa::p(pair.p)
             ));
         }
