@@ -414,6 +414,12 @@ pub fn power_summary(experiment: &Experiment) -> String {
         text += "Participants needed for 80% power at the 5% level (`shoal power` has more):\n";
         text.extend(answers.iter().map(line));
     }
+    text + &search_pilots(experiment)
+}
+
+/// No power is computed for a search, so this says how to pilot each.
+pub fn search_pilots(experiment: &Experiment) -> String {
+    let mut text = String::new();
     for (block, search) in experiment
         .blocks
         .iter()
@@ -425,7 +431,7 @@ pub fn power_summary(experiment: &Experiment) -> String {
             .map(str::to_owned)
             .collect();
         text += &format!(
-            "To see how precise the search {} will be, pilot it:\n  shoal pilot --fresh --prefer {} --spread 0.1\n",
+            "Block {} is a search. To see how precise it will be, pilot it:\n  shoal pilot --fresh --prefer {} --spread 0.1\n",
             block.id,
             middle.join(",")
         );

@@ -24,7 +24,9 @@ pub use kinds::Kind;
 pub use machine::Session;
 pub use markdown::{BLANK, Paragraph, ParagraphStyle, Span, paragraphs};
 pub use page::{Button, Element, Page};
-pub use question::{Form, MAX_ANSWER_CHARACTERS, Question, Reply, SEPARATOR, When, unanswered};
+pub use question::{
+    Form, MAX_ANSWER_CHARACTERS, Question, Reply, SEPARATOR, When, typed_number, unanswered,
+};
 pub use ranges::{Range, panel_shares, panel_values};
 pub use record::{Answer, Record};
 pub use screens::{Cover, Ending, Event, Notice, Screen};

@@ -97,22 +97,25 @@ impl Form {
         let &Self::Number { min, max } = self else {
             return (!answer.is_empty()).then(|| answer.to_owned());
         };
-        // 1,000 is a thousand to some, and one to others.
-        let is_ambiguous = answer
-            .split_once(',')
-            .is_some_and(|(_, rest)| rest.len() == 3);
         let is_plain = answer.len() <= 40
             && answer
                 .chars()
                 .all(|c| c.is_ascii_digit() || ".,-".contains(c));
-        let number: f64 = answer
-            .replace(',', ".")
-            .parse()
-            .ok()
-            .filter(|_| is_plain && !is_ambiguous)?;
+        let number = typed_number(answer).filter(|_| is_plain)?;
         (min.is_none_or(|min| number >= min) && max.is_none_or(|max| number <= max))
             .then(|| (number + 0.0).to_string())
     }
+}
+
+/// With a decimal point or comma. None for 1,000, which is a thousand to some, and one to others.
+pub fn typed_number(text: &str) -> Option<f64> {
+    let is_ambiguous = text
+        .split_once(',')
+        .is_some_and(|(_, rest)| rest.len() == 3);
+    text.replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|_| !is_ambiguous)
 }
 
 impl Question {

@@ -7,7 +7,7 @@ use shoal_view::trial_screen::HEADER_HEIGHT;
 use super::pressed;
 use crate::theme;
 
-const COLUMN_WIDTH: f32 = 800.0;
+pub(crate) const COLUMN_WIDTH: f32 = 800.0;
 const BOTTOM_MARGIN: f32 = 24.0;
 /// Between the text and the buttons; it holds the hint that there is more.
 const GAP: f32 = 24.0;
@@ -24,6 +24,7 @@ struct Heights {
 /// `state` is lent to the body and then to the buttons.
 pub(crate) fn page<S>(
     ui: &mut Ui,
+    width: f32,
     more_below: &str,
     state: &mut S,
     body: impl FnOnce(&mut Ui, &mut S),
@@ -34,7 +35,7 @@ pub(crate) fn page<S>(
     let heights = known.unwrap_or_default();
     let room = window.height() - HEADER_HEIGHT - BOTTOM_MARGIN - GAP - heights.buttons;
     let top = window.top() + HEADER_HEIGHT + (0.42 * (room - heights.body)).max(0.0).round();
-    let width = COLUMN_WIDTH.min(window.width() - 32.0);
+    let width = width.min(window.width() - 32.0);
     let column = Rect::from_min_max(
         pos2(window.center().x - width / 2.0, top),
         pos2(window.center().x + width / 2.0, window.bottom()),

@@ -155,7 +155,7 @@ fn preference(args: &Args, experiment: &Experiment) -> Result<Preference, Failur
     let uncovered = preference.uncovered(experiment);
     if !uncovered.is_empty() {
         console::note(format_args!(
-            "`--prefer {prefer}` does not cover the levels of: {}. Answers there are uniform.",
+            "`--prefer {prefer}` does not cover the levels of: {}. Answers there are uniform. `--prefer SETTING=VALUE` plants a taste.",
             uncovered.join(", ")
         ));
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use shoal_base::Problem;
-use shoal_report::power::{Design, Plan, Question};
+use shoal_report::power::{Design, Plan, Question, search_pilots};
 use shoal_study::experiment::Experiment;
 
 use super::report::{parse_alpha, parse_share};
@@ -75,12 +75,14 @@ pub(crate) fn run(args: Args) -> Outcome {
             Failure::Usage(Problem::new(place, error.to_string(), next_step))
         }
     };
+    let mut searches = String::new();
     let (designs, effect) = match (args.levels, &args.shares[..]) {
         (Some(levels), _) => (vec![Design::choice(levels.into())], args.effect),
-        (None, []) => (
-            Design::all_of(&Experiment::find(args.experiment.as_deref())?),
-            args.effect,
-        ),
+        (None, []) => {
+            let experiment = Experiment::find(args.experiment.as_deref())?;
+            searches = search_pilots(&experiment);
+            (Design::all_of(&experiment), args.effect)
+        }
         (None, shares) => {
             let w = shoal_stats::power::cohen_w(shares).map_err(usage(
                 "--shares",
@@ -97,10 +99,12 @@ pub(crate) fn run(args: Args) -> Outcome {
         consistency: args.consistency,
         precision: args.precision,
     };
+    let has_only_searches = designs.is_empty();
     let plan = Plan::new(designs, question)
         .map_err(usage("--power", "Ask for more power, such as 0.8."))?;
     console::print(&match args.format {
-        TextOrJson::Text => plan.text(),
+        TextOrJson::Text if has_only_searches => searches,
+        TextOrJson::Text => plan.text() + &searches,
         TextOrJson::Json => plan.json(),
     })
 }

@@ -162,6 +162,12 @@ fn progress(found: &Found, status: &Status) -> Vec<String> {
             .iter()
             .filter(|one| one.status() == SessionStatus::Finished && one.header.design == design)
     };
+    let first = status
+        .sessions
+        .iter()
+        .filter(|one| one.header.design == design)
+        .min_by_key(|one| one.header.sequence);
+    let declared = first.and_then(StoredSession::planned_participants);
     let groups = experiment
         .groups
         .iter()
@@ -181,8 +187,8 @@ fn progress(found: &Found, status: &Status) -> Vec<String> {
         .chain(
             experiment
                 .plan
-                .progress(finished().count())
-                .map(|text| format!("{:<17}{text}", "Plan")),
+                .progress(declared, finished().count())
+                .map(|(_, text)| format!("{:<17}{text}", "Plan")),
         )
         .collect()
 }

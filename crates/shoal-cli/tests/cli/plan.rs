@@ -81,6 +81,7 @@ fn the_report_is_interim_until_the_first_stored_number_and_lists_each_departure(
         "participants = 2\nprimary = \"separation\"",
     );
     assert!(report(&[])["interim"] == true && report(&[])["plan"]["primary"] == "speed");
+    assert!(lab.ok(&["status"]).contains("2 of 3 have finished"));
     assert!(departures(&[]).contains("was 3, and is 2 in the experiment file now"));
     lab.collect(1);
     assert!(
@@ -166,4 +167,43 @@ fn the_primary_block_leads_and_is_equivalent_only_when_it_is() {
     for args in [&["speed=1.45"][..], &["uniform", "--participants", "7"]] {
         assert_eq!(pilot(args)["equivalence"][0]["equivalent"], false);
     }
+}
+
+#[test]
+fn an_edited_question_keeps_its_answers_apart_and_later_rules_are_a_departure() {
+    let lab = planned(
+        "participants = 4\nprimary = \"speed\"\n[[question]]\nid = \"q\"\nwhen = \"after\"\nprompt = \"Real?\"\noptions = [\"No\", \"Yes\"]",
+    );
+    let plan = lab.ok(&["plan"]);
+    lab.collect(2);
+    lab.edit("experiment.toml", "Real?", "Tired?");
+    lab.edit(
+        "experiment.toml",
+        "[plan]",
+        "[exclude]\nunfinished = true\n[plan]",
+    );
+    lab.collect(1);
+    for vote in crate::support::rows(&lab.ok(&["export"])) {
+        let is_later = vote["participant"] == "P003";
+        assert_eq!(
+            [
+                vote["background_q"].is_empty(),
+                vote["background_q__2"].is_empty()
+            ],
+            [is_later, !is_later]
+        );
+    }
+    let report = lab.json(&["report", "--format", "json"]);
+    let departures = report["plan"]["departures"].to_string();
+    assert!(
+        departures.contains("question q was changed")
+            && departures.contains("exclusion rules changed"),
+        "{departures}"
+    );
+    assert!(plan.contains(report["plan"]["experiment_sha256"].as_str().unwrap()));
+    let text = lab.ok(&["report", "--full"]);
+    assert!(
+        text.contains("“Real?” (q)") && text.contains("“Tired?” (q__2)"),
+        "{text}"
+    );
 }

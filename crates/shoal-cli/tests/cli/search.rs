@@ -47,7 +47,7 @@ fn a_planted_optimum_is_found_from_the_folder_and_from_the_table_alone() {
     );
     let findings = report["findings"].to_string();
     assert!(
-        findings.contains("with more separation, less speed")
+        findings.contains("With more separation, less speed")
             && findings.contains("no clear effect of heading noise")
             && !findings.contains("edge"),
         "{findings}"
@@ -259,4 +259,93 @@ fn mistakes_are_named_and_broken_corners_measured() {
         (10..=15).any(|percent| warning.contains(&format!("about {percent}% of its ranges"))),
         "{warning}"
     );
+}
+
+#[test]
+fn the_report_claims_no_more_than_a_search_can_show() {
+    let lab = search("search = { separation = [20, 50], speed = [1, 4], heading_noise = [0, 90] }");
+    let pilot = |people: &str, taste: &str| {
+        lab.ok(&[
+            "pilot",
+            "--fresh",
+            "--participants",
+            people,
+            "--prefer",
+            taste,
+            "--spread",
+            "0.1",
+        ])
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+    };
+    assert!(pilot("8", "separation=30").contains("fewer than 9 participants"));
+    let text = pilot("60", "separation=70,speed=2,heading_noise=0");
+    assert!(
+        text.contains("separation at or near its highest")
+            && !text.contains("one peak does not fit"),
+        "{text}"
+    );
+    assert!(
+        text.contains("may lie above it") && !text.contains("may lie below it"),
+        "{text}"
+    );
+    assert!(lab.ok(&["power"]).starts_with("Block search is a search"));
+
+    let lab = search(
+        "search = { separation = [20, 50] }\n[between]\nshape = [\"disc\", \"fish\"]\n[plan]\nparticipants = 60\nmargin = 0.3",
+    );
+    let equivalent = |taste: &str| {
+        lab.json(&["pilot", "--fresh", "--prefer", taste, "--format", "json"])["equivalence"][0]["equivalent"].clone()
+    };
+    assert_eq!(equivalent("separation=35"), true);
+    assert_eq!(
+        equivalent("separation=52@shape=disc,separation=70@shape=fish"),
+        false
+    );
+}
+
+#[test]
+fn groups_whose_tastes_cross_over_are_neither_pooled_nor_called_equivalent() {
+    let rest = "repeat = 6\nfor_each = { amount = [3, 4] }\n[between]\nshape = [\"disc\", \"fish\"]\n[plan]\nparticipants = 60\nmargin = 0.3";
+    for block in [
+        "kind = \"search\"\nsearch = { separation = [20, 100] }",
+        "vary = { separation = [30, 60, 90] }",
+    ] {
+        let lab = Lab::new();
+        lab.study(&format!("[[trial]]\nprompt = \"?\"\n{block}\n{rest}"));
+        let alike = lab.json(&[
+            "pilot",
+            "--prefer",
+            "separation=40@amount=3,separation=80@amount=4",
+            "--format",
+            "json",
+        ]);
+        assert_eq!(alike["equivalence"][0]["equivalent"], true, "{block}");
+        let mut crossed = csv::Writer::from_path(lab.path("crossed.csv")).unwrap();
+        let votes = rows(&lab.ok(&["export", "--results", "results/test-simulated"]));
+        crossed.write_record(votes[0].keys()).unwrap();
+        for mut vote in votes {
+            if vote["between_shape"] == "fish" {
+                let other = if vote["condition"] == "amount=3" {
+                    "amount=4"
+                } else {
+                    "amount=3"
+                };
+                vote.insert("condition".into(), other.into());
+            }
+            crossed.write_record(vote.values()).unwrap();
+        }
+        drop(crossed);
+        let report = lab.json(&[
+            "report",
+            "crossed.csv",
+            "--experiment",
+            "experiment.toml",
+            "--format",
+            "json",
+        ]);
+        assert_eq!(report["equivalence"][0]["equivalent"], false, "{block}");
+        assert!(block.starts_with("vary") || report["searches"][0]["conditions_disagree"] == true);
+    }
 }

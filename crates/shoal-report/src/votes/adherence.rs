@@ -16,6 +16,8 @@ pub(super) struct Adherence {
     pub(super) plan: Plan,
     /// Why it is not known to have been made first.
     doubt: Option<String>,
+    /// What the preregistration ends with: the design's fingerprint, and the SHA-256 of the first session's file.
+    checksums: Option<(String, String)>,
     finished: usize,
     /// The primary block's id, as the votes spell it.
     pub(super) primary: Option<String>,
@@ -43,6 +45,9 @@ impl Adherence {
         let at_hand = replacement
             .map(|study| &study.plan)
             .or(options.plan_now.as_ref());
+        let checksums = declared
+            .as_ref()
+            .map(|declared| (table.designs.join(", "), declared.sha256.clone()));
         let (plan, doubt, later) = match declared {
             Some(declared) => (declared.first, declared.doubt, declared.later),
             None => (
@@ -87,6 +92,7 @@ impl Adherence {
                 && results.is_some_and(|results| results.mode() == Mode::Real),
             plan,
             doubt,
+            checksums,
             finished,
             primary,
             departures,
@@ -165,6 +171,7 @@ impl Part for Adherence {
             "primary": self.primary,
             "margin": self.plan.margin,
             "declared": self.doubt.is_none(),
+            "experiment_sha256": self.checksums.as_ref().map(|both| &both.1),
             "departures": self.departures,
         });
         report.insert("interim".into(), self.is_interim().into());
@@ -221,14 +228,17 @@ impl Part for Adherence {
             false => format!("{source} has: {}.", stated.collect::<Vec<_>>().join("; "))
                 .replace(".”.", ".”"),
         }];
+        if let Some((design, sha256)) = &self.checksums {
+            paragraphs.push(format!("To match with a preregistration: the design's fingerprint is {design}, and that file's SHA-256 begins with {sha256:.16}."));
+        }
         paragraphs.extend(self.departures.iter().cloned());
         if self.departures.is_empty() && self.doubt.is_none() {
             let so_far = if self.is_interim() {
-                "So far, these"
+                "So far, the"
             } else {
-                "These"
+                "The"
             };
-            paragraphs.push(format!("{so_far} results show no departure in the number of people, the design, the exclusion rules, the margin or the significance level."));
+            paragraphs.push(format!("{so_far} stored sessions show no departure in the number of people, the design, the exclusion rules, the margin or the significance level."));
         }
         document.own_sections.push((
             "Departures from the plan",

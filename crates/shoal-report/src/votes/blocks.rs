@@ -17,6 +17,8 @@ pub(super) struct Block {
     pub(super) trials: Vec<Trial>,
     /// All the conditions together, if there are several and they can be added up.
     pub(super) pooled: Option<Trial>,
+    /// Whether it is one of [`Self::by_each_key`].
+    pub(super) pools_other_keys: bool,
 }
 
 /// The answers under one condition, or under all.
@@ -297,10 +299,10 @@ impl Block {
                     .for_each(|answer| answer.condition = index);
                 merged
             };
-            Some(Self::new(
-                self.kind,
-                groups.iter().zip(0..).map(merge).collect(),
-            ))
+            Some(Self {
+                pools_other_keys: true,
+                ..Self::new(self.kind, groups.iter().zip(0..).map(merge).collect())
+            })
         };
         keys.into_iter().filter_map(by_key).collect()
     }
@@ -311,6 +313,7 @@ impl Block {
             || trials.iter().all(|trial| trial.levels == trials[0].levels);
         Self {
             kind,
+            pools_other_keys: false,
             pooled: (trials.len() > 1 && adds_up).then(|| pool(&trials)),
             trials,
         }

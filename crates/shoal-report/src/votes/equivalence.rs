@@ -1,14 +1,14 @@
 //! Is any difference in the primary block smaller than the margin: between its groups, or else its levels?
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use shoal_session::Kind;
 use shoal_stats::Interval;
 use shoal_stats::scaling::Model;
+use shoal_tables::Condition;
 
 use super::blocks::{Block, Trial, participants};
-use super::contrast::Contrast;
 use super::dataset::VoteTable;
 use super::{Context, FEWEST_PEOPLE, module, rating, search};
 use crate::alpha::Alpha;
@@ -18,13 +18,16 @@ use crate::document::number::trimmed;
 use crate::estimate::{Estimate, widest_gap};
 use crate::json::Object;
 
+const TOO_FEW: &str = "There are too few participants to bound the difference.";
+const NO_BEST: &str = "The difference cannot be bounded while a group's best value is unclear, fits badly or may lie beyond its range.";
+
 struct Bound {
     subject: String,
     is_of_groups: bool,
     /// What the difference is in.
     what: &'static str,
-    /// The largest that the intervals allow, as a share. None with too few people.
-    largest: Option<f64>,
+    /// The largest that the intervals allow, as a share, or why there is none.
+    largest: Result<f64, &'static str>,
 }
 
 pub(super) struct Equivalence {
@@ -44,6 +47,7 @@ impl Equivalence {
         margin: f64,
         context: &Context<'_>,
     ) -> Self {
+        let alpha = context.alpha;
         let context = &Context {
             alpha: Alpha((2.0 * context.alpha.0).min(0.5)),
             ..*context
@@ -55,38 +59,54 @@ impl Equivalence {
                 .filter(|group| !group.is_empty())
                 .collect::<BTreeSet<_>>(),
         );
-        let mut bounds = Vec::new();
-        match block {
-            Some(block) if groups.len() > 1 => bounds.extend(
-                block
-                    .overall()
-                    .iter()
-                    .filter_map(|trial| of_groups(block.kind, trial, table, &groups, context)),
-            ),
-            // Pooled, opposite preferences would cancel. So it must hold under each condition.
-            Some(block) => {
-                let each = block
+        // Pooled, opposite preferences would cancel. So it must hold under each condition.
+        let each: Vec<Bound> = match block {
+            Some(block) if groups.len() > 1 => {
+                let cells = block
                     .trials
                     .iter()
-                    .filter_map(|trial| of_levels(block.kind, trial, context));
-                bounds.extend(each.reduce(|all, one| Bound {
-                    largest: all.largest.zip(one.largest).map(|(a, b)| a.max(b)),
-                    ..all
-                }));
+                    .filter_map(|trial| Some((trial.name.condition.as_ref()?, trial)));
+                let of_cells =
+                    |cells: Vec<&Trial>| of_groups(block.kind, &cells, groups.len(), context);
+                side_by_side(cells, &groups).filter_map(of_cells).collect()
             }
-            None => {}
-        }
-        if let Some(optima) =
-            search::optima_of_groups(table, id, &groups, context).filter(|_| groups.len() > 1)
-        {
-            let largest = widest(&optima).filter(|_| optima.len() == groups.len());
-            bounds.push(Bound {
-                subject: id.to_owned(),
-                is_of_groups: true,
-                what: "between two groups' best values, as a share of the range,",
-                largest,
-            });
-        }
+            Some(block) => block
+                .trials
+                .iter()
+                .filter_map(|trial| of_levels(block.kind, trial, context))
+                .collect(),
+            None if groups.len() > 1 => {
+                let optima = search::sound_optima(table, id, alpha, context);
+                let of_cells = |cells: Vec<&Option<Vec<Option<Estimate>>>>| {
+                    let sides = cells
+                        .into_iter()
+                        .cloned()
+                        .collect::<Option<Vec<_>>>()
+                        .ok_or(NO_BEST);
+                    Bound {
+                        subject: id.to_owned(),
+                        is_of_groups: true,
+                        what: "between two groups' best values, as a share of the range,",
+                        largest: sides.and_then(|sides| {
+                            widest(&sides)
+                                .filter(|_| sides.len() == groups.len())
+                                .ok_or(TOO_FEW)
+                        }),
+                    }
+                };
+                side_by_side(
+                    optima.iter().map(|(condition, best)| (condition, best)),
+                    &groups,
+                )
+                .map(of_cells)
+                .collect()
+            }
+            None => Vec::new(),
+        };
+        let bounds = Vec::from_iter(each.into_iter().reduce(|all, one| Bound {
+            largest: all.largest.and_then(|most| Ok(most.max(one.largest?))),
+            ..all
+        }));
         Self {
             block: id.to_owned(),
             margin,
@@ -96,8 +116,28 @@ impl Equivalence {
     }
 
     fn holds(&self, bound: &Bound) -> bool {
-        bound.largest.is_some_and(|largest| largest < self.margin)
+        bound.largest.is_ok_and(|largest| largest < self.margin)
     }
+}
+
+/// For each condition that all groups share, what each of them has under it.
+fn side_by_side<'a, T>(
+    cells: impl Iterator<Item = (&'a Condition, T)>,
+    groups: &[String],
+) -> impl Iterator<Item = Vec<T>> {
+    let group = Condition::plain(&groups[0]);
+    let mut by_condition: BTreeMap<Vec<_>, Vec<T>> = BTreeMap::new();
+    for (condition, cell) in cells {
+        let shared = condition
+            .settings()
+            .iter()
+            .filter(|one| group.settings().iter().all(|own| own.0 != one.0));
+        by_condition
+            .entry(shared.cloned().collect())
+            .or_default()
+            .push(cell);
+    }
+    by_condition.into_values()
 }
 
 /// Between any two sides, at any level that all have an interval for.
@@ -126,37 +166,21 @@ fn as_share(kind: Kind, trial: &Trial, difference: f64) -> Option<f64> {
     }
 }
 
-fn of_groups(
-    kind: Kind,
-    trial: &Trial,
-    table: &VoteTable,
-    groups: &[String],
-    context: &Context<'_>,
-) -> Option<Bound> {
-    let measure = module(kind).filter(|_| groups.len() > 1)?.measure;
-    let sides = Contrast::sides(
-        trial,
-        measure,
-        groups,
-        |answer| {
-            groups
-                .binary_search(&table.participants[answer.who()].group)
-                .ok()
-        },
-        context,
-    );
-    let has_people = sides.len() == groups.len()
-        && sides
+fn of_groups(kind: Kind, cells: &[&Trial], groups: usize, context: &Context<'_>) -> Option<Bound> {
+    let (measure, trial) = (module(kind)?.measure, cells[0]);
+    let is_whole =
+        |cell: &&Trial| cell.levels == trial.levels && participants(&cell.answers) >= FEWEST_PEOPLE;
+    let sides = || {
+        cells
             .iter()
-            .all(|side| side.participants >= Some(FEWEST_PEOPLE));
-    let largest = widest(
-        &sides
-            .into_iter()
-            .map(|side| side.estimates)
-            .collect::<Vec<_>>(),
-    );
+            .map(|cell| (measure.estimates)(cell, &cell.answers, context))
+            .collect::<Vec<_>>()
+    };
+    let largest = (cells.len() == groups && cells.iter().all(is_whole))
+        .then(|| widest(&sides()))
+        .flatten();
     Some(Bound {
-        subject: trial.name.subject(),
+        subject: trial.name.block_title(),
         is_of_groups: true,
         what: match kind {
             Kind::Choice | Kind::Search => "between two groups in any level's share of the votes",
@@ -165,8 +189,8 @@ fn of_groups(
             Kind::Rating => "between two groups in any level's mean, as a share of the scale,",
         },
         largest: largest
-            .filter(|_| has_people)
-            .and_then(|largest| as_share(kind, trial, largest)),
+            .and_then(|largest| as_share(kind, trial, largest))
+            .ok_or(TOO_FEW),
     })
 }
 
@@ -208,13 +232,15 @@ fn of_levels(kind: Kind, trial: &Trial, context: &Context<'_>) -> Option<Bound> 
         subject: trial.name.block_title(),
         is_of_groups: false,
         what,
-        largest: largest.and_then(|largest| as_share(kind, trial, largest)),
+        largest: largest
+            .and_then(|largest| as_share(kind, trial, largest))
+            .ok_or(TOO_FEW),
     })
 }
 
 impl Part for Equivalence {
     fn json(&self, report: &mut Object) {
-        let entry = |bound: &Bound| json!({ "block": self.block, "of": if bound.is_of_groups { "groups" } else { "levels" }, "margin": self.margin, "largest_difference": bound.largest, "equivalent": self.holds(bound) });
+        let entry = |bound: &Bound| json!({ "block": self.block, "of": if bound.is_of_groups { "groups" } else { "levels" }, "margin": self.margin, "largest_difference": bound.largest.ok(), "equivalent": self.holds(bound) });
         report.insert(
             "equivalence".into(),
             self.bounds.iter().map(entry).collect::<Value>(),
@@ -234,28 +260,29 @@ impl Part for Equivalence {
             } else {
                 "are not shown to be"
             };
-            let evidence = bound.largest.map_or(
-                "There are too few participants to bound the difference.".into(),
-                |largest| {
-                    format!(
-                        "The largest difference {} that the {}s allow is {}.",
-                        bound.what,
-                        self.alpha.ci(),
-                        points(largest.min(1.0))
-                    )
-                },
-            );
+            let evidence = bound.largest.map_or_else(str::to_owned, |largest| {
+                format!(
+                    "The largest difference {} that the {}s allow is {}.",
+                    bound.what,
+                    self.alpha.ci(),
+                    points(largest.min(1.0))
+                )
+            });
+            let mut sentences = vec![evidence];
+            if self.holds(bound) {
+                sentences.push("A difference that small can still be significant.".into());
+            }
             document.find(
                 format!(
                     "{}: {sides} {verb} equivalent within the margin of {}.",
                     bound.subject,
                     points(self.margin)
                 ),
-                &[evidence],
+                &sentences,
             );
         }
         if !self.bounds.is_empty() {
-            document.methods.push(format!("Equivalence was tested by two one-sided tests: it holds when the {} of every difference lies within the margin. Groups were compared with any other conditions pooled, and levels under each condition.", self.alpha.ci()));
+            document.methods.push(format!("Equivalence was tested by two one-sided tests: it holds when the {} of every difference lies within the margin, under each condition.", self.alpha.ci()));
         }
     }
 }

@@ -241,6 +241,17 @@ pub(crate) fn analyse(
     }
 
     adherence.depart_if(
+        declared
+            .as_ref()
+            .is_some_and(|declared| !declared.later.is_empty()),
+        "The exclusion rules changed after the first session.",
+    );
+    for clause in results.map(Results::changed_questions).unwrap_or_default() {
+        let sentence = format!("T{}.", &clause[1..]);
+        adherence.depart_if(true, &sentence);
+        table.notices.push(sentence);
+    }
+    adherence.depart_if(
         excluded.is_post_hoc() && declared.is_some(),
         "The exclusion rules come from --experiment, and differ from those declared.",
     );

@@ -178,8 +178,13 @@ impl Preregistration {
             .then(|| power::Plan::new(designs, question).ok())
             .flatten()
         {
+            if groups > 1 {
+                items.push(Item::Paragraph("The numbers of participants below are for one group, and for finding a preference within it.".into()));
+            }
             items.extend(plan.tables().into_iter().map(Item::Table));
-            items.push(Item::Paragraph(plan.assumptions()));
+            items.push(Item::Paragraph(
+                plan.assumptions().replace(" (--consistency)", ""),
+            ));
         }
         if study.blocks.iter().any(|block| block.search.is_some()) {
             items.push(Item::Paragraph("No power is computed for a search, whose aim is an interval. Simulated pilots show how wide that will be.".into()));
@@ -242,7 +247,7 @@ impl Preregistration {
             self.between().is_some()
                 || matches!(block.kind, Kind::Choice | Kind::Pair | Kind::Rating)
         }) {
-            texts.push(format!("The smallest difference of interest is {} percentage points. Equivalence is claimed in the primary block only if the 90% interval of every difference between its {} lies within that margin.", points(margin), if self.between().is_some() { "groups" } else { "levels" }));
+            texts.push(format!("The smallest difference of interest is {} percentage points. Equivalence is claimed in the primary block only if the 90% interval of every difference between its {} lies within that margin, under each condition.", points(margin), if self.between().is_some() { "groups" } else { "levels" }));
         }
         if self.study.blocks.iter().any(|block| block.real.is_some()) {
             texts.push(format!("A simulation is said not to be told apart only if the 95% interval of its share correct lies within {} points of a half.", points(plan.margin.unwrap_or(Plan::DEFAULT_MARGIN))));
@@ -273,7 +278,7 @@ impl Preregistration {
 
     fn fingerprint(&self) -> Vec<Item> {
         paragraphs([
-            format!("The design's fingerprint is {}. Every vote carries it, and it changes with the stimuli, prompts, groups or schedule.", self.study.design()),
+            format!("The design's fingerprint is {}. Every vote carries it, and it changes with the stimuli, the trials' prompts, the groups or the schedule.", self.study.design()),
             "The text of the experiment file, which also holds the plan and the exclusion rules, has this SHA-256. Each session stores it.".into(),
         ])
         .into_iter()

@@ -18,6 +18,8 @@ use crate::json::{self, Object};
 const MAX_IN_SENTENCE: usize = 12;
 const MAX_ROWS: usize = 20;
 const MAX_CHARACTERS: usize = 160;
+/// Where the question's type is unknown, a longer answer is taken for a comment.
+const MAX_LABEL: usize = 30;
 /// Where the question's type is unknown, this few different numbers are taken for codes.
 const MAX_CODES: usize = 4;
 
@@ -34,11 +36,7 @@ pub(super) fn find<'a>(
 }
 
 pub(super) fn number(answer: &str) -> Option<f64> {
-    answer
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.abs() < 1e100)
+    shoal_session::typed_number(answer).filter(|number| number.abs() < 1e100)
 }
 
 /// None unless the answers are quantities.
@@ -195,7 +193,13 @@ impl Summary {
     /// Whether it describes the sample, in few words.
     fn fits_methods(&self) -> bool {
         let is_short = self.numbers.is_some()
-            || self.counts.len() <= MAX_IN_SENTENCE && self.form() != Some(&Form::Text);
+            || self.counts.len() <= MAX_IN_SENTENCE
+                && self.form().map_or(
+                    self.counts
+                        .iter()
+                        .all(|one| one.0.chars().count() <= MAX_LABEL),
+                    |form| *form != Form::Text,
+                );
         is_short
             && !self.is_about_trials
             && self
@@ -206,10 +210,13 @@ impl Summary {
 
     fn spread(&self) -> Option<String> {
         let (mean, deviation, [low, high]) = self.numbers?;
+        if low == high {
+            return Some(format!("were all {low}"));
+        }
         let deviation =
             deviation.map(|value| format!(", {}", apa::equals("SD", trimmed(value, 2))));
         Some(format!(
-            "from {low} to {high} ({}{})",
+            "ran from {low} to {high} ({}{})",
             apa::equals("M", trimmed(mean.value, 2)),
             deviation.unwrap_or_default()
         ))
@@ -221,10 +228,9 @@ impl Summary {
             .iter()
             .filter(|one| one.1 > 0)
             .map(|(answer, count)| format!("{answer} ({count})"));
-        let answers = self.spread().map_or_else(
-            || format!("were {}", list(chosen)),
-            |spread| format!("ran {spread}"),
-        );
+        let answers = self
+            .spread()
+            .unwrap_or_else(|| format!("were {}", list(chosen)));
         let rest = match self.asked - self.answered {
             0 => String::new(),
             unanswered => format!("; {unanswered} did not answer"),
@@ -253,7 +259,7 @@ impl Summary {
         };
         if let Some(spread) = self.spread() {
             note += &format!(
-                " The answers ran {spread}{}.",
+                " The answers {spread}{}.",
                 if self.is_about_trials {
                     ", with each person weighing the same"
                 } else {

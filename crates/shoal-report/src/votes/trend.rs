@@ -127,7 +127,10 @@ impl Trend {
         sentences.extend(clearest.map(|(score, slope)| {
             let show = |value| significant(value, 2);
             let opening = if self.scores.len() > 1 {
-                format!("The clearest of {} slopes was that for", self.scores.len())
+                format!(
+                    "Of {} slopes, this was the clearest: for",
+                    self.scores.len()
+                )
             } else {
                 "For".into()
             };

@@ -138,7 +138,10 @@ pub(super) fn participants(results: &Results) -> ExportTable {
     last.push(SESSION_TOKEN.clone());
     let row = |session: &StoredSession| {
         let of_session = Vote {
-            background: session.answers().remove(&None).unwrap_or_default(),
+            background: results
+                .answers_of(session)
+                .remove(&None)
+                .unwrap_or_default(),
             between: session.header.between().to_vec(),
             session_token: session.header.session.to_string(),
             ..Vote::default()

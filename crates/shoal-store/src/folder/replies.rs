@@ -38,7 +38,7 @@ impl StoredSession {
         answers
     }
 
-    fn lacks_replies(&self, answered: usize, replies: &[Reply]) -> bool {
+    fn has_questions_due(&self, answered: usize, replies: &[Reply]) -> bool {
         !unanswered(
             &self.header.questions,
             &self.header.trials,
@@ -53,7 +53,7 @@ impl StoredSession {
         match self.status() {
             SessionStatus::Unfinished => true,
             SessionStatus::Finished => {
-                !self.has_ended_early() && self.lacks_replies(self.answered(), &self.replies())
+                !self.has_ended_early() && self.has_questions_due(self.answered(), &self.replies())
             }
             SessionStatus::Left | SessionStatus::Abandoned => false,
         }
@@ -63,7 +63,7 @@ impl StoredSession {
     pub(super) fn has_lost_replies(&self) -> bool {
         let replies = self.replies();
         if !self.header.questions.is_empty() {
-            return (0..self.answered()).any(|answered| self.lacks_replies(answered, &replies));
+            return (0..self.answered()).any(|answered| self.has_questions_due(answered, &replies));
         }
         let asked_questions = |source: String| {
             source

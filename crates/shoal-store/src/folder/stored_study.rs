@@ -5,7 +5,7 @@ use std::path::Path;
 use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_session::PlannedTrial;
-use shoal_study::experiment::{DEFAULT_FILE, Experiment, TextReader};
+use shoal_study::experiment::{DEFAULT_FILE, Experiment, Plan, TextReader};
 use shoal_study::recordings::Loaded;
 use shoal_view::Footage;
 
@@ -58,6 +58,13 @@ impl StoredSession {
             footage,
         )
         .ok()
+    }
+
+    /// The number of people that its copy of the file plans for.
+    pub fn planned_participants(&self) -> Option<usize> {
+        Plan::of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?)
+            .ok()?
+            .participants
     }
 
     /// Its trials, ready to be shown.

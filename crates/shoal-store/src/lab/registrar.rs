@@ -43,6 +43,8 @@ pub struct Overview {
     pub finished: usize,
     /// Those of them who had the design that the study has now.
     pub finished_in_design: usize,
+    /// How many the first of those sessions planned for.
+    pub declared_participants: Option<usize>,
     /// Interrupted sessions, the latest first.
     pub resumable: Vec<SessionSummary>,
     /// Damage, and changes of design.
@@ -195,6 +197,7 @@ impl Registrar {
             next_id: self.next_id().map(String::from).unwrap_or_default(),
             finished: finished().count(),
             finished_in_design: finished().filter(|one| one.design == self.design).count(),
+            declared_participants: roster.declared_participants(&self.design),
             resumable,
             warnings,
         })

@@ -13,6 +13,8 @@ use crate::folder::StoredSession;
 #[derive(Clone, Debug)]
 pub struct Declared<T> {
     pub first: T,
+    /// Of that whole file.
+    pub sha256: String,
     /// Why another session, which has it otherwise, may have been the first.
     pub doubt: Option<String>,
     /// Each other form that later sessions have it in.
@@ -128,6 +130,12 @@ impl Results {
             }
         }
         Ok(Some(Declared {
+            sha256: first
+                .header
+                .files
+                .get(DEFAULT_FILE)
+                .cloned()
+                .unwrap_or_default(),
             first: rules,
             doubt,
             later,

@@ -1,6 +1,7 @@
 //! Results folders read as one study: copies counted once, withdrawn people left out.
 
 mod declared;
+mod questions;
 mod scan;
 pub mod status;
 
@@ -11,7 +12,7 @@ pub use declared::Declared;
 use scan::Scan;
 use shoal_base::Problem;
 use shoal_session::columns::Column;
-use shoal_session::{Form, Question, Vote, When};
+use shoal_session::{Question, Vote};
 use shoal_study::experiment::Experiment;
 
 use crate::folder::{Lists, Mode, Store, StoredSession};
@@ -52,6 +53,8 @@ pub struct Results {
     lists: Lists,
     /// The latest copy of the experiment for each design, oldest design first.
     designs: Vec<(String, Experiment)>,
+    /// Each form in which a question was asked, the earliest first.
+    wordings: Vec<Question>,
     warnings: Vec<Problem>,
     /// The places of the votes that are wanted, if not all are.
     kept_votes: Option<BTreeSet<usize>>,
@@ -85,14 +88,22 @@ impl Results {
                 .iter()
                 .flat_map(|session| session.faults.clone()),
         );
-        Ok(Self {
+        let mut results = Self {
+            wordings: questions::wordings(&scan.sessions),
             designs: designs(&scan.sessions),
             stores,
             sessions: scan.sessions,
             lists: scan.lists,
             kept_votes: None,
             warnings,
-        })
+        };
+        let next_step = "If the change does not matter, export the votes and merge those columns.";
+        for cause in results.changed_questions() {
+            results
+                .warnings
+                .push(Problem::new(results.study(), cause, next_step));
+        }
+        Ok(results)
     }
 
     /// The study's id.
@@ -126,41 +137,6 @@ impl Results {
     /// Damage that leaves the votes readable, and sessions that were passed over.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
-    }
-
-    /// Every question that any session was asked, as it was asked last.
-    pub fn questions(&self) -> Vec<Question> {
-        let mut questions: Vec<Question> = Vec::new();
-        let mut add = |new: &Question| {
-            if !questions
-                .iter()
-                .any(|one| one.id == new.id && one.is_about_trials() == new.is_about_trials())
-            {
-                questions.push(new.clone());
-            }
-        };
-        self.designs
-            .iter()
-            .rev()
-            .flat_map(|(_, experiment)| &experiment.questions)
-            .for_each(&mut add);
-        for session in &self.sessions {
-            session.header.questions.iter().for_each(&mut add);
-            for reply in session
-                .replies()
-                .into_iter()
-                .filter(|reply| reply.trial.is_none())
-            {
-                add(&Question {
-                    id: reply.question.clone(),
-                    prompt: reply.question,
-                    when: When::Before,
-                    form: Form::Text,
-                    is_required: false,
-                });
-            }
-        }
-        questions
     }
 
     /// The columns of the questions and groups.
@@ -200,7 +176,7 @@ impl Results {
         let mut questions = self.questions();
         questions.retain(|question| !question.is_about_trials());
         self.sessions.iter().flat_map(move |session| {
-            let mut answers = session.answers();
+            let mut answers = self.answers_of(session);
             let given = answers.remove(&None).unwrap_or_default();
             let answer = |id: &String| {
                 given

@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 
 use shoal_base::Problem;
+use shoal_base::text::count;
 use shoal_session::{BLANK, Response, Word, paragraphs};
 
 use shoal_sim::Value;
 use shoal_view::StimulusSpec;
 
 use super::{Block, Experiment, STIMULUS};
+
+/// For six settings, at the 5% level.
+const FEWEST_IN_A_SEARCH: usize = 10;
 
 impl Experiment {
     /// One warning for each part of the texts that the lab has yet to fill in.
@@ -69,6 +73,7 @@ impl Experiment {
                 self.stimulus_warnings(block),
                 self.broken_corners(block),
                 self.like_groups(block),
+                self.absent_predator(block),
             ]
             .concat()
         }));
@@ -117,19 +122,91 @@ impl Experiment {
                 "Set `attention_checks` under [schedule].",
             ));
         }
-        let groups = self.groups.len();
-        if let Some(planned) = self
-            .plan
-            .participants
-            .filter(|planned| planned % groups > 0)
+        for question in self
+            .questions
+            .iter()
+            .filter(|one| one.prompt.trim().is_empty())
         {
+            let place = format!("{}, question `{}`", self.name(), question.id);
             warnings.push(Problem::new(
-                format!("{}, `plan.participants`", self.name()),
-                format!("{planned} people cannot be split evenly into {groups} groups"),
-                format!("Plan for {}.", planned.next_multiple_of(groups)),
+                place,
+                "its prompt is empty",
+                "Write the question.",
             ));
         }
+        warnings.extend(self.plan_warnings());
         warnings
+    }
+
+    fn plan_warnings(&self) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        let mut warn = |key: &str, cause: String, next_step: String| {
+            warnings.push(Problem::new(
+                format!("{}, `plan.{key}`", self.name()),
+                cause,
+                next_step,
+            ))
+        };
+        let (groups, has_search) = (
+            self.groups.len(),
+            self.blocks.iter().any(|block| block.search.is_some()),
+        );
+        if let Some(planned) = self.plan.participants {
+            if planned % groups > 0 {
+                warn(
+                    "participants",
+                    format!(
+                        "{} cannot be split evenly into {groups} groups",
+                        count(planned, "participant")
+                    ),
+                    format!("Plan for {}.", planned.next_multiple_of(groups)),
+                );
+            }
+            if has_search && planned / groups < FEWEST_IN_A_SEARCH {
+                warn(
+                    "participants",
+                    format!(
+                        "a search may find nothing with under {FEWEST_IN_A_SEARCH} people in a group, however clear their taste"
+                    ),
+                    "Plan for more. A pilot shows how many.".into(),
+                );
+            }
+        }
+        let ids: Vec<_> = self.blocks.iter().map(|block| block.id.as_str()).collect();
+        let is_primary_search = |block: &Block| {
+            block.search.is_some() && self.plan.primary_among(&ids) == Some(&block.id)
+        };
+        let has_use = groups > 1
+            || self.blocks.iter().any(|block| block.real.is_some())
+            || !self.blocks.iter().any(is_primary_search);
+        if self.plan.margin.is_some() && !has_use {
+            warn(
+                "margin",
+                "a search with no groups has no difference to test against it".into(),
+                "Remove it.".into(),
+            );
+        }
+        warnings
+    }
+
+    fn absent_predator(&self, block: &Block) -> Vec<Problem> {
+        let varied = format!(
+            "{} {} {}",
+            block.factor,
+            block.conditions[0],
+            self.groups[0].name()
+        );
+        let has_none = self
+            .panels_of(block)
+            .all(|panel| panel.stimulus.get("predator") == Some(Value::Flag(false)));
+        let problem = || {
+            Problem::new(
+                format!("{}, block `{}`", self.name(), block.id),
+                "it varies a setting of the predator, and shows none",
+                "Set predator = true.",
+            )
+        };
+        Vec::from_iter((has_none && varied.contains("predator_")).then(problem))
     }
 
     fn like_groups(&self, block: &Block) -> Vec<Problem> {

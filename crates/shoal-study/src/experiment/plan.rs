@@ -56,10 +56,11 @@ impl Plan {
         })
     }
 
-    /// How far collection has come in one results folder. None with no target.
-    pub fn progress(&self, finished: usize) -> Option<String> {
-        let planned = self.participants?;
-        Some(match planned.checked_sub(finished) {
+    /// The target, and how far collection has come in one results folder. None with no target.
+    /// The number that the first session has `declared` comes before this one, as in the report.
+    pub fn progress(&self, declared: Option<usize>, finished: usize) -> Option<(usize, String)> {
+        let planned = declared.or(self.participants)?;
+        let mut text = match planned.checked_sub(finished) {
             Some(0) => {
                 format!("All {planned} have finished. Stop here: more would depart from the plan.")
             }
@@ -67,7 +68,11 @@ impl Plan {
                 format!("{finished} of {planned} have finished in this folder, with {left} to go.")
             }
             None => format!("{finished} have finished, which is more than the planned {planned}."),
-        })
+        };
+        if self.participants != Some(planned) {
+            text += " That is the first session's plan, which the report goes by. The file has changed since.";
+        }
+        Some((planned, text))
     }
 
     /// Which of a study's blocks is primary. The only one of a planned study needs no naming.

@@ -11,31 +11,41 @@ const MAX_QUESTIONS: usize = 100;
 const MAX_OPTIONS: usize = 100;
 const MAX_NUMBER: f64 = 1e12;
 
-type FormReader = fn(&Section<'_>) -> Result<Form, Problem>;
+#[derive(Clone, Copy)]
+struct Type {
+    name: &'static str,
+    keys: &'static [&'static str],
+    read: fn(&Section<'_>) -> Result<Form, Problem>,
+}
 
-/// Each type with its own keys. With no `type`, a question is of the first that has one of its keys.
-const TYPES: [(&str, (&[&str], FormReader)); 5] = [
-    (
-        "choice",
-        (&["options"], |table| options(table).map(Form::Choice)),
-    ),
-    ("several", (&["options"], several)),
-    (
-        "scale",
-        (&["scale", "options"], |table| {
-            scale_labels(
-                table,
-                if table.get("options").is_some() {
-                    "options"
-                } else {
-                    "scale"
-                },
-            )
-            .map(Form::Scale)
-        }),
-    ),
-    ("number", (&["min", "max"], number)),
-    ("text", (&[], |_| Ok(Form::Text))),
+const TEXT: Type = Type {
+    name: "text",
+    keys: &[],
+    read: |_| Ok(Form::Text),
+};
+/// With no `type`, a question is of the first that has one of its keys.
+const TYPES: [Type; 5] = [
+    Type {
+        name: "choice",
+        keys: &["options"],
+        read: |table| options(table).map(Form::Choice),
+    },
+    Type {
+        name: "several",
+        keys: &["options"],
+        read: several,
+    },
+    Type {
+        name: "scale",
+        keys: &["scale", "options"],
+        read: scale,
+    },
+    Type {
+        name: "number",
+        keys: &["min", "max"],
+        read: number,
+    },
+    TEXT,
 ];
 const COMMON_KEYS: [&str; 5] = ["id", "prompt", "when", "type", "required"];
 const OWN_KEYS: [&str; 4] = ["options", "scale", "min", "max"];
@@ -118,18 +128,20 @@ fn form(table: &Section<'_>) -> Result<Form, Problem> {
     let owner = |key: &str| {
         TYPES
             .into_iter()
-            .find(|one| one.1.0.contains(&key))
-            .unwrap_or(TYPES[4])
+            .find(|one| one.keys.contains(&key))
+            .unwrap_or(TEXT)
     };
-    let stated = table.optional("type", |item| item.one_of(&TYPES.map(|one| (one.0, one))))?;
-    let (name, (keys, read)) = stated.unwrap_or(owner(given.first().map_or("", |one| one.0)));
+    let stated = table.optional("type", |item| {
+        item.one_of(&TYPES.map(|one| (one.name, one)))
+    })?;
+    let Type { name, keys, read } = stated.unwrap_or(owner(given.first().map_or("", |one| one.0)));
     let is_spare = |key: &str| {
         !keys.contains(&key) || key == "scale" && given.iter().any(|one| one.0 == "options")
     };
     match given.iter().find(|one| is_spare(one.0)) {
         Some((key, item)) => Err(item.problem(
             format!("this {name} question has no use for `{key}`"),
-            format!("Remove it, or write: type = \"{}\"", owner(key).0),
+            format!("Remove it, or write: type = \"{}\"", owner(key).name),
         )),
         None => read(table),
     }
@@ -151,6 +163,11 @@ fn options(table: &Section<'_>) -> Result<Vec<String>, Problem> {
         ));
     }
     Ok(options)
+}
+
+fn scale(table: &Section<'_>) -> Result<Form, Problem> {
+    let key = table.get("options").map_or("scale", |_| "options");
+    scale_labels(table, key).map(Form::Scale)
 }
 
 fn several(table: &Section<'_>) -> Result<Form, Problem> {

@@ -11,7 +11,7 @@ use crate::session::Action;
 use crate::session::experimenter::{ExperimenterState, Request};
 use crate::session::outputs::Output;
 use crate::theme::{self, ERROR, MUTED, SUCCESS, TEXT, WARNING};
-use crate::ui::page::page;
+use crate::ui::page::{COLUMN_WIDTH, page};
 use crate::ui::widgets;
 
 struct Start<'a> {
@@ -34,6 +34,7 @@ pub(in crate::session) fn show(
     ui.push_id("start", |ui| {
         page(
             ui,
+            COLUMN_WIDTH,
             Word::MoreBelow.default_text(),
             &mut start,
             |ui, start| start.body(ui),
@@ -121,7 +122,9 @@ impl Start<'_> {
             &self.lab.experiment().plan,
             self.experimenter.overview.finished_in_design,
         );
-        let (Some(planned), Some(text)) = (plan.participants, plan.progress(finished)) else {
+        let Some((planned, text)) =
+            plan.progress(self.experimenter.overview.declared_participants, finished)
+        else {
             return;
         };
         fact(

@@ -7,6 +7,9 @@ use super::{View, inputs};
 use crate::theme;
 use crate::ui::{digits_pressed, page, pressed, prose, widgets};
 
+/// A long scale widens the page, so that each point has this much.
+const POINT_WIDTH: f32 = 136.0;
+
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, page: &Page) {
     let body = |ui: &mut Ui, view: &mut View<'_>| match page.is_centred {
         true => drop(ui.vertical_centered(|ui| elements(ui, view, &page.body))),
@@ -21,7 +24,12 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, page: &Page) {
             _ => drop(ui.horizontal_wrapped(buttons)),
         }
     };
-    page::page(ui, view.word(Word::MoreBelow), view, body, footer);
+    let widen = |width: f32, element: &Element| match element {
+        Element::Scale { labels, .. } => width.max(POINT_WIDTH * labels.len() as f32),
+        _ => width,
+    };
+    let width = page.body.iter().fold(page::COLUMN_WIDTH, widen);
+    page::page(ui, width, view.word(Word::MoreBelow), view, body, footer);
 }
 
 fn button(ui: &mut Ui, view: &mut View<'_>, button: &Button) {

@@ -7,7 +7,7 @@ use shoal_session::{Session, Word};
 use crate::session::Action;
 use crate::session::experimenter::{ExperimenterState, Request};
 use crate::theme::{ERROR, MUTED};
-use crate::ui::page::page;
+use crate::ui::page::{COLUMN_WIDTH, page};
 use crate::ui::widgets;
 
 pub(in crate::session) fn show(
@@ -41,7 +41,14 @@ pub(in crate::session) fn show(
         });
     };
     ui.push_id("trouble", |ui| {
-        page(ui, words.get(Word::MoreBelow), &mut (), body, |_, _| {})
+        page(
+            ui,
+            COLUMN_WIDTH,
+            words.get(Word::MoreBelow),
+            &mut (),
+            body,
+            |_, _| {},
+        )
     });
 }
 

@@ -69,6 +69,7 @@ pub(super) struct Contrast {
     pub(super) holm: Holm,
     /// The largest difference at any level that the intervals allow.
     difference_ruled_out: Option<f64>,
+    pools_other_keys: bool,
 }
 
 impl Contrast {
@@ -101,6 +102,7 @@ impl Contrast {
             unit,
             holm: Holm::default(),
             difference_ruled_out,
+            pools_other_keys: false,
         }
     }
 
@@ -193,14 +195,10 @@ impl Contrast {
         } else {
             (within(pooled), Unit::WithinParticipants)
         };
-        Some(Self::new(
-            pooled,
-            measure,
-            crossed_keys(block),
-            sides,
-            test.ok(),
-            unit,
-        ))
+        Some(Self {
+            pools_other_keys: block.pools_other_keys,
+            ..Self::new(pooled, measure, crossed_keys(block), sides, test.ok(), unit)
+        })
     }
 
     /// The same, where each answer is a score for one level.

@@ -76,9 +76,14 @@ impl Contrast {
             .filter(|gap| gap * self.measure.factor < 99.5)
         {
             Some(gap) => format!(
-                "The data rules out only differences above {} {} at any one level.",
+                "The data rules out only differences above {} {} at any one level{}.",
                 self.show(gap),
-                self.measure.unit
+                self.measure.unit,
+                if self.pools_other_keys {
+                    ", on average over the other conditions"
+                } else {
+                    ""
+                }
             ),
             None => "There are too few participants to rule out a difference of any size.".into(),
         }

@@ -1,7 +1,6 @@
 //! Does a search's optimum differ between conditions or groups?
 
 use serde_json::{Value, json};
-use shoal_session::Range;
 use shoal_stats::PValue;
 use shoal_stats::search::Estimates;
 
@@ -10,48 +9,50 @@ use crate::alpha::Alpha;
 use crate::document::{Document, Table, apa, list, series};
 use crate::json;
 use crate::votes::holm::Holm;
-use crate::votes::{FEWEST_PEOPLE, prose};
+use crate::votes::prose;
 
 /// The optimum under each value of a crossed key, or in each group of `--by`.
 pub(super) struct Comparison {
     by: String,
     sides: Vec<Optimum>,
-    /// For each setting; none with too few people.
-    tests: Vec<(PValue, Holm)>,
+    /// For each setting that has a best value on two sides.
+    tests: Vec<(usize, PValue, Holm)>,
 }
 
 impl Comparison {
     pub(super) fn new(by: &str, sides: Vec<Optimum>) -> Self {
-        // With a handful of people, a fit is mostly its prior.
-        let all: Vec<_> = sides
-            .iter()
-            .map(|side| &side.estimates)
-            .filter(|one| one.participants >= FEWEST_PEOPLE)
-            .collect();
+        let test = |setting: usize| {
+            let clear = sides
+                .iter()
+                .filter(|side| side.is_found() && side.matters(setting));
+            let all: Vec<_> = clear.map(|side| &side.estimates).collect();
+            Some((
+                setting,
+                Estimates::difference(&all, setting).ok()?,
+                Holm::default(),
+            ))
+        };
         let settings = sides.first().map_or(0, |side| side.ranges.len());
-        let p_values: Vec<_> = (0..settings)
-            .flat_map(|setting| Estimates::difference(&all, setting))
-            .collect();
+        let mut tests: Vec<_> = (0..settings).filter_map(test).collect();
+        Holm::adjust(tests.iter_mut().map(|(_, p, holm)| (*p, holm)));
         Self {
             by: by.to_owned(),
-            tests: p_values
-                .iter()
-                .copied()
-                .zip(Holm::of(p_values.clone()))
-                .collect(),
+            tests,
             sides,
         }
     }
 
     pub(super) fn differing(&self, alpha: Alpha) -> impl Iterator<Item = usize> {
-        (0..self.tests.len())
-            .filter(move |&setting| self.tests[setting].1.survives(alpha) == Some(true))
+        self.tests
+            .iter()
+            .filter(move |test| test.2.survives(alpha) == Some(true))
+            .map(|test| test.0)
     }
 
     pub(super) fn json(&self, overall: &Optimum) -> Value {
-        let test = |(range, (p, holm)): (&Range, &(PValue, Holm))| {
+        let test = |(setting, p, holm): &(usize, PValue, Holm)| {
             (
-                range.key.clone(),
+                overall.ranges[*setting].key.clone(),
                 json::merged([json::p(*p), json!({ "p_holm": holm.json() })]),
             )
         };
@@ -59,7 +60,7 @@ impl Comparison {
             "block": overall.name.block,
             "by": self.by,
             "groups": self.sides.iter().map(Optimum::json).collect::<Value>(),
-            "tests": overall.ranges.iter().zip(&self.tests).map(test).collect::<Value>(),
+            "tests": self.tests.iter().map(test).collect::<Value>(),
         })
     }
 
@@ -69,11 +70,11 @@ impl Comparison {
             prose::setting(&self.by).replace('_', " "),
         );
         let differing: Vec<usize> = self.differing(alpha).collect();
-        let tests = self.tests.iter().zip(0..).map(|((p, holm), setting)| {
+        let tests = self.tests.iter().map(|&(setting, p, holm)| {
             format!(
                 "{} ({}{})",
                 overall.setting(setting),
-                apa::p(*p),
+                apa::p(p),
                 holm.suffix()
             )
         });
@@ -96,9 +97,7 @@ impl Comparison {
             ));
         }
         let headline = if self.tests.is_empty() {
-            sentences = vec![format!(
-                "That takes {FEWEST_PEOPLE} participants on each of two sides."
-            )];
+            sentences = vec!["That takes a clear best value on each of two sides.".into()];
             format!("the best values cannot be compared by {by}")
         } else if differing.is_empty() {
             sentences.push(
@@ -120,12 +119,7 @@ impl Comparison {
     }
 }
 
-pub(super) fn table_of_sides(
-    overall: &Optimum,
-    by: &str,
-    sides: &[Optimum],
-    alpha: Alpha,
-) -> Table {
+fn table_of_sides(overall: &Optimum, by: &str, sides: &[Optimum], alpha: Alpha) -> Table {
     let table = Table::new(format!(
         "{}: the best values by {by}, with {}",
         overall.name.subject(),

@@ -17,11 +17,11 @@ pub(super) use self::by_question::compare;
 use self::comparison::Comparison;
 use self::optimum::Optimum;
 use self::votes::Votes;
-use super::Context;
 use super::dataset::VoteTable;
+use super::{Context, prose};
 use crate::alpha::Alpha;
 use crate::analysis::Part;
-use crate::document::Document;
+use crate::document::{Document, list};
 use crate::estimate::Estimate;
 use crate::json::{self, Object};
 
@@ -69,13 +69,28 @@ impl SearchBlock {
                 context,
             )
         };
+        let conditions: Vec<_> = all
+            .par_iter()
+            .filter(|_| all.len() > 1)
+            .filter_map(of_condition)
+            .collect();
+        let keys = list(
+            crossed
+                .iter()
+                .filter(|one| one.1.len() > 1)
+                .map(|one| prose::setting(one.0)),
+        );
+        let mut by_setting: Vec<_> = crossed.into_iter().filter_map(by_setting).collect();
+        // Two keys can undo each other, so that neither shows with the other pooled.
+        if by_setting.len() > 1 {
+            by_setting.push(Comparison::new(
+                &format!("the combination of {keys}"),
+                conditions.clone(),
+            ));
+        }
         Some(Self {
-            conditions: all
-                .par_iter()
-                .filter(|_| all.len() > 1)
-                .filter_map(of_condition)
-                .collect(),
-            by_setting: crossed.into_iter().filter_map(by_setting).collect(),
+            conditions,
+            by_setting,
             settling: overall.settling(|who| votes.table.participants[who].first_time),
             overall,
         })
@@ -103,11 +118,6 @@ impl SearchBlock {
                 .iter()
                 .for_each(|one| one.write(overall, alpha, document));
         }
-        if self.by_setting.len() > 1 {
-            document.further.push(
-                comparison::table_of_sides(overall, "condition", &self.conditions, alpha).into(),
-            );
-        }
         document.results.extend(
             (self.settling.len() > 1).then(|| overall.chart_of_settling(&self.settling).into()),
         );
@@ -128,27 +138,32 @@ pub(super) fn analyse(table: &VoteTable, blocks: &[&str], context: &Context<'_>)
     })
 }
 
-/// For each group, the optimum of each setting as a share of its range. None unless the block is a search.
-pub(super) fn optima_of_groups(
+/// Under each condition, each setting's optimum as a share of its range, where tests at `alpha` let it be trusted.
+pub(super) fn sound_optima(
     table: &VoteTable,
     block: &str,
-    groups: &[String],
+    alpha: Alpha,
     context: &Context<'_>,
-) -> Option<Vec<Vec<Option<Estimate>>>> {
-    let votes = Votes::of(table, block)?;
-    let of_group = |group: &String| {
-        let optimum = votes.optimum(
-            None,
-            |vote| table.participants[vote.participant as usize].group == *group,
-            context,
-        )?;
-        Some(
-            (0..votes.ranges.len())
-                .map(|setting| Some(optimum.share(setting).into()))
-                .collect(),
-        )
+) -> Vec<(Condition, Option<Vec<Option<Estimate>>>)> {
+    let Some(votes) = Votes::of(table, block) else {
+        return Vec::new();
     };
-    Some(groups.iter().filter_map(of_group).collect())
+    let of_trial = |&trial: &usize| {
+        let optimum = votes.optimum(None, |vote| vote.trial as usize == trial, context);
+        let share = |best: &Optimum, setting: usize| {
+            let is_sound = best.effects[setting].survives(alpha) == Some(true)
+                && best.edge(setting).is_none()
+                && best.misfits[setting].survives(alpha) == Some(false);
+            is_sound.then(|| Some(best.share(setting).into()))
+        };
+        let shares = optimum.and_then(|best| {
+            (0..votes.ranges.len())
+                .map(|setting| share(&best, setting))
+                .collect()
+        });
+        (table.trials[trial].condition.clone(), shares)
+    };
+    votes.trials.iter().map(of_trial).collect()
 }
 
 impl Part for Searches {

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use shoal_session::Range;
+use shoal_sim::SettingKind;
 use shoal_stats::Interval;
 use shoal_stats::search::{Choice, Estimates, Surface};
 use shoal_study::experiment::is_whole;
@@ -18,6 +19,7 @@ use crate::votes::holm::Holm;
 
 const STEPS: usize = 12;
 
+#[derive(Clone)]
 pub(super) struct Optimum {
     pub(super) name: Name,
     pub(super) ranges: Vec<Range>,
@@ -92,9 +94,33 @@ impl Optimum {
         edge.filter(|_| self.matters(setting))
     }
 
+    /// With fewer, no effect can be significant: its χ²(2) is at most their number.
+    pub(super) fn fewest_people(&self) -> usize {
+        let needed = 2.0 * (self.ranges.len() as f64 / self.alpha.0).ln();
+        (needed.ceil() as usize).max(crate::votes::FEWEST_PEOPLE)
+    }
+
+    /// Whether the model takes any value beyond that end of the range.
+    pub(super) fn can_widen(&self, setting: usize, edge: Edge) -> bool {
+        let range = &self.ranges[setting];
+        let known = StimulusSpec::models()
+            .flat_map(|model| model.settings())
+            .find(|one| one.key() == range.key);
+        match known.map(|one| one.kind()) {
+            Some(SettingKind::Number { min, max } | SettingKind::Integer { min, max }) => {
+                if edge == Edge::Low {
+                    range.low > min
+                } else {
+                    range.high < max
+                }
+            }
+            _ => true,
+        }
+    }
+
     /// Whether it is worth using.
     pub(super) fn is_found(&self) -> bool {
-        self.estimates.participants >= crate::votes::FEWEST_PEOPLE
+        self.estimates.participants >= self.fewest_people()
             && (0..self.ranges.len()).any(|setting| self.matters(setting))
     }
 

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use shoal_session::Range;
 use shoal_stats::search::TradeOff;
+use shoal_study::experiment::is_whole;
 
 use super::optimum::{Edge, Optimum};
 use crate::alpha::Alpha;
 use crate::document::number::{self, NONE, counted, two_places};
 use crate::document::{Document, Item, Table, apa, list, series};
-use crate::votes::{FEWEST_PEOPLE, prose};
+use crate::votes::prose;
 
 impl Optimum {
     pub(super) fn setting(&self, setting: usize) -> String {
@@ -73,8 +74,8 @@ impl Optimum {
     fn find(&self, alpha: Alpha, document: &mut Document) {
         let (subject, people) = (self.name.subject(), self.estimates.participants);
         if !self.is_found() {
-            let why = match people < FEWEST_PEOPLE {
-                true => format!("That takes at least {FEWEST_PEOPLE} participants, and there are {people}."),
+            let why = match people < self.fewest_people() {
+                true => format!("No test can show one with fewer than {} participants, and this has {people}.", self.fewest_people()),
                 false => "No setting had a clear effect on the choices. Either they are flat within these ranges, or more people are needed.".into(),
             };
             return document.find(format!("{subject}: no best combination was found."), &[why]);
@@ -101,7 +102,11 @@ impl Optimum {
                 None => format!(
                     "{} about {}",
                     self.setting(setting),
-                    self.show(setting)(best.estimate)
+                    self.show(setting)(if is_whole(&range.key) {
+                        best.estimate.round()
+                    } else {
+                        best.estimate
+                    })
                 ),
             }
         };
@@ -120,7 +125,7 @@ impl Optimum {
             series(intervals)
         )];
         for &setting in &matter {
-            sentences.extend(self.edge(setting).map(|edge| {
+            sentences.extend(self.edge(setting).filter(|&edge| self.can_widen(setting, edge)).map(|edge| {
                 format!("The best {} is at the edge of its range, and may lie {} it: search again with a wider one.", self.setting(setting), if edge == Edge::Low { "below" } else { "above" })
             }));
         }
@@ -145,7 +150,11 @@ impl Optimum {
             ));
         }
         let values = list(matter.iter().map(value));
-        if misfits.is_empty() {
+        let is_at_edge = matter.iter().any(|&setting| self.edge(setting).is_some());
+        if is_at_edge && !misfits.is_empty() {
+            sentences.push(format!("The choices depart from the fitted surface along {}. They do so where a liking rises to the edge, and also where people form two camps.", list(&misfits)));
+        }
+        if is_at_edge || misfits.is_empty() {
             return document.find(
                 format!("{subject}: the best combination has {values}."),
                 &sentences,

@@ -1,0 +1,113 @@
+//! A study's questions and answers. Answers to a question that was edited are never pooled with the earlier ones.
+
+use std::collections::BTreeMap;
+
+use shoal_session::{Form, Question, When};
+
+use super::Results;
+use crate::folder::StoredSession;
+
+fn is_namesake(a: &Question, b: &Question) -> bool {
+    a.id == b.id && a.is_about_trials() == b.is_about_trials()
+}
+
+fn is_same(a: &Question, b: &Question) -> bool {
+    is_namesake(a, b) && (&a.prompt, &a.form) == (&b.prompt, &b.form)
+}
+
+pub(super) fn wordings(sessions: &[StoredSession]) -> Vec<Question> {
+    let mut in_order: Vec<_> = sessions.iter().collect();
+    in_order.sort_by_key(|session| session.header.consent_time);
+    let mut wordings: Vec<Question> = Vec::new();
+    for question in in_order
+        .iter()
+        .flat_map(|session| &session.header.questions)
+    {
+        if !wordings.iter().any(|known| is_same(known, question)) {
+            wordings.push(question.clone());
+        }
+    }
+    wordings
+}
+
+impl Results {
+    fn wordings_of<'a>(&'a self, question: &'a Question) -> impl Iterator<Item = &'a Question> {
+        self.wordings
+            .iter()
+            .filter(|one| is_namesake(one, question))
+    }
+
+    /// Its id, and from its second wording on `ID__2`.
+    fn column_id(&self, question: &Question) -> String {
+        match self
+            .wordings_of(question)
+            .position(|one| is_same(one, question))
+        {
+            None | Some(0) => question.id.clone(),
+            Some(earlier) => format!("{}__{}", question.id, earlier + 1),
+        }
+    }
+
+    /// A clause for each later wording.
+    pub fn changed_questions(&self) -> Vec<String> {
+        let clause = |one: &Question| {
+            let (id, own) = (&one.id, self.column_id(one));
+            (own != *id).then(|| format!("the question {id} was changed during collection, so the later answers stand apart as {own}"))
+        };
+        self.wordings.iter().filter_map(clause).collect()
+    }
+
+    /// As [`StoredSession::answers`], under the ids of [`Self::questions`].
+    pub(crate) fn answers_of(
+        &self,
+        session: &StoredSession,
+    ) -> BTreeMap<Option<usize>, Vec<(String, String)>> {
+        let mut answers = session.answers();
+        for (id, _) in answers.values_mut().flatten() {
+            if let Some(question) = session.header.questions.iter().find(|one| one.id == *id) {
+                *id = self.column_id(question);
+            }
+        }
+        answers
+    }
+
+    /// Every question that any session was asked, and each later wording of it under an id of its own.
+    pub fn questions(&self) -> Vec<Question> {
+        let mut questions: Vec<Question> = Vec::new();
+        let mut add = |new: &Question| {
+            if !questions
+                .iter()
+                .any(|one| one.id == new.id && one.is_about_trials() == new.is_about_trials())
+            {
+                questions.push(self.wordings_of(new).next().unwrap_or(new).clone());
+            }
+        };
+        self.designs
+            .iter()
+            .rev()
+            .flat_map(|(_, experiment)| &experiment.questions)
+            .for_each(&mut add);
+        for session in &self.sessions {
+            session.header.questions.iter().for_each(&mut add);
+            for reply in session
+                .replies()
+                .into_iter()
+                .filter(|reply| reply.trial.is_none())
+            {
+                add(&Question {
+                    id: reply.question.clone(),
+                    prompt: reply.question,
+                    when: When::Before,
+                    form: Form::Text,
+                    is_required: false,
+                });
+            }
+        }
+        let later = self.wordings.iter().map(|one| Question {
+            id: self.column_id(one),
+            ..one.clone()
+        });
+        later.for_each(|one| add(&one));
+        questions
+    }
+}
