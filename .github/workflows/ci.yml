@@ -14,10 +14,16 @@ env:
 
 jobs:
   checks:
-    name: Lints, real-window tests and packaging
+    name: Lints, window and browser tests, and packaging
     runs-on: ubuntu-24.04
+    # Debian, since Ubuntu's Chromium is a snap.
+    container: rust:1.95-bookworm
     steps:
       - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: bash .ci/run
 

@@ -23,18 +23,13 @@ fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     for trial in
         (1..=experiment.groups.len()).flat_map(|slot| schedule::plan(experiment, &id, slot))
     {
-        let worlds: Vec<_> = trial
-            .panels
-            .iter()
-            .map(|one| trial.look.view(&one.stimulus))
-            .collect();
         let has_scale = matches!(trial.response, Response::Scale(_));
         let problem = Problem::new(
             format!("{}, block `{}`", experiment.name(), trial.block),
             "its prompt leaves the panels too small to see on a 720p screen, and no answer is taken then",
             "Shorten the prompt, and put long instructions in the introduction.",
         );
-        let screen = TrialScreen::smallest(&trial.prompt, has_scale, &worlds);
+        let screen = TrialScreen::smallest(&trial.prompt, has_scale, &trial.worlds());
         let body = trial.panels[0].stimulus.body_length() * screen.panels[0].scale;
         let specks = Problem::new(
             &problem.place,

@@ -6,6 +6,7 @@ mod gui;
 mod launch;
 mod legibility;
 mod location;
+mod server;
 
 use std::process::ExitCode;
 

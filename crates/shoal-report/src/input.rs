@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_base::sheet::Sheet;
+use shoal_session::columns::{Column, WHEREABOUTS};
 use shoal_store::results::Results;
 use shoal_study::experiment::Experiment;
+use shoal_tables::question_id;
 use shoal_tables::{Contents, Origin, Reader, Reading, VoteSink};
 
 use crate::votes::dataset::{Builder, Selection};
@@ -57,7 +59,21 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
             &format!("{} (as exported)", names(&folders)),
             Origin::COMPLETE,
         );
-        for vote in results.votes() {
+        let is_split_by = |column: &&Column| {
+            options
+                .by
+                .as_deref()
+                .is_some_and(|by| question_id(by) == column.name())
+        };
+        let split_by = WHEREABOUTS.into_iter().find(is_split_by);
+        for mut vote in results.votes() {
+            // As a table's column does, it gives way to a question of that id.
+            if let Some(column) =
+                split_by.filter(|column| vote.background.iter().all(|one| one.0 != column.name()))
+            {
+                vote.background
+                    .push((column.name().to_owned(), column.write(&vote)));
+            }
             stored_votes += 1;
             builder.add(&vote, stored_votes + 1)?;
         }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use shoal_sim::{FlockParams, SettingKind, Value};
 use shoal_view::StimulusSpec;
 
-use crate::{Form, Kind, Question, Role, SessionStatus, Vote};
+use crate::{Device, Family, Form, Kind, Question, Role, SessionStatus, Venue, Vote};
 
 /// Starts the column of a question that is asked once.
 pub const BACKGROUND_PREFIX: &str = "background_";
@@ -136,12 +136,18 @@ columns! {
         STAND_IN stand_in Flag "True when that recording was itself simulated; detect trials only",
         CLIP_ENDED clip_ended Flag "Whether the panels had gone blank by the answer; trials of limited length only",
         RANGES ranges Text "Each setting's lowest and highest value; search trials only",
+        BROWSER browser Text "chromium, firefox, webkit or other; online only",
+        DEVICE device Text "computer, tablet or phone; online only",
     }
     OF_SESSION {
         SESSION_STATUS session_status Text "finished, unfinished, left or abandoned",
         SESSION_TOKEN session_token Text "Random; tells apart two sessions that had one id",
+        VENUE venue Text "lab or online",
     }
 }
+
+/// Where someone took part, and on what. A report can be split by each.
+pub static WHEREABOUTS: [&Column; 3] = [&VENUE, &BROWSER, &DEVICE];
 
 impl Column {
     pub fn question(question: &Question) -> Self {
@@ -294,7 +300,7 @@ pub fn exported(own: &[Column]) -> Vec<&Column> {
     let mut columns: Vec<&Column> = leading().chain([&SESSION_STATUS]).collect();
     columns.extend(background);
     trailing()
-        .chain([&SESSION_TOKEN])
+        .chain([&SESSION_TOKEN, &VENUE])
         .for_each(|column| columns.push(column));
     columns.extend(later);
     columns
@@ -345,12 +351,12 @@ macro_rules! named_cells {
             }
 
             fn read(text: &str) -> Option<Self> {
-                Self::ALL.into_iter().find(|one| one.name() == text)
+                Self::ALL.iter().copied().find(|one| one.name() == text)
             }
         }
     )*};
 }
-named_cells!(Kind, Role, SessionStatus);
+named_cells!(Device, Family, Kind, Role, SessionStatus, Venue);
 
 impl<T: Cell> Cell for Option<T> {
     fn write(&self) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use shoal_base::Problem;
 use shoal_base::name::{NAME_RULE, fold, safe_name};
 
@@ -18,6 +18,13 @@ impl ParticipantId {
         safe_name(text)
             .map(Self)
             .map_err(|cause| Problem::new(format!("participant id \"{shown}\""), cause, NAME_RULE))
+    }
+
+    /// For one that comes from the server. Checking it again would put Unicode's tables into the wasm.
+    pub(crate) fn already_checked<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(Self)
     }
 
     /// The same for every spelling that a file system or a person would take for this id.

@@ -3,12 +3,15 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
+mod browser;
+mod checkpoint;
 pub mod columns;
 mod id;
 mod kinds;
 mod machine;
 mod markdown;
 mod page;
+mod progress;
 mod question;
 mod ranges;
 mod record;
@@ -19,11 +22,14 @@ mod viewing;
 mod vote;
 mod words;
 
+pub use browser::{Browser, Device, Family, Venue};
+pub use checkpoint::{Checkpoint, Position};
 pub use id::ParticipantId;
 pub use kinds::Kind;
 pub use machine::Session;
 pub use markdown::{BLANK, Paragraph, ParagraphStyle, Span, paragraphs};
 pub use page::{Button, Element, Page};
+pub use progress::Progress;
 pub use question::{
     Form, MAX_ANSWER_CHARACTERS, Question, Reply, SEPARATOR, When, typed_number, unanswered,
 };
@@ -35,6 +41,8 @@ pub use trial::{
     ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PRACTICE_SUFFIX, PlannedPanel, PlannedTrial,
     Response, Role,
 };
-pub use viewing::{DrawnSize, FrameSetup, Frames, INPUT_GUARD, LOW_FRAME_RATE, Seen, Viewing};
+pub use viewing::{
+    DrawnSize, FrameSetup, Frames, INPUT_GUARD, LOW_FRAME_RATE, Seen, UNSEEN_HASH_TICK, Viewing,
+};
 pub use vote::{SessionStatus, Vote, spell_hash};
 pub use words::{Word, Words};

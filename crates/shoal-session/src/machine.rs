@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use shoal_view::Clip;
 
 use crate::screens::{Cover, Ending, Event, Notice, Screen};
 use crate::viewing::{FrameSetup, INPUT_GUARD, Viewing};
@@ -58,6 +59,22 @@ impl Session {
             viewing: Viewing::default(),
             script,
         }
+    }
+
+    /// Skips to just after consent.
+    pub(crate) fn consented(mut self) -> Self {
+        self.upcoming.clear();
+        self.unsaved = Some(Record::Consent);
+        self.saved();
+        self
+    }
+
+    /// Skips to the last screen of a session that is over.
+    pub(crate) fn ended(mut self, ending: Ending) -> Self {
+        self.upcoming.clear();
+        self.consented = true;
+        self.show(Screen::Farewell(ending));
+        self
     }
 
     /// Skips to where an interrupted session stopped.
@@ -324,6 +341,14 @@ impl Session {
         &self.script
     }
 
+    /// Every recording that its trials need, to be handed its tracks.
+    pub fn clips_mut(&mut self) -> impl Iterator<Item = &mut Clip> {
+        let panels = self.trials.iter_mut().flat_map(|trial| &mut trial.panels);
+        panels
+            .flat_map(|panel| panel.stimulus.footage_mut())
+            .flat_map(|footage| &mut footage.clips)
+    }
+
     /// Whose session it is.
     pub fn participant(&self) -> &ParticipantId {
         &self.participant
@@ -384,9 +409,7 @@ impl Session {
 
     /// How much longer the trial must be watched.
     pub fn wait(&self) -> Duration {
-        let least = self
-            .trial()
-            .and_then(|trial| Duration::try_from_secs_f64(trial.min_view_seconds).ok());
+        let least = self.trial().map(PlannedTrial::least_viewing);
         least
             .unwrap_or_default()
             .saturating_sub(self.viewing.stimulus)

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 pub const BLANK: &str = "[FILL IN";
 
 /// A heading, paragraph or list item.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Paragraph {
     /// How it is set.
     pub style: ParagraphStyle,
@@ -15,7 +15,7 @@ pub struct Paragraph {
 }
 
 /// How a paragraph is set.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ParagraphStyle {
     /// A first-level heading.
     Title,
@@ -29,7 +29,7 @@ pub enum ParagraphStyle {
 }
 
 /// A run of text.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Span {
     /// The text itself.
     pub text: String,

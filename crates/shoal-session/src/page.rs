@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
-use crate::markdown::{Paragraph, paragraphs};
-use crate::{Cover, Ending, Event, Form, Notice, Screen, Session, When, Word};
+use crate::markdown::Paragraph;
+use crate::{
+    Cover, Ending, Event, Form, MAX_ANSWER_CHARACTERS, Notice, Role, Screen, Session, When, Word,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Page {
@@ -46,6 +48,7 @@ pub enum Element {
         answer: String,
         is_number: bool,
         limits: String,
+        max_characters: usize,
     },
     /// A sentence that is set apart.
     Card(String),
@@ -54,6 +57,10 @@ pub enum Element {
         text: String,
         hint: String,
     },
+    /// The address that leads back to this session. Only in a browser.
+    OwnLink,
+    /// A box to match to a bank card. Only in a browser.
+    CardGauge,
     /// In points.
     Gap(u8),
 }
@@ -87,11 +94,37 @@ impl Session {
         })
     }
 
+    /// What stands above a trial: its number, or that it is for practice.
+    pub fn progress_text(&self) -> String {
+        let (answered, total) = self.progress();
+        match self
+            .trial()
+            .is_some_and(|trial| trial.role == Role::Practice)
+        {
+            true => self.word(Word::Practice),
+            false => self.script().words.fill(
+                Word::Progress,
+                &[("number", &(answered + 1)), ("total", &total)],
+            ),
+        }
+    }
+
+    /// What stands under a trial: how long to wait, or how to answer.
+    pub fn trial_hint(&self) -> String {
+        let (words, left) = (&self.script().words, self.wait().as_secs_f64());
+        match self.selected() {
+            _ if left > 0.0 => words.fill(Word::Wait, &[("seconds", &left.ceil())]),
+            Some(answer) => words.fill(Word::Selected, &[("number", &(answer + 1))]),
+            None => self.word(Word::Select),
+        }
+    }
+
     fn word(&self, word: Word) -> String {
         self.script().words.get(word).to_owned()
     }
 
-    fn say(&self, title: Word, text: &[Word]) -> Vec<Element> {
+    /// A title and its paragraphs.
+    pub fn say(&self, title: Word, text: &[Word]) -> Vec<Element> {
         let text = text.iter().map(|&word| Element::Text(self.word(word)));
         [Element::Title(self.word(title))]
             .into_iter()
@@ -99,7 +132,7 @@ impl Session {
             .collect()
     }
 
-    fn button(&self, label: Word, event: Event) -> Button {
+    pub fn button(&self, label: Word, event: Event) -> Button {
         Button {
             label: self.word(label),
             is_main: matches!(event, Event::Continue | Event::Stay),
@@ -206,6 +239,7 @@ impl Session {
             answer: answer.clone(),
             is_number: form.is_numeric(),
             limits,
+            max_characters: MAX_ANSWER_CHARACTERS,
         };
         let is_accepted = form.accept(answer).is_some();
         let (input, hint) = match form {
@@ -326,6 +360,6 @@ impl Session {
     }
 }
 
-fn prose(markdown: &str) -> Element {
-    Element::Prose(paragraphs(markdown))
+fn prose(paragraphs: &[Paragraph]) -> Element {
+    Element::Prose(paragraphs.to_vec())
 }

@@ -91,6 +91,19 @@ impl Form {
         })
     }
 
+    /// Whether selecting or typing can have given this answer.
+    pub(crate) fn can_give(&self, answer: &str) -> bool {
+        let given = match self.options().len() {
+            0 => answer.chars().take(MAX_ANSWER_CHARACTERS).collect(),
+            options => (0..options)
+                .filter(|&option| self.is_selected(answer, option))
+                .fold(String::new(), |so_far, option| {
+                    self.select(&so_far, option).unwrap_or(so_far)
+                }),
+        };
+        self.accept(&given).is_some_and(|stored| stored == answer)
+    }
+
     /// The answer as it is stored; none if it is empty or not allowed.
     pub fn accept(&self, answer: &str) -> Option<String> {
         let answer = answer.trim();

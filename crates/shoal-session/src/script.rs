@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Question, Words};
+use crate::{Paragraph, Question, Words};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Script {
     pub words: Words,
-    /// The three texts are Markdown. The debrief may be empty.
-    pub introduction: String,
-    pub consent: String,
-    pub debrief: String,
+    /// Already parsed, which keeps Markdown out of the wasm. The debrief may be empty.
+    pub introduction: Vec<Paragraph>,
+    pub consent: Vec<Paragraph>,
+    pub debrief: Vec<Paragraph>,
     /// What must be ticked to give consent.
     pub statements: Vec<String>,
     pub questions: Vec<Question>,

@@ -1,5 +1,7 @@
 //! A trial as one participant meets it. Sessions store these, so they resume and replay unchanged.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
 use shoal_view::{Look, Stage, StimulusSpec};
@@ -120,6 +122,18 @@ impl PlannedTrial {
             Response::Panel => self.panels.len(),
             Response::Scale(labels) => labels.len(),
         }
+    }
+
+    pub(crate) fn least_viewing(&self) -> Duration {
+        Duration::try_from_secs_f64(self.min_view_seconds).unwrap_or_default()
+    }
+
+    /// The width and height of as much world as each panel shows.
+    pub fn worlds(&self) -> Vec<(f32, f32)> {
+        self.panels
+            .iter()
+            .map(|panel| self.look.view(&panel.stimulus))
+            .collect()
     }
 
     /// The panel that a selection is about.

@@ -2,7 +2,7 @@
 
 use shoal_sim::Value;
 
-use crate::{Kind, PlannedTrial, Response, Role};
+use crate::{Device, Family, Kind, PlannedTrial, Response, Role, Venue};
 
 /// Someone else's table may leave out whatever is optional or can be empty here.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,6 +55,8 @@ pub struct Vote {
     pub stand_in: Option<bool>,
     pub clip_ended: Option<bool>,
     pub ranges: String,
+    pub browser: Option<Family>,
+    pub device: Option<Device>,
     /// Each key of `[between]`, and its value.
     pub between: Vec<(String, String)>,
     /// Of the chosen panel.
@@ -62,6 +64,7 @@ pub struct Vote {
     /// This and what follows are joined in from the rest of the session.
     pub session_status: Option<SessionStatus>,
     pub session_token: String,
+    pub venue: Option<Venue>,
     /// Each question's id, and the answer or nothing.
     pub background: Vec<(String, String)>,
     /// The same for the questions about this trial.

@@ -93,7 +93,51 @@ words! {
     YourIdNote "your_id_note" "Write it down. You need it to have your answers erased later.",
     TroubleTitle "trouble_title" "Please fetch the experimenter",
     TroubleText "trouble_text" "The computer could not save just now. You did nothing wrong, and nothing is lost.",
+    Loading "loading" "Loading the study. If this takes long, check your connection.",
+    Unsupported "unsupported" "This browser cannot run the study. Please open the link in a recent Chrome, Edge, Firefox or Safari, with JavaScript on.",
+    WaitingTitle "waiting_title" "Waiting for the server",
+    WaitingText "waiting_text" "The study's server cannot be reached, or cannot save just now. Check your connection, and keep this page open. It goes on by itself.",
+    FullTitle "full_title" "This study is full",
+    FullText "full_text" "It has no free place just now. Nothing about you has been stored. Thank you for your interest.",
+    LinkTitle "link_title" "This link cannot be used here",
+    NoIdText "no_id_text" "Your id is missing from it. Please open the study from the site where you signed up.",
+    UsedIdText "used_id_text" "The study has already been started with your id. To go on, open the link in the browser where you began, or write to the researcher.",
+    NoRoomTitle "no_room_title" "This window is too small for the study",
+    CardTitle "card_title" "Measure your screen",
+    CardText "card_text" "Hold a bank card against the screen. Move the slider until the box is as wide as the card. No camera is used.",
+    EraseLater "erase_later" "Erase my answers",
+    Return "return" "Finish and return",
+    CloseText "close_text" "You can close this page.",
 }
+
+/// The defaults that differ in a browser, where there may be no mouse, and there is no experimenter.
+const IN_A_BROWSER: [(Word, &str); 12] = [
+    (Word::Leave, "Leave the study"),
+    (Word::ConsentHint, "Tick each statement."),
+    (Word::ChoiceHint, "Select one answer."),
+    (Word::SeveralHint, "Select all that apply."),
+    (Word::TextHint, "Type your answer, but not your name."),
+    (
+        Word::Select,
+        "Click or tap your answer, or press its number key.",
+    ),
+    (Word::Confirm, "Confirm"),
+    (Word::PausedText, "Click or tap this page to go on."),
+    (
+        Word::TooSmallText,
+        "There is too little room to show the schools. Make the window larger, turn your device sideways, or use a larger screen.",
+    ),
+    (Word::NothingStored, "Nothing about you has been stored."),
+    (
+        Word::PartlyErased,
+        "Your answers have been erased from the study's results. A copy that the researcher has already taken is theirs to erase.",
+    ),
+    (
+        Word::YourIdNote,
+        "Keep this link to yourself. With it, you can erase your answers for as long as the study is online.",
+    ),
+];
+const BY_MOUSE_OR_KEY: &str = ", with the mouse or its number key,";
 
 /// A study's words.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -107,6 +151,23 @@ impl Words {
             self.0.insert(word, text.to_owned());
         }
         fits
+    }
+
+    /// With the defaults that suit a browser, for whatever the study has not replaced.
+    pub fn in_a_browser(mut self) -> Self {
+        for &word in Word::ALL {
+            if self.0.contains_key(&word) || self.in_study_language(word).is_none() {
+                continue;
+            }
+            let own = IN_A_BROWSER.iter().find(|one| one.0 == word);
+            let text = own
+                .map_or(word.default_text(), |one| one.1)
+                .replace(BY_MOUSE_OR_KEY, ",");
+            if text != word.default_text() {
+                self.0.insert(word, text);
+            }
+        }
+        self
     }
 
     /// The text of a word that has no blanks.

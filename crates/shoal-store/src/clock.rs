@@ -1,6 +1,6 @@
 //! The computer's date and time, which may be wrong.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, Datelike, FixedOffset, Local, SubsecRound};
 use shoal_base::Problem;
@@ -23,6 +23,11 @@ fn local(time: SystemTime) -> Time {
         .trunc_subsecs(3)
 }
 
+/// Zero if the clock has been set back.
+pub fn since(then: Time, now: Time) -> Duration {
+    (now - then).to_std().unwrap_or_default()
+}
+
 /// A warning when `now` cannot be right, given the time of the latest stored answer.
 pub fn doubt(now: Time, latest: Option<Time>) -> Option<Problem> {
     let is_set_back = latest.is_some_and(|latest| (latest - now).num_minutes() >= 1);
@@ -40,8 +45,6 @@ pub fn doubt(now: Time, latest: Option<Time>) -> Option<Problem> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]

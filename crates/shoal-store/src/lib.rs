@@ -6,6 +6,7 @@ pub mod clock;
 pub mod export;
 pub mod folder;
 pub mod lab;
+pub mod online;
 pub mod output;
 pub mod pilot;
 pub mod replay;

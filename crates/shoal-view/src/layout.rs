@@ -76,6 +76,11 @@ const OUTLINE_ROOM: f32 = 6.0;
 /// three rows. Short rows are centred. The arrangement does not depend on `area`, so a position
 /// means the same on every screen.
 pub fn panels(area: Rect, worlds: &[(f32, f32)]) -> Vec<PanelLayout> {
+    panels_no_wider_than(f32::INFINITY, area, worlds)
+}
+
+/// As [`panels`], where they must not grow to fill `area`.
+pub fn panels_no_wider_than(widest: f32, area: Rect, worlds: &[(f32, f32)]) -> Vec<PanelLayout> {
     let count = worlds.len();
     let rows = match count {
         0..=3 => 1,
@@ -93,7 +98,7 @@ pub fn panels(area: Rect, worlds: &[(f32, f32)]) -> Vec<PanelLayout> {
     let room_across = (area.width - 2.0 * OUTLINE_ROOM + gap) / columns as f32 - gap;
     let room_down = area.height / rows as f32 - under_frame;
     // Whole-numbered frames have sharp edges.
-    let scale = (room_across.floor() / world_width)
+    let scale = (room_across.min(widest).floor() / world_width)
         .min(room_down.floor() / world_height)
         .max(0.0);
     let (width, height) = (

@@ -11,6 +11,7 @@ mod footage;
 pub mod layout;
 mod look;
 mod motion;
+mod outline;
 pub mod palette;
 mod player;
 mod pose;

@@ -149,11 +149,20 @@ fn most_at_once(tracks: &Tracks) -> usize {
 
 /// Each of the real tracks lends its presence to an animal that is not in view for another.
 fn with_dropouts_of(filmed: Tracks, real: &Tracks, usual_number: usize) -> Tracks {
-    let mut in_order: Vec<&Track> = real.0.iter().collect();
-    in_order.sort_by_key(|track| track.first_frame);
+    // The same type as in `most_at_once`, so that a browser downloads one sort and not two.
+    let mut in_order: Vec<_> = real
+        .0
+        .iter()
+        .map(|track| track.first_frame)
+        .zip(0_isize..)
+        .collect();
+    in_order.sort_unstable();
     let (matched, further) = filmed.0.split_at(usual_number.min(filmed.0.len()));
     let (mut tracks, mut free_from) = (further.to_vec(), vec![0; matched.len()]);
-    for pattern in in_order {
+    for pattern in in_order
+        .into_iter()
+        .map(|(_, index)| &real.0[index as usize])
+    {
         // The one that has been free longest, so that none vanishes and comes straight back.
         let Some((animal, free)) = matched.iter().zip(&mut free_from).min_by_key(|one| *one.1)
         else {

@@ -1,5 +1,5 @@
 //! The shapes that are drawn, each a signed distance: once in Rust for the rasteriser, and once in
-//! WGSL for the window. Change the two together.
+//! WGSL for the window. `outline` has them as polygons for a browser. Change the three together.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -77,14 +77,20 @@ impl Sprite {
     }
 }
 
-/// A wave runs down the spine and grows towards the tail, as in a carp.
-fn swimmer([x, y]: [f32; 2], [sin, cos, bend, spread]: [f32; 4]) -> f32 {
+/// How far to the side a swimmer's spine is at `x`, and how much its slope stretches the body's width.
+/// A wave runs down it and grows towards the tail, as in a carp.
+pub(crate) fn spine(x: f32, [sin, cos, bend, _]: [f32; 4]) -> (f32, f32) {
     let along = (0.5 * (0.8 - x)).clamp(0.0, 1.1);
     let (wave_sin, wave_cos) = libm::sincosf(5.5 * along);
     let swing = 0.04 + along * (-0.17 + 0.46 * along);
     let spine = swing * (sin * wave_cos - cos * wave_sin) + 0.5 * bend * (x - 0.15) * (x - 0.15);
     let slope = 2.75 * swing * (sin * wave_sin + cos * wave_cos) + bend * (x - 0.15);
-    let y = (y - spine).abs() / (1.0 + slope * slope).sqrt();
+    (spine, (1.0 + slope * slope).sqrt())
+}
+
+fn swimmer([x, y]: [f32; 2], sway @ [.., spread]: [f32; 4]) -> f32 {
+    let (side, stretch) = spine(x, sway);
+    let y = (y - side).abs() / stretch;
     let body = if x > 0.3 {
         let (a, b) = ((x - 0.3) / 0.5, y / 0.175);
         let round = (a * a + b * b).sqrt();

@@ -101,6 +101,7 @@ pub(super) fn observe(
         resized: before.is_some_and(|before| before != window_px),
         close_requested: close.read().count() > 0,
         display: DisplayInfo {
+            browser: None,
             window_px,
             screen_px: placement.screen_px,
             scale_factor: window.scale_factor(),

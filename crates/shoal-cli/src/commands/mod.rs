@@ -13,6 +13,7 @@ mod fit;
 mod init;
 mod measure;
 mod model_args;
+mod payments;
 mod pilot;
 mod plan;
 mod power;
@@ -23,6 +24,7 @@ mod report;
 mod reproduce;
 mod restore;
 pub(crate) mod run;
+mod serve;
 mod simulate;
 mod status;
 mod withdraw;
@@ -30,6 +32,7 @@ mod withdraw;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Run(run::Args),
+    Serve(serve::Args),
     Init(init::Args),
     Check(check::Args),
     Pilot(pilot::Args),
@@ -39,6 +42,7 @@ pub(crate) enum Command {
     Report(report::Args),
     Reproduce(reproduce::Args),
     Power(power::Args),
+    Payments(payments::Args),
     Withdraw(withdraw::Args),
     Abandon(abandon::Args),
     Backup(backup::Args),
@@ -58,6 +62,8 @@ impl Command {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Self::Run(args) => run::run(args),
+            Self::Serve(args) => serve::run(args),
+            Self::Payments(args) => payments::run(args),
             Self::Init(args) => init::run(args),
             Self::Check(args) => check::run(args),
             Self::Pilot(args) => pilot::run(args),

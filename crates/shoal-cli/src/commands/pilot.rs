@@ -14,12 +14,12 @@ use shoal_study::experiment::Experiment;
 
 use super::report;
 use crate::console::{self, Failure, Outcome};
-use crate::{gui, legibility};
+use crate::{gui, legibility, server};
 
 /// Add simulated participants to a folder of their own, then report
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  shoal pilot\n  shoal pilot --fresh --participants 60 --prefer separation=55\n  shoal pilot --watch --participants 1"
+    after_help = "Examples:\n  shoal pilot\n  shoal pilot --fresh --participants 60 --prefer separation=55\n  shoal pilot --watch --participants 1\n  shoal pilot --url http://127.0.0.1:8080 --participants 100 --at-once 100 --speed 1"
 )]
 pub(crate) struct Args {
     /// The experiment file [default: experiment.toml, or else the built-in study]
@@ -49,11 +49,17 @@ pub(crate) struct Args {
     #[arg(short, long, conflicts_with = "watch")]
     verbose: bool,
     /// Play them in the real window
-    #[arg(long)]
+    #[arg(long, group = "live")]
     watch: bool,
-    /// With --watch: run this many times faster than life
-    #[arg(long, value_name = "TIMES", requires = "watch", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
-    speed: u32,
+    /// Take part through the link of a `shoal serve --simulated`, and time its replies
+    #[arg(long, group = "live", conflicts_with_all = ["results", "fresh", "format", "full", "charts"])]
+    url: Option<String>,
+    /// With --url: how many take part at the same time
+    #[arg(long, value_name = "N", requires = "url", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=4_000))]
+    at_once: u32,
+    /// With --watch or --url: run this many times faster than life [default: 1, and with --url no waiting]
+    #[arg(long, value_name = "TIMES", requires = "live", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    speed: Option<u32>,
     /// With --watch: open a window instead of filling the screen
     #[arg(long, requires = "watch")]
     windowed: bool,
@@ -70,13 +76,6 @@ pub(crate) fn run(args: Args) -> Outcome {
             .for_each(console::warn);
         gui::require()?;
     }
-    let folder = args
-        .results
-        .clone()
-        .unwrap_or_else(|| pilot_folder(&experiment));
-    if args.fresh {
-        Store::create(&folder, &experiment.study.id, Mode::Simulated)?.clear_simulated()?;
-    }
     let design = experiment.design();
     let participants = args
         .participants
@@ -84,6 +83,24 @@ pub(crate) fn run(args: Args) -> Outcome {
         .or(experiment.plan.participants)
         .unwrap_or(31)
         .min(10_000);
+    if let Some(url) = &args.url {
+        return server::pilot(&server::Pilot {
+            url,
+            voter: &voter,
+            design: (!["thesis", "uniform"].contains(&args.prefer.as_str())).then_some(design),
+            participants,
+            at_once: args.at_once as usize,
+            speed: args.speed.map(f64::from),
+            is_verbose: args.verbose,
+        });
+    }
+    let folder = args
+        .results
+        .clone()
+        .unwrap_or_else(|| pilot_folder(&experiment));
+    if args.fresh {
+        Store::create(&folder, &experiment.study.id, Mode::Simulated)?.clear_simulated()?;
+    }
     experiment.station.prefix = ID_PREFIX.into();
     let mut lab = Lab::open(experiment, &folder, Mode::Simulated)?;
     let earlier = lab.overview()?.finished;
@@ -165,7 +182,7 @@ fn preference(args: &Args, experiment: &Experiment) -> Result<Preference, Failur
 #[cfg(feature = "gui")]
 fn watch(lab: Lab, voter: Voter, participants: usize, args: &Args) -> Result<(), Problem> {
     use shoal_app::session::{Autopilot, Options};
-    let autopilot = Autopilot::new(voter, participants, args.speed.into());
+    let autopilot = Autopilot::new(voter, participants, args.speed.unwrap_or(1).into());
     let (farewell, outcome) = shoal_app::session::run(
         lab,
         Options {

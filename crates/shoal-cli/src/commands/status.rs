@@ -301,6 +301,12 @@ fn backups(found: &Found, status: &Status) -> Vec<String> {
         };
         lines.push(format!("Backup    {} {verdict}", folder.display()));
         let Ok(comparison) = compared else { continue };
+        if status.uncompared > 0 {
+            lines.push(format!(
+                "          Not compared: {} that the running server has just added to.",
+                count(status.uncompared, "session")
+            ));
+        }
         match comparison.contents.sessions_of_others() {
             0 => {}
             others => lines.push(format!(

@@ -190,6 +190,7 @@ fn each_crate_uses_what_the_manual_says_and_no_more() {
             assert_eq!(uses(other), is_listed, "{name} and {other}");
         }
         assert_eq!(uses("bevy"), name == "shoal-app");
+        assert_eq!(uses("axum") || uses("ureq"), name == "shoal-server");
         assert_eq!(uses("calamine"), name == "shoal-tables");
     }
 }

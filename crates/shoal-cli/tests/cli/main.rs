@@ -11,6 +11,8 @@ mod export;
 mod groups;
 mod manners;
 mod manual;
+#[cfg(feature = "server")]
+mod online;
 mod outputs;
 mod plan;
 mod power;

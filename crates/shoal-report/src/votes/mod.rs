@@ -28,6 +28,7 @@ mod settings;
 mod split;
 mod stimuli;
 mod trend;
+mod venues;
 
 use shoal_base::Problem;
 use shoal_session::{Kind, Question};
@@ -301,6 +302,7 @@ pub(crate) fn analyse(
         collection.as_ref(),
         &context,
     ))];
+    parts.push(Box::new(venues::Venues::of(&table)));
     let split = Split::of(inputs, &table, &context)?;
     let analysed = context.analyse_votes(&table, &blocks, split.as_ref(), &adherence, margin);
     let interim = if adherence.is_interim() {

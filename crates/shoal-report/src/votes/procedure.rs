@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use shoal_session::{Range, Response, When};
+use shoal_session::{Range, Response, Venue, When};
 use shoal_store::folder::{DisplayInfo, Header, Mode};
 use shoal_store::results::Results;
 use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS, Search};
@@ -26,6 +26,7 @@ pub(super) struct Collection {
     windowed_trials: usize,
     began_full_screen: bool,
     resumed: usize,
+    venues: BTreeSet<Venue>,
 }
 
 impl Collection {
@@ -64,9 +65,11 @@ impl Collection {
                 .any(|header| header.display.as_ref().is_some_and(|one| one.fullscreen)),
             displays: sessions
                 .iter()
+                .filter(|session| session.header.venue() == Venue::Lab)
                 .flat_map(|session| session.displays())
                 .map(display)
                 .collect(),
+            venues: headers().map(Header::venue).collect(),
             resumed: sessions
                 .iter()
                 .filter(|session| session.resumptions() > 0)
@@ -106,7 +109,12 @@ impl Collection {
         let display = &self.experiment.display;
         text += &format!(" {}", models::look(&self.experiment));
         if !self.displays.is_empty() {
-            text += &format!(" They were shown {}.", list(&self.displays));
+            let opening = if self.venues.len() > 1 {
+                "In the lab they"
+            } else {
+                "They"
+            };
+            text += &format!(" {opening} were shown {}.", list(&self.displays));
         }
         if self.began_full_screen && self.windowed_trials > 0 {
             text += &format!(
@@ -116,8 +124,24 @@ impl Collection {
         }
         if let (Some(width), Some(distance)) =
             (display.screen_width_cm, display.viewing_distance_cm)
+            && self.venues.contains(&Venue::Lab)
         {
-            text += &format!(" The screen was {width} cm wide, and viewed from {distance} cm.");
+            let whose = if self.venues.len() > 1 {
+                "The lab's"
+            } else {
+                "The"
+            };
+            text += &format!(" {whose} screen was {width} cm wide, and viewed from {distance} cm.");
+        }
+        if let Some(width) = self
+            .experiment
+            .online
+            .panel_width_cm
+            .filter(|_| self.venues.contains(&Venue::Online))
+        {
+            text += &format!(
+                " Online, each panel was {width} cm wide, by the participant's own measurement with a bank card."
+            );
         }
         if self.resumed > 0 {
             text += &format!(

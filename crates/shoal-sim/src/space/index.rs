@@ -107,7 +107,8 @@ impl Band<'_> {
             ends: lower_ends,
             boids: lower_boids,
         };
-        rayon::join(
+        both(
+            bands,
             || upper.share(from, cells, bands / 2),
             || lower.share(from, cells, bands / 2),
         );
@@ -153,7 +154,7 @@ fn both<T: Send>(
     one: impl FnOnce() -> T + Send,
     other: impl FnOnce() -> T + Send,
 ) -> (T, T) {
-    if threads > 1 {
+    if super::HAS_THREADS && threads > 1 {
         rayon::join(one, other)
     } else {
         (one(), other())

@@ -104,7 +104,10 @@ impl Space {
     }
 
     pub(crate) fn step(&mut self, rule: &impl Rule) {
-        if self.boids.len() < MIN_BOIDS_FOR_THREADS || rayon::current_num_threads() == 1 {
+        if !HAS_THREADS
+            || self.boids.len() < MIN_BOIDS_FOR_THREADS
+            || rayon::current_num_threads() == 1
+        {
             self.step_on(1, rule);
         } else {
             // Entering the pool once is cheaper than once for each phase.
@@ -179,6 +182,9 @@ impl Space {
     }
 }
 
+/// Known when compiling, so that `rayon` stays out of a browser's download.
+const HAS_THREADS: bool = !cfg!(target_arch = "wasm32");
+
 struct Step<'a, R> {
     level: Level,
     index: &'a Index,
@@ -189,7 +195,8 @@ struct Step<'a, R> {
 impl<R: Rule> Step<'_, R> {
     /// Halves the rows until each part is one task. `out` holds the slots of those rows.
     fn share(&self, rows: Range<usize>, out: ColumnsMut<'_>) {
-        if !self.threaded || rows.len() < 2 || out.id.len() < 2 * MIN_BOIDS_IN_TASK {
+        if !HAS_THREADS || !self.threaded || rows.len() < 2 || out.id.len() < 2 * MIN_BOIDS_IN_TASK
+        {
             return dispatch!(self.level, simd => self.apply(simd, rows, out));
         }
         let middle = rows.start + rows.len() / 2;

@@ -6,6 +6,7 @@ mod xlsx;
 
 use std::collections::BTreeSet;
 
+pub use participants::payments;
 pub use psych_ds::write_psych_ds;
 use shoal_base::Problem;
 use shoal_session::columns::{self, Heading};

@@ -1,12 +1,13 @@
 //! One row for each participant.
 
-use shoal_session::Vote;
 use shoal_session::columns::{
     CellType, Column, DESIGN, Heading, PARTICIPANT, SESSION_STATUS, SESSION_TOKEN, SIMULATED, SLOT,
+    VENUE,
 };
+use shoal_session::{SessionStatus, Vote};
 
 use super::ExportTable;
-use crate::folder::{DisplayInfo, Mode, StoredSession};
+use crate::folder::{DisplayInfo, Mode, Store, StoredSession};
 use crate::results::Results;
 
 type Cell = fn(&StoredSession) -> String;
@@ -127,15 +128,17 @@ static OWN: [(Heading, Cell); 13] = [
     ),
 ];
 
+fn columns() -> impl Iterator<Item = (&'static Heading, &'static Cell)> {
+    let shared = SHARED.iter().map(|(column, cell)| (&column.heading, cell));
+    shared.chain(OWN.iter().map(|(heading, cell)| (heading, cell)))
+}
+
 /// Each session's particulars, group and answers.
 pub(super) fn participants(results: &Results) -> ExportTable {
-    let shared = SHARED.iter().map(|(column, cell)| (&column.heading, cell));
-    let columns: Vec<_> = shared
-        .chain(OWN.iter().map(|(heading, cell)| (heading, cell)))
-        .collect();
+    let columns: Vec<_> = columns().collect();
     let mut last = results.own_columns();
     last.retain(Column::is_of_participant);
-    last.push(SESSION_TOKEN.clone());
+    last.extend([&SESSION_TOKEN, &VENUE].map(Column::clone));
     let row = |session: &StoredSession| {
         let of_session = Vote {
             background: results
@@ -144,6 +147,7 @@ pub(super) fn participants(results: &Results) -> ExportTable {
                 .unwrap_or_default(),
             between: session.header.between().to_vec(),
             session_token: session.header.session.to_string(),
+            venue: Some(session.header.venue()),
             ..Vote::default()
         };
         columns
@@ -156,6 +160,45 @@ pub(super) fn participants(results: &Results) -> ExportTable {
         rows: results.sessions().iter().map(row).collect(),
         headings: (columns.iter().map(|one| one.0.clone()))
             .chain(last.iter().map(|column| column.heading.clone()))
+            .collect(),
+    }
+}
+
+/// Who came from a recruiter, and how far. The first column has the recruiter's id.
+pub fn payments(store: &Store, sessions: &[StoredSession], only_finished: bool) -> ExportTable {
+    let wanted = [
+        PARTICIPANT.name(),
+        SESSION_STATUS.name(),
+        "consent_time",
+        "trials_answered",
+        "trials_planned",
+        "attention_failed",
+    ];
+    let columns: Vec<_> = columns()
+        .filter(|(heading, _)| wanted.contains(&&*heading.name))
+        .collect();
+    let row = |session: &StoredSession| {
+        let id = store.recruiter_id(&session.header.session)?;
+        Some(
+            [id].into_iter()
+                .chain(columns.iter().map(|(_, cell)| cell(session)))
+                .collect(),
+        )
+    };
+    let first = Heading::new(
+        "recruiter_id",
+        CellType::Text,
+        "The recruiter's id for the person",
+    );
+    ExportTable {
+        rows: sessions
+            .iter()
+            .filter(|one| !only_finished || one.status() == SessionStatus::Finished)
+            .filter_map(row)
+            .collect(),
+        headings: [first]
+            .into_iter()
+            .chain(columns.iter().map(|one| one.0.clone()))
             .collect(),
     }
 }

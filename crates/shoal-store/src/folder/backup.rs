@@ -151,6 +151,7 @@ impl Store {
             .map(|one| (one.clone(), Identity::read(&one)));
         for (folder, identity) in self.identities()?.into_iter().chain(set_aside) {
             if let Some(identity) = identity.filter(is_due) {
+                self.erase_recruiter_id(&identity.token)?;
                 super::session_erasure::erase_session(&folder, Some(&identity))?;
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use shoal_base::digest;
-use shoal_session::{ParticipantId, PlannedTrial, Question, Reply};
+use shoal_session::{Browser, ParticipantId, PlannedTrial, Question, Reply, Venue};
 use shoal_view::Footage;
 
 use super::{Identity, Mode, Token};
@@ -37,6 +37,9 @@ pub struct Header {
     /// outlasts that session.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_experiment: Option<String>,
+    /// Of a session in a browser: the SHA-256 of the key that its participant holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key_sha256: Option<String>,
     /// When consent was given.
     pub consent_time: Time,
     /// What was agreed to.
@@ -65,6 +68,13 @@ impl Header {
     /// The participant's group: each key of `[between]`, and its value.
     pub fn between(&self) -> &[(String, String)] {
         self.trials.first().map_or(&[], |trial| &trial.between)
+    }
+
+    pub fn venue(&self) -> Venue {
+        match self.key_sha256 {
+            Some(_) => Venue::Online,
+            None => Venue::Lab,
+        }
     }
 
     /// What every copy of this session has in common.
@@ -98,6 +108,8 @@ pub struct DisplayInfo {
     pub software_renderer: bool,
     /// The operating system.
     pub system: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub browser: Option<Browser>,
 }
 
 /// One line of `events.jsonl`.

@@ -62,6 +62,27 @@ impl From<Token> for String {
     }
 }
 
+/// What is kept of the secret with which a browser reaches its own session.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key(String);
+
+impl Key {
+    /// None unless it is 32 hexadecimal digits.
+    pub fn of_secret(secret: &str) -> Option<Self> {
+        let is_secret = secret.len() == 32 && secret.bytes().all(|digit| digit.is_ascii_hexdigit());
+        is_secret.then(|| Self(digest::sha256(secret.as_bytes())))
+    }
+
+    pub(crate) fn sha256(&self) -> &str {
+        &self.0
+    }
+
+    /// The list of withdrawals has it too, so a key is still known once its session is erased.
+    pub(crate) fn token(&self) -> Token {
+        Token(self.0[..16].to_owned())
+    }
+}
+
 /// One session, wherever its copies lie.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Identity {

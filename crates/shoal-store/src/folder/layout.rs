@@ -17,9 +17,11 @@ pub(crate) const STATIONS: &str = "stations";
 pub(crate) const SET_ASIDE: &str = "set-aside";
 /// Each recording that a session plays, named by its checksum.
 pub(crate) const RECORDINGS: &str = "recordings";
+/// What must not be shared with the votes. It is in no backup.
+pub(crate) const PRIVATE: &str = "private";
 pub(crate) const LOCKS: &str = ".locks";
-pub(crate) const OWN_ENTRIES: [&str; 8] = [
-    MARKER, WITHDRAWN, RENUMBERED, SESSIONS, STATIONS, SET_ASIDE, RECORDINGS, LOCKS,
+pub(crate) const OWN_ENTRIES: [&str; 9] = [
+    MARKER, WITHDRAWN, RENUMBERED, SESSIONS, STATIONS, SET_ASIDE, RECORDINGS, PRIVATE, LOCKS,
 ];
 
 pub(crate) const HEADER: &str = "session.json";

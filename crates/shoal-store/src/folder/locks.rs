@@ -5,12 +5,15 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use shoal_base::{Problem, digest};
 use shoal_files::disk;
 use shoal_session::ParticipantId;
 
 use super::Store;
+
+const SERVER: &str = "server";
 
 /// Held while sessions are added or erased.
 pub(crate) struct FolderLock {
@@ -89,18 +92,42 @@ impl Store {
 
     /// Claims an id, or says that its session is open elsewhere.
     pub(crate) fn claim_id(&self, id: &ParticipantId, lock: &FolderLock) -> Result<Claim, Problem> {
-        self.claim(&id_claim(id), lock)?.ok_or_else(|| {
+        // A server holds a session only while it saves one answer.
+        for _ in 0..25 {
+            if let Some(claim) = self.claim(&id_claim(id), lock)? {
+                return Ok(claim);
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        Err(Problem::new(
+            format!("participant {id}"),
+            "this session is open in another window",
+            "Finish or close it there first.",
+        ))
+    }
+
+    /// Claims the folder for one `shoal serve`.
+    pub(crate) fn claim_for_server(&self) -> Result<Claim, Problem> {
+        self.claim(SERVER, &self.lock()?)?.ok_or_else(|| {
             Problem::new(
-                format!("participant {id}"),
-                "this session is open in another window",
-                "Finish or close it there first.",
+                self.folder.display(),
+                "another `shoal serve` is collecting into this folder",
+                "Stop that one first.",
             )
         })
     }
 
+    pub(crate) fn is_served(&self) -> bool {
+        self.is_claimed(SERVER)
+    }
+
     /// Whether some process is running this participant's session.
     pub(crate) fn is_running(&self, id: &ParticipantId) -> bool {
-        File::open(self.lock_path(&id_claim(id)))
+        self.is_claimed(&id_claim(id))
+    }
+
+    fn is_claimed(&self, name: &str) -> bool {
+        File::open(self.lock_path(name))
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 }

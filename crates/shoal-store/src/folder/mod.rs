@@ -13,6 +13,7 @@ mod locks;
 mod marker;
 pub mod moves;
 pub(crate) mod namesakes;
+mod private;
 pub(crate) mod recordings;
 mod replies;
 mod restore;
@@ -34,7 +35,7 @@ pub(crate) use files::{Addition, SessionFiles};
 pub(crate) use header::LoggedEvent;
 pub use header::{DisplayInfo, Header};
 pub(crate) use identity::timed_lines;
-pub use identity::{Identity, Token};
+pub use identity::{Identity, Key, Token};
 use layout::{HEADER, MARKER, SESSIONS};
 pub use lists::Lists;
 pub use locks::Claim;
@@ -42,6 +43,7 @@ pub(crate) use locks::FolderLock;
 use marker::Marker;
 pub use marker::Mode;
 pub use namesakes::Candidate;
+pub use private::random_secret;
 pub use restore::Restoration;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -227,9 +229,10 @@ impl Store {
     pub fn clear_simulated(&self) -> Result<(), Problem> {
         let _lock = self.lock()?;
         for folder in self.session_folders()? {
-            if read_versioned::<Header>(&folder.join(HEADER))
-                .is_ok_and(|header| header.mode == Mode::Simulated)
+            if let Ok(header) = read_versioned::<Header>(&folder.join(HEADER))
+                && header.mode == Mode::Simulated
             {
+                self.erase_recruiter_id(&header.session)?;
                 disk::remove(&folder)
                     .map_err(|error| Problem::io(&folder, "remove this folder", &error))?;
             }

@@ -101,6 +101,11 @@ impl Store {
         Ok(())
     }
 
+    /// As [`Tracks::to_csv`] wrote it.
+    pub fn recording(&self, sha256: &str) -> Result<String, Problem> {
+        verified(&self.folder, sha256)
+    }
+
     /// One for each of these that is missing or damaged here.
     pub(crate) fn recording_faults(&self, checksums: &BTreeSet<String>) -> Vec<Problem> {
         checksums

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use shoal_base::{Problem, digest};
 use shoal_files::disk::write_atomically;
@@ -40,6 +41,33 @@ pub struct StoredSession {
 impl StoredSession {
     /// Reads a session, changing nothing. Fails when its votes cannot be trusted.
     pub fn read(folder: &Path) -> Result<Self, Problem> {
+        let mut session = Self::read_once(folder)?;
+        // A server may be between two lines of a save. It lets go too soon after for its claim to tell.
+        for _ in 0..5 {
+            let age = || {
+                Some(
+                    folder
+                        .join(VOTES)
+                        .metadata()
+                        .ok()?
+                        .modified()
+                        .ok()?
+                        .elapsed()
+                        .ok()?
+                        .as_secs(),
+                )
+            };
+            if session.faults.is_empty() || session.header.key_sha256.is_none() || age() != Some(0)
+            {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(40));
+            session = Self::read_once(folder)?;
+        }
+        Ok(session)
+    }
+
+    fn read_once(folder: &Path) -> Result<Self, Problem> {
         let restore = |problem| Problem {
             next_step: RESTORE.into(),
             ..problem
@@ -337,7 +365,7 @@ impl StoredSession {
         self.rows.lines.first().map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn has_ended_early(&self) -> bool {
+    pub(crate) fn has_ended_early(&self) -> bool {
         self.has(&LoggedEvent::Left) || self.has(&LoggedEvent::Abandoned)
     }
 
@@ -387,6 +415,25 @@ impl StoredSession {
     pub fn last_active(&self) -> Time {
         Time::parse_from_rfc3339(self.votes.last().map_or("", |vote| &vote.timestamp))
             .unwrap_or(self.header.consent_time)
+    }
+
+    /// The same, or of a later answer to a question or resumption.
+    pub fn last_heard(&self) -> Time {
+        let times = self.events.lines.iter().map(|entry| entry.time);
+        times.fold(self.last_active(), Time::max)
+    }
+
+    /// The gap before a resumption that no vote has followed yet.
+    pub(crate) fn unrecorded_gap(&self) -> Option<f64> {
+        let gap = |event: &LoggedEvent| match *event {
+            LoggedEvent::Resumed {
+                answered,
+                gap_seconds,
+                ..
+            } if answered == self.answered() => Some(gap_seconds),
+            _ => None,
+        };
+        self.logged_events().filter_map(gap).last()
     }
 
     /// Whether this holds all that `other` does.

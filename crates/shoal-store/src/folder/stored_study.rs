@@ -4,7 +4,7 @@ use std::path::Path;
 
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_session::PlannedTrial;
+use shoal_session::{PlannedTrial, Script};
 use shoal_study::experiment::{DEFAULT_FILE, Experiment, Plan, TextReader};
 use shoal_study::recordings::Loaded;
 use shoal_view::Footage;
@@ -43,6 +43,15 @@ impl StoredSession {
         })?;
         experiment.path = Some(self.folder.join(DEFAULT_FILE));
         Ok(experiment)
+    }
+
+    /// What it says and asks. This loads no recording.
+    pub(crate) fn script(&self) -> Result<Script, Problem> {
+        let read = |key: &str, _: &Path| self.kept_text(&format!("{key}.md"));
+        let experiment = self.parse(self.kept_text(DEFAULT_FILE)?, &read, |footage| {
+            Ok(footage.clone())
+        })?;
+        Ok(experiment.script())
     }
 
     /// Its trials and questions, even if texts or recordings are lost. None if the stored file is damaged.

@@ -275,6 +275,7 @@ impl Store {
     /// Lists a session whose claim the caller holds, and deletes it from `sessions`.
     pub(crate) fn erase_own(&self, identity: &Identity, lock: &FolderLock) -> Result<(), Problem> {
         self.update_lists(lock, |lists| lists.add_withdrawn(identity))?;
+        self.erase_recruiter_id(&identity.token)?;
         let mut own = self.identities()?;
         own.retain(|(_, found)| found.as_ref() == Some(identity));
         own.iter()
@@ -296,6 +297,7 @@ impl Store {
                 claim = Some(self.claim_id(&identity.participant, &lock)?);
             }
             self.update_lists(&lock, |lists| lists.add_withdrawn(identity))?;
+            self.erase_recruiter_id(&identity.token)?;
         }
         let mut others = all.to_vec();
         others.retain(|folder| resolve(folder) != resolve(&self.folder));

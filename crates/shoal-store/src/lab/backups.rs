@@ -30,7 +30,7 @@ pub struct BackupState {
 
 /// What a backup's thread is asked to do.
 #[derive(Clone)]
-pub(super) enum Task {
+pub(crate) enum Task {
     CopyAll,
     CopySession(PathBuf),
     /// Copies all if either folder has changed, or is gone.
@@ -45,8 +45,8 @@ struct Shared {
     state: BackupState,
 }
 
-pub(super) struct Backup {
-    pub(super) folder: PathBuf,
+pub(crate) struct Backup {
+    pub(crate) folder: PathBuf,
     tasks: Sender<Task>,
     shared: Arc<Mutex<Shared>>,
 }
@@ -78,7 +78,7 @@ fn fingerprint(folders: [&Path; 2]) -> Vec<(PathBuf, Option<SystemTime>)> {
 }
 
 impl Backup {
-    pub(super) fn start(store: &Store, folder: &Path, prefix: &str) -> Self {
+    pub(crate) fn start(store: &Store, folder: &Path, prefix: &str) -> Self {
         let (tasks, inbox) = channel();
         let backup = Self {
             folder: folder.to_owned(),
@@ -122,7 +122,7 @@ impl Backup {
         backup
     }
 
-    pub(super) fn request(&self, task: Task) {
+    pub(crate) fn request(&self, task: Task) {
         let (mut shared, is_look) = (lock(&self.shared), matches!(task, Task::Look));
         // A look that a dead drive has not answered counts as work, and no more are queued behind it.
         if is_look && shared.queued > 0 {
@@ -134,7 +134,7 @@ impl Backup {
         }
     }
 
-    pub(super) fn state(&self) -> BackupState {
+    pub(crate) fn state(&self) -> BackupState {
         let shared = lock(&self.shared);
         BackupState {
             folder: self.folder.clone(),
@@ -143,11 +143,11 @@ impl Backup {
         }
     }
 
-    pub(super) fn ids(&self) -> Vec<String> {
+    pub(crate) fn ids(&self) -> Vec<String> {
         lock(&self.shared).state.contents.id_keys.clone()
     }
 
-    pub(super) fn wait(&self, until: Instant) {
+    pub(crate) fn wait(&self, until: Instant) {
         while lock(&self.shared).queued > 0 && Instant::now() < until {
             thread::sleep(Duration::from_millis(5));
         }

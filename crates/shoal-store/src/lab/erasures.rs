@@ -1,13 +1,15 @@
 //! When a participant erases themselves, the copies are erased on a thread, as `shoal withdraw` would.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use shoal_base::Problem;
+use shoal_files::paths;
 use shoal_session::ParticipantId;
+use shoal_study::experiment::Experiment;
 
+use super::backups::Backup;
 use crate::folder::{Candidate, Erasure, Identity, Store};
 
 /// The erasure of one participant's copies.
@@ -19,12 +21,22 @@ pub struct SelfErasure {
 }
 
 impl SelfErasure {
-    pub(super) fn start(
+    pub(crate) fn start(
         store: &Store,
         identity: Identity,
-        copies: Vec<PathBuf>,
-        nearby: Vec<PathBuf>,
+        backups: &[Backup],
+        experiment: &Experiment,
     ) -> Self {
+        let backups = backups.iter().map(|backup| &backup.folder);
+        let copies: Vec<_> = backups
+            .chain(&experiment.study.misplaced_backups)
+            .cloned()
+            .collect();
+        let nearby: Vec<_> = experiment
+            .path
+            .iter()
+            .map(|file| paths::parent(file).to_owned())
+            .collect();
         let erasure = Self {
             participant: identity.participant.clone(),
             outcome: Arc::default(),
@@ -51,10 +63,14 @@ impl SelfErasure {
         erasure
     }
 
-    pub(super) fn wait(&self, until: Instant) {
+    pub(crate) fn wait(&self, until: Instant) {
         while self.outcome.get().is_none() && Instant::now() < until {
             thread::sleep(Duration::from_millis(5));
         }
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.outcome.get().is_some()
     }
 
     /// Each place where they may still be; empty once the erasure is complete.

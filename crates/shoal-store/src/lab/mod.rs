@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use backups::BackupState;
-use backups::{Backup, Task};
+pub(crate) use backups::{Backup, Task};
 pub use erasures::SelfErasure;
 pub use interrupted::{abandon, claim_unfinished};
 pub use registrar::{Admission, Overview, Registrar};
 pub use roster::SessionSummary;
 use shoal_base::Problem;
-use shoal_files::paths::{self, resolve};
+use shoal_files::paths::resolve;
 use shoal_session::{Event, FrameSetup, ParticipantId, Record, Screen, Session};
 use shoal_study::experiment::Experiment;
 pub use writer::{Equipment, SessionWriter};
@@ -188,15 +188,12 @@ impl Lab {
         let is_erased = running.session.unsaved() == Some(&Record::Erase);
         running.session.saved();
         if is_erased {
-            let experiment = self.registrar.experiment();
-            let backups = self.backups.iter().map(|backup| &backup.folder);
-            let copies = backups.chain(&experiment.study.misplaced_backups).cloned();
-            let nearby = experiment
-                .path
-                .iter()
-                .map(|file| paths::parent(file).to_owned());
-            let (store, identity) = (self.registrar.store(), running.writer.identity());
-            let erasure = SelfErasure::start(store, identity, copies.collect(), nearby.collect());
+            let erasure = SelfErasure::start(
+                self.registrar.store(),
+                running.writer.identity(),
+                &self.backups,
+                self.registrar.experiment(),
+            );
             erasure.wait(Instant::now() + ERASURE_PATIENCE);
             if !erasure.remaining().is_empty() {
                 running.session.copies_remain();

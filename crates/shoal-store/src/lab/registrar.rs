@@ -11,7 +11,7 @@ use shoal_study::schedule;
 use super::interrupted::claim_stored;
 use super::roster::{Roster, SessionSummary};
 use crate::clock;
-use crate::folder::{Claim, FolderLock, Mode, Store};
+use crate::folder::{Claim, FolderLock, Key, Mode, Store};
 
 pub struct Registrar {
     experiment: Arc<Experiment>,
@@ -32,6 +32,8 @@ pub struct Admission {
     pub(super) first_experiment: Option<String>,
     pub(super) trials: Vec<PlannedTrial>,
     pub(super) claims: Vec<Claim>,
+    /// Of someone who takes part in a browser.
+    pub(crate) key: Option<Key>,
 }
 
 /// What the experimenter should know before the next participant.
@@ -70,6 +72,16 @@ impl Registrar {
 
     pub fn experiment(&self) -> &Experiment {
         &self.experiment
+    }
+
+    pub(crate) fn shared_experiment(&self) -> Arc<Experiment> {
+        Arc::clone(&self.experiment)
+    }
+
+    /// Every session in the folder as it is now.
+    pub(crate) fn sessions(&mut self) -> Result<impl Iterator<Item = &SessionSummary>, Problem> {
+        self.roster.refresh(&self.store)?;
+        Ok(self.roster.summaries())
     }
 
     pub fn store(&self) -> &Store {
@@ -111,6 +123,7 @@ impl Registrar {
             first_experiment: self.roster.first_experiment(&self.design),
             trials,
             claims: vec![id_claim, slot_claim],
+            key: None,
         })
     }
 
@@ -145,9 +158,11 @@ impl Registrar {
     }
 
     fn claim_slot(&self, lock: &FolderLock) -> Result<(usize, Claim), Problem> {
-        let mut slots = self
-            .roster
-            .free_slots(&self.design, self.experiment.station.first_slot);
+        let mut slots = self.roster.free_slots(
+            &self.design,
+            self.experiment.station.first_slot,
+            self.experiment.online.idle,
+        );
         loop {
             let slot = slots.next().unwrap_or_default();
             if let Some(claim) = self.store.claim(&format!("{}-{slot}", self.design), lock)? {

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_session::{Kind, ParticipantId, SessionStatus, Vote};
+use shoal_session::{Kind, ParticipantId, SessionStatus, Venue, Vote};
 use shoal_study::experiment::{DEFAULT_FILE, Exclusions};
 
-use crate::clock::Time;
+use crate::clock::{self, Time};
 use crate::folder::{Identity, Store, StoredSession, folder_key, layout};
 
 /// One session, in brief.
@@ -23,11 +24,14 @@ pub struct SessionSummary {
     pub planned: usize,
     /// When it was last active.
     pub last_active: Time,
-    pub(super) identity: Identity,
+    pub(crate) identity: Identity,
+    pub(crate) folder: PathBuf,
+    /// When a session in a browser last sent anything.
+    pub(crate) last_heard: Option<Time>,
     sequence: Option<u64>,
     first_experiment: Option<String>,
     pub(super) slot: usize,
-    pub(super) design: String,
+    pub(crate) design: String,
     pub(super) faults: Vec<Problem>,
     pub(super) resumable: bool,
     is_open: bool,
@@ -42,6 +46,8 @@ pub(super) struct Roster {
     /// The keys of every id met, withdrawn ones too.
     taken: HashSet<String>,
     has_moved: bool,
+    /// The journals' lengths when each session in a browser was last read. A thousand may be open.
+    lengths: HashMap<PathBuf, [Option<u64>; 2]>,
 }
 
 impl Roster {
@@ -56,11 +62,20 @@ impl Roster {
             let is_settled = |known: &SessionSummary| {
                 known.status == SessionStatus::Finished && !known.is_open && known.faults.is_empty()
             };
-            if !self
+            let known = self
                 .sessions
                 .get(folder)
-                .is_some_and(|known| known.as_ref().is_ok_and(is_settled))
-            {
+                .and_then(|known| known.as_ref().ok());
+            if known.is_some_and(is_settled) {
+                continue;
+            }
+            let lengths = [layout::VOTES, layout::EVENTS]
+                .map(|name| Some(folder.join(name).metadata().ok()?.len()));
+            let is_unchanged = known
+                .is_some_and(|known| known.last_heard.is_some() && known.faults.is_empty())
+                && self.lengths.get(folder) == Some(&lengths);
+            if !is_unchanged {
+                self.lengths.insert(folder.clone(), lengths);
                 if self.has_moved {
                     // The new folder may be a backup, which holds the same sessions again.
                     self.sessions
@@ -177,10 +192,12 @@ impl Roster {
         &self,
         design: &str,
         first: usize,
+        idle: Duration,
     ) -> impl Iterator<Item = usize> + use<> {
+        let now = clock::now();
         let held: HashSet<usize> = self
             .summaries()
-            .filter(|one| one.design == design && one.status.holds_slot())
+            .filter(|one| one.design == design && one.holds_slot(now, idle))
             .map(|one| one.slot)
             .collect();
         (first..).filter(move |slot| !held.contains(slot))
@@ -188,7 +205,17 @@ impl Roster {
 }
 
 impl SessionSummary {
+    /// Someone in a browser who has long been silent gives theirs up, until they come back.
+    pub(crate) fn holds_slot(&self, now: Time, idle: Duration) -> bool {
+        let has_dropped_out = self.status == SessionStatus::Unfinished
+            && self
+                .last_heard
+                .is_some_and(|heard| clock::since(heard, now) > idle);
+        self.status.holds_slot() && !has_dropped_out
+    }
+
     fn of(session: &StoredSession) -> Self {
+        let is_online = session.header.venue() == Venue::Online;
         Self {
             participant: session.header.participant.clone(),
             status: session.status(),
@@ -196,6 +223,8 @@ impl SessionSummary {
             planned: session.header.trials.len(),
             last_active: session.last_active(),
             identity: session.header.identity(),
+            folder: session.folder.clone(),
+            last_heard: is_online.then(|| session.last_heard()),
             sequence: session.header.sequence,
             first_experiment: (session.header.first_experiment.as_ref())
                 .or(session.header.files.get(DEFAULT_FILE))
@@ -203,7 +232,7 @@ impl SessionSummary {
             slot: session.header.slot,
             design: session.header.design.clone(),
             faults: session.faults.clone(),
-            resumable: session.is_open() && session.lasting_fault().is_none(),
+            resumable: !is_online && session.is_open() && session.lasting_fault().is_none(),
             is_open: session.is_open(),
             votes: session
                 .votes

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use chrono::SecondsFormat;
 use shoal_base::Problem;
-use shoal_session::{Answer, Record, Session, Vote, Word, columns};
+use shoal_session::{Answer, Checkpoint, Position, Record, Session, Vote, Word, columns};
 use shoal_study::experiment::{Display, Experiment};
 
 use super::registrar::Admission;
 use crate::clock::{Time, now};
 use crate::folder::layout::VOTES;
 use crate::folder::{
-    self, Addition, Claim, DisplayInfo, Header, Identity, LoggedEvent, Mode, SessionFiles, Store,
-    StoredSession, Token, journal,
+    self, Addition, Claim, DisplayInfo, Header, Identity, Key, LoggedEvent, Mode, SessionFiles,
+    Store, StoredSession, Token, journal,
 };
 
 const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -48,7 +48,11 @@ impl SessionWriter {
         let session = Session::new(experiment.script(), id.clone(), admission.trials.clone());
         let header = Header {
             format: folder::FORMAT,
-            session: Token::random(),
+            session: admission
+                .key
+                .as_ref()
+                .map_or_else(Token::random, Key::token),
+            key_sha256: admission.key.as_ref().map(|key| key.sha256().to_owned()),
             participant: id.clone(),
             study: store.study().to_owned(),
             mode: store.mode(),
@@ -107,16 +111,48 @@ impl SessionWriter {
         display: Option<&DisplayInfo>,
     ) -> Result<(Session, Self), Problem> {
         let trials = stored.playable_trials()?;
+        let experiment = Arc::new(stored.experiment()?);
+        let session = Session::new(
+            experiment.script(),
+            stored.header.participant.clone(),
+            trials,
+        );
+        let mut writer = Self::reopen(&stored, claim, experiment)?;
+        writer.note_resumption(&stored, store, display)?;
+        Ok((
+            session.resumed(stored.answered(), &stored.replies()),
+            writer,
+        ))
+    }
+
+    /// Takes up a stored session where it stands, having mended what a crash left.
+    pub(crate) fn reopen(
+        stored: &StoredSession,
+        claim: Claim,
+        experiment: Arc<Experiment>,
+    ) -> Result<Self, Problem> {
         let mut files = stored.files()?;
         stored.mend()?;
-        let (header, experiment) = (stored.header.clone(), Arc::new(stored.experiment()?));
-        let session = Session::new(experiment.script(), header.participant.clone(), trials);
-        let mut writer = Self::new(experiment, header, vec![claim]);
+        let mut writer = Self::new(experiment, stored.header.clone(), vec![claim]);
         if files.line_count(VOTES) == 0 {
             files.push(VOTES, &journal::header_line(&writer.columns));
         } else {
             writer.columns = stored.columns().to_vec();
         }
+        (writer.files, writer.folder) = (Some(files), Some(stored.folder.clone()));
+        writer.gap_seconds = stored.unrecorded_gap();
+        Ok(writer)
+    }
+
+    pub(crate) fn note_resumption(
+        &mut self,
+        stored: &StoredSession,
+        store: &Store,
+        display: Option<&DisplayInfo>,
+    ) -> Result<(), Problem> {
+        let Some(files) = &mut self.files else {
+            return Ok(());
+        };
         let gap_seconds = (now() - stored.last_active()).num_milliseconds() as f64 / 1e3;
         let resumed = LoggedEvent::Resumed {
             answered: stored.answered(),
@@ -125,12 +161,19 @@ impl SessionWriter {
             display: display.cloned(),
         };
         files.push_event(resumed, now());
-        writer.folder = Some(store.put(&files, Some(&stored.folder), false, &store.lock()?)?);
-        (writer.files, writer.gap_seconds) = (Some(files), Some(gap_seconds));
-        Ok((
-            session.resumed(stored.answered(), &stored.replies()),
-            writer,
-        ))
+        self.folder = Some(store.put(files, Some(&stored.folder), false, &store.lock()?)?);
+        self.gap_seconds = Some(gap_seconds);
+        Ok(())
+    }
+
+    /// Of a session that has just been given consent.
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            script: self.experiment.script(),
+            participant: self.header.participant.clone(),
+            trials: self.header.trials.clone(),
+            position: Position::AfterConsent,
+        }
     }
 
     pub fn identity(&self) -> Identity {
@@ -238,7 +281,10 @@ impl SessionWriter {
         let (header, answered) = (&self.header, files.line_count(VOTES) - 1);
         let vote = answer.vote(header.trials.get(answered)?)?;
         let degrees = |pixels: Option<f64>| equipment.degrees(pixels?);
+        let browser = equipment.display.and_then(|display| display.browser);
         let vote = Vote {
+            browser: browser.map(|browser| browser.family),
+            device: browser.map(|browser| browser.device),
             participant: header.participant.to_string(),
             timestamp: time.to_rfc3339_opts(SecondsFormat::Millis, false),
             simulated: header.mode == Mode::Simulated,
@@ -266,7 +312,11 @@ impl SessionWriter {
 impl Equipment<'_> {
     /// The angle that a length subtends when looked at squarely.
     fn degrees(&self, pixels: f64) -> Option<f64> {
-        let [screen_width_px, _] = self.display?.screen_px?;
+        // `[display]` is about the lab's screen.
+        let [screen_width_px, _] = self
+            .display
+            .filter(|one| one.browser.is_none())?
+            .screen_px?;
         let centimetres = pixels * self.setup.screen_width_cm? / f64::from(screen_width_px);
         Some((2.0 * (centimetres / 2.0 / self.setup.viewing_distance_cm?).atan()).to_degrees())
     }

@@ -13,6 +13,7 @@ use rand_chacha::ChaCha8Rng;
 use shoal_base::{Problem, digest};
 use shoal_session::{
     BROKEN_LEVEL, Event, INPUT_GUARD, PlannedTrial, Response, Role, Screen, Seen, Session,
+    UNSEEN_HASH_TICK,
 };
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_study::experiment::{Block, Experiment};
@@ -21,8 +22,6 @@ use crate::lab::Lab;
 
 /// Starts every simulated id.
 pub const ID_PREFIX: &str = "SIM";
-/// With no window, nothing is shown, so the hash is taken early rather than after a whole trial's simulation.
-const UNSEEN_HASH_TICK: u64 = 10;
 
 /// Decides what simulated participants do. Their answers depend on the seed and their id alone.
 #[derive(Clone, Debug)]

@@ -197,6 +197,7 @@ impl Results {
                     participant: session.id.to_string(),
                     session_status: Some(session.status()),
                     session_token: session.header.session.to_string(),
+                    venue: Some(session.header.venue()),
                     background: background.clone(),
                     asked: answers.remove(&Some(trial.index)).unwrap_or_default(),
                     ..vote.clone()

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_session::{Kind, ParticipantId, Role, SessionStatus};
+use shoal_session::{Kind, ParticipantId, Role, SessionStatus, Venue};
 
 use super::Scan;
+use crate::clock;
 use crate::folder::{BackupComparison, Store, StoredSession, recordings};
+
+const LIVE_FOR: Duration = Duration::from_secs(120);
 
 /// What `shoal status` shows.
 #[derive(Debug)]
@@ -24,6 +28,8 @@ pub struct Status {
     pub clashes: Vec<Problem>,
     /// Each backup compared, or why it cannot be reached.
     pub backups: Vec<(PathBuf, Result<BackupComparison, Problem>)>,
+    /// The sessions that a running server has just added to, which were not looked for in them.
+    pub uncompared: usize,
 }
 
 /// How evenly a block's levels have stood in its positions, among finished sessions.
@@ -48,11 +54,18 @@ impl Status {
             .iter()
             .partition(|session| store.is_running(&session.header.participant));
         let faults = idle.iter().flat_map(|session| session.faults.clone());
-        let sound: Vec<_> = idle
+        // A server copies now and then, so its backup may be behind or ahead of what has just been read.
+        let (is_served, now) = (store.is_served(), clock::now());
+        let is_live = |session: &&StoredSession| {
+            is_served
+                && session.header.venue() == Venue::Online
+                && clock::since(session.last_heard(), now) < LIVE_FOR
+        };
+        let (live, sound): (Vec<_>, Vec<_>) = idle
             .iter()
             .copied()
             .filter(|session| session.lasting_fault().is_none())
-            .collect();
+            .partition(is_live);
         let compare = |folder: &PathBuf| match store.compare_backup(folder, &sound) {
             Err(problem) if Store::exists(folder) => Ok(BackupComparison {
                 faults: vec![problem],
@@ -82,6 +95,7 @@ impl Status {
                 )))
                 .collect(),
             backups,
+            uncompared: live.len(),
             running: running.iter().map(|session| session.id.clone()).collect(),
             withdrawn: store.lists()?.withdrawn_ids(),
             sessions: scan.sessions,

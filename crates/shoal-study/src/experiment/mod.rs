@@ -10,6 +10,7 @@ mod differences;
 mod giveaways;
 mod kinds;
 mod look;
+mod online;
 mod plan;
 mod questions;
 mod sections;
@@ -25,6 +26,7 @@ pub use block::{Block, Panel, TrialSpec};
 pub use differences::{Differences, values_of};
 pub use kinds::detect::Real;
 pub use kinds::search::{Search, is_whole};
+pub use online::{Online, ReturnLink};
 pub use plan::Plan;
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
 use shoal_base::Problem;
@@ -58,6 +60,7 @@ pub struct Experiment {
     /// `[exclude]`.
     pub exclusions: Exclusions,
     pub plan: Plan,
+    pub online: Online,
     pub words: Words,
     pub questions: Vec<Question>,
     pub stimuli: Vec<NamedStimulus>,
@@ -164,7 +167,7 @@ impl Experiment {
         }
         root.allow(&[
             "format", "study", "display", "schedule", "station", "exclude", "words", "flock",
-            "question", "trial", "plan", "between", STIMULUS,
+            "question", "trial", "plan", "between", "online", STIMULUS,
         ])?;
         root.check_format(FORMAT)?;
         let study = root.section("study")?;
@@ -179,6 +182,7 @@ impl Experiment {
             station: Station::read(&root.section("station")?)?,
             exclusions: Exclusions::read(&root.section("exclude")?)?,
             plan: Plan::read_for(&root.section("plan")?, &blocks)?,
+            online: Online::read(&root.section("online")?)?,
             words: sections::words(&root.section("words")?)?,
             questions: questions::read_all(&root, &blocks)?,
             texts: Texts::read(&study, read)?,
@@ -236,9 +240,9 @@ impl Experiment {
     pub fn script(&self) -> Script {
         Script {
             words: self.words.clone(),
-            introduction: self.texts.introduction.clone(),
-            consent: self.texts.consent.clone(),
-            debrief: self.texts.debrief.clone(),
+            introduction: paragraphs(&self.texts.introduction),
+            consent: paragraphs(&self.texts.consent),
+            debrief: paragraphs(&self.texts.debrief),
             statements: self.consent_statements(),
             questions: self.questions.clone(),
             fixation_seconds: self.display.fixation_seconds,

@@ -38,6 +38,8 @@ pub(super) struct Columns {
     pub(super) stand_in: Column,
     pub(super) ranges: Column,
     pub(super) timestamp: Column,
+    /// The venue, browser and device.
+    pub(super) whereabouts: Vec<(&'static names::Column, Column)>,
     pub(super) settings: Vec<(&'static names::Column, Column)>,
     pub(super) between: Vec<(String, Column)>,
     pub(super) asked: Vec<(String, Column)>,
@@ -108,6 +110,9 @@ impl Columns {
                 .map(|one| (one, spare(one.name())))
                 .collect(),
             ranges: spare(names::RANGES.name()),
+            whereabouts: names::WHEREABOUTS
+                .map(|one| (one, spare(one.name())))
+                .into(),
             timestamp: spare(names::TIMESTAMP.name()),
             participant: header.column(names::PARTICIPANT.name())?,
             block: header.column(names::BLOCK.name())?,

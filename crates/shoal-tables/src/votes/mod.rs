@@ -142,6 +142,12 @@ impl VoteReader {
             let status = known.find(|status| status.name().eq_ignore_ascii_case(word));
             status.unwrap_or(SessionStatus::Unfinished)
         });
+        // Others' tables have columns of these names, with other words in them.
+        for &(known, column) in &columns.whereabouts {
+            known
+                .read(vote, row.text(column))
+                .or_else(|| known.read(vote, ""));
+        }
         vote.attention_passed = row.flag(columns.attention_passed)?;
         vote.simulated = row.flag(columns.simulated)?.unwrap_or(false);
         let is_warm_up = || {

@@ -69,7 +69,6 @@ pub(in crate::session) fn show(
 }
 
 fn progress(ui: &mut Ui, strip: Rect, session: &Session) {
-    let words = &session.script().words;
     let mut ui = ui.new_child(
         UiBuilder::new()
             .max_rect(strip)
@@ -80,7 +79,7 @@ fn progress(ui: &mut Ui, strip: Rect, session: &Session) {
         .is_some_and(|trial| trial.role == Role::Practice)
     {
         ui.label(
-            RichText::new(words.get(Word::Practice))
+            RichText::new(session.progress_text())
                 .font(theme::strong(SMALL_SIZE))
                 .color(ACCENT),
         );
@@ -88,12 +87,9 @@ fn progress(ui: &mut Ui, strip: Rect, session: &Session) {
     }
     let (answered, total) = session.progress();
     let text = ui.label(
-        RichText::new(words.fill(
-            Word::Progress,
-            &[("number", &(answered + 1)), ("total", &total)],
-        ))
-        .size(SMALL_SIZE)
-        .color(MUTED),
+        RichText::new(session.progress_text())
+            .size(SMALL_SIZE)
+            .color(MUTED),
     );
     let corner = pos2(text.rect.right() + 12.0, strip.center().y - 2.0);
     for (width, colour) in [

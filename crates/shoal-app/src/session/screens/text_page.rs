@@ -84,12 +84,14 @@ fn elements(ui: &mut Ui, view: &mut View<'_>, elements: &[Element]) {
                 answer,
                 is_number,
                 limits,
+                ..
             } => inputs::field(ui, view, answer, *is_number, limits, prompt),
             Element::Card(text) => widgets::card(ui, |ui| drop(widgets::strong(ui, text))),
             Element::Keepsake { text, hint } => widgets::card(ui, |ui| {
                 ui.label(RichText::new(text).font(theme::strong(theme::HEADING_SIZE)));
                 widgets::small(ui, hint, theme::MUTED);
             }),
+            Element::OwnLink | Element::CardGauge => {}
             Element::Gap(points) => ui.add_space(f32::from(*points)),
         }
     }

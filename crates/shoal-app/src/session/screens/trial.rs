@@ -181,11 +181,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
 
 fn wait(ui: &mut Ui, view: &View<'_>, footer: Rect, total_seconds: f64) {
     let left = view.session.wait().as_secs_f64();
-    let text = view
-        .session
-        .script()
-        .words
-        .fill(Word::Wait, &[("seconds", &left.ceil())]);
+    let text = view.session.trial_hint();
     ui.put(
         footer.with_max_y(footer.top() + 38.0),
         egui::Label::new(RichText::new(text).color(MUTED)),
@@ -204,14 +200,7 @@ fn wait(ui: &mut Ui, view: &View<'_>, footer: Rect, total_seconds: f64) {
 
 fn answer(ui: &mut Ui, view: &mut View<'_>, footer: Rect) {
     let selected = view.session.selected();
-    let text = match selected {
-        Some(answer) => view
-            .session
-            .script()
-            .words
-            .fill(Word::Selected, &[("number", &(answer + 1))]),
-        None => view.word(Word::Select).to_owned(),
-    };
+    let text = view.session.trial_hint();
     // The button stays where it is, whatever the text beside it says.
     let (left, right) = footer
         .with_max_y(footer.bottom() - 8.0)

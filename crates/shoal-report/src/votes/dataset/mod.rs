@@ -7,7 +7,7 @@ mod ratings;
 mod trials;
 
 pub(crate) use builder::Builder;
-use shoal_session::Kind;
+use shoal_session::{Device, Family, Kind, Venue};
 use shoal_sim::Value;
 use shoal_store::clock::Time;
 use shoal_tables::{Condition, Level};
@@ -95,6 +95,10 @@ pub(crate) struct Participant {
     pub(crate) group: String,
     /// Of their earliest search trial, where that is known.
     pub(crate) first_time: Option<Time>,
+    /// As their first vote has them.
+    pub(crate) venue: Option<Venue>,
+    pub(crate) browser: Option<Family>,
+    pub(crate) device: Option<Device>,
     /// The attention checks they met.
     pub(crate) attention_checks: u32,
     /// Those they failed.

@@ -61,6 +61,9 @@ impl People {
         let (id, index) = (&vote.participant, self.find(vote, source));
         self.last = Some(index);
         let person = &mut self.list[index as usize];
+        if person.venue.is_none() {
+            (person.venue, person.browser, person.device) = (vote.venue, vote.browser, vote.device);
+        }
         if let Some(status) = vote.session_status {
             // An export made during a session says unfinished, and a later one finished.
             person.finished = person.finished.max(Some(status == SessionStatus::Finished));

@@ -1,0 +1,56 @@
+//! `shoal payments`.
+
+use shoal_base::Problem;
+use shoal_store::export;
+use shoal_store::results::status::Status;
+
+use crate::console::{self, Outcome};
+use crate::location::Location;
+
+/// List the recruiter's id of each online participant, and how far they came
+///
+/// These ids identify people, so they are in no export. Whoever has withdrawn is not listed.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  shoal payments\n  shoal payments --finished")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    location: Location,
+    /// Only the ids of those who answered every trial, one on a line, to paste into a recruiter's site
+    #[arg(long)]
+    finished: bool,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let store = args.location.open()?.store;
+    let status = Status::of(&store, &[])?;
+    status.damage.iter().for_each(console::warn);
+    let table = export::payments(&store, &status.sessions, args.finished);
+    let online = status
+        .sessions
+        .iter()
+        .filter(|session| session.header.key_sha256.is_some());
+    let unlisted = online
+        .filter(|session| store.recruiter_id(&session.header.session).is_none())
+        .count();
+    if unlisted > 0 {
+        let cause = format!(
+            "there is no recruiter's id for {}",
+            shoal_base::text::count(unlisted, "online session")
+        );
+        console::warn(Problem::new(
+            store.folder().display(),
+            cause,
+            "They come by `id_parameter` under [online], and are in no backup.",
+        ));
+    }
+    match args.finished {
+        true => console::print(
+            &table
+                .rows
+                .iter()
+                .map(|row| format!("{}\n", row[0]))
+                .collect::<String>(),
+        ),
+        false => console::print(&table.to_csv()),
+    }
+}

@@ -1,0 +1,62 @@
+//! `shoal serve`.
+
+use std::path::PathBuf;
+
+use shoal_base::name;
+use shoal_store::folder::Mode;
+use shoal_store::pilot::ID_PREFIX;
+use shoal_store::results::{default_folder, pilot_folder};
+use shoal_study::experiment::{Experiment, Station};
+
+use crate::console::Outcome;
+use crate::server;
+
+/// Run the study in a browser, from a link
+///
+/// It serves until Ctrl-C. To reach people elsewhere, put it behind a proxy with HTTPS.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  shoal serve --simulated\n  shoal serve my-study --listen 127.0.0.1:8081"
+)]
+pub(crate) struct Args {
+    /// The experiment file [default: experiment.toml, or else a demonstration]
+    experiment: Option<PathBuf>,
+    /// The address and port to listen on
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// The study's results folder [default: results/STUDY-ID beside the experiment file]
+    #[arg(long, value_name = "DIR")]
+    results: Option<PathBuf>,
+    /// Take only pilots and try-outs, into results/STUDY-ID-simulated
+    #[arg(long)]
+    simulated: bool,
+    /// The id prefix of those who take part online
+    #[arg(long, value_name = "PREFIX", value_parser = name::prefix, default_value = "WEB", conflicts_with = "simulated")]
+    station: String,
+    /// The first slot of the balanced schedule that this server hands out
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Station::MAX_FIRST_SLOT))]
+    first_slot: Option<u64>,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let mut experiment = Experiment::find(args.experiment.as_deref())?;
+    let (mode, folder, prefix) = match (args.simulated, experiment.is_demonstration()) {
+        (true, _) => (Mode::Simulated, pilot_folder(&experiment), ID_PREFIX.into()),
+        (false, true) => (
+            Mode::Demonstration,
+            default_folder(&experiment),
+            args.station,
+        ),
+        (false, false) => (Mode::Real, default_folder(&experiment), args.station),
+    };
+    let first_slot = args
+        .first_slot
+        .map_or(experiment.station.first_slot, |slot| slot as usize);
+    experiment.station = Station { prefix, first_slot };
+    server::serve(
+        experiment,
+        &args.results.unwrap_or(folder),
+        mode,
+        &args.listen,
+    )
+}

@@ -1,0 +1,167 @@
+//! Progress, balance and drop-outs. It shows no answer, so that watching it cannot sway when collection stops.
+
+use std::collections::BTreeMap;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_session::{SessionStatus, Venue};
+use shoal_store::clock;
+use shoal_store::folder::{Mode, StoredSession};
+use shoal_store::results::status::Status;
+
+use crate::log::Message;
+use crate::site::Site;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Finished,
+    UnderWay,
+    DroppedOut,
+    Left,
+}
+
+const STANDINGS: [(Standing, &str); 4] = [
+    (Standing::Finished, "Finished"),
+    (Standing::UnderWay, "Under way"),
+    (Standing::DroppedOut, "Dropped out"),
+    (Standing::Left, "Left early"),
+];
+
+pub(super) fn page(site: &Site) -> Result<String, Problem> {
+    let (experiment, store, now) = (
+        site.collector.experiment(),
+        site.collector.store(),
+        clock::now(),
+    );
+    let status = Status::of(store, &[])?;
+    let standing = |session: &StoredSession| match session.status() {
+        SessionStatus::Finished => Standing::Finished,
+        SessionStatus::Left => Standing::Left,
+        SessionStatus::Unfinished
+            if session.header.venue() == Venue::Lab
+                || clock::since(session.last_heard(), now) <= experiment.online.idle =>
+        {
+            Standing::UnderWay
+        }
+        SessionStatus::Unfinished | SessionStatus::Abandoned => Standing::DroppedOut,
+    };
+    let own = status
+        .sessions
+        .iter()
+        .filter(|session| session.header.design == site.setup.design);
+    let sessions: Vec<_> = own.map(|session| (session, standing(session))).collect();
+    let number = |wanted: Standing| sessions.iter().filter(|one| one.1 == wanted).count();
+    let (finished, under_way, others) = (
+        number(Standing::Finished),
+        number(Standing::UnderWay),
+        status.sessions.len() - sessions.len(),
+    );
+    let mut stops = BTreeMap::<usize, usize>::new();
+    for (session, _) in sessions
+        .iter()
+        .filter(|one| matches!(one.1, Standing::DroppedOut | Standing::Left))
+    {
+        *stops.entry(session.answered()).or_default() += 1;
+    }
+    let mut balance = status.balance();
+    balance.retain(|one| one.design == site.setup.design);
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (experiment.study.title) }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body { main {
+                @if store.mode() != Mode::Real { p .notice { "These are " (store.mode().describe()) "." } }
+                h1 dir="auto" { (experiment.study.title) }
+                p .muted { "As of " (now.format("%-d %b, %H:%M:%S UTC%:z")) " (" a href="./" { "refresh" } "). Keep this page's address secret." }
+                @for problem in status.damage.iter().chain(&status.clashes) { (warning(problem)) }
+                h2 { "Progress" }
+                dl {
+                    @for (wanted, label) in STANDINGS { div { dt { (label) } dd { (number(wanted)) } } }
+                    div { dt { "Withdrawn" } dd { (status.withdrawn.len()) } }
+                }
+                @if let Some(planned) = experiment.plan.participants {
+                    progress value=(finished) max=(planned) aria-label="Finished" {}
+                    p { (finished) " of " (planned) " have finished. " @if store.mode() != Mode::Simulated { (door(planned, finished, under_way)) } }
+                } @else {
+                    p { "The study has no number under [plan], so it takes people until you stop the server." }
+                }
+                @if others > 0 { p .notice { "Not counted here or in the report: " (count(others, "session")) " of another design. The exports have them." } }
+                @if experiment.groups.len() > 1 {
+                    table {
+                        tr { th { "Group" } @for (_, label) in STANDINGS { th { (label) } } }
+                        @for group in &experiment.groups { tr {
+                            td { (group.name()) }
+                            @for (wanted, _) in STANDINGS { td { (sessions.iter().filter(|one| one.1 == wanted && one.0.header.between() == group.settings).count()) } }
+                        } }
+                    }
+                }
+                @if !balance.is_empty() {
+                    h2 { "Balance" }
+                    p .muted { "How often a level has stood in one position, among the finished." }
+                    table {
+                        tr { th { "Block" } th { "Fewest" } th { "Most" } }
+                        @for block in &balance { tr { td { (block.block) } td { (block.fewest) } td { (block.most) } } }
+                    }
+                }
+                h2 { "Drop-outs" }
+                p .muted { "After " (format!("{:.1}", experiment.online.idle.as_secs_f64() / 60.0).trim_end_matches(".0")) " min of silence, a place goes to the next person. Whoever comes back can still finish." }
+                @if stops.is_empty() { p { "Nobody has stopped early." } } @else {
+                    table {
+                        tr { th { "Stopped after" } th { "People" } }
+                        @for (answered, people) in stops { tr { td { (count(answered, "trial")) } td { (people) } } }
+                    }
+                }
+                h2 { "Results" }
+                p .links { a href="report.html" { "Report" } a href="report.docx" { "Report for Word" } a href="votes.csv" { "Votes as CSV" } a href="votes.xlsx" { "Votes for Excel" } }
+                p .muted { "If someone withdraws later, what you have downloaded is yours to delete." }
+                (upkeep(site))
+            } }
+        }
+    };
+    Ok(page.into_string())
+}
+
+fn door(planned: usize, finished: usize, under_way: usize) -> &'static str {
+    if finished >= planned {
+        "Newcomers are told that the study is full."
+    } else if finished + under_way >= planned {
+        "Those under way hold the other places, so newcomers are turned away for now."
+    } else {
+        "There are places left."
+    }
+}
+
+fn warning(problem: &Problem) -> Markup {
+    html! { p .notice { (problem.place) ": " (problem.cause) ". " (problem.next_step) } }
+}
+
+fn upkeep(site: &Site) -> Markup {
+    let (backups, messages) = (site.collector.backups(), site.log.latest());
+    html! {
+        @if site.collector.store().mode() == Mode::Real {
+            h2 { "Backups" }
+            @if backups.is_empty() { p .notice { "The study names no backup, so this server may hold the only copy." } }
+            @for backup in backups {
+                @match &backup.failure {
+                    Some(problem) => (warning(problem)),
+                    None => p { (backup.folder.display()) ": " (if backup.busy { "being copied" } else { "the last copy worked" }) (if backup.on_same_drive { ", on the same drive as the results." } else { "." }) },
+                }
+            }
+        }
+        @if !messages.is_empty() { h2 { "Latest messages" } }
+        @for (time, message) in messages {
+            p .muted { (time.format("%-d %b, %H:%M")) }
+            @match message {
+                Message::Note(text) => p { (text) },
+                Message::Warning(problem) => (warning(&problem)),
+            }
+        }
+    }
+}

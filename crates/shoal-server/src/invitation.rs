@@ -1,0 +1,55 @@
+//! What a page is told of the study before anyone has trials.
+
+use shoal_base::{Problem, digest};
+use shoal_session::{ParticipantId, Response};
+use shoal_store::folder::Mode;
+use shoal_study::experiment::Experiment;
+use shoal_study::schedule;
+use shoal_web::protocol::{Invitation, Setup, TrialLayout};
+
+pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
+    Setup {
+        design: experiment.design(),
+        is_simulated: mode == Mode::Simulated,
+        is_demonstration: mode == Mode::Demonstration,
+        fullscreen: experiment.online.fullscreen,
+        min_panel_size: experiment.online.min_panel_size,
+        panel_width_cm: experiment.online.panel_width_cm,
+    }
+}
+
+pub(crate) fn invitation(experiment: &Experiment) -> Result<Invitation, Problem> {
+    let (id, mut layouts) = (ParticipantId::new("visitor")?, Vec::<TrialLayout>::new());
+    // The first run of slots has every group.
+    for trial in
+        (1..=experiment.groups.len()).flat_map(|slot| schedule::plan(experiment, &id, slot))
+    {
+        trial.check()?;
+        let (worlds, prompt) = (trial.worlds(), trial.prompt);
+        let scale = match trial.response {
+            Response::Panel => Vec::new(),
+            Response::Scale(labels) => labels,
+        };
+        match layouts
+            .iter_mut()
+            .find(|one| one.prompt == prompt && one.scale == scale)
+        {
+            Some(layout) if layout.worlds.contains(&worlds) => {}
+            Some(layout) => layout.worlds.push(worlds),
+            None => layouts.push(TrialLayout {
+                prompt,
+                scale,
+                worlds: vec![worlds],
+            }),
+        }
+    }
+    let clips = experiment
+        .recordings()
+        .flat_map(|(_, loaded)| &loaded.footage.clips);
+    let consented_to = serde_json::json!([experiment.design(), experiment.script()]);
+    Ok(Invitation {
+        version: digest::code('v', consented_to.to_string().as_bytes()),
+        layouts,
+        recordings: clips.map(|clip| clip.sha256.clone()).collect(),
+    })
+}

@@ -1,0 +1,72 @@
+//! How much the server takes on. Past a limit it refuses at once, and the page tries again.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use shoal_store::folder::Key;
+use tokio::sync::Semaphore;
+
+/// Enough for the longest typed answer.
+pub(crate) const MAX_BODY_BYTES: usize = 16 << 10;
+pub(crate) const MAX_CONNECTIONS: usize = 4_096;
+/// For a request's head, and again for its body.
+pub(crate) const READ_TIMEOUT: Duration = Duration::from_secs(20);
+const MAX_PER_KEY_AND_SECOND: u32 = 30;
+
+/// So many pieces of work on the disk at once.
+pub(crate) struct Lane(Arc<Semaphore>);
+
+impl Lane {
+    fn new(width: usize) -> Self {
+        Self(Arc::new(Semaphore::new(width)))
+    }
+
+    /// The work runs to its end, even if the caller hangs up.
+    pub(crate) async fn run(&self, work: impl FnOnce() -> Response + Send + 'static) -> Response {
+        let Ok(permit) = Arc::clone(&self.0).try_acquire_owned() else {
+            return (
+                StatusCode::SERVICE_UNAVAILABLE,
+                "The server is busy. Try again in a moment.",
+            )
+                .into_response();
+        };
+        let done = tokio::task::spawn_blocking(move || (work(), permit).0).await;
+        done.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    }
+}
+
+/// Each kind of caller has a lane of its own, so that a crowd at the door holds up no vote.
+pub(crate) struct Limits {
+    pub(crate) participants: Lane,
+    pub(crate) newcomers: Lane,
+    pub(crate) experimenter: Lane,
+    /// When this second began, and each key's requests in it.
+    second: Mutex<(Instant, HashMap<Key, u32>)>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            participants: Lane::new(256),
+            newcomers: Lane::new(64),
+            experimenter: Lane::new(2),
+            second: Mutex::new((Instant::now(), HashMap::new())),
+        }
+    }
+}
+
+impl Limits {
+    /// Counts a request.
+    pub(crate) fn is_too_fast(&self, key: &Key) -> bool {
+        let mut second = self.second.lock().unwrap_or_else(PoisonError::into_inner);
+        if second.0.elapsed() >= Duration::from_secs(1) {
+            *second = (Instant::now(), HashMap::new());
+        }
+        let count = second.1.entry(key.clone()).or_default();
+        *count += 1;
+        *count > MAX_PER_KEY_AND_SECOND
+    }
+}

@@ -1,0 +1,283 @@
+//! Simulated participants who take part through a server's own routes, as a page does.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use shoal_base::Problem;
+use shoal_session::{Event, Record, Screen, Session};
+use shoal_store::folder::random_secret;
+use shoal_store::pilot::{Move, Voter, unseen};
+use shoal_web::protocol::{API, RECORDINGS, Setup, Stage};
+use shoal_web::{Client, Outcome};
+use ureq::Agent;
+
+/// A server that takes nothing for this long is given up.
+const PATIENCE: Duration = Duration::from_secs(120);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
+/// At a human pace, they arrive this far apart.
+const ARRIVAL_GAP: Duration = Duration::from_millis(40);
+const MAX_REPLY_BYTES: u64 = 512 << 20;
+
+/// A server that was started with `--simulated`.
+pub struct Target {
+    /// It ends in a slash.
+    url: String,
+    pub setup: Setup,
+}
+
+pub struct Crowd<'a> {
+    pub voter: &'a Voter,
+    pub participants: usize,
+    pub at_once: usize,
+    /// How many times faster than life. With none, they never wait.
+    pub speed: Option<f64>,
+    /// Called once the server has confirmed a vote.
+    pub voted: &'a (dyn Fn(&Session) + Sync),
+    pub left: &'a (dyn Fn() + Sync),
+}
+
+#[derive(Default)]
+pub struct Summary {
+    pub finished: usize,
+    pub turned_away: usize,
+    /// The most who had consented and not finished.
+    pub most_at_once: usize,
+    pub retries: usize,
+    /// From the first try to the confirmation, in ascending order.
+    pub saves: Vec<Duration>,
+    pub consents: Vec<Duration>,
+}
+
+/// One for each person, as each has a browser. It never goes through a proxy.
+fn agent() -> Agent {
+    Agent::config_builder()
+        .http_status_as_error(false)
+        .proxy(None)
+        .max_redirects(0)
+        .timeout_global(Some(REQUEST_TIMEOUT))
+        .input_buffer_size(16 << 10)
+        .output_buffer_size(16 << 10)
+        .build()
+        .into()
+}
+
+fn read(
+    reply: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
+) -> Result<(u16, String), ureq::Error> {
+    let mut reply = reply?;
+    Ok((
+        reply.status().as_u16(),
+        reply
+            .body_mut()
+            .with_config()
+            .limit(MAX_REPLY_BYTES)
+            .read_to_string()?,
+    ))
+}
+
+fn client() -> Result<Client, Problem> {
+    Ok(Client::new(
+        random_secret()?,
+        Some(format!("simulated-{:.12}", random_secret()?)),
+        true,
+        None,
+    ))
+}
+
+impl Target {
+    /// Fails unless a Shoal that takes simulated participants answers there.
+    pub fn open(url: &str) -> Result<Self, Problem> {
+        let problem = |cause: String, next_step: &str| Problem::new(url, cause, next_step);
+        if !url.starts_with("http://") {
+            return Err(problem(
+                "a pilot takes only an http:// address".into(),
+                "Run it on the server itself, with the link that `shoal serve --simulated` prints.",
+            ));
+        }
+        let base = format!(
+            "{}/",
+            url.split(['?', '#'])
+                .next()
+                .unwrap_or(url)
+                .trim_end_matches('/')
+        );
+        let mut client = client()?;
+        let body = client
+            .request(None)
+            .map(|outgoing| outgoing.body)
+            .unwrap_or_default();
+        let start_it = "Start `shoal serve --simulated`, and give the link that it prints.";
+        let (status, reply) = read(agent().post(format!("{base}{API}")).send(body))
+            .map_err(|error| problem(format!("nothing answers here: {error}"), start_it))?;
+        client.receive(status, &reply);
+        match client.state() {
+            Some(state) if state.setup.is_simulated => Ok(Self {
+                url: base,
+                setup: state.setup.clone(),
+            }),
+            Some(_) => Err(problem(
+                "this server collects people's votes, and simulated ones are kept apart".into(),
+                start_it,
+            )),
+            None => Err(problem(
+                format!("this is no study's link (status {status})"),
+                start_it,
+            )),
+        }
+    }
+
+    pub fn run(&self, crowd: &Crowd<'_>) -> Result<Summary, Problem> {
+        let (started, present, has_failed) = (
+            AtomicUsize::new(0),
+            AtomicUsize::new(0),
+            AtomicBool::new(false),
+        );
+        let one_after_another = |place: usize| {
+            thread::sleep(crowd.speed.map_or(Duration::ZERO, |speed| {
+                ARRIVAL_GAP.mul_f64(place as f64 / speed)
+            }));
+            let mut summary = Summary::default();
+            while !has_failed.load(SeqCst) && started.fetch_add(1, SeqCst) < crowd.participants {
+                self.take_part(crowd, &present, &mut summary)
+                    .inspect_err(|_| has_failed.store(true, SeqCst))?;
+                (crowd.left)();
+            }
+            Ok::<_, Problem>(summary)
+        };
+        let mut all = Summary::default();
+        thread::scope(|scope| {
+            let failed = |cause: String| Problem::new("--at-once", cause, "Ask for fewer.");
+            let start = |place| {
+                thread::Builder::new().spawn_scoped(scope, move || one_after_another(place))
+            };
+            let threads: Vec<_> = (0..crowd.at_once.min(crowd.participants))
+                .map(start)
+                .collect();
+            for thread in threads {
+                let own = thread
+                    .map_err(|error| failed(format!("cannot start so many: {error}")))?
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                all.finished += own.finished;
+                all.turned_away += own.turned_away;
+                all.retries += own.retries;
+                all.most_at_once = all.most_at_once.max(own.most_at_once);
+                all.saves.extend(own.saves);
+                all.consents.extend(own.consents);
+            }
+            Ok::<_, Problem>(())
+        })?;
+        all.saves.sort_unstable();
+        all.consents.sort_unstable();
+        Ok(all)
+    }
+
+    fn take_part(
+        &self,
+        crowd: &Crowd<'_>,
+        present: &AtomicUsize,
+        summary: &mut Summary,
+    ) -> Result<(), Problem> {
+        let (agent, mut client) = (agent(), client()?);
+        self.exchange(&agent, &mut client, summary)?;
+        loop {
+            if client
+                .state()
+                .is_some_and(|state| matches!(state.stage, Stage::TurnedAway { .. }))
+            {
+                summary.turned_away += 1;
+                return Ok(());
+            }
+            let Some(session) = client
+                .session_mut()
+                .filter(|session| session.screen() != Screen::Done)
+            else {
+                break;
+            };
+            match crowd.voter.next_move(session) {
+                Move::Wait(time) => {
+                    thread::sleep(
+                        crowd
+                            .speed
+                            .map_or(Duration::ZERO, |speed| time.div_f64(speed)),
+                    );
+                    session.handle(Event::StimulusReady);
+                    session.advance(time, None);
+                }
+                Move::Send(event) => session.handle(event),
+                Move::Confirm => session.handle(Event::Confirm(unseen(session))),
+            }
+            let Some(record) = session.unsaved().cloned() else {
+                continue;
+            };
+            let time = self.exchange(&agent, &mut client, summary)?;
+            match (record, client.state()) {
+                (Record::Consent, Some(state)) if matches!(state.stage, Stage::Admitted) => {
+                    summary.most_at_once =
+                        summary.most_at_once.max(present.fetch_add(1, SeqCst) + 1);
+                    summary.consents.push(time);
+                }
+                (Record::Answer(_), Some(state)) => {
+                    (crowd.voted)(&state.session);
+                    summary.saves.push(time);
+                }
+                (Record::Reply(_), _) => summary.saves.push(time),
+                _ => {}
+            }
+        }
+        present.fetch_sub(1, SeqCst);
+        summary.finished += 1;
+        Ok(())
+    }
+
+    /// Sends what is due until the server has it, and fetches any recording that is then needed.
+    fn exchange(
+        &self,
+        agent: &Agent,
+        client: &mut Client,
+        summary: &mut Summary,
+    ) -> Result<Duration, Problem> {
+        let start = Instant::now();
+        let give_up =
+            |what: String| Problem::new(&self.url, what, "See what `shoal serve` has printed.");
+        while let Some(outgoing) = client.request(None) {
+            thread::sleep(Duration::from_millis(outgoing.delay_ms.into()));
+            let (status, reply) =
+                read(agent.post(format!("{}{API}", self.url)).send(outgoing.body))
+                    .unwrap_or_else(|error| (0, error.to_string()));
+            match client.receive(status, &reply) {
+                Outcome::Done => {}
+                Outcome::Failed if start.elapsed() < PATIENCE => summary.retries += 1,
+                Outcome::Failed => {
+                    return Err(give_up(format!(
+                        "the server has taken nothing for {} s ({reply:.200})",
+                        PATIENCE.as_secs()
+                    )));
+                }
+                // A page would go back to the stored state, which would hide a lost vote.
+                Outcome::Refused => {
+                    return Err(give_up(format!(
+                        "the server does not have the session as it had confirmed it ({reply:.200})"
+                    )));
+                }
+            }
+        }
+        let confirmed = start.elapsed();
+        while let Some(sha256) = client.missing_recording().map(str::to_owned) {
+            let (_, csv) = read(
+                agent
+                    .get(format!("{}{RECORDINGS}/{sha256}", self.url))
+                    .call(),
+            )
+            .unwrap_or_default();
+            if !client.add_recording(sha256, &csv) {
+                if start.elapsed() > PATIENCE {
+                    return Err(give_up("a recording cannot be fetched".into()));
+                }
+                thread::sleep(Duration::from_secs(1));
+            }
+        }
+        Ok(confirmed)
+    }
+}

@@ -1,0 +1,37 @@
+//! What every request shares.
+
+use std::sync::Arc;
+
+use shoal_base::Problem;
+use shoal_store::online::Collector;
+use shoal_web::protocol::{Invitation, Setup};
+
+use crate::assets::Assets;
+use crate::invitation;
+use crate::limits::Limits;
+use crate::log::{Log, Message};
+
+pub(crate) struct Site {
+    pub(crate) collector: Collector,
+    pub(crate) assets: Assets,
+    pub(crate) invitation: Invitation,
+    pub(crate) setup: Setup,
+    pub(crate) secret: String,
+    pub(crate) limits: Limits,
+    pub(crate) log: Log,
+}
+
+impl Site {
+    pub(crate) fn new(collector: Collector, tell: fn(Message)) -> Result<Arc<Self>, Problem> {
+        let (experiment, mode) = (collector.experiment(), collector.store().mode());
+        Ok(Arc::new(Self {
+            assets: Assets::new(experiment, mode),
+            invitation: invitation::invitation(experiment)?,
+            setup: invitation::setup(experiment, mode),
+            secret: collector.experimenter_secret()?,
+            limits: Limits::default(),
+            log: Log::new(tell),
+            collector,
+        }))
+    }
+}

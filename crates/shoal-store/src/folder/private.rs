@@ -1,0 +1,105 @@
+//! Recruiters' ids, which identify people, and the experimenter's secret.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use shoal_base::Problem;
+use shoal_files::{disk, paths, read};
+
+use super::layout::PRIVATE;
+use super::{Store, Token};
+
+/// A file for each session, named by its token.
+const RECRUITER_IDS: &str = "recruiter-ids";
+const SECRET: &str = "experimenter-secret";
+const MAX_BYTES: u64 = 1_024;
+
+/// 128 bits from the system, in hexadecimal.
+pub fn random_secret() -> Result<String, Problem> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| {
+        Problem::new(
+            "the system's random numbers",
+            error.to_string(),
+            "Try again.",
+        )
+    })?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}
+
+/// For its owner alone, where the system can say so.
+fn make_folder(folder: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    let made =
+        std::os::unix::fs::DirBuilderExt::mode(&mut fs::DirBuilder::new(), 0o700).create(folder);
+    #[cfg(not(unix))]
+    let made = fs::create_dir(folder);
+    match made {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
+        made => made.and_then(|()| disk::sync_folder(paths::parent(folder))),
+    }
+}
+
+impl Store {
+    fn write_private(&self, path: &Path, text: &str) -> Result<(), Problem> {
+        let attempt = || {
+            make_folder(&self.folder.join(PRIVATE))?;
+            make_folder(paths::parent(path))?;
+            disk::write_atomically(path, format!("{text}\n").as_bytes())
+        };
+        attempt().map_err(|error| Problem::io(path, "save to this file", &error))
+    }
+
+    /// It is made on first use.
+    pub(crate) fn experimenter_secret(&self) -> Result<String, Problem> {
+        let path = self.folder.join(PRIVATE).join(SECRET);
+        if let Some(secret) = read::text(&path, MAX_BYTES)
+            .ok()
+            .filter(|text| text.trim().len() >= 32)
+        {
+            return Ok(secret.trim().to_owned());
+        }
+        let secret = random_secret()?;
+        self.write_private(&path.with_file_name(".gitignore"), "*")?;
+        self.write_private(&path, &secret)?;
+        Ok(secret)
+    }
+
+    fn recruiter_ids_folder(&self) -> PathBuf {
+        self.folder.join(PRIVATE).join(RECRUITER_IDS)
+    }
+
+    fn recruiter_id_path(&self, token: &Token) -> PathBuf {
+        self.recruiter_ids_folder().join(token.to_string())
+    }
+
+    pub fn recruiter_id(&self, token: &Token) -> Option<String> {
+        let text = read::text(&self.recruiter_id_path(token), MAX_BYTES).ok()?;
+        Some(text.trim().to_owned())
+    }
+
+    /// The session of each id, in lower case.
+    pub(crate) fn recruiter_ids(&self) -> HashMap<String, Token> {
+        let tokens = paths::entries(&self.recruiter_ids_folder())
+            .into_iter()
+            .flat_map(|file| Token::parse(&paths::name(&file)));
+        tokens
+            .filter_map(|token| Some((self.recruiter_id(&token)?.to_lowercase(), token)))
+            .collect()
+    }
+
+    pub(crate) fn keep_recruiter_id(&self, token: &Token, id: &str) -> Result<(), Problem> {
+        self.write_private(&self.recruiter_id_path(token), id)
+    }
+
+    pub(super) fn erase_recruiter_id(&self, token: &Token) -> Result<(), Problem> {
+        let path = self.recruiter_id_path(token);
+        if !path.exists() {
+            return Ok(());
+        }
+        let erased = disk::remove(&path).and_then(|()| disk::sync_folder(paths::parent(&path)));
+        erased.map_err(|error| Problem::io(&path, "erase this", &error))
+    }
+}

@@ -1,0 +1,186 @@
+//! Who may begin, and the start of their session.
+
+use std::collections::HashMap;
+use std::collections::btree_map::Entry;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use shoal_base::Problem;
+use shoal_session::{Checkpoint, Position, Record, SessionStatus};
+
+use super::{Collector, Refusal, lock};
+use crate::clock;
+use crate::folder::{DisplayInfo, Key, Mode, Token};
+use crate::lab::{Backup, Equipment, Registrar, SessionWriter};
+
+/// Unfinished, and not idle.
+pub const MAX_OPEN_SESSIONS: usize = 2_000;
+/// Someone who only looks is told the count of at most this long ago.
+const COUNT_LASTS: Duration = Duration::from_secs(1);
+
+/// What Prolific or SONA calls a person. It is safe in a link and in a table's cell.
+#[derive(Clone, Debug)]
+pub struct RecruiterId(String);
+
+impl RecruiterId {
+    /// None for a blank that the recruiter has not filled, such as `%SURVEY_CODE%`.
+    pub fn new(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let is_plain = text.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && text
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_.@".contains(c));
+        (is_plain && text.len() <= 128).then(|| Self(text.to_owned()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// One person passes at a time.
+pub(super) struct Entrance {
+    registrar: Registrar,
+    design: String,
+    recruiter_ids: HashMap<String, Token>,
+    is_full: bool,
+    counted: Instant,
+}
+
+impl Entrance {
+    pub(super) fn new(registrar: Registrar) -> Self {
+        Self {
+            design: registrar.experiment().design(),
+            recruiter_ids: registrar.store().recruiter_ids(),
+            registrar,
+            is_full: false,
+            counted: Instant::now(),
+        }
+    }
+}
+
+impl Collector {
+    /// Also learns of sessions that have been restored, or were there at the start.
+    pub(super) fn count_places(&self, entrance: &mut Entrance) -> Result<(), Problem> {
+        let (now, mut taken, mut open) = (clock::now(), 0, 0);
+        let summaries = entrance.registrar.sessions()?;
+        let mut sessions = lock(&self.sessions);
+        for one in summaries {
+            if one.holds_slot(now, self.experiment.online.idle) {
+                taken += usize::from(one.design == entrance.design);
+                open += usize::from(one.status == SessionStatus::Unfinished);
+            }
+            if one.last_heard.is_some()
+                && let Entry::Vacant(place) = sessions.entry(one.identity.token.clone())
+            {
+                place.insert(Arc::new(Mutex::new((
+                    one.identity.clone(),
+                    one.folder.clone(),
+                ))));
+            }
+        }
+        // A pilot would fill the study, and leave no place for a try-out.
+        let planned = self
+            .experiment
+            .plan
+            .participants
+            .filter(|_| self.store.mode() != Mode::Simulated);
+        entrance.is_full =
+            open >= MAX_OPEN_SESSIONS || planned.is_some_and(|planned| taken >= planned);
+        entrance.counted = Instant::now();
+        Ok(())
+    }
+
+    fn check_newcomer(&self, entrance: &Entrance, id: Option<&RecruiterId>) -> Result<(), Refusal> {
+        let holder = id.and_then(|id| entrance.recruiter_ids.get(&id.0.to_lowercase()));
+        let needs_id =
+            self.experiment.online.id_parameter.is_some() && self.store.mode() != Mode::Simulated;
+        if needs_id && id.is_none() {
+            Err(Refusal::NoRecruiterId)
+        } else if holder.is_some_and(|token| self.store.recruiter_id(token).is_some()) {
+            Err(Refusal::UsedRecruiterId)
+        } else if entrance.is_full {
+            Err(Refusal::Full)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether someone could begin now. It stores nothing, and holds no place.
+    pub fn has_place_for(&self, id: Option<&RecruiterId>) -> Result<(), Refusal> {
+        let mut entrance = lock(&self.entrance);
+        if entrance.counted.elapsed() > COUNT_LASTS {
+            self.count_places(&mut entrance)?;
+        }
+        self.check_newcomer(&entrance, id)
+    }
+
+    /// Stores a session for someone who has just consented. The same key gives the same session.
+    pub fn admit(
+        &self,
+        key: &Key,
+        id: Option<&RecruiterId>,
+        display: Option<&DisplayInfo>,
+    ) -> Result<Checkpoint, Refusal> {
+        let mut entrance = lock(&self.entrance);
+        self.count_places(&mut entrance)?;
+        let stored = match self.repeat_consent(key)? {
+            Some(stored) => stored,
+            None => {
+                self.check_newcomer(&entrance, id)?;
+                entrance
+                    .registrar
+                    .mark_taken(self.backups.iter().flat_map(Backup::ids));
+                let mut admission = entrance.registrar.admit(None)?;
+                admission.key = Some(key.clone());
+                let (_, mut writer) = SessionWriter::begin(admission, &self.store);
+                let equipment = Equipment {
+                    setup: &self.experiment.display,
+                    display,
+                };
+                writer.save(&Record::Consent, &self.store, &equipment)?;
+                self.note_change();
+                writer.checkpoint()
+            }
+        };
+        self.count_places(&mut entrance)?;
+        self.keep_recruiter_id(&mut entrance, key, id)?;
+        Ok(stored)
+    }
+
+    /// It is written after the session, so that a crash leaves no id without one. A page that comes back mends that.
+    fn keep_recruiter_id(
+        &self,
+        entrance: &mut Entrance,
+        key: &Key,
+        id: Option<&RecruiterId>,
+    ) -> Result<(), Problem> {
+        let token = key.token();
+        let Some(id) = id.filter(|_| self.store.recruiter_id(&token).is_none()) else {
+            return Ok(());
+        };
+        // Under the folder's lock, so that it cannot follow a withdrawal.
+        let _lock = self.store.lock()?;
+        if self.erased(&token)?.is_none() {
+            self.store.keep_recruiter_id(&token, &id.0)?;
+            entrance.recruiter_ids.insert(id.0.to_lowercase(), token);
+        }
+        Ok(())
+    }
+
+    /// The session of a page that has been loaded anew. None if it has none.
+    pub fn come_back(
+        &self,
+        key: &Key,
+        id: Option<&RecruiterId>,
+        display: Option<&DisplayInfo>,
+    ) -> Result<Option<Checkpoint>, Refusal> {
+        let stored = self.resume(key, display)?;
+        if stored.as_ref().is_some_and(|stored| {
+            stored.answers() == 0 && !matches!(stored.position, Position::Ended(_))
+        }) {
+            self.keep_recruiter_id(&mut lock(&self.entrance), key, id)?;
+        }
+        Ok(stored)
+    }
+}

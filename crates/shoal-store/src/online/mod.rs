@@ -1,0 +1,139 @@
+//! Many sessions at once, each in a browser. The disk is all their state: every save reads the
+//! session, checks the record and appends it, so a kill or a `shoal withdraw` can come at any time.
+
+mod admission;
+mod saving;
+mod upkeep;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use admission::Entrance;
+pub use admission::{MAX_OPEN_SESSIONS, RecruiterId};
+use shoal_base::Problem;
+use shoal_session::{Checkpoint, Ending, ParticipantId, Position};
+use shoal_study::experiment::Experiment;
+
+use crate::folder::{Claim, Identity, Key, Mode, Store, Token};
+use crate::lab::{Backup, Registrar, SelfErasure};
+
+pub struct Collector {
+    experiment: Arc<Experiment>,
+    store: Store,
+    entrance: Mutex<Entrance>,
+    /// Each session's own lock puts its requests in a row.
+    sessions: Mutex<BTreeMap<Token, Arc<Mutex<Located>>>>,
+    backups: Vec<Backup>,
+    is_ahead_of_backups: AtomicBool,
+    /// Those that the experimenter has yet to hear of.
+    erasures: Mutex<Vec<SelfErasure>>,
+    _claim: Claim,
+}
+
+/// Whose session, and its folder.
+type Located = (Identity, PathBuf);
+
+/// Why a request was not carried out.
+#[derive(Debug, PartialEq)]
+pub enum Refusal {
+    /// The plan's number is reached, or every place is taken.
+    Full,
+    NoRecruiterId,
+    UsedRecruiterId,
+    /// The page is not where the stored session is, and should ask anew.
+    OutOfStep,
+    /// The session cannot have made this record.
+    NotInSchedule,
+    /// The disk failed. The same request may work later.
+    Trouble(Problem),
+}
+
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self::Trouble(problem)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Collector {
+    /// Opens or makes the results folder, and returns what the experimenter should know of it.
+    pub fn open(
+        mut experiment: Experiment,
+        folder: &Path,
+        mode: Mode,
+    ) -> Result<(Self, Vec<Problem>), Problem> {
+        experiment.words = experiment.words.in_a_browser();
+        let backups = match mode {
+            Mode::Real => experiment.study.backups.clone(),
+            Mode::Demonstration | Mode::Simulated => Vec::new(),
+        };
+        if let Ok(store) = Store::open(folder) {
+            store.recall_backups(&backups)?;
+        }
+        let mut registrar = Registrar::open(experiment, folder, mode)?;
+        let (store, experiment) = (registrar.store().clone(), registrar.shared_experiment());
+        let claim = store.claim_for_server()?;
+        let warnings = registrar.overview()?.warnings;
+        let start = |folder: &PathBuf| Backup::start(&store, folder, &experiment.station.prefix);
+        let collector = Self {
+            backups: backups.iter().map(start).collect(),
+            entrance: Mutex::new(Entrance::new(registrar)),
+            sessions: Mutex::default(),
+            is_ahead_of_backups: AtomicBool::new(false),
+            erasures: Mutex::default(),
+            experiment,
+            store,
+            _claim: claim,
+        };
+        collector.count_places(&mut lock(&collector.entrance))?;
+        Ok((collector, warnings))
+    }
+
+    pub fn experiment(&self) -> &Experiment {
+        &self.experiment
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Whether the key has had a session here. It reads no disk.
+    pub fn knows(&self, key: &Key) -> bool {
+        lock(&self.sessions).contains_key(&key.token())
+    }
+
+    /// It stays the same from one start to the next.
+    pub fn experimenter_secret(&self) -> Result<String, Problem> {
+        self.store.experimenter_secret()
+    }
+
+    /// The screens of someone who has no id and no trials.
+    pub fn without_session(&self, position: Position) -> Result<Checkpoint, Problem> {
+        Ok(Checkpoint {
+            script: self.experiment.script(),
+            participant: ParticipantId::new("visitor")?,
+            trials: Vec::new(),
+            position,
+        })
+    }
+
+    /// The last screen of someone whose session has been erased.
+    fn erased(&self, token: &Token) -> Result<Option<Checkpoint>, Problem> {
+        if !self
+            .store
+            .lists()?
+            .withdrawn_sessions()
+            .any(|one| one.token == *token)
+        {
+            return Ok(None);
+        }
+        // Exports may have been downloaded, so it never claims that every copy is gone.
+        self.without_session(Position::Ended(Ending::PartlyErased))
+            .map(Some)
+    }
+}

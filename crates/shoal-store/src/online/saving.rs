@@ -1,0 +1,206 @@
+//! One request's work on a stored session.
+
+use std::sync::Arc;
+
+use shoal_session::{
+    Checkpoint, Ending, Position, Progress, Record, SessionStatus, Vote, unanswered,
+};
+
+use super::{Collector, Refusal, lock};
+use crate::folder::{DisplayInfo, Key, Mode, StoredSession};
+use crate::lab::{Equipment, SelfErasure, SessionWriter};
+
+/// Beyond these a session cannot grow, however often its page is reloaded or steps back.
+const MAX_RESUMPTIONS: usize = 1_000;
+const MAX_CHANGED_REPLIES: usize = 1_000;
+
+fn answers(stored: &StoredSession) -> usize {
+    stored.answered() + stored.replies().len()
+}
+
+/// None while it goes on.
+fn ending(stored: &StoredSession) -> Option<Ending> {
+    match stored.status() {
+        _ if stored.is_open() => None,
+        SessionStatus::Finished if !stored.has_ended_early() => Some(Ending::Finished),
+        _ => Some(Ending::Kept),
+    }
+}
+
+/// Whether it is the latest of its kind in the session.
+fn is_latest(record: &Record, stored: &StoredSession) -> bool {
+    let facts = |vote: &Vote| {
+        (
+            vote.position,
+            vote.rating,
+            vote.response_ms,
+            vote.state_hash.clone(),
+        )
+    };
+    match record {
+        Record::Reply(reply) => stored.replies().last() == Some(reply),
+        Record::Answer(answer) => (stored.votes.iter().zip(&stored.header.trials).next_back())
+            .is_some_and(|(last, trial)| {
+                answer
+                    .vote(trial)
+                    .is_some_and(|vote| facts(&vote) == facts(last))
+            }),
+        Record::Consent | Record::Left | Record::Erase => false,
+    }
+}
+
+impl Collector {
+    /// Claims and reads a key's session for `work`. None if it has none, or no longer.
+    fn with_session<T>(
+        &self,
+        key: &Key,
+        work: impl FnOnce(&StoredSession, &mut SessionWriter) -> Result<T, Refusal>,
+    ) -> Result<Option<T>, Refusal> {
+        let token = key.token();
+        let Some(place) = lock(&self.sessions).get(&token).cloned() else {
+            return Ok(None);
+        };
+        let place = lock(&place);
+        let (identity, folder) = &*place;
+        let claim = self
+            .store
+            .claim_id(&identity.participant, &self.store.lock()?)?;
+        if self.store.lists()?.hides(identity) {
+            return Ok(None);
+        }
+        let mut stored = match StoredSession::read(folder) {
+            Ok(stored) if stored.header.key_sha256.as_deref() == Some(key.sha256()) => stored,
+            Err(problem) if folder.exists() || self.store.mode() != Mode::Simulated => {
+                return Err(problem.into());
+            }
+            // `shoal pilot --fresh` has cleared it away.
+            _ => {
+                lock(&self.sessions).remove(&token);
+                return Ok(None);
+            }
+        };
+        if !stored.faults.is_empty() {
+            stored.mend()?;
+            stored = StoredSession::read(folder)?;
+        }
+        let mut writer = SessionWriter::reopen(&stored, claim, Arc::clone(&self.experiment))?;
+        work(&stored, &mut writer).map(Some)
+    }
+
+    /// With the texts and trials that it began with, whatever the experiment file says now.
+    fn checkpoint(
+        &self,
+        stored: &StoredSession,
+        is_repeated_consent: bool,
+    ) -> Result<Checkpoint, Refusal> {
+        stored.check_stimuli()?;
+        let mut script = stored.script()?;
+        script.words = script.words.in_a_browser();
+        let position = match ending(stored) {
+            Some(ending) => Position::Ended(ending),
+            None if is_repeated_consent && answers(stored) == 0 => Position::AfterConsent,
+            None => Position::Interrupted {
+                answered: stored.answered(),
+                replies: stored.replies(),
+            },
+        };
+        Ok(Checkpoint {
+            script,
+            participant: stored.header.participant.clone(),
+            trials: stored.header.trials.clone(),
+            position,
+        })
+    }
+
+    pub(super) fn repeat_consent(&self, key: &Key) -> Result<Option<Checkpoint>, Refusal> {
+        let found = self.with_session(key, |stored, writer| {
+            writer.save_whole(&self.store)?;
+            self.checkpoint(stored, true)
+        })?;
+        found.map_or_else(|| Ok(self.erased(&key.token())?), |found| Ok(Some(found)))
+    }
+
+    pub(super) fn resume(
+        &self,
+        key: &Key,
+        display: Option<&DisplayInfo>,
+    ) -> Result<Option<Checkpoint>, Refusal> {
+        let found = self.with_session(key, |stored, writer| {
+            let checkpoint = self.checkpoint(stored, false)?;
+            if stored.is_open() && stored.resumptions() < MAX_RESUMPTIONS {
+                writer.note_resumption(stored, &self.store, display)?;
+                self.note_change();
+            }
+            Ok(checkpoint)
+        })?;
+        found.map_or_else(|| Ok(self.erased(&key.token())?), |found| Ok(Some(found)))
+    }
+
+    /// Syncs the record that follows so many answers, and says how the session has ended, if it has.
+    /// A repeated request counts once.
+    pub fn save(
+        &self,
+        key: &Key,
+        answers_before: usize,
+        record: &Record,
+    ) -> Result<Option<Ending>, Refusal> {
+        let saved = self.with_session(key, |stored, writer| {
+            let (header, mut replies) = (&stored.header, stored.replies());
+            let progress = Progress {
+                questions: &header.questions,
+                trials: &header.trials,
+                answered: stored.answered(),
+                replies: &replies,
+            };
+            let is_repeat = match record {
+                Record::Left => !stored.is_open(),
+                _ => {
+                    answers(stored).checked_sub(1) == Some(answers_before)
+                        && is_latest(record, stored)
+                }
+            };
+            if is_repeat {
+                // The first try may have ended between its write and its sync.
+                writer.save_whole(&self.store)?;
+                return Ok(ending(stored));
+            }
+            let is_way_out = matches!(record, Record::Left | Record::Erase);
+            if !is_way_out && (answers(stored) != answers_before || !stored.is_open()) {
+                return Err(Refusal::OutOfStep);
+            }
+            let most_replies =
+                header.questions.len() * (stored.answered() + 1) + MAX_CHANGED_REPLIES;
+            if !progress.allows(record)
+                || matches!(record, Record::Reply(_)) && replies.len() >= most_replies
+            {
+                return Err(Refusal::NotInSchedule);
+            }
+            let equipment = Equipment {
+                setup: &self.experiment.display,
+                display: stored.displays().last(),
+            };
+            writer.save(record, &self.store, &equipment)?;
+            self.note_change();
+            match record {
+                Record::Left => return Ok(Some(Ending::Kept)),
+                Record::Erase => {
+                    let erasure = SelfErasure::start(
+                        &self.store,
+                        header.identity(),
+                        &self.backups,
+                        &self.experiment,
+                    );
+                    lock(&self.erasures).push(erasure);
+                    return Ok(Some(Ending::PartlyErased));
+                }
+                Record::Reply(reply) => replies.push(reply.clone()),
+                Record::Answer(_) | Record::Consent => {}
+            }
+            let answered = stored.answered() + usize::from(matches!(record, Record::Answer(_)));
+            let is_over = answered == header.trials.len()
+                && unanswered(&header.questions, &header.trials, answered, &replies).is_empty();
+            Ok(is_over.then_some(Ending::Finished))
+        })?;
+        saved.ok_or(Refusal::OutOfStep)
+    }
+}

@@ -1,0 +1,120 @@
+//! `[online]`: what `shoal serve` needs besides the study. None of it enters the design's fingerprint.
+
+use std::time::Duration;
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Item, Section};
+
+/// Stands for the recruiter's id in a return link.
+const ID_BLANK: &str = "{id}";
+
+#[derive(Clone, Debug)]
+pub struct Online {
+    /// The part of the link in which a recruiter puts its id for a person.
+    pub id_parameter: Option<String>,
+    pub finish_url: Option<ReturnLink>,
+    pub leave_url: Option<ReturnLink>,
+    pub decline_url: Option<ReturnLink>,
+    pub full_url: Option<ReturnLink>,
+    /// An unfinished session gives up its slot after this long without an answer.
+    pub idle: Duration,
+    /// As in `sv`, for screen readers.
+    pub language: Option<String>,
+    pub fullscreen: bool,
+    /// In CSS pixels.
+    pub min_panel_size: f32,
+    /// Set by a bank card.
+    pub panel_width_cm: Option<f32>,
+}
+
+/// Where someone goes back to.
+#[derive(Clone, Debug)]
+pub struct ReturnLink(String);
+
+impl ReturnLink {
+    /// None if it needs an id, and there is none.
+    pub fn with_id(&self, id: Option<&str>) -> Option<String> {
+        match self.0.contains(ID_BLANK) {
+            true => Some(self.0.replace(ID_BLANK, id?)),
+            false => Some(self.0.clone()),
+        }
+    }
+
+    fn read(item: &Item<'_>, has_id: bool) -> Result<Self, Problem> {
+        let link = item.text()?.trim();
+        let rest = ["https://", "http://"]
+            .iter()
+            .find_map(|scheme| link.strip_prefix(scheme));
+        if !rest.is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+            || link.contains(char::is_whitespace)
+        {
+            return Err(item.problem(
+                "this is not a web address",
+                "Paste the recruiter's whole link, from https:// on.",
+            ));
+        }
+        if link.replace(ID_BLANK, "").contains(['{', '}']) || link.contains("=XXXX") {
+            return Err(item.problem(
+                "this link has a blank that Shoal cannot fill",
+                "Write {id} where the participant's id belongs.",
+            ));
+        }
+        if link.contains(ID_BLANK) && !has_id {
+            return Err(item.problem(
+                "there is no id to put into this link",
+                "Name the `id_parameter` that brings it.",
+            ));
+        }
+        Ok(Self(link.to_owned()))
+    }
+}
+
+impl Online {
+    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
+        table.allow(&[
+            "id_parameter",
+            "finish_url",
+            "leave_url",
+            "decline_url",
+            "full_url",
+            "idle_minutes",
+            "language",
+            "fullscreen",
+            "min_panel_size",
+            "panel_width_cm",
+        ])?;
+        let word = |key: &str, example: &str| {
+            table.optional(key, |item| {
+                let text = item.text()?.trim();
+                let is_plain = text
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+                match is_plain && !text.is_empty() {
+                    true => Ok(text.to_owned()),
+                    false => Err(item.problem(
+                        "this must be one word, of letters, digits, - and _",
+                        format!("Write it as in: {key} = \"{example}\""),
+                    )),
+                }
+            })
+        };
+        let id_parameter = word("id_parameter", "PROLIFIC_PID")?;
+        let link =
+            |key: &str| table.optional(key, |item| ReturnLink::read(item, id_parameter.is_some()));
+        let number = |key: &str, range| table.optional(key, |item| item.number(range));
+        Ok(Self {
+            finish_url: link("finish_url")?,
+            leave_url: link("leave_url")?,
+            decline_url: link("decline_url")?,
+            full_url: link("full_url")?,
+            id_parameter,
+            idle: Duration::from_secs_f64(
+                60.0 * number("idle_minutes", 0.01..=10_080.0)?.unwrap_or(30.0),
+            ),
+            language: word("language", "sv")?,
+            fullscreen: table.optional("fullscreen", Item::flag)?.unwrap_or(false),
+            min_panel_size: number("min_panel_size", 100.0..=2_000.0)?.unwrap_or(200.0) as f32,
+            panel_width_cm: number("panel_width_cm", 2.0..=60.0)?.map(|cm| cm as f32),
+        })
+    }
+}

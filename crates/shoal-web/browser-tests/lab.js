@@ -1,0 +1,61 @@
+// A study in a folder of its own, and `shoal serve` on it. SHOAL names the program.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+
+const SHOAL = path.resolve(process.env.SHOAL ?? "../../target/debug/shoal");
+
+export class Lab {
+  folder = fs.mkdtempSync(path.join(tmpdir(), "shoal-"));
+  port = 0;
+
+  // With `rest`, that replaces all of the template from its `[study]` section's end.
+  constructor(test, template, rest) {
+    this.run("init", "--template", template);
+    const texts = 'introduction = "text.md"\nconsent = "text.md"';
+    this.write("text.md", "# Words\n\nSome **words**.\n\n- One\n- Two");
+    if (rest) this.write("experiment.toml", `format = 1\n[study]\nid = "test"\n${texts}\n${rest}`);
+    test.after(async () => {
+      await this.kill();
+      fs.rmSync(this.folder, { recursive: true });
+    });
+  }
+
+  write(name, text) {
+    fs.writeFileSync(path.join(this.folder, name), text);
+  }
+
+  run(...args) {
+    return execFileSync(SHOAL, args, { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
+  }
+
+  sessions() {
+    return fs.readdirSync(path.join(this.folder, "results/test/sessions"));
+  }
+
+  votes(...args) {
+    const cells = (line) => [...`${line},`.matchAll(/("(?:[^"]|"")*"|[^,]*),/g)].map(([, cell]) => cell);
+    const unquoted = (cell) => (cell.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell);
+    const [names, ...rows] = this.run("export", ...args)
+      .trim()
+      .split("\n")
+      .map(cells);
+    return rows.map((row) => Object.fromEntries(names.map((name, index) => [name, unquoted(row[index])])));
+  }
+
+  // On the same port each time.
+  async serve(...args) {
+    const options = { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] };
+    this.server = spawn(SHOAL, ["serve", "--listen", `127.0.0.1:${this.port}`, ...args], options);
+    const [printed] = await once(this.server.stdout, "data");
+    const [url, dashboard] = String(printed).match(/http:[^\s?]+/g);
+    Object.assign(this, { url, dashboard, port: new URL(url).port });
+  }
+
+  async kill() {
+    if (this.server?.kill("SIGKILL")) await once(this.server, "exit");
+  }
+}

@@ -1,0 +1,48 @@
+// Making and changing elements. Text is only ever set as text.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * A text that is set again would be read out again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Such an element can still be found by keyboard and screen reader.
+ * @param {Element} element
+ * @param {boolean} isEnabled
+ */
+export function setEnabled(element, isEnabled) {
+  const value = String(!isEnabled);
+  if (element.getAttribute("aria-disabled") !== value) element.setAttribute("aria-disabled", value);
+}
+
+/**
+ * One of several options. Its state is the session's, which is set on it each frame.
+ * @param {"radio" | "checkbox"} type
+ * @param {number} index
+ * @param {string} text
+ * @param {(index: number) => void} select
+ */
+export function option(type, index, text, select) {
+  const input = make("input", { type, name: "answer" });
+  input.addEventListener("click", () => select(index));
+  const number = make("span", { class: "number" }, String(index + 1));
+  return { input, label: make("label", { class: "option" }, input, number, " ", make("span", { dir: "auto" }, text)) };
+}

@@ -1,0 +1,43 @@
+// The wasm, which holds every rule of the session.
+
+/** @import { Exports, Input, View } from "./types.js" */
+
+export class Engine {
+  #wasm;
+
+  /** @param {Exports} wasm */
+  constructor(wasm) {
+    this.#wasm = wasm;
+  }
+
+  /** @param {ArrayBuffer} bytes */
+  static async load(bytes) {
+    const { instance } = await WebAssembly.instantiate(bytes);
+    return new Engine(/** @type {Exports} */ (/** @type {unknown} */ (instance.exports)));
+  }
+
+  /**
+   * Any call may move the memory, so no view of it is kept.
+   * @param {number} length
+   */
+  #text(length) {
+    const start = this.#wasm.text(length);
+    return new Uint8Array(this.#wasm.memory.buffer, start, length);
+  }
+
+  /**
+   * @param {Input} input
+   * @returns {View}
+   */
+  update(input) {
+    const bytes = new TextEncoder().encode(JSON.stringify(input));
+    this.#text(bytes.length).set(bytes);
+    return JSON.parse(new TextDecoder().decode(this.#text(this.#wasm.update())));
+  }
+
+  /** Good until the next call. */
+  shapes() {
+    const count = this.#wasm.draw();
+    return new Float32Array(this.#wasm.memory.buffer, this.#wasm.shapes(), count);
+  }
+}

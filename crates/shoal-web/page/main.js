@@ -1,0 +1,98 @@
+// Starts the page, and joins the wasm to the screen, the keyboard and the network.
+
+import { Watcher, askForFullscreen, describeBrowser } from "./browser.js";
+import { make, setText } from "./dom.js";
+import { Engine } from "./engine.js";
+import { Network, download } from "./network.js";
+import { Keeper } from "./storage.js";
+import { TextPage } from "./text-page.js";
+import { TrialScreen } from "./trial.js";
+
+/** @import { Frame, Send, View } from "./types.js" */
+
+/** Of each frame, while the next trial's schools settle. */
+const SETTLING_MS = 8;
+
+const { scope, idParameter, unsupported } = document.body.dataset;
+const main = document.querySelector("main") ?? document.body;
+
+/** @param {unknown} error */
+function giveUp(error) {
+  main.replaceChildren(make("p", { id: "loading", role: "alert", dir: "auto" }, unsupported ?? ""));
+  throw error;
+}
+
+/** @param {Engine} engine */
+function run(engine) {
+  const recruiterId = idParameter ? new URLSearchParams(location.search).get(idParameter) : null;
+  const keeper = new Keeper(`shoal ${scope} ${recruiterId?.trim().toLowerCase() ?? ""}`);
+  const watcher = new Watcher();
+  const start = { key: keeper.key, recruiter_id: recruiterId, held: keeper.held, browser: describeBrowser() };
+  /** @type {View} */
+  let view = engine.update({ Start: { ...start, frame: watcher.frame(null, null) } });
+
+  /** @type {Send} */
+  const send = (input) => {
+    const before = view;
+    view = engine.update(input);
+    network.follow(view);
+    if (view.wants_fullscreen && typeof input === "object" && "Event" in input && input.Event === "Continue")
+      askForFullscreen();
+    if (view.forgets_key && !before.forgets_key) keeper.forgetKey();
+    // The button stays, for someone who comes back to the page.
+    if (view.redirect && typeof input === "object" && "Event" in input) location.assign(view.redirect);
+  };
+  const network = new Network(keeper, send);
+  const [page, trial] = [new TextPage(send, keeper.ownLink), new TrialScreen(send)];
+  const fixation = make("div", { class: "fixation", hidden: "" });
+  const leave = make("button", { class: "leave", hidden: "" });
+  const badge = make("p", { class: "badge" });
+  leave.addEventListener("click", () => send({ Event: "AskToLeave" }));
+  main.append(page.element, trial.element, fixation, leave, badge);
+
+  /** @param {KeyboardEvent} event */
+  const press = (event) => {
+    const target = event.target instanceof Element ? event.target : document.body;
+    const digit = /^(Digit|Numpad)([1-9])$/.exec(event.code);
+    const button = (/** @type {"is_main" | "is_cancel"} */ role) => view.page?.buttons.find((one) => one[role])?.event;
+    if (event.repeat || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Escape") {
+      if (view.leave || button("is_cancel")) send({ Event: button("is_cancel") ?? "AskToLeave" });
+    } else if (event.key === "Enter" && !target.closest("button, a, textarea")) {
+      const mainEvent = button("is_main");
+      if (mainEvent || !view.page) send(mainEvent ? { Event: mainEvent } : "Confirm");
+    } else if (digit && !target.closest(".field")) {
+      if (view.page) page.options[Number(digit[2]) - 1]?.click();
+      else trial.select(Number(digit[2]) - 1);
+    }
+  };
+  addEventListener("keydown", press);
+
+  const draw = () => {
+    if (view.screen) document.querySelector("#loading")?.remove();
+    page.show(view.screen, view.page);
+    if (view.trial?.is_shown) trial.show(view.trial, engine.shapes());
+    else trial.hide();
+    fixation.hidden = !view.is_fixation;
+    leave.hidden = !view.leave || view.is_fixation;
+    setText(leave, view.leave ?? "");
+    setText(badge, view.badge ?? "");
+    Object.assign(main.dataset, { screen: view.screen, ready: view.takes_input });
+  };
+
+  /** @param {number} time */
+  const frame = (time) => {
+    /** @type {Frame["area"]} */
+    const area = view.trial && [view.trial.number, trial.measure(view.trial.prompt, view.trial.scale)];
+    send({ Frame: watcher.frame(time, area) });
+    if (view.probes.length > 0) send({ Areas: view.probes.map(([prompt, scale]) => trial.measure(prompt, scale)) });
+    draw();
+    const until = performance.now() + SETTLING_MS;
+    while (view.is_settling && performance.now() < until) send("Settle");
+    requestAnimationFrame(frame);
+  };
+  network.follow(view);
+  requestAnimationFrame(frame);
+}
+
+download("shoal.wasm").then(Engine.load).then(run).catch(giveUp);

@@ -1,0 +1,119 @@
+// The JSON that the wasm takes and gives: `Input` in src/visit.rs, and `View` in src/view.rs.
+
+/** An event of the session. A button's is sent back as it came. */
+export type SessionEvent = string | Record<string, unknown>;
+export type Size = [width: number, height: number];
+export type Box = [x: number, y: number, width: number, height: number];
+
+export interface Browser {
+  family: "chromium" | "firefox" | "webkit" | "other";
+  device: "computer" | "tablet" | "phone";
+}
+
+export interface Frame {
+  elapsed_ms: number;
+  window_px: Size;
+  screen_px: Size;
+  scale_factor: number;
+  fullscreen: boolean;
+  is_focused: boolean;
+  has_lost_focus: boolean;
+  area: [trial: number, room: Size] | null;
+}
+
+export type Input =
+  | { Start: { key: string; recruiter_id: string | null; held: string | null; browser: Browser; frame: Frame } }
+  | { Frame: Frame }
+  | { Event: SessionEvent }
+  | "Confirm"
+  | { Response: { status: number; body: string } }
+  | { Recording: { sha256: string; csv: string } }
+  | "Settle"
+  | { Areas: Size[] }
+  | { Gauge: number };
+
+export type Send = (input: Input) => void;
+
+export interface Paragraph {
+  style: "Title" | "Heading" | "Body" | { Item: string };
+  spans: { text: string; strong: boolean }[];
+}
+
+export type PageElement =
+  | { Title: string }
+  | { Text: string }
+  | { Hint: string }
+  | { Prose: Paragraph[] }
+  | { Statement: { index: number; text: string; is_ticked: boolean } }
+  | { Prompt: string }
+  | { Options: { options: [text: string, isSelected: boolean][]; takes_several: boolean } }
+  | { Scale: { labels: string[]; selected: number | null } }
+  | { Field: { answer: string; is_number: boolean; limits: string; max_characters: number } }
+  | { Card: string }
+  | { Keepsake: { text: string; hint: string } }
+  | { Gap: number }
+  | "OwnLink"
+  | "CardGauge";
+
+export interface Button {
+  label: string;
+  event: SessionEvent;
+  is_main: boolean;
+  is_cancel: boolean;
+  is_enabled: boolean;
+}
+
+export interface Page {
+  body: PageElement[];
+  footer: PageElement[];
+  buttons: Button[];
+  stacks_buttons: boolean;
+  is_centred: boolean;
+}
+
+export interface Trial {
+  number: number;
+  is_shown: boolean;
+  prompt: string;
+  scale: string[];
+  panels: [frame: Box, label: Box][];
+  selected: number | null;
+  progress: string;
+  progress_share: number | null;
+  watched_share: number | null;
+  hint: string;
+  confirm: string;
+  ended: string | null;
+}
+
+export interface Outgoing {
+  body: string;
+  delay_ms: number;
+  is_consent: boolean;
+  is_save: boolean;
+}
+
+export interface View {
+  screen: string;
+  page: Page | null;
+  trial: Trial | null;
+  is_fixation: boolean;
+  takes_input: boolean;
+  leave: string | null;
+  badge: string | null;
+  probes: [prompt: string, scale: string[]][];
+  request: Outgoing | null;
+  recording: string | null;
+  is_settling: boolean;
+  wants_fullscreen: boolean;
+  redirect: string | null;
+  forgets_key: boolean;
+}
+
+export interface Exports {
+  memory: WebAssembly.Memory;
+  text(length: number): number;
+  update(): number;
+  draw(): number;
+  shapes(): number;
+}

@@ -1,0 +1,56 @@
+//! The page's files, for the server to hand out. `.ci/build-wasm` makes `shoal.wasm`.
+
+use shoal_view::{Colour, palette};
+
+macro_rules! embedded {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../page/", $name)))),*] };
+}
+
+/// The first is the one that the page names.
+pub const SCRIPTS: &[(&str, &str)] = embedded!(
+    "main.js",
+    "browser.js",
+    "canvas.js",
+    "dom.js",
+    "engine.js",
+    "network.js",
+    "storage.js",
+    "text-page.js",
+    "trial.js"
+);
+pub const WASM: (&str, &[u8]) = ("shoal.wasm", include_bytes!("../page/shoal.wasm"));
+
+/// Blanks each line that is only a comment. The types in them are a third of the scripts' size.
+pub fn without_comments(script: &str) -> String {
+    let is_comment = |line: &str| {
+        line.starts_with("//")
+            || (line.starts_with("/**") || line.starts_with('*'))
+                && line.find("*/").is_none_or(|end| end + 2 == line.len())
+    };
+    let lines = script
+        .lines()
+        .map(str::trim)
+        .map(|line| if is_comment(line) { "" } else { line });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// With the window's colours.
+pub fn style() -> String {
+    let colours = [
+        ("background", palette::BACKGROUND),
+        ("surface", palette::SURFACE),
+        ("edge", palette::PANEL_EDGE),
+        ("text", palette::TEXT),
+        ("muted", palette::TEXT_MUTED),
+        ("accent", palette::ACCENT),
+        ("warning", palette::WARNING),
+    ];
+    let variables = colours.map(|(name, Colour([red, green, blue, _]))| {
+        format!("--{name}: rgb({red}, {green}, {blue});")
+    });
+    format!(
+        ":root {{ {} }}\n{}",
+        variables.join(" "),
+        include_str!("../page/style.css")
+    )
+}

@@ -1,0 +1,19 @@
+//! The participant's page. Its rules run as wasm, and `page/` has the HTML, CSS and script that draw them.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
+
+mod client;
+#[cfg(target_arch = "wasm32")]
+mod exports;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod files;
+mod json;
+mod pages;
+mod panels;
+pub mod protocol;
+mod view;
+mod visit;
+
+pub use client::{Client, Outcome, Outgoing};
+pub use view::View;
+pub use visit::{Input, Visit};

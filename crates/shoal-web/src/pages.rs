@@ -1,0 +1,87 @@
+//! The text screens that only a browser has.
+
+use shoal_session::{Button, Element, Ending, Event, Page, Screen, Session, Word};
+
+use crate::protocol::{Stage, State};
+
+/// What the page must see to before the session can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    Server,
+    Card,
+    Room,
+    Recording,
+}
+
+fn notice(session: &Session, title: Word, text: &[Word], buttons: Vec<Button>) -> Page {
+    Page {
+        body: session.say(title, text),
+        is_centred: buttons.is_empty(),
+        buttons,
+        ..Page::default()
+    }
+}
+
+/// `has_gauged` is whether the card's slider has been moved.
+pub(crate) fn of_obstacle(obstacle: Obstacle, session: &Session, has_gauged: bool) -> Page {
+    match obstacle {
+        Obstacle::Server => notice(
+            session,
+            Word::WaitingTitle,
+            &[Word::WaitingText],
+            Vec::new(),
+        ),
+        Obstacle::Recording => notice(session, Word::WaitingTitle, &[Word::Loading], Vec::new()),
+        Obstacle::Room => notice(
+            session,
+            Word::NoRoomTitle,
+            &[Word::TooSmallText],
+            vec![session.button(Word::Decline, Event::Decline)],
+        ),
+        Obstacle::Card => {
+            let button = Button {
+                is_enabled: has_gauged,
+                ..session.button(Word::Continue, Event::Continue)
+            };
+            let mut page = notice(session, Word::CardTitle, &[Word::CardText], vec![button]);
+            page.body.push(Element::CardGauge);
+            page
+        }
+    }
+}
+
+/// The session's own page, with a last screen that leads back to the recruiter and to this session.
+pub(crate) fn of_session(state: &State) -> Option<Page> {
+    let session = &state.session;
+    let way_back = Vec::from_iter(
+        state
+            .return_link
+            .as_ref()
+            .map(|_| session.button(Word::Return, Event::Continue)),
+    );
+    if let Stage::TurnedAway { title, text } = state.stage {
+        return Some(notice(session, title, &[text], way_back));
+    }
+    match session.screen() {
+        Screen::Done if way_back.is_empty() => Some(notice(
+            session,
+            Word::ThanksTitle,
+            &[Word::CloseText],
+            Vec::new(),
+        )),
+        Screen::Done => Some(notice(session, Word::ThanksTitle, &[], way_back)),
+        Screen::Farewell(ending) if session.cover().is_none() => {
+            let mut page = session.page()?;
+            if !way_back.is_empty() {
+                page.buttons = way_back;
+            }
+            if matches!(ending, Ending::Finished | Ending::Kept) {
+                page.footer.insert(1, Element::OwnLink);
+                page.buttons
+                    .push(session.button(Word::EraseLater, Event::AskToLeave));
+            }
+            Some(page)
+        }
+        _ => session.page(),
+    }
+}

@@ -1,0 +1,73 @@
+//! A trial's panels in a browser: where they go, and the shapes that a canvas fills.
+
+use shoal_view::{Colour, PanelLayout, Rect, SPRITE_REACH, Stage, layout, palette};
+
+/// How large panels may be, in CSS pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Sizing {
+    /// Of the longer side.
+    pub(crate) least: f32,
+    pub(crate) exact_width: Option<f32>,
+}
+
+impl Sizing {
+    /// None if they do not fit.
+    pub(crate) fn layout(
+        self,
+        [width, height]: [f32; 2],
+        worlds: &[(f32, f32)],
+    ) -> Option<Vec<PanelLayout>> {
+        let widest = self.exact_width.map_or(f32::INFINITY, f32::round);
+        let panels =
+            layout::panels_no_wider_than(widest, Rect::new(0.0, 0.0, width, height), worlds);
+        let frame = panels.first()?.frame;
+        let fits = match self.exact_width {
+            Some(_) => frame.width >= widest,
+            None => frame.width.max(frame.height) >= self.least,
+        };
+        fits.then_some(panels)
+    }
+}
+
+/// Each shape is its count of numbers, its colour and those numbers. Four make a panel, to which
+/// what follows is clipped; three a disc; and more the corners of a polygon.
+pub(crate) fn draw(stage: &Stage, panels: &[PanelLayout], shapes: &mut Vec<f32>) {
+    let mut add = |Colour([red, green, blue, _]): Colour, numbers: &[f32]| {
+        shapes.extend([
+            numbers.len() as f32,
+            u32::from_be_bytes([0, red, green, blue]) as f32,
+        ]);
+        shapes.extend(numbers);
+    };
+    let mut sprites = Vec::new();
+    for (index, panel) in panels.iter().enumerate() {
+        let Rect {
+            x,
+            y,
+            width,
+            height,
+        } = panel.frame;
+        add(palette::PANEL, &[x, y, width, height]);
+        stage.sprites(index, panel, &mut sprites);
+        for sprite in sprites.drain(..) {
+            let reach = SPRITE_REACH * sprite.radius;
+            if !Rect::new(
+                x - reach,
+                y - reach,
+                width + 2.0 * reach,
+                height + 2.0 * reach,
+            )
+            .contains(sprite.position)
+            {
+                continue;
+            }
+            match sprite.outline().as_flattened() {
+                [] => add(
+                    Colour(sprite.colour),
+                    &[sprite.position[0], sprite.position[1], sprite.radius],
+                ),
+                corners => add(Colour(sprite.colour), corners),
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! What a page and the server say to each other, as JSON. Each request is a POST to [`API`].
+
+use serde::{Deserialize, Serialize};
+use shoal_session::{Browser, Checkpoint, Record, Session, Word};
+
+/// Both are relative to the page, so that it works under any path.
+pub const API: &str = "api";
+pub const RECORDINGS: &str = "recordings";
+/// The page is not where its stored session is.
+pub const OUT_OF_STEP: u16 = 409;
+/// The session cannot have made that record.
+pub const NOT_IN_SCHEDULE: u16 = 422;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// 32 random hexadecimal digits, which the page makes up and keeps.
+    pub key: String,
+    pub recruiter_id: Option<String>,
+    pub is_simulated: bool,
+    pub action: Action,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Action {
+    /// Asks where the key stands.
+    Open { display: Option<Display> },
+    /// To the study as [`Invitation::version`] had it.
+    Consent {
+        version: String,
+        display: Option<Display>,
+    },
+    /// The record that follows so many answers.
+    Save { answers: usize, record: Record },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Display {
+    pub window_px: [u32; 2],
+    pub screen_px: [u32; 2],
+    pub scale_factor: f32,
+    pub fullscreen: bool,
+    pub refresh_hz: Option<f64>,
+    pub browser: Browser,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Response {
+    State(Box<State<Checkpoint>>),
+    /// The link comes only with the record that ends the session, since it may hold a completion code.
+    Saved {
+        return_link: Option<String>,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct State<S = Session> {
+    pub stage: Stage,
+    pub session: S,
+    /// Where the last screen leads.
+    pub return_link: Option<String>,
+    pub setup: Setup,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Stage {
+    Invited(Invitation),
+    Admitted,
+    TurnedAway { title: Word, text: Word },
+}
+
+/// What a page must see to before consent.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Invitation {
+    /// Changes with anything that the participant would consent to.
+    pub version: String,
+    pub layouts: Vec<TrialLayout>,
+    /// The checksum of each.
+    pub recordings: Vec<String>,
+}
+
+/// Trials that leave their panels the same room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrialLayout {
+    pub prompt: String,
+    /// Empty where a panel is selected.
+    pub scale: Vec<String>,
+    /// The sizes of the panels' worlds, for each of those trials.
+    pub worlds: Vec<Vec<(f32, f32)>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub design: String,
+    pub is_simulated: bool,
+    pub is_demonstration: bool,
+    pub fullscreen: bool,
+    /// In CSS pixels.
+    pub min_panel_size: f32,
+    pub panel_width_cm: Option<f32>,
+}

@@ -1,0 +1,95 @@
+//! All that the script shows and does, as data. `page/types.d.ts` has the same types.
+
+use serde::Serialize;
+use shoal_session::{Page, Response, Role, Session, Word};
+use shoal_view::{PanelLayout, Rect};
+
+use crate::client::Outgoing;
+
+#[derive(Default, Serialize)]
+pub struct View {
+    /// Changes when the screen does, and not as it is filled in.
+    pub(crate) screen: String,
+    pub(crate) page: Option<Page>,
+    /// Also before it is shown, so that its room can be measured.
+    pub(crate) trial: Option<TrialView>,
+    pub(crate) is_fixation: bool,
+    pub(crate) takes_input: bool,
+    /// The label of the way out.
+    pub(crate) leave: Option<String>,
+    pub(crate) badge: Option<String>,
+    /// Each prompt and scale whose room is to be measured.
+    pub(crate) probes: Vec<(String, Vec<String>)>,
+    pub(crate) request: Option<Outgoing>,
+    /// The checksum of one to fetch.
+    pub(crate) recording: Option<String>,
+    pub(crate) is_settling: bool,
+    pub(crate) wants_fullscreen: bool,
+    pub(crate) redirect: Option<String>,
+    /// After a try-out, the same browser may begin again.
+    pub(crate) forgets_key: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct TrialView {
+    /// How many came before it.
+    number: usize,
+    is_shown: bool,
+    prompt: String,
+    scale: Vec<String>,
+    /// Each one's frame and label, as x, y, width and height.
+    panels: Vec<[[f32; 4]; 2]>,
+    selected: Option<usize>,
+    progress: String,
+    /// None in practice.
+    progress_share: Option<f32>,
+    /// None once it can be answered.
+    watched_share: Option<f64>,
+    hint: String,
+    confirm: String,
+    /// What stands in each panel once the clip is over.
+    ended: Option<String>,
+}
+
+impl TrialView {
+    pub(crate) fn new(
+        session: &Session,
+        panels: &[PanelLayout],
+        is_shown: bool,
+        has_ended: bool,
+    ) -> Option<Self> {
+        let (trial, words, (answered, total)) = (
+            session.trial()?,
+            &session.script().words,
+            session.progress(),
+        );
+        let numbers = |Rect {
+                           x,
+                           y,
+                           width,
+                           height,
+                       }| [x, y, width, height];
+        let left = session.wait().as_secs_f64();
+        Some(Self {
+            number: session.answered(),
+            is_shown,
+            prompt: trial.prompt.clone(),
+            scale: match &trial.response {
+                Response::Panel => Vec::new(),
+                Response::Scale(labels) => labels.clone(),
+            },
+            panels: panels
+                .iter()
+                .map(|panel| [panel.frame, panel.label].map(numbers))
+                .collect(),
+            selected: session.selected(),
+            progress: session.progress_text(),
+            progress_share: (trial.role != Role::Practice)
+                .then(|| (answered + 1) as f32 / total as f32),
+            watched_share: (left > 0.0).then(|| 1.0 - left / trial.min_view_seconds),
+            hint: session.trial_hint(),
+            confirm: words.get(Word::Confirm).to_owned(),
+            ended: has_ended.then(|| words.get(Word::ClipEnded).to_owned()),
+        })
+    }
+}
