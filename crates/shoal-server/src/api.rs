@@ -95,11 +95,14 @@ pub(crate) async fn handle(
 
 fn answer(site: &Site, key: &Key, request: Request) -> Result<Response, Refusal> {
     let (collector, online) = (&site.collector, &site.collector.experiment().online);
-    let id = online
+    let given = online
         .id_parameter
         .as_ref()
-        .and(request.recruiter_id.as_deref())
-        .and_then(RecruiterId::new);
+        .and(request.recruiter_id.as_deref());
+    // A participant's own link has no id in it.
+    let id = collector
+        .recruiter_id(key)
+        .or(given.and_then(RecruiterId::new));
     let link =
         |link: &Option<ReturnLink>| link.as_ref()?.with_id(id.as_ref().map(RecruiterId::as_str));
     let link_after = |ending| {

@@ -1,7 +1,7 @@
 //! What a page is told of the study before anyone has trials.
 
 use shoal_base::{Problem, digest};
-use shoal_session::{ParticipantId, Response};
+use shoal_session::ParticipantId;
 use shoal_store::folder::Mode;
 use shoal_study::experiment::Experiment;
 use shoal_study::schedule;
@@ -18,18 +18,14 @@ pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
     }
 }
 
-pub(crate) fn invitation(experiment: &Experiment) -> Result<Invitation, Problem> {
+pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitation, Problem> {
     let (id, mut layouts) = (ParticipantId::new("visitor")?, Vec::<TrialLayout>::new());
     // The first run of slots has every group.
     for trial in
         (1..=experiment.groups.len()).flat_map(|slot| schedule::plan(experiment, &id, slot))
     {
         trial.check()?;
-        let (worlds, prompt) = (trial.worlds(), trial.prompt);
-        let scale = match trial.response {
-            Response::Panel => Vec::new(),
-            Response::Scale(labels) => labels,
-        };
+        let (worlds, scale, prompt) = (trial.worlds(), trial.scale().to_vec(), trial.prompt);
         match layouts
             .iter_mut()
             .find(|one| one.prompt == prompt && one.scale == scale)
@@ -46,7 +42,7 @@ pub(crate) fn invitation(experiment: &Experiment) -> Result<Invitation, Problem>
     let clips = experiment
         .recordings()
         .flat_map(|(_, loaded)| &loaded.footage.clips);
-    let consented_to = serde_json::json!([experiment.design(), experiment.script()]);
+    let consented_to = serde_json::json!([mode, experiment.design(), experiment.script()]);
     Ok(Invitation {
         version: digest::code('v', consented_to.to_string().as_bytes()),
         layouts,

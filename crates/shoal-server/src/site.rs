@@ -26,7 +26,7 @@ impl Site {
         let (experiment, mode) = (collector.experiment(), collector.store().mode());
         Ok(Arc::new(Self {
             assets: Assets::new(experiment, mode),
-            invitation: invitation::invitation(experiment)?,
+            invitation: invitation::invitation(experiment, mode)?,
             setup: invitation::setup(experiment, mode),
             secret: collector.experimenter_secret()?,
             limits: Limits::default(),

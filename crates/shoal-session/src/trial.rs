@@ -124,6 +124,14 @@ impl PlannedTrial {
         }
     }
 
+    /// Empty where a panel is selected.
+    pub fn scale(&self) -> &[String] {
+        match &self.response {
+            Response::Panel => &[],
+            Response::Scale(labels) => labels,
+        }
+    }
+
     pub(crate) fn least_viewing(&self) -> Duration {
         Duration::try_from_secs_f64(self.min_view_seconds).unwrap_or_default()
     }

@@ -106,6 +106,7 @@ words! {
     CardTitle "card_title" "Measure your screen",
     CardText "card_text" "Hold a bank card against the screen. Move the slider until the box is as wide as the card. No camera is used.",
     EraseLater "erase_later" "Erase my answers",
+    EraseLaterText "erase_later_text" "This cannot be undone.",
     Return "return" "Finish and return",
     CloseText "close_text" "You can close this page.",
 }
@@ -134,7 +135,7 @@ const IN_A_BROWSER: [(Word, &str); 12] = [
     ),
     (
         Word::YourIdNote,
-        "Keep this link to yourself. With it, you can erase your answers for as long as the study is online.",
+        "Save the link below, and do not share it. With it, you can erase your answers for as long as the study is online.",
     ),
 ];
 const BY_MOUSE_OR_KEY: &str = ", with the mouse or its number key,";
@@ -153,14 +154,15 @@ impl Words {
         fits
     }
 
-    /// With the defaults that suit a browser, for whatever the study has not replaced.
-    pub fn in_a_browser(mut self) -> Self {
+    /// With the study's `own` for a browser, and the defaults that suit one for whatever it has not replaced.
+    pub fn in_a_browser(mut self, own: &Self) -> Self {
+        self.0.extend(own.0.clone());
         for &word in Word::ALL {
             if self.0.contains_key(&word) || self.in_study_language(word).is_none() {
                 continue;
             }
-            let own = IN_A_BROWSER.iter().find(|one| one.0 == word);
-            let text = own
+            let default = IN_A_BROWSER.iter().find(|one| one.0 == word);
+            let text = default
                 .map_or(word.default_text(), |one| one.1)
                 .replace(BY_MOUSE_OR_KEY, ",");
             if text != word.default_text() {
@@ -168,6 +170,10 @@ impl Words {
             }
         }
         self
+    }
+
+    pub fn is_replaced(&self, word: Word) -> bool {
+        self.0.contains_key(&word)
     }
 
     /// The text of a word that has no blanks.

@@ -38,6 +38,13 @@ test("a phone is told to turn before consent, and then works by touch, from righ
   await person.waitFor(/^Farewell/);
   const [vote] = lab.votes();
   assert.deepEqual([vote.position, vote.device, vote.panel_width_px >= 400], ["3", "phone", true]);
+
+  // The next person at the same device starts afresh.
+  await person.waitFor(/^Farewell.*ready/);
+  await person.tap(".page .main");
+  await person.waitFor(/^Done/);
+  await person.browser.navigate().refresh();
+  await person.waitFor(/^Introduction/);
 });
 
 test("a bank card sets the panels' width, in fullscreen", async (t) => {
@@ -63,9 +70,4 @@ test("a bank card sets the panels' width, in fullscreen", async (t) => {
   await person.waitFor(/^Farewell.*ready/);
   const [vote] = lab.votes("--results", "results/test-simulated");
   assert.deepEqual([Number(vote.panel_width_px), vote.fullscreen, vote.simulated], [card / 2, "true", "true"]);
-
-  await person.press(ENTER);
-  await person.waitFor(/^Done/);
-  await person.browser.navigate().refresh();
-  await person.waitFor(/^Introduction/);
 });

@@ -16,7 +16,7 @@ export class Lab {
   constructor(test, template, rest) {
     this.run("init", "--template", template);
     const texts = 'introduction = "text.md"\nconsent = "text.md"';
-    this.write("text.md", "# Words\n\nSome **words**.\n\n- One\n- Two");
+    this.write("text.md", "# Words\n\nSome **words**, and [a notice](https://lab.example/privacy).\n\n- One\n- Two");
     if (rest) this.write("experiment.toml", `format = 1\n[study]\nid = "test"\n${texts}\n${rest}`);
     test.after(async () => {
       await this.kill();

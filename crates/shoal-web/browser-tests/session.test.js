@@ -165,9 +165,10 @@ test("a mixed study outlasts a reload and a dropped connection, and its votes re
 
   await person.browser.get(ownLink);
   await person.waitFor(/^Farewell\(Finished\).*ready/);
+  assert.match(await person.text(), /Finish and return/);
   await person.choose("Erase my answers");
   await person.waitFor(/Leaving.*ready/);
-  await person.choose("Leave, and erase my answers");
+  await person.choose("Erase my answers");
   await person.waitFor(/^Farewell\(PartlyErased\)/);
   assert.deepEqual([lab.sessions(), lab.run("payments", "--finished")], [[], ""]);
 });
@@ -182,6 +183,11 @@ test("declining stores nothing, and a vote outlasts a tab that is closed offline
   await person.choose("Continue");
   await person.waitFor(/^Consent.*ready/);
   await person.checkAccessibility();
+  assert.equal(await (await person.find(".page a")).getAttribute("href"), "https://lab.example/privacy");
+  await person.resize(900, 300);
+  await person.waitFor(/Room/);
+  await person.resize(1280, 860);
+  await person.waitFor(/^Consent 0 None None ready/);
   await person.press("1", "2", ENTER);
   await person.choose("I do not want to take part");
   await person.waitFor(/^Farewell\(NothingStored\).*ready/);

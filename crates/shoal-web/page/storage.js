@@ -50,7 +50,7 @@ export class Keeper {
   }
 
   forgetKey() {
-    this.#write("key", null);
+    if (this.#read("key") === this.key) this.#write("key", null);
   }
 
   get held() {

@@ -12,12 +12,21 @@ import { make, option, setEnabled, setText } from "./dom.js";
 
 const CARD_CM = 8.56;
 
+/**
+ * Web addresses open in another tab, so that the study stays.
+ * @param {string} text
+ */
+function withLinks(text) {
+  const link = (/** @type {string} */ href) => make("a", { href, target: "_blank", rel: "noreferrer" }, href);
+  return text.split(/(https?:\/\/[^\s()]*[^\s().,;:!?])/).map((part, index) => (index % 2 ? link(part) : part));
+}
+
 /** @param {Paragraph[]} paragraphs */
 function prose(paragraphs) {
   /** @type {HTMLElement[]} */
   const nodes = [];
   for (const { style, spans } of paragraphs) {
-    const text = spans.map((span) => (span.strong ? make("strong", {}, span.text) : span.text));
+    const text = spans.map((span) => make(span.strong ? "strong" : "span", {}, ...withLinks(span.text)));
     if (typeof style === "string") {
       nodes.push(
         make(/** @type {const} */ ({ Title: "h1", Heading: "h2", Body: "p" })[style], { dir: "auto" }, ...text),

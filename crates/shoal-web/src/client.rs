@@ -79,6 +79,10 @@ impl Client {
         self.state.as_mut().map(|state| &mut state.session)
     }
 
+    pub(crate) fn has_recruiter_id(&self) -> bool {
+        self.recruiter_id.is_some()
+    }
+
     /// Whether the session waits for the server.
     pub fn is_waiting(&self) -> bool {
         self.is_out_of_step

@@ -70,7 +70,19 @@ pub(crate) fn of_session(state: &State) -> Option<Page> {
             Vec::new(),
         )),
         Screen::Done => Some(notice(session, Word::ThanksTitle, &[], way_back)),
-        Screen::Farewell(ending) if session.cover().is_none() => {
+        Screen::Farewell(_) if session.cover().is_some() => {
+            let buttons = vec![
+                session.button(Word::Back, Event::Stay),
+                session.button(Word::EraseLater, Event::Leave { keep: false }),
+            ];
+            Some(notice(
+                session,
+                Word::EraseLater,
+                &[Word::EraseLaterText],
+                buttons,
+            ))
+        }
+        Screen::Farewell(ending) => {
             let mut page = session.page()?;
             if !way_back.is_empty() {
                 page.buttons = way_back;

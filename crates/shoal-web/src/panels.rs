@@ -2,6 +2,9 @@
 
 use shoal_view::{Colour, PanelLayout, Rect, SPRITE_REACH, Stage, layout, palette};
 
+/// Of each point of a scale, for its label to be read and tapped.
+const LEAST_POINT_WIDTH: f32 = 64.0;
+
 /// How large panels may be, in CSS pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct Sizing {
@@ -11,11 +14,12 @@ pub(crate) struct Sizing {
 }
 
 impl Sizing {
-    /// None if they do not fit.
+    /// None if they do not fit, or a scale of so many points does not fit under them.
     pub(crate) fn layout(
         self,
         [width, height]: [f32; 2],
         worlds: &[(f32, f32)],
+        points: usize,
     ) -> Option<Vec<PanelLayout>> {
         let widest = self.exact_width.map_or(f32::INFINITY, f32::round);
         let panels =
@@ -25,7 +29,7 @@ impl Sizing {
             Some(_) => frame.width >= widest,
             None => frame.width.max(frame.height) >= self.least,
         };
-        fits.then_some(panels)
+        (fits && width >= LEAST_POINT_WIDTH * points as f32).then_some(panels)
     }
 }
 

@@ -1,7 +1,7 @@
 //! All that the script shows and does, as data. `page/types.d.ts` has the same types.
 
 use serde::Serialize;
-use shoal_session::{Page, Response, Role, Session, Word};
+use shoal_session::{Page, Role, Session, Word};
 use shoal_view::{PanelLayout, Rect};
 
 use crate::client::Outgoing;
@@ -26,7 +26,7 @@ pub struct View {
     pub(crate) is_settling: bool,
     pub(crate) wants_fullscreen: bool,
     pub(crate) redirect: Option<String>,
-    /// After a try-out, the same browser may begin again.
+    /// Someone else may use this browser next. A recruiter's id keeps their keys apart.
     pub(crate) forgets_key: bool,
 }
 
@@ -74,10 +74,7 @@ impl TrialView {
             number: session.answered(),
             is_shown,
             prompt: trial.prompt.clone(),
-            scale: match &trial.response {
-                Response::Panel => Vec::new(),
-                Response::Scale(labels) => labels.clone(),
-            },
+            scale: trial.scale().to_vec(),
             panels: panels
                 .iter()
                 .map(|panel| [panel.frame, panel.label].map(numbers))

@@ -74,7 +74,7 @@ pub struct Visit {
     refresh_period: Option<Duration>,
     waited: Duration,
     gauge: Option<f32>,
-    /// Whether every trial has been seen to fit the window.
+    /// Whether every trial fits the window at its present size.
     has_room: bool,
     /// With the number of its trial.
     stage: Option<(usize, Stage)>,
@@ -175,6 +175,7 @@ impl Visit {
             self.refresh_period = self.refresh_period.or_else(|| self.measured_period());
         }
         if frame.window_px != before.window_px {
+            self.has_room = false;
             self.send(Event::Resized);
         }
         if frame.has_lost_focus {
@@ -207,7 +208,13 @@ impl Visit {
             return;
         };
         stage.advance_to(session.viewing().stimulus.as_secs_f64());
-        self.panels = sizing.layout(area, &stage.worlds()).unwrap_or_default();
+        self.panels = sizing
+            .layout(
+                area,
+                &stage.worlds(),
+                session.trial().map_or(0, |trial| trial.scale().len()),
+            )
+            .unwrap_or_default();
         self.send(Event::PanelsFit(!self.panels.is_empty()));
         self.send(Event::StimulusReady);
     }
@@ -268,7 +275,7 @@ impl Visit {
                 layout
                     .worlds
                     .iter()
-                    .all(|worlds| sizing.layout(area, worlds).is_some())
+                    .all(|worlds| sizing.layout(area, worlds, layout.scale.len()).is_some())
             });
         }
     }
@@ -410,7 +417,8 @@ impl Visit {
                 && self.is_settling(),
             wants_fullscreen: setup.fullscreen && !is_over,
             redirect: state.return_link.clone().filter(|_| screen == Screen::Done),
-            forgets_key: screen == Screen::Done && (setup.is_simulated || setup.is_demonstration),
+            forgets_key: screen == Screen::Done
+                && (setup.is_simulated || !self.client.has_recruiter_id()),
         }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         console::warn(Problem::new(
             store.folder().display(),
             cause,
-            "They come by `id_parameter` under [online], and are in no backup.",
+            "They come by `id_parameter` under [online]. If they are lost, run `shoal restore`.",
         ));
     }
     match args.finished {

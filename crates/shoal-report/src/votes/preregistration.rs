@@ -219,7 +219,7 @@ impl Preregistration {
         let unfinished = if self.study.exclusions.unfinished {
             ""
         } else {
-            " The votes of someone who stops early are kept, if they agree."
+            " The votes of someone who stops early are kept, unless they ask to be erased."
         };
         let rules = if rules.is_empty() {
             "No rule excludes anyone.".into()

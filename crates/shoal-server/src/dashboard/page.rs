@@ -92,7 +92,7 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
                 } @else {
                     p { "The study has no number under [plan], so it takes people until you stop the server." }
                 }
-                @if others > 0 { p .notice { "Not counted here or in the report: " (count(others, "session")) " of another design. The exports have them." } }
+                @if others > 0 { p .notice { "Not counted here, in the report or towards the plan's number: " (count(others, "session")) " of another design. The exports have them." } }
                 @if experiment.groups.len() > 1 {
                     table {
                         tr { th { "Group" } @for (_, label) in STANDINGS { th { (label) } } }

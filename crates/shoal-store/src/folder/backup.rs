@@ -101,7 +101,10 @@ impl Store {
                 }
                 let place = copies.get(&identity.key()).map(PathBuf::as_path);
                 keys.push(identity.key());
-                backup.put(&session.files()?, place, false, &lock).map(drop)
+                backup.put(&session.files()?, place, false, &lock)?;
+                backup
+                    .take_recruiter_id(self, &identity.token, &lock)
+                    .map(drop)
             });
             failure = failure.or(copied.err());
         }

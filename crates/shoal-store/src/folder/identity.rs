@@ -16,7 +16,7 @@ use super::layout::{EVENTS, HEADER, VOTES};
 use super::{MAX_FILE_BYTES, Store, journal};
 
 /// Sixteen random hexadecimal digits.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Token(String);
 

@@ -17,7 +17,7 @@ pub(crate) const STATIONS: &str = "stations";
 pub(crate) const SET_ASIDE: &str = "set-aside";
 /// Each recording that a session plays, named by its checksum.
 pub(crate) const RECORDINGS: &str = "recordings";
-/// What must not be shared with the votes. It is in no backup.
+/// What must not be shared with the votes.
 pub(crate) const PRIVATE: &str = "private";
 pub(crate) const LOCKS: &str = ".locks";
 pub(crate) const OWN_ENTRIES: [&str; 9] = [

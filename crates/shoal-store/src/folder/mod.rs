@@ -218,6 +218,16 @@ impl Store {
 
     /// Says that no session here has this id.
     pub fn unknown_participant(&self, id: &ParticipantId) -> Problem {
+        if self
+            .recruiter_ids()
+            .contains_key(&id.as_str().to_lowercase())
+        {
+            return Problem::new(
+                id,
+                "this is a recruiter's id",
+                "`shoal payments` lists the participant id that goes with it.",
+            );
+        }
         Problem::new(
             self.folder.display(),
             format!("there is no participant {id} here"),

@@ -9,7 +9,7 @@ use shoal_base::Problem;
 use shoal_files::{disk, paths, read};
 
 use super::layout::PRIVATE;
-use super::{Store, Token};
+use super::{FolderLock, Store, Token};
 
 /// A file for each session, named by its token.
 const RECRUITER_IDS: &str = "recruiter-ids";
@@ -47,6 +47,7 @@ impl Store {
         let attempt = || {
             make_folder(&self.folder.join(PRIVATE))?;
             make_folder(paths::parent(path))?;
+            fs::write(self.folder.join(PRIVATE).join(".gitignore"), "*\n")?;
             disk::write_atomically(path, format!("{text}\n").as_bytes())
         };
         attempt().map_err(|error| Problem::io(path, "save to this file", &error))
@@ -62,7 +63,6 @@ impl Store {
             return Ok(secret.trim().to_owned());
         }
         let secret = random_secret()?;
-        self.write_private(&path.with_file_name(".gitignore"), "*")?;
         self.write_private(&path, &secret)?;
         Ok(secret)
     }
@@ -80,14 +80,33 @@ impl Store {
         Some(text.trim().to_owned())
     }
 
-    /// The session of each id, in lower case.
-    pub(crate) fn recruiter_ids(&self) -> HashMap<String, Token> {
-        let tokens = paths::entries(&self.recruiter_ids_folder())
+    /// The sessions of each id, in lower case.
+    pub(crate) fn recruiter_ids(&self) -> HashMap<String, Vec<Token>> {
+        let mut sessions = HashMap::<_, Vec<_>>::new();
+        for token in paths::entries(&self.recruiter_ids_folder())
             .into_iter()
-            .flat_map(|file| Token::parse(&paths::name(&file)));
-        tokens
-            .filter_map(|token| Some((self.recruiter_id(&token)?.to_lowercase(), token)))
-            .collect()
+            .flat_map(|file| Token::parse(&paths::name(&file)))
+        {
+            if let Some(id) = self.recruiter_id(&token) {
+                sessions.entry(id.to_lowercase()).or_default().push(token);
+            }
+        }
+        sessions
+    }
+
+    /// Copies a session's from `source`, if it is missing here. True if it was.
+    pub(super) fn take_recruiter_id(
+        &self,
+        source: &Store,
+        token: &Token,
+        _: &FolderLock,
+    ) -> Result<bool, Problem> {
+        let missing = source
+            .recruiter_id(token)
+            .filter(|_| self.recruiter_id(token).is_none());
+        missing.map_or(Ok(false), |id| {
+            self.keep_recruiter_id(token, &id).map(|()| true)
+        })
     }
 
     pub(crate) fn keep_recruiter_id(&self, token: &Token, id: &str) -> Result<(), Problem> {

@@ -111,12 +111,13 @@ impl Store {
                 done.problems.extend(outcome.err());
             }
         }
-        self.restore_recordings(&backups, &mut done)?;
+        self.restore_recordings_and_ids(&backups, &mut done)?;
         done.of_others = of_others.len();
         Ok(done)
     }
 
-    fn restore_recordings(
+    /// What sessions need besides their own folders.
+    fn restore_recordings_and_ids(
         &self,
         backups: &[(Lists, Store)],
         done: &mut Restoration,
@@ -134,6 +135,21 @@ impl Store {
                     backup.folder.display()
                 ));
             }
+        }
+        let (lock, lists, mut ids) = (self.lock()?, self.lists()?, 0);
+        for header in headers
+            .iter()
+            .filter(|header| !lists.hides(&header.identity()))
+        {
+            for (_, backup) in backups {
+                ids += usize::from(self.take_recruiter_id(backup, &header.session, &lock)?);
+            }
+        }
+        if ids > 0 {
+            done.restored.push(format!(
+                "Restored the recruiter's id of {}.",
+                shoal_base::text::count(ids, "session")
+            ));
         }
         let next_step = "No backup has it either. Starting `shoal` stores it again, if the study still has the same file.";
         let lacking = self.recording_faults(&needed).into_iter();

@@ -365,7 +365,7 @@ impl StoredSession {
         self.rows.lines.first().map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn has_ended_early(&self) -> bool {
+    pub(super) fn has_ended_early(&self) -> bool {
         self.has(&LoggedEvent::Left) || self.has(&LoggedEvent::Abandoned)
     }
 

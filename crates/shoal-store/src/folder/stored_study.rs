@@ -45,13 +45,13 @@ impl StoredSession {
         Ok(experiment)
     }
 
-    /// What it says and asks. This loads no recording.
-    pub(crate) fn script(&self) -> Result<Script, Problem> {
+    /// What it says and asks in a browser. This loads no recording.
+    pub(crate) fn browser_script(&self) -> Result<Script, Problem> {
         let read = |key: &str, _: &Path| self.kept_text(&format!("{key}.md"));
         let experiment = self.parse(self.kept_text(DEFAULT_FILE)?, &read, |footage| {
             Ok(footage.clone())
         })?;
-        Ok(experiment.script())
+        Ok(experiment.in_a_browser().script())
     }
 
     /// Its trials and questions, even if texts or recordings are lost. None if the stored file is damaged.

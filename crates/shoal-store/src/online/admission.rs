@@ -1,7 +1,7 @@
 //! Who may begin, and the start of their session.
 
-use std::collections::HashMap;
 use std::collections::btree_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -42,7 +42,9 @@ impl RecruiterId {
 pub(super) struct Entrance {
     registrar: Registrar,
     design: String,
-    recruiter_ids: HashMap<String, Token>,
+    recruiter_ids: HashMap<String, Vec<Token>>,
+    /// The experimenter has given these up, so their recruiters' ids are free again.
+    abandoned: HashSet<Token>,
     is_full: bool,
     counted: Instant,
 }
@@ -53,6 +55,7 @@ impl Entrance {
             design: registrar.experiment().design(),
             recruiter_ids: registrar.store().recruiter_ids(),
             registrar,
+            abandoned: HashSet::new(),
             is_full: false,
             counted: Instant::now(),
         }
@@ -69,6 +72,9 @@ impl Collector {
             if one.holds_slot(now, self.experiment.online.idle) {
                 taken += usize::from(one.design == entrance.design);
                 open += usize::from(one.status == SessionStatus::Unfinished);
+            }
+            if one.status == SessionStatus::Abandoned {
+                entrance.abandoned.insert(one.identity.token.clone());
             }
             if one.last_heard.is_some()
                 && let Entry::Vacant(place) = sessions.entry(one.identity.token.clone())
@@ -92,18 +98,28 @@ impl Collector {
     }
 
     fn check_newcomer(&self, entrance: &Entrance, id: Option<&RecruiterId>) -> Result<(), Refusal> {
-        let holder = id.and_then(|id| entrance.recruiter_ids.get(&id.0.to_lowercase()));
+        let mut holders = id
+            .and_then(|id| entrance.recruiter_ids.get(&id.0.to_lowercase()))
+            .into_iter()
+            .flatten();
         let needs_id =
             self.experiment.online.id_parameter.is_some() && self.store.mode() != Mode::Simulated;
         if needs_id && id.is_none() {
             Err(Refusal::NoRecruiterId)
-        } else if holder.is_some_and(|token| self.store.recruiter_id(token).is_some()) {
+        } else if holders.any(|token| {
+            !entrance.abandoned.contains(token) && self.store.recruiter_id(token).is_some()
+        }) {
             Err(Refusal::UsedRecruiterId)
         } else if entrance.is_full {
             Err(Refusal::Full)
         } else {
             Ok(())
         }
+    }
+
+    /// The one that the key's session began with.
+    pub fn recruiter_id(&self, key: &Key) -> Option<RecruiterId> {
+        RecruiterId::new(&self.store.recruiter_id(&key.token())?)
     }
 
     /// Whether someone could begin now. It stores nothing, and holds no place.
@@ -163,7 +179,11 @@ impl Collector {
         let _lock = self.store.lock()?;
         if self.erased(&token)?.is_none() {
             self.store.keep_recruiter_id(&token, &id.0)?;
-            entrance.recruiter_ids.insert(id.0.to_lowercase(), token);
+            entrance
+                .recruiter_ids
+                .entry(id.0.to_lowercase())
+                .or_default()
+                .push(token);
         }
         Ok(())
     }

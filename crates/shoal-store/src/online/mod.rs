@@ -63,11 +63,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Collector {
     /// Opens or makes the results folder, and returns what the experimenter should know of it.
     pub fn open(
-        mut experiment: Experiment,
+        experiment: Experiment,
         folder: &Path,
         mode: Mode,
     ) -> Result<(Self, Vec<Problem>), Problem> {
-        experiment.words = experiment.words.in_a_browser();
+        let mut warnings = Vec::from_iter(experiment.lab_words());
+        let experiment = experiment.in_a_browser();
         let backups = match mode {
             Mode::Real => experiment.study.backups.clone(),
             Mode::Demonstration | Mode::Simulated => Vec::new(),
@@ -78,7 +79,22 @@ impl Collector {
         let mut registrar = Registrar::open(experiment, folder, mode)?;
         let (store, experiment) = (registrar.store().clone(), registrar.shared_experiment());
         let claim = store.claim_for_server()?;
-        let warnings = registrar.overview()?.warnings;
+        let overview = registrar.overview()?;
+        warnings.extend(overview.warnings);
+        if let Some(planned) = experiment
+            .plan
+            .participants
+            .filter(|_| mode == Mode::Real && overview.finished > overview.finished_in_design)
+        {
+            let cause = format!(
+                "those who had another design do not count, so the server takes {planned} people for this one"
+            );
+            warnings.push(Problem::new(
+                experiment.name(),
+                cause,
+                "Undo the change, or lower `participants` under [plan].",
+            ));
+        }
         let start = |folder: &PathBuf| Backup::start(&store, folder, &experiment.station.prefix);
         let collector = Self {
             backups: backups.iter().map(start).collect(),

@@ -18,12 +18,11 @@ fn answers(stored: &StoredSession) -> usize {
     stored.answered() + stored.replies().len()
 }
 
-/// None while it goes on.
-fn ending(stored: &StoredSession) -> Option<Ending> {
+/// Of a session that is over. Whoever has answered every trial has finished, as in the exports.
+fn ending(stored: &StoredSession) -> Ending {
     match stored.status() {
-        _ if stored.is_open() => None,
-        SessionStatus::Finished if !stored.has_ended_early() => Some(Ending::Finished),
-        _ => Some(Ending::Kept),
+        SessionStatus::Finished => Ending::Finished,
+        _ => Ending::Kept,
     }
 }
 
@@ -94,15 +93,16 @@ impl Collector {
         is_repeated_consent: bool,
     ) -> Result<Checkpoint, Refusal> {
         stored.check_stimuli()?;
-        let mut script = stored.script()?;
-        script.words = script.words.in_a_browser();
-        let position = match ending(stored) {
-            Some(ending) => Position::Ended(ending),
-            None if is_repeated_consent && answers(stored) == 0 => Position::AfterConsent,
-            None => Position::Interrupted {
+        let script = stored.browser_script()?;
+        let position = if !stored.is_open() {
+            Position::Ended(ending(stored))
+        } else if is_repeated_consent && answers(stored) == 0 {
+            Position::AfterConsent
+        } else {
+            Position::Interrupted {
                 answered: stored.answered(),
                 replies: stored.replies(),
-            },
+            }
         };
         Ok(Checkpoint {
             script,
@@ -162,7 +162,7 @@ impl Collector {
             if is_repeat {
                 // The first try may have ended between its write and its sync.
                 writer.save_whole(&self.store)?;
-                return Ok(ending(stored));
+                return Ok((!stored.is_open()).then(|| ending(stored)));
             }
             let is_way_out = matches!(record, Record::Left | Record::Erase);
             if !is_way_out && (answers(stored) != answers_before || !stored.is_open()) {
@@ -182,7 +182,7 @@ impl Collector {
             writer.save(record, &self.store, &equipment)?;
             self.note_change();
             match record {
-                Record::Left => return Ok(Some(Ending::Kept)),
+                Record::Left => return Ok(Some(ending(stored))),
                 Record::Erase => {
                     let erasure = SelfErasure::start(
                         &self.store,

@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
+use shoal_session::{Word, Words};
+
+use super::{Experiment, sections};
 
 /// Stands for the recruiter's id in a return link.
 const ID_BLANK: &str = "{id}";
@@ -25,6 +28,8 @@ pub struct Online {
     pub min_panel_size: f32,
     /// Set by a bank card.
     pub panel_width_cm: Option<f32>,
+    /// They go before those of `[words]`.
+    words: Words,
 }
 
 /// Where someone goes back to.
@@ -82,6 +87,7 @@ impl Online {
             "fullscreen",
             "min_panel_size",
             "panel_width_cm",
+            "words",
         ])?;
         let word = |key: &str, example: &str| {
             table.optional(key, |item| {
@@ -108,6 +114,7 @@ impl Online {
             decline_url: link("decline_url")?,
             full_url: link("full_url")?,
             id_parameter,
+            words: sections::words(&table.section("words")?)?,
             idle: Duration::from_secs_f64(
                 60.0 * number("idle_minutes", 0.01..=10_080.0)?.unwrap_or(30.0),
             ),
@@ -115,6 +122,36 @@ impl Online {
             fullscreen: table.optional("fullscreen", Item::flag)?.unwrap_or(false),
             min_panel_size: number("min_panel_size", 100.0..=2_000.0)?.unwrap_or(200.0) as f32,
             panel_width_cm: number("panel_width_cm", 2.0..=60.0)?.map(|cm| cm as f32),
+        })
+    }
+}
+
+impl Experiment {
+    /// With the words that a browser shows.
+    pub fn in_a_browser(mut self) -> Self {
+        self.words = self.words.in_a_browser(&self.online.words);
+        self
+    }
+
+    /// A warning, if words that speak of the lab are replaced for it and not for a browser.
+    pub fn lab_words(&self) -> Option<Problem> {
+        let of_lab = [
+            Word::TooSmallText,
+            Word::NothingStored,
+            Word::PartlyErased,
+            Word::YourIdNote,
+        ];
+        let lacking = of_lab
+            .into_iter()
+            .filter(|&word| self.words.is_replaced(word) && !self.online.words.is_replaced(word));
+        let keys = lacking.map(Word::key).collect::<Vec<_>>().join(", ");
+        let cause = format!("these may speak of the lab, and a browser shows them too: {keys}");
+        (!keys.is_empty()).then(|| {
+            Problem::new(
+                format!("{}, [words]", self.name()),
+                cause,
+                "Give the browser its own under [online.words].",
+            )
         })
     }
 }

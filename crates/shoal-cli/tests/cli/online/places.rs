@@ -97,4 +97,19 @@ fn each_recruiter_s_id_gets_one_session() {
     first.id = None;
     first.reload(&server);
     assert_eq!(first.act().send(&server), Outcome::Done);
+
+    // They have lost their key.
+    lab.ok(&["abandon", "WEB001"]);
+    let server = server.restart(&lab, &[]);
+    assert_eq!(
+        Person::arrive(&lab, &server, Some("abc"))
+            .save(&server, 2)
+            .turned_away(),
+        None
+    );
+    let server = server.restart(&lab, &[]);
+    assert_eq!(
+        Person::arrive(&lab, &server, Some("abc")).turned_away(),
+        Some(Word::UsedIdText)
+    );
 }

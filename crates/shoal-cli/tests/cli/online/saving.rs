@@ -1,6 +1,6 @@
 //! Each answer is stored once, whatever happens to the request, the disk or the study's file.
 
-use shoal_session::{Ending, Notice, Screen};
+use shoal_session::{Ending, Notice, Screen, Word};
 use shoal_web::Outcome;
 
 use super::{Person, RECRUITER, Server, column, holders, study};
@@ -32,6 +32,7 @@ fn a_repeated_request_counts_once_also_across_a_kill() {
             .count(),
         2
     );
+    person.id = None;
     person.reload(&server);
     assert!(
         person.session().screen() == Screen::Farewell(Ending::Finished)
@@ -112,7 +113,7 @@ fn a_session_keeps_its_study_and_nobody_consents_to_a_text_that_has_changed() {
 
 #[cfg(unix)]
 #[test]
-fn a_recruiter_s_id_stands_in_one_file_until_its_owner_is_erased() {
+fn a_recruiter_s_id_stands_in_one_file_of_each_copy_until_its_owner_is_erased() {
     let lab = study(&format!("backups = [\"usb\"]\n{RECRUITER}"));
     let (mut server, ids) = (
         Server::start(&lab, &[]),
@@ -125,7 +126,7 @@ fn a_recruiter_s_id_stands_in_one_file_until_its_owner_is_erased() {
     assert!(lab.ok(&["status"]).contains("Not compared: 4 sessions"));
     lab.ok(&["backup"]);
     lab.ok(&["export", "-o", "votes.csv"]);
-    assert_eq!(ids.map(|id| holders(&lab.path(""), id)), [1; 4]);
+    assert_eq!(ids.map(|id| holders(&lab.path(""), id)), [2; 4]);
     assert_eq!(
         [
             holders(&lab.path(""), "127.0.0.1"),
@@ -143,11 +144,17 @@ fn a_recruiter_s_id_stands_in_one_file_until_its_owner_is_erased() {
         [Outcome::Refused, Outcome::Done]
     );
     server.stop();
-    assert_eq!(ids.map(|id| holders(&lab.path(""), id)), [1, 0, 0, 1]);
+    assert_eq!(ids.map(|id| holders(&lab.path(""), id)), [2, 0, 0, 2]);
     let status = lab.ok(&["status"]);
     assert!(
         !lab.has("usb/sessions/WEB003") && status.contains("matches by checksum (2 sessions)"),
         "{status}"
+    );
+    lab.delete("results");
+    lab.ok(&["restore"]);
+    assert!(
+        lab.fails(1, &["withdraw", "id-leaves", "--yes"])
+            .contains("shoal payments")
     );
     server = Server::start(&lab, &[]);
     for person in &mut people[1..3] {
@@ -198,4 +205,37 @@ fn the_report_tells_lab_from_online_and_compares_them() {
             ("\"lab\" 7 \"online\" 6".into(), &6.into())
         );
     }
+}
+
+#[test]
+fn whoever_leaves_at_the_last_questions_has_finished_and_a_try_out_never_becomes_real() {
+    let lab = study(&format!("{RECRUITER}\n{QUESTION}"));
+    let server = Server::start(&lab, &["--simulated"]);
+    let mut person = Person::arrive(&lab, &server, Some("abc"));
+    let server = server.restart(&lab, &[]);
+    assert_eq!(
+        [person.act().send(&server), person.send(&server)],
+        [Outcome::Refused, Outcome::Done]
+    );
+    person.save(&server, 4).leave(&server, true);
+    assert!(
+        person
+            .state()
+            .return_link
+            .as_ref()
+            .unwrap()
+            .contains("cc=CODE")
+    );
+    assert_eq!(lab.ok(&["payments", "--finished"]), "abc\n");
+}
+
+#[test]
+fn a_browser_has_words_of_its_own() {
+    let lab = study(
+        "[words]\nnothing_stored = \"Lab\"\nconfirm = \"Both\"\n[online.words]\nnothing_stored = \"Web\"",
+    );
+    let mut person = Person::arrive(&lab, &Server::start(&lab, &[]), None);
+    let shown = [Word::NothingStored, Word::Confirm, Word::ChoiceHint]
+        .map(|word| person.session().script().words.get(word).to_owned());
+    assert_eq!(shown, ["Web", "Both", "Select one answer."]);
 }
