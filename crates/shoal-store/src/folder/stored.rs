@@ -43,7 +43,7 @@ impl StoredSession {
     pub fn read(folder: &Path) -> Result<Self, Problem> {
         let mut session = Self::read_once(folder)?;
         // A server may be between two lines of a save. It lets go too soon after for its claim to tell.
-        for _ in 0..5 {
+        for _ in 0..50 {
             let age = || {
                 Some(
                     folder
@@ -57,7 +57,9 @@ impl StoredSession {
                         .as_secs(),
                 )
             };
-            if session.faults.is_empty() || session.header.key_sha256.is_none() || age() != Some(0)
+            if session.faults.is_empty()
+                || session.header.key_sha256.is_none()
+                || age().is_none_or(|seconds| seconds > 1)
             {
                 break;
             }
