@@ -1,6 +1,7 @@
 //! `shoal payments`.
 
 use shoal_base::Problem;
+use shoal_session::Venue;
 use shoal_store::export;
 use shoal_store::results::status::Status;
 
@@ -28,7 +29,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let online = status
         .sessions
         .iter()
-        .filter(|session| session.header.key_sha256.is_some());
+        .filter(|session| session.header.venue() == Venue::Online);
     let unlisted = online
         .filter(|session| store.recruiter_id(&session.header.session).is_none())
         .count();

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use shoal_base::{Problem, name};
 use shoal_session::ParticipantId;
-use shoal_store::folder::Mode;
 use shoal_store::lab::Lab;
-use shoal_store::results::default_folder;
+use shoal_store::results::{default_folder, default_mode};
 use shoal_study::experiment::{Experiment, Station};
 
 use crate::console::{self, Failure, Outcome};
@@ -69,11 +68,7 @@ pub(crate) fn run(
     let folder = options
         .results
         .unwrap_or_else(|| default_folder(&experiment));
-    let mode = if experiment.is_demonstration() {
-        Mode::Demonstration
-    } else {
-        Mode::Real
-    };
+    let mode = default_mode(&experiment);
     let mut lab = Lab::open(experiment, &folder, mode)?;
     // So that a prefix or id that another station uses is known before the first participant.
     lab.wait_for_backups(std::time::Duration::from_secs(2));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use shoal_base::name;
 use shoal_store::folder::Mode;
 use shoal_store::pilot::ID_PREFIX;
-use shoal_store::results::{default_folder, pilot_folder};
+use shoal_store::results::{default_folder, default_mode, pilot_folder};
 use shoal_study::experiment::{Experiment, Station};
 
 use crate::console::Outcome;
@@ -40,14 +40,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let mut experiment = Experiment::find(args.experiment.as_deref())?;
-    let (mode, folder, prefix) = match (args.simulated, experiment.is_demonstration()) {
-        (true, _) => (Mode::Simulated, pilot_folder(&experiment), ID_PREFIX.into()),
-        (false, true) => (
-            Mode::Demonstration,
+    let (mode, folder, prefix) = match args.simulated {
+        true => (Mode::Simulated, pilot_folder(&experiment), ID_PREFIX.into()),
+        false => (
+            default_mode(&experiment),
             default_folder(&experiment),
             args.station,
         ),
-        (false, false) => (Mode::Real, default_folder(&experiment), args.station),
     };
     let first_slot = args
         .first_slot

@@ -14,18 +14,18 @@ use crate::log::Message;
 use crate::site::Site;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum Category {
     Finished,
     UnderWay,
     DroppedOut,
     Left,
 }
 
-const STANDINGS: [(Standing, &str); 4] = [
-    (Standing::Finished, "Finished"),
-    (Standing::UnderWay, "Under way"),
-    (Standing::DroppedOut, "Dropped out"),
-    (Standing::Left, "Left early"),
+const CATEGORIES: [(Category, &str); 4] = [
+    (Category::Finished, "Finished"),
+    (Category::UnderWay, "Under way"),
+    (Category::DroppedOut, "Dropped out"),
+    (Category::Left, "Left early"),
 ];
 
 pub(super) fn page(site: &Site) -> Result<String, Problem> {
@@ -35,32 +35,32 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
         clock::now(),
     );
     let status = Status::of(store, &[])?;
-    let standing = |session: &StoredSession| match session.status() {
-        SessionStatus::Finished => Standing::Finished,
-        SessionStatus::Left => Standing::Left,
+    let category = |session: &StoredSession| match session.status() {
+        SessionStatus::Finished => Category::Finished,
+        SessionStatus::Left => Category::Left,
         SessionStatus::Unfinished
             if session.header.venue() == Venue::Lab
                 || clock::since(session.last_heard(), now) <= experiment.online.idle =>
         {
-            Standing::UnderWay
+            Category::UnderWay
         }
-        SessionStatus::Unfinished | SessionStatus::Abandoned => Standing::DroppedOut,
+        SessionStatus::Unfinished | SessionStatus::Abandoned => Category::DroppedOut,
     };
     let own = status
         .sessions
         .iter()
         .filter(|session| session.header.design == site.setup.design);
-    let sessions: Vec<_> = own.map(|session| (session, standing(session))).collect();
-    let number = |wanted: Standing| sessions.iter().filter(|one| one.1 == wanted).count();
+    let sessions: Vec<_> = own.map(|session| (session, category(session))).collect();
+    let number = |wanted: Category| sessions.iter().filter(|one| one.1 == wanted).count();
     let (finished, under_way, others) = (
-        number(Standing::Finished),
-        number(Standing::UnderWay),
+        number(Category::Finished),
+        number(Category::UnderWay),
         status.sessions.len() - sessions.len(),
     );
     let mut stops = BTreeMap::<usize, usize>::new();
     for (session, _) in sessions
         .iter()
-        .filter(|one| matches!(one.1, Standing::DroppedOut | Standing::Left))
+        .filter(|one| matches!(one.1, Category::DroppedOut | Category::Left))
     {
         *stops.entry(session.answered()).or_default() += 1;
     }
@@ -83,22 +83,22 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
                 @for problem in status.damage.iter().chain(&status.clashes) { (warning(problem)) }
                 h2 { "Progress" }
                 dl {
-                    @for (wanted, label) in STANDINGS { div { dt { (label) } dd { (number(wanted)) } } }
+                    @for (wanted, label) in CATEGORIES { div { dt { (label) } dd { (number(wanted)) } } }
                     div { dt { "Withdrawn" } dd { (status.withdrawn.len()) } }
                 }
                 @if let Some(planned) = experiment.plan.participants {
                     progress value=(finished) max=(planned) aria-label="Finished" {}
-                    p { (finished) " of " (planned) " have finished. " @if store.mode() != Mode::Simulated { (door(planned, finished, under_way)) } }
+                    p { (finished) " of " (planned) " have finished. " @if store.mode() != Mode::Simulated { (vacancy_text(planned, finished, under_way)) } }
                 } @else {
                     p { "The study has no number under [plan], so it takes people until you stop the server." }
                 }
                 @if others > 0 { p .notice { "Not counted here, in the report or towards the plan's number: " (count(others, "session")) " of another design. The exports have them." } }
                 @if experiment.groups.len() > 1 {
                     table {
-                        tr { th { "Group" } @for (_, label) in STANDINGS { th { (label) } } }
+                        tr { th { "Group" } @for (_, label) in CATEGORIES { th { (label) } } }
                         @for group in &experiment.groups { tr {
                             td { (group.name()) }
-                            @for (wanted, _) in STANDINGS { td { (sessions.iter().filter(|one| one.1 == wanted && one.0.header.between() == group.settings).count()) } }
+                            @for (wanted, _) in CATEGORIES { td { (sessions.iter().filter(|one| one.1 == wanted && one.0.header.between() == group.settings).count()) } }
                         } }
                     }
                 }
@@ -128,7 +128,7 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
     Ok(page.into_string())
 }
 
-fn door(planned: usize, finished: usize, under_way: usize) -> &'static str {
+fn vacancy_text(planned: usize, finished: usize, under_way: usize) -> &'static str {
     if finished >= planned {
         "Newcomers are told that the study is full."
     } else if finished + under_way >= planned {

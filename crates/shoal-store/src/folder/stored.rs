@@ -7,7 +7,7 @@ use std::time::Duration;
 use shoal_base::{Problem, digest};
 use shoal_files::disk::write_atomically;
 use shoal_files::{paths, read};
-use shoal_session::{ParticipantId, SessionStatus, Vote, columns};
+use shoal_session::{ParticipantId, SessionStatus, Venue, Vote, columns};
 use shoal_sim::MODEL_VERSION;
 
 use super::header::{Entry, parse_event};
@@ -58,7 +58,7 @@ impl StoredSession {
                 )
             };
             if session.faults.is_empty()
-                || session.header.key_sha256.is_none()
+                || session.header.venue() == Venue::Lab
                 || age().is_none_or(|seconds| seconds > 1)
             {
                 break;

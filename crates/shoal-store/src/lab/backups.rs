@@ -8,8 +8,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use shoal_base::Problem;
 use shoal_files::paths;
+use shoal_study::experiment::Experiment;
 
-use crate::folder::{BackupContents, Store, layout};
+use crate::folder::{BackupContents, Mode, Store, layout};
 
 /// How one backup is doing.
 #[derive(Clone, Debug, Default)]
@@ -51,8 +52,24 @@ pub(crate) struct Backup {
     shared: Arc<Mutex<Shared>>,
 }
 
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Where sessions are copied to. Call it before the folder is opened, which would replace a lost list of them.
+pub(crate) fn recall_backups(
+    experiment: &Experiment,
+    folder: &Path,
+    mode: Mode,
+) -> Result<Vec<PathBuf>, Problem> {
+    let backups = match mode {
+        Mode::Real => experiment.study.backups.clone(),
+        Mode::Demonstration | Mode::Simulated => Vec::new(),
+    };
+    if let Ok(store) = Store::open(folder) {
+        store.recall_backups(&backups)?;
+    }
+    Ok(backups)
 }
 
 /// Changes when a session comes or goes, a list or another station's record changes, or the drive does.

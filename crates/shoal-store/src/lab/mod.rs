@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use backups::BackupState;
-pub(crate) use backups::{Backup, Task};
+pub(crate) use backups::{Backup, Task, lock, recall_backups};
 pub use erasures::SelfErasure;
 pub use interrupted::{abandon, claim_unfinished};
 pub use registrar::{Admission, Overview, Registrar};
@@ -48,13 +48,7 @@ struct Running {
 impl Lab {
     /// Opens or makes the results folder, tries it, and starts bringing the backups up to date.
     pub fn open(experiment: Experiment, folder: &Path, mode: Mode) -> Result<Self, Problem> {
-        let backups = match mode {
-            Mode::Real => experiment.study.backups.clone(),
-            Mode::Demonstration | Mode::Simulated => Vec::new(),
-        };
-        if let Ok(store) = Store::open(folder) {
-            store.recall_backups(&backups)?;
-        }
+        let backups = recall_backups(&experiment, folder, mode)?;
         let mut lab = Self {
             registrar: Registrar::open(experiment, folder, mode)?,
             backups: Vec::new(),

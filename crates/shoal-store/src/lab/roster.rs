@@ -152,21 +152,17 @@ impl Roster {
         highest.unwrap_or(0).saturating_add(1)
     }
 
-    fn first_of(&self, design: &str) -> Option<(&PathBuf, &SessionSummary)> {
-        let all = self
-            .sessions
-            .iter()
-            .filter_map(|(folder, read)| Some((folder, read.as_ref().ok()?)));
-        all.filter(|(_, one)| one.design == design)
-            .min_by_key(|(_, one)| (one.sequence, one.identity.participant.key()))
+    fn first_of(&self, design: &str) -> Option<&SessionSummary> {
+        let own = self.summaries().filter(|one| one.design == design);
+        own.min_by_key(|one| (one.sequence, one.identity.participant.key()))
     }
 
     pub(super) fn first_experiment(&self, design: &str) -> Option<String> {
-        self.first_of(design)?.1.first_experiment.clone()
+        self.first_of(design)?.first_experiment.clone()
     }
 
     pub(super) fn declared_participants(&self, design: &str) -> Option<usize> {
-        StoredSession::read(self.first_of(design)?.0)
+        StoredSession::read(&self.first_of(design)?.folder)
             .ok()?
             .planned_participants()
     }

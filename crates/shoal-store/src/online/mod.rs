@@ -8,7 +8,7 @@ mod upkeep;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use admission::Entrance;
 pub use admission::{MAX_OPEN_SESSIONS, RecruiterId};
@@ -17,7 +17,7 @@ use shoal_session::{Checkpoint, Ending, ParticipantId, Position};
 use shoal_study::experiment::Experiment;
 
 use crate::folder::{Claim, Identity, Key, Mode, Store, Token};
-use crate::lab::{Backup, Registrar, SelfErasure};
+use crate::lab::{Backup, Registrar, SelfErasure, lock, recall_backups};
 
 pub struct Collector {
     experiment: Arc<Experiment>,
@@ -56,10 +56,6 @@ impl From<Problem> for Refusal {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Collector {
     /// Opens or makes the results folder, and returns what the experimenter should know of it.
     pub fn open(
@@ -69,13 +65,7 @@ impl Collector {
     ) -> Result<(Self, Vec<Problem>), Problem> {
         let mut warnings = Vec::from_iter(experiment.lab_words());
         let experiment = experiment.in_a_browser();
-        let backups = match mode {
-            Mode::Real => experiment.study.backups.clone(),
-            Mode::Demonstration | Mode::Simulated => Vec::new(),
-        };
-        if let Ok(store) = Store::open(folder) {
-            store.recall_backups(&backups)?;
-        }
+        let backups = recall_backups(&experiment, folder, mode)?;
         let mut registrar = Registrar::open(experiment, folder, mode)?;
         let (store, experiment) = (registrar.store().clone(), registrar.shared_experiment());
         let claim = store.claim_for_server()?;

@@ -14,10 +14,6 @@ use crate::lab::{Equipment, SelfErasure, SessionWriter};
 const MAX_RESUMPTIONS: usize = 1_000;
 const MAX_CHANGED_REPLIES: usize = 1_000;
 
-fn answers(stored: &StoredSession) -> usize {
-    stored.answered() + stored.replies().len()
-}
-
 /// Of a session that is over. Whoever has answered every trial has finished, as in the exports.
 fn ending(stored: &StoredSession) -> Ending {
     match stored.status() {
@@ -94,15 +90,13 @@ impl Collector {
     ) -> Result<Checkpoint, Refusal> {
         stored.check_stimuli()?;
         let script = stored.browser_script()?;
+        let (answered, replies) = (stored.answered(), stored.replies());
         let position = if !stored.is_open() {
             Position::Ended(ending(stored))
-        } else if is_repeated_consent && answers(stored) == 0 {
+        } else if is_repeated_consent && answered == 0 && replies.is_empty() {
             Position::AfterConsent
         } else {
-            Position::Interrupted {
-                answered: stored.answered(),
-                replies: stored.replies(),
-            }
+            Position::Interrupted { answered, replies }
         };
         Ok(Checkpoint {
             script,
@@ -112,12 +106,23 @@ impl Collector {
         })
     }
 
+    fn or_erased(
+        &self,
+        found: Option<Checkpoint>,
+        key: &Key,
+    ) -> Result<Option<Checkpoint>, Refusal> {
+        match found {
+            None => Ok(self.erased(&key.token())?),
+            found => Ok(found),
+        }
+    }
+
     pub(super) fn repeat_consent(&self, key: &Key) -> Result<Option<Checkpoint>, Refusal> {
         let found = self.with_session(key, |stored, writer| {
             writer.save_whole(&self.store)?;
             self.checkpoint(stored, true)
         })?;
-        found.map_or_else(|| Ok(self.erased(&key.token())?), |found| Ok(Some(found)))
+        self.or_erased(found, key)
     }
 
     pub(super) fn resume(
@@ -133,7 +138,7 @@ impl Collector {
             }
             Ok(checkpoint)
         })?;
-        found.map_or_else(|| Ok(self.erased(&key.token())?), |found| Ok(Some(found)))
+        self.or_erased(found, key)
     }
 
     /// Syncs the record that follows so many answers, and says how the session has ended, if it has.
@@ -146,6 +151,7 @@ impl Collector {
     ) -> Result<Option<Ending>, Refusal> {
         let saved = self.with_session(key, |stored, writer| {
             let (header, mut replies) = (&stored.header, stored.replies());
+            let answers = stored.answered() + replies.len();
             let progress = Progress {
                 questions: &header.questions,
                 trials: &header.trials,
@@ -154,10 +160,7 @@ impl Collector {
             };
             let is_repeat = match record {
                 Record::Left => !stored.is_open(),
-                _ => {
-                    answers(stored).checked_sub(1) == Some(answers_before)
-                        && is_latest(record, stored)
-                }
+                _ => answers.checked_sub(1) == Some(answers_before) && is_latest(record, stored),
             };
             if is_repeat {
                 // The first try may have ended between its write and its sync.
@@ -165,7 +168,7 @@ impl Collector {
                 return Ok((!stored.is_open()).then(|| ending(stored)));
             }
             let is_way_out = matches!(record, Record::Left | Record::Erase);
-            if !is_way_out && (answers(stored) != answers_before || !stored.is_open()) {
+            if !is_way_out && (answers != answers_before || !stored.is_open()) {
                 return Err(Refusal::OutOfStep);
             }
             let most_replies =

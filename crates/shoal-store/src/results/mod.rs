@@ -29,6 +29,14 @@ pub fn default_folder(experiment: &Experiment) -> PathBuf {
     )
 }
 
+/// What people's sessions of this study count as.
+pub fn default_mode(experiment: &Experiment) -> Mode {
+    match experiment.is_demonstration() {
+        true => Mode::Demonstration,
+        false => Mode::Real,
+    }
+}
+
 /// Where a pilot's simulated sessions go when no folder is named.
 pub fn pilot_folder(experiment: &Experiment) -> PathBuf {
     folder_beside(experiment, "-simulated")

@@ -2,20 +2,12 @@
 
 use shoal_base::Problem;
 
-use super::misfit;
+use super::pair::read_one_of_two;
 use crate::cell::Row;
 use crate::votes::VoteReader;
 
 pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), Problem> {
-    if reader.vote.options.len() != 2 {
-        return Err(misfit(
-            reader,
-            row,
-            "two levels",
-            "List the left and the right one, as in real|mine.",
-        ));
-    }
-    reader.read_choice(row)?;
+    read_one_of_two(reader, row, "real|mine")?;
     let (vote, columns) = (&mut reader.vote, &reader.columns);
     if columns.real.is_none() {
         return Err(row.problem(

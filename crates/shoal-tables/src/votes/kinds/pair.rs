@@ -7,12 +7,21 @@ use crate::cell::Row;
 use crate::votes::VoteReader;
 
 pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), Problem> {
+    read_one_of_two(reader, row, "20|40")
+}
+
+/// `example` shows two options in a refusal.
+pub(super) fn read_one_of_two(
+    reader: &mut VoteReader,
+    row: &Row<'_>,
+    example: &str,
+) -> Result<(), Problem> {
     if reader.vote.options.len() != 2 {
         return Err(misfit(
             reader,
             row,
             "two levels",
-            "List the left and the right one, as in 20|40.",
+            &format!("List the left and the right one, as in {example}."),
         ));
     }
     reader.read_choice(row)
