@@ -16,9 +16,28 @@ pub(crate) fn of(model: &StimulusSpec, real: Measures) -> Vec<Knob> {
     let speed = (real.speed.unwrap_or(1.0) * f64::from(BODY) / f64::from(TICKS_PER_SECOND))
         .clamp(0.01, 20.0);
     let spacing = (real.nearest_neighbour.unwrap_or(1.0) * f64::from(BODY)).clamp(4.0, 250.0);
+    let bodies = spacing / f64::from(BODY);
     let variation = real.speed_cv.unwrap_or(0.3).clamp(0.01, 1.5);
-    let ranges: &[(&str, f64, f64, f64)] = match model.has("kick_seconds") {
-        true => &[
+    let ranges: &[(&str, f64, f64, f64)] = match model.model_name() {
+        "zones" => &[
+            ("speed", 0.5 * speed, speed, 2.5 * speed),
+            ("turn_rate", 20.0, 120.0, 900.0),
+            ("turn_noise", 1.0, 6.0, 60.0),
+            ("repulsion_radius", 0.3 * bodies, bodies, 3.0 * bodies),
+            (
+                "orientation_width",
+                0.1 * bodies,
+                3.0 * bodies,
+                15.0 * bodies,
+            ),
+            (
+                "attraction_width",
+                2.0 * bodies,
+                12.0 * bodies,
+                40.0 * bodies,
+            ),
+        ],
+        "burst-coast" => &[
             ("speed", 0.7 * speed, 1.4 * speed, 4.0 * speed),
             ("speed_variation", 0.01, variation, 2.0),
             // With rarer kicks most samples show no turn, and the turn rate gives the search no slope.
@@ -31,7 +50,7 @@ pub(crate) fn of(model: &StimulusSpec, real: Measures) -> Vec<Knob> {
             ("spacing", 0.25 * spacing, spacing, 4.0 * spacing),
             ("interaction_range", 30.0, 103.0, 500.0),
         ],
-        false => &[
+        _ => &[
             ("speed", 0.5 * speed, speed, 2.5 * speed),
             ("speed_variation", 0.01, variation, 2.0),
             ("heading_noise", 2.0, 40.0, 300.0),
@@ -74,6 +93,7 @@ pub(crate) fn cost_of_a_tick(model: &StimulusSpec) -> f64 {
     let animals = model.animals() as f64;
     match model.has("kick_seconds") {
         true => animals * (1.0 + animals / 100.0),
+        false if model.has_depth() => 12.0 + animals * (2.5 + animals / 250.0),
         false => 8.0 + animals * (1.5 + animals / 500.0),
     }
 }

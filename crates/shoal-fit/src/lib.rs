@@ -70,7 +70,7 @@ pub fn fit(
     seed: u64,
     mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
 ) -> Result<Fit, Problem> {
-    let real = footage.measures(true)?;
+    let real = footage.measures()?;
     model.match_to(footage);
     // Or the tracker's noise would be fitted as swimming, and then added again in a trial.
     model.disguise_as(footage);

@@ -15,6 +15,16 @@ impl Hash {
     pub(crate) fn with_vector(self, [x, y]: [f32; 2]) -> Self {
         self.with(u64::from(x.to_bits()) << 32 | u64::from(y.to_bits()))
     }
+
+    /// A position and a motion.
+    pub(crate) fn with_pose(self, [[x, y, z], [u, v, w]]: [[f32; 3]; 2], has_depth: bool) -> Self {
+        let level = self.with_vector([x, y]).with_vector([u, v]);
+        if has_depth {
+            level.with_vector([z, w])
+        } else {
+            level
+        }
+    }
 }
 
 /// One hash for several state hashes, of any models. Their order counts.

@@ -1,4 +1,4 @@
-//! Deterministic boid flock, burst-and-coast and epidemic models with an exact SIMD neighbour search.
+//! Deterministic models of schools and epidemics, in 2D and 3D, with an exact SIMD neighbour search.
 //!
 //! A model's state is a pure function of ([`MODEL_VERSION`], parameters, seed, tick): the same
 //! bits on any thread count, instruction set and build profile. Nothing here does I/O or reads
@@ -31,6 +31,8 @@ mod setting;
 mod space;
 #[cfg(test)]
 mod testing;
+mod vector;
+mod zones;
 
 pub use boid::Boid;
 pub use burst_coast::{BurstCoast, BurstCoastParams};
@@ -39,6 +41,11 @@ pub use flock::{Flock, FlockParams, FlockWarning, Forces, Predator, combined_has
 pub use hash::combine_hashes;
 pub use metrics::Metrics;
 pub use setting::{ParamError, Setting, SettingKind, Value};
+pub use zones::{Zones, ZonesParams};
+
+/// False only in the smaller wasm of the participant's page, which leaves 3D out.
+#[doc(hidden)]
+pub const HAS_DEPTH: bool = !cfg!(shoal_flat);
 
 /// Rises whenever the same parameters and seed would give another state.
 pub const MODEL_VERSION: u32 = 1;

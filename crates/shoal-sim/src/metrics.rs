@@ -1,5 +1,8 @@
 //! Numbers that describe a school of any model.
 
+/// Animals this many world units apart are in one group.
+pub(crate) const LINK: f32 = 100.0;
+
 /// A flock's shape at one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -16,18 +19,24 @@ pub struct Metrics {
 }
 
 /// Of each position and heading.
-pub(crate) fn milling(poses: impl ExactSizeIterator<Item = ([f32; 2], [f32; 2])> + Clone) -> f64 {
+pub(crate) fn milling(poses: impl ExactSizeIterator<Item = [[f32; 3]; 2]> + Clone) -> f64 {
     let count = poses.len() as f64;
-    let centre = [0, 1].map(|axis| {
+    let centre = [0, 1, 2].map(|axis| {
         poses
             .clone()
-            .map(|pose| f64::from(pose.0[axis]))
+            .map(|pose| f64::from(pose[0][axis]))
             .sum::<f64>()
             / count
     });
-    let turning = poses.map(|(position, heading)| {
-        let [x, y] = [0, 1].map(|axis| f64::from(position[axis]) - centre[axis]);
-        (x * f64::from(heading[1]) - y * f64::from(heading[0])) / (x * x + y * y).sqrt().max(1e-9)
+    let turning = poses.fold([0.0; 3], |sum, [position, heading]| {
+        let [x, y, z] = [0, 1, 2].map(|axis| f64::from(position[axis]) - centre[axis]);
+        let ([u, v, w], distance) = (
+            heading.map(f64::from),
+            (x * x + y * y + z * z).sqrt().max(1e-9),
+        );
+        let about = [y * w - z * v, z * u - x * w, x * v - y * u];
+        [0, 1, 2].map(|axis| sum[axis] + about[axis] / distance)
     });
-    (turning.sum::<f64>() / count).abs()
+    let [x, y, z] = turning.map(|sum| sum / count);
+    (x * x + y * y + z * z).sqrt()
 }

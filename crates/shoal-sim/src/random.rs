@@ -53,6 +53,15 @@ pub(crate) fn scatter(id: u32, tick: u64) -> [f32; 2] {
     direction(TAU * bits as f32 / (1 << 24) as f32)
 }
 
+/// A unit vector in space, from a hash. Every direction is as likely as any other.
+pub(crate) fn on_sphere(bits: u64) -> [f32; 3] {
+    let [turn, height] =
+        [40, 16].map(|shift| (bits >> shift & 0xff_ffff) as f32 / (1 << 24) as f32);
+    let z = 2.0 * height - 1.0;
+    let [x, y] = direction(TAU * turn).map(|part| part * (1.0 - z * z).sqrt());
+    [x, y, z]
+}
+
 /// Nearly a standard normal, from a hash's four quarters.
 #[inline]
 pub(crate) fn normal_of(bits: u64) -> f32 {

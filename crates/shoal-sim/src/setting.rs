@@ -207,6 +207,13 @@ macro_rules! settings {
                     .find(|(setting, _)| setting.key == key)
                     .map(|(setting, stored)| setting.decode(stored))
             }
+
+            /// The settings that differ from the default.
+            #[allow(dead_code, reason = "not every model needs it")]
+            fn changes(&self) -> Vec<(&'static str, Value)> {
+                let changed = SETTINGS.iter().filter(|one| self.get(one.key) != Self::default().get(one.key));
+                changed.filter_map(|one| Some((one.key, self.get(one.key)?))).collect()
+            }
         }
     };
 }

@@ -10,6 +10,8 @@ pub struct Tank {
     pub centre: [f32; 2],
     pub size: [f32; 2],
     pub is_round: bool,
+    /// The least and the greatest z.
+    pub depths: [f32; 2],
     /// Positions far outside all the others, such as reflections. The tank leaves them out.
     pub strays: usize,
 }
@@ -23,6 +25,13 @@ impl Tank {
                 .map(|&[x, y, _]| [x, y])
                 .filter(|[x, y]| near[0].contains(x) && near[1].contains(y))
         };
+        let near_depths = near_the_bulk(tracks, 2);
+        let depths = [f32::min, f32::max].map(|pick| {
+            let all = tracks.points().map(|point| point[2]);
+            all.filter(|z| near_depths.contains(z))
+                .reduce(pick)
+                .unwrap_or(0.0)
+        });
         let strays = tracks.points().count() - flat().count();
         let extreme = |axis: usize, pick: fn(f32, f32) -> f32| {
             flat().map(|point| point[axis]).reduce(pick).unwrap_or(0.0)
@@ -66,12 +75,14 @@ impl Tank {
                 centre,
                 size: [2.0 * radius_squared.sqrt(); 2],
                 is_round: true,
+                depths,
                 strays,
             },
             false => Self {
                 centre: middle,
                 size,
                 is_round: false,
+                depths,
                 strays,
             },
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use shoal_base::{Problem, digest};
 use shoal_sim::TICKS_PER_SECOND;
@@ -40,10 +41,15 @@ pub struct Clip {
     pub glitches: usize,
     /// Long gaps and fragments.
     pub dropouts: usize,
-    pub has_depth: bool,
+
     /// Of the space that its animals use, in world units.
     pub size: [f32; 2],
     centre: [f32; 2],
+    /// The same for z. A flat recording has no depth.
+    #[serde(default)]
+    depth: f32,
+    #[serde(default)]
+    centre_z: f32,
     rounding: f32,
     /// In bodies.
     jitter: f32,
@@ -115,6 +121,9 @@ impl Footage {
         } in recordings
         {
             let tank = shoal_tracks::Tank::of(&tracks);
+            let padded =
+                |side: f32| (side * (f64::from(BODY) / body_length) as f32 + 2.0 * BODY).ceil();
+            let [top, bottom] = tank.depths;
             let clip = Clip {
                 sha256: digest::sha256(tracks.to_csv().as_bytes()),
                 fps,
@@ -123,10 +132,13 @@ impl Footage {
                 animals: tracks.clone().bridged(fps).animals(),
                 glitches: flaws.jumps + flaws.holds + tank.strays,
                 dropouts: flaws.long_gaps + flaws.fragments,
-                has_depth: tracks.has_depth(),
-                size: tank.size.map(|side| {
-                    (side * (f64::from(BODY) / body_length) as f32 + 2.0 * BODY).ceil()
-                }),
+                size: tank.size.map(padded),
+                depth: if bottom > top {
+                    padded(bottom - top)
+                } else {
+                    0.0
+                },
+                centre_z: top.midpoint(bottom),
                 centre: tank.centre,
                 rounding: tracks.rounding(),
                 jitter: flaws.jitter as f32,
@@ -150,6 +162,7 @@ impl Footage {
     pub fn tank(&self) -> Tank {
         Tank {
             size: self.size,
+            depth: self.clips.iter().map(|clip| clip.depth).fold(0.0, f32::max),
             edges: if self.is_round {
                 Edges::Round
             } else {
@@ -168,17 +181,10 @@ impl Footage {
         Some((seconds? * f64::from(TICKS_PER_SECOND) + 1e-6) as u64)
     }
 
-    /// With `is_flat`, as a panel shows it: without its depth.
-    pub fn measures(&self, is_flat: bool) -> Result<Measures, Problem> {
+    pub fn measures(&self) -> Result<Measures, Problem> {
         let mut samples = Samples::default();
         for clip in &self.clips {
-            let mut tracks = clip.tracks()?.clone().bridged(clip.fps);
-            tracks
-                .0
-                .iter_mut()
-                .flat_map(|track| &mut track.points)
-                .filter(|_| is_flat)
-                .for_each(|point| point[2] = 0.0);
+            let tracks = clip.tracks()?.clone().bridged(clip.fps);
             samples.add(&tracks, clip.fps, clip.body_length);
         }
         Ok(samples.measures())
@@ -239,7 +245,7 @@ impl Footage {
                 start = later;
                 continue;
             }
-            let frames = frames_of(clip);
+            let (frames, tank) = (frames_of(clip), self.tank());
             let mut tracks = clip
                 .tracks()?
                 .window(start as usize..start as usize + frames);
@@ -253,7 +259,12 @@ impl Footage {
                 } else {
                     [x, y]
                 };
-                *point = [x + 0.5 * self.size[0], y + 0.5 * self.size[1], 0.0];
+                let z = if tank.has_depth() {
+                    (point[2] - clip.centre_z) * clip.scale()
+                } else {
+                    0.0
+                };
+                *point = (Vec3::new(x, y, z) + tank.centre()).into();
             }
             return Ok(Window {
                 tracks,

@@ -1,4 +1,4 @@
-//! What a panel shows: stimuli, layout, palette, fonts, sprites and the window-free rasteriser.
+//! What a panel shows: stimuli, layout, palette, fonts, sprites, 3D scenes and the window-free rasteriser.
 //! It knows no file, thread or clock.
 //!
 //! Lengths are pixels or points, as the caller likes, and y points down.
@@ -6,6 +6,7 @@
 //! Internal to Shoal: nothing here is a stable interface.
 
 mod camera;
+mod composition;
 pub mod fonts;
 mod footage;
 pub mod layout;
@@ -17,6 +18,7 @@ mod player;
 mod pose;
 pub mod render;
 mod sampling;
+pub mod scene;
 mod scenery;
 mod spec;
 mod sprite;
@@ -26,6 +28,7 @@ mod swimmers;
 mod tank;
 pub mod trial_screen;
 
+pub use composition::ORBIT_SECONDS;
 pub use footage::{BODY, Clip, Footage};
 pub use layout::{PanelLayout, Rect};
 pub use look::{BoidShape, Camera, Look};

@@ -2,17 +2,20 @@
 
 use std::ops::RangeInclusive;
 
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::StimulusSpec;
+use crate::scene::Lens;
+use crate::{Edges, StimulusSpec};
 
 /// How an animal is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BoidShape {
+    /// A sphere in 3D.
     #[default]
     Disc,
-    /// A stiff body and a tail, of about a disc's area.
+    /// A stiff body and a tail, of about a disc's area. In 3D it is a swimmer of that length.
     Fish,
     /// A slim body, as long as a disc is wide, that bends and beats its tail.
     Swimmer,
@@ -24,6 +27,14 @@ impl BoidShape {
         ("fish", Self::Fish),
         ("swimmer", Self::Swimmer),
     ];
+
+    /// What stimuli are drawn as where nobody has said.
+    pub fn usual<'a>(stimuli: impl IntoIterator<Item = &'a StimulusSpec>) -> Self {
+        match stimuli.into_iter().any(StimulusSpec::has_depth) {
+            true => Self::Fish,
+            false => Self::Disc,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,10 +44,16 @@ pub enum Camera {
     #[default]
     Fixed,
     Follow,
+    /// Follows, and in 3D circles as it does.
+    Orbit,
 }
 
 impl Camera {
-    pub const NAMED: [(&str, Self); 2] = [("fixed", Self::Fixed), ("follow", Self::Follow)];
+    pub const NAMED: [(&str, Self); 3] = [
+        ("fixed", Self::Fixed),
+        ("follow", Self::Follow),
+        ("orbit", Self::Orbit),
+    ];
 
     fn is_fixed(&self) -> bool {
         *self == Self::Fixed
@@ -53,6 +70,9 @@ pub struct Look {
     /// The world that fills a panel at zoom 1, where several trials must share one scale.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extent: Option<[f32; 2]>,
+    /// Its depth, where any panel has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extent_depth: Option<f32>,
     /// The panels go blank this long after onset.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clip_ticks: Option<u64>,
@@ -73,12 +93,47 @@ impl Look {
             } == *self
     }
 
-    /// The same, with room for the largest of these.
+    /// The same, with room for the largest of these. A fixed camera would soon lose a 3D school that has no walls.
     pub fn spanning<'a>(self, stimuli: impl IntoIterator<Item = &'a StimulusSpec>) -> Self {
-        let sizes = stimuli.into_iter().map(|spec| spec.tank().size);
+        let tanks: Vec<_> = stimuli.into_iter().map(StimulusSpec::tank).collect();
+        let deep = || tanks.iter().filter(|tank| tank.has_depth());
+        let must_follow = self.camera.is_fixed() && deep().any(|tank| tank.edges == Edges::Open);
         Self {
-            extent: sizes.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]),
+            extent: tanks
+                .iter()
+                .map(|tank| tank.size)
+                .reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]),
+            extent_depth: deep().map(|tank| tank.depth).reduce(f32::max),
+            camera: if must_follow {
+                Camera::Follow
+            } else {
+                self.camera
+            },
             ..self
+        }
+    }
+
+    /// [`Self::spanning`], unless it is plain and they are flat: format 1 fits each trial's own tanks to the panels.
+    pub fn shared_by<'a>(self, stimuli: impl IntoIterator<Item = &'a StimulusSpec>) -> Self {
+        Some(self.spanning(stimuli))
+            .filter(|look| !self.is_plain() || look.extent_depth.is_some())
+            .unwrap_or(self)
+    }
+
+    /// The width, height and depth of as much world as a panel shows.
+    pub(crate) fn space(&self, spec: &StimulusSpec) -> Vec3 {
+        let depth = self.extent_depth.unwrap_or(spec.tank().depth) / self.zoom.unwrap_or(1.0);
+        Vec2::from(self.view(spec)).extend(depth)
+    }
+
+    /// How long an animal looks, on the scale of [`Self::view`]. In 3D, that is where the camera is aimed.
+    pub fn apparent_body_length(&self, spec: &StimulusSpec) -> f32 {
+        match spec.has_depth() {
+            true => {
+                spec.body_length()
+                    * Lens::new(self.space(spec), self.camera == Camera::Orbit).magnification()
+            }
+            false => spec.body_length(),
         }
     }
 

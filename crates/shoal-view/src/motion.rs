@@ -1,7 +1,7 @@
 //! What moves a panel's animals: a model, or a player of tracks.
 
 use shoal_base::Problem;
-use shoal_sim::{Boid, BurstCoast, Flock};
+use shoal_sim::{Boid, BurstCoast, Flock, HAS_DEPTH, Zones};
 
 use crate::Look;
 use crate::player::Player;
@@ -12,6 +12,7 @@ use crate::spec::{Model, StimulusSpec};
 pub(crate) enum Motion {
     Boids(Box<Flock>),
     BurstCoast(Box<BurstCoast>),
+    Zones(Box<Zones>),
     Played(Player),
 }
 
@@ -29,6 +30,7 @@ impl Motion {
             Model::BurstCoast(params) => {
                 Self::BurstCoast(BurstCoast::new(params.clone(), seed).into())
             }
+            Model::Zones(params) => Self::Zones(Zones::new(params.clone(), seed).into()),
             Model::Recording(footage) => {
                 let window = footage.window(seed, look.clip_ticks, look.mirrors)?;
                 Self::Played(Player::new(window.tracks, window.fps, start_tick))
@@ -40,6 +42,8 @@ impl Motion {
         match self {
             Self::Boids(flock) => flock.step(),
             Self::BurstCoast(school) => school.step(),
+            Self::Zones(group) if HAS_DEPTH => group.step(),
+            Self::Zones(_) => {}
             Self::Played(player) => player.step(),
         }
     }
@@ -47,14 +51,11 @@ impl Motion {
     /// Visits each animal in view, `progress` of the way from the previous tick.
     #[inline]
     pub(crate) fn each_pose(&self, progress: f32, visit: impl FnMut(Pose)) {
-        let pose = |boid: Boid| Pose {
-            id: boid.id,
-            position: boid.position,
-            heading: boid.heading,
-        };
+        let pose = |boid: Boid| Pose::new(boid.id, boid.pose());
         match self {
             Self::Boids(flock) => flock.boids_between(progress).map(pose).for_each(visit),
             Self::BurstCoast(school) => school.boids_between(progress).map(pose).for_each(visit),
+            Self::Zones(group) => group.boids_between(progress).map(pose).for_each(visit),
             Self::Played(player) => player.poses_between(progress).for_each(visit),
         }
     }
@@ -63,18 +64,14 @@ impl Motion {
         let Self::Boids(flock) = self else {
             return None;
         };
-        let predator = flock.predator_between(progress)?;
-        Some(Pose {
-            id: 0,
-            position: predator.position,
-            heading: predator.heading,
-        })
+        Some(Pose::new(0, flock.predator_between(progress)?.pose()))
     }
 
     pub(crate) fn state_hash(&self) -> u64 {
         match self {
             Self::Boids(flock) => flock.state_hash(),
             Self::BurstCoast(school) => school.state_hash(),
+            Self::Zones(group) => group.state_hash(),
             Self::Played(player) => player.state_hash(),
         }
     }

@@ -1,10 +1,11 @@
 //! Plays tracks tick by tick: on a curve through their frames, facing the way they move.
 
+use glam::Vec3;
 use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
 use shoal_tracks::{Track, Tracks};
 
 use crate::BODY;
-use crate::pose::{Pose, between, length, minus, unit};
+use crate::pose::{Pose, between, sideways, unit};
 
 /// A heading is that of the displacement from this long before to this long after.
 const HEADING_SECONDS: f64 = 0.08;
@@ -55,7 +56,7 @@ impl Player {
                 let [from, to] = [frame - reach, frame + reach]
                     .map(|frame| position(track, frame).unwrap_or(here));
                 let heading = match before {
-                    Some(before) => turned(before.heading, minus(to, from)),
+                    Some(before) => turned(before.heading, to - from),
                     None => first_heading(track, frame, here),
                 };
                 Pose {
@@ -81,23 +82,32 @@ impl Player {
     }
 
     pub(crate) fn state_hash(&self) -> u64 {
-        let bits = |[x, y]: [f32; 2]| u64::from(x.to_bits()) << 32 | u64::from(y.to_bits());
-        let poses = self.poses.iter().filter_map(|poses| poses[1]);
+        let bits = |x: f32, y: f32| u64::from(x.to_bits()) << 32 | u64::from(y.to_bits());
+        let words = |Pose {
+                         position, heading, ..
+                     }| {
+            let depth = (position.z != 0.0).then(|| bits(position.z, heading.z));
+            [bits(position.x, position.y), bits(heading.x, heading.y)]
+                .into_iter()
+                .chain(depth)
+        };
         combine_hashes(
-            poses
-                .flat_map(|pose| [bits(pose.position), bits(pose.heading)])
+            self.poses
+                .iter()
+                .filter_map(|poses| poses[1])
+                .flat_map(words)
                 .chain([self.tick]),
         )
     }
 }
 
 /// On a Catmull-Rom curve, which has no corners. None in a gap.
-fn position(track: &Track, frame: f64) -> Option<[f32; 2]> {
+fn position(track: &Track, frame: f64) -> Option<Vec3> {
     let whole = (frame + 1e-6).floor();
     let at = |step: isize| {
         track
             .at((whole as usize).checked_add_signed(step)?)
-            .map(|[x, y, _]| [x, y])
+            .map(Vec3::from)
     };
     let (from, t) = (at(0).filter(|_| whole >= 0.0)?, (frame - whole) as f32);
     if t < 1e-6 {
@@ -108,32 +118,30 @@ fn position(track: &Track, frame: f64) -> Option<[f32; 2]> {
         at(-1).unwrap_or(between(from, to, -1.0)),
         at(2).unwrap_or(between(from, to, 2.0)),
     );
-    Some([0, 1].map(|axis| {
-        let [a, b, c, d] = [before, from, to, after].map(|point| point[axis]);
-        b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
-    }))
+    let [a, b, c, d] = [before, from, to, after];
+    Some(
+        b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a))),
+    )
 }
 
 /// Towards where it has first gone some way.
-fn first_heading(track: &Track, frame: f64, here: [f32; 2]) -> [f32; 2] {
+fn first_heading(track: &Track, frame: f64, here: Vec3) -> Vec3 {
     let later = (frame as usize + 1..track.frames().end).filter_map(|frame| track.at(frame));
-    let mut offsets = later.map(|[x, y, _]| minus([x, y], here));
+    let mut offsets = later.map(|point| Vec3::from(point) - here);
     offsets
-        .find(|&offset| length(offset) > 0.2 * BODY)
+        .find(|&offset| offset.length() > 0.2 * BODY)
         .and_then(unit)
-        .unwrap_or([1.0, 0.0])
+        .unwrap_or(Vec3::X)
 }
 
-fn turned(heading @ [x, y]: [f32; 2], displacement: [f32; 2]) -> [f32; 2] {
+fn turned(heading: Vec3, displacement: Vec3) -> Vec3 {
     let Some(course) = unit(displacement) else {
         return heading;
     };
-    let speed = length(displacement) / (BODY * 2.0 * HEADING_SECONDS as f32 * SLOW);
+    let speed = displacement.length() / (BODY * 2.0 * HEADING_SECONDS as f32 * SLOW);
     // By way of the side, so that a turn right round gets started.
-    let side = (x * course[0] + y * course[1])
-        .min(0.0)
-        .copysign(x * course[1] - y * course[0]);
-    let aim = [course[0] - side * y, course[1] + side * x];
+    let side = sideways(heading);
+    let aim = course + side * heading.dot(course).min(0.0).copysign(side.dot(course));
     unit(between(
         heading,
         aim,

@@ -1,28 +1,39 @@
 //! Where one animal is, whatever moves it.
 
+use glam::Vec3;
+
+/// z points down into the water, and is 0 in a plane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pose {
     /// Small, and the same from tick to tick.
     pub(crate) id: u32,
-    pub(crate) position: [f32; 2],
+    pub(crate) position: Vec3,
     /// Of length 1.
-    pub(crate) heading: [f32; 2],
+    pub(crate) heading: Vec3,
 }
 
-pub(crate) fn minus(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
-    [a[0] - b[0], a[1] - b[1]]
+impl Pose {
+    #[inline]
+    pub(crate) fn new(id: u32, [position, heading]: [[f32; 3]; 2]) -> Self {
+        Self {
+            id,
+            position: position.into(),
+            heading: heading.into(),
+        }
+    }
 }
 
-pub(crate) fn length([x, y]: [f32; 2]) -> f32 {
-    (x * x + y * y).sqrt()
+/// `share` of the way from one to the other. Replays depend on this very arithmetic, so it is not glam's.
+pub(crate) fn between(from: Vec3, to: Vec3, share: f32) -> Vec3 {
+    from + share * (to - from)
 }
 
-/// `share` of the way from one to the other.
-pub(crate) fn between(from: [f32; 2], to: [f32; 2], share: f32) -> [f32; 2] {
-    [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]))
+pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
+    let length = vector.length();
+    (length > 1e-6).then(|| vector / length)
 }
 
-pub(crate) fn unit(vector: [f32; 2]) -> Option<[f32; 2]> {
-    let length = length(vector);
-    (length > 1e-6).then(|| vector.map(|part| part / length))
+/// Level, and a quarter circle on from +x towards +y.
+pub(crate) fn sideways(heading: Vec3) -> Vec3 {
+    Vec3::new(-heading.y, heading.x, 0.0)
 }

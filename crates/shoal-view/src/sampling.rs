@@ -1,10 +1,9 @@
 //! Films a stimulus as a tracker would: to measure it, or to make it pass for a recording.
 
+use glam::Vec3;
 use shoal_base::Problem;
 use shoal_sim::{TICKS_PER_SECOND, Value, combine_hashes};
-use shoal_tracks::{
-    MISSING, Measures, SAMPLES_PER_SECOND, Samples, Track, Tracks, distance, is_known,
-};
+use shoal_tracks::{MISSING, Measures, SAMPLES_PER_SECOND, Samples, Track, Tracks, is_known};
 
 use crate::motion::Motion;
 use crate::{BODY, Edges, Footage, Look, StimulusSpec};
@@ -31,9 +30,9 @@ fn film(
             tick += 1;
         }
         motion.each_pose((1.0 - (whole - ticks_to(frame))) as f32, |pose| {
-            let (id, [x, y]) = (pose.id as usize, pose.position);
+            let id = pose.id as usize;
             tracks.resize_with(tracks.len().max(id + 1), Track::default);
-            tracks[id].push(frame, [x * scale, y * scale, 0.0]);
+            tracks[id].push(frame, (pose.position * scale).into());
         });
     }
     Ok(Tracks(tracks))
@@ -47,7 +46,7 @@ pub fn measure(
     seconds: f64,
 ) -> Result<Measures, Problem> {
     if let Some(footage) = spec.recording().filter(|_| spec.disguise().is_none()) {
-        return footage.measures(true);
+        return footage.measures();
     }
     let (mut samples, tank) = (Samples::default(), spec.own_tank());
     for seed in seeds {
@@ -75,8 +74,8 @@ pub fn measure(
             .filter(|_| tank.edges == Edges::Wrap)
         {
             for frame in 1..points.len() {
-                if distance(points[frame - 1], points[frame]) > 0.5 * tank.size[0].min(tank.size[1])
-                {
+                let [from, to] = [frame - 1, frame].map(|frame| Vec3::from(points[frame]));
+                if tank.offset(from, to).length() < (to - from).length() {
                     points[frame - 1] = MISSING;
                 }
             }
@@ -110,7 +109,7 @@ pub(crate) fn disguised(
     } else {
         with_dropouts_of(film(spec)?, &window.tracks, real.animals)
     };
-    let own_centre = spec.own_tank().centre();
+    let (own_centre, tank) = (spec.own_tank().centre(), real.tank());
     let mut draws = 0;
     let mut spoil = |axis: usize, value: f32| {
         draws += 1;
@@ -118,7 +117,7 @@ pub(crate) fn disguised(
         // Four uniform numbers sum to nearly a normal one.
         let sum: u64 = (0..4).map(|quarter| bits >> (16 * quarter) & 0xffff).sum();
         let value = value - own_centre[axis]
-            + real.tank().centre()[axis]
+            + tank.centre()[axis]
             + window.jitter * (sum as f32 / 65_535.0 - 2.0) * 1.732;
         if window.rounding > 0.0 {
             (value / window.rounding).round() * window.rounding
@@ -127,7 +126,15 @@ pub(crate) fn disguised(
         }
     };
     for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
-        *point = [spoil(0, point[0]), spoil(1, point[1]), 0.0];
+        *point = [
+            spoil(0, point[0]),
+            spoil(1, point[1]),
+            if tank.has_depth() {
+                spoil(2, point[2])
+            } else {
+                0.0
+            },
+        ];
     }
     Ok((tracks, window.fps))
 }

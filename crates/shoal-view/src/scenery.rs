@@ -36,7 +36,7 @@ pub(crate) fn specks(centre: [f32; 2], view: [f32; 2]) -> impl Iterator<Item = M
 
 /// The walls, dotted.
 pub(crate) fn walls(tank: Tank, view: [f32; 2]) -> impl Iterator<Item = Mark> {
-    let ([width, height], [x, y]) = (tank.size, tank.centre());
+    let ([width, height], [x, y, _]) = (tank.size, tank.centre().to_array());
     let way_round = match tank.edges {
         Edges::Round => TAU * x.min(y),
         Edges::Walls => 2.0 * (width + height),

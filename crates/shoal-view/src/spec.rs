@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
 use shoal_sim::{
-    BurstCoast, BurstCoastParams, FlockParams, ParamError, Setting, SettingKind, Value,
+    BurstCoast, BurstCoastParams, FlockParams, ParamError, Setting, SettingKind, Value, Zones,
+    ZonesParams,
 };
 
 use crate::{BODY, Edges, Footage, Tank};
 
 /// The key that picks a model, wherever a setting can stand.
 pub const MODEL: &str = "model";
-const MODELS: [&str; 2] = ["boids", "burst-coast"];
+const MODELS: [&str; 3] = ["boids", "burst-coast", "zones"];
 
 /// A model with its version and settings, or a recording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,15 +29,17 @@ pub struct StimulusSpec {
 pub(crate) enum Model {
     Boids(FlockParams),
     BurstCoast(BurstCoastParams),
+    Zones(ZonesParams),
     Recording(Footage),
 }
 
 impl Model {
     /// Each at its defaults. The first is what a study shows unless it names another.
-    fn all() -> [Self; 2] {
+    fn all() -> [Self; 3] {
         [
             Self::Boids(FlockParams::default()),
             Self::BurstCoast(BurstCoastParams::default()),
+            Self::Zones(ZonesParams::default()),
         ]
     }
 
@@ -44,6 +47,7 @@ impl Model {
         match self {
             Self::Boids(_) => MODELS[0],
             Self::BurstCoast(_) => MODELS[1],
+            Self::Zones(_) => MODELS[2],
             Self::Recording(footage) if footage.is_simulated => "simulated-recording",
             Self::Recording(_) => "recording",
         }
@@ -54,6 +58,7 @@ impl Model {
         match self {
             Self::Boids(_) => shoal_sim::MODEL_VERSION,
             Self::BurstCoast(_) => BurstCoast::VERSION,
+            Self::Zones(_) => Zones::VERSION,
             Self::Recording(_) => 1,
         }
     }
@@ -120,6 +125,7 @@ impl StimulusSpec {
         match self.model {
             Model::Boids(_) => FlockParams::settings(),
             Model::BurstCoast(_) => BurstCoastParams::settings(),
+            Model::Zones(_) => ZonesParams::settings(),
             Model::Recording(_) => &[],
         }
     }
@@ -135,12 +141,16 @@ impl StimulusSpec {
             (_, MODEL) => Some(Value::Word(self.model_name().into())),
             (Model::Boids(params), _) => params.get(key),
             (Model::BurstCoast(params), _) => params.get(key),
+            (Model::Zones(params), _) => params.get(key),
             (Model::Recording(footage), "amount") => Some(Value::Number(footage.animals as f64)),
             (Model::Recording(footage), "width") => {
                 Some(Value::Number(footage.tank().size[0].into()))
             }
             (Model::Recording(footage), "height") => {
                 Some(Value::Number(footage.tank().size[1].into()))
+            }
+            (Model::Recording(footage), "depth") => {
+                Some(Value::Number(footage.tank().depth.into()))
             }
             (Model::Recording(footage), "edges") => {
                 Some(Value::Word(footage.tank().edges.name().into()))
@@ -172,6 +182,7 @@ impl StimulusSpec {
             }
             (Model::Boids(params), _) => params.set(key, value),
             (Model::BurstCoast(params), _) => params.set(key, value),
+            (Model::Zones(params), _) => params.set(key, value),
         }
     }
 
@@ -226,7 +237,7 @@ impl StimulusSpec {
     /// Its model, and every setting with the value in effect.
     pub fn values(&self) -> Vec<(&'static str, Value)> {
         let keys = match self.recording() {
-            Some(_) => vec!["amount", "width", "height", "edges"],
+            Some(_) => vec!["amount", "width", "height", "depth", "edges"],
             None => self.settings().iter().map(Setting::key).collect(),
         };
         [MODEL]
@@ -241,6 +252,7 @@ impl StimulusSpec {
         match &self.model {
             Model::Boids(params) => params.changes(),
             Model::BurstCoast(params) => params.changes(),
+            Model::Zones(params) => params.changes(),
             Model::Recording(_) => Vec::new(),
         }
     }
@@ -249,7 +261,7 @@ impl StimulusSpec {
     pub fn warnings(&self) -> Vec<String> {
         match &self.model {
             Model::Boids(params) => params.warnings().iter().map(ToString::to_string).collect(),
-            Model::BurstCoast(_) | Model::Recording(_) => Vec::new(),
+            Model::BurstCoast(_) | Model::Zones(_) | Model::Recording(_) => Vec::new(),
         }
     }
 
@@ -267,6 +279,11 @@ impl StimulusSpec {
             .map_or_else(|| self.unscaled_tank(), Footage::tank)
     }
 
+    /// Whether it is shown in 3D.
+    pub fn has_depth(&self) -> bool {
+        self.tank().has_depth()
+    }
+
     /// An animal's length, on the same scale.
     pub fn body_length(&self) -> f32 {
         if self.disguise.is_some() {
@@ -281,6 +298,7 @@ impl StimulusSpec {
         let tank = self.unscaled_tank();
         Tank {
             size: tank.size.map(|side| side * (BODY / self.own_body_length())),
+            depth: tank.depth * (BODY / self.own_body_length()),
             ..tank
         }
     }
@@ -294,6 +312,7 @@ impl StimulusSpec {
         let is_named = |edges: &Edges| self.get("edges") == Some(Value::Word(edges.name().into()));
         Tank {
             size: ["width", "height"].map(|key| self.number(key).unwrap_or_default() as f32),
+            depth: self.number("depth").unwrap_or_default() as f32,
             edges: Edges::ALL
                 .into_iter()
                 .find(is_named)

@@ -3,6 +3,7 @@
 use shoal_base::Problem;
 use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
 
+use crate::scene::{Scene, Surroundings};
 use crate::{Look, PanelLayout, Sprite, Stimulus, StimulusSpec};
 
 /// Stimuli that share a seed and a clock.
@@ -76,6 +77,19 @@ impl Stage {
         if let Some(stimulus) = self.stimuli.get(panel).filter(|_| !self.has_ended()) {
             stimulus.sprites(self.progress, layout, out);
         }
+    }
+
+    /// Whether a panel has a [`Self::scene`] in place of sprites.
+    pub fn has_depth(&self, panel: usize) -> bool {
+        self.stimuli.get(panel).is_some_and(Stimulus::has_depth)
+    }
+
+    /// None for a flat panel, or a blank one.
+    pub fn scene(&self, panel: usize, surroundings: Surroundings) -> Option<Scene> {
+        self.stimuli
+            .get(panel)
+            .filter(|_| !self.has_ended())?
+            .scene(self.progress, surroundings)
     }
 
     /// The hash of all stimuli at [`tick`](Self::tick).

@@ -1,5 +1,6 @@
 //! What one panel shows, running. The window, `render` and `replay` all step this.
 
+use glam::Vec3;
 use shoal_base::Problem;
 use shoal_sim::{Flock, Metrics};
 
@@ -14,18 +15,21 @@ use crate::{
 };
 
 /// The predator's radius, in those of its prey.
-const PREDATOR_SIZE: f32 = 3.25;
+pub(crate) const PREDATOR_SIZE: f32 = 3.25;
+/// A [`BoidShape::Fish`] is this many bodies long.
+const FISH_LENGTH: f32 = 1.75;
 
 #[derive(Clone, Debug)]
 pub struct Stimulus {
-    motion: Motion,
+    pub(crate) motion: Motion,
     tick: u64,
-    look: Look,
-    tank: Tank,
-    view: [f32; 2],
-    body_length: f32,
+    pub(crate) start_tick: u64,
+    pub(crate) look: Look,
+    pub(crate) tank: Tank,
+    pub(crate) view: Vec3,
+    pub(crate) body_length: f32,
     /// The prey's, and the predator's.
-    swimmers: [Swimmers; 2],
+    pub(crate) swimmers: [Swimmers; 2],
     follower: Follower,
 }
 
@@ -47,9 +51,10 @@ impl Stimulus {
         let mut stimulus = Self {
             motion,
             tick: 0,
+            start_tick,
             look,
             tank: spec.tank(),
-            view: look.view(spec).into(),
+            view: look.space(spec),
             body_length: spec.body_length(),
             swimmers: Default::default(),
             follower: Follower::default(),
@@ -65,19 +70,21 @@ impl Stimulus {
             (Motion::BurstCoast(school), Model::BurstCoast(params)) => {
                 school.set_params(params.clone())
             }
+            (Motion::Zones(group), Model::Zones(params)) => group.set_params(params.clone()),
             _ => return,
         }
-        (self.look, self.tank, self.view, self.body_length) = (
-            look,
-            spec.tank(),
-            look.view(spec).into(),
-            spec.body_length(),
-        );
+        (self.look, self.tank, self.view, self.body_length) =
+            (look, spec.tank(), look.space(spec), spec.body_length());
     }
 
     /// The width and height of as much world as it shows.
     pub fn view(&self) -> (f32, f32) {
-        self.view.into()
+        self.view.truncate().into()
+    }
+
+    /// Whether it is drawn as a [`Scene`](crate::scene::Scene), and has no sprites.
+    pub fn has_depth(&self) -> bool {
+        self.tank.has_depth()
     }
 
     pub fn tick(&self) -> u64 {
@@ -93,41 +100,66 @@ impl Stimulus {
         }
     }
 
+    /// Of an animal that bends as it swims; none for a stiff one.
+    pub(crate) fn swimmer_length(&self) -> Option<f32> {
+        match self.look.shape {
+            BoidShape::Swimmer => Some(self.body_length),
+            BoidShape::Fish if self.has_depth() => Some(FISH_LENGTH * self.body_length),
+            BoidShape::Fish | BoidShape::Disc => None,
+        }
+    }
+
+    pub(crate) fn is_following(&self) -> bool {
+        self.look.camera != Camera::Fixed
+    }
+
     /// Moves on what only the picture needs.
     fn watch(&mut self) {
-        let Self {
-            motion,
-            tank,
-            body_length,
-            swimmers: [prey, predators],
-            ..
-        } = self;
-        if self.look.shape == BoidShape::Swimmer {
-            motion.each_pose(1.0, |pose| prey.step(pose, *body_length, tank));
-            if let Some(pose) = motion.predator(1.0) {
-                predators.step(pose, PREDATOR_SIZE * *body_length, tank);
-            }
+        let (length, tank) = (self.swimmer_length(), &self.tank);
+        let [prey, predators] = &mut self.swimmers;
+        if let Some(length) = length {
+            self.motion
+                .each_pose(1.0, |pose| prey.step(pose, length, tank));
         }
-        if self.look.camera == Camera::Follow {
-            self.follower.step(motion, tank, self.view);
+        if let Some(pose) = self
+            .motion
+            .predator(1.0)
+            .filter(|_| length.is_some() || tank.has_depth())
+        {
+            predators.step(pose, PREDATOR_SIZE * self.body_length, tank);
+        }
+        if self.is_following() {
+            self.follower.step(&self.motion, tank, self.view);
         }
     }
 
     /// The point of the world in the middle of the panel.
-    pub fn centre(&self, progress: f32) -> [f32; 2] {
-        match self.look.camera {
-            Camera::Fixed => self.tank.centre(),
-            Camera::Follow => self.follower.centre(progress, &self.tank),
+    pub fn centre(&self, progress: f32) -> Vec3 {
+        match self.is_following() {
+            true => self.follower.centre(progress, &self.tank),
+            false => self.tank.centre(),
+        }
+    }
+
+    /// Where a position is drawn: a camera that follows looks across the edges that wrap.
+    #[inline]
+    pub(crate) fn nearest_image(&self, position: Vec3, centre: Vec3) -> Vec3 {
+        match self.is_following() && self.tank.edges == Edges::Wrap {
+            true => centre + self.tank.offset(centre, position),
+            false => position,
         }
     }
 
     /// Appends its picture, `progress` of the way from the previous tick.
     pub fn sprites(&self, progress: f32, layout: &PanelLayout, out: &mut Vec<Sprite>) {
+        if self.has_depth() {
+            return;
+        }
         let (centre, middle, scale) = (self.centre(progress), layout.frame.centre(), layout.scale);
         let corner = [0, 1].map(|axis| middle[axis] - centre[axis] * scale);
         let on_screen =
             |position: [f32; 2]| [0, 1].map(|axis| corner[axis] + position[axis] * scale);
-        let is_following = self.look.camera == Camera::Follow;
+        let is_following = self.is_following();
         let in_view = [layout.frame.width, layout.frame.height].map(|side| side / scale);
         let mark = |(place, size): scenery::Mark| {
             Sprite::disc(
@@ -137,10 +169,10 @@ impl Stimulus {
             )
         };
         if scale > 0.0 && is_following {
-            out.extend(scenery::specks(centre, in_view).map(mark));
+            out.extend(scenery::specks(centre.truncate().into(), in_view).map(mark));
         }
         let is_framed = self.tank.edges == Edges::Walls
-            && (self.look.is_plain() || !is_following && self.view == self.tank.size);
+            && (self.look.is_plain() || !is_following && self.view() == self.tank.size.into());
         if scale > 0.0 && !is_framed {
             out.extend(scenery::walls(self.tank, in_view).map(mark));
         }
@@ -150,20 +182,19 @@ impl Stimulus {
             BoidShape::Fish => [Sprite::FISH, Sprite::PREDATOR],
             BoidShape::Swimmer => [Sprite::SWIMMER; 2],
         };
-        let wraps_round_camera = is_following && self.tank.edges == Edges::Wrap;
+
         let sprite =
             |pose: Pose, size: f32, shape: u32, colour: Colour, swimmers: &Swimmers| Sprite {
-                position: on_screen(match wraps_round_camera {
-                    true => [0, 1]
-                        .map(|axis| centre[axis] + self.tank.offset(centre, pose.position)[axis]),
-                    false => pose.position,
-                }),
-                heading: pose.heading,
+                position: on_screen(self.nearest_image(pose.position, centre).truncate().into()),
+                heading: pose.heading.truncate().into(),
                 radius: size * (0.5 * self.body_length * scale),
                 shape,
                 colour: colour.0,
                 sway: if shape == Sprite::SWIMMER {
-                    swimmers.sway(pose.id, progress)
+                    swimmers
+                        .sway(pose.id, progress)
+                        .0
+                        .map(|part| (127.0 * part) as i8)
                 } else {
                     [0; 4]
                 },
@@ -184,9 +215,9 @@ impl Stimulus {
     }
 
     /// Visits each animal's id and position.
-    pub fn each_position(&self, mut visit: impl FnMut(u32, [f32; 2])) {
+    pub fn each_position(&self, mut visit: impl FnMut(u32, [f32; 3])) {
         self.motion
-            .each_pose(1.0, |pose| visit(pose.id, pose.position));
+            .each_pose(1.0, |pose| visit(pose.id, pose.position.into()));
     }
 
     pub fn state_hash(&self) -> u64 {
@@ -198,6 +229,7 @@ impl Stimulus {
         match &self.motion {
             Motion::Boids(flock) => Some(flock.metrics()),
             Motion::BurstCoast(school) => Some(school.metrics()),
+            Motion::Zones(group) => Some(group.metrics()),
             Motion::Played(_) => None,
         }
     }

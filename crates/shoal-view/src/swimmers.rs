@@ -2,10 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use glam::Vec3;
 use shoal_sim::TICKS_PER_SECOND;
 
 use crate::Tank;
-use crate::pose::{Pose, length};
+use crate::pose::{Pose, sideways, unit};
 
 const TICKS: f32 = TICKS_PER_SECOND as f32;
 /// Tail beats a second at rest, for each body a second, and at most. More would flicker.
@@ -14,6 +15,8 @@ const BEAT: [f32; 3] = [1.3, 0.7, 7.0];
 const GLIDE_SECONDS: f32 = 0.9;
 /// A turn of this many radians a second bends a body half as far as it goes.
 const HALF_BEND: f32 = 4.0;
+/// How readily a body that has climbed over the vertical rolls upright again.
+const RIGHTING: f32 = 0.08;
 
 #[derive(Clone, Copy, Debug)]
 struct Body {
@@ -26,6 +29,8 @@ struct Body {
     effort: f32,
     /// From -1 to 1.
     bend: f32,
+    /// Square to its heading, and level unless it has just swum steeply.
+    side: Vec3,
 }
 
 /// By id.
@@ -44,8 +49,9 @@ impl Swimmers {
             phase: [pose.id as f32 * 2.4 % TAU, 0.0],
             effort: 0.0,
             bend: 0.0,
+            side: unit(sideways(pose.heading)).unwrap_or(Vec3::Y),
         });
-        let step = length(tank.offset(body.last.position, pose.position)) / body_length;
+        let step = tank.offset(body.last.position, pose.position).length() / body_length;
         // More than a body in a tick is a reappearance.
         let change = if step < 1.0 {
             0.2 * (step * TICKS - body.speed)
@@ -58,25 +64,31 @@ impl Swimmers {
         body.effort += 0.2 * (0.1 + 0.9 * thrust * (body.speed / 2.0).min(1.0) - body.effort);
         let beat = TAU * (BEAT[0] + BEAT[1] * body.speed).min(BEAT[2]) / TICKS;
         body.phase = [(body.phase[0] + beat) % TAU, beat];
-        let turn = (body.last.heading[0] * pose.heading[1]
-            - body.last.heading[1] * pose.heading[0])
-            * TICKS;
+        let turn = body.side.dot(pose.heading) * TICKS;
+        let carried = body.side - pose.heading * body.side.dot(pose.heading);
+        body.side = match tank.has_depth() {
+            true => unit(carried + RIGHTING * sideways(pose.heading)).unwrap_or(body.side),
+            false => sideways(pose.heading),
+        };
         body.bend += 0.3 * (turn / (turn.abs() + HALF_BEND) - body.bend);
         body.last = pose;
     }
 
-    /// [`Sprite::sway`](crate::Sprite::sway), `progress` of the way from the previous tick.
-    pub(crate) fn sway(&self, id: u32, progress: f32) -> [i8; 4] {
+    /// [`Sprite::sway`](crate::Sprite::sway) from -1 to 1, `progress` of the way from the previous
+    /// tick, and the way that its side faces.
+    pub(crate) fn sway(&self, id: u32, progress: f32) -> ([f32; 4], Vec3) {
         let Some(Some(body)) = self.0.get(id as usize) else {
-            return [0; 4];
+            return ([0.0; 4], Vec3::Y);
         };
         let (sin, cos) = libm::sincosf(body.phase[0] - (1.0 - progress) * body.phase[1]);
-        [
-            body.effort * sin,
-            body.effort * cos,
-            body.bend,
-            1.0 - body.effort,
-        ]
-        .map(|part| (127.0 * part) as i8)
+        (
+            [
+                body.effort * sin,
+                body.effort * cos,
+                body.bend,
+                1.0 - body.effort,
+            ],
+            body.side,
+        )
     }
 }

@@ -1,11 +1,13 @@
 //! The world that a stimulus moves in.
 
-use crate::pose::minus;
+use glam::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tank {
     /// Its width and height. The corner is at 0, 0.
     pub size: [f32; 2],
+    /// 0 for a plane.
+    pub depth: f32,
     pub edges: Edges,
 }
 
@@ -28,8 +30,16 @@ impl Edges {
 }
 
 impl Tank {
-    pub(crate) fn centre(&self) -> [f32; 2] {
-        self.size.map(|side| 0.5 * side)
+    pub fn has_depth(&self) -> bool {
+        shoal_sim::HAS_DEPTH && self.depth > 0.0
+    }
+
+    pub(crate) fn sides(&self) -> Vec3 {
+        Vec3::new(self.size[0], self.size[1], self.depth)
+    }
+
+    pub(crate) fn centre(&self) -> Vec3 {
+        0.5 * self.sides()
     }
 
     pub(crate) fn has_walls(&self) -> bool {
@@ -37,12 +47,10 @@ impl Tank {
     }
 
     /// The shortest way from one point to another, which may cross an edge that wraps.
-    pub(crate) fn offset(&self, from: [f32; 2], to: [f32; 2]) -> [f32; 2] {
-        let offset = minus(to, from);
+    pub(crate) fn offset(&self, from: Vec3, to: Vec3) -> Vec3 {
+        let (offset, sides) = (to - from, self.sides().max(Vec3::splat(1e-20)));
         match self.edges {
-            Edges::Wrap => [0, 1].map(|axis| {
-                offset[axis] - self.size[axis] * (offset[axis] / self.size[axis]).round()
-            }),
+            Edges::Wrap => offset - sides * (offset / sides).round(),
             _ => offset,
         }
     }

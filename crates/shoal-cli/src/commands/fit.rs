@@ -30,7 +30,7 @@ const MOST_ANIMALS: usize = 5_000;
 pub(crate) struct Args {
     #[command(flatten)]
     tracks: Tracks,
-    /// The model to fit [default: burst-coast, or boids for over 100 animals]
+    /// The model to fit [default: burst-coast, or boids in 3D or for over 100 animals]
     #[arg(long, value_name = "M", value_parser = PossibleValuesParser::new(StimulusSpec::models().map(|model| model.model_name())))]
     model: Option<String>,
     /// Seeds the search
@@ -51,7 +51,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         );
         return Err(Problem::new("the recording", cause, "Fit a part of the school.").into());
     }
-    if footage.measures(true)?.speed_cv.is_none() {
+    if footage.measures()?.speed_cv.is_none() {
         return Err(Problem::new(
             "the recording",
             "nothing in it moves for long enough to be measured",
@@ -59,10 +59,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         )
         .into());
     }
-    if footage.clips.iter().any(|clip| clip.has_depth) {
-        console::warn("The fit is to x and y alone, as a panel shows them.");
-    }
-    let usual = if footage.animals <= MOST_FOR_BURST_COAST {
+    let has_depth = footage.tank().has_depth();
+    let usual = if footage.animals <= MOST_FOR_BURST_COAST && !has_depth {
         "burst-coast"
     } else {
         "boids"
@@ -71,6 +69,15 @@ pub(crate) fn run(args: Args) -> Outcome {
     let model = StimulusSpec::models()
         .find(|model| model.model_name() == wanted)
         .unwrap_or_default();
+    if has_depth && !model.has("depth") {
+        let cause = format!("the {wanted} model is flat, and the recording has depth");
+        return Err(
+            Problem::new("--model", cause, "Fit boids or zones, or add --z ignore.").into(),
+        );
+    } else if !has_depth && model.has_depth() {
+        let cause = format!("the {wanted} model is 3D, and the recording is flat");
+        return Err(Problem::new("--model", cause, "Fit boids or burst-coast.").into());
+    }
     let bar = model_args::progress(1, "rounds");
     let fit = shoal_fit::fit(&footage, model, args.seed, |done, planned| {
         bar.set_length(planned as u64);

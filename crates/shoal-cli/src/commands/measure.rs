@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use shoal_base::Problem;
 use shoal_study::recordings::{Loaded, TrackFiles};
 use shoal_tracks::Measures;
-use shoal_tracks::read::Given;
+use shoal_tracks::read::{Given, Vertical};
 
-use super::model_args::{Format, JSON_FORMAT};
+use super::model_args::{self, Format, JSON_FORMAT};
 use crate::console::{self, Outcome};
 
 /// Describe how the animals in a tracker's file move
@@ -38,6 +38,9 @@ pub(super) struct Tracks {
     /// The body part to follow, in a DeepLabCut or SLEAP file [default: a central one]
     #[arg(long, value_name = "NAME")]
     part: Option<String>,
+    /// Which way a z column points, or whether to leave it out
+    #[arg(long, value_parser = Vertical::NAMED.map(|one| one.0), default_value = "down")]
+    z: String,
 }
 
 impl Tracks {
@@ -47,6 +50,7 @@ impl Tracks {
             fps: self.fps,
             body_length: self.body_length,
             part: self.part,
+            z: model_args::named(&Vertical::NAMED, Some(&self.z)).unwrap_or_default(),
         };
         let loaded = TrackFiles {
             paths: self.paths,
@@ -64,7 +68,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let Loaded {
         footage, warnings, ..
     } = args.tracks.load()?;
-    let measures = footage.measures(false)?;
+    let measures = footage.measures()?;
     console::print(&match args.format {
         Format::Text => {
             let simulated = if footage.is_simulated {

@@ -92,6 +92,10 @@ pub(crate) fn stimulus_with(
     Ok(stimulus)
 }
 
+pub(crate) fn named<T: Copy>(all: &[(&str, T)], name: Option<&str>) -> Option<T> {
+    all.iter().find(|one| Some(one.0) == name).map(|one| one.1)
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Format {
     Text,

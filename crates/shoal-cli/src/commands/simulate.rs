@@ -61,7 +61,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut trajectory = args
         .trajectory
         .as_deref()
-        .map(Trajectory::create)
+        .map(|path| Trajectory::create(path, spec.has_depth()))
         .transpose()?;
     let mut flock = Stimulus::load(&spec, args.seed, 0, Look::default())?;
     let stepping = args.threads.install(|| {
@@ -150,11 +150,11 @@ struct Trajectory<'a> {
     path: &'a Path,
     file: BufWriter<File>,
     /// Scratch, by id.
-    positions: Vec<[f32; 2]>,
+    positions: Vec<[f32; 3]>,
 }
 
 impl<'a> Trajectory<'a> {
-    fn create(path: &'a Path) -> Result<Self, Problem> {
+    fn create(path: &'a Path, has_depth: bool) -> Result<Self, Problem> {
         shoal_store::output::check(path, &[])?;
         let mut trajectory = Self {
             path,
@@ -164,19 +164,25 @@ impl<'a> Trajectory<'a> {
                 .map_err(|error| Problem::io(path, "write the file", &error))?,
             positions: Vec::new(),
         };
-        let written = writeln!(trajectory.file, "tick,boid,x,y");
+        let written = writeln!(
+            trajectory.file,
+            "tick,boid,x,y{}",
+            if has_depth { ",z" } else { "" }
+        );
         trajectory.checked(written).map(|()| trajectory)
     }
 
     fn add(&mut self, flock: &Stimulus) -> Result<(), Problem> {
         flock.each_position(|id, position| {
             self.positions
-                .resize(self.positions.len().max(id as usize + 1), [0.0; 2]);
+                .resize(self.positions.len().max(id as usize + 1), [0.0; 3]);
             self.positions[id as usize] = position;
         });
         let mut rows = self.positions.iter().enumerate();
-        let written =
-            rows.try_for_each(|(id, [x, y])| writeln!(self.file, "{},{id},{x},{y}", flock.tick()));
+        let written = rows.try_for_each(|(id, [x, y, z])| match flock.has_depth() {
+            true => writeln!(self.file, "{},{id},{x},{y},{z}", flock.tick()),
+            false => writeln!(self.file, "{},{id},{x},{y}", flock.tick()),
+        });
         self.checked(written)
     }
 

@@ -128,9 +128,6 @@ pub(super) fn motion(experiment: &Experiment) -> String {
                 " Animals appeared or vanished in it ({dropouts} long gaps or fragments)."
             );
         }
-        if footage.clips.iter().any(|clip| clip.has_depth) {
-            text += " Its depth was neither shown nor measured.";
-        }
     }
     if any(experiment, |spec| spec.recording().is_some()) {
         text += &format!(

@@ -6,8 +6,9 @@ mod turn;
 pub use params::BurstCoastParams;
 
 use crate::hash::Hash;
-use crate::metrics::milling;
+use crate::metrics::{LINK, milling};
 use crate::random::{LogNormal, Random, direction};
+use crate::vector::level;
 use crate::{Boid, Metrics, TICKS_PER_SECOND};
 
 const BODY: f32 = 16.0;
@@ -21,8 +22,6 @@ const TRIES: u32 = 100;
 const PERSISTENCE: f32 = 0.6;
 /// The share of the way to its course that a body turns in a tick.
 const BODY_TURN: f32 = 0.22;
-/// Fish this far apart are in one group.
-const LINK: f32 = 100.0;
 
 /// A school in which each fish keeps its own clock: at a kick it turns, and then it glides straight.
 ///
@@ -190,12 +189,15 @@ impl BurstCoast {
     /// The fish in order of id, on their way from the previous tick (`progress` 0) to this one (1).
     pub fn boids_between(&self, progress: f32) -> impl ExactSizeIterator<Item = Boid> {
         let back = 1.0 - progress.clamp(0.0, 1.0);
-        self.fish.iter().enumerate().map(move |(id, fish)| Boid {
-            id: id as u32,
-            position: [0, 1].map(|axis| {
+        self.fish.iter().enumerate().map(move |(id, fish)| {
+            let position = [0, 1].map(|axis| {
                 fish.position[axis] - back * (fish.position[axis] - fish.previous.0[axis])
-            }),
-            heading: blend(fish.facing, fish.previous.1, back),
+            });
+            Boid::new(
+                id as u32,
+                level(position),
+                level(blend(fish.facing, fish.previous.1, back)),
+            )
         })
     }
 
@@ -234,7 +236,10 @@ impl BurstCoast {
                 .map(|sum| sum / count as f64),
             polarisation: (x * x + y * y).sqrt(),
             groups,
-            milling: milling(all.iter().map(|fish| (fish.position, fish.course))),
+            milling: milling(
+                all.iter()
+                    .map(|fish| [fish.position, fish.course].map(level)),
+            ),
         }
     }
 }

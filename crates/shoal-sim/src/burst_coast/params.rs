@@ -68,12 +68,7 @@ impl BurstCoastParams {
 
     /// The settings that differ from the default.
     pub fn changes(&self) -> Vec<(&'static str, Value)> {
-        let changed = SETTINGS
-            .iter()
-            .filter(|setting| self.get(setting.key) != Self::default().get(setting.key));
-        changed
-            .filter_map(|setting| Some((setting.key, self.get(setting.key)?)))
-            .collect()
+        self.stored.changes()
     }
 
     /// The world's width and height.

@@ -11,6 +11,7 @@ use rules::{Exposure, Rules};
 use crate::hash::Hash;
 use crate::random::{Random, direction};
 use crate::space::{Columns, Space};
+use crate::vector::level;
 use crate::{Boid, TICKS_PER_SECOND};
 
 /// Where a boid stands with the virus.
@@ -101,12 +102,13 @@ impl Epidemic {
     pub fn new(params: EpidemicParams, seed: u64) -> Self {
         let (settings, world, amount) = (&params.stored, params.world(), params.amount());
         let mut random = Random::new(seed, 0);
-        let mut boids = Columns::with_capacity(amount);
-        for id in 0..amount as u32 {
-            let position = world.place(random.point_in(world.size));
-            let velocity = direction(random.angle()).map(|part| part * settings.speed as f32);
-            boids.push(id, position, velocity);
-        }
+        let boids = Columns::new(2, amount, || {
+            let position = world.place(level(random.point_in([params.width(), params.height()])));
+            [
+                position,
+                level(direction(random.angle()).map(|part| part * settings.speed as f32)),
+            ]
+        });
 
         let mut random = Random::new(seed, 1);
         let mut masks_left = (settings.mask_share * settings.amount).round() as usize;

@@ -102,7 +102,7 @@ impl EpidemicParams {
 
     pub(super) fn world(&self) -> World {
         World {
-            size: [self.width(), self.height()],
+            size: [self.width(), self.height(), 0.0],
             wraps_positions: true,
             wraps_distances: self.stored.wrap_distances != 0.0,
         }

@@ -96,7 +96,7 @@ pub(super) struct Exposure<'a> {
 
 impl Survey for Exposure<'_> {
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>) {
+    fn visit<S: Simd, const D: usize>(&mut self, batch: &Batch<'_, S, D>) {
         let is_healthy = |&id: &u32| self.people[id as usize].health == Health::Healthy;
         if !batch.ids().iter().any(is_healthy) {
             return;

@@ -17,7 +17,7 @@ fn params(settings: &str) -> EpidemicParams {
 }
 
 fn epidemic_of(scene: &Scene, settings: &str) -> Epidemic {
-    let ([width, height], amount, wraps) = (scene.size, scene.boids.len(), scene.wraps);
+    let ([width, height, _], amount, wraps) = (scene.size, scene.boids.len(), scene.wraps);
     let params = params(&format!(
         "width={width} height={height} amount={amount} wrap_distances={wraps} {settings}"
     ));
@@ -37,7 +37,7 @@ fn steer(terms: Vec<Vector>, velocity: Vector, gain: f64) -> Option<Vector> {
     let size: f64 = terms.iter().copied().map(length).sum();
     let wanted = sum(terms);
     match length(wanted) {
-        _ if size == 0.0 => Some([0.0; 2]),
+        _ if size == 0.0 => Some([0.0; 3]),
         left if left < 0.01 * size || left < 1e-5 => None,
         _ => Some(limit(
             sum([times(unit(wanted), 2.0 * gain), times(velocity, -1.0)]),
@@ -50,7 +50,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn one_step_matches_all_pairs(scene in scenes(), separation in radii(), infected in 1_u32..20) {
+    fn one_step_matches_all_pairs(scene in scenes(false), separation in radii(), infected in 1_u32..20) {
         let settings = format!("separation={separation} initial_infected={infected} mask_share=0.5 mask_protection=0.75");
         let before = epidemic_of(&scene, &settings);
         let mut after = before.clone();
@@ -96,13 +96,11 @@ proptest! {
 #[test]
 fn a_boid_sixteen_from_a_case_is_infected_in_sixty_four_ticks() {
     let scene = Scene {
-        size: [500.0, 500.0],
+        size: [500.0, 500.0, 0.0],
         wraps: false,
-        boids: vec![
-            ([4.0, 100.0], 0.0),
-            ([20.0, 100.0], 0.0),
-            ([499.0, 100.0], 0.0),
-        ],
+        boids: [4.0, 20.0, 499.0]
+            .map(|x| [[x, 100.0, 0.0], [1.0, 0.0, 0.0]])
+            .into(),
     };
     let mut epidemic = epidemic_of(&scene, "speed=0");
     (0..63).for_each(|_| epidemic.step());

@@ -24,7 +24,7 @@ pub(super) struct LivelyRules {
     /// The cosine of half the view, unless it is the full circle.
     view: Option<f32>,
     /// A round tank's centre and radius.
-    tank: Option<([f32; 2], f32)>,
+    tank: Option<([f32; 3], f32)>,
     seed: u64,
     tick: u64,
 }
@@ -39,7 +39,7 @@ impl LivelyRules {
     }
 
     pub(super) fn new(rules: Rules, params: &FlockParams, seed: u64, tick: u64) -> Self {
-        let (stored, [width, height]) = (&params.stored, params.world().size);
+        let (stored, [width, height, _]) = (&params.stored, params.world().size);
         let ticks_of_noise = (u64::from(TICKS_PER_SECOND) * TURN_TICKS) as f64;
         Self {
             rules,
@@ -49,7 +49,7 @@ impl LivelyRules {
                 .then(|| direction(0.5 * stored.view_angle.to_radians() as f32)[0]),
             tank: params
                 .is_round()
-                .then_some(([0.5 * width, 0.5 * height], 0.5 * width.min(height))),
+                .then_some(([0.5 * width, 0.5 * height, 0.0], 0.5 * width.min(height))),
             seed,
             tick,
         }
@@ -69,9 +69,14 @@ impl LivelyRules {
     }
 
     #[inline]
-    fn turn_and_speed(&self, id: u32) -> ([f32; 2], f32) {
+    fn random_turn(&self, id: u32) -> f32 {
         let (from, to, along) = self.draws(id, TURN_TICKS);
-        let turn = direction(self.turning * (from + along * (to - from)));
+        self.turning * (from + along * (to - from))
+    }
+
+    #[inline]
+    fn turn_and_speed(&self, id: u32) -> ([f32; 2], f32) {
+        let turn = direction(self.random_turn(id));
         let (from, to, along) = self.draws(id, SPEED_TICKS);
         let eased = along * along * (3.0 - 2.0 * along);
         // Between two draws the blend would vary less.
@@ -81,7 +86,7 @@ impl LivelyRules {
     }
 
     #[inline(always)]
-    pub(super) fn pulls<S: Simd>(&self, batch: &Batch<'_, S>) -> Pulls<S> {
+    pub(super) fn pulls<S: Simd, const D: usize>(&self, batch: &Batch<'_, S, D>) -> Pulls<S, D> {
         let mut pulls = match self.view {
             Some(cosine) => self
                 .rules
@@ -89,16 +94,24 @@ impl LivelyRules {
             None => self.rules.pulls(batch),
         };
         if let Some((centre, radius)) = self.tank {
-            let inward = Vectors::splat(batch.simd, centre) - batch.position;
-            pulls.walls = inward.unit()
+            let inward = (Vectors::splat(batch.simd, centre) - batch.position).level();
+            let push = inward.unit()
                 * (self.rules.wall(radius - inward.length_squared().sqrt())
                     * self.rules.wall_weight);
+            pulls.walls = Vectors {
+                z: pulls.walls.z,
+                ..push
+            };
         }
         pulls
     }
 
     #[inline(always)]
-    fn sums_in_view<S: Simd>(&self, batch: &Batch<'_, S>, cosine: f32) -> Sums<S> {
+    fn sums_in_view<S: Simd, const D: usize>(
+        &self,
+        batch: &Batch<'_, S, D>,
+        cosine: f32,
+    ) -> Sums<S, D> {
         let Rules {
             alignment,
             cohesion,
@@ -132,26 +145,38 @@ impl LivelyRules {
     }
 }
 
-impl Rule for LivelyRules {
+impl<const D: usize> Rule<D> for LivelyRules {
     fn reach(&self) -> f32 {
         self.rules.reach()
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, batch: &Batch<'_, S>) -> (Vectors<S>, Vectors<S>) {
+    fn apply<S: Simd>(&self, batch: &Batch<'_, S, D>) -> (Vectors<S, D>, Vectors<S, D>) {
         let (heading, mut speed) = self.rules.steer(batch.motion, &self.pulls(batch));
         let (mut cos, mut sin) = (f32x8::splat(batch.simd, 1.0), f32x8::splat(batch.simd, 0.0));
+        let mut z = heading.z;
         for (lane, &id) in batch.ids().iter().enumerate() {
             let (turn, factor) = self.turn_and_speed(id);
             [cos[lane], sin[lane]] = turn;
             speed[lane] *= factor;
+            if D == 3 {
+                // No boid has this id, so its draws are free for the pitch.
+                z[lane] += self.random_turn(!id);
+            }
         }
-        let heading = (heading * cos + heading.perpendicular() * sin).unit();
-        let position = batch.position + heading * speed;
+        let heading = Vectors {
+            z,
+            ..heading * cos + heading.perpendicular() * sin
+        }
+        .unit();
+        let (position, heading) = self.rules.swim(batch, heading, speed);
         let Some((centre, radius)) = self.tank else {
             return (position, heading);
         };
-        let centre = Vectors::splat(batch.simd, centre);
+        let centre = Vectors {
+            z: position.z,
+            ..Vectors::splat(batch.simd, centre)
+        };
         let outward = position - centre;
         let is_inside = outward.length_squared().simd_le(radius * radius);
         (

@@ -1,7 +1,7 @@
 //! The flock of Larsson and Lundgren (2017): separation, alignment, cohesion and a predator.
 
 mod lively;
-mod metrics;
+
 mod params;
 mod predator;
 mod rules;
@@ -17,11 +17,13 @@ pub use predator::Predator;
 use rules::Rules;
 
 use crate::hash::Hash;
+use crate::metrics::LINK;
 use crate::random::{Random, direction};
-use crate::space::{Batch, Columns, Rule, Space, Survey};
+use crate::space::{Batch, Columns, Space, Survey, measure};
+use crate::vector::level;
 use crate::{Boid, Metrics};
 
-/// A school of boids that moves in fixed ticks.
+/// A school of boids that moves in fixed ticks: in a plane, or in 3D when `depth` is above 0.
 #[derive(Clone, Debug)]
 pub struct Flock {
     params: FlockParams,
@@ -31,7 +33,7 @@ pub struct Flock {
     hunt: Hunt,
 }
 
-/// What steers one boid, each force after its weight. Their sum turns it.
+/// What steers one boid, each force after its weight and seen from above. Their sum turns it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forces {
@@ -62,10 +64,14 @@ impl Flock {
     /// Advances one tick. It allocates nothing, though `rayon` now and then does when a large
     /// flock is stepped from outside its pool.
     pub fn step(&mut self) {
-        if LivelyRules::are_needed(&self.params) {
-            self.space.step(&self.lively_rules());
-        } else {
-            self.space.step(&self.rules());
+        match (
+            LivelyRules::are_needed(&self.params),
+            self.params.world().has_depth(),
+        ) {
+            (false, false) => self.space.step::<2>(&self.rules()),
+            (false, true) => self.space.step::<3>(&self.rules()),
+            (true, false) => self.space.step::<2>(&self.lively_rules()),
+            (true, true) => self.space.step::<3>(&self.lively_rules()),
         }
         self.tick += 1;
         self.hunt
@@ -85,21 +91,16 @@ impl Flock {
     /// A fingerprint of the tick, every boid and the predator.
     pub fn state_hash(&self) -> u64 {
         let hash = self.space.hash(Hash(self.tick));
-        let with_predator = |predator: Predator| {
-            hash.with_vector(predator.position)
-                .with_vector(predator.heading)
-        };
+        let with_predator =
+            |predator: Predator| hash.with_pose(predator.pose(), self.params.world().has_depth());
         self.predator().map_or(hash, with_predator).0
     }
 
     /// The boids, in an order that changes from tick to tick.
     pub fn boids(&self) -> impl ExactSizeIterator<Item = Boid> {
         let boids = &self.space.boids;
-        (0..boids.len()).map(|slot| Boid {
-            id: boids.id[slot],
-            position: boids.position(slot),
-            heading: boids.motion(slot),
-        })
+        (0..boids.len())
+            .map(|slot| Boid::new(boids.id[slot], boids.position(slot), boids.motion(slot)))
     }
 
     /// The boids on their way from the previous tick (`progress` 0) to this one (1), for drawing.
@@ -117,16 +118,18 @@ impl Flock {
     pub fn predator_between(&self, progress: f32) -> Option<Predator> {
         let (now, from) = (self.hunt.predator?, self.hunt.came_from);
         let back = 1.0 - progress.clamp(0.0, 1.0);
-        Some(Predator {
-            position: [0, 1]
-                .map(|axis| now.position[axis] - back * (now.position[axis] - from[axis])),
-            ..now
-        })
+        let [position, heading] = now.pose();
+        Some(Predator::new(
+            [0, 1, 2].map(|axis| position[axis] - back * (position[axis] - from[axis])),
+            heading,
+            now.prey,
+        ))
     }
 
     /// Spacing, polarisation and groups at this tick.
     pub fn metrics(&self) -> Metrics {
-        metrics::measure(&self.space, &self.params)
+        let link = f64::from(LINK).max(1.5 * self.params.stored.separation);
+        measure(&self.space, self.params.scaled(link))
     }
 
     /// What will steer boid `id` in the next step, or `None` if there is no such boid.
@@ -137,23 +140,27 @@ impl Flock {
             found: None,
         };
         self.space
-            .survey(&self.space.snapshot(probe.rules.reach()), &mut probe);
+            .survey(&self.space.snapshot(self.rules().reach()), &mut probe);
         probe.found
     }
 
-    /// Changes the settings in mid-flight. Boids keep their places; added ones start as at tick 0.
+    /// Changes the settings in mid-flight. Boids keep their places; added ones start as at tick 0,
+    /// and so do all when the flock gains or loses its depth.
     ///
     /// From here on the state also depends on when this was called.
     pub fn set_params(&mut self, params: FlockParams) {
         if params.amount() != self.params.amount() || params.world() != self.params.world() {
             let mut boids = spawn(&params, self.seed);
+            let is_alike = params.world().has_depth() == self.params.world().has_depth();
             for boid in self
                 .boids()
-                .filter(|boid| (boid.id as usize) < params.amount())
+                .filter(|boid| is_alike && (boid.id as usize) < params.amount())
             {
-                let slot = boid.id as usize;
-                [boids.x[slot], boids.y[slot]] = params.world().place(boid.position);
-                [boids.motion_x[slot], boids.motion_y[slot]] = boid.heading;
+                let [position, heading] = boid.pose();
+                boids.set(boid.id as usize, [params.world().place(position), heading]);
+            }
+            if !is_alike {
+                self.hunt = Hunt::default();
             }
             self.space = Space::new(boids, params.world());
         }
@@ -161,12 +168,13 @@ impl Flock {
     }
 
     /// Holds the predator at a point, such as the pointer, or with `None` hands it back to the
-    /// model. A point that is not finite counts as `None`.
+    /// model. A point that is not finite counts as `None`. In 3D it is held halfway down.
     ///
     /// From here on the state also depends on these calls.
     pub fn hold_predator(&mut self, position: Option<[f32; 2]>) {
+        let position = position.filter(|[x, y]| (x * x + y * y).is_finite());
         self.hunt
-            .hold(position.filter(|[x, y]| (x * x + y * y).is_finite()));
+            .hold(position.map(|[x, y]| [x, y, 0.5 * self.params.depth()]));
     }
 
     fn lively_rules(&self) -> LivelyRules {
@@ -174,32 +182,33 @@ impl Flock {
     }
 
     fn rules(&self) -> Rules {
-        let predator = self.predator().map(|predator| predator.position);
+        let predator = self.predator().map(|predator| predator.pose()[0]);
         Rules::new(&self.params, predator, self.tick)
     }
 }
 
-/// The boids at tick 0, in order of id.
+/// The boids at tick 0, in order of id. Seen from above, they start alike at any depth.
 fn spawn(params: &FlockParams, seed: u64) -> Columns {
     let world = params.world();
     let mut random = Random::new(seed, 0);
     let school_angle = random.angle();
     let spread = params.stored.start_spread.to_radians() as f32;
     let radius = params.scaled(params.stored.start_spacing * params.stored.amount.sqrt());
-    let mut boids = Columns::with_capacity(params.amount());
-    for id in 0..params.amount() as u32 {
-        let (position, angle) = if params.starts_scattered() {
-            (random.point_in(world.size), random.angle())
+    let ([width, height, depth], mut depths) = (world.size, Random::new(seed, u64::MAX));
+    Columns::new(world.dimensions(), params.amount(), || {
+        let ([x, y], thickness, angle) = if params.starts_scattered() {
+            (random.point_in([width, height]), depth, random.angle())
         } else {
             let (distance, outward) = (radius * random.unit().sqrt(), direction(random.angle()));
             (
                 [0, 1].map(|axis| 0.5 * world.size[axis] + distance * outward[axis]),
+                depth.min(2.0 * (radius * radius - distance * distance).sqrt()),
                 school_angle + spread * (2.0 * random.unit() - 1.0),
             )
         };
-        boids.push(id, world.place(position), direction(angle));
-    }
-    boids
+        let z = 0.5 * depth + thickness * (depths.unit() - 0.5);
+        [world.place([x, y, z]), level(direction(angle))]
+    })
 }
 
 /// Runs the rules on the one batch that holds a boid.
@@ -211,15 +220,15 @@ struct Probe {
 
 impl Survey for Probe {
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>) {
+    fn visit<S: Simd, const D: usize>(&mut self, batch: &Batch<'_, S, D>) {
         if let Some(lane) = batch.ids().iter().position(|&id| id == self.id) {
             let pulls = self.rules.pulls(batch);
             self.found = Some(Forces {
-                separation: pulls.separation.lane(lane),
-                alignment: pulls.alignment.lane(lane),
-                cohesion: pulls.cohesion.lane(lane),
-                predator: pulls.predator.lane(lane),
-                walls: pulls.walls.lane(lane),
+                separation: [pulls.separation.x[lane], pulls.separation.y[lane]],
+                alignment: [pulls.alignment.x[lane], pulls.alignment.y[lane]],
+                cohesion: [pulls.cohesion.x[lane], pulls.cohesion.y[lane]],
+                predator: [pulls.predator.x[lane], pulls.predator.y[lane]],
+                walls: [pulls.walls.x[lane], pulls.walls.y[lane]],
             });
         }
     }

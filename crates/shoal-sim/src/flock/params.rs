@@ -75,13 +75,17 @@ settings! {
         "Standard deviation of an animal's speed over its mean, as it drifts.";
     view_angle: number(0.0, 360.0), default 360.0,
         "Degrees of the view in which a boid aligns with others and steers towards them.";
+    depth: number(0.0, 1_000_000.0), default 0.0,
+        "Depth of the water. Above 0 the world is 3D.";
+    max_pitch: number(0.0, 90.0), default 25.0,
+        "Most degrees by which a boid in 3D climbs or dives.";
 }
 
 /// The settings of a [`Flock`](crate::Flock). Every value of this type is valid.
 ///
 /// The default is the model of Larsson and Lundgren (2017) with 50 boids, separation 60 and
-/// cohesion 200. Lengths are in world units of `boid_diameter / 16`; `width` and `height` are
-/// not scaled.
+/// cohesion 200. Lengths are in world units of `boid_diameter / 16`; `width`, `height` and
+/// `depth` are not scaled.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FlockParams {
     pub(super) stored: Stored,
@@ -141,6 +145,11 @@ impl FlockParams {
         self.stored.height as f32
     }
 
+    /// Depth of the world; 0 for a plane.
+    pub fn depth(&self) -> f32 {
+        self.stored.depth as f32
+    }
+
     /// Size of a body, on the same scale as [`width`](Self::width).
     pub fn boid_diameter(&self) -> f32 {
         self.stored.boid_diameter as f32
@@ -190,7 +199,7 @@ impl FlockParams {
 
     pub(super) fn world(&self) -> World {
         World {
-            size: [self.width(), self.height()],
+            size: [self.width(), self.height(), self.depth()],
             wraps_distances: self.wraps(),
             wraps_positions: self.wraps(),
         }

@@ -6,9 +6,12 @@ use fearless_simd::prelude::*;
 use super::FlockParams;
 use crate::random::{Random, direction};
 use crate::space::{Batch, Space, Survey};
+use crate::vector::{length, level, minus, moved, unit};
 
 /// World units beyond the corners at which a predator is surely out of view.
 const OUT_OF_VIEW: f64 = 100.0;
+/// The share of its climb or dive that a leaving predator keeps from tick to tick.
+const LEVELLING: f32 = 0.93;
 
 /// The predator at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,17 +19,39 @@ const OUT_OF_VIEW: f64 = 100.0;
 pub struct Predator {
     /// Where it is. It does not wrap, and may be outside the world.
     pub position: [f32; 2],
-    /// The direction it faces, of length 1.
+    /// The direction it faces, of length 1 together with `heading_z`.
     pub heading: [f32; 2],
     /// The boid that it is homing on. `None` once it has struck, and while it is held.
     pub prey: Option<u32>,
+    /// How deep it is; 0 in a plane.
+    pub z: f32,
+    /// How steeply it dives; 0 in a plane.
+    pub heading_z: f32,
+}
+
+impl Predator {
+    pub(super) fn new([x, y, z]: [f32; 3], [u, v, w]: [f32; 3], prey: Option<u32>) -> Self {
+        Self {
+            position: [x, y],
+            heading: [u, v],
+            prey,
+            z,
+            heading_z: w,
+        }
+    }
+
+    /// Its position and its heading, each with z.
+    pub fn pose(&self) -> [[f32; 3]; 2] {
+        let ([x, y], [u, v]) = (self.position, self.heading);
+        [[x, y, self.z], [u, v, self.heading_z]]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hunt {
     pub(super) predator: Option<Predator>,
     /// Where it was a tick ago.
-    pub(super) came_from: [f32; 2],
+    pub(super) came_from: [f32; 3],
     held: bool,
 }
 
@@ -39,26 +64,23 @@ impl Hunt {
         self.predator = match self.predator {
             _ if !params.predator() => None,
             Some(predator) => {
-                self.came_from = predator.position;
+                self.came_from = predator.pose()[0];
                 pursue(predator, space, params)
             }
-            None => appear(space, params, seed, tick).inspect(|new| self.came_from = new.position),
+            None => appear(space, params, seed, tick).inspect(|new| self.came_from = new.pose()[0]),
         };
     }
 
-    pub(super) fn hold(&mut self, position: Option<[f32; 2]>) {
+    pub(super) fn hold(&mut self, position: Option<[f32; 3]>) {
         match position {
             Some(position) => {
                 let before = self.predator.filter(|_| self.held);
-                let heading = before.map_or([1.0, 0.0], |before| {
-                    towards(before.position, position).map_or(before.heading, |(way, _)| way)
+                let heading = before.map_or([1.0, 0.0, 0.0], |before| {
+                    let [from, heading] = before.pose();
+                    unit(minus(position, from), 1e-6).unwrap_or(heading)
                 });
                 self.came_from = position;
-                self.predator = Some(Predator {
-                    position,
-                    heading,
-                    prey: None,
-                });
+                self.predator = Some(Predator::new(position, heading, None));
             }
             None if self.held => self.predator = None,
             None => {}
@@ -82,48 +104,51 @@ fn appear(space: &Space, params: &FlockParams, seed: u64, tick: u64) -> Option<P
         id: 0,
     };
     space.survey(&space.previous, &mut crowding);
-    Some(Predator {
-        position: [0, 1].map(|axis| centre[axis] + distance * outward[axis]),
-        heading: outward.map(|part| -part),
-        prey: Some(crowding.id),
-    })
+    let position = moved(centre, level(outward), distance);
+    Some(Predator::new(
+        position,
+        level(outward.map(|part| -part)),
+        Some(crowding.id),
+    ))
 }
 
-fn pursue(mut predator: Predator, space: &Space, params: &FlockParams) -> Option<Predator> {
+fn pursue(predator: Predator, space: &Space, params: &FlockParams) -> Option<Predator> {
     let speed = params.scaled(params.stored.predator_speed);
     // Within one tick's travel it has arrived too, or it would circle for ever.
     let strike = params.scaled(params.stored.predator_strike).max(speed);
-    let before = &space.previous.boids;
+    let (before, [position, heading @ [u, v, w]]) = (&space.previous.boids, predator.pose());
     let aim = predator
         .prey
         .and_then(|id| before.slot_of(id))
-        .and_then(|slot| towards(predator.position, before.position(slot)));
-    match aim {
-        Some((heading, distance)) if distance >= strike => predator.heading = heading,
-        _ => predator.prey = None,
-    }
-    predator.position = [0, 1].map(|axis| predator.position[axis] + speed * predator.heading[axis]);
+        .map(|slot| minus(before.position(slot), position))
+        .filter(|&offset| length(offset) >= strike)
+        .and_then(|offset| unit(offset, 1e-6));
+    let heading = match aim {
+        Some(aim) => aim,
+        None if w == 0.0 => heading,
+        None if u == 0.0 && v == 0.0 => [1.0, 0.0, 0.0],
+        None => unit([u, v, LEVELLING * w], 0.0).unwrap_or(heading),
+    };
+    let [x, y, z] = moved(position, heading, speed);
     let (centre, edge) = ring(params);
-    let has_left = predator.prey.is_none()
-        && towards(centre, predator.position).is_some_and(|(_, distance)| distance > edge);
-    (!has_left).then_some(predator)
+    let has_left = aim.is_none() && length(minus([x, y, centre[2]], centre)) > edge;
+    (!has_left).then(|| {
+        Predator::new(
+            [x, y, z.clamp(0.0, params.depth())],
+            heading,
+            aim.and(predator.prey),
+        )
+    })
 }
 
-/// The centre and radius of the circle on which it comes and goes.
-fn ring(params: &FlockParams) -> ([f32; 2], f32) {
-    let [x, y] = params.world().size.map(|side| 0.5 * side);
+/// The centre and radius of the level circle on which it comes and goes.
+fn ring(params: &FlockParams) -> ([f32; 3], f32) {
+    let centre @ [x, y, _] = params.world().size.map(|side| 0.5 * side);
     let hidden = (x * x + y * y).sqrt() + params.scaled(OUT_OF_VIEW);
     (
-        [x, y],
+        centre,
         params.scaled(params.stored.predator_distance).max(hidden),
     )
-}
-
-/// The direction and the distance, unless the points are the same.
-fn towards(from: [f32; 2], to: [f32; 2]) -> Option<([f32; 2], f32)> {
-    let [x, y] = [to[0] - from[0], to[1] - from[1]];
-    let distance = (x * x + y * y).sqrt();
-    (distance > 1e-6).then(|| ([x / distance, y / distance], distance))
 }
 
 /// Finds the boid with the most neighbours, and of those the lowest id.
@@ -135,7 +160,7 @@ struct MostCrowded {
 
 impl Survey for MostCrowded {
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>) {
+    fn visit<S: Simd, const D: usize>(&mut self, batch: &Batch<'_, S, D>) {
         let range_squared = self.range * self.range;
         let mut counts = i32x8::splat(batch.simd, 0);
         batch.search(

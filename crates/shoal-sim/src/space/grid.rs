@@ -13,7 +13,7 @@ const MAX_ROWS_IN_REACH: f32 = 8.0;
 /// Keeps a grid's area above zero when all boids are in line.
 const MIN_EXTENT: f32 = 1e-3;
 
-/// The rows or the columns.
+/// The columns, the rows or the layers.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Axis {
     origin: f32,
@@ -73,23 +73,27 @@ impl Axis {
         }
     }
 
-    /// How far `at` is from the middle of `cell`, by the shortest way.
+    /// The radius in which `cell` cuts the balls or circles of radius `reach` around `from..=to`.
     #[inline(always)]
-    pub(super) fn distance_to_middle(&self, cell: usize, at: f32) -> f32 {
-        let direct = (self.origin + (cell as f32 + 0.5) * self.cell_size - at).abs();
-        match self.period {
+    pub(super) fn chord(&self, cell: usize, [from, to]: [f32; 2], reach: f32, slack: f32) -> f32 {
+        let direct = (self.origin + (cell as f32 + 0.5) * self.cell_size - 0.5 * (from + to)).abs();
+        let distance = match self.period {
             Some(side) if direct > 0.5 * side => (side - direct).abs(),
             _ => direct,
-        }
+        };
+        let gap = (distance - (0.5 * (to - from + self.cell_size) + slack)).max(0.0);
+        (reach * reach - gap * gap).max(0.0).sqrt()
     }
 }
 
-/// At most one cell for each boid, numbered row by row, so that a stretch of a row is one run of
-/// sorted boids.
+/// At most one cell for each boid, numbered row by row and layer by layer, so that a stretch of a
+/// row is one run of sorted boids.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Grid {
     pub(super) columns: Axis,
     pub(super) rows: Axis,
+    /// A plane has one.
+    pub(super) layers: Axis,
     /// More than rounding can move any coordinate. Searches are widened by it.
     pub(super) slack: f32,
 }
@@ -97,39 +101,57 @@ pub(super) struct Grid {
 impl Grid {
     /// Covers `boids` boids between `min` and `max`, for searches out to about `reach`.
     pub(super) fn fit(
-        min: [f32; 2],
-        max: [f32; 2],
+        min: [f32; 3],
+        max: [f32; 3],
         boids: usize,
         reach: f32,
         world: World,
     ) -> Self {
-        let [width, height] = [0, 1].map(|axis| (max[axis] - min[axis]).max(MIN_EXTENT));
-        // A batch has the fewest candidates when its own boids fill a square, and when a whole
-        // number of rows spans the reach.
-        let batch_side = (width * height * LANES as f32 / boids as f32).sqrt();
+        let [width, height, depth] = [0, 1, 2].map(|axis| (max[axis] - min[axis]).max(MIN_EXTENT));
+        // A batch has the fewest candidates when its own boids fill a square or a cube, and when a
+        // whole number of rows spans the reach.
+        let batch_area = width * height * LANES as f32 / boids as f32;
+        let batch_side = match world.has_depth() && depth * depth > batch_area {
+            true => libm::cbrtf(batch_area * depth),
+            false => batch_area.sqrt(),
+        };
         let rows_in_reach = (reach / batch_side).round().min(MAX_ROWS_IN_REACH);
-        let row_height = if rows_in_reach >= 1.0 {
+        let side = if rows_in_reach >= 1.0 {
             reach / rows_in_reach
         } else {
             batch_side
         };
-        let row_height = row_height.max(height / boids as f32);
-        let rows = ((height / row_height).ceil() as usize).clamp(1, boids);
-        let columns = boids / rows;
-
         let period = |axis: usize| world.wraps_distances.then_some(world.size[axis]);
+        let divide = |axis: usize, extent: f32, most: usize| {
+            let size = side.max(extent / most as f32);
+            Axis::new(
+                min[axis],
+                size,
+                ((extent / size).ceil() as usize).clamp(1, most),
+                period(axis),
+            )
+        };
+        let layers = divide(2, depth, if world.has_depth() { boids } else { 1 });
+        let rows = divide(1, height, boids / layers.cells);
+        let columns = boids / (layers.cells * rows.cells);
         let furthest = [min, max, world.size]
             .as_flattened()
             .iter()
             .fold(reach, |most, at| most.max(at.abs()));
         Self {
             columns: Axis::new(min[0], width / columns as f32, columns, period(0)),
-            rows: Axis::new(min[1], row_height, rows, period(1)),
+            rows,
+            layers,
             slack: furthest * 16.0 * f32::EPSILON,
         }
     }
 
+    /// Of all layers together.
+    pub(super) fn row_count(&self) -> usize {
+        self.layers.cells * self.rows.cells
+    }
+
     pub(super) fn cells(&self) -> usize {
-        self.rows.cells * self.columns.cells
+        self.row_count() * self.columns.cells
     }
 }

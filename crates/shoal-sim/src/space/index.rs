@@ -38,10 +38,20 @@ impl Index {
 
     /// The sort is stable, so the order of summation follows from the state alone.
     pub(super) fn sort(&mut self, from: &Columns, reach: f32, level: Level, threads: usize) {
-        let bounds_of = |values| dispatch!(level, simd => bounds(simd, values));
-        let ((left, right), (top, bottom)) =
-            both(threads, || bounds_of(&from.x), || bounds_of(&from.y));
-        let grid = Grid::fit([left, top], [right, bottom], from.len(), reach, self.world);
+        let bounds_of = |axis: usize| dispatch!(level, simd => bounds(simd, &from.positions[axis]));
+        let (x, y) = both(threads, || bounds_of(0), || bounds_of(1));
+        let z = if self.world.has_depth() {
+            bounds_of(2)
+        } else {
+            (0.0, 0.0)
+        };
+        let grid = Grid::fit(
+            [x.0, y.0, z.0],
+            [x.1, y.1, z.1],
+            from.len(),
+            reach,
+            self.world,
+        );
         self.grid = grid;
 
         let locate_from =
@@ -63,7 +73,7 @@ impl Index {
         band.share(from, &self.cells, threads.min(MAX_BANDS));
     }
 
-    /// The slots of the boids in some columns of one row.
+    /// The slots of the boids in some columns of one row, counted through all layers.
     #[inline(always)]
     pub(super) fn run(&self, row: usize, columns: Range<usize>) -> Range<usize> {
         let first = row * self.grid.columns.cells;
@@ -137,8 +147,8 @@ impl Band<'_> {
                 *slot += 1;
             }
         }
-        let columns = [&from.x, &from.y, &from.motion_x, &from.motion_y];
-        for (sorted, unsorted) in self.boids.numbers.into_iter().zip(columns) {
+
+        for (sorted, unsorted) in self.boids.numbers.into_iter().zip(from.numbers()) {
             for (value, &source) in sorted.iter_mut().zip(&*sources) {
                 *value = unsorted[source as usize];
             }
@@ -176,14 +186,13 @@ fn bounds<S: Simd>(simd: S, values: &[f32]) -> (f32, f32) {
 /// Finds the cells of the boids from slot `first` on.
 #[inline(always)]
 fn locate<S: Simd>(simd: S, grid: &Grid, boids: &Columns, first: usize, cells: &mut [i32]) {
-    let positions = boids.x[first..]
-        .chunks(LANES)
-        .zip(boids.y[first..].chunks(LANES));
-    for (cells, (x, y)) in cells.chunks_mut(LANES).zip(positions) {
-        let (column, row) = (
-            grid.columns.cells_of(load(simd, x)),
-            grid.rows.cells_of(load(simd, y)),
-        );
+    let [x, y, z] = &boids.positions;
+    for (cells, slot) in cells.chunks_mut(LANES).zip((first..).step_by(LANES)) {
+        let mut row = grid.rows.cells_of(load(simd, &y[slot..]));
+        if grid.layers.cells > 1 {
+            row += grid.layers.cells_of(load(simd, &z[slot..])) * grid.rows.cells as i32;
+        }
+        let column = grid.columns.cells_of(load(simd, &x[slot..]));
         store((row * grid.columns.cells as i32 + column).to_array(), cells);
     }
 }

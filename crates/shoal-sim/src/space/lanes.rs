@@ -1,4 +1,4 @@
-//! Eight plane vectors at once.
+//! Eight vectors at once.
 //!
 //! Only operations that IEEE 754 rounds exactly are used, so every instruction set gives the same
 //! bits. Everything is `inline(always)`: a function that is not inlined loses the instruction set.
@@ -13,10 +13,12 @@ pub(crate) const LANES: usize = 8;
 /// Vectors with a squared length below this have no direction.
 pub(crate) const NEGLIGIBLE: f32 = 1e-12;
 
+/// In `D` dimensions. In two, nothing reads `z`, so the compiler drops all work on it.
 #[derive(Clone, Copy)]
-pub(crate) struct Vectors<S: Simd> {
+pub(crate) struct Vectors<S: Simd, const D: usize = 2> {
     pub(crate) x: f32x8<S>,
     pub(crate) y: f32x8<S>,
+    pub(crate) z: f32x8<S>,
 }
 
 /// The first eight of `values`. Lanes beyond their end repeat the last.
@@ -46,33 +48,72 @@ pub(crate) fn masked<S: Simd>(mask: mask32x8<S>, values: f32x8<S>) -> f32x8<S> {
     (values.bitcast::<i32x8<S>>() & mask.to_vector()).bitcast()
 }
 
+/// Unlike `min` and `max`, it treats zero's sign alike on every instruction set.
+#[inline(always)]
+pub(crate) fn clamped<S: Simd>(values: f32x8<S>, least: f32, most: f32) -> f32x8<S> {
+    let raised = values
+        .simd_lt(least)
+        .select(f32x8::splat(values.simd, least), values);
+    values
+        .simd_gt(most)
+        .select(f32x8::splat(values.simd, most), raised)
+}
+
 #[inline(always)]
 pub(crate) fn positive_part<S: Simd>(values: f32x8<S>) -> f32x8<S> {
     masked(values.simd_gt(0.0), values)
 }
 
-impl<S: Simd> Vectors<S> {
+impl<S: Simd, const D: usize> Vectors<S, D> {
     #[inline(always)]
-    pub(crate) fn splat(simd: S, [x, y]: [f32; 2]) -> Self {
+    pub(crate) fn splat(simd: S, [x, y, z]: [f32; 3]) -> Self {
         Self {
             x: f32x8::splat(simd, x),
             y: f32x8::splat(simd, y),
+            z: f32x8::splat(simd, z),
         }
     }
 
     #[inline(always)]
     pub(crate) fn zero(simd: S) -> Self {
-        Self::splat(simd, [0.0; 2])
+        Self::splat(simd, [0.0; 3])
+    }
+
+    /// The first eight of each column from slot `first` up to `end`. Lanes beyond that repeat the last.
+    #[inline(always)]
+    pub(super) fn load(simd: S, [x, y, z]: &[Vec<f32>; 3], first: usize, end: usize) -> Self {
+        Self {
+            x: load(simd, &x[first..end]),
+            y: load(simd, &y[first..end]),
+            z: match D {
+                3 => load(simd, &z[first..end]),
+                _ => f32x8::splat(simd, 0.0),
+            },
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn lane(self, lane: usize) -> [f32; 2] {
-        [self.x[lane], self.y[lane]]
+    pub(crate) fn lane(self, lane: usize) -> [f32; 3] {
+        [
+            self.x[lane],
+            self.y[lane],
+            if D == 3 { self.z[lane] } else { 0.0 },
+        ]
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_lane(&mut self, lane: usize, vector: [f32; 3]) {
+        [self.x[lane], self.y[lane], self.z[lane]] = vector;
     }
 
     #[inline(always)]
     pub(crate) fn dot(self, other: Self) -> f32x8<S> {
-        self.x * other.x + self.y * other.y
+        let level = self.x * other.x + self.y * other.y;
+        if D == 3 {
+            level + self.z * other.z
+        } else {
+            level
+        }
     }
 
     #[inline(always)]
@@ -80,12 +121,22 @@ impl<S: Simd> Vectors<S> {
         self.dot(self)
     }
 
-    /// Turned a quarter circle, from +x towards +y.
+    /// Without its depth.
+    #[inline(always)]
+    pub(crate) fn level(self) -> Self {
+        Self {
+            z: f32x8::splat(self.z.simd, 0.0),
+            ..self
+        }
+    }
+
+    /// Level, and turned a quarter circle from +x towards +y.
     #[inline(always)]
     pub(crate) fn perpendicular(self) -> Self {
         Self {
             x: -self.y,
             y: self.x,
+            ..self.level()
         }
     }
 
@@ -96,12 +147,40 @@ impl<S: Simd> Vectors<S> {
         (self * (1.0 / squared.sqrt())).only(squared.simd_gt(NEGLIGIBLE))
     }
 
+    /// Of length 1, or `other` where there is no direction.
+    #[inline(always)]
+    pub(crate) fn unit_or(self, other: Self) -> Self {
+        let squared = self.length_squared();
+        (self * (1.0 / squared.sqrt())).where_else(squared.simd_gt(NEGLIGIBLE), other)
+    }
+
+    /// A heading, turned towards `wanted` by at most the angle with this cosine and sine. Where
+    /// nothing is wanted it stays.
+    #[inline(always)]
+    pub(crate) fn turned_towards(self, wanted: Self, [cos, sin]: [f32; 2]) -> Self {
+        let (wanted, level_side) = (wanted.unit(), self.perpendicular());
+        let along = self.dot(wanted);
+        let sharpest = if D == 3 {
+            let any_side = level_side.unit_or(Self::splat(self.x.simd, [1.0, 0.0, 0.0]));
+            self * cos + (wanted - self * along).unit_or(any_side) * sin
+        } else {
+            (self * cos + level_side * sin).where_else(
+                level_side.dot(wanted).simd_ge(0.0),
+                self * cos - level_side * sin,
+            )
+        };
+        wanted
+            .where_else(along.simd_gt(cos), sharpest.unit())
+            .where_else(wanted.length_squared().simd_gt(0.0), self)
+    }
+
     /// Unchanged where `mask` is set, and zero elsewhere, even where it was not a number.
     #[inline(always)]
     pub(crate) fn only(self, mask: mask32x8<S>) -> Self {
         Self {
             x: masked(mask, self.x),
             y: masked(mask, self.y),
+            z: masked(mask, self.z),
         }
     }
 
@@ -111,11 +190,12 @@ impl<S: Simd> Vectors<S> {
         Self {
             x: mask.select(self.x, other.x),
             y: mask.select(self.y, other.y),
+            z: mask.select(self.z, other.z),
         }
     }
 }
 
-impl<S: Simd> Add for Vectors<S> {
+impl<S: Simd, const D: usize> Add for Vectors<S, D> {
     type Output = Self;
 
     #[inline(always)]
@@ -123,11 +203,12 @@ impl<S: Simd> Add for Vectors<S> {
         Self {
             x: self.x + other.x,
             y: self.y + other.y,
+            z: self.z + other.z,
         }
     }
 }
 
-impl<S: Simd> Sub for Vectors<S> {
+impl<S: Simd, const D: usize> Sub for Vectors<S, D> {
     type Output = Self;
 
     #[inline(always)]
@@ -135,11 +216,12 @@ impl<S: Simd> Sub for Vectors<S> {
         Self {
             x: self.x - other.x,
             y: self.y - other.y,
+            z: self.z - other.z,
         }
     }
 }
 
-impl<S: Simd, Factor: Copy> Mul<Factor> for Vectors<S>
+impl<S: Simd, const D: usize, Factor: Copy> Mul<Factor> for Vectors<S, D>
 where
     f32x8<S>: Mul<Factor, Output = f32x8<S>>,
 {
@@ -150,6 +232,7 @@ where
         Self {
             x: self.x * factor,
             y: self.y * factor,
+            z: self.z * factor,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Boids in a plane, and the exact neighbour search that both models run on.
+//! Boids in a plane or in space, and the exact neighbour search that the models run on.
 //!
 //! A tick sorts the boids by grid cell ([`index`]), then hands them to the model's [`Rule`] in
 //! batches of eight ([`batch`]). The rule reads the sorted copy and writes the other, so every
@@ -9,6 +9,7 @@ mod columns;
 mod grid;
 mod index;
 mod lanes;
+mod measure;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -22,11 +23,13 @@ pub(crate) use batch::Batch;
 pub(crate) use columns::Columns;
 use columns::ColumnsMut;
 pub(crate) use index::Index;
-pub(crate) use lanes::{LANES, NEGLIGIBLE, Vectors, masked, positive_part};
+pub(crate) use lanes::{LANES, NEGLIGIBLE, Vectors, clamped, masked, positive_part};
+pub(crate) use measure::measure;
 pub(crate) use sums::Sums;
 
-use crate::Boid;
 use crate::hash::Hash;
+use crate::vector::unit;
+use crate::{Boid, HAS_DEPTH};
 
 /// Flocks below this size step faster than threads wake.
 const MIN_BOIDS_FOR_THREADS: usize = 4096;
@@ -35,15 +38,25 @@ const MIN_BOIDS_IN_TASK: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct World {
-    pub(crate) size: [f32; 2],
+    /// A plane has no depth.
+    pub(crate) size: [f32; 3],
     pub(crate) wraps_positions: bool,
     pub(crate) wraps_distances: bool,
 }
 
 impl World {
+    #[inline(always)]
+    pub(crate) fn has_depth(&self) -> bool {
+        HAS_DEPTH && self.size[2] > 0.0
+    }
+
+    pub(crate) fn dimensions(&self) -> usize {
+        2 + usize::from(self.has_depth())
+    }
+
     /// The same point, inside the world if positions wrap.
     #[inline(always)]
-    pub(crate) fn place(&self, position: [f32; 2]) -> [f32; 2] {
+    pub(crate) fn place(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
         let wrap = |at: f32, side: f32| match at {
             _ if !self.wraps_positions || (0.0..side).contains(&at) => at,
             // Rounding can give the far edge itself, which is the near edge.
@@ -51,39 +64,43 @@ impl World {
                 .filter(|&at| at < side)
                 .unwrap_or(0.0),
         };
-        [
-            wrap(position[0], self.size[0]),
-            wrap(position[1], self.size[1]),
-        ]
+        let z = if self.has_depth() {
+            wrap(z, self.size[2])
+        } else {
+            0.0
+        };
+        [wrap(x, self.size[0]), wrap(y, self.size[1]), z]
     }
 
     #[inline(always)]
-    fn place_lanes<S: Simd>(&self, mut position: Vectors<S>) -> Vectors<S> {
-        let Vectors { x, y } = position;
-        let outside =
-            x.simd_lt(0.0) | x.simd_ge(self.size[0]) | y.simd_lt(0.0) | y.simd_ge(self.size[1]);
+    fn place_lanes<S: Simd, const D: usize>(&self, mut position: Vectors<S, D>) -> Vectors<S, D> {
+        let (Vectors { x, y, z }, [width, height, depth]) = (position, self.size);
+        let mut outside = x.simd_lt(0.0) | x.simd_ge(width) | y.simd_lt(0.0) | y.simd_ge(height);
+        if D == 3 {
+            outside |= z.simd_lt(0.0) | z.simd_ge(depth);
+        }
         if self.wraps_positions && outside.any_true() {
             for lane in 0..LANES {
-                [position.x[lane], position.y[lane]] = self.place([x[lane], y[lane]]);
+                position.set_lane(lane, self.place(position.lane(lane)));
             }
         }
         position
     }
 }
 
-/// How a model moves its boids.
-pub(crate) trait Rule: Sync {
+/// How a model moves its boids in `D` dimensions.
+pub(crate) trait Rule<const D: usize = 2>: Sync {
     /// The largest radius it searches.
     fn reach(&self) -> f32;
 
     /// The next position and motion. Must be `inline(always)`.
-    fn apply<S: Simd>(&self, batch: &Batch<'_, S>) -> (Vectors<S>, Vectors<S>);
+    fn apply<S: Simd>(&self, batch: &Batch<'_, S, D>) -> (Vectors<S, D>, Vectors<S, D>);
 }
 
 /// Something that looks at every batch and moves nothing.
 pub(crate) trait Survey {
     /// Must be `inline(always)`.
-    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>);
+    fn visit<S: Simd, const D: usize>(&mut self, batch: &Batch<'_, S, D>);
 }
 
 #[derive(Clone, Debug)]
@@ -103,7 +120,7 @@ impl Space {
         }
     }
 
-    pub(crate) fn step(&mut self, rule: &impl Rule) {
+    pub(crate) fn step<const D: usize>(&mut self, rule: &impl Rule<D>) {
         if !HAS_THREADS
             || self.boids.len() < MIN_BOIDS_FOR_THREADS
             || rayon::current_num_threads() == 1
@@ -115,11 +132,11 @@ impl Space {
         }
     }
 
-    fn step_on(&mut self, threads: usize, rule: &impl Rule) {
+    fn step_on<const D: usize>(&mut self, threads: usize, rule: &impl Rule<D>) {
         self.previous
             .sort(&self.boids, rule.reach(), self.level, threads);
-        let rows = 0..self.previous.grid.rows.cells;
-        let step = Step {
+        let rows = 0..self.previous.grid.row_count();
+        let step = Step::<_, D> {
             level: self.level,
             index: &self.previous,
             rule,
@@ -136,7 +153,11 @@ impl Space {
     }
 
     pub(crate) fn survey(&self, index: &Index, survey: &mut impl Survey) {
-        dispatch!(self.level, simd => survey_rows(simd, index, survey));
+        if index.world.has_depth() {
+            dispatch!(self.level, simd => survey_rows::<_, 3>(simd, index, survey));
+        } else {
+            dispatch!(self.level, simd => survey_rows::<_, 2>(simd, index, survey));
+        }
     }
 
     /// The boids `progress` of the way from the previous tick to this one.
@@ -157,27 +178,21 @@ impl Space {
         (0..now.len()).map(move |slot| {
             let (from, to) = (before.position(slot), now.position(slot));
             let (faced, faces) = (before.motion(slot), now.motion(slot));
-            let [x, y] = [0, 1].map(|axis| faces[axis] - back * (faces[axis] - faced[axis]));
-            let length = (x * x + y * y).sqrt();
-            Boid {
-                id: now.id[slot],
-                position: world
-                    .place([0, 1].map(|axis| rewind(from[axis], to[axis], world.size[axis]))),
-                heading: if length > 0.0 {
-                    [x / length, y / length]
-                } else {
-                    [1.0, 0.0]
-                },
-            }
+            let heading = [0, 1, 2].map(|axis| faces[axis] - back * (faces[axis] - faced[axis]));
+            Boid::new(
+                now.id[slot],
+                world.place([0, 1, 2].map(|axis| rewind(from[axis], to[axis], world.size[axis]))),
+                unit(heading, 0.0).unwrap_or([1.0, 0.0, 0.0]),
+            )
         })
     }
 
     /// Takes in the order of the boids too, which sets the order of later sums.
     pub(crate) fn hash(&self, start: Hash) -> Hash {
         (0..self.boids.len()).fold(start, |hash, slot| {
+            let pose = [self.boids.position(slot), self.boids.motion(slot)];
             hash.with(self.boids.id[slot].into())
-                .with_vector(self.boids.position(slot))
-                .with_vector(self.boids.motion(slot))
+                .with_pose(pose, self.previous.world.has_depth())
         })
     }
 }
@@ -185,14 +200,14 @@ impl Space {
 /// Known when compiling, so that `rayon` stays out of a browser's download.
 const HAS_THREADS: bool = !cfg!(target_arch = "wasm32");
 
-struct Step<'a, R> {
+struct Step<'a, R, const D: usize> {
     level: Level,
     index: &'a Index,
     rule: &'a R,
     threaded: bool,
 }
 
-impl<R: Rule> Step<'_, R> {
+impl<R: Rule<D>, const D: usize> Step<'_, R, D> {
     /// Halves the rows until each part is one task. `out` holds the slots of those rows.
     fn share(&self, rows: Range<usize>, out: ColumnsMut<'_>) {
         if !HAS_THREADS || !self.threaded || rows.len() < 2 || out.id.len() < 2 * MIN_BOIDS_IN_TASK
@@ -219,8 +234,10 @@ impl<R: Rule> Step<'_, R> {
                     self.rule
                         .apply(&Batch::new(simd, self.index, slots.clone()));
                 let position = self.index.world.place_lanes(position);
-                let results: [f32x8<S>; 4] = [position.x, position.y, motion.x, motion.y];
-                for (lanes, column) in results.into_iter().zip(&mut out.numbers) {
+                let results: [f32x8<S>; 6] = [
+                    position.x, position.y, motion.x, motion.y, position.z, motion.z,
+                ];
+                for (lanes, column) in results[..2 * D].iter().zip(&mut out.numbers) {
                     lanes::store(
                         lanes.to_array(),
                         &mut column[slots.start - first..slots.end - first],
@@ -232,10 +249,10 @@ impl<R: Rule> Step<'_, R> {
 }
 
 #[inline(always)]
-fn survey_rows<S: Simd>(simd: S, index: &Index, survey: &mut impl Survey) {
-    for row in 0..index.grid.rows.cells {
+fn survey_rows<S: Simd, const D: usize>(simd: S, index: &Index, survey: &mut impl Survey) {
+    for row in 0..index.grid.row_count() {
         for slots in batches(index.row(row)) {
-            survey.visit(&Batch::new(simd, index, slots));
+            survey.visit(&Batch::<S, D>::new(simd, index, slots));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The parts of steering that the two models have in common.
+//! The parts of steering that the models have in common.
 
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
@@ -7,18 +7,18 @@ use super::{Batch, Vectors};
 use crate::random::scatter;
 
 /// Sums over each lane's neighbours, leaving out the boid itself.
-pub(crate) struct Sums<S: Simd> {
+pub(crate) struct Sums<S: Simd, const D: usize = 2> {
     /// Of motion, within the range of alignment.
-    pub(crate) motion: Vectors<S>,
+    pub(crate) motion: Vectors<S, D>,
     /// Of boids, within the range of alignment.
     pub(crate) aligned: i32x8<S>,
     /// Of offsets, within the range of cohesion.
-    pub(crate) offset: Vectors<S>,
+    pub(crate) offset: Vectors<S, D>,
 }
 
-impl<S: Simd> Batch<'_, S> {
+impl<S: Simd, const D: usize> Batch<'_, S, D> {
     #[inline(always)]
-    pub(crate) fn sums(&self, alignment: f32, cohesion: f32) -> Sums<S> {
+    pub(crate) fn sums(&self, alignment: f32, cohesion: f32) -> Sums<S, D> {
         let (alignment_squared, cohesion_squared) = (alignment * alignment, cohesion * cohesion);
         let mut sums = Sums {
             motion: Vectors::zero(self.simd),
@@ -48,12 +48,13 @@ impl<S: Simd> Batch<'_, S> {
     /// Boids at one point give each other no direction to part in, so each gets a push of one for
     /// every other, in a direction drawn from its id and the tick. `sharing` counts the boid itself.
     #[inline(always)]
-    pub(crate) fn tie_break(&self, sharing: i32x8<S>, tick: u64) -> Vectors<S> {
+    pub(crate) fn tie_break(&self, sharing: i32x8<S>, tick: u64) -> Vectors<S, D> {
         let mut push = Vectors::zero(self.simd);
         if sharing.simd_gt(1).any_true() {
             for (lane, &id) in self.ids().iter().enumerate() {
                 let others = (sharing[lane] - 1).max(0) as f32;
-                [push.x[lane], push.y[lane]] = scatter(id, tick).map(|part| part * others);
+                let [x, y] = scatter(id, tick).map(|part| part * others);
+                push.set_lane(lane, [x, y, 0.0]);
             }
         }
         push

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{levels, offset_within, radii, scenes, seeded};
+use crate::testing::{any_scenes, levels, offset_within, radii, seeded};
 
 /// Every pair of ids that the search puts within `radius`.
 struct Pairs<'a> {
@@ -11,7 +11,7 @@ struct Pairs<'a> {
 }
 
 impl Survey for Pairs<'_> {
-    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>) {
+    fn visit<S: Simd, const D: usize>(&mut self, batch: &Batch<'_, S, D>) {
         batch.search(self.radius, |other| {
             for (lane, &id) in batch.ids().iter().enumerate() {
                 if other.distance_squared[lane] < self.radius * self.radius {
@@ -23,10 +23,10 @@ impl Survey for Pairs<'_> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
-    fn the_search_finds_each_neighbour_once(scene in scenes(), radius in radii(), reach in radii()) {
+    fn the_search_finds_each_neighbour_once(scene in any_scenes(), radius in radii(), reach in radii()) {
         let world = World { size: scene.size, wraps_positions: scene.wraps, wraps_distances: scene.wraps };
         let space = Space::new(scene.columns(world, 1.0), world);
         let boids = &space.boids;
@@ -47,10 +47,10 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(400))]
 
     #[test]
-    fn a_shared_sort_gives_the_same_order(scene in scenes(), reach in radii(), threads in 2_usize..6) {
+    fn a_shared_sort_gives_the_same_order(scene in any_scenes(), reach in radii(), threads in 2_usize..6) {
         let world = World { size: scene.size, wraps_positions: false, wraps_distances: false };
         let space = Space::new(scene.columns(world, 1.0), world);
         let alone = space.snapshot(reach);
@@ -58,7 +58,7 @@ proptest! {
             let mut shared = Index::new(&space.boids, world);
             shared.sort(&space.boids, reach, level, threads);
             prop_assert_eq!(&shared.boids.id, &alone.boids.id);
-            for row in 0..alone.grid.rows.cells {
+            for row in 0..alone.grid.row_count() {
                 prop_assert_eq!(shared.row(row), alone.row(row));
             }
         }

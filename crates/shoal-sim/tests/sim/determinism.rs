@@ -40,6 +40,7 @@ fn any_number_of_threads_gives_the_same_bits() {
             (
                 flock_at(CROWD, 1, 30).state_hash(),
                 walled.state_hash(),
+                flock_at(&format!("{CROWD} depth=400"), 1, 30).state_hash(),
                 epidemic.state_hash(),
             )
         })

@@ -2,12 +2,14 @@
 #![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
 mod behaviour;
+mod depth;
 mod determinism;
 mod epidemic;
 mod fish_like;
 mod live;
 mod memory;
 mod settings;
+mod zones;
 
 use shoal_sim::{Boid, EpidemicParams, Flock, FlockParams, Value};
 

@@ -128,8 +128,8 @@ proptest! {
             epidemic.step();
         }
         for boid in flock.boids().chain(epidemic.boids_between(0.5)) {
-            prop_assert!(boid.position.iter().all(|at| at.is_finite()));
-            prop_assert!((crate::distance(boid.heading, [0.0; 2]) - 1.0).abs() < 1e-4, "{boid:?}");
+            prop_assert!(boid.pose()[0].iter().all(|at| at.is_finite()));
+            prop_assert!((libm::hypotf(crate::distance(boid.heading, [0.0; 2]), boid.heading_z) - 1.0).abs() < 1e-4, "{boid:?}");
         }
         prop_assert!(flock.metrics().nearest_neighbour.is_none_or(f64::is_finite));
     }

@@ -100,16 +100,6 @@ impl Experiment {
                     "no block shows it",
                     "List it in a block's `vary`, or remove it.",
                 );
-            } else if stimulus
-                .recording
-                .iter()
-                .flat_map(|one| &one.footage.clips)
-                .any(|clip| clip.has_depth)
-            {
-                warn(
-                    "it has depth, and is shown flat",
-                    "Check that x and y are the view from above.",
-                );
             }
         }
         warnings.extend(self.stand_in_warnings());

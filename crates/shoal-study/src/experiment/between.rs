@@ -6,6 +6,7 @@ use shoal_sim::Value;
 use shoal_view::{BoidShape, Look};
 
 use super::axes::{Axis, Basis, cross};
+use super::look;
 
 /// The one key of `[display]` that groups can differ in.
 pub const SHAPE: &str = "shape";
@@ -43,8 +44,7 @@ impl Group {
 
 pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axis<'a>>, Problem> {
     let shape = |item: &Item<'_>| {
-        item.one_of(&BoidShape::NAMED.map(|(name, _)| (name, name)))
-            .map(|name| Value::Word(name.into()))
+        look::shape(item).map(|shape| Value::Word(BoidShape::NAMED[shape as usize].0.into()))
     };
     let (mut axes, mut groups) = (Vec::new(), 1);
     for (key, item) in table.entries() {

@@ -89,7 +89,7 @@ type Design = (Vec<Block>, Vec<TrialSpec>, Vec<Group>);
 
 pub(super) fn read_all(
     root: &Section<'_>,
-    display: &Display,
+    display: &mut Display,
     stimuli: &[NamedStimulus],
 ) -> Result<Design, Problem> {
     let mut basis = Basis {
@@ -103,15 +103,17 @@ pub(super) fn read_all(
     }
     basis.flock = basis.constants(&flock)?;
     basis.between = between::axes(&root.section("between")?, &basis)?;
-    let groups = between::groups(&basis.between, display.look.shape);
     // All groups share one scale, and swimmers are those that need it stated.
-    let mut display = display.clone();
-    if groups.iter().any(|group| group.shape == BoidShape::Swimmer) {
-        display.look.shape = BoidShape::Swimmer;
+    let mut shared = display.clone();
+    if between::groups(&basis.between, display.look.shape)
+        .iter()
+        .any(|group| group.shape == BoidShape::Swimmer)
+    {
+        shared.look.shape = BoidShape::Swimmer;
     }
     let (mut blocks, mut trials) = (Vec::<Block>::new(), Vec::new());
     for table in root.each("trial", Item::table)? {
-        let block = read(&table, &basis, &display, &mut trials)?;
+        let block = read(&table, &basis, &shared, &mut trials)?;
         if block.id == ATTENTION_BLOCK
             || blocks
                 .iter()
@@ -135,7 +137,19 @@ pub(super) fn read_all(
         &trials,
         "anything that the study shows",
     )?;
-    Ok((blocks, trials, groups))
+    if root.section("display")?.get(SHAPE).is_none() {
+        display.look.shape = BoidShape::usual(
+            trials
+                .iter()
+                .flat_map(|trial| &trial.panels)
+                .map(|panel| &panel.stimulus),
+        );
+    }
+    Ok((
+        blocks,
+        trials,
+        between::groups(&basis.between, display.look.shape),
+    ))
 }
 
 /// The block that `item` names.

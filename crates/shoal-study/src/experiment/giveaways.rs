@@ -74,6 +74,7 @@ impl Experiment {
             if own.edges != wanted.edges
                 || (0..2)
                     .any(|axis| (own.size[axis] / wanted.size[axis] - 1.0).abs() > TANK_TOLERANCE)
+                || (own.depth - wanted.depth).abs() > TANK_TOLERANCE * wanted.depth
             {
                 add(
                     format!(
@@ -81,7 +82,11 @@ impl Experiment {
                         described(own),
                         described(wanted)
                     ),
-                    "Leave `width`, `height` and `edges` out, and a model takes the recording's tank.",
+                    if own.has_depth() == wanted.has_depth() {
+                        "Leave `width`, `height`, `depth` and `edges` out, and a model takes the recording's tank."
+                    } else {
+                        "Use boids and leave `depth` out. Or show a 3D recording flat, with z = \"ignore\"."
+                    },
                 );
             }
             if let Some(own) = spec.recording() {
@@ -157,10 +162,14 @@ impl Experiment {
 
 fn described(tank: Tank) -> String {
     let [width, height] = tank.size.map(|side| side / BODY);
-    match tank.edges {
+    let shape = match tank.edges {
         Edges::Round => format!("a round tank {:.0} bodies across", width.min(height)),
         Edges::Walls => format!("a tank of {width:.0} by {height:.0} bodies"),
         Edges::Wrap => "edges that wrap".into(),
         Edges::Open => "no walls".into(),
+    };
+    match tank.has_depth() {
+        true => format!("{shape}, {:.0} bodies deep", tank.depth / BODY),
+        false => shape,
     }
 }

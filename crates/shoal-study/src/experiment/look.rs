@@ -1,9 +1,9 @@
 //! How one block is shown: at what scale, and for how long.
 
 use shoal_base::Problem;
-use shoal_files::toml_reader::Section;
+use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::TICKS_PER_SECOND;
-use shoal_view::{Look, StimulusSpec};
+use shoal_view::{BoidShape, Look, StimulusSpec};
 
 /// By default a recording plays this long after answers are taken, and no shorter than `LEAST_SECONDS`.
 const SECONDS_TO_ANSWER: f64 = 5.0;
@@ -41,10 +41,13 @@ pub(super) fn of_block(
     let are_all_boids = stimuli
         .iter()
         .all(|spec| spec.model_name() == StimulusSpec::default().model_name());
-    // Format 1 fits each trial's own tanks to the panels.
-    Ok(if look.is_plain() && are_all_boids {
-        look
-    } else {
-        look.spanning(stimuli.iter().copied())
+    Ok(match are_all_boids {
+        true => look.shared_by(stimuli.iter().copied()),
+        false => look.spanning(stimuli.iter().copied()),
     })
+}
+
+/// `sphere` is what a disc is in 3D.
+pub(super) fn shape(item: &Item<'_>) -> Result<BoidShape, Problem> {
+    item.one_of(&[&BoidShape::NAMED[..], &[("sphere", BoidShape::Disc)]].concat())
 }

@@ -171,9 +171,9 @@ impl Experiment {
         ])?;
         root.check_format(FORMAT)?;
         let study = root.section("study")?;
-        let display = Display::read(&root.section("display")?)?;
+        let mut display = Display::read(&root.section("display")?)?;
         let stimuli = stimuli::read_all(&root, recordings)?;
-        let (blocks, trials, groups) = block::read_all(&root, &display, &stimuli)?;
+        let (blocks, trials, groups) = block::read_all(&root, &mut display, &stimuli)?;
         Ok(Self {
             path: None,
             study: Study::read(&study)?,

@@ -6,7 +6,7 @@ use serde::Serialize;
 use shoal_base::{Problem, name};
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_session::{Vote, Word, Words};
-use shoal_view::{BoidShape, Camera, Look};
+use shoal_view::{Camera, Look};
 
 #[derive(Clone, Debug)]
 pub struct Study {
@@ -150,7 +150,7 @@ impl Display {
             }),
             look: Look {
                 shape: table
-                    .optional("shape", |item| item.one_of(&BoidShape::NAMED))?
+                    .optional("shape", super::look::shape)?
                     .unwrap_or_default(),
                 zoom: table
                     .optional("zoom", |item| item.number(Look::ZOOMS))?

@@ -5,7 +5,7 @@ use shoal_base::name::{NAME_RULE, fold, safe_name};
 use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::Value;
-use shoal_tracks::read::{BODY_LENGTHS, FRAME_RATES, Given};
+use shoal_tracks::read::{BODY_LENGTHS, FRAME_RATES, Given, Vertical};
 use shoal_view::StimulusSpec;
 
 use super::{RecordingReader, sections, settings};
@@ -13,7 +13,7 @@ use crate::recordings::{Loaded, TrackFiles};
 
 /// The key that takes a stimulus' name, wherever a setting can stand in a block.
 pub const STIMULUS: &str = "stimulus";
-const RECORDING_KEYS: [&str; 5] = ["tracks", "fps", "body_length", "part", "simulated"];
+const RECORDING_KEYS: [&str; 6] = ["tracks", "fps", "body_length", "part", "z", "simulated"];
 const MAX_LABEL_CHARACTERS: usize = 80;
 /// What R, pandas and spreadsheets take for a flag or a missing value.
 const RESERVED: [&str; 5] = ["true", "false", "na", "null", "none"];
@@ -141,6 +141,9 @@ fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Pro
             fps: table.optional("fps", |item| item.number(FRAME_RATES))?,
             body_length: table.optional("body_length", |item| item.number(BODY_LENGTHS))?,
             part: table.optional("part", Item::text)?.map(str::to_owned),
+            z: table
+                .optional("z", |item| item.one_of(&Vertical::NAMED))?
+                .unwrap_or_default(),
         },
         is_simulated: table.optional("simulated", Item::flag)?.unwrap_or(false),
     })

@@ -21,12 +21,16 @@ pub(super) fn look(shape: BoidShape) -> Look {
 }
 
 /// The same in every study, so that no setting of the study's own can blur the difference.
-pub(super) fn panels() -> Vec<PlannedPanel> {
+pub(super) fn panels(has_depth: bool) -> Vec<PlannedPanel> {
     let panel = |level: &str, settings: &[(&str, &str)]| {
         let mut stimulus = StimulusSpec::default();
-        for (key, value) in [("amount", "50"), ("predator", "false")]
-            .iter()
-            .chain(settings)
+        for (key, value) in [
+            ("amount", "50"),
+            ("predator", "false"),
+            ("depth", if has_depth { "600" } else { "0" }),
+        ]
+        .iter()
+        .chain(settings)
         {
             stimulus
                 .set(key, &Value::parse(value))

@@ -318,6 +318,10 @@ impl<'a> Planner<'a> {
     /// Spreads the checks evenly, never first.
     fn add_attention_checks(&mut self, trials: &mut Vec<PlannedTrial>) {
         let (checks, analysed) = (self.experiment.schedule.attention_checks, trials.len());
+        let has_depth = trials
+            .iter()
+            .flat_map(|trial| &trial.panels)
+            .any(|panel| panel.stimulus.has_depth());
         for check in 0..checks {
             let place = ((check + 1) * analysed).div_ceil(checks + 1) + check;
             let trial = PlannedTrial {
@@ -335,7 +339,7 @@ impl<'a> Planner<'a> {
                 real: None,
                 feedback: false,
                 // Whatever the study's own layout, one habitual key must not pass every check.
-                panels: self.lay_out(&attention::panels(), Arrangement::Balanced),
+                panels: self.lay_out(&attention::panels(has_depth), Arrangement::Balanced),
                 ..trials[place - 1].clone()
             };
             trials.insert(place, trial);

@@ -34,6 +34,24 @@ pub struct Given {
     pub body_length: Option<f64>,
     /// The body part to follow.
     pub part: Option<String>,
+    pub z: Vertical,
+}
+
+/// What a file's z means. Its x and y are the view from above.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Vertical {
+    #[default]
+    Down,
+    Up,
+    Ignore,
+}
+
+impl Vertical {
+    pub const NAMED: [(&str, Self); 3] = [
+        ("down", Self::Down),
+        ("up", Self::Up),
+        ("ignore", Self::Ignore),
+    ];
 }
 
 #[derive(Clone, Debug)]
@@ -103,7 +121,15 @@ pub fn recordings(
 
 fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, Problem> {
     let (name, layout) = (source.name, table.layout);
-    let grid = frames::arrange(&name, table.sightings)?;
+    let mut grid = frames::arrange(&name, table.sightings)?;
+    let has_z = grid.tracks.has_depth();
+    for point in grid.tracks.0.iter_mut().flat_map(|track| &mut track.points) {
+        point[2] = match given.z {
+            Vertical::Down => point[2],
+            Vertical::Up => 0.0 - point[2],
+            Vertical::Ignore => 0.0,
+        };
+    }
     let of_shoal = |value: f64| (layout.tracker == SHOAL).then_some((value, "Shoal's default"));
     let from = |value: Option<f64>, origin| value.map(|value| (value, origin));
     let own_fps = from(source.fps, "from attributes.json")
@@ -165,6 +191,14 @@ fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, P
         format!("a body of {} ({body_origin})", body_length as f32),
     ];
     facts.extend(layout.part.map(|(part, _)| format!("following `{part}`")));
+    if has_z {
+        let meanings = [
+            "z taken as depth, downwards",
+            "z taken as height",
+            "z left out",
+        ];
+        facts.push(meanings[given.z as usize].into());
+    }
     if grid.stride != 1.0 {
         facts.push(format!("a position every {} frames", grid.stride));
     }

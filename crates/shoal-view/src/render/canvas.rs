@@ -1,4 +1,4 @@
-//! Pixels, and the three things drawn on them: rectangles, sprites and labels.
+//! Pixels, and what is drawn on them: rectangles, sprites, scenes and labels.
 
 use std::io;
 use std::ops::Range;
@@ -6,6 +6,8 @@ use std::ops::Range;
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use tiny_skia::PixmapRef;
 
+use super::solids;
+use crate::scene::Scene;
 use crate::{Colour, Rect, SPRITE_REACH, Sprite, fonts};
 
 /// An opaque picture.
@@ -97,6 +99,18 @@ impl Canvas {
                     self.blend(column, row, sprite.colour, coverage);
                 }
             }
+        }
+    }
+
+    /// Fills `frame` with it.
+    pub fn scene(&mut self, scene: &Scene, frame: Rect) {
+        let (columns, rows) = self.within(frame);
+        let mut pixels = solids::draw(scene, columns.len(), rows.len());
+        for row in rows {
+            let line = &mut self.pixels[row * usize::from(self.width)..][columns.clone()];
+            line.iter_mut()
+                .zip(&mut pixels)
+                .for_each(|(pixel, drawn)| *pixel = drawn);
         }
     }
 

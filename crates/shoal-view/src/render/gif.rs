@@ -1,8 +1,9 @@
-//! Animated GIF, in one palette made from the theme, so that nothing flickers.
+//! Animated GIF, in one palette, so that nothing flickers.
 
 use std::collections::HashMap;
 use std::io;
 
+use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::{Canvas, Theme};
@@ -24,10 +25,12 @@ impl Gif {
     /// Players slow down anything faster.
     pub const MAX_FRAMES_PER_SECOND: u32 = 50;
 
-    /// An empty clip of pictures of this size, drawn in `theme`.
+    /// An empty clip of pictures of this size, drawn in `theme`. Water has more colours than a theme
+    /// names, so those are learnt from a picture of it.
     pub fn new(
         (width, height): (u16, u16),
         theme: Theme,
+        water: Option<&Canvas>,
         frames_per_second: u32,
     ) -> io::Result<Self> {
         let blends = [
@@ -41,12 +44,17 @@ impl Gif {
         let shade = |from: u8, to: u8, step: u16| {
             ((u16::from(from) * (SHADES - 1 - step) + u16::from(to) * step) / (SHADES - 1)) as u8
         };
-        let colours: Vec<[u8; 3]> = blends
+        let mut colours: Vec<[u8; 3]> = blends
             .into_iter()
             .flat_map(|(from, to)| {
                 (0..SHADES).map(move |step| [0, 1, 2].map(|c| shade(from.0[c], to.0[c], step)))
             })
             .collect();
+        if let Some(water) = water {
+            let learnt = NeuQuant::new(1, 255 - colours.len(), water.pixels().as_flattened())
+                .color_map_rgb();
+            colours.extend(learnt.as_chunks().0);
+        }
         // One more entry stands for a pixel that has not changed.
         let palette = [colours.as_flattened(), &[0; 3]].concat();
         let mut encoder =

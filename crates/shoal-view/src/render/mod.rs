@@ -2,13 +2,15 @@
 
 mod canvas;
 mod gif;
+mod solids;
 
 pub use self::canvas::Canvas;
 pub use self::gif::Gif;
+use crate::scene::{Surroundings, Water};
 use crate::{Colour, PanelLayout, Rect, Sprite, Stage, layout, palette};
 
 /// The colours of a picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Theme {
     background: Colour,
     panel: Colour,
@@ -17,6 +19,7 @@ pub struct Theme {
     boid: Colour,
     predator: Colour,
     scenery: Colour,
+    water: Water,
 }
 
 impl Theme {
@@ -29,6 +32,7 @@ impl Theme {
         boid: palette::BOID,
         predator: palette::PREDATOR,
         scenery: palette::SCENERY,
+        water: Water::BLUE,
     };
 
     /// Dark on white, for print.
@@ -40,6 +44,7 @@ impl Theme {
         boid: palette::PANEL,
         predator: Colour([213, 94, 0, 255]),
         scenery: Colour([190, 196, 203, 255]),
+        water: Water::CLEAR,
     };
 }
 
@@ -74,6 +79,15 @@ impl Picture {
                 self.theme.edge,
             );
             canvas.fill(layout.frame, self.theme.panel);
+            if let Some(scene) = stage.scene(
+                panel,
+                Surroundings::Panel {
+                    water: self.theme.water,
+                    turn: [0.0; 2],
+                },
+            ) {
+                canvas.scene(&scene, layout.frame);
+            }
             sprites.clear();
             stage.sprites(panel, layout, &mut sprites);
             for sprite in &sprites {

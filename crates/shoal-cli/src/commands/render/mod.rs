@@ -11,7 +11,7 @@ use shoal_view::StimulusSpec;
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
 use shoal_view::{BoidShape, Camera, Look, Stage};
 
-use super::model_args::{self, Assignment};
+use super::model_args::{self, Assignment, named};
 use crate::console::{self, Failure, Outcome};
 
 const MAX_SECONDS: f64 = 600.0;
@@ -25,7 +25,8 @@ const SIDES: std::ops::RangeInclusive<i64> = 160..=8192;
 #[command(after_help = "Examples:
   shoal render --trial 2 --at 6 --values --paper -o figure.png
   shoal render my-study --trial 5 --seconds 15 -o trial.mp4
-  shoal render --set amount=200 --shape fish --width 640 -o school.gif")]
+  shoal render --set amount=200 --shape fish --width 640 -o school.gif
+  shoal render --set model=zones --set orientation_width=1.5 --at 90 --camera orbit -o mill.mp4")]
 pub(crate) struct Args {
     /// The experiment file [default: ./experiment.toml, else the built-in study]
     experiment: Option<PathBuf>,
@@ -62,7 +63,7 @@ pub(crate) struct Args {
     /// How many times to magnify [default: as in the study]
     #[arg(long, value_name = "TIMES", value_parser = zoom)]
     zoom: Option<f32>,
-    /// Whether the view follows the school [default: as in the study]
+    /// Whether the view follows the school, or in 3D also circles it [default: as in the study]
     #[arg(long, value_parser = Camera::NAMED.map(|one| one.0))]
     camera: Option<String>,
     /// Label each panel with its value, which participants never see
@@ -91,10 +92,6 @@ fn zoom(text: &str) -> Result<f32, String> {
         Look::ZOOMS.start(),
         Look::ZOOMS.end()
     ))
-}
-
-fn named<T: Copy>(all: &[(&str, T)], name: Option<&str>) -> Option<T> {
-    all.iter().find(|one| Some(one.0) == name).map(|one| one.1)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -149,10 +146,10 @@ pub(crate) fn run(args: Args) -> Outcome {
         extent: subject.look.extent.filter(|_| args.set.is_empty()),
         ..subject.look
     };
-    let look = if look.is_plain() || look.extent.is_some() {
+    let look = if look.extent.is_some() {
         look
     } else {
-        look.spanning(&subject.panels)
+        look.shared_by(&subject.panels)
     };
     let seconds_to = |tick: u64| tick as f64 / f64::from(TICKS_PER_SECOND);
     let left = look
@@ -204,6 +201,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         .wrap_iter(0..ticks)
         .for_each(|tick| stage.run_to(tick));
     let size = (picture.width, picture.arrange(&stage.worlds()).0);
+    let water = subject.panels.iter().any(StimulusSpec::has_depth);
     let mut draw = |frame: u64| {
         stage.advance_to(args.at + frame as f64 / f64::from(fps));
         picture.draw(&stage)
@@ -217,7 +215,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     };
     let bytes = match kind {
         Kind::Png => draw(0).png().map_err(unwritable)?,
-        Kind::Gif => gif(size, picture.theme, fps, frames(draw)).map_err(unwritable)?,
+        Kind::Gif => gif(size, picture.theme, water, fps, frames(draw)).map_err(unwritable)?,
         Kind::Mp4 => mp4::encode(size, fps, frames(draw))?,
     };
     shoal_store::output::write(&path, &bytes, &subject.inputs)?;
@@ -248,10 +246,12 @@ fn kind_of(path: &Path) -> Result<Kind, Failure> {
 fn gif(
     size: (u16, u16),
     theme: Theme,
+    has_water: bool,
     fps: u32,
-    mut frames: impl Iterator<Item = Canvas>,
+    frames: impl Iterator<Item = Canvas>,
 ) -> std::io::Result<Vec<u8>> {
-    let mut clip = Gif::new(size, theme, fps)?;
+    let mut frames = frames.peekable();
+    let mut clip = Gif::new(size, theme, frames.peek().filter(|_| has_water), fps)?;
     frames.try_for_each(|frame| clip.push(&frame))?;
     clip.finish()
 }
@@ -259,6 +259,7 @@ fn gif(
 fn one_flock(args: &Args) -> Result<Subject, Failure> {
     let params = model_args::stimulus_with(StimulusSpec::default(), &args.set)?;
     params.warnings().iter().for_each(console::warn);
+    let shape = BoidShape::usual([&params]);
     let changes: Vec<String> = params
         .changes()
         .iter()
@@ -273,7 +274,10 @@ fn one_flock(args: &Args) -> Result<Subject, Failure> {
         panels: vec![params],
         seed: 1,
         start_tick: Display::SETTLED_TICK,
-        look: Look::default(),
+        look: Look {
+            shape,
+            ..Look::default()
+        },
         description: "one flock".into(),
         inputs: Vec::new(),
     })

@@ -3,7 +3,9 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use super::flock_of;
+use crate::random::direction;
 use crate::testing::{Scene, assert_close};
+use crate::vector::level;
 use crate::{Boid, Flock};
 
 const TOLERANCE: f64 = 1e-4;
@@ -11,9 +13,12 @@ const HERE: [f32; 2] = [800.0, 600.0];
 
 fn flock(boids: &[([f32; 2], f32)], settings: &str) -> Flock {
     let scene = Scene {
-        size: [1600.0, 1200.0],
+        size: [1600.0, 1200.0, 0.0],
         wraps: false,
-        boids: boids.to_vec(),
+        boids: boids
+            .iter()
+            .map(|&(position, angle)| [position, direction(angle)].map(level))
+            .collect(),
     };
     flock_of(&scene, settings)
 }

@@ -17,11 +17,11 @@ fn params(settings: &str) -> FlockParams {
 }
 
 fn flock_of(scene: &Scene, settings: &str) -> Flock {
-    let [width, height] = scene.size;
+    let [width, height, depth] = scene.size;
     let edges = if scene.wraps { "wrap" } else { "walls" };
     let amount = scene.boids.len();
     let params = params(&format!(
-        "width={width} height={height} edges={edges} amount={amount} {settings}"
+        "width={width} height={height} depth={depth} edges={edges} amount={amount} {settings}"
     ));
     let world = params.world();
     Flock {
@@ -36,6 +36,9 @@ fn every_instruction_set_gives_the_same_bits() {
         "amount=100",
         "amount=333 edges=wrap start=scatter width=500 height=300 cohesion=70 alignment=40 separation=9",
         "amount=40 start_spacing=0 start_spread=0 boid_diameter=11",
+        "amount=100 depth=600",
+        "amount=333 edges=wrap start=scatter width=300 height=200 depth=150 cohesion=70 separation=9",
+        "amount=40 depth=300 edges=round heading_noise=40 view_angle=200 max_pitch=0 start_spacing=0",
     ] {
         let hashes = levels().into_iter().map(|level| {
             let mut flock = Flock::new(params(settings), 7);

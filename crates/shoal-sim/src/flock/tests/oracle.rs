@@ -16,30 +16,32 @@ fn neighbours(world: World, boids: &[Boid], boid: &Boid, radius: f32) -> Vec<(Ve
     others
         .filter_map(|other| {
             Some((
-                offset_within(world, boid.position, other.position, radius)?,
-                wide(other.heading),
+                offset_within(world, boid.pose()[0], other.pose()[0], radius)?,
+                wide(other.pose()[1]),
             ))
         })
         .collect()
 }
 
-fn turned(heading: Vector, force: Vector) -> Vector {
-    let [x, y] = sum([heading, times(force, 0.05)]);
-    let wanted = libm::atan2(
-        heading[0] * y - heading[1] * x,
-        heading[0] * x + heading[1] * y,
+/// With a pitch of at most 25°.
+fn levelled([x, y, z]: Vector) -> Vector {
+    let (course, pitch) = (
+        libm::atan2(y, x),
+        libm::asin(z).clamp(-25_f64.to_radians(), 25_f64.to_radians()),
     );
-    let angle =
-        libm::atan2(heading[1], heading[0]) + wanted.clamp(-5_f64.to_radians(), 5_f64.to_radians());
-    [libm::cos(angle), libm::sin(angle)]
+    [
+        libm::cos(pitch) * libm::cos(course),
+        libm::cos(pitch) * libm::sin(course),
+        libm::sin(pitch),
+    ]
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(800))]
 
     #[test]
     fn one_step_matches_all_pairs(
-        scene in scenes(),
+        scene in any_scenes(),
         (separation, alignment, cohesion) in (radii(), radii(), radii()),
         predator in prop::option::of([0.0_f32..300.0, 0.0_f32..300.0]),
     ) {
@@ -52,6 +54,7 @@ proptest! {
 
         for after in next.boids() {
             let boid = &before[after.id as usize];
+            let ([position, heading], depth) = (boid.pose(), scene.size[2]);
             let [close, aligned, near] = [separation, alignment, cohesion].map(|radius| neighbours(world, &before, boid, radius));
             if close.iter().chain(&near).any(|&(offset, _)| is_ambiguous(world, offset)) {
                 continue;
@@ -62,11 +65,12 @@ proptest! {
             }));
             let v2 = times(sum(aligned.iter().map(|&(_, heading)| heading)), 1.0 / aligned.len().max(1) as f64);
             let centre = sum(near.iter().map(|&(offset, _)| offset));
-            let away = predator.map(|at| sum([wide(boid.position), times(wide(at), -1.0)]));
+            let away = predator.map(|[x, y]| sum([wide(position), times(wide([x, y, depth / 2.0]), -1.0)]));
             let fear = away.map_or(0.0, |away| (1.0 - length(away) / f64::from(cohesion)).max(0.0));
             let v4 = times(unit(away.unwrap_or_default()), fear);
-            let g = |z: f32| if scene.wraps { 0.0 } else { (1.0 - f64::from(z) / 200.0).max(0.0) };
-            let walls = [0, 1].map(|axis| g(boid.position[axis]) - g(scene.size[axis] - boid.position[axis]));
+            let g = |z: f32, margin: f32| if scene.wraps || margin == 0.0 { 0.0 } else { (1.0 - f64::from(z / margin)).max(0.0) };
+            let margins = [200.0, 200.0, (depth / 2.0).min(200.0)];
+            let walls = [0, 1, 2].map(|axis| g(position[axis], margins[axis]) - g(scene.size[axis] - position[axis], margins[axis]));
 
             let found = flock.forces(boid.id).unwrap();
             let spread: f64 = near.iter().map(|&(offset, _)| length(offset)).sum();
@@ -76,17 +80,24 @@ proptest! {
             assert_close(found.predator, times(v4, 3.0), 3.0 * ROUNDING);
             assert_close(found.walls, times(walls, 5.0), 5.0 * ROUNDING * (1.0 + length(walls)));
 
-            let force = sum([found.separation, found.alignment, found.cohesion, found.predator, found.walls].map(wide));
-            let heading = turned(wide(boid.heading), force);
-            assert_close(after.heading, heading, 1e-4);
-            let moved = offset_within(world, boid.position, after.position, 10.0).unwrap().map(|part| part as f32);
-            let grain = f64::from(scene.size[0].max(scene.size[1]) * f32::EPSILON);
-            assert_close(moved, times(heading, 2.5 * (1.0 + fear)), 1e-3 + 2.0 * grain);
+            let [x, y, _] = sum([found.separation, found.alignment, found.cohesion, found.predator, found.walls].map(wide));
+            let z = 8.0 * v1[2] + 2.0 * v2[2] + unit(centre)[2] + 3.0 * v4[2] + 5.0 * walls[2];
+            // A flock tells no force in depth, so the rounding of that one shows in the turn.
+            let slack = if depth > 0.0 { ROUNDING * (close.len() as f64 + spread / length(centre).max(1e-12)) } else { 0.0 };
+            let heading = levelled(turned(wide(heading), sum([wide(heading), times([x, y, z], 0.05)]), 5.0));
+            assert_close(after.pose()[1], heading, 1e-4 + slack);
+            let mut expected = sum([wide(position), times(heading, 2.5 * (1.0 + fear))]);
+            if depth > 0.0 && !scene.wraps {
+                expected = [0, 1, 2].map(|axis| expected[axis].clamp(0.0, scene.size[axis].into()));
+            }
+            let missed = offset_within(world, expected.map(|part| part as f32), after.pose()[0], 10.0).unwrap();
+            let grain = f64::from(scene.size.into_iter().fold(0.0, f32::max) * f32::EPSILON);
+            prop_assert!(length(missed) <= 1e-3 + 2.0 * grain + 5.0 * slack, "{missed:?}");
         }
     }
 
     #[test]
-    fn metrics_match_all_pairs(scene in scenes()) {
+    fn metrics_match_all_pairs(scene in any_scenes()) {
         let flock = flock_of(&scene, "");
         let (world, boids) = (flock.params.world(), flock.boids().collect::<Vec<_>>());
         let nearest = |boid| {
@@ -98,7 +109,7 @@ proptest! {
             groups += 1;
             let mut frontier = vec![first];
             while let Some(boid) = frontier.pop() {
-                frontier.extend(unreached.extract_if(.., |other| offset_within(world, boid.position, other.position, 100.0).is_some()));
+                frontier.extend(unreached.extract_if(.., |other| offset_within(world, boid.pose()[0], other.pose()[0], 100.0).is_some()));
             }
         }
 

@@ -1,18 +1,15 @@
-//! Numbers that describe a school.
+//! Measures a school with the neighbour search.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 
-use super::FlockParams;
+use super::{Batch, LANES, Space, Survey};
 use crate::metrics::{Metrics, milling};
-use crate::space::{Batch, LANES, Space, Survey};
 
-/// Boids this many world units apart are in one group, or 1.5 times separation if that is more.
-const LINK: f64 = 100.0;
-
-pub(super) fn measure(space: &Space, params: &FlockParams) -> Metrics {
+/// Boids within `link` of each other are in one group.
+pub(crate) fn measure(space: &Space, link: f32) -> Metrics {
     let boids = space.boids.len();
-    let link = params.scaled(LINK.max(1.5 * params.stored.separation));
+
     let index = space.snapshot(link);
     let mut groups = Groups {
         link,
@@ -30,12 +27,12 @@ pub(super) fn measure(space: &Space, params: &FlockParams) -> Metrics {
     });
     let mean =
         |column: &[f32]| column.iter().map(|&part| f64::from(part)).sum::<f64>() / boids as f64;
-    let (x, y) = (mean(&space.boids.motion_x), mean(&space.boids.motion_y));
-    let poses = (0..boids).map(|slot| (space.boids.position(slot), space.boids.motion(slot)));
+    let [x, y, z] = space.boids.motions.each_ref().map(|column| mean(column));
+    let poses = (0..boids).map(|slot| [space.boids.position(slot), space.boids.motion(slot)]);
     Metrics {
         milling: milling(poses),
         nearest_neighbour,
-        polarisation: (x * x + y * y).sqrt().min(1.0),
+        polarisation: (x * x + y * y + z * z).sqrt().min(1.0),
         groups: groups.count,
     }
 }
@@ -48,7 +45,7 @@ struct Nearest {
 
 impl Survey for Nearest {
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>) {
+    fn visit<S: Simd, const D: usize>(&mut self, batch: &Batch<'_, S, D>) {
         let slots = lane_slots(batch);
         let mut nearest = f32x8::splat(batch.simd, f32::INFINITY);
         let mut radius = self.first_radius;
@@ -101,7 +98,7 @@ impl Groups {
 
 impl Survey for Groups {
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, batch: &Batch<'_, S>) {
+    fn visit<S: Simd, const D: usize>(&mut self, batch: &Batch<'_, S, D>) {
         // Each lane remembers a root, so that most pairs are known to be joined at a glance.
         let mut roots = lane_slots(batch);
         let link = self.link;
@@ -122,7 +119,7 @@ impl Survey for Groups {
 }
 
 #[inline(always)]
-fn lane_slots<S: Simd>(batch: &Batch<'_, S>) -> i32x8<S> {
+fn lane_slots<S: Simd, const D: usize>(batch: &Batch<'_, S, D>) -> i32x8<S> {
     i32x8::from_fn(batch.simd, |lane| {
         (batch.slots.start + lane).min(batch.slots.end - 1) as i32
     })

@@ -1,0 +1,330 @@
+//! What stands in a 3D stimulus' scene: the animals, their shadows, the tank and the water.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec3, Vec4};
+use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
+
+use crate::pose::Pose;
+use crate::scene::{Finish, Instance, Lens, Scene, Shape, Surroundings, Uniforms, Water};
+use crate::stimulus::PREDATOR_SIZE;
+use crate::swimmers::Swimmers;
+use crate::{Camera, Colour, Edges, Stimulus, palette};
+
+/// An orbiting camera goes round once in this time.
+pub const ORBIT_SECONDS: f32 = 40.0;
+/// Per width of the view.
+const HAZE: f32 = 0.75;
+/// How far a body leans into its sharpest turn, as the tangent of the angle.
+const BANK: f32 = 1.3;
+/// More shadows than this would only blacken the sand.
+const MOST_SHADOWS: u32 = 300;
+/// The view's width spans this many specks.
+const SPECKS: f32 = 5.0;
+/// Half the thickness of the tank's frame, in a panel and in a room.
+const RODS: [f32; 2] = [0.0011, 0.003];
+
+/// From the world's directions, in which z is down.
+fn in_scene(Vec3 { x, y, z }: Vec3) -> Vec3 {
+    Vec3::new(x, -z, y)
+}
+
+fn tint(Colour(bytes): Colour) -> Vec4 {
+    Vec4::from(bytes.map(f32::from)) / 255.0
+}
+
+impl Stimulus {
+    /// Its picture, `progress` of the way from the previous tick. None if it is flat.
+    pub fn scene(&self, progress: f32, surroundings: Surroundings) -> Option<Scene> {
+        if !self.has_depth() {
+            return None;
+        }
+        let (centre, scale) = (self.centre(progress), 1.0 / self.view.x);
+        let body = self.body_length * scale;
+        // An animal at a wall reaches half a body beyond it.
+        let reach = in_scene(0.5 * self.view * scale).abs() + 0.5 * body;
+        let (water, turn, is_boxed) = match surroundings {
+            Surroundings::Panel { water, turn } => (water, turn, false),
+            Surroundings::Tank { .. } => (Water::BLUE, [0.0; 2], true),
+        };
+        let bottom = (centre.z - self.tank.depth) * scale - 0.5 * body;
+        let floor = match self.tank.has_walls() || !self.is_following() {
+            true if is_boxed => bottom.max(-reach.y),
+            true => bottom,
+            // Water with no bottom gets one that keeps its distance.
+            false => -reach.y * if is_boxed { 1.0 } else { 1.5 },
+        };
+        let (lens, seconds) = (
+            Lens::new(self.view, self.look.camera == Camera::Orbit),
+            (self.tick() as f64 - self.start_tick as f64 + f64::from(progress) - 1.0)
+                / f64::from(TICKS_PER_SECOND),
+        );
+        let orbited = f32::from(self.look.camera == Camera::Orbit)
+            * TAU
+            * (seconds / f64::from(ORBIT_SECONDS)).fract() as f32;
+        let (eye, projection) = lens.aim([turn[0] + orbited, turn[1]]);
+        let mut composer = Composer {
+            scene: Scene {
+                uniforms: Uniforms {
+                    projection,
+                    eye: eye.extend(lens.distance - reach.z),
+                    above: water.above.extend(HAZE),
+                    below: water.below.extend(0.0),
+                    sand: Vec4::new(centre.x, centre.y, 0.0, 0.0) * scale,
+                },
+                instances: Default::default(),
+            },
+            stimulus: self,
+            progress,
+            centre,
+            scale,
+            floor,
+            walls: is_boxed.then_some(reach),
+        };
+        composer.animals(water);
+        if self.is_following() {
+            composer.specks(water);
+        }
+        match surroundings {
+            Surroundings::Panel { .. } => composer.open_water(water, lens.distance, body),
+            Surroundings::Tank { frame } => composer.glass_tank(reach, tint(frame)),
+        }
+        Some(composer.scene)
+    }
+}
+
+struct Composer<'a> {
+    scene: Scene,
+    stimulus: &'a Stimulus,
+    progress: f32,
+    /// In the world.
+    centre: Vec3,
+    scale: f32,
+    /// Its y in the scene.
+    floor: f32,
+    /// Nothing is drawn further from the middle.
+    walls: Option<Vec3>,
+}
+
+impl Composer<'_> {
+    fn place(&self, position: Vec3) -> Vec3 {
+        in_scene(position - self.centre) * self.scale
+    }
+
+    fn animals(&mut self, water: Water) {
+        let Stimulus {
+            motion,
+            swimmers: [prey, predators],
+            body_length,
+            ..
+        } = self.stimulus;
+        let (length, colour) = (self.stimulus.swimmer_length(), water.animal.extend(1.0));
+        motion.each_pose(self.progress, |pose| {
+            self.animal(
+                pose,
+                length.unwrap_or(*body_length),
+                length.map(|_| prey),
+                colour,
+            )
+        });
+        if let Some(pose) = motion.predator(self.progress) {
+            self.animal(
+                pose,
+                1.6 * PREDATOR_SIZE * body_length,
+                Some(predators),
+                tint(palette::PREDATOR),
+            );
+        }
+    }
+
+    /// With no `swimmers` it is a sphere.
+    #[inline]
+    fn animal(&mut self, pose: Pose, length: f32, swimmers: Option<&Swimmers>, colour: Vec4) {
+        let position = self.place(self.stimulus.nearest_image(pose.position, self.centre));
+        let mut radius = 0.5 * length * self.scale;
+        if let Some(walls) = self.walls {
+            // It dwindles as it passes through the glass.
+            radius += (walls - position.abs()).min_element().min(0.0);
+        }
+        if radius <= 0.0 {
+            return;
+        }
+        let forward = in_scene(pose.heading);
+        let (shape, instance, girth) = match swimmers {
+            Some(swimmers) => {
+                let ([sin, cos, bend, _], side) = swimmers.sway(pose.id, self.progress);
+                let back = in_scene(side).cross(forward);
+                let back = (back + in_scene(side) * (BANK * bend)).normalize_or(Vec3::Y);
+                let axes = [(forward, sin), (back, cos), (forward.cross(back), bend)];
+                let axes = axes.map(|(axis, sway)| (axis * radius).extend(sway));
+                (
+                    Shape::Fish,
+                    Instance {
+                        axes,
+                        ..Instance::upright(position, Vec3::ONE, Finish::Lit, colour)
+                    },
+                    0.35,
+                )
+            }
+            None => (
+                Shape::Sphere,
+                Instance::upright(position, Vec3::splat(radius), Finish::Lit, colour),
+                1.0,
+            ),
+        };
+        self.scene.add(shape, instance);
+        let height = position.y - self.floor;
+        if pose.id < MOST_SHADOWS && height > 0.0 {
+            // The higher it swims, the wider and fainter its shadow.
+            let (along, blur) = (
+                forward.with_y(0.0).normalize_or(Vec3::X),
+                0.4 * radius + 0.03 * height,
+            );
+            let axes = [
+                along * (radius + blur),
+                Vec3::Y,
+                along.cross(Vec3::Y) * (girth * radius + blur),
+            ];
+            let darkness = Vec4::new(0.0, 0.03, 0.06, 0.6 * radius / (radius + blur));
+            self.scene.add(
+                Shape::Shadow,
+                Instance::new(
+                    position.with_y(self.floor + 0.001),
+                    axes,
+                    Finish::Plain,
+                    darkness,
+                ),
+            );
+        }
+    }
+
+    /// They stay put, so that a moving camera does not hide how fast the animals swim.
+    fn specks(&mut self, water: Water) {
+        let (cell, walls) = (
+            self.stimulus.view.x / SPECKS,
+            self.walls.unwrap_or(Vec3::splat(0.7)),
+        );
+        let first = (self.centre / cell).floor() - 4.0;
+        for index in 0..9 * 9 * 9 {
+            let corner = first + Vec3::from([1, 9, 81].map(|stride| (index / stride % 9) as f32));
+            let bits = combine_hashes(corner.to_array().map(|part| part as i64 as u64));
+            let position = self.place(
+                (corner
+                    + Vec3::from(
+                        [0, 16, 32].map(|shift| (bits >> shift & 0xffff) as f32 / 65_536.0),
+                    ))
+                    * cell,
+            );
+            let size = 0.0011_f32.min(0.01 * (walls - position.abs()).min_element());
+            if size > 0.0 && position.y > self.floor {
+                self.scene.add(
+                    Shape::Cube,
+                    Instance::upright(
+                        position,
+                        Vec3::splat(size),
+                        Finish::Plain,
+                        water.frame.extend(1.0),
+                    ),
+                );
+            }
+        }
+    }
+
+    /// Sand and haze as far as the eye can see, and the outline of any tank.
+    fn open_water(&mut self, water: Water, distance: f32, body: f32) {
+        let (tank, far) = (self.stimulus.tank, Vec3::splat(8.0 * distance));
+        let (middle, reach) = (
+            self.place(tank.centre()),
+            in_scene(tank.centre() * self.scale).abs() + 0.5 * body,
+        );
+        let frame = water.frame.extend(1.0);
+        match tank.edges {
+            Edges::Round => {
+                let radius = reach.x.min(reach.z);
+                let on_rim = |corner: u8| {
+                    Vec3::new(radius, 0.0, 0.0).rotate_y(TAU * f32::from(corner) / 64.0)
+                };
+                self.frame(
+                    middle,
+                    reach.y,
+                    &(0..64).map(on_rim).collect::<Vec<_>>(),
+                    RODS[0],
+                    frame,
+                );
+            }
+            Edges::Wrap if self.stimulus.is_following() => {}
+            Edges::Walls | Edges::Wrap => {
+                self.frame(middle, reach.y, &corners(reach), RODS[0], frame)
+            }
+            Edges::Open => {}
+        }
+        self.scene.add(
+            Shape::Square,
+            Instance::upright(
+                Vec3::Y * self.floor,
+                far,
+                Finish::Sand,
+                water.sand.extend(1.0),
+            ),
+        );
+        for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+            self.wall(axis, side, far);
+        }
+    }
+
+    /// Open at the front and the top.
+    fn glass_tank(&mut self, reach: Vec3, frame: Vec4) {
+        self.frame(Vec3::ZERO, reach.y, &corners(reach), RODS[1], frame);
+        self.scene.add(
+            Shape::Square,
+            Instance::upright(
+                Vec3::Y * self.floor,
+                reach,
+                Finish::Sand,
+                Water::BLUE.sand.extend(1.0),
+            ),
+        );
+        for (axis, side) in [(0, -1.0), (0, 1.0), (2, -1.0)] {
+            self.wall(axis, side, reach);
+        }
+    }
+
+    /// One face of a box of water.
+    fn wall(&mut self, axis: usize, side: f32, reach: Vec3) {
+        let [out, x, z] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3] * reach);
+        self.scene.add(
+            Shape::Square,
+            Instance::new(side * out, [x, out, z], Finish::Water, Vec4::ONE),
+        );
+    }
+
+    /// A rim at the top and the bottom, and four posts.
+    fn frame(
+        &mut self,
+        middle: Vec3,
+        half_height: f32,
+        rim: &[Vec3],
+        thickness: f32,
+        colour: Vec4,
+    ) {
+        let up = Vec3::Y * half_height;
+        for (index, (&from, &to)) in rim.iter().zip(rim.iter().cycle().skip(1)).enumerate() {
+            let post = (index % (rim.len() / 4) == 0).then_some((from - up, from + up));
+            for (from, to) in [(from - up, to - up), (from + up, to + up)]
+                .into_iter()
+                .chain(post)
+            {
+                let (y, z) = (to - from).normalize().any_orthonormal_pair();
+                let axes = [0.5 * (to - from), y * thickness, z * thickness];
+                self.scene.add(
+                    Shape::Cube,
+                    Instance::new(middle + from.midpoint(to), axes, Finish::Plain, colour),
+                );
+            }
+        }
+    }
+}
+
+fn corners(reach: Vec3) -> [Vec3; 4] {
+    [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(|[x, z]| reach * Vec3::new(x, 0.0, z))
+}
