@@ -4,11 +4,27 @@ use shoal_base::Problem;
 use shoal_session::{ParticipantId, Response, Role};
 use shoal_study::experiment::Experiment;
 use shoal_study::schedule;
+use shoal_view::Look;
 use shoal_view::fonts::missing_glyphs;
 use shoal_view::trial_screen::TrialScreen;
 
 /// A shorter swimmer is a speck.
 const LEAST_BODY: f32 = 7.0;
+/// And so is a sphere, or a fish of its girth, in a tank that is shown whole.
+const LEAST_SOLID: f32 = 2.0;
+
+fn least_body(look: Look) -> f32 {
+    let unspanned = Look {
+        extent: None,
+        extent_depth: None,
+        ..look
+    };
+    match look.extent_depth {
+        None if look.is_plain() => 0.0,
+        Some(_) if unspanned.is_plain() => LEAST_SOLID,
+        _ => LEAST_BODY,
+    }
+}
 
 /// Fails if the font is unreadable.
 pub(crate) fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
@@ -30,15 +46,14 @@ fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
             "Shorten the prompt, and put long instructions in the introduction.",
         );
         let screen = TrialScreen::smallest(&trial.prompt, has_scale, &trial.worlds());
-        let body = trial.panels[0].stimulus.body_length() * screen.panels[0].scale;
+        let body = trial.body_length(0) * screen.panels[0].scale;
         let specks = Problem::new(
             &problem.place,
             format!("its animals are {body:.0} pixels long on a 720p screen"),
             "Set `zoom` and camera = \"follow\" under [display], or make the largest tank smaller.",
         );
         if trial.role == Role::Trial
-            && !trial.look.is_plain()
-            && body < LEAST_BODY
+            && body < least_body(trial.look)
             && problems
                 .iter()
                 .all(|one: &Problem| one.place != specks.place)

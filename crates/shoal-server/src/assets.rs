@@ -1,13 +1,14 @@
 //! The page's files, compressed once.
 
 use std::collections::HashMap;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::sync::{Mutex, PoisonError};
 
 use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
+use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use maud::{DOCTYPE, html};
 use shoal_base::{Problem, digest};
@@ -43,6 +44,17 @@ impl Asset {
             tag: format!("W/\"{}\"", digest::code('e', &plain)),
             plain,
             gzipped,
+        }
+    }
+
+    fn from_gzip(media_type: &'static str, gzipped: &'static [u8]) -> Self {
+        let mut plain = Vec::new();
+        GzDecoder::new(gzipped)
+            .read_to_end(&mut plain)
+            .expect("the built-in file is sound");
+        Self {
+            gzipped: Some(gzipped.into()),
+            ..Self::new(media_type, plain, Compression::none())
         }
     }
 
@@ -82,8 +94,13 @@ pub(crate) struct Assets {
 }
 
 impl Assets {
-    pub(crate) fn new(experiment: &Experiment, mode: Mode) -> Self {
-        let scripts = files::SCRIPTS.iter().map(|&(name, script)| {
+    pub(crate) fn new(experiment: &Experiment, mode: Mode, needs_depth: bool) -> Self {
+        let (more, wasm) = if needs_depth {
+            (files::DEPTH_SCRIPTS, files::DEPTH_WASM)
+        } else {
+            (&[][..], files::WASM)
+        };
+        let scripts = files::SCRIPTS.iter().chain(more).map(|&(name, script)| {
             (
                 name,
                 "text/javascript; charset=utf-8",
@@ -91,19 +108,20 @@ impl Assets {
             )
         });
         let others = [
-            ("", HTML, page(experiment, mode).into()),
+            ("", HTML, page(experiment, mode, more).into()),
             (
                 "style.css",
                 "text/css; charset=utf-8",
                 files::style().into(),
             ),
-            (files::WASM.0, "application/wasm", files::WASM.1.into()),
         ];
         let compressed = scripts.chain(others).map(|(name, media_type, bytes)| {
             (name, Asset::new(media_type, bytes, Compression::best()))
         });
         Self {
-            files: compressed.collect(),
+            files: compressed
+                .chain([(wasm.0, Asset::from_gzip("application/wasm", wasm.1))])
+                .collect(),
             recordings: Mutex::default(),
         }
     }
@@ -137,7 +155,7 @@ fn is_right_to_left(markdown: &str) -> bool {
 }
 
 /// The study's title is for the experimenter, and could give its aim away. So the introduction's heading stands in.
-fn page(experiment: &Experiment, mode: Mode) -> String {
+fn page(experiment: &Experiment, mode: Mode, depth_scripts: &[(&str, &str)]) -> String {
     let (words, introduction) = (&experiment.words, &experiment.texts.introduction);
     let heading = paragraphs(introduction)
         .into_iter()
@@ -167,10 +185,10 @@ fn page(experiment: &Experiment, mode: Mode) -> String {
                 title { (title) }
                 link rel="icon" href="data:,";
                 link rel="stylesheet" href="style.css";
-                @for (name, _) in &files::SCRIPTS[1..] { link rel="modulepreload" href=(name); }
+                @for (name, _) in files::SCRIPTS[1..].iter().chain(depth_scripts) { link rel="modulepreload" href=(name); }
                 script type="module" src=(files::SCRIPTS[0].0) {}
             }
-            body data-scope=(scope) data-id-parameter=[&experiment.online.id_parameter] data-unsupported=(words.get(Word::Unsupported)) {
+            body data-depth[!depth_scripts.is_empty()] data-scope=(scope) data-id-parameter=[&experiment.online.id_parameter] data-unsupported=(words.get(Word::Unsupported)) {
                 main { p #loading dir="auto" { (words.get(Word::Loading)) } noscript { p dir="auto" { (words.get(Word::Unsupported)) } } }
             }
         }

@@ -15,6 +15,9 @@ pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
         fullscreen: experiment.online.fullscreen,
         min_panel_size: experiment.online.min_panel_size,
         panel_width_cm: experiment.online.panel_width_cm,
+        has_depth: experiment.has_depth() || experiment.online.vr.is_some_and(|vr| vr.is_required),
+        tanks: experiment.online.vr.map(|vr| vr.tanks),
+        requires_vr: experiment.online.vr.is_some_and(|vr| vr.is_required),
     }
 }
 

@@ -24,8 +24,12 @@ pub(crate) struct Site {
 impl Site {
     pub(crate) fn new(collector: Collector, tell: fn(Message)) -> Result<Arc<Self>, Problem> {
         let (experiment, mode) = (collector.experiment(), collector.store().mode());
+        // A session goes on with the trials that it began with.
+        let needs_depth = experiment.has_depth()
+            || experiment.online.vr.is_some()
+            || collector.may_resume_another_design();
         Ok(Arc::new(Self {
-            assets: Assets::new(experiment, mode),
+            assets: Assets::new(experiment, mode, needs_depth),
             invitation: invitation::invitation(experiment, mode)?,
             setup: invitation::setup(experiment, mode),
             secret: collector.experimenter_secret()?,

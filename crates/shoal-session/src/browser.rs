@@ -26,6 +26,7 @@ named! {
     /// By engine: Edge is Chromium, and every browser on an iPhone is WebKit.
     Family { Chromium "chromium", Firefox "firefox", Webkit "webkit", Other "other" }
     Device { Computer "computer", Tablet "tablet", Phone "phone" }
+    Medium { Screen "screen", Vr "vr" }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,4 +35,24 @@ pub struct Browser {
     pub device: Device,
     /// Physical pixels, as measured with a bank card.
     pub pixels_per_cm: Option<f32>,
+}
+
+/// How tanks stand around someone in a headset, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tanks {
+    pub width: f32,
+    /// From the eyes to the front of each.
+    pub distance: f32,
+}
+
+impl Tanks {
+    /// The angle that one spans.
+    pub fn radians(self) -> f32 {
+        2.0 * (0.5 * self.width / self.distance).atan()
+    }
+
+    /// From the middle of one to that of the next.
+    pub fn step_radians(self) -> f32 {
+        1.06 * self.radians() + 0.02
+    }
 }

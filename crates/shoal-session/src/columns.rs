@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use shoal_sim::{FlockParams, SettingKind, Value};
 use shoal_view::StimulusSpec;
 
-use crate::{Device, Family, Form, Kind, Question, Role, SessionStatus, Venue, Vote};
+use crate::{Device, Family, Form, Kind, Medium, Question, Role, SessionStatus, Venue, Vote};
 
 /// Starts the column of a question that is asked once.
 pub const BACKGROUND_PREFIX: &str = "background_";
@@ -121,7 +121,7 @@ columns! {
         PAUSED_MS paused_ms Number "Time for which the trial was covered",
         PANEL_WIDTH_PX panel_width_px Number (1) "A panel's width in physical pixels",
         PANEL_HEIGHT_PX panel_height_px Number (1) "A panel's height in physical pixels",
-        BOID_PX boid_px Number (1) "A boid's diameter in the chosen panel, in physical pixels",
+        BOID_PX boid_px Number (1) "A boid's diameter in the chosen panel, in physical pixels; in 3D, at the middle of the view",
         PANEL_WIDTH_DEG panel_width_deg Number (3) "A panel's width in degrees of visual angle",
         PANEL_HEIGHT_DEG panel_height_deg Number (3) "A panel's height in degrees of visual angle",
         BOID_DEG boid_deg Number (3) "A boid's diameter in degrees of visual angle",
@@ -138,6 +138,9 @@ columns! {
         RANGES ranges Text "Each setting's lowest and highest value; search trials only",
         BROWSER browser Text "chromium, firefox, webkit or other; online only",
         DEVICE device Text "computer, tablet or phone; online only",
+        MEDIUM medium Text "screen or vr",
+        TANK_WIDTH_M tank_width_m Number (2) "A tank's width in metres; VR only",
+        TANK_DISTANCE_M tank_distance_m Number (2) "From the eyes, as VR began, to a tank's front in metres; VR only",
     }
     OF_SESSION {
         SESSION_STATUS session_status Text "finished, unfinished, left or abandoned",
@@ -147,7 +150,7 @@ columns! {
 }
 
 /// Where someone took part, and on what. A report can be split by each.
-pub static WHEREABOUTS: [&Column; 3] = [&VENUE, &BROWSER, &DEVICE];
+pub static WHEREABOUTS: [&Column; 4] = [&VENUE, &BROWSER, &DEVICE, &MEDIUM];
 
 impl Column {
     pub fn question(question: &Question) -> Self {
@@ -356,7 +359,7 @@ macro_rules! named_cells {
         }
     )*};
 }
-named_cells!(Device, Family, Kind, Role, SessionStatus, Venue);
+named_cells!(Device, Family, Kind, Medium, Role, SessionStatus, Venue);
 
 impl<T: Cell> Cell for Option<T> {
     fn write(&self) -> String {

@@ -22,7 +22,7 @@ mod viewing;
 mod vote;
 mod words;
 
-pub use browser::{Browser, Device, Family, Venue};
+pub use browser::{Browser, Device, Family, Medium, Tanks, Venue};
 pub use checkpoint::{Checkpoint, Position};
 pub use id::ParticipantId;
 pub use kinds::Kind;

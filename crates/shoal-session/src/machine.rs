@@ -128,6 +128,11 @@ impl Session {
             }
             Event::StimulusReady => self.stimulus_ready = true,
             _ if self.unsaved.is_some() => {}
+            Event::Restart if in_trial || self.screen == Screen::Fixation => {
+                (self.stimulus_ready, self.selected, self.viewing) =
+                    (false, None, Viewing::default());
+                self.show(Screen::Fixation);
+            }
             Event::AskToLeave if self.can_leave() && !self.leaving => self.set_leaving(true),
             _ if !self.takes_input() => {}
             Event::Stay if self.leaving => self.set_leaving(false),

@@ -59,7 +59,12 @@ fn fits(answer: &Answer, trial: &PlannedTrial) -> bool {
     let mut sizes = seen
         .size
         .iter()
-        .flat_map(|size| [size.panel[0], size.panel[1], size.boid]);
+        .flat_map(|size| [size.panel[0], size.panel[1], size.boid])
+        .chain(
+            seen.tanks
+                .iter()
+                .flat_map(|tanks| [tanks.width, tanks.distance]),
+        );
     *selected < trial.selectable()
         && (trial.least_viewing()..=LONGEST_VIEWING.min(viewing.elapsed))
             .contains(&viewing.stimulus)
@@ -69,5 +74,5 @@ fn fits(answer: &Answer, trial: &PlannedTrial) -> bool {
         && viewing
             .frames
             .is_none_or(|frames| frames.late <= frames.shown)
-        && sizes.all(|pixels| (0.0..1e6).contains(&pixels))
+        && sizes.all(|size| (0.0..1e6).contains(&size))
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BROKEN_LEVEL, PlannedTrial, Reply, Response, Role, Seen, Viewing, Vote, spell_hash};
+use crate::{
+    BROKEN_LEVEL, Medium, PlannedTrial, Reply, Response, Role, Seen, Viewing, Vote, spell_hash,
+};
 
 /// Something that must be on disk before the session goes on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +52,13 @@ impl Answer {
             panel_width_px: self.seen.size.map(|size| size.panel[0].into()),
             panel_height_px: self.seen.size.map(|size| size.panel[1].into()),
             boid_px: self.seen.size.map(|size| size.boid.into()),
+            medium: Some(self.seen.tanks.map_or(Medium::Screen, |_| Medium::Vr)),
+            tank_width_m: self.seen.tanks.map(|tanks| tanks.width.into()),
+            tank_distance_m: self.seen.tanks.map(|tanks| tanks.distance.into()),
+            panel_width_deg: self
+                .seen
+                .tanks
+                .map(|tanks| tanks.radians().to_degrees().into()),
             real: trial.real.clone().unwrap_or_default(),
             correct: trial.real_panel().map(|real| real == position),
             stand_in: trial.has_stand_in(),

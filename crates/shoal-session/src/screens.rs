@@ -105,6 +105,8 @@ pub enum Event {
     },
     /// The next trial's flocks are settled.
     StimulusReady,
+    /// The trial starts over, since it is now shown in another way.
+    Restart,
     /// Whether the window is in view and has the focus.
     Focus(bool),
     /// The window changed size.

@@ -144,6 +144,15 @@ impl PlannedTrial {
             .collect()
     }
 
+    pub fn has_depth(&self) -> bool {
+        self.panels.iter().any(|panel| panel.stimulus.has_depth())
+    }
+
+    /// How long an animal of this panel looks, on the scale of [`Self::worlds`].
+    pub fn body_length(&self, panel: usize) -> f32 {
+        self.look.apparent_body_length(&self.panels[panel].stimulus)
+    }
+
     /// The panel that a selection is about.
     pub fn panel_of(&self, selected: usize) -> usize {
         match self.response {

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Tanks;
+
 /// A new screen takes no input for this long, so that a double click cannot act on two.
 pub const INPUT_GUARD: Duration = Duration::from_millis(500);
 /// A longer stall holds the flocks back, so that a computer waking from sleep has little to catch up on.
@@ -95,8 +97,10 @@ pub struct Seen {
     pub hash_tick: u64,
     /// Of all the trial's flocks.
     pub state_hash: u64,
-    /// None when there is no window.
+    /// None when there is no window, and in a headset.
     pub size: Option<DrawnSize>,
+    /// Only in a headset.
+    pub tanks: Option<Tanks>,
 }
 
 /// Sizes in physical pixels.

@@ -2,7 +2,7 @@
 
 use shoal_sim::Value;
 
-use crate::{Device, Family, Kind, PlannedTrial, Response, Role, Venue};
+use crate::{Device, Family, Kind, Medium, PlannedTrial, Response, Role, Venue};
 
 /// Someone else's table may leave out whatever is optional or can be empty here.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,6 +57,9 @@ pub struct Vote {
     pub ranges: String,
     pub browser: Option<Family>,
     pub device: Option<Device>,
+    pub medium: Option<Medium>,
+    pub tank_width_m: Option<f64>,
+    pub tank_distance_m: Option<f64>,
     /// Each key of `[between]`, and its value.
     pub between: Vec<(String, String)>,
     /// Of the chosen panel.

@@ -109,6 +109,19 @@ words! {
     EraseLaterText "erase_later_text" "This cannot be undone.",
     Return "return" "Finish and return",
     CloseText "close_text" "You can close this page.",
+    NoDepthTitle "no_depth_title" "This browser cannot draw 3D just now",
+    NoDepthText "no_depth_text" "Reload the page. If that does not help, turn on graphics acceleration in the browser's settings.",
+    VrTitle "vr_title" "Put on your headset",
+    VrText "vr_text" "The schools are shown in VR, in tanks before you. Stay in one place, and turn your head to see them all. To answer, point with a controller and pull its trigger. If you feel unwell, stop at once.",
+    VrEnter "vr_enter" "Enter VR",
+    VrUseScreen "vr_use_screen" "Use this screen instead",
+    VrFailed "vr_failed" "VR did not start. Check that the headset is connected, and allow this page to use it.",
+    VrNeededTitle "vr_needed_title" "This study needs a VR headset",
+    VrNeededText "vr_needed_text" "Open the link in a headset's own browser, or on a computer that has one connected.",
+    VrReady "vr_ready" "Get comfortable, look straight ahead, and pull the trigger.",
+    VrSelect "vr_select" "Point at your answer, and pull the trigger.",
+    VrPageText "vr_page_text" "The next part is on the web page.",
+    VrExit "vr_exit" "Leave VR",
 }
 
 /// The defaults that differ in a browser, where there may be no mouse, and there is no experimenter.

@@ -1,6 +1,6 @@
 //! The main thread's work for one frame at 60 Hz: `cargo bench -p shoal-view`.
 //!
-//! That is one tick of every panel, its sprites, and one copy of their bytes for the GPU.
+//! That is one tick of every panel, its sprites or its scene, and one copy of their bytes for the GPU.
 #![expect(clippy::unwrap_used, clippy::print_stdout, reason = "a benchmark")]
 #![expect(clippy::disallowed_types, reason = "a benchmark needs a clock")]
 
@@ -8,7 +8,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use shoal_sim::{FlockParams, Value};
-use shoal_view::{Look, Rect, Stage, layout};
+use shoal_view::scene::Surroundings;
+use shoal_view::{BoidShape, Look, Rect, Stage, layout};
 
 const FRAMES: usize = 900;
 
@@ -25,7 +26,11 @@ fn params(settings: &str) -> FlockParams {
 
 fn load(panels: Vec<FlockParams>, tick: u64) -> Stage {
     let specs: Vec<_> = panels.into_iter().map(Into::into).collect();
-    let mut stage = Stage::load(&specs, 1, tick, Look::default()).expect("the current model loads");
+    let look = Look {
+        shape: BoidShape::usual(&specs),
+        ..Look::default()
+    };
+    let mut stage = Stage::load(&specs, 1, tick, look).expect("the current model loads");
     stage.run_to(tick);
     stage
 }
@@ -38,10 +43,17 @@ fn measure(name: &str, mut stage: Stage) {
         let start = Instant::now();
         stage.advance_to((frame as f64 + 0.5) / 60.0);
         sprites.clear();
+        upload.clear();
         for (panel, layout) in layouts.iter().enumerate() {
             stage.sprites(panel, layout, &mut sprites);
+            for instances in stage
+                .scene(panel, Surroundings::SCREEN)
+                .iter()
+                .flat_map(|scene| &scene.instances)
+            {
+                upload.extend_from_slice(bytemuck::cast_slice(instances));
+            }
         }
-        upload.clear();
         upload.extend_from_slice(bytemuck::cast_slice(&sprites));
         black_box(&upload);
         *took = start.elapsed().as_secs_f64() * 1e3;
@@ -60,4 +72,15 @@ fn main() {
         predator=false separation_weight=0 alignment_weight=0 cohesion_weight=0",
     );
     measure("five panels of 10,000", load(vec![crowd; 5], 0));
+    for amount in [100, 2000] {
+        let deep = [20, 40, 60, 80, 100].map(|separation| {
+            params(&format!(
+                "amount={amount} separation={separation} depth=600"
+            ))
+        });
+        measure(
+            &format!("five 3D panels of {amount}"),
+            load(deep.into(), 480),
+        );
+    }
 }

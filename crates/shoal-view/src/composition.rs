@@ -14,7 +14,7 @@ use crate::{Camera, Colour, Edges, Stimulus, palette};
 /// An orbiting camera goes round once in this time.
 pub const ORBIT_SECONDS: f32 = 40.0;
 /// Per width of the view.
-const HAZE: f32 = 0.75;
+const HAZE: f32 = 0.7;
 /// How far a body leans into its sharpest turn, as the tangent of the angle.
 const BANK: f32 = 1.3;
 /// More shadows than this would only blacken the sand.
@@ -34,6 +34,25 @@ fn tint(Colour(bytes): Colour) -> Vec4 {
 }
 
 impl Stimulus {
+    /// From the middle of its scene to the sides of what it shows. An animal at a wall reaches half a body beyond it.
+    pub fn reach(&self) -> Vec3 {
+        0.5 * (in_scene(self.view).abs() + self.body_length) / self.view.x
+    }
+
+    /// The point halfway down the water that lies under a point of its panel, from -1 to 1 rightwards and upwards.
+    pub fn point_under(&self, scene: &Scene, progress: f32, [x, y]: [f32; 2]) -> Option<[f32; 2]> {
+        let (eye, centre) = (scene.uniforms.eye.truncate(), self.centre(progress));
+        let ray = scene
+            .uniforms
+            .projection
+            .inverse()
+            .project_point3(Vec3::new(x, y, 0.5))
+            - eye;
+        let along = ((centre.z - self.tank.centre().z) / self.view.x - eye.y) / ray.y;
+        let point = (eye + along * ray) * self.view.x;
+        (along > 0.0).then_some([centre.x + point.x, centre.y + point.z])
+    }
+
     /// Its picture, `progress` of the way from the previous tick. None if it is flat.
     pub fn scene(&self, progress: f32, surroundings: Surroundings) -> Option<Scene> {
         if !self.has_depth() {
@@ -41,8 +60,7 @@ impl Stimulus {
         }
         let (centre, scale) = (self.centre(progress), 1.0 / self.view.x);
         let body = self.body_length * scale;
-        // An animal at a wall reaches half a body beyond it.
-        let reach = in_scene(0.5 * self.view * scale).abs() + 0.5 * body;
+        let reach = self.reach();
         let (water, turn, is_boxed) = match surroundings {
             Surroundings::Panel { water, turn } => (water, turn, false),
             Surroundings::Tank { .. } => (Water::BLUE, [0.0; 2], true),
@@ -67,7 +85,7 @@ impl Stimulus {
             scene: Scene {
                 uniforms: Uniforms {
                     projection,
-                    eye: eye.extend(lens.distance - reach.z),
+                    eye: eye.extend(0.6 * reach.z),
                     above: water.above.extend(HAZE),
                     below: water.below.extend(0.0),
                     sand: Vec4::new(centre.x, centre.y, 0.0, 0.0) * scale,
@@ -87,7 +105,9 @@ impl Stimulus {
         }
         match surroundings {
             Surroundings::Panel { .. } => composer.open_water(water, lens.distance, body),
-            Surroundings::Tank { frame } => composer.glass_tank(reach, tint(frame)),
+            Surroundings::Tank { frame, has_lid } => {
+                composer.glass_tank(reach, tint(frame), has_lid)
+            }
         }
         Some(composer.scene)
     }
@@ -242,7 +262,7 @@ impl Composer<'_> {
             Edges::Round => {
                 let radius = reach.x.min(reach.z);
                 let on_rim = |corner: u8| {
-                    Vec3::new(radius, 0.0, 0.0).rotate_y(TAU * f32::from(corner) / 64.0)
+                    Vec3::new(radius, 0.0, 0.0).rotate_y(TAU * f32::from(corner + 8) / 64.0)
                 };
                 self.frame(
                     middle,
@@ -272,8 +292,8 @@ impl Composer<'_> {
         }
     }
 
-    /// Open at the front and the top.
-    fn glass_tank(&mut self, reach: Vec3, frame: Vec4) {
+    /// Open at the front.
+    fn glass_tank(&mut self, reach: Vec3, frame: Vec4, has_lid: bool) {
         self.frame(Vec3::ZERO, reach.y, &corners(reach), RODS[1], frame);
         self.scene.add(
             Shape::Square,
@@ -284,7 +304,10 @@ impl Composer<'_> {
                 Water::BLUE.sand.extend(1.0),
             ),
         );
-        for (axis, side) in [(0, -1.0), (0, 1.0), (2, -1.0)] {
+        for (axis, side) in [(0, -1.0), (0, 1.0), (2, -1.0)]
+            .into_iter()
+            .chain(has_lid.then_some((1, 1.0)))
+        {
             self.wall(axis, side, reach);
         }
     }

@@ -30,10 +30,12 @@ pub mod trial_screen;
 
 pub use composition::ORBIT_SECONDS;
 pub use footage::{BODY, Clip, Footage};
+pub use glam;
 pub use layout::{PanelLayout, Rect};
 pub use look::{BoidShape, Camera, Look};
 pub use palette::Colour;
 pub use sampling::measure;
+pub use shoal_sim::HAS_DEPTH;
 pub use spec::{MODEL, StimulusSpec, toml_literal};
 pub use sprite::{SHAPES_WGSL, SPRITE_REACH, Sprite};
 pub use stage::Stage;

@@ -79,9 +79,9 @@ impl Stage {
         }
     }
 
-    /// Whether a panel has a [`Self::scene`] in place of sprites.
-    pub fn has_depth(&self, panel: usize) -> bool {
-        self.stimuli.get(panel).is_some_and(Stimulus::has_depth)
+    /// One for each panel.
+    pub fn stimuli(&self) -> &[Stimulus] {
+        &self.stimuli
     }
 
     /// None for a flat panel, or a blank one.

@@ -49,6 +49,7 @@ export class Lab {
   // On the same port each time.
   async serve(...args) {
     const options = { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] };
+    this.run("check");
     this.server = spawn(SHOAL, ["serve", "--listen", `127.0.0.1:${this.port}`, ...args], options);
     const [printed] = await once(this.server.stdout, "data");
     const [url, dashboard] = String(printed).match(/http:[^\s?]+/g);

@@ -2,7 +2,7 @@
 // With SCREENSHOTS, each screen that a test waits for is saved in that folder.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
@@ -15,7 +15,14 @@ export const BROWSER = process.env.BROWSER ?? "chromium";
 export const { ENTER, ESCAPE, SPACE, TAB } = Key;
 const PATIENCE_MS = 60_000;
 const CHROMIUM_FLAGS = [
-  ...["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server"],
+  ...[
+    "--headless",
+    "--disable-gpu",
+    "--enable-unsafe-swiftshader",
+    "--disable-quic",
+    "--no-first-run",
+    "--no-proxy-server",
+  ],
   ...["--disable-background-networking", "--disable-component-update", "--disable-sync"],
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
@@ -29,7 +36,7 @@ const DRIVERS = {
   webkit: () => ["WebKitWebDriver", { browserName: "MiniBrowser" }],
 };
 
-async function until(what, isTrue) {
+export async function until(what, isTrue) {
   const end = Date.now() + PATIENCE_MS;
   while (!(await isTrue())) {
     assert.ok(Date.now() < end, `gave up waiting for ${await what()}`);
@@ -43,6 +50,12 @@ async function freePort() {
   const { port } = server.address();
   await once(server.close(), "close");
   return port;
+}
+
+export function decode(png) {
+  const bytes = execFileSync("convert", ["png:-", "-depth", "8", "rgb:-"], { input: png, maxBuffer: 1e9 });
+  const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)];
+  return { width, height, at: (x, y) => [...bytes.subarray(3 * (y * width + x), 3 * (y * width + x + 1))] };
 }
 
 let pictures = 0;
@@ -98,6 +111,11 @@ export class Person {
     if (!process.env.SCREENSHOTS) return;
     const file = `${process.pid}-${String(++pictures).padStart(2, "0")}-${name.replace(/\W+/g, "-")}.png`;
     fs.writeFileSync(`${process.env.SCREENSHOTS}/${file}`, await this.browser.takeScreenshot(), "base64");
+  }
+
+  // The window's pixels.
+  async pixels() {
+    return decode(Buffer.from(await this.browser.takeScreenshot(), "base64"));
   }
 
   // The first screen other than this one that takes input.

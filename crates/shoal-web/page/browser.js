@@ -64,6 +64,9 @@ export class Watcher {
       is_focused: this.#isFocused && !document.hidden,
       has_lost_focus: this.#hasLostFocus,
       area,
+      can_draw_depth: false,
+      has_headset: false,
+      is_in_vr: false,
     };
     this.#lastTime = time;
     this.#hasLostFocus = false;

@@ -9,13 +9,14 @@ const PANEL = 4;
  * @param {HTMLCanvasElement} canvas
  * @param {Size} size In CSS pixels.
  * @param {Float32Array} shapes
+ * @param {number} scale Physical pixels to one of those.
  */
-export function paint(canvas, size, shapes) {
-  const [width, height] = [Math.round(size[0] * devicePixelRatio), Math.round(size[1] * devicePixelRatio)];
+export function paint(canvas, size, shapes, scale) {
+  const [width, height] = [Math.round(size[0] * scale), Math.round(size[1] * scale)];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d");
   if (!context) throw new Error("no 2D canvas");
-  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.setTransform(scale, 0, 0, scale, 0, 0);
   context.clearRect(0, 0, ...size);
   context.save();
   let colour = -1;

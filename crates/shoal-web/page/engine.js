@@ -35,9 +35,12 @@ export class Engine {
     return JSON.parse(new TextDecoder().decode(this.#text(this.#wasm.update())));
   }
 
-  /** Good until the next call. */
-  shapes() {
-    const count = this.#wasm.draw();
+  /**
+   * Good until the next call.
+   * @param {"draw" | "draw_scenes" | "draw_meshes"} source
+   */
+  numbers(source) {
+    const count = this.#wasm[source]();
     return new Float32Array(this.#wasm.memory.buffer, this.#wasm.shapes(), count);
   }
 }

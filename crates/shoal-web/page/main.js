@@ -13,7 +13,7 @@ import { TrialScreen } from "./trial.js";
 /** Of each frame, while the next trial's schools settle. */
 const SETTLING_MS = 8;
 
-const { scope, idParameter, unsupported } = document.body.dataset;
+const { scope, idParameter, unsupported, depth } = document.body.dataset;
 const main = document.querySelector("main") ?? document.body;
 
 /** @param {unknown} error */
@@ -22,8 +22,12 @@ function giveUp(error) {
   throw error;
 }
 
-/** @param {Engine} engine */
-function run(engine) {
+async function run() {
+  const [bytes, extra] = await Promise.all([
+    download(depth === undefined ? "shoal.wasm" : "shoal-3d.wasm"),
+    depth === undefined ? null : import("./depth.js"),
+  ]);
+  const engine = await Engine.load(bytes);
   const recruiterId = idParameter ? new URLSearchParams(location.search).get(idParameter) : null;
   const keeper = new Keeper(`shoal ${scope} ${recruiterId?.trim().toLowerCase() ?? ""}`);
   const watcher = new Watcher();
@@ -31,19 +35,24 @@ function run(engine) {
   /** @type {View} */
   let view = engine.update({ Start: { ...start, frame: watcher.frame(null, null) } });
 
+  const [depthCanvas, headset] = [extra && new extra.DepthCanvas(engine), extra && new extra.Headset(engine)];
+  await headset?.look();
+
   /** @type {Send} */
   const send = (input) => {
     const before = view;
     view = engine.update(input);
     network.follow(view);
-    if (view.wants_fullscreen && typeof input === "object" && "Event" in input && input.Event === "Continue")
-      askForFullscreen();
+    if (typeof input === "object" && "Event" in input && input.Event === "Continue") {
+      if (before.offers_vr) void headset?.enter(send, advance);
+      else if (view.wants_fullscreen) askForFullscreen();
+    }
     if (view.forgets_key && !before.forgets_key) keeper.forgetKey();
     // The button stays, for someone who comes back to the page.
     if (view.redirect && typeof input === "object" && "Event" in input) location.assign(view.redirect);
   };
   const network = new Network(keeper, send);
-  const [page, trial] = [new TextPage(send, keeper.ownLink), new TrialScreen(send)];
+  const [page, trial] = [new TextPage(send, keeper.ownLink), new TrialScreen(send, depthCanvas?.element)];
   const fixation = make("div", { class: "fixation", hidden: "" });
   const leave = make("button", { class: "leave", hidden: "" });
   const badge = make("p", { class: "badge" });
@@ -71,8 +80,12 @@ function run(engine) {
   const draw = () => {
     if (view.screen) document.querySelector("#loading")?.remove();
     page.show(view.screen, view.page);
-    if (view.trial?.is_shown) trial.show(view.trial, engine.shapes());
-    else trial.hide();
+    if (view.trial?.is_shown) {
+      trial.show(view.trial, engine.numbers("draw"));
+      depthCanvas?.paint();
+    } else {
+      trial.hide();
+    }
     fixation.hidden = !view.is_fixation;
     leave.hidden = !view.leave || view.is_fixation;
     setText(leave, view.leave ?? "");
@@ -81,18 +94,26 @@ function run(engine) {
   };
 
   /** @param {number} time */
-  const frame = (time) => {
+  const advance = (time) => {
     /** @type {Frame["area"]} */
     const area = view.trial && [view.trial.number, trial.measure(view.trial.prompt, view.trial.scale)];
-    send({ Frame: watcher.frame(time, area) });
+    send({
+      Frame: { ...watcher.frame(time, area), can_draw_depth: depthCanvas?.canDraw ?? false, ...headset?.state() },
+    });
     if (view.probes.length > 0) send({ Areas: view.probes.map(([prompt, scale]) => trial.measure(prompt, scale)) });
     draw();
     const until = performance.now() + SETTLING_MS;
     while (view.is_settling && performance.now() < until) send("Settle");
+    return view;
+  };
+
+  /** @param {number} time */
+  const frame = (time) => {
+    if (!headset?.isOn) advance(time);
     requestAnimationFrame(frame);
   };
   network.follow(view);
   requestAnimationFrame(frame);
 }
 
-download("shoal.wasm").then(Engine.load).then(run).catch(giveUp);
+run().catch(giveUp);

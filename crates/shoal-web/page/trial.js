@@ -34,8 +34,12 @@ export class TrialScreen {
   /** What the scale and the panels were last built from. */
   #built = { scale: "", panels: "" };
 
-  /** @param {Send} send */
-  constructor(send) {
+  /**
+   * @param {Send} send
+   * @param {HTMLCanvasElement | undefined} depthCanvas
+   */
+  constructor(send, depthCanvas) {
+    if (depthCanvas) this.#canvas.after(depthCanvas);
     this.#send = send;
     const top = make(
       "div",
@@ -105,7 +109,7 @@ export class TrialScreen {
    */
   show(trial, shapes) {
     const isOpen = trial.watched_share === null;
-    paint(this.#canvas, this.measure(trial.prompt, trial.scale), shapes);
+    paint(this.#canvas, this.measure(trial.prompt, trial.scale), shapes, devicePixelRatio);
     this.#layOutPanels(trial);
     (trial.scale.length === 0 ? this.#panelInputs : this.#points).forEach((input, index) => {
       input.checked = index === trial.selected;

@@ -1,9 +1,12 @@
-// The JSON that the wasm takes and gives: `Input` in src/visit.rs, and `View` in src/view.rs.
+// The JSON that the wasm takes and gives: `Input` in src/visit/mod.rs, and `View` in src/view.rs.
 
 /** An event of the session. A button's is sent back as it came. */
 export type SessionEvent = string | Record<string, unknown>;
 export type Size = [width: number, height: number];
 export type Box = [x: number, y: number, width: number, height: number];
+
+export type Colour = [red: number, green: number, blue: number, alpha: number];
+export type Ray = [origin: number[], direction: number[]];
 
 export interface Browser {
   family: "chromium" | "firefox" | "webkit" | "other";
@@ -18,6 +21,9 @@ export interface Frame {
   fullscreen: boolean;
   is_focused: boolean;
   has_lost_focus: boolean;
+  can_draw_depth: boolean;
+  has_headset: boolean;
+  is_in_vr: boolean;
   area: [trial: number, room: Size] | null;
 }
 
@@ -30,7 +36,8 @@ export type Input =
   | { Recording: { sha256: string; csv: string } }
   | "Settle"
   | { Areas: Size[] }
-  | { Gauge: number };
+  | { Gauge: number }
+  | { Vr: "Recentred" | "Refused" | { Poses: { head: Ray; pointers: Ray[] } } | { Trigger: Ray } };
 
 export type Send = (input: Input) => void;
 
@@ -93,6 +100,33 @@ export interface Outgoing {
   is_save: boolean;
 }
 
+export interface Words {
+  pixels: Size;
+  texts: [text: string, isHeading: boolean][];
+  fill: Colour;
+  ink: Colour;
+}
+
+export interface Board {
+  placement: number[];
+  face: { Words: Words } | { Colour: Colour } | { Panel: Box };
+}
+
+export interface Vr {
+  boards: Board[];
+  canvas: Size;
+  background: Colour;
+  wants_exit: boolean;
+}
+
+/** Read from the numbers of `draw_scenes`. */
+export interface Scene {
+  frame: Float32Array;
+  placement: Float32Array;
+  uniforms: Record<"projection" | "eye" | "above" | "below" | "sand", Float32Array>;
+  instances: Float32Array[];
+}
+
 export interface View {
   screen: string;
   page: Page | null;
@@ -106,6 +140,8 @@ export interface View {
   recording: string | null;
   is_settling: boolean;
   wants_fullscreen: boolean;
+  offers_vr: boolean;
+  vr?: Vr | null;
   redirect: string | null;
   forgets_key: boolean;
 }
@@ -115,5 +151,8 @@ export interface Exports {
   text(length: number): number;
   update(): number;
   draw(): number;
+  /** Only shoal-3d.wasm has these two. */
+  draw_scenes(): number;
+  draw_meshes(): number;
   shapes(): number;
 }

@@ -37,14 +37,30 @@ extern "C" fn update() -> usize {
     TEXT.with_borrow(Vec::len)
 }
 
-/// Returns how many numbers there are at [`shapes`].
-#[unsafe(no_mangle)]
-extern "C" fn draw() -> usize {
+/// Returns how many numbers there then are at [`shapes`].
+fn fill(add: impl Fn(&Visit, &mut Vec<f32>)) -> usize {
     SHAPES.with_borrow_mut(|shapes| {
         shapes.clear();
-        VISIT.with_borrow(|visit| visit.iter().for_each(|visit| visit.draw(shapes)));
+        VISIT.with_borrow(|visit| visit.iter().for_each(|visit| add(visit, shapes)));
         shapes.len()
     })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn draw() -> usize {
+    fill(Visit::draw)
+}
+
+#[cfg(not(shoal_flat))]
+#[unsafe(no_mangle)]
+extern "C" fn draw_scenes() -> usize {
+    fill(Visit::draw_scenes)
+}
+
+#[cfg(not(shoal_flat))]
+#[unsafe(no_mangle)]
+extern "C" fn draw_meshes() -> usize {
+    fill(|_, numbers| crate::panels::add_meshes(numbers))
 }
 
 #[unsafe(no_mangle)]

@@ -1,4 +1,4 @@
-//! The page's files, for the server to hand out. `.ci/build-wasm` makes `shoal.wasm`.
+//! The page's files, for the server to hand out. `.ci/build-wasm` makes both wasm files.
 
 use shoal_view::{Colour, palette};
 
@@ -18,7 +18,13 @@ pub const SCRIPTS: &[(&str, &str)] = embedded!(
     "text-page.js",
     "trial.js"
 );
-pub const WASM: (&str, &[u8]) = ("shoal.wasm", include_bytes!("../page/shoal.wasm"));
+/// Gzipped.
+pub const WASM: (&str, &[u8]) = ("shoal.wasm", include_bytes!("../page/shoal.wasm.gz"));
+
+/// Only a study in 3D or VR downloads these. Its wasm takes the place of the other.
+pub const DEPTH_SCRIPTS: &[(&str, &str)] =
+    embedded!("boards.js", "depth.js", "scenes.js", "shaders.js", "vr.js");
+pub const DEPTH_WASM: (&str, &[u8]) = ("shoal-3d.wasm", include_bytes!("../page/shoal-3d.wasm.gz"));
 
 /// Blanks each line that is only a comment. The types in them are a third of the scripts' size.
 pub fn without_comments(script: &str) -> String {

@@ -2,6 +2,9 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
+// The flat wasm leaves 3D and VR uncalled.
+#![cfg_attr(shoal_flat, allow(dead_code))]
+
 mod client;
 #[cfg(target_arch = "wasm32")]
 mod exports;
@@ -11,6 +14,8 @@ mod json;
 mod pages;
 mod panels;
 pub mod protocol;
+mod refresh;
+mod room;
 mod view;
 mod visit;
 

@@ -11,6 +11,12 @@ pub(crate) enum Obstacle {
     Card,
     Room,
     Recording,
+    NoGraphics,
+    NoHeadset,
+    /// It is time to put it on.
+    Headset {
+        was_refused: bool,
+    },
 }
 
 fn notice(session: &Session, title: Word, text: &[Word], buttons: Vec<Button>) -> Page {
@@ -23,7 +29,14 @@ fn notice(session: &Session, title: Word, text: &[Word], buttons: Vec<Button>) -
 }
 
 /// `has_gauged` is whether the card's slider has been moved.
-pub(crate) fn of_obstacle(obstacle: Obstacle, session: &Session, has_gauged: bool) -> Page {
+pub(crate) fn of_obstacle(obstacle: Obstacle, state: &State, has_gauged: bool) -> Page {
+    let session = &state.session;
+    let decline = || {
+        Vec::from_iter(
+            (session.screen() == Screen::Consent)
+                .then(|| session.button(Word::Decline, Event::Decline)),
+        )
+    };
     match obstacle {
         Obstacle::Server => notice(
             session,
@@ -32,12 +45,28 @@ pub(crate) fn of_obstacle(obstacle: Obstacle, session: &Session, has_gauged: boo
             Vec::new(),
         ),
         Obstacle::Recording => notice(session, Word::WaitingTitle, &[Word::Loading], Vec::new()),
-        Obstacle::Room => notice(
+        Obstacle::Room => notice(session, Word::NoRoomTitle, &[Word::TooSmallText], decline()),
+        Obstacle::NoGraphics => {
+            notice(session, Word::NoDepthTitle, &[Word::NoDepthText], decline())
+        }
+        Obstacle::NoHeadset => notice(
             session,
-            Word::NoRoomTitle,
-            &[Word::TooSmallText],
-            vec![session.button(Word::Decline, Event::Decline)],
+            Word::VrNeededTitle,
+            &[Word::VrNeededText],
+            decline(),
         ),
+        Obstacle::Headset { was_refused } => {
+            let mut buttons = vec![session.button(Word::VrEnter, Event::Continue)];
+            buttons.extend(
+                (!state.setup.requires_vr).then(|| session.button(Word::VrUseScreen, Event::Skip)),
+            );
+            notice(
+                session,
+                Word::VrTitle,
+                &[Word::VrText, Word::VrFailed][..1 + usize::from(was_refused)],
+                buttons,
+            )
+        }
         Obstacle::Card => {
             let button = Button {
                 is_enabled: has_gauged,

@@ -1,5 +1,7 @@
-//! A trial's panels in a browser: where they go, and the shapes that a canvas fills.
+//! A trial's panels in a browser: where they go, the shapes that a canvas fills, and the scenes that WebGL draws.
 
+use shoal_view::glam::Mat4;
+use shoal_view::scene::{Scene, Shape};
 use shoal_view::{Colour, PanelLayout, Rect, SPRITE_REACH, Stage, layout, palette};
 
 /// Of each point of a scale, for its label to be read and tapped.
@@ -73,5 +75,30 @@ pub(crate) fn draw(stage: &Stage, panels: &[PanelLayout], shapes: &mut Vec<f32>)
                 corners => add(Colour(sprite.colour), corners),
             }
         }
+    }
+}
+
+/// Its frame on screen, its placement in a room, its uniforms, and for each mesh a count and the instances.
+pub(crate) fn add_scene(scene: &Scene, frame: Rect, placement: Mat4, numbers: &mut Vec<f32>) {
+    numbers.extend([frame.x, frame.y, frame.width, frame.height]);
+    numbers.extend(placement.to_cols_array());
+    numbers.extend(bytemuck::cast_slice::<_, f32>(&[scene.uniforms]));
+    for instances in &scene.instances {
+        numbers.push(instances.len() as f32);
+        numbers.extend_from_slice(bytemuck::cast_slice(instances));
+    }
+}
+
+/// Each mesh is a count and the vertices, and a count and the indices. The last is the one that is blended.
+#[cfg_attr(
+    not(target_arch = "wasm32"),
+    expect(dead_code, reason = "only the wasm exports it")
+)]
+pub(crate) fn add_meshes(numbers: &mut Vec<f32>) {
+    for mesh in Shape::ALL.map(Shape::mesh) {
+        numbers.push(mesh.vertices.len() as f32);
+        numbers.extend_from_slice(bytemuck::cast_slice(&mesh.vertices));
+        numbers.push(mesh.indices.len() as f32);
+        numbers.extend(mesh.indices.into_iter().map(f32::from));
     }
 }

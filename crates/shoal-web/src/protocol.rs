@@ -1,7 +1,7 @@
 //! What a page and the server say to each other, as JSON. Each request is a POST to [`API`].
 
 use serde::{Deserialize, Serialize};
-use shoal_session::{Browser, Checkpoint, Record, Session, Word};
+use shoal_session::{Browser, Checkpoint, Record, Session, Tanks, Word};
 
 /// Both are relative to the page, so that it works under any path.
 pub const API: &str = "api";
@@ -97,4 +97,8 @@ pub struct Setup {
     /// In CSS pixels.
     pub min_panel_size: f32,
     pub panel_width_cm: Option<f32>,
+    pub has_depth: bool,
+    /// Where VR is offered or required.
+    pub tanks: Option<Tanks>,
+    pub requires_vr: bool,
 }

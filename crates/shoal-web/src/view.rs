@@ -25,6 +25,10 @@ pub struct View {
     pub(crate) recording: Option<String>,
     pub(crate) is_settling: bool,
     pub(crate) wants_fullscreen: bool,
+    /// Whether the main button enters VR, which only a click may ask for.
+    pub(crate) offers_vr: bool,
+    #[cfg(not(shoal_flat))]
+    pub(crate) vr: Option<crate::visit::VrView>,
     pub(crate) redirect: Option<String>,
     /// Someone else may use this browser next. A recruiter's id keeps their keys apart.
     pub(crate) forgets_key: bool,
@@ -35,20 +39,20 @@ pub(crate) struct TrialView {
     /// How many came before it.
     number: usize,
     is_shown: bool,
-    prompt: String,
-    scale: Vec<String>,
+    pub(crate) prompt: String,
+    pub(crate) scale: Vec<String>,
     /// Each one's frame and label, as x, y, width and height.
     panels: Vec<[[f32; 4]; 2]>,
-    selected: Option<usize>,
-    progress: String,
+    pub(crate) selected: Option<usize>,
+    pub(crate) progress: String,
     /// None in practice.
     progress_share: Option<f32>,
     /// None once it can be answered.
-    watched_share: Option<f64>,
-    hint: String,
-    confirm: String,
+    pub(crate) watched_share: Option<f64>,
+    pub(crate) hint: String,
+    pub(crate) confirm: String,
     /// What stands in each panel once the clip is over.
-    ended: Option<String>,
+    pub(crate) ended: Option<String>,
 }
 
 impl TrialView {

@@ -128,6 +128,16 @@ pub(super) fn status(ui: &mut Ui, explorer: &Explorer) {
             format!("Warning: {first} (and {} more).", rest.len()),
             theme::WARNING,
         ),
+        _ if explorer
+            .schools
+            .iter()
+            .any(|school| school.flock.has_depth()) =>
+        {
+            (
+                "Drag to turn the view. A double click turns it back.".into(),
+                theme::MUTED,
+            )
+        }
         _ if explorer.schools[0].flock.flock().is_none() => (
             "Each fish turns as it kicks, and then glides.".into(),
             theme::MUTED,

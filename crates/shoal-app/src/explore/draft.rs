@@ -26,8 +26,11 @@ pub(super) struct Draft {
 impl Draft {
     pub(super) fn new(params: StimulusSpec) -> Self {
         let mut draft = Self {
+            look: Look {
+                shape: BoidShape::usual([&params]),
+                ..Look::default()
+            },
             params,
-            look: Look::default(),
             side_by_side: false,
             factor: "",
             typed_levels: String::new(),
@@ -63,9 +66,13 @@ impl Draft {
     }
 
     pub(super) fn set(&mut self, key: &str, value: &Value) {
+        let usual = BoidShape::usual([&self.params]);
         self.refusal = with(&self.params, key, value)
             .map(|params| self.params = params)
             .err();
+        if self.look.shape == usual {
+            self.look.shape = BoidShape::usual([&self.params]);
+        }
         if key == MODEL {
             self.vary_the_usual();
         }
@@ -103,6 +110,7 @@ impl Draft {
             ("separation", ..) => "20, 40, 60, 80, 100".into(),
             ("heading_noise", ..) => "0, 30, 60".into(),
             ("speed_variation", ..) => "0, 0.2, 0.4".into(),
+            ("depth", _, Some(0.0)) => "0, 300, 600".into(),
             ("view_angle", ..) => "120, 240, 360".into(),
             (_, Some(SettingKind::Word(words)), _) => words.join(", "),
             (_, _, Some(default)) => format!("{}, {default}, {}", default / 2.0, default * 2.0),
@@ -157,7 +165,8 @@ impl Draft {
             camera,
             ..
         } = self.look;
-        match self.look.is_plain() {
+        let usual = BoidShape::usual(&self.panels());
+        match self.look.is_plain() && (usual == BoidShape::Disc || shape == usual) {
             true => self.settings_toml(),
             false => format!(
                 "[display]\nshape = \"{}\"\nzoom = {}\ncamera = \"{}\"\n\n{}",

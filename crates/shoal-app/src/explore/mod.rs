@@ -97,6 +97,8 @@ struct Explorer {
     pointer_is_predator: bool,
     /// The panel under the pointer, and the point in its world.
     pointer: Option<(usize, [f32; 2])>,
+    /// How far the user has swung a 3D view round and up, in radians.
+    turn: [f32; 2],
     /// A panel, and the id of a boid in it.
     selected: Option<(usize, u32)>,
     /// What was last put on the clipboard.
@@ -113,6 +115,7 @@ impl Explorer {
             command: None,
             pointer_is_predator: false,
             pointer: None,
+            turn: [0.0; 2],
             selected: None,
             copied: String::new(),
         }
@@ -121,15 +124,12 @@ impl Explorer {
     /// Brings the flocks into line with the draft: in mid-flight, unless that would not show.
     fn follow_draft(&mut self, restart: bool) {
         let panels = self.draft.panels();
-        let look = if self.draft.look.is_plain() {
-            self.draft.look
-        } else {
-            self.draft.look.spanning(&panels)
-        };
+        let look = self.draft.look.shared_by(&panels);
         let starts_alike = |(school, params): (&School, &StimulusSpec)| {
             [MODEL, "start", "start_spacing", "start_spread"]
                 .iter()
                 .all(|key| school.spec.get(key) == params.get(key))
+                && school.spec.has_depth() == params.has_depth()
         };
         if restart
             || panels.len() != self.schools.len()
@@ -220,8 +220,9 @@ impl Program for Explorer {
         let selected = self
             .selected
             .map_or(String::new(), |(_, id)| format!(" selected={id}"));
+        let turned = if self.turn == [0.0; 2] { "" } else { " turned" };
         format!(
-            "Explore {motion} panels={} boids={} seed={}{selected}",
+            "Explore {motion} panels={} boids={} seed={}{selected}{turned}",
             self.schools.len(),
             self.schools[0].spec.animals(),
             self.seed

@@ -10,6 +10,7 @@ use crate::theme;
 /// A slider ends at this many times the default. Any allowed value can be typed beside it.
 const DEFAULTS_ON_A_SLIDER: f64 = 4.0;
 const MOST_WITH_NO_DEFAULT: f64 = 200.0;
+const MOST_DEPTH_ON_THE_SLIDER: f64 = 1600.0;
 const MOST_BOIDS_ON_THE_SLIDER: f64 = 5000.0;
 
 pub(super) fn show(ui: &mut Ui, draft: &mut Draft) {
@@ -116,6 +117,8 @@ fn control(
             let is_amount = setting.key() == "amount";
             let end = if is_amount {
                 MOST_BOIDS_ON_THE_SLIDER
+            } else if setting.key() == "depth" {
+                MOST_DEPTH_ON_THE_SLIDER
             } else if default == 0.0 {
                 max.min(MOST_WITH_NO_DEFAULT)
             } else {

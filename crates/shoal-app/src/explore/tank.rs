@@ -1,7 +1,8 @@
 //! The flocks, and the pointer over them.
 
-use egui::{Align2, Color32, CursorIcon, Pos2, Sense, Ui, WidgetInfo, WidgetType};
+use egui::{Align2, Color32, CursorIcon, Pos2, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use shoal_sim::Flock;
+use shoal_view::scene::{Surroundings, Water};
 use shoal_view::{PanelLayout, layout};
 
 use super::map::Map;
@@ -9,10 +10,12 @@ use super::{Explorer, inspector};
 use crate::live::TEXT_SIZE;
 use crate::theme;
 use crate::ui::panels::{backdrop, from_egui, to_egui};
-use crate::window::paint_sprites;
+use crate::window::{paint_scene, paint_sprites};
 
 /// A click this many points from a boid's body still takes it.
 const CLICK_REACH: f32 = 18.0;
+/// How far a drag of one point turns a 3D view, in radians.
+const TURN_PER_POINT: f32 = 0.006;
 
 /// Ties a panel's label to its lines in the plots.
 pub(super) fn panel_colour(panel: usize) -> Color32 {
@@ -39,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
     for (panel, (school, layout)) in explorer.schools.iter().zip(&layouts).enumerate() {
         let (frame, map) = (
             to_egui(layout.frame),
-            Map::new(layout, school.flock.centre(progress)),
+            Map::new(layout, school.flock.centre(progress).truncate().into()),
         );
         backdrop(ui, frame);
         let mut sprites = Vec::new();
@@ -60,10 +63,39 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
             );
         }
 
-        let response = ui.interact(frame, ui.id().with(panel), Sense::CLICK);
+        let response = ui.interact(frame, ui.id().with(panel), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| {
             WidgetInfo::labeled(WidgetType::Other, true, format!("Panel {}", panel + 1))
         });
+        let surroundings = Surroundings::Panel {
+            water: Water::BLUE,
+            turn: explorer.turn,
+        };
+        if let Some(scene) = school.flock.scene(progress, surroundings) {
+            let from_middle = response
+                .hover_pos()
+                .map(|pointer| (pointer - frame.center()) / frame.size() * vec2(2.0, -2.0));
+            if let Some(point) =
+                from_middle.and_then(|at| school.flock.point_under(&scene, progress, at.into()))
+            {
+                explorer.pointer = Some((panel, point));
+            }
+            paint_scene(ui.painter(), frame, scene);
+            let ([round, up], drag) = (explorer.turn, TURN_PER_POINT * response.drag_delta());
+            explorer.turn = match response.double_clicked() {
+                true => [0.0; 2],
+                false => [
+                    round - drag.x,
+                    (up + drag.y).clamp(Surroundings::TILTS[0], Surroundings::TILTS[1]),
+                ],
+            };
+            response.on_hover_cursor(if explorer.pointer_is_predator {
+                CursorIcon::Crosshair
+            } else {
+                CursorIcon::Grab
+            });
+            continue;
+        }
         if let Some(pointer) = response.hover_pos() {
             explorer.pointer = Some((panel, map.in_world(pointer)));
             if explorer.pointer_is_predator {

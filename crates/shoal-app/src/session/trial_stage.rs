@@ -60,6 +60,7 @@ impl TrialStage {
             hash_tick: stage.tick(),
             state_hash: stage.state_hash(),
             size,
+            tanks: None,
         })
     }
 }

@@ -1,10 +1,11 @@
 //! A stage's flocks in their panels. One layout serves both drawing and clicks.
 
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
+use shoal_view::scene::Surroundings;
 use shoal_view::{PanelLayout, Stage, layout};
 
 use crate::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, PANEL, TEXT};
-use crate::window::paint_sprites;
+use crate::window::{paint_scene, paint_sprites};
 
 pub(crate) fn to_egui(rect: shoal_view::Rect) -> Rect {
     Rect::from_min_size(pos2(rect.x, rect.y), vec2(rect.width, rect.height))
@@ -32,6 +33,10 @@ pub(crate) fn flocks(ui: &Ui, area: Rect, stage: &Stage) -> Vec<PanelLayout> {
         backdrop(ui, to_egui(layout.frame));
     }
     for (panel, layout) in layouts.iter().enumerate() {
+        if let Some(scene) = stage.scene(panel, Surroundings::SCREEN) {
+            paint_scene(ui.painter(), to_egui(layout.frame), scene);
+            continue;
+        }
         let mut sprites = Vec::new();
         stage.sprites(panel, layout, &mut sprites);
         paint_sprites(ui.painter(), to_egui(layout.frame), sprites);

@@ -4,10 +4,12 @@ mod clipboard;
 mod failure;
 mod fill;
 mod frame;
+mod gpu;
 mod keys;
 mod monitor;
 mod one_thread;
 mod quit_key;
+mod scenes;
 mod sprites;
 mod trace;
 
@@ -28,6 +30,7 @@ use bevy_egui::{
 };
 pub use failure::check_display;
 pub(crate) use frame::Frame;
+pub(crate) use scenes::paint_scene;
 use shoal_base::Problem;
 use shoal_view::palette;
 pub(crate) use sprites::paint_sprites;
@@ -158,6 +161,7 @@ fn build(options: &Options) -> App {
         keys::plugin,
         monitor::plugin,
         quit_key::plugin,
+        scenes::plugin,
         sprites::plugin,
         trace::plugin,
     ))
@@ -209,6 +213,7 @@ fn draw(
     if !std::mem::replace(&mut *themed, true) {
         theme::install(context, running.font.clone());
         sprites::warm_up(context);
+        scenes::warm_up(context);
         return Ok(());
     }
     let whole_window = egui::UiBuilder::new()

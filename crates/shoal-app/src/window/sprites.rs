@@ -7,10 +7,8 @@ use bevy::prelude::*;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::{
     BindGroup, BindGroupEntry, BindGroupLayout, BindingResource, BlendState, Buffer, BufferBinding,
-    BufferDescriptor, BufferUsages, ColorTargetState, ColorWrites, PrimitiveState,
-    PrimitiveTopology, RawFragmentState, RawRenderPipelineDescriptor, RawVertexBufferLayout,
-    RawVertexState, RenderPipeline, ShaderModuleDescriptor, ShaderSource, TextureFormat,
-    VertexAttribute, VertexFormat, VertexStepMode,
+    BufferDescriptor, BufferUsages, ColorTargetState, ColorWrites, RawVertexBufferLayout,
+    RenderPipeline, TextureFormat, VertexAttribute, VertexFormat, VertexStepMode,
 };
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::sync_world::RenderEntity;
@@ -18,6 +16,8 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy_egui::render::{EguiBevyPaintCallback, EguiBevyPaintCallbackImpl, EguiPipelineKey};
 use egui::PaintCallbackInfo;
 use shoal_view::{SHAPES_WGSL, SPRITE_REACH, Sprite};
+
+use super::gpu::{area_in_pixels, pipeline};
 
 /// Starts each buffer: the viewport's corner and size, the pixels in a point, and padding.
 type View = [f32; 8];
@@ -104,12 +104,7 @@ impl EguiBevyPaintCallbackImpl for Batch {
             buffers.truncate(index);
             buffers.push(new_buffer(&device, pipeline, needed.next_power_of_two()));
         }
-        // bevy_egui gives a screen size of zero here, which would clamp the viewport away.
-        let area = PaintCallbackInfo {
-            screen_size_px: [i32::MAX as u32; 2],
-            ..info
-        }
-        .viewport_in_pixels();
+        let area = area_in_pixels(&info);
         let view: View = [
             area.left_px as f32,
             area.top_px as f32,
@@ -145,7 +140,7 @@ impl EguiBevyPaintCallbackImpl for Batch {
         pass.set_render_pipeline(pipeline);
         pass.set_bind_group(0, view, &[]);
         pass.set_vertex_buffer(0, buffer.slice(VIEW_BYTES..));
-        pass.draw(0..4, 0..self.sprites.len() as u32);
+        pass.draw(0..6, 0..self.sprites.len() as u32);
     }
 }
 
@@ -179,10 +174,6 @@ fn new_pipeline(device: &RenderDevice, format: TextureFormat) -> RenderPipeline 
         "const REACH: f32 = {SPRITE_REACH:?};\n{SHAPES_WGSL}\n{}",
         include_str!("sprites.wgsl")
     );
-    let module = device.create_and_validate_shader_module(ShaderModuleDescriptor {
-        label: Some("sprites"),
-        source: ShaderSource::Wgsl(source.into()),
-    });
     let attribute = |shader_location, format, offset: usize| VertexAttribute {
         format,
         offset: offset as u64,
@@ -201,33 +192,10 @@ fn new_pipeline(device: &RenderDevice, format: TextureFormat) -> RenderPipeline 
         step_mode: VertexStepMode::Instance,
         attributes: &sprite,
     }];
-    let targets = [Some(ColorTargetState {
+    let colour = ColorTargetState {
         format,
         blend: Some(BlendState::ALPHA_BLENDING),
         write_mask: ColorWrites::ALL,
-    })];
-    device.create_render_pipeline(&RawRenderPipelineDescriptor {
-        label: Some("sprites"),
-        layout: None,
-        vertex: RawVertexState {
-            module: &module,
-            entry_point: Some("vertex"),
-            compilation_options: default(),
-            buffers: &buffers,
-        },
-        fragment: Some(RawFragmentState {
-            module: &module,
-            entry_point: Some("fragment"),
-            compilation_options: default(),
-            targets: &targets,
-        }),
-        primitive: PrimitiveState {
-            topology: PrimitiveTopology::TriangleStrip,
-            ..default()
-        },
-        depth_stencil: None,
-        multisample: default(),
-        multiview_mask: None,
-        cache: None,
-    })
+    };
+    pipeline(device, &source, &buffers, colour, None)
 }

@@ -34,7 +34,9 @@ fn vertex(
 ) -> Corner {
     // Anything smaller would flicker as it crossed pixels.
     let radius_px = max(radius * view.pixels_per_point, 0.6);
-    let unit = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
+    // Two triangles: corners 0, 1, 2 and 1, 2, 3.
+    let corner = index % 3u + index / 3u;
+    let unit = vec2(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let local = unit * (REACH + 1.0 / radius_px);
     let turned = local.x * heading + local.y * vec2(-heading.y, heading.x);
     let share = (position * view.pixels_per_point + turned * radius_px - view.corner_px) / view.size_px;

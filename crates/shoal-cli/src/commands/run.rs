@@ -55,6 +55,7 @@ pub(crate) fn run(
         .transpose()
         .map_err(Failure::Usage)?;
     let mut experiment = Experiment::find(experiment.as_deref())?;
+    experiment.check_for_window()?;
     let station = &mut experiment.station;
     station.prefix = options.station.unwrap_or(station.prefix.clone());
     station.first_slot = options

@@ -1,5 +1,6 @@
 //! Lays out a still picture of some stimuli, dark on white.
 
+use shoal_view::scene::Surroundings;
 use shoal_view::{PanelLayout, Rect, SPRITE_REACH, Sprite, Stage, palette};
 
 use super::drawing::{Anchor, Drawing, INK, Point, Stroke, Text, WHITE};
@@ -61,7 +62,17 @@ pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
             WHITE,
             Some(Stroke::solid([120, 128, 138], 1.0)),
         );
-        let mut sprites = Vec::new();
+        let scene = stage.scene(panel, Surroundings::SCREEN);
+        let (mut sprites, edges) = scene.map(|scene| scene.sketch(frame)).unwrap_or_default();
+        for edge in edges
+            .into_iter()
+            .filter(|edge| edge.iter().all(|&end| frame.contains(end)))
+        {
+            drawing.line(
+                edge.map(|end| end.map(f64::from)),
+                Stroke::solid(SCENERY, 0.8),
+            );
+        }
         stage.sprites(panel, &PanelLayout::filling(frame, world), &mut sprites);
         for sprite in sprites {
             let centre @ [x, y] = sprite.position.map(f64::from);

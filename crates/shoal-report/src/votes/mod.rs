@@ -14,6 +14,7 @@ mod groups;
 mod holm;
 mod lead;
 mod measures;
+mod media;
 mod models;
 mod overview;
 mod pair;
@@ -303,6 +304,7 @@ pub(crate) fn analyse(
         &context,
     ))];
     parts.push(Box::new(venues::Venues::of(&table)));
+    parts.push(Box::new(media::Media::of(&table)));
     let split = Split::of(inputs, &table, &context)?;
     let analysed = context.analyse_votes(&table, &blocks, split.as_ref(), &adherence, margin);
     let interim = if adherence.is_interim() {

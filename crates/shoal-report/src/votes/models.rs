@@ -2,7 +2,7 @@
 
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_study::experiment::Experiment;
-use shoal_view::{BoidShape, Camera, StimulusSpec};
+use shoal_view::{BoidShape, Camera, ORBIT_SECONDS, StimulusSpec};
 
 use super::prose;
 use crate::document::list;
@@ -22,18 +22,44 @@ fn shows(experiment: &Experiment, model: &str) -> bool {
 
 /// What they were and how they were drawn.
 pub(super) fn look(experiment: &Experiment) -> String {
+    let has_boids = |has_depth| {
+        any(experiment, |spec| {
+            spec.model_name() == "boids" && spec.has_depth() == has_depth
+        })
+    };
+    let boids = match (has_boids(false), has_boids(true)) {
+        (_, false) => "live two-dimensional boid simulations",
+        (false, true) => "live three-dimensional boid simulations",
+        (true, true) => "live boid simulations in two and in three dimensions",
+    };
     let sorts = [
-        ("boids", "live two-dimensional boid simulations"),
+        ("boids", boids),
+        (
+            "zones",
+            "live three-dimensional simulations of the zones model",
+        ),
         ("burst-coast", "live burst-and-coast simulations"),
         ("recording", "recorded tracks"),
         ("simulated-recording", "stored tracks of a simulation"),
     ];
     let look = experiment.display.look;
-    let shape = |shape| match shape {
-        BoidShape::Disc => "plain discs",
-        BoidShape::Fish => "fish",
-        BoidShape::Swimmer => {
-            "slim fish seen from above, whose bend and tail beat followed from their paths"
+    let has_flat = any(experiment, |spec| !spec.has_depth());
+    let shape = |shape| {
+        let [flat, deep] = match shape {
+            BoidShape::Disc => ["plain discs", "plain spheres"],
+            BoidShape::Fish => [
+                "fish",
+                "lit fish whose bend, bank and tail beat followed from their paths",
+            ],
+            BoidShape::Swimmer => [
+                "slim fish seen from above, whose bend and tail beat followed from their paths",
+                "lit fish, one body long, whose bend, bank and tail beat followed from their paths",
+            ],
+        };
+        match (has_flat, experiment.has_depth()) {
+            (_, false) => flat.to_owned(),
+            (false, true) => deep.to_owned(),
+            (true, true) => format!("{flat} (in 3D, as {deep})"),
         }
     };
     let shapes = BoidShape::NAMED
@@ -56,8 +82,25 @@ pub(super) fn look(experiment: &Experiment) -> String {
     if let Some(zoom) = look.zoom {
         text += &format!(" The view was magnified {zoom} times.");
     }
-    if look.camera == Camera::Follow {
-        text += " A camera followed each school over a faint fixed background, at one scale for all panels.";
+    let following: Vec<_> = experiment
+        .blocks
+        .iter()
+        .filter(|block| block.look.camera != Camera::Fixed)
+        .collect();
+    if !following.is_empty() {
+        let opening = match following.len() == experiment.blocks.len() {
+            true => "A".into(),
+            false => format!("In {}, a", list(following.iter().map(|block| &block.id))),
+        };
+        text += &format!(
+            " {opening} camera followed each school over a faint fixed background, at one scale for all panels."
+        );
+    }
+    if experiment.has_depth() {
+        text += " On a screen, 3D panels were drawn in perspective, 44° across and looking 22° down, with haze and with shadows on a sandy floor.";
+        if look.camera == Camera::Orbit {
+            text += &format!(" There the camera also circled once in {ORBIT_SECONDS} s.");
+        }
     }
     text
 }
@@ -73,6 +116,14 @@ pub(super) fn motion(experiment: &Experiment) -> String {
         (
             shows(experiment, "boids"),
             "Each boid steered by Reynolds' three rules, with its neighbours within the separation, alignment and cohesion radii, and the three weights.",
+        ),
+        (
+            any(experiment, |spec| spec.has("max_pitch") && spec.has_depth()),
+            "In 3D the same rules held, with a limit on pitch and a tank that no boid could leave unless its edges wrapped.",
+        ),
+        (
+            shows(experiment, "zones"),
+            "In the zones model, after Couzin et al. (2002), each animal turned away from those within its zone of repulsion, or else along with those in its zone of orientation and towards those in its zone of attraction, ten times a second.",
         ),
         (
             shows(experiment, "burst-coast"),
@@ -122,6 +173,9 @@ pub(super) fn motion(experiment: &Experiment) -> String {
             counted(footage.animals, "animal"),
             crate::document::series(clips)
         );
+        if footage.tank().has_depth() {
+            text += " It was shown in 3D.";
+        }
         let dropouts: usize = footage.clips.iter().map(|clip| clip.dropouts).sum();
         if dropouts > 0 {
             text += &format!(

@@ -22,11 +22,11 @@ settings! {
         "Standard deviation of the error in the direction that it wants, in degrees.";
     view_angle: number(0.0, 360.0), default 270.0,
         "Degrees of the view in which it sees others.";
-    width: SIDE, default 480.0,
+    width: SIDE, default 400.0,
         "Width of the water that is shown.";
-    height: SIDE, default 360.0,
+    height: SIDE, default 300.0,
         "Height of the water that is shown.";
-    depth: SIDE, default 300.0,
+    depth: SIDE, default 280.0,
         "Depth of the water that is shown.";
     edges: SettingKind::Word(&["open"]), default 0.0,
         "It has no walls.";

@@ -292,7 +292,7 @@ impl SessionWriter {
             design: header.design.clone(),
             slot: Some(header.slot as u64),
             gap_seconds: self.gap_seconds.take(),
-            panel_width_deg: degrees(vote.panel_width_px),
+            panel_width_deg: degrees(vote.panel_width_px).or(vote.panel_width_deg),
             panel_height_deg: degrees(vote.panel_height_px),
             boid_deg: degrees(vote.boid_px),
             ..vote

@@ -29,6 +29,7 @@ pub struct Collector {
     is_ahead_of_backups: AtomicBool,
     /// Those that the experimenter has yet to hear of.
     erasures: Mutex<Vec<SelfErasure>>,
+    may_resume_another_design: bool,
     _claim: Claim,
 }
 
@@ -85,8 +86,13 @@ impl Collector {
                 "Undo the change, or lower `participants` under [plan].",
             ));
         }
+        let design = experiment.design();
         let start = |folder: &PathBuf| Backup::start(&store, folder, &experiment.station.prefix);
         let collector = Self {
+            may_resume_another_design: overview
+                .resumable
+                .iter()
+                .any(|session| session.design != design),
             backups: backups.iter().map(start).collect(),
             entrance: Mutex::new(Entrance::new(registrar)),
             sessions: Mutex::default(),
@@ -106,6 +112,11 @@ impl Collector {
 
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    /// Whether an unfinished session had other trials than the study has now, when this opened.
+    pub fn may_resume_another_design(&self) -> bool {
+        self.may_resume_another_design
     }
 
     /// Whether the key has had a session here. It reads no disk.

@@ -203,5 +203,6 @@ pub fn unseen(session: &Session) -> Seen {
             .stage_at(UNSEEN_HASH_TICK)
             .map_or(0, |stage| stage.state_hash()),
         size: None,
+        tanks: None,
     }
 }

@@ -206,6 +206,7 @@ impl Results {
                     session_status: Some(session.status()),
                     session_token: session.header.session.to_string(),
                     venue: Some(session.header.venue()),
+                    medium: vote.medium.or(Some(shoal_session::Medium::Screen)),
                     background: background.clone(),
                     asked: answers.remove(&Some(trial.index)).unwrap_or_default(),
                     ..vote.clone()

@@ -13,6 +13,7 @@ use super::{Block, Experiment, STIMULUS};
 
 /// For six settings, at the 5% level.
 const FEWEST_IN_A_SEARCH: usize = 10;
+const ZONES_SETTLED_TICK: u64 = 3_600;
 
 impl Experiment {
     /// One warning for each part of the texts that the lab has yet to fill in.
@@ -101,6 +102,19 @@ impl Experiment {
                     "List it in a block's `vary`, or remove it.",
                 );
             }
+        }
+        warnings.extend(self.vr_warnings());
+        let shows_zones = self
+            .trials
+            .iter()
+            .flat_map(|trial| &trial.panels)
+            .any(|panel| panel.stimulus.has("orientation_width"));
+        if shows_zones && self.display.start_tick < ZONES_SETTLED_TICK {
+            warnings.push(Problem::new(
+                format!("{}, `display.settle_seconds`", self.name()),
+                "the zones model starts as a swarm, and takes a minute or more to find its own state",
+                "Set settle_seconds = 120 under [display].",
+            ));
         }
         warnings.extend(self.stand_in_warnings());
         warnings.extend(self.blocks.iter().flat_map(|block| self.giveaways(block)));

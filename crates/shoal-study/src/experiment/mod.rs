@@ -18,6 +18,7 @@ mod settings;
 mod stand_in;
 mod stimuli;
 pub mod templates;
+mod vr;
 
 use std::path::{Path, PathBuf};
 
@@ -35,6 +36,7 @@ use shoal_files::{paths, read};
 use shoal_session::{Question, Script, Word, Words, paragraphs};
 use shoal_view::Footage;
 pub use stimuli::{NamedStimulus, STIMULUS};
+pub use vr::Vr;
 
 use crate::recordings::{Loaded, TrackFiles};
 
@@ -182,7 +184,7 @@ impl Experiment {
             station: Station::read(&root.section("station")?)?,
             exclusions: Exclusions::read(&root.section("exclude")?)?,
             plan: Plan::read_for(&root.section("plan")?, &blocks)?,
-            online: Online::read(&root.section("online")?)?,
+            online: Online::read(&root.section("online")?, &trials)?,
             words: sections::words(&root.section("words")?)?,
             questions: questions::read_all(&root, &blocks)?,
             texts: Texts::read(&study, read)?,

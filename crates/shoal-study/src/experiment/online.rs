@@ -6,7 +6,7 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{Word, Words};
 
-use super::{Experiment, sections};
+use super::{Experiment, TrialSpec, Vr, sections, vr};
 
 /// Stands for the recruiter's id in a return link.
 const ID_BLANK: &str = "{id}";
@@ -28,6 +28,7 @@ pub struct Online {
     pub min_panel_size: f32,
     /// Set by a bank card.
     pub panel_width_cm: Option<f32>,
+    pub vr: Option<Vr>,
     /// They go before those of `[words]`.
     words: Words,
 }
@@ -75,8 +76,8 @@ impl ReturnLink {
 }
 
 impl Online {
-    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
-        table.allow(&[
+    pub(super) fn read(table: &Section<'_>, trials: &[TrialSpec]) -> Result<Self, Problem> {
+        let keys = [
             "id_parameter",
             "finish_url",
             "leave_url",
@@ -88,7 +89,8 @@ impl Online {
             "min_panel_size",
             "panel_width_cm",
             "words",
-        ])?;
+        ];
+        table.allow(&[&keys[..], &vr::KEYS].concat())?;
         let word = |key: &str, example: &str| {
             table.optional(key, |item| {
                 let text = item.text()?.trim();
@@ -114,6 +116,7 @@ impl Online {
             decline_url: link("decline_url")?,
             full_url: link("full_url")?,
             id_parameter,
+            vr: Vr::read(table, trials)?,
             words: sections::words(&table.section("words")?)?,
             idle: Duration::from_secs_f64(
                 60.0 * number("idle_minutes", 0.01..=10_080.0)?.unwrap_or(30.0),

@@ -30,7 +30,7 @@ macro_rules! template {
 }
 
 /// Every template; the first is the default.
-pub const TEMPLATES: [Template; 13] = [
+pub const TEMPLATES: [Template; 14] = [
     template!(
         "thesis",
         "Which separation and cohesion look most realistic?"
@@ -51,6 +51,7 @@ pub const TEMPLATES: [Template; 13] = [
     template!("turing", "Can people tell a simulation from real fish?"),
     template!("search", "Which combination of settings looks most real?"),
     template!("groups", "Does the shape change which spacing looks real?"),
+    template!("three-d", "Does the thesis' result hold in 3D, or in VR?"),
     template!("mixed", "Choices, pairs and ratings in one session"),
     template!("swedish", "The thesis' study with every word in Swedish"),
 ];
@@ -60,7 +61,7 @@ macro_rules! texts {
 }
 
 /// The texts that templates name, by their path in a study folder.
-pub const TEXTS: [(&str, &str); 12] = texts!(
+pub const TEXTS: [(&str, &str); 14] = texts!(
     "consent/introduction.md",
     "consent/consent.md",
     "consent/debrief.md",
@@ -70,6 +71,8 @@ pub const TEXTS: [(&str, &str); 12] = texts!(
     "consent/turing/debrief.md",
     "consent/search/debrief.md",
     "consent/groups/debrief.md",
+    "consent/three-d/introduction.md",
+    "consent/three-d/debrief.md",
     "consent/sv/introduction.md",
     "consent/sv/consent.md",
     "consent/sv/debrief.md"

@@ -318,10 +318,7 @@ impl<'a> Planner<'a> {
     /// Spreads the checks evenly, never first.
     fn add_attention_checks(&mut self, trials: &mut Vec<PlannedTrial>) {
         let (checks, analysed) = (self.experiment.schedule.attention_checks, trials.len());
-        let has_depth = trials
-            .iter()
-            .flat_map(|trial| &trial.panels)
-            .any(|panel| panel.stimulus.has_depth());
+        let has_depth = trials.iter().any(PlannedTrial::has_depth);
         for check in 0..checks {
             let place = ((check + 1) * analysed).div_ceil(checks + 1) + check;
             let trial = PlannedTrial {

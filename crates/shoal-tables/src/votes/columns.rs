@@ -38,7 +38,7 @@ pub(super) struct Columns {
     pub(super) stand_in: Column,
     pub(super) ranges: Column,
     pub(super) timestamp: Column,
-    /// The venue, browser and device.
+    /// The venue, browser, device and medium.
     pub(super) whereabouts: Vec<(&'static names::Column, Column)>,
     pub(super) settings: Vec<(&'static names::Column, Column)>,
     pub(super) between: Vec<(String, Column)>,

@@ -22,6 +22,7 @@ fn read_with(texts: &[&str], fps: Option<f64>) -> Result<Vec<Recording>, Problem
             fps,
             body_length: Some(10.0),
             part: None,
+            ..Given::default()
         },
     )
 }

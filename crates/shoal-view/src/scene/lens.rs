@@ -5,10 +5,9 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Mat3, Mat4, Vec3};
 
 /// The tangent of half the angle across a panel, which is 44°.
-const HALF_WIDTH: f32 = 0.4;
-/// How far it looks down, in radians, and the least and the most that a user may make that.
-const ELEVATION: f32 = 0.33;
-const ELEVATIONS: [f32; 2] = [0.0, 1.5];
+pub(super) const HALF_WIDTH: f32 = 0.4;
+/// How far it looks down, in radians.
+pub(super) const ELEVATION: f32 = 0.38;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lens {
@@ -66,6 +65,5 @@ impl Lens {
 }
 
 fn orientation([round, up]: [f32; 2]) -> Mat3 {
-    Mat3::from_rotation_y(round)
-        * Mat3::from_rotation_x(-(ELEVATION + up).clamp(ELEVATIONS[0], ELEVATIONS[1]))
+    Mat3::from_rotation_y(round) * Mat3::from_rotation_x(-ELEVATION - up)
 }

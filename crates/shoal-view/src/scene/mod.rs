@@ -7,6 +7,7 @@
 mod lens;
 mod mesh;
 mod shader;
+mod sketch;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
@@ -31,10 +32,17 @@ pub enum Surroundings {
     /// Under water, through a panel. `turn` is how far the user has swung the camera round and up, in radians.
     Panel { water: Water, turn: [f32; 2] },
     /// As a tank in a room, with a frame of this colour. The headset gives the viewpoint.
-    Tank { frame: Colour },
+    /// A lid is for one whose top is seen from below.
+    Tank { frame: Colour, has_lid: bool },
 }
 
 impl Surroundings {
+    /// The least and the most that the camera may be swung up: from level to overhead.
+    pub const TILTS: [f32; 2] = [
+        -lens::ELEVATION,
+        std::f32::consts::FRAC_PI_2 - lens::ELEVATION,
+    ];
+
     pub const SCREEN: Self = Self::Panel {
         water: Water::BLUE,
         turn: [0.0; 2],
@@ -77,7 +85,7 @@ impl Water {
 pub struct Uniforms {
     /// To clip space, with depths from 0 to 1.
     pub projection: Mat4,
-    /// Its w is the distance at which the haze starts.
+    /// Its w is how far before the middle of the view the haze starts.
     pub eye: Vec4,
     /// Its w is the haze's density.
     pub above: Vec4,

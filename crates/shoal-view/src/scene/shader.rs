@@ -47,13 +47,15 @@ impl Fragment {
                 normal
             };
             let light =
-                0.42 + 0.1 * normal.y + 0.45 * normal.dot(SUN).max(0.0) - 0.22 * normal.dot(way);
+                0.52 + 0.1 * normal.y + 0.42 * normal.dot(SUN).max(0.0) - 0.28 * normal.dot(way);
             let glint = normal.dot((SUN - way).normalize()).max(0.0).powi(24);
             colour = colour * light + self.normal.w * glint;
         } else if is(Finish::Sand) {
             colour *= ripples(self.position.xz() + Vec2::new(view.sand.x, view.sand.y));
         }
-        let clearness = (-view.above.w * (ray.length() - view.eye.w).max(0.0)).exp();
+        let clearness = (-view.above.w
+            * (ray.length() - view.eye.truncate().length() + view.eye.w).max(0.0))
+        .exp();
         water.lerp(colour, clearness).extend(self.colour.w)
     }
 }
@@ -111,13 +113,13 @@ fn fragment(at: Fragment) -> @location(0) vec4f {
         return vec4(water, 1.0);
     } else if at.finish == 0.0 {
         let normal = faceForward(normalize(at.normal.xyz), way, at.normal.xyz);
-        let light = 0.42 + 0.1 * normal.y + 0.45 * max(dot(normal, SUN), 0.0) - 0.22 * dot(normal, way);
+        let light = 0.52 + 0.1 * normal.y + 0.42 * max(dot(normal, SUN), 0.0) - 0.28 * dot(normal, way);
         let glint = pow(max(dot(normal, normalize(SUN - way)), 1e-3), 24.0);
         colour = colour * light + at.normal.w * glint;
     } else if at.finish == 1.0 {
         colour *= ripples(at.position.xz + view.sand.xy);
     }
-    let clearness = exp(-view.above.w * max(length(ray) - view.eye.w, 0.0));
+    let clearness = exp(-view.above.w * max(length(ray) - length(view.eye.xyz) + view.eye.w, 0.0));
     return vec4(mix(water, colour, clearness), at.colour.a);
 }
 ";

@@ -4,6 +4,7 @@
 mod layout;
 mod pictures;
 mod recordings;
+mod scenes;
 mod stage;
 mod swimmers;
 

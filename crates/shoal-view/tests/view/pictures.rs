@@ -71,7 +71,7 @@ fn a_gif_plays_back_what_was_drawn_at_the_right_speed() {
         theme: Theme::SCREEN,
     };
     let mut stage = crate::stage_of(vec![params("boid_diameter=30"); 2], 1, 0);
-    let mut clip = Gif::new(picture.draw(&stage).size(), picture.theme, 30).unwrap();
+    let mut clip = Gif::new(picture.draw(&stage).size(), picture.theme, None, 30).unwrap();
     for frame in 0..30 {
         stage.advance_to(f64::from(frame) / 30.0);
         clip.push(&picture.draw(&stage)).unwrap();

@@ -172,7 +172,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
     }
     let panel = trial.panel_of(session.selected().unwrap_or(0));
     let (layout, pixels) = (shown.layouts.get(panel)?, ui.pixels_per_point());
-    let boid = trial.panels[panel].stimulus.body_length() * layout.scale;
+    let boid = trial.body_length(panel) * layout.scale;
     Some(DrawnSize {
         panel: [layout.frame.width * pixels, layout.frame.height * pixels],
         boid: boid * pixels,

@@ -99,6 +99,16 @@ impl Picture {
             .collect()
     }
 
+    /// The share of the pixels in `area` that are clearly not those of `other`.
+    pub(crate) fn share_unlike(&self, area: Area, other: &Self) -> f64 {
+        let is_unlike = |(index, pixel): &(usize, &[u8; 3])| {
+            let own = self.pixels
+                [(area.top + index / other.width) * self.width + area.left + index % other.width];
+            own.iter().zip(*pixel).any(|(a, b)| a.abs_diff(*b) > 6)
+        };
+        other.pixels.iter().enumerate().filter(is_unlike).count() as f64 / other.pixels.len() as f64
+    }
+
     /// The panel that the accent colour outlines, from 1.
     pub(crate) fn outlined(&self) -> Option<usize> {
         let outlines = self.patches(palette::ACCENT, 1_000);

@@ -99,6 +99,10 @@ pub(crate) struct Participant {
     pub(crate) venue: Option<Venue>,
     pub(crate) browser: Option<Family>,
     pub(crate) device: Option<Device>,
+    /// Whether any analysed vote of theirs was given on a screen, and whether any in VR.
+    pub(crate) media: [bool; 2],
+    /// Each width and distance that their tanks had, in metres.
+    pub(crate) tanks: Vec<[f64; 2]>,
     /// The attention checks they met.
     pub(crate) attention_checks: u32,
     /// Those they failed.
@@ -108,6 +112,13 @@ pub(crate) struct Participant {
 }
 
 impl Participant {
+    pub(crate) const MEDIA: [&str; 3] = ["screen", "vr", "both"];
+
+    /// An index of [`Self::MEDIA`]; none until they have an analysed vote.
+    pub(crate) fn medium(&self) -> Option<usize> {
+        (usize::from(self.media[0]) + 2 * usize::from(self.media[1])).checked_sub(1)
+    }
+
     /// Their answer to the question with this index.
     pub(crate) fn answer(&self, question: usize) -> Option<&str> {
         self.background.get(question)?.as_deref()

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use shoal_base::Problem;
-use shoal_session::{SessionStatus, Vote};
+use shoal_session::columns::MEDIUM;
+use shoal_session::{Medium, SessionStatus, Vote};
 use shoal_tables::{folded, quoted};
 
 use super::Participant;
@@ -64,6 +65,16 @@ impl People {
         if person.venue.is_none() {
             (person.venue, person.browser, person.device) = (vote.venue, vote.browser, vote.device);
         }
+        if vote.analysed {
+            person.media[usize::from(vote.medium == Some(Medium::Vr))] = true;
+            let tanks = vote
+                .tank_width_m
+                .zip(vote.tank_distance_m)
+                .map(<[f64; 2]>::from);
+            person
+                .tanks
+                .extend(tanks.filter(|tanks| !person.tanks.contains(tanks)));
+        }
         if let Some(status) = vote.session_status {
             // An export made during a session says unfinished, and a later one finished.
             person.finished = person.finished.max(Some(status == SessionStatus::Finished));
@@ -79,7 +90,14 @@ impl People {
                 .or_insert(true) &= passed;
         }
         for (&question, (name, answer)) in self.asked.iter().zip(&vote.background) {
-            let answer = answer.as_str();
+            let mut answer = answer.as_str();
+            // Someone may take the headset off halfway.
+            if name == MEDIUM.name() && vote.medium.is_some_and(|medium| medium.name() == answer) {
+                answer = person
+                    .medium()
+                    .map_or("", |medium| Participant::MEDIA[medium]);
+                person.background.get_mut(question).map(Option::take);
+            }
             if answer.is_empty() {
                 continue;
             }

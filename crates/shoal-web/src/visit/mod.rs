@@ -1,22 +1,25 @@
 //! One open page: the script's input goes in, and a [`View`] and the shapes to draw come out.
 
-use std::collections::VecDeque;
+mod headset;
+mod screen;
+
 use std::time::Duration;
 
 use serde::Deserialize;
-use shoal_session::{Browser, Cover, DrawnSize, Event, FrameSetup, Screen, Seen, Session, Word};
-use shoal_view::{PanelLayout, Stage};
+use shoal_session::{Browser, Cover, DrawnSize, Event, FrameSetup, Screen, Seen, Session};
+use shoal_view::{HAS_DEPTH, PanelLayout, Rect, Stage, layout};
 
 use crate::client::{Client, Outcome};
-use crate::pages::{self, Obstacle};
-use crate::panels::{self, Sizing};
+use crate::pages::Obstacle;
+use crate::panels::Sizing;
 use crate::protocol::{self, Display, State};
-use crate::view::{TrialView, View};
+use crate::refresh::Refresh;
+use headset::Headset;
+#[cfg(not(shoal_flat))]
+pub(crate) use headset::{VrInput, VrView};
 
 /// A save that takes longer is said to be waiting.
 const PATIENCE: Duration = Duration::from_secs(2);
-/// The frames that the refresh rate is measured over.
-const MEASURED_FRAMES: usize = 90;
 /// Few enough for the script to stop in time for the next frame.
 const SETTLING_TICKS: u64 = 10;
 
@@ -47,6 +50,8 @@ pub enum Input {
     Areas(Vec<[f32; 2]>),
     /// Physical pixels to a centimetre, by the card's slider.
     Gauge(f32),
+    #[cfg(not(shoal_flat))]
+    Vr(VrInput),
 }
 
 /// What the script sees as a frame begins.
@@ -60,6 +65,11 @@ pub struct Frame {
     is_focused: bool,
     /// Since the last frame. A hidden tab has none.
     has_lost_focus: bool,
+    /// Whether the browser has WebGL 2 now. It is only asked in a study that needs it.
+    can_draw_depth: bool,
+    has_headset: bool,
+    /// Whether this frame is a headset's.
+    is_in_vr: bool,
     /// The number of the trial that is laid out, and the room for its panels.
     area: Option<(usize, [f32; 2])>,
 }
@@ -68,10 +78,8 @@ pub struct Visit {
     client: Client,
     browser: Browser,
     frame: Frame,
-    /// In microseconds.
-    intervals: VecDeque<usize>,
-    /// Measured before the first trial, so that all are judged alike.
-    refresh_period: Option<Duration>,
+    refresh: Refresh,
+    headset: Headset,
     waited: Duration,
     gauge: Option<f32>,
     /// Whether every trial fits the window at its present size.
@@ -97,8 +105,8 @@ impl Visit {
             client: Client::new(key, recruiter_id, false, held),
             browser,
             frame,
-            intervals: VecDeque::new(),
-            refresh_period: None,
+            refresh: Refresh::default(),
+            headset: Headset::default(),
             waited: Duration::ZERO,
             gauge: None,
             has_room: false,
@@ -114,12 +122,15 @@ impl Visit {
             Input::Event(Event::Continue) if self.obstacle() == Some(Obstacle::Card) => {
                 self.browser.pixels_per_cm = self.gauge
             }
-            Input::Event(event) => self.send(event),
-            Input::Confirm => {
-                if let Some(seen) = self.seen() {
-                    self.send(Event::Confirm(seen));
-                }
+            Input::Event(Event::Skip)
+                if matches!(self.obstacle(), Some(Obstacle::Headset { .. })) =>
+            {
+                // One vote is of one medium.
+                (self.headset.prefers_screen, self.stage) = (true, None);
+                self.send(Event::Restart);
             }
+            Input::Event(event) => self.send(event),
+            Input::Confirm => self.confirm(),
             Input::Response { status, body } => {
                 // The session may start over at the same trial.
                 if self.client.receive(status, &body) == Outcome::Refused {
@@ -130,6 +141,8 @@ impl Visit {
             Input::Settle => self.settle(),
             Input::Areas(areas) => self.check_room(&areas),
             Input::Gauge(pixels_per_cm) => self.gauge = Some(pixels_per_cm),
+            #[cfg(not(shoal_flat))]
+            Input::Vr(input) => self.handle_vr(input),
         }
     }
 
@@ -143,16 +156,10 @@ impl Visit {
         }
     }
 
-    fn measured_period(&self) -> Option<Duration> {
-        let mut intervals = Vec::from(self.intervals.clone());
-        intervals.sort_unstable();
-        // Some browsers round their clock to a millisecond, so the middle half is averaged.
-        let middle = intervals
-            .get(intervals.len() / 4..intervals.len() * 3 / 4)
-            .filter(|middle| middle.len() > 2)?;
-        Some(Duration::from_micros(
-            (middle.iter().sum::<usize>() / middle.len()) as u64,
-        ))
+    fn confirm(&mut self) {
+        if let Some(seen) = self.seen() {
+            self.send(Event::Confirm(seen));
+        }
     }
 
     fn advance(&mut self, frame: Frame) {
@@ -163,35 +170,34 @@ impl Visit {
         } else {
             Duration::ZERO
         };
-        if self.refresh_period.is_none() && !elapsed.is_zero() {
-            self.intervals
-                .push_front(elapsed.min(PATIENCE).as_micros() as usize);
-            self.intervals.truncate(MEASURED_FRAMES);
-        }
-        if self
+        let is_in_trial = self
             .session()
-            .is_some_and(|session| session.screen() == Screen::Trial)
-        {
-            self.refresh_period = self.refresh_period.or_else(|| self.measured_period());
-        }
-        if frame.window_px != before.window_px {
+            .is_some_and(|session| session.screen() == Screen::Trial);
+        let refresh = if frame.is_in_vr {
+            &mut self.headset.refresh
+        } else {
+            &mut self.refresh
+        };
+        let refresh_period = refresh.add(elapsed, is_in_trial);
+        if frame.window_px != before.window_px && !frame.is_in_vr {
             self.has_room = false;
             self.send(Event::Resized);
         }
-        if frame.has_lost_focus {
+        let is_shown = !self.awaits_headset() && !self.lacks_graphics();
+        if frame.has_lost_focus || !is_shown {
             self.send(Event::Focus(false));
         }
-        let refresh_period = self.refresh_period.unwrap_or(Duration::from_secs(1) / 60);
+
         if let Some(session) = self.client.session_mut() {
             session.advance(
                 elapsed,
                 Some(FrameSetup {
                     refresh_period,
-                    fullscreen: frame.fullscreen,
+                    fullscreen: frame.fullscreen || frame.is_in_vr,
                 }),
             );
         }
-        self.send(Event::Focus(frame.is_focused));
+        self.send(Event::Focus(frame.is_focused && is_shown));
         self.follow_trial();
     }
 
@@ -201,20 +207,25 @@ impl Visit {
         let (Some(state), Some((number, area))) = (self.client.state(), self.frame.area) else {
             return;
         };
-        let (session, sizing) = (&state.session, self.sizing(state));
+        let (session, sizing, is_in_vr) =
+            (&state.session, self.sizing(state), self.tanks().is_some());
         let is_due =
             number == session.answered() && self.obstacle().is_none() && !self.is_settling();
         let Some((_, stage)) = self.stage.as_mut().filter(|_| is_due) else {
             return;
         };
         stage.advance_to(session.viewing().stimulus.as_secs_f64());
-        self.panels = sizing
-            .layout(
-                area,
-                &stage.worlds(),
-                session.trial().map_or(0, |trial| trial.scale().len()),
-            )
-            .unwrap_or_default();
+        let (worlds, [width, height]) = (stage.worlds(), headset::CANVAS);
+        self.panels = match is_in_vr {
+            true => layout::panels(Rect::new(0.0, 0.0, width, height), &worlds),
+            false => sizing
+                .layout(
+                    area,
+                    &worlds,
+                    session.trial().map_or(0, |trial| trial.scale().len()),
+                )
+                .unwrap_or_default(),
+        };
         self.send(Event::PanelsFit(!self.panels.is_empty()));
         self.send(Event::StimulusReady);
     }
@@ -280,18 +291,44 @@ impl Visit {
         }
     }
 
+    fn lacks_graphics(&self) -> bool {
+        let needs_depth = |state: &State| {
+            state
+                .session
+                .trial()
+                .map_or(state.setup.has_depth, |trial| trial.has_depth())
+        };
+        HAS_DEPTH
+            && !self.frame.can_draw_depth
+            && !self.frame.is_in_vr
+            && self.client.state().is_some_and(needs_depth)
+    }
+
     fn obstacle(&self) -> Option<Obstacle> {
         let state = self.client.state()?;
-        let screen = state.session.screen();
+        let (screen, is_for_screen) = (state.session.screen(), self.tanks().is_none());
         if self.client.is_waiting() {
             (self.client.has_failed() || self.waited > PATIENCE).then_some(Obstacle::Server)
-        } else if !matches!(screen, Screen::Consent | Screen::Fixation)
+        } else if !matches!(screen, Screen::Consent | Screen::Fixation | Screen::Trial)
             || matches!(state.session.cover(), Some(Cover::Leaving { .. }))
         {
             None
-        } else if state.setup.panel_width_cm.is_some() && self.browser.pixels_per_cm.is_none() {
+        } else if screen == Screen::Consent && !is_for_screen && !self.frame.has_headset {
+            Some(Obstacle::NoHeadset)
+        } else if self.lacks_graphics() {
+            Some(Obstacle::NoGraphics)
+        } else if screen != Screen::Consent && self.awaits_headset() {
+            Some(Obstacle::Headset {
+                was_refused: self.headset.was_refused,
+            })
+        } else if screen == Screen::Trial {
+            None
+        } else if is_for_screen
+            && state.setup.panel_width_cm.is_some()
+            && self.browser.pixels_per_cm.is_none()
+        {
             Some(Obstacle::Card)
-        } else if screen == Screen::Consent && !self.has_room {
+        } else if is_for_screen && screen == Screen::Consent && !self.has_room {
             Some(Obstacle::Room)
         } else {
             self.client.missing_recording().map(|_| Obstacle::Recording)
@@ -310,13 +347,14 @@ impl Visit {
         let layout = self.panels.get(panel)?;
         let size = DrawnSize {
             panel: [layout.frame.width * pixels, layout.frame.height * pixels],
-            boid: trial.panels[panel].stimulus.body_length() * layout.scale * pixels,
+            boid: trial.body_length(panel) * layout.scale * pixels,
         };
         Some(Seen {
             end_tick: stage.tick(),
             hash_tick: stage.tick(),
             state_hash: stage.state_hash(),
-            size: Some(size),
+            size: self.tanks().is_none().then_some(size),
+            tanks: self.tanks(),
         })
     }
 
@@ -329,7 +367,8 @@ impl Visit {
             ..
         } = self.frame;
         let refresh_hz = self
-            .measured_period()
+            .refresh
+            .measured()
             .map(|period| 1.0 / period.as_secs_f64());
         Display {
             window_px,
@@ -338,87 +377,6 @@ impl Visit {
             fullscreen,
             refresh_hz,
             browser: self.browser,
-        }
-    }
-
-    fn shows_trial(&self) -> bool {
-        self.obstacle().is_none()
-            && self.session().is_some_and(|session| {
-                session.screen() == Screen::Trial && session.cover().is_none()
-            })
-    }
-
-    /// Appends the shapes that `panels::draw` describes.
-    pub fn draw(&self, shapes: &mut Vec<f32>) {
-        if let Some((_, stage)) = self.stage.as_ref().filter(|_| self.shows_trial()) {
-            panels::draw(stage, &self.panels, shapes);
-        }
-    }
-
-    pub fn view(&self) -> View {
-        let request = self
-            .client
-            .is_waiting()
-            .then(|| self.client.request(Some(self.display())))
-            .flatten();
-        let Some(state) = self.client.state() else {
-            return View {
-                request,
-                ..View::default()
-            };
-        };
-        let (session, setup, obstacle) = (&state.session, &state.setup, self.obstacle());
-        let (screen, words) = (session.screen(), &session.script().words);
-        let page = match obstacle {
-            Some(obstacle) => Some(pages::of_obstacle(obstacle, session, self.gauge.is_some())),
-            None => pages::of_session(state),
-        };
-        let is_over = matches!(screen, Screen::Farewell(_) | Screen::Done);
-        let offers_leaving = !is_over
-            && obstacle != Some(Obstacle::Server)
-            && !matches!(session.cover(), Some(Cover::Leaving { .. }));
-        let badge = match session.trial() {
-            _ if setup.is_simulated => Some("A try-out: your answers are stored as simulated"),
-            _ if setup.is_demonstration => Some(words.get(Word::Demonstration)),
-            trial => trial
-                .filter(|trial| trial.has_stand_in() == Some(true))
-                .map(|_| words.get(Word::StandIn)),
-        };
-        let probes = match &state.stage {
-            protocol::Stage::Invited(invitation) if obstacle == Some(Obstacle::Room) => {
-                &invitation.layouts[..]
-            }
-            _ => &[],
-        };
-        let has_ended = self
-            .stage
-            .as_ref()
-            .is_some_and(|(_, stage)| stage.has_ended());
-        View {
-            screen: format!(
-                "{screen:?} {} {:?} {obstacle:?}",
-                session.answered(),
-                session.cover()
-            ),
-            is_fixation: page.is_none() && screen == Screen::Fixation,
-            page,
-            trial: TrialView::new(session, &self.panels, self.shows_trial(), has_ended),
-            takes_input: session.takes_input() && !self.client.is_waiting(),
-            leave: offers_leaving.then(|| words.get(Word::Leave).to_owned()),
-            badge: badge.map(str::to_owned),
-            probes: probes
-                .iter()
-                .map(|one| (one.prompt.clone(), one.scale.clone()))
-                .collect(),
-            request,
-            recording: self.client.missing_recording().map(str::to_owned),
-            is_settling: !is_over
-                && self.client.missing_recording().is_none()
-                && self.is_settling(),
-            wants_fullscreen: setup.fullscreen && !is_over,
-            redirect: state.return_link.clone().filter(|_| screen == Screen::Done),
-            forgets_key: screen == Screen::Done
-                && (setup.is_simulated || !self.client.has_recruiter_id()),
         }
     }
 }

@@ -1,0 +1,116 @@
+//! The keys of `[online]` that put a study in a headset.
+
+use std::f32::consts::TAU;
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::Section;
+use shoal_session::Tanks;
+
+use super::{Experiment, TrialSpec};
+
+pub(super) const KEYS: [&str; 3] = ["vr", "tank_width_m", "tank_distance_m"];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Vr {
+    /// Otherwise it is offered to those who have a headset.
+    pub is_required: bool,
+    pub tanks: Tanks,
+}
+
+impl Vr {
+    pub(super) fn read(table: &Section<'_>, trials: &[TrialSpec]) -> Result<Option<Self>, Problem> {
+        let [vr, width, distance] = KEYS;
+        let uses = [
+            ("off", None),
+            ("offer", Some(false)),
+            ("require", Some(true)),
+        ];
+        let is_required = table.optional(vr, |item| item.one_of(&uses))?;
+        if let Some(item) = table
+            .get(width)
+            .or(table.get(distance))
+            .filter(|_| is_required.is_none())
+        {
+            return Err(item.problem(
+                "this is a size in VR, which the study does not use",
+                r#"Add vr = "offer" or vr = "require", or remove it."#,
+            ));
+        }
+        let metres = |key, range| table.optional(key, |item| item.number(range));
+        let tanks = Tanks {
+            width: metres(width, 0.1..=20.0)?.unwrap_or(0.6) as f32,
+            distance: metres(distance, 0.5..=20.0)?.unwrap_or(1.5) as f32,
+        };
+        let Some(is_required) = is_required.flatten() else {
+            return Ok(None);
+        };
+        let most = trials
+            .iter()
+            .map(|trial| trial.panels.len())
+            .max()
+            .unwrap_or(0);
+        if most as f32 * tanks.step_radians() > TAU {
+            let Tanks { width, distance } = tanks;
+            return Err(table.problem(
+                format!("{most} tanks of {width} m do not fit round someone at {distance} m"),
+                "Lower `tank_width_m`, or raise `tank_distance_m`.",
+            ));
+        }
+        Ok(Some(Self { is_required, tanks }))
+    }
+}
+
+impl Experiment {
+    /// Whether any panel is 3D.
+    pub fn has_depth(&self) -> bool {
+        self.trials
+            .iter()
+            .flat_map(|trial| &trial.panels)
+            .any(|panel| panel.stimulus.has_depth())
+    }
+
+    /// Fails if it must be seen in a headset, which the window cannot drive.
+    pub fn check_for_window(&self) -> Result<(), Problem> {
+        match self.online.vr {
+            Some(Vr {
+                is_required: true, ..
+            }) => Err(Problem::new(
+                format!("{}, `online.vr`", self.name()),
+                "this study requires VR, which only the web page has",
+                r#"Run it with `shoal serve`, or allow screens with vr = "offer"."#,
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn vr_warnings(&self) -> Vec<Problem> {
+        let Some(vr) = self.online.vr else {
+            return Vec::new();
+        };
+        let mut warnings = Vec::new();
+        let mut warn =
+            |holds: bool, cause: &str, next_step: &str| {
+                warnings.extend(holds.then(|| {
+                    Problem::new(format!("{}, `online.vr`", self.name()), cause, next_step)
+                }));
+            };
+        warn(
+            !self.has_depth(),
+            "no panel has depth, so a headset shows only flat pictures",
+            "Set `depth` under [flock], as in: depth = 600",
+        );
+        warn(
+            self.questions.iter().any(|one| one.is_about_trials()),
+            "questions stay on the flat page, so one about each trial takes people out of VR each time",
+            "Ask it once, with when = \"after\".",
+        );
+        warn(
+            !vr.is_required
+                && self.has_depth()
+                && self.display.look.camera == shoal_view::Camera::Orbit,
+            "the camera orbits on a screen, and never in VR",
+            "Use camera = \"follow\", so that both see the same.",
+        );
+        warnings
+    }
+}

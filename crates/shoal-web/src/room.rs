@@ -1,0 +1,382 @@
+//! What stands around someone in a headset: tanks, and boards with words on them. Lengths are metres, and y is up.
+
+use serde::Serialize;
+use shoal_session::{Element, Event, Page, Tanks};
+use shoal_view::glam::{Mat4, Vec3};
+use shoal_view::scene::Surroundings;
+use shoal_view::{Colour, Rect, Stage, palette};
+
+use crate::view::TrialView;
+
+/// Of a board's picture. It is about twice what headsets resolve.
+const PIXELS_PER_DEGREE: f32 = 36.0;
+/// How far below the eyes the middle of a tank's front is, in radians.
+const DIP: f32 = 0.12;
+/// Words stay this near to the horizon, in degrees, however large the tanks are.
+const STEEPEST: f32 = 32.0;
+const NOTHING: Colour = Colour([0; 4]);
+
+/// Where it starts, and its direction.
+pub(crate) type Ray = [[f32; 3]; 2];
+
+/// What the trigger does.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Send(Event),
+    Confirm,
+    ExitVr,
+}
+
+/// A flat picture.
+#[derive(Serialize)]
+pub(crate) struct Board {
+    /// Of a square of side 1 in x and y.
+    placement: [f32; 16],
+    face: Face,
+}
+
+#[derive(Serialize)]
+enum Face {
+    /// Each text has whether it is a heading.
+    Words {
+        pixels: [u32; 2],
+        texts: Vec<(String, bool)>,
+        fill: [u8; 4],
+        ink: [u8; 4],
+    },
+    Colour([u8; 4]),
+    /// This part of the flat panels' canvas.
+    Panel([f32; 4]),
+}
+
+pub(crate) struct Room {
+    /// The eyes as VR began, facing -z.
+    anchor: Mat4,
+    /// From there to the words.
+    radius: f32,
+    /// What a pointer is on.
+    hovered: Vec<Action>,
+    pub(crate) boards: Vec<Board>,
+    /// For each 3D panel, its number from 0, where its scene stands, and how it is framed.
+    pub(crate) tanks: Vec<(usize, Mat4, Surroundings)>,
+    /// Each is a cube of side 1, and its placement.
+    targets: Vec<(Mat4, Option<Action>)>,
+}
+
+impl Room {
+    pub(crate) fn new(anchor: Mat4, tanks: Tanks, hovered: Vec<Action>) -> Self {
+        Self {
+            anchor,
+            radius: 0.9 * tanks.distance.clamp(0.8, 2.5),
+            hovered,
+            boards: Vec::new(),
+            tanks: Vec::new(),
+            targets: Vec::new(),
+        }
+    }
+
+    /// How far off the first thing is that a ray meets, and what the trigger does there.
+    pub(crate) fn hit(&self, [origin, direction]: Ray) -> Option<(f32, Option<&Action>)> {
+        let meet = |placement: &Mat4| {
+            let own = placement.inverse();
+            let (origin, direction) = (
+                own.transform_point3(origin.into()),
+                own.transform_vector3(direction.into()),
+            );
+            let [one, other] = [-0.5, 0.5].map(|side| (side - origin) / direction);
+            let (enters, leaves) = (one.min(other).max_element(), one.max(other).min_element());
+            (0.0 <= enters && enters <= leaves).then_some(enters)
+        };
+        let hits = self
+            .targets
+            .iter()
+            .filter_map(|(placement, action)| Some((meet(placement)?, action.as_ref())));
+        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// So many degrees right and up, and so many wide and high. It faces the eyes.
+    fn placement(&self, [right, up]: [f32; 2], size: [f32; 2]) -> Mat4 {
+        let [width, height] =
+            size.map(|degrees| 2.0 * self.radius * (0.5 * degrees).to_radians().tan());
+        self.anchor
+            * Mat4::from_rotation_x(up.to_radians())
+            * Mat4::from_rotation_y(-right.to_radians())
+            * Mat4::from_translation(-Vec3::Z * self.radius)
+            * Mat4::from_scale(Vec3::new(width, height, 0.001))
+    }
+
+    fn add(&mut self, placement: Mat4, face: Face) {
+        self.boards.push(Board {
+            placement: placement.to_cols_array(),
+            face,
+        });
+    }
+
+    pub(crate) fn words(
+        &mut self,
+        at: [f32; 2],
+        size: [f32; 2],
+        texts: Vec<(String, bool)>,
+        [fill, ink]: [Colour; 2],
+    ) {
+        let pixels = size.map(|degrees| (degrees * PIXELS_PER_DEGREE) as u32);
+        self.add(
+            self.placement(at, size),
+            Face::Words {
+                pixels,
+                texts,
+                fill: fill.0,
+                ink: ink.0,
+            },
+        );
+    }
+
+    pub(crate) fn line(&mut self, at: [f32; 2], size: [f32; 2], text: &str, ink: Colour) {
+        self.words(at, size, vec![(text.to_owned(), false)], [NOTHING, ink]);
+    }
+
+    /// With no action it is disabled.
+    fn button(
+        &mut self,
+        at: [f32; 2],
+        size: [f32; 2],
+        texts: Vec<(String, bool)>,
+        action: Option<Action>,
+        is_marked: bool,
+    ) {
+        let colours = match &action {
+            None => [palette::SURFACE, palette::TEXT_MUTED],
+            Some(action)
+                if self.hovered.contains(action)
+                    && !matches!((is_marked, action), (true, Action::Send(Event::Select(_)))) =>
+            {
+                [palette::TEXT, palette::BACKGROUND]
+            }
+            Some(_) if is_marked => [palette::ACCENT, palette::BACKGROUND],
+            Some(_) => [palette::PANEL_EDGE, palette::TEXT],
+        };
+        self.words(at, size, texts, colours);
+        self.targets.push((self.placement(at, size), action));
+    }
+
+    /// Side by side, out of the way of an answer.
+    pub(crate) fn ways_out(&mut self, up: f32, ways: impl IntoIterator<Item = (String, Action)>) {
+        let ways: Vec<_> = ways.into_iter().collect();
+        let middle = 0.5 * (ways.len() as f32 - 1.0);
+        for (index, (label, action)) in ways.into_iter().enumerate() {
+            self.button(
+                [17.0 * (index as f32 - middle), up],
+                [15.0, 3.4],
+                vec![(label, false)],
+                Some(action),
+                false,
+            );
+        }
+    }
+
+    /// Returns how far up the next thing under it goes.
+    pub(crate) fn page(&mut self, page: &Page) -> f32 {
+        let text = |element: &Element| match element {
+            Element::Title(text) => Some((text.clone(), true)),
+            Element::Text(text) => Some((text.clone(), false)),
+            _ => None,
+        };
+        self.words(
+            [0.0, 5.0],
+            [46.0, 20.0],
+            page.body.iter().filter_map(text).collect(),
+            [palette::SURFACE, palette::TEXT],
+        );
+        let mut up = -9.0;
+        for button in &page.buttons {
+            let action = button
+                .is_enabled
+                .then(|| Action::Send(button.event.clone()));
+            self.button(
+                [0.0, up],
+                [30.0, 4.4],
+                vec![(button.label.clone(), false)],
+                action,
+                button.is_main,
+            );
+            up -= 5.6;
+        }
+        up - 3.0
+    }
+
+    /// The tanks stand on an arc, so that each is as far off as any other and is seen from the front.
+    /// `frames` are on the canvas of flat panels. Returns how far up the next thing under it goes.
+    pub(crate) fn trial(
+        &mut self,
+        trial: &TrialView,
+        stage: &Stage,
+        frames: &[Rect],
+        tanks: Tanks,
+    ) -> f32 {
+        let (is_open, count) = (trial.watched_share.is_none(), stage.stimuli().len());
+        let select = |index: usize| is_open.then_some(Action::Send(Event::Select(index)));
+        // Half of the width, the height and the length of each, in its widths.
+        let reach = |panel: usize| match &stage.stimuli()[panel] {
+            stimulus if stimulus.has_depth() => stimulus.reach() * (0.5 / stimulus.reach().x),
+            _ => Vec3::new(0.5, 0.5 * frames[panel].height / frames[panel].width, 0.001),
+        };
+        let (middle, tallest) = (
+            -DIP.tan() * tanks.distance,
+            (0..count).map(|panel| reach(panel).y).fold(0.0, f32::max),
+        );
+        let [top, bottom] = [1.0, -1.0].map(|side| {
+            (middle + side * tallest * tanks.width)
+                .atan2(tanks.distance)
+                .to_degrees()
+                .clamp(-STEEPEST, STEEPEST)
+        });
+        for (panel, stimulus) in stage.stimuli().iter().enumerate() {
+            let right = tanks.step_radians() * (panel as f32 - 0.5 * (count as f32 - 1.0));
+            let action = select(panel).filter(|_| trial.scale.is_empty());
+            let is_selected = trial.scale.is_empty() && trial.selected == Some(panel);
+            let frame = match &action {
+                _ if is_selected => palette::ACCENT,
+                Some(action) if self.hovered.contains(action) => palette::TEXT,
+                _ => palette::PANEL_EDGE,
+            };
+            let size = 2.0 * tanks.width * reach(panel);
+            let turned = self.anchor * Mat4::from_rotation_y(-right);
+            let stand = turned
+                * Mat4::from_translation(Vec3::new(0.0, middle, -tanks.distance - 0.5 * size.z));
+            self.targets
+                .push((stand * Mat4::from_scale(size), action.clone()));
+            if stimulus.has_depth() && trial.ended.is_none() {
+                self.tanks.push((
+                    panel,
+                    stand * Mat4::from_scale(Vec3::splat(0.5 * tanks.width / stimulus.reach().x)),
+                    Surroundings::Tank {
+                        frame,
+                        has_lid: middle + 0.5 * size.y > 0.1 * tanks.distance,
+                    },
+                ));
+            } else {
+                let (
+                    front,
+                    Rect {
+                        x,
+                        y,
+                        width,
+                        height,
+                    },
+                ) = (
+                    stand * Mat4::from_translation(0.5 * size * Vec3::Z),
+                    frames[panel],
+                );
+                let behind = Mat4::from_translation(-0.002 * tanks.distance * Vec3::Z);
+                self.add(
+                    front * behind * Mat4::from_scale(size + 0.014 * tanks.width),
+                    Face::Colour(frame.0),
+                );
+                let face = match &trial.ended {
+                    Some(text) => Face::Words {
+                        pixels: [width, height].map(|side| (1.5 * side) as u32),
+                        texts: vec![(text.clone(), false)],
+                        fill: palette::PANEL.0,
+                        ink: palette::TEXT_MUTED.0,
+                    },
+                    None => Face::Panel([x, y, width, height]),
+                };
+                self.add(front * Mat4::from_scale(size), face);
+            }
+            if trial.scale.is_empty() {
+                let ahead = self.anchor;
+                self.anchor = turned;
+                self.button(
+                    [0.0, bottom - 2.4],
+                    [6.0, 3.4],
+                    vec![((panel + 1).to_string(), true)],
+                    action,
+                    is_selected,
+                );
+                self.anchor = ahead;
+            }
+        }
+        self.words(
+            [0.0, top.max(-2.0) + 6.5],
+            [52.0, 7.0],
+            vec![(trial.prompt.clone(), true)],
+            [NOTHING, palette::TEXT],
+        );
+        self.line(
+            [0.0, top.max(-2.0) + 11.5],
+            [20.0, 2.4],
+            &trial.progress,
+            palette::TEXT_MUTED,
+        );
+        let points = trial.scale.len() as f32;
+        let width = (70.0 / points).min(11.0);
+        for (point, label) in trial.scale.iter().enumerate() {
+            let (right, texts) = (
+                width * (point as f32 - 0.5 * (points - 1.0)),
+                vec![((point + 1).to_string(), true), (label.clone(), false)],
+            );
+            self.button(
+                [right, bottom - 5.0],
+                [0.9 * width, 7.0],
+                texts,
+                select(point),
+                trial.selected == Some(point),
+            );
+        }
+        let up = bottom - if points > 0.0 { 10.5 } else { 6.2 };
+        self.line([0.0, up], [44.0, 2.8], &trial.hint, palette::TEXT);
+        match trial.watched_share {
+            Some(share) => {
+                let bar = self.placement([0.0, up - 3.0], [26.0, 0.4]);
+                for (from, to, colour) in [
+                    (0.0, share as f32, palette::ACCENT),
+                    (share as f32, 1.0, palette::PANEL_EDGE),
+                ] {
+                    let part = Mat4::from_translation(Vec3::X * (from.midpoint(to) - 0.5))
+                        * Mat4::from_scale(Vec3::new(to - from, 1.0, 1.0));
+                    self.add(bar * part, Face::Colour(colour.0));
+                }
+            }
+            None => self.button(
+                [0.0, up - 4.2],
+                [18.0, 4.4],
+                vec![(trial.confirm.clone(), false)],
+                trial.selected.map(|_| Action::Confirm),
+                true,
+            ),
+        }
+        up - 11.0
+    }
+
+    /// A beam as far as what it meets, and a spot there.
+    pub(crate) fn pointer(&mut self, ray: Ray, head: Vec3) {
+        let ([origin, direction], hit) = (ray.map(Vec3::from), self.hit(ray).map(|hit| hit.0));
+        let beam = direction * hit.unwrap_or(self.radius);
+        let across = direction.cross(head - origin).normalize_or(Vec3::X);
+        let quad = |x: Vec3, y: Vec3, middle: Vec3| {
+            Mat4::from_cols(
+                x.extend(0.0),
+                y.extend(0.0),
+                x.cross(y).extend(0.0),
+                middle.extend(1.0),
+            )
+        };
+        self.add(
+            quad(beam, 0.002 * across, origin + 0.5 * beam),
+            Face::Colour(palette::TEXT_MUTED.0),
+        );
+        if let Some(distance) = hit {
+            let (x, y) = direction.any_orthonormal_pair();
+            let (side, face) = (
+                0.012 * distance,
+                Face::Words {
+                    pixels: [16; 2],
+                    texts: Vec::new(),
+                    fill: palette::WARNING.0,
+                    ink: NOTHING.0,
+                },
+            );
+            self.add(quad(side * x, side * y, origin + 0.99 * beam), face);
+        }
+    }
+}

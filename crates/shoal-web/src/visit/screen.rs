@@ -1,0 +1,133 @@
+//! What a visit shows.
+
+use shoal_session::{Cover, Page, Screen, Word};
+use shoal_view::glam::Mat4;
+use shoal_view::scene::Surroundings;
+
+use super::Visit;
+use crate::pages::{self, Obstacle};
+use crate::view::{TrialView, View};
+use crate::{panels, protocol};
+
+impl Visit {
+    fn shows_trial(&self) -> bool {
+        self.obstacle().is_none()
+            && self.session().is_some_and(|session| {
+                session.screen() == Screen::Trial && session.cover().is_none()
+            })
+    }
+
+    /// Appends the shapes that `panels::draw` describes.
+    pub fn draw(&self, shapes: &mut Vec<f32>) {
+        if let Some((_, stage)) = self.stage.as_ref().filter(|_| self.shows_trial()) {
+            panels::draw(stage, &self.panels, shapes);
+        }
+    }
+
+    /// Appends the 3D panels, as `panels::add_scene` describes them.
+    pub fn draw_scenes(&self, numbers: &mut Vec<f32>) {
+        let Some((_, stage)) = self.stage.as_ref().filter(|_| self.shows_trial()) else {
+            return;
+        };
+        let places: Vec<_> = match self.room() {
+            Some(room) => room.tanks,
+            None => (0..self.panels.len())
+                .map(|panel| (panel, Mat4::IDENTITY, Surroundings::SCREEN))
+                .collect(),
+        };
+        for (panel, placement, surroundings) in places {
+            if let Some(scene) = stage.scene(panel, surroundings) {
+                panels::add_scene(&scene, self.panels[panel].frame, placement, numbers);
+            }
+        }
+    }
+
+    pub(super) fn page(&self) -> Option<Page> {
+        let state = self.client.state()?;
+        match self.obstacle() {
+            Some(obstacle) => Some(pages::of_obstacle(obstacle, state, self.gauge.is_some())),
+            None => pages::of_session(state),
+        }
+    }
+
+    pub(super) fn trial_view(&self) -> Option<TrialView> {
+        let has_ended = self
+            .stage
+            .as_ref()
+            .is_some_and(|(_, stage)| stage.has_ended());
+        TrialView::new(
+            self.session()?,
+            &self.panels,
+            self.shows_trial() && self.tanks().is_none(),
+            has_ended,
+        )
+    }
+
+    pub(super) fn badge(&self) -> Option<&str> {
+        let (setup, session) = (&self.client.state()?.setup, self.session()?);
+        let words = &session.script().words;
+        match session.trial() {
+            _ if setup.is_simulated => Some("A try-out: your answers are stored as simulated"),
+            _ if setup.is_demonstration => Some(words.get(Word::Demonstration)),
+            trial => trial
+                .filter(|trial| trial.has_stand_in() == Some(true))
+                .map(|_| words.get(Word::StandIn)),
+        }
+    }
+
+    pub fn view(&self) -> View {
+        let request = self
+            .client
+            .is_waiting()
+            .then(|| self.client.request(Some(self.display())))
+            .flatten();
+        let Some(state) = self.client.state() else {
+            return View {
+                request,
+                ..View::default()
+            };
+        };
+        let (session, setup, obstacle) = (&state.session, &state.setup, self.obstacle());
+        let (screen, words) = (session.screen(), &session.script().words);
+        let page = self.page();
+        let is_over = matches!(screen, Screen::Farewell(_) | Screen::Done);
+        let offers_leaving = !is_over
+            && obstacle != Some(Obstacle::Server)
+            && !matches!(session.cover(), Some(Cover::Leaving { .. }));
+        let probes = match &state.stage {
+            protocol::Stage::Invited(invitation) if obstacle == Some(Obstacle::Room) => {
+                &invitation.layouts[..]
+            }
+            _ => &[],
+        };
+        View {
+            screen: format!(
+                "{screen:?} {} {:?} {obstacle:?}",
+                session.answered(),
+                session.cover()
+            ),
+            is_fixation: page.is_none() && screen == Screen::Fixation,
+            page,
+            trial: self.trial_view(),
+            takes_input: session.takes_input() && !self.client.is_waiting(),
+            leave: offers_leaving.then(|| words.get(Word::Leave).to_owned()),
+            badge: self.badge().map(str::to_owned),
+            probes: probes
+                .iter()
+                .map(|one| (one.prompt.clone(), one.scale.clone()))
+                .collect(),
+            request,
+            recording: self.client.missing_recording().map(str::to_owned),
+            is_settling: !is_over
+                && self.client.missing_recording().is_none()
+                && self.is_settling(),
+            wants_fullscreen: setup.fullscreen && !is_over && self.tanks().is_none(),
+            offers_vr: matches!(obstacle, Some(Obstacle::Headset { .. })),
+            #[cfg(not(shoal_flat))]
+            vr: self.vr_view(),
+            redirect: state.return_link.clone().filter(|_| screen == Screen::Done),
+            forgets_key: screen == Screen::Done
+                && (setup.is_simulated || !self.client.has_recruiter_id()),
+        }
+    }
+}
