@@ -303,7 +303,17 @@ impl<'a> Item<'a> {
 
     /// The value that `choices` pairs with this word.
     pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Problem> {
-        let word = self.text()?;
+        let word = self.text().map_err(|problem| Problem {
+            next_step: format!(
+                "Write one of: \"{}\".",
+                choices
+                    .iter()
+                    .map(|one| one.0)
+                    .collect::<Vec<_>>()
+                    .join("\", \"")
+            ),
+            ..problem
+        })?;
         choices
             .iter()
             .find(|(name, _)| *name == word)

@@ -175,8 +175,12 @@ impl Composer<'_> {
                 let ([sin, cos, bend, _], side) = swimmers.sway(pose.id, self.progress);
                 let back = in_scene(side).cross(forward);
                 let back = (back + in_scene(side) * (BANK * bend)).normalize_or(Vec3::Y);
-                let axes = [(forward, sin), (back, cos), (forward.cross(back), bend)];
-                let axes = axes.map(|(axis, sway)| (axis * radius).extend(sway));
+                let axis = |way: Vec3, sway: f32| (way * radius).extend(sway);
+                let axes = [
+                    axis(forward, sin),
+                    axis(back, cos),
+                    axis(forward.cross(back), bend),
+                ];
                 (
                     Shape::Fish,
                     Instance {

@@ -41,9 +41,11 @@ impl Swimmers {
     /// Takes an animal's pose at the next tick.
     pub(crate) fn step(&mut self, pose: Pose, body_length: f32, tank: &Tank) {
         let id = pose.id as usize;
-        self.0.resize(self.0.len().max(id + 1), None);
+        if id >= self.0.len() {
+            self.0.resize(id + 1, None);
+        }
         // The golden angle keeps neighbours out of step.
-        let body = self.0[id].get_or_insert(Body {
+        let body = self.0[id].get_or_insert_with(|| Body {
             last: pose,
             speed: 0.0,
             phase: [pose.id as f32 * 2.4 % TAU, 0.0],
@@ -63,7 +65,8 @@ impl Swimmers {
             (1.0 + GLIDE_SECONDS * change * TICKS / body.speed.max(1.0)).clamp(0.0, 1.6) / 1.6;
         body.effort += 0.2 * (0.1 + 0.9 * thrust * (body.speed / 2.0).min(1.0) - body.effort);
         let beat = TAU * (BEAT[0] + BEAT[1] * body.speed).min(BEAT[2]) / TICKS;
-        body.phase = [(body.phase[0] + beat) % TAU, beat];
+        let phase = body.phase[0] + beat;
+        body.phase = [if phase < TAU { phase } else { phase - TAU }, beat];
         let turn = body.side.dot(pose.heading) * TICKS;
         let carried = body.side - pose.heading * body.side.dot(pose.heading);
         body.side = match tank.has_depth() {

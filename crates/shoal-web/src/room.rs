@@ -1,12 +1,11 @@
 //! What stands around someone in a headset: tanks, and boards with words on them. Lengths are metres, and y is up.
 
-use serde::Serialize;
 use shoal_session::{Element, Event, Page, Tanks};
 use shoal_view::glam::{Mat4, Vec3};
 use shoal_view::scene::Surroundings;
 use shoal_view::{Colour, Rect, Stage, palette};
 
-use crate::view::TrialView;
+use crate::view::{Board, Face, TrialView};
 
 /// Of a board's picture. It is about twice what headsets resolve.
 const PIXELS_PER_DEGREE: f32 = 36.0;
@@ -25,28 +24,6 @@ pub(crate) enum Action {
     Send(Event),
     Confirm,
     ExitVr,
-}
-
-/// A flat picture.
-#[derive(Serialize)]
-pub(crate) struct Board {
-    /// Of a square of side 1 in x and y.
-    placement: [f32; 16],
-    face: Face,
-}
-
-#[derive(Serialize)]
-enum Face {
-    /// Each text has whether it is a heading.
-    Words {
-        pixels: [u32; 2],
-        texts: Vec<(String, bool)>,
-        fill: [u8; 4],
-        ink: [u8; 4],
-    },
-    Colour([u8; 4]),
-    /// This part of the flat panels' canvas.
-    Panel([f32; 4]),
 }
 
 pub(crate) struct Room {

@@ -28,7 +28,7 @@ pub struct View {
     /// Whether the main button enters VR, which only a click may ask for.
     pub(crate) offers_vr: bool,
     #[cfg(not(shoal_flat))]
-    pub(crate) vr: Option<crate::visit::VrView>,
+    pub(crate) vr: Option<VrView>,
     pub(crate) redirect: Option<String>,
     /// Someone else may use this browser next. A recruiter's id keeps their keys apart.
     pub(crate) forgets_key: bool,
@@ -93,4 +93,35 @@ impl TrialView {
             ended: has_ended.then(|| words.get(Word::ClipEnded).to_owned()),
         })
     }
+}
+
+/// What the script draws in a headset, besides the scenes.
+#[derive(Serialize)]
+pub(crate) struct VrView {
+    pub(crate) boards: Vec<Board>,
+    pub(crate) canvas: [f32; 2],
+    pub(crate) background: [u8; 4],
+    pub(crate) wants_exit: bool,
+}
+
+/// A flat picture.
+#[derive(Serialize)]
+pub(crate) struct Board {
+    /// Of a square of side 1 in x and y.
+    pub(crate) placement: [f32; 16],
+    pub(crate) face: Face,
+}
+
+#[derive(Serialize)]
+pub(crate) enum Face {
+    /// Each text has whether it is a heading.
+    Words {
+        pixels: [u32; 2],
+        texts: Vec<(String, bool)>,
+        fill: [u8; 4],
+        ink: [u8; 4],
+    },
+    Colour([u8; 4]),
+    /// This part of the flat panels' canvas.
+    Panel([f32; 4]),
 }

@@ -78,7 +78,9 @@ fn every_number_has_a_slider_that_acts_in_mid_flight() {
         window.run_steps(2);
         assert_ne!(setting(&window, key), before, "{key}");
         assert!(
-            key.starts_with("start") || window.state().schools[0].flock.tick() > tick,
+            key.starts_with("start")
+                || key == "depth"
+                || window.state().schools[0].flock.tick() > tick,
             "{key}"
         );
     }

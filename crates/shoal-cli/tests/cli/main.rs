@@ -5,6 +5,7 @@ mod support;
 
 mod architecture;
 mod backups;
+mod depth;
 mod epidemic;
 mod explore;
 mod export;

@@ -21,6 +21,7 @@ pub(super) fn condition(condition: &Condition, label: &dyn Fn(&str) -> Option<St
     let part = |(key, value): &(String, Level)| match (key.as_str(), value.to_string()) {
         ("", text) => text,
         ("amount", count) => format!("{count} fish"),
+        ("depth", depth) if depth == "0" => "no depth".into(),
         ("predator", flag) if flag == "true" => "a predator".into(),
         ("predator", flag) if flag == "false" => "no predator".into(),
         (STIMULUS, name) => label(&name).unwrap_or(name),

@@ -117,15 +117,16 @@ impl LivelyRules {
             cohesion,
             ..
         } = self.rules;
-        let mut sums = Sums {
+        let none = Sums {
             motion: Vectors::zero(batch.simd),
             aligned: i32x8::splat(batch.simd, 0),
             offset: Vectors::zero(batch.simd),
         };
-        batch.search(
+        batch.fold(
             alignment.max(cohesion),
+            none,
             #[inline(always)]
-            |other| {
+            move |sums, other| {
                 let ahead = batch
                     .motion
                     .dot(other.offset)
@@ -140,8 +141,7 @@ impl LivelyRules {
                         .offset
                         .only(seen & other.distance_squared.simd_lt(cohesion * cohesion));
             },
-        );
-        sums
+        )
     }
 }
 

@@ -147,7 +147,9 @@ impl FlockParams {
 
     /// Depth of the world; 0 for a plane.
     pub fn depth(&self) -> f32 {
-        self.stored.depth as f32
+        // Any less, and dividing by it would overflow.
+        let depth = self.stored.depth as f32;
+        if depth > 0.0 { depth.max(1e-3) } else { 0.0 }
     }
 
     /// Size of a body, on the same scale as [`width`](Self::width).

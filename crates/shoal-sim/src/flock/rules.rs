@@ -94,18 +94,17 @@ impl Rules {
     #[inline(always)]
     fn separate<S: Simd, const D: usize>(&self, batch: &Batch<'_, S, D>) -> Vectors<S, D> {
         let (range_squared, per_range) = (self.separation * self.separation, 1.0 / self.separation);
-        let mut push = Vectors::zero(batch.simd);
-        let mut sharing = i32x8::splat(batch.simd, 0);
-        batch.search(
+        let (push, sharing) = batch.fold(
             self.separation,
+            (Vectors::zero(batch.simd), i32x8::splat(batch.simd, 0)),
             #[inline(always)]
-            |other| {
+            move |(push, sharing), other| {
                 let near = other.distance_squared.simd_lt(range_squared);
                 let apart = other.distance_squared.simd_gt(NEGLIGIBLE);
                 let strength = per_range - 1.0 / other.distance_squared.sqrt();
-                push = push + other.offset * masked(near & apart, strength);
+                *push = *push + other.offset * masked(near & apart, strength);
                 // A set mask is -1.
-                sharing -= (near & !apart).to_vector();
+                *sharing -= (near & !apart).to_vector();
             },
         );
         push + batch.tie_break(sharing, self.tick)

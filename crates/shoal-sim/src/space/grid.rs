@@ -8,8 +8,8 @@ use fearless_simd::{f32x8, i32x8};
 use super::World;
 use super::lanes::LANES;
 
-/// Rows thinner than this share of the reach cost more to visit than they save.
-const MAX_ROWS_IN_REACH: f32 = 8.0;
+/// Rows thinner than this share of the reach cost more to visit than they save: in a plane, and in space.
+const MAX_ROWS_IN_REACH: [f32; 2] = [8.0, 3.0];
 /// Keeps a grid's area above zero when all boids are in line.
 const MIN_EXTENT: f32 = 1e-3;
 
@@ -115,7 +115,9 @@ impl Grid {
             true => libm::cbrtf(batch_area * depth),
             false => batch_area.sqrt(),
         };
-        let rows_in_reach = (reach / batch_side).round().min(MAX_ROWS_IN_REACH);
+        let rows_in_reach = (reach / batch_side)
+            .round()
+            .min(MAX_ROWS_IN_REACH[usize::from(world.has_depth())]);
         let side = if rows_in_reach >= 1.0 {
             reach / rows_in_reach
         } else {

@@ -3,7 +3,7 @@
 //! Only operations that IEEE 754 rounds exactly are used, so every instruction set gives the same
 //! bits. Everything is `inline(always)`: a function that is not inlined loses the instruction set.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Range, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
@@ -79,14 +79,14 @@ impl<S: Simd, const D: usize> Vectors<S, D> {
         Self::splat(simd, [0.0; 3])
     }
 
-    /// The first eight of each column from slot `first` up to `end`. Lanes beyond that repeat the last.
+    /// Up to eight slots of each column. Spare lanes repeat the last.
     #[inline(always)]
-    pub(super) fn load(simd: S, [x, y, z]: &[Vec<f32>; 3], first: usize, end: usize) -> Self {
+    pub(super) fn load(simd: S, [x, y, z]: &[Vec<f32>; 3], slots: Range<usize>) -> Self {
         Self {
-            x: load(simd, &x[first..end]),
-            y: load(simd, &y[first..end]),
+            x: load(simd, &x[slots.clone()]),
+            y: load(simd, &y[slots.clone()]),
             z: match D {
-                3 => load(simd, &z[first..end]),
+                3 => load(simd, &z[slots.clone()]),
                 _ => f32x8::splat(simd, 0.0),
             },
         }
@@ -119,6 +119,15 @@ impl<S: Simd, const D: usize> Vectors<S, D> {
     #[inline(always)]
     pub(crate) fn length_squared(self) -> f32x8<S> {
         self.dot(self)
+    }
+
+    /// An offset, by the shortest way in a world that wraps.
+    #[inline(always)]
+    pub(super) fn shortest(mut self, [width, height, depth]: [f32; 3]) -> Self {
+        self.x -= (self.x * (1.0 / width)).round_ties_even() * width;
+        self.y -= (self.y * (1.0 / height)).round_ties_even() * height;
+        self.z -= (self.z * (1.0 / depth)).round_ties_even() * depth;
+        self
     }
 
     /// Without its depth.

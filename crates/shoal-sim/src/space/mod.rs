@@ -10,6 +10,7 @@ mod grid;
 mod index;
 mod lanes;
 mod measure;
+mod sieve;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -28,7 +29,7 @@ pub(crate) use measure::measure;
 pub(crate) use sums::Sums;
 
 use crate::hash::Hash;
-use crate::vector::unit;
+use crate::vector::{minus, moved, unit};
 use crate::{Boid, HAS_DEPTH};
 
 /// Flocks below this size step faster than threads wake.
@@ -175,16 +176,19 @@ impl Space {
                     moved
                 }
         };
-        (0..now.len()).map(move |slot| {
-            let (from, to) = (before.position(slot), now.position(slot));
-            let (faced, faces) = (before.motion(slot), now.motion(slot));
-            let heading = [0, 1, 2].map(|axis| faces[axis] - back * (faces[axis] - faced[axis]));
-            Boid::new(
-                now.id[slot],
-                world.place([0, 1, 2].map(|axis| rewind(from[axis], to[axis], world.size[axis]))),
-                unit(heading, 0.0).unwrap_or([1.0, 0.0, 0.0]),
-            )
-        })
+        (0..now.len()).map(
+            #[inline(always)]
+            move |slot| {
+                let (from, to) = (before.position(slot), now.position(slot));
+                let (faced, faces) = (before.motion(slot), now.motion(slot));
+                let place = |axis: usize| rewind(from[axis], to[axis], world.size[axis]);
+                Boid::new(
+                    now.id[slot],
+                    world.place([place(0), place(1), place(2)]),
+                    unit(moved(faces, minus(faces, faced), -back), 0.0).unwrap_or([1.0, 0.0, 0.0]),
+                )
+            },
+        )
     }
 
     /// Takes in the order of the boids too, which sets the order of later sums.

@@ -7,6 +7,7 @@ use super::{Batch, Vectors};
 use crate::random::scatter;
 
 /// Sums over each lane's neighbours, leaving out the boid itself.
+#[derive(Clone, Copy)]
 pub(crate) struct Sums<S: Simd, const D: usize = 2> {
     /// Of motion, within the range of alignment.
     pub(crate) motion: Vectors<S, D>,
@@ -20,15 +21,16 @@ impl<S: Simd, const D: usize> Batch<'_, S, D> {
     #[inline(always)]
     pub(crate) fn sums(&self, alignment: f32, cohesion: f32) -> Sums<S, D> {
         let (alignment_squared, cohesion_squared) = (alignment * alignment, cohesion * cohesion);
-        let mut sums = Sums {
+        let none = Sums {
             motion: Vectors::zero(self.simd),
             aligned: i32x8::splat(self.simd, 0),
             offset: Vectors::zero(self.simd),
         };
-        self.search(
+        let mut sums = self.fold(
             alignment.max(cohesion),
+            none,
             #[inline(always)]
-            |other| {
+            move |sums, other| {
                 let aligns = other.distance_squared.simd_lt(alignment_squared);
                 let coheres = other.distance_squared.simd_lt(cohesion_squared);
                 sums.motion = sums.motion + other.motion.only(aligns);

@@ -55,24 +55,25 @@ impl ZonesRule {
     fn wanted<S: Simd>(&self, batch: &Batch<'_, S, 3>) -> Vectors<S, 3> {
         let [repulsion, orientation, attraction] = self.radii;
         let (heading, zero) = (batch.motion, Vectors::zero(batch.simd));
-        let (mut away, mut along, mut towards) = (zero, heading, zero);
+
         let none = f32x8::splat(batch.simd, 0.0).simd_gt(1.0);
-        let (mut is_repelled, mut is_oriented) = (none, none);
-        batch.search(
+
+        let (away, along, towards, is_repelled, is_oriented) = batch.fold(
             attraction,
+            (zero, heading, zero, none, none),
             #[inline(always)]
-            |other| {
+            move |(away, along, towards, is_repelled, is_oriented), other| {
                 let distance = other.distance_squared.sqrt();
                 let seen = heading.dot(other.offset).simd_gt(distance * self.view)
                     & other.distance_squared.simd_gt(NEGLIGIBLE);
                 let way = other.offset * masked(seen, 1.0 / distance);
                 let (is_close, is_near) =
                     (distance.simd_lt(repulsion), distance.simd_lt(orientation));
-                away = away - way.only(is_close);
-                along = along + other.motion.only(seen & is_near);
-                towards = towards + way.only(!is_near & distance.simd_le(attraction));
-                is_repelled |= seen & is_close;
-                is_oriented |= seen & is_near;
+                *away = *away - way.only(is_close);
+                *along = *along + other.motion.only(seen & is_near);
+                *towards = *towards + way.only(!is_near & distance.simd_le(attraction));
+                *is_repelled |= seen & is_close;
+                *is_oriented |= seen & is_near;
             },
         );
         // With anyone close the other zones count for nothing, so `along` need not leave those out.

@@ -1,6 +1,6 @@
 //! A seed gives the same bits for good.
 
-use shoal_sim::{Epidemic, MODEL_VERSION, combined_hash};
+use shoal_sim::{Epidemic, MODEL_VERSION, Zones, ZonesParams, combined_hash};
 
 use crate::{epidemic_params, flock_at};
 
@@ -23,6 +23,26 @@ fn golden_hashes_of_this_model_version() {
     let found = (MODEL_VERSION, combined_hash(&flocks), epidemic.state_hash());
     let golden = (1, 11_101_986_327_615_372_515, 323_490_825_808_197_389);
     assert_eq!(found, golden, "{CHANGED}");
+}
+
+#[test]
+fn golden_hashes_in_3d() {
+    let flocks = [
+        flock_at("depth=600 amount=100", 2017, 2000),
+        flock_at(
+            "depth=300 edges=round heading_noise=40 speed_variation=0.3 view_angle=270",
+            1,
+            500,
+        ),
+        flock_at(&format!("{CROWD} depth=400"), 1, 50),
+    ];
+    let mut zones = Zones::new(ZonesParams::default(), 2002);
+    (0..2000).for_each(|_| zones.step());
+    assert_eq!(
+        (combined_hash(&flocks), zones.state_hash()),
+        (12_337_630_349_466_487_340, 8_308_506_400_787_998_261),
+        "{CHANGED}"
+    );
 }
 
 #[test]

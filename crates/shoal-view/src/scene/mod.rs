@@ -118,17 +118,24 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub(crate) fn new(position: Vec3, axes: [Vec3; 3], finish: Finish, tint: Vec4) -> Self {
+    #[inline]
+    pub(crate) fn new(position: Vec3, [x, y, z]: [Vec3; 3], finish: Finish, tint: Vec4) -> Self {
         Self {
-            axes: axes.map(|axis| axis.extend(0.0)),
+            axes: [x.extend(0.0), y.extend(0.0), z.extend(0.0)],
             position: position.extend(finish as u8 as f32),
             tint,
         }
     }
 
     /// Square to the scene, and reaching this far from its middle.
+    #[inline]
     pub(crate) fn upright(position: Vec3, reach: Vec3, finish: Finish, tint: Vec4) -> Self {
-        Self::new(position, Vec3::AXES.map(|axis| axis * reach), finish, tint)
+        Self::new(
+            position,
+            [Vec3::X * reach, Vec3::Y * reach, Vec3::Z * reach],
+            finish,
+            tint,
+        )
     }
 }
 

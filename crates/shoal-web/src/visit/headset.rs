@@ -1,6 +1,6 @@
 //! The part of a visit that is in VR.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use shoal_session::{Cover, Element, Event, Page, Screen, Tanks, Word};
 use shoal_view::glam::{Mat4, Vec3};
 use shoal_view::{HAS_DEPTH, palette};
@@ -8,7 +8,8 @@ use shoal_view::{HAS_DEPTH, palette};
 use super::Visit;
 use crate::pages::Obstacle;
 use crate::refresh::Refresh;
-use crate::room::{Action, Board, Ray, Room};
+use crate::room::{Action, Ray, Room};
+use crate::view::VrView;
 
 /// In pixels. Flat panels are painted on it, and copied from there into the room.
 pub(super) const CANVAS: [f32; 2] = [1600.0, 1000.0];
@@ -37,15 +38,6 @@ pub(super) struct Headset {
     head: Ray,
     pointers: Vec<Ray>,
     hovered: Vec<Action>,
-    wants_exit: bool,
-}
-
-/// What the script draws in a headset, besides the scenes.
-#[derive(Serialize)]
-pub(crate) struct VrView {
-    boards: Vec<Board>,
-    canvas: [f32; 2],
-    background: [u8; 4],
     wants_exit: bool,
 }
 

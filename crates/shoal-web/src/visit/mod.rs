@@ -16,7 +16,7 @@ use crate::protocol::{self, Display, State};
 use crate::refresh::Refresh;
 use headset::Headset;
 #[cfg(not(shoal_flat))]
-pub(crate) use headset::{VrInput, VrView};
+use headset::VrInput;
 
 /// A save that takes longer is said to be waiting.
 const PATIENCE: Duration = Duration::from_secs(2);
