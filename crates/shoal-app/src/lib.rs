@@ -2,11 +2,19 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
+mod editor;
 pub mod explore;
+mod files;
+mod flow;
+mod home;
+mod job;
 mod live;
 pub mod outbreak;
+mod preferences;
 pub mod replay;
+mod report;
 pub mod session;
+pub mod shell;
 mod theme;
 mod ui;
 mod window;

@@ -1,46 +1,49 @@
 //! Shows a stored trial again, and stops at the moment it was answered.
 
+use std::sync::Arc;
+
 use egui::{Align, Key, Layout, RichText, UiBuilder};
 use shoal_base::Problem;
 use shoal_session::spell_hash;
+use shoal_store::folder::StoredSession;
 use shoal_store::replay::Replay;
 use shoal_view::Stage;
 
-use crate::session::TrialView;
-use crate::theme;
+use crate::flow::Flow;
+use crate::theme::{self, Style};
+use crate::ui::trial::TrialView;
 use crate::ui::{pressed, widgets};
-use crate::window::{self, Flow, Frame, Program};
+use crate::window::{self, Frame, Program, Wishes};
 
 /// Plays until the window is closed.
-pub fn run(replay: Replay, font: Option<Vec<u8>>, windowed: bool) -> Result<(), Problem> {
-    let onset = replay.trial.stage_at(replay.trial.start_tick)?;
+pub fn run(
+    session: StoredSession,
+    trial: usize,
+    font: Option<Vec<u8>>,
+    windowed: bool,
+) -> Result<(), Problem> {
     let player = Player {
-        replay,
-        stage: onset.clone(),
-        onset,
-        seconds: 0.0,
-        paused: false,
-        command: None,
+        is_fullscreen: !windowed,
+        ..Player::new(Arc::new(session), trial, font.map(Arc::new))?
     };
-    window::run(
-        player,
-        window::Options {
-            title: "Shoal".into(),
-            fullscreen: !windowed,
-            font,
-        },
-    )
-    .map(drop)
+    window::run(player, |_, shown| shown)
 }
 
 #[derive(Clone, Copy)]
 enum Command {
     Pause,
     Restart,
+    /// To the trial with this index.
+    Skip(usize),
     Quit,
 }
 
-struct Player {
+pub(crate) struct Player {
+    session: Arc<StoredSession>,
+    font: Option<Arc<Vec<u8>>>,
+    is_fullscreen: bool,
+    /// Why another trial cannot be shown.
+    problem: Option<Problem>,
     replay: Replay,
     onset: Stage,
     stage: Stage,
@@ -50,6 +53,39 @@ struct Player {
 }
 
 impl Player {
+    pub(crate) fn new(
+        session: Arc<StoredSession>,
+        trial: usize,
+        font: Option<Arc<Vec<u8>>>,
+    ) -> Result<Self, Problem> {
+        let replay = Replay::of(&session, trial)?;
+        let onset = replay.trial.stage_at(replay.trial.start_tick)?;
+        Ok(Self {
+            session,
+            font,
+            is_fullscreen: false,
+            problem: None,
+            replay,
+            stage: onset.clone(),
+            onset,
+            seconds: 0.0,
+            paused: false,
+            command: None,
+        })
+    }
+
+    /// The index of the answered trial that is this many before or after.
+    fn neighbour(&self, step: isize) -> Option<usize> {
+        let index = self.replay.trial.index.checked_add_signed(step)?;
+        let mut answered = self
+            .session
+            .header
+            .trials
+            .iter()
+            .take(self.session.answered());
+        answered.any(|trial| trial.index == index).then_some(index)
+    }
+
     fn has_ended(&self) -> bool {
         self.seconds >= self.replay.seconds
     }
@@ -62,6 +98,17 @@ impl Program for Player {
             Some(Command::Pause) => self.paused ^= true,
             Some(Command::Restart) => {
                 (self.stage, self.seconds, self.paused) = (self.onset.clone(), 0.0, false)
+            }
+            Some(Command::Skip(trial)) => {
+                match Self::new(self.session.clone(), trial, self.font.clone()) {
+                    Ok(next) => {
+                        *self = Self {
+                            is_fullscreen: self.is_fullscreen,
+                            ..next
+                        }
+                    }
+                    Err(problem) => self.problem = Some(problem),
+                }
             }
             None if self.paused => {}
             None => {
@@ -105,19 +152,49 @@ impl Program for Player {
                 self.command = Some(command);
             }
         }
+        ui.spacing_mut().button_padding.x = 10.0;
+        for (label, key, step) in [
+            ("Next", Key::ArrowRight, 1),
+            ("Previous", Key::ArrowLeft, -1),
+        ] {
+            let other = self.neighbour(step);
+            if ui
+                .add_enabled(other.is_some(), egui::Button::new(label))
+                .clicked()
+                || pressed(&ui, key)
+            {
+                self.command = other.map(Command::Skip);
+            }
+        }
+        if let Some(problem) = self.problem.clone() {
+            let mut is_read = false;
+            let is_dismissed = widgets::dialog(&ui, "That trial cannot be shown", |ui| {
+                widgets::problem(ui, &problem, theme::ERROR);
+                is_read = widgets::button(ui, "Back");
+            });
+            self.problem.take_if(|_| is_read || is_dismissed);
+        }
         let trial = &replay.trial;
         let text = format!(
-            "Replay of {}, trial {}: {} {}\n{:.1} of {:.1} s",
+            "Replay of {}, trial {}, {:.1} of {:.1} s\n{} {}",
             replay.participant,
             trial.index,
-            trial.factor,
-            trial.options().join(", "),
             self.seconds,
-            replay.seconds
+            replay.seconds,
+            trial.factor,
+            trial.options().join(", ")
         );
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.label(RichText::new(text).color(theme::MUTED))
         });
+    }
+
+    fn wishes(&self) -> Wishes {
+        Wishes {
+            fullscreen: self.is_fullscreen.then(String::new),
+            style: Style::Participant(self.font.clone()),
+            ..Wishes::titled("replay")
+        }
     }
 
     fn describe(&self) -> String {

@@ -29,6 +29,7 @@ pub(crate) const HEADING_SIZE: f32 = 22.0;
 pub(crate) const LINE_HEIGHT: f32 = 26.0;
 pub(crate) const BODY_SIZE: f32 = 18.0;
 pub(crate) const SMALL_SIZE: f32 = 15.0;
+pub(crate) const COMPACT_SIZE: f32 = 14.0;
 pub(crate) const ROUNDING: CornerRadius = CornerRadius::same(7);
 
 /// Every screen fits this many points.
@@ -50,20 +51,47 @@ pub(crate) fn zoom(window: Vec2) -> f32 {
     fit.min(1.0).max(0.85 * fit)
 }
 
-/// Sets fonts and style. A study's own font comes before the built-in one.
-pub(crate) fn install(context: &egui::Context, study_font: Option<Vec<u8>>) {
-    context.set_fonts(font_definitions(study_font));
-    context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.all_styles_mut(style);
+/// Whom a screen is for.
+#[derive(Clone, Default)]
+pub(crate) enum Style {
+    #[default]
+    Researcher,
+    /// With the study's own font, which comes before the built-in one.
+    Participant(Option<Arc<Vec<u8>>>),
 }
 
-/// Takes a slow press as a click, and one that slides as a finger does. Sliders would feel it.
-pub(crate) fn forgive_presses(context: &egui::Context) {
-    context.options_mut(|options| {
-        options.input_options.max_click_duration = f64::INFINITY;
-        options.input_options.max_click_dist = 40.0;
-    });
+/// Takes up a style that is new. False in the first pass, since fonts take effect from the next.
+pub(crate) fn follow(context: &egui::Context, wanted: Style) -> bool {
+    let (is_participants, font) = match wanted {
+        Style::Researcher => (false, None),
+        Style::Participant(font) => (true, font),
+    };
+    let key = (
+        is_participants,
+        font.as_ref().map(|font| Arc::as_ptr(font).addr()),
+    );
+    let before: Option<(bool, Option<usize>)> = context.data(|data| data.get_temp(egui::Id::NULL));
+    if before != Some(key) {
+        context.data_mut(|data| data.insert_temp(egui::Id::NULL, key));
+        context.set_fonts(font_definitions(font.as_deref().cloned()));
+        context.set_theme(egui::Theme::Dark);
+        context.all_styles_mut(|all| {
+            *all = egui::Theme::Dark.default_style();
+            style(all);
+            if !is_participants {
+                compact(all);
+            }
+        });
+        context.options_mut(|options| {
+            (options.zoom_with_keyboard, options.input_options) = (false, Default::default());
+            // A slow press is a click, and one that slides as a finger does. Sliders would feel it.
+            if is_participants {
+                options.input_options.max_click_duration = f64::INFINITY;
+                options.input_options.max_click_dist = 40.0;
+            }
+        });
+    }
+    before.is_some()
 }
 
 fn font_definitions(study_font: Option<Vec<u8>>) -> FontDefinitions {
@@ -157,4 +185,45 @@ fn style(style: &mut egui::Style) {
             expansion: 0.0,
         };
     }
+}
+
+/// Smaller type and spacing than a participant's screens have.
+fn compact(style: &mut egui::Style) {
+    for text in [TextStyle::Body, TextStyle::Button] {
+        style.text_styles.insert(text, regular(COMPACT_SIZE));
+    }
+    style.text_styles.insert(TextStyle::Small, regular(12.5));
+    style
+        .text_styles
+        .insert(TextStyle::Heading, strong(BODY_SIZE));
+    style
+        .text_styles
+        .insert(TextStyle::Monospace, FontId::monospace(13.0));
+    style.visuals.slider_trailing_fill = true;
+    let spacing = &mut style.spacing;
+    (spacing.item_spacing, spacing.button_padding) = (vec2(8.0, 6.0), vec2(10.0, 4.0));
+    (
+        spacing.icon_width,
+        spacing.icon_width_inner,
+        spacing.icon_spacing,
+    ) = (16.0, 10.0, 6.0);
+    spacing.interact_size.y = 24.0;
+    // Any rounder, and a small checkbox looks like a radio button.
+    let widgets = &mut style.visuals.widgets;
+    for state in [
+        &mut widgets.noninteractive,
+        &mut widgets.inactive,
+        &mut widgets.hovered,
+        &mut widgets.active,
+        &mut widgets.open,
+    ] {
+        state.corner_radius = 4.into();
+    }
+}
+
+/// The frame of a bar at the window's edge.
+pub(crate) fn bar() -> egui::Frame {
+    egui::Frame::new()
+        .fill(BACKGROUND)
+        .inner_margin(egui::Margin::symmetric(12, 8))
 }

@@ -2,6 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+/// A bare word that names no file.
+pub(crate) fn is_mistyped_command(path: &Path) -> bool {
+    path.components().count() == 1 && path.extension().is_none() && !path.exists()
+}
+
 /// The study beside the program, when it was started in a folder that nobody chose: macOS and many
 /// Linux desktops start a double-clicked program in the home folder.
 pub(crate) fn study_beside_program() -> Option<PathBuf> {

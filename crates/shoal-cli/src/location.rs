@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths::{self, resolve};
-use shoal_store::folder::{Mode, Store};
+use shoal_store::collection::Collection;
+use shoal_store::folder::Store;
 use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
 
@@ -20,19 +21,13 @@ pub(crate) struct Location {
     experiment: Option<PathBuf>,
 }
 
-pub(crate) struct Found {
-    pub(crate) store: Store,
-    /// The folder's study, if its file is at hand.
-    pub(crate) experiment: Option<Experiment>,
-}
-
 impl Location {
-    pub(crate) fn open(&self) -> Result<Found, Problem> {
+    pub(crate) fn open(&self) -> Result<Collection, Problem> {
         self.open_with(|folder, _| Store::open(folder))
     }
 
     /// For a command that writes, and so would replace a lost list of backups with an empty one.
-    pub(crate) fn open_to_change(&self) -> Result<Found, Problem> {
+    pub(crate) fn open_to_change(&self) -> Result<Collection, Problem> {
         let found = self.open()?;
         found
             .store
@@ -41,7 +36,7 @@ impl Location {
     }
 
     /// Makes the folder again if it is gone and one of the study's backups is there.
-    pub(crate) fn open_or_remake(&self, from: &[PathBuf]) -> Result<Found, Problem> {
+    pub(crate) fn open_or_remake(&self, from: &[PathBuf]) -> Result<Collection, Problem> {
         let mut is_remade = false;
         let found = self.open_with(|folder, experiment| {
             let named = experiment.iter().flat_map(|one| &one.study.backups);
@@ -70,7 +65,7 @@ impl Location {
     fn open_with(
         &self,
         open: impl FnOnce(&Path, Option<&Experiment>) -> Result<Store, Problem>,
-    ) -> Result<Found, Problem> {
+    ) -> Result<Collection, Problem> {
         let experiment = Experiment::find_for_results(self.experiment.as_deref());
         let folder = match &self.results {
             // A broken file that nobody named must not stand between the user and their data.
@@ -78,74 +73,19 @@ impl Location {
             _ => default_folder(experiment.as_ref().map_err(Problem::clone)?),
         };
         let store = open(&folder, experiment.as_ref().ok())?;
-        let is_its_study = |experiment: &Experiment| {
-            !experiment.is_demonstration() && experiment.study.id == store.study()
-        };
-        Ok(Found {
-            experiment: experiment.ok().filter(is_its_study),
-            store,
-        })
+        Ok(Collection::new(store, experiment.ok()))
     }
 }
 
-impl Found {
-    fn others(&self, folders: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-        let own = self.store.folder().to_owned();
-        paths::distinct([own].into_iter().chain(folders)).split_off(1)
-    }
-
-    /// What the experiment file names, if this is the folder that it collects into.
-    fn named_backups(&self) -> Option<Vec<PathBuf>> {
-        let experiment = self
-            .experiment
-            .as_ref()
-            .filter(|_| self.store.mode() == Mode::Real)?;
-        let named = &experiment.study.backups;
-        let collects_here = resolve(&default_folder(experiment)) == resolve(self.store.folder())
-            || (named.iter().chain(&experiment.study.misplaced_backups))
-                .any(|one| self.store.has_used(one));
-        collects_here.then(|| named.clone())
-    }
-
-    /// The backups that should be up to date.
-    pub(crate) fn backups(&self) -> Vec<PathBuf> {
-        self.others(
-            self.named_backups()
-                .unwrap_or_else(|| self.store.used_backups()),
-        )
-    }
-
-    /// The folders that took sessions when this one was given up on the start or trouble screen.
-    pub(crate) fn successors(&self) -> Vec<PathBuf> {
-        std::env::home_dir().map_or(Vec::new(), |home| self.store.successors(&home))
-    }
-
-    /// Every folder that has had copies, or is named for them and is there.
-    pub(crate) fn every_copy(&self) -> Vec<PathBuf> {
-        let studies = self
-            .experiment
-            .iter()
-            .filter(|_| self.store.mode() == Mode::Real);
-        let named =
-            studies.flat_map(|one| one.study.backups.iter().chain(&one.study.misplaced_backups));
-        let named = named.filter(|folder| Store::exists(folder)).cloned();
-        self.others(
-            named
-                .chain(self.store.used_backups())
-                .chain(self.successors()),
-        )
-    }
-
-    /// Carries a change to each backup that can be reached, and warns of the others.
-    pub(crate) fn update_backups(&self) {
-        for folder in self.backups() {
-            match self.store.back_up(&folder, None) {
-                Ok(erasure) => {
-                    erasure.done.iter().for_each(console::note);
-                    erasure.remaining.iter().for_each(console::warn);
-                }
-                Err(problem) => console::warn(problem),
+/// Carries a change to each backup that can be reached, and warns of the others.
+pub(crate) fn update_backups(collection: &Collection) {
+    for folder in collection.backups() {
+        match collection.store.back_up(&folder, None) {
+            Ok(erasure) => {
+                erasure.done.iter().for_each(console::note);
+                erasure.remaining.iter().for_each(console::warn);
             }
+            Err(problem) => console::warn(problem),
         }
     }
 }

@@ -38,9 +38,12 @@ pub fn bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Problem> {
 
 /// Reads a text file in any encoding that [`decode`] knows, with its line ends made `\n`.
 pub fn text(path: &Path, max_bytes: u64) -> Result<String, Problem> {
-    let text = decode(&bytes(path, max_bytes)?)
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    as_text(path, &bytes(path, max_bytes)?)
+}
+
+/// The same for bytes that were read from `path`.
+pub fn as_text(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
+    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
         return Err(Problem::new(
             path.display(),

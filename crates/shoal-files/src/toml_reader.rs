@@ -1,5 +1,6 @@
 //! TOML read with its line numbers, so that every complaint names a place.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -13,6 +14,8 @@ pub struct Document<'a> {
     name: &'a str,
     text: &'a str,
     root: DeTable<'a>,
+    /// The problems that reading has gone past, where it is to go past them.
+    passed: Option<RefCell<Vec<Problem>>>,
 }
 
 /// A table in a [`Document`].
@@ -44,6 +47,7 @@ impl<'a> Document<'a> {
                 name,
                 text,
                 root: root.into_inner(),
+                passed: None,
             }),
             Err(error) => {
                 let number = line_number(text, error.span().map_or(0, |span| span.start));
@@ -57,6 +61,17 @@ impl<'a> Document<'a> {
                 ))
             }
         }
+    }
+
+    /// Reads past every problem that it can, taking the faulty part as absent, and returns them all.
+    pub fn problems<T>(
+        mut self,
+        read: impl FnOnce(&Section<'_>) -> Result<T, Problem>,
+    ) -> Vec<Problem> {
+        self.passed = Some(RefCell::default());
+        let root = self.root();
+        let _ = root.go_on(read(&root));
+        self.passed.unwrap_or_default().into_inner()
     }
 
     /// The top level.
@@ -139,6 +154,20 @@ impl<'a> Section<'a> {
         self.place.problem(cause, next_step)
     }
 
+    /// Fails as `result` does, except under [`Document::problems`], where that gives none.
+    pub fn go_on<T>(&self, result: Result<T, Problem>) -> Result<Option<T>, Problem> {
+        match (result, &self.place.document.passed) {
+            (Err(problem), Some(passed)) => {
+                let mut passed = passed.borrow_mut();
+                if !passed.contains(&problem) {
+                    passed.push(problem);
+                }
+                Ok(None)
+            }
+            (result, _) => result.map(Some),
+        }
+    }
+
     /// Its keys and values, in the file's order.
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Item<'a>)> + '_ {
         self.entries.into_iter().flatten().map(|(key, value)| {
@@ -149,13 +178,11 @@ impl<'a> Section<'a> {
 
     /// Refuses any key that is not `known`, suggesting the closest.
     pub fn allow(&self, known: &[&str]) -> Result<(), Problem> {
-        match self.entries().find(|(key, _)| !known.contains(key)) {
-            Some((key, item)) => Err(item.problem(
-                format!("unknown key `{key}`"),
-                suggest(key, known.iter().copied()),
-            )),
-            None => Ok(()),
+        for (key, item) in self.entries().filter(|(key, _)| !known.contains(key)) {
+            let next_step = suggest(key, known.iter().copied());
+            self.go_on::<()>(Err(item.problem(format!("unknown key `{key}`"), next_step)))?;
         }
+        Ok(())
     }
 
     /// The value of an optional key.
@@ -181,7 +208,8 @@ impl<'a> Section<'a> {
         key: &str,
         read: impl FnOnce(&Item<'a>) -> Result<T, Problem>,
     ) -> Result<Option<T>, Problem> {
-        self.get(key).as_ref().map(read).transpose()
+        self.get(key)
+            .map_or(Ok(None), |item| self.go_on(read(&item)))
     }
 
     /// The items of an optional list, each converted by `read`.

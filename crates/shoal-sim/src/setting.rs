@@ -100,6 +100,8 @@ pub(crate) const fn integer(min: f64, max: f64) -> SettingKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setting {
     pub(crate) key: &'static str,
+    pub(crate) label: &'static str,
+    pub(crate) group: &'static str,
     pub(crate) help: &'static str,
     pub(crate) kind: SettingKind,
 }
@@ -108,6 +110,16 @@ impl Setting {
     /// Its name in files and on the command line.
     pub fn key(&self) -> &'static str {
         self.key
+    }
+
+    /// Its name in a form.
+    pub fn label(&self) -> &'static str {
+        self.label
+    }
+
+    /// The heading that it stands under there.
+    pub fn group(&self) -> &'static str {
+        self.group
     }
 
     /// What it does, in a sentence or two.
@@ -171,16 +183,27 @@ pub enum ParamError {
     },
 }
 
+/// Left out of the page's small wasm, which shows none of it.
+pub(crate) const fn prose(text: &'static str) -> &'static str {
+    if cfg!(shoal_flat) { "" } else { text }
+}
+
 /// Declares `Stored`, with one field for each setting, and `SETTINGS`, which describes them.
 macro_rules! settings {
-    ($($key:ident: $kind:expr, default $default:expr, $help:literal;)*) => {
+    ($($key:ident ($label:literal, $group:literal): $kind:expr, default $default:expr, $help:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub(super) struct Stored {
             $(pub(super) $key: f64,)*
         }
 
         const SETTINGS: &[Setting] = &[
-            $(Setting { key: stringify!($key), help: $help, kind: $kind },)*
+            $(Setting {
+                key: stringify!($key),
+                label: crate::setting::prose($label),
+                group: crate::setting::prose($group),
+                help: crate::setting::prose($help),
+                kind: $kind,
+            },)*
         ];
 
         impl Default for Stored {

@@ -3,6 +3,7 @@
 //! Internal to Shoal: nothing here is a stable interface.
 
 pub mod clock;
+pub mod collection;
 pub mod export;
 pub mod folder;
 pub mod lab;

@@ -3,6 +3,8 @@
 //! Internal to Shoal: nothing here is a stable interface.
 
 pub mod experiment;
+pub mod legibility;
+pub mod outline;
 pub mod published;
 pub mod recordings;
 pub mod schedule;

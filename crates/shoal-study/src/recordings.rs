@@ -28,6 +28,17 @@ pub struct Loaded {
     pub warnings: Vec<Problem>,
 }
 
+impl Loaded {
+    /// Stands for one that cannot be read.
+    pub(crate) fn absent() -> Self {
+        Self {
+            footage: Footage::new(Vec::new(), false),
+            facts: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
 impl TrackFiles {
     pub fn load(&self) -> Result<Loaded, Problem> {
         let mut files = Vec::new();
@@ -42,7 +53,14 @@ impl TrackFiles {
                 "Name fewer.",
             ));
         }
-        let recordings = recordings(files.iter().map(|file| source(file)), &self.given)?;
+        self.load_from(files.iter().map(|file| source(file)))
+    }
+
+    pub(crate) fn load_from(
+        &self,
+        sources: impl IntoIterator<Item = Result<Source, Problem>>,
+    ) -> Result<Loaded, Problem> {
+        let recordings = recordings(sources.into_iter(), &self.given)?;
         let is_simulated = self.is_simulated || recordings.iter().any(|one| one.is_simulated);
         if let Some(filmed) = recordings
             .iter()

@@ -10,12 +10,13 @@ use super::tank::panel_colour;
 use super::{Command, Explorer, PLOT_SECONDS, School};
 use crate::live::{self, used};
 use crate::theme;
+use crate::ui::settings;
 
 pub(super) fn copy_and_reset(ui: &mut Ui, explorer: &mut Explorer) {
     ui.horizontal(|ui| {
         let toml = explorer.draft.toml();
         let text = RichText::new("Copy as TOML")
-            .font(theme::strong(live::TEXT_SIZE))
+            .font(theme::strong(theme::COMPACT_SIZE))
             .color(theme::BACKGROUND);
         let copy = ui
             .add(Button::new(text).fill(theme::ACCENT))
@@ -90,18 +91,21 @@ fn toggle(ui: &mut Ui, on: &mut bool, label: &str, key: Key) {
 fn levels(ui: &mut Ui, draft: &mut Draft, factor: &str) {
     let label = ui.label("Vary").id;
     let menu = ComboBox::from_id_salt("factor")
-        .selected_text(factor)
+        .selected_text(
+            settings::find(draft.params(), factor).map_or(factor, |setting| setting.label()),
+        )
         .width(170.0)
         .height(420.0)
         .show_ui(ui, |ui| {
-            for key in draft
-                .params()
-                .settings()
-                .iter()
-                .map(|setting| setting.key())
-            {
-                if ui.selectable_label(key == factor, key).clicked() {
-                    draft.vary(key);
+            for (group, members) in settings::grouped(draft.params().settings()) {
+                ui.weak(group);
+                for setting in members {
+                    if ui
+                        .selectable_label(setting.key() == factor, setting.label())
+                        .clicked()
+                    {
+                        draft.vary(setting.key());
+                    }
                 }
             }
         });

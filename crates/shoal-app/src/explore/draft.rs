@@ -1,6 +1,6 @@
 //! The settings being tried, and their form in an experiment file.
 
-use shoal_sim::{SettingKind, Value};
+use shoal_sim::Value;
 use shoal_view::{BoidShape, Camera, Look, MODEL, StimulusSpec, toml_literal};
 
 /// More boids in a panel than this would freeze the window.
@@ -50,7 +50,7 @@ impl Draft {
     }
 
     /// The same model at its defaults.
-    pub(super) fn defaults(&self) -> StimulusSpec {
+    fn defaults(&self) -> StimulusSpec {
         StimulusSpec::models()
             .find(|model| model.model_name() == self.params.model_name())
             .unwrap_or_default()
@@ -99,23 +99,7 @@ impl Draft {
 
     /// Makes `key` the factor, with levels around its default.
     pub(super) fn vary(&mut self, key: &'static str) {
-        let kind = self
-            .params
-            .settings()
-            .iter()
-            .find(|setting| setting.key() == key)
-            .map(|setting| setting.kind());
-        let default = self.defaults().get(key).and_then(|value| value.as_number());
-        self.typed_levels = match (key, kind, default) {
-            ("separation", ..) => "20, 40, 60, 80, 100".into(),
-            ("heading_noise", ..) => "0, 30, 60".into(),
-            ("speed_variation", ..) => "0, 0.2, 0.4".into(),
-            ("depth", _, Some(0.0)) => "0, 300, 600".into(),
-            ("view_angle", ..) => "120, 240, 360".into(),
-            (_, Some(SettingKind::Word(words)), _) => words.join(", "),
-            (_, _, Some(default)) => format!("{}, {default}, {}", default / 2.0, default * 2.0),
-            _ => "true, false".into(),
-        };
+        self.typed_levels = shoal_draft::example_levels(&self.params, key);
         self.factor = key;
         self.read_levels();
     }

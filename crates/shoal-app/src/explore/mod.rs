@@ -10,7 +10,6 @@ mod tank;
 mod tests;
 
 use std::collections::VecDeque;
-use std::sync::PoisonError;
 
 use draft::Draft;
 pub use draft::MAX_BOIDS;
@@ -19,8 +18,10 @@ use shoal_base::Problem;
 use shoal_sim::{Metrics, TICKS_PER_SECOND};
 use shoal_view::{Look, MODEL, Stimulus, StimulusSpec};
 
-use crate::live::{self, Clock};
-use crate::window::{self, Flow, Frame, Program};
+use crate::flow::Flow;
+use crate::live::Clock;
+use crate::theme;
+use crate::window::{self, Frame, Program, Wishes};
 
 const TICKS_BETWEEN_SAMPLES: u64 = 6;
 /// How far back the plots reach.
@@ -28,17 +29,9 @@ const PLOT_SECONDS: f64 = 30.0;
 
 /// Runs until the window is closed, and returns the last settings as experiment TOML.
 pub fn run(params: StimulusSpec, seed: u64) -> Result<String, Problem> {
-    let options = window::Options {
-        title: "Shoal: explore".into(),
-        fullscreen: false,
-        font: None,
-    };
-    let explorer = window::run(Explorer::new(params, seed), options)?;
-    Ok(explorer
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .draft
-        .toml())
+    window::run(Explorer::new(params, seed), |explorer, shown| {
+        shown.map(|()| explorer.draft.toml())
+    })
 }
 
 /// One panel's flock and its recent past.
@@ -87,7 +80,7 @@ enum Command {
     Reseed,
 }
 
-struct Explorer {
+pub(crate) struct Explorer {
     draft: Draft,
     seed: u64,
     /// Never empty.
@@ -106,7 +99,7 @@ struct Explorer {
 }
 
 impl Explorer {
-    fn new(params: StimulusSpec, seed: u64) -> Self {
+    pub(crate) fn new(params: StimulusSpec, seed: u64) -> Self {
         Self {
             schools: vec![School::new(params.clone(), seed, Look::default())],
             draft: Draft::new(params),
@@ -184,30 +177,31 @@ impl Program for Explorer {
     }
 
     fn ui(&mut self, ui: &mut Ui) {
-        // Through the context too, so that menus and tooltips match.
-        ui.ctx().all_styles_mut(live::compact);
-        live::compact(ui.style_mut());
         Panel::left("settings")
-            .frame(live::bar())
+            .frame(theme::bar())
             .resizable(false)
-            .exact_size(372.0)
+            .exact_size(392.0)
             .show(ui, |ui| {
                 controls::copy_and_reset(ui, self);
                 sliders::show(ui, &mut self.draft);
             });
         Panel::top("toolbar")
-            .frame(live::bar())
+            .frame(theme::bar())
             .resizable(false)
             .show(ui, |ui| controls::toolbar(ui, self));
         Panel::bottom("plots")
-            .frame(live::bar())
+            .frame(theme::bar())
             .resizable(false)
             .exact_size(168.0)
             .show(ui, |ui| controls::plots(ui, &self.schools));
-        CentralPanel::no_frame().frame(live::bar()).show(ui, |ui| {
+        CentralPanel::no_frame().frame(theme::bar()).show(ui, |ui| {
             controls::status(ui, self);
             tank::show(ui, self);
         });
+    }
+
+    fn wishes(&self) -> Wishes {
+        Wishes::titled("explore")
     }
 
     fn describe(&self) -> String {

@@ -1,30 +1,36 @@
 //! One control for every flock setting, made from the model's own list.
 
-use egui::{Grid, Id, ScrollArea, Slider, SliderClamping, Ui};
+use egui::{CollapsingHeader, Grid, Id, ScrollArea, Slider, Ui};
 use shoal_sim::{Setting, SettingKind, Value};
+use shoal_study::experiment::keys;
 use shoal_view::{BoidShape, Camera, MODEL, StimulusSpec};
 
 use super::draft::Draft;
-use crate::theme;
-
-/// A slider ends at this many times the default. Any allowed value can be typed beside it.
-const DEFAULTS_ON_A_SLIDER: f64 = 4.0;
-const MOST_WITH_NO_DEFAULT: f64 = 200.0;
-const MOST_DEPTH_ON_THE_SLIDER: f64 = 1600.0;
-const MOST_BOIDS_ON_THE_SLIDER: f64 = 5000.0;
+use crate::ui::{settings, widgets};
 
 pub(super) fn show(ui: &mut Ui, draft: &mut Draft) {
     ui.spacing_mut().slider_width = 122.0;
     ui.spacing_mut().interact_size.x = 58.0;
-    ui.visuals_mut().slider_trailing_fill = true;
-    ui.visuals_mut().widgets.inactive.bg_fill = theme::EDGE;
+    ui.spacing_mut().indent = 14.0;
+    ui.visuals_mut().widgets.inactive.bg_fill = crate::theme::EDGE;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        Grid::new("settings").num_columns(2).show(ui, |ui| {
-            model_and_look(ui, draft);
-            for setting in draft.params().settings() {
-                row(ui, setting, draft);
-            }
-        });
+        Grid::new("look")
+            .num_columns(2)
+            .show(ui, |ui| model_and_look(ui, draft));
+        for (group, members) in settings::grouped(draft.params().settings()) {
+            CollapsingHeader::new(widgets::strong_text(ui, group))
+                .default_open(true)
+                .show_unindented(ui, |ui| {
+                    Grid::new(group)
+                        .num_columns(2)
+                        .min_col_width(146.0)
+                        .show(ui, |ui| {
+                            members
+                                .into_iter()
+                                .for_each(|setting| row(ui, setting, draft));
+                        });
+                });
+        }
     });
 }
 
@@ -32,13 +38,17 @@ fn model_and_look(ui: &mut Ui, draft: &mut Draft) {
     let models: Vec<_> = StimulusSpec::models()
         .map(|one| (one.model_name(), one.model_name()))
         .collect();
-    if let Some(model) = choice(ui, MODEL, &models, draft.params().model_name()) {
+    if let Some(model) = choice(ui, "Model", &models, draft.params().model_name()) {
         draft.set(MODEL, &Value::parse(model));
     }
     let look = &mut draft.look;
-    look.shape = choice(ui, "shape", &BoidShape::NAMED, look.shape).unwrap_or(look.shape);
-    look.camera = choice(ui, "camera", &Camera::NAMED, look.camera).unwrap_or(look.camera);
-    let (label, mut zoom) = (ui.label("zoom").id, look.zoom.unwrap_or(1.0));
+    look.shape = choice(ui, keys::SHAPE.label, &BoidShape::NAMED, look.shape).unwrap_or(look.shape);
+    look.camera =
+        choice(ui, keys::CAMERA.label, &Camera::NAMED, look.camera).unwrap_or(look.camera);
+    let (label, mut zoom) = (
+        ui.label(keys::ZOOM.label).on_hover_text(keys::ZOOM.help).id,
+        look.zoom.unwrap_or(1.0),
+    );
     ui.add(
         Slider::new(&mut zoom, 1.0..=12.0)
             .logarithmic(true)
@@ -74,13 +84,19 @@ fn radios<T: Copy + PartialEq>(ui: &mut Ui, all: &[(&str, T)], current: T) -> Op
 
 fn row(ui: &mut Ui, setting: &Setting, draft: &mut Draft) {
     let key = setting.key();
-    let label = ui.label(key).on_hover_text(setting.help()).id;
+    let label = ui
+        .label(setting.label())
+        .on_hover_text(format!(
+            "{}\nIn a file: {key}",
+            setting.help().replace('`', "")
+        ))
+        .id;
     if draft.factor() == Some(key) {
         ui.weak("differs by panel");
     } else if let Some(value) = draft
         .params()
         .get(key)
-        .and_then(|value| control(ui, setting, value, &draft.defaults(), label))
+        .and_then(|value| control(ui, setting, value, draft.params(), label))
     {
         draft.set(key, &value);
     }
@@ -105,35 +121,13 @@ fn control(
     ui: &mut Ui,
     setting: &Setting,
     value: Value,
-    defaults: &StimulusSpec,
+    model: &StimulusSpec,
     label: Id,
 ) -> Option<Value> {
     match (setting.kind(), value) {
-        (
-            SettingKind::Number { min, max } | SettingKind::Integer { min, max },
-            Value::Number(mut number),
-        ) => {
-            let default = defaults.get(setting.key())?.as_number()?;
-            let is_amount = setting.key() == "amount";
-            let end = if is_amount {
-                MOST_BOIDS_ON_THE_SLIDER
-            } else if setting.key() == "depth" {
-                MOST_DEPTH_ON_THE_SLIDER
-            } else if default == 0.0 {
-                max.min(MOST_WITH_NO_DEFAULT)
-            } else {
-                max.min(DEFAULTS_ON_A_SLIDER * default)
-            };
-            let decimals = if matches!(setting.kind(), SettingKind::Integer { .. }) {
-                0
-            } else {
-                3
-            };
-            let slider = Slider::new(&mut number, min..=end)
-                .logarithmic(is_amount)
-                .clamping(SliderClamping::Never)
+        (SettingKind::Number { .. } | SettingKind::Integer { .. }, Value::Number(mut number)) => {
+            let slider = settings::slider(model, setting, &mut number)?
                 .update_while_editing(false)
-                .max_decimals(decimals)
                 .custom_formatter(|number, _| number.to_string());
             ui.add(slider)
                 .labelled_by(label)

@@ -7,8 +7,8 @@ use shoal_view::{PanelLayout, layout};
 
 use super::map::Map;
 use super::{Explorer, inspector};
-use crate::live::TEXT_SIZE;
 use crate::theme;
+use crate::theme::COMPACT_SIZE;
 use crate::ui::panels::{backdrop, from_egui, to_egui};
 use crate::window::{paint_scene, paint_sprites};
 

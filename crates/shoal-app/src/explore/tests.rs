@@ -53,7 +53,8 @@ fn click_at(window: &mut Window<Explorer>, at: Pos2) {
 #[test]
 fn every_number_has_a_slider_that_acts_in_mid_flight() {
     let mut window = explorer();
-    for key in FlockParams::settings()
+    window.set_size(vec2(1280.0, 1600.0));
+    for (key, label) in FlockParams::settings()
         .iter()
         .filter(|setting| {
             matches!(
@@ -61,13 +62,13 @@ fn every_number_has_a_slider_that_acts_in_mid_flight() {
                 SettingKind::Number { .. } | SettingKind::Integer { .. }
             )
         })
-        .map(|setting| setting.key())
+        .map(|setting| (setting.key(), setting.label()))
     {
         let (before, tick) = (
             setting(&window, key),
             window.state().schools[0].flock.tick(),
         );
-        window.get_by_role_and_label(Role::Slider, key).focus();
+        window.get_by_role_and_label(Role::Slider, label).focus();
         window.run_steps(2);
         let arrow = if key == "view_angle" {
             Key::ArrowLeft

@@ -1,55 +1,18 @@
-//! What the windows that run a model freely have in common: a clock, a denser look, and plots.
+//! What the windows that run a model freely have in common: a clock and plots.
 
 mod clock;
 #[cfg(test)]
 pub(crate) mod testing;
 
 pub(crate) use clock::Clock;
-use egui::{Key, Response, RichText, TextStyle, Ui, vec2};
+use egui::{Key, Response, RichText, Ui, vec2};
 use egui_plot::{GridInput, GridMark, Plot};
 
 use crate::theme;
 use crate::ui::pressed;
 
-pub(crate) const TEXT_SIZE: f32 = 14.0;
 /// The points that a plot's `base_step_size` spans.
 const FINEST_GRID: f32 = 8.0;
-
-/// Smaller type and spacing than a participant's screens have.
-pub(crate) fn compact(style: &mut egui::Style) {
-    for text in [TextStyle::Body, TextStyle::Button] {
-        style.text_styles.insert(text, theme::regular(TEXT_SIZE));
-    }
-    style
-        .text_styles
-        .insert(TextStyle::Small, theme::regular(12.0));
-    let spacing = &mut style.spacing;
-    (spacing.item_spacing, spacing.button_padding) = (vec2(8.0, 6.0), vec2(10.0, 4.0));
-    (
-        spacing.icon_width,
-        spacing.icon_width_inner,
-        spacing.icon_spacing,
-    ) = (16.0, 10.0, 6.0);
-    spacing.interact_size.y = 24.0;
-    // Any rounder, and a small checkbox looks like a radio button.
-    let widgets = &mut style.visuals.widgets;
-    for state in [
-        &mut widgets.noninteractive,
-        &mut widgets.inactive,
-        &mut widgets.hovered,
-        &mut widgets.active,
-        &mut widgets.open,
-    ] {
-        state.corner_radius = 4.into();
-    }
-}
-
-/// The frame of a bar at the window's edge.
-pub(crate) fn bar() -> egui::Frame {
-    egui::Frame::new()
-        .fill(theme::BACKGROUND)
-        .inner_margin(egui::Margin::symmetric(12, 8))
-}
 
 /// Whether a control was clicked, or its key pressed while no field has the keyboard.
 pub(crate) fn used(ui: &Ui, control: Response, key: Key) -> bool {
@@ -70,7 +33,7 @@ pub(crate) fn pause_button(ui: &mut Ui, paused: bool) -> bool {
 }
 
 pub(crate) fn heading(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).font(theme::strong(TEXT_SIZE)));
+    ui.label(RichText::new(text).font(theme::strong(theme::COMPACT_SIZE)));
 }
 
 /// A plot over seconds that the user cannot move, under its title.

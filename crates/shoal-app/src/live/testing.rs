@@ -10,12 +10,11 @@ use crate::window::{Frame, Program};
 pub(crate) type Window<P> = Harness<'static, P>;
 
 pub(crate) fn window<P: Program>(program: P) -> Window<P> {
-    let mut themed = false;
     let show = move |ui: &mut egui::Ui, program: &mut P| {
-        // Fonts take effect from the next pass.
-        if !std::mem::replace(&mut themed, true) {
-            return theme::install(ui.ctx(), None);
+        if !theme::follow(ui.ctx(), program.wishes().style) {
+            return;
         }
+        ui.set_style(ui.ctx().global_style());
         program.update(&Frame {
             elapsed: Duration::from_secs(1) / 60,
             ..Frame::default()

@@ -8,20 +8,16 @@ use shoal_base::Problem;
 use shoal_epidemic::Plan;
 use shoal_sim::{Census, Epidemic, Outcome, TICKS_PER_SECOND};
 
+use crate::flow::Flow;
 use crate::live::Clock;
-use crate::window::{self, Flow, Frame, Program};
+use crate::window::{self, Frame, Program, Wishes};
 
 /// The curve is thinned to half whenever it has this many points.
 const MAX_CURVE_POINTS: usize = 1200;
 
 /// Plays the plan's first run, and any other that the user picks, until the window is closed.
 pub fn run(plan: Plan) -> Result<(), Problem> {
-    let options = window::Options {
-        title: "Shoal: epidemic".into(),
-        fullscreen: false,
-        font: None,
-    };
-    window::run(Watcher::new(plan), options).map(drop)
+    window::run(Watcher::new(plan), |_, shown| shown)
 }
 
 /// A run of the plan, with the same seed as its row in the run table.
@@ -88,7 +84,7 @@ enum Command {
     Start { cell: usize, replicate: u32 },
 }
 
-struct Watcher {
+pub(crate) struct Watcher {
     plan: Plan,
     run: Run,
     clock: Clock,
@@ -98,7 +94,7 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn new(plan: Plan) -> Self {
+    pub(crate) fn new(plan: Plan) -> Self {
         Self {
             run: Run::new(&plan, 0, 1),
             plan,
@@ -125,6 +121,10 @@ impl Program for Watcher {
 
     fn ui(&mut self, ui: &mut egui::Ui) {
         screen::show(ui, self);
+    }
+
+    fn wishes(&self) -> Wishes {
+        Wishes::titled("epidemic")
     }
 
     fn describe(&self) -> String {

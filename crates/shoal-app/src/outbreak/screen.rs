@@ -43,14 +43,12 @@ fn sprites(
 }
 
 pub(super) fn show(ui: &mut Ui, watcher: &mut Watcher) {
-    ui.ctx().all_styles_mut(live::compact);
-    live::compact(ui.style_mut());
     Panel::top("toolbar")
-        .frame(live::bar())
+        .frame(theme::bar())
         .resizable(false)
         .show(ui, |ui| ui.horizontal(|ui| toolbar(ui, watcher)));
     Panel::right("curve")
-        .frame(live::bar())
+        .frame(theme::bar())
         .resizable(false)
         .exact_size(340.0)
         .show(ui, |ui| {
@@ -65,7 +63,7 @@ pub(super) fn show(ui: &mut Ui, watcher: &mut Watcher) {
         watcher.clock.progress()
     };
     CentralPanel::no_frame()
-        .frame(live::bar())
+        .frame(theme::bar())
         .show(ui, |ui| crowd(ui, &watcher.run, progress));
 }
 

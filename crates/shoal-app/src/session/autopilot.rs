@@ -6,8 +6,9 @@ use shoal_session::Event;
 use shoal_store::lab::Lab;
 use shoal_store::pilot::{Move, Voter};
 
-use super::Action;
-use super::experimenter::{ExperimenterState, Request};
+use super::action::{Action, Request};
+use super::experimenter::ExperimenterState;
+use crate::flow::Flow;
 
 /// Between two moves, so that a watcher can follow.
 const PAUSE: Duration = Duration::from_millis(600);
@@ -44,11 +45,15 @@ impl Autopilot {
         elapsed: Duration,
         watcher: Vec<Action>,
     ) -> Vec<Action> {
-        let quit = Action::Request(Request::Quit);
+        let quit = Action::Request(Request::Leave(Flow::Quit));
         if lab.trouble().is_some() {
             return watcher;
         }
-        if watcher.contains(&Action::Send(Event::AskToLeave)) || watcher.contains(&quit) {
+        if watcher.contains(&Action::Send(Event::AskToLeave))
+            || watcher
+                .iter()
+                .any(|action| matches!(action, Action::Request(Request::Leave(_))))
+        {
             return vec![quit];
         }
         if let Some(fit) = watcher
@@ -65,7 +70,7 @@ impl Autopilot {
             Some(Move::Wait(_)) => return Vec::new(),
             Some(Move::Send(event)) => Action::Send(event),
             Some(Move::Confirm) => Action::Confirm,
-            None if experimenter.error.is_some() => return Vec::new(),
+            None if !experimenter.outcome.errors.is_empty() => return Vec::new(),
             None if self.remaining == 0 => quit,
             None => {
                 self.remaining -= 1;

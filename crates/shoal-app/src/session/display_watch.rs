@@ -3,35 +3,46 @@
 use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_session::{FrameSetup, LOW_FRAME_RATE, Screen, Session};
+use shoal_session::{FrameSetup, Screen, Session};
 use shoal_store::folder::DisplayInfo;
+
+use crate::window::{Frame, Monitor};
+
+/// The flocks move 60 times a second. A 4K screen on an old cable shows 30.
+const SLOW_HZ: f64 = 48.0;
 
 #[derive(Default)]
 pub(super) struct DisplayWatch {
     now: DisplayInfo,
     /// The rate that holds for the session, and the monitor that it was measured on.
-    fixed: Option<(f64, Monitor)>,
-    wants_fullscreen: bool,
+    fixed: Option<(f64, Mode)>,
+    pub(super) monitors: Vec<Monitor>,
+    /// The name of the one that the experimenter chose.
+    pub(super) chosen: Option<String>,
 }
 
-type Monitor = (Option<[u32; 2]>, Option<f64>);
+type Mode = (Option<[u32; 2]>, Option<f64>);
 
 impl DisplayWatch {
-    pub(super) fn new(wants_fullscreen: bool) -> Self {
+    pub(super) fn new(chosen: Option<String>) -> Self {
         Self {
-            wants_fullscreen,
+            chosen,
             ..Self::default()
         }
     }
 
+    /// The one that a session will fill.
+    pub(super) fn monitor(&self) -> Option<&Monitor> {
+        self.monitors
+            .iter()
+            .min_by_key(|one| (Some(&one.name) != self.chosen.as_ref(), !one.is_primary))
+    }
+
     /// The rate is measured on the text screens before a session's first trial, and then stands, so
     /// that all its trials are judged alike. Only another monitor or mode lowers or raises it.
-    pub(super) fn observe(
-        &mut self,
-        display: &DisplayInfo,
-        session: Option<&Session>,
-    ) -> FrameSetup {
-        self.now = display.clone();
+    pub(super) fn observe(&mut self, frame: &Frame, session: Option<&Session>) -> FrameSetup {
+        let display = &frame.display;
+        (self.now, self.monitors) = (display.clone(), frame.monitors.clone());
         let monitor = (display.screen_px, display.reported_refresh_hz);
         // Without vertical sync, frames come faster than any monitor shows them.
         let measured = [display.measured_refresh_hz, display.reported_refresh_hz];
@@ -60,26 +71,28 @@ impl DisplayWatch {
         let mut warn = |cause: String, next_step: &str| {
             warnings.push(Problem::new("the display", cause, next_step))
         };
+        // Frames can be counted only on the monitor that shows them.
+        let rate = match self.monitor() {
+            Some(monitor) if !monitor.has_window => monitor.refresh_hz,
+            _ => self.now.measured_refresh_hz,
+        };
         if self.now.software_renderer {
             let cause = "no graphics card is in use, so the processor draws and motion may stutter";
             warn(
                 cause.into(),
                 "Install the graphics driver before you collect.",
             );
-        } else if let Some(rate) = self
-            .now
-            .measured_refresh_hz
-            .filter(|&rate| rate < LOW_FRAME_RATE)
-        {
+        } else if let Some(rate) = rate.filter(|&rate| rate < SLOW_HZ) {
             warn(
                 format!("it shows only {rate:.0} frames a second"),
-                "Close other programs, and turn power saving off.",
+                "Set it to 60 Hz or more, close other programs, and turn power saving off.",
             );
         }
-        if self.wants_fullscreen && self.now.screen_px.is_some() && !self.now.fullscreen {
+        let is_absent = |name: &&String| self.monitor().is_some_and(|used| used.name != **name);
+        if let Some(name) = self.chosen.as_ref().filter(is_absent) {
             warn(
-                "the window no longer fills the screen".into(),
-                "Start Shoal again, or go on: each vote records it.",
+                format!("the monitor that was chosen ({name}) is not there now"),
+                "Connect it, or choose another.",
             );
         }
         warnings

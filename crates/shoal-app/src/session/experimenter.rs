@@ -4,49 +4,39 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use shoal_base::Problem;
+use shoal_files::paths;
 use shoal_session::{INPUT_GUARD, ParticipantId};
-use shoal_store::folder::moves;
+use shoal_store::folder::{Store, moves};
 use shoal_store::lab::{Lab, Overview};
+use shoal_store::results::default_folder;
 
-use super::outputs::{Job, Output};
-use crate::window::Flow;
+use super::action::Request;
+use super::tasks::{self, Outcome};
+use crate::files::Picker;
+use crate::job::Job;
+use crate::preferences::PreferenceFile;
 
 /// How often the start screen looks at the folders again.
 const REFRESH_EVERY: Duration = Duration::from_secs(3);
 
-/// What the experimenter asks for.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Request {
-    Begin(String),
-    Resume(ParticipantId),
-    Abandon(ParticipantId),
-    Write(Output),
-    Retry,
-    MoveTo(String),
-    Quit,
-}
-
-#[derive(Default)]
 pub(super) struct ExperimenterState {
     pub(super) overview: Overview,
     /// About the experiment file; these do not change.
     pub(super) advice: Vec<Problem>,
-    /// About the window and its monitor.
-    pub(super) display_warnings: Vec<Problem>,
     /// Where a change of results folder is noted.
     pub(super) home: PathBuf,
     /// The id field.
     pub(super) id: String,
     /// The folder field.
     pub(super) folder: String,
-    pub(super) choosing_folder: bool,
+    pub(super) picker: Picker<()>,
+    pub(super) preferences: PreferenceFile,
     /// The session that the experimenter is being asked about abandoning.
     pub(super) abandoning: Option<ParticipantId>,
-    /// Why the last request failed.
-    pub(super) error: Option<Problem>,
-    /// What the last request did.
-    pub(super) message: Option<String>,
-    pub(super) job: Option<Job>,
+    pub(super) outcome: Outcome,
+    pub(super) job: Job<Result<Outcome, Problem>>,
+    /// Whether a session has ended, and nobody has taken the screen back.
+    pub(super) is_away: bool,
     /// Whether the id field has been given the focus since the screen came up.
     pub(super) focused_id: bool,
     on_screen: Duration,
@@ -55,7 +45,11 @@ pub(super) struct ExperimenterState {
 }
 
 impl ExperimenterState {
-    pub(super) fn new(lab: &mut Lab, participant: Option<String>) -> Self {
+    pub(super) fn new(
+        lab: &mut Lab,
+        participant: Option<String>,
+        preferences: PreferenceFile,
+    ) -> Self {
         let experiment = lab.experiment();
         let mut advice = experiment.design_warnings();
         let blanks = experiment.unfilled_blanks().len();
@@ -69,7 +63,7 @@ impl ExperimenterState {
                 Problem::new(
                     experiment.name(),
                     cause,
-                    "Look for [FILL IN] in them before the first participant.",
+                    "Fill them in under Edit study, before the first participant.",
                 ),
             );
         }
@@ -80,7 +74,18 @@ impl ExperimenterState {
                 .display()
                 .to_string(),
             home,
-            ..Self::default()
+            picker: Picker::new(preferences.clone()),
+            preferences,
+            overview: Overview::default(),
+            id: String::new(),
+            abandoning: None,
+            outcome: Outcome::default(),
+            job: Job::default(),
+            is_away: false,
+            focused_id: false,
+            on_screen: Duration::ZERO,
+            since_refresh: Duration::ZERO,
+            was_in_session: false,
         };
         experimenter.refresh(lab);
         experimenter.id = participant.unwrap_or(experimenter.id);
@@ -105,7 +110,7 @@ impl ExperimenterState {
         let in_session = lab.session().is_some();
         if std::mem::replace(&mut self.was_in_session, in_session) && !in_session {
             self.id.clone_from(&self.overview.next_id);
-            (self.on_screen, self.focused_id, self.error) = (Duration::ZERO, false, None);
+            (self.on_screen, self.focused_id, self.is_away) = (Duration::ZERO, false, true);
             self.refresh(lab);
         }
         if in_session {
@@ -117,8 +122,10 @@ impl ExperimenterState {
             self.refresh(lab);
             lab.look_at_backups();
         }
-        if let Some(outcome) = self.job.take_if(|job| job.is_finished()).map(Job::outcome) {
-            (self.message, self.error) = (outcome.clone().ok(), outcome.err());
+        if let Some(outcome) = self.job.finished() {
+            self.outcome = outcome.flatten().unwrap_or_else(Outcome::from);
+            lab.update_backups();
+            self.refresh(lab);
         }
     }
 
@@ -131,37 +138,94 @@ impl ExperimenterState {
     pub(super) fn typed_resumable(&self) -> Option<&ParticipantId> {
         let key = ParticipantId::new(&self.id).ok()?.key();
         self.overview
-            .resumable
-            .iter()
-            .map(|one| &one.participant)
+            .resumable()
+            .map(|one| &one.id)
             .find(|id| id.key() == key)
     }
 
-    pub(super) fn handle(&mut self, request: Request, lab: &mut Lab) -> Flow {
-        let in_session = lab.session().is_some();
-        (self.message, self.abandoning) = (None, None);
-        let outcome = match request {
-            Request::Quit => return Flow::Quit,
+    pub(super) fn handle(&mut self, request: Request, lab: &mut Lab) {
+        let is_idle = lab.session().is_none();
+        self.abandoning = None;
+        // What a task that ended during a session had to say is still to be read.
+        let last = match request {
+            Request::TakeOver | Request::PickMonitor(_) => None,
+            _ => Some(std::mem::take(&mut self.outcome)),
+        };
+        let result = match request {
             Request::Retry => {
                 lab.retry();
                 Ok(())
             }
             Request::MoveTo(folder) => self.move_to(folder.trim().trim_matches('"'), lab),
-            _ if in_session => Ok(()),
+            _ if !is_idle => Ok(()),
+            Request::TakeOver => {
+                (self.is_away, self.on_screen) = (false, Duration::ZERO);
+                Ok(())
+            }
             Request::Begin(id) => ParticipantId::new(&id).and_then(|id| lab.begin(Some(&id))),
             Request::Resume(id) => lab.resume(&id),
             Request::Abandon(id) => lab.abandon(&id),
-            Request::Write(output) => {
-                self.job = Some(Job::start(output, lab));
+            Request::UseFolder(folder) => self.use_folder(&folder, lab),
+            request => {
+                self.start_task(request, last.unwrap_or_default(), lab);
                 Ok(())
             }
         };
-        self.error = outcome.err();
-        self.focused_id &= self.error.is_none();
+        if let Err(problem) = result {
+            (self.outcome, self.focused_id) = (problem.into(), false);
+        }
         if lab.session().is_none() {
             self.refresh(lab);
         }
-        Flow::Continue
+    }
+
+    fn start_task(&mut self, request: Request, last: Outcome, lab: &Lab) {
+        let collection = lab.collection();
+        self.job = match (request, last.withdrawal) {
+            _ if self.job.is_running() => return,
+            (Request::Write(output), _) => Job::start(tasks::write(output, lab)),
+            (Request::Restore, _) => Job::start(move || tasks::restore(&collection)),
+            (Request::AskToWithdraw(id, attendee), _) => Job::start(move || {
+                let withdrawal =
+                    collection.prepare_withdrawal(&id, attendee.as_ref().map(|one| &one.token))?;
+                Ok(Outcome {
+                    withdrawal: Some(withdrawal),
+                    ..Outcome::default()
+                })
+            }),
+            (Request::Withdraw, Some(withdrawal)) => {
+                Job::start(move || tasks::withdraw(&collection, &withdrawal))
+            }
+            _ => return,
+        };
+    }
+
+    fn use_folder(&mut self, chosen: &Path, lab: &mut Lab) -> Result<(), Problem> {
+        let usual = default_folder(lab.experiment());
+        let folder = Store::place_in(chosen, &usual);
+        let (before, [usual, new]) = (
+            lab.folder().to_owned(),
+            [&usual, &folder].map(|one| paths::resolve(one)),
+        );
+        if paths::resolve(&before) == new {
+            return Ok(());
+        }
+        self.save_to(&folder, lab)?;
+        let is_kept = self.preferences.update(|all| {
+            all.results.insert(usual, new);
+            all.results.retain(|usual, chosen| usual != chosen);
+        });
+        let until = if is_kept {
+            ""
+        } else {
+            ", until Shoal is closed"
+        };
+        self.outcome.done = vec![format!(
+            "New sessions go to {}{until}. {} stays in use as a backup.",
+            folder.display(),
+            before.display()
+        )];
+        Ok(())
     }
 
     fn move_to(&mut self, folder: &str, lab: &mut Lab) -> Result<(), Problem> {
@@ -172,16 +236,12 @@ impl ExperimenterState {
                 "Type or paste the path of a folder.",
             ));
         }
-        self.save_to(
-            &shoal_files::paths::written(Path::new(folder), Path::new("")),
-            lab,
-        )
+        self.save_to(&paths::written(Path::new(folder), Path::new("")), lab)
     }
 
     fn save_to(&mut self, folder: &Path, lab: &mut Lab) -> Result<(), Problem> {
         let before = lab.folder().to_owned();
         lab.move_to(folder)?;
-        self.choosing_folder = false;
         self.advice.extend(
             moves::note(&self.home, &before, folder)
                 .err()
@@ -225,12 +285,24 @@ impl ExperimenterState {
     }
 
     pub(super) fn describe(&self) -> String {
-        let state = match (&self.error, &self.message) {
-            _ if !self.takes_input() => "guarded",
-            (Some(_), _) => "failed",
-            (_, Some(_)) => "done",
-            _ => "ready",
+        let Outcome {
+            done,
+            errors,
+            withdrawal,
+            ..
+        } = &self.outcome;
+        let state = match () {
+            () if !self.takes_input() => "guarded",
+            () if self.is_away => "ready",
+            () if self.job.is_running() => "working",
+            () if withdrawal.is_some() => "asking",
+            () if !errors.is_empty() => "failed",
+            () if !done.is_empty() => "done",
+            () => "ready",
         };
-        format!("Start {state}")
+        format!(
+            "{} {state}",
+            if self.is_away { "Handover" } else { "Start" }
+        )
     }
 }

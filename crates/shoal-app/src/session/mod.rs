@@ -1,60 +1,58 @@
-//! The lab session in a window: draws the [`Lab`]'s state and feeds it input.
+//! The lab in a window: draws the [`Lab`]'s state and feeds it input.
 
+mod action;
 mod autopilot;
 mod display_watch;
 mod experimenter;
-mod outputs;
+mod opening;
 mod screens;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod trial_stage;
+mod try_out;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use action::{Action, Request};
 pub use autopilot::Autopilot;
 use display_watch::DisplayWatch;
-use experimenter::{ExperimenterState, Request};
-pub(crate) use screens::trial::TrialView;
+use experimenter::ExperimenterState;
+pub use opening::Opening;
+use screens::start::Start;
 use shoal_base::Problem;
-use shoal_session::{Cover, DrawnSize, Event, Screen, Session};
-use shoal_store::folder::Mode;
-use shoal_store::lab::Lab;
+use shoal_session::{Cover, DrawnSize, Event, Screen, Session, Word};
+use shoal_store::folder::{Mode, StoredSession};
+use shoal_store::lab::{Attendee, Lab};
 use trial_stage::TrialStage;
+pub(crate) use try_out::TryOut;
 
-use crate::window::{self, Flow, Frame, Program};
+use crate::flow::Flow;
+use crate::preferences::PreferenceFile;
+use crate::replay::Player;
+use crate::theme::Style;
+use crate::window::{self, Frame, Program, Wishes};
 
 /// How long the backups get to finish when the window closes.
 const BACKUP_PATIENCE: Duration = Duration::from_secs(10);
 
-/// How the window starts.
-#[derive(Default)]
-pub struct Options {
-    /// In a window rather than fullscreen.
-    pub windowed: bool,
-    /// The id to offer first.
-    pub participant: Option<String>,
-    /// Simulated participants to play instead of taking input.
-    pub autopilot: Option<Autopilot>,
-}
-
-/// Runs sessions until the experimenter quits. Returns what they must still be told, and how it ended.
-pub fn run(lab: Lab, options: Options) -> (Vec<Problem>, Result<(), Problem>) {
-    let window = lab.experiment().read_font().map(|font| window::Options {
-        title: "Shoal".into(),
-        fullscreen: !options.windowed,
-        font,
-    });
-    let program = Arc::new(Mutex::new(SessionWindow::new(lab, options)));
-    let shown = window.and_then(|window| window::show(program.clone(), window));
-    let mut program = program.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut warnings = loose_ends(&program.lab);
-    match program.rescue.take() {
-        Some(Err(lost)) => return (warnings, Err(lost)),
-        Some(Ok(saved)) => warnings.push(saved),
-        None => {}
-    }
-    (warnings, shown)
+/// Lets simulated participants play, until they are done or stopped.
+pub fn watch(
+    lab: Lab,
+    autopilot: Autopilot,
+    windowed: bool,
+    warn: fn(&Problem),
+) -> Result<(), Problem> {
+    let opening = Opening {
+        windowed,
+        ..Opening::default()
+    };
+    let program = SessionWindow {
+        autopilot: Some(autopilot),
+        ..SessionWindow::new(lab, &opening, PreferenceFile::default())
+    };
+    window::run(program, |program, shown| program.conclude(warn).and(shown))
 }
 
 /// Backups that are behind, and erasures that are not complete.
@@ -83,42 +81,77 @@ fn loose_ends(lab: &Lab) -> Vec<Problem> {
     warnings
 }
 
-/// What a screen asks for. It is carried out at the start of the next frame.
-#[derive(Clone, Debug, PartialEq)]
-enum Action {
-    Send(Event),
-    Confirm,
-    Request(Request),
-}
-
-struct SessionWindow {
+pub(crate) struct SessionWindow {
     lab: Lab,
     experimenter: ExperimenterState,
+    is_windowed: bool,
+    font: Option<Arc<Vec<u8>>>,
     stage: TrialStage,
     autopilot: Option<Autopilot>,
+    replay: Option<Player>,
     actions: Vec<Action>,
     /// The size at which the trial was last drawn.
     drawn: Option<DrawnSize>,
     display: DisplayWatch,
+    /// Where to go once a task has ended.
+    leaving: Option<Flow>,
     /// What became of a vote that was held when the window closed.
     rescue: Option<Result<Problem, Problem>>,
 }
 
 impl SessionWindow {
-    fn new(mut lab: Lab, options: Options) -> Self {
+    /// `warn` hears what the start screen will warn of, as far as a terminal should have it too.
+    pub(crate) fn open(
+        opening: &Opening,
+        preferences: &PreferenceFile,
+        warn: fn(&Problem),
+    ) -> Result<Self, Vec<Problem>> {
+        let (lab, warnings) = opening.open(preferences)?;
+        let mut window = Self::new(lab, opening, preferences.clone());
+        warnings
+            .iter()
+            .chain(&window.experimenter.overview.warnings)
+            .for_each(warn);
+        window.experimenter.advice.splice(..0, warnings);
+        Ok(window)
+    }
+
+    fn new(mut lab: Lab, opening: &Opening, preferences: PreferenceFile) -> Self {
         Self {
-            experimenter: ExperimenterState::new(&mut lab, options.participant),
+            display: DisplayWatch::new(preferences.read().monitor),
+            experimenter: ExperimenterState::new(
+                &mut lab,
+                opening.participant.clone().map(String::from),
+                preferences,
+            ),
+            is_windowed: opening.windowed,
+            font: lab.experiment().read_font().ok().flatten().map(Arc::new),
             lab,
             stage: TrialStage::default(),
-            autopilot: options.autopilot,
+            autopilot: None,
+            replay: None,
             actions: Vec::new(),
             drawn: None,
-            display: DisplayWatch::new(!options.windowed),
+            leaving: None,
             rescue: None,
         }
     }
 
-    fn carry_out(&mut self, action: Action) -> Flow {
+    /// Tells `warn` what the experimenter must still see to. Fails if a vote was lost with the window.
+    pub(crate) fn conclude(&mut self, warn: fn(&Problem)) -> Result<(), Problem> {
+        loose_ends(&self.lab).iter().for_each(warn);
+        self.rescue
+            .take()
+            .transpose()
+            .map(|saved| saved.iter().for_each(warn))
+    }
+
+    /// Whether the screen is the participant's.
+    fn is_handed_over(&self) -> bool {
+        self.lab.session().is_some() || self.experimenter.is_away || self.autopilot.is_some()
+    }
+
+    fn carry_out(&mut self, action: Action) {
         match action {
             Action::Send(event) => self.lab.send(event),
             Action::Confirm => {
@@ -126,35 +159,57 @@ impl SessionWindow {
                     self.lab.send(Event::Confirm(seen));
                 }
             }
-            Action::Request(request) => return self.experimenter.handle(request, &mut self.lab),
+            Action::Request(Request::Leave(flow)) => self.leaving = Some(flow),
+            Action::Request(Request::PickMonitor(name)) => {
+                self.experimenter
+                    .preferences
+                    .update(|all| all.monitor = Some(name.clone()));
+                self.display.chosen = Some(name);
+            }
+            Action::Request(Request::Replay(attendee)) => match self.player(&attendee) {
+                Ok(player) => self.replay = Some(player),
+                Err(problem) => self.experimenter.outcome = problem.into(),
+            },
+            Action::Request(request) => {
+                self.leaving = None;
+                self.experimenter.handle(request, &mut self.lab);
+            }
         }
-        Flow::Continue
+    }
+
+    fn player(&self, attendee: &Attendee) -> Result<Player, Problem> {
+        let session = StoredSession {
+            id: attendee.id.clone(),
+            ..StoredSession::read(&attendee.folder)?
+        };
+        let first = session.header.trials.first().map_or(0, |trial| trial.index);
+        Player::new(Arc::new(session), first, self.font.clone())
     }
 
     /// Closing the window during a session first asks the participant. A held vote keeps it open.
-    fn close(&mut self) -> Flow {
+    fn close(&mut self) {
         let asks = |session: &Session| {
             !matches!(session.screen(), Screen::Farewell(_))
                 && !matches!(session.cover(), Some(Cover::Leaving { .. }))
         };
-        if self.lab.trouble().is_some() {
-            return Flow::Continue;
+        match self.lab.session() {
+            _ if self.lab.trouble().is_some() => {}
+            Some(session) if self.autopilot.is_none() && asks(session) => {
+                self.lab.send(Event::AskToLeave)
+            }
+            // A second try does not wait for a drive that may never answer.
+            _ if self.leaving == Some(Flow::Quit) => self.experimenter.job = Default::default(),
+            _ => self.leaving = Some(Flow::Quit),
         }
-        if self.autopilot.is_none() && self.lab.session().is_some_and(asks) {
-            return self.carry_out(Action::Send(Event::AskToLeave));
-        }
-        Flow::Quit
     }
 }
 
 impl Program for SessionWindow {
     fn update(&mut self, frame: &Frame) -> Flow {
+        self.replay
+            .take_if(|player| player.update(frame) == Flow::Quit);
         self.lab.set_display(frame.display.clone());
-        let setup = self.display.observe(&frame.display, self.lab.session());
-        // The window takes a moment to reach its size.
-        if self.lab.session().is_none() && self.experimenter.takes_input() {
-            self.experimenter.display_warnings = self.display.warnings();
-        }
+        let setup = self.display.observe(frame, self.lab.session());
         let mut elapsed = frame.elapsed;
         let mut actions = std::mem::take(&mut self.actions);
         if let Some(autopilot) = &mut self.autopilot {
@@ -171,17 +226,30 @@ impl Program for SessionWindow {
         if frame.resized {
             actions.push(Action::Send(Event::Resized));
         }
-        let mut quit = frame.close_requested && self.close() == Flow::Quit;
-        for action in actions {
-            quit |= self.carry_out(action) == Flow::Quit;
+        if let Some(path) = frame.dropped.clone().filter(|_| !self.is_handed_over()) {
+            self.leaving = Some(Flow::Open(Some(path)));
         }
+        if frame.close_requested {
+            self.close();
+        }
+        actions
+            .into_iter()
+            .for_each(|action| self.carry_out(action));
 
         self.lab.advance(elapsed, Some(setup));
         if self.stage.follow(self.lab.session()) {
             self.lab.send(Event::StimulusReady);
         }
+        let was_working = self.experimenter.job.is_running();
         self.experimenter.update(frame.elapsed, &mut self.lab);
-        Flow::quit_if(quit)
+        self.experimenter.is_away &= self.autopilot.is_none();
+        let is_idle = self.lab.session().is_none();
+        // Nobody should leave without seeing that an erasure failed.
+        self.leaving
+            .take_if(|_| was_working && !self.experimenter.outcome.errors.is_empty());
+        self.leaving
+            .take_if(|_| !(is_idle && self.experimenter.job.is_running()))
+            .unwrap_or(Flow::Continue)
     }
 
     fn window_closed(&mut self) {
@@ -189,64 +257,70 @@ impl Program for SessionWindow {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui) {
-        crate::theme::forgive_presses(ui.ctx());
-        let Some(session) = self.lab.session() else {
-            return screens::start::show(ui, &self.lab, &mut self.experimenter, &mut self.actions);
+        let (lab, experimenter, actions) = (&self.lab, &mut self.experimenter, &mut self.actions);
+        let requests = match (&mut self.replay, lab.session(), lab.trouble()) {
+            (Some(player), ..) => return player.ui(ui),
+            (_, Some(session), Some(problem)) => {
+                return screens::trouble::show(ui, session, problem, experimenter, actions);
+            }
+            (_, Some(session), None) => {
+                let badge = match lab.mode() {
+                    Mode::Real => None,
+                    Mode::Demonstration => Some(session.script().words.get(Word::Demonstration)),
+                    Mode::Simulated => Some("Simulated participant"),
+                };
+                self.drawn =
+                    screens::show(ui, session, self.stage.stage(), badge, actions).or(self.drawn);
+                return;
+            }
+            _ if experimenter.is_away => Vec::from_iter(
+                screens::handover::show(ui, &lab.experiment().words).then_some(Request::TakeOver),
+            ),
+            _ => Start {
+                lab,
+                experimenter,
+                is_windowed: self.is_windowed,
+                display: &self.display,
+                requests: Vec::new(),
+            }
+            .show(ui),
         };
-        if let Some(problem) = self.lab.trouble() {
-            return screens::trouble::show(
-                ui,
-                session,
-                problem,
-                &mut self.experimenter,
-                &mut self.actions,
-            );
+        if self.experimenter.takes_input() {
+            self.actions
+                .extend(requests.into_iter().map(Action::Request));
         }
-        screens::header::show(ui, session, self.lab.mode(), &mut self.actions);
-        if let Some(drawn) = screens::show(ui, session, self.stage.stage(), &mut self.actions) {
-            self.drawn = Some(drawn);
+    }
+
+    fn wishes(&self) -> Wishes {
+        let is_participants = (self.lab.session().is_some() || self.experimenter.is_away)
+            && !self.experimenter.picker.is_open();
+        let monitor = || self.display.chosen.clone().unwrap_or_default();
+        match &self.replay {
+            Some(player) => player.wishes(),
+            None => Wishes {
+                fullscreen: (self.is_handed_over() && !self.is_windowed).then(monitor),
+                style: if is_participants {
+                    Style::Participant(self.font.clone())
+                } else {
+                    Style::Researcher
+                },
+                stays_awake: self.lab.session().is_some(),
+                // A study's title may give away what it asks.
+                title: match (self.is_handed_over(), self.lab.mode()) {
+                    (_, Mode::Demonstration) => "Shoal: demonstration".into(),
+                    (true, _) => "Shoal".into(),
+                    (false, _) => format!("Shoal: {}", self.lab.experiment().study.title),
+                },
+            },
         }
     }
 
     fn describe(&self) -> String {
-        let Some(session) = self.lab.session() else {
-            return self.experimenter.describe();
-        };
-        let (index, ready) = (
-            session.trial().map_or(0, |trial| trial.index),
-            if session.takes_input() {
-                "ready"
-            } else {
-                "guarded"
-            },
-        );
-        match (session.cover(), session.screen()) {
-            _ if self.lab.trouble().is_some() => "Trouble".into(),
-            (Some(cover), _) => format!("{cover:?} {ready}"),
-            (None, Screen::Trial) if !session.wait().is_zero() => format!("Trial {index} waiting"),
-            (None, Screen::Trial) if session.selected().is_some() => {
-                format!("Trial {index} selected")
-            }
-            (None, Screen::Trial) => format!("Trial {index} {ready}"),
-            (None, Screen::Consent) if !session.ticked().contains(&false) => {
-                "Consent ticked".into()
-            }
-            (None, Screen::Question(index))
-                if session.takes_input() && !session.answers()[index].is_empty() =>
-            {
-                format!("Question {index} answered")
-            }
-            (None, Screen::Question(index)) => format!("Question {index} {ready}"),
-            (None, screen) => format!("{screen:?} {ready}"),
+        match (&self.replay, self.lab.session()) {
+            (Some(player), _) => player.describe(),
+            (_, Some(_)) if self.lab.trouble().is_some() => "Trouble".into(),
+            (_, Some(session)) => screens::describe(session),
+            (_, None) => self.experimenter.describe(),
         }
-    }
-}
-
-/// Says on screen that these are not a study's real sessions.
-fn mode_badge(mode: Mode, words: &shoal_session::Words) -> Option<&str> {
-    match mode {
-        Mode::Real => None,
-        Mode::Demonstration => Some(words.get(shoal_session::Word::Demonstration)),
-        Mode::Simulated => Some("Simulated participant"),
     }
 }

@@ -23,6 +23,7 @@ const SMALLEST: egui::Rect = egui::Rect {
 struct Bench {
     harness: Harness<'static, SessionWindow>,
     folder: TempDir,
+    monitors: Vec<crate::window::Monitor>,
 }
 
 impl Bench {
@@ -44,18 +45,26 @@ impl Bench {
             Mode::Real,
         )
         .unwrap();
-        let mut themed = false;
         let draw = move |ui: &mut egui::Ui, station: &mut SessionWindow| {
-            if std::mem::replace(&mut themed, true) {
-                station.ui(&mut ui.new_child(egui::UiBuilder::new().max_rect(SMALLEST)));
-            } else {
-                theme::install(ui.ctx(), None);
+            if theme::follow(ui.ctx(), station.wishes().style) {
+                station.ui(&mut ui.new_child(
+                    egui::UiBuilder::new()
+                        .max_rect(SMALLEST)
+                        .style(ui.ctx().global_style()),
+                ));
             }
         };
         let harness = Harness::builder()
             .with_size(vec2(1280.0, 720.0))
-            .build_ui_state(draw, SessionWindow::new(lab, Options::default()));
-        let mut bench = Self { harness, folder };
+            .build_ui_state(
+                draw,
+                SessionWindow::new(lab, &Opening::default(), PreferenceFile::default()),
+            );
+        let mut bench = Self {
+            harness,
+            folder,
+            monitors: Vec::new(),
+        };
         bench.settle();
         bench
     }
@@ -63,6 +72,7 @@ impl Bench {
     fn frame(&mut self, elapsed: Duration) {
         self.harness.state_mut().update(&Frame {
             elapsed,
+            monitors: self.monitors.clone(),
             ..Frame::default()
         });
         self.harness.step();
@@ -84,6 +94,29 @@ impl Bench {
             self.harness.key_press(key);
             self.settle();
         }
+    }
+
+    fn take_over(&mut self) {
+        self.harness
+            .key_press_modifiers(egui::Modifiers::CTRL, Key::E);
+        (0..2).for_each(|_| self.settle());
+    }
+
+    /// Clicks, and waits for the task that this starts.
+    fn run(&mut self, label: &str) {
+        self.click(label);
+        while self.harness.state().experimenter.job.is_running() {
+            self.settle();
+        }
+        self.settle();
+    }
+
+    fn take_part(&mut self) {
+        self.click("Start session");
+        while self.screen().is_some() {
+            self.step();
+        }
+        self.settle();
     }
 
     fn lab(&mut self) -> &mut Lab {
@@ -191,7 +224,9 @@ fn the_keyboard_alone_declines_answers_and_erases() {
         Some(Screen::Farewell(Ending::NothingStored))
     );
 
-    bench.keys(&[Enter, Enter, Enter, Num1, Num2, Num3, Enter, Enter]);
+    bench.keys(&[Enter]);
+    bench.take_over();
+    bench.keys(&[Enter, Enter, Num1, Num2, Num3, Enter, Enter]);
     assert_eq!(
         bench.screen(),
         Some(Screen::Question(0)),
@@ -285,22 +320,16 @@ fn the_start_screen_resumes_abandons_and_exports() {
     for _ in 0..2 {
         bench.click("Start session");
         bench.go_to(Screen::Notice(shoal_session::Notice::Begin));
-        let Bench { harness, folder } = bench;
+        let Bench {
+            harness, folder, ..
+        } = bench;
         drop(harness);
         bench = Bench::open(folder);
     }
-    bench
-        .harness
-        .get_all_by_label("Mark as abandoned")
-        .next()
-        .unwrap()
-        .click();
-    bench.settle();
-    bench.click("Yes, mark as abandoned");
-    bench.click("Export votes");
-    while bench.harness.state().experimenter.job.is_some() {
-        bench.settle();
-    }
+    bench.click("Abandon P002");
+    bench.click("Mark as abandoned");
+    bench.harness.get_by_label_contains("Abandoned, 1 of");
+    bench.run("Export votes");
     bench.harness.get_by_label_contains("Exported 2 rows");
     assert_eq!(
         std::fs::read_dir(bench.folder.path().join("data-exports"))
@@ -475,5 +504,131 @@ fn a_scale_s_labels_have_one_size_however_long_one_is() {
                 .values()
                 .all(|all| all.iter().all(|size| *size == all[0])),
         "{sizes:?}"
+    );
+}
+
+#[test]
+fn after_the_debrief_no_key_or_click_of_a_participant_leads_on() {
+    let mut bench = Bench::new("swedish");
+    bench.take_part();
+    bench.keys(&[
+        Key::Enter,
+        Key::Tab,
+        Key::Enter,
+        Key::Space,
+        Key::Escape,
+        Key::E,
+        Key::Num1,
+        Key::Enter,
+    ]);
+    bench.click("Experimenter: press Ctrl+E");
+    bench.harness.state_mut().update(&Frame {
+        dropped: Some("other".into()),
+        ..Frame::default()
+    });
+    assert_eq!(
+        bench.texts()[0].0,
+        bench.lab().experiment().words.get(Word::TroubleTitle)
+    );
+    assert!(bench.texts().len() == 2 && bench.harness.state().wishes().fullscreen.is_some());
+
+    let corner = bench
+        .harness
+        .get_by_label_contains("Experimenter")
+        .rect()
+        .center();
+    bench.harness.hover_at(corner);
+    bench.harness.drag_at(corner);
+    (0..4).for_each(|_| bench.settle());
+    bench.harness.get_by_label("1 finished");
+    assert!(bench.harness.state().wishes().fullscreen.is_none());
+}
+
+#[test]
+fn the_list_replays_restores_and_withdraws() {
+    let mut bench = Bench::new("flock-size");
+    let (file, data) = (
+        bench.folder.path().join("experiment.toml"),
+        bench.folder.path().join("data"),
+    );
+    std::fs::write(
+        &file,
+        std::fs::read_to_string(&file)
+            .unwrap()
+            .replace("[study]", "[study]\nbackups = [\"usb\"]"),
+    )
+    .unwrap();
+    bench = Bench::open(bench.folder);
+    for _ in 0..2 {
+        bench.take_part();
+        bench.take_over();
+    }
+    bench.click("Replay P001");
+    bench.click("Next");
+    bench
+        .harness
+        .get_by_label_contains("Replay of P001, trial 1");
+    bench.keys(&[Key::Escape]);
+
+    bench.lab().wait_for_backups(BACKUP_PATIENCE);
+    std::fs::remove_dir_all(data.join("sessions/P001")).unwrap();
+    bench.run("Restore");
+    assert_eq!(bench.results().sessions().len(), 2);
+
+    bench.run("Withdraw P002");
+    bench.click("Cancel");
+    assert_eq!(bench.results().sessions().len(), 2);
+    bench.run("Withdraw P002");
+    bench.lab().wait_for_backups(BACKUP_PATIENCE);
+    let [usb, away] = ["usb", "away"].map(|name| bench.folder.path().join(name));
+    std::fs::rename(&usb, &away).unwrap();
+    bench.run("Erase for good");
+    bench.harness.get_by_label("P002: not wholly erased");
+    bench.lab().wait_for_backups(BACKUP_PATIENCE);
+    std::fs::rename(&away, &usb).unwrap();
+    bench.run("Erase again P002");
+    bench.run("Erase for good");
+    assert_eq!(bench.harness.state().describe(), "Start done");
+    assert_eq!(
+        [data, usb].map(|folder| shoal_files::paths::entries(&folder.join("sessions")).len()),
+        [1, 1]
+    );
+}
+
+#[test]
+fn the_chosen_monitor_is_filled_remembered_and_judged_by_its_own_rate() {
+    let mut bench = Bench::new("thesis");
+    let preferences = PreferenceFile(Some(bench.folder.path().join("preferences.json")));
+    bench.harness.state_mut().experimenter.preferences = preferences.clone();
+    let monitor = |name: &str, hertz, is_primary| crate::window::Monitor {
+        name: name.into(),
+        size: [3840, 2160],
+        refresh_hz: Some(hertz),
+        is_primary,
+        has_window: is_primary,
+    };
+    bench.monitors = vec![
+        monitor("DP-1 at 0, 0", 60.0, true),
+        monitor("HDMI-1 at 3840, 0", 30.0, false),
+    ];
+    bench.settle();
+    bench
+        .harness
+        .get_by_role(egui::accesskit::Role::ComboBox)
+        .click();
+    bench.settle();
+    bench.click("HDMI-1");
+    bench
+        .harness
+        .get_by_label_contains("only 30 frames a second");
+    bench.monitors.pop();
+    bench.settle();
+    bench.harness.get_by_label_contains("is not there now");
+    bench.click("Start session");
+    let wishes = bench.harness.state().wishes();
+    assert!(
+        wishes.stays_awake
+            && wishes.fullscreen == preferences.read().monitor
+            && wishes.fullscreen.unwrap().starts_with("HDMI-1")
     );
 }

@@ -1,9 +1,11 @@
-//! The look and the parts that screens share. Plain egui: nothing here knows what a session is.
+//! The look and the parts that screens share. It is plain egui.
 
 pub(crate) mod page;
 pub(crate) mod panels;
 pub(crate) mod prose;
 pub(crate) mod scale;
+pub(crate) mod settings;
+pub(crate) mod trial;
 pub(crate) mod widgets;
 
 use egui::Key;

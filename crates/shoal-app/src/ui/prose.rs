@@ -6,9 +6,9 @@ use shoal_session::{BLANK, Paragraph, ParagraphStyle};
 
 use crate::theme::{self, BODY_SIZE, HEADING_SIZE, LINE_HEIGHT, TEXT, TITLE_SIZE, WARNING};
 
-pub(crate) fn show(ui: &mut Ui, paragraphs: &[Paragraph]) {
+pub(crate) fn show(ui: &mut Ui, paragraphs: &[Paragraph], scale: f32) {
     for paragraph in paragraphs {
-        let label = Label::new(layout(paragraph)).wrap();
+        let label = Label::new(layout(paragraph, scale)).wrap();
         if let ParagraphStyle::Item(mark) = &paragraph.style {
             ui.horizontal_top(|ui| {
                 ui.add_space(8.0);
@@ -21,7 +21,7 @@ pub(crate) fn show(ui: &mut Ui, paragraphs: &[Paragraph]) {
     }
 }
 
-fn layout(paragraph: &Paragraph) -> LayoutJob {
+fn layout(paragraph: &Paragraph, scale: f32) -> LayoutJob {
     let mut job = LayoutJob::default();
     for span in &paragraph.spans {
         let (font_id, line_height) = match paragraph.style {
@@ -35,8 +35,8 @@ fn layout(paragraph: &Paragraph) -> LayoutJob {
                 text,
                 0.0,
                 TextFormat {
-                    font_id: font_id.clone(),
-                    line_height: Some(line_height),
+                    font_id: egui::FontId::new(scale * font_id.size, font_id.family.clone()),
+                    line_height: Some(scale * line_height),
                     color,
                     ..Default::default()
                 },

@@ -1,9 +1,9 @@
 //! Buttons, labels and fields in Shoal's style.
 
-use egui::{Button, Color32, Key, Response, RichText, Stroke, StrokeKind, TextEdit, Ui};
+use egui::{Button, Color32, Key, Response, RichText, Stroke, StrokeKind, TextEdit, TextStyle, Ui};
 use shoal_base::Problem;
 
-use crate::theme::{self, ACCENT, BACKGROUND, MUTED, SMALL_SIZE, TEXT};
+use crate::theme::{self, ACCENT, BACKGROUND, MUTED, TEXT};
 
 pub(crate) fn title(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).font(theme::strong(theme::TITLE_SIZE)));
@@ -15,18 +15,26 @@ pub(crate) fn body(ui: &mut Ui, text: &str) {
 }
 
 pub(crate) fn strong(ui: &mut Ui, text: &str) -> Response {
-    ui.label(RichText::new(text).font(theme::strong(theme::BODY_SIZE)))
+    ui.label(strong_text(ui, text))
+}
+
+pub(crate) fn strong_text(ui: &Ui, text: &str) -> RichText {
+    RichText::new(text).font(theme::strong(TextStyle::Body.resolve(ui.style()).size))
 }
 
 pub(crate) fn small(ui: &mut Ui, text: &str, colour: Color32) {
-    ui.label(RichText::new(text).size(SMALL_SIZE).color(colour));
+    ui.label(RichText::new(text).small().color(colour));
 }
 
 pub(crate) fn problem(ui: &mut Ui, problem: &Problem, colour: Color32) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        small(ui, &format!("{}: {}", problem.place, problem.cause), colour);
-        small(ui, &problem.next_step, MUTED);
+        ui.style_mut().override_font_id = Some(theme::regular(theme::COMPACT_SIZE));
+        ui.colored_label(
+            colour,
+            format!("{}: {}", problem.place, problem.cause).replace('`', ""),
+        );
+        ui.colored_label(MUTED, problem.next_step.replace('`', ""));
     });
 }
 
@@ -64,8 +72,8 @@ pub(crate) fn button(ui: &mut Ui, text: &str) -> bool {
 }
 
 /// The look of the button that moves things on.
-pub(crate) fn accented(text: &str, enabled: bool) -> Button<'static> {
-    let text = RichText::new(text).font(theme::strong(theme::BODY_SIZE));
+pub(crate) fn accented(ui: &Ui, text: &str, enabled: bool) -> Button<'static> {
+    let text = strong_text(ui, text);
     if enabled {
         Button::new(text.color(BACKGROUND))
             .fill(ACCENT)
@@ -77,7 +85,7 @@ pub(crate) fn accented(text: &str, enabled: bool) -> Button<'static> {
 
 /// The screen's main button. Enter presses it too, unless some widget has the focus.
 pub(crate) fn main_button(ui: &mut Ui, text: &str, enabled: bool) -> bool {
-    let response = ui.add_enabled(enabled, accented(text, enabled));
+    let response = ui.add_enabled(enabled, accented(ui, text, enabled));
     let by_key = enabled
         && ui.is_enabled()
         && super::pressed(ui, Key::Enter)
@@ -87,9 +95,71 @@ pub(crate) fn main_button(ui: &mut Ui, text: &str, enabled: bool) -> bool {
 
 /// A one-line field. Enter takes the focus from it, and so reaches a main button drawn later.
 pub(crate) fn text_field(ui: &mut Ui, text: &mut String, width: f32) -> Response {
+    let margin = ui.spacing().button_padding * egui::vec2(0.67, 1.0);
     ui.add(
         TextEdit::singleline(text)
             .desired_width(width)
-            .margin(egui::vec2(12.0, 9.0)),
+            .margin(margin),
     )
+}
+
+/// A main button that only a click or its own focus presses.
+pub(crate) fn accented_button(ui: &mut Ui, text: &str, enabled: bool) -> bool {
+    let response = ui.add_enabled(enabled, accented(ui, text, enabled));
+    show_focus(ui, response).clicked()
+}
+
+/// A name, and what there is to say of it in a column beside.
+pub(crate) fn beside<R>(
+    ui: &mut Ui,
+    name: impl Into<egui::WidgetText>,
+    width: f32,
+    content: impl FnOnce(&mut Ui, egui::Id) -> R,
+) -> R {
+    let row = ui.horizontal_top(|ui| {
+        let label = ui.vertical(|ui| {
+            ui.set_width(width);
+            ui.add_space(3.0);
+            ui.label(name).id
+        });
+        ui.vertical(|ui| content(ui, label.inner)).inner
+    });
+    row.inner
+}
+
+/// A question over the dimmed screen. True when Esc dismisses it.
+pub(crate) fn dialog(ui: &Ui, heading: &str, content: impl FnOnce(&mut Ui)) -> bool {
+    let frame = egui::Frame::popup(ui.style())
+        .fill(BACKGROUND)
+        .inner_margin(22);
+    egui::Modal::new(egui::Id::new("dialog"))
+        .frame(frame)
+        .show(ui.ctx(), |ui| {
+            ui.set_width(520.0);
+            ui.spacing_mut().item_spacing.y = 10.0;
+            ui.heading(heading);
+            content(ui);
+        });
+    super::pressed(ui, Key::Escape)
+}
+
+/// The strip along the top of a researcher's screen. True when its way home is clicked.
+pub(crate) fn top_bar(ui: &mut Ui, title: &str, right_to_left: impl FnOnce(&mut Ui)) -> bool {
+    let bar = egui::Panel::top("top bar")
+        .frame(theme::bar())
+        .resizable(false)
+        .show(ui, |ui| {
+            let row = ui.horizontal(|ui| {
+                let goes_home = button(ui, "Home");
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    right_to_left(ui);
+                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                        ui.add(egui::Label::new(RichText::new(title).heading()).truncate())
+                    });
+                });
+                goes_home
+            });
+            row.inner
+        });
+    bar.inner
 }

@@ -1,15 +1,16 @@
 //! What the window knows at the start of a frame.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
-use bevy::window::{WindowCloseRequested, WindowFocused, WindowOccluded};
+use bevy::window::{FileDragAndDrop, WindowCloseRequested, WindowFocused, WindowOccluded};
 use shoal_store::folder::DisplayInfo;
 
-use super::monitor::{self, Placement};
+use super::monitor::{self, Monitor, Placement};
 
 /// Asking the system takes a round trip, so it is not done in every frame.
 const PLACEMENT_EVERY: Duration = Duration::from_millis(100);
@@ -25,7 +26,10 @@ pub(crate) struct Frame {
     pub(crate) resized: bool,
     /// The user has asked to close the window, which only the program does.
     pub(crate) close_requested: bool,
+    /// A file or folder that was dropped on it.
+    pub(crate) dropped: Option<PathBuf>,
     pub(crate) display: DisplayInfo,
+    pub(crate) monitors: Vec<Monitor>,
 }
 
 #[derive(Default)]
@@ -70,6 +74,7 @@ pub(super) fn observe(
     mut focus: MessageReader<WindowFocused>,
     mut occlusion: MessageReader<WindowOccluded>,
     mut close: MessageReader<WindowCloseRequested>,
+    mut drops: MessageReader<FileDragAndDrop>,
     _: NonSendMarker,
 ) -> Option<Frame> {
     let (entity, window) = windows.single().ok()?;
@@ -79,7 +84,7 @@ pub(super) fn observe(
     if before != Some(window_px) || history.since_placement >= PLACEMENT_EVERY {
         (history.placement, history.since_placement) = (monitor::placement(entity), Duration::ZERO);
     }
-    let placement = history.placement;
+    let placement = history.placement.clone();
     if let Some(change) = occlusion.read().last() {
         history.is_occluded = change.occluded;
     }
@@ -100,6 +105,8 @@ pub(super) fn observe(
         focus_changes,
         resized: before.is_some_and(|before| before != window_px),
         close_requested: close.read().count() > 0,
+        dropped: drops.read().filter_map(dropped_file).last(),
+        monitors: placement.monitors,
         display: DisplayInfo {
             browser: None,
             window_px,
@@ -117,4 +124,11 @@ pub(super) fn observe(
             system: std::env::consts::OS.into(),
         },
     })
+}
+
+fn dropped_file(event: &FileDragAndDrop) -> Option<PathBuf> {
+    match event {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
+        _ => None,
+    }
 }

@@ -1,13 +1,14 @@
 //! Runs a [`Program`] in a window. This folder is all that knows Bevy.
 
+mod awake;
 mod clipboard;
 mod failure;
-mod fill;
 mod frame;
 mod gpu;
 mod keys;
 mod monitor;
 mod one_thread;
+mod place;
 mod quit_key;
 mod scenes;
 mod sprites;
@@ -22,7 +23,7 @@ use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::window::{ExitCondition, PresentMode, WindowMode, WindowResizeConstraints};
+use bevy::window::{ExitCondition, PresentMode, WindowResizeConstraints};
 use bevy::winit::WinitSettings;
 use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
@@ -30,13 +31,15 @@ use bevy_egui::{
 };
 pub use failure::check_display;
 pub(crate) use frame::Frame;
+pub(crate) use monitor::Monitor;
 pub(crate) use scenes::paint_scene;
 use shoal_base::Problem;
 use shoal_view::palette;
 pub(crate) use sprites::paint_sprites;
 
 pub(crate) use self::keys::DIGITS;
-use crate::theme;
+use crate::flow::Flow;
+use crate::theme::{self, Style};
 
 /// What a window shows. Each frame calls `update` once, then `ui`.
 pub(crate) trait Program: Send + 'static {
@@ -46,6 +49,8 @@ pub(crate) trait Program: Send + 'static {
     /// Draws. egui may call this twice in a frame, so it should only note what the user did.
     fn ui(&mut self, ui: &mut egui::Ui);
 
+    fn wishes(&self) -> Wishes;
+
     /// A few words on what is showing, for the trace.
     fn describe(&self) -> String;
 
@@ -53,30 +58,29 @@ pub(crate) trait Program: Send + 'static {
     fn window_closed(&mut self) {}
 }
 
-/// Whether the window stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flow {
-    Continue,
-    Quit,
-}
-
-impl Flow {
-    pub(crate) fn quit_if(quit: bool) -> Self {
-        if quit { Self::Quit } else { Self::Continue }
-    }
-}
-
-pub(crate) struct Options {
+/// What a program wants of its window just now.
+#[derive(Default)]
+pub(crate) struct Wishes {
     pub(crate) title: String,
-    pub(crate) fullscreen: bool,
-    /// Used before the built-in font.
-    pub(crate) font: Option<Vec<u8>>,
+    /// The name of the monitor to fill. The primary one stands in for any that is not there.
+    pub(crate) fullscreen: Option<String>,
+    pub(crate) style: Style,
+    pub(crate) stays_awake: bool,
+}
+
+impl Wishes {
+    /// Those of a researcher's screen.
+    pub(crate) fn titled(title: &str) -> Self {
+        Self {
+            title: format!("Shoal: {title}"),
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Resource)]
 struct Running {
     program: Arc<Mutex<dyn Program>>,
-    font: Option<Vec<u8>>,
 }
 
 impl Running {
@@ -91,36 +95,27 @@ impl Drop for Running {
     }
 }
 
-/// Shows the program until it quits, and hands it back.
-pub(crate) fn run<P: Program>(program: P, options: Options) -> Result<Arc<Mutex<P>>, Problem> {
+/// Shows the program until it quits. Then `conclude` has it, with how the window ended.
+pub(crate) fn run<P: Program, T>(
+    program: P,
+    conclude: impl FnOnce(&mut P, Result<(), Problem>) -> T,
+) -> T {
     let program = Arc::new(Mutex::new(program));
-    show(program.clone(), options).map(|()| program)
-}
-
-/// For a caller that needs its program back after a failure too.
-pub(crate) fn show(program: Arc<Mutex<dyn Program>>, options: Options) -> Result<(), Problem> {
     let running = Running {
-        program,
-        font: options.font.clone(),
+        program: program.clone(),
     };
-    failure::explain(|| build(&options).insert_resource(running).run())
+    let shown = failure::explain(|| build().insert_resource(running).run());
+    conclude(
+        &mut program.lock().unwrap_or_else(PoisonError::into_inner),
+        shown,
+    )
 }
 
-fn build(options: &Options) -> App {
+fn build() -> App {
     let window = Window {
-        title: options.title.clone(),
-        // Exclusive fullscreen can panic.
-        mode: if options.fullscreen {
-            WindowMode::BorderlessFullscreen(MonitorSelection::Primary)
-        } else {
-            WindowMode::Windowed
-        },
-        resolution: if options.fullscreen {
-            fill::UNMANAGED_SIZE
-        } else {
-            (1280, 720)
-        }
-        .into(),
+        title: "Shoal".into(),
+        // It fits any screen, until `place` knows which this is.
+        resolution: (960, 540).into(),
         resize_constraints: WindowResizeConstraints {
             min_width: 480.0,
             min_height: 270.0,
@@ -156,10 +151,11 @@ fn build(options: &Options) -> App {
         },
     ))
     .add_plugins((
+        awake::plugin,
         clipboard::plugin,
-        fill::plugin,
         keys::plugin,
         monitor::plugin,
+        place::plugin,
         quit_key::plugin,
         scenes::plugin,
         sprites::plugin,
@@ -195,7 +191,7 @@ fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>
 fn update(In(frame): In<Option<Frame>>, running: Res<Running>, mut exit: MessageWriter<AppExit>) {
     match frame.map(|frame| running.program().update(&frame)) {
         Some(Flow::Continue) => {}
-        Some(Flow::Quit) => drop(exit.write(AppExit::Success)),
+        Some(_) => drop(exit.write(AppExit::Success)),
         // Only the program closes its window, so something has taken it away.
         None => drop(exit.write(AppExit::error())),
     }
@@ -205,13 +201,11 @@ fn draw(
     mut contexts: EguiContexts,
     running: Res<Running>,
     window: Single<&Window>,
-    mut themed: Local<bool>,
+    mut texts: Local<String>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     context.set_zoom_factor(theme::zoom(egui::vec2(window.width(), window.height())));
-    // Fonts take effect from the next pass.
-    if !std::mem::replace(&mut *themed, true) {
-        theme::install(context, running.font.clone());
+    if !theme::follow(context, running.program().wishes().style) {
         sprites::warm_up(context);
         scenes::warm_up(context);
         return Ok(());
@@ -224,5 +218,6 @@ fn draw(
         "window".into(),
         whole_window,
     ));
+    trace::note_texts(context, &mut texts);
     Ok(())
 }

@@ -3,14 +3,43 @@
 use bevy::prelude::*;
 use bevy::window::OnMonitor;
 use bevy::winit::WINIT_WINDOWS;
+use winit::monitor::MonitorHandle;
 
 /// What the system says of the window and its monitor.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Placement {
     pub(super) screen_px: Option<[u32; 2]>,
     pub(super) refresh_hz: Option<f64>,
     pub(super) minimised: bool,
     pub(super) fullscreen: bool,
+    pub(super) monitors: Vec<Monitor>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Monitor {
+    /// With its corner, since two of one make may share a name.
+    pub(crate) name: String,
+    pub(crate) size: [u32; 2],
+    pub(crate) refresh_hz: Option<f64>,
+    pub(crate) is_primary: bool,
+    pub(crate) has_window: bool,
+}
+
+pub(super) fn name(monitor: &MonitorHandle) -> String {
+    let corner = monitor.position();
+    format!(
+        "{} at {}, {}",
+        monitor.name().unwrap_or_default(),
+        corner.x,
+        corner.y
+    )
+}
+
+fn refresh_hz(monitor: &MonitorHandle) -> Option<f64> {
+    monitor
+        .refresh_rate_millihertz()
+        .filter(|&rate| rate > 0)
+        .map(|rate| f64::from(rate) / 1e3)
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,25 +57,31 @@ pub(super) fn placement(window: Entity) -> Placement {
         };
         // X11 goes on naming a monitor that has been unplugged or has changed its mode.
         let current = window.current_monitor();
-        let mut monitors = window.available_monitors();
-        let monitor = monitors
-            .find(|one| Some(one) == current.as_ref())
-            .or(window.primary_monitor());
-        let size = monitor
-            .as_ref()
-            .map(|one| one.size())
-            .filter(|size| size.width > 1);
+        let (all, primary) = (
+            Vec::from_iter(window.available_monitors()),
+            window.primary_monitor(),
+        );
+        let monitor = all
+            .iter()
+            .find(|&one| Some(one) == current.as_ref())
+            .or(primary.as_ref());
+        let size = monitor.map(|one| one.size()).filter(|size| size.width > 1);
         let inner = window.inner_size();
         // A window manager can end fullscreen unknown to winit. A Mac's notch takes some height.
-        let corner = monitor.as_ref().map(|one| one.position());
+        let corner = monitor.map(|one| one.position());
         let fills = cfg!(target_os = "macos")
             || (size == Some(inner) && window.inner_position().ok() == corner);
-        let rate = monitor.and_then(|one| one.refresh_rate_millihertz());
+        let describe = |one: &MonitorHandle| Monitor {
+            name: name(one),
+            size: one.size().into(),
+            refresh_hz: refresh_hz(one),
+            is_primary: Some(one) == primary.as_ref(),
+            has_window: Some(one) == monitor,
+        };
         Placement {
             screen_px: size.map(|size| [size.width, size.height]),
-            refresh_hz: rate
-                .filter(|&rate| rate > 0)
-                .map(|rate| f64::from(rate) / 1e3),
+            refresh_hz: monitor.and_then(refresh_hz),
+            monitors: all.iter().map(describe).collect(),
             minimised: window.is_minimized() == Some(true),
             fullscreen: fills && window.fullscreen().is_some(),
         }

@@ -1,6 +1,7 @@
 //! With `SHOAL_TRACE=FILE`, writes a line whenever the screen changes. The window tests wait on these.
 //!
-//! A line holds the program's description, a tab, and what the last frame cost.
+//! A line holds the program's description, a tab, and what the last frame cost. `FILE.texts` has each text
+//! that is in view, after the pixel at its middle.
 
 use std::fs::File;
 use std::io::Write;
@@ -40,5 +41,42 @@ pub(super) fn plugin(app: &mut App) {
         render.add_systems(Render, |entities: &Entities| {
             RENDER_ENTITIES.store(entities.count_spawned(), Ordering::Relaxed)
         });
+    }
+}
+
+pub(super) fn note_texts(context: &egui::Context, last: &mut String) {
+    let Some(mut path) = std::env::var_os("SHOAL_TRACE") else {
+        return;
+    };
+    let (layers, scale) = (
+        context.memory(|memory| Vec::from_iter(memory.layer_ids())),
+        context.pixels_per_point(),
+    );
+    let line = |clipped: &egui::epaint::ClippedShape| {
+        let egui::Shape::Text(text) = &clipped.shape else {
+            return None;
+        };
+        let middle = Some(text.visual_bounding_rect().center())
+            .filter(|middle| clipped.clip_rect.contains(*middle))?
+            * scale;
+        Some(format!(
+            "{:.0} {:.0} {}\n",
+            middle.x,
+            middle.y,
+            text.galley.text().replace('\n', " ")
+        ))
+    };
+    let texts: String = context.graphics(|all| {
+        layers
+            .iter()
+            .flat_map(|&layer| all.get(layer))
+            .flat_map(|list| list.all_entries())
+            .filter_map(line)
+            .collect()
+    });
+    if texts != *last {
+        path.push(".texts");
+        let _ = shoal_files::disk::write_atomically(path.as_ref(), texts.as_bytes());
+        *last = texts;
     }
 }

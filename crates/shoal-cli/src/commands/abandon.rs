@@ -4,7 +4,7 @@ use shoal_session::ParticipantId;
 use shoal_store::lab;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::Location;
+use crate::location::{self, Location};
 
 /// Give up an interrupted session: its votes stay, and its slot is used again
 #[derive(clap::Args)]
@@ -20,6 +20,6 @@ pub(crate) fn run(args: Args) -> Outcome {
     let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
     let found = args.location.open_to_change()?;
     lab::abandon(&found.store, &id)?;
-    found.update_backups();
+    location::update_backups(&found);
     console::print(&format!("{id} is marked as abandoned.\n"))
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
+use shoal_store::collection::Collection;
 use shoal_store::folder::{SAME_DRIVE, moves};
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::{Found, Location};
+use crate::location::Location;
 
 /// Bring every backup up to date now, as each session does
 ///
@@ -66,7 +67,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     outcome
 }
 
-fn forget(found: &Found, folder: &Path) -> Outcome {
+fn forget(found: &Collection, folder: &Path) -> Outcome {
     let refuse =
         |cause: &str, next_step: &str| Err(Problem::new(folder.display(), cause, next_step).into());
     if shoal_store::folder::Store::exists(folder) {

@@ -2,21 +2,15 @@
 
 use std::path::PathBuf;
 
-use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::paths;
-use shoal_session::{ParticipantId, PlannedTrial, Question, Role, When};
+use shoal_session::When;
 use shoal_store::folder::{SAME_DRIVE, Store};
 use shoal_store::results::{Results, default_folder, design_changed};
-use shoal_study::experiment::{Arrangement, Block, Experiment, NamedStimulus};
-use shoal_study::schedule::{self, Cycle};
+use shoal_study::experiment::{Block, DEFAULT_FILE, Experiment, NamedStimulus};
+use shoal_study::outline::{self, Outline};
 
 use crate::console::{self, Outcome};
-use crate::legibility;
-
-/// Allowed for reading the texts, and for answering one trial after its wait.
-const READING_SECONDS: f64 = 180.0;
-const ANSWERING_SECONDS: f64 = 8.0;
 
 /// Validate a study, and print its trials, duration, balance and power
 #[derive(clap::Args)]
@@ -30,14 +24,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let experiment = Experiment::find(args.experiment.as_deref())?;
-    let mut warnings = [
-        experiment.unfilled_blanks(),
-        experiment.design_warnings(),
-        legibility::warnings(&experiment)?,
-        foreign_backups(&experiment),
-    ]
-    .concat();
+    let experiment = Experiment::find(args.experiment.as_deref()).map_err(|first| {
+        let mut all =
+            Experiment::problems_in(args.experiment.as_deref().unwrap_or(DEFAULT_FILE.as_ref()));
+        let last = all.pop().unwrap_or(first);
+        all.iter().for_each(console::error);
+        last
+    })?;
+    let mut warnings = outline::warnings(&experiment)?;
     let folder = default_folder(&experiment);
     if Store::exists(&folder) {
         let prefix = Some(experiment.station.prefix.as_str());
@@ -60,8 +54,7 @@ pub(crate) fn run(args: Args) -> Outcome {
             Err(problem) => warnings.push(problem),
         }
     }
-    let plan = schedule::plan(&experiment, &ParticipantId::new("check")?, 1);
-    console::print(&summary(&experiment, &plan))?;
+    console::print(&summary(&experiment))?;
     warnings.iter().for_each(console::warn);
     console::print(&format!(
         "{} is valid, with {}.\n",
@@ -79,26 +72,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
 }
 
-fn foreign_backups(experiment: &Experiment) -> Vec<Problem> {
-    let foreign = experiment
-        .study
-        .backups
-        .iter()
-        .filter(|backup| paths::is_foreign(backup));
-    let warning = |backup: &PathBuf| {
-        Problem::new(
-            format!("{}, `study.backups`", experiment.name()),
-            format!(
-                "{} cannot be reached: this system has no such path",
-                backup.display()
-            ),
-            "If this computer is to collect, name a folder that it can reach.",
-        )
-    };
-    foreign.map(warning).collect()
-}
-
-fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
+fn summary(experiment: &Experiment) -> String {
     let mut lines = vec![format!(
         "{} ({}, design {})\n",
         experiment.study.title,
@@ -127,38 +101,9 @@ fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
         lines.extend(loaded.facts.iter().map(|fact| format!("  {fact}")));
     }
 
-    let with_role = |role| plan.iter().filter(|trial| trial.role == role).count();
-    let extras = [
-        (Role::Practice, "practice trial"),
-        (Role::Attention, "attention check"),
-    ];
-    let extras: String = extras
-        .into_iter()
-        .filter(|&(role, _)| with_role(role) > 0)
-        .map(|(role, name)| format!(", {}", count(with_role(role), name)))
-        .collect();
-    let viewing: f64 = plan
-        .iter()
-        .map(|trial| trial.min_view_seconds + experiment.display.fixation_seconds)
-        .sum();
-    let times_asked = |question: &Question| {
-        if question.is_about_trials() {
-            plan.iter().filter(|trial| question.follows(trial)).count()
-        } else {
-            1
-        }
-    };
-    let asked: usize = experiment.questions.iter().map(times_asked).sum();
-    let minutes =
-        (viewing + READING_SECONDS + ANSWERING_SECONDS * (plan.len() + asked) as f64) / 60.0;
-    lines.push(format!(
-        "\nSession   {}{extras}",
-        count(with_role(Role::Trial), "trial")
-    ));
-    lines.push(format!(
-        "Duration  about {} with reading and answering; {viewing:.0} s is required viewing",
-        count(minutes.ceil() as usize, "minute")
-    ));
+    let outline = Outline::of(experiment);
+    lines.push(format!("\nSession   {}", outline.session));
+    lines.push(format!("Duration  {}", outline.duration));
     if experiment.groups.len() > 1 {
         lines.push(format!(
             "Groups    {}",
@@ -170,7 +115,7 @@ fn summary(experiment: &Experiment, plan: &[PlannedTrial]) -> String {
                 .join("; ")
         ));
     }
-    lines.push(format!("Balance   {}", balance(experiment)));
+    lines.push(format!("Balance   {}", outline.balance));
     lines.push(match experiment.plan.participants {
         Some(planned) => format!("Plan      stop at {} (`shoal plan` writes it out)", count(planned, "participant")),
         None => "Plan      none: fix `participants` under [plan], since stopping by the results gives false positives".into(),
@@ -270,34 +215,4 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
         text += &format!("\n  then asks {}", question.id);
     }
     text
-}
-
-fn balance(experiment: &Experiment) -> String {
-    let (cycle, schedule) = (Cycle::of(experiment), &experiment.schedule);
-    let part = |name: &str, arrangement: Arrangement, every: usize| match every {
-        1 => format!("{name} {}", arrangement.name()),
-        _ => format!("{name} every {every}"),
-    };
-    let parts = format!(
-        "{}, {}",
-        part(
-            "positions",
-            if experiment.blocks.iter().all(|block| block.search.is_some()) {
-                Arrangement::Random
-            } else {
-                schedule.positions
-            },
-            cycle.positions
-        ),
-        part("trial order", schedule.order, cycle.order)
-    );
-    let parts = if experiment.groups.len() > 1 {
-        format!("within each group: {parts}")
-    } else {
-        parts
-    };
-    match cycle.participants().saturating_mul(experiment.groups.len()) {
-        1 => format!("needs no set number of participants ({parts})"),
-        participants => format!("one full cycle takes {participants} participants ({parts})"),
-    }
 }

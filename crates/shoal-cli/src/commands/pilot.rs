@@ -8,13 +8,14 @@ use shoal_base::text::count;
 use shoal_session::Session;
 use shoal_store::folder::{Mode, Store};
 use shoal_store::lab::Lab;
-use shoal_store::pilot::{ID_PREFIX, Peaks, Preference, Voter};
+use shoal_store::pilot::{ID_PREFIX, Peaks, Preference, USUAL_PARTICIPANTS, Voter};
 use shoal_store::results::pilot_folder;
 use shoal_study::experiment::Experiment;
+use shoal_study::legibility;
 
 use super::report;
 use crate::console::{self, Failure, Outcome};
-use crate::{gui, legibility, server};
+use crate::{gui, server};
 
 /// Add simulated participants to a folder of their own, then report
 #[derive(clap::Args)]
@@ -81,7 +82,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         .participants
         .map(|count| count as usize)
         .or(experiment.plan.participants)
-        .unwrap_or(31)
+        .unwrap_or(USUAL_PARTICIPANTS)
         .min(10_000);
     if let Some(url) = &args.url {
         return server::pilot(&server::Pilot {
@@ -181,18 +182,11 @@ fn preference(args: &Args, experiment: &Experiment) -> Result<Preference, Failur
 
 #[cfg(feature = "gui")]
 fn watch(lab: Lab, voter: Voter, participants: usize, args: &Args) -> Result<(), Problem> {
-    use shoal_app::session::{Autopilot, Options};
+    use shoal_app::session::{self, Autopilot};
     let autopilot = Autopilot::new(voter, participants, args.speed.unwrap_or(1).into());
-    let (farewell, outcome) = shoal_app::session::run(
-        lab,
-        Options {
-            windowed: args.windowed,
-            participant: None,
-            autopilot: Some(autopilot),
-        },
-    );
-    farewell.iter().for_each(console::warn);
-    outcome
+    session::watch(lab, autopilot, args.windowed, |warning| {
+        console::warn(warning)
+    })
 }
 
 #[cfg(not(feature = "gui"))]

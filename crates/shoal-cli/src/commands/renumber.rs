@@ -4,7 +4,7 @@ use shoal_session::ParticipantId;
 use shoal_store::folder::Token;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::Location;
+use crate::location::{self, Location};
 
 /// Give a participant another id, when two people have had the same one
 ///
@@ -30,7 +30,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let found = args.location.open_to_change()?;
     let session =
         (found.store).renumber(&id, args.session.as_ref(), &new_id, &found.every_copy())?;
-    found.update_backups();
+    location::update_backups(&found);
     console::print(&format!(
         "{id} ({}) is now {new_id}. Earlier exports have the old id.\n",
         session.describe()

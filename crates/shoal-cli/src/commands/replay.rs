@@ -3,12 +3,15 @@
 use shoal_base::Problem;
 use shoal_session::ParticipantId;
 use shoal_store::folder::Mode;
+#[cfg(not(feature = "gui"))]
+use shoal_store::folder::StoredSession;
 use shoal_store::replay::Replay;
 use shoal_study::experiment::Experiment;
+use shoal_study::legibility;
 
 use crate::console::{self, Failure, Outcome};
+use crate::gui;
 use crate::location::Location;
-use crate::{gui, legibility};
 
 /// Show again what a participant saw, after checking it against the stored state hash
 #[derive(clap::Args)]
@@ -73,7 +76,8 @@ pub(crate) fn run(args: Args) -> Outcome {
             .flatten()
     };
     Ok(show(
-        replay,
+        session,
+        args.trial,
         found.experiment.and_then(readable_font),
         args.windowed,
     )?)
@@ -83,6 +87,6 @@ pub(crate) fn run(args: Args) -> Outcome {
 use shoal_app::replay::run as show;
 
 #[cfg(not(feature = "gui"))]
-fn show(_: Replay, _: Option<Vec<u8>>, _: bool) -> Result<(), Problem> {
+fn show(_: StoredSession, _: usize, _: Option<Vec<u8>>, _: bool) -> Result<(), Problem> {
     gui::require()
 }

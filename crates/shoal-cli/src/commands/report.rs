@@ -326,7 +326,7 @@ fn link_from(start: &Path, target: &Path) -> String {
 }
 
 fn margin(text: &str) -> Result<f64, String> {
-    let allowed = shoal_study::experiment::Plan::MARGINS;
+    let allowed = shoal_study::experiment::keys::MARGINS;
     let share = text.parse().ok().filter(|share| allowed.contains(share));
     share.ok_or(format!(
         "give a share from {} to {}",

@@ -2,10 +2,7 @@
 
 use std::path::PathBuf;
 
-use shoal_base::Problem;
 use shoal_base::text::count;
-use shoal_store::folder::Store;
-use shoal_store::results::status::Status;
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;
@@ -31,45 +28,12 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let found = args.location.open_or_remake(&args.from)?;
-    let sources = if args.from.is_empty() {
-        found.every_copy()
-    } else {
-        args.from
-    };
-    if sources.is_empty() {
-        return Err(Problem::new(
-            found.store.folder().display(),
-            "no backup of this folder can be found",
-            "Connect its drive, or name it with --from.",
-        )
-        .into());
-    }
-    let wholly = if args.all {
-        sources.clone()
-    } else {
-        found.successors()
-    };
-    let restoration = found
-        .store
-        .restore(&sources, &wholly, &found.every_copy())?;
-    // So that a withdrawal finds them.
-    for source in sources
-        .iter()
-        .filter(|one| !found.successors().contains(one))
-    {
-        if Store::open(source).is_ok_and(|one| one.study() == found.store.study()) {
-            found.store.remember_backup(source)?;
-        }
-    }
+    let restoration = found.restore(&args.from, args.all)?;
     for sentence in &restoration.restored {
         console::print(&format!("{sentence}\n"))?;
     }
     restoration.warnings.iter().for_each(console::warn);
-    let mut problems = restoration.problems;
-    problems.extend(Status::of(&found.store, &[])?.damage.into_iter().map(|damage| Problem {
-        next_step: "No backup that was reached could mend this. `shoal status` says what else to do.".into(),
-        ..damage
-    }));
+    let problems = restoration.problems;
     if restoration.restored.is_empty() && problems.is_empty() {
         console::print("Nothing needed restoring.\n")?;
     }

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use shoal_base::{Problem, name};
+use shoal_base::name;
 use shoal_session::ParticipantId;
-use shoal_store::lab::Lab;
-use shoal_store::results::{default_folder, default_mode};
-use shoal_study::experiment::{Experiment, Station};
+use shoal_study::experiment::{DEFAULT_FILE, Experiment, keys};
+use shoal_study::legibility;
 
 use crate::console::{self, Failure, Outcome};
-use crate::{gui, legibility};
+use crate::gui;
 
-/// Run lab sessions (the same as plain `shoal`)
+/// Run lab sessions
+///
+/// As plain `shoal` does, but for scripts: it ends at once when the study cannot be opened, and with no study it runs the demonstration.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal run\n  shoal run my-study/experiment.toml --windowed\n  shoal run --station B --first-slot 16"
@@ -23,7 +24,7 @@ pub(crate) struct Args {
     pub(crate) options: Options,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub(crate) struct Options {
     /// The id to fill in on the start screen [default: the next free one]
     #[arg(long, value_name = "ID")]
@@ -31,22 +32,28 @@ pub(crate) struct Options {
     /// The study's results folder [default: results/STUDY-ID beside the experiment file]
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
-    /// Open a window instead of filling the screen
+    /// Keep sessions in a window instead of filling the screen
     #[arg(long)]
     windowed: bool,
     /// This computer's id prefix, when several collect for one study
     #[arg(long, value_name = "PREFIX", value_parser = name::prefix)]
     station: Option<String>,
     /// The first slot of the balanced schedule that this computer hands out
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Station::MAX_FIRST_SLOT))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=keys::MAX_FIRST_SLOT))]
     first_slot: Option<u64>,
 }
 
-pub(crate) fn run(
+pub(crate) fn run(args: Args) -> Outcome {
+    open(args, false)
+}
+
+/// `is_plain` when no command was named, as in a double click.
+pub(crate) fn open(
     Args {
         experiment,
         options,
     }: Args,
+    is_plain: bool,
 ) -> Outcome {
     let participant = options
         .participant
@@ -54,51 +61,49 @@ pub(crate) fn run(
         .map(ParticipantId::new)
         .transpose()
         .map_err(Failure::Usage)?;
-    let mut experiment = Experiment::find(experiment.as_deref())?;
-    experiment.check_for_window()?;
-    let station = &mut experiment.station;
-    station.prefix = options.station.unwrap_or(station.prefix.clone());
-    station.first_slot = options
-        .first_slot
-        .map_or(station.first_slot, |slot| slot as usize);
-    legibility::warnings(&experiment)?
-        .into_iter()
-        .for_each(console::warn);
-    gui::require()?;
-
-    let folder = options
-        .results
-        .unwrap_or_else(|| default_folder(&experiment));
-    let mode = default_mode(&experiment);
-    let mut lab = Lab::open(experiment, &folder, mode)?;
-    // So that a prefix or id that another station uses is known before the first participant.
-    lab.wait_for_backups(std::time::Duration::from_secs(2));
-    let overview = lab.overview()?;
-    overview.warnings.iter().for_each(console::warn);
-    if let Some(id) = participant.as_ref().filter(|id| {
-        overview
-            .resumable
+    let path = experiment
+        .or(Some(PathBuf::from(DEFAULT_FILE)).filter(|file| file.symlink_metadata().is_ok()));
+    if let Err(no_window) = gui::require() {
+        let experiment = Experiment::find(path.as_deref())?;
+        experiment.check_for_window()?;
+        legibility::warnings(&experiment)?
             .iter()
-            .all(|one| one.participant.key() != id.key())
-    }) {
-        lab.check_unused(id)?;
+            .for_each(console::warn);
+        return Err(no_window.into());
     }
-    Ok(show(lab, participant, options.windowed)?)
+    show(path, participant, options, is_plain)
 }
 
 #[cfg(feature = "gui")]
-fn show(lab: Lab, participant: Option<ParticipantId>, windowed: bool) -> Result<(), Problem> {
-    let options = shoal_app::session::Options {
-        windowed,
-        participant: participant.map(String::from),
-        autopilot: None,
+fn show(
+    path: Option<PathBuf>,
+    participant: Option<ParticipantId>,
+    options: Options,
+    is_plain: bool,
+) -> Outcome {
+    use shoal_app::shell::{self, Start};
+
+    let names_nothing = path.is_none() && options == Options::default();
+    let opening = shoal_app::session::Opening {
+        path,
+        participant,
+        results: options.results,
+        prefix: options.station,
+        first_slot: options.first_slot.map(|slot| slot as usize),
+        windowed: options.windowed,
     };
-    let (farewell, outcome) = shoal_app::session::run(lab, options);
-    farewell.iter().for_each(console::warn);
-    outcome
+    let start = match is_plain {
+        true if names_nothing => Start::Home,
+        true => Start::Study(opening),
+        false => Start::StudyOrFail(opening),
+    };
+    shell::run(start, |warning| console::warn(warning)).map_err(|problems| {
+        problems.iter().for_each(console::error);
+        Failure::Reported
+    })
 }
 
 #[cfg(not(feature = "gui"))]
-fn show(_: Lab, _: Option<ParticipantId>, _: bool) -> Result<(), Problem> {
-    gui::require()
+fn show(_: Option<PathBuf>, _: Option<ParticipantId>, _: Options, _: bool) -> Outcome {
+    Ok(gui::require()?)
 }

@@ -6,7 +6,7 @@ use shoal_base::name;
 use shoal_store::folder::Mode;
 use shoal_store::pilot::ID_PREFIX;
 use shoal_store::results::{default_folder, default_mode, pilot_folder};
-use shoal_study::experiment::{Experiment, Station};
+use shoal_study::experiment::{Experiment, keys};
 
 use crate::console::Outcome;
 use crate::server;
@@ -34,7 +34,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "PREFIX", value_parser = name::prefix, default_value = "WEB", conflicts_with = "simulated")]
     station: String,
     /// The first slot of the balanced schedule that this server hands out
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Station::MAX_FIRST_SLOT))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=keys::MAX_FIRST_SLOT))]
     first_slot: Option<u64>,
 }
 

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use shoal_base::text::count;
 use shoal_files::paths;
 use shoal_session::SessionStatus;
+use shoal_store::collection::Collection;
 use shoal_store::folder::{Mode, SAME_DRIVE, StoredSession};
 use shoal_store::results::design_changed;
 use shoal_store::results::status::Status;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::{Found, Location, warn_of_successors};
+use crate::location::{Location, warn_of_successors};
 
 /// Show who has finished, the balance so far, and whether data and backups are whole
 ///
@@ -61,7 +62,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
 }
 
-fn heading(found: &Found) -> Vec<String> {
+fn heading(found: &Collection) -> Vec<String> {
     let store = &found.store;
     let mut lines = vec![format!(
         "Study {} in {}",
@@ -151,7 +152,7 @@ fn participants(status: &Status) -> Vec<String> {
 }
 
 /// Among the finished who had the design that the study has now.
-fn progress(found: &Found, status: &Status) -> Vec<String> {
+fn progress(found: &Collection, status: &Status) -> Vec<String> {
     let Some(experiment) = &found.experiment else {
         return Vec::new();
     };
@@ -288,7 +289,7 @@ fn integrity(status: &Status) -> Vec<String> {
     lines
 }
 
-fn backups(found: &Found, status: &Status) -> Vec<String> {
+fn backups(found: &Collection, status: &Status) -> Vec<String> {
     let mut lines = Vec::new();
     for (folder, compared) in &status.backups {
         let verdict = match compared {

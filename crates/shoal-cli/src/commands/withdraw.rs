@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use shoal_base::Problem;
-use shoal_files::paths;
 use shoal_session::ParticipantId;
 use shoal_store::folder::{Token, Withdrawal};
 
@@ -35,21 +34,11 @@ pub(crate) fn run(args: Args) -> Outcome {
     let id = ParticipantId::new(&args.id).map_err(Failure::Usage)?;
     let found = args.location.open_to_change()?;
     let store = &found.store;
-    let withdrawal = store.prepare_withdrawal(
-        &id,
-        args.session.as_ref(),
-        &found.every_copy(),
-        &found.successors(),
-    )?;
+    let withdrawal = found.prepare_withdrawal(&id, args.session.as_ref())?;
     if !args.yes {
         confirm(&question(&withdrawal, store.folder().to_owned()))?;
     }
-    let studies = found
-        .experiment
-        .iter()
-        .flat_map(|experiment| &experiment.path);
-    let nearby: Vec<_> = studies.map(|file| paths::parent(file).to_owned()).collect();
-    let erasure = store.withdraw(&withdrawal, &nearby)?;
+    let erasure = found.withdraw(&withdrawal)?;
     for sentence in &erasure.done {
         console::print(&format!("{sentence}\n"))?;
     }

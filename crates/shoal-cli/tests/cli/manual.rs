@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use shoal_study::experiment::keys;
 use shoal_study::experiment::templates::TEMPLATES;
 use shoal_view::StimulusSpec;
 
@@ -104,11 +105,29 @@ fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
         for link in page
             .split("](")
             .skip(1)
-            .map(|rest| rest.split([')', '#']).next().unwrap())
+            .map(|rest| rest.split(')').next().unwrap())
             .filter(|link| !link.starts_with("http"))
         {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
+            };
+            let anchor = |line: &str| {
+                line.trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+            };
+            let has_heading = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
             assert!(
-                path.parent().unwrap().join(link).exists(),
+                target.exists() && (heading.is_empty() || has_heading()),
                 "{}: {link}",
                 path.display()
             );
@@ -138,5 +157,33 @@ fn every_exported_column_is_documented() {
             &formats
         };
         assert!(page.contains(&format!("`{column}`")), "{column}");
+    }
+}
+
+#[test]
+fn the_reference_has_each_key_and_setting_as_it_is_declared() {
+    let [file, models] = ["docs/experiment-file.md", "docs/models.md"]
+        .map(|page| fs::read_to_string(repository(page)).unwrap());
+    let of_file = keys::ALL.iter().copied().flatten().map(|key| {
+        (
+            &file,
+            [key.name, key.default, key.label, key.help].map(String::from),
+        )
+    });
+    let of_models = StimulusSpec::models().flat_map(|model| {
+        let cells = |one: &shoal_sim::Setting| {
+            [
+                one.key(),
+                &model.get(one.key()).unwrap().to_string(),
+                one.label(),
+                one.help(),
+            ]
+            .map(String::from)
+        };
+        Vec::from_iter(model.settings().iter().map(|one| (&models, cells(one))))
+    });
+    for (page, [key, default, label, help]) in of_file.chain(of_models) {
+        let row = format!("| `{key}` | {default} | {label} | {help} |");
+        assert!(page.contains(&row), "the manual lacks: {row}");
     }
 }

@@ -7,36 +7,36 @@ const SIDE: SettingKind = number(10.0, 1_000_000.0);
 
 // A body of 3.1 cm is 16 world units.
 settings! {
-    amount: integer(1.0, 5_000.0), default 5.0,
-        "Number of fish.";
-    speed: number(0.0, 100.0), default 1.2,
+    amount ("Number of fish", "The school"): integer(1.0, 5_000.0), default 5.0,
+        "Number of fish, up to 5,000.";
+    speed ("Speed", "Motion"): number(0.0, 100.0), default 1.2,
         "Distance a fish covers in the first tick after a kick.";
-    speed_variation: number(0.0, 2.0), default 0.0,
-        "Standard deviation of that speed over its mean, from kick to kick.";
-    kick_seconds: number(0.05, 10.0), default 0.525,
+    speed_variation ("Speed variation", "Motion"): number(0.0, 2.0), default 0.0,
+        "Standard deviation of that speed over its mean. One kick correlates at 0.6 with the next.";
+    kick_seconds ("Time between kicks", "Motion"): number(0.05, 10.0), default 0.525,
         "Mean time from one kick to the next.";
-    glide_seconds: number(0.05, 100.0), default 0.8,
+    glide_seconds ("Glide time", "Motion"): number(0.05, 100.0), default 0.8,
         "Time in which a gliding fish slows to 37% of its speed.";
-    kick_noise: number(0.0, 180.0), default 25.8,
+    kick_noise ("Random turn at a kick", "Motion"): number(0.0, 180.0), default 25.8,
         "Standard deviation of the random turn at a kick, in degrees. It is a third of that at a wall.";
-    attraction_strength: STRENGTH, default 0.12,
+    attraction_strength ("Turn to neighbours", "Rules"): STRENGTH, default 0.12,
         "Strength of turning towards a neighbour, in radians.";
-    alignment_strength: STRENGTH, default 0.09,
+    alignment_strength ("Turn to their heading", "Rules"): STRENGTH, default 0.09,
         "Strength of turning to a neighbour's heading, in radians.";
-    wall_strength: STRENGTH, default 0.15,
+    wall_strength ("Turn from walls", "The tank"): STRENGTH, default 0.15,
         "Strength of turning from a wall, in radians.";
-    spacing: number(1.0, 1000.0), default 15.5,
+    spacing ("Spacing", "The school"): number(1.0, 1000.0), default 15.5,
         "Distance within which a neighbour repels rather than attracts.";
-    interaction_range: number(1.0, 100_000.0), default 103.0,
+    interaction_range ("Range of influence", "Rules"): number(1.0, 100_000.0), default 103.0,
         "Distance over which attraction and alignment fade.";
-    neighbours: integer(0.0, 8.0), default 2.0,
+    neighbours ("Neighbours heeded", "Rules"): integer(0.0, 8.0), default 2.0,
         "How many neighbours a fish heeds: those that would turn it most.";
-    width: SIDE, default 258.0,
+    width ("Width", "The tank"): SIDE, default 258.0,
         "Width of the world.";
-    height: SIDE, default 258.0,
+    height ("Height", "The tank"): SIDE, default 258.0,
         "Height of the world.";
-    edges: SettingKind::Word(&["round", "walls", "open"]), default 0.0,
-        "The largest round tank that fits, a rectangular one, or none.";
+    edges ("Edges", "The tank"): SettingKind::Word(&["round", "walls", "open"]), default 0.0,
+        "The largest `round` tank that fits, rectangular `walls`, or `open` water.";
 }
 
 /// The settings of a [`BurstCoast`](crate::BurstCoast). Every value of this type is valid.

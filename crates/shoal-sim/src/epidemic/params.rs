@@ -9,47 +9,47 @@ const SHARE: SettingKind = number(0.0, 1.0);
 const SECONDS: SettingKind = number(0.0, 100_000.0);
 
 settings! {
-    amount: integer(1.0, 1_000_000.0), default 300.0,
+    amount ("Number of boids", "The school"): integer(1.0, 1_000_000.0), default 300.0,
         "Number of boids.";
-    initial_infected: integer(1.0, 1_000_000.0), default 1.0,
+    initial_infected ("First infected", "Infection"): integer(1.0, 1_000_000.0), default 1.0,
         "Boids infected at the start.";
-    separation: LENGTH, default 100.0,
+    separation ("Separation", "The school"): LENGTH, default 100.0,
         "Range within which a boid steers away from others.";
-    alignment: LENGTH, default 50.0,
+    alignment ("Alignment", "The school"): LENGTH, default 50.0,
         "Range within which a boid matches others' velocities.";
-    cohesion: LENGTH, default 100.0,
+    cohesion ("Cohesion", "The school"): LENGTH, default 100.0,
         "Range within which a boid steers towards others.";
-    width: SIDE, default 1366.0,
+    width ("Width", "The tank"): SIDE, default 1366.0,
         "Width of the world.";
-    height: SIDE, default 768.0,
+    height ("Height", "The tank"): SIDE, default 768.0,
         "Height of the world.";
-    wrap_distances: SettingKind::Flag, default 0.0,
+    wrap_distances ("Sense across edges", "The tank"): SettingKind::Flag, default 0.0,
         "Whether boids sense and infect each other across the edges. Positions always wrap.";
-    speed: number(0.0, 100.0), default 2.0,
+    speed ("Speed", "Motion"): number(0.0, 100.0), default 2.0,
         "Most distance a boid covers in a tick.";
-    max_force: number(0.0, 100.0), default 0.2,
+    max_force ("Agility", "Motion"): number(0.0, 100.0), default 0.2,
         "Most that one rule changes a velocity in a tick.";
-    crowd_limit: integer(0.0, 1_000_000.0), default 40.0,
+    crowd_limit ("Crowd size", "Rules"): integer(0.0, 1_000_000.0), default 40.0,
         "A boid with more others than this within separation is crowded.";
-    crowd_boost: number(0.0, 100.0), default 2.0,
+    crowd_boost ("Crowd avoidance", "Rules"): number(0.0, 100.0), default 2.0,
         "How many times stronger separation is for a crowded boid; 1 turns the rule off.";
-    infection_range: LENGTH, default 50.0,
+    infection_range ("Range of infection", "Infection"): LENGTH, default 50.0,
         "Range within which an infected boid exposes others, by 1 / distance a tick.";
-    infection_threshold: number(0.001, 1_000_000.0), default 4.0,
+    infection_threshold ("Infectious dose", "Infection"): number(0.001, 1_000_000.0), default 4.0,
         "Summed exposure at which a boid is infected.";
-    recovery: SettingKind::Flag, default 0.0,
+    recovery ("Recovery", "Infection"): SettingKind::Flag, default 0.0,
         "Whether the infected recover, and are then immune.";
-    recovery_seconds: SECONDS, default 10.0,
+    recovery_seconds ("Time to recover", "Infection"): SECONDS, default 10.0,
         "Time from infection to recovery.";
-    mask_share: SHARE, default 0.0,
+    mask_share ("Share with masks", "Infection"): SHARE, default 0.0,
         "Share of the boids that wear a mask.";
-    mask_protection: SHARE, default 0.5,
+    mask_protection ("Mask protection", "Infection"): SHARE, default 0.5,
         "Share of exposure that a mask stops, both outwards and inwards.";
-    quarantine: SettingKind::Flag, default 0.0,
+    quarantine ("Quarantine", "Infection"): SettingKind::Flag, default 0.0,
         "Whether the infected go into quarantine, where they stand still and infect nobody.";
-    quarantine_seconds: SECONDS, default 5.0,
+    quarantine_seconds ("Time to quarantine", "Infection"): SECONDS, default 5.0,
         "Time from infection to quarantine.";
-    max_ticks: integer(1.0, 10_000_000.0), default 36_000.0,
+    max_ticks ("Longest run", "Infection"): integer(1.0, 10_000_000.0), default 36_000.0,
         "Tick at which a run that has not ended stops as unfinished.";
 }
 

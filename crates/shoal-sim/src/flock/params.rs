@@ -15,69 +15,69 @@ const BODY_UNITS: f64 = 16.0;
 const LEAST_CLEAR_SEPARATION: f64 = 20.0;
 
 settings! {
-    amount: integer(1.0, 4_000_000.0), default 50.0,
+    amount ("Number of boids", "The school"): integer(1.0, 4_000_000.0), default 50.0,
         "Number of boids.";
-    separation: LENGTH, default 60.0,
+    separation ("Separation", "The school"): LENGTH, default 60.0,
         "Range within which a boid steers away from others.";
-    cohesion: LENGTH, default 200.0,
+    cohesion ("Cohesion", "The school"): LENGTH, default 200.0,
         "Range within which a boid steers towards others and flees the predator.";
-    alignment: LENGTH, default 200.0,
+    alignment ("Alignment", "The school"): LENGTH, default 200.0,
         "Range within which a boid matches others' headings. Follows cohesion unless set.";
-    separation_weight: WEIGHT, default 8.0,
+    separation_weight ("Separation strength", "Rules"): WEIGHT, default 8.0,
         "Strength of separation.";
-    alignment_weight: WEIGHT, default 2.0,
+    alignment_weight ("Alignment strength", "Rules"): WEIGHT, default 2.0,
         "Strength of alignment.";
-    cohesion_weight: WEIGHT, default 1.0,
+    cohesion_weight ("Cohesion strength", "Rules"): WEIGHT, default 1.0,
         "Strength of cohesion.";
-    speed: number(0.0, 100.0), default 2.5,
-        "Distance a calm boid covers in a tick.";
-    steering: number(0.0, 10.0), default 0.05,
+    speed ("Speed", "Motion"): number(0.0, 100.0), default 2.5,
+        "Distance a calm boid covers in a tick, of which a second has 60.";
+    steering ("Agility", "Motion"): number(0.0, 10.0), default 0.05,
         "Share of the summed forces that is added to the heading in a tick.";
-    max_turn: number(0.0, 180.0), default 5.0,
+    max_turn ("Sharpest turn", "Motion"): number(0.0, 180.0), default 5.0,
         "Most degrees a boid turns in a tick.";
-    boid_diameter: number(1.0, 256.0), default 16.0,
-        "Size of a body. Every length and speed but width and height scales with it.";
-    width: SIDE, default 1600.0,
+    boid_diameter ("Body size", "The school"): number(1.0, 256.0), default 16.0,
+        "Size of a body. Every length and speed but width, height and depth scales with it.";
+    width ("Width", "The tank"): SIDE, default 1600.0,
         "Width of the world.";
-    height: SIDE, default 1200.0,
+    height ("Height", "The tank"): SIDE, default 1200.0,
         "Height of the world.";
-    edges: SettingKind::Word(&["walls", "wrap", "round"]), default 0.0,
-        "Soft walls, edges that wrap both positions and distances, or the largest round tank that fits.";
-    wall_margin: number(1.0, 100_000.0), default 200.0,
+    edges ("Edges", "The tank"): SettingKind::Word(&["walls", "wrap", "round"]), default 0.0,
+        "Soft `walls`; `wrap`, which wraps both positions and distances; or `round`, the largest round tank that fits, which no boid leaves.";
+    wall_margin ("Wall margin", "The tank"): number(1.0, 100_000.0), default 200.0,
         "Distance from a wall at which boids start to turn away.";
-    wall_weight: WEIGHT, default 5.0,
+    wall_weight ("Wall strength", "The tank"): WEIGHT, default 5.0,
         "Strength of the walls.";
-    start: SettingKind::Word(&["disc", "scatter"]), default 0.0,
-        "One school in a central disc, or boids all over the world facing anywhere.";
-    start_spacing: number(0.0, 1000.0), default 20.0,
+    start ("Starting layout", "The start"): SettingKind::Word(&["disc", "scatter"]), default 0.0,
+        "One school in a central `disc`, or a `scatter` all over the world, facing anywhere.";
+    start_spacing ("Starting spacing", "The start"): number(0.0, 1000.0), default 20.0,
         "Radius of the starting disc, divided by the square root of amount.";
-    start_spread: number(0.0, 180.0), default 45.0,
+    start_spread ("Starting spread", "The start"): number(0.0, 180.0), default 45.0,
         "Most degrees by which a starting heading differs from the school's.";
-    predator: SettingKind::Flag, default 1.0,
+    predator ("Predator", "The predator"): SettingKind::Flag, default 1.0,
         "Whether a predator attacks.";
-    predator_weight: WEIGHT, default 3.0,
+    predator_weight ("Fleeing strength", "The predator"): WEIGHT, default 3.0,
         "Strength of fleeing.";
-    flee_boost: number(0.0, 10.0), default 1.0,
+    flee_boost ("Fleeing speed", "The predator"): number(0.0, 10.0), default 1.0,
         "Extra speed right beside the predator, as a share of speed.";
-    predator_speed: number(0.1, 1000.0), default 5.0,
+    predator_speed ("Predator speed", "The predator"): number(0.1, 1000.0), default 5.0,
         "Distance the predator covers in a tick.";
-    predator_first_tick: integer(0.0, 1e9), default 600.0,
-        "Tick at which the predator first appears.";
-    predator_interval: integer(1.0, 1e9), default 900.0,
+    predator_first_tick ("First attack", "The predator"): integer(0.0, 1e9), default 600.0,
+        "Tick at which the predator first appears, counting the unseen settling.";
+    predator_interval ("Time between attacks", "The predator"): integer(1.0, 1e9), default 900.0,
         "Ticks from one appearance to the next.";
-    predator_distance: LENGTH, default 1200.0,
+    predator_distance ("Attack distance", "The predator"): LENGTH, default 1200.0,
         "Distance from the centre at which it appears, and never within view.";
-    predator_strike: LENGTH, default 50.0,
+    predator_strike ("Strike distance", "The predator"): LENGTH, default 50.0,
         "Distance from its prey at which it stops homing and leaves straight.";
-    heading_noise: number(0.0, 1000.0), default 0.0,
-        "Standard deviation of the random turning in one second, in degrees.";
-    speed_variation: number(0.0, 2.0), default 0.0,
-        "Standard deviation of an animal's speed over its mean, as it drifts.";
-    view_angle: number(0.0, 360.0), default 360.0,
-        "Degrees of the view in which a boid aligns with others and steers towards them.";
-    depth: number(0.0, 1_000_000.0), default 0.0,
+    heading_noise ("Random turning", "Motion"): number(0.0, 1000.0), default 0.0,
+        "Standard deviation of the random turning in one second, in degrees. It is drawn four times a second, and blended.";
+    speed_variation ("Speed variation", "Motion"): number(0.0, 2.0), default 0.0,
+        "Standard deviation of a boid's speed over its mean. Each boid's speed drifts between log-normal draws, 40 ticks apart.";
+    view_angle ("Field of view", "Rules"): number(0.0, 360.0), default 360.0,
+        "Degrees of the view in which a boid aligns with others and steers towards them. It keeps clear of all.";
+    depth ("Depth", "The tank"): number(0.0, 1_000_000.0), default 0.0,
         "Depth of the water. Above 0 the world is 3D.";
-    max_pitch: number(0.0, 90.0), default 25.0,
+    max_pitch ("Steepest climb", "Motion"): number(0.0, 90.0), default 25.0,
         "Most degrees by which a boid in 3D climbs or dives.";
 }
 

@@ -6,29 +6,29 @@ const ZONE: SettingKind = number(0.0, 1000.0);
 const SIDE: SettingKind = number(10.0, 1_000_000.0);
 
 settings! {
-    amount: integer(1.0, 1_000_000.0), default 100.0,
+    amount ("Number of animals", "The school"): integer(1.0, 1_000_000.0), default 100.0,
         "Number of animals.";
-    orientation_width: ZONE, default 4.0,
+    orientation_width ("Orientation zone", "Rules"): ZONE, default 4.0,
         "Width of the zone in which an animal turns to others' headings, in body lengths.";
-    attraction_width: ZONE, default 10.0,
+    attraction_width ("Attraction zone", "Rules"): ZONE, default 10.0,
         "Width of the zone beyond that, in which it turns towards others, in body lengths.";
-    repulsion_radius: ZONE, default 1.0,
+    repulsion_radius ("Repulsion zone", "Rules"): ZONE, default 1.0,
         "Radius of the innermost zone, in which it only turns away, in body lengths.";
-    speed: number(0.0, 100.0), default 0.8,
+    speed ("Speed", "Motion"): number(0.0, 100.0), default 0.8,
         "Distance an animal covers in a tick.";
-    turn_rate: number(0.0, 1800.0), default 40.0,
+    turn_rate ("Turning rate", "Motion"): number(0.0, 1800.0), default 40.0,
         "Most degrees an animal turns in a second.";
-    turn_noise: number(0.0, 180.0), default 2.865,
+    turn_noise ("Steering error", "Motion"): number(0.0, 180.0), default 2.865,
         "Standard deviation of the error in the direction that it wants, in degrees.";
-    view_angle: number(0.0, 360.0), default 270.0,
+    view_angle ("Field of view", "Rules"): number(0.0, 360.0), default 270.0,
         "Degrees of the view in which it sees others.";
-    width: SIDE, default 400.0,
-        "Width of the water that is shown.";
-    height: SIDE, default 300.0,
+    width ("Width", "The tank"): SIDE, default 400.0,
+        "Width of the water that is shown. It changes no motion.";
+    height ("Height", "The tank"): SIDE, default 300.0,
         "Height of the water that is shown.";
-    depth: SIDE, default 280.0,
+    depth ("Depth", "The tank"): SIDE, default 280.0,
         "Depth of the water that is shown.";
-    edges: SettingKind::Word(&["open"]), default 0.0,
+    edges ("Edges", "The tank"): SettingKind::Word(&["open"]), default 0.0,
         "It has no walls.";
 }
 

@@ -11,14 +11,36 @@ pub fn exports_folder(results: &Path) -> PathBuf {
     results.with_file_name(paths::name(results) + "-exports")
 }
 
-/// As the start screen names a report: `report-2026-03-01-120000.html`.
-pub(crate) fn is_report_name(name: &str) -> bool {
-    let time = name
+/// As the start screen names a report: `report-2026-03-01-120000.html`, or `.docx` unless a word
+/// processor has saved it since, which names itself there.
+pub(crate) fn is_own_report(name: &str, bytes: &[u8]) -> bool {
+    let is_time =
+        |time: &str| time.len() == 17 && time.chars().all(|c| c.is_ascii_digit() || c == '-');
+    match name
         .strip_prefix("report-")
-        .and_then(|rest| rest.strip_suffix(".html"));
-    time.is_some_and(|time| {
-        time.len() == 17 && time.chars().all(|c| c.is_ascii_digit() || c == '-')
-    })
+        .and_then(|rest| rest.split_once('.'))
+    {
+        Some((time, "html")) => is_time(time),
+        Some((time, "docx")) => {
+            is_time(time) && maker(bytes).is_some_and(|maker| !maker.contains("Application"))
+        }
+        _ => false,
+    }
+}
+
+/// What an Office file says of the program that wrote it.
+fn maker(bytes: &[u8]) -> Option<String> {
+    let (mut archive, mut about) = (
+        zip::ZipArchive::new(Cursor::new(bytes)).ok()?,
+        String::new(),
+    );
+    archive
+        .by_name("docProps/app.xml")
+        .ok()?
+        .take(1 << 20)
+        .read_to_string(&mut about)
+        .ok()?;
+    Some(about)
 }
 
 /// A name of the user's own, such as `cleaned.csv`, marks their work.
@@ -29,13 +51,9 @@ pub(crate) fn is_export_name(name: &str) -> bool {
 
 /// Whether this is an export to which nobody has added, as far as its columns and maker show.
 pub(crate) fn is_untouched(bytes: &[u8]) -> bool {
-    if let Ok(mut workbook) = zip::ZipArchive::new(Cursor::new(bytes)) {
-        let mut about = String::new();
-        let entry = workbook.by_name("docProps/app.xml");
+    if let Some(maker) = maker(bytes) {
         // Any spreadsheet that saves it again writes its own version.
-        return entry.is_ok_and(|entry| entry.take(1 << 20).read_to_string(&mut about).is_ok())
-            && about.contains("<AppVersion>12.0000<")
-            && about.contains(">dictionary<");
+        return maker.contains("<AppVersion>12.0000<") && maker.contains(">dictionary<");
     }
     let header = bytes
         .split(|&byte| byte == b'\n')

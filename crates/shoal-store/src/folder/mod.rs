@@ -76,6 +76,14 @@ impl Store {
         !paths::is_foreign(folder) && layout::is_results_folder(folder)
     }
 
+    /// Where sessions go when someone picks `chosen`: one that holds other things gets a folder inside, named as `usual` is.
+    pub fn place_in(chosen: &Path, usual: &Path) -> PathBuf {
+        match Self::exists(chosen) || entries(chosen).is_empty() {
+            true => chosen.to_owned(),
+            false => chosen.join(paths::name(usual)),
+        }
+    }
+
     /// Opens a results folder, changing nothing.
     pub fn open(folder: &Path) -> Result<Self, Problem> {
         if !Self::exists(folder) {

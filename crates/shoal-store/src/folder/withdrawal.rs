@@ -396,7 +396,7 @@ fn erase_exports(folder: &Path, marks: &Marks, erasure: &mut Erasure) {
         let Ok(bytes) = read::bytes(&file, MAX_FILE_BYTES) else {
             continue;
         };
-        if exports_folder::is_report_name(&paths::name(&file))
+        if exports_folder::is_own_report(&paths::name(&file), &bytes)
             || (exports_folder::is_export_name(&paths::name(&file))
                 && exports_folder::is_untouched(&bytes)
                 && marks.why_bytes_may_hold_them(&bytes, 0).is_some())

@@ -14,7 +14,7 @@ pub use backups::BackupState;
 pub(crate) use backups::{Backup, Task, lock, recall_backups};
 pub use erasures::SelfErasure;
 pub use interrupted::{abandon, claim_unfinished};
-pub use registrar::{Admission, Overview, Registrar};
+pub use registrar::{Admission, Attendee, Overview, Registrar};
 pub use roster::SessionSummary;
 use shoal_base::Problem;
 use shoal_files::paths::resolve;
@@ -22,6 +22,7 @@ use shoal_session::{Event, FrameSetup, ParticipantId, Record, Screen, Session};
 use shoal_study::experiment::Experiment;
 pub use writer::{Equipment, SessionWriter};
 
+use crate::collection::Collection;
 use crate::folder::{DisplayInfo, Mode, Store};
 
 /// How long a participant waits to hear whether their copies are erased too.
@@ -251,6 +252,15 @@ impl Lab {
         self.backups
             .iter()
             .for_each(|backup| backup.request(task.clone()));
+    }
+
+    /// Has each backup brought up to date, after a change that the lab did not make itself.
+    pub fn update_backups(&self) {
+        self.back_up(Task::CopyAll);
+    }
+
+    pub fn collection(&self) -> Collection {
+        Collection::new(self.store().clone(), Some(self.experiment().clone()))
     }
 
     /// Sees whether each backup is still there, and tries a failing one again.

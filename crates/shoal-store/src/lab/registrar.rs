@@ -1,6 +1,6 @@
 //! Hands out a results folder's ids and slots, to any number of sessions at once.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shoal_base::Problem;
@@ -11,7 +11,7 @@ use shoal_study::schedule;
 use super::interrupted::claim_stored;
 use super::roster::{Roster, SessionSummary};
 use crate::clock;
-use crate::folder::{Claim, FolderLock, Key, Mode, Store};
+use crate::folder::{Claim, FolderLock, Key, Mode, Store, Token};
 
 pub struct Registrar {
     experiment: Arc<Experiment>,
@@ -47,10 +47,38 @@ pub struct Overview {
     pub finished_in_design: usize,
     /// How many the first of those sessions planned for.
     pub declared_participants: Option<usize>,
-    /// Interrupted sessions, the latest first.
-    pub resumable: Vec<SessionSummary>,
+    /// Everyone who is stored, the latest first.
+    pub attendees: Vec<Attendee>,
+    /// The ids that are listed as withdrawn.
+    pub withdrawn: Vec<ParticipantId>,
     /// Damage, and changes of design.
     pub warnings: Vec<Problem>,
+}
+
+impl Overview {
+    /// Interrupted sessions, the latest first.
+    pub fn resumable(&self) -> impl Iterator<Item = &Attendee> {
+        self.attendees.iter().filter(|one| one.is_resumable)
+    }
+}
+
+/// A line of the list of participants.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attendee {
+    pub id: ParticipantId,
+    pub token: Token,
+    pub folder: PathBuf,
+    pub design: String,
+    pub status: SessionStatus,
+    /// Practice included.
+    pub answered: usize,
+    pub planned: usize,
+    pub last_active: clock::Time,
+    pub is_online: bool,
+    /// In some other window.
+    pub is_running: bool,
+    pub is_resumable: bool,
+    pub is_damaged: bool,
 }
 
 impl Registrar {
@@ -177,12 +205,6 @@ impl Registrar {
         let (roster, is_idle) = (&self.roster, |id: &ParticipantId| {
             !self.store.is_running(id)
         });
-        let mut resumable: Vec<_> = roster
-            .summaries()
-            .filter(|one| one.resumable && is_idle(&one.identity.participant))
-            .cloned()
-            .collect();
-        resumable.sort_by_key(|one| std::cmp::Reverse(one.last_active));
         let faults = roster
             .summaries()
             .filter(|one| !one.faults.is_empty() && is_idle(&one.identity.participant))
@@ -208,12 +230,33 @@ impl Registrar {
                 .summaries()
                 .filter(|one| one.status == SessionStatus::Finished)
         };
+        let attendee = |one: &SessionSummary| {
+            let may_run = one.resumable || !one.faults.is_empty();
+            let is_running = may_run && !is_idle(&one.identity.participant);
+            Attendee {
+                id: one.participant.clone(),
+                token: one.identity.token.clone(),
+                folder: one.folder.clone(),
+                design: one.design.clone(),
+                status: one.status,
+                answered: one.answered,
+                planned: one.planned,
+                last_active: one.last_active,
+                is_online: one.last_heard.is_some(),
+                is_running,
+                is_resumable: one.resumable && !is_running,
+                is_damaged: !one.faults.is_empty() && !is_running,
+            }
+        };
+        let mut attendees: Vec<_> = roster.summaries().map(attendee).collect();
+        attendees.sort_by_cached_key(|one| std::cmp::Reverse((one.last_active, one.id.key())));
         Ok(Overview {
+            attendees,
+            withdrawn: self.store.lists()?.withdrawn_ids(),
             next_id: self.next_id().map(String::from).unwrap_or_default(),
             finished: finished().count(),
             finished_in_design: finished().filter(|one| one.design == self.design).count(),
             declared_participants: roster.declared_participants(&self.design),
-            resumable,
             warnings,
         })
     }

@@ -89,10 +89,7 @@ impl Collector {
         let design = experiment.design();
         let start = |folder: &PathBuf| Backup::start(&store, folder, &experiment.station.prefix);
         let collector = Self {
-            may_resume_another_design: overview
-                .resumable
-                .iter()
-                .any(|session| session.design != design),
+            may_resume_another_design: overview.resumable().any(|session| session.design != design),
             backups: backups.iter().map(start).collect(),
             entrance: Mutex::new(Entrance::new(registrar)),
             sessions: Mutex::default(),

@@ -20,6 +20,8 @@ use shoal_study::experiment::{Block, Experiment};
 
 use crate::lab::Lab;
 
+/// As many as the thesis had.
+pub const USUAL_PARTICIPANTS: usize = 31;
 /// Starts every simulated id.
 pub const ID_PREFIX: &str = "SIM";
 

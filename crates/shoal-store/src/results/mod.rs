@@ -43,14 +43,18 @@ pub fn pilot_folder(experiment: &Experiment) -> PathBuf {
 }
 
 fn folder_beside(experiment: &Experiment, suffix: &str) -> PathBuf {
-    let beside = experiment
-        .path
-        .as_deref()
-        .and_then(Path::parent)
-        .unwrap_or(Path::new(""));
-    beside
+    folder_of(
+        experiment.path.as_deref().unwrap_or(Path::new("")),
+        &format!("{}{suffix}", experiment.study.id),
+    )
+}
+
+/// The usual results folder of the study with this file and id.
+pub fn folder_of(file: &Path, id: &str) -> PathBuf {
+    file.parent()
+        .unwrap_or(Path::new(""))
         .join("results")
-        .join(format!("{}{suffix}", experiment.study.id))
+        .join(id)
 }
 
 /// The sessions of one study.

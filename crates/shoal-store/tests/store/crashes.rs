@@ -156,7 +156,10 @@ fn a_resumed_session_keeps_its_schedule_even_if_the_study_has_changed() {
     let mut lab = study.lab();
     let overview = lab.overview().unwrap();
     assert_eq!(
-        (overview.resumable[0].answered, overview.next_id.as_str()),
+        (
+            overview.resumable().next().unwrap().answered,
+            overview.next_id.as_str()
+        ),
         (1, "P002")
     );
     assert!(

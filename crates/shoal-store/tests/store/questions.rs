@@ -59,7 +59,7 @@ fn a_crash_at_any_question_loses_nothing_and_asks_nothing_twice() {
         lab.settle_backups();
         drop(lab);
         let mut lab = study.lab();
-        assert_eq!(lab.overview().unwrap().resumable.len(), 1);
+        assert_eq!(lab.overview().unwrap().resumable().count(), 1);
         lab.resume(&id("P001")).unwrap();
         lab.press(Event::Continue);
         assert_eq!(lab.now().screen(), Screen::Question(question));
@@ -72,7 +72,7 @@ fn a_crash_at_any_question_loses_nothing_and_asks_nothing_twice() {
                 .len(),
             6
         );
-        assert!(lab.overview().unwrap().resumable.is_empty() && study.status().is_sound());
+        assert!(lab.overview().unwrap().resumable().next().is_none() && study.status().is_sound());
     }
 }
 
@@ -179,7 +179,7 @@ fn leaving_at_the_last_questions_still_counts_as_finished() {
     assert_eq!(
         (
             overview.finished,
-            overview.resumable.len(),
+            overview.resumable().count(),
             overview.warnings.len()
         ),
         (1, 0, 0)

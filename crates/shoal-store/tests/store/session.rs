@@ -205,7 +205,7 @@ fn one_can_leave_from_every_screen_and_keep_or_erase() {
         }
         let overview = lab.overview().unwrap();
         assert_eq!(
-            (overview.next_id.as_str(), overview.resumable.len()),
+            (overview.next_id.as_str(), overview.resumable().count()),
             ("P002", 0)
         );
         lab.take_part();

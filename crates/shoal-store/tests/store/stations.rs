@@ -38,7 +38,10 @@ fn two_labs_on_one_folder_share_no_id_or_slot() {
         "taken before consent too"
     );
     first.play_until(|session| session.answered() == 1);
-    assert!(second.overview().unwrap().resumable.is_empty() && second.resume(&id("P001")).is_err());
+    assert!(
+        second.overview().unwrap().resumable().next().is_none()
+            && second.resume(&id("P001")).is_err()
+    );
     second.take_part();
     first.play_to_end();
     assert_eq!(study.column(&["data"], "slot"), ["1", "1", "2", "2"]);

@@ -55,19 +55,25 @@ pub(super) struct Basis<'a> {
 impl Basis<'_> {
     /// Each key of `table` has a list of values.
     pub(super) fn axes<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
-        (table.entries())
-            .map(|(key, item)| Axis::read(key, &item.list()?, item, |entry| self.value(key, entry)))
+        let read = |(key, item): (_, Item<'a>)| {
+            Axis::read(key, &item.list()?, item, |entry| self.value(key, entry))
+        };
+        table
+            .entries()
+            .filter_map(|entry| table.go_on(read(entry)).transpose())
             .collect()
     }
 
     /// Each key of `table` has one value.
     pub(super) fn constants<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
-        (table.entries())
-            .map(|(key, item)| {
-                Axis::read(key, std::slice::from_ref(&item), item.clone(), |entry| {
-                    self.value(key, entry)
-                })
+        let read = |(key, item): (_, Item<'a>)| {
+            Axis::read(key, std::slice::from_ref(&item), item.clone(), |entry| {
+                self.value(key, entry)
             })
+        };
+        table
+            .entries()
+            .filter_map(|entry| table.go_on(read(entry)).transpose())
             .collect()
     }
 

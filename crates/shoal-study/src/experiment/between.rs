@@ -48,19 +48,25 @@ pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axi
     };
     let (mut axes, mut groups) = (Vec::new(), 1);
     for (key, item) in table.entries() {
-        let axis = Axis::read(key, &item.list()?, item, |entry| {
+        let read = |entry: &Item<'_>| {
             if key == SHAPE {
                 shape(entry)
             } else {
                 basis.value(key, entry)
             }
-        })?;
+        };
+        let axis = item
+            .list()
+            .and_then(|list| Axis::read(key, &list, item, read));
+        let Some(axis) = table.go_on(axis)? else {
+            continue;
+        };
         groups *= axis.values.len();
         if axis.values.len() == 1 {
-            return Err(axis.item.problem(
+            table.go_on::<()>(Err(axis.item.problem(
                 "one value makes no groups",
                 "List a value for each group, or move it to [flock] or [display].",
-            ));
+            )))?;
         }
         if groups > MAX_GROUPS {
             return Err(axis.item.problem(

@@ -11,21 +11,9 @@ use shoal_view::{BoidShape, Look, StimulusSpec};
 use super::axes::{Axis, Basis, Point, cross, spell};
 use super::between::{self, Group, SHAPE};
 use super::stimuli::{NamedStimulus, STIMULUS};
-use super::{Display, Real, Search, kinds, look, sections, settings};
+use super::{Display, Real, Search, keys, kinds, look, sections, settings};
 
 const MAX_BOIDS_ON_SCREEN: usize = 100_000;
-const COMMON_KEYS: [&str; 10] = [
-    "id",
-    "kind",
-    "prompt",
-    "vary",
-    "fixed",
-    "for_each",
-    "repeat",
-    "min_view_seconds",
-    "clip_seconds",
-    "rest_before",
-];
 
 /// One `[[trial]]`: a factor compared under each of some conditions.
 #[derive(Clone, Debug)]
@@ -85,7 +73,14 @@ pub struct Panel {
     pub stimulus: StimulusSpec,
 }
 
-type Design = (Vec<Block>, Vec<TrialSpec>, Vec<Group>);
+#[derive(Default)]
+pub(super) struct Design {
+    pub(super) blocks: Vec<Block>,
+    /// Also of a block that could not be read, so that what names it is not faulted too.
+    pub(super) ids: Vec<String>,
+    pub(super) trials: Vec<TrialSpec>,
+    pub(super) groups: Vec<Group>,
+}
 
 pub(super) fn read_all(
     root: &Section<'_>,
@@ -102,7 +97,9 @@ pub(super) fn read_all(
         return Err(misplaced_stimulus(&item));
     }
     basis.flock = basis.constants(&flock)?;
-    basis.between = between::axes(&root.section("between")?, &basis)?;
+    basis.between = root
+        .go_on(between::axes(&root.section("between")?, &basis))?
+        .unwrap_or_default();
     // All groups share one scale, and swimmers are those that need it stated.
     let mut shared = display.clone();
     if between::groups(&basis.between, display.look.shape)
@@ -111,32 +108,36 @@ pub(super) fn read_all(
     {
         shared.look.shape = BoidShape::Swimmer;
     }
-    let (mut blocks, mut trials) = (Vec::<Block>::new(), Vec::new());
+    let (mut blocks, mut ids, mut trials) = (Vec::new(), Vec::<String>::new(), Vec::new());
     for table in root.each("trial", Item::table)? {
-        let block = read(&table, &basis, &shared, &mut trials)?;
-        if block.id == ATTENTION_BLOCK
-            || blocks
+        let id = id(&table)?;
+        blocks.extend(root.go_on(read(&table, &id, &basis, &shared, &mut trials))?);
+        if id == ATTENTION_BLOCK
+            || ids
                 .iter()
-                .any(|other| other.id.to_lowercase() == block.id.to_lowercase())
+                .any(|other| !id.is_empty() && other.to_lowercase() == id.to_lowercase())
         {
-            return Err(table.problem(
-                format!("the block id `{}` is taken", block.id),
+            root.go_on::<()>(Err(table.problem(
+                format!("the block id `{id}` is taken"),
                 "Give this block its own, as in: id = \"second-part\"",
-            ));
+            )))?;
         }
-        blocks.push(block);
+        ids.push(id);
     }
-    if blocks.is_empty() {
+    if ids.is_empty() {
         return Err(root.problem(
             "the study has no trials",
             "Add a [[trial]] block with a `prompt` and `vary`; `shoal init` writes an example.",
         ));
     }
-    refuse_idle(
-        basis.flock.iter().chain(&basis.between),
-        &trials,
-        "anything that the study shows",
-    )?;
+    if blocks.len() == ids.len() {
+        refuse_idle(
+            root,
+            basis.flock.iter().chain(&basis.between),
+            &trials,
+            "anything that the study shows",
+        )?;
+    }
     if root.section("display")?.get(SHAPE).is_none() {
         display.look.shape = BoidShape::usual(
             trials
@@ -145,29 +146,37 @@ pub(super) fn read_all(
                 .map(|panel| &panel.stimulus),
         );
     }
-    Ok((
+    let groups = between::groups(&basis.between, display.look.shape);
+    Ok(Design {
         blocks,
+        ids,
         trials,
-        between::groups(&basis.between, display.look.shape),
-    ))
+        groups,
+    })
 }
 
-/// The block that `item` names.
-pub(super) fn find<'a>(blocks: &'a [Block], item: &Item<'_>) -> Result<&'a Block, Problem> {
-    let id = item.text()?;
-    blocks
-        .iter()
-        .find(|block| fold(&block.id) == fold(id))
-        .ok_or_else(|| {
-            item.problem(
-                format!("no block has the id \"{id}\""),
-                suggest(id, blocks.iter().map(|block| block.id.as_str())),
-            )
-        })
+/// As stated, or else what it varies.
+fn id(table: &Section<'_>) -> Result<String, Problem> {
+    let varied = table
+        .get("vary")
+        .and_then(|vary| Some(vary.table().ok()?.entries().next()?.0));
+    let usual = varied.or(table.get("search").map(|_| Kind::Search.name()));
+    Ok(table
+        .optional("id", sections::name)?
+        .unwrap_or(usual.unwrap_or_default().to_owned()))
+}
+
+/// The id that `item` names.
+pub(super) fn find<'a>(ids: &'a [String], item: &Item<'_>) -> Result<&'a str, Problem> {
+    let (id, mut ids) = (item.text()?, ids.iter().map(String::as_str));
+    let next_step = suggest(id, ids.clone());
+    ids.find(|one| fold(one) == fold(id))
+        .ok_or_else(|| item.problem(format!("no block has the id \"{id}\""), next_step))
 }
 
 /// Each of the keys must change some panel.
 fn refuse_idle<'a>(
+    table: &Section<'_>,
     axes: impl IntoIterator<Item = &'a Axis<'a>>,
     trials: &[TrialSpec],
     lacking: &str,
@@ -179,10 +188,10 @@ fn refuse_idle<'a>(
                 .flat_map(|trial| &trial.panels)
                 .any(|panel| panel.stimulus.has(key))
     };
-    match axes.into_iter().find(|axis| !is_used(axis.key)) {
-        Some(axis) => Err(settings::idle(axis.key, &axis.item, lacking)),
-        None => Ok(()),
+    for axis in axes.into_iter().filter(|axis| !is_used(axis.key)) {
+        table.go_on::<()>(Err(settings::idle(axis.key, &axis.item, lacking)))?;
     }
+    Ok(())
 }
 
 fn misplaced_stimulus(item: &Item<'_>) -> Problem {
@@ -194,11 +203,21 @@ fn misplaced_stimulus(item: &Item<'_>) -> Problem {
 
 fn read(
     table: &Section<'_>,
+    id: &str,
     basis: &Basis<'_>,
     display: &Display,
     trials: &mut Vec<TrialSpec>,
 ) -> Result<Block, Problem> {
     let kind = read_kind(table)?;
+    // What stands alone comes first, so that its problems are found whatever else is wrong.
+    let prompt = table.go_on(prompt(table))?.unwrap_or_default();
+    let crossed = basis.axes(&table.section("for_each")?)?;
+    let fixed = basis.constants(&table.section("fixed")?)?;
+    let repeat = keys::REPEAT.whole(table)?.unwrap_or_default() as usize;
+    let min_view_seconds = keys::BLOCK_VIEW_SECONDS
+        .number(table)?
+        .unwrap_or(display.min_view_seconds);
+    let rest_before = keys::REST_BEFORE.flag(table)?;
     let (search, varied) = match kind {
         Kind::Search => kinds::search::read(table).map(|(search, axes)| (Some(search), axes))?,
         Kind::Choice | Kind::Rating | Kind::Pair | Kind::Detect => {
@@ -217,14 +236,9 @@ fn read(
             .collect(),
         None => varied[0].values.clone(),
     };
-    let crossed = basis.axes(&table.section("for_each")?)?;
-    let fixed = basis.constants(&table.section("fixed")?)?;
     refuse_set_twice(basis, fixed.iter().chain(&crossed).chain(&varied))?;
 
     let screens = (kinds::block_rules(kind).screens)(table, levels.len())?;
-    let repeat = table
-        .optional("repeat", |item| item.whole(1..=MAX_TRIALS as u64))?
-        .unwrap_or(1) as usize;
     let count = crossed
         .iter()
         .fold(repeat * screens.levels.len(), |count, axis| {
@@ -247,14 +261,6 @@ fn read(
         ));
     }
 
-    let id = table.optional("id", sections::name)?.unwrap_or_else(|| {
-        if search.is_some() {
-            kind.name()
-        } else {
-            varied[0].key
-        }
-        .to_owned()
-    });
     let real = (kind == Kind::Detect)
         .then(|| kinds::detect::real(table, basis.stimuli, &levels))
         .transpose()?;
@@ -270,7 +276,7 @@ fn read(
                 let panels = panels(basis, &shared, shown, real.as_ref())?;
                 refuse_crowd(&panels, search.is_some(), &varied[0].item)?;
                 trials.push(TrialSpec {
-                    block: id.clone(),
+                    block: id.to_owned(),
                     condition: spell(condition),
                     group,
                     repeat,
@@ -281,32 +287,20 @@ fn read(
     }
     let own = &trials[first_trial..];
     refuse_idle(
+        table,
         fixed.iter().chain(&crossed),
         own,
         "anything that this block shows",
     )?;
-    let min_view_seconds = table
-        .optional("min_view_seconds", sections::view_seconds)?
-        .unwrap_or(display.min_view_seconds);
     let shown: Vec<_> = own
         .iter()
         .flat_map(|trial| &trial.panels)
         .map(|panel| &panel.stimulus)
         .collect();
-    let prompt = table.require(
-        "prompt",
-        "prompt = \"Which school moves most like real fish?\"",
-    )?;
-    if prompt.text()?.trim().is_empty() {
-        return Err(prompt.problem(
-            "the prompt is empty",
-            "Write the question that the participant answers.",
-        ));
-    }
     Ok(Block {
-        id,
+        id: id.to_owned(),
         kind,
-        prompt: prompt.text()?.to_owned(),
+        prompt: prompt.to_owned(),
         factor: varied
             .iter()
             .map(|axis| axis.key)
@@ -332,8 +326,22 @@ fn read(
         )?,
         real,
         min_view_seconds,
-        rest_before: table.optional("rest_before", Item::flag)?.unwrap_or(false),
+        rest_before,
     })
+}
+
+fn prompt<'a>(table: &Section<'a>) -> Result<&'a str, Problem> {
+    let item = table.require(
+        "prompt",
+        "prompt = \"Which school moves most like real fish?\"",
+    )?;
+    match item.text()? {
+        text if text.trim().is_empty() => Err(item.problem(
+            "the prompt is empty",
+            "Write the question that the participant answers.",
+        )),
+        text => Ok(text),
+    }
 }
 
 fn refuse_set_twice<'a>(
@@ -360,11 +368,10 @@ fn refuse_set_twice<'a>(
 }
 
 fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
-    let kind = table
-        .optional("kind", |item| {
-            item.one_of(&Kind::ALL.map(|kind| (kind.name(), kind)))
-        })?
-        .unwrap_or(Kind::Choice);
+    let stated = table
+        .get("kind")
+        .map(|item| item.one_of(&Kind::ALL.map(|kind| (kind.name(), kind))));
+    let kind = stated.transpose()?.unwrap_or(Kind::Choice);
     let own = kinds::block_rules(kind).settings;
     for (key, item) in table.entries().filter(|(key, _)| !own.contains(key)) {
         if let Some(owner) = Kind::ALL
@@ -387,7 +394,7 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
             ));
         }
     }
-    table.allow(&[&COMMON_KEYS, own].concat())?;
+    table.allow(&[&keys::names(keys::TRIAL), own].concat())?;
     Ok(kind)
 }
 
@@ -397,12 +404,13 @@ fn read_factor<'a>(
     basis: &Basis<'_>,
 ) -> Result<Axis<'a>, Problem> {
     let vary = table.require("vary", "vary = { separation = [20, 60, 100] }")?;
-    let Ok([axis]) = <[Axis<'_>; 1]>::try_from(basis.axes(&vary.table()?)?) else {
+    let Ok([(key, item)]) = <[_; 1]>::try_from(Vec::from_iter(vary.table()?.entries())) else {
         return Err(vary.problem(
             "a block varies exactly one setting",
             "Keep one here, and move any others to `for_each` or a block of their own. To change several together, name each combination as a [stimulus.NAME].",
         ));
     };
+    let axis = Axis::read(key, &item.list()?, item, |entry| basis.value(key, entry))?;
     let allowed = &kinds::block_rules(kind).levels;
     if !allowed.contains(&axis.values.len()) {
         let cause = format!(

@@ -8,6 +8,7 @@ mod corners;
 mod design;
 mod differences;
 mod giveaways;
+pub mod keys;
 mod kinds;
 mod look;
 mod online;
@@ -26,15 +27,16 @@ pub use between::{Group, SHAPE};
 pub use block::{Block, Panel, TrialSpec};
 pub use differences::{Differences, values_of};
 pub use kinds::detect::Real;
+pub use kinds::keys_of_kind;
 pub use kinds::search::{Search, is_whole};
 pub use online::{Online, ReturnLink};
 pub use plan::Plan;
+pub use questions::{implied_type, keys_of_type};
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
 use shoal_session::{Question, Script, Word, Words, paragraphs};
-use shoal_view::Footage;
 pub use stimuli::{NamedStimulus, STIMULUS};
 pub use vr::Vr;
 
@@ -43,7 +45,7 @@ use crate::recordings::{Loaded, TrackFiles};
 /// The file that commands look for in the current folder.
 pub const DEFAULT_FILE: &str = "experiment.toml";
 const FORMAT: u64 = 1;
-const MAX_TEXT_BYTES: u64 = 1 << 20;
+pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 const MAX_FONT_BYTES: u64 = 64 << 20;
 
 /// A study, checked and ready to run.
@@ -92,7 +94,35 @@ pub type TextReader<'a> = &'a dyn Fn(&str, &Path) -> Result<String, Problem>;
 /// Supplies a recording, given its stimulus' name and what is written there.
 pub type RecordingReader<'a> = &'a dyn Fn(&str, TrackFiles) -> Result<Loaded, Problem>;
 
-type TrackLoader<'a> = &'a dyn Fn(&TrackFiles) -> Result<Loaded, Problem>;
+/// Supplies a recording, given its full paths.
+pub type TrackLoader<'a> = &'a dyn Fn(&TrackFiles) -> Result<Loaded, Problem>;
+
+/// Supplies a text, given its full path.
+pub type FileReader<'a> = &'a dyn Fn(&Path) -> Result<String, Problem>;
+
+pub fn read_text(path: &Path) -> Result<String, Problem> {
+    read::text(path, MAX_TEXT_BYTES)
+}
+
+fn texts_in<'a>(
+    folder: &'a Path,
+    read: FileReader<'a>,
+) -> impl Fn(&str, &Path) -> Result<String, Problem> + 'a {
+    move |_, file| read(&folder.join(file))
+}
+
+fn tracks_in<'a>(
+    folder: &'a Path,
+    load: TrackLoader<'a>,
+) -> impl Fn(&str, TrackFiles) -> Result<Loaded, Problem> + 'a {
+    move |_, mut files| {
+        files
+            .paths
+            .iter_mut()
+            .for_each(|file| *file = paths::written(file, folder));
+        load(&files)
+    }
+}
 
 impl Experiment {
     /// The named file, else `./experiment.toml`, else the built-in thesis study.
@@ -104,9 +134,8 @@ impl Experiment {
     /// cannot be read is left with no clips.
     pub fn find_for_results(path: Option<&Path>) -> Result<Self, Problem> {
         let absent = |problem| Loaded {
-            footage: Footage::new(Vec::new(), false),
-            facts: Vec::new(),
             warnings: vec![problem],
+            ..Loaded::absent()
         };
         Self::find_with(path, &|files| Ok(files.load().unwrap_or_else(absent)))
     }
@@ -122,23 +151,35 @@ impl Experiment {
         Self::find(Some(path))
     }
 
-    fn load_with(path: &Path, load: TrackLoader<'_>) -> Result<Self, Problem> {
-        let path = if path.is_dir() {
+    /// The experiment file that a file or a study's folder stands for.
+    pub fn file_at(path: &Path) -> PathBuf {
+        if path.is_dir() {
             path.join(DEFAULT_FILE)
         } else {
             path.to_owned()
-        };
-        let source = read::text(&path, MAX_TEXT_BYTES)?;
+        }
+    }
+
+    fn load_with(path: &Path, load: TrackLoader<'_>) -> Result<Self, Problem> {
+        let path = Self::file_at(path);
+        Self::at(&path, &read_text(&path)?, &read_text, load)
+    }
+
+    /// What it would be if the file at `path` held `source`.
+    pub fn at(
+        path: &Path,
+        source: &str,
+        read: FileReader<'_>,
+        load: TrackLoader<'_>,
+    ) -> Result<Self, Problem> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        let read = |_: &str, file: &Path| read::text(&folder.join(file), MAX_TEXT_BYTES);
-        let recordings = |_: &str, mut files: TrackFiles| {
-            files
-                .paths
-                .iter_mut()
-                .for_each(|file| *file = paths::written(file, folder));
-            load(&files)
-        };
-        let mut experiment = Self::parse(&path.display().to_string(), source, &read, &recordings)?;
+        let name = path.display().to_string();
+        let mut experiment = Self::parse(
+            &name,
+            source.into(),
+            &texts_in(folder, read),
+            &tracks_in(folder, load),
+        )?;
         let study = &mut experiment.study;
         for backup in &mut study.backups {
             let literal = paths::absolute(folder.join(".").join(&backup).as_path());
@@ -151,8 +192,32 @@ impl Experiment {
         for file in &mut experiment.texts.files {
             *file = folder.join(&file);
         }
-        experiment.path = Some(path);
+        experiment.path = Some(path.to_owned());
         Ok(experiment)
+    }
+
+    /// Everything that makes [`Self::at`] fail, as far as one fault does not hide the next.
+    pub fn problems_at(
+        path: &Path,
+        source: &str,
+        read: FileReader<'_>,
+        load: TrackLoader<'_>,
+    ) -> Vec<Problem> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let (texts, tracks) = (texts_in(folder, read), tracks_in(folder, load));
+        match Document::parse(&path.display().to_string(), source) {
+            Ok(document) => document.problems(|root| Self::read(root, source, &texts, &tracks)),
+            Err(problem) => vec![problem],
+        }
+    }
+
+    /// The same for what is on disk.
+    pub fn problems_in(path: &Path) -> Vec<Problem> {
+        let path = Self::file_at(path);
+        match read_text(&path) {
+            Ok(source) => Self::problems_at(&path, &source, &read_text, &TrackFiles::load),
+            Err(problem) => vec![problem],
+        }
     }
 
     pub fn parse(
@@ -161,8 +226,20 @@ impl Experiment {
         read: TextReader<'_>,
         recordings: RecordingReader<'_>,
     ) -> Result<Self, Problem> {
-        let document = Document::parse(name, &source)?;
-        let root = document.root();
+        Self::read(
+            &Document::parse(name, &source)?.root(),
+            &source,
+            read,
+            recordings,
+        )
+    }
+
+    fn read(
+        root: &Section<'_>,
+        source: &str,
+        read: TextReader<'_>,
+        recordings: RecordingReader<'_>,
+    ) -> Result<Self, Problem> {
         if root.get("format").is_some() {
             // Before the keys are checked, since a newer format has keys that this one lacks.
             root.check_format(FORMAT)?;
@@ -171,11 +248,18 @@ impl Experiment {
             "format", "study", "display", "schedule", "station", "exclude", "words", "flock",
             "question", "trial", "plan", "between", "online", STIMULUS,
         ])?;
-        root.check_format(FORMAT)?;
+        root.go_on(root.check_format(FORMAT))?;
         let study = root.section("study")?;
         let mut display = Display::read(&root.section("display")?)?;
-        let stimuli = stimuli::read_all(&root, recordings)?;
-        let (blocks, trials, groups) = block::read_all(&root, &mut display, &stimuli)?;
+        let stimuli = stimuli::read_all(root, recordings)?;
+        let block::Design {
+            blocks,
+            ids,
+            trials,
+            groups,
+        } = root
+            .go_on(block::read_all(root, &mut display, &stimuli))?
+            .unwrap_or_default();
         Ok(Self {
             path: None,
             study: Study::read(&study)?,
@@ -183,16 +267,16 @@ impl Experiment {
             schedule: Schedule::read(&root.section("schedule")?)?,
             station: Station::read(&root.section("station")?)?,
             exclusions: Exclusions::read(&root.section("exclude")?)?,
-            plan: Plan::read_for(&root.section("plan")?, &blocks)?,
+            plan: Plan::read_for(&root.section("plan")?, &ids)?,
             online: Online::read(&root.section("online")?, &trials)?,
             words: sections::words(&root.section("words")?)?,
-            questions: questions::read_all(&root, &blocks)?,
+            questions: questions::read_all(root, &ids)?,
             texts: Texts::read(&study, read)?,
             stimuli,
             blocks,
             groups,
             trials,
-            source: source.clone(),
+            source: source.to_owned(),
         })
     }
 
@@ -278,10 +362,10 @@ impl Texts {
             Ok(text)
         };
         let required = |key: &str| {
-            text(
-                key,
-                &study.require(key, &format!("{key} = \"consent/{key}.md\""))?,
-            )
+            let item = study.require(key, &format!("{key} = \"consent/{key}.md\""));
+            study
+                .go_on(item.and_then(|item| text(key, &item)))
+                .map(Option::unwrap_or_default)
         };
         Ok(Self {
             introduction: required("introduction")?,

@@ -6,7 +6,7 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{Word, Words};
 
-use super::{Experiment, TrialSpec, Vr, sections, vr};
+use super::{Experiment, TrialSpec, Vr, keys, sections};
 
 /// Stands for the recruiter's id in a return link.
 const ID_BLANK: &str = "{id}";
@@ -77,20 +77,7 @@ impl ReturnLink {
 
 impl Online {
     pub(super) fn read(table: &Section<'_>, trials: &[TrialSpec]) -> Result<Self, Problem> {
-        let keys = [
-            "id_parameter",
-            "finish_url",
-            "leave_url",
-            "decline_url",
-            "full_url",
-            "idle_minutes",
-            "language",
-            "fullscreen",
-            "min_panel_size",
-            "panel_width_cm",
-            "words",
-        ];
-        table.allow(&[&keys[..], &vr::KEYS].concat())?;
+        table.allow(&[keys::names(keys::ONLINE), vec!["words"]].concat())?;
         let word = |key: &str, example: &str| {
             table.optional(key, |item| {
                 let text = item.text()?.trim();
@@ -107,24 +94,26 @@ impl Online {
             })
         };
         let id_parameter = word("id_parameter", "PROLIFIC_PID")?;
-        let link =
-            |key: &str| table.optional(key, |item| ReturnLink::read(item, id_parameter.is_some()));
-        let number = |key: &str, range| table.optional(key, |item| item.number(range));
+        let link = |key: &str| {
+            table.optional(key, |item| {
+                ReturnLink::read(item, table.get("id_parameter").is_some())
+            })
+        };
         Ok(Self {
             finish_url: link("finish_url")?,
             leave_url: link("leave_url")?,
             decline_url: link("decline_url")?,
             full_url: link("full_url")?,
             id_parameter,
-            vr: Vr::read(table, trials)?,
+            vr: table.go_on(Vr::read(table, trials))?.flatten(),
             words: sections::words(&table.section("words")?)?,
             idle: Duration::from_secs_f64(
-                60.0 * number("idle_minutes", 0.01..=10_080.0)?.unwrap_or(30.0),
+                60.0 * keys::IDLE_MINUTES.number(table)?.unwrap_or_default(),
             ),
             language: word("language", "sv")?,
-            fullscreen: table.optional("fullscreen", Item::flag)?.unwrap_or(false),
-            min_panel_size: number("min_panel_size", 100.0..=2_000.0)?.unwrap_or(200.0) as f32,
-            panel_width_cm: number("panel_width_cm", 2.0..=60.0)?.map(|cm| cm as f32),
+            fullscreen: keys::FULLSCREEN.flag(table)?,
+            min_panel_size: keys::MIN_PANEL_SIZE.number(table)?.unwrap_or_default() as f32,
+            panel_width_cm: keys::PANEL_WIDTH_CM.number(table)?.map(|cm| cm as f32),
         })
     }
 }

@@ -1,11 +1,9 @@
 //! `[plan]`: what the researcher commits to before collecting.
 
-use std::ops::RangeInclusive;
-
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Document, Item, Section};
 
-use super::block::{self, Block};
+use super::{block, keys};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
@@ -20,7 +18,6 @@ pub struct Plan {
 
 impl Plan {
     pub const DEFAULT_MARGIN: f64 = 0.1;
-    pub const MARGINS: RangeInclusive<f64> = 0.001..=0.4;
 
     /// That of an experiment file, whatever is wrong with its other sections.
     pub fn of_source(name: &str, source: &str) -> Result<Self, Problem> {
@@ -30,7 +27,7 @@ impl Plan {
         )
     }
 
-    pub(super) fn read_for(table: &Section<'_>, blocks: &[Block]) -> Result<Self, Problem> {
+    pub(super) fn read_for(table: &Section<'_>, blocks: &[String]) -> Result<Self, Problem> {
         Self::read(table, |item| {
             block::find(blocks, item)
                 .and(item.text())
@@ -42,16 +39,14 @@ impl Plan {
         table: &Section<'_>,
         primary: impl FnOnce(&Item<'_>) -> Result<String, Problem>,
     ) -> Result<Self, Problem> {
-        table.allow(&["participants", "primary", "margin", "hypothesis"])?;
+        table.allow(&keys::names(keys::PLAN))?;
         let hypothesis = table
             .optional("hypothesis", Item::text)?
             .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
         Ok(Self {
-            participants: table
-                .optional("participants", |item| item.whole(1..=1_000_000))?
-                .map(|count| count as usize),
+            participants: keys::PARTICIPANTS.whole(table)?.map(|count| count as usize),
             primary: table.optional("primary", primary)?,
-            margin: table.optional("margin", |item| item.number(Self::MARGINS))?,
+            margin: keys::MARGIN.number(table)?,
             hypothesis: hypothesis.filter(|text| !text.is_empty()),
         })
     }

@@ -4,12 +4,11 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{Form, Question, SEPARATOR, When};
 
-use super::block::{self, Block};
 use super::kinds::rating::scale_labels;
+use super::{block, keys};
 
 const MAX_QUESTIONS: usize = 100;
 const MAX_OPTIONS: usize = 100;
-const MAX_NUMBER: f64 = 1e12;
 
 #[derive(Clone, Copy)]
 struct Type {
@@ -47,46 +46,70 @@ const TYPES: [Type; 5] = [
     },
     TEXT,
 ];
-const COMMON_KEYS: [&str; 5] = ["id", "prompt", "when", "type", "required"];
-const OWN_KEYS: [&str; 4] = ["options", "scale", "min", "max"];
 
-pub(super) fn read_all(root: &Section<'_>, blocks: &[Block]) -> Result<Vec<Question>, Problem> {
+/// The kind of answer of a question that states none, given the first of its own keys.
+pub fn implied_type(key: &str) -> &'static str {
+    owner(key).name
+}
+
+/// The keys that only this kind of answer has.
+pub fn keys_of_type(name: &str) -> &'static [&'static str] {
+    TYPES
+        .iter()
+        .find(|one| one.name == name)
+        .map_or(&[], |one| one.keys)
+}
+
+fn owner(key: &str) -> Type {
+    TYPES
+        .into_iter()
+        .find(|one| one.keys.contains(&key))
+        .unwrap_or(TEXT)
+}
+
+pub(super) fn read_all(root: &Section<'_>, blocks: &[String]) -> Result<Vec<Question>, Problem> {
     let mut questions: Vec<Question> = Vec::new();
     for table in root.each("question", Item::table)? {
-        table.allow(&[&COMMON_KEYS[..], &OWN_KEYS].concat())?;
-        let item = table.require("id", "id = \"age_band\"")?;
-        let id = item.text()?.to_lowercase();
-        if !(1..=40).contains(&id.chars().count())
-            || !id.chars().all(|c| c.is_alphanumeric() || c == '_')
-        {
-            return Err(item.problem(
-                "a question's id becomes a column name",
-                "Use 1 to 40 letters, digits and underscores.",
-            ));
-        }
-        if questions.iter().any(|other| other.id == id) {
-            return Err(item.problem(
-                format!("the question id `{id}` is taken"),
-                "Give each question its own id.",
-            ));
-        }
+        table.allow(&keys::names(&[keys::QUESTION, keys::OF_TYPES].concat()))?;
+        let id = table.go_on(id(&table, &questions))?.unwrap_or_default();
         if questions.len() == MAX_QUESTIONS {
             return Err(too_many(&table));
         }
+        let prompt = table.require("prompt", "prompt = \"How old are you?\"");
         questions.push(Question {
             id,
-            form: form(&table)?,
+            form: table.go_on(form(&table))?.unwrap_or(Form::Text),
             prompt: table
-                .require("prompt", "prompt = \"How old are you?\"")?
-                .text()?
+                .go_on(prompt.and_then(|item| item.text()))?
+                .unwrap_or_default()
                 .to_owned(),
             when: table
                 .optional("when", |item| when(item, blocks))?
                 .unwrap_or(When::Before),
-            is_required: table.optional("required", Item::flag)?.unwrap_or(false),
+            is_required: keys::REQUIRED.flag(&table)?,
         });
     }
     Ok(questions)
+}
+
+fn id(table: &Section<'_>, others: &[Question]) -> Result<String, Problem> {
+    let item = table.require("id", "id = \"age_band\"")?;
+    let id = item.text()?.to_lowercase();
+    if !(1..=40).contains(&id.chars().count())
+        || !id.chars().all(|c| c.is_alphanumeric() || c == '_')
+    {
+        return Err(item.problem(
+            "a question's id becomes a column name",
+            "Use 1 to 40 letters, digits and underscores.",
+        ));
+    }
+    if others.iter().any(|other| other.id == id) {
+        return Err(item.problem(
+            format!("the question id `{id}` is taken"),
+            "Give each question its own id.",
+        ));
+    }
+    Ok(id)
 }
 
 fn too_many(table: &Section<'_>) -> Problem {
@@ -96,17 +119,17 @@ fn too_many(table: &Section<'_>) -> Problem {
     )
 }
 
-fn when(item: &Item<'_>, blocks: &[Block]) -> Result<When, Problem> {
+fn when(item: &Item<'_>, blocks: &[String]) -> Result<When, Problem> {
     match (
         item.one_of(&[("before", true), ("after", false)]),
         block::find(blocks, item),
     ) {
         (Ok(_), Ok(block)) => Err(item.problem(
-            format!("`{}` is also the id of a block", block.id),
+            format!("`{block}` is also the id of a block"),
             "Give that block another id.",
         )),
         (Ok(is_before), _) => Ok(if is_before { When::Before } else { When::After }),
-        (_, Ok(block)) => Ok(When::EachTrialOf(block.id.clone())),
+        (_, Ok(block)) => Ok(When::EachTrialOf(block.to_owned())),
         (_, Err(problem)) => Err(Problem {
             next_step: format!(
                 "Write \"before\", \"after\" or a block's id. {}",
@@ -122,15 +145,10 @@ fn form(table: &Section<'_>) -> Result<Form, Problem> {
     let given: Vec<_> = table
         .entries()
         .filter(|(key, item)| {
-            OWN_KEYS.contains(key) && !item.list().is_ok_and(|list| list.is_empty())
+            keys::names(keys::OF_TYPES).contains(key)
+                && !item.list().is_ok_and(|list| list.is_empty())
         })
         .collect();
-    let owner = |key: &str| {
-        TYPES
-            .into_iter()
-            .find(|one| one.keys.contains(&key))
-            .unwrap_or(TEXT)
-    };
     let stated = table.optional("type", |item| {
         item.one_of(&TYPES.map(|one| (one.name, one)))
     })?;
@@ -182,8 +200,7 @@ fn several(table: &Section<'_>) -> Result<Form, Problem> {
 }
 
 fn number(table: &Section<'_>) -> Result<Form, Problem> {
-    let min = table.optional("min", |item| item.number(-MAX_NUMBER..=MAX_NUMBER))?;
-    let max = table.optional("max", |item| item.number(-MAX_NUMBER..=MAX_NUMBER))?;
+    let (min, max) = (keys::MIN.number(table)?, keys::MAX.number(table)?);
     if min.zip(max).is_some_and(|(min, max)| min >= max) {
         return Err(table.problem(
             "`min` is not below `max`",

@@ -8,6 +8,8 @@ use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_session::{Vote, Word, Words};
 use shoal_view::{Camera, Look};
 
+use super::keys;
+
 #[derive(Clone, Debug)]
 pub struct Study {
     /// Names the results folder.
@@ -28,25 +30,8 @@ pub struct Study {
 
 impl Study {
     pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
-        table.allow(&[
-            "id",
-            "title",
-            "seed",
-            "introduction",
-            "consent",
-            "debrief",
-            "min_age",
-            "backups",
-            "font",
-        ])?;
-        let item = table.require("id", "id = \"my-study\" (under [study])")?;
-        let id = name(&item)?;
-        if id.eq_ignore_ascii_case("published") {
-            return Err(item.problem(
-                "the id `published` is reserved for the sources' data",
-                "Choose another id.",
-            ));
-        }
+        table.allow(&keys::names(keys::STUDY))?;
+        let id = table.go_on(study_id(table))?.unwrap_or_default();
         Ok(Self {
             title: table
                 .optional("title", Item::text)?
@@ -54,17 +39,25 @@ impl Study {
                 .unwrap_or(&id)
                 .to_owned(),
             id,
-            seed: table
-                .optional("seed", |item| item.whole(0..=u64::MAX))?
-                .unwrap_or(1),
-            min_age: table
-                .optional("min_age", |item| item.whole(0..=120))?
-                .unwrap_or(18),
+            seed: keys::SEED.whole(table)?.unwrap_or_default(),
+            min_age: keys::MIN_AGE.whole(table)?.unwrap_or_default(),
             backups: table.each("backups", path)?,
             misplaced_backups: Vec::new(),
             font: table.optional("font", path)?,
         })
     }
+}
+
+fn study_id(table: &Section<'_>) -> Result<String, Problem> {
+    let item = table.require("id", "id = \"my-study\" (under [study])")?;
+    let id = name(&item)?;
+    if id.eq_ignore_ascii_case("published") {
+        return Err(item.problem(
+            "the id `published` is reserved for the sources' data",
+            "Choose another id.",
+        ));
+    }
+    Ok(id)
 }
 
 /// A name that is safe as a folder's and in a table's cell.
@@ -107,53 +100,32 @@ pub struct Display {
     pub viewing_distance_cm: Option<f64>,
 }
 
-pub(super) fn view_seconds(item: &Item<'_>) -> Result<f64, Problem> {
-    item.number(0.0..=600.0)
-}
-
 impl Display {
     /// The tick from which flocks are shown unless a study says otherwise. They have settled by then.
     pub const SETTLED_TICK: u64 = 480;
 
     pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
-        table.allow(&[
-            "min_view_seconds",
-            "fixation_seconds",
-            "settle_seconds",
-            "shape",
-            "zoom",
-            "camera",
-            "screen_width_cm",
-            "viewing_distance_cm",
-        ])?;
-        let centimetres = |key| table.optional(key, |item| item.number(5.0..=5000.0));
-        let (screen_width_cm, viewing_distance_cm) = (
-            centimetres("screen_width_cm")?,
-            centimetres("viewing_distance_cm")?,
-        );
-        if screen_width_cm.is_some() != viewing_distance_cm.is_some() {
-            return Err(table.problem(
+        table.allow(&keys::names(keys::DISPLAY))?;
+        let sizes = [keys::SCREEN_WIDTH_CM, keys::VIEWING_DISTANCE_CM];
+        let (screen_width_cm, viewing_distance_cm) =
+            (sizes[0].number(table)?, sizes[1].number(table)?);
+        if table.get(sizes[0].name).is_some() != table.get(sizes[1].name).is_some() {
+            table.go_on::<()>(Err(table.problem(
                 "sizes in degrees need both `screen_width_cm` and `viewing_distance_cm`",
                 "Give both, or neither.",
-            ));
+            )))?;
         }
-        let settle_seconds = table.optional("settle_seconds", |item| item.number(0.0..=120.0))?;
+        let settle_seconds = keys::SETTLE_SECONDS.number(table)?.unwrap_or_default();
         Ok(Self {
-            min_view_seconds: table
-                .optional("min_view_seconds", view_seconds)?
-                .unwrap_or(15.0),
-            fixation_seconds: table
-                .optional("fixation_seconds", |item| item.number(0.0..=60.0))?
-                .unwrap_or(0.8),
-            start_tick: settle_seconds.map_or(Self::SETTLED_TICK, |seconds| {
-                (seconds * f64::from(shoal_sim::TICKS_PER_SECOND)).round() as u64
-            }),
+            min_view_seconds: keys::MIN_VIEW_SECONDS.number(table)?.unwrap_or_default(),
+            fixation_seconds: keys::FIXATION_SECONDS.number(table)?.unwrap_or_default(),
+            start_tick: (settle_seconds * f64::from(shoal_sim::TICKS_PER_SECOND)).round() as u64,
             look: Look {
                 shape: table
                     .optional("shape", super::look::shape)?
                     .unwrap_or_default(),
-                zoom: table
-                    .optional("zoom", |item| item.number(Look::ZOOMS))?
+                zoom: keys::ZOOM
+                    .number(table)?
                     .map(|zoom| zoom as f32)
                     .filter(|&zoom| zoom != 1.0),
                 camera: table
@@ -207,13 +179,7 @@ pub struct Schedule {
 impl Schedule {
     pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
         use Arrangement::{Balanced, Fixed, Random};
-        table.allow(&[
-            "positions",
-            "order",
-            "practice",
-            "attention_checks",
-            "rest_every",
-        ])?;
+        table.allow(&keys::names(keys::SCHEDULE))?;
         let choices = [Balanced, Random, Fixed].map(|choice| (choice.name(), choice));
         let arrangement = |key| {
             let chosen = table.optional(key, |item| item.one_of(&choices));
@@ -222,13 +188,9 @@ impl Schedule {
         Ok(Self {
             positions: arrangement("positions")?,
             order: arrangement("order")?,
-            practice: table.optional("practice", Item::flag)?.unwrap_or(true),
-            attention_checks: table
-                .optional("attention_checks", |item| item.whole(0..=50))?
-                .unwrap_or(0) as usize,
-            rest_every: table
-                .optional("rest_every", |item| item.whole(1..=10_000))?
-                .map(|trials| trials as usize),
+            practice: keys::PRACTICE.flag(table)?,
+            attention_checks: keys::ATTENTION_CHECKS.whole(table)?.unwrap_or_default() as usize,
+            rest_every: keys::REST_EVERY.whole(table)?.map(|trials| trials as usize),
         })
     }
 }
@@ -243,11 +205,8 @@ pub struct Station {
 }
 
 impl Station {
-    /// The highest slot that a station may start from.
-    pub const MAX_FIRST_SLOT: u64 = 100_000;
-
     pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
-        table.allow(&["prefix", "first_slot"])?;
+        table.allow(&keys::names(keys::STATION))?;
         let prefix = |item: &Item<'_>| {
             name::prefix(item.text()?)
                 .map_err(|cause| item.problem(cause, "Use a short prefix, such as \"B\"."))
@@ -255,10 +214,8 @@ impl Station {
         Ok(Self {
             prefix: table
                 .optional("prefix", prefix)?
-                .unwrap_or_else(|| "P".into()),
-            first_slot: table
-                .optional("first_slot", |item| item.whole(1..=Self::MAX_FIRST_SLOT))?
-                .unwrap_or(1) as usize,
+                .unwrap_or_else(|| keys::PREFIX.default.into()),
+            first_slot: keys::FIRST_SLOT.whole(table)?.unwrap_or_default() as usize,
         })
     }
 }
@@ -317,31 +274,32 @@ impl Exclusions {
     }
 
     pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
-        table.allow(&[
-            "unfinished",
-            "max_failed_attention",
-            "min_response_ms",
-            "max_response_ms",
-            "max_late_frame_share",
-            "min_frame_rate",
-            "focus_lost",
-        ])?;
-        const DAY_MS: f64 = 86_400_000.0;
-        let min_response_ms =
-            table.optional("min_response_ms", |item| item.number(0.0..=DAY_MS))?;
+        table.allow(&keys::names(keys::EXCLUDE))?;
+        let (min_response_ms, max_response_ms) = (
+            keys::MIN_RESPONSE_MS.number(table)?,
+            keys::MAX_RESPONSE_MS.number(table)?,
+        );
+        if let Some((least, _)) = min_response_ms
+            .zip(max_response_ms)
+            .filter(|(least, most)| most < least)
+        {
+            table.optional::<()>(keys::MAX_RESPONSE_MS.name, |item| {
+                Err(item.problem(
+                    format!("it is below `min_response_ms`, which is {least}"),
+                    "Raise it.",
+                ))
+            })?;
+        }
         Ok(Self {
-            unfinished: table.optional("unfinished", Item::flag)?.unwrap_or(false),
-            max_failed_attention: table
-                .optional("max_failed_attention", |item| item.whole(0..=50))?
+            unfinished: keys::UNFINISHED.flag(table)?,
+            max_failed_attention: keys::MAX_FAILED_ATTENTION
+                .whole(table)?
                 .map(|checks| checks as u32),
             min_response_ms,
-            max_response_ms: table.optional("max_response_ms", |item| {
-                item.number(min_response_ms.unwrap_or(0.0)..=DAY_MS)
-            })?,
-            max_late_frame_share: table
-                .optional("max_late_frame_share", |item| item.number(0.0..=1.0))?,
-            min_frame_rate: table.optional("min_frame_rate", |item| item.number(0.0..=1000.0))?,
-            focus_lost: table.optional("focus_lost", Item::flag)?.unwrap_or(false),
+            max_response_ms,
+            max_late_frame_share: keys::MAX_LATE_FRAME_SHARE.number(table)?,
+            min_frame_rate: keys::MIN_FRAME_RATE.number(table)?,
+            focus_lost: keys::FOCUS_LOST.flag(table)?,
         })
     }
 }
@@ -350,17 +308,16 @@ pub(super) fn words(table: &Section<'_>) -> Result<Words, Problem> {
     table.allow(&Word::ALL.iter().map(|word| word.key()).collect::<Vec<_>>())?;
     let mut words = Words::default();
     for &word in Word::ALL {
-        if let Some(item) = table.get(word.key())
-            && !words.replace(word, item.text()?)
-        {
-            return Err(item.problem(
+        table.optional(word.key(), |item| match words.replace(word, item.text()?) {
+            true => Ok(()),
+            false => Err(item.problem(
                 "the text is empty, or its parts in {braces} differ from the original's",
                 format!(
                     "Keep those parts as they are in: \"{}\"",
                     word.default_text()
                 ),
-            ));
-        }
+            )),
+        })?;
     }
     Ok(words)
 }

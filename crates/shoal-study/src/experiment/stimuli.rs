@@ -5,15 +5,14 @@ use shoal_base::name::{NAME_RULE, fold, safe_name};
 use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::Value;
-use shoal_tracks::read::{BODY_LENGTHS, FRAME_RATES, Given, Vertical};
+use shoal_tracks::read::{Given, Vertical};
 use shoal_view::StimulusSpec;
 
-use super::{RecordingReader, sections, settings};
+use super::{RecordingReader, keys, sections, settings};
 use crate::recordings::{Loaded, TrackFiles};
 
 /// The key that takes a stimulus' name, wherever a setting can stand in a block.
 pub const STIMULUS: &str = "stimulus";
-const RECORDING_KEYS: [&str; 6] = ["tracks", "fps", "body_length", "part", "z", "simulated"];
 const MAX_LABEL_CHARACTERS: usize = 80;
 /// What R, pandas and spreadsheets take for a flag or a missing value.
 const RESERVED: [&str; 5] = ["true", "false", "na", "null", "none"];
@@ -38,20 +37,22 @@ pub(super) fn read_all(
                 "a stimulus needs a name",
                 "Head its settings with one, as in: [stimulus.mine]",
             )
-        })?;
+        });
+        let Some(table) = root.go_on(table)? else {
+            continue;
+        };
         let stimulus = read(name, &table, recordings)?;
-        for other in &all {
-            if fold(&other.name) == fold(&stimulus.name)
-                || fold(&other.label) == fold(&stimulus.label)
-            {
-                return Err(table.problem(
-                    format!(
-                        "a report could not tell this from the stimulus `{}`",
-                        other.name
-                    ),
-                    "Give each its own name and label. Letter case makes no difference.",
-                ));
-            }
+        let is_twin = |other: &&NamedStimulus| {
+            fold(&other.name) == fold(&stimulus.name) || fold(&other.label) == fold(&stimulus.label)
+        };
+        if let Some(other) = all.iter().find(is_twin) {
+            root.go_on::<()>(Err(table.problem(
+                format!(
+                    "a report could not tell this from the stimulus `{}`",
+                    other.name
+                ),
+                "Give each its own name and label. Letter case makes no difference.",
+            )))?;
         }
         all.push(stimulus);
     }
@@ -63,6 +64,35 @@ fn read(
     table: &Section<'_>,
     recordings: RecordingReader<'_>,
 ) -> Result<NamedStimulus, Problem> {
+    let name = table
+        .go_on(checked_name(name, table))?
+        .unwrap_or(name.to_owned());
+    let tracks = table.get("tracks");
+    let mut settings = Vec::new();
+    for (key, item) in table.entries().filter(|(key, _)| *key != "label") {
+        let value = table.go_on(setting(&name, key, &item, tracks.is_some()))?;
+        settings.extend(value.flatten().map(|value| (key.to_owned(), value)));
+    }
+    let load = |tracks: Item<'_>| {
+        let loaded = track_files(table, &tracks).and_then(|files| {
+            recordings(&name, files).map_err(|problem| {
+                tracks.problem(
+                    format!("{}: {}", problem.place, problem.cause),
+                    problem.next_step,
+                )
+            })
+        });
+        Ok::<_, Problem>(table.go_on(loaded)?.unwrap_or_else(Loaded::absent))
+    };
+    Ok(NamedStimulus {
+        label: table.optional("label", label)?.unwrap_or(name.clone()),
+        recording: tracks.map(load).transpose()?,
+        name,
+        settings,
+    })
+}
+
+fn checked_name(name: &str, table: &Section<'_>) -> Result<String, Problem> {
     let name = safe_name(name)
         .map_err(|cause| table.problem(format!("this cannot be a name: {cause}"), NAME_RULE))?;
     if !name.contains(char::is_alphabetic)
@@ -74,57 +104,46 @@ fn read(
             format!("Use another name, as in: [stimulus.flock-{name}]"),
         ));
     }
-    let tracks = table.get("tracks");
-    let mut settings = Vec::new();
-    for (key, item) in table.entries().filter(|(key, _)| *key != "label") {
-        if item.table().is_ok() {
-            return Err(item.problem(
-                "a point in a heading starts another table",
-                format!("Put the name in quotes: [stimulus.\"{name}.{key}\"]"),
-            ));
-        }
-        match (
-            RECORDING_KEYS.contains(&key),
-            StimulusSpec::is_setting(key),
-            tracks.is_some(),
-        ) {
-            (true, _, true) => {}
-            (true, _, false) => {
-                return Err(item.problem(
-                    format!("`{key}` describes a recording"),
-                    "Name its file too, as in: tracks = \"tracks/school.csv\"",
-                ));
-            }
-            (_, true, true) => {
-                return Err(item.problem(
-                    format!("a recording plays as it is, and takes no `{key}`"),
-                    "Remove it, or move it to a stimulus that has no `tracks`.",
-                ));
-            }
-            (_, true, false) => settings.push((key.to_owned(), settings::read(key, &item)?)),
-            _ => {
-                let known = StimulusSpec::keys()
-                    .into_iter()
-                    .chain(RECORDING_KEYS)
-                    .chain(["label"]);
-                return Err(item.problem(format!("unknown key `{key}`"), suggest(key, known)));
-            }
+    Ok(name)
+}
+
+/// None for a key that describes a recording.
+fn setting(
+    name: &str,
+    key: &str,
+    item: &Item<'_>,
+    has_tracks: bool,
+) -> Result<Option<Value>, Problem> {
+    if item.table().is_ok() {
+        return Err(item.problem(
+            "a point in a heading starts another table",
+            format!("Put the name in quotes: [stimulus.\"{name}.{key}\"]"),
+        ));
+    }
+    let of_recording = keys::names(keys::RECORDING);
+    match (
+        of_recording.contains(&key),
+        StimulusSpec::is_setting(key),
+        has_tracks,
+    ) {
+        (true, _, true) => Ok(None),
+        (true, _, false) => Err(item.problem(
+            format!("`{key}` describes a recording"),
+            "Name its file too, as in: tracks = \"tracks/school.csv\"",
+        )),
+        (_, true, true) => Err(item.problem(
+            format!("a recording plays as it is, and takes no `{key}`"),
+            "Remove it, or move it to a stimulus that has no `tracks`.",
+        )),
+        (_, true, false) => settings::read(key, item).map(Some),
+        _ => {
+            let known = StimulusSpec::keys()
+                .into_iter()
+                .chain(of_recording)
+                .chain(["label"]);
+            Err(item.problem(format!("unknown key `{key}`"), suggest(key, known)))
         }
     }
-    let load = |tracks: Item<'_>| {
-        recordings(&name, track_files(table, &tracks)?).map_err(|problem| {
-            tracks.problem(
-                format!("{}: {}", problem.place, problem.cause),
-                problem.next_step,
-            )
-        })
-    };
-    Ok(NamedStimulus {
-        label: table.optional("label", label)?.unwrap_or(name.clone()),
-        recording: tracks.map(load).transpose()?,
-        name,
-        settings,
-    })
 }
 
 fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Problem> {
@@ -138,14 +157,14 @@ fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Pro
             .map(sections::path)
             .collect::<Result<_, _>>()?,
         given: Given {
-            fps: table.optional("fps", |item| item.number(FRAME_RATES))?,
-            body_length: table.optional("body_length", |item| item.number(BODY_LENGTHS))?,
+            fps: keys::FPS.number(table)?,
+            body_length: keys::BODY_LENGTH.number(table)?,
             part: table.optional("part", Item::text)?.map(str::to_owned),
             z: table
                 .optional("z", |item| item.one_of(&Vertical::NAMED))?
                 .unwrap_or_default(),
         },
-        is_simulated: table.optional("simulated", Item::flag)?.unwrap_or(false),
+        is_simulated: keys::SIMULATED.flag(table)?,
     })
 }
 

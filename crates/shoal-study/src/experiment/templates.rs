@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
+use shoal_tracks::read::Source;
 
 use super::{DEFAULT_FILE, Experiment, stand_in};
+use crate::recordings::TrackFiles;
 
 /// A study to start from.
 pub struct Template {
@@ -79,6 +81,27 @@ pub const TEXTS: [(&str, &str); 14] = texts!(
 );
 
 impl Template {
+    /// The study as it would be written, with no file.
+    pub fn experiment(&self) -> Result<Experiment, Problem> {
+        let read = |_: &str, path: &Path| {
+            Ok(TEXTS
+                .iter()
+                .filter(|(name, _)| Path::new(name) == path)
+                .map(|(_, text)| *text)
+                .collect())
+        };
+        let stand_in = |name: &str, files: TrackFiles| {
+            let source = Source {
+                name: name.into(),
+                text: stand_in::csv(),
+                fps: None,
+                body_length: None,
+            };
+            files.load_from([Ok(source)])
+        };
+        Experiment::parse("the built-in study", self.source.into(), &read, &stand_in)
+    }
+
     /// Writes the study into `folder` and returns its files. Nothing that exists is replaced.
     pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         let experiment = self.source;
@@ -113,17 +136,5 @@ impl Template {
 
 /// The thesis' study, for when there is no experiment file.
 pub fn demonstration() -> Result<Experiment, Problem> {
-    let read = |_: &str, path: &Path| {
-        Ok(TEXTS
-            .iter()
-            .filter(|(name, _)| Path::new(name) == path)
-            .map(|(_, text)| *text)
-            .collect())
-    };
-    Experiment::parse(
-        "the built-in study",
-        TEMPLATES[0].source.into(),
-        &read,
-        &|_, files| files.load(),
-    )
+    TEMPLATES[0].experiment()
 }

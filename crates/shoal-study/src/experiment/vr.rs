@@ -6,9 +6,7 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::Section;
 use shoal_session::Tanks;
 
-use super::{Experiment, TrialSpec};
-
-pub(super) const KEYS: [&str; 3] = ["vr", "tank_width_m", "tank_distance_m"];
+use super::{Experiment, TrialSpec, keys};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Vr {
@@ -19,27 +17,26 @@ pub struct Vr {
 
 impl Vr {
     pub(super) fn read(table: &Section<'_>, trials: &[TrialSpec]) -> Result<Option<Self>, Problem> {
-        let [vr, width, distance] = KEYS;
+        let [vr, width, distance] = [keys::VR, keys::TANK_WIDTH_M, keys::TANK_DISTANCE_M];
         let uses = [
             ("off", None),
             ("offer", Some(false)),
             ("require", Some(true)),
         ];
-        let is_required = table.optional(vr, |item| item.one_of(&uses))?;
+        let is_required = table.optional(vr.name, |item| item.one_of(&uses))?;
         if let Some(item) = table
-            .get(width)
-            .or(table.get(distance))
-            .filter(|_| is_required.is_none())
+            .get(width.name)
+            .or(table.get(distance.name))
+            .filter(|_| table.get(vr.name).is_none())
         {
             return Err(item.problem(
                 "this is a size in VR, which the study does not use",
                 r#"Add vr = "offer" or vr = "require", or remove it."#,
             ));
         }
-        let metres = |key, range| table.optional(key, |item| item.number(range));
         let tanks = Tanks {
-            width: metres(width, 0.1..=20.0)?.unwrap_or(0.6) as f32,
-            distance: metres(distance, 0.5..=20.0)?.unwrap_or(1.5) as f32,
+            width: width.number(table)?.unwrap_or_default() as f32,
+            distance: distance.number(table)?.unwrap_or_default() as f32,
         };
         let Some(is_required) = is_required.flatten() else {
             return Ok(None);

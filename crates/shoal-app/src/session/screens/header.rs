@@ -2,22 +2,16 @@
 
 use egui::{Align, Align2, Button, Key, Layout, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2};
 use shoal_session::{Cover, Event, Role, Screen, Session, Word};
-use shoal_store::folder::Mode;
 use shoal_view::trial_screen::HEADER_HEIGHT;
 
-use crate::session::{Action, mode_badge};
+use crate::session::action::Action;
 use crate::theme::{self, ACCENT, EDGE, MUTED, SMALL_SIZE, WARNING};
 use crate::ui::pressed;
 
 const MARGIN: f32 = 20.0;
 const BAR_WIDTH: f32 = 110.0;
 
-pub(in crate::session) fn show(
-    ui: &mut Ui,
-    session: &Session,
-    mode: Mode,
-    actions: &mut Vec<Action>,
-) {
+pub(super) fn show(ui: &mut Ui, session: &Session, badge: Option<&str>, actions: &mut Vec<Action>) {
     let words = &session.script().words;
     let (window, is_leaving) = (
         ui.max_rect(),
@@ -26,8 +20,7 @@ pub(in crate::session) fn show(
     let has_stand_in = session
         .trial()
         .is_some_and(|trial| trial.has_stand_in() == Some(true));
-    if let Some(badge) = mode_badge(mode, words).or(has_stand_in.then(|| words.get(Word::StandIn)))
-    {
+    if let Some(badge) = badge.or(has_stand_in.then(|| words.get(Word::StandIn))) {
         ui.painter().text(
             window.left_bottom() + vec2(MARGIN, -6.0),
             Align2::LEFT_BOTTOM,

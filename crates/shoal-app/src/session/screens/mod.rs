@@ -1,25 +1,30 @@
 //! One file for each screen. Each is a function of a `Ui` and plain state, and only emits [`Action`]s.
 
-pub(super) mod header;
+mod attendees;
+mod facts;
+pub(super) mod handover;
+mod header;
 mod inputs;
 pub(super) mod start;
 mod text_page;
-pub(super) mod trial;
+mod trial;
 pub(super) mod trouble;
 
 use egui::Ui;
 use shoal_session::{Cover, DrawnSize, Event, Screen, Session, Word};
 use shoal_view::Stage;
 
-use super::Action;
+use super::action::Action;
 
-/// Draws the participant's screen. A trial also says how large it came out.
+/// Draws the participant's screen, with a `badge` if it is no real session. A trial also says how large it came out.
 pub(super) fn show(
     ui: &mut Ui,
     session: &Session,
     stage: Option<&Stage>,
+    badge: Option<&str>,
     actions: &mut Vec<Action>,
 ) -> Option<DrawnSize> {
+    header::show(ui, session, badge, actions);
     // Its own ids for each screen and person, so that no focus or scrolling carries over.
     let id = egui::Id::new((
         session.participant().as_str(),
@@ -39,6 +44,34 @@ pub(super) fn show(
         _ => {}
     }
     None
+}
+
+/// For the trace.
+pub(super) fn describe(session: &Session) -> String {
+    let (index, ready) = (
+        session.trial().map_or(0, |trial| trial.index),
+        if session.takes_input() {
+            "ready"
+        } else {
+            "guarded"
+        },
+    );
+    match (session.cover(), session.screen()) {
+        (Some(cover), _) => format!("{cover:?} {ready}"),
+        (None, Screen::Trial) if !session.wait().is_zero() => format!("Trial {index} waiting"),
+        (None, Screen::Trial) if session.selected().is_some() => {
+            format!("Trial {index} selected")
+        }
+        (None, Screen::Trial) => format!("Trial {index} {ready}"),
+        (None, Screen::Consent) if !session.ticked().contains(&false) => "Consent ticked".into(),
+        (None, Screen::Question(index))
+            if session.takes_input() && !session.answers()[index].is_empty() =>
+        {
+            format!("Question {index} answered")
+        }
+        (None, Screen::Question(index)) => format!("Question {index} {ready}"),
+        (None, screen) => format!("{screen:?} {ready}"),
+    }
 }
 
 /// What every participant's screen works with.

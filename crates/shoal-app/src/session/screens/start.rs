@@ -1,227 +1,101 @@
 //! The experimenter's screen, before and between participants.
 
-use egui::{Align, Layout, RichText, Ui};
-use shoal_base::text::count;
-use shoal_session::Word;
-use shoal_store::folder::{Mode, SAME_DRIVE};
-use shoal_store::lab::{Lab, SessionSummary};
+use egui::{CentralPanel, Color32, ComboBox, Panel, RichText, ScrollArea, Ui};
+use shoal_base::Problem;
+use shoal_store::folder::Mode;
+use shoal_store::lab::Lab;
 
-use super::trouble::folder_field;
-use crate::session::Action;
-use crate::session::experimenter::{ExperimenterState, Request};
-use crate::session::outputs::Output;
-use crate::theme::{self, ERROR, MUTED, SUCCESS, TEXT, WARNING};
-use crate::ui::page::{COLUMN_WIDTH, page};
+use super::{attendees, facts};
+use crate::files::show_button;
+use crate::flow::Flow;
+use crate::session::action::{Output, Request};
+use crate::session::display_watch::DisplayWatch;
+use crate::session::experimenter::ExperimenterState;
+use crate::theme::{self, ERROR, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
+use crate::window::Monitor;
 
-struct Start<'a> {
-    lab: &'a Lab,
-    experimenter: &'a mut ExperimenterState,
-    actions: Vec<Action>,
+pub(in crate::session) struct Start<'a> {
+    pub(in crate::session) lab: &'a Lab,
+    pub(in crate::session) experimenter: &'a mut ExperimenterState,
+    pub(in crate::session) is_windowed: bool,
+    pub(in crate::session) display: &'a DisplayWatch,
+    pub(in crate::session) requests: Vec<Request>,
 }
 
-pub(in crate::session) fn show(
-    ui: &mut Ui,
-    lab: &Lab,
-    experimenter: &mut ExperimenterState,
-    actions: &mut Vec<Action>,
-) {
-    let mut start = Start {
-        lab,
-        experimenter,
-        actions: Vec::new(),
-    };
-    ui.push_id("start", |ui| {
-        page(
-            ui,
-            COLUMN_WIDTH,
-            Word::MoreBelow.default_text(),
-            &mut start,
-            |ui, start| start.body(ui),
-            |ui, start| start.controls(ui),
-        )
-    });
-    if start.experimenter.takes_input() {
-        actions.append(&mut start.actions);
-    }
+/// With this screen's button in place of the command.
+fn problem(ui: &mut Ui, problem: &Problem, colour: Color32) {
+    let next_step = problem
+        .next_step
+        .replace("Run `shoal restore`", "Press Restore")
+        .replace("run `shoal restore`", "press Restore");
+    widgets::problem(
+        ui,
+        &Problem {
+            next_step,
+            ..problem.clone()
+        },
+        colour,
+    );
 }
 
 impl Start<'_> {
-    fn ask_if(&mut self, happened: bool, request: Request) {
-        if happened {
-            self.actions.push(Action::Request(request));
-        }
-    }
-
-    fn body(&mut self, ui: &mut Ui) {
-        let study = &self.lab.experiment().study;
-        widgets::small(ui, "Shoal: for the experimenter", MUTED);
-        widgets::title(ui, &study.title);
-        match self.lab.mode() {
-            Mode::Real => {}
-            Mode::Demonstration => widgets::small(
-                ui,
-                "This is a demonstration of the built-in study, stored apart. `shoal init` writes a study of your own.",
-                WARNING,
+    pub(in crate::session) fn show(mut self, ui: &mut Ui) -> Vec<Request> {
+        let experiment = self.lab.experiment();
+        let title = match self.lab.mode() {
+            Mode::Real => experiment.study.title.clone(),
+            Mode::Demonstration => "Demonstration of the built-in study".into(),
+            Mode::Simulated => format!(
+                "Pilot with simulated participants: {}",
+                experiment.study.title
             ),
-            Mode::Simulated => {
-                widgets::small(ui, "This is a pilot with simulated participants.", WARNING)
-            }
-        }
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 5.0;
-            fact(
-                ui,
-                "Study",
-                &format!(
-                    "{}, {} finished",
-                    study.id,
-                    count(self.experimenter.overview.finished, "participant")
-                ),
-                TEXT,
-            );
-            self.target(ui);
-            fact(
-                ui,
-                "Results",
-                &self.lab.folder().display().to_string(),
-                TEXT,
-            );
-            self.backups(ui);
-        });
-        for erasure in self.lab.erasures() {
-            let remaining = erasure.remaining();
-            widgets::card(ui, |ui| {
-                widgets::small(
-                    ui,
-                    &erasure.summary(),
-                    if remaining.is_empty() { TEXT } else { ERROR },
-                );
-                remaining
-                    .iter()
-                    .for_each(|place| widgets::problem(ui, place, WARNING));
-            });
-        }
-        for summary in self.experimenter.overview.resumable.clone() {
-            widgets::card(ui, |ui| self.interrupted(ui, &summary));
-        }
-        for warning in self
-            .experimenter
-            .overview
-            .warnings
-            .iter()
-            .chain(&self.experimenter.advice)
-            .chain(&self.experimenter.display_warnings)
-        {
-            widgets::problem(ui, warning, WARNING);
-        }
-    }
-
-    fn target(&self, ui: &mut Ui) {
-        let (plan, finished) = (
-            &self.lab.experiment().plan,
-            self.experimenter.overview.finished_in_design,
-        );
-        let Some((planned, text)) =
-            plan.progress(self.experimenter.overview.declared_participants, finished)
-        else {
-            return;
         };
-        fact(
-            ui,
-            "Plan",
-            &text,
-            if finished < planned { TEXT } else { WARNING },
-        );
-        let bar = egui::ProgressBar::new(finished as f32 / planned as f32)
-            .desired_height(6.0)
-            .fill(crate::theme::ACCENT);
-        ui.add_space(4.0);
-        ui.add(bar);
-        ui.add_space(4.0);
-    }
-
-    fn backups(&self, ui: &mut Ui) {
-        let backups = self.lab.backups();
-        if backups.is_empty() && self.lab.mode() == Mode::Real {
-            fact(
-                ui,
-                "Backup",
-                "None. Name a folder under `backups` in the experiment file.",
-                MUTED,
-            );
-        }
-        for backup in backups {
-            let folder = backup.folder.display();
-            match backup.failure {
-                Some(problem) => {
-                    let place = match problem.place == folder.to_string() {
-                        true => String::new(),
-                        false => format!(" at {}", problem.place),
-                    };
-                    let text = format!(
-                        "{folder} is failing{place}: {}.\n{} Sessions can go on, and it catches up later.",
-                        problem.cause, problem.next_step
-                    );
-                    fact(ui, "Backup", &text, WARNING);
-                }
-                None if backup.busy => fact(
-                    ui,
-                    "Backup",
-                    &format!("{folder} is being brought up to date"),
-                    MUTED,
-                ),
-                None if backup.on_same_drive => fact(
-                    ui,
-                    "Backup",
-                    &format!("{folder} is up to date, but {SAME_DRIVE}"),
-                    WARNING,
-                ),
-                None => fact(ui, "Backup", &format!("{folder} is up to date"), SUCCESS),
-            }
-        }
-    }
-
-    fn interrupted(&mut self, ui: &mut Ui, summary: &SessionSummary) {
-        let id = &summary.participant;
-        if self.experimenter.abandoning.as_ref() == Some(id) {
-            ui.label(format!(
-                "Give up {id}? The votes stay, but the session cannot be resumed."
-            ));
-            ui.horizontal_wrapped(|ui| {
-                if widgets::button(ui, "No") {
-                    self.experimenter.abandoning = None;
-                }
+        let goes_home = widgets::top_bar(ui, &title, |ui| {
+            self.ask_if(widgets::button(ui, "Quit"), Request::Leave(Flow::Quit));
+            if let Some(path) = &experiment.path {
                 self.ask_if(
-                    widgets::button(ui, "Yes, mark as abandoned"),
-                    Request::Abandon(id.clone()),
+                    widgets::button(ui, "Edit study"),
+                    Request::Leave(Flow::Edit(path.clone())),
                 );
-            });
-            return;
-        }
-        let when = summary.last_active.format("%-d %b at %H:%M");
-        ui.label(match summary.answered == summary.planned {
-            true => format!("{id} was interrupted on {when}, during the last questions."),
-            false => format!(
-                "{id} was interrupted on {when}, with {} of {} answered.",
-                summary.answered,
-                count(summary.planned, "trial")
-            ),
-        });
-        ui.horizontal_wrapped(|ui| {
-            self.ask_if(
-                widgets::button(ui, &format!("Resume {id}")),
-                Request::Resume(id.clone()),
-            );
-            if widgets::button(ui, "Mark as abandoned") {
-                self.experimenter.abandoning = Some(id.clone());
             }
         });
+        self.ask_if(goes_home, Request::Leave(Flow::Home));
+        let frame = theme::bar().inner_margin(18);
+        Panel::left("next")
+            .frame(frame)
+            .resizable(false)
+            .exact_size(450.0)
+            .show(ui, |ui| {
+                self.next_participant(ui);
+                ui.separator();
+                ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| self.state_of_the_lab(ui));
+            });
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+            self.tools(ui);
+            ScrollArea::vertical()
+                .id_salt("outcome")
+                .max_height(260.0)
+                .show(ui, |ui| self.outcome(ui));
+            ui.separator();
+            attendees::show(ui, self.experimenter, &mut self.requests);
+        });
+        self.questions(ui);
+        if let Some(((), folder)) = self.experimenter.picker.show(ui.ctx()) {
+            self.requests.push(Request::UseFolder(folder));
+        }
+        self.requests
     }
 
-    fn controls(&mut self, ui: &mut Ui) {
+    fn ask_if(&mut self, happened: bool, request: Request) {
+        self.requests.extend(happened.then_some(request));
+    }
+
+    fn next_participant(&mut self, ui: &mut Ui) {
         let label = widgets::strong(ui, "Next participant's id (never a name)");
         ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding = egui::vec2(18.0, 9.0);
             let field =
                 widgets::text_field(ui, &mut self.experimenter.id, 240.0).labelled_by(label.id);
             let entered = field.lost_focus() && crate::ui::pressed(ui, egui::Key::Enter);
@@ -236,55 +110,221 @@ impl Start<'_> {
                     Request::Begin(self.experimenter.id.clone()),
                 ),
             };
-            let button = ui.add(widgets::accented(text, true));
-            self.ask_if(
-                widgets::show_focus(ui, button).clicked() || entered,
-                request,
-            );
+            self.ask_if(widgets::accented_button(ui, text, true) || entered, request);
         });
-        self.experimenter
-            .error
+        ui.add_space(4.0);
+        if let Some(used) = self.display.monitor().filter(|_| !self.is_windowed) {
+            widgets::beside(
+                ui,
+                RichText::new("Monitor").weak(),
+                facts::NAME_WIDTH,
+                |ui, label| {
+                    let menu = ComboBox::from_id_salt("monitor")
+                        .width(ui.available_width())
+                        .truncate()
+                        .selected_text(describe(used));
+                    let menu = menu.show_ui(ui, |ui| {
+                        for monitor in &self.display.monitors {
+                            let is_picked = ui
+                                .selectable_label(monitor == used, describe(monitor))
+                                .clicked();
+                            self.ask_if(is_picked, Request::PickMonitor(monitor.name.clone()));
+                        }
+                    });
+                    menu.response
+                        .labelled_by(label)
+                        .on_hover_text("The session fills this one.");
+                },
+            );
+        }
+    }
+
+    fn state_of_the_lab(&mut self, ui: &mut Ui) {
+        if self.lab.mode() == Mode::Demonstration {
+            ui.colored_label(WARNING, "These sessions are stored apart, and are no study's data. For a study of your own, go Home and pick a template.");
+        }
+        if facts::show(ui, self.lab, &self.experimenter.overview) {
+            self.experimenter
+                .picker
+                .pick_folder((), "A folder for this study's results");
+        }
+        ui.add_space(8.0);
+        let (experimenter, of_display) = (&self.experimenter, self.display.warnings());
+        for warning in experimenter
+            .overview
+            .warnings
             .iter()
-            .for_each(|error| widgets::problem(ui, error, ERROR));
-        ui.add_space(4.0);
-        ui.separator();
-        ui.add_space(4.0);
-        self.tools(ui);
+            .chain(&of_display)
+            .chain(&experimenter.advice)
+        {
+            let own_file = format!("{}, ", self.lab.experiment().name());
+            let place = warning
+                .place
+                .replace(&own_file, "")
+                .replace(&self.lab.experiment().name(), "the study");
+            problem(
+                ui,
+                &Problem {
+                    place,
+                    ..warning.clone()
+                },
+                WARNING,
+            );
+            ui.add_space(4.0);
+        }
     }
 
     fn tools(&mut self, ui: &mut Ui) {
+        let (overview, is_idle) = (
+            &self.experimenter.overview,
+            !self.experimenter.job.is_running(),
+        );
+        let (finished, has_votes) = (
+            overview.finished,
+            overview.attendees.iter().any(|one| one.answered > 0),
+        );
         ui.horizontal(|ui| {
-            ui.style_mut().override_font_id = Some(theme::regular(theme::SMALL_SIZE));
-            ui.add_enabled_ui(self.experimenter.job.is_none(), |ui| {
-                self.ask_if(
-                    widgets::button(ui, "Export votes"),
-                    Request::Write(Output::Export),
-                );
-                self.ask_if(
-                    widgets::button(ui, "Open report"),
-                    Request::Write(Output::Report),
-                );
-            });
-            self.experimenter.choosing_folder ^= widgets::button(ui, "Change results folder");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.ask_if(widgets::button(ui, "Quit"), Request::Quit)
+            ui.heading("Participants");
+            ui.weak(format!("{finished} finished"));
+            if !is_idle {
+                ui.spinner();
+            }
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                for (label, help, enabled, request) in [
+                    (
+                        "Restore",
+                        "Brings lost and damaged sessions back from the backups",
+                        true,
+                        Request::Restore,
+                    ),
+                    (
+                        "Export votes",
+                        "As CSV and Excel",
+                        has_votes,
+                        Request::Write(Output::Export),
+                    ),
+                    (
+                        "Word report",
+                        "To paste into a paper",
+                        has_votes,
+                        Request::Write(Output::WordReport),
+                    ),
+                    (
+                        "Open report",
+                        "In the browser",
+                        has_votes,
+                        Request::Write(Output::Report),
+                    ),
+                ] {
+                    let button = ui
+                        .add_enabled(enabled && is_idle, egui::Button::new(label))
+                        .on_hover_text(help);
+                    self.ask_if(widgets::show_focus(ui, button).clicked(), request);
+                }
             });
         });
-        if self.experimenter.choosing_folder {
-            folder_field(ui, &mut self.experimenter.folder, &mut self.actions);
-        }
-        self.experimenter
-            .message
+    }
+
+    fn outcome(&self, ui: &mut Ui) {
+        let outcome = &self.experimenter.outcome;
+        outcome
+            .errors
             .iter()
-            .for_each(|message| widgets::small(ui, message, SUCCESS));
+            .for_each(|error| problem(ui, error, ERROR));
+        let colour = if outcome.errors.is_empty() {
+            SUCCESS
+        } else {
+            TEXT
+        };
+        for sentence in &outcome.done {
+            ui.colored_label(colour, sentence);
+        }
+        outcome
+            .warnings
+            .iter()
+            .for_each(|warning| problem(ui, warning, WARNING));
+        if let Some(folder) = &outcome.folder {
+            ui.horizontal(|ui| show_button(ui, "Show exports", folder));
+        }
+        for erasure in self.lab.erasures() {
+            let remaining = erasure.remaining();
+            ui.colored_label(
+                if remaining.is_empty() { TEXT } else { ERROR },
+                erasure.summary(),
+            );
+            remaining
+                .iter()
+                .for_each(|place| problem(ui, place, WARNING));
+        }
+    }
+
+    fn questions(&mut self, ui: &Ui) {
+        if let Some(id) = self.experimenter.abandoning.clone() {
+            let text = ["The votes stay, but the session cannot be resumed, and its place in the schedule goes to the next person.".into()];
+            let answer = ask(ui, &format!("Give up {id}?"), &text, "Mark as abandoned");
+            self.experimenter.abandoning.take_if(|_| answer.is_some());
+            self.ask_if(answer == Some(true), Request::Abandon(id));
+        } else if let Some(withdrawal) = &self.experimenter.outcome.withdrawal {
+            let session = withdrawal
+                .session
+                .as_ref()
+                .map(|one| format!(" ({})", one.describe()))
+                .unwrap_or_default();
+            let places = [self.lab.folder()]
+                .into_iter()
+                .chain(withdrawal.copies.iter().map(AsRef::as_ref));
+            let text = [
+                format!("This erases {}{session} from:", withdrawal.id),
+                places.map(|place| format!("    {}", place.display())).collect::<Vec<_>>().join("\n"),
+                "It also deletes Shoal's own exports and reports that hold them. It cannot be undone.".into(),
+            ];
+            match ask(
+                ui,
+                &format!("Withdraw {}?", withdrawal.id),
+                &text,
+                "Erase for good",
+            ) {
+                Some(true) => self.requests.push(Request::Withdraw),
+                Some(false) => self.experimenter.outcome.withdrawal = None,
+                None => {}
+            }
+        }
     }
 }
 
-fn fact(ui: &mut Ui, name: &str, value: &str, colour: egui::Color32) {
-    ui.horizontal_top(|ui| {
-        let start = ui.cursor().left();
-        widgets::small(ui, name, MUTED);
-        ui.add_space((start + 76.0 - ui.cursor().left()).max(0.0));
-        ui.add(egui::Label::new(RichText::new(value).size(theme::SMALL_SIZE).color(colour)).wrap());
+fn describe(monitor: &Monitor) -> String {
+    let name = monitor
+        .name
+        .rsplit_once(" at ")
+        .map_or("", |(name, _)| name);
+    let rate = monitor
+        .refresh_hz
+        .map(|rate| format!(", {rate:.0} Hz"))
+        .unwrap_or_default();
+    let side = if monitor.has_window {
+        "This one"
+    } else {
+        "Another"
+    };
+    format!(
+        "{side}: {} × {}{rate} ({name})",
+        monitor.size[0], monitor.size[1]
+    )
+}
+
+fn ask(ui: &Ui, question: &str, paragraphs: &[String], yes: &str) -> Option<bool> {
+    let mut answer = None;
+    let is_dismissed = widgets::dialog(ui, question, |ui| {
+        for paragraph in paragraphs {
+            ui.label(paragraph);
+        }
+        ui.horizontal(|ui| {
+            answer = widgets::button(ui, "Cancel").then_some(false);
+            answer = answer.or(ui
+                .button(RichText::new(yes).color(ERROR))
+                .clicked()
+                .then_some(true));
+        });
     });
+    answer.or(is_dismissed.then_some(false))
 }

@@ -54,7 +54,7 @@ fn elements(ui: &mut Ui, view: &mut View<'_>, elements: &[Element]) {
             Element::Title(text) => widgets::title(ui, text),
             Element::Text(text) => widgets::body(ui, text),
             Element::Hint(text) => widgets::small(ui, text, theme::MUTED),
-            Element::Prose(paragraphs) => prose::show(ui, paragraphs),
+            Element::Prose(paragraphs) => prose::show(ui, paragraphs, 1.0),
             Element::Statement {
                 index,
                 text,

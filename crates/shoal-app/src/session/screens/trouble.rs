@@ -4,8 +4,8 @@ use egui::Ui;
 use shoal_base::Problem;
 use shoal_session::{Session, Word};
 
-use crate::session::Action;
-use crate::session::experimenter::{ExperimenterState, Request};
+use crate::session::action::{Action, Request};
+use crate::session::experimenter::ExperimenterState;
 use crate::theme::{ERROR, MUTED};
 use crate::ui::page::{COLUMN_WIDTH, page};
 use crate::ui::widgets;
@@ -34,8 +34,14 @@ pub(in crate::session) fn show(
                 actions.push(Action::Request(Request::Retry));
             }
             folder_field(ui, &mut experimenter.folder, actions);
+            if widgets::button(ui, "Choose another folder…") {
+                experimenter
+                    .picker
+                    .pick_folder((), "A folder to save this session in");
+            }
             experimenter
-                .error
+                .outcome
+                .errors
                 .iter()
                 .for_each(|error| widgets::problem(ui, error, ERROR));
         });
@@ -50,10 +56,16 @@ pub(in crate::session) fn show(
             |_, _| {},
         )
     });
+    if let Some(((), folder)) = experimenter.picker.show(ui.ctx()) {
+        experimenter.folder = folder
+            .join(shoal_files::paths::name(experimenter.folder.as_ref()))
+            .display()
+            .to_string();
+    }
 }
 
 /// Lets the experimenter name another results folder.
-pub(super) fn folder_field(ui: &mut Ui, folder: &mut String, actions: &mut Vec<Action>) {
+fn folder_field(ui: &mut Ui, folder: &mut String, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         let field = widgets::text_field(ui, folder, ui.available_width() - 250.0);
         let entered = field.lost_focus()

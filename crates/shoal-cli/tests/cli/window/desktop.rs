@@ -109,6 +109,8 @@ impl Desktop {
         command
             .env("XDG_RUNTIME_DIR", lab.path(""))
             .env("HOME", lab.path("home"))
+            .env("XDG_CONFIG_HOME", lab.path("home/.config"))
+            .env_remove("DBUS_SESSION_BUS_ADDRESS")
             .envs(environment.iter().copied());
         let process = Process(
             command
@@ -224,6 +226,93 @@ impl App<'_> {
     pub(crate) fn click(&self, point: [usize; 2]) {
         self.point(point);
         self.xdotool(&["click", "1"]);
+    }
+
+    /// Each text in view, with the pixel at its middle.
+    fn texts(&self) -> Vec<([usize; 2], String)> {
+        let window =
+            String::from_utf8(self.desktop.tool("xwininfo", &["-id", &self.window()])).unwrap();
+        let corner = ["X", "Y"].map(|axis| {
+            let line = window
+                .split(&format!("Absolute upper-left {axis}:"))
+                .nth(1)
+                .unwrap();
+            line.split_whitespace()
+                .next()
+                .unwrap()
+                .parse::<usize>()
+                .unwrap()
+        });
+        let text = |line: &str| {
+            let [x, y, text] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            Some((
+                [
+                    corner[0] + x.parse::<usize>().ok()?,
+                    corner[1] + y.parse::<usize>().ok()?,
+                ],
+                text.to_owned(),
+            ))
+        };
+        fs::read_to_string(self.trace.with_extension("txt.texts"))
+            .unwrap_or_default()
+            .lines()
+            .filter_map(text)
+            .collect()
+    }
+
+    pub(crate) fn window(&self) -> String {
+        let found = self.desktop.tool(
+            "xdotool",
+            &["search", "--sync", "--onlyvisible", "--name", "^Shoal"],
+        );
+        String::from_utf8(found)
+            .unwrap()
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned()
+    }
+
+    pub(crate) fn wait_to_read(&mut self, part: &str) {
+        self.wait_until(part, |app| {
+            app.texts().iter().any(|(_, text)| text.contains(part))
+        });
+    }
+
+    /// The middle of the lowest text that reads so, once it has come to rest.
+    pub(crate) fn find(&mut self, text: &str) -> [usize; 2] {
+        let place = |app: &Self| {
+            app.texts()
+                .into_iter()
+                .filter(|one| one.1 == text)
+                .map(|one| one.0)
+                .max_by_key(|[x, y]| (*y, *x))
+        };
+        self.wait_until(text, |app| {
+            let before = place(app);
+            sleep(Duration::from_millis(250));
+            before.is_some() && before == place(app)
+        });
+        place(self).unwrap()
+    }
+
+    pub(crate) fn press(&mut self, text: &str) {
+        let place = self.find(text);
+        self.click(place);
+    }
+
+    /// Replaces what the field with the focus holds.
+    pub(crate) fn write(&self, text: &str) {
+        for arguments in [
+            &[
+                "sleep", "0.4", "keydown", "ctrl", "key", "a", "sleep", "0.4", "keyup", "ctrl",
+            ][..],
+            &["sleep", "0.3", "type", text],
+        ] {
+            self.xdotool(arguments);
+        }
     }
 
     pub(crate) fn screenshot(&self) -> Picture {

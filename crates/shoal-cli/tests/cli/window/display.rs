@@ -34,7 +34,7 @@ fn minimising_pauses_and_leaving_fullscreen_is_recorded() {
             .is_some_and(|panel| panel.top > top)
     });
     app.answer(2, "1");
-    app.pass("Farewell Finished");
+    app.finish();
     app.consent();
     app.wait_for("Instructions");
 
@@ -48,10 +48,11 @@ fn minimising_pauses_and_leaving_fullscreen_is_recorded() {
         ["true", "false"]
     );
     assert_eq!(votes[0]["refresh_hz"], votes[1]["refresh_hz"]);
-    for (id, fullscreen) in [("P001", true), ("P002", false)] {
+    // Each session asks for the whole screen anew.
+    for id in ["P001", "P002"] {
         let header = lab.read(&format!("results/test/sessions/{id}/session.json"));
         assert!(
-            header.contains(&format!("\"fullscreen\": {fullscreen}"))
+            header.contains("\"fullscreen\": true")
                 && header.contains("\"software_renderer\": true")
         );
     }
@@ -99,4 +100,24 @@ fn a_prompt_that_leaves_no_panels_takes_no_answer() {
     app.keys(&["1", "Return", "Escape"]);
     app.wait_for("Leaving");
     assert!(rows(&lab.ok(&["export"])).is_empty());
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and xset"]
+fn the_screen_saver_waits_while_someone_watches() {
+    let (lab, desktop) = (small_lab(TRIALS), Desktop::new(640, 360));
+    let mut app = desktop.launch(&lab, &[]);
+    app.consent();
+    app.pass("Instructions");
+    desktop.tool("xset", &["s", "noblank", "s", "3"]);
+    let is_shown = |picture: &super::picture::Picture| {
+        !picture
+            .patches(shoal_view::palette::BACKGROUND, 1_000)
+            .is_empty()
+    };
+    std::thread::sleep(std::time::Duration::from_secs(7));
+    assert!(is_shown(&app.screenshot()));
+    (1..=2).for_each(|trial| app.answer(trial, "1"));
+    app.pass("Farewell Finished");
+    app.screenshot_with("the screen saver", |picture| !is_shown(picture));
 }

@@ -3,6 +3,7 @@
 mod depth;
 mod desktop;
 mod display;
+mod home;
 mod input;
 mod picture;
 mod presets;
@@ -52,6 +53,14 @@ impl App<'_> {
         self.keys(&["1", "2", "3"]);
         self.wait_for("Consent ticked");
         self.keys(&["Return"]);
+    }
+
+    /// From the last screen of a session to the start screen.
+    fn finish(&mut self) {
+        self.pass("Farewell Finished");
+        self.wait_for("Handover ready");
+        self.keys(&["ctrl+e"]);
+        self.wait_for("Start");
     }
 
     fn reply(&mut self, question: usize, keys: &[&str]) {

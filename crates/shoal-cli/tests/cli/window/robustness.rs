@@ -174,7 +174,7 @@ fn draw_calls_and_entities_do_not_grow_with_the_flock() {
 fn with_no_window_manager_the_window_still_fills_the_screen() {
     let (lab, desktop) = (small_lab(&format!("{TRIALS}1")), Desktop::bare(1280, 720));
     let mut app = desktop.launch(&lab, &[]);
-    app.wait_for("Start ready");
+    app.press("Start session");
     let fills = |area: &Area| area.size() == [1280, 720];
     app.screenshot_with("a full screen", |picture| {
         picture.patches(palette::BACKGROUND, 1).iter().any(fills)

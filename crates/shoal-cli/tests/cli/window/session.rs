@@ -71,7 +71,7 @@ fn the_thesis_runs_from_consent_to_report() {
         });
         app.keys(&["Return"]);
     }
-    app.pass("Farewell Finished");
+    app.finish();
     app.wait_for("Start ready");
 
     lab.ok(&["export", "-o", "votes.csv"]);
@@ -164,7 +164,7 @@ fn a_study_mixes_choices_pairs_and_ratings() {
                 app.answer(6, &(broken + 1).to_string());
             }
             ["Trial", index, _] => app.answer(index.parse().unwrap(), "2"),
-            ["Start", _] => break,
+            ["Handover", _] => break,
             _ => app.keys(&["Return"]),
         }
         app.wait_until("the next screen", |app| app.showing() != showing);

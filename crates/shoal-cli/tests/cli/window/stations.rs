@@ -21,7 +21,7 @@ fn two_stations_at_one_prefix_collect_withdraw_export_and_report() {
             app.consent();
             app.pass("Instructions");
             app.answer(1, key);
-            app.pass("Farewell Finished");
+            app.finish();
         }
         app.wait_for("Start ready");
         app.keys(&["alt+F4"]);

@@ -1,12 +1,13 @@
 //! One level beside a recording; the participant says which is real.
 
 use shoal_base::Problem;
-use shoal_files::toml_reader::{Item, Section};
+use shoal_files::toml_reader::Section;
 use shoal_session::Response;
 use shoal_sim::Value;
 use shoal_view::Footage;
 
 use super::{BlockRules, Screens};
+use crate::experiment::keys;
 use crate::experiment::stimuli::{self, NamedStimulus};
 
 pub(super) static RULES: BlockRules = BlockRules {
@@ -59,6 +60,6 @@ pub(in crate::experiment) fn real(
     Ok(Real {
         name: name.clone(),
         footage: recording.footage.clone(),
-        feedback: block.optional("feedback", Item::flag)?.unwrap_or(false),
+        feedback: keys::FEEDBACK.flag(block)?,
     })
 }

@@ -37,3 +37,8 @@ pub(super) fn block_rules(kind: Kind) -> &'static BlockRules {
         Kind::Search => &search::RULES,
     }
 }
+
+/// The keys that only this kind of trial has.
+pub fn keys_of_kind(kind: Kind) -> &'static [&'static str] {
+    block_rules(kind).settings
+}

@@ -9,14 +9,13 @@ use shoal_view::StimulusSpec;
 
 use super::BlockRules;
 use crate::experiment::axes::Axis;
-use crate::experiment::settings;
+use crate::experiment::{keys, settings};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["search", "panels", "adapt"],
     levels: 2..=9,
     screens: super::choice::screens,
 };
-const USUAL_PANELS: u64 = 5;
 
 #[derive(Clone, Debug)]
 pub struct Search {
@@ -87,17 +86,15 @@ pub(in crate::experiment) fn read<'a>(
             "Keep those that matter most, and put any others in `fixed`.",
         ));
     }
+    let ranges: Vec<_> = entries.iter().map(|(key, item)| range(key, item)).collect();
+    ranges
+        .iter()
+        .try_for_each(|range| block.go_on(range.clone()).map(drop))?;
     let search = Search {
-        ranges: entries
-            .iter()
-            .map(|(key, item)| range(key, item))
-            .collect::<Result<_, _>>()?,
-        adapts: block.optional("adapt", Item::flag)?.unwrap_or(true),
+        ranges: ranges.into_iter().collect::<Result<_, _>>()?,
+        adapts: keys::ADAPT.flag(block)?,
     };
-    let allowed = *RULES.levels.start() as u64..=*RULES.levels.end() as u64;
-    let panels = block
-        .optional("panels", |item| item.whole(allowed))?
-        .unwrap_or(USUAL_PANELS);
+    let panels = keys::PANELS.whole(block)?.unwrap_or_default();
     let distinct = |range: &Range| {
         if is_whole(&range.key) {
             range.high - range.low + 1.0

@@ -2,11 +2,12 @@
 
 use shoal_base::Problem;
 use shoal_session::{ParticipantId, Response, Role};
-use shoal_study::experiment::Experiment;
-use shoal_study::schedule;
 use shoal_view::Look;
 use shoal_view::fonts::missing_glyphs;
 use shoal_view::trial_screen::TrialScreen;
+
+use crate::experiment::Experiment;
+use crate::schedule;
 
 /// A shorter swimmer is a speck.
 const LEAST_BODY: f32 = 7.0;
@@ -27,7 +28,7 @@ fn least_body(look: Look) -> f32 {
 }
 
 /// Fails if the font is unreadable.
-pub(crate) fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
+pub fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     Ok([glyphs(experiment)?, small_panels(experiment)?].concat())
 }
 

@@ -1,0 +1,40 @@
+//! What the editor's screen asks for. It is carried out at the start of the next frame.
+
+use shoal_draft::{Address, Edit};
+
+use super::page::Page;
+use crate::flow::Flow;
+
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Edit(Edit),
+    Show(Page),
+    Pick(Pick),
+    /// The user has let go of a field.
+    EndGesture,
+    Undo,
+    Redo,
+    /// Saves, if there is anything to save, and then goes there.
+    Save(Flow),
+    /// Asks first, if anything is unsaved.
+    Leave(Flow),
+    Discard(Flow),
+    /// Though that starts a second design.
+    SaveAnyway(Flow),
+    Cancel,
+    KeepMine(bool),
+    Try,
+    Pilot,
+}
+
+/// A path to choose in a dialog.
+#[derive(Clone, Debug)]
+pub(super) enum Pick {
+    /// For this key, or else for a new recording.
+    Tracks {
+        key: Option<Address>,
+        is_folder: bool,
+    },
+    Font,
+    Backup,
+}

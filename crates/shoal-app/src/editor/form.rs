@@ -1,0 +1,284 @@
+//! A field for each kind of key, with its help and what is wrong with it.
+
+use egui::{Id, Response, RichText, TextEdit, Ui, vec2};
+use shoal_draft::{Address, Draft, Edit, Finding, Review, Source, Value};
+use shoal_study::experiment::keys::{Key, Takes};
+
+use super::action::Action;
+use super::wording;
+use crate::theme::{ERROR, MUTED, WARNING};
+use crate::ui::widgets;
+
+const LABEL_WIDTH: f32 = 160.0;
+pub(super) const NUMBER_WIDTH: f32 = 90.0;
+
+pub(super) struct Form<'a> {
+    pub(super) draft: &'a Draft,
+    pub(super) source: &'a Source,
+    pub(super) review: &'a Review,
+    pub(super) actions: &'a mut Vec<Action>,
+}
+
+pub(super) fn finding(ui: &mut Ui, finding: &Finding) {
+    ui.colored_label(
+        if finding.is_error { ERROR } else { WARNING },
+        wording::sentence(finding),
+    );
+}
+
+/// While it has the focus, a field keeps what is typed, which may be half finished, and not what the file makes of that.
+pub(super) fn field(
+    ui: &mut Ui,
+    id: Id,
+    current: &str,
+    hint: &str,
+    width: f32,
+) -> (Response, String) {
+    let typed = ui
+        .data(|data| data.get_temp(id))
+        .filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut text: String = typed.unwrap_or_else(|| current.to_owned());
+    // One that may wrap shows all of a long prompt. Enter leaves it, as it does any other.
+    let edit = match width.is_finite() {
+        true => TextEdit::singleline(&mut text),
+        false => TextEdit::multiline(&mut text)
+            .desired_rows(1)
+            .return_key(None),
+    };
+    let response = ui.add(
+        edit.id(id)
+            .hint_text(hint)
+            .desired_width(width)
+            .margin(vec2(7.0, 4.0)),
+    );
+    if response.has_focus() && crate::ui::pressed(ui, egui::Key::Enter) {
+        response.surrender_focus();
+    }
+    ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    (response, text)
+}
+
+pub(super) fn remove_button(ui: &mut Ui, what: &str) -> bool {
+    let button = ui.button("×").on_hover_text(format!("Remove {what}"));
+    button.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Remove {what}"))
+    });
+    button.clicked()
+}
+
+impl Form<'_> {
+    pub(super) fn edit_if(&mut self, happened: bool, edit: impl FnOnce() -> Edit) {
+        self.actions.extend(happened.then(|| Action::Edit(edit())));
+    }
+
+    pub(super) fn set(&mut self, address: &Address, value: impl Into<Value>) {
+        self.actions
+            .push(Action::Edit(Edit::Set(address.clone(), value.into())));
+    }
+
+    pub(super) fn findings(&self, ui: &mut Ui, is_here: impl Fn(&Address) -> bool) {
+        self.review
+            .findings
+            .iter()
+            .filter(|one| is_here(&one.address))
+            .for_each(|one| finding(ui, one));
+    }
+
+    /// `control` gets the id of its label.
+    pub(super) fn row(
+        &mut self,
+        ui: &mut Ui,
+        address: &Address,
+        label: &str,
+        help: &str,
+        control: impl FnOnce(&mut Self, &mut Ui, Id),
+    ) {
+        ui.push_id(address, |ui| {
+            widgets::beside(ui, label, LABEL_WIDTH, |ui, label| {
+                ui.spacing_mut().item_spacing.y = 4.0;
+                control(self, ui, label);
+                self.findings(ui, |found| found.is_within(address));
+                if !help.is_empty() {
+                    widgets::small(ui, &wording::help(help), MUTED);
+                }
+            });
+        });
+        ui.add_space(6.0);
+    }
+
+    pub(super) fn key_row(
+        &mut self,
+        ui: &mut Ui,
+        table: &Address,
+        key: &Key,
+        control: impl FnOnce(&mut Self, &mut Ui, &Address, Id),
+    ) {
+        let address = table.key(key.name);
+        self.row(ui, &address, key.label, key.help, |form, ui, label| {
+            control(form, ui, &address, label)
+        });
+    }
+
+    /// The text that is there now, if the user changed it.
+    pub(super) fn typed(
+        &self,
+        ui: &mut Ui,
+        current: &str,
+        hint: &str,
+        width: f32,
+        label: Id,
+    ) -> Option<String> {
+        let (response, text) = field(ui, ui.id().with(("field", label)), current, hint, width);
+        response.labelled_by(label).changed().then_some(text)
+    }
+
+    /// An empty field leaves the key out.
+    pub(super) fn optional(
+        &mut self,
+        ui: &mut Ui,
+        address: &Address,
+        hint: &str,
+        is_number: bool,
+        label: Id,
+    ) {
+        let width = if !is_number {
+            f32::INFINITY
+        } else if hint.len() > 10 {
+            2.0 * NUMBER_WIDTH
+        } else {
+            NUMBER_WIDTH
+        };
+        match self.typed(
+            ui,
+            &self.source.text(address).unwrap_or_default(),
+            hint,
+            width,
+            label,
+        ) {
+            Some(text) if text.trim().is_empty() => {
+                self.edit_if(true, || Edit::Remove(address.clone()))
+            }
+            Some(text) if is_number => self.set(address, Edit::value(&text)),
+            Some(text) => self.set(address, text),
+            None => {}
+        }
+    }
+
+    /// Every one that needs no control of its own.
+    pub(super) fn keys(&mut self, ui: &mut Ui, table: &Address, keys: &[&Key]) {
+        for key in keys.iter().filter(|key| !matches!(key.takes, Takes::Own)) {
+            self.key_row(ui, table, key, |form, ui, address, label| {
+                let current = form.source.text(address).unwrap_or(key.default.into());
+                match key.takes {
+                    Takes::Text => form.optional(ui, address, key.default, false, label),
+                    Takes::Whole(_) | Takes::Number(_) => {
+                        form.optional(ui, address, key.default, true, label)
+                    }
+                    Takes::Flag => form.flag(ui, address, current == "true", label),
+                    Takes::Word(words) => {
+                        let usual = (!words.contains(&key.default)).then_some(key.default);
+                        match radios(ui, usual.iter().chain(words), &current) {
+                            Some(word) if Some(word) == usual => {
+                                form.edit_if(true, || Edit::Remove(address.clone()))
+                            }
+                            Some(word) => form.set(address, word),
+                            None => {}
+                        }
+                    }
+                    Takes::Lines => form.lines(ui, address),
+                    Takes::Own => {}
+                }
+            });
+        }
+    }
+
+    pub(super) fn flag(&mut self, ui: &mut Ui, address: &Address, mut is_on: bool, label: Id) {
+        if ui.checkbox(&mut is_on, "").labelled_by(label).changed() {
+            self.set(address, is_on);
+        }
+    }
+
+    fn lines(&mut self, ui: &mut Ui, address: &Address) {
+        let mut lines = self.source.list(address);
+        for (index, line) in lines.iter().enumerate() {
+            ui.horizontal(|ui| {
+                let label = ui.weak(format!("{}.", index + 1)).id;
+                if let Some(text) = self.typed(ui, line, "", ui.available_width() - 56.0, label) {
+                    self.set(&address.index(index), text);
+                }
+                self.edit_if(remove_button(ui, &format!("line {}", index + 1)), || {
+                    Edit::Remove(address.index(index))
+                });
+            });
+        }
+        if widgets::button(ui, "Add one") {
+            lines.push(String::new());
+            self.set(address, Value::from_iter(lines));
+        }
+    }
+
+    /// One of `choices`, each a value and its name. None stands for leaving the key out.
+    pub(super) fn menu(
+        &mut self,
+        ui: &mut Ui,
+        address: &Address,
+        choices: &[(Option<String>, String)],
+        label: Id,
+    ) {
+        let current = self.source.text(address);
+        let name = choices
+            .iter()
+            .find(|one| one.0 == current)
+            .map(|one| one.1.clone());
+        let menu = egui::ComboBox::from_id_salt("menu")
+            .width(260.0)
+            .selected_text(name.or(current.clone()).unwrap_or("Choose…".into()));
+        let menu = menu.show_ui(ui, |ui| {
+            for (value, name) in choices {
+                let is_picked = ui.selectable_label(*value == current, name).clicked();
+                self.edit_if(is_picked, || {
+                    value
+                        .as_ref()
+                        .map_or(Edit::Remove(address.clone()), |value| {
+                            Edit::Set(address.clone(), value.into())
+                        })
+                });
+            }
+        });
+        menu.response.labelled_by(label);
+    }
+
+    /// A row for each key of the table that the page has no field for.
+    pub(super) fn leftovers(
+        &mut self,
+        ui: &mut Ui,
+        table: &Address,
+        is_known: impl Fn(&str) -> bool,
+    ) {
+        for key in self.source.keys(table).iter().filter(|key| !is_known(key)) {
+            let address = table.key(key);
+            self.row(ui, &address, key, "", |form, ui, _| {
+                ui.horizontal(|ui| {
+                    form.edit_if(remove_button(ui, key), || Edit::Remove(address.clone()));
+                    ui.label(RichText::new(form.source.list(&address).join(", ")).weak());
+                });
+            });
+        }
+    }
+}
+
+/// The one that was just picked.
+pub(super) fn radios<'a>(
+    ui: &mut Ui,
+    words: impl IntoIterator<Item = &'a &'a str>,
+    current: &str,
+) -> Option<&'a str> {
+    let picked = |ui: &mut Ui| {
+        words
+            .into_iter()
+            .filter(|word| ui.radio(**word == current, **word).clicked())
+            .last()
+            .copied()
+    };
+    ui.horizontal_wrapped(picked).inner
+}

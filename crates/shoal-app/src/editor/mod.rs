@@ -1,0 +1,377 @@
+//! Forms for the experiment file and its texts. The file stays the truth: see `shoal-draft`.
+
+mod action;
+mod form;
+mod list;
+mod page;
+mod pages;
+mod pilot;
+mod preview;
+mod screen;
+mod settings;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use action::{Action, Pick};
+use page::Page;
+use pilot::Pilot;
+use preview::Preview;
+use shoal_base::Problem;
+use shoal_draft::{Address, Draft, Edit, Review, Reviewer, Snapshot, Value};
+use shoal_files::paths;
+use shoal_store::folder::Store;
+
+use crate::files::Picker;
+use crate::flow::Flow;
+use crate::job::Job;
+use crate::preferences::PreferenceFile;
+use crate::session::TryOut;
+use crate::window::{Frame, Program, Wishes};
+
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+
+/// Each with where to go afterwards.
+#[derive(Clone)]
+enum Question {
+    Unsaved(Flow),
+    SecondDesign(String, Flow),
+}
+
+pub(crate) struct Editor {
+    draft: Draft,
+    page: Page,
+    reviewer: Arc<Mutex<Reviewer>>,
+    reviewing: Job<Review>,
+    /// What the latest review is of, or will be.
+    reviewed: Option<Snapshot>,
+    review: Review,
+    /// What waits for a review of the draft as it is now.
+    waiting: Option<Action>,
+    preview: Preview,
+    try_out: Option<TryOut>,
+    pilot: Option<Pilot>,
+    question: Option<Question>,
+    notice: Option<Result<String, Problem>>,
+    picker: Picker<Pick>,
+    picked: Option<(Pick, PathBuf)>,
+    preferences: PreferenceFile,
+    actions: Vec<Action>,
+    /// Rises when the file changes under the fields, which then forget what was being typed.
+    generation: u64,
+    focus: Option<egui::Id>,
+    since_look: Duration,
+}
+
+impl Editor {
+    pub(crate) fn open(path: &Path, preferences: PreferenceFile) -> Result<Self, Problem> {
+        let editor = Self {
+            draft: Draft::open(path)?,
+            page: Page::Study,
+            reviewer: Arc::default(),
+            reviewing: Job::default(),
+            reviewed: None,
+            review: Review::default(),
+            waiting: None,
+            preview: Preview::default(),
+            try_out: None,
+            pilot: None,
+            question: None,
+            notice: None,
+            picker: Picker::new(preferences.clone()),
+            picked: None,
+            preferences,
+            actions: Vec::new(),
+            generation: 0,
+            focus: None,
+            since_look: Duration::ZERO,
+        };
+        editor
+            .preferences
+            .note_recent(editor.draft.path(), &editor.title());
+        Ok(editor)
+    }
+
+    fn study(&self, key: &str) -> Option<String> {
+        self.draft.source()?.text(&Address::of("study").key(key))
+    }
+
+    fn title(&self) -> String {
+        self.study("title")
+            .or(self.study("id"))
+            .unwrap_or_else(|| paths::name(self.draft.path()))
+    }
+
+    fn edit(&mut self, edit: &Edit) {
+        self.draft.apply(edit);
+        self.notice = None;
+        let added = self.draft.source().and_then(|source| match edit {
+            Edit::AddBlock => Page::blocks(source).pop(),
+            Edit::AddQuestion => Page::questions(source).pop(),
+            Edit::AddStimulus | Edit::AddRecording(_) => Page::stimuli(source).pop(),
+            _ => None,
+        });
+        self.page = added.unwrap_or(self.page);
+    }
+
+    fn pick(&mut self, pick: Pick) {
+        match pick {
+            Pick::Tracks {
+                is_folder: false, ..
+            } => self
+                .picker
+                .pick_file(pick, "A tracker's file", &["csv", "tsv", "txt"]),
+            Pick::Tracks { .. } => self
+                .picker
+                .pick_folder(pick, "A folder of a tracker's files"),
+            Pick::Font => self.picker.pick_file(pick, "A font", &["ttf", "otf"]),
+            Pick::Backup => self
+                .picker
+                .pick_folder(pick, "A folder for backups, best on another drive"),
+        }
+    }
+
+    fn picked(&mut self, pick: Pick, path: &Path) {
+        let (study, written) = (Address::of("study"), self.draft.written_path(path));
+        let edit = match pick {
+            Pick::Tracks { key: None, .. } => Edit::AddRecording(written),
+            Pick::Tracks { key: Some(key), .. } => Edit::Set(key, written.into()),
+            Pick::Font => Edit::Set(study.key("font"), written.into()),
+            Pick::Backup => {
+                let (key, own) = (
+                    study.key("backups"),
+                    format!("{}-backup", self.study("id").unwrap_or_default()),
+                );
+                let mut all = self
+                    .draft
+                    .source()
+                    .map(|source| source.list(&key))
+                    .unwrap_or_default();
+                let folder = self
+                    .draft
+                    .written_path(&Store::place_in(path, own.as_ref()));
+                all.extend(Some(folder).filter(|folder| !all.contains(folder)));
+                Edit::Set(key, Value::from_iter(all))
+            }
+        };
+        self.draft.end_gesture();
+        self.edit(&edit);
+    }
+
+    fn carry_out(&mut self, action: Action) -> Flow {
+        match action {
+            Action::Edit(edit) => self.edit(&edit),
+            Action::Show(page) => self.page = page,
+            Action::Pick(pick) => self.pick(pick),
+            Action::EndGesture => self.draft.end_gesture(),
+            Action::Undo => self.change_under_fields(Draft::undo),
+            Action::Redo => self.change_under_fields(Draft::redo),
+            Action::KeepMine(keep) => {
+                self.change_under_fields(|draft| draft.settle_conflicts(keep))
+            }
+            Action::Cancel => self.question = None,
+            Action::Leave(then) if !self.draft.is_saved() => {
+                self.question = Some(Question::Unsaved(then))
+            }
+            Action::Leave(then) | Action::Discard(then) => return then,
+            Action::SaveAnyway(then) => return self.save(then),
+            Action::Pilot if self.pilot.is_some() => self.pilot = None,
+            // Afresh, since sessions and recordings may have changed on disk.
+            Action::Save(_) | Action::Try | Action::Pilot => {
+                (self.waiting, self.reviewed, self.question) = (Some(action), None, None)
+            }
+        }
+        Flow::Continue
+    }
+
+    fn change_under_fields(&mut self, change: impl FnOnce(&mut Draft)) {
+        change(&mut self.draft);
+        (self.generation, self.notice) = (self.generation + 1, None);
+    }
+
+    fn carry_out_reviewed(&mut self, action: Action) -> Flow {
+        let experiment = self
+            .review
+            .experiment
+            .clone()
+            .filter(|_| self.review.can_run());
+        match (action, experiment) {
+            (Action::Save(then), _) if self.draft.is_saved() => return then,
+            (Action::Save(then), _) => match self.review.split.clone() {
+                Some(why) => self.question = Some(Question::SecondDesign(why, then)),
+                None => return self.save(then),
+            },
+            (Action::Try, Some(experiment)) => {
+                let trials = matches!(self.page, Page::Block(_)).then(|| self.preview.trials());
+                self.try_out = Some(TryOut::new(&experiment, trials));
+            }
+            (Action::Pilot, Some(experiment)) => {
+                (self.pilot, self.notice) = (Some(Pilot::start(&experiment)), None)
+            }
+            _ => {}
+        }
+        Flow::Continue
+    }
+
+    fn save(&mut self, then: Flow) -> Flow {
+        self.question = None;
+        self.look_at_disk();
+        self.notice = self.draft.save().err().map(Err);
+        if self.notice.is_some() {
+            return Flow::Continue;
+        }
+        self.preferences
+            .note_recent(self.draft.path(), &self.title());
+        then
+    }
+
+    fn look_at_disk(&mut self) {
+        self.since_look = Duration::ZERO;
+        let loaded: Vec<_> = self
+            .draft
+            .look_at_disk()
+            .iter()
+            .map(|file| paths::name(file))
+            .collect();
+        if !loaded.is_empty() {
+            self.generation += 1;
+            self.notice = Some(Ok(format!(
+                "Loaded {}, which another program changed.",
+                loaded.join(" and ")
+            )));
+        }
+    }
+
+    /// True when the review is of the draft as it is now.
+    fn keep_reviewing(&mut self) -> bool {
+        if let Some(review) = self.reviewing.finished() {
+            self.review = review
+                .map_err(|problem| self.notice = Some(Err(problem)))
+                .unwrap_or_default();
+            self.preview.select(self.page, &self.review);
+        }
+        if !self.reviewing.is_running() && self.reviewed.as_ref() != Some(self.draft.snapshot()) {
+            let (reviewer, snapshot) = (self.reviewer.clone(), self.draft.snapshot().clone());
+            self.reviewed = Some(snapshot.clone());
+            self.reviewing = Job::start(move || {
+                reviewer
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .review(&snapshot)
+            });
+        }
+        !self.reviewing.is_running()
+    }
+}
+
+impl Program for Editor {
+    fn update(&mut self, frame: &Frame) -> Flow {
+        self.try_out
+            .take_if(|try_out| try_out.update(frame) == Flow::Quit);
+        if self.try_out.is_some() {
+            return Flow::Continue;
+        }
+        let (page, mut actions) = (self.page, std::mem::take(&mut self.actions));
+        let is_table = |path: &PathBuf| {
+            path.extension().is_some_and(|found| {
+                ["csv", "tsv", "txt"]
+                    .iter()
+                    .any(|one| found.eq_ignore_ascii_case(one))
+            })
+        };
+        match frame.dropped.clone() {
+            Some(path) if is_table(&path) => {
+                self.picked = Some((
+                    Pick::Tracks {
+                        key: None,
+                        is_folder: false,
+                    },
+                    path,
+                ))
+            }
+            other => actions.extend(other.map(|path| Action::Leave(Flow::Open(Some(path))))),
+        }
+        actions.extend(frame.close_requested.then_some(Action::Leave(Flow::Quit)));
+        if let Some((pick, path)) = self.picked.take() {
+            self.picked(pick, &path);
+        }
+        // What was asked for a frame ago comes after the edits that its click brought about.
+        let waited = self.waiting.is_some();
+        let mut flows: Vec<_> = actions
+            .into_iter()
+            .map(|action| self.carry_out(action))
+            .collect();
+        self.since_look += frame.elapsed;
+        if self.since_look >= LOOK_EVERY {
+            self.look_at_disk();
+        }
+        self.page = self
+            .draft
+            .source()
+            .map_or(Page::File, |source| self.page.or_nearest(source));
+        if self.page != page {
+            self.preview.select(self.page, &self.review);
+        }
+        let is_reviewed = self.keep_reviewing();
+        if let Some(action) = self.waiting.take_if(|_| waited && is_reviewed) {
+            flows.push(self.carry_out_reviewed(action));
+        }
+        if let Some(outcome) = self.pilot.as_mut().and_then(Pilot::finished) {
+            (self.pilot, self.notice) = (None, Some(outcome));
+        }
+        if let Some(source) = self.draft.source() {
+            self.preview
+                .update(frame.elapsed, self.page, source, &self.review);
+        }
+        flows
+            .into_iter()
+            .find(|flow| *flow != Flow::Continue)
+            .unwrap_or(Flow::Continue)
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui) {
+        match &mut self.try_out {
+            Some(try_out) => try_out.ui(ui),
+            None => screen::show(ui, self),
+        }
+    }
+
+    fn wishes(&self) -> Wishes {
+        let mark = if self.draft.is_saved() {
+            ""
+        } else {
+            " (not saved)"
+        };
+        self.try_out.as_ref().map_or_else(
+            || Wishes::titled(&format!("editing {}{mark}", self.title())),
+            TryOut::wishes,
+        )
+    }
+
+    fn describe(&self) -> String {
+        let is_busy = self.reviewing.is_running() || self.waiting.is_some() || self.pilot.is_some();
+        let errors = self
+            .review
+            .findings
+            .iter()
+            .filter(|one| one.is_error)
+            .count();
+        let state = [
+            ("working", is_busy),
+            ("ready", !is_busy),
+            ("saved", self.draft.is_saved()),
+            ("playing", self.preview.is_playing()),
+            ("valid", errors == 0),
+        ];
+        let state: Vec<_> = state.iter().filter(|one| one.1).map(|one| one.0).collect();
+        self.try_out.as_ref().map_or_else(
+            || format!("Editor {:?} {}", self.page, state.join(" ")),
+            TryOut::describe,
+        )
+    }
+}

@@ -1,0 +1,89 @@
+//! A named stimulus: a model's settings, or a recording.
+
+use egui::Ui;
+use shoal_base::text::count;
+use shoal_draft::{Address, Edit};
+use shoal_study::experiment::keys;
+use shoal_view::MODEL;
+
+use super::is_among;
+use crate::editor::action::Pick;
+use crate::editor::form::Form;
+use crate::editor::settings::{Table, Takes};
+use crate::theme::{ERROR, MUTED};
+use crate::ui::widgets;
+
+impl Form<'_> {
+    pub(super) fn stimulus(&mut self, ui: &mut Ui, index: usize, table: &Address) {
+        let names = self.source.stimuli();
+        let Some(name) = names.get(index) else { return };
+        // By its place, since its name changes as it is typed.
+        let help = "Its name in tables and in blocks. Participants never see it.";
+        self.row(
+            ui,
+            &Address::of("stimulus").index(index),
+            "Name",
+            help,
+            |form, ui, label| {
+                let (field, typed) =
+                    crate::editor::form::field(ui, ui.id().with("name"), name, "", f32::INFINITY);
+                if typed.trim() != name && names.iter().any(|other| other == typed.trim()) {
+                    ui.colored_label(ERROR, "Another stimulus has this name.");
+                }
+                form.edit_if(field.labelled_by(label).changed(), || {
+                    Edit::RenameStimulus(index, typed)
+                });
+            },
+        );
+        self.keys(ui, table, keys::STIMULUS);
+        ui.separator();
+        if !self.source.is_recording(name) {
+            let table = Table {
+                address: table.clone(),
+                takes: Takes::One,
+                model: self.source.model_in(table),
+                extras: &[MODEL],
+            };
+            return self.settings(ui, &table, |key| is_among(keys::STIMULUS, key));
+        }
+        self.key_row(ui, table, &keys::TRACKS, |form, ui, address, _| {
+            ui.label(form.source.list(address).join("\n"));
+            ui.horizontal(|ui| {
+                for (label, is_folder) in [("Another file…", false), ("A folder…", true)] {
+                    form.pick_button(
+                        ui,
+                        label,
+                        Pick::Tracks {
+                            key: Some(address.clone()),
+                            is_folder,
+                        },
+                    );
+                }
+            });
+            if let Some(loaded) = form.review.recordings.get(name) {
+                let (footage, simulated) = (
+                    &loaded.footage,
+                    if loaded.footage.is_simulated {
+                        ", simulated"
+                    } else {
+                        ""
+                    },
+                );
+                ui.label(format!(
+                    "{}, {:.1} s{simulated}",
+                    count(footage.animals, "animal"),
+                    footage.seconds()
+                ));
+                loaded
+                    .facts
+                    .iter()
+                    .take(3)
+                    .for_each(|fact| widgets::small(ui, fact, MUTED));
+            }
+        });
+        self.keys(ui, table, keys::RECORDING);
+        self.leftovers(ui, table, |key| {
+            is_among(keys::RECORDING, key) || is_among(keys::STIMULUS, key)
+        });
+    }
+}

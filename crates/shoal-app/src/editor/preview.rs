@@ -1,0 +1,246 @@
+//! The selected trial or stimulus, playing beside the form.
+
+use std::time::Duration;
+
+use egui::{Align2, Rect, Sense, Ui, vec2};
+use shoal_base::Problem;
+use shoal_draft::{Address, Review, Source};
+use shoal_session::PlannedTrial;
+use shoal_view::{BoidShape, Look, Stage, StimulusSpec};
+
+use super::page::Page;
+use crate::job::Job;
+use crate::theme::{self, MUTED};
+use crate::ui::panels::{self, to_egui};
+use crate::ui::widgets;
+
+/// It starts over after this long.
+const LOOP_SECONDS: f64 = 40.0;
+/// A flock too heavy for real time slows down, and the form stays alive.
+const MOST_SECONDS_A_FRAME: f64 = 0.1;
+
+#[derive(Clone, PartialEq)]
+struct Subject {
+    panels: Vec<StimulusSpec>,
+    seed: u64,
+    start_tick: u64,
+    look: Look,
+}
+
+#[derive(Default)]
+pub(super) struct Preview {
+    /// The last block that was selected.
+    block: usize,
+    /// Which of its trials.
+    trial: usize,
+    /// That block's, when the study last had no errors.
+    trials: Vec<PlannedTrial>,
+    /// Whether a stimulus is shown alone.
+    is_alone: bool,
+    /// What was last asked for.
+    subject: Option<Subject>,
+    settling: Job<Result<Stage, Problem>>,
+    /// At its onset, and now.
+    stages: Option<[Stage; 2]>,
+    seconds: f64,
+}
+
+impl Preview {
+    /// The selected trial and the rest of its block.
+    pub(super) fn trials(&self) -> Vec<PlannedTrial> {
+        let group = self.trials.get(self.trial).map(|trial| &trial.between);
+        self.trials
+            .iter()
+            .skip(self.trial)
+            .filter(|trial| Some(&trial.between) == group)
+            .cloned()
+            .collect()
+    }
+
+    /// After another page or review.
+    pub(super) fn select(&mut self, page: Page, review: &Review) {
+        if let Page::Block(block) = page
+            && block != self.block
+        {
+            (self.block, self.trial) = (block, 0);
+        }
+        if let Some(experiment) = &review.experiment {
+            let block = experiment
+                .blocks
+                .get(self.block)
+                .or(experiment.blocks.last());
+            self.trials = review
+                .trials
+                .iter()
+                .filter(|trial| block.is_some_and(|block| block.id == trial.block))
+                .cloned()
+                .collect();
+            self.trial = self.trial.min(self.trials.len().saturating_sub(1));
+        }
+    }
+
+    fn subject(&self, page: Page, source: &Source, review: &Review) -> Option<Subject> {
+        let trial = self.trials.get(self.trial)?;
+        let (panels, look) = match page {
+            Page::Stimulus(index) => {
+                let (name, display) = (
+                    source.stimuli().into_iter().nth(index)?,
+                    &review.experiment.as_ref()?.display,
+                );
+                let spec = match review.recordings.get(&name) {
+                    Some(loaded) => loaded.footage.clone().into(),
+                    None => Some(source.model_in(&Address::stimulus(&name)))
+                        .filter(|spec| !source.is_recording(&name) && spec.animals() <= 100_000)?,
+                };
+                let shape = if source.has(&Address::of("display").key("shape")) {
+                    display.look.shape
+                } else {
+                    BoidShape::usual([&spec])
+                };
+                let clip_ticks = spec
+                    .recording()
+                    .and_then(|footage| footage.most_ticks())
+                    .map(|ticks| ticks.min(900));
+                let look = Look {
+                    shape,
+                    clip_ticks,
+                    ..display.look
+                }
+                .spanning([&spec]);
+                (vec![spec], look)
+            }
+            _ => (
+                trial
+                    .panels
+                    .iter()
+                    .map(|panel| panel.stimulus.clone())
+                    .collect(),
+                trial.look,
+            ),
+        };
+        Some(Subject {
+            panels,
+            seed: trial.seed,
+            start_tick: trial.start_tick,
+            look,
+        })
+    }
+
+    pub(super) fn update(
+        &mut self,
+        elapsed: Duration,
+        page: Page,
+        source: &Source,
+        review: &Review,
+    ) {
+        if let Some(settled) = self.settling.finished() {
+            (self.stages, self.seconds) = (
+                settled.flatten().ok().map(|stage| [stage.clone(), stage]),
+                0.0,
+            );
+        }
+        let wanted = self.subject(page, source, review);
+        if wanted != self.subject && !self.settling.is_running() {
+            self.is_alone = matches!(page, Page::Stimulus(_));
+            self.subject.clone_from(&wanted);
+            match wanted {
+                Some(Subject {
+                    panels,
+                    seed,
+                    start_tick,
+                    look,
+                }) => {
+                    let settle = move |mut stage: Stage| {
+                        stage.advance_to(0.0);
+                        stage
+                    };
+                    self.settling = Job::start(move || {
+                        Stage::load(&panels, seed, start_tick, look).map(settle)
+                    });
+                }
+                None => self.stages = None,
+            }
+        }
+        if let Some([onset, stage]) = &mut self.stages {
+            self.seconds += elapsed.as_secs_f64().min(MOST_SECONDS_A_FRAME);
+            if self.seconds > LOOP_SECONDS || stage.has_ended() {
+                (*stage, self.seconds) = (onset.clone(), 0.0);
+            }
+            stage.advance_to(self.seconds);
+        }
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        self.stages.is_some() && !self.settling.is_running()
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, is_current: bool) {
+        let trial = self
+            .trials
+            .get(self.trial)
+            .filter(|_| !self.is_alone)
+            .cloned();
+        ui.horizontal(|ui| {
+            let count = self.trials.len();
+            for (label, step) in [("‹", count.saturating_sub(1)), ("›", 1)]
+                .into_iter()
+                .filter(|_| trial.is_some() && count > 1)
+            {
+                self.trial =
+                    (self.trial + if widgets::button(ui, label) { step } else { 0 }) % count;
+            }
+            let caption = match &trial {
+                _ if !is_current && self.stages.is_some() => "As it was before the errors".into(),
+                _ if !is_current => "Nothing can be shown until the errors are mended".into(),
+                Some(trial) => {
+                    let group = trial
+                        .between
+                        .iter()
+                        .map(|(key, value)| format!("{key}={value}"));
+                    let parts = [trial.condition.clone()]
+                        .into_iter()
+                        .chain(group)
+                        .filter(|part| !part.is_empty());
+                    format!(
+                        "{}, trial {} of {count}{}",
+                        trial.block,
+                        self.trial + 1,
+                        parts.map(|part| format!(", {part}")).collect::<String>()
+                    )
+                }
+                None => "This stimulus alone. A block may give it further settings.".into(),
+            };
+            ui.add(egui::Label::new(egui::RichText::new(caption).weak()).truncate());
+        });
+        let (area, _) = ui.allocate_exact_size(
+            vec2(ui.available_width(), 0.62 * ui.available_width()),
+            Sense::hover(),
+        );
+        let Some([_, stage]) = &self.stages else {
+            return;
+        };
+        let levels = trial
+            .iter()
+            .flat_map(|trial| &trial.panels)
+            .filter(|_| !self.settling.is_running());
+        for (layout, panel) in panels::flocks(ui, area, stage).iter().zip(levels) {
+            let (frame, label) = (to_egui(layout.frame), to_egui(layout.label));
+            // A search's level names each setting.
+            let values: Vec<_> = panel
+                .level
+                .split(' ')
+                .map(|part| part.rsplit('=').next().unwrap_or(part))
+                .collect();
+            let painter = ui
+                .painter()
+                .with_clip_rect(Rect::from_x_y_ranges(frame.x_range(), label.y_range()));
+            painter.text(
+                label.center(),
+                Align2::CENTER_CENTER,
+                values.join("  "),
+                theme::regular(12.5),
+                MUTED,
+            );
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The editor's bars, columns and questions.
+
+use egui::{Button, CentralPanel, Key, KeyboardShortcut, Modifiers, Panel, ScrollArea, Ui};
+use shoal_draft::Source;
+use shoal_files::paths;
+
+use super::action::Action;
+use super::form::Form;
+use super::page::{Page, TEXTS};
+use super::{Editor, Question};
+use crate::flow::Flow;
+use crate::theme::{self, ERROR, SUCCESS, WARNING};
+use crate::ui::{prose, widgets};
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+    let mut actions = Vec::new();
+    let focus = ui.memory(|memory| memory.focused());
+    if std::mem::replace(&mut editor.focus, focus) != focus
+        || ui.input(|input| input.pointer.any_pressed())
+    {
+        actions.push(Action::EndGesture);
+    }
+    // Before any field, which would undo only its own text.
+    if editor.question.is_none() && !editor.picker.is_open() {
+        let shifted = Modifiers::COMMAND | Modifiers::SHIFT;
+        for (modifiers, key, action) in [
+            (shifted, Key::Z, Action::Redo),
+            (Modifiers::COMMAND, Key::Y, Action::Redo),
+            (Modifiers::COMMAND, Key::Z, Action::Undo),
+            (Modifiers::COMMAND, Key::S, Action::Save(Flow::Continue)),
+        ] {
+            if ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(modifiers, key)))
+            {
+                ui.memory_mut(|memory| memory.stop_text_input());
+                actions.push(action);
+            }
+        }
+    }
+    bars(ui, editor, &mut actions);
+    let no_source = Source::default();
+    let (draft, page) = (&editor.draft, editor.page);
+    let mut form = Form {
+        draft,
+        source: draft.source().unwrap_or(&no_source),
+        review: &editor.review,
+        actions: &mut actions,
+    };
+    Panel::left("pages")
+        .frame(theme::bar())
+        .resizable(false)
+        .exact_size(212.0)
+        .show(ui, |ui| {
+            ui.add_enabled_ui(draft.source().is_some(), |ui| form.list(ui, page));
+        });
+    let width = (0.43 * ui.available_width()).min(680.0);
+    Panel::right("preview")
+        .frame(theme::bar())
+        .resizable(false)
+        .exact_size(width)
+        .show(ui, |ui| {
+            match page {
+                Page::Text(index) => reading(ui, draft.text(TEXTS[index].name).unwrap_or_default()),
+                _ => editor
+                    .preview
+                    .show(ui, editor.review.findings.iter().all(|one| !one.is_error)),
+            }
+            ui.horizontal(|ui| {
+                let label = if matches!(page, Page::Block(_)) {
+                    "Try this block"
+                } else {
+                    "Try a whole session"
+                };
+                let pilot = editor.pilot.as_ref().map(|pilot| pilot.progress());
+                for (label, help, action, is_stop) in [
+                    (
+                        label,
+                        "As a participant would, with nothing stored",
+                        Action::Try,
+                        false,
+                    ),
+                    (
+                        pilot.as_deref().unwrap_or("Run a pilot"),
+                        "Simulated participants take the study, and their report opens",
+                        Action::Pilot,
+                        pilot.is_some(),
+                    ),
+                ] {
+                    let button = ui
+                        .add_enabled(is_stop || editor.review.can_run(), Button::new(label))
+                        .on_hover_text(help);
+                    form.actions.extend(button.clicked().then_some(action));
+                }
+            });
+            ui.separator();
+            form.summary(ui);
+        });
+    CentralPanel::no_frame()
+        .frame(theme::bar().inner_margin(14))
+        .show(ui, |ui| {
+            ScrollArea::vertical()
+                .id_salt(page)
+                .auto_shrink(false)
+                .show(ui, |ui| {
+                    ui.set_max_width(ui.available_width().min(760.0) - 6.0);
+                    ui.push_id(editor.generation, |ui| form.page(ui, page));
+                });
+        });
+    question(ui, editor, &mut actions);
+    // So that a field that is left by a click on Save is saved.
+    actions.sort_by_key(|action| !matches!(action, Action::EndGesture | Action::Edit(_)));
+    editor.actions.append(&mut actions);
+    editor.picked = editor.picked.take().or(editor.picker.show(ui.ctx()));
+}
+
+/// A text as the participant reads it, but smaller.
+fn reading(ui: &mut Ui, markdown: &str) {
+    let height = 0.62 * ui.available_width() + 30.0;
+    ScrollArea::vertical()
+        .id_salt("reading")
+        .max_height(height)
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            prose::show(ui, &shoal_session::paragraphs(markdown), 0.72);
+        });
+}
+
+fn bars(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
+    let (draft, is_saved) = (&editor.draft, editor.draft.is_saved());
+    let goes_home = widgets::top_bar(ui, &editor.title(), |ui| {
+        let start = Flow::Open(Some(draft.path().to_owned()));
+        actions.extend(
+            widgets::accented_button(ui, "Run participants", editor.review.can_run())
+                .then_some(Action::Save(start)),
+        );
+        for (label, keys, is_enabled, action) in [
+            (
+                if is_saved { "Saved" } else { "Save" },
+                "Ctrl+S",
+                !is_saved,
+                Action::Save(Flow::Continue),
+            ),
+            ("Redo", "Ctrl+Y", draft.can_redo(), Action::Redo),
+            ("Undo", "Ctrl+Z", draft.can_undo(), Action::Undo),
+        ] {
+            let button = ui
+                .add_enabled(
+                    is_enabled,
+                    Button::new(label).min_size(egui::vec2(62.0, 0.0)),
+                )
+                .on_hover_text(keys);
+            actions.extend(button.clicked().then_some(action));
+        }
+        crate::files::show_button(ui, "Show folder", paths::parent(draft.path()));
+    });
+    actions.extend(goes_home.then_some(Action::Leave(Flow::Home)));
+    let conflicts: Vec<_> = draft.conflicts().map(paths::name).collect();
+    if conflicts.is_empty() && editor.notice.is_none() {
+        return;
+    }
+    Panel::bottom("notice").frame(theme::bar().fill(theme::SURFACE)).resizable(false).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| match &editor.notice {
+            _ if !conflicts.is_empty() => {
+                ui.colored_label(WARNING, format!("Another program has changed {}, and so have you. Nothing is saved until you choose.", conflicts.join(" and ")));
+                actions.extend(widgets::button(ui, "Load theirs").then_some(Action::KeepMine(false)));
+                actions.extend(widgets::button(ui, "Keep mine").then_some(Action::KeepMine(true)));
+            }
+            Some(Ok(text)) => drop(ui.colored_label(SUCCESS, text)),
+            Some(Err(problem)) => drop(ui.vertical(|ui| widgets::problem(ui, problem, ERROR))),
+            None => {}
+        });
+    });
+}
+
+fn question(ui: &Ui, editor: &Editor, actions: &mut Vec<Action>) {
+    let (heading, text, answers) = match editor.question.clone() {
+        None => return,
+        Some(Question::Unsaved(then)) => (
+            "Save your changes?",
+            "They are lost if you do not.".to_owned(),
+            vec![
+                ("Save", Action::Save(then.clone())),
+                ("Do not save", Action::Discard(then)),
+            ],
+        ),
+        Some(Question::SecondDesign(why, then)) => (
+            "Collection has begun",
+            why,
+            vec![("Save anyway", Action::SaveAnyway(then))],
+        ),
+    };
+    let is_dismissed = widgets::dialog(ui, heading, |ui| {
+        ui.label(text);
+        ui.horizontal(|ui| {
+            for (label, action) in answers.into_iter().chain([("Cancel", Action::Cancel)]) {
+                actions.extend(widgets::button(ui, label).then_some(action));
+            }
+        });
+    });
+    actions.extend(is_dismissed.then_some(Action::Cancel));
+}

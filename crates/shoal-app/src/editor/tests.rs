@@ -1,0 +1,296 @@
+//! The editor, worked by its labels.
+
+use std::fs;
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use shoal_study::experiment::Experiment;
+use shoal_study::experiment::templates::TEMPLATES;
+
+use super::*;
+use crate::live::testing::{Window, window};
+
+struct Desk {
+    window: Window<Editor>,
+    folder: tempfile::TempDir,
+}
+
+impl Desk {
+    fn new(template: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        TEMPLATES
+            .iter()
+            .find(|one| one.name == template)
+            .unwrap()
+            .write(folder.path())
+            .unwrap();
+        let mut desk = Self {
+            window: window(Editor::open(folder.path(), PreferenceFile::default()).unwrap()),
+            folder,
+        };
+        // Tall enough for every field to be in view.
+        desk.window.set_size(egui::vec2(1280.0, 2400.0));
+        desk.settle();
+        desk
+    }
+
+    fn settle(&mut self) {
+        self.window.run_steps(4);
+        while self.window.state().describe().contains("working") {
+            self.window.step();
+        }
+        self.window.run_steps(2);
+    }
+
+    fn click(&mut self, label: &str) -> &mut Self {
+        self.window.get_all_by_label(label).last().unwrap().click();
+        self.settle();
+        self
+    }
+
+    fn open(&mut self, page: &str) -> &mut Self {
+        self.window
+            .get_all_by_label(page)
+            .find(|entry| entry.rect().left() < 100.0)
+            .unwrap()
+            .click();
+        self.settle();
+        self
+    }
+
+    fn fill(&mut self, label: &str, text: &str) -> &mut Self {
+        let fields = [Role::TextInput, Role::MultilineTextInput]
+            .map(|role| self.window.query_by_role_and_label(role, label));
+        fields.into_iter().flatten().next().unwrap().focus();
+        self.window.run_steps(2);
+        self.window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.window.key_press(Key::Backspace);
+        text.chars()
+            .for_each(|letter| self.window.event(Event::Text(letter.into())));
+        self.settle();
+        self
+    }
+
+    fn file(&self) -> String {
+        fs::read_to_string(self.folder.path().join("experiment.toml")).unwrap()
+    }
+
+    fn saved(&mut self) -> Experiment {
+        self.click("Save");
+        Experiment::load(self.folder.path()).unwrap()
+    }
+
+    fn shows(&self, text: &str) -> usize {
+        self.window.query_all_by_label_contains(text).count()
+    }
+}
+
+#[test]
+fn every_page_of_every_template_has_a_field_for_each_key_and_changes_nothing_by_being_seen() {
+    for template in &TEMPLATES {
+        let mut desk = Desk::new(template.name);
+        let source = desk.window.state().draft.source().unwrap().clone();
+        let tables = source
+            .keys(&Address::default())
+            .into_iter()
+            .map(|table| Page::of(&Address::of(&table), &source));
+        for page in tables
+            .chain(
+                [
+                    Page::stimuli(&source),
+                    Page::blocks(&source),
+                    Page::questions(&source),
+                ]
+                .concat(),
+            )
+            .chain([Page::Text(1)])
+        {
+            desk.window.state_mut().page = page;
+            desk.window.run_steps(2);
+            // A key with no field gets a row under its own name.
+            for key in source.keys(&page.address(&source)) {
+                assert!(
+                    desk.window
+                        .query_by_label(&format!("Remove {key}"))
+                        .is_none(),
+                    "{} {key}",
+                    template.name
+                );
+            }
+        }
+        assert!(!desk.window.state().draft.can_undo() && desk.window.state().review.can_run());
+    }
+}
+
+#[test]
+fn the_forms_turn_the_thesis_into_the_groups_template() {
+    let mut desk = Desk::new("thesis");
+    desk.fill("Seed", "2020").open("cohesion").click("Remove");
+    desk.open("separation")
+        .click("Remove Cohesion")
+        .click("Remove Number of boids")
+        .fill("What differs", "20, 28, 36, 44, 52")
+        .fill("Rounds", "6");
+    desk.open("Groups").click("Add a setting…").click("Shape");
+    desk.open("Display")
+        .fill("Wait before answering", "8")
+        .fill("Zoom", "1.5")
+        .click("follow");
+    desk.open("Shared settings");
+    desk.window
+        .get_by_role_and_label(Role::CheckBox, "Predator")
+        .click();
+    let numbers = [
+        ("Number of boids", "12"),
+        ("Width", "520"),
+        ("Height", "520"),
+        ("Wall margin", "90"),
+        ("Speed", "0.9"),
+        ("Agility", "0.02"),
+        ("Random turning", "45"),
+        ("Speed variation", "0.4"),
+    ];
+    for (label, value) in numbers.into_iter().chain([("Edges", "")]) {
+        desk.click("Add a setting…")
+            .window
+            .get_by_label(label)
+            .scroll_to_me();
+        (0..8).for_each(|_| desk.settle());
+        desk.click(label);
+        if !value.is_empty() {
+            desk.fill(label, value);
+        }
+    }
+    desk.click("round");
+    let wanted = TEMPLATES
+        .iter()
+        .find(|one| one.name == "groups")
+        .unwrap()
+        .experiment()
+        .unwrap();
+    assert_eq!(desk.saved().design(), wanted.design(), "{}", desk.file());
+}
+
+#[test]
+fn problems_show_together_in_plain_words_and_undo_mends_them() {
+    let mut desk = Desk::new("thesis");
+    desk.fill("Minimum age", "old")
+        .open("separation")
+        .fill("Rounds", "0")
+        .fill("Prompt", "");
+    // At its field, and in the list.
+    assert_eq!(
+        [
+            desk.shows("The prompt is empty"),
+            desk.shows("from 1 to 2000, found 0"),
+            desk.shows("from 0 to 120"),
+            desk.shows("3 errors")
+        ],
+        [2, 2, 1, 1]
+    );
+    assert_eq!(
+        desk.shows("quotes") + desk.shows("`") + desk.shows(" = "),
+        0
+    );
+    for _ in 0..3 {
+        desk.window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+        desk.settle();
+    }
+    assert!(
+        desk.window.state().draft.is_saved()
+            && desk.shows("error") == 0
+            && desk.shows("7 minutes") > 0
+    );
+}
+
+#[test]
+fn a_blank_is_filled_from_its_own_field_even_when_save_is_the_next_click() {
+    let mut desk = Desk::new("thesis");
+    desk.open("Consent").fill(
+        "Fill in: researcher, institution and contact address",
+        "The fish lab",
+    );
+    desk.fill(
+        "Fill in: the board, its reference and where to complain",
+        "Board 7",
+    );
+    let consent = desk.saved().texts.consent;
+    assert!(
+        consent.contains("**Who runs the study.** The fish lab\n")
+            && consent.ends_with("approval.** Board 7\n")
+    );
+    assert_eq!(
+        (consent.matches("[FILL IN").count(), desk.file().as_str()),
+        (2, TEMPLATES[0].source)
+    );
+}
+
+#[test]
+fn a_second_design_and_a_close_are_asked_about() {
+    let mut desk = Desk::new("ratings");
+    let experiment = Experiment::load(desk.folder.path()).unwrap();
+    let folder = shoal_store::results::default_folder(&experiment);
+    let mut lab =
+        shoal_store::lab::Lab::open(experiment.clone(), &folder, shoal_store::folder::Mode::Real)
+            .unwrap();
+    desk.fill("Seed", "5");
+    // In another window, after the edit.
+    shoal_store::pilot::Voter::new(shoal_store::pilot::Preference::Uniform, 1, &experiment)
+        .take_part(&mut lab, |_| {})
+        .unwrap();
+    assert_eq!(
+        (desk.saved().study.seed, desk.shows("second design")),
+        (2017, 2)
+    );
+    desk.click("Cancel");
+    assert_eq!(
+        desk.window.state_mut().update(&Frame {
+            close_requested: true,
+            ..Frame::default()
+        }),
+        Flow::Continue
+    );
+    desk.settle();
+    desk.click("Save").click("Save anyway");
+    assert!(desk.file().contains("seed = 5"));
+}
+
+#[test]
+fn a_try_out_runs_the_unsaved_block_and_writes_nothing() {
+    let mut desk = Desk::new("pairs");
+    let before = paths::entries(desk.folder.path());
+    desk.open("separation")
+        .fill("Prompt", "Which is fishier?")
+        .fill("Wait before answering", "0")
+        .click("Try this block");
+    let mut answers = 0;
+    while desk.window.state().try_out.is_some() {
+        if desk.window.state().describe().ends_with("ready") {
+            answers += desk.shows("Which is fishier?");
+            [Key::Num1, Key::Enter]
+                .into_iter()
+                .for_each(|key| desk.window.key_press(key));
+        }
+        desk.window.run_steps(5);
+    }
+    assert_eq!((answers, paths::entries(desk.folder.path())), (10, before));
+}
+
+#[test]
+fn a_file_that_is_no_toml_opens_as_text_and_gets_its_forms_once_it_is_mended() {
+    let mut desk = Desk::new("thesis");
+    let file = desk.folder.path().join("experiment.toml");
+    for (text, page) in [
+        ("seed = 20 17", "File"),
+        ("seed = 2018", "File ready saved"),
+    ] {
+        fs::write(&file, TEMPLATES[0].source.replace("seed = 2017", text)).unwrap();
+        desk.window.run_steps(70);
+        desk.settle();
+        assert!(desk.window.state().describe().contains(page));
+        assert_eq!(desk.shows("line 11") > 0, text.contains("20 17"));
+    }
+    assert_eq!(desk.shows("Loaded experiment.toml"), 1);
+    desk.open("Display");
+}

@@ -1,0 +1,260 @@
+//! The first screen, for someone who has named no study.
+
+mod failure;
+mod new_study;
+mod pictures;
+
+use std::sync::mpsc::Receiver;
+
+use egui::{
+    CentralPanel, ColorImage, Label, Panel, RichText, ScrollArea, Sense, TextureHandle, Ui,
+    UiBuilder, vec2,
+};
+pub(crate) use failure::Failure;
+use new_study::{Answer, NewStudy};
+use shoal_files::paths;
+use shoal_study::experiment::templates::TEMPLATES;
+
+use crate::files::{Picker, show_button};
+use crate::flow::Flow;
+use crate::preferences::{PreferenceFile, Recent};
+use crate::theme;
+use crate::ui::widgets;
+use crate::window::{Frame, Program, Wishes};
+
+const CARD_WIDTH: f32 = 200.0;
+
+enum Purpose {
+    Study,
+    Place,
+}
+
+pub(crate) struct Home {
+    preferences: PreferenceFile,
+    /// With whether each is there.
+    recent: Vec<(Recent, bool)>,
+    drawing: Receiver<Option<ColorImage>>,
+    pictures: Vec<Option<TextureHandle>>,
+    picker: Picker<Purpose>,
+    new_study: Option<NewStudy>,
+    flow: Option<Flow>,
+}
+
+/// A box that is one button.
+fn card(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) -> bool {
+    let card = ui.scope_builder(UiBuilder::new().id_salt(name).sense(Sense::click()), |ui| {
+        let visuals = *ui.style().interact(&ui.response());
+        egui::Frame::new()
+            .fill(theme::SURFACE)
+            .stroke(visuals.bg_stroke)
+            .corner_radius(theme::ROUNDING)
+            .inner_margin(8)
+            .show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                ui.spacing_mut().item_spacing.y = 3.0;
+                content(ui);
+            });
+    });
+    card.response
+        .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+    widgets::show_focus(ui, card.response)
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
+}
+
+impl Home {
+    pub(crate) fn new(preferences: PreferenceFile) -> Self {
+        let recent = preferences
+            .read()
+            .recent
+            .into_iter()
+            .map(|one| (one.file.is_file(), one));
+        Self {
+            recent: recent.map(|(is_there, one)| (one, is_there)).collect(),
+            drawing: pictures::draw_all(),
+            pictures: Vec::new(),
+            picker: Picker::new(preferences.clone()),
+            new_study: None,
+            flow: None,
+            preferences,
+        }
+    }
+
+    fn go_if(&mut self, happened: bool, flow: Flow) {
+        self.flow = self.flow.take().or(happened.then_some(flow));
+    }
+
+    fn studies(&mut self, ui: &mut Ui) {
+        widgets::title(ui, "Shoal");
+        ui.horizontal(|ui| {
+            if widgets::accented_button(ui, "Open a study…", true) {
+                self.picker.pick_file(
+                    Purpose::Study,
+                    "Open a study: choose its experiment file",
+                    &["toml"],
+                );
+            }
+            ui.weak("or drop its folder here");
+        });
+        ui.add_space(10.0);
+        ui.heading("Recent studies");
+        if self.recent.is_empty() {
+            ui.weak("None yet.");
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (recent, is_there) in self.recent.clone() {
+                ui.push_id(&recent.file, |ui| self.recent_study(ui, &recent, is_there));
+            }
+        });
+    }
+
+    fn recent_study(&mut self, ui: &mut Ui, Recent { file, title }: &Recent, is_there: bool) {
+        let is_opened = card(ui, &format!("Open {title}"), |ui| {
+            widgets::strong(ui, title);
+            widgets::small(ui, &paths::parent(file).display().to_string(), theme::MUTED);
+            ui.add_space(2.0);
+            ui.horizontal(|ui| {
+                if is_there {
+                    self.go_if(widgets::button(ui, "Run"), Flow::Open(Some(file.clone())));
+                    self.go_if(widgets::button(ui, "Edit"), Flow::Edit(file.clone()));
+                    show_button(ui, "Show folder", paths::parent(file));
+                    return;
+                }
+                ui.colored_label(theme::WARNING, "Not found");
+                if widgets::button(ui, "Forget") {
+                    self.preferences
+                        .update(|all| all.recent.retain(|one| one.file != *file));
+                    self.recent.retain(|(one, _)| one.file != *file);
+                }
+            });
+        });
+        self.go_if(is_opened, Flow::Open(Some(file.clone())));
+    }
+
+    fn others(&mut self, ui: &mut Ui) {
+        for (name, about, flow) in [
+            (
+                "Demonstration",
+                "Take the thesis' study, as a participant would",
+                Flow::Open(None),
+            ),
+            (
+                "Explorer",
+                "A flock with sliders, for picking levels",
+                Flow::Explore,
+            ),
+            (
+                "Epidemic",
+                "Watch separation slow a virus among boids",
+                Flow::Epidemic,
+            ),
+        ] {
+            let is_clicked = card(ui, &format!("Open the {name}"), |ui| {
+                widgets::strong(ui, name);
+                widgets::small(ui, about, theme::MUTED);
+            });
+            self.go_if(is_clicked, flow);
+        }
+    }
+
+    fn templates(&mut self, ui: &mut Ui) {
+        let columns = ((ui.available_width() / CARD_WIDTH) as usize).max(1);
+        for (row, templates) in TEMPLATES.chunks(columns).enumerate() {
+            ui.columns(columns, |cells| {
+                for ((ui, template), index) in cells.iter_mut().zip(templates).zip(row * columns..)
+                {
+                    let is_picked = card(ui, &format!("New {} study", template.name), |ui| {
+                        let [width, height] = pictures::SIZE.map(f32::from);
+                        let (_, place) =
+                            ui.allocate_space(vec2(1.0, height / width) * ui.available_width());
+                        if let Some(Some(picture)) = self.pictures.get(index) {
+                            egui::Image::new(picture).paint_at(ui, place);
+                        }
+                        ui.vertical(|ui| {
+                            ui.set_min_height(38.0);
+                            ui.add(
+                                Label::new(RichText::new(template.about).size(13.0))
+                                    .halign(egui::Align::Min),
+                            );
+                        });
+                        widgets::small(ui, template.name, theme::MUTED);
+                    });
+                    if is_picked {
+                        self.new_study = Some(NewStudy::new(template, &self.preferences));
+                    }
+                }
+            });
+        }
+    }
+
+    fn dialogs(&mut self, ui: &Ui) {
+        match (self.picker.show(ui.ctx()), &mut self.new_study) {
+            (Some((Purpose::Study, file)), _) => self.flow = Some(Flow::Open(Some(file))),
+            (Some((Purpose::Place, folder)), Some(new)) => new.place = folder,
+            (None, Some(new)) if !self.picker.is_open() => match new.show(ui, &self.preferences) {
+                Some(Answer::Cancel) => self.new_study = None,
+                Some(Answer::PickPlace) => self
+                    .picker
+                    .pick_folder(Purpose::Place, "Where the study's folder goes"),
+                Some(Answer::Made(file)) => self.flow = Some(Flow::Edit(file)),
+                None => {}
+            },
+            _ => {}
+        }
+    }
+}
+
+impl Program for Home {
+    fn update(&mut self, frame: &Frame) -> Flow {
+        let dropped = frame.dropped.clone().map(|path| Flow::Open(Some(path)));
+        self.flow
+            .take()
+            .or(dropped)
+            .unwrap_or(Flow::quit_if(frame.close_requested))
+    }
+
+    fn ui(&mut self, ui: &mut Ui) {
+        let load = |image| {
+            ui.ctx()
+                .load_texture("template", image, egui::TextureOptions::LINEAR)
+        };
+        self.pictures
+            .extend(self.drawing.try_iter().map(|image| image.map(load)));
+        let frame = theme::bar().inner_margin(18);
+        Panel::left("studies")
+            .frame(frame)
+            .resizable(false)
+            .exact_size(380.0)
+            .show(ui, |ui| {
+                let below = egui::Frame::new().inner_margin(egui::Margin {
+                    top: 10,
+                    ..Default::default()
+                });
+                Panel::bottom("others")
+                    .frame(below)
+                    .resizable(false)
+                    .show_separator_line(false)
+                    .show(ui, |ui| self.others(ui));
+                self.studies(ui);
+            });
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+            ui.heading("New study: what do you want to ask?");
+            ui.add_space(4.0);
+            ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| self.templates(ui));
+        });
+        self.dialogs(ui);
+    }
+
+    fn wishes(&self) -> Wishes {
+        Wishes {
+            title: "Shoal".into(),
+            ..Wishes::default()
+        }
+    }
+
+    fn describe(&self) -> String {
+        format!("Home pictures={}", self.pictures.iter().flatten().count())
+    }
+}

@@ -1,0 +1,102 @@
+//! Asks what a new study is called and where it goes, and writes it.
+
+use std::path::PathBuf;
+
+use egui::Ui;
+use shoal_base::Problem;
+use shoal_base::name::{NAME_RULE, safe_name};
+use shoal_files::paths;
+use shoal_study::experiment::DEFAULT_FILE;
+use shoal_study::experiment::templates::Template;
+
+use crate::preferences::PreferenceFile;
+use crate::theme::ERROR;
+use crate::ui::widgets;
+
+pub(super) struct NewStudy {
+    template: &'static Template,
+    name: String,
+    pub(super) place: PathBuf,
+    problem: Option<Problem>,
+    has_had_focus: bool,
+}
+
+pub(super) enum Answer {
+    Cancel,
+    PickPlace,
+    Made(PathBuf),
+}
+
+impl NewStudy {
+    pub(super) fn new(template: &'static Template, preferences: &PreferenceFile) -> Self {
+        let documents =
+            directories::UserDirs::new().and_then(|user| user.document_dir().map(PathBuf::from));
+        let place = [preferences.read().studies, documents]
+            .into_iter()
+            .flatten()
+            .find(|folder| folder.is_dir());
+        let place = place.or(std::env::home_dir()).unwrap_or_default();
+        let mut names = (1..).map(|number| format!("{}-study-{number}", template.name));
+        Self {
+            name: names
+                .find(|name| !place.join(name).exists())
+                .unwrap_or_default(),
+            template,
+            place,
+            problem: None,
+            has_had_focus: false,
+        }
+    }
+
+    fn write(&self, preferences: &PreferenceFile) -> Result<PathBuf, Problem> {
+        let name =
+            safe_name(&self.name).map_err(|cause| Problem::new("the name", cause, NAME_RULE))?;
+        let folder = self.place.join(name);
+        if !paths::entries(&folder).is_empty() {
+            return Err(Problem::new(
+                folder.display(),
+                "this folder is in use",
+                "Give the study another name.",
+            ));
+        }
+        self.template.write(&folder)?;
+        preferences.update(|all| all.studies = Some(self.place.clone()));
+        Ok(folder.join(DEFAULT_FILE))
+    }
+
+    pub(super) fn show(&mut self, ui: &Ui, preferences: &PreferenceFile) -> Option<Answer> {
+        let (mut answer, mut creates) = (None, false);
+        let is_dismissed = widgets::dialog(ui, self.template.about, |ui| {
+            ui.weak("The study gets a folder of its own, which will also hold its results.");
+            widgets::beside(ui, "Name", 60.0, |ui, label| {
+                let field =
+                    widgets::text_field(ui, &mut self.name, f32::INFINITY).labelled_by(label);
+                self.has_had_focus |= field.has_focus();
+                if !self.has_had_focus {
+                    field.request_focus();
+                }
+                creates = field.lost_focus() && crate::ui::pressed(ui, egui::Key::Enter);
+            });
+            widgets::beside(ui, "In", 60.0, |ui, _| {
+                ui.add_space(3.0);
+                ui.label(self.place.display().to_string());
+                answer = widgets::button(ui, "Choose another place…").then_some(Answer::PickPlace);
+            });
+            self.problem
+                .iter()
+                .for_each(|problem| widgets::problem(ui, problem, ERROR));
+            ui.horizontal(|ui| {
+                creates |= widgets::accented_button(ui, "Create", true);
+                answer = answer
+                    .take()
+                    .or(widgets::button(ui, "Cancel").then_some(Answer::Cancel));
+            });
+        });
+        match creates.then(|| self.write(preferences)) {
+            Some(Ok(file)) => return Some(Answer::Made(file)),
+            Some(Err(problem)) => self.problem = Some(problem),
+            None => {}
+        }
+        answer.or(is_dismissed.then_some(Answer::Cancel))
+    }
+}

@@ -1,0 +1,113 @@
+//! A picture of each template, drawn from its own first block.
+
+use std::sync::mpsc::{Receiver, channel};
+
+use egui::ColorImage;
+use shoal_session::{Response, Role};
+use shoal_study::experiment::templates::{TEMPLATES, Template};
+use shoal_study::outline::example_session;
+use shoal_view::render::{Canvas, Picture, Theme};
+use shoal_view::{Camera, Look, Rect, Stage, palette};
+
+pub(super) const SIZE: [u16; 2] = [480, 220];
+const MOST_PANELS: usize = 3;
+/// How much world a panel shows across.
+const VIEW: f32 = 330.0;
+
+/// In the templates' order, as each is ready.
+pub(super) fn draw_all() -> Receiver<Option<ColorImage>> {
+    let (done, pictures) = channel();
+    std::thread::spawn(move || {
+        TEMPLATES
+            .iter()
+            .zip(1..)
+            .try_for_each(|(template, seed)| done.send(draw(template, seed)))
+    });
+    pictures
+}
+
+fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
+    let experiment = template.experiment().ok()?;
+    let trials = (1..=experiment.groups.len()).flat_map(|slot| example_session(&experiment, slot));
+    let mut trials: Vec<_> = trials
+        .filter(|trial| trial.role == Role::Trial && trial.block == experiment.blocks[0].id)
+        .collect();
+    trials.sort_by_key(|trial| {
+        (
+            trial.panels[0].stimulus.has_depth(),
+            trial.panels[0].stimulus.animals(),
+            trial.look.shape as u8,
+        )
+    });
+    let trial = trials.pop()?;
+    let mut panels = Vec::from_iter(&trial.panels);
+    panels.sort_by(|a, b| {
+        a.level
+            .len()
+            .cmp(&b.level.len())
+            .then(a.level.cmp(&b.level))
+    });
+    let panels: Vec<_> = panels
+        .iter()
+        .step_by(panels.len().div_ceil(MOST_PANELS))
+        .map(|panel| &panel.stimulus)
+        .collect();
+
+    let [width, height] = SIZE;
+    let scale = if let Response::Scale(labels) = &trial.response {
+        labels.len()
+    } else {
+        0
+    };
+    let (each, tall) = (
+        width / panels.len() as u16,
+        if scale > 0 { height - 44 } else { height },
+    );
+    let (mut image, gap) = (
+        ColorImage::filled(SIZE.map(usize::from), crate::theme::BACKGROUND),
+        3,
+    );
+    let mut paste = |canvas: &Canvas, left: u16, top: u16| {
+        let rows = canvas
+            .pixels()
+            .chunks(canvas.size().0.into())
+            .zip(usize::from(top)..);
+        for (row, y) in rows {
+            for (&[red, green, blue, _], x) in row.iter().zip(usize::from(left)..) {
+                image[(x, y)] = egui::Color32::from_rgb(red, green, blue);
+            }
+        }
+    };
+    for (spec, index) in panels.iter().zip(0..) {
+        let shape = f32::from(each - 2 * gap) / f32::from(tall);
+        let extent = [VIEW * shape.sqrt(), VIEW / shape.sqrt()]
+            .map(|side| side * if spec.animals() > 20 { 1.2 } else { 0.6 });
+        let look = Look {
+            camera: Camera::Follow,
+            zoom: None,
+            extent: Some(extent),
+            extent_depth: spec.has_depth().then_some(extent[0]),
+            ..trial.look
+        };
+        let mut stage = Stage::load([*spec], seed, trial.start_tick, look).ok()?;
+        stage.advance_to(0.0);
+        let picture = Picture {
+            width: each - 2 * gap,
+            height: Some(tall),
+            labels: Vec::new(),
+            theme: Theme::SCREEN,
+        };
+        paste(&picture.draw(&stage), index * each + gap, 0);
+    }
+    let mut points = Canvas::new(width, (height - tall).max(1), palette::BACKGROUND);
+    for point in 0..scale {
+        let each = f32::from(width) / scale as f32;
+        let place = Rect::new(each * point as f32 + 3.0, 8.0, each - 6.0, 36.0);
+        points.fill(place, palette::PANEL_EDGE);
+        points.text(&(point + 1).to_string(), place, palette::TEXT);
+    }
+    if scale > 0 {
+        paste(&points, 0, tall);
+    }
+    Some(image)
+}

@@ -1,0 +1,47 @@
+//! A report that the window writes, and hands to the desktop.
+
+use std::path::{Path, PathBuf};
+
+use shoal_base::Problem;
+use shoal_report::{Format, Options};
+use shoal_store::{clock, output};
+
+use crate::files::hand_to_desktop;
+
+/// Named by the time, so that no earlier file is replaced or found locked by a spreadsheet.
+pub(crate) fn timed_path(folder: &Path, what: &str) -> PathBuf {
+    folder.join(format!("{what}-{}", clock::now().format("%Y-%m-%d-%H%M%S")))
+}
+
+/// Returns a sentence on where it is.
+pub(crate) fn write_and_open(
+    results: &[PathBuf],
+    design: Option<String>,
+    folder: &Path,
+    for_word: bool,
+) -> Result<String, Problem> {
+    let analysis = shoal_report::analyse(
+        results,
+        &Options {
+            design,
+            ..Options::default()
+        },
+    )?;
+    let path = timed_path(folder, "report").with_extension(if for_word { "docx" } else { "html" });
+    let bytes = match for_word {
+        true => shoal_report::word_document(&analysis).map_err(|error| {
+            Problem::new(
+                path.display(),
+                error.to_string(),
+                "Open the web report instead.",
+            )
+        })?,
+        false => shoal_report::render(&analysis, Format::Html).into_bytes(),
+    };
+    output::write(&path, &bytes, &[])?;
+    hand_to_desktop(&path);
+    Ok(format!(
+        "Wrote {}. If it does not open by itself, open it from its folder.",
+        path.display()
+    ))
+}

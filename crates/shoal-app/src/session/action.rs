@@ -1,0 +1,45 @@
+//! What a screen asks for. It is carried out at the start of the next frame.
+
+use std::path::PathBuf;
+
+use shoal_session::{Event, ParticipantId};
+use shoal_store::lab::Attendee;
+
+use crate::flow::Flow;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Action {
+    Send(Event),
+    Confirm,
+    Request(Request),
+}
+
+/// What the experimenter asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Request {
+    Begin(String),
+    Resume(ParticipantId),
+    Abandon(ParticipantId),
+    Replay(Attendee),
+    /// Finds the places, and then asks. With no session, for someone who has withdrawn before.
+    AskToWithdraw(ParticipantId, Option<Attendee>),
+    Withdraw,
+    Restore,
+    Write(Output),
+    PickMonitor(String),
+    /// Takes the screen back after a session.
+    TakeOver,
+    Retry,
+    /// For the session in trouble, as typed.
+    MoveTo(String),
+    /// From now on, and on later days too.
+    UseFolder(PathBuf),
+    Leave(Flow),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Output {
+    Export,
+    Report,
+    WordReport,
+}

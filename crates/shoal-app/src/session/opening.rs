@@ -1,0 +1,126 @@
+//! From a study's path to a lab that is ready for the next participant.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use shoal_base::Problem;
+use shoal_files::paths;
+use shoal_session::ParticipantId;
+use shoal_store::folder::Store;
+use shoal_store::lab::Lab;
+use shoal_store::results::{default_folder, default_mode};
+use shoal_study::experiment::{DEFAULT_FILE, Experiment, templates};
+use shoal_study::legibility;
+
+use crate::preferences::PreferenceFile;
+
+/// A study, and how this computer is to run it.
+#[derive(Clone, Default)]
+pub struct Opening {
+    /// An experiment file or its folder; none for the demonstration.
+    pub path: Option<PathBuf>,
+    pub results: Option<PathBuf>,
+    pub prefix: Option<String>,
+    pub first_slot: Option<usize>,
+    /// The id to offer first.
+    pub participant: Option<ParticipantId>,
+    /// Sessions stay in a window.
+    pub windowed: bool,
+}
+
+impl Opening {
+    /// None for the demonstration, and for what is no study at all.
+    pub(crate) fn file(&self) -> Option<PathBuf> {
+        let file = Experiment::file_at(self.path.as_ref()?);
+        Some(file)
+            .filter(|file| file.is_file() && paths::name(file).to_lowercase().ends_with(".toml"))
+    }
+
+    /// Every problem of a study that cannot be read.
+    fn experiment(&self) -> Result<Experiment, Vec<Problem>> {
+        let Some(path) = &self.path else {
+            return templates::demonstration().map_err(|problem| vec![problem]);
+        };
+        Experiment::load(path).map_err(|first| match self.file() {
+            Some(file) => Some(Experiment::problems_in(&file))
+                .filter(|all| !all.is_empty())
+                .unwrap_or(vec![first]),
+            None if path.is_dir() => vec![Problem::new(
+                path.display(),
+                format!("this folder has no {DEFAULT_FILE}"),
+                "Open the study's own folder, or make a study from a template.",
+            )],
+            None if path.is_file() => vec![Problem {
+                next_step: format!(
+                    "If this is no experiment file, open the study's {DEFAULT_FILE}. {}",
+                    first.next_step
+                ),
+                ..first
+            }],
+            None => vec![first],
+        })
+    }
+
+    /// With what the start screen should warn of besides.
+    pub(crate) fn open(
+        &self,
+        preferences: &PreferenceFile,
+    ) -> Result<(Lab, Vec<Problem>), Vec<Problem>> {
+        self.open_for(self.experiment()?, preferences)
+            .map_err(|problem| vec![problem])
+    }
+
+    fn open_for(
+        &self,
+        mut experiment: Experiment,
+        preferences: &PreferenceFile,
+    ) -> Result<(Lab, Vec<Problem>), Problem> {
+        experiment
+            .path
+            .iter()
+            .for_each(|file| preferences.note_recent(file, &experiment.study.title));
+        experiment.check_for_window()?;
+        let station = &mut experiment.station;
+        station.prefix = self.prefix.clone().unwrap_or(station.prefix.clone());
+        station.first_slot = self.first_slot.unwrap_or(station.first_slot);
+        let mut warnings = legibility::warnings(&experiment)?;
+        let (usual, mode) = (default_folder(&experiment), default_mode(&experiment));
+        let chosen = preferences
+            .read()
+            .results
+            .remove(&paths::resolve(&usual))
+            .filter(|_| self.results.is_none());
+        let opened = Lab::open(
+            experiment.clone(),
+            self.results.as_ref().unwrap_or(&usual),
+            mode,
+        );
+        // One that is gone is not made again, since its drive may only be unplugged.
+        let mut lab = match (opened, chosen) {
+            (Ok(mut lab), Some(chosen)) => {
+                let moved = Store::open(&chosen).and_then(|_| lab.move_to(&chosen));
+                warnings.extend(moved.err().map(|problem| Problem::new(
+                    chosen.display(),
+                    format!("this is the results folder that was chosen, but {}. Ids and places in the schedule that it has may be handed out again", problem.cause),
+                    format!("Connect its drive, and open the study again. Until then, sessions go to {}.", lab.folder().display()),
+                )));
+                lab
+            }
+            (Err(_), Some(chosen)) if Store::exists(&chosen) => {
+                Lab::open(experiment, &chosen, mode)?
+            }
+            (opened, _) => opened?,
+        };
+        // So that a prefix or id that another station uses is known before the first participant.
+        lab.wait_for_backups(Duration::from_secs(2));
+        let overview = lab.overview()?;
+        if let Some(id) = self
+            .participant
+            .as_ref()
+            .filter(|id| overview.resumable().all(|one| one.id.key() != id.key()))
+        {
+            lab.check_unused(id)?;
+        }
+        Ok((lab, warnings))
+    }
+}

@@ -1,0 +1,84 @@
+//! Where a study's sessions go, and how far it has come.
+
+use egui::{Color32, Ui};
+use shoal_store::folder::{Mode, SAME_DRIVE};
+use shoal_store::lab::{Lab, Overview};
+
+use crate::files::show_button;
+use crate::theme::{ACCENT, MUTED, SUCCESS, TEXT, WARNING};
+use crate::ui::widgets;
+
+pub(super) const NAME_WIDTH: f32 = 58.0;
+
+fn fact(ui: &mut Ui, name: &str, value: &str, colour: Color32) {
+    widgets::beside(ui, egui::RichText::new(name).weak(), NAME_WIDTH, |ui, _| {
+        ui.add_space(3.0);
+        ui.colored_label(colour, value);
+    });
+}
+
+/// True when another results folder is asked for.
+pub(super) fn show(ui: &mut Ui, lab: &Lab, overview: &Overview) -> bool {
+    let (plan, finished) = (&lab.experiment().plan, overview.finished_in_design);
+    if let Some((planned, text)) = plan.progress(overview.declared_participants, finished) {
+        fact(
+            ui,
+            "Plan",
+            &text,
+            if finished < planned { TEXT } else { WARNING },
+        );
+        let bar = egui::ProgressBar::new(finished as f32 / planned as f32)
+            .desired_height(6.0)
+            .fill(ACCENT);
+        widgets::beside(ui, "", NAME_WIDTH, |ui, _| ui.add(bar));
+    }
+    fact(ui, "Results", &lab.folder().display().to_string(), TEXT);
+    let buttons = |ui: &mut Ui| {
+        show_button(ui, "Show folder", lab.folder());
+        widgets::button(ui, "Change folder…")
+    };
+    let wants_another = widgets::beside(ui, "", NAME_WIDTH, |ui, _| ui.horizontal(buttons).inner);
+    backups(ui, lab);
+    wants_another
+}
+
+fn backups(ui: &mut Ui, lab: &Lab) {
+    let backups = lab.backups();
+    if backups.is_empty() && lab.mode() == Mode::Real {
+        fact(
+            ui,
+            "Backup",
+            "None. Add one under Edit study, Backups.",
+            MUTED,
+        );
+    }
+    for backup in backups {
+        let folder = backup.folder.display();
+        match backup.failure {
+            Some(problem) => {
+                let place = match problem.place == folder.to_string() {
+                    true => String::new(),
+                    false => format!(" at {}", problem.place),
+                };
+                let text = format!(
+                    "{folder} is failing{place}: {}.\n{} Sessions can go on, and it catches up later.",
+                    problem.cause, problem.next_step
+                );
+                fact(ui, "Backup", &text, WARNING);
+            }
+            None if backup.busy => fact(
+                ui,
+                "Backup",
+                &format!("{folder} is being brought up to date"),
+                MUTED,
+            ),
+            None if backup.on_same_drive => fact(
+                ui,
+                "Backup",
+                &format!("{folder} is up to date, but {SAME_DRIVE}"),
+                WARNING,
+            ),
+            None => fact(ui, "Backup", &format!("{folder} is up to date"), SUCCESS),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What a participant is left with. Nothing that they have been pressing leads on from here.
+
+use egui::{Align2, Button, Key, Modifiers, Rect, RichText, Sense, Ui, vec2};
+use shoal_session::{Word, Words};
+
+use crate::theme::{self, MUTED, TEXT};
+
+const HOLD_SECONDS: f64 = 2.0;
+
+/// True when the experimenter takes over.
+pub(in crate::session) fn show(ui: &mut Ui, words: &Words) -> bool {
+    let window = ui.max_rect();
+    let title = ui.painter().layout(
+        words.get(Word::TroubleTitle).into(),
+        theme::strong(theme::TITLE_SIZE),
+        TEXT,
+        window.width() - 80.0,
+    );
+    ui.painter().galley(
+        Align2::CENTER_CENTER
+            .anchor_size(window.center(), title.size())
+            .min,
+        title,
+        TEXT,
+    );
+    let hint = RichText::new("Experimenter: press Ctrl+E, or hold the pointer down here")
+        .small()
+        .color(MUTED);
+    let corner = Rect::from_min_size(window.right_bottom() - vec2(480.0, 52.0), vec2(460.0, 40.0));
+    let hint = ui.put(
+        corner,
+        Button::new(hint)
+            .frame(false)
+            .sense(Sense::CLICK | Sense::DRAG),
+    );
+    let held = ui.input(|input| {
+        input
+            .pointer
+            .press_start_time()
+            .map(|start| input.time - start)
+    });
+    let held = held
+        .filter(|_| hint.is_pointer_button_down_on())
+        .unwrap_or(0.0)
+        / HOLD_SECONDS;
+    ui.painter().hline(
+        corner.left()..=corner.left() + corner.width() * held.min(1.0) as f32,
+        corner.bottom(),
+        (2.0, MUTED),
+    );
+    held >= 1.0 || ui.input_mut(|input| input.consume_key(Modifiers::CTRL, Key::E))
+}

@@ -1,0 +1,189 @@
+//! One window that leads from the home screen to a study's editor and lab, and back.
+
+use shoal_base::Problem;
+use shoal_epidemic::Sweep;
+use shoal_files::paths;
+use shoal_store::folder::moves;
+use shoal_study::experiment::Experiment;
+
+use crate::editor::Editor;
+use crate::explore::Explorer;
+use crate::flow::Flow;
+use crate::home::{Failure, Home};
+use crate::outbreak::Watcher;
+use crate::preferences::PreferenceFile;
+use crate::session::{Opening, SessionWindow};
+use crate::ui::widgets;
+use crate::window::{self, Frame, Program, Wishes};
+
+/// What the window opens on.
+pub enum Start {
+    Home,
+    /// If it cannot be opened, the window says why.
+    Study(Opening),
+    /// If it cannot be opened, there is no window.
+    StudyOrFail(Opening),
+}
+
+/// Runs until the window is closed. Fails with what it was showing, if that was a failure.
+pub fn run(start: Start, warn: fn(&Problem)) -> Result<(), Vec<Problem>> {
+    let shell = Shell::new(start, PreferenceFile::of_user(), warn)?;
+    window::run(shell, |shell, shown| match &mut shell.screen {
+        Screen::Failure(failure) => Err(failure.problems.clone()),
+        Screen::Lab(lab) => lab
+            .conclude(warn)
+            .and(shown)
+            .map_err(|problem| vec![problem]),
+        Screen::Own(_) | Screen::Guest(_) => shown.map_err(|problem| vec![problem]),
+    })
+}
+
+enum Screen {
+    Lab(Box<SessionWindow>),
+    Failure(Failure),
+    Own(Box<dyn Program>),
+    /// One that can also run alone, and so has no way home of its own.
+    Guest(Box<dyn Program>),
+}
+
+pub(crate) struct Shell {
+    screen: Screen,
+    /// The command line's, which holds for its study for as long as the window is open.
+    launched: Opening,
+    preferences: PreferenceFile,
+    warn: fn(&Problem),
+    goes_home: bool,
+}
+
+impl Shell {
+    pub(crate) fn new(
+        start: Start,
+        preferences: PreferenceFile,
+        warn: fn(&Problem),
+    ) -> Result<Self, Vec<Problem>> {
+        let (screen, launched) = match start {
+            Start::Home => (
+                Screen::Own(Box::new(Home::new(preferences.clone()))),
+                Opening::default(),
+            ),
+            Start::Study(opening) => (open(&opening, &preferences, warn), opening),
+            Start::StudyOrFail(opening) => (
+                Screen::Lab(Box::new(SessionWindow::open(&opening, &preferences, warn)?)),
+                opening,
+            ),
+        };
+        Ok(Self {
+            screen,
+            launched: Opening {
+                participant: None,
+                ..launched
+            },
+            preferences,
+            warn,
+            goes_home: false,
+        })
+    }
+
+    fn opening(&self, path: Option<std::path::PathBuf>) -> Opening {
+        let file = |path: &Option<std::path::PathBuf>| {
+            path.as_ref()
+                .map(|path| paths::resolve(&Experiment::file_at(path)))
+        };
+        match path {
+            Some(_) if file(&path) == file(&self.launched.path) => self.launched.clone(),
+            _ => Opening {
+                // After a double click the current folder may be anywhere, or take no writes.
+                results: std::env::home_dir()
+                    .filter(|_| path.is_none())
+                    .map(|home| moves::spare_folder(&home, "demonstration".as_ref())),
+                windowed: self.launched.windowed,
+                path,
+                ..Opening::default()
+            },
+        }
+    }
+
+    fn go(&mut self, flow: Flow) {
+        if let Screen::Lab(lab) = &mut self.screen {
+            lab.conclude(self.warn).err().iter().for_each(self.warn);
+        }
+        let preferences = self.preferences.clone();
+        let failed =
+            |problem| Screen::Failure(Failure::new(vec![problem], None, self.preferences.clone()));
+        self.screen = match flow {
+            Flow::Continue | Flow::Quit | Flow::Home => {
+                Screen::Own(Box::new(Home::new(preferences)))
+            }
+            Flow::Open(path) => open(&self.opening(path), &preferences, self.warn),
+            Flow::Edit(path) => Editor::open(&path, preferences)
+                .map_or_else(failed, |editor| Screen::Own(Box::new(editor))),
+            Flow::Explore => Screen::Guest(Box::new(Explorer::new(Default::default(), 1))),
+            Flow::Epidemic => Sweep::find(None)
+                .and_then(|sweep| sweep.plan())
+                .map_or_else(failed, |plan| Screen::Guest(Box::new(Watcher::new(plan)))),
+        };
+    }
+
+    fn program(&self) -> &dyn Program {
+        match &self.screen {
+            Screen::Lab(lab) => &**lab,
+            Screen::Failure(failure) => failure,
+            Screen::Own(program) | Screen::Guest(program) => &**program,
+        }
+    }
+
+    fn program_mut(&mut self) -> &mut dyn Program {
+        match &mut self.screen {
+            Screen::Lab(lab) => &mut **lab,
+            Screen::Failure(failure) => failure,
+            Screen::Own(program) | Screen::Guest(program) => &mut **program,
+        }
+    }
+}
+
+fn open(opening: &Opening, preferences: &PreferenceFile, warn: fn(&Problem)) -> Screen {
+    match SessionWindow::open(opening, preferences, warn) {
+        Ok(lab) => Screen::Lab(Box::new(lab)),
+        Err(problems) => {
+            Screen::Failure(Failure::new(problems, Some(opening), preferences.clone()))
+        }
+    }
+}
+
+impl Program for Shell {
+    fn update(&mut self, frame: &Frame) -> Flow {
+        let flow = match (
+            std::mem::take(&mut self.goes_home),
+            &frame.dropped,
+            &self.screen,
+        ) {
+            (true, ..) => Flow::Home,
+            (_, Some(path), Screen::Guest(_)) => Flow::Open(Some(path.clone())),
+            _ => self.program_mut().update(frame),
+        };
+        if matches!(flow, Flow::Continue | Flow::Quit) {
+            return flow;
+        }
+        self.go(flow);
+        Flow::Continue
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui) {
+        if let Screen::Guest(guest) = &self.screen {
+            self.goes_home |= widgets::top_bar(ui, &guest.wishes().title, |_| {});
+        }
+        self.program_mut().ui(ui);
+    }
+
+    fn wishes(&self) -> Wishes {
+        self.program().wishes()
+    }
+
+    fn describe(&self) -> String {
+        self.program().describe()
+    }
+
+    fn window_closed(&mut self) {
+        self.program_mut().window_closed();
+    }
+}

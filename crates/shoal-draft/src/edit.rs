@@ -1,0 +1,420 @@
+//! What a user can do to a study, and all that follows from it in the file.
+
+use shoal_base::name::{fold, safe_name};
+use shoal_session::Kind;
+use shoal_sim::SettingKind;
+use shoal_study::experiment::{STIMULUS, implied_type, keys, keys_of_kind, keys_of_type};
+use shoal_view::StimulusSpec;
+use toml_edit::Value;
+
+use crate::{Address, Source};
+
+const PROMPT: &str = "Which school moves most like real fish?";
+const SCALE: [&str; 5] = ["Not at all", "Slightly", "Fairly", "Very much", "Exactly"];
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Set(Address, Value),
+    Remove(Address),
+    /// A block's one varied key, with example levels.
+    Vary(usize, String),
+    /// The rest follow it to its new name. Each is counted in the file's order.
+    RenameStimulus(usize, String),
+    RenameBlock(usize, String),
+    /// Also from the blocks that vary or cross it.
+    RemoveStimulus(usize),
+    SetKind(usize, Kind),
+    SetType(usize, &'static str),
+    AddBlock,
+    AddQuestion,
+    AddStimulus,
+    /// With the path as the file is to have it.
+    AddRecording(String),
+    /// An entry of `trial` or `question`.
+    MoveDown(&'static str, usize),
+    /// All of the text that this key of `[study]` names.
+    Text(&'static str, String),
+    /// All of the experiment file.
+    Source(String),
+}
+
+impl Edit {
+    /// One value as it was typed. What is no number or flag is kept as text, for the review to fault.
+    pub fn value(typed: &str) -> Value {
+        let typed = typed.trim();
+        match (typed.parse::<i64>(), shoal_sim::Value::parse(typed)) {
+            (Ok(whole), _) => whole.into(),
+            (_, shoal_sim::Value::Number(number)) => number.into(),
+            (_, shoal_sim::Value::Flag(flag)) => flag.into(),
+            (_, shoal_sim::Value::Word(word)) => word.into(),
+        }
+    }
+
+    /// Values with commas, semicolons or spaces between them.
+    pub fn values(typed: &str) -> Value {
+        typed
+            .split([',', ';', ' '])
+            .filter(|word| !word.is_empty())
+            .map(Self::value)
+            .collect()
+    }
+
+    /// The field that it comes from, if one gesture can send it many times.
+    pub(crate) fn field(&self) -> Option<Address> {
+        match self {
+            Self::Set(address, _) | Self::Remove(address) if address.keys().count() > 1 => {
+                Some(address.clone())
+            }
+            Self::RenameStimulus(index, _) => Some(Address::of(STIMULUS).index(*index)),
+            Self::RenameBlock(index, _) => Some(Address::block(*index).key("id")),
+            Self::Text(key, _) => Some(Address::of(key)),
+            Self::Source(_) => Some(Address::default()),
+            _ => None,
+        }
+    }
+}
+
+/// Levels around a setting's default, as they would be typed.
+pub fn example_levels(model: &StimulusSpec, key: &str) -> String {
+    let mut defaults = StimulusSpec::models().filter(|one| one.has(key));
+    let defaults = defaults
+        .clone()
+        .find(|one| one.model_name() == model.model_name())
+        .or(defaults.next())
+        .unwrap_or_default();
+    let kind = defaults
+        .settings()
+        .iter()
+        .find(|setting| setting.key() == key)
+        .map(|setting| setting.kind());
+    match (
+        key,
+        kind,
+        defaults.get(key).and_then(|value| value.as_number()),
+    ) {
+        ("separation", ..) => "20, 40, 60, 80, 100".into(),
+        ("heading_noise", ..) => "0, 30, 60".into(),
+        ("speed_variation", ..) => "0, 0.2, 0.4".into(),
+        ("depth", _, Some(0.0)) => "0, 300, 600".into(),
+        ("view_angle", ..) => "120, 240, 360".into(),
+        ("model", ..) => "boids, burst-coast".into(),
+        ("shape", ..) => "disc, swimmer".into(),
+        (_, Some(SettingKind::Word(words)), _) => words.join(", "),
+        (_, Some(SettingKind::Integer { .. }), Some(default)) => {
+            format!("{}, {default}, {}", (default / 2.0).floor(), default * 2.0)
+        }
+        (_, _, Some(default)) => format!("{}, {default}, {}", default / 2.0, default * 2.0),
+        _ => "true, false".into(),
+    }
+}
+
+/// `stem`, or else `stem` with the first number that is free.
+fn unused(stem: &str, separator: char, taken: &[String]) -> String {
+    let mut names = [stem.to_owned()]
+        .into_iter()
+        .chain((2..).map(|number| format!("{stem}{separator}{number}")));
+    names
+        .find(|name| taken.iter().all(|other| fold(other) != fold(name)))
+        .unwrap_or_default()
+}
+
+impl Source {
+    pub fn stimuli(&self) -> Vec<String> {
+        self.keys(&Address::of(STIMULUS))
+    }
+
+    pub fn is_recording(&self, name: &str) -> bool {
+        self.has(&Address::stimulus(name).key(keys::TRACKS.name))
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Address> + use<> {
+        (0..self.count(&Address::of("trial"))).map(Address::block)
+    }
+
+    fn questions(&self) -> impl Iterator<Item = Address> + use<> {
+        (0..self.count(&Address::of("question"))).map(Address::question)
+    }
+
+    /// As stated, or else what each varies.
+    pub fn block_ids(&self) -> Vec<String> {
+        let id = |block: Address| {
+            self.text(&block.key("id"))
+                .or(self.keys(&block.key("vary")).into_iter().next())
+        };
+        self.blocks()
+            .map(|block| id(block).unwrap_or(Kind::Search.name().into()))
+            .collect()
+    }
+
+    pub fn question_ids(&self) -> Vec<String> {
+        self.questions()
+            .map(|question| self.text(&question.key("id")).unwrap_or_default())
+            .collect()
+    }
+
+    pub fn kind(&self, block: usize) -> Kind {
+        let stated = self.text(&Address::block(block).key("kind"));
+        Kind::ALL
+            .into_iter()
+            .find(|kind| Some(kind.name()) == stated.as_deref())
+            .unwrap_or(Kind::Choice)
+    }
+
+    /// As stated, or else as its keys imply.
+    pub fn question_type(&self, question: usize) -> String {
+        let question = Address::question(question);
+        let implied = self
+            .keys(&question)
+            .iter()
+            .map(|key| implied_type(key))
+            .find(|&name| name != "text");
+        self.text(&question.key("type"))
+            .unwrap_or(implied.unwrap_or("text").into())
+    }
+
+    /// The model that `[flock]` and then this table give, with their settings as far as it takes them.
+    pub fn model_in(&self, table: &Address) -> StimulusSpec {
+        let entries = [Address::of("flock"), table.clone()]
+            .into_iter()
+            .flat_map(|table| {
+                self.keys(&table).into_iter().filter_map(move |key| {
+                    Some((shoal_sim::Value::parse(&self.text(&table.key(&key))?), key))
+                })
+            });
+        let (mut entries, mut spec) = (Vec::from_iter(entries), StimulusSpec::default());
+        entries.sort_by_key(|(_, key)| key != shoal_view::MODEL);
+        for (value, key) in entries {
+            let _ = spec.set(&key, &value);
+        }
+        spec
+    }
+
+    /// What a key starts with when it is first varied or crossed in this table.
+    pub fn example_levels(&self, table: &Address, key: &str) -> Value {
+        match key {
+            STIMULUS => self.stimuli().into_iter().take(9).collect(),
+            _ => Edit::values(&example_levels(&self.model_in(table), key)),
+        }
+    }
+
+    /// None, and perhaps half done, if the file has no such place.
+    pub(crate) fn apply(&mut self, edit: &Edit) -> Option<()> {
+        match edit {
+            Edit::Set(address, value) => self.set(address, value.clone()),
+            Edit::Remove(address) => self.remove(address).or(Some(())),
+            Edit::Vary(block, key) => self.keeping_id(*block, |source| source.vary(*block, key)),
+            Edit::RenameStimulus(index, name) => self.rename_stimulus(*index, Some(name.trim())),
+            Edit::RemoveStimulus(index) => self.rename_stimulus(*index, None),
+            Edit::RenameBlock(block, id) => self.keeping_id(*block, |source| match id.trim() {
+                "" => source
+                    .remove(&Address::block(*block).key("id"))
+                    .or(Some(())),
+                id => source.set(&Address::block(*block).key("id"), id.into()),
+            }),
+            Edit::SetKind(block, kind) => {
+                self.keeping_id(*block, |source| source.set_kind(*block, *kind))
+            }
+            Edit::SetType(question, name) => self.set_type(*question, name),
+            Edit::AddBlock => {
+                let (ids, block) = (self.block_ids(), self.push("trial")?);
+                self.set(
+                    &block.key("id"),
+                    unused(&format!("block-{}", ids.len() + 1), '-', &ids).into(),
+                )?;
+                self.set(&block.key("prompt"), PROMPT.into())?;
+                self.vary(ids.len(), self.usual_factor())
+            }
+            Edit::AddQuestion => {
+                let (ids, question) = (self.question_ids(), self.push("question")?);
+                self.set(
+                    &question.key("id"),
+                    unused(&format!("question_{}", ids.len() + 1), '_', &ids).into(),
+                )?;
+                self.set(&question.key("prompt"), "".into())
+            }
+            Edit::AddStimulus => self
+                .table(&Address::stimulus(&unused("mine", '-', &self.stimuli())))
+                .map(drop),
+            Edit::AddRecording(path) => {
+                let stem = std::path::Path::new(path)
+                    .file_stem()
+                    .and_then(|stem| safe_name(stem.to_str()?).ok());
+                let stem =
+                    stem.filter(|stem| stem.starts_with(char::is_alphabetic) && stem.len() < 40);
+                let name = unused(stem.as_deref().unwrap_or("recording"), '-', &self.stimuli());
+                self.set(
+                    &Address::stimulus(&name).key(keys::TRACKS.name),
+                    path.into(),
+                )
+            }
+            Edit::MoveDown(list, index) => self.swap_with_next(list, *index),
+            Edit::Text(..) | Edit::Source(_) => None,
+        }
+    }
+
+    fn usual_factor(&self) -> &'static str {
+        match self.stimuli().len() {
+            0 | 1 if self.model_in(&Address::of("flock")).has("separation") => "separation",
+            0 | 1 => "speed",
+            _ => STIMULUS,
+        }
+    }
+
+    fn vary(&mut self, index: usize, key: &str) -> Option<()> {
+        let block = Address::block(index);
+        let (vary, levels) = (
+            block.key("vary"),
+            self.example_levels(&block.key("fixed"), key),
+        );
+        for (position, old) in self
+            .keys(&vary)
+            .iter()
+            .filter(|old| *old != key)
+            .enumerate()
+        {
+            if position > 0 || self.rename(&vary, old, key).is_none() {
+                self.remove(&vary.key(old));
+            }
+        }
+        self.set(&vary.key(key), levels)?;
+        self.free(&block, key);
+        self.drop_real_from_levels(&block);
+        Some(())
+    }
+
+    /// A block may set a key in one place only.
+    fn free(&mut self, block: &Address, key: &str) {
+        for table in ["fixed", "for_each"] {
+            self.remove(&block.key(table).key(key));
+        }
+    }
+
+    fn drop_real_from_levels(&mut self, block: &Address) {
+        let levels = block.key("vary").key(STIMULUS);
+        let real = self.text(&block.key("real"));
+        if let Some(index) = self
+            .list(&levels)
+            .iter()
+            .position(|name| Some(name) == real.as_ref())
+        {
+            self.remove(&levels.index(index));
+        }
+    }
+
+    /// A block's id may change with what it varies, and what names it must follow.
+    fn keeping_id(
+        &mut self,
+        block: usize,
+        change: impl FnOnce(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let old = self.block_ids().get(block)?.clone();
+        change(self)?;
+        let (new, questions) = (self.block_ids().get(block)?.clone(), self.questions());
+        for place in questions
+            .map(|question| question.key("when"))
+            .chain([Address::of("plan").key("primary")])
+        {
+            if new != old
+                && !self.block_ids().contains(&old)
+                && self.text(&place).is_some_and(|id| fold(&id) == fold(&old))
+            {
+                self.set(&place, new.as_str().into());
+            }
+        }
+        Some(())
+    }
+
+    /// Or removes it, given no name.
+    fn rename_stimulus(&mut self, index: usize, new: Option<&str>) -> Option<()> {
+        let old = self.stimuli().get(index)?.clone();
+        match new {
+            Some(new) if new == old => return Some(()),
+            Some(new) => self.rename(&Address::of(STIMULUS), &old, new)?,
+            None => self.remove(&Address::stimulus(&old))?,
+        }
+        let in_blocks = self.blocks().flat_map(|block| {
+            let lists = ["vary", "for_each", "fixed"].map(|table| block.key(table).key(STIMULUS));
+            lists.into_iter().chain([block.key("real")])
+        });
+        for place in in_blocks.chain([Address::of("between").key(STIMULUS)]) {
+            let Some(index) = self
+                .list(&place)
+                .iter()
+                .position(|name| fold(name) == fold(&old))
+            else {
+                continue;
+            };
+            let place = Some(place.index(index))
+                .filter(|entry| self.has(entry))
+                .unwrap_or(place);
+            match new {
+                Some(new) => self.set(&place, new.into()),
+                None => self.remove(&place),
+            };
+        }
+        Some(())
+    }
+
+    fn set_kind(&mut self, index: usize, kind: Kind) -> Option<()> {
+        let block = Address::block(index);
+        self.set(&block.key("kind"), kind.name().into())?;
+        for key in keys::OF_KINDS
+            .iter()
+            .filter(|key| !keys_of_kind(kind).contains(&key.name))
+        {
+            self.remove(&block.key(key.name));
+        }
+        let lacks = |source: &Self, key: &str| !source.has(&block.key(key));
+        match kind {
+            Kind::Search => {
+                self.remove(&block.key("vary"));
+                if lacks(self, "search") {
+                    self.set(&block.key("search").key("speed"), Edit::values("1, 4"))?;
+                    self.free(&block, "speed");
+                }
+                return Some(());
+            }
+            Kind::Rating if lacks(self, "scale") => {
+                self.set(&block.key("scale"), SCALE.into_iter().collect())?
+            }
+            Kind::Detect if lacks(self, "real") => {
+                if let Some(name) = self
+                    .stimuli()
+                    .into_iter()
+                    .find(|name| self.is_recording(name))
+                {
+                    self.set(&block.key("real"), name.into())?;
+                    self.drop_real_from_levels(&block);
+                }
+            }
+            Kind::Choice | Kind::Pair | Kind::Rating | Kind::Detect => {}
+        }
+        if lacks(self, "vary") {
+            self.vary(index, self.usual_factor())
+        } else {
+            Some(())
+        }
+    }
+
+    /// Labels that were written stay, as options or as points.
+    fn set_type(&mut self, index: usize, name: &str) -> Option<()> {
+        let (question, own) = (Address::question(index), keys_of_type(name));
+        self.set(&question.key("type"), name.into())?;
+        let [options, scale] = [keys::OPTIONS.name, keys::POINTS.name];
+        if own.contains(&options) {
+            let (wanted, other, example) = if own.contains(&scale) {
+                (scale, options, &SCALE[..])
+            } else {
+                (options, scale, &["No", "Yes"][..])
+            };
+            self.rename(&question, other, wanted);
+            if self.list(&question.key(wanted)).is_empty() {
+                self.set(&question.key(wanted), example.iter().copied().collect())?;
+            }
+        }
+        for key in keys::OF_TYPES.iter().filter(|key| !own.contains(&key.name)) {
+            self.remove(&question.key(key.name));
+        }
+        Some(())
+    }
+}

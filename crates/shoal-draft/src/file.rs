@@ -1,0 +1,87 @@
+//! A text file as it is on disk, and its replacement in the same encoding and line ends.
+
+use std::fs;
+use std::path::Path;
+
+use shoal_base::Problem;
+use shoal_files::{disk, paths, read};
+use shoal_study::experiment::MAX_TEXT_BYTES;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct OnDisk {
+    bytes: Vec<u8>,
+    /// Empty for a file that is not there.
+    pub(crate) text: String,
+}
+
+impl OnDisk {
+    pub(crate) fn read(path: &Path) -> Result<Self, Problem> {
+        if path.try_exists().is_ok_and(|exists| !exists) {
+            return Ok(Self::default());
+        }
+        let bytes = read::bytes(path, MAX_TEXT_BYTES)?;
+        Ok(Self {
+            text: read::as_text(path, &bytes)?,
+            bytes,
+        })
+    }
+
+    fn encode(&self, text: &str) -> Vec<u8> {
+        let has_returns = shoal_base::text::decode(&self.bytes).contains("\r\n");
+        let text = if has_returns {
+            text.replace('\n', "\r\n")
+        } else {
+            text.to_owned()
+        };
+        let wide = |order: fn(u16) -> [u8; 2]| {
+            [0xfeff]
+                .into_iter()
+                .chain(text.encode_utf16())
+                .flat_map(order)
+                .collect()
+        };
+        let (narrow, _, is_lossy) = encoding_rs::WINDOWS_1252.encode(&text);
+        match self.bytes[..] {
+            [0xff, 0xfe, ..] => wide(u16::to_le_bytes),
+            [0xfe, 0xff, ..] => wide(u16::to_be_bytes),
+            [0xef, 0xbb, 0xbf, ..] => format!("\u{feff}{text}").into(),
+            _ if str::from_utf8(&self.bytes).is_err()
+                && !is_lossy
+                && shoal_base::text::decode(&narrow) == text =>
+            {
+                narrow.into()
+            }
+            _ => text.into(),
+        }
+    }
+
+    /// Through any link, so that the link stays one.
+    pub(crate) fn replace(&mut self, path: &Path, text: &str) -> Result<(), Problem> {
+        let (bytes, target) = (self.encode(text), paths::resolve(path));
+        if bytes.len() as u64 > MAX_TEXT_BYTES {
+            return Err(Problem::new(
+                path.display(),
+                "the text is too long for Shoal to read back",
+                "Shorten it.",
+            ));
+        }
+        let permissions = fs::metadata(&target).map(|about| about.permissions()).ok();
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(Problem::new(
+                path.display(),
+                "the file is read-only",
+                "Allow changes to it in the file manager, and save again.",
+            ));
+        }
+        fs::create_dir_all(paths::parent(&target))
+            .and_then(|()| disk::write_atomically(&target, &bytes))
+            .map_err(|error| Problem::io(path, "save the file", &error))?;
+        // Some drives have none to set.
+        let _ = permissions.map(|permissions| fs::set_permissions(&target, permissions));
+        *self = Self {
+            bytes,
+            text: text.to_owned(),
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+//! A study as it is being edited: changes that keep the file's comments, undo, saving, and each problem with its field.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
+
+mod address;
+mod draft;
+mod edit;
+mod file;
+mod locate;
+mod review;
+mod source;
+
+pub use address::Address;
+pub use draft::{Draft, Snapshot};
+pub use edit::{Edit, example_levels};
+pub use review::{Finding, Review, Reviewer};
+pub use source::Source;
+pub use toml_edit::Value;

@@ -1,0 +1,198 @@
+//! All that is wrong with a draft, and what it amounts to.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_files::paths;
+use shoal_session::{PlannedTrial, Role};
+use shoal_store::folder::{Store, StoredSession};
+use shoal_study::experiment::{Experiment, read_text};
+use shoal_study::outline::{self, Outline};
+use shoal_study::recordings::{Loaded, TrackFiles};
+
+use crate::locate::locate;
+use crate::{Address, Snapshot, Source};
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub address: Address,
+    pub problem: Problem,
+    /// Whether it keeps the study from running.
+    pub is_error: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Review {
+    /// The errors first.
+    pub findings: Vec<Finding>,
+    /// None while it cannot be read.
+    pub experiment: Option<Arc<Experiment>>,
+    pub outline: Option<Outline>,
+    pub power: String,
+    /// The analysed trials of one participant from each group.
+    pub trials: Vec<PlannedTrial>,
+    /// Each recording that could be read.
+    pub recordings: HashMap<String, Loaded>,
+    /// How many sessions are stored.
+    pub collected: usize,
+    /// Why the next session would not be pooled with those.
+    pub split: Option<String>,
+}
+
+impl Review {
+    pub fn can_run(&self) -> bool {
+        self.experiment.is_some() && self.findings.iter().all(|one| !one.is_error)
+    }
+}
+
+type Outcome = Result<Loaded, Problem>;
+
+/// Keeps what is slow to read from one review to the next.
+#[derive(Default)]
+pub struct Reviewer {
+    /// Every id that the study has had here, since sessions stay under the one that they were run with.
+    ids: Vec<String>,
+    /// By session folder.
+    designs: HashMap<PathBuf, Option<String>>,
+    /// By all that decides what is loaded.
+    tracks: HashMap<String, Outcome>,
+}
+
+impl Reviewer {
+    pub fn review(&mut self, snapshot: &Snapshot) -> Review {
+        let (path, text) = (&snapshot.path, snapshot.source());
+        let (earlier, tracks) = (
+            std::mem::take(&mut self.tracks),
+            RefCell::new(HashMap::new()),
+        );
+        let read = |file: &Path| {
+            snapshot
+                .files
+                .get(file)
+                .cloned()
+                .map_or_else(|| read_text(file), Ok)
+        };
+        let load = |files: &TrackFiles| {
+            let times = files
+                .paths
+                .iter()
+                .flat_map(|path| [vec![path.clone()], paths::entries(path)].concat());
+            let times: Vec<_> = times
+                .map(|file| file.metadata().and_then(|about| about.modified()).ok())
+                .collect();
+            let key = format!("{files:?} {times:?}");
+            let load = || earlier.get(&key).cloned().unwrap_or_else(|| files.load());
+            tracks
+                .borrow_mut()
+                .entry(key.clone())
+                .or_insert_with(load)
+                .clone()
+        };
+        let experiment = Experiment::at(path, text, &read, &load).ok();
+        let source = Source::parse(text).unwrap_or_default();
+        let found = |is_error| {
+            let source = &source;
+            move |problem: Problem| Finding {
+                address: locate(&problem, snapshot, source),
+                problem,
+                is_error,
+            }
+        };
+        let mut review = Review::default();
+        match &experiment {
+            None => review.findings.extend(
+                Experiment::problems_at(path, text, &read, &load)
+                    .into_iter()
+                    .map(found(true)),
+            ),
+            Some(experiment) => {
+                match outline::warnings(experiment) {
+                    Ok(warnings) => review
+                        .findings
+                        .extend(warnings.into_iter().map(found(false))),
+                    Err(problem) => review.findings.push(Finding {
+                        address: Address::of("study").key("font"),
+                        problem,
+                        is_error: true,
+                    }),
+                }
+                for (name, loaded) in experiment.recordings() {
+                    let own = review
+                        .findings
+                        .iter_mut()
+                        .filter(|one| loaded.warnings.contains(&one.problem));
+                    own.for_each(|one| one.address = Address::stimulus(name).key("tracks"));
+                    review.recordings.insert(name.to_owned(), loaded.clone());
+                }
+                let sessions = (1..=experiment.groups.len())
+                    .flat_map(|slot| outline::example_session(experiment, slot));
+                review.trials = sessions.filter(|trial| trial.role == Role::Trial).collect();
+                review.outline = Some(Outline::of(experiment));
+                review.power = shoal_report::power_summary(experiment);
+            }
+        }
+        self.tracks = tracks.into_inner();
+        self.compare_with_sessions(path, &source, experiment.as_ref(), &mut review);
+        review.experiment = experiment.map(Arc::new);
+        review
+    }
+
+    fn compare_with_sessions(
+        &mut self,
+        path: &Path,
+        source: &Source,
+        experiment: Option<&Experiment>,
+        review: &mut Review,
+    ) {
+        let id = source
+            .text(&Address::of("study").key("id"))
+            .and_then(|id| shoal_base::name::safe_name(&id).ok());
+        self.ids
+            .extend(id.clone().filter(|id| !self.ids.contains(id)));
+        let candidates = id.iter().cloned().chain(self.ids.clone());
+        let mut stored = candidates.map(|id| (self.designs_under(path, &id), id));
+        let Some((designs, stored_id)) = stored.find(|(designs, _)| !designs.is_empty()) else {
+            return;
+        };
+        review.collected = designs.len();
+        let sessions = count(designs.len(), "stored session");
+        review.split = match experiment {
+            None => None,
+            Some(experiment) if experiment.study.id != stored_id => Some(format!(
+                "A new id starts a new results folder. It will not have the {sessions} of \"{stored_id}\"."
+            )),
+            Some(experiment) => (!designs.contains(&experiment.design())).then(|| format!(
+                "The stimuli, prompts or schedule now differ from those of the {sessions}. That starts a second design, and a report does not pool the two."
+            )),
+        };
+    }
+
+    /// One for each session, also of a folder that took the usual one's place.
+    fn designs_under(&mut self, path: &Path, id: &str) -> Vec<String> {
+        let Ok(store) = Store::open(&shoal_store::results::folder_of(path, id)) else {
+            return Vec::new();
+        };
+        let successors = std::env::home_dir().map_or(Vec::new(), |home| store.successors(&home));
+        let stores = successors
+            .iter()
+            .flat_map(|folder| Store::open(folder))
+            .chain([store]);
+        let folders: HashMap<_, _> = stores
+            .flat_map(|store| store.session_folders())
+            .flatten()
+            .map(|folder| (paths::name(&folder), folder))
+            .collect();
+        let design = |folder: PathBuf| {
+            let known = self.designs.entry(folder.clone()).or_default();
+            *known = known
+                .take()
+                .or_else(|| Some(StoredSession::read(&folder).ok()?.header.design));
+            known.clone()
+        };
+        folders.into_values().filter_map(design).collect()
+    }
+}

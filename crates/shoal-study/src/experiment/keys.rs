@@ -1,0 +1,273 @@
+//! The experiment file's keys. The parser, the editor and the manual all take them from here.
+
+use std::ops::RangeInclusive;
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Item, Section};
+use shoal_session::MAX_TRIALS;
+use shoal_tracks::read::{BODY_LENGTHS, FRAME_RATES};
+use shoal_view::Look;
+
+use self::Takes::{Flag, Lines, Number, Own, Text, Whole, Word};
+
+pub const MARGINS: RangeInclusive<f64> = 0.001..=0.4;
+pub const MAX_FIRST_SLOT: u64 = 100_000;
+const DAY_MS: f64 = 86_400_000.0;
+
+#[derive(Debug)]
+pub struct Key {
+    pub name: &'static str,
+    /// Its name in a form.
+    pub label: &'static str,
+    pub takes: Takes,
+    /// In words. One that reads as a number or a flag is what the parser takes.
+    pub default: &'static str,
+    /// Markdown, with links from the manual's folder.
+    pub help: &'static str,
+}
+
+#[derive(Debug)]
+pub enum Takes {
+    Text,
+    Flag,
+    Whole(RangeInclusive<u64>),
+    Number(RangeInclusive<f64>),
+    Word(&'static [&'static str]),
+    /// A list of texts.
+    Lines,
+    /// Files, settings, or the name of another part.
+    Own,
+}
+
+impl Key {
+    pub(super) fn number(&self, table: &Section<'_>) -> Result<Option<f64>, Problem> {
+        let Number(range) = &self.takes else {
+            unreachable!("`{}` is declared as no number", self.name)
+        };
+        let stated = table.optional(self.name, |item| item.number(range.clone()))?;
+        Ok(stated.or(self.default.parse().ok()))
+    }
+
+    pub(super) fn whole(&self, table: &Section<'_>) -> Result<Option<u64>, Problem> {
+        let Whole(range) = &self.takes else {
+            unreachable!("`{}` is declared as no whole number", self.name)
+        };
+        let stated = table.optional(self.name, |item| item.whole(range.clone()))?;
+        Ok(stated.or(self.default.parse().ok()))
+    }
+
+    pub(super) fn flag(&self, table: &Section<'_>) -> Result<bool, Problem> {
+        Ok(table
+            .optional(self.name, Item::flag)?
+            .unwrap_or(self.default == "true"))
+    }
+}
+
+pub(super) fn names(keys: &[&Key]) -> Vec<&'static str> {
+    keys.iter().map(|key| key.name).collect()
+}
+
+macro_rules! keys {
+    ($($table:ident { $($key:ident $name:literal $label:literal, $takes:expr, $default:literal, $help:literal;)* })*) => {
+        $(
+            $(pub const $key: Key = Key { name: $name, label: $label, takes: $takes, default: $default, help: $help };)*
+            pub const $table: &[&Key] = &[$(&$key),*];
+        )*
+        /// Every table below.
+        pub const ALL: &[&[&Key]] = &[$($table),*];
+    };
+}
+
+const ARRANGEMENTS: Takes = Word(&["balanced", "random", "fixed"]);
+const VIEW_SECONDS: Takes = Number(0.0..=600.0);
+
+keys! {
+    STUDY {
+        TITLE "title" "Title", Text, "the id",
+            "For the start screen and the report.";
+        STUDY_ID "id" "Id", Text, "required",
+            "Names the results folder. It cannot be \"published\".";
+        SEED "seed" "Seed", Whole(0..=u64::MAX), "1",
+            "With the participant's id, decides every flock that they see.";
+        MIN_AGE "min_age" "Minimum age", Whole(0..=120), "18",
+            "The age in the first statement of consent.";
+        FONT "font" "Font", Own, "none",
+            "A .ttf or .otf file, for scripts other than Latin, Greek and Cyrillic. It has one weight, so emphasis does not show. Right-to-left scripts are not laid out.";
+        INTRODUCTION "introduction" "Introduction", Own, "required",
+            "Shown first. Headings, paragraphs, lists and emphasis are written in Markdown.";
+        CONSENT "consent" "Consent", Own, "required",
+            "Shown above the three statements that the participant ticks.";
+        DEBRIEF "debrief" "Debrief", Own, "none",
+            "Shown last, also to those who leave early.";
+        BACKUPS "backups" "Backup folders", Own, "none",
+            "[Each gets a copy](backups.md) of every session, after each vote. Use another drive, and one study to a folder.";
+    }
+    TRIAL {
+        PROMPT "prompt" "Prompt", Text, "required",
+            "The question above the panels.";
+        KIND "kind" "Kind of trial", Word(&["choice", "pair", "rating", "detect", "search"]), "choice",
+            "A choice shows every level, a pair two, and a rating one. Detect shows one beside a recording, and a search varies several settings at once.";
+        VARY "vary" "What differs", Own, "required, except in a search",
+            "One [setting](models.md) with its levels, or some named stimuli.";
+        FIXED "fixed" "The same throughout", Own, "none",
+            "Settings for every panel of the block.";
+        FOR_EACH "for_each" "Conditions", Own, "none",
+            "Settings to cross. The block is shown under each combination of their values.";
+        REPEAT "repeat" "Rounds", Whole(1..=MAX_TRIALS as u64), "1",
+            "How often the whole block is shown, each time with fresh flocks and its own order.";
+        BLOCK_VIEW_SECONDS "min_view_seconds" "Wait before answering", VIEW_SECONDS, "as the study's",
+            "In seconds, for this block alone.";
+        CLIP_SECONDS "clip_seconds" "Length of the clip", Number(0.1..=600.0), "no limit",
+            "The panels go blank after this many seconds. With a recording, the default is 5 s beyond the wait and at least 15 s, as far as its shortest file lasts.";
+        REST_BEFORE "rest_before" "Rest first", Flag, "false",
+            "Offers a rest before the block.";
+        BLOCK_ID "id" "Id", Text, "what it varies",
+            "Its name in tables and reports. It must be unique, and cannot be \"attention\".";
+    }
+    OF_KINDS {
+        OPPONENTS "opponents" "Opponents", Whole(1..=29), "all",
+            "How many others each level of a pair block meets. With the levels on a ring in their order, each meets its nearest.";
+        SCALE "scale" "Points of the scale", Lines, "required",
+            "2 to 9 labels for a rating, lowest first. An empty one leaves its point unlabelled.";
+        REAL "real" "The real fish", Own, "required",
+            "[The recording](real-fish.md#3-ask-people) that stands beside each level of a detect block.";
+        FEEDBACK "feedback" "Feedback", Flag, "false",
+            "Tells the participant which was real, after each answer.";
+        SEARCH "search" "Ranges to search", Own, "required",
+            "The lowest and highest value of 1 to 6 numeric settings.";
+        PANELS "panels" "Panels", Whole(2..=9), "5",
+            "How many combinations a search shows at once.";
+        ADAPT "adapt" "Learn from earlier people", Flag, "true",
+            "Places half of a search's trials by what earlier participants chose.";
+    }
+    STIMULUS {
+        LABEL "label" "Label", Text, "the name",
+            "Up to 80 characters, for the report. Participants never see it.";
+    }
+    RECORDING {
+        TRACKS "tracks" "Tracks", Own, "none",
+            "[A tracker's file](real-fish.md), or a folder of them. It plays as it is, and takes no setting.";
+        FPS "fps" "Frames a second", Number(FRAME_RATES), "as the files say",
+            "The camera's rate.";
+        BODY_LENGTH "body_length" "Body length", Number(BODY_LENGTHS), "as the files say",
+            "In the file's units.";
+        PART "part" "Body part", Text, "as the files say",
+            "The one to follow, where the tracker followed several.";
+        Z "z" "z points", Word(&["down", "up", "ignore"]), "down",
+            "For a file with a z column. Its x and y are the view from above.";
+        SIMULATED "simulated" "Simulated", Flag, "false",
+            "Whether a program made the tracks. Shoal knows its own.";
+    }
+    DISPLAY {
+        MIN_VIEW_SECONDS "min_view_seconds" "Wait before answering", VIEW_SECONDS, "15",
+            "In seconds. The predator's first strike and the regrouping need about 15.";
+        FIXATION_SECONDS "fixation_seconds" "Fixation cross", Number(0.0..=60.0), "0.8",
+            "Seconds of it before each trial. It lasts longer if a large flock is still settling.";
+        SETTLE_SECONDS "settle_seconds" "Settling", Number(0.0..=120.0), "8",
+            "Simulated seconds that pass unseen before a trial.";
+        SHAPE "shape" "Shape", Word(&["disc", "fish", "swimmer"]), "disc, or fish in 3D",
+            "A fish is a stiff outline. A swimmer is a slim body that bends and beats its tail, and its predator is a larger one. [In 3D](three-d.md#the-picture) a disc is a sphere.";
+        ZOOM "zoom" "Zoom", Number(Look::ZOOMS), "1",
+            "How many times a panel is magnified. At 1, the block's largest tank fills it.";
+        CAMERA "camera" "Camera", Word(&["fixed", "follow", "orbit"]), "fixed",
+            "Fixed is on the tank's middle. Follow keeps to the school, over a faint background. Orbit also circles it in 3D.";
+        SCREEN_WIDTH_CM "screen_width_cm" "Screen width", Number(5.0..=5000.0), "none",
+            "Of the picture, in centimetres. With the viewing distance, sizes are recorded in degrees.";
+        VIEWING_DISTANCE_CM "viewing_distance_cm" "Viewing distance", Number(5.0..=5000.0), "none",
+            "From the eyes to the screen, in centimetres.";
+    }
+    SCHEDULE {
+        POSITIONS "positions" "Positions", ARRANGEMENTS, "balanced",
+            "Where each level stands on screen. Fixed keeps the order that you wrote.";
+        ORDER "order" "Order of trials", ARRANGEMENTS, "balanced",
+            "Within each block. Blocks keep their order.";
+        PRACTICE "practice" "Practice", Flag, "true",
+            "One unanalysed trial before the first block of each kind. A search counts as a choice.";
+        ATTENTION_CHECKS "attention_checks" "Attention checks", Whole(0..=50), "0",
+            "Trials, spread evenly, that ask which of three flocks is not schooling. They are scored and kept out of the tables. Guessing passes one in three.";
+        REST_EVERY "rest_every" "Rest every", Whole(1..=10_000), "none",
+            "Offers a rest after this many trials.";
+    }
+    QUESTION {
+        QUESTION_PROMPT "prompt" "Prompt", Text, "required",
+            "What is asked.";
+        TYPE "type" "Kind of answer", Word(&["choice", "several", "scale", "number", "text"]), "by its other keys, else text",
+            "One option, several of them, a point of a scale, a number, or up to 2,000 characters.";
+        WHEN "when" "When", Own, "before",
+            "Before the trials, after them, or after each trial of one block, practice included, and before any feedback.";
+        REQUIRED "required" "Required", Flag, "false",
+            "It cannot be skipped. The participant can still leave.";
+        QUESTION_ID "id" "Id", Text, "required",
+            "Letters, digits and underscores. Its column is background_ID, or asked_ID for a question about each trial.";
+    }
+    OF_TYPES {
+        OPTIONS "options" "Options", Lines, "required",
+            "For a choice, or several.";
+        POINTS "scale" "Points of the scale", Lines, "required",
+            "2 to 9 labels for a scale, lowest first.";
+        MIN "min" "Lowest", Number(-1e12..=1e12), "none",
+            "The least number that is taken.";
+        MAX "max" "Highest", Number(-1e12..=1e12), "none",
+            "The greatest.";
+    }
+    PLAN {
+        PARTICIPANTS "participants" "Participants", Whole(1..=1_000_000), "none",
+            "The finished people at which [collection stops](designs.md#preregister). Stopping by the results gives false positives.";
+        PRIMARY "primary" "Primary block", Own, "a planned study's only block",
+            "The block that carries the main hypothesis.";
+        HYPOTHESIS "hypothesis" "Hypothesis", Text, "none",
+            "For the preregistration.";
+        MARGIN "margin" "Margin", Number(MARGINS), "none; 0.1 in a detect block",
+            "The smallest difference of interest, as a share. A share correct must lie this near a half to count as guessing.";
+    }
+    EXCLUDE {
+        UNFINISHED "unfinished" "Unfinished people", Flag, "false",
+            "Leaves out those who did not answer every trial.";
+        MAX_FAILED_ATTENTION "max_failed_attention" "Failed checks allowed", Whole(0..=50), "no limit",
+            "Leaves out those who failed more attention checks.";
+        MIN_RESPONSE_MS "min_response_ms" "Quickest answer", Number(0.0..=DAY_MS), "no limit",
+            "Leaves out votes given sooner, in milliseconds from the trial's onset.";
+        MAX_RESPONSE_MS "max_response_ms" "Slowest answer", Number(0.0..=DAY_MS), "no limit",
+            "Leaves out votes given later.";
+        MAX_LATE_FRAME_SHARE "max_late_frame_share" "Late frames allowed", Number(0.0..=1.0), "no limit",
+            "Leaves out votes from trials with a larger share of them, such as 0.2.";
+        MIN_FRAME_RATE "min_frame_rate" "Lowest frame rate", Number(0.0..=1000.0), "no limit",
+            "Leaves out votes from trials shown at fewer frames a second.";
+        FOCUS_LOST "focus_lost" "Lost focus", Flag, "false",
+            "Leaves out votes from trials in which the window lost focus.";
+    }
+    STATION {
+        PREFIX "prefix" "Id prefix", Text, "P",
+            "Starts each suggested id. Give each computer that collects its own.";
+        FIRST_SLOT "first_slot" "First slot", Whole(1..=MAX_FIRST_SLOT), "1",
+            "The lowest row of the balanced schedule that this computer hands out.";
+    }
+    ONLINE {
+        ID_PARAMETER "id_parameter" "Recruiter's id", Text, "none",
+            "The part of the link that brings it, such as PROLIFIC_PID. With it, a link that has no id is turned away.";
+        FINISH_URL "finish_url" "Link after finishing", Text, "none",
+            "Where someone returns once every answer is saved. In each link, {id} stands for their recruiter's id.";
+        LEAVE_URL "leave_url" "Link after leaving", Text, "none",
+            "For someone who leaves early, or erases their answers.";
+        DECLINE_URL "decline_url" "Link after declining", Text, "none",
+            "For someone who does not consent.";
+        FULL_URL "full_url" "Link when full", Text, "none",
+            "For someone who finds no free place.";
+        IDLE_MINUTES "idle_minutes" "Idle minutes", Number(0.01..=10_080.0), "30",
+            "An unfinished session gives up its slot after this long with no answer.";
+        LANGUAGE "language" "Language", Text, "en, unless the buttons are translated",
+            "Such as sv, for screen readers. The direction follows the introduction's script. Panels and scales always run from the left.";
+        FULLSCREEN "fullscreen" "Fullscreen", Flag, "false",
+            "Asks for it at each Continue. A browser may refuse, and each vote records it.";
+        MIN_PANEL_SIZE "min_panel_size" "Smallest panel", Number(100.0..=2_000.0), "200",
+            "The least for a panel's longer side, in CSS pixels.";
+        PANEL_WIDTH_CM "panel_width_cm" "Panel width", Number(2.0..=60.0), "none",
+            "Makes every panel this many centimetres wide instead. The participant first measures their screen with a bank card.";
+        VR "vr" "VR", Word(&["off", "offer", "require"]), "off",
+            "Offer lets those who have [a headset](three-d.md#vr) choose. Require turns others away before consent, and the window then refuses the study.";
+        TANK_WIDTH_M "tank_width_m" "Tank width", Number(0.1..=20.0), "0.6",
+            "Of each tank in VR, in metres.";
+        TANK_DISTANCE_M "tank_distance_m" "Tank distance", Number(0.5..=20.0), "1.5",
+            "From the eyes to the front of each, in metres.";
+    }
+}

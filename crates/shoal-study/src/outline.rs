@@ -1,0 +1,128 @@
+//! What a researcher should know of a study before the first participant.
+
+use std::path::PathBuf;
+
+use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_files::paths;
+use shoal_session::{ParticipantId, PlannedTrial, Question, Role};
+
+use crate::experiment::{Arrangement, Experiment};
+use crate::legibility;
+use crate::schedule::{self, Cycle};
+
+/// Allowed for reading the texts, and for answering one trial after its wait.
+const READING_SECONDS: f64 = 180.0;
+const ANSWERING_SECONDS: f64 = 8.0;
+
+/// Each is a phrase.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    pub session: String,
+    pub duration: String,
+    pub balance: String,
+}
+
+impl Outline {
+    pub fn of(experiment: &Experiment) -> Self {
+        let plan = example_session(experiment, 1);
+        let with_role = |role| plan.iter().filter(|trial| trial.role == role).count();
+        let extras = [
+            (Role::Practice, "practice trial"),
+            (Role::Attention, "attention check"),
+        ];
+        let extras: String = extras
+            .into_iter()
+            .filter(|&(role, _)| with_role(role) > 0)
+            .map(|(role, name)| format!(", {}", count(with_role(role), name)))
+            .collect();
+        let viewing: f64 = plan
+            .iter()
+            .map(|trial| trial.min_view_seconds + experiment.display.fixation_seconds)
+            .sum();
+        let times_asked = |question: &Question| {
+            if question.is_about_trials() {
+                plan.iter().filter(|trial| question.follows(trial)).count()
+            } else {
+                1
+            }
+        };
+        let asked: usize = experiment.questions.iter().map(times_asked).sum();
+        let minutes =
+            (viewing + READING_SECONDS + ANSWERING_SECONDS * (plan.len() + asked) as f64) / 60.0;
+        Self {
+            session: format!("{}{extras}", count(with_role(Role::Trial), "trial")),
+            duration: format!(
+                "about {} with reading and answering; {viewing:.0} s is required viewing",
+                count(minutes.ceil() as usize, "minute")
+            ),
+            balance: balance(experiment),
+        }
+    }
+}
+
+/// The trials of someone in that slot.
+pub fn example_session(experiment: &Experiment, slot: usize) -> Vec<PlannedTrial> {
+    let id = ParticipantId::new("check").expect("it is a plain word");
+    schedule::plan(experiment, &id, slot)
+}
+
+/// All that is legal in it but probably not wanted. Fails if its font is unreadable.
+pub fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
+    Ok([
+        experiment.unfilled_blanks(),
+        experiment.design_warnings(),
+        legibility::warnings(experiment)?,
+        foreign_backups(experiment),
+    ]
+    .concat())
+}
+
+fn foreign_backups(experiment: &Experiment) -> Vec<Problem> {
+    let foreign = experiment
+        .study
+        .backups
+        .iter()
+        .filter(|backup| paths::is_foreign(backup));
+    let warning = |backup: &PathBuf| {
+        Problem::new(
+            format!("{}, `study.backups`", experiment.name()),
+            format!(
+                "{} cannot be reached: this system has no such path",
+                backup.display()
+            ),
+            "If this computer is to collect, name a folder that it can reach.",
+        )
+    };
+    foreign.map(warning).collect()
+}
+
+fn balance(experiment: &Experiment) -> String {
+    let (cycle, schedule) = (Cycle::of(experiment), &experiment.schedule);
+    let part = |name: &str, arrangement: Arrangement, every: usize| match every {
+        1 => format!("{name} {}", arrangement.name()),
+        _ => format!("{name} every {every}"),
+    };
+    let parts = format!(
+        "{}, {}",
+        part(
+            "positions",
+            if experiment.blocks.iter().all(|block| block.search.is_some()) {
+                Arrangement::Random
+            } else {
+                schedule.positions
+            },
+            cycle.positions
+        ),
+        part("trial order", schedule.order, cycle.order)
+    );
+    let parts = if experiment.groups.len() > 1 {
+        format!("within each group: {parts}")
+    } else {
+        parts
+    };
+    match cycle.participants().saturating_mul(experiment.groups.len()) {
+        1 => format!("needs no set number of participants ({parts})"),
+        participants => format!("one full cycle takes {participants} participants ({parts})"),
+    }
+}
