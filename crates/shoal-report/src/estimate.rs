@@ -87,12 +87,14 @@ pub(crate) fn highest(estimates: &[Option<Estimate>]) -> Vec<usize> {
         .collect()
 }
 
-/// The largest difference that the intervals of independent estimates allow.
+/// The largest difference that the intervals of independent estimates allow. None if one has no
+/// interval, since that could lie anywhere.
 pub(crate) fn widest_gap(means: &[Option<Estimate>]) -> Option<f64> {
     let intervals: Vec<_> = means
         .iter()
-        .filter_map(|mean| mean.and_then(|mean| mean.interval))
-        .collect();
+        .flatten()
+        .map(|mean| mean.interval)
+        .collect::<Option<_>>()?;
     let others = |a: usize| {
         (0..intervals.len())
             .filter(move |&b| b != a)

@@ -227,17 +227,29 @@ fn escape(text: &str) -> String {
             {
                 escaped.push_str("$-$")
             }
-            // Keeps a pair of these from becoming a dash or a quotation mark.
-            '-' | ',' | '\'' if next == c => escaped.extend([c, '{', '}']),
             _ => match command(c) {
                 Some(command) => escaped.push_str(command),
                 None if c.is_ascii() || is_latin(c) => escaped.push(c),
                 None => escaped.push_str(&format!("\\unicodechar{{{:04X}}}{{{c}}}", u32::from(c))),
             },
         }
+        if would_join(c, next) {
+            escaped.push_str("{}");
+        }
         previous = c;
     }
     escaped
+}
+
+/// Whether TeX would set the two as another dash, quotation mark or inverted sign.
+fn would_join(c: char, next: char) -> bool {
+    matches!(
+        (c, next),
+        ('-' | '–', '-' | '–' | '—')
+            | (',', ',')
+            | ('\'' | '’', '\'' | '’' | '”')
+            | ('!' | '?' | '‘', '‘' | '“')
+    )
 }
 
 fn command(c: char) -> Option<&'static str> {

@@ -31,9 +31,11 @@ pub(super) fn render(document: &Document, chart_folder: Option<&str>) -> String 
         let (folder, figure) = (chart_folder?, Figure::of(item, document)?);
         charts += 1;
         let link = link(&format!("{folder}/{}", figure.file_name(charts)));
+        // Here a lone bracket would end the image. Each is escaped once.
+        let title = inline(figure.title).replace("]\\[", "][");
         Some(format!(
             "![{}]({link})\n\n**Figure {charts}.** {}",
-            inline(figure.title),
+            title.replace('[', "\\[").replace(']', "\\]"),
             inline(figure.caption)
         ))
     };

@@ -97,7 +97,7 @@ impl Adherence {
             primary,
             departures,
         };
-        adherence.depart_if(adherence.plan.participants.is_some_and(|planned| finished > planned), &format!("Collection went on past the planned number, to {finished} finished participants. All are included."));
+        adherence.depart_if(adherence.plan.participants.is_some_and(|planned| finished > planned), &format!("Collection went on past the planned number, to {finished} finished participants. Nobody is left out for coming late."));
         adherence.depart_if(
             options.alpha != Options::default().alpha,
             &format!(

@@ -144,11 +144,7 @@ fn side_by_side<'a, T>(
 fn widest(sides: &[Vec<Option<Estimate>>]) -> Option<f64> {
     let at = |level: usize| {
         let estimates: Vec<_> = sides.iter().map(|side| side[level]).collect();
-        widest_gap(&estimates).filter(|_| {
-            estimates
-                .iter()
-                .all(|one| one.is_some_and(|one| one.interval.is_some()))
-        })
+        widest_gap(&estimates).filter(|_| estimates.iter().all(Option::is_some))
     };
     (0..sides.first()?.len())
         .map(at)

@@ -249,9 +249,12 @@ impl Part for Excluded {
             document
                 .quality
                 .push(Item::Paragraph(format!("Nothing was excluded.{why}")));
-            return document
-                .methods
-                .push("No participant or vote was excluded.".into());
+            // A table may hold only what earlier exclusions left.
+            let sentence = match self.source {
+                Source::Unknown => "No participant or vote in the table was excluded.",
+                _ => "No participant or vote was excluded.",
+            };
+            return document.methods.push(sentence.into());
         }
         let when = match self.source {
             Source::Declared => "declared before the first session",

@@ -2,7 +2,7 @@
 
 use shoal_tables::Level;
 
-use super::blocks::Name;
+use super::name::Name;
 use crate::document::Chart;
 use crate::document::chart::Mark;
 use crate::estimate::Estimate;

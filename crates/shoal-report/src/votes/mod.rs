@@ -16,6 +16,7 @@ mod lead;
 mod measures;
 mod media;
 mod models;
+mod name;
 mod overview;
 mod pair;
 pub(crate) mod preregistration;
@@ -279,9 +280,6 @@ pub(crate) fn analyse(
         .iter()
         .copied()
         .find(|study| table.designs == [study.design()]);
-    table
-        .notices
-        .extend(blocks.iter().filter_map(Block::gap_in_crossing));
     let questions = results
         .map(Results::questions)
         .or(replacement.as_ref().map(|study| study.questions.clone()))

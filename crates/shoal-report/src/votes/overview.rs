@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use shoal_session::Kind;
 use shoal_stats::Resampling;
 use shoal_tables::Condition;
 
@@ -65,6 +66,7 @@ impl Overview {
         context: &Context<'_>,
     ) -> Self {
         let mut notices = table.notices.clone();
+        notices.extend(blocks.iter().filter_map(gap_in_crossing));
         if !table.has_people {
             notices.push("The table gives totals, not who answered, so every figure assumes independent answers. If one person gave several, the p-values may be too small and the intervals too narrow.".into());
         }
@@ -121,6 +123,21 @@ impl Overview {
             ),
         }
     }
+}
+
+fn gap_in_crossing(block: &Block) -> Option<String> {
+    let pooled = block
+        .pooled
+        .as_ref()
+        .filter(|_| !block.is_fully_crossed())?;
+    let keys = block.crossed_keys();
+    (keys.len() > 1 || block.kind == Kind::Rating).then(|| {
+        format!(
+            "Some combinations of {} were never shown, so no setting's own effect is tested for {}.",
+            list([&*pooled.name.factor].into_iter().chain(keys).map(prose::setting)),
+            pooled.name.block_title()
+        )
+    })
 }
 
 /// The design, as far as a table shows it.

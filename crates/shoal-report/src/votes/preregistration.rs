@@ -235,7 +235,7 @@ impl Preregistration {
         let (plan, primary) = (&self.study.plan, self.primary());
         let mut texts = vec!["The analysis is that of the command shoal report. Tests are two-sided at the 5% level, with 95% intervals.".to_owned()];
         let describe = |block: &Block, role: &str| {
-            let mut text = format!("The block {}{role} {}", block.id, test_of(block.kind));
+            let mut text = format!("The block {}{role} {}", block.id, test_of(block));
             if block.conditions.len() > 1 {
                 text += " Its conditions are analysed pooled and one by one, and are compared.";
             }
@@ -288,13 +288,16 @@ impl Preregistration {
 }
 
 /// Goes on from the block's name.
-fn test_of(kind: Kind) -> &'static str {
-    match kind {
+fn test_of(block: &Block) -> &'static str {
+    match block.kind {
         Kind::Choice => {
-            "is tested against equal shares: by Pearson's test, by the exact multinomial test where counts are small, or by permutation over participants where each votes several times. The winner is tested against every other level, and numeric levels get a fitted peak."
+            "is tested against equal shares: by Pearson's test, by the exact multinomial test where counts are small or there are two levels, or by permutation over participants where each votes several times. The winner is tested against every other level, and three or more numeric levels get a fitted peak."
         }
         Kind::Pair => {
             "is scaled by the Bradley-Terry model, with a permutation test over participants for any preference. The winner is tested against every other level."
+        }
+        Kind::Rating if block.levels.len() == 1 => {
+            "has one level, whose mean rating is compared with the scale's midpoint."
         }
         Kind::Rating => {
             "is tested by Friedman's test of each participant's mean ratings. The winner is tested against every other level."

@@ -68,13 +68,18 @@ pub(super) fn same_order(people: usize, items: usize) -> f64 {
     orders.powf(1.0 - people as f64)
 }
 
-/// A paragraph of the sentences that are marked true.
+/// A paragraph of the sentences that are marked true, and not empty.
 pub(super) fn those_that_hold(sentences: &[(bool, &str)]) -> String {
-    let holding = sentences.iter().filter(|sentence| sentence.0);
+    let holding = sentences
+        .iter()
+        .filter(|sentence| sentence.0 && !sentence.1.is_empty());
     holding
         .map(|sentence| sentence.1)
         .collect::<Vec<_>>()
         .join(" ")
 }
+
+pub(super) const UNBOUNDED: &str =
+    "The data is too little or too uniform to say how large a difference it rules out.";
 
 pub(super) const CONFOUNDED: &str = "always or nearly always stood in the same place on screen, so level and place are confounded: a liking for it cannot be told from a liking for that place";

@@ -180,8 +180,21 @@ pub(super) fn table(experiment: &Experiment) -> Option<Table> {
         };
         table = table.numbers(&block.id, keys.iter().map(|key| cell(key)));
     }
-    let note = "Commas set apart the levels, and slashes the conditions. Lengths are in world units, and speeds in world units a step. The tank is width by height. Shoal's manual defines each setting.";
-    Some(table.note(note.to_owned()))
+    let note = prose::those_that_hold(&[
+        (
+            true,
+            "Commas set apart the levels, and slashes the conditions. Lengths are in world units, and speeds in world units a step.",
+        ),
+        (
+            keys.contains(&"repulsion_radius"),
+            "The three zones are instead in body lengths, of 16 units.",
+        ),
+        (
+            true,
+            "The tank is width by height, and in 3D by depth. Shoal's manual defines each setting.",
+        ),
+    ]);
+    Some(table.note(note))
 }
 
 impl Part for Settings {

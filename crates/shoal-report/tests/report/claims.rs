@@ -202,3 +202,58 @@ fn a_habit_of_place_is_not_called_an_effect_of_the_condition() {
         &["the layout is confounded with flock size"],
     );
 }
+
+#[test]
+fn the_ranks_of_one_level_do_not_make_the_other_the_winner() {
+    // 24 of 30 rate 20 higher, by a point. Six rate 40 higher by five, which gives it the higher mean.
+    let row = |who| {
+        let [slow, fast] = if who < 24 { [4, 3] } else { [2, 7] };
+        format!("P{who},20,{slow}\nP{who},40,{fast}\n")
+    };
+    let table = (0..30).map(row).collect::<String>();
+    let said = words(&json(format!("participant,level,rating\n{table}")));
+    assert_says(&said, &["no clear winner", "40 had the highest mean"]);
+}
+
+#[test]
+fn no_difference_is_ruled_out_for_a_group_of_one() {
+    // The one person of the third group lies three points from the others' mean.
+    let row = |who: usize| {
+        let (group, first, second) = match who {
+            40 => ("other", 7, 7),
+            _ => (["x", "y"][who % 2], 3 + who % 3, 3 + who / 2 % 3),
+        };
+        format!("P{who},20,{first},{group}\nP{who},40,{second},{group}\n")
+    };
+    let table = format!(
+        "participant,level,rating,background_age_and_sex\n{}",
+        (0..41).map(row).collect::<String>()
+    );
+    let options = Options {
+        by: Some("age_and_sex".into()),
+        ..quick()
+    };
+    let report = to_json(&analyse_all(&[table.as_bytes()], &options).unwrap());
+    assert_eq!(
+        report["by"][0]["difference_ruled_out"],
+        Value::Null,
+        "{}",
+        words(&report)
+    );
+    assert_says(&words(&report), &["no clear difference by age and sex"]);
+}
+
+#[test]
+fn one_settings_effect_does_not_hide_that_of_a_setting_named_like_it() {
+    let conditions = [
+        "speed=1 speed_variation=0",
+        "speed=1 speed_variation=1",
+        "speed=2 speed_variation=0",
+        "speed=2 speed_variation=1",
+    ];
+    // Speed lifts every level. Its variation turns their order round, and leaves their mean.
+    let said = ratings(&conditions, |who, condition, level| {
+        1 + who % 2 + 2 * (condition / 2) + [level, 2 - level][condition % 2]
+    });
+    assert_says(&said, &["single levels depend on speed variation"]);
+}

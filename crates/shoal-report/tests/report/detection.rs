@@ -90,3 +90,43 @@ fn a_narrower_margin_takes_more_evidence_and_a_contradiction_is_refused() {
         &["row 2", "contradicts"],
     );
 }
+
+#[test]
+fn a_few_experts_are_not_said_to_disagree() {
+    // Four are always right, and nobody is wrong more often than a guesser would be.
+    let report = json(table(
+        20,
+        |who| if who < 4 { 10 } else { [3, 7, 4, 5][who % 4] },
+    ));
+    assert_eq!(report["detections"][0]["verdict"], "split");
+    assert!(
+        !words(&report).contains("but disagreed"),
+        "{}",
+        words(&report)
+    );
+}
+
+#[test]
+fn a_pooled_verdict_says_that_it_is_an_average() {
+    let under = |amount: usize, right: usize| {
+        let table = table(40, |who| right + who % 3);
+        let rows = table
+            .lines()
+            .skip(1)
+            .map(|row| format!("{row},amount={amount}\n"));
+        rows.collect::<String>()
+    };
+    let head = "participant,kind,repeat,options,choice,real,condition\n";
+    let report = json(format!("{head}{}{}", under(5, 7), under(50, 1)));
+    assert_eq!(
+        report["detections_by_condition"][0]["verdict"],
+        "told_apart"
+    );
+    assert_says(
+        &words(&report),
+        &[
+            "averaged over the conditions, “mine”",
+            "80 for 5 fish and 20 for 50 fish",
+        ],
+    );
+}

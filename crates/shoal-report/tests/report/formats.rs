@@ -192,3 +192,26 @@ fn word_and_latex_have_every_table_and_figure() {
     assert_eq!(count(results, ["<table", "<svg"]), [1, 2]);
     assert!(!page.contains("amount=") && !page.contains("e-0"));
 }
+
+#[test]
+fn a_bracket_in_a_name_breaks_no_markdown_figure() {
+    let analysis = analysis(counts(&[2, 12, 3]).replace("separation", "size] by [a][b"));
+    let layout = Layout {
+        chart_folder: Some("charts".into()),
+        ..Layout::default()
+    };
+    let markdown = render_with(&analysis, Format::Markdown, &layout);
+    let images =
+        Parser::new(&markdown).filter(|event| matches!(event, Event::Start(Tag::Image { .. })));
+    assert_eq!(images.count(), charts(&analysis).len());
+}
+
+#[test]
+fn latex_joins_no_marks_into_another() {
+    // TeX reads ?` as ¿, ''' as ”’, and --- as one long dash.
+    let table = "level,votes\nso?“x”,2\nthe 'real',30\na–-b,1\n";
+    assert_says(
+        &render(&analysis(table), Format::Latex),
+        &["so?{}``x''", "'real'{}''", "a--{}-b"],
+    );
+}

@@ -8,6 +8,7 @@ mod dialects;
 mod epidemic;
 mod formats;
 mod kinds;
+mod methods;
 mod mutations;
 mod other_tables;
 mod rates;

@@ -8,8 +8,9 @@ use shoal_tables::Level;
 
 use crate::alpha::Alpha;
 use crate::json;
-use crate::votes::blocks::{Name, Trial, is_length};
+use crate::votes::blocks::Trial;
 use crate::votes::lead::Lead;
+use crate::votes::name::{Name, is_length};
 use crate::votes::{Context, FEWEST_PEOPLE};
 
 /// A body is this many world units across.

@@ -6,7 +6,7 @@ use super::tally::{Basis, Limit, Tally};
 use crate::alpha::Alpha;
 use crate::document::number::{self, counted, grouped, two_places, whole_percent};
 use crate::document::{Document, apa, list, series};
-use crate::votes::blocks::is_length;
+use crate::votes::name::is_length;
 use crate::votes::prose;
 
 /// Up to this many conditions that disagree get a finding each.

@@ -20,8 +20,7 @@ use self::dependence::Dependence;
 use self::tally::Tally;
 use super::Context;
 use super::blocks::{Answer, Block, Trial};
-use super::contrast::Measure;
-use super::contrast::Unit::{BetweenParticipants, IndependentVotes, WithinParticipants};
+use super::contrast::{self, Measure, Unit};
 use super::holm::Holm;
 use super::prose;
 use crate::alpha::Alpha;
@@ -226,11 +225,11 @@ impl Part for ChoiceBlocks {
 impl ChoiceBlocks {
     fn methods(&self) -> String {
         let any = |holds: fn(&Tally) -> bool| self.tallies().any(holds);
-        let tested = |unit| {
+        let contrasts = || {
             self.blocks
                 .iter()
                 .flat_map(|block| block.dependence.iter().chain(&block.by_setting))
-                .any(|dependence| dependence.contrast.unit == unit)
+                .map(|dependence| &dependence.contrast)
         };
         let against = if any(|tally| tally.is_weighted) {
             "the expected"
@@ -268,15 +267,16 @@ impl ChoiceBlocks {
                 "With several votes each, the winner was compared with each other level by a two-sided test that swaps the two within each participant.",
             ),
             (
-                tested(WithinParticipants),
-                "Dependence on the condition, of any kind and as a linear trend, was tested by permuting the conditions within each participant.",
+                true,
+                &contrast::methods(
+                    contrasts(),
+                    Some(
+                        "Dependence on the condition, of any kind and as a linear trend, was tested by permuting the conditions within each participant.",
+                    ),
+                ),
             ),
             (
-                tested(BetweenParticipants),
-                "Where each person met one condition, whole participants were permuted between conditions.",
-            ),
-            (
-                tested(IndependentVotes),
+                contrasts().any(|one| one.unit == Unit::IndependentVotes),
                 "Dependence on the condition was tested with Pearson's test of independence, the Fisher-Freeman-Halton test and the linear-by-linear test, which all assume independent votes.",
             ),
             (

@@ -6,8 +6,8 @@ use crate::alpha::Alpha;
 use crate::document::number::{self, NONE};
 use crate::document::{Table, apa};
 use crate::estimate::Estimate;
-use crate::votes::blocks::is_length;
 use crate::votes::lead::Lead;
+use crate::votes::name::is_length;
 
 const MAX_NOTES: usize = 20;
 

@@ -10,8 +10,9 @@ use super::advice::Advice;
 use crate::json;
 use crate::power::MEDIUM_W;
 use crate::votes::Context;
-use crate::votes::blocks::{Name, Trial};
+use crate::votes::blocks::Trial;
 use crate::votes::holm::Holm;
+use crate::votes::name::Name;
 
 /// Below this expected count, Pearson's p-value is rough.
 pub(super) const SMALL_EXPECTED: f64 = 5.0;

@@ -8,9 +8,11 @@ use shoal_stats::participants::condition_score_test;
 use shoal_stats::{Error, Test};
 use shoal_tables::{Condition, Level};
 
+pub(super) use self::wording::methods;
 use super::Context;
-use super::blocks::{Answer, Block, Name, Trial, participants};
+use super::blocks::{Answer, Block, Trial, participants};
 use super::holm::Holm;
+use super::name::Name;
 use crate::document::list;
 use crate::estimate::{self, Estimate};
 use crate::json;
@@ -89,13 +91,18 @@ impl Contrast {
                     .collect::<Vec<_>>(),
             )
         };
-        let difference_ruled_out = (0..trial.levels.len()).filter_map(widest).reduce(f64::max);
+        let is_bounded = (sides.iter().flat_map(|side| &side.estimates).flatten())
+            .all(|estimate| estimate.interval.is_some());
+        let difference_ruled_out = (0..trial.levels.len())
+            .filter_map(widest)
+            .reduce(f64::max)
+            .filter(|_| is_bounded);
         Self {
             name: trial.name.clone(),
             levels: trial.levels.clone(),
             measure,
             // One test of several keys does not show that each of them matters.
-            by_title: by.replace('_', " ").replace(" and ", " or "),
+            by_title: by.replace(" and ", " or ").replace('_', " "),
             by,
             sides,
             test,
@@ -293,8 +300,8 @@ pub(super) fn condition_names(block: &Block) -> Vec<String> {
     block.conditions().map(name).collect()
 }
 
-/// A crossed key in a sentence.
-pub(super) fn key_name(key: &str) -> &str {
+/// A crossed key, as the JSON has it.
+fn key_name(key: &str) -> &str {
     match key {
         "amount" => "flock size",
         "" => "condition",

@@ -11,6 +11,31 @@ use shoal_tables::Level;
 /// More columns than this do not fit a page, so the table is turned.
 const MAX_COLUMNS: usize = 5;
 
+/// How conditions were compared. `within` says it for those that the same people met.
+pub(in crate::votes) fn methods<'a>(
+    contrasts: impl Iterator<Item = &'a Contrast>,
+    within: Option<&str>,
+) -> String {
+    let units: Vec<Unit> = contrasts
+        .filter(|one| one.test.is_some())
+        .map(|one| one.unit)
+        .collect();
+    prose::those_that_hold(&[
+        (
+            units.contains(&Unit::WithinParticipants),
+            within.unwrap_or("Conditions were compared by permuting them within each participant."),
+        ),
+        (
+            units.contains(&Unit::BetweenParticipants),
+            "Where each person met one condition, whole participants were permuted between conditions.",
+        ),
+        (
+            units.contains(&Unit::Mixed),
+            "Where each group met several conditions, they were permuted within participants, and whole participants between groups, with Bonferroni's correction for the two tests.",
+        ),
+    ])
+}
+
 impl Contrast {
     fn show(&self, value: f64) -> String {
         number::fixed(value * self.measure.factor, self.measure.decimals)
@@ -31,8 +56,16 @@ impl Contrast {
             .map(|test| format!("{}, {}", self.test_name(), apa::p(test.p)))
     }
 
-    /// Names each side's highest level.
+    /// Names each side's highest level, or gives its estimate for the only one.
     pub(in crate::votes) fn leaders(&self) -> String {
+        if self.levels.len() == 1 {
+            let own = |side: &Side| {
+                let value = number::value(side.estimates[0], |value| self.show(value));
+                format!("{value} for {}", side.title)
+            };
+            let each = series(self.sides.iter().map(own));
+            return format!("The {} was {each}.", self.measure.name);
+        }
         let leader = |side: &Side| {
             format!(
                 "{} for {}",
@@ -70,11 +103,11 @@ impl Contrast {
                 number::counted(*second, "participant")
             );
         }
-        // Shares cannot differ by more than 100 points anyway.
-        match self
-            .difference_ruled_out
-            .filter(|gap| gap * self.measure.factor < 99.5)
-        {
+        match self.difference_ruled_out {
+            // Shares cannot differ by more than 100 points anyway.
+            Some(gap) if gap * self.measure.factor >= 99.5 => {
+                "There are too few participants to rule out a difference of any size.".into()
+            }
             Some(gap) => format!(
                 "The data rules out only differences above {} {} at any one level{}.",
                 self.show(gap),
@@ -85,7 +118,7 @@ impl Contrast {
                     ""
                 }
             ),
-            None => "There are too few participants to rule out a difference of any size.".into(),
+            None => prose::UNBOUNDED.into(),
         }
     }
 

@@ -10,9 +10,10 @@ use shoal_study::experiment::Plan;
 use shoal_tables::Level;
 
 use super::Context;
-use super::blocks::{Answer, Block, Name, Trial};
+use super::blocks::{Answer, Block, Trial};
 use super::contrast::{Contrast, Measure};
 use super::holm::Holm;
+use super::name::Name;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
 use crate::document::Document;

@@ -7,7 +7,7 @@ use crate::document::chart::{MAX_SERIES, Mark};
 use crate::document::number::{self, counted, two_places, whole_percent};
 use crate::document::{Chart, Document, Table, apa};
 use crate::votes::figure::{self, LevelAxis};
-use crate::votes::prose;
+use crate::votes::{contrast, prose};
 
 /// With more answers from each person, their scores are put in this many bands.
 const MAX_BANDS: u64 = 10;
@@ -122,7 +122,7 @@ impl DetectBlocks {
                 format!("people {told} {name} from the {real}, but took it for the real one")
             }
             Verdict::Split => format!(
-                "some people {told} {name} from the {real}, but disagreed on which was real"
+                "some people {told} {name} from the {real}, though the mean does not show it"
             ),
             Verdict::NotToldApart => format!(
                 "{name} could not be told apart from the {real}, within a margin of {band} correct"
@@ -147,12 +147,17 @@ impl DetectBlocks {
         sentences.extend(match verdict {
             _ if score.is_confounded => Some(format!("The {real} always or nearly always stood on the same side.")),
             Verdict::ToldApart | Verdict::TakenForReal => score.is_within(self.margin).then(|| format!("The effect is small: its interval lies within the margin of {band}.")),
-            Verdict::Split => None,
+            Verdict::Split => Some("Either only a few could, or people disagreed on which was real.".into()),
             Verdict::NotToldApart => Some("This holds for these recordings only, shown in this way to people like these.".into()),
             Verdict::Undecided => out_of_reach.or(Some(format!("That does not show them to be alike, since the interval does not lie within the margin of {band}."))),
         });
+        let over = if scores.name.is_pooled() {
+            "averaged over the conditions, "
+        } else {
+            ""
+        };
         document.find(
-            format!("{}: {headline}.", scores.name.subject()),
+            format!("{}: {over}{headline}.", scores.name.subject()),
             &sentences,
         );
     }
@@ -242,6 +247,8 @@ impl DetectBlocks {
                 .flat_map(|block| &block.scores)
                 .flat_map(|scores| &scores.each)
         };
+        let contrasts =
+            (self.blocks.iter()).flat_map(|block| block.contrast.iter().chain(&block.by_setting));
         prose::those_that_hold(&[
             (
                 true,
@@ -252,6 +259,7 @@ impl DetectBlocks {
                 "The scores' spread about their mean was compared with that of guessers who gave as many answers.",
             ),
             (true, &margin),
+            (true, &contrast::methods(contrasts, None)),
         ])
     }
 }

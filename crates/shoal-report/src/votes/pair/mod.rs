@@ -10,10 +10,12 @@ use shoal_stats::{Error, Test};
 use shoal_tables::Level;
 
 use super::Context;
-use super::blocks::{Answer, Block, Name, Trial, participants};
-use super::contrast::{Contrast, Measure};
+use super::blocks::{Answer, Block, Trial, participants};
+use super::contrast::{self, Contrast, Measure};
 use super::holm::Holm;
 use super::lead::Lead;
+use super::name::Name;
+use super::prose;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
 use crate::document::Document;
@@ -273,7 +275,11 @@ impl Part for PairBlocks {
             }
         }
         if !self.blocks.is_empty() {
-            document.methods.push(wording::METHODS.into());
+            let contrasts = (self.blocks.iter()).flat_map(|block| block.1.iter().chain(&block.2));
+            document.methods.push(prose::those_that_hold(&[
+                (true, wording::METHODS),
+                (true, &contrast::methods(contrasts, None)),
+            ]));
         }
     }
 }

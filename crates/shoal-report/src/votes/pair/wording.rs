@@ -11,7 +11,7 @@ use crate::estimate;
 use crate::votes::figure::{self, LevelAxis};
 use crate::votes::prose;
 
-pub(super) const METHODS: &str = "Paired comparisons were scaled by maximum likelihood under the Bradley-Terry model and Thurstone's case V, each centred on zero. Their t intervals use standard errors from a bootstrap over participants (a sandwich estimate in large samples), and are never narrower than for independent answers. Any preference was tested by reversing each participant's answers as a whole, at random, and the highest level was compared with the runner-up in the same way, with each person weighing the same. Any conditions were compared by permuting them within each participant.";
+pub(super) const METHODS: &str = "Paired comparisons were scaled by maximum likelihood under the Bradley-Terry model and Thurstone's case V, each centred on zero. Their t intervals use standard errors from a bootstrap over participants (a sandwich estimate in large samples), and are never narrower than for independent answers. Any preference was tested by reversing each participant's answers as a whole, at random, and the highest level was compared with each other in the same way, with each person weighing the same.";
 
 impl Scaled {
     fn won(&self, level: usize) -> u64 {

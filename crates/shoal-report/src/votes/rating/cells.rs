@@ -13,9 +13,10 @@ use crate::document::number::{self, two_places};
 use crate::document::{Document, apa, series};
 use crate::estimate::{self, Estimate};
 use crate::json;
-use crate::votes::blocks::{Block, Name};
+use crate::votes::blocks::Block;
 use crate::votes::contrast::Contrast;
 use crate::votes::holm::Holm;
+use crate::votes::name::Name;
 use crate::votes::{Context, prose};
 
 /// Fitting more takes seconds.
@@ -34,6 +35,7 @@ struct Effect {
     values: Vec<Level>,
     means: Vec<Option<Estimate>>,
     test: Option<Test>,
+    is_between: bool,
     holm: Holm,
 }
 
@@ -109,6 +111,7 @@ impl Cells {
                 key: key.to_owned(),
                 means: adjusted_means(&ratings, scale, context.alpha),
                 test: level_test(&ratings, context),
+                is_between: !ratings.is_within_participants(),
                 holm: Holm::default(),
                 values,
             })
@@ -131,8 +134,9 @@ impl Cells {
         })
     }
 
-    pub(super) fn has_effects(&self) -> bool {
-        self.effects.iter().any(|effect| effect.test.is_some())
+    /// For each setting that was tested, whether that was between participants.
+    pub(super) fn tests(&self) -> impl Iterator<Item = bool> {
+        (self.effects.iter()).filter_map(|effect| effect.test.map(|_| effect.is_between))
     }
 
     /// Settings may matter to single levels, and not to their mean.
@@ -142,9 +146,15 @@ impl Cells {
         alpha: Alpha,
         document: &mut Document,
     ) {
+        let keys = || {
+            contrast
+                .by_title
+                .split(", ")
+                .flat_map(|rest| rest.split(" or "))
+        };
         let is_explained = self.effects.iter().any(|effect| {
             effect.holm.survives(alpha) == Some(true)
-                && contrast.by_title.contains(&prose::setting(&effect.key))
+                && keys().any(|key| key == prose::setting(&effect.key).replace('_', " "))
         });
         let is_found = contrast.test.is_some_and(|test| alpha.rejects(test.p));
         if let Some(evidence) = contrast.evidence().filter(|_| is_found && !is_explained) {

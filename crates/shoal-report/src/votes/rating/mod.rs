@@ -12,10 +12,11 @@ use shoal_tables::Level;
 
 use self::cells::Cells;
 use super::Context;
-use super::blocks::{Answer, Block, Name, Trial, participants};
+use super::blocks::{Answer, Block, Trial, participants};
 use super::contrast::{Contrast, Measure};
 use super::holm::Holm;
 use super::lead::Lead;
+use super::name::Name;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
 use crate::document::Document;
@@ -168,9 +169,12 @@ impl Rated {
         let is_complete = scores.iter().all(|scores| scores.len() == participants);
         let level_means = plain_means(&ratings, trial.scale, context.alpha);
         let mut ranking = Ranking::new(&ratings, trial.scale, context);
-        ranking.lead = ranking
-            .lead
-            .map(|lead| test.map_or(lead, |test| lead.or_main_test(scores.len(), test.p)));
+        ranking.lead = ranking.lead.map(|lead| {
+            // The test is of ranks, which may favour the level with the lower mean.
+            let (above, below) = ratings.above_and_below(lead.winner, lead.runner_up);
+            (test.filter(|_| above >= below))
+                .map_or(lead, |test| lead.or_main_test(scores.len(), test.p))
+        });
         let block = context.experiment.and_then(|experiment| {
             experiment
                 .blocks
@@ -327,7 +331,10 @@ impl Part for RatingBlocks {
                 .any(|one| one.test.is_some_and(|test| self.alpha.rejects(test.p)));
             if let Some(contrast) = contrast {
                 if disagreement.is_none() && !is_said {
-                    match cells.as_ref().filter(|cells| cells.has_effects()) {
+                    match cells
+                        .as_ref()
+                        .filter(|cells| cells.tests().next().is_some())
+                    {
                         Some(cells) => cells.find_interaction(contrast, self.alpha, document),
                         None => contrast.find(self.alpha, document),
                     }
@@ -341,18 +348,7 @@ impl Part for RatingBlocks {
             }
         }
         if !self.blocks.is_empty() {
-            document.methods.push(wording::methods(
-                &self
-                    .blocks
-                    .iter()
-                    .flat_map(|block| &block.rated)
-                    .collect::<Vec<_>>(),
-                &self
-                    .blocks
-                    .iter()
-                    .flat_map(|block| &block.cells)
-                    .collect::<Vec<_>>(),
-            ));
+            document.methods.push(wording::methods(&self.blocks));
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Ratings in words, tables and charts.
 
-use super::Rated;
 use super::cells::Cells;
+use super::{Rated, RatingBlock};
 use crate::alpha::Alpha;
 use crate::document::chart::Mark;
 use crate::document::number::{self, counted, two_places};
 use crate::document::{Chart, Document, SummaryRow, Table, apa};
 use crate::estimate::{self, Estimate};
 use crate::votes::figure::{self, LevelAxis};
-use crate::votes::{FEWEST_PEOPLE, prose};
+use crate::votes::{FEWEST_PEOPLE, contrast, prose};
 
 /// A longer scale gets no column or colour for each point.
 const MAX_POINTS_SHOWN: usize = 11;
@@ -124,7 +124,7 @@ impl Rated {
                 ));
                 sentences.push(match self.difference_ruled_out.filter(|&gap| gap > 0.0) {
                     Some(gap) => format!("The data rules out only differences above {} scale points between two levels.", two_places(gap)),
-                    None => "The data is too little or too uniform to say how large a difference it rules out.".into(),
+                    None => prose::UNBOUNDED.into(),
                 });
                 "no clear difference between the levels' ratings".into()
             }
@@ -285,8 +285,18 @@ pub(super) fn summarise(rated: &[Rated], alpha: Alpha, document: &mut Document) 
         .extend(rated.iter().map(Rated::summary_row));
 }
 
-pub(super) fn methods(rated: &[&Rated], cells: &[&Cells]) -> String {
-    let any = |holds: fn(&Rated) -> bool| rated.iter().any(|one| holds(one));
+pub(super) fn methods(blocks: &[RatingBlock]) -> String {
+    let any = |holds: fn(&Rated) -> bool| blocks.iter().flat_map(|block| &block.rated).any(holds);
+    let cells: Vec<&Cells> = blocks.iter().flat_map(|block| &block.cells).collect();
+    let tested = |is_between| {
+        cells
+            .iter()
+            .flat_map(|cells| cells.tests())
+            .any(|one| one == is_between)
+    };
+    let contrasts = blocks
+        .iter()
+        .flat_map(|block| block.contrast.iter().chain(&block.by_setting));
     prose::those_that_hold(&[
         (
             true,
@@ -317,8 +327,13 @@ pub(super) fn methods(rated: &[&Rated], cells: &[&Cells]) -> String {
             "The highest mean was compared with the scale's midpoint by an interval with Bonferroni's correction.",
         ),
         (
-            cells.iter().any(|cells| cells.has_effects()),
-            "Each crossed setting was tested like the levels, with the others held equal.",
+            tested(false),
+            "A crossed setting that varied within participants got Friedman's test, with the others held equal.",
         ),
+        (
+            tested(true),
+            "A setting that varied between participants got the Kruskal-Wallis test, with the others held equal.",
+        ),
+        (true, &contrast::methods(contrasts, None)),
     ])
 }

@@ -14,8 +14,8 @@ use shoal_view::{MODEL, StimulusSpec, toml_literal};
 
 use crate::alpha::Alpha;
 use crate::json;
-use crate::votes::blocks::Name;
 use crate::votes::holm::Holm;
+use crate::votes::name::Name;
 
 const STEPS: usize = 12;
 

@@ -7,8 +7,8 @@ use shoal_stats::search::Choice;
 use shoal_tables::Condition;
 
 use super::optimum::Optimum;
-use crate::votes::blocks::Name;
 use crate::votes::dataset::{IndexedVote, VoteTable};
+use crate::votes::name::Name;
 use crate::votes::{Context, prose};
 
 pub(super) struct Votes<'a> {

@@ -4,7 +4,8 @@ use super::{Dependence, Trend};
 use crate::alpha::Alpha;
 use crate::document::number::{significant, two_places};
 use crate::document::{Document, Table, apa, series};
-use crate::votes::contrast::{Unit, key_name};
+use crate::votes::contrast::Unit;
+use crate::votes::prose;
 
 impl Dependence {
     fn evidence(&self) -> Option<String> {
@@ -103,7 +104,7 @@ impl Dependence {
         let trend_note = |trend: &Trend| {
             format!(
                 "Linear trend with {}: slope {}, {}.",
-                key_name(&trend.key),
+                prose::setting(&trend.key),
                 significant(trend.slope, 2),
                 apa::p_and_method(trend.p)
             )
@@ -137,7 +138,7 @@ impl Trend {
         let each = if self.key == "amount" { "fish" } else { "unit" };
         format!(
             "{direction} with {} (slope {} per {each}{interval}, {}).",
-            key_name(&self.key),
+            prose::setting(&self.key),
             show(self.slope),
             apa::p(self.p)
         )
