@@ -130,9 +130,8 @@ impl Contingency {
     }
 
     fn exact(&self, order: Order, resampling: &Resampling) -> Option<PValue> {
-        let totals = [self.row_totals(), self.column_totals()];
         p_value(
-            totals,
+            [&self.rows.totals, &self.columns.totals],
             self.cells().collect(),
             self.min_expected(),
             order,
@@ -165,16 +164,8 @@ impl Contingency {
             .fold(f64::INFINITY, f64::min)
     }
 
-    pub(crate) fn row_totals(&self) -> &[u64] {
-        &self.rows.totals
-    }
-
-    pub(crate) fn column_totals(&self) -> &[u64] {
-        &self.columns.totals
-    }
-
     /// Row, column and count.
-    pub(crate) fn cells(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+    fn cells(&self) -> impl Iterator<Item = (usize, usize, u64)> {
         let width = self.columns.kept.len();
         self.counts
             .iter()

@@ -46,6 +46,14 @@ impl PValue {
         if other.ln > self.ln { other } else { self }
     }
 
+    /// With Bonferroni's correction for this many tests.
+    pub(crate) fn among(self, tests: usize) -> Self {
+        Self {
+            value: (self.value * tests as f64).min(1.0),
+            ..Self::from_ln(self.ln + (tests as f64).ln(), self.method)
+        }
+    }
+
     /// The probability. It is 0 below about 1e-323, where [`log10`](Self::log10) still holds.
     pub fn value(self) -> f64 {
         self.value

@@ -33,10 +33,7 @@ impl Test {
         } else {
             self
         };
-        stronger.judged_by(PValue::new(
-            (2.0 * stronger.p.value()).clamp(f64::MIN_POSITIVE, 1.0),
-            stronger.p.method(),
-        ))
+        stronger.judged_by(stronger.p.among(2))
     }
 
     /// The same statistic, judged another way.

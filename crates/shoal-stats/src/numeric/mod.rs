@@ -7,6 +7,13 @@ use std::f64::consts::TAU;
 
 use statrs::function::factorial::ln_factorial;
 
+/// A result below this share of what it was computed from is taken as rounding error.
+pub(crate) const ROUNDING: f64 = 1e-10;
+
+pub(crate) fn largest<'a>(values: impl IntoIterator<Item = &'a f64>) -> f64 {
+    (values.into_iter()).fold(0.0, |most, value| value.abs().max(most))
+}
+
 pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }

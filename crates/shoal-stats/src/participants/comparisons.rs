@@ -7,7 +7,7 @@ use super::profiles::{Cell, Profiles, check_levels, row_sum};
 use super::reversal;
 use crate::error::{probability, valid};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::{squared_deviations, sum_of_squares, tails};
+use crate::numeric::{largest, squared_deviations, sum_of_squares, tails};
 use crate::scaling::{Fitted, Model, Scale};
 use crate::{Error, Interval, Method, PValue, Resampling, Test};
 
@@ -141,6 +141,7 @@ impl Comparisons {
         };
         Ok(reversal::of_leads(
             self.outcomes.rows().map(part),
+            largest(&weights),
             resampling,
         ))
     }

@@ -2,15 +2,15 @@
 
 use super::profiles::{Profiles, check_levels};
 use crate::error::{self, enough, probability};
-use crate::numeric::tails;
-use crate::{Error, Interval, Method, PValue, Resampling};
+use crate::numeric::{ROUNDING, tails};
+use crate::{Error, Interval, PValue, Resampling};
 
 /// How the scores change with the number.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CovariateTrend {
     /// For each level, the change in a person's mean score for each unit, with an interval that allows for unequal noise.
-    /// None where under three people have a score, or nothing varies.
+    /// None where under three people have a score, nothing varies about the line, or one person alone sets it.
     pub slopes: Vec<Option<Interval>>,
     /// Two-sided, for no trend at any level.
     pub p: PValue,
@@ -31,7 +31,7 @@ pub fn covariate_trend(
     check_levels(levels.max(2))?;
     let means = Profiles::new(levels, answers, |sum, count| sum / count)?;
     let numbers: Vec<f64> = means.participants.iter().copied().map(number_of).collect();
-    error::finite(&numbers)?;
+    error::finite(means.rows().flatten().map(|cell| &cell.1).chain(&numbers))?;
     enough(
         numbers.len() > 2 && numbers.iter().any(|number| *number != numbers[0]),
         "three people are needed, and two numbers",
@@ -43,10 +43,14 @@ pub fn covariate_trend(
         row.iter()
             .for_each(|&(level, score)| columns[level].push((who, numbers[who], score)));
     }
-    for column in &mut columns {
-        let count = column.len() as f64;
-        let (x, y) = column.iter().fold((0.0, 0.0), |sum, one| {
-            (sum.0 + one.1 / count, sum.1 + one.2 / count)
+    for column in columns.iter_mut().filter(|column| !column.is_empty()) {
+        // Summed from the first, so that equal values centre to exactly zero.
+        let (count, first) = (column.len() as f64, column[0]);
+        let (x, y) = column.iter().fold((first.1, first.2), |sum, one| {
+            (
+                sum.0 + (one.1 - first.1) / count,
+                sum.1 + (one.2 - first.2) / count,
+            )
         });
         column
             .iter_mut()
@@ -80,50 +84,44 @@ pub fn covariate_trend(
         .iter()
         .map(|column| slope(column, confidence))
         .collect();
-    let least = slopes
-        .iter()
-        .flatten()
-        .map(|slope| slope.1)
-        .reduce(f64::min)
-        .unwrap_or(0.0);
+    let least = (slopes.iter().flatten().map(|slope| slope.1))
+        .min_by(|a, b| a.log10().total_cmp(&b.log10()));
     Ok(CovariateTrend {
-        p: permuted.larger(PValue::new(
-            (least * levels as f64).min(1.0),
-            Method::LargeSample,
-        )),
-        slopes: slopes.into_iter().map(|slope| Some(slope?.0)).collect(),
+        p: least.map_or(permuted, |least| permuted.larger(least.among(levels))),
+        slopes: slopes.into_iter().map(|slope| slope?.0).collect(),
     })
 }
 
-/// With its p-value.
-fn slope(centred: &[(usize, f64, f64)], confidence: f64) -> Option<(Interval, f64)> {
-    let (count, spread) = (
-        centred.len() as f64,
-        centred.iter().map(|one| one.1 * one.1).sum::<f64>(),
-    );
-    let slope = centred.iter().map(|one| one.1 * one.2).sum::<f64>() / spread;
-    let part = |&(_, x, y): &(usize, f64, f64)| {
-        let leverage = 1.0 / count + x * x / spread;
-        // HC3, and Cribari-Neto's (2004) HC4 for someone far from the rest.
-        (x * (y - slope * x)).powi(2)
-            / (1.0 - leverage).powf((count * leverage / 2.0).clamp(2.0, 4.0))
+/// The interval, if the data gives one, and the p-value.
+fn slope(centred: &[(usize, f64, f64)], confidence: f64) -> Option<(Option<Interval>, PValue)> {
+    let sum = |term: &dyn Fn(f64, f64) -> f64| -> f64 {
+        centred.iter().map(|&(_, x, y)| term(x, y)).sum()
     };
-    let error = centred.iter().map(part).sum::<f64>().sqrt() / spread;
-    // A few far numbers carry most of a slope, and its variance is as rough as they are few.
-    let df =
-        (spread * spread / centred.iter().map(|one| one.1.powi(4)).sum::<f64>()).min(count - 2.0);
+    let (count, spread) = (centred.len() as f64, sum(&|x, _| x * x));
+    let noise = sum(&|x, y| (x * y).powi(2));
+    if count < 3.0 || noise == 0.0 {
+        return None;
+    }
+    let slope = sum(&|x, y| x * y) / spread;
     // A line that one far person has pulled to themselves hides their noise. No line is fitted for this.
-    let score = (slope * spread).powi(2)
-        / centred
-            .iter()
-            .map(|one| (one.1 * one.2).powi(2))
-            .sum::<f64>();
-    (count > 2.0 && error.is_normal()).then(|| {
-        (
-            Interval::around(slope, tails::t_critical(1.0 - confidence, df) * error),
-            tails::f((slope / error).powi(2), 1.0, df)
-                .larger(tails::f(score, 1.0, count - 1.0))
-                .value(),
-        )
-    })
+    let score = tails::f((slope * spread).powi(2) / noise, 1.0, count - 1.0);
+    let leverage = |x: f64| 1.0 / count + x * x / spread;
+    // HC3, and Cribari-Neto's (2004) HC4 for someone far from the rest.
+    let part = |x: f64, y: f64| {
+        (x * (y - slope * x)).powi(2)
+            / (1.0 - leverage(x)).powf((count * leverage(x) / 2.0).clamp(2.0, 4.0))
+    };
+    let error = sum(&part).sqrt() / spread;
+    // Where all the others share one number, that person's part is 0 / 0.
+    let rests_on_one = centred.iter().any(|one| leverage(one.1) > 1.0 - ROUNDING);
+    if rests_on_one || !error.is_normal() || error <= ROUNDING * slope.abs() {
+        return Some((None, score));
+    }
+    // A few far numbers carry most of a slope, and its variance is as rough as they are few.
+    let df = (spread * spread / sum(&|x, _| x.powi(4))).min(count - 2.0);
+    let margin = tails::t_critical(1.0 - confidence, df) * error;
+    Some((
+        Some(Interval::around(slope, margin)),
+        tails::f((slope / error).powi(2), 1.0, df).larger(score),
+    ))
 }

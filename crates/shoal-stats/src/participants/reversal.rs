@@ -1,7 +1,7 @@
 //! Tests that reverse each participant's answers as a whole.
 
 use super::profiles::{Profiles, add};
-use crate::numeric::{sum_of_squares, tails};
+use crate::numeric::{ROUNDING, sum_of_squares, tails};
 use crate::{Method, PValue, Resampling};
 
 /// Up to this many people, every way to reverse them is listed.
@@ -50,14 +50,17 @@ pub(super) fn of_rows(
     PValue::new(extreme as f64 / ways as f64, Method::Exact)
 }
 
-/// Two-sided: do the participants' leads of one level over another sum to zero?
-pub(super) fn of_leads(leads: impl Iterator<Item = f64>, resampling: &Resampling) -> PValue {
-    let leads: Vec<f64> = leads.collect();
+/// Two-sided: do the participants' leads of one level over another sum to zero? `size` is that of the
+/// terms of a lead. Where those cancel, rounding leaves everyone the same tiny lead, which is none.
+pub(super) fn of_leads(
+    leads: impl Iterator<Item = f64>,
+    size: f64,
+    resampling: &Resampling,
+) -> PValue {
+    let leads: Vec<f64> = leads.filter(|lead| lead.abs() > ROUNDING * size).collect();
     let spread = sum_of_squares(&leads).sqrt();
-    // On the scale of a z statistic, so that rounding is told from a lead whatever the unit.
-    let scaled = leads.iter().map(|lead| lead / spread);
-    let entries = scaled.enumerate().map(|(who, lead)| (who, 0, lead));
-    let entries = entries.filter(|entry| entry.2.abs() > 1e-9);
+    // On the scale of a z statistic.
+    let entries = (leads.iter().enumerate()).map(|(who, lead)| (who, 0, lead / spread));
     let Ok(rows) = Profiles::new(1, entries, |sum, _| sum) else {
         return PValue::new(1.0, Method::Exact);
     };

@@ -2,7 +2,7 @@
 
 use crate::error::{self, enough, probability};
 use crate::numeric::matrix::dot;
-use crate::numeric::{sum_of_squares, tails};
+use crate::numeric::{ROUNDING, sum_of_squares, tails};
 use crate::{Error, Interval, PValue, Resampling};
 
 /// How an answer changes with a numeric condition, within participants.
@@ -63,7 +63,7 @@ pub fn trend_test(
             sum_of_squares(x) / spread * sum_of_squares(y) / spread / (own.len() - 1) as f64;
     }
     let n = people.len() as f64;
-    let interval = (people.len() >= 2 && robust.sqrt() > 1e-10 * slope.abs()).then(|| {
+    let interval = (people.len() >= 2 && robust.sqrt() > ROUNDING * slope.abs()).then(|| {
         Interval::around(
             slope,
             tails::t_critical(1.0 - confidence, n - 1.0) * (robust * n / (n - 1.0)).sqrt(),

@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use shoal_stats::participants::{
-    Choices, Comparisons, Ratings, condition_score_test, condition_test, trend_test,
+    Choices, Comparisons, Ratings, condition_score_test, condition_test, covariate_trend,
+    trend_test,
 };
 use shoal_stats::power::{ChiSquareTest, cohen_w};
 use shoal_stats::scaling::{self, Model};
@@ -199,4 +200,57 @@ fn resampling_depends_on_the_seed_and_not_on_threads_or_order() {
         run(3, 5, votes.iter().rev().copied().collect())
     );
     assert_ne!(run(1, 5, votes.clone()), run(1, 6, votes));
+}
+
+/// Everyone gives `score` to the first two of four levels, and their own scores to the others.
+fn tied_ratings(people: usize, score: f64) -> Ratings {
+    let rate = |who: usize, level: usize| match level {
+        ..2 => (who, level, score),
+        _ => (who, level, (1 + (who * who + level) % 4) as f64),
+    };
+    Ratings::new(4, (0..4 * people).map(|at| rate(at / 4, at % 4))).unwrap()
+}
+
+#[test]
+fn levels_that_everyone_rates_alike_have_no_winner() {
+    let quick = Resampling::default().with_resamples(99);
+    for people in 6..40 {
+        let within = tied_ratings(people, 7.0).lead_test(0, 1, &quick);
+        assert_eq!(within.unwrap().value(), 1.0, "{people} people");
+        // Half rate levels 0 and 2, and half 1 and 3.
+        let rate = |who: usize| [(who, who % 2, 7.0), (who, 2 + who % 2, (who % 5) as f64)];
+        let apart = Ratings::new(4, (0..people).flat_map(rate)).unwrap();
+        assert_eq!(
+            apart.lead_test(0, 1, &quick).unwrap().value(),
+            1.0,
+            "{people} people"
+        );
+    }
+}
+
+#[test]
+fn ratings_that_all_agree_on_zero_get_no_interval() {
+    for people in 6..40 {
+        let means = tied_ratings(people, 0.0).adjusted_means(0.95).unwrap();
+        assert_eq!(means[0].unwrap().interval, None, "{people} people");
+    }
+}
+
+#[test]
+fn a_slope_needs_scores_and_numbers_that_vary() {
+    let trend = |score: fn(usize) -> f64| {
+        // Those who answered level 1 are all of one age.
+        let answers = (0..31).map(|who| (who, usize::from(who < 7), score(who)));
+        let age = |who: usize| if who < 7 { 23.0 } else { who as f64 };
+        covariate_trend(2, answers, age, 0.95, &Resampling::default())
+    };
+    assert_eq!(trend(|_| 7.0).unwrap().slopes, [None, None]);
+    assert_eq!(trend(|who| (who % 5) as f64).unwrap().slopes[1], None);
+    assert!(trend(|_| f64::NAN).is_err());
+}
+
+#[test]
+fn the_stronger_of_two_tests_keeps_its_logarithm() {
+    let test = GoodnessOfFit::uniform(&[10_000, 0]).unwrap().pearson();
+    assert!((test.either(test).p.log10() - test.p.log10() - 2f64.log10()).abs() < 1e-9);
 }

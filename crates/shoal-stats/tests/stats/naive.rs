@@ -1,7 +1,7 @@
 //! The fast algorithms against brute force, and single values from SciPy and statsmodels.
 
 use proptest::prelude::*;
-use shoal_stats::participants::{Choices, Ratings, condition_test, trend_test};
+use shoal_stats::participants::{Choices, Ratings, condition_test, covariate_trend, trend_test};
 use shoal_stats::power::{Answers, ChiSquareTest, Study};
 use shoal_stats::{
     Contingency, GoodnessOfFit, Method, PValue, Resampling, anova, correlation, interval,
@@ -338,6 +338,52 @@ fn leads_of_ratings_match_scipy() {
     ]
     .concat();
     assert_close(lead(&apart), 0.053_033_858_121_320_37, 1e-9);
+}
+
+#[test]
+fn a_lead_through_a_third_level_is_a_wild_bootstrap_of_statsmodels_residuals() {
+    let scores = [
+        [7, 0, 3],
+        [6, 0, 2],
+        [7, 0, 2],
+        [5, 0, 1],
+        [6, 0, 1],
+        [7, 0, 2],
+        [0, 5, 2],
+        [0, 4, 1],
+        [0, 5, 3],
+        [0, 6, 3],
+        [0, 4, 2],
+        [0, 3, 1],
+    ];
+    let lead = ratings(&scores).lead_test(0, 1, &Resampling::default());
+    assert_close(lead.unwrap().value(), 2.0 / 4096.0, 1e-12);
+}
+
+#[test]
+fn a_slope_has_statsmodels_hc3_error() {
+    let ages = [19, 21, 22, 25, 28, 30, 33, 35, 38, 41].map(f64::from);
+    let scores = [3, 2, 4, 3, 5, 4, 4, 6, 5, 7].map(f64::from);
+    let answers = (0..10).map(|who| (who, 0, scores[who]));
+    let trend = covariate_trend(1, answers, |who| ages[who], 0.95, &Resampling::default());
+    let slope = trend.unwrap().slopes[0].unwrap();
+    assert_close(slope.estimate, 0.168_242_710_795_902_36, 1e-9);
+    assert_close(slope.high - slope.estimate, 0.111_239_537_581_222_03, 1e-9);
+}
+
+#[test]
+fn one_older_person_is_not_a_trend() {
+    for young in 20..40 {
+        let answers = (0..young).map(|who| (who, 0, (2 + who % 3) as f64));
+        let answers = answers.chain([(young, 0, 7.0)]);
+        let age = |who| if who < young { 20.0 } else { 60.0 };
+        let trend = covariate_trend(1, answers, age, 0.95, &Resampling::default()).unwrap();
+        assert!(trend.slopes == [None] && trend.p.value() > 0.3, "{trend:?}");
+        if young == 30 {
+            // The score test, by NumPy and SciPy.
+            assert_close(trend.p.value(), 0.310_067_706_827_106, 1e-9);
+        }
+    }
 }
 
 #[test]

@@ -177,7 +177,7 @@ impl Choices {
         let sign =
             |column| f64::from(u8::from(column == level)) - f64::from(u8::from(column == rival));
         let lead = |row: &[Cell]| row.iter().map(|cell| sign(cell.0) * cell.1).sum();
-        Ok(reversal::of_leads(voters.rows().map(lead), resampling))
+        Ok(reversal::of_leads(voters.rows().map(lead), 1.0, resampling))
     }
 
     /// Do groups of people choose differently? Each person is their own shares, and the test allows

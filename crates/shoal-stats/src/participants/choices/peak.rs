@@ -49,6 +49,9 @@ impl Choices {
         };
         let shares = self.mean_shares();
         let used = shares.iter().filter(|&&share| share > 0.0).count() as f64;
+        if used < 2.0 {
+            return people;
+        }
         let cells = voters.rows().flatten();
         let scatter = cells.map(|it| it.1 * it.1 / shares[it.0]).sum::<f64>() - people;
         let centre = dot(&shares, positions);
@@ -59,9 +62,6 @@ impl Choices {
         let variance = (scatter / (used - 1.0))
             .max(squared_deviations(&centres) / dot(&shares, &squares))
             / (people - 1.0);
-        if used < 2.0 {
-            return people;
-        }
         (people / variance.max(1e-300))
             .min(self.size_if_independent())
             .max(people)

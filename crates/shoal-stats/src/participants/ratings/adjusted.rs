@@ -5,8 +5,8 @@
 
 use super::Ratings;
 use crate::error::{enough, probability, valid};
-use crate::numeric::matrix::Matrix;
-use crate::numeric::{mean, squared_deviations, tails};
+use crate::numeric::matrix::{Matrix, dot};
+use crate::numeric::{ROUNDING, largest, mean, squared_deviations, tails};
 use crate::participants::profiles::{Cell, row_sum};
 use crate::participants::reversal;
 use crate::{Error, Interval, Method, PValue, Resampling};
@@ -28,6 +28,8 @@ struct Effects<'a> {
     sets: Vec<usize>,
     inverse: Matrix,
     effects: Vec<f64>,
+    /// Of the largest rating.
+    size: f64,
 }
 
 impl Ratings {
@@ -50,7 +52,7 @@ impl Ratings {
             let scores = fit.scores(level);
             let (value, n) = (mean(&scores), scores.len() as f64);
             let error = (squared_deviations(&scores) / (n - 1.0) / n).sqrt();
-            let interval = (raters.len() > 1 && error > 1e-10 * value.abs()).then(|| {
+            let interval = (raters.len() > 1 && error > ROUNDING * fit.size).then(|| {
                 let t = critical.entry(raters.len()).or_insert_with(|| {
                     tails::t_critical(1.0 - confidence, raters.len() as f64 - 1.0)
                 });
@@ -78,13 +80,24 @@ impl Ratings {
         )?;
         let fit = Effects::new(self);
         if fit.sets[level] != fit.sets[rival] {
-            return welch(&fit.scores(level), &fit.scores(rival));
+            return welch(&fit.scores(level), &fit.scores(rival), fit.size);
         }
         let mut contrast = vec![0.0; self.means.columns];
         (contrast[level], contrast[rival]) = (1.0, -1.0);
         let weights = fit.inverse.times(&contrast);
-        let part = |row: &&[Cell]| centred(row).map(|it| weights[it.0] * it.1).sum();
-        Ok(reversal::of_leads(fit.rows.iter().map(part), resampling))
+        // The best fit in which the two are equal. Left in, the other levels' effects would count as
+        // noise from those who rated only one of the two.
+        let shift = dot(&contrast, &fit.effects) / dot(&contrast, &weights);
+        let if_equal: Vec<f64> = (fit.effects.iter().zip(&weights))
+            .map(|(effect, weight)| effect - shift * weight)
+            .collect();
+        let part = |row: &&[Cell]| weighted(&less(row, &if_equal), &weights);
+        let size = fit.size * largest(&weights);
+        Ok(reversal::of_leads(
+            fit.rows.iter().map(part),
+            size,
+            resampling,
+        ))
     }
 
     /// How many people rated one level above another, and how many below it.
@@ -102,6 +115,14 @@ impl Ratings {
 fn centred(row: &[Cell]) -> impl Iterator<Item = Cell> {
     let own = row_sum(row) / row.len() as f64;
     row.iter().map(move |&(level, score)| (level, score - own))
+}
+
+fn less(row: &[Cell], effects: &[f64]) -> Vec<Cell> {
+    row.iter().map(|it| (it.0, it.1 - effects[it.0])).collect()
+}
+
+fn weighted(row: &[Cell], weights: &[f64]) -> f64 {
+    centred(row).map(|it| weights[it.0] * it.1).sum()
 }
 
 impl<'a> Effects<'a> {
@@ -133,6 +154,7 @@ impl<'a> Effects<'a> {
             sets,
             effects: inverse.times(&totals),
             inverse,
+            size: largest(ratings.means.rows().flatten().map(|cell| &cell.1)),
         }
     }
 
@@ -150,19 +172,15 @@ impl<'a> Effects<'a> {
         contrast[level] += 1.0;
         let weights = self.inverse.times(&contrast);
         let score = |row: &&[Cell]| {
-            let left: Vec<Cell> = row
-                .iter()
-                .map(|it| (it.0, it.1 - self.effects[it.0]))
-                .collect();
-            let influence: f64 = centred(&left).map(|it| weights[it.0] * it.1).sum();
-            row_sum(&left) / row.len() as f64 + self.effects[level] + n * influence
+            let left = less(row, &self.effects);
+            row_sum(&left) / row.len() as f64 + self.effects[level] + n * weighted(&left, &weights)
         };
         rows().map(score).collect()
     }
 }
 
 /// Never below the chance that the same scores fall into two such groups.
-fn welch(first: &[f64], second: &[f64]) -> Result<PValue, Error> {
+fn welch(first: &[f64], second: &[f64], size: f64) -> Result<PValue, Error> {
     enough(
         first.len() > 1 && second.len() > 1,
         "two people must have rated each level",
@@ -173,7 +191,7 @@ fn welch(first: &[f64], second: &[f64]) -> Result<PValue, Error> {
     let gap = mean(first) - mean(second);
     let ln_ways = statrs::function::factorial::ln_binomial((m + n) as u64, m as u64);
     let floor = PValue::from_ln(2f64.ln() - ln_ways, Method::Exact);
-    Ok(if gap == 0.0 {
+    Ok(if gap.abs() <= ROUNDING * size {
         PValue::new(1.0, Method::Exact)
     } else if a + b == 0.0 {
         floor

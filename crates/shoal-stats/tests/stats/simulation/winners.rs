@@ -85,3 +85,23 @@ fn missing_ratings_do_not_reverse_the_winner() {
         ]
     });
 }
+
+#[test]
+fn missing_ratings_do_not_break_a_tie() {
+    let events = [(
+        "missing ratings, tie at the top: winner named",
+        FIVE_PERCENT,
+    )];
+    check(4_000, events, |random, resampling| {
+        let mut ratings = Vec::new();
+        for who in 0..PEOPLE {
+            let generosity = normal(random);
+            for (level, mean) in [4.5, 4.5, 2.0, 1.0].into_iter().enumerate() {
+                if random.random_bool(if level == 0 { 0.5 } else { 0.7 }) {
+                    ratings.push((who, level, (mean + generosity + normal(random)).round()));
+                }
+            }
+        }
+        [winner(&Ratings::new(4, ratings).unwrap(), &resampling).is_some()]
+    });
+}
