@@ -6,8 +6,9 @@ mod turn;
 pub use params::BurstCoastParams;
 
 use crate::hash::Hash;
-use crate::metrics::{LINK, milling};
+use crate::metrics::LINK;
 use crate::random::{LogNormal, Random, direction};
+use crate::space::{Columns, Space, World, measure};
 use crate::vector::level;
 use crate::{Boid, Metrics, TICKS_PER_SECOND};
 
@@ -203,44 +204,12 @@ impl BurstCoast {
 
     /// Spacing, polarisation and groups at this tick.
     pub fn metrics(&self) -> Metrics {
-        let (all, count) = (&self.fish, self.fish.len());
-        let distance = |a: usize, b: usize| {
-            let [x, y] = [0, 1].map(|axis| all[a].position[axis] - all[b].position[axis]);
-            (x * x + y * y).sqrt()
-        };
-        let nearest = |a: usize| {
-            (0..count)
-                .filter(|&b| b != a)
-                .map(|b| distance(a, b))
-                .reduce(f32::min)
-                .map(f64::from)
-        };
-        let (mut ungrouped, mut groups): (Vec<usize>, _) = ((0..count).collect(), 0);
-        while let Some(first) = ungrouped.pop() {
-            let mut open = vec![first];
-            while let Some(member) = open.pop() {
-                open.extend(ungrouped.extract_if(.., |other| distance(member, *other) < LINK));
-            }
-            groups += 1;
+        let mut poses = Columns::new(2, self.fish.len(), Default::default);
+        for (slot, fish) in self.fish.iter().enumerate() {
+            poses.set(slot, [fish.position, fish.course].map(level));
         }
-        let [x, y] = [0, 1].map(|axis| {
-            all.iter()
-                .map(|fish| f64::from(fish.course[axis]))
-                .sum::<f64>()
-                / count as f64
-        });
-        Metrics {
-            nearest_neighbour: (0..count)
-                .map(nearest)
-                .sum::<Option<f64>>()
-                .map(|sum| sum / count as f64),
-            polarisation: (x * x + y * y).sqrt(),
-            groups,
-            milling: milling(
-                all.iter()
-                    .map(|fish| [fish.position, fish.course].map(level)),
-            ),
-        }
+        let world = World::unwrapped(level(self.params.size()));
+        measure(&Space::new(poses, world), LINK)
     }
 }
 

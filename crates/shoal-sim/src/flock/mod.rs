@@ -1,7 +1,6 @@
 //! The flock of Larsson and Lundgren (2017): separation, alignment, cohesion and a predator.
 
 mod lively;
-
 mod params;
 mod predator;
 mod rules;

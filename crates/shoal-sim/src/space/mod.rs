@@ -46,6 +46,15 @@ pub(crate) struct World {
 }
 
 impl World {
+    /// One in which nothing wraps.
+    pub(crate) fn unwrapped(size: [f32; 3]) -> Self {
+        Self {
+            size,
+            wraps_positions: false,
+            wraps_distances: false,
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn has_depth(&self) -> bool {
         HAS_DEPTH && self.size[2] > 0.0

@@ -37,11 +37,8 @@ impl Zones {
     /// The group at tick 0: facing anywhere, in a ball that has a radius of 5 bodies for 100.
     pub fn new(params: ZonesParams, seed: u64) -> Self {
         let stored = params.stored;
-        let world = World {
-            size: [stored.width, stored.height, stored.depth].map(|side| side as f32),
-            wraps_positions: false,
-            wraps_distances: false,
-        };
+        let world =
+            World::unwrapped([stored.width, stored.height, stored.depth].map(|side| side as f32));
         let radius = 5.0 * BODY * libm::cbrt(stored.amount / 100.0) as f32;
         let mut draws = Hash(seed);
         let mut draw = || {

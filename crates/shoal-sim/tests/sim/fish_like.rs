@@ -71,6 +71,38 @@ fn nobody_leaves_the_tank_whatever_the_settings() {
 }
 
 #[test]
+fn a_school_is_measured_as_by_all_pairs() {
+    let school = school_at("amount=40 edges=open neighbours=0", 1, 900);
+    let all = by_id(school.boids_between(1.0));
+    let gap = |a: usize, b: usize| f64::from(distance(all[a].position, all[b].position));
+    let nearest = |a| {
+        (0..40)
+            .filter(|&b| b != a)
+            .map(|b| gap(a, b))
+            .fold(f64::MAX, f64::min)
+    };
+    let mut group: Vec<usize> = (0..40).collect();
+    for (a, b) in (0..40).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let (from, to) = (group[a], group[b]);
+        if gap(a, b) < 100.0 {
+            group
+                .iter_mut()
+                .filter(|own| **own == from)
+                .for_each(|own| *own = to);
+        }
+    }
+    let groups = (0..40).filter(|label| group.contains(label)).count();
+    let metrics = school.metrics();
+    assert!(groups > 1 && metrics.groups == groups, "{metrics:?}");
+    let spacing = (0..40).map(nearest).sum::<f64>() / 40.0;
+    assert!((metrics.nearest_neighbour.unwrap() - spacing).abs() < 1e-4);
+    assert_eq!(
+        school_at("amount=1", 1, 9).metrics().nearest_neighbour,
+        None
+    );
+}
+
+#[test]
 fn a_lone_fish_glides_as_the_formula_says() {
     let mut school = school_at("amount=1 edges=open kick_seconds=10", 1, 0);
     let start = by_id(school.boids_between(1.0))[0].position;
