@@ -27,7 +27,7 @@ const ESSAY_FACTORS: [&str; 2] = ["initial_infected", "separation"];
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
     /// Its name in messages.
-    pub name: String,
+    name: String,
     /// Runs for each combination of settings.
     pub replicates: u32,
     /// Every run's seed derives from this one.
