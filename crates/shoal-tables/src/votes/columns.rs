@@ -38,6 +38,8 @@ pub(super) struct Columns {
     pub(super) stand_in: Column,
     pub(super) ranges: Column,
     pub(super) timestamp: Column,
+    /// In VR, a tank's width and its distance.
+    pub(super) tanks: [Column; 2],
     /// The venue, browser, device and medium.
     pub(super) whereabouts: Vec<(&'static names::Column, Column)>,
     pub(super) settings: Vec<(&'static names::Column, Column)>,
@@ -113,6 +115,7 @@ impl Columns {
             whereabouts: names::WHEREABOUTS
                 .map(|one| (one, spare(one.name())))
                 .into(),
+            tanks: [&names::TANK_WIDTH_M, &names::TANK_DISTANCE_M].map(|one| spare(one.name())),
             timestamp: spare(names::TIMESTAMP.name()),
             participant: header.column(names::PARTICIPANT.name())?,
             block: header.column(names::BLOCK.name())?,

@@ -12,7 +12,7 @@ use columns::Columns;
 pub use columns::question_id;
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
-use shoal_session::{Kind, SessionStatus, Vote};
+use shoal_session::{Kind, Medium, SessionStatus, Vote};
 
 use crate::cell::{Row, quoted};
 use crate::header::{Column, Header};
@@ -251,6 +251,10 @@ impl VoteReader {
         vote.fullscreen = row.flag(columns.fullscreen)?;
         vote.focus_losses = row.count(columns.focus_losses)?;
         vote.resizes = row.count(columns.resizes)?;
+        // In others' tables, a tank is one that holds water.
+        let is_in_vr = vote.medium == Some(Medium::Vr);
+        let metres = |column| Some(row.number(column).ok()??.value).filter(|_| is_in_vr);
+        [vote.tank_width_m, vote.tank_distance_m] = columns.tanks.map(metres);
         Ok(())
     }
 }

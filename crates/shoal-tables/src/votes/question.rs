@@ -41,8 +41,8 @@ pub(super) enum Question {
 }
 
 pub(super) enum Chosen {
-    IsFirst(Column),
-    IsSecond(Column),
+    /// Whether it was the first, and whether it was the second. One column is enough.
+    Flags([Column; 2]),
     Named(Column),
 }
 
@@ -84,19 +84,16 @@ impl Question {
                 second,
                 chosen,
             } => {
-                let (Chosen::IsFirst(answer) | Chosen::IsSecond(answer) | Chosen::Named(answer)) =
-                    chosen;
-                if row.text(*answer).is_empty() {
+                let answers = match chosen {
+                    Chosen::Flags(columns) => &columns[..],
+                    Chosen::Named(column) => &[*column],
+                };
+                if answers.iter().all(|&answer| row.text(answer).is_empty()) {
                     return Ok(None);
                 }
                 let pair = [level(*first)?, level(*second)?];
                 let choice = match chosen {
-                    Chosen::IsFirst(column) => {
-                        row.flag(*column)?.map(|flag| pair[usize::from(!flag)])
-                    }
-                    Chosen::IsSecond(column) => {
-                        row.flag(*column)?.map(|flag| pair[usize::from(flag)])
-                    }
+                    Chosen::Flags(columns) => marked_side(row, *columns)?.map(|side| pair[side]),
                     Chosen::Named(column) => row.given(*column).map(|name| match &*folded(name) {
                         side if pair.iter().any(|level| folded(level) == side) => name,
                         "left" | "first" => pair[0],
@@ -158,6 +155,22 @@ impl Question {
     }
 }
 
+fn marked_side(row: &Row<'_>, [first, second]: [Column; 2]) -> Result<Option<usize>, Problem> {
+    Ok(match (row.flag(first)?, row.flag(second)?) {
+        (Some(true), Some(true)) => {
+            return Err(row.problem(
+                "both of the pair are marked as chosen",
+                "Mark one, or neither if there was no answer.",
+            ));
+        }
+        (Some(true), _) => Some(0),
+        (_, Some(true)) => Some(1),
+        (Some(false), None) if second.is_none() => Some(1),
+        (None, Some(false)) if first.is_none() => Some(0),
+        _ => None,
+    })
+}
+
 /// Whether each row offers two options, and not always the same two.
 pub(super) fn are_pairs(question: &Question, rows: &[Row<'_>]) -> bool {
     let Question::Choice {
@@ -169,6 +182,7 @@ pub(super) fn are_pairs(question: &Question, rows: &[Row<'_>]) -> bool {
     };
     let sets: BTreeSet<BTreeSet<_>> = rows
         .iter()
+        .filter(|row| row.given(*column).is_some())
         .map(|row| row.text(*column).split('|').map(folded).collect())
         .collect();
     sets.len() > 1 && sets.iter().all(|set| set.len() == 2)
@@ -187,8 +201,8 @@ pub(super) fn questions(
     if names.has("first") && names.has("second") {
         let wins = [column("first_chosen")?, column("second_chosen")?];
         let is_count = |row: &Row<'_>| {
-            wins.iter()
-                .any(|&wins| row.text(wins).parse().is_ok_and(|count: u64| count > 1))
+            let [first, second] = wins.map(|wins| row.text(wins).parse().unwrap_or(0_u64));
+            first.saturating_add(second) > 1
         };
         if !wins.contains(&None) && rows.iter().any(is_count) {
             let sides = [column("first")?, column("second")?];
@@ -202,10 +216,9 @@ pub(super) fn questions(
                 header.default_factor(&["level"]),
             ));
         }
-        let chosen = match wins.into() {
-            (_, flag @ Some(_)) => Chosen::IsSecond(flag),
-            (flag @ Some(_), _) => Chosen::IsFirst(flag),
-            _ => Chosen::Named(column("choice")?.or(column("winner")?)),
+        let chosen = match wins {
+            [None, None] => Chosen::Named(column("choice")?.or(column("winner")?)),
+            flags => Chosen::Flags(flags),
         };
         if !matches!(chosen, Chosen::Named(None)) {
             return one(Question::Pair {
