@@ -3,7 +3,8 @@
 use shoal_base::Problem;
 use shoal_base::text::count;
 
-use crate::{MAX_BRIDGED_SECONDS, Tracks, distance};
+use crate::tracks::distance;
+use crate::{MAX_BRIDGED_SECONDS, Tracks};
 
 /// A step is a jump when it is longer than a body, and faster than this many bodies a second.
 const FASTEST: f64 = 40.0;
@@ -16,34 +17,32 @@ const RARE: f64 = 0.002;
 
 #[derive(Clone, Debug, Default)]
 pub struct Flaws {
-    pub bridged_gaps: usize,
+    pub(crate) bridged_gaps: usize,
     pub long_gaps: usize,
-    pub longest_gap_seconds: f64,
+    longest_gap_seconds: f64,
     pub jumps: usize,
-    pub first_jump_seconds: Option<f64>,
+    first_jump_seconds: Option<f64>,
     /// Positions that were repeated until the animal was found again. 0 if they are rare.
     pub holds: usize,
     /// Tracks that begin late or end early.
     pub fragments: usize,
-    pub tracks: usize,
-    /// The standard deviation of the positions' noise beyond their rounding, in bodies.
-    pub jitter: f64,
+    tracks: usize,
+    /// The standard deviation of the positions' noise beyond their rounding, in bodies: in x and y, and in z.
+    pub jitter: [f64; 2],
 }
 
 impl Flaws {
     /// Of tracks that have not been bridged.
-    pub fn of(tracks: &Tracks, fps: f64, body_length: f64) -> Self {
+    pub(crate) fn of(tracks: &Tracks, fps: f64, body_length: f64) -> Self {
         let (frames, slack) = (tracks.frames(), (MAX_BRIDGED_SECONDS * fps) as usize);
         let longest_step = body_length * (FASTEST / fps).max(1.0);
         let mut flaws = Self {
             tracks: tracks.0.len(),
             ..Self::default()
         };
-        let (mut products, mut pairs) = (0.0, 0.0);
-        let (body, leap) = (
-            body_length as f32,
-            (LEAP * body_length as f32).max(3.0 * tracks.rounding()),
-        );
+        let mut sums = [(0.0, 0.0); 2];
+        let (body, rounding) = (body_length as f32, tracks.rounding());
+        let leap = (LEAP * body).max(3.0 * rounding);
         for track in &tracks.0 {
             for gap in track.gaps() {
                 let is_long = gap.len() > slack;
@@ -85,7 +84,7 @@ impl Flaws {
             for ([a, b, c, d], axis) in track
                 .points
                 .array_windows()
-                .flat_map(|four| [(four, 0), (four, 1)])
+                .flat_map(|four| [(four, 0), (four, 1), (four, 2)])
             {
                 let changes = [
                     a[axis] - 2.0 * b[axis] + c[axis],
@@ -96,21 +95,24 @@ impl Flaws {
                     .iter()
                     .all(|change| change.abs() < 0.5 * body_length)
                 {
-                    (products, pairs) = (products + changes[0] * changes[1], pairs + 1.0);
+                    let (products, pairs) = sums[axis / 2];
+                    sums[axis / 2] = (products + changes[0] * changes[1], pairs + 1.0);
                 }
             }
         }
-        let variance =
-            -products / (4.0 * f64::max(pairs, 1.0)) - f64::from(tracks.rounding()).powi(2) / 12.0;
         if (flaws.holds as f64) < 3f64.max(RARE * tracks.points().count() as f64) {
             flaws.holds = 0;
         }
-        flaws.jitter = variance.max(0.0).sqrt() / body_length;
+        flaws.jitter = sums.map(|(products, pairs)| {
+            let variance =
+                -products / (4.0 * f64::max(pairs, 1.0)) - f64::from(rounding).powi(2) / 12.0;
+            variance.max(0.0).sqrt() / body_length
+        });
         flaws
     }
 
     /// Those that will show.
-    pub fn warnings(&self, place: &str) -> Vec<Problem> {
+    pub(crate) fn warnings(&self, place: &str) -> Vec<Problem> {
         let mut warnings = Vec::new();
         if self.long_gaps > 0 {
             warnings.push(Problem::new(

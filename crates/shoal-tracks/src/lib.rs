@@ -12,4 +12,4 @@ mod tracks;
 pub use flaws::Flaws;
 pub use measure::{Measures, SAMPLES_PER_SECOND, Samples};
 pub use tank::Tank;
-pub use tracks::{MAX_BRIDGED_SECONDS, MISSING, Point, Track, Tracks, distance, is_known};
+pub use tracks::{MAX_BRIDGED_SECONDS, MISSING, Point, Track, Tracks, is_known};

@@ -15,7 +15,7 @@ pub fn is_known(point: &Point) -> bool {
     !point[0].is_nan()
 }
 
-pub fn distance(a: Point, b: Point) -> f32 {
+pub(crate) fn distance(a: Point, b: Point) -> f32 {
     (0..3)
         .map(|axis| (a[axis] - b[axis]) * (a[axis] - b[axis]))
         .sum::<f32>()
@@ -149,11 +149,12 @@ impl Tracks {
             .flat_map(|point| [point[0], point[1]])
             .collect();
         let fits = |step: &f32| {
-            10 * sample
-                .iter()
-                .filter(|&&value| (value / step - (value / step).round()).abs() < 0.02)
-                .count()
-                >= 8 * sample.len()
+            // A small tank in metres lies wholly near 0, which is a multiple of any step.
+            let is_multiple = |&&value: &&f32| match (value / step).round() {
+                0.0 => value == 0.0,
+                whole => (value / step - whole).abs() < 0.02,
+            };
+            10 * sample.iter().filter(is_multiple).count() >= 8 * sample.len()
         };
         [10.0, 5.0, 2.0, 1.0, 0.5, 0.25, 0.1, 0.01, 0.001]
             .into_iter()

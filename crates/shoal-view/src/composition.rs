@@ -282,15 +282,7 @@ impl Composer<'_> {
             }
             Edges::Open => {}
         }
-        self.scene.add(
-            Shape::Square,
-            Instance::upright(
-                Vec3::Y * self.floor,
-                far,
-                Finish::Sand,
-                water.sand.extend(1.0),
-            ),
-        );
+        self.sand(far, water);
         for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
             self.wall(axis, side, far);
         }
@@ -299,21 +291,19 @@ impl Composer<'_> {
     /// Open at the front.
     fn glass_tank(&mut self, reach: Vec3, frame: Vec4, has_lid: bool) {
         self.frame(Vec3::ZERO, reach.y, &corners(reach), RODS[1], frame);
-        self.scene.add(
-            Shape::Square,
-            Instance::upright(
-                Vec3::Y * self.floor,
-                reach,
-                Finish::Sand,
-                Water::BLUE.sand.extend(1.0),
-            ),
-        );
+        self.sand(reach, Water::BLUE);
         for (axis, side) in [(0, -1.0), (0, 1.0), (2, -1.0)]
             .into_iter()
             .chain(has_lid.then_some((1, 1.0)))
         {
             self.wall(axis, side, reach);
         }
+    }
+
+    fn sand(&mut self, reach: Vec3, water: Water) {
+        let (middle, colour) = (Vec3::Y * self.floor, water.sand.extend(1.0));
+        let sand = Instance::upright(middle, reach, Finish::Sand, colour);
+        self.scene.add(Shape::Square, sand);
     }
 
     /// One face of a box of water.

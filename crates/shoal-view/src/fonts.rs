@@ -29,7 +29,7 @@ pub fn missing_glyphs(text: &str, extra_font: Option<&[u8]>) -> Result<Vec<char>
 }
 
 /// About how tall `text` is in the semibold weight, when it is wrapped between words at `width`.
-pub fn wrapped_height(text: &str, size: f32, width: f32) -> f32 {
+pub(crate) fn wrapped_height(text: &str, size: f32, width: f32) -> f32 {
     let font = FontRef::try_from_slice(SEMIBOLD).expect("the built-in font is sound");
     let unit = size / font.units_per_em().unwrap_or(1.0);
     let advance = |c: char| match font.glyph_id(c) {

@@ -53,6 +53,9 @@ pub struct Clip {
     rounding: f32,
     /// In bodies.
     jitter: f32,
+    /// With none, z has that of x and y.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    jitter_z: Option<f32>,
     #[serde(skip)]
     tracks: Attached,
 }
@@ -75,7 +78,8 @@ pub(crate) struct Window {
     /// The usual number in its clip.
     pub(crate) animals: usize,
     pub(crate) rounding: f32,
-    pub(crate) jitter: f32,
+    /// In x and y, and in z.
+    pub(crate) jitter: [f32; 2],
 }
 
 impl Clip {
@@ -141,7 +145,8 @@ impl Footage {
                 centre_z: top.midpoint(bottom),
                 centre: tank.centre,
                 rounding: tracks.rounding(),
-                jitter: flaws.jitter as f32,
+                jitter: flaws.jitter[0] as f32,
+                jitter_z: (bottom > top).then_some(flaws.jitter[1] as f32),
                 tracks: Attached(Some(Arc::new(tracks))),
             };
             size = [0, 1].map(|axis| size[axis].max(clip.size[axis]));
@@ -272,7 +277,10 @@ impl Footage {
                 fps: clip.fps,
                 animals: clip.animals,
                 rounding: clip.rounding * clip.scale(),
-                jitter: clip.jitter * BODY,
+                jitter: [
+                    clip.jitter * BODY,
+                    clip.jitter_z.unwrap_or(clip.jitter) * BODY,
+                ],
             });
         }
         Err(Problem::new(

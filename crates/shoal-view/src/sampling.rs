@@ -118,7 +118,7 @@ pub(crate) fn disguised(
         let sum: u64 = (0..4).map(|quarter| bits >> (16 * quarter) & 0xffff).sum();
         let value = value - own_centre[axis]
             + tank.centre()[axis]
-            + window.jitter * (sum as f32 / 65_535.0 - 2.0) * 1.732;
+            + window.jitter[axis / 2] * (sum as f32 / 65_535.0 - 2.0) * 1.732;
         if window.rounding > 0.0 {
             (value / window.rounding).round() * window.rounding
         } else {

@@ -71,7 +71,6 @@ pub(super) fn arrange(name: &str, mut sightings: Vec<Sighting>) -> Result<Grid, 
         .iter()
         .all(|at| ((at - first) / step - ((at - first) / step).round()).abs() < 0.25)
         && counted + 1.0 >= moments.len() as f64;
-    let is_whole = has_frames && moments.iter().all(|frame| frame.fract() == 0.0);
     if !is_even {
         step = usual;
     }
@@ -95,7 +94,7 @@ pub(super) fn arrange(name: &str, mut sightings: Vec<Sighting>) -> Result<Grid, 
             return Err(too_long());
         }
         let mut track = Track::default();
-        if is_even || is_whole && step == 1.0 {
+        if is_even {
             own.iter()
                 .for_each(|one| track.push(place(one).round() as usize, one.point));
         } else {

@@ -13,8 +13,8 @@ use self::layout::{ONE_ANIMAL, SHOAL};
 use self::rows::Table;
 use crate::{Flaws, Tracks};
 
-pub const MAX_POSITIONS: usize = 5_000_000;
-pub const MAX_TRACKS: usize = 100_000;
+const MAX_POSITIONS: usize = 5_000_000;
+const MAX_TRACKS: usize = 100_000;
 const MAX_CELLS: usize = 20_000_000;
 pub const FRAME_RATES: RangeInclusive<f64> = 1.0..=2_000.0;
 pub const BODY_LENGTHS: RangeInclusive<f64> = 1e-6..=1e6;
@@ -70,12 +70,6 @@ pub struct Recording {
     pub warnings: Vec<Problem>,
 }
 
-impl Recording {
-    pub fn seconds(&self) -> f64 {
-        self.tracks.frames().saturating_sub(1) as f64 / self.fps
-    }
-}
-
 /// Files of one animal each, as TRex writes them, make one recording. Any other file is its own.
 pub fn recordings(
     sources: impl Iterator<Item = Result<Source, Problem>>,
@@ -84,11 +78,7 @@ pub fn recordings(
     let (mut tables, mut positions): (Vec<(Source, Table)>, _) = (Vec::new(), 0);
     for source in sources {
         let mut source = source?;
-        let mut table = rows::read(
-            &source.name,
-            &std::mem::take(&mut source.text),
-            given.part.as_deref(),
-        )?;
+        let mut table = rows::read(&source.name, &std::mem::take(&mut source.text), given)?;
         positions += table.sightings.len();
         if positions > MAX_POSITIONS {
             return Err(Problem::new(
@@ -121,15 +111,7 @@ pub fn recordings(
 
 fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, Problem> {
     let (name, layout) = (source.name, table.layout);
-    let mut grid = frames::arrange(&name, table.sightings)?;
-    let has_z = grid.tracks.has_depth();
-    for point in grid.tracks.0.iter_mut().flat_map(|track| &mut track.points) {
-        point[2] = match given.z {
-            Vertical::Down => point[2],
-            Vertical::Up => 0.0 - point[2],
-            Vertical::Ignore => 0.0,
-        };
-    }
+    let grid = frames::arrange(&name, table.sightings)?;
     let of_shoal = |value: f64| (layout.tracker == SHOAL).then_some((value, "Shoal's default"));
     let from = |value: Option<f64>, origin| value.map(|value| (value, origin));
     let own_fps = from(source.fps, "from attributes.json")
@@ -191,7 +173,8 @@ fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, P
         format!("a body of {} ({body_origin})", body_length as f32),
     ];
     facts.extend(layout.part.map(|(part, _)| format!("following `{part}`")));
-    if has_z {
+    let has_z = layout.positions.iter().any(|one| one.axes[2].is_some());
+    if grid.tracks.has_depth() || has_z && given.z == Vertical::Ignore {
         let meanings = [
             "z taken as depth, downwards",
             "z taken as height",

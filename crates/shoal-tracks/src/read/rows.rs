@@ -6,7 +6,7 @@ use csv::{ReaderBuilder, StringRecord};
 use shoal_base::Problem;
 
 use super::layout::{self, LEAST_LIKELIHOOD, Layout};
-use super::{MAX_POSITIONS, MAX_TRACKS};
+use super::{Given, MAX_POSITIONS, MAX_TRACKS, Vertical};
 use crate::Point;
 
 /// The header is among this many first lines.
@@ -128,8 +128,8 @@ fn number(cell: &str) -> Result<Option<f64>, ()> {
     }
 }
 
-pub(super) fn read(name: &str, text: &str, part: Option<&str>) -> Result<Table, Problem> {
-    let (layout, separator, skipped) = find_layout(name, text, part)?;
+pub(super) fn read(name: &str, text: &str, given: &Given) -> Result<Table, Problem> {
+    let (layout, separator, skipped) = find_layout(name, text, given.part.as_deref())?;
     if let Some((part, all)) = layout.part.as_ref().filter(|_| layout.positions.is_empty()) {
         return Err(Problem::new(
             name,
@@ -157,10 +157,13 @@ pub(super) fn read(name: &str, text: &str, part: Option<&str>) -> Result<Table, 
         .read_record(&mut record)
         .map_err(|error| Problem::new(name, error.to_string(), "Save it again as CSV."))?
     {
-        let line = above
-            + record
-                .position()
-                .map_or(0, |position| position.line() as usize);
+        // A record's position lies before any blank lines.
+        let line = record.position().map_or(above, |position| {
+            let rest = text.as_bytes()[start..]
+                .iter()
+                .skip(position.byte() as usize);
+            above + position.line() as usize + rest.take_while(|&&byte| byte == b'\n').count()
+        });
         let refuse = |cause: String, next_step: &str| {
             Problem::new(format!("{name}, line {line}"), cause, next_step)
         };
@@ -235,6 +238,11 @@ pub(super) fn read(name: &str, text: &str, part: Option<&str>) -> Result<Table, 
         }
         for (index, position) in layout.positions.iter().enumerate() {
             let [x, y, z] = position.axes.map(|axis| axis.map_or(Ok(Some(0.0)), value));
+            let z = match given.z {
+                Vertical::Down => z,
+                Vertical::Up => z.map(|z| z.map(|z| -z)),
+                Vertical::Ignore => Ok(Some(0.0)),
+            };
             let is_likely = position
                 .likelihood
                 .map_or(Ok(None), value)?

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use shoal_tracks::Tracks;
+use shoal_tracks::read::{Given, Source, Vertical, recordings};
 
 use crate::{read, read_with};
 
@@ -107,6 +108,23 @@ fn a_swap_with_a_neighbour_a_held_position_and_a_reflection_are_noticed() {
 }
 
 #[test]
+fn a_z_that_is_ignored_may_be_missing() {
+    let source = Source {
+        name: "file".into(),
+        text: "frame,id,x,y,z\n0,0,1.5,2,4\n1,0,2.5,3,NaN\n0,1,5,6,\n1,1,7,8,lost\n".into(),
+        fps: Some(10.0),
+        body_length: Some(10.0),
+    };
+    let given = Given {
+        z: Vertical::Ignore,
+        ..Given::default()
+    };
+    let found = &recordings([Ok(source)].into_iter(), &given).unwrap()[0];
+    assert_eq!(found.tracks.to_csv(), TIDY);
+    assert!(found.facts.contains(&"z left out".into()));
+}
+
+#[test]
 fn a_refusal_names_the_place_and_the_cause() {
     for (text, phrase) in [
         ("name,age\nAda,3\n", "`name`, `age`"),
@@ -118,6 +136,7 @@ fn a_refusal_names_the_place_and_the_cause() {
             "frame,id,x,y\n0,a,1,2\n1,a,1",
             "line 3: the line is cut short",
         ),
+        ("frame,id,x,y\n0,a,1,2\n\n\n1,a,one,2\n", "line 5: `one`"),
         ("frame,x,y\n0,1,2\n0,3,4\n1,1,2\n", "two places at once"),
         (
             "frame,id,x,y\n0,a,1,2\n1,a,1,2\n2,a,1,2\n999999999,a,1,2\n",

@@ -71,7 +71,7 @@ impl Water {
     };
 
     /// For print.
-    pub const CLEAR: Self = Self {
+    pub(crate) const CLEAR: Self = Self {
         above: Vec3::ONE,
         below: Vec3::ONE,
         sand: Vec3::splat(0.88),

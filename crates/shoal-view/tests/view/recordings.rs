@@ -113,6 +113,73 @@ fn a_simulation_takes_on_the_recording_s_tank_number_rounding_and_dropouts() {
     }
 }
 
+/// Three fish at 60 frames a second, for ten seconds.
+fn filmed(body_length: f64, mut place: impl FnMut(f64) -> [f64; 3]) -> Footage {
+    let mut text = String::from("frame,id,x,y,z\n");
+    for (frame, id) in (0..=600).flat_map(|frame| (0..3).map(move |id| (frame, id))) {
+        let [x, y, z] = place(0.007 * f64::from(frame) + 2.0 * f64::from(id));
+        text += &format!("{frame},{id},{x:.3},{y:.3},{z:.3}\n");
+    }
+    let source = Source {
+        name: "file".into(),
+        text,
+        fps: Some(60.0),
+        body_length: Some(body_length),
+    };
+    Footage::new(
+        recordings([Ok(source)].into_iter(), &Given::default()).unwrap(),
+        false,
+    )
+}
+
+/// Where one of the boids that pass for `real` is at each tick.
+fn path_beside(real: &Footage, settings: &str) -> Vec<[f32; 3]> {
+    let mut simulation = spec(settings);
+    simulation.match_to(real);
+    simulation.disguise_as(real);
+    let (mut stage, mut path) = (at_onset(&[simulation], 7), Vec::new());
+    for tick in 480..780 {
+        stage.run_to(tick);
+        stage.stimuli()[0].each_position(|id, place| path.extend((id == 0).then_some(place)));
+    }
+    path
+}
+
+#[test]
+fn a_small_tank_in_metres_is_not_taken_for_one_rounded_to_ten() {
+    let real = filmed(0.03, |angle| [0.15 * angle.cos(), 0.15 * angle.sin(), 0.0]);
+    // Millimetres, on a body of 3 cm.
+    assert!((real.clips[0].noise() - 1.0 / 30.0 / 12f32.sqrt()).abs() < 0.003);
+    let path = path_beside(&real, "");
+    assert!(path.array_windows().all(|[a, b]| a != b));
+}
+
+#[test]
+fn a_simulation_takes_on_the_noise_of_depth_which_is_often_the_greater() {
+    let mut draws = 0;
+    let real = filmed(16.0, |angle| {
+        draws += 1;
+        // Uniform, with a standard deviation of 0.5.
+        let share = (shoal_sim::combine_hashes([draws]) % 1000) as f64 / 1000.0;
+        let (sin, cos) = angle.sin_cos();
+        [200.0 * cos, 200.0 * sin, 100.0 * sin + 3f64.sqrt() * share]
+    });
+    let path = path_beside(&real, "speed=0.5");
+    // The second differences of white noise have six times its variance.
+    let noise = |axis: usize| {
+        let squares = path
+            .array_windows()
+            .map(|[a, b, c]| (a[axis] - 2.0 * b[axis] + c[axis]).powi(2));
+        (squares.sum::<f32>() / 298.0 / 6.0).sqrt()
+    };
+    assert!(
+        noise(0) < 0.05 && (0.4..0.6).contains(&noise(2)),
+        "{} {}",
+        noise(0),
+        noise(2)
+    );
+}
+
 #[test]
 fn a_stored_recording_does_not_load_without_its_tracks() {
     let real = StimulusSpec::from(footage(&[6], |_, _, exact| Some(exact)));
