@@ -152,7 +152,7 @@ fn report(site: &Site, erasures: Vec<SelfErasure>) {
         .collector
         .backups()
         .into_iter()
-        .flat_map(|backup| backup.failure.into_iter().chain(backup.contents.clashes))
+        .flat_map(|backup| backup.failure.clone().into_iter().chain(backup.warnings()))
     {
         site.log.add_recurring(problem);
     }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use shoal_base::Problem;
 use shoal_base::text::count;
-use shoal_session::{SessionStatus, Venue};
+use shoal_session::SessionStatus;
 use shoal_store::clock;
 use shoal_store::folder::{Mode, StoredSession};
+use shoal_store::lab::SessionSummary;
 use shoal_store::results::status::Status;
 
 use crate::log::Message;
@@ -38,10 +39,7 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
     let category = |session: &StoredSession| match session.status() {
         SessionStatus::Finished => Category::Finished,
         SessionStatus::Left => Category::Left,
-        SessionStatus::Unfinished
-            if session.header.venue() == Venue::Lab
-                || clock::since(session.last_heard(), now) <= experiment.online.idle =>
-        {
+        _ if SessionSummary::of(session).holds_slot(now, experiment.online.idle) => {
             Category::UnderWay
         }
         SessionStatus::Unfinished | SessionStatus::Abandoned => Category::DroppedOut,
@@ -153,6 +151,7 @@ fn upkeep(site: &Site) -> Markup {
                     Some(problem) => (warning(problem)),
                     None => p { (backup.folder.display()) ": " (if backup.busy { "being copied" } else { "the last copy worked" }) (if backup.on_same_drive { ", on the same drive as the results." } else { "." }) },
                 }
+                @for problem in backup.warnings() { (warning(&problem)) }
             }
         }
         @if !messages.is_empty() { h2 { "Latest messages" } }

@@ -11,6 +11,8 @@ pub(crate) struct Journal<T> {
     pub(crate) lines: Vec<T>,
     /// The whole lines again as bytes, each with a plain line end.
     pub(crate) whole: Vec<u8>,
+    /// Whether the file is just those bytes, and so can grow.
+    pub(crate) is_tidy: bool,
     pub(crate) rest: Rest,
 }
 
@@ -28,6 +30,7 @@ pub(crate) fn read<T>(bytes: &[u8], parse: impl Fn(usize, &str) -> Option<T>) ->
     let mut journal = Journal {
         lines: Vec::new(),
         whole: Vec::new(),
+        is_tidy: false,
         rest: Rest::Nothing,
     };
     let mut unread = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
@@ -53,6 +56,7 @@ pub(crate) fn read<T>(bytes: &[u8], parse: impl Fn(usize, &str) -> Option<T>) ->
         journal.lines.push(parsed);
         journal.whole.extend(line.iter().chain(b"\n"));
     }
+    journal.is_tidy = journal.whole == bytes;
     journal
 }
 

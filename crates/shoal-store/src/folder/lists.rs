@@ -72,6 +72,11 @@ impl Lists {
         self.withdrawn.values()
     }
 
+    /// The withdrawals that name no session.
+    pub(crate) fn bare_ids(&self) -> impl Iterator<Item = &ParticipantId> {
+        self.withdrawn_ids.values()
+    }
+
     /// The id of everyone who has withdrawn, in order.
     pub fn withdrawn_ids(&self) -> Vec<ParticipantId> {
         let of_sessions = self.withdrawn_sessions().map(|one| self.id_of(one));

@@ -2,6 +2,7 @@
 
 mod backup;
 mod comparison;
+mod erasure;
 mod exports_folder;
 mod files;
 mod header;
@@ -30,6 +31,7 @@ use std::path::{Path, PathBuf};
 
 pub use backup::SAME_DRIVE;
 pub use comparison::{BackupComparison, BackupContents};
+pub use erasure::Erasure;
 pub use exports_folder::exports_folder;
 pub(crate) use files::{Addition, SessionFiles};
 pub(crate) use header::LoggedEvent;
@@ -54,7 +56,7 @@ use shoal_files::paths::{self, absolute, entries};
 use shoal_files::read;
 use shoal_session::ParticipantId;
 pub use stored::StoredSession;
-pub use withdrawal::{Erasure, Withdrawal};
+pub use withdrawal::Withdrawal;
 
 /// The version of a session's files, and of a results folder until it lists a withdrawn session.
 pub(crate) const FORMAT: u64 = 1;
@@ -182,6 +184,11 @@ impl Store {
 
     fn sessions_folder(&self) -> PathBuf {
         self.folder.join(SESSIONS)
+    }
+
+    /// Not so for a session of another results folder inside this one.
+    pub(crate) fn is_home_of(&self, session: &Path) -> bool {
+        session.parent() == Some(&self.sessions_folder())
     }
 
     /// Each participant's folder, by name.

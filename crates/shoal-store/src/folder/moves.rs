@@ -61,8 +61,9 @@ impl Store {
                 self.folders_by_key()?,
             );
             let lists = self.lists()?;
-            let answers =
-                |folder: &PathBuf| StoredSession::read(folder).map_or(0, |one| one.answered());
+            let answers = |folder: &PathBuf| {
+                StoredSession::read(folder).map_or(0, |one| one.answered() + one.replies().len())
+            };
             let mut theirs = theirs
                 .iter()
                 .filter(|(_, folder)| !Identity::read(folder).is_some_and(|one| lists.hides(&one)));

@@ -1,6 +1,6 @@
 //! Recruiters' ids, which identify people, and the experimenter's secret.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -81,14 +81,14 @@ impl Store {
     }
 
     /// The sessions of each id, in lower case.
-    pub(crate) fn recruiter_ids(&self) -> HashMap<String, Vec<Token>> {
-        let mut sessions = HashMap::<_, Vec<_>>::new();
+    pub(crate) fn recruiter_ids(&self) -> HashMap<String, HashSet<Token>> {
+        let mut sessions = HashMap::<_, HashSet<_>>::new();
         for token in paths::entries(&self.recruiter_ids_folder())
             .into_iter()
             .flat_map(|file| Token::parse(&paths::name(&file)))
         {
             if let Some(id) = self.recruiter_id(&token) {
-                sessions.entry(id.to_lowercase()).or_default().push(token);
+                sessions.entry(id.to_lowercase()).or_default().insert(token);
             }
         }
         sessions

@@ -22,6 +22,12 @@ fn path(results: &Path, sha256: &str) -> PathBuf {
     results.join(RECORDINGS).join(name + ".csv")
 }
 
+/// Whether the file lies and is named as a stored recording is.
+pub(super) fn is_recording(file: &Path) -> bool {
+    let (results, name) = (paths::parent(paths::parent(file)), paths::name(file));
+    (name.strip_suffix(".csv")).is_some_and(|sum| sum.len() == 64 && path(results, sum) == file)
+}
+
 fn verified(results: &Path, sha256: &str) -> Result<String, Problem> {
     let path = path(results, sha256);
     let text = read::text(&path, MAX_BYTES)
@@ -39,19 +45,11 @@ fn verified(results: &Path, sha256: &str) -> Result<String, Problem> {
 fn write(results: &Path, sha256: &str, text: &str) -> Result<(), Problem> {
     let path = path(results, sha256);
     // Never the results folder itself, whose absence may mean a missing drive.
-    let folder = match paths::parent(&path).is_dir() {
-        true => Ok(()),
-        false => fs::create_dir(paths::parent(&path)).and_then(|()| disk::sync_folder(results)),
+    let made = match fs::create_dir(paths::parent(&path)) {
+        Err(_) if paths::parent(&path).is_dir() => Ok(()),
+        made => made.and_then(|()| disk::sync_folder(results)),
     };
-    let written = folder.or_else(|error| {
-        if paths::parent(&path).is_dir() {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    });
-    written
-        .and_then(|()| disk::write_atomically(&path, text.as_bytes()))
+    made.and_then(|()| disk::write_atomically(&path, text.as_bytes()))
         .map_err(|error| Problem::io(&path, "store the recording", &error))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use shoal_session::{Reply, SessionStatus, unanswered};
+use shoal_session::{Reply, SessionStatus, Venue, unanswered};
 use shoal_study::experiment::DEFAULT_FILE;
 
 use super::{LoggedEvent, StoredSession};
@@ -62,7 +62,8 @@ impl StoredSession {
     /// Whether a vote came after a question whose answer is not here.
     pub(super) fn has_lost_replies(&self) -> bool {
         let replies = self.replies();
-        if !self.header.questions.is_empty() {
+        // Every session in a browser lists its questions, so a server need not read the study again.
+        if !self.header.questions.is_empty() || self.header.venue() == Venue::Online {
             return (0..self.answered()).any(|answered| self.has_questions_due(answered, &replies));
         }
         let asked_questions = |source: String| {

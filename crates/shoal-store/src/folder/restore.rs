@@ -9,7 +9,7 @@ use shoal_base::text::count;
 use shoal_files::{disk, paths, read};
 use shoal_session::ParticipantId;
 
-use super::files::{CopyState, SessionFiles};
+use super::files::{CopyState, SessionFiles, differs};
 use super::identity::timed_lines;
 use super::layout::{EVENTS, HEADER, MARKER, SET_ASIDE, VOTES};
 use super::{
@@ -148,7 +148,7 @@ impl Store {
         if ids > 0 {
             done.restored.push(format!(
                 "Restored the recruiter's id of {}.",
-                shoal_base::text::count(ids, "session")
+                count(ids, "session")
             ));
         }
         let next_step = "No backup has it either. Starting `shoal` stores it again, if the study still has the same file.";
@@ -178,8 +178,8 @@ impl Store {
             // A bare id is taken over only where it can hide nobody.
             let mut unused = Vec::new();
             for (theirs, _) in backups {
-                for id in theirs.withdrawn_ids() {
-                    if theirs.has_withdrawn_id(&id) && self.candidates(&id)?.is_empty() {
+                for id in theirs.bare_ids() {
+                    if self.candidates(id)?.is_empty() {
                         unused.push(id);
                     }
                 }
@@ -229,12 +229,12 @@ impl Store {
         let read =
             |folder: &Path| StoredSession::read(folder).and_then(|one| Ok((one.files()?, one)));
         let sound_own = own.and_then(|own| read(own).ok());
-        if let Some((files, _)) = &sound_own
-            && files
-                .compare(copy)?
-                .iter()
-                .all(|(.., state)| *state != CopyState::Ahead)
-        {
+        let compared = match &sound_own {
+            Some((files, _)) => files.compare(copy)?,
+            None => Vec::new(),
+        };
+        let file_that_is = |wanted| compared.iter().find(|(.., state)| *state == wanted);
+        if sound_own.is_some() && file_that_is(CopyState::Ahead).is_none() {
             return Ok(());
         }
         let (mut files, backed_up) = match read(copy) {
@@ -248,6 +248,9 @@ impl Store {
                 });
             }
         };
+        if let Some((path, ..)) = file_that_is(CopyState::Different) {
+            return Err(differs(path));
+        }
         let identity = backed_up.header.identity();
         let (id, source) = (lists.id_of(&identity), copy.display());
         let lock = self.lock()?;
@@ -256,7 +259,7 @@ impl Store {
         match own {
             None => drop(self.put(&files, None, false, &lock)?),
             Some(own) => {
-                let unusable = keep_later_lines(&mut files, own);
+                let unusable = keep_later_lines(&mut files, &backed_up, own);
                 if let Some(aside) = self.replace(own, &files, &lock)? {
                     let aside = aside.display();
                     sentence = format!(" What it replaced is in {aside}.");
@@ -329,8 +332,8 @@ fn sorted(folders: impl IntoIterator<Item = (String, PathBuf)>) -> Vec<(String, 
 }
 
 /// Adds the intact lines of `own` that came after the backup was made. Returns how many others did.
-fn keep_later_lines(files: &mut SessionFiles, own: &Path) -> usize {
-    let mut unusable = 0;
+fn keep_later_lines(files: &mut SessionFiles, backed_up: &StoredSession, own: &Path) -> usize {
+    let (mut unusable, read_row) = (0, backed_up.row_reader());
     for name in [VOTES, EVENTS] {
         let text = read::text(&own.join(name), MAX_FILE_BYTES).unwrap_or_default();
         let lines = text
@@ -346,21 +349,27 @@ fn keep_later_lines(files: &mut SessionFiles, own: &Path) -> usize {
             .rposition(|line| Some(*line) == copied.lines().last());
         let start = last_known.map_or(known.len(), |last| last + 1);
         let mut is_unbroken = true;
-        for line in lines
-            .iter()
-            .skip(start)
-            .filter(|line| !known.contains(*line))
-        {
+        for (place, line) in lines.iter().enumerate() {
             let index = files.line_count(name);
             let owner =
                 journal::parse_vote_line(1, line).and_then(|cells| cells.into_iter().next());
-            if owner.is_some_and(|id| id != files.identity.participant.as_str()) {
+            if known.contains(line)
+                || owner.is_some_and(|id| id != files.identity.participant.as_str())
+            {
                 continue;
             }
-            is_unbroken &= match name {
-                VOTES => journal::parse_vote_line(index, line).is_some(),
-                _ => header::parse_event(&files.identity.token, false, index, line).is_some(),
+            // Before the start, a line counts only if it proves to be the next: that last may be gone.
+            let is_early = place < start;
+            let is_next = match name {
+                VOTES => journal::parse_vote_line(index, line).is_some_and(|cells| {
+                    !is_early || read_row(index.saturating_sub(1), &cells).is_some()
+                }),
+                _ => header::parse_event(&files.identity.token, is_early, index, line).is_some(),
             };
+            if is_early && !is_next {
+                continue;
+            }
+            is_unbroken &= is_next;
             match is_unbroken {
                 true => files.push(name, &format!("{line}\n")),
                 false => unusable += 1,

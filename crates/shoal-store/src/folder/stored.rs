@@ -45,21 +45,18 @@ impl StoredSession {
         // A server may be between two lines of a save. It lets go too soon after for its claim to tell.
         for _ in 0..50 {
             let age = || {
-                Some(
-                    folder
-                        .join(VOTES)
-                        .metadata()
-                        .ok()?
-                        .modified()
-                        .ok()?
-                        .elapsed()
-                        .ok()?
-                        .as_secs(),
-                )
+                folder
+                    .join(VOTES)
+                    .metadata()
+                    .ok()?
+                    .modified()
+                    .ok()?
+                    .elapsed()
+                    .ok()
             };
             if session.faults.is_empty()
                 || session.header.venue() == Venue::Lab
-                || age().is_none_or(|seconds| seconds > 1)
+                || age().is_none_or(|age| age.as_secs() > 1)
             {
                 break;
             }
@@ -157,13 +154,31 @@ impl StoredSession {
             ));
         }
         let rows = self.rows.lines.split_off(self.rows.lines.len().min(1));
+        let (read, mut votes) = (self.row_reader(), Vec::new());
+        for (index, cells) in rows.iter().enumerate() {
+            let Some(vote) = read(index, cells) else {
+                return Err(Problem::new(
+                    format!("{}, line {}", self.place(VOTES), index + 2),
+                    format!("this row is not the trial that {HEADER} has here"),
+                    RESTORE,
+                ));
+            };
+            votes.push(vote);
+        }
+        drop(read);
+        self.votes = votes;
+        Ok(())
+    }
+
+    /// Gives a row's vote, if it answers the trial at that place in the schedule.
+    pub(super) fn row_reader(&self) -> impl Fn(usize, &[String]) -> Option<Vote> {
         let known: Vec<_> = self
             .columns()
             .iter()
             .map(|name| columns::named(name))
             .collect();
         let header = &self.header;
-        let read = |index: usize, cells: &[String]| {
+        move |index: usize, cells: &[String]| {
             let (trial, mut vote) = (header.trials.get(index)?, Vote::default());
             for (column, cell) in known.iter().zip(cells) {
                 column
@@ -179,18 +194,7 @@ impl StoredSession {
                 && vote.slot == Some(header.slot as u64)
                 && vote.simulated == (header.mode == Mode::Simulated);
             fits.then_some(vote)
-        };
-        for (index, cells) in rows.iter().enumerate() {
-            let Some(vote) = read(index, cells) else {
-                return Err(Problem::new(
-                    format!("{}, line {}", self.place(VOTES), index + 2),
-                    format!("this row is not the trial that {HEADER} has here"),
-                    RESTORE,
-                ));
-            };
-            self.votes.push(vote);
         }
-        Ok(())
     }
 
     fn check_completeness(&mut self, ended_early: bool) {
@@ -265,10 +269,31 @@ impl StoredSession {
         self.lasting_fault.as_ref()
     }
 
-    /// Finishes what a crash cut short: moves torn lines to files of their own, so that the journals
-    /// can grow again, and adds a missing last line. The caller holds the session's claim.
+    /// Finishes what a crash cut short. The caller has held the session's claim since before it was read.
     pub(crate) fn mend(&self) -> Result<(), Problem> {
-        for (name, rest, whole) in self.rests() {
+        match self.lasting_fault {
+            Some(_) => self.tidy_journals(),
+            None => self.mended_files().map(drop),
+        }
+    }
+
+    /// Mends it, and returns its files as they then are.
+    pub(crate) fn mended_files(&self) -> Result<SessionFiles, Problem> {
+        let mut files = self.files()?;
+        self.tidy_journals()?;
+        // The line is dated by the last vote, so it is the very one that a backup may have.
+        if self.lacks_finishing_line() && self.header.sequence.is_some() {
+            for (name, line) in files.push_event(LoggedEvent::Finished, self.last_active()) {
+                files.append(&self.folder, name, &line)?;
+            }
+        }
+        Ok(files)
+    }
+
+    /// Moves torn lines to files of their own, so that the journals can grow again.
+    fn tidy_journals(&self) -> Result<(), Problem> {
+        let are_tidy = [self.rows.is_tidy, self.events.is_tidy];
+        for ((name, rest, whole), is_tidy) in self.rests().into_iter().zip(are_tidy) {
             let path = self.folder.join(name);
             let unwritable = |error| Problem::io(&path, "mend the file", &error);
             if let Rest::Torn(bytes) = rest {
@@ -278,18 +303,8 @@ impl StoredSession {
                 );
                 write_atomically(&self.folder.join(aside), bytes).map_err(unwritable)?;
             }
-            if read::bytes(&path, MAX_FILE_BYTES)? != whole {
+            if !is_tidy {
                 write_atomically(&path, whole).map_err(unwritable)?;
-            }
-        }
-        // The line is dated by the last vote, so it is the very one that a backup may have.
-        if self.lacks_finishing_line()
-            && self.header.sequence.is_some()
-            && self.lasting_fault.is_none()
-        {
-            let mut files = self.files()?;
-            for (name, line) in files.push_event(LoggedEvent::Finished, self.last_active()) {
-                files.append(&self.folder, name, &line)?;
             }
         }
         Ok(())

@@ -12,10 +12,10 @@ use shoal_files::paths::{self, resolve};
 use shoal_files::read;
 use shoal_session::ParticipantId;
 
+use super::header::parse_event;
 use super::identity::timed_lines;
-use super::layout;
 use super::session_erasure::has_votes_of_others;
-use super::{Identity, MAX_FILE_BYTES};
+use super::{Identity, MAX_FILE_BYTES, layout, recordings};
 
 /// Data and archives that Shoal cannot look into.
 const CLOSED_FORMATS: [&str; 20] = [
@@ -42,6 +42,8 @@ pub(super) enum Reason {
     IdInPath,
     #[error("it has their id")]
     IdInText,
+    #[error("it has their answers to questions")]
+    Answers,
     #[error("it has someone's background answers")]
     BackgroundAnswers,
     #[error("it is a link to something that cannot be reached")]
@@ -53,8 +55,8 @@ pub(super) enum Reason {
 }
 
 impl Reason {
-    pub(super) fn is_their_id(&self) -> bool {
-        matches!(self, Self::IdInPath | Self::IdInText)
+    pub(super) fn points_to_them(&self) -> bool {
+        matches!(self, Self::IdInPath | Self::IdInText | Self::Answers)
     }
 }
 
@@ -72,6 +74,11 @@ pub(super) struct Traces {
 }
 
 impl Marks {
+    /// The id that they go by.
+    pub(super) fn id(&self) -> &ParticipantId {
+        &self.ids[self.ids.len() - 1]
+    }
+
     /// Looks through `root`, following links, but not into the folders `skipped`.
     pub(super) fn search(&self, root: &Path, skipped: &[PathBuf], max_entries: usize) -> Traces {
         let mut traces = Traces::default();
@@ -159,6 +166,8 @@ impl Marks {
                 return is_named.then_some(Reason::BrokenLink);
             }
             Ok(found) if !found.is_file() || found.len() == 0 => return None,
+            // Its numbers would match an id that is one.
+            _ if recordings::is_recording(path) => return None,
             _ if is_named => return Some(Reason::IdInPath),
             _ => {}
         }
@@ -180,10 +189,10 @@ impl Marks {
     pub(super) fn why_bytes_may_hold_them(&self, bytes: &[u8], depth: usize) -> Option<Reason> {
         if !bytes.starts_with(b"PK\x03\x04") {
             let text = text::decode(bytes);
-            let has_token =
-                (self.identity.as_ref()).is_some_and(|own| text.contains(own.token.digits()));
-            return if has_token || self.are_named_in(&text) {
+            return if self.are_named_in(&text) {
                 Some(Reason::IdInText)
+            } else if self.have_events_in(&text) {
+                Some(Reason::Answers)
             } else {
                 // Background answers are stored with no id beside them.
                 (depth == 0 && text.contains("\"event\":\"background\""))
@@ -230,8 +239,21 @@ impl Marks {
         })
     }
 
-    /// As a word of its own, so that P001 is not found in P0012.
+    /// An event names nobody, but its checksum covers the session's token.
+    fn have_events_in(&self, text: &str) -> bool {
+        self.identity.as_ref().is_some_and(|own| {
+            let mut lines = text.lines().enumerate();
+            lines.any(|(index, line)| {
+                line.starts_with('{') && parse_event(&own.token, true, index, line).is_some()
+            })
+        })
+    }
+
+    /// By their token, or by an id as a word of its own, so that P001 is not found in P0012.
     fn are_named_in(&self, text: &str) -> bool {
+        if (self.identity.as_ref()).is_some_and(|own| text.contains(own.token.digits())) {
+            return true;
+        }
         let text = if text.is_ascii() {
             text.to_ascii_lowercase()
         } else {

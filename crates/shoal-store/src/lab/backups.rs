@@ -29,6 +29,15 @@ pub struct BackupState {
     pub contents: BackupContents,
 }
 
+impl BackupState {
+    /// What it has shown to be amiss in the results.
+    pub fn warnings(self) -> impl Iterator<Item = Problem> {
+        (self.contents.first_loss().into_iter())
+            .chain(self.contents.clashes)
+            .chain(self.unerased)
+    }
+}
+
 /// What a backup's thread is asked to do.
 #[derive(Clone)]
 pub(crate) enum Task {

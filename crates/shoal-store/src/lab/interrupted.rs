@@ -8,8 +8,7 @@ use crate::folder::{Claim, LoggedEvent, Store, StoredSession};
 /// Marks an interrupted session as given up. Its votes stay, and its slot goes to the next participant.
 pub fn abandon(store: &Store, id: &ParticipantId) -> Result<(), Problem> {
     let (stored, _claim) = claim_unfinished(store, id)?;
-    let mut files = stored.files()?;
-    stored.mend()?;
+    let mut files = stored.mended_files()?;
     files.push_event(LoggedEvent::Abandoned, crate::clock::now());
     store
         .put(&files, Some(&stored.folder), false, &store.lock()?)

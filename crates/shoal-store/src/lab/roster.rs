@@ -34,7 +34,7 @@ pub struct SessionSummary {
     pub(crate) design: String,
     pub(super) faults: Vec<Problem>,
     pub(super) resumable: bool,
-    is_open: bool,
+    pub(crate) is_open: bool,
     /// Those that a search learns from, and the attention checks that may exclude them.
     votes: Vec<Vote>,
 }
@@ -54,9 +54,8 @@ impl Roster {
     pub(super) fn refresh(&mut self, store: &Store) -> Result<(), Problem> {
         let (folders, lists) = (store.session_folders()?, store.lists()?);
         let present: HashSet<_> = folders.iter().map(|folder| folder.as_os_str()).collect();
-        self.sessions.retain(|folder, _| {
-            present.contains(folder.as_os_str()) || !folder.starts_with(store.folder())
-        });
+        self.sessions
+            .retain(|folder, _| present.contains(folder.as_os_str()) || !store.is_home_of(folder));
         for folder in &folders {
             // A sound, finished session no longer changes.
             let is_settled = |known: &SessionSummary| {
@@ -202,7 +201,7 @@ impl Roster {
 
 impl SessionSummary {
     /// Someone in a browser who has long been silent gives theirs up, until they come back.
-    pub(crate) fn holds_slot(&self, now: Time, idle: Duration) -> bool {
+    pub fn holds_slot(&self, now: Time, idle: Duration) -> bool {
         let has_dropped_out = self.status == SessionStatus::Unfinished
             && self
                 .last_heard
@@ -210,7 +209,7 @@ impl SessionSummary {
         self.status.holds_slot() && !has_dropped_out
     }
 
-    fn of(session: &StoredSession) -> Self {
+    pub fn of(session: &StoredSession) -> Self {
         let is_online = session.header.venue() == Venue::Online;
         Self {
             participant: session.header.participant.clone(),

@@ -105,7 +105,7 @@ impl SessionWriter {
     }
 
     /// Goes on with the stored study and schedule, whatever the experiment file says now.
-    pub fn resume(
+    pub(super) fn resume(
         (stored, claim): (StoredSession, Claim),
         store: &Store,
         display: Option<&DisplayInfo>,
@@ -131,8 +131,7 @@ impl SessionWriter {
         claim: Claim,
         experiment: Arc<Experiment>,
     ) -> Result<Self, Problem> {
-        let mut files = stored.files()?;
-        stored.mend()?;
+        let mut files = stored.mended_files()?;
         let mut writer = Self::new(experiment, stored.header.clone(), vec![claim]);
         if files.line_count(VOTES) == 0 {
             files.push(VOTES, &journal::header_line(&writer.columns));
@@ -176,12 +175,12 @@ impl SessionWriter {
         }
     }
 
-    pub fn identity(&self) -> Identity {
+    pub(super) fn identity(&self) -> Identity {
         self.header.identity()
     }
 
     /// Where the session is stored, once it is.
-    pub fn folder(&self) -> Option<&Path> {
+    pub(super) fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }
 
@@ -203,7 +202,7 @@ impl SessionWriter {
     }
 
     /// Writes all that is in memory. This is also how a failed write is tried again, here or elsewhere.
-    pub fn save_whole(&mut self, store: &Store) -> Result<(), Problem> {
+    pub(crate) fn save_whole(&mut self, store: &Store) -> Result<(), Problem> {
         let lock = store.lock()?;
         if self.is_erased {
             store.erase_own(&self.identity(), &lock)?;
@@ -213,16 +212,14 @@ impl SessionWriter {
             (self.files, self.folder) = (None, None);
         } else if let Some(files) = &self.files {
             store.keep_recordings(&self.experiment, false)?;
-            let known = self
-                .folder()
-                .filter(|folder| folder.starts_with(store.folder()));
+            let known = self.folder().filter(|folder| store.is_home_of(folder));
             self.folder = Some(store.put(files, known, true, &lock)?);
         }
         Ok(())
     }
 
     /// Saves the whole session to another results folder, and claims its id there.
-    pub fn move_to(&mut self, store: &Store) -> Result<(), Problem> {
+    pub(super) fn move_to(&mut self, store: &Store) -> Result<(), Problem> {
         self.save_whole(store)?;
         if !self.is_erased {
             // It is ours already, if this is the same folder again.

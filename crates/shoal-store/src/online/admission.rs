@@ -14,7 +14,7 @@ use crate::folder::{DisplayInfo, Key, Mode, Token};
 use crate::lab::{Backup, Equipment, Registrar, SessionWriter};
 
 /// Unfinished, and not idle.
-pub const MAX_OPEN_SESSIONS: usize = 2_000;
+const MAX_OPEN_SESSIONS: usize = 2_000;
 /// Someone who only looks is told the count of at most this long ago.
 const COUNT_LASTS: Duration = Duration::from_secs(1);
 
@@ -42,7 +42,7 @@ impl RecruiterId {
 pub(super) struct Entrance {
     registrar: Registrar,
     design: String,
-    recruiter_ids: HashMap<String, Vec<Token>>,
+    recruiter_ids: HashMap<String, HashSet<Token>>,
     /// The experimenter has given these up, so their recruiters' ids are free again.
     abandoned: HashSet<Token>,
     is_full: bool,
@@ -63,7 +63,7 @@ impl Entrance {
 }
 
 impl Collector {
-    /// Also learns of sessions that have been restored, or were there at the start.
+    /// Also learns of sessions that are new, or have been restored.
     pub(super) fn count_places(&self, entrance: &mut Entrance) -> Result<(), Problem> {
         let (now, mut taken, mut open) = (clock::now(), 0, 0);
         let summaries = entrance.registrar.sessions()?;
@@ -79,6 +79,10 @@ impl Collector {
             if one.last_heard.is_some()
                 && let Entry::Vacant(place) = sessions.entry(one.identity.token.clone())
             {
+                if let Some(id) = self.store.recruiter_id(place.key()) {
+                    let holders = entrance.recruiter_ids.entry(id.to_lowercase());
+                    holders.or_default().insert(place.key().clone());
+                }
                 place.insert(Arc::new(Mutex::new((
                     one.identity.clone(),
                     one.folder.clone(),
@@ -179,11 +183,12 @@ impl Collector {
         let _lock = self.store.lock()?;
         if self.erased(&token)?.is_none() {
             self.store.keep_recruiter_id(&token, &id.0)?;
+            self.note_change();
             entrance
                 .recruiter_ids
                 .entry(id.0.to_lowercase())
                 .or_default()
-                .push(token);
+                .insert(token);
         }
         Ok(())
     }

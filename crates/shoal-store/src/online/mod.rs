@@ -11,7 +11,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use admission::Entrance;
-pub use admission::{MAX_OPEN_SESSIONS, RecruiterId};
+pub use admission::RecruiterId;
 use shoal_base::Problem;
 use shoal_session::{Checkpoint, Ending, ParticipantId, Position};
 use shoal_study::experiment::Experiment;
@@ -57,6 +57,18 @@ impl From<Problem> for Refusal {
     }
 }
 
+/// Damaged ones too, whose owners would otherwise start over. Of several copies, the first by name.
+fn locate_sessions(store: &Store) -> Result<BTreeMap<Token, Arc<Mutex<Located>>>, Problem> {
+    let (lists, mut sessions) = (store.lists()?, BTreeMap::new());
+    for (folder, identity) in store.identities()? {
+        if let Some(identity) = identity.filter(|one| !lists.hides(one)) {
+            let place = sessions.entry(identity.token.clone());
+            place.or_insert_with(|| Arc::new(Mutex::new((identity, folder))));
+        }
+    }
+    Ok(sessions)
+}
+
 impl Collector {
     /// Opens or makes the results folder, and returns what the experimenter should know of it.
     pub fn open(
@@ -88,14 +100,13 @@ impl Collector {
         }
         let design = experiment.design();
         let start = |folder: &PathBuf| Backup::start(&store, folder, &experiment.station.prefix);
+        let may_resume_another_design = (registrar.sessions()?)
+            .any(|one| one.last_heard.is_some() && one.is_open && one.design != design);
         let collector = Self {
-            may_resume_another_design: overview
-                .resumable
-                .iter()
-                .any(|session| session.design != design),
+            may_resume_another_design,
             backups: backups.iter().map(start).collect(),
             entrance: Mutex::new(Entrance::new(registrar)),
-            sessions: Mutex::default(),
+            sessions: Mutex::new(locate_sessions(&store)?),
             is_ahead_of_backups: AtomicBool::new(false),
             erasures: Mutex::default(),
             experiment,
@@ -114,7 +125,7 @@ impl Collector {
         &self.store
     }
 
-    /// Whether an unfinished session had other trials than the study has now, when this opened.
+    /// Whether an open session in a browser had other trials than the study has now, when this opened.
     pub fn may_resume_another_design(&self) -> bool {
         self.may_resume_another_design
     }

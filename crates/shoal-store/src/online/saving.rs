@@ -79,7 +79,10 @@ impl Collector {
             stored = StoredSession::read(folder)?;
         }
         let mut writer = SessionWriter::reopen(&stored, claim, Arc::clone(&self.experiment))?;
-        work(&stored, &mut writer).map(Some)
+        let outcome = work(&stored, &mut writer);
+        // Even a request that failed, or only repeats one, may have written.
+        self.note_change();
+        outcome.map(Some)
     }
 
     /// With the texts and trials that it began with, whatever the experiment file says now.
@@ -134,7 +137,6 @@ impl Collector {
             let checkpoint = self.checkpoint(stored, false)?;
             if stored.is_open() && stored.resumptions() < MAX_RESUMPTIONS {
                 writer.note_resumption(stored, &self.store, display)?;
-                self.note_change();
             }
             Ok(checkpoint)
         })?;
@@ -183,7 +185,6 @@ impl Collector {
                 display: stored.displays().last(),
             };
             writer.save(record, &self.store, &equipment)?;
-            self.note_change();
             match record {
                 Record::Left => return Ok(Some(ending(stored))),
                 Record::Erase => {

@@ -69,12 +69,8 @@ impl Scan {
         scan.sessions = fullest.into_values().collect();
         scan.give_ids(stores, &own_lists);
         // Tables that are read beside the folders are checked against the bare ids too.
-        for own in &own_lists {
-            let bare = own
-                .withdrawn_ids()
-                .into_iter()
-                .filter(|id| own.has_withdrawn_id(id));
-            bare.for_each(|id| scan.lists.add_withdrawn_id(&id));
+        for id in own_lists.iter().flat_map(Lists::bare_ids) {
+            scan.lists.add_withdrawn_id(id);
         }
         Ok(scan)
     }
@@ -142,12 +138,7 @@ impl Scan {
         self.sessions
             .sort_by_cached_key(|one| (one.id.key(), one.folder.clone()));
         if stores.iter().all(|store| store.mode() == Mode::Simulated) {
-            let bare = own_lists.iter().flat_map(|own| {
-                own.withdrawn_ids()
-                    .into_iter()
-                    .filter(|id| own.has_withdrawn_id(id))
-            });
-            return self.tell_pilots_apart(bare);
+            return self.tell_pilots_apart(own_lists);
         }
         for [first, second] in self.sessions.array_windows() {
             if first.id.key() == second.id.key() {
@@ -170,9 +161,14 @@ impl Scan {
     }
 
     /// Every pilot numbers its participants from 1, and nobody needs to be asked about them.
-    fn tell_pilots_apart(&mut self, withdrawn: impl Iterator<Item = ParticipantId>) {
+    fn tell_pilots_apart(&mut self, own_lists: &[Lists]) {
         let (mut taken, mut answers) = (HashSet::new(), HashSet::new());
-        taken.extend(withdrawn.map(|id| id.key()));
+        taken.extend(
+            own_lists
+                .iter()
+                .flat_map(Lists::bare_ids)
+                .map(|id| id.key()),
+        );
         let mut twins = Vec::new();
         for session in &mut self.sessions {
             let votes = session.votes.iter().map(|vote| {

@@ -240,3 +240,67 @@ fn a_second_station_is_warned_of_a_shared_prefix_before_anyone_has_taken_part() 
         "a folder that has moved is the same station"
     );
 }
+
+/// The places that a withdrawal names.
+fn left_of(study: &Study, who: &str) -> Vec<String> {
+    let remaining = study.withdraw(who).unwrap().remaining;
+    remaining.into_iter().map(|one| one.place).collect()
+}
+
+#[test]
+fn a_stray_copy_of_their_answers_is_named_and_another_person_s_is_not() {
+    let study = Study::new(&format!("{SMALL}[[question]]\nid = \"q\"\nprompt = \"?\""));
+    (0..2).for_each(|_| study.lab().take_part());
+    for (who, copy) in [("P001", "theirs.jsonl"), ("P002", "other.jsonl")] {
+        let events = study.path(&format!("data/sessions/{who}/events.jsonl"));
+        fs::copy(events, study.path("data").join(copy)).unwrap();
+    }
+    for _ in 0..2 {
+        assert!(matches!(&left_of(&study, "P001")[..], [one] if one.ends_with("theirs.jsonl")));
+    }
+}
+
+#[test]
+fn a_recruiter_s_id_in_a_copy_of_the_folder_is_named() {
+    let study = Study::new(SMALL);
+    study.lab().take_part();
+    let token = &study.column(&["data"], "session_token")[0];
+    let ids = study.path("data - Copy/private/recruiter-ids");
+    fs::create_dir_all(&ids).unwrap();
+    fs::write(ids.join(token), "abc\n").unwrap();
+    assert!(matches!(&left_of(&study, "P001")[..], [one] if one.ends_with(token)));
+}
+
+#[test]
+fn a_stored_recording_is_not_taken_for_someone_whose_id_is_a_number() {
+    let study = Study::new(SMALL);
+    let mut lab = study.lab();
+    lab.begin(Some(&id("12"))).unwrap();
+    lab.play_to_end();
+    let (folder, tracks) = (study.path("data/recordings"), "frame,id,x,y\n12,0,1,1\n");
+    fs::create_dir(&folder).unwrap();
+    let name = shoal_base::digest::sha256(tracks.as_bytes()) + ".csv";
+    for name in [&name, "mine.csv"] {
+        fs::write(folder.join(name), tracks).unwrap();
+    }
+    assert!(matches!(&left_of(&study, "12")[..], [one] if one.ends_with("mine.csv")));
+}
+
+#[test]
+fn another_person_s_votes_are_not_erased_with_a_folder_that_has_no_header() {
+    let study = Study::new(SMALL);
+    (0..2).for_each(|_| study.lab().take_part());
+    let [own, other] = ["P001", "P002"].map(|id| study.path("data/sessions").join(id));
+    fs::remove_file(own.join("session.json")).unwrap();
+    let both = [&own, &other].map(|one| fs::read_to_string(one.join("votes.csv")).unwrap());
+    fs::write(own.join("votes.csv"), both.concat()).unwrap();
+    assert!(
+        left_of(&study, "P001")
+            .iter()
+            .any(|one| one.ends_with("votes.csv"))
+    );
+    assert_eq!(
+        fs::read_to_string(own.join("votes.csv")).unwrap(),
+        both.concat()
+    );
+}

@@ -336,3 +336,30 @@ fn lost_and_edited_events_are_noticed() {
         assert!(damage[0].place.contains("events.jsonl"), "{edited}");
     }
 }
+
+#[test]
+fn a_session_that_crashed_at_its_last_vote_can_be_abandoned_at_its_questions() {
+    let study = Study::new(&format!(
+        "{SMALL}[[question]]\nid = \"q\"\nwhen = \"after\"\nprompt = \"?\""
+    ));
+    let mut lab = study.lab();
+    lab.begin(None).unwrap();
+    lab.play_to(Screen::Question(0));
+    drop(lab);
+    fs::write(study.path("data/sessions/P001/events.jsonl"), "").unwrap();
+    shoal_store::lab::abandon(&study.store(), &id("P001")).unwrap();
+    assert!(study.status().is_sound());
+}
+
+#[test]
+fn a_move_to_the_folder_above_takes_the_session_along_and_frees_no_slot() {
+    let study = Study::new(SMALL);
+    let mut lab = study.lab_in("above/data");
+    lab.take_part();
+    lab.begin(None).unwrap();
+    lab.play_until(|session| session.answered() == 1);
+    lab.move_to(&study.path("above")).unwrap();
+    lab.play_to_end();
+    lab.take_part();
+    assert_eq!(study.column(&["above"], "slot"), ["2", "2", "3", "3"]);
+}

@@ -3,8 +3,10 @@
 
 mod backups;
 mod crashes;
+mod online;
 mod parts;
 mod questions;
+mod restoring;
 mod search;
 mod session;
 mod stations;

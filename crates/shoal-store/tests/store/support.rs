@@ -8,7 +8,7 @@ use std::time::Duration;
 use proptest::test_runner::{Config, RngSeed};
 use shoal_base::Problem;
 use shoal_session::{Event, ParticipantId, Screen, Session};
-use shoal_store::folder::{Erasure, Mode, Store};
+use shoal_store::folder::{Erasure, Mode, Restoration, Store};
 use shoal_store::lab::Lab;
 use shoal_store::pilot::{Preference, Voter};
 use shoal_store::results::Results;
@@ -102,6 +102,10 @@ impl Study {
     pub(crate) fn withdraw(&self, who: &str) -> Result<Erasure, Problem> {
         let store = self.store();
         store.withdraw(&store.prepare_withdrawal(&id(who), None, &[], &[])?, &[])
+    }
+
+    pub(crate) fn restore(&self, from: &str) -> Restoration {
+        self.store().restore(&[self.path(from)], &[], &[]).unwrap()
     }
 
     pub(crate) fn status(&self) -> Status {
