@@ -61,7 +61,7 @@ impl Part for Media {
                     true => "compared in findings of their own",
                     false => "not compared; --by medium does that",
                 };
-                document.notices.push(format!("Votes from VR and from screens are pooled. They are {comparison}, and nobody was assigned to either by chance."));
+                document.notices.push(format!("Votes from VR and from screens are pooled. They are {comparison}, and Shoal did not assign people to either by chance."));
                 let parts = [
                     (vr, "in VR"),
                     (screen, "on a screen"),

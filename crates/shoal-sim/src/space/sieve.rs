@@ -120,10 +120,11 @@ impl<'a> Sieve<'a> {
                     let chord = rows.chord(row, heights, circle, slack);
                     spans = columns.spans(left - chord, right + chord);
                 }
-                for side in std::mem::take(&mut resume[2])..1 + usize::from(!spans[1].is_empty()) {
+                let sides = 1 + usize::from(!spans[1].is_empty());
+ for (side, span) in spans[..sides].iter().enumerate().skip(std::mem::take(&mut resume[2])) {
                     let run = self
                         .index
-                        .run(layer * rows.cells + row, spans[side].clone());
+                        .run(layer * rows.cells + row, span.clone());
                     let mut first = run.start.max(std::mem::take(&mut resume[3]));
                     while first < run.end {
                         let Some(room) = slots[count..].first_chunk_mut::<LANES>() else {

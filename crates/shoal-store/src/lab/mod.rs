@@ -81,17 +81,9 @@ impl Lab {
     pub fn overview(&mut self) -> Result<Overview, Problem> {
         self.learn_ids();
         let mut overview = self.registrar.overview()?;
-        for BackupState {
-            contents, unerased, ..
-        } in self.backups()
-        {
-            for warning in (contents.first_loss().into_iter())
-                .chain(contents.clashes)
-                .chain(unerased)
-            {
-                if !overview.warnings.contains(&warning) {
-                    overview.warnings.insert(0, warning);
-                }
+        for warning in self.backups().into_iter().flat_map(BackupState::warnings) {
+            if !overview.warnings.contains(&warning) {
+                overview.warnings.insert(0, warning);
             }
         }
         Ok(overview)

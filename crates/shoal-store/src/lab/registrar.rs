@@ -68,7 +68,6 @@ pub struct Attendee {
     pub id: ParticipantId,
     pub token: Token,
     pub folder: PathBuf,
-    pub design: String,
     pub status: SessionStatus,
     /// Practice included.
     pub answered: usize,
@@ -237,7 +236,6 @@ impl Registrar {
                 id: one.participant.clone(),
                 token: one.identity.token.clone(),
                 folder: one.folder.clone(),
-                design: one.design.clone(),
                 status: one.status,
                 answered: one.answered,
                 planned: one.planned,
