@@ -74,14 +74,16 @@ impl Edit {
     }
 }
 
+/// The defaults of this model if it has the key, and else of the first that does.
+pub fn defaults_for(model: &StimulusSpec, key: &str) -> Option<StimulusSpec> {
+    StimulusSpec::models()
+        .filter(|one| one.has(key))
+        .min_by_key(|one| one.model_name() != model.model_name())
+}
+
 /// Levels around a setting's default, as they would be typed.
 pub fn example_levels(model: &StimulusSpec, key: &str) -> String {
-    let mut defaults = StimulusSpec::models().filter(|one| one.has(key));
-    let defaults = defaults
-        .clone()
-        .find(|one| one.model_name() == model.model_name())
-        .or(defaults.next())
-        .unwrap_or_default();
+    let defaults = defaults_for(model, key).unwrap_or_default();
     let kind = defaults
         .settings()
         .iter()

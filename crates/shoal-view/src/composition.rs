@@ -71,7 +71,9 @@ impl Stimulus {
             true => bottom,
             // Water with no bottom gets one that keeps its distance.
             false if is_boxed => -reach.y,
-            false if self.tank.edges == crate::Edges::Wrap => (-1.5 * reach.y).min(-0.5 * (self.tank.depth * scale + body)),
+            false if self.tank.edges == crate::Edges::Wrap => {
+                (-1.5 * reach.y).min(-0.5 * (self.tank.depth * scale + body))
+            }
             false => -1.5 * reach.y,
         };
         let (lens, seconds) = (

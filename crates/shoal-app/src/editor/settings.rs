@@ -97,7 +97,7 @@ impl Form<'_> {
         let usual = table
             .model
             .get(key)
-            .or(settings::owner(&table.model, key).and_then(|owner| owner.get(key)));
+            .or(shoal_draft::defaults_for(&table.model, key).and_then(|owner| owner.get(key)));
         match table.takes {
             Takes::One => usual
                 .map(|value| Edit::value(&value.to_string()))

@@ -8,7 +8,6 @@ use shoal_view::{PanelLayout, layout};
 use super::map::Map;
 use super::{Explorer, inspector};
 use crate::theme;
-use crate::theme::COMPACT_SIZE;
 use crate::ui::panels::{backdrop, from_egui, to_egui};
 use crate::window::{paint_scene, paint_sprites};
 
@@ -53,7 +52,10 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
             .factor()
             .and_then(|key| Some((key, school.spec.get(key)?)))
         {
-            let (label, font) = (to_egui(layout.label).center(), theme::strong(TEXT_SIZE));
+            let (label, font) = (
+                to_egui(layout.label).center(),
+                theme::strong(theme::COMPACT_SIZE),
+            );
             ui.painter().text(
                 label,
                 Align2::CENTER_CENTER,

@@ -178,10 +178,8 @@ impl SessionWindow {
     }
 
     fn player(&self, attendee: &Attendee) -> Result<Player, Problem> {
-        let session = StoredSession {
-            id: attendee.id.clone(),
-            ..StoredSession::read(&attendee.folder)?
-        };
+        let mut session = StoredSession::read(&attendee.folder)?;
+        session.id = attendee.id.clone();
         let first = session.header.trials.first().map_or(0, |trial| trial.index);
         Player::new(Arc::new(session), first, self.font.clone())
     }

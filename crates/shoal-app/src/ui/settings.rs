@@ -1,6 +1,7 @@
 //! A model's settings, as the explorer and the editor both show them.
 
 use egui::{Slider, SliderClamping};
+use shoal_draft::defaults_for;
 use shoal_sim::{Setting, SettingKind};
 use shoal_view::StimulusSpec;
 
@@ -27,15 +28,8 @@ pub(crate) fn grouped<'a>(
     groups
 }
 
-/// The defaults of this model if it has the key, and else of the first that does.
-pub(crate) fn owner(model: &StimulusSpec, key: &str) -> Option<StimulusSpec> {
-    StimulusSpec::models()
-        .filter(|one| one.has(key))
-        .min_by_key(|one| one.model_name() != model.model_name())
-}
-
 pub(crate) fn find(model: &StimulusSpec, key: &str) -> Option<&'static Setting> {
-    owner(model, key)?
+    defaults_for(model, key)?
         .settings()
         .iter()
         .find(|setting| setting.key() == key)
@@ -53,7 +47,7 @@ pub(crate) fn slider<'a>(
         _ => return None,
     };
     let key = setting.key();
-    let end = match (key, owner(model, key)?.get(key)?.as_number()?) {
+    let end = match (key, defaults_for(model, key)?.get(key)?.as_number()?) {
         ("amount", _) => MOST_BOIDS,
         ("depth", _) => MOST_DEPTH,
         (_, 0.0) => max.min(MOST_WITH_NO_DEFAULT),

@@ -6,7 +6,7 @@ use shoal_base::name;
 use shoal_store::folder::Mode;
 use shoal_store::pilot::ID_PREFIX;
 use shoal_store::results::{default_folder, default_mode, pilot_folder};
-use shoal_study::experiment::{Experiment, keys};
+use shoal_study::experiment::{Experiment, Station, keys};
 
 use crate::console::Outcome;
 use crate::server;

@@ -263,6 +263,15 @@ impl Collection {
             {
                 format!("Panels carried no values. The order of any conditions was {order}.")
             }
+            (_, order)
+                if self
+                    .experiment
+                    .trials()
+                    .iter()
+                    .all(|trial| trial.panels.len() == 1) =>
+            {
+                format!("Panels carried no values. The order of trials within a block was {order}.")
+            }
             (positions, order) if positions == order => format!(
                 "Panels carried no values. Their positions, and the order of trials within a block, were {order}."
             ),

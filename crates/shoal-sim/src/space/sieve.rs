@@ -121,10 +121,12 @@ impl<'a> Sieve<'a> {
                     spans = columns.spans(left - chord, right + chord);
                 }
                 let sides = 1 + usize::from(!spans[1].is_empty());
- for (side, span) in spans[..sides].iter().enumerate().skip(std::mem::take(&mut resume[2])) {
-                    let run = self
-                        .index
-                        .run(layer * rows.cells + row, span.clone());
+                for (side, span) in spans[..sides]
+                    .iter()
+                    .enumerate()
+                    .skip(std::mem::take(&mut resume[2]))
+                {
+                    let run = self.index.run(layer * rows.cells + row, span.clone());
                     let mut first = run.start.max(std::mem::take(&mut resume[3]));
                     while first < run.end {
                         let Some(room) = slots[count..].first_chunk_mut::<LANES>() else {
