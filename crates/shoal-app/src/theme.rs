@@ -56,21 +56,25 @@ pub(crate) fn zoom(window: Vec2) -> f32 {
 pub(crate) enum Style {
     #[default]
     Researcher,
+    /// The same where there is no slider, and may be a touch screen.
+    Experimenter,
     /// With the study's own font, which comes before the built-in one.
     Participant(Option<Arc<Vec<u8>>>),
 }
 
 /// Takes up a style that is new. False in the first pass, since fonts take effect from the next.
 pub(crate) fn follow(context: &egui::Context, wanted: Style) -> bool {
-    let (is_participants, font) = match wanted {
-        Style::Researcher => (false, None),
-        Style::Participant(font) => (true, font),
+    let (is_participants, forgives, font) = match wanted {
+        Style::Researcher => (false, false, None),
+        Style::Experimenter => (false, true, None),
+        Style::Participant(font) => (true, true, font),
     };
     let key = (
-        is_participants,
+        [is_participants, forgives],
         font.as_ref().map(|font| Arc::as_ptr(font).addr()),
     );
-    let before: Option<(bool, Option<usize>)> = context.data(|data| data.get_temp(egui::Id::NULL));
+    let before: Option<([bool; 2], Option<usize>)> =
+        context.data(|data| data.get_temp(egui::Id::NULL));
     if before != Some(key) {
         context.data_mut(|data| data.insert_temp(egui::Id::NULL, key));
         context.set_fonts(font_definitions(font.as_deref().cloned()));
@@ -85,7 +89,7 @@ pub(crate) fn follow(context: &egui::Context, wanted: Style) -> bool {
         context.options_mut(|options| {
             (options.zoom_with_keyboard, options.input_options) = (false, Default::default());
             // A slow press is a click, and one that slides as a finger does. Sliders would feel it.
-            if is_participants {
+            if forgives {
                 options.input_options.max_click_duration = f64::INFINITY;
                 options.input_options.max_click_dist = 40.0;
             }

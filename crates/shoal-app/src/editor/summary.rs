@@ -13,8 +13,10 @@ use crate::ui::widgets;
 impl Form<'_> {
     pub(super) fn summary(&mut self, ui: &mut Ui) {
         let review = self.review;
-        let (errors, warnings): (Vec<_>, Vec<_>) =
+        let (errors, mut warnings): (Vec<_>, Vec<_>) =
             review.findings.iter().partition(|one| one.is_error);
+        // A new study has several, which would push the others out of view.
+        warnings.sort_by_key(|one| one.problem.cause.starts_with(shoal_session::BLANK));
         ScrollArea::vertical()
             .id_salt("summary")
             .auto_shrink(false)

@@ -138,9 +138,7 @@ fn the_forms_turn_the_thesis_into_the_groups_template() {
         .fill("Zoom", "1.5")
         .click("follow");
     desk.open("Shared settings");
-    desk.window
-        .get_by_role_and_label(Role::CheckBox, "Predator")
-        .click();
+    desk.window.get_by_role(Role::CheckBox).click();
     let numbers = [
         ("Number of boids", "12"),
         ("Width", "520"),
@@ -182,7 +180,7 @@ fn problems_show_together_in_plain_words_and_undo_mends_them() {
     // At its field, and in the list.
     assert_eq!(
         [
-            desk.shows("The prompt is empty"),
+            desk.shows("“Prompt” is missing"),
             desk.shows("from 1 to 2000, found 0"),
             desk.shows("from 0 to 120"),
             desk.shows("3 errors")

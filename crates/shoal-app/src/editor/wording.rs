@@ -61,6 +61,7 @@ pub(super) fn sentence(finding: &Finding) -> String {
         {
             String::new()
         }
+        _ if next_step.starts_with("Add --") => "Fill that in on the recording's page.".into(),
         _ if next_step.contains("`shoal explore`") => "Change it unless you mean it.".into(),
         Some((step, _)) if step != "Write it" => format!("{step}."),
         Some(_) => String::new(),

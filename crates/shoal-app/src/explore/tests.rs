@@ -90,11 +90,11 @@ fn every_number_has_a_slider_that_acts_in_mid_flight() {
 #[test]
 fn broken_regimes_are_warned_of_and_bad_values_refused() {
     let mut window = explorer();
-    type_into(&mut window, Role::SpinButton, "separation", "10");
+    type_into(&mut window, Role::SpinButton, "Separation", "10");
     window.get_by_label_contains("the bodies overlap");
-    type_into(&mut window, Role::SpinButton, "separation", "900");
+    type_into(&mut window, Role::SpinButton, "Separation", "900");
     window.get_by_label_contains("form no school");
-    type_into(&mut window, Role::SpinButton, "amount", "3000000");
+    type_into(&mut window, Role::SpinButton, "Number of boids", "3000000");
     window.get_by_label_contains("at most 50000 boids");
     assert_eq!(setting(&window, "amount"), "50");
 }
@@ -103,7 +103,7 @@ fn broken_regimes_are_warned_of_and_bad_values_refused() {
 fn alignment_can_leave_cohesion_and_rejoin_it() {
     let mut window = explorer();
     click(&mut window, "follows cohesion");
-    type_into(&mut window, Role::SpinButton, "cohesion", "70");
+    type_into(&mut window, Role::SpinButton, "Cohesion", "70");
     assert_eq!(setting(&window, "alignment"), "200");
     click(&mut window, "follows cohesion");
     assert_eq!(setting(&window, "alignment"), "70");
@@ -163,7 +163,7 @@ fn a_click_takes_the_boid_under_it_and_the_pointer_can_be_the_predator() {
 #[test]
 fn the_copied_trial_gives_a_study_the_panels_that_were_on_screen() {
     let mut window = explorer();
-    type_into(&mut window, Role::SpinButton, "speed", "3.25");
+    type_into(&mut window, Role::SpinButton, "Speed", "3.25");
     window.state_mut().draft.set("edges", &Value::parse("wrap"));
     click(&mut window, "Side by side");
     assert_eq!(window.state().schools.len(), 5);
@@ -222,8 +222,8 @@ fn another_model_brings_its_own_controls_and_is_copied_with_its_look() {
         window.run_steps(3);
     }
     assert!(
-        window.query_all_by_label("kick_seconds").count() > 0
-            && window.query_all_by_label("cohesion").count() == 0
+        window.query_all_by_label("Time between kicks").count() > 0
+            && window.query_all_by_label("Cohesion").count() == 0
     );
     assert!(window.state().schools[0].flock.flock().is_none());
     let toml = window.state().draft.toml();

@@ -64,8 +64,8 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
         if scale > 0 { height - 44 } else { height },
     );
     let (mut image, gap) = (
-        ColorImage::filled(SIZE.map(usize::from), crate::theme::BACKGROUND),
-        3,
+        ColorImage::filled(SIZE.map(usize::from), crate::theme::EDGE),
+        2,
     );
     let mut paste = |canvas: &Canvas, left: u16, top: u16| {
         let rows = canvas
@@ -81,7 +81,7 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
     for (spec, index) in panels.iter().zip(0..) {
         let shape = f32::from(each - 2 * gap) / f32::from(tall);
         let extent = [VIEW * shape.sqrt(), VIEW / shape.sqrt()]
-            .map(|side| side * if spec.animals() > 20 { 1.2 } else { 0.6 });
+            .map(|side| side * if spec.animals() > 20 { 1.2 } else { 0.45 });
         let look = Look {
             camera: Camera::Follow,
             zoom: None,
@@ -99,7 +99,7 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
         };
         paste(&picture.draw(&stage), index * each + gap, 0);
     }
-    let mut points = Canvas::new(width, (height - tall).max(1), palette::BACKGROUND);
+    let mut points = Canvas::new(width, (height - tall).max(1), palette::SURFACE);
     for point in 0..scale {
         let each = f32::from(width) / scale as f32;
         let place = Rect::new(each * point as f32 + 3.0, 8.0, each - 6.0, 36.0);

@@ -300,7 +300,7 @@ impl Program for SessionWindow {
                 style: if is_participants {
                     Style::Participant(self.font.clone())
                 } else {
-                    Style::Researcher
+                    Style::Experimenter
                 },
                 stays_awake: self.lab.session().is_some(),
                 // A study's title may give away what it asks.

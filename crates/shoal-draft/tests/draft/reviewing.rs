@@ -39,7 +39,9 @@ fn each_fault_is_found_at_its_own_field_whatever_else_is_wrong() {
     study
         .set("plan/primary", "separation")
         .set("trial/1/fixed/stimulus", "my.fish")
-        .set("online/tank_width_m", "1");
+        .set("online/tank_width_m", "1")
+        .set("online/vr", "off")
+        .set("stimulus/my.fish/speed", "1");
     for (count, (address, typed)) in faults.into_iter().enumerate() {
         let findings = study.set(address, typed).review().findings;
         assert_eq!(findings.len(), count + 1, "{findings:#?}");

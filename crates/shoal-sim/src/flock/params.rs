@@ -16,7 +16,7 @@ const LEAST_CLEAR_SEPARATION: f64 = 20.0;
 
 settings! {
     amount ("Number of boids", "The school"): integer(1.0, 4_000_000.0), default 50.0,
-        "Number of boids.";
+        "How many a panel holds.";
     separation ("Separation", "The school"): LENGTH, default 60.0,
         "Range within which a boid steers away from others.";
     cohesion ("Cohesion", "The school"): LENGTH, default 200.0,

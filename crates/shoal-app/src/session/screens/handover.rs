@@ -43,10 +43,12 @@ pub(in crate::session) fn show(ui: &mut Ui, words: &Words) -> bool {
         .filter(|_| hint.is_pointer_button_down_on())
         .unwrap_or(0.0)
         / HOLD_SECONDS;
-    ui.painter().hline(
-        corner.left()..=corner.left() + corner.width() * held.min(1.0) as f32,
-        corner.bottom(),
-        (2.0, MUTED),
-    );
+    if held > 0.0 {
+        ui.painter().hline(
+            corner.left()..=corner.left() + corner.width() * held.min(1.0) as f32,
+            corner.bottom(),
+            (2.0, MUTED),
+        );
+    }
     held >= 1.0 || ui.input_mut(|input| input.consume_key(Modifiers::CTRL, Key::E))
 }
