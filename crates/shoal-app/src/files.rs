@@ -71,7 +71,8 @@ impl<P> Picker<P> {
 
 /// Asks the desktop to open a file, or to show a folder. It does not say whether that worked.
 pub(crate) fn hand_to_desktop(path: &Path) -> bool {
-    open::that_detached(paths::absolute(path)).is_ok()
+    // A unit test must start no browser.
+    cfg!(test) || open::that_detached(paths::absolute(path)).is_ok()
 }
 
 /// A button that shows the folder, or the nearest above it that exists.

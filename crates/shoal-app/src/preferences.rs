@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shoal_files::{disk, paths, read};
+use shoal_store::folder::Token;
 
 const MAX_RECENT: usize = 8;
 
@@ -21,6 +22,8 @@ pub(crate) struct Preferences {
     pub(crate) monitor: Option<String>,
     /// From a study's usual results folder to the one that was chosen instead.
     pub(crate) results: BTreeMap<PathBuf, PathBuf>,
+    /// By a study's usual results folder: who may still be in a copy, though they have withdrawn.
+    pub(crate) unerased: BTreeMap<PathBuf, Unerased>,
     /// What a later Shoal has added.
     #[serde(flatten)]
     others: serde_json::Map<String, serde_json::Value>,
@@ -31,6 +34,9 @@ pub(crate) struct Recent {
     pub(crate) file: PathBuf,
     pub(crate) title: String,
 }
+
+/// Each id, with its session where that is known.
+pub(crate) type Unerased = BTreeMap<String, Option<Token>>;
 
 /// The default keeps nothing.
 #[derive(Clone, Default)]
@@ -61,6 +67,15 @@ impl PreferenceFile {
             disk::write_atomically(path, &serde_json::to_vec_pretty(&preferences)?)
         };
         self.0.as_ref().is_some_and(|path| write(path).is_ok())
+    }
+
+    /// False if it could not be kept.
+    pub(crate) fn note_results(&self, usual: &Path, chosen: &Path) -> bool {
+        self.update(|all| {
+            all.results
+                .insert(paths::resolve(usual), paths::resolve(chosen));
+            all.results.retain(|usual, chosen| usual != chosen);
+        })
     }
 
     pub(crate) fn note_recent(&self, file: &Path, title: &str) {
@@ -100,6 +115,7 @@ mod tests {
             before.results[Path::new("/studies/fish/results/fish")],
             Path::new("/media/stick/fish")
         );
+        assert!(before.unerased[Path::new("/studies/fish/results/fish")]["P007"].is_some());
         for number in (0..20).chain([18]) {
             file.note_recent(&folder.path().join(number.to_string()), &number.to_string());
         }

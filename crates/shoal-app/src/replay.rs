@@ -176,13 +176,14 @@ impl Program for Player {
         }
         let trial = &replay.trial;
         let text = format!(
-            "Replay of {}, trial {}, {:.1} of {:.1} s\n{} {}",
+            "Replay of {}, trial {}, {:.1} of {:.1} s\n{} {}{}",
             replay.participant,
             trial.index,
             self.seconds,
             replay.seconds,
             trial.factor,
-            trial.options().join(", ")
+            trial.options().join(", "),
+            replay.caveat.map_or("", |_| ". Seen in VR")
         );
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.label(RichText::new(text).color(theme::MUTED))

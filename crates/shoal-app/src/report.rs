@@ -1,5 +1,6 @@
 //! A report that the window writes, and hands to the desktop.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
@@ -20,6 +21,13 @@ pub(crate) fn write_and_open(
     folder: &Path,
     for_word: bool,
 ) -> Result<String, Problem> {
+    let mut path = timed_path(folder, "report");
+    path.as_mut_os_string().extend(
+        design
+            .iter()
+            .map(|design| OsString::from(format!("-design-{design}"))),
+    );
+    path.set_extension(if for_word { "docx" } else { "html" });
     let analysis = shoal_report::analyse(
         results,
         &Options {
@@ -27,7 +35,6 @@ pub(crate) fn write_and_open(
             ..Options::default()
         },
     )?;
-    let path = timed_path(folder, "report").with_extension(if for_word { "docx" } else { "html" });
     let bytes = match for_word {
         true => shoal_report::word_document(&analysis).map_err(|error| {
             Problem::new(

@@ -67,10 +67,11 @@ impl Shell {
                 Opening::default(),
             ),
             Start::Study(opening) => (open(&opening, &preferences, warn), opening),
-            Start::StudyOrFail(opening) => (
-                Screen::Lab(Box::new(SessionWindow::open(&opening, &preferences, warn)?)),
-                opening,
-            ),
+            Start::StudyOrFail(opening) => {
+                let lab = SessionWindow::open(&opening, &preferences, warn)?;
+                lab.check_can_run().map_err(|problem| vec![problem])?;
+                (Screen::Lab(Box::new(lab)), opening)
+            }
         };
         Ok(Self {
             screen,
@@ -115,8 +116,10 @@ impl Shell {
                 Screen::Own(Box::new(Home::new(preferences)))
             }
             Flow::Open(path) => open(&self.opening(path), &preferences, self.warn),
-            Flow::Edit(path) => Editor::open(&path, preferences)
-                .map_or_else(failed, |editor| Screen::Own(Box::new(editor))),
+            Flow::Edit(path) => {
+                Editor::open(&path, self.opening(Some(path.clone())).results, preferences)
+                    .map_or_else(failed, |editor| Screen::Own(Box::new(editor)))
+            }
             Flow::Explore => Screen::Guest(Box::new(Explorer::new(Default::default(), 1))),
             Flow::Epidemic => Sweep::find(None)
                 .and_then(|sweep| sweep.plan())

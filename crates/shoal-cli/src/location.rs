@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
-use shoal_files::paths::{self, resolve};
+use shoal_files::paths;
 use shoal_store::collection::Collection;
-use shoal_store::folder::Store;
+use shoal_store::folder::{Store, moves};
 use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
 
@@ -103,17 +103,6 @@ pub(crate) fn warn_of_missing_sessions(folders: &[PathBuf]) {
 
 /// Warns when sessions that belong with these folders went to one that is not among them.
 pub(crate) fn warn_of_successors(folders: &[PathBuf]) {
-    let Some(home) = std::env::home_dir() else {
-        return;
-    };
-    for store in folders.iter().flat_map(|folder| Store::open(folder)) {
-        let is_given = |one: &PathBuf| folders.iter().any(|folder| resolve(folder) == resolve(one));
-        let others = store
-            .successors(&home)
-            .into_iter()
-            .filter(|one| !is_given(one));
-        others
-            .filter_map(|one| store.behind_successor(&one))
-            .for_each(console::warn);
-    }
+    let missed = std::env::home_dir().map(|home| moves::missed_by(folders, &home));
+    missed.into_iter().flatten().for_each(console::warn);
 }

@@ -71,6 +71,13 @@ mod with_server {
         if mode == Mode::Real {
             experiment.unfilled_blanks().iter().for_each(console::warn);
         }
+        if experiment.online.vr.is_some() && !address.ip().is_loopback() {
+            console::warn(Problem::new(
+                address,
+                "a browser allows no VR on an address with no HTTPS, but for localhost",
+                "For a headset, put an HTTPS proxy in front, as docs/online.md shows.",
+            ));
+        }
         let query = experiment
             .online
             .id_parameter

@@ -10,7 +10,7 @@ use shoal_study::experiment::{Experiment, read_text};
 use crate::file::OnDisk;
 use crate::{Address, Edit, Source};
 
-const TEXTS: [&str; 3] = ["introduction", "consent", "debrief"];
+pub(crate) const TEXTS: [&str; 3] = ["introduction", "consent", "debrief"];
 const MAX_UNDO: usize = 500;
 
 /// The files at one moment.

@@ -65,8 +65,7 @@ impl OnDisk {
                 "Shorten it.",
             ));
         }
-        let permissions = fs::metadata(&target).map(|about| about.permissions()).ok();
-        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        if fs::metadata(&target).is_ok_and(|about| about.permissions().readonly()) {
             return Err(Problem::new(
                 path.display(),
                 "the file is read-only",
@@ -76,8 +75,6 @@ impl OnDisk {
         fs::create_dir_all(paths::parent(&target))
             .and_then(|()| disk::write_atomically(&target, &bytes))
             .map_err(|error| Problem::io(path, "save the file", &error))?;
-        // Some drives have none to set.
-        let _ = permissions.map(|permissions| fs::set_permissions(&target, permissions));
         *self = Self {
             bytes,
             text: text.to_owned(),

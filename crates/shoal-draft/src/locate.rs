@@ -15,7 +15,7 @@ pub(crate) fn locate(problem: &Problem, snapshot: &Snapshot, source: &Source) ->
                 .text_path(source, key)
                 .is_some_and(|path| is_in(&path).is_some())
         };
-        return ["introduction", "consent", "debrief"]
+        return crate::draft::TEXTS
             .into_iter()
             .find(is_its_text)
             .map_or_else(Address::default, |key| Address::of("study").key(key));

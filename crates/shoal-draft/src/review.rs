@@ -54,6 +54,8 @@ type Outcome = Result<Loaded, Problem>;
 /// Keeps what is slow to read from one review to the next.
 #[derive(Default)]
 pub struct Reviewer {
+    /// Results folders that have been chosen for the study.
+    chosen: Vec<PathBuf>,
     /// Every id that the study has had here, since sessions stay under the one that they were run with.
     ids: Vec<String>,
     /// By session folder.
@@ -63,6 +65,13 @@ pub struct Reviewer {
 }
 
 impl Reviewer {
+    pub fn new(chosen: Vec<PathBuf>) -> Self {
+        Self {
+            chosen,
+            ..Self::default()
+        }
+    }
+
     pub fn review(&mut self, snapshot: &Snapshot) -> Review {
         let (path, text) = (&snapshot.path, snapshot.source());
         let (earlier, tracks) = (
@@ -128,8 +137,7 @@ impl Reviewer {
                     own.for_each(|one| one.address = Address::stimulus(name).key("tracks"));
                     review.recordings.insert(name.to_owned(), loaded.clone());
                 }
-                let sessions = (1..=experiment.groups.len())
-                    .flat_map(|slot| outline::example_session(experiment, slot));
+                let sessions = outline::example_trials(experiment);
                 review.trials = sessions.filter(|trial| trial.role == Role::Trial).collect();
                 review.outline = Some(Outline::of(experiment));
                 review.power = shoal_report::power_summary(experiment);
@@ -173,14 +181,16 @@ impl Reviewer {
 
     /// One for each session, also of a folder that took the usual one's place.
     fn designs_under(&mut self, path: &Path, id: &str) -> Vec<String> {
-        let Ok(store) = Store::open(&shoal_store::results::folder_of(path, id)) else {
-            return Vec::new();
-        };
-        let successors = std::env::home_dir().map_or(Vec::new(), |home| store.successors(&home));
-        let stores = successors
+        let usual = Store::open(&shoal_store::results::folder_of(path, id)).ok();
+        let successors = usual
+            .as_ref()
+            .zip(std::env::home_dir())
+            .map_or(Vec::new(), |(store, home)| store.successors(&home));
+        let others = successors
             .iter()
-            .flat_map(|folder| Store::open(folder))
-            .chain([store]);
+            .chain(&self.chosen)
+            .flat_map(|folder| Store::open(folder));
+        let stores = others.filter(|store| store.study() == id).chain(usual);
         let folders: HashMap<_, _> = stores
             .flat_map(|store| store.session_folders())
             .flatten()

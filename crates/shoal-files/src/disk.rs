@@ -23,6 +23,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::Builder::new()
         .prefix(TEMPORARY_PREFIX)
         .make_in(folder, |name| File::create_new(name))?;
+    // A file that was kept private stays so. Some drives have no permissions to set.
+    if let Ok(old) = fs::metadata(path) {
+        let _ = file.as_file().set_permissions(old.permissions());
+    }
     file.write_all(bytes)?;
     sync(file.as_file())?;
     // Not `persist`: on Windows it fails on an open target, and on a long path.

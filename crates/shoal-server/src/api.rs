@@ -11,7 +11,9 @@ use shoal_session::{Browser, Ending, Position, Word};
 use shoal_store::folder::{DisplayInfo, Key};
 use shoal_store::online::{RecruiterId, Refusal};
 use shoal_study::experiment::ReturnLink;
-use shoal_web::protocol::{Action, Display, Request, Response, Stage, State};
+use shoal_web::protocol::{
+    Action, Display, NOT_IN_SCHEDULE, OUT_OF_STEP, Request, Response, Stage, State,
+};
 
 use crate::assets::Asset;
 use crate::limits::{MAX_BODY_BYTES, READ_TIMEOUT};
@@ -79,18 +81,20 @@ pub(crate) async fn handle(
             )
                 .into_response()
         }
-        Err(Refusal::NotInSchedule) => (
-            StatusCode::UNPROCESSABLE_ENTITY,
-            "The session does not ask for this.",
-        )
-            .into_response(),
+        Err(Refusal::NotInSchedule) => {
+            (code(NOT_IN_SCHEDULE), "The session does not ask for this.").into_response()
+        }
         Err(_) => (
-            StatusCode::CONFLICT,
+            code(OUT_OF_STEP),
             "The stored session is elsewhere. Open it again.",
         )
             .into_response(),
     })
     .await
+}
+
+fn code(number: u16) -> StatusCode {
+    StatusCode::from_u16(number).unwrap_or(StatusCode::BAD_REQUEST)
 }
 
 fn answer(site: &Site, key: &Key, request: Request) -> Result<Response, Refusal> {

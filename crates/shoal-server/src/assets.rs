@@ -188,7 +188,7 @@ fn page(experiment: &Experiment, mode: Mode, depth_scripts: &[(&str, &str)]) -> 
                 @for (name, _) in files::SCRIPTS[1..].iter().chain(depth_scripts) { link rel="modulepreload" href=(name); }
                 script type="module" src=(files::SCRIPTS[0].0) {}
             }
-            body data-depth[!depth_scripts.is_empty()] data-scope=(scope) data-id-parameter=[&experiment.online.id_parameter] data-unsupported=(words.get(Word::Unsupported)) {
+            body data-depth[!depth_scripts.is_empty()] data-scope=(scope) data-id-parameter=[&experiment.online.id_parameter] data-unsupported=(words.get(Word::Unsupported)) data-stopped=(words.get(Word::Stopped)) {
                 main { p #loading dir="auto" { (words.get(Word::Loading)) } noscript { p dir="auto" { (words.get(Word::Unsupported)) } } }
             }
         }

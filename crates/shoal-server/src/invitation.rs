@@ -1,10 +1,9 @@
 //! What a page is told of the study before anyone has trials.
 
 use shoal_base::{Problem, digest};
-use shoal_session::ParticipantId;
 use shoal_store::folder::Mode;
 use shoal_study::experiment::Experiment;
-use shoal_study::schedule;
+use shoal_study::outline;
 use shoal_web::protocol::{Invitation, Setup, TrialLayout};
 
 pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
@@ -22,11 +21,8 @@ pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
 }
 
 pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitation, Problem> {
-    let (id, mut layouts) = (ParticipantId::new("visitor")?, Vec::<TrialLayout>::new());
-    // The first run of slots has every group.
-    for trial in
-        (1..=experiment.groups.len()).flat_map(|slot| schedule::plan(experiment, &id, slot))
-    {
+    let mut layouts = Vec::<TrialLayout>::new();
+    for trial in outline::example_trials(experiment) {
         trial.check()?;
         let (worlds, scale, prompt) = (trial.worlds(), trial.scale().to_vec(), trial.prompt);
         match layouts

@@ -142,7 +142,8 @@ async fn keep_up(site: &Site) {
 
 fn report(site: &Site, erasures: Vec<SelfErasure>) {
     for erasure in erasures {
-        site.log.add(Message::Note(erasure.summary()));
+        let again = format!("run: shoal withdraw \"{}\"", erasure.participant);
+        site.log.add(Message::Note(erasure.summary(&again)));
         erasure
             .remaining()
             .into_iter()

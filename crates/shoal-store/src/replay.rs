@@ -1,7 +1,7 @@
 //! Rebuilds a trial that a participant saw, and proves that it is the same.
 
 use shoal_base::Problem;
-use shoal_session::{PlannedTrial, spell_hash};
+use shoal_session::{Medium, PlannedTrial, spell_hash};
 use shoal_sim::TICKS_PER_SECOND;
 
 use crate::folder::StoredSession;
@@ -21,6 +21,8 @@ pub struct Replay {
     pub state_hash: String,
     /// The tick at which it was taken.
     pub hash_tick: u64,
+    /// How a replay differs from what they saw, if it does.
+    pub caveat: Option<&'static str>,
 }
 
 impl Replay {
@@ -68,6 +70,9 @@ impl Replay {
         }
         Ok(Self {
             participant,
+            caveat: (vote.medium == Some(Medium::Vr)).then_some(
+                "They saw this in VR. The motion is the same, and the view is a screen's.",
+            ),
             seconds: end_tick.saturating_sub(trial.start_tick) as f64 / f64::from(TICKS_PER_SECOND),
             selected: vote.selected(&trial),
             trial,

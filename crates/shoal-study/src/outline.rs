@@ -67,6 +67,11 @@ pub fn example_session(experiment: &Experiment, slot: usize) -> Vec<PlannedTrial
     schedule::plan(experiment, &id, slot)
 }
 
+/// The trials of one person from each group, which the first run of slots has.
+pub fn example_trials(experiment: &Experiment) -> impl Iterator<Item = PlannedTrial> {
+    (1..=experiment.groups.len()).flat_map(|slot| example_session(experiment, slot))
+}
+
 /// All that is legal in it but probably not wanted. Fails if its font is unreadable.
 pub fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     Ok([

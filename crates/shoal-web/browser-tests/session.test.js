@@ -220,6 +220,34 @@ test("declining stores nothing, and a vote outlasts a tab that is closed offline
   assert.equal(lab.votes()[0].session_status, "left");
 });
 
+test("in a shared browser the next person starts anew, and the first can still come back", async (t) => {
+  const [lab, person] = [new Lab(t, "thesis", SMALL), await Person.arrive(t)];
+  await lab.serve();
+  for (const key of ["1", "2"]) {
+    await person.browser.get(lab.url);
+    if (key === "2") {
+      await person.waitFor(/^Notice\(Resume\) 1.*ready/);
+      await person.choose("That was someone else");
+    }
+    await person.consent();
+    await person.press(ENTER);
+    await person.waitFor(/^Trial 0.*ready/);
+    await person.press(key, ENTER);
+    await person.waitFor(/^Trial 1/);
+    await person.browser.get("about:blank");
+  }
+  await person.browser.get(lab.url);
+  await person.waitFor(/^Notice\(Resume\) 1.*ready/);
+  await person.press(ENTER);
+  await person.waitFor(/^Trial 1.*ready/);
+  await person.press("1", ENTER);
+  await person.waitFor(/^Farewell/);
+  assert.deepEqual(
+    lab.votes().map((vote) => `${vote.participant} ${vote.position}`),
+    ["WEB001 1", "WEB001 1", "WEB002 2"],
+  );
+});
+
 test("another tab pauses the trial, and so does a window that is too small", async (t) => {
   const [lab, person] = [new Lab(t, "thesis", SMALL), await Person.arrive(t)];
   await lab.serve();

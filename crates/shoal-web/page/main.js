@@ -4,21 +4,25 @@ import { Watcher, askForFullscreen, describeBrowser } from "./browser.js";
 import { make, setText } from "./dom.js";
 import { Engine } from "./engine.js";
 import { Network, download } from "./network.js";
-import { Keeper } from "./storage.js";
+import { Keeper, newKey } from "./storage.js";
 import { TextPage } from "./text-page.js";
 import { TrialScreen } from "./trial.js";
 
 /** @import { Frame, Send, View } from "./types.js" */
 
-/** Of each frame, while the next trial's schools settle. */
-const SETTLING_MS = 8;
+/** Of each frame, while the next trial's schools settle. A headset's frames are shorter, and must not be late. */
+const SETTLING_MS = { screen: 8, headset: 3 };
 
-const { scope, idParameter, unsupported, depth } = document.body.dataset;
+const { scope, idParameter, unsupported, stopped, depth } = document.body.dataset;
 const main = document.querySelector("main") ?? document.body;
 
-/** @param {unknown} error */
-function giveUp(error) {
-  main.replaceChildren(make("p", { id: "loading", role: "alert", dir: "auto" }, unsupported ?? ""));
+/**
+ * @param {unknown} error
+ * @param {string | undefined} text
+ * @returns {never}
+ */
+function giveUp(error, text = unsupported) {
+  main.replaceChildren(make("p", { id: "loading", role: "alert", dir: "auto" }, text ?? ""));
   throw error;
 }
 
@@ -41,12 +45,20 @@ async function run() {
   /** @type {Send} */
   const send = (input) => {
     const before = view;
-    view = engine.update(input);
+    try {
+      view = engine.update(input);
+    } catch (error) {
+      headset?.end();
+      giveUp(error, stopped);
+    }
     network.follow(view);
     if (typeof input === "object" && "Event" in input && input.Event === "Continue") {
       if (before.offers_vr) void headset?.enter(send, advance);
       else if (view.wants_fullscreen) askForFullscreen();
     }
+    // In the address only, so that the first person can still come back.
+    if (before.offers_new_key && typeof input === "object" && "Event" in input && input.Event === "Skip")
+      location.hash = newKey();
     if (view.forgets_key && !before.forgets_key) keeper.forgetKey();
     // The button stays, for someone who comes back to the page.
     if (view.redirect && typeof input === "object" && "Event" in input) location.assign(view.redirect);
@@ -102,7 +114,7 @@ async function run() {
     });
     if (view.probes.length > 0) send({ Areas: view.probes.map(([prompt, scale]) => trial.measure(prompt, scale)) });
     draw();
-    const until = performance.now() + SETTLING_MS;
+    const until = performance.now() + (headset?.isOn ? SETTLING_MS.headset : SETTLING_MS.screen);
     while (view.is_settling && performance.now() < until) send("Settle");
     return view;
   };

@@ -2,6 +2,9 @@
 
 const KEY = /^[0-9a-f]{32}$/;
 
+export const newKey = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
 export class Keeper {
   #name;
   /** A key from the address is someone's own link, and is not left behind in this browser. */
@@ -10,9 +13,7 @@ export class Keeper {
   /** @param {string} name Tells this study and person from others in the same browser. */
   constructor(name) {
     this.#name = name;
-    const bytes = crypto.getRandomValues(new Uint8Array(16));
-    const fresh = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-    this.key = [location.hash.slice(1), this.#read("key") ?? ""].find((key) => KEY.test(key)) ?? fresh;
+    this.key = [location.hash.slice(1), this.#read("key") ?? ""].find((key) => KEY.test(key)) ?? newKey();
     // Another tab has consented, or another link has been pasted into this one.
     addEventListener("storage", (event) => {
       if (event.key === `${name} key` && event.newValue && event.newValue !== this.key && !this.#isFromLink)

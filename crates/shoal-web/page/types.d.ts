@@ -144,6 +144,7 @@ export interface View {
   vr?: Vr | null;
   redirect: string | null;
   forgets_key: boolean;
+  offers_new_key: boolean;
 }
 
 export interface Exports {

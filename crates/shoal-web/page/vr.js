@@ -33,7 +33,13 @@ export class Headset {
   }
 
   async look() {
+    // A phone says yes for the sake of cardboard viewers.
+    if (/Android/.test(navigator.userAgent) && !/[VX]R|Oculus|Pico/.test(navigator.userAgent)) return;
     this.isAvailable = (await navigator.xr?.isSessionSupported("immersive-vr").catch(() => false)) ?? false;
+  }
+
+  end() {
+    this.#session?.end().catch(() => {});
   }
 
   /** Whether the frames are the headset's. One that is taken off has none. */

@@ -178,7 +178,8 @@ impl Room {
             );
             up -= 5.6;
         }
-        up - 3.0
+        // Below three buttons, so that a second pull on a way out cannot land on one that erases.
+        up.min(-25.8) - 3.0
     }
 
     /// The tanks stand on an arc, so that each is as far off as any other and is seen from the front.

@@ -32,6 +32,8 @@ pub struct View {
     pub(crate) redirect: Option<String>,
     /// Someone else may use this browser next. A recruiter's id keeps their keys apart.
     pub(crate) forgets_key: bool,
+    /// Whether `Skip` asks for a session of another person's own.
+    pub(crate) offers_new_key: bool,
 }
 
 #[derive(Serialize)]

@@ -177,7 +177,7 @@ impl Form<'_> {
                     Takes::Flag => form.flag(ui, address, current == "true", label),
                     Takes::Word(words) => {
                         let usual = (!words.contains(&key.default)).then_some(key.default);
-                        match radios(ui, usual.iter().chain(words), &current) {
+                        match widgets::radios(ui, usual.iter().chain(words), &current) {
                             Some(word) if Some(word) == usual => {
                                 form.edit_if(true, || Edit::Remove(address.clone()))
                             }
@@ -265,20 +265,4 @@ impl Form<'_> {
             });
         }
     }
-}
-
-/// The one that was just picked.
-pub(super) fn radios<'a>(
-    ui: &mut Ui,
-    words: impl IntoIterator<Item = &'a &'a str>,
-    current: &str,
-) -> Option<&'a str> {
-    let picked = |ui: &mut Ui| {
-        words
-            .into_iter()
-            .filter(|word| ui.radio(**word == current, **word).clicked())
-            .last()
-            .copied()
-    };
-    ui.horizontal_wrapped(picked).inner
 }

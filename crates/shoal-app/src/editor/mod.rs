@@ -34,6 +34,7 @@ use crate::preferences::PreferenceFile;
 use crate::session::TryOut;
 use crate::window::{Frame, Program, Wishes};
 
+const TRACK_FILES: [&str; 3] = ["csv", "tsv", "txt"];
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 
 /// Each with where to go afterwards.
@@ -52,7 +53,9 @@ pub(crate) struct Editor {
     reviewed: Option<Snapshot>,
     review: Review,
     /// What waits for a review of the draft as it is now.
-    waiting: Option<Action>,
+    waiting: Vec<Action>,
+    /// Where to go, once the field that is being typed in has been taken.
+    leaving: Option<Flow>,
     preview: Preview,
     try_out: Option<TryOut>,
     pilot: Option<Pilot>,
@@ -69,15 +72,29 @@ pub(crate) struct Editor {
 }
 
 impl Editor {
-    pub(crate) fn open(path: &Path, preferences: PreferenceFile) -> Result<Self, Problem> {
+    /// `results` is a folder that the command line gave the study.
+    pub(crate) fn open(
+        path: &Path,
+        results: Option<PathBuf>,
+        preferences: PreferenceFile,
+    ) -> Result<Self, Problem> {
+        let draft = Draft::open(path)?;
+        let own = paths::resolve(paths::parent(draft.path())).join("results");
+        let chosen = preferences
+            .read()
+            .results
+            .into_iter()
+            .filter(|(usual, _)| usual.starts_with(&own));
+        let reviewer = Reviewer::new(chosen.map(|(_, chosen)| chosen).chain(results).collect());
         let editor = Self {
-            draft: Draft::open(path)?,
+            draft,
             page: Page::Study,
-            reviewer: Arc::default(),
+            reviewer: Arc::new(Mutex::new(reviewer)),
             reviewing: Job::default(),
             reviewed: None,
             review: Review::default(),
-            waiting: None,
+            waiting: Vec::new(),
+            leaving: None,
             preview: Preview::default(),
             try_out: None,
             pilot: None,
@@ -125,7 +142,7 @@ impl Editor {
                 is_folder: false, ..
             } => self
                 .picker
-                .pick_file(pick, "A tracker's file", &["csv", "tsv", "txt"]),
+                .pick_file(pick, "A tracker's file", &TRACK_FILES),
             Pick::Tracks { .. } => self
                 .picker
                 .pick_folder(pick, "A folder of a tracker's files"),
@@ -175,6 +192,7 @@ impl Editor {
                 self.change_under_fields(|draft| draft.settle_conflicts(keep))
             }
             Action::Cancel => self.question = None,
+            Action::Leave(_) if !self.waiting.is_empty() => self.waiting.push(action),
             Action::Leave(then) if !self.draft.is_saved() => {
                 self.question = Some(Question::Unsaved(then))
             }
@@ -183,7 +201,8 @@ impl Editor {
             Action::Pilot if self.pilot.is_some() => self.pilot = None,
             // Afresh, since sessions and recordings may have changed on disk.
             Action::Save(_) | Action::Try | Action::Pilot => {
-                (self.waiting, self.reviewed, self.question) = (Some(action), None, None)
+                self.waiting.push(action);
+                (self.reviewed, self.question) = (None, None);
             }
         }
         Flow::Continue
@@ -206,11 +225,14 @@ impl Editor {
                 Some(why) => self.question = Some(Question::SecondDesign(why, then)),
                 None => return self.save(then),
             },
+            (Action::Leave(then), _) if self.question.is_none() => {
+                return self.carry_out(Action::Leave(then));
+            }
             (Action::Try, Some(experiment)) => {
                 let trials = matches!(self.page, Page::Block(_)).then(|| self.preview.trials());
                 self.try_out = Some(TryOut::new(&experiment, trials));
             }
-            (Action::Pilot, Some(experiment)) => {
+            (Action::Pilot, Some(experiment)) if self.pilot.is_none() => {
                 (self.pilot, self.notice) = (Some(Pilot::start(&experiment)), None)
             }
             _ => {}
@@ -276,10 +298,10 @@ impl Program for Editor {
         if self.try_out.is_some() {
             return Flow::Continue;
         }
-        let (page, mut actions) = (self.page, std::mem::take(&mut self.actions));
+        let (page, actions) = (self.page, std::mem::take(&mut self.actions));
         let is_table = |path: &PathBuf| {
             path.extension().is_some_and(|found| {
-                ["csv", "tsv", "txt"]
+                TRACK_FILES
                     .iter()
                     .any(|one| found.eq_ignore_ascii_case(one))
             })
@@ -294,14 +316,16 @@ impl Program for Editor {
                     path,
                 ))
             }
-            other => actions.extend(other.map(|path| Action::Leave(Flow::Open(Some(path))))),
+            _ => {
+                self.leaving =
+                    Some(frame.flow(self.leaving.take())).filter(|flow| *flow != Flow::Continue)
+            }
         }
-        actions.extend(frame.close_requested.then_some(Action::Leave(Flow::Quit)));
         if let Some((pick, path)) = self.picked.take() {
             self.picked(pick, &path);
         }
         // What was asked for a frame ago comes after the edits that its click brought about.
-        let waited = self.waiting.is_some();
+        let waited = !self.waiting.is_empty();
         let mut flows: Vec<_> = actions
             .into_iter()
             .map(|action| self.carry_out(action))
@@ -318,8 +342,9 @@ impl Program for Editor {
             self.preview.select(self.page, &self.review);
         }
         let is_reviewed = self.keep_reviewing();
-        if let Some(action) = self.waiting.take_if(|_| waited && is_reviewed) {
-            flows.push(self.carry_out_reviewed(action));
+        if waited && is_reviewed {
+            let waiting = std::mem::take(&mut self.waiting).into_iter();
+            flows.extend(waiting.map(|action| self.carry_out_reviewed(action)));
         }
         if let Some(outcome) = self.pilot.as_mut().and_then(Pilot::finished) {
             (self.pilot, self.notice) = (None, Some(outcome));
@@ -354,7 +379,8 @@ impl Program for Editor {
     }
 
     fn describe(&self) -> String {
-        let is_busy = self.reviewing.is_running() || self.waiting.is_some() || self.pilot.is_some();
+        let is_busy =
+            self.reviewing.is_running() || !self.waiting.is_empty() || self.pilot.is_some();
         let errors = self
             .review
             .findings

@@ -36,6 +36,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             }
         }
     }
+    if let Some(flow) = editor.leaving.take() {
+        ui.memory_mut(|memory| memory.stop_text_input());
+        actions.push(Action::Leave(flow));
+    }
     bars(ui, editor, &mut actions);
     let no_source = Source::default();
     let (draft, page) = (&editor.draft, editor.page);

@@ -6,9 +6,10 @@ use shoal_sim::{Setting, SettingKind};
 use shoal_study::experiment::{SHAPE, STIMULUS, keys};
 use shoal_view::{BoidShape, MODEL, StimulusSpec};
 
-use super::form::{Form, NUMBER_WIDTH, radios, remove_button};
+use super::form::{Form, NUMBER_WIDTH, remove_button};
 use super::wording;
 use crate::ui::settings;
+use crate::ui::widgets;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Takes {
@@ -192,7 +193,7 @@ impl Form<'_> {
             }
             (Takes::One, Some(words)) => {
                 let words = Vec::from_iter(words.iter().map(String::as_str));
-                if let Some(word) = radios(ui, &words, &current.concat()) {
+                if let Some(word) = widgets::radios(ui, &words, &current.concat()) {
                     self.set(&address, value(word));
                 }
             }

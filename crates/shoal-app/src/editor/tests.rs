@@ -26,7 +26,7 @@ impl Desk {
             .write(folder.path())
             .unwrap();
         let mut desk = Self {
-            window: window(Editor::open(folder.path(), PreferenceFile::default()).unwrap()),
+            window: window(Editor::open(folder.path(), None, PreferenceFile::default()).unwrap()),
             folder,
         };
         // Tall enough for every field to be in view.
@@ -222,6 +222,27 @@ fn a_blank_is_filled_from_its_own_field_even_when_save_is_the_next_click() {
         (consent.matches("[FILL IN").count(), desk.file().as_str()),
         (2, TEMPLATES[0].source)
     );
+}
+
+#[test]
+fn a_half_typed_blank_outlasts_a_look_at_another_window_and_is_asked_about_on_closing() {
+    let mut desk = Desk::new("thesis");
+    desk.open("Consent").fill(
+        "Fill in: the board, its reference and where to complain",
+        "Board, ref.",
+    );
+    for is_focused in [false, true] {
+        desk.window.input_mut().focused = is_focused;
+        desk.settle();
+        assert!(desk.window.state().draft.is_saved());
+    }
+    desk.window.state_mut().update(&Frame {
+        close_requested: true,
+        ..Frame::default()
+    });
+    desk.settle();
+    assert_eq!(desk.shows("Save your changes?"), 1);
+    assert!(desk.saved().texts.consent.ends_with("Board, ref.\n"));
 }
 
 #[test]

@@ -90,12 +90,7 @@ impl Failure {
         std::env::home_dir()
             .map(|home| shoal_store::folder::moves::note(&home, &usual, &folder))
             .transpose()?;
-        let is_kept = self.preferences.update(|all| {
-            drop(
-                all.results
-                    .insert(paths::resolve(&usual), paths::resolve(&folder)),
-            )
-        });
+        let is_kept = self.preferences.note_results(&usual, &folder);
         let forgotten = || {
             Problem::new(
                 folder.display(),
@@ -109,11 +104,7 @@ impl Failure {
 
 impl Program for Failure {
     fn update(&mut self, frame: &Frame) -> Flow {
-        let dropped = frame.dropped.clone().map(|path| Flow::Open(Some(path)));
-        self.flow
-            .take()
-            .or(dropped)
-            .unwrap_or(Flow::quit_if(frame.close_requested))
+        frame.flow(self.flow.take())
     }
 
     fn ui(&mut self, ui: &mut Ui) {

@@ -206,11 +206,7 @@ impl Home {
 
 impl Program for Home {
     fn update(&mut self, frame: &Frame) -> Flow {
-        let dropped = frame.dropped.clone().map(|path| Flow::Open(Some(path)));
-        self.flow
-            .take()
-            .or(dropped)
-            .unwrap_or(Flow::quit_if(frame.close_requested))
+        frame.flow(self.flow.take())
     }
 
     fn ui(&mut self, ui: &mut Ui) {

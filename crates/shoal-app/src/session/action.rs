@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use shoal_session::{Event, ParticipantId};
+use shoal_store::folder::Token;
 use shoal_store::lab::Attendee;
 
 use crate::flow::Flow;
@@ -21,8 +22,8 @@ pub(super) enum Request {
     Resume(ParticipantId),
     Abandon(ParticipantId),
     Replay(Attendee),
-    /// Finds the places, and then asks. With no session, for someone who has withdrawn before.
-    AskToWithdraw(ParticipantId, Option<Attendee>),
+    /// Finds the places, and then asks. The token tells namesakes apart.
+    AskToWithdraw(ParticipantId, Option<Token>),
     Withdraw,
     Restore,
     Write(Output),

@@ -6,15 +6,16 @@ use std::time::Duration;
 use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_session::{INPUT_GUARD, ParticipantId};
-use shoal_store::folder::{Store, moves};
+use shoal_store::folder::{Store, Token, moves};
 use shoal_store::lab::{Lab, Overview};
 use shoal_store::results::default_folder;
 
+use super::Opening;
 use super::action::Request;
 use super::tasks::{self, Outcome};
 use crate::files::Picker;
 use crate::job::Job;
-use crate::preferences::PreferenceFile;
+use crate::preferences::{PreferenceFile, Unerased};
 
 /// How often the start screen looks at the folders again.
 const REFRESH_EVERY: Duration = Duration::from_secs(3);
@@ -23,6 +24,11 @@ pub(super) struct ExperimenterState {
     pub(super) overview: Overview,
     /// About the experiment file; these do not change.
     pub(super) advice: Vec<Problem>,
+    /// About sessions that went to another folder, and are not here.
+    pub(super) missed: Vec<Problem>,
+    pub(super) unerased: Unerased,
+    /// Whether the next opening would look for a folder that is chosen now.
+    keeps_folder: bool,
     /// Where a change of results folder is noted.
     pub(super) home: PathBuf,
     /// The id field.
@@ -44,14 +50,15 @@ pub(super) struct ExperimenterState {
     was_in_session: bool,
 }
 
+fn usual_folder(lab: &Lab) -> PathBuf {
+    paths::resolve(&default_folder(lab.experiment()))
+}
+
 impl ExperimenterState {
-    pub(super) fn new(
-        lab: &mut Lab,
-        participant: Option<String>,
-        preferences: PreferenceFile,
-    ) -> Self {
+    pub(super) fn new(lab: &mut Lab, opening: &Opening, preferences: PreferenceFile) -> Self {
         let experiment = lab.experiment();
-        let mut advice = experiment.design_warnings();
+        let mut advice = Vec::from_iter(experiment.check_for_window().err());
+        advice.extend(experiment.design_warnings());
         let blanks = experiment.unfilled_blanks().len();
         if blanks > 0 && !experiment.is_demonstration() {
             let cause = format!(
@@ -70,6 +77,13 @@ impl ExperimenterState {
         let home = std::env::home_dir().unwrap_or_default();
         let mut experimenter = Self {
             advice,
+            missed: Vec::new(),
+            unerased: preferences
+                .read()
+                .unerased
+                .remove(&usual_folder(lab))
+                .unwrap_or_default(),
+            keeps_folder: opening.results.is_none(),
             folder: moves::spare_folder(&home, lab.folder())
                 .display()
                 .to_string(),
@@ -88,7 +102,11 @@ impl ExperimenterState {
             was_in_session: false,
         };
         experimenter.refresh(lab);
-        experimenter.id = participant.unwrap_or(experimenter.id);
+        experimenter.id = opening
+            .participant
+            .clone()
+            .map_or(experimenter.id, String::from);
+        experimenter.missed = moves::missed_by(&lab.folders_used(), &experimenter.home);
         experimenter
     }
 
@@ -107,6 +125,15 @@ impl ExperimenterState {
     }
 
     pub(super) fn update(&mut self, elapsed: Duration, lab: &mut Lab) {
+        for erasure in lab.erasures() {
+            let session = Some(erasure.token.clone());
+            self.note_erasure(
+                &erasure.participant,
+                session,
+                erasure.remaining().is_empty(),
+                lab,
+            );
+        }
         let in_session = lab.session().is_some();
         if std::mem::replace(&mut self.was_in_session, in_session) && !in_session {
             self.id.clone_from(&self.overview.next_id);
@@ -124,8 +151,35 @@ impl ExperimenterState {
         }
         if let Some(outcome) = self.job.finished() {
             self.outcome = outcome.flatten().unwrap_or_else(Outcome::from);
+            if let Some(erased) = self.outcome.erased.take() {
+                tasks::token(&erased)
+                    .iter()
+                    .for_each(|token| lab.forget_erasure(token));
+                self.note_erasure(&erased.id, None, true, lab);
+            }
+            self.missed = moves::missed_by(&lab.folders_used(), &self.home);
             lab.update_backups();
             self.refresh(lab);
+        }
+    }
+
+    /// An erasure that is not complete stays in the list, on later days too.
+    fn note_erasure(
+        &mut self,
+        id: &ParticipantId,
+        session: Option<Token>,
+        is_complete: bool,
+        lab: &Lab,
+    ) {
+        let change = |all: &mut Unerased| match is_complete {
+            true => all.remove(id.as_str()).is_some(),
+            false => all.insert(id.to_string(), session.clone()).is_none(),
+        };
+        if change(&mut self.unerased) {
+            self.preferences.update(|all| {
+                change(all.unerased.entry(usual_folder(lab)).or_default());
+                all.unerased.retain(|_, ids| !ids.is_empty());
+            });
         }
     }
 
@@ -148,7 +202,7 @@ impl ExperimenterState {
         self.abandoning = None;
         // What a task that ended during a session had to say is still to be read.
         let last = match request {
-            Request::TakeOver | Request::PickMonitor(_) => None,
+            Request::TakeOver => None,
             _ => Some(std::mem::take(&mut self.outcome)),
         };
         let result = match request {
@@ -162,7 +216,11 @@ impl ExperimenterState {
                 (self.is_away, self.on_screen) = (false, Duration::ZERO);
                 Ok(())
             }
-            Request::Begin(id) => ParticipantId::new(&id).and_then(|id| lab.begin(Some(&id))),
+            Request::Begin(id) => lab
+                .experiment()
+                .check_for_window()
+                .and(ParticipantId::new(&id))
+                .and_then(|id| lab.begin(Some(&id))),
             Request::Resume(id) => lab.resume(&id),
             Request::Abandon(id) => lab.abandon(&id),
             Request::UseFolder(folder) => self.use_folder(&folder, lab),
@@ -183,47 +241,40 @@ impl ExperimenterState {
         let collection = lab.collection();
         self.job = match (request, last.withdrawal) {
             _ if self.job.is_running() => return,
-            (Request::Write(output), _) => Job::start(tasks::write(output, lab)),
+            (Request::Write(output), _) => Job::start(tasks::write(output, lab, self.home.clone())),
             (Request::Restore, _) => Job::start(move || tasks::restore(&collection)),
-            (Request::AskToWithdraw(id, attendee), _) => Job::start(move || {
-                let withdrawal =
-                    collection.prepare_withdrawal(&id, attendee.as_ref().map(|one| &one.token))?;
+            (Request::AskToWithdraw(id, token), _) => Job::start(move || {
+                let withdrawal = collection.prepare_withdrawal(&id, token.as_ref())?;
                 Ok(Outcome {
                     withdrawal: Some(withdrawal),
                     ..Outcome::default()
                 })
             }),
             (Request::Withdraw, Some(withdrawal)) => {
-                Job::start(move || tasks::withdraw(&collection, &withdrawal))
+                self.note_erasure(&withdrawal.id, tasks::token(&withdrawal), false, lab);
+                Job::start(move || tasks::withdraw(&collection, withdrawal))
             }
             _ => return,
         };
     }
 
     fn use_folder(&mut self, chosen: &Path, lab: &mut Lab) -> Result<(), Problem> {
-        let usual = default_folder(lab.experiment());
+        let (usual, before) = (default_folder(lab.experiment()), lab.folder().to_owned());
         let folder = Store::place_in(chosen, &usual);
-        let (before, [usual, new]) = (
-            lab.folder().to_owned(),
-            [&usual, &folder].map(|one| paths::resolve(one)),
-        );
-        if paths::resolve(&before) == new {
-            return Ok(());
+        let mut copies = String::new();
+        if paths::resolve(&before) != paths::resolve(&folder) {
+            let store = Store::create(&folder, &lab.experiment().study.id, lab.mode())?;
+            self.outcome.errors = store.take_over(&before)?;
+            self.save_to(&folder, lab)?;
+            copies = format!(" {} keeps its copies.", before.display());
         }
-        self.save_to(&folder, lab)?;
-        let is_kept = self.preferences.update(|all| {
-            all.results.insert(usual, new);
-            all.results.retain(|usual, chosen| usual != chosen);
-        });
-        let until = if is_kept {
-            ""
-        } else {
-            ", until Shoal is closed"
+        let until = match self.keeps_folder && self.preferences.note_results(&usual, &folder) {
+            true => "",
+            false => ", until you leave this screen",
         };
         self.outcome.done = vec![format!(
-            "New sessions go to {}{until}. {} stays in use as a backup.",
-            folder.display(),
-            before.display()
+            "Sessions are stored in {}{until}.{copies}",
+            folder.display()
         )];
         Ok(())
     }

@@ -110,6 +110,7 @@ impl SessionWindow {
         let mut window = Self::new(lab, opening, preferences.clone());
         warnings
             .iter()
+            .chain(&window.experimenter.missed)
             .chain(&window.experimenter.overview.warnings)
             .for_each(warn);
         window.experimenter.advice.splice(..0, warnings);
@@ -119,11 +120,7 @@ impl SessionWindow {
     fn new(mut lab: Lab, opening: &Opening, preferences: PreferenceFile) -> Self {
         Self {
             display: DisplayWatch::new(preferences.read().monitor),
-            experimenter: ExperimenterState::new(
-                &mut lab,
-                opening.participant.clone().map(String::from),
-                preferences,
-            ),
+            experimenter: ExperimenterState::new(&mut lab, opening, preferences),
             is_windowed: opening.windowed,
             font: lab.experiment().read_font().ok().flatten().map(Arc::new),
             lab,
@@ -144,6 +141,10 @@ impl SessionWindow {
             .take()
             .transpose()
             .map(|saved| saved.iter().for_each(warn))
+    }
+
+    pub(crate) fn check_can_run(&self) -> Result<(), Problem> {
+        self.lab.experiment().check_for_window()
     }
 
     /// Whether the screen is the participant's.

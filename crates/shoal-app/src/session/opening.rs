@@ -79,7 +79,6 @@ impl Opening {
             .path
             .iter()
             .for_each(|file| preferences.note_recent(file, &experiment.study.title));
-        experiment.check_for_window()?;
         let station = &mut experiment.station;
         station.prefix = self.prefix.clone().unwrap_or(station.prefix.clone());
         station.first_slot = self.first_slot.unwrap_or(station.first_slot);
@@ -95,21 +94,28 @@ impl Opening {
             self.results.as_ref().unwrap_or(&usual),
             mode,
         );
-        // One that is gone is not made again, since its drive may only be unplugged.
-        let mut lab = match (opened, chosen) {
-            (Ok(mut lab), Some(chosen)) => {
-                let moved = Store::open(&chosen).and_then(|_| lab.move_to(&chosen));
-                warnings.extend(moved.err().map(|problem| Problem::new(
-                    chosen.display(),
-                    format!("this is the results folder that was chosen, but {}. Ids and places in the schedule that it has may be handed out again", problem.cause),
-                    format!("Connect its drive, and open the study again. Until then, sessions go to {}.", lab.folder().display()),
-                )));
-                lab
-            }
-            (Err(_), Some(chosen)) if Store::exists(&chosen) => {
-                Lab::open(experiment, &chosen, mode)?
-            }
-            (opened, _) => opened?,
+        let mut lab = match chosen {
+            // One that is gone is not made again, since its drive may only be unplugged.
+            Some(chosen) => match (
+                opened,
+                Store::open(&chosen).and_then(|store| store.take_over(&usual)),
+            ) {
+                (Ok(mut lab), copied) => {
+                    let moved = copied.and_then(|left| lab.move_to(&chosen).map(|()| left));
+                    warnings.extend(moved.unwrap_or_else(|problem| vec![Problem::new(
+                        chosen.display(),
+                        format!("this is the results folder that was chosen, but {}. Ids and places in the schedule that it has may be handed out again", problem.cause),
+                        format!("Connect its drive, and open the study again. Until then, sessions go to {}.", lab.folder().display()),
+                    )]));
+                    lab
+                }
+                (Err(_), Ok(left)) => {
+                    warnings.extend(left);
+                    Lab::open(experiment, &chosen, mode)?
+                }
+                (Err(problem), Err(_)) => return Err(problem),
+            },
+            None => opened?,
         };
         // So that a prefix or id that another station uses is known before the first participant.
         lab.wait_for_backups(Duration::from_secs(2));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_store::collection::Collection;
-use shoal_store::folder::{Withdrawal, exports_folder};
+use shoal_store::folder::{Token, Withdrawal, exports_folder, moves};
 use shoal_store::lab::Lab;
 use shoal_store::results::Results;
 use shoal_store::{export, output};
@@ -23,6 +23,8 @@ pub(super) struct Outcome {
     pub(super) folder: Option<PathBuf>,
     /// One that waits for a yes.
     pub(super) withdrawal: Option<Withdrawal>,
+    /// One that has reached every copy.
+    pub(super) erased: Option<Withdrawal>,
 }
 
 impl From<Problem> for Outcome {
@@ -37,27 +39,52 @@ impl From<Problem> for Outcome {
 pub(super) fn write(
     output: Output,
     lab: &Lab,
+    home: PathBuf,
 ) -> impl FnOnce() -> Result<Outcome, Problem> + use<> {
-    let (folders, exports, design) = (
-        lab.folders_used(),
-        exports_folder(lab.folder()),
-        lab.experiment().design(),
-    );
+    let (folders, exports) = (lab.folders_used(), exports_folder(lab.folder()));
     move || {
         let results = Results::open(&folders)?;
-        let done = match output {
-            Output::Export => export(&results, &report::timed_path(&exports, "votes"))?,
-            Output::Report | Output::WordReport => {
-                // With no flags to choose among unlike designs here, the report is on the one being run.
-                let design = (results.designs().len() > 1).then_some(design);
-                report::write_and_open(&folders, design, &exports, output == Output::WordReport)?
-            }
-        };
-        Ok(Outcome {
-            done: vec![done],
-            folder: Some(exports),
+        let mut outcome = Outcome {
+            warnings: moves::missed_by(&folders, &home),
+            folder: Some(exports.clone()),
             ..Outcome::default()
-        })
+        };
+        let write = |design| {
+            report::write_and_open(&folders, design, &exports, output == Output::WordReport)
+        };
+        match (output, results.designs()) {
+            (Output::Export, _) => {
+                outcome
+                    .done
+                    .push(export(&results, &report::timed_path(&exports, "votes"))?);
+                outcome.warnings.extend(export::cautions(&results));
+            }
+            (_, designs) if designs.len() < 2 => outcome.done.push(write(None)?),
+            // There are no flags here to choose among them.
+            (_, designs) => {
+                for (design, _) in designs {
+                    let own = results
+                        .sessions()
+                        .iter()
+                        .filter(|one| one.header.design == design);
+                    let whose = format!(
+                        "Design {design} has {} of the {} sessions",
+                        own.count(),
+                        results.sessions().len()
+                    );
+                    match write(Some(design)) {
+                        Ok(written) => outcome
+                            .done
+                            .push(format!("{whose}, and a report of its own. {written}")),
+                        Err(problem) => outcome.errors.push(Problem {
+                            place: format!("{whose}, and no report"),
+                            ..problem
+                        }),
+                    }
+                }
+            }
+        }
+        Ok(outcome)
     }
 }
 
@@ -72,11 +99,15 @@ fn export(results: &Results, stem: &Path) -> Result<String, Problem> {
     ))
 }
 
+pub(super) fn token(withdrawal: &Withdrawal) -> Option<Token> {
+    Some(withdrawal.session.as_ref()?.identity.token.clone())
+}
+
 pub(super) fn withdraw(
     collection: &Collection,
-    withdrawal: &Withdrawal,
+    withdrawal: Withdrawal,
 ) -> Result<Outcome, Problem> {
-    let (erasure, id) = (collection.withdraw(withdrawal)?, &withdrawal.id);
+    let (erasure, id) = (collection.withdraw(&withdrawal)?, &withdrawal.id);
     let unfinished = Problem::new(
         id,
         "not wholly erased",
@@ -88,6 +119,7 @@ pub(super) fn withdraw(
         "Delete them, and make them again.",
     );
     Ok(Outcome {
+        erased: erasure.remaining.is_empty().then_some(withdrawal),
         done: erasure.done,
         warnings: [erasure.namesakes, erasure.elsewhere, vec![reminder]].concat(),
         errors: erasure

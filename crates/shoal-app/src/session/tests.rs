@@ -12,6 +12,8 @@ use shoal_study::experiment::Experiment;
 use shoal_study::experiment::templates::TEMPLATES;
 use tempfile::TempDir;
 
+mod folders;
+
 use super::*;
 use crate::theme;
 
@@ -45,6 +47,14 @@ impl Bench {
             Mode::Real,
         )
         .unwrap();
+        Self::showing(
+            SessionWindow::new(lab, &Opening::default(), PreferenceFile::default()),
+            folder,
+        )
+    }
+
+    fn showing(mut window: SessionWindow, folder: TempDir) -> Self {
+        window.experimenter.home = folder.path().join("home");
         let draw = move |ui: &mut egui::Ui, station: &mut SessionWindow| {
             if theme::follow(ui.ctx(), station.wishes().style) {
                 station.ui(&mut ui.new_child(
@@ -56,10 +66,7 @@ impl Bench {
         };
         let harness = Harness::builder()
             .with_size(vec2(1280.0, 720.0))
-            .build_ui_state(
-                draw,
-                SessionWindow::new(lab, &Opening::default(), PreferenceFile::default()),
-            );
+            .build_ui_state(draw, window);
         let mut bench = Self {
             harness,
             folder,

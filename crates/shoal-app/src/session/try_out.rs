@@ -77,6 +77,9 @@ impl Program for TryOut {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui) {
+        if crate::ui::pressed(ui, egui::Key::Escape) {
+            self.actions.push(Action::Send(Event::AskToLeave));
+        }
         let badge = Some("A try-out: nothing is stored. Esc returns to the editor.");
         self.drawn = screens::show(
             ui,

@@ -163,3 +163,18 @@ pub(crate) fn top_bar(ui: &mut Ui, title: &str, right_to_left: impl FnOnce(&mut 
         });
     bar.inner
 }
+
+/// The one that was just picked.
+pub(crate) fn radios<'a>(
+    ui: &mut Ui,
+    words: impl IntoIterator<Item = &'a &'a str>,
+    current: &str,
+) -> Option<&'a str> {
+    let picked = |ui: &mut Ui| {
+        let words = words.into_iter().copied();
+        words
+            .filter(|word| ui.radio(*word == current, *word).clicked())
+            .last()
+    };
+    ui.horizontal_wrapped(picked).inner
+}

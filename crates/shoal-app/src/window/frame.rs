@@ -11,6 +11,7 @@ use bevy::window::{FileDragAndDrop, WindowCloseRequested, WindowFocused, WindowO
 use shoal_store::folder::DisplayInfo;
 
 use super::monitor::{self, Monitor, Placement};
+use crate::flow::Flow;
 
 /// Asking the system takes a round trip, so it is not done in every frame.
 const PLACEMENT_EVERY: Duration = Duration::from_millis(100);
@@ -130,5 +131,15 @@ fn dropped_file(event: &FileDragAndDrop) -> Option<PathBuf> {
     match event {
         FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
         _ => None,
+    }
+}
+
+impl Frame {
+    /// For a screen that has nothing to lose: what it asks for, or else a drop or the close button.
+    pub(crate) fn flow(&self, asked: Option<Flow>) -> Flow {
+        let dropped = self.dropped.clone().map(|path| Flow::Open(Some(path)));
+        asked
+            .or(dropped)
+            .unwrap_or(Flow::quit_if(self.close_requested))
     }
 }

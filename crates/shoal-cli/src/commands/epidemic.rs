@@ -60,6 +60,7 @@ pub(crate) fn run(args: Args) -> Outcome {
             EpidemicParams::default().get(key)
         });
     }
+    args.report.format_for_stdout()?;
     let mut sweep = Sweep::find(args.study.as_deref())?;
     model_args::assign(&args.set, EpidemicParams::settings(), |key, value| {
         sweep.fix(key, value)

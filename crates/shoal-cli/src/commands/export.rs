@@ -56,6 +56,20 @@ pub(crate) fn run(args: Args) -> Outcome {
         } else {
             Format::Csv
         });
+    let is_misnamed = |path: &&PathBuf| {
+        let others = ["xls", "ods", "tsv", "sav", "json"];
+        format == Format::Csv
+            && path
+                .extension()
+                .is_some_and(|own| others.iter().any(|one| own.eq_ignore_ascii_case(one)))
+    };
+    if let Some(path) = args.output.as_ref().filter(is_misnamed) {
+        console::warn(Problem::new(
+            path.display(),
+            "this will hold CSV, whatever its name says",
+            "End the name in .csv, or in .xlsx for a workbook.",
+        ));
+    }
     if format != Format::Csv && args.output.is_none() {
         return Err(Failure::Usage(Problem::new(
             "--format",

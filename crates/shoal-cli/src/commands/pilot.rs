@@ -69,6 +69,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
+    args.output.format_for_stdout()?;
     let mut experiment = Experiment::find(args.experiment.as_deref())?;
     let voter = Voter::new(preference(&args, &experiment)?, args.seed, &experiment);
     if args.watch {

@@ -6,8 +6,8 @@ use shoal_base::Problem;
 use shoal_report::power::{Design, Plan, Question, search_pilots};
 use shoal_study::experiment::Experiment;
 
+use super::model_args::Format;
 use super::report::{parse_alpha, parse_share};
-use super::reproduce::TextOrJson;
 use crate::console::{self, Failure, Outcome};
 
 /// Participants needed, or the power at a given number of them
@@ -48,7 +48,7 @@ pub(crate) struct Args {
     consistency: f64,
     /// The output's format
     #[arg(long, value_enum, default_value = "text")]
-    format: TextOrJson,
+    format: Format,
 }
 
 fn parse_size(text: &str) -> Result<f64, &'static str> {
@@ -103,8 +103,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     let plan = Plan::new(designs, question)
         .map_err(usage("--power", "Ask for more power, such as 0.8."))?;
     console::print(&match args.format {
-        TextOrJson::Text if has_only_searches => searches,
-        TextOrJson::Text => plan.text() + &searches,
-        TextOrJson::Json => plan.json(),
+        Format::Text if has_only_searches => searches,
+        Format::Text => plan.text() + &searches,
+        Format::Json => plan.json(),
     })
 }

@@ -59,6 +59,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         replay.hash_tick,
         replay.state_hash
     ))?;
+    replay.caveat.iter().for_each(console::note);
     if args.check {
         return Ok(());
     }

@@ -110,7 +110,7 @@ impl FormatName {
 }
 
 impl Output {
-    fn format_for_stdout(&self) -> Result<TextFormat, Failure> {
+    pub(super) fn format_for_stdout(&self) -> Result<TextFormat, Failure> {
         match self.format.unwrap_or(FormatName::Text).format() {
             None => Err(Failure::Usage(Problem::new(
                 "--format",
@@ -327,7 +327,7 @@ fn link_from(start: &Path, target: &Path) -> String {
 
 fn margin(text: &str) -> Result<f64, String> {
     let allowed = shoal_study::experiment::keys::MARGINS;
-    let share = text.parse().ok().filter(|share| allowed.contains(share));
+    let share = parse_share(text).filter(|share| allowed.contains(share));
     share.ok_or(format!(
         "give a share from {} to {}",
         allowed.start(),

@@ -2,6 +2,7 @@
 
 use shoal_report::published;
 
+use super::model_args::Format;
 use crate::console::{self, Failure, Outcome};
 
 /// Recompute the published tables beside their printed values
@@ -12,20 +13,14 @@ use crate::console::{self, Failure, Outcome};
 pub(crate) struct Args {
     /// The output's format
     #[arg(long, value_enum, default_value = "text")]
-    format: TextOrJson,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum TextOrJson {
-    Text,
-    Json,
+    format: Format,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
     let reproduction = published::reproduce()?;
     console::print(&match args.format {
-        TextOrJson::Text => reproduction.text(),
-        TextOrJson::Json => reproduction.json(),
+        Format::Text => reproduction.text(),
+        Format::Json => reproduction.json(),
     })?;
     if reproduction.mismatches() == 0 {
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::paths;
 use shoal_session::SessionStatus;
@@ -26,15 +27,18 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Outcome {
     let found = args.location.open()?;
     let status = Status::of(&found.store, &found.backups())?;
+    let design = design_now(&found, &status);
     let sections = [
         heading(&found),
-        [participants(&status), progress(&found, &status)].concat(),
+        [participants(&status), progress(&found, &status, &design)].concat(),
         balance(&status),
         [integrity(&status), backups(&found, &status)].concat(),
     ];
     console::print(&(sections.map(|lines| lines.join("\n")).join("\n\n") + "\n"))?;
 
-    if let Some(experiment) = &found.experiment {
+    let unread = unread_recordings(&found);
+    unread.iter().for_each(console::warn);
+    if let Some(experiment) = found.experiment.as_ref().filter(|_| unread.is_empty()) {
         let designs = status.sessions.iter().map(|session| &session.header.design);
         design_changed(experiment, designs)
             .iter()
@@ -151,12 +155,40 @@ fn participants(status: &Status) -> Vec<String> {
         .collect()
 }
 
-/// Among the finished who had the design that the study has now.
-fn progress(found: &Collection, status: &Status) -> Vec<String> {
+fn unread_recordings(found: &Collection) -> Vec<&Problem> {
+    let all = found.experiment.iter().flat_map(|one| one.recordings());
+    all.filter(|(_, loaded)| loaded.footage.clips.is_empty())
+        .flat_map(|(_, loaded)| &loaded.warnings)
+        .collect()
+}
+
+/// The study's, or the latest session's where that cannot be told for want of a recording.
+fn design_now(found: &Collection, status: &Status) -> String {
+    let latest = || {
+        Some(
+            status
+                .sessions
+                .iter()
+                .max_by_key(|one| one.header.sequence)?
+                .header
+                .design
+                .clone(),
+        )
+    };
+    let own = found
+        .experiment
+        .as_ref()
+        .filter(|_| unread_recordings(found).is_empty());
+    own.map(|one| one.design())
+        .or_else(latest)
+        .unwrap_or_default()
+}
+
+/// Among the finished who had that design.
+fn progress(found: &Collection, status: &Status, design: &str) -> Vec<String> {
     let Some(experiment) = &found.experiment else {
         return Vec::new();
     };
-    let design = experiment.design();
     let finished = || {
         status
             .sessions

@@ -205,6 +205,11 @@ fn a_recording_is_stored_once_backed_up_restored_and_outlives_the_study() {
     );
     lab.delete("fish.csv");
     lab.ok(&["replay", "P001", "1", "--check"]);
+    let warnings = lab.run(&["status"]).stderr;
+    assert!(
+        warnings.contains("fish.csv") && !warnings.contains("differ from"),
+        "{warnings}"
+    );
 
     lab.edit(
         &format!("results/test/recordings/{}", stored[0]),

@@ -12,10 +12,12 @@ pub fn exports_folder(results: &Path) -> PathBuf {
 }
 
 /// As the start screen names a report: `report-2026-03-01-120000.html`, or `.docx` unless a word
-/// processor has saved it since, which names itself there.
+/// processor has saved it since, which names itself there. One of several has `-design-ID` too.
 pub(crate) fn is_own_report(name: &str, bytes: &[u8]) -> bool {
-    let is_time =
-        |time: &str| time.len() == 17 && time.chars().all(|c| c.is_ascii_digit() || c == '-');
+    let is_time = |time: &str| {
+        let time = time.split_once("-design-").map_or(time, |(time, _)| time);
+        time.len() == 17 && time.chars().all(|c| c.is_ascii_digit() || c == '-')
+    };
     match name
         .strip_prefix("report-")
         .and_then(|rest| rest.split_once('.'))

@@ -78,9 +78,10 @@ impl Store {
         !paths::is_foreign(folder) && layout::is_results_folder(folder)
     }
 
-    /// Where sessions go when someone picks `chosen`: one that holds other things gets a folder inside, named as `usual` is.
+    /// Where sessions go when someone picks `chosen`. Even an empty one gets a folder inside, named
+    /// as `usual` is, since exports go beside that and `chosen` may be a whole drive.
     pub fn place_in(chosen: &Path, usual: &Path) -> PathBuf {
-        match Self::exists(chosen) || entries(chosen).is_empty() {
+        match Self::exists(chosen) {
             true => chosen.to_owned(),
             false => chosen.join(paths::name(usual)),
         }

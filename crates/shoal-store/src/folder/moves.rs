@@ -52,7 +52,35 @@ pub fn forget(home: &Path, to: &Path) -> Result<bool, Problem> {
     save(home, &kept).map(|()| true)
 }
 
+/// A warning for each folder that took sessions in the place of one of these, and has more.
+pub fn missed_by(folders: &[PathBuf], home: &Path) -> Vec<Problem> {
+    let is_given = |one: &PathBuf| folders.iter().any(|folder| resolve(folder) == resolve(one));
+    let missed = |store: Store| {
+        let others = store
+            .successors(home)
+            .into_iter()
+            .filter(|one| !is_given(one));
+        Vec::from_iter(others.filter_map(|one| store.behind_successor(&one)))
+    };
+    folders
+        .iter()
+        .flat_map(|folder| Store::open(folder))
+        .flat_map(missed)
+        .collect()
+}
+
 impl Store {
+    /// Copies in the sessions of the folder whose place this takes. Returns what could not be copied.
+    pub fn take_over(&self, earlier: &Path) -> Result<Vec<Problem>, Problem> {
+        if !Self::exists(earlier) {
+            return Ok(Vec::new());
+        }
+        // So that a withdrawal finds it.
+        self.remember_backup(earlier)?;
+        let earlier = [earlier.to_owned()];
+        Ok(self.restore(&earlier, &earlier, &[])?.problems)
+    }
+
     /// A warning unless this folder is known to have all that `successor` has.
     pub fn behind_successor(&self, successor: &Path) -> Option<Problem> {
         let has_more = || {

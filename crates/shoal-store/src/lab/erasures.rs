@@ -10,13 +10,14 @@ use shoal_session::ParticipantId;
 use shoal_study::experiment::Experiment;
 
 use super::backups::Backup;
-use crate::folder::{Candidate, Erasure, Identity, Store};
+use crate::folder::{Candidate, Erasure, Identity, Store, Token};
 
 /// The erasure of one participant's copies.
 #[derive(Clone)]
 pub struct SelfErasure {
     /// Who asked for it.
     pub participant: ParticipantId,
+    pub token: Token,
     outcome: Arc<OnceLock<Erasure>>,
 }
 
@@ -39,6 +40,7 @@ impl SelfErasure {
             .collect();
         let erasure = Self {
             participant: identity.participant.clone(),
+            token: identity.token.clone(),
             outcome: Arc::default(),
         };
         let (store, shared) = (store.clone(), erasure.clone());
@@ -69,7 +71,7 @@ impl SelfErasure {
         }
     }
 
-    pub(crate) fn has_ended(&self) -> bool {
+    pub fn has_ended(&self) -> bool {
         self.outcome.get().is_some()
     }
 
@@ -88,15 +90,15 @@ impl SelfErasure {
         }
     }
 
-    /// What the experimenter is told above those places.
-    pub fn summary(&self) -> String {
+    /// What the experimenter is told above those places. `again` says how to erase the rest.
+    pub fn summary(&self, again: &str) -> String {
         let id = &self.participant;
         match self.remaining().is_empty() {
             true => format!(
                 "{id} chose to be erased, and is gone from the results and each backup. Exports that you saved elsewhere are yours to delete."
             ),
             false => format!(
-                "{id} chose to be erased, and that is not complete. See to the following, then run: shoal withdraw \"{id}\""
+                "{id} chose to be erased, and that is not complete. See to the following, then {again}"
             ),
         }
     }

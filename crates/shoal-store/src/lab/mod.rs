@@ -23,7 +23,7 @@ use shoal_study::experiment::Experiment;
 pub use writer::{Equipment, SessionWriter};
 
 use crate::collection::Collection;
-use crate::folder::{DisplayInfo, Mode, Store};
+use crate::folder::{DisplayInfo, Mode, Store, Token};
 
 /// How long a participant waits to hear whether their copies are erased too.
 const ERASURE_PATIENCE: Duration = Duration::from_secs(3);
@@ -194,6 +194,11 @@ impl Lab {
     /// Each participant who has erased themselves since the lab opened.
     pub fn erasures(&self) -> &[SelfErasure] {
         &self.erasures
+    }
+
+    /// After a withdrawal has done what theirs left.
+    pub fn forget_erasure(&mut self, token: &Token) {
+        self.erasures.retain(|one| one.token != *token);
     }
 
     /// Why the session is waiting with an unsaved record.

@@ -208,7 +208,9 @@ fn someone_who_erases_themselves_and_the_experimenter_hear_of_a_copy_that_remain
             is_unplugged
         );
         assert_eq!(
-            lab.erasures()[0].summary().contains("not complete"),
+            lab.erasures()[0]
+                .summary("erase again")
+                .contains("not complete"),
             is_unplugged
         );
         assert!(!(is_called_erased && is_unplugged));

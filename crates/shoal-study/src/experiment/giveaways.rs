@@ -143,10 +143,9 @@ impl Experiment {
                 "Remove `positions` from [schedule].",
             );
         }
-        let trials = self.trials_of(block).count();
         let clip_seconds =
             block.look.clip_ticks.unwrap_or_default() as f64 / f64::from(TICKS_PER_SECOND);
-        let watched = trials as f64 * block.min_view_seconds.max(clip_seconds.min(5.0));
+        let watched = block.length as f64 * block.min_view_seconds.max(clip_seconds.min(5.0));
         if watched > 2.0 * footage.seconds() {
             add(
                 format!(

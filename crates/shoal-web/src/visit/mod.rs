@@ -21,7 +21,7 @@ use headset::VrInput;
 /// A save that takes longer is said to be waiting.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// Few enough for the script to stop in time for the next frame.
-const SETTLING_TICKS: u64 = 10;
+const SETTLING_TICKS: u64 = 4;
 
 #[derive(Deserialize)]
 pub enum Input {
@@ -125,9 +125,8 @@ impl Visit {
             Input::Event(Event::Skip)
                 if matches!(self.obstacle(), Some(Obstacle::Headset { .. })) =>
             {
-                // One vote is of one medium.
-                (self.headset.prefers_screen, self.stage) = (true, None);
-                self.send(Event::Restart);
+                self.headset.prefers_screen = true;
+                self.restart_trial();
             }
             Input::Event(event) => self.send(event),
             Input::Confirm => self.confirm(),
@@ -156,6 +155,12 @@ impl Visit {
         }
     }
 
+    /// One vote is of one medium.
+    fn restart_trial(&mut self) {
+        self.stage = None;
+        self.send(Event::Restart);
+    }
+
     fn confirm(&mut self) {
         if let Some(seen) = self.seen() {
             self.send(Event::Confirm(seen));
@@ -164,7 +169,11 @@ impl Visit {
 
     fn advance(&mut self, frame: Frame) {
         let elapsed = Duration::try_from_secs_f64(frame.elapsed_ms / 1e3).unwrap_or_default();
+        let was_for_screen = self.tanks().is_none();
         let before = std::mem::replace(&mut self.frame, frame);
+        if self.tanks().is_none() != was_for_screen {
+            self.restart_trial();
+        }
         self.waited = if self.client.is_waiting() {
             self.waited + elapsed
         } else {

@@ -1,6 +1,6 @@
 //! What a visit shows.
 
-use shoal_session::{Cover, Page, Screen, Word};
+use shoal_session::{Cover, Event, Notice, Page, Screen, Word};
 use shoal_view::glam::Mat4;
 use shoal_view::scene::Surroundings;
 
@@ -89,7 +89,15 @@ impl Visit {
         };
         let (session, setup, obstacle) = (&state.session, &state.setup, self.obstacle());
         let (screen, words) = (session.screen(), &session.script().words);
-        let page = self.page();
+        let mut page = self.page();
+        // With no recruiter's id, only the browser says who is back, and a lab's is shared.
+        let offers_new_key = screen == Screen::Notice(Notice::Resume)
+            && session.cover().is_none()
+            && !self.client.has_recruiter_id();
+        if let Some(page) = page.as_mut().filter(|_| offers_new_key) {
+            page.buttons
+                .push(session.button(Word::StartAnew, Event::Skip));
+        }
         let is_over = matches!(screen, Screen::Farewell(_) | Screen::Done);
         let offers_leaving = !is_over
             && obstacle != Some(Obstacle::Server)
@@ -125,6 +133,7 @@ impl Visit {
             offers_vr: matches!(obstacle, Some(Obstacle::Headset { .. })),
             #[cfg(not(shoal_flat))]
             vr: self.vr_view(),
+            offers_new_key,
             redirect: state.return_link.clone().filter(|_| screen == Screen::Done),
             forgets_key: screen == Screen::Done
                 && (setup.is_simulated || !self.client.has_recruiter_id()),

@@ -8,7 +8,7 @@ use shoal_study::experiment::{STIMULUS, keys_of_kind};
 use shoal_view::MODEL;
 
 use super::is_among;
-use crate::editor::form::{Form, radios};
+use crate::editor::form::Form;
 use crate::editor::settings::{Table, Takes};
 use crate::editor::wording;
 use crate::theme::MUTED;
@@ -26,7 +26,8 @@ impl Form<'_> {
         };
         self.keys(ui, &block, &[&keys::PROMPT]);
         self.key_row(ui, &block, &keys::KIND, |form, ui, _, _| {
-            let picked = radios(ui, &Kind::ALL.map(Kind::name), kind.name()).map(String::from);
+            let picked =
+                widgets::radios(ui, &Kind::ALL.map(Kind::name), kind.name()).map(String::from);
             for kind in Kind::ALL {
                 form.edit_if(picked.as_deref() == Some(kind.name()), || {
                     Edit::SetKind(index, kind)

@@ -6,7 +6,8 @@ use shoal_study::experiment::keys::{self, Key, Takes};
 use shoal_study::experiment::keys_of_type;
 
 use super::is_among;
-use crate::editor::form::{Form, radios};
+use crate::editor::form::Form;
+use crate::ui::widgets;
 
 impl Form<'_> {
     pub(super) fn question(&mut self, ui: &mut Ui, index: usize) {
@@ -16,7 +17,7 @@ impl Form<'_> {
             let Takes::Word(types) = keys::TYPE.takes else {
                 return;
             };
-            let picked = radios(ui, types, &name);
+            let picked = widgets::radios(ui, types, &name);
             form.edit_if(picked.is_some(), || {
                 Edit::SetType(index, picked.unwrap_or_default())
             });

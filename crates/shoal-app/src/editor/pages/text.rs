@@ -70,7 +70,10 @@ fn blanks(ui: &mut Ui, text: &str) -> Option<String> {
                 .desired_width(f32::INFINITY)
                 .margin(egui::vec2(7.0, 4.0)),
         );
-        if !field.labelled_by(label).has_focus() && !typed.trim().is_empty() && filled.is_none() {
+        field.labelled_by(label);
+        // The field's own answer is no as soon as another window has the focus.
+        if !ui.memory(|memory| memory.has_focus(id)) && !typed.trim().is_empty() && filled.is_none()
+        {
             filled = Some(format!(
                 "{}{}{}",
                 &text[..start],

@@ -3,6 +3,7 @@
 use egui::{Color32, RichText, ScrollArea, Ui, vec2};
 use shoal_base::text::count;
 use shoal_session::{ParticipantId, SessionStatus};
+use shoal_store::folder::Token;
 use shoal_store::lab::Attendee;
 
 use crate::session::action::Request;
@@ -34,12 +35,21 @@ pub(super) fn show(ui: &mut Ui, experimenter: &mut ExperimenterState, requests: 
                         }
                         None => {
                             let id = &overview.withdrawn[index - attendees.len()];
-                            cells(ui, id, ("Withdrawn".into(), MUTED), "");
+                            let unerased = experimenter.unerased.get(id.as_str());
+                            cells(
+                                ui,
+                                id,
+                                unerased.map_or(("Withdrawn".into(), MUTED), |_| {
+                                    ("Not wholly erased".into(), ERROR)
+                                }),
+                                "",
+                            );
                             // With a namesake in the list, the id alone would mean them.
-                            if attendees.iter().all(|one| one.id.key() != id.key())
-                                && action(ui, id, "Erase again", is_idle)
-                            {
-                                requests.push(Request::AskToWithdraw(id.clone(), None));
+                            let token = unerased.cloned().flatten();
+                            let is_clear = token.is_some()
+                                || attendees.iter().all(|one| one.id.key() != id.key());
+                            if is_clear && action(ui, (id, None), "Erase again", is_idle) {
+                                requests.push(Request::AskToWithdraw(id.clone(), token));
                             }
                         }
                     }
@@ -55,23 +65,23 @@ fn present(
     abandoning: &mut Option<ParticipantId>,
     requests: &mut Vec<Request>,
 ) {
-    let id = &one.id;
+    let (id, whose) = (&one.id, (&one.id, Some(&one.token)));
     cells(
         ui,
         id,
         state(one),
         &one.last_active.format("%-d %b %H:%M").to_string(),
     );
-    if action(ui, id, "Replay", one.answered > 0) {
+    if action(ui, whose, "Replay", one.answered > 0) {
         requests.push(Request::Replay(one.clone()));
     }
-    if action(ui, id, "Withdraw", is_idle && !one.is_running) {
-        requests.push(Request::AskToWithdraw(id.clone(), Some(one.clone())));
+    if action(ui, whose, "Withdraw", is_idle && !one.is_running) {
+        requests.push(Request::AskToWithdraw(id.clone(), Some(one.token.clone())));
     }
-    if one.is_resumable && action(ui, id, "Resume", true) {
+    if one.is_resumable && action(ui, whose, "Resume", true) {
         requests.push(Request::Resume(id.clone()));
     }
-    if one.is_resumable && action(ui, id, "Abandon", true) {
+    if one.is_resumable && action(ui, whose, "Abandon", true) {
         *abandoning = Some(id.clone());
     }
 }
@@ -104,8 +114,13 @@ fn cells(ui: &mut Ui, id: &ParticipantId, (state, colour): (String, Color32), ti
 }
 
 /// Its id is the participant's, so a press does not carry over to whoever moves into the row.
-fn action(ui: &mut Ui, id: &ParticipantId, label: &str, enabled: bool) -> bool {
-    let own = egui::UiBuilder::new().id(egui::Id::new((id.as_str(), label)));
+fn action(
+    ui: &mut Ui,
+    (id, token): (&ParticipantId, Option<&Token>),
+    label: &str,
+    enabled: bool,
+) -> bool {
+    let own = egui::UiBuilder::new().id(egui::Id::new((id.as_str(), token, label)));
     let response = ui
         .scope_builder(own, |ui| ui.add_enabled(enabled, egui::Button::new(label)))
         .inner;

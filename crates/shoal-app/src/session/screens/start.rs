@@ -151,9 +151,9 @@ impl Start<'_> {
         ui.add_space(8.0);
         let (experimenter, of_display) = (&self.experimenter, self.display.warnings());
         for warning in experimenter
-            .overview
-            .warnings
+            .missed
             .iter()
+            .chain(&experimenter.overview.warnings)
             .chain(&of_display)
             .chain(&experimenter.advice)
         {
@@ -250,7 +250,7 @@ impl Start<'_> {
             let remaining = erasure.remaining();
             ui.colored_label(
                 if remaining.is_empty() { TEXT } else { ERROR },
-                erasure.summary(),
+                erasure.summary("press Erase again in their row."),
             );
             remaining
                 .iter()

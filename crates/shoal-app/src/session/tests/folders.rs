@@ -1,0 +1,145 @@
+//! What the start screen knows from one day to the next, as folders come and go.
+
+use std::fs;
+use std::path::PathBuf;
+
+use shoal_files::paths::entries;
+
+use super::*;
+
+impl Bench {
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Closes the window, lets `meanwhile` happen, and opens the study as the home screen does.
+    fn next_day(mut self, meanwhile: impl FnOnce(&dyn Fn(&str) -> PathBuf)) -> Self {
+        self.lab().wait_for_backups(BACKUP_PATIENCE);
+        let Self {
+            harness, folder, ..
+        } = self;
+        drop(harness);
+        meanwhile(&|name| folder.path().join(name));
+        let opening = Opening {
+            path: Some(folder.path().into()),
+            ..Opening::default()
+        };
+        let preferences = PreferenceFile(Some(folder.path().join("preferences.json")));
+        Self::showing(
+            SessionWindow::open(&opening, &preferences, |_| {}).unwrap(),
+            folder,
+        )
+    }
+
+    fn choose(&mut self, name: &str) {
+        let request = Request::UseFolder(self.path(name));
+        self.harness.state_mut().carry_out(Action::Request(request));
+        self.settle();
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.texts().iter().any(|one| one.0.contains(text))
+    }
+}
+
+fn replace(file: PathBuf, from: &str, to: &str) {
+    fs::write(&file, fs::read_to_string(&file).unwrap().replace(from, to)).unwrap();
+}
+
+#[test]
+fn a_chosen_folder_gets_the_sessions_so_far_and_can_be_given_up() {
+    let mut bench = Bench::new("flock-size").next_day(|_| {});
+    bench.take_part();
+    bench.take_over();
+    bench.click("Start session");
+    bench.go_to(Screen::Trial);
+    bench = bench.next_day(|path| fs::create_dir(path("stick")).unwrap());
+    bench.choose("stick");
+    assert_eq!(entries(&bench.path("stick/flock-size/sessions")).len(), 2);
+
+    // The study's own folder takes no writes, and nobody is forgotten.
+    bench = bench.next_day(|path| {
+        let sessions = path("results/flock-size/sessions");
+        fs::rename(&sessions, path("aside")).unwrap();
+        fs::write(sessions, "").unwrap();
+    });
+    assert!(bench.shows("1 finished") && bench.shows("P003"));
+    bench.click("Resume P002");
+    assert!(bench.shows("Welcome back"));
+
+    bench = bench.next_day(|path| {
+        fs::remove_file(path("results/flock-size/sessions")).unwrap();
+        fs::rename(path("aside"), path("results/flock-size/sessions")).unwrap();
+        fs::remove_dir_all(path("stick")).unwrap();
+    });
+    assert!(bench.shows("the results folder that was chosen"));
+    bench.choose("results/flock-size");
+    assert!(
+        !bench
+            .next_day(|_| {})
+            .shows("the results folder that was chosen")
+    );
+}
+
+#[test]
+fn sessions_in_a_spare_folder_are_not_left_out_silently() {
+    let mut bench = Bench::new("flock-size").next_day(|_| {});
+    bench.take_part();
+    bench.take_over();
+    let (usual, spare) = (bench.lab().folder().to_owned(), bench.path("spare"));
+    let mut other = Lab::open(bench.lab().experiment().clone(), &spare, Mode::Real).unwrap();
+    other
+        .begin(Some(&shoal_session::ParticipantId::new("P002").unwrap()))
+        .unwrap();
+    while let Some(session) = other.session() {
+        Voter::new(Preference::Uniform, 1, other.experiment())
+            .next_move(session)
+            .make_unseen(&mut other);
+    }
+    shoal_store::folder::moves::note(&bench.path("home"), &usual, &spare).unwrap();
+    bench.run("Export votes");
+    assert_eq!(
+        bench
+            .texts()
+            .iter()
+            .filter(|one| one.0.contains("lacks some of them"))
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn an_unfinished_erasure_stays_in_the_list_until_it_is_finished() {
+    let mut bench = Bench::new("flock-size").next_day(|path| {
+        replace(
+            path("experiment.toml"),
+            "[study]",
+            "[study]\nbackups = [\"usb\"]",
+        )
+    });
+    bench.take_part();
+    bench = bench.next_day(|path| fs::rename(path("usb"), path("away")).unwrap());
+    bench.run("Withdraw P001");
+    bench.run("Erase for good");
+    bench = bench.next_day(|path| fs::rename(path("away"), path("usb")).unwrap());
+    assert!(bench.shows("Not wholly erased"));
+    bench.run("Erase again P001");
+    bench.run("Erase for good");
+    bench = bench.next_day(|path| assert!(entries(&path("usb/sessions")).is_empty()));
+    assert!(bench.shows("Withdrawn") && !bench.shows("Not wholly erased"));
+}
+
+#[test]
+fn each_design_gets_a_report_that_a_withdrawal_deletes() {
+    let mut bench = Bench::new("flock-size").next_day(|_| {});
+    bench.take_part();
+    bench = bench.next_day(|path| replace(path("experiment.toml"), "real fish?", "true fish?"));
+    bench.take_part();
+    bench.take_over();
+    bench.run("Word report");
+    let exports = bench.path("results/flock-size-exports");
+    assert!(bench.shows("has 1 of the 2 sessions") && entries(&exports).len() == 2);
+    bench.run("Withdraw P001");
+    bench.run("Erase for good");
+    assert!(entries(&exports).is_empty());
+}
