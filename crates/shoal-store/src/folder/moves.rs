@@ -78,7 +78,9 @@ impl Store {
         // So that a withdrawal finds it.
         self.remember_backup(earlier)?;
         let earlier = [earlier.to_owned()];
-        Ok(self.restore(&earlier, &earlier, &[])?.problems)
+        Ok(self
+            .restore(&earlier, &earlier, &[])
+            .map_or_else(|problem| vec![problem], |done| done.problems))
     }
 
     /// A warning unless this folder is known to have all that `successor` has.
