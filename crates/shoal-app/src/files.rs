@@ -11,21 +11,24 @@ use crate::preferences::PreferenceFile;
 pub(crate) struct Picker<P> {
     open: Option<(P, Box<FileDialog>)>,
     preferences: PreferenceFile,
+    /// Where it opens, if not where the last choice was made.
+    pub(crate) start: Option<PathBuf>,
 }
 
 impl<P> Picker<P> {
     pub(crate) fn new(preferences: PreferenceFile) -> Self {
         Self {
             open: None,
+            start: None,
             preferences,
         }
     }
 
     fn dialog(&self, title: &str) -> FileDialog {
         let last = self
-            .preferences
-            .read()
-            .folder
+            .start
+            .clone()
+            .or(self.preferences.read().folder)
             .filter(|folder| folder.is_dir());
         FileDialog::new()
             .title(title)
@@ -58,7 +61,13 @@ impl<P> Picker<P> {
 
     /// Draws it, and returns the choice once.
     pub(crate) fn show(&mut self, context: &egui::Context) -> Option<(P, PathBuf)> {
-        let state = self.open.as_mut()?.1.update(context).state().clone();
+        let (dialog, style) = (&mut self.open.as_mut()?.1, context.global_style());
+        // It writes the chosen name in this colour too.
+        context.global_style_mut(|style| {
+            style.visuals.selection.bg_fill = crate::theme::ACCENT.gamma_multiply(0.75)
+        });
+        let state = dialog.update(context).state().clone();
+        context.set_global_style(style);
         let (purpose, _) = self.open.take_if(|_| state != DialogState::Open)?;
         let DialogState::Picked(path) = state else {
             return None;

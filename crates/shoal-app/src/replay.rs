@@ -176,7 +176,7 @@ impl Program for Player {
         }
         let trial = &replay.trial;
         let text = format!(
-            "Replay of {}, trial {}, {:.1} of {:.1} s\n{} {}{}",
+            "Replay of {}, trial {}, {:.1} of {:.1} s. It matches the stored hash.\n{} {}{}",
             replay.participant,
             trial.index,
             self.seconds,

@@ -268,7 +268,7 @@ impl Draft {
             theirs.files.insert(path.clone(), file.text.clone());
             self.on_disk.insert(path, file);
         }
-        let kept = keep_mine.then(|| mine.files);
+        let kept = keep_mine.then_some(mine.files);
         self.step_to(theirs);
         if let Some(files) = kept {
             let mut mine = self.now.clone();

@@ -9,7 +9,15 @@ use toml_edit::Value;
 
 use crate::{Address, Source};
 
-const PROMPT: &str = "Which school moves most like real fish?";
+fn usual_prompt(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Choice | Kind::Search => "Which school moves most like real fish?",
+        Kind::Pair => "Which school moves more like real fish?",
+        Kind::Rating => "How much does this school move like real fish?",
+        Kind::Detect => "Which of these are real fish?",
+    }
+}
+
 const SCALE: [&str; 5] = ["Not at all", "Slightly", "Fairly", "Very much", "Exactly"];
 
 #[derive(Clone, Debug)]
@@ -223,7 +231,7 @@ impl Source {
                     &block.key("id"),
                     unused(&format!("block-{}", ids.len() + 1), '-', &ids).into(),
                 )?;
-                self.set(&block.key("prompt"), PROMPT.into())?;
+                self.set(&block.key("prompt"), usual_prompt(Kind::Choice).into())?;
                 self.vary(ids.len(), self.usual_factor())
             }
             Edit::AddQuestion => {
@@ -360,6 +368,10 @@ impl Source {
     fn set_kind(&mut self, index: usize, kind: Kind) -> Option<()> {
         let block = Address::block(index);
         self.set(&block.key("kind"), kind.name().into())?;
+        let prompt = self.text(&block.key("prompt")).unwrap_or_default();
+        if prompt != usual_prompt(kind) && Kind::ALL.map(usual_prompt).contains(&prompt.as_str()) {
+            self.set(&block.key("prompt"), usual_prompt(kind).into())?;
+        }
         for key in keys::OF_KINDS
             .iter()
             .filter(|key| !keys_of_kind(kind).contains(&key.name))

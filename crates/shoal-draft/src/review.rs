@@ -10,7 +10,7 @@ use shoal_base::text::count;
 use shoal_files::paths;
 use shoal_session::{PlannedTrial, Role};
 use shoal_store::folder::{Store, StoredSession};
-use shoal_study::experiment::{Experiment, read_text};
+use shoal_study::experiment::{DEFAULT_FILE, Experiment, read_text};
 use shoal_study::outline::{self, Outline};
 use shoal_study::recordings::{Loaded, TrackFiles};
 
@@ -41,6 +41,8 @@ pub struct Review {
     pub collected: usize,
     /// Why the next session would not be pooled with those.
     pub split: Option<String>,
+    /// How many of them have the commonest design that is not the draft's, and their experiment file.
+    pub other_design: Option<(usize, String)>,
 }
 
 impl Review {
@@ -168,19 +170,30 @@ impl Reviewer {
         };
         review.collected = designs.len();
         let sessions = count(designs.len(), "stored session");
+        let own = experiment.map(Experiment::design);
+        let size = |design: &String| designs.iter().filter(|one| one.0 == *design).count();
+        let others = designs
+            .iter()
+            .filter(|one| own.as_ref().is_some_and(|own| *own != one.0));
+        review.other_design =
+            others
+                .max_by_key(|one| (size(&one.0), &one.1))
+                .and_then(|(design, folder)| {
+                    Some((size(design), read_text(&folder.join(DEFAULT_FILE)).ok()?))
+                });
         review.split = match experiment {
             None => None,
             Some(experiment) if experiment.study.id != stored_id => Some(format!(
-                "A new id starts a new results folder. It will not have the {sessions} of \"{stored_id}\"."
+                "A new id starts a new results folder. It will not have the {sessions} of \"{stored_id}\", and needs other folders for its backups."
             )),
-            Some(experiment) => (!designs.contains(&experiment.design())).then(|| format!(
+            Some(experiment) => (size(&experiment.design()) == 0).then(|| format!(
                 "The stimuli, prompts or schedule now differ from those of the {sessions}. That starts a second design, and a report does not pool the two."
             )),
         };
     }
 
-    /// One for each session, also of a folder that took the usual one's place.
-    fn designs_under(&mut self, path: &Path, id: &str) -> Vec<String> {
+    /// Each session's, with its folder, also of a folder that took the usual one's place.
+    fn designs_under(&mut self, path: &Path, id: &str) -> Vec<(String, PathBuf)> {
         let usual = Store::open(&shoal_store::results::folder_of(path, id)).ok();
         let successors = usual
             .as_ref()
@@ -201,7 +214,7 @@ impl Reviewer {
             *known = known
                 .take()
                 .or_else(|| Some(StoredSession::read(&folder).ok()?.header.design));
-            known.clone()
+            Some((known.clone()?, folder))
         };
         folders.into_values().filter_map(design).collect()
     }

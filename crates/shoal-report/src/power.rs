@@ -123,7 +123,7 @@ impl Design {
             test += ", roughly";
         }
         if self.groups > 1 {
-            test += &format!(", within each of {} groups", self.groups);
+            test += &format!("; people for each of {} groups", self.groups);
         }
         if self.blocks.is_empty() {
             format!("For {test}")

@@ -1,13 +1,13 @@
 //! A results folder with its study and every copy of it: what a withdrawal or a restore must reach.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths::{self, resolve};
 use shoal_session::ParticipantId;
 use shoal_study::experiment::Experiment;
 
-use crate::folder::{Erasure, Mode, Restoration, Store, Token, Withdrawal};
+use crate::folder::{Erasure, Mode, Restoration, Store, Token, Withdrawal, moves};
 use crate::results::default_folder;
 use crate::results::status::Status;
 
@@ -93,6 +93,31 @@ impl Collection {
             .flat_map(|experiment| &experiment.path);
         let nearby: Vec<_> = studies.map(|file| paths::parent(file).to_owned()).collect();
         self.store.withdraw(withdrawal, &nearby)
+    }
+
+    /// Gives up a backup or station that is lost for good, and says so.
+    pub fn forget(&self, folder: &Path) -> Result<String, Problem> {
+        let refuse =
+            |cause: &str, next_step: &str| Err(Problem::new(folder.display(), cause, next_step));
+        if Store::exists(folder) {
+            return refuse(
+                "this backup is still there, and a withdrawal must be able to find it",
+                "To stop using it, take it out of `backups`. To be rid of it, delete it first.",
+            );
+        }
+        let was_successor =
+            std::env::home_dir().map_or(Ok(false), |home| moves::forget(&home, folder))?;
+        let was_station = self.store.forget_station(folder)?;
+        if !self.store.forget_backup(folder)? && !was_successor && !was_station {
+            return refuse(
+                "this has not been a backup of these results",
+                "`shoal status` lists those that have.",
+            );
+        }
+        Ok(format!(
+            "Forgot {}. If it turns up again, it may hold people who have withdrawn.",
+            folder.display()
+        ))
     }
 
     /// From every copy unless some are named. With `all`, other stations' sessions come too.

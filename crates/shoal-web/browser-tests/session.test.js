@@ -239,6 +239,8 @@ test("in a shared browser the next person starts anew, and the first can still c
   await person.browser.get(lab.url);
   await person.waitFor(/^Notice\(Resume\) 1.*ready/);
   await person.press(ENTER);
+  await person.waitFor(/^Notice\(Instructions.*ready/);
+  await person.press(ENTER);
   await person.waitFor(/^Trial 1.*ready/);
   await person.press("1", ENTER);
   await person.waitFor(/^Farewell/);

@@ -1,6 +1,6 @@
 //! A field for each kind of key, with its help and what is wrong with it.
 
-use egui::{Id, Response, RichText, TextEdit, Ui, vec2};
+use egui::{Id, Response, RichText, TextEdit, Ui, UiBuilder, vec2};
 use shoal_draft::{Address, Draft, Edit, Finding, Review, Source, Value};
 use shoal_study::experiment::keys::{Key, Takes};
 
@@ -93,7 +93,8 @@ impl Form<'_> {
         help: &str,
         control: impl FnOnce(&mut Self, &mut Ui, Id),
     ) {
-        ui.push_id(address, |ui| {
+        // Not `push_id`: its fields would lose the focus whenever a warning above came or went.
+        ui.scope_builder(UiBuilder::new().id(ui.id().with(address)), |ui| {
             widgets::beside(ui, label, LABEL_WIDTH, |ui, label| {
                 ui.spacing_mut().item_spacing.y = 4.0;
                 control(self, ui, label);
@@ -144,7 +145,7 @@ impl Form<'_> {
         let width = if !is_number {
             f32::INFINITY
         } else if hint.len() > 10 {
-            2.0 * NUMBER_WIDTH
+            2.4 * NUMBER_WIDTH
         } else {
             NUMBER_WIDTH
         };

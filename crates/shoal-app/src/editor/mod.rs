@@ -134,9 +134,14 @@ impl Editor {
             _ => None,
         });
         self.page = added.unwrap_or(self.page);
+        if matches!(edit, Edit::AddRecording(_)) {
+            self.notice = Some(Ok("Added the recording. Reread the introduction and the debrief: most templates say that every fish is simulated.".into()));
+        }
     }
 
     fn pick(&mut self, pick: Pick) {
+        self.picker.start = (!matches!(pick, Pick::Backup))
+            .then(|| paths::absolute(paths::parent(self.draft.path())));
         match pick {
             Pick::Tracks {
                 is_folder: false, ..

@@ -100,6 +100,8 @@ impl Form<'_> {
             .get(key)
             .or(shoal_draft::defaults_for(&table.model, key).and_then(|owner| owner.get(key)));
         match table.takes {
+            // Nobody adds it to stay flat.
+            Takes::One if key == "depth" && !table.model.has_depth() => 600.into(),
             Takes::One => usual
                 .map(|value| Edit::value(&value.to_string()))
                 .or(all.get(0).cloned())

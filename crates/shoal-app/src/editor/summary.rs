@@ -2,6 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Sense, Ui};
 use shoal_base::text::count;
+use shoal_draft::{Edit, Finding};
 
 use super::action::Action;
 use super::form::Form;
@@ -13,10 +14,6 @@ use crate::ui::widgets;
 impl Form<'_> {
     pub(super) fn summary(&mut self, ui: &mut Ui) {
         let review = self.review;
-        let (errors, mut warnings): (Vec<_>, Vec<_>) =
-            review.findings.iter().partition(|one| one.is_error);
-        // A new study has several, which would push the others out of view.
-        warnings.sort_by_key(|one| one.problem.cause.starts_with(shoal_session::BLANK));
         ScrollArea::vertical()
             .id_salt("summary")
             .auto_shrink(false)
@@ -27,49 +24,110 @@ impl Form<'_> {
                     .split
                     .iter()
                     .for_each(|split| drop(ui.colored_label(WARNING, split)));
-                if let Some(outline) = &review.outline {
-                    let power = review
-                        .power
-                        .replace(" (`shoal power` has more)", "")
-                        .replace('`', "")
-                        .replace("\n  ", "\n");
-                    for (name, text) in [
-                        ("Session", &outline.session),
-                        ("Duration", &outline.duration),
-                        ("Balance", &outline.balance),
-                        ("Power", &power),
-                    ] {
-                        widgets::beside(ui, RichText::new(name).small().weak(), 54.0, |ui, _| {
-                            ui.add_space(3.0);
-                            ui.label(RichText::new(text.trim_end()).small());
-                        });
-                    }
-                    ui.separator();
-                }
-                let (text, colour) = match (errors.len(), warnings.len()) {
-                    (0, 0) if review.outline.is_none() => return,
-                    (0, 0) => ("No problems found".into(), SUCCESS),
-                    (0, warnings) => (count(warnings, "warning"), WARNING),
-                    (errors, _) => (
-                        format!("{}: the study cannot run", count(errors, "error")),
-                        ERROR,
-                    ),
-                };
-                ui.label(widgets::strong_text(ui, &text).color(colour));
-                for finding in errors.into_iter().chain(warnings) {
-                    let page = Page::of(&finding.address, self.source);
-                    let line = RichText::new(format!(
-                        "{}: {}",
-                        page.name(self.source),
-                        wording::sentence(finding)
-                    ))
-                    .small();
-                    let line = ui
-                        .add(Label::new(line).sense(Sense::click()))
-                        .on_hover_cursor(egui::CursorIcon::PointingHand);
-                    self.actions
-                        .extend(line.clicked().then_some(Action::Show(page)));
-                }
+                self.other_design(ui);
+                self.problems(ui);
+                self.outline(ui);
             });
+    }
+
+    fn other_design(&mut self, ui: &mut Ui) {
+        let Some((sessions, before)) = &self.review.other_design else {
+            return;
+        };
+        let now = self.draft.source_text();
+        let only = |own: &str, other: &str, mark: &str| {
+            let is_own = |line: &&str| {
+                !line.starts_with('#') && own.matches(line).count() > other.matches(line).count()
+            };
+            let lines = own
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+                .filter(is_own);
+            Vec::from_iter(lines.map(|line| format!("{mark}: {}", line.trim())))
+        };
+        let mut lines = [only(before, now, "Was"), only(now, before, "Now")].concat();
+        lines.dedup();
+        ui.label(format!(
+            "{} had another design.",
+            count(*sessions, "stored session")
+        ));
+        ScrollArea::vertical()
+            .id_salt("changes")
+            .max_height(70.0)
+            .show(ui, |ui| ui.label(RichText::new(lines.join("\n")).small()));
+        self.edit_if(widgets::button(ui, "Go back to their file"), || {
+            Edit::Source(before.clone())
+        });
+        ui.separator();
+    }
+
+    fn problems(&mut self, ui: &mut Ui) {
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            self.review.findings.iter().partition(|one| one.is_error);
+        let (text, colour) = match (errors.len(), warnings.len()) {
+            (0, 0) if self.review.outline.is_none() => return,
+            (0, 0) => ("No problems found".into(), SUCCESS),
+            (0, warnings) => (count(warnings, "warning"), WARNING),
+            (errors, _) => (
+                format!("{}: the study cannot run", count(errors, "error")),
+                ERROR,
+            ),
+        };
+        ui.label(widgets::strong_text(ui, &text).color(colour));
+        let is_blank = |one: &Finding| one.problem.cause.starts_with(shoal_session::BLANK);
+        let mut seen = Vec::new();
+        for finding in errors.into_iter().chain(warnings.iter().copied()) {
+            let page = Page::of(&finding.address, self.source);
+            let blanks = warnings
+                .iter()
+                .filter(|one| is_blank(one) && one.address == finding.address)
+                .count();
+            // One line for a text's blanks, which would push the rest out of view.
+            let sentence = match is_blank(finding) {
+                true if seen.contains(&page) => continue,
+                true => {
+                    seen.push(page);
+                    format!("{} to fill in.", count(blanks, "blank"))
+                }
+                false => wording::sentence(finding),
+            };
+            let line = RichText::new(format!("{}: {sentence}", page.name(self.source))).small();
+            let line = ui
+                .add(Label::new(line).sense(Sense::click()))
+                .on_hover_cursor(egui::CursorIcon::PointingHand);
+            self.actions
+                .extend(line.clicked().then_some(Action::Show(page)));
+        }
+    }
+
+    fn outline(&self, ui: &mut Ui) {
+        let Some(outline) = &self.review.outline else {
+            return;
+        };
+        ui.separator();
+        let lines = self
+            .review
+            .power
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.starts_with("shoal "));
+        let power = Vec::from_iter(lines)
+            .join("\n")
+            .replace(" (`shoal power` has more)", "")
+            .replace(
+                ". To see how precise it will be, pilot it:",
+                ", for which none is computed.",
+            );
+        for (name, text) in [
+            ("Session", &outline.session),
+            ("Duration", &outline.duration),
+            ("Balance", &outline.balance),
+            ("Power", &power),
+        ] {
+            widgets::beside(ui, RichText::new(name).small().weak(), 54.0, |ui, _| {
+                ui.add_space(3.0);
+                ui.label(RichText::new(text).small());
+            });
+        }
     }
 }

@@ -225,6 +225,17 @@ fn a_blank_is_filled_from_its_own_field_even_when_save_is_the_next_click() {
 }
 
 #[test]
+fn a_field_keeps_the_focus_as_problems_come_and_go() {
+    let mut desk = Desk::new("pairs");
+    desk.click("+ Question").fill("Prompt", "H");
+    for letter in ["o", "w"] {
+        desk.window.event(Event::Text(letter.into()));
+        desk.settle();
+    }
+    assert_eq!(desk.saved().questions.last().unwrap().prompt, "How");
+}
+
+#[test]
 fn a_half_typed_blank_outlasts_a_look_at_another_window_and_is_asked_about_on_closing() {
     let mut desk = Desk::new("thesis");
     desk.open("Consent").fill(
@@ -273,6 +284,11 @@ fn a_second_design_and_a_close_are_asked_about() {
     desk.settle();
     desk.click("Save").click("Save anyway");
     assert!(desk.file().contains("seed = 5"));
+    assert_eq!(desk.shows("Was: seed = 2017"), 1);
+    assert_eq!(
+        desk.click("Go back to their file").saved().design(),
+        experiment.design()
+    );
 }
 
 #[test]

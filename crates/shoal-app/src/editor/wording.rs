@@ -55,11 +55,22 @@ pub(super) fn sentence(finding: &Finding) -> String {
         .split_once(", as in")
         .or(next_step.split_once(" as in: "))
     {
+        _ if cause.contains("found the text")
+            && cause
+                .rsplit('"')
+                .nth(1)
+                .is_some_and(|text| text.contains(',')) =>
+        {
+            "Write decimals with a point.".into()
+        }
         _ if next_step.starts_with("Add a line")
             || next_step.contains("quotes")
             || next_step.starts_with("Use a value that") =>
         {
             String::new()
+        }
+        _ if next_step.contains("camera = ") => {
+            next_step.replace(r#"camera = "follow""#, "a `camera` that follows")
         }
         _ if next_step.starts_with("Add --") => "Fill that in on the recording's page.".into(),
         _ if next_step.contains("`shoal explore`") => "Change it unless you mean it.".into(),

@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use egui::Ui;
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
 use shoal_base::Problem;
 use shoal_base::name::{NAME_RULE, safe_name};
+use shoal_draft::{Address, Draft, Edit};
 use shoal_files::paths;
 use shoal_study::experiment::DEFAULT_FILE;
 use shoal_study::experiment::templates::Template;
@@ -51,7 +54,7 @@ impl NewStudy {
     fn write(&self, preferences: &PreferenceFile) -> Result<PathBuf, Problem> {
         let name =
             safe_name(&self.name).map_err(|cause| Problem::new("the name", cause, NAME_RULE))?;
-        let folder = self.place.join(name);
+        let folder = self.place.join(&name);
         if !paths::entries(&folder).is_empty() {
             return Err(Problem::new(
                 folder.display(),
@@ -60,6 +63,10 @@ impl NewStudy {
             ));
         }
         self.template.write(&folder)?;
+        // Two studies with one id could share a backup, and each other's participants.
+        let mut draft = Draft::open(&folder)?;
+        draft.apply(&Edit::Set(Address::of("study").key("id"), name.into()));
+        draft.save()?;
         preferences.update(|all| all.studies = Some(self.place.clone()));
         Ok(folder.join(DEFAULT_FILE))
     }
@@ -74,6 +81,13 @@ impl NewStudy {
                 self.has_had_focus |= field.has_focus();
                 if !self.has_had_focus {
                     field.request_focus();
+                    // Typing replaces the suggestion.
+                    let mut state = TextEditState::default();
+                    state.cursor.set_char_range(Some(CCursorRange::two(
+                        CCursor::new(0),
+                        CCursor::new(self.name.len()),
+                    )));
+                    state.store(ui.ctx(), field.id);
                 }
                 creates = field.lost_focus() && crate::ui::pressed(ui, egui::Key::Enter);
             });

@@ -26,6 +26,8 @@ pub(super) enum Request {
     AskToWithdraw(ParticipantId, Option<Token>),
     Withdraw,
     Restore,
+    /// A backup that is lost for good.
+    Forget(PathBuf),
     Write(Output),
     PickMonitor(String),
     /// Takes the screen back after a session.

@@ -1,7 +1,7 @@
 //! The experimenter's side: the state behind the start and trouble screens.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use shoal_base::Problem;
 use shoal_files::paths;
@@ -39,12 +39,15 @@ pub(super) struct ExperimenterState {
     pub(super) preferences: PreferenceFile,
     /// The session that the experimenter is being asked about abandoning.
     pub(super) abandoning: Option<ParticipantId>,
+    /// The same for a lost backup.
+    pub(super) forgetting: Option<PathBuf>,
     pub(super) outcome: Outcome,
     pub(super) job: Job<Result<Outcome, Problem>>,
     /// Whether a session has ended, and nobody has taken the screen back.
     pub(super) is_away: bool,
     /// Whether the id field has been given the focus since the screen came up.
     pub(super) focused_id: bool,
+    files_changed: Vec<Option<SystemTime>>,
     on_screen: Duration,
     since_refresh: Duration,
     was_in_session: bool,
@@ -52,6 +55,18 @@ pub(super) struct ExperimenterState {
 
 fn usual_folder(lab: &Lab) -> PathBuf {
     paths::resolve(&default_folder(lab.experiment()))
+}
+
+/// When each of the study's files was last changed.
+fn changed(lab: &Lab) -> Vec<Option<SystemTime>> {
+    let experiment = lab.experiment();
+    let files = experiment
+        .path
+        .iter()
+        .flat_map(|file| [file].into_iter().chain(&experiment.texts.files));
+    files
+        .map(|file| file.metadata().and_then(|about| about.modified()).ok())
+        .collect()
 }
 
 impl ExperimenterState {
@@ -93,6 +108,8 @@ impl ExperimenterState {
             overview: Overview::default(),
             id: String::new(),
             abandoning: None,
+            forgetting: None,
+            files_changed: changed(lab),
             outcome: Outcome::default(),
             job: Job::default(),
             is_away: false,
@@ -183,6 +200,12 @@ impl ExperimenterState {
         }
     }
 
+    /// Whether another program has saved the study since it was opened. One whose drive is gone still runs.
+    pub(super) fn is_stale(&self, lab: &Lab) -> bool {
+        let mut times = changed(lab).into_iter().zip(&self.files_changed);
+        times.any(|(now, before)| now.is_some() && now != *before)
+    }
+
     /// So that a double click on a participant's last button presses nothing here.
     pub(super) fn takes_input(&self) -> bool {
         self.on_screen >= INPUT_GUARD
@@ -243,6 +266,12 @@ impl ExperimenterState {
             _ if self.job.is_running() => return,
             (Request::Write(output), _) => Job::start(tasks::write(output, lab, self.home.clone())),
             (Request::Restore, _) => Job::start(move || tasks::restore(&collection)),
+            (Request::Forget(folder), _) => Job::start(move || {
+                Ok(Outcome {
+                    done: vec![collection.forget(&folder)?],
+                    ..Outcome::default()
+                })
+            }),
             (Request::AskToWithdraw(id, token), _) => Job::start(move || {
                 let withdrawal = collection.prepare_withdrawal(&id, token.as_ref())?;
                 Ok(Outcome {
@@ -263,6 +292,19 @@ impl ExperimenterState {
         let folder = Store::place_in(chosen, &usual);
         let mut copies = String::new();
         if paths::resolve(&before) != paths::resolve(&folder) {
+            let is_known = paths::resolve(&folder) == paths::resolve(&usual)
+                || lab
+                    .collection()
+                    .every_copy()
+                    .iter()
+                    .any(|one| paths::resolve(one) == paths::resolve(&folder));
+            if folder != chosen && Store::exists(&folder) && !is_known {
+                return Err(Problem::new(
+                    folder.display(),
+                    "this holds results already, perhaps of another study with the same id",
+                    "Pick another place. If they are this study's, pick that folder itself.",
+                ));
+            }
             let store = Store::create(&folder, &lab.experiment().study.id, lab.mode())?;
             self.outcome.errors = store.take_over(&before)?;
             self.save_to(&folder, lab)?;

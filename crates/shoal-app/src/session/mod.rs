@@ -160,6 +160,16 @@ impl SessionWindow {
                     self.lab.send(Event::Confirm(seen));
                 }
             }
+            Action::Request(Request::Begin(_))
+                if self.autopilot.is_none() && self.experimenter.is_stale(&self.lab) =>
+            {
+                self.experimenter.outcome = Problem::new(
+                    "the study",
+                    "another program has changed it, so no session was started",
+                    "Go Home, and open it again.",
+                )
+                .into()
+            }
             Action::Request(Request::Leave(flow)) => self.leaving = Some(flow),
             Action::Request(Request::PickMonitor(name)) => {
                 self.experimenter

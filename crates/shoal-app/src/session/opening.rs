@@ -1,6 +1,6 @@
 //! From a study's path to a lab that is ready for the next participant.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use shoal_base::Problem;
@@ -84,11 +84,11 @@ impl Opening {
         station.first_slot = self.first_slot.unwrap_or(station.first_slot);
         let mut warnings = legibility::warnings(&experiment)?;
         let (usual, mode) = (default_folder(&experiment), default_mode(&experiment));
-        let chosen = preferences
-            .read()
+        let chosen = self
             .results
-            .remove(&paths::resolve(&usual))
-            .filter(|_| self.results.is_none());
+            .is_none()
+            .then(|| chosen_folder(&usual, preferences))
+            .flatten();
         let opened = Lab::open(
             experiment.clone(),
             self.results.as_ref().unwrap_or(&usual),
@@ -129,4 +129,20 @@ impl Opening {
         }
         Ok((lab, warnings))
     }
+}
+
+/// The folder that was chosen in place of `usual`, also if the study has been moved or renamed since.
+fn chosen_folder(usual: &Path, preferences: &PreferenceFile) -> Option<PathBuf> {
+    let mut all = preferences.read().results;
+    all.remove(&paths::resolve(usual)).or_else(|| {
+        let store = Store::open(usual).ok()?;
+        let (before, chosen) = all
+            .into_iter()
+            .find(|(before, chosen)| !before.exists() && store.is_backup_of(chosen))?;
+        // Or else each withdrawal would look for it under its old name.
+        Store::open(&chosen).ok()?.forget_backup(&before).ok()?;
+        preferences.update(|all| drop(all.results.remove(&before)));
+        preferences.note_results(usual, &chosen);
+        Some(chosen)
+    })
 }

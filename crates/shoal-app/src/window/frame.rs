@@ -74,8 +74,10 @@ pub(super) fn observe(
     adapter: Option<Res<RenderAdapterInfo>>,
     mut focus: MessageReader<WindowFocused>,
     mut occlusion: MessageReader<WindowOccluded>,
-    mut close: MessageReader<WindowCloseRequested>,
-    mut drops: MessageReader<FileDragAndDrop>,
+    (mut close, mut drops): (
+        MessageReader<WindowCloseRequested>,
+        MessageReader<FileDragAndDrop>,
+    ),
     _: NonSendMarker,
 ) -> Option<Frame> {
     let (entity, window) = windows.single().ok()?;

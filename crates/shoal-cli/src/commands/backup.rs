@@ -1,11 +1,10 @@
 //! `shoal backup`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_store::collection::Collection;
-use shoal_store::folder::{SAME_DRIVE, moves};
+use shoal_store::folder::SAME_DRIVE;
 
 use crate::console::{self, Failure, Outcome};
 use crate::location::Location;
@@ -27,7 +26,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Outcome {
     let found = args.location.open_to_change()?;
     if let Some(folder) = &args.forget {
-        return forget(&found, folder);
+        return console::print(&(found.forget(folder)? + "\n"));
     }
     let (store, backups) = (&found.store, found.backups());
     if backups.is_empty() {
@@ -65,28 +64,4 @@ pub(crate) fn run(args: Args) -> Outcome {
         }
     }
     outcome
-}
-
-fn forget(found: &Collection, folder: &Path) -> Outcome {
-    let refuse =
-        |cause: &str, next_step: &str| Err(Problem::new(folder.display(), cause, next_step).into());
-    if shoal_store::folder::Store::exists(folder) {
-        return refuse(
-            "this backup is still there, and a withdrawal must be able to find it",
-            "To stop using it, take it out of `backups`. To be rid of it, delete it first.",
-        );
-    }
-    let was_successor =
-        std::env::home_dir().map_or(Ok(false), |home| moves::forget(&home, folder))?;
-    let was_station = found.store.forget_station(folder)?;
-    if !found.store.forget_backup(folder)? && !was_successor && !was_station {
-        return refuse(
-            "this has not been a backup of these results",
-            "`shoal status` lists those that have.",
-        );
-    }
-    console::print(&format!(
-        "Forgot {}. If it turns up again, it may hold people who have withdrawn.\n",
-        folder.display()
-    ))
 }

@@ -26,6 +26,7 @@ mod rules;
 mod search;
 mod simulate;
 mod stimuli;
+mod stored_formats;
 mod study;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

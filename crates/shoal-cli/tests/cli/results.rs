@@ -8,7 +8,7 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::support::{Lab, SMALL_BLOCK, repository, rows};
+use crate::support::{Lab, SMALL_BLOCK, rows};
 
 #[test]
 fn status_counts_participants_rows_balance_and_backups() {
@@ -212,55 +212,6 @@ fn processes_that_share_a_folder_do_not_collide() {
         .collect();
     slots.sort_unstable();
     assert_eq!(slots, Vec::from_iter(1..=30));
-}
-
-/// Never regenerate this fixture: it stands for the folders that users have.
-#[test]
-fn a_folder_of_format_1_opens_exports_and_replays() {
-    let lab = Lab::new();
-    lab.copy_in(&repository("crates/shoal-cli/tests/fixtures/format-1"), "");
-    let stored = ["--results", "simulated-results"];
-    assert!(
-        lab.ok(&[&["status"], &stored[..]].concat())
-            .contains("Withdrawn     1  SIM002")
-    );
-    let (now, then) = (
-        rows(&lab.ok(&[&["export"], &stored[..]].concat())),
-        rows(&lab.read("simulated-votes.csv")),
-    );
-    assert_eq!(now.len(), then.len());
-    let header = |csv: &str| csv.lines().next().unwrap().to_owned();
-    assert!(
-        header(&lab.ok(&[&["export"], &stored[..]].concat()))
-            .starts_with(&header(&lab.read("simulated-votes.csv"))),
-        "released columns keep their places"
-    );
-    for (now, then) in now.iter().zip(&then) {
-        assert!(
-            then.iter().all(|(column, cell)| now[column] == *cell),
-            "{then:?}"
-        );
-        let replay = lab.ok(&[
-            &[
-                "replay",
-                &then["participant"],
-                &then["trial_index"],
-                "--check",
-            ],
-            &stored[..],
-        ]
-        .concat());
-        assert!(replay.contains(&then["state_hash"]));
-    }
-    assert!(
-        lab.ok(&["check"]).contains(&then[0]["design"]),
-        "an update must not change a study's design"
-    );
-    assert_eq!(
-        lab.json(&["report", "simulated-results", "--format", "json"])["simulated"],
-        true
-    );
-    lab.ok(&[&["pilot", "--participants", "1"], &stored[..]].concat());
 }
 
 #[test]

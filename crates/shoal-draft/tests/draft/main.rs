@@ -1,3 +1,5 @@
+#![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
+
 mod editing;
 mod reviewing;
 mod saving;

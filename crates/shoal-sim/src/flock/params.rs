@@ -75,7 +75,7 @@ settings! {
         "Standard deviation of a boid's speed over its mean. Each boid's speed drifts between log-normal draws, 40 ticks apart.";
     view_angle ("Field of view", "Rules"): number(0.0, 360.0), default 360.0,
         "Degrees of the view in which a boid aligns with others and steers towards them. It keeps clear of all.";
-    depth ("Depth", "The tank"): number(0.0, 1_000_000.0), default 0.0,
+    depth ("Depth, for 3D", "The tank"): number(0.0, 1_000_000.0), default 0.0,
         "Depth of the water. Above 0 the world is 3D.";
     max_pitch ("Steepest climb", "Motion"): number(0.0, 90.0), default 25.0,
         "Most degrees by which a boid in 3D climbs or dives.";

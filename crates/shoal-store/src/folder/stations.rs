@@ -82,6 +82,14 @@ impl Store {
         files.iter().filter_map(read).collect()
     }
 
+    /// Whether this has been a backup of the results folder there.
+    pub fn is_backup_of(&self, folder: &Path) -> bool {
+        let is_there = |record: &StationRecord| {
+            record.is_on_this_computer() && resolve(&record.folder) == resolve(folder)
+        };
+        self.station_records().iter().any(is_there)
+    }
+
     /// Drops what each backup that can be reached knows of the station at `place`. False if none knew it.
     pub fn forget_station(&self, place: &Path) -> Result<bool, Problem> {
         let mut was_known = false;

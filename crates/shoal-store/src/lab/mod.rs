@@ -107,11 +107,7 @@ impl Lab {
         let store = self.store();
         store.probe(&store.lock()?)?;
         let claimed = claim_unfinished(store, id)?;
-        self.run(SessionWriter::resume(
-            claimed,
-            store,
-            self.display.as_ref(),
-        )?);
+        self.run(SessionWriter::resume(claimed)?);
         Ok(())
     }
 

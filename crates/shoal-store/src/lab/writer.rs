@@ -37,6 +37,8 @@ pub struct SessionWriter {
     folder: Option<PathBuf>,
     is_erased: bool,
     gap_seconds: Option<f64>,
+    /// Stored with the next record, when the window has become the participant's.
+    resumption: Option<(usize, f64)>,
     claims: Vec<Claim>,
 }
 
@@ -100,6 +102,7 @@ impl SessionWriter {
             folder: None,
             is_erased: false,
             gap_seconds: None,
+            resumption: None,
             claims,
         }
     }
@@ -107,8 +110,6 @@ impl SessionWriter {
     /// Goes on with the stored study and schedule, whatever the experiment file says now.
     pub(super) fn resume(
         (stored, claim): (StoredSession, Claim),
-        store: &Store,
-        display: Option<&DisplayInfo>,
     ) -> Result<(Session, Self), Problem> {
         let trials = stored.playable_trials()?;
         let experiment = Arc::new(stored.experiment()?);
@@ -118,7 +119,7 @@ impl SessionWriter {
             trials,
         );
         let mut writer = Self::reopen(&stored, claim, experiment)?;
-        writer.note_resumption(&stored, store, display)?;
+        writer.resumption = Some(writer.resumption(&stored));
         Ok((
             session.resumed(stored.answered(), &stored.replies()),
             writer,
@@ -143,25 +144,40 @@ impl SessionWriter {
         Ok(writer)
     }
 
+    /// The answers so far, and the seconds since.
+    fn resumption(&mut self, stored: &StoredSession) -> (usize, f64) {
+        let gap_seconds = (now() - stored.last_active()).num_milliseconds() as f64 / 1e3;
+        self.gap_seconds = Some(gap_seconds);
+        (stored.answered(), gap_seconds)
+    }
+
+    fn add_resumption(
+        &mut self,
+        (answered, gap_seconds): (usize, f64),
+        display: Option<&DisplayInfo>,
+    ) {
+        let resumed = LoggedEvent::Resumed {
+            answered,
+            gap_seconds,
+            program_version: PROGRAM_VERSION.into(),
+            display: display.cloned(),
+        };
+        if let Some(files) = &mut self.files {
+            files.push_event(resumed, now());
+        }
+    }
+
     pub(crate) fn note_resumption(
         &mut self,
         stored: &StoredSession,
         store: &Store,
         display: Option<&DisplayInfo>,
     ) -> Result<(), Problem> {
-        let Some(files) = &mut self.files else {
-            return Ok(());
-        };
-        let gap_seconds = (now() - stored.last_active()).num_milliseconds() as f64 / 1e3;
-        let resumed = LoggedEvent::Resumed {
-            answered: stored.answered(),
-            gap_seconds,
-            program_version: PROGRAM_VERSION.into(),
-            display: display.cloned(),
-        };
-        files.push_event(resumed, now());
-        self.folder = Some(store.put(files, Some(&stored.folder), false, &store.lock()?)?);
-        self.gap_seconds = Some(gap_seconds);
+        let resumption = self.resumption(stored);
+        self.add_resumption(resumption, display);
+        if let Some(files) = &self.files {
+            self.folder = Some(store.put(files, Some(&stored.folder), false, &store.lock()?)?);
+        }
         Ok(())
     }
 
@@ -192,11 +208,15 @@ impl SessionWriter {
         store: &Store,
         equipment: &Equipment<'_>,
     ) -> Result<(), Problem> {
+        let resumption = self.resumption.take();
+        resumption.inspect(|&one| self.add_resumption(one, equipment.display));
         let additions = self.add(record, equipment)?;
         match (&self.files, &self.folder) {
-            (Some(files), Some(folder)) if !additions.is_empty() => additions
-                .iter()
-                .try_for_each(|(name, line)| files.append(folder, name, line)),
+            (Some(files), Some(folder)) if !additions.is_empty() && resumption.is_none() => {
+                additions
+                    .iter()
+                    .try_for_each(|(name, line)| files.append(folder, name, line))
+            }
             _ => self.save_whole(store),
         }
     }

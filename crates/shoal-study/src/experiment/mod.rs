@@ -85,7 +85,7 @@ pub struct Texts {
     /// Shown last; may be empty.
     pub debrief: String,
     /// Where the three came from, for messages.
-    files: [PathBuf; 3],
+    pub files: [PathBuf; 3],
 }
 
 /// Supplies a text, given its key in `[study]` and the path written there.

@@ -21,10 +21,15 @@ fn fact(ui: &mut Ui, name: &str, value: &str, colour: Color32) {
 pub(super) fn show(ui: &mut Ui, lab: &Lab, overview: &Overview) -> bool {
     let (plan, finished) = (&lab.experiment().plan, overview.finished_in_design);
     if let Some((planned, text)) = plan.progress(overview.declared_participants, finished) {
+        let others = if finished < overview.finished {
+            " Other designs do not count."
+        } else {
+            ""
+        };
         fact(
             ui,
             "Plan",
-            &text,
+            &(text + others),
             if finished < planned { TEXT } else { WARNING },
         );
         let bar = egui::ProgressBar::new(finished as f32 / planned as f32)
@@ -61,8 +66,13 @@ fn backups(ui: &mut Ui, lab: &Lab) {
                     false => format!(" at {}", problem.place),
                 };
                 let text = format!(
-                    "{folder} is failing{place}: {}.\n{} Sessions can go on, and it catches up later.",
-                    problem.cause, problem.next_step
+                    "{folder} is failing{place}: {}.\n{} Sessions can go on, and it catches up once it works.",
+                    problem.cause,
+                    problem
+                        .next_step
+                        .split(" If it ")
+                        .next()
+                        .unwrap_or_default()
                 );
                 fact(ui, "Backup", &text, WARNING);
             }

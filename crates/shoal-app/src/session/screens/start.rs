@@ -1,5 +1,7 @@
 //! The experimenter's screen, before and between participants.
 
+use std::path::PathBuf;
+
 use egui::{CentralPanel, Color32, ComboBox, Panel, RichText, ScrollArea, Ui};
 use shoal_base::Problem;
 use shoal_store::folder::Mode;
@@ -23,12 +25,17 @@ pub(in crate::session) struct Start<'a> {
     pub(in crate::session) requests: Vec<Request>,
 }
 
-/// With this screen's button in place of the command.
-fn problem(ui: &mut Ui, problem: &Problem, colour: Color32) {
-    let next_step = problem
-        .next_step
-        .replace("Run `shoal restore`", "Press Restore")
-        .replace("run `shoal restore`", "press Restore");
+/// With this screen's buttons in place of commands. Returns a lost backup that is to be given up.
+fn problem(ui: &mut Ui, problem: &Problem, colour: Color32) -> Option<PathBuf> {
+    let next_step = problem.next_step.replace("Run `shoal restore`", "Press Restore").replace("run `shoal restore`", "press Restore")
+        .replace("Undo the change, or go on: the report will not pool the two designs unless told to.", "Edit study shows what changed, and can go back. If you go on, each design gets its own report.");
+    let is_lost = next_step.contains("shoal backup --forget");
+    let next_step = next_step
+        .split(" If it ")
+        .next()
+        .filter(|_| is_lost)
+        .unwrap_or(&next_step)
+        .to_owned();
     widgets::problem(
         ui,
         &Problem {
@@ -37,6 +44,28 @@ fn problem(ui: &mut Ui, problem: &Problem, colour: Color32) {
         },
         colour,
     );
+    (is_lost && widgets::button(ui, "It is lost for good…")).then(|| problem.place.clone().into())
+}
+
+/// The editor has the details, in the words of its forms.
+fn for_the_editor(advice: &Problem, file: &str) -> Problem {
+    let Some(place) = advice.place.strip_prefix(file) else {
+        return advice.clone();
+    };
+    let names_a_key =
+        advice.next_step.contains(['[', '=']) || advice.next_step.contains("shoal explore");
+    Problem {
+        place: Some(place.trim_start_matches(", "))
+            .filter(|place| place.starts_with("block"))
+            .unwrap_or("the study")
+            .to_owned(),
+        next_step: if names_a_key && !advice.next_step.contains("shoal serve") {
+            "See Edit study.".into()
+        } else {
+            advice.next_step.clone()
+        },
+        ..advice.clone()
+    }
 }
 
 impl Start<'_> {
@@ -149,6 +178,7 @@ impl Start<'_> {
                 .pick_folder((), "A folder for this study's results");
         }
         ui.add_space(8.0);
+        let mut lost = self.experimenter.forgetting.take();
         let (experimenter, of_display) = (&self.experimenter, self.display.warnings());
         for warning in experimenter
             .missed
@@ -157,21 +187,15 @@ impl Start<'_> {
             .chain(&of_display)
             .chain(&experimenter.advice)
         {
-            let own_file = format!("{}, ", self.lab.experiment().name());
-            let place = warning
-                .place
-                .replace(&own_file, "")
-                .replace(&self.lab.experiment().name(), "the study");
-            problem(
+            lost = problem(
                 ui,
-                &Problem {
-                    place,
-                    ..warning.clone()
-                },
+                &for_the_editor(warning, &self.lab.experiment().name()),
                 WARNING,
-            );
+            )
+            .or(lost);
             ui.add_space(4.0);
         }
+        self.experimenter.forgetting = lost;
     }
 
     fn tools(&mut self, ui: &mut Ui) {
@@ -225,24 +249,28 @@ impl Start<'_> {
         });
     }
 
-    fn outcome(&self, ui: &mut Ui) {
-        let outcome = &self.experimenter.outcome;
-        outcome
-            .errors
-            .iter()
-            .for_each(|error| problem(ui, error, ERROR));
-        let colour = if outcome.errors.is_empty() {
-            SUCCESS
-        } else {
-            TEXT
+    fn outcome(&mut self, ui: &mut Ui) {
+        let (outcome, lost) = (
+            &self.experimenter.outcome,
+            &mut self.experimenter.forgetting,
+        );
+        let mut list = |ui: &mut Ui, problems: &[Problem], colour| {
+            for one in problems {
+                *lost = problem(ui, one, colour).or(lost.take());
+            }
         };
+        list(ui, &outcome.errors, ERROR);
         for sentence in &outcome.done {
-            ui.colored_label(colour, sentence);
+            ui.colored_label(
+                if outcome.errors.is_empty() {
+                    SUCCESS
+                } else {
+                    TEXT
+                },
+                sentence,
+            );
         }
-        outcome
-            .warnings
-            .iter()
-            .for_each(|warning| problem(ui, warning, WARNING));
+        list(ui, &outcome.warnings, WARNING);
         if let Some(folder) = &outcome.folder {
             ui.horizontal(|ui| show_button(ui, "Show exports", folder));
         }
@@ -252,9 +280,7 @@ impl Start<'_> {
                 if remaining.is_empty() { TEXT } else { ERROR },
                 erasure.summary("press Erase again in their row."),
             );
-            remaining
-                .iter()
-                .for_each(|place| problem(ui, place, WARNING));
+            list(ui, &remaining, WARNING);
         }
     }
 
@@ -264,6 +290,11 @@ impl Start<'_> {
             let answer = ask(ui, &format!("Give up {id}?"), &text, "Mark as abandoned");
             self.experimenter.abandoning.take_if(|_| answer.is_some());
             self.ask_if(answer == Some(true), Request::Abandon(id));
+        } else if let Some(folder) = self.experimenter.forgetting.clone() {
+            let text = [folder.display().to_string(), "No withdrawal will look there again. If it turns up, it may hold people who have withdrawn.".into()];
+            let answer = ask(ui, "Give up this backup?", &text, "Give it up");
+            self.experimenter.forgetting.take_if(|_| answer.is_some());
+            self.ask_if(answer == Some(true), Request::Forget(folder));
         } else if let Some(withdrawal) = &self.experimenter.outcome.withdrawal {
             let session = withdrawal
                 .session

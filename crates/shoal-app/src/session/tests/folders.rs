@@ -143,3 +143,86 @@ fn each_design_gets_a_report_that_a_withdrawal_deletes() {
     bench.run("Erase for good");
     assert!(entries(&exports).is_empty());
 }
+
+#[test]
+fn a_lost_backup_can_be_given_up_so_that_an_erasure_ends() {
+    let mut bench = Bench::new("flock-size").next_day(|path| {
+        replace(
+            path("experiment.toml"),
+            "[study]",
+            "[study]\nbackups = [\"usb\"]",
+        )
+    });
+    bench.take_part();
+    bench = bench.next_day(|path| {
+        fs::remove_dir_all(path("usb")).unwrap();
+        replace(path("experiment.toml"), "backups = [\"usb\"]", "");
+    });
+    for label in [
+        "Withdraw P001",
+        "Erase for good",
+        "It is lost for good",
+        "Give it up",
+        "Erase again P001",
+        "Erase for good",
+    ] {
+        bench.run(label);
+    }
+    assert!(bench.shows("Withdrawn") && !bench.shows("Not wholly erased"));
+}
+
+#[test]
+fn another_study_s_folder_is_not_taken_by_accident_and_an_outdated_study_does_not_start() {
+    let mut bench = Bench::new("flock-size").next_day(|_| {});
+    shoal_store::folder::Store::create(&bench.path("lab/flock-size"), "flock-size", Mode::Real)
+        .unwrap();
+    bench.choose("lab");
+    assert!(
+        bench.shows("holds results already")
+            && bench.lab().folder().ends_with("results/flock-size")
+    );
+    let file = fs::File::options()
+        .write(true)
+        .open(bench.path("consent/consent.md"))
+        .unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    bench.click("Start session");
+    assert!(bench.shows("another program has changed it") && bench.screen().is_none());
+}
+
+#[test]
+fn a_chosen_folder_follows_a_study_that_is_renamed() {
+    let mut bench = Bench::new("flock-size").next_day(|_| {});
+    let [stick, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    bench.choose(stick.path().to_str().unwrap());
+    bench.take_part();
+    bench.lab().wait_for_backups(BACKUP_PATIENCE);
+    fs::rename(bench.folder.path(), other.path()).unwrap();
+    bench.folder = other;
+    bench = bench.next_day(|_| {});
+    bench.run("Withdraw P001");
+    bench.run("Erase for good");
+    assert!(bench.lab().folder().starts_with(stick.path()) && bench.shows("Withdrawn"));
+}
+
+#[test]
+fn a_resumption_records_the_participant_s_display() {
+    let mut bench = Bench::new("flock-size").next_day(|_| {});
+    bench.click("Start session");
+    bench.go_to(Screen::Trial);
+    bench = bench.next_day(|_| {});
+    bench.click("Resume P001");
+    let lab = bench.lab();
+    lab.set_display(shoal_store::folder::DisplayInfo {
+        window_px: [1920, 1080],
+        ..Default::default()
+    });
+    while let Some(session) = lab.session() {
+        Voter::new(Preference::Uniform, 1, lab.experiment())
+            .next_move(session)
+            .make_unseen(lab);
+    }
+    let events =
+        fs::read_to_string(bench.path("results/flock-size/sessions/P001/events.jsonl")).unwrap();
+    assert!(events.contains(r#""window_px":[1920,1080]"#), "{events}");
+}

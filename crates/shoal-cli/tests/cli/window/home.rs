@@ -5,6 +5,7 @@ use std::fs;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 
+use super::picture::Picture;
 use super::{App, Desktop, thesis_lab};
 use crate::support::{Lab, rows};
 
@@ -40,7 +41,6 @@ impl App<'_> {
 #[ignore = "needs Xvfb, openbox, xdotool and xwininfo"]
 fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_word_report() {
     let (lab, desktop) = (Lab::new(), Desktop::new(1280, 720));
-    lab.write("home/school.csv", tracks());
     // The desktop's opener only notes what it is handed.
     lab.write(
         "bin/xdg-open",
@@ -55,6 +55,8 @@ fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_
     app.wait_to_read("folder of its own");
     app.write("fish");
     app.press("Create");
+    app.find("+ Recording");
+    lab.write("home/fish/school.csv", tracks());
 
     app.press("+ Recording");
     app.press("🗋 school.csv");
@@ -116,7 +118,7 @@ fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_
             .all(|part| text.contains(part)),
         "{text}"
     );
-    let votes = rows(&lab.ok(&["export", "--results", "home/fish/results/presets"]));
+    let votes = rows(&lab.ok(&["export", "--results", "home/fish/results/fish"]));
     assert_eq!(
         Vec::from_iter(votes.iter().map(|vote| &vote["participant"])),
         [["P001"; 3], ["P003"; 3]].concat()
@@ -148,9 +150,9 @@ fn a_study_with_typos_opens_on_its_problems_and_the_window_fits_720p() {
     app.wait_for("Failure 2");
     app.wait_to_read("line 15");
     app.wait_to_read("Did you mean min_age?");
-    let window = app
-        .screenshot()
-        .patches(shoal_view::palette::BACKGROUND, 100_000)[0];
+    let patches = |picture: &Picture| picture.patches(shoal_view::palette::BACKGROUND, 100_000);
+    let window =
+        patches(&app.screenshot_with("the window", |picture| !patches(picture).is_empty()))[0];
     assert!(
         window.bottom < 690 && window.size()[0] > 1_000,
         "{window:?}"

@@ -74,7 +74,7 @@ fn two_people_finish_a_search_in_two_groups_though_the_window_is_killed() {
         app.keys(&["Tab"]);
         std::thread::sleep(std::time::Duration::from_millis(500));
         app.keys(&["Return"]);
-        app.pass("Farewell Finished");
+        app.finish();
     }
     app.wait_for("Start ready");
 

@@ -1,0 +1,85 @@
+//! Never regenerate these fixtures: they stand for the folders that users have.
+
+use crate::support::{Lab, repository, rows};
+
+fn opens_exports_and_replays(fixture: &str) -> Lab {
+    let lab = Lab::new();
+    lab.copy_in(
+        &repository("crates/shoal-cli/tests/fixtures").join(fixture),
+        "",
+    );
+    let stored = ["--results", "simulated-results"];
+    assert!(
+        lab.ok(&[&["status"], &stored[..]].concat())
+            .contains("Withdrawn     1  SIM002")
+    );
+    let (now, then) = (
+        rows(&lab.ok(&[&["export"], &stored[..]].concat())),
+        rows(&lab.read("simulated-votes.csv")),
+    );
+    assert_eq!(now.len(), then.len());
+    let header = |csv: &str| csv.lines().next().unwrap().to_owned();
+    assert!(
+        header(&lab.ok(&[&["export"], &stored[..]].concat()))
+            .starts_with(&header(&lab.read("simulated-votes.csv"))),
+        "released columns keep their places"
+    );
+    for (now, then) in now.iter().zip(&then) {
+        assert!(
+            then.iter().all(|(column, cell)| now[column] == *cell),
+            "{then:?}"
+        );
+        let replay = lab.ok(&[
+            &[
+                "replay",
+                &then["participant"],
+                &then["trial_index"],
+                "--check",
+            ],
+            &stored[..],
+        ]
+        .concat());
+        assert!(replay.contains(&then["state_hash"]));
+    }
+    assert!(
+        lab.ok(&["check"]).contains(&then[0]["design"]),
+        "an update must not change a study's design"
+    );
+    assert_eq!(
+        lab.json(&["report", "simulated-results", "--format", "json"])["simulated"],
+        true
+    );
+    lab.ok(&[&["pilot", "--participants", "1"], &stored[..]].concat());
+    lab
+}
+
+#[test]
+fn a_folder_of_format_1_opens_exports_and_replays() {
+    opens_exports_and_replays("format-1");
+}
+
+/// It has recordings, each model, 3D, a search, groups, and sessions online and in VR.
+#[test]
+fn a_folder_of_format_2_does_too_and_its_lists_are_read() {
+    let lab = opens_exports_and_replays("format-2");
+    let run = |args: &[&str]| {
+        let run = lab.run(&[args, &["--results", "simulated-results"]].concat());
+        run.stdout + &run.stderr
+    };
+    assert!(run(&["payments"]).contains("simulated-47723c9c94df,SIM040,finished"));
+    assert!(run(&["replay", "SIM003", "1", "--check"]).contains("saw this in VR"));
+
+    // As a backup, it knows another station that has held this session.
+    lab.copy_in(&lab.path("simulated-results"), "copy");
+    let quoted = |name| serde_json::to_string(&lab.path(name).canonicalize().unwrap()).unwrap();
+    let moves = lab
+        .read("moves.json")
+        .replace("\"FROM\"", &quoted("simulated-results"))
+        .replace("\"TO\"", &quoted("copy"));
+    lab.write("home/shoal-results/moves.json", moves);
+    let erased = run(&["withdraw", "SIM001", "--yes"]);
+    assert!(
+        erased.contains("/studies/everything/results on lab-2") && !lab.has("copy/sessions/SIM001"),
+        "{erased}"
+    );
+}
