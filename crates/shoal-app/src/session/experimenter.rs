@@ -65,7 +65,13 @@ fn changed(lab: &Lab) -> Vec<Option<SystemTime>> {
         .iter()
         .flat_map(|file| [file].into_iter().chain(&experiment.texts.files));
     files
-        .map(|file| file.metadata().and_then(|about| about.modified()).ok())
+        .map(|file| {
+            file.metadata()
+                .ok()
+                .filter(|about| about.is_file())?
+                .modified()
+                .ok()
+        })
         .collect()
 }
 

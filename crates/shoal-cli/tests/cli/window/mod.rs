@@ -59,8 +59,10 @@ impl App<'_> {
     fn finish(&mut self) {
         self.pass("Farewell Finished");
         self.wait_for("Handover ready");
-        self.keys(&["ctrl+e"]);
+        // Held, since modifiers are read once a frame.
+        self.xdotool(&["keydown", "ctrl", "sleep", "0.3", "key", "e"]);
         self.wait_for("Start");
+        self.xdotool(&["keyup", "ctrl"]);
     }
 
     fn reply(&mut self, question: usize, keys: &[&str]) {
