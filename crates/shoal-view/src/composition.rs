@@ -156,7 +156,8 @@ impl Composer<'_> {
                 pose,
                 1.6 * PREDATOR_SIZE * body_length,
                 Some(predators),
-                tint(palette::PREDATOR),
+                // A fish's back is dark, and the haze would hide it.
+                tint(palette::PREDATOR) * Vec4::new(2.4, 2.0, 1.2, 1.0),
             );
         }
     }

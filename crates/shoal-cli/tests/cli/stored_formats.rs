@@ -66,7 +66,7 @@ fn a_folder_of_format_2_does_too_and_its_lists_are_read() {
         let run = lab.run(&[args, &["--results", "simulated-results"]].concat());
         run.stdout + &run.stderr
     };
-    assert!(run(&["payments"]).contains("simulated-47723c9c94df,SIM040,finished"));
+    assert!(run(&["payments"]).contains("simulated-b4ea66575bc8,SIM040,finished"));
     assert!(run(&["replay", "SIM003", "1", "--check"]).contains("saw this in VR"));
 
     // As a backup, it knows another station that has held this session.

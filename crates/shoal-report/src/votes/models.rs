@@ -101,6 +101,9 @@ pub(super) fn look(experiment: &Experiment) -> String {
         if look.camera == Camera::Orbit {
             text += &format!(" There the camera also circled once in {ORBIT_SECONDS} s.");
         }
+        if any(experiment, |spec| !spec.has_depth()) {
+            text += " Flat and 3D panels also differed in background, angle of view and the animals' size on screen, so a difference between them is not one of motion alone.";
+        }
     }
     text
 }

@@ -4,6 +4,7 @@ use shoal_base::{Problem, digest};
 use shoal_session::{BLANK, Form, Kind, Question, Response, When};
 use shoal_stats::power::ChiSquareTest;
 use shoal_study::experiment::{Block, Experiment, Plan};
+use shoal_view::Camera;
 
 use super::{exclusions, procedure, prose, settings};
 use crate::alpha::Alpha;
@@ -142,6 +143,28 @@ impl Preregistration {
             if schedule.practice { "a practice trial for each task" } else { "no practice" },
             counted(schedule.attention_checks, "attention check"),
         ));
+        if study.has_depth() {
+            let camera = Camera::NAMED
+                .iter()
+                .find(|one| one.1 == study.display.look.camera)
+                .map_or("", |one| one.0);
+            texts.push(format!(
+                "On a screen, 3D panels are drawn in perspective, with the camera set to {camera}."
+            ));
+        }
+        texts.extend(study.online.vr.map(|vr| {
+            let (who, pooled) = match vr.is_required {
+                true => ("Everyone takes", ""),
+                false => (
+                    "Those who have a headset may take",
+                    " Their votes are pooled with those from screens, and the report says so.",
+                ),
+            };
+            format!(
+                "{who} the trials in VR, before tanks {} m wide and {} m away.{pooled}",
+                vr.tanks.width, vr.tanks.distance
+            )
+        }));
         let mut items = paragraphs(texts);
         items.extend(
             table_of_questions(&study.questions)

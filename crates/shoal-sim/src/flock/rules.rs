@@ -160,8 +160,12 @@ impl Rules {
         heading: Vectors<S, D>,
         pulls: &Pulls<S, D>,
     ) -> (Vectors<S, D>, f32x8<S>) {
-        let force =
+        let mut force =
             pulls.separation + pulls.alignment + pulls.cohesion + pulls.predator + pulls.walls;
+        if D == 3 {
+            // Fish level out. Without this, floor and surface would bounce a school for ever.
+            force.z -= heading.z;
+        }
         (
             heading.turned_towards(heading + force * self.steering, self.max_turn),
             (1.0 + pulls.fear * self.flee_boost) * self.speed,

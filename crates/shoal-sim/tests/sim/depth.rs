@@ -32,6 +32,24 @@ fn boids_keep_to_their_tank_and_their_pitch() {
 }
 
 #[test]
+fn a_calm_school_swims_level_at_any_depth() {
+    for depth in [100, 300, 500, 900] {
+        let mut flock = flock_at(&format!("depth={depth} predator=false"), 1, 900);
+        let mut middles = Vec::new();
+        for _ in 0..300 {
+            flock.step();
+            middles.push(flock.boids().map(|boid| boid.z).sum::<f32>() / 50.0);
+        }
+        let travelled: f32 = middles
+            .windows(2)
+            .map(|pair| (pair[1] - pair[0]).abs())
+            .sum();
+        // Of 750 that it swims.
+        assert!(travelled < 15.0, "{travelled} at a depth of {depth}");
+    }
+}
+
+#[test]
 fn a_school_has_a_body_and_its_spacing_follows_separation() {
     let spacing = |separation: u32| {
         let flock = flock_at(

@@ -40,7 +40,7 @@ fn golden_hashes_in_3d() {
     (0..2000).for_each(|_| zones.step());
     assert_eq!(
         (combined_hash(&flocks), zones.state_hash()),
-        (12_337_630_349_466_487_340, 8_308_506_400_787_998_261),
+        (1_371_418_959_470_056_219, 8_308_506_400_787_998_261),
         "{CHANGED}"
     );
 }

@@ -82,7 +82,9 @@ impl Experiment {
                         described(own),
                         described(wanted)
                     ),
-                    if own.has_depth() == wanted.has_depth() {
+                    if panel.stimulus.model_name() == "zones" {
+                        "Use boids, since the zones model has no walls."
+                    } else if own.has_depth() == wanted.has_depth() {
                         "Leave `width`, `height`, `depth` and `edges` out, and a model takes the recording's tank."
                     } else {
                         "Use boids and leave `depth` out. Or show a 3D recording flat, with z = \"ignore\"."

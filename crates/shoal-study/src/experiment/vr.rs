@@ -108,6 +108,11 @@ impl Experiment {
             "the camera orbits on a screen, and never in VR",
             "Use camera = \"follow\", so that both see the same.",
         );
+        warn(
+            vr.tanks.radians().to_degrees() < 8.0,
+            "the tanks are under 8° wide, which is too small for a headset to show a fish",
+            "Raise `tank_width_m`, or lower `tank_distance_m`.",
+        );
         warnings
     }
 }

@@ -4,6 +4,7 @@ mod mp4;
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::PossibleValue;
 use shoal_base::Problem;
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_study::experiment::{Block, Display, Experiment, STIMULUS};
@@ -58,7 +59,7 @@ pub(crate) struct Args {
     #[arg(long, value_parser = clap::value_parser!(u16).range(SIDES))]
     height: Option<u16>,
     /// How boids are drawn [default: as in the study]
-    #[arg(long, value_parser = BoidShape::NAMED.map(|one| one.0))]
+    #[arg(long, value_parser = BoidShape::NAMED.map(|one| PossibleValue::new(one.0).aliases((one.1 == BoidShape::Disc).then_some("sphere"))))]
     shape: Option<String>,
     /// How many times to magnify [default: as in the study]
     #[arg(long, value_name = "TIMES", value_parser = zoom)]
@@ -139,7 +140,14 @@ pub(crate) fn run(args: Args) -> Outcome {
     shoal_store::output::check(&path, &subject.inputs)?;
 
     let look = Look {
-        shape: named(&BoidShape::NAMED, args.shape.as_deref()).unwrap_or(subject.look.shape),
+        shape: named(
+            &BoidShape::NAMED,
+            args.shape
+                .as_ref()
+                .map(|name| name.replace("sphere", "disc"))
+                .as_deref(),
+        )
+        .unwrap_or(subject.look.shape),
         zoom: args.zoom.or(subject.look.zoom),
         camera: named(&Camera::NAMED, args.camera.as_deref()).unwrap_or(subject.look.camera),
         // --set may have changed the tanks.

@@ -81,7 +81,7 @@ proptest! {
             assert_close(found.walls, times(walls, 5.0), 5.0 * ROUNDING * (1.0 + length(walls)));
 
             let [x, y, _] = sum([found.separation, found.alignment, found.cohesion, found.predator, found.walls].map(wide));
-            let z = 8.0 * v1[2] + 2.0 * v2[2] + unit(centre)[2] + 3.0 * v4[2] + 5.0 * walls[2];
+            let z = 8.0 * v1[2] + 2.0 * v2[2] + unit(centre)[2] + 3.0 * v4[2] + 5.0 * walls[2] - f64::from(heading[2]);
             // A flock tells no force in depth, so the rounding of that one shows in the turn.
             let slack = if depth > 0.0 { ROUNDING * (close.len() as f64 + spread / length(centre).max(1e-12)) } else { 0.0 };
             let heading = levelled(turned(wide(heading), sum([wide(heading), times([x, y, z], 0.05)]), 5.0));

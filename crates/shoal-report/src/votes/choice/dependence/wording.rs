@@ -77,7 +77,8 @@ impl Dependence {
                 "the preference may depend on"
             }
             (true, _) => "the preference depends on",
-            (false, true) => "the chosen value shows a trend with",
+            // The tests for a trend are not corrected for their number.
+            (false, true) => "the chosen value may have a trend with",
             (false, false) => "no clear dependence on",
         };
         document.find_dependence(
