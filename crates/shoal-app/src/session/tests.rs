@@ -596,10 +596,14 @@ fn the_list_replays_restores_and_withdraws() {
     bench.run("Erase again P002");
     bench.run("Erase for good");
     assert_eq!(bench.harness.state().describe(), "Start done");
-    assert_eq!(
-        [data, usb].map(|folder| shoal_files::paths::entries(&folder.join("sessions")).len()),
-        [1, 1]
-    );
+    // A backup that is under way has a probe in there.
+    bench.lab().wait_for_backups(BACKUP_PATIENCE);
+    for sessions in [data, usb].map(|folder| folder.join("sessions")) {
+        assert_eq!(
+            shoal_files::paths::entries(&sessions),
+            [sessions.join("P001")]
+        );
+    }
 }
 
 #[test]
