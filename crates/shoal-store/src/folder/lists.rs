@@ -53,7 +53,7 @@ impl Lists {
     }
 
     /// The id that a session goes by.
-    pub fn id_of(&self, identity: &Identity) -> ParticipantId {
+    pub(crate) fn id_of(&self, identity: &Identity) -> ParticipantId {
         let renumbering = self.renumbered.get(&listed_key(identity));
         renumbering
             .map_or(&identity.participant, |renumbering| &renumbering.new_id)

@@ -116,7 +116,7 @@ impl Store {
     }
 
     /// Whether `folder` is one of them.
-    pub fn has_used(&self, folder: &Path) -> bool {
+    pub(crate) fn has_used(&self, folder: &Path) -> bool {
         !shoal_files::paths::is_foreign(folder)
             && (self.used_backups().iter()).any(|used| resolve(used) == resolve(folder))
     }
@@ -165,7 +165,7 @@ impl Store {
     }
 
     /// The folder around `results/`. Backups within it are remembered relative to it, so it can be moved.
-    pub fn study_folder(&self) -> Option<PathBuf> {
+    pub(crate) fn study_folder(&self) -> Option<PathBuf> {
         Some(
             absolute(&self.folder)
                 .parent()

@@ -233,7 +233,7 @@ impl Store {
     }
 
     /// Says that no session here has this id.
-    pub fn unknown_participant(&self, id: &ParticipantId) -> Problem {
+    pub(crate) fn unknown_participant(&self, id: &ParticipantId) -> Problem {
         if self
             .recruiter_ids()
             .contains_key(&id.as_str().to_lowercase())

@@ -42,7 +42,7 @@ pub fn note(home: &Path, from: &Path, to: &Path) -> Result<(), Problem> {
 }
 
 /// Drops the notes that lead to a folder which is gone for good. False if there were none.
-pub fn forget(home: &Path, to: &Path) -> Result<bool, Problem> {
+pub(crate) fn forget(home: &Path, to: &Path) -> Result<bool, Problem> {
     let (dropped, kept): (Vec<_>, Vec<_>) = notes(home)
         .into_iter()
         .partition(|note| note[1] == resolve(to));

@@ -91,7 +91,7 @@ impl Store {
     }
 
     /// Drops what each backup that can be reached knows of the station at `place`. False if none knew it.
-    pub fn forget_station(&self, place: &Path) -> Result<bool, Problem> {
+    pub(crate) fn forget_station(&self, place: &Path) -> Result<bool, Problem> {
         let mut was_known = false;
         for backup in self
             .used_backups()

@@ -435,7 +435,7 @@ impl StoredSession {
     }
 
     /// The same, or of a later answer to a question or resumption.
-    pub fn last_heard(&self) -> Time {
+    pub(crate) fn last_heard(&self) -> Time {
         let times = self.events.lines.iter().map(|entry| entry.time);
         times.fold(self.last_active(), Time::max)
     }

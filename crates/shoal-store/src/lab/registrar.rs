@@ -155,7 +155,7 @@ impl Registrar {
     }
 
     /// Keeps ids that are in use elsewhere, by their keys, from being handed out.
-    pub fn mark_taken(&mut self, keys: impl IntoIterator<Item = String>) {
+    pub(crate) fn mark_taken(&mut self, keys: impl IntoIterator<Item = String>) {
         self.roster.mark_taken(keys);
     }
 

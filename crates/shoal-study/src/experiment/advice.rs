@@ -314,7 +314,7 @@ impl Experiment {
     }
 
     /// Everything a participant may read, with where it is written.
-    pub fn visible_text(&self) -> Vec<(String, String)> {
+    pub(crate) fn visible_text(&self) -> Vec<(String, String)> {
         let mut parts = Vec::new();
         for ((_, text), file) in self.texts.named().into_iter().zip(&self.texts.files) {
             let shown = paragraphs(text)

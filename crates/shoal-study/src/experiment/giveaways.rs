@@ -12,7 +12,7 @@ const TANK_TOLERANCE: f32 = 0.1;
 
 impl Experiment {
     /// One for each recording that is called real, and is not.
-    pub fn stand_in_warnings(&self) -> Vec<Problem> {
+    pub(crate) fn stand_in_warnings(&self) -> Vec<Problem> {
         let reals = self
             .blocks
             .iter()

@@ -5,6 +5,7 @@ mod facts;
 pub(super) mod handover;
 mod header;
 mod inputs;
+mod problems;
 pub(super) mod start;
 mod text_page;
 mod trial;

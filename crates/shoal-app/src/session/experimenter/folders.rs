@@ -1,0 +1,103 @@
+//! Sending sessions to another results folder.
+
+use std::path::Path;
+
+use shoal_base::Problem;
+use shoal_files::paths;
+use shoal_store::folder::{Store, moves};
+use shoal_store::lab::Lab;
+use shoal_store::results::default_folder;
+
+use super::ExperimenterState;
+
+impl ExperimenterState {
+    pub(super) fn use_folder(&mut self, chosen: &Path, lab: &mut Lab) -> Result<(), Problem> {
+        let (usual, before) = (default_folder(lab.experiment()), lab.folder().to_owned());
+        let folder = Store::place_in(chosen, &usual);
+        let mut copies = String::new();
+        if paths::resolve(&before) != paths::resolve(&folder) {
+            let is_known = paths::resolve(&folder) == paths::resolve(&usual)
+                || lab
+                    .collection()
+                    .every_copy()
+                    .iter()
+                    .any(|one| paths::resolve(one) == paths::resolve(&folder));
+            if folder != chosen && Store::exists(&folder) && !is_known {
+                return Err(Problem::new(
+                    folder.display(),
+                    "this holds results already, perhaps of another study with the same id",
+                    "Pick another place. If they are this study's, pick that folder itself.",
+                ));
+            }
+            let store = Store::create(&folder, &lab.experiment().study.id, lab.mode())?;
+            self.outcome.errors = store.take_over(&before)?;
+            self.save_to(&folder, lab)?;
+            copies = format!(" {} keeps its copies.", before.display());
+        }
+        let until = match self.keeps_folder && self.preferences.note_results(&usual, &folder) {
+            true => "",
+            false => ", until you leave this screen",
+        };
+        self.outcome.done = vec![format!(
+            "Sessions are stored in {}{until}.{copies}",
+            folder.display()
+        )];
+        Ok(())
+    }
+
+    pub(super) fn move_to(&mut self, folder: &str, lab: &mut Lab) -> Result<(), Problem> {
+        if folder.is_empty() {
+            return Err(Problem::new(
+                "folder",
+                "no path is given",
+                "Type or paste the path of a folder.",
+            ));
+        }
+        self.save_to(&paths::written(Path::new(folder), Path::new("")), lab)
+    }
+
+    fn save_to(&mut self, folder: &Path, lab: &mut Lab) -> Result<(), Problem> {
+        let before = lab.folder().to_owned();
+        lab.move_to(folder)?;
+        self.advice.extend(
+            moves::note(&self.home, &before, folder)
+                .err()
+                .map(|problem| Problem {
+                    next_step: format!(
+                        "Write down that sessions now go to {}. Later commands will not know.",
+                        folder.display()
+                    ),
+                    ..problem
+                }),
+        );
+        Ok(())
+    }
+
+    /// Saves what is held in memory wherever it can be, since the window has gone. Says how that went.
+    pub(in crate::session) fn rescue(&mut self, lab: &mut Lab) -> Option<Result<Problem, Problem>> {
+        lab.trouble()?;
+        lab.retry();
+        let (trouble, spare) = (
+            lab.trouble()?.clone(),
+            moves::spare_folder(&self.home, lab.folder()),
+        );
+        Some(match self.save_to(&spare, lab) {
+            Ok(()) => Ok(Problem::new(
+                spare.display(),
+                format!(
+                    "the session was saved here, since {} could not be written",
+                    trouble.place
+                ),
+                "When the results folder works again, run `shoal restore`.",
+            )),
+            Err(second) => Err(Problem::new(
+                trouble.place,
+                format!(
+                    "the window closed on an answer that could not be saved here, nor in {}: {}",
+                    second.place, trouble.cause
+                ),
+                "The answers before it are stored. Mend the drive, then start Shoal to resume.",
+            )),
+        })
+    }
+}
