@@ -201,7 +201,7 @@ impl SessionWriter {
     }
 
     /// Takes a record into the files in memory, then tries the disk. After a failure, call
-    /// [`Self::save_whole`] and not this again.
+    /// `save_whole` and not this again.
     pub fn save(
         &mut self,
         record: &Record,

@@ -1,4 +1,4 @@
-//! One open page: the script's input goes in, and a [`View`] and the shapes to draw come out.
+//! One open page: the script's input goes in, and a `View` and the shapes to draw come out.
 
 mod headset;
 mod screen;
@@ -46,7 +46,7 @@ pub enum Input {
     },
     /// Runs the next trial's stimuli a little nearer their onset.
     Settle,
-    /// The room that each of [`View`]'s probes leaves.
+    /// The room that each of the view's probes leaves.
     Areas(Vec<[f32; 2]>),
     /// Physical pixels to a centimetre, by the card's slider.
     Gauge(f32),
