@@ -36,10 +36,11 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
         clock::now(),
     );
     let status = Status::of(store, &[])?;
+    let rules = status.exclusion_rules(&site.setup.design, &experiment.exclusions);
     let category = |session: &StoredSession| match session.status() {
         SessionStatus::Finished => Category::Finished,
         SessionStatus::Left => Category::Left,
-        _ if SessionSummary::of(session).holds_slot(now, experiment.online.idle) => {
+        _ if SessionSummary::of(session, &rules).holds_slot(now, experiment.online.idle) => {
             Category::UnderWay
         }
         SessionStatus::Unfinished | SessionStatus::Abandoned => Category::DroppedOut,

@@ -150,9 +150,23 @@ impl Store {
         Ok(erasure)
     }
 
+    fn note_erased_session(&self, identity: &Identity) -> Result<(), Problem> {
+        match self
+            .folders_by_key()?
+            .get(&identity.key())
+            .map(|folder| super::StoredSession::read(folder))
+        {
+            Some(Ok(session)) if session.header.key_sha256.is_some() => {
+                self.note_erased(&identity.token, session.should_be_complete())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Lists a session whose claim the caller holds, and deletes it from `sessions`.
     pub(crate) fn erase_own(&self, identity: &Identity, lock: &FolderLock) -> Result<(), Problem> {
         self.update_lists(lock, |lists| lists.add_withdrawn(identity))?;
+        self.note_erased_session(identity)?;
         self.erase_recruiter_id(&identity.token)?;
         let mut own = self.identities()?;
         own.retain(|(_, found)| found.as_ref() == Some(identity));
@@ -175,6 +189,7 @@ impl Store {
                 claim = Some(self.claim_id(&identity.participant, &lock)?);
             }
             self.update_lists(&lock, |lists| lists.add_withdrawn(identity))?;
+            self.note_erased_session(identity)?;
             self.erase_recruiter_id(&identity.token)?;
         }
         let mut others = all.to_vec();

@@ -9,6 +9,9 @@ use shoal_files::paths;
 pub(crate) const MARKER: &str = "shoal-results.json";
 pub(crate) const WITHDRAWN: &str = "withdrawn.csv";
 pub(crate) const RENUMBERED: &str = "renumbered.csv";
+pub(crate) const EXCLUDED: &str = "excluded.csv";
+/// Withdrawals come last, since they take their people off the other lists.
+pub(crate) const LISTS: [&str; 3] = [RENUMBERED, EXCLUDED, WITHDRAWN];
 /// A folder for each participant.
 pub(crate) const SESSIONS: &str = "sessions";
 /// In a backup, a file for each results folder that copies to it.
@@ -20,8 +23,9 @@ pub(crate) const RECORDINGS: &str = "recordings";
 /// What must not be shared with the votes.
 pub(crate) const PRIVATE: &str = "private";
 pub(crate) const LOCKS: &str = ".locks";
-pub(crate) const OWN_ENTRIES: [&str; 9] = [
-    MARKER, WITHDRAWN, RENUMBERED, SESSIONS, STATIONS, SET_ASIDE, RECORDINGS, PRIVATE, LOCKS,
+pub(crate) const OWN_ENTRIES: [&str; 10] = [
+    MARKER, WITHDRAWN, EXCLUDED, RENUMBERED, SESSIONS, STATIONS, SET_ASIDE, RECORDINGS, PRIVATE,
+    LOCKS,
 ];
 
 pub(crate) const HEADER: &str = "session.json";

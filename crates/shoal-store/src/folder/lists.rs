@@ -1,23 +1,24 @@
-//! `withdrawn.csv` and `renumbered.csv`. They travel with the results, so that a crash or a stale
-//! copy undoes neither.
+//! `withdrawn.csv`, `renumbered.csv` and `excluded.csv`. They travel with the results, so that a
+//! crash or a stale copy undoes none of them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use shoal_base::Problem;
-use shoal_files::disk::write_atomically;
-use shoal_files::read;
+use shoal_base::text::unguard_formula;
+use shoal_files::{disk, read};
 use shoal_session::ParticipantId;
 
-use super::layout::{RENUMBERED, WITHDRAWN};
+use super::layout::{EXCLUDED, LISTS, RENUMBERED, WITHDRAWN};
 use super::{FORMAT_WITH_TOKENS, FolderLock, Identity, MAX_FILE_BYTES, Store, Token, journal};
 
 const WITHDRAWN_COLUMNS: [&str; 2] = ["participant", "session_token"];
 const RENUMBERED_COLUMNS: [&str; 4] = ["participant", "session_token", "new_id", "revision"];
+const EXCLUDED_COLUMNS: [&str; 4] = ["participant", "session_token", "why", "revision"];
 
 const MEND: &str = "Or let Shoal replace the file: `shoal restore` in a results folder, `shoal backup` in a backup.";
 
-/// Who has withdrawn, and who has another id than they were shown.
+/// Who has withdrawn, who has another id than they were shown, and who is set aside by hand.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lists {
     /// By [`listed_key`].
@@ -25,15 +26,88 @@ pub struct Lists {
     /// Withdrawals that name no session, by the id's key. Each holds in its own folder only.
     withdrawn_ids: BTreeMap<String, ParticipantId>,
     /// By [`listed_key`].
-    renumbered: BTreeMap<String, Renumbering>,
+    renumbered: Revised<ParticipantId>,
+    /// The reason, which is empty once the exclusion has been undone.
+    excluded: Revised<String>,
 }
 
+/// A value for each of some sessions, by [`listed_key`]. The last change wins, with no clock.
 #[derive(Clone, Debug, PartialEq)]
-struct Renumbering {
+struct Revised<T>(BTreeMap<String, Revision<T>>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Revision<T> {
     identity: Identity,
-    new_id: ParticipantId,
-    /// Counts a session's renumberings, so that the last one wins with no clock.
-    revision: u32,
+    value: T,
+    number: u32,
+}
+
+impl<T> Default for Revised<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<T: Clone + ToString> Revised<T> {
+    fn get(&self, identity: &Identity) -> Option<&T> {
+        if self.0.is_empty() {
+            return None;
+        }
+        Some(&self.0.get(&listed_key(identity))?.value)
+    }
+
+    fn set(&mut self, identity: &Identity, value: T) {
+        let earlier = self.0.get(&listed_key(identity));
+        self.merge(Revision {
+            identity: identity.clone(),
+            value,
+            number: earlier.map_or(1, |earlier| earlier.number.saturating_add(1)),
+        });
+    }
+
+    fn merge(&mut self, theirs: Revision<T>) {
+        let rank = |revision: &Revision<T>| (revision.number, revision.value.to_string());
+        let key = listed_key(&theirs.identity);
+        if (self.0.get(&key)).is_none_or(|ours| rank(&theirs) > rank(ours)) {
+            self.0.insert(key, theirs);
+        }
+    }
+
+    fn learn_from(&mut self, other: &Self) {
+        for revision in other.0.values() {
+            self.merge(revision.clone());
+        }
+    }
+
+    fn read(
+        &mut self,
+        path: &Path,
+        columns: [&str; 4],
+        parse: fn(&str) -> Result<T, String>,
+    ) -> Result<(), Problem> {
+        read_rows(path, columns, |[id, token, value, number]| {
+            // A spreadsheet may have saved 1 as 1.0.
+            let number: f64 = number.parse().map_err(|_| "`revision` is no number")?;
+            self.merge(Revision {
+                identity: parse_identity(id, token)?,
+                value: parse(value)?,
+                number: number as u32,
+            });
+            Ok(())
+        })
+    }
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        let row = |revision: &Revision<T>| {
+            vec![
+                revision.identity.participant.to_string(),
+                revision.identity.token.to_string(),
+                revision.value.to_string(),
+                revision.number.to_string(),
+            ]
+        };
+        self.0.values().map(row).collect()
+    }
 }
 
 impl Lists {
@@ -49,15 +123,20 @@ impl Lists {
 
     /// Whether the list of the session's own folder keeps it out of use.
     pub(crate) fn hides(&self, identity: &Identity) -> bool {
-        self.has_withdrawn(identity) || self.has_withdrawn_id(&self.id_of(identity))
+        self.has_withdrawn(identity)
+            || (!self.withdrawn_ids.is_empty() && self.has_withdrawn_id(&self.id_of(identity)))
     }
 
     /// The id that a session goes by.
     pub(crate) fn id_of(&self, identity: &Identity) -> ParticipantId {
-        let renumbering = self.renumbered.get(&listed_key(identity));
-        renumbering
-            .map_or(&identity.participant, |renumbering| &renumbering.new_id)
-            .clone()
+        let new_id = self.renumbered.get(identity);
+        new_id.unwrap_or(&identity.participant).clone()
+    }
+
+    /// Why the session has been set aside by hand, if it has.
+    pub fn why_excluded(&self, identity: &Identity) -> Option<&str> {
+        let why = self.excluded.get(identity)?;
+        (!why.is_empty()).then_some(why)
     }
 
     /// Whether the session goes by this id, or was shown it.
@@ -88,7 +167,7 @@ impl Lists {
     /// The key of every id that is named, and so must not be issued.
     pub(crate) fn id_keys(&self) -> impl Iterator<Item = String> {
         let shown = self.withdrawn_sessions().map(|one| &one.participant);
-        let given = self.renumbered.values().map(|one| &one.new_id);
+        let given = self.renumbered.0.values().map(|revision| &revision.value);
         let ids = shown.chain(given).chain(self.withdrawn_ids.values());
         ids.map(ParticipantId::key)
     }
@@ -97,6 +176,8 @@ impl Lists {
         self.withdrawn
             .entry(listed_key(identity))
             .or_insert_with(|| identity.clone());
+        // The reason is about them, so it goes with their answers.
+        self.excluded.0.remove(&listed_key(identity));
     }
 
     pub(crate) fn add_withdrawn_id(&mut self, id: &ParticipantId) {
@@ -104,29 +185,32 @@ impl Lists {
     }
 
     pub(crate) fn renumber(&mut self, identity: &Identity, new_id: &ParticipantId) {
-        let earlier = self.renumbered.get(&listed_key(identity));
-        let renumbering = Renumbering {
-            identity: identity.clone(),
-            new_id: new_id.clone(),
-            revision: earlier.map_or(1, |earlier| earlier.revision.saturating_add(1)),
-        };
-        self.renumbered.insert(listed_key(identity), renumbering);
+        self.renumbered.set(identity, new_id.clone());
+    }
+
+    /// An empty reason undoes it.
+    pub(crate) fn exclude(&mut self, identity: &Identity, why: &str) {
+        self.excluded.set(identity, why.to_owned());
     }
 
     /// Takes over each entry that names a session. A bare id could be anybody's, so it stays behind.
     pub(crate) fn learn_from(&mut self, other: &Self) {
-        other
-            .withdrawn_sessions()
-            .for_each(|one| self.add_withdrawn(one));
-        other.renumbered.values().for_each(|one| self.merge(one));
+        self.renumbered.learn_from(&other.renumbered);
+        self.excluded.learn_from(&other.excluded);
+        for identity in other.withdrawn_sessions() {
+            self.add_withdrawn(identity);
+        }
+        (self.excluded.0).retain(|key, _| !self.withdrawn.contains_key(key));
     }
 
-    fn merge(&mut self, theirs: &Renumbering) {
-        let rank = |one: &Renumbering| (one.revision, one.new_id.key());
-        let entry = self.renumbered.entry(listed_key(&theirs.identity));
-        let ours = entry.or_insert_with(|| theirs.clone());
-        if rank(theirs) > rank(ours) {
-            *ours = theirs.clone();
+    fn read(&mut self, folder: &Path, name: &str) -> Result<(), Problem> {
+        let path = folder.join(name);
+        match name {
+            WITHDRAWN => self.read_withdrawn(&path),
+            RENUMBERED => self.renumbered.read(&path, RENUMBERED_COLUMNS, parse_id),
+            _ => (self.excluded).read(&path, EXCLUDED_COLUMNS, |why| {
+                Ok(unguard_formula(why).to_owned())
+            }),
         }
     }
 
@@ -140,37 +224,12 @@ impl Lists {
         })
     }
 
-    fn read_renumbered(&mut self, path: &Path) -> Result<(), Problem> {
-        read_rows(path, RENUMBERED_COLUMNS, |[id, token, new_id, revision]| {
-            self.merge(&Renumbering {
-                identity: parse_identity(id, token)?,
-                new_id: parse_id(new_id)?,
-                revision: revision
-                    .parse::<f64>()
-                    .map_err(|_| "`revision` is no number")? as u32,
-            });
-            Ok(())
-        })
-    }
-
     fn withdrawn_rows(&self) -> Vec<Vec<String>> {
         let bare = self.withdrawn_ids.values();
         let sessions = self.withdrawn_sessions();
         bare.map(|id| vec![id.to_string(), String::new()])
             .chain(sessions.map(|one| vec![one.participant.to_string(), one.token.to_string()]))
             .collect()
-    }
-
-    fn renumbered_rows(&self) -> Vec<Vec<String>> {
-        let row = |one: &Renumbering| {
-            vec![
-                one.identity.participant.to_string(),
-                one.identity.token.to_string(),
-                one.new_id.to_string(),
-                one.revision.to_string(),
-            ]
-        };
-        self.renumbered.values().map(row).collect()
     }
 }
 
@@ -207,21 +266,34 @@ fn read_rows<const N: usize>(
         return Ok(());
     }
     let list = read::text(path, MAX_FILE_BYTES)?;
-    // No cell holds a quote or a separator, so any here are a spreadsheet's.
-    let cells =
-        |line| str::split(line, [',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim());
-    let mut lines = (1..).zip(list.lines());
-    let places = lines.find_map(|(_, line)| {
-        let place = |name: &str| cells(line).position(|cell| cell.eq_ignore_ascii_case(name));
+    // A spreadsheet saves it with the separator of its locale.
+    let has_header = |line: &&str| line.to_lowercase().contains(columns[0]);
+    let header = list.lines().find(has_header).unwrap_or_default();
+    let separator = header.bytes().find(|byte| b",;\t".contains(byte));
+    let mut records = csv::ReaderBuilder::new()
+        .delimiter(separator.unwrap_or(b','))
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_reader(list.as_bytes())
+        .into_records()
+        .flatten();
+    let places = records.find_map(|record| {
+        let place = |name: &str| {
+            record
+                .iter()
+                .position(|cell| cell.eq_ignore_ascii_case(name))
+        };
         place(columns[0]).map(|_| columns.map(place))
     });
     let mut rows = 0;
-    for (number, line) in lines.filter(|(_, line)| cells(line).any(|cell| !cell.is_empty())) {
-        let cell = |place: Option<usize>| place.and_then(|place| cells(line).nth(place));
+    for record in records.filter(|record| record.iter().any(|cell| !cell.is_empty())) {
+        let cell = |place: Option<usize>| record.get(place?);
         let row = places.unwrap_or([None; N]);
         take(row.map(|place| cell(place).unwrap_or_default())).map_err(|cause| {
+            let line = record.position().map_or(0, csv::Position::line);
             Problem::new(
-                format!("{}, line {number}", path.display()),
+                format!("{}, line {line}", path.display()),
                 cause,
                 format!("Correct the line. {MEND}"),
             )
@@ -243,26 +315,16 @@ impl Store {
     /// This folder's lists.
     pub fn lists(&self) -> Result<Lists, Problem> {
         let mut lists = Lists::default();
-        lists.read_withdrawn(&self.folder.join(WITHDRAWN))?;
-        lists.read_renumbered(&self.folder.join(RENUMBERED))?;
+        for name in LISTS {
+            lists.read(&self.folder, name)?;
+        }
         Ok(lists)
     }
 
     /// The lists whose files cannot be read.
     pub(super) fn damaged_lists(&self) -> Vec<&'static str> {
-        let mut lists = Lists::default();
-        let outcomes = [
-            (
-                WITHDRAWN,
-                lists.read_withdrawn(&self.folder.join(WITHDRAWN)),
-            ),
-            (
-                RENUMBERED,
-                lists.read_renumbered(&self.folder.join(RENUMBERED)),
-            ),
-        ];
-        let damaged = outcomes.into_iter().filter(|(_, read)| read.is_err());
-        damaged.map(|(name, _)| name).collect()
+        let is_damaged = |name: &&str| Lists::default().read(&self.folder, name).is_err();
+        LISTS.into_iter().filter(is_damaged).collect()
     }
 
     /// Changes the lists, and returns them.
@@ -281,7 +343,10 @@ impl Store {
             self.write_list(WITHDRAWN, &WITHDRAWN_COLUMNS, lists.withdrawn_rows())?;
         }
         if lists.renumbered != before.renumbered {
-            self.write_list(RENUMBERED, &RENUMBERED_COLUMNS, lists.renumbered_rows())?;
+            self.write_list(RENUMBERED, &RENUMBERED_COLUMNS, lists.renumbered.rows())?;
+        }
+        if lists.excluded != before.excluded {
+            self.write_list(EXCLUDED, &EXCLUDED_COLUMNS, lists.excluded.rows())?;
         }
         Ok(lists)
     }
@@ -296,7 +361,10 @@ impl Store {
         let lines = rows.iter().map(|row| journal::csv_record(row) + "\n");
         let list = columns.join(",") + "\n" + &lines.collect::<String>();
         let path = self.folder.join(name);
-        write_atomically(&path, list.as_bytes())
-            .map_err(|error| Problem::io(&path, "write the file", &error))
+        let written = match rows.is_empty() {
+            true => disk::remove(&path),
+            false => disk::write_atomically(&path, list.as_bytes()),
+        };
+        written.map_err(|error| Problem::io(&path, "write the file", &error))
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use shoal_base::Problem;
+use shoal_base::{Problem, digest};
 use shoal_files::{disk, paths, read};
 
 use super::layout::PRIVATE;
@@ -13,6 +13,9 @@ use super::{FolderLock, Store, Token};
 
 /// A file for each session, named by its token.
 const RECRUITER_IDS: &str = "recruiter-ids";
+/// An empty file for each erased id, named by a salt and the salted hash.
+const ERASED: &str = "erased";
+const FINISHED: &str = "finished";
 const SECRET: &str = "experimenter-secret";
 const MAX_BYTES: u64 = 1_024;
 
@@ -27,6 +30,10 @@ pub fn random_secret() -> Result<String, Problem> {
         )
     })?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}
+
+fn salted_hash(salt: &str, id: &str) -> String {
+    digest::sha256(format!("{salt} {}", id.to_lowercase()).as_bytes())
 }
 
 /// For its owner alone, where the system can say so.
@@ -111,6 +118,42 @@ impl Store {
 
     pub(crate) fn keep_recruiter_id(&self, token: &Token, id: &str) -> Result<(), Problem> {
         self.write_private(&self.recruiter_id_path(token), id)
+    }
+
+    /// Whether someone with this recruiter's id has been erased, and if so, whether they had finished.
+    pub fn erased_recruit_had_finished(&self, id: &str) -> Option<bool> {
+        let outcome = |file: &PathBuf| {
+            let name = paths::name(file);
+            let mut parts = name.split('-');
+            let (salt, hash) = (parts.next()?, parts.next()?);
+            (hash == salted_hash(salt, id)).then(|| parts.next() == Some(FINISHED))
+        };
+        let files = paths::entries(&self.folder.join(PRIVATE).join(ERASED));
+        files.iter().filter_map(outcome).max()
+    }
+
+    /// Whether the erased session with this token had answered every trial.
+    pub fn erased_session_had_finished(&self, token: &Token) -> bool {
+        let folder = self.folder.join(PRIVATE).join(ERASED);
+        folder.join(format!("{token}-{FINISHED}")).exists()
+    }
+
+    /// Keeps what lets a finisher claim their pay, and what keeps their id from taking part again.
+    pub(super) fn note_erased(&self, token: &Token, had_finished: bool) -> Result<(), Problem> {
+        let suffix = if had_finished {
+            format!("-{FINISHED}")
+        } else {
+            String::new()
+        };
+        let mut names = Vec::from_iter(had_finished.then(|| token.to_string()));
+        if let Some(id) = self.recruiter_id(token) {
+            let salt = random_secret()?;
+            names.push(format!("{salt}-{}", salted_hash(&salt, &id)));
+        }
+        let folder = self.folder.join(PRIVATE).join(ERASED);
+        names
+            .iter()
+            .try_for_each(|name| self.write_private(&folder.join(format!("{name}{suffix}")), ""))
     }
 
     pub(super) fn erase_recruiter_id(&self, token: &Token) -> Result<(), Problem> {

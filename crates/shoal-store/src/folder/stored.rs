@@ -25,6 +25,8 @@ pub struct StoredSession {
     pub folder: PathBuf,
     /// The id that it goes by: the one in its header, unless it has been renumbered.
     pub id: ParticipantId,
+    /// The reason for which it has been set aside by hand.
+    pub why_excluded: Option<String>,
     /// Its `session.json`.
     pub header: Header,
     /// Damage that leaves its votes readable.
@@ -84,6 +86,7 @@ impl StoredSession {
         let mut session = Self {
             folder: folder.to_owned(),
             id: header.participant.clone(),
+            why_excluded: None,
             header,
             faults: Vec::new(),
             votes: Vec::new(),

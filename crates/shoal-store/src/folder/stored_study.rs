@@ -5,7 +5,7 @@ use std::path::Path;
 use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_session::{PlannedTrial, Script};
-use shoal_study::experiment::{DEFAULT_FILE, Experiment, Plan, TextReader};
+use shoal_study::experiment::{DEFAULT_FILE, Exclusions, Experiment, Plan, TextReader};
 use shoal_study::recordings::Loaded;
 use shoal_view::Footage;
 
@@ -74,6 +74,11 @@ impl StoredSession {
         Plan::of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?)
             .ok()?
             .participants
+    }
+
+    /// The exclusion rules in its copy of the file.
+    pub fn declared_exclusions(&self) -> Option<Exclusions> {
+        Exclusions::of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?).ok()
     }
 
     /// Its trials, ready to be shown.

@@ -133,7 +133,12 @@ impl Marks {
                 return entries;
             }
         } else if layout::is_results_folder(folder) {
-            passed.extend([layout::MARKER, layout::WITHDRAWN, layout::RENUMBERED]);
+            passed.extend([
+                layout::MARKER,
+                layout::WITHDRAWN,
+                layout::RENUMBERED,
+                layout::EXCLUDED,
+            ]);
             passed.extend([layout::STATIONS, layout::LOCKS]);
         }
         let mut entries = paths::entries(folder);

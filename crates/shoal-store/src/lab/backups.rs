@@ -85,12 +85,11 @@ pub(crate) fn recall_backups(
 fn fingerprint(folders: [&Path; 2]) -> Vec<(PathBuf, Option<SystemTime>)> {
     let mut found = Vec::new();
     for folder in folders {
-        let lists =
-            [layout::MARKER, layout::WITHDRAWN, layout::RENUMBERED].map(|name| folder.join(name));
-        for file in lists
-            .into_iter()
-            .chain(paths::entries(&folder.join(layout::STATIONS)))
-        {
+        let lists = layout::LISTS
+            .iter()
+            .chain(&[layout::MARKER])
+            .map(|name| folder.join(name));
+        for file in lists.chain(paths::entries(&folder.join(layout::STATIONS))) {
             let changed = file.metadata().and_then(|about| about.modified()).ok();
             found.push((file, changed));
         }

@@ -15,7 +15,7 @@ pub(crate) use backups::{Backup, Task, lock, recall_backups};
 pub use erasures::SelfErasure;
 pub use interrupted::{abandon, claim_unfinished};
 pub use registrar::{Admission, Attendee, Overview, Registrar};
-pub use roster::SessionSummary;
+pub use roster::{SessionSummary, UNANSWERED_PLACE_LASTS};
 use shoal_base::Problem;
 use shoal_files::paths::resolve;
 use shoal_session::{Event, FrameSetup, ParticipantId, Record, Screen, Session};

@@ -45,6 +45,8 @@ pub struct Overview {
     pub finished: usize,
     /// Those of them who had the design that the study has now.
     pub finished_in_design: usize,
+    /// Those of them who will be analysed, which is what the plan counts.
+    pub counted: usize,
     /// How many the first of those sessions planned for.
     pub declared_participants: Option<usize>,
     /// Everyone who is stored, the latest first.
@@ -78,16 +80,23 @@ pub struct Attendee {
     pub is_running: bool,
     pub is_resumable: bool,
     pub is_damaged: bool,
+    /// The reason for which they have been set aside by hand.
+    pub why_excluded: Option<String>,
+    pub is_excluded_by_rule: bool,
 }
 
 impl Registrar {
     /// Opens or makes the results folder, tries it, and mends what a crash left in it.
     pub fn open(experiment: Experiment, folder: &Path, mode: Mode) -> Result<Self, Problem> {
+        let (store, design) = (
+            Store::create(folder, &experiment.study.id, mode)?,
+            experiment.design(),
+        );
         let mut registrar = Self {
-            store: Store::create(folder, &experiment.study.id, mode)?,
-            design: experiment.design(),
+            roster: Roster::read(&store, &design, &experiment.exclusions)?,
+            store,
+            design,
             experiment: Arc::new(experiment),
-            roster: Roster::default(),
             mended: Vec::new(),
         };
         registrar
@@ -242,6 +251,8 @@ impl Registrar {
                 last_active: one.last_active,
                 is_online: one.last_heard.is_some(),
                 is_running,
+                why_excluded: one.why_excluded.clone(),
+                is_excluded_by_rule: one.is_excluded_by_rule,
                 is_resumable: one.resumable && !is_running,
                 is_damaged: !one.faults.is_empty() && !is_running,
             }
@@ -254,13 +265,15 @@ impl Registrar {
             next_id: self.next_id().map(String::from).unwrap_or_default(),
             finished: finished().count(),
             finished_in_design: finished().filter(|one| one.design == self.design).count(),
+            counted: finished()
+                .filter(|summary| summary.design == self.design && summary.is_counted())
+                .count(),
             declared_participants: roster.declared_participants(&self.design),
             warnings,
         })
     }
 
     fn mend(&mut self) -> Result<(), Problem> {
-        self.roster.refresh(&self.store)?;
         for damaged in self.roster.summaries().filter(|one| !one.faults.is_empty()) {
             let Ok((session, _claim)) = claim_stored(&self.store, &damaged.participant) else {
                 continue;

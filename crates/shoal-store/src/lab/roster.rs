@@ -11,6 +11,9 @@ use shoal_study::experiment::{DEFAULT_FILE, Exclusions};
 use crate::clock::{self, Time};
 use crate::folder::{Identity, Store, StoredSession, folder_key, layout};
 
+/// How long someone in a browser keeps a place after consent, if they answer nothing.
+pub const UNANSWERED_PLACE_LASTS: Duration = Duration::from_secs(5 * 60);
+
 /// One session, in brief.
 #[derive(Clone, Debug)]
 pub struct SessionSummary {
@@ -24,6 +27,12 @@ pub struct SessionSummary {
     pub planned: usize,
     /// When it was last active.
     pub last_active: Time,
+    /// The reason for which it has been set aside by hand.
+    pub why_excluded: Option<String>,
+    /// It has finished, and the exclusion rules leave none of its votes.
+    pub is_excluded_by_rule: bool,
+    /// Whether it has answered any trial or question.
+    has_answered: bool,
     pub(crate) identity: Identity,
     pub(crate) folder: PathBuf,
     /// When a session in a browser last sent anything.
@@ -46,11 +55,32 @@ pub(super) struct Roster {
     /// The keys of every id met, withdrawn ones too.
     taken: HashSet<String>,
     has_moved: bool,
+    /// Those that the report will go by.
+    rules: Exclusions,
     /// The journals' lengths when each session in a browser was last read. A thousand may be open.
     lengths: HashMap<PathBuf, [Option<u64>; 2]>,
 }
 
 impl Roster {
+    /// Reads the folder. People are counted by the rules that the design's first session declared.
+    pub(super) fn read(store: &Store, design: &str, rules: &Exclusions) -> Result<Self, Problem> {
+        let read = |rules: &Exclusions| {
+            let mut roster = Self {
+                rules: rules.clone(),
+                ..Self::default()
+            };
+            roster.refresh(store).map(|()| roster)
+        };
+        let roster = read(rules)?;
+        match roster
+            .first_session(design)
+            .and_then(|first| first.declared_exclusions())
+        {
+            Some(declared) if declared != *rules => read(&declared),
+            _ => Ok(roster),
+        }
+    }
+
     pub(super) fn refresh(&mut self, store: &Store) -> Result<(), Problem> {
         let (folders, lists) = (store.session_folders()?, store.lists()?);
         let present: HashSet<_> = folders.iter().map(|folder| folder.as_os_str()).collect();
@@ -80,7 +110,8 @@ impl Roster {
                     self.sessions
                         .retain(|other, _| other.file_name() != folder.file_name());
                 }
-                let read = StoredSession::read(folder).map(|session| SessionSummary::of(&session));
+                let read = StoredSession::read(folder)
+                    .map(|session| SessionSummary::of(&session, &self.rules));
                 self.taken
                     .extend(read.iter().map(|one| one.participant.key()));
                 self.taken.insert(folder_key(folder));
@@ -89,14 +120,16 @@ impl Roster {
                 }
             }
         }
-        if lists != Default::default() {
-            self.sessions
-                .retain(|_, read| !read.as_ref().is_ok_and(|one| lists.hides(&one.identity)));
-            for one in self.sessions.values_mut().flatten() {
-                one.participant = lists.id_of(&one.identity);
-            }
-            self.taken.extend(lists.id_keys());
+        self.sessions.retain(|_, read| {
+            !read
+                .as_ref()
+                .is_ok_and(|summary| lists.hides(&summary.identity))
+        });
+        for summary in self.sessions.values_mut().flatten() {
+            summary.participant = lists.id_of(&summary.identity);
+            summary.why_excluded = lists.why_excluded(&summary.identity).map(str::to_owned);
         }
+        self.taken.extend(lists.id_keys());
         Ok(())
     }
 
@@ -160,17 +193,21 @@ impl Roster {
         self.first_of(design)?.first_experiment.clone()
     }
 
+    fn first_session(&self, design: &str) -> Option<StoredSession> {
+        StoredSession::read(&self.first_of(design)?.folder).ok()
+    }
+
     pub(super) fn declared_participants(&self, design: &str) -> Option<usize> {
-        StoredSession::read(&self.first_of(design)?.folder)
-            .ok()?
-            .planned_participants()
+        self.first_session(design)?.planned_participants()
     }
 
     /// Each person's search votes, as far as the rules keep them. Always in the same order.
     pub(super) fn search_votes(&self, design: &str, rules: &Exclusions) -> Vec<Vec<&Vote>> {
         let mut own: Vec<_> = self
             .summaries()
-            .filter(|one| one.design == design && !one.votes.is_empty())
+            .filter(|one| {
+                one.design == design && !one.votes.is_empty() && one.why_excluded.is_none()
+            })
             .collect();
         own.sort_by_cached_key(|one| one.identity.key());
         own.into_iter()
@@ -200,16 +237,30 @@ impl Roster {
 }
 
 impl SessionSummary {
-    /// Someone in a browser who has long been silent gives theirs up, until they come back.
+    /// Whether it counts towards the plan's number: it has finished, and will be analysed.
+    pub fn is_counted(&self) -> bool {
+        self.status == SessionStatus::Finished && !self.is_excluded()
+    }
+
+    fn is_excluded(&self) -> bool {
+        self.why_excluded.is_some() || self.is_excluded_by_rule
+    }
+
+    /// Someone in a browser who has long been silent gives theirs up, until they come back. Whoever
+    /// is excluded gives it up for good.
     pub fn holds_slot(&self, now: Time, idle: Duration) -> bool {
         let has_dropped_out = self.status == SessionStatus::Unfinished
             && self
                 .last_heard
-                .is_some_and(|heard| clock::since(heard, now) > idle);
-        self.status.holds_slot() && !has_dropped_out
+                .is_some_and(|heard| match self.has_answered {
+                    true => clock::since(heard, now) > idle,
+                    // From consent, so that reloading the page gains no time.
+                    false => clock::since(self.last_active, now) > idle.min(UNANSWERED_PLACE_LASTS),
+                });
+        self.status.holds_slot() && !has_dropped_out && !self.is_excluded()
     }
 
-    pub fn of(session: &StoredSession) -> Self {
+    pub fn of(session: &StoredSession, rules: &Exclusions) -> Self {
         let is_online = session.header.venue() == Venue::Online;
         Self {
             participant: session.header.participant.clone(),
@@ -217,6 +268,10 @@ impl SessionSummary {
             answered: session.answered(),
             planned: session.header.trials.len(),
             last_active: session.last_active(),
+            why_excluded: session.why_excluded.clone(),
+            is_excluded_by_rule: session.status() == SessionStatus::Finished
+                && rules.kept(&session.votes, true).next().is_none(),
+            has_answered: session.answered() > 0 || !session.replies().is_empty(),
             identity: session.header.identity(),
             folder: session.folder.clone(),
             last_heard: is_online.then(|| session.last_heard()),

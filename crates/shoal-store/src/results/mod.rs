@@ -1,6 +1,7 @@
 //! Results folders read as one study: copies counted once, withdrawn people left out.
 
 mod declared;
+mod design;
 mod questions;
 mod scan;
 pub mod status;
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use declared::Declared;
+pub use design::*;
 use scan::Scan;
 use shoal_base::Problem;
 use shoal_session::columns::Column;
@@ -237,26 +239,4 @@ fn designs(sessions: &[StoredSession]) -> Vec<(String, Experiment)> {
     }
     designs.reverse();
     designs
-}
-
-/// A warning, if any of the sessions with these designs had another than the experiment now has.
-pub fn design_changed<'a>(
-    experiment: &Experiment,
-    designs: impl IntoIterator<Item = &'a String>,
-) -> Option<Problem> {
-    let current = experiment.design();
-    let unlike = designs
-        .into_iter()
-        .filter(|&design| *design != current)
-        .count();
-    (unlike > 0).then(|| {
-        Problem::new(
-            experiment.name(),
-            format!(
-                "the stimuli, prompts or schedule differ from those of {}",
-                shoal_base::text::count(unlike, "earlier session")
-            ),
-            "Undo the change, or go on: the report will not pool the two designs unless told to.",
-        )
-    })
 }

@@ -133,7 +133,9 @@ impl Scan {
     /// Applies the renumberings, and finds the ids that still name two people.
     fn give_ids(&mut self, stores: &[Store], own_lists: &[Lists]) {
         for session in &mut self.sessions {
-            session.id = self.lists.id_of(&session.header.identity());
+            let identity = session.header.identity();
+            session.id = self.lists.id_of(&identity);
+            session.why_excluded = self.lists.why_excluded(&identity).map(str::to_owned);
         }
         self.sessions
             .sort_by_cached_key(|one| (one.id.key(), one.folder.clone()));

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use shoal_base::Problem;
 use shoal_session::{Kind, ParticipantId, Role, SessionStatus, Venue};
+use shoal_study::experiment::Exclusions;
 
 use super::Scan;
 use crate::clock;
@@ -100,6 +101,17 @@ impl Status {
             withdrawn: store.lists()?.withdrawn_ids(),
             sessions: scan.sessions,
         })
+    }
+
+    /// The rules that the report will go by for this design: its first session's, or else `current`.
+    pub fn exclusion_rules(&self, design: &str, current: &Exclusions) -> Exclusions {
+        let own = self
+            .sessions
+            .iter()
+            .filter(|session| session.header.design == design);
+        own.min_by_key(|session| session.header.sequence)
+            .and_then(StoredSession::declared_exclusions)
+            .unwrap_or_else(|| current.clone())
     }
 
     /// Whether the folder and every backup that can be reached are sound.
