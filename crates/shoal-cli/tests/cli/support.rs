@@ -104,6 +104,21 @@ impl Lab {
         self.write("experiment.toml", format!("format = 1\n[study]\nid = \"test\"\nintroduction = \"text.md\"\nconsent = \"text.md\"\n{rest}\n"));
     }
 
+    /// Fills in the blanks in a template's texts, so that the study can take real votes.
+    pub(crate) fn fill_blanks(&self) {
+        for file in Experiment::load(&self.path("")).unwrap().texts.files {
+            let text = fs::read_to_string(&file).unwrap_or_default();
+            let mut parts = text.split("[FILL IN");
+            let start = parts.next().unwrap().to_owned();
+            let filled = parts.fold(start, |done, part| {
+                format!("{done}ours{}", part.split_once(']').unwrap().1)
+            });
+            if filled != text {
+                fs::write(file, filled).unwrap();
+            }
+        }
+    }
+
     /// Copies a file or a folder to `name`.
     pub(crate) fn copy_in(&self, source: &Path, name: &str) {
         let Ok(entries) = fs::read_dir(source) else {

@@ -11,6 +11,7 @@ use crate::support::{Lab, rows};
 fn the_three_d_template_runs_and_replays() {
     let lab = Lab::new();
     lab.ok(&["init", "--template", "three-d"]);
+    lab.fill_blanks();
     lab.edit(
         "experiment.toml",
         "min_view_seconds = 15.0",

@@ -21,6 +21,7 @@ use crate::support::Lab;
 fn thesis_lab() -> Lab {
     let lab = Lab::new();
     lab.ok(&["init"]);
+    lab.fill_blanks();
     lab.edit(
         "experiment.toml",
         "min_view_seconds = 15.0",

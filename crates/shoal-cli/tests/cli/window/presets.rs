@@ -8,6 +8,7 @@ use crate::support::{Lab, rows};
 fn named_stimuli_are_shown_resumed_replayed_and_reported() {
     let lab = Lab::new();
     lab.ok(&["init", "--template", "presets"]);
+    lab.fill_blanks();
     lab.edit(
         "experiment.toml",
         "[[trial]]",

@@ -131,6 +131,7 @@ fn the_thesis_runs_from_consent_to_report() {
 fn a_study_mixes_choices_pairs_and_ratings() {
     let (lab, desktop) = (Lab::new(), Desktop::new(1280, 720));
     lab.ok(&["init", "--template", "mixed"]);
+    lab.fill_blanks();
     lab.edit(
         "experiment.toml",
         "[schedule]",
