@@ -68,9 +68,6 @@ mod with_server {
     ) -> Outcome {
         let server = Server::bind(listen)?;
         let address = server.address();
-        if mode == Mode::Real {
-            experiment.unfilled_blanks().iter().for_each(console::warn);
-        }
         if experiment.online.vr.is_some() && !address.ip().is_loopback() {
             console::warn(Problem::new(
                 address,

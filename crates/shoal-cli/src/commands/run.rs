@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use shoal_base::name;
 use shoal_session::ParticipantId;
+use shoal_store::folder::Store;
+use shoal_store::results::default_folder;
 use shoal_study::experiment::{DEFAULT_FILE, Experiment, keys};
 use shoal_study::legibility;
 
@@ -12,7 +14,7 @@ use crate::gui;
 
 /// Run lab sessions
 ///
-/// As plain `shoal` does, but for scripts: it ends at once when the study cannot be opened, and with no study it runs the demonstration.
+/// As plain `shoal` does, but for scripts: it ends at once when the study cannot be opened or has a new design, and with no study it runs the demonstration.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal run\n  shoal run my-study/experiment.toml --windowed\n  shoal run --station B --first-slot 16"
@@ -41,6 +43,9 @@ pub(crate) struct Options {
     /// The first slot of the balanced schedule that this computer hands out
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=keys::MAX_FIRST_SLOT))]
     first_slot: Option<u64>,
+    /// Go on collecting after an edit that makes a new design. It is needed only once
+    #[arg(long)]
+    new_design: bool,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -69,6 +74,12 @@ pub(crate) fn open(
         legibility::warnings(&experiment)?
             .iter()
             .for_each(console::warn);
+        let folder = options.results.unwrap_or(default_folder(&experiment));
+        if let Some(new) = Store::new_design_in(&folder, &experiment)?
+            && !options.new_design
+        {
+            console::error(new.problem(&experiment));
+        }
         return Err(no_window.into());
     }
     show(path, participant, options, is_plain)

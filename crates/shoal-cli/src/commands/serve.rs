@@ -1,14 +1,14 @@
 //! `shoal serve`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use shoal_base::name;
-use shoal_store::folder::Mode;
+use shoal_base::{Problem, name};
+use shoal_store::folder::{Mode, Store};
 use shoal_store::pilot::ID_PREFIX;
 use shoal_store::results::{default_folder, default_mode, pilot_folder};
 use shoal_study::experiment::{Experiment, Station, keys};
 
-use crate::console::Outcome;
+use crate::console::{self, Outcome};
 use crate::server;
 
 /// Run the study in a browser, from a link
@@ -36,6 +36,9 @@ pub(crate) struct Args {
     /// The first slot of the balanced schedule that this server hands out
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=keys::MAX_FIRST_SLOT))]
     first_slot: Option<u64>,
+    /// Go on collecting after an edit that makes a new design. It is needed only once
+    #[arg(long)]
+    new_design: bool,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -52,10 +55,31 @@ pub(crate) fn run(args: Args) -> Outcome {
         .first_slot
         .map_or(experiment.station.first_slot, |slot| slot as usize);
     experiment.station = Station { prefix, first_slot };
-    server::serve(
-        experiment,
-        &args.results.unwrap_or(folder),
-        mode,
-        &args.listen,
-    )
+    let folder = args.results.unwrap_or(folder);
+    if mode == Mode::Real {
+        experiment.check_filled_in().map_err(|problem| Problem {
+            next_step: format!(
+                "{} To try the study as it is, add --simulated.",
+                problem.next_step
+            ),
+            ..problem
+        })?;
+        settle_design(&experiment, &folder, args.new_design)?;
+    }
+    server::serve(experiment, &folder, mode, &args.listen)
+}
+
+/// Refuses a new design, unless it `is_wanted`.
+fn settle_design(experiment: &Experiment, folder: &Path, is_wanted: bool) -> Result<(), Problem> {
+    match (Store::new_design_in(folder, experiment)?, is_wanted) {
+        (Some(new), false) => return Err(new.problem(experiment)),
+        (Some(_), true) => Store::open(folder)?.accept_design(experiment)?,
+        (None, true) => console::warn(Problem::new(
+            "--new-design",
+            "this design needs no yes",
+            "Take the flag out of any script or service, or a later edit will start collecting unasked.",
+        )),
+        (None, false) => {}
+    }
+    Ok(())
 }

@@ -23,6 +23,8 @@ mod report;
 mod reproduce;
 mod results;
 mod rules;
+#[cfg(feature = "server")]
+mod safeguards;
 mod search;
 mod simulate;
 mod stimuli;

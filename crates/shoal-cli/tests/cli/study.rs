@@ -32,6 +32,22 @@ fn init_writes_a_study_that_check_accepts_and_flags() {
 }
 
 #[test]
+fn init_keeps_results_and_private_files_out_of_git() {
+    let lab = Lab::new();
+    lab.write("old/.gitignore", "results/\n*.bak");
+    for folder in ["new", "old"] {
+        assert!(lab.ok(&["init", folder]).contains(".gitignore"));
+    }
+    let patterns = |folder: &str| {
+        let text = lab.read(&format!("{folder}/.gitignore"));
+        let lines = text.lines().filter(|line| !line.starts_with('#'));
+        Vec::from_iter(lines.filter(|line| !line.is_empty()).map(String::from))
+    };
+    assert_eq!(patterns("new"), ["results/", "private/"]);
+    assert_eq!(patterns("old"), ["results/", "*.bak", "private/"]);
+}
+
+#[test]
 fn every_template_runs_from_init_to_every_report_format() {
     for template in TEMPLATES {
         let lab = Lab::new();

@@ -1,26 +1,104 @@
-//! Whether the study still has the design that its sessions had.
+//! Whether the study still has a design that its sessions had, and the experimenter's yes to a new one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_files::disk;
 use shoal_study::experiment::Experiment;
 
-/// A warning, if any of the sessions with these designs had another than the experiment now has.
+use crate::folder::{Mode, Store, StoredSession};
+
+/// Holds the fingerprint that was last said yes to, for a restart before its first session.
+/// If the file is lost, the experimenter is only asked again.
+const ACCEPTED: &str = "accepted-design";
+
+/// A design that none of a folder's sessions had, and that nobody has said yes to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NewDesign {
+    /// How many sessions had other designs.
+    pub earlier_sessions: usize,
+    /// The folder of the latest of them, which has its copy of the experiment file.
+    pub latest_session: PathBuf,
+}
+
+impl NewDesign {
+    pub fn problem(&self, experiment: &Experiment) -> Problem {
+        Problem::new(
+            experiment.name(),
+            format!(
+                "the stimuli, prompts or schedule differ from those of {}, so this is a new design. It would be reported apart, and the plan's count would start over",
+                count(self.earlier_sessions, "earlier session")
+            ),
+            format!(
+                "Undo the change: the earlier file is in {}. To collect with the new design, give `shoal run` or `shoal serve` the flag --new-design once.",
+                self.latest_session.display()
+            ),
+        )
+    }
+}
+
+impl Store {
+    /// None if sessions of the experiment may start here unasked, as pilots and demonstrations always may.
+    pub fn new_design(&self, experiment: &Experiment) -> Result<Option<NewDesign>, Problem> {
+        let design = experiment.design();
+        let accepted = fs::read_to_string(self.folder().join(ACCEPTED));
+        if self.mode() != Mode::Real || accepted.is_ok_and(|accepted| accepted.trim() == design) {
+            return Ok(None);
+        }
+        let (lists, mut earlier) = (self.lists()?, Vec::new());
+        // From the last, which nearly always has the design, so that one session is all that is read.
+        for folder in self.session_folders()?.into_iter().rev() {
+            match StoredSession::read(&folder).map(|session| session.header) {
+                Ok(header) if lists.hides(&header.identity()) => {}
+                Ok(header) if header.design == design => return Ok(None),
+                Ok(header) => earlier.push((header.sequence, folder)),
+                // A damaged session is reported as such, and says nothing of the design.
+                Err(_) => {}
+            }
+        }
+        let earlier_sessions = earlier.len();
+        Ok(earlier.into_iter().max().map(|(_, folder)| NewDesign {
+            earlier_sessions,
+            latest_session: folder,
+        }))
+    }
+
+    /// The same for a folder that may not be there. One that is not this study's is left for
+    /// whatever opens it to refuse.
+    pub fn new_design_in(
+        folder: &Path,
+        experiment: &Experiment,
+    ) -> Result<Option<NewDesign>, Problem> {
+        match Self::open(folder) {
+            Ok(store) if store.study() == experiment.study.id => store.new_design(experiment),
+            _ => Ok(None),
+        }
+    }
+
+    /// Lets the experiment's design collect here, also after a restart.
+    pub fn accept_design(&self, experiment: &Experiment) -> Result<(), Problem> {
+        let path = self.folder().join(ACCEPTED);
+        disk::write_atomically(&path, format!("{}\n", experiment.design()).as_bytes())
+            .map_err(|error| Problem::io(&path, "write the file", &error))
+    }
+}
+
+/// A warning, if there are sessions with these designs and none had the experiment's.
 pub fn design_changed<'a>(
     experiment: &Experiment,
     designs: impl IntoIterator<Item = &'a String>,
 ) -> Option<Problem> {
-    let current = experiment.design();
-    let unlike = designs
-        .into_iter()
-        .filter(|&design| *design != current)
-        .count();
-    (unlike > 0).then(|| {
+    let designs = Vec::from_iter(designs);
+    (!designs.is_empty() && !designs.contains(&&experiment.design())).then(|| {
         Problem::new(
             experiment.name(),
             format!(
                 "the stimuli, prompts or schedule differ from those of {}",
-                shoal_base::text::count(unlike, "earlier session")
+                count(designs.len(), "earlier session")
             ),
-            "Undo the change, or go on: the report will not pool the two designs unless told to.",
+            "Undo the change, or go on with --new-design.",
         )
     })
 }

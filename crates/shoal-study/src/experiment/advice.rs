@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use shoal_base::Problem;
 use shoal_base::text::count;
-use shoal_session::{BLANK, Response, Word, paragraphs};
+use shoal_session::{Response, Word, paragraphs};
 
 use shoal_sim::Value;
 use shoal_view::StimulusSpec;
@@ -16,27 +16,6 @@ const FEWEST_IN_A_SEARCH: usize = 10;
 const ZONES_SETTLED_TICK: u64 = 3_600;
 
 impl Experiment {
-    /// One warning for each part of the texts that the lab has yet to fill in.
-    pub fn unfilled_blanks(&self) -> Vec<Problem> {
-        let mut warnings = Vec::new();
-        for ((_, text), file) in self.texts.named().into_iter().zip(&self.texts.files) {
-            for (offset, _) in text.match_indices(BLANK) {
-                let line = text[..offset].matches('\n').count() + 1;
-                let blank: String = text[offset..]
-                    .chars()
-                    .take_while(|&c| c != ']' && c != '\n')
-                    .take(100)
-                    .collect();
-                warnings.push(Problem::new(
-                    format!("{}, line {line}", file.display()),
-                    format!("{blank}] is not filled in"),
-                    "Replace it before the first participant.",
-                ));
-            }
-        }
-        warnings
-    }
-
     /// Warnings about flocks that will not look like a school, and rules that cannot apply.
     pub fn design_warnings(&self) -> Vec<Problem> {
         let mut seen = BTreeSet::new();
@@ -323,6 +302,13 @@ impl Experiment {
                 .map(|span| span.text);
             parts.push((file.display().to_string(), shown.collect()));
         }
+        parts.extend(self.visible_phrases());
+        parts
+    }
+
+    /// What a participant may read of the experiment file itself, each part with its place.
+    pub(super) fn visible_phrases(&self) -> Vec<(String, String)> {
+        let mut parts = Vec::new();
         let mut add =
             |key: String, text: String| parts.push((format!("{}, {key}", self.name()), text));
         add("`study.title`".into(), self.study.title.clone());

@@ -1,5 +1,8 @@
 //! The studies built into the program, and `shoal init`, which writes one out.
 
+pub mod blanks;
+mod gitignore;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -102,7 +105,8 @@ impl Template {
         Experiment::parse("the built-in study", self.source.into(), &read, &stand_in)
     }
 
-    /// Writes the study into `folder` and returns its files. Nothing that exists is replaced.
+    /// Writes the study into `folder` and returns its files. Nothing that exists is replaced,
+    /// and a `.gitignore` is only added to.
     pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         let experiment = self.source;
         let stand_in = experiment.contains(stand_in::PATH).then(stand_in::csv);
@@ -125,12 +129,17 @@ impl Template {
                 "Name a new folder, as in `shoal init my-study`.",
             ));
         }
+        fs::create_dir_all(folder)
+            .map_err(|error| Problem::io(folder, "make this folder", &error))?;
+        // First, so that a failure leaves no study whose results git would take.
+        let gitignore = gitignore::complete(folder)?;
         for (path, text) in &planned {
             fs::create_dir_all(paths::parent(path))
                 .and_then(|()| fs::File::create_new(path)?.write_all(text.as_bytes()))
                 .map_err(|error| Problem::io(path, "write the file", &error))?;
         }
-        Ok(planned.into_iter().map(|(path, _)| path).collect())
+        let written = planned.into_iter().map(|(path, _)| path);
+        Ok(written.chain(gitignore).collect())
     }
 }
 

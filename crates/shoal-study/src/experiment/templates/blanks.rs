@@ -1,0 +1,208 @@
+//! The parts of a template that the lab must fill in before it takes a real vote.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_session::{BLANK, paragraphs};
+
+use crate::experiment::Experiment;
+
+/// Unicode reserves this character for use inside a program.
+const MARK: char = '\u{FDD0}';
+const MAX_WANTED_CHARACTERS: usize = 100;
+
+/// One `[FILL IN: ...]` in a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Blank {
+    /// Its bytes in the text, with the brackets.
+    pub range: Range<usize>,
+    /// What it asks for.
+    pub wanted: String,
+}
+
+/// The blanks that a reader of this Markdown sees. One in a comment is not shown.
+pub fn find(markdown: &str) -> Vec<Blank> {
+    let all = in_plain_text(markdown);
+    if all.is_empty() {
+        return all;
+    }
+    // Each is numbered, and the numbers that survive the typesetting are those in view.
+    let (mut marked, mut copied) = (String::new(), 0);
+    for (index, blank) in all.iter().enumerate() {
+        let inside = blank.range.start + 1;
+        marked += &markdown[copied..inside].replace(MARK, "");
+        marked += &format!("{MARK}{index}{MARK}");
+        copied = inside;
+    }
+    marked += &markdown[copied..].replace(MARK, "");
+    let shown: String = paragraphs(&marked)
+        .into_iter()
+        .flat_map(|paragraph| paragraph.spans)
+        .map(|span| span.text)
+        .collect();
+    let numbers = shown.split(MARK).skip(1).step_by(2);
+    let in_view: HashSet<usize> = numbers.flat_map(str::parse).collect();
+    let numbered = all.into_iter().enumerate();
+    numbered
+        .filter_map(|(index, blank)| in_view.contains(&index).then_some(blank))
+        .collect()
+}
+
+/// The text with each blank replaced by its answer, in order. One with no answer stays.
+pub fn fill<'a>(markdown: &str, answers: impl IntoIterator<Item = &'a str>) -> String {
+    let (mut filled, mut copied) = (String::new(), 0);
+    for (blank, answer) in find(markdown).into_iter().zip(answers) {
+        if !answer.trim().is_empty() {
+            filled += &markdown[copied..blank.range.start];
+            filled += answer.trim();
+            copied = blank.range.end;
+        }
+    }
+    filled + &markdown[copied..]
+}
+
+fn in_plain_text(text: &str) -> Vec<Blank> {
+    // An editor may have wrapped the line between the two words.
+    let (first_word, second_word) = BLANK.split_once(' ').unwrap_or((BLANK, ""));
+    let blank_at = |(start, _): (usize, &str)| {
+        let rest = text[start + first_word.len()..].trim_start();
+        let rest = rest.strip_prefix(second_word)?;
+        let own = &rest[..rest.find(first_word).unwrap_or(rest.len())];
+        let own = own.split("\n\n").next().unwrap_or_default();
+        // One that has lost its bracket ends with its line, so that filling it takes nothing else.
+        let (wanted, length) = match own.split_once(']') {
+            Some((wanted, _)) => (wanted, wanted.len() + 1),
+            None => {
+                let line = own.lines().next().unwrap_or_default();
+                (line, line.len())
+            }
+        };
+        let words = Vec::from_iter(wanted.trim_start_matches(':').split_whitespace());
+        Some(Blank {
+            range: start..text.len() - rest.len() + length,
+            wanted: words
+                .join(" ")
+                .chars()
+                .take(MAX_WANTED_CHARACTERS)
+                .collect(),
+        })
+    };
+    text.match_indices(first_word)
+        .filter_map(blank_at)
+        .collect()
+}
+
+fn unfilled(place: String, blank: &Blank) -> Problem {
+    let colon = if blank.wanted.is_empty() { "" } else { ": " };
+    Problem::new(
+        place,
+        format!("{BLANK}{colon}{}] is not filled in", blank.wanted),
+        "Replace it. No real vote is taken until then.",
+    )
+}
+
+impl Experiment {
+    /// One warning for each blank in anything that participants read.
+    pub fn unfilled_blanks(&self) -> Vec<Problem> {
+        let (mut warnings, mut files) = (Vec::new(), HashSet::new());
+        for ((_, text), file) in self.texts.named().into_iter().zip(&self.texts.files) {
+            if !files.insert(file) {
+                continue;
+            }
+            for blank in find(text) {
+                let line = text[..blank.range.start].matches('\n').count() + 1;
+                warnings.push(unfilled(format!("{}, line {line}", file.display()), &blank));
+            }
+        }
+        warnings.extend(self.blanks_in_file());
+        warnings
+    }
+
+    /// Those of them that are in the experiment file itself, such as in a prompt.
+    pub fn blanks_in_file(&self) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        let in_a_browser = self.clone().in_a_browser().visible_phrases();
+        for (place, phrase) in self.visible_phrases().into_iter().chain(in_a_browser) {
+            for blank in in_plain_text(&phrase) {
+                let warning = unfilled(place.clone(), &blank);
+                if !warnings.contains(&warning) {
+                    warnings.push(warning);
+                }
+            }
+        }
+        warnings
+    }
+
+    /// Fails while participants would read a blank, and says where each is.
+    pub fn check_filled_in(&self) -> Result<(), Problem> {
+        let blanks = self.unfilled_blanks();
+        if blanks.is_empty() {
+            return Ok(());
+        }
+        let lines = blanks
+            .iter()
+            .map(|blank| format!("\n    {}: {}", blank.place, blank.cause));
+        Err(Problem::new(
+            self.name(),
+            format!(
+                "participants would read {}, so no real vote is taken{}",
+                count(blanks.len(), "blank"),
+                String::from_iter(lines)
+            ),
+            "Replace each with your own words.",
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn a_blank_is_what_a_reader_would_see_as_one() {
+        for (text, wanted) in [
+            ("Ask [FILL IN: a name].", &["a name"][..]),
+            ("# [FILL IN]\n\n- **[FILL IN: å]**", &["", "å"]),
+            ("Ask [FILL\nIN: a\n  name].", &["a name"]),
+            ("[FILL IN: a link](https://lab.example)", &["a link"]),
+            ("[FILL IN: a [FILL IN: b]", &["a", "b"]),
+            ("<!-- Replace each [FILL IN].\n\n[FILL IN] -->\nDone.", &[]),
+            ("A <!-- [FILL IN: a] --> [FILL IN: b]", &["b"]),
+            ("Please [fill in the form](https://lab.example).", &[]),
+        ] {
+            let found = Vec::from_iter(find(text).into_iter().map(|blank| blank.wanted));
+            assert_eq!(found, wanted, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_blank_with_no_closing_bracket_takes_no_other_paragraph_with_it() {
+        assert_eq!(
+            fill("Ask [FILL IN: who\n\nSee [this](x).", ["Åke"]),
+            "Ask Åke\n\nSee [this](x)."
+        );
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(2017), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn filling_changes_the_answered_blanks_and_nothing_else(
+            parts in prop::collection::vec(("[a-zå.,*\n]{0,12}", "[a-zö]{0,4}"), 0..6),
+        ) {
+            let (mut text, mut expected) = (String::new(), String::new());
+            for (prose, answer) in &parts {
+                let blank = "[FILL IN: this]";
+                text += &format!("{prose} x {blank}");
+                expected += &format!("{prose} x {}", if answer.is_empty() { blank } else { answer });
+            }
+            let answers = parts.iter().map(|(_, answer)| answer.as_str());
+            prop_assert_eq!(fill(&text, answers), expected);
+        }
+    }
+}
