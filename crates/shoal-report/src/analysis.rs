@@ -8,6 +8,7 @@ use shoal_study::experiment::{Exclusions, Plan};
 use shoal_tables::ColumnRole;
 
 use crate::alpha::Alpha;
+use crate::conclusion::Conclusion;
 use crate::document::Document;
 use crate::json::Object;
 
@@ -24,6 +25,10 @@ pub struct Options {
     pub by: Option<String>,
     /// An experiment file whose exclusion rules replace the declared ones.
     pub experiment: Option<PathBuf>,
+    /// Analyses those who did not finish too, whatever the rules say.
+    pub include_unfinished: bool,
+    /// Prints what participants typed.
+    pub typed_answers: bool,
     /// Keeps only the design whose fingerprint starts with this.
     pub design: Option<String>,
     /// Allows unlike designs together.
@@ -48,6 +53,8 @@ impl Default for Options {
             resamples: None,
             by: None,
             experiment: None,
+            include_unfinished: false,
+            typed_answers: false,
             design: None,
             pool_designs: false,
             columns: Vec::new(),
@@ -75,6 +82,10 @@ pub(crate) trait Part: Send + Sync {
     fn json(&self, report: &mut Object);
     /// Adds its findings, tables, charts and methods.
     fn write(&self, document: &mut Document);
+    /// What its findings about the study's questions come to.
+    fn conclusions(&self) -> Vec<Conclusion> {
+        Vec::new()
+    }
 }
 
 /// A finished analysis.

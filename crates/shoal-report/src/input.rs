@@ -1,6 +1,5 @@
 //! From paths to an analysis.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use shoal_base::Problem;
@@ -46,6 +45,7 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
         question: options.by.clone(),
         design: options.design.clone(),
         pool_designs: options.pool_designs,
+        begins_with_folder: results.is_some(),
         withdrawn_sessions: lists
             .withdrawn_sessions()
             .map(|one| one.token.to_string())
@@ -95,23 +95,6 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
     let of_folders = results.iter().flat_map(Results::warnings);
     analysis.warnings.splice(..0, of_folders.cloned());
     Ok(analysis)
-}
-
-/// Which of the folders' votes, counted from 0, a report analyses: no practice or attention check,
-/// and none that the declared rules exclude. Each design has its own rules.
-pub fn analysed_rows(results: &Results) -> Result<BTreeSet<usize>, Problem> {
-    let mut rows = BTreeSet::new();
-    let analysed = results.votes().filter(|vote| vote.analysed);
-    for design in analysed.map(|vote| vote.design).collect::<BTreeSet<_>>() {
-        let mut builder = Builder::new(Selection {
-            design: Some(design),
-            ..Selection::default()
-        });
-        builder.begin(results.study(), Origin::COMPLETE);
-        (results.votes().enumerate()).try_for_each(|(row, vote)| builder.add(&vote, row))?;
-        rows.extend(votes::kept_rows(builder.finish(&mut Vec::new())?, results)?);
-    }
-    Ok(rows)
 }
 
 /// Analyses a run table that Shoal made, with the default options.
@@ -168,6 +151,7 @@ fn analyse_read(
     let for_votes = [
         ("--by", options.by.is_some()),
         ("--experiment", options.experiment.is_some()),
+        ("--include-unfinished", options.include_unfinished),
         ("--design", options.design.is_some()),
     ];
     if !matches!(table, Contents::Votes)

@@ -7,6 +7,7 @@
 
 mod alpha;
 mod analysis;
+mod conclusion;
 mod document;
 mod epidemic;
 mod estimate;
@@ -18,7 +19,7 @@ mod render;
 mod votes;
 
 pub use analysis::{Analysis, Options};
-pub use input::{analyse, analyse_sheet, analysed_rows};
+pub use input::{analyse, analyse_sheet};
 pub use power::power_summary;
 pub use render::{Format, Layout, charts, render, render_with, word_document};
 pub use shoal_tables::ColumnRole;

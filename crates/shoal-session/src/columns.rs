@@ -7,7 +7,10 @@ use std::sync::LazyLock;
 use shoal_sim::{FlockParams, SettingKind, Value};
 use shoal_view::StimulusSpec;
 
-use crate::{Device, Family, Form, Kind, Medium, Question, Role, SessionStatus, Venue, Vote};
+use crate::{
+    Device, Exclusion, Family, Form, Kind, Medium, Question, Role, Screening, SessionStatus, Venue,
+    Vote,
+};
 
 /// Starts the column of a question that is asked once.
 pub const BACKGROUND_PREFIX: &str = "background_";
@@ -97,7 +100,7 @@ columns! {
         RATING rating Number "The point chosen on the scale, from 1; rating trials only",
         SCALE_POINTS scale_points Number "How many points the scale has; rating trials only",
         POSITION position Number "The chosen panel's number, from 1",
-        ANALYSED analysed Flag "False for practice and attention checks",
+        ANALYSED analysed Flag "False for practice, attention checks and excluded votes",
         ROLE role Text "trial, practice or attention",
         ATTENTION_PASSED attention_passed Flag "Whether the broken flock was picked; attention checks only",
         TRIAL_INDEX trial_index Number "Order shown, from 1; an opening practice trial is 0",
@@ -146,6 +149,20 @@ columns! {
         SESSION_STATUS session_status Text "finished, unfinished, left or abandoned",
         SESSION_TOKEN session_token Text "Random; tells apart two sessions that had one id",
         VENUE venue Text "lab or online",
+    }
+    // These end an export. With them, it gives the findings that its results folder gives.
+    OF_STUDY {
+        EXCLUDED excluded Text "The exclusion rule, or by_hand, that leaves this vote out",
+        EXCLUDED_WHY excluded_why Text "The reason for which the participant was set aside by hand",
+        EXCLUSION_RULES exclusion_rules Text "The rules that the design's first session stored, or default if it stated none",
+        RULES_DECLARED rules_declared Flag "Whether the records show that those rules came before any vote",
+        ANALYSED_ONLY analysed_only Flag "True when the export lacks the rows that are not analysed",
+        PLAN_PARTICIPANTS plan_participants Number "The number of participants that the first session's plan has",
+        PLAN_PRIMARY plan_primary Text "That plan's primary block",
+        PLAN_MARGIN plan_margin Number "That plan's smallest difference of interest, as a share",
+        LABELS labels Text "The label of each named stimulus in this row, as a JSON object",
+        SCALE_LABELS scale_labels Text "The label of each point of the scale, as a JSON list; rating trials only",
+        QUESTION_TYPES question_types Text "The type of each question's column: choice, several, scale, number or text",
     }
 }
 
@@ -306,10 +323,11 @@ pub fn exported(own: &[Column]) -> Vec<&Column> {
         .chain([&SESSION_TOKEN, &VENUE])
         .for_each(|column| columns.push(column));
     columns.extend(later);
+    columns.extend(OF_STUDY);
     columns
 }
 
-/// Any column but a question's.
+/// Any column that a session has, but for its questions.
 pub fn named(name: &str) -> Option<Cow<'static, Column>> {
     static BY_NAME: LazyLock<HashMap<&str, &Column>> = LazyLock::new(|| {
         let all = stored().into_iter().chain(OF_SESSION.iter().copied());
@@ -359,7 +377,29 @@ macro_rules! named_cells {
         }
     )*};
 }
-named_cells!(Device, Family, Kind, Medium, Role, SessionStatus, Venue);
+named_cells!(
+    Device,
+    Exclusion,
+    Family,
+    Kind,
+    Medium,
+    Role,
+    SessionStatus,
+    Venue
+);
+
+impl Cell for Screening {
+    fn write(&self) -> String {
+        match self {
+            Self::Excluded(reason) => reason.write(),
+            Self::Unscreened | Self::Kept => String::new(),
+        }
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        Option::read(text).map(|reason| reason.map_or(Self::Kept, Self::Excluded))
+    }
+}
 
 impl<T: Cell> Cell for Option<T> {
     fn write(&self) -> String {

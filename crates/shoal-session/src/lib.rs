@@ -44,5 +44,5 @@ pub use trial::{
 pub use viewing::{
     DrawnSize, FrameSetup, Frames, INPUT_GUARD, LOW_FRAME_RATE, Seen, UNSEEN_HASH_TICK, Viewing,
 };
-pub use vote::{SessionStatus, Vote, spell_hash};
+pub use vote::*;
 pub use words::{Word, Words};

@@ -72,9 +72,26 @@ pub struct Vote {
     pub background: Vec<(String, String)>,
     /// The same for the questions about this trial.
     pub asked: Vec<(String, String)>,
+    /// This and what follows are joined in from the study, so that an export can be analysed alone.
+    pub excluded: Screening,
+    pub excluded_why: String,
+    pub exclusion_rules: String,
+    pub rules_declared: Option<bool>,
+    pub analysed_only: Option<bool>,
+    pub plan_participants: Option<u64>,
+    pub plan_primary: String,
+    pub plan_margin: Option<f64>,
+    pub labels: String,
+    pub scale_labels: String,
+    pub question_types: String,
 }
 
 impl Vote {
+    /// Whether it is analysed, or would be if it were not excluded.
+    pub fn is_of_trial(&self) -> bool {
+        self.analysed || matches!(self.excluded, Screening::Excluded(_))
+    }
+
     pub fn late_frame_share(&self) -> Option<f64> {
         Some((self.late_frames? as f64 / self.frames_shown?.max(1) as f64).min(1.0))
     }
@@ -134,4 +151,75 @@ impl SessionStatus {
     pub fn holds_slot(self) -> bool {
         matches!(self, Self::Finished | Self::Unfinished)
     }
+}
+
+/// What the `excluded` column says of a vote.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Screening {
+    /// No rules have been applied to it yet.
+    #[default]
+    Unscreened,
+    Kept,
+    Excluded(Exclusion),
+}
+
+/// A reason to leave a vote out of the analysis. All but the first are rules under `[exclude]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exclusion {
+    ByHand,
+    Unfinished,
+    MaxFailedAttention,
+    MinResponseMs,
+    MaxResponseMs,
+    MaxLateFrameShare,
+    MinFrameRate,
+    FocusLost,
+}
+
+impl Exclusion {
+    /// In the order in which they apply.
+    pub const ALL: [Self; 8] = [
+        Self::ByHand,
+        Self::Unfinished,
+        Self::MaxFailedAttention,
+        Self::MinResponseMs,
+        Self::MaxResponseMs,
+        Self::MaxLateFrameShare,
+        Self::MinFrameRate,
+        Self::FocusLost,
+    ];
+
+    /// The word in the `excluded` column. For a rule, it is the key in the experiment file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ByHand => "by_hand",
+            Self::Unfinished => "unfinished",
+            Self::MaxFailedAttention => "max_failed_attention",
+            Self::MinResponseMs => "min_response_ms",
+            Self::MaxResponseMs => "max_response_ms",
+            Self::MaxLateFrameShare => "max_late_frame_share",
+            Self::MinFrameRate => "min_frame_rate",
+            Self::FocusLost => "focus_lost",
+        }
+    }
+
+    /// Whether it leaves out whole participants rather than single votes.
+    pub fn removes_people(self) -> bool {
+        matches!(
+            self,
+            Self::ByHand | Self::Unfinished | Self::MaxFailedAttention
+        )
+    }
+}
+
+/// What the exclusion rules ask about a vote and its participant. A table may lack any of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Conduct {
+    pub has_finished: Option<bool>,
+    /// None if the participant met no attention check.
+    pub failed_checks: Option<u32>,
+    pub response_ms: Option<f64>,
+    pub late_frame_share: Option<f64>,
+    pub frame_rate: Option<f64>,
+    pub lost_focus: Option<bool>,
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_store::export;
-use shoal_store::results::{Results, default_folder};
+use shoal_store::results::{Results, folder_to_read};
 use shoal_study::experiment::Experiment;
 
 use crate::console::{self, Failure, Outcome};
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     /// [default: xlsx for a file that ends so, else csv]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Only the votes that the report analyses: no practice, attention checks or declared exclusions
+    /// Only the votes that the report analyses: no practice, attention checks or excluded votes
     #[arg(long, alias = "analyzed")]
     analysed: bool,
 }
@@ -78,15 +78,14 @@ pub(crate) fn run(args: Args) -> Outcome {
         )));
     }
     let folders = if args.results.is_empty() {
-        vec![default_folder(&Experiment::find_for_results(
-            args.experiment.as_deref(),
-        )?)]
+        let experiment = Experiment::find_for_results(args.experiment.as_deref())?;
+        vec![folder_to_read(&experiment, "shoal export --results")?]
     } else {
         args.results
     };
     let mut results = Results::open(&folders)?;
     if args.analysed {
-        results.keep_votes(shoal_report::analysed_rows(&results)?);
+        results.keep_analysed()?;
     }
     crate::location::warn_of_missing_sessions(&folders);
     export::cautions(&results).iter().for_each(console::warn);

@@ -40,6 +40,12 @@ pub(crate) struct Args {
     /// Apply this experiment file's exclusion rules, labelled post hoc unless they were declared
     #[arg(long, value_name = "FILE")]
     experiment: Option<PathBuf>,
+    /// Also analyse those who did not finish, labelled post hoc unless the study declared so
+    #[arg(long)]
+    include_unfinished: bool,
+    /// Print what participants typed, which may identify them
+    #[arg(long)]
+    typed_answers: bool,
     /// Analyse only the design with this fingerprint, or its first characters
     #[arg(long, value_name = "ID")]
     design: Option<String>,
@@ -154,6 +160,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         resamples: args.resamples,
         by: args.by,
         experiment: args.experiment,
+        include_unfinished: args.include_unfinished,
+        typed_answers: args.typed_answers,
         design: args.design,
         pool_designs: args.pool_designs,
         columns: args.columns,
@@ -166,6 +174,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     crate::location::warn_of_missing_sessions(&inputs);
     if let Some(study) = study.filter(|study| {
         options.experiment.is_none()
+            && !options.include_unfinished
             && analysis
                 .declared_exclusions()
                 .is_some_and(|rules| *rules != study.exclusions)
@@ -237,7 +246,7 @@ fn choose_format(args: &Args) -> Result<TextFormat, Failure> {
 }
 
 fn default_input(study: &Experiment) -> Result<PathBuf, Problem> {
-    let folder = results::default_folder(study);
+    let folder = results::folder_to_read(study, "shoal report")?;
     if Store::exists(&folder) {
         return Ok(folder);
     }

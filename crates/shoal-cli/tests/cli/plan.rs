@@ -91,7 +91,7 @@ fn the_report_is_interim_until_the_first_stored_number_and_lists_each_departure(
     lab.collect(1);
     lab.write(
         "rules.toml",
-        lab.read("experiment.toml") + "[exclude]\nunfinished = true",
+        lab.read("experiment.toml") + "[exclude]\nunfinished = false",
     );
     let all = departures(&[
         "results/test",
@@ -180,7 +180,7 @@ fn an_edited_question_keeps_its_answers_apart_and_later_rules_are_a_departure() 
     lab.edit(
         "experiment.toml",
         "[plan]",
-        "[exclude]\nunfinished = true\n[plan]",
+        "[exclude]\nunfinished = false\n[plan]",
     );
     lab.collect(1);
     for vote in crate::support::rows(&lab.ok(&["export"])) {

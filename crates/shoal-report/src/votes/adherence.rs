@@ -5,7 +5,7 @@ use shoal_store::folder::Mode;
 use shoal_store::results::Results;
 use shoal_study::experiment::{Experiment, Plan};
 
-use super::dataset::VoteTable;
+use super::dataset::{Participant, VoteTable};
 use crate::alpha::Alpha;
 use crate::analysis::{Options, Part};
 use crate::document::number::counted;
@@ -19,6 +19,8 @@ pub(super) struct Adherence {
     /// What the preregistration ends with: the design's fingerprint, and the SHA-256 of the first session's file.
     checksums: Option<(String, String)>,
     finished: usize,
+    /// Those of them who have a vote analysed. They are what the plan counts.
+    counted: usize,
     /// The primary block's id, as the votes spell it.
     pub(super) primary: Option<String>,
     has_primary_votes: bool,
@@ -28,7 +30,7 @@ pub(super) struct Adherence {
 }
 
 impl Adherence {
-    /// Before any exclusions. `blocks` are those of the study, or else of the votes.
+    /// After the exclusions. `blocks` are those of the study, or else of the votes.
     pub(super) fn of(
         table: &VoteTable,
         blocks: &[&str],
@@ -48,19 +50,23 @@ impl Adherence {
         let checksums = declared
             .as_ref()
             .map(|declared| (table.designs.join(", "), declared.sha256.clone()));
-        let (plan, doubt, later) = match declared {
-            Some(declared) => (declared.first, declared.doubt, declared.later),
-            None => (
+        let exported = table.study.plan.as_ref().filter(|_| results.is_none());
+        let (plan, doubt, later) = match (declared, exported) {
+            (Some(declared), _) => (declared.first, declared.doubt, declared.later),
+            (None, Some(exported)) => (
+                as_in_file(exported, at_hand, blocks),
+                Some("it comes from an export, and only the results folder holds the first session's file".into()),
+                Vec::new(),
+            ),
+            (None, None) => (
                 at_hand.cloned().unwrap_or_default(),
                 Some("it comes from --experiment, and not from a stored session".into()),
                 Vec::new(),
             ),
         };
-        let finished = table
-            .participants
-            .iter()
-            .filter(|person| person.finished != Some(false))
-            .count();
+        let has_finished = |person: &&Participant| person.finished != Some(false);
+        let finished = table.participants.iter().filter(has_finished).count();
+        let analysed = table.voters().filter(has_finished).count();
         let mut departures = Vec::new();
         let later = later
             .iter()
@@ -79,25 +85,26 @@ impl Adherence {
                 departures.push(format!("{start}{place}. The first one is used."));
             }
         }
+        // An export names its primary block, and may not have votes of the others yet.
         let primary = plan
             .primary_among(blocks)
+            .filter(|_| exported.is_none_or(|exported| exported.primary.is_some()))
             .map(str::to_owned)
             .or(plan.primary.clone());
         let mut adherence = Self {
-            has_primary_votes: table
-                .trials
-                .iter()
-                .any(|trial| Some(&trial.block) == primary.as_ref()),
+            has_primary_votes: (table.votes.iter())
+                .any(|vote| Some(&table.trials[vote.trial as usize].block) == primary.as_ref()),
             is_open_ended: plan.participants.is_none()
                 && results.is_some_and(|results| results.mode() == Mode::Real),
             plan,
             doubt,
             checksums,
             finished,
+            counted: analysed,
             primary,
             departures,
         };
-        adherence.depart_if(adherence.plan.participants.is_some_and(|planned| finished > planned), &format!("Collection went on past the planned number, to {finished} finished participants. Nobody is left out for coming late."));
+        adherence.depart_if(adherence.plan.participants.is_some_and(|planned| analysed > planned), &format!("Collection went on past the planned number, to {analysed} participants who finished and are analysed. Nobody is left out for coming late."));
         adherence.depart_if(
             options.alpha != Options::default().alpha,
             &format!(
@@ -135,8 +142,21 @@ impl Adherence {
     pub(super) fn is_interim(&self) -> bool {
         self.plan
             .participants
-            .is_some_and(|planned| self.finished < planned)
+            .is_some_and(|planned| self.counted < planned)
     }
+}
+
+/// An export has no hypothesis, and names a primary block that a file may leave to be understood.
+/// Neither is a departure from the file at hand.
+fn as_in_file(exported: &Plan, file: Option<&Plan>, blocks: &[&str]) -> Plan {
+    let mut plan = exported.clone();
+    if let Some(file) = file {
+        plan.hypothesis.clone_from(&file.hypothesis);
+        if file.primary_among(blocks) == exported.primary.as_deref() {
+            plan.primary.clone_from(&file.primary);
+        }
+    }
+    plan
 }
 
 /// Each key that differs, with its two values.
@@ -168,6 +188,7 @@ impl Part for Adherence {
         let plan = json!({
             "participants": self.plan.participants,
             "finished": self.finished,
+            "counted": self.counted,
             "primary": self.primary,
             "margin": self.plan.margin,
             "declared": self.doubt.is_none(),
@@ -192,8 +213,8 @@ impl Part for Adherence {
         }
         if let Some(planned) = self.plan.participants.filter(|_| self.is_interim()) {
             document.notices.insert(0, format!(
-                "This is an interim report: {} of the {planned} planned participants have finished. Do not stop because of it, since each such look adds to the false positives. If collection has ended, report the shortfall.",
-                self.finished
+                "This is an interim report: {} of the {planned} planned participants have finished and are not excluded. Do not stop because of it, since each such look adds to the false positives. If collection has ended, report the shortfall.",
+                self.counted
             ));
         }
         if let Some(doubt) = &self.doubt {

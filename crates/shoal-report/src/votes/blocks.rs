@@ -281,17 +281,17 @@ pub(super) fn of_counts(table: CountTable) -> Vec<Block> {
     blocks.collect()
 }
 
-/// Blocks in the order first met. A trial with no votes left is not among them, nor a search, which has no levels.
+/// In the table's order of blocks. A trial with no votes left is not among them, nor a search, which has no levels.
 pub(super) fn of_votes(table: &VoteTable) -> Vec<Block> {
     let mut votes: Vec<Vec<&IndexedVote>> = vec![Vec::new(); table.trials.len()];
     table
         .votes
         .iter()
         .for_each(|vote| votes[vote.trial as usize].push(vote));
-    let mut first_met = BTreeMap::new();
+    let places: BTreeMap<&str, usize> = table.blocks().into_iter().zip(0..).collect();
     let mut order: Vec<(usize, &Condition, usize)> = Vec::new();
     for (index, trial) in table.trials.iter().enumerate() {
-        let block = *first_met.entry(&trial.block).or_insert(index);
+        let block = places[trial.block.as_str()];
         if !votes[index].is_empty() && trial.kind != Kind::Search {
             order.push((block, &trial.condition, index));
         }
@@ -302,7 +302,8 @@ pub(super) fn of_votes(table: &VoteTable) -> Vec<Block> {
             .iter()
             .zip(0..)
             .map(|(&(.., index), condition)| trial(table, index, condition, &votes[index]));
-        Block::new(table.trials[members[0].0].kind, trials.collect())
+        let (.., first) = members[0];
+        Block::new(table.trials[first].kind, trials.collect())
     });
     blocks.collect()
 }

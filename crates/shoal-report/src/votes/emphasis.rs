@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::analysis::Part;
+use crate::conclusion::Conclusion;
 use crate::document::Document;
 use crate::json::Object;
 
@@ -15,6 +16,13 @@ pub(super) struct Marked {
 }
 
 impl Part for Marked {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        self.parts
+            .iter()
+            .flat_map(|part| part.conclusions())
+            .collect()
+    }
+
     fn json(&self, report: &mut Object) {
         let mut own = Object::new();
         self.parts.iter().for_each(|part| part.json(&mut own));

@@ -13,6 +13,7 @@ use super::dataset::VoteTable;
 use super::{Context, FEWEST_PEOPLE, module, rating, search};
 use crate::alpha::Alpha;
 use crate::analysis::Part;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::Document;
 use crate::document::number::trimmed;
 use crate::estimate::{Estimate, widest_gap};
@@ -235,6 +236,19 @@ fn of_levels(kind: Kind, trial: &Trial, context: &Context<'_>) -> Option<Bound> 
 }
 
 impl Part for Equivalence {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let conclude = |bound: &Bound| Conclusion {
+            block: self.block.clone(),
+            subject: bound.subject.clone(),
+            topic: Topic::Equivalence,
+            outcome: match self.holds(bound) {
+                true => Outcome::Equivalent,
+                false => Outcome::Undecided,
+            },
+        };
+        self.bounds.iter().map(conclude).collect()
+    }
+
     fn json(&self, report: &mut Object) {
         let entry = |bound: &Bound| json!({ "block": self.block, "of": if bound.is_of_groups { "groups" } else { "levels" }, "margin": self.margin, "largest_difference": bound.largest.ok(), "equivalent": self.holds(bound) });
         report.insert(

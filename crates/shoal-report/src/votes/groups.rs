@@ -10,6 +10,7 @@ use super::trend::{self, Trend};
 use super::{Context, module};
 use crate::alpha::Alpha;
 use crate::analysis::Part;
+use crate::conclusion::Conclusion;
 use crate::document::Document;
 use crate::document::number::counted;
 use crate::json::{self, Object};
@@ -75,6 +76,14 @@ pub(super) fn analyse(split: Option<&Split>, blocks: &[Block], context: &Context
 }
 
 impl Part for Groups {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let conclude = |(contrast, trend): &(Contrast, Option<Trend>)| match trend {
+            Some(trend) => trend.conclusion(&contrast.name, &self.question, self.alpha),
+            None => contrast.conclusion(self.alpha),
+        };
+        self.contrasts.iter().map(conclude).collect()
+    }
+
     fn json(&self, report: &mut Object) {
         let entry = |(contrast, trend): &(Contrast, Option<Trend>)| {
             json::merged(

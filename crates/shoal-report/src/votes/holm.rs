@@ -3,6 +3,7 @@
 use shoal_stats::{PValue, adjust};
 
 use crate::alpha::Alpha;
+use crate::conclusion::Outcome;
 use crate::document::apa;
 use crate::json;
 
@@ -32,6 +33,15 @@ impl Holm {
     /// Whether the test is significant after the correction, if there is one.
     pub(super) fn survives(self, alpha: Alpha) -> Option<bool> {
         self.p.map(|p| alpha.rejects_value(p))
+    }
+
+    /// What the test comes to, given its p-value before the correction.
+    pub(super) fn outcome(self, p: Option<PValue>, alpha: Alpha) -> Outcome {
+        match (p.is_some_and(|p| alpha.rejects(p)), self.survives(alpha)) {
+            (false, _) => Outcome::Undecided,
+            (true, Some(false)) => Outcome::Tentative,
+            (true, _) => Outcome::Effect,
+        }
     }
 
     /// The adjustments of these p-values.

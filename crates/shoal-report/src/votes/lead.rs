@@ -7,6 +7,7 @@ use shoal_tables::Level;
 
 use super::prose;
 use crate::alpha::Alpha;
+use crate::conclusion::Outcome;
 use crate::document::apa;
 use crate::json;
 
@@ -87,6 +88,23 @@ impl Lead {
     /// The winner, if it is a clear one.
     pub(super) fn clear_winner<'a>(&self, levels: &'a [Level], alpha: Alpha) -> Option<&'a Level> {
         alpha.rejects(self.p).then(|| &levels[self.winner])
+    }
+
+    /// Names the highest level, if the `main` test has shown that the levels differ.
+    pub(super) fn outcome(
+        lead: Option<Self>,
+        main: Outcome,
+        levels: &[Level],
+        alpha: Alpha,
+    ) -> Outcome {
+        let Some(lead) = lead.filter(|_| main == Outcome::Effect) else {
+            return main;
+        };
+        let name = prose::level(&levels[lead.winner]);
+        match alpha.rejects(lead.p) {
+            true => Outcome::Winner(name),
+            false => Outcome::Leader(name),
+        }
     }
 
     pub(super) fn json(&self, levels: &[Level]) -> Value {

@@ -12,6 +12,7 @@ mod exclusions;
 mod figure;
 mod groups;
 mod holm;
+mod labels;
 mod lead;
 mod measures;
 mod media;
@@ -44,13 +45,15 @@ use self::blocks::Block;
 use self::contrast::Measure;
 use self::emphasis::Marked;
 use self::equivalence::Equivalence;
-use self::exclusions::Excluded;
+use self::exclusions::{Excluded, Rules};
+use self::labels::Labels;
 use self::overview::Overview;
 use self::procedure::Collection;
 use self::split::Split;
 use crate::alpha::Alpha;
 use crate::analysis::{Analysis, Options, Part};
-use crate::votes::dataset::VoteTable;
+use crate::conclusion::Conclusion;
+use crate::votes::dataset::{StudyColumns, VoteTable};
 
 /// With more tables than this, resampling is kept for the smallest samples.
 const MANY_TABLES: usize = 50;
@@ -98,34 +101,52 @@ struct Context<'a> {
     experiment: Option<&'a Experiment>,
     /// As they were asked, where that is known.
     questions: &'a [Question],
+    /// What a folder or an export says of its study.
+    columns: &'a StudyColumns,
+    labels: &'a Labels,
+    /// Whether what participants typed may be printed.
+    typed_answers: bool,
     /// False when votes come from totals, and each has a made-up participant.
     has_people: bool,
     /// The smallest difference of interest, where one is stated.
     margin: Option<f64>,
 }
 
+fn resampling(blocks: &[Block], options: &Options) -> Resampling {
+    let resampling = options.resampling();
+    let trials = || blocks.iter().flat_map(|block| &block.trials);
+    if trials().count() <= MANY_TABLES {
+        return resampling;
+    }
+    let cells: usize = trials().map(|trial| trial.levels.len()).sum();
+    let affordable = (MAX_DRAWS / cells).max(199) as u32;
+    let resamples = options
+        .resamples
+        .unwrap_or(resampling.resamples().min(affordable));
+    resampling
+        .with_large_sample_above(50)
+        .with_resamples(resamples)
+}
+
+fn conclusions(parts: &[Box<dyn Part>]) -> Vec<Conclusion> {
+    parts.iter().flat_map(|part| part.conclusions()).collect()
+}
+
 impl<'a> Context<'a> {
-    fn new(blocks: &[Block], options: &Options, experiment: Option<&'a Experiment>) -> Self {
-        let mut resampling = options.resampling();
-        if blocks.iter().map(|block| block.trials.len()).sum::<usize>() > MANY_TABLES {
-            let cells: usize = blocks
-                .iter()
-                .flat_map(|block| &block.trials)
-                .map(|trial| trial.levels.len())
-                .sum();
-            let affordable = (MAX_DRAWS / cells).max(199) as u32;
-            let resamples = options
-                .resamples
-                .unwrap_or(resampling.resamples().min(affordable));
-            resampling = resampling
-                .with_large_sample_above(50)
-                .with_resamples(resamples);
-        }
+    fn new(
+        blocks: &[Block],
+        options: &Options,
+        columns: &'a StudyColumns,
+        labels: &'a Labels,
+    ) -> Self {
         Self {
             alpha: Alpha(options.alpha),
-            resampling,
-            experiment,
+            resampling: resampling(blocks, options),
+            experiment: None,
             questions: &[],
+            columns,
+            labels,
+            typed_answers: options.typed_answers,
             has_people: true,
             margin: options.margin,
         }
@@ -214,10 +235,24 @@ pub(crate) fn analyse(
         warnings.push(Problem::new(
             inputs,
             "the exclusion rules changed after the first session",
-            "The first session's rules count as declared. To apply the later ones, labelled post hoc, add --experiment FILE.",
+            "The rules of each design's first session count as declared. To apply the later ones, labelled post hoc, add --experiment FILE.",
         ));
     }
     let experiment = collection.as_ref().map(|collection| &collection.experiment);
+    let mut quality = quality::Quality::of_all_votes(&table);
+    let other_rules = replacement.as_ref().map(|study| &study.exclusions);
+    let rules = Rules::choose(
+        &table,
+        declared.as_ref(),
+        other_rules,
+        options.include_unfinished,
+    );
+    warnings.extend(exclusions::idle_rules(&table, &rules, results.is_some()));
+    let mut excluded = Excluded::apply(&mut table, &rules);
+    if table.votes.is_empty() {
+        return Err(excluded.refusal(inputs, &table));
+    }
+
     let listed = experiment
         .or(replacement.as_ref())
         .map(|study| study.blocks.iter().map(|block| block.id.as_str()).collect());
@@ -228,21 +263,6 @@ pub(crate) fn analyse(
         replacement.as_ref(),
         options,
     );
-    let mut quality = quality::Quality::of_all_votes(&table);
-    let excluded = Excluded::apply(
-        &mut table,
-        declared.as_ref(),
-        replacement.as_ref(),
-        &mut warnings,
-    );
-    if table.votes.is_empty() {
-        return Err(Problem::new(
-            inputs,
-            format!("the exclusion rules leave no votes: {}", excluded.summary()),
-            "Collect more, or apply other rules with --experiment FILE.",
-        ));
-    }
-
     adherence.depart_if(
         declared
             .as_ref()
@@ -254,10 +274,9 @@ pub(crate) fn analyse(
         adherence.depart_if(true, &sentence);
         table.notices.push(sentence);
     }
-    adherence.depart_if(
-        excluded.is_post_hoc() && declared.is_some(),
-        "The exclusion rules come from --experiment, and differ from those declared.",
-    );
+    for sentence in excluded.departures(declared.is_some() || table.study.plan.is_some()) {
+        adherence.depart_if(true, &sentence);
+    }
 
     let mut blocks = blocks::of_votes(&table);
     let studies: Vec<_> = replacement
@@ -274,7 +293,8 @@ pub(crate) fn analyse(
             "Name the file as it was when the votes were given.",
         ));
     }
-    stimuli::label(&mut blocks, &studies);
+    let labels = Labels::new(&table.study, &studies);
+    labels.apply(&mut blocks);
     // A file's settings are only those that were shown if it has the votes' design.
     let shown = studies
         .iter()
@@ -288,13 +308,13 @@ pub(crate) fn analyse(
     let context = Context {
         has_people: table.has_people,
         questions: &questions,
-        margin: margin.or(replacement
-            .iter()
-            .chain(experiment)
-            .find_map(|study| study.plan.margin)),
-        ..Context::new(&blocks, options, experiment)
+        margin: margin.or(replacement.as_ref().and_then(|study| study.plan.margin)),
+        experiment,
+        ..Context::new(&blocks, options, &table.study, &labels)
     };
     quality.test_positions(&table, &context);
+    let split = Split::of(inputs, &table, &context)?;
+    table.notices.extend(split.as_ref().and_then(Split::notice));
     let mut parts: Vec<Box<dyn Part>> = vec![Box::new(Overview::of_votes(
         &table,
         &blocks,
@@ -303,8 +323,17 @@ pub(crate) fn analyse(
     ))];
     parts.push(Box::new(venues::Venues::of(&table)));
     parts.push(Box::new(media::Media::of(&table)));
-    let split = Split::of(inputs, &table, &context)?;
     let analysed = context.analyse_votes(&table, &blocks, split.as_ref(), &adherence, margin);
+    excluded.try_including(&table, &conclusions(&analysed), |table| {
+        let mut blocks = blocks::of_votes(table);
+        labels.apply(&mut blocks);
+        let context = Context {
+            resampling: resampling(&blocks, options),
+            ..context
+        };
+        let split = Split::of(inputs, table, &context).ok().flatten();
+        conclusions(&context.analyse_votes(table, &blocks, split.as_ref(), &adherence, margin))
+    });
     let interim = if adherence.is_interim() {
         "Interim report: "
     } else {
@@ -336,18 +365,12 @@ pub(crate) fn analyse(
     })
 }
 
-/// The rows that the declared rules leave.
-pub(crate) fn kept_rows(mut table: VoteTable, results: &Results) -> Result<Vec<usize>, Problem> {
-    let declared = results.declared_rules(&table.designs, None)?;
-    Excluded::apply(&mut table, declared.as_ref(), None, &mut Vec::new());
-    Ok(table.votes.iter().map(|vote| vote.row as usize).collect())
-}
-
 /// Analyses totals.
 pub(crate) fn analyse_counts(table: CountTable, options: &Options) -> Analysis {
     let simulated = table.simulated;
     let blocks = blocks::of_counts(table);
-    let context = Context::new(&blocks, options, None);
+    let (columns, labels) = Default::default();
+    let context = Context::new(&blocks, options, &columns, &labels);
     let mut parts: Vec<Box<dyn Part>> = vec![Box::new(Overview::of_counts(&blocks, simulated))];
     parts.extend(context.analyse_blocks(blocks.iter()));
     parts.push(Box::new(overview::Reproducibility::of(&context)));

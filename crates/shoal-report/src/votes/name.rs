@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use shoal_tables::Condition;
 
 use super::prose;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::SummaryRow;
 
 #[derive(Clone, Debug)]
@@ -86,6 +87,15 @@ impl Name {
             self.block_title()
         } else {
             self.title()
+        }
+    }
+
+    pub(super) fn conclude(&self, topic: Topic, outcome: Outcome) -> Conclusion {
+        Conclusion {
+            block: self.block.clone(),
+            subject: self.subject(),
+            topic,
+            outcome,
         }
     }
 

@@ -87,7 +87,9 @@ impl Overview {
             ));
         }
         if collection.is_some_and(|collection| collection.is_demonstration) {
-            notices.push("These are demonstration sessions of the built-in study.".into());
+            notices.push(
+                "These are demonstration sessions, which only show what the study is like.".into(),
+            );
         }
         let mut groups = BTreeMap::new();
         for person in table.voters().filter(|person| !person.group.is_empty()) {

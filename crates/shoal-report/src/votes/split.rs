@@ -20,6 +20,8 @@ pub(super) struct Split {
     /// Each participant's answer, where the answers are numbers. The groups are then bands, and only shown.
     pub(super) numbers: Option<Vec<f64>>,
     pub(super) unanswered: usize,
+    /// Whether some groups go by a number, because their answer may have been typed.
+    has_numbered_groups: bool,
 }
 
 impl Split {
@@ -36,7 +38,7 @@ impl Split {
             table.voters().map(|person| person.answer(question)),
         );
         let (form, answers) = (
-            questions::find(id, false, context).map(|one| &one.form),
+            questions::form(id, false, context),
             given.clone().flatten().collect::<Vec<_>>(),
         );
         let each = || {
@@ -45,7 +47,10 @@ impl Split {
                 .iter()
                 .map(|person| person.answer(question))
         };
+        let by_person: Vec<_> = (0..).zip(answers.iter().copied()).collect();
+        let typed = questions::withheld(id, false, &by_person, context);
         let mut split = Self {
+            has_numbered_groups: !typed.is_empty(),
             question: id.clone(),
             names: Vec::new(),
             group_of: Vec::new(),
@@ -67,8 +72,11 @@ impl Split {
                 .collect();
             split.names = bands
                 .iter()
-                .map(|(low, high)| {
-                    if low == high {
+                .zip(1..)
+                .map(|((low, high), number)| {
+                    if !typed.is_empty() {
+                        format!("band {number}")
+                    } else if low == high {
                         low.to_string()
                     } else {
                         format!("{low} to {high}")
@@ -92,7 +100,23 @@ impl Split {
         split.group_of = each()
             .map(|answer| split.names.iter().position(|name| Some(&**name) == answer))
             .collect();
+        let typed_names = split
+            .names
+            .iter_mut()
+            .filter(|name| typed.contains(name.as_str()));
+        for (name, number) in typed_names.zip(1..) {
+            *name = format!("answer {number}");
+        }
         Ok(Some(split))
+    }
+
+    pub(super) fn notice(&self) -> Option<String> {
+        self.has_numbered_groups.then(|| {
+            format!(
+                "Groups of {} go by a number where their answer may have been typed. The option --typed-answers prints it.",
+                self.question
+            )
+        })
     }
 }
 

@@ -6,9 +6,11 @@ use shoal_stats::participants::{CovariateTrend, covariate_trend};
 
 use super::blocks::{Answer, Trial};
 use super::holm::Holm;
+use super::name::Name;
 use super::split::Split;
 use super::{Context, prose};
 use crate::alpha::Alpha;
+use crate::conclusion::{Conclusion, Topic};
 use crate::document::number::significant;
 use crate::document::{Document, apa};
 use crate::json;
@@ -149,6 +151,13 @@ impl Trend {
             }
         };
         document.find(format!("{subject}: {headline} {by}."), &sentences);
+    }
+
+    pub(super) fn conclusion(&self, name: &Name, by: &str, alpha: Alpha) -> Conclusion {
+        let outcome = self
+            .holm
+            .outcome(self.found.as_ref().map(|found| found.p), alpha);
+        name.conclude(Topic::Dependence(by.replace('_', " ")), outcome)
     }
 
     pub(super) fn json(&self) -> Value {

@@ -75,7 +75,13 @@ fn excluded_people_are_not_called_included() {
     let report = report_with(&format!(
         "[plan]\nparticipants = 6\n[exclude]\nmin_response_ms = 700\n{TWO_SPEEDS}"
     ));
-    assert_says(&report, &["from 7 participants", "to 8 finished"]);
+    assert_says(
+        &report,
+        &[
+            "from 7 participants",
+            "to 7 participants who finished and are analysed",
+        ],
+    );
     assert!(!report.contains("All are included"));
 }
 

@@ -47,6 +47,10 @@ pub fn votes(results: &Results) -> ExportTable {
 /// What the person who exports should be told.
 pub fn cautions(results: &Results) -> Vec<Problem> {
     let mut cautions = results.warnings().to_vec();
+    cautions.extend(results.unreadable_rules().map(|problem| Problem {
+        next_step: "The `excluded` column goes by the rules in `exclusion_rules` instead. Run `shoal restore`, and export again.".into(),
+        ..problem.clone()
+    }));
     let designs: BTreeSet<&str> = results
         .sessions()
         .iter()

@@ -1,8 +1,8 @@
 //! One row for each participant.
 
 use shoal_session::columns::{
-    CellType, Column, DESIGN, Heading, PARTICIPANT, SESSION_STATUS, SESSION_TOKEN, SIMULATED, SLOT,
-    VENUE,
+    CellType, Column, DESIGN, EXCLUDED, EXCLUDED_WHY, Heading, PARTICIPANT, SESSION_STATUS,
+    SESSION_TOKEN, SIMULATED, SLOT, VENUE,
 };
 use shoal_session::{SessionStatus, Vote};
 
@@ -138,7 +138,7 @@ pub(super) fn participants(results: &Results) -> ExportTable {
     let columns: Vec<_> = columns().collect();
     let mut last = results.own_columns();
     last.retain(Column::is_of_participant);
-    last.extend([&SESSION_TOKEN, &VENUE].map(Column::clone));
+    last.extend([&SESSION_TOKEN, &VENUE, &EXCLUDED, &EXCLUDED_WHY].map(Column::clone));
     let row = |session: &StoredSession| {
         let of_session = Vote {
             background: results
@@ -148,6 +148,8 @@ pub(super) fn participants(results: &Results) -> ExportTable {
             between: session.header.between().to_vec(),
             session_token: session.header.session.to_string(),
             venue: Some(session.header.venue()),
+            excluded: results.screening_of(session),
+            excluded_why: session.why_excluded.clone().unwrap_or_default(),
             ..Vote::default()
         };
         columns

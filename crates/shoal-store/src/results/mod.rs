@@ -5,30 +5,55 @@ mod design;
 mod questions;
 mod scan;
 pub mod status;
+mod terms;
+mod votes;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use declared::Declared;
 pub use design::*;
 use scan::Scan;
 use shoal_base::Problem;
+use shoal_session::Question;
 use shoal_session::columns::Column;
-use shoal_session::{Question, Vote};
 use shoal_study::experiment::Experiment;
+use terms::Terms;
 
 use crate::folder::{Lists, Mode, Store, StoredSession};
 
 /// Where people's sessions of this study go when no folder is named.
 pub fn default_folder(experiment: &Experiment) -> PathBuf {
-    folder_beside(
-        experiment,
-        if experiment.is_demonstration() {
-            "-demonstration"
-        } else {
-            ""
-        },
-    )
+    match experiment.is_demonstration() {
+        true => demonstration_folder(experiment),
+        false => folder_beside(experiment, ""),
+    }
+}
+
+/// Where sessions go that only show what the study is like.
+pub fn demonstration_folder(experiment: &Experiment) -> PathBuf {
+    folder_beside(experiment, "-demonstration")
+}
+
+/// The folder to read when none is named. If only a demonstration has sessions, it fails, and says
+/// how `command` reads those.
+pub fn folder_to_read(experiment: &Experiment, command: &str) -> Result<PathBuf, Problem> {
+    let has_sessions = |folder: &Path| {
+        let sessions = Store::open(folder).and_then(|store| store.session_folders());
+        sessions.is_ok_and(|sessions| !sessions.is_empty())
+    };
+    let (folder, demonstration) = (default_folder(experiment), demonstration_folder(experiment));
+    if has_sessions(&folder) || !has_sessions(&demonstration) {
+        return Ok(folder);
+    }
+    Err(Problem::new(
+        folder.display(),
+        "no real participant has taken part yet",
+        format!(
+            "For the demonstration's sessions, run: {command} \"{}\"",
+            demonstration.display()
+        ),
+    ))
 }
 
 /// What people's sessions of this study count as.
@@ -70,8 +95,10 @@ pub struct Results {
     /// Each form in which a question was asked, the earliest first.
     wordings: Vec<Question>,
     warnings: Vec<Problem>,
-    /// The places of the votes that are wanted, if not all are.
-    kept_votes: Option<BTreeSet<usize>>,
+    /// What each design's votes are analysed under.
+    terms: BTreeMap<String, Terms>,
+    /// Whether [`Self::votes`] leaves out those that are not analysed.
+    is_analysed_only: bool,
 }
 
 impl Results {
@@ -108,9 +135,11 @@ impl Results {
             stores,
             sessions: scan.sessions,
             lists: scan.lists,
-            kept_votes: None,
+            terms: BTreeMap::new(),
+            is_analysed_only: false,
             warnings,
         };
+        results.terms = results.read_terms();
         let next_step = "If the change does not matter, export the votes and merge those columns.";
         for cause in results.changed_questions() {
             results
@@ -166,58 +195,6 @@ impl Results {
             .map(Column::question)
             .chain(keys.into_iter().map(Column::between))
             .collect()
-    }
-
-    /// Makes [`Self::votes`] give only these of them, counted from 0.
-    pub fn keep_votes(&mut self, places: BTreeSet<usize>) {
-        self.kept_votes = Some(places);
-    }
-
-    /// The votes, with what is known of each one's session joined in.
-    pub fn votes(&self) -> impl Iterator<Item = Vote> {
-        let is_kept = |place: &usize| {
-            self.kept_votes
-                .as_ref()
-                .is_none_or(|kept| kept.contains(place))
-        };
-        self.every_vote()
-            .enumerate()
-            .filter(move |(place, _)| is_kept(place))
-            .map(|(_, vote)| vote)
-    }
-
-    fn every_vote(&self) -> impl Iterator<Item = Vote> {
-        let mut questions = self.questions();
-        questions.retain(|question| !question.is_about_trials());
-        self.sessions.iter().flat_map(move |session| {
-            let mut answers = self.answers_of(session);
-            let given = answers.remove(&None).unwrap_or_default();
-            let answer = |id: &String| {
-                given
-                    .iter()
-                    .find(|one| one.0 == *id)
-                    .cloned()
-                    .unwrap_or((id.clone(), String::new()))
-            };
-            let background: Vec<_> = questions
-                .iter()
-                .map(|question| answer(&question.id))
-                .collect();
-            session
-                .votes
-                .iter()
-                .zip(&session.header.trials)
-                .map(move |(vote, trial)| Vote {
-                    participant: session.id.to_string(),
-                    session_status: Some(session.status()),
-                    session_token: session.header.session.to_string(),
-                    venue: Some(session.header.venue()),
-                    medium: vote.medium.or(Some(shoal_session::Medium::Screen)),
-                    background: background.clone(),
-                    asked: answers.remove(&Some(trial.index)).unwrap_or_default(),
-                    ..vote.clone()
-                })
-        })
     }
 }
 

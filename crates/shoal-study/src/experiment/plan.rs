@@ -7,7 +7,7 @@ use super::{block, keys};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
-    /// Collection stops when this many have finished.
+    /// Collection stops when this many have finished and will be analysed.
     pub participants: Option<usize>,
     /// The id of the block that carries the main hypothesis.
     pub primary: Option<String>,
@@ -53,16 +53,23 @@ impl Plan {
 
     /// The target, and how far collection has come in one results folder. None with no target.
     /// The number that the first session has `declared` comes before this one, as in the report.
-    pub fn progress(&self, declared: Option<usize>, finished: usize) -> Option<(usize, String)> {
+    /// `counted` people have finished and are not excluded.
+    pub fn progress(&self, declared: Option<usize>, counted: usize) -> Option<(usize, String)> {
         let planned = declared.or(self.participants)?;
-        let mut text = match planned.checked_sub(finished) {
+        let mut text = match planned.checked_sub(counted) {
             Some(0) => {
-                format!("All {planned} have finished. Stop here: more would depart from the plan.")
+                format!(
+                    "All {planned} have finished and will be analysed. Stop here: more would depart from the plan."
+                )
             }
             Some(left) => {
-                format!("{finished} of {planned} have finished in this folder, with {left} to go.")
+                format!(
+                    "{counted} of {planned} have finished in this folder and will be analysed, with {left} to go."
+                )
             }
-            None => format!("{finished} have finished, which is more than the planned {planned}."),
+            None => format!(
+                "{counted} have finished and will be analysed, which is more than the planned {planned}."
+            ),
         };
         if self.participants != Some(planned) {
             text += " That is the first session's plan, which the report goes by. The file has changed since.";

@@ -38,6 +38,14 @@ pub(super) struct Columns {
     pub(super) stand_in: Column,
     pub(super) ranges: Column,
     pub(super) timestamp: Column,
+    pub(super) excluded: Column,
+    /// What an export says of its study, as text.
+    pub(super) of_study: Vec<(&'static names::Column, Column)>,
+    pub(super) trial_index: Column,
+    pub(super) rules_declared: Column,
+    pub(super) analysed_only: Column,
+    pub(super) plan_participants: Column,
+    pub(super) plan_margin: Column,
     /// In VR, a tank's width and its distance.
     pub(super) tanks: [Column; 2],
     /// The venue, browser, device and medium.
@@ -117,6 +125,22 @@ impl Columns {
                 .into(),
             tanks: [&names::TANK_WIDTH_M, &names::TANK_DISTANCE_M].map(|one| spare(one.name())),
             timestamp: spare(names::TIMESTAMP.name()),
+            excluded: spare(names::EXCLUDED.name()),
+            of_study: [
+                &names::EXCLUDED_WHY,
+                &names::EXCLUSION_RULES,
+                &names::PLAN_PRIMARY,
+                &names::LABELS,
+                &names::SCALE_LABELS,
+                &names::QUESTION_TYPES,
+            ]
+            .map(|column| (column, spare(column.name())))
+            .into(),
+            trial_index: spare(names::TRIAL_INDEX.name()),
+            rules_declared: spare(names::RULES_DECLARED.name()),
+            analysed_only: spare(names::ANALYSED_ONLY.name()),
+            plan_participants: spare(names::PLAN_PARTICIPANTS.name()),
+            plan_margin: spare(names::PLAN_MARGIN.name()),
             participant: header.column(names::PARTICIPANT.name())?,
             block: header.column(names::BLOCK.name())?,
             factor: header.unmistaken_column(names::FACTOR.name())?,

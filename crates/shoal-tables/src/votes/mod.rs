@@ -4,6 +4,7 @@ mod columns;
 mod kinds;
 mod question;
 pub(crate) mod reshape;
+mod standing;
 mod survey;
 
 use std::collections::HashMap;
@@ -12,7 +13,7 @@ use columns::Columns;
 pub use columns::question_id;
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
-use shoal_session::{Kind, Medium, SessionStatus, Vote};
+use shoal_session::{Kind, Medium, Vote};
 
 use crate::cell::{Row, quoted};
 use crate::header::{Column, Header};
@@ -91,7 +92,7 @@ impl VoteReader {
     ) -> Result<(), Problem> {
         row.check_format(self.columns.format)?;
         self.read_session(row)?;
-        if self.vote.analysed {
+        if self.vote.is_of_trial() {
             self.read_trial(row)?;
             kinds::read_answer(self, row)?;
             self.read_viewing(row)?;
@@ -104,7 +105,7 @@ impl VoteReader {
         self.response_times.settle()
     }
 
-    /// All that is read of a row that is not analysed.
+    /// All that is read of a row of practice or of an attention check.
     fn read_session(&mut self, row: &Row<'_>) -> Result<(), Problem> {
         let (vote, columns) = (&mut self.vote, &self.columns);
         let optional = |column| Ok::<_, Problem>(row.optional_label(column)?.unwrap_or(""));
@@ -137,11 +138,7 @@ impl VoteReader {
         vote.asked = given
             .map(|(id, answer)| (id.clone(), answer.to_owned()))
             .collect();
-        vote.session_status = row.given(columns.session_status).map(|word| {
-            let mut known = SessionStatus::ALL.into_iter();
-            let status = known.find(|status| status.name().eq_ignore_ascii_case(word));
-            status.unwrap_or(SessionStatus::Unfinished)
-        });
+        vote.session_status = standing::status(row, columns.session_status)?;
         // Others' tables have columns of these names, with other words in them.
         for &(known, column) in &columns.whereabouts {
             known
@@ -155,7 +152,8 @@ impl VoteReader {
             role.eq_ignore_ascii_case("practice") || role.eq_ignore_ascii_case("attention")
         };
         vote.analysed = row.flag(columns.analysed)?.unwrap_or_else(|| !is_warm_up());
-        if vote.analysed || vote.attention_passed.is_some() {
+        standing::read_exclusion(vote, columns, row, is_warm_up())?;
+        if vote.is_of_trial() || vote.attention_passed.is_some() {
             vote.repeat = u32::try_from(row.count(columns.repeat)?.unwrap_or(1)).map_err(|_| {
                 row.bad_cell(
                     columns.repeat,

@@ -22,9 +22,11 @@ use super::Context;
 use super::blocks::{Answer, Block, Trial};
 use super::contrast::{self, Measure, Unit};
 use super::holm::Holm;
+use super::lead::Lead;
 use super::prose;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::Document;
 use crate::json::{self, Object};
 
@@ -125,6 +127,48 @@ impl ChoiceBlock {
         }
     }
 
+    fn reported_dependences(&self, alpha: Alpha) -> impl Iterator<Item = &Dependence> {
+        let is_found =
+            |dependence: &Dependence| dependence.deciding_p().is_some_and(|p| alpha.rejects(p));
+        // Settings may matter only in combination.
+        let overall = self.dependence.as_ref().filter(|overall| {
+            self.by_setting.is_empty() || is_found(overall) && !self.by_setting.iter().any(is_found)
+        });
+        overall.into_iter().chain(&self.by_setting)
+    }
+
+    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
+        let mut conclusions = Vec::new();
+        let tallies = match self.tallies.split_last() {
+            Some((pooled, conditions)) if self.conditions_disagree => {
+                conclusions.push(
+                    pooled
+                        .name
+                        .conclude(Topic::Preference, Outcome::ConditionsDisagree),
+                );
+                conditions
+            }
+            Some((pooled, _)) if pooled.name.is_pooled() => std::slice::from_ref(pooled),
+            _ => &self.tallies,
+        };
+        for tally in tallies {
+            let main = tally.verdict_holm.outcome(Some(tally.deciding_p()), alpha);
+            let outcome = match tally.advice.obstacle {
+                Some(Obstacle::Confounded) => Outcome::Confounded,
+                _ => Lead::outcome(tally.advice.lead, main, &tally.levels, alpha),
+            };
+            conclusions.push(tally.name.conclude(Topic::Preference, outcome));
+            conclusions.extend(tally.advice.recommended().map(|peak| {
+                tally
+                    .name
+                    .conclude(Topic::RecommendedValue, Outcome::Value(peak.location))
+            }));
+        }
+        let dependences = self.reported_dependences(alpha);
+        conclusions.extend(dependences.map(|dependence| dependence.conclusion(alpha)));
+        conclusions
+    }
+
     fn write(&self, alpha: Alpha, document: &mut Document) {
         findings::write(&self.tallies, self.conditions_disagree, alpha, document);
         summary::write(&self.tallies, alpha, document);
@@ -133,17 +177,7 @@ impl ChoiceBlock {
                 .iter()
                 .map(|tally| table::of(tally, alpha).into()),
         );
-        let is_found = |one: &Dependence| one.deciding_p().is_some_and(|p| alpha.rejects(p));
-        // Settings may matter only in combination.
-        let is_news = |all: &&Dependence| {
-            self.by_setting.is_empty() || is_found(all) && !self.by_setting.iter().any(is_found)
-        };
-        for dependence in self
-            .dependence
-            .iter()
-            .filter(is_news)
-            .chain(&self.by_setting)
-        {
+        for dependence in self.reported_dependences(alpha) {
             dependence.find(alpha, document);
         }
         let tables = self
@@ -201,6 +235,13 @@ impl ChoiceBlocks {
 }
 
 impl Part for ChoiceBlocks {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        self.blocks
+            .iter()
+            .flat_map(|block| block.conclusions(self.alpha))
+            .collect()
+    }
+
     fn json(&self, report: &mut Object) {
         json::extend(
             report,

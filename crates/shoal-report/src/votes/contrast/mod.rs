@@ -13,6 +13,8 @@ use super::Context;
 use super::blocks::{Answer, Block, Trial, participants};
 use super::holm::Holm;
 use super::name::Name;
+use crate::alpha::Alpha;
+use crate::conclusion::{Conclusion, Topic};
 use crate::document::list;
 use crate::estimate::{self, Estimate};
 use crate::json;
@@ -263,6 +265,12 @@ impl Contrast {
                 )
             }
         })
+    }
+
+    pub(super) fn conclusion(&self, alpha: Alpha) -> Conclusion {
+        let outcome = self.holm.outcome(self.test.map(|test| test.p), alpha);
+        self.name
+            .conclude(Topic::Dependence(self.by_title.clone()), outcome)
     }
 
     pub(super) fn json(&self) -> Value {

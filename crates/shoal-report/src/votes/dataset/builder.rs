@@ -11,7 +11,7 @@ use shoal_tables::{Origin, Provenance, VoteSink, folded, question_id};
 
 use super::people::People;
 use super::trials::Trials;
-use super::{IndexedVote, Selection, VoteTable, checks, ratings};
+use super::{IndexedVote, Selection, StudyColumns, VoteTable, checks, ratings};
 
 const MAX_DESIGNS: usize = 1_000;
 
@@ -28,6 +28,7 @@ pub(crate) struct Builder {
     origins: Vec<Origin>,
     provenance: Provenance,
     studies: BTreeSet<String>,
+    study: StudyColumns,
     /// Where each design is first met, and whether it is kept.
     designs: BTreeMap<String, (String, bool)>,
     of_other_designs: BTreeSet<String>,
@@ -77,7 +78,8 @@ impl VoteSink for Builder {
             self.studies.insert(vote.study.clone());
         }
         self.provenance.note(vote.simulated, place)?;
-        if !vote.analysed {
+        let rules = self.study.note(vote, place)?;
+        if !vote.is_of_trial() {
             self.unanalysed_rows += 1;
             return Ok(());
         }
@@ -86,7 +88,9 @@ impl VoteSink for Builder {
             return Ok(());
         }
         let trial = self.trials.trial(vote, place)?;
-        self.trials.list[trial as usize].has_stand_in |= vote.stand_in == Some(true);
+        let known = &mut self.trials.list[trial as usize];
+        known.has_stand_in |= vote.stand_in == Some(true);
+        known.first_shown = known.first_shown.min(vote.trial_index.unwrap_or(u64::MAX));
         let person = &mut self.people.list[participant as usize];
         if person.group.is_empty() {
             person.group = Group::spell(&vote.between);
@@ -119,6 +123,8 @@ impl VoteSink for Builder {
             fullscreen: vote.fullscreen,
             lost_focus: vote.focus_losses.map(|count| count > 0),
             resized: vote.resizes.map(|count| count > 0),
+            screening: vote.excluded,
+            rules,
             repeat: vote.repeat,
             source: source as u32,
             row: row as u32,
@@ -243,12 +249,13 @@ impl Builder {
             notices: Vec::new(),
             has_people: self.origins.iter().all(|origin| origin.has_people),
             of_other_designs: self.of_other_designs.len(),
+            study: self.study,
         };
         for vote in &mut table.votes {
             vote.participant = new_index[vote.participant as usize];
         }
         ratings::settle_scales(&mut table, &self.sources, warnings)?;
-        checks::Checks::new(&table, &self.sources).run(&mut table, warnings)?;
+        checks::Checks::new(&table, &self.sources, &self.selection).run(&mut table, warnings)?;
         Ok(table)
     }
 }

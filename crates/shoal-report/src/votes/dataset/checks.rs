@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use shoal_base::Problem;
-use shoal_session::Kind;
+use shoal_session::{Exclusion, Kind, Screening};
 use shoal_tables::{MAX_LEVELS, quoted};
 
 use super::{IndexedVote, Selection, VoteTable};
@@ -55,6 +55,7 @@ pub(super) fn designs(
 
 pub(super) struct Checks<'a> {
     sources: &'a [String],
+    begins_with_folder: bool,
     /// For each layout, a number that is equal for the same levels in any order.
     option_sets: Vec<u32>,
     /// For each trial, whether its options are part of what identifies a vote.
@@ -62,7 +63,7 @@ pub(super) struct Checks<'a> {
 }
 
 impl<'a> Checks<'a> {
-    pub(super) fn new(table: &VoteTable, sources: &'a [String]) -> Self {
+    pub(super) fn new(table: &VoteTable, sources: &'a [String], selection: &Selection) -> Self {
         let mut sets = HashMap::new();
         let number = |layout: &Vec<u32>| {
             let mut levels = layout.clone();
@@ -72,6 +73,7 @@ impl<'a> Checks<'a> {
         };
         Self {
             sources,
+            begins_with_folder: selection.begins_with_folder,
             option_sets: table.layouts.iter().map(number).collect(),
             by_options: table
                 .trials
@@ -184,7 +186,13 @@ impl<'a> Checks<'a> {
             return Err(Problem::new(self.place(second), cause, next_step));
         }
         let before = table.votes.len();
-        table.votes.dedup_by_key(|vote| identity(vote));
+        table.votes.dedup_by(|copy, first| {
+            let is_copy = identity(copy) == identity(first);
+            if is_copy && !(self.begins_with_folder && first.source == 0) {
+                first.screening = screening_of_copies(first.screening, copy.screening);
+            }
+            is_copy
+        });
         if table.votes.len() < before {
             let cause = format!(
                 "{} votes are copies of votes in another input, and count once",
@@ -197,5 +205,17 @@ impl<'a> Checks<'a> {
             ));
         }
         Ok(())
+    }
+}
+
+/// Exports of two dates may disagree, as when someone has finished since. The rules then decide anew.
+fn screening_of_copies(first: Screening, second: Screening) -> Screening {
+    let by_hand = Screening::Excluded(Exclusion::ByHand);
+    if [first, second].contains(&by_hand) {
+        by_hand
+    } else if first == second {
+        first
+    } else {
+        Screening::Unscreened
     }
 }

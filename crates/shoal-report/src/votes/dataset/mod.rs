@@ -4,13 +4,15 @@ mod builder;
 mod checks;
 mod people;
 mod ratings;
+mod study;
 mod trials;
 
 pub(crate) use builder::Builder;
-use shoal_session::{Device, Family, Kind, Venue};
+use shoal_session::{Conduct, Device, Family, Kind, Screening, Venue};
 use shoal_sim::Value;
 use shoal_store::clock::Time;
 use shoal_tables::{Condition, Level};
+pub(crate) use study::StudyColumns;
 
 /// Which votes to take.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +23,8 @@ pub(crate) struct Selection {
     pub(crate) design: Option<String>,
     /// Allows several designs.
     pub(crate) pool_designs: bool,
+    /// Whether the first input is a results folder, which knows better than its earlier exports.
+    pub(crate) begins_with_folder: bool,
     /// The tokens of the sessions whose rows are left out.
     pub(crate) withdrawn_sessions: Vec<String>,
     /// The ids of those who have withdrawn. A row with one of them must have a token to be told by.
@@ -50,7 +54,7 @@ pub(crate) struct VoteTable {
     pub(crate) levels: Vec<Level>,
     /// Each list of options, as indices of levels in screen order.
     pub(crate) layouts: Vec<Vec<u32>>,
-    /// The analysed votes, in order of participant.
+    /// In order of participant. The excluded ones are here until the rules have been applied.
     pub(crate) votes: Vec<IndexedVote>,
     /// What was said about single trials: each question's id, and its answer.
     pub(crate) asked: Vec<Vec<(String, String)>>,
@@ -64,17 +68,31 @@ pub(crate) struct VoteTable {
     pub(crate) has_people: bool,
     /// Participants left out because they belong to another design.
     pub(crate) of_other_designs: usize,
+    /// What a folder or an export says of its study.
+    pub(crate) study: StudyColumns,
 }
 
 impl VoteTable {
-    /// Their ids, in the order first met.
+    /// Their ids, in the order shown where that is known, and otherwise in the order first met.
     pub(crate) fn blocks(&self) -> Vec<&str> {
+        let mut trials: Vec<_> = self.trials.iter().collect();
+        trials.sort_by_key(|trial| trial.first_shown);
         let mut met = std::collections::HashSet::new();
-        self.trials
-            .iter()
-            .map(|trial| trial.block.as_str())
-            .filter(|id| met.insert(*id))
-            .collect()
+        let ids = trials.into_iter().map(|trial| trial.block.as_str());
+        ids.filter(|id| met.insert(*id)).collect()
+    }
+
+    /// What the exclusion rules ask about a vote.
+    pub(crate) fn conduct(&self, vote: &IndexedVote) -> Conduct {
+        let person = &self.participants[vote.participant as usize];
+        Conduct {
+            has_finished: person.finished,
+            failed_checks: (person.attention_checks > 0).then_some(person.failed_attention),
+            response_ms: vote.response_ms,
+            late_frame_share: vote.late_frame_share,
+            frame_rate: vote.frame_rate,
+            lost_focus: vote.lost_focus,
+        }
     }
 
     /// Those who have a vote left.
@@ -91,6 +109,8 @@ pub(crate) struct Participant {
     pub(crate) id: String,
     /// Whether they answered every trial, where a `session_status` column says.
     pub(crate) finished: Option<bool>,
+    /// The reason for which they were set aside by hand, or nothing.
+    pub(crate) why_excluded: String,
     /// Their `[between]` settings, spelt as a condition.
     pub(crate) group: String,
     /// Of their earliest search trial, where that is known.
@@ -132,6 +152,8 @@ pub(crate) struct Trial {
     pub(crate) block: String,
     /// The varied key.
     pub(crate) factor: String,
+    /// Its lowest `trial_index`, or the greatest number where that is unknown.
+    first_shown: u64,
     /// What was asked.
     pub(crate) kind: Kind,
     /// The crossed keys, and those of the group.
@@ -177,9 +199,13 @@ pub(crate) struct IndexedVote {
     pub(crate) resized: Option<bool>,
     /// An index of [`VoteTable::asked`].
     pub(crate) asked: Option<u32>,
+    /// What its `excluded` cell says.
+    pub(crate) screening: Screening,
+    /// The rules that its row states, as an index of [`StudyColumns::rules`].
+    pub(crate) rules: Option<u16>,
     repeat: u32,
     source: u32,
-    pub(crate) row: u32,
+    row: u32,
     /// Whether the layout is the order on screen.
     pub(crate) has_place: bool,
 }

@@ -65,7 +65,10 @@ impl People {
         if person.venue.is_none() {
             (person.venue, person.browser, person.device) = (vote.venue, vote.browser, vote.device);
         }
-        if vote.analysed {
+        if person.why_excluded.is_empty() {
+            person.why_excluded.clone_from(&vote.excluded_why);
+        }
+        if vote.is_of_trial() {
             person.media[usize::from(vote.medium == Some(Medium::Vr))] = true;
             let tanks = vote
                 .tank_width_m

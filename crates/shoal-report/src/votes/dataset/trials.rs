@@ -63,6 +63,7 @@ impl Trials {
             kind: vote.kind,
             condition: Condition::plain(condition.trim_start()),
             scale_points: vote.scale_points.map(|points| points as u8),
+            first_shown: u64::MAX,
             scale: None,
             has_stand_in: false,
             ranges: vote.ranges.clone(),

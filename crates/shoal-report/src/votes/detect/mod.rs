@@ -14,8 +14,10 @@ use super::blocks::{Answer, Block, Trial};
 use super::contrast::{Contrast, Measure};
 use super::holm::Holm;
 use super::name::Name;
+use super::prose;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::Document;
 use crate::json::{self, Object};
 
@@ -116,6 +118,21 @@ impl Score {
                 Verdict::NotToldApart
             }
             false => Verdict::Undecided,
+        }
+    }
+
+    fn outcome(&self, alpha: Alpha, margin: f64) -> Outcome {
+        let (outcome, holm) = match self.verdict(alpha, margin) {
+            _ if self.is_confounded => return Outcome::Confounded,
+            Verdict::NotToldApart => return Outcome::Equivalent,
+            Verdict::Undecided => return Outcome::Undecided,
+            Verdict::ToldApart => (Outcome::ToldApart, self.holm),
+            Verdict::TakenForReal => (Outcome::TakenForReal, self.holm),
+            Verdict::Split => (Outcome::Split, self.spread_holm),
+        };
+        match holm.survives(alpha) {
+            Some(false) => Outcome::Tentative,
+            _ => outcome,
         }
     }
 }
@@ -243,6 +260,25 @@ impl DetectBlocks {
 }
 
 impl Part for DetectBlocks {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let mut conclusions = Vec::new();
+        for block in &self.blocks {
+            let Some(Scores { name, each, .. }) = block.scores.last() else {
+                continue;
+            };
+            conclusions.extend(each.iter().map(|score| {
+                let topic = Topic::Detection(prose::level(&score.level));
+                name.conclude(topic, score.outcome(self.alpha, self.margin))
+            }));
+            let rates =
+                Holm::default().outcome(block.between_levels.map(|test| test.p), self.alpha);
+            conclusions.push(name.conclude(Topic::DetectionRates, rates));
+            let contrasts = block.contrast.iter().chain(&block.by_setting);
+            conclusions.extend(contrasts.map(|contrast| contrast.conclusion(self.alpha)));
+        }
+        conclusions
+    }
+
     fn json(&self, report: &mut Object) {
         let split = || {
             self.blocks

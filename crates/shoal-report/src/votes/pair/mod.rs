@@ -18,6 +18,7 @@ use super::name::Name;
 use super::prose;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::Document;
 use crate::estimate::{self, Estimate};
 use crate::json::{self, Object};
@@ -233,7 +234,41 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
     })
 }
 
+/// The comparison of conditions, if they have different winners.
+fn disagreement<'a>(
+    scaled: &[Scaled],
+    contrast: Option<&'a Contrast>,
+    alpha: Alpha,
+) -> Option<&'a Contrast> {
+    let overall = scaled.last()?;
+    let winners = (scaled.iter()).map(|scale| scale.lead?.clear_winner(&scale.levels, alpha));
+    let leader = overall.lead.map(|lead| &overall.levels[lead.winner]);
+    contrast.filter(|contrast| contrast.contradicts(leader, winners, alpha))
+}
+
 impl Part for PairBlocks {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let mut conclusions = Vec::new();
+        for (scaled, contrast, by_setting) in &self.blocks {
+            let Some(overall) = scaled.last() else {
+                continue;
+            };
+            let outcome = match overall.holm.outcome(Some(overall.test.p), self.alpha) {
+                _ if disagreement(scaled, contrast.as_ref(), self.alpha).is_some() => {
+                    Outcome::ConditionsDisagree
+                }
+                Outcome::Effect | Outcome::Tentative if overall.is_confounded => {
+                    Outcome::Confounded
+                }
+                main => Lead::outcome(overall.lead, main, &overall.levels, self.alpha),
+            };
+            conclusions.push(overall.name.conclude(Topic::Preference, outcome));
+            let contrasts = contrast.iter().chain(by_setting);
+            conclusions.extend(contrasts.map(|contrast| contrast.conclusion(self.alpha)));
+        }
+        conclusions
+    }
+
     fn json(&self, report: &mut Object) {
         json::extend(
             report,
@@ -250,13 +285,7 @@ impl Part for PairBlocks {
             let Some(overall) = scaled.last() else {
                 continue;
             };
-            let winners = scaled
-                .iter()
-                .map(|one| one.lead?.clear_winner(&one.levels, self.alpha));
-            let leader = overall.lead.map(|lead| &overall.levels[lead.winner]);
-            let disagreement = contrast
-                .as_ref()
-                .filter(|one| one.contradicts(leader, winners, self.alpha));
+            let disagreement = disagreement(scaled, contrast.as_ref(), self.alpha);
             match disagreement {
                 Some(contrast) => contrast.find_disagreement(document),
                 None => overall.find(self.alpha, document),

@@ -1,5 +1,6 @@
 //! What people answered to each question.
 
+mod typed;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,6 +10,7 @@ use shoal_session::{Form, Kind, Question, SEPARATOR, When};
 use shoal_stats::interval::standard_deviation;
 use shoal_tables::Level;
 
+pub(super) use self::typed::withheld;
 use super::Context;
 use super::dataset::{IndexedVote, VoteTable};
 use crate::estimate::Estimate;
@@ -20,15 +22,17 @@ const MAX_IN_SENTENCE: usize = 12;
 const MAX_CODES: usize = 4;
 
 /// As the study asked it, where that is known.
-pub(super) fn find<'a>(
-    id: &str,
-    is_about_trials: bool,
-    context: &Context<'a>,
-) -> Option<&'a Question> {
+fn find<'a>(id: &str, is_about_trials: bool, context: &Context<'a>) -> Option<&'a Question> {
     context
         .questions
         .iter()
         .find(|one| one.id.eq_ignore_ascii_case(id) && one.is_about_trials() == is_about_trials)
+}
+
+/// A question's type, as the study or else an export has it.
+pub(super) fn form<'a>(id: &str, is_about_trials: bool, context: &Context<'a>) -> Option<&'a Form> {
+    let asked = find(id, is_about_trials, context).map(|question| &question.form);
+    asked.or(context.columns.form(id, is_about_trials))
 }
 
 pub(super) fn number(answer: &str) -> Option<f64> {
@@ -70,10 +74,13 @@ type Given<'a> = (u32, Option<Level>, &'a str);
 struct Summary {
     id: String,
     question: Option<Question>,
+    form: Option<Form>,
     is_about_trials: bool,
     /// People or trials.
     asked: usize,
     answered: usize,
+    /// How many of the answers are left out of what follows, because they may have been typed.
+    withheld: usize,
     /// How often each whole answer was given.
     whole: Vec<(String, usize)>,
     /// The same for each option, where several can be selected, and for those that nobody chose.
@@ -116,8 +123,20 @@ impl Summary {
         context: &Context<'_>,
     ) -> Self {
         let question = find(id, is_about_trials, context);
+        let by_person: Vec<_> = given
+            .iter()
+            .map(|&(person, _, answer)| (person, answer))
+            .collect();
+        let (typed, answered) = (
+            withheld(id, is_about_trials, &by_person, context),
+            given.len(),
+        );
+        let printable = given
+            .iter()
+            .filter(|(_, _, answer)| !typed.contains(answer));
+        let given: Vec<_> = printable.cloned().collect();
         let (form, answers) = (
-            question.map(|one| &one.form),
+            form(id, is_about_trials, context),
             given.iter().map(|one| one.2).collect::<Vec<_>>(),
         );
         let (offered, limits) = match form {
@@ -168,7 +187,9 @@ impl Summary {
             question: question.cloned(),
             is_about_trials,
             asked,
-            answered: given.len(),
+            form: form.cloned(),
+            answered,
+            withheld: answered - given.len(),
             whole: tally(answers.iter().copied(), &[], form),
             counts: tally(parts.into_iter(), &offered, form),
             by_vote: votes.into_iter().map(by_vote).collect(),
@@ -188,6 +209,7 @@ impl Summary {
             "about_trials": self.is_about_trials,
             "asked": self.asked,
             "answered": self.answered,
+            "withheld": self.withheld,
             "counts": self.counts.iter().cloned().collect::<Value>(),
             "mean": self.numbers.map(|numbers| numbers.0.json()),
             "by_vote": self.by_vote.iter().map(|(vote, n, mean)| json!({ "vote": vote, "n": n, "mean": mean.map(Estimate::json) })).collect::<Value>(),
@@ -202,13 +224,11 @@ fn vote_of(vote: &IndexedVote, table: &VoteTable, context: &Context<'_>) -> Opti
     let trial = &table.trials[vote.trial as usize];
     match trial.kind {
         Kind::Choice | Kind::Pair | Kind::Rating => {
-            let named = context
-                .experiment
-                .and_then(|study| study.stimulus(&level.to_string()));
-            Some(named.map_or(level.clone(), |one| Level::Labelled {
-                name: one.name.clone(),
-                label: one.label.clone(),
-            }))
+            let name = level.to_string();
+            Some(match context.labels.of_stimulus(&name) {
+                Some(label) => Level::Labelled { name, label },
+                None => level.clone(),
+            })
         }
         Kind::Detect => vote
             .correct

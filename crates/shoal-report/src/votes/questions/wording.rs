@@ -31,7 +31,7 @@ impl Questions {
 
 impl Summary {
     fn form(&self) -> Option<&Form> {
-        self.question.as_ref().map(|one| &one.form)
+        self.form.as_ref()
     }
 
     /// Whether it describes the sample, in few words.
@@ -45,6 +45,7 @@ impl Summary {
                     |form| *form != Form::Text,
                 );
         is_short
+            && self.withheld == 0
             && !self.is_about_trials
             && self
                 .question
@@ -111,6 +112,16 @@ impl Summary {
                 }
             );
         }
+        if self.withheld > 0 {
+            let why = match self.form() {
+                Some(Form::Text) => "typed answer",
+                _ => "rare or typed answer",
+            };
+            note += &format!(
+                " This report leaves out {}, which could identify someone. The option --typed-answers prints them.",
+                counted(self.withheld, why)
+            );
+        }
         let is_listed = self.form().is_some_and(|form| !form.options().is_empty());
         let mut rows = self.counts.clone();
         if !is_listed && rows.len() > MAX_ROWS {
@@ -137,7 +148,7 @@ impl Summary {
             }
             _ => answer.clone(),
         };
-        if self.answered == 0 || self.numbers.is_some() && !is_listed {
+        if self.answered == self.withheld || self.numbers.is_some() && !is_listed {
             document
                 .questions
                 .push(Item::Paragraph(format!("{title}: {note}")));

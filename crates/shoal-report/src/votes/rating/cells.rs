@@ -9,6 +9,7 @@ use shoal_tables::{Condition, Level};
 
 use super::{Ranking, Rated, adjusted_means, level_test};
 use crate::alpha::Alpha;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::number::{self, two_places};
 use crate::document::{Document, apa, series};
 use crate::estimate::{self, Estimate};
@@ -253,6 +254,21 @@ impl Cells {
                 &sentences,
             );
         }
+    }
+
+    pub(super) fn conclusions(&self, pooled: &Name, alpha: Alpha) -> Vec<Conclusion> {
+        let best = match self.ranking.lead.is_some_and(|lead| alpha.rejects(lead.p)) {
+            true => Outcome::Winner(self.title(self.ranking.top)),
+            false => Outcome::Undecided,
+        };
+        let effects = self.effects.iter().map(|effect| {
+            let outcome = effect.holm.outcome(effect.test.map(|test| test.p), alpha);
+            pooled.conclude(Topic::MeanRating(prose::setting(&effect.key)), outcome)
+        });
+        [pooled.conclude(Topic::BestCombination, best)]
+            .into_iter()
+            .chain(effects)
+            .collect()
     }
 
     pub(super) fn json(&self) -> Value {

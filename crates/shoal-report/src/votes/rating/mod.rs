@@ -5,7 +5,6 @@ mod wording;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use shoal_session::Response;
 use shoal_stats::participants::{AdjustedMean, Ratings};
 use shoal_stats::{Error, Test, anova};
 use shoal_tables::Level;
@@ -19,6 +18,7 @@ use super::lead::Lead;
 use super::name::Name;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::Document;
 use crate::estimate::{self, Estimate};
 use crate::json::{self, Object};
@@ -175,21 +175,16 @@ impl Rated {
             (test.filter(|_| above >= below))
                 .map_or(lead, |test| lead.or_main_test(scores.len(), test.p))
         });
-        let block = context.experiment.and_then(|experiment| {
-            experiment
-                .blocks
-                .iter()
-                .find(|block| block.id == trial.name.block)
-        });
+        let labels = context.labels.of_scale(&trial.name.block);
         Ok(Self {
             name: trial.name.clone(),
             levels: trial.levels.clone(),
             participants,
             scale_points: trial.scale_points,
-            labels: match block.map(|block| &block.response) {
-                Some(Response::Scale(labels)) if labels.len() == points.len() => labels.clone(),
-                _ => Vec::new(),
-            },
+            labels: labels
+                .filter(|labels| labels.len() == points.len())
+                .cloned()
+                .unwrap_or_default(),
             scale: trial.scale,
             points,
             distribution,
@@ -246,6 +241,37 @@ struct RatingBlock {
     cells: Option<Cells>,
 }
 
+impl RatingBlock {
+    /// The comparison of conditions, if they have different winners.
+    fn disagreement(&self, alpha: Alpha) -> Option<&Contrast> {
+        let overall = self.rated.last()?;
+        let winners =
+            (self.rated.iter()).map(|rated| rated.ranking.lead?.clear_winner(&rated.levels, alpha));
+        let leader = Some(&overall.levels[overall.ranking.top]);
+        (self.contrast.as_ref()).filter(|contrast| contrast.contradicts(leader, winners, alpha))
+    }
+
+    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
+        let Some(overall) = self.rated.last() else {
+            return Vec::new();
+        };
+        let main = overall.holm.outcome(overall.test.map(|test| test.p), alpha);
+        let outcome = match self.disagreement(alpha) {
+            Some(_) => Outcome::ConditionsDisagree,
+            None => Lead::outcome(overall.ranking.lead, main, &overall.levels, alpha),
+        };
+        let contrasts = self.contrast.iter().chain(&self.by_setting);
+        let mut conclusions = vec![overall.name.conclude(Topic::Preference, outcome)];
+        conclusions.extend(
+            self.cells
+                .iter()
+                .flat_map(|cells| cells.conclusions(&overall.name, alpha)),
+        );
+        conclusions.extend(contrasts.map(|contrast| contrast.conclusion(alpha)));
+        conclusions
+    }
+}
+
 pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part> {
     let analyse_block = |block: &&Block| {
         let rated = block
@@ -279,6 +305,13 @@ pub(super) fn analyse(blocks: &[&Block], context: &Context<'_>) -> Box<dyn Part>
 }
 
 impl Part for RatingBlocks {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        self.blocks
+            .iter()
+            .flat_map(|block| block.conclusions(self.alpha))
+            .collect()
+    }
+
     fn json(&self, report: &mut Object) {
         json::extend(
             report,
@@ -292,23 +325,17 @@ impl Part for RatingBlocks {
     }
 
     fn write(&self, document: &mut Document) {
-        for RatingBlock {
-            rated,
-            contrast,
-            by_setting,
-            cells,
-        } in &self.blocks
-        {
+        for block in &self.blocks {
+            let RatingBlock {
+                rated,
+                contrast,
+                by_setting,
+                cells,
+            } = block;
             let Some(overall) = rated.last() else {
                 continue;
             };
-            let winners = rated
-                .iter()
-                .map(|one| one.ranking.lead?.clear_winner(&one.levels, self.alpha));
-            let leader = Some(&overall.levels[overall.ranking.top]);
-            let disagreement = contrast
-                .as_ref()
-                .filter(|one| one.contradicts(leader, winners, self.alpha));
+            let disagreement = block.disagreement(self.alpha);
             match disagreement {
                 Some(contrast) => contrast.find_disagreement(document),
                 None => overall.find(self.alpha, document),

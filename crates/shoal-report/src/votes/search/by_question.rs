@@ -9,6 +9,7 @@ use super::optimum::Optimum;
 use super::votes::Votes;
 use crate::alpha::Alpha;
 use crate::analysis::Part;
+use crate::conclusion::Conclusion;
 use crate::document::Document;
 use crate::json::{self, Object};
 use crate::votes::dataset::VoteTable;
@@ -78,6 +79,14 @@ pub(in crate::votes) fn compare(
 }
 
 impl Part for ByQuestion {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let conclude = |(overall, test): &(Optimum, Test)| match test {
+            Test::Groups(comparison) => comparison.conclusion(overall, self.alpha),
+            Test::Trend(trend) => trend.conclusion(&overall.name, &self.question, self.alpha),
+        };
+        self.searches.iter().map(conclude).collect()
+    }
+
     fn json(&self, report: &mut Object) {
         let entry = |(overall, test): &(Optimum, Test)| match test {
             Test::Groups(comparison) => comparison.json(overall),

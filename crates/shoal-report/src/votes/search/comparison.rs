@@ -6,6 +6,7 @@ use shoal_stats::search::Estimates;
 
 use super::optimum::Optimum;
 use crate::alpha::Alpha;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::{Document, Table, apa, list, series};
 use crate::json;
 use crate::votes::holm::Holm;
@@ -47,6 +48,16 @@ impl Comparison {
             .iter()
             .filter(move |test| test.2.survives(alpha) == Some(true))
             .map(|test| test.0)
+    }
+
+    pub(super) fn conclusion(&self, overall: &Optimum, alpha: Alpha) -> Conclusion {
+        let outcome = match self.differing(alpha).next() {
+            Some(_) => Outcome::Effect,
+            None => Outcome::Undecided,
+        };
+        overall
+            .name
+            .conclude(Topic::Dependence(prose::setting(&self.by)), outcome)
     }
 
     pub(super) fn json(&self, overall: &Optimum) -> Value {

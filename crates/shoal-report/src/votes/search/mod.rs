@@ -21,6 +21,7 @@ use super::dataset::VoteTable;
 use super::{Context, prose};
 use crate::alpha::Alpha;
 use crate::analysis::Part;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::document::{Document, list};
 use crate::estimate::Estimate;
 use crate::json::{self, Object};
@@ -167,6 +168,27 @@ pub(super) fn sound_optima(
 }
 
 impl Part for Searches {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let mut conclusions = Vec::new();
+        for block in &self.blocks {
+            let overall = &block.overall;
+            if block.conditions_disagree(self.alpha) {
+                conclusions.push(
+                    overall
+                        .name
+                        .conclude(Topic::BestCombination, Outcome::ConditionsDisagree),
+                );
+                conclusions.extend(block.conditions.iter().flat_map(Optimum::conclusions));
+            } else {
+                conclusions.extend(overall.conclusions());
+            }
+            let comparisons = block.by_setting.iter();
+            conclusions
+                .extend(comparisons.map(|comparison| comparison.conclusion(overall, self.alpha)));
+        }
+        conclusions
+    }
+
     fn json(&self, report: &mut Object) {
         let (mut searches, mut comparisons) = (Vec::new(), Vec::new());
         for block in &self.blocks {

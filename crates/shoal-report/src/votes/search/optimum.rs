@@ -13,9 +13,11 @@ use shoal_study::experiment::is_whole;
 use shoal_view::{MODEL, StimulusSpec, toml_literal};
 
 use crate::alpha::Alpha;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::json;
 use crate::votes::holm::Holm;
 use crate::votes::name::Name;
+use crate::votes::prose;
 
 const STEPS: usize = 12;
 
@@ -122,6 +124,17 @@ impl Optimum {
     pub(super) fn is_found(&self) -> bool {
         self.estimates.participants >= self.fewest_people()
             && (0..self.ranges.len()).any(|setting| self.matters(setting))
+    }
+
+    pub(super) fn conclusions(&self) -> impl Iterator<Item = Conclusion> {
+        self.ranges.iter().enumerate().map(|(setting, range)| {
+            let outcome = match self.is_found() && self.matters(setting) {
+                true => Outcome::Value(self.value(setting)),
+                false => Outcome::Undecided,
+            };
+            self.name
+                .conclude(Topic::BestValue(prose::setting(&range.key)), outcome)
+        })
     }
 
     /// Its lines in a `[stimulus.NAME]`, and whether they hold the settings that were not searched too.

@@ -103,7 +103,7 @@ impl<'a> Votes<'a> {
             &self.table.trials[self.trials[0]],
             self.all.iter().filter(|one| is_kept(one.0)),
         );
-        let label = |name: &str| Some(context.experiment?.stimulus(name)?.label.clone());
+        let label = |name: &str| context.labels.of_stimulus(name);
         let name = Name {
             block: first.block.clone(),
             factor: first.factor.clone(),

@@ -11,6 +11,8 @@ use shoal_stats::{Contingency, Interval, PValue, Test};
 use super::MEASURE;
 use super::peak_table::value_format;
 use super::tally::{SMALL_EXPECTED, Tally};
+use crate::alpha::Alpha;
+use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::json;
 use crate::votes::Context;
 use crate::votes::blocks::{Block, Trial};
@@ -176,6 +178,18 @@ impl Dependence {
             .filter(|found| found.is_sparse)
             .and_then(|found| found.fisher);
         exact.or(self.contrast.test.map(|test| test.p))
+    }
+
+    pub(super) fn conclusion(&self, alpha: Alpha) -> Conclusion {
+        let has_trend = self.trends.iter().any(|trend| alpha.rejects(trend.p));
+        let outcome = match self.contrast.holm.outcome(self.deciding_p(), alpha) {
+            Outcome::Undecided if !has_trend => Outcome::Undecided,
+            _ if self.is_confounded => Outcome::Confounded,
+            Outcome::Undecided => Outcome::Tentative,
+            outcome => outcome,
+        };
+        let topic = Topic::Dependence(self.contrast.by_title.clone());
+        self.contrast.name.conclude(topic, outcome)
     }
 
     pub(super) fn json(&self) -> Value {

@@ -1,11 +1,14 @@
 //! The experiment file's plain sections.
 
+mod exclusions;
+
 use std::path::PathBuf;
 
+pub use exclusions::Exclusions;
 use serde::Serialize;
 use shoal_base::{Problem, name};
-use shoal_files::toml_reader::{Document, Item, Section};
-use shoal_session::{Vote, Word, Words};
+use shoal_files::toml_reader::{Item, Section};
+use shoal_session::{Word, Words};
 use shoal_view::{Camera, Look};
 
 use super::keys;
@@ -216,90 +219,6 @@ impl Station {
                 .optional("prefix", prefix)?
                 .unwrap_or_else(|| keys::PREFIX.default.into()),
             first_slot: keys::FIRST_SLOT.whole(table)?.unwrap_or_default() as usize,
-        })
-    }
-}
-
-/// `[exclude]`: what the report leaves out. Nothing, by default.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Exclusions {
-    /// Participants who did not answer every trial.
-    pub unfinished: bool,
-    /// Participants who failed more attention checks than this.
-    pub max_failed_attention: Option<u32>,
-    /// Votes given sooner after the trial's onset.
-    pub min_response_ms: Option<f64>,
-    /// Votes given later.
-    pub max_response_ms: Option<f64>,
-    /// Votes from trials with a larger share of late frames.
-    pub max_late_frame_share: Option<f64>,
-    /// Votes from trials shown at fewer frames a second.
-    pub min_frame_rate: Option<f64>,
-    /// Votes from trials during which the window lost focus.
-    pub focus_lost: bool,
-}
-
-impl Exclusions {
-    /// Those of one participant's votes that a report would analyse.
-    pub fn kept<'a>(
-        &self,
-        votes: &'a [Vote],
-        has_finished: bool,
-    ) -> impl Iterator<Item = &'a Vote> {
-        let failed = votes
-            .iter()
-            .filter(|vote| vote.attention_passed == Some(false))
-            .count();
-        let is_kept = (has_finished || !self.unfinished)
-            && self
-                .max_failed_attention
-                .is_none_or(|most| failed <= most as usize);
-        votes.iter().filter(move |vote| {
-            let is_above = |value: Option<f64>, limit: Option<f64>| {
-                value.zip(limit).is_some_and(|(value, limit)| value > limit)
-            };
-            is_kept
-                && vote.analysed
-                && !is_above(self.min_response_ms, vote.response_ms)
-                && !is_above(vote.response_ms, self.max_response_ms)
-                && !is_above(vote.late_frame_share(), self.max_late_frame_share)
-                && !is_above(self.min_frame_rate, vote.frame_rate())
-                && !(self.focus_lost && vote.focus_losses > Some(0))
-        })
-    }
-
-    /// Those of an experiment file, whatever is wrong with its other sections.
-    pub fn of_source(name: &str, source: &str) -> Result<Self, Problem> {
-        Self::read(&Document::parse(name, source)?.root().section("exclude")?)
-    }
-
-    pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
-        table.allow(&keys::names(keys::EXCLUDE))?;
-        let (min_response_ms, max_response_ms) = (
-            keys::MIN_RESPONSE_MS.number(table)?,
-            keys::MAX_RESPONSE_MS.number(table)?,
-        );
-        if let Some((least, _)) = min_response_ms
-            .zip(max_response_ms)
-            .filter(|(least, most)| most < least)
-        {
-            table.optional::<()>(keys::MAX_RESPONSE_MS.name, |item| {
-                Err(item.problem(
-                    format!("it is below `min_response_ms`, which is {least}"),
-                    "Raise it.",
-                ))
-            })?;
-        }
-        Ok(Self {
-            unfinished: keys::UNFINISHED.flag(table)?,
-            max_failed_attention: keys::MAX_FAILED_ATTENTION
-                .whole(table)?
-                .map(|checks| checks as u32),
-            min_response_ms,
-            max_response_ms,
-            max_late_frame_share: keys::MAX_LATE_FRAME_SHARE.number(table)?,
-            min_frame_rate: keys::MIN_FRAME_RATE.number(table)?,
-            focus_lost: keys::FOCUS_LOST.flag(table)?,
         })
     }
 }

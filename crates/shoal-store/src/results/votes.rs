@@ -1,0 +1,170 @@
+//! The votes of a study, each with all that it takes to analyse it away from its folder.
+
+use serde_json::{Map, Value, json};
+use shoal_base::Problem;
+use shoal_session::columns::Column;
+use shoal_session::{
+    Exclusion, Form, Medium, Question, Response, SEPARATOR, Screening, SessionStatus, Vote,
+};
+use shoal_study::experiment::{Experiment, STIMULUS};
+
+use super::Results;
+use crate::folder::StoredSession;
+
+impl Results {
+    /// Makes [`Self::votes`] give only those that a report analyses. Fails if that is unknown.
+    pub fn keep_analysed(&mut self) -> Result<(), Problem> {
+        if let Some(problem) = self.unreadable_rules().next() {
+            return Err(Problem {
+                next_step: "Run `shoal restore`, or export every row.".into(),
+                ..problem.clone()
+            });
+        }
+        self.is_analysed_only = true;
+        Ok(())
+    }
+
+    /// The votes, with what is known of each one's session and study joined in.
+    pub fn votes(&self) -> impl Iterator<Item = Vote> {
+        let (mut background, question_types) = (self.questions(), self.question_types());
+        background.retain(|question| !question.is_about_trials());
+        (self.sessions.iter())
+            .flat_map(move |session| self.votes_of(session, &background, question_types.clone()))
+            .filter(|vote| vote.analysed || !self.is_analysed_only)
+    }
+
+    /// Each of a session's stored votes, and whether it is excluded. Practice and checks never are.
+    fn screen<'a>(
+        &'a self,
+        session: &'a StoredSession,
+    ) -> impl Iterator<Item = (&'a Vote, Screening)> {
+        let by_hand = session.why_excluded.as_ref().map(|_| Exclusion::ByHand);
+        let rules = &self.terms[&session.header.design].rules;
+        let has_finished = session.status() == SessionStatus::Finished;
+        rules
+            .screen(&session.votes, has_finished)
+            .map(move |(vote, broken)| {
+                let reason = by_hand.or(broken).filter(|_| vote.analysed);
+                (vote, reason.map_or(Screening::Kept, Screening::Excluded))
+            })
+    }
+
+    /// Why a participant has no vote analysed: the first reason that applies to any of their votes.
+    pub fn screening_of(&self, session: &StoredSession) -> Screening {
+        let trials = self.screen(session).filter(|(vote, _)| vote.analysed);
+        let screenings: Vec<_> = trials.map(|(_, screening)| screening).collect();
+        let mut in_order = [Screening::Kept]
+            .into_iter()
+            .chain(Exclusion::ALL.map(Screening::Excluded));
+        match session.why_excluded {
+            Some(_) => Screening::Excluded(Exclusion::ByHand),
+            None => in_order
+                .find(|screening| screenings.contains(screening))
+                .unwrap_or_default(),
+        }
+    }
+
+    fn votes_of<'a>(
+        &'a self,
+        session: &'a StoredSession,
+        background: &[Question],
+        question_types: String,
+    ) -> impl Iterator<Item = Vote> + use<'a> {
+        let header = &session.header;
+        let (terms, experiment) = (
+            &self.terms[&header.design],
+            self.experiment_of(&header.design),
+        );
+        let mut answers = self.answers_of(session);
+        let given = answers.remove(&None).unwrap_or_default();
+        let answer = |question: &Question| {
+            let found = given.iter().find(|(id, _)| *id == question.id);
+            found
+                .cloned()
+                .unwrap_or((question.id.clone(), String::new()))
+        };
+        let background: Vec<_> = background.iter().map(answer).collect();
+        let exclusion_rules = terms.rules.spell();
+        self.screen(session).map(move |(vote, excluded)| Vote {
+            participant: session.id.to_string(),
+            analysed: vote.analysed && excluded == Screening::Kept,
+            session_status: Some(session.status()),
+            session_token: header.session.to_string(),
+            venue: Some(header.venue()),
+            medium: vote.medium.or(Some(Medium::Screen)),
+            background: background.clone(),
+            asked: (vote.trial_index)
+                .and_then(|index| answers.remove(&Some(index as usize)))
+                .unwrap_or_default(),
+            excluded,
+            excluded_why: session.why_excluded.clone().unwrap_or_default(),
+            exclusion_rules: exclusion_rules.clone(),
+            rules_declared: Some(terms.are_declared),
+            analysed_only: Some(self.is_analysed_only),
+            plan_participants: terms.plan.participants.map(|count| count as u64),
+            plan_primary: terms.plan.primary.clone().unwrap_or_default(),
+            plan_margin: terms.plan.margin,
+            labels: experiment
+                .and_then(|study| labels(study, vote))
+                .unwrap_or_default(),
+            scale_labels: experiment
+                .and_then(|study| scale_labels(study, vote))
+                .unwrap_or_default(),
+            question_types: question_types.clone(),
+            ..vote.clone()
+        })
+    }
+
+    /// As in `background_age=number asked_why=text`. A report goes by it to tell which answers were typed.
+    fn question_types(&self) -> String {
+        let sessions = self.sessions.iter();
+        let answers: Vec<_> = sessions
+            .flat_map(|session| self.answers_of(session).into_values().flatten())
+            .collect();
+        let spell = |question: &Question| {
+            let options = question.form.options();
+            let is_offered =
+                |answer: &str| answer.is_empty() || options.iter().any(|option| option == answer);
+            // In format 1, a question that was typed at first keeps its column once it has options.
+            let was_typed = || {
+                let mut own = answers.iter().filter(|(id, _)| *id == question.id);
+                own.any(|(_, answer)| {
+                    !is_offered(answer) && !answer.split(SEPARATOR).all(is_offered)
+                })
+            };
+            let name = match question.form {
+                Form::Choice(_) | Form::Several(_) if was_typed() => "text",
+                Form::Choice(_) => "choice",
+                Form::Several(_) => "several",
+                Form::Scale(_) => "scale",
+                Form::Number { .. } => "number",
+                Form::Text => "text",
+            };
+            format!("{}={name}", Column::question(question).name())
+        };
+        Vec::from_iter(self.questions().iter().map(spell)).join(" ")
+    }
+}
+
+/// The labels of the stimuli that a vote names as a level, as its condition or as its group.
+fn labels(study: &Experiment, vote: &Vote) -> Option<String> {
+    let crossed = vote
+        .condition
+        .split(' ')
+        .filter_map(|setting| setting.split_once('='));
+    let between = (vote.between.iter()).map(|(key, value)| (key.as_str(), value.as_str()));
+    let levels = (vote.options.iter()).map(|level| (vote.factor.as_str(), level.as_str()));
+    let labels: Map<_, _> = (levels.chain(crossed).chain(between))
+        .filter(|&(key, _)| key == STIMULUS)
+        .filter_map(|(_, name)| Some((name.to_owned(), json!(study.stimulus(name)?.label))))
+        .collect();
+    (!labels.is_empty()).then(|| Value::from(labels).to_string())
+}
+
+fn scale_labels(study: &Experiment, vote: &Vote) -> Option<String> {
+    let block = study.blocks.iter().find(|block| block.id == vote.block)?;
+    match &block.response {
+        Response::Scale(labels) => Some(json!(labels).to_string()),
+        Response::Panel => None,
+    }
+}
