@@ -162,7 +162,7 @@ columns! {
         PLAN_MARGIN plan_margin Number "That plan's smallest difference of interest, as a share",
         LABELS labels Text "The label of each named stimulus in this row, as a JSON object",
         SCALE_LABELS scale_labels Text "The label of each point of the scale, as a JSON list; rating trials only",
-        QUESTION_TYPES question_types Text "The type of each question's column: choice, several, scale, number or text",
+        QUESTION_TYPES question_types Text "The type of each question's column: choice, several, scale, number or text; after a colon, the number of the option selected",
     }
 }
 

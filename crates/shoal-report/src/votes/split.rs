@@ -87,6 +87,12 @@ impl Split {
             return Ok(Some(split));
         }
         split.names = in_order(BTreeSet::from_iter(answers), form);
+        (split.names).sort_by_cached_key(|name| {
+            context
+                .columns
+                .option_number(id, name)
+                .unwrap_or(usize::MAX)
+        });
         if split.names.len() > MAX_GROUPS {
             return Err(Problem::new(
                 inputs,

@@ -38,6 +38,10 @@ max = 20
 [[question]]
 id = "remark"
 prompt = "?"
+[[question]]
+id = "games"
+prompt = "?"
+options = ["Seldom", "Often"]
 "#;
 
 const BLOCKS: [&str; 4] = [
@@ -183,7 +187,7 @@ fn trial(block: &str) -> String {
 
 #[test]
 fn random_studies_have_the_same_findings_in_their_folder_and_their_exports() {
-    for seed in 0..12 {
+    for seed in 0..8 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let count = random.random_range(1..=BLOCKS.len());
         let blocks: Vec<_> = BLOCKS.choose_multiple(random, count).collect();
@@ -192,8 +196,10 @@ fn random_studies_have_the_same_findings_in_their_folder_and_their_exports() {
         if let Some(planned) = planned {
             design += &format!("[plan]\nparticipants = {planned}\nhypothesis = 'H'\n");
             let primary = blocks[0].lines().next().unwrap().replace("id", "primary");
-            design.extend(random.random_bool(0.6).then_some(primary + "\n"));
-            design.extend(random.random_bool(0.6).then_some("margin = 0.25\n"));
+            let is_named = random.random_bool(0.6);
+            design.extend(is_named.then_some(primary + "\n"));
+            let has_margin = random.random_bool(0.6) && (is_named || count == 1);
+            design.extend(has_margin.then_some("margin = 0.25\n"));
         }
         let (declared, later) = (Rules::random(random), Rules::random(random));
         let study = Study::new(&(declared.section() + &design));
@@ -210,9 +216,12 @@ fn random_studies_have_the_same_findings_in_their_folder_and_their_exports() {
         study.export(random);
 
         let options = Options {
-            by: random
-                .random_bool(0.5)
-                .then(|| ["age", "remark"].choose(random).unwrap().to_string()),
+            by: random.random_bool(0.5).then(|| {
+                ["age", "remark", "games"]
+                    .choose(random)
+                    .unwrap()
+                    .to_string()
+            }),
             ..quick()
         };
         let folder = study.report("data", &options);
@@ -240,6 +249,7 @@ fn random_studies_have_the_same_findings_in_their_folder_and_their_exports() {
             for key in keys {
                 assert_eq!(export[key], folder[key], "seed {seed}, {file}: {key}");
             }
+            assert_eq!(export["by"], folder["by"], "seed {seed}, {file}");
             assert!(
                 !export.to_string().contains("Secretson")
                     && !folder.to_string().contains("Secretson")

@@ -26,10 +26,10 @@ impl Results {
 
     /// The votes, with what is known of each one's session and study joined in.
     pub fn votes(&self) -> impl Iterator<Item = Vote> {
-        let (mut background, question_types) = (self.questions(), self.question_types());
+        let (questions, mut background) = (self.question_types(), self.questions());
         background.retain(|question| !question.is_about_trials());
         (self.sessions.iter())
-            .flat_map(move |session| self.votes_of(session, &background, question_types.clone()))
+            .flat_map(move |session| self.votes_of(session, &background, &questions))
             .filter(|vote| vote.analysed || !self.is_analysed_only)
     }
 
@@ -68,7 +68,7 @@ impl Results {
         &'a self,
         session: &'a StoredSession,
         background: &[Question],
-        question_types: String,
+        questions: &[(Question, String)],
     ) -> impl Iterator<Item = Vote> + use<'a> {
         let header = &session.header;
         let (terms, experiment) = (
@@ -84,6 +84,7 @@ impl Results {
                 .unwrap_or((question.id.clone(), String::new()))
         };
         let background: Vec<_> = background.iter().map(answer).collect();
+        let question_types = spell_types(questions, &given);
         let exclusion_rules = terms.rules.spell();
         self.screen(session).map(move |(vote, excluded)| Vote {
             participant: session.id.to_string(),
@@ -115,8 +116,8 @@ impl Results {
         })
     }
 
-    /// As in `background_age=number asked_why=text`. A report goes by it to tell which answers were typed.
-    fn question_types(&self) -> String {
+    /// Each question, with its column and type as in `asked_why=text`.
+    fn question_types(&self) -> Vec<(Question, String)> {
         let sessions = self.sessions.iter();
         let answers: Vec<_> = sessions
             .flat_map(|session| self.answers_of(session).into_values().flatten())
@@ -142,8 +143,30 @@ impl Results {
             };
             format!("{}={name}", Column::question(question).name())
         };
-        Vec::from_iter(self.questions().iter().map(spell)).join(" ")
+        let with_type = |question: Question| {
+            let spelt = spell(&question);
+            (question, spelt)
+        };
+        self.questions().into_iter().map(with_type).collect()
     }
+}
+
+/// As in `background_games=choice:2 asked_why=text`, where this person selected the second option.
+/// By it, a report tells which answers were typed, and puts the groups of `--by` in order.
+fn spell_types(questions: &[(Question, String)], given: &[(String, String)]) -> String {
+    let spell = |(question, spelt): &(Question, String)| {
+        let is_given = |option: &String| {
+            given
+                .iter()
+                .any(|(id, answer)| *id == question.id && answer == option)
+        };
+        let place = question.form.options().iter().position(is_given);
+        match place.filter(|_| !question.is_about_trials() && !question.form.is_numeric()) {
+            Some(place) => format!("{spelt}:{}", place + 1),
+            None => spelt.clone(),
+        }
+    };
+    Vec::from_iter(questions.iter().map(spell)).join(" ")
 }
 
 /// The labels of the stimuli that a vote names as a level, as its condition or as its group.

@@ -147,9 +147,10 @@ impl<'a, 's> Feed<'a, 's> {
             self.passed_over += 1;
             if self.passed_over <= MAX_WARNINGS {
                 let what = if is_comment {
-                    format!("the comment {}", quoted(first))
+                    // It is not quoted, since it may be a typed answer, and warnings go into a report.
+                    "the comment in this row"
                 } else {
-                    "a repeat of the header".into()
+                    "a repeat of the header"
                 };
                 self.reader.warnings.push(row.problem(
                     format!("passed over {what}"),

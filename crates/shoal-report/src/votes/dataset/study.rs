@@ -28,6 +28,8 @@ pub(crate) struct StudyColumns {
     pub(crate) scale_labels: BTreeMap<String, Vec<String>>,
     /// The questions' types, with no options or limits, by the names of their columns.
     forms: BTreeMap<String, Form>,
+    /// The number of each option that someone selected, by its background question and its text.
+    option_numbers: BTreeMap<(String, String), usize>,
     /// The cells of labels and types that have been read, since most rows repeat them.
     known_cells: HashSet<String>,
 }
@@ -49,7 +51,7 @@ impl StudyColumns {
             self.scale_labels.insert(vote.block.clone(), labels);
         }
         if self.is_new(&vote.question_types) {
-            self.note_types(&vote.question_types);
+            self.note_types(vote);
         }
         if vote.exclusion_rules.is_empty() {
             return Ok(None);
@@ -66,8 +68,19 @@ impl StudyColumns {
         !cell.is_empty() && !self.known_cells.contains(cell) && self.known_cells.insert(cell.into())
     }
 
-    fn note_types(&mut self, cell: &str) {
-        for (column, name) in cell.split(' ').filter_map(|entry| entry.split_once('=')) {
+    fn note_types(&mut self, vote: &Vote) {
+        for (column, spelt) in vote
+            .question_types
+            .split(' ')
+            .filter_map(|entry| entry.split_once('='))
+        {
+            let (name, number) = spelt.split_once(':').unwrap_or((spelt, ""));
+            let answered = vote
+                .background
+                .iter()
+                .find(|(id, _)| question_id(id) == question_id(column));
+            self.option_numbers
+                .extend(answered.cloned().zip(number.parse().ok()));
             let form = match name {
                 "choice" => Form::Choice(Vec::new()),
                 "several" => Form::Several(Vec::new()),
@@ -101,6 +114,12 @@ impl StudyColumns {
         })?);
         self.spelt_rules.push(cell.to_owned());
         Ok(self.rules.len() as u16 - 1)
+    }
+
+    pub(crate) fn option_number(&self, id: &str, answer: &str) -> Option<usize> {
+        self.option_numbers
+            .get(&(id.to_owned(), answer.to_owned()))
+            .copied()
     }
 
     pub(crate) fn form(&self, id: &str, is_about_trials: bool) -> Option<&Form> {
