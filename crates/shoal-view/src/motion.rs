@@ -6,7 +6,11 @@ use shoal_sim::{Boid, BurstCoast, Flock, HAS_DEPTH, Zones};
 use crate::Look;
 use crate::player::Player;
 use crate::pose::Pose;
+use crate::reel::Projector;
 use crate::spec::{Model, StimulusSpec};
+
+/// A browser is sent reels and never tracks, so its wasm leaves out all that plays or disguises them.
+pub(crate) const PLAYS_TRACKS: bool = !cfg!(target_arch = "wasm32");
 
 #[derive(Clone, Debug)]
 pub(crate) enum Motion {
@@ -14,6 +18,7 @@ pub(crate) enum Motion {
     BurstCoast(Box<BurstCoast>),
     Zones(Box<Zones>),
     Played(Player),
+    Projected(Projector),
 }
 
 impl Motion {
@@ -31,6 +36,9 @@ impl Motion {
                 Self::BurstCoast(BurstCoast::new(params.clone(), seed).into())
             }
             Model::Zones(params) => Self::Zones(Zones::new(params.clone(), seed).into()),
+            Model::Recording(_) if !PLAYS_TRACKS => {
+                return Err(Problem::new("a recording", "it came with no reel", ""));
+            }
             Model::Recording(footage) => {
                 let window = footage.window(seed, look.clip_ticks, look.mirrors)?;
                 Self::Played(Player::new(window.tracks, window.fps, start_tick))
@@ -43,8 +51,9 @@ impl Motion {
             Self::Boids(flock) => flock.step(),
             Self::BurstCoast(school) => school.step(),
             Self::Zones(group) if HAS_DEPTH => group.step(),
-            Self::Zones(_) => {}
-            Self::Played(player) => player.step(),
+            Self::Played(player) if PLAYS_TRACKS => player.step(),
+            Self::Zones(_) | Self::Played(_) => {}
+            Self::Projected(projector) => projector.step(),
         }
     }
 
@@ -57,14 +66,16 @@ impl Motion {
             Self::BurstCoast(school) => school.boids_between(progress).map(pose).for_each(visit),
             Self::Zones(group) => group.boids_between(progress).map(pose).for_each(visit),
             Self::Played(player) => player.poses_between(progress).for_each(visit),
+            Self::Projected(projector) => projector.poses_between(progress).for_each(visit),
         }
     }
 
     pub(crate) fn predator(&self, progress: f32) -> Option<Pose> {
-        let Self::Boids(flock) = self else {
-            return None;
-        };
-        Some(Pose::new(0, flock.predator_between(progress)?.pose()))
+        match self {
+            Self::Boids(flock) => Some(Pose::new(0, flock.predator_between(progress)?.pose())),
+            Self::Projected(projector) => projector.predator(progress),
+            Self::BurstCoast(_) | Self::Zones(_) | Self::Played(_) => None,
+        }
     }
 
     pub(crate) fn state_hash(&self) -> u64 {
@@ -73,6 +84,7 @@ impl Motion {
             Self::BurstCoast(school) => school.state_hash(),
             Self::Zones(group) => group.state_hash(),
             Self::Played(player) => player.state_hash(),
+            Self::Projected(projector) => projector.state_hash(),
         }
     }
 }

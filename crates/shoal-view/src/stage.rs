@@ -28,13 +28,18 @@ impl Stage {
         let stimuli = panels
             .into_iter()
             .map(|spec| Stimulus::load(spec, seed, start_tick, look));
-        Ok(Self {
-            stimuli: stimuli.collect::<Result<_, _>>()?,
+        let stimuli = stimuli.collect::<Result<_, _>>()?;
+        Ok(Self::of(stimuli, start_tick, look))
+    }
+
+    pub(crate) fn of(stimuli: Vec<Stimulus>, start_tick: u64, look: Look) -> Self {
+        Self {
+            stimuli,
             look,
             start_tick,
             tick: 0,
             progress: 1.0,
-        })
+        }
     }
 
     /// Shows the moment `seconds` after onset. The stage does not run backwards.

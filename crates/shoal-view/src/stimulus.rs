@@ -5,7 +5,7 @@ use shoal_base::Problem;
 use shoal_sim::{Flock, Metrics};
 
 use crate::camera::Follower;
-use crate::motion::Motion;
+use crate::motion::{Motion, PLAYS_TRACKS};
 use crate::player::Player;
 use crate::pose::Pose;
 use crate::spec::{Model, StimulusSpec};
@@ -22,7 +22,7 @@ const FISH_LENGTH: f32 = 1.75;
 #[derive(Clone, Debug)]
 pub struct Stimulus {
     pub(crate) motion: Motion,
-    tick: u64,
+    pub(crate) tick: u64,
     pub(crate) start_tick: u64,
     pub(crate) look: Look,
     pub(crate) tank: Tank,
@@ -30,7 +30,7 @@ pub struct Stimulus {
     pub(crate) body_length: f32,
     /// The prey's, and the predator's.
     pub(crate) swimmers: [Swimmers; 2],
-    follower: Follower,
+    pub(crate) follower: Follower,
 }
 
 impl Stimulus {
@@ -41,7 +41,7 @@ impl Stimulus {
         start_tick: u64,
         look: Look,
     ) -> Result<Self, Problem> {
-        let motion = match spec.disguise() {
+        let motion = match spec.disguise().filter(|_| PLAYS_TRACKS) {
             Some(real) => {
                 let (tracks, fps) = sampling::disguised(spec, real, seed, start_tick, &look)?;
                 Motion::Played(Player::new(tracks, fps, start_tick))
@@ -114,7 +114,7 @@ impl Stimulus {
     }
 
     /// Moves on what only the picture needs.
-    fn watch(&mut self) {
+    pub(crate) fn watch(&mut self) {
         let (length, tank) = (self.swimmer_length(), &self.tank);
         let [prey, predators] = &mut self.swimmers;
         if let Some(length) = length {
@@ -230,7 +230,7 @@ impl Stimulus {
             Motion::Boids(flock) => Some(flock.metrics()),
             Motion::BurstCoast(school) => Some(school.metrics()),
             Motion::Zones(group) => Some(group.metrics()),
-            Motion::Played(_) => None,
+            Motion::Played(_) | Motion::Projected(_) => None,
         }
     }
 

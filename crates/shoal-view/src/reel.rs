@@ -1,0 +1,390 @@
+//! A trial's panels as bare poses, tick by tick. A browser is sent this in place of a recording or a
+//! model, so that nothing but the motion tells one from the other.
+//!
+//! Every panel has the same number of places, and each place takes the same room at every tick,
+//! whether an animal is in it or not. A reel is only sent, never stored, so its layout may change.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::Vec3;
+use shoal_base::Problem;
+use shoal_sim::{HAS_DEPTH, combine_hashes};
+
+use crate::motion::Motion;
+use crate::pose::{Pose, between, unit};
+use crate::{Edges, Look, Stage, Stimulus, StimulusSpec, Tank};
+
+/// The x of an empty place. Positions stay below it.
+const EMPTY: u16 = u16::MAX;
+const STEPS_IN_A_TURN: f32 = 65_536.0;
+const HASH_BYTES: usize = 8;
+
+/// One animal's course, as its pose at each frame from the first.
+struct Course {
+    first_frame: usize,
+    poses: Vec<Pose>,
+}
+
+/// What all the panels of a reel have in common.
+#[derive(Clone, Copy, Debug)]
+struct Format {
+    frames: usize,
+    /// The predator's is the last, if the trial has one.
+    places: usize,
+    has_predator: bool,
+    has_depth: bool,
+    /// Positions are whole steps from here.
+    origin: Vec3,
+    step: f32,
+}
+
+impl Format {
+    /// A place holds x, y and the heading's bearing, and in 3D also z and the heading's pitch.
+    fn place_bytes(&self) -> usize {
+        if self.has_depth { 10 } else { 6 }
+    }
+
+    fn frame_bytes(&self) -> usize {
+        self.places * self.place_bytes()
+    }
+
+    fn write(&self, pose: Pose, place: &mut [u8]) {
+        let [x, y, z] = ((pose.position - self.origin) / self.step)
+            .to_array()
+            .map(|steps| (steps.round() as u16).min(EMPTY - 1));
+        let [bearing, pitch] = [
+            libm::atan2f(pose.heading.y, pose.heading.x),
+            libm::asinf(pose.heading.z.clamp(-1.0, 1.0)),
+        ]
+        .map(|angle| (angle / TAU * STEPS_IN_A_TURN).round() as i32 as u16);
+        for (bytes, word) in place.chunks_exact_mut(2).zip([x, y, bearing, z, pitch]) {
+            bytes.copy_from_slice(&word.to_le_bytes());
+        }
+    }
+
+    fn read(&self, id: u32, place: &[u8]) -> Option<Pose> {
+        let mut words = [0; 5];
+        for (word, bytes) in words.iter_mut().zip(place.chunks_exact(2)) {
+            *word = u16::from_le_bytes([bytes[0], bytes[1]]);
+        }
+        let [x, y, bearing, z, pitch] = words.map(f32::from);
+        let (sin, cos) = libm::sincosf(bearing / STEPS_IN_A_TURN * TAU);
+        let (down, level) = libm::sincosf(pitch / STEPS_IN_A_TURN * TAU);
+        (words[0] != EMPTY).then(|| Pose {
+            id,
+            position: self.origin + self.step * Vec3::new(x, y, z),
+            heading: Vec3::new(level * cos, level * sin, down),
+        })
+    }
+}
+
+fn checksum(frame: &[u8]) -> u64 {
+    combine_hashes(frame.iter().map(|&byte| u64::from(byte)))
+}
+
+/// Plays one panel of a reel. It stands at its first frame until onset, and stays at its last.
+#[derive(Clone, Debug)]
+pub(crate) struct Projector {
+    format: Format,
+    bytes: Arc<[u8]>,
+    tank: Tank,
+    start_tick: u64,
+    tick: u64,
+    next_id: u32,
+    /// For each place, a tick ago and now.
+    poses: Vec<[Option<Pose>; 2]>,
+}
+
+impl Projector {
+    fn frame(&self) -> &[u8] {
+        let last = self.format.frames as u64 - 1;
+        let frame = self.tick.saturating_sub(self.start_tick).min(last) as usize;
+        &self.bytes[frame * self.format.frame_bytes()..][..self.format.frame_bytes()]
+    }
+
+    fn place(&mut self) {
+        let size = self.format.place_bytes();
+        for place in 0..self.poses.len() {
+            let [_, before] = self.poses[place];
+            let id = before.map_or(self.next_id, |pose| pose.id);
+            let now = self.format.read(id, &self.frame()[place * size..][..size]);
+            self.next_id += u32::from(before.is_none() && now.is_some());
+            self.poses[place] = [before.or(now), now];
+        }
+    }
+
+    pub(crate) fn step(&mut self) {
+        self.tick += 1;
+        self.place();
+    }
+
+    fn pose(&self, place: usize, progress: f32) -> Option<Pose> {
+        let [before, now] = self.poses[place];
+        let (before, now) = before.zip(now)?;
+        let way = self.tank.offset(before.position, now.position);
+        Some(Pose {
+            id: now.id,
+            position: now.position - (1.0 - progress) * way,
+            heading: unit(between(before.heading, now.heading, progress)).unwrap_or(now.heading),
+        })
+    }
+
+    fn prey_places(&self) -> usize {
+        self.format.places - usize::from(self.format.has_predator)
+    }
+
+    pub(crate) fn poses_between(&self, progress: f32) -> impl Iterator<Item = Pose> {
+        (0..self.prey_places()).filter_map(move |place| self.pose(place, progress))
+    }
+
+    pub(crate) fn predator(&self, progress: f32) -> Option<Pose> {
+        let place = self.format.has_predator.then(|| self.prey_places())?;
+        self.pose(place, progress)
+            .map(|pose| Pose { id: 0, ..pose })
+    }
+
+    pub(crate) fn state_hash(&self) -> u64 {
+        checksum(self.frame())
+    }
+}
+
+/// Gathers one panel's animals as its stimulus runs.
+#[derive(Default)]
+struct Take {
+    /// The courses that share each place, in order of time.
+    places: Vec<Vec<Course>>,
+    /// By id, the place that each animal last had.
+    place_of: Vec<usize>,
+    predator: Vec<Pose>,
+}
+
+impl Take {
+    /// Newcomers take the first free place, so the order says nothing of how tracks were numbered.
+    fn add(&mut self, frame: usize, pose: Pose) {
+        let id = pose.id as usize;
+        self.place_of.resize(self.place_of.len().max(id + 1), 0);
+        let end = |course: &Course| course.first_frame + course.poses.len();
+        let latest = (self.places.get_mut(self.place_of[id])).and_then(|place| place.last_mut());
+        if let Some(course) =
+            latest.filter(|course| course.poses[0].id == pose.id && end(course) == frame)
+        {
+            return course.poses.push(pose);
+        }
+        // A place stays empty for a frame, so that two animals are never taken for one.
+        let is_free = |place: &Vec<Course>| place.last().is_none_or(|last| end(last) < frame);
+        let place = self.places.iter().position(is_free).unwrap_or_else(|| {
+            self.places.push(Vec::new());
+            self.places.len() - 1
+        });
+        self.place_of[id] = place;
+        self.places[place].push(Course {
+            first_frame: frame,
+            poses: vec![pose],
+        });
+    }
+
+    fn poses(&self) -> impl Iterator<Item = &Pose> {
+        let courses = self.places.iter().flatten();
+        courses
+            .flat_map(|course| &course.poses)
+            .chain(&self.predator)
+    }
+
+    fn bytes(&self, format: &Format) -> Vec<u8> {
+        let mut bytes = vec![u8::MAX; format.frames * format.frame_bytes()];
+        let mut write = |place: usize, first_frame: usize, poses: &[Pose]| {
+            for (frame, &pose) in (first_frame..).zip(poses) {
+                let start = frame * format.frame_bytes() + place * format.place_bytes();
+                format.write(pose, &mut bytes[start..][..format.place_bytes()]);
+            }
+        };
+        for (place, courses) in self.places.iter().enumerate() {
+            for course in courses {
+                write(place, course.first_frame, &course.poses);
+            }
+        }
+        write(format.places.saturating_sub(1), 0, &self.predator);
+        bytes
+    }
+}
+
+/// A tracker's rounding leaves positions on a grid, and a model's grid need not lie where the
+/// recording's does. So each panel is moved by its own share of one step of that grid.
+fn grid_shift(spec: &StimulusSpec, seed: u64, panel: usize, look: &Look) -> Result<Vec3, Problem> {
+    let Some(footage) = spec.disguise().or(spec.recording()) else {
+        return Ok(Vec3::ZERO);
+    };
+    let step = footage
+        .window(seed, look.clip_ticks, look.mirrors)?
+        .rounding;
+    let bits = combine_hashes([seed, panel as u64, u64::MAX]);
+    let [x, y, z] = [0, 16, 32].map(|shift| (bits >> shift & 0xffff) as f32 / 65_536.0 - 0.5);
+    Ok(step * Vec3::new(x, y, if spec.has_depth() { z } else { 0.0 }))
+}
+
+/// A trial as a browser plays it.
+#[derive(Clone, Debug)]
+pub struct Reel {
+    stage: Stage,
+    /// How long an animal of each panel looks.
+    body_lengths: Vec<f32>,
+    /// For each frame, the true state's hash combined with the checksum of the frame.
+    seals: Vec<u64>,
+}
+
+impl Reel {
+    /// Runs the panels through the clip that `look` sets, and returns what [`Self::read`] takes.
+    pub fn film(
+        panels: &[&StimulusSpec],
+        seed: u64,
+        start_tick: u64,
+        look: Look,
+    ) -> Result<Vec<u8>, Problem> {
+        let mut stage = Stage::load(panels.iter().copied(), seed, start_tick, look)?;
+        let shifts = (panels.iter().enumerate())
+            .map(|(panel, spec)| grid_shift(spec, seed, panel, &look))
+            .collect::<Result<Vec<_>, _>>()?;
+        let frames = look.clip_ticks.unwrap_or_default() as usize + 1;
+        let mut takes: Vec<_> = panels.iter().map(|_| Take::default()).collect();
+        let mut hashes = Vec::new();
+        for frame in 0..frames {
+            stage.run_to(start_tick + frame as u64);
+            hashes.push(stage.state_hash());
+            for ((take, stimulus), &shift) in takes.iter_mut().zip(stage.stimuli()).zip(&shifts) {
+                stimulus.motion.each_pose(1.0, |pose| {
+                    let position = pose.position + shift;
+                    take.add(frame, Pose { position, ..pose });
+                });
+                take.predator.extend(stimulus.motion.predator(1.0));
+            }
+        }
+
+        let positions = || takes.iter().flat_map(Take::poses).map(|pose| pose.position);
+        let [origin, far] =
+            [Vec3::min, Vec3::max].map(|pick| positions().reduce(pick).unwrap_or_default());
+        let has_predator = takes.iter().any(|take| !take.predator.is_empty());
+        let most_prey = takes.iter().map(|take| take.places.len()).max();
+        let format = Format {
+            frames,
+            places: most_prey.unwrap_or_default() + usize::from(has_predator),
+            has_predator,
+            has_depth: stage.stimuli().iter().any(Stimulus::has_depth),
+            origin,
+            step: (far - origin).max_element().max(1.0) / f32::from(EMPTY - 1),
+        };
+
+        let mut numbers = vec![frames as f32, format.places as f32];
+        numbers.extend([format.has_predator, format.has_depth].map(f32::from));
+        numbers.extend([origin.x, origin.y, origin.z, format.step]);
+        for (stimulus, spec) in stage.stimuli().iter().zip(panels) {
+            let Tank { size, depth, edges } = stimulus.tank;
+            numbers.extend([size[0], size[1], depth, f32::from(edges as u8)]);
+            numbers.extend(stimulus.view.to_array());
+            numbers.extend([stimulus.body_length, look.apparent_body_length(spec)]);
+        }
+        let strips: Vec<_> = takes.iter().map(|take| take.bytes(&format)).collect();
+        let seal = |(frame, hash): (usize, u64)| {
+            let size = format.frame_bytes();
+            let checksums = (strips.iter()).map(|strip| checksum(&strip[frame * size..][..size]));
+            (hash ^ combine_hashes(checksums)).to_le_bytes()
+        };
+        let mut bytes: Vec<u8> = numbers.into_iter().flat_map(f32::to_le_bytes).collect();
+        bytes.extend(hashes.into_iter().enumerate().flat_map(seal));
+        bytes.extend(strips.iter().flatten());
+        Ok(bytes)
+    }
+
+    /// None unless the bytes are a whole reel with so many panels.
+    pub fn read(mut bytes: &[u8], panels: usize, start_tick: u64, look: Look) -> Option<Self> {
+        let [frames, places, has_predator, has_depth, x, y, z, step] = take_numbers(&mut bytes)?;
+        let format = Format {
+            frames: frames as usize,
+            places: places as usize,
+            has_predator: has_predator == 1.0,
+            has_depth: HAS_DEPTH && has_depth == 1.0,
+            origin: Vec3::new(x, y, z),
+            step,
+        };
+        let mut settings = Vec::<[f32; 9]>::new();
+        for _ in 0..panels {
+            settings.push(take_numbers(&mut bytes)?);
+        }
+        let strip_bytes = (format.places.checked_mul(format.place_bytes()))
+            .and_then(|frame_bytes| frame_bytes.checked_mul(format.frames))?;
+        let (seals, mut strips) = bytes.split_at_checked(format.frames.checked_mul(HASH_BYTES)?)?;
+        if format.frames as u64 != look.clip_ticks.unwrap_or_default() + 1
+            || format.places < usize::from(format.has_predator)
+            || strip_bytes.checked_mul(panels) != Some(strips.len())
+        {
+            return None;
+        }
+        let (mut stimuli, mut body_lengths) = (Vec::new(), Vec::new());
+        for [width, height, depth, edges, view @ .., body, apparent_body] in settings {
+            let tank = Tank {
+                size: [width, height],
+                depth,
+                edges: *Edges::ALL.get(edges as usize)?,
+            };
+            let mut projector = Projector {
+                format,
+                bytes: strips.split_off(..strip_bytes)?.into(),
+                tank,
+                start_tick,
+                tick: 0,
+                next_id: 0,
+                poses: vec![[None; 2]; format.places],
+            };
+            projector.place();
+            let mut stimulus = Stimulus {
+                motion: Motion::Projected(projector),
+                tick: 0,
+                start_tick,
+                look,
+                tank,
+                view: view.into(),
+                body_length: body,
+                swimmers: Default::default(),
+                follower: Default::default(),
+            };
+            stimulus.watch();
+            stimuli.push(stimulus);
+            body_lengths.push(apparent_body);
+        }
+        let (seals, _) = seals.as_chunks();
+        Some(Self {
+            stage: Stage::of(stimuli, start_tick, look),
+            body_lengths,
+            seals: seals.iter().copied().map(u64::from_le_bytes).collect(),
+        })
+    }
+
+    /// Its panels at tick 0.
+    pub fn stage(&self) -> Stage {
+        self.stage.clone()
+    }
+
+    /// As [`Look::apparent_body_length`] has it.
+    pub fn body_length(&self, panel: usize) -> f32 {
+        self.body_lengths[panel]
+    }
+
+    /// The tick of the frame that one of its stages has reached, and the hash that the recording and
+    /// the model had then. It comes out right only if the stage holds the very poses that were filmed.
+    pub fn witness(&self, stage: &Stage) -> (u64, u64) {
+        let start_tick = stage.stimuli().first().map_or(0, |first| first.start_tick);
+        let last = self.seals.len() as u64 - 1;
+        let frame = stage.tick().saturating_sub(start_tick).min(last);
+        (
+            start_tick + frame,
+            self.seals[frame as usize] ^ stage.state_hash(),
+        )
+    }
+}
+
+fn take_numbers<const COUNT: usize>(bytes: &mut &[u8]) -> Option<[f32; COUNT]> {
+    let (numbers, _) = bytes.split_off(..4 * COUNT)?.as_chunks();
+    Some(std::array::from_fn(|index| {
+        f32::from_le_bytes(numbers[index])
+    }))
+}
