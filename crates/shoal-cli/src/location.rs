@@ -1,11 +1,12 @@
 //! Finds the results folder that a command is about, and its backups.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use shoal_base::Problem;
-use shoal_files::paths;
-use shoal_store::collection::Collection;
-use shoal_store::folder::{Store, moves};
+use shoal_store::copies::{Copies, Erasure};
+use shoal_store::folder::Store;
+use shoal_store::origin::Origin;
 use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
 
@@ -22,21 +23,31 @@ pub(crate) struct Location {
 }
 
 impl Location {
-    pub(crate) fn open(&self) -> Result<Collection, Problem> {
-        self.open_with(|folder, _| Store::open(folder))
+    /// Also goes on with any erasure that was cut short.
+    pub(crate) fn open(&self) -> Result<Copies, Problem> {
+        self.open_and_finish_erasures().map(|(found, erasure)| {
+            erasure.remaining.iter().for_each(console::warn);
+            found
+        })
     }
 
-    /// For a command that writes, and so would replace a lost list of backups with an empty one.
-    pub(crate) fn open_to_change(&self) -> Result<Collection, Problem> {
-        let found = self.open()?;
-        found
-            .store
-            .recall_backups(&found.named_backups().unwrap_or_default())?;
+    /// The same, and leaves it to the caller to tell what remains of those.
+    pub(crate) fn open_and_finish_erasures(&self) -> Result<(Copies, Erasure), Problem> {
+        let found = self.open_with(|folder, _| Store::open(folder))?;
+        let erasure = found.finish_erasures();
+        tell_of(&erasure);
+        Ok((found, erasure))
+    }
+
+    /// For a command that writes. It finishes erasures as part of its own work.
+    pub(crate) fn open_to_change(&self) -> Result<Copies, Problem> {
+        let found = self.open_with(|folder, _| Store::open(folder))?;
+        found.recall_backups()?;
         Ok(found)
     }
 
     /// Makes the folder again if it is gone and one of the study's backups is there.
-    pub(crate) fn open_or_remake(&self, from: &[PathBuf]) -> Result<Collection, Problem> {
+    pub(crate) fn open_or_remake(&self, from: &[PathBuf]) -> Result<Copies, Problem> {
         let mut is_remade = false;
         let found = self.open_with(|folder, experiment| {
             let named = experiment.iter().flat_map(|one| &one.study.backups);
@@ -52,12 +63,9 @@ impl Location {
                 None => Store::open(folder),
             }
         })?;
-        let named = found.named_backups().unwrap_or_default();
-        found.store.recall_backups(&named)?;
-        if is_remade {
-            named
-                .iter()
-                .try_for_each(|one| found.store.remember_backup(one))?;
+        found.recall_backups()?;
+        for backup in found.named_backups().iter().flatten().filter(|_| is_remade) {
+            found.store.remember_backup(backup)?;
         }
         Ok(found)
     }
@@ -65,7 +73,7 @@ impl Location {
     fn open_with(
         &self,
         open: impl FnOnce(&Path, Option<&Experiment>) -> Result<Store, Problem>,
-    ) -> Result<Collection, Problem> {
+    ) -> Result<Copies, Problem> {
         let experiment = Experiment::find_for_results(self.experiment.as_deref());
         let folder = match &self.results {
             // A broken file that nobody named must not stand between the user and their data.
@@ -73,36 +81,59 @@ impl Location {
             _ => default_folder(experiment.as_ref().map_err(Problem::clone)?),
         };
         let store = open(&folder, experiment.as_ref().ok())?;
-        Ok(Collection::new(store, experiment.ok()))
+        store
+            .move_private_out()
+            .err()
+            .iter()
+            .for_each(console::warn);
+        Ok(Copies::new(store, experiment.ok().map(Arc::new)))
     }
 }
 
+/// Says what an erasure did on the side of another command's work.
+pub(crate) fn tell_of(erasure: &Erasure) {
+    erasure.done.iter().for_each(console::note);
+    erasure.warnings.iter().for_each(console::warn);
+}
+
 /// Carries a change to each backup that can be reached, and warns of the others.
-pub(crate) fn update_backups(collection: &Collection) {
-    for folder in collection.backups() {
-        match collection.store.back_up(&folder, None) {
-            Ok(erasure) => {
-                erasure.done.iter().for_each(console::note);
-                erasure.remaining.iter().for_each(console::warn);
+pub(crate) fn update_backups(found: &Copies) {
+    for folder in found.backups() {
+        match found.back_up(&folder, None) {
+            Ok(done) => {
+                tell_of(&done.erasure);
+                done.standing.faults.iter().for_each(console::warn);
             }
             Err(problem) => console::warn(problem),
         }
     }
+    finish_erasures(found);
+}
+
+/// Goes on with any that was cut short, and warns of what remains.
+pub(crate) fn finish_erasures(found: &Copies) {
+    let erasure = found.finish_erasures();
+    tell_of(&erasure);
+    erasure.remaining.iter().for_each(console::warn);
+}
+
+/// Whose answers these inputs hold, once every erasure that was begun in them has gone on.
+pub(crate) fn origin_of(inputs: &[PathBuf]) -> Origin {
+    copies_of(inputs).for_each(|found| finish_erasures(&found));
+    Origin::of(inputs)
+}
+
+/// The results folders among some inputs.
+fn copies_of(inputs: &[PathBuf]) -> impl Iterator<Item = Copies> {
+    (inputs.iter().flat_map(|input| Store::open(input))).map(|store| Copies::new(store, None))
 }
 
 /// Warns of sessions that belong with these folders, and are only in a backup or a successor.
-pub(crate) fn warn_of_missing_sessions(folders: &[PathBuf]) {
-    warn_of_successors(folders);
-    for store in folders.iter().flat_map(|folder| Store::open(folder)) {
-        let backups = paths::distinct(folders.iter().cloned().chain(store.used_backups()));
-        let mut others = backups.iter().filter(|one| !folders.contains(one));
-        let loss = others.find_map(|one| store.backup_contents(one, None).ok()?.first_loss());
-        loss.iter().for_each(console::warn);
+pub(crate) fn warn_of_missing_sessions(inputs: &[PathBuf]) {
+    for found in copies_of(inputs) {
+        found
+            .missing_sessions(inputs)
+            .iter()
+            .for_each(console::warn);
     }
-}
-
-/// Warns when sessions that belong with these folders went to one that is not among them.
-pub(crate) fn warn_of_successors(folders: &[PathBuf]) {
-    let missed = std::env::home_dir().map(|home| moves::missed_by(folders, &home));
-    missed.into_iter().flatten().for_each(console::warn);
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod deliver;
 mod gui;
 mod launch;
 mod location;

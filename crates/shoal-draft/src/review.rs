@@ -9,6 +9,7 @@ use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::paths;
 use shoal_session::{PlannedTrial, Role};
+use shoal_store::copies::Copies;
 use shoal_store::folder::{Store, StoredSession};
 use shoal_study::experiment::{DEFAULT_FILE, Experiment, read_text};
 use shoal_study::outline::{self, Outline};
@@ -195,10 +196,8 @@ impl Reviewer {
     /// Each session's, with its folder, also of a folder that took the usual one's place.
     fn designs_under(&mut self, path: &Path, id: &str) -> Vec<(String, PathBuf)> {
         let usual = Store::open(&shoal_store::results::folder_of(path, id)).ok();
-        let successors = usual
-            .as_ref()
-            .zip(std::env::home_dir())
-            .map_or(Vec::new(), |(store, home)| store.successors(&home));
+        let successors = |store: &Store| Copies::new(store.clone(), None).successors().ok();
+        let successors = usual.as_ref().and_then(successors).unwrap_or_default();
         let others = successors
             .iter()
             .chain(&self.chosen)

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use crate::mishaps::{self, Step};
 use crate::paths::parent;
 
 /// Temporary files start with this, so that readers can pass over what a crash left behind.
@@ -19,6 +20,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return fs::write(path, bytes);
     }
+    mishaps::before(Step::Write(bytes.len()))?;
     let folder = parent(path);
     let mut file = tempfile::Builder::new()
         .prefix(TEMPORARY_PREFIX)
@@ -38,11 +40,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Renames, waiting a moment for a virus scanner or sync client to let go.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    mishaps::before(Step::Rename(from))?;
     retry_while_held(FIRST_WAIT, || fs::rename(from, to))
 }
 
 /// Deletes a file, a link or a whole folder, with the same patience.
 pub fn remove(path: &Path) -> io::Result<()> {
+    mishaps::before(Step::Remove)?;
     let attempt = || match path.symlink_metadata()?.is_dir() {
         true => fs::remove_dir_all(path),
         // Windows removes a link to a folder as a folder.
@@ -73,6 +77,7 @@ fn retry_while_held(wait: Duration, mut attempt: impl FnMut() -> io::Result<()>)
 
 /// Makes a file's content durable.
 pub fn sync(file: &File) -> io::Result<()> {
+    mishaps::before(Step::Sync)?;
     // On Apple systems `sync_all` is F_FULLFSYNC alone, which SMB, NTFS and some exFAT drives refuse.
     #[cfg(unix)]
     return or_if_unsupported(file.sync_all(), || Ok(rustix::fs::fsync(file)?));

@@ -31,7 +31,12 @@ impl Replay {
         let trials = session.playable_trials()?;
         let participant = session.id.to_string();
         let answered = &trials[..session.answered()];
-        let Some(vote) = answered.iter().position(|trial| trial.index == trial_index) else {
+        let vote = session
+            .answered_trials()
+            .find(|(_, trial)| trial.index == trial_index);
+        let Some(((vote, _), trial)) =
+            vote.zip(answered.iter().find(|trial| trial.index == trial_index))
+        else {
             let next_step = match (answered.first(), answered.last()) {
                 (Some(first), Some(last)) => format!(
                     "Name a trial from {} to {}, as in the `trial_index` column.",
@@ -46,7 +51,7 @@ impl Replay {
             ));
         };
         let place = format!("{}, trial {trial_index}", session.folder.display());
-        let (trial, vote) = (answered[vote].clone(), &session.votes[vote]);
+        let trial = trial.clone();
         let Some((hash_tick, end_tick)) = vote.hash_tick.zip(vote.end_tick) else {
             return Err(Problem::new(
                 place,

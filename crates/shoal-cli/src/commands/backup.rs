@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_files::paths;
+use shoal_store::copies::BackedUp;
 use shoal_store::folder::SAME_DRIVE;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::Location;
+use crate::location::{self, Location};
 
 /// Bring every backup up to date now, as each session does
 ///
@@ -26,10 +27,13 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Outcome {
     let found = args.location.open_to_change()?;
     if let Some(folder) = &args.forget {
-        return console::print(&(found.forget(folder)? + "\n"));
+        console::print(&(found.forget(folder)? + "\n"))?;
+        location::finish_erasures(&found);
+        return Ok(());
     }
     let (store, backups) = (&found.store, found.backups());
     if backups.is_empty() {
+        location::finish_erasures(&found);
         return Err(Problem::new(
             store.folder().display(),
             "this folder has no backups",
@@ -37,31 +41,41 @@ pub(crate) fn run(args: Args) -> Outcome {
         )
         .into());
     }
-    let mut outcome = Ok(());
+    let (mut problems, mut unerased) = (Vec::new(), None);
     for folder in &backups {
-        let copied = store
-            .back_up(folder, None)
-            .and_then(|erasure| Ok((erasure, store.backup_contents(folder, None)?)));
-        let problems = match copied {
-            Ok((erasure, contents)) => {
-                for sentence in &erasure.done {
-                    console::print(&format!("{sentence}\n"))?;
-                }
-                erasure.elsewhere.iter().for_each(console::warn);
-                let caveat = match paths::on_same_drive(store.folder(), folder) {
-                    true => format!(" It is {SAME_DRIVE}."),
-                    false => String::new(),
-                };
-                console::print(&format!("{} is up to date.{caveat}\n", folder.display()))?;
-                contents.clashes.iter().for_each(console::warn);
-                [erasure.remaining, contents.losses()].concat()
+        let BackedUp { standing, erasure } = match found.back_up(folder, None) {
+            Ok(done) => done,
+            Err(problem) => {
+                problems.push(problem);
+                continue;
             }
-            Err(problem) => vec![problem],
         };
-        for problem in problems {
-            console::error(problem);
-            outcome = Err(Failure::Reported);
+        for sentence in &erasure.done {
+            console::print(&format!("{sentence}\n"))?;
         }
+        (erasure.warnings.iter().chain(&standing.clashes)).for_each(console::warn);
+        if standing.faults.is_empty() {
+            let caveat = match paths::on_same_drive(store.folder(), folder) {
+                true => format!(" It is {SAME_DRIVE}."),
+                false => String::new(),
+            };
+            console::print(&format!("{} is up to date.{caveat}\n", folder.display()))?;
+        }
+        for problem in standing.faults.into_iter().chain(standing.losses) {
+            problems.extend((!problems.contains(&problem)).then_some(problem));
+        }
+        unerased = Some(erasure.remaining);
     }
-    outcome
+    // No backup was reached, so no erasure has been seen to yet.
+    problems.extend(unerased.unwrap_or_else(|| {
+        let erasure = found.finish_erasures();
+        location::tell_of(&erasure);
+        erasure.remaining
+    }));
+    problems.iter().for_each(console::error);
+    if problems.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::Reported)
+    }
 }

@@ -1,15 +1,16 @@
 //! `shoal export`.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_store::export;
+use shoal_store::origin::OutputKind;
 use shoal_store::results::{Results, folder_to_read};
 use shoal_study::experiment::Experiment;
 
 use crate::console::{self, Failure, Outcome};
+use crate::{deliver, location};
 
 /// Write every vote as one tidy table
 #[derive(clap::Args)]
@@ -83,28 +84,30 @@ pub(crate) fn run(args: Args) -> Outcome {
     } else {
         args.results
     };
+    let inputs = [&folders[..], args.experiment.as_slice()].concat();
+    let origin = location::origin_of(&inputs);
     let mut results = Results::open(&folders)?;
     if args.analysed {
         results.keep_analysed()?;
     }
-    crate::location::warn_of_missing_sessions(&folders);
+    location::warn_of_missing_sessions(&folders);
     export::cautions(&results).iter().for_each(console::warn);
+    let csv = || export::votes(&results).to_csv().into_bytes();
     let Some(path) = &args.output else {
-        let csv = export::votes(&results).to_csv();
-        return if std::io::stdout().is_terminal() {
-            console::print(&csv)
-        } else {
-            console::print_bytes(csv.as_bytes())
-        };
+        return deliver::to_stdout(&origin, &csv(), OutputKind::VoteTable);
     };
-    let inputs = [&folders[..], args.experiment.as_slice()].concat();
     shoal_store::output::check(path, &inputs)?;
     match format {
-        Format::Csv => {
-            shoal_store::output::write(path, export::votes(&results).to_csv().as_bytes(), &inputs)?
-        }
-        Format::Xlsx => shoal_store::output::write(path, &export::xlsx(&results)?, &inputs)?,
-        Format::PsychDs => export::write_psych_ds(&results, path)?,
+        Format::Csv => deliver::to_file(&origin, path, &csv(), OutputKind::VoteTable)?,
+        Format::Xlsx => deliver::to_file(
+            &origin,
+            path,
+            &export::xlsx(&results)?,
+            OutputKind::Workbook,
+        )?,
+        Format::PsychDs => export::write_psych_ds(&results, &origin, path)?
+            .iter()
+            .for_each(console::warn),
     }
     let mut voters: Vec<_> = results.votes().map(|vote| vote.participant).collect();
     let rows = voters.len();

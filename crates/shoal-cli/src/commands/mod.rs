@@ -7,6 +7,7 @@ mod backup;
 mod check;
 mod completions;
 mod epidemic;
+mod exclude;
 mod explore;
 mod export;
 mod fit;
@@ -43,6 +44,7 @@ pub(crate) enum Command {
     Reproduce(reproduce::Args),
     Power(power::Args),
     Payments(payments::Args),
+    Exclude(exclude::Args),
     Withdraw(withdraw::Args),
     Abandon(abandon::Args),
     Backup(backup::Args),
@@ -73,6 +75,7 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Reproduce(args) => reproduce::run(args),
             Self::Power(args) => power::run(args),
+            Self::Exclude(args) => exclude::run(args),
             Self::Withdraw(args) => withdraw::run(args),
             Self::Abandon(args) => abandon::run(args),
             Self::Backup(args) => backup::run(args),

@@ -70,8 +70,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         });
         return Ok(());
     }
-    let readable_font = |experiment: Experiment| {
-        legibility::warnings(&experiment)
+    let readable_font = |experiment: &Experiment| {
+        legibility::warnings(experiment)
             .and_then(|_| experiment.read_font())
             .ok()
             .flatten()
@@ -79,7 +79,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     Ok(show(
         session,
         args.trial,
-        found.experiment.and_then(readable_font),
+        found.experiment.as_deref().and_then(readable_font),
         args.windowed,
     )?)
 }

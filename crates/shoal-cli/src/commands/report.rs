@@ -6,10 +6,12 @@ use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_report::{Analysis, ColumnRole, Format, Layout, Options};
 use shoal_store::folder::Store;
+use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results;
 use shoal_study::experiment::Experiment;
 
 use crate::console::{self, Failure, Outcome};
+use crate::deliver::{to_file, to_stdout};
 
 /// Analyse results folders, vote tables, count tables or epidemic runs
 #[derive(clap::Args)]
@@ -170,6 +172,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         margin: args.margin,
         plan_now: study.as_ref().map(|study| study.plan.clone()),
     };
+    let origin = crate::location::origin_of(&protected);
     let analysis = shoal_report::analyse(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);
     if let Some(study) = study.filter(|study| {
@@ -189,12 +192,12 @@ pub(crate) fn run(args: Args) -> Outcome {
             next_step,
         ));
     }
-    deliver(
+    deliver_from(
         &analysis,
         &args.output,
         format,
         args.output_file.as_deref(),
-        &protected,
+        &origin,
     )
 }
 
@@ -273,11 +276,26 @@ pub(super) fn deliver(
     file: Option<&Path>,
     protected: &[PathBuf],
 ) -> Outcome {
+    deliver_from(analysis, output, format, file, &Origin::of(protected))
+}
+
+fn deliver_from(
+    analysis: &Analysis,
+    output: &Output,
+    format: TextFormat,
+    file: Option<&Path>,
+    origin: &Origin,
+) -> Outcome {
     analysis.warnings().iter().for_each(console::warn);
     if let Some(folder) = &output.charts {
         let charts = shoal_report::charts(analysis);
         for (name, svg) in &charts {
-            shoal_store::output::write(&folder.join(name), svg.as_bytes(), protected)?;
+            to_file(
+                origin,
+                &folder.join(name),
+                svg.as_bytes(),
+                OutputKind::Report,
+            )?;
         }
         console::note(format!(
             "Wrote {} to {}",
@@ -304,9 +322,9 @@ pub(super) fn deliver(
         })?,
     };
     let Some(file) = file else {
-        return console::print_bytes(&report);
+        return to_stdout(origin, &report, OutputKind::Report);
     };
-    shoal_store::output::write(file, &report, protected)?;
+    to_file(origin, file, &report, OutputKind::Report)?;
     console::note(format!("Wrote {}", file.display()));
     Ok(())
 }

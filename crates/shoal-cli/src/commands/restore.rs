@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use shoal_base::text::count;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::Location;
+use crate::location::{self, Location};
 
 /// Bring lost and damaged sessions back from the backups
 ///
-/// A file that is replaced is kept in the results folder, under set-aside. Votes given after the
-/// backup was made stay. Exits 1 when anything is still lost or damaged.
+/// A file that is replaced is kept in the results folder, under set-aside. Every intact line
+/// stays, also with no backup. Exits 1 when anything is still lost or damaged.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal restore\n  shoal restore --from /media/stick/study --all"
@@ -32,7 +32,12 @@ pub(crate) fn run(args: Args) -> Outcome {
     for sentence in &restoration.restored {
         console::print(&format!("{sentence}\n"))?;
     }
-    restoration.warnings.iter().for_each(console::warn);
+    location::tell_of(&restoration.erasure);
+    (restoration
+        .warnings
+        .iter()
+        .chain(&restoration.erasure.remaining))
+    .for_each(console::warn);
     let problems = restoration.problems;
     if restoration.restored.is_empty() && problems.is_empty() {
         console::print("Nothing needed restoring.\n")?;

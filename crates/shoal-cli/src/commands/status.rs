@@ -1,22 +1,23 @@
 //! `shoal status`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::paths;
 use shoal_session::SessionStatus;
-use shoal_store::collection::Collection;
-use shoal_store::folder::{Mode, SAME_DRIVE, StoredSession};
-use shoal_store::results::design_changed;
+use shoal_store::copies::Copies;
+use shoal_store::folder::SAME_DRIVE;
+use shoal_store::folder::{Mode, StoredSession};
+use shoal_store::lab::SessionSummary;
 use shoal_store::results::status::Status;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::{Location, warn_of_successors};
+use crate::location::Location;
 
 /// Show who has finished, the balance so far, and whether data and backups are whole
 ///
-/// Exits 1 when a session is lost or damaged, two here share an id, or a backup that can be reached does not match.
+/// Exits 1 when a session is lost or damaged, two here share an id, an erasure is unfinished, or a backup that can be reached does not match.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shoal status\n  shoal status --results results/boid-realism")]
 pub(crate) struct Args {
@@ -25,12 +26,17 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let found = args.location.open()?;
-    let status = Status::of(&found.store, &found.backups())?;
+    let (found, erasure) = args.location.open_and_finish_erasures()?;
+    let mut status = Status::of(&found.store, &found.backups())?;
+    status.damage.extend(found.damaged_moves());
     let design = design_now(&found, &status);
     let sections = [
         heading(&found),
-        [participants(&status), progress(&found, &status, &design)].concat(),
+        [
+            participants(&found, &status),
+            progress(&found, &status, &design),
+        ]
+        .concat(),
         balance(&status),
         [integrity(&status), backups(&found, &status)].concat(),
     ];
@@ -39,34 +45,40 @@ pub(crate) fn run(args: Args) -> Outcome {
     let unread = unread_recordings(&found);
     unread.iter().for_each(console::warn);
     if let Some(experiment) = found.experiment.as_ref().filter(|_| unread.is_empty()) {
-        let designs = status.sessions.iter().map(|session| &session.header.design);
-        design_changed(experiment, designs)
+        let new_design = found.store.new_design(experiment)?;
+        new_design
             .iter()
-            .for_each(console::warn);
+            .for_each(|new| console::warn(new.problem(experiment)));
     }
-    warn_of_successors(&[found.store.folder().to_owned()]);
-    status
+    let missed = found.missed_in_successors(&[]).into_iter();
+    let gaps = status.sessions.iter().flat_map(StoredSession::gap_warning);
+    (missed
+        .filter(|warning| !status.damage.contains(warning))
+        .chain(gaps))
+    .for_each(console::warn);
+    (status
         .damage
         .iter()
         .chain(&status.clashes)
-        .for_each(console::error);
+        .chain(&erasure.remaining))
+    .for_each(console::error);
     for (_, compared) in &status.backups {
         match compared {
             Err(unreachable) => console::warn(unreachable),
             Ok(comparison) => {
-                comparison.contents.clashes.iter().for_each(console::warn);
+                comparison.clashes.iter().for_each(console::warn);
                 comparison.faults.iter().for_each(console::error);
             }
         }
     }
-    if status.is_sound() {
+    if status.is_sound() && erasure.remaining.is_empty() {
         Ok(())
     } else {
         Err(Failure::Reported)
     }
 }
 
-fn heading(found: &Collection) -> Vec<String> {
+fn heading(found: &Copies) -> Vec<String> {
     let store = &found.store;
     let mut lines = vec![format!(
         "Study {} in {}",
@@ -100,7 +112,7 @@ fn listing(label: &str, items: &[String]) -> String {
         .join("\n")
 }
 
-fn participants(status: &Status) -> Vec<String> {
+fn participants(found: &Copies, status: &Status) -> Vec<String> {
     let describe = |session: &StoredSession| {
         let id = match &session.header.participant {
             shown if *shown == session.id => shown.to_string(),
@@ -136,6 +148,18 @@ fn participants(status: &Status) -> Vec<String> {
         true => format!("{id} (a namesake)"),
         false => id.to_string(),
     };
+    let lists = found.store.lists().unwrap_or_default();
+    let unerased = found.store.unfinished_erasures().into_iter();
+    let unerased = unerased.map(|person| lists.id_of_person(&person).to_string());
+    let excluded = summaries(found, status)
+        .into_iter()
+        .filter_map(|(session, summary)| {
+            let by_rule = summary
+                .is_excluded_by_rule
+                .then(|| "by the rules".to_owned());
+            let by_hand = summary.why_excluded.map(|why| format!("by hand: {why}"));
+            Some(format!("{} ({})", session.id, by_hand.or(by_rule)?))
+        });
     let always = [
         ("Finished", with(SessionStatus::Finished)),
         ("Unfinished", with(SessionStatus::Unfinished)),
@@ -143,10 +167,12 @@ fn participants(status: &Status) -> Vec<String> {
     let rare = [
         ("Left early", with(SessionStatus::Left)),
         ("Abandoned", with(SessionStatus::Abandoned)),
+        ("Excluded", excluded.collect()),
         (
             "Withdrawn",
             status.withdrawn.iter().map(withdrawn).collect(),
         ),
+        ("NOT ERASED", unerased.collect()),
     ];
     always
         .into_iter()
@@ -155,7 +181,22 @@ fn participants(status: &Status) -> Vec<String> {
         .collect()
 }
 
-fn unread_recordings(found: &Collection) -> Vec<&Problem> {
+/// Each session, judged by the rules that the report will apply to its design.
+fn summaries<'a>(found: &Copies, status: &'a Status) -> Vec<(&'a StoredSession, SessionSummary)> {
+    let current = (found.experiment.as_ref())
+        .map_or_else(Default::default, |experiment| experiment.exclusions.clone());
+    let mut rules = BTreeMap::new();
+    let summary = |session: &'a StoredSession| {
+        let design = &session.header.design;
+        let rules = rules
+            .entry(design)
+            .or_insert_with(|| status.exclusion_rules(design, &current));
+        (session, SessionSummary::of(session, rules))
+    };
+    status.sessions.iter().map(summary).collect()
+}
+
+fn unread_recordings(found: &Copies) -> Vec<&Problem> {
     let all = found.experiment.iter().flat_map(|one| one.recordings());
     all.filter(|(_, loaded)| loaded.footage.clips.is_empty())
         .flat_map(|(_, loaded)| &loaded.warnings)
@@ -163,7 +204,7 @@ fn unread_recordings(found: &Collection) -> Vec<&Problem> {
 }
 
 /// The study's, or the latest session's where that cannot be told for want of a recording.
-fn design_now(found: &Collection, status: &Status) -> String {
+fn design_now(found: &Copies, status: &Status) -> String {
     let latest = || {
         Some(
             status
@@ -184,17 +225,14 @@ fn design_now(found: &Collection, status: &Status) -> String {
         .unwrap_or_default()
 }
 
-/// Among the finished who had that design.
-fn progress(found: &Collection, status: &Status, design: &str) -> Vec<String> {
+/// Among those who had that design, have finished, and will be analysed.
+fn progress(found: &Copies, status: &Status, design: &str) -> Vec<String> {
     let Some(experiment) = &found.experiment else {
         return Vec::new();
     };
-    let finished = || {
-        status
-            .sessions
-            .iter()
-            .filter(|one| one.status() == SessionStatus::Finished && one.header.design == design)
-    };
+    let mut counted = summaries(found, status);
+    counted.retain(|(session, summary)| summary.is_counted() && session.header.design == design);
+    let finished = || counted.iter().map(|(session, _)| session);
     let first = status
         .sessions
         .iter()
@@ -265,11 +303,11 @@ fn integrity(status: &Status) -> Vec<String> {
     let (complete, partial): (Vec<_>, Vec<_>) = status
         .sessions
         .iter()
-        .partition(|session| session.should_be_complete());
+        .partition(|session| session.status() == SessionStatus::Finished);
     let rows = |sessions: &[&StoredSession]| {
         sessions
             .iter()
-            .map(|session| session.answered())
+            .map(|session| session.votes.len())
             .sum::<usize>()
     };
     let expected: usize = complete
@@ -312,16 +350,26 @@ fn integrity(status: &Status) -> Vec<String> {
     );
     lines.push(format!(
         "Files     {}",
-        if status.damage.is_empty() {
-            "all whole".into()
-        } else {
-            format!("LOST OR DAMAGED: {}", count(status.damage.len(), "problem"))
+        match (
+            status.damage.len(),
+            status
+                .sessions
+                .iter()
+                .flat_map(StoredSession::gap_warning)
+                .count()
+        ) {
+            (0, 0) => "all whole".into(),
+            (0, gaps) => format!(
+                "sound, with lines lost for good in {}",
+                count(gaps, "session")
+            ),
+            (problems, _) => format!("LOST OR DAMAGED: {}", count(problems, "problem")),
         }
     ));
     lines
 }
 
-fn backups(found: &Collection, status: &Status) -> Vec<String> {
+fn backups(found: &Copies, status: &Status) -> Vec<String> {
     let mut lines = Vec::new();
     for (folder, compared) in &status.backups {
         let verdict = match compared {
@@ -330,7 +378,10 @@ fn backups(found: &Collection, status: &Status) -> Vec<String> {
                 format!("DOES NOT MATCH: {}", count(one.faults.len(), "problem"))
             }
             Ok(one) if !one.losses.is_empty() => "has what the results have lost".into(),
-            Ok(one) => format!("matches by checksum ({})", count(one.sessions, "session")),
+            Ok(_) => format!(
+                "matches by checksum ({})",
+                count(status.compared, "session")
+            ),
         };
         lines.push(format!("Backup    {} {verdict}", folder.display()));
         let Ok(comparison) = compared else { continue };
@@ -340,7 +391,7 @@ fn backups(found: &Collection, status: &Status) -> Vec<String> {
                 count(status.uncompared, "session")
             ));
         }
-        match comparison.contents.sessions_of_others() {
+        match comparison.sessions_of_others {
             0 => {}
             others => lines.push(format!(
                 "          It also holds {} from other stations.",

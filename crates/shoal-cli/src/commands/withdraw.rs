@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_session::ParticipantId;
-use shoal_store::folder::{Token, Withdrawal};
+use shoal_store::copies::Withdrawal;
+use shoal_store::folder::Token;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::Location;
+use crate::location::{self, Location};
 
-/// Erase one participant from the results, every backup and Shoal's exports folder
+/// Erase one participant from the results, every backup, and each export and report that Shoal wrote
 ///
-/// Only the id and the session's token stay, in withdrawn.csv. Exits 1 while a backup cannot be
-/// reached, or a file in those folders may hold them: see to it, and run the same command again.
+/// Only the id and the session's token stay, in withdrawn.csv. A file that you have edited is never
+/// changed. Exits 1 while such a file or a backup may still hold them: see to it, and run the same command again.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal withdraw P007\n  shoal withdraw P007 --results results/boid-realism --yes"
@@ -25,6 +26,9 @@ pub(crate) struct Args {
     /// Which session, when several people have had the id
     #[arg(long, value_name = "TOKEN", value_parser = Token::parse)]
     session: Option<Token>,
+    /// An export or report that was named, and that you have made sure is free of them; may be repeated
+    #[arg(long, value_name = "FILE")]
+    cleared: Vec<PathBuf>,
     /// Do not ask first
     #[arg(long, short)]
     yes: bool,
@@ -35,22 +39,24 @@ pub(crate) fn run(args: Args) -> Outcome {
     let found = args.location.open_to_change()?;
     let store = &found.store;
     let withdrawal = found.prepare_withdrawal(&id, args.session.as_ref())?;
-    if !args.yes {
+    if !args.yes && !store.unfinished_erasures().contains(&withdrawal.person) {
         confirm(&question(&withdrawal, store.folder().to_owned()))?;
+    }
+    for file in &args.cleared {
+        found.note_cleared(&withdrawal, file)?;
     }
     let erasure = found.withdraw(&withdrawal)?;
     for sentence in &erasure.done {
         console::print(&format!("{sentence}\n"))?;
     }
-    erasure
-        .namesakes
+    erasure.warnings.iter().for_each(console::warn);
+    if store
+        .unfinished_erasures()
         .iter()
-        .chain(&erasure.elsewhere)
-        .for_each(console::warn);
-    console::note(format_args!(
-        "Any earlier exports and reports that you saved elsewhere may hold {}. Delete them, and make them again.",
-        withdrawal.id
-    ));
+        .any(|person| *person != withdrawal.person)
+    {
+        location::tell_of(&found.finish_erasures());
+    }
     erasure.remaining.iter().for_each(console::error);
     if erasure.remaining.is_empty() {
         return Ok(());
@@ -67,9 +73,9 @@ fn question(withdrawal: &Withdrawal, results: PathBuf) -> String {
         .session
         .as_ref()
         .map(|one| format!(" ({})", one.describe()));
-    let places = [&results].into_iter().chain(&withdrawal.copies);
+    let places = [&results].into_iter().chain(withdrawal.copies());
     format!(
-        "This erases {}{} for good from:{}\nand deletes the exports that hold them in Shoal's exports folder.\nType yes to go on:",
+        "This erases {}{} for good from:{}\nIt takes them out of the exports that Shoal wrote, and deletes its reports.\nType yes to go on:",
         withdrawal.id,
         session.unwrap_or_default(),
         places

@@ -28,6 +28,7 @@ fn an_unplugged_backup_is_not_made_again_until_it_is_given_up() {
         lab.fails(1, &["backup", "--forget", "net"])
             .contains("still there")
     );
+    lab.delete("unplugged");
     lab.ok(&["backup", "--forget", "usb"]);
     lab.ok(&["backup"]);
     assert_eq!(lab.exported_ids(&["--results", "usb"]), ["P002"]);
@@ -213,10 +214,10 @@ fn an_unplugged_backup_is_not_forgotten_with_the_marker_or_the_whole_folder() {
 fn a_restore_from_one_folder_heeds_the_others_lists_and_remembers_it() {
     let lab = Lab::backed_up(2);
     lab.copy_in(&lab.path("usb"), "home/stale");
-    lab.run(&["withdraw", "P001", "--yes"]);
+    lab.fails(1, &["withdraw", "P001", "--yes"]);
     lab.delete("results");
-    let run = lab.run(&["restore", "--from", "home/stale"]);
-    assert!(run.code == Some(0) && run.stderr.contains("has withdrawn, but is still here"));
+    lab.ok(&["restore", "--from", "home/stale"]);
+    assert!(!lab.has("home/stale/sessions/P001"));
     assert_eq!(lab.exported_ids(&[]), ["P002"]);
     lab.ok(&["withdraw", "P002", "--yes"]);
     assert!(!lab.has("home/stale/sessions/P002"));

@@ -7,6 +7,7 @@ mod architecture;
 mod backups;
 mod depth;
 mod epidemic;
+mod erasure;
 mod explore;
 mod export;
 mod groups;

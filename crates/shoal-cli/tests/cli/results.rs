@@ -104,7 +104,7 @@ fn withdraw_asks_first_names_what_it_missed_and_can_be_finished_later() {
     ];
     let said = lab.fails(1, &withdraw);
     assert!(
-        said.contains("usb: P001 may still be in this backup") && said.contains("earlier exports"),
+        said.contains("usb: P001 may still be in this backup"),
         "{said}"
     );
     fs::rename(lab.path("usb"), lab.path("moved/usb")).unwrap();

@@ -67,6 +67,20 @@ fn a_folder_of_format_2_does_too_and_its_lists_are_read() {
         run.stdout + &run.stderr
     };
     assert!(run(&["payments"]).contains("simulated-b4ea66575bc8,SIM040,finished"));
+    assert!(
+        !lab.has("simulated-results/private"),
+        "it is what people share"
+    );
+    let stored = repository("crates/shoal-cli/tests/fixtures/format-2/simulated-results/private");
+    let ids = std::fs::read_dir(stored.join("recruiter-ids")).unwrap();
+    let ids: Vec<_> = ids.map(|entry| entry.unwrap().path()).collect();
+    assert!(!ids.is_empty());
+    for file in ids {
+        let moved = lab
+            .path("simulated-results-private")
+            .join(file.strip_prefix(&stored).unwrap());
+        assert_eq!(std::fs::read(moved).unwrap(), std::fs::read(file).unwrap());
+    }
     assert!(run(&["replay", "SIM003", "1", "--check"]).contains("saw this in VR"));
 
     // As a backup, it knows another station that has held this session.

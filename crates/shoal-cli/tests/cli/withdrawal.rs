@@ -206,11 +206,11 @@ fn every_copy_that_shoal_wrote_is_erased_and_nobody_else_s() {
             ),
         }
     }
+    let left = std::fs::read_dir(lab.path("results/test-exports")).unwrap();
+    assert_eq!(left.count(), 1);
     assert_eq!(
-        std::fs::read_dir(lab.path("results/test-exports"))
-            .unwrap()
-            .count(),
-        0
+        lab.read("results/test-exports/votes-1.csv"),
+        lab.ok(&["export"])
     );
     assert!(
         lab.has("results/test/sessions - Copy/P002/votes.csv") && !lab.has("net/sessions/P001")
@@ -231,7 +231,8 @@ fn anything_else_that_may_hold_them_is_named_and_left_until_it_is_gone() {
     };
     let utf16 = votes.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let worked_on = lab.ok(&["export"]).replacen('\n', ",my notes\n", 1);
-    let files: [(&str, Vec<u8>); 8] = [
+    let files: [(&str, Vec<u8>); 9] = [
+        ("thesis/votes.csv", votes.clone().into()),
         (
             "usb/sessions/P002/votes.csv",
             (lab.read("usb/sessions/P002/votes.csv") + &votes).into(),
@@ -249,7 +250,7 @@ fn anything_else_that_may_hold_them_is_named_and_left_until_it_is_gone() {
         .for_each(|(name, bytes)| lab.write(name, bytes));
     lab.write("net/others.zip", zipped("P0012,P002"));
     lab.write("net/film.mp4", b"\0\0\0 P001 \0\xff\xfe\0\0");
-    lab.write("thesis/votes.csv", &votes);
+    lab.write("thesis/notes.txt", "P001 came late");
     let run = lab.run(&["withdraw", "P001", "--yes"]);
     assert!(
         run.code == Some(1) && !run.stdout.contains("Erased P001 from results"),
@@ -266,7 +267,7 @@ fn anything_else_that_may_hold_them_is_named_and_left_until_it_is_gone() {
     }
     let run = lab.run(&["withdraw", "P001", "--yes"]);
     assert!(
-        run.code == Some(0) && run.stderr.contains("thesis"),
+        run.code == Some(0) && run.stderr.contains("notes.txt"),
         "{}",
         run.stderr
     );
@@ -300,7 +301,7 @@ fn a_folder_that_took_the_results_place_is_found_by_withdraw_status_and_restore(
     lab.collect(2);
     lab.rename("results/test", "rescue");
     lab.rename("first", "results/test");
-    shoal_store::folder::moves::note(
+    shoal_store::copies::moves::note(
         &lab.path("home"),
         &lab.path("results/test"),
         &lab.path("rescue"),
@@ -335,7 +336,7 @@ fn nothing_of_the_user_s_or_of_another_person_s_is_deleted_with_them() {
         ("results/test/.tmp-backup/notes.txt", "mine".into()),
         (
             "results/test-exports/cleaned.csv",
-            String::from_utf8(lab.command(&["export"]).output().unwrap().stdout).unwrap(),
+            lab.ok(&["export"]).replace("finished", "checked"),
         ),
         ("usb/sessions/P002/votes.csv", other),
         (
@@ -370,7 +371,8 @@ fn another_station_s_person_is_erased_only_by_their_token() {
         lab.fails(1, &["withdraw", "P003", "--results", B, "--yes"])
             .contains(&of_a)
     );
-    // Format 1 kept no record of whose they were.
+    // Format 1 kept no record of whose they were. Nor is the other station in the study's folder.
+    lab.delete("experiment.toml");
     lab.delete("net/stations");
     lab.fails(1, &["withdraw", "P003", "--results", B, "--yes"]);
     lab.ok(&["restore", "--results", B]);
@@ -385,7 +387,7 @@ fn another_station_s_person_is_erased_only_by_their_token() {
         "--yes",
     ]);
     // So that a program which knows no tokens refuses the folder.
-    assert!(lab.read("net/shoal-results.json").contains("\"format\": 2"));
+    assert!(lab.read("net/shoal-results.json").contains("\"format\": 3"));
 
     lab.write(&format!("{A}/loose.csv"), "P003");
     lab.ok(&[
@@ -401,8 +403,11 @@ fn another_station_s_person_is_erased_only_by_their_token() {
             && run.stdout.contains("P003 has withdrawn")
             && run.stderr.contains("loose.csv")
     );
+    let export = lab.read("a/results/test-exports/votes.csv");
     assert!(
-        !lab.has(&format!("{A}/sessions/P003")) && !lab.has("a/results/test-exports/votes.csv")
+        !lab.has(&format!("{A}/sessions/P003"))
+            && export.contains("P002")
+            && !export.contains("P003")
     );
 }
 
@@ -425,7 +430,7 @@ fn a_station_that_is_gone_can_be_given_up() {
     lab.ok(&["restore", "--all", "--results", A]);
     lab.ok(&["backup", "--results", A]);
     let withdraw = ["withdraw", "P002", "--results", B, "--yes"];
-    lab.rename("a", "retired");
+    lab.delete("a");
     assert!(lab.fails(1, &withdraw).contains("--forget"));
     lab.ok(&["backup", "--results", B, "--forget", A]);
     lab.ok(&withdraw);

@@ -8,14 +8,19 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::votes;
 use crate::folder::Mode;
+use crate::origin::{Origin, OutputKind};
 use crate::output;
 use crate::results::Results;
 
 const DESCRIPTION: &str = "dataset_description.json";
 const MADE_BY: &str = "exported by Shoal";
 
-/// Writes the dataset into `folder`.
-pub fn write_psych_ds(results: &Results, folder: &Path) -> Result<(), Problem> {
+/// Writes the dataset into `folder`. Returns a warning if it could not be recorded.
+pub fn write_psych_ds(
+    results: &Results,
+    origin: &Origin,
+    folder: &Path,
+) -> Result<Option<Problem>, Problem> {
     let description_path = folder.join(DESCRIPTION);
     if description_path.exists()
         && !std::fs::read_to_string(&description_path).is_ok_and(|json| json.contains(MADE_BY))
@@ -50,12 +55,13 @@ pub fn write_psych_ds(results: &Results, folder: &Path) -> Result<(), Problem> {
         "study-{}_data.csv",
         file_name_part(results.study())
     ));
-    output::write(&data_path, table.to_csv().as_bytes(), &[])?;
+    let warning = origin.write(&data_path, table.to_csv().as_bytes(), OutputKind::VoteTable)?;
     output::write(
         &description_path,
         format!("{description:#}\n").as_bytes(),
         &[],
-    )
+    )?;
+    Ok(warning)
 }
 
 /// Psych-DS allows only ASCII letters and digits there.

@@ -10,6 +10,7 @@ use shoal_files::disk::{self, TEMPORARY_PREFIX, sync_folder, write_atomically};
 use shoal_files::read;
 use shoal_study::experiment::{DEFAULT_FILE, Experiment};
 
+use super::contents::{Lacking, compare_lines};
 use super::header::Entry;
 use super::layout::{ENDED_EARLY, EVENTS, HEADER, VOTES};
 use super::{FolderLock, Header, Identity, LoggedEvent, MAX_FILE_BYTES, Store, journal};
@@ -68,6 +69,15 @@ impl SessionFiles {
             identity: header.identity(),
             contents,
         }
+    }
+
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    pub(crate) fn are_all_in(&self, folder: &Path) -> bool {
+        (self.compare(folder))
+            .is_ok_and(|found| found.iter().all(|(.., state)| *state == CopyState::Same))
     }
 
     /// Adds a line in memory only; [`Store::put`] then saves it.
@@ -143,11 +153,25 @@ fn state_of(copy: &[u8], original: &[u8]) -> CopyState {
         (true, true) => CopyState::Same,
         (true, false) => CopyState::Behind,
         (false, true) => CopyState::Ahead,
-        (false, false) => CopyState::Different,
+        // One may have a gap where the other has the line.
+        (false, false) => match compare_lines(
+            &journal::line_digests(&copy),
+            &journal::line_digests(&original),
+        ) {
+            Some(Lacking {
+                first: true,
+                second: false,
+            }) => CopyState::Behind,
+            Some(Lacking {
+                first: false,
+                second: true,
+            }) => CopyState::Ahead,
+            _ => CopyState::Different,
+        },
     }
 }
 
-pub(super) fn differs(path: &Path) -> Problem {
+pub(crate) fn differs(path: &Path) -> Problem {
     Problem::new(
         path.display(),
         "this file differs from the session's own, so it was left as it is",

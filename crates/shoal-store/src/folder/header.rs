@@ -137,6 +137,8 @@ pub(crate) enum LoggedEvent {
     Finished,
     Left,
     Abandoned,
+    /// Stands in for a line that was lost to damage.
+    Lost,
 }
 
 const CHECKSUM_KEY: &str = ",\"checksum\":\"";

@@ -1,19 +1,19 @@
 //! Whose session a folder holds. Two people can share an id, but never a session's token.
 
-use std::collections::HashSet;
 use std::fmt;
+use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shoal_base::{Problem, digest};
-use shoal_files::read;
 use shoal_session::ParticipantId;
 
-use super::layout::{EVENTS, HEADER, VOTES};
-use super::{MAX_FILE_BYTES, Store, journal};
+use super::layout::HEADER;
+use super::{Store, own_text};
 
 /// Sixteen random hexadecimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -96,17 +96,25 @@ pub struct Identity {
 impl Identity {
     /// Of the session in `folder`, even if its header is cut short.
     pub(crate) fn read(folder: &Path) -> Option<Self> {
-        let json = read::text(&folder.join(HEADER), MAX_FILE_BYTES).ok()?;
+        let mut start = Vec::new();
+        File::open(folder.join(HEADER))
+            .ok()?
+            .take(512)
+            .read_to_end(&mut start)
+            .ok()?;
+        // Shoal writes both near the top, so the long rest is seldom read.
+        let json = String::from_utf8_lossy(&start);
         let value = |key: &str| {
             let (_, rest) = json.split_once(&format!("\"{key}\": \""))?;
             Some(rest.split_once('"')?.0)
         };
-        serde_json::from_str(&json).ok().or_else(|| {
+        let at_top = || {
             Some(Self {
                 participant: ParticipantId::new(value("participant")?).ok()?,
                 token: Token::parse(value("session")?).ok()?,
             })
-        })
+        };
+        at_top().or_else(|| serde_json::from_str(&own_text(&folder.join(HEADER)).ok()?).ok())
     }
 
     /// Equal for every copy, and names nobody.
@@ -116,18 +124,31 @@ impl Identity {
     }
 }
 
-/// The whole votes and events in a folder. Each holds a time to the millisecond, so a folder that
-/// has lost its header can be matched by them.
-pub(crate) fn timed_lines(folder: &Path) -> HashSet<String> {
-    let read = |name| read::text(&folder.join(name), MAX_FILE_BYTES).unwrap_or_default();
-    let (votes, events) = (read(VOTES), read(EVENTS));
-    let votes = votes.lines();
-    let events = events.lines().filter(|line| line.ends_with('}'));
-    votes
-        .filter(|line| journal::parse_vote_line(1, line).is_some())
-        .chain(events)
-        .map(str::to_owned)
-        .collect()
+/// Someone who is to be erased.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Person {
+    /// The id that they were shown.
+    pub shown: ParticipantId,
+    /// None when no header told which session was theirs.
+    pub token: Option<Token>,
+}
+
+impl Person {
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        Some(Identity {
+            participant: self.shown.clone(),
+            token: self.token.clone()?,
+        })
+    }
+}
+
+impl From<Identity> for Person {
+    fn from(identity: Identity) -> Self {
+        Self {
+            shown: identity.participant,
+            token: Some(identity.token),
+        }
+    }
 }
 
 impl Store {

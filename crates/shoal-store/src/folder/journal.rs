@@ -1,9 +1,19 @@
 //! Files that only grow, one line at a time, and what a crash can leave of them.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
 use shoal_base::digest;
 use shoal_base::text::{guard_formula, unguard_formula};
+use shoal_session::columns;
 
 pub(crate) const CHECKSUM_COLUMN: &str = "checksum";
+
+/// The only cell of a row that stands in for one that was lost.
+pub(crate) const GAP: &str = "lost to damage";
+
+/// Tells lines apart while the program runs. None for a gap.
+pub(crate) type LineDigest = Option<u64>;
 
 /// A journal's bytes, sorted into what is whole and what is not.
 #[derive(Debug)]
@@ -60,6 +70,91 @@ pub(crate) fn read<T>(bytes: &[u8], parse: impl Fn(usize, &str) -> Option<T>) ->
     journal
 }
 
+pub(crate) fn digest_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// An answer that says the same has its quotes escaped.
+pub(crate) fn is_gap(line: &[u8]) -> bool {
+    str::from_utf8(line).is_ok_and(|line| {
+        line.contains("\"event\":\"lost\"")
+            || line.rsplit_once(',').is_some_and(|(cells, _)| cells == GAP)
+    })
+}
+
+pub(crate) fn gap_line() -> String {
+    vote_line(&[GAP.into()])
+}
+
+pub(crate) fn line_digests(bytes: &[u8]) -> Vec<LineDigest> {
+    let lines = bytes
+        .split_inclusive(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii_end);
+    lines
+        .map(|line| (!is_gap(line)).then(|| digest_of(line)))
+        .collect()
+}
+
+/// A line of a file that may be damaged.
+pub(crate) struct Line {
+    pub(crate) text: String,
+    /// It has no line end, as when a crash came in the middle of it.
+    pub(crate) is_torn: bool,
+}
+
+/// Each line by itself, so that a bad byte spoils only the one that it is in. None if the file cannot be read.
+pub(crate) fn separate_lines(path: &Path) -> Vec<Line> {
+    let bytes = shoal_files::read::bytes(path, super::MAX_FILE_BYTES).unwrap_or_default();
+    let (text, mut lines) = (String::from_utf8_lossy(&bytes), Vec::new());
+    for raw in text.trim_start_matches('\u{feff}').split_inclusive('\n') {
+        let mut add = |text: &str| {
+            let (text, is_torn) = (text.to_owned(), !raw.ends_with('\n'));
+            lines.extend((!text.is_empty()).then_some(Line { text, is_torn }));
+        };
+        let mut line = raw.trim_end();
+        // The bad byte may be the line end itself.
+        while let Some((first, rest)) =
+            end_of_checksum(line).and_then(|end| line.split_at_checked(end))
+        {
+            add(first);
+            let mut rest = rest.chars();
+            rest.next();
+            line = rest.as_str();
+        }
+        add(line);
+    }
+    lines
+}
+
+/// Where the first checksum ends, if more of the line follows it.
+fn end_of_checksum(line: &str) -> Option<usize> {
+    let (start, end) = if line.starts_with('{') {
+        (",\"checksum\":\"c", "\"}")
+    } else {
+        (",c", "")
+    };
+    let end_at = |(place, _): (usize, &str)| {
+        let rest = &line[place + start.len()..];
+        let rest = match rest.split_at_checked(10) {
+            Some((digits, rest)) if digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => rest,
+            _ => rest
+                .strip_prefix(&CHECKSUM_COLUMN[1..])
+                .filter(|_| line.starts_with("participant,"))?,
+        };
+        let rest = rest.strip_prefix(end).filter(|rest| !rest.is_empty())?;
+        let is_a_cell = end.is_empty()
+            && parse_vote_line(
+                usize::from(!line.starts_with("participant,")),
+                &line[..line.len() - rest.len()],
+            )
+            .is_none();
+        (!is_a_cell).then_some(line.len() - rest.len())
+    };
+    line.match_indices(start).find_map(end_at)
+}
+
 /// One CSV record with no line end, guarded against spreadsheets' formulas.
 pub(crate) fn csv_record(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -100,10 +195,14 @@ pub(crate) fn parse_vote_line(index: usize, line: &str) -> Option<Vec<String>> {
         .into_records()
         .next()?
         .ok()?;
-    Some(
-        cells
-            .iter()
-            .map(|cell| unguard_formula(cell).to_owned())
-            .collect(),
-    )
+    let cells: Vec<_> = cells
+        .iter()
+        .map(|cell| unguard_formula(cell).to_owned())
+        .collect();
+    // The header has no checksum, and a garbled name would lose its column in silence.
+    let is_header = || {
+        record.starts_with("participant,")
+            && cells.iter().all(|name| columns::named(name).is_some())
+    };
+    (index > 0 || is_header()).then_some(cells)
 }

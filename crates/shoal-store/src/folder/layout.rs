@@ -20,12 +20,26 @@ pub(crate) const STATIONS: &str = "stations";
 pub(crate) const SET_ASIDE: &str = "set-aside";
 /// Each recording that a session plays, named by its checksum.
 pub(crate) const RECORDINGS: &str = "recordings";
-/// What must not be shared with the votes.
+/// A record of each export and report.
+pub(crate) const OUTPUTS: &str = "outputs";
+/// Starts the name of the empty file that stands for an unfinished erasure.
+pub(crate) const ERASING_PREFIX: &str = "erasing-";
+/// What must not be shared with the votes. Formats 1 and 2 had it inside the results folder.
 pub(crate) const PRIVATE: &str = "private";
 pub(crate) const LOCKS: &str = ".locks";
-pub(crate) const OWN_ENTRIES: [&str; 10] = [
-    MARKER, WITHDRAWN, EXCLUDED, RENUMBERED, SESSIONS, STATIONS, SET_ASIDE, RECORDINGS, PRIVATE,
+pub(crate) const OWN_ENTRIES: [&str; 12] = [
+    MARKER,
+    WITHDRAWN,
+    EXCLUDED,
+    RENUMBERED,
+    SESSIONS,
+    STATIONS,
+    SET_ASIDE,
+    RECORDINGS,
+    OUTPUTS,
+    PRIVATE,
     LOCKS,
+    "accepted-design",
 ];
 
 pub(crate) const HEADER: &str = "session.json";
@@ -34,24 +48,26 @@ pub(crate) const EVENTS: &str = "events.jsonl";
 /// Stands beside the events of a session that ended early, so that their loss is noticed.
 pub(crate) const ENDED_EARLY: &str = "ended-early";
 
-pub(crate) const SESSION_FILES: [&str; 8] = [
-    HEADER,
-    VOTES,
-    EVENTS,
-    ENDED_EARLY,
+pub(crate) const TEXTS: [&str; 4] = [
     "experiment.toml",
     "introduction.md",
     "consent.md",
     "debrief.md",
 ];
 
+pub(crate) fn session_files() -> impl Iterator<Item = &'static str> {
+    [HEADER, VOTES, EVENTS, ENDED_EARLY]
+        .into_iter()
+        .chain(TEXTS)
+}
+
 /// One of those, a torn or damaged part of one, or one that was being written.
 pub(crate) fn is_session_file(name: &str) -> bool {
-    let is_it = |own: &&str| {
+    let is_it = |own: &str| {
         (name.strip_prefix(own))
             .is_some_and(|rest| ["", ".damaged"].contains(&rest) || rest.starts_with(".torn-"))
     };
-    SESSION_FILES.iter().any(is_it) || name.starts_with(TEMPORARY_PREFIX)
+    session_files().any(is_it) || name.starts_with(TEMPORARY_PREFIX)
 }
 
 /// How deep a session is looked for in a folder that someone has made among them.

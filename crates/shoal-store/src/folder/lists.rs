@@ -10,7 +10,7 @@ use shoal_files::{disk, read};
 use shoal_session::ParticipantId;
 
 use super::layout::{EXCLUDED, LISTS, RENUMBERED, WITHDRAWN};
-use super::{FORMAT_WITH_TOKENS, FolderLock, Identity, MAX_FILE_BYTES, Store, Token, journal};
+use super::{FolderLock, Identity, MAX_FILE_BYTES, Person, Store, Token, journal};
 
 const WITHDRAWN_COLUMNS: [&str; 2] = ["participant", "session_token"];
 const RENUMBERED_COLUMNS: [&str; 4] = ["participant", "session_token", "new_id", "revision"];
@@ -131,6 +131,10 @@ impl Lists {
     pub(crate) fn id_of(&self, identity: &Identity) -> ParticipantId {
         let new_id = self.renumbered.get(identity);
         new_id.unwrap_or(&identity.participant).clone()
+    }
+
+    pub fn id_of_person(&self, person: &Person) -> ParticipantId {
+        (person.identity()).map_or(person.shown.clone(), |identity| self.id_of(&identity))
     }
 
     /// Why the session has been set aside by hand, if it has.
@@ -312,8 +316,21 @@ fn read_rows<const N: usize>(
 }
 
 impl Store {
-    /// This folder's lists.
+    /// This folder's lists. Whoever is being erased is on them already.
     pub fn lists(&self) -> Result<Lists, Problem> {
+        // These first, since each goes only once the files have its person.
+        let unfinished = self.unfinished_erasures();
+        let mut lists = self.written_lists()?;
+        for person in unfinished {
+            match person.identity() {
+                Some(identity) => lists.add_withdrawn(&identity),
+                None => lists.add_withdrawn_id(&person.shown),
+            }
+        }
+        Ok(lists)
+    }
+
+    fn written_lists(&self) -> Result<Lists, Problem> {
         let mut lists = Lists::default();
         for name in LISTS {
             lists.read(&self.folder, name)?;
@@ -322,7 +339,7 @@ impl Store {
     }
 
     /// The lists whose files cannot be read.
-    pub(super) fn damaged_lists(&self) -> Vec<&'static str> {
+    pub(crate) fn damaged_lists(&self) -> Vec<&'static str> {
         let is_damaged = |name: &&str| Lists::default().read(&self.folder, name).is_err();
         LISTS.into_iter().filter(is_damaged).collect()
     }
@@ -333,20 +350,20 @@ impl Store {
         lock: &FolderLock,
         change: impl FnOnce(&mut Lists),
     ) -> Result<Lists, Problem> {
-        let before = self.lists()?;
-        let mut lists = before.clone();
+        let (before, mut lists) = (self.written_lists()?, self.lists()?);
         change(&mut lists);
+        if lists != before {
+            self.update_marker(lock, |_| {})?;
+        }
+        // Before the withdrawals, so that no crash leaves the reason for excluding someone who is gone.
+        if lists.excluded != before.excluded {
+            self.write_list(EXCLUDED, &EXCLUDED_COLUMNS, lists.excluded.rows())?;
+        }
         if lists.withdrawn_rows() != before.withdrawn_rows() {
-            if !lists.withdrawn.is_empty() {
-                self.update_marker(lock, |marker| marker.format = FORMAT_WITH_TOKENS)?;
-            }
             self.write_list(WITHDRAWN, &WITHDRAWN_COLUMNS, lists.withdrawn_rows())?;
         }
         if lists.renumbered != before.renumbered {
             self.write_list(RENUMBERED, &RENUMBERED_COLUMNS, lists.renumbered.rows())?;
-        }
-        if lists.excluded != before.excluded {
-            self.write_list(EXCLUDED, &EXCLUDED_COLUMNS, lists.excluded.rows())?;
         }
         Ok(lists)
     }

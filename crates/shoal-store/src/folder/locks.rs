@@ -14,6 +14,7 @@ use shoal_session::ParticipantId;
 use super::Store;
 
 const SERVER: &str = "server";
+const ERASURE: &str = "erasure";
 
 /// Held while sessions are added or erased.
 pub(crate) struct FolderLock {
@@ -69,17 +70,29 @@ impl Store {
     }
 
     pub(crate) fn lock(&self) -> Result<FolderLock, Problem> {
-        let file = open(&self.lock_path("folder")).map_err(|error| self.unwritable(&error))?;
-        file.lock()
-            .or_else(unless_unsupported)
-            .map_err(|error| self.unwritable(&error))?;
-        Ok(FolderLock { _file: file })
+        Ok(FolderLock {
+            _file: self.wait_for("folder")?,
+        })
     }
 
-    /// None when another process has it.
-    pub(crate) fn claim(&self, name: &str, _: &FolderLock) -> Result<Option<Claim>, Problem> {
-        let path = self.lock_path(name);
-        let file = open(&path).map_err(|error| self.unwritable(&error))?;
+    /// One erasure runs at a time, so that no two rewrite the same export.
+    pub(crate) fn wait_to_erase(&self) -> Result<File, Problem> {
+        self.wait_for(ERASURE)
+    }
+
+    /// None when another is under way.
+    pub(crate) fn try_to_erase(&self) -> Result<Option<File>, Problem> {
+        self.try_for(ERASURE)
+    }
+
+    fn wait_for(&self, name: &str) -> Result<File, Problem> {
+        let file = open(&self.lock_path(name)).map_err(|error| self.unwritable(&error))?;
+        (file.lock().or_else(unless_unsupported)).map_err(|error| self.unwritable(&error))?;
+        Ok(file)
+    }
+
+    fn try_for(&self, name: &str) -> Result<Option<File>, Problem> {
+        let file = open(&self.lock_path(name)).map_err(|error| self.unwritable(&error))?;
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => return Ok(None),
@@ -87,7 +100,13 @@ impl Store {
                 unless_unsupported(error).map_err(|error| self.unwritable(&error))?
             }
         }
-        Ok(Some(Claim { _file: file, path }))
+        Ok(Some(file))
+    }
+
+    /// None when another process has it.
+    pub(crate) fn claim(&self, name: &str, _: &FolderLock) -> Result<Option<Claim>, Problem> {
+        let path = self.lock_path(name);
+        Ok(self.try_for(name)?.map(|file| Claim { _file: file, path }))
     }
 
     /// Claims an id, or says that its session is open elsewhere.

@@ -9,7 +9,7 @@ use shoal_files::disk::write_atomically;
 use shoal_files::paths::{absolute, resolve};
 
 use super::layout::MARKER;
-use super::{FORMAT, FolderLock, Store, Token, read_versioned};
+use super::{FOLDER_FORMAT, FolderLock, Store, Token, journal, read_versioned};
 
 /// Where a folder's votes come from. A folder holds one sort only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ use super::{FORMAT, FolderLock, Store, Token, read_versioned};
 pub enum Mode {
     /// Participants of a study.
     Real,
-    /// People trying the built-in study.
+    /// People trying a study out.
     Demonstration,
     /// A pilot's simulated participants.
     Simulated,
@@ -36,7 +36,7 @@ impl Mode {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Marker {
-    pub(super) format: u64,
+    format: u64,
     pub(super) study: String,
     pub(super) mode: Mode,
     /// Every folder that has had copies, so that a withdrawal reaches those no longer in use.
@@ -44,6 +44,16 @@ pub(super) struct Marker {
     /// Lets a backup know this folder again when it has been moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) token: Option<Token>,
+}
+
+/// Those on the lines of a damaged marker that are still whole.
+fn intact_backups(marker: &Path) -> Vec<PathBuf> {
+    let lines = journal::separate_lines(marker).into_iter();
+    let path = |line: journal::Line| serde_json::from_str(line.text.trim_end_matches(',')).ok();
+    lines
+        .filter(|line| !line.text.contains(char::REPLACEMENT_CHARACTER))
+        .filter_map(path)
+        .collect()
 }
 
 impl Store {
@@ -82,10 +92,10 @@ impl Store {
     /// Read each time, since other threads and processes add to it.
     pub(super) fn marker(&self) -> Marker {
         read_versioned(&self.folder.join(MARKER)).unwrap_or_else(|_| Marker {
-            format: FORMAT,
+            format: FOLDER_FORMAT,
             study: self.study.clone(),
             mode: self.mode,
-            backups: Vec::new(),
+            backups: intact_backups(&self.folder.join(MARKER)),
             token: None,
         })
     }
@@ -98,6 +108,7 @@ impl Store {
     ) -> Result<(), Problem> {
         let before = self.marker();
         let mut marker = before.clone();
+        marker.format = FOLDER_FORMAT;
         change(&mut marker);
         if marker == before && self.marker_fault().is_none() {
             return Ok(());
@@ -122,7 +133,7 @@ impl Store {
     }
 
     /// With the marker lost, any of `named` may have had copies, and must not be made anew.
-    pub fn recall_backups(&self, named: &[PathBuf]) -> Result<(), Problem> {
+    pub(crate) fn recall_backups(&self, named: &[PathBuf]) -> Result<(), Problem> {
         if self.marker_fault().is_none() {
             return Ok(());
         }
@@ -153,9 +164,11 @@ impl Store {
         let is_it =
             |one: &PathBuf| one == folder || resolve(&self.backup_path(one)) == resolve(folder);
         let was_known = self.marker().backups.iter().any(is_it);
-        self.update_marker(&self.lock()?, |marker| {
-            marker.backups.retain(|one| !is_it(one))
-        })?;
+        if was_known {
+            self.update_marker(&self.lock()?, |marker| {
+                marker.backups.retain(|backup| !is_it(backup))
+            })?;
+        }
         Ok(was_known)
     }
 

@@ -1,67 +1,69 @@
 //! A results folder on disk. `layout` names what is in it.
 
-mod backup;
-mod comparison;
-mod erasure;
-mod exports_folder;
+mod contents;
+mod erasing;
 mod files;
 mod header;
 mod identity;
+mod inventory;
 pub(crate) mod journal;
 pub(crate) mod layout;
+mod lines;
 mod lists;
 mod locks;
 mod marker;
-pub mod moves;
 pub(crate) mod namesakes;
+mod outputs;
 mod private;
 pub(crate) mod recordings;
 mod replies;
-mod restore;
+mod salvage;
 mod session_erasure;
+mod side_files;
 mod stations;
 mod stored;
 mod stored_study;
-mod traces;
-mod withdrawal;
+pub(crate) mod traces;
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub use backup::SAME_DRIVE;
-pub use comparison::{BackupComparison, BackupContents};
-pub use erasure::Erasure;
-pub use exports_folder::exports_folder;
-pub(crate) use files::{Addition, SessionFiles};
+pub(crate) use files::{Addition, SessionFiles, differs};
 pub(crate) use header::LoggedEvent;
 pub use header::{DisplayInfo, Header};
-pub(crate) use identity::timed_lines;
-pub use identity::{Identity, Key, Token};
+pub use identity::{Identity, Key, Person, Token};
+pub(crate) use inventory::{Depth, Held, Inventory};
 use layout::{HEADER, MARKER, SESSIONS};
+pub(crate) use lines::timed_lines;
 pub use lists::Lists;
 pub use locks::Claim;
 pub(crate) use locks::FolderLock;
 use marker::Marker;
 pub use marker::Mode;
 pub use namesakes::Candidate;
+pub(crate) use outputs::{Output, Outputs, holder};
+pub use outputs::{OutputKind, exports_folder};
 pub use private::random_secret;
-pub use restore::Restoration;
+pub(crate) use salvage::salvage;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+pub(crate) use session_erasure::erase_session;
 use shoal_base::Problem;
 use shoal_base::name::fold;
 use shoal_files::disk::{self, TEMPORARY_PREFIX};
 use shoal_files::paths::{self, absolute, entries};
 use shoal_files::read;
 use shoal_session::ParticipantId;
+pub(crate) use side_files::SideFile;
+pub(crate) use stations::StationRecord;
 pub use stored::StoredSession;
-pub use withdrawal::Withdrawal;
 
-/// The version of a session's files, and of a results folder until it lists a withdrawn session.
+/// The version of a session's files.
 pub(crate) const FORMAT: u64 = 1;
-/// A program that reads only format 1 would take such a line for a bare id, and erase a namesake.
-const FORMAT_WITH_TOKENS: u64 = 2;
+const FOLDER_FORMAT: u64 = 3;
+/// Says in a sentence about a backup that it is no safeguard against a failing drive.
+pub const SAME_DRIVE: &str = "on the same drive as the results, so one failure can take both";
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// An open results folder.
@@ -107,6 +109,46 @@ impl Store {
             study,
             mode,
         })
+    }
+
+    /// Opens another folder of this study, changing nothing.
+    pub(crate) fn open_copy(&self, folder: &Path) -> Result<Store, Problem> {
+        let (why, next_step) = if paths::is_foreign(folder) {
+            (
+                ": this system has no such path",
+                "Under `backups`, name a folder that this computer can reach.",
+            )
+        } else if Self::exists(folder) {
+            let copy = Self::open(folder)?;
+            return copy.check_holds(self.study(), self.mode()).map(|()| copy);
+        } else if self.has_used(folder) {
+            (
+                "",
+                "Connect its drive. If it is lost for good, run `shoal backup --forget` with its path.",
+            )
+        } else {
+            (
+                "",
+                "Connect its drive, and run `shoal backup`. If it was another station's folder and is gone for good, run `shoal backup --forget` with its path.",
+            )
+        };
+        let cause = format!("the folder cannot be reached{why}");
+        Err(Problem::new(folder.display(), cause, next_step))
+    }
+
+    /// Makes a results folder anew for the study of `backup`, where it is gone or nothing in it
+    /// says which study it was for.
+    pub fn remake(folder: &Path, backup: &Store) -> Result<Self, Problem> {
+        if let Err(Unreadable::Damaged(_)) = read_versioned::<Marker>(&folder.join(MARKER))
+            && Self::exists(folder)
+        {
+            let store = Self {
+                folder: absolute(folder),
+                ..backup.clone()
+            };
+            store.update_marker(&store.lock()?, |_| {})?;
+        }
+        Self::create(folder, backup.study(), backup.mode())
     }
 
     /// Opens or makes the folder for this study and mode, and proves that it takes a write.
@@ -335,7 +377,34 @@ fn not_a_results_folder(folder: &Path) -> Problem {
     Problem::new(folder.display(), cause, next_step)
 }
 
-const RESTORE: &str = "Run `shoal restore`. With no backup, move this participant's folder out of `sessions` to go on without them.";
+const RESTORE: &str = "Run `shoal restore`, which keeps every intact line even with no backup. If that fails, move this participant's folder out of `sessions` to go on without them.";
+
+/// One of Shoal's own files. They are UTF-8, so anything else is damage. Git and editors may have
+/// changed the line ends, or added a byte-order mark.
+pub(crate) fn own_text(path: &Path) -> Result<String, Problem> {
+    let text = String::from_utf8(read::bytes(path, MAX_FILE_BYTES)?).map_err(|error| {
+        Problem::new(
+            path.display(),
+            format!("the file is damaged: {error}"),
+            RESTORE,
+        )
+    })?;
+    match text.starts_with('\u{feff}') || text.contains('\r') {
+        true => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+        false => Ok(text),
+    }
+}
+
+/// Makes the file's own folder, but never the one above, whose absence may mean a missing drive.
+fn write_inside(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let folder = paths::parent(path);
+    let made = match fs::create_dir(folder) {
+        Err(_) if folder.is_dir() => Ok(()),
+        made => made.and_then(|()| disk::sync_folder(paths::parent(folder))),
+    };
+    (made.and_then(|()| disk::write_atomically(path, bytes)))
+        .map_err(|error| Problem::io(path, "write the file", &error))
+}
 
 /// Why a versioned file cannot be used.
 enum Unreadable {
@@ -351,27 +420,39 @@ impl From<Unreadable> for Problem {
     }
 }
 
-/// Reads JSON that has a `format`, which is looked at before anything else.
+/// Reads JSON that has a `format`.
 fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
+    let json = own_text(path).map_err(|problem| damaged(path, problem.cause))?;
+    parse_versioned(path, &json)
+}
+
+fn damaged(path: &Path, cause: String) -> Unreadable {
+    Unreadable::Damaged(Problem::new(path.display(), cause, RESTORE))
+}
+
+fn parse_versioned<T: DeserializeOwned>(path: &Path, json: &str) -> Result<T, Unreadable> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
     }
-    let damaged = |cause| Unreadable::Damaged(Problem::new(path.display(), cause, RESTORE));
-    let json = read::text(path, MAX_FILE_BYTES).map_err(|problem| damaged(problem.cause))?;
-    let unparsed = |error| damaged(format!("the file is damaged: {error}"));
-    let Version { format } = serde_json::from_str(&json).map_err(unparsed)?;
+    let unparsed = |error| damaged(path, format!("the file is damaged: {error}"));
     let newest = if path.ends_with(MARKER) {
-        FORMAT_WITH_TOKENS
+        FOLDER_FORMAT
     } else {
         FORMAT
     };
-    if format > newest {
-        return Err(Unreadable::Newer(Problem::new(
-            path.display(),
-            format!("format {format} is from a newer Shoal; this one reads up to format {newest}"),
-            "Update Shoal.",
-        )));
+    // A header is long, and thousands are read, so one that starts as it should is parsed only once.
+    if !json.starts_with(&format!("{{\n  \"format\": {newest},")) {
+        let Version { format } = serde_json::from_str(json).map_err(unparsed)?;
+        if format > newest {
+            return Err(Unreadable::Newer(Problem::new(
+                path.display(),
+                format!(
+                    "format {format} is from a newer Shoal; this one reads up to format {newest}"
+                ),
+                "Update Shoal.",
+            )));
+        }
     }
-    serde_json::from_str(&json).map_err(unparsed)
+    serde_json::from_str(json).map_err(unparsed)
 }

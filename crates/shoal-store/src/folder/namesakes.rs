@@ -1,13 +1,13 @@
 //! Two people under one id: finding the one who is meant, and giving one of them another.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_session::ParticipantId;
 
-use super::layout::HEADER;
+use super::layout::{HEADER, SESSIONS};
 use super::{Header, Identity, Lists, Store, Token, folder_key, read_versioned};
 
 const MAX_REASON_CHARACTERS: usize = 500;
@@ -118,10 +118,7 @@ impl Store {
         others: &[PathBuf],
     ) -> Result<Candidate, Problem> {
         let chosen = self.stored_candidate(id, token)?;
-        let others: Vec<_> = others
-            .iter()
-            .flat_map(|one| self.open_backup(one))
-            .collect();
+        let others: Vec<_> = others.iter().flat_map(|one| self.open_copy(one)).collect();
         for store in others.iter().chain([self]) {
             let is_another = |one: &Candidate| one.identity.key() != chosen.identity.key();
             if store.candidates(new_id)?.iter().any(is_another)
@@ -151,7 +148,7 @@ impl Store {
 }
 
 /// The only candidate, or the one with `token`. Several are never chosen among.
-pub(super) fn choose(
+pub(crate) fn choose(
     id: &ParticipantId,
     token: Option<&Token>,
     mut candidates: Vec<Candidate>,
@@ -174,14 +171,6 @@ pub(super) fn choose(
         cause,
         format!("Say which is meant with --session TOKEN:{listing}"),
     ))
-}
-
-pub(super) fn by_id<'a>(
-    sessions: &'a [(PathBuf, Identity)],
-    lists: &Lists,
-) -> HashMap<String, &'a PathBuf> {
-    let entry = |(folder, identity): &'a (PathBuf, Identity)| (lists.id_of(identity).key(), folder);
-    sessions.iter().map(entry).collect()
 }
 
 /// The end of a command that means the session in `folder` and no other.
@@ -236,5 +225,25 @@ pub(crate) fn maybe_withdrawn(
             withdraw_command(folder, identity),
             arguments(folder, Some(identity))
         ),
+    )
+}
+
+/// Tells of someone else with the id of a person who was erased.
+pub(crate) fn left_alone(folder: &Path, identity: &Identity) -> Problem {
+    let candidate = Candidate {
+        identity: identity.clone(),
+        folder: Some(folder.to_owned()),
+    };
+    let (id, session) = (&identity.participant, candidate.describe());
+    Problem::new(
+        folder.display(),
+        format!("another person also had the id {id} ({session}), and was left alone"),
+        match paths::parent(folder).ends_with(SESSIONS) {
+            true => format!(
+                "Only if they have asked too: {}",
+                withdraw_command(folder, identity)
+            ),
+            false => "Nothing needs doing.".into(),
+        },
     )
 }

@@ -1,23 +1,22 @@
 //! A results folder's recordings. Each is stored once, under its checksum, so any sound copy is the same.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shoal_base::{Problem, digest};
-use shoal_files::{disk, paths, read};
+use shoal_files::{paths, read};
 use shoal_study::experiment::Experiment;
 use shoal_tracks::Tracks;
 use shoal_view::Footage;
 
 use super::layout::RECORDINGS;
-use super::{Header, Store};
+use super::{Header, Store, write_inside};
 
 /// Enough for the most positions that a recording may have.
-const MAX_BYTES: u64 = 512 << 20;
+pub(super) const MAX_BYTES: u64 = 512 << 20;
 
-fn path(results: &Path, sha256: &str) -> PathBuf {
+pub(super) fn path(results: &Path, sha256: &str) -> PathBuf {
     let name: String = sha256.chars().filter(char::is_ascii_hexdigit).collect();
     results.join(RECORDINGS).join(name + ".csv")
 }
@@ -40,17 +39,6 @@ fn verified(results: &Path, sha256: &str) -> Result<String, Problem> {
             "Run `shoal restore`. Starting `shoal` also stores it again, if the study still has the same file.",
         )
     })
-}
-
-fn write(results: &Path, sha256: &str, text: &str) -> Result<(), Problem> {
-    let path = path(results, sha256);
-    // Never the results folder itself, whose absence may mean a missing drive.
-    let made = match fs::create_dir(paths::parent(&path)) {
-        Err(_) if paths::parent(&path).is_dir() => Ok(()),
-        made => made.and_then(|()| disk::sync_folder(results)),
-    };
-    made.and_then(|()| disk::write_atomically(&path, text.as_bytes()))
-        .map_err(|error| Problem::io(&path, "store the recording", &error))
 }
 
 /// The footage with its tracks, from the results folder.
@@ -93,7 +81,10 @@ impl Store {
             if !path(&self.folder, &clip.sha256).exists()
                 || verify && verified(&self.folder, &clip.sha256).is_err()
             {
-                write(&self.folder, &clip.sha256, &clip.tracks()?.to_csv())?;
+                write_inside(
+                    &path(&self.folder, &clip.sha256),
+                    clip.tracks()?.to_csv().as_bytes(),
+                )?;
             }
         }
         Ok(())
@@ -110,34 +101,5 @@ impl Store {
             .iter()
             .filter_map(|sha256| verified(&self.folder, sha256).err())
             .collect()
-    }
-
-    /// The checksums that its recordings are named by.
-    pub(super) fn recordings(&self) -> BTreeSet<String> {
-        let names = paths::entries(&self.folder.join(RECORDINGS))
-            .into_iter()
-            .map(|file| paths::name(&file));
-        names
-            .filter_map(|name| Some(name.strip_suffix(".csv")?.to_owned()))
-            .collect()
-    }
-
-    /// Copies those that are sound in `source` and not here, and returns where they now are.
-    pub(super) fn take_recordings(
-        &self,
-        source: &Store,
-        checksums: &BTreeSet<String>,
-    ) -> Result<Vec<PathBuf>, Problem> {
-        let mut taken = Vec::new();
-        for sha256 in checksums
-            .iter()
-            .filter(|sha256| verified(&self.folder, sha256).is_err())
-        {
-            if let Ok(text) = verified(&source.folder, sha256) {
-                write(&self.folder, sha256, &text)?;
-                taken.push(path(&self.folder, sha256));
-            }
-        }
-        Ok(taken)
     }
 }

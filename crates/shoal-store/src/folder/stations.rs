@@ -2,19 +2,19 @@
 //! backup can tell their own sessions from each other's, and see that they share a prefix.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use shoal_base::{Problem, digest};
+use shoal_files::disk;
 use shoal_files::paths::{self, resolve};
-use shoal_files::{disk, read};
 
 use super::layout::STATIONS;
-use super::{FolderLock, MAX_FILE_BYTES, Store, Token};
+use super::{FolderLock, Store, Token, own_text, write_inside};
 
-static COMPUTER: LazyLock<String> = LazyLock::new(|| {
+pub(super) static COMPUTER: LazyLock<String> = LazyLock::new(|| {
     let name = if cfg!(windows) {
         std::env::var("COMPUTERNAME").ok()
     } else if cfg!(target_os = "macos") {
@@ -31,6 +31,13 @@ static COMPUTER: LazyLock<String> = LazyLock::new(|| {
     name.unwrap_or_default().trim().to_owned()
 });
 
+/// How a backup knows a results folder on this computer.
+pub(crate) struct Station {
+    folder: PathBuf,
+    token: Option<Token>,
+    pub(crate) backups: Vec<PathBuf>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StationRecord {
     computer: String,
@@ -40,6 +47,36 @@ pub(crate) struct StationRecord {
     pub(crate) prefix: Option<String>,
     /// The key of each session that it has held, less those that it has erased.
     pub(crate) sessions: BTreeSet<String>,
+    /// Every folder that it has copied to, in case it loses its own list.
+    #[serde(default)]
+    backups: Vec<PathBuf>,
+    /// Where this record lies.
+    #[serde(skip)]
+    file: PathBuf,
+    #[serde(skip)]
+    is_folder_gone: bool,
+}
+
+fn file_name(computer: &str, folder: &Path) -> String {
+    digest::code('r', format!("{computer} {folder:?}").as_bytes()) + ".json"
+}
+
+/// Resolved, and as JSON can hold it.
+fn storable(path: &Path) -> PathBuf {
+    resolve(path).to_string_lossy().as_ref().into()
+}
+
+impl Station {
+    /// What a damaged record leaves in doubt. Its own leaves nothing, since it knows what it has held.
+    pub(crate) fn doubt_from(&self, record: &Path) -> Option<Problem> {
+        (!record.ends_with(file_name(&COMPUTER, &self.folder))).then(|| {
+            Problem::new(
+                record.display(),
+                "this record of a station is damaged",
+                "Run `shoal backup` at each station, which writes its record anew. If the file is still damaged then, delete it.",
+            )
+        })
+    }
 }
 
 impl StationRecord {
@@ -47,15 +84,22 @@ impl StationRecord {
         self.computer == *COMPUTER
     }
 
-    /// Whether this is `store`, where it lies or lay before it was moved.
-    pub(crate) fn is_of(&self, store: &Store) -> bool {
-        let has_moved = || {
-            self.folder_token.is_some()
-                && self.folder_token == store.marker().token
-                && !Store::exists(&self.folder)
-        };
-        self.is_on_this_computer()
-            && (resolve(&self.folder) == resolve(&store.folder) || has_moved())
+    /// Whether this is of `station`, where it lies or lay before it was moved.
+    pub(crate) fn is_of(&self, station: &Station) -> bool {
+        let has_moved = self.is_folder_gone
+            && self.folder_token.is_some()
+            && self.folder_token == station.token;
+        self.is_on_this_computer() && (self.folder == station.folder || has_moved)
+    }
+
+    /// The backups that its station listed, if that has lost its marker since.
+    pub(crate) fn backups_forgotten_by(&self, station: &Station) -> Vec<PathBuf> {
+        let has_lost_marker = self.is_of(station) && self.folder_token != station.token;
+        if has_lost_marker {
+            self.backups.clone()
+        } else {
+            Vec::new()
+        }
     }
 
     pub(crate) fn place(&self) -> String {
@@ -65,87 +109,123 @@ impl StationRecord {
         }
     }
 
-    fn file_name(&self) -> String {
-        digest::code(
-            'r',
-            format!("{} {:?}", self.computer, self.folder).as_bytes(),
-        ) + ".json"
+    fn save(&self) -> Result<(), Problem> {
+        write_inside(
+            &self.file,
+            &serde_json::to_vec_pretty(self).expect("a record is plain data"),
+        )
+    }
+
+    fn remove(&self) -> Result<(), Problem> {
+        disk::remove(&self.file)
+            .map_err(|error| Problem::io(&self.file, "remove this file", &error))
     }
 }
 
 impl Store {
-    /// A damaged record is passed over: its station writes it anew.
-    pub(crate) fn station_records(&self) -> Vec<StationRecord> {
-        let read =
-            |path: &PathBuf| serde_json::from_str(&read::text(path, MAX_FILE_BYTES).ok()?).ok();
-        let files = paths::entries(&self.folder.join(STATIONS));
-        files.iter().filter_map(read).collect()
+    pub(crate) fn station(&self) -> Station {
+        Station {
+            folder: storable(&self.folder),
+            token: self.marker().token,
+            backups: self
+                .used_backups()
+                .iter()
+                .map(|backup| storable(backup))
+                .collect(),
+        }
+    }
+
+    /// The sound records, and the files of the damaged ones.
+    pub(crate) fn station_records(&self) -> (Vec<StationRecord>, Vec<PathBuf>) {
+        let (mut records, mut damaged) = (Vec::new(), Vec::new());
+        let is_record = |file: &PathBuf| {
+            paths::name(file).starts_with('r') && paths::name(file).ends_with(".json")
+        };
+        for file in paths::entries(&self.folder.join(STATIONS))
+            .into_iter()
+            .filter(is_record)
+        {
+            let json = own_text(&file).unwrap_or_default();
+            let Ok(mut record) = serde_json::from_str::<StationRecord>(&json) else {
+                damaged.push(file);
+                continue;
+            };
+            if record.is_on_this_computer() {
+                record.folder = storable(&record.folder);
+                record.is_folder_gone = !Store::exists(&record.folder);
+            }
+            records.push(StationRecord { file, ..record });
+        }
+        (records, damaged)
     }
 
     /// Whether this has been a backup of the results folder there.
     pub fn is_backup_of(&self, folder: &Path) -> bool {
-        let is_there = |record: &StationRecord| {
-            record.is_on_this_computer() && resolve(&record.folder) == resolve(folder)
-        };
-        self.station_records().iter().any(is_there)
+        let (records, _) = self.station_records();
+        records
+            .iter()
+            .any(|record| record.is_on_this_computer() && record.folder == storable(folder))
     }
 
-    /// Drops what each backup that can be reached knows of the station at `place`. False if none knew it.
+    /// Drops what this backup knows of the station or backup at `place`. False if it was no station.
     pub(crate) fn forget_station(&self, place: &Path) -> Result<bool, Problem> {
-        let mut was_known = false;
-        for backup in self
-            .used_backups()
-            .iter()
-            .flat_map(|one| self.open_backup(one))
-        {
-            let _lock = backup.lock()?;
-            for record in backup.station_records() {
-                if resolve(record.place().as_ref()) == resolve(place) {
-                    let file = backup.folder.join(STATIONS).join(record.file_name());
-                    disk::remove(&file)
-                        .map_err(|error| Problem::io(&file, "remove this file", &error))?;
-                    was_known = true;
-                }
+        let (mut was_known, (records, _)) = (false, self.station_records());
+        for mut record in records {
+            if resolve(record.place().as_ref()) == resolve(place) {
+                record.remove()?;
+                was_known = true;
+            } else if record.is_on_this_computer() && record.backups.contains(&storable(place)) {
+                record.backups.retain(|backup| *backup != storable(place));
+                record.save()?;
             }
         }
         Ok(was_known)
     }
 
+    /// Takes a session off this backup's record of each of these stations.
+    pub(crate) fn note_erased_at(&self, stations: &[Station], key: &str) -> Result<(), Problem> {
+        let (_lock, (records, _)) = (self.lock()?, self.station_records());
+        for mut record in records {
+            if stations.iter().any(|station| record.is_of(station)) && record.sessions.remove(key) {
+                record.save()?;
+            }
+        }
+        Ok(())
+    }
+
     /// Changes this backup's record of `source`.
-    pub(super) fn update_record_of(
+    pub(crate) fn update_record_of(
         &self,
         source: &Store,
         _: &FolderLock,
         change: impl FnOnce(&mut StationRecord),
     ) -> Result<(), Problem> {
-        let mut earlier = self.station_records();
-        earlier.retain(|record| record.is_of(source));
+        let (station, (mut earlier, _)) = (source.station(), self.station_records());
+        earlier.retain(|record| record.is_of(&station));
         let mut record = StationRecord {
             computer: COMPUTER.clone(),
-            folder: resolve(&source.folder).to_string_lossy().as_ref().into(),
-            folder_token: source.marker().token,
+            file: self
+                .folder
+                .join(STATIONS)
+                .join(file_name(&COMPUTER, &station.folder)),
+            folder: station.folder,
+            folder_token: station.token,
+            backups: station.backups,
             prefix: earlier.iter().find_map(|record| record.prefix.clone()),
             sessions: earlier
                 .iter()
-                .flat_map(|one| one.sessions.clone())
+                .flat_map(|record| record.sessions.clone())
                 .collect(),
+            is_folder_gone: false,
         };
         change(&mut record);
         if earlier == [record.clone()] {
             return Ok(());
         }
-        let folder = self.folder.join(STATIONS);
-        let write = || -> io::Result<()> {
-            // Not `create_dir_all`: that would quietly rebuild the folder of a pulled drive.
-            let _ = fs::create_dir(&folder);
-            let json = serde_json::to_vec_pretty(&record)?;
-            disk::write_atomically(&folder.join(record.file_name()), &json)?;
-            let mut outdated = earlier.iter().map(StationRecord::file_name);
-            outdated.try_for_each(|name| match name == record.file_name() {
-                true => Ok(()),
-                false => disk::remove(&folder.join(name)),
-            })
-        };
-        write().map_err(|error| Problem::io(&folder, "write to this folder", &error))
+        record.save()?;
+        (earlier
+            .iter()
+            .filter(|outdated| outdated.file != record.file))
+        .try_for_each(StationRecord::remove)
     }
 }

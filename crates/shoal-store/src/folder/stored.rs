@@ -4,17 +4,21 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use shoal_base::text::count;
 use shoal_base::{Problem, digest};
 use shoal_files::disk::write_atomically;
 use shoal_files::{paths, read};
-use shoal_session::{ParticipantId, SessionStatus, Venue, Vote, columns};
+use shoal_session::{ParticipantId, PlannedTrial, SessionStatus, Venue, Vote, columns};
 use shoal_sim::MODEL_VERSION;
 
+use super::contents::Contents;
 use super::header::{Entry, parse_event};
 use super::journal::{self, Journal, Rest};
 use super::layout::{ENDED_EARLY, EVENTS, HEADER, VOTES};
+use super::side_files::SideFile;
 use super::{
-    DisplayInfo, Header, LoggedEvent, MAX_FILE_BYTES, Mode, RESTORE, SessionFiles, read_versioned,
+    DisplayInfo, Header, LoggedEvent, MAX_FILE_BYTES, Mode, RESTORE, SessionFiles, own_text,
+    parse_versioned, recordings,
 };
 use crate::clock::Time;
 
@@ -33,6 +37,10 @@ pub struct StoredSession {
     pub faults: Vec<Problem>,
     /// In the order answered, as they are stored.
     pub votes: Vec<Vote>,
+    /// The places in the schedule whose rows were lost to damage.
+    gaps: Vec<usize>,
+    header_digest: u64,
+    has_ended_early_file: bool,
     /// The header row, then a row for each vote until they are read.
     rows: Journal<Vec<String>>,
     events: Journal<Entry>,
@@ -74,7 +82,8 @@ impl StoredSession {
             ..problem
         };
         let read = |name| read::bytes(&folder.join(name), MAX_FILE_BYTES).map_err(restore);
-        let header: Header = read_versioned(&folder.join(HEADER))?;
+        let json = own_text(&folder.join(HEADER)).map_err(restore)?;
+        let header: Header = parse_versioned(&folder.join(HEADER), &json)?;
         let read_votes =
             || Ok::<_, Problem>(journal::read(&read(VOTES)?, journal::parse_vote_line));
         // Each witness is read before what it vouches for, since the session may be running.
@@ -90,6 +99,9 @@ impl StoredSession {
             header,
             faults: Vec::new(),
             votes: Vec::new(),
+            gaps: Vec::new(),
+            header_digest: journal::digest_of(json.trim_end()),
+            has_ended_early_file: ended_early,
             rows: votes,
             events,
             lasting_fault: None,
@@ -157,8 +169,12 @@ impl StoredSession {
             ));
         }
         let rows = self.rows.lines.split_off(self.rows.lines.len().min(1));
-        let (read, mut votes) = (self.row_reader(), Vec::new());
+        let (read, mut votes) = (row_reader(&self.header, self.columns()), Vec::new());
         for (index, cells) in rows.iter().enumerate() {
+            if *cells == [journal::GAP] && index < self.header.trials.len() {
+                self.gaps.push(index);
+                continue;
+            }
             let Some(vote) = read(index, cells) else {
                 return Err(Problem::new(
                     format!("{}, line {}", self.place(VOTES), index + 2),
@@ -171,33 +187,6 @@ impl StoredSession {
         drop(read);
         self.votes = votes;
         Ok(())
-    }
-
-    /// Gives a row's vote, if it answers the trial at that place in the schedule.
-    pub(super) fn row_reader(&self) -> impl Fn(usize, &[String]) -> Option<Vote> {
-        let known: Vec<_> = self
-            .columns()
-            .iter()
-            .map(|name| columns::named(name))
-            .collect();
-        let header = &self.header;
-        move |index: usize, cells: &[String]| {
-            let (trial, mut vote) = (header.trials.get(index)?, Vote::default());
-            for (column, cell) in known.iter().zip(cells) {
-                column
-                    .as_ref()
-                    .map_or(Some(()), |column| column.read(&mut vote, cell))?;
-            }
-            let fits = cells.len() == known.len()
-                && vote.participant == header.participant.as_str()
-                && (vote.seed, vote.start_tick) == (Some(trial.seed), Some(trial.start_tick))
-                && vote.options == trial.options()
-                && vote.options.get((vote.position as usize).checked_sub(1)?) == Some(&vote.choice)
-                && vote.design == header.design
-                && vote.slot == Some(header.slot as u64)
-                && vote.simulated == (header.mode == Mode::Simulated);
-            fits.then_some(vote)
-        }
     }
 
     fn check_completeness(&mut self, ended_early: bool) {
@@ -235,7 +224,10 @@ impl StoredSession {
     /// An event that the other files show to have been written.
     fn lost_event(&self, ended_early: bool) -> Option<&'static str> {
         let gaps = self.votes.iter().filter(|vote| vote.gap_seconds.is_some());
-        if self.has_lost_replies() {
+        if self.has(&LoggedEvent::Lost) {
+            // A restore has found that already, and left a gap.
+            None
+        } else if self.has_lost_replies() {
             Some("the answers to some questions")
         } else if gaps.count() > self.resumptions() {
             Some("the record of a resumption")
@@ -264,7 +256,7 @@ impl StoredSession {
                 RESTORE,
             ));
         }
-        read::text(&self.folder.join(name), MAX_FILE_BYTES)
+        own_text(&self.folder.join(name))
     }
 
     /// The first fault that [`Self::mend`] leaves.
@@ -377,7 +369,39 @@ impl StoredSession {
 
     /// How many trials are answered, practice included.
     pub fn answered(&self) -> usize {
-        self.votes.len()
+        self.votes.len() + self.gaps.len()
+    }
+
+    /// Each vote, with the trial that it answers.
+    pub fn answered_trials(&self) -> impl Iterator<Item = (&Vote, &PlannedTrial)> {
+        let trials = self.header.trials.iter().enumerate();
+        let with_votes = trials.filter(|(place, _)| !self.gaps.contains(place));
+        self.votes.iter().zip(with_votes.map(|(_, trial)| trial))
+    }
+
+    /// Tells of the lines that were lost to damage, and that no restore has brought back.
+    pub fn gap_warning(&self) -> Option<Problem> {
+        let events = self
+            .logged_events()
+            .filter(|event| **event == LoggedEvent::Lost);
+        let (name, lost) = match (self.gaps.len(), events.count()) {
+            (0, 0) => return None,
+            (0, events) => (EVENTS, count(events, "line")),
+            (votes, 0) => (VOTES, count(votes, "vote")),
+            (votes, events) => (
+                VOTES,
+                format!(
+                    "{} and {}",
+                    count(votes, "vote"),
+                    count(events, "other line")
+                ),
+            ),
+        };
+        Some(Problem::new(
+            self.place(name),
+            format!("damage has cost {} {lost}", self.id),
+            "Their other answers count. If a backup turns up, `shoal restore` fills the gap.",
+        ))
     }
 
     /// The columns of its `votes.csv`.
@@ -397,14 +421,9 @@ impl StoredSession {
         self.logged_events().any(|found| found == event)
     }
 
-    /// Whether it finished, even if rows have gone missing since.
-    pub fn should_be_complete(&self) -> bool {
-        self.status() == SessionStatus::Finished || self.has(&LoggedEvent::Finished)
-    }
-
-    /// How far it got.
+    /// How far it got, even if rows have gone missing since.
     pub fn status(&self) -> SessionStatus {
-        if self.answered() == self.header.trials.len() {
+        if self.answered() == self.header.trials.len() || self.has(&LoggedEvent::Finished) {
             SessionStatus::Finished
         } else if self.has(&LoggedEvent::Left) {
             SessionStatus::Left
@@ -456,10 +475,47 @@ impl StoredSession {
         self.logged_events().filter_map(gap).last()
     }
 
-    /// Whether this holds all that `other` does.
-    pub(crate) fn extends(&self, other: &Self) -> bool {
-        self.votes.starts_with(&other.votes)
-            && (self.answered() > other.answered()
-                || self.events.lines.starts_with(&other.events.lines))
+    /// Its lines, whatever it lacks besides.
+    pub(crate) fn contents(&self) -> Contents {
+        let needed = recordings::needed([&self.header]);
+        Contents {
+            header: self.header_digest,
+            rows: journal::line_digests(&self.rows.whole),
+            events: journal::line_digests(&self.events.whole),
+            has_ended_early_file: self.has_ended_early_file,
+            recordings: needed.into_iter().map(SideFile::Recording).collect(),
+        }
+    }
+
+    pub(crate) fn sound_contents(&self) -> Result<Contents, Problem> {
+        self.lasting_fault
+            .clone()
+            .map_or_else(|| Ok(self.contents()), Err)
+    }
+}
+
+/// Gives a row's vote, if it answers the trial at that place in the schedule.
+pub(super) fn row_reader<'a>(
+    header: &'a Header,
+    names: &[String],
+) -> impl Fn(usize, &[String]) -> Option<Vote> + use<'a> {
+    let known: Vec<_> = names.iter().map(|name| columns::named(name)).collect();
+    move |index: usize, cells: &[String]| {
+        let (trial, mut vote) = (header.trials.get(index)?, Vote::default());
+        for (column, cell) in known.iter().zip(cells) {
+            column
+                .as_ref()
+                .map_or(Some(()), |column| column.read(&mut vote, cell))?;
+        }
+        let fits = cells.len() == known.len()
+            && vote.participant == header.participant.as_str()
+            && (vote.seed, vote.start_tick) == (Some(trial.seed), Some(trial.start_tick))
+            && vote.trial_index == Some(trial.index as u64)
+            && vote.options == trial.options()
+            && vote.options.get((vote.position as usize).checked_sub(1)?) == Some(&vote.choice)
+            && vote.design == header.design
+            && vote.slot == Some(header.slot as u64)
+            && vote.simulated == (header.mode == Mode::Simulated);
+        fits.then_some(vote)
     }
 }

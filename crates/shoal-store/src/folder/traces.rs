@@ -1,21 +1,20 @@
 //! Searches a folder for all that may hold one person, and tells what Shoal wrote from the rest.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use shoal_base::name::fold;
-use shoal_base::text;
+use shoal_base::{digest, text};
 use shoal_files::disk::TEMPORARY_PREFIX;
 use shoal_files::paths::{self, resolve};
 use shoal_files::read;
 use shoal_session::ParticipantId;
 
-use super::header::parse_event;
-use super::identity::timed_lines;
+use super::lines::{has_event_of, holds_events_of, timed_lines};
 use super::session_erasure::has_votes_of_others;
-use super::{Identity, MAX_FILE_BYTES, layout, recordings};
+use super::{Identity, MAX_FILE_BYTES, Person, Store, layout, recordings};
 
 /// Data and archives that Shoal cannot look into.
 const CLOSED_FORMATS: [&str; 20] = [
@@ -25,17 +24,22 @@ const CLOSED_FORMATS: [&str; 20] = [
 const MAX_ZIP_DEPTH: usize = 3;
 
 /// What a person is recognised by.
-pub(super) struct Marks {
-    /// None when no header told which session was theirs.
-    pub(super) identity: Option<Identity>,
-    /// The id that they were shown, and the one that they go by.
-    pub(super) ids: Vec<ParticipantId>,
-    pub(super) lines: HashSet<String>,
+pub(crate) struct Marks {
+    pub(crate) person: Person,
+    /// The id that they go by.
+    pub(crate) id: ParticipantId,
+    lines: HashSet<u64>,
+    /// The hashes of the outputs that hold them, by their length.
+    outputs: HashMap<u64, Vec<String>>,
 }
 
 /// Why a file or folder may hold a person.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Reason {
+pub(crate) enum Reason {
+    #[error("it is an export or a report that holds them")]
+    UnchangedOutput,
+    #[error("it has their rows, or their session's token")]
+    Rows,
     #[error("it is a copy of their session")]
     Session,
     #[error("its path has their id")]
@@ -55,32 +59,67 @@ pub(super) enum Reason {
 }
 
 impl Reason {
-    pub(super) fn points_to_them(&self) -> bool {
-        matches!(self, Self::IdInPath | Self::IdInText | Self::Answers)
+    /// Among the user's own files, an id may be there by chance, and a format that cannot be
+    /// searched says nothing.
+    pub(crate) fn is_certain(&self) -> Option<bool> {
+        match self {
+            Self::UnchangedOutput | Self::Rows | Self::Session | Self::Answers => Some(true),
+            Self::IdInPath | Self::IdInText => Some(false),
+            Self::BackgroundAnswers | Self::BrokenLink | Self::Closed | Self::Unreadable(_) => None,
+        }
     }
 }
 
 /// What a search found.
 #[derive(Default)]
-pub(super) struct Traces {
+pub(crate) struct Traces {
     /// Copies of their session, whole or in part.
-    pub(super) sessions: Vec<PathBuf>,
+    pub(crate) sessions: Vec<PathBuf>,
     /// Left behind by a write that was cut short.
-    pub(super) temporary: Vec<PathBuf>,
+    pub(crate) temporary: Vec<PathBuf>,
     /// Other files that may hold them, each with the reason.
-    pub(super) files: Vec<(PathBuf, Reason)>,
+    pub(crate) files: Vec<(PathBuf, Reason)>,
     /// Other sessions under their id.
-    pub(super) namesakes: Vec<(PathBuf, Identity)>,
+    pub(crate) namesakes: Vec<(PathBuf, Identity)>,
 }
 
 impl Marks {
-    /// The id that they go by.
-    pub(super) fn id(&self) -> &ParticipantId {
-        &self.ids[self.ids.len() - 1]
+    /// Take them before anything is erased. The first of `stores` is the results folder.
+    pub(crate) fn new<'a>(
+        person: &Person,
+        id: &ParticipantId,
+        stores: impl Iterator<Item = &'a Store>,
+        outputs: HashMap<u64, Vec<String>>,
+    ) -> Self {
+        let mut marks = Self {
+            person: person.clone(),
+            id: id.clone(),
+            lines: HashSet::new(),
+            outputs,
+        };
+        for (index, store) in stores.enumerate() {
+            let sessions = store
+                .folders_of(|found| marks.is(found))
+                .unwrap_or_default();
+            let headerless = store.unidentified_folder(id).ok().flatten();
+            let headerless = headerless.filter(|_| index == 0 && person.token.is_none());
+            let folders = sessions
+                .into_iter()
+                .map(|(folder, _)| folder)
+                .chain(headerless);
+            marks
+                .lines
+                .extend(folders.flat_map(|folder| timed_lines(&folder)));
+        }
+        marks
+    }
+
+    fn ids(&self) -> [String; 2] {
+        [self.person.shown.key(), self.id.key()]
     }
 
     /// Looks through `root`, following links, but not into the folders `skipped`.
-    pub(super) fn search(&self, root: &Path, skipped: &[PathBuf], max_entries: usize) -> Traces {
+    pub(crate) fn search(&self, root: &Path, skipped: &[PathBuf], max_entries: usize) -> Traces {
         let mut traces = Traces::default();
         let mut seen: HashSet<_> = skipped.iter().map(|folder| resolve(folder)).collect();
         let mut open = VecDeque::from([root.to_owned()]);
@@ -90,7 +129,7 @@ impl Marks {
             if is_temporary(&path) {
                 traces.temporary.push(path);
             } else if !path.is_dir() {
-                let reason = self.why_file_may_hold_them(&path, relative);
+                let reason = self.why_path_may_hold_them(&path, relative);
                 traces.files.extend(reason.map(|reason| (path, reason)));
             } else if self.is_their_session(&path) && path != root {
                 traces.sessions.push(path);
@@ -113,16 +152,12 @@ impl Marks {
         let other = Identity::read(folder).filter(|found| !self.is(found));
         let mut passed = vec![];
         if let Some(other) = other {
-            passed.extend(layout::SESSION_FILES);
+            passed.extend(layout::session_files());
             // Someone's rows may have been pasted into another's file.
-            if has_votes_of_others(folder, std::slice::from_ref(&other.participant)) {
+            if has_votes_of_others(folder, &other.participant) {
                 passed.retain(|&name| name != layout::VOTES);
             }
-            if self
-                .ids
-                .iter()
-                .any(|id| id.key() == other.participant.key())
-            {
+            if self.ids().contains(&other.participant.key()) {
                 traces.namesakes.push((folder.to_owned(), other));
                 let mut entries = paths::entries(folder);
                 let has_their_lines = !self.lines.is_disjoint(&timed_lines(folder));
@@ -133,13 +168,13 @@ impl Marks {
                 return entries;
             }
         } else if layout::is_results_folder(folder) {
+            passed.extend(layout::LISTS);
             passed.extend([
                 layout::MARKER,
-                layout::WITHDRAWN,
-                layout::RENUMBERED,
-                layout::EXCLUDED,
+                layout::STATIONS,
+                layout::OUTPUTS,
+                layout::LOCKS,
             ]);
-            passed.extend([layout::STATIONS, layout::LOCKS]);
         }
         let mut entries = paths::entries(folder);
         entries.retain(|path| !passed.contains(&paths::name(path).as_str()));
@@ -147,7 +182,8 @@ impl Marks {
     }
 
     fn is(&self, identity: &Identity) -> bool {
-        (self.identity.as_ref()).is_some_and(|own| own.key() == identity.key())
+        self.person.token.as_ref() == Some(&identity.token)
+            && self.person.shown.key() == identity.participant.key()
     }
 
     /// A folder of someone's own, into which a session's files were dropped, is not one.
@@ -158,119 +194,169 @@ impl Marks {
         };
         let holds_their_data = match Identity::read(folder) {
             Some(identity) => self.is(&identity),
-            None => !self.lines.is_disjoint(&timed_lines(folder)),
+            // What a crash left of one that was being erased.
+            None if !layout::holds_session_data(folder) => {
+                fold(&paths::name(folder)) == self.id.key()
+            }
+            None => {
+                !self.lines.is_disjoint(&timed_lines(folder))
+                    || self
+                        .person
+                        .token
+                        .as_ref()
+                        .is_some_and(|token| holds_events_of(folder, token))
+            }
         };
-        holds_their_data && is_placed_as_one() && !has_votes_of_others(folder, &self.ids)
+        holds_their_data && is_placed_as_one() && !has_votes_of_others(folder, &self.person.shown)
     }
 
-    fn why_file_may_hold_them(&self, path: &Path, relative: &Path) -> Option<Reason> {
-        let name = fold(&paths::name(path));
-        let is_named = self.are_named_in(&relative.to_string_lossy());
-        match path.metadata() {
-            Err(_) if path.is_symlink() => {
-                return is_named.then_some(Reason::BrokenLink);
-            }
+    pub(crate) fn why_file_may_hold_them(&self, path: &Path) -> Option<Reason> {
+        self.why_path_may_hold_them(path, paths::name(path).as_ref())
+    }
+
+    fn why_path_may_hold_them(&self, path: &Path, relative: &Path) -> Option<Reason> {
+        let in_path = self
+            .why_text_may_hold_them(&relative.to_string_lossy())
+            .map(|reason| match reason {
+                Reason::IdInText => Reason::IdInPath,
+                other => other,
+            });
+        let length = match path.metadata() {
+            Err(_) if path.is_symlink() => return in_path.map(|_| Reason::BrokenLink),
             Ok(found) if !found.is_file() || found.len() == 0 => return None,
             // Its numbers would match an id that is one.
             _ if recordings::is_recording(path) => return None,
-            _ if is_named => return Some(Reason::IdInPath),
-            _ => {}
-        }
+            found => found.map_or(0, |found| found.len()),
+        };
+        let name = fold(&paths::name(path));
         let extension = name.rsplit('.').next().unwrap_or_default();
         if CLOSED_FORMATS.contains(&extension) {
-            return Some(Reason::Closed);
+            return in_path.or(Some(Reason::Closed));
         }
         let mut start = Vec::new();
         let peeked = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
         if peeked.is_ok() && !is_searchable(&start, extension) {
-            return None;
+            return in_path;
         }
-        match read::bytes(path, MAX_FILE_BYTES) {
-            Ok(bytes) => self.why_bytes_may_hold_them(&bytes, 0),
-            Err(problem) => Some(Reason::Unreadable(problem.cause)),
-        }
-    }
-
-    pub(super) fn why_bytes_may_hold_them(&self, bytes: &[u8], depth: usize) -> Option<Reason> {
-        if !bytes.starts_with(b"PK\x03\x04") {
-            let text = text::decode(bytes);
-            return if self.are_named_in(&text) {
-                Some(Reason::IdInText)
-            } else if self.have_events_in(&text) {
-                Some(Reason::Answers)
-            } else {
-                // Background answers are stored with no id beside them.
-                (depth == 0 && text.contains("\"event\":\"background\""))
-                    .then_some(Reason::BackgroundAnswers)
-            };
-        }
-        let Some(mut archive) = zip::ZipArchive::new(Cursor::new(bytes))
-            .ok()
-            .filter(|_| depth < MAX_ZIP_DEPTH)
-        else {
-            return Some(Reason::Closed);
+        let is_output = |bytes: &[u8]| {
+            self.outputs
+                .get(&length)
+                .is_some_and(|hashes| hashes.contains(&digest::sha256(bytes)))
         };
-        let mut room = 4 * MAX_FILE_BYTES;
-        (0..archive.len()).find_map(|index| {
-            let Ok(entry) = archive.by_index(index) else {
-                return Some(Reason::Closed);
-            };
-            let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-            let mut unpacked = Vec::new();
-            if entry.take(room).read_to_end(&mut unpacked).is_err() || unpacked.len() as u64 == room
-            {
-                return Some(Reason::Closed);
-            }
-            room -= unpacked.len() as u64;
-            let file = name.rsplit('/').next().unwrap_or_default();
-            // A worksheet's cell references look like ids, and its text stands elsewhere or in tags.
-            if name.starts_with("xl/") && name.ends_with(".xml") {
-                unpacked = without_tags(&unpacked);
-            }
-            if self.are_named_in(&name) {
-                Some(Reason::IdInText)
-            } else if [layout::WITHDRAWN, layout::RENUMBERED].contains(&file) {
-                None
-            } else if CLOSED_FORMATS
-                .iter()
-                .any(|end| file.ends_with(&format!(".{end}")))
-            {
-                Some(Reason::Closed)
-            } else if is_searchable(&unpacked[..unpacked.len().min(4096)], "") {
-                self.why_bytes_may_hold_them(&unpacked, depth + 1)
-            } else {
-                None
-            }
-        })
+        let in_content = match read::bytes(path, MAX_FILE_BYTES) {
+            Ok(bytes) if is_output(&bytes) => Some(Reason::UnchangedOutput),
+            Ok(bytes) => search_bytes(&bytes, 0, &|text| self.why_text_may_hold_them(text)),
+            Err(problem) => Some(Reason::Unreadable(problem.cause)),
+        };
+        in_path
+            .into_iter()
+            .chain(in_content)
+            .max_by_key(Reason::is_certain)
     }
 
-    /// An event names nobody, but its checksum covers the session's token.
-    fn have_events_in(&self, text: &str) -> bool {
-        self.identity.as_ref().is_some_and(|own| {
-            let mut lines = text.lines().enumerate();
-            lines.any(|(index, line)| {
-                line.starts_with('{') && parse_event(&own.token, true, index, line).is_some()
-            })
-        })
-    }
-
-    /// By their token, or by an id as a word of its own, so that P001 is not found in P0012.
-    fn are_named_in(&self, text: &str) -> bool {
-        if (self.identity.as_ref()).is_some_and(|own| text.contains(own.token.digits())) {
-            return true;
+    fn why_text_may_hold_them(&self, text: &str) -> Option<Reason> {
+        let token = self.person.token.as_ref();
+        if token.is_some_and(|token| text.contains(token.digits())) {
+            Some(Reason::Rows)
+        } else if self.are_named_in(text) {
+            // A table that has tokens, and not theirs, is of a namesake.
+            let header = text.lines().next().unwrap_or_default();
+            let is_table = header.contains("participant") && header.contains("choice");
+            match is_table && (token.is_none() || !header.contains("session_token")) {
+                true => Some(Reason::Rows),
+                false => Some(Reason::IdInText),
+            }
+        } else if token.is_some_and(|token| has_event_of(token, text.lines())) {
+            Some(Reason::Answers)
+        } else {
+            // Format 1 stored background answers with nothing to tell whose they are.
+            text.contains("\"event\":\"background\"")
+                .then_some(Reason::BackgroundAnswers)
         }
+    }
+
+    /// By an id as a word of its own, so that P001 is not found in P0012.
+    fn are_named_in(&self, text: &str) -> bool {
         let text = if text.is_ascii() {
             text.to_ascii_lowercase()
         } else {
             fold(text)
         };
-        self.ids.iter().map(ParticipantId::key).any(|id| {
-            text.match_indices(&id).any(|(start, _)| {
+        self.ids().iter().any(|id| {
+            text.match_indices(id).any(|(start, _)| {
                 !text[..start].ends_with(char::is_alphanumeric)
                     && !text[start + id.len()..].starts_with(char::is_alphanumeric)
             })
         })
     }
+}
+
+/// Whether a text, a workbook or an archive has one of these.
+pub(crate) fn contains_any(bytes: &[u8], words: &[&str]) -> bool {
+    let has_one = |text: &str| {
+        words
+            .iter()
+            .any(|word| text.contains(word))
+            .then_some(Reason::Rows)
+    };
+    matches!(search_bytes(bytes, 0, &has_one), Some(Reason::Rows))
+}
+
+/// Hands `judge` the text, or that of each file in an archive, and returns its weightiest reason.
+fn search_bytes(
+    bytes: &[u8],
+    depth: usize,
+    judge: &dyn Fn(&str) -> Option<Reason>,
+) -> Option<Reason> {
+    if !bytes.starts_with(b"PK\x03\x04") {
+        // As UTF-8 too, since one bad byte makes it read as another encoding.
+        let damaged = str::from_utf8(bytes)
+            .is_err()
+            .then(|| String::from_utf8_lossy(bytes));
+        return judge(&text::decode(bytes)).or_else(|| judge(&damaged?));
+    }
+    let Some(mut archive) = zip::ZipArchive::new(Cursor::new(bytes))
+        .ok()
+        .filter(|_| depth < MAX_ZIP_DEPTH)
+    else {
+        return Some(Reason::Closed);
+    };
+    let mut room = 4 * MAX_FILE_BYTES;
+    let reasons = (0..archive.len()).filter_map(|index| {
+        let Ok(entry) = archive.by_index(index) else {
+            return Some(Reason::Closed);
+        };
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        let mut unpacked = Vec::new();
+        let is_read = entry.take(room).read_to_end(&mut unpacked).is_ok();
+        room -= unpacked.len() as u64;
+        if !is_read || room == 0 {
+            return Some(Reason::Closed);
+        }
+        let file = name.rsplit('/').next().unwrap_or_default();
+        // A worksheet's cell references look like ids, and its text stands elsewhere or in tags.
+        if name.starts_with("xl/") && name.ends_with(".xml") {
+            unpacked = without_tags(&unpacked);
+        }
+        let inside = if layout::LISTS.contains(&file) {
+            None
+        } else if CLOSED_FORMATS
+            .iter()
+            .any(|end| file.ends_with(&format!(".{end}")))
+        {
+            Some(Reason::Closed)
+        } else if is_searchable(&unpacked[..unpacked.len().min(4096)], "") {
+            search_bytes(&unpacked, depth + 1, judge)
+                .filter(|reason| !matches!(reason, Reason::BackgroundAnswers))
+        } else {
+            None
+        };
+        judge(&name)
+            .into_iter()
+            .chain(inside)
+            .max_by_key(Reason::is_certain)
+    });
+    reasons.max_by_key(Reason::is_certain)
 }
 
 /// Pictures, films and programs hold any short id by chance, and no votes.
@@ -285,7 +371,7 @@ fn without_tags(xml: &[u8]) -> Vec<u8> {
 }
 
 /// Named as Shoal names the file or folder that it is about to rename.
-pub(super) fn is_temporary(path: &Path) -> bool {
+fn is_temporary(path: &Path) -> bool {
     paths::name(path)
         .strip_prefix(TEMPORARY_PREFIX)
         .is_some_and(|rest| match path.is_dir() {

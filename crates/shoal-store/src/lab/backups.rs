@@ -10,7 +10,9 @@ use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_study::experiment::Experiment;
 
-use crate::folder::{BackupContents, Mode, Store, layout};
+use crate::copies::Copies;
+use crate::folder::{Mode, Store, layout};
+use crate::standing::Standing;
 
 /// How one backup is doing.
 #[derive(Clone, Debug, Default)]
@@ -25,15 +27,15 @@ pub struct BackupState {
     pub on_same_drive: bool,
     /// Where people whom it lists as withdrawn may still be, at this station.
     pub unerased: Vec<Problem>,
-    /// What it held when it was last reached.
-    pub contents: BackupContents,
+    /// How it stood when it was last reached.
+    pub standing: Standing,
 }
 
 impl BackupState {
     /// What it has shown to be amiss in the results.
     pub fn warnings(self) -> impl Iterator<Item = Problem> {
-        (self.contents.first_loss().into_iter())
-            .chain(self.contents.clashes)
+        (self.standing.first_loss().into_iter())
+            .chain(self.standing.clashes)
             .chain(self.unerased)
     }
 }
@@ -110,31 +112,34 @@ impl Backup {
             tasks,
             shared: Arc::default(),
         };
-        let (store, folder, prefix) = (store.clone(), folder.to_owned(), prefix.to_owned());
+        let (copies, folder, prefix) = (
+            Copies::new(store.clone(), None),
+            folder.to_owned(),
+            prefix.to_owned(),
+        );
         let shared = Arc::clone(&backup.shared);
         thread::spawn(move || {
             let mut last_seen = Vec::new();
             for task in inbox {
-                let seen = || fingerprint([store.folder(), &folder]);
+                let seen = || fingerprint([copies.store.folder(), &folder]);
                 // After a failure, anything may be missing.
                 let is_sound = lock(&shared).state.failure.is_none();
                 let outcome = match &task {
                     Task::Look if is_sound && seen() == last_seen => Ok(()),
                     Task::CopySession(session) if is_sound => {
-                        store.back_up_session(&folder, session)
+                        copies.back_up_session(&folder, session)
                     }
                     _ => {
                         last_seen = seen();
-                        let copied = store.back_up(&folder, Some(&prefix));
-                        if let Ok(contents) = store.backup_contents(&folder, Some(&prefix)) {
-                            let on_same_drive = paths::on_same_drive(store.folder(), &folder);
+                        copies.back_up(&folder, Some(&prefix)).and_then(|done| {
+                            let on_same_drive =
+                                paths::on_same_drive(copies.store.folder(), &folder);
                             let state = &mut lock(&shared).state;
-                            (state.contents, state.on_same_drive) = (contents, on_same_drive);
-                        }
-                        if let Ok(erasure) = &copied {
-                            lock(&shared).state.unerased.clone_from(&erasure.remaining);
-                        }
-                        copied.map(drop)
+                            (state.standing, state.unerased) =
+                                (done.standing, done.erasure.remaining);
+                            state.on_same_drive = on_same_drive;
+                            state.standing.faults.first().cloned().map_or(Ok(()), Err)
+                        })
                     }
                 };
                 let mut shared = lock(&shared);
@@ -169,7 +174,7 @@ impl Backup {
     }
 
     pub(crate) fn ids(&self) -> Vec<String> {
-        lock(&self.shared).state.contents.id_keys.clone()
+        lock(&self.shared).state.standing.id_keys.clone()
     }
 
     pub(crate) fn wait(&self, until: Instant) {

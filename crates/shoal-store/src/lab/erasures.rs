@@ -5,12 +5,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use shoal_base::Problem;
-use shoal_files::paths;
 use shoal_session::ParticipantId;
 use shoal_study::experiment::Experiment;
 
 use super::backups::Backup;
-use crate::folder::{Candidate, Erasure, Identity, Store, Token};
+use crate::copies::{Copies, Erasure};
+use crate::folder::{Identity, Store, Token};
 
 /// The erasure of one participant's copies.
 #[derive(Clone)]
@@ -25,42 +25,25 @@ impl SelfErasure {
     pub(crate) fn start(
         store: &Store,
         identity: Identity,
-        backups: &[Backup],
+        _: &[Backup],
         experiment: &Experiment,
     ) -> Self {
-        let backups = backups.iter().map(|backup| &backup.folder);
-        let copies: Vec<_> = backups
-            .chain(&experiment.study.misplaced_backups)
-            .cloned()
-            .collect();
-        let nearby: Vec<_> = experiment
-            .path
-            .iter()
-            .map(|file| paths::parent(file).to_owned())
-            .collect();
+        let copies = Copies::new(store.clone(), Some(Arc::new(experiment.clone())));
         let erasure = Self {
             participant: identity.participant.clone(),
             token: identity.token.clone(),
             outcome: Arc::default(),
         };
-        let (store, shared) = (store.clone(), erasure.clone());
+        let shared = erasure.clone();
         thread::spawn(move || {
-            let copies: Vec<_> = copies
-                .into_iter()
-                .filter(|one| Store::exists(one))
-                .collect();
-            let session = Candidate {
-                identity,
-                folder: None,
-            };
-            let withdrawal = store.withdrawal_of(&shared.participant, Some(session), &copies);
+            let withdrawal = copies.withdrawal_of(identity.into());
             let failed = |problem| Erasure {
                 remaining: vec![problem],
                 ..Erasure::default()
             };
             shared
                 .outcome
-                .get_or_init(|| store.withdraw(&withdrawal, &nearby).unwrap_or_else(failed));
+                .get_or_init(|| copies.withdraw(&withdrawal).unwrap_or_else(failed));
         });
         erasure
     }
@@ -78,7 +61,7 @@ impl SelfErasure {
     /// Each place where they may still be; empty once the erasure is complete.
     pub fn remaining(&self) -> Vec<Problem> {
         match self.outcome.get() {
-            Some(erasure) => [&erasure.remaining[..], &erasure.elsewhere].concat(),
+            Some(erasure) => erasure.remaining.clone(),
             None => vec![Problem::new(
                 "the backups",
                 format!(
@@ -90,12 +73,17 @@ impl SelfErasure {
         }
     }
 
+    /// What Shoal cannot reach, such as a download.
+    pub fn warnings(&self) -> &[Problem] {
+        self.outcome.get().map_or(&[], |erasure| &erasure.warnings)
+    }
+
     /// What the experimenter is told above those places. `again` says how to erase the rest.
     pub fn summary(&self, again: &str) -> String {
         let id = &self.participant;
         match self.remaining().is_empty() {
             true => format!(
-                "{id} chose to be erased, and is gone from the results and each backup. Exports that you saved elsewhere are yours to delete."
+                "{id} chose to be erased, and is gone from the results, each backup, and the exports and reports that Shoal could reach."
             ),
             false => format!(
                 "{id} chose to be erased, and that is not complete. See to the following, then {again}"

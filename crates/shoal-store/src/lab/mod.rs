@@ -22,7 +22,7 @@ use shoal_session::{Event, FrameSetup, ParticipantId, Record, Screen, Session};
 use shoal_study::experiment::Experiment;
 pub use writer::{Equipment, SessionWriter};
 
-use crate::collection::Collection;
+use crate::copies::Copies;
 use crate::folder::{DisplayInfo, Mode, Store, Token};
 
 /// How long a participant waits to hear whether their copies are erased too.
@@ -252,8 +252,8 @@ impl Lab {
         self.back_up(Task::CopyAll);
     }
 
-    pub fn collection(&self) -> Collection {
-        Collection::new(self.store().clone(), Some(self.experiment().clone()))
+    pub fn copies(&self) -> Copies {
+        self.registrar.copies()
     }
 
     /// Sees whether each backup is still there, and tries a failing one again.

@@ -11,15 +11,18 @@ use shoal_study::schedule;
 use super::interrupted::claim_stored;
 use super::roster::{Roster, SessionSummary};
 use crate::clock;
-use crate::folder::{Claim, FolderLock, Key, Mode, Store, Token};
+use crate::copies::Copies;
+use crate::folder::{Claim, FolderLock, Key, Mode, Person, Store, Token};
 
 pub struct Registrar {
     experiment: Arc<Experiment>,
     design: String,
     store: Store,
     roster: Roster,
-    /// Torn lines that were set aside when the folder was opened.
+    /// What was found and set right when the folder was opened.
     mended: Vec<Problem>,
+    /// What was then left of those who have withdrawn.
+    unerased: Vec<Problem>,
 }
 
 /// An id and a slot, with the trials that they give. Both are held until this or its writer is dropped.
@@ -53,7 +56,9 @@ pub struct Overview {
     pub attendees: Vec<Attendee>,
     /// The ids that are listed as withdrawn.
     pub withdrawn: Vec<ParticipantId>,
-    /// Damage, and changes of design.
+    /// Those of them who may still be in a copy, with the ids that they go by.
+    pub unerased: Vec<(ParticipantId, Person)>,
+    /// Damage, and what is left of those people.
     pub warnings: Vec<Problem>,
 }
 
@@ -92,18 +97,26 @@ impl Registrar {
             Store::create(folder, &experiment.study.id, mode)?,
             experiment.design(),
         );
+        let experiment = Arc::new(experiment);
+        let migrated = store.move_private_out();
+        let erasure = Copies::new(store.clone(), Some(Arc::clone(&experiment))).finish_erasures();
         let mut registrar = Self {
+            unerased: erasure.remaining,
             roster: Roster::read(&store, &design, &experiment.exclusions)?,
             store,
             design,
-            experiment: Arc::new(experiment),
-            mended: Vec::new(),
+            experiment,
+            mended: migrated.err().into_iter().chain(erasure.warnings).collect(),
         };
         registrar
             .store
             .keep_recordings(&registrar.experiment, true)?;
         registrar.mend()?;
         Ok(registrar)
+    }
+
+    pub(crate) fn copies(&self) -> Copies {
+        Copies::new(self.store.clone(), Some(self.shared_experiment()))
     }
 
     pub fn experiment(&self) -> &Experiment {
@@ -228,11 +241,11 @@ impl Registrar {
         let latest = roster.summaries().map(|one| one.last_active).max();
         warnings.extend(clock::doubt(clock::now(), latest));
 
-        let designs = roster.summaries().map(|one| &one.design);
-        warnings.splice(
-            ..0,
-            crate::results::design_changed(&self.experiment, designs),
-        );
+        let (lists, unerased) = (self.store.lists()?, self.store.unfinished_erasures());
+        if unerased.is_empty() {
+            self.unerased.clear();
+        }
+        warnings.splice(..0, self.unerased.iter().cloned());
         let finished = || {
             roster
                 .summaries()
@@ -261,7 +274,11 @@ impl Registrar {
         attendees.sort_by_cached_key(|one| std::cmp::Reverse((one.last_active, one.id.key())));
         Ok(Overview {
             attendees,
-            withdrawn: self.store.lists()?.withdrawn_ids(),
+            withdrawn: lists.withdrawn_ids(),
+            unerased: unerased
+                .into_iter()
+                .map(|person| (lists.id_of_person(&person), person))
+                .collect(),
             next_id: self.next_id().map(String::from).unwrap_or_default(),
             finished: finished().count(),
             finished_in_design: finished().filter(|one| one.design == self.design).count(),

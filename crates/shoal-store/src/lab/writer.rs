@@ -225,9 +225,11 @@ impl SessionWriter {
     pub(crate) fn save_whole(&mut self, store: &Store) -> Result<(), Problem> {
         let lock = store.lock()?;
         if self.is_erased {
-            store.erase_own(&self.identity(), &lock)?;
+            // The rest is done with the copies, and can wait for room on the disk.
+            store.begin_erasure(&self.identity().into())?;
+            store.erase(&self.identity(), &lock)?;
             drop(lock);
-            // The list keeps the id taken.
+            // The record of the erasure keeps the id taken.
             self.claims.clear();
             (self.files, self.folder) = (None, None);
         } else if let Some(files) = &self.files {

@@ -127,7 +127,7 @@ impl Results {
         warnings.extend(
             scan.sessions
                 .iter()
-                .flat_map(|session| session.faults.clone()),
+                .flat_map(|session| session.faults.iter().cloned().chain(session.gap_warning())),
         );
         let mut results = Self {
             wordings: questions::wordings(&scan.sessions),

@@ -249,9 +249,16 @@ fn merge(
     let key = header.identity().key();
     let is_better = match fullest.get(&key) {
         None => true,
-        Some(known) => match (known.extends(&session), session.extends(known)) {
-            (true, true) if known.header == *header => session.faults.len() < known.faults.len(),
-            (is_behind, is_ahead) if is_behind != is_ahead && known.header == *header => is_ahead,
+        Some(known) => match known.contents().compare(&session.contents()) {
+            Ok(lacking) if lacking.first != lacking.second => lacking.first,
+            Ok(lacking) if !lacking.first => session.faults.len() < known.faults.len(),
+            // The one with more votes has lost events, which its faults tell.
+            Ok(_)
+                if known.votes.len() != session.votes.len()
+                    && known.gap_warning().or(session.gap_warning()).is_none() =>
+            {
+                session.votes.len() > known.votes.len()
+            }
             _ => {
                 return Err(Problem::new(
                     session.folder.display(),

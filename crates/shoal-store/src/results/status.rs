@@ -1,6 +1,6 @@
 //! The state of a results folder: who has finished, the balance so far, and any damage.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,7 +10,9 @@ use shoal_study::experiment::Exclusions;
 
 use super::Scan;
 use crate::clock;
-use crate::folder::{BackupComparison, Store, StoredSession, recordings};
+use crate::folder::{Depth, Held, Inventory, Store, StoredSession, recordings};
+use crate::reconcile::reconcile;
+use crate::standing::Standing;
 
 const LIVE_FOR: Duration = Duration::from_secs(120);
 
@@ -28,7 +30,9 @@ pub struct Status {
     /// Ids in the folder that name two people.
     pub clashes: Vec<Problem>,
     /// Each backup compared, or why it cannot be reached.
-    pub backups: Vec<(PathBuf, Result<BackupComparison, Problem>)>,
+    pub backups: Vec<(PathBuf, Result<Standing, Problem>)>,
+    /// How many sessions were looked for in them.
+    pub compared: usize,
     /// The sessions that a running server has just added to, which were not looked for in them.
     pub uncompared: usize,
 }
@@ -48,6 +52,9 @@ pub struct Balance {
 impl Status {
     /// Looks at the folder and its backups, changing nothing.
     pub fn of(store: &Store, backups: &[PathBuf]) -> Result<Self, Problem> {
+        // The backups first, so that a session that starts meanwhile is not taken for lost.
+        let read = |folder: &PathBuf| Inventory::of(&store.open_copy(folder)?, Depth::Contents);
+        let copies: Vec<_> = backups.iter().map(read).collect();
         let scan = Scan::of(std::slice::from_ref(store))?;
         // A running session may be in the middle of a write.
         let (running, idle): (Vec<_>, Vec<_>) = scan
@@ -67,17 +74,31 @@ impl Status {
             .copied()
             .filter(|session| session.lasting_fault().is_none())
             .partition(is_live);
-        let compare = |folder: &PathBuf| match store.compare_backup(folder, &sound) {
-            Err(problem) if Store::exists(folder) => Ok(BackupComparison {
-                faults: vec![problem],
-                ..BackupComparison::default()
-            }),
-            compared => compared,
-        };
-        let backups: Vec<_> = backups
+        let growing: HashSet<_> = running
             .iter()
-            .map(|one| (one.clone(), compare(one)))
+            .chain(&live)
+            .map(|session| &session.folder)
             .collect();
+        let is_growing = |held: &Held| growing.contains(&held.folder);
+        let own = (copies.iter().any(Result::is_ok))
+            .then(|| Inventory::reusing(store, Depth::Contents, &scan.sessions))
+            .transpose()?;
+        let compare = |(folder, copy): (&PathBuf, Result<Inventory, Problem>)| {
+            let standing = match (copy, &own) {
+                (Ok(copy), Some(own)) => Ok(Standing::of(
+                    &reconcile(own, &copy, None),
+                    &copy,
+                    is_growing,
+                )),
+                (copy, _) if Store::exists(folder) => Ok(Standing {
+                    faults: Vec::from_iter(copy.err()),
+                    ..Standing::default()
+                }),
+                (copy, _) => copy.map(|_| Standing::default()),
+            };
+            (folder.clone(), standing)
+        };
+        let backups: Vec<_> = backups.iter().zip(copies).map(compare).collect();
         let losses = backups
             .iter()
             .flat_map(|(_, compared)| compared)
@@ -96,6 +117,7 @@ impl Status {
                 )))
                 .collect(),
             backups,
+            compared: sound.len(),
             uncompared: live.len(),
             running: running.iter().map(|session| session.id.clone()).collect(),
             withdrawn: store.lists()?.withdrawn_ids(),

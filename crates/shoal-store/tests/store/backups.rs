@@ -40,7 +40,7 @@ fn a_failing_backup_warns_stops_nothing_and_catches_up() {
     lab.settle_backups();
     assert!(
         lab.backups()[0].failure.is_none()
-            && matches!(&study.status().backups[0].1, Ok(found) if found.sessions == 1 && found.faults.is_empty())
+            && matches!(&study.status().backups[0].1, Ok(found) if study.status().compared == 1 && found.faults.is_empty())
     );
 }
 
@@ -57,7 +57,7 @@ fn a_changed_backup_is_named_and_a_good_one_is_never_overwritten_by_damage() {
     )
     .unwrap();
     let problems = study.status().backups.remove(1).1.unwrap().faults;
-    assert_eq!(problems[0].place, copy.display().to_string());
+    assert_eq!(problems[0].place, format!("{}, line 2", copy.display()));
 
     let good = study.files("usb/copy");
     fs::write(&original, "").unwrap();
@@ -89,7 +89,9 @@ fn a_withdrawal_leaves_only_the_id_and_cannot_be_undone_by_a_stale_copy() {
         "withdrawn.csv".into(),
         format!("participant,session_token\nP002,{token}\n").into_bytes(),
     )];
-    assert!(traces("data") == only_the_list && traces("net") == only_the_list);
+    let unfinished = (format!("erasing-{token}-P002").into(), Vec::new());
+    assert_eq!(traces("data"), [unfinished, only_the_list[0].clone()]);
+    assert_eq!(traces("net"), only_the_list);
     for stale in ["other station", "unplugged/copy"] {
         assert_eq!(
             study.column(&[stale, "data"], "participant"),
@@ -103,7 +105,7 @@ fn a_withdrawal_leaves_only_the_id_and_cannot_be_undone_by_a_stale_copy() {
     assert!(lab.begin(Some(&id("P002"))).is_err());
     lab.take_part();
     lab.settle_backups();
-    assert_eq!(traces("usb/copy"), only_the_list);
+    assert!(traces("usb/copy") == only_the_list && traces("data") == only_the_list);
     assert_eq!(
         (
             study.column(&["data"], "participant")[5].as_str(),

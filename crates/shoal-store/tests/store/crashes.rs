@@ -162,11 +162,6 @@ fn a_resumed_session_keeps_its_schedule_even_if_the_study_has_changed() {
         ),
         (1, "P002")
     );
-    assert!(
-        overview.warnings[0]
-            .cause
-            .contains("differ from those of 1 earlier session")
-    );
     lab.resume(&id("p001")).unwrap();
     assert_eq!(
         (lab.now().screen(), lab.now().trial()),
@@ -261,7 +256,7 @@ fn the_results_folder_is_tried_before_each_consent() {
 #[test]
 fn files_of_a_newer_format_are_refused() {
     for (file, format) in [
-        ("data/shoal-results.json", 3),
+        ("data/shoal-results.json", 4),
         ("data/sessions/P001/session.json", 2),
     ] {
         let study = interrupted(SMALL, 1);

@@ -8,6 +8,7 @@ mod parts;
 mod questions;
 mod restoring;
 mod search;
+mod sequences;
 mod session;
 mod stations;
 mod support;

@@ -8,7 +8,8 @@ use std::time::Duration;
 use proptest::test_runner::{Config, RngSeed};
 use shoal_base::Problem;
 use shoal_session::{Event, ParticipantId, Screen, Session};
-use shoal_store::folder::{Erasure, Mode, Restoration, Store};
+use shoal_store::copies::{Copies, Erasure, Restoration};
+use shoal_store::folder::{Mode, Store};
 use shoal_store::lab::Lab;
 use shoal_store::pilot::{Preference, Voter};
 use shoal_store::results::Results;
@@ -99,13 +100,17 @@ impl Study {
         Store::open(&self.path("data")).unwrap()
     }
 
+    pub(crate) fn copies(&self) -> Copies {
+        Copies::new(self.store(), None).with_home(&self.path("home"))
+    }
+
     pub(crate) fn withdraw(&self, who: &str) -> Result<Erasure, Problem> {
-        let store = self.store();
-        store.withdraw(&store.prepare_withdrawal(&id(who), None, &[], &[])?, &[])
+        let copies = self.copies();
+        copies.withdraw(&copies.prepare_withdrawal(&id(who), None)?)
     }
 
     pub(crate) fn restore(&self, from: &str) -> Restoration {
-        self.store().restore(&[self.path(from)], &[], &[]).unwrap()
+        self.copies().restore(&[self.path(from)], false).unwrap()
     }
 
     pub(crate) fn status(&self) -> Status {

@@ -1,0 +1,278 @@
+//! Puts a session together from every intact line that any copy of it has. Each line shows where it
+//! belongs, so one that is lost everywhere leaves a gap, and costs no other.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use shoal_base::{Problem, digest};
+use shoal_files::{disk, paths, read};
+use shoal_session::columns;
+
+use super::files::{CopyState, differs};
+use super::header::{Entry, parse_event};
+use super::layout::{ENDED_EARLY, EVENTS, HEADER, SET_ASIDE, VOTES};
+use super::stored::row_reader;
+use super::{
+    FolderLock, Header, LoggedEvent, MAX_FILE_BYTES, RESTORE, SessionFiles, Store, StoredSession,
+    journal, own_text, read_versioned, write_inside,
+};
+
+pub(crate) struct Salvaged {
+    pub(crate) files: SessionFiles,
+    /// How many lines no copy has intact, besides those that were gaps already.
+    pub(crate) new_gaps: usize,
+}
+
+/// A journal's lines by their place. None stands for a gap that an earlier restore left.
+#[derive(Default)]
+struct Places {
+    lines: BTreeMap<usize, Option<String>>,
+    /// How many lines are known to have been written.
+    length: usize,
+}
+
+impl Places {
+    /// `place_of` gets a line and the place that follows the last intact one. `is_damaged_line`
+    /// tells what is left of a line from rubbish.
+    fn gather(
+        folders: &[&Path],
+        name: &str,
+        place_of: impl Fn(&str, usize) -> Option<usize>,
+        is_damaged_line: impl Fn(&str) -> bool,
+    ) -> Result<Self, Problem> {
+        let mut places = Self::default();
+        for path in folders.iter().map(|folder| folder.join(name)) {
+            let mut next = 0;
+            for journal::Line {
+                text: line,
+                is_torn,
+            } in journal::separate_lines(&path)
+            {
+                if let Some(place) = place_of(&line, next) {
+                    let known = places.lines.entry(place).or_default();
+                    if !journal::is_gap(line.as_bytes())
+                        && *known.get_or_insert(line.clone()) != line
+                    {
+                        return Err(differs(&path));
+                    }
+                    next = place + 1;
+                } else if !is_torn && is_damaged_line(&line) {
+                    next += 1;
+                }
+                places.length = places.length.max(next);
+            }
+        }
+        Ok(places)
+    }
+
+    fn new_gaps(&self) -> usize {
+        (0..self.length)
+            .filter(|place| !self.lines.contains_key(place))
+            .count()
+    }
+
+    fn text(&self, gap: impl Fn(usize) -> String) -> String {
+        let line = |place| match self.lines.get(&place) {
+            Some(Some(line)) => format!("{line}\n"),
+            _ => gap(place),
+        };
+        (0..self.length).map(line).collect()
+    }
+}
+
+/// `folders` are copies of one session. Its texts may also come from any of `neighbours`.
+pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salvaged, Problem> {
+    let (header, header_path) = soundest_header(folders)?;
+    let token = &header.session;
+    let events = Places::gather(
+        folders,
+        EVENTS,
+        |line, next| {
+            // Lines may have been removed or added before it.
+            let mut places = [next]
+                .into_iter()
+                .chain(0..next + header.trials.len() + 100);
+            places
+                .find(|&place| parse_event(token, header.sequence.is_some(), place, line).is_some())
+        },
+        |line| {
+            line.contains("\"event\":") || (line.starts_with("{\"time\"") && line.ends_with('}'))
+        },
+    )?;
+    let mut intact_events = events.lines.values().flatten();
+    let has_finished = intact_events.any(|line| line.contains("\"event\":\"finished\""));
+
+    let columns = columns_of(folders, &header);
+    let read_row = row_reader(&header, &columns);
+    let mut rows = Places::gather(
+        folders,
+        VOTES,
+        |line, next| {
+            let cells = journal::parse_vote_line(1, line)?;
+            let mut places = [next].into_iter().chain(0..header.trials.len());
+            places.find(|&place| {
+                journal::is_gap(line.as_bytes()) || read_row(place, &cells).is_some()
+            })
+        },
+        |line| {
+            let is_long = line.split(',').count() >= columns.len();
+            (line.contains(&header.design)
+                || (is_long && line.starts_with(header.participant.as_str())))
+                && journal::parse_vote_line(1, line).is_none()
+        },
+    )?;
+    rows.length = match has_finished {
+        true => header.trials.len(),
+        false => rows.length.min(header.trials.len()),
+    };
+    if rows.lines.is_empty() && rows.length > 1 {
+        let cause =
+            "none of its rows is as Shoal wrote it, and no backup that was reached has them";
+        return Err(Problem::new(
+            folders[0].join(VOTES).display(),
+            cause,
+            RESTORE,
+        ));
+    }
+
+    let lost_event = Entry {
+        time: header.consent_time,
+        event: LoggedEvent::Lost,
+    };
+    let votes = journal::header_line(&columns) + &rows.text(|_| journal::gap_line());
+    let mut contents = BTreeMap::from([
+        (
+            HEADER.to_owned(),
+            read::bytes(&header_path, MAX_FILE_BYTES)?,
+        ),
+        (VOTES.to_owned(), votes.into()),
+        (
+            EVENTS.to_owned(),
+            events.text(|place| lost_event.line(token, place)).into(),
+        ),
+    ]);
+    let ended_early = |folder: &&Path| read::bytes(&folder.join(ENDED_EARLY), MAX_FILE_BYTES).ok();
+    contents.extend(
+        folders
+            .iter()
+            .find_map(ended_early)
+            .map(|bytes| (ENDED_EARLY.to_owned(), bytes)),
+    );
+    for (name, sha256) in &header.files {
+        let places = folders
+            .iter()
+            .copied()
+            .chain(neighbours.iter().map(PathBuf::as_path));
+        let mut texts = places.flat_map(|folder| own_text(&folder.join(name)));
+        let text = texts.find(|text| digest::sha256(text.as_bytes()) == *sha256);
+        let is_inside = shoal_base::name::safe_name(name).is_ok();
+        contents.extend(
+            text.filter(|_| is_inside)
+                .map(|text| (name.clone(), text.into())),
+        );
+    }
+    Ok(Salvaged {
+        new_gaps: rows.new_gaps() + events.new_gaps(),
+        files: SessionFiles {
+            identity: header.identity(),
+            contents,
+        },
+    })
+}
+
+/// That of a copy whose lines agree with it, or else any that can be read.
+fn soundest_header(folders: &[&Path]) -> Result<(Header, PathBuf), Problem> {
+    let sound = |folder: &&Path| {
+        StoredSession::read(folder)
+            .ok()
+            .map(|_| folder.join(HEADER))
+    };
+    let is_readable = |path: &PathBuf| read_versioned::<Header>(path).is_ok();
+    let path = (folders.iter().find_map(sound))
+        .or_else(|| {
+            folders
+                .iter()
+                .rev()
+                .map(|folder| folder.join(HEADER))
+                .find(is_readable)
+        })
+        .unwrap_or(folders[0].join(HEADER));
+    Ok((read_versioned(&path)?, path))
+}
+
+/// An intact header row's. With none, a row's length tells, since new columns are added at the end.
+fn columns_of(folders: &[&Path], header: &Header) -> Vec<String> {
+    let lines = || {
+        folders
+            .iter()
+            .flat_map(|folder| journal::separate_lines(&folder.join(VOTES)))
+    };
+    lines()
+        .find_map(|line| journal::parse_vote_line(0, &line.text))
+        .unwrap_or_else(|| {
+            let rows = lines().filter_map(|line| journal::parse_vote_line(1, &line.text));
+            let between = header
+                .between()
+                .iter()
+                .map(|(key, _)| columns::Column::between(key).name().to_owned());
+            let known = rows
+                .map(|cells| cells.len().saturating_sub(between.len()))
+                .max();
+            let stored = columns::stored()
+                .into_iter()
+                .map(|column| column.name().to_owned());
+            stored
+                .take(known.unwrap_or(usize::MAX))
+                .chain(between)
+                .collect()
+        })
+}
+
+impl Store {
+    /// Makes `folder` hold these files. Returns where the old ones went, unless they held nothing
+    /// that the new ones lack.
+    pub(crate) fn replace(
+        &self,
+        folder: &Path,
+        files: &SessionFiles,
+        lock: &FolderLock,
+    ) -> Result<Option<PathBuf>, Problem> {
+        self.update_marker(lock, |_| {})?;
+        let mut replaced = files.compare(folder)?;
+        replaced.retain(|(.., state)| matches!(state, CopyState::Ahead | CopyState::Different));
+        let aside = (!replaced.is_empty())
+            .then(|| self.new_aside_folder(&paths::name(folder)))
+            .transpose()?;
+        if let Some(aside) = &aside {
+            // With a sound header beside them, a withdrawal finds them.
+            write_inside(&aside.join(HEADER), &files.contents[HEADER])?;
+            for (path, bytes, _) in replaced {
+                let damaged = read::bytes(&path, MAX_FILE_BYTES)?;
+                write_inside(&aside.join(paths::name(&path) + ".damaged"), &damaged)?;
+                write_inside(&path, bytes)?;
+            }
+        }
+        self.put(files, Some(folder), false, lock)?;
+        Ok(aside)
+    }
+
+    /// Makes room for a sound copy of a damaged list, and says so.
+    pub(crate) fn set_list_aside(&self, name: &str, _: &FolderLock) -> Result<String, Problem> {
+        let aside = self.new_aside_folder("lists")?;
+        disk::rename(&self.folder.join(name), &aside.join(name))
+            .map_err(|error| Problem::io(&aside, "write to this folder", &error))?;
+        Ok(format!(
+            "Restored {name}. The damaged one is in {}.",
+            aside.display()
+        ))
+    }
+
+    fn new_aside_folder(&self, name: &str) -> Result<PathBuf, Problem> {
+        let all = self.folder.join(SET_ASIDE);
+        let mut numbered = (1..).map(|number| all.join(format!("{name} {number}")));
+        let folder = numbered.find(|folder| !folder.exists()).unwrap_or_default();
+        std::fs::create_dir_all(&folder)
+            .map_err(|error| Problem::io(&folder, "make this folder", &error))?;
+        Ok(folder)
+    }
+}
