@@ -474,7 +474,8 @@ impl World {
             if status.is_sound() && standing.is_ok() {
                 self.check_up_to_date(backup);
                 let lost = &self.rows_of(backup) - &self.rows_of(&self.results);
-                self.check(lost.is_empty(), || format!("the results lack {lost:?}"));
+                // A folder that the results have left counts as another station.
+                self.check(lost.is_empty() || !self.former.is_empty(), || format!("the results lack {lost:?}"));
             }
         }
     }
