@@ -28,7 +28,7 @@ impl<P> Picker<P> {
         let last = self
             .start
             .clone()
-            .or(self.preferences.read().folder)
+            .or_else(|| self.preferences.read().ok()?.folder)
             .filter(|folder| folder.is_dir());
         FileDialog::new()
             .title(title)

@@ -9,6 +9,11 @@ pub(crate) enum Flow {
     Home,
     /// The start screen of a study, or of the demonstration.
     Open(Option<PathBuf>),
+    /// The start screen of a study whose sessions are only a demonstration.
+    Demonstrate {
+        file: PathBuf,
+        starts_session: bool,
+    },
     Edit(PathBuf),
     Explore,
     Epidemic,

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_report::{Format, Options};
-use shoal_store::{clock, output};
+use shoal_store::clock;
+use shoal_store::origin::{Origin, OutputKind};
 
 use crate::files::hand_to_desktop;
 
@@ -14,13 +15,19 @@ pub(crate) fn timed_path(folder: &Path, what: &str) -> PathBuf {
     folder.join(format!("{what}-{}", clock::now().format("%Y-%m-%d-%H%M%S")))
 }
 
-/// Returns a sentence on where it is.
+pub(crate) struct Written {
+    /// Says where the report is.
+    pub(crate) sentence: String,
+    /// Why it could not be recorded for a later withdrawal.
+    pub(crate) warning: Option<Problem>,
+}
+
 pub(crate) fn write_and_open(
     results: &[PathBuf],
     design: Option<String>,
     folder: &Path,
     for_word: bool,
-) -> Result<String, Problem> {
+) -> Result<Written, Problem> {
     let mut path = timed_path(folder, "report");
     path.as_mut_os_string().extend(
         design
@@ -28,6 +35,7 @@ pub(crate) fn write_and_open(
             .map(|design| OsString::from(format!("-design-{design}"))),
     );
     path.set_extension(if for_word { "docx" } else { "html" });
+    let origin = Origin::of(results);
     let analysis = shoal_report::analyse(
         results,
         &Options {
@@ -45,10 +53,11 @@ pub(crate) fn write_and_open(
         })?,
         false => shoal_report::render(&analysis, Format::Html).into_bytes(),
     };
-    output::write(&path, &bytes, &[])?;
+    let warning = origin.write(&path, &bytes, OutputKind::Report)?;
     hand_to_desktop(&path);
-    Ok(format!(
+    let sentence = format!(
         "Wrote {}. If it does not open by itself, open it from its folder.",
         path.display()
-    ))
+    );
+    Ok(Written { sentence, warning })
 }

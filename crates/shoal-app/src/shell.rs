@@ -3,7 +3,7 @@
 use shoal_base::Problem;
 use shoal_epidemic::Sweep;
 use shoal_files::paths;
-use shoal_store::folder::moves;
+use shoal_store::copies::moves;
 use shoal_study::experiment::Experiment;
 
 use crate::editor::Editor;
@@ -77,6 +77,8 @@ impl Shell {
             screen,
             launched: Opening {
                 participant: None,
+                // The yes was to the design that the study had then.
+                accepts_new_design: false,
                 ..launched
             },
             preferences,
@@ -116,6 +118,21 @@ impl Shell {
                 Screen::Own(Box::new(Home::new(preferences)))
             }
             Flow::Open(path) => open(&self.opening(path), &preferences, self.warn),
+            Flow::Demonstrate {
+                file,
+                starts_session,
+            } => {
+                let opening = Opening {
+                    results: None,
+                    is_demonstration: true,
+                    ..self.opening(Some(file))
+                };
+                let mut screen = open(&opening, &preferences, self.warn);
+                if let (Screen::Lab(lab), true) = (&mut screen, starts_session) {
+                    lab.start_session();
+                }
+                screen
+            }
             Flow::Edit(path) => {
                 Editor::open(&path, self.opening(Some(path.clone())).results, preferences)
                     .map_or_else(failed, |editor| Screen::Own(Box::new(editor)))

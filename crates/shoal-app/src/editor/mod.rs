@@ -80,10 +80,10 @@ impl Editor {
     ) -> Result<Self, Problem> {
         let draft = Draft::open(path)?;
         let own = paths::resolve(paths::parent(draft.path())).join("results");
-        let chosen = preferences
-            .read()
-            .results
-            .into_iter()
+        let remembered = preferences.read();
+        let chosen = remembered
+            .iter()
+            .flat_map(|remembered| remembered.results.clone())
             .filter(|(usual, _)| usual.starts_with(&own));
         let reviewer = Reviewer::new(chosen.map(|(_, chosen)| chosen).chain(results).collect());
         let editor = Self {
@@ -99,7 +99,7 @@ impl Editor {
             try_out: None,
             pilot: None,
             question: None,
-            notice: None,
+            notice: remembered.err().map(Err),
             picker: Picker::new(preferences.clone()),
             picked: None,
             preferences,

@@ -55,7 +55,7 @@ impl Pilot {
                 };
                 done.fetch_add(1, Ordering::Relaxed);
             }
-            let written = report::write_and_open(&[folder], None, &exports, false)?;
+            let written = report::write_and_open(&[folder], None, &exports, false)?.sentence;
             Ok(format!(
                 "The pilot had {participants} simulated participants. {taste}. {written}"
             ))

@@ -96,7 +96,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 }
             });
             ui.separator();
-            form.summary(ui);
+            form.summary(ui, editor.page);
         });
     CentralPanel::no_frame()
         .frame(theme::bar().inner_margin(14))

@@ -9,10 +9,10 @@ use super::form::Form;
 use super::page::Page;
 use super::wording;
 use crate::theme::{ERROR, SUCCESS, WARNING};
-use crate::ui::widgets;
+use crate::ui::{study, widgets};
 
 impl Form<'_> {
-    pub(super) fn summary(&mut self, ui: &mut Ui) {
+    pub(super) fn summary(&mut self, ui: &mut Ui, page: Page) {
         let review = self.review;
         ScrollArea::vertical()
             .id_salt("summary")
@@ -24,7 +24,10 @@ impl Form<'_> {
                     .split
                     .iter()
                     .for_each(|split| drop(ui.colored_label(WARNING, split)));
-                self.other_design(ui);
+                // Once the design has sessions of its own, the way back is only for whoever looks for it.
+                if review.split.is_some() || page == Page::File {
+                    self.other_design(ui);
+                }
                 self.problems(ui);
                 self.outline(ui);
             });
@@ -34,27 +37,11 @@ impl Form<'_> {
         let Some((sessions, before)) = &self.review.other_design else {
             return;
         };
-        let now = self.draft.source_text();
-        let only = |own: &str, other: &str, mark: &str| {
-            let is_own = |line: &&str| {
-                !line.starts_with('#') && own.matches(line).count() > other.matches(line).count()
-            };
-            let lines = own
-                .lines()
-                .filter(|line| !line.trim().is_empty())
-                .filter(is_own);
-            Vec::from_iter(lines.map(|line| format!("{mark}: {}", line.trim())))
-        };
-        let mut lines = [only(before, now, "Was"), only(now, before, "Now")].concat();
-        lines.dedup();
         ui.label(format!(
             "{} had another design.",
             count(*sessions, "stored session")
         ));
-        ScrollArea::vertical()
-            .id_salt("changes")
-            .max_height(70.0)
-            .show(ui, |ui| ui.label(RichText::new(lines.join("\n")).small()));
+        study::changes(ui, before, self.draft.source_text(), 70.0);
         self.edit_if(widgets::button(ui, "Go back to their file"), || {
             Edit::Source(before.clone())
         });

@@ -17,12 +17,16 @@ use crate::theme::{self, ERROR};
 use crate::ui::widgets;
 use crate::window::{Frame, Program, Wishes};
 
+pub(super) const SET_ASIDE: &str = "Set it aside";
+
 pub(crate) struct Failure {
     pub(crate) problems: Vec<Problem>,
     again: Option<Flow>,
     file: Option<PathBuf>,
     /// The study, where it is its usual results folder that fails.
     homeless: Option<Box<Experiment>>,
+    /// Whether it is the file of preferences that fails.
+    lacks_preferences: bool,
     picker: Picker<()>,
     preferences: PreferenceFile,
     flow: Option<Flow>,
@@ -50,6 +54,7 @@ impl Failure {
                 .and_then(|file| Experiment::load(file).ok())
                 .filter(lacks_folder)
                 .map(Box::new),
+            lacks_preferences: (preferences.read()).is_err_and(|own| problems.contains(&own)),
             again: opening.map(|opening| Flow::Open(opening.path.clone())),
             picker: Picker::new(preferences.clone()),
             problems,
@@ -60,7 +65,16 @@ impl Failure {
     }
 
     fn buttons(&mut self, ui: &mut Ui) {
-        if let Some(file) = &self.file {
+        if self.lacks_preferences {
+            if widgets::accented_button(ui, SET_ASIDE, true) {
+                match self.preferences.set_aside() {
+                    Ok(()) => self.flow.clone_from(&self.again),
+                    Err(problem) => self.problems = vec![problem],
+                }
+            }
+            let file = self.preferences.0.clone().unwrap_or_default();
+            show_button(ui, "Show folder", paths::parent(&file));
+        } else if let Some(file) = &self.file {
             if self.homeless.is_some()
                 && widgets::accented_button(ui, "Choose a results folder…", true)
             {
@@ -88,7 +102,7 @@ impl Failure {
         Store::create(&folder, &experiment.study.id, default_mode(experiment))?;
         // So that commands in a terminal find it.
         std::env::home_dir()
-            .map(|home| shoal_store::folder::moves::note(&home, &usual, &folder))
+            .map(|home| shoal_store::copies::moves::note(&home, &usual, &folder))
             .transpose()?;
         let is_kept = self.preferences.note_results(&usual, &folder);
         let forgotten = || {

@@ -12,6 +12,7 @@ use egui::{
 };
 pub(crate) use failure::Failure;
 use new_study::{Answer, NewStudy};
+use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_study::experiment::templates::TEMPLATES;
 
@@ -32,7 +33,7 @@ enum Purpose {
 pub(crate) struct Home {
     preferences: PreferenceFile,
     /// With whether each is there.
-    recent: Vec<(Recent, bool)>,
+    recent: Result<Vec<(Recent, bool)>, Problem>,
     drawing: Receiver<Option<ColorImage>>,
     pictures: Vec<Option<TextureHandle>>,
     picker: Picker<Purpose>,
@@ -62,15 +63,20 @@ fn card(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) -> bool {
         .clicked()
 }
 
+fn recent_studies(preferences: &PreferenceFile) -> Result<Vec<(Recent, bool)>, Problem> {
+    let look_for = |recent: Recent| {
+        let is_there = recent.file.is_file();
+        (recent, is_there)
+    };
+    Ok(Vec::from_iter(
+        preferences.read()?.recent.into_iter().map(look_for),
+    ))
+}
+
 impl Home {
     pub(crate) fn new(preferences: PreferenceFile) -> Self {
-        let recent = preferences
-            .read()
-            .recent
-            .into_iter()
-            .map(|one| (one.file.is_file(), one));
         Self {
-            recent: recent.map(|(is_there, one)| (one, is_there)).collect(),
+            recent: recent_studies(&preferences),
             drawing: pictures::draw_all(),
             pictures: Vec::new(),
             picker: Picker::new(preferences.clone()),
@@ -98,11 +104,22 @@ impl Home {
         });
         ui.add_space(10.0);
         ui.heading("Recent studies");
-        if self.recent.is_empty() {
+        let studies = match self.recent.clone() {
+            Ok(studies) => studies,
+            Err(problem) => {
+                widgets::problem(ui, &problem, theme::ERROR);
+                if widgets::button(ui, failure::SET_ASIDE) {
+                    self.recent = (self.preferences.set_aside())
+                        .and_then(|()| recent_studies(&self.preferences));
+                }
+                return;
+            }
+        };
+        if studies.is_empty() {
             ui.weak("None yet.");
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (recent, is_there) in self.recent.clone() {
+            for (recent, is_there) in studies {
                 ui.push_id(&recent.file, |ui| self.recent_study(ui, &recent, is_there));
             }
         });
@@ -124,7 +141,7 @@ impl Home {
                 if widgets::button(ui, "Forget") {
                     self.preferences
                         .update(|all| all.recent.retain(|one| one.file != *file));
-                    self.recent.retain(|(one, _)| one.file != *file);
+                    self.recent = recent_studies(&self.preferences);
                 }
             });
         });

@@ -34,7 +34,8 @@ impl NewStudy {
     pub(super) fn new(template: &'static Template, preferences: &PreferenceFile) -> Self {
         let documents =
             directories::UserDirs::new().and_then(|user| user.document_dir().map(PathBuf::from));
-        let place = [preferences.read().studies, documents]
+        let last = preferences.read().ok().and_then(|all| all.studies);
+        let place = [last, documents]
             .into_iter()
             .flatten()
             .find(|folder| folder.is_dir());

@@ -19,12 +19,19 @@ pub(super) enum Action {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
     Begin(String),
+    /// What was typed for each blank, in a list for each text.
+    FillBlanks(Vec<Vec<String>>),
+    AcceptDesign,
     Resume(ParticipantId),
     Abandon(ParticipantId),
+    /// For this reason. With none, it is undone.
+    Exclude(ParticipantId, Token, Option<String>),
     Replay(Attendee),
     /// Finds the places, and then asks. The token tells namesakes apart.
     AskToWithdraw(ParticipantId, Option<Token>),
     Withdraw,
+    /// The experimenter has made sure that this export or report is free of whoever last withdrew.
+    NoteCleared(PathBuf),
     Restore,
     /// A backup that is lost for good.
     Forget(PathBuf),

@@ -4,6 +4,7 @@ mod action;
 mod autopilot;
 mod display_watch;
 mod experimenter;
+mod old_erasures;
 mod opening;
 mod screens;
 mod tasks;
@@ -72,6 +73,7 @@ fn loose_ends(lab: &Lab) -> Vec<Problem> {
         ));
     }
     for erasure in lab.erasures() {
+        warnings.extend_from_slice(erasure.warnings());
         let again = format!("Then run: shoal withdraw \"{}\"", erasure.participant);
         warnings.extend(erasure.remaining().into_iter().map(|problem| Problem {
             next_step: format!("{} {again}", problem.next_step),
@@ -119,7 +121,7 @@ impl SessionWindow {
 
     fn new(mut lab: Lab, opening: &Opening, preferences: PreferenceFile) -> Self {
         Self {
-            display: DisplayWatch::new(preferences.read().monitor),
+            display: DisplayWatch::new(preferences.read().ok().and_then(|all| all.monitor)),
             experimenter: ExperimenterState::new(&mut lab, opening, preferences),
             is_windowed: opening.windowed,
             font: lab.experiment().read_font().ok().flatten().map(Arc::new),
@@ -143,8 +145,24 @@ impl SessionWindow {
             .map(|saved| saved.iter().for_each(warn))
     }
 
+    /// For a script, which cannot be asked. One that names an interrupted session may resume it.
     pub(crate) fn check_can_run(&self) -> Result<(), Problem> {
-        self.lab.experiment().check_for_window()
+        let experiment = self.lab.experiment();
+        experiment.check_for_window()?;
+        match self.lab.copies().store.new_design(experiment)? {
+            Some(new) if self.experimenter.typed_resumable().is_none() => {
+                let mut problem = new.problem(experiment);
+                problem.next_step += " Plain `shoal` asks, and can resume an earlier session.";
+                Err(problem)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// As if the experimenter had kept the suggested id, and pressed Enter.
+    pub(crate) fn start_session(&mut self) {
+        let begin = Request::Begin(self.experimenter.id.clone());
+        self.actions.push(Action::Request(begin));
     }
 
     /// Whether the screen is the participant's.
@@ -253,6 +271,10 @@ impl Program for SessionWindow {
         self.experimenter.update(frame.elapsed, &mut self.lab);
         self.experimenter.is_away &= self.autopilot.is_none();
         let is_idle = self.lab.session().is_none();
+        if self.experimenter.is_outdated && !self.is_handed_over() && self.replay.is_none() {
+            let again = Flow::Open(self.lab.experiment().path.clone());
+            self.leaving.get_or_insert(again);
+        }
         // Nobody should leave without seeing that an erasure failed.
         self.leaving
             .take_if(|_| was_working && !self.experimenter.outcome.errors.is_empty());

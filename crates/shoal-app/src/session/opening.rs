@@ -1,17 +1,20 @@
 //! From a study's path to a lab that is ready for the next participant.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_session::ParticipantId;
-use shoal_store::folder::Store;
+use shoal_store::copies::Copies;
+use shoal_store::folder::{Mode, Store};
 use shoal_store::lab::Lab;
-use shoal_store::results::{default_folder, default_mode};
+use shoal_store::results::{default_folder, default_mode, demonstration_folder, pilot_folder};
 use shoal_study::experiment::{DEFAULT_FILE, Experiment, templates};
 use shoal_study::legibility;
 
+use super::old_erasures;
 use crate::preferences::PreferenceFile;
 
 /// A study, and how this computer is to run it.
@@ -26,6 +29,19 @@ pub struct Opening {
     pub participant: Option<ParticipantId>,
     /// Sessions stay in a window.
     pub windowed: bool,
+    /// The experimenter has said yes beforehand, should the study's design be new.
+    pub accepts_new_design: bool,
+    /// Its sessions are no study's data, and are stored apart.
+    pub is_demonstration: bool,
+}
+
+/// Where such sessions go unless another folder is named or chosen.
+pub(super) fn usual_folder(experiment: &Experiment, mode: Mode) -> PathBuf {
+    match mode {
+        Mode::Real => default_folder(experiment),
+        Mode::Demonstration => demonstration_folder(experiment),
+        Mode::Simulated => pilot_folder(experiment),
+    }
 }
 
 impl Opening {
@@ -83,12 +99,15 @@ impl Opening {
         station.prefix = self.prefix.clone().unwrap_or(station.prefix.clone());
         station.first_slot = self.first_slot.unwrap_or(station.first_slot);
         let mut warnings = legibility::warnings(&experiment)?;
-        let (usual, mode) = (default_folder(&experiment), default_mode(&experiment));
-        let chosen = self
-            .results
-            .is_none()
-            .then(|| chosen_folder(&usual, preferences))
-            .flatten();
+        let mode = match self.is_demonstration {
+            true => Mode::Demonstration,
+            false => default_mode(&experiment),
+        };
+        let usual = usual_folder(&experiment, mode);
+        let chosen = match self.results {
+            Some(_) => None,
+            None => chosen_folder(&usual, preferences.read()?.results, preferences),
+        };
         let opened = Lab::open(
             experiment.clone(),
             self.results.as_ref().unwrap_or(&usual),
@@ -98,7 +117,7 @@ impl Opening {
             // One that is gone is not made again, since its drive may only be unplugged.
             Some(chosen) => match (
                 opened,
-                Store::open(&chosen).and_then(|store| store.take_over(&usual)),
+                Store::open(&chosen).and_then(|store| Copies::new(store, None).take_over(&usual)),
             ) {
                 (Ok(mut lab), copied) => {
                     let moved = copied.and_then(|left| lab.move_to(&chosen).map(|()| left));
@@ -117,6 +136,9 @@ impl Opening {
             },
             None => opened?,
         };
+        if self.results.is_none() {
+            warnings.extend(old_erasures::take_up(&usual, &lab.copies(), preferences).err());
+        }
         // So that a prefix or id that another station uses is known before the first participant.
         lab.wait_for_backups(Duration::from_secs(2));
         let overview = lab.overview()?;
@@ -127,13 +149,20 @@ impl Opening {
         {
             lab.check_unused(id)?;
         }
+        let store = lab.copies().store;
+        if self.accepts_new_design && store.new_design(lab.experiment())?.is_some() {
+            store.accept_design(lab.experiment())?;
+        }
         Ok((lab, warnings))
     }
 }
 
 /// The folder that was chosen in place of `usual`, also if the study has been moved or renamed since.
-fn chosen_folder(usual: &Path, preferences: &PreferenceFile) -> Option<PathBuf> {
-    let mut all = preferences.read().results;
+fn chosen_folder(
+    usual: &Path,
+    mut all: BTreeMap<PathBuf, PathBuf>,
+    preferences: &PreferenceFile,
+) -> Option<PathBuf> {
     all.remove(&paths::resolve(usual)).or_else(|| {
         let store = Store::open(usual).ok()?;
         let (before, chosen) = all

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_base::text::count;
-use shoal_store::collection::Collection;
-use shoal_store::folder::{Token, Withdrawal, exports_folder, moves};
+use shoal_store::copies::{Copies, Withdrawal};
+use shoal_store::export;
+use shoal_store::folder::{Token, exports_folder};
 use shoal_store::lab::Lab;
+use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results::Results;
-use shoal_store::{export, output};
 
 use super::action::Output;
 use crate::report;
@@ -23,8 +24,16 @@ pub(super) struct Outcome {
     pub(super) folder: Option<PathBuf>,
     /// One that waits for a yes.
     pub(super) withdrawal: Option<Withdrawal>,
-    /// One that has reached every copy.
-    pub(super) erased: Option<Withdrawal>,
+    /// The session of one that has reached every copy.
+    pub(super) erased: Option<Token>,
+    pub(super) uncleared: Option<Uncleared>,
+}
+
+/// Edited exports and reports that keep a withdrawal from ending, and that only the user may change.
+#[derive(Debug)]
+pub(super) struct Uncleared {
+    pub(super) withdrawal: Withdrawal,
+    pub(super) files: Vec<PathBuf>,
 }
 
 impl From<Problem> for Outcome {
@@ -39,24 +48,28 @@ impl From<Problem> for Outcome {
 pub(super) fn write(
     output: Output,
     lab: &Lab,
-    home: PathBuf,
+    copies: Copies,
 ) -> impl FnOnce() -> Result<Outcome, Problem> + use<> {
     let (folders, exports) = (lab.folders_used(), exports_folder(lab.folder()));
     move || {
+        let origin = Origin::of(&folders);
         let results = Results::open(&folders)?;
         let mut outcome = Outcome {
-            warnings: moves::missed_by(&folders, &home),
+            warnings: copies.missed_in_successors(&folders),
             folder: Some(exports.clone()),
             ..Outcome::default()
         };
-        let write = |design| {
-            report::write_and_open(&folders, design, &exports, output == Output::WordReport)
+        let mut unrecorded = Vec::new();
+        let mut write = |design| {
+            let for_word = output == Output::WordReport;
+            let written = report::write_and_open(&folders, design, &exports, for_word)?;
+            unrecorded.extend(written.warning);
+            Ok::<_, Problem>(written.sentence)
         };
         match (output, results.designs()) {
             (Output::Export, _) => {
-                outcome
-                    .done
-                    .push(export(&results, &report::timed_path(&exports, "votes"))?);
+                let stem = report::timed_path(&exports, "votes");
+                export(&results, &origin, &stem, &mut outcome)?;
                 outcome.warnings.extend(export::cautions(&results));
             }
             (_, designs) if designs.len() < 2 => outcome.done.push(write(None)?),
@@ -84,58 +97,61 @@ pub(super) fn write(
                 }
             }
         }
+        outcome.warnings.extend(unrecorded);
         Ok(outcome)
     }
 }
 
-fn export(results: &Results, stem: &Path) -> Result<String, Problem> {
+fn export(
+    results: &Results,
+    origin: &Origin,
+    stem: &Path,
+    outcome: &mut Outcome,
+) -> Result<(), Problem> {
     let votes = export::votes(results);
-    output::write(&stem.with_extension("csv"), votes.to_csv().as_bytes(), &[])?;
-    output::write(&stem.with_extension("xlsx"), &export::xlsx(results)?, &[])?;
-    Ok(format!(
+    for (extension, bytes, kind) in [
+        ("csv", votes.to_csv().into_bytes(), OutputKind::VoteTable),
+        ("xlsx", export::xlsx(results)?, OutputKind::Workbook),
+    ] {
+        let unrecorded = origin.write(&stem.with_extension(extension), &bytes, kind)?;
+        outcome.warnings.extend(unrecorded);
+    }
+    outcome.done.push(format!(
         "Exported {} to {}.csv and .xlsx",
         count(votes.rows.len(), "row"),
         stem.display()
-    ))
+    ));
+    Ok(())
 }
 
-pub(super) fn token(withdrawal: &Withdrawal) -> Option<Token> {
-    Some(withdrawal.session.as_ref()?.identity.token.clone())
-}
-
-pub(super) fn withdraw(
-    collection: &Collection,
-    withdrawal: Withdrawal,
-) -> Result<Outcome, Problem> {
-    let (erasure, id) = (collection.withdraw(&withdrawal)?, &withdrawal.id);
-    let unfinished = Problem::new(
-        id,
+pub(super) fn withdraw(copies: &Copies, withdrawal: Withdrawal) -> Result<Outcome, Problem> {
+    let erasure = copies.withdraw(&withdrawal)?;
+    let mut outcome = Outcome {
+        done: erasure.done,
+        warnings: erasure.warnings,
+        ..Outcome::default()
+    };
+    if erasure.remaining.is_empty() {
+        outcome.erased = withdrawal.person.token;
+        return Ok(outcome);
+    }
+    outcome.errors.push(Problem::new(
+        &withdrawal.id,
         "not wholly erased",
         "See to the following, then press Erase again in their row.",
-    );
-    let reminder = Problem::new(
-        id,
-        "exports and reports that you saved elsewhere, or have worked on, may still hold their answers",
-        "Delete them, and make them again.",
-    );
-    Ok(Outcome {
-        erased: erasure.remaining.is_empty().then_some(withdrawal),
-        done: erasure.done,
-        warnings: [erasure.namesakes, erasure.elsewhere, vec![reminder]].concat(),
-        errors: erasure
-            .remaining
-            .first()
-            .map(|_| unfinished)
-            .into_iter()
-            .chain(erasure.remaining)
-            .collect(),
-        ..Outcome::default()
-    })
+    ));
+    outcome.errors.extend(erasure.remaining);
+    outcome.uncleared = Some(Uncleared {
+        withdrawal,
+        files: erasure.uncleared,
+    });
+    Ok(outcome)
 }
 
-pub(super) fn restore(collection: &Collection) -> Result<Outcome, Problem> {
-    let restoration = collection.restore(&[], false)?;
-    let mut done = restoration.restored;
+pub(super) fn restore(copies: &Copies) -> Result<Outcome, Problem> {
+    let restoration = copies.restore(&[], false)?;
+    let erasure = restoration.erasure;
+    let mut done = [restoration.restored, erasure.done].concat();
     if done.is_empty() && restoration.problems.is_empty() {
         done.push("Nothing needed restoring.".into());
     }
@@ -147,8 +163,8 @@ pub(super) fn restore(collection: &Collection) -> Result<Outcome, Problem> {
     }
     Ok(Outcome {
         done,
-        warnings: restoration.warnings,
-        errors: restoration.problems,
+        warnings: [restoration.warnings, erasure.warnings].concat(),
+        errors: [restoration.problems, erasure.remaining].concat(),
         ..Outcome::default()
     })
 }

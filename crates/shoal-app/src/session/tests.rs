@@ -9,10 +9,11 @@ use shoal_session::{Ending, Word};
 use shoal_store::pilot::{Preference, Voter};
 use shoal_store::results::Results;
 use shoal_study::experiment::Experiment;
-use shoal_study::experiment::templates::TEMPLATES;
+use shoal_study::experiment::templates::{TEMPLATES, blanks};
 use tempfile::TempDir;
 
 mod folders;
+mod holds;
 
 use super::*;
 use crate::theme;
@@ -37,6 +38,10 @@ impl Bench {
             .unwrap()
             .write(folder.path())
             .unwrap();
+        for file in Experiment::load(folder.path()).unwrap().texts.files {
+            let text = std::fs::read_to_string(&file).unwrap();
+            std::fs::write(file, blanks::fill(&text, std::iter::repeat("ours"))).unwrap();
+        }
         Self::open(folder)
     }
 
@@ -470,9 +475,11 @@ fn a_vote_that_is_held_when_the_window_goes_is_saved_to_the_spare_folder() {
     station.window_closed();
     assert!(matches!(station.rescue, Some(Ok(_))));
     station.lab.wait_for_backups(BACKUP_PATIENCE);
-    let spare = shoal_store::folder::Store::open(&data)
-        .unwrap()
-        .successors(&home);
+    let spare =
+        shoal_store::copies::Copies::new(shoal_store::folder::Store::open(&data).unwrap(), None)
+            .with_home(&home)
+            .successors()
+            .unwrap();
     assert_eq!(Results::open(&spare).unwrap().sessions()[0].answered(), 1);
 }
 
@@ -607,6 +614,43 @@ fn the_list_replays_restores_and_withdraws() {
 }
 
 #[test]
+fn an_excluded_person_leaves_the_plan_s_count_and_the_backup_knows_until_it_is_undone() {
+    let mut bench = Bench::new("flock-size");
+    let file = bench.folder.path().join("experiment.toml");
+    let source = std::fs::read_to_string(&file).unwrap();
+    let source = source.replace("[study]", "[study]\nbackups = [\"usb\"]");
+    std::fs::write(file, source + "\n[plan]\nparticipants = 4\n").unwrap();
+    bench = Bench::open(bench.folder);
+    for _ in 0..2 {
+        bench.take_part();
+        bench.take_over();
+    }
+    let reasons_in_backup = |bench: &mut Bench| {
+        bench.lab().wait_for_backups(BACKUP_PATIENCE);
+        let backup = Results::open(&[bench.folder.path().join("usb")]).unwrap();
+        let sessions = backup.sessions().iter();
+        Vec::from_iter(sessions.map(|session| session.why_excluded.clone()))
+    };
+    bench.click("Exclude P001");
+    bench.keys(&[Key::Enter]);
+    assert_eq!(bench.harness.state().describe(), "Start asking");
+    bench.harness.event(egui::Event::Text("Fire alarm".into()));
+    bench.settle();
+    bench.keys(&[Key::Enter]);
+    bench.harness.get_by_label("Excluded: Fire alarm");
+    bench.harness.get_by_label_contains("1 of 4");
+    assert!(bench.screen().is_none());
+    assert_eq!(
+        reasons_in_backup(&mut bench),
+        [Some("Fire alarm".into()), None]
+    );
+
+    bench.click("Include P001");
+    bench.harness.get_by_label_contains("2 of 4");
+    assert_eq!(reasons_in_backup(&mut bench), [None, None]);
+}
+
+#[test]
 fn the_chosen_monitor_is_filled_remembered_and_judged_by_its_own_rate() {
     let mut bench = Bench::new("thesis");
     let preferences = PreferenceFile(Some(bench.folder.path().join("preferences.json")));
@@ -639,7 +683,7 @@ fn the_chosen_monitor_is_filled_remembered_and_judged_by_its_own_rate() {
     let wishes = bench.harness.state().wishes();
     assert!(
         wishes.stays_awake
-            && wishes.fullscreen == preferences.read().monitor
+            && wishes.fullscreen == preferences.read().unwrap().monitor
             && wishes.fullscreen.unwrap().starts_with("HDMI-1")
     );
 }

@@ -102,6 +102,8 @@ fn show(
         prefix: options.station,
         first_slot: options.first_slot.map(|slot| slot as usize),
         windowed: options.windowed,
+        accepts_new_design: options.new_design,
+        is_demonstration: false,
     };
     let start = match is_plain {
         true if names_nothing => Start::Home,

@@ -475,7 +475,9 @@ impl World {
                 self.check_up_to_date(backup);
                 let lost = &self.rows_of(backup) - &self.rows_of(&self.results);
                 // A folder that the results have left counts as another station.
-                self.check(lost.is_empty() || !self.former.is_empty(), || format!("the results lack {lost:?}"));
+                self.check(lost.is_empty() || !self.former.is_empty(), || {
+                    format!("the results lack {lost:?}")
+                });
             }
         }
     }

@@ -3,12 +3,12 @@
 use egui::{TextEdit, Ui};
 use shoal_draft::{Address, Edit};
 use shoal_session::BLANK;
+use shoal_study::experiment::templates::blanks;
 
 use crate::editor::form::Form;
 use crate::editor::page::TEXTS;
 use crate::editor::wording;
-use crate::theme::WARNING;
-use crate::ui::widgets;
+use crate::ui::{study, widgets};
 
 impl Form<'_> {
     pub(super) fn text(&mut self, ui: &mut Ui, index: usize) {
@@ -26,7 +26,7 @@ impl Form<'_> {
             }
             return;
         };
-        let filled = blanks(ui, &text);
+        let filled = fields(ui, &text);
         let is_changed = ui
             .add(
                 TextEdit::multiline(&mut text)
@@ -48,42 +48,23 @@ impl Form<'_> {
 }
 
 /// A field for each. Returns the text with one filled in, once the user leaves its field.
-fn blanks(ui: &mut Ui, text: &str) -> Option<String> {
-    let (mut filled, mut seen) = (None, Vec::new());
-    for (start, _) in text.match_indices(BLANK) {
-        let Some(length) = text[start..].find(']') else {
-            continue;
-        };
-        let wanted = text[start + BLANK.len()..start + length]
-            .trim_start_matches([':', ' '])
-            .replace('\n', " ");
+fn fields(ui: &mut Ui, text: &str) -> Option<String> {
+    let (found, mut answers) = (blanks::find(text), Vec::new());
+    for (index, blank) in found.iter().enumerate() {
         // By its wording, since its place shifts as others are filled in.
-        let id = ui.id().with((
-            &wanted,
-            seen.iter().filter(|other| **other == wanted).count(),
-        ));
-        let label = ui.colored_label(WARNING, format!("Fill in: {wanted}")).id;
-        let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-        let field = ui.add(
-            TextEdit::singleline(&mut typed)
-                .id(id)
-                .desired_width(f32::INFINITY)
-                .margin(egui::vec2(7.0, 4.0)),
-        );
-        field.labelled_by(label);
+        let namesakes = found[..index]
+            .iter()
+            .filter(|earlier| earlier.wanted == blank.wanted);
+        let id = ui.id().with((&blank.wanted, namesakes.count()));
+        let mut typed = study::blank(ui, id, text, blank);
         // The field's own answer is no as soon as another window has the focus.
-        if !ui.memory(|memory| memory.has_focus(id)) && !typed.trim().is_empty() && filled.is_none()
-        {
-            filled = Some(format!(
-                "{}{}{}",
-                &text[..start],
-                std::mem::take(&mut typed).trim(),
-                &text[start + length + 1..]
-            ));
+        if ui.memory(|memory| memory.has_focus(id)) {
+            typed.clear();
+        } else {
+            ui.data_mut(|data| data.remove::<String>(id));
         }
-        ui.data_mut(|data| data.insert_temp(id, typed));
-        seen.push(wanted);
+        answers.push(typed);
     }
     ui.add_space(6.0);
-    filled
+    Some(blanks::fill(text, answers.iter().map(String::as_str))).filter(|filled| filled != text)
 }

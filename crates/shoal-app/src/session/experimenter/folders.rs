@@ -4,21 +4,25 @@ use std::path::Path;
 
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_store::folder::{Store, moves};
+use shoal_store::copies::{Copies, moves};
+use shoal_store::folder::Store;
 use shoal_store::lab::Lab;
-use shoal_store::results::default_folder;
 
 use super::ExperimenterState;
+use crate::session::opening::usual_folder;
 
 impl ExperimenterState {
     pub(super) fn use_folder(&mut self, chosen: &Path, lab: &mut Lab) -> Result<(), Problem> {
-        let (usual, before) = (default_folder(lab.experiment()), lab.folder().to_owned());
+        let (usual, before) = (
+            usual_folder(lab.experiment(), lab.mode()),
+            lab.folder().to_owned(),
+        );
         let folder = Store::place_in(chosen, &usual);
         let mut copies = String::new();
         if paths::resolve(&before) != paths::resolve(&folder) {
             let is_known = paths::resolve(&folder) == paths::resolve(&usual)
-                || lab
-                    .collection()
+                || self
+                    .copies(lab)
                     .every_copy()
                     .iter()
                     .any(|one| paths::resolve(one) == paths::resolve(&folder));
@@ -30,7 +34,7 @@ impl ExperimenterState {
                 ));
             }
             let store = Store::create(&folder, &lab.experiment().study.id, lab.mode())?;
-            self.outcome.errors = store.take_over(&before)?;
+            self.outcome.errors = Copies::new(store, None).take_over(&before)?;
             self.save_to(&folder, lab)?;
             copies = format!(" {} keeps its copies.", before.display());
         }

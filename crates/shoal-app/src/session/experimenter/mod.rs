@@ -1,23 +1,24 @@
 //! The experimenter's side: the state behind the start and trouble screens.
 
 mod folders;
+mod hold;
 
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+pub(super) use hold::{Blanks, Hold};
 use shoal_base::Problem;
-use shoal_files::paths;
 use shoal_session::{INPUT_GUARD, ParticipantId};
-use shoal_store::folder::{Token, moves};
+use shoal_store::copies::{Copies, moves};
+use shoal_store::folder::Token;
 use shoal_store::lab::{Lab, Overview};
-use shoal_store::results::default_folder;
 
 use super::Opening;
 use super::action::Request;
-use super::tasks::{self, Outcome};
+use super::tasks::{self, Outcome, Uncleared};
 use crate::files::Picker;
 use crate::job::Job;
-use crate::preferences::{PreferenceFile, Unerased};
+use crate::preferences::PreferenceFile;
 
 /// How often the start screen looks at the folders again.
 const REFRESH_EVERY: Duration = Duration::from_secs(3);
@@ -28,7 +29,10 @@ pub(super) struct ExperimenterState {
     pub(super) advice: Vec<Problem>,
     /// About sessions that went to another folder, and are not here.
     pub(super) missed: Vec<Problem>,
-    pub(super) unerased: Unerased,
+    /// What keeps the next session from starting.
+    pub(super) hold: Option<Hold>,
+    /// Whether the files that are holding the study up have changed, so that it must be read again.
+    pub(super) is_outdated: bool,
     /// Whether the next opening would look for a folder that is chosen now.
     keeps_folder: bool,
     /// Where a change of results folder is noted.
@@ -43,6 +47,8 @@ pub(super) struct ExperimenterState {
     pub(super) abandoning: Option<ParticipantId>,
     /// The same for a lost backup.
     pub(super) forgetting: Option<PathBuf>,
+    /// Whom the experimenter is giving a reason to exclude.
+    pub(super) excluding: Option<Exclusion>,
     pub(super) outcome: Outcome,
     pub(super) job: Job<Result<Outcome, Problem>>,
     /// Whether a session has ended, and nobody has taken the screen back.
@@ -55,8 +61,10 @@ pub(super) struct ExperimenterState {
     was_in_session: bool,
 }
 
-fn usual_folder(lab: &Lab) -> PathBuf {
-    paths::resolve(&default_folder(lab.experiment()))
+pub(super) struct Exclusion {
+    pub(super) id: ParticipantId,
+    pub(super) token: Token,
+    pub(super) why: String,
 }
 
 /// When each of the study's files was last changed.
@@ -82,30 +90,13 @@ impl ExperimenterState {
         let experiment = lab.experiment();
         let mut advice = Vec::from_iter(experiment.check_for_window().err());
         advice.extend(experiment.design_warnings());
-        let blanks = experiment.unfilled_blanks().len();
-        if blanks > 0 && !experiment.is_demonstration() {
-            let cause = format!(
-                "its texts have {} to fill in",
-                shoal_base::text::count(blanks, "part")
-            );
-            advice.insert(
-                0,
-                Problem::new(
-                    experiment.name(),
-                    cause,
-                    "Fill them in under Edit study, before the first participant.",
-                ),
-            );
-        }
         let home = std::env::home_dir().unwrap_or_default();
         let mut experimenter = Self {
             advice,
             missed: Vec::new(),
-            unerased: preferences
-                .read()
-                .unerased
-                .remove(&usual_folder(lab))
-                .unwrap_or_default(),
+            hold: None,
+            is_outdated: false,
+            excluding: None,
             keeps_folder: opening.results.is_none(),
             folder: moves::spare_folder(&home, lab.folder())
                 .display()
@@ -127,16 +118,18 @@ impl ExperimenterState {
             was_in_session: false,
         };
         experimenter.refresh(lab);
+        experimenter.outcome.errors = Vec::from_iter(experimenter.look_for_hold(lab).err());
         experimenter.id = opening
             .participant
             .clone()
             .map_or(experimenter.id, String::from);
-        experimenter.missed = moves::missed_by(&lab.folders_used(), &experimenter.home);
+        experimenter.look_for_missed(lab);
         experimenter
     }
 
     fn refresh(&mut self, lab: &mut Lab) {
         self.since_refresh = Duration::ZERO;
+        self.is_outdated |= self.hold.is_some() && self.is_stale(lab);
         match lab.overview() {
             Ok(overview) => {
                 // An id that the experimenter typed stays.
@@ -150,15 +143,6 @@ impl ExperimenterState {
     }
 
     pub(super) fn update(&mut self, elapsed: Duration, lab: &mut Lab) {
-        for erasure in lab.erasures() {
-            let session = Some(erasure.token.clone());
-            self.note_erasure(
-                &erasure.participant,
-                session,
-                erasure.remaining().is_empty(),
-                lab,
-            );
-        }
         let in_session = lab.session().is_some();
         if std::mem::replace(&mut self.was_in_session, in_session) && !in_session {
             self.id.clone_from(&self.overview.next_id);
@@ -176,36 +160,24 @@ impl ExperimenterState {
         }
         if let Some(outcome) = self.job.finished() {
             self.outcome = outcome.flatten().unwrap_or_else(Outcome::from);
-            if let Some(erased) = self.outcome.erased.take() {
-                tasks::token(&erased)
-                    .iter()
-                    .for_each(|token| lab.forget_erasure(token));
-                self.note_erasure(&erased.id, None, true, lab);
+            if let Some(token) = self.outcome.erased.take() {
+                lab.forget_erasure(&token);
             }
-            self.missed = moves::missed_by(&lab.folders_used(), &self.home);
+            self.look_for_missed(lab);
             lab.update_backups();
             self.refresh(lab);
+            // A withdrawal or a restore changes which designs have sessions.
+            let looked = self.look_for_hold(lab);
+            self.outcome.errors.extend(looked.err());
         }
     }
 
-    /// An erasure that is not complete stays in the list, on later days too.
-    fn note_erasure(
-        &mut self,
-        id: &ParticipantId,
-        session: Option<Token>,
-        is_complete: bool,
-        lab: &Lab,
-    ) {
-        let change = |all: &mut Unerased| match is_complete {
-            true => all.remove(id.as_str()).is_some(),
-            false => all.insert(id.to_string(), session.clone()).is_none(),
-        };
-        if change(&mut self.unerased) {
-            self.preferences.update(|all| {
-                change(all.unerased.entry(usual_folder(lab)).or_default());
-                all.unerased.retain(|_, ids| !ids.is_empty());
-            });
-        }
+    fn copies(&self, lab: &Lab) -> Copies {
+        lab.copies().with_home(&self.home)
+    }
+
+    fn look_for_missed(&mut self, lab: &Lab) {
+        self.missed = self.copies(lab).missed_in_successors(&lab.folders_used());
     }
 
     /// Whether another program has saved the study since it was opened. One whose drive is gone still runs.
@@ -247,14 +219,25 @@ impl ExperimenterState {
                 (self.is_away, self.on_screen) = (false, Duration::ZERO);
                 Ok(())
             }
-            Request::Begin(id) => lab
-                .experiment()
-                .check_for_window()
-                .and(ParticipantId::new(&id))
-                .and_then(|id| lab.begin(Some(&id))),
-            Request::Resume(id) => lab.resume(&id),
+            Request::Begin(id) => self.begin(&id, lab),
+            Request::FillBlanks(answers) => match &self.hold {
+                Some(Hold::Blanks(blanks)) => {
+                    blanks.save(&answers, lab).map(|()| self.is_outdated = true)
+                }
+                _ => Ok(()),
+            },
+            Request::AcceptDesign => (lab.copies().store)
+                .accept_design(lab.experiment())
+                .and_then(|()| self.look_for_hold(lab)),
+            Request::Resume(id) => (self.overview.resumable())
+                .filter(|attendee| attendee.id == id)
+                .try_for_each(hold::check_resumable)
+                .and_then(|()| lab.resume(&id)),
+            Request::Exclude(id, token, why) => self.exclude(&id, &token, why.as_deref(), lab),
             Request::Abandon(id) => lab.abandon(&id),
-            Request::UseFolder(folder) => self.use_folder(&folder, lab),
+            Request::UseFolder(folder) => self
+                .use_folder(&folder, lab)
+                .and_then(|()| self.look_for_hold(lab)),
             request => {
                 self.start_task(request, last.unwrap_or_default(), lab);
                 Ok(())
@@ -268,28 +251,69 @@ impl ExperimenterState {
         }
     }
 
+    fn look_for_hold(&mut self, lab: &Lab) -> Result<(), Problem> {
+        let hold = Hold::of(lab)?;
+        self.focused_id &= hold.is_some() == self.hold.is_some();
+        self.hold = hold;
+        Ok(())
+    }
+
+    fn begin(&mut self, id: &str, lab: &mut Lab) -> Result<(), Problem> {
+        lab.experiment().check_for_window()?;
+        // Another program may have stored a session since the last look.
+        self.look_for_hold(lab)?;
+        match self.hold {
+            Some(_) => Ok(()),
+            None => lab.begin(Some(&ParticipantId::new(id)?)),
+        }
+    }
+
+    fn exclude(
+        &mut self,
+        id: &ParticipantId,
+        token: &Token,
+        why: Option<&str>,
+        lab: &Lab,
+    ) -> Result<(), Problem> {
+        lab.copies().store.exclude(id, Some(token), why)?;
+        lab.update_backups();
+        self.outcome.done = vec![match why {
+            Some(_) => format!("{id} is excluded. Their answers stay stored."),
+            None => format!("{id} is no longer excluded by hand."),
+        }];
+        Ok(())
+    }
+
     fn start_task(&mut self, request: Request, last: Outcome, lab: &Lab) {
-        let collection = lab.collection();
+        let copies = self.copies(lab);
         self.job = match (request, last.withdrawal) {
             _ if self.job.is_running() => return,
-            (Request::Write(output), _) => Job::start(tasks::write(output, lab, self.home.clone())),
-            (Request::Restore, _) => Job::start(move || tasks::restore(&collection)),
+            (Request::Write(output), _) => Job::start(tasks::write(output, lab, copies)),
+            (Request::Restore, _) => Job::start(move || tasks::restore(&copies)),
             (Request::Forget(folder), _) => Job::start(move || {
                 Ok(Outcome {
-                    done: vec![collection.forget(&folder)?],
+                    done: vec![copies.forget(&folder)?],
                     ..Outcome::default()
                 })
             }),
             (Request::AskToWithdraw(id, token), _) => Job::start(move || {
-                let withdrawal = collection.prepare_withdrawal(&id, token.as_ref())?;
+                let withdrawal = copies.prepare_withdrawal(&id, token.as_ref())?;
                 Ok(Outcome {
                     withdrawal: Some(withdrawal),
                     ..Outcome::default()
                 })
             }),
             (Request::Withdraw, Some(withdrawal)) => {
-                self.note_erasure(&withdrawal.id, tasks::token(&withdrawal), false, lab);
-                Job::start(move || tasks::withdraw(&collection, withdrawal))
+                Job::start(move || tasks::withdraw(&copies, withdrawal))
+            }
+            (Request::NoteCleared(file), _) => {
+                let Some(Uncleared { withdrawal, .. }) = last.uncleared else {
+                    return;
+                };
+                Job::start(move || {
+                    copies.note_cleared(&withdrawal, &file)?;
+                    tasks::withdraw(&copies, withdrawal)
+                })
             }
             _ => return,
         };
@@ -306,9 +330,11 @@ impl ExperimenterState {
             () if !self.takes_input() => "guarded",
             () if self.is_away => "ready",
             () if self.job.is_running() => "working",
-            () if withdrawal.is_some() => "asking",
+            () if withdrawal.is_some() || self.excluding.is_some() => "asking",
             () if !errors.is_empty() => "failed",
             () if !done.is_empty() => "done",
+            () if matches!(self.hold, Some(Hold::Blanks(_))) => "blanks",
+            () if self.hold.is_some() => "redesigned",
             () => "ready",
         };
         format!(

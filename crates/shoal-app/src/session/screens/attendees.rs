@@ -7,7 +7,7 @@ use shoal_store::folder::Token;
 use shoal_store::lab::Attendee;
 
 use crate::session::action::Request;
-use crate::session::experimenter::ExperimenterState;
+use crate::session::experimenter::{Exclusion, ExperimenterState};
 use crate::theme::{ERROR, MUTED, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
 
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, experimenter: &mut ExperimenterState, requests: 
     // Those who wait to be resumed come first.
     let mut attendees = Vec::from_iter(&overview.attendees);
     attendees.sort_by_key(|one| !one.is_resumable);
-    ScrollArea::vertical()
+    ScrollArea::both()
         .id_salt("attendees")
         .auto_shrink(false)
         .show_rows(ui, ROW_HEIGHT, rows, |ui, shown| {
@@ -30,12 +30,17 @@ pub(super) fn show(ui: &mut Ui, experimenter: &mut ExperimenterState, requests: 
                 ui.horizontal(|ui| {
                     ui.set_height(ROW_HEIGHT);
                     match attendees.get(index) {
-                        Some(one) => {
-                            present(ui, one, is_idle, &mut experimenter.abandoning, requests)
+                        Some(attendee) => {
+                            present(ui, attendee, is_idle, requests);
+                            if attendee.is_resumable {
+                                interrupted(ui, attendee, &mut experimenter.abandoning, requests);
+                            }
+                            exclusion(ui, attendee, &mut experimenter.excluding, requests);
                         }
                         None => {
                             let id = &overview.withdrawn[index - attendees.len()];
-                            let unerased = experimenter.unerased.get(id.as_str());
+                            let mut unerased = overview.unerased.iter();
+                            let unerased = unerased.find(|(theirs, _)| theirs.key() == id.key());
                             cells(
                                 ui,
                                 id,
@@ -45,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, experimenter: &mut ExperimenterState, requests: 
                                 "",
                             );
                             // With a namesake in the list, the id alone would mean them.
-                            let token = unerased.cloned().flatten();
+                            let token = unerased.and_then(|(_, person)| person.token.clone());
                             let is_clear = token.is_some()
                                 || attendees.iter().all(|one| one.id.key() != id.key());
                             if is_clear && action(ui, (id, None), "Erase again", is_idle) {
@@ -58,13 +63,7 @@ pub(super) fn show(ui: &mut Ui, experimenter: &mut ExperimenterState, requests: 
         });
 }
 
-fn present(
-    ui: &mut Ui,
-    one: &Attendee,
-    is_idle: bool,
-    abandoning: &mut Option<ParticipantId>,
-    requests: &mut Vec<Request>,
-) {
+fn present(ui: &mut Ui, one: &Attendee, is_idle: bool, requests: &mut Vec<Request>) {
     let (id, whose) = (&one.id, (&one.id, Some(&one.token)));
     cells(
         ui,
@@ -78,19 +77,49 @@ fn present(
     if action(ui, whose, "Withdraw", is_idle && !one.is_running) {
         requests.push(Request::AskToWithdraw(id.clone(), Some(one.token.clone())));
     }
-    if one.is_resumable && action(ui, whose, "Resume", true) {
+}
+
+fn interrupted(
+    ui: &mut Ui,
+    Attendee { id, token, .. }: &Attendee,
+    abandoning: &mut Option<ParticipantId>,
+    requests: &mut Vec<Request>,
+) {
+    if action(ui, (id, Some(token)), "Resume", true) {
         requests.push(Request::Resume(id.clone()));
     }
-    if one.is_resumable && action(ui, whose, "Abandon", true) {
+    if action(ui, (id, Some(token)), "Abandon", true) {
         *abandoning = Some(id.clone());
+    }
+}
+
+fn exclusion(
+    ui: &mut Ui,
+    attendee: &Attendee,
+    excluding: &mut Option<Exclusion>,
+    requests: &mut Vec<Request>,
+) {
+    let (id, token) = (attendee.id.clone(), attendee.token.clone());
+    let whose = (&attendee.id, Some(&attendee.token));
+    if attendee.why_excluded.is_some() {
+        if action(ui, whose, "Include", true) {
+            requests.push(Request::Exclude(id, token, None));
+        }
+    } else if action(ui, whose, "Exclude", true) {
+        let why = String::new();
+        *excluding = Some(Exclusion { id, token, why });
     }
 }
 
 fn state(one: &Attendee) -> (String, Color32) {
     let progress = format!("{} of {}", one.answered, count(one.planned, "trial"));
+    if let Some(why) = one.why_excluded.as_ref().filter(|_| !one.is_damaged) {
+        return (format!("Excluded: {why}"), MUTED);
+    }
     match one.status {
         _ if one.is_running => ("In another window".into(), TEXT),
         _ if one.is_damaged => (format!("Damaged, {progress}"), ERROR),
+        _ if one.is_excluded_by_rule => ("Excluded by a rule".into(), MUTED),
         SessionStatus::Finished if one.is_resumable => ("Last questions left".into(), WARNING),
         SessionStatus::Finished => ("Finished".into(), SUCCESS),
         SessionStatus::Unfinished if one.is_online => (format!("Online, {progress}"), TEXT),
@@ -102,8 +131,8 @@ fn state(one: &Attendee) -> (String, Color32) {
 
 fn cells(ui: &mut Ui, id: &ParticipantId, (state, colour): (String, Color32), time: &str) {
     for (text, width) in [
-        (widgets::strong_text(ui, id.as_str()), 96.0),
-        (RichText::new(state).color(colour), 200.0),
+        (widgets::strong_text(ui, id.as_str()), 72.0),
+        (RichText::new(state).color(colour), 184.0),
         (RichText::new(time).weak(), 96.0),
     ] {
         ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), *ui.layout(), |ui| {

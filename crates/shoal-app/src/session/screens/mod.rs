@@ -1,9 +1,11 @@
 //! One file for each screen. Each is a function of a `Ui` and plain state, and only emits [`Action`]s.
 
 mod attendees;
+mod confirmations;
 mod facts;
 pub(super) mod handover;
 mod header;
+mod hold;
 mod inputs;
 mod problems;
 pub(super) mod start;

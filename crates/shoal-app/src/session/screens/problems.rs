@@ -9,13 +9,15 @@ use crate::ui::widgets;
 
 /// With the screen's buttons in place of commands. Returns a lost backup that is to be given up.
 pub(super) fn problem(ui: &mut Ui, problem: &Problem, colour: Color32) -> Option<PathBuf> {
-    let next_step = problem.next_step.replace("Run `shoal restore`", "Press Restore").replace("run `shoal restore`", "press Restore")
-        .replace("Undo the change, or go on: the report will not pool the two designs unless told to.", "Edit study shows what changed, and can go back. If you go on, each design gets its own report.");
+    let next_step = problem
+        .next_step
+        .replace("Run `shoal restore`", "Press Restore")
+        .replace("run `shoal restore`", "press Restore");
     let is_lost = next_step.contains("shoal backup --forget");
     let next_step = next_step
         .split(" If it ")
         .next()
-        .filter(|_| is_lost)
+        .filter(|_| is_lost || next_step.contains("--cleared"))
         .unwrap_or(&next_step)
         .to_owned();
     widgets::problem(

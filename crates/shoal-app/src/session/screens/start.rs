@@ -6,7 +6,7 @@ use shoal_store::folder::Mode;
 use shoal_store::lab::Lab;
 
 use super::problems::{for_the_editor, problem};
-use super::{attendees, facts};
+use super::{attendees, confirmations, facts, hold};
 use crate::files::show_button;
 use crate::flow::Flow;
 use crate::session::action::{Output, Request};
@@ -29,7 +29,7 @@ impl Start<'_> {
         let experiment = self.lab.experiment();
         let title = match self.lab.mode() {
             Mode::Real => experiment.study.title.clone(),
-            Mode::Demonstration => "Demonstration of the built-in study".into(),
+            Mode::Demonstration => format!("Demonstration: {}", experiment.study.title),
             Mode::Simulated => format!(
                 "Pilot with simulated participants: {}",
                 experiment.study.title
@@ -51,11 +51,14 @@ impl Start<'_> {
             .resizable(false)
             .exact_size(450.0)
             .show(ui, |ui| {
-                self.next_participant(ui);
-                ui.separator();
-                ScrollArea::vertical()
-                    .auto_shrink(false)
-                    .show(ui, |ui| self.state_of_the_lab(ui));
+                if self.experimenter.hold.is_none() {
+                    self.next_participant(ui);
+                    ui.separator();
+                }
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    self.hold(ui);
+                    self.state_of_the_lab(ui);
+                });
             });
         CentralPanel::no_frame().frame(frame).show(ui, |ui| {
             self.tools(ui);
@@ -66,7 +69,7 @@ impl Start<'_> {
             ui.separator();
             attendees::show(ui, self.experimenter, &mut self.requests);
         });
-        self.questions(ui);
+        confirmations::show(ui, self.lab, self.experimenter, &mut self.requests);
         if let Some(((), folder)) = self.experimenter.picker.show(ui.ctx()) {
             self.requests.push(Request::UseFolder(folder));
         }
@@ -75,6 +78,21 @@ impl Start<'_> {
 
     fn ask_if(&mut self, happened: bool, request: Request) {
         self.requests.extend(happened.then_some(request));
+    }
+
+    fn hold(&mut self, ui: &mut Ui) {
+        let experimenter = &mut *self.experimenter;
+        let Some(held) = &experimenter.hold else {
+            return;
+        };
+        let takes_focus = !experimenter.focused_id && experimenter.takes_input();
+        experimenter.focused_id |= takes_focus;
+        // The margin leaves room for the ring around a button that has the focus.
+        let asked = egui::Frame::new().inner_margin(4).show(ui, |ui| {
+            hold::show(ui, held, self.lab.experiment(), takes_focus)
+        });
+        self.requests.extend(asked.inner);
+        ui.separator();
     }
 
     fn next_participant(&mut self, ui: &mut Ui) {
@@ -126,7 +144,18 @@ impl Start<'_> {
 
     fn state_of_the_lab(&mut self, ui: &mut Ui) {
         if self.lab.mode() == Mode::Demonstration {
-            ui.colored_label(WARNING, "These sessions are stored apart, and are no study's data. For a study of your own, go Home and pick a template.");
+            ui.colored_label(
+                WARNING,
+                "These sessions are stored apart, and are no study's data.",
+            );
+            match self.lab.experiment().path.clone() {
+                Some(file) => self.ask_if(
+                    widgets::button(ui, "Fill in the blanks, and collect"),
+                    Request::Leave(Flow::Open(Some(file))),
+                ),
+                None => drop(ui.label("For a study of your own, go Home and pick a template.")),
+            }
+            ui.add_space(4.0);
         }
         if facts::show(ui, self.lab, &self.experimenter.overview) {
             self.experimenter
@@ -215,7 +244,22 @@ impl Start<'_> {
                 *lost = problem(ui, one, colour).or(lost.take());
             }
         };
-        list(ui, &outcome.errors, ERROR);
+        let uncleared = || {
+            outcome
+                .uncleared
+                .iter()
+                .flat_map(|uncleared| &uncleared.files)
+        };
+        for error in &outcome.errors {
+            list(ui, std::slice::from_ref(error), ERROR);
+            if let Some(file) = uncleared().find(|file| file.display().to_string() == error.place) {
+                ui.horizontal(|ui| {
+                    show_button(ui, "Show its folder", file);
+                    let is_cleared = widgets::button(ui, "I have seen to this file");
+                    (self.requests).extend(is_cleared.then(|| Request::NoteCleared(file.clone())));
+                });
+            }
+        }
         for sentence in &outcome.done {
             ui.colored_label(
                 if outcome.errors.is_empty() {
@@ -237,44 +281,7 @@ impl Start<'_> {
                 erasure.summary("press Erase again in their row."),
             );
             list(ui, &remaining, WARNING);
-        }
-    }
-
-    fn questions(&mut self, ui: &Ui) {
-        if let Some(id) = self.experimenter.abandoning.clone() {
-            let text = ["The votes stay, but the session cannot be resumed, and its place in the schedule goes to the next person.".into()];
-            let answer = ask(ui, &format!("Give up {id}?"), &text, "Mark as abandoned");
-            self.experimenter.abandoning.take_if(|_| answer.is_some());
-            self.ask_if(answer == Some(true), Request::Abandon(id));
-        } else if let Some(folder) = self.experimenter.forgetting.clone() {
-            let text = [folder.display().to_string(), "No withdrawal will look there again. If it turns up, it may hold people who have withdrawn.".into()];
-            let answer = ask(ui, "Give up this backup?", &text, "Give it up");
-            self.experimenter.forgetting.take_if(|_| answer.is_some());
-            self.ask_if(answer == Some(true), Request::Forget(folder));
-        } else if let Some(withdrawal) = &self.experimenter.outcome.withdrawal {
-            let session = withdrawal
-                .session
-                .as_ref()
-                .map(|one| format!(" ({})", one.describe()))
-                .unwrap_or_default();
-            let places = [self.lab.folder()]
-                .into_iter()
-                .chain(withdrawal.copies.iter().map(AsRef::as_ref));
-            let text = [
-                format!("This erases {}{session} from:", withdrawal.id),
-                places.map(|place| format!("    {}", place.display())).collect::<Vec<_>>().join("\n"),
-                "It also deletes Shoal's own exports and reports that hold them. It cannot be undone.".into(),
-            ];
-            match ask(
-                ui,
-                &format!("Withdraw {}?", withdrawal.id),
-                &text,
-                "Erase for good",
-            ) {
-                Some(true) => self.requests.push(Request::Withdraw),
-                Some(false) => self.experimenter.outcome.withdrawal = None,
-                None => {}
-            }
+            list(ui, erasure.warnings(), WARNING);
         }
     }
 }
@@ -297,21 +304,4 @@ fn describe(monitor: &Monitor) -> String {
         "{side}: {} × {}{rate} ({name})",
         monitor.size[0], monitor.size[1]
     )
-}
-
-fn ask(ui: &Ui, question: &str, paragraphs: &[String], yes: &str) -> Option<bool> {
-    let mut answer = None;
-    let is_dismissed = widgets::dialog(ui, question, |ui| {
-        for paragraph in paragraphs {
-            ui.label(paragraph);
-        }
-        ui.horizontal(|ui| {
-            answer = widgets::button(ui, "Cancel").then_some(false);
-            answer = answer.or(ui
-                .button(RichText::new(yes).color(ERROR))
-                .clicked()
-                .then_some(true));
-        });
-    });
-    answer.or(is_dismissed.then_some(false))
 }

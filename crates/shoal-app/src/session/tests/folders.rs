@@ -96,7 +96,7 @@ fn sessions_in_a_spare_folder_are_not_left_out_silently() {
             .next_move(session)
             .make_unseen(&mut other);
     }
-    shoal_store::folder::moves::note(&bench.path("home"), &usual, &spare).unwrap();
+    shoal_store::copies::moves::note(&bench.path("home"), &usual, &spare).unwrap();
     bench.run("Export votes");
     assert_eq!(
         bench
@@ -121,12 +121,63 @@ fn an_unfinished_erasure_stays_in_the_list_until_it_is_finished() {
     bench = bench.next_day(|path| fs::rename(path("usb"), path("away")).unwrap());
     bench.run("Withdraw P001");
     bench.run("Erase for good");
-    bench = bench.next_day(|path| fs::rename(path("away"), path("usb")).unwrap());
+    bench = bench.next_day(|path| fs::remove_file(path("preferences.json")).unwrap());
     assert!(bench.shows("Not wholly erased"));
-    bench.run("Erase again P001");
-    bench.run("Erase for good");
-    bench = bench.next_day(|path| assert!(entries(&path("usb/sessions")).is_empty()));
+    // Opening the study is enough, once the drive is back.
+    bench = bench.next_day(|path| fs::rename(path("away"), path("usb")).unwrap());
     assert!(bench.shows("Withdrawn") && !bench.shows("Not wholly erased"));
+    assert!(!bench.path("usb/sessions/P001").exists());
+}
+
+#[test]
+fn an_erasure_that_an_earlier_release_listed_in_the_preferences_is_finished() {
+    let mut bench = Bench::new("flock-size").next_day(|_| {});
+    for _ in 0..2 {
+        bench.take_part();
+        bench.take_over();
+    }
+    let usual = shoal_files::paths::resolve(bench.lab().folder());
+    let stored = Results::open(std::slice::from_ref(&usual)).unwrap();
+    let token = stored.sessions()[1].header.session.to_string();
+    let old = serde_json::json!({ "unerased": {
+        usual.to_str().unwrap(): { "P002": token },
+        "/another/study": { "P001": null },
+    } });
+    bench = bench.next_day(|path| fs::write(path("preferences.json"), old.to_string()).unwrap());
+    assert!(bench.shows("Withdrawn") && !bench.shows("Not wholly erased"));
+    assert_eq!(
+        entries(&usual.join("sessions")),
+        [usual.join("sessions/P001")]
+    );
+    let left = fs::read_to_string(bench.path("preferences.json")).unwrap();
+    assert!(left.contains("/another/study") && !left.contains("P002"));
+}
+
+#[test]
+fn a_withdrawal_rewrites_the_window_s_export_and_waits_for_a_word_on_an_edited_report() {
+    let mut bench = Bench::new("flock-size").next_day(|_| {});
+    for _ in 0..2 {
+        bench.take_part();
+        bench.take_over();
+    }
+    bench.run("Export votes");
+    bench.run("Open report");
+    let written = entries(&bench.path("results/flock-size-exports"));
+    let [table, report] = ["csv", "html"].map(|extension| {
+        let mut files = written.iter();
+        files
+            .find(|file| file.extension().unwrap() == extension)
+            .unwrap()
+    });
+    fs::write(report, "My own notes").unwrap();
+    bench.run("Withdraw P001");
+    bench.run("Erase for good");
+    let rows = fs::read_to_string(table).unwrap();
+    assert!(rows.contains("P002") && !rows.contains("P001"));
+    assert!(bench.shows("Not wholly erased") && !bench.shows("--cleared"));
+    bench.run("I have seen to this file");
+    assert!(bench.shows("Withdrawn") && !bench.shows("Not wholly erased"));
+    assert_eq!(fs::read_to_string(report).unwrap(), "My own notes");
 }
 
 #[test]
@@ -134,6 +185,7 @@ fn each_design_gets_a_report_that_a_withdrawal_deletes() {
     let mut bench = Bench::new("flock-size").next_day(|_| {});
     bench.take_part();
     bench = bench.next_day(|path| replace(path("experiment.toml"), "real fish?", "true fish?"));
+    bench.click("Use the new design");
     bench.take_part();
     bench.take_over();
     bench.run("Word report");

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::picture::Picture;
 use super::{App, Desktop, thesis_lab};
-use crate::support::{Lab, rows};
+use crate::support::{Lab, repository, rows};
 
 /// Four fish that circle, as a tracker would write them.
 fn tracks() -> String {
@@ -37,18 +37,62 @@ impl App<'_> {
     }
 }
 
-#[test]
-#[ignore = "needs Xvfb, openbox, xdotool and xwininfo"]
-fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_word_report() {
-    let (lab, desktop) = (Lab::new(), Desktop::new(1280, 720));
-    // The desktop's opener only notes what it is handed.
+/// A `PATH` whose opener only notes what it is handed, in `home/opened`.
+fn path_with_opener(lab: &Lab) -> String {
     lab.write(
         "bin/xdg-open",
         "#!/bin/sh\necho \"$1\" >>\"$HOME/opened\"\n",
     );
     fs::set_permissions(lab.path("bin/xdg-open"), PermissionsExt::from_mode(0o755)).unwrap();
     lab.write("home/opened", "");
-    let path = lab.path("bin").display().to_string();
+    lab.path("bin").display().to_string()
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and xwininfo"]
+fn a_fresh_clone_leads_straight_to_a_session_an_export_and_a_report() {
+    let (lab, desktop) = (Lab::new(), Desktop::new(1280, 720));
+    for name in ["experiment.toml", "consent"] {
+        lab.copy_in(&repository(name), name);
+    }
+    lab.edit(
+        "experiment.toml",
+        "min_view_seconds = 15.0",
+        "min_view_seconds = 0.0",
+    );
+    let mut app = desktop.launch_with(&lab, &[], &[("PATH", &path_with_opener(&lab))]);
+    app.wait_for("Start blanks");
+    app.keys(&["Return"]);
+    app.agree();
+    (0..3).for_each(|question| app.reply(question, &["1"]));
+    app.pass("Instructions");
+    app.answer(0, "2");
+    app.pass("Begin");
+    (1..=6).for_each(|trial| app.answer(trial, "2"));
+    app.finish();
+    app.wait_for("Start ready");
+    app.press("Export votes");
+    app.wait_to_read("Exported 7 rows");
+    app.press("Open report");
+    app.wait_until("the report", |_| {
+        lab.read("home/opened").ends_with(".html\n")
+    });
+    let report = fs::read_to_string(lab.read("home/opened").trim()).unwrap();
+    assert!(report.to_lowercase().contains("demonstration"));
+
+    let folder = "results/boid-realism-demonstration";
+    assert_eq!(lab.exported_ids(&["--results", folder]), ["P001"]);
+    assert!(!lab.has("results/boid-realism/sessions/P001"));
+    for command in ["export", "report"] {
+        assert!(lab.fails(1, &[command]).contains(folder));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and xwininfo"]
+fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_word_report() {
+    let (lab, desktop) = (Lab::new(), Desktop::new(1280, 720));
+    let path = path_with_opener(&lab);
     let mut app = desktop.launch_with(&lab, &[], &[("PATH", &path)]);
     app.wait_for("Home 14");
     app.press("presets");
@@ -78,6 +122,14 @@ fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_
     app.fill("Wait before answering", "0");
     app.wait_for("Display ready valid playing");
     app.press("Run participants");
+    app.wait_for("Start blanks");
+    let [x, y] = app.find("Fill in: researcher, institution and contact address");
+    app.click([x, y + 26]);
+    for answer in ["The fish lab", "5", "a year", "Board 7", "Ann"] {
+        app.write(answer);
+        app.xdotool(&["sleep", "0.3", "key", "Tab"]);
+    }
+    app.press("Save the texts");
 
     for key in ["1", "2", "1"] {
         app.consent();
@@ -132,6 +184,10 @@ fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_
         lab.read("home/fish/experiment.toml")
             .contains("repeat = 2                   # each trial twice")
     );
+
+    let consent = lab.read("home/fish/results/fish/sessions/P001/consent.md");
+    assert!(consent.contains("for about 5 minutes") && !consent.contains("FILL IN"));
+    assert!(lab.read("home/fish/.gitignore").contains("results/"));
 
     app.press("Quit");
     assert_eq!(app.exit_code(), Some(0));

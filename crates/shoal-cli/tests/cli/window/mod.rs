@@ -49,6 +49,11 @@ impl App<'_> {
     /// From the start screen until consent is given, by keyboard.
     fn consent(&mut self) {
         self.pass("Start");
+        self.agree();
+    }
+
+    /// The same from the introduction.
+    fn agree(&mut self) {
         self.pass("Introduction");
         self.wait_for("Consent ready");
         self.keys(&["1", "2", "3"]);

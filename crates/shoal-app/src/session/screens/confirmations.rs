@@ -1,0 +1,111 @@
+//! What the start screen asks before it acts on a participant or a backup.
+
+use egui::{RichText, TextEdit, Ui, vec2};
+use shoal_store::lab::Lab;
+
+use crate::session::action::Request;
+use crate::session::experimenter::{Exclusion, ExperimenterState};
+use crate::theme::ERROR;
+use crate::ui::widgets;
+
+/// As many as the store takes.
+const MAX_REASON_CHARACTERS: usize = 500;
+
+pub(super) fn show(
+    ui: &Ui,
+    lab: &Lab,
+    experimenter: &mut ExperimenterState,
+    requests: &mut Vec<Request>,
+) {
+    if let Some(id) = experimenter.abandoning.clone() {
+        let text = ["The votes stay, but the session cannot be resumed, and its place in the schedule goes to the next person.".into()];
+        let answer = ask(ui, &format!("Give up {id}?"), &text, "Mark as abandoned");
+        experimenter.abandoning.take_if(|_| answer.is_some());
+        requests.extend((answer == Some(true)).then_some(Request::Abandon(id)));
+    } else if let Some(mut exclusion) = experimenter.excluding.take() {
+        match ask_why(ui, &mut exclusion) {
+            Some(true) => {
+                let Exclusion { id, token, why } = exclusion;
+                requests.push(Request::Exclude(id, token, Some(why)));
+            }
+            Some(false) => {}
+            None => experimenter.excluding = Some(exclusion),
+        }
+    } else if let Some(folder) = experimenter.forgetting.clone() {
+        let text = [folder.display().to_string(), "No withdrawal will look there again. If it turns up, it may hold people who have withdrawn.".into()];
+        let answer = ask(ui, "Give up this backup?", &text, "Give it up");
+        experimenter.forgetting.take_if(|_| answer.is_some());
+        requests.extend((answer == Some(true)).then_some(Request::Forget(folder)));
+    } else if let Some(withdrawal) = &experimenter.outcome.withdrawal {
+        let session = withdrawal
+            .session
+            .as_ref()
+            .map(|one| format!(" ({})", one.describe()))
+            .unwrap_or_default();
+        let places = [lab.folder()]
+            .into_iter()
+            .chain(withdrawal.copies().iter().map(AsRef::as_ref));
+        let text = [
+            format!("This erases {}{session} from:", withdrawal.id),
+            places
+                .map(|place| format!("    {}", place.display()))
+                .collect::<Vec<_>>()
+                .join("\n"),
+            "It takes them out of the exports that Shoal wrote, and deletes its reports. A file that you have edited is only named. It cannot be undone."
+                .into(),
+        ];
+        match ask(
+            ui,
+            &format!("Withdraw {}?", withdrawal.id),
+            &text,
+            "Erase for good",
+        ) {
+            Some(true) => requests.push(Request::Withdraw),
+            Some(false) => experimenter.outcome.withdrawal = None,
+            None => {}
+        }
+    }
+}
+
+fn ask(ui: &Ui, question: &str, paragraphs: &[String], yes: &str) -> Option<bool> {
+    let mut answer = None;
+    let is_dismissed = widgets::dialog(ui, question, |ui| {
+        for paragraph in paragraphs {
+            ui.label(paragraph);
+        }
+        ui.horizontal(|ui| {
+            answer = widgets::button(ui, "Cancel").then_some(false);
+            answer = answer.or(ui
+                .button(RichText::new(yes).color(ERROR))
+                .clicked()
+                .then_some(true));
+        });
+    });
+    answer.or(is_dismissed.then_some(false))
+}
+
+fn ask_why(ui: &Ui, exclusion: &mut Exclusion) -> Option<bool> {
+    let mut answer = None;
+    let is_dismissed = widgets::dialog(ui, &format!("Exclude {}?", exclusion.id), |ui| {
+        ui.label("Their answers stay stored, but the report leaves them out and the plan does not count them. The report calls this post hoc, and prints your reason. You can undo it.");
+        let label = widgets::strong(ui, "Reason (with no name in it)");
+        let field = TextEdit::singleline(&mut exclusion.why)
+            .char_limit(MAX_REASON_CHARACTERS)
+            .desired_width(f32::INFINITY)
+            .margin(vec2(7.0, 4.0));
+        let field = ui.add(field).labelled_by(label.id);
+        let is_entered = field.lost_focus() && crate::ui::pressed(ui, egui::Key::Enter);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        let has_reason = !exclusion.why.trim().is_empty();
+        ui.horizontal(|ui| {
+            let is_cancelled = widgets::button(ui, "Cancel");
+            let is_meant = widgets::accented_button(ui, "Exclude from the analysis", has_reason);
+            answer = (is_meant || (is_entered && has_reason))
+                .then_some(true)
+                .or(is_cancelled.then_some(false));
+        });
+    });
+    answer.or(is_dismissed.then_some(false))
+}

@@ -1,0 +1,104 @@
+//! What the start screen asks for in place of the next participant's id.
+
+use egui::{Id, RichText, Ui};
+use shoal_base::text::count;
+use shoal_study::experiment::Experiment;
+use shoal_study::experiment::templates::blanks;
+
+use super::problems::for_the_editor;
+use crate::flow::Flow;
+use crate::session::action::Request;
+use crate::session::experimenter::{Blanks, Hold};
+use crate::theme::{MUTED, WARNING};
+use crate::ui::{study, widgets};
+
+/// With `takes_focus`, Enter then presses a button that commits to nothing, if there is one.
+pub(super) fn show(
+    ui: &mut Ui,
+    hold: &Hold,
+    experiment: &Experiment,
+    takes_focus: bool,
+) -> Option<Request> {
+    let file = experiment.path.clone()?;
+    let mut request = None;
+    match hold {
+        Hold::Blanks(blanks) => {
+            ui.heading("The study's texts have blanks");
+            ui.label("No real vote is taken until they are filled in. A demonstration needs none of them, and is stored apart.");
+            ui.horizontal(|ui| {
+                let start = ui.add(widgets::accented(ui, "Start a demonstration", true));
+                if takes_focus {
+                    start.request_focus();
+                }
+                let starts_session = widgets::show_focus(ui, start).clicked();
+                let looks =
+                    blanks.has_demonstration && widgets::button(ui, "Earlier demonstrations");
+                request = (starts_session || looks).then_some(Request::Leave(Flow::Demonstrate {
+                    file,
+                    starts_session,
+                }));
+            });
+            ui.separator();
+            request = fields(ui, blanks, experiment)
+                .map(Request::FillBlanks)
+                .or(request);
+        }
+        Hold::NewDesign {
+            new,
+            earlier_source,
+        } => {
+            ui.heading("Collect with a new design?");
+            ui.label(format!(
+                "The stimuli, prompts or schedule differ from those of {}. The new design would get a report of its own, and the plan's count would start over.",
+                count(new.earlier_sessions, "earlier session")
+            ));
+            if let Some(before) = earlier_source {
+                study::changes(ui, before, &experiment.source, 150.0);
+            }
+            ui.horizontal(|ui| {
+                if widgets::accented_button(ui, "Go back in the editor", true) {
+                    request = Some(Request::Leave(Flow::Edit(file)));
+                }
+                if widgets::button(ui, "Use the new design") {
+                    request = Some(Request::AcceptDesign);
+                }
+            });
+        }
+    }
+    request
+}
+
+/// Returns what is typed for each text, once it is to be saved.
+fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec<String>>> {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    let mut answers = Vec::new();
+    for (key, text) in &held.texts {
+        let found = blanks::find(text);
+        if !found.is_empty() {
+            widgets::strong(ui, &format!("In the {key} text"));
+        }
+        // What is typed outlasts a demonstration, and is dropped once the text has changed.
+        let id = Id::new((&experiment.path, key, text));
+        let typed = found
+            .iter()
+            .map(|blank| study::blank(ui, id.with(blank.range.start), text, blank));
+        answers.push(Vec::from_iter(typed));
+    }
+    for blank in &held.in_file {
+        let mut blank = for_the_editor(blank, &experiment.name());
+        blank.next_step = "Replace it under Edit study.".into();
+        widgets::problem(ui, &blank, WARNING);
+    }
+    answers.iter().flatten().next()?;
+    ui.label(
+        RichText::new(format!("A session takes {}.", held.duration))
+            .small()
+            .color(MUTED),
+    );
+    let is_any_typed = answers
+        .iter()
+        .flatten()
+        .any(|typed| !typed.trim().is_empty());
+    let save = ui.add_enabled(is_any_typed, egui::Button::new("Save the texts"));
+    widgets::show_focus(ui, save).clicked().then_some(answers)
+}

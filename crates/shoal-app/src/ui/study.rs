@@ -1,0 +1,61 @@
+//! Parts that the editor and the start screen both show of a study's files.
+
+use egui::{Id, RichText, ScrollArea, TextEdit, Ui, vec2};
+use shoal_study::experiment::templates::blanks::Blank;
+
+use super::widgets;
+use crate::theme::WARNING;
+
+const WORDS_BEFORE: usize = 4;
+const WORDS_AFTER: usize = 3;
+
+/// A field for a blank in `text`. Returns what it holds, which egui keeps under `id`.
+pub(crate) fn blank(ui: &mut Ui, id: Id, text: &str, blank: &Blank) -> String {
+    let label = ui.colored_label(WARNING, format!("Fill in: {}", blank.wanted));
+    let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let field = TextEdit::singleline(&mut typed)
+        .id(id)
+        .hint_text(surroundings(text, blank))
+        .desired_width(f32::INFINITY)
+        .margin(vec2(7.0, 4.0));
+    if ui.add(field).labelled_by(label.id).gained_focus() {
+        label.scroll_to_me(None);
+    }
+    ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    typed
+}
+
+/// The words on either side, so that the answer can be made to fit its sentence.
+fn surroundings(text: &str, blank: &Blank) -> String {
+    let before = text[..blank.range.start].rsplit(['\n', ']']).next();
+    let after = text[blank.range.end..].split(['\n', '[', '.']).next();
+    let [before, after] = [before, after].map(|part| part.unwrap_or_default().replace('*', ""));
+    let before = Vec::from_iter(before.split_whitespace());
+    let before = before[before.len().saturating_sub(WORDS_BEFORE)..].join(" ");
+    let after = Vec::from_iter(after.split(' ').take(1 + WORDS_AFTER)).join(" ");
+    format!("{before} …{after}")
+}
+
+/// The lines of an experiment file that are not the same as before, but for comments.
+pub(crate) fn changes(ui: &mut Ui, before: &str, now: &str, max_height: f32) {
+    let only = |own: &str, other: &str, mark: &str| {
+        let is_own = |line: &&str| {
+            !line.starts_with('#') && own.matches(line).count() > other.matches(line).count()
+        };
+        let lines = own
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .filter(is_own);
+        Vec::from_iter(lines.map(|line| format!("{mark}: {}", line.trim())))
+    };
+    let mut lines = [only(before, now, "Was"), only(now, before, "Now")].concat();
+    lines.dedup();
+    if lines.is_empty() {
+        let text = "The experiment file has the same lines. Their order, a recording or Shoal's version has changed.";
+        return widgets::small(ui, text, WARNING);
+    }
+    ScrollArea::vertical()
+        .id_salt("changes")
+        .max_height(max_height)
+        .show(ui, |ui| ui.label(RichText::new(lines.join("\n")).small()));
+}
