@@ -1,44 +1,56 @@
-//! A page's requests: open, consent and save.
+//! A page's requests: open, consent, save, and fetch a reel.
 
+use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::body::{Body, to_bytes};
+use axum::Extension;
+use axum::body::Body;
 use axum::extract::State as Shared;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response as Reply};
 use flate2::Compression;
-use shoal_session::{Browser, Ending, Position, Word};
+use shoal_session::{Browser, Checkpoint, Ending, Position, Word, reel_labels};
+use shoal_store::clock;
 use shoal_store::folder::{DisplayInfo, Key};
 use shoal_store::online::{RecruiterId, Refusal};
 use shoal_study::experiment::ReturnLink;
 use shoal_web::protocol::{
-    Action, Display, NOT_IN_SCHEDULE, OUT_OF_STEP, Request, Response, Stage, State,
+    Action, Display, NOT_IN_SCHEDULE, OUT_OF_STEP, ReelRequest, Request, Response, ShownId, Stage,
+    State, TOO_SOON,
 };
+use tokio::time::Instant;
 
 use crate::assets::Asset;
-use crate::limits::{MAX_BODY_BYTES, READ_TIMEOUT};
+use crate::bursts;
+use crate::limits::read_body;
 use crate::site::Site;
+
+/// A model takes longer to film than a recording, so a reel is held back to a multiple of this.
+const REEL_BEAT: Duration = Duration::from_millis(250);
+const NOT_FROM_THE_PAGE: (StatusCode, &str) = (
+    StatusCode::BAD_REQUEST,
+    "This is not a request from the study's page.",
+);
+const TOO_FAST: (StatusCode, &str) = (
+    StatusCode::TOO_MANY_REQUESTS,
+    "Too many requests. Try again in a second.",
+);
 
 pub(crate) async fn handle(
     Shared(site): Shared<Arc<Site>>,
+    Extension(peer): Extension<IpAddr>,
     headers: HeaderMap,
     body: Body,
 ) -> Reply {
-    let Ok(body) = tokio::time::timeout(READ_TIMEOUT, to_bytes(body, MAX_BODY_BYTES)).await else {
-        return StatusCode::REQUEST_TIMEOUT.into_response();
+    let request = match read_body(body).await {
+        Ok(body) => serde_json::from_slice::<Request>(&body).ok(),
+        Err(refusal) => return refusal.into_response(),
     };
-    let Ok(body) = body else {
-        return (StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.").into_response();
-    };
-    let request = serde_json::from_slice::<Request>(&body).ok();
     let Some((key, request)) =
         request.and_then(|request| Some((Key::of_secret(&request.key)?, request)))
     else {
-        return (
-            StatusCode::BAD_REQUEST,
-            "This is not a request from the study's page.",
-        )
-            .into_response();
+        return NOT_FROM_THE_PAGE.into_response();
     };
     if request.is_simulated
         && !site.setup.is_simulated
@@ -51,11 +63,7 @@ pub(crate) async fn handle(
             .into_response();
     }
     if site.limits.is_too_fast(&key) {
-        return (
-            StatusCode::TOO_MANY_REQUESTS,
-            "Too many requests. Try again in a second.",
-        )
-            .into_response();
+        return TOO_FAST.into_response();
     }
     let lane = if site.collector.knows(&key) {
         &site.limits.participants
@@ -63,7 +71,8 @@ pub(crate) async fn handle(
         &site.limits.newcomers
     };
     let site = Arc::clone(&site);
-    lane.run(move || match answer(&site, &key, request) {
+    let origin = bursts::origin(peer, &headers);
+    lane.run(move || match answer(&site, &key, request, origin) {
         Ok(response) => {
             let json = serde_json::to_vec(&response).unwrap_or_default();
             let mut reply =
@@ -73,31 +82,75 @@ pub(crate) async fn handle(
                 .insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
             reply
         }
-        Err(Refusal::Trouble(problem)) => {
+        Err(refusal) => refuse(&site, refusal),
+    })
+    .await
+}
+
+/// It is never compressed, since its size would then tell how smooth the motion is.
+pub(crate) async fn reel(Shared(site): Shared<Arc<Site>>, body: Body) -> Reply {
+    let request = match read_body(body).await {
+        Ok(body) => serde_json::from_slice::<ReelRequest>(&body).ok(),
+        Err(refusal) => return refusal.into_response(),
+    };
+    let Some((key, number)) =
+        request.and_then(|request| Some((Key::of_secret(&request.key)?, request.number)))
+    else {
+        return NOT_FROM_THE_PAGE.into_response();
+    };
+    if site.limits.is_too_fast(&key) {
+        return TOO_FAST.into_response();
+    }
+    let own = Arc::clone(&site);
+    let film = move || match own.collector.reel(&key, number) {
+        Ok(bytes) => ([(header::CACHE_CONTROL, "no-store, no-transform")], bytes).into_response(),
+        Err(refusal) => refuse(&own, refusal),
+    };
+    let asked = Instant::now();
+    let reply = site.limits.reels.queue(film).await;
+    if !site.setup.is_simulated {
+        let beats = asked.elapsed().div_duration_f64(REEL_BEAT).ceil();
+        tokio::time::sleep_until(asked + REEL_BEAT.mul_f64(beats)).await;
+    }
+    reply
+}
+
+fn refuse(site: &Site, refusal: Refusal) -> Reply {
+    match refusal {
+        Refusal::Trouble(problem) => {
             site.log.add_recurring(problem);
             (
                 StatusCode::SERVICE_UNAVAILABLE,
                 "The server cannot save just now.",
             )
-                .into_response()
         }
-        Err(Refusal::NotInSchedule) => {
-            (code(NOT_IN_SCHEDULE), "The session does not ask for this.").into_response()
-        }
-        Err(_) => (
+        Refusal::NotInSchedule => (code(NOT_IN_SCHEDULE), "The session does not ask for this."),
+        Refusal::TooSoon => (
+            code(TOO_SOON),
+            "The trial's wait has not passed. Send this again when it has.",
+        ),
+        Refusal::OutOfStep
+        | Refusal::Full
+        | Refusal::NoRecruiterId
+        | Refusal::UsedRecruiterId
+        | Refusal::SpentRecruiterId { .. } => (
             code(OUT_OF_STEP),
             "The stored session is elsewhere. Open it again.",
-        )
-            .into_response(),
-    })
-    .await
+        ),
+    }
+    .into_response()
 }
 
 fn code(number: u16) -> StatusCode {
     StatusCode::from_u16(number).unwrap_or(StatusCode::BAD_REQUEST)
 }
 
-fn answer(site: &Site, key: &Key, request: Request) -> Result<Response, Refusal> {
+fn answer(
+    site: &Site,
+    key: &Key,
+    request: Request,
+    origin: Option<IpAddr>,
+) -> Result<Response, Refusal> {
     let (collector, online) = (&site.collector, &site.collector.experiment().online);
     let given = online
         .id_parameter
@@ -109,18 +162,27 @@ fn answer(site: &Site, key: &Key, request: Request) -> Result<Response, Refusal>
         .or(given.and_then(RecruiterId::new));
     let link =
         |link: &Option<ReturnLink>| link.as_ref()?.with_id(id.as_ref().map(RecruiterId::as_str));
-    let link_after = |ending| {
-        link(if ending == Ending::Finished {
+    let way_back = |has_finished| {
+        link(if has_finished {
             &online.finish_url
         } else {
             &online.leave_url
         })
     };
+    let link_after = |ending| {
+        way_back(match ending {
+            Ending::Finished => true,
+            Ending::Erased | Ending::PartlyErased => collector.had_finished_when_erased(key),
+            Ending::Kept | Ending::NothingStored => false,
+        })
+    };
     let found = match request.action {
         Action::Save { answers, record } => {
-            let ending = collector.save(key, answers, &record)?;
+            let saved = collector.save(key, answers, &record)?;
             return Ok(Response::Saved {
-                return_link: ending.and_then(link_after),
+                return_link: saved.ending.and_then(link_after),
+                participant: saved.ending.map(|_| ShownId(saved.participant)),
+                real_panel: saved.real_panel,
             });
         }
         Action::Open { display } => {
@@ -133,14 +195,33 @@ fn answer(site: &Site, key: &Key, request: Request) -> Result<Response, Refusal>
         Action::Consent { version, .. } if version != site.invitation.version => {
             return Err(Refusal::OutOfStep);
         }
-        Action::Consent { display, .. } => collector
-            .admit(key, id.as_ref(), display.map(stored_display).as_ref())
-            .map(Some),
+        Action::Consent { display, .. } => {
+            let is_new = !collector.knows(key);
+            let admitted = collector.admit(key, id.as_ref(), display.map(stored_display).as_ref());
+            if let Some(session) = admitted
+                .as_ref()
+                .ok()
+                .filter(|_| is_new && collector.knows(key))
+            {
+                site.bursts.note(origin, &session.participant, clock::now());
+            }
+            admitted.map(Some)
+        }
     };
-    let state = |stage, session, return_link| {
+    // Simulated participants have a planted taste, and need the levels to follow it.
+    let is_pilot = request.is_simulated && site.setup.is_simulated;
+    let state = |stage, mut session: Checkpoint, return_link| {
+        if matches!(session.position, Position::Ended(_)) {
+            session.trials.clear();
+        }
+        let reels = reel_labels(&session.trials);
+        if !is_pilot {
+            session.conceal(&reels);
+        }
         Response::State(Box::new(State {
             stage,
             session,
+            reels,
             return_link,
             setup: site.setup.clone(),
         }))
@@ -155,7 +236,7 @@ fn answer(site: &Site, key: &Key, request: Request) -> Result<Response, Refusal>
             return Ok(state(Stage::Admitted, session, return_link));
         }
         Ok(None) => {
-            let session = collector.without_session(Position::BeforeConsent)?;
+            let session = collector.without_session(Position::BeforeConsent);
             return Ok(state(
                 Stage::Invited(site.invitation.clone()),
                 session,
@@ -165,11 +246,16 @@ fn answer(site: &Site, key: &Key, request: Request) -> Result<Response, Refusal>
         Err(Refusal::Full) => (Word::FullTitle, Word::FullText, link(&online.full_url)),
         Err(Refusal::NoRecruiterId) => (Word::LinkTitle, Word::NoIdText, None),
         Err(Refusal::UsedRecruiterId) => (Word::LinkTitle, Word::UsedIdText, None),
+        Err(Refusal::SpentRecruiterId { had_finished }) => (
+            Word::ThanksTitle,
+            Word::TakenPartText,
+            way_back(had_finished),
+        ),
         Err(other) => return Err(other),
     };
     Ok(state(
         Stage::TurnedAway { title, text },
-        collector.without_session(Position::Ended(Ending::NothingStored))?,
+        collector.without_session(Position::Ended(Ending::NothingStored)),
         return_link,
     ))
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io::{Read, Write};
-use std::sync::{Mutex, PoisonError};
 
 use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -11,9 +10,9 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use maud::{DOCTYPE, html};
-use shoal_base::{Problem, digest};
+use shoal_base::digest;
 use shoal_session::{Word, paragraphs};
-use shoal_store::folder::{Mode, Store};
+use shoal_store::folder::Mode;
 use shoal_study::experiment::Experiment;
 use shoal_web::files;
 
@@ -89,8 +88,6 @@ impl Asset {
 pub(crate) struct Assets {
     /// By name. The page itself has none.
     pub(crate) files: HashMap<&'static str, Asset>,
-    /// By checksum, once asked for.
-    recordings: Mutex<HashMap<String, Asset>>,
 }
 
 impl Assets {
@@ -122,21 +119,7 @@ impl Assets {
             files: compressed
                 .chain([(wasm.0, Asset::from_gzip("application/wasm", wasm.1))])
                 .collect(),
-            recordings: Mutex::default(),
         }
-    }
-
-    pub(crate) fn recording(&self, sha256: &str, store: &Store) -> Result<Asset, Problem> {
-        let mut recordings = self
-            .recordings
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = recordings.get(sha256) {
-            return Ok(known.clone());
-        }
-        let asset = Asset::new("text/csv", store.recording(sha256)?, Compression::default());
-        recordings.insert(sha256.to_owned(), asset.clone());
-        Ok(asset)
     }
 }
 

@@ -1,10 +1,32 @@
 //! What a page is told of the study before anyone has trials.
 
 use shoal_base::{Problem, digest};
+use shoal_session::{PlannedTrial, reel_labels};
 use shoal_store::folder::Mode;
 use shoal_study::experiment::Experiment;
 use shoal_study::outline;
 use shoal_web::protocol::{Invitation, Setup, TrialLayout};
+
+/// About 60 MB in a plane, which few connections bring within a trial.
+const MAX_REEL_POSES: u64 = 10_000_000;
+
+fn check_reel_size(experiment: &Experiment, trial: &PlannedTrial) -> Result<(), Problem> {
+    let most_animals = trial.panels.iter().map(|panel| panel.stimulus.animals());
+    let places = most_animals.max().unwrap_or_default() * trial.panels.len();
+    let poses = places as u64 * trial.look.clip_ticks.unwrap_or_default();
+    if poses <= MAX_REEL_POSES {
+        return Ok(());
+    }
+    Err(Problem::new(
+        format!("{}, block `{}`", experiment.name(), trial.block_id()),
+        format!(
+            "a browser would have to fetch {} million positions for one trial, and the most is {} million",
+            poses.div_ceil(1_000_000),
+            MAX_REEL_POSES / 1_000_000
+        ),
+        "Lower `clip_seconds` in the block, or show fewer animals or panels.",
+    ))
+}
 
 pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
     Setup {
@@ -14,7 +36,8 @@ pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
         fullscreen: experiment.online.fullscreen,
         min_panel_size: experiment.online.min_panel_size,
         panel_width_cm: experiment.online.panel_width_cm,
-        has_depth: experiment.has_depth() || experiment.online.vr.is_some_and(|vr| vr.is_required),
+        needs_webgl: experiment.has_depth()
+            || experiment.online.vr.is_some_and(|vr| vr.is_required),
         tanks: experiment.online.vr.map(|vr| vr.tanks),
         requires_vr: experiment.online.vr.is_some_and(|vr| vr.is_required),
     }
@@ -22,8 +45,13 @@ pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
 
 pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitation, Problem> {
     let mut layouts = Vec::<TrialLayout>::new();
-    for trial in outline::example_trials(experiment) {
+    let trials: Vec<_> = outline::example_trials(experiment).collect();
+    let labels = reel_labels(&trials);
+    for (trial, label) in trials.into_iter().zip(labels) {
         trial.check()?;
+        if label.is_some() {
+            check_reel_size(experiment, &trial)?;
+        }
         let (worlds, scale, prompt) = (trial.worlds(), trial.scale().to_vec(), trial.prompt);
         match layouts
             .iter_mut()
@@ -38,13 +66,9 @@ pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitati
             }),
         }
     }
-    let clips = experiment
-        .recordings()
-        .flat_map(|(_, loaded)| &loaded.footage.clips);
     let consented_to = serde_json::json!([mode, experiment.design(), experiment.script()]);
     Ok(Invitation {
         version: digest::code('v', consented_to.to_string().as_bytes()),
         layouts,
-        recordings: clips.map(|clip| clip.sha256.clone()).collect(),
     })
 }

@@ -4,6 +4,7 @@
 
 mod api;
 mod assets;
+mod bursts;
 mod dashboard;
 mod invitation;
 mod limits;

@@ -4,17 +4,27 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use axum::body::{Body, Bytes, to_bytes};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use shoal_store::folder::Key;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 /// Enough for the longest typed answer.
-pub(crate) const MAX_BODY_BYTES: usize = 16 << 10;
+const MAX_BODY_BYTES: usize = 16 << 10;
 pub(crate) const MAX_CONNECTIONS: usize = 4_096;
 /// For a request's head, and again for its body.
 pub(crate) const READ_TIMEOUT: Duration = Duration::from_secs(20);
+/// A page gives a request up after 15 seconds.
+const LONGEST_QUEUE: Duration = Duration::from_secs(10);
 const MAX_PER_KEY_AND_SECOND: u32 = 30;
+
+pub(crate) async fn read_body(body: Body) -> Result<Bytes, (StatusCode, &'static str)> {
+    tokio::time::timeout(READ_TIMEOUT, to_bytes(body, MAX_BODY_BYTES))
+        .await
+        .map_err(|_| (StatusCode::REQUEST_TIMEOUT, "The request took too long."))?
+        .map_err(|_| (StatusCode::PAYLOAD_TOO_LARGE, "The request is too large."))
+}
 
 /// So many pieces of work on the disk at once.
 pub(crate) struct Lane(Arc<Semaphore>);
@@ -33,6 +43,21 @@ impl Lane {
             )
                 .into_response();
         };
+        Self::work_with(permit, work).await
+    }
+
+    /// The same, but it first waits a while for its turn, and those who wait are served in order.
+    pub(crate) async fn queue(&self, work: impl FnOnce() -> Response + Send + 'static) -> Response {
+        match tokio::time::timeout(LONGEST_QUEUE, Arc::clone(&self.0).acquire_owned()).await {
+            Ok(Ok(permit)) => Self::work_with(permit, work).await,
+            _ => self.run(work).await,
+        }
+    }
+
+    async fn work_with(
+        permit: OwnedSemaphorePermit,
+        work: impl FnOnce() -> Response + Send + 'static,
+    ) -> Response {
         let done = tokio::task::spawn_blocking(move || (work(), permit).0).await;
         done.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
     }
@@ -42,6 +67,8 @@ impl Lane {
 pub(crate) struct Limits {
     pub(crate) participants: Lane,
     pub(crate) newcomers: Lane,
+    /// Filming keeps a processor busy, and takes several times a reel's size in memory.
+    pub(crate) reels: Lane,
     pub(crate) experimenter: Lane,
     /// When this second began, and each key's requests in it.
     second: Mutex<(Instant, HashMap<Key, u32>)>,
@@ -52,6 +79,7 @@ impl Default for Limits {
         Self {
             participants: Lane::new(256),
             newcomers: Lane::new(64),
+            reels: Lane::new(4),
             experimenter: Lane::new(2),
             second: Mutex::new((Instant::now(), HashMap::new())),
         }

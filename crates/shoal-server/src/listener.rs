@@ -5,7 +5,10 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
+use hyper::Request;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use shoal_base::Problem;
@@ -115,7 +118,7 @@ async fn accept(listener: tokio::net::TcpListener, site: &Arc<Site>) {
         Arc::new(Semaphore::new(MAX_CONNECTIONS)),
     );
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((stream, peer)) = listener.accept().await else {
             tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
         };
@@ -123,11 +126,16 @@ async fn accept(listener: tokio::net::TcpListener, site: &Arc<Site>) {
             continue;
         };
         let _ = stream.set_nodelay(true);
+        let service = service.clone();
+        let with_peer = service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(peer.ip());
+            service.call(request)
+        });
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(READ_TIMEOUT)
             .max_buf_size(64 << 10)
-            .serve_connection(TokioIo::new(stream), service.clone());
+            .serve_connection(TokioIo::new(stream), with_peer);
         tokio::spawn(async move { drop((connection.await, permit)) });
     }
 }
@@ -147,6 +155,7 @@ fn report(site: &Site, erasures: Vec<SelfErasure>) {
         erasure
             .remaining()
             .into_iter()
+            .chain(erasure.warnings().iter().cloned())
             .for_each(|problem| site.log.add(Message::Warning(problem)));
     }
     for problem in site

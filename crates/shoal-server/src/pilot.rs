@@ -5,10 +5,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use shoal_base::Problem;
-use shoal_session::{Event, Record, Screen, Session};
+use shoal_session::{Event, Record, Screen, Seen, Session};
 use shoal_store::folder::random_secret;
 use shoal_store::pilot::{Move, Voter, unseen};
-use shoal_web::protocol::{API, RECORDINGS, Setup, Stage};
+use shoal_web::protocol::{API, REEL, Setup, Stage};
 use shoal_web::{Client, Outcome};
 use ureq::Agent;
 
@@ -64,7 +64,7 @@ fn agent() -> Agent {
 
 fn read(
     reply: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
-) -> Result<(u16, String), ureq::Error> {
+) -> Result<(u16, Vec<u8>), ureq::Error> {
     let mut reply = reply?;
     Ok((
         reply.status().as_u16(),
@@ -72,7 +72,7 @@ fn read(
             .body_mut()
             .with_config()
             .limit(MAX_REPLY_BYTES)
-            .read_to_string()?,
+            .read_to_vec()?,
     ))
 }
 
@@ -83,6 +83,15 @@ fn client() -> Result<Client, Problem> {
         true,
         None,
     ))
+}
+
+/// `witness` is the tick and hash of the first frame of the trial's reel, if it has one.
+fn seen(session: &Session, witness: Option<(u64, u64)>) -> Seen {
+    let mut seen = unseen(session);
+    if let Some(witness) = witness {
+        (seen.hash_tick, seen.state_hash) = witness;
+    }
+    seen
 }
 
 impl Target {
@@ -110,7 +119,7 @@ impl Target {
         let start_it = "Start `shoal serve --simulated`, and give the link that it prints.";
         let (status, reply) = read(agent().post(format!("{base}{API}")).send(body))
             .map_err(|error| problem(format!("nothing answers here: {error}"), start_it))?;
-        client.receive(status, &reply);
+        client.receive(status, &String::from_utf8_lossy(&reply));
         match client.state() {
             Some(state) if state.setup.is_simulated => Ok(Self {
                 url: base,
@@ -189,6 +198,7 @@ impl Target {
                 summary.turned_away += 1;
                 return Ok(());
             }
+            let witness = client.reel().map(|reel| reel.witness(&reel.stage()));
             let Some(session) = client
                 .session_mut()
                 .filter(|session| session.screen() != Screen::Done)
@@ -206,7 +216,7 @@ impl Target {
                     session.advance(time, None);
                 }
                 Move::Send(event) => session.handle(event),
-                Move::Confirm => session.handle(Event::Confirm(unseen(session))),
+                Move::Confirm => session.handle(Event::Confirm(seen(session, witness))),
             }
             let Some(record) = session.unsaved().cloned() else {
                 continue;
@@ -231,7 +241,7 @@ impl Target {
         Ok(())
     }
 
-    /// Sends what is due until the server has it, and fetches any recording that is then needed.
+    /// Sends what is due until the server has it, and fetches any reel that is then needed.
     fn exchange(
         &self,
         agent: &Agent,
@@ -245,7 +255,8 @@ impl Target {
             thread::sleep(Duration::from_millis(outgoing.delay_ms.into()));
             let (status, reply) =
                 read(agent.post(format!("{}{API}", self.url)).send(outgoing.body))
-                    .unwrap_or_else(|error| (0, error.to_string()));
+                    .unwrap_or_else(|error| (0, error.to_string().into()));
+            let reply = String::from_utf8_lossy(&reply);
             match client.receive(status, &reply) {
                 Outcome::Done => {}
                 Outcome::Failed if start.elapsed() < PATIENCE => summary.retries += 1,
@@ -264,18 +275,19 @@ impl Target {
             }
         }
         let confirmed = start.elapsed();
-        while let Some(sha256) = client.missing_recording().map(str::to_owned) {
-            let (_, csv) = read(
-                agent
-                    .get(format!("{}{RECORDINGS}/{sha256}", self.url))
-                    .call(),
-            )
-            .unwrap_or_default();
-            if !client.add_recording(sha256, &csv) {
-                if start.elapsed() > PATIENCE {
-                    return Err(give_up("a recording cannot be fetched".into()));
+        while let Some(order) = client.reel_order() {
+            let (status, bytes) = read(agent.post(format!("{}{REEL}", self.url)).send(order.body))
+                .unwrap_or_default();
+            match client.receive_reel(order.number, status, &bytes) {
+                Outcome::Done => {}
+                Outcome::Failed if start.elapsed() < PATIENCE => {
+                    thread::sleep(Duration::from_secs(1));
                 }
-                thread::sleep(Duration::from_secs(1));
+                Outcome::Failed | Outcome::Refused => {
+                    return Err(give_up(format!(
+                        "a trial's panels cannot be fetched (status {status})"
+                    )));
+                }
             }
         }
         Ok(confirmed)

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use shoal_web::protocol::{API, RECORDINGS};
+use shoal_web::protocol::{API, REEL};
 
 use crate::assets::HTML;
 use crate::site::Site;
@@ -19,7 +19,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
 pub(crate) fn router(site: Arc<Site>) -> Router {
     Router::new()
         .route(&format!("/{API}"), post(api::handle))
-        .route(&format!("/{RECORDINGS}/{{sha256}}"), get(recording))
+        .route(&format!("/{REEL}"), post(api::reel))
         .merge(dashboard::router())
         .fallback(get(file))
         .layer(map_response(secure))
@@ -32,19 +32,6 @@ async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Re
         (StatusCode::NOT_FOUND, "There is nothing at this address.").into_response(),
         |asset| asset.respond(&headers),
     )
-}
-
-async fn recording(
-    State(site): State<Arc<Site>>,
-    Path(sha256): Path<String>,
-    headers: HeaderMap,
-) -> Response {
-    let own = Arc::clone(&site);
-    let respond = move || match own.assets.recording(&sha256, own.collector.store()) {
-        Ok(asset) => asset.respond(&headers),
-        Err(_) => (StatusCode::NOT_FOUND, "There is no such recording.").into_response(),
-    };
-    site.limits.newcomers.run(respond).await
 }
 
 async fn secure(mut response: Response) -> Response {

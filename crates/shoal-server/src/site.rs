@@ -7,6 +7,7 @@ use shoal_store::online::Collector;
 use shoal_web::protocol::{Invitation, Setup};
 
 use crate::assets::Assets;
+use crate::bursts::Bursts;
 use crate::invitation;
 use crate::limits::Limits;
 use crate::log::{Log, Message};
@@ -18,6 +19,7 @@ pub(crate) struct Site {
     pub(crate) setup: Setup,
     pub(crate) secret: String,
     pub(crate) limits: Limits,
+    pub(crate) bursts: Bursts,
     pub(crate) log: Log,
 }
 
@@ -34,6 +36,7 @@ impl Site {
             setup: invitation::setup(experiment, mode),
             secret: collector.experimenter_secret()?,
             limits: Limits::default(),
+            bursts: Bursts::default(),
             log: Log::new(tell),
             collector,
         }))

@@ -12,6 +12,11 @@ use shoal_base::name::{NAME_RULE, fold, safe_name};
 pub struct ParticipantId(String);
 
 impl ParticipantId {
+    /// Stands in where a page has no id to show.
+    pub fn visitor() -> Self {
+        Self("visitor".into())
+    }
+
     /// Checks a typed id.
     pub fn new(text: &str) -> Result<Self, Problem> {
         let shown: String = text.chars().take(60).collect();
@@ -21,9 +26,7 @@ impl ParticipantId {
     }
 
     /// For one that comes from the server. Checking it again would put Unicode's tables into the wasm.
-    pub(crate) fn already_checked<'de, D: Deserializer<'de>>(
-        deserializer: D,
-    ) -> Result<Self, D::Error> {
+    pub fn already_checked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer).map(Self)
     }
 

@@ -6,6 +6,7 @@
 mod browser;
 mod checkpoint;
 pub mod columns;
+mod concealment;
 mod id;
 mod kinds;
 mod machine;
@@ -24,6 +25,7 @@ mod words;
 
 pub use browser::{Browser, Device, Family, Medium, Tanks, Venue};
 pub use checkpoint::{Checkpoint, Position};
+pub use concealment::{ReelLabel, reel_labels};
 pub use id::ParticipantId;
 pub use kinds::Kind;
 pub use machine::Session;

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use shoal_view::Clip;
 
 use crate::screens::{Cover, Ending, Event, Notice, Screen};
 use crate::viewing::{FrameSetup, INPUT_GUARD, Viewing};
@@ -346,12 +345,17 @@ impl Session {
         &self.script
     }
 
-    /// Every recording that its trials need, to be handed its tracks.
-    pub fn clips_mut(&mut self) -> impl Iterator<Item = &mut Clip> {
-        let panels = self.trials.iter_mut().flat_map(|trial| &mut trial.panels);
-        panels
-            .flat_map(|panel| panel.stimulus.footage_mut())
-            .flat_map(|footage| &mut footage.clips)
+    /// Learns what a page is only told once its record is saved: which panel of the trial was real,
+    /// and the participant's id. Call it before [`Self::saved`].
+    pub fn reveal(&mut self, real_panel: Option<usize>, participant: Option<ParticipantId>) {
+        if let Some(trial) = self.trials.get_mut(self.answered)
+            && let Some(panel) = real_panel.and_then(|panel| trial.panels.get_mut(panel))
+        {
+            panel.level = trial.real.clone().unwrap_or_default();
+        }
+        if let Some(participant) = participant {
+            self.participant = participant;
+        }
     }
 
     /// Whose session it is.
@@ -389,6 +393,11 @@ impl Session {
             Screen::Done
                 | Screen::Farewell(Ending::Erased | Ending::PartlyErased | Ending::NothingStored)
         )
+    }
+
+    /// All of them, in order.
+    pub fn trials(&self) -> &[PlannedTrial] {
+        &self.trials
     }
 
     /// The trial on screen, or the next one.

@@ -132,7 +132,8 @@ impl PlannedTrial {
         }
     }
 
-    pub(crate) fn least_viewing(&self) -> Duration {
+    /// No answer is taken sooner after onset.
+    pub fn least_viewing(&self) -> Duration {
         Duration::try_from_secs_f64(self.min_view_seconds).unwrap_or_default()
     }
 

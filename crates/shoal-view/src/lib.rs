@@ -16,6 +16,7 @@ mod outline;
 pub mod palette;
 mod player;
 mod pose;
+mod projector;
 mod reel;
 pub mod render;
 mod sampling;

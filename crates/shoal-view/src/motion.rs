@@ -6,7 +6,7 @@ use shoal_sim::{Boid, BurstCoast, Flock, HAS_DEPTH, Zones};
 use crate::Look;
 use crate::player::Player;
 use crate::pose::Pose;
-use crate::reel::Projector;
+use crate::projector::Projector;
 use crate::spec::{Model, StimulusSpec};
 
 /// A browser is sent reels and never tracks, so its wasm leaves out all that plays or disguises them.

@@ -4,149 +4,21 @@
 //! Every panel has the same number of places, and each place takes the same room at every tick,
 //! whether an animal is in it or not. A reel is only sent, never stored, so its layout may change.
 
-use std::f32::consts::TAU;
-use std::sync::Arc;
-
 use glam::Vec3;
 use shoal_base::Problem;
 use shoal_sim::{HAS_DEPTH, combine_hashes};
 
 use crate::motion::Motion;
-use crate::pose::{Pose, between, unit};
+use crate::pose::Pose;
+use crate::projector::{EMPTY, Format, Projector, checksum};
 use crate::{Edges, Look, Stage, Stimulus, StimulusSpec, Tank};
 
-/// The x of an empty place. Positions stay below it.
-const EMPTY: u16 = u16::MAX;
-const STEPS_IN_A_TURN: f32 = 65_536.0;
 const HASH_BYTES: usize = 8;
 
 /// One animal's course, as its pose at each frame from the first.
 struct Course {
     first_frame: usize,
     poses: Vec<Pose>,
-}
-
-/// What all the panels of a reel have in common.
-#[derive(Clone, Copy, Debug)]
-struct Format {
-    frames: usize,
-    /// The predator's is the last, if the trial has one.
-    places: usize,
-    has_predator: bool,
-    has_depth: bool,
-    /// Positions are whole steps from here.
-    origin: Vec3,
-    step: f32,
-}
-
-impl Format {
-    /// A place holds x, y and the heading's bearing, and in 3D also z and the heading's pitch.
-    fn place_bytes(&self) -> usize {
-        if self.has_depth { 10 } else { 6 }
-    }
-
-    fn frame_bytes(&self) -> usize {
-        self.places * self.place_bytes()
-    }
-
-    fn write(&self, pose: Pose, place: &mut [u8]) {
-        let [x, y, z] = ((pose.position - self.origin) / self.step)
-            .to_array()
-            .map(|steps| (steps.round() as u16).min(EMPTY - 1));
-        let [bearing, pitch] = [
-            libm::atan2f(pose.heading.y, pose.heading.x),
-            libm::asinf(pose.heading.z.clamp(-1.0, 1.0)),
-        ]
-        .map(|angle| (angle / TAU * STEPS_IN_A_TURN).round() as i32 as u16);
-        for (bytes, word) in place.chunks_exact_mut(2).zip([x, y, bearing, z, pitch]) {
-            bytes.copy_from_slice(&word.to_le_bytes());
-        }
-    }
-
-    fn read(&self, id: u32, place: &[u8]) -> Option<Pose> {
-        let mut words = [0; 5];
-        for (word, bytes) in words.iter_mut().zip(place.chunks_exact(2)) {
-            *word = u16::from_le_bytes([bytes[0], bytes[1]]);
-        }
-        let [x, y, bearing, z, pitch] = words.map(f32::from);
-        let (sin, cos) = libm::sincosf(bearing / STEPS_IN_A_TURN * TAU);
-        let (down, level) = libm::sincosf(pitch / STEPS_IN_A_TURN * TAU);
-        (words[0] != EMPTY).then(|| Pose {
-            id,
-            position: self.origin + self.step * Vec3::new(x, y, z),
-            heading: Vec3::new(level * cos, level * sin, down),
-        })
-    }
-}
-
-fn checksum(frame: &[u8]) -> u64 {
-    combine_hashes(frame.iter().map(|&byte| u64::from(byte)))
-}
-
-/// Plays one panel of a reel. It stands at its first frame until onset, and stays at its last.
-#[derive(Clone, Debug)]
-pub(crate) struct Projector {
-    format: Format,
-    bytes: Arc<[u8]>,
-    tank: Tank,
-    start_tick: u64,
-    tick: u64,
-    next_id: u32,
-    /// For each place, a tick ago and now.
-    poses: Vec<[Option<Pose>; 2]>,
-}
-
-impl Projector {
-    fn frame(&self) -> &[u8] {
-        let last = self.format.frames as u64 - 1;
-        let frame = self.tick.saturating_sub(self.start_tick).min(last) as usize;
-        &self.bytes[frame * self.format.frame_bytes()..][..self.format.frame_bytes()]
-    }
-
-    fn place(&mut self) {
-        let size = self.format.place_bytes();
-        for place in 0..self.poses.len() {
-            let [_, before] = self.poses[place];
-            let id = before.map_or(self.next_id, |pose| pose.id);
-            let now = self.format.read(id, &self.frame()[place * size..][..size]);
-            self.next_id += u32::from(before.is_none() && now.is_some());
-            self.poses[place] = [before.or(now), now];
-        }
-    }
-
-    pub(crate) fn step(&mut self) {
-        self.tick += 1;
-        self.place();
-    }
-
-    fn pose(&self, place: usize, progress: f32) -> Option<Pose> {
-        let [before, now] = self.poses[place];
-        let (before, now) = before.zip(now)?;
-        let way = self.tank.offset(before.position, now.position);
-        Some(Pose {
-            id: now.id,
-            position: now.position - (1.0 - progress) * way,
-            heading: unit(between(before.heading, now.heading, progress)).unwrap_or(now.heading),
-        })
-    }
-
-    fn prey_places(&self) -> usize {
-        self.format.places - usize::from(self.format.has_predator)
-    }
-
-    pub(crate) fn poses_between(&self, progress: f32) -> impl Iterator<Item = Pose> {
-        (0..self.prey_places()).filter_map(move |place| self.pose(place, progress))
-    }
-
-    pub(crate) fn predator(&self, progress: f32) -> Option<Pose> {
-        let place = self.format.has_predator.then(|| self.prey_places())?;
-        self.pose(place, progress)
-            .map(|pose| Pose { id: 0, ..pose })
-    }
-
-    pub(crate) fn state_hash(&self) -> u64 {
-        checksum(self.frame())
-    }
 }
 
 /// Gathers one panel's animals as its stimulus runs.
@@ -156,7 +28,8 @@ struct Take {
     places: Vec<Vec<Course>>,
     /// By id, the place that each animal last had.
     place_of: Vec<usize>,
-    predator: Vec<Pose>,
+    /// For each frame, since it comes and goes.
+    predator: Vec<Option<Pose>>,
 }
 
 impl Take {
@@ -188,7 +61,7 @@ impl Take {
         let courses = self.places.iter().flatten();
         courses
             .flat_map(|course| &course.poses)
-            .chain(&self.predator)
+            .chain(self.predator.iter().flatten())
     }
 
     fn bytes(&self, format: &Format) -> Vec<u8> {
@@ -204,7 +77,9 @@ impl Take {
                 write(place, course.first_frame, &course.poses);
             }
         }
-        write(format.places.saturating_sub(1), 0, &self.predator);
+        for (frame, pose) in self.predator.iter().enumerate() {
+            write(format.places.saturating_sub(1), frame, pose.as_slice());
+        }
         bytes
     }
 }
@@ -256,14 +131,16 @@ impl Reel {
                     let position = pose.position + shift;
                     take.add(frame, Pose { position, ..pose });
                 });
-                take.predator.extend(stimulus.motion.predator(1.0));
+                take.predator.push(stimulus.motion.predator(1.0));
             }
         }
 
         let positions = || takes.iter().flat_map(Take::poses).map(|pose| pose.position);
         let [origin, far] =
             [Vec3::min, Vec3::max].map(|pick| positions().reduce(pick).unwrap_or_default());
-        let has_predator = takes.iter().any(|take| !take.predator.is_empty());
+        let has_predator = takes
+            .iter()
+            .any(|take| take.predator.iter().any(Option::is_some));
         let most_prey = takes.iter().map(|take| take.places.len()).max();
         let format = Format {
             frames,
@@ -326,16 +203,8 @@ impl Reel {
                 depth,
                 edges: *Edges::ALL.get(edges as usize)?,
             };
-            let mut projector = Projector {
-                format,
-                bytes: strips.split_off(..strip_bytes)?.into(),
-                tank,
-                start_tick,
-                tick: 0,
-                next_id: 0,
-                poses: vec![[None; 2]; format.places],
-            };
-            projector.place();
+            let projector =
+                Projector::new(format, strips.split_off(..strip_bytes)?, tank, start_tick);
             let mut stimulus = Stimulus {
                 motion: Motion::Projected(projector),
                 tick: 0,

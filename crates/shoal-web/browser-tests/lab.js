@@ -1,20 +1,33 @@
-// A study in a folder of its own, and `shoal serve` on it. SHOAL names the program.
+// A study in a folder of its own, and `shoal serve` on it. SHOAL names the program, and PORT a port for it.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
 const SHOAL = path.resolve(process.env.SHOAL ?? "../../target/debug/shoal");
 
+// Stands in for the recruiter's site.
+export async function recruiter(t) {
+  const site = http.createServer((_, reply) => reply.end("Thanks")).listen(0, "127.0.0.1");
+  t.after(() => site.close().closeAllConnections());
+  await once(site, "listening");
+  const url = `http://127.0.0.1:${site.address().port}`;
+  const links = ["finish", "leave", "decline"].map((ending) => `${ending}_url = "${url}/${ending}?code={id}"`);
+  return { url, section: `[online]\nid_parameter = "PID"\n${links.join("\n")}\n` };
+}
+
 export class Lab {
   folder = fs.mkdtempSync(path.join(tmpdir(), "shoal-"));
-  port = 0;
+  port = Number(process.env.PORT ?? 0);
 
   // With `rest`, that replaces all of the template from its `[study]` section's end.
   constructor(test, template, rest) {
     this.run("init", "--template", template);
+    for (const file of fs.readdirSync(this.folder, { recursive: true }).filter((name) => name.endsWith(".md")))
+      this.write(file, this.read(file).replaceAll(/\[FILL IN[^\]]*\]/g, "ours"));
     const texts = 'introduction = "text.md"\nconsent = "text.md"';
     this.write("text.md", "# Words\n\nSome **words**, and [a notice](https://lab.example/privacy).\n\n- One\n- Two");
     if (rest) this.write("experiment.toml", `format = 1\n[study]\nid = "test"\n${texts}\n${rest}`);
@@ -26,6 +39,10 @@ export class Lab {
 
   write(name, text) {
     fs.writeFileSync(path.join(this.folder, name), text);
+  }
+
+  read(name) {
+    return fs.readFileSync(path.join(this.folder, name), "utf8");
   }
 
   run(...args) {

@@ -169,6 +169,17 @@ export class Person {
     return this.waitForNext(screen);
   }
 
+  // Says that the session which began last, or the one at that place in the list, is theirs.
+  async claim(index = 0) {
+    await this.waitFor(/^Claim ready/);
+    await this.click(".page button", index);
+  }
+
+  async disown() {
+    await this.waitFor(/^Claim ready/);
+    await this.choose("That was someone else");
+  }
+
   // Fails on what axe-core finds against WCAG 2.1 AA.
   async checkAccessibility() {
     await this.run(axe.source);

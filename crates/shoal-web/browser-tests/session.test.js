@@ -1,11 +1,9 @@
 // Whole sessions, in any browser.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import http from "node:http";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Lab } from "./lab.js";
+import { Lab, recruiter } from "./lab.js";
 import { BROWSER, ENTER, ESCAPE, Person, SPACE, TAB } from "./person.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -75,16 +73,6 @@ id = "more"
 when = "after"
 prompt = "Anything else?"`;
 
-// Stands in for the recruiter's site.
-async function recruiter(t) {
-  const site = http.createServer((_, reply) => reply.end("Thanks")).listen(0, "127.0.0.1");
-  t.after(() => site.close().closeAllConnections());
-  await once(site, "listening");
-  const url = `http://127.0.0.1:${site.address().port}`;
-  const links = ["finish", "leave", "decline"].map((ending) => `${ending}_url = "${url}/${ending}?code={id}"`);
-  return { url, section: `[online]\nid_parameter = "PID"\n${links.join("\n")}\n` };
-}
-
 test("a mixed study outlasts a reload and a dropped connection, and its votes replay", async (t) => {
   const [site, person] = [await recruiter(t), await Person.arrive(t)];
   const lab = new Lab(t, "turing", `${site.section}${MIXED}`);
@@ -108,6 +96,7 @@ test("a mixed study outlasts a reload and a dropped connection, and its votes re
     }
     if (selections.length === 1) {
       await person.browser.navigate().refresh();
+      await person.claim();
       for (let now = await person.waitFor(/^Notice\(Resume\) 1.*ready/); now !== screen;) {
         await person.press(ENTER);
         now = await person.waitForNext(now);
@@ -164,6 +153,7 @@ test("a mixed study outlasts a reload and a dropped connection, and its votes re
   await person.checkAccessibility();
 
   await person.browser.get(ownLink);
+  await person.claim();
   await person.waitFor(/^Farewell\(Finished\).*ready/);
   assert.match(await person.text(), /Finish and return/);
   await person.choose("Erase my answers");
@@ -205,6 +195,7 @@ test("declining stores nothing, and a vote outlasts a tab that is closed offline
   await person.browser.get("about:blank");
   await lab.serve();
   await person.browser.get(`${lab.url}?PID=a`);
+  await person.claim();
   await person.waitFor(/^Notice\(Resume\) 1.*ready/);
   assert.deepEqual(
     lab.votes().map((vote) => vote.position),
@@ -218,36 +209,6 @@ test("declining stores nothing, and a vote outlasts a tab that is closed offline
   await person.press(ENTER);
   await person.waitForAddress(`${site.url}/leave?code=a`);
   assert.equal(lab.votes()[0].session_status, "left");
-});
-
-test("in a shared browser the next person starts anew, and the first can still come back", async (t) => {
-  const [lab, person] = [new Lab(t, "thesis", SMALL), await Person.arrive(t)];
-  await lab.serve();
-  for (const key of ["1", "2"]) {
-    await person.browser.get(lab.url);
-    if (key === "2") {
-      await person.waitFor(/^Notice\(Resume\) 1.*ready/);
-      await person.choose("That was someone else");
-    }
-    await person.consent();
-    await person.press(ENTER);
-    await person.waitFor(/^Trial 0.*ready/);
-    await person.press(key, ENTER);
-    await person.waitFor(/^Trial 1/);
-    await person.browser.get("about:blank");
-  }
-  await person.browser.get(lab.url);
-  await person.waitFor(/^Notice\(Resume\) 1.*ready/);
-  await person.press(ENTER);
-  await person.waitFor(/^Notice\(Instructions.*ready/);
-  await person.press(ENTER);
-  await person.waitFor(/^Trial 1.*ready/);
-  await person.press("1", ENTER);
-  await person.waitFor(/^Farewell/);
-  assert.deepEqual(
-    lab.votes().map((vote) => `${vote.participant} ${vote.position}`),
-    ["WEB001 1", "WEB001 1", "WEB002 2"],
-  );
 });
 
 test("another tab pauses the trial, and so does a window that is too small", async (t) => {

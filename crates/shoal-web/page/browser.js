@@ -57,6 +57,7 @@ export class Watcher {
     const physical = (width, height) => [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
     const frame = {
       elapsed_ms: time === null ? 0 : time - (this.#lastTime ?? time),
+      clock_ms: Date.now(),
       window_px: physical(innerWidth, innerHeight),
       screen_px: physical(screen.width, screen.height),
       scale_factor: devicePixelRatio,

@@ -36,6 +36,17 @@ export class Engine {
   }
 
   /**
+   * False if it should be asked for again.
+   * @param {number} number
+   * @param {number} status
+   * @param {ArrayBuffer} bytes
+   */
+  takeReel(number, status, bytes) {
+    this.#text(bytes.byteLength).set(new Uint8Array(bytes));
+    return Boolean(this.#wasm.take_reel(number, status));
+  }
+
+  /**
    * Good until the next call.
    * @param {"draw" | "draw_scenes" | "draw_meshes"} source
    */

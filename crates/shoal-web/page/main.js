@@ -4,7 +4,7 @@ import { Watcher, askForFullscreen, describeBrowser } from "./browser.js";
 import { make, setText } from "./dom.js";
 import { Engine } from "./engine.js";
 import { Network, download } from "./network.js";
-import { Keeper, newKey } from "./storage.js";
+import { Keeper } from "./storage.js";
 import { TextPage } from "./text-page.js";
 import { TrialScreen } from "./trial.js";
 
@@ -27,15 +27,22 @@ function giveUp(error, text = unsupported) {
 }
 
 async function run() {
+  const recruiterId = idParameter ? new URLSearchParams(location.search).get(idParameter) : null;
+  const keeper = new Keeper(scope ?? "", recruiterId ?? "");
   const [bytes, extra] = await Promise.all([
     download(depth === undefined ? "shoal.wasm" : "shoal-3d.wasm"),
     depth === undefined ? null : import("./depth.js"),
   ]);
   const engine = await Engine.load(bytes);
-  const recruiterId = idParameter ? new URLSearchParams(location.search).get(idParameter) : null;
-  const keeper = new Keeper(`shoal ${scope} ${recruiterId?.trim().toLowerCase() ?? ""}`);
   const watcher = new Watcher();
-  const start = { key: keeper.key, recruiter_id: recruiterId, held: keeper.held, browser: describeBrowser() };
+  const start = {
+    key: keeper.key,
+    recruiter_id: recruiterId,
+    held: keeper.held,
+    earlier: keeper.earlier,
+    is_from_link: keeper.isFromLink,
+    browser: describeBrowser(),
+  };
   /** @type {View} */
   let view = engine.update({ Start: { ...start, frame: watcher.frame(null, null) } });
 
@@ -56,14 +63,12 @@ async function run() {
       if (before.offers_vr) void headset?.enter(send, advance);
       else if (view.wants_fullscreen) askForFullscreen();
     }
-    // In the address only, so that the first person can still come back.
-    if (before.offers_new_key && typeof input === "object" && "Event" in input && input.Event === "Skip")
-      location.hash = newKey();
-    if (view.forgets_key && !before.forgets_key) keeper.forgetKey();
+    if (view.key_order && JSON.stringify(view.key_order) !== JSON.stringify(before.key_order))
+      keeper.follow(view.key_order);
     // The button stays, for someone who comes back to the page.
     if (view.redirect && typeof input === "object" && "Event" in input) location.assign(view.redirect);
   };
-  const network = new Network(keeper, send);
+  const network = new Network(keeper, engine, send);
   const [page, trial] = [new TextPage(send, keeper.ownLink), new TrialScreen(send, depthCanvas?.element)];
   const fixation = make("div", { class: "fixation", hidden: "" });
   const leave = make("button", { class: "leave", hidden: "" });

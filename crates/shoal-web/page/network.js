@@ -1,5 +1,6 @@
 // Carries out what the wasm asks of the server, one request at a time.
 
+/** @import { Engine } from "./engine.js" */
 /** @import { Keeper } from "./storage.js" */
 /** @import { Send, View } from "./types.js" */
 
@@ -7,6 +8,8 @@
 const TIMEOUT_MS = 15_000;
 const BODY_TIMEOUT_MS = 180_000;
 const RETRY_MS = 2_000;
+/** The server has stored the request, or never will. */
+const FINAL_STATUSES = [200, 409, 422];
 
 /** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -32,6 +35,12 @@ async function ask(path, options = {}) {
 }
 
 /**
+ * @param {string} path
+ * @param {string} body
+ */
+const post = (path, body) => ask(path, { method: "POST", headers: { "content-type": "application/json" }, body });
+
+/**
  * Tries until it has the file.
  * @param {string} path
  */
@@ -45,6 +54,7 @@ export async function download(path) {
 
 export class Network {
   #keeper;
+  #engine;
   #send;
   #isAsking = false;
   #isDownloading = false;
@@ -53,11 +63,28 @@ export class Network {
 
   /**
    * @param {Keeper} keeper
+   * @param {Engine} engine
    * @param {Send} send
    */
-  constructor(keeper, send) {
+  constructor(keeper, engine, send) {
     this.#keeper = keeper;
+    this.#engine = engine;
     this.#send = send;
+    for (const held of keeper.heldByOthers) void this.#deliver(held);
+  }
+
+  /**
+   * An answer that someone left unsent goes to their own session, whoever is here now.
+   * @param {Keeper["heldByOthers"][number]} held
+   */
+  async #deliver({ body, drop }) {
+    for (;;) {
+      const { status, bytes } = await post("api", body);
+      // A hotel's login page has the status 200 too.
+      const isLoginPage = status === 200 && !new TextDecoder().decode(bytes).startsWith('{"Saved"');
+      if (FINAL_STATUSES.includes(status) && !isLoginPage) return void drop();
+      await sleep(RETRY_MS);
+    }
   }
 
   /** @param {View} view */
@@ -75,20 +102,17 @@ export class Network {
     if (request.is_consent) this.#keeper.keepKey();
     this.#isAsking = true;
     if (request.delay_ms > 0) await sleep(request.delay_ms);
-    const headers = { "content-type": "application/json" };
-    const { status, bytes } = await ask("api", { method: "POST", headers, body: request.body });
+    const { status, bytes } = await post("api", request.body);
     this.#isAsking = false;
     this.#send({ Response: { status, body: new TextDecoder().decode(bytes) } });
   }
 
   /** @param {View} view */
-  async #download({ recording }) {
-    if (!recording || this.#isDownloading) return;
+  async #download({ reel }) {
+    if (!reel || this.#isDownloading) return;
     this.#isDownloading = true;
-    const csv = new TextDecoder().decode(await download(`recordings/${recording}`));
-    this.#send({ Recording: { sha256: recording, csv } });
-    // If that was no recording, it is asked for again.
-    await sleep(RETRY_MS / 10);
+    const { status, bytes } = await post("reel", reel.body);
+    if (!this.#engine.takeReel(reel.number, status, bytes)) await sleep(RETRY_MS);
     this.#isDownloading = false;
   }
 }

@@ -15,6 +15,7 @@ export interface Browser {
 
 export interface Frame {
   elapsed_ms: number;
+  clock_ms: number;
   window_px: Size;
   screen_px: Size;
   scale_factor: number;
@@ -27,13 +28,22 @@ export interface Frame {
   area: [trial: number, room: Size] | null;
 }
 
+export interface Start {
+  key: string;
+  recruiter_id: string | null;
+  held: string | null;
+  earlier: string[];
+  is_from_link: boolean;
+  browser: Browser;
+  frame: Frame;
+}
+
 export type Input =
-  | { Start: { key: string; recruiter_id: string | null; held: string | null; browser: Browser; frame: Frame } }
+  | { Start: Start }
   | { Frame: Frame }
   | { Event: SessionEvent }
   | "Confirm"
   | { Response: { status: number; body: string } }
-  | { Recording: { sha256: string; csv: string } }
   | "Settle"
   | { Areas: Size[] }
   | { Gauge: number }
@@ -137,20 +147,22 @@ export interface View {
   badge: string | null;
   probes: [prompt: string, scale: string[]][];
   request: Outgoing | null;
-  recording: string | null;
+  reel: { number: number; body: string } | null;
   is_settling: boolean;
   wants_fullscreen: boolean;
   offers_vr: boolean;
   vr?: Vr | null;
   redirect: string | null;
-  forgets_key: boolean;
-  offers_new_key: boolean;
+  key_order: KeyOrder | null;
 }
+
+export type KeyOrder = { Claim: number } | "Disown" | "AskAgain" | "KeepInTab" | "Forget";
 
 export interface Exports {
   memory: WebAssembly.Memory;
   text(length: number): number;
   update(): number;
+  take_reel(number: number, status: number): number;
   draw(): number;
   /** Only shoal-3d.wasm has these two. */
   draw_scenes(): number;

@@ -1,16 +1,14 @@
 //! Keeps a session in step with the server: what to send next, and when to try again. It does no I/O,
 //! so the page and `shoal pilot --url` share it.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use serde::Serialize;
-use shoal_session::{Record, Session};
-use shoal_tracks::Tracks;
+use shoal_session::{Record, ReelLabel, Screen, Session};
+use shoal_view::Reel;
 
 use crate::json;
 use crate::protocol::{
-    Action, Display, NOT_IN_SCHEDULE, OUT_OF_STEP, Request, Response, Stage, State,
+    Action, Display, NOT_IN_SCHEDULE, OUT_OF_STEP, ReelRequest, Request, Response, ShownId, Stage,
+    State,
 };
 
 const FIRST_DELAY_MS: u32 = 250;
@@ -27,8 +25,8 @@ pub struct Client {
     answers: usize,
     is_out_of_step: bool,
     failures: u32,
-    recordings: BTreeMap<String, Arc<Tracks>>,
-    missing_recording: Option<String>,
+    /// Of the trial that is due and the one after it, each with the number of its trial.
+    reels: Vec<(usize, Reel)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -39,6 +37,13 @@ pub struct Outgoing {
     pub is_consent: bool,
     /// It should outlast the page, until the server has it.
     pub is_save: bool,
+}
+
+/// A request for a reel.
+#[derive(Debug, Serialize)]
+pub struct ReelOrder {
+    pub number: usize,
+    pub body: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +71,7 @@ impl Client {
             answers: 0,
             is_out_of_step: false,
             failures: 0,
-            recordings: BTreeMap::new(),
-            missing_recording: None,
+            reels: Vec::new(),
         }
     }
 
@@ -77,10 +81,6 @@ impl Client {
 
     pub fn session_mut(&mut self) -> Option<&mut Session> {
         self.state.as_mut().map(|state| &mut state.session)
-    }
-
-    pub(crate) fn has_recruiter_id(&self) -> bool {
-        self.recruiter_id.is_some()
     }
 
     /// Whether the session waits for the server.
@@ -157,6 +157,7 @@ impl Client {
                 let State {
                     stage,
                     session,
+                    reels,
                     return_link,
                     setup,
                 } = *state;
@@ -164,17 +165,26 @@ impl Client {
                 *own = Some(State {
                     stage,
                     session: session.start(),
+                    reels,
                     return_link,
                     setup,
                 });
-                self.attach_recordings();
+                self.reels.clear();
             }
-            (Some(Response::Saved { return_link }), Some(state)) => {
+            (
+                Some(Response::Saved {
+                    return_link,
+                    participant,
+                    real_panel,
+                }),
+                Some(state),
+            ) => {
                 self.answers += usize::from(matches!(
                     state.session.unsaved(),
                     Some(Record::Answer(_) | Record::Reply(_))
                 ));
                 state.return_link = return_link;
+                (state.session).reveal(real_panel, participant.map(|ShownId(id)| id));
                 state.session.saved();
                 // The researcher may have downloaded an export.
                 state.session.copies_remain();
@@ -184,36 +194,58 @@ impl Client {
         Outcome::Done
     }
 
-    /// The checksum of one that the study needs, and that is not here yet.
-    pub fn missing_recording(&self) -> Option<&str> {
-        self.missing_recording.as_deref()
+    /// None unless the trial that is due comes as a reel.
+    pub fn reel_label(&self) -> Option<ReelLabel> {
+        let state = self.state.as_ref()?;
+        *state.reels.get(state.session.answered())?
     }
 
-    /// False if the text is no recording.
-    pub fn add_recording(&mut self, sha256: String, csv: &str) -> bool {
-        let Some(tracks) = Tracks::from_csv(csv).filter(|tracks| tracks.frames() > 0) else {
-            return false;
-        };
-        self.recordings.insert(sha256, Arc::new(tracks));
-        self.attach_recordings();
-        true
+    fn reel_of(&self, wanted: usize) -> Option<&Reel> {
+        (self.reels.iter()).find_map(|(number, reel)| (*number == wanted).then_some(reel))
     }
 
-    fn attach_recordings(&mut self) {
-        let Some(state) = &mut self.state else { return };
-        self.missing_recording = match &state.stage {
-            Stage::Invited(invitation) => invitation
-                .recordings
-                .iter()
-                .find(|one| !self.recordings.contains_key(*one))
-                .cloned(),
-            _ => None,
-        };
-        for clip in state.session.clips_mut() {
-            match self.recordings.get(&clip.sha256) {
-                Some(tracks) => clip.attach(Arc::clone(tracks)),
-                None => self.missing_recording = Some(clip.sha256.clone()),
-            }
+    /// That of the trial that is due, once it is here.
+    pub fn reel(&self) -> Option<&Reel> {
+        self.reel_of(self.state.as_ref()?.session.answered())
+    }
+
+    /// Whether the trial that is due cannot be shown yet.
+    pub fn lacks_reel(&self) -> bool {
+        self.reel_label().is_some() && self.reel().is_none()
+    }
+
+    /// The next reel to fetch. That of the following trial comes while this one is watched.
+    pub fn reel_order(&self) -> Option<ReelOrder> {
+        let state = self.state.as_ref().filter(|state| {
+            !self.is_waiting()
+                && !matches!(state.session.screen(), Screen::Farewell(_) | Screen::Done)
+        })?;
+        let due = state.session.answered();
+        let number = (due..due + 2).find(|&number| {
+            matches!(state.reels.get(number), Some(Some(_))) && self.reel_of(number).is_none()
+        })?;
+        let key = self.key.clone();
+        let body = serde_json::to_string(&ReelRequest { key, number }).ok()?;
+        Some(ReelOrder { number, body })
+    }
+
+    /// Takes the reply to [`Self::reel_order`].
+    pub fn receive_reel(&mut self, number: usize, status: u16, bytes: &[u8]) -> Outcome {
+        // A record that is on its way will find out for itself where the session stands.
+        if status == OUT_OF_STEP && !self.is_waiting() {
+            self.is_out_of_step = true;
+            return Outcome::Refused;
         }
+        let read = |state: &State| {
+            let trial = state.session.trials().get(number)?;
+            let reel = Reel::read(bytes, trial.panels.len(), trial.start_tick, trial.look)?;
+            Some((state.session.answered(), reel))
+        };
+        let Some((due, reel)) = self.state.as_ref().filter(|_| status == 200).and_then(read) else {
+            return Outcome::Failed;
+        };
+        self.reels.retain(|(number, _)| *number >= due);
+        self.reels.push((number, reel));
+        Outcome::Done
     }
 }

@@ -37,6 +37,15 @@ extern "C" fn update() -> usize {
     TEXT.with_borrow(Vec::len)
 }
 
+/// Takes the reply to the view's `reel` from the buffer. Returns whether it was of any use.
+#[unsafe(no_mangle)]
+extern "C" fn take_reel(number: usize, status: u16) -> bool {
+    let bytes = TEXT.take();
+    VISIT.with_borrow_mut(|visit| {
+        (visit.as_mut()).is_some_and(|visit| visit.take_reel(number, status, &bytes))
+    })
+}
+
 /// Returns how many numbers there then are at [`shapes`].
 fn fill(add: impl Fn(&Visit, &mut Vec<f32>)) -> usize {
     SHAPES.with_borrow_mut(|shapes| {

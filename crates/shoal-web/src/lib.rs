@@ -11,6 +11,7 @@ mod exports;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod files;
 mod json;
+mod owner;
 mod pages;
 mod panels;
 pub mod protocol;
@@ -19,6 +20,6 @@ mod room;
 mod view;
 mod visit;
 
-pub use client::{Client, Outcome, Outgoing};
+pub use client::{Client, Outcome, Outgoing, ReelOrder};
 pub use view::View;
 pub use visit::{Input, Visit};

@@ -1,16 +1,20 @@
 //! The text screens that only a browser has.
 
-use shoal_session::{Button, Element, Ending, Event, Page, Screen, Session, Word};
+use shoal_session::{Button, Element, Ending, Event, Page, ParagraphStyle, Screen, Session, Word};
 
+use crate::owner::Owner;
 use crate::protocol::{Stage, State};
 
 /// What the page must see to before the session can go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {
+    /// The person has yet to say whether an earlier session is theirs.
+    Claim,
+    DamagedLink,
     Server,
     Card,
     Room,
-    Recording,
+    Reel,
     NoGraphics,
     NoHeadset,
     /// It is time to put it on.
@@ -28,8 +32,46 @@ fn notice(session: &Session, title: Word, text: &[Word], buttons: Vec<Button>) -
     }
 }
 
+/// No button is the main one, so that Enter cannot claim another's session.
+fn claim_page(session: &Session, owner: &Owner) -> Page {
+    let claim = |(index, began): (usize, &String)| {
+        let mut button = session.button(Word::Claim, Event::Select(index));
+        if !began.is_empty() {
+            button.label = format!("{} ({began})", button.label);
+        }
+        button
+    };
+    let mut buttons: Vec<_> = owner.earlier().iter().enumerate().map(claim).collect();
+    buttons.push(session.button(Word::StartAnew, Event::Skip));
+    let text = match owner.is_from_link() {
+        true => Word::ClaimLinkText,
+        false => Word::ClaimText,
+    };
+    Page {
+        stacks_buttons: true,
+        ..notice(session, Word::ClaimTitle, &[text], buttons)
+    }
+}
+
+/// The consent text is where a study says whom to contact.
+fn damaged_link_page(session: &Session) -> Page {
+    let mut body = session.say(Word::LinkTitle, &[Word::DamagedLinkText]);
+    let paragraphs = (session.script().consent.iter())
+        .filter(|paragraph| paragraph.style != ParagraphStyle::Title);
+    body.push(Element::Prose(paragraphs.cloned().collect()));
+    Page {
+        body,
+        ..Page::default()
+    }
+}
+
 /// `has_gauged` is whether the card's slider has been moved.
-pub(crate) fn of_obstacle(obstacle: Obstacle, state: &State, has_gauged: bool) -> Page {
+pub(crate) fn of_obstacle(
+    obstacle: Obstacle,
+    state: &State,
+    owner: &Owner,
+    has_gauged: bool,
+) -> Page {
     let session = &state.session;
     let decline = || {
         Vec::from_iter(
@@ -38,13 +80,15 @@ pub(crate) fn of_obstacle(obstacle: Obstacle, state: &State, has_gauged: bool) -
         )
     };
     match obstacle {
+        Obstacle::Claim => claim_page(session, owner),
+        Obstacle::DamagedLink => damaged_link_page(session),
         Obstacle::Server => notice(
             session,
             Word::WaitingTitle,
             &[Word::WaitingText],
             Vec::new(),
         ),
-        Obstacle::Recording => notice(session, Word::WaitingTitle, &[Word::Loading], Vec::new()),
+        Obstacle::Reel => notice(session, Word::WaitingTitle, &[Word::Loading], Vec::new()),
         Obstacle::Room => notice(session, Word::NoRoomTitle, &[Word::TooSmallText], decline()),
         Obstacle::NoGraphics => {
             notice(session, Word::NoDepthTitle, &[Word::NoDepthText], decline())

@@ -1,15 +1,25 @@
-//! What a page and the server say to each other, as JSON. Each request is a POST to [`API`].
+//! What a page and the server say to each other, as JSON. Each request is a POST to [`API`],
+//! but for one that asks [`REEL`] for the bytes of a [`Reel`](shoal_view::Reel).
 
 use serde::{Deserialize, Serialize};
-use shoal_session::{Browser, Checkpoint, Record, Session, Tanks, Word};
+use shoal_session::{Browser, Checkpoint, ParticipantId, Record, ReelLabel, Session, Tanks, Word};
 
 /// Both are relative to the page, so that it works under any path.
 pub const API: &str = "api";
-pub const RECORDINGS: &str = "recordings";
+pub const REEL: &str = "reel";
 /// The page is not where its stored session is.
 pub const OUT_OF_STEP: u16 = 409;
 /// The session cannot have made that record.
 pub const NOT_IN_SCHEDULE: u16 = 422;
+/// The trial's wait has not passed by the server's clock. The page sends the same vote again.
+pub const TOO_SOON: u16 = 425;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReelRequest {
+    pub key: String,
+    /// How many trials come before it.
+    pub number: usize,
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {
@@ -49,13 +59,23 @@ pub enum Response {
     /// The link comes only with the record that ends the session, since it may hold a completion code.
     Saved {
         return_link: Option<String>,
+        /// Likewise only at the end.
+        participant: Option<ShownId>,
+        /// Only after the answer to a trial with feedback.
+        real_panel: Option<usize>,
     },
 }
+
+/// An id that the server has checked. The checks would take much room in the wasm.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ShownId(#[serde(deserialize_with = "ParticipantId::already_checked")] pub ParticipantId);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct State<S = Session> {
     pub stage: Stage,
     pub session: S,
+    /// For each trial, a label if its panels come as a reel. The session then has only blanks for them.
+    pub reels: Vec<Option<ReelLabel>>,
     /// Where the last screen leads.
     pub return_link: Option<String>,
     pub setup: Setup,
@@ -74,8 +94,6 @@ pub struct Invitation {
     /// Changes with anything that the participant would consent to.
     pub version: String,
     pub layouts: Vec<TrialLayout>,
-    /// The checksum of each.
-    pub recordings: Vec<String>,
 }
 
 /// Trials that leave their panels the same room.
@@ -97,7 +115,7 @@ pub struct Setup {
     /// In CSS pixels.
     pub min_panel_size: f32,
     pub panel_width_cm: Option<f32>,
-    pub has_depth: bool,
+    pub needs_webgl: bool,
     /// Where VR is offered or required.
     pub tanks: Option<Tanks>,
     pub requires_vr: bool,

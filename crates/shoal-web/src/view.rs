@@ -4,7 +4,7 @@ use serde::Serialize;
 use shoal_session::{Page, Role, Session, Word};
 use shoal_view::{PanelLayout, Rect};
 
-use crate::client::Outgoing;
+use crate::client::{Outgoing, ReelOrder};
 
 #[derive(Default, Serialize)]
 pub struct View {
@@ -21,8 +21,7 @@ pub struct View {
     /// Each prompt and scale whose room is to be measured.
     pub(crate) probes: Vec<(String, Vec<String>)>,
     pub(crate) request: Option<Outgoing>,
-    /// The checksum of one to fetch.
-    pub(crate) recording: Option<String>,
+    pub(crate) reel: Option<ReelOrder>,
     pub(crate) is_settling: bool,
     pub(crate) wants_fullscreen: bool,
     /// Whether the main button enters VR, which only a click may ask for.
@@ -30,10 +29,21 @@ pub struct View {
     #[cfg(not(shoal_flat))]
     pub(crate) vr: Option<VrView>,
     pub(crate) redirect: Option<String>,
-    /// Someone else may use this browser next. A recruiter's id keeps their keys apart.
-    pub(crate) forgets_key: bool,
-    /// Whether `Skip` asks for a session of another person's own.
-    pub(crate) offers_new_key: bool,
+    pub(crate) key_order: Option<KeyOrder>,
+}
+
+/// What the script is to do about keys. It does so once, when the order changes.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub(crate) enum KeyOrder {
+    /// Load the page anew, with the key of this earlier session.
+    Claim(usize),
+    /// Load the page anew, for someone who owns none of them.
+    Disown,
+    /// Load the page anew, so that it asks who is there.
+    AskAgain,
+    /// The session is over, so only this tab may still lead to it.
+    KeepInTab,
+    Forget,
 }
 
 #[derive(Serialize)]

@@ -1,10 +1,12 @@
 //! The experimenter's page and its downloads, behind a secret in the address.
 
 mod page;
+mod people;
 
 use std::sync::Arc;
 
 use axum::Router;
+use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
@@ -12,13 +14,15 @@ use axum::routing::get;
 use shoal_base::{Problem, digest};
 use shoal_report::{Format, Options};
 use shoal_store::export;
+use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results::Results;
 
 use crate::assets::HTML;
+use crate::limits::read_body;
 use crate::site::Site;
 
 /// Both pages have their style inside them, and no script.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 pub(crate) fn path(secret: &str) -> String {
     format!("experimenter/{secret}/")
@@ -39,16 +43,44 @@ pub(crate) fn router() -> Router<Arc<Site>> {
             "/experimenter/{secret}/",
             get(|site, Path(secret)| handle(site, Path((secret, String::new())))),
         )
-        .route("/experimenter/{secret}/{name}", get(handle))
+        .route("/experimenter/{secret}/{name}", get(handle).post(change))
+}
+
+const NOTHING_HERE: (StatusCode, &str) =
+    (StatusCode::NOT_FOUND, "There is nothing at this address.");
+
+/// Digests are compared, so that the time taken tells nothing.
+fn is_secret(site: &Site, given: &str) -> bool {
+    digest::sha256(given.as_bytes()) == digest::sha256(site.secret.as_bytes())
+}
+
+/// Takes a form, and leads back to the page, so that a reload does not send it again.
+async fn change(
+    State(site): State<Arc<Site>>,
+    Path((secret, name)): Path<(String, String)>,
+    body: Body,
+) -> Response {
+    if !is_secret(&site, &secret) || name != people::EXCLUDE {
+        return NOTHING_HERE.into_response();
+    }
+    let form = match read_body(body).await {
+        Ok(form) => form,
+        Err(refusal) => return refusal.into_response(),
+    };
+    let own = Arc::clone(&site);
+    let respond = move || match people::exclude(&own, &form) {
+        Ok(()) => Redirect::to("./#excluded").into_response(),
+        Err(problem) => (StatusCode::CONFLICT, problem.to_string()).into_response(),
+    };
+    site.limits.experimenter.run(respond).await
 }
 
 async fn handle(
     State(site): State<Arc<Site>>,
     Path((secret, name)): Path<(String, String)>,
 ) -> Response {
-    // Digests are compared, so that the time taken tells nothing.
-    if digest::sha256(secret.as_bytes()) != digest::sha256(site.secret.as_bytes()) {
-        return (StatusCode::NOT_FOUND, "There is nothing at this address.").into_response();
+    if !is_secret(&site, &secret) {
+        return NOTHING_HERE.into_response();
     }
     let own = Arc::clone(&site);
     let respond = move || match file(&own, &name) {
@@ -95,22 +127,37 @@ fn file(site: &Site, name: &str) -> Result<Option<(&'static str, Vec<u8>)>, Prob
         };
         shoal_report::analyse(&folders, &options)
     };
-    Ok(Some(match name {
-        "" => (HTML, page::page(site)?.into()),
+    if name.is_empty() {
+        return Ok(Some((HTML, page::page(site)?.into())));
+    }
+    let origin = Origin::of(&folders);
+    let (media_type, kind, bytes): (_, _, Vec<u8>) = match name {
         "votes.csv" => (
             "text/csv; charset=utf-8",
+            OutputKind::VoteTable,
             export::votes(&Results::open(&folders)?).to_csv().into(),
         ),
         "votes.xlsx" => (
             "application/octet-stream",
+            OutputKind::Workbook,
             export::xlsx(&Results::open(&folders)?)?,
         ),
-        "report.html" => (HTML, shoal_report::render(&analyse()?, Format::Html).into()),
+        "report.html" => (
+            HTML,
+            OutputKind::Report,
+            shoal_report::render(&analyse()?, Format::Html).into(),
+        ),
         "report.docx" => (
             "application/octet-stream",
+            OutputKind::Report,
             shoal_report::word_document(&analyse()?)
                 .map_err(|error| Problem::io(name.as_ref(), "make the report", &error))?,
         ),
         _ => return Ok(None),
-    }))
+    };
+    // A withdrawal can then tell of the download.
+    if let Some(warning) = origin.record(None, &bytes, kind) {
+        site.log.add_recurring(warning);
+    }
+    Ok(Some((media_type, bytes)))
 }

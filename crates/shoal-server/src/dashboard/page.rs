@@ -1,16 +1,18 @@
 //! Progress, balance and drop-outs. It shows no answer, so that watching it cannot sway when collection stops.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_session::SessionStatus;
 use shoal_store::clock;
-use shoal_store::folder::{Mode, StoredSession};
-use shoal_store::lab::SessionSummary;
+use shoal_store::folder::Mode;
+use shoal_store::lab::{SessionSummary, UNANSWERED_PLACE_LASTS};
 use shoal_store::results::status::Status;
 
+use super::people;
 use crate::log::Message;
 use crate::site::Site;
 
@@ -20,13 +22,15 @@ enum Category {
     UnderWay,
     DroppedOut,
     Left,
+    Excluded,
 }
 
-const CATEGORIES: [(Category, &str); 4] = [
+const CATEGORIES: [(Category, &str); 5] = [
     (Category::Finished, "Finished"),
     (Category::UnderWay, "Under way"),
     (Category::DroppedOut, "Dropped out"),
     (Category::Left, "Left early"),
+    (Category::Excluded, "Excluded"),
 ];
 
 pub(super) fn page(site: &Site) -> Result<String, Problem> {
@@ -37,19 +41,21 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
     );
     let status = Status::of(store, &[])?;
     let rules = status.exclusion_rules(&site.setup.design, &experiment.exclusions);
-    let category = |session: &StoredSession| match session.status() {
-        SessionStatus::Finished => Category::Finished,
+    let category = |summary: &SessionSummary| match summary.status {
+        _ if summary.is_counted() => Category::Finished,
+        _ if summary.why_excluded.is_some() => Category::Excluded,
+        SessionStatus::Finished => Category::Excluded,
         SessionStatus::Left => Category::Left,
-        _ if SessionSummary::of(session, &rules).holds_slot(now, experiment.online.idle) => {
-            Category::UnderWay
-        }
+        _ if summary.holds_slot(now, experiment.online.idle) => Category::UnderWay,
         SessionStatus::Unfinished | SessionStatus::Abandoned => Category::DroppedOut,
     };
-    let own = status
-        .sessions
-        .iter()
-        .filter(|session| session.header.design == site.setup.design);
-    let sessions: Vec<_> = own.map(|session| (session, category(session))).collect();
+    let summaries: Vec<_> = (status.sessions.iter())
+        .filter(|session| session.header.design == site.setup.design)
+        .map(|session| (session, SessionSummary::of(session, &rules)))
+        .collect();
+    let sessions: Vec<_> = (summaries.iter())
+        .map(|(session, summary)| (*session, category(summary)))
+        .collect();
     let number = |wanted: Category| sessions.iter().filter(|one| one.1 == wanted).count();
     let (finished, under_way, others) = (
         number(Category::Finished),
@@ -87,7 +93,7 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
                 }
                 @if let Some(planned) = experiment.plan.participants {
                     progress value=(finished) max=(planned) aria-label="Finished" {}
-                    p { (finished) " of " (planned) " have finished. " @if store.mode() != Mode::Simulated { (vacancy_text(planned, finished, under_way)) } }
+                    p { (finished) " of " (planned) " have finished and will be analysed. " @if store.mode() != Mode::Simulated { (vacancy_text(planned, finished, under_way)) } }
                 } @else {
                     p { "The study has no number under [plan], so it takes people until you stop the server." }
                 }
@@ -110,13 +116,15 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
                     }
                 }
                 h2 { "Drop-outs" }
-                p .muted { "After " (format!("{:.1}", experiment.online.idle.as_secs_f64() / 60.0).trim_end_matches(".0")) " min of silence, a place goes to the next person. Whoever comes back can still finish." }
+                p .muted { "After " (minutes(experiment.online.idle)) " of silence, a place goes to the next person. Someone who has answered nothing keeps theirs for " (minutes(experiment.online.idle.min(UNANSWERED_PLACE_LASTS))) ". Whoever comes back can still finish." }
                 @if stops.is_empty() { p { "Nobody has stopped early." } } @else {
                     table {
                         tr { th { "Stopped after" } th { "People" } }
                         @for (answered, people) in stops { tr { td { (count(answered, "trial")) } td { (people) } } }
                     }
                 }
+                (people::bursts(&site.bursts.all(), &status.sessions))
+                (people::exclusions(&summaries))
                 h2 { "Results" }
                 p .links { a href="report.html" { "Report" } a href="report.docx" { "Report for Word" } a href="votes.csv" { "Votes as CSV" } a href="votes.xlsx" { "Votes for Excel" } }
                 p .muted { "If someone withdraws later, what you have downloaded is yours to delete." }
@@ -125,6 +133,11 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
         }
     };
     Ok(page.into_string())
+}
+
+fn minutes(time: Duration) -> String {
+    let number = format!("{:.1}", time.as_secs_f64() / 60.0);
+    format!("{} min", number.trim_end_matches(".0"))
 }
 
 fn vacancy_text(planned: usize, finished: usize, under_way: usize) -> &'static str {

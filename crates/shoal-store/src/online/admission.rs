@@ -43,8 +43,8 @@ pub(super) struct Entrance {
     registrar: Registrar,
     design: String,
     recruiter_ids: HashMap<String, HashSet<Token>>,
-    /// The experimenter has given these up, so their recruiters' ids are free again.
-    abandoned: HashSet<Token>,
+    /// Of each session that could be read at the last count.
+    statuses: HashMap<Token, SessionStatus>,
     is_full: bool,
     counted: Instant,
 }
@@ -55,7 +55,7 @@ impl Entrance {
             design: registrar.experiment().design(),
             recruiter_ids: registrar.store().recruiter_ids(),
             registrar,
-            abandoned: HashSet::new(),
+            statuses: HashMap::new(),
             is_full: false,
             counted: Instant::now(),
         }
@@ -68,14 +68,13 @@ impl Collector {
         let (now, mut taken, mut open) = (clock::now(), 0, 0);
         let summaries = entrance.registrar.sessions()?;
         let mut sessions = lock(&self.sessions);
+        entrance.statuses.clear();
         for one in summaries {
             if one.holds_slot(now, self.experiment.online.idle) {
                 taken += usize::from(one.design == entrance.design);
                 open += usize::from(one.status == SessionStatus::Unfinished);
             }
-            if one.status == SessionStatus::Abandoned {
-                entrance.abandoned.insert(one.identity.token.clone());
-            }
+            (entrance.statuses).insert(one.identity.token.clone(), one.status);
             if one.last_heard.is_some()
                 && let Entry::Vacant(place) = sessions.entry(one.identity.token.clone())
             {
@@ -102,22 +101,42 @@ impl Collector {
     }
 
     fn check_newcomer(&self, entrance: &Entrance, id: Option<&RecruiterId>) -> Result<(), Refusal> {
-        let mut holders = id
-            .and_then(|id| entrance.recruiter_ids.get(&id.0.to_lowercase()))
-            .into_iter()
-            .flatten();
         let needs_id =
             self.experiment.online.id_parameter.is_some() && self.store.mode() != Mode::Simulated;
-        if needs_id && id.is_none() {
-            Err(Refusal::NoRecruiterId)
-        } else if holders.any(|token| {
-            !entrance.abandoned.contains(token) && self.store.recruiter_id(token).is_some()
-        }) {
-            Err(Refusal::UsedRecruiterId)
-        } else if entrance.is_full {
-            Err(Refusal::Full)
-        } else {
-            Ok(())
+        match id {
+            Some(id) => self.check_unused(entrance, id)?,
+            None if needs_id => return Err(Refusal::NoRecruiterId),
+            None => {}
+        }
+        if entrance.is_full {
+            return Err(Refusal::Full);
+        }
+        Ok(())
+    }
+
+    /// An id is free again if the experimenter has abandoned its session, or deleted the results to start over.
+    fn check_unused(&self, entrance: &Entrance, id: &RecruiterId) -> Result<(), Refusal> {
+        let mut spent = self.store.erased_recruit_had_finished(id.as_str());
+        let mut is_under_way = false;
+        let holders = entrance.recruiter_ids.get(&id.as_str().to_lowercase());
+        for token in holders.into_iter().flatten() {
+            match entrance.statuses.get(token) {
+                Some(SessionStatus::Abandoned) => {}
+                Some(SessionStatus::Unfinished) => is_under_way = true,
+                Some(SessionStatus::Finished) => spent = Some(true),
+                Some(SessionStatus::Left) => spent = spent.or(Some(false)),
+                None if self.erased(token)?.is_some() => {
+                    spent = spent.max(Some(self.store.erased_session_had_finished(token)));
+                }
+                // A session that is known and cannot be read is damaged, and still theirs.
+                None => is_under_way |= lock(&self.sessions).contains_key(token),
+            }
+        }
+        match spent {
+            Some(true) => Err(Refusal::SpentRecruiterId { had_finished: true }),
+            _ if is_under_way => Err(Refusal::UsedRecruiterId),
+            Some(had_finished) => Err(Refusal::SpentRecruiterId { had_finished }),
+            None => Ok(()),
         }
     }
 
@@ -129,7 +148,10 @@ impl Collector {
     /// Whether someone could begin now. It stores nothing, and holds no place.
     pub fn has_place_for(&self, id: Option<&RecruiterId>) -> Result<(), Refusal> {
         let mut entrance = lock(&self.entrance);
-        if entrance.counted.elapsed() > COUNT_LASTS {
+        // Someone whose id is known may have finished a moment ago, and be owed their link.
+        let is_known =
+            id.is_some_and(|id| (entrance.recruiter_ids).contains_key(&id.as_str().to_lowercase()));
+        if is_known || entrance.counted.elapsed() > COUNT_LASTS {
             self.count_places(&mut entrance)?;
         }
         self.check_newcomer(&entrance, id)

@@ -2,19 +2,22 @@
 //! session, checks the record and appends it, so a kill or a `shoal withdraw` can come at any time.
 
 mod admission;
+mod reels;
 mod saving;
 mod upkeep;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use admission::Entrance;
 pub use admission::RecruiterId;
+pub use saving::Saved;
 use shoal_base::Problem;
 use shoal_session::{Checkpoint, Ending, ParticipantId, Position};
 use shoal_study::experiment::Experiment;
+use shoal_tracks::Tracks;
 
 use crate::folder::{Claim, Identity, Key, Mode, Store, Token};
 use crate::lab::{Backup, Registrar, SelfErasure, lock, recall_backups};
@@ -25,6 +28,8 @@ pub struct Collector {
     entrance: Mutex<Entrance>,
     /// Each session's own lock puts its requests in a row.
     sessions: Mutex<BTreeMap<Token, Arc<Mutex<Located>>>>,
+    /// By checksum, once a reel has needed them.
+    recordings: Mutex<HashMap<String, Arc<Tracks>>>,
     backups: Vec<Backup>,
     is_ahead_of_backups: AtomicBool,
     /// Those that the experimenter has yet to hear of.
@@ -42,7 +47,14 @@ pub enum Refusal {
     /// The plan's number is reached, or every place is taken.
     Full,
     NoRecruiterId,
+    /// Its session is under way in another browser.
     UsedRecruiterId,
+    /// Its session is over, or has been erased.
+    SpentRecruiterId {
+        had_finished: bool,
+    },
+    /// The trial's wait has not passed by the server's clock. The same vote is taken once it has.
+    TooSoon,
     /// The page is not where the stored session is, and should ask anew.
     OutOfStep,
     /// The session cannot have made this record.
@@ -76,28 +88,13 @@ impl Collector {
         folder: &Path,
         mode: Mode,
     ) -> Result<(Self, Vec<Problem>), Problem> {
-        let mut warnings = Vec::from_iter(experiment.lab_words());
-        let experiment = experiment.in_a_browser();
+        let mut warnings = experiment.browser_warnings();
+        let experiment = experiment.in_a_browser().with_online_consent();
         let backups = recall_backups(&experiment, folder, mode)?;
         let mut registrar = Registrar::open(experiment, folder, mode)?;
         let (store, experiment) = (registrar.store().clone(), registrar.shared_experiment());
         let claim = store.claim_for_server()?;
-        let overview = registrar.overview()?;
-        warnings.extend(overview.warnings);
-        if let Some(planned) = experiment
-            .plan
-            .participants
-            .filter(|_| mode == Mode::Real && overview.finished > overview.finished_in_design)
-        {
-            let cause = format!(
-                "those who had another design do not count, so the server takes {planned} people for this one"
-            );
-            warnings.push(Problem::new(
-                experiment.name(),
-                cause,
-                "Undo the change, or lower `participants` under [plan].",
-            ));
-        }
+        warnings.extend(registrar.overview()?.warnings);
         let design = experiment.design();
         let start = |folder: &PathBuf| Backup::start(&store, folder, &experiment.station.prefix);
         let may_resume_another_design = (registrar.sessions()?)
@@ -109,6 +106,7 @@ impl Collector {
             sessions: Mutex::new(locate_sessions(&store)?),
             is_ahead_of_backups: AtomicBool::new(false),
             erasures: Mutex::default(),
+            recordings: Mutex::default(),
             experiment,
             store,
             _claim: claim,
@@ -141,13 +139,30 @@ impl Collector {
     }
 
     /// The screens of someone who has no id and no trials.
-    pub fn without_session(&self, position: Position) -> Result<Checkpoint, Problem> {
-        Ok(Checkpoint {
+    pub fn without_session(&self, position: Position) -> Checkpoint {
+        Checkpoint {
             script: self.experiment.script(),
-            participant: ParticipantId::new("visitor")?,
+            participant: ParticipantId::visitor(),
             trials: Vec::new(),
             position,
-        })
+        }
+    }
+
+    /// Whether the key's session had answered every trial, and has been erased since.
+    pub fn had_finished_when_erased(&self, key: &Key) -> bool {
+        self.store.erased_session_had_finished(&key.token())
+    }
+
+    /// Sets a person aside for a reason, or with none takes them back. The backups follow.
+    pub fn exclude(
+        &self,
+        id: &ParticipantId,
+        token: &Token,
+        why: Option<&str>,
+    ) -> Result<(), Problem> {
+        self.store.exclude(id, Some(token), why)?;
+        self.note_change();
+        self.count_places(&mut lock(&self.entrance))
     }
 
     /// The last screen of someone whose session has been erased.
@@ -161,7 +176,8 @@ impl Collector {
             return Ok(None);
         }
         // Exports may have been downloaded, so it never claims that every copy is gone.
-        self.without_session(Position::Ended(Ending::PartlyErased))
-            .map(Some)
+        Ok(Some(
+            self.without_session(Position::Ended(Ending::PartlyErased)),
+        ))
     }
 }

@@ -3,16 +3,37 @@
 use std::sync::Arc;
 
 use shoal_session::{
-    Checkpoint, Ending, Position, Progress, Record, SessionStatus, Vote, unanswered,
+    Checkpoint, Ending, ParticipantId, PlannedTrial, Position, Progress, Record, SessionStatus,
+    Vote, unanswered,
 };
 
 use super::{Collector, Refusal, lock};
+use crate::clock;
 use crate::folder::{DisplayInfo, Key, Mode, StoredSession};
 use crate::lab::{Equipment, SelfErasure, SessionWriter};
 
 /// Beyond these a session cannot grow, however often its page is reloaded or steps back.
 const MAX_RESUMPTIONS: usize = 1_000;
 const MAX_CHANGED_REPLIES: usize = 1_000;
+
+/// What a page may know once its record is stored.
+#[derive(Debug, PartialEq)]
+pub struct Saved {
+    /// How the session has ended, if it has.
+    pub ending: Option<Ending>,
+    pub participant: ParticipantId,
+    /// Of the trial that was answered, if it gives feedback.
+    pub real_panel: Option<usize>,
+}
+
+/// Whether the next trial cannot yet have been watched for as long as it asks. A page only shows a
+/// trial once the vote before it is stored, so a slow network makes a vote later and never sooner.
+fn is_too_soon(stored: &StoredSession) -> bool {
+    let (now, previous) = (clock::now(), stored.last_active());
+    let next = stored.header.trials.get(stored.answered());
+    // A clock that has been set back cannot tell.
+    now >= previous && next.is_some_and(|trial| clock::since(previous, now) < trial.least_viewing())
+}
 
 /// Of a session that is over. Whoever has answered every trial has finished, as in the exports.
 fn ending(stored: &StoredSession) -> Ending {
@@ -46,7 +67,7 @@ fn is_latest(record: &Record, stored: &StoredSession) -> bool {
 
 impl Collector {
     /// Claims and reads a key's session for `work`. None if it has none, or no longer.
-    fn with_session<T>(
+    pub(super) fn with_session<T>(
         &self,
         key: &Key,
         work: impl FnOnce(&StoredSession, &mut SessionWriter) -> Result<T, Refusal>,
@@ -143,14 +164,14 @@ impl Collector {
         self.or_erased(found, key)
     }
 
-    /// Syncs the record that follows so many answers, and says how the session has ended, if it has.
+    /// Syncs the record that follows so many answers, and says what the page may then know.
     /// A repeated request counts once.
     pub fn save(
         &self,
         key: &Key,
         answers_before: usize,
         record: &Record,
-    ) -> Result<Option<Ending>, Refusal> {
+    ) -> Result<Saved, Refusal> {
         let saved = self.with_session(key, |stored, writer| {
             let (header, mut replies) = (&stored.header, stored.replies());
             let answers = stored.answered() + replies.len();
@@ -164,10 +185,20 @@ impl Collector {
                 Record::Left => !stored.is_open(),
                 _ => answers.checked_sub(1) == Some(answers_before) && is_latest(record, stored),
             };
+            let saved = |ending| {
+                let trial = (header.trials)
+                    .get(stored.answered().saturating_sub(is_repeat.into()))
+                    .filter(|trial| trial.feedback && matches!(record, Record::Answer(_)));
+                Ok(Saved {
+                    ending,
+                    participant: header.participant.clone(),
+                    real_panel: trial.and_then(PlannedTrial::real_panel),
+                })
+            };
             if is_repeat {
                 // The first try may have ended between its write and its sync.
                 writer.save_whole(&self.store)?;
-                return Ok((!stored.is_open()).then(|| ending(stored)));
+                return saved((!stored.is_open()).then(|| ending(stored)));
             }
             let is_way_out = matches!(record, Record::Left | Record::Erase);
             if !is_way_out && (answers != answers_before || !stored.is_open()) {
@@ -180,13 +211,20 @@ impl Collector {
             {
                 return Err(Refusal::NotInSchedule);
             }
+            // A pilot may hurry.
+            if matches!(record, Record::Answer(_))
+                && self.store.mode() != Mode::Simulated
+                && is_too_soon(stored)
+            {
+                return Err(Refusal::TooSoon);
+            }
             let equipment = Equipment {
                 setup: &self.experiment.display,
                 display: stored.displays().last(),
             };
             writer.save(record, &self.store, &equipment)?;
             match record {
-                Record::Left => return Ok(Some(ending(stored))),
+                Record::Left => return saved(Some(ending(stored))),
                 Record::Erase => {
                     let erasure = SelfErasure::start(
                         &self.store,
@@ -195,7 +233,7 @@ impl Collector {
                         &self.experiment,
                     );
                     lock(&self.erasures).push(erasure);
-                    return Ok(Some(Ending::PartlyErased));
+                    return saved(Some(Ending::PartlyErased));
                 }
                 Record::Reply(reply) => replies.push(reply.clone()),
                 Record::Answer(_) | Record::Consent => {}
@@ -203,7 +241,7 @@ impl Collector {
             let answered = stored.answered() + usize::from(matches!(record, Record::Answer(_)));
             let is_over = answered == header.trials.len()
                 && unanswered(&header.questions, &header.trials, answered, &replies).is_empty();
-            Ok(is_over.then_some(Ending::Finished))
+            saved(is_over.then_some(Ending::Finished))
         })?;
         saved.ok_or(Refusal::OutOfStep)
     }

@@ -4,11 +4,13 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use shoal_session::{Event, Record, Session};
-use shoal_store::folder::{Key, Mode};
+use shoal_store::folder::{Header, Key, Mode};
 use shoal_store::online::{Collector, RecruiterId, Refusal};
 use shoal_store::pilot::{Move, Preference, Voter, unseen};
 
 use crate::support::{SMALL, Study};
+
+const NO_WAIT: &str = "min_view_seconds = 0";
 
 fn open(study: &Study) -> Collector {
     let opened = Collector::open(study.load().unwrap(), &study.path("data"), Mode::Real);
@@ -45,7 +47,7 @@ fn a_server_knows_that_someone_under_way_has_an_earlier_design() {
 
 #[test]
 fn a_vote_that_is_confirmed_at_the_second_try_reaches_the_backup() {
-    let study = Study::new(&format!("backups = [\"usb\"]\n{SMALL}"));
+    let study = Study::new(&format!("backups = [\"usb\"]\n{SMALL}{NO_WAIT}"));
     let [votes, copy] =
         ["data", "usb"].map(|folder| study.path(&format!("{folder}/sessions/P001/votes.csv")));
     let collector = open(&study);
@@ -103,4 +105,96 @@ fn someone_whose_session_is_damaged_at_a_restart_waits_and_gets_no_second_one() 
     assert!(matches!(come_back(), Err(Refusal::Trouble(_))));
     study.restore("usb");
     assert_eq!(come_back().unwrap().unwrap().participant.as_str(), "P001");
+}
+
+/// Moves a session's consent by so many minutes, which stands in for the clock moving the other way.
+fn move_consent(study: &Study, id: &str, minutes: i64) {
+    let path = study.path(&format!("data/sessions/{id}/session.json"));
+    let mut header: Header = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    header.consent_time += chrono::Duration::minutes(minutes);
+    fs::write(path, serde_json::to_string_pretty(&header).unwrap()).unwrap();
+}
+
+#[test]
+fn a_vote_is_refused_until_its_wait_has_passed_by_the_server_s_clock() {
+    let study = Study::new(&format!("{SMALL}min_view_seconds = 600"));
+    let collector = open(&study);
+    let mut session = collector.admit(&key("a"), None, None).unwrap().start();
+    let first = next_record(&collector, &mut session);
+    assert_eq!(collector.save(&key("a"), 0, &first), Err(Refusal::TooSoon));
+    move_consent(&study, "P001", -9);
+    assert_eq!(collector.save(&key("a"), 0, &first), Err(Refusal::TooSoon));
+    move_consent(&study, "P001", -60);
+    // Sent again after a lost reply, it is confirmed at once.
+    for _ in 0..2 {
+        collector.save(&key("a"), 0, &first).unwrap();
+    }
+    // Time that was saved up before one vote does not count towards the next.
+    session.saved();
+    let second = next_record(&collector, &mut session);
+    assert_eq!(collector.save(&key("a"), 1, &second), Err(Refusal::TooSoon));
+    collector.save(&key("a"), 1, &Record::Left).unwrap();
+    assert_eq!(study.column(&["data"], "trial_index"), ["1"]);
+
+    // A clock that has been set back holds nobody up.
+    let mut session = collector.admit(&key("b"), None, None).unwrap().start();
+    move_consent(&study, "P002", 60);
+    let vote = next_record(&collector, &mut session);
+    collector.save(&key("b"), 0, &vote).unwrap();
+}
+
+#[test]
+fn someone_who_answers_nothing_holds_a_place_for_five_minutes_however_often_they_reload() {
+    let plan = "[plan]\nparticipants = 2\n[online]\nidle_minutes = 60";
+    let study = Study::new(&format!("{plan}\n{SMALL}{NO_WAIT}"));
+    let collector = open(&study);
+    collector.admit(&key("a"), None, None).unwrap();
+    let mut session = collector.admit(&key("b"), None, None).unwrap().start();
+    let vote = next_record(&collector, &mut session);
+    collector.save(&key("b"), 0, &vote).unwrap();
+    drop(collector);
+    for (minutes, expected) in [(-4, Err(Refusal::Full)), (-2, Ok(()))] {
+        move_consent(&study, "P001", minutes);
+        move_consent(&study, "P002", minutes);
+        let collector = open(&study);
+        collector.come_back(&key("a"), None, None).unwrap();
+        assert_eq!(collector.admit(&key("c"), None, None).map(drop), expected);
+    }
+    let refusal = open(&study).admit(&key("d"), None, None).unwrap_err();
+    assert_eq!(refusal, Refusal::Full);
+}
+
+#[test]
+fn someone_whom_the_rules_exclude_holds_no_place() {
+    let rules = "[plan]\nparticipants = 1\n[exclude]\nmax_failed_attention = 0";
+    let trials = SMALL.replace("[schedule]", "[schedule]\nattention_checks = 1");
+    let study = Study::new(&format!("{rules}\n{trials}{NO_WAIT}"));
+    let collector = open(&study);
+    for (digit, is_attentive) in [("a", false), ("b", true)] {
+        let mut session = collector.admit(&key(digit), None, None).unwrap().start();
+        for answers in 0..3 {
+            let mut record = next_record(&collector, &mut session);
+            if let Record::Answer(answer) = &mut record {
+                answer.selected = (answer.selected + usize::from(!is_attentive)) % 3;
+            }
+            collector.save(&key(digit), answers, &record).unwrap();
+            session.saved();
+        }
+    }
+    let refusal = collector.admit(&key("c"), None, None).unwrap_err();
+    assert_eq!(refusal, Refusal::Full);
+    assert_eq!(study.column(&["data"], "slot"), ["1"; 6]);
+}
+
+#[test]
+fn an_id_whose_session_was_deleted_to_start_over_bars_nobody() {
+    let (study, id) = (Study::new(SMALL), RecruiterId::new("abc"));
+    open(&study).admit(&key("a"), id.as_ref(), None).unwrap();
+    let refusal = || open(&study).has_place_for(id.as_ref()).err();
+    fs::write(study.path("data/sessions/P001/votes.csv"), "damaged\n").unwrap();
+    assert_eq!(refusal(), Some(Refusal::UsedRecruiterId));
+    fs::remove_dir_all(study.path("data/sessions/P001")).unwrap();
+    assert_eq!(refusal(), None);
+    open(&study).admit(&key("b"), id.as_ref(), None).unwrap();
+    assert_eq!(refusal(), Some(Refusal::UsedRecruiterId));
 }

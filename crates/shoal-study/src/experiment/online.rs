@@ -11,6 +11,9 @@ use super::{Experiment, TrialSpec, Vr, keys, sections};
 /// Stands for the recruiter's id in a return link.
 const ID_BLANK: &str = "{id}";
 
+/// How the stock consent texts open their paragraph on what is stored.
+const STORAGE_HEADINGS: [&str; 2] = ["**What we store.**", "**Vad vi sparar.**"];
+
 #[derive(Clone, Debug)]
 pub struct Online {
     /// The part of the link in which a recruiter puts its id for a person.
@@ -125,8 +128,74 @@ impl Experiment {
         self
     }
 
+    /// With a consent text that also says what is stored online. Call it after [`Self::in_a_browser`].
+    pub fn with_online_consent(mut self) -> Self {
+        if let Some(place) = self.place_for_online_consent() {
+            let words = self.online_consent_words().map(|word| self.words.get(word));
+            let added: String = words.map(|text| format!("\n\n{text}")).collect();
+            self.texts.consent.insert_str(place, &added);
+        }
+        self
+    }
+
+    fn online_consent_words(&self) -> impl Iterator<Item = Word> + use<> {
+        let has_id = self.online.id_parameter.is_some();
+        [Word::StoredOnline]
+            .into_iter()
+            .chain(has_id.then_some(Word::StoredRecruiterId))
+    }
+
+    /// After the stock paragraph on what is stored. A text without one is the study's own, and may have
+    /// been approved word for word, so it is added to only if the study has worded the addition.
+    fn place_for_online_consent(&self) -> Option<usize> {
+        let text = self.texts.consent.trim_end();
+        let Some(start) = STORAGE_HEADINGS.iter().find_map(|stock| text.find(stock)) else {
+            let is_worded =
+                [&self.words, &self.online.words].map(|own| own.is_replaced(Word::StoredOnline));
+            return is_worded.contains(&true).then_some(text.len());
+        };
+        let paragraph = text[start..]
+            .split_inclusive('\n')
+            .take_while(|line| !line.trim().is_empty());
+        let end = start + paragraph.map(str::len).sum::<usize>();
+        Some(text[..end].trim_end().len())
+    }
+
+    /// What a browser would show that the study may not intend.
+    pub fn browser_warnings(&self) -> Vec<Problem> {
+        let warnings = [self.lab_words(), self.untranslated_words()];
+        warnings.into_iter().flatten().collect()
+    }
+
+    /// A warning, if a study in another language lacks words that a browser cannot do without.
+    fn untranslated_words(&self) -> Option<Problem> {
+        let words = self.words.clone().in_a_browser(&self.online.words);
+        let in_consent = self
+            .online_consent_words()
+            .filter(|_| self.place_for_online_consent().is_some());
+        let needed = [
+            Word::ClaimTitle,
+            Word::ClaimText,
+            Word::ClaimLinkText,
+            Word::Claim,
+            Word::TakenPartText,
+            Word::DamagedLinkText,
+        ];
+        let lacking = (in_consent.chain(needed))
+            .filter(|&word| words.in_study_language(word).is_none())
+            .map(Word::key);
+        let keys = lacking.collect::<Vec<_>>().join(", ");
+        (!keys.is_empty()).then(|| {
+            Problem::new(
+                format!("{}, [words]", self.name()),
+                format!("a browser shows these in English: {keys}"),
+                "Translate them there. The template `swedish` has every word.",
+            )
+        })
+    }
+
     /// A warning, if words that speak of the lab are replaced for it and not for a browser.
-    pub fn lab_words(&self) -> Option<Problem> {
+    fn lab_words(&self) -> Option<Problem> {
         let of_lab = [
             Word::TooSmallText,
             Word::NothingStored,

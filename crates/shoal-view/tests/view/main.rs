@@ -4,6 +4,7 @@
 mod layout;
 mod pictures;
 mod recordings;
+mod reels;
 mod scenes;
 mod stage;
 mod swimmers;

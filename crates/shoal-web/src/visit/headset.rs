@@ -68,6 +68,9 @@ impl Visit {
     }
 
     pub(super) fn handle_vr(&mut self, input: VrInput) {
+        if matches!(input, VrInput::Trigger(_)) && !self.is_attended() {
+            return;
+        }
         match input {
             VrInput::Recentred => {
                 let headset = &mut self.headset;

@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use shoal_session::{Browser, Cover, DrawnSize, Event, FrameSetup, Screen, Seen, Session};
-use shoal_view::{HAS_DEPTH, PanelLayout, Rect, Stage, layout};
+use shoal_view::{HAS_DEPTH, PanelLayout, Rect, Reel, Stage, layout};
 
 use crate::client::{Client, Outcome};
+use crate::owner::Owner;
 use crate::pages::Obstacle;
 use crate::panels::Sizing;
 use crate::protocol::{self, Display, State};
@@ -30,6 +31,9 @@ pub enum Input {
         key: String,
         recruiter_id: Option<String>,
         held: Option<String>,
+        /// When each session that could be this person's began. With any, `key` is a new one.
+        earlier: Vec<String>,
+        is_from_link: bool,
         browser: Browser,
         frame: Frame,
     },
@@ -39,10 +43,6 @@ pub enum Input {
     Response {
         status: u16,
         body: String,
-    },
-    Recording {
-        sha256: String,
-        csv: String,
     },
     /// Runs the next trial's stimuli a little nearer their onset.
     Settle,
@@ -58,6 +58,8 @@ pub enum Input {
 #[derive(Clone, Copy, Deserialize)]
 pub struct Frame {
     elapsed_ms: f64,
+    /// The date and time.
+    clock_ms: f64,
     window_px: [u32; 2],
     screen_px: [u32; 2],
     scale_factor: f32,
@@ -76,6 +78,7 @@ pub struct Frame {
 
 pub struct Visit {
     client: Client,
+    owner: Owner,
     browser: Browser,
     frame: Frame,
     refresh: Refresh,
@@ -95,6 +98,8 @@ impl Visit {
             key,
             recruiter_id,
             held,
+            earlier,
+            is_from_link,
             browser,
             frame,
         } = input
@@ -103,6 +108,7 @@ impl Visit {
         };
         Some(Self {
             client: Client::new(key, recruiter_id, false, held),
+            owner: Owner::new(earlier, is_from_link, frame.clock_ms),
             browser,
             frame,
             refresh: Refresh::default(),
@@ -116,8 +122,15 @@ impl Visit {
     }
 
     pub fn handle(&mut self, input: Input) {
+        if matches!(input, Input::Event(_) | Input::Confirm) && !self.is_attended() {
+            return;
+        }
         match input {
             Input::Start { .. } => {}
+            Input::Event(event) if self.obstacle() == Some(Obstacle::Claim) => {
+                self.owner.take_answer(&event)
+            }
+            Input::Event(_) if self.obstacle() == Some(Obstacle::DamagedLink) => {}
             Input::Frame(frame) => self.advance(frame),
             Input::Event(Event::Continue) if self.obstacle() == Some(Obstacle::Card) => {
                 self.browser.pixels_per_cm = self.gauge
@@ -136,13 +149,32 @@ impl Visit {
                     self.stage = None;
                 }
             }
-            Input::Recording { sha256, csv } => drop(self.client.add_recording(sha256, &csv)),
             Input::Settle => self.settle(),
             Input::Areas(areas) => self.check_room(&areas),
             Input::Gauge(pixels_per_cm) => self.gauge = Some(pixels_per_cm),
             #[cfg(not(shoal_flat))]
             Input::Vr(input) => self.handle_vr(input),
         }
+    }
+
+    /// Takes the reply to the view's `reel`. False if it should be asked for again, after a pause.
+    pub fn take_reel(&mut self, number: usize, status: u16, bytes: &[u8]) -> bool {
+        let outcome = self.client.receive_reel(number, status, bytes);
+        if outcome == Outcome::Refused {
+            self.stage = None;
+        }
+        outcome != Outcome::Failed
+    }
+
+    /// Notes that someone has pressed something. False if it may no longer be the session's owner.
+    fn is_attended(&mut self) -> bool {
+        let now = self.frame.clock_ms;
+        let has_left = |state| self.owner.may_have_left(state, now);
+        if self.client.state().is_some_and(has_left) {
+            return false;
+        }
+        self.owner.note_input(now);
+        true
     }
 
     fn session(&self) -> Option<&Session> {
@@ -265,10 +297,11 @@ impl Visit {
                 stage.run_to(trial.start_tick.min(stage.tick() + SETTLING_TICKS))
             }
             stage => {
-                *stage = trial
-                    .stage_at(0)
-                    .ok()
-                    .map(|loaded| (session.answered(), loaded))
+                let loaded = match self.client.reel_label() {
+                    Some(_) => self.client.reel().map(Reel::stage),
+                    None => trial.stage_at(0).ok(),
+                };
+                *stage = loaded.map(|loaded| (session.answered(), loaded));
             }
         }
     }
@@ -302,10 +335,10 @@ impl Visit {
 
     fn lacks_graphics(&self) -> bool {
         let needs_depth = |state: &State| {
-            state
-                .session
-                .trial()
-                .map_or(state.setup.has_depth, |trial| trial.has_depth())
+            let label = self.client.reel_label();
+            (state.session.trial()).map_or(state.setup.needs_webgl, |trial| {
+                label.map_or(trial.has_depth(), |label| label.has_depth)
+            })
         };
         HAS_DEPTH
             && !self.frame.can_draw_depth
@@ -316,7 +349,11 @@ impl Visit {
     fn obstacle(&self) -> Option<Obstacle> {
         let state = self.client.state()?;
         let (screen, is_for_screen) = (state.session.screen(), self.tanks().is_none());
-        if self.client.is_waiting() {
+        if self.owner.is_in_question() {
+            Some(Obstacle::Claim)
+        } else if self.owner.has_damaged_link(state) {
+            Some(Obstacle::DamagedLink)
+        } else if self.client.is_waiting() {
             (self.client.has_failed() || self.waited > PATIENCE).then_some(Obstacle::Server)
         } else if !matches!(screen, Screen::Consent | Screen::Fixation | Screen::Trial)
             || matches!(state.session.cover(), Some(Cover::Leaving { .. }))
@@ -340,7 +377,7 @@ impl Visit {
         } else if is_for_screen && screen == Screen::Consent && !self.has_room {
             Some(Obstacle::Room)
         } else {
-            self.client.missing_recording().map(|_| Obstacle::Recording)
+            self.client.lacks_reel().then_some(Obstacle::Reel)
         }
     }
 
@@ -354,14 +391,18 @@ impl Visit {
         let trial = session.trial()?;
         let panel = trial.panel_of(session.selected()?);
         let layout = self.panels.get(panel)?;
+        let (body_length, (hash_tick, state_hash)) = match self.client.reel() {
+            Some(reel) => (reel.body_length(panel), reel.witness(stage)),
+            None => (trial.body_length(panel), (stage.tick(), stage.state_hash())),
+        };
         let size = DrawnSize {
             panel: [layout.frame.width * pixels, layout.frame.height * pixels],
-            boid: trial.body_length(panel) * layout.scale * pixels,
+            boid: body_length * layout.scale * pixels,
         };
         Some(Seen {
             end_tick: stage.tick(),
-            hash_tick: stage.tick(),
-            state_hash: stage.state_hash(),
+            hash_tick,
+            state_hash,
             size: self.tanks().is_none().then_some(size),
             tanks: self.tanks(),
         })

@@ -1,6 +1,6 @@
 //! What a visit shows.
 
-use shoal_session::{Cover, Event, Notice, Page, Screen, Word};
+use shoal_session::{Cover, Page, Screen, Word};
 use shoal_view::glam::Mat4;
 use shoal_view::scene::Surroundings;
 
@@ -45,7 +45,12 @@ impl Visit {
     pub(super) fn page(&self) -> Option<Page> {
         let state = self.client.state()?;
         match self.obstacle() {
-            Some(obstacle) => Some(pages::of_obstacle(obstacle, state, self.gauge.is_some())),
+            Some(obstacle) => Some(pages::of_obstacle(
+                obstacle,
+                state,
+                &self.owner,
+                self.gauge.is_some(),
+            )),
             None => pages::of_session(state),
         }
     }
@@ -66,11 +71,11 @@ impl Visit {
     pub(super) fn badge(&self) -> Option<&str> {
         let (setup, session) = (&self.client.state()?.setup, self.session()?);
         let words = &session.script().words;
-        match session.trial() {
+        match self.client.reel_label() {
             _ if setup.is_simulated => Some("A try-out: your answers are stored as simulated"),
             _ if setup.is_demonstration => Some(words.get(Word::Demonstration)),
-            trial => trial
-                .filter(|trial| trial.has_stand_in() == Some(true))
+            label => label
+                .filter(|label| label.has_stand_in)
                 .map(|_| words.get(Word::StandIn)),
         }
     }
@@ -89,18 +94,13 @@ impl Visit {
         };
         let (session, setup, obstacle) = (&state.session, &state.setup, self.obstacle());
         let (screen, words) = (session.screen(), &session.script().words);
-        let mut page = self.page();
-        // With no recruiter's id, only the browser says who is back, and a lab's is shared.
-        let offers_new_key = screen == Screen::Notice(Notice::Resume)
-            && session.cover().is_none()
-            && !self.client.has_recruiter_id();
-        if let Some(page) = page.as_mut().filter(|_| offers_new_key) {
-            page.buttons
-                .push(session.button(Word::StartAnew, Event::Skip));
-        }
+        let page = self.page();
         let is_over = matches!(screen, Screen::Farewell(_) | Screen::Done);
         let offers_leaving = !is_over
-            && obstacle != Some(Obstacle::Server)
+            && !matches!(
+                obstacle,
+                Some(Obstacle::Server | Obstacle::Claim | Obstacle::DamagedLink)
+            )
             && !matches!(session.cover(), Some(Cover::Leaving { .. }));
         let probes = match &state.stage {
             protocol::Stage::Invited(invitation) if obstacle == Some(Obstacle::Room) => {
@@ -109,11 +109,15 @@ impl Visit {
             _ => &[],
         };
         View {
-            screen: format!(
-                "{screen:?} {} {:?} {obstacle:?}",
-                session.answered(),
-                session.cover()
-            ),
+            screen: match obstacle {
+                Some(Obstacle::Claim) => "Claim".into(),
+                Some(Obstacle::DamagedLink) => "DamagedLink".into(),
+                _ => format!(
+                    "{screen:?} {} {:?} {obstacle:?}",
+                    session.answered(),
+                    session.cover()
+                ),
+            },
             is_fixation: page.is_none() && screen == Screen::Fixation,
             page,
             trial: self.trial_view(),
@@ -125,18 +129,14 @@ impl Visit {
                 .map(|one| (one.prompt.clone(), one.scale.clone()))
                 .collect(),
             request,
-            recording: self.client.missing_recording().map(str::to_owned),
-            is_settling: !is_over
-                && self.client.missing_recording().is_none()
-                && self.is_settling(),
+            reel: self.client.reel_order(),
+            is_settling: !is_over && !self.client.lacks_reel() && self.is_settling(),
             wants_fullscreen: setup.fullscreen && !is_over && self.tanks().is_none(),
             offers_vr: matches!(obstacle, Some(Obstacle::Headset { .. })),
             #[cfg(not(shoal_flat))]
             vr: self.vr_view(),
-            offers_new_key,
             redirect: state.return_link.clone().filter(|_| screen == Screen::Done),
-            forgets_key: screen == Screen::Done
-                && (setup.is_simulated || !self.client.has_recruiter_id()),
+            key_order: (self.owner).order(state, self.frame.clock_ms, self.client.is_waiting()),
         }
     }
 }

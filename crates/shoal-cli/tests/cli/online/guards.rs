@@ -5,13 +5,14 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use super::{Person, RECRUITER, Server, agent, column, study};
+use super::{Person, RECRUITER, Server, agent, column, study, study_with_wait};
 use crate::support::Lab;
 
 #[test]
 fn a_record_that_the_session_cannot_have_made_is_refused() {
-    let lab = study(
+    let lab = study_with_wait(
         "[[question]]\nid = \"q\"\nprompt = \"?\"\noptions = [\"No\", \"Yes\"]\nrequired = true",
+        1,
     );
     let server = Server::start(&lab, &[]);
     let mut person = Person::arrive(&lab, &server, None);
@@ -39,7 +40,7 @@ fn a_record_that_the_session_cannot_have_made_is_refused() {
     let vote = person.save(&server, 1).act().request();
     for (path, value) in [
         ("selected", json!(3)),
-        ("viewing/stimulus/secs", json!(1)),
+        ("viewing/stimulus/secs", json!(0)),
         ("viewing/stimulus/secs", json!(u64::MAX)),
         ("seen/end_tick", json!(u64::MAX)),
         ("seen/hash_tick", json!(u64::MAX)),
@@ -59,7 +60,7 @@ fn a_record_that_the_session_cannot_have_made_is_refused() {
         413
     );
     assert!(column(&lab, "choice").is_empty());
-    assert_eq!(server.post(&vote.to_string()).0, 200);
+    assert_eq!(person.send(&server), shoal_web::Outcome::Done);
 
     // All at once, so that a slow machine cannot spread them over many seconds.
     let body = json!({ "key": "1".repeat(32), "recruiter_id": null, "is_simulated": false, "action": { "Save": { "answers": 0, "record": "Left" } } }).to_string();
@@ -78,6 +79,24 @@ fn a_record_that_the_session_cannot_have_made_is_refused() {
         .unwrap();
     stream.read_to_string(&mut replies).unwrap();
     assert!(replies.starts_with("HTTP/1.1 409") && replies.contains("HTTP/1.1 429"));
+}
+
+#[test]
+fn a_vote_that_comes_too_soon_is_kept_by_the_page_and_a_pilot_may_hurry() {
+    let lab = study_with_wait("", 600);
+    let server = Server::start(&lab, &[]);
+    let mut person = Person::arrive(&lab, &server, None);
+    let vote = person.save(&server, 1).act().request();
+    let (status, reply) = server.post(&vote.to_string());
+    assert_eq!(
+        (status, person.client.receive(status, &reply)),
+        (425, shoal_web::Outcome::Failed)
+    );
+    assert!(person.request() == vote && column(&lab, "choice").is_empty());
+
+    let server = server.restart(&lab, &["--simulated"]);
+    let summary = lab.ok(&["pilot", "--url", &server.url, "--participants", "2"]);
+    assert!(summary.starts_with("2 simulated participants finished"));
 }
 
 #[test]
@@ -115,8 +134,8 @@ fn the_experimenter_s_page_needs_its_secret_and_keeps_text_as_text() {
         lab.ok(&["export"])
     );
     for path in [
-        "private/experimenter-secret",
-        "recordings/..%2Fprivate%2Fexperimenter-secret",
+        "private/test/experimenter-secret",
+        "reel/..%2Fprivate%2Ftest%2Fexperimenter-secret",
         "experiment.toml",
     ] {
         assert_eq!(
@@ -132,6 +151,7 @@ fn the_experimenter_s_page_needs_its_secret_and_keeps_text_as_text() {
 fn the_thesis_takes_at_most_200_kb_before_its_first_screen() {
     let lab = Lab::new();
     lab.ok(&["init"]);
+    lab.fill_blanks();
     let server = Server::start(&lab, &[]);
     let page = agent().get(&server.url).call().unwrap();
     let policy = page.headers()["content-security-policy"].to_str().unwrap();

@@ -125,7 +125,8 @@ fn other_commands_work_while_people_take_part_and_a_planted_taste_comes_through(
     let (mut running, run) = (pilot("24"), |args: &[&str]| {
         lab.run(&[args, &SIMULATED[..]].concat())
     });
-    assert_eq!(run(&["withdraw", "SIM001", "--yes"]).code, Some(0));
+    let withdrawal = run(&["withdraw", "SIM001", "--yes"]);
+    assert_eq!(withdrawal.code, Some(0), "{}", withdrawal.stderr);
     while running.try_wait().unwrap().is_none() {
         for command in ["status", "export", "report"] {
             let outcome = run(&[command]);

@@ -1,9 +1,12 @@
 //! `shoal serve` on loopback, and people who use it as a page does.
 
+mod experimenter;
 mod guards;
 mod load;
 mod places;
+mod returning;
 mod saving;
+mod secrets;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -14,15 +17,21 @@ use shoal_session::{Event, Screen, Session, Word};
 use shoal_store::folder::random_secret;
 use shoal_store::pilot::{Move, Preference, Voter, unseen};
 use shoal_study::experiment::Experiment;
-use shoal_web::protocol::{Stage, State};
+use shoal_web::protocol::{Stage, State, TOO_SOON};
 use shoal_web::{Client, Outcome};
 
 use crate::support::{Lab, SMALL_BLOCK, rows};
 
 /// Two trials after the practice, and so three answers. `rest` goes on from `[study]`.
 fn study(rest: &str) -> Lab {
+    study_with_wait(rest, 0)
+}
+
+fn study_with_wait(rest: &str, seconds: u32) -> Lab {
     let lab = Lab::new();
-    lab.study(&format!("{rest}\n{SMALL_BLOCK}"));
+    lab.study(&format!(
+        "{rest}\n{SMALL_BLOCK}\nmin_view_seconds = {seconds}"
+    ));
     lab
 }
 
@@ -118,6 +127,7 @@ struct Person {
     id: Option<String>,
     client: Client,
     voter: Voter,
+    failures: usize,
 }
 
 impl Person {
@@ -134,6 +144,7 @@ impl Person {
             key,
             id,
             voter,
+            failures: 0,
         };
         person.reload(server);
         person
@@ -141,7 +152,23 @@ impl Person {
 
     fn reload(&mut self, server: &Server) {
         self.client = Client::new(self.key.clone(), self.id.clone(), false, None);
-        assert_eq!(self.send(server), Outcome::Done);
+        while self.send(server) == Outcome::Failed {
+            self.back_off();
+        }
+    }
+
+    /// Waits as a page does after a failure.
+    fn back_off(&mut self) {
+        self.failures += 1;
+        assert!(self.failures < 60, "the server takes nothing");
+        let delay = self.client.request(None).unwrap().delay_ms;
+        std::thread::sleep(Duration::from_millis(delay.into()));
+    }
+
+    /// The first request of a page that has this person's key.
+    fn opening(&self) -> Value {
+        let client = Client::new(self.key.clone(), self.id.clone(), false, None);
+        serde_json::from_str(&client.request(None).unwrap().body).unwrap()
     }
 
     fn state(&self) -> &State {
@@ -166,15 +193,28 @@ impl Person {
 
     fn send(&mut self, server: &Server) -> Outcome {
         let (status, body) = server.post(&self.request().to_string());
-        if status == 429 {
+        if status == 429 || status == TOO_SOON {
             std::thread::sleep(Duration::from_millis(200));
             return self.send(server);
         }
-        self.client.receive(status, &body)
+        let outcome = self.client.receive(status, &body);
+        while let Some(order) = self.client.reel_order() {
+            let request = agent().post(format!("{}reel", server.url));
+            let mut reply = request.send(order.body).unwrap();
+            let (status, bytes) = (reply.status(), reply.body_mut().read_to_vec().unwrap());
+            if status == 429 {
+                std::thread::sleep(Duration::from_millis(200));
+                continue;
+            }
+            let taken = (self.client).receive_reel(order.number, status.as_u16(), &bytes);
+            assert_eq!(taken, Outcome::Done);
+        }
+        outcome
     }
 
     /// Goes on until there is something to save.
     fn act(&mut self) -> &mut Self {
+        let reel = self.client.reel().cloned();
         let session = self.client.session_mut().unwrap();
         while session.unsaved().is_none() {
             assert_ne!(session.screen(), Screen::Done);
@@ -184,7 +224,15 @@ impl Person {
                     session.advance(time, None);
                 }
                 Move::Send(event) => session.handle(event),
-                Move::Confirm => session.handle(Event::Confirm(unseen(session))),
+                Move::Confirm => {
+                    let mut seen = unseen(session);
+                    if let Some(reel) = &reel {
+                        let mut stage = reel.stage();
+                        stage.run_to(seen.end_tick);
+                        (seen.hash_tick, seen.state_hash) = reel.witness(&stage);
+                    }
+                    session.handle(Event::Confirm(seen));
+                }
             }
         }
         self

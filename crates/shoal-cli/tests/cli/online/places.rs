@@ -87,7 +87,7 @@ fn each_recruiter_s_id_gets_one_session() {
     assert_eq!(twin.save(&server, 1).turned_away(), Some(Word::UsedIdText));
 
     // As after a kill between the session and its id.
-    lab.delete("results/test/private/recruiter-ids");
+    lab.delete("private/test/recruiter-ids");
     let server = server.restart(&lab, &[]);
     first.reload(&server);
     assert_eq!(

@@ -92,7 +92,7 @@ fn a_session_keeps_its_study_and_nobody_consents_to_a_text_that_has_changed() {
     early.save(&server, 2);
     lab.write("text.md", "# Other words");
     lab.edit("experiment.toml", "[20, 40, 60]", "[25, 45]");
-    let server = server.restart(&lab, &[]);
+    let server = server.restart(&lab, &["--new-design"]);
     assert_eq!(
         [reading.act().send(&server), reading.send(&server)],
         [Outcome::Refused, Outcome::Done]

@@ -1,0 +1,85 @@
+//! What a page may know of a trial before it is answered.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Checkpoint, ParticipantId, PlannedPanel, PlannedTrial, Position, Role};
+
+/// Stands for the name of whichever level is real.
+const REAL: &str = "real";
+
+/// What a page is told of a trial whose panels come as a [`Reel`](shoal_view::Reel).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReelLabel {
+    pub has_depth: bool,
+    /// Whether the panel that it calls real is simulated too.
+    pub has_stand_in: bool,
+}
+
+/// For each trial, a label if it comes as a reel. All the trials of a block with a recording do,
+/// since a rating shows the recording and the models one at a time.
+pub fn reel_labels(trials: &[PlannedTrial]) -> Vec<Option<ReelLabel>> {
+    let needs_tracks = |panel: &PlannedPanel| {
+        panel.stimulus.recording().is_some() || panel.stimulus.disguise().is_some()
+    };
+    let mut blocks: Vec<_> = (trials.iter())
+        .filter(|trial| trial.panels.iter().any(needs_tracks))
+        .map(PlannedTrial::block_id)
+        .collect();
+    blocks.dedup();
+    let label = |trial: &PlannedTrial| {
+        blocks.contains(&trial.block_id()).then(|| ReelLabel {
+            has_depth: trial.has_depth() || trial.look.extent_depth.is_some(),
+            has_stand_in: trial.has_stand_in() == Some(true),
+        })
+    };
+    trials.iter().map(label).collect()
+}
+
+impl Checkpoint {
+    /// Takes out all that would tell a right answer, given the [`reel_labels`] of its trials.
+    pub fn conceal(&mut self, labels: &[Option<ReelLabel>]) {
+        for (trial, label) in self.trials.iter_mut().zip(labels) {
+            if label.is_some() {
+                *trial = concealed(trial);
+            } else if trial.role == Role::Attention {
+                trial
+                    .panels
+                    .iter_mut()
+                    .for_each(|panel| panel.level.clear());
+            }
+        }
+        // The id hints at the slot, from which a template's schedule can be worked out.
+        if labels.iter().any(Option::is_some) && !matches!(self.position, Position::Ended(_)) {
+            self.participant = ParticipantId::visitor();
+        }
+    }
+}
+
+/// Every field is named, so that a new one is not sent before someone has thought about it.
+fn concealed(trial: &PlannedTrial) -> PlannedTrial {
+    let blank = PlannedPanel {
+        level: String::new(),
+        stimulus: Default::default(),
+    };
+    PlannedTrial {
+        index: trial.index,
+        role: trial.role,
+        kind: trial.kind,
+        block: trial.block.clone(),
+        factor: String::new(),
+        condition: String::new(),
+        repeat: 0,
+        prompt: trial.prompt.clone(),
+        response: trial.response.clone(),
+        min_view_seconds: trial.min_view_seconds,
+        rest_before: trial.rest_before,
+        seed: 0,
+        start_tick: trial.start_tick,
+        look: trial.look,
+        real: trial.real.as_ref().map(|_| REAL.to_owned()),
+        feedback: trial.feedback,
+        ranges: String::new(),
+        between: Vec::new(),
+        panels: vec![blank; trial.panels.len()],
+    }
+}

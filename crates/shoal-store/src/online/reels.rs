@@ -1,0 +1,57 @@
+//! Films the trials that a browser may not be told the contents of.
+
+use std::sync::Arc;
+
+use shoal_base::Problem;
+use shoal_session::reel_labels;
+use shoal_tracks::Tracks;
+use shoal_view::Reel;
+
+use super::{Collector, Refusal, lock};
+use crate::folder::Key;
+
+impl Collector {
+    /// The reel of the trial that so many come before. A page may ask one trial ahead.
+    pub fn reel(&self, key: &Key, number: usize) -> Result<Vec<u8>, Refusal> {
+        let found = self.with_session(key, |stored, _| {
+            let trials = &stored.header.trials;
+            if !stored.is_open() || number > stored.answered() + 1 {
+                return Err(Refusal::OutOfStep);
+            }
+            match reel_labels(trials).get(number) {
+                Some(Some(_)) => Ok(trials[number].clone()),
+                _ => Err(Refusal::NotInSchedule),
+            }
+        })?;
+        // The session is free again by now, so that filming holds up no vote.
+        let mut trial = found.ok_or(Refusal::OutOfStep)?;
+        let footage = (trial.panels.iter_mut()).flat_map(|panel| panel.stimulus.footage_mut());
+        for clip in footage.flat_map(|footage| &mut footage.clips) {
+            clip.attach(self.tracks(&clip.sha256)?);
+        }
+        let panels: Vec<_> = trial.panels.iter().map(|panel| &panel.stimulus).collect();
+        Ok(Reel::film(
+            &panels,
+            trial.seed,
+            trial.start_tick,
+            trial.look,
+        )?)
+    }
+
+    /// From the results folder, since a session may be older than the study's present recordings.
+    fn tracks(&self, sha256: &str) -> Result<Arc<Tracks>, Problem> {
+        let mut known = lock(&self.recordings);
+        if let Some(tracks) = known.get(sha256) {
+            return Ok(Arc::clone(tracks));
+        }
+        let tracks = Tracks::from_csv(&self.store.recording(sha256)?).ok_or_else(|| {
+            Problem::new(
+                format!("the recording {sha256:.12}"),
+                "its stored file is no recording",
+                "Run `shoal restore`.",
+            )
+        })?;
+        let tracks = known.entry(sha256.to_owned()).or_insert(Arc::new(tracks));
+        Ok(Arc::clone(tracks))
+    }
+}
