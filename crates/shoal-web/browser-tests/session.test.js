@@ -149,6 +149,10 @@ test("a mixed study outlasts a reload and a dropped connection, and its votes re
   }
   assert.equal(lab.run("payments", "--finished"), "5f3abc\n");
   await person.browser.get(lab.dashboard);
+  await person.click("option", 1);
+  await (await person.find("[name=why]")).sendKeys(MARKUP, ENTER);
+  await person.waitForAddress(`${lab.dashboard}#excluded`);
+  assert.equal(await (await person.find("bdi")).getText(), MARKUP);
   await person.photograph("dashboard");
   await person.checkAccessibility();
 

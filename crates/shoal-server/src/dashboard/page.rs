@@ -46,7 +46,7 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
         _ if summary.why_excluded.is_some() => Category::Excluded,
         SessionStatus::Finished => Category::Excluded,
         SessionStatus::Left => Category::Left,
-        _ if summary.holds_slot(now, experiment.online.idle) => Category::UnderWay,
+        _ if site.collector.holds_place(summary, now) => Category::UnderWay,
         SessionStatus::Unfinished | SessionStatus::Abandoned => Category::DroppedOut,
     };
     let summaries: Vec<_> = (status.sessions.iter())

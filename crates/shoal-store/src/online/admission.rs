@@ -9,9 +9,9 @@ use shoal_base::Problem;
 use shoal_session::{Checkpoint, Position, Record, SessionStatus};
 
 use super::{Collector, Refusal, lock};
-use crate::clock;
+use crate::clock::{self, Time};
 use crate::folder::{DisplayInfo, Key, Mode, Token};
-use crate::lab::{Backup, Equipment, Registrar, SessionWriter};
+use crate::lab::{Backup, Equipment, Registrar, SessionSummary, SessionWriter};
 
 /// Unfinished, and not idle.
 const MAX_OPEN_SESSIONS: usize = 2_000;
@@ -63,6 +63,13 @@ impl Entrance {
 }
 
 impl Collector {
+    /// Whether it takes up one of the plan's places. The study's page does not hurry, so whoever has
+    /// just done so holds none until a vote of theirs is taken.
+    pub fn holds_place(&self, summary: &SessionSummary, now: Time) -> bool {
+        summary.holds_slot(now, self.experiment.online.idle)
+            && !lock(&self.hurried).contains(&summary.identity.token)
+    }
+
     /// Also learns of sessions that are new, or have been restored.
     pub(super) fn count_places(&self, entrance: &mut Entrance) -> Result<(), Problem> {
         let (now, mut taken, mut open) = (clock::now(), 0, 0);
@@ -70,7 +77,7 @@ impl Collector {
         let mut sessions = lock(&self.sessions);
         entrance.statuses.clear();
         for one in summaries {
-            if one.holds_slot(now, self.experiment.online.idle) {
+            if self.holds_place(one, now) {
                 taken += usize::from(one.design == entrance.design);
                 open += usize::from(one.status == SessionStatus::Unfinished);
             }

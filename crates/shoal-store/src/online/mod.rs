@@ -6,7 +6,7 @@ mod reels;
 mod saving;
 mod upkeep;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
@@ -30,6 +30,8 @@ pub struct Collector {
     sessions: Mutex<BTreeMap<Token, Arc<Mutex<Located>>>>,
     /// By checksum, once a reel has needed them.
     recordings: Mutex<HashMap<String, Arc<Tracks>>>,
+    /// Sessions whose latest vote came too soon.
+    hurried: Mutex<HashSet<Token>>,
     backups: Vec<Backup>,
     is_ahead_of_backups: AtomicBool,
     /// Those that the experimenter has yet to hear of.
@@ -107,6 +109,7 @@ impl Collector {
             is_ahead_of_backups: AtomicBool::new(false),
             erasures: Mutex::default(),
             recordings: Mutex::default(),
+            hurried: Mutex::default(),
             experiment,
             store,
             _claim: claim,

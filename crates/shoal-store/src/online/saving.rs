@@ -212,11 +212,13 @@ impl Collector {
                 return Err(Refusal::NotInSchedule);
             }
             // A pilot may hurry.
-            if matches!(record, Record::Answer(_))
-                && self.store.mode() != Mode::Simulated
-                && is_too_soon(stored)
-            {
-                return Err(Refusal::TooSoon);
+            if matches!(record, Record::Answer(_)) && self.store.mode() != Mode::Simulated {
+                let mut hurried = lock(&self.hurried);
+                if is_too_soon(stored) {
+                    hurried.insert(key.token());
+                    return Err(Refusal::TooSoon);
+                }
+                hurried.remove(&header.session);
             }
             let equipment = Equipment {
                 setup: &self.experiment.display,

@@ -144,6 +144,25 @@ fn a_vote_is_refused_until_its_wait_has_passed_by_the_server_s_clock() {
 }
 
 #[test]
+fn someone_who_hurries_holds_no_place_until_their_vote_is_taken() {
+    let study = Study::new(&format!(
+        "[plan]\nparticipants = 2\n{SMALL}min_view_seconds = 600"
+    ));
+    let collector = open(&study);
+    let mut session = collector.admit(&key("a"), None, None).unwrap().start();
+    let vote = next_record(&collector, &mut session);
+    assert_eq!(collector.save(&key("a"), 0, &vote), Err(Refusal::TooSoon));
+    for digit in ["b", "c"] {
+        collector.admit(&key(digit), None, None).unwrap();
+    }
+    collector.save(&key("c"), 0, &Record::Left).unwrap();
+    move_consent(&study, "P001", -11);
+    collector.save(&key("a"), 0, &vote).unwrap();
+    let refusal = collector.admit(&key("d"), None, None).unwrap_err();
+    assert_eq!(refusal, Refusal::Full);
+}
+
+#[test]
 fn someone_who_answers_nothing_holds_a_place_for_five_minutes_however_often_they_reload() {
     let plan = "[plan]\nparticipants = 2\n[online]\nidle_minutes = 60";
     let study = Study::new(&format!("{plan}\n{SMALL}{NO_WAIT}"));
