@@ -66,13 +66,13 @@ impl Sweep {
         }
         root.allow(&["format", "replicates", "seed", "epidemic", "sweep"])?;
 
-        let fixed = root.section("epidemic")?;
+        let (fixed, swept) = (root.section("epidemic")?, root.section("sweep")?);
         let mut base = EpidemicParams::default();
         for (key, item) in fixed.entries() {
             apply(&mut base, key, &item)?;
         }
         let mut axes = Vec::new();
-        for (key, item) in root.section("sweep")?.entries() {
+        for (key, item) in swept.entries() {
             if fixed.get(key).is_some() {
                 return Err(item.problem(
                     format!("`{key}` is set twice"),
@@ -81,6 +81,8 @@ impl Sweep {
             }
             axes.push((key.to_owned(), values(key, &item)?));
         }
+        let entries = fixed.entries().chain(swept.entries());
+        let written = entries.map(|(key, item)| (key.to_owned(), item.problem("", "").place));
         let replicates = root.optional("replicates", |item| item.whole(1..=MAX_RUNS.into()))?;
         Ok(Self {
             name: name.to_owned(),
@@ -90,6 +92,7 @@ impl Sweep {
                 .unwrap_or(DEFAULT_SEED),
             base,
             axes,
+            written: written.collect(),
         })
     }
 }

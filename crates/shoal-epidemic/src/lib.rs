@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub use run_file::RunFile;
 use shoal_base::sheet::Sheet;
 use shoal_base::{Problem, digest};
-use shoal_sim::{EpidemicParams, ParamError, Value};
+use shoal_sim::{EpidemicParams, Idle, ParamError, Value};
 
 /// The most runs in one sweep.
 pub const MAX_RUNS: u32 = 100_000;
@@ -22,6 +22,8 @@ pub const MAX_RUNS: u32 = 100_000;
 const SEED_LIMIT: u64 = 1_000_000_000_000_000;
 /// These have a column whether or not they are swept.
 const ESSAY_FACTORS: [&str; 2] = ["initial_infected", "separation"];
+/// Starts the place of a setting that the command line gives.
+const FLAG: &str = "--set";
 
 /// An epidemic study.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +37,8 @@ pub struct Sweep {
     base: EpidemicParams,
     /// Each swept key with its values, which the model has accepted.
     axes: Vec<(String, Vec<Value>)>,
+    /// Each key that must change some run, and the place where it is written.
+    written: Vec<(String, String)>,
 }
 
 /// One combination of settings.
@@ -65,13 +69,42 @@ pub type Rows = Vec<Option<Vec<String>>>;
 impl Sweep {
     /// Gives a setting one value in every run, even if the file sweeps it.
     pub fn fix(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
+        // Turning something off for one sweep is no reason to refuse the file's settings for it.
+        let cells = self.crossed().unwrap_or_default();
         self.base.set(key, value)?;
         self.axes.retain(|(swept, _)| swept != key);
+        self.written.retain(|(written, place)| {
+            written != key && (place.starts_with(FLAG) || idle_in_all(&cells, written).is_some())
+        });
+        self.written
+            .push((key.to_owned(), format!("{FLAG} {key}={value}")));
         Ok(())
     }
 
-    /// Crosses the swept settings, the first changing slowest.
-    pub fn plan(&self) -> Result<Plan, Problem> {
+    /// Stops sweeping each of a sound file's settings that [`Self::fix`] has left with no effect, since
+    /// its values would be compared though they are alike. Returns a warning for each.
+    pub fn drop_idle_axes(&mut self) -> Vec<Problem> {
+        let (cells, mut warnings) = (self.crossed().unwrap_or_default(), Vec::new());
+        self.axes.retain(|(key, _)| {
+            let is_refused = self.written.iter().any(|(written, _)| written == key);
+            let idle = idle_in_all(&cells, key).filter(|_| !is_refused);
+            warnings.extend(idle.map(|idle| {
+                Problem::new(
+                    &self.name,
+                    format!(
+                        "`{key}` is not swept, since with these flags {}",
+                        idle.reason
+                    ),
+                    format!("To sweep it, set {}.", idle.remedy),
+                )
+            }));
+            idle.is_none()
+        });
+        warnings
+    }
+
+    /// Every combination of the swept settings, the first changing slowest.
+    fn crossed(&self) -> Result<Vec<EpidemicParams>, Problem> {
         let lengths = self.axes.iter().map(|(_, values)| values.len());
         if lengths.fold(self.replicates as usize, usize::saturating_mul) > MAX_RUNS as usize {
             return Err(Problem::new(
@@ -90,6 +123,21 @@ impl Sweep {
                     })?;
                     crossed.push(params);
                 }
+            }
+        }
+        Ok(crossed)
+    }
+
+    /// Fails if a setting that is written would change no run.
+    pub fn plan(&self) -> Result<Plan, Problem> {
+        let crossed = self.crossed()?;
+        for (key, place) in &self.written {
+            if let Some(idle) = idle_in_all(&crossed, key) {
+                return Err(Problem::new(
+                    place,
+                    format!("`{key}` changes nothing, since {}", idle.reason),
+                    format!("Set {}, or remove `{key}`.", idle.remedy),
+                ));
             }
         }
         let swept = self.axes.iter().map(|(key, _)| key.as_str());
@@ -132,6 +180,12 @@ impl Sweep {
             params,
         })
     }
+}
+
+/// Why `key` is idle in the first of the cells, if it is in every one.
+fn idle_in_all(cells: &[EpidemicParams], key: &str) -> Option<Idle> {
+    let is_idle = cells.iter().all(|params| params.idle(key).is_some());
+    cells.first()?.idle(key).filter(|_| is_idle)
 }
 
 impl Plan {

@@ -82,6 +82,67 @@ fn mistakes_in_a_study_file_are_named() {
 }
 
 #[test]
+fn a_key_that_changes_no_run_is_refused_with_what_to_add() {
+    for (source, remedy) in [
+        ("[sweep]\nrecovery_seconds = [1, 8]", "recovery = true"),
+        ("[epidemic]\nquarantine_seconds = 5", "quarantine = true"),
+        ("[epidemic]\nmask_protection = 0.9", "`mask_share`"),
+        (
+            "[sweep]\ncrowd_limit = [5, 9]\ncrowd_boost = [1]",
+            "`crowd_boost`",
+        ),
+        (
+            "[epidemic]\nquarantine = true\nrecovery = true\n[sweep]\nquarantine_seconds = [10, 20]",
+            "below `recovery_seconds`",
+        ),
+    ] {
+        let problem = plan(&format!("format = 1\n{source}")).unwrap_err();
+        assert!(
+            problem.place.contains("line 3") && problem.next_step.contains(remedy),
+            "{source}: {problem}"
+        );
+    }
+    let in_some_cells = "format = 1\n[sweep]\nrecovery = [false, true]\nrecovery_seconds = [1, 8]";
+    assert_eq!(plan(in_some_cells).unwrap().cells.len(), 4);
+    for (name, _) in EXAMPLES {
+        Sweep::find(Some(Path::new(name))).unwrap().plan().unwrap();
+    }
+}
+
+#[test]
+fn a_flag_counts_with_the_file() {
+    let cells = |source: &str, flags: &[(&str, &str)]| {
+        let mut sweep = Sweep::parse("study.toml", &format!("format = 1\n{source}")).unwrap();
+        for (key, value) in flags {
+            sweep.fix(key, &Value::parse(value)).unwrap();
+        }
+        let warnings = sweep.drop_idle_axes().len();
+        let plan = sweep.plan().map_err(|problem| problem.place)?;
+        Ok::<_, String>((plan.cells.len(), warnings))
+    };
+    let seconds = ("recovery_seconds", "3");
+    let [on, off] = ["true", "false"].map(|flag| ("recovery", flag));
+    let (recovering, swept) = (
+        "[epidemic]\nrecovery = true\n",
+        "[sweep]\nrecovery_seconds = [1, 8]",
+    );
+    assert_eq!(
+        cells("", &[seconds]),
+        Err("--set recovery_seconds=3".into())
+    );
+    assert_eq!(cells("", &[seconds, on]), Ok((1, 0)));
+    assert!(cells(recovering, &[seconds, off]).is_err());
+    assert_eq!(cells(swept, &[on]), Ok((2, 0)));
+    assert!(cells(swept, &[]).is_err() && cells(swept, &[("amount", "50")]).is_err());
+    // A control run of a sound file needs no edit, and compares no values that are alike.
+    assert_eq!(
+        cells(&format!("{recovering}recovery_seconds = 3"), &[off]),
+        Ok((1, 0))
+    );
+    assert_eq!(cells(&format!("{recovering}{swept}"), &[off]), Ok((1, 1)));
+}
+
+#[test]
 fn a_row_tells_how_its_run_ended() {
     let row_of = |settings: &str| {
         let plan = plan(&format!("format = 1\n[epidemic]\n{settings}")).unwrap();

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use shoal_base::Problem;
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_tracks::Measures;
-use shoal_view::{Footage, StimulusSpec, measure};
+use shoal_view::{Footage, Matching, StimulusSpec, measure};
 
 /// A trial's flock has run this long by default before it is shown.
 const SETTLING_TICKS: u64 = 480;
@@ -71,9 +71,9 @@ pub fn fit(
     mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
 ) -> Result<Fit, Problem> {
     let real = footage.measures()?;
-    model.match_to(footage);
+    model.match_to(footage, Matching::Full);
     // Or the tracker's noise would be fitted as swimming, and then added again in a trial.
-    model.disguise_as(footage);
+    model.disguise_as(footage, Matching::Full);
     let (knobs, effort) = (knobs::of(&model, real), Effort::of(&model));
     let start: Vec<f64> = knobs.iter().map(|knob| knob.start).collect();
     let (mut centre, mut spread) = (start.clone(), vec![0.2; knobs.len()]);

@@ -77,6 +77,7 @@ pub fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     Ok([
         experiment.unfilled_blanks(),
         experiment.design_warnings(),
+        experiment.idle_warnings(),
         legibility::warnings(experiment)?,
         foreign_backups(experiment),
     ]

@@ -80,6 +80,8 @@ pub(crate) struct Window {
     pub(crate) rounding: f32,
     /// In x and y, and in z.
     pub(crate) jitter: [f32; 2],
+    /// How far the animals of its clip keep from the drawn walls, in x, y and z.
+    pub(crate) clearance: Vec3,
 }
 
 impl Clip {
@@ -281,6 +283,8 @@ impl Footage {
                     clip.jitter * BODY,
                     clip.jitter_z.unwrap_or(clip.jitter) * BODY,
                 ],
+                clearance: 0.5 * (tank.sides() - Vec3::new(clip.size[0], clip.size[1], clip.depth))
+                    + BODY,
             });
         }
         Err(Problem::new(

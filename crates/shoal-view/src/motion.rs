@@ -73,6 +73,7 @@ impl Motion {
     pub(crate) fn predator(&self, progress: f32) -> Option<Pose> {
         match self {
             Self::Boids(flock) => Some(Pose::new(0, flock.predator_between(progress)?.pose())),
+            Self::Played(player) if PLAYS_TRACKS => player.predator_between(progress),
             Self::Projected(projector) => projector.predator(progress),
             Self::BurstCoast(_) | Self::Zones(_) | Self::Played(_) => None,
         }

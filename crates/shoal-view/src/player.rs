@@ -23,6 +23,7 @@ pub(crate) struct Player {
     tick: u64,
     /// For each track, a tick ago and now.
     poses: Vec<[Option<Pose>; 2]>,
+    predator: Option<Box<Self>>,
 }
 
 impl Player {
@@ -34,12 +35,28 @@ impl Player {
             fps,
             start_tick,
             tick: 0,
+            predator: None,
         };
         player.place();
         player
     }
 
+    /// `predator` has at most one animal in view at a time.
+    pub(crate) fn hunted_by(self, predator: Self) -> Self {
+        Self {
+            predator: Some(predator.into()),
+            ..self
+        }
+    }
+
+    pub(crate) fn predator_between(&self, progress: f32) -> Option<Pose> {
+        self.predator.as_ref()?.poses_between(progress).next()
+    }
+
     pub(crate) fn step(&mut self) {
+        if let Some(predator) = &mut self.predator {
+            predator.step();
+        }
         self.tick += 1;
         if self.tick > self.start_tick {
             self.place();

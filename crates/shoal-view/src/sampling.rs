@@ -1,12 +1,24 @@
 //! Films a stimulus as a tracker would: to measure it, or to make it pass for a recording.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use glam::Vec3;
 use shoal_base::Problem;
 use shoal_sim::{TICKS_PER_SECOND, Value, combine_hashes};
-use shoal_tracks::{MISSING, Measures, SAMPLES_PER_SECOND, Samples, Track, Tracks, is_known};
+use shoal_tracks::{
+    MISSING, Measures, Point, SAMPLES_PER_SECOND, Samples, Track, Tracks, is_known,
+};
 
 use crate::motion::Motion;
-use crate::{BODY, Edges, Footage, Look, StimulusSpec};
+use crate::{BODY, Edges, Footage, Look, StimulusSpec, Tank};
+
+/// What a tracker would have written.
+pub(crate) struct Film {
+    pub(crate) animals: Tracks,
+    /// A track for each of its visits.
+    pub(crate) predator: Tracks,
+    pub(crate) fps: f64,
+}
 
 /// From `start_tick` on, with a body of [`BODY`].
 fn film(
@@ -15,7 +27,7 @@ fn film(
     start_tick: u64,
     frames: usize,
     fps: f64,
-) -> Result<Tracks, Problem> {
+) -> Result<Film, Problem> {
     let ticks_to = |frame: usize| frame as f64 * f64::from(TICKS_PER_SECOND) / fps;
     let look = Look {
         clip_ticks: Some(ticks_to(frames).ceil() as u64),
@@ -23,19 +35,31 @@ fn film(
     };
     let (mut motion, mut tick) = (Motion::new(spec, seed, start_tick, &look)?, 0);
     let (mut tracks, scale) = (Vec::<Track>::new(), BODY / spec.own_body_length());
+    let (mut visits, mut visit) = (Vec::new(), Track::default());
     for frame in 0..frames {
         let whole = (ticks_to(frame) - 1e-6).ceil();
         while tick < start_tick + whole as u64 {
             motion.step();
             tick += 1;
         }
-        motion.each_pose((1.0 - (whole - ticks_to(frame))) as f32, |pose| {
+        let progress = (1.0 - (whole - ticks_to(frame))) as f32;
+        motion.each_pose(progress, |pose| {
             let id = pose.id as usize;
             tracks.resize_with(tracks.len().max(id + 1), Track::default);
             tracks[id].push(frame, (pose.position * scale).into());
         });
+        match motion.predator(progress) {
+            Some(pose) => visit.push(frame, (pose.position * scale).into()),
+            None if visit.points.is_empty() => {}
+            None => visits.push(std::mem::take(&mut visit)),
+        }
     }
-    Ok(Tracks(tracks))
+    visits.push(visit);
+    Ok(Film {
+        animals: Tracks(tracks),
+        predator: Tracks(visits),
+        fps,
+    })
 }
 
 /// As it is shown: of a whole recording, or of a model over `seconds` from `start_tick` with each of the seeds.
@@ -55,8 +79,8 @@ pub fn measure(
                 clip_ticks: Some((seconds * f64::from(TICKS_PER_SECOND)) as u64),
                 ..Look::default()
             };
-            let (tracks, fps) = disguised(spec, real, seed, start_tick, &look)?;
-            samples.add(&tracks.bridged(fps), fps, BODY.into());
+            let Film { animals, fps, .. } = disguised(spec, real, seed, start_tick, &look)?;
+            samples.add(&animals.bridged(fps), fps, BODY.into());
             continue;
         }
         let mut tracks = film(
@@ -65,7 +89,8 @@ pub fn measure(
             start_tick,
             (seconds * SAMPLES_PER_SECOND) as usize + 1,
             SAMPLES_PER_SECOND,
-        )?;
+        )?
+        .animals;
         // A step across an edge that wraps is no swimming.
         for points in tracks
             .0
@@ -85,58 +110,96 @@ pub fn measure(
     Ok(samples.measures())
 }
 
-/// Gives `spec` the frame rate, noise, rounding and dropouts of the stretch of `real` that has this seed.
-/// Returns its tracks, and that rate.
+/// Gives `spec` the frame rate, noise, rounding and dropouts of the stretch of `real` that has this
+/// seed, and keeps it as far from the drawn walls.
 pub(crate) fn disguised(
     spec: &StimulusSpec,
     real: &Footage,
     seed: u64,
     start_tick: u64,
     look: &Look,
-) -> Result<(Tracks, f64), Problem> {
+) -> Result<Film, Problem> {
     let window = real.window(seed, look.clip_ticks, look.mirrors)?;
-    let film = |spec: &StimulusSpec| film(spec, seed, start_tick, window.frames, window.fps);
-    let mut tracks = if spec.recording().is_some() {
-        with_gaps_of(film(spec)?, &window.tracks)
-    } else if spec.animals() == real.animals {
+    let (tank, is_full) = (spec.tank(), spec.is_fully_matched());
+    let (mut filmed, mut usual_number) = (spec.clone(), real.animals);
+    if is_full {
+        filmed.keep_from_walls(window.clearance);
+    }
+    if spec.recording().is_none() && spec.animals() == real.animals {
         // This stretch may hold more animals than the recording usually does.
-        let (mut matched, needed) = (
-            spec.clone(),
-            most_at_once(&window.tracks).max(window.animals),
-        );
-        let _ = matched.set("amount", &Value::Number(needed as f64));
-        with_dropouts_of(film(&matched)?, &window.tracks, needed)
-    } else {
-        with_dropouts_of(film(spec)?, &window.tracks, real.animals)
+        usual_number = most_at_once(&window.tracks).max(window.animals);
+        let _ = filmed.set("amount", &Value::Number(usual_number as f64));
+    }
+    let mut film = film(&filmed, seed, start_tick, window.frames, window.fps)?;
+    film.animals = match spec.recording() {
+        Some(_) => with_gaps_of(film.animals, &window.tracks),
+        None => with_dropouts_of(film.animals, &window.tracks, usual_number),
     };
-    let (own_centre, tank) = (spec.own_tank().centre(), real.tank());
+    if !is_full {
+        film.predator = Tracks::default();
+    } else if tank.edges == Edges::Wrap {
+        film.animals = cut_where_it_wraps(film.animals, &tank);
+    }
+
+    let own_centre = filmed.own_tank().centre();
+    let centred = |point: Point| Vec3::from(point) - own_centre + tank.centre();
     let mut draws = 0;
-    let mut spoil = |axis: usize, value: f32| {
+    let mut noise = |jitter: f32| {
         draws += 1;
         let bits = combine_hashes([seed, draws]);
         // Four uniform numbers sum to nearly a normal one.
         let sum: u64 = (0..4).map(|quarter| bits >> (16 * quarter) & 0xffff).sum();
-        let value = value - own_centre[axis]
-            + tank.centre()[axis]
-            + window.jitter[axis / 2] * (sum as f32 / 65_535.0 - 2.0) * 1.732;
-        if window.rounding > 0.0 {
-            (value / window.rounding).round() * window.rounding
-        } else {
-            value
-        }
+        jitter * (sum as f32 / 65_535.0 - 2.0) * 1.732
     };
-    for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
-        *point = [
-            spoil(0, point[0]),
-            spoil(1, point[1]),
-            if tank.has_depth() {
-                spoil(2, point[2])
-            } else {
-                0.0
-            },
-        ];
+    let rounded = |value: f32| match window.rounding > 0.0 {
+        true => (value / window.rounding).round() * window.rounding,
+        false => value,
+    };
+    // Rounding moves a point by up to half the diagonal of a step.
+    let clearance = window.clearance + FRAC_1_SQRT_2 * window.rounding;
+    let (has_depth, [jitter, jitter_z]) = (tank.has_depth(), window.jitter);
+    for point in points_of(&mut film.animals) {
+        let mut place = centred(*point);
+        place.x += noise(jitter);
+        place.y += noise(jitter);
+        if has_depth {
+            place.z += noise(jitter_z);
+        }
+        if is_full && is_known(point) {
+            place = tank.confine(place, clearance);
+        }
+        let [x, y, z] = place.to_array().map(rounded);
+        *point = [x, y, if has_depth { z } else { 0.0 }];
     }
-    Ok((tracks, window.fps))
+    for point in points_of(&mut film.predator) {
+        *point = centred(*point).into();
+    }
+    Ok(film)
+}
+
+fn points_of(tracks: &mut Tracks) -> impl Iterator<Item = &mut Point> {
+    tracks.0.iter_mut().flat_map(|track| &mut track.points)
+}
+
+/// An animal that crosses an edge starts another track, or it would be played as darting across the panel.
+fn cut_where_it_wraps(tracks: Tracks, tank: &Tank) -> Tracks {
+    let mut pieces = Vec::new();
+    for track in tracks.0 {
+        let (mut piece, mut last) = (Track::default(), None);
+        for (frame, point) in track
+            .frames()
+            .filter_map(|frame| Some((frame, track.at(frame)?)))
+        {
+            let to = Vec3::from(point);
+            if last.is_some_and(|from| tank.offset(from, to).length() < (to - from).length()) {
+                pieces.push(std::mem::take(&mut piece));
+            }
+            piece.push(frame, point);
+            last = Some(to);
+        }
+        pieces.push(piece);
+    }
+    Tracks(pieces)
 }
 
 /// The most tracks that have begun and not ended.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
 use shoal_sim::{
-    BurstCoast, BurstCoastParams, FlockParams, ParamError, Setting, SettingKind, Value, Zones,
-    ZonesParams,
+    BurstCoast, BurstCoastParams, FlockParams, Idle, ParamError, Setting, SettingKind, Value,
+    Zones, ZonesParams,
 };
 
 use crate::{BODY, Edges, Footage, Tank};
@@ -15,6 +15,15 @@ use crate::{BODY, Edges, Footage, Tank};
 pub const MODEL: &str = "model";
 const MODELS: [&str; 3] = ["boids", "burst-coast", "zones"];
 
+/// The rules by which models are matched to recordings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Matching {
+    /// As sessions of format 2 were shown: only in a detect block, and always inside the recording's
+    /// walls, which a model could swim up to. No predator was drawn there.
+    Old,
+    Full,
+}
+
 /// A model with its version and settings, or a recording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "StoredSpec", try_from = "StoredSpec")]
@@ -22,7 +31,8 @@ pub struct StimulusSpec {
     pub(crate) model: Model,
     version: u32,
     /// The recording that it must pass for in all but its motion.
-    disguise: Option<Footage>,
+    pub(crate) disguise: Option<Footage>,
+    pub(crate) matching: Matching,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,6 +98,7 @@ impl StimulusSpec {
             version: model.current_version(),
             model,
             disguise: None,
+            matching: Matching::Full,
         }
     }
 
@@ -186,33 +197,6 @@ impl StimulusSpec {
         }
     }
 
-    /// Takes a recording's number and tank as far as its model allows, and drops any predator.
-    pub fn match_to(&mut self, footage: &Footage) {
-        let real = Self::from(footage.clone());
-        let shorter_side = footage.tank().size.into_iter().fold(f32::MAX, f32::min);
-        let others = [
-            ("predator", Value::Flag(false)),
-            (
-                "wall_margin",
-                Value::Number((shorter_side / 5.0).min(200.0).round().into()),
-            ),
-        ];
-        for (key, value) in real
-            .values()
-            .into_iter()
-            .filter(|one| one.0 != MODEL)
-            .chain(others)
-        {
-            // What cannot be matched is named by `shoal check`.
-            let _ = self.set(key, &value);
-        }
-    }
-
-    /// Has it shown with the frame rate, noise, rounding, dropouts and headings of `real`.
-    pub fn disguise_as(&mut self, real: &Footage) {
-        self.disguise = Some(real.clone());
-    }
-
     pub fn disguise(&self) -> Option<&Footage> {
         self.disguise.as_ref()
     }
@@ -257,6 +241,25 @@ impl StimulusSpec {
         }
     }
 
+    /// Why no value of a setting that its model has would change it.
+    pub fn idle(&self, key: &str) -> Option<Idle> {
+        match &self.model {
+            Model::Boids(params) => params.idle(key),
+            Model::BurstCoast(params) => params.idle(key),
+            Model::Zones(params) => params.idle(key),
+            Model::Recording(_) => None,
+        }
+    }
+
+    /// The number that `value` would act as, since beyond a limit some settings change no more.
+    pub fn acts_as(&self, key: &str, value: f64) -> f64 {
+        match &self.model {
+            Model::Boids(params) => value.max(params.floor(key).unwrap_or(value)),
+            Model::BurstCoast(params) => value.min(params.ceiling(key).unwrap_or(value)),
+            Model::Zones(_) | Model::Recording(_) => value,
+        }
+    }
+
     /// The ways in which it is known not to look like a school.
     pub fn warnings(&self) -> Vec<String> {
         match &self.model {
@@ -275,8 +278,10 @@ impl StimulusSpec {
 
     /// The world that is shown.
     pub fn tank(&self) -> Tank {
-        self.disguise()
-            .map_or_else(|| self.unscaled_tank(), Footage::tank)
+        match self.disguise() {
+            Some(real) => self.tank_beside(real),
+            None => self.unscaled_tank(),
+        }
     }
 
     /// Whether it is shown in 3D.
@@ -355,7 +360,9 @@ impl StimulusSpec {
             mut flock,
             recording,
             disguise,
+            is_fully_matched,
         } = self.clone().into();
+        flock.extend(is_fully_matched.then(|| ("matching".into(), "full".into())));
         flock.extend(recording.map(|footage| ("recording".into(), footage.fingerprint())));
         flock.extend(disguise.map(|footage| ("disguise".into(), footage.fingerprint())));
         flock.extend(model.map(|model| ("model".into(), model)));
@@ -385,6 +392,9 @@ struct StoredSpec {
     recording: Option<Footage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     disguise: Option<Footage>,
+    /// A disguise without it has [`Matching::Old`], as format 2 has it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_fully_matched: bool,
 }
 
 impl From<StimulusSpec> for StoredSpec {
@@ -398,6 +408,7 @@ impl From<StimulusSpec> for StoredSpec {
                 .map(|(key, value)| (key.into(), value.to_string()))
                 .collect(),
             recording: spec.recording().cloned(),
+            is_fully_matched: spec.is_fully_matched(),
             disguise: spec.disguise,
         }
     }
@@ -418,6 +429,9 @@ impl TryFrom<StoredSpec> for StimulusSpec {
             .find(is_named)
             .ok_or("it names a model that this Shoal lacks")?;
         (spec.version, spec.disguise) = (stored.version.unwrap_or(1), stored.disguise);
+        if spec.disguise.is_some() && !stored.is_fully_matched {
+            spec.matching = Matching::Old;
+        }
         for (key, value) in &stored.flock {
             spec.set(key, &Value::parse(value))
                 .map_err(|error| error.to_string())?;

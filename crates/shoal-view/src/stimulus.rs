@@ -43,8 +43,9 @@ impl Stimulus {
     ) -> Result<Self, Problem> {
         let motion = match spec.disguise().filter(|_| PLAYS_TRACKS) {
             Some(real) => {
-                let (tracks, fps) = sampling::disguised(spec, real, seed, start_tick, &look)?;
-                Motion::Played(Player::new(tracks, fps, start_tick))
+                let film = sampling::disguised(spec, real, seed, start_tick, &look)?;
+                let predator = Player::new(film.predator, film.fps, start_tick);
+                Motion::Played(Player::new(film.animals, film.fps, start_tick).hunted_by(predator))
             }
             None => Motion::new(spec, seed, start_tick, &look)?,
         };

@@ -30,8 +30,17 @@ impl Edges {
 }
 
 impl Tank {
+    /// Recordings whose sides differ by a smaller share are taken to be from one tank.
+    pub const TOLERANCE: f32 = 0.1;
+
     pub fn has_depth(&self) -> bool {
         shoal_sim::HAS_DEPTH && self.depth > 0.0
+    }
+
+    /// Whether it has the same edges as `other`, and no side differs by more than `share`.
+    pub fn is_like(&self, other: &Self, share: f32) -> bool {
+        let difference = (self.sides() - other.sides()).abs();
+        self.edges == other.edges && difference.cmple(share * other.sides()).all()
     }
 
     pub(crate) fn sides(&self) -> Vec3 {
@@ -42,8 +51,27 @@ impl Tank {
         0.5 * self.sides()
     }
 
-    pub(crate) fn has_walls(&self) -> bool {
+    pub fn has_walls(&self) -> bool {
         matches!(self.edges, Edges::Walls | Edges::Round)
+    }
+
+    /// The nearest point that is `clearance` from the walls, along each axis.
+    pub(crate) fn confine(&self, point: Vec3, clearance: Vec3) -> Vec3 {
+        let (offset, reach) = (
+            point - self.centre(),
+            (self.centre() - clearance).max(Vec3::ZERO),
+        );
+        let inside = offset.clamp(-reach, reach);
+        self.centre()
+            + match self.edges {
+                Edges::Walls => inside,
+                Edges::Round => {
+                    let level = offset.truncate();
+                    let share = reach.x.min(reach.y) / level.length().max(1e-6);
+                    (level * share.min(1.0)).extend(inside.z)
+                }
+                Edges::Wrap | Edges::Open => offset,
+            }
     }
 
     /// The shortest way from one point to another, which may cross an edge that wraps.

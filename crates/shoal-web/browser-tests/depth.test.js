@@ -141,7 +141,7 @@ test("the page draws a scene as `render` does", async (t) => {
 test("each eye sees a sphere where geometry puts it, and the room stays put", async (t) => {
   const flock = `${STILL}\namount = 1\nstart_spacing = 0\nwidth = 200\nheight = 200\ndepth = 100`;
   const trial =
-    '[[trial]]\nkind = "rating"\nscale = ["Not at all", "", "", "", "Completely"]\nprompt = "?"\nvary = { cohesion = [200, 201] }';
+    '[[trial]]\nkind = "rating"\nscale = ["Not at all", "", "", "", "Completely"]\nprompt = "?"\nvary = { start_spread = [0, 1] }';
   const vr = '[online]\nvr = "require"\ntank_width_m = 0.8\ntank_distance_m = 0.9';
   const lab = new Lab(t, "thesis", `${QUICK}\nshape = "sphere"\n${flock}\n${vr}\n${trial}`);
   const person = await Person.arrive(t);

@@ -6,7 +6,7 @@ use shoal_base::text::count;
 use shoal_files::paths;
 use shoal_session::When;
 use shoal_store::folder::{SAME_DRIVE, Store};
-use shoal_store::results::{Results, default_folder, design_changed};
+use shoal_store::results::{Results, default_folder};
 use shoal_study::experiment::{Block, DEFAULT_FILE, Experiment, NamedStimulus};
 use shoal_study::outline::{self, Outline};
 
@@ -43,13 +43,10 @@ pub(crate) fn run(args: Args) -> Outcome {
                 .flat_map(|one| store.backup_contents(one, prefix));
             warnings.extend(backups.flat_map(|contents| contents.clashes));
         }
-        match Results::open(&[folder]) {
-            Ok(results) => {
-                let designs = results
-                    .sessions()
-                    .iter()
-                    .map(|session| &session.header.design);
-                warnings.extend(design_changed(&experiment, designs));
+        match Results::open(std::slice::from_ref(&folder)) {
+            Ok(_) => {
+                let new = Store::new_design_in(&folder, &experiment)?;
+                warnings.extend(new.map(|new| new.problem(&experiment)));
             }
             Err(problem) => warnings.push(problem),
         }
@@ -197,6 +194,15 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
             real.name,
             if real.feedback { "with" } else { "without" }
         );
+    }
+    let mut compared = experiment.compared_with_recording(block);
+    if let Some(reference) = &block.reference
+        && compared.any(|panel| panel.stimulus.disguise().is_some())
+    {
+        text += &format!("\n  simulations are matched to {}", reference.name);
+        if !experiment.giveaways(block).is_empty() {
+            text += ", but for what the warnings name";
+        }
     }
     if let Some(ticks) = block.look.clip_ticks {
         text += &format!(

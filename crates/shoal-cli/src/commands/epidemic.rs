@@ -65,6 +65,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     model_args::assign(&args.set, EpidemicParams::settings(), |key, value| {
         sweep.fix(key, value)
     })?;
+    sweep.drop_idle_axes().iter().for_each(console::warn);
     sweep.replicates = args.replicates.unwrap_or(sweep.replicates);
     sweep.seed = args.seed.unwrap_or(sweep.seed);
     let plan = sweep.plan()?;

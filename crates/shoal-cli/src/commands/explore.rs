@@ -23,10 +23,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    show(
-        model_args::stimulus_with(StimulusSpec::default(), &args.set)?,
-        args.seed,
-    )
+    show(model_args::one_stimulus(&args.set)?, args.seed)
 }
 
 #[cfg(feature = "gui")]

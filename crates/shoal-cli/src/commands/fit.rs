@@ -114,6 +114,7 @@ fn settings(fit: &Fit) -> Vec<(&'static str, shoal_sim::Value)> {
     values.retain(|one| {
         [MODEL, "amount", "width", "height", "edges"].contains(&one.0) || changes.contains(one)
     });
+    values.retain(|(key, _)| fit.stimulus.idle(key).is_none());
     values
 }
 

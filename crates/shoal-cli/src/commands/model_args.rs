@@ -39,6 +39,18 @@ pub(crate) fn assign(
     known: &[Setting],
     mut set: impl FnMut(&str, &Value) -> Result<(), ParamError>,
 ) -> Outcome {
+    for (index, Assignment { key, value }) in assignments.iter().enumerate() {
+        if assignments[index + 1..]
+            .iter()
+            .any(|later| later.key == *key)
+        {
+            return Err(Failure::Usage(Problem::new(
+                format!("--set {key}={value}"),
+                format!("this changes nothing, since `{key}` is set again"),
+                "Keep only one of the two.",
+            )));
+        }
+    }
     assignments
         .iter()
         .try_for_each(|Assignment { key, value }| {
@@ -57,6 +69,35 @@ pub(crate) fn assign(
                 ))
             })
         })
+}
+
+/// The default stimulus with the assignments made, each of which must change it.
+pub(crate) fn one_stimulus(assignments: &[Assignment]) -> Result<StimulusSpec, Failure> {
+    let stimulus = stimulus_with(StimulusSpec::default(), assignments)?;
+    refuse_idle(assignments, std::slice::from_ref(&stimulus))?;
+    Ok(stimulus)
+}
+
+/// Each assignment must change one of the panels that it was made to.
+pub(crate) fn refuse_idle(assignments: &[Assignment], panels: &[StimulusSpec]) -> Outcome {
+    for Assignment { key, value } in assignments {
+        let models = panels.iter().filter(|panel| panel.recording().is_none());
+        let reasons: Option<Vec<_>> = models.map(|model| model.idle(key)).collect();
+        let (reason, next_step) = match reasons.as_deref() {
+            None => continue,
+            Some([]) => ("a recording plays as it is", "Leave it out.".into()),
+            Some([idle, ..]) => (
+                idle.reason,
+                format!("Set {}, or leave it out.", idle.remedy),
+            ),
+        };
+        return Err(Failure::Usage(Problem::new(
+            format!("--set {key}={value}"),
+            format!("`{key}` changes nothing, since {reason}"),
+            next_step,
+        )));
+    }
+    Ok(())
 }
 
 /// `stimulus` with the assignments made.
@@ -85,9 +126,13 @@ pub(crate) fn stimulus_with(
                 format!("Leave it out, or use --set model={}.", owner.model_name()),
             )));
         }
+        let model = stimulus.model_name();
         assign(&own, stimulus.settings(), |key, value| {
             stimulus.set(key, value)
         })?;
+        if stimulus.model_name() != model {
+            stimulus.match_again();
+        }
     }
     Ok(stimulus)
 }

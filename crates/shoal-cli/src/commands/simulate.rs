@@ -56,7 +56,7 @@ pub(crate) fn run(args: Args) -> Outcome {
                 model_args::list_settings(model.settings(), |key| model.get(key))
             });
     }
-    let spec = model_args::stimulus_with(StimulusSpec::default(), &args.set)?;
+    let spec = model_args::one_stimulus(&args.set)?;
     spec.warnings().iter().for_each(console::warn);
     let mut trajectory = args
         .trajectory

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Lab, rows};
+use crate::support::{Lab, repository, rows};
 
 pub(crate) const TRACKS: [&str; 5] = ["fish.csv", "--fps", "12", "--body-length", "48"];
 const REAL: &str = "[stimulus.real]\ntracks = \"fish.csv\"\nfps = 12\nbody_length = 48\n";
@@ -315,4 +315,62 @@ fn the_stand_in_is_called_simulated_also_in_an_export() {
             report.contains("was a simulated stand-in") && !report.contains("from the recording")
         );
     }
+}
+
+#[test]
+fn a_pair_block_is_matched_and_what_is_left_is_named_in_check_the_plan_and_the_report() {
+    let block =
+        "[[trial]]\nkind = \"pair\"\nprompt = \"?\"\nvary = { stimulus = [\"real\", \"boids\"] }";
+    let lab = filmed(&format!("{REAL}[stimulus.boids]\n{block}"));
+    let texts = |results: &str| {
+        lab.ok(&["pilot", "--participants", "2", "--results", results]);
+        lab.ok(&["replay", "SIM001", "1", "--check", "--results", results]);
+        let check = lab.run(&["check"]);
+        let others = [&["plan"][..], &["report", results, "--format", "markdown"]];
+        let [plan, report] = others.map(|command| lab.ok(command).replace('\n', " "));
+        [check.stdout + &check.stderr, plan, report]
+    };
+    for text in texts("matched") {
+        assert!(
+            text.contains("matched to") && !text.contains("has a predator"),
+            "{text}"
+        );
+    }
+    let votes = rows(&lab.ok(&["export", "--results", "matched"]));
+    assert!(
+        votes
+            .iter()
+            .all(|vote| vote["amount"] == "6" && vote["predator"] != "true")
+    );
+
+    lab.edit(
+        "experiment.toml",
+        "[stimulus.boids]",
+        "[stimulus.boids]\npredator = true\namount = 7",
+    );
+    for text in texts("by-hand") {
+        assert!(
+            text.contains("has a predator") && text.contains("has 7 animals"),
+            "{text}"
+        );
+    }
+    let report = lab.json(&["report", "by-hand", "--format", "json"]);
+    assert_eq!(report["stimuli"][1]["differences"]["predator"], true);
+    assert_eq!(report["unmatched"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn sessions_from_before_matching_are_reported_as_they_were_shown() {
+    let lab = Lab::new();
+    lab.copy_in(&repository("crates/shoal-cli/tests/fixtures/format-2"), "");
+    let report = lab.ok(&["report", "simulated-results", "--format", "markdown"]);
+    for phrase in [
+        "In the block models, the simulations were not matched",
+        "boids has a predator, and the recording deep none",
+        "boids has a tank of 100.0 by 75.0 bodies",
+        "zones has no walls",
+    ] {
+        assert!(report.contains(phrase), "{phrase}: {report}");
+    }
+    assert!(!report.contains("least distance from the drawn wall"));
 }

@@ -262,7 +262,9 @@ fn the_largest_studies_that_pass_check_can_be_reported() {
             let value = shoal_sim::FlockParams::default()
                 .get(setting.key())?
                 .as_number()?;
-            (setting.key() != "cohesion").then(|| format!("{} = [{value}]", setting.key()))
+            // A flat flock has no use for a limit on its pitch.
+            (!["cohesion", "max_pitch"].contains(&setting.key()))
+                .then(|| format!("{} = [{value}]", setting.key()))
         });
     for (conditions, tables) in [(many, 1_051), (crossed.collect::<Vec<_>>().join(", "), 1)] {
         let lab = Lab::new();

@@ -8,7 +8,9 @@ const DECLARED: &str = "declared before the first session";
 /// One participant under a rule of 1 ms, then two under one of 2 ms.
 fn with_changed_rules() -> Lab {
     let lab = Lab::new();
-    lab.study(&format!("[exclude]\nmin_response_ms = 1\n{SMALL_BLOCK}"));
+    lab.study(&format!(
+        "[exclude]\nmin_response_ms = 1\n{SMALL_BLOCK}\nmin_view_seconds = 0"
+    ));
     lab.collect(1);
     lab.edit("experiment.toml", "ms = 1", "ms = 2");
     lab.collect(2);
@@ -143,7 +145,9 @@ fn a_later_rule_is_not_called_declared_once_the_first_session_is_gone() {
     assert!(!report(&lab, &[]).contains(DECLARED));
 
     let unchanged = Lab::new();
-    unchanged.study(&format!("[exclude]\nmin_response_ms = 1\n{SMALL_BLOCK}"));
+    unchanged.study(&format!(
+        "[exclude]\nmin_response_ms = 1\n{SMALL_BLOCK}\nmin_view_seconds = 0"
+    ));
     unchanged.collect(3);
     unchanged.ok(&["withdraw", "P001", "--yes"]);
     assert!(report(&unchanged, &[]).contains(DECLARED));

@@ -129,6 +129,53 @@ fn a_name_or_a_setting_changes_the_design_and_a_label_does_not() {
 }
 
 #[test]
+fn an_idle_key_stops_collection_and_never_the_results() {
+    let lab = Lab::new();
+    lab.study("keep_old_stimuli = true\n[flock]\npredator = false\namount = 3\n[[trial]]\nprompt = \"?\"\nvary = { flee_boost = [1, 2] }");
+    lab.collect(3);
+    lab.edit("experiment.toml", "keep_old_stimuli = true", "");
+    for command in ["check", "plan", "pilot", "render"] {
+        assert!(
+            lab.fails(1, &[command])
+                .contains("`flee_boost` changes nothing")
+        );
+    }
+    lab.ok(&["status"]);
+    lab.ok(&["withdraw", "P002", "--yes"]);
+    assert_eq!(lab.exported_ids(&[]), ["P001", "P003"]);
+    let report = lab.ok(&["report", "--format", "markdown"]);
+    assert!(
+        report.contains("changes nothing, since there is no predator"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_flag_that_changes_nothing_is_refused() {
+    let lab = Lab::new();
+    lab.write("fish.csv", "frame,id,x,y\n0,a,0,0\n1,a,5,0\n2,a,9,3\n");
+    let measure = "measure fish.csv --fps 10 --body-length 5";
+    for (code, command, said) in [
+        (
+            2,
+            "simulate --set predator=false --set predator_speed=9",
+            "predator = true",
+        ),
+        (2, "simulate --set speed=1 --set speed=2", "set again"),
+        (2, "explore --set max_pitch=60", "`depth` above 0"),
+        (2, "render --trial 1 --set max_pitch=60", "`depth` above 0"),
+        (2, "render --set amount=5 --camera orbit", "--camera follow"),
+        (2, "render --set amount=5 --seconds 3", "one picture"),
+        (1, "epidemic --set recovery_seconds=3", "recovery = true"),
+        (1, &format!("{measure} --part head"), "no body parts"),
+        (1, &format!("{measure} --z up"), "no z column"),
+    ] {
+        let error = lab.fails(code, &Vec::from_iter(command.split(' ')));
+        assert!(error.contains(said), "{command}: {error}");
+    }
+}
+
+#[test]
 fn mistakes_are_named() {
     for (from, to, said) in [
         ("\"3d\", \"plain\"]", "\"3d\", \"plian\"]", "plain"),

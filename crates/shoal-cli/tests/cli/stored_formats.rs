@@ -41,6 +41,14 @@ fn opens_exports_and_replays(fixture: &str) -> Lab {
         .concat());
         assert!(replay.contains(&then["state_hash"]));
     }
+    if fixture == "format-2" {
+        // It shows models beside recordings, so it takes the upgrade step.
+        lab.edit(
+            "experiment.toml",
+            "[study]",
+            "[study]\nkeep_old_stimuli = true",
+        );
+    }
     assert!(
         lab.ok(&["check"]).contains(&then[0]["design"]),
         "an update must not change a study's design"

@@ -38,9 +38,9 @@ fn an_edit_changes_its_own_line_and_no_other() {
             &[],
         ),
         (
-            Edit::Set(at("exclude/unfinished"), true.into()),
+            Edit::Set(at("exclude/max_late_frame_share"), 0.2.into()),
             &[],
-            &["unfinished = true"],
+            &["max_late_frame_share = 0.2"],
         ),
         (
             Edit::Set(at("plan/participants"), 30.into()),
@@ -171,7 +171,9 @@ fn what_names_a_stimulus_or_a_block_follows_it() {
 #[test]
 fn any_kind_of_block_or_question_turns_into_any_other_that_runs() {
     let mut study = Study::new("turing");
+    // Only a detect block has a use for this study's margin.
     study
+        .edit(Edit::Remove(at("plan/margin")))
         .edit(Edit::AddQuestion)
         .set("question/0/prompt", "Why?");
     for (from, to) in Kind::ALL
@@ -225,10 +227,11 @@ fn every_setting_can_be_varied_from_its_example_levels() {
             .edit(Edit::Source(head + trial))
             .set("flock/model", model.model_name());
         for setting in model.settings() {
-            assert_eq!(
-                study.edit(Edit::Vary(0, setting.key().into())).errors(),
-                [""; 0]
-            );
+            let errors = study.edit(Edit::Vary(0, setting.key().into())).errors();
+            match setting.key() {
+                "max_pitch" => assert!(errors[0].contains("the world is flat"), "{errors:?}"),
+                _ => assert_eq!(errors, [""; 0]),
+            }
         }
     }
 }

@@ -133,7 +133,9 @@ fn the_parser_takes_each_declared_word_and_limit_and_refuses_what_lies_beyond() 
                 format!("{table}/{}", key.name),
                 study.draft.source_text().to_owned(),
             );
-            let findings = study.set(&address, &typed).review().findings;
+            let mut findings = study.set(&address, &typed).review().findings;
+            // A sound value may still have no use in this study.
+            findings.retain(|finding| !finding.problem.cause.contains("changes nothing"));
             assert_eq!(
                 findings
                     .iter()

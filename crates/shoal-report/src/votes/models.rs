@@ -129,6 +129,12 @@ pub(super) fn motion(experiment: &Experiment) -> String {
             "In the zones model, after Couzin et al. (2002), each animal turned away from those within its zone of repulsion, or else along with those in its zone of orientation and towards those in its zone of attraction, ten times a second.",
         ),
         (
+            any(experiment, |spec| {
+                spec.model_name() == "zones" && spec.own_tank().has_walls()
+            }),
+            "In a tank they also turned from its walls, which the published model lacks.",
+        ),
+        (
             shows(experiment, "burst-coast"),
             "In the burst-and-coast model, after Calovi et al. (2018) and Lei et al. (2020), each fish turned only as it kicked, by the wall, chance and its most influential neighbours, and then glided straight.",
         ),
@@ -192,8 +198,50 @@ pub(super) fn motion(experiment: &Experiment) -> String {
             shoal_tracks::MAX_BRIDGED_SECONDS
         );
     }
-    if any(experiment, |spec| spec.disguise().is_some()) {
-        text += " In detect trials it was mirrored at random. The simulation beside it was sampled at its frame rate, had its noise, rounding and dropouts added, and was played in the same way.";
+    text + &matching(experiment)
+}
+
+/// What a disguised stimulus takes from its recording.
+pub(super) fn matched_in(stimulus: &StimulusSpec) -> &'static str {
+    match stimulus.is_fully_matched() {
+        true => {
+            "number, tank, the absence of a predator, the least distance from the drawn wall, frame rate, noise, rounding and dropouts"
+        }
+        false => {
+            "number, tank, the absence of a predator, frame rate, noise, rounding and dropouts"
+        }
+    }
+}
+
+/// A sentence for each block that sets simulations against a recording.
+fn matching(experiment: &Experiment) -> String {
+    let mut text = String::new();
+    for block in &experiment.blocks {
+        let compared = experiment.compared_with_recording(block);
+        let compared = Vec::from_iter(compared.map(|panel| &panel.stimulus));
+        if let Some(stimulus) = compared
+            .iter()
+            .find(|stimulus| stimulus.disguise().is_some())
+        {
+            text += &format!(
+                " In the block {}, the recording was mirrored at random. Simulations were played in the same way, and matched to it in {}{}.",
+                block.id,
+                matched_in(stimulus),
+                if experiment.giveaways(block).is_empty() {
+                    ""
+                } else {
+                    ", but for the differences that this report names"
+                }
+            );
+        } else if compared
+            .iter()
+            .any(|stimulus| stimulus.recording().is_none())
+        {
+            text += &format!(
+                " In the block {}, the simulations were not matched to the recording.",
+                block.id
+            );
+        }
     }
     text
 }

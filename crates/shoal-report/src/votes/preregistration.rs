@@ -6,7 +6,7 @@ use shoal_stats::power::ChiSquareTest;
 use shoal_study::experiment::{Block, Experiment, Plan};
 use shoal_view::Camera;
 
-use super::{exclusions, procedure, prose, settings};
+use super::{exclusions, models, procedure, prose, settings};
 use crate::alpha::Alpha;
 use crate::analysis::{Analysis, Options, Part};
 use crate::document::number::{counted, significant, trimmed};
@@ -131,6 +131,7 @@ impl Preregistration {
             )
         };
         let mut texts: Vec<String> = study.blocks.iter().map(block).collect();
+        texts.extend(study.blocks.iter().filter_map(|block| self.matching(block)));
         texts.push(match procedure::groups(study) {
             Some(groups) => format!("Each participant is in one of {} groups: {groups}. Every run of that many participants fills each group once, in a random order, and a place that is given up goes to the next person.", study.groups.len()),
             None => "Every participant meets every condition.".into(),
@@ -173,6 +174,33 @@ impl Preregistration {
                 .map(Item::Table),
         );
         items
+    }
+
+    /// How a block's simulations are made like its recording, and what is left.
+    fn matching(&self, block: &Block) -> Option<String> {
+        let name = &block.reference.as_ref()?.name;
+        let recording = &self.study.stimulus(name)?.label;
+        let mut compared = self.study.compared_with_recording(block).peekable();
+        compared.peek()?;
+        let opening = match compared.find(|panel| panel.stimulus.disguise().is_some()) {
+            Some(panel) => format!(
+                "In the block {}, simulations are matched to the recording “{recording}” in {}.",
+                block.id,
+                models::matched_in(&panel.stimulus)
+            ),
+            None => format!(
+                "In the block {}, nothing is matched to the recording “{recording}”.",
+                block.id
+            ),
+        };
+        let left = self.study.giveaways(block).into_iter();
+        let left: String = left
+            .map(|problem| format!(" The block has {}.", problem.cause.replace('`', "")))
+            .collect();
+        Some(match left.is_empty() {
+            true => opening + " Shoal finds no difference besides their motion.",
+            false => format!("{opening} These differences are left.{left}"),
+        })
     }
 
     fn sample(&self) -> Vec<Item> {
@@ -233,14 +261,14 @@ impl Preregistration {
             |planned| counted(planned, "participant"),
         );
         paragraphs([format!(
-            "Collection stops when {number} have answered every trial, counted before any exclusion. The results play no part in it. Any earlier report is marked interim."
+            "Collection stops when {number} have answered every trial and are not excluded. Whoever is excluded is replaced. The results play no part in it. Any earlier report is marked interim."
         )])
     }
 
     fn exclusions(&self) -> Vec<Item> {
         let rules = exclusions::describe(&self.study.exclusions);
         let unfinished = if self.study.exclusions.unfinished {
-            ""
+            " The report says whether including those who did not finish would change a conclusion."
         } else {
             " The votes of someone who stops early are kept, unless they ask to be erased."
         };

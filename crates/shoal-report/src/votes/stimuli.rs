@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 use shoal_study::experiment::{Differences, Experiment};
-use shoal_tables::Level;
 use shoal_view::MODEL;
 
-use super::blocks::Block;
 use super::prose;
 use crate::analysis::Part;
 use crate::document::number::NONE;
@@ -15,28 +13,7 @@ use crate::json::{self, Object};
 /// More settings than this do not fit across a page, so the table is turned.
 const MAX_COLUMNS: usize = 5;
 
-/// Gives each stimulus the label that the first of `studies` to know it has.
-pub(super) fn label(blocks: &mut [Block], studies: &[&Experiment]) {
-    let trials = blocks
-        .iter_mut()
-        .flat_map(|block| block.trials.iter_mut().chain(&mut block.pooled));
-    for trial in trials {
-        let condition = trial.name.condition.as_ref();
-        trial.name.labelled_condition =
-            condition.map(|one| prose::condition(one, &|name| label_of(name, studies)));
-        for level in trial
-            .levels
-            .iter_mut()
-            .filter(|_| trial.name.is_of_stimuli())
-        {
-            let name = level.to_string();
-            if let Some(label) = label_of(&name, studies) {
-                *level = Level::Labelled { name, label };
-            }
-        }
-    }
-}
-
+/// The label that the first of `studies` to know the stimulus has.
 pub(super) fn label_of(name: &str, studies: &[&Experiment]) -> Option<String> {
     Some(
         studies
@@ -55,7 +32,13 @@ struct Compared {
     cautions: Vec<String>,
 }
 
-pub(super) struct Stimuli(Vec<Compared>);
+pub(super) struct Stimuli {
+    compared: Vec<Compared>,
+    /// Each block's id with what, besides motion, set a stimulus apart from its recording.
+    unmatched: Vec<(String, String)>,
+    /// Why the values of a setting that was compared all showed the same.
+    idle: Vec<String>,
+}
 
 impl Stimuli {
     /// `shown` is the study as it was shown, where that is known.
@@ -85,14 +68,39 @@ impl Stimuli {
                 });
             }
         }
-        Self(all)
+        // Of designs that are pooled, only the latest is at hand.
+        let known = shown.or(studies.last().copied());
+        let mut unmatched = Vec::new();
+        for (study, block) in known
+            .iter()
+            .flat_map(|study| study.blocks.iter().map(move |block| (study, block)))
+        {
+            let causes = study
+                .giveaways(block)
+                .into_iter()
+                .map(|problem| problem.cause);
+            unmatched.extend(causes.map(|cause| (block.id.clone(), cause.replace('`', ""))));
+        }
+        let idle = known.iter().flat_map(|study| &study.idle_keys);
+        Self {
+            compared: all,
+            unmatched,
+            idle: idle
+                .filter(|idle| idle.is_compared)
+                .map(|idle| idle.problem.cause.replace('`', ""))
+                .collect(),
+        }
     }
+}
+
+fn had(block: &str, difference: &str) -> String {
+    format!("The block {block} had {difference}.")
 }
 
 impl Part for Stimuli {
     fn json(&self, report: &mut Object) {
         let mut entries = Vec::new();
-        for compared in &self.0 {
+        for compared in &self.compared {
             for (index, (name, label)) in compared.stimuli.iter().enumerate() {
                 let differences = compared
                     .differences
@@ -104,11 +112,25 @@ impl Part for Stimuli {
                 entries.push(json!({ "block": compared.block, "name": name, "label": label, "differences": differences.collect::<Value>() }));
             }
         }
-        json::extend(report, json!({ "stimuli": entries }));
+        let unmatched = self.unmatched.iter();
+        let unmatched = unmatched.map(
+            |(block, difference)| json!({ "block": block, "sentence": had(block, difference) }),
+        );
+        json::extend(
+            report,
+            json!({ "stimuli": entries, "unmatched": unmatched.collect::<Value>() }),
+        );
     }
 
     fn write(&self, document: &mut Document) {
-        for (index, compared) in self.0.iter().enumerate() {
+        let unmatched = self.unmatched.iter();
+        document
+            .notices
+            .extend(unmatched.map(|(block, difference)| had(block, difference)));
+        document.notices.extend(self.idle.iter().map(|cause| {
+            format!("The study compared values that showed the same: {cause}. Any effect of it is chance.")
+        }));
+        for (index, compared) in self.compared.iter().enumerate() {
             document.notices.extend(
                 compared
                     .cautions
@@ -118,10 +140,10 @@ impl Part for Stimuli {
             let is_same = |other: &&Compared| {
                 other.stimuli == compared.stimuli && other.differences == compared.differences
             };
-            if self.0[..index].iter().any(|other| is_same(&other)) {
+            if self.compared[..index].iter().any(|other| is_same(&other)) {
                 continue;
             }
-            let caption = match self.0.iter().all(|other| is_same(&other)) {
+            let caption = match self.compared.iter().all(|other| is_same(&other)) {
                 true => "How the stimuli differ".to_owned(),
                 false => format!("{}: how the stimuli differ", compared.block),
             };

@@ -198,7 +198,8 @@ fn random_studies_have_the_same_findings_in_their_folder_and_their_exports() {
             let primary = blocks[0].lines().next().unwrap().replace("id", "primary");
             let is_named = random.random_bool(0.6);
             design.extend(is_named.then_some(primary + "\n"));
-            let has_margin = random.random_bool(0.6) && (is_named || count == 1);
+            let is_tested = (is_named || count == 1) && !blocks[0].contains("search");
+            let has_margin = random.random_bool(0.6) && is_tested;
             design.extend(has_margin.then_some("margin = 0.25\n"));
         }
         let (declared, later) = (Rules::random(random), Rules::random(random));

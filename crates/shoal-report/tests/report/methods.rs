@@ -73,7 +73,7 @@ fn a_preregistration_names_the_tests_that_the_report_uses() {
 #[test]
 fn excluded_people_are_not_called_included() {
     let report = report_with(&format!(
-        "[plan]\nparticipants = 6\n[exclude]\nmin_response_ms = 700\n{TWO_SPEEDS}"
+        "[plan]\nparticipants = 6\n[exclude]\nmin_response_ms = 700\n{TWO_SPEEDS}min_view_seconds = 0"
     ));
     assert_says(
         &report,

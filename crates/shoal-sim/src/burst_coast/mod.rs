@@ -13,8 +13,6 @@ use crate::vector::level;
 use crate::{Boid, Metrics, TICKS_PER_SECOND};
 
 const BODY: f32 = 16.0;
-/// No kick ends nearer a wall than this.
-const CLEARANCE: f32 = 15.5;
 /// Of the mean time between kicks, this share always passes.
 const SHORTEST_KICK: f32 = 0.2 / 0.525;
 /// After so many kicks that end at the wall, any heading is tried, and after as many again, the centre.
@@ -53,6 +51,8 @@ struct Fish {
 impl BurstCoast {
     /// Rises whenever the same settings and seed would give another state.
     pub const VERSION: u32 = 1;
+    /// No kick ends nearer a wall than this, in world units.
+    pub const CLEARANCE: f32 = 15.5;
 
     /// The school at tick 0: together, in the middle, and facing roughly one way.
     pub fn new(params: BurstCoastParams, seed: u64) -> Self {
@@ -126,7 +126,7 @@ impl BurstCoast {
         fish.vigour =
             PERSISTENCE * fish.vigour + (1.0 - PERSISTENCE * PERSISTENCE).sqrt() * random.normal();
         fish.speed = stored.speed as f32 * LogNormal::new(stored.speed_variation).at(fish.vigour);
-        let clearance = CLEARANCE.min(0.25 * size[0].min(size[1]));
+        let clearance = Self::CLEARANCE.min(0.25 * size[0].min(size[1]));
         for attempt in 0..=2 * TRIES {
             let share = SHORTEST_KICK
                 + (1.0 - SHORTEST_KICK) * 0.5 * (random.exponential() + random.exponential());

@@ -1,5 +1,6 @@
 //! The burst-and-coast model's settings.
 
+use crate::idle::{Idle, idle_when};
 use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
 
 const STRENGTH: SettingKind = number(0.0, 10.0);
@@ -69,6 +70,27 @@ impl BurstCoastParams {
     /// The settings that differ from the default.
     pub fn changes(&self) -> Vec<(&'static str, Value)> {
         self.stored.changes()
+    }
+
+    /// Why no value of `key` would change the school, given the other settings.
+    pub fn idle(&self, key: &str) -> Option<Idle> {
+        let stored = &self.stored;
+        let is_indifferent = stored.attraction_strength == 0.0 && stored.alignment_strength == 0.0;
+        idle_when! { key;
+            self.wall([0.0; 2]).is_none() => [wall_strength], "there are no walls", "edges = \"round\"";
+            stored.amount == 1.0 => [attraction_strength, alignment_strength, spacing, interaction_range, neighbours],
+                "a lone fish has no neighbours", "`amount` above 1";
+            stored.neighbours == 0.0 => [attraction_strength, alignment_strength, spacing, interaction_range],
+                "the fish heed no neighbours", "`neighbours` above 0";
+            is_indifferent => [spacing, interaction_range, neighbours],
+                "neighbours turn no fish", "`attraction_strength` above 0";
+            stored.speed == 0.0 => [speed_variation, glide_seconds], "the fish stand still", "`speed` above 0";
+        }
+    }
+
+    /// The greatest value of `key` that counts, if any higher one acts as that does.
+    pub fn ceiling(&self, key: &str) -> Option<f64> {
+        (key == "neighbours").then_some(self.stored.amount - 1.0)
     }
 
     /// The world's width and height.

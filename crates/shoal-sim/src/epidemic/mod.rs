@@ -8,11 +8,11 @@ mod tests;
 pub use params::EpidemicParams;
 use rules::{Exposure, Rules};
 
+use crate::Boid;
 use crate::hash::Hash;
 use crate::random::{Random, direction};
 use crate::space::{Columns, Space};
 use crate::vector::level;
-use crate::{Boid, TICKS_PER_SECOND};
 
 /// Where a boid stands with the virus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +111,7 @@ impl Epidemic {
         });
 
         let mut random = Random::new(seed, 1);
-        let mut masks_left = (settings.mask_share * settings.amount).round() as usize;
+        let mut masks_left = params.masks();
         let people = (0..amount).map(|id| {
             // Selection sampling: exactly that many masks, and every choice of wearers alike.
             let wears_mask = f64::from(random.unit()) * ((amount - id) as f64) < masks_left as f64;
@@ -174,7 +174,7 @@ impl Epidemic {
     fn update_health(&mut self) {
         let settings = &self.params.stored;
         let delay = |enabled: f64, seconds: f64| {
-            let ticks = (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
+            let ticks = params::ticks_in(seconds);
             if enabled == 0.0 { u64::MAX } else { ticks }
         };
         let to_recovery = delay(settings.recovery, settings.recovery_seconds);

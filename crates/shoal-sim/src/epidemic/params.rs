@@ -1,5 +1,6 @@
 //! The epidemic's settings.
 
+use crate::idle::{Idle, idle_when};
 use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
 use crate::space::World;
 
@@ -80,6 +81,39 @@ impl EpidemicParams {
         self.stored.get(key)
     }
 
+    /// Why no value of `key` would change the outbreak, given the other settings.
+    pub fn idle(&self, key: &str) -> Option<Idle> {
+        let stored = &self.stored;
+        let to_recovery = ticks_in(stored.recovery_seconds);
+        let to_quarantine = ticks_in(stored.quarantine_seconds);
+        let last_tick = stored.max_ticks as u64;
+        idle_when! { key;
+            stored.recovery == 0.0 => [recovery_seconds], "nobody recovers", "recovery = true";
+            stored.quarantine == 0.0 => [quarantine_seconds], "there is no quarantine", "quarantine = true";
+            stored.recovery != 0.0 && to_recovery <= to_quarantine => [quarantine],
+                "the infected recover before their quarantine would begin", "`quarantine_seconds` below `recovery_seconds`";
+            to_recovery > last_tick => [recovery], "a run stops before anyone would recover", "a higher `max_ticks`";
+            to_quarantine > last_tick => [quarantine], "a run stops before any quarantine would begin", "a higher `max_ticks`";
+            self.masks() == 0 => [mask_protection], "nobody wears a mask", "a higher `mask_share`";
+            stored.mask_protection == 0.0 => [mask_share], "a mask stops nothing", "`mask_protection` above 0";
+            stored.infection_range == 0.0 => [infection_threshold, mask_share, mask_protection],
+                "nobody is ever exposed", "`infection_range` above 0";
+            stored.crowd_boost == 1.0 => [crowd_limit], "the crowding rule is off", "`crowd_boost` above 1";
+            stored.crowd_limit >= stored.amount - 1.0 => [crowd_boost],
+                "there are too few boids for any to be crowded", "a lower `crowd_limit`";
+            stored.separation == 0.0 => [crowd_limit, crowd_boost], "separation has no range", "`separation` above 0";
+            stored.max_force == 0.0 => [separation, alignment, cohesion, crowd_limit, crowd_boost],
+                "the boids do not steer", "`max_force` above 0";
+            stored.speed == 0.0 => [separation, alignment, cohesion, crowd_limit, crowd_boost, max_force],
+                "the boids stand still", "`speed` above 0";
+        }
+    }
+
+    /// How many boids wear a mask.
+    pub(super) fn masks(&self) -> usize {
+        (self.stored.mask_share * self.stored.amount).round() as usize
+    }
+
     /// Number of boids.
     pub fn amount(&self) -> usize {
         self.stored.amount as usize
@@ -107,4 +141,8 @@ impl EpidemicParams {
             wraps_distances: self.stored.wrap_distances != 0.0,
         }
     }
+}
+
+pub(super) fn ticks_in(seconds: f64) -> u64 {
+    (seconds * f64::from(crate::TICKS_PER_SECOND)).round() as u64
 }

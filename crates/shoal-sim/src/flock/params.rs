@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::idle::{Idle, idle_when};
 use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
 use crate::space::World;
 
@@ -13,6 +14,8 @@ const WEIGHT: SettingKind = number(0.0, 1000.0);
 const BODY_UNITS: f64 = 16.0;
 /// Below this separation the bodies overlap.
 const LEAST_CLEAR_SEPARATION: f64 = 20.0;
+/// World units beyond the corners at which a predator is surely out of view.
+const OUT_OF_VIEW: f64 = 100.0;
 
 settings! {
     amount ("Number of boids", "The school"): integer(1.0, 4_000_000.0), default 50.0,
@@ -130,6 +133,56 @@ impl FlockParams {
             .collect()
     }
 
+    /// Why no value of `key` would change the flock, given the other settings.
+    pub fn idle(&self, key: &str) -> Option<Idle> {
+        let stored = &self.stored;
+        let aligns = stored.alignment > 0.0 && stored.alignment_weight > 0.0;
+        let coheres = stored.cohesion > 0.0 && stored.cohesion_weight > 0.0;
+        let sets_alignment = !self.alignment_is_set && stored.alignment_weight > 0.0;
+        idle_when! { key;
+            !self.predator() => [
+                predator_weight, flee_boost, predator_speed, predator_first_tick,
+                predator_interval, predator_distance, predator_strike
+            ], "there is no predator", "predator = true";
+            stored.depth == 0.0 => [max_pitch], "the world is flat", "`depth` above 0";
+            self.wraps() => [wall_margin, wall_weight], "the edges wrap", "edges = \"walls\"";
+            stored.wall_weight == 0.0 => [wall_margin], "the walls have no strength", "`wall_weight` above 0";
+            self.starts_scattered() => [start_spacing, start_spread], "the boids start scattered", "start = \"disc\"";
+            stored.amount == 1.0 => [
+                separation, alignment, separation_weight, alignment_weight, cohesion_weight, view_angle
+            ], "a lone boid has no neighbours", "`amount` above 1";
+            stored.amount == 1.0 && !self.predator() => [cohesion], "a lone boid has no neighbours", "`amount` above 1";
+            stored.separation_weight == 0.0 => [separation], "separation has no strength", "`separation_weight` above 0";
+            stored.alignment_weight == 0.0 => [alignment], "alignment has no strength", "`alignment_weight` above 0";
+            stored.cohesion_weight == 0.0 && !self.predator() && !sets_alignment => [cohesion],
+                "cohesion has no strength", "`cohesion_weight` above 0";
+            stored.separation == 0.0 => [separation_weight], "separation has no range", "`separation` above 0";
+            stored.alignment == 0.0 => [alignment_weight], "alignment has no range", "`alignment` above 0";
+            stored.cohesion == 0.0 => [cohesion_weight, predator_weight, flee_boost], "cohesion has no range", "`cohesion` above 0";
+            !aligns && !coheres => [view_angle], "the boids neither align nor cohere", "`alignment_weight` above 0";
+            stored.view_angle == 0.0 => [alignment, alignment_weight, cohesion_weight],
+                "the boids see nobody", "`view_angle` above 0";
+            stored.steering == 0.0 => [
+                separation, alignment, separation_weight, alignment_weight, cohesion_weight,
+                predator_weight, wall_margin, wall_weight, view_angle, max_turn
+            ], "the boids do not steer", "`steering` above 0";
+            stored.max_turn == 0.0 => [
+                separation, alignment, separation_weight, alignment_weight, cohesion_weight,
+                predator_weight, wall_margin, wall_weight, view_angle, steering
+            ], "the boids do not steer", "`max_turn` above 0";
+            stored.speed == 0.0 => [speed_variation, flee_boost], "the boids stand still", "`speed` above 0";
+        }
+    }
+
+    /// The least value of `key` that counts, if any lower one acts as that does.
+    pub fn floor(&self, key: &str) -> Option<f64> {
+        match key {
+            "predator_distance" => Some(f64::from(self.hidden_beyond() / self.scaled(1.0))),
+            "predator_strike" => Some(self.stored.predator_speed),
+            _ => None,
+        }
+    }
+
     /// Number of boids.
     pub fn amount(&self) -> usize {
         self.stored.amount as usize
@@ -193,6 +246,12 @@ impl FlockParams {
             warnings.push(FlockWarning::Overlap { separation });
         }
         warnings
+    }
+
+    /// The distance from the centre at which a predator is surely out of view.
+    pub(super) fn hidden_beyond(&self) -> f32 {
+        let [x, y, _] = self.world().size.map(|side| 0.5 * side);
+        (x * x + y * y).sqrt() + self.scaled(OUT_OF_VIEW)
     }
 
     pub(super) fn starts_scattered(&self) -> bool {

@@ -8,8 +8,6 @@ use crate::random::{Random, direction};
 use crate::space::{Batch, Space, Survey};
 use crate::vector::{length, level, minus, moved, unit};
 
-/// World units beyond the corners at which a predator is surely out of view.
-const OUT_OF_VIEW: f64 = 100.0;
 /// The share of its climb or dive that a leaving predator keeps from tick to tick.
 const LEVELLING: f32 = 0.93;
 
@@ -143,11 +141,10 @@ fn pursue(predator: Predator, space: &Space, params: &FlockParams) -> Option<Pre
 
 /// The centre and radius of the level circle on which it comes and goes.
 fn ring(params: &FlockParams) -> ([f32; 3], f32) {
-    let centre @ [x, y, _] = params.world().size.map(|side| 0.5 * side);
-    let hidden = (x * x + y * y).sqrt() + params.scaled(OUT_OF_VIEW);
+    let distance = params.scaled(params.stored.predator_distance);
     (
-        centre,
-        params.scaled(params.stored.predator_distance).max(hidden),
+        params.world().size.map(|side| 0.5 * side),
+        distance.max(params.hidden_beyond()),
     )
 }
 

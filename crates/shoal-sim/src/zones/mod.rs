@@ -4,6 +4,7 @@ mod params;
 mod rule;
 #[cfg(test)]
 mod tests;
+mod walls;
 
 pub use params::ZonesParams;
 use rule::ZonesRule;
@@ -19,7 +20,7 @@ const BODY: f32 = 16.0;
 /// The model takes a step of 0.1 s, and the ticks in between follow it.
 const TICKS_IN_STEP: u64 = 6;
 
-/// A group in unbounded water. Each animal turns away from the nearest, or else along with those
+/// A group in open water or a tank. Each animal turns away from the nearest, or else along with those
 /// further off and towards the furthest.
 #[derive(Clone, Debug)]
 pub struct Zones {

@@ -1,5 +1,6 @@
 //! The zones model's settings.
 
+use crate::idle::{Idle, idle_when};
 use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
 
 const ZONE: SettingKind = number(0.0, 1000.0);
@@ -23,13 +24,13 @@ settings! {
     view_angle ("Field of view", "Rules"): number(0.0, 360.0), default 270.0,
         "Degrees of the view in which it sees others.";
     width ("Width", "The tank"): SIDE, default 400.0,
-        "Width of the water that is shown. It changes no motion.";
+        "Width of the water that is shown. With open edges it changes no motion.";
     height ("Height", "The tank"): SIDE, default 300.0,
         "Height of the water that is shown.";
     depth ("Depth", "The tank"): SIDE, default 280.0,
         "Depth of the water that is shown.";
-    edges ("Edges", "The tank"): SettingKind::Word(&["open"]), default 0.0,
-        "It has no walls.";
+    edges ("Edges", "The tank"): SettingKind::Word(&["open", "walls", "round"]), default 0.0,
+        "`open` water, as the model was published; or a tank with `walls`, or the largest `round` one that fits, which no animal leaves.";
 }
 
 /// The settings of a [`Zones`](crate::Zones). Every value of this type is valid.
@@ -62,5 +63,26 @@ impl ZonesParams {
     /// The settings that differ from the default.
     pub fn changes(&self) -> Vec<(&'static str, Value)> {
         self.stored.changes()
+    }
+
+    /// Why no value of `key` would change the group, given the other settings.
+    pub fn idle(&self, key: &str) -> Option<Idle> {
+        let stored = &self.stored;
+        idle_when! { key;
+            stored.amount == 1.0 => [repulsion_radius, orientation_width, attraction_width, view_angle],
+                "a lone animal has no neighbours", "`amount` above 1";
+            stored.view_angle == 0.0 => [repulsion_radius, orientation_width, attraction_width],
+                "the animals see nobody", "`view_angle` above 0";
+            stored.turn_rate == 0.0 => [repulsion_radius, orientation_width, attraction_width, view_angle, turn_noise],
+                "the animals never turn", "`turn_rate` above 0";
+        }
+    }
+
+    pub(super) fn has_walls(&self) -> bool {
+        self.stored.edges != 0.0
+    }
+
+    pub(super) fn is_round(&self) -> bool {
+        self.stored.edges == 2.0
     }
 }

@@ -3,6 +3,7 @@
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
+use super::walls::Walls;
 use super::{BODY, TICKS_IN_STEP, ZonesParams};
 use crate::TICKS_PER_SECOND;
 use crate::hash::Hash;
@@ -20,6 +21,7 @@ pub(super) struct ZonesRule {
     /// Cosine and sine of the largest turn.
     max_turn: [f32; 2],
     stride: f32,
+    walls: Option<Walls>,
     /// Of the seed and the tick.
     draws: Hash,
 }
@@ -46,6 +48,7 @@ impl ZonesRule {
                 (stored.turn_rate * ticks / f64::from(TICKS_PER_SECOND)).to_radians() as f32,
             ),
             stride: (stored.speed * ticks) as f32,
+            walls: params.has_walls().then(|| Walls::new(params)),
             draws: Hash(seed).with(tick),
         }
     }
@@ -89,7 +92,10 @@ impl Rule<3> for ZonesRule {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, batch: &Batch<'_, S, 3>) -> (Vectors<S, 3>, Vectors<S, 3>) {
-        let (wanted, mut anywhere) = (self.wanted(batch), Vectors::zero(batch.simd));
+        let (mut wanted, mut anywhere) = (self.wanted(batch), Vectors::zero(batch.simd));
+        if let Some(walls) = &self.walls {
+            wanted = (wanted + walls.push(batch)).unit_or(wanted);
+        }
         let (mut cos, mut sin) = (f32x8::splat(batch.simd, 1.0), f32x8::splat(batch.simd, 0.0));
         for (lane, &id) in batch.ids().iter().enumerate() {
             let own = self.draws.with(id.into());
@@ -100,6 +106,10 @@ impl Rule<3> for ZonesRule {
         let heading = batch
             .motion
             .turned_towards(wanted * cos + aside * sin, self.max_turn);
-        (batch.position + heading * self.stride, heading)
+        let position = batch.position + heading * self.stride;
+        match &self.walls {
+            Some(walls) => (walls.inside(batch.simd, position), heading),
+            None => (position, heading),
+        }
     }
 }

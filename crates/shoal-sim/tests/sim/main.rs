@@ -6,6 +6,7 @@ mod depth;
 mod determinism;
 mod epidemic;
 mod fish_like;
+mod idle;
 mod live;
 mod memory;
 mod settings;

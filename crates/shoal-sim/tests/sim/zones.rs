@@ -82,3 +82,26 @@ fn between_its_steps_an_animal_glides_at_three_bodies_a_second() {
         }
     }
 }
+
+#[test]
+fn in_a_tank_it_stays_inside_and_seldom_touches_a_wall() {
+    for edges in ["walls", "round"] {
+        let mut params = ZonesParams::default();
+        params.set("amount", &Value::Number(20.0)).unwrap();
+        params.set("edges", &Value::parse(edges)).unwrap();
+        let (mut zones, mut touching) = (Zones::new(params, 1), 0);
+        for _ in 0..3_600 {
+            zones.step();
+            for [x, y, z] in zones.boids_between(1.0).map(|boid| boid.pose()[0]) {
+                let level = match edges {
+                    "round" => 150.0 - libm::hypotf(x - 200.0, y - 150.0),
+                    _ => x.min(400.0 - x).min(y).min(300.0 - y),
+                };
+                let distance = level.min(z).min(280.0 - z);
+                assert!(distance > -0.01, "{edges}: {x} {y} {z}");
+                touching += usize::from(distance < 1.0);
+            }
+        }
+        assert!(touching < 20 * 3_600 / 20, "{edges}: {touching}");
+    }
+}

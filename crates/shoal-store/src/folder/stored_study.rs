@@ -33,6 +33,7 @@ impl StoredSession {
                 warnings: Vec::new(),
             })
         })
+        .map(|study| study.as_shown_in(&self.header.design))
     }
 
     /// The study as this participant met it.

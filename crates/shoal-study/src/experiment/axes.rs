@@ -4,8 +4,9 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::MAX_TRIALS;
 use shoal_sim::Value;
-use shoal_view::{Footage, StimulusSpec};
+use shoal_view::{Matching, StimulusSpec};
 
+use super::Reference;
 use super::settings::{self, Assignment};
 use super::stimuli::{self, NamedStimulus, STIMULUS};
 
@@ -50,6 +51,7 @@ pub(super) struct Basis<'a> {
     pub(super) flock: Vec<Axis<'a>>,
     pub(super) between: Vec<Axis<'a>>,
     pub(super) stimuli: &'a [NamedStimulus],
+    pub(super) matching: Matching,
 }
 
 impl Basis<'_> {
@@ -89,7 +91,7 @@ impl Basis<'_> {
         &self,
         shared: &[Point<'_>],
         varied: &[Point<'_>],
-        real: Option<&Footage>,
+        reference: Option<&Reference>,
     ) -> Result<StimulusSpec, Problem> {
         let mut points: Vec<_> = self
             .flock
@@ -111,36 +113,21 @@ impl Basis<'_> {
                             .iter()
                             .map(|(key, value)| (key.as_str(), value, &axis.item)),
                     );
-                    named = Some((one, &axis.item));
+                    named = Some(one);
                 }
                 None => assignments.push((axis.key, value, &axis.item)),
             }
         }
-        let mut spec = match named.and_then(|(one, _)| one.recording.as_ref()) {
-            Some(recording) => recording.footage.clone().into(),
-            None => settings::stimulus(&assignments, real)?,
+        let own = named.and_then(|named| Some(&named.recording.as_ref()?.footage));
+        let real = reference
+            .filter(|reference| reference.is_passed_for_by(own, self.matching))
+            .map(|reference| &reference.footage);
+        let mut spec = match own {
+            Some(footage) => footage.clone().into(),
+            None => settings::stimulus(&assignments, real, self.matching)?,
         };
-        if let Some((one, item)) = named
-            && let Some((key, _)) = one.settings.iter().find(|(key, _)| !spec.has(key))
-        {
-            return Err(settings::idle(
-                key,
-                item,
-                &format!(
-                    "{}, which the stimulus `{}` has",
-                    settings::what(&spec),
-                    one.name
-                ),
-            ));
-        }
-        if let Some((axis, _)) = varied
-            .iter()
-            .find(|(axis, _)| axis.key != STIMULUS && !spec.has(axis.key))
-        {
-            return Err(settings::idle(axis.key, &axis.item, &settings::what(&spec)));
-        }
         if let Some(real) = real {
-            spec.disguise_as(real);
+            spec.disguise_as(real, self.matching);
         }
         Ok(spec)
     }

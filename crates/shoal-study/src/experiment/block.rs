@@ -6,12 +6,12 @@ use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{ATTENTION_BLOCK, Kind, MAX_TRIALS, Response};
 use shoal_sim::Value;
-use shoal_view::{BoidShape, Look, StimulusSpec};
+use shoal_view::{BoidShape, Look, Matching, StimulusSpec};
 
 use super::axes::{Axis, Basis, Point, cross, spell};
 use super::between::{self, Group, SHAPE};
 use super::stimuli::{NamedStimulus, STIMULUS};
-use super::{Display, Real, Search, keys, kinds, look, sections, settings};
+use super::{Display, Real, Reference, Search, keys, kinds, look, sections};
 
 const MAX_BOIDS_ON_SCREEN: usize = 100_000;
 
@@ -44,6 +44,8 @@ pub struct Block {
     pub length: usize,
     /// Of a detect block.
     pub real: Option<Real>,
+    /// None if it shows no recording.
+    pub reference: Option<Reference>,
     pub search: Option<Search>,
 }
 
@@ -86,11 +88,13 @@ pub(super) fn read_all(
     root: &Section<'_>,
     display: &mut Display,
     stimuli: &[NamedStimulus],
+    matching: Matching,
 ) -> Result<Design, Problem> {
     let mut basis = Basis {
         flock: Vec::new(),
         between: Vec::new(),
         stimuli,
+        matching,
     };
     let flock = root.section("flock")?;
     if let Some(item) = flock.get(STIMULUS) {
@@ -130,14 +134,6 @@ pub(super) fn read_all(
             "Add a [[trial]] block with a `prompt` and `vary`; `shoal init` writes an example.",
         ));
     }
-    if blocks.len() == ids.len() {
-        refuse_idle(
-            root,
-            basis.flock.iter().chain(&basis.between),
-            &trials,
-            "anything that the study shows",
-        )?;
-    }
     if root.section("display")?.get(SHAPE).is_none() {
         display.look.shape = BoidShape::usual(
             trials
@@ -172,26 +168,6 @@ pub(super) fn find<'a>(ids: &'a [String], item: &Item<'_>) -> Result<&'a str, Pr
     let next_step = suggest(id, ids.clone());
     ids.find(|one| fold(one) == fold(id))
         .ok_or_else(|| item.problem(format!("no block has the id \"{id}\""), next_step))
-}
-
-/// Each of the keys must change some panel.
-fn refuse_idle<'a>(
-    table: &Section<'_>,
-    axes: impl IntoIterator<Item = &'a Axis<'a>>,
-    trials: &[TrialSpec],
-    lacking: &str,
-) -> Result<(), Problem> {
-    let is_used = |key| {
-        [STIMULUS, SHAPE].contains(&key)
-            || trials
-                .iter()
-                .flat_map(|trial| &trial.panels)
-                .any(|panel| panel.stimulus.has(key))
-    };
-    for axis in axes.into_iter().filter(|axis| !is_used(axis.key)) {
-        table.go_on::<()>(Err(settings::idle(axis.key, &axis.item, lacking)))?;
-    }
-    Ok(())
 }
 
 fn misplaced_stimulus(item: &Item<'_>) -> Problem {
@@ -264,6 +240,15 @@ fn read(
     let real = (kind == Kind::Detect)
         .then(|| kinds::detect::real(table, basis.stimuli, &levels))
         .transpose()?;
+    let reference = Reference::find(
+        real.as_ref().map(|real| real.name.as_str()),
+        if varied[0].key == STIMULUS {
+            &levels
+        } else {
+            &[]
+        },
+        basis.stimuli,
+    );
     let first_trial = trials.len();
     let (conditions, constants) = (cross(&crossed), cross(&fixed).concat());
     for (group, of_group) in groups.iter().enumerate() {
@@ -273,7 +258,7 @@ fn read(
             let shared = [&constants[..], of_group, condition].concat();
             for shown in &screens.levels {
                 let shown = shown.iter().map(|&level| (&levels[level], points(level)));
-                let panels = panels(basis, &shared, shown, real.as_ref())?;
+                let panels = panels(basis, &shared, shown, real.as_ref(), reference.as_ref())?;
                 refuse_crowd(&panels, search.is_some(), &varied[0].item)?;
                 trials.push(TrialSpec {
                     block: id.to_owned(),
@@ -286,12 +271,6 @@ fn read(
         }
     }
     let own = &trials[first_trial..];
-    refuse_idle(
-        table,
-        fixed.iter().chain(&crossed),
-        own,
-        "anything that this block shows",
-    )?;
     let shown: Vec<_> = own
         .iter()
         .flat_map(|trial| &trial.panels)
@@ -318,13 +297,14 @@ fn read(
         look: look::of_block(
             table,
             Look {
-                mirrors: real.is_some(),
+                mirrors: shown.iter().any(|stimulus| stimulus.disguise().is_some()),
                 ..display.look
             },
             min_view_seconds,
             &shown,
         )?,
         real,
+        reference,
         min_view_seconds,
         rest_before,
     })
@@ -431,6 +411,7 @@ fn panels<'a>(
     shared: &[Point<'a>],
     shown: impl Iterator<Item = (&'a Value, Vec<Point<'a>>)>,
     real: Option<&Real>,
+    reference: Option<&Reference>,
 ) -> Result<Vec<Panel>, Problem> {
     let mut panels = Vec::from_iter(real.map(|real| Panel {
         level: Value::Word(real.name.clone()),
@@ -445,7 +426,7 @@ fn panels<'a>(
         panels.push(Panel {
             name: named.map(|(_, name)| name.to_string()),
             level: level.clone(),
-            stimulus: basis.stimulus(shared, &varied, real.map(|real| &real.footage))?,
+            stimulus: basis.stimulus(shared, &varied, reference)?,
         });
     }
     Ok(panels)

@@ -62,7 +62,7 @@ pub fn values_of<'a>(key: &str, panels: impl IntoIterator<Item = &'a Panel>) -> 
     let mut values = Vec::new();
     for value in panels
         .into_iter()
-        .filter_map(|panel| Some(panel.stimulus.get(key)?.to_string()))
+        .filter_map(|panel| Some(panel.stimulus.shown(key)?.to_string()))
     {
         if !values.contains(&value) {
             values.push(value);
@@ -87,11 +87,13 @@ fn differences(groups: &[Vec<&Panel>]) -> Differences {
             .map(|panels| values_of(key, panels.iter().copied()))
             .collect::<Vec<_>>()
     };
-    // A setting that only some models have is worth naming where it is not at its default.
+    // How a model moves by default goes with its name. Whatever else only some have is a difference.
     let differs = |(key, texts): &(&'static str, Vec<String>)| {
         let mut given = texts.iter().filter(|text| !text.is_empty());
         let first = given.next();
-        given.any(|text| Some(text) != first) || texts.contains(&String::new()) && is_changed(*key)
+        let is_worth_naming = || StimulusSpec::is_circumstance(key) || is_changed(*key);
+        given.any(|text| Some(text) != first)
+            || first.is_some() && texts.contains(&String::new()) && is_worth_naming()
     };
     StimulusSpec::keys()
         .into_iter()

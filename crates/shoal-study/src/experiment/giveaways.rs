@@ -1,14 +1,20 @@
-//! What besides the motion would tell a participant which school is real.
+//! What besides their motion sets a block's stimuli apart from its recording.
 
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_sim::{TICKS_PER_SECOND, Value};
-use shoal_view::{BODY, Clip, Edges, Footage, Tank};
+use shoal_view::{BODY, Clip, Edges, Footage, StimulusSpec, Tank};
 
 use super::{Arrangement, Block, Experiment};
 
-/// Tanks whose sides differ by a smaller share look alike.
-const TANK_TOLERANCE: f32 = 0.1;
+/// These are compared together, as the tank in body lengths.
+const OF_THE_TANK: [&str; 5] = ["width", "height", "depth", "edges", "boid_diameter"];
+/// A model's tank is the recording's if no side is further off than this share, which is rounding.
+const ROUNDING: f32 = 0.005;
+const OLD_STIMULI: &str = "Remove `keep_old_stimuli` when you start a new design.";
+
+/// A clause, and what to do about it.
+type Difference = (String, String);
 
 impl Experiment {
     /// One for each recording that is called real, and is not.
@@ -33,144 +39,224 @@ impl Experiment {
             .collect()
     }
 
-    /// Empty but for a detect block.
+    /// In a detect block they give the real school away, and in any other they confound the result.
     pub fn giveaways(&self, block: &Block) -> Vec<Problem> {
-        let Some(real) = &block.real else {
+        let Some(reference) = &block.reference else {
             return Vec::new();
         };
-        let (footage, mut found) = (&real.footage, Vec::new());
-        let mut add = |cause: String, next_step: &str| {
-            let problem = Problem::new(
-                format!("{}, block `{}`", self.name(), block.id),
-                format!("a giveaway: {cause}"),
-                next_step,
-            );
-            if !found.contains(&problem) {
-                found.push(problem);
-            }
-        };
-        for panel in self
-            .panels_of(block)
-            .filter(|panel| panel.stimulus.disguise().is_some())
-        {
-            let (spec, name) = (
-                &panel.stimulus,
-                panel
-                    .name
-                    .clone()
-                    .map_or("the simulation".into(), |name| format!("`{name}`")),
-            );
-            if spec.animals() != footage.animals {
-                add(
-                    format!(
-                        "{name} has {}, and the recording {}",
-                        count(spec.animals(), "animal"),
-                        footage.animals
-                    ),
-                    "Leave `amount` out, and a model takes the recording's number.",
-                );
-            }
-            let (own, wanted) = (spec.own_tank(), footage.tank());
-            if own.edges != wanted.edges
-                || (0..2)
-                    .any(|axis| (own.size[axis] / wanted.size[axis] - 1.0).abs() > TANK_TOLERANCE)
-                || (own.depth - wanted.depth).abs() > TANK_TOLERANCE * wanted.depth
-            {
-                add(
-                    format!(
-                        "{name} has {}, and the recording {}",
-                        described(own),
-                        described(wanted)
-                    ),
-                    if panel.stimulus.model_name() == "zones" {
-                        "Use boids, since the zones model has no walls."
-                    } else if own.has_depth() == wanted.has_depth() {
-                        "Leave `width`, `height`, `depth` and `edges` out, and a model takes the recording's tank."
-                    } else {
-                        "Use boids and leave `depth` out. Or show a 3D recording flat, with z = \"ignore\"."
-                    },
-                );
-            }
-            if let Some(own) = spec.recording() {
-                let worst = |footage: &Footage, of: fn(&Clip) -> f64| {
-                    footage.clips.iter().map(of).fold(0.0, f64::max)
-                };
-                let is_worse = |of, slack: f64| worst(own, of) > 1.2 * worst(footage, of) + slack;
-                for (is_so, flaw) in [
-                    (is_worse(|clip| 1.0 / clip.fps, 0.0), "a lower frame rate"),
-                    (
-                        is_worse(|clip| clip.noise().into(), 0.005),
-                        "more noise or rounding",
-                    ),
-                    (
-                        worst(own, |clip| (clip.glitches + clip.dropouts) as f64) > 0.0,
-                        "other jumps or gaps",
-                    ),
-                ] {
-                    if is_so {
-                        add(
-                            format!("{name} has {flaw} than the recording"),
-                            "Write its tracks whole and exact, and at least as often. Shoal then gives them the recording's flaws.",
-                        );
-                    }
-                }
-            }
-            if spec.get("predator") == Some(Value::Flag(true)) {
-                add(
-                    format!("{name} flees a predator, which is not drawn"),
-                    "Leave `predator` out.",
-                );
-            }
+        let (real, mut differences) = (&reference.footage, Vec::new());
+        let mut has_simulation = false;
+        for panel in self.compared_with_recording(block) {
+            let stimulus = &panel.stimulus;
+            let name = panel
+                .name
+                .as_ref()
+                .map_or("the simulation".into(), |name| format!("`{name}`"));
+            let recording = match block.real {
+                Some(_) => "the recording".into(),
+                None => format!("the recording `{}`", reference.name),
+            };
+            let clauses = [
+                in_circumstances(stimulus, &reference.stimulus(), &recording),
+                in_filming(stimulus, real, &recording),
+            ];
+            let named = |(clause, next_step)| (format!("{name} {clause}"), next_step);
+            differences.extend(clauses.concat().into_iter().map(named));
+            has_simulation |= stimulus.recording().is_none() || stimulus.disguise().is_some();
         }
-        if footage.clips.iter().any(|clip| {
-            (0..2).any(|axis| {
-                clip.size[axis] < (1.0 - 2.0 * TANK_TOLERANCE) * footage.tank().size[axis]
-            })
-        }) {
-            add("the animals of one file use much less room than those of another, and a simulation uses the most".into(), "Make a stimulus and a block for each tank.");
-        }
-        let glitches: usize = footage.clips.iter().map(|clip| clip.glitches).sum();
-        if glitches > 0 {
-            add(
+        let glitches: usize = real.clips.iter().map(|clip| clip.glitches).sum();
+        if glitches > 0 && has_simulation {
+            differences.push((
                 format!(
                     "the recording has {} (jumps, held or stray positions), which no simulation makes",
                     count(glitches, "tracking error")
                 ),
-                "Mend them in the tracker, or cut them out.",
-            );
+                "Mend them in the tracker, or cut them out.".into(),
+            ));
         }
+        let sort = match block.real {
+            Some(_) => {
+                differences.extend(self.in_the_task(block, real));
+                "a giveaway"
+            }
+            None => "a difference besides motion",
+        };
+        let mut found = Vec::new();
+        for (clause, next_step) in differences {
+            let place = format!("{}, block `{}`", self.name(), block.id);
+            let problem = Problem::new(place, format!("{sort}: {clause}"), next_step);
+            if !found.contains(&problem) {
+                found.push(problem);
+            }
+        }
+        found
+    }
+
+    /// What someone could learn in the course of a detect block.
+    fn in_the_task(&self, block: &Block, real: &Footage) -> Vec<Difference> {
+        let mut found = Vec::new();
         if self.schedule.positions == Arrangement::Fixed {
-            add(
+            found.push((
                 "the recording is always on the left".into(),
-                "Remove `positions` from [schedule].",
-            );
+                "Remove `positions` from [schedule].".into(),
+            ));
         }
         let clip_seconds =
             block.look.clip_ticks.unwrap_or_default() as f64 / f64::from(TICKS_PER_SECOND);
         let watched = block.length as f64 * block.min_view_seconds.max(clip_seconds.min(5.0));
-        if watched > 2.0 * footage.seconds() {
-            add(
+        if watched > 2.0 * real.seconds() {
+            found.push((
                 format!(
                     "each person sees {watched:.0} s or more from a recording of {:.0} s, and may come to know it",
-                    footage.seconds()
+                    real.seconds()
                 ),
-                "List more or longer files in `tracks`, or use fewer or shorter trials.",
-            );
+                "List more or longer files in `tracks`, or use fewer or shorter trials.".into(),
+            ));
         }
         found
     }
 }
 
+/// Goes through every setting that is not about motion, so that a new one is named with no change here.
+fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) -> Vec<Difference> {
+    let mut found = Vec::new();
+    let mut add = |own_text: String, real_text: String, remedy: String| {
+        let next_step = match own.recording() {
+            Some(_) => "Compare recordings of like schools, unless you mean it.".into(),
+            None if own.disguise().is_none() => OLD_STIMULI.into(),
+            None => remedy,
+        };
+        found.push((
+            format!("has {own_text}, and {recording} {real_text}"),
+            next_step,
+        ));
+    };
+    for (key, value) in own.circumstances() {
+        let wanted = real.shown(key);
+        if wanted.as_ref() == Some(&value) || OF_THE_TANK.contains(&key) {
+            continue;
+        }
+        let own_text = match (key, value) {
+            ("amount", _) => count(own.animals(), "animal"),
+            ("predator", _) if own.disguise().is_some() && !own.is_fully_matched() => {
+                "a predator, which is not drawn".into()
+            }
+            ("predator", _) => "a predator".into(),
+            (_, value) => format!("`{key}` at {value}"),
+        };
+        let wanted = wanted.filter(|wanted| *wanted != Value::Flag(false));
+        add(
+            own_text,
+            wanted.map_or("none".into(), |wanted| wanted.to_string()),
+            format!("Leave `{key}` out, and a model is matched to the recording."),
+        );
+    }
+    let (tank, wanted) = (own.own_tank(), real.tank());
+    let tolerance = own.recording().map_or(ROUNDING, |_| Tank::TOLERANCE);
+    if !tank.is_like(&wanted, tolerance) {
+        let remedy = match tank.has_depth() == wanted.has_depth() {
+            true if tank.edges == Edges::Open && !own.is_fully_matched() => OLD_STIMULI,
+            true => {
+                "Leave `width`, `height`, `depth`, `edges` and `boid_diameter` out, and a model takes the recording's tank."
+            }
+            false => {
+                "Use boids and leave `depth` out. Or show a 3D recording flat, with z = \"ignore\"."
+            }
+        };
+        add(described(tank), described(wanted), remedy.into());
+    }
+    found
+}
+
+/// In the frame rate, the tracker's flaws and the room left at the walls.
+fn in_filming(own: &StimulusSpec, real: &Footage, recording: &str) -> Vec<Difference> {
+    let mut found = Vec::new();
+    let mut add = |holds: bool, clause: String, next_step: &str| {
+        found.extend(holds.then(|| (clause, next_step.to_owned())));
+    };
+    let is_disguised = own.disguise().is_some();
+    if let Some(footage) = own.recording() {
+        let worst = |footage: &Footage, flaw: fn(&Clip) -> f64| {
+            footage.clips.iter().map(flaw).fold(0.0, f64::max)
+        };
+        let next_step = match is_disguised {
+            true => {
+                "Write its tracks whole and exact, and at least as often. Shoal then gives them the recording's flaws."
+            }
+            false => "Film and track both alike, unless you mean it.",
+        };
+        let mut compare = |flaw, slack: f64, [worse, better]: [&str; 2]| {
+            let (own, real) = (worst(footage, flaw), worst(real, flaw));
+            add(
+                own > 1.2 * real + slack,
+                format!("has {worse} than {recording}"),
+                next_step,
+            );
+            // A disguise adds the flaws that it lacks.
+            let is_better = !is_disguised && real > 1.2 * own + slack;
+            add(
+                is_better,
+                format!("has {better} than {recording}"),
+                next_step,
+            );
+        };
+        compare(
+            |clip| 1.0 / clip.fps,
+            0.0,
+            ["a lower frame rate", "a higher frame rate"],
+        );
+        compare(
+            |clip| clip.noise().into(),
+            0.005,
+            ["more noise or rounding", "less noise or rounding"],
+        );
+        let breaks = |clip: &Clip| (clip.glitches + clip.dropouts) as f64;
+        let has_breaks = worst(footage, breaks) > 0.0 || !is_disguised && worst(real, breaks) > 0.0;
+        add(
+            has_breaks,
+            format!("has other jumps or gaps than {recording}"),
+            next_step,
+        );
+    } else {
+        add(
+            !is_disguised,
+            format!("is shown without the frame rate, noise and dropouts of {recording}"),
+            OLD_STIMULI,
+        );
+    }
+    if !own.is_fully_matched() && (is_disguised || own.recording().is_none()) {
+        let (drawn, tank) = (own.tank(), own.own_tank());
+        let beyond = (tank.size[0] - drawn.size[0]).max(tank.size[1] - drawn.size[1]) / 2.0;
+        add(
+            drawn.has_walls() && own.own_clearance() - beyond < 0.5 * BODY,
+            format!(
+                "can swim up to the drawn wall, while the animals of {recording} keep a body from it"
+            ),
+            OLD_STIMULI,
+        );
+        let is_cramped = |clip: &Clip| {
+            let mut sides = clip.size.into_iter().zip(real.tank().size);
+            sides.any(|(used, side)| used < (1.0 - 2.0 * Tank::TOLERANCE) * side)
+        };
+        add(
+            real.clips.iter().any(is_cramped),
+            format!("uses much more room than the animals in one file of {recording}"),
+            OLD_STIMULI,
+        );
+    }
+    found
+}
+
 fn described(tank: Tank) -> String {
     let [width, height] = tank.size.map(|side| side / BODY);
     let shape = match tank.edges {
-        Edges::Round => format!("a round tank {:.0} bodies across", width.min(height)),
-        Edges::Walls => format!("a tank of {width:.0} by {height:.0} bodies"),
+        Edges::Round => format!("a round tank {:.1} bodies across", width.min(height)),
+        Edges::Walls => format!("a tank of {width:.1} by {height:.1} bodies"),
         Edges::Wrap => "edges that wrap".into(),
         Edges::Open => "no walls".into(),
     };
     match tank.has_depth() {
-        true => format!("{shape}, {:.0} bodies deep", tank.depth / BODY),
+        true => format!("{shape}, {:.1} bodies deep", tank.depth / BODY),
         false => shape,
     }
 }

@@ -101,6 +101,8 @@ keys! {
             "Shown last, also to those who leave early.";
         BACKUPS "backups" "Backup folders", Own, "none",
             "[Each gets a copy](backups.md) of every session, after each vote. Use another drive, and one study to a folder.";
+        KEEP_OLD_STIMULI "keep_old_stimuli" "Keep old stimuli", Flag, "false",
+            "Only for a study that began under an earlier Shoal, and must [keep its design](real-fish.md#a-study-from-an-earlier-shoal).";
     }
     TRIAL {
         PROMPT "prompt" "Prompt", Text, "required",
@@ -212,7 +214,7 @@ keys! {
     }
     PLAN {
         PARTICIPANTS "participants" "Participants", Whole(1..=1_000_000), "none",
-            "The finished people at which [collection stops](designs.md#preregister). Stopping by the results gives false positives.";
+            "The people who will be analysed. Collection [stops](designs.md#preregister) when this many have finished and are not excluded. Stopping by the results gives false positives.";
         PRIMARY "primary" "Primary block", Own, "a planned study's only block",
             "The block that carries the main hypothesis.";
         HYPOTHESIS "hypothesis" "Hypothesis", Text, "none",
@@ -221,8 +223,8 @@ keys! {
             "The smallest difference of interest, as a share. A share correct must lie this near a half to count as guessing.";
     }
     EXCLUDE {
-        UNFINISHED "unfinished" "Unfinished people", Flag, "false",
-            "Leaves out those who did not answer every trial.";
+        UNFINISHED "unfinished" "Unfinished people", Flag, "true",
+            "Leaves out those who did not answer every trial. The report counts them, and says whether including them would change a conclusion.";
         MAX_FAILED_ATTENTION "max_failed_attention" "Failed checks allowed", Whole(0..=50), "no limit",
             "Leaves out those who failed more attention checks.";
         MIN_RESPONSE_MS "min_response_ms" "Quickest answer", Number(0.0..=DAY_MS), "no limit",

@@ -8,12 +8,15 @@ mod corners;
 mod design;
 mod differences;
 mod giveaways;
+mod idle;
 pub mod keys;
 mod kinds;
 mod look;
+mod matching;
 mod online;
 mod plan;
 mod questions;
+mod reference;
 mod sections;
 mod settings;
 mod stand_in;
@@ -26,17 +29,20 @@ use std::path::{Path, PathBuf};
 pub use between::{Group, SHAPE};
 pub use block::{Block, Panel, TrialSpec};
 pub use differences::{Differences, values_of};
+pub use idle::IdleKey;
 pub use kinds::detect::Real;
 pub use kinds::keys_of_kind;
 pub use kinds::search::{Search, is_whole};
 pub use online::{Online, ReturnLink};
 pub use plan::Plan;
 pub use questions::{implied_type, keys_of_type};
+pub use reference::Reference;
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
 use shoal_session::{Question, Script, Word, Words, paragraphs};
+use shoal_view::Matching;
 pub use stimuli::{NamedStimulus, STIMULUS};
 pub use vr::Vr;
 
@@ -72,6 +78,9 @@ pub struct Experiment {
     pub blocks: Vec<Block>,
     /// At least one.
     pub groups: Vec<Group>,
+    /// Empty in a study that may run, unless it has `keep_old_stimuli`.
+    pub idle_keys: Vec<IdleKey>,
+    matching: Matching,
     trials: Vec<TrialSpec>,
 }
 
@@ -127,11 +136,11 @@ fn tracks_in<'a>(
 impl Experiment {
     /// The named file, else `./experiment.toml`, else the built-in thesis study.
     pub fn find(path: Option<&Path>) -> Result<Self, Problem> {
-        Self::find_with(path, &TrackFiles::load)
+        Self::find_with(path, &TrackFiles::load)?.without_idle_keys()
     }
 
     /// The same for a command about results, which have their own copy of each recording. One that
-    /// cannot be read is left with no clips.
+    /// cannot be read is left with no clips, and a key that changes nothing is let through.
     pub fn find_for_results(path: Option<&Path>) -> Result<Self, Problem> {
         let absent = |problem| Loaded {
             warnings: vec![problem],
@@ -162,11 +171,20 @@ impl Experiment {
 
     fn load_with(path: &Path, load: TrackLoader<'_>) -> Result<Self, Problem> {
         let path = Self::file_at(path);
-        Self::at(&path, &read_text(&path)?, &read_text, load)
+        Self::parse_at(&path, &read_text(&path)?, &read_text, load)
     }
 
     /// What it would be if the file at `path` held `source`.
     pub fn at(
+        path: &Path,
+        source: &str,
+        read: FileReader<'_>,
+        load: TrackLoader<'_>,
+    ) -> Result<Self, Problem> {
+        Self::parse_at(path, source, read, load)?.without_idle_keys()
+    }
+
+    fn parse_at(
         path: &Path,
         source: &str,
         read: FileReader<'_>,
@@ -203,6 +221,10 @@ impl Experiment {
         read: FileReader<'_>,
         load: TrackLoader<'_>,
     ) -> Vec<Problem> {
+        // Whether a key is idle depends on all the others, so it is only said of a file that reads.
+        if let Ok(experiment) = Self::parse_at(path, source, read, load) {
+            return experiment.refusals();
+        }
         let folder = path.parent().unwrap_or(Path::new(""));
         let (texts, tracks) = (texts_in(folder, read), tracks_in(folder, load));
         match Document::parse(&path.display().to_string(), source) {
@@ -220,18 +242,17 @@ impl Experiment {
         }
     }
 
+    /// It lets idle keys through, since a stored session's copy must always open.
     pub fn parse(
         name: &str,
         source: String,
         read: TextReader<'_>,
         recordings: RecordingReader<'_>,
     ) -> Result<Self, Problem> {
-        Self::read(
-            &Document::parse(name, &source)?.root(),
-            &source,
-            read,
-            recordings,
-        )
+        let document = Document::parse(name, &source)?;
+        let mut experiment = Self::read(&document.root(), &source, read, recordings)?;
+        experiment.idle_keys = idle::keys(&document.root(), &experiment)?;
+        Ok(experiment)
     }
 
     fn read(
@@ -252,13 +273,17 @@ impl Experiment {
         let study = root.section("study")?;
         let mut display = Display::read(&root.section("display")?)?;
         let stimuli = stimuli::read_all(root, recordings)?;
+        let matching = match keys::KEEP_OLD_STIMULI.flag(&study)? {
+            true => Matching::Old,
+            false => Matching::Full,
+        };
         let block::Design {
             blocks,
             ids,
             trials,
             groups,
         } = root
-            .go_on(block::read_all(root, &mut display, &stimuli))?
+            .go_on(block::read_all(root, &mut display, &stimuli, matching))?
             .unwrap_or_default();
         Ok(Self {
             path: None,
@@ -275,6 +300,8 @@ impl Experiment {
             stimuli,
             blocks,
             groups,
+            idle_keys: Vec::new(),
+            matching,
             trials,
             source: source.to_owned(),
         })

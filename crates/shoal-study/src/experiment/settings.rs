@@ -4,7 +4,7 @@ use shoal_base::Problem;
 use shoal_base::problem::suggest;
 use shoal_files::toml_reader::Item;
 use shoal_sim::Value;
-use shoal_view::{Footage, MODEL, StimulusSpec};
+use shoal_view::{Footage, MODEL, Matching, StimulusSpec};
 
 /// A key, its value, and where that is written.
 pub(super) type Assignment<'a> = (&'a str, &'a Value, &'a Item<'a>);
@@ -41,13 +41,14 @@ fn set(spec: &mut StimulusSpec, (key, value, item): Assignment<'_>) -> Result<()
 pub(super) fn stimulus(
     assignments: &[Assignment<'_>],
     real: Option<&Footage>,
+    matching: Matching,
 ) -> Result<StimulusSpec, Problem> {
     let mut spec = StimulusSpec::default();
     if let Some(&model) = assignments.iter().rfind(|one| one.0 == MODEL) {
         set(&mut spec, model)?;
     }
     if let Some(real) = real {
-        spec.match_to(real);
+        spec.match_to(real, matching);
     }
     for (index, &assignment @ (key, ..)) in assignments.iter().enumerate() {
         let is_last = assignments[index + 1..].iter().all(|later| later.0 != key);
@@ -56,24 +57,4 @@ pub(super) fn stimulus(
         }
     }
     Ok(spec)
-}
-
-/// A setting that would change nothing where it is written. `lacking` says what lacks it.
-pub(super) fn idle(key: &str, item: &Item<'_>, lacking: &str) -> Problem {
-    let owner = StimulusSpec::models().find(|model| model.has(key));
-    item.problem(
-        format!("`{key}` is no setting of {lacking}"),
-        format!(
-            "Remove it, or use model = \"{}\", which has it.",
-            owner.unwrap_or_default().model_name()
-        ),
-    )
-}
-
-/// `the boids model`, or `a recording`.
-pub(super) fn what(spec: &StimulusSpec) -> String {
-    match spec.recording() {
-        Some(_) => "a recording".into(),
-        None => format!("the {} model", spec.model_name()),
-    }
 }

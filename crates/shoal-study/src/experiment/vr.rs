@@ -24,16 +24,6 @@ impl Vr {
             ("require", Some(true)),
         ];
         let is_required = table.optional(vr.name, |item| item.one_of(&uses))?;
-        if let Some(item) = table
-            .get(width.name)
-            .or(table.get(distance.name))
-            .filter(|_| table.get(vr.name).is_none())
-        {
-            return Err(item.problem(
-                "this is a size in VR, which the study does not use",
-                r#"Add vr = "offer" or vr = "require", or remove it."#,
-            ));
-        }
         let tanks = Tanks {
             width: width.number(table)?.unwrap_or_default() as f32,
             distance: distance.number(table)?.unwrap_or_default() as f32,

@@ -114,6 +114,14 @@ fn plain(name: &str) -> String {
         .collect()
 }
 
+impl Layout {
+    pub(super) fn has_z(&self) -> bool {
+        self.positions
+            .iter()
+            .any(|position| position.axes[2].is_some())
+    }
+}
+
 /// `part` is the body part that the user asks for.
 pub(super) fn recognise(rows: &[Vec<String>], part: Option<&str>) -> Option<Layout> {
     let header = rows.first()?;

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use shoal_base::Problem;
 use shoal_base::text::count;
 
-use self::layout::{ONE_ANIMAL, SHOAL};
+use self::layout::{Layout, ONE_ANIMAL, SHOAL};
 use self::rows::Table;
 use crate::{Flaws, Tracks};
 
@@ -103,10 +103,38 @@ pub fn recordings(
             None => tables.push((source, table)),
         }
     }
+    if let Some((first, _)) = tables.first() {
+        refuse_idle(
+            &first.name,
+            tables.iter().map(|(_, table)| &table.layout),
+            given,
+        )?;
+    }
     tables
         .into_iter()
         .map(|(source, table)| recording(source, table, given))
         .collect()
+}
+
+/// What the user says of body parts and of z must apply to some file.
+fn refuse_idle<'a>(
+    name: &str,
+    mut layouts: impl Iterator<Item = &'a Layout> + Clone,
+    given: &Given,
+) -> Result<(), Problem> {
+    let (key, lacked) =
+        if given.part.is_some() && layouts.clone().all(|layout| layout.part.is_none()) {
+            ("part", "body parts")
+        } else if given.z != Vertical::default() && !layouts.any(Layout::has_z) {
+            ("z", "z column")
+        } else {
+            return Ok(());
+        };
+    Err(Problem::new(
+        name,
+        format!("it has no {lacked}, so `{key}` changes nothing"),
+        format!("Leave out --{key}, or in a study `{key}` under [stimulus.NAME]."),
+    ))
 }
 
 fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, Problem> {
@@ -172,8 +200,8 @@ fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, P
         format!("{fps} frames a second ({fps_origin})"),
         format!("a body of {} ({body_origin})", body_length as f32),
     ];
+    let has_z = layout.has_z();
     facts.extend(layout.part.map(|(part, _)| format!("following `{part}`")));
-    let has_z = layout.positions.iter().any(|one| one.axes[2].is_some());
     if grid.tracks.has_depth() || has_z && given.z == Vertical::Ignore {
         let meanings = [
             "z taken as depth, downwards",

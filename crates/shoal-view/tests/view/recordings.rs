@@ -1,7 +1,7 @@
 //! Recordings, and simulations that pass for them.
 
 use shoal_tracks::read::{Given, Source, recordings};
-use shoal_view::{Footage, Look, Stage, StimulusSpec, measure};
+use shoal_view::{Footage, Look, Matching, Stage, StimulusSpec, measure};
 
 use crate::{animals, spec};
 
@@ -92,8 +92,8 @@ fn a_simulation_takes_on_the_recording_s_tank_number_rounding_and_dropouts() {
     });
     for model in ["", "model=burst-coast"] {
         let mut simulation = spec(model);
-        simulation.match_to(&real);
-        simulation.disguise_as(&real);
+        simulation.match_to(&real, Matching::Full);
+        simulation.disguise_as(&real, Matching::Full);
         let mut stage = at_onset(&[real.clone().into(), simulation], 7);
         assert_eq!(stage.worlds()[0], stage.worlds()[1]);
         let mut counts = Vec::new();
@@ -135,8 +135,8 @@ fn filmed(body_length: f64, mut place: impl FnMut(f64) -> [f64; 3]) -> Footage {
 /// Where one of the boids that pass for `real` is at each tick.
 fn path_beside(real: &Footage, settings: &str) -> Vec<[f32; 3]> {
     let mut simulation = spec(settings);
-    simulation.match_to(real);
-    simulation.disguise_as(real);
+    simulation.match_to(real, Matching::Full);
+    simulation.disguise_as(real, Matching::Full);
     let (mut stage, mut path) = (at_onset(&[simulation], 7), Vec::new());
     for tick in 480..780 {
         stage.run_to(tick);
@@ -218,8 +218,8 @@ fn a_stretch_with_more_fish_than_usual_is_matched_and_an_empty_one_is_passed_ove
         (!(150..230).contains(&frame) && (id > 0 || frame < 100)).then_some(exact)
     });
     let mut simulation = spec("model=burst-coast");
-    simulation.match_to(&real);
-    simulation.disguise_as(&real);
+    simulation.match_to(&real, Matching::Full);
+    simulation.disguise_as(&real, Matching::Full);
     let counts = (0..40).map(|seed| {
         let mut stage = at_onset(&[real.clone().into(), simulation.clone()], seed);
         stage.advance_to(2.5);

@@ -15,6 +15,7 @@ use shoal_view::{BoidShape, Camera, Look, Stage};
 use super::model_args::{self, Assignment, named};
 use crate::console::{self, Failure, Outcome};
 
+const USUAL_SECONDS: f64 = 10.0;
 const MAX_SECONDS: f64 = 600.0;
 const SIDES: std::ops::RangeInclusive<i64> = 160..=8192;
 
@@ -46,9 +47,9 @@ pub(crate) struct Args {
     /// Seconds after the trial's onset at which the picture is taken, or the clip starts
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
     at: f64,
-    /// The length of a clip
-    #[arg(long, default_value_t = 10.0, value_parser = seconds)]
-    seconds: f64,
+    /// The length of a clip [default: 10]
+    #[arg(long, value_parser = seconds)]
+    seconds: Option<f64>,
     /// Frames a second [default: 25 for GIF, 60 for MP4]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=240))]
     fps: Option<u32>,
@@ -125,6 +126,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     };
     let path = args.output.clone().unwrap_or(default_name.into());
     let kind = kind_of(&path)?;
+    refuse_idle_flags(&args, kind, &subject)?;
+    let seconds = args.seconds.unwrap_or(USUAL_SECONDS);
     let fps = args.fps.unwrap_or(if kind == Kind::Gif { 25 } else { 60 });
     if kind == Kind::Gif && fps > Gif::MAX_FRAMES_PER_SECOND {
         let cause = format!(
@@ -170,7 +173,7 @@ pub(crate) fn run(args: Args) -> Outcome {
             cause,
             "Give an earlier time.",
         )));
-    } else if kind != Kind::Png && left < args.seconds {
+    } else if kind != Kind::Png && left < seconds {
         console::note(format!(
             "The clip lasts {left:.1} s, since the trial's panels go blank then."
         ));
@@ -214,7 +217,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         stage.advance_to(args.at + frame as f64 / f64::from(fps));
         picture.draw(&stage)
     };
-    let count = ((args.seconds.min(left) * f64::from(fps)).round() as u64).max(1);
+    let count = ((seconds.min(left) * f64::from(fps)).round() as u64).max(1);
     let unwritable = |error| Problem::io(&path, "write the file", &error);
     let frames = |draw| {
         model_args::progress(count, "frames")
@@ -235,6 +238,29 @@ pub(crate) fn run(args: Args) -> Outcome {
         subject.description
     ));
     Ok(())
+}
+
+fn refuse_idle_flags(args: &Args, kind: Kind, subject: &Subject) -> Outcome {
+    let is_flat = !subject.panels.iter().any(StimulusSpec::has_depth);
+    let is_orbit = named(&Camera::NAMED, args.camera.as_deref()) == Some(Camera::Orbit);
+    let for_clips = [
+        ("--seconds", args.seconds.is_some()),
+        ("--fps", args.fps.is_some()),
+    ];
+    let problem = match for_clips.into_iter().find(|&(_, is_given)| is_given) {
+        Some((flag, _)) if kind == Kind::Png => Problem::new(
+            flag,
+            "this changes nothing, since a PNG is one picture",
+            "Leave it out, or write a .gif or .mp4 file with -o. --at picks the moment.",
+        ),
+        _ if is_orbit && is_flat => Problem::new(
+            "--camera orbit",
+            "no panel has depth to orbit in",
+            "Use --camera follow, or set `depth` above 0.",
+        ),
+        _ => return Ok(()),
+    };
+    Err(Failure::Usage(problem))
 }
 
 fn kind_of(path: &Path) -> Result<Kind, Failure> {
@@ -265,7 +291,7 @@ fn gif(
 }
 
 fn one_flock(args: &Args) -> Result<Subject, Failure> {
-    let params = model_args::stimulus_with(StimulusSpec::default(), &args.set)?;
+    let params = model_args::one_stimulus(&args.set)?;
     params.warnings().iter().for_each(console::warn);
     let shape = BoidShape::usual([&params]);
     let changes: Vec<String> = params
@@ -344,8 +370,10 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
             },
         )
     });
+    let panels = panels.collect::<Result<Vec<_>, _>>()?;
+    model_args::refuse_idle(&args.set, &panels)?;
     Ok(Subject {
-        panels: panels.collect::<Result<_, _>>()?,
+        panels,
         labels: labels.collect(),
         seed: experiment.study.seed,
         start_tick: experiment.display.start_tick,

@@ -47,7 +47,8 @@ impl Search {
     /// One of the block's own stimuli, changed to these [`Self::values`].
     pub fn stimulus(&self, example: &StimulusSpec, values: &[f64]) -> StimulusSpec {
         let mut stimulus = example.clone();
-        for (range, &value) in self.ranges.iter().zip(values) {
+        let settings = self.ranges.iter().zip(values);
+        for (range, &value) in settings.filter(|(range, _)| example.has(&range.key)) {
             stimulus
                 .set(&range.key, &Value::Number(value))
                 .expect("it took both ends of the range when the file was read");

@@ -1,0 +1,77 @@
+//! Keys that change nothing. A study is not run with one, and its results open all the same.
+
+mod sections;
+mod settings;
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::Section;
+use shoal_view::Matching;
+
+use super::{Experiment, keys};
+
+/// Where results go unless the user names another folder.
+const RESULTS: &str = "results";
+
+#[derive(Clone, Debug)]
+pub struct IdleKey {
+    pub problem: Problem,
+    /// Whether the study compares its values, so that a reader of the results must be told.
+    pub is_compared: bool,
+    /// Whether taking it out may change the design's fingerprint.
+    is_in_design: bool,
+}
+
+pub(super) fn keys(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey>, Problem> {
+    let mut found = settings::find(root, study)?;
+    found.extend(sections::find(root, study)?);
+    let has_use = study.depends_on_matching() || found.iter().any(|idle| idle.is_in_design);
+    let stated = root.section("study")?.get(keys::KEEP_OLD_STIMULI.name);
+    if let Some(item) = stated.filter(|_| study.matching == Matching::Old && !has_use) {
+        found.push(IdleKey {
+            problem: item.problem(
+                "`keep_old_stimuli` changes nothing, since this study's stimuli are as they always were",
+                "Remove it.",
+            ),
+            is_compared: false,
+            is_in_design: false,
+        });
+    }
+    Ok(found)
+}
+
+impl Experiment {
+    fn lets_stand(&self, idle: &IdleKey) -> bool {
+        idle.is_in_design && self.matching == Matching::Old
+    }
+
+    /// The idle keys that `keep_old_stimuli` lets stand, since a running study's design has them.
+    pub(crate) fn idle_warnings(&self) -> Vec<Problem> {
+        let standing = self.idle_keys.iter().filter(|idle| self.lets_stand(idle));
+        let warning = |idle: &IdleKey| Problem {
+            next_step: "Remove it when you start a new design.".into(),
+            ..idle.problem.clone()
+        };
+        standing.map(warning).collect()
+    }
+
+    /// The idle keys that keep it from being run.
+    pub(super) fn refusals(&self) -> Vec<Problem> {
+        let has_results = self
+            .path
+            .as_ref()
+            .is_some_and(|path| path.with_file_name(RESULTS).join(&self.study.id).is_dir());
+        let refusal = |idle: &IdleKey| {
+            let mut problem = idle.problem.clone();
+            if idle.is_in_design && has_results {
+                problem.next_step += " If sessions were collected with it, keep their design instead: add keep_old_stimuli = true under [study].";
+            }
+            problem
+        };
+        let refused = self.idle_keys.iter().filter(|idle| !self.lets_stand(idle));
+        refused.map(refusal).collect()
+    }
+
+    pub(super) fn without_idle_keys(self) -> Result<Self, Problem> {
+        self.refusals().into_iter().next().map_or(Ok(self), Err)
+    }
+}

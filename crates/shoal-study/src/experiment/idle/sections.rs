@@ -1,0 +1,193 @@
+//! Keys of the plain sections that the rest of the study leaves with no effect.
+
+use shoal_base::Problem;
+use shoal_base::text::count;
+use shoal_files::toml_reader::{Item, Section};
+use shoal_sim::Value;
+use shoal_view::Camera;
+
+use super::IdleKey;
+use crate::experiment::keys::{self, Key};
+use crate::experiment::{Experiment, SHAPE};
+
+struct Rule {
+    section: &'static str,
+    key: &'static Key,
+    is_idle: bool,
+    reason: String,
+    next_step: &'static str,
+}
+
+pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey>, Problem> {
+    let mut found = Vec::new();
+    for rule in rules(root, study)?.into_iter().filter(|rule| rule.is_idle) {
+        let stated = root.section(rule.section)?.get(rule.key.name);
+        // Templates spell some defaults out, and those promise nothing.
+        let is_default = |item: &Item<'_>| item.setting() == Ok(Value::parse(rule.key.default));
+        found.extend(stated.filter(|item| !is_default(item)).map(|item| IdleKey {
+            problem: item.problem(
+                format!("`{}` changes nothing, since {}", rule.key.name, rule.reason),
+                rule.next_step,
+            ),
+            is_compared: false,
+            is_in_design: ["display", "schedule"].contains(&rule.section),
+        }));
+    }
+    Ok(found)
+}
+
+fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
+    let mut rules = Vec::new();
+    let mut add = |section, key, is_idle, reason: &str, next_step| {
+        rules.push(Rule {
+            section,
+            key,
+            is_idle,
+            reason: reason.into(),
+            next_step,
+        });
+    };
+    let (blocks, checks) = (&study.blocks, study.schedule.attention_checks);
+    let mut panels = study.trials().iter().flat_map(|trial| &trial.panels);
+    let is_orbit = study.display.look.camera == Camera::Orbit;
+    let is_only_in_vr = study.online.vr.is_some_and(|vr| vr.is_required);
+
+    let tables = root.each("trial", Item::table)?;
+    add(
+        "display",
+        &keys::MIN_VIEW_SECONDS,
+        tables
+            .iter()
+            .all(|table| table.get(keys::BLOCK_VIEW_SECONDS.name).is_some()),
+        "every block has a wait of its own",
+        "Remove it here, or from a block.",
+    );
+    add(
+        "display",
+        &keys::SETTLE_SECONDS,
+        checks == 0 && panels.all(|panel| panel.stimulus.recording().is_some()),
+        "the study shows only recordings",
+        "Remove it.",
+    );
+    add(
+        "display",
+        &keys::SHAPE,
+        root.section("between")?.get(SHAPE).is_some(),
+        "[between] gives each group its shape",
+        "Remove it here.",
+    );
+    add(
+        "display",
+        &keys::CAMERA,
+        is_orbit && !study.has_depth(),
+        "no panel has depth to orbit in, and it only follows",
+        "Write camera = \"follow\", or set `depth` above 0.",
+    );
+    add(
+        "display",
+        &keys::CAMERA,
+        is_orbit && is_only_in_vr && study.has_depth(),
+        "no camera orbits in VR, and it only follows",
+        "Write camera = \"follow\".",
+    );
+    add(
+        "display",
+        &keys::SCREEN_WIDTH_CM,
+        is_only_in_vr,
+        "everyone takes the trials in VR",
+        "Remove it and `viewing_distance_cm`.",
+    );
+
+    let laid_out = blocks.iter().filter(|block| block.search.is_none());
+    add(
+        "schedule",
+        &keys::POSITIONS,
+        laid_out
+            .flat_map(|block| study.trials_of(block))
+            .all(|trial| trial.panels.len() == 1),
+        "a rating has one panel, and a search places its own at random",
+        "Remove it.",
+    );
+    add(
+        "schedule",
+        &keys::ORDER,
+        blocks.iter().all(|block| block.length == block.repeat),
+        "each block has only one trial to a round",
+        "Remove it.",
+    );
+    let trials = checks + blocks.iter().map(|block| block.length).sum::<usize>();
+    add(
+        "schedule",
+        &keys::REST_EVERY,
+        study
+            .schedule
+            .rest_every
+            .is_some_and(|every| every >= trials),
+        &format!("a session has only {}", count(trials, "trial")),
+        "Lower it, or remove it.",
+    );
+
+    let exclusions = &study.exclusions;
+    add(
+        "exclude",
+        &keys::MAX_FAILED_ATTENTION,
+        checks == 0,
+        "the study has no attention checks to fail",
+        "Set `attention_checks` under [schedule], or remove it.",
+    );
+    add(
+        "exclude",
+        &keys::MAX_FAILED_ATTENTION,
+        checks > 0 && exclusions.max_failed_attention >= Some(checks as u32),
+        &format!(
+            "nobody can fail more than the study's {}",
+            count(checks, "attention check")
+        ),
+        "Lower it. With 0, one failed check leaves a person out.",
+    );
+    let wait = blocks
+        .iter()
+        .map(|block| block.min_view_seconds)
+        .fold(f64::MAX, f64::min);
+    add(
+        "exclude",
+        &keys::MIN_RESPONSE_MS,
+        exclusions
+            .min_response_ms
+            .is_some_and(|least| least <= 1000.0 * wait),
+        &format!("it counts from the trial's onset, and no answer is taken in the first {wait} s"),
+        "Add the wait to it, or remove it.",
+    );
+
+    let ids = Vec::from_iter(blocks.iter().map(|block| block.id.as_str()));
+    let primary = study.plan.primary_among(&ids);
+    let primary = blocks.iter().find(|block| primary == Some(&block.id));
+    let has_detect = blocks.iter().any(|block| block.real.is_some());
+    add(
+        "plan",
+        &keys::MARGIN,
+        !has_detect && primary.is_none(),
+        "only a primary block or a detect block is tested against it",
+        "Name the `primary` block, or remove it.",
+    );
+    add(
+        "plan",
+        &keys::MARGIN,
+        !has_detect
+            && study.groups.len() == 1
+            && primary.is_some_and(|block| block.search.is_some()),
+        "a search with no groups has no difference to test against it",
+        "Remove it.",
+    );
+
+    for key in [&keys::TANK_WIDTH_M, &keys::TANK_DISTANCE_M] {
+        add(
+            "online",
+            key,
+            study.online.vr.is_none(),
+            "it is a size in VR, which the study does not use",
+            "Add vr = \"offer\" or vr = \"require\", or remove it.",
+        );
+    }
+    Ok(rules)
+}

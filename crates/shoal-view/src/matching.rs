@@ -1,0 +1,135 @@
+//! Makes a model pass for a recording in all but its motion, and tells what is left to compare.
+
+use glam::Vec3;
+use shoal_sim::{BurstCoast, Value};
+
+use crate::spec::Model;
+use crate::{BODY, Footage, MODEL, Matching, StimulusSpec, Tank};
+
+/// The settings that decide only how the animals move, which is what a study compares. Any other,
+/// also one that is added later, is a circumstance that a recording must share.
+#[rustfmt::skip]
+const OF_MOTION: &[&str] = &[
+    "speed", "speed_variation", "view_angle",
+    "separation", "cohesion", "alignment", "separation_weight", "alignment_weight", "cohesion_weight",
+    "steering", "max_turn", "max_pitch", "heading_noise", "wall_margin", "wall_weight",
+    "start", "start_spacing", "start_spread",
+    "predator_weight", "flee_boost", "predator_speed", "predator_first_tick", "predator_interval",
+    "predator_distance", "predator_strike",
+    "kick_seconds", "glide_seconds", "kick_noise", "attraction_strength", "alignment_strength",
+    "wall_strength", "spacing", "interaction_range", "neighbours",
+    "orientation_width", "attraction_width", "repulsion_radius", "turn_rate", "turn_noise",
+];
+
+/// What a stimulus that lacks one of these settings amounts to.
+const WHEN_LACKING: [(&str, Value); 3] = [
+    ("predator", Value::Flag(false)),
+    ("depth", Value::Number(0.0)),
+    ("boid_diameter", Value::Number(BODY as f64)),
+];
+
+/// The least side that a model takes.
+const LEAST_SIDE: f32 = 10.0;
+
+impl StimulusSpec {
+    /// Takes a recording's number and tank as far as its model allows, and drops any predator.
+    pub fn match_to(&mut self, footage: &Footage, matching: Matching) {
+        let shorter_side = footage.tank().size.into_iter().fold(f32::MAX, f32::min);
+        let wall_margin = Value::Number((shorter_side / 5.0).min(200.0).round().into());
+        let mut settings = Self::from(footage.clone()).circumstances();
+        if matching == Matching::Old && matches!(self.model, Model::Zones(_)) {
+            settings.retain(|(key, _)| *key != "edges");
+        }
+        for (key, value) in settings.into_iter().chain([("wall_margin", wall_margin)]) {
+            // What cannot be matched is named by `shoal check`.
+            let _ = self.set(key, &value);
+        }
+    }
+
+    /// Matches it anew to the recording that it passes for, as another model needs.
+    pub fn match_again(&mut self) {
+        if let Some(real) = self.disguise.clone() {
+            self.match_to(&real, self.matching);
+        }
+    }
+
+    /// Has it shown with the frame rate, noise, rounding, dropouts and headings of `real`.
+    pub fn disguise_as(&mut self, real: &Footage, matching: Matching) {
+        (self.disguise, self.matching) = (Some(real.clone()), matching);
+    }
+
+    /// Whether it has a disguise, and keeps as far from the drawn walls as the recording's animals.
+    pub fn is_fully_matched(&self) -> bool {
+        self.disguise.is_some() && self.matching == Matching::Full
+    }
+
+    /// [`Self::get`], or else what lacking the setting amounts to, such as no predator.
+    pub fn shown(&self, key: &str) -> Option<Value> {
+        let lacking = || WHEN_LACKING.into_iter().find(|(lacked, _)| *lacked == key);
+        self.get(key).or_else(|| lacking().map(|(_, value)| value))
+    }
+
+    /// Whether a setting is about something other than the model and its motion.
+    pub fn is_circumstance(key: &str) -> bool {
+        key != MODEL && !OF_MOTION.contains(&key)
+    }
+
+    /// Each circumstance that it has a value for.
+    pub fn circumstances(&self) -> Vec<(&'static str, Value)> {
+        let keys = Self::keys().into_iter();
+        keys.filter(|key| Self::is_circumstance(key))
+            .filter_map(|key| Some((key, self.shown(key)?)))
+            .collect()
+    }
+
+    /// How far its own rules keep it from its walls, in world units.
+    pub fn own_clearance(&self) -> f32 {
+        match self.model {
+            Model::Boids(_) | Model::Zones(_) => 0.0,
+            Model::BurstCoast(_) => BurstCoast::CLEARANCE,
+            Model::Recording(_) => BODY,
+        }
+    }
+
+    /// The tank that is drawn when it passes for `real`.
+    pub(crate) fn tank_beside(&self, real: &Footage) -> Tank {
+        let (own, recorded) = (self.own_tank(), real.tank());
+        // Boids can be flat or deep, so theirs is what the study asked for.
+        let keeps_depth =
+            matches!(self.model, Model::Boids(_)) || own.has_depth() == recorded.has_depth();
+        let own = Tank {
+            depth: if keeps_depth {
+                own.depth
+            } else {
+                recorded.depth
+            },
+            ..own
+        };
+        // Two recordings from one tank never use quite the same room.
+        let is_same_tank = self.recording().is_some() && own.is_like(&recorded, Tank::TOLERANCE);
+        match self.matching == Matching::Old || is_same_tank {
+            true => recorded,
+            false => own,
+        }
+    }
+
+    /// Moves the walls that it senses inwards, so that it turns `clearance` from those that are drawn.
+    pub(crate) fn keep_from_walls(&mut self, clearance: Vec3) {
+        let tank = self.own_tank();
+        if !tank.has_walls() {
+            return;
+        }
+        let sides = tank.sides() - 2.0 * (clearance - self.own_clearance());
+        let scale = self.own_body_length() / BODY;
+        let keys = ["width", "height", "depth"].into_iter();
+        let axes = if tank.has_depth() && self.has_depth() {
+            3
+        } else {
+            2
+        };
+        for (key, side) in keys.zip(sides.to_array()).take(axes) {
+            // A recording takes no setting, and is only confined afterwards.
+            let _ = self.set(key, &Value::Number((side * scale).max(LEAST_SIDE).into()));
+        }
+    }
+}
