@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use shoal_tracks::read::{Given, Source, recordings};
-use shoal_view::{BoidShape, Camera, Footage, Look, Reel, Stage, StimulusSpec, palette};
+use shoal_view::{BoidShape, Camera, Footage, Look, Matching, Reel, Stage, StimulusSpec, palette};
 
 use crate::{animals, drawn, spec};
 
@@ -47,8 +47,8 @@ fn recording(breaks: bool, has_depth: bool) -> Footage {
 
 fn beside(real: &Footage) -> [StimulusSpec; 2] {
     let mut model = spec("");
-    model.match_to(real);
-    model.disguise_as(real);
+    model.match_to(real, Matching::Full);
+    model.disguise_as(real, Matching::Full);
     [real.clone().into(), model]
 }
 
