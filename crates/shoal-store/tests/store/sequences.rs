@@ -157,7 +157,7 @@ impl World {
 
     /// The results first. A backup that is unplugged is under its other name.
     fn folders(&self) -> Vec<PathBuf> {
-        let backups = BACKUPS.map(|name| match self.path(name).exists() {
+        let backups = BACKUPS.map(|name| match self.path(name).is_dir() {
             true => self.backup(name),
             false => self.backup(&format!("{name} unplugged")),
         });
@@ -445,10 +445,6 @@ impl World {
     fn back_up(&mut self, name: &str) {
         self.log.push(format!("back up to {name}"));
         let backup = self.backup(name);
-        // Shoal would make a backup that it has never used where the drive should be.
-        if !self.path(name).exists() && !self.backup(&format!("{name} unplugged")).exists() {
-            return;
-        }
         let Some(done) = self.attempt(|world| world.copies()?.back_up(&backup, None)) else {
             return;
         };
@@ -486,9 +482,13 @@ impl World {
         let (plugged, unplugged) = (self.path(name), self.path(&format!("{name} unplugged")));
         self.log
             .push(format!("plug {name} in: {}", unplugged.exists()));
-        match plugged.exists() {
-            true => fs::rename(plugged, unplugged).unwrap(),
-            false => fs::rename(unplugged, plugged).unwrap(),
+        if plugged.is_dir() {
+            fs::rename(&plugged, unplugged).unwrap();
+            // No folder can be made where an absent drive is mounted.
+            fs::write(plugged, "").unwrap();
+        } else {
+            fs::remove_file(&plugged).unwrap();
+            fs::rename(unplugged, plugged).unwrap();
         }
     }
 
@@ -739,7 +739,7 @@ impl World {
     fn end(&mut self) {
         for name in BACKUPS
             .into_iter()
-            .filter(|name| !self.path(name).exists())
+            .filter(|name| !self.path(name).is_dir())
             .collect::<Vec<_>>()
         {
             self.plug_or_unplug(name);
