@@ -23,7 +23,7 @@ pub(crate) fn to_stdout(origin: &Origin, bytes: &[u8], kind: OutputKind) -> Outc
     let file = Path::new("/dev/stdout").canonicalize().ok();
     let file = file.filter(|file| file.is_file() && !file.starts_with("/dev/fd"));
     origin
-        .record(file.as_deref(), bytes, kind)
+        .record(file.as_deref(), bytes, kind)?
         .iter()
         .for_each(console::warn);
     console::print_bytes(bytes)

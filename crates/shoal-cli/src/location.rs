@@ -107,11 +107,11 @@ pub(crate) fn update_backups(found: &Copies) {
             Err(problem) => console::warn(problem),
         }
     }
-    finish_erasures(found);
+    go_on_erasing(found);
 }
 
 /// Goes on with any that was cut short, and warns of what remains.
-pub(crate) fn finish_erasures(found: &Copies) {
+pub(crate) fn go_on_erasing(found: &Copies) {
     let erasure = found.finish_erasures();
     tell_of(&erasure);
     erasure.remaining.iter().for_each(console::warn);
@@ -119,7 +119,7 @@ pub(crate) fn finish_erasures(found: &Copies) {
 
 /// Whose answers these inputs hold, once every erasure that was begun in them has gone on.
 pub(crate) fn origin_of(inputs: &[PathBuf]) -> Origin {
-    copies_of(inputs).for_each(|found| finish_erasures(&found));
+    copies_of(inputs).for_each(|found| go_on_erasing(&found));
     Origin::of(inputs)
 }
 

@@ -2,78 +2,50 @@
 //! withdrawal finds it wherever it lies.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths::{self, resolve};
+use shoal_session::columns::SESSION_TOKEN;
 
 pub use crate::folder::OutputKind;
-use crate::folder::{Output, Outputs, Store, holder};
+use crate::folder::traces::tokens_in;
+use crate::folder::{Identity, Output, Outputs, Store, holder};
 use crate::output;
 
 /// Whose answers some inputs hold. Take it before reading them.
-#[derive(Default)]
 pub struct Origin {
     inputs: Vec<PathBuf>,
     stores: Vec<Store>,
-    holders: BTreeSet<String>,
+    tables: Vec<PathBuf>,
+    /// Those who were in the results folders then.
+    people: Vec<Identity>,
+}
+
+fn people_in(stores: &[Store]) -> Vec<Identity> {
+    let lists: Vec<_> = stores.iter().flat_map(Store::lists).collect();
+    let is_in_use = |identity: &Identity| lists.iter().all(|lists| !lists.has_withdrawn(identity));
+    let sessions = |store: &Store| store.folders_of(is_in_use).unwrap_or_default();
+    stores
+        .iter()
+        .flat_map(sessions)
+        .map(|(_, identity)| identity)
+        .collect()
 }
 
 impl Origin {
-    /// `inputs` are results folders, tables, and other files that must not be overwritten.
+    /// `inputs` are results folders, tables, and the study's file, none of which may be overwritten.
     pub fn of(inputs: &[PathBuf]) -> Self {
-        let mut origin = Self {
+        let stores: Vec<_> = inputs.iter().flat_map(|input| Store::open(input)).collect();
+        let is_table =
+            |input: &&PathBuf| input.is_file() && input.extension().is_none_or(|end| end != "toml");
+        Self {
             inputs: inputs.to_vec(),
-            ..Self::default()
-        };
-        for input in inputs {
-            match Store::open(input) {
-                Ok(store) => origin.stores.push(store),
-                Err(_) if input.extension().is_some_and(|end| end == "toml") => {}
-                Err(_) => origin.add_table(input),
-            }
-        }
-        origin.holders.extend(origin.holders_in_folders());
-        origin
-    }
-
-    fn holders_in_folders(&self) -> Vec<String> {
-        let is_input = |store: &&Store| self.inputs.iter().any(|input| input == store.folder());
-        let sessions = |store: &Store| {
-            let lists = store.lists().unwrap_or_default();
-            store
-                .folders_of(|identity| !lists.hides(identity))
-                .unwrap_or_default()
-        };
-        let all = self.stores.iter().filter(is_input).flat_map(sessions);
-        all.map(|(_, identity)| holder(&identity)).collect()
-    }
-
-    /// A report on one of Shoal's exports holds the same people, if their results lie near by.
-    fn add_table(&mut self, table: &Path) {
-        let (here, there) = (resolve(Path::new(".")), resolve(table));
-        let above = here.ancestors().chain(there.ancestors());
-        let near = above.map(|folder| folder.join("results"));
-        let near = near.chain(there.ancestors().skip(1).take(2).map(Path::to_owned));
-        let folders = paths::distinct(near.flat_map(|folder| paths::entries(&folder)));
-        let size = table.metadata().map(|found| found.len()).ok();
-        for store in folders
-            .iter()
-            .filter(|folder| Store::exists(folder))
-            .flat_map(|folder| Store::open(folder))
-        {
-            let outputs = Outputs::of(&store, &[]);
-            let may_be_unchanged = outputs
-                .records
-                .iter()
-                .any(|record| Some(record.bytes) == size);
-            let content = may_be_unchanged.then(|| fs::read(table).ok()).flatten();
-            let unchanged = content.and_then(|content| outputs.with_content(&content));
-            if let Some(record) = unchanged.or(outputs.latest_at(table)) {
-                self.holders.extend(record.holders.iter().cloned());
-                self.stores.push(store);
-            }
+            tables: inputs.iter().filter(is_table).cloned().collect(),
+            people: people_in(&stores),
+            stores,
         }
     }
 
@@ -85,42 +57,113 @@ impl Origin {
         kind: OutputKind,
     ) -> Result<Option<Problem>, Problem> {
         output::check(path, &self.inputs)?;
+        // A withdrawal that comes now waits, and then finds both the record and the file.
+        let mut folders: Vec<_> = self
+            .stores
+            .iter()
+            .map(|store| (resolve(store.folder()), store))
+            .collect();
+        folders.sort_by(|(folder, _), (other, _)| folder.cmp(other));
+        folders.dedup_by(|(folder, _), (other, _)| folder == other);
+        let _turns: Vec<_> = folders
+            .iter()
+            .flat_map(|(_, store)| store.wait_to_erase())
+            .collect();
         // First, so that no crash leaves a file that Shoal does not know of.
-        let warning = self.record(Some(path), bytes, kind);
+        let warning = self.record(Some(path), bytes, kind)?;
         output::write(path, bytes, &self.inputs).map(|()| warning)
     }
 
-    /// Records what is handed out. With no path, it is known by its hash wherever it turns up.
-    /// Returns a warning on failure, since results that cannot be written to must still be exported.
-    pub fn record(&self, path: Option<&Path>, bytes: &[u8], kind: OutputKind) -> Option<Problem> {
-        let store = self.stores.first()?;
-        // Someone may have begun while the inputs were read.
-        let holders = self
-            .holders
-            .iter()
-            .cloned()
-            .chain(self.holders_in_folders());
-        let source = |store: &Store| resolve(store.folder()).to_string_lossy().as_ref().into();
-        let sources = self.stores.iter().map(source).collect();
-        // A device, such as /dev/stdout, is no place where it stays.
-        let path = path.filter(|path| path.is_file() || !path.exists());
-        let record = Output::new(kind, holders.collect(), sources).at(path, Some(bytes));
-        let mut outputs = Outputs::of(store, &self.stores[1..]);
-        let latest = match path {
-            Some(path) => outputs.latest_at(path),
-            None => outputs.with_content(bytes),
-        };
-        if latest.is_some_and(|latest| {
-            (&latest.sha256, &latest.holders) == (&record.sha256, &record.holders)
-        }) {
-            return None;
+    /// Records what is handed out. With no path, it is known by its hash wherever it turns up. A
+    /// failure to record is only a warning, since results on a read-only drive must still be exported.
+    pub fn record(
+        &self,
+        path: Option<&Path>,
+        bytes: &[u8],
+        kind: OutputKind,
+    ) -> Result<Option<Problem>, Problem> {
+        for lists in self.stores.iter().flat_map(Store::lists) {
+            if let Some(gone) = self
+                .people
+                .iter()
+                .find(|identity| lists.has_withdrawn(identity))
+            {
+                return Err(Problem::new(
+                    format!("participant {}", lists.id_of(gone)),
+                    "they withdrew while this was being made, so it was not written",
+                    "Make it again.",
+                ));
+            }
         }
-        let failure = outputs.add(record, store).err()?;
-        Some(Problem {
-            next_step:
-                "So a withdrawal may not find this output. If anyone withdraws, delete it yourself."
-                    .into(),
-            ..failure
-        })
+        // Someone may have begun while the inputs were read.
+        let people = self.people.iter().cloned().chain(people_in(&self.stores));
+        let mut holders: BTreeSet<_> = people.map(|identity| holder(&identity)).collect();
+        let (mut stores, mut unrecorded) = (self.stores.clone(), None);
+        for table in &self.tables {
+            let (sources, has_tokens) = sources_of(table);
+            if has_tokens && sources.is_empty() && path.is_some() {
+                let cause = "this is one of Shoal's exports, and its results folder is not near by";
+                unrecorded = Some(Problem::new(table.display(), cause, ""));
+            }
+            for (store, theirs) in sources {
+                holders.extend(theirs);
+                stores.push(store);
+            }
+        }
+        if let [store, others @ ..] = &stores[..] {
+            let source = |store: &Store| resolve(store.folder()).to_string_lossy().as_ref().into();
+            // A device, such as /dev/stdout, is no place where it stays.
+            let path = path.filter(|path| path.is_file() || !path.exists());
+            let record = Output::new(kind, holders, stores.iter().map(source).collect());
+            let added = Outputs::of(store, others).add(record.at(path, Some(bytes)), store);
+            unrecorded = unrecorded.or(added.unwrap_or_else(Some));
+        }
+        Ok(unrecorded.map(|problem| Problem {
+            next_step: "So a withdrawal may not find what is written now. If anyone withdraws, delete it yourself.".into(),
+            ..problem
+        }))
     }
+}
+
+/// The results folders near by that a table came from, each with whom it holds of theirs; and
+/// whether it has sessions' tokens.
+fn sources_of(table: &Path) -> (Vec<(Store, BTreeSet<String>)>, bool) {
+    let mut start = Vec::new();
+    let _ = File::open(table).map(|file| file.take(1 << 16).read_to_end(&mut start));
+    // Other people's tables can be gigabytes, and are not read a second time.
+    let may_have_tokens =
+        start.starts_with(b"PK") || String::from_utf8_lossy(&start).contains(SESSION_TOKEN.name());
+    let tokens = may_have_tokens
+        .then(|| tokens_in(&fs::read(table).unwrap_or_default()))
+        .unwrap_or_default();
+    let (here, there) = (resolve(Path::new(".")), resolve(table));
+    let above = here
+        .ancestors()
+        .chain(there.ancestors())
+        .map(|folder| folder.join("results"));
+    let around = there.ancestors().skip(1).take(2).map(Path::to_owned);
+    let folders = above
+        .chain(around)
+        .chain([here.clone()])
+        .flat_map(|folder| paths::entries(&folder));
+    let source = |store: Store| {
+        let sessions = store
+            .folders_of(|identity| tokens.contains(&identity.token))
+            .ok()?;
+        let mut holders: BTreeSet<_> = sessions
+            .iter()
+            .map(|(_, identity)| holder(identity))
+            .collect();
+        // The user may have taken the tokens out of it.
+        if tokens.is_empty() {
+            holders.clone_from(&Outputs::of(&store, &[]).latest_at(table)?.holders);
+        }
+        (!holders.is_empty()).then_some((store, holders))
+    };
+    let folders = paths::distinct(folders.filter(|folder| Store::exists(folder)));
+    let sources = folders
+        .iter()
+        .flat_map(|folder| Store::open(folder))
+        .filter_map(source);
+    (sources.collect(), !tokens.is_empty())
 }

@@ -28,12 +28,12 @@ pub(crate) fn run(args: Args) -> Outcome {
     let found = args.location.open_to_change()?;
     if let Some(folder) = &args.forget {
         console::print(&(found.forget(folder)? + "\n"))?;
-        location::finish_erasures(&found);
+        location::go_on_erasing(&found);
         return Ok(());
     }
     let (store, backups) = (&found.store, found.backups());
     if backups.is_empty() {
-        location::finish_erasures(&found);
+        location::go_on_erasing(&found);
         return Err(Problem::new(
             store.folder().display(),
             "this folder has no backups",

@@ -26,7 +26,7 @@ pub(crate) struct Args {
     /// Which session, when several people have had the id
     #[arg(long, value_name = "TOKEN", value_parser = Token::parse)]
     session: Option<Token>,
-    /// An export or report that was named, and that you have made sure is free of them; may be repeated
+    /// A file that was named, and that you have made sure is free of them; may be repeated
     #[arg(long, value_name = "FILE")]
     cleared: Vec<PathBuf>,
     /// Do not ask first

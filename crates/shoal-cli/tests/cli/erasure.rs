@@ -298,3 +298,97 @@ fn an_exclusion_erases_nothing_travels_to_the_backups_and_goes_with_a_withdrawal
         );
     }
 }
+
+#[test]
+fn an_export_that_may_be_the_only_copy_of_other_people_s_votes_is_never_deleted() {
+    let lab = study();
+    lab.ok(&["export", "-o", "book.xlsx"]);
+    lab.delete("results/test/sessions/P003");
+    assert!(
+        lab.fails(1, &["withdraw", "P001", "--yes"])
+            .contains("only copy")
+            && lab.has("book.xlsx")
+    );
+}
+
+#[test]
+fn a_user_s_own_files_are_kept_and_can_be_cleared() {
+    let lab = Lab::backed_up(2);
+    let files = ["usb/other-study/P001/consent.md", "usb paper/reference.pdf"];
+    files.iter().for_each(|file| lab.write(file, "mine"));
+    let said = lab
+        .fails(1, &["withdraw", "P001", "--yes"])
+        .replace('\\', "/");
+    assert!(
+        files
+            .iter()
+            .all(|file| said.contains(file) && lab.has(file)),
+        "{said}"
+    );
+    lab.ok(&[
+        "withdraw",
+        "P001",
+        "--cleared",
+        files[0],
+        "--cleared",
+        files[1],
+    ]);
+}
+
+#[test]
+fn a_command_that_does_not_know_the_study_s_folder_does_not_end_an_erasure_early() {
+    let (lab, far) = (Lab::new(), Lab::new());
+    lab.study(SMALL_BLOCK);
+    let results = far.path("data").display().to_string();
+    lab.ok(&["pilot", "--participants", "2", "--results", &results]);
+    lab.write(
+        "mine.csv",
+        lab.ok(&["export", "--results", &results]) + "\n",
+    );
+    lab.fails(1, &["withdraw", "SIM001", "--yes", "--results", &results]);
+    assert!(
+        far.fails(1, &["status", "--results", "data"])
+            .contains("mine.csv")
+    );
+}
+
+#[test]
+fn a_report_on_a_table_made_from_an_export_is_found_too() {
+    let (lab, far) = (study(), Lab::new());
+    let export = lab.ok(&["export"]);
+    let without = |id: &str| {
+        export
+            .split_inclusive('\n')
+            .filter(|row| !row.starts_with(id))
+            .collect::<String>()
+    };
+    for (name, id) in [("with", "P003"), ("without", "P002")] {
+        far.write(&format!("{name}.csv"), without(id));
+        let table = far.path(&format!("{name}.csv")).display().to_string();
+        lab.ok(&["report", &table, "-o", &format!("{name}.docx")]);
+    }
+    lab.ok(&["withdraw", "P002", "--yes"]);
+    assert!(!lab.has("with.docx") && lab.has("without.docx"));
+    assert!(
+        far.run(&["report", "with.csv", "-o", "r.html"])
+            .stderr
+            .contains("may not find")
+    );
+}
+
+#[test]
+fn a_report_that_was_remade_after_a_restore_and_then_edited_is_named() {
+    let lab = Lab::backed_up(1);
+    for _ in 0..2 {
+        lab.ok(&["report", "-o", "r.md"]);
+        lab.collect(1);
+    }
+    lab.delete("results");
+    lab.ok(&["restore"]);
+    lab.ok(&["report", "-o", "r.md"]);
+    lab.write("r.md", lab.read("r.md") + "My discussion.");
+    assert!(
+        lab.fails(1, &["withdraw", "P003", "--yes"])
+            .contains("r.md")
+    );
+}

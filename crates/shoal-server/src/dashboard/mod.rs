@@ -156,7 +156,7 @@ fn file(site: &Site, name: &str) -> Result<Option<(&'static str, Vec<u8>)>, Prob
         _ => return Ok(None),
     };
     // A withdrawal can then tell of the download.
-    if let Some(warning) = origin.record(None, &bytes, kind) {
+    if let Some(warning) = origin.record(None, &bytes, kind)? {
         site.log.add_recurring(warning);
     }
     Ok(Some((media_type, bytes)))

@@ -6,7 +6,7 @@ use shoal_base::Problem;
 use shoal_files::paths::{self, resolve};
 
 use super::{Copies, Erasure};
-use crate::folder::{Depth, FolderLock, Held, Inventory, Store, StoredSession};
+use crate::folder::{Depth, FolderLock, Held, Inventory, Outputs, Person, Store, StoredSession};
 use crate::reconcile::{Difference, reconcile};
 use crate::standing::Standing;
 
@@ -44,7 +44,18 @@ impl Copies {
     /// Brings a backup up to date, and carries the lists both ways. `prefix` tells other stations
     /// which ids this one is handing out.
     pub fn back_up(&self, folder: &Path, prefix: Option<&str>) -> Result<BackedUp, Problem> {
+        self.back_up_and_erase(folder, prefix, true)
+    }
+
+    /// Unless it `retries`, it goes on with erasures only when it has learnt of a new one.
+    pub(crate) fn back_up_and_erase(
+        &self,
+        folder: &Path,
+        prefix: Option<&str>,
+        retries: bool,
+    ) -> Result<BackedUp, Problem> {
         let (store, backup) = (&self.store, self.open_or_make_backup(folder)?);
+        let unfinished = store.unfinished_erasures();
         let mut mended_lists = Vec::new();
         // Each station has its own lists, and puts them back. A folder with backups is a station.
         if backup.used_backups().is_empty() && store.damaged_lists().is_empty() {
@@ -54,7 +65,11 @@ impl Copies {
         }
         // Never both locks at once: two folders may each be the other's backup.
         self.learn_from(&backup)?;
-        let mut erasure = self.finish_erasures();
+        self.notice_the_withdrawn()?;
+        let mut erasure = Erasure::default();
+        if retries || store.unfinished_erasures() != unfinished {
+            erasure = self.finish_erasures();
+        }
         erasure.done.splice(..0, mended_lists);
         let mut failures = Vec::from_iter(backup.move_private_out().err());
         let (lock, lists) = (backup.lock()?, store.lists()?);
@@ -91,6 +106,40 @@ impl Copies {
         let mut standing = Standing::of(&differences, &copy, |_| false);
         standing.faults.splice(..0, failures);
         Ok(BackedUp { standing, erasure })
+    }
+
+    /// Takes over a copy's lists, and begins to erase whoever has withdrawn there and has been here.
+    pub(super) fn learn_from(&self, copy: &Store) -> Result<(), Problem> {
+        let (store, station) = (&self.store, self.store.station());
+        let (before, (mut records, _)) = (store.lists()?, copy.station_records());
+        let mut lists = before.clone();
+        lists.learn_from(&copy.lists()?);
+        records.retain(|record| record.is_of(&station));
+        self.recall_backups_from(copy)?;
+        // The results may have come from there in the middle of an erasure.
+        let unfinished = copy.unfinished_erasures();
+        let outputs = if lists == before {
+            Outputs::default()
+        } else {
+            Outputs::of(store, &[])
+        };
+        for identity in lists.withdrawn_sessions() {
+            let person = Person::from(identity.clone());
+            let is_exported = || outputs.records.iter().any(|record| record.holds(&person));
+            if unfinished.contains(&person)
+                || records
+                    .iter()
+                    .any(|record| record.sessions.contains(&identity.key()))
+                || (!before.has_withdrawn(identity) && is_exported())
+            {
+                store.begin_erasure(&person)?;
+            }
+        }
+        // A results folder on a full or read-only drive can still be backed up.
+        if lists != before {
+            store.update_lists(&store.lock()?, |ours| ours.learn_from(&lists))?;
+        }
+        Ok(())
     }
 
     /// Copies one session that has grown, to a backup that was up to date.

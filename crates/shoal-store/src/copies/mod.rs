@@ -1,10 +1,11 @@
 //! A study's results folder and every copy of it. Only this module works out where those are.
 
 mod backup;
-mod erasure;
 pub mod moves;
+mod outcome;
 mod outputs;
 mod restore;
+mod sweep;
 mod whom;
 mod withdrawal;
 
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use backup::BackedUp;
-pub use erasure::Erasure;
+pub use outcome::Erasure;
 pub use restore::Restoration;
 use shoal_base::Problem;
 use shoal_files::paths::{self, resolve};

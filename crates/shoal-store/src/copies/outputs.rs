@@ -1,6 +1,7 @@
 //! Takes a person out of the exports and reports that Shoal has written, and never touches one that
 //! someone has worked on.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,11 +13,14 @@ use shoal_files::paths::{self, resolve};
 use shoal_session::columns::{PARTICIPANT, SESSION_TOKEN};
 
 use super::{Copies, Erasure, Withdrawal};
-use crate::folder::traces::{Marks, contains_any};
-use crate::folder::{Output, OutputKind, Outputs, Store, exports_folder, holder};
+use crate::folder::traces::{Marks, is_temporary, tokens_in};
+use crate::folder::{Output, OutputKind, Outputs, Person, Store, exports_folder, holder};
+
+const MAX_NAMED: usize = 5;
 
 pub(super) struct OutputEraser<'a> {
     store: &'a Store,
+    copies: &'a [Store],
     withdrawal: &'a Withdrawal,
     outputs: Outputs,
     /// The files that have been dealt with or named.
@@ -28,9 +32,10 @@ pub(super) struct OutputEraser<'a> {
 }
 
 impl<'a> OutputEraser<'a> {
-    pub(super) fn new(store: &'a Store, copies: &[Store], withdrawal: &'a Withdrawal) -> Self {
+    pub(super) fn new(store: &'a Store, copies: &'a [Store], withdrawal: &'a Withdrawal) -> Self {
         Self {
             store,
+            copies,
             withdrawal,
             outputs: Outputs::of(store, copies),
             handled: BTreeSet::new(),
@@ -76,8 +81,15 @@ impl<'a> OutputEraser<'a> {
             .holding_them()
             .flat_map(|record| record.path.clone())
             .collect();
-        for path in paths {
-            self.erase_at(&path, marks, erasure);
+        for path in &paths {
+            self.erase_at(path, marks, erasure);
+        }
+        // A killed export leaves its work beside the file that it was to be.
+        let folders: BTreeSet<_> = paths.iter().map(|path| paths::parent(path)).collect();
+        for file in folders.into_iter().flat_map(paths::entries) {
+            if is_temporary(&file) && marks.why_file_may_hold_them(&file).is_some() {
+                erasure.remove(&file);
+            }
         }
         erasure.remaining.extend(self.outputs.damaged.iter().map(|file| {
             Problem::new(
@@ -105,17 +117,7 @@ impl<'a> OutputEraser<'a> {
                 .or(self.outputs.with_content(&content))
                 .is_none()
             {
-                let everyone = self
-                    .store
-                    .folders_of(|_| true)
-                    .unwrap_or_default()
-                    .into_iter();
-                let everyone = everyone
-                    .map(|(_, identity)| identity)
-                    .chain(self.withdrawal.person.identity());
-                let holders = everyone.map(|identity| holder(&identity)).collect();
-                let mut record = Output::new(OutputKind::Report, holders, Vec::new());
-                record.is_edited = true;
+                let record = of_unknown_origin(self.store, &self.withdrawal.person);
                 // If this fails, it is adopted again the next time.
                 let _ = self
                     .outputs
@@ -125,114 +127,145 @@ impl<'a> OutputEraser<'a> {
     }
 
     pub(super) fn erase_at(&mut self, path: &Path, marks: &Marks, erasure: &mut Erasure) {
-        let (content, id) = (fs::read(path), &self.withdrawal.id);
+        let content = fs::read(path);
         let as_recorded = content
             .as_ref()
             .ok()
             .and_then(|content| self.outputs.with_content(content));
         let is_unchanged = as_recorded.is_some_and(|record| !record.is_edited);
-        let record = as_recorded.or(self.outputs.latest_at(path));
+        let record = as_recorded.or(self.outputs.last_holding(path, &marks.person));
         let Some(record) = record.filter(|record| record.holds(&marks.person)).cloned() else {
             return;
         };
-        let (cause, next_step) = match content {
-            Ok(content) if is_unchanged => return self.erase_unchanged(path, &content, &record, marks, erasure),
+        let (cause, next_step): (String, String) = match content {
+            Ok(content) if is_unchanged => {
+                self.handled.insert(resolve(path));
+                self.found.extend(record.sha256.clone());
+                match self.erase_unchanged(path, &content, &record, marks) {
+                    Ok(done) => return erasure.done.extend(done),
+                    Err(problem) => (problem.cause, problem.next_step),
+                }
+            }
             Ok(content) if content.is_empty() || self.has_only_others(path, &content, &record, marks) => return,
             Ok(_) if record.kind == OutputKind::Report => (
-                "this report is made of their votes, and is not as Shoal wrote it, so it was left as it is".into(),
-                "Delete it, or put the results of a new report in it",
+                "it may be made of their answers, and is not as Shoal wrote it, so it was left as it is".into(),
+                "Delete it, or put the results of a new report in it.".into(),
             ),
             Ok(_) => (
                 "this export has been edited, so it was left as it is".into(),
-                "Delete it, or take their rows out of it",
+                "Delete it, or take their rows out of it.".into(),
             ),
-            Err(error) if path.exists() => (format!("it cannot be read ({error})"), "Close any program that has it open, or delete it"),
-            Err(_) if record.is_on_another_drive && !paths::parent(path).exists() => (
+            Err(error) if path.exists() => (
+                format!("it cannot be read ({error})"),
+                "Close any program that has it open, or delete it.".into(),
+            ),
+            Err(_) if self.outputs.latest_at(path).is_some_and(|latest| latest.sha256.is_none()) => return,
+            // An empty mount point may be left where the drive was.
+            Err(_) if record.is_on_another_drive
+                && (!paths::parent(path).exists() || paths::on_same_drive(path, self.store.folder())) => (
                 "Shoal wrote this to a drive that cannot be reached now".into(),
-                "Connect the drive, or make sure that the file is gone",
+                "Connect the drive, or make sure that the file is gone.".into(),
             ),
             Err(_) => return self.gone.push(record),
         };
-        erasure.remaining.push(Problem::new(
-            path.display(),
-            format!("{id} may still be in here: {cause}"),
-            format!("{next_step}. If it is free of them and is still named, run: shoal withdraw \"{id}\" --cleared \"{}\"", path.display()),
-        ));
-        erasure.uncleared.push(path.to_owned());
+        erasure.name_file(path, &marks.id, &cause, &next_step);
         self.handled.insert(resolve(path));
     }
 
     /// Whether an edited table still tells whose each row is, and has none of theirs.
     fn has_only_others(&self, path: &Path, content: &[u8], record: &Output, marks: &Marks) -> bool {
-        let others = self
-            .store
-            .folders_of(|identity| record.holders.contains(&holder(identity)));
-        let tokens: Vec<_> = others
-            .iter()
-            .flatten()
-            .map(|(_, identity)| identity.token.digits())
-            .collect();
         record.kind != OutputKind::Report
             && marks.why_file_may_hold_them(path).is_none()
-            && contains_any(content, &tokens)
+            && !tokens_in(content).is_empty()
     }
 
+    /// Whether the results and their copies have everyone else who is in it.
+    fn can_be_made_again(&self, record: &Output) -> bool {
+        let sources: Vec<_> = record
+            .sources
+            .iter()
+            .flat_map(|folder| self.store.open_copy(folder))
+            .collect();
+        let mut missing = record.holders.clone();
+        for store in [self.store].into_iter().chain(self.copies).chain(&sources) {
+            let (lists, sessions) = (
+                store.lists().unwrap_or_default(),
+                store.folders_of(|_| true),
+            );
+            let stored = sessions.iter().flatten().map(|(_, identity)| identity);
+            for identity in stored.chain(lists.withdrawn_sessions()) {
+                missing.remove(&holder(identity));
+            }
+        }
+        missing.is_empty()
+    }
+
+    /// Returns a sentence on what it did, if anything.
     fn erase_unchanged(
         &mut self,
         path: &Path,
         content: &[u8],
         record: &Output,
         marks: &Marks,
-        erasure: &mut Erasure,
-    ) {
-        let (id, rest) = (&self.withdrawal.id, record.without(&marks.person));
-        self.handled.insert(resolve(path));
-        self.found.extend(record.sha256.clone());
-        // The others' rows stay, since this may be the only copy of some. The record comes first,
-        // so that no crash leaves a file that Shoal does not know.
-        let table = (record.kind == OutputKind::VoteTable).then(|| without_rows_of(content, marks));
-        if let Some(table) = table.flatten()
-            && self
-                .outputs
-                .add(rest.at(Some(path), Some(&table)), self.store)
-                .is_ok()
-            && disk::write_atomically(&resolve(path), &table).is_ok()
+    ) -> Result<Option<String>, Problem> {
+        let (id, rest, target) = (&marks.id, record.without(&marks.person), resolve(path));
+        let mut rewrite = || {
+            let table =
+                (record.kind == OutputKind::VoteTable).then(|| without_rows_of(content, marks));
+            let table = table.flatten().ok_or_else(|| {
+                Problem::new(
+                    path.display(),
+                    "it may be the only copy of someone else's votes, so it was left as it is",
+                    "Take their rows out of it, or delete it.",
+                )
+            })?;
+            // The record comes first, so that no crash leaves a file that Shoal does not know.
+            self.outputs
+                .add(rest.at(Some(path), Some(&table)), self.store)?;
+            disk::write_atomically(&target, &table)
+                .map_err(|error| Problem::io(path, "rewrite it", &error))?;
+            Ok((table != content)
+                .then(|| format!("Took the rows of {id} out of {}.", path.display())))
+        };
+        let rewritten = rewrite();
+        if rewritten.is_ok()
+            || (record.kind != OutputKind::Report && !self.can_be_made_again(&rest))
         {
-            if table != content {
-                erasure
-                    .done
-                    .push(format!("Took the rows of {id} out of {}.", path.display()));
-            }
-        } else if erasure.remove(&resolve(path)) {
-            erasure.done.push(format!(
-                "Deleted {}, which held {id}. Shoal can make it again.",
-                path.display()
-            ));
-            let nothing = Output::new(record.kind, BTreeSet::new(), record.sources.clone());
-            // Without this, a later withdrawal only warns that the file is gone.
-            let _ = self.outputs.add(nothing.at(Some(path), None), self.store);
+            return rewritten;
         }
+        disk::remove(&target).map_err(|error| Problem::io(path, "delete it", &error))?;
+        let nothing = Output::new(record.kind, BTreeSet::new(), record.sources.clone());
+        // Without this, a later withdrawal only warns that the file is gone.
+        let _ = self.outputs.add(nothing.at(Some(path), None), self.store);
+        Ok(Some(format!(
+            "Deleted {}, which held {id}. Make it again if you need it.",
+            path.display()
+        )))
     }
 
     /// Tells of those that were downloaded, piped, moved or deleted, and were not found by their hash.
     pub(super) fn warn_of_the_unreachable(&self, erasure: &mut Erasure) {
-        let id = &self.withdrawal.id;
+        let place = format!("participant {}", self.withdrawal.id);
         let is_unfound = |record: &&Output| {
             record
                 .sha256
                 .as_ref()
                 .is_none_or(|hash| !self.found.contains(hash))
         };
-        for path in self
-            .gone
-            .iter()
-            .filter(is_unfound)
-            .flat_map(|record| &record.path)
-        {
+        let mut gone: Vec<_> = self.gone.iter().filter(is_unfound).collect();
+        gone.sort_by_key(|record| Reverse(record.sequence));
+        if !gone.is_empty() {
+            let latest = gone.iter().flat_map(|record| &record.path).take(MAX_NAMED);
+            let names: String = latest
+                .map(|path| format!("\n    {}", path.display()))
+                .collect();
             erasure.warnings.push(Problem::new(
-                path.display(),
-                format!("Shoal wrote a file here that held {id}, and it is no longer there"),
-                "If you moved it or sent it on, delete it there.",
+                &place,
+                format!(
+                    "they were in {} that Shoal wrote and cannot find now, such as:{names}",
+                    count(gone.len(), "file")
+                ),
+                "If you moved one or sent it on, delete it there.",
             ));
         }
         let handed_out: Vec<_> = self
@@ -242,7 +275,7 @@ impl<'a> OutputEraser<'a> {
             .collect();
         if let Some(latest) = handed_out.last() {
             erasure.warnings.push(Problem::new(
-                format!("participant {id}"),
+                &place,
                 format!(
                     "they are in {} that went to a browser or another program, the latest on {}",
                     count(handed_out.len(), "file"),
@@ -252,6 +285,21 @@ impl<'a> OutputEraser<'a> {
             ));
         }
     }
+}
+
+/// Stands for a file that Shoal has no record of, and that may hold anyone.
+fn of_unknown_origin(store: &Store, person: &Person) -> Output {
+    let sessions = store.folders_of(|_| true).unwrap_or_default().into_iter();
+    let everyone = sessions
+        .map(|(_, identity)| identity)
+        .chain(person.identity());
+    let mut record = Output::new(
+        OutputKind::Report,
+        everyone.map(|identity| holder(&identity)).collect(),
+        Vec::new(),
+    );
+    record.is_edited = true;
+    record
 }
 
 /// Every other byte stays as it was. None if it is not a vote table after all.
@@ -279,39 +327,51 @@ fn without_rows_of(table: &[u8], marks: &Marks) -> Option<Vec<u8>> {
 }
 
 impl Copies {
-    /// Takes the user's word that an export or report no longer holds this person.
+    /// Takes the user's word that a file does not hold this person.
     pub fn note_cleared(&self, withdrawal: &Withdrawal, file: &Path) -> Result<(), Problem> {
+        let (store, person) = (&self.store, &withdrawal.person);
         let copies: Vec<_> = withdrawal
             .copies()
             .iter()
-            .flat_map(|copy| self.store.open_copy(copy))
+            .flat_map(|copy| store.open_copy(copy))
             .collect();
-        let (mut outputs, content) = (Outputs::of(&self.store, &copies), fs::read(file).ok());
+        let (mut outputs, content) = (Outputs::of(store, &copies), fs::read(file).ok());
         let refuse = |cause: String, next_step| Err(Problem::new(file.display(), cause, next_step));
-        let Some(record) = outputs.latest_at(file) else {
-            return refuse(
-                "Shoal has no record of writing this file".into(),
-                "Give the path as the withdrawal printed it.",
-            );
-        };
-        let token = Vec::from_iter(withdrawal.person.token.iter().map(|token| token.digits()));
-        if let Some(content) = &content {
-            if outputs
-                .with_content(content)
-                .is_some_and(|record| !record.is_edited)
+        let record = outputs
+            .last_holding(file, person)
+            .or(outputs.latest_at(file))
+            .cloned();
+        match &content {
+            None if record.is_none() => {
+                return refuse(
+                    "there is no such file".into(),
+                    "Give the path as the withdrawal printed it.",
+                );
+            }
+            // The withdrawal sees to it by itself.
+            Some(content)
+                if outputs
+                    .with_content(content)
+                    .is_some_and(|record| !record.is_edited) =>
             {
                 return Ok(());
-            } else if contains_any(content, &token) {
+            }
+            Some(content)
+                if person
+                    .token
+                    .as_ref()
+                    .is_some_and(|token| tokens_in(content).contains(token)) =>
+            {
                 return refuse(
                     format!("it still has rows of {}", withdrawal.id),
                     "Take them out of it, or delete the file.",
                 );
             }
+            _ => {}
         }
-        let mut cleared = record
-            .without(&withdrawal.person)
-            .at(Some(file), content.as_deref());
+        let record = record.unwrap_or_else(|| of_unknown_origin(store, person));
+        let mut cleared = record.without(person).at(Some(file), content.as_deref());
         cleared.is_edited = true;
-        outputs.add(cleared, &self.store)
+        outputs.add(cleared, store).map(drop)
     }
 }

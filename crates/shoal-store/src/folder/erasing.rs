@@ -9,8 +9,8 @@ use shoal_base::Problem;
 use shoal_files::{disk, paths};
 use shoal_session::{ParticipantId, SessionStatus, Venue};
 
+use super::deletion::erase_session;
 use super::layout::{ERASING_PREFIX, SET_ASIDE, TEXTS};
-use super::session_erasure::erase_session;
 use super::{FolderLock, Identity, Lists, Person, Store, StoredSession, Token};
 
 const NO_TOKEN: &str = "unknown";
@@ -106,12 +106,13 @@ impl Store {
         self.erase_recruiter_id(&identity.token)
     }
 
-    /// Erases everyone on `lists` who is still here. A session that is running is left for the next time.
+    /// Erases everyone on `lists` who is still here.
     pub(crate) fn erase_listed(&self, lists: &Lists, lock: &FolderLock) -> Result<(), Problem> {
         (self.still_held(lists)?.iter()).try_for_each(|identity| self.erase(identity, lock))
     }
 
     /// Those who are withdrawn on `lists`, of whom this folder has a session or a recruiter's id.
+    /// A session that is running is left for the next time.
     pub(crate) fn still_held(&self, lists: &Lists) -> Result<Vec<Identity>, Problem> {
         if lists.withdrawn_sessions().next().is_none() {
             return Ok(Vec::new());

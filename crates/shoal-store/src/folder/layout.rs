@@ -26,6 +26,8 @@ pub(crate) const OUTPUTS: &str = "outputs";
 pub(crate) const ERASING_PREFIX: &str = "erasing-";
 /// What must not be shared with the votes. Formats 1 and 2 had it inside the results folder.
 pub(crate) const PRIVATE: &str = "private";
+/// The new design that the experimenter last agreed to.
+pub(crate) const ACCEPTED_DESIGN: &str = "accepted-design";
 pub(crate) const LOCKS: &str = ".locks";
 pub(crate) const OWN_ENTRIES: [&str; 12] = [
     MARKER,
@@ -39,7 +41,7 @@ pub(crate) const OWN_ENTRIES: [&str; 12] = [
     OUTPUTS,
     PRIVATE,
     LOCKS,
-    "accepted-design",
+    ACCEPTED_DESIGN,
 ];
 
 pub(crate) const HEADER: &str = "session.json";

@@ -75,14 +75,9 @@ impl Store {
         })
     }
 
-    /// One erasure runs at a time, so that no two rewrite the same export.
+    /// One erasure runs at a time, and no output is written meanwhile.
     pub(crate) fn wait_to_erase(&self) -> Result<File, Problem> {
         self.wait_for(ERASURE)
-    }
-
-    /// None when another is under way.
-    pub(crate) fn try_to_erase(&self) -> Result<Option<File>, Problem> {
-        self.try_for(ERASURE)
     }
 
     fn wait_for(&self, name: &str) -> Result<File, Problem> {
@@ -91,8 +86,10 @@ impl Store {
         Ok(file)
     }
 
-    fn try_for(&self, name: &str) -> Result<Option<File>, Problem> {
-        let file = open(&self.lock_path(name)).map_err(|error| self.unwritable(&error))?;
+    /// None when another process has it.
+    pub(crate) fn claim(&self, name: &str, _: &FolderLock) -> Result<Option<Claim>, Problem> {
+        let path = self.lock_path(name);
+        let file = open(&path).map_err(|error| self.unwritable(&error))?;
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => return Ok(None),
@@ -100,13 +97,7 @@ impl Store {
                 unless_unsupported(error).map_err(|error| self.unwritable(&error))?
             }
         }
-        Ok(Some(file))
-    }
-
-    /// None when another process has it.
-    pub(crate) fn claim(&self, name: &str, _: &FolderLock) -> Result<Option<Claim>, Problem> {
-        let path = self.lock_path(name);
-        Ok(self.try_for(name)?.map(|file| Claim { _file: file, path }))
+        Ok(Some(Claim { _file: file, path }))
     }
 
     /// Claims an id, or says that its session is open elsewhere.

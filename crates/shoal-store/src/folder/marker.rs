@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
 use shoal_files::disk::write_atomically;
-use shoal_files::paths::{absolute, resolve};
+use shoal_files::paths::{self, absolute, resolve};
 
 use super::layout::MARKER;
 use super::{FOLDER_FORMAT, FolderLock, Store, Token, journal, read_versioned};
@@ -44,11 +44,15 @@ pub(super) struct Marker {
     /// Lets a backup know this folder again when it has been moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) token: Option<Token>,
+    /// The study's folder, if this one is not in its `results`. A withdrawal searches it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    studies: Vec<PathBuf>,
 }
 
 /// Those on the lines of a damaged marker that are still whole.
 fn intact_backups(marker: &Path) -> Vec<PathBuf> {
     let lines = journal::separate_lines(marker).into_iter();
+    let lines = lines.take_while(|line| !line.text.contains("\"studies\""));
     let path = |line: journal::Line| serde_json::from_str(line.text.trim_end_matches(',')).ok();
     lines
         .filter(|line| !line.text.contains(char::REPLACEMENT_CHARACTER))
@@ -97,6 +101,7 @@ impl Store {
             mode: self.mode,
             backups: intact_backups(&self.folder.join(MARKER)),
             token: None,
+            studies: Vec::new(),
         })
     }
 
@@ -128,7 +133,7 @@ impl Store {
 
     /// Whether `folder` is one of them.
     pub(crate) fn has_used(&self, folder: &Path) -> bool {
-        !shoal_files::paths::is_foreign(folder)
+        !paths::is_foreign(folder)
             && (self.used_backups().iter()).any(|used| resolve(used) == resolve(folder))
     }
 
@@ -144,9 +149,7 @@ impl Store {
 
     /// Records a folder that has copies, or is about to.
     pub fn remember_backup(&self, folder: &Path) -> Result<(), Problem> {
-        if shoal_files::paths::is_foreign(folder)
-            || (self.has_used(folder) && self.marker().token.is_some())
-        {
+        if paths::is_foreign(folder) || (self.has_used(folder) && self.marker().token.is_some()) {
             return Ok(());
         }
         let (folder, study_folder) = (absolute(folder), self.study_folder().unwrap_or_default());
@@ -175,6 +178,22 @@ impl Store {
     fn backup_path(&self, remembered: &Path) -> PathBuf {
         let base = self.study_folder().unwrap_or_else(|| self.folder.clone());
         base.join(remembered)
+    }
+
+    /// Each folder of the study. One that is `known` now is remembered, so that a program which does
+    /// not know it searches no less.
+    pub(crate) fn study_folders<'a>(&self, known: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
+        let before = paths::distinct(self.study_folder().into_iter().chain(self.marker().studies));
+        let all = paths::distinct(before.iter().cloned().chain(known.map(resolve)));
+        if all.len() > before.len() {
+            // On a full disk it is searched this time at least.
+            let _ = self.lock().and_then(|lock| {
+                self.update_marker(&lock, |marker| {
+                    marker.studies.extend_from_slice(&all[before.len()..])
+                })
+            });
+        }
+        all
     }
 
     /// The folder around `results/`. Backups within it are remembered relative to it, so it can be moved.

@@ -1,7 +1,9 @@
 //! A results folder on disk. `layout` names what is in it.
 
 mod contents;
+mod deletion;
 mod erasing;
+mod exclusion;
 mod files;
 mod header;
 mod identity;
@@ -18,7 +20,6 @@ mod private;
 pub(crate) mod recordings;
 mod replies;
 mod salvage;
-mod session_erasure;
 mod side_files;
 mod stations;
 mod stored;
@@ -29,6 +30,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+pub(crate) use deletion::erase_session;
 pub(crate) use files::{Addition, SessionFiles, differs};
 pub(crate) use header::LoggedEvent;
 pub use header::{DisplayInfo, Header};
@@ -48,7 +50,6 @@ pub use private::random_secret;
 pub(crate) use salvage::salvage;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-pub(crate) use session_erasure::erase_session;
 use shoal_base::Problem;
 use shoal_base::name::fold;
 use shoal_files::disk::{self, TEMPORARY_PREFIX};

@@ -10,8 +10,6 @@ use shoal_session::ParticipantId;
 use super::layout::{HEADER, SESSIONS};
 use super::{Header, Identity, Lists, Store, Token, folder_key, read_versioned};
 
-const MAX_REASON_CHARACTERS: usize = 500;
-
 /// A session that answers to an id.
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -62,7 +60,7 @@ impl Store {
     }
 
     /// The stored session with this id, or the one with `token`.
-    fn stored_candidate(
+    pub(super) fn stored_candidate(
         &self,
         id: &ParticipantId,
         token: Option<&Token>,
@@ -70,42 +68,6 @@ impl Store {
         let (lists, mut candidates) = (self.lists()?, self.candidates(id)?);
         candidates.retain(|found| found.folder.is_some() && !lists.has_withdrawn(&found.identity));
         choose(id, token, candidates)?.ok_or_else(|| self.unknown_participant(id))
-    }
-
-    /// Sets a person aside from the analysis and the plan's count, for a reason. With none, it
-    /// takes them back. Nothing is erased.
-    pub fn exclude(
-        &self,
-        id: &ParticipantId,
-        token: Option<&Token>,
-        why: Option<&str>,
-    ) -> Result<Candidate, Problem> {
-        let chosen = self.stored_candidate(id, token)?;
-        let refuse =
-            |cause, next_step| Err(Problem::new(format!("participant {id}"), cause, next_step));
-        let why = why.map(|why| why.split_whitespace().collect::<Vec<_>>().join(" "));
-        match &why {
-            Some(why) if why.is_empty() => {
-                return refuse(
-                    "no reason is given",
-                    "Say why. The report prints the reason.",
-                );
-            }
-            Some(why) if why.chars().count() > MAX_REASON_CHARACTERS => {
-                return refuse("the reason is longer than 500 characters", "Shorten it.");
-            }
-            None if self.lists()?.why_excluded(&chosen.identity).is_none() => {
-                return refuse(
-                    "they have not been excluded by hand, so there is nothing to undo",
-                    "Whoever the rules under [exclude] leave out stays out.",
-                );
-            }
-            _ => {}
-        }
-        self.update_lists(&self.lock()?, |lists| {
-            lists.exclude(&chosen.identity, &why.unwrap_or_default());
-        })?;
-        Ok(chosen)
     }
 
     /// Lets the session with this id, or the one with `token`, go by `new_id`. Its files stay as

@@ -168,21 +168,47 @@ impl Outputs {
         self.records.iter().rfind(|record| record.path == path)
     }
 
-    /// Adds a record to `store`, and to each other folder that the file was made from.
-    pub(crate) fn add(&mut self, mut record: Output, store: &Store) -> Result<(), Problem> {
+    /// The record to go by for a file that is not as any record has it, unless the user has cleared
+    /// it of them. A later record may be of a rewrite that failed, so it proves nothing.
+    pub(crate) fn last_holding(&self, path: &Path, person: &Person) -> Option<&Output> {
+        let path = Some(resolve(path));
+        let mut latest_first = self
+            .records
+            .iter()
+            .rev()
+            .filter(|record| record.path == path);
+        latest_first
+            .find(|record| record.holds(person) || record.is_edited)
+            .filter(|record| record.holds(person))
+    }
+
+    /// Adds a record to `store`, and to each other folder that the file was made from. Returns why
+    /// one of those others did not take it.
+    pub(crate) fn add(
+        &mut self,
+        mut record: Output,
+        store: &Store,
+    ) -> Result<Option<Problem>, Problem> {
+        let mut latest_first = self.records.iter().rev();
+        let latest = latest_first.find(|old| {
+            old.path == record.path && (old.path.is_some() || old.sha256 == record.sha256)
+        });
+        if latest.is_some_and(|old| {
+            (&old.sha256, &old.holders, old.is_edited)
+                == (&record.sha256, &record.holders, record.is_edited)
+        }) {
+            return Ok(None);
+        }
         record.sequence = self.records.last().map_or(1, |last| last.sequence + 1);
-        let is_another = |folder: &&PathBuf| resolve(folder) != resolve(&store.folder);
+        store.write_record(&record)?;
         let others = record
             .sources
             .iter()
-            .filter(is_another)
-            .flat_map(|folder| store.open_copy(folder));
-        let written: Vec<_> = others
-            .chain([store.clone()])
-            .map(|store| store.write_record(&record))
-            .collect();
+            .filter(|folder| resolve(folder) != resolve(&store.folder));
+        let others = others.flat_map(|folder| store.open_copy(folder));
+        let failures = Vec::from_iter(others.filter_map(|other| other.write_record(&record).err()));
         self.records.push(record);
-        written.into_iter().collect()
+        Ok(failures.into_iter().next())
     }
 }
 

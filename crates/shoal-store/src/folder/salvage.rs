@@ -84,7 +84,8 @@ impl Places {
 pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salvaged, Problem> {
     let (header, header_path) = soundest_header(folders)?;
     let token = &header.session;
-    let events = Places::gather(
+    let is_lost = |name| folders.iter().all(|folder| !folder.join(name).exists());
+    let mut events = Places::gather(
         folders,
         EVENTS,
         |line, next| {
@@ -99,6 +100,7 @@ pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salva
             line.contains("\"event\":") || (line.starts_with("{\"time\"") && line.ends_with('}'))
         },
     )?;
+    events.length = events.length.max(usize::from(is_lost(EVENTS)));
     let mut intact_events = events.lines.values().flatten();
     let has_finished = intact_events.any(|line| line.contains("\"event\":\"finished\""));
 
@@ -125,9 +127,9 @@ pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salva
         true => header.trials.len(),
         false => rows.length.min(header.trials.len()),
     };
-    if rows.lines.is_empty() && rows.length > 1 {
+    if is_lost(VOTES) || (rows.lines.is_empty() && rows.length > 1) {
         let cause =
-            "none of its rows is as Shoal wrote it, and no backup that was reached has them";
+            "none of its rows is here as Shoal wrote it, and no backup that was reached has them";
         return Err(Problem::new(
             folders[0].join(VOTES).display(),
             cause,

@@ -1,5 +1,6 @@
 //! Searches a folder for all that may hold one person, and tells what Shoal wrote from the rest.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs;
 use std::io::{Cursor, Read};
@@ -12,9 +13,9 @@ use shoal_files::paths::{self, resolve};
 use shoal_files::read;
 use shoal_session::ParticipantId;
 
+use super::deletion::has_votes_of_others;
 use super::lines::{has_event_of, holds_events_of, timed_lines};
-use super::session_erasure::has_votes_of_others;
-use super::{Identity, MAX_FILE_BYTES, Person, Store, layout, recordings};
+use super::{Identity, MAX_FILE_BYTES, Person, Store, Token, layout, recordings};
 
 /// Data and archives that Shoal cannot look into.
 const CLOSED_FORMATS: [&str; 20] = [
@@ -58,14 +59,23 @@ pub(crate) enum Reason {
     Unreadable(String),
 }
 
+/// How surely a reason points to them. Among a user's own files, an id may be there by chance, and a
+/// format that cannot be searched says nothing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Evidence {
+    None,
+    Hint,
+    Proof,
+}
+
 impl Reason {
-    /// Among the user's own files, an id may be there by chance, and a format that cannot be
-    /// searched says nothing.
-    pub(crate) fn is_certain(&self) -> Option<bool> {
+    pub(crate) fn evidence(&self) -> Evidence {
         match self {
-            Self::UnchangedOutput | Self::Rows | Self::Session | Self::Answers => Some(true),
-            Self::IdInPath | Self::IdInText => Some(false),
-            Self::BackgroundAnswers | Self::BrokenLink | Self::Closed | Self::Unreadable(_) => None,
+            Self::UnchangedOutput | Self::Rows | Self::Session | Self::Answers => Evidence::Proof,
+            Self::IdInPath | Self::IdInText => Evidence::Hint,
+            Self::BackgroundAnswers | Self::BrokenLink | Self::Closed | Self::Unreadable(_) => {
+                Evidence::None
+            }
         }
     }
 }
@@ -196,7 +206,8 @@ impl Marks {
             Some(identity) => self.is(&identity),
             // What a crash left of one that was being erased.
             None if !layout::holds_session_data(folder) => {
-                fold(&paths::name(folder)) == self.id.key()
+                paths::parent(folder).ends_with(layout::SESSIONS)
+                    && fold(&paths::name(folder)) == self.id.key()
             }
             None => {
                 !self.lines.is_disjoint(&timed_lines(folder))
@@ -251,7 +262,7 @@ impl Marks {
         in_path
             .into_iter()
             .chain(in_content)
-            .max_by_key(Reason::is_certain)
+            .max_by_key(Reason::evidence)
     }
 
     fn why_text_may_hold_them(&self, text: &str) -> Option<Reason> {
@@ -291,15 +302,16 @@ impl Marks {
     }
 }
 
-/// Whether a text, a workbook or an archive has one of these.
-pub(crate) fn contains_any(bytes: &[u8], words: &[&str]) -> bool {
-    let has_one = |text: &str| {
-        words
-            .iter()
-            .any(|word| text.contains(word))
-            .then_some(Reason::Rows)
-    };
-    matches!(search_bytes(bytes, 0, &has_one), Some(Reason::Rows))
+/// The sessions' tokens that stand in a text, a workbook or an archive.
+pub(crate) fn tokens_in(bytes: &[u8]) -> HashSet<Token> {
+    let tokens = RefCell::new(HashSet::new());
+    search_bytes(bytes, 0, &|text| {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+        let likely = words.filter(|word| word.len() == 17 && word.starts_with('s'));
+        tokens.borrow_mut().extend(likely.flat_map(Token::parse));
+        None
+    });
+    tokens.into_inner()
 }
 
 /// Hands `judge` the text, or that of each file in an archive, and returns its weightiest reason.
@@ -354,9 +366,9 @@ fn search_bytes(
         judge(&name)
             .into_iter()
             .chain(inside)
-            .max_by_key(Reason::is_certain)
+            .max_by_key(Reason::evidence)
     });
-    reasons.max_by_key(Reason::is_certain)
+    reasons.max_by_key(Reason::evidence)
 }
 
 /// Pictures, films and programs hold any short id by chance, and no votes.
@@ -371,7 +383,7 @@ fn without_tags(xml: &[u8]) -> Vec<u8> {
 }
 
 /// Named as Shoal names the file or folder that it is about to rename.
-fn is_temporary(path: &Path) -> bool {
+pub(crate) fn is_temporary(path: &Path) -> bool {
     paths::name(path)
         .strip_prefix(TEMPORARY_PREFIX)
         .is_some_and(|rest| match path.is_dir() {

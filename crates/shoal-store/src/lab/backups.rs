@@ -14,6 +14,8 @@ use crate::copies::Copies;
 use crate::folder::{Mode, Store, layout};
 use crate::standing::Standing;
 
+const ERASURE_RETRY: Duration = Duration::from_secs(600);
+
 /// How one backup is doing.
 #[derive(Clone, Debug, Default)]
 pub struct BackupState {
@@ -68,7 +70,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Where sessions are copied to. Call it before the folder is opened, which would replace a lost list of them.
-pub(crate) fn recall_backups(
+pub(crate) fn backups_to_keep(
     experiment: &Experiment,
     folder: &Path,
     mode: Mode,
@@ -105,21 +107,17 @@ fn fingerprint(folders: [&Path; 2]) -> Vec<(PathBuf, Option<SystemTime>)> {
 }
 
 impl Backup {
-    pub(crate) fn start(store: &Store, folder: &Path, prefix: &str) -> Self {
+    pub(crate) fn start(copies: Copies, folder: &Path, prefix: &str) -> Self {
         let (tasks, inbox) = channel();
         let backup = Self {
             folder: folder.to_owned(),
             tasks,
             shared: Arc::default(),
         };
-        let (copies, folder, prefix) = (
-            Copies::new(store.clone(), None),
-            folder.to_owned(),
-            prefix.to_owned(),
-        );
+        let (folder, prefix) = (folder.to_owned(), prefix.to_owned());
         let shared = Arc::clone(&backup.shared);
         thread::spawn(move || {
-            let mut last_seen = Vec::new();
+            let (mut last_seen, mut last_retry) = (Vec::new(), Instant::now());
             for task in inbox {
                 let seen = || fingerprint([copies.store.folder(), &folder]);
                 // After a failure, anything may be missing.
@@ -131,15 +129,24 @@ impl Backup {
                     }
                     _ => {
                         last_seen = seen();
-                        copies.back_up(&folder, Some(&prefix)).and_then(|done| {
-                            let on_same_drive =
-                                paths::on_same_drive(copies.store.folder(), &folder);
-                            let state = &mut lock(&shared).state;
-                            (state.standing, state.unerased) =
-                                (done.standing, done.erasure.remaining);
-                            state.on_same_drive = on_same_drive;
-                            state.standing.faults.first().cloned().map_or(Ok(()), Err)
-                        })
+                        // An erasure searches much, so it is tried again when a drive is back, and else seldom.
+                        let retries = !is_sound || last_retry.elapsed() > ERASURE_RETRY;
+                        last_retry = if retries { Instant::now() } else { last_retry };
+                        copies
+                            .back_up_and_erase(&folder, Some(&prefix), retries)
+                            .and_then(|done| {
+                                let on_same_drive =
+                                    paths::on_same_drive(copies.store.folder(), &folder);
+                                let state = &mut lock(&shared).state;
+                                if !done.erasure.remaining.is_empty() {
+                                    state.unerased = done.erasure.remaining;
+                                } else if copies.store.unfinished_erasures().is_empty() {
+                                    state.unerased.clear();
+                                }
+                                state.standing = done.standing;
+                                state.on_same_drive = on_same_drive;
+                                state.standing.faults.first().cloned().map_or(Ok(()), Err)
+                            })
                     }
                 };
                 let mut shared = lock(&shared);

@@ -1,21 +1,21 @@
 //! One station at work: a registrar, the session in progress with its writer, and the backups.
 
 mod backups;
-mod erasures;
 mod interrupted;
 mod registrar;
 mod roster;
+mod self_erasure;
 mod writer;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use backups::BackupState;
-pub(crate) use backups::{Backup, Task, lock, recall_backups};
-pub use erasures::SelfErasure;
+pub(crate) use backups::{Backup, Task, backups_to_keep, lock};
 pub use interrupted::{abandon, claim_unfinished};
 pub use registrar::{Admission, Attendee, Overview, Registrar};
 pub use roster::{SessionSummary, UNANSWERED_PLACE_LASTS};
+pub use self_erasure::SelfErasure;
 use shoal_base::Problem;
 use shoal_files::paths::resolve;
 use shoal_session::{Event, FrameSetup, ParticipantId, Record, Screen, Session};
@@ -49,7 +49,7 @@ struct Running {
 impl Lab {
     /// Opens or makes the results folder, tries it, and starts bringing the backups up to date.
     pub fn open(experiment: Experiment, folder: &Path, mode: Mode) -> Result<Self, Problem> {
-        let backups = recall_backups(&experiment, folder, mode)?;
+        let backups = backups_to_keep(&experiment, folder, mode)?;
         let mut lab = Self {
             registrar: Registrar::open(experiment, folder, mode)?,
             backups: Vec::new(),
@@ -68,7 +68,7 @@ impl Lab {
 
     fn start_backups(&mut self, folders: &[PathBuf]) {
         let prefix = &self.experiment().station.prefix;
-        let start = |folder: &PathBuf| Backup::start(self.store(), folder, prefix);
+        let start = |folder: &PathBuf| Backup::start(self.copies(), folder, prefix);
         self.backups = folders.iter().map(start).collect();
     }
 
@@ -171,12 +171,7 @@ impl Lab {
         let is_erased = running.session.unsaved() == Some(&Record::Erase);
         running.session.saved();
         if is_erased {
-            let erasure = SelfErasure::start(
-                self.registrar.store(),
-                running.writer.identity(),
-                &self.backups,
-                self.registrar.experiment(),
-            );
+            let erasure = SelfErasure::start(self.registrar.copies(), running.writer.identity());
             erasure.wait(Instant::now() + ERASURE_PATIENCE);
             if !erasure.remaining().is_empty() {
                 running.session.copies_remain();

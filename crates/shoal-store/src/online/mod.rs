@@ -20,7 +20,7 @@ use shoal_study::experiment::Experiment;
 use shoal_tracks::Tracks;
 
 use crate::folder::{Claim, Identity, Key, Mode, Store, Token};
-use crate::lab::{Backup, Registrar, SelfErasure, lock, recall_backups};
+use crate::lab::{Backup, Registrar, SelfErasure, backups_to_keep, lock};
 
 pub struct Collector {
     experiment: Arc<Experiment>,
@@ -92,13 +92,15 @@ impl Collector {
     ) -> Result<(Self, Vec<Problem>), Problem> {
         let mut warnings = experiment.browser_warnings();
         let experiment = experiment.in_a_browser().with_online_consent();
-        let backups = recall_backups(&experiment, folder, mode)?;
+        let backups = backups_to_keep(&experiment, folder, mode)?;
         let mut registrar = Registrar::open(experiment, folder, mode)?;
         let (store, experiment) = (registrar.store().clone(), registrar.shared_experiment());
         let claim = store.claim_for_server()?;
         warnings.extend(registrar.overview()?.warnings);
         let design = experiment.design();
-        let start = |folder: &PathBuf| Backup::start(&store, folder, &experiment.station.prefix);
+        let copies = registrar.copies();
+        let start =
+            |folder: &PathBuf| Backup::start(copies.clone(), folder, &experiment.station.prefix);
         let may_resume_another_design = (registrar.sessions()?)
             .any(|one| one.last_heard.is_some() && one.is_open && one.design != design);
         let collector = Self {

@@ -9,6 +9,7 @@ use shoal_session::{
 
 use super::{Collector, Refusal, lock};
 use crate::clock;
+use crate::copies::Copies;
 use crate::folder::{DisplayInfo, Key, Mode, StoredSession};
 use crate::lab::{Equipment, SelfErasure, SessionWriter};
 
@@ -228,12 +229,9 @@ impl Collector {
             match record {
                 Record::Left => return saved(Some(ending(stored))),
                 Record::Erase => {
-                    let erasure = SelfErasure::start(
-                        &self.store,
-                        header.identity(),
-                        &self.backups,
-                        &self.experiment,
-                    );
+                    let copies =
+                        Copies::new(self.store.clone(), Some(Arc::clone(&self.experiment)));
+                    let erasure = SelfErasure::start(copies, header.identity());
                     lock(&self.erasures).push(erasure);
                     return saved(Some(Ending::PartlyErased));
                 }

@@ -4,6 +4,7 @@ use std::fs;
 
 use crate::support::{SMALL, Steering, Study, id};
 use shoal_session::{Ending, Event, Screen};
+use shoal_store::origin::{Origin, OutputKind};
 
 fn backed_up(participants: usize) -> Study {
     let study = Study::new(&format!("backups = [\"usb/copy\", \"net\"]\n{SMALL}"));
@@ -101,6 +102,7 @@ fn a_withdrawal_leaves_only_the_id_and_cannot_be_undone_by_a_stale_copy() {
 
     fs::rename(study.path("unplugged"), study.path("usb")).unwrap();
     assert!(!study.status().is_sound());
+    fs::remove_dir_all(study.path("other station")).unwrap();
     let mut lab = study.lab();
     assert!(lab.begin(Some(&id("P002"))).is_err());
     lab.take_part();
@@ -307,4 +309,15 @@ fn another_person_s_votes_are_not_erased_with_a_folder_that_has_no_header() {
         fs::read_to_string(own.join("votes.csv")).unwrap(),
         both.concat()
     );
+}
+
+#[test]
+fn an_export_is_not_written_if_someone_in_it_has_withdrawn_meanwhile() {
+    let study = backed_up(2);
+    let (origin, path) = (Origin::of(&[study.path("data")]), study.path("votes.csv"));
+    study.withdraw("P001").unwrap();
+    let refusal = origin
+        .write(&path, b"P001", OutputKind::VoteTable)
+        .unwrap_err();
+    assert!(refusal.place.contains("P001") && !path.exists());
 }

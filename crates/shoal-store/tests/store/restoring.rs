@@ -143,6 +143,21 @@ fn a_backup_that_turns_up_fills_the_gap_and_a_gap_in_a_backup_is_filled() {
 }
 
 #[test]
+fn a_lost_file_of_votes_is_not_restored_as_an_empty_one() {
+    let study = Study::new(SMALL);
+    let mut lab = study.lab();
+    lab.begin(None).unwrap();
+    lab.play_until(|session| session.answered() == 1);
+    drop(lab);
+    fs::remove_file(study.path(VOTES)).unwrap();
+    assert_eq!(
+        study.copies().restore(&[], false).unwrap().restored,
+        [""; 0]
+    );
+    assert!(!study.status().is_sound());
+}
+
+#[test]
 fn a_file_that_a_spreadsheet_has_saved_is_left_as_it_is() {
     let study = finished_study();
     let saved = fs::read_to_string(study.path(VOTES))

@@ -203,7 +203,8 @@ impl World {
             };
             let is_in_their_session =
                 file.parent().unwrap().ends_with(id) && name == "events.jsonl" && !text.is_empty();
-            !["withdrawn.csv", "renumbered.csv"].contains(&name)
+            // The list of withdrawals stays, and so may a draft of it that a crash has left.
+            !(name == "withdrawn.csv" || text.starts_with("participant,session_token\n"))
                 && (text.contains(token)
                     || text.contains(recruiter_id)
                     || rows.iter().any(|row| text.contains(row))
@@ -285,7 +286,8 @@ impl World {
                 .lines()
                 .filter(is_staying)
                 .all(|row| now.contains(row));
-            self.check(is_kept || mishap == 0, || {
+            // With no room to rewrite it, it may go if the results have everyone in it.
+            self.check(is_kept || (mishap == 0 && !path.exists()), || {
                 format!("{path:?} lost another's row")
             });
         }

@@ -6,11 +6,9 @@ use std::time::{Duration, Instant};
 
 use shoal_base::Problem;
 use shoal_session::ParticipantId;
-use shoal_study::experiment::Experiment;
 
-use super::backups::Backup;
 use crate::copies::{Copies, Erasure};
-use crate::folder::{Identity, Store, Token};
+use crate::folder::{Identity, Token};
 
 /// The erasure of one participant's copies.
 #[derive(Clone)]
@@ -22,13 +20,7 @@ pub struct SelfErasure {
 }
 
 impl SelfErasure {
-    pub(crate) fn start(
-        store: &Store,
-        identity: Identity,
-        _: &[Backup],
-        experiment: &Experiment,
-    ) -> Self {
-        let copies = Copies::new(store.clone(), Some(Arc::new(experiment.clone())));
+    pub(crate) fn start(copies: Copies, identity: Identity) -> Self {
         let erasure = Self {
             participant: identity.participant.clone(),
             token: identity.token.clone(),
@@ -54,7 +46,7 @@ impl SelfErasure {
         }
     }
 
-    pub fn has_ended(&self) -> bool {
+    pub(crate) fn has_ended(&self) -> bool {
         self.outcome.get().is_some()
     }
 
