@@ -97,8 +97,6 @@ fn module(kind: Kind) -> Option<Module> {
 struct Context<'a> {
     alpha: Alpha,
     resampling: Resampling,
-    /// The study as it was shown, when the input is a results folder.
-    experiment: Option<&'a Experiment>,
     /// As they were asked, where that is known.
     questions: &'a [Question],
     /// What a folder or an export says of its study.
@@ -142,7 +140,6 @@ impl<'a> Context<'a> {
         Self {
             alpha: Alpha(options.alpha),
             resampling: resampling(blocks, options),
-            experiment: None,
             questions: &[],
             columns,
             labels,
@@ -221,6 +218,10 @@ pub(crate) fn analyse(
     options: &Options,
 ) -> Result<Analysis, Problem> {
     let mut warnings = Vec::new();
+    let replacement = replacement.map(|study| match &table.designs[..] {
+        [design] => study.as_shown_in(design),
+        _ => study,
+    });
     let collection = results.and_then(|results| Collection::of(results, &table));
     let declared =
         match results.map(|results| results.declared_rules(&table.designs, replacement.as_ref())) {
@@ -309,7 +310,6 @@ pub(crate) fn analyse(
         has_people: table.has_people,
         questions: &questions,
         margin: margin.or(replacement.as_ref().and_then(|study| study.plan.margin)),
-        experiment,
         ..Context::new(&blocks, options, &table.study, &labels)
     };
     quality.test_positions(&table, &context);

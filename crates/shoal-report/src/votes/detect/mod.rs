@@ -152,8 +152,6 @@ struct DetectBlock {
     contrast: Option<Contrast>,
     /// Where several settings are crossed, for each of them.
     by_setting: Vec<Contrast>,
-    /// What `shoal check` names, where the study is known.
-    giveaways: Vec<String>,
 }
 
 impl DetectBlock {
@@ -166,16 +164,6 @@ impl DetectBlock {
                 .collect(),
         };
         let overall = &block.overall()[0];
-        let planned = context.experiment.and_then(|study| {
-            Some(
-                study.giveaways(
-                    study
-                        .blocks
-                        .iter()
-                        .find(|one| one.id == overall.name.block)?,
-                ),
-            )
-        });
         Self {
             scores: block.all().into_par_iter().map(of_trial).collect(),
             between_levels: scores(overall, &overall.answers)
@@ -186,11 +174,6 @@ impl DetectBlock {
                 .by_each_key()
                 .iter()
                 .filter_map(|one| Contrast::of_scores(one, &MEASURE, context))
-                .collect(),
-            giveaways: planned
-                .into_iter()
-                .flatten()
-                .map(|problem| problem.cause.replace('`', ""))
                 .collect(),
         }
     }

@@ -34,12 +34,6 @@ impl DetectBlocks {
         if overall.has_stand_in {
             document.notices.push(format!("In the block {title}, the school called real was a simulated stand-in. Its results say nothing about real fish."));
         }
-        document.notices.extend(
-            block
-                .giveaways
-                .iter()
-                .map(|giveaway| format!("The block {title} had {giveaway}.")),
-        );
         overall
             .each
             .iter()

@@ -1,7 +1,7 @@
 //! The exclusion rules. The store, the export and the report all apply them from here.
 
 use shoal_base::Problem;
-use shoal_files::toml_reader::{Document, Item, Section};
+use shoal_files::toml_reader::{Document, Section};
 use shoal_session::{Conduct, Exclusion, Vote};
 
 use crate::experiment::keys;
@@ -173,10 +173,9 @@ impl Exclusions {
                 ))
             })?;
         }
-        let unfinished = table.optional(keys::UNFINISHED.name, Item::flag)?;
         Ok(Self {
-            unfinished: unfinished.unwrap_or(Self::default().unfinished),
-            is_unfinished_stated: unfinished.is_some(),
+            unfinished: keys::UNFINISHED.flag(table)?,
+            is_unfinished_stated: table.get(keys::UNFINISHED.name).is_some(),
             max_failed_attention: keys::MAX_FAILED_ATTENTION
                 .whole(table)?
                 .map(|checks| checks as u32),
