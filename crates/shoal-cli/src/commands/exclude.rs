@@ -16,7 +16,7 @@ use crate::location::{self, Location};
 pub(crate) struct Args {
     /// The participant, as `shoal status` lists them
     id: String,
-    /// The reason, which the report prints
+    /// The reason, which reports and exports carry, so leave names out of it
     #[arg(long, value_name = "TEXT", required_unless_present = "undo")]
     why: Option<String>,
     /// Take them back

@@ -37,7 +37,7 @@ pub struct Status {
     pub uncompared: usize,
 }
 
-/// How evenly a block's levels have stood in its positions, among finished sessions.
+/// How evenly a block's levels have stood in its positions, among those who finished and are not excluded.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Balance {
     /// The design's fingerprint.
@@ -146,12 +146,18 @@ impl Status {
 
     /// For each block with more than one panel, within each group. A search has no levels.
     pub fn balance(&self) -> Vec<Balance> {
-        let mut counts = BTreeMap::new();
-        for session in self
-            .sessions
-            .iter()
-            .filter(|session| session.status() == SessionStatus::Finished)
-        {
+        let (mut counts, mut rules) = (BTreeMap::new(), BTreeMap::new());
+        // Whoever is excluded has given their slot to someone else.
+        let is_counted = |session: &&StoredSession| {
+            let design = &session.header.design;
+            let rules = rules
+                .entry(design.clone())
+                .or_insert_with(|| self.exclusion_rules(design, &Exclusions::default()));
+            session.status() == SessionStatus::Finished
+                && session.why_excluded.is_none()
+                && rules.kept(&session.votes, true).next().is_some()
+        };
+        for session in self.sessions.iter().filter(is_counted) {
             for trial in session.header.trials.iter().filter(|trial| {
                 trial.role == Role::Trial && trial.panels.len() > 1 && trial.kind != Kind::Search
             }) {
