@@ -16,6 +16,8 @@ use crate::session::{Opening, SessionWindow};
 use crate::ui::widgets;
 use crate::window::{self, Frame, Program, Wishes};
 
+const DEMONSTRATION_PREFIX: &str = "DEMO";
+
 /// What the window opens on.
 pub enum Start {
     Home,
@@ -124,6 +126,8 @@ impl Shell {
             } => {
                 let opening = Opening {
                     results: None,
+                    // A withdrawal of the real P001 would otherwise suspect the demonstration's exports.
+                    prefix: Some(DEMONSTRATION_PREFIX.into()),
                     is_demonstration: true,
                     ..self.opening(Some(file))
                 };

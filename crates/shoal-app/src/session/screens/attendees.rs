@@ -131,7 +131,7 @@ fn state(one: &Attendee) -> (String, Color32) {
 
 fn cells(ui: &mut Ui, id: &ParticipantId, (state, colour): (String, Color32), time: &str) {
     for (text, width) in [
-        (widgets::strong_text(ui, id.as_str()), 72.0),
+        (widgets::strong_text(ui, id.as_str()), 80.0),
         (RichText::new(state).color(colour), 184.0),
         (RichText::new(time).weak(), 96.0),
     ] {

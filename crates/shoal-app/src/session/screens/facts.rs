@@ -20,7 +20,9 @@ fn fact(ui: &mut Ui, name: &str, value: &str, colour: Color32) {
 /// True when another results folder is asked for.
 pub(super) fn show(ui: &mut Ui, lab: &Lab, overview: &Overview) -> bool {
     let (plan, finished) = (&lab.experiment().plan, overview.counted);
-    if let Some((planned, text)) = plan.progress(overview.declared_participants, finished) {
+    if let Some((planned, text)) = plan.progress(overview.declared_participants, finished)
+        && lab.mode() != Mode::Demonstration
+    {
         let others = if overview.finished_in_design < overview.finished {
             " Other designs do not count."
         } else {

@@ -75,6 +75,7 @@ fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec
     for (key, text) in &held.texts {
         let found = blanks::find(text);
         if !found.is_empty() {
+            ui.add_space(4.0);
             widgets::strong(ui, &format!("In the {key} text"));
         }
         // What is typed outlasts a demonstration, and is dropped once the text has changed.
@@ -95,6 +96,7 @@ fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec
             .small()
             .color(MUTED),
     );
+    ui.add_space(4.0);
     let is_any_typed = answers
         .iter()
         .flatten()

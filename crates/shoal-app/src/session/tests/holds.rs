@@ -161,7 +161,7 @@ fn enter_starts_a_demonstration_which_is_stored_apart_and_gets_no_backup() {
 
     let mut window = study.open();
     assert_eq!(click(&mut window, "Earlier demonstrations"), "Start ready");
-    window.get_by_label("Resume P001");
+    window.get_by_label("Resume DEMO001");
     assert_eq!(
         click(&mut window, "Fill in the blanks, and collect"),
         "Start blanks"

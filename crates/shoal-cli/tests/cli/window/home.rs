@@ -81,8 +81,8 @@ fn a_fresh_clone_leads_straight_to_a_session_an_export_and_a_report() {
     assert!(report.to_lowercase().contains("demonstration"));
 
     let folder = "results/boid-realism-demonstration";
-    assert_eq!(lab.exported_ids(&["--results", folder]), ["P001"]);
-    assert!(!lab.has("results/boid-realism/sessions/P001"));
+    assert_eq!(lab.exported_ids(&["--results", folder]), ["DEMO001"]);
+    assert!(shoal_files::paths::entries(&lab.path("results/boid-realism/sessions")).is_empty());
     for command in ["export", "report"] {
         assert!(lab.fails(1, &[command]).contains(folder));
     }
