@@ -66,10 +66,8 @@ impl PreferenceFile {
         let unreadable = |cause: String| {
             Problem::new(
                 path.display(),
-                format!(
-                    "{cause}. It says where sessions go if you have used Change folder, so no study is opened without it"
-                ),
-                "Mend it, or set it aside, which keeps it under another name. Then choose any such folder again.",
+                cause,
+                "It remembers any results folder that you have chosen, so no study opens without it. Mend it, or set it aside, which only renames it. Then choose that folder again with Change folder.",
             )
         };
         let bytes = read::bytes(path, MAX_BYTES).map_err(|problem| unreadable(problem.cause))?;

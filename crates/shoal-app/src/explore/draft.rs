@@ -149,6 +149,11 @@ impl Draft {
             camera,
             ..
         } = self.look;
+        // With no depth an orbit only follows, and an experiment file must say so.
+        let camera = match camera {
+            Camera::Orbit if !self.panels().iter().any(StimulusSpec::has_depth) => Camera::Follow,
+            other => other,
+        };
         let usual = BoidShape::usual(&self.panels());
         match self.look.is_plain() && (usual == BoidShape::Disc || shape == usual) {
             true => self.settings_toml(),
@@ -164,7 +169,7 @@ impl Draft {
 
     /// A `[flock]` section, or side by side a `[[trial]]` block.
     fn settings_toml(&self) -> String {
-        let changes = self.params.changes();
+        let (changes, panels) = (self.params.changes(), self.panels());
         let stated = self
             .params
             .values()
@@ -176,6 +181,8 @@ impl Draft {
                     || changes.iter().any(|(changed, _)| changed == key)
             })
             .filter(|&key| Some(key) != self.factor())
+            // An experiment file refuses a key that changes nothing.
+            .filter(|key| panels.iter().any(|panel| panel.idle(key).is_none()))
             .filter_map(|key| Some(format!("{key} = {}", toml_literal(&self.params.get(key)?))));
         let stated: Vec<String> = stated.collect();
         if !self.side_by_side {

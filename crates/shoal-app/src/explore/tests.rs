@@ -233,3 +233,15 @@ fn another_model_brings_its_own_controls_and_is_copied_with_its_look() {
         "{toml}"
     );
 }
+
+#[test]
+fn what_changes_nothing_is_not_copied() {
+    let mut draft = super::Draft::new(Default::default());
+    for (key, value) in [("predator_speed", "3.25"), ("predator", "false")] {
+        draft.set(key, &shoal_sim::Value::parse(value));
+        assert_eq!(draft.refusal, None);
+        assert_eq!(draft.toml().contains("predator_speed"), key != "predator");
+    }
+    draft.look.camera = shoal_view::Camera::Orbit;
+    assert!(draft.toml().contains("camera = \"follow\""));
+}

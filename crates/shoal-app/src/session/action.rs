@@ -22,6 +22,8 @@ pub(super) enum Request {
     /// What was typed for each blank, in a list for each text.
     FillBlanks(Vec<Vec<String>>),
     AcceptDesign,
+    /// Goes on with the design that the study had before an update.
+    KeepOldStimuli,
     Resume(ParticipantId),
     Abandon(ParticipantId),
     /// For this reason. With none, it is undone.

@@ -51,7 +51,8 @@ pub(crate) fn changes(ui: &mut Ui, before: &str, now: &str, max_height: f32) {
     let mut lines = [only(before, now, "Was"), only(now, before, "Now")].concat();
     lines.dedup();
     if lines.is_empty() {
-        let text = "The experiment file has the same lines. Their order, a recording or Shoal's version has changed.";
+        let text =
+            "The experiment file has the same lines. Their order or a recording has changed.";
         return widgets::small(ui, text, WARNING);
     }
     ScrollArea::vertical()

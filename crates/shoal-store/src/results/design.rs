@@ -21,10 +21,19 @@ pub struct NewDesign {
     pub earlier_sessions: usize,
     /// The folder of the latest of them, which has its copy of the experiment file.
     pub latest_session: PathBuf,
+    /// Whether Shoal has changed, and not the file, so that `keep_old_stimuli` leads back.
+    pub is_from_update: bool,
 }
 
 impl NewDesign {
     pub fn problem(&self, experiment: &Experiment) -> Problem {
+        let way_back = match self.is_from_update {
+            true => "Shoal now matches models to recordings more fully. To go on with the stimuli that those sessions had, add keep_old_stimuli = true under [study].".into(),
+            false => format!(
+                "Undo the change: the earlier file is in {}.",
+                self.latest_session.display()
+            ),
+        };
         Problem::new(
             experiment.name(),
             format!(
@@ -32,8 +41,7 @@ impl NewDesign {
                 count(self.earlier_sessions, "earlier session")
             ),
             format!(
-                "Undo the change: the earlier file is in {}. To collect with the new design, give `shoal run` or `shoal serve` the flag --new-design once.",
-                self.latest_session.display()
+                "{way_back} To collect with the new design, give `shoal run` or `shoal serve` the flag --new-design once."
             ),
         )
     }
@@ -53,15 +61,20 @@ impl Store {
             match StoredSession::read(&folder).map(|session| session.header) {
                 Ok(header) if lists.hides(&header.identity()) => {}
                 Ok(header) if header.design == design => return Ok(None),
-                Ok(header) => earlier.push((header.sequence, folder)),
+                Ok(header) => earlier.push((header.sequence, folder, header.design)),
                 // A damaged session is reported as such, and says nothing of the design.
                 Err(_) => {}
             }
         }
-        let earlier_sessions = earlier.len();
-        Ok(earlier.into_iter().max().map(|(_, folder)| NewDesign {
-            earlier_sessions,
-            latest_session: folder,
+        let Some((_, latest_session, _)) = earlier.iter().max().cloned() else {
+            return Ok(None);
+        };
+        let before_update = experiment.with_old_stimuli().map(|old| old.design());
+        Ok(Some(NewDesign {
+            earlier_sessions: earlier.len(),
+            latest_session,
+            is_from_update: before_update
+                .is_some_and(|old| earlier.iter().any(|(.., design)| *design == old)),
         }))
     }
 
@@ -83,22 +96,4 @@ impl Store {
         disk::write_atomically(&path, format!("{}\n", experiment.design()).as_bytes())
             .map_err(|error| Problem::io(&path, "write the file", &error))
     }
-}
-
-/// A warning, if there are sessions with these designs and none had the experiment's.
-pub fn design_changed<'a>(
-    experiment: &Experiment,
-    designs: impl IntoIterator<Item = &'a String>,
-) -> Option<Problem> {
-    let designs = Vec::from_iter(designs);
-    (!designs.is_empty() && !designs.contains(&&experiment.design())).then(|| {
-        Problem::new(
-            experiment.name(),
-            format!(
-                "the stimuli, prompts or schedule differ from those of {}",
-                count(designs.len(), "earlier session")
-            ),
-            "Undo the change, or go on with --new-design.",
-        )
-    })
 }

@@ -53,7 +53,6 @@ impl Experiment {
                 self.stimulus_warnings(block),
                 self.broken_corners(block),
                 self.like_groups(block),
-                self.absent_predator(block),
             ]
             .concat()
         }));
@@ -97,14 +96,6 @@ impl Experiment {
         }
         warnings.extend(self.stand_in_warnings());
         warnings.extend(self.blocks.iter().flat_map(|block| self.giveaways(block)));
-        if self.exclusions.max_failed_attention.is_some() && self.schedule.attention_checks == 0 {
-            let place = format!("{}, `exclude.max_failed_attention`", self.name());
-            warnings.push(Problem::new(
-                place,
-                "the study has no attention checks to fail",
-                "Set `attention_checks` under [schedule].",
-            ));
-        }
         for question in self
             .questions
             .iter()
@@ -155,41 +146,7 @@ impl Experiment {
                 );
             }
         }
-        let ids: Vec<_> = self.blocks.iter().map(|block| block.id.as_str()).collect();
-        let is_primary_search = |block: &Block| {
-            block.search.is_some() && self.plan.primary_among(&ids) == Some(&block.id)
-        };
-        let has_use = groups > 1
-            || self.blocks.iter().any(|block| block.real.is_some())
-            || !self.blocks.iter().any(is_primary_search);
-        if self.plan.margin.is_some() && !has_use {
-            warn(
-                "margin",
-                "a search with no groups has no difference to test against it".into(),
-                "Remove it.".into(),
-            );
-        }
         warnings
-    }
-
-    fn absent_predator(&self, block: &Block) -> Vec<Problem> {
-        let varied = format!(
-            "{} {} {}",
-            block.factor,
-            block.conditions[0],
-            self.groups[0].name()
-        );
-        let has_none = self
-            .panels_of(block)
-            .all(|panel| panel.stimulus.get("predator") == Some(Value::Flag(false)));
-        let problem = || {
-            Problem::new(
-                format!("{}, block `{}`", self.name(), block.id),
-                "it varies a setting of the predator, and shows none",
-                "Set predator = true.",
-            )
-        };
-        Vec::from_iter((has_none && varied.contains("predator_")).then(problem))
     }
 
     fn like_groups(&self, block: &Block) -> Vec<Problem> {

@@ -87,7 +87,12 @@ impl Form<'_> {
                 keys::STATION
             }
         };
-        self.keys(ui, &table, declared);
+        // It is for few studies, and the start screen offers it to those.
+        let is_offered = |key: &&Key| {
+            key.name != keys::KEEP_OLD_STIMULI.name || self.source.has(&table.key(key.name))
+        };
+        let offered = Vec::from_iter(declared.iter().copied().filter(is_offered));
+        self.keys(ui, &table, &offered);
         match page {
             Page::Study => self.key_row(ui, &table, &keys::FONT, |form, ui, address, _| {
                 form.paths(ui, address);

@@ -1,12 +1,12 @@
 //! What must be settled before the next real participant.
 
 use shoal_base::Problem;
-use shoal_draft::{Draft, Edit};
+use shoal_draft::{Address, Draft, Edit};
 use shoal_store::folder::{Mode, Store, StoredSession};
 use shoal_store::lab::{Attendee, Lab};
 use shoal_store::results::{NewDesign, demonstration_folder};
 use shoal_study::experiment::templates::blanks;
-use shoal_study::experiment::{DEFAULT_FILE, Experiment, read_text};
+use shoal_study::experiment::{DEFAULT_FILE, Experiment, keys, read_text};
 use shoal_study::outline::Outline;
 
 pub(in crate::session) enum Hold {
@@ -61,7 +61,7 @@ impl Blanks {
 
     /// Writes the answers, of which there is a list for each text, into the study's own files.
     pub(super) fn save(&self, answers: &[Vec<String>], lab: &Lab) -> Result<(), Problem> {
-        let mut draft = Draft::open(&lab.experiment().path.clone().unwrap_or_default())?;
+        let mut draft = draft_of(lab)?;
         for ((key, text), answers) in self.texts.iter().zip(answers) {
             if draft.text(key) != Some(text) {
                 return Err(Problem::new(
@@ -76,6 +76,16 @@ impl Blanks {
         }
         draft.save()
     }
+}
+
+fn draft_of(lab: &Lab) -> Result<Draft, Problem> {
+    Draft::open(&lab.experiment().path.clone().unwrap_or_default())
+}
+
+pub(super) fn keep_old_stimuli(lab: &Lab) -> Result<(), Problem> {
+    let (mut draft, key) = (draft_of(lab)?, keys::KEEP_OLD_STIMULI.name);
+    draft.apply(&Edit::Set(Address::of("study").key(key), true.into()));
+    draft.save()
 }
 
 /// A session goes on under the texts that it began with, and an earlier Shoal let those have blanks.

@@ -226,6 +226,9 @@ impl ExperimenterState {
                 }
                 _ => Ok(()),
             },
+            Request::KeepOldStimuli => {
+                hold::keep_old_stimuli(lab).map(|()| self.is_outdated = true)
+            }
             Request::AcceptDesign => (lab.copies().store)
                 .accept_design(lab.experiment())
                 .and_then(|()| self.look_for_hold(lab)),

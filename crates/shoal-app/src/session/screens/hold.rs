@@ -52,13 +52,17 @@ pub(super) fn show(
                 "The stimuli, prompts or schedule differ from those of {}. The new design would get a report of its own, and the plan's count would start over.",
                 count(new.earlier_sessions, "earlier session")
             ));
-            if let Some(before) = earlier_source {
+            if new.is_from_update {
+                ui.label("Shoal now matches models to recordings more fully, so the comparison is fairer than the one that they saw.");
+            } else if let Some(before) = earlier_source {
                 study::changes(ui, before, &experiment.source, 150.0);
             }
             ui.horizontal(|ui| {
-                if widgets::accented_button(ui, "Go back in the editor", true) {
-                    request = Some(Request::Leave(Flow::Edit(file)));
-                }
+                let (label, way_back) = match new.is_from_update {
+                    true => ("Keep the old stimuli", Request::KeepOldStimuli),
+                    false => ("Go back in the editor", Request::Leave(Flow::Edit(file))),
+                };
+                request = widgets::accented_button(ui, label, true).then_some(way_back);
                 if widgets::button(ui, "Use the new design") {
                     request = Some(Request::AcceptDesign);
                 }

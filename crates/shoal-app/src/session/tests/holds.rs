@@ -21,10 +21,10 @@ use crate::window::Program;
 
 const RESULTS: &str = "results/boid-realism";
 
-/// The thesis' study.
 struct Study(TempDir);
 
 impl Study {
+    /// The thesis' study.
     fn with_blanks() -> Self {
         let study = Self(tempfile::tempdir().unwrap());
         TEMPLATES[0].write(study.0.path()).unwrap();
@@ -38,8 +38,8 @@ impl Study {
     }
 
     fn fill_in(&self) {
-        for name in ["consent/consent.md", "consent/debrief.md"] {
-            fs::write(self.path(name), "Our words").unwrap();
+        for file in Experiment::load(self.0.path()).unwrap().texts.files {
+            fs::write(file, "Our words").unwrap();
         }
     }
 
@@ -57,7 +57,8 @@ impl Study {
     fn interrupt_a_session(&self) {
         let experiment = Experiment::load(self.0.path()).unwrap();
         let voter = Voter::new(Preference::Uniform, 1, &experiment);
-        let mut lab = Lab::open(experiment, &self.path(RESULTS), Mode::Real).unwrap();
+        let folder = shoal_store::results::default_folder(&experiment);
+        let mut lab = Lab::open(experiment, &folder, Mode::Real).unwrap();
         lab.begin(None).unwrap();
         while let Some(session) = lab.session().filter(|session| session.answered() == 0) {
             voter.next_move(session).make_unseen(&mut lab);
@@ -212,6 +213,23 @@ fn a_new_design_is_asked_about_once_and_an_old_session_can_still_be_resumed() {
     let mut window = study.open();
     assert!(window.query_by_label_contains("earlier session").is_none());
     assert_eq!(enter(&mut window), "Introduction ready");
+}
+
+#[test]
+fn a_design_that_only_an_update_has_changed_can_be_kept() {
+    let study = Study(tempfile::tempdir().unwrap());
+    let turing = TEMPLATES.iter().find(|template| template.name == "turing");
+    turing.unwrap().write(study.0.path()).unwrap();
+    study.fill_in();
+    study.edit("[study]\n", "[study]\nkeep_old_stimuli = true\n");
+    study.interrupt_a_session();
+    study.edit("keep_old_stimuli = true\n", "");
+    let refusal = study.shell(Start::StudyOrFail(study.opening())).err();
+    assert!(refusal.unwrap()[0].next_step.contains("keep_old_stimuli"));
+    assert_eq!(
+        click(&mut study.open(), "Keep the old stimuli"),
+        "Start ready"
+    );
 }
 
 #[test]
