@@ -182,19 +182,23 @@ impl Reviewer {
                 .and_then(|(design, folder)| {
                     Some((size(design), read_text(&folder.join(DEFAULT_FILE)).ok()?))
                 });
+        let stores = self.stores_under(path, &stored_id);
+        let is_new = |design: String| {
+            size(&design) == 0 && !stores.iter().any(|store| store.has_accepted(&design))
+        };
         review.split = match experiment {
             None => None,
             Some(experiment) if experiment.study.id != stored_id => Some(format!(
                 "A new id starts a new results folder. It will not have the {sessions} of \"{stored_id}\", and needs other folders for its backups."
             )),
-            Some(experiment) => (size(&experiment.design()) == 0).then(|| format!(
+            Some(experiment) => is_new(experiment.design()).then(|| format!(
                 "The stimuli, prompts or schedule now differ from those of the {sessions}. That starts a second design, and a report does not pool the two."
             )),
         };
     }
 
-    /// Each session's, with its folder, also of a folder that took the usual one's place.
-    fn designs_under(&mut self, path: &Path, id: &str) -> Vec<(String, PathBuf)> {
+    /// The usual results folder, and any that took its place.
+    fn stores_under(&self, path: &Path, id: &str) -> Vec<Store> {
         let usual = Store::open(&shoal_store::results::folder_of(path, id)).ok();
         let successors = |store: &Store| Copies::new(store.clone(), None).successors().ok();
         let successors = usual.as_ref().and_then(successors).unwrap_or_default();
@@ -202,8 +206,17 @@ impl Reviewer {
             .iter()
             .chain(&self.chosen)
             .flat_map(|folder| Store::open(folder));
-        let stores = others.filter(|store| store.study() == id).chain(usual);
-        let folders: HashMap<_, _> = stores
+        others
+            .filter(|store| store.study() == id)
+            .chain(usual)
+            .collect()
+    }
+
+    /// Each session's, with its folder.
+    fn designs_under(&mut self, path: &Path, id: &str) -> Vec<(String, PathBuf)> {
+        let folders: HashMap<_, _> = self
+            .stores_under(path, id)
+            .into_iter()
             .flat_map(|store| store.session_folders())
             .flatten()
             .map(|folder| (paths::name(&folder), folder))

@@ -24,7 +24,7 @@ impl Form<'_> {
                     .split
                     .iter()
                     .for_each(|split| drop(ui.colored_label(WARNING, split)));
-                // Once the design has sessions of its own, the way back is only for whoever looks for it.
+                // Once the design has been said yes to, the way back is only for whoever looks for it.
                 if review.split.is_some() || page == Page::File {
                     self.other_design(ui);
                 }

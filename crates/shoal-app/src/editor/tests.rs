@@ -134,11 +134,11 @@ fn the_forms_turn_the_thesis_into_the_groups_template() {
         .fill("Rounds", "6");
     desk.open("Groups").click("Add a setting…").click("Shape");
     desk.open("Display")
+        .click("disc, or fish in 3D")
         .fill("Wait before answering", "8")
         .fill("Zoom", "1.5")
         .click("follow");
     desk.open("Shared settings");
-    desk.window.get_by_role(Role::CheckBox).click();
     let numbers = [
         ("Number of boids", "12"),
         ("Width", "520"),
@@ -149,7 +149,11 @@ fn the_forms_turn_the_thesis_into_the_groups_template() {
         ("Random turning", "45"),
         ("Speed variation", "0.4"),
     ];
-    for (label, value) in numbers.into_iter().chain([("Edges", "")]) {
+    for (label, value) in [("Predator", "")]
+        .into_iter()
+        .chain(numbers)
+        .chain([("Edges", "")])
+    {
         desk.click("Add a setting…")
             .window
             .get_by_label(label)
@@ -161,6 +165,11 @@ fn the_forms_turn_the_thesis_into_the_groups_template() {
         }
     }
     desk.click("round");
+    let predator = desk.window.get_by_role(Role::CheckBox);
+    predator.scroll_to_me();
+    (0..8).for_each(|_| desk.settle());
+    desk.window.get_by_role(Role::CheckBox).click();
+    desk.settle();
     let wanted = TEMPLATES
         .iter()
         .find(|one| one.name == "groups")

@@ -171,4 +171,9 @@ fn once_someone_has_come_only_a_change_of_design_or_id_is_warned_of() {
         split(&mut study, "study/title", "Better") + &split(&mut study, "plan/participants", "9"),
         ""
     );
+    let mut accepted = experiment.clone();
+    accepted.study.seed = 5;
+    lab.copies().store.accept_design(&accepted).unwrap();
+    assert_eq!(split(&mut study, "study/seed", "5"), "");
+    assert!(split(&mut study, "study/seed", "6").contains("second design"));
 }

@@ -51,8 +51,7 @@ impl Store {
     /// None if sessions of the experiment may start here unasked, as pilots and demonstrations always may.
     pub fn new_design(&self, experiment: &Experiment) -> Result<Option<NewDesign>, Problem> {
         let design = experiment.design();
-        let accepted = fs::read_to_string(self.folder().join(ACCEPTED));
-        if self.mode() != Mode::Real || accepted.is_ok_and(|accepted| accepted.trim() == design) {
+        if self.mode() != Mode::Real || self.has_accepted(&design) {
             return Ok(None);
         }
         let (lists, mut earlier) = (self.lists()?, Vec::new());
@@ -88,6 +87,11 @@ impl Store {
             Ok(store) if store.study() == experiment.study.id => store.new_design(experiment),
             _ => Ok(None),
         }
+    }
+
+    /// Whether this is the design that was last said yes to.
+    pub fn has_accepted(&self, design: &str) -> bool {
+        fs::read_to_string(self.folder().join(ACCEPTED)).is_ok_and(|text| text.trim() == design)
     }
 
     /// Lets the experiment's design collect here, also after a restart.
