@@ -4,7 +4,7 @@ use glam::Vec3;
 use shoal_sim::{BurstCoast, Value};
 
 use crate::spec::Model;
-use crate::{BODY, Footage, MODEL, Matching, StimulusSpec, Tank};
+use crate::{BODY, Edges, Footage, MODEL, Matching, StimulusSpec, Tank};
 
 /// The settings that decide only how the animals move, which is what a study compares. Any other,
 /// also one that is added later, is a circumstance that a recording must share.
@@ -113,13 +113,31 @@ impl StimulusSpec {
         }
     }
 
+    /// How far it may swim beyond its own walls, in world units. Only flat boids between straight
+    /// walls do, by about their turning circle less the stretch in which the wall pushes hardest.
+    fn overshoot(&self) -> f32 {
+        let tank = self.own_tank();
+        if !matches!(self.model, Model::Boids(_)) || tank.edges != Edges::Walls || self.has_depth()
+        {
+            return 0.0;
+        }
+        let number = |key| self.number(key).unwrap_or_default() as f32;
+        let turn =
+            (number("steering") * number("wall_weight")).min(number("max_turn").to_radians());
+        let circle = 2.0 * number("speed") / turn.max(f32::EPSILON);
+        // At least half of the tank is left for it to swim freely in.
+        let most = 0.25 * tank.size.into_iter().fold(f32::MAX, f32::min);
+        (circle - 0.25 * number("wall_margin")).clamp(0.0, most)
+    }
+
     /// Moves the walls that it senses inwards, so that it turns `clearance` from those that are drawn.
     pub(crate) fn keep_from_walls(&mut self, clearance: Vec3) {
         let tank = self.own_tank();
         if !tank.has_walls() {
             return;
         }
-        let sides = tank.sides() - 2.0 * (clearance - self.own_clearance());
+        // Whatever still overshoots is held at the line, where it would be seen to slide along.
+        let sides = tank.sides() - 2.0 * (clearance - self.own_clearance() + self.overshoot());
         let scale = self.own_body_length() / BODY;
         let keys = ["width", "height", "depth"].into_iter();
         let axes = if tank.has_depth() && self.has_depth() {

@@ -268,7 +268,7 @@ impl StimulusSpec {
         }
     }
 
-    fn number(&self, key: &str) -> Option<f64> {
+    pub(crate) fn number(&self, key: &str) -> Option<f64> {
         self.get(key)?.as_number()
     }
 

@@ -14,6 +14,9 @@ use shoal_view::{Look, Stimulus, StimulusSpec};
 use super::model_args::{self, Assignment, Format, JSON_FORMAT, Threads};
 use crate::console::{self, Outcome};
 
+/// Even a rule with no strength looks for neighbours within its range, and that search is timed.
+const SEARCH_RANGES: [&str; 3] = ["separation", "alignment", "cohesion"];
+
 /// Run one flock with no window, and describe its final state
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -56,7 +59,10 @@ pub(crate) fn run(args: Args) -> Outcome {
                 model_args::list_settings(model.settings(), |key| model.get(key))
             });
     }
-    let spec = model_args::one_stimulus(&args.set)?;
+    let spec = model_args::stimulus_with(StimulusSpec::default(), &args.set)?;
+    let mut of_motion = args.set.clone();
+    of_motion.retain(|assignment| !SEARCH_RANGES.contains(&assignment.key.as_str()));
+    model_args::refuse_idle(&of_motion, std::slice::from_ref(&spec))?;
     spec.warnings().iter().for_each(console::warn);
     let mut trajectory = args
         .trajectory

@@ -203,3 +203,9 @@ fn mistakes_are_named() {
         "{warnings}"
     );
 }
+
+#[test]
+fn the_neighbour_search_can_be_timed_with_rules_that_have_no_strength() {
+    let command = "simulate --steps 2 --set cohesion=50 --set separation=8 --set separation_weight=0 --set alignment_weight=0 --set cohesion_weight=0";
+    Lab::new().ok(&Vec::from_iter(command.split(' ')));
+}

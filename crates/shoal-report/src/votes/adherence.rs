@@ -50,13 +50,16 @@ impl Adherence {
         let checksums = declared
             .as_ref()
             .map(|declared| (table.designs.join(", "), declared.sha256.clone()));
-        let exported = table.study.plan.as_ref().filter(|_| results.is_none());
+        let plans = table.study.plans();
+        let exported = plans.first().filter(|_| results.is_none());
         let (plan, doubt, later) = match (declared, exported) {
             (Some(declared), _) => (declared.first, declared.doubt, declared.later),
             (None, Some(exported)) => (
                 as_in_file(exported, at_hand, blocks),
                 Some("it comes from an export, and only the results folder holds the first session's file".into()),
-                Vec::new(),
+                (plans.iter().skip(1))
+                    .map(|later| as_in_file(later, at_hand, blocks))
+                    .collect(),
             ),
             (None, None) => (
                 at_hand.cloned().unwrap_or_default(),

@@ -275,7 +275,7 @@ pub(crate) fn analyse(
         adherence.depart_if(true, &sentence);
         table.notices.push(sentence);
     }
-    for sentence in excluded.departures(declared.is_some() || table.study.plan.is_some()) {
+    for sentence in excluded.departures(declared.is_some() || !table.study.rules.is_empty()) {
         adherence.depart_if(true, &sentence);
     }
 
@@ -341,7 +341,12 @@ pub(crate) fn analyse(
     };
 
     parts.push(Box::new(settings::Settings::of(shown, &studies)));
-    parts.push(Box::new(stimuli::Stimuli::of(shown, &studies)));
+    let mut known = results.map(Results::designs).unwrap_or_default();
+    known.retain(|(design, _)| table.designs.contains(design));
+    if known.is_empty() {
+        known.extend(studies.last().map(|&study| (study.design(), study)));
+    }
+    parts.push(Box::new(stimuli::Stimuli::of(shown, &studies, &known)));
     parts.push(Box::new(measures::Motion::of(shown, &studies)));
     parts.push(Box::new(excluded));
     parts.extend(analysed);

@@ -34,15 +34,20 @@ struct Compared {
 
 pub(super) struct Stimuli {
     compared: Vec<Compared>,
-    /// Each block's id with what, besides motion, set a stimulus apart from its recording.
+    /// Each block's id with a sentence on what, besides motion, set a stimulus apart from its recording.
     unmatched: Vec<(String, String)>,
-    /// Why the values of a setting that was compared all showed the same.
+    /// A sentence for each setting that was compared although its values all showed the same.
     idle: Vec<String>,
 }
 
 impl Stimuli {
-    /// `shown` is the study as it was shown, where that is known.
-    pub(super) fn of(shown: Option<&Experiment>, studies: &[&Experiment]) -> Self {
+    /// `shown` is the study as it was shown, where that is known. `designs` has the study of each
+    /// design among the votes, by its fingerprint.
+    pub(super) fn of(
+        shown: Option<&Experiment>,
+        studies: &[&Experiment],
+        designs: &[(String, &Experiment)],
+    ) -> Self {
         let mut all = Vec::new();
         for (experiment, block) in shown
             .iter()
@@ -68,33 +73,32 @@ impl Stimuli {
                 });
             }
         }
-        // Of designs that are pooled, only the latest is at hand.
-        let known = shown.or(studies.last().copied());
-        let mut unmatched = Vec::new();
-        for (study, block) in known
-            .iter()
-            .flat_map(|study| study.blocks.iter().map(move |block| (study, block)))
-        {
-            let causes = study
-                .giveaways(block)
-                .into_iter()
-                .map(|problem| problem.cause);
-            unmatched.extend(causes.map(|cause| (block.id.clone(), cause.replace('`', ""))));
+        let (mut unmatched, mut idle) = (Vec::new(), Vec::new());
+        for (design, study) in designs {
+            let of_design = match designs.len() {
+                1 => String::new(),
+                _ => format!(" of the design {design}"),
+            };
+            for block in &study.blocks {
+                for giveaway in study.giveaways(block) {
+                    let (id, difference) = (&block.id, giveaway.cause.replace('`', ""));
+                    let sentence = format!("The block {id}{of_design} had {difference}.");
+                    unmatched.push((id.clone(), sentence));
+                }
+            }
+            for key in study.idle_keys.iter().filter(|key| key.is_compared) {
+                idle.push(format!(
+                    "The study{of_design} compared values that showed the same: {}. Any effect of it is chance.",
+                    key.problem.cause.replace('`', "")
+                ));
+            }
         }
-        let idle = known.iter().flat_map(|study| &study.idle_keys);
         Self {
             compared: all,
             unmatched,
-            idle: idle
-                .filter(|idle| idle.is_compared)
-                .map(|idle| idle.problem.cause.replace('`', ""))
-                .collect(),
+            idle,
         }
     }
-}
-
-fn had(block: &str, difference: &str) -> String {
-    format!("The block {block} had {difference}.")
 }
 
 impl Part for Stimuli {
@@ -113,9 +117,8 @@ impl Part for Stimuli {
             }
         }
         let unmatched = self.unmatched.iter();
-        let unmatched = unmatched.map(
-            |(block, difference)| json!({ "block": block, "sentence": had(block, difference) }),
-        );
+        let unmatched =
+            unmatched.map(|(block, sentence)| json!({ "block": block, "sentence": sentence }));
         json::extend(
             report,
             json!({ "stimuli": entries, "unmatched": unmatched.collect::<Value>() }),
@@ -126,10 +129,8 @@ impl Part for Stimuli {
         let unmatched = self.unmatched.iter();
         document
             .notices
-            .extend(unmatched.map(|(block, difference)| had(block, difference)));
-        document.notices.extend(self.idle.iter().map(|cause| {
-            format!("The study compared values that showed the same: {cause}. Any effect of it is chance.")
-        }));
+            .extend(unmatched.map(|(_, sentence)| sentence.clone()));
+        document.notices.extend(self.idle.iter().cloned());
         for (index, compared) in self.compared.iter().enumerate() {
             document.notices.extend(
                 compared

@@ -130,6 +130,45 @@ fn dropouts_who_would_undo_or_make_a_finding_are_noticed_in_each_kind() {
 }
 
 #[test]
+fn dropouts_who_would_swap_the_winners_of_two_conditions_are_noticed() {
+    for kind in ["choice", "pair", "rating"] {
+        let mut table =
+            "participant,kind,condition,options,choice,rating,session_status\n".to_owned();
+        for (status, count, favourites) in [("finished", 16, ["a", "b"]), ("left", 60, ["b", "a"])]
+        {
+            for (who, (amount, favourite)) in (0..count).flat_map(|who| {
+                [5, 50]
+                    .into_iter()
+                    .zip(favourites)
+                    .map(move |liked| (who, liked))
+            }) {
+                let start = format!("{status}{who},{kind},amount={amount}");
+                let rating = |level| {
+                    let points = 1 + who % 2 + 3 * usize::from(level == favourite);
+                    format!("{start},{level},{level},{points},{status}\n")
+                };
+                table += &match kind {
+                    "rating" => rating("a") + &rating("b"),
+                    _ => format!(
+                        "{start},{},{favourite},,{status}\n",
+                        ["a|b", "b|a"][who % 2]
+                    ),
+                };
+            }
+        }
+        assert_says(
+            &json(table)["exclusions"]["rules"][0]["changes"].to_string(),
+            &[
+                "5 fish",
+                "50 fish",
+                "a clear win for “a”",
+                "a clear win for “b”",
+            ],
+        );
+    }
+}
+
+#[test]
 fn with_no_status_nobody_is_guessed_to_be_unfinished() {
     let table = format!(
         "{HEADER}\n{}{}",
@@ -177,11 +216,20 @@ fn with_nobody_finished_the_refusal_says_so_and_its_advice_works() {
 }
 
 #[test]
-fn the_excluded_column_decides_unless_it_means_something_else() {
-    let report = |cells: &str| -> Value {
+fn the_excluded_column_decides_and_no_mark_in_it_is_passed_over() {
+    let table = |cells: &str| {
         let rows = people("F", 3, 1, 40, "finished,true,") + &people("D", 2, 1, 20, cells);
-        json(format!("{HEADER},analysed,excluded\n{rows}"))
+        format!("{HEADER},analysed,excluded\n{rows}")
     };
+    let report = |cells: &str| -> Value { json(table(cells)) };
+    for mark in ["TRUE", "yes", "1"] {
+        assert_eq!(report(&format!("finished,true,{mark}"))["participants"], 3);
+    }
+    let refusal = analyse_all(&[table("finished,true,bot").as_bytes()], &quick()).err();
+    assert_says(
+        &refusal.unwrap().to_string(),
+        &["excluded", "bot", "by_hand"],
+    );
     assert_eq!(report("unfinished,true,")["participants"], 5);
     assert_eq!(report("unfinished,true,no")["participants"], 3);
     assert_eq!(report("finished,true,no")["participants"], 5);

@@ -364,3 +364,68 @@ fn someone_set_aside_by_hand_is_post_hoc_leaves_the_plan_short_and_can_be_taken_
         (&json!(2), &json!(false))
     );
 }
+
+#[test]
+fn pooled_designs_go_by_the_earliest_plan_and_no_one_file_has_their_declared_rules() {
+    let first = format!("[plan]\nparticipants = 9\n{}", trial(BLOCKS[0]));
+    let study = Study::new(&first);
+    study.take_part("Z1", Person::default());
+    // An export has the rows in the order of the ids, so those of the later design come first.
+    let rules = "[exclude]\nmax_failed_attention = 0\n";
+    let later = format!(
+        "{rules}[plan]\nparticipants = 2\n{}repeat = 2",
+        trial(BLOCKS[0])
+    );
+    study.write("experiment.toml", &later);
+    study.take_part("A1", Person::default());
+    study.export(&mut ChaCha8Rng::seed_from_u64(1));
+    let pooled = |experiment| Options {
+        pool_designs: true,
+        experiment,
+        ..quick()
+    };
+    for input in ["data", "all.csv", "shuffled.csv", "analysed.csv"] {
+        let report = study.report(input, &pooled(None));
+        assert_eq!(report["plan"]["participants"], 9, "{input}");
+        assert_eq!(report["interim"], true, "{input}");
+        let departures = report["plan"]["departures"].to_string();
+        assert_says(&departures, &["participants was 9, and is 2"]);
+        for sections in [&first, &later] {
+            let report = study.report(input, &pooled(Some(study.write("other.toml", sections))));
+            assert_eq!(report["exclusions"]["post_hoc"], true, "{input}");
+        }
+    }
+}
+
+#[test]
+fn pooled_designs_have_the_differences_of_each_named() {
+    let pair = |by_hand: &str| {
+        let stimuli =
+            "[stimulus.fish]\ntracks = 'fish.csv'\nfps = 10\nbody_length = 16\n[stimulus.model]";
+        let block = trial("id = 'pair'\nkind = 'pair'\nvary = { stimulus = ['fish', 'model'] }");
+        format!("{block}{stimuli}\n{by_hand}")
+    };
+    let study = Study::new(&pair("predator = true"));
+    let rows = (0..300).flat_map(|frame| (0..3).map(move |id| (frame, id)));
+    let rows = rows.map(|(frame, id)| {
+        let (sin, cos) = (0.05 * f64::from(frame) + 2.0 * f64::from(id)).sin_cos();
+        format!("{frame},{id},{:.2},{:.2}\n", 100.0 * cos, 100.0 * sin)
+    });
+    let tracks = format!("frame,id,x,y\n{}", String::from_iter(rows));
+    fs::write(study.path("fish.csv"), tracks).unwrap();
+    study.take_part("P1", Person::default());
+    let hunted = Experiment::load(&study.path("experiment.toml")).unwrap();
+    study.write("experiment.toml", &pair(""));
+    study.take_part("P2", Person::default());
+    let options = Options {
+        pool_designs: true,
+        ..quick()
+    };
+    assert_says(
+        &study.report("data", &options)["unmatched"].to_string(),
+        &[
+            &format!("of the design {} had", hunted.design()),
+            "a predator",
+        ],
+    );
+}

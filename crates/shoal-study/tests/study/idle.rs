@@ -117,3 +117,17 @@ fn a_study_that_has_begun_is_told_how_to_keep_its_design() {
             .contains("`flee_boost` changes nothing")
     );
 }
+
+/// Taking one out would be reported as a change to what the first session declared.
+#[test]
+fn a_study_that_has_begun_can_keep_its_declared_rules_and_plan() {
+    for sections in ["[exclude]\nmin_response_ms = 500", "[plan]\nmargin = 0.1"] {
+        let rest = format!("{sections}\n{BLOCK}{SPEEDS}");
+        let study = Study::new(&rest);
+        std::fs::create_dir_all(study.path("results/test")).unwrap();
+        let refusal = study.load().unwrap_err();
+        assert!(refusal.next_step.contains("keep_old_stimuli"), "{refusal}");
+        study.rewrite(&format!("keep_old_stimuli = true\n{rest}"));
+        assert_eq!(study.load().unwrap().idle_keys.len(), 1);
+    }
+}

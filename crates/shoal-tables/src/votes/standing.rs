@@ -1,8 +1,7 @@
 //! Whether a row counts: how far its session got, and what an export says of its exclusion.
 
 use shoal_base::Problem;
-use shoal_session::columns::EXCLUDED;
-use shoal_session::{Screening, SessionStatus, Vote};
+use shoal_session::{Exclusion, Screening, SessionStatus, Vote};
 
 use super::columns::Columns;
 use crate::cell::Row;
@@ -32,6 +31,26 @@ pub(super) fn status(row: &Row<'_>, column: Column) -> Result<Option<SessionStat
     })
 }
 
+/// A table may mark its rows with true and false. Any other unknown word is refused, since to pass
+/// over it would analyse a row that someone meant to leave out.
+fn screening(row: &Row<'_>, column: Column) -> Result<Screening, Problem> {
+    let Some(word) = row.given(column).map(folded) else {
+        return Ok(Screening::Kept);
+    };
+    if let Some(reason) = (Exclusion::ALL.into_iter()).find(|reason| reason.name() == word) {
+        return Ok(Screening::Excluded(reason));
+    }
+    match row.flag(column) {
+        Ok(Some(true)) => Ok(Screening::Excluded(Exclusion::ByHand)),
+        Ok(_) => Ok(Screening::Unscreened),
+        Err(_) => Err(row.bad_cell(
+            column,
+            "which does not say whether the row is left out",
+            "Write by_hand to leave it out, or empty the cell to keep it. If the column means something else, rename it.",
+        )),
+    }
+}
+
 /// Reads `excluded` and the columns that go with it. Call it once `analysed` has been read.
 pub(super) fn read_exclusion(
     vote: &mut Vote,
@@ -39,23 +58,17 @@ pub(super) fn read_exclusion(
     row: &Row<'_>,
     is_warm_up: bool,
 ) -> Result<(), Problem> {
-    vote.excluded = Screening::Unscreened;
-    if columns.excluded.is_some() && !is_warm_up {
-        // Others' tables have a column of this name, with other words in it.
-        EXCLUDED.read(
-            vote,
-            &folded(row.given(columns.excluded).unwrap_or_default()),
-        );
-    }
+    vote.excluded = match columns.excluded.is_some() && !is_warm_up {
+        true => screening(row, columns.excluded)?,
+        false => Screening::Unscreened,
+    };
     for &(known, column) in &columns.of_study {
         known.read(vote, row.given(column).unwrap_or_default());
     }
     // Only in an export is the index known to follow the order of the blocks.
-    vote.trial_index = row.count(
-        columns
-            .trial_index
-            .filter(|_| !vote.exclusion_rules.is_empty()),
-    )?;
+    let is_export = !vote.exclusion_rules.is_empty();
+    vote.trial_index = row.count(columns.trial_index.filter(|_| is_export))?;
+    row.text(columns.timestamp).clone_into(&mut vote.timestamp);
     vote.rules_declared = row.flag(columns.rules_declared)?;
     vote.analysed_only = row.flag(columns.analysed_only)?;
     vote.plan_participants = row.count(columns.plan_participants)?;

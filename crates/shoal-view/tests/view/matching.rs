@@ -210,3 +210,27 @@ fn every_circumstance_of_a_model_is_one_that_a_recording_has_too() {
     }
     assert_eq!(recording.shown("predator"), Some(Value::Flag(false)));
 }
+
+/// If they sensed their walls at the line, they would spend a tenth of their time sliding along it.
+#[test]
+fn boids_turn_before_the_line_and_are_not_held_on_it() {
+    let real = footage(WEAVE, &[0.85]);
+    let boids = beside(&real, "", "", Matching::Full);
+    let ([width, height], mut distances) = (boids.tank().size, Vec::new());
+    for seed in 0..10 {
+        let mut stage = load(&boids, seed);
+        for tick in 480..=1380 {
+            stage.run_to(tick);
+            stage.stimuli()[0].each_position(|_, [x, y, _]| {
+                distances.push(x.min(width - x).min(y).min(height - y) / BODY);
+            });
+        }
+    }
+    let share_within = |bodies: f32| {
+        let near = distances.iter().filter(|&&distance| distance < bodies);
+        near.count() as f64 / distances.len() as f64
+    };
+    assert!(share_within(1.25) < 0.04, "{}", share_within(1.25));
+    // Nor do they shun the walls.
+    assert!(share_within(2.0) > 0.01, "{}", share_within(2.0));
+}

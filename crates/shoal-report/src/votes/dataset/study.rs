@@ -5,11 +5,19 @@ use std::collections::{BTreeMap, HashSet};
 use shoal_base::Problem;
 use shoal_session::columns::{ASKED_PREFIX, BACKGROUND_PREFIX};
 use shoal_session::{Form, Vote};
+use shoal_store::clock::Time;
 use shoal_study::experiment::keys::MARGINS;
 use shoal_study::experiment::{Exclusions, Plan};
 use shoal_tables::{question_id, quoted};
 
 const MAX_RULE_SETS: usize = 1_000;
+
+#[derive(Clone, Debug)]
+struct DatedPlan {
+    plan: Plan,
+    /// The time of the design's earliest answer, if any can be read.
+    began: Option<Time>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StudyColumns {
@@ -20,8 +28,8 @@ pub(crate) struct StudyColumns {
     pub(crate) are_rules_in_doubt: bool,
     /// Whether any input was exported without its excluded rows.
     pub(crate) is_analysed_only: bool,
-    /// That of the first row to state its rules.
-    pub(crate) plan: Option<Plan>,
+    /// By the design's fingerprint.
+    plans: BTreeMap<String, DatedPlan>,
     /// By the stimulus' name.
     pub(crate) labels: BTreeMap<String, String>,
     /// By the block's id.
@@ -58,10 +66,22 @@ impl StudyColumns {
         }
         self.are_rules_in_doubt |= vote.rules_declared != Some(true);
         self.is_analysed_only |= vote.analysed_only == Some(true);
-        if self.plan.is_none() {
-            self.plan = Some(plan(vote, &place)?);
+        let time = Time::parse_from_rfc3339(&vote.timestamp).ok();
+        if let Some(known) = self.plans.get_mut(&vote.design) {
+            known.began = known.began.into_iter().chain(time).min();
+        } else {
+            let plan = plan(vote, &place)?;
+            self.plans
+                .insert(vote.design.clone(), DatedPlan { plan, began: time });
         }
         self.index_of_rules(&vote.exclusion_rules, place).map(Some)
+    }
+
+    /// Each design's plan, in the order in which their collection began.
+    pub(crate) fn plans(&self) -> Vec<Plan> {
+        let mut plans = Vec::from_iter(self.plans.values());
+        plans.sort_by_key(|dated| (dated.began.is_none(), dated.began));
+        plans.into_iter().map(|dated| dated.plan.clone()).collect()
     }
 
     fn is_new(&mut self, cell: &str) -> bool {

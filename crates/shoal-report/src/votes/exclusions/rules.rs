@@ -57,7 +57,10 @@ impl Rules {
             None => (table.study.are_rules_in_doubt)
                 .then(|| "the records of the study's first session were unclear".into()),
         };
-        let source = if fallback != on_record.cloned().unwrap_or_default() {
+        // No one file can have the declared rules of designs that declared different ones.
+        let is_mixed = stated.iter().any(|rules| Some(rules) != stated.first());
+        let is_unlike = fallback != on_record.cloned().unwrap_or_default();
+        let source = if is_unlike || is_mixed && replacement.is_some() {
             Source::PostHoc("--experiment")
         } else if include_unfinished && sets.iter().any(|rules| rules.unfinished) {
             Source::PostHoc("--include-unfinished")

@@ -101,6 +101,14 @@ struct Scaled {
 }
 
 impl Scaled {
+    fn conclusion(&self, alpha: Alpha) -> Conclusion {
+        let outcome = match self.holm.outcome(Some(self.test.p), alpha) {
+            Outcome::Effect | Outcome::Tentative if self.is_confounded => Outcome::Confounded,
+            main => Lead::outcome(self.lead, main, &self.levels, alpha),
+        };
+        self.name.conclude(Topic::Preference, outcome)
+    }
+
     fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
         let comparisons = comparisons(trial, &trial.answers)?;
         let scale =
@@ -250,19 +258,20 @@ impl Part for PairBlocks {
     fn conclusions(&self) -> Vec<Conclusion> {
         let mut conclusions = Vec::new();
         for (scaled, contrast, by_setting) in &self.blocks {
-            let Some(overall) = scaled.last() else {
+            let Some((overall, conditions)) = scaled.split_last() else {
                 continue;
             };
-            let outcome = match overall.holm.outcome(Some(overall.test.p), self.alpha) {
-                _ if disagreement(scaled, contrast.as_ref(), self.alpha).is_some() => {
-                    Outcome::ConditionsDisagree
-                }
-                Outcome::Effect | Outcome::Tentative if overall.is_confounded => {
-                    Outcome::Confounded
-                }
-                main => Lead::outcome(overall.lead, main, &overall.levels, self.alpha),
-            };
-            conclusions.push(overall.name.conclude(Topic::Preference, outcome));
+            let conclude = |scale: &Scaled| scale.conclusion(self.alpha);
+            if disagreement(scaled, contrast.as_ref(), self.alpha).is_some() {
+                conclusions.push(
+                    overall
+                        .name
+                        .conclude(Topic::Preference, Outcome::ConditionsDisagree),
+                );
+                conclusions.extend(conditions.iter().map(conclude));
+            } else {
+                conclusions.push(conclude(overall));
+            }
             let contrasts = contrast.iter().chain(by_setting);
             conclusions.extend(contrasts.map(|contrast| contrast.conclusion(self.alpha)));
         }

@@ -252,16 +252,26 @@ impl RatingBlock {
     }
 
     fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let Some(overall) = self.rated.last() else {
+        let Some((overall, conditions)) = self.rated.split_last() else {
             return Vec::new();
         };
-        let main = overall.holm.outcome(overall.test.map(|test| test.p), alpha);
-        let outcome = match self.disagreement(alpha) {
-            Some(_) => Outcome::ConditionsDisagree,
-            None => Lead::outcome(overall.ranking.lead, main, &overall.levels, alpha),
+        let conclude = |rated: &Rated| {
+            let main = rated.holm.outcome(rated.test.map(|test| test.p), alpha);
+            let outcome = Lead::outcome(rated.ranking.lead, main, &rated.levels, alpha);
+            rated.name.conclude(Topic::Preference, outcome)
         };
+        let mut conclusions = Vec::new();
+        if self.disagreement(alpha).is_some() {
+            conclusions.push(
+                overall
+                    .name
+                    .conclude(Topic::Preference, Outcome::ConditionsDisagree),
+            );
+            conclusions.extend(conditions.iter().map(conclude));
+        } else {
+            conclusions.push(conclude(overall));
+        }
         let contrasts = self.contrast.iter().chain(&self.by_setting);
-        let mut conclusions = vec![overall.name.conclude(Topic::Preference, outcome)];
         conclusions.extend(
             self.cells
                 .iter()

@@ -17,14 +17,14 @@ pub struct IdleKey {
     pub problem: Problem,
     /// Whether the study compares its values, so that a reader of the results must be told.
     pub is_compared: bool,
-    /// Whether taking it out may change the design's fingerprint.
-    is_in_design: bool,
+    /// Whether taking it out may change the design's fingerprint, the declared rules or the plan.
+    is_on_record: bool,
 }
 
 pub(super) fn keys(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey>, Problem> {
     let mut found = settings::find(root, study)?;
     found.extend(sections::find(root, study)?);
-    let has_use = study.depends_on_matching() || found.iter().any(|idle| idle.is_in_design);
+    let has_use = study.depends_on_matching() || found.iter().any(|idle| idle.is_on_record);
     let stated = root.section("study")?.get(keys::KEEP_OLD_STIMULI.name);
     if let Some(item) = stated.filter(|_| study.matching == Matching::Old && !has_use) {
         found.push(IdleKey {
@@ -33,7 +33,7 @@ pub(super) fn keys(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
                 "Remove it.",
             ),
             is_compared: false,
-            is_in_design: false,
+            is_on_record: false,
         });
     }
     Ok(found)
@@ -41,10 +41,10 @@ pub(super) fn keys(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
 
 impl Experiment {
     fn lets_stand(&self, idle: &IdleKey) -> bool {
-        idle.is_in_design && self.matching == Matching::Old
+        idle.is_on_record && self.matching == Matching::Old
     }
 
-    /// The idle keys that `keep_old_stimuli` lets stand, since a running study's design has them.
+    /// The idle keys that `keep_old_stimuli` lets stand, since a running study's sessions have them.
     pub(crate) fn idle_warnings(&self) -> Vec<Problem> {
         let standing = self.idle_keys.iter().filter(|idle| self.lets_stand(idle));
         let warning = |idle: &IdleKey| Problem {
@@ -62,8 +62,8 @@ impl Experiment {
             .is_some_and(|path| path.with_file_name(RESULTS).join(&self.study.id).is_dir());
         let refusal = |idle: &IdleKey| {
             let mut problem = idle.problem.clone();
-            if idle.is_in_design && has_results {
-                problem.next_step += " If sessions were collected with it, keep their design instead: add keep_old_stimuli = true under [study].";
+            if idle.is_on_record && has_results {
+                problem.next_step += " If sessions were collected with it, leave it as they have it instead: add keep_old_stimuli = true under [study].";
             }
             problem
         };

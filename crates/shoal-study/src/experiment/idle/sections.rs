@@ -30,7 +30,7 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
                 rule.next_step,
             ),
             is_compared: false,
-            is_in_design: ["display", "schedule"].contains(&rule.section),
+            is_on_record: rule.section != "online",
         }));
     }
     Ok(found)

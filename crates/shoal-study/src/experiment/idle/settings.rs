@@ -91,7 +91,7 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
                 problem(key, &item, source, scope, whole).map(|problem| IdleKey {
                     problem,
                     is_compared: item.list().is_ok_and(|values| values.len() > 1),
-                    is_in_design: true,
+                    is_on_record: true,
                 }),
             );
         }

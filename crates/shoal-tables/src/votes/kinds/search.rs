@@ -47,7 +47,6 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
             "Write them as in separation=20..100 speed=1..4, or empty the cell.",
         ));
     }
-    row.text(columns.timestamp).clone_into(&mut vote.timestamp);
     vote.settings.clear();
     for (setting, column) in &columns.settings {
         let cell = row
