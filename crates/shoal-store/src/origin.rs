@@ -1,18 +1,18 @@
 //! Writes exports and reports, and records each in the results that it was made from, so that a
 //! withdrawal finds it wherever it lies.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use shoal_base::Problem;
+use shoal_base::{Problem, text};
 use shoal_files::paths::{self, resolve};
 use shoal_session::columns::SESSION_TOKEN;
 
 pub use crate::folder::OutputKind;
 use crate::folder::traces::tokens_in;
-use crate::folder::{Identity, Output, Outputs, Store, holder};
+use crate::folder::{Identity, Lists, Output, Outputs, Store, Token, holder};
 use crate::output;
 
 /// Whose answers some inputs hold. Take it before reading them.
@@ -47,6 +47,27 @@ impl Origin {
             people: people_in(&stores),
             stores,
         }
+    }
+
+    /// Refuses an old export with someone who has since withdrawn, unless their results folder is
+    /// among the inputs, which leaves them out.
+    pub fn check_tables(&self) -> Result<(), Problem> {
+        for table in self.tables.iter().filter(|_| self.stores.is_empty()) {
+            let lists: Vec<_> = stores_near(table).iter().flat_map(Store::lists).collect();
+            let mut withdrawn = lists.iter().flat_map(Lists::withdrawn_sessions).peekable();
+            let tokens = withdrawn
+                .peek()
+                .map(|_| tokens_of(table))
+                .unwrap_or_default();
+            if let Some(person) = withdrawn.find(|identity| tokens.contains(&identity.token)) {
+                return Err(Problem::new(
+                    table.display(),
+                    format!("it has rows of {}, who has withdrawn", person.participant),
+                    "Take their rows out of it, or delete it and export again.",
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Writes a file, unless [`output::check`] refuses it. Returns a warning if it could not be recorded.
@@ -100,8 +121,9 @@ impl Origin {
         let mut holders: BTreeSet<_> = people.map(|identity| holder(&identity)).collect();
         let (mut stores, mut unrecorded) = (self.stores.clone(), None);
         for table in &self.tables {
-            let (sources, has_tokens) = sources_of(table);
-            if has_tokens && sources.is_empty() && path.is_some() {
+            let tokens = tokens_of(table);
+            let sources = sources_of(table, &tokens);
+            if !tokens.is_empty() && sources.is_empty() && path.is_some() {
                 let cause = "this is one of Shoal's exports, and its results folder is not near by";
                 unrecorded = Some(Problem::new(table.display(), cause, ""));
             }
@@ -125,17 +147,18 @@ impl Origin {
     }
 }
 
-/// The results folders near by that a table came from, each with whom it holds of theirs; and
-/// whether it has sessions' tokens.
-fn sources_of(table: &Path) -> (Vec<(Store, BTreeSet<String>)>, bool) {
+/// Other people's tables can be gigabytes, so one with no column of tokens is not read.
+fn tokens_of(table: &Path) -> HashSet<Token> {
     let mut start = Vec::new();
     let _ = File::open(table).map(|file| file.take(1 << 16).read_to_end(&mut start));
-    // Other people's tables can be gigabytes, and are not read a second time.
-    let may_have_tokens =
-        start.starts_with(b"PK") || String::from_utf8_lossy(&start).contains(SESSION_TOKEN.name());
-    let tokens = may_have_tokens
-        .then(|| tokens_in(&fs::read(table).unwrap_or_default()))
-        .unwrap_or_default();
+    match start.starts_with(b"PK") || text::decode(&start).contains(SESSION_TOKEN.name()) {
+        true => tokens_in(&fs::read(table).unwrap_or_default()),
+        false => HashSet::new(),
+    }
+}
+
+/// The results folders beside a table, or of a study around it or around the current folder.
+fn stores_near(table: &Path) -> Vec<Store> {
     let (here, there) = (resolve(Path::new(".")), resolve(table));
     let above = here
         .ancestors()
@@ -146,24 +169,30 @@ fn sources_of(table: &Path) -> (Vec<(Store, BTreeSet<String>)>, bool) {
         .chain(around)
         .chain([here.clone()])
         .flat_map(|folder| paths::entries(&folder));
-    let source = |store: Store| {
-        let sessions = store
-            .folders_of(|identity| tokens.contains(&identity.token))
-            .ok()?;
-        let mut holders: BTreeSet<_> = sessions
-            .iter()
-            .map(|(_, identity)| holder(identity))
-            .collect();
-        // The user may have taken the tokens out of it.
-        if tokens.is_empty() {
-            holders.clone_from(&Outputs::of(&store, &[]).latest_at(table)?.holders);
-        }
-        (!holders.is_empty()).then_some((store, holders))
-    };
     let folders = paths::distinct(folders.filter(|folder| Store::exists(folder)));
-    let sources = folders
+    folders
         .iter()
         .flat_map(|folder| Store::open(folder))
-        .filter_map(source);
-    (sources.collect(), !tokens.is_empty())
+        .collect()
+}
+
+/// The results folders near by that a table came from, each with whom it holds of theirs.
+fn sources_of(table: &Path, tokens: &HashSet<Token>) -> Vec<(Store, BTreeSet<String>)> {
+    let source = |store: Store| {
+        let holders = match tokens.is_empty() {
+            // The user may have taken the tokens out of it.
+            true => Outputs::of(&store, &[]).latest_at(table)?.holders.clone(),
+            false => {
+                let sessions = store
+                    .folders_of(|identity| tokens.contains(&identity.token))
+                    .ok()?;
+                sessions
+                    .iter()
+                    .map(|(_, identity)| holder(identity))
+                    .collect()
+            }
+        };
+        (!holders.is_empty()).then_some((store, holders))
+    };
+    stores_near(table).into_iter().filter_map(source).collect()
 }

@@ -33,6 +33,8 @@ pub(crate) enum Difference<'a> {
     WithdrawnButInCopy(&'a Held),
     /// A withdrawal, a new id or an exclusion has not reached the copy.
     ListsNotCopied,
+    /// Only the copy knows of this session's new id, or of its exclusion.
+    ListsLost(&'a Held),
     FileNotCopied(&'a SideFile),
     FileLost(&'a SideFile),
     TwoPeople {
@@ -62,6 +64,15 @@ pub(crate) fn reconcile<'a>(
     let mut differences = Vec::new();
     let matched = pair.compare_own_sessions(&mut differences);
     pair.sort_out_the_rest(&matched, &mut differences);
+    let is_listed_otherwise = |(_, identity): &(&Held, &Identity)| {
+        own.lists.why_excluded(identity) != pair.lists.why_excluded(identity)
+            || own.lists.id_of(identity) != pair.lists.id_of(identity)
+    };
+    differences.extend(
+        pair.in_use()
+            .filter(is_listed_otherwise)
+            .map(|(held, _)| Difference::ListsLost(held)),
+    );
     pair.compare_side_files(&mut differences);
     differences.extend((lists_there != copy.lists).then_some(Difference::ListsNotCopied));
     differences.extend(

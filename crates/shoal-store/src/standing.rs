@@ -106,6 +106,10 @@ impl Standing {
                 backup,
                 "a withdrawal, an exclusion or a new id has not reached this backup",
             )),
+            Difference::ListsLost(own) => self.losses.push(lost(
+                &own.folder,
+                &format!("{} has an exclusion or a new id for this participant, which the results lack", backup.display()),
+            )),
             Difference::FileNotCopied(SideFile::Recording(sha256)) => self.faults.push(behind(
                 &backup.join(layout::RECORDINGS).join(format!("{sha256}.csv")),
                 "this recording is missing from the backup, or is damaged",

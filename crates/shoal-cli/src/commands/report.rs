@@ -173,6 +173,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         plan_now: study.as_ref().map(|study| study.plan.clone()),
     };
     let origin = crate::location::origin_of(&protected);
+    origin.check_tables()?;
     let analysis = shoal_report::analyse(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);
     if let Some(study) = study.filter(|study| {

@@ -42,6 +42,11 @@ pub(crate) fn run(args: Args) -> Outcome {
     ];
     console::print(&(sections.map(|lines| lines.join("\n")).join("\n\n") + "\n"))?;
 
+    found
+        .store
+        .missing_recruiter_ids()
+        .iter()
+        .for_each(console::warn);
     let unread = unread_recordings(&found);
     unread.iter().for_each(console::warn);
     if let Some(experiment) = found.experiment.as_ref().filter(|_| unread.is_empty()) {

@@ -392,3 +392,83 @@ fn a_report_that_was_remade_after_a_restore_and_then_edited_is_named() {
             .contains("r.md")
     );
 }
+
+#[test]
+fn an_export_on_a_drive_that_is_away_keeps_the_erasure_open_until_it_is_back() {
+    let (lab, far) = (study(), Lab::new());
+    lab.ok(&[
+        "export",
+        "-o",
+        far.path("stick/votes.csv").to_str().unwrap(),
+    ]);
+    far.rename("stick", "away");
+    assert!(
+        lab.fails(1, &["withdraw", "P002", "--yes"])
+            .contains("cannot be reached")
+    );
+    far.rename("away", "stick");
+    lab.ok(&["status"]);
+    assert_eq!(ids_in(&far.read("stick/votes.csv")), ["P001", "P003"]);
+}
+
+#[test]
+fn copies_and_earlier_versions_beside_an_export_are_found_and_a_stale_one_is_not_reported_on() {
+    let (lab, far) = (study(), Lab::new());
+    let table = far.path("votes.csv").display().to_string();
+    lab.ok(&["export", "-o", &table]);
+    far.rename("votes.csv", "old.csv");
+    far.write("kept/stale.csv", far.read("old.csv"));
+    lab.ok(&["exclude", "P001", "--why", "late"]);
+    lab.ok(&["export", "-o", &table]);
+    lab.write("monday.tar.gz", "an archive");
+    let run = lab.run(&["withdraw", "P002", "--yes"]);
+    assert!(
+        run.code == Some(0) && run.stderr.contains("monday.tar.gz"),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(ids_in(&far.read("old.csv")), ["P001", "P003"]);
+    let stale = far.path("kept/stale.csv").display().to_string();
+    assert!(
+        lab.fails(1, &["report", &stale])
+            .contains("P002, who has withdrawn")
+    );
+}
+
+#[test]
+fn an_exclusion_that_only_a_backup_still_has_is_noticed_and_restored() {
+    let lab = Lab::backed_up(2);
+    lab.ok(&["exclude", "P001", "--why", "late"]);
+    lab.delete("results/test/excluded.csv");
+    assert!(
+        lab.fails(1, &["status"]).contains("has an exclusion")
+            && lab.run(&["report"]).stderr.contains("has an exclusion")
+    );
+    assert!(
+        lab.ok(&["restore"]).contains("exclusions")
+            && lab.ok(&["status"]).contains("by hand: late")
+    );
+}
+
+#[test]
+fn with_no_backup_a_restore_mends_the_marker_and_a_bad_byte_in_a_header() {
+    let lab = study();
+    let header = "results/test/sessions/P002/session.json";
+    let (whole, before) = (lab.read(header), lab.ok(&["export"]));
+    let damage = |text: &str| {
+        let mut bytes = whole.clone().into_bytes();
+        bytes[whole.find(text).unwrap()] = 0xff;
+        lab.write(header, bytes);
+    };
+    // Only its own line has the time of consent, so nothing tells what that was.
+    damage("consent_time");
+    assert!(lab.fails(1, &["restore"]).contains("Connect a backup"));
+    for text in ["panels", "\n  \"trials\"", " \"amount\""] {
+        damage(text);
+        lab.write("results/test/shoal-results.json", "{");
+        lab.ok(&["restore"]);
+        assert_eq!(lab.read(header), whole);
+    }
+    lab.ok(&["status"]);
+    assert_eq!(lab.ok(&["export"]), before);
+}

@@ -89,6 +89,10 @@ fn a_folder_of_format_2_does_too_and_its_lists_are_read() {
             .join(file.strip_prefix(&stored).unwrap());
         assert_eq!(std::fs::read(moved).unwrap(), std::fs::read(file).unwrap());
     }
+    lab.rename("simulated-results-private", "left behind");
+    assert!(run(&["status"]).contains("recruiters' ids is missing"));
+    lab.rename("left behind", "simulated-results-private");
+    assert!(run(&["withdraw", "SIM040", "--yes"]).contains("kept no record of its exports"));
     assert!(run(&["replay", "SIM003", "1", "--check"]).contains("saw this in VR"));
 
     // As a backup, it knows another station that has held this session.

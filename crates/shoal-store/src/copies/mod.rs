@@ -141,7 +141,11 @@ impl Copies {
     /// Every copy, each folder that one of them knows to have held the session, and its copies in turn.
     fn reach(&self, identity: Option<&Identity>) -> Reach {
         let mut reach = Reach {
-            doubts: Vec::from_iter(self.damaged_moves()),
+            doubts: self
+                .damaged_moves()
+                .into_iter()
+                .chain(self.store.missing_recruiter_ids())
+                .collect(),
             ..Reach::default()
         };
         let mut folders = [vec![self.store.folder().to_owned()], self.every_copy()].concat();

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -25,7 +26,7 @@ pub(super) struct OutputEraser<'a> {
     outputs: Outputs,
     /// The files that have been dealt with or named.
     handled: BTreeSet<PathBuf>,
-    /// The hashes of the unchanged ones that were found.
+    /// The hashes of the unchanged ones that were found in a new place.
     found: BTreeSet<String>,
     /// Those that are no longer where they were written.
     gone: Vec<Output>,
@@ -84,13 +85,6 @@ impl<'a> OutputEraser<'a> {
         for path in &paths {
             self.erase_at(path, marks, erasure);
         }
-        // A killed export leaves its work beside the file that it was to be.
-        let folders: BTreeSet<_> = paths.iter().map(|path| paths::parent(path)).collect();
-        for file in folders.into_iter().flat_map(paths::entries) {
-            if is_temporary(&file) && marks.why_file_may_hold_them(&file).is_some() {
-                erasure.remove(&file);
-            }
-        }
         erasure.remaining.extend(self.outputs.damaged.iter().map(|file| {
             Problem::new(
                 file.display(),
@@ -140,7 +134,10 @@ impl<'a> OutputEraser<'a> {
         let (cause, next_step): (String, String) = match content {
             Ok(content) if is_unchanged => {
                 self.handled.insert(resolve(path));
-                self.found.extend(record.sha256.clone());
+                // One that lies where it was written says nothing of a twin that has gone.
+                if self.outputs.last_holding(path, &marks.person).is_none() {
+                    self.found.extend(record.sha256.clone());
+                }
                 match self.erase_unchanged(path, &content, &record, marks) {
                     Ok(done) => return erasure.done.extend(done),
                     Err(problem) => (problem.cause, problem.next_step),
@@ -148,7 +145,7 @@ impl<'a> OutputEraser<'a> {
             }
             Ok(content) if content.is_empty() || self.has_only_others(path, &content, &record, marks) => return,
             Ok(_) if record.kind == OutputKind::Report => (
-                "it may be made of their answers, and is not as Shoal wrote it, so it was left as it is".into(),
+                "their answers may have gone into it. Shoal has no record of it as it is now, and so left it alone".into(),
                 "Delete it, or put the results of a new report in it.".into(),
             ),
             Ok(_) => (
@@ -160,16 +157,41 @@ impl<'a> OutputEraser<'a> {
                 "Close any program that has it open, or delete it.".into(),
             ),
             Err(_) if self.outputs.latest_at(path).is_some_and(|latest| latest.sha256.is_none()) => return,
-            // An empty mount point may be left where the drive was.
-            Err(_) if record.is_on_another_drive
-                && (!paths::parent(path).exists() || paths::on_same_drive(path, self.store.folder())) => (
-                "Shoal wrote this to a drive that cannot be reached now".into(),
+            Err(_) if self.may_be_unplugged(path, &record) => (
+                "Shoal wrote this to a folder or drive that cannot be reached now".into(),
                 "Connect the drive, or make sure that the file is gone.".into(),
             ),
             Err(_) => return self.gone.push(record),
         };
         erasure.name_file(path, &marks.id, &cause, &next_step);
         self.handled.insert(resolve(path));
+    }
+
+    /// Of a file that is not there. An empty mount point may be left where its drive was.
+    fn may_be_unplugged(&self, path: &Path, record: &Output) -> bool {
+        let is_in_study = self
+            .store
+            .study_folder()
+            .is_some_and(|study| path.starts_with(resolve(&study)));
+        (!paths::parent(path).exists() && !is_in_study)
+            || (record.is_on_another_drive && paths::on_same_drive(path, self.store.folder()))
+    }
+
+    /// The files of the same type beside each that held them, which may be copies or earlier versions.
+    pub(super) fn neighbours(&self) -> BTreeSet<PathBuf> {
+        let written = self.holding_them().flat_map(|record| &record.path);
+        let places: BTreeSet<_> = written
+            .map(|path| (paths::parent(path), path.extension()))
+            .collect();
+        let files = |(folder, extension): (&Path, Option<&OsStr>)| {
+            let mut files = paths::entries(folder);
+            // A killed export leaves its work beside the file that it was to be.
+            files.retain(|file| {
+                file.is_file() && (file.extension() == extension || is_temporary(file))
+            });
+            files
+        };
+        places.into_iter().flat_map(files).collect()
     }
 
     /// Whether an edited table still tells whose each row is, and has none of theirs.
@@ -268,6 +290,13 @@ impl<'a> OutputEraser<'a> {
                 "If you moved one or sent it on, delete it there.",
             ));
         }
+        if self.store.has_unrecorded_outputs() {
+            erasure.warnings.push(Problem::new(
+                &place,
+                "an earlier version of Shoal has used these results, and kept no record of its exports and reports",
+                "If you still have any that it made, delete them, and make them again.",
+            ));
+        }
         let handed_out: Vec<_> = self
             .holding_them()
             .filter(|record| record.path.is_none())
@@ -277,11 +306,11 @@ impl<'a> OutputEraser<'a> {
             erasure.warnings.push(Problem::new(
                 &place,
                 format!(
-                    "they are in {} that went to a browser or another program, the latest on {}",
-                    count(handed_out.len(), "file"),
+                    "they are in {} that Shoal sent to a browser or piped to another program, the latest on {}",
+                    count(handed_out.len(), "output"),
                     latest.time.format("%-d %b %Y at %H:%M")
                 ),
-                "Shoal cannot reach those. Delete them, and make them again.",
+                "If you kept any of them, delete it, and make it again.",
             ));
         }
     }

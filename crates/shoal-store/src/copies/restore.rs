@@ -7,7 +7,8 @@ use shoal_base::Problem;
 use shoal_base::text::count;
 
 use super::{Copies, Erasure};
-use crate::folder::{Depth, Held, Inventory, SideFile, Store, differs, salvage};
+use crate::folder::layout::MARKER;
+use crate::folder::{Depth, Held, Inventory, RESTORE, SideFile, Store, differs, salvage};
 use crate::reconcile::{Difference, reconcile};
 use crate::results::status::Status;
 
@@ -57,7 +58,10 @@ impl Copies {
                 store.remember_backup(source)?;
             }
         }
+        let has_mended_marker = store.mend_marker()?;
         let mut done = self.restore_from(&sources, if all { &sources } else { &successors })?;
+        done.restored
+            .extend(has_mended_marker.then(|| format!("Wrote {MARKER} anew.")));
         if sources.is_empty() && done.restored.is_empty() {
             done.problems.push(Problem::new(
                 store.folder().display(),
@@ -107,7 +111,13 @@ impl Copies {
         }
         let is_empty = self.store.session_folders()?.is_empty();
         // First, so that no backup brings back someone whom another knows to have withdrawn.
+        let lists = self.store.lists();
         self.restore_lists(&backups, &mut done)?;
+        if lists.is_ok() && lists != self.store.lists() {
+            done.restored.push(
+                "Took the withdrawals, exclusions and new ids that only a backup had.".into(),
+            );
+        }
         done.erasure = self.finish_erasures();
         let read = |store| Inventory::of(store, Depth::Contents);
         let copies = backups.iter().map(read).collect::<Result<Vec<_>, _>>()?;
@@ -120,7 +130,13 @@ impl Copies {
         let neighbours = self.store.session_folders()?;
         for pieces in wanted.values() {
             let outcome = self.restore_session(pieces, &neighbours, &mut done);
-            done.problems.extend(outcome.err());
+            done.problems.extend(outcome.err().map(|problem| match problem.next_step == RESTORE {
+                true => Problem {
+                    next_step: "No copy that was reached has it intact. Connect a backup, or move this participant's folder out of `sessions` to go on without them.".into(),
+                    ..problem
+                },
+                false => problem,
+            }));
         }
         if done.restored.len() > restored {
             own = read(&self.store)?;

@@ -134,6 +134,24 @@ impl Sweep<'_> {
         self.searched.push(folder);
     }
 
+    /// After the study's folder, so that no file is named twice.
+    pub(super) fn beside_outputs(&mut self) {
+        let searched: Vec<_> = self.searched.iter().map(|folder| resolve(folder)).collect();
+        for file in self.outputs.neighbours() {
+            let is_searched = searched.iter().any(|folder| file.starts_with(folder));
+            if !is_searched && !self.outputs.has_handled(&file) {
+                let mut traces = self.marks.search(&file, &[], 1);
+                traces
+                    .temporary
+                    .retain(|file| self.marks.why_file_may_hold_them(file).is_some());
+                traces
+                    .files
+                    .retain(|(_, reason)| reason.evidence() == Evidence::Proof);
+                self.settle(traces, Evidence::Proof);
+            }
+        }
+    }
+
     fn is_new(&self, path: &Path) -> bool {
         self.searched
             .iter()

@@ -127,6 +127,7 @@ impl Copies {
         for folder in store.study_folders(files.map(|file| paths::parent(file))) {
             sweep.study_folder(folder);
         }
+        sweep.beside_outputs();
         let Sweep {
             mut erasure,
             outputs,

@@ -237,16 +237,9 @@ impl Lists {
     }
 }
 
-/// A spreadsheet that saves a list turns the id 007 into 7, so such an id is no part of the key.
+/// The id is no part of it, since a spreadsheet that saves a list turns 007 into 7.
 fn listed_key(identity: &Identity) -> String {
-    match identity
-        .participant
-        .as_str()
-        .starts_with(|c: char| c.is_ascii_digit())
-    {
-        true => identity.token.to_string(),
-        false => identity.key(),
-    }
+    identity.token.to_string()
 }
 
 fn parse_id(cell: &str) -> Result<ParticipantId, String> {

@@ -47,6 +47,12 @@ pub(super) struct Marker {
     /// The study's folder, if this one is not in its `results`. A withdrawal searches it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     studies: Vec<PathBuf>,
+    /// It has been of a format that kept no record of exports and reports.
+    #[serde(default)]
+    has_unrecorded_outputs: bool,
+    /// With it, a private folder that was left behind in a move is missed.
+    #[serde(default)]
+    pub(super) has_recruiter_ids: bool,
 }
 
 /// Those on the lines of a damaged marker that are still whole.
@@ -102,6 +108,8 @@ impl Store {
             backups: intact_backups(&self.folder.join(MARKER)),
             token: None,
             studies: Vec::new(),
+            has_unrecorded_outputs: false,
+            has_recruiter_ids: false,
         })
     }
 
@@ -113,6 +121,7 @@ impl Store {
     ) -> Result<(), Problem> {
         let before = self.marker();
         let mut marker = before.clone();
+        marker.has_unrecorded_outputs |= marker.format < FOLDER_FORMAT;
         marker.format = FOLDER_FORMAT;
         change(&mut marker);
         if marker == before && self.marker_fault().is_none() {
@@ -123,6 +132,18 @@ impl Store {
             .map_err(io::Error::other)
             .and_then(|json| write_atomically(&path, &json))
             .map_err(|error| Problem::io(&path, "write the file", &error))
+    }
+
+    /// Writes the marker anew if it is lost or damaged. True if it was.
+    pub(crate) fn mend_marker(&self) -> Result<bool, Problem> {
+        let is_damaged = self.marker_fault().is_some();
+        self.update_marker(&self.lock()?, |_| {})
+            .map(|()| is_damaged)
+    }
+
+    pub(crate) fn has_unrecorded_outputs(&self) -> bool {
+        let marker = self.marker();
+        marker.has_unrecorded_outputs || marker.format < FOLDER_FORMAT
     }
 
     /// Every folder that has had copies of this one.

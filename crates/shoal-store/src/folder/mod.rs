@@ -378,7 +378,7 @@ fn not_a_results_folder(folder: &Path) -> Problem {
     Problem::new(folder.display(), cause, next_step)
 }
 
-const RESTORE: &str = "Run `shoal restore`, which keeps every intact line even with no backup. If that fails, move this participant's folder out of `sessions` to go on without them.";
+pub(crate) const RESTORE: &str = "Run `shoal restore`, which keeps every intact line even with no backup. If that fails, move this participant's folder out of `sessions` to go on without them.";
 
 /// One of Shoal's own files. They are UTF-8, so anything else is damage. Git and editors may have
 /// changed the line ends, or added a byte-order mark.
@@ -386,7 +386,10 @@ pub(crate) fn own_text(path: &Path) -> Result<String, Problem> {
     let text = String::from_utf8(read::bytes(path, MAX_FILE_BYTES)?).map_err(|error| {
         Problem::new(
             path.display(),
-            format!("the file is damaged: {error}"),
+            format!(
+                "the file is damaged at byte {}",
+                error.utf8_error().valid_up_to() + 1
+            ),
             RESTORE,
         )
     })?;

@@ -128,8 +128,12 @@ impl Outputs {
         for store in [own].into_iter().chain(copies) {
             let study = store.study_folder().map(|folder| resolve(&folder));
             for file in paths::entries(&store.folder.join(OUTPUTS)) {
+                // A copy of the whole study has the same records, and each means its own files.
                 let name = paths::name(&file);
-                if !name.ends_with(".json") || name.starts_with('.') || read_names.contains(&name) {
+                if !name.ends_with(".json")
+                    || name.starts_with('.')
+                    || (study.is_none() && read_names.contains(&name))
+                {
                     continue;
                 }
                 let json = own_text(&file).ok().filter(|json| file_name(json) == name);

@@ -11,7 +11,7 @@ use shoal_files::disk::{self, TEMPORARY_PREFIX};
 use shoal_files::{paths, read};
 
 use super::layout::PRIVATE;
-use super::{Store, Token, own_text};
+use super::{FolderLock, Store, Token, own_text};
 
 /// A file for each session, named by its token.
 const RECRUITER_IDS: &str = "recruiter-ids";
@@ -111,8 +111,8 @@ impl Store {
             return Ok(());
         }
         let lock = self.lock()?;
-        self.update_marker(&lock, |_| {})?;
         let ids = paths::entries(&former.join(RECRUITER_IDS));
+        self.update_marker(&lock, |marker| marker.has_recruiter_ids |= !ids.is_empty())?;
         for file in ids
             .into_iter()
             .chain([former.join(SECRET)])
@@ -186,8 +186,26 @@ impl Store {
         sessions
     }
 
-    pub(crate) fn keep_recruiter_id(&self, token: &Token, id: &str) -> Result<(), Problem> {
-        self.write_private(&self.recruiter_id_path(token), format!("{id}\n").as_bytes())
+    pub(crate) fn keep_recruiter_id(
+        &self,
+        token: &Token,
+        id: &str,
+        lock: &FolderLock,
+    ) -> Result<(), Problem> {
+        self.write_private(&self.recruiter_id_path(token), format!("{id}\n").as_bytes())?;
+        self.update_marker(lock, |marker| marker.has_recruiter_ids = true)
+    }
+
+    /// Tells when the results have been moved without them.
+    pub fn missing_recruiter_ids(&self) -> Option<Problem> {
+        let folder = self.private_file(RECRUITER_IDS);
+        (self.marker().has_recruiter_ids && !folder.exists()).then(|| {
+            Problem::new(
+                folder.display(),
+                "this folder of recruiters' ids is missing",
+                "If you have moved the results, move it too, or run `shoal restore`. If it is gone for good, make an empty folder in its place.",
+            )
+        })
     }
 
     /// Whether someone with this recruiter's id has been erased, and if so, whether they had finished.

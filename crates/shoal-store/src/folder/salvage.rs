@@ -1,7 +1,7 @@
 //! Puts a session together from every intact line that any copy of it has. Each line shows where it
 //! belongs, so one that is lost everywhere leaves a gap, and costs no other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use shoal_base::{Problem, digest};
@@ -14,8 +14,11 @@ use super::layout::{ENDED_EARLY, EVENTS, HEADER, SET_ASIDE, VOTES};
 use super::stored::row_reader;
 use super::{
     FolderLock, Header, LoggedEvent, MAX_FILE_BYTES, RESTORE, SessionFiles, Store, StoredSession,
-    journal, own_text, read_versioned, write_inside,
+    journal, own_text, parse_versioned, read_versioned, write_inside,
 };
+
+/// How many other headers are asked about a bad byte.
+const MAX_NEIGHBOURS: usize = 100;
 
 pub(crate) struct Salvaged {
     pub(crate) files: SessionFiles,
@@ -82,7 +85,7 @@ impl Places {
 
 /// `folders` are copies of one session. Its texts may also come from any of `neighbours`.
 pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salvaged, Problem> {
-    let (header, header_path) = soundest_header(folders)?;
+    let (header, header_json) = soundest_header(folders, neighbours)?;
     let token = &header.session;
     let is_lost = |name| folders.iter().all(|folder| !folder.join(name).exists());
     let mut events = Places::gather(
@@ -143,10 +146,7 @@ pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salva
     };
     let votes = journal::header_line(&columns) + &rows.text(|_| journal::gap_line());
     let mut contents = BTreeMap::from([
-        (
-            HEADER.to_owned(),
-            read::bytes(&header_path, MAX_FILE_BYTES)?,
-        ),
+        (HEADER.to_owned(), header_json),
         (VOTES.to_owned(), votes.into()),
         (
             EVENTS.to_owned(),
@@ -182,24 +182,60 @@ pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salva
     })
 }
 
-/// That of a copy whose lines agree with it, or else any that can be read.
-fn soundest_header(folders: &[&Path]) -> Result<(Header, PathBuf), Problem> {
-    let sound = |folder: &&Path| {
-        StoredSession::read(folder)
-            .ok()
-            .map(|_| folder.join(HEADER))
+/// That of a copy whose lines agree with it, or else any that can be read or mended. Also its bytes.
+fn soundest_header(
+    folders: &[&Path],
+    neighbours: &[PathBuf],
+) -> Result<(Header, Vec<u8>), Problem> {
+    let sound = folders
+        .iter()
+        .find(|folder| StoredSession::read(folder).is_ok());
+    let paths: Vec<_> = sound
+        .into_iter()
+        .chain(folders.iter().rev())
+        .map(|folder| folder.join(HEADER))
+        .collect();
+    let intact = |path: &PathBuf| {
+        Some((
+            read_versioned(path).ok()?,
+            read::bytes(path, MAX_FILE_BYTES).ok()?,
+        ))
     };
-    let is_readable = |path: &PathBuf| read_versioned::<Header>(path).is_ok();
-    let path = (folders.iter().find_map(sound))
-        .or_else(|| {
-            folders
-                .iter()
-                .rev()
-                .map(|folder| folder.join(HEADER))
-                .find(is_readable)
-        })
-        .unwrap_or(folders[0].join(HEADER));
-    Ok((read_versioned(&path)?, path))
+    let mended = |path: &PathBuf| {
+        let json = mend_bad_byte(path, neighbours)?;
+        Some((parse_versioned(path, &json).ok()?, json.into_bytes()))
+    };
+    match paths
+        .iter()
+        .find_map(intact)
+        .or_else(|| paths.iter().find_map(mended))
+    {
+        Some(found) => Ok(found),
+        None => Ok((read_versioned(&folders[0].join(HEADER))?, Vec::new())),
+    }
+}
+
+/// A header's lines mostly stand in it many times, and in other sessions' too. A byte that is no
+/// text is mended when all those agree on it. The rows, and a replay's hashes, then check the result.
+fn mend_bad_byte(header: &Path, neighbours: &[PathBuf]) -> Option<String> {
+    let mut bytes = read::bytes(header, MAX_FILE_BYTES).ok()?;
+    let at = str::from_utf8(&bytes).err()?.valid_up_to();
+    let start = bytes[..at].iter().rposition(|&byte| byte == b'\n')?;
+    let end = at + 1 + bytes[at + 1..].iter().position(|&byte| byte == b'\n')?;
+    let (before, after) = (&bytes[start..at], &bytes[at + 1..=end]);
+    let others = neighbours
+        .iter()
+        .take(MAX_NEIGHBOURS)
+        .flat_map(|folder| read::bytes(&folder.join(HEADER), MAX_FILE_BYTES));
+    let mut likely = BTreeSet::new();
+    for other in others.chain([bytes.clone()]) {
+        let alike = other
+            .windows(end + 1 - start)
+            .filter(|line| line.starts_with(before) && line.ends_with(after));
+        likely.extend(alike.map(|line| line[before.len()]).filter(u8::is_ascii));
+    }
+    bytes[at] = likely.pop_first().filter(|_| likely.is_empty())?;
+    String::from_utf8(bytes).ok()
 }
 
 /// An intact header row's. With none, a row's length tells, since new columns are added at the end.

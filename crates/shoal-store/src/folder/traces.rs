@@ -18,10 +18,12 @@ use super::lines::{has_event_of, holds_events_of, timed_lines};
 use super::{Identity, MAX_FILE_BYTES, Person, Store, Token, layout, recordings};
 
 /// Data and archives that Shoal cannot look into.
-const CLOSED_FORMATS: [&str; 20] = [
-    "7z", "bz2", "db", "dmg", "doc", "dta", "feather", "gz", "jasp", "mat", "parquet", "pdf",
-    "rar", "rdata", "rds", "sav", "tgz", "xls", "xz", "zst",
+const CLOSED_FORMATS: [&str; 16] = [
+    "7z", "bz2", "dta", "feather", "gz", "jasp", "mat", "parquet", "rar", "rdata", "rds", "sav",
+    "tgz", "xls", "xz", "zst",
 ];
+/// It cannot look into these either, but they seldom hold votes.
+const CLOSED_DOCUMENTS: [&str; 4] = ["db", "dmg", "doc", "pdf"];
 const MAX_ZIP_DEPTH: usize = 3;
 
 /// What a person is recognised by.
@@ -55,12 +57,14 @@ pub(crate) enum Reason {
     BrokenLink,
     #[error("Shoal cannot look inside it")]
     Closed,
+    #[error("Shoal cannot look inside it")]
+    ClosedDocument,
     #[error("{0}")]
     Unreadable(String),
 }
 
 /// How surely a reason points to them. Among a user's own files, an id may be there by chance, and a
-/// format that cannot be searched says nothing.
+/// document that cannot be searched says nothing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Evidence {
     None,
@@ -72,10 +76,11 @@ impl Reason {
     pub(crate) fn evidence(&self) -> Evidence {
         match self {
             Self::UnchangedOutput | Self::Rows | Self::Session | Self::Answers => Evidence::Proof,
-            Self::IdInPath | Self::IdInText => Evidence::Hint,
-            Self::BackgroundAnswers | Self::BrokenLink | Self::Closed | Self::Unreadable(_) => {
-                Evidence::None
-            }
+            Self::IdInPath | Self::IdInText | Self::Closed => Evidence::Hint,
+            Self::BackgroundAnswers
+            | Self::BrokenLink
+            | Self::ClosedDocument
+            | Self::Unreadable(_) => Evidence::None,
         }
     }
 }
@@ -241,8 +246,8 @@ impl Marks {
         };
         let name = fold(&paths::name(path));
         let extension = name.rsplit('.').next().unwrap_or_default();
-        if CLOSED_FORMATS.contains(&extension) {
-            return in_path.or(Some(Reason::Closed));
+        if let Some(closed) = why_closed(&name) {
+            return in_path.or(Some(closed));
         }
         let mut start = Vec::new();
         let peeked = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
@@ -352,11 +357,8 @@ fn search_bytes(
         }
         let inside = if layout::LISTS.contains(&file) {
             None
-        } else if CLOSED_FORMATS
-            .iter()
-            .any(|end| file.ends_with(&format!(".{end}")))
-        {
-            Some(Reason::Closed)
+        } else if let Some(closed) = why_closed(file) {
+            Some(closed)
         } else if is_searchable(&unpacked[..unpacked.len().min(4096)], "") {
             search_bytes(&unpacked, depth + 1, judge)
                 .filter(|reason| !matches!(reason, Reason::BackgroundAnswers))
@@ -369,6 +371,16 @@ fn search_bytes(
             .max_by_key(Reason::evidence)
     });
     reasons.max_by_key(Reason::evidence)
+}
+
+fn why_closed(name: &str) -> Option<Reason> {
+    let (_, extension) = name.rsplit_once('.')?;
+    let data = CLOSED_FORMATS
+        .contains(&extension)
+        .then_some(Reason::Closed);
+    data.or(CLOSED_DOCUMENTS
+        .contains(&extension)
+        .then_some(Reason::ClosedDocument))
 }
 
 /// Pictures, films and programs hold any short id by chance, and no votes.

@@ -209,9 +209,9 @@ impl Collector {
             return Ok(());
         };
         // Under the folder's lock, so that it cannot follow a withdrawal.
-        let _lock = self.store.lock()?;
+        let folder_lock = self.store.lock()?;
         if self.erased(&token)?.is_none() {
-            self.store.keep_recruiter_id(&token, &id.0)?;
+            self.store.keep_recruiter_id(&token, &id.0, &folder_lock)?;
             self.note_change();
             entrance
                 .recruiter_ids

@@ -96,6 +96,8 @@ impl Collector {
         let mut registrar = Registrar::open(experiment, folder, mode)?;
         let (store, experiment) = (registrar.store().clone(), registrar.shared_experiment());
         let claim = store.claim_for_server()?;
+        // Without them, everyone who has taken part could do so again.
+        store.missing_recruiter_ids().map_or(Ok(()), Err)?;
         warnings.extend(registrar.overview()?.warnings);
         let design = experiment.design();
         let copies = registrar.copies();
