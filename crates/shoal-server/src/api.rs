@@ -10,6 +10,7 @@ use axum::extract::State as Shared;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response as Reply};
 use flate2::Compression;
+use serde::de::DeserializeOwned;
 use shoal_session::{Browser, Checkpoint, Ending, Position, Word, reel_labels};
 use shoal_store::clock;
 use shoal_store::folder::{DisplayInfo, Key};
@@ -23,7 +24,7 @@ use tokio::time::Instant;
 
 use crate::assets::Asset;
 use crate::bursts;
-use crate::limits::read_body;
+use crate::limits::{BUSY, read_body};
 use crate::site::Site;
 
 /// A model takes longer to film than a recording, so a reel is held back to a multiple of this.
@@ -37,20 +38,29 @@ const TOO_FAST: (StatusCode, &str) = (
     "Too many requests. Try again in a second.",
 );
 
+/// Also counts it against its key's limit.
+async fn read_request<T: DeserializeOwned>(
+    site: &Site,
+    body: Body,
+    secret_of: fn(&T) -> &String,
+) -> Result<(Key, T), (StatusCode, &'static str)> {
+    let request = serde_json::from_slice(&read_body(body).await?).map_err(|_| NOT_FROM_THE_PAGE)?;
+    let key = Key::of_secret(secret_of(&request)).ok_or(NOT_FROM_THE_PAGE)?;
+    if site.limits.is_too_fast(&key) {
+        return Err(TOO_FAST);
+    }
+    Ok((key, request))
+}
+
 pub(crate) async fn handle(
     Shared(site): Shared<Arc<Site>>,
     Extension(peer): Extension<IpAddr>,
     headers: HeaderMap,
     body: Body,
 ) -> Reply {
-    let request = match read_body(body).await {
-        Ok(body) => serde_json::from_slice::<Request>(&body).ok(),
+    let (key, request) = match read_request(&site, body, |request: &Request| &request.key).await {
+        Ok(read) => read,
         Err(refusal) => return refusal.into_response(),
-    };
-    let Some((key, request)) =
-        request.and_then(|request| Some((Key::of_secret(&request.key)?, request)))
-    else {
-        return NOT_FROM_THE_PAGE.into_response();
     };
     if request.is_simulated
         && !site.setup.is_simulated
@@ -61,9 +71,6 @@ pub(crate) async fn handle(
             "This server takes no simulated participants.",
         )
             .into_response();
-    }
-    if site.limits.is_too_fast(&key) {
-        return TOO_FAST.into_response();
     }
     let lane = if site.collector.knows(&key) {
         &site.limits.participants
@@ -89,21 +96,19 @@ pub(crate) async fn handle(
 
 /// It is never compressed, since its size would then tell how smooth the motion is.
 pub(crate) async fn reel(Shared(site): Shared<Arc<Site>>, body: Body) -> Reply {
-    let request = match read_body(body).await {
-        Ok(body) => serde_json::from_slice::<ReelRequest>(&body).ok(),
+    let (key, request) = match read_request(&site, body, |request: &ReelRequest| &request.key).await
+    {
+        Ok(read) => read,
         Err(refusal) => return refusal.into_response(),
     };
-    let Some((key, number)) =
-        request.and_then(|request| Some((Key::of_secret(&request.key)?, request.number)))
-    else {
-        return NOT_FROM_THE_PAGE.into_response();
-    };
-    if site.limits.is_too_fast(&key) {
-        return TOO_FAST.into_response();
-    }
     let own = Arc::clone(&site);
-    let film = move || match own.collector.reel(&key, number) {
-        Ok(bytes) => ([(header::CACHE_CONTROL, "no-store, no-transform")], bytes).into_response(),
+    let film = move || match own.collector.reel(&key, request.number) {
+        Ok(bytes) => match own.limits.unsent_reels.hold(bytes) {
+            Some(body) => {
+                ([(header::CACHE_CONTROL, "no-store, no-transform")], body).into_response()
+            }
+            None => BUSY.into_response(),
+        },
         Err(refusal) => refuse(&own, refusal),
     };
     let asked = Instant::now();

@@ -18,6 +18,13 @@ pub(crate) const READ_TIMEOUT: Duration = Duration::from_secs(20);
 /// A page gives a request up after 15 seconds.
 const LONGEST_QUEUE: Duration = Duration::from_secs(10);
 const MAX_PER_KEY_AND_SECOND: u32 = 30;
+/// A quarter of the smallest server's memory, and several times the largest reel.
+const MAX_UNSENT_BYTES: usize = 500_000_000;
+
+pub(crate) const BUSY: (StatusCode, &str) = (
+    StatusCode::SERVICE_UNAVAILABLE,
+    "The server is busy. Try again in a moment.",
+);
 
 pub(crate) async fn read_body(body: Body) -> Result<Bytes, (StatusCode, &'static str)> {
     tokio::time::timeout(READ_TIMEOUT, to_bytes(body, MAX_BODY_BYTES))
@@ -37,11 +44,7 @@ impl Lane {
     /// The work runs to its end, even if the caller hangs up.
     pub(crate) async fn run(&self, work: impl FnOnce() -> Response + Send + 'static) -> Response {
         let Ok(permit) = Arc::clone(&self.0).try_acquire_owned() else {
-            return (
-                StatusCode::SERVICE_UNAVAILABLE,
-                "The server is busy. Try again in a moment.",
-            )
-                .into_response();
+            return BUSY.into_response();
         };
         Self::work_with(permit, work).await
     }
@@ -63,12 +66,40 @@ impl Lane {
     }
 }
 
+/// So many bytes of replies that slow connections have yet to take.
+pub(crate) struct Outbox(Arc<Semaphore>);
+
+struct Unsent {
+    bytes: Vec<u8>,
+    _room: OwnedSemaphorePermit,
+}
+
+impl AsRef<[u8]> for Unsent {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Outbox {
+    fn new(bytes: usize) -> Self {
+        Self(Arc::new(Semaphore::new(bytes)))
+    }
+
+    /// A body that takes up room until it has been sent or given up. None if there is too little.
+    pub(crate) fn hold(&self, bytes: Vec<u8>) -> Option<Bytes> {
+        let size = u32::try_from(bytes.len()).ok()?;
+        let room = Arc::clone(&self.0).try_acquire_many_owned(size).ok()?;
+        Some(Bytes::from_owner(Unsent { bytes, _room: room }))
+    }
+}
+
 /// Each kind of caller has a lane of its own, so that a crowd at the door holds up no vote.
 pub(crate) struct Limits {
     pub(crate) participants: Lane,
     pub(crate) newcomers: Lane,
     /// Filming keeps a processor busy, and takes several times a reel's size in memory.
     pub(crate) reels: Lane,
+    pub(crate) unsent_reels: Outbox,
     pub(crate) experimenter: Lane,
     /// When this second began, and each key's requests in it.
     second: Mutex<(Instant, HashMap<Key, u32>)>,
@@ -76,10 +107,12 @@ pub(crate) struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
             participants: Lane::new(256),
             newcomers: Lane::new(64),
-            reels: Lane::new(4),
+            reels: Lane::new(cores.max(2)),
+            unsent_reels: Outbox::new(MAX_UNSENT_BYTES),
             experimenter: Lane::new(2),
             second: Mutex::new((Instant::now(), HashMap::new())),
         }
@@ -96,5 +129,21 @@ impl Limits {
         let count = second.1.entry(key.clone()).or_default();
         *count += 1;
         *count > MAX_PER_KEY_AND_SECOND
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_takes_up_room_until_its_last_part_is_sent() {
+        let outbox = Outbox::new(100);
+        let mut slow = outbox.hold(vec![7; 60]).unwrap();
+        drop(slow.split_to(59));
+        assert_eq!(outbox.hold(vec![0; 41]), None);
+        assert_eq!(outbox.hold(vec![1; 40]).unwrap(), vec![1; 40]);
+        drop(slow);
+        assert!(outbox.hold(vec![0; 100]).is_some());
     }
 }

@@ -3,17 +3,35 @@
 
 use std::fs::File;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
-use shoal_files::{disk, paths};
+use shoal_files::{disk, paths, read};
 use shoal_session::{ParticipantId, SessionStatus, Venue};
 
 use super::deletion::erase_session;
-use super::layout::{ERASING_PREFIX, SET_ASIDE, TEXTS};
-use super::{FolderLock, Identity, Lists, Person, Store, StoredSession, Token};
+use super::layout::{ERASING_PREFIX, HEADER, SET_ASIDE, TEXTS};
+use super::{
+    FolderLock, Identity, Lists, MAX_FILE_BYTES, Person, Store, StoredSession, Token,
+    has_finishing_line,
+};
 
 const NO_TOKEN: &str = "unknown";
+
+/// Whether its owner is owed the completion link, which damage must not cost them.
+fn was_finished_online(folder: &Path) -> bool {
+    // Only a browser's session has a key.
+    let has_key = || {
+        let header = read::bytes(&folder.join(HEADER), MAX_FILE_BYTES).unwrap_or_default();
+        String::from_utf8_lossy(&header).contains("\"key_sha256\": \"")
+    };
+    match StoredSession::read(folder) {
+        Ok(session) => {
+            session.header.venue() == Venue::Online && session.status() == SessionStatus::Finished
+        }
+        Err(_) => has_key() && has_finishing_line(folder),
+    }
+}
 
 impl Person {
     fn file_name(&self) -> String {
@@ -89,14 +107,8 @@ impl Store {
     /// must succeed, so it works on a full disk.
     pub(crate) fn erase(&self, identity: &Identity, _: &FolderLock) -> Result<(), Problem> {
         let folders = self.folders_of(|found| found.key() == identity.key())?;
-        let online = (folders
-            .iter()
-            .flat_map(|(folder, _)| StoredSession::read(folder)))
-        .filter(|session| session.header.venue() == Venue::Online);
-        let had_finished = online
-            .map(|session| session.status() == SessionStatus::Finished)
-            .max();
-        let note = || self.note_erased(&identity.token, had_finished.unwrap_or(false));
+        let had_finished = (folders.iter()).any(|(folder, _)| was_finished_online(folder));
+        let note = || self.note_erased(&identity.token, had_finished);
         let noted = note();
         for (folder, _) in &folders {
             erase_session(folder, &identity.clone().into())?;

@@ -47,7 +47,7 @@ pub use namesakes::Candidate;
 pub(crate) use outputs::{Output, Outputs, holder};
 pub use outputs::{OutputKind, exports_folder};
 pub use private::random_secret;
-pub(crate) use salvage::salvage;
+pub(crate) use salvage::{has_finishing_line, salvage};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use shoal_base::Problem;

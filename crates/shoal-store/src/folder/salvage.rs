@@ -19,6 +19,13 @@ use super::{
 
 /// How many other headers are asked about a bad byte.
 const MAX_NEIGHBOURS: usize = 100;
+const FINISHED_EVENT: &str = "\"event\":\"finished\"";
+
+/// Whether what is left of a session that cannot be read shows that every trial was answered.
+pub(crate) fn has_finishing_line(folder: &Path) -> bool {
+    let lines = journal::separate_lines(&folder.join(EVENTS));
+    lines.iter().any(|line| line.text.contains(FINISHED_EVENT))
+}
 
 pub(crate) struct Salvaged {
     pub(crate) files: SessionFiles,
@@ -105,7 +112,7 @@ pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salva
     )?;
     events.length = events.length.max(usize::from(is_lost(EVENTS)));
     let mut intact_events = events.lines.values().flatten();
-    let has_finished = intact_events.any(|line| line.contains("\"event\":\"finished\""));
+    let has_finished = intact_events.any(|line| line.contains(FINISHED_EVENT));
 
     let columns = columns_of(folders, &header);
     let read_row = row_reader(&header, &columns);

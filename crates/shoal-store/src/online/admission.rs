@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use shoal_base::Problem;
-use shoal_session::{Checkpoint, Position, Record, SessionStatus};
+use shoal_session::{Checkpoint, Ending, Position, Record, SessionStatus};
 
 use super::{Collector, Refusal, lock};
 use crate::clock::{self, Time};
@@ -132,11 +132,14 @@ impl Collector {
                 Some(SessionStatus::Unfinished) => is_under_way = true,
                 Some(SessionStatus::Finished) => spent = Some(true),
                 Some(SessionStatus::Left) => spent = spent.or(Some(false)),
-                None if self.erased(token)?.is_some() => {
-                    spent = spent.max(Some(self.store.erased_session_had_finished(token)));
-                }
-                // A session that is known and cannot be read is damaged, and still theirs.
-                None => is_under_way |= lock(&self.sessions).contains_key(token),
+                None => match self.last_screen(token)?.map(|screen| screen.position) {
+                    Some(Position::Ended(Ending::Finished)) => spent = Some(true),
+                    Some(_) => {
+                        spent = spent.max(Some(self.store.erased_session_had_finished(token)))
+                    }
+                    // A session that is known and cannot be read is damaged, and still theirs.
+                    None => is_under_way |= lock(&self.sessions).contains_key(token),
+                },
             }
         }
         match spent {

@@ -2,6 +2,7 @@
 //! session, checks the record and appends it, so a kill or a `shoal withdraw` can come at any time.
 
 mod admission;
+mod endings;
 mod reels;
 mod saving;
 mod upkeep;
@@ -15,7 +16,7 @@ use admission::Entrance;
 pub use admission::RecruiterId;
 pub use saving::Saved;
 use shoal_base::Problem;
-use shoal_session::{Checkpoint, Ending, ParticipantId, Position};
+use shoal_session::{Checkpoint, ParticipantId, Position};
 use shoal_study::experiment::Experiment;
 use shoal_tracks::Tracks;
 
@@ -155,11 +156,6 @@ impl Collector {
         }
     }
 
-    /// Whether the key's session had answered every trial, and has been erased since.
-    pub fn had_finished_when_erased(&self, key: &Key) -> bool {
-        self.store.erased_session_had_finished(&key.token())
-    }
-
     /// Sets a person aside for a reason, or with none takes them back. The backups follow.
     pub fn exclude(
         &self,
@@ -170,21 +166,5 @@ impl Collector {
         self.store.exclude(id, Some(token), why)?;
         self.note_change();
         self.count_places(&mut lock(&self.entrance))
-    }
-
-    /// The last screen of someone whose session has been erased.
-    fn erased(&self, token: &Token) -> Result<Option<Checkpoint>, Problem> {
-        if !self
-            .store
-            .lists()?
-            .withdrawn_sessions()
-            .any(|one| one.token == *token)
-        {
-            return Ok(None);
-        }
-        // Exports may have been downloaded, so it never claims that every copy is gone.
-        Ok(Some(
-            self.without_session(Position::Ended(Ending::PartlyErased)),
-        ))
     }
 }

@@ -13,7 +13,9 @@ use crate::folder::Key;
 impl Collector {
     /// The reel of the trial that so many come before. A page may ask one trial ahead.
     pub fn reel(&self, key: &Key, number: usize) -> Result<Vec<u8>, Refusal> {
-        let found = self.with_session(key, |stored, _| {
+        let found = self.with_claim(key, |_, read, _claim| {
+            let stored = read?;
+            stored.check_stimuli()?;
             let trials = &stored.header.trials;
             if !stored.is_open() || number > stored.answered() + 1 {
                 return Err(Refusal::OutOfStep);

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
+use shoal_base::Problem;
 use shoal_session::{
-    Checkpoint, Ending, ParticipantId, PlannedTrial, Position, Progress, Record, SessionStatus,
-    Vote, unanswered,
+    Checkpoint, Ending, ParticipantId, PlannedTrial, Position, Progress, Record, Vote, unanswered,
 };
 
+use super::endings::ending;
 use super::{Collector, Refusal, lock};
 use crate::clock;
-use crate::copies::Copies;
-use crate::folder::{DisplayInfo, Key, Mode, StoredSession};
-use crate::lab::{Equipment, SelfErasure, SessionWriter};
+use crate::folder::{Claim, DisplayInfo, Identity, Key, Mode, StoredSession};
+use crate::lab::{Equipment, SessionWriter};
 
 /// Beyond these a session cannot grow, however often its page is reloaded or steps back.
 const MAX_RESUMPTIONS: usize = 1_000;
@@ -36,14 +36,6 @@ fn is_too_soon(stored: &StoredSession) -> bool {
     now >= previous && next.is_some_and(|trial| clock::since(previous, now) < trial.least_viewing())
 }
 
-/// Of a session that is over. Whoever has answered every trial has finished, as in the exports.
-fn ending(stored: &StoredSession) -> Ending {
-    match stored.status() {
-        SessionStatus::Finished => Ending::Finished,
-        _ => Ending::Kept,
-    }
-}
-
 /// Whether it is the latest of its kind in the session.
 fn is_latest(record: &Record, stored: &StoredSession) -> bool {
     let facts = |vote: &Vote| {
@@ -56,7 +48,9 @@ fn is_latest(record: &Record, stored: &StoredSession) -> bool {
     };
     match record {
         Record::Reply(reply) => stored.replies().last() == Some(reply),
-        Record::Answer(answer) => (stored.votes.iter().zip(&stored.header.trials).next_back())
+        Record::Answer(answer) => stored
+            .answered_trials()
+            .last()
             .is_some_and(|(last, trial)| {
                 answer
                     .vote(trial)
@@ -67,44 +61,55 @@ fn is_latest(record: &Record, stored: &StoredSession) -> bool {
 }
 
 impl Collector {
-    /// Claims and reads a key's session for `work`. None if it has none, or no longer.
-    pub(super) fn with_session<T>(
+    /// Claims a key's session for `work`, which also gets it as read, or else its damage.
+    /// None if the key has no session, or no longer.
+    pub(super) fn with_claim<T>(
         &self,
         key: &Key,
-        work: impl FnOnce(&StoredSession, &mut SessionWriter) -> Result<T, Refusal>,
+        work: impl FnOnce(&Identity, Result<StoredSession, Problem>, Claim) -> Result<T, Refusal>,
     ) -> Result<Option<T>, Refusal> {
         let token = key.token();
         let Some(place) = lock(&self.sessions).get(&token).cloned() else {
             return Ok(None);
         };
-        let place = lock(&place);
-        let (identity, folder) = &*place;
+        let (identity, folder) = &*lock(&place);
         let claim = self
             .store
             .claim_id(&identity.participant, &self.store.lock()?)?;
         if self.store.lists()?.hides(identity) {
             return Ok(None);
         }
-        let mut stored = match StoredSession::read(folder) {
-            Ok(stored) if stored.header.key_sha256.as_deref() == Some(key.sha256()) => stored,
-            Err(problem) if folder.exists() || self.store.mode() != Mode::Simulated => {
-                return Err(problem.into());
-            }
-            // `shoal pilot --fresh` has cleared it away.
-            _ => {
-                lock(&self.sessions).remove(&token);
-                return Ok(None);
-            }
+        let read = StoredSession::read(folder);
+        // `shoal pilot --fresh` clears sessions away.
+        let is_gone = match &read {
+            Ok(stored) => stored.header.key_sha256.as_deref() != Some(key.sha256()),
+            Err(_) => !folder.exists() && self.store.mode() == Mode::Simulated,
         };
-        if !stored.faults.is_empty() {
-            stored.mend()?;
-            stored = StoredSession::read(folder)?;
+        if is_gone {
+            lock(&self.sessions).remove(&token);
+            return Ok(None);
         }
-        let mut writer = SessionWriter::reopen(&stored, claim, Arc::clone(&self.experiment))?;
-        let outcome = work(&stored, &mut writer);
-        // Even a request that failed, or only repeats one, may have written.
-        self.note_change();
-        outcome.map(Some)
+        work(identity, read, claim).map(Some)
+    }
+
+    /// The same for work that needs a sound session, and may add to it.
+    pub(super) fn with_session<T>(
+        &self,
+        key: &Key,
+        work: impl FnOnce(&StoredSession, &mut SessionWriter) -> Result<T, Refusal>,
+    ) -> Result<Option<T>, Refusal> {
+        self.with_claim(key, |_, read, claim| {
+            let mut stored = read?;
+            if !stored.faults.is_empty() {
+                stored.mend()?;
+                stored = StoredSession::read(&stored.folder)?;
+            }
+            let mut writer = SessionWriter::reopen(&stored, claim, Arc::clone(&self.experiment))?;
+            let outcome = work(&stored, &mut writer);
+            // Even a request that failed, or only repeats one, may have written.
+            self.note_change();
+            outcome
+        })
     }
 
     /// With the texts and trials that it began with, whatever the experiment file says now.
@@ -161,8 +166,13 @@ impl Collector {
                 writer.note_resumption(stored, &self.store, display)?;
             }
             Ok(checkpoint)
-        })?;
-        self.or_erased(found, key)
+        });
+        match found {
+            Err(Refusal::Trouble(problem)) => {
+                Ok(Some(self.last_screen(&key.token())?.ok_or(problem)?))
+            }
+            found => self.or_erased(found?, key),
+        }
     }
 
     /// Syncs the record that follows so many answers, and says what the page may then know.
@@ -173,6 +183,9 @@ impl Collector {
         answers_before: usize,
         record: &Record,
     ) -> Result<Saved, Refusal> {
+        if *record == Record::Erase {
+            return self.erase(key)?.ok_or(Refusal::OutOfStep);
+        }
         let saved = self.with_session(key, |stored, writer| {
             let (header, mut replies) = (&stored.header, stored.replies());
             let answers = stored.answered() + replies.len();
@@ -201,8 +214,7 @@ impl Collector {
                 writer.save_whole(&self.store)?;
                 return saved((!stored.is_open()).then(|| ending(stored)));
             }
-            let is_way_out = matches!(record, Record::Left | Record::Erase);
-            if !is_way_out && (answers != answers_before || !stored.is_open()) {
+            if *record != Record::Left && (answers != answers_before || !stored.is_open()) {
                 return Err(Refusal::OutOfStep);
             }
             let most_replies =
@@ -228,15 +240,8 @@ impl Collector {
             writer.save(record, &self.store, &equipment)?;
             match record {
                 Record::Left => return saved(Some(ending(stored))),
-                Record::Erase => {
-                    let copies =
-                        Copies::new(self.store.clone(), Some(Arc::clone(&self.experiment)));
-                    let erasure = SelfErasure::start(copies, header.identity());
-                    lock(&self.erasures).push(erasure);
-                    return saved(Some(Ending::PartlyErased));
-                }
                 Record::Reply(reply) => replies.push(reply.clone()),
-                Record::Answer(_) | Record::Consent => {}
+                Record::Answer(_) | Record::Consent | Record::Erase => {}
             }
             let answered = stored.answered() + usize::from(matches!(record, Record::Answer(_)));
             let is_over = answered == header.trials.len()

@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use shoal_session::{Event, Record, Session};
+use shoal_session::{Ending, Event, Position, Record, Session};
 use shoal_store::folder::{Header, Key, Mode};
 use shoal_store::online::{Collector, RecruiterId, Refusal};
 use shoal_store::pilot::{Move, Preference, Voter, unseen};
@@ -216,4 +216,108 @@ fn an_id_whose_session_was_deleted_to_start_over_bars_nobody() {
     assert_eq!(refusal(), None);
     open(&study).admit(&key("b"), id.as_ref(), None).unwrap();
     assert_eq!(refusal(), Some(Refusal::UsedRecruiterId));
+}
+
+/// Answers both trials of [`SMALL`].
+fn finish(collector: &Collector, key: &Key, id: Option<&RecruiterId>) {
+    let mut session = collector.admit(key, id, None).unwrap().start();
+    for answers in 0..2 {
+        let vote = next_record(collector, &mut session);
+        collector.save(key, answers, &vote).unwrap();
+        session.saved();
+    }
+}
+
+/// Replaces the last place where a text stands in one of P001's files.
+fn damage(study: &Study, file: &str, from: &str, to: &str) {
+    let path = study.path(&format!("data/sessions/P001/{file}"));
+    let text = fs::read_to_string(&path).unwrap();
+    let (before, after) = text.rsplit_once(from).unwrap();
+    fs::write(path, format!("{before}{to}{after}")).unwrap();
+}
+
+#[test]
+fn a_finisher_whose_session_is_damaged_is_still_paid_and_can_still_erase_it() {
+    for (file, from, to) in [
+        ("votes.csv", "participant", "rubbish\n"),
+        ("session.json", "\"trials\"", "trials"),
+        (
+            "session.json",
+            "\"model_version\": ",
+            "\"model_version\": 9",
+        ),
+        ("consent.md", "Words", "Other words"),
+    ] {
+        let study = Study::new(&format!("{SMALL}{NO_WAIT}"));
+        let id = RecruiterId::new("abc");
+        finish(&open(&study), &key("a"), id.as_ref());
+        finish(&open(&study), &key("b"), None);
+        damage(&study, file, from, to);
+
+        let collector = open(&study);
+        let is_paid = Err(Refusal::SpentRecruiterId { had_finished: true });
+        assert_eq!(collector.has_place_for(id.as_ref()), is_paid, "{to}");
+        let screen = collector.come_back(&key("a"), None, None).unwrap().unwrap();
+        assert!(matches!(screen.position, Position::Ended(Ending::Finished)));
+        assert_eq!(screen.participant.as_str(), "P001");
+
+        collector.save(&key("a"), 0, &Record::Erase).unwrap();
+        assert_eq!(
+            collector.finish(Duration::from_secs(120))[0].remaining(),
+            []
+        );
+        assert!(!study.path("data/sessions/P001").exists(), "{to}");
+        assert!(collector.had_finished_when_erased(&key("a")), "{to}");
+        assert_eq!(collector.has_place_for(id.as_ref()), is_paid, "{to}");
+        assert_eq!(study.column(&["data"], "participant"), ["P002"; 2]);
+    }
+}
+
+#[test]
+fn someone_who_left_a_session_that_is_damaged_since_can_erase_it_and_has_not_finished() {
+    let study = Study::new(SMALL);
+    let collector = open(&study);
+    collector.admit(&key("a"), None, None).unwrap();
+    collector.save(&key("a"), 0, &Record::Left).unwrap();
+    damage(&study, "session.json", "\"trials\"", "trials");
+    let screen = collector.come_back(&key("a"), None, None).unwrap().unwrap();
+    assert!(matches!(screen.position, Position::Ended(Ending::Kept)));
+    collector.save(&key("a"), 0, &Record::Erase).unwrap();
+    assert_eq!(
+        collector.finish(Duration::from_secs(120))[0].remaining(),
+        []
+    );
+    assert!(!study.path("data/sessions/P001").exists());
+    assert!(!collector.had_finished_when_erased(&key("a")));
+}
+
+#[test]
+fn a_vote_that_is_sent_again_after_a_gap_is_confirmed_and_counts_once() {
+    // Trials of two sizes, so that an answer cannot pass for one to the trial before.
+    let pair =
+        "[[trial]]\nid = \"two\"\nprompt = \"?\"\nvary = { separation = [20, 40] }\nrepeat = 2";
+    let three = SMALL.replace("[[trial]]", "[[trial]]\nid = \"three\"");
+    let (schedule, three) = three.split_once("[[trial]]").unwrap();
+    let study = Study::new(&format!(
+        "{schedule}{pair}\n{NO_WAIT}\n[[trial]]{three}{NO_WAIT}"
+    ));
+    let collector = open(&study);
+    let mut session = collector.admit(&key("a"), None, None).unwrap().start();
+    for answers in 0..4 {
+        let mut vote = next_record(&collector, &mut session);
+        if let Record::Answer(answer) = &mut vote {
+            answer.selected = session.trial().unwrap().selectable() - 1;
+        }
+        for _ in 0..2 {
+            collector.save(&key("a"), answers, &vote).unwrap();
+        }
+        session.saved();
+        if answers == 1 {
+            let path = study.path("data/sessions/P001/votes.csv");
+            let rows = fs::read_to_string(&path).unwrap();
+            fs::write(path, rows.replacen("P001", "P0?1", 1)).unwrap();
+            study.copies().restore(&[], false).unwrap();
+        }
+    }
+    assert_eq!(study.column(&["data"], "trial_index"), ["2", "3", "4"]);
 }

@@ -99,7 +99,7 @@ fn a_withdrawal_tells_of_a_download_only_if_it_held_the_person() {
     for (id, was_held) in [("WEB002", false), ("WEB001", true)] {
         let warnings = lab.run(&["withdraw", id, "--yes"]).stderr;
         assert_eq!(
-            warnings.contains("went to a browser"),
+            warnings.contains("sent to a browser"),
             was_held,
             "{warnings}"
         );

@@ -88,6 +88,7 @@ fn each_recruiter_s_id_gets_one_session() {
 
     // As after a kill between the session and its id.
     lab.delete("private/test/recruiter-ids");
+    std::fs::create_dir(lab.path("private/test/recruiter-ids")).unwrap();
     let server = server.restart(&lab, &[]);
     first.reload(&server);
     assert_eq!(
