@@ -200,6 +200,11 @@ impl ExperimenterState {
             .find(|id| id.key() == key)
     }
 
+    /// What is asked in place of the next id. Nothing is, while the id names a session to resume.
+    pub(super) fn shown_hold(&self) -> Option<&Hold> {
+        (self.hold.as_ref()).filter(|_| self.typed_resumable().is_none())
+    }
+
     pub(super) fn handle(&mut self, request: Request, lab: &mut Lab) {
         let is_idle = lab.session().is_none();
         self.abandoning = None;
@@ -336,8 +341,8 @@ impl ExperimenterState {
             () if withdrawal.is_some() || self.excluding.is_some() => "asking",
             () if !errors.is_empty() => "failed",
             () if !done.is_empty() => "done",
-            () if matches!(self.hold, Some(Hold::Blanks(_))) => "blanks",
-            () if self.hold.is_some() => "redesigned",
+            () if matches!(self.shown_hold(), Some(Hold::Blanks(_))) => "blanks",
+            () if self.shown_hold().is_some() => "redesigned",
             () => "ready",
         };
         format!(

@@ -51,7 +51,7 @@ impl Start<'_> {
             .resizable(false)
             .exact_size(450.0)
             .show(ui, |ui| {
-                if self.experimenter.hold.is_none() {
+                if self.experimenter.shown_hold().is_none() {
                     self.next_participant(ui);
                     ui.separator();
                 }
@@ -82,15 +82,15 @@ impl Start<'_> {
 
     fn hold(&mut self, ui: &mut Ui) {
         let experimenter = &mut *self.experimenter;
-        let Some(held) = &experimenter.hold else {
+        let Some(held) = experimenter.shown_hold() else {
             return;
         };
         let takes_focus = !experimenter.focused_id && experimenter.takes_input();
-        experimenter.focused_id |= takes_focus;
         // The margin leaves room for the ring around a button that has the focus.
         let asked = egui::Frame::new().inner_margin(4).show(ui, |ui| {
             hold::show(ui, held, self.lab.experiment(), takes_focus)
         });
+        experimenter.focused_id |= takes_focus;
         self.requests.extend(asked.inner);
         ui.separator();
     }

@@ -243,7 +243,11 @@ fn run_refuses_a_new_design_and_its_flag_holds_for_no_later_edit() {
         participant: shoal_session::ParticipantId::new("P001").ok(),
         ..study.opening()
     };
-    assert!(study.shell(Start::StudyOrFail(resuming)).is_ok());
+    let mut resumed = window(study.shell(Start::StudyOrFail(resuming)).unwrap());
+    settle(&mut resumed);
+    enter(&mut resumed);
+    resumed.get_by_label("Welcome back");
+    drop(resumed);
 
     let with_flag = Opening {
         accepts_new_design: true,

@@ -66,10 +66,17 @@ pub fn fill<'a>(markdown: &str, answers: impl IntoIterator<Item = &'a str>) -> S
 fn in_plain_text(text: &str) -> Vec<Blank> {
     // An editor may have wrapped the line between the two words.
     let (first_word, second_word) = BLANK.split_once(' ').unwrap_or((BLANK, ""));
+    // Its bytes lie where the text's do.
+    let capitals = text.to_ascii_uppercase();
     let blank_at = |(start, _): (usize, &str)| {
-        let rest = text[start + first_word.len()..].trim_start();
-        let rest = rest.strip_prefix(second_word)?;
-        let own = &rest[..rest.find(first_word).unwrap_or(rest.len())];
+        let after = capitals[start + first_word.len()..].trim_start();
+        let after = after.strip_prefix(second_word)?;
+        let (opening, rest) = text[start..].split_at(text.len() - after.len() - start);
+        // In small letters it may be ordinary words, as in a link to "fill in the form".
+        if opening.contains(char::is_lowercase) && !rest.trim_start().starts_with([':', ']']) {
+            return None;
+        }
+        let own = &rest[..after.find(first_word).unwrap_or(rest.len())];
         let own = own.split("\n\n").next().unwrap_or_default();
         // One that has lost its bracket ends with its line, so that filling it takes nothing else.
         let (wanted, length) = match own.split_once(']') {
@@ -89,7 +96,8 @@ fn in_plain_text(text: &str) -> Vec<Blank> {
                 .collect(),
         })
     };
-    text.match_indices(first_word)
+    capitals
+        .match_indices(first_word)
         .filter_map(blank_at)
         .collect()
 }
@@ -173,6 +181,7 @@ mod tests {
             ("[FILL IN: a [FILL IN: b]", &["a", "b"]),
             ("<!-- Replace each [FILL IN].\n\n[FILL IN] -->\nDone.", &[]),
             ("A <!-- [FILL IN: a] --> [FILL IN: b]", &["b"]),
+            ("[fill in: Åke's name] ß [Fill In]", &["Åke's name", ""]),
             ("Please [fill in the form](https://lab.example).", &[]),
         ] {
             let found = Vec::from_iter(find(text).into_iter().map(|blank| blank.wanted));
