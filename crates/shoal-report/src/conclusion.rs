@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use shoal_stats::Interval;
 
 use crate::document::number::significant;
+use crate::document::{Table, capitalised};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Conclusion {
@@ -149,6 +150,27 @@ impl Change {
             outcome.words(),
             self.other.words()
         )
+    }
+
+    pub(crate) fn table(caption: String, changes: &[Self]) -> Table {
+        let reported = || changes.iter().map(|change| &change.reported);
+        let about = |conclusion: &Conclusion| {
+            capitalised(format!(
+                "{}: {}",
+                conclusion.subject,
+                conclusion.topic.words()
+            ))
+        };
+        Table::new(caption)
+            .words("Conclusion", reported().map(about))
+            .words(
+                "As reported",
+                reported().map(|conclusion| conclusion.outcome.words()),
+            )
+            .words(
+                "If included",
+                changes.iter().map(|change| change.other.words()),
+            )
     }
 
     pub(crate) fn json(&self) -> Value {

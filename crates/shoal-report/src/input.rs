@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_base::sheet::Sheet;
+use shoal_session::Vote;
 use shoal_session::columns::{Column, WHEREABOUTS};
+use shoal_store::folder::Mode;
 use shoal_store::results::Results;
 use shoal_study::experiment::Experiment;
 use shoal_tables::question_id;
@@ -76,6 +78,18 @@ pub fn analyse(inputs: &[PathBuf], options: &Options) -> Result<Analysis, Proble
             }
             stored_votes += 1;
             builder.add(&vote, stored_votes + 1)?;
+        }
+        let sessions = results.sessions().iter();
+        for session in sessions.filter(|session| session.votes.is_empty()) {
+            builder.add_without_votes(&Vote {
+                participant: session.id.to_string(),
+                session_token: session.header.session.to_string(),
+                session_status: Some(session.status()),
+                design: session.header.design.clone(),
+                simulated: results.mode() == Mode::Simulated,
+                excluded_why: session.why_excluded.clone().unwrap_or_default(),
+                ..Vote::default()
+            })?;
         }
         if stored_votes == 0 && files.is_empty() {
             return Err(Problem::new(

@@ -89,7 +89,9 @@ pub struct Vote {
 impl Vote {
     /// Whether it is analysed, or would be if it were not excluded.
     pub fn is_of_trial(&self) -> bool {
-        self.analysed || matches!(self.excluded, Screening::Excluded(_))
+        self.analysed
+            || self.role == Some(Role::Trial)
+            || matches!(self.excluded, Screening::Excluded(_))
     }
 
     pub fn late_frame_share(&self) -> Option<f64> {

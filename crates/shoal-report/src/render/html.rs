@@ -30,7 +30,11 @@ pub(super) fn render(document: &Document) -> String {
                         @if !document.findings.is_empty() { a href="#findings" { "Findings" } }
                         @for (heading, _) in &sections { " " a href={ "#" (slug(heading)) } { (heading) } }
                     }
-                    @for notice in &document.notices { p.notice { (inline(notice)) } }
+                    @match &document.notices[..] {
+                        [] => {},
+                        [notice] => p.notice { (inline(notice)) },
+                        notices => ul.notice { @for notice in notices { li { (inline(notice)) } } },
+                    }
                 }
                 main {
                     @if !document.findings.is_empty() {

@@ -255,19 +255,22 @@ impl Part for Adherence {
         if let Some((design, sha256)) = &self.checksums {
             paragraphs.push(format!("To match with a preregistration: the design's fingerprint is {design}, and that file's SHA-256 begins with {sha256:.16}."));
         }
-        paragraphs.extend(self.departures.iter().cloned());
-        if self.departures.is_empty() && self.doubt.is_none() {
+        let mut departures = self.departures.clone();
+        if departures.is_empty() && self.doubt.is_none() {
             let so_far = if self.is_interim() {
                 "So far, the"
             } else {
                 "The"
             };
-            paragraphs.push(format!("{so_far} stored sessions show no departure in the number of people, the design, the exclusion rules, the margin or the significance level."));
+            departures.push(format!("{so_far} stored sessions show no departure in the number of people, the design, the exclusion rules, the margin or the significance level."));
         }
-        document.own_sections.push((
-            "Departures from the plan",
-            paragraphs.into_iter().map(Item::Paragraph).collect(),
-        ));
+        for (heading, texts) in [
+            ("The plan", paragraphs),
+            ("Departures from the plan", departures),
+        ] {
+            let items = texts.into_iter().map(Item::Paragraph).collect();
+            document.own_sections.push((heading, items));
+        }
         if let Some(primary) = &self.primary {
             document.methods.push(format!("The primary block was {primary}. Its tests were corrected among themselves only, and all others are exploratory."));
         }

@@ -10,6 +10,7 @@ mod emphasis;
 mod equivalence;
 mod exclusions;
 mod figure;
+mod flow;
 mod groups;
 mod holm;
 mod labels;
@@ -346,8 +347,11 @@ pub(crate) fn analyse(
     if known.is_empty() {
         known.extend(studies.last().map(|&study| (study.design(), study)));
     }
-    parts.push(Box::new(stimuli::Stimuli::of(shown, &studies, &known)));
+    parts.push(Box::new(stimuli::Stimuli::of(
+        &table, shown, &studies, &known,
+    )));
     parts.push(Box::new(measures::Motion::of(shown, &studies)));
+    parts.push(Box::new(flow::Flow::of(&table, results, &excluded)));
     parts.push(Box::new(excluded));
     parts.extend(analysed);
     parts.extend([

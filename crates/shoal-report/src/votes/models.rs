@@ -1,7 +1,7 @@
 //! What the stimuli were, in the words of a methods section.
 
 use shoal_sim::TICKS_PER_SECOND;
-use shoal_study::experiment::Experiment;
+use shoal_study::experiment::{Block, Experiment};
 use shoal_view::{BoidShape, Camera, ORBIT_SECONDS, StimulusSpec};
 
 use super::prose;
@@ -201,16 +201,10 @@ pub(super) fn motion(experiment: &Experiment) -> String {
     text + &matching(experiment)
 }
 
-/// What a disguised stimulus takes from its recording.
-pub(super) fn matched_in(stimulus: &StimulusSpec) -> &'static str {
-    match stimulus.is_fully_matched() {
-        true => {
-            "number, tank, the absence of a predator, the least distance from the drawn wall, frame rate, noise, rounding and dropouts"
-        }
-        false => {
-            "number, tank, the absence of a predator, frame rate, noise, rounding and dropouts"
-        }
-    }
+/// As in `number and tank`. None if a block's simulations have nothing in common with its recording.
+pub(super) fn matched_in(experiment: &Experiment, block: &Block) -> Option<String> {
+    let respects = experiment.matched_respects(block);
+    (!respects.is_empty()).then(|| list(respects))
 }
 
 /// A sentence for each block that sets simulations against a recording.
@@ -219,20 +213,20 @@ fn matching(experiment: &Experiment) -> String {
     for block in &experiment.blocks {
         let compared = experiment.compared_with_recording(block);
         let compared = Vec::from_iter(compared.map(|panel| &panel.stimulus));
-        if let Some(stimulus) = compared
+        if compared
             .iter()
-            .find(|stimulus| stimulus.disguise().is_some())
+            .any(|stimulus| stimulus.disguise().is_some())
         {
+            let matched = matched_in(experiment, block)
+                .map(|respects| format!(", and matched to it in {respects}"));
             text += &format!(
-                " In the block {}, the recording was mirrored at random. Simulations were played in the same way, and matched to it in {}{}.",
+                " In the block {}, the recording was mirrored at random. Simulations were played in the same way{}.",
                 block.id,
-                matched_in(stimulus),
-                if experiment.giveaways(block).is_empty() {
-                    ""
-                } else {
-                    ", but for the differences that this report names"
-                }
+                matched.unwrap_or_default(),
             );
+            if !experiment.giveaways(block).is_empty() {
+                text += " This report names the differences that were left.";
+            }
         } else if compared
             .iter()
             .any(|stimulus| stimulus.recording().is_none())

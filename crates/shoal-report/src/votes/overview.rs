@@ -28,6 +28,7 @@ pub(super) struct Overview {
     /// Unknown for a count table.
     participants: Option<usize>,
     unanalysed_rows: usize,
+    has_rows_of_unknown_role: bool,
     skipped: usize,
     designs: Vec<String>,
     questions: Questions,
@@ -101,6 +102,7 @@ impl Overview {
             participants: table.has_people.then(|| table.voters().count()),
             skipped: table.skipped,
             unanalysed_rows: table.unanalysed_rows,
+            has_rows_of_unknown_role: table.has_rows_of_unknown_role,
             designs: table.designs.clone(),
             questions: Questions::of(table, context),
             groups,
@@ -197,10 +199,11 @@ impl Part for Overview {
         });
         document.summary = format!("{}.", self.size());
         if self.unanalysed_rows > 0 {
-            document.summary += &format!(
-                " Not analysed: {}.",
-                counted(self.unanalysed_rows, "practice or attention trial")
-            );
+            let rows = match self.has_rows_of_unknown_role {
+                true => counted(self.unanalysed_rows, "row") + " that the table marks so",
+                false => counted(self.unanalysed_rows, "practice or attention trial"),
+            };
+            document.summary += &format!(" Not analysed: {rows}.");
         }
         if self.skipped > 0 {
             document.summary += &format!(" Skipped: {}.", counted(self.skipped, "answer"));

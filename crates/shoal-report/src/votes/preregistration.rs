@@ -178,25 +178,29 @@ impl Preregistration {
 
     /// How a block's simulations are made like its recording, and what is left.
     fn matching(&self, block: &Block) -> Option<String> {
-        let name = &block.reference.as_ref()?.name;
-        let recording = &self.study.stimulus(name)?.label;
-        let mut compared = self.study.compared_with_recording(block).peekable();
-        compared.peek()?;
-        let opening = match compared.find(|panel| panel.stimulus.disguise().is_some()) {
-            Some(panel) => format!(
-                "In the block {}, simulations are matched to the recording “{recording}” in {}.",
+        let left = self.study.giveaways(block).into_iter();
+        let left: String = left
+            .map(|problem| format!(" The block has {}.", problem.cause.replace('`', "")))
+            .collect();
+        let Some(reference) = &block.reference else {
+            let opening = format!(
+                "In the block {}, nothing is matched to a recording.",
+                block.id
+            );
+            return (!left.is_empty()).then(|| opening + &left);
+        };
+        let recording = &self.study.stimulus(&reference.name)?.label;
+        self.study.compared_with_recording(block).next()?;
+        let opening = match models::matched_in(&self.study, block) {
+            Some(respects) => format!(
+                "In the block {}, simulations are matched to the recording “{recording}” in {respects}.",
                 block.id,
-                models::matched_in(&panel.stimulus)
             ),
             None => format!(
                 "In the block {}, nothing is matched to the recording “{recording}”.",
                 block.id
             ),
         };
-        let left = self.study.giveaways(block).into_iter();
-        let left: String = left
-            .map(|problem| format!(" The block has {}.", problem.cause.replace('`', "")))
-            .collect();
         Some(match left.is_empty() {
             true => opening + " Shoal finds no difference besides their motion.",
             false => format!("{opening} These differences are left.{left}"),

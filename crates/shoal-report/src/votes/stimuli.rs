@@ -1,9 +1,10 @@
 //! A study's named stimuli: their labels, and how they differ.
 
 use serde_json::{Value, json};
-use shoal_study::experiment::{Differences, Experiment};
+use shoal_study::experiment::{Differences, Experiment, STIMULUS};
 use shoal_view::MODEL;
 
+use super::dataset::VoteTable;
 use super::prose;
 use crate::analysis::Part;
 use crate::document::number::NONE;
@@ -38,12 +39,15 @@ pub(super) struct Stimuli {
     unmatched: Vec<(String, String)>,
     /// A sentence for each setting that was compared although its values all showed the same.
     idle: Vec<String>,
+    /// Whether the votes are an export's, and about named stimuli whose settings are not at hand.
+    are_unknown: bool,
 }
 
 impl Stimuli {
     /// `shown` is the study as it was shown, where that is known. `designs` has the study of each
     /// design among the votes, by its fingerprint.
     pub(super) fn of(
+        table: &VoteTable,
         shown: Option<&Experiment>,
         studies: &[&Experiment],
         designs: &[(String, &Experiment)],
@@ -93,7 +97,11 @@ impl Stimuli {
                 ));
             }
         }
+        let is_export = table.designs.iter().any(|design| !design.is_empty());
+        let has_stimuli = !table.study.labels.is_empty()
+            || table.trials.iter().any(|trial| trial.factor == STIMULUS);
         Self {
+            are_unknown: designs.is_empty() && is_export && has_stimuli,
             compared: all,
             unmatched,
             idle,
@@ -130,6 +138,9 @@ impl Part for Stimuli {
         document
             .notices
             .extend(unmatched.map(|(_, sentence)| sentence.clone()));
+        if self.are_unknown {
+            document.notices.push("An export does not describe the stimuli, so this report cannot say whether they differed in more than their motion. A report on the results folder can, and so can one with --experiment FILE.".into());
+        }
         document.notices.extend(self.idle.iter().cloned());
         for (index, compared) in self.compared.iter().enumerate() {
             document.notices.extend(

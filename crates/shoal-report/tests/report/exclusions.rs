@@ -67,10 +67,19 @@ fn dropouts_do_not_decide_the_finding_and_every_format_says_that_they_would() {
             &text,
             &[
                 "40 participants who did not finish",
-                "from a clear win for 40 to a clear win for 20",
+                "would change 2 conclusions, which are listed under Data quality.",
+                "a clear win for 20",
             ],
         );
     }
+    let page = render(&analysis, Format::Html);
+    assert_says(
+        &page,
+        &[
+            "2 conclusions. For separation, the preferred level would go from a clear win for 40 to a clear win for 20. For",
+            "What would change with the participants who did not finish",
+        ],
+    );
 
     let everyone = to_json(&analyse_all(&[table.as_bytes()], &including_unfinished()).unwrap());
     assert_eq!(everyone["tables"][0]["observed"], json!([40, 48, 0]));
@@ -257,4 +266,30 @@ fn someone_who_finished_between_two_exports_counts_in_full_in_either_order() {
         let report = to_json(&analyse_all(&files.map(String::as_bytes), &quick()).unwrap());
         assert_eq!(report["votes"], 4);
     }
+}
+
+#[test]
+fn a_trial_marked_as_not_analysed_is_never_called_practice() {
+    let table = |role: &str| {
+        let rows = people("F", 3, 2, 40, "finished,true,trial");
+        format!(
+            "{HEADER},analysed,{role}\n{}",
+            rows.replacen("true", "FALSE", 1)
+        )
+    };
+    let report = json(table("role"));
+    assert_eq!(
+        [
+            &report["votes"],
+            &report["participants"],
+            &report["unanalysed_rows"]
+        ],
+        [5, 3, 0]
+    );
+    assert_says(
+        &words(&report),
+        &["1 vote of 1 participant, set aside by hand"],
+    );
+    let text = render(&analysis(table("remark")), Format::Markdown);
+    assert_says(&text, &["Not analysed: 1 row that the table marks so."]);
 }

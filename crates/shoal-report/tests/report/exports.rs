@@ -7,7 +7,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
-use shoal_report::{Options, analyse};
+use shoal_report::{Format, Options, analyse, render};
 use shoal_session::{BROKEN_LEVEL, Event, ParticipantId, Role, Screen};
 use shoal_store::export;
 use shoal_store::folder::{Mode, Store};
@@ -53,7 +53,7 @@ const BLOCKS: [&str; 4] = [
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Person {
-    /// After this many trials, practice included.
+    /// After this many trials, practice included. With 0, they stop once they have consented.
     stops_after: Option<usize>,
     fails_check: bool,
     is_set_aside: bool,
@@ -85,9 +85,11 @@ impl Study {
         let mut lab = Lab::open(experiment, &self.path("data"), Mode::Real).unwrap();
         let id = ParticipantId::new(id).unwrap();
         lab.begin(Some(&id)).unwrap();
-        while let Some(session) =
-            (lab.session()).filter(|session| Some(session.answered()) != person.stops_after)
-        {
+        while let Some(session) = lab.session() {
+            let has_begun = session.answered() > 0 || session.screen() == Screen::Trial;
+            if has_begun && Some(session.answered()) == person.stops_after {
+                break;
+            }
             let check = session
                 .trial()
                 .filter(|trial| trial.role == Role::Attention && person.fails_check);
@@ -124,6 +126,14 @@ impl Study {
         fs::write(self.path("all.xlsx"), export::xlsx(&results).unwrap()).unwrap();
         table.rows.shuffle(random);
         fs::write(self.path("shuffled.csv"), table.to_csv()).unwrap();
+        let unnamed = table.to_csv().replacen(",excluded,", ",x,", 1);
+        assert_ne!(unnamed, table.to_csv());
+        fs::write(self.path("no-excluded.csv"), &unnamed).unwrap();
+        // The old cells stay, under a name that means nothing, and an empty column is put first.
+        let lines = unnamed.trim_start_matches('\u{feff}').lines();
+        let cleared = String::from_iter(lines.map(|line| format!(",{line}\n")));
+        let cleared = format!("excluded{cleared}");
+        fs::write(self.path("cleared.csv"), cleared).unwrap();
         results.keep_analysed().unwrap();
         fs::write(self.path("analysed.csv"), export::votes(&results).to_csv()).unwrap();
     }
@@ -233,7 +243,14 @@ fn random_studies_have_the_same_findings_in_their_folder_and_their_exports() {
             planned.is_some_and(|planned| finishers < planned),
             "seed {seed}"
         );
-        for file in ["all.csv", "all.xlsx", "analysed.csv", "shuffled.csv"] {
+        for file in [
+            "all.csv",
+            "all.xlsx",
+            "analysed.csv",
+            "shuffled.csv",
+            "no-excluded.csv",
+            "cleared.csv",
+        ] {
             let export = study.report(file, &options);
             let keys = match file {
                 "analysed.csv" => &["findings", "votes", "interim", "equivalence"][..],
@@ -256,6 +273,13 @@ fn random_studies_have_the_same_findings_in_their_folder_and_their_exports() {
                     && !folder.to_string().contains("Secretson")
             );
         }
+
+        let everyone = Options {
+            include_unfinished: true,
+            ..quick()
+        };
+        let [folder, export] = ["data", "cleared.csv"].map(|input| study.report(input, &everyone));
+        assert_eq!(export["votes"], folder["votes"], "seed {seed}");
 
         let other_rules = Options {
             experiment: Some(study.write("later.toml", &(later.section() + &design))),
@@ -341,7 +365,7 @@ fn someone_set_aside_by_hand_is_post_hoc_leaves_the_plan_short_and_can_be_taken_
             &words(&report),
             &[
                 "1 of the 2 planned",
-                "post hoc: P2 (“=took part twice, he said”). Including them",
+                "1 participant set aside by hand (2 votes), which is post hoc. Including them",
             ],
         );
     }
@@ -428,4 +452,81 @@ fn pooled_designs_have_the_differences_of_each_named() {
             "a predator",
         ],
     );
+    study.export(&mut ChaCha8Rng::seed_from_u64(1));
+    let caution = "cannot say whether they differed in more than their motion";
+    assert_says(&words(&study.report("all.csv", &options)), &[caution]);
+    assert!(!words(&study.report("data", &options)).contains(caution));
+}
+
+#[test]
+fn a_folder_accounts_for_everyone_who_consented_and_an_export_does_not_try() {
+    let rules = "[plan]\nparticipants = 3\n[exclude]\nmax_failed_attention = 0\n";
+    let study = Study::new(&format!("{rules}{}", trial(BLOCKS[0])));
+    let (ordinary, stops) = (Person::default(), |trials| Person {
+        stops_after: Some(trials),
+        ..Person::default()
+    });
+    for (id, person) in [
+        ("A1", ordinary),
+        ("A2", ordinary),
+        ("Gone", ordinary),
+        ("Silent", stops(0)),
+        ("Tired", stops(2)),
+        (
+            "Twice",
+            Person {
+                is_set_aside: true,
+                ..ordinary
+            },
+        ),
+        (
+            "Wrong",
+            Person {
+                fails_check: true,
+                ..ordinary
+            },
+        ),
+    ] {
+        study.take_part(id, person);
+    }
+    let gone = Results::open(&[study.path("data")]).unwrap().sessions()[2]
+        .header
+        .session
+        .to_string();
+    let list = format!("participant,session_token\nGone,{gone}\n");
+    fs::write(study.path("data/withdrawn.csv"), list).unwrap();
+    study.export(&mut ChaCha8Rng::seed_from_u64(1));
+
+    let folder = study.report("data", &quick());
+    assert_eq!(
+        folder["flow"],
+        json!({ "consented": 7, "withdrew": 1, "other_design": 0, "by_hand": 1, "unfinished": 2, "by_rules": 1, "analysed": 2 })
+    );
+    assert_eq!(folder["quality"]["unfinished"], json!(["Silent", "Tired"]));
+    assert_says(&words(&folder), &["2 participants who did not finish"]);
+    let page = |input| {
+        render(
+            &analyse(&[study.path(input)], &quick()).unwrap(),
+            Format::Html,
+        )
+    };
+    let of_folder = page("data");
+    assert_says(
+        &of_folder,
+        &[
+            "Of 7 participants who consented, 1 withdrew, 1 was set aside by hand, 2 did not finish, 1 was excluded by a rule and 2 were analysed.",
+            "Departures from the plan</h2><p>No declared rule excludes",
+        ],
+    );
+    for once in ["Twice", "took part twice", "class=\"notice\""] {
+        assert_eq!(of_folder.matches(once).count(), 1, "{once}");
+    }
+
+    assert_eq!(
+        study.report("all.csv", &quick()).get("flow"),
+        Some(&Value::Null)
+    );
+    let of_export = page("all.csv");
+    assert_says(&of_export, &["cannot say how many consented"]);
+    assert!(!of_export.contains("who consented") && !of_export.contains("From consent"));
 }

@@ -168,6 +168,14 @@ impl Lists {
         by_key.into_values().collect()
     }
 
+    /// How many people have withdrawn. Two stations may have given the same id to two of them.
+    pub fn withdrawals(&self) -> usize {
+        let has_session = |id: &ParticipantId| {
+            (self.withdrawn_sessions()).any(|identity| self.answers_to(identity, id))
+        };
+        self.withdrawn.len() + self.bare_ids().filter(|id| !has_session(id)).count()
+    }
+
     /// The key of every id that is named, and so must not be issued.
     pub(crate) fn id_keys(&self) -> impl Iterator<Item = String> {
         let shown = self.withdrawn_sessions().map(|one| &one.participant);

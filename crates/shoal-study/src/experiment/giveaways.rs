@@ -2,15 +2,17 @@
 
 use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_session::Response;
 use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_view::{BODY, Clip, Edges, Footage, StimulusSpec, Tank};
 
-use super::{Arrangement, Block, Experiment};
+use super::{Arrangement, Block, Experiment, Panel};
 
 /// These are compared together, as the tank in body lengths.
 const OF_THE_TANK: [&str; 5] = ["width", "height", "depth", "edges", "boid_diameter"];
 /// A model's tank is the recording's if no side is further off than this share, which is rounding.
 const ROUNDING: f32 = 0.005;
+const BESIDES_MOTION: &str = "a difference besides motion";
 const OLD_STIMULI: &str = "Remove `keep_old_stimuli` when you start a new design.";
 
 /// A clause, and what to do about it.
@@ -42,16 +44,13 @@ impl Experiment {
     /// In a detect block they give the real school away, and in any other they confound the result.
     pub fn giveaways(&self, block: &Block) -> Vec<Problem> {
         let Some(reference) = &block.reference else {
-            return Vec::new();
+            return self.differences_from_another_block(block);
         };
         let (real, mut differences) = (&reference.footage, Vec::new());
         let mut has_simulation = false;
         for panel in self.compared_with_recording(block) {
             let stimulus = &panel.stimulus;
-            let name = panel
-                .name
-                .as_ref()
-                .map_or("the simulation".into(), |name| format!("`{name}`"));
+            let name = name_of(panel);
             let recording = match block.real {
                 Some(_) => "the recording".into(),
                 None => format!("the recording `{}`", reference.name),
@@ -79,8 +78,74 @@ impl Experiment {
                 differences.extend(self.in_the_task(block, real));
                 "a giveaway"
             }
-            None => "a difference besides motion",
+            None => BESIDES_MOTION,
         };
+        self.problems_of(block, sort, differences)
+    }
+
+    /// What all of a block's simulations have in common with its recording, in the words of a methods section.
+    pub fn matched_respects(&self, block: &Block) -> Vec<&'static str> {
+        let stimuli = self
+            .compared_with_recording(block)
+            .map(|panel| &panel.stimulus);
+        let disguised = Vec::from_iter(stimuli.filter(|own| own.disguise().is_some()));
+        let Some(reference) = block.reference.as_ref().filter(|_| !disguised.is_empty()) else {
+            return Vec::new();
+        };
+        let real = reference.stimulus();
+        let all = |holds: &dyn Fn(&StimulusSpec) -> bool| disguised.iter().all(|own| holds(own));
+        let has_tank = all(&|own| has_tank_of(own, &real));
+        let is_filmed_alike = all(&|own| {
+            own.recording().is_none() || in_filming(own, &reference.footage, "").is_empty()
+        });
+        let respects = [
+            ("number", all(&|own| own.animals() == real.animals())),
+            ("tank", has_tank),
+            (
+                "the absence of a predator",
+                all(&|own| own.shown("predator") != Some(Value::Flag(true))),
+            ),
+            (
+                "the least distance from the drawn wall",
+                has_tank && all(&StimulusSpec::is_fully_matched),
+            ),
+            ("frame rate", is_filmed_alike),
+            ("noise", is_filmed_alike),
+            ("rounding", is_filmed_alike),
+            ("dropouts", is_filmed_alike),
+        ];
+        let matched = respects.into_iter().filter(|&(_, is_matched)| is_matched);
+        matched.map(|(respect, _)| respect).collect()
+    }
+
+    /// A recording that is rated with no model beside it can only be held against the ratings of
+    /// another block, whose models are not matched to it.
+    fn differences_from_another_block(&self, block: &Block) -> Vec<Problem> {
+        let is_rated = |block: &Block| matches!(block.response, Response::Scale(_));
+        let has_only_recordings = |other: &&Block| {
+            is_rated(other)
+                && (self.panels_of(other)).all(|panel| panel.stimulus.recording().is_some())
+        };
+        let mut apart = self.blocks.iter().filter(has_only_recordings);
+        let found = apart.find_map(|other| Some((other, other.reference.as_ref()?)));
+        let Some((other, reference)) = found.filter(|_| is_rated(block)) else {
+            return Vec::new();
+        };
+        let recording = format!(
+            "the recording `{}` of the block `{}`",
+            reference.name, other.id
+        );
+        let next_step = "To compare their ratings, list both in one block's `vary`. The model is then matched to the recording.";
+        let mut differences = Vec::new();
+        for panel in (self.panels_of(block)).filter(|panel| panel.stimulus.recording().is_none()) {
+            let clauses = in_circumstances(&panel.stimulus, &reference.stimulus(), &recording);
+            let named = |(clause, _)| (format!("{} {clause}", name_of(panel)), next_step.into());
+            differences.extend(clauses.into_iter().map(named));
+        }
+        self.problems_of(block, BESIDES_MOTION, differences)
+    }
+
+    fn problems_of(&self, block: &Block, sort: &str, differences: Vec<Difference>) -> Vec<Problem> {
         let mut found = Vec::new();
         for (clause, next_step) in differences {
             let place = format!("{}, block `{}`", self.name(), block.id);
@@ -115,6 +180,15 @@ impl Experiment {
         }
         found
     }
+}
+
+fn name_of(panel: &Panel) -> String {
+    (panel.name.as_ref()).map_or("the simulation".into(), |name| format!("`{name}`"))
+}
+
+fn has_tank_of(own: &StimulusSpec, real: &StimulusSpec) -> bool {
+    let tolerance = own.recording().map_or(ROUNDING, |_| Tank::TOLERANCE);
+    own.own_tank().is_like(&real.tank(), tolerance)
 }
 
 /// Goes through every setting that is not about motion, so that a new one is named with no change here.
@@ -152,8 +226,7 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
         );
     }
     let (tank, wanted) = (own.own_tank(), real.tank());
-    let tolerance = own.recording().map_or(ROUNDING, |_| Tank::TOLERANCE);
-    if !tank.is_like(&wanted, tolerance) {
+    if !has_tank_of(own, real) {
         let remedy = match tank.has_depth() == wanted.has_depth() {
             true if tank.edges == Edges::Open && !own.is_fully_matched() => OLD_STIMULI,
             true => {

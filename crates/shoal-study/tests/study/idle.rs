@@ -37,6 +37,8 @@ fn each_is_refused_at_its_line_with_what_to_add_and_blocks_no_results() {
         ("[exclude]\nmin_response_ms = 500", SPEEDS, "exclude.min_response_ms", "Add the wait"),
         ("[plan]\nmargin = 0.1", SPEEDS, "plan.margin", "primary"),
         ("[online]\nvr = \"off\"\ntank_distance_m = 2", SPEEDS, "online.tank_distance_m", "vr = \"offer\""),
+        ("[online]\nmin_panel_size = 300\npanel_width_cm = 8", SPEEDS, "online.min_panel_size", "Remove one"),
+        ("[online.words]\nstored_recruiter_id = \"We keep it.\"", SPEEDS, "online.words.stored_recruiter_id", "id_parameter"),
         ("keep_old_stimuli = true", SPEEDS, "study.keep_old_stimuli", "Remove"),
     ];
     for (sections, block, key, remedy) in cases {
@@ -79,6 +81,11 @@ fn a_key_that_matters_somewhere_stands() {
             "vary = { speed = [1, 2] }\nrepeat = 4",
         ),
         ("[flock]\nspeed = 3", SPEEDS),
+        ("[online]\nmin_panel_size = 300", SPEEDS),
+        (
+            "[online]\nid_parameter = \"PID\"\n[online.words]\nstored_recruiter_id = \"We keep it.\"",
+            SPEEDS,
+        ),
         ("[exclude]\nmin_response_ms = 15500", SPEEDS),
     ] {
         let study = Study::new(&format!("{sections}\n{BLOCK}{block}"));

@@ -162,3 +162,50 @@ fn old_stimuli_keep_their_design_and_their_differences_are_named() {
     let rating = "kind = \"rating\"\nscale = [\"No\", \"Yes\"]\nvary = { stimulus = [\"real\"] }";
     assert_eq!(with_block("", rating).design(), "d65299c8934");
 }
+
+#[test]
+fn only_what_was_matched_is_listed_as_matched() {
+    let respects = |by_hand: &str| {
+        let stimuli = STIMULI.replace("[stimulus.boids]", &format!("[stimulus.boids]\n{by_hand}"));
+        let study = study(&format!("{stimuli}[[trial]]\nprompt = \"?\"\n{LEVELS}"));
+        study.matched_respects(&study.blocks[0]).join(", ")
+    };
+    let (wall, filming) = (
+        "the least distance from the drawn wall",
+        "frame rate, noise, rounding, dropouts",
+    );
+    assert_eq!(
+        respects(""),
+        format!("number, tank, the absence of a predator, {wall}, {filming}")
+    );
+    assert_eq!(
+        respects("amount = 50\npredator = true"),
+        format!("tank, {wall}, {filming}")
+    );
+    assert_eq!(
+        respects("edges = \"wrap\""),
+        format!("number, the absence of a predator, {filming}")
+    );
+}
+
+#[test]
+fn models_rated_in_another_block_than_the_recording_have_their_differences_named() {
+    let warnings = |first: &str| {
+        let block = |id: &str, levels: &str| {
+            format!(
+                "[[trial]]\nid = '{id}'\nprompt = '?'\nkind = 'rating'\nscale = ['No', 'Yes']\nvary = {{ stimulus = [{levels}] }}\n"
+            )
+        };
+        let blocks = block("fish", first) + &block("models", "'boids', 'tetra'");
+        let found = shoal_study::outline::warnings(&study(&format!("{STIMULI}{blocks}"))).unwrap();
+        String::from_iter(found.into_iter().map(|problem| problem.cause + "\n"))
+    };
+    let apart = warnings("'real'");
+    for clause in [
+        "`boids` has 50 animals, and the recording `real` of the block `fish` 5",
+        "`boids` has a predator",
+    ] {
+        assert!(apart.contains(clause), "{apart}");
+    }
+    assert!(!warnings("'real', 'boids'").contains("of the block"));
+}

@@ -13,7 +13,7 @@ use columns::Columns;
 pub use columns::question_id;
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
-use shoal_session::{Kind, Medium, Vote};
+use shoal_session::{Kind, Medium, Role, Vote};
 
 use crate::cell::{Row, quoted};
 use crate::header::{Column, Header};
@@ -147,12 +147,13 @@ impl VoteReader {
         }
         vote.attention_passed = row.flag(columns.attention_passed)?;
         vote.simulated = row.flag(columns.simulated)?.unwrap_or(false);
-        let is_warm_up = || {
-            let role = row.text(columns.role);
-            role.eq_ignore_ascii_case("practice") || role.eq_ignore_ascii_case("attention")
-        };
-        vote.analysed = row.flag(columns.analysed)?.unwrap_or_else(|| !is_warm_up());
-        standing::read_exclusion(vote, columns, row, is_warm_up())?;
+        let role = row.text(columns.role);
+        vote.role = Role::ALL
+            .into_iter()
+            .find(|known| role.eq_ignore_ascii_case(known.name()));
+        let is_warm_up = vote.role.is_some_and(|role| role != Role::Trial);
+        vote.analysed = row.flag(columns.analysed)?.unwrap_or(!is_warm_up);
+        standing::read_exclusion(vote, columns, row, is_warm_up)?;
         if vote.is_of_trial() || vote.attention_passed.is_some() {
             vote.repeat = u32::try_from(row.count(columns.repeat)?.unwrap_or(1)).map_err(|_| {
                 row.bad_cell(

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
-use shoal_session::{Kind, Vote};
+use shoal_session::{Conduct, Exclusion, Kind, Screening, SessionStatus, Vote};
 use shoal_store::clock::Time;
-use shoal_study::experiment::Group;
+use shoal_study::experiment::{Exclusions, Group};
 use shoal_tables::{Origin, Provenance, VoteSink, folded, question_id};
 
 use super::people::People;
@@ -24,6 +24,8 @@ pub(crate) struct Builder {
     votes: Vec<IndexedVote>,
     asked: Vec<Vec<(String, String)>>,
     unanalysed_rows: usize,
+    has_rows_of_unknown_role: bool,
+    unexplained: Vec<Unexplained>,
     skipped: usize,
     origins: Vec<Origin>,
     provenance: Provenance,
@@ -33,6 +35,29 @@ pub(crate) struct Builder {
     designs: BTreeMap<String, (String, bool)>,
     of_other_designs: BTreeSet<String>,
     withdrawn_met: BTreeMap<String, String>,
+}
+
+/// A trial whose row is marked as not analysed, with no reason in `excluded`.
+struct Unexplained {
+    /// An index of the votes.
+    vote: usize,
+    /// As this row has it, since a later export may say otherwise.
+    has_finished: Option<bool>,
+    has_reason_by_hand: bool,
+}
+
+impl Unexplained {
+    /// The first of the row's rules that it breaks. If it breaks none, someone has marked it by hand.
+    fn reason(&self, table: &VoteTable) -> Exclusion {
+        let (vote, default) = (&table.votes[self.vote], Exclusions::default());
+        let rules = (vote.rules).map_or(&default, |index| &table.study.rules[usize::from(index)]);
+        let conduct = Conduct {
+            has_finished: self.has_finished,
+            ..table.conduct(vote)
+        };
+        let broken = rules.broken(conduct).find(|_| !self.has_reason_by_hand);
+        broken.unwrap_or(Exclusion::ByHand)
+    }
 }
 
 impl VoteSink for Builder {
@@ -81,6 +106,7 @@ impl VoteSink for Builder {
         let rules = self.study.note(vote, place)?;
         if !vote.is_of_trial() {
             self.unanalysed_rows += 1;
+            self.has_rows_of_unknown_role |= vote.role.is_none();
             return Ok(());
         }
         if vote.kind == Kind::Rating && vote.rating.is_none() {
@@ -108,6 +134,13 @@ impl VoteSink for Builder {
         let is_asked = vote.asked.iter().any(|one| !one.1.is_empty());
         if is_asked {
             self.asked.push(vote.asked.clone());
+        }
+        if !vote.analysed && !matches!(vote.excluded, Screening::Excluded(_)) {
+            self.unexplained.push(Unexplained {
+                vote: self.votes.len(),
+                has_finished: (vote.session_status).map(|status| status == SessionStatus::Finished),
+                has_reason_by_hand: !vote.excluded_why.is_empty(),
+            });
         }
         self.votes.push(IndexedVote {
             asked: is_asked.then(|| self.asked.len() as u32 - 1),
@@ -186,6 +219,14 @@ impl Builder {
         }
     }
 
+    /// Counts someone who consented and gave no answer. Call it after their folder's votes.
+    pub(crate) fn add_without_votes(&mut self, person: &Vote) -> Result<(), Problem> {
+        if matches!(self.designs.get(&person.design), Some((_, true))) {
+            self.people.meet(person, 0, None, String::new)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn finish(self, warnings: &mut Vec<Problem>) -> Result<VoteTable, Problem> {
         let inputs = self.sources.join(", ");
         let designs = checks::designs(&inputs, &self.designs, &self.selection)?;
@@ -245,6 +286,8 @@ impl Builder {
             layouts: self.trials.layouts,
             votes: self.votes,
             unanalysed_rows: self.unanalysed_rows,
+            has_rows_of_unknown_role: self.has_rows_of_unknown_role,
+            is_of_folders_alone: self.selection.begins_with_folder && self.sources.len() == 1,
             skipped: self.skipped,
             notices: Vec::new(),
             has_people: self.origins.iter().all(|origin| origin.has_people),
@@ -253,6 +296,9 @@ impl Builder {
         };
         for vote in &mut table.votes {
             vote.participant = new_index[vote.participant as usize];
+        }
+        for row in &self.unexplained {
+            table.votes[row.vote].screening = Screening::Excluded(row.reason(&table));
         }
         ratings::settle_scales(&mut table, &self.sources, warnings)?;
         checks::Checks::new(&table, &self.sources, &self.selection).run(&mut table, warnings)?;

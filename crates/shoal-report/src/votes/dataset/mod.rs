@@ -60,6 +60,10 @@ pub(crate) struct VoteTable {
     pub(crate) asked: Vec<Vec<(String, String)>>,
     /// Rows that are not analysed: practice trials and attention checks.
     pub(crate) unanalysed_rows: usize,
+    /// Whether any of those has no `role`, and so may be an ordinary trial.
+    pub(crate) has_rows_of_unknown_role: bool,
+    /// Whether no table is among the inputs, so that everyone who consented is on record.
+    pub(crate) is_of_folders_alone: bool,
     /// Questions that someone left unanswered.
     pub(crate) skipped: usize,
     /// Says which ratings were taken for codes of no answer.

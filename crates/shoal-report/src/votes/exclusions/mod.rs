@@ -24,6 +24,8 @@ struct Removal {
     /// Empty for a rule that removes single votes.
     people: Vec<Person>,
     votes: usize,
+    /// Whether any of the people has other votes that are analysed, as when a table marks single rows.
+    is_partial: bool,
     /// The votes that would be analysed without this reason, if the report looks into that.
     votes_with_them: Option<Vec<IndexedVote>>,
     /// The conclusions that those votes would change.
@@ -85,6 +87,8 @@ impl Removal {
             is_default: rules.is_default(reason),
             people,
             votes: removed().count(),
+            is_partial: (table.votes.iter().zip(reasons))
+                .any(|(vote, own)| own.is_none() && losers.contains(&vote.participant)),
             votes_with_them: is_looked_into
                 .then(|| table.votes.iter().filter(is_kept).copied().collect()),
             changes: None,
@@ -174,6 +178,12 @@ impl Excluded {
             .find(|removal| removal.reason == reason)
     }
 
+    /// The people whom this reason removed.
+    pub(super) fn ids(&self, reason: Exclusion) -> impl Iterator<Item = &str> {
+        let removal = self.removal(reason).into_iter();
+        removal.flat_map(|removal| removal.people.iter().map(|person| person.id.as_str()))
+    }
+
     /// How the exclusions depart from a plan, in sentences.
     pub(super) fn departures(&self, has_declared_rules: bool) -> Vec<String> {
         let rules = match self.source {
@@ -183,10 +193,11 @@ impl Excluded {
             _ => None,
         };
         let by_hand = self.removal(Exclusion::ByHand).map(|removal| {
-            format!(
-                "No declared rule excludes the {} set aside by hand.",
-                counted(removal.people.len(), "participant")
-            )
+            let what = match removal.is_partial {
+                true => counted(removal.votes, "vote"),
+                false => counted(removal.people.len(), "participant"),
+            };
+            format!("No declared rule excludes the {what} set aside by hand.")
         });
         rules.into_iter().chain(by_hand).collect()
     }

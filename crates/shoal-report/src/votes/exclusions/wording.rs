@@ -9,7 +9,7 @@ use super::{Excluded, Removal};
 use crate::analysis::Part;
 use crate::conclusion::Change;
 use crate::document::number::{NONE, counted, trimmed};
-use crate::document::{Document, Item, Table, list, series};
+use crate::document::{Document, Item, Table, capitalised, list};
 use crate::json::Object;
 
 /// What each rule in force removes, in the order applied.
@@ -82,41 +82,53 @@ pub(super) fn summary<'a>(removals: impl IntoIterator<Item = &'a Removal>) -> St
 }
 
 impl Removal {
-    /// Who is left out, and whether that decides a conclusion. None if the report has not looked into it.
-    fn account(&self) -> Option<String> {
-        let changes = self.changes.as_ref()?;
+    /// Who is left out. It names nobody, since it goes into papers.
+    fn who(&self) -> String {
         let (people, votes) = (
             counted(self.people.len(), "participant"),
             counted(self.votes, "vote"),
         );
-        let who = match self.reason {
-            Exclusion::ByHand => {
-                let each = self.people.iter().map(|person| match person.why.as_str() {
-                    "" => format!("{} (no reason given)", person.id),
-                    why => format!("{} (“{why}”)", person.id),
-                });
-                format!(
-                    "The analysis leaves out {people} set aside by hand ({votes}), which is post hoc: {}.",
-                    list(each)
-                )
-            }
-            _ => format!(
-                "{} analysis leaves out {people} who did not finish ({votes}).",
-                if self.is_default {
-                    "As is Shoal's default, the"
-                } else {
-                    "The"
-                }
+        match self.reason {
+            Exclusion::ByHand if self.is_partial => format!(
+                "The analysis leaves out {votes} of {people}, set aside by hand, which is post hoc."
             ),
+            Exclusion::ByHand => format!(
+                "The analysis leaves out {people} set aside by hand ({votes}), which is post hoc."
+            ),
+            _ if self.is_default => format!(
+                "As is Shoal's default, the analysis leaves out {people} who did not finish ({votes})."
+            ),
+            _ => format!("The analysis leaves out {people} who did not finish ({votes})."),
+        }
+    }
+
+    /// Who is left out, and whether that decides a conclusion. None if the report has not looked into it.
+    /// `name` goes on from "would change 2 conclusions".
+    fn account(&self, name: impl Fn(&[Change]) -> String) -> Option<String> {
+        let effect = match &self.changes.as_ref()?[..] {
+            [] => "no conclusion.".into(),
+            [change] => format!("1 conclusion: {}.", change.words()),
+            changes => counted(changes.len(), "conclusion") + &name(changes),
         };
-        Some(match changes.len() {
-            0 => format!("{who} Including them would change no conclusion."),
-            count => format!(
-                "{who} Including them would change {}: {}.",
-                counted(count, "conclusion"),
-                series(changes.iter().map(Change::words))
-            ),
+        let who = self.who();
+        Some(format!("{who} Including them would change {effect}"))
+    }
+
+    fn notice(&self) -> Option<String> {
+        self.account(|_| ", which are listed under Data quality.".into())
+    }
+
+    fn method(&self) -> Option<String> {
+        self.account(|changes| {
+            let sentences = changes.iter().map(|change| capitalised(change.words()));
+            format!(". {}.", Vec::from_iter(sentences).join(". "))
         })
+    }
+
+    fn table_of_changes(&self) -> Option<Table> {
+        let changes = self.changes.as_ref().filter(|all| all.len() > 1)?;
+        let caption = format!("What would change with the {}", self.description);
+        Some(Change::table(caption, changes))
     }
 }
 
@@ -158,10 +170,8 @@ impl Excluded {
             true => removal.people.len().to_string(),
             false => NONE.into(),
         };
-        let ids: Vec<_> = all()
-            .flat_map(|removal| &removal.people)
-            .map(|person| &person.id)
-            .collect();
+        // The unfinished, and those set aside by hand, are named elsewhere in the section.
+        let ids: Vec<_> = self.ids(Exclusion::MaxFailedAttention).collect();
         Table::new("Exclusions, in the order applied")
             .words("Left out", all().map(|removal| &removal.description))
             .words(
@@ -173,7 +183,10 @@ impl Excluded {
             )
             .numbers("Participants", all().map(people))
             .numbers("Votes", all().map(|removal| removal.votes))
-            .note((!ids.is_empty()).then(|| format!("Removed: {}.", list(ids))))
+            .note(
+                (!ids.is_empty())
+                    .then(|| format!("Removed for failing attention checks: {}.", list(ids))),
+            )
     }
 }
 
@@ -233,13 +246,21 @@ impl Part for Excluded {
         if let Some(Removal { people, .. }) = self.removal(Exclusion::ByHand) {
             let reasons = Table::new("Set aside by hand, post hoc")
                 .words("Participant", people.iter().map(|person| &person.id))
-                .words("Reason", people.iter().map(|person| &person.why));
+                .words(
+                    "Reason",
+                    people.iter().map(|person| match person.why.as_str() {
+                        "" => "None given",
+                        why => why,
+                    }),
+                );
             document.quality.push(reasons.into());
         }
+        let changes = self.removals.iter().filter_map(Removal::table_of_changes);
+        document.quality.extend(changes.map(Item::Table));
         if votes > 0 {
             document.summary += &format!(" Excluded: {}.", counted(votes, "vote"));
         }
-        let accounts: Vec<_> = self.removals.iter().filter_map(Removal::account).collect();
+        let accounts = self.removals.iter().filter_map(Removal::method);
         let stated: Vec<_> = (self.removals.iter())
             .filter(|removal| !removal.is_default && removal.reason != Exclusion::ByHand)
             .collect();
@@ -249,7 +270,8 @@ impl Part for Excluded {
         });
         document
             .methods
-            .push(Vec::from_iter(by_rules.into_iter().chain(accounts.clone())).join(" "));
-        document.notices.extend(accounts);
+            .push(Vec::from_iter(by_rules.into_iter().chain(accounts)).join(" "));
+        let notices = self.removals.iter().filter_map(Removal::notice);
+        document.notices.extend(notices);
     }
 }

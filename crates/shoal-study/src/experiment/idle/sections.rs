@@ -3,6 +3,7 @@
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::toml_reader::{Item, Section};
+use shoal_session::Word;
 use shoal_sim::Value;
 use shoal_view::Camera;
 
@@ -32,6 +33,19 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
             is_compared: false,
             is_on_record: rule.section != "online",
         }));
+    }
+    // A translation under [words] may have every word, whichever of them the study shows.
+    let key = Word::StoredRecruiterId.key();
+    let stated = root.section("online")?.section("words")?.get(key);
+    if let Some(item) = stated.filter(|_| study.online.id_parameter.is_none()) {
+        found.push(IdleKey {
+            problem: item.problem(
+                format!("`{key}` changes nothing, since no recruiter's id is stored"),
+                "Name the `id_parameter` under [online], or remove it.",
+            ),
+            is_compared: false,
+            is_on_record: false,
+        });
     }
     Ok(found)
 }
@@ -180,6 +194,13 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
         "Remove it.",
     );
 
+    add(
+        "online",
+        &keys::MIN_PANEL_SIZE,
+        study.online.panel_width_cm.is_some(),
+        "`panel_width_cm` gives every panel its size",
+        "Remove one of the two.",
+    );
     for key in [&keys::TANK_WIDTH_M, &keys::TANK_DISTANCE_M] {
         add(
             "online",
