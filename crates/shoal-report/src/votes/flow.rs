@@ -73,21 +73,17 @@ impl Counts {
         self.withdrew + self.other_design + excluded + self.analysed
     }
 
-    /// What happened to how many, as it is said of that many. Withdrawals are named even if there were none.
-    fn outcomes(&self) -> Vec<(String, usize)> {
-        let passive = |count: usize, participle: &str| {
-            let verb = if count == 1 { "was" } else { "were" };
-            (format!("{verb} {participle}"), count)
-        };
+    /// What happened to how many. Withdrawals are named even if there were none.
+    fn outcomes(&self) -> Vec<(&'static str, usize)> {
         let losses = [
-            ("had another design".into(), self.other_design),
-            passive(self.by_hand, "set aside by hand"),
-            ("did not finish".into(), self.unfinished),
-            passive(self.by_rules, "excluded by a rule"),
+            ("had another design", self.other_design),
+            ("were set aside by hand", self.by_hand),
+            ("did not finish", self.unfinished),
+            ("were excluded by a rule", self.by_rules),
         ];
-        let mut outcomes = vec![("withdrew".into(), self.withdrew)];
+        let mut outcomes = vec![("withdrew", self.withdrew)];
         outcomes.extend(losses.into_iter().filter(|&(_, count)| count > 0));
-        outcomes.push(passive(self.analysed, "analysed"));
+        outcomes.push(("were analysed", self.analysed));
         outcomes
     }
 
@@ -99,6 +95,7 @@ impl Counts {
         let outcomes = self.outcomes();
         let clauses = outcomes.iter().map(|(outcome, count)| match count {
             0 => format!("none {outcome}"),
+            1 => format!("1 {}", outcome.replace("were ", "was ")),
             _ => format!("{count} {outcome}"),
         });
         let everyone = counted(self.consented(), noun);
@@ -110,7 +107,7 @@ impl Counts {
         if self.analysed == self.consented() {
             return document.quality.push(Item::Paragraph(sentence));
         }
-        let rows = [vec![(began.to_owned(), self.consented())], outcomes].concat();
+        let rows = [vec![(began, self.consented())], outcomes].concat();
         let table = Table::new("From consent to analysis")
             .words("Those who", rows.iter().map(|(outcome, _)| outcome))
             .numbers("Participants", rows.iter().map(|(_, count)| count));

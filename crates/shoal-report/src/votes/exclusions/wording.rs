@@ -270,7 +270,7 @@ impl Part for Excluded {
         });
         document
             .methods
-            .push(Vec::from_iter(by_rules.into_iter().chain(accounts)).join(" "));
+            .extend(by_rules.into_iter().chain(accounts));
         let notices = self.removals.iter().filter_map(Removal::notice);
         document.notices.extend(notices);
     }
