@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use shoal_pilot::Voter;
 use shoal_store::folder::Mode;
-use shoal_store::pilot::Voter;
 use shoal_study::experiment::Experiment;
 
 use crate::console::Outcome;

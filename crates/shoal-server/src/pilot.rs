@@ -5,9 +5,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use shoal_base::Problem;
+use shoal_pilot::{Move, Voter, unseen};
 use shoal_session::{Event, Record, Screen, Seen, Session};
 use shoal_store::folder::random_secret;
-use shoal_store::pilot::{Move, Voter, unseen};
 use shoal_web::protocol::{API, REEL, Setup, Stage};
 use shoal_web::{Client, Outcome};
 use ureq::Agent;

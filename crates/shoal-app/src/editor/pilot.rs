@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use shoal_base::Problem;
+use shoal_pilot::{self as pilot, Preference, Voter};
 use shoal_store::folder::{Mode, exports_folder};
 use shoal_store::lab::Lab;
-use shoal_store::pilot::{self, Preference, Voter};
 use shoal_store::results::pilot_folder;
 use shoal_study::experiment::Experiment;
 

@@ -275,7 +275,7 @@ fn a_second_design_and_a_close_are_asked_about() {
             .unwrap();
     desk.fill("Seed", "5");
     // In another window, after the edit.
-    shoal_store::pilot::Voter::new(shoal_store::pilot::Preference::Uniform, 1, &experiment)
+    shoal_pilot::Voter::new(shoal_pilot::Preference::Uniform, 1, &experiment)
         .take_part(&mut lab, |_| {})
         .unwrap();
     assert_eq!(

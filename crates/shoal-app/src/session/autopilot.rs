@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use shoal_pilot::{Move, Voter};
 use shoal_session::Event;
 use shoal_store::lab::Lab;
-use shoal_store::pilot::{Move, Voter};
 
 use super::action::{Action, Request};
 use super::experimenter::ExperimenterState;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_export as export;
 use shoal_store::copies::{Copies, Withdrawal};
-use shoal_store::export;
 use shoal_store::folder::{Token, exports_folder};
 use shoal_store::lab::Lab;
 use shoal_store::origin::{Origin, OutputKind};

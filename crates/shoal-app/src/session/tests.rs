@@ -5,8 +5,8 @@ use std::time::Duration;
 use egui::{Key, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use shoal_pilot::{Preference, Voter};
 use shoal_session::{Ending, Word};
-use shoal_store::pilot::{Preference, Voter};
 use shoal_store::results::Results;
 use shoal_study::experiment::Experiment;
 use shoal_study::experiment::templates::{TEMPLATES, blanks};
@@ -144,7 +144,7 @@ impl Bench {
         let lab = self.lab();
         match Voter::new(Preference::Uniform, 1, lab.experiment()).next_move(lab.session().unwrap())
         {
-            shoal_store::pilot::Move::Wait(_) => {}
+            shoal_pilot::Move::Wait(_) => {}
             next => next.make_unseen(lab),
         }
         self.frame(Duration::from_secs(1));
@@ -420,7 +420,7 @@ fn two_trials_at_one_frame_rate_are_judged_alike_whatever_the_monitor_claims() {
         let is_slow = session.answered() > 0 || session.screen() == Screen::Trial;
         let hertz = if is_slow { 17.0 } else { 60.0 };
         match Voter::new(Preference::Uniform, 1, lab.experiment()).next_move(session) {
-            shoal_store::pilot::Move::Wait(_) => {}
+            shoal_pilot::Move::Wait(_) => {}
             next => next.make_unseen(lab),
         }
         bench.harness.state_mut().update(&Frame {

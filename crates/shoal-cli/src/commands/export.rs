@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_base::text::count;
-use shoal_store::export;
+use shoal_export as export;
 use shoal_store::origin::OutputKind;
 use shoal_store::results::{Results, folder_to_read};
 use shoal_study::experiment::Experiment;

@@ -1,8 +1,8 @@
 //! `shoal payments`.
 
 use shoal_base::Problem;
+use shoal_export as export;
 use shoal_session::Venue;
-use shoal_store::export;
 use shoal_store::results::status::Status;
 
 use crate::console::{self, Outcome};

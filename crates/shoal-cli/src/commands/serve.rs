@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use shoal_base::{Problem, name};
+use shoal_pilot::ID_PREFIX;
 use shoal_store::folder::{Mode, Store};
-use shoal_store::pilot::ID_PREFIX;
 use shoal_store::results::{default_folder, default_mode, pilot_folder};
 use shoal_study::experiment::{Experiment, Station, keys};
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use shoal_pilot::{Move, Preference, Voter};
 use shoal_session::{Event, Screen};
 use shoal_store::folder::Mode;
-use shoal_store::pilot::{Move, Preference, Voter};
 use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
 

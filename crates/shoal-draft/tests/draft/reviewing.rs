@@ -1,9 +1,9 @@
 //! Every problem at once and at its field, and the warning of a second design.
 
 use shoal_draft::{Edit, Reviewer};
+use shoal_pilot::{Preference, Voter};
 use shoal_store::folder::Mode;
 use shoal_store::lab::Lab;
-use shoal_store::pilot::{Preference, Voter};
 use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
 use shoal_study::experiment::keys::{self, Takes};

@@ -7,12 +7,12 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
+use shoal_export as export;
+use shoal_pilot::{Move, Preference, Voter};
 use shoal_report::{Format, Options, analyse, render};
 use shoal_session::{BROKEN_LEVEL, Event, ParticipantId, Role, Screen};
-use shoal_store::export;
 use shoal_store::folder::{Mode, Store};
 use shoal_store::lab::Lab;
-use shoal_store::pilot::{Move, Preference, Voter};
 use shoal_store::results::Results;
 use shoal_study::experiment::Experiment;
 

@@ -12,8 +12,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use shoal_base::{Problem, digest};
+use shoal_export as export;
 use shoal_report::{Format, Options};
-use shoal_store::export;
 use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results::Results;
 

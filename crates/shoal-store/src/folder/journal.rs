@@ -156,7 +156,7 @@ fn end_of_checksum(line: &str) -> Option<usize> {
 }
 
 /// One CSV record with no line end, guarded against spreadsheets' formulas.
-pub(crate) fn csv_record(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub fn csv_record(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer
         .write_record(

@@ -36,6 +36,7 @@ pub(crate) use header::LoggedEvent;
 pub use header::{DisplayInfo, Header};
 pub use identity::{Identity, Key, Person, Token};
 pub(crate) use inventory::{Depth, Held, Inventory};
+pub use journal::csv_record;
 use layout::{HEADER, MARKER, SESSIONS};
 pub(crate) use lines::timed_lines;
 pub use lists::Lists;

@@ -8,11 +8,8 @@ use shoal_base::text::count;
 use shoal_files::disk;
 use shoal_study::experiment::Experiment;
 
+use crate::folder::layout::ACCEPTED_DESIGN;
 use crate::folder::{Mode, Store, StoredSession};
-
-/// Holds the fingerprint that was last said yes to, for a restart before its first session.
-/// If the file is lost, the experimenter is only asked again.
-const ACCEPTED: &str = "accepted-design";
 
 /// A design that none of a folder's sessions had, and that nobody has said yes to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,12 +88,13 @@ impl Store {
 
     /// Whether this is the design that was last said yes to.
     pub fn has_accepted(&self, design: &str) -> bool {
-        fs::read_to_string(self.folder().join(ACCEPTED)).is_ok_and(|text| text.trim() == design)
+        fs::read_to_string(self.folder().join(ACCEPTED_DESIGN))
+            .is_ok_and(|text| text.trim() == design)
     }
 
     /// Lets the experiment's design collect here, also after a restart.
     pub fn accept_design(&self, experiment: &Experiment) -> Result<(), Problem> {
-        let path = self.folder().join(ACCEPTED);
+        let path = self.folder().join(ACCEPTED_DESIGN);
         disk::write_atomically(&path, format!("{}\n", experiment.design()).as_bytes())
             .map_err(|error| Problem::io(&path, "write the file", &error))
     }

@@ -183,7 +183,7 @@ impl Results {
     }
 
     /// The columns of the questions and groups.
-    pub(crate) fn own_columns(&self) -> Vec<Column> {
+    pub fn own_columns(&self) -> Vec<Column> {
         let keys: BTreeSet<_> = self
             .sessions
             .iter()

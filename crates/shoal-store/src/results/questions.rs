@@ -58,7 +58,7 @@ impl Results {
     }
 
     /// As [`StoredSession::answers`], under the ids of [`Self::questions`].
-    pub(crate) fn answers_of(
+    pub fn answers_of(
         &self,
         session: &StoredSession,
     ) -> BTreeMap<Option<usize>, Vec<(String, String)>> {

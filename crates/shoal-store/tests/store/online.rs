@@ -3,10 +3,10 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
+use shoal_pilot::{Move, Preference, Voter, unseen};
 use shoal_session::{Ending, Event, Position, Record, Session};
 use shoal_store::folder::{Header, Key, Mode};
 use shoal_store::online::{Collector, RecruiterId, Refusal};
-use shoal_store::pilot::{Move, Preference, Voter, unseen};
 
 use crate::support::{SMALL, Study};
 

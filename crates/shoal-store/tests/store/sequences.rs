@@ -16,9 +16,9 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use shoal_base::Problem;
+use shoal_export as export;
 use shoal_files::mishaps::{self, Step};
 use shoal_store::copies::{Copies, Erasure, moves};
-use shoal_store::export;
 use shoal_store::folder::{Mode, Store};
 use shoal_store::lab::Lab;
 use shoal_store::origin::{Origin, OutputKind};
@@ -794,11 +794,5 @@ fn nobody_else_loses_a_vote_and_erased_and_up_to_date_are_said_only_when_true() 
                 .all(is_often),
         "too few claims were made to show anything: {claims:?}"
     );
-    #[expect(
-        clippy::print_stdout,
-        reason = "the long run is reported by these counts"
-    )]
-    {
-        println!("{claims:?}");
-    }
+    println!("{claims:?}");
 }

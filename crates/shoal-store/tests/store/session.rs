@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::support::{SMALL, Steering, Study, id, seeded};
 use proptest::prelude::*;
+use shoal_pilot::unseen;
 use shoal_session::{BROKEN_LEVEL, Cover, Ending, Event, FrameSetup, Screen, Seen};
 use shoal_store::lab::Lab;
-use shoal_store::pilot::unseen;
 use shoal_store::replay::Replay;
 
 const MS: Duration = Duration::from_millis(1);

@@ -1,7 +1,7 @@
 //! Ids and slots, on one folder and across several.
 
 use crate::support::{SMALL, Steering, Study, id};
-use shoal_store::export;
+use shoal_export as export;
 use shoal_store::folder::Mode;
 use shoal_store::lab::Lab;
 

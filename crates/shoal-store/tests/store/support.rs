@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 use shoal_base::Problem;
+use shoal_pilot::{Preference, Voter};
 use shoal_session::{Event, ParticipantId, Screen, Session};
 use shoal_store::copies::{Copies, Erasure, Restoration};
 use shoal_store::folder::{Mode, Store};
 use shoal_store::lab::Lab;
-use shoal_store::pilot::{Preference, Voter};
 use shoal_store::results::Results;
 use shoal_store::results::status::Status;
 use shoal_study::experiment::Experiment;
@@ -74,7 +74,7 @@ impl Study {
     }
 
     pub(crate) fn votes(&self, folders: &[&str]) -> Vec<BTreeMap<String, String>> {
-        let sheet = shoal_store::export::votes(&self.results(folders).unwrap());
+        let sheet = shoal_export::votes(&self.results(folders).unwrap());
         sheet
             .rows
             .into_iter()

@@ -131,16 +131,13 @@ fn a_reel_in_3d_keeps_its_depth() {
     let reel = Reel::read(&film(&panels, 5, look), 2, START, look).unwrap();
     let mut stages = [Stage::load(&panels, 5, START, look).unwrap(), reel.stage()];
     (stages.iter_mut()).for_each(|stage| stage.advance_to(1.5));
-    for panel in 0..2 {
+    for (panel, spec) in panels.iter().enumerate() {
         let [direct, played] = stages
             .each_ref()
             .map(|stage| positions(stage, panel).concat());
         assert!(stages[1].stimuli()[panel].has_depth() && played.len() == 12);
         assert!((direct.iter().zip(played)).all(|(wanted, shown)| (wanted - shown).abs() < 0.52));
-        assert_eq!(
-            reel.body_length(panel),
-            look.apparent_body_length(&panels[panel])
-        );
+        assert_eq!(reel.body_length(panel), look.apparent_body_length(spec));
     }
 }
 

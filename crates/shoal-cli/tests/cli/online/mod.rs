@@ -13,9 +13,9 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
+use shoal_pilot::{Move, Preference, Voter, unseen};
 use shoal_session::{Event, Screen, Session, Word};
 use shoal_store::folder::random_secret;
-use shoal_store::pilot::{Move, Preference, Voter, unseen};
 use shoal_study::experiment::Experiment;
 use shoal_web::protocol::{Stage, State, TOO_SOON};
 use shoal_web::{Client, Outcome};

@@ -49,8 +49,8 @@ fn a_second_tab_cannot_answer_a_trial_again() {
     one.save(&server, 1);
     other.key = one.key.clone();
     other.reload(&server);
-    other.voter = shoal_store::pilot::Voter::new(
-        shoal_store::pilot::Preference::Uniform,
+    other.voter = shoal_pilot::Voter::new(
+        shoal_pilot::Preference::Uniform,
         2,
         &shoal_study::experiment::Experiment::load(&lab.path("")).unwrap(),
     );

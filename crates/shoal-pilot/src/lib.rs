@@ -1,4 +1,6 @@
 //! A simulated participant, who drives the same session and store as a person does.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
 
 mod answers;
 mod peak;
@@ -18,7 +20,7 @@ use shoal_session::{
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_study::experiment::{Block, Experiment};
 
-use crate::lab::Lab;
+use shoal_store::lab::Lab;
 
 /// As many as the thesis had.
 pub const USUAL_PARTICIPANTS: usize = 31;

@@ -7,8 +7,8 @@ use shoal_session::columns::{
 use shoal_session::{SessionStatus, Vote};
 
 use super::ExportTable;
-use crate::folder::{DisplayInfo, Mode, Store, StoredSession};
-use crate::results::Results;
+use shoal_store::folder::{DisplayInfo, Mode, Store, StoredSession};
+use shoal_store::results::Results;
 
 type Cell = fn(&StoredSession) -> String;
 

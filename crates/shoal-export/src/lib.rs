@@ -1,4 +1,6 @@
 //! The vote table and the participant table, and the formats they are written in.
+//!
+//! Internal to Shoal: nothing here is a stable interface.
 
 mod participants;
 mod psych_ds;
@@ -12,8 +14,8 @@ use shoal_base::Problem;
 use shoal_session::columns::{self, Heading};
 pub use xlsx::xlsx;
 
-use crate::folder::{Mode, journal};
-use crate::results::Results;
+use shoal_store::folder::{Mode, csv_record};
+use shoal_store::results::Results;
 
 /// Rows under described columns.
 #[derive(Debug)]
@@ -25,10 +27,8 @@ pub struct ExportTable {
 impl ExportTable {
     /// UTF-8 and RFC 4180, in every locale.
     pub fn to_csv(&self) -> String {
-        let header = journal::csv_record(self.headings.iter().map(|one| &one.name));
-        let lines = [header]
-            .into_iter()
-            .chain(self.rows.iter().map(journal::csv_record));
+        let header = csv_record(self.headings.iter().map(|one| &one.name));
+        let lines = [header].into_iter().chain(self.rows.iter().map(csv_record));
         lines.map(|line| line + "\n").collect()
     }
 }

@@ -7,10 +7,10 @@ use shoal_base::Problem;
 use unicode_normalization::UnicodeNormalization;
 
 use super::votes;
-use crate::folder::Mode;
-use crate::origin::{Origin, OutputKind};
-use crate::output;
-use crate::results::Results;
+use shoal_store::folder::Mode;
+use shoal_store::origin::{Origin, OutputKind};
+use shoal_store::output;
+use shoal_store::results::Results;
 
 const DESCRIPTION: &str = "dataset_description.json";
 const MADE_BY: &str = "exported by Shoal";

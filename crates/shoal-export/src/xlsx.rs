@@ -5,11 +5,11 @@ use shoal_base::Problem;
 use shoal_session::columns::{CellType, Heading};
 
 use super::{ExportTable, participants::participants, votes};
-use crate::results::Results;
+use shoal_store::results::Results;
 
 /// Sheets of votes, participants and the data dictionary.
 pub fn xlsx(results: &Results) -> Result<Vec<u8>, Problem> {
-    if crate::clock::now().timestamp() < 0 {
+    if shoal_store::clock::now().timestamp() < 0 {
         return Err(Problem::new(
             "the computer's clock",
             "it is before 1970, which a workbook cannot be dated with",
