@@ -134,7 +134,6 @@ fn the_forms_turn_the_thesis_into_the_groups_template() {
         .fill("Rounds", "6");
     desk.open("Groups").click("Add a setting…").click("Shape");
     desk.open("Display")
-        .click("disc, or fish in 3D")
         .fill("Wait before answering", "8")
         .fill("Zoom", "1.5")
         .click("follow");

@@ -83,10 +83,12 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
         "the study shows only recordings",
         "Remove it.",
     );
+    // The templates spell out the shape of a flat study, which is as good as its default.
+    let shape = root.section("display")?.optional(SHAPE, Item::text)?;
     add(
         "display",
         &keys::SHAPE,
-        root.section("between")?.get(SHAPE).is_some(),
+        root.section("between")?.get(SHAPE).is_some() && shape.is_some_and(|shape| shape != "disc"),
         "[between] gives each group its shape",
         "Remove it here.",
     );
