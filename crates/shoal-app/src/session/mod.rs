@@ -271,7 +271,12 @@ impl Program for SessionWindow {
         self.experimenter.update(frame.elapsed, &mut self.lab);
         self.experimenter.is_away &= self.autopilot.is_none();
         let is_idle = self.lab.session().is_none();
-        if self.experimenter.is_outdated && !self.is_handed_over() && self.replay.is_none() {
+        let has_errors = !self.experimenter.outcome.errors.is_empty();
+        if self.experimenter.is_outdated
+            && !self.is_handed_over()
+            && self.replay.is_none()
+            && !has_errors
+        {
             let again = Flow::Open(self.lab.experiment().path.clone());
             self.leaving.get_or_insert(again);
         }

@@ -11,14 +11,15 @@ use shoal_store::folder::Person;
 use crate::preferences::PreferenceFile;
 
 /// Moves those of the study with this usual folder into its results, and goes on with them.
+/// Returns what the experimenter should know of those.
 pub(super) fn take_up(
     usual: &Path,
     copies: &Copies,
     preferences: &PreferenceFile,
-) -> Result<(), Problem> {
+) -> Result<Vec<Problem>, Problem> {
     let usual = paths::resolve(usual);
     let Some(people) = preferences.read()?.unerased.remove(&usual) else {
-        return Ok(());
+        return Ok(Vec::new());
     };
     for (id, token) in people {
         let id = ParticipantId::new(&id)?;
@@ -29,7 +30,6 @@ pub(super) fn take_up(
         copies.store.begin_erasure(&person)?;
     }
     preferences.update(|all| drop(all.unerased.remove(&usual)));
-    // Whoever this cannot finish with is listed on the start screen.
-    copies.finish_erasures();
-    Ok(())
+    let erasure = copies.finish_erasures();
+    Ok([erasure.remaining, erasure.warnings].concat())
 }

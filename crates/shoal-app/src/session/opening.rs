@@ -137,7 +137,10 @@ impl Opening {
             None => opened?,
         };
         if self.results.is_none() {
-            warnings.extend(old_erasures::take_up(&usual, &lab.copies(), preferences).err());
+            warnings.extend(
+                old_erasures::take_up(&usual, &lab.copies(), preferences)
+                    .unwrap_or_else(|problem| vec![problem]),
+            );
         }
         // So that a prefix or id that another station uses is known before the first participant.
         lab.wait_for_backups(Duration::from_secs(2));

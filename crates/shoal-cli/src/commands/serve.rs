@@ -73,7 +73,9 @@ pub(crate) fn run(args: Args) -> Outcome {
 fn settle_design(experiment: &Experiment, folder: &Path, is_wanted: bool) -> Result<(), Problem> {
     match (Store::new_design_in(folder, experiment)?, is_wanted) {
         (Some(new), false) => return Err(new.problem(experiment)),
-        (Some(_), true) => Store::open(folder)?.accept_design(experiment)?,
+        (Some(_), true) => {
+            Store::create(folder, &experiment.study.id, Mode::Real)?.accept_design(experiment)?
+        }
         (None, true) => console::warn(Problem::new(
             "--new-design",
             "this design needs no yes",

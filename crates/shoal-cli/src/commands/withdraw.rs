@@ -75,7 +75,7 @@ fn question(withdrawal: &Withdrawal, results: PathBuf) -> String {
         .map(|one| format!(" ({})", one.describe()));
     let places = [&results].into_iter().chain(withdrawal.copies());
     format!(
-        "This erases {}{} for good from:{}\nIt takes them out of the exports that Shoal wrote, and deletes its reports.\nType yes to go on:",
+        "This erases {}{} for good from:{}\nIt takes them out of the CSV exports that Shoal wrote, and deletes its workbooks and reports.\nType yes to go on:",
         withdrawal.id,
         session.unwrap_or_default(),
         places

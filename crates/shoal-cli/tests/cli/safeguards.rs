@@ -113,3 +113,17 @@ fn withdrawn_test_sessions_do_not_make_the_next_design_new() {
     lab.ok(&["withdraw", "P001", "--yes"]);
     serve(&lab, &[]).unwrap();
 }
+
+#[test]
+fn a_new_station_is_asked_about_a_design_that_no_session_in_the_backup_had() {
+    let lab = Lab::backed_up(1);
+    serve(&lab, &["--results", "same"]).unwrap();
+    lab.edit("experiment.toml", "60", "61");
+    assert!(
+        serve(&lab, &["--results", "other"])
+            .unwrap_err()
+            .contains("1 earlier session")
+    );
+    serve(&lab, &["--results", "other", "--new-design"]).unwrap();
+    serve(&lab, &["--results", "other"]).unwrap();
+}

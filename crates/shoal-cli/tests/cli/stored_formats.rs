@@ -66,6 +66,28 @@ fn a_folder_of_format_1_opens_exports_and_replays() {
     opens_exports_and_replays("format-1");
 }
 
+/// It has a model matched to a recording, an exclusion, a gap, and the record of its export.
+#[test]
+fn a_folder_of_format_3_does_too_and_its_export_is_found() {
+    let lab = opens_exports_and_replays("format-3");
+    let run = lab.run(&["status", "--results", "simulated-results"]);
+    assert!(
+        run.stdout.contains("SIM003 (by hand: =came late, twice)")
+            && run.stderr.contains("cost SIM004 1 vote")
+    );
+    let erased = lab.ok(&[
+        "withdraw",
+        "SIM001",
+        "--yes",
+        "--results",
+        "simulated-results",
+    ]);
+    assert!(
+        erased.contains("Took the rows of SIM001 out of")
+            && !lab.read("simulated-votes.csv").contains("SIM001")
+    );
+}
+
 /// It has recordings, each model, 3D, a search, groups, and sessions online and in VR.
 #[test]
 fn a_folder_of_format_2_does_too_and_its_lists_are_read() {

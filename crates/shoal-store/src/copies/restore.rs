@@ -84,7 +84,8 @@ impl Copies {
         Ok(done)
     }
 
-    /// Copies in the sessions of the folder whose place this takes. Returns what could not be copied.
+    /// Copies in the sessions of the folder whose place this takes. Returns what could not be copied, and
+    /// what an erasure that ended with this could not reach.
     pub fn take_over(&self, earlier: &Path) -> Result<Vec<Problem>, Problem> {
         if !Store::exists(earlier) {
             return Ok(Vec::new());
@@ -93,7 +94,10 @@ impl Copies {
         self.store.remember_backup(earlier)?;
         let earlier = [earlier.to_owned()];
         let done = self.restore_from(&earlier, &earlier);
-        Ok(done.map_or_else(|problem| vec![problem], |done| done.problems))
+        Ok(done.map_or_else(
+            |problem| vec![problem],
+            |done| [done.problems, done.erasure.warnings].concat(),
+        ))
     }
 
     /// Other stations' sessions come too from the folders in `wholly`, and into results that have none.

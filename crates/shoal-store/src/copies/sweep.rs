@@ -71,8 +71,9 @@ impl Sweep<'_> {
         // Last, since the deleting may have made the room for it.
         let lists = store.update_lists(&lock, |_| {})?;
         drop(lock);
-        // The results' own record stands for all that is left anywhere.
-        if store.folder() != results && person.token.is_some() {
+        // The results' own record stands for all that is left anywhere. A study's usual folder keeps
+        // one too, since it is opened when the folder that was chosen instead is unplugged.
+        if store.folder() != results && person.token.is_some() && store.study_folder().is_none() {
             store.end_erasure(&person)?;
         }
         for (folder, namesake) in take(&mut traces.namesakes) {
@@ -123,6 +124,13 @@ impl Sweep<'_> {
         let mut traces = self
             .marks
             .search(&folder, &self.searched, MAX_STUDY_ENTRIES);
+        self.erasure.warnings.extend(traces.is_cut_short.then(|| {
+            Problem::new(
+                folder.display(),
+                format!("only the top {MAX_STUDY_ENTRIES} files here were searched for copies of your own"),
+                "If you have copied an export or a report deep into this folder, see to it yourself.",
+            )
+        }));
         // Shoal deletes only what a killed export of this person left.
         traces
             .temporary

@@ -158,7 +158,11 @@ impl Copies {
             )
         }));
         if erasure.remaining.is_empty() {
-            erasure.remaining.extend(store.end_erasure(person).err());
+            let mut unfinished = all()
+                .rev()
+                .filter(|store| store.unfinished_erasures().contains(person));
+            let ended = unfinished.try_for_each(|store| store.end_erasure(person));
+            erasure.remaining.extend(ended.err());
         }
         (erasure, untouched)
     }

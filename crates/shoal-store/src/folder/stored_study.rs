@@ -5,12 +5,13 @@ use std::path::Path;
 use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_session::{PlannedTrial, Script};
+use shoal_study::experiment::templates::blanks;
 use shoal_study::experiment::{DEFAULT_FILE, Exclusions, Experiment, Plan, TextReader};
 use shoal_study::recordings::Loaded;
 use shoal_view::Footage;
 
 use super::layout::HEADER;
-use super::{RESTORE, StoredSession, recordings};
+use super::{Mode, RESTORE, StoredSession, recordings};
 
 impl StoredSession {
     fn with_tracks(&self, footage: &Footage) -> Result<Footage, Problem> {
@@ -75,6 +76,19 @@ impl StoredSession {
         Plan::of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?)
             .ok()?
             .participants
+    }
+
+    /// A session goes on under the texts that it began with, and an earlier Shoal let those have blanks.
+    pub fn check_consent(&self) -> Result<(), Problem> {
+        if self.header.mode != Mode::Real || blanks::find(&self.kept_text("consent.md")?).is_empty()
+        {
+            return Ok(());
+        }
+        Err(Problem::new(
+            &self.id,
+            "they agreed to a consent text with blanks, so no more votes are taken from them",
+            "Abandon the session, which keeps its votes, or withdraw it.",
+        ))
     }
 
     /// The exclusion rules in its copy of the file.

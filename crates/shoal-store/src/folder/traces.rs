@@ -94,6 +94,8 @@ pub(crate) struct Traces {
     pub(crate) temporary: Vec<PathBuf>,
     /// Other files that may hold them, each with the reason.
     pub(crate) files: Vec<(PathBuf, Reason)>,
+    /// It stopped before it had looked at everything.
+    pub(crate) is_cut_short: bool,
     /// Other sessions under their id.
     pub(crate) namesakes: Vec<(PathBuf, Identity)>,
 }
@@ -159,6 +161,7 @@ impl Marks {
                 open.extend(self.entries_to_search(&path, &mut traces));
             }
         }
+        traces.is_cut_short = !open.is_empty();
         traces
     }
 

@@ -226,6 +226,7 @@ impl Collector {
             }
             // A pilot may hurry.
             if matches!(record, Record::Answer(_)) && self.store.mode() != Mode::Simulated {
+                stored.check_consent()?;
                 let mut hurried = lock(&self.hurried);
                 if is_too_soon(stored) {
                     hurried.insert(key.token());

@@ -51,7 +51,29 @@ impl Store {
         if self.mode() != Mode::Real || self.has_accepted(&design) {
             return Ok(None);
         }
-        let (lists, mut earlier) = (self.lists()?, Vec::new());
+        if self.session_folders()?.is_empty() {
+            return Ok(Self::new_design_in_backups(experiment));
+        }
+        self.unlike_every_session(experiment)
+    }
+
+    /// A station with no sessions yet goes by those of the others.
+    fn new_design_in_backups(experiment: &Experiment) -> Option<NewDesign> {
+        let backups = experiment
+            .study
+            .backups
+            .iter()
+            .flat_map(|folder| Self::open(folder));
+        let backups =
+            backups.filter(|backup| backup.check_holds(&experiment.study.id, Mode::Real).is_ok());
+        backups
+            .flat_map(|backup| backup.unlike_every_session(experiment))
+            .flatten()
+            .next()
+    }
+
+    fn unlike_every_session(&self, experiment: &Experiment) -> Result<Option<NewDesign>, Problem> {
+        let (design, lists, mut earlier) = (experiment.design(), self.lists()?, Vec::new());
         // From the last, which nearly always has the design, so that one session is all that is read.
         for folder in self.session_folders()?.into_iter().rev() {
             match StoredSession::read(&folder).map(|session| session.header) {
@@ -82,7 +104,8 @@ impl Store {
     ) -> Result<Option<NewDesign>, Problem> {
         match Self::open(folder) {
             Ok(store) if store.study() == experiment.study.id => store.new_design(experiment),
-            _ => Ok(None),
+            Ok(_) => Ok(None),
+            Err(_) => Ok(Self::new_design_in_backups(experiment)),
         }
     }
 

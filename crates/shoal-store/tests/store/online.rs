@@ -321,3 +321,16 @@ fn a_vote_that_is_sent_again_after_a_gap_is_confirmed_and_counts_once() {
     }
     assert_eq!(study.column(&["data"], "trial_index"), ["2", "3", "4"]);
 }
+
+#[test]
+fn no_vote_is_taken_from_someone_who_agreed_to_a_text_with_blanks() {
+    let study = Study::new(&format!("{SMALL}{NO_WAIT}"));
+    fs::write(study.path("text.md"), "Ask [FILL IN: who].").unwrap();
+    let checkpoint = open(&study).admit(&key("a"), None, None).unwrap();
+    fs::write(study.path("text.md"), "Ask Åke.").unwrap();
+    let collector = open(&study);
+    let vote = next_record(&collector, &mut checkpoint.start());
+    let refusal = collector.save(&key("a"), 0, &vote);
+    assert!(matches!(refusal, Err(Refusal::Trouble(problem)) if problem.cause.contains("blanks")));
+    collector.save(&key("a"), 0, &Record::Erase).unwrap();
+}

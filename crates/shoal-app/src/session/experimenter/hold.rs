@@ -88,17 +88,6 @@ pub(super) fn keep_old_stimuli(lab: &Lab) -> Result<(), Problem> {
     draft.save()
 }
 
-/// A session goes on under the texts that it began with, and an earlier Shoal let those have blanks.
 pub(super) fn check_resumable(attendee: &Attendee) -> Result<(), Problem> {
-    let session = StoredSession::read(&attendee.folder)?;
-    if session.header.mode != Mode::Real
-        || blanks::find(&session.experiment()?.texts.consent).is_empty()
-    {
-        return Ok(());
-    }
-    Err(Problem::new(
-        &attendee.id,
-        "they agreed to a consent text with blanks, so no more votes are taken from them",
-        "Abandon the session, which keeps its votes, or withdraw it.",
-    ))
+    StoredSession::read(&attendee.folder)?.check_consent()
 }

@@ -51,7 +51,7 @@ pub(super) fn show(
                 .map(|place| format!("    {}", place.display()))
                 .collect::<Vec<_>>()
                 .join("\n"),
-            "It takes them out of the exports that Shoal wrote, and deletes its reports. A file that you have edited is only named. It cannot be undone."
+            "It takes them out of the CSV exports that Shoal wrote, and deletes its workbooks and reports. A file that you have edited is only named. It cannot be undone."
                 .into(),
         ];
         match ask(

@@ -12,6 +12,7 @@ use crate::flow::Flow;
 use crate::session::action::{Output, Request};
 use crate::session::display_watch::DisplayWatch;
 use crate::session::experimenter::ExperimenterState;
+use crate::session::experimenter::Hold;
 use crate::theme::{self, ERROR, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
 use crate::window::Monitor;
@@ -88,7 +89,10 @@ impl Start<'_> {
         let takes_focus = !experimenter.focused_id && experimenter.takes_input();
         // The margin leaves room for the ring around a button that has the focus.
         let asked = egui::Frame::new().inner_margin(4).show(ui, |ui| {
-            hold::show(ui, held, self.lab.experiment(), takes_focus)
+            // In a study under way, Enter is a habit that must not start a demonstration.
+            let is_under_way = !experimenter.overview.attendees.is_empty();
+            let offers_enter = takes_focus && !(is_under_way && matches!(held, Hold::Blanks(_)));
+            hold::show(ui, held, self.lab.experiment(), offers_enter)
         });
         experimenter.focused_id |= takes_focus;
         self.requests.extend(asked.inner);

@@ -79,7 +79,10 @@ fn in_plain_text(text: &str) -> Vec<Blank> {
         let own = &rest[..after.find(first_word).unwrap_or(rest.len())];
         let own = own.split("\n\n").next().unwrap_or_default();
         // One that has lost its bracket ends with its line, so that filling it takes nothing else.
-        let (wanted, length) = match own.split_once(']') {
+        let (wanted, length) = match own
+            .split_once(']')
+            .filter(|(wanted, _)| !wanted.contains('['))
+        {
             Some((wanted, _)) => (wanted, wanted.len() + 1),
             None => {
                 let line = own.lines().next().unwrap_or_default();
@@ -194,6 +197,10 @@ mod tests {
         assert_eq!(
             fill("Ask [FILL IN: who\n\nSee [this](x).", ["Åke"]),
             "Ask Åke\n\nSee [this](x)."
+        );
+        assert_eq!(
+            fill("Ask [FILL IN: who\nSee [this](x).", ["Åke"]),
+            "Ask Åke\nSee [this](x)."
         );
     }
 
