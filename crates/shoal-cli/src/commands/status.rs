@@ -327,10 +327,14 @@ fn integrity(status: &Status) -> Vec<String> {
         .first()
         .filter(|_| lengths.len() == 1)
         .map_or("their trials".into(), |&length| count(length, "trial"));
-    let verdict = if rows(&complete) == expected {
-        "matches"
-    } else {
-        "DOES NOT MATCH"
+    let gaps: usize = complete
+        .iter()
+        .map(|session| session.answered() - session.votes.len())
+        .sum();
+    let verdict = match gaps {
+        _ if rows(&complete) + gaps != expected => "DOES NOT MATCH".into(),
+        0 => "matches".into(),
+        gaps => format!("and {gaps} lost to damage match"),
     };
     let mut lines = vec![match complete.len() {
         0 => "Rows      none from finished sessions".into(),
