@@ -8,7 +8,7 @@ use shoal_store::copies::Withdrawal;
 use shoal_store::folder::Token;
 
 use crate::console::{self, Failure, Outcome};
-use crate::location::{self, Location};
+use crate::location::Location;
 
 /// Erase one participant from the results, every backup, and each export and report that Shoal wrote
 ///
@@ -50,13 +50,6 @@ pub(crate) fn run(args: Args) -> Outcome {
         console::print(&format!("{sentence}\n"))?;
     }
     erasure.warnings.iter().for_each(console::warn);
-    if store
-        .unfinished_erasures()
-        .iter()
-        .any(|person| *person != withdrawal.person)
-    {
-        location::tell_of(&found.finish_erasures());
-    }
     erasure.remaining.iter().for_each(console::error);
     if erasure.remaining.is_empty() {
         return Ok(());

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_files::paths;
+use shoal_session::SessionStatus;
 
 use super::outputs::OutputEraser;
 use super::sweep::Sweep;
 use super::{Copies, Erasure, Withdrawal};
-use crate::folder::Store;
 use crate::folder::traces::Marks;
+use crate::folder::{Person, Store};
 
 impl Copies {
     /// Once this has begun, it is finished by whichever program opens the results next.
@@ -26,7 +27,31 @@ impl Copies {
         let _turn = store.wait_to_erase()?;
         // Again, since whoever had the turn before may have ended it.
         store.begin_erasure(person)?;
+        let same_recruit = person
+            .token
+            .iter()
+            .flat_map(|token| store.with_same_recruiter_id(token));
+        let kept = same_recruit.filter(|session| session.status() != SessionStatus::Abandoned);
+        let kept = Vec::from_iter(kept.map(|session| {
+            Problem::new(
+                session.folder.display(),
+                format!(
+                    "this session has the same recruiter's id as {}, and was left alone",
+                    withdrawal.id
+                ),
+                format!(
+                    "If the person has asked to be erased, also run: shoal withdraw \"{}\"",
+                    session.id
+                ),
+            )
+        }));
         let (mut erasure, untouched) = self.carry_out(withdrawal);
+        erasure.warnings.extend(kept);
+        let others = self.carry_out_all_but(Some(person));
+        erasure.done.extend(others.done);
+        erasure
+            .warnings
+            .extend(others.remaining.into_iter().chain(others.warnings));
         let sentence = |folder: &PathBuf| {
             format!(
                 "Nothing of {} is left in {}.",
@@ -64,7 +89,17 @@ impl Copies {
                 return all;
             }
         };
-        for person in store.unfinished_erasures() {
+        let finished = self.carry_out_all_but(None);
+        Erasure {
+            remaining: [all.remaining, finished.remaining].concat(),
+            ..finished
+        }
+    }
+
+    fn carry_out_all_but(&self, done: Option<&Person>) -> Erasure {
+        let (mut all, mut people) = (Erasure::default(), self.store.unfinished_erasures());
+        people.retain(|person| Some(person) != done);
+        for person in people {
             let withdrawal = self.withdrawal_of(person);
             let ((erasure, _), id) = (self.carry_out(&withdrawal), &withdrawal.id);
             if erasure.remaining.is_empty() {

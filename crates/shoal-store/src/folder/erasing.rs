@@ -108,6 +108,12 @@ impl Store {
     pub(crate) fn erase(&self, identity: &Identity, _: &FolderLock) -> Result<(), Problem> {
         let folders = self.folders_of(|found| found.key() == identity.key())?;
         let had_finished = (folders.iter()).any(|(folder, _)| was_finished_online(folder));
+        // A recruit who had to start over is erased with their first attempt.
+        for earlier in self.with_same_recruiter_id(&identity.token) {
+            if earlier.status() == SessionStatus::Abandoned {
+                self.begin_erasure(&earlier.header.identity().into())?;
+            }
+        }
         let note = || self.note_erased(&identity.token, had_finished);
         let noted = note();
         for (folder, _) in &folders {
@@ -116,6 +122,24 @@ impl Store {
         // The note may fit now. If not, erasing the id matters more.
         let _ = noted.or_else(|_| note());
         self.erase_recruiter_id(&identity.token)
+    }
+
+    /// The other sessions that the same recruiter's id began.
+    pub(crate) fn with_same_recruiter_id(&self, token: &Token) -> Vec<StoredSession> {
+        let Some(id) = self.recruiter_id(token) else {
+            return Vec::new();
+        };
+        let tokens = self
+            .recruiter_ids()
+            .remove(&id.to_lowercase())
+            .unwrap_or_default();
+        let others =
+            self.folders_of(|other| other.token != *token && tokens.contains(&other.token));
+        (others
+            .iter()
+            .flatten()
+            .flat_map(|(folder, _)| StoredSession::read(folder)))
+        .collect()
     }
 
     /// Erases everyone on `lists` who is still here.

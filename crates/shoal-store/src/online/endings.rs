@@ -4,21 +4,14 @@
 use std::sync::Arc;
 
 use shoal_base::Problem;
-use shoal_session::{Checkpoint, Ending, Position, SessionStatus};
+use shoal_session::{Checkpoint, Ending, Position};
 
+use super::saving::ending;
 use super::{Collector, Refusal, Saved, lock};
 use crate::copies::Copies;
 use crate::folder::layout::ENDED_EARLY;
 use crate::folder::{Key, StoredSession, Token, has_finishing_line};
 use crate::lab::SelfErasure;
-
-/// Of a session that is over. Whoever has answered every trial has finished, as in the exports.
-pub(super) fn ending(stored: &StoredSession) -> Ending {
-    match stored.status() {
-        SessionStatus::Finished => Ending::Finished,
-        _ => Ending::Kept,
-    }
-}
 
 impl Collector {
     /// The last screen, with today's texts, of a session that cannot be taken up. None unless what is

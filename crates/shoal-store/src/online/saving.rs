@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use shoal_base::Problem;
 use shoal_session::{
-    Checkpoint, Ending, ParticipantId, PlannedTrial, Position, Progress, Record, Vote, unanswered,
+    Checkpoint, Ending, ParticipantId, PlannedTrial, Position, Progress, Record, SessionStatus,
+    Vote, unanswered,
 };
 
-use super::endings::ending;
 use super::{Collector, Refusal, lock};
 use crate::clock;
 use crate::folder::{Claim, DisplayInfo, Identity, Key, Mode, StoredSession};
@@ -25,6 +25,14 @@ pub struct Saved {
     pub participant: ParticipantId,
     /// Of the trial that was answered, if it gives feedback.
     pub real_panel: Option<usize>,
+}
+
+/// Of a session that is over. Whoever has answered every trial has finished, as in the exports.
+pub(super) fn ending(stored: &StoredSession) -> Ending {
+    match stored.status() {
+        SessionStatus::Finished => Ending::Finished,
+        _ => Ending::Kept,
+    }
 }
 
 /// Whether the next trial cannot yet have been watched for as long as it asks. A page only shows a

@@ -321,3 +321,25 @@ fn an_export_is_not_written_if_someone_in_it_has_withdrawn_meanwhile() {
         .unwrap_err();
     assert!(refusal.place.contains("P001") && !path.exists());
 }
+
+#[test]
+fn a_recruit_s_abandoned_attempt_goes_with_them_but_their_finished_session_not_with_that() {
+    for (who, left) in [("P002", 0), ("P001", 1)] {
+        let study = Study::new(SMALL);
+        let mut lab = study.lab();
+        lab.begin(None).unwrap();
+        lab.play_until(|session| session.answered() == 1);
+        drop(lab);
+        study.lab().abandon(&id("P001")).unwrap();
+        study.lab().take_part();
+        let ids = study.store().private_folder().join("recruiter-ids");
+        fs::create_dir_all(&ids).unwrap();
+        for token in study.column(&["data"], "session_token") {
+            fs::write(ids.join(token), "erin").unwrap();
+        }
+        let erasure = study.withdraw(who).unwrap();
+        assert_eq!((erasure.remaining.len(), erasure.warnings.len()), (0, left));
+        assert_eq!(study.store().session_folders().unwrap().len(), left);
+        assert_eq!(fs::read_dir(ids).unwrap().count(), left);
+    }
+}
