@@ -151,12 +151,10 @@ async fn keep_up(site: &Site) {
 fn report(site: &Site, erasures: Vec<SelfErasure>) {
     for erasure in erasures {
         let again = format!("run: shoal withdraw \"{}\"", erasure.participant);
-        site.log.add(Message::Note(erasure.summary(&again)));
-        erasure
-            .remaining()
-            .into_iter()
-            .chain(erasure.warnings().iter().cloned())
-            .for_each(|problem| site.log.add(Message::Warning(problem)));
+        let problems = (erasure.remaining().into_iter()).chain(erasure.warnings().iter().cloned());
+        let mut messages = vec![Message::Note(erasure.summary(&again))];
+        messages.extend(problems.map(Message::Warning));
+        site.log.add_together(messages);
     }
     for problem in site
         .collector

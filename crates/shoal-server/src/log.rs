@@ -31,11 +31,20 @@ impl Log {
     }
 
     pub(crate) fn add(&self, message: Message) {
+        self.add_together(vec![message]);
+    }
+
+    /// They keep their order, since one may lead up to the next.
+    pub(crate) fn add_together(&self, messages: Vec<Message>) {
+        let (now, time) = (Instant::now(), clock::now());
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        latest.insert(0, (Instant::now(), clock::now(), message.clone()));
-        latest.truncate(KEPT);
+        latest.splice(
+            ..0,
+            messages.iter().map(|message| (now, time, message.clone())),
+        );
+        latest.truncate(KEPT.max(messages.len()));
         drop(latest);
-        (self.tell)(message);
+        messages.into_iter().for_each(self.tell);
     }
 
     /// Unless one with the same remedy has just been said.
@@ -58,5 +67,24 @@ impl Log {
             .iter()
             .map(|(_, time, message)| (*time, message.clone()))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Log, Message};
+
+    #[test]
+    fn the_latest_come_first_and_those_that_belong_together_keep_their_order() {
+        let (log, note) = (Log::new(drop), |text: &str| Message::Note(text.into()));
+        log.add(note("earlier"));
+        log.add_together(vec![note("See to the following"), note("a backup")]);
+        let texts: Vec<_> = (log.latest().into_iter())
+            .map(|(_, message)| match message {
+                Message::Note(text) => text,
+                Message::Warning(problem) => problem.cause,
+            })
+            .collect();
+        assert_eq!(texts, ["See to the following", "a backup", "earlier"]);
     }
 }

@@ -58,7 +58,12 @@ pub enum Element {
         hint: String,
     },
     /// The address that leads back to this session. Only in a browser.
-    OwnLink,
+    OwnLink {
+        /// The label of the button that copies it.
+        copy: String,
+        /// What that button says once it has.
+        copied: String,
+    },
     /// A box to match to a bank card. Only in a browser.
     CardGauge,
     /// In points.

@@ -100,6 +100,13 @@ words! {
     ClaimText "claim_text" "Someone has started this study in this browser. Go on with their answers only if that was you.",
     ClaimLinkText "claim_link_text" "This link leads to the answers of someone who has taken part. Go on only if that was you.",
     Claim "claim" "That was me",
+    ClaimUnfinished "claim_unfinished" "unfinished",
+    ClaimProgress "claim_progress" "{number} of {total} answered",
+    ClaimEnded "claim_ended" "ended",
+    ClaimUnfinishedText "claim_unfinished_text" "Only unfinished sessions are listed. If you have reached the last screen, none of them is yours.",
+    AlreadyFinished "already_finished" "I have already finished",
+    AlreadyFinishedText "already_finished_text" "There is nothing more to do, and you can close this page. To erase your answers, open the link from your last screen, or write to the researcher.",
+    BegunText "begun_text" "These answers were begun on {time}.",
     StartAnew "start_anew" "That was someone else",
     WaitingTitle "waiting_title" "Waiting for the server",
     WaitingText "waiting_text" "The study's server cannot be reached, or cannot save just now. Check your connection, and keep this page open. It goes on by itself.",
@@ -107,6 +114,7 @@ words! {
     FullText "full_text" "It has no free place just now. Nothing about you has been stored. Thank you for your interest.",
     LinkTitle "link_title" "This link cannot be used here",
     NoIdText "no_id_text" "Your id is missing from it. Please open the study from the site where you signed up.",
+    DisownedText "disowned_text" "You said that it is someone else's. Open your own link again, from the site where you signed up. If you said so by mistake, that link lets you go on.",
     UsedIdText "used_id_text" "The study has already been started with your id. To go on, open the link in the browser where you began, or write to the researcher.",
     TakenPartText "taken_part_text" "Your id has been used for this study, and nobody can take part twice.",
     DamagedLinkText "damaged_link_text" "It is damaged, or leads to no answers in this study, so nothing has been erased. Try the whole link again. Or write to the researcher who is named below, and give your participant id.",
@@ -115,6 +123,8 @@ words! {
     NoRoomTitle "no_room_title" "This window is too small for the study",
     CardTitle "card_title" "Measure your screen",
     CardText "card_text" "Hold a bank card against the screen. Move the slider until the box is as wide as the card. No camera is used.",
+    CopyLink "copy_link" "Copy the link",
+    LinkCopied "link_copied" "Copied",
     EraseLater "erase_later" "Erase my answers",
     EraseLaterText "erase_later_text" "This cannot be undone.",
     Return "return" "Finish and return",
@@ -169,8 +179,11 @@ pub struct Words(BTreeMap<Word, String>);
 
 impl Words {
     /// Replaces a word. False, with nothing changed, if the text is empty or has other {blanks}.
+    /// Only the additions to the consent text may be empty, which leaves them out.
     pub fn replace(&mut self, word: Word, text: &str) -> bool {
-        let fits = !text.trim().is_empty() && blanks(text) == blanks(word.default_text());
+        let may_be_empty = matches!(word, Word::StoredOnline | Word::StoredRecruiterId);
+        let fits = (may_be_empty || !text.trim().is_empty())
+            && blanks(text) == blanks(word.default_text());
         if fits {
             self.0.insert(word, text.to_owned());
         }

@@ -77,7 +77,7 @@ test("a mixed study outlasts a reload and a dropped connection, and its votes re
   const [site, person] = [await recruiter(t), await Person.arrive(t)];
   const lab = new Lab(t, "turing", `${site.section}${MIXED}`);
   await lab.serve();
-  await person.browser.get(`${lab.url}?PID=5f3abc&STUDY_ID=1`);
+  await person.browser.get(`${lab.url}?PID=5f3abc?STUDY_ID=1`);
   const typed = `${MARKUP} åäö, "so"`;
   const replies = [
     () => person.press("4", "2", ENTER),
@@ -118,7 +118,7 @@ test("a mixed study outlasts a reload and a dropped connection, and its votes re
   await person.checkAccessibility();
   const fetched = await person.run(() => performance.getEntriesByType("resource").map((entry) => entry.name));
   assert.ok(fetched.length > 3 && fetched.every((url) => url.startsWith(lab.url)), fetched.join());
-  const ownLink = await (await person.find(".own-link a")).getAttribute("href");
+  const ownLink = await (await person.find(".own-link span")).getText();
   await person.choose("Finish and return");
   await person.waitForAddress(`${site.url}/finish?code=5f3abc`);
 

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Key } from "selenium-webdriver";
 import { Lab, recruiter } from "./lab.js";
 import { ENTER, Person, until } from "./person.js";
 
@@ -27,10 +28,11 @@ async function vote(person, trial, key) {
   await person.waitFor(new RegExp(`^\\S+ ${trial + 1} `));
 }
 
-async function erase(person) {
+async function erase(person, naming) {
   await person.waitFor(/^Farewell\(Finished.*ready/);
   await person.choose("Erase my answers");
   await person.waitFor(/Leaving.*ready/);
+  assert.match(await person.text(), naming);
   await person.choose("Erase my answers");
   await person.waitFor(/^Farewell\(PartlyErased.*ready/);
 }
@@ -87,18 +89,18 @@ test("each of two people comes back to their own session, and erases only their 
   await vote(person, 0, "2");
   await reopen(person, lab.url);
   await person.waitFor(/^Claim ready/);
-  assert.equal(await buttons(person), 3);
+  assert.equal(await buttons(person), 4);
   await goOn(person, 0);
   await vote(person, 1, "2");
   assert.match(await person.waitFor(/^Farewell.*ready/).then(() => person.text()), /WEB002/);
   assert.deepEqual(votes(lab), ["WEB001 1", "WEB002 2", "WEB002 2"]);
-  await erase(person);
+  await erase(person, /begun on .*\d\d:\d\d/);
   // Being asked has left no mark on the first person's session.
   assert.doesNotMatch(lab.read(`results/test/sessions/WEB001/events.jsonl`), /resumed/);
 
   await reopen(person, lab.url);
   await person.waitFor(/^Claim ready/);
-  assert.equal(await buttons(person), 2);
+  assert.equal(await buttons(person), 3);
   await goOn(person, 0);
   await vote(person, 1, "1");
   await person.waitFor(/^Farewell.*ready/);
@@ -114,6 +116,62 @@ test("each of two people comes back to their own session, and erases only their 
   await reopen(person, lab.url);
   await person.waitFor(/^Introduction/);
   assert.equal(await person.run(() => localStorage.length), 0);
+});
+
+test("someone who has finished is not offered another's session as their own, and can copy their link", async (t) => {
+  const [lab, person] = [new Lab(t, "thesis", SMALL), await Person.arrive(t)];
+  await lab.serve();
+  await person.browser.get(lab.url);
+  await begin(person);
+  await vote(person, 0, "1");
+  await reopen(person, lab.url);
+  await person.disown();
+  await begin(person);
+  await vote(person, 0, "2");
+  await vote(person, 1, "2");
+  await person.waitFor(/^Farewell.*ready/);
+  await person.browser.navigate().refresh();
+  await person.waitFor(/^Claim ready/);
+  assert.match(await person.text(), /ended\)\s+That was me \(.*unfinished/);
+  await person.claim();
+  await person.waitFor(/^Farewell.*ready/);
+
+  assert.equal(await person.run(() => document.querySelectorAll(".own-link a").length), 0);
+  // As on plain http.
+  await person.run(() => void delete Navigator.prototype.clipboard);
+  await person.choose("Copy the link");
+  assert.match(await person.text(), /Copied/);
+  await person.run(() => document.body.appendChild(document.createElement("input")).focus());
+  await person.browser.actions().keyDown(Key.CONTROL).sendKeys("v").keyUp(Key.CONTROL).perform();
+  assert.match(await person.run(() => document.activeElement.value), /^http:\S+#[0-9a-f]{32}$/);
+  await person.choose("Finish");
+  await person.waitFor(/^Done/);
+
+  await person.browser.navigate().refresh();
+  await person.waitFor(/^Claim ready/);
+  assert.match(await person.text(), /Only unfinished[^]*\d:\d\d:\d\d.*unfinished, 1 of 2 answered/);
+  await person.choose("I have already finished");
+  await person.waitFor(/^AlreadyFinished ready/);
+  assert.match(await person.text(), /nothing more to do/);
+  await person.choose("Back");
+  await goOn(person);
+  assert.deepEqual(votes(lab), ["WEB001 1", "WEB002 2", "WEB002 2"]);
+});
+
+test("a consent that the server refuses leaves no session to claim", async (t) => {
+  const [lab, person] = [new Lab(t, "thesis", SMALL), await Person.arrive(t)];
+  await lab.serve();
+  await person.browser.get(lab.url);
+  await person.waitFor(/^Introduction.*ready/);
+  await lab.kill();
+  lab.write("text.md", "# Other words");
+  await lab.serve();
+  assert.match(await person.consent(), /^Introduction/);
+  assert.equal(await person.run(() => localStorage.length), 0);
+  await person.browser.navigate().refresh();
+  await begin(person);
+  await vote(person, 0, "1");
+  assert.equal(await person.run(() => localStorage.length), 1);
 });
 
 test("a tab that was left open asks who is there", async (t) => {
@@ -155,12 +213,12 @@ test("a recruit keeps the completion link, and their address or own link opens n
   await reopen(person, address);
   await person.disown();
   await person.waitFor(/^Farewell\(NothingStored.*ready/);
-  assert.match(await person.text(), /Your id is missing/);
-  await person.browser.get(address);
+  assert.match(await person.text(), /Open your own link again/);
+  await person.browser.get(`${lab.url}?PID={{%PID%}}?PID=a`);
   await goOn(person);
   await vote(person, 1, "1");
   await person.waitFor(/^Farewell.*ready/);
-  const ownLink = await (await person.find(".own-link a")).getAttribute("href");
+  const ownLink = await (await person.find(".own-link span")).getText();
 
   await reopen(person, address);
   await person.waitFor(/^Farewell\(NothingStored.*ready/);
@@ -170,6 +228,8 @@ test("a recruit keeps the completion link, and their address or own link opens n
   await person.waitFor(/^DamagedLink ready/);
   assert.match(await person.text(), /damaged[^]*fish@lab.example/);
   await person.checkAccessibility();
+  await reopen(person, ownLink.slice(0, -32));
+  await person.waitFor(/^DamagedLink ready/);
   await reopen(person, ownLink.slice(0, -32) + "0".repeat(32));
   await person.claim();
   await person.waitFor(/^DamagedLink/);
@@ -179,7 +239,7 @@ test("a recruit keeps the completion link, and their address or own link opens n
   await person.waitFor(/^Claim ready/);
   assert.equal(await person.browser.getCurrentUrl(), lab.url);
   await person.claim();
-  await erase(person);
+  await erase(person, /WEB001/);
   assert.deepEqual([lab.sessions(), await person.run(() => localStorage.length)], [[], 0]);
   await returnToRecruiter(person, site);
   await reopen(person, address);

@@ -26,8 +26,17 @@ function giveUp(error, text = unsupported) {
   throw error;
 }
 
+/**
+ * A recruiter may add its parameters after a second `?`, or after a blank that it has not filled.
+ * @param {string} name
+ */
+function readRecruiterId(name) {
+  const values = new URLSearchParams(location.search.replaceAll("?", "&")).getAll(name);
+  return values.find((value) => /^\s*[a-z0-9]/i.test(value)) ?? values[0] ?? null;
+}
+
 async function run() {
-  const recruiterId = idParameter ? new URLSearchParams(location.search).get(idParameter) : null;
+  const recruiterId = idParameter ? readRecruiterId(idParameter) : null;
   const keeper = new Keeper(scope ?? "", recruiterId ?? "");
   const [bytes, extra] = await Promise.all([
     download(depth === undefined ? "shoal.wasm" : "shoal-3d.wasm"),
@@ -39,8 +48,7 @@ async function run() {
     key: keeper.key,
     recruiter_id: recruiterId,
     held: keeper.held,
-    earlier: keeper.earlier,
-    is_from_link: keeper.isFromLink,
+    arrival: keeper.arrival,
     browser: describeBrowser(),
   };
   /** @type {View} */
@@ -63,6 +71,7 @@ async function run() {
       if (before.offers_vr) void headset?.enter(send, advance);
       else if (view.wants_fullscreen) askForFullscreen();
     }
+    if (view.progress && String(view.progress) !== String(before.progress)) keeper.noteProgress(view.progress);
     if (view.key_order && JSON.stringify(view.key_order) !== JSON.stringify(before.key_order))
       keeper.follow(view.key_order);
     // The button stays, for someone who comes back to the page.

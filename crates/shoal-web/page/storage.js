@@ -3,24 +3,29 @@
 // The browser keeps a key from consent until the last screen, and the tab keeps it a little longer.
 // Neither is used until someone has claimed it, which holds for one loading of the page.
 
-/** @import { KeyOrder } from "./types.js" */
+/** @import { Arrival, KeyOrder, Progress } from "./types.js" */
 
 /**
  * @typedef {object} Session
  * @property {string} key
  * @property {number} [began] In milliseconds since 1970.
  * @property {boolean} [isFromLink]
+ * @property {Progress} [progress]
+ * @property {boolean} [hasEnded]
  */
 
 /**
  * @typedef {object} Tab What the tab's entry in the history holds.
  * @property {Session} [session]
  * @property {number} [answered] When someone said that the session is theirs or, with none, that none is.
+ * @property {boolean} [hasDisownedLink]
  */
 
 const KEY = /(?<![0-9a-z])[0-9a-f]{32}(?![0-9a-z])/;
 /** Sites add other things to a link, such as `#_=_`. */
 const PART_OF_A_KEY = /^[0-9a-f]+$|[0-9a-f]{8}/;
+/** A link that was cut off before its key, perhaps at the end of a sentence. */
+const NO_KEY = /#[).,]*$/;
 const ANSWER_LASTS_MS = 60_000;
 
 const newKey = () =>
@@ -59,10 +64,27 @@ function write(name, value) {
  */
 const setTab = (tab, address) => history.replaceState(tab, "", address);
 
+/**
+ * With seconds, since two people may begin within a minute.
+ * @param {Session} session
+ */
+function beganText({ began }) {
+  if (!began) return "";
+  const language = document.documentElement.lang.replace("_", "-");
+  try {
+    return new Date(began).toLocaleString([language], { dateStyle: "medium", timeStyle: "medium" });
+  } catch {
+    return new Date(began).toLocaleString();
+  }
+}
+
 export class Keeper {
   #study;
   #name;
   #hasRecruiterId;
+  #isFromLink;
+  #hasDisownedLink;
+  /** @type {Session} */
   #session;
   /** @type {Session[]} Those that the person is to be asked about, the latest first. */
   #earlier = [];
@@ -81,12 +103,13 @@ export class Keeper {
     // The key leaves the address at once, where the next person could read it.
     if (linked) setTab({ session: { key: linked, isFromLink: true } }, location.pathname + location.search);
     /** @type {Tab} */
-    const { session, answered = 0 } = history.state ?? {};
-    setTab({ session });
-    const isDamaged = !linked && PART_OF_A_KEY.test(hash);
+    const { session, answered = 0, hasDisownedLink = false } = history.state ?? {};
+    setTab({ session, hasDisownedLink });
+    this.#hasDisownedLink = hasDisownedLink;
+    const isDamaged = !linked && (PART_OF_A_KEY.test(hash) || (!this.#hasRecruiterId && NO_KEY.test(location.href)));
     const isAnswered = !isDamaged && Date.now() - answered < ANSWER_LASTS_MS;
     this.#session = (isAnswered && session) || { key: newKey() };
-    this.isFromLink = isDamaged || Boolean(session?.isFromLink);
+    this.#isFromLink = isDamaged || Boolean(session?.isFromLink);
     if (!isAnswered && !isDamaged) this.#earlier = session?.isFromLink ? [session] : this.#known(session);
 
     // One tab has a session at a time, so that none waits in the background for the wrong person.
@@ -102,7 +125,10 @@ export class Keeper {
   #known(ofTab) {
     /** @type {Session[]} */
     const sessions = [
-      ...readAll(`${this.#name} began `).map(([key, began]) => ({ key, began: Number(began) })),
+      ...readAll(`${this.#name} began `).map(([key, value]) => {
+        const [began, answered, total] = value.split(" ").map(Number);
+        return { key, began, progress: total ? /** @type {Progress} */ ([answered, total]) : undefined };
+      }),
       // Sessions that were begun with an earlier version of Shoal have no time.
       ...readAll(`${this.#name} key`).map(([, key]) => ({ key })),
     ];
@@ -114,26 +140,37 @@ export class Keeper {
     return this.#session.key;
   }
 
-  /** When each of the earlier sessions began, with seconds only where minutes would not tell them apart. */
-  get earlier() {
-    const language = document.documentElement.lang.replace("_", "-");
-    const labels = (/** @type {"short" | "medium"} */ timeStyle) =>
-      this.#earlier.map(({ began }) => {
-        if (!began) return "";
-        try {
-          return new Date(began).toLocaleString([language], { dateStyle: "medium", timeStyle });
-        } catch {
-          return new Date(began).toLocaleString();
-        }
-      });
-    return labels(new Set(labels("short")).size < this.#earlier.length ? "medium" : "short");
+  /** @returns {Arrival} */
+  get arrival() {
+    return {
+      earlier: this.#earlier.map((session) => ({
+        began: beganText(session),
+        progress: session.progress ?? null,
+        has_ended: Boolean(session.hasEnded),
+      })),
+      is_from_link: this.#isFromLink,
+      has_disowned_link: this.#hasDisownedLink,
+      claimed_began: beganText(this.#session),
+    };
+  }
+
+  #keep() {
+    const { began, progress = [] } = this.#session;
+    write(`${this.#name} began ${this.key}`, [began, ...progress].join(" "));
+    setTab({ session: this.#session });
   }
 
   keepKey() {
     this.#session.began ??= Date.now();
-    write(`${this.#name} began ${this.key}`, String(this.#session.began));
-    setTab({ session: this.#session });
+    this.#keep();
     this.#otherTabs.postMessage("taken");
+  }
+
+  /** @param {Progress} progress */
+  noteProgress(progress) {
+    this.#session.progress = progress;
+    // A session that was not begun here, such as one from a link, is not kept.
+    if (this.#session.began) this.#keep();
   }
 
   /** @param {KeyOrder} order */
@@ -142,12 +179,15 @@ export class Keeper {
       // The session may have been opened by its own link, which has no recruiter's id in it.
       for (const [name, value] of readAll(this.#study))
         if (name.endsWith(` began ${this.key}`) || value === this.key) write(this.#study + name, null);
-      if (order === "Forget" && history.state?.session?.key === this.key) setTab({});
+      if (order === "Forget") this.#session = { key: this.key };
+      else this.#session.hasEnded = true;
+      if (history.state?.session?.key === this.key) setTab(order === "Forget" ? {} : { session: this.#session });
       return;
     }
     if (typeof order === "object") setTab({ session: this.#earlier[order.Claim], answered: Date.now() });
     // A recruiter's id in the address is the other person's too.
-    else if (order === "Disown" && (this.#hasRecruiterId || this.isFromLink)) setTab({}, location.pathname);
+    else if (order === "Disown" && (this.#hasRecruiterId || this.#isFromLink))
+      setTab({ hasDisownedLink: true }, location.pathname);
     else if (order === "Disown") setTab({ answered: Date.now() });
     location.reload();
   }

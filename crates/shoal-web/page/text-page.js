@@ -139,15 +139,30 @@ export class TextPage {
   }
 
   /**
+   * It is only text, since a click on a link would write its key to the browser's history.
+   * @param {{ copy: string, copied: string }} labels
+   * @returns {Part}
+   */
+  #linkToCopy({ copy, copied }) {
+    const link = make("span", { dir: "ltr" }, this.#ownLink);
+    const button = make("button", { dir: "auto", "aria-live": "polite" }, copy);
+    button.addEventListener("click", () => {
+      // Plain http has no `navigator.clipboard`. If neither way works, the text stays selected.
+      getSelection()?.selectAllChildren(link);
+      const confirm = () => setText(button, copied);
+      if (document.execCommand("copy")) confirm();
+      else navigator.clipboard?.writeText(this.#ownLink).then(confirm, () => {});
+    });
+    return { nodes: [make("p", { class: "own-link" }, link, button)] };
+  }
+
+  /**
    * @param {PageElement} element
    * @returns {Part}
    */
   #part(element) {
     if (element === "CardGauge") return this.#gauge();
-    if (element === "OwnLink")
-      return {
-        nodes: [make("p", { class: "own-link", dir: "ltr" }, make("a", { href: this.#ownLink }, this.#ownLink))],
-      };
+    if ("OwnLink" in element) return this.#linkToCopy(element.OwnLink);
     if ("Title" in element) return { nodes: [make("h1", { dir: "auto", id: "title" }, element.Title)] };
     if ("Prompt" in element) return { nodes: [make("h1", { dir: "auto", id: "prompt" }, element.Prompt)] };
     if ("Text" in element) return { nodes: [make("p", { dir: "auto" }, element.Text)] };

@@ -28,12 +28,20 @@ export interface Frame {
   area: [trial: number, room: Size] | null;
 }
 
+export type Progress = [answered: number, total: number];
+
+export interface Arrival {
+  earlier: { began: string; progress: Progress | null; has_ended: boolean }[];
+  is_from_link: boolean;
+  has_disowned_link: boolean;
+  claimed_began: string;
+}
+
 export interface Start {
   key: string;
   recruiter_id: string | null;
   held: string | null;
-  earlier: string[];
-  is_from_link: boolean;
+  arrival: Arrival;
   browser: Browser;
   frame: Frame;
 }
@@ -69,7 +77,7 @@ export type PageElement =
   | { Card: string }
   | { Keepsake: { text: string; hint: string } }
   | { Gap: number }
-  | "OwnLink"
+  | { OwnLink: { copy: string; copied: string } }
   | "CardGauge";
 
 export interface Button {
@@ -153,6 +161,7 @@ export interface View {
   offers_vr: boolean;
   vr?: Vr | null;
   redirect: string | null;
+  progress: Progress | null;
   key_order: KeyOrder | null;
 }
 

@@ -1,8 +1,10 @@
 //! The text screens that only a browser has.
 
-use shoal_session::{Button, Element, Ending, Event, Page, ParagraphStyle, Screen, Session, Word};
+use shoal_session::{
+    Button, Cover, Element, Ending, Event, Page, ParagraphStyle, Screen, Session, Word, Words,
+};
 
-use crate::owner::Owner;
+use crate::owner::{Earlier, Owner};
 use crate::protocol::{Stage, State};
 
 /// What the page must see to before the session can go on.
@@ -32,24 +34,60 @@ fn notice(session: &Session, title: Word, text: &[Word], buttons: Vec<Button>) -
     }
 }
 
+/// When a session began and how far it came, by which its owner can tell it from another's.
+fn describe(earlier: &Earlier, words: &Words) -> String {
+    let mut text = earlier.began.clone();
+    if !text.is_empty() {
+        text += " · ";
+    }
+    text += words.get(match earlier.has_ended {
+        true => Word::ClaimEnded,
+        false => Word::ClaimUnfinished,
+    });
+    if let Some([number, total]) = earlier.progress.filter(|_| !earlier.has_ended) {
+        text += ", ";
+        text += &words.fill(
+            Word::ClaimProgress,
+            &[("number", &number), ("total", &total)],
+        );
+    }
+    text
+}
+
 /// No button is the main one, so that Enter cannot claim another's session.
 fn claim_page(session: &Session, owner: &Owner) -> Page {
-    let claim = |(index, began): (usize, &String)| {
+    if owner.has_finished {
+        let back = vec![session.button(Word::Back, Event::Stay)];
+        return notice(
+            session,
+            Word::ThanksTitle,
+            &[Word::AlreadyFinishedText],
+            back,
+        );
+    }
+    let arrival = &owner.arrival;
+    let claim = |(index, earlier)| {
         let mut button = session.button(Word::Claim, Event::Select(index));
-        if !began.is_empty() {
-            button.label = format!("{} ({began})", button.label);
+        if !arrival.is_from_link {
+            let details = describe(earlier, &session.script().words);
+            button.label = format!("{} ({details})", button.label);
         }
         button
     };
-    let mut buttons: Vec<_> = owner.earlier().iter().enumerate().map(claim).collect();
-    buttons.push(session.button(Word::StartAnew, Event::Skip));
-    let text = match owner.is_from_link() {
-        true => Word::ClaimLinkText,
-        false => Word::ClaimText,
+    let mut buttons: Vec<_> = arrival.earlier.iter().enumerate().map(claim).collect();
+    let text: &[Word] = if arrival.is_from_link {
+        &[Word::ClaimLinkText]
+    } else if arrival.earlier.iter().any(|earlier| earlier.has_ended) {
+        &[Word::ClaimText]
+    } else {
+        // Someone who has finished has been here before too, and would otherwise take what is offered.
+        buttons.push(session.button(Word::AlreadyFinished, Event::Decline));
+        &[Word::ClaimText, Word::ClaimUnfinishedText]
     };
+    buttons.push(session.button(Word::StartAnew, Event::Skip));
     Page {
         stacks_buttons: true,
-        ..notice(session, Word::ClaimTitle, &[text], buttons)
+        ..notice(session, Word::ClaimTitle, text, buttons)
     }
 }
 
@@ -123,9 +161,21 @@ pub(crate) fn of_obstacle(
     }
 }
 
-/// The session's own page, with a last screen that leads back to the recruiter and to this session.
-pub(crate) fn of_session(state: &State) -> Option<Page> {
+/// The session's own page. Where it offers to erase a session that was claimed, it says when that began.
+pub(crate) fn of_session(state: &State, owner: &Owner) -> Option<Page> {
+    let (session, began) = (&state.session, &owner.arrival.claimed_began);
+    let mut page = with_ways_back(state, owner)?;
+    if session.cover() == Some(Cover::Leaving { has_data: true }) && !began.is_empty() {
+        let text = (session.script().words).fill(Word::BegunText, &[("time", began)]);
+        page.body.push(Element::Text(text));
+    }
+    Some(page)
+}
+
+/// With a last screen that leads back to the recruiter and to this session.
+fn with_ways_back(state: &State, owner: &Owner) -> Option<Page> {
     let session = &state.session;
+    let words = &session.script().words;
     let way_back = Vec::from_iter(
         state
             .return_link
@@ -133,6 +183,10 @@ pub(crate) fn of_session(state: &State) -> Option<Page> {
             .map(|_| session.button(Word::Return, Event::Continue)),
     );
     if let Stage::TurnedAway { title, text } = state.stage {
+        let text = match text {
+            Word::NoIdText if owner.arrival.has_disowned_link => Word::DisownedText,
+            other => other,
+        };
         return Some(notice(session, title, &[text], way_back));
     }
     match session.screen() {
@@ -148,12 +202,10 @@ pub(crate) fn of_session(state: &State) -> Option<Page> {
                 session.button(Word::Back, Event::Stay),
                 session.button(Word::EraseLater, Event::Leave { keep: false }),
             ];
-            Some(notice(
-                session,
-                Word::EraseLater,
-                &[Word::EraseLaterText],
-                buttons,
-            ))
+            let mut page = notice(session, Word::EraseLater, &[Word::EraseLaterText], buttons);
+            let id = words.fill(Word::YourId, &[("id", session.participant())]);
+            page.body.push(Element::Card(id));
+            Some(page)
         }
         Screen::Farewell(ending) => {
             let mut page = session.page()?;
@@ -161,7 +213,11 @@ pub(crate) fn of_session(state: &State) -> Option<Page> {
                 page.buttons = way_back;
             }
             if matches!(ending, Ending::Finished | Ending::Kept) {
-                page.footer.insert(1, Element::OwnLink);
+                let link = Element::OwnLink {
+                    copy: words.get(Word::CopyLink).to_owned(),
+                    copied: words.get(Word::LinkCopied).to_owned(),
+                };
+                page.footer.insert(1, link);
                 page.buttons
                     .push(session.button(Word::EraseLater, Event::AskToLeave));
             }

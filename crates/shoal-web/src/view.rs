@@ -29,6 +29,8 @@ pub struct View {
     #[cfg(not(shoal_flat))]
     pub(crate) vr: Option<VrView>,
     pub(crate) redirect: Option<String>,
+    /// Trials answered and trials in all, for the browser to keep with the key.
+    pub(crate) progress: Option<[usize; 2]>,
     pub(crate) key_order: Option<KeyOrder>,
 }
 

@@ -21,8 +21,13 @@ use crate::assets::HTML;
 use crate::limits::read_body;
 use crate::site::Site;
 
-/// Both pages have their style inside them, and no script.
+/// The pages have their style inside them, and no script.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+const PAGE_HEADERS: [(header::HeaderName, &str); 2] = [
+    (header::CONTENT_TYPE, HTML),
+    (header::CONTENT_SECURITY_POLICY, POLICY),
+];
 
 pub(crate) fn path(secret: &str) -> String {
     format!("experimenter/{secret}/")
@@ -54,6 +59,15 @@ fn is_secret(site: &Site, given: &str) -> bool {
     digest::sha256(given.as_bytes()) == digest::sha256(site.secret.as_bytes())
 }
 
+fn refuse(site: &Site, problem: &Problem) -> Response {
+    (
+        StatusCode::CONFLICT,
+        PAGE_HEADERS,
+        page::refusal(site, problem),
+    )
+        .into_response()
+}
+
 /// Takes a form, and leads back to the page, so that a reload does not send it again.
 async fn change(
     State(site): State<Arc<Site>>,
@@ -70,7 +84,7 @@ async fn change(
     let own = Arc::clone(&site);
     let respond = move || match people::exclude(&own, &form) {
         Ok(()) => Redirect::to("./#excluded").into_response(),
-        Err(problem) => (StatusCode::CONFLICT, problem.to_string()).into_response(),
+        Err(problem) => refuse(&own, &problem),
     };
     site.limits.experimenter.run(respond).await
 }
@@ -85,14 +99,7 @@ async fn handle(
     let own = Arc::clone(&site);
     let respond = move || match file(&own, &name) {
         Ok(None) => StatusCode::NOT_FOUND.into_response(),
-        Ok(Some((HTML, page))) => (
-            [
-                (header::CONTENT_TYPE, HTML),
-                (header::CONTENT_SECURITY_POLICY, POLICY),
-            ],
-            page,
-        )
-            .into_response(),
+        Ok(Some((HTML, page))) => (PAGE_HEADERS, page).into_response(),
         Ok(Some((media_type, bytes))) => {
             let simulated = if own.setup.is_simulated {
                 "simulated-"
@@ -111,7 +118,7 @@ async fn handle(
             )
                 .into_response()
         }
-        Err(problem) => (StatusCode::CONFLICT, problem.to_string()).into_response(),
+        Err(problem) => refuse(&own, &problem),
     };
     site.limits.experimenter.run(respond).await
 }
@@ -126,6 +133,7 @@ fn file(site: &Site, name: &str) -> Result<Option<(&'static str, Vec<u8>)>, Prob
             ..Options::default()
         };
         shoal_report::analyse(&folders, &options)
+            .map_err(|problem| page::why_no_report(site, problem))
     };
     if name.is_empty() {
         return Ok(Some((HTML, page::page(site)?.into())));

@@ -8,7 +8,7 @@ use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_session::SessionStatus;
 use shoal_store::clock;
-use shoal_store::folder::Mode;
+use shoal_store::folder::{Mode, StoredSession};
 use shoal_store::lab::{SessionSummary, UNANSWERED_PLACE_LASTS};
 use shoal_store::results::status::Status;
 
@@ -57,6 +57,11 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
         .map(|(session, summary)| (*session, category(summary)))
         .collect();
     let number = |wanted: Category| sessions.iter().filter(|one| one.1 == wanted).count();
+    // Someone who is excluded has still finished, as `shoal status` has it.
+    let is_in = |wanted: Category, &(session, category): &(&StoredSession, Category)| {
+        category == wanted
+            || wanted == Category::Finished && session.status() == SessionStatus::Finished
+    };
     let (finished, under_way, others) = (
         number(Category::Finished),
         number(Category::UnderWay),
@@ -71,68 +76,106 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
     }
     let mut balance = status.balance();
     balance.retain(|one| one.design == site.setup.design);
+    let lists = store.lists().unwrap_or_default();
+    let unerased: Vec<_> = (store.unfinished_erasures().iter())
+        .map(|person| lists.id_of_person(person).to_string())
+        .collect();
+    let body = html! {
+        @if !unerased.is_empty() { p .notice { strong { "Not yet erased everywhere: " (unerased.join(", ")) "." } " On the server, " code { "shoal status" } " names what is left." } }
+        @if store.mode() != Mode::Real { p .notice { "These are " (store.mode().describe()) "." } }
+        h1 dir="auto" { (experiment.study.title) }
+        p .muted { "As of " (now.format("%-d %b, %H:%M:%S UTC%:z")) " (" a href="./" { "refresh" } "). Keep this page's address secret." }
+        @for problem in status.damage.iter().chain(&status.clashes) { (warning(problem)) }
+        h2 { "Progress" }
+        dl {
+            @for (wanted, label) in CATEGORIES { div { dt { (label) } dd { (sessions.iter().filter(|entry| is_in(wanted, entry)).count()) } } }
+            div { dt { "Withdrawn" } dd { (status.withdrawn.len()) } }
+        }
+        @if let Some(planned) = experiment.plan.participants {
+            progress value=(finished) max=(planned) aria-label="Finished" {}
+            p { (finished) " of " (planned) " have finished and will be analysed. " @if store.mode() != Mode::Simulated { (vacancy_text(planned, finished, under_way)) } }
+        } @else {
+            p { "The study has no number under [plan], so it takes people until you stop the server." }
+        }
+        @if others > 0 { p .notice { "Not counted here, in the report or towards the plan's number: " (count(others, "session")) " of another design. The exports have them." } }
+        @if experiment.groups.len() > 1 {
+            table {
+                tr { th { "Group" } @for (_, label) in CATEGORIES { th { (label) } } }
+                @for group in &experiment.groups { tr {
+                    td { (group.name()) }
+                    @for (wanted, _) in CATEGORIES { td { (sessions.iter().filter(|entry| is_in(wanted, entry) && entry.0.header.between() == group.settings).count()) } }
+                } }
+            }
+        }
+        @if !balance.is_empty() {
+            h2 { "Balance" }
+            p .muted { "How often a level has stood in one position, among the finished." }
+            table {
+                tr { th { "Block" } th { "Fewest" } th { "Most" } }
+                @for block in &balance { tr { td { (block.block) } td { (block.fewest) } td { (block.most) } } }
+            }
+        }
+        h2 { "Drop-outs" }
+        p .muted { "After " (minutes(experiment.online.idle)) " of silence, a place goes to the next person. Someone who has answered nothing keeps theirs for " (minutes(experiment.online.idle.min(UNANSWERED_PLACE_LASTS))) ". Whoever comes back can still finish." }
+        @if stops.is_empty() { p { "Nobody has stopped early." } } @else {
+            table {
+                tr { th { "Stopped after" } th { "People" } }
+                @for (answered, people) in stops { tr { td { (count(answered, "trial")) } td { (people) } } }
+            }
+        }
+        (people::bursts(&site.bursts.all(), &status.sessions))
+        (people::exclusions(&summaries))
+        h2 { "Results" }
+        p .links { a href="report.html" { "Report" } a href="report.docx" { "Report for Word" } a href="votes.csv" { "Votes as CSV" } a href="votes.xlsx" { "Votes for Excel" } }
+        p .muted { "If someone withdraws later, what you have downloaded is yours to delete." }
+        (upkeep(site))
+    };
+    Ok(document(site, &body))
+}
+
+/// Says why a form or a download was refused.
+pub(super) fn refusal(site: &Site, problem: &Problem) -> String {
+    let body = html! {
+        (warning(problem))
+        p { a href="./" { "Back to the experimenter's page" } }
+    };
+    document(site, &body)
+}
+
+/// The report's own reason for having nobody names paths and flags, which are of no use on this page.
+pub(super) fn why_no_report(site: &Site, problem: Problem) -> Problem {
+    let Ok(status) = Status::of(site.collector.store(), &[]) else {
+        return problem;
+    };
+    let rules = status.exclusion_rules(&site.setup.design, &site.collector.experiment().exclusions);
+    let has_someone = (status.sessions.iter())
+        .filter(|session| session.header.design == site.setup.design)
+        .any(|session| SessionSummary::of(session, &rules).is_counted());
+    match has_someone {
+        true => problem,
+        false => Problem::new(
+            "The report",
+            "there is nobody to report on yet",
+            "It needs someone who has finished, and is not excluded.",
+        ),
+    }
+}
+
+fn document(site: &Site, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (experiment.study.title) }
+                title { (site.collector.experiment().study.title) }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(include_str!("style.css"))) }
             }
-            body { main {
-                @if store.mode() != Mode::Real { p .notice { "These are " (store.mode().describe()) "." } }
-                h1 dir="auto" { (experiment.study.title) }
-                p .muted { "As of " (now.format("%-d %b, %H:%M:%S UTC%:z")) " (" a href="./" { "refresh" } "). Keep this page's address secret." }
-                @for problem in status.damage.iter().chain(&status.clashes) { (warning(problem)) }
-                h2 { "Progress" }
-                dl {
-                    @for (wanted, label) in CATEGORIES { div { dt { (label) } dd { (number(wanted)) } } }
-                    div { dt { "Withdrawn" } dd { (status.withdrawn.len()) } }
-                }
-                @if let Some(planned) = experiment.plan.participants {
-                    progress value=(finished) max=(planned) aria-label="Finished" {}
-                    p { (finished) " of " (planned) " have finished and will be analysed. " @if store.mode() != Mode::Simulated { (vacancy_text(planned, finished, under_way)) } }
-                } @else {
-                    p { "The study has no number under [plan], so it takes people until you stop the server." }
-                }
-                @if others > 0 { p .notice { "Not counted here, in the report or towards the plan's number: " (count(others, "session")) " of another design. The exports have them." } }
-                @if experiment.groups.len() > 1 {
-                    table {
-                        tr { th { "Group" } @for (_, label) in CATEGORIES { th { (label) } } }
-                        @for group in &experiment.groups { tr {
-                            td { (group.name()) }
-                            @for (wanted, _) in CATEGORIES { td { (sessions.iter().filter(|one| one.1 == wanted && one.0.header.between() == group.settings).count()) } }
-                        } }
-                    }
-                }
-                @if !balance.is_empty() {
-                    h2 { "Balance" }
-                    p .muted { "How often a level has stood in one position, among the finished." }
-                    table {
-                        tr { th { "Block" } th { "Fewest" } th { "Most" } }
-                        @for block in &balance { tr { td { (block.block) } td { (block.fewest) } td { (block.most) } } }
-                    }
-                }
-                h2 { "Drop-outs" }
-                p .muted { "After " (minutes(experiment.online.idle)) " of silence, a place goes to the next person. Someone who has answered nothing keeps theirs for " (minutes(experiment.online.idle.min(UNANSWERED_PLACE_LASTS))) ". Whoever comes back can still finish." }
-                @if stops.is_empty() { p { "Nobody has stopped early." } } @else {
-                    table {
-                        tr { th { "Stopped after" } th { "People" } }
-                        @for (answered, people) in stops { tr { td { (count(answered, "trial")) } td { (people) } } }
-                    }
-                }
-                (people::bursts(&site.bursts.all(), &status.sessions))
-                (people::exclusions(&summaries))
-                h2 { "Results" }
-                p .links { a href="report.html" { "Report" } a href="report.docx" { "Report for Word" } a href="votes.csv" { "Votes as CSV" } a href="votes.xlsx" { "Votes for Excel" } }
-                p .muted { "If someone withdraws later, what you have downloaded is yours to delete." }
-                (upkeep(site))
-            } }
+            body { main { (body) } }
         }
     };
-    Ok(page.into_string())
+    page.into_string()
 }
 
 fn minutes(time: Duration) -> String {

@@ -130,35 +130,34 @@ impl Experiment {
 
     /// With a consent text that also says what is stored online. Call it after [`Self::in_a_browser`].
     pub fn with_online_consent(mut self) -> Self {
-        if let Some(place) = self.place_for_online_consent() {
-            let words = self.online_consent_words().map(|word| self.words.get(word));
-            let added: String = words.map(|text| format!("\n\n{text}")).collect();
-            self.texts.consent.insert_str(place, &added);
-        }
+        let added: String = (self.online_consent_words(&self.words))
+            .map(|word| format!("\n\n{}", self.words.get(word)))
+            .collect();
+        let place = self.place_for_online_consent();
+        self.texts.consent.insert_str(place, &added);
         self
     }
 
-    fn online_consent_words(&self) -> impl Iterator<Item = Word> + use<> {
+    /// A text that was approved word for word leaves them empty.
+    fn online_consent_words(&self, words: &Words) -> impl Iterator<Item = Word> {
         let has_id = self.online.id_parameter.is_some();
         [Word::StoredOnline]
             .into_iter()
             .chain(has_id.then_some(Word::StoredRecruiterId))
+            .filter(|&word| !words.get(word).trim().is_empty())
     }
 
-    /// After the stock paragraph on what is stored. A text without one is the study's own, and may have
-    /// been approved word for word, so it is added to only if the study has worded the addition.
-    fn place_for_online_consent(&self) -> Option<usize> {
+    /// After the stock paragraph on what is stored, or else at the end.
+    fn place_for_online_consent(&self) -> usize {
         let text = self.texts.consent.trim_end();
         let Some(start) = STORAGE_HEADINGS.iter().find_map(|stock| text.find(stock)) else {
-            let is_worded =
-                [&self.words, &self.online.words].map(|own| own.is_replaced(Word::StoredOnline));
-            return is_worded.contains(&true).then_some(text.len());
+            return text.len();
         };
         let paragraph = text[start..]
             .split_inclusive('\n')
             .take_while(|line| !line.trim().is_empty());
         let end = start + paragraph.map(str::len).sum::<usize>();
-        Some(text[..end].trim_end().len())
+        text[..end].trim_end().len()
     }
 
     /// What a browser would show that the study may not intend.
@@ -170,15 +169,23 @@ impl Experiment {
     /// A warning, if a study in another language lacks words that a browser cannot do without.
     fn untranslated_words(&self) -> Option<Problem> {
         let words = self.words.clone().in_a_browser(&self.online.words);
-        let in_consent = self
-            .online_consent_words()
-            .filter(|_| self.place_for_online_consent().is_some());
+        let in_consent = self.online_consent_words(&words);
         let needed = [
             Word::ClaimTitle,
             Word::ClaimText,
             Word::ClaimLinkText,
             Word::Claim,
+            Word::ClaimUnfinished,
+            Word::ClaimProgress,
+            Word::ClaimEnded,
+            Word::ClaimUnfinishedText,
+            Word::AlreadyFinished,
+            Word::AlreadyFinishedText,
+            Word::BegunText,
+            Word::CopyLink,
+            Word::LinkCopied,
             Word::TakenPartText,
+            Word::DisownedText,
             Word::DamagedLinkText,
         ];
         let lacking = (in_consent.chain(needed))

@@ -10,7 +10,7 @@ use shoal_session::{Browser, Cover, DrawnSize, Event, FrameSetup, Screen, Seen, 
 use shoal_view::{HAS_DEPTH, PanelLayout, Rect, Reel, Stage, layout};
 
 use crate::client::{Client, Outcome};
-use crate::owner::Owner;
+use crate::owner::{Arrival, Owner};
 use crate::pages::Obstacle;
 use crate::panels::Sizing;
 use crate::protocol::{self, Display, State};
@@ -31,9 +31,7 @@ pub enum Input {
         key: String,
         recruiter_id: Option<String>,
         held: Option<String>,
-        /// When each session that could be this person's began. With any, `key` is a new one.
-        earlier: Vec<String>,
-        is_from_link: bool,
+        arrival: Arrival,
         browser: Browser,
         frame: Frame,
     },
@@ -98,8 +96,7 @@ impl Visit {
             key,
             recruiter_id,
             held,
-            earlier,
-            is_from_link,
+            arrival,
             browser,
             frame,
         } = input
@@ -108,7 +105,7 @@ impl Visit {
         };
         Some(Self {
             client: Client::new(key, recruiter_id, false, held),
-            owner: Owner::new(earlier, is_from_link, frame.clock_ms),
+            owner: Owner::new(arrival, frame.clock_ms),
             browser,
             frame,
             refresh: Refresh::default(),

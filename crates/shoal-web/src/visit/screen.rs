@@ -51,7 +51,7 @@ impl Visit {
                 &self.owner,
                 self.gauge.is_some(),
             )),
-            None => pages::of_session(state),
+            None => pages::of_session(state, &self.owner),
         }
     }
 
@@ -110,6 +110,7 @@ impl Visit {
         };
         View {
             screen: match obstacle {
+                Some(Obstacle::Claim) if self.owner.has_finished => "AlreadyFinished".into(),
                 Some(Obstacle::Claim) => "Claim".into(),
                 Some(Obstacle::DamagedLink) => "DamagedLink".into(),
                 _ => format!(
@@ -136,6 +137,8 @@ impl Visit {
             #[cfg(not(shoal_flat))]
             vr: self.vr_view(),
             redirect: state.return_link.clone().filter(|_| screen == Screen::Done),
+            progress: (matches!(state.stage, protocol::Stage::Admitted) && !is_over)
+                .then(|| session.progress().into()),
             key_order: (self.owner).order(state, self.frame.clock_ms, self.client.is_waiting()),
         }
     }

@@ -91,7 +91,7 @@ fn elements(ui: &mut Ui, view: &mut View<'_>, elements: &[Element]) {
                 ui.label(RichText::new(text).font(theme::strong(theme::HEADING_SIZE)));
                 widgets::small(ui, hint, theme::MUTED);
             }),
-            Element::OwnLink | Element::CardGauge => {}
+            Element::OwnLink { .. } | Element::CardGauge => {}
             Element::Gap(points) => ui.add_space(f32::from(*points)),
         }
     }

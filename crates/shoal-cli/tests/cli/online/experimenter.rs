@@ -76,6 +76,7 @@ fn excluding_someone_frees_their_place_reaches_the_backup_and_can_be_undone() {
         "{page}"
     );
     assert!(page.contains("0 of 1 have finished") && page.contains("<dt>Excluded</dt><dd>1</dd>"));
+    assert!(page.contains("<dt>Finished</dt><dd>1</dd>"), "{page}");
     assert_eq!(newcomer(), None);
 
     assert!(
@@ -104,4 +105,44 @@ fn a_withdrawal_tells_of_a_download_only_if_it_held_the_person() {
             "{warnings}"
         );
     }
+}
+
+#[test]
+fn the_report_link_says_plainly_that_nobody_has_finished() {
+    let lab = study("");
+    let server = Server::start(&lab, &[]);
+    let mut person = Person::arrive(&lab, &server, None);
+    person.save(&server, 3);
+    for name in ["report.html", "report.docx"] {
+        let (status, page) = server.get(&format!("{}{name}", server.dashboard));
+        assert_eq!(status, 409);
+        assert!(page.contains("nobody to report on yet"), "{page}");
+        assert!(!page.contains("--") && !page.contains("results"), "{page}");
+    }
+    person.save(&server, 1);
+    assert_eq!(
+        server.get(&format!("{}report.html", server.dashboard)).0,
+        200
+    );
+}
+
+#[test]
+fn an_unfinished_erasure_stays_on_the_page_until_it_is_finished() {
+    let lab = study("");
+    let server = Server::start(&lab, &[]);
+    Person::arrive(&lab, &server, None).save(&server, 4);
+    lab.ok(&["export", "--output", "votes.csv"]);
+    lab.write("votes.csv", lab.read("votes.csv") + "my note\n");
+    lab.run(&["withdraw", "WEB001", "--yes"]);
+    let has_notice = |server: &Server| {
+        let (_, page) = server.get(&server.dashboard);
+        page.contains("Not yet erased everywhere: WEB001.")
+    };
+    assert!(has_notice(&server));
+    let server = server.restart(&lab, &[]);
+    assert!(has_notice(&server));
+    assert!(lab.run(&["status"]).stderr.contains("votes.csv"));
+    std::fs::remove_file(lab.path("votes.csv")).unwrap();
+    lab.ok(&["withdraw", "WEB001", "--yes"]);
+    assert!(!has_notice(&server));
 }

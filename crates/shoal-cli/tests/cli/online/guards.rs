@@ -107,7 +107,7 @@ fn the_experimenter_s_page_needs_its_secret_and_keeps_text_as_text() {
         server
             .get(&format!("{}report.html", server.dashboard))
             .1
-            .contains("no votes here yet")
+            .contains("nobody to report on yet")
     );
     Person::arrive(&lab, &server, Some("private-id")).save(&server, 4);
     let (before, server) = (server.dashboard.clone(), server.restart(&lab, &[]));

@@ -89,13 +89,15 @@ fn the_stock_consent_says_what_is_stored_online_and_the_stored_copy_is_what_was_
 }
 
 #[test]
-fn a_study_s_own_consent_text_is_added_to_only_in_its_own_words() {
+fn a_study_s_own_consent_text_gets_the_addition_at_its_end_unless_that_is_empty() {
+    let stock = format!("# Words\n\n{}", Word::StoredOnline.default_text());
     for (rest, expected) in [
-        ("", "# Words"),
+        ("", &*stock),
         (
             "[online.words]\nstored_online = \"Ours\"",
             "# Words\n\nOurs",
         ),
+        ("[online.words]\nstored_online = \"\"", "# Words"),
     ] {
         let lab = study(rest);
         let server = Server::start(&lab, &[]);
