@@ -105,6 +105,7 @@ impl Lab {
     }
 
     /// Fills in the blanks in a template's texts, so that the study can take real votes.
+    #[cfg(any(feature = "gui", feature = "server"))]
     pub(crate) fn fill_blanks(&self) {
         for file in Experiment::load(&self.path("")).unwrap().texts.files {
             let text = fs::read_to_string(&file).unwrap_or_default();
