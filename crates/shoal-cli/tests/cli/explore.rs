@@ -74,7 +74,7 @@ mod in_a_window {
                 .count()
                 == 5
         });
-        app.keys(&["alt+F4"]);
+        app.close();
         assert_eq!(app.exit_code(), Some(0));
         assert!(
             app.output()

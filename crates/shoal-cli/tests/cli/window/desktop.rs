@@ -219,6 +219,12 @@ impl App<'_> {
         self.xdotool(&[&["key", "--delay", "40"], keys].concat());
     }
 
+    /// Asks the window to close, as its close button does. Alt+F4 will not do as a desktop's first
+    /// keys: they change the keymap, and openbox may miss them while it binds its keys again.
+    pub(crate) fn close(&self) {
+        self.desktop.tool("wmctrl", &["-i", "-c", &self.window()]);
+    }
+
     pub(crate) fn point(&self, [x, y]: [usize; 2]) {
         self.xdotool(&["mousemove", &x.to_string(), &y.to_string()]);
     }

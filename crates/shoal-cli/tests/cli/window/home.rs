@@ -213,7 +213,7 @@ fn a_study_with_typos_opens_on_its_problems_and_the_window_fits_720p() {
         window.bottom < 690 && window.size()[0] > 1_000,
         "{window:?}"
     );
-    app.keys(&["alt+F4"]);
+    app.close();
     assert!(app.exit_code() == Some(1) && app.output().matches("error:").count() == 2);
 
     let mut app = desktop.launch(&lab, &["experiment.toml"]);

@@ -56,7 +56,7 @@ fn a_vote_that_cannot_be_written_is_held_until_it_can() {
     fs::rename(lab.path("results"), lab.path("pulled")).unwrap();
     app.answer(1, "4");
     app.wait_for("Trouble");
-    app.keys(&["alt+F4"]);
+    app.close();
     fs::rename(lab.path("pulled"), lab.path("results")).unwrap();
     app.keys(&["Tab", "Return"]);
     app.answer(2, "2");

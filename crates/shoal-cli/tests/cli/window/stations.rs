@@ -24,7 +24,7 @@ fn two_stations_at_one_prefix_collect_withdraw_export_and_report() {
             app.finish();
         }
         app.wait_for("Start ready");
-        app.keys(&["alt+F4"]);
+        app.close();
         assert_eq!(app.exit_code(), Some(0));
         app.output()
     };
