@@ -28,6 +28,7 @@ mod rules;
 mod safeguards;
 mod search;
 mod simulate;
+mod snapshots;
 mod stimuli;
 mod stored_formats;
 mod study;
