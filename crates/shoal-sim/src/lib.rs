@@ -45,10 +45,6 @@ pub use metrics::Metrics;
 pub use setting::{ParamError, Setting, SettingKind, Value};
 pub use zones::{Zones, ZonesParams};
 
-/// False only in the smaller wasm of the participant's page, which leaves 3D out.
-#[doc(hidden)]
-pub const HAS_DEPTH: bool = !cfg!(shoal_flat);
-
 /// Rises whenever the same parameters and seed would give another state.
 pub const MODEL_VERSION: u32 = 1;
 

@@ -183,11 +183,6 @@ pub enum ParamError {
     },
 }
 
-/// Left out of the page's small wasm, which shows none of it.
-pub(crate) const fn prose(text: &'static str) -> &'static str {
-    if cfg!(shoal_flat) { "" } else { text }
-}
-
 /// Declares `Stored`, with one field for each setting, and `SETTINGS`, which describes them.
 macro_rules! settings {
     ($($key:ident ($label:literal, $group:literal): $kind:expr, default $default:expr, $help:literal;)*) => {
@@ -199,9 +194,9 @@ macro_rules! settings {
         const SETTINGS: &[Setting] = &[
             $(Setting {
                 key: stringify!($key),
-                label: crate::setting::prose($label),
-                group: crate::setting::prose($group),
-                help: crate::setting::prose($help),
+                label: $label,
+                group: $group,
+                help: $help,
                 kind: $kind,
             },)*
         ];

@@ -1,7 +1,7 @@
 //! What moves a panel's animals: a model, or a player of tracks.
 
 use shoal_base::Problem;
-use shoal_sim::{Boid, BurstCoast, Flock, HAS_DEPTH, Zones};
+use shoal_sim::{Boid, BurstCoast, Flock, Zones};
 
 use crate::Look;
 use crate::player::Player;
@@ -50,9 +50,9 @@ impl Motion {
         match self {
             Self::Boids(flock) => flock.step(),
             Self::BurstCoast(school) => school.step(),
-            Self::Zones(group) if HAS_DEPTH => group.step(),
+            Self::Zones(group) => group.step(),
             Self::Played(player) if PLAYS_TRACKS => player.step(),
-            Self::Zones(_) | Self::Played(_) => {}
+            Self::Played(_) => {}
             Self::Projected(projector) => projector.step(),
         }
     }

@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 use shoal_base::Problem;
-use shoal_sim::{HAS_DEPTH, combine_hashes};
+use shoal_sim::combine_hashes;
 
 use crate::motion::Motion;
 use crate::pose::Pose;
@@ -179,7 +179,7 @@ impl Reel {
             frames: frames as usize,
             places: places as usize,
             has_predator: has_predator == 1.0,
-            has_depth: HAS_DEPTH && has_depth == 1.0,
+            has_depth: has_depth == 1.0,
             origin: Vec3::new(x, y, z),
             step,
         };

@@ -34,7 +34,7 @@ impl Tank {
     pub const TOLERANCE: f32 = 0.1;
 
     pub fn has_depth(&self) -> bool {
-        shoal_sim::HAS_DEPTH && self.depth > 0.0
+        self.depth > 0.0
     }
 
     /// Whether it has the same edges as `other`, and no side differs by more than `share`.

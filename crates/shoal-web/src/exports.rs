@@ -60,13 +60,11 @@ extern "C" fn draw() -> usize {
     fill(Visit::draw)
 }
 
-#[cfg(not(shoal_flat))]
 #[unsafe(no_mangle)]
 extern "C" fn draw_scenes() -> usize {
     fill(Visit::draw_scenes)
 }
 
-#[cfg(not(shoal_flat))]
 #[unsafe(no_mangle)]
 extern "C" fn draw_meshes() -> usize {
     fill(|_, numbers| crate::panels::add_meshes(numbers))

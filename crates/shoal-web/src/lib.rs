@@ -2,9 +2,6 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
-// The flat wasm leaves 3D and VR uncalled.
-#![cfg_attr(shoal_flat, allow(dead_code))]
-
 mod client;
 #[cfg(target_arch = "wasm32")]
 mod exports;

@@ -26,7 +26,6 @@ pub struct View {
     pub(crate) wants_fullscreen: bool,
     /// Whether the main button enters VR, which only a click may ask for.
     pub(crate) offers_vr: bool,
-    #[cfg(not(shoal_flat))]
     pub(crate) vr: Option<VrView>,
     pub(crate) redirect: Option<String>,
     /// Trials answered and trials in all, for the browser to keep with the key.

@@ -28,9 +28,9 @@ pub(crate) use lanes::{LANES, NEGLIGIBLE, Vectors, clamped, masked, positive_par
 pub(crate) use measure::measure;
 pub(crate) use sums::Sums;
 
+use crate::Boid;
 use crate::hash::Hash;
 use crate::vector::{minus, moved, unit};
-use crate::{Boid, HAS_DEPTH};
 
 /// Flocks below this size step faster than threads wake.
 const MIN_BOIDS_FOR_THREADS: usize = 4096;
@@ -57,7 +57,7 @@ impl World {
 
     #[inline(always)]
     pub(crate) fn has_depth(&self) -> bool {
-        HAS_DEPTH && self.size[2] > 0.0
+        self.size[2] > 0.0
     }
 
     pub(crate) fn dimensions(&self) -> usize {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use shoal_session::{Cover, Element, Event, Page, Screen, Tanks, Word};
 use shoal_view::glam::{Mat4, Vec3};
-use shoal_view::{HAS_DEPTH, palette};
+use shoal_view::palette;
 
 use super::Visit;
 use crate::pages::Obstacle;
@@ -15,7 +15,6 @@ use crate::view::VrView;
 pub(super) const CANVAS: [f32; 2] = [1600.0, 1000.0];
 
 #[derive(Deserialize)]
-#[cfg_attr(shoal_flat, expect(unreachable_pub))]
 pub enum VrInput {
     /// A session has begun, or the person has reset their view.
     Recentred,
@@ -52,7 +51,7 @@ impl Headset {
 impl Visit {
     /// None where trials are shown on the screen.
     pub(super) fn tanks(&self) -> Option<Tanks> {
-        let setup = &self.client.state().filter(|_| HAS_DEPTH)?.setup;
+        let setup = &self.client.state()?.setup;
         let is_used = setup.requires_vr
             || self.frame.has_headset
             || self.headset.anchor.is_some()

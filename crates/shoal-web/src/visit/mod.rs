@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use shoal_session::{Browser, Cover, DrawnSize, Event, FrameSetup, Screen, Seen, Session};
-use shoal_view::{HAS_DEPTH, PanelLayout, Rect, Reel, Stage, layout};
+use shoal_view::{PanelLayout, Rect, Reel, Stage, layout};
 
 use crate::client::{Client, Outcome};
 use crate::owner::{Arrival, Owner};
@@ -15,9 +15,7 @@ use crate::pages::Obstacle;
 use crate::panels::Sizing;
 use crate::protocol::{self, Display, State};
 use crate::refresh::Refresh;
-use headset::Headset;
-#[cfg(not(shoal_flat))]
-use headset::VrInput;
+use headset::{Headset, VrInput};
 
 /// A save that takes longer is said to be waiting.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -48,7 +46,6 @@ pub enum Input {
     Areas(Vec<[f32; 2]>),
     /// Physical pixels to a centimetre, by the card's slider.
     Gauge(f32),
-    #[cfg(not(shoal_flat))]
     Vr(VrInput),
 }
 
@@ -149,7 +146,6 @@ impl Visit {
             Input::Settle => self.settle(),
             Input::Areas(areas) => self.check_room(&areas),
             Input::Gauge(pixels_per_cm) => self.gauge = Some(pixels_per_cm),
-            #[cfg(not(shoal_flat))]
             Input::Vr(input) => self.handle_vr(input),
         }
     }
@@ -337,8 +333,7 @@ impl Visit {
                 label.map_or(trial.has_depth(), |label| label.has_depth)
             })
         };
-        HAS_DEPTH
-            && !self.frame.can_draw_depth
+        !self.frame.can_draw_depth
             && !self.frame.is_in_vr
             && self.client.state().is_some_and(needs_depth)
     }

@@ -134,7 +134,6 @@ impl Visit {
             is_settling: !is_over && !self.client.lacks_reel() && self.is_settling(),
             wants_fullscreen: setup.fullscreen && !is_over && self.tanks().is_none(),
             offers_vr: matches!(obstacle, Some(Obstacle::Headset { .. })),
-            #[cfg(not(shoal_flat))]
             vr: self.vr_view(),
             redirect: state.return_link.clone().filter(|_| screen == Screen::Done),
             progress: (matches!(state.stage, protocol::Stage::Admitted) && !is_over)
