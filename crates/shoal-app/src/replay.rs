@@ -122,7 +122,7 @@ impl Program for Player {
 
     fn ui(&mut self, ui: &mut egui::Ui) {
         let replay = &self.replay;
-        let selected = self.has_ended().then_some(replay.selected);
+        let selected = self.has_ended().then_some(replay.answer);
         let footer = TrialView {
             trial: &replay.trial,
             stage: &self.stage,

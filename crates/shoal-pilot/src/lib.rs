@@ -14,7 +14,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use shoal_base::{Problem, digest};
 use shoal_session::{
-    BROKEN_LEVEL, Event, INPUT_GUARD, PlannedTrial, Response, Role, Screen, Seen, Session,
+    Answer, BROKEN_LEVEL, Event, INPUT_GUARD, PlannedTrial, Response, Role, Screen, Seen, Session,
     UNSEEN_HASH_TICK,
 };
 use shoal_sim::TICKS_PER_SECOND;
@@ -124,17 +124,16 @@ impl Voter {
         match due.saturating_sub(session.viewing().stimulus) {
             left if !left.is_zero() => Move::Wait(left),
             _ if session.selected().is_some() => Move::Confirm,
-            _ => Move::Send(Event::Select(self.answer(session, trial, &mut random))),
+            _ => Move::Send(Event::Select(
+                self.answer(session, trial, &mut random).index(),
+            )),
         }
     }
 
-    fn answer(&self, session: &Session, trial: &PlannedTrial, random: &mut ChaCha8Rng) -> usize {
+    fn answer(&self, session: &Session, trial: &PlannedTrial, random: &mut ChaCha8Rng) -> Answer {
         if trial.role == Role::Attention {
-            return trial
-                .panels
-                .iter()
-                .position(|panel| panel.level == BROKEN_LEVEL)
-                .unwrap_or(0);
+            let broken = (trial.panels.iter()).position(|panel| panel.level == BROKEN_LEVEL);
+            return Answer::Panel(broken.unwrap_or(0));
         }
         // A sum of twelve uniform draws is near enough to normal.
         let quirk = |key: &str| {
@@ -149,16 +148,16 @@ impl Voter {
             Response::Panel => {
                 // The largest liking plus Gumbel noise picks each panel in proportion to its appeal.
                 let score = |panel: usize| {
+                    let noise = -(-random.random::<f64>().ln()).ln();
                     (
-                        liking.as_ref().map_or(0.0, |liking| liking[panel])
-                            - (-random.random::<f64>().ln()).ln(),
                         panel,
+                        liking.as_ref().map_or(0.0, |liking| liking[panel]) + noise,
                     )
                 };
-                (0..trial.panels.len())
+                let best = (0..trial.panels.len())
                     .map(score)
-                    .max_by(|a, b| a.0.total_cmp(&b.0))
-                    .map_or(0, |(_, panel)| panel)
+                    .max_by(|(_, left), (_, right)| left.total_cmp(right));
+                Answer::Panel(best.map_or(0, |(panel, _)| panel))
             }
             Response::Scale(labels) => {
                 // Some people rate everything high, as real ones do.
@@ -170,7 +169,7 @@ impl Voter {
                     + generosity
                     + random.random_range(-0.2..0.2)
                     + random.random_range(-0.2..0.2);
-                ((share * labels.len() as f64) as usize).min(labels.len() - 1)
+                Answer::Point(((share * labels.len() as f64) as usize).min(labels.len() - 1))
             }
         }
     }

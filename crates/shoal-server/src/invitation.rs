@@ -52,16 +52,16 @@ pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitati
         if label.is_some() {
             check_reel_size(experiment, &trial)?;
         }
-        let (worlds, scale, prompt) = (trial.worlds(), trial.scale().to_vec(), trial.prompt);
+        let (worlds, response, prompt) = (trial.worlds(), trial.response, trial.prompt);
         match layouts
             .iter_mut()
-            .find(|one| one.prompt == prompt && one.scale == scale)
+            .find(|layout| layout.prompt == prompt && layout.response == response)
         {
             Some(layout) if layout.worlds.contains(&worlds) => {}
             Some(layout) => layout.worlds.push(worlds),
             None => layouts.push(TrialLayout {
                 prompt,
-                scale,
+                response,
                 worlds: vec![worlds],
             }),
         }

@@ -8,7 +8,7 @@ mod checkpoint;
 pub mod columns;
 mod concealment;
 mod id;
-mod kinds;
+mod kind;
 mod machine;
 mod markdown;
 mod page;
@@ -16,6 +16,7 @@ mod progress;
 mod question;
 mod ranges;
 mod record;
+mod response;
 mod screens;
 mod script;
 mod trial;
@@ -27,7 +28,7 @@ pub use browser::{Browser, Device, Family, Medium, Tanks, Venue};
 pub use checkpoint::{Checkpoint, Position};
 pub use concealment::{ReelLabel, reel_labels};
 pub use id::ParticipantId;
-pub use kinds::Kind;
+pub use kind::Kind;
 pub use machine::Session;
 pub use markdown::{BLANK, Paragraph, ParagraphStyle, Span, paragraphs};
 pub use page::{Button, Element, Page};
@@ -36,12 +37,12 @@ pub use question::{
     Form, MAX_ANSWER_CHARACTERS, Question, Reply, SEPARATOR, When, typed_number, unanswered,
 };
 pub use ranges::{Range, panel_shares, panel_values};
-pub use record::{Answer, Record};
+pub use record::{Confirmation, Record};
+pub use response::{Answer, Response};
 pub use screens::{Cover, Ending, Event, Notice, Screen};
 pub use script::Script;
 pub use trial::{
-    ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PRACTICE_SUFFIX, PlannedPanel, PlannedTrial,
-    Response, Role,
+    ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PRACTICE_SUFFIX, PlannedPanel, PlannedTrial, Role,
 };
 pub use viewing::{
     DrawnSize, FrameSetup, Frames, INPUT_GUARD, LOW_FRAME_RATE, Seen, UNSEEN_HASH_TICK, Viewing,

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::screens::{Cover, Ending, Event, Notice, Screen};
 use crate::viewing::{FrameSetup, INPUT_GUARD, Viewing};
 use crate::{
-    Answer, MAX_ANSWER_CHARACTERS, ParticipantId, PlannedTrial, Record, Reply, Role, Script,
-    unanswered,
+    Answer, Confirmation, MAX_ANSWER_CHARACTERS, ParticipantId, PlannedTrial, Record, Reply, Role,
+    Script, unanswered,
 };
 
 /// The state of a session.
@@ -33,7 +33,7 @@ pub struct Session {
     /// For each question, saved or not.
     answers: Vec<String>,
     stimulus_ready: bool,
-    selected: Option<usize>,
+    selected: Option<Answer>,
     viewing: Viewing,
 }
 
@@ -84,7 +84,7 @@ impl Session {
             let own = self.reply(index, String::new());
             let given = replies
                 .iter()
-                .rfind(|one| (&one.question, one.trial) == (&own.question, own.trial));
+                .rfind(|reply| (&reply.question, reply.trial) == (&own.question, own.trial));
             self.answers[index] = given.unwrap_or(&own).answer.clone();
         }
         self.queue(replies, None, true);
@@ -152,18 +152,14 @@ impl Session {
             }
             (Screen::Consent, Event::Decline) => self.show(Screen::Farewell(Ending::NothingStored)),
             (Screen::Question(index), event) => self.answer_question(index, event),
-            (Screen::Trial, Event::Select(answer))
-                if self.wait().is_zero()
-                    && self
-                        .trial()
-                        .is_some_and(|trial| answer < trial.selectable()) =>
-            {
-                self.selected = Some(answer);
+            (Screen::Trial, Event::Select(index)) if self.wait().is_zero() => {
+                let answer = self.trial().and_then(|trial| trial.answer(index));
+                self.selected = answer.or(self.selected);
             }
             (Screen::Trial, Event::Confirm(seen)) => {
-                self.unsaved = self.selected.map(|selected| {
-                    Record::Answer(Answer {
-                        selected,
+                self.unsaved = self.selected.map(|answer| {
+                    Record::Answer(Confirmation {
+                        selected: answer.index(),
                         viewing: self.viewing.clone(),
                         seen,
                     })
@@ -259,24 +255,21 @@ impl Session {
                 self.consented = true;
                 self.queue(&[], None, false);
             }
-            Some(Record::Answer(answer)) => {
-                let real = self
-                    .trial()
-                    .filter(|trial| trial.feedback)
-                    .and_then(PlannedTrial::real_panel);
+            Some(Record::Answer(_)) => {
+                let feedback = self.feedback();
                 self.answered += 1;
                 self.answers.fill(String::new());
-                self.queue(
-                    &[],
-                    real.map(|real| Notice::Feedback {
-                        real,
-                        is_correct: answer.selected == real,
-                    }),
-                    false,
-                );
+                self.queue(&[], feedback, false);
             }
         }
         self.next_screen();
+    }
+
+    /// What the participant is told of the selected answer, if the trial tells them anything.
+    fn feedback(&self) -> Option<Notice> {
+        let real = self.trial().filter(|trial| trial.feedback)?.real_panel()?;
+        let is_correct = self.selected?.is_correct(real)?;
+        Some(Notice::Feedback { real, is_correct })
     }
 
     /// Takes back "erased", where a copy may remain.
@@ -435,7 +428,7 @@ impl Session {
     }
 
     /// The answer that is selected but not confirmed.
-    pub fn selected(&self) -> Option<usize> {
+    pub fn selected(&self) -> Option<Answer> {
         self.selected
     }
 

@@ -117,10 +117,10 @@ impl Session {
     /// What stands under a trial: how long to wait, or how to answer.
     pub fn trial_hint(&self) -> String {
         let (words, left) = (&self.script().words, self.wait().as_secs_f64());
-        match self.selected() {
-            _ if left > 0.0 => words.fill(Word::Wait, &[("seconds", &left.ceil())]),
-            Some(answer) => words.fill(Word::Selected, &[("number", &(answer + 1))]),
-            None => self.word(Word::Select),
+        match self.trial() {
+            Some(_) if left > 0.0 => words.fill(Word::Wait, &[("seconds", &left.ceil())]),
+            Some(trial) => trial.response.hint(self.selected(), words),
+            None => String::new(),
         }
     }
 

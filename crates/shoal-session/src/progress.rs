@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shoal_sim::TICKS_PER_SECOND;
 
-use crate::{Answer, PlannedTrial, Question, Record, Reply, UNSEEN_HASH_TICK, unanswered};
+use crate::{Confirmation, PlannedTrial, Question, Record, Reply, UNSEEN_HASH_TICK, unanswered};
 
 /// A replay has to run through all of it.
 const LONGEST_VIEWING: Duration = Duration::from_secs(12 * 3_600);
@@ -25,12 +25,12 @@ impl Progress<'_> {
         match record {
             Record::Consent => false,
             Record::Left | Record::Erase => true,
-            Record::Answer(answer) => {
+            Record::Answer(confirmation) => {
                 due(self.replies).is_empty()
                     && self
                         .trials
                         .get(self.answered)
-                        .is_some_and(|trial| fits(answer, trial))
+                        .is_some_and(|trial| fits(confirmation, trial))
             }
             // A question may be answered again, after a step back.
             Record::Reply(reply) => due(&[])
@@ -49,12 +49,12 @@ impl Progress<'_> {
     }
 }
 
-fn fits(answer: &Answer, trial: &PlannedTrial) -> bool {
-    let Answer {
+fn fits(confirmation: &Confirmation, trial: &PlannedTrial) -> bool {
+    let Confirmation {
         selected,
         viewing,
         seen,
-    } = answer;
+    } = confirmation;
     let ticks = viewing.stimulus.as_secs_f64() * f64::from(TICKS_PER_SECOND);
     let mut sizes = seen
         .size
@@ -65,7 +65,7 @@ fn fits(answer: &Answer, trial: &PlannedTrial) -> bool {
                 .iter()
                 .flat_map(|tanks| [tanks.width, tanks.distance]),
         );
-    *selected < trial.selectable()
+    trial.answer(*selected).is_some()
         && (trial.least_viewing()..=LONGEST_VIEWING.min(viewing.elapsed))
             .contains(&viewing.stimulus)
         && (trial.start_tick..=trial.start_tick + ticks.ceil() as u64).contains(&seen.end_tick)

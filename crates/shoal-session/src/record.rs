@@ -2,34 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    BROKEN_LEVEL, Medium, PlannedTrial, Reply, Response, Role, Seen, Viewing, Vote, spell_hash,
-};
+use crate::{BROKEN_LEVEL, Medium, PlannedTrial, Reply, Role, Seen, Viewing, Vote, spell_hash};
 
 /// Something that must be on disk before the session goes on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Record {
     Consent,
     Reply(Reply),
-    Answer(Answer),
+    Answer(Confirmation),
     Left,
     Erase,
 }
 
-/// A confirmed selection, and how the trial was shown.
+/// A confirmed answer, and how the trial was shown.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Answer {
-    /// A panel or a point of the scale, from 0.
+pub struct Confirmation {
+    /// The answer's [`index`](crate::Answer::index). A browser may hold an unsent record while the
+    /// server is upgraded, so this form must stay readable.
     pub selected: usize,
     pub viewing: Viewing,
     pub seen: Seen,
 }
 
-impl Answer {
+impl Confirmation {
     /// All of the vote that the trial and the answer tell; none if the trial has no such answer.
     pub fn vote(&self, trial: &PlannedTrial) -> Option<Vote> {
-        let position = trial.panel_of(self.selected);
-        let panel = (trial.panels.get(position)).filter(|_| self.selected < trial.selectable())?;
+        let answer = trial.answer(self.selected)?;
+        let panel = trial.panels.get(answer.panel())?;
         let mut vote = Vote {
             block: trial.block.clone(),
             kind: trial.kind,
@@ -38,7 +37,6 @@ impl Answer {
             repeat: trial.repeat as u32,
             options: trial.options(),
             choice: panel.level.clone(),
-            position: position as u32 + 1,
             analysed: trial.role == Role::Trial,
             role: Some(trial.role),
             attention_passed: (trial.role == Role::Attention).then(|| panel.level == BROKEN_LEVEL),
@@ -60,7 +58,7 @@ impl Answer {
                 .tanks
                 .map(|tanks| tanks.radians().to_degrees().into()),
             real: trial.real.clone().unwrap_or_default(),
-            correct: trial.real_panel().map(|real| real == position),
+            correct: trial.real_panel().and_then(|real| answer.is_correct(real)),
             stand_in: trial.has_stand_in(),
             clip_ended: (trial.look.clip_ticks)
                 .map(|_| trial.look.has_ended(trial.start_tick, self.seen.end_tick)),
@@ -69,13 +67,7 @@ impl Answer {
             settings: panel.stimulus.values(),
             ..Vote::default()
         };
-        match &trial.response {
-            Response::Panel => {}
-            Response::Scale(labels) => {
-                vote.rating = Some(self.selected as f64 + 1.0);
-                vote.scale_points = Some(labels.len() as u64);
-            }
-        }
+        trial.response.write(answer, &mut vote);
         self.add_display(&mut vote);
         Some(vote)
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
 use shoal_view::{Look, Stage, StimulusSpec};
 
-use crate::Kind;
+use crate::{Answer, Kind, Response};
 
 /// The most trials of one participant, and so the most conditions that a report must take.
 pub const MAX_TRIALS: usize = 2_000;
@@ -16,16 +16,6 @@ pub const ATTENTION_BLOCK: &str = "attention";
 pub const PRACTICE_SUFFIX: &str = " (practice)";
 /// The level that passes the check.
 pub const BROKEN_LEVEL: &str = "scattered";
-
-/// What the participant selects.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Response {
-    /// One of the panels.
-    Panel,
-    /// One point of a scale with these labels.
-    Scale(Vec<String>),
-}
 
 /// Why a trial is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,7 +61,7 @@ pub struct PlannedTrial {
     pub repeat: usize,
     /// The question above the panels.
     pub prompt: String,
-    /// What the participant selects.
+    /// How it is answered.
     pub response: Response,
     /// No answer is taken earlier.
     pub min_view_seconds: f64,
@@ -116,20 +106,9 @@ impl PlannedTrial {
             .unwrap_or(&self.block)
     }
 
-    /// How many answers there are to select from.
-    pub fn selectable(&self) -> usize {
-        match &self.response {
-            Response::Panel => self.panels.len(),
-            Response::Scale(labels) => labels.len(),
-        }
-    }
-
-    /// Empty where a panel is selected.
-    pub fn scale(&self) -> &[String] {
-        match &self.response {
-            Response::Panel => &[],
-            Response::Scale(labels) => labels,
-        }
+    /// The answer that has this [`Answer::index`], if the trial has one.
+    pub fn answer(&self, index: usize) -> Option<Answer> {
+        self.response.answer(index, self.panels.len())
     }
 
     /// No answer is taken sooner after onset.
@@ -152,14 +131,6 @@ impl PlannedTrial {
     /// How long an animal of this panel looks, on the scale of [`Self::worlds`].
     pub fn body_length(&self, panel: usize) -> f32 {
         self.look.apparent_body_length(&self.panels[panel].stimulus)
-    }
-
-    /// The panel that a selection is about.
-    pub fn panel_of(&self, selected: usize) -> usize {
-        match self.response {
-            Response::Panel => selected,
-            Response::Scale(_) => 0,
-        }
     }
 
     /// Every level, in screen order.

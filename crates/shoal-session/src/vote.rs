@@ -2,7 +2,7 @@
 
 use shoal_sim::Value;
 
-use crate::{Device, Family, Kind, Medium, PlannedTrial, Response, Role, Venue};
+use crate::{Device, Family, Kind, Medium, Role, Venue};
 
 /// Someone else's table may leave out whatever is optional or can be empty here.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -101,15 +101,6 @@ impl Vote {
     /// From the columns that every release has.
     pub fn frame_rate(&self) -> Option<f64> {
         Some(self.frames_shown? as f64 / (self.response_ms.filter(|&ms| ms > 0.0)? / 1e3))
-    }
-
-    /// What was selected in `trial`, from 0.
-    pub fn selected(&self, trial: &PlannedTrial) -> usize {
-        let number = match trial.response {
-            Response::Panel => self.position as usize,
-            Response::Scale(_) => self.rating.unwrap_or_default() as usize,
-        };
-        number.saturating_sub(1)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rebuilds a trial that a participant saw, and proves that it is the same.
 
 use shoal_base::Problem;
-use shoal_session::{Medium, PlannedTrial, spell_hash};
+use shoal_session::{Answer, Medium, PlannedTrial, spell_hash};
 use shoal_sim::TICKS_PER_SECOND;
 
 use crate::folder::StoredSession;
@@ -15,8 +15,8 @@ pub struct Replay {
     pub trial: PlannedTrial,
     /// For how long the flocks moved.
     pub seconds: f64,
-    /// Their answer, from 0.
-    pub selected: usize,
+    /// What they answered.
+    pub answer: Answer,
     /// The stored hash.
     pub state_hash: String,
     /// The tick at which it was taken.
@@ -79,7 +79,7 @@ impl Replay {
                 "They saw this in VR. The motion is the same, and the view is a screen's.",
             ),
             seconds: end_tick.saturating_sub(trial.start_tick) as f64 / f64::from(TICKS_PER_SECOND),
-            selected: vote.selected(&trial),
+            answer: trial.response.answer_in(vote),
             trial,
             state_hash: rebuilt,
             hash_tick,

@@ -1,7 +1,7 @@
 //! Whether a participant can read a study's words, and see its panels.
 
 use shoal_base::Problem;
-use shoal_session::{ParticipantId, Response, Role};
+use shoal_session::{ParticipantId, Role};
 use shoal_view::Look;
 use shoal_view::fonts::missing_glyphs;
 use shoal_view::trial_screen::TrialScreen;
@@ -40,7 +40,7 @@ fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     for trial in
         (1..=experiment.groups.len()).flat_map(|slot| schedule::plan(experiment, &id, slot))
     {
-        let has_scale = matches!(trial.response, Response::Scale(_));
+        let has_scale = trial.response.controls_below() > 0;
         let problem = Problem::new(
             format!("{}, block `{}`", experiment.name(), trial.block),
             "its prompt leaves the panels too small to see on a 720p screen, and no answer is taken then",

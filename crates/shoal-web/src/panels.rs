@@ -1,11 +1,12 @@
 //! A trial's panels in a browser: where they go, the shapes that a canvas fills, and the scenes that WebGL draws.
 
+use shoal_session::Response;
 use shoal_view::glam::Mat4;
 use shoal_view::scene::{Scene, Shape};
 use shoal_view::{Colour, PanelLayout, Rect, SPRITE_REACH, Stage, layout, palette};
 
-/// Of each point of a scale, for its label to be read and tapped.
-const LEAST_POINT_WIDTH: f32 = 64.0;
+/// A control under the panels needs this much for its label to be read and tapped.
+const LEAST_CONTROL_WIDTH: f32 = 64.0;
 
 /// How large panels may be, in CSS pixels.
 #[derive(Clone, Copy)]
@@ -16,12 +17,12 @@ pub(crate) struct Sizing {
 }
 
 impl Sizing {
-    /// None if they do not fit, or a scale of so many points does not fit under them.
+    /// None if they do not fit, or if the controls do not fit under them.
     pub(crate) fn layout(
         self,
         [width, height]: [f32; 2],
         worlds: &[(f32, f32)],
-        points: usize,
+        response: &Response,
     ) -> Option<Vec<PanelLayout>> {
         let widest = self.exact_width.map_or(f32::INFINITY, f32::round);
         let panels =
@@ -31,7 +32,7 @@ impl Sizing {
             Some(_) => frame.width >= widest,
             None => frame.width.max(frame.height) >= self.least,
         };
-        (fits && width >= LEAST_POINT_WIDTH * points as f32).then_some(panels)
+        (fits && width >= LEAST_CONTROL_WIDTH * response.controls_below() as f32).then_some(panels)
     }
 }
 

@@ -100,8 +100,7 @@ pub struct Invitation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrialLayout {
     pub prompt: String,
-    /// Empty where a panel is selected.
-    pub scale: Vec<String>,
+    pub response: shoal_session::Response,
     /// The sizes of the panels' worlds, for each of those trials.
     pub worlds: Vec<Vec<(f32, f32)>>,
 }

@@ -1,6 +1,6 @@
 //! What stands around someone in a headset: tanks, and boards with words on them. Lengths are metres, and y is up.
 
-use shoal_session::{Element, Event, Page, Tanks};
+use shoal_session::{Answer, Element, Event, Page, Response, Tanks};
 use shoal_view::glam::{Mat4, Vec3};
 use shoal_view::scene::Surroundings;
 use shoal_view::{Colour, Rect, Stage, palette};
@@ -24,6 +24,12 @@ pub(crate) enum Action {
     Send(Event),
     Confirm,
     ExitVr,
+}
+
+/// What selects an answer. Nothing does while the trial must still be watched.
+fn select(trial: &TrialView, answer: Answer) -> Option<Action> {
+    let is_open = trial.watched_share.is_none();
+    is_open.then_some(Action::Send(Event::Select(answer.index())))
 }
 
 pub(crate) struct Room {
@@ -68,7 +74,7 @@ impl Room {
             .targets
             .iter()
             .filter_map(|(placement, action)| Some((meet(placement)?, action.as_ref())));
-        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+        hits.min_by(|(near, _), (far, _)| near.total_cmp(far))
     }
 
     /// So many degrees right and up, and so many wide and high. It faces the eyes.
@@ -191,8 +197,11 @@ impl Room {
         frames: &[Rect],
         tanks: Tanks,
     ) -> f32 {
-        let (is_open, count) = (trial.watched_share.is_none(), stage.stimuli().len());
-        let select = |index: usize| is_open.then_some(Action::Send(Event::Select(index)));
+        let count = stage.stimuli().len();
+        let answer_of = |panel: usize| match trial.response {
+            Response::Panel => Some(Answer::Panel(panel)),
+            Response::Scale(_) => None,
+        };
         // Half of the width, the height and the length of each, in its widths.
         let reach = |panel: usize| match &stage.stimuli()[panel] {
             stimulus if stimulus.has_depth() => stimulus.reach() * (0.5 / stimulus.reach().x),
@@ -210,8 +219,9 @@ impl Room {
         });
         for (panel, stimulus) in stage.stimuli().iter().enumerate() {
             let right = tanks.step_radians() * (panel as f32 - 0.5 * (count as f32 - 1.0));
-            let action = select(panel).filter(|_| trial.scale.is_empty());
-            let is_selected = trial.scale.is_empty() && trial.selected == Some(panel);
+            let answer = answer_of(panel);
+            let action = answer.and_then(|answer| select(trial, answer));
+            let is_selected = answer.is_some() && trial.selected == answer;
             let frame = match &action {
                 _ if is_selected => palette::ACCENT,
                 Some(action) if self.hovered.contains(action) => palette::TEXT,
@@ -261,7 +271,7 @@ impl Room {
                 };
                 self.add(front * Mat4::from_scale(size), face);
             }
-            if trial.scale.is_empty() {
+            if answer.is_some() {
                 let ahead = self.anchor;
                 self.anchor = turned;
                 self.button(
@@ -286,22 +296,13 @@ impl Room {
             &trial.progress,
             palette::TEXT_MUTED,
         );
-        let points = trial.scale.len() as f32;
-        let width = (70.0 / points).min(11.0);
-        for (point, label) in trial.scale.iter().enumerate() {
-            let (right, texts) = (
-                width * (point as f32 - 0.5 * (points - 1.0)),
-                vec![((point + 1).to_string(), true), (label.clone(), false)],
-            );
-            self.button(
-                [right, bottom - 5.0],
-                [0.9 * width, 7.0],
-                texts,
-                select(point),
-                trial.selected == Some(point),
-            );
-        }
-        let up = bottom - if points > 0.0 { 10.5 } else { 6.2 };
+        let up = match &trial.response {
+            Response::Panel => bottom - 6.2,
+            Response::Scale(labels) => {
+                self.scale(trial, labels, bottom - 5.0);
+                bottom - 10.5
+            }
+        };
         self.line([0.0, up], [44.0, 2.8], &trial.hint, palette::TEXT);
         match trial.watched_share {
             Some(share) => {
@@ -326,9 +327,28 @@ impl Room {
         up - 11.0
     }
 
+    /// Puts a button for each point in a row that is so many degrees up.
+    fn scale(&mut self, trial: &TrialView, labels: &[String], up: f32) {
+        let points = labels.len() as f32;
+        let width = (70.0 / points).min(11.0);
+        for (point, label) in labels.iter().enumerate() {
+            let answer = Answer::Point(point);
+            self.button(
+                [width * (point as f32 - 0.5 * (points - 1.0)), up],
+                [0.9 * width, 7.0],
+                vec![((point + 1).to_string(), true), (label.clone(), false)],
+                select(trial, answer),
+                trial.selected == Some(answer),
+            );
+        }
+    }
+
     /// A beam as far as what it meets, and a spot there.
     pub(crate) fn pointer(&mut self, ray: Ray, head: Vec3) {
-        let ([origin, direction], hit) = (ray.map(Vec3::from), self.hit(ray).map(|hit| hit.0));
+        let ([origin, direction], hit) = (
+            ray.map(Vec3::from),
+            self.hit(ray).map(|(distance, _)| distance),
+        );
         let beam = direction * hit.unwrap_or(self.radius);
         let across = direction.cross(head - origin).normalize_or(Vec3::X);
         let quad = |x: Vec3, y: Vec3, middle: Vec3| {

@@ -1,7 +1,7 @@
 //! All that the script shows and does, as data. `page/types.d.ts` has the same types.
 
 use serde::Serialize;
-use shoal_session::{Page, Role, Session, Word};
+use shoal_session::{Answer, Page, Response, Role, Session, Word};
 use shoal_view::{PanelLayout, Rect};
 
 use crate::client::{Outgoing, ReelOrder};
@@ -18,8 +18,8 @@ pub struct View {
     /// The label of the way out.
     pub(crate) leave: Option<String>,
     pub(crate) badge: Option<String>,
-    /// Each prompt and scale whose room is to be measured.
-    pub(crate) probes: Vec<(String, Vec<String>)>,
+    /// Each prompt and response whose room is to be measured.
+    pub(crate) probes: Vec<(String, Response)>,
     pub(crate) request: Option<Outgoing>,
     pub(crate) reel: Option<ReelOrder>,
     pub(crate) is_settling: bool,
@@ -53,10 +53,10 @@ pub(crate) struct TrialView {
     number: usize,
     is_shown: bool,
     pub(crate) prompt: String,
-    pub(crate) scale: Vec<String>,
+    pub(crate) response: Response,
     /// Each one's frame and label, as x, y, width and height.
     panels: Vec<[[f32; 4]; 2]>,
-    pub(crate) selected: Option<usize>,
+    pub(crate) selected: Option<Answer>,
     pub(crate) progress: String,
     /// None in practice.
     progress_share: Option<f32>,
@@ -91,7 +91,7 @@ impl TrialView {
             number: session.answered(),
             is_shown,
             prompt: trial.prompt.clone(),
-            scale: trial.scale().to_vec(),
+            response: trial.response.clone(),
             panels: panels
                 .iter()
                 .map(|panel| [panel.frame, panel.label].map(numbers))

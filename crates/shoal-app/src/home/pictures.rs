@@ -10,6 +10,7 @@ use shoal_view::render::{Canvas, Picture, Theme};
 use shoal_view::{Camera, Look, Rect, Stage, palette};
 
 pub(super) const SIZE: [u16; 2] = [480, 220];
+const CONTROLS_HEIGHT: u16 = 44;
 const MOST_PANELS: usize = 3;
 /// How much world a panel shows across.
 const VIEW: f32 = 330.0;
@@ -54,15 +55,9 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
         .collect();
 
     let [width, height] = SIZE;
-    let scale = if let Response::Scale(labels) = &trial.response {
-        labels.len()
-    } else {
-        0
-    };
-    let (each, tall) = (
-        width / panels.len() as u16,
-        if scale > 0 { height - 44 } else { height },
-    );
+    let each = width / panels.len() as u16;
+    let controls = controls(&trial.response);
+    let tall = height - controls.as_ref().map_or(0, |_| CONTROLS_HEIGHT);
     let (mut image, gap) = (
         ColorImage::filled(SIZE.map(usize::from), crate::theme::EDGE),
         2,
@@ -99,15 +94,26 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
         };
         paste(&picture.draw(&stage), index * each + gap, 0);
     }
-    let mut points = Canvas::new(width, (height - tall).max(1), palette::SURFACE);
-    for point in 0..scale {
-        let each = f32::from(width) / scale as f32;
-        let place = Rect::new(each * point as f32 + 3.0, 8.0, each - 6.0, 36.0);
-        points.fill(place, palette::PANEL_EDGE);
-        points.text(&(point + 1).to_string(), place, palette::TEXT);
-    }
-    if scale > 0 {
-        paste(&points, 0, tall);
+    if let Some(controls) = controls {
+        paste(&controls, 0, tall);
     }
     Some(image)
+}
+
+/// Draws what stands under the panels, if anything does.
+fn controls(response: &Response) -> Option<Canvas> {
+    let [width, _] = SIZE;
+    let mut canvas = Canvas::new(width, CONTROLS_HEIGHT, palette::SURFACE);
+    match response {
+        Response::Panel => return None,
+        Response::Scale(labels) => {
+            let each = f32::from(width) / labels.len() as f32;
+            for point in 0..labels.len() {
+                let place = Rect::new(each * point as f32 + 3.0, 8.0, each - 6.0, 36.0);
+                canvas.fill(place, palette::PANEL_EDGE);
+                canvas.text(&(point + 1).to_string(), place, palette::TEXT);
+            }
+        }
+    }
+    Some(canvas)
 }

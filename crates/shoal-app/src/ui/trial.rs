@@ -1,10 +1,9 @@
 //! A trial's prompt, panels and selection.
 
 use egui::{
-    Align, CursorIcon, Layout, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo,
-    WidgetType,
+    Align, CursorIcon, Layout, Rect, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType,
 };
-use shoal_session::PlannedTrial;
+use shoal_session::{Answer, PlannedTrial, Response};
 use shoal_view::trial_screen::{self, PROMPT_SIZE, TrialScreen};
 use shoal_view::{PanelLayout, Stage};
 
@@ -16,7 +15,7 @@ use crate::theme::{self, TEXT};
 pub(crate) struct TrialView<'a> {
     pub(crate) trial: &'a PlannedTrial,
     pub(crate) stage: &'a Stage,
-    pub(crate) selected: Option<usize>,
+    pub(crate) selected: Option<Answer>,
     /// Whether clicks are taken.
     pub(crate) open: bool,
 }
@@ -24,7 +23,7 @@ pub(crate) struct TrialView<'a> {
 pub(crate) struct Shown {
     /// Left free for the caller.
     pub(crate) footer: Rect,
-    pub(crate) clicked: Option<usize>,
+    pub(crate) clicked: Option<Answer>,
     pub(crate) layouts: Vec<PanelLayout>,
 }
 
@@ -32,17 +31,10 @@ impl TrialView<'_> {
     pub(crate) fn show(&self, ui: &mut Ui) -> Shown {
         let screen = self.screen(ui);
         self.prompt(ui);
-        let area = to_egui(screen.area);
-        let (layouts, clicked) = match &self.trial.response {
-            shoal_session::Response::Panel => {
-                let layouts = panels::flocks(ui, area, self.stage);
-                let clicked = self.numbered(ui, &layouts);
-                (layouts, clicked)
-            }
-            shoal_session::Response::Scale(labels) => (
-                panels::flocks(ui, area, self.stage),
-                self.scale(ui, to_egui(screen.scale), labels),
-            ),
+        let layouts = panels::flocks(ui, to_egui(screen.area), self.stage);
+        let clicked = match &self.trial.response {
+            Response::Panel => self.numbered(ui, &layouts),
+            Response::Scale(labels) => self.scale(ui, to_egui(screen.scale), labels),
         };
         Shown {
             footer: to_egui(screen.footer),
@@ -60,7 +52,7 @@ impl TrialView<'_> {
             TEXT,
             width,
         );
-        let has_scale = matches!(self.trial.response, shoal_session::Response::Scale(_));
+        let has_scale = self.trial.response.controls_below() > 0;
         TrialScreen::new(window, prompt.size().y, has_scale, &self.stage.worlds())
     }
 
@@ -74,8 +66,9 @@ impl TrialView<'_> {
         .label(RichText::new(&self.trial.prompt).font(theme::strong(PROMPT_SIZE)));
     }
 
+    /// Returns the answer if it was clicked, and how to mark it.
     /// Its id holds the trial's seed, so a press carried over from an earlier trial is no click.
-    fn target(&self, ui: &Ui, rect: Rect, answer: usize, name: &str) -> (Response, Mark) {
+    fn target(&self, ui: &Ui, rect: Rect, answer: Answer, name: &str) -> (Option<Answer>, Mark) {
         let response = ui.interact(
             rect,
             ui.id().with((self.trial.seed, answer)),
@@ -97,7 +90,7 @@ impl TrialView<'_> {
             ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
         }
         (
-            response,
+            response.clicked().then_some(answer),
             if is_selected {
                 Mark::Selected
             } else if is_hovered {
@@ -108,26 +101,26 @@ impl TrialView<'_> {
         )
     }
 
-    fn numbered(&self, ui: &Ui, layouts: &[PanelLayout]) -> Option<usize> {
+    fn numbered(&self, ui: &Ui, layouts: &[PanelLayout]) -> Option<Answer> {
         let mut clicked = None;
         for (panel, layout) in layouts.iter().enumerate() {
-            let (response, mark) = self.target(
+            let (click, mark) = self.target(
                 ui,
                 to_egui(layout.frame).union(to_egui(layout.label)),
-                panel,
+                Answer::Panel(panel),
                 &(panel + 1).to_string(),
             );
             panels::mark(ui, layout, panel + 1, mark);
-            clicked = clicked.or(response.clicked().then_some(panel));
+            clicked = clicked.or(click);
         }
         clicked
     }
 
-    fn scale(&self, ui: &Ui, area: Rect, labels: &[String]) -> Option<usize> {
+    fn scale(&self, ui: &Ui, area: Rect, labels: &[String]) -> Option<Answer> {
         let mut clicked = None;
         Scale::new(ui, labels, area.size()).show(ui, area, self.open, |rect, point, name| {
-            let (response, mark) = self.target(ui, rect, point, name);
-            clicked = clicked.or(response.clicked().then_some(point));
+            let (click, mark) = self.target(ui, rect, Answer::Point(point), name);
+            clicked = clicked.or(click);
             mark
         });
         clicked

@@ -54,7 +54,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         trial.factor,
         trial.options().join(", "),
         trial.seed,
-        replay.selected + 1,
+        replay.answer.index() + 1,
         replay.seconds,
         replay.hash_tick,
         replay.state_hash

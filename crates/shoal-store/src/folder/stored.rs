@@ -160,7 +160,7 @@ impl StoredSession {
             .header
             .trials
             .iter()
-            .find(|trial| trial.panels.is_empty() || trial.selectable() == 0)
+            .find(|trial| trial.panels.is_empty() || trial.answer(0).is_none())
         {
             return Err(Problem::new(
                 self.place(HEADER),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_session::{Kind, ParticipantId, SessionStatus, Venue, Vote};
+use shoal_session::{ParticipantId, SessionStatus, Venue, Vote};
 use shoal_study::experiment::{DEFAULT_FILE, Exclusions};
 
 use crate::clock::{self, Time};
@@ -287,7 +287,7 @@ impl SessionSummary {
             votes: session
                 .votes
                 .iter()
-                .filter(|vote| vote.kind == Kind::Search || vote.attention_passed.is_some())
+                .filter(|vote| vote.kind.draws_its_levels() || vote.attention_passed.is_some())
                 .cloned()
                 .collect(),
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use chrono::SecondsFormat;
 use shoal_base::Problem;
-use shoal_session::{Answer, Checkpoint, Position, Record, Session, Vote, Word, columns};
+use shoal_session::{Checkpoint, Confirmation, Position, Record, Session, Vote, Word, columns};
 use shoal_study::experiment::{Display, Experiment};
 
 use super::registrar::Admission;
@@ -293,7 +293,7 @@ impl SessionWriter {
     fn add_vote(
         &mut self,
         files: &mut SessionFiles,
-        answer: &Answer,
+        answer: &Confirmation,
         time: Time,
         equipment: &Equipment<'_>,
     ) -> Option<Vec<Addition>> {

@@ -33,6 +33,8 @@ pub struct Collector {
     recordings: Mutex<HashMap<String, Arc<Tracks>>>,
     /// Sessions whose latest vote came too soon.
     hurried: Mutex<HashSet<Token>>,
+    /// Sessions whose consent text is known to have no blanks, so that it is read only once.
+    sound_consents: Mutex<HashSet<Token>>,
     backups: Vec<Backup>,
     is_ahead_of_backups: AtomicBool,
     /// Those that the experimenter has yet to hear of.
@@ -115,6 +117,7 @@ impl Collector {
             erasures: Mutex::default(),
             recordings: Mutex::default(),
             hurried: Mutex::default(),
+            sound_consents: Mutex::default(),
             experiment,
             store,
             _claim: claim,

@@ -46,13 +46,9 @@ fn is_too_soon(stored: &StoredSession) -> bool {
 
 /// Whether it is the latest of its kind in the session.
 fn is_latest(record: &Record, stored: &StoredSession) -> bool {
-    let facts = |vote: &Vote| {
-        (
-            vote.position,
-            vote.rating,
-            vote.response_ms,
-            vote.state_hash.clone(),
-        )
+    let facts = |vote: &Vote, trial: &PlannedTrial| {
+        let answer = trial.response.answer_in(vote);
+        (answer, vote.response_ms, vote.state_hash.clone())
     };
     match record {
         Record::Reply(reply) => stored.replies().last() == Some(reply),
@@ -62,7 +58,7 @@ fn is_latest(record: &Record, stored: &StoredSession) -> bool {
             .is_some_and(|(last, trial)| {
                 answer
                     .vote(trial)
-                    .is_some_and(|vote| facts(&vote) == facts(last))
+                    .is_some_and(|vote| facts(&vote, trial) == facts(last, trial))
             }),
         Record::Consent | Record::Left | Record::Erase => false,
     }
@@ -234,7 +230,10 @@ impl Collector {
             }
             // A pilot may hurry.
             if matches!(record, Record::Answer(_)) && self.store.mode() != Mode::Simulated {
-                stored.check_consent()?;
+                if !lock(&self.sound_consents).contains(&header.session) {
+                    stored.check_consent()?;
+                    lock(&self.sound_consents).insert(header.session.clone());
+                }
                 let mut hurried = lock(&self.hurried);
                 if is_too_soon(stored) {
                     hurried.insert(key.token());

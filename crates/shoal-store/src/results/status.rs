@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_session::{Kind, ParticipantId, Role, SessionStatus, Venue};
+use shoal_session::{ParticipantId, Role, SessionStatus, Venue};
 use shoal_study::experiment::Exclusions;
 
 use super::Scan;
@@ -159,7 +159,9 @@ impl Status {
         };
         for session in self.sessions.iter().filter(is_counted) {
             for trial in session.header.trials.iter().filter(|trial| {
-                trial.role == Role::Trial && trial.panels.len() > 1 && trial.kind != Kind::Search
+                trial.role == Role::Trial
+                    && trial.panels.len() > 1
+                    && !trial.kind.draws_its_levels()
             }) {
                 let mut levels: Vec<_> = trial.panels.iter().map(|panel| &panel.level).collect();
                 levels.sort();

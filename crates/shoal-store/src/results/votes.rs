@@ -3,9 +3,7 @@
 use serde_json::{Map, Value, json};
 use shoal_base::Problem;
 use shoal_session::columns::Column;
-use shoal_session::{
-    Exclusion, Form, Medium, Question, Response, SEPARATOR, Screening, SessionStatus, Vote,
-};
+use shoal_session::{Exclusion, Form, Medium, Question, SEPARATOR, Screening, SessionStatus, Vote};
 use shoal_study::experiment::{Experiment, STIMULUS};
 
 use super::Results;
@@ -186,8 +184,5 @@ fn labels(study: &Experiment, vote: &Vote) -> Option<String> {
 
 fn scale_labels(study: &Experiment, vote: &Vote) -> Option<String> {
     let block = study.blocks.iter().find(|block| block.id == vote.block)?;
-    match &block.response {
-        Response::Scale(labels) => Some(json!(labels).to_string()),
-        Response::Panel => None,
-    }
+    Some(json!(block.response.labels()?).to_string())
 }

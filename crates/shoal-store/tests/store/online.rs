@@ -306,7 +306,7 @@ fn a_vote_that_is_sent_again_after_a_gap_is_confirmed_and_counts_once() {
     for answers in 0..4 {
         let mut vote = next_record(&collector, &mut session);
         if let Record::Answer(answer) = &mut vote {
-            answer.selected = session.trial().unwrap().selectable() - 1;
+            answer.selected = session.trial().unwrap().panels.len() - 1;
         }
         for _ in 0..2 {
             collector.save(&key("a"), answers, &vote).unwrap();

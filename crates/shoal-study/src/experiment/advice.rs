@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use shoal_base::Problem;
 use shoal_base::text::count;
-use shoal_session::{Response, Word, paragraphs};
+use shoal_session::{Word, paragraphs};
 
 use shoal_sim::Value;
 use shoal_view::StimulusSpec;
@@ -282,10 +282,7 @@ impl Experiment {
             );
         }
         for block in &self.blocks {
-            let labels = match &block.response {
-                Response::Scale(labels) => labels.concat(),
-                Response::Panel => String::new(),
-            };
+            let labels = block.response.labels().unwrap_or_default().concat();
             add(
                 format!("block `{}`", block.id),
                 block.prompt.clone() + &labels,

@@ -2,7 +2,6 @@
 
 use shoal_base::Problem;
 use shoal_base::text::count;
-use shoal_session::Response;
 use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_view::{BODY, Clip, Edges, Footage, StimulusSpec, Tank};
 
@@ -121,7 +120,7 @@ impl Experiment {
     /// A recording that is rated with no model beside it can only be held against the ratings of
     /// another block, whose models are not matched to it.
     fn differences_from_another_block(&self, block: &Block) -> Vec<Problem> {
-        let is_rated = |block: &Block| matches!(block.response, Response::Scale(_));
+        let is_rated = |block: &Block| block.response.is_absolute();
         let has_only_recordings = |other: &&Block| {
             is_rated(other)
                 && (self.panels_of(other)).all(|panel| panel.stimulus.recording().is_some())

@@ -252,12 +252,8 @@ impl Visit {
         let (worlds, [width, height]) = (stage.worlds(), headset::CANVAS);
         self.panels = match is_in_vr {
             true => layout::panels(Rect::new(0.0, 0.0, width, height), &worlds),
-            false => sizing
-                .layout(
-                    area,
-                    &worlds,
-                    session.trial().map_or(0, |trial| trial.scale().len()),
-                )
+            false => (session.trial())
+                .and_then(|trial| sizing.layout(area, &worlds, &trial.response))
                 .unwrap_or_default(),
         };
         self.send(Event::PanelsFit(!self.panels.is_empty()));
@@ -321,7 +317,7 @@ impl Visit {
                 layout
                     .worlds
                     .iter()
-                    .all(|worlds| sizing.layout(area, worlds, layout.scale.len()).is_some())
+                    .all(|worlds| sizing.layout(area, worlds, &layout.response).is_some())
             });
         }
     }
@@ -381,7 +377,7 @@ impl Visit {
             self.frame.scale_factor,
         );
         let trial = session.trial()?;
-        let panel = trial.panel_of(session.selected()?);
+        let panel = session.selected()?.panel();
         let layout = self.panels.get(panel)?;
         let (body_length, (hash_tick, state_hash)) = match self.client.reel() {
             Some(reel) => (reel.body_length(panel), reel.witness(stage)),

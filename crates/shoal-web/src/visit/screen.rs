@@ -127,7 +127,7 @@ impl Visit {
             badge: self.badge().map(str::to_owned),
             probes: probes
                 .iter()
-                .map(|one| (one.prompt.clone(), one.scale.clone()))
+                .map(|layout| (layout.prompt.clone(), layout.response.clone()))
                 .collect(),
             request,
             reel: self.client.reel_order(),

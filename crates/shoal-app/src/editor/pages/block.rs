@@ -39,7 +39,7 @@ impl Form<'_> {
             .copied()
             .filter(|key| keys_of_kind(kind).contains(&key.name))
             .collect();
-        if kind == Kind::Detect {
+        if is_among(&own, keys::REAL.name) {
             self.key_row(ui, &block, &keys::REAL, |form, ui, address, label| {
                 let recordings = form
                     .source
@@ -52,9 +52,11 @@ impl Form<'_> {
                 }
             });
         }
-        match kind {
-            Kind::Search => self.section(ui, &keys::SEARCH, &table(&keys::SEARCH, Takes::Range)),
-            _ => self.vary(ui, index, &table(&keys::VARY, Takes::Several)),
+        let has_ranges = is_among(&own, keys::SEARCH.name);
+        if has_ranges {
+            self.section(ui, &keys::SEARCH, &table(&keys::SEARCH, Takes::Range));
+        } else {
+            self.vary(ui, index, &table(&keys::VARY, Takes::Several));
         }
         self.keys(ui, &block, &own);
         self.section(ui, &keys::FOR_EACH, &table(&keys::FOR_EACH, Takes::Several));
@@ -84,7 +86,7 @@ impl Form<'_> {
         });
         let is_shown = |key: &str| {
             is_among(&own, key)
-                || is_among(keys::TRIAL, key) && (key != keys::VARY.name || kind != Kind::Search)
+                || is_among(keys::TRIAL, key) && (key != keys::VARY.name || !has_ranges)
         };
         self.leftovers(ui, &block, is_shown);
     }

@@ -1,7 +1,7 @@
 //! A trial: the prompt, the flocks, and the wait or the answer.
 
 use egui::{Align, Key, Layout, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2};
-use shoal_session::{Cover, DrawnSize, Event, Word};
+use shoal_session::{Answer, Cover, DrawnSize, Event, Word};
 use shoal_view::Stage;
 
 use super::View;
@@ -37,14 +37,15 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
         );
     }
     if open {
-        for answer in shown.clicked.into_iter().chain(digits_pressed(ui)) {
-            view.send(Event::Select(answer));
+        let clicked = shown.clicked.map(Answer::index);
+        for index in clicked.into_iter().chain(digits_pressed(ui)) {
+            view.send(Event::Select(index));
         }
         answer(ui, view, shown.footer);
     } else {
         wait(ui, view, shown.footer, trial.min_view_seconds);
     }
-    let panel = trial.panel_of(session.selected().unwrap_or(0));
+    let panel = session.selected().map_or(0, Answer::panel);
     let (layout, pixels) = (shown.layouts.get(panel)?, ui.pixels_per_point());
     let boid = trial.body_length(panel) * layout.scale;
     Some(DrawnSize {
