@@ -17,14 +17,17 @@ use crate::{Error, FTest, Test};
 const MAX_LEVELS: usize = 1_000;
 
 /// One term of an analysis of variance.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Term {
     /// The variation that it explains.
+    #[serde(rename = "sum_sq")]
     pub sum_of_squares: f64,
     /// Its test against the residual variation.
+    #[serde(flatten)]
     pub test: FTest,
     /// Its share of itself plus the residual variation: partial η², or plain η² in a one-way layout.
+    #[serde(rename = "eta2")]
     pub eta_squared: f64,
 }
 

@@ -11,7 +11,7 @@ use crate::numeric::{mean, mid_ranks, squared_deviations, tails};
 use crate::{Error, Interval, PValue};
 
 /// A correlation coefficient and its test.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Correlation {
     /// The coefficient.
@@ -19,6 +19,7 @@ pub struct Correlation {
     /// The number of pairs.
     pub n: usize,
     /// Two-sided, from Student's t on `n - 2` degrees of freedom.
+    #[serde(flatten)]
     pub p: PValue,
 }
 

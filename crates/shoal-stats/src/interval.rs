@@ -11,7 +11,7 @@ use crate::error::{self, enough, probability, valid};
 use crate::numeric::{self, bisect, tails};
 
 /// An estimate with its confidence limits.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Interval {
     /// The point estimate.

@@ -2,6 +2,8 @@
 
 use std::f64::consts::LN_10;
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 /// How a p-value or an interval was obtained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,6 +14,25 @@ pub enum Method {
     MonteCarlo(u32),
     /// From a chi-square, normal, t or F distribution.
     LargeSample,
+}
+
+impl Method {
+    /// `exact`, `monte_carlo` or `large_sample`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::MonteCarlo(_) => "monte_carlo",
+            Self::LargeSample => "large_sample",
+        }
+    }
+
+    /// How many resamples it took, if any.
+    pub fn resamples(self) -> Option<u32> {
+        match self {
+            Self::MonteCarlo(resamples) => Some(resamples),
+            Self::Exact | Self::LargeSample => None,
+        }
+    }
 }
 
 /// A p-value that stays meaningful below the smallest `f64`.
@@ -59,6 +80,15 @@ impl PValue {
         self.value
     }
 
+    /// The probability, or the bound 1e-300 where it is too small for an `f64`. It is never 0.
+    pub fn value_or_bound(self) -> f64 {
+        if self.value.is_normal() {
+            self.value
+        } else {
+            1e-300
+        }
+    }
+
     /// The base-10 logarithm.
     pub fn log10(self) -> f64 {
         self.ln / LN_10
@@ -67,5 +97,16 @@ impl PValue {
     /// How it was obtained.
     pub fn method(self) -> Method {
         self.method
+    }
+}
+
+impl Serialize for PValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("p", &self.value_or_bound())?;
+        map.serialize_entry("log10_p", &self.log10())?;
+        map.serialize_entry("method", self.method.name())?;
+        map.serialize_entry("resamples", &self.method.resamples())?;
+        map.end()
     }
 }

@@ -4,7 +4,7 @@ use crate::PValue;
 use crate::numeric::tails;
 
 /// A test statistic and its p-value.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Test {
     /// The statistic, as the function that returns it describes.
@@ -12,6 +12,7 @@ pub struct Test {
     /// Degrees of freedom of its large-sample distribution. At 0 the data holds no comparison.
     pub df: usize,
     /// The p-value.
+    #[serde(flatten)]
     pub p: PValue,
 }
 
@@ -43,7 +44,7 @@ impl Test {
 }
 
 /// An F statistic and its p-value.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct FTest {
     /// The ratio of mean squares.
@@ -53,6 +54,7 @@ pub struct FTest {
     /// Degrees of freedom of the denominator.
     pub df2: f64,
     /// The p-value.
+    #[serde(flatten)]
     pub p: PValue,
 }
 

@@ -9,9 +9,7 @@
 mod cell;
 mod counts;
 mod header;
-mod label;
 mod near_miss;
-mod number;
 mod roles;
 mod runs;
 mod source;
@@ -20,13 +18,12 @@ mod votes;
 use std::path::Path;
 
 pub use cell::quoted;
-pub use counts::{CountTable, CountedTrial};
-pub use label::{Condition, Level, folded};
 pub use roles::ColumnRole;
-pub use runs::{Curve, Outcome, Run, RunTable};
 use shoal_base::Problem;
 use shoal_base::sheet::Sheet;
 use shoal_session::MAX_TRIALS;
+pub use shoal_votes::{Condition, CountTable, Level, Outcome, Run, RunTable, folded};
+use shoal_votes::{label, number};
 pub use votes::{Origin, VoteSink, question_id};
 
 use self::cell::Row;

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Which decimal marks an input may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Decimals {
+pub enum Decimals {
     /// Comma-separated text: `1.234` is a fraction and `1,234` is whole.
     Point,
     /// Anything else: both are ambiguous.
@@ -14,14 +14,14 @@ pub(crate) enum Decimals {
 
 /// A number, and what its spelling says about the decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Number {
+pub struct Number {
     /// For an ambiguous spelling, the reading as a fraction.
-    pub(crate) value: f64,
-    pub(crate) spelling: Spelling,
+    pub value: f64,
+    pub spelling: Spelling,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spelling {
+pub enum Spelling {
     /// It says nothing.
     Plain,
     DecimalMark(char),
@@ -31,7 +31,7 @@ pub(crate) enum Spelling {
     Ambiguous(char),
 }
 
-pub(crate) fn parse(text: &str, decimals: Decimals) -> Option<Number> {
+pub fn parse(text: &str, decimals: Decimals) -> Option<Number> {
     if !text.is_empty() && text.len() < 16 && text.bytes().all(|byte| byte.is_ascii_digit()) {
         let spelling = if text.len() > 3 {
             Spelling::Ungrouped
@@ -99,7 +99,7 @@ fn ungrouped(text: &str) -> Option<String> {
 
 /// Settles a column's ambiguous numbers from how its other numbers are spelt.
 #[derive(Default)]
-pub(crate) struct Evidence {
+pub struct Evidence {
     decimal_mark: Option<char>,
     is_ungrouped: bool,
     /// The caller's index of each ambiguous number, and its mark.
@@ -108,7 +108,7 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
-    pub(crate) fn note(&mut self, index: usize, number: Number, doubt: impl FnOnce() -> Problem) {
+    pub fn note(&mut self, index: usize, number: Number, doubt: impl FnOnce() -> Problem) {
         match number.spelling {
             Spelling::Plain => {}
             Spelling::DecimalMark(mark) => self.decimal_mark = Some(mark),
@@ -121,7 +121,7 @@ impl Evidence {
     }
 
     /// The indices of the numbers that were thousands, and not fractions. Starts afresh.
-    pub(crate) fn settle(&mut self) -> Result<Vec<usize>, Problem> {
+    pub fn settle(&mut self) -> Result<Vec<usize>, Problem> {
         let found = std::mem::take(self);
         match (found.decimal_mark, found.first_doubt) {
             (Some(decimal), _) => Ok(found

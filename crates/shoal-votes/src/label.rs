@@ -26,7 +26,7 @@ pub fn folded(text: &str) -> Cow<'_, str> {
 }
 
 /// `true` and `false`, as spreadsheets translate them.
-pub(crate) fn truth(word: &str) -> Option<bool> {
+pub fn truth(word: &str) -> Option<bool> {
     const WORDS: [(&str, &str); 10] = [
         ("true", "false"),
         ("sant", "falskt"),
@@ -57,7 +57,7 @@ pub enum Level {
 }
 
 impl Level {
-    pub(crate) fn parse(text: &str, decimals: Decimals) -> Self {
+    pub fn parse(text: &str, decimals: Decimals) -> Self {
         let text = text.trim();
         match number::parse(text, decimals) {
             Some(number) => Self::Number(number.value),
@@ -156,7 +156,7 @@ impl Condition {
         Self::parse(text, Decimals::Point)
     }
 
-    pub(crate) fn parse(text: &str, decimals: Decimals) -> Self {
+    pub fn parse(text: &str, decimals: Decimals) -> Self {
         let mut settings = Self::settings_in(text, decimals)
             .unwrap_or_else(|| vec![(String::new(), Level::parse(text, decimals))]);
         settings.retain(|_| !text.is_empty());
