@@ -1,7 +1,7 @@
 //! Two-way tables of counts.
 
 use crate::error::{self, enough, valid, varies};
-use crate::exact::contingency::{Order, p_value};
+use crate::exact::contingency::p_value;
 use crate::numeric::deviance;
 use crate::{Error, PValue, Resampling, Test};
 
@@ -119,24 +119,13 @@ impl Contingency {
     ///
     /// With too many tables to sum it is a Monte-Carlo estimate, and in a large sample the G-test.
     pub fn fisher(&self, resampling: &Resampling) -> PValue {
-        self.exact(Order::Probability, resampling)
-            .unwrap_or_else(|| self.g_test().p)
-    }
-
-    /// Like [`fisher`](Self::fisher), but ordering the tables by Pearson's statistic.
-    pub fn exact_pearson(&self, resampling: &Resampling) -> PValue {
-        self.exact(Order::ChiSquare, resampling)
-            .unwrap_or_else(|| self.pearson().p)
-    }
-
-    fn exact(&self, order: Order, resampling: &Resampling) -> Option<PValue> {
         p_value(
             [&self.rows.totals, &self.columns.totals],
-            self.cells().collect(),
+            self.cells().map(|(_, _, count)| count),
             self.min_expected(),
-            order,
             resampling,
         )
+        .unwrap_or_else(|| self.g_test().p)
     }
 
     /// The linear-by-linear test of a trend, `(N - 1) r²` on one degree of freedom.

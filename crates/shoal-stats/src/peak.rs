@@ -59,11 +59,6 @@ impl Curve {
         self.axis.is_logarithmic
     }
 
-    /// The width of the bell above its peak, over the width below it.
-    pub fn width_ratio(&self) -> f64 {
-        self.ratio
-    }
-
     fn distance(&self, position: f64) -> f64 {
         let gap = position - self.top;
         if gap > 0.0 {

@@ -8,16 +8,8 @@ use crate::{Method, PValue, Resampling};
 /// Larger tables are neither listed nor shuffled.
 const MAX_VOTES: u64 = 20_000;
 
-/// What makes a table extreme.
-#[derive(Clone, Copy)]
-pub(crate) enum Order {
-    Probability,
-    ChiSquare,
-}
-
 /// The tables with one pair of margins.
 struct Tables<'a> {
-    order: Order,
     rows: &'a [u64],
     total: u64,
     ln_factorials: Vec<f64>,
@@ -26,9 +18,8 @@ struct Tables<'a> {
 /// The exact or Monte-Carlo p-value, unless the sample is large.
 pub(crate) fn p_value(
     [mut rows, mut columns]: [&[u64]; 2],
-    mut cells: Vec<(usize, usize, u64)>,
+    cells: impl Iterator<Item = u64>,
     min_expected: f64,
-    order: Order,
     resampling: &Resampling,
 ) -> Option<PValue> {
     let total: u64 = rows.iter().sum();
@@ -37,24 +28,14 @@ pub(crate) fn p_value(
     }
     if rows.len() > columns.len() {
         std::mem::swap(&mut rows, &mut columns);
-        cells
-            .iter_mut()
-            .for_each(|(row, column, _)| std::mem::swap(row, column));
     }
     let tables = Tables {
-        order,
         rows,
         total,
         ln_factorials: (0..=total).map(ln_factorial).collect(),
     };
-    let observed: f64 = cells
-        .iter()
-        .map(|&(row, column, count)| tables.cell(row, columns[column], count).score)
-        .sum();
-    let threshold = match order {
-        Order::Probability => observed + TIE,
-        Order::ChiSquare => observed * (1.0 - TIE) + 1e-12,
-    };
+    let observed: f64 = cells.map(|count| tables.cell(count).score).sum();
+    let threshold = observed + TIE;
     tables.enumerate(columns, threshold).or_else(|| {
         (!resampling.is_large(min_expected as usize))
             .then(|| tables.shuffle(columns, threshold, resampling))
@@ -62,16 +43,10 @@ pub(crate) fn p_value(
 }
 
 impl Tables<'_> {
-    fn cell(&self, row: usize, column_total: u64, count: u64) -> Half {
+    /// The less probable a table, the more extreme it is.
+    fn cell(&self, count: u64) -> Half {
         let ln_weight = -self.ln_factorials[count as usize];
-        let score = match self.order {
-            Order::Probability => ln_weight,
-            Order::ChiSquare => {
-                let expected = (self.rows[row] * column_total) as f64 / self.total as f64;
-                -(count as f64 - expected).powi(2) / expected
-            }
-        };
-        Half { score, ln_weight }
+        Half { score: ln_weight, ln_weight }
     }
 
     fn enumerate(&self, columns: &[u64], threshold: f64) -> Option<PValue> {
@@ -133,14 +108,12 @@ impl Tables<'_> {
     fn fill(&self, columns: &[u64], rows: &mut [u64], so_far: Half, visit: &mut dyn FnMut(Half)) {
         match *columns {
             [] => {}
-            [last] => visit(rows.iter().enumerate().fold(so_far, |half, (row, &count)| {
-                half + self.cell(row, last, count)
-            })),
+            [_] => visit(rows.iter().fold(so_far, |half, &count| half + self.cell(count))),
             [first, ref rest @ ..] => {
                 let before = rows.to_vec();
                 take(rows, 0, first, &mut |after| {
                     let half = (0..before.len()).fold(so_far, |half, row| {
-                        half + self.cell(row, first, before[row] - after[row])
+                        half + self.cell(before[row] - after[row])
                     });
                     self.fill(rest, after, half, visit);
                 });
@@ -170,8 +143,7 @@ impl Tables<'_> {
                         .for_each(|&row| counts[row] += 1);
                     score += counts
                         .iter()
-                        .enumerate()
-                        .map(|(row, &count)| self.cell(row, column, count).score)
+.map(|&count| self.cell(count).score)
                         .sum::<f64>();
                 }
                 -score

@@ -46,11 +46,6 @@ impl ChiSquareTest {
         })
     }
 
-    /// The statistic above which the test rejects.
-    pub fn critical_value(&self) -> f64 {
-        self.critical
-    }
-
     /// The chance of rejecting, with `n` observations and a true effect `w`.
     pub fn power(&self, w: f64, n: f64) -> Result<f64, Error> {
         not_negative(w)?;

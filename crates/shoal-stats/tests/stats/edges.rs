@@ -50,7 +50,7 @@ proptest! {
             prop_assert!(choices.peak(&values, 0.95, &quick).ok().is_none_or(|peak| is_ordered(&peak.location)));
         }
         if let Ok(table) = Contingency::new(&counts.chunks(3).collect::<Vec<_>>()) {
-            prop_assert!([table.pearson().p, table.fisher(&quick), table.exact_pearson(&quick)].into_iter().all(is_sound));
+            prop_assert!([table.pearson().p, table.fisher(&quick)].into_iter().all(is_sound));
         }
         if let [a, b, c, d, e, f] = counts[..] {
             for scale in [Model::BradleyTerry, Model::Thurstone].into_iter().flat_map(|model| scaling::fit(model, &[[0, a, b], [c, 0, d], [e, f, 0]])) {

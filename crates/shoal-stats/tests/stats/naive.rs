@@ -202,7 +202,7 @@ fn monte_carlo_tables_agree_with_their_limits() {
     ])
     .unwrap();
     assert_estimates(
-        table.exact_pearson(&Resampling::default()),
+        table.fisher(&Resampling::default()),
         table.pearson().p.value(),
     );
 }

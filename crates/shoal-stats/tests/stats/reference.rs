@@ -151,7 +151,6 @@ fn contingency() {
         row.value("min_expected", table.min_expected());
         if row.has("p_fisher") {
             row.p("p_fisher", table.fisher(&Resampling::default()));
-            row.p("p_exact_chi2", table.exact_pearson(&Resampling::default()));
         }
     }
 }
@@ -207,7 +206,6 @@ fn adjusted_p_values() {
 fn power() {
     for row in rows("power") {
         let test = ChiSquareTest::new(row.get("df"), row.get("alpha")).unwrap();
-        row.value("critical", test.critical_value());
         row.value("power", test.power(row.get("w"), row.get("n")).unwrap());
         let required = test.required_n(row.get("w"), row.get("target_power")).ok();
         assert_eq!(
