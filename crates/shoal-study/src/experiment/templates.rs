@@ -66,7 +66,7 @@ macro_rules! texts {
 }
 
 /// The texts that templates name, by their path in a study folder.
-pub const TEXTS: [(&str, &str); 14] = texts!(
+const TEXTS: [(&str, &str); 14] = texts!(
     "consent/introduction.md",
     "consent/consent.md",
     "consent/debrief.md",

@@ -5,7 +5,7 @@ use std::fs;
 use proptest::prelude::*;
 use shoal_session::{ParagraphStyle, Word, paragraphs};
 use shoal_study::experiment::Experiment;
-use shoal_study::experiment::templates::{TEMPLATES, TEXTS};
+use shoal_study::experiment::templates::TEMPLATES;
 use shoal_study::schedule;
 
 use crate::support::{SMALL, Study, id, repository, seeded};
@@ -55,13 +55,15 @@ fn the_default_study_is_the_thesis_design() {
     assert_eq!(experiment.unfilled_blanks().len(), 5);
 }
 
+/// A packaged crate cannot reach the top-level study or the published data, so it has its own.
 #[test]
 fn the_built_in_files_equal_the_repository_s() {
     let read = |path: &str| fs::read_to_string(repository(path)).unwrap();
     let advice = "copy it into crates/shoal-study";
     assert_eq!(TEMPLATES[0].source, read("experiment.toml"), "{advice}");
-    for (path, text) in TEXTS {
-        assert_eq!(text, read(path), "{advice}");
+    let texts = TEMPLATES[0].experiment().unwrap().texts;
+    for (key, text) in texts.named() {
+        assert_eq!(text, read(&format!("consent/{key}.md")), "{advice}");
     }
     use shoal_study::published::*;
     for (name, text) in [THESIS_COUNTS, THESIS_PRINTED, ESSAY_RUNS, ESSAY_PRINTED] {
