@@ -1,6 +1,6 @@
 //! One run, as a row of the run table.
 
-use shoal_sim::{Epidemic, EpidemicParams, MODEL_VERSION, Outcome, TICKS_PER_SECOND};
+use shoal_sim::{Epidemic, EpidemicParams, Outcome, TICKS_PER_SECOND};
 
 use super::Plan;
 
@@ -80,7 +80,7 @@ fn with_results(plan: &Plan, place: usize, results: [String; RESULTS.len()]) -> 
     let origin: [String; ORIGIN.len()] = [
         cell.settings.clone(),
         plan.seed_of(cell, replicate).to_string(),
-        MODEL_VERSION.to_string(),
+        Epidemic::VERSION.to_string(),
         FORMAT.to_string(),
     ];
     factors

@@ -75,7 +75,7 @@ pub fn fit(
     // Or the tracker's noise would be fitted as swimming, and then added again in a trial.
     model.disguise_as(footage, Matching::Full);
     let (knobs, effort) = (knobs::of(&model, real), Effort::of(&model));
-    let start: Vec<f64> = knobs.iter().map(|knob| knob.start).collect();
+    let start: Vec<f64> = knobs.iter().map(knobs::start).collect();
     let (mut centre, mut spread) = (start.clone(), vec![0.2; knobs.len()]);
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut was_cut_short = false;
@@ -121,11 +121,15 @@ pub fn fit(
             .par_iter()
             .map(score)
             .collect::<Result<Vec<_>, Problem>>()?;
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.sort_by(|(first, _), (second, _)| first.total_cmp(second));
         ranked.truncate(effort.candidates.div_ceil(4));
         for (knob, (centre, spread)) in centre.iter_mut().zip(&mut spread).enumerate() {
             let mean = |of: &dyn Fn(f64) -> f64| {
-                ranked.iter().map(|one| of(one.1[knob])).sum::<f64>() / ranked.len() as f64
+                ranked
+                    .iter()
+                    .map(|(_, places)| of(places[knob]))
+                    .sum::<f64>()
+                    / ranked.len() as f64
             };
             // Taken about the old centre, so that it stays wide while the search is on the move.
             *spread = spread

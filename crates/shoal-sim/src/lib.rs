@@ -1,6 +1,6 @@
 //! Deterministic models of schools and epidemics, in 2D and 3D, with an exact SIMD neighbour search.
 //!
-//! A model's state is a pure function of ([`MODEL_VERSION`], parameters, seed, tick): the same
+//! A model's state is a pure function of ([`School::VERSION`], parameters, seed, tick): the same
 //! bits on any thread count, instruction set and build profile. Nothing here does I/O or reads
 //! a clock.
 //!
@@ -27,6 +27,7 @@ mod flock;
 mod hash;
 mod idle;
 mod metrics;
+mod model;
 mod random;
 mod setting;
 mod space;
@@ -38,15 +39,19 @@ mod zones;
 pub use boid::Boid;
 pub use burst_coast::{BurstCoast, BurstCoastParams};
 pub use epidemic::{Census, Epidemic, EpidemicParams, Health, Outcome};
-pub use flock::{Flock, FlockParams, FlockWarning, Forces, Predator, combined_hash};
+pub use flock::{Flock, FlockParams, FlockWarning, Forces, Predator};
 pub use hash::combine_hashes;
 pub use idle::Idle;
 pub use metrics::Metrics;
+pub use model::{About, Dimensions, FitRange, FitTarget, Methods, Model, School};
 pub use setting::{ParamError, Setting, SettingKind, Value};
 pub use zones::{Zones, ZonesParams};
 
-/// Rises whenever the same parameters and seed would give another state.
-pub const MODEL_VERSION: u32 = 1;
+// This is the one list of models. A study shows the first unless it names another.
+model::models!(Flock, BurstCoast, Zones);
+
+/// The version of [`Flock`].
+pub const MODEL_VERSION: u32 = Flock::VERSION;
 
 /// Ticks in one second of simulated time.
 pub const TICKS_PER_SECOND: u32 = 60;

@@ -229,8 +229,9 @@ macro_rules! settings {
             /// The settings that differ from the default.
             #[allow(dead_code, reason = "not every model needs it")]
             fn changes(&self) -> Vec<(&'static str, Value)> {
-                let changed = SETTINGS.iter().filter(|one| self.get(one.key) != Self::default().get(one.key));
-                changed.filter_map(|one| Some((one.key, self.get(one.key)?))).collect()
+                let keys = SETTINGS.iter().map(|setting| setting.key);
+                let changed = keys.filter(|key| self.get(key) != Self::default().get(key));
+                changed.filter_map(|key| Some((key, self.get(key)?))).collect()
             }
         }
     };

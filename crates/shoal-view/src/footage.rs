@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use shoal_base::{Problem, digest};
-use shoal_sim::TICKS_PER_SECOND;
+use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_tracks::read::Recording;
 use shoal_tracks::{MAX_BRIDGED_SECONDS, Measures, Samples, Tracks};
 
@@ -176,6 +176,18 @@ impl Footage {
                 Edges::Walls
             },
         }
+    }
+
+    /// Its number and tank, under the keys that a model has for them.
+    pub(crate) fn values(&self) -> [(&'static str, Value); 5] {
+        let tank = self.tank();
+        [
+            ("amount", Value::Number(self.animals as f64)),
+            ("width", Value::Number(tank.size[0].into())),
+            ("height", Value::Number(tank.size[1].into())),
+            ("depth", Value::Number(tank.depth.into())),
+            ("edges", Value::Word(tank.edges.name().into())),
+        ]
     }
 
     pub fn seconds(&self) -> f64 {

@@ -39,7 +39,7 @@ pub use look::{BoidShape, Camera, Look};
 pub use palette::Colour;
 pub use reel::Reel;
 pub use sampling::measure;
-pub use spec::{MODEL, Matching, StimulusSpec, toml_literal};
+pub use spec::{Content, MODEL, Matching, StimulusSpec, toml_literal};
 pub use sprite::{SHAPES_WGSL, SPRITE_REACH, Sprite};
 pub use stage::Stage;
 pub use stimulus::Stimulus;

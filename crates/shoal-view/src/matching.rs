@@ -1,25 +1,9 @@
 //! Makes a model pass for a recording in all but its motion, and tells what is left to compare.
 
 use glam::Vec3;
-use shoal_sim::{BurstCoast, Value};
+use shoal_sim::{AnyModel, Dimensions, Value};
 
-use crate::spec::Model;
-use crate::{BODY, Edges, Footage, MODEL, Matching, StimulusSpec, Tank};
-
-/// The settings that decide only how the animals move, which is what a study compares. Any other,
-/// also one that is added later, is a circumstance that a recording must share.
-#[rustfmt::skip]
-const OF_MOTION: &[&str] = &[
-    "speed", "speed_variation", "view_angle",
-    "separation", "cohesion", "alignment", "separation_weight", "alignment_weight", "cohesion_weight",
-    "steering", "max_turn", "max_pitch", "heading_noise", "wall_margin", "wall_weight",
-    "start", "start_spacing", "start_spread",
-    "predator_weight", "flee_boost", "predator_speed", "predator_first_tick", "predator_interval",
-    "predator_distance", "predator_strike",
-    "kick_seconds", "glide_seconds", "kick_noise", "attraction_strength", "alignment_strength",
-    "wall_strength", "spacing", "interaction_range", "neighbours",
-    "orientation_width", "attraction_width", "repulsion_radius", "turn_rate", "turn_noise",
-];
+use crate::{BODY, Content, Edges, Footage, MODEL, Matching, StimulusSpec, Tank};
 
 /// What a stimulus that lacks one of these settings amounts to.
 const WHEN_LACKING: [(&str, Value); 3] = [
@@ -37,7 +21,8 @@ impl StimulusSpec {
         let shorter_side = footage.tank().size.into_iter().fold(f32::MAX, f32::min);
         let wall_margin = Value::Number((shorter_side / 5.0).min(200.0).round().into());
         let mut settings = Self::from(footage.clone()).circumstances();
-        if matching == Matching::Old && matches!(self.model, Model::Zones(_)) {
+        // Sessions of format 2 showed the zones model in open water only.
+        if matching == Matching::Old && matches!(self.model(), Some(AnyModel::Zones(_))) {
             settings.retain(|(key, _)| *key != "edges");
         }
         for (key, value) in settings.into_iter().chain([("wall_margin", wall_margin)]) {
@@ -71,7 +56,7 @@ impl StimulusSpec {
 
     /// Whether a setting is about something other than the model and its motion.
     pub fn is_circumstance(key: &str) -> bool {
-        key != MODEL && !OF_MOTION.contains(&key)
+        key != MODEL && !AnyModel::all().any(|model| model.about().keys_of_motion.contains(&key))
     }
 
     /// Each circumstance that it has a value for.
@@ -84,19 +69,20 @@ impl StimulusSpec {
 
     /// How far its own rules keep it from its walls, in world units.
     pub fn own_clearance(&self) -> f32 {
-        match self.model {
-            Model::Boids(_) | Model::Zones(_) => 0.0,
-            Model::BurstCoast(_) => BurstCoast::CLEARANCE,
-            Model::Recording(_) => BODY,
+        match self.content() {
+            Content::Model(model) => model.about().wall_clearance,
+            Content::Recording(_) => BODY,
         }
     }
 
     /// The tank that is drawn when it passes for `real`.
     pub(crate) fn tank_beside(&self, real: &Footage) -> Tank {
         let (own, recorded) = (self.own_tank(), real.tank());
-        // Boids can be flat or deep, so theirs is what the study asked for.
-        let keeps_depth =
-            matches!(self.model, Model::Boids(_)) || own.has_depth() == recorded.has_depth();
+        // A model that can be flat or deep has the depth that the study asked for.
+        let can_be_either = self
+            .model()
+            .is_some_and(|model| model.about().dimensions == Dimensions::Either);
+        let keeps_depth = can_be_either || own.has_depth() == recorded.has_depth();
         let own = Tank {
             depth: if keeps_depth {
                 own.depth
@@ -113,21 +99,14 @@ impl StimulusSpec {
         }
     }
 
-    /// How far it may swim beyond its own walls, in world units. Only flat boids between straight
-    /// walls do, by about their turning circle less the stretch in which the wall pushes hardest.
+    /// How far it may swim beyond its own walls, in world units.
     fn overshoot(&self) -> f32 {
         let tank = self.own_tank();
-        if !matches!(self.model, Model::Boids(_)) || tank.edges != Edges::Walls || self.has_depth()
-        {
-            return 0.0;
-        }
-        let number = |key| self.number(key).unwrap_or_default() as f32;
-        let turn =
-            (number("steering") * number("wall_weight")).min(number("max_turn").to_radians());
-        let circle = 2.0 * number("speed") / turn.max(f32::EPSILON);
+        let has_soft_walls = tank.edges == Edges::Walls && !self.has_depth();
         // At least half of the tank is left for it to swim freely in.
         let most = 0.25 * tank.size.into_iter().fold(f32::MAX, f32::min);
-        (circle - 0.25 * number("wall_margin")).clamp(0.0, most)
+        let model = self.model().filter(|_| has_soft_walls);
+        model.map_or(0.0, |model| model.overshoot().min(most))
     }
 
     /// Moves the walls that it senses inwards, so that it turns `clearance` from those that are drawn.

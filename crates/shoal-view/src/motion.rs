@@ -1,22 +1,20 @@
 //! What moves a panel's animals: a model, or a player of tracks.
 
 use shoal_base::Problem;
-use shoal_sim::{Boid, BurstCoast, Flock, Zones};
+use shoal_sim::AnySchool;
 
 use crate::Look;
 use crate::player::Player;
 use crate::pose::Pose;
 use crate::projector::Projector;
-use crate::spec::{Model, StimulusSpec};
+use crate::spec::{Content, StimulusSpec};
 
 /// A browser is sent reels and never tracks, so its wasm leaves out all that plays or disguises them.
 pub(crate) const PLAYS_TRACKS: bool = !cfg!(target_arch = "wasm32");
 
 #[derive(Clone, Debug)]
 pub(crate) enum Motion {
-    Boids(Box<Flock>),
-    BurstCoast(Box<BurstCoast>),
-    Zones(Box<Zones>),
+    Simulated(AnySchool),
     Played(Player),
     Projected(Projector),
 }
@@ -30,16 +28,12 @@ impl Motion {
         look: &Look,
     ) -> Result<Self, Problem> {
         spec.check()?;
-        Ok(match &spec.model {
-            Model::Boids(params) => Self::Boids(Flock::new(params.clone(), seed).into()),
-            Model::BurstCoast(params) => {
-                Self::BurstCoast(BurstCoast::new(params.clone(), seed).into())
-            }
-            Model::Zones(params) => Self::Zones(Zones::new(params.clone(), seed).into()),
-            Model::Recording(_) if !PLAYS_TRACKS => {
+        Ok(match spec.content() {
+            Content::Model(model) => Self::Simulated(model.start(seed)),
+            Content::Recording(_) if !PLAYS_TRACKS => {
                 return Err(Problem::new("a recording", "it came with no reel", ""));
             }
-            Model::Recording(footage) => {
+            Content::Recording(footage) => {
                 let window = footage.window(seed, look.clip_ticks, look.mirrors)?;
                 Self::Played(Player::new(window.tracks, window.fps, start_tick))
             }
@@ -48,9 +42,7 @@ impl Motion {
 
     pub(crate) fn step(&mut self) {
         match self {
-            Self::Boids(flock) => flock.step(),
-            Self::BurstCoast(school) => school.step(),
-            Self::Zones(group) => group.step(),
+            Self::Simulated(school) => school.step(),
             Self::Played(player) if PLAYS_TRACKS => player.step(),
             Self::Played(_) => {}
             Self::Projected(projector) => projector.step(),
@@ -59,12 +51,11 @@ impl Motion {
 
     /// Visits each animal in view, `progress` of the way from the previous tick.
     #[inline]
-    pub(crate) fn each_pose(&self, progress: f32, visit: impl FnMut(Pose)) {
-        let pose = |boid: Boid| Pose::new(boid.id, boid.pose());
+    pub(crate) fn each_pose(&self, progress: f32, mut visit: impl FnMut(Pose)) {
         match self {
-            Self::Boids(flock) => flock.boids_between(progress).map(pose).for_each(visit),
-            Self::BurstCoast(school) => school.boids_between(progress).map(pose).for_each(visit),
-            Self::Zones(group) => group.boids_between(progress).map(pose).for_each(visit),
+            Self::Simulated(school) => {
+                school.each_boid(progress, |boid| visit(Pose::new(boid.id, boid.pose())))
+            }
             Self::Played(player) => player.poses_between(progress).for_each(visit),
             Self::Projected(projector) => projector.poses_between(progress).for_each(visit),
         }
@@ -72,18 +63,16 @@ impl Motion {
 
     pub(crate) fn predator(&self, progress: f32) -> Option<Pose> {
         match self {
-            Self::Boids(flock) => Some(Pose::new(0, flock.predator_between(progress)?.pose())),
+            Self::Simulated(school) => Some(Pose::new(0, school.predator_pose(progress)?)),
             Self::Played(player) if PLAYS_TRACKS => player.predator_between(progress),
             Self::Projected(projector) => projector.predator(progress),
-            Self::BurstCoast(_) | Self::Zones(_) | Self::Played(_) => None,
+            Self::Played(_) => None,
         }
     }
 
     pub(crate) fn state_hash(&self) -> u64 {
         match self {
-            Self::Boids(flock) => flock.state_hash(),
-            Self::BurstCoast(school) => school.state_hash(),
-            Self::Zones(group) => group.state_hash(),
+            Self::Simulated(school) => school.state_hash(),
             Self::Played(player) => player.state_hash(),
             Self::Projected(projector) => projector.state_hash(),
         }

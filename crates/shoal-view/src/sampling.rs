@@ -10,7 +10,7 @@ use shoal_tracks::{
 };
 
 use crate::motion::Motion;
-use crate::{BODY, Edges, Footage, Look, StimulusSpec, Tank};
+use crate::{BODY, Content, Edges, Footage, Look, StimulusSpec, Tank};
 
 /// What a tracker would have written.
 pub(crate) struct Film {
@@ -125,15 +125,15 @@ pub(crate) fn disguised(
     if is_full {
         filmed.keep_from_walls(window.clearance);
     }
-    if spec.recording().is_none() && spec.animals() == real.animals {
+    if spec.model().is_some() && spec.animals() == real.animals {
         // This stretch may hold more animals than the recording usually does.
         usual_number = most_at_once(&window.tracks).max(window.animals);
         let _ = filmed.set("amount", &Value::Number(usual_number as f64));
     }
     let mut film = film(&filmed, seed, start_tick, window.frames, window.fps)?;
-    film.animals = match spec.recording() {
-        Some(_) => with_gaps_of(film.animals, &window.tracks),
-        None => with_dropouts_of(film.animals, &window.tracks, usual_number),
+    film.animals = match spec.content() {
+        Content::Recording(_) => with_gaps_of(film.animals, &window.tracks),
+        Content::Model(_) => with_dropouts_of(film.animals, &window.tracks, usual_number),
     };
     if !is_full {
         film.predator = Tracks::default();

@@ -1,19 +1,18 @@
 //! What a panel shows, as data. It is stored with each session, and enters the design's fingerprint.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
-use shoal_sim::{
-    BurstCoast, BurstCoastParams, FlockParams, Idle, ParamError, Setting, SettingKind, Value,
-    Zones, ZonesParams,
-};
+use shoal_sim::{AnyModel, FlockParams, Idle, ParamError, Setting, SettingKind, Value};
 
 use crate::{BODY, Edges, Footage, Tank};
 
 /// The key that picks a model, wherever a setting can stand.
 pub const MODEL: &str = "model";
-const MODELS: [&str; 3] = ["boids", "burst-coast", "zones"];
+static MODEL_NAMES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| AnyModel::all().map(|model| model.about().name).collect());
 
 /// The rules by which models are matched to recordings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,59 +23,59 @@ pub enum Matching {
     Full,
 }
 
-/// A model with its version and settings, or a recording.
+/// A panel's content, with the version that it needs and the recording that it passes for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "StoredSpec", try_from = "StoredSpec")]
 pub struct StimulusSpec {
-    pub(crate) model: Model,
+    content: Content,
     version: u32,
     /// The recording that it must pass for in all but its motion.
     pub(crate) disguise: Option<Footage>,
     pub(crate) matching: Matching,
 }
 
+/// What a panel shows. Match it with no wildcard, so that the compiler finds each place where a new
+/// sort of content needs a decision.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Model {
-    Boids(FlockParams),
-    BurstCoast(BurstCoastParams),
-    Zones(ZonesParams),
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly every panel shows a model"
+)]
+pub enum Content {
+    Model(AnyModel),
     Recording(Footage),
 }
 
-impl Model {
-    /// Each at its defaults. The first is what a study shows unless it names another.
-    fn all() -> [Self; 3] {
-        [
-            Self::Boids(FlockParams::default()),
-            Self::BurstCoast(BurstCoastParams::default()),
-            Self::Zones(ZonesParams::default()),
-        ]
-    }
-
-    fn name(&self) -> &'static str {
-        match self {
-            Self::Boids(_) => MODELS[0],
-            Self::BurstCoast(_) => MODELS[1],
-            Self::Zones(_) => MODELS[2],
-            Self::Recording(footage) if footage.is_simulated => "simulated-recording",
-            Self::Recording(_) => "recording",
-        }
-    }
-
+impl Content {
     /// Rises whenever the same settings and seed would give other motion.
     fn current_version(&self) -> u32 {
         match self {
-            Self::Boids(_) => shoal_sim::MODEL_VERSION,
-            Self::BurstCoast(_) => BurstCoast::VERSION,
-            Self::Zones(_) => Zones::VERSION,
+            Self::Model(model) => model.version(),
             Self::Recording(_) => 1,
+        }
+    }
+}
+
+impl From<Content> for StimulusSpec {
+    fn from(content: Content) -> Self {
+        Self {
+            version: content.current_version(),
+            content,
+            disguise: None,
+            matching: Matching::Full,
         }
     }
 }
 
 impl From<Footage> for StimulusSpec {
     fn from(footage: Footage) -> Self {
-        Self::current(Model::Recording(footage))
+        Content::Recording(footage).into()
+    }
+}
+
+impl From<FlockParams> for StimulusSpec {
+    fn from(params: FlockParams) -> Self {
+        Content::Model(AnyModel::Flock(params)).into()
     }
 }
 
@@ -86,29 +85,42 @@ impl Default for StimulusSpec {
     }
 }
 
-impl From<FlockParams> for StimulusSpec {
-    fn from(params: FlockParams) -> Self {
-        Self::current(Model::Boids(params))
-    }
-}
-
 impl StimulusSpec {
-    fn current(model: Model) -> Self {
-        Self {
-            version: model.current_version(),
-            model,
-            disguise: None,
-            matching: Matching::Full,
+    /// Every model, at its defaults.
+    pub fn models() -> impl Iterator<Item = Self> {
+        AnyModel::all().map(|model| Content::Model(model).into())
+    }
+
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    pub fn model(&self) -> Option<&AnyModel> {
+        match &self.content {
+            Content::Model(model) => Some(model),
+            Content::Recording(_) => None,
         }
     }
 
-    /// Every model, at its defaults.
-    pub fn models() -> impl Iterator<Item = Self> {
-        Model::all().into_iter().map(Self::current)
+    pub fn recording(&self) -> Option<&Footage> {
+        match &self.content {
+            Content::Model(_) => None,
+            Content::Recording(footage) => Some(footage),
+        }
     }
 
+    /// What the column `model` holds for it, whatever its content.
     pub fn model_name(&self) -> &'static str {
-        self.model.name()
+        match &self.content {
+            Content::Model(model) => model.about().name,
+            Content::Recording(footage) if footage.is_simulated => "simulated-recording",
+            Content::Recording(_) => "recording",
+        }
+    }
+
+    /// Whether it shows boids, which are all that format 1 could show.
+    pub fn is_boids(&self) -> bool {
+        matches!(self.model(), Some(AnyModel::Flock(_)))
     }
 
     pub fn model_version(&self) -> u32 {
@@ -133,139 +145,93 @@ impl StimulusSpec {
 
     /// The settings that its model has.
     pub fn settings(&self) -> &'static [Setting] {
-        match self.model {
-            Model::Boids(_) => FlockParams::settings(),
-            Model::BurstCoast(_) => BurstCoastParams::settings(),
-            Model::Zones(_) => ZonesParams::settings(),
-            Model::Recording(_) => &[],
-        }
+        self.model().map_or(&[], |model| model.about().settings)
     }
 
     /// Whether [`Self::set`] takes this key.
     pub fn has(&self, key: &str) -> bool {
-        self.recording().is_none() && self.get(key).is_some()
+        self.model().is_some() && self.get(key).is_some()
     }
 
     /// The value in effect; none for a key that its model lacks. A recording tells its number and tank.
     pub fn get(&self, key: &str) -> Option<Value> {
-        match (&self.model, key) {
-            (_, MODEL) => Some(Value::Word(self.model_name().into())),
-            (Model::Boids(params), _) => params.get(key),
-            (Model::BurstCoast(params), _) => params.get(key),
-            (Model::Zones(params), _) => params.get(key),
-            (Model::Recording(footage), "amount") => Some(Value::Number(footage.animals as f64)),
-            (Model::Recording(footage), "width") => {
-                Some(Value::Number(footage.tank().size[0].into()))
+        match &self.content {
+            _ if key == MODEL => Some(Value::Word(self.model_name().into())),
+            Content::Model(model) => model.get(key),
+            Content::Recording(footage) => {
+                let mut values = footage.values().into_iter();
+                values.find_map(|(name, value)| (name == key).then_some(value))
             }
-            (Model::Recording(footage), "height") => {
-                Some(Value::Number(footage.tank().size[1].into()))
-            }
-            (Model::Recording(footage), "depth") => {
-                Some(Value::Number(footage.tank().depth.into()))
-            }
-            (Model::Recording(footage), "edges") => {
-                Some(Value::Word(footage.tank().edges.name().into()))
-            }
-            (Model::Recording(_), _) => None,
         }
     }
 
     /// Another [`MODEL`] starts from its own defaults.
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
-        match (&mut self.model, key) {
-            (Model::Recording(_), _) => Err(ParamError::UnknownKey(key.into())),
-            (_, MODEL) => {
-                let is_named =
-                    |model: &Model| model.name().eq_ignore_ascii_case(&value.to_string());
-                let refusal = || ParamError::NotAllowed {
-                    key: MODEL,
-                    value: value.clone(),
-                    allowed: SettingKind::Word(&MODELS),
-                };
-                let model = Model::all()
-                    .into_iter()
-                    .find(is_named)
-                    .ok_or_else(refusal)?;
-                if model.name() != self.model_name() {
-                    (self.version, self.model) = (model.current_version(), model);
-                }
-                Ok(())
-            }
-            (Model::Boids(params), _) => params.set(key, value),
-            (Model::BurstCoast(params), _) => params.set(key, value),
-            (Model::Zones(params), _) => params.set(key, value),
+        let model = match &mut self.content {
+            Content::Model(model) => model,
+            Content::Recording(_) => return Err(ParamError::UnknownKey(key.into())),
+        };
+        if key != MODEL {
+            return model.set(key, value);
         }
+        let named = AnyModel::all()
+            .find(|model| model.about().name.eq_ignore_ascii_case(&value.to_string()))
+            .ok_or_else(|| ParamError::NotAllowed {
+                key: MODEL,
+                value: value.clone(),
+                allowed: SettingKind::Word(&MODEL_NAMES),
+            })?;
+        if named.about().name != model.about().name {
+            (self.version, *model) = (named.version(), named);
+        }
+        Ok(())
     }
 
     pub fn disguise(&self) -> Option<&Footage> {
         self.disguise.as_ref()
     }
 
-    pub fn recording(&self) -> Option<&Footage> {
-        let Model::Recording(footage) = &self.model else {
-            return None;
-        };
-        Some(footage)
-    }
-
     /// Every recording that it needs.
     pub fn footage_mut(&mut self) -> impl Iterator<Item = &mut Footage> {
-        let own = if let Model::Recording(footage) = &mut self.model {
-            Some(footage)
-        } else {
-            None
+        let own = match &mut self.content {
+            Content::Model(_) => None,
+            Content::Recording(footage) => Some(footage),
         };
         own.into_iter().chain(&mut self.disguise)
     }
 
     /// Its model, and every setting with the value in effect.
     pub fn values(&self) -> Vec<(&'static str, Value)> {
-        let keys = match self.recording() {
-            Some(_) => vec!["amount", "width", "height", "depth", "edges"],
-            None => self.settings().iter().map(Setting::key).collect(),
-        };
-        [MODEL]
-            .into_iter()
-            .chain(keys)
-            .filter_map(|key| Some((key, self.get(key)?)))
-            .collect()
+        let mut values = vec![(MODEL, Value::Word(self.model_name().into()))];
+        match &self.content {
+            Content::Model(model) => {
+                let keys = model.about().settings.iter().map(Setting::key);
+                values.extend(keys.filter_map(|key| Some((key, model.get(key)?))));
+            }
+            Content::Recording(footage) => values.extend(footage.values()),
+        }
+        values
     }
 
     /// The fewest settings that turn its model's defaults into this.
     pub fn changes(&self) -> Vec<(&'static str, Value)> {
-        match &self.model {
-            Model::Boids(params) => params.changes(),
-            Model::BurstCoast(params) => params.changes(),
-            Model::Zones(params) => params.changes(),
-            Model::Recording(_) => Vec::new(),
-        }
+        self.model().map_or(Vec::new(), |model| model.changes())
     }
 
     /// Why no value of a setting that its model has would change it.
     pub fn idle(&self, key: &str) -> Option<Idle> {
-        match &self.model {
-            Model::Boids(params) => params.idle(key),
-            Model::BurstCoast(params) => params.idle(key),
-            Model::Zones(params) => params.idle(key),
-            Model::Recording(_) => None,
-        }
+        self.model()?.idle(key)
     }
 
     /// The number that `value` would act as, since beyond a limit some settings change no more.
     pub fn acts_as(&self, key: &str, value: f64) -> f64 {
-        match &self.model {
-            Model::Boids(params) => value.max(params.floor(key).unwrap_or(value)),
-            Model::BurstCoast(params) => value.min(params.ceiling(key).unwrap_or(value)),
-            Model::Zones(_) | Model::Recording(_) => value,
-        }
+        self.model()
+            .map_or(value, |model| model.acts_as(key, value))
     }
 
     /// The ways in which it is known not to look like a school.
     pub fn warnings(&self) -> Vec<String> {
-        match &self.model {
-            Model::Boids(params) => params.warnings().iter().map(ToString::to_string).collect(),
-            Model::BurstCoast(_) | Model::Zones(_) | Model::Recording(_) => Vec::new(),
-        }
+        self.model().map_or(Vec::new(), |model| model.warnings())
     }
 
     pub(crate) fn number(&self, key: &str) -> Option<f64> {
@@ -338,7 +304,7 @@ impl StimulusSpec {
 
     /// The same, but for a recording's tracks.
     pub fn check_version(&self) -> Result<(), Problem> {
-        let current = self.model.current_version();
+        let current = self.content.current_version();
         if self.version == current {
             return Ok(());
         }
@@ -399,15 +365,18 @@ struct StoredSpec {
 
 impl From<StimulusSpec> for StoredSpec {
     fn from(spec: StimulusSpec) -> Self {
-        let changes = spec.changes().into_iter();
+        let (changes, recording) = match &spec.content {
+            Content::Model(model) => (model.changes(), None),
+            Content::Recording(footage) => (Vec::new(), Some(footage.clone())),
+        };
         Self {
-            model: Some(spec.model_name().into())
-                .filter(|_| !matches!(spec.model, Model::Boids(_))),
+            model: (!spec.is_boids()).then(|| spec.model_name().into()),
             version: Some(spec.version).filter(|&version| version != 1),
             flock: changes
+                .into_iter()
                 .map(|(key, value)| (key.into(), value.to_string()))
                 .collect(),
-            recording: spec.recording().cloned(),
+            recording,
             is_fully_matched: spec.is_fully_matched(),
             disguise: spec.disguise,
         }
@@ -418,11 +387,11 @@ impl TryFrom<StoredSpec> for StimulusSpec {
     type Error = String;
 
     fn try_from(stored: StoredSpec) -> Result<Self, String> {
-        let is_named = |one: &Self| {
+        let is_named = |spec: &Self| {
             stored
                 .model
                 .as_ref()
-                .is_none_or(|name| name == one.model_name())
+                .is_none_or(|name| name == spec.model_name())
         };
         let mut spec = Self::models()
             .chain(stored.recording.map(Self::from))

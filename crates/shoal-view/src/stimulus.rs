@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 use shoal_base::Problem;
-use shoal_sim::{Flock, Metrics};
+use shoal_sim::{AnySchool, Flock, Metrics};
 
 use crate::camera::Follower;
 use crate::motion::{Motion, PLAYS_TRACKS};
 use crate::player::Player;
 use crate::pose::Pose;
-use crate::spec::{Model, StimulusSpec};
+use crate::spec::StimulusSpec;
 use crate::swimmers::Swimmers;
 use crate::{
     BoidShape, Camera, Colour, Edges, Look, PanelLayout, Sprite, Tank, palette, sampling, scenery,
@@ -66,16 +66,12 @@ impl Stimulus {
 
     /// Takes other settings and another look in mid-flight. Another model changes nothing.
     pub fn change(&mut self, spec: &StimulusSpec, look: Look) {
-        match (&mut self.motion, &spec.model) {
-            (Motion::Boids(flock), Model::Boids(params)) => flock.set_params(params.clone()),
-            (Motion::BurstCoast(school), Model::BurstCoast(params)) => {
-                school.set_params(params.clone())
-            }
-            (Motion::Zones(group), Model::Zones(params)) => group.set_params(params.clone()),
-            _ => return,
+        if let (Motion::Simulated(school), Some(model)) = (&mut self.motion, spec.model())
+            && school.set_params(model)
+        {
+            (self.look, self.tank, self.view, self.body_length) =
+                (look, spec.tank(), look.space(spec), spec.body_length());
         }
-        (self.look, self.tank, self.view, self.body_length) =
-            (look, spec.tank(), look.space(spec), spec.body_length());
     }
 
     /// The width and height of as much world as it shows.
@@ -228,16 +224,14 @@ impl Stimulus {
     /// None for a recording.
     pub fn metrics(&self) -> Option<Metrics> {
         match &self.motion {
-            Motion::Boids(flock) => Some(flock.metrics()),
-            Motion::BurstCoast(school) => Some(school.metrics()),
-            Motion::Zones(group) => Some(group.metrics()),
+            Motion::Simulated(school) => Some(school.metrics()),
             Motion::Played(_) | Motion::Projected(_) => None,
         }
     }
 
     /// Its boids, if that is what it shows.
     pub fn flock(&self) -> Option<&Flock> {
-        let Motion::Boids(flock) = &self.motion else {
+        let Motion::Simulated(AnySchool::Flock(flock)) = &self.motion else {
             return None;
         };
         Some(flock)
@@ -245,7 +239,7 @@ impl Stimulus {
 
     /// See [`Flock::hold_predator`]. No other model has one.
     pub fn hold_predator(&mut self, position: Option<[f32; 2]>) {
-        if let Motion::Boids(flock) = &mut self.motion {
+        if let Motion::Simulated(AnySchool::Flock(flock)) = &mut self.motion {
             flock.hold_predator(position);
         }
     }

@@ -1,8 +1,10 @@
 //! Tables of settings, each with one value, several, or a range.
 
+use std::sync::LazyLock;
+
 use egui::{Id, ScrollArea, Ui};
 use shoal_draft::{Address, Edit, Value};
-use shoal_sim::{Setting, SettingKind};
+use shoal_sim::{AnyModel, Setting, SettingKind};
 use shoal_study::experiment::{SHAPE, STIMULUS, keys};
 use shoal_view::{BoidShape, MODEL, StimulusSpec};
 
@@ -18,6 +20,9 @@ pub(super) enum Takes {
     Range,
 }
 
+static MODEL_HELP: LazyLock<String> =
+    LazyLock::new(|| Vec::from_iter(AnyModel::all().map(|model| model.about().summary)).join(" "));
+
 /// A table of the file that holds settings.
 pub(super) struct Table {
     pub(super) address: Address,
@@ -32,10 +37,7 @@ impl Table {
     pub(super) fn describe(&self, key: &str) -> Option<(&'static str, &'static str)> {
         match key {
             _ if self.takes == Takes::Range && self.extras.contains(&key) => None,
-            MODEL => Some((
-                "Model",
-                "Boids steer by three rules. Burst-coast fish kick and glide. Zones is a 3D model.",
-            )),
+            MODEL => Some(("Model", &MODEL_HELP)),
             STIMULUS if self.extras.contains(&key) => {
                 Some(("Stimulus", "Those that are named in the list on the left."))
             }

@@ -7,6 +7,7 @@ use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 use shoal_base::Problem;
 use shoal_fit::{Fit, Tolerance, misses};
+use shoal_sim::{AnyModel, Dimensions};
 use shoal_tracks::Measures;
 use shoal_view::{MODEL, StimulusSpec};
 
@@ -69,14 +70,19 @@ pub(crate) fn run(args: Args) -> Outcome {
     let model = StimulusSpec::models()
         .find(|model| model.model_name() == wanted)
         .unwrap_or_default();
-    if has_depth && !model.has("depth") {
-        let cause = format!("the {wanted} model is flat, and the recording has depth");
-        return Err(
-            Problem::new("--model", cause, "Fit boids or zones, or add --z ignore.").into(),
-        );
-    } else if !has_depth && model.has_depth() {
-        let cause = format!("the {wanted} model is 3D, and the recording is flat");
-        return Err(Problem::new("--model", cause, "Fit boids or burst-coast.").into());
+    let (unfit, shape, recorded, way_out) = match has_depth {
+        true => (Dimensions::Two, "flat", "has depth", ", or add --z ignore"),
+        false => (Dimensions::Three, "3D", "is flat", ""),
+    };
+    let all = AnyModel::all().map(|model| model.about());
+    let suitable = Vec::from_iter(
+        all.filter(|model| model.dimensions != unfit)
+            .map(|model| model.name),
+    );
+    if !suitable.contains(&wanted) {
+        let cause = format!("the {wanted} model is {shape}, and the recording {recorded}");
+        let next_step = format!("Fit {}{way_out}.", suitable.join(" or "));
+        return Err(Problem::new("--model", cause, next_step).into());
     }
     let bar = model_args::progress(1, "rounds");
     let fit = shoal_fit::fit(&footage, model, args.seed, |done, planned| {

@@ -81,7 +81,7 @@ pub(crate) fn one_stimulus(assignments: &[Assignment]) -> Result<StimulusSpec, F
 /// Each assignment must change one of the panels that it was made to.
 pub(crate) fn refuse_idle(assignments: &[Assignment], panels: &[StimulusSpec]) -> Outcome {
     for Assignment { key, value } in assignments {
-        let models = panels.iter().filter(|panel| panel.recording().is_none());
+        let models = panels.iter().filter_map(StimulusSpec::model);
         let reasons: Option<Vec<_>> = models.map(|model| model.idle(key)).collect();
         let (reason, next_step) = match reasons.as_deref() {
             None => continue,

@@ -14,9 +14,6 @@ use shoal_view::{Look, Stimulus, StimulusSpec};
 use super::model_args::{self, Assignment, Format, JSON_FORMAT, Threads};
 use crate::console::{self, Outcome};
 
-/// Even a rule with no strength looks for neighbours within its range, and that search is timed.
-const SEARCH_RANGES: [&str; 3] = ["separation", "alignment", "cohesion"];
-
 /// Run one flock with no window, and describe its final state
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -60,8 +57,12 @@ pub(crate) fn run(args: Args) -> Outcome {
             });
     }
     let spec = model_args::stimulus_with(StimulusSpec::default(), &args.set)?;
+    // The steps are timed, so a setting that changes only their speed is of use here.
+    let keys_of_speed = spec
+        .model()
+        .map_or(&[][..], |model| model.about().keys_of_speed);
     let mut of_motion = args.set.clone();
-    of_motion.retain(|assignment| !SEARCH_RANGES.contains(&assignment.key.as_str()));
+    of_motion.retain(|assignment| !keys_of_speed.contains(&assignment.key.as_str()));
     model_args::refuse_idle(&of_motion, std::slice::from_ref(&spec))?;
     spec.warnings().iter().for_each(console::warn);
     let mut trajectory = args

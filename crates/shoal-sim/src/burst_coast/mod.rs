@@ -10,7 +10,7 @@ use crate::metrics::LINK;
 use crate::random::{LogNormal, Random, direction};
 use crate::space::{Columns, Space, World, measure};
 use crate::vector::level;
-use crate::{Boid, Metrics, TICKS_PER_SECOND};
+use crate::{Boid, Metrics, School, TICKS_PER_SECOND};
 
 const BODY: f32 = 16.0;
 /// Of the mean time between kicks, this share always passes.
@@ -40,22 +40,21 @@ struct Fish {
     course: [f32; 2],
     /// The way it faces, which swings to the course just after a kick. It steers nothing.
     facing: [f32; 2],
-    /// Position and facing a tick ago.
-    previous: ([f32; 2], [f32; 2]),
+    /// Its position and facing a tick ago.
+    last_position: [f32; 2],
+    last_facing: [f32; 2],
     speed: f32,
     /// A standard normal that sets how hard it kicks.
     vigour: f32,
     ticks_to_kick: u32,
 }
 
-impl BurstCoast {
-    /// Rises whenever the same settings and seed would give another state.
-    pub const VERSION: u32 = 1;
-    /// No kick ends nearer a wall than this, in world units.
-    pub const CLEARANCE: f32 = 15.5;
+impl School for BurstCoast {
+    type Params = BurstCoastParams;
+    const VERSION: u32 = 1;
 
-    /// The school at tick 0: together, in the middle, and facing roughly one way.
-    pub fn new(params: BurstCoastParams, seed: u64) -> Self {
+    /// The fish are together, in the middle, and facing roughly one way.
+    fn new(params: BurstCoastParams, seed: u64) -> Self {
         let mut random = Random::new(seed, 0);
         let (size, angle) = (params.size(), random.angle());
         let radius =
@@ -68,7 +67,8 @@ impl BurstCoast {
                 position,
                 course,
                 facing: course,
-                previous: (position, course),
+                last_position: position,
+                last_facing: course,
                 speed: 0.0,
                 vigour: random.normal(),
                 ticks_to_kick: 0,
@@ -83,8 +83,7 @@ impl BurstCoast {
         }
     }
 
-    /// Advances one tick.
-    pub fn step(&mut self) {
+    fn step(&mut self) {
         let kept = libm::expf(-1.0 / self.glide_ticks());
         for index in 0..self.fish.len() {
             if self.fish[index].ticks_to_kick == 0 {
@@ -92,7 +91,7 @@ impl BurstCoast {
             }
         }
         for fish in &mut self.fish {
-            fish.previous = (fish.position, fish.facing);
+            (fish.last_position, fish.last_facing) = (fish.position, fish.facing);
             fish.position = [0, 1].map(|axis| fish.position[axis] + fish.speed * fish.course[axis]);
             // By way of the side, so that a turn right round gets started.
             let [x, y] = fish.facing;
@@ -109,6 +108,51 @@ impl BurstCoast {
         self.tick += 1;
     }
 
+    /// Another number of fish or another tank starts them anew.
+    fn set_params(&mut self, params: BurstCoastParams) {
+        let tank =
+            |params: &BurstCoastParams| (params.stored.amount, params.size(), params.stored.edges);
+        if tank(&params) != tank(&self.params) {
+            self.fish = Self::new(params.clone(), self.tick).fish;
+        }
+        self.params = params;
+    }
+
+    fn state_hash(&self) -> u64 {
+        let add = |hash: Hash, fish: &Fish| {
+            hash.with_vector(fish.position)
+                .with_vector(fish.course)
+                .with_vector([fish.speed, fish.ticks_to_kick as f32])
+        };
+        self.fish.iter().fold(Hash(self.tick), add).0
+    }
+
+    /// The fish come in order of id.
+    fn boids_between(&self, progress: f32) -> impl ExactSizeIterator<Item = Boid> {
+        let back = 1.0 - progress.clamp(0.0, 1.0);
+        self.fish.iter().enumerate().map(move |(id, fish)| {
+            let position = [0, 1].map(|axis| {
+                fish.position[axis] - back * (fish.position[axis] - fish.last_position[axis])
+            });
+            Boid::new(
+                id as u32,
+                level(position),
+                level(blend(fish.facing, fish.last_facing, back)),
+            )
+        })
+    }
+
+    fn metrics(&self) -> Metrics {
+        let mut poses = Columns::new(2, self.fish.len(), Default::default);
+        for (slot, fish) in self.fish.iter().enumerate() {
+            poses.set(slot, [fish.position, fish.course].map(level));
+        }
+        let world = World::unwrapped(level(self.params.size()));
+        measure(&Space::new(poses, world), LINK)
+    }
+}
+
+impl BurstCoast {
     fn glide_ticks(&self) -> f32 {
         self.params.stored.glide_seconds as f32 * TICKS_PER_SECOND as f32
     }
@@ -126,7 +170,7 @@ impl BurstCoast {
         fish.vigour =
             PERSISTENCE * fish.vigour + (1.0 - PERSISTENCE * PERSISTENCE).sqrt() * random.normal();
         fish.speed = stored.speed as f32 * LogNormal::new(stored.speed_variation).at(fish.vigour);
-        let clearance = Self::CLEARANCE.min(0.25 * size[0].min(size[1]));
+        let clearance = params::CLEARANCE.min(0.25 * size[0].min(size[1]));
         for attempt in 0..=2 * TRIES {
             let share = SHORTEST_KICK
                 + (1.0 - SHORTEST_KICK) * 0.5 * (random.exponential() + random.exponential());
@@ -165,51 +209,6 @@ impl BurstCoast {
     /// The settings in effect.
     pub fn params(&self) -> &BurstCoastParams {
         &self.params
-    }
-
-    /// Changes the settings in mid-swim. Another number of fish or another tank starts them anew.
-    pub fn set_params(&mut self, params: BurstCoastParams) {
-        let tank =
-            |params: &BurstCoastParams| (params.stored.amount, params.size(), params.stored.edges);
-        if tank(&params) != tank(&self.params) {
-            self.fish = Self::new(params.clone(), self.tick).fish;
-        }
-        self.params = params;
-    }
-
-    /// A fingerprint of the tick and every fish.
-    pub fn state_hash(&self) -> u64 {
-        let add = |hash: Hash, fish: &Fish| {
-            hash.with_vector(fish.position)
-                .with_vector(fish.course)
-                .with_vector([fish.speed, fish.ticks_to_kick as f32])
-        };
-        self.fish.iter().fold(Hash(self.tick), add).0
-    }
-
-    /// The fish in order of id, on their way from the previous tick (`progress` 0) to this one (1).
-    pub fn boids_between(&self, progress: f32) -> impl ExactSizeIterator<Item = Boid> {
-        let back = 1.0 - progress.clamp(0.0, 1.0);
-        self.fish.iter().enumerate().map(move |(id, fish)| {
-            let position = [0, 1].map(|axis| {
-                fish.position[axis] - back * (fish.position[axis] - fish.previous.0[axis])
-            });
-            Boid::new(
-                id as u32,
-                level(position),
-                level(blend(fish.facing, fish.previous.1, back)),
-            )
-        })
-    }
-
-    /// Spacing, polarisation and groups at this tick.
-    pub fn metrics(&self) -> Metrics {
-        let mut poses = Columns::new(2, self.fish.len(), Default::default);
-        for (slot, fish) in self.fish.iter().enumerate() {
-            poses.set(slot, [fish.position, fish.course].map(level));
-        }
-        let world = World::unwrapped(level(self.params.size()));
-        measure(&Space::new(poses, world), LINK)
     }
 }
 

@@ -1,8 +1,11 @@
-//! The burst-and-coast model's settings.
+//! The burst-and-coast model's settings, and what Shoal knows about it.
 
 use crate::idle::{Idle, idle_when};
+use crate::model::{About, Dimensions, FitRange, FitTarget, Methods, Model};
 use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
 
+/// No kick ends nearer a wall than this, in world units.
+pub(super) const CLEARANCE: f32 = 15.5;
 const STRENGTH: SettingKind = number(0.0, 10.0);
 const SIDE: SettingKind = number(10.0, 1_000_000.0);
 
@@ -40,6 +43,30 @@ settings! {
         "The largest `round` tank that fits, rectangular `walls`, or `open` water.";
 }
 
+const ABOUT: About = About {
+    name: "burst-coast",
+    summary: "Burst-coast fish kick and glide.",
+    settings: SETTINGS,
+    #[rustfmt::skip]
+    keys_of_motion: &[
+        "speed", "speed_variation", "kick_seconds", "glide_seconds", "kick_noise",
+        "attraction_strength", "alignment_strength", "wall_strength",
+        "spacing", "interaction_range", "neighbours",
+    ],
+    keys_of_speed: &[],
+    dimensions: Dimensions::Two,
+    wall_clearance: CLEARANCE,
+    settles_slowly: false,
+    compares_all_pairs: true,
+    methods: Methods {
+        year: 2018,
+        stimuli: |_, _| "live burst-and-coast simulations",
+        rules: "In the burst-and-coast model, after Calovi et al. (2018) and Lei et al. (2020), each fish turned only as it kicked, by the wall, chance and its most influential neighbours, and then glided straight.",
+        in_depth: None,
+        in_tank: None,
+    },
+};
+
 /// The settings of a [`BurstCoast`](crate::BurstCoast). Every value of this type is valid.
 ///
 /// Lengths are in world units, of which a body is 16. The default is five tetras in a tank of 50 cm.
@@ -48,32 +75,24 @@ pub struct BurstCoastParams {
     pub(super) stored: Stored,
 }
 
-impl BurstCoastParams {
-    /// Every setting, the most used first.
-    pub fn settings() -> &'static [Setting] {
-        SETTINGS
+impl Model for BurstCoastParams {
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
-    /// Changes one setting.
-    ///
-    /// # Errors
-    /// When the key is unknown or the value is not allowed. Nothing is changed then.
-    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
-        self.stored.set(key, value)
-    }
-
-    /// The value in effect, or `None` for an unknown key.
-    pub fn get(&self, key: &str) -> Option<Value> {
+    fn get(&self, key: &str) -> Option<Value> {
         self.stored.get(key)
     }
 
-    /// The settings that differ from the default.
-    pub fn changes(&self) -> Vec<(&'static str, Value)> {
+    fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
+        self.stored.set(key, value)
+    }
+
+    fn changes(&self) -> Vec<(&'static str, Value)> {
         self.stored.changes()
     }
 
-    /// Why no value of `key` would change the school, given the other settings.
-    pub fn idle(&self, key: &str) -> Option<Idle> {
+    fn idle(&self, key: &str) -> Option<Idle> {
         let stored = &self.stored;
         let is_indifferent = stored.attraction_strength == 0.0 && stored.alignment_strength == 0.0;
         idle_when! { key;
@@ -88,11 +107,32 @@ impl BurstCoastParams {
         }
     }
 
-    /// The greatest value of `key` that counts, if any higher one acts as that does.
-    pub fn ceiling(&self, key: &str) -> Option<f64> {
-        (key == "neighbours").then_some(self.stored.amount - 1.0)
+    fn fit_ranges(&self, target: FitTarget) -> Vec<FitRange> {
+        let FitTarget { speed, spacing, .. } = target;
+        vec![
+            FitRange::new("speed", 0.7 * speed, 1.4 * speed, 4.0 * speed),
+            FitRange::new("speed_variation", 0.01, target.speed_variation, 2.0),
+            // With rarer kicks most samples show no turn, and the turn rate gives the search no slope.
+            FitRange::new("kick_seconds", 0.15, 0.3, 0.6),
+            FitRange::new("glide_seconds", 0.25, 0.8, 3.0),
+            FitRange::new("kick_noise", 3.0, 25.8, 90.0),
+            FitRange::new("attraction_strength", 0.005, 0.12, 1.0),
+            FitRange::new("alignment_strength", 0.005, 0.09, 1.0),
+            FitRange::new("wall_strength", 0.02, 0.15, 1.5),
+            FitRange::new("spacing", 0.25 * spacing, spacing, 4.0 * spacing),
+            FitRange::new("interaction_range", 30.0, 103.0, 500.0),
+        ]
     }
 
+    fn acts_as(&self, key: &str, value: f64) -> f64 {
+        match key {
+            "neighbours" => value.min(self.stored.amount - 1.0),
+            _ => value,
+        }
+    }
+}
+
+impl BurstCoastParams {
     /// The world's width and height.
     pub fn size(&self) -> [f32; 2] {
         [self.stored.width as f32, self.stored.height as f32]
@@ -114,7 +154,7 @@ impl BurstCoastParams {
                 (height - y, [0.0, 1.0]),
             ]
             .into_iter()
-            .min_by(|a, b| a.0.total_cmp(&b.0)),
+            .min_by(|(first, _), (second, _)| first.total_cmp(second)),
             _ => None,
         }
     }

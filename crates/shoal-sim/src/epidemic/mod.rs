@@ -98,6 +98,9 @@ pub struct Epidemic {
 }
 
 impl Epidemic {
+    /// Rises whenever the same settings and seed would give another state.
+    pub const VERSION: u32 = 1;
+
     /// The crowd at tick 0, spread evenly at random. The lowest ids are infected.
     pub fn new(params: EpidemicParams, seed: u64) -> Self {
         let (settings, world, amount) = (&params.stored, params.world(), params.amount());

@@ -20,7 +20,7 @@ use crate::metrics::LINK;
 use crate::random::{Random, direction};
 use crate::space::{Batch, Columns, Space, Survey, measure};
 use crate::vector::level;
-use crate::{Boid, Metrics};
+use crate::{Boid, Metrics, School};
 
 /// A school of boids that moves in fixed ticks: in a plane, or in 3D when `depth` is above 0.
 #[derive(Clone, Debug)]
@@ -143,11 +143,42 @@ impl Flock {
         probe.found
     }
 
-    /// Changes the settings in mid-flight. Boids keep their places; added ones start as at tick 0,
-    /// and so do all when the flock gains or loses its depth.
+    /// Holds the predator at a point, such as the pointer, or with `None` hands it back to the
+    /// model. A point that is not finite counts as `None`. In 3D it is held halfway down.
     ///
-    /// From here on the state also depends on when this was called.
-    pub fn set_params(&mut self, params: FlockParams) {
+    /// From here on the state also depends on these calls.
+    pub fn hold_predator(&mut self, position: Option<[f32; 2]>) {
+        let position = position.filter(|[x, y]| (x * x + y * y).is_finite());
+        self.hunt
+            .hold(position.map(|[x, y]| [x, y, 0.5 * self.params.depth()]));
+    }
+
+    fn lively_rules(&self) -> LivelyRules {
+        LivelyRules::new(self.rules(), &self.params, self.seed, self.tick)
+    }
+
+    fn rules(&self) -> Rules {
+        let predator = self.predator().map(|predator| predator.pose()[0]);
+        Rules::new(&self.params, predator, self.tick)
+    }
+}
+
+// A flock has most of these as its own methods too, so that using it needs no trait in scope.
+impl School for Flock {
+    type Params = FlockParams;
+    const VERSION: u32 = 1;
+
+    fn new(params: FlockParams, seed: u64) -> Self {
+        Self::new(params, seed)
+    }
+
+    fn step(&mut self) {
+        self.step();
+    }
+
+    /// Boids keep their places. Added ones start as at tick 0, and so do all when the flock gains
+    /// or loses its depth.
+    fn set_params(&mut self, params: FlockParams) {
         if params.amount() != self.params.amount() || params.world() != self.params.world() {
             let mut boids = spawn(&params, self.seed);
             let is_alike = params.world().has_depth() == self.params.world().has_depth();
@@ -166,23 +197,20 @@ impl Flock {
         self.params = params;
     }
 
-    /// Holds the predator at a point, such as the pointer, or with `None` hands it back to the
-    /// model. A point that is not finite counts as `None`. In 3D it is held halfway down.
-    ///
-    /// From here on the state also depends on these calls.
-    pub fn hold_predator(&mut self, position: Option<[f32; 2]>) {
-        let position = position.filter(|[x, y]| (x * x + y * y).is_finite());
-        self.hunt
-            .hold(position.map(|[x, y]| [x, y, 0.5 * self.params.depth()]));
+    fn state_hash(&self) -> u64 {
+        self.state_hash()
     }
 
-    fn lively_rules(&self) -> LivelyRules {
-        LivelyRules::new(self.rules(), &self.params, self.seed, self.tick)
+    fn boids_between(&self, progress: f32) -> impl ExactSizeIterator<Item = Boid> {
+        self.boids_between(progress)
     }
 
-    fn rules(&self) -> Rules {
-        let predator = self.predator().map(|predator| predator.pose()[0]);
-        Rules::new(&self.params, predator, self.tick)
+    fn predator_pose(&self, progress: f32) -> Option<[[f32; 3]; 2]> {
+        Some(self.predator_between(progress)?.pose())
+    }
+
+    fn metrics(&self) -> Metrics {
+        self.metrics()
     }
 }
 
@@ -231,9 +259,4 @@ impl Survey for Probe {
             });
         }
     }
-}
-
-/// One hash for several flocks, such as the panels of a trial. Their order counts.
-pub fn combined_hash<'a>(flocks: impl IntoIterator<Item = &'a Flock>) -> u64 {
-    crate::combine_hashes(flocks.into_iter().map(Flock::state_hash))
 }

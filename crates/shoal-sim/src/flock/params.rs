@@ -1,8 +1,9 @@
-//! The flock's settings.
+//! The flock's settings, and what Shoal knows about its model.
 
 use std::fmt;
 
 use crate::idle::{Idle, idle_when};
+use crate::model::{About, Dimensions, FitRange, FitTarget, Methods, Model};
 use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
 use crate::space::World;
 
@@ -84,6 +85,39 @@ settings! {
         "Most degrees by which a boid in 3D climbs or dives.";
 }
 
+const ABOUT: About = About {
+    name: "boids",
+    summary: "Boids steer by three rules.",
+    settings: SETTINGS,
+    #[rustfmt::skip]
+    keys_of_motion: &[
+        "separation", "cohesion", "alignment", "separation_weight", "alignment_weight", "cohesion_weight",
+        "speed", "speed_variation", "view_angle", "steering", "max_turn", "max_pitch", "heading_noise",
+        "wall_margin", "wall_weight", "start", "start_spacing", "start_spread",
+        "predator_weight", "flee_boost", "predator_speed", "predator_first_tick", "predator_interval",
+        "predator_distance", "predator_strike",
+    ],
+    // Even a rule with no strength looks for neighbours within its range.
+    keys_of_speed: &["separation", "alignment", "cohesion"],
+    dimensions: Dimensions::Either,
+    wall_clearance: 0.0,
+    settles_slowly: false,
+    compares_all_pairs: false,
+    methods: Methods {
+        year: 1987,
+        stimuli: |any_is_flat, any_has_depth| match (any_is_flat, any_has_depth) {
+            (_, false) => "live two-dimensional boid simulations",
+            (false, true) => "live three-dimensional boid simulations",
+            (true, true) => "live boid simulations in two and in three dimensions",
+        },
+        rules: "Each boid steered by Reynolds' three rules, with its neighbours within the separation, alignment and cohesion radii, and the three weights.",
+        in_depth: Some(
+            "In 3D the same rules held, with a limit on pitch and a tank that no boid could leave unless its edges wrapped.",
+        ),
+        in_tank: None,
+    },
+};
+
 /// The settings of a [`Flock`](crate::Flock). Every value of this type is valid.
 ///
 /// The default is the model of Larsson and Lundgren (2017) with 50 boids, separation 60 and
@@ -95,32 +129,20 @@ pub struct FlockParams {
     alignment_is_set: bool,
 }
 
-impl FlockParams {
-    /// Every setting, the most used first.
-    pub fn settings() -> &'static [Setting] {
-        SETTINGS
+impl Model for FlockParams {
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
-    /// Changes one setting.
-    ///
-    /// # Errors
-    /// When the key is unknown or the value is not allowed. Nothing is changed then.
-    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
-        self.stored.set(key, value)?;
-        self.alignment_is_set |= key == "alignment";
-        if !self.alignment_is_set {
-            self.stored.alignment = self.stored.cohesion;
-        }
-        Ok(())
+    fn get(&self, key: &str) -> Option<Value> {
+        self.get(key)
     }
 
-    /// The value in effect, or `None` for an unknown key.
-    pub fn get(&self, key: &str) -> Option<Value> {
-        self.stored.get(key)
+    fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
+        self.set(key, value)
     }
 
-    /// The fewest settings that turn the default into `self`.
-    pub fn changes(&self) -> Vec<(&'static str, Value)> {
+    fn changes(&self) -> Vec<(&'static str, Value)> {
         let default = Self::default();
         let is_changed = |key| match key {
             "alignment" => self.alignment_is_set,
@@ -133,8 +155,7 @@ impl FlockParams {
             .collect()
     }
 
-    /// Why no value of `key` would change the flock, given the other settings.
-    pub fn idle(&self, key: &str) -> Option<Idle> {
+    fn idle(&self, key: &str) -> Option<Idle> {
         let stored = &self.stored;
         let aligns = stored.alignment > 0.0 && stored.alignment_weight > 0.0;
         let coheres = stored.cohesion > 0.0 && stored.cohesion_weight > 0.0;
@@ -174,13 +195,71 @@ impl FlockParams {
         }
     }
 
-    /// The least value of `key` that counts, if any lower one acts as that does.
-    pub fn floor(&self, key: &str) -> Option<f64> {
+    fn fit_ranges(&self, target: FitTarget) -> Vec<FitRange> {
+        let FitTarget { speed, spacing, .. } = target;
+        vec![
+            FitRange::new("speed", 0.5 * speed, speed, 2.5 * speed),
+            FitRange::new("speed_variation", 0.01, target.speed_variation, 2.0),
+            FitRange::new("heading_noise", 2.0, 40.0, 300.0),
+            FitRange::new(
+                "separation",
+                0.5 * spacing,
+                (1.3 * spacing).max(20.0).min(3.0 * spacing),
+                4.0 * spacing,
+            ),
+            FitRange::new("cohesion", 4.0 * spacing, 6.0 * spacing, 20.0 * spacing),
+            FitRange::new("alignment", spacing, 4.0 * spacing, 20.0 * spacing),
+            FitRange::new("alignment_weight", 0.02, 1.0, 8.0),
+            FitRange::new("cohesion_weight", 0.02, 0.7, 5.0),
+            FitRange::new("separation_weight", 1.0, 8.0, 20.0),
+            FitRange::new("steering", 0.005, 0.03, 0.15),
+        ]
+    }
+
+    fn acts_as(&self, key: &str, value: f64) -> f64 {
         match key {
-            "predator_distance" => Some(f64::from(self.hidden_beyond() / self.scaled(1.0))),
-            "predator_strike" => Some(self.stored.predator_speed),
-            _ => None,
+            "predator_distance" => value.max(f64::from(self.hidden_beyond() / self.scaled(1.0))),
+            "predator_strike" => value.max(self.stored.predator_speed),
+            _ => value,
         }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings().iter().map(ToString::to_string).collect()
+    }
+
+    /// It is about a boid's turning circle, less the stretch in which the wall pushes hardest.
+    fn overshoot(&self) -> f32 {
+        let stored = &self.stored;
+        let turn = (stored.steering as f32 * stored.wall_weight as f32)
+            .min((stored.max_turn as f32).to_radians());
+        let circle = 2.0 * stored.speed as f32 / turn.max(f32::EPSILON);
+        (circle - 0.25 * stored.wall_margin as f32).max(0.0)
+    }
+}
+
+impl FlockParams {
+    /// Every setting, the most used first.
+    pub fn settings() -> &'static [Setting] {
+        SETTINGS
+    }
+
+    /// Changes one setting.
+    ///
+    /// # Errors
+    /// When the key is unknown or the value is not allowed. Nothing is changed then.
+    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
+        self.stored.set(key, value)?;
+        self.alignment_is_set |= key == "alignment";
+        if !self.alignment_is_set {
+            self.stored.alignment = self.stored.cohesion;
+        }
+        Ok(())
+    }
+
+    /// The value in effect, or `None` for an unknown key.
+    pub fn get(&self, key: &str) -> Option<Value> {
+        self.stored.get(key)
     }
 
     /// Number of boids.

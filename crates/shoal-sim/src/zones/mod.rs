@@ -14,7 +14,7 @@ use crate::metrics::LINK;
 use crate::random::on_sphere;
 use crate::space::{Columns, Space, World, measure};
 use crate::vector::moved;
-use crate::{Boid, Metrics};
+use crate::{Boid, Metrics, School};
 
 const BODY: f32 = 16.0;
 /// The model takes a step of 0.1 s, and the ticks in between follow it.
@@ -32,11 +32,23 @@ pub struct Zones {
 }
 
 impl Zones {
-    /// Rises whenever the same settings and seed would give another state.
-    pub const VERSION: u32 = 1;
+    /// Ticks so far.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
 
-    /// The group at tick 0: facing anywhere, in a ball that has a radius of 5 bodies for 100.
-    pub fn new(params: ZonesParams, seed: u64) -> Self {
+    /// The settings in effect.
+    pub fn params(&self) -> &ZonesParams {
+        &self.params
+    }
+}
+
+impl School for Zones {
+    type Params = ZonesParams;
+    const VERSION: u32 = 1;
+
+    /// The animals face anywhere, in a ball that has a radius of 5 bodies for 100.
+    fn new(params: ZonesParams, seed: u64) -> Self {
         let stored = params.stored;
         let world =
             World::unwrapped([stored.width, stored.height, stored.depth].map(|side| side as f32));
@@ -65,8 +77,7 @@ impl Zones {
         }
     }
 
-    /// Advances one tick.
-    pub fn step(&mut self) {
+    fn step(&mut self) {
         if self.tick.is_multiple_of(TICKS_IN_STEP) {
             self.space
                 .step(&ZonesRule::new(&self.params, self.seed, self.tick));
@@ -74,40 +85,27 @@ impl Zones {
         self.tick += 1;
     }
 
-    /// Ticks so far.
-    pub fn tick(&self) -> u64 {
-        self.tick
-    }
-
-    /// The settings in effect.
-    pub fn params(&self) -> &ZonesParams {
-        &self.params
-    }
-
-    /// Changes the settings in mid-swim. Another number of animals starts them anew.
-    pub fn set_params(&mut self, params: ZonesParams) {
+    /// Another number of animals starts them anew.
+    fn set_params(&mut self, params: ZonesParams) {
         if params.stored.amount != self.params.stored.amount {
             self.space = Self::new(params.clone(), self.seed).space;
         }
         self.params = params;
     }
 
-    /// A fingerprint of the tick and every animal.
-    pub fn state_hash(&self) -> u64 {
+    fn state_hash(&self) -> u64 {
         self.space.hash(Hash(self.tick)).0
     }
 
-    /// The animals on their way from the previous tick (`progress` 0) to this one (1), in an order
-    /// that changes.
     #[inline]
-    pub fn boids_between(&self, progress: f32) -> impl ExactSizeIterator<Item = Boid> {
+    fn boids_between(&self, progress: f32) -> impl ExactSizeIterator<Item = Boid> {
         let passed = (self.tick + TICKS_IN_STEP - 1) % TICKS_IN_STEP;
         self.space
             .between((passed as f32 + progress.clamp(0.0, 1.0)) / TICKS_IN_STEP as f32)
     }
 
-    /// Spacing, polarisation and groups at the end of the model's current step.
-    pub fn metrics(&self) -> Metrics {
+    /// They are taken at the end of the model's current step.
+    fn metrics(&self) -> Metrics {
         measure(&self.space, LINK)
     }
 }

@@ -1,6 +1,7 @@
-//! The zones model's settings.
+//! The zones model's settings, and what Shoal knows about it.
 
 use crate::idle::{Idle, idle_when};
+use crate::model::{About, Dimensions, FitRange, FitTarget, Methods, Model};
 use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
 
 const ZONE: SettingKind = number(0.0, 1000.0);
@@ -33,6 +34,31 @@ settings! {
         "`open` water, as the model was published; or a tank with `walls`, or the largest `round` one that fits, which no animal leaves.";
 }
 
+const ABOUT: About = About {
+    name: "zones",
+    summary: "Zones is a 3D model.",
+    settings: SETTINGS,
+    #[rustfmt::skip]
+    keys_of_motion: &[
+        "speed", "view_angle", "turn_rate", "turn_noise",
+        "orientation_width", "attraction_width", "repulsion_radius",
+    ],
+    keys_of_speed: &[],
+    dimensions: Dimensions::Three,
+    wall_clearance: 0.0,
+    settles_slowly: true,
+    compares_all_pairs: false,
+    methods: Methods {
+        year: 2002,
+        stimuli: |_, _| "live three-dimensional simulations of the zones model",
+        rules: "In the zones model, after Couzin et al. (2002), each animal turned away from those within its zone of repulsion, or else along with those in its zone of orientation and towards those in its zone of attraction, ten times a second.",
+        in_depth: None,
+        in_tank: Some(
+            "In a tank they also turned from its walls, which the published model lacks.",
+        ),
+    },
+};
+
 /// The settings of a [`Zones`](crate::Zones). Every value of this type is valid.
 ///
 /// A body is 16 world units long. The default is a group that swims in parallel.
@@ -41,32 +67,24 @@ pub struct ZonesParams {
     pub(super) stored: Stored,
 }
 
-impl ZonesParams {
-    /// Every setting, the most used first.
-    pub fn settings() -> &'static [Setting] {
-        SETTINGS
+impl Model for ZonesParams {
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
-    /// Changes one setting.
-    ///
-    /// # Errors
-    /// When the key is unknown or the value is not allowed. Nothing is changed then.
-    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
-        self.stored.set(key, value)
-    }
-
-    /// The value in effect, or `None` for an unknown key.
-    pub fn get(&self, key: &str) -> Option<Value> {
+    fn get(&self, key: &str) -> Option<Value> {
         self.stored.get(key)
     }
 
-    /// The settings that differ from the default.
-    pub fn changes(&self) -> Vec<(&'static str, Value)> {
+    fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
+        self.stored.set(key, value)
+    }
+
+    fn changes(&self) -> Vec<(&'static str, Value)> {
         self.stored.changes()
     }
 
-    /// Why no value of `key` would change the group, given the other settings.
-    pub fn idle(&self, key: &str) -> Option<Idle> {
+    fn idle(&self, key: &str) -> Option<Idle> {
         let stored = &self.stored;
         idle_when! { key;
             stored.amount == 1.0 => [repulsion_radius, orientation_width, attraction_width, view_angle],
@@ -78,6 +96,30 @@ impl ZonesParams {
         }
     }
 
+    fn fit_ranges(&self, target: FitTarget) -> Vec<FitRange> {
+        let (speed, bodies) = (target.speed, target.spacing / 16.0);
+        vec![
+            FitRange::new("speed", 0.5 * speed, speed, 2.5 * speed),
+            FitRange::new("turn_rate", 20.0, 120.0, 900.0),
+            FitRange::new("turn_noise", 1.0, 6.0, 60.0),
+            FitRange::new("repulsion_radius", 0.3 * bodies, bodies, 3.0 * bodies),
+            FitRange::new(
+                "orientation_width",
+                0.1 * bodies,
+                3.0 * bodies,
+                15.0 * bodies,
+            ),
+            FitRange::new(
+                "attraction_width",
+                2.0 * bodies,
+                12.0 * bodies,
+                40.0 * bodies,
+            ),
+        ]
+    }
+}
+
+impl ZonesParams {
     pub(super) fn has_walls(&self) -> bool {
         self.stored.edges != 0.0
     }

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::Value;
 use crate::testing::*;
+use crate::{Model, Value};
 
 fn params(settings: &[(&str, f64)]) -> ZonesParams {
     let mut params = ZonesParams::default();

@@ -1,5 +1,7 @@
 //! Boids in 3D.
 
+use shoal_sim::School;
+
 use crate::{by_id, flock_at, flock_params};
 
 #[test]

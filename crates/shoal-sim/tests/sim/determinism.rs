@@ -1,11 +1,11 @@
 //! A seed gives the same bits for good.
 
-use shoal_sim::{Epidemic, MODEL_VERSION, Zones, ZonesParams, combined_hash};
+use shoal_sim::{Epidemic, Flock, School, Zones, ZonesParams};
 
-use crate::{epidemic_params, flock_at};
+use crate::{combined_hash, epidemic_params, flock_at};
 
 const CHANGED: &str = "The model's bits have changed, so stored sessions no longer replay. If that is not \
-    meant, look for a changed order of operations or grid shape. If it is, raise MODEL_VERSION and record the new hashes.";
+    meant, look for a changed order of operations or grid shape. If it is, raise its VERSION and record the new hashes.";
 
 const CROWD: &str =
     "amount=9000 start=scatter edges=wrap cohesion=50 separation=8 predator_first_tick=5";
@@ -20,8 +20,9 @@ fn golden_hashes_of_this_model_version() {
     ];
     let mut epidemic = Epidemic::new(epidemic_params("separation=250"), 2025);
     (0..500).for_each(|_| epidemic.step());
-    let found = (MODEL_VERSION, combined_hash(&flocks), epidemic.state_hash());
-    let golden = (1, 11_101_986_327_615_372_515, 323_490_825_808_197_389);
+    assert_eq!([Flock::VERSION, Epidemic::VERSION], [1, 1]);
+    let found = (combined_hash(&flocks), epidemic.state_hash());
+    let golden = (11_101_986_327_615_372_515, 323_490_825_808_197_389);
     assert_eq!(found, golden, "{CHANGED}");
 }
 

@@ -1,6 +1,6 @@
 //! The burst-and-coast model, and the boids' noise, view and round tank.
 
-use shoal_sim::{BurstCoast, BurstCoastParams, combine_hashes};
+use shoal_sim::{BurstCoast, BurstCoastParams, Model, School, combine_hashes};
 
 use crate::{by_id, distance, flock_at, pairs};
 
@@ -35,7 +35,7 @@ fn golden_hashes_on_any_number_of_threads() {
             .map(|settings| school_at(settings, 1, 900).state_hash());
         assert_eq!(
             (
-                shoal_sim::combined_hash(&boids),
+                crate::combined_hash(&boids),
                 BurstCoast::VERSION,
                 combine_hashes(schools)
             ),

@@ -1,8 +1,8 @@
 //! A setting is called idle exactly when the model, run with other values of it, does the same.
 
 use shoal_sim::{
-    Boid, BurstCoast, BurstCoastParams, Epidemic, EpidemicParams, Flock, FlockParams, Setting,
-    SettingKind, Value, Zones, ZonesParams,
+    Boid, BurstCoast, BurstCoastParams, Epidemic, EpidemicParams, Flock, FlockParams, Model,
+    School, Setting, SettingKind, Value, Zones, ZonesParams,
 };
 
 use crate::{by_id, epidemic_params, flock_params, pairs};
@@ -122,7 +122,7 @@ fn of_burst_and_coast() {
         let params = burst_coast_params(given);
         (params.get(key).unwrap(), params.idle(key).is_some())
     };
-    let settings = BurstCoastParams::settings();
+    let settings = BurstCoastParams::default().about().settings;
     compare(settings, ("", &cases, 5), describe, burst_coast);
 }
 
@@ -144,7 +144,12 @@ fn of_zones() {
     };
     let base = "amount=8 width=120 height=120 depth=100 orientation_width=1";
     let cases = ["", "amount=1", "view_angle=0", "turn_rate=0"];
-    compare(ZonesParams::settings(), (base, &cases, 4), describe, run);
+    compare(
+        ZonesParams::default().about().settings,
+        (base, &cases, 4),
+        describe,
+        run,
+    );
 }
 
 #[test]
@@ -186,10 +191,10 @@ fn of_the_epidemic() {
 fn values_beyond_a_floor_or_a_ceiling_act_alike() {
     let flock = |given: &str| crate::flock_at(given, 3, 1_000).state_hash();
     for (key, floor) in [("predator_distance", 1_100.0), ("predator_strike", 5.0)] {
-        assert_eq!(FlockParams::default().floor(key), Some(floor));
+        assert_eq!(FlockParams::default().acts_as(key, 0.0), floor);
         assert_eq!(flock(&format!("{key}=0")), flock(&format!("{key}={floor}")));
     }
-    assert_eq!(BurstCoastParams::default().ceiling("neighbours"), Some(4.0));
+    assert_eq!(BurstCoastParams::default().acts_as("neighbours", 8.0), 4.0);
     assert_eq!(burst_coast("neighbours=4"), burst_coast("neighbours=8"));
     assert_ne!(burst_coast("neighbours=4"), burst_coast("neighbours=3"));
 }

@@ -1,5 +1,7 @@
 //! Drawing between ticks, and changing a flock in mid-flight.
 
+use shoal_sim::School;
+
 use crate::{by_id, distance, flock_at, flock_params};
 
 #[test]

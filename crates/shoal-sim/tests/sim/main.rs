@@ -39,6 +39,10 @@ fn flock_at(settings: &str, seed: u64, tick: u64) -> Flock {
     flock
 }
 
+fn combined_hash<'a>(flocks: impl IntoIterator<Item = &'a Flock>) -> u64 {
+    shoal_sim::combine_hashes(flocks.into_iter().map(Flock::state_hash))
+}
+
 fn by_id(boids: impl Iterator<Item = Boid>) -> Vec<Boid> {
     let mut boids: Vec<Boid> = boids.collect();
     boids.sort_by_key(|boid| boid.id);

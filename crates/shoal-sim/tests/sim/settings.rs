@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use shoal_sim::{
-    Epidemic, EpidemicParams, Flock, FlockParams, FlockWarning, ParamError, Setting, SettingKind,
-    Value,
+    Epidemic, EpidemicParams, Flock, FlockParams, FlockWarning, Model, ParamError, Setting,
+    SettingKind, Value,
 };
 
 use crate::flock_params;

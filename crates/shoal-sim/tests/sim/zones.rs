@@ -1,6 +1,6 @@
 //! The zones model's states and memory. The limits lie around those of a second implementation, in NumPy.
 
-use shoal_sim::{Value, Zones, ZonesParams};
+use shoal_sim::{Model, School, Value, Zones, ZonesParams};
 
 fn params(orientation: f64, attraction: f64) -> ZonesParams {
     let mut params = ZonesParams::default();

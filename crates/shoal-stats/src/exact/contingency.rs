@@ -46,7 +46,10 @@ impl Tables<'_> {
     /// The less probable a table, the more extreme it is.
     fn cell(&self, count: u64) -> Half {
         let ln_weight = -self.ln_factorials[count as usize];
-        Half { score: ln_weight, ln_weight }
+        Half {
+            score: ln_weight,
+            ln_weight,
+        }
     }
 
     fn enumerate(&self, columns: &[u64], threshold: f64) -> Option<PValue> {
@@ -108,7 +111,10 @@ impl Tables<'_> {
     fn fill(&self, columns: &[u64], rows: &mut [u64], so_far: Half, visit: &mut dyn FnMut(Half)) {
         match *columns {
             [] => {}
-            [_] => visit(rows.iter().fold(so_far, |half, &count| half + self.cell(count))),
+            [_] => visit(
+                rows.iter()
+                    .fold(so_far, |half, &count| half + self.cell(count)),
+            ),
             [first, ref rest @ ..] => {
                 let before = rows.to_vec();
                 take(rows, 0, first, &mut |after| {
@@ -143,7 +149,7 @@ impl Tables<'_> {
                         .for_each(|&row| counts[row] += 1);
                     score += counts
                         .iter()
-.map(|&count| self.cell(count).score)
+                        .map(|&count| self.cell(count).score)
                         .sum::<f64>();
                 }
                 -score

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use chrono::SecondsFormat;
 use shoal_base::Problem;
 use shoal_session::{Checkpoint, Confirmation, Position, Record, Session, Vote, Word, columns};
+use shoal_sim::{Flock, School};
 use shoal_study::experiment::{Display, Experiment};
 
 use super::registrar::Admission;
@@ -66,7 +67,7 @@ impl SessionWriter {
             consent_time: now(),
             consent_statements: experiment.consent_statements(),
             program_version: PROGRAM_VERSION.into(),
-            model_version: shoal_sim::MODEL_VERSION,
+            model_version: Flock::VERSION,
             display: None,
             files: Default::default(),
             words: Word::ALL.iter().map(word).collect(),

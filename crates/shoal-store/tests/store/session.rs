@@ -74,7 +74,7 @@ fn a_session_keeps_what_was_shown_and_agreed_to() {
             session.header.consent_statements[0].as_str(),
             session.header.model_version
         ),
-        ("I am 21 or over.", shoal_sim::MODEL_VERSION)
+        ("I am 21 or over.", 1)
     );
 }
 

@@ -38,10 +38,7 @@ pub(super) fn of_block(
     }
     let usual = ticks((min_view_seconds + SECONDS_TO_ANSWER).max(LEAST_SECONDS));
     look.clip_ticks = asked.map(ticks).or(most.map(|most| most.min(usual)));
-    let are_all_boids = stimuli
-        .iter()
-        .all(|spec| spec.model_name() == StimulusSpec::default().model_name());
-    Ok(match are_all_boids {
+    Ok(match stimuli.iter().all(|spec| spec.is_boids()) {
         true => look.shared_by(stimuli.iter().copied()),
         false => look.spanning(stimuli.iter().copied()),
     })

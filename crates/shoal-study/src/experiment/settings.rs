@@ -27,11 +27,9 @@ pub(super) fn read(key: &str, item: &Item<'_>) -> Result<Value, Problem> {
 }
 
 fn set(spec: &mut StimulusSpec, (key, value, item): Assignment<'_>) -> Result<(), Problem> {
-    let whose = match spec.model_name() {
-        name if name != StimulusSpec::default().model_name() && key != MODEL => {
-            format!("in the {name} model, ")
-        }
-        _ => String::new(),
+    let whose = match spec.is_boids() || key == MODEL {
+        true => String::new(),
+        false => format!("in the {} model, ", spec.model_name()),
     };
     spec.set(key, value)
         .map_err(|error| item.problem(format!("{whose}{error}"), "Use a value that it allows."))
@@ -44,14 +42,16 @@ pub(super) fn stimulus(
     matching: Matching,
 ) -> Result<StimulusSpec, Problem> {
     let mut spec = StimulusSpec::default();
-    if let Some(&model) = assignments.iter().rfind(|one| one.0 == MODEL) {
+    if let Some(&model) = assignments.iter().rfind(|&&(key, ..)| key == MODEL) {
         set(&mut spec, model)?;
     }
     if let Some(real) = real {
         spec.match_to(real, matching);
     }
     for (index, &assignment @ (key, ..)) in assignments.iter().enumerate() {
-        let is_last = assignments[index + 1..].iter().all(|later| later.0 != key);
+        let is_last = assignments[index + 1..]
+            .iter()
+            .all(|&(later, ..)| later != key);
         if is_last && key != MODEL && spec.has(key) {
             set(&mut spec, assignment)?;
         }

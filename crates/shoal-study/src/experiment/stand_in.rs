@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use shoal_sim::{BurstCoast, BurstCoastParams, TICKS_PER_SECOND, Value};
+use shoal_sim::{BurstCoast, BurstCoastParams, Model, School, TICKS_PER_SECOND, Value};
 
 pub(super) const PATH: &str = "tracks/simulated-stand-in.csv";
 const SECONDS: u32 = 240;

@@ -1,6 +1,6 @@
 //! Flocks run by a clock.
 
-use shoal_sim::{Flock, combined_hash};
+use shoal_sim::{Flock, combine_hashes};
 use shoal_view::{PanelLayout, Rect, Sprite, Stage};
 
 use crate::params;
@@ -46,7 +46,10 @@ fn the_hash_is_that_of_the_bare_flocks_and_time_does_not_run_back() {
     flocks
         .iter_mut()
         .for_each(|flock| (0..631).for_each(|_| flock.step()));
-    assert_eq!(stage.state_hash(), combined_hash(&flocks));
+    assert_eq!(
+        stage.state_hash(),
+        combine_hashes(flocks.iter().map(Flock::state_hash))
+    );
 }
 
 #[test]

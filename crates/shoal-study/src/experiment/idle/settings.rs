@@ -2,7 +2,7 @@
 
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
-use shoal_view::StimulusSpec;
+use shoal_view::{Content, StimulusSpec};
 
 use super::IdleKey;
 use crate::experiment::{Block, Experiment, Panel, STIMULUS};
@@ -217,8 +217,8 @@ fn lacked(key: &str, item: &Item<'_>, lacking: &str) -> Problem {
 
 /// `the boids model`, or `a recording`.
 fn what(stimulus: &StimulusSpec) -> String {
-    match stimulus.recording() {
-        Some(_) => "a recording".into(),
-        None => format!("the {} model", stimulus.model_name()),
+    match stimulus.content() {
+        Content::Model(model) => format!("the {} model", model.about().name),
+        Content::Recording(_) => "a recording".into(),
     }
 }
