@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use shoal_base::Problem;
+use shoal_base::{Cause, Problem};
 use shoal_files::{disk, paths, read};
 use shoal_store::folder::Token;
 
@@ -63,7 +63,7 @@ impl PreferenceFile {
         let Some(path) = self.0.as_ref().filter(|path| !is_absent(path)) else {
             return Ok(Preferences::default());
         };
-        let unreadable = |cause: String| {
+        let unreadable = |cause: Cause| {
             Problem::new(
                 path.display(),
                 cause,
@@ -73,7 +73,7 @@ impl PreferenceFile {
         let bytes = read::bytes(path, MAX_BYTES).map_err(|problem| unreadable(problem.cause))?;
         // No encoding is guessed, since one bad byte would then name another folder.
         serde_json::from_slice(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes))
-            .map_err(|error| unreadable(format!("the file is damaged: {error}")))
+            .map_err(|error| unreadable(format!("the file is damaged: {error}").into()))
     }
 
     /// Renames a file that cannot be read, so that the window can start a new one.
@@ -173,7 +173,7 @@ mod tests {
         let others: [&[u8]; 4] = [&bad_byte, &[0; 512], b"[]", br#"{"results": 1}"#];
         for damaged in torn.chain(others) {
             fs::write(&path, damaged).unwrap();
-            assert_eq!(file.read().unwrap_err().place, path.display().to_string());
+            assert_eq!(file.read().unwrap_err().place.path(), Some(&*path));
             assert!(!file.note_results(Path::new("usual"), Path::new("chosen")));
             assert_eq!(fs::read(&path).unwrap(), damaged);
         }

@@ -8,4 +8,4 @@ pub mod problem;
 pub mod sheet;
 pub mod text;
 
-pub use problem::Problem;
+pub use problem::{Cause, Place, Problem, Remedy};

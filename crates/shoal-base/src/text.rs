@@ -1,33 +1,6 @@
-//! Text as editors and spreadsheets save it, and text made safe to show.
+//! Text made safe for a terminal or a spreadsheet, and counts in words.
 
 use std::borrow::Cow;
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    encoding.decode_without_bom_handling(&bytes[mark..]).0
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let start = &bytes[..bytes.len().min(512)];
-    let mostly_zero = |offset| {
-        let zeros = start
-            .iter()
-            .skip(offset)
-            .step_by(2)
-            .filter(|&&byte| byte == 0)
-            .count();
-        zeros * 4 > start.len()
-    };
-    match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => UTF_16LE,
-        (true, false) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
-}
 
 /// Spells out control characters other than line breaks, so that a user's text cannot drive a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {

@@ -70,7 +70,7 @@ mod with_server {
         let address = server.address();
         if experiment.online.vr.is_some() && !address.ip().is_loopback() {
             console::warn(Problem::new(
-                address,
+                address.to_string(),
                 "a browser allows no VR on an address with no HTTPS, but for localhost",
                 "For a headset, put an HTTPS proxy in front, as docs/online.md shows.",
             ));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use shoal_base::Problem;
-use shoal_files::{disk, paths, read};
+use shoal_files::{disk, encoding, paths, read};
 use shoal_study::experiment::MAX_TEXT_BYTES;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,32 +27,13 @@ impl OnDisk {
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {
-        let has_returns = shoal_base::text::decode(&self.bytes).contains("\r\n");
+        let has_returns = encoding::decode(&self.bytes).contains("\r\n");
         let text = if has_returns {
             text.replace('\n', "\r\n")
         } else {
             text.to_owned()
         };
-        let wide = |order: fn(u16) -> [u8; 2]| {
-            [0xfeff]
-                .into_iter()
-                .chain(text.encode_utf16())
-                .flat_map(order)
-                .collect()
-        };
-        let (narrow, _, is_lossy) = encoding_rs::WINDOWS_1252.encode(&text);
-        match self.bytes[..] {
-            [0xff, 0xfe, ..] => wide(u16::to_le_bytes),
-            [0xfe, 0xff, ..] => wide(u16::to_be_bytes),
-            [0xef, 0xbb, 0xbf, ..] => format!("\u{feff}{text}").into(),
-            _ if str::from_utf8(&self.bytes).is_err()
-                && !is_lossy
-                && shoal_base::text::decode(&narrow) == text =>
-            {
-                narrow.into()
-            }
-            _ => text.into(),
-        }
+        encoding::encode_like(&self.bytes, &text)
     }
 
     /// Through any link, so that the link stays one.

@@ -1,76 +1,49 @@
 //! From the place that a problem names to the field that it is about.
 
-use shoal_base::Problem;
 use shoal_base::name::fold;
+use shoal_base::problem::Part;
+use shoal_base::{Cause, Problem};
 use toml_edit::{Document, Item};
 
 use crate::{Address, Snapshot, Source};
 
 /// The whole file where it names no field.
 pub(crate) fn locate(problem: &Problem, snapshot: &Snapshot, source: &Source) -> Address {
-    let is_in = |path: &std::path::Path| problem.place.strip_prefix(&path.display().to_string());
-    let Some(rest) = is_in(&snapshot.path) else {
-        let is_its_text = |key: &&str| {
-            snapshot
-                .text_path(source, key)
-                .is_some_and(|path| is_in(&path).is_some())
-        };
+    let place = &problem.place;
+    if !place.is_in(&snapshot.path) {
+        let is_its_text =
+            |key: &&str| (snapshot.text_path(source, key)).is_some_and(|path| place.is_in(&path));
         return crate::draft::TEXTS
             .into_iter()
             .find(is_its_text)
             .map_or_else(Address::default, |key| Address::of("study").key(key));
-    };
-    let named = |label: &str| {
-        Some(
-            rest.split_once(&format!(", {label}`"))?
-                .1
-                .split('`')
-                .next()?
-                .to_owned(),
-        )
-    };
-    let among = |ids: Vec<String>, label: &str| {
-        ids.iter()
-            .position(|id| Some(fold(id)) == named(label).map(|name| fold(&name)))
-    };
-    let line = rest
-        .strip_prefix(", line ")
-        .and_then(|rest| rest.split(',').next()?.parse().ok());
-    let address = (among(source.block_ids(), "block ").map(Address::block))
-        .or(among(source.question_ids(), "question ").map(Address::question))
-        .or(among(source.stimuli(), "stimulus ")
-            .map(|index| Address::stimulus(&source.stimuli()[index])))
-        .or(named("").map(|keys| by_keys(&keys, line, snapshot.source(), source)))
-        .unwrap_or_default();
-    let missing = problem
-        .cause
-        .strip_prefix('`')
-        .and_then(|cause| cause.strip_suffix("` is missing"));
-    missing.map_or(address.clone(), |key| address.key(key))
-}
-
-/// `keys` has dots between them, and no indices.
-fn by_keys(keys: &str, line: Option<usize>, text: &str, source: &Source) -> Address {
-    let (table, rest) = keys.split_once('.').unwrap_or((keys, ""));
-    let (mut address, mut rest) = (Address::of(table), rest.to_owned());
-    if let Some(index) = line.and_then(|line| entry_at(text, table, line)) {
-        address = address.index(index);
     }
-    while !rest.is_empty() {
-        // A name may have dots of its own.
-        let is_start = |key: &String| format!("{rest}.").starts_with(&format!("{key}."));
-        let known = source
-            .keys(&address)
-            .into_iter()
-            .filter(is_start)
-            .max_by_key(String::len);
-        let key = known.unwrap_or(rest.clone());
-        (address, rest) = (
-            address.key(&key),
-            rest.get(key.len() + 1..).unwrap_or_default().to_owned(),
-        );
+    let among = |ids: Vec<String>, id: &str| ids.iter().position(|own| fold(own) == fold(id));
+    let mut line = None;
+    let address = place.parts().iter().find_map(|part| match part {
+        Part::Line(number) => {
+            line = Some(*number);
+            None
+        }
+        Part::Row(_) | Part::Section(_) => None,
+        Part::Block(id) => among(source.block_ids(), id).map(Address::block),
+        Part::Question(id) => among(source.question_ids(), id).map(Address::question),
+        Part::Stimulus(name) => {
+            among(source.stimuli(), name).map(|index| Address::stimulus(&source.stimuli()[index]))
+        }
+        Part::Key(keys) => {
+            let (table, inner) = keys.split_first()?;
+            let entry = line.and_then(|line| entry_at(snapshot.source(), table, line));
+            let table = Address::of(table);
+            let outer = entry.map_or(table.clone(), |index| table.index(index));
+            Some(inner.iter().fold(outer, |address, key| address.key(key)))
+        }
+    });
+    let address = address.unwrap_or_default();
+    match &problem.cause {
+        Cause::MissingKey(key) => address.key(key),
+        Cause::Blank(_) | Cause::AboutFile(_) | Cause::Other(_) => address,
     }
-    address
 }
 
 /// The entry of a list of tables that a line belongs to.

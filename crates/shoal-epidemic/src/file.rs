@@ -82,7 +82,7 @@ impl Sweep {
             axes.push((key.to_owned(), values(key, &item)?));
         }
         let entries = fixed.entries().chain(swept.entries());
-        let written = entries.map(|(key, item)| (key.to_owned(), item.problem("", "").place));
+        let written = entries.map(|(key, item)| (key.to_owned(), item.place()));
         let replicates = root.optional("replicates", |item| item.whole(1..=MAX_RUNS.into()))?;
         Ok(Self {
             name: name.to_owned(),

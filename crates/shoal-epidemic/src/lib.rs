@@ -13,7 +13,7 @@ pub use file::EXAMPLES;
 use rayon::prelude::*;
 pub use run_file::RunFile;
 use shoal_base::sheet::Sheet;
-use shoal_base::{Problem, digest};
+use shoal_base::{Place, Problem, digest};
 use shoal_sim::{EpidemicParams, Idle, ParamError, Value};
 
 /// The most runs in one sweep.
@@ -22,8 +22,6 @@ pub const MAX_RUNS: u32 = 100_000;
 const SEED_LIMIT: u64 = 1_000_000_000_000_000;
 /// These have a column whether or not they are swept.
 const ESSAY_FACTORS: [&str; 2] = ["initial_infected", "separation"];
-/// Starts the place of a setting that the command line gives.
-const FLAG: &str = "--set";
 
 /// An epidemic study.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +36,7 @@ pub struct Sweep {
     /// Each swept key with its values, which the model has accepted.
     axes: Vec<(String, Vec<Value>)>,
     /// Each key that must change some run, and the place where it is written.
-    written: Vec<(String, String)>,
+    written: Vec<(String, Place)>,
 }
 
 /// One combination of settings.
@@ -74,10 +72,11 @@ impl Sweep {
         self.base.set(key, value)?;
         self.axes.retain(|(swept, _)| swept != key);
         self.written.retain(|(written, place)| {
-            written != key && (place.starts_with(FLAG) || idle_in_all(&cells, written).is_some())
+            let is_flag = place.path().is_none();
+            written != key && (is_flag || idle_in_all(&cells, written).is_some())
         });
         self.written
-            .push((key.to_owned(), format!("{FLAG} {key}={value}")));
+            .push((key.to_owned(), format!("--set {key}={value}").into()));
         Ok(())
     }
 

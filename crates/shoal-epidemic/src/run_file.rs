@@ -6,8 +6,9 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use shoal_base::Problem;
+use shoal_base::problem::Part;
 use shoal_base::sheet::Sheet;
+use shoal_base::{Place, Problem};
 use shoal_files::{disk, paths};
 
 use super::{Plan, Rows, row};
@@ -112,11 +113,7 @@ fn lines(rows: impl IntoIterator<Item = impl AsRef<[String]>>) -> io::Result<Vec
 
 fn read(path: &Path, bytes: &[u8], plan: &Plan) -> Result<Rows, Problem> {
     let refuse = |row: usize, cause: &str| {
-        Problem::new(
-            format!("{}, row {row}", path.display()),
-            cause,
-            START_AFRESH,
-        )
+        Problem::new(Place::file(path).at(Part::Row(row)), cause, START_AFRESH)
     };
     let reader = csv::ReaderBuilder::new()
         .has_headers(false)

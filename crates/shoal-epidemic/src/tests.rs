@@ -69,7 +69,7 @@ fn mistakes_in_a_study_file_are_named() {
     ] {
         let problem = plan(&format!("format = 1\n{source}")).unwrap_err();
         assert!(
-            problem.place.contains(place) && problem.to_string().contains(words),
+            problem.place.to_string().contains(place) && problem.to_string().contains(words),
             "{source}: {problem}"
         );
     }
@@ -77,6 +77,7 @@ fn mistakes_in_a_study_file_are_named() {
         plan("format = 2\nnovel = 1")
             .unwrap_err()
             .cause
+            .to_string()
             .contains("newer Shoal")
     );
 }
@@ -98,7 +99,8 @@ fn a_key_that_changes_no_run_is_refused_with_what_to_add() {
     ] {
         let problem = plan(&format!("format = 1\n{source}")).unwrap_err();
         assert!(
-            problem.place.contains("line 3") && problem.next_step.contains(remedy),
+            problem.place.to_string().contains("line 3")
+                && problem.next_step.to_string().contains(remedy),
             "{source}: {problem}"
         );
     }
@@ -117,7 +119,7 @@ fn a_flag_counts_with_the_file() {
             sweep.fix(key, &Value::parse(value)).unwrap();
         }
         let warnings = sweep.drop_idle_axes().len();
-        let plan = sweep.plan().map_err(|problem| problem.place)?;
+        let plan = sweep.plan().map_err(|problem| problem.place.to_string())?;
         Ok::<_, String>((plan.cells.len(), warnings))
     };
     let seconds = ("recovery_seconds", "3");
@@ -204,6 +206,7 @@ fn a_sweep_can_grow_but_never_drops_or_mixes_runs() {
             sweep(&path, &other)
                 .unwrap_err()
                 .next_step
+                .to_string()
                 .contains("--overwrite")
         );
         assert_eq!(fs::read(&path).unwrap(), grown);
@@ -230,7 +233,8 @@ fn a_damaged_or_newer_row_is_named_and_left_alone() {
         fs::write(&path, &damaged).unwrap();
         let problem = sweep(&path, &plan).unwrap_err();
         assert!(
-            problem.place.ends_with("runs.csv, row 2") && problem.cause.contains(cause),
+            problem.place.to_string().ends_with("runs.csv, row 2")
+                && problem.cause.to_string().contains(cause),
             "{problem}"
         );
         assert_eq!(fs::read_to_string(&path).unwrap(), damaged);
@@ -246,6 +250,7 @@ fn two_sweeps_do_not_share_a_file() {
         sweep(&path, &plan)
             .unwrap_err()
             .cause
+            .to_string()
             .contains("another sweep")
     );
 }

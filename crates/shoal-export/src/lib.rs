@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 pub use participants::payments;
 pub use psych_ds::write_psych_ds;
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_session::columns::{self, Heading};
 pub use xlsx::xlsx;
 
@@ -47,9 +47,12 @@ pub fn votes(results: &Results) -> ExportTable {
 /// What the person who exports should be told.
 pub fn cautions(results: &Results) -> Vec<Problem> {
     let mut cautions = results.warnings().to_vec();
-    cautions.extend(results.unreadable_rules().map(|problem| Problem {
-        next_step: "The `excluded` column goes by the rules in `exclusion_rules` instead. Run `shoal restore`, and export again.".into(),
-        ..problem.clone()
+    cautions.extend(results.unreadable_rules().map(|problem| {
+        let instead = "The `excluded` column goes by the rules in `exclusion_rules` instead.";
+        problem
+            .clone()
+            .instead(instead)
+            .then(Remedy::restore(", and export again."))
     }));
     let designs: BTreeSet<&str> = results
         .sessions()

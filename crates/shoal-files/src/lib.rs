@@ -3,6 +3,7 @@
 //! Internal to Shoal: nothing here is a stable interface.
 
 pub mod disk;
+pub mod encoding;
 pub mod mishaps;
 pub mod paths;
 pub mod read;

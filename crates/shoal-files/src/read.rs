@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use shoal_base::Problem;
-use shoal_base::text::decode;
+
+use crate::encoding::decode;
 
 /// Reads a file, refusing one of more than `max_bytes` before reading it.
 pub fn bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Problem> {

@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 use std::fmt::Display;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use shoal_base::Problem;
-use shoal_base::problem::suggest;
+use shoal_base::problem::{Part, suggest};
+use shoal_base::{Cause, Place, Problem, Remedy};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+
+const DECIMAL_POINT: &str = "Write decimals with a point.";
 
 /// A parsed TOML file.
 pub struct Document<'a> {
@@ -21,22 +23,22 @@ pub struct Document<'a> {
 /// A table in a [`Document`].
 #[derive(Clone)]
 pub struct Section<'a> {
-    place: Place<'a>,
+    position: Position<'a>,
     entries: Option<&'a DeTable<'a>>,
 }
 
 /// A value in a [`Document`].
 #[derive(Clone)]
 pub struct Item<'a> {
-    place: Place<'a>,
+    position: Position<'a>,
     value: &'a DeValue<'a>,
 }
 
 #[derive(Clone)]
-struct Place<'a> {
+struct Position<'a> {
     document: &'a Document<'a>,
     offset: Option<usize>,
-    key: String,
+    keys: Vec<String>,
 }
 
 impl<'a> Document<'a> {
@@ -50,14 +52,15 @@ impl<'a> Document<'a> {
                 passed: None,
             }),
             Err(error) => {
-                let number = line_number(text, error.span().map_or(0, |span| span.start));
+                let span = error.span().unwrap_or_default();
+                let number = line_number(text, span.start);
                 let line = text.lines().nth(number - 1).unwrap_or_default();
                 let excerpt: String = line.trim().chars().take(80).collect();
                 let cause = format!("{} in `{excerpt}`", error.message());
                 Err(Problem::new(
-                    format!("{name}, line {number}"),
+                    Place::file(name).at(Part::Line(number)),
                     cause,
-                    syntax_advice(line, error.message()),
+                    syntax_advice(line, is_repeated_key(text, span)),
                 ))
             }
         }
@@ -77,10 +80,10 @@ impl<'a> Document<'a> {
     /// The top level.
     pub fn root(&self) -> Section<'_> {
         Section {
-            place: Place {
+            position: Position {
                 document: self,
                 offset: None,
-                key: String::new(),
+                keys: Vec::new(),
             },
             entries: Some(&self.root),
         }
@@ -95,54 +98,69 @@ fn line_number(text: &str, offset: usize) -> usize {
         + 1
 }
 
-fn syntax_advice(line: &str, message: &str) -> &'static str {
+/// The parser's errors have no kinds. So a key is known to be repeated when another name would mend its line.
+fn is_repeated_key(text: &str, span: Range<usize>) -> bool {
+    let is_key = |key: &str| DeTable::parse(&format!("{key} = 0")).is_ok();
+    if !text.get(span.clone()).is_some_and(is_key) {
+        return false;
+    }
+    let renamed = [&text[..span.start], "unused-name", &text[span.end..]].concat();
+    let next_error = DeTable::parse(&renamed)
+        .err()
+        .and_then(|error| error.span());
+    next_error.is_none_or(|next| line_number(&renamed, next.start) != line_number(text, span.start))
+}
+
+fn syntax_advice(line: &str, is_repeated_key: bool) -> Remedy {
     let has_decimal_comma = || {
         line.as_bytes()
             .windows(3)
             .any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
     };
-    if message.contains("duplicate") {
-        "Keep only one of the two. To add a block, head it [[trial]], with double brackets."
+    if is_repeated_key {
+        "Keep only one of the two. To add a block, head it [[trial]], with double brackets.".into()
     } else if line.contains(['“', '”', '‘', '’']) {
-        "Use straight quotes (\"), and a plain text editor rather than a word processor."
+        Remedy::syntax(
+            "Use straight quotes (\"), and a plain text editor rather than a word processor.",
+        )
     } else if line.contains('\u{a0}') {
-        "This line holds a non-breaking space. Type its spaces again."
+        "This line holds a non-breaking space. Type its spaces again.".into()
     } else if line.trim_start().starts_with('[') && !line.contains('=') {
-        "In a heading, put a name with spaces or accents in quotes, as in [stimulus.\"my flock\"]."
+        Remedy::syntax(
+            "In a heading, put a name with spaces or accents in quotes, as in [stimulus.\"my flock\"].",
+        )
     } else if line.contains('\\') {
-        "Write a path with forward slashes, as in \"D:/backup\"."
+        Remedy::edit_as(
+            "Write a path with forward slashes, as in \"D:/backup\".",
+            "Write a path with forward slashes.",
+        )
     } else if has_decimal_comma() && !line.contains('[') {
-        "Write decimals with a point, as in 2.5."
+        Remedy::edit_as("Write decimals with a point, as in 2.5.", DECIMAL_POINT)
     } else {
-        "Write `key = value`, with text in \"quotes\", lists in [brackets] and true or false in lower case."
+        Remedy::syntax(
+            "Write `key = value`, with text in \"quotes\", lists in [brackets] and true or false in lower case.",
+        )
     }
 }
 
-impl<'a> Place<'a> {
-    fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
-        let mut place = self.document.name.to_owned();
-        if let Some(offset) = self.offset {
-            place += &format!(", line {}", line_number(self.document.text, offset));
-        }
-        if !self.key.is_empty() {
-            place += &format!(", `{}`", self.key);
-        }
-        Problem::new(place, cause, next_step)
+impl<'a> Position<'a> {
+    fn place(&self) -> Place {
+        let line = (self.offset).map(|offset| Part::Line(line_number(self.document.text, offset)));
+        let key = (!self.keys.is_empty()).then(|| Part::Key(self.keys.clone()));
+        (line.into_iter().chain(key)).fold(Place::file(self.document.name), Place::at)
     }
 
+    /// An item of a list has no key of its own.
     fn child(&self, key: &str, value: &'a Spanned<DeValue<'a>>) -> Item<'a> {
-        let dot = if self.key.is_empty() || key.is_empty() {
-            ""
-        } else {
-            "."
-        };
-        let place = Place {
+        let mut keys = self.keys.clone();
+        keys.extend((!key.is_empty()).then(|| key.to_owned()));
+        let position = Position {
             document: self.document,
             offset: Some(value.span().start),
-            key: format!("{}{dot}{key}", self.key),
+            keys,
         };
         Item {
-            place,
+            position,
             value: value.get_ref(),
         }
     }
@@ -150,13 +168,13 @@ impl<'a> Place<'a> {
 
 impl<'a> Section<'a> {
     /// A problem at this table.
-    pub fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
-        self.place.problem(cause, next_step)
+    pub fn problem(&self, cause: impl Into<Cause>, next_step: impl Into<Remedy>) -> Problem {
+        Problem::new(self.position.place(), cause, next_step)
     }
 
     /// Fails as `result` does, except under [`Document::problems`], where that gives none.
     pub fn go_on<T>(&self, result: Result<T, Problem>) -> Result<Option<T>, Problem> {
-        match (result, &self.place.document.passed) {
+        match (result, &self.position.document.passed) {
             (Err(problem), Some(passed)) => {
                 let mut passed = passed.borrow_mut();
                 if !passed.contains(&problem) {
@@ -172,7 +190,7 @@ impl<'a> Section<'a> {
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Item<'a>)> + '_ {
         self.entries.into_iter().flatten().map(|(key, value)| {
             let key: &str = key.get_ref();
-            (key, self.place.child(key, value))
+            (key, self.position.child(key, value))
         })
     }
 
@@ -196,8 +214,8 @@ impl<'a> Section<'a> {
     pub fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
         self.get(key).ok_or_else(|| {
             self.problem(
-                format!("`{key}` is missing"),
-                format!("Add a line such as: {example}"),
+                Cause::MissingKey(key.into()),
+                Remedy::syntax(format!("Add a line such as: {example}")),
             )
         })
     }
@@ -228,9 +246,9 @@ impl<'a> Section<'a> {
     /// A table inside this one; empty when it is left out.
     pub fn section(&self, key: &str) -> Result<Section<'a>, Problem> {
         let absent = || Section {
-            place: Place {
-                key: key.to_owned(),
-                ..self.place.clone()
+            position: Position {
+                keys: vec![key.to_owned()],
+                ..self.position.clone()
             },
             entries: None,
         };
@@ -256,12 +274,17 @@ impl<'a> Section<'a> {
 }
 
 impl<'a> Item<'a> {
-    /// A problem at this value.
-    pub fn problem(&self, cause: impl Into<String>, next_step: impl Into<String>) -> Problem {
-        self.place.problem(cause, next_step)
+    /// Where this value is written.
+    pub fn place(&self) -> Place {
+        self.position.place()
     }
 
-    fn expected(&self, what: impl Display, next_step: &str) -> Problem {
+    /// A problem at this value.
+    pub fn problem(&self, cause: impl Into<Cause>, next_step: impl Into<Remedy>) -> Problem {
+        Problem::new(self.position.place(), cause, next_step)
+    }
+
+    fn expected(&self, what: impl Display, next_step: impl Into<Remedy>) -> Problem {
         let found = match self.value {
             DeValue::String(text) => {
                 format!("the text \"{}\"", text.chars().take(60).collect::<String>())
@@ -273,20 +296,28 @@ impl<'a> Item<'a> {
             DeValue::Array(_) => "a list".into(),
             DeValue::Table(_) => "a table".into(),
         };
+        let mut next_step = next_step.into();
+        // A form takes a number with a decimal comma for text.
+        if self.value.as_str().is_some_and(|text| text.contains(',')) {
+            next_step = Remedy::edit_as(next_step.to_string(), DECIMAL_POINT);
+        }
         self.problem(format!("expected {what}, found {found}"), next_step)
     }
 
     pub fn text(&self) -> Result<&'a str, Problem> {
         self.value
             .as_str()
-            .ok_or_else(|| self.expected("text", "Put it in \"quotes\"."))
+            .ok_or_else(|| self.expected("text", Remedy::syntax("Put it in \"quotes\".")))
     }
 
     /// `true` or `false`.
     pub fn flag(&self) -> Result<bool, Problem> {
-        self.value
-            .as_bool()
-            .ok_or_else(|| self.expected("true or false", "Write one of them, without quotes."))
+        self.value.as_bool().ok_or_else(|| {
+            self.expected(
+                "true or false",
+                Remedy::syntax("Write one of them, without quotes."),
+            )
+        })
     }
 
     fn as_number(&self) -> Option<f64> {
@@ -306,7 +337,7 @@ impl<'a> Item<'a> {
             .ok_or_else(|| {
                 self.expected(
                     format!("a number from {} to {}", range.start(), range.end()),
-                    "Write a number in that range, without quotes.",
+                    Remedy::syntax("Write a number in that range, without quotes."),
                 )
             })
     }
@@ -325,32 +356,28 @@ impl<'a> Item<'a> {
                 u64::MAX => format!("a whole number of {} or more", range.start()),
                 end => format!("a whole number from {} to {end}", range.start()),
             };
-            self.expected(what, "Write a whole number in that range, without quotes.")
+            self.expected(
+                what,
+                Remedy::syntax("Write a whole number in that range, without quotes."),
+            )
         })
     }
 
     /// The value that `choices` pairs with this word.
     pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Problem> {
-        let word = self.text().map_err(|problem| Problem {
-            next_step: format!(
+        let names = || choices.iter().map(|(name, _)| *name);
+        let word = self.text().map_err(|problem| {
+            problem.instead(format!(
                 "Write one of: \"{}\".",
-                choices
-                    .iter()
-                    .map(|one| one.0)
-                    .collect::<Vec<_>>()
-                    .join("\", \"")
-            ),
-            ..problem
+                Vec::from_iter(names()).join("\", \"")
+            ))
         })?;
         choices
             .iter()
             .find(|(name, _)| *name == word)
             .map(|(_, value)| *value)
             .ok_or_else(|| {
-                self.problem(
-                    format!("unknown value \"{word}\""),
-                    suggest(word, choices.iter().map(|(name, _)| *name)),
-                )
+                self.problem(format!("unknown value \"{word}\""), suggest(word, names()))
             })
     }
 
@@ -370,13 +397,13 @@ impl<'a> Item<'a> {
         match self.value {
             DeValue::Array(items) => Ok(items
                 .iter()
-                .map(|item| self.place.child("", item))
+                .map(|item| self.position.child("", item))
                 .collect()),
             DeValue::Table(_) => Err(self.expected(
                 "a list",
-                &format!(
+                format!(
                     "Head each entry [[{}]], with double brackets.",
-                    self.place.key
+                    self.position.keys.join(".")
                 ),
             )),
             _ => Err(self.expected(
@@ -394,7 +421,7 @@ impl<'a> Item<'a> {
             )
         })?;
         Ok(Section {
-            place: self.place.clone(),
+            position: self.position.clone(),
             entries: Some(entries),
         })
     }

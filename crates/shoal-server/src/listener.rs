@@ -61,7 +61,11 @@ impl Server {
         started: impl FnOnce(&str),
     ) -> Result<(), Problem> {
         let failed = |error: io::Error| {
-            Problem::new(self.address, format!("cannot serve: {error}"), "Try again.")
+            Problem::new(
+                self.address.to_string(),
+                format!("cannot serve: {error}"),
+                "Try again.",
+            )
         };
         // Many systems start at 1,024. Where it cannot be raised, further connections wait.
         let _ = rlimit::increase_nofile_limit(2 * MAX_CONNECTIONS as u64);

@@ -82,7 +82,7 @@ mod tests {
         let texts: Vec<_> = (log.latest().into_iter())
             .map(|(_, message)| match message {
                 Message::Note(text) => text,
-                Message::Warning(problem) => problem.cause,
+                Message::Warning(problem) => problem.cause.to_string(),
             })
             .collect();
         assert_eq!(texts, ["See to the following", "a backup", "earlier"]);

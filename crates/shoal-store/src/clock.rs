@@ -56,7 +56,13 @@ mod tests {
             SystemTime::UNIX_EPOCH + year * 61,
         ]
         .map(local);
-        assert!(doubt(then, None).unwrap().cause.contains("1968"));
+        assert!(
+            doubt(then, None)
+                .unwrap()
+                .cause
+                .to_string()
+                .contains("1968")
+        );
         assert!(doubt(later, Some(latest)).is_some() && doubt(latest, Some(later)).is_none());
     }
 }

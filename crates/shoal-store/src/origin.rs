@@ -6,7 +6,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use shoal_base::{Problem, text};
+use shoal_base::Problem;
+use shoal_files::encoding;
 use shoal_files::paths::{self, resolve};
 use shoal_session::columns::SESSION_TOKEN;
 
@@ -140,10 +141,7 @@ impl Origin {
             let added = Outputs::of(store, others).add(record.at(path, Some(bytes)), store);
             unrecorded = unrecorded.or(added.unwrap_or_else(Some));
         }
-        Ok(unrecorded.map(|problem| Problem {
-            next_step: "So a withdrawal may not find what is written now. If anyone withdraws, delete it yourself.".into(),
-            ..problem
-        }))
+        Ok(unrecorded.map(|problem| problem.instead("So a withdrawal may not find what is written now. If anyone withdraws, delete it yourself.")))
     }
 }
 
@@ -151,7 +149,7 @@ impl Origin {
 fn tokens_of(table: &Path) -> HashSet<Token> {
     let mut start = Vec::new();
     let _ = File::open(table).map(|file| file.take(1 << 16).read_to_end(&mut start));
-    match start.starts_with(b"PK") || text::decode(&start).contains(SESSION_TOKEN.name()) {
+    match start.starts_with(b"PK") || encoding::decode(&start).contains(SESSION_TOKEN.name()) {
         true => tokens_in(&fs::read(table).unwrap_or_default()),
         false => HashSet::new(),
     }

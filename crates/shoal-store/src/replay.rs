@@ -1,6 +1,6 @@
 //! Rebuilds a trial that a participant saw, and proves that it is the same.
 
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_session::{Answer, Medium, PlannedTrial, spell_hash};
 use shoal_sim::TICKS_PER_SECOND;
 
@@ -56,7 +56,7 @@ impl Replay {
             return Err(Problem::new(
                 place,
                 "its ticks are missing",
-                "Run `shoal restore`.",
+                Remedy::restore("."),
             ));
         };
         let (stored, rebuilt) = (

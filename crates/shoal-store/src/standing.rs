@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use shoal_base::Problem;
+use shoal_base::problem::Step;
 use shoal_files::paths;
 
 use crate::folder::namesakes::{maybe_withdrawn, two_people};
@@ -10,7 +11,10 @@ use crate::folder::{Depth, Held, Inventory, SideFile, Store, differs, folder_key
 use crate::reconcile::{Difference, reconcile};
 
 const CATCH_UP: &str = "Run `shoal backup`, or start a session, to bring it up to date.";
-const RESTORE: &str = "Run `shoal restore` to bring it back.";
+const RESTORE: Step = Step::Restore {
+    before: "",
+    after: " to bring it back.",
+};
 
 /// How a backup stands to the results.
 #[derive(Clone, Debug, Default)]
@@ -78,10 +82,7 @@ impl Standing {
             )),
             Difference::NotCopied { copy: Some(copy), .. } => self.faults.push(match copy.damage() {
                 None => behind(&copy.folder, "this copy is incomplete"),
-                Some(damage) => Problem {
-                    next_step: "Run `shoal backup`. If it cannot mend this copy, move the copy's folder away and run it again.".into(),
-                    ..damage.clone()
-                },
+                Some(damage) => damage.clone().instead("Run `shoal backup`. If it cannot mend this copy, move the copy's folder away and run it again."),
             }),
             Difference::Incomplete { own, copy: Some(copy) } if own.damage().is_none() => {
                 let cause = format!("this session has lost lines that {} has", copy.folder.display());
@@ -143,7 +144,7 @@ impl Standing {
     pub fn first_loss(&self) -> Option<Problem> {
         let mut loss = self.losses.first()?.clone();
         if self.losses.len() > 1 {
-            loss.cause += &format!(", and {} more", self.losses.len() - 1);
+            loss.cause = format!("{}, and {} more", loss.cause, self.losses.len() - 1).into();
         }
         Some(loss)
     }

@@ -1,6 +1,6 @@
 //! Whether a participant can read a study's words, and see its panels.
 
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_session::{ParticipantId, Role};
 use shoal_view::Look;
 use shoal_view::fonts::missing_glyphs;
@@ -42,7 +42,7 @@ fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     {
         let has_scale = trial.response.controls_below() > 0;
         let problem = Problem::new(
-            format!("{}, block `{}`", experiment.name(), trial.block),
+            experiment.place_of_block(&trial.block),
             "its prompt leaves the panels too small to see on a 720p screen, and no answer is taken then",
             "Shorten the prompt, and put long instructions in the introduction.",
         );
@@ -51,13 +51,16 @@ fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
         let specks = Problem::new(
             &problem.place,
             format!("its animals are {body:.0} pixels long on a 720p screen"),
-            "Set `zoom` and camera = \"follow\" under [display], or make the largest tank smaller.",
+            Remedy::edit_as(
+                "Set `zoom` and camera = \"follow\" under [display], or make the largest tank smaller.",
+                "Set `zoom` and a `camera` that follows under [display], or make the largest tank smaller.",
+            ),
         );
         if trial.role == Role::Trial
             && body < least_body(trial.look)
             && problems
                 .iter()
-                .all(|one: &Problem| one.place != specks.place)
+                .all(|told: &Problem| told.place != specks.place)
         {
             problems.push(specks);
         }
@@ -75,7 +78,7 @@ fn glyphs(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     for (place, text) in experiment.visible_text() {
         let missing = missing_glyphs(&text, font.as_deref()).map_err(|error| {
             Problem::new(
-                format!("{}, `study.font`", experiment.name()),
+                experiment.place().key("study", "font"),
                 error.to_string(),
                 "Name a .ttf or .otf file.",
             )
@@ -95,7 +98,10 @@ fn glyphs(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
             problems.push(Problem::new(
                 place,
                 cause,
-                "Name a font file that has them under [study], as in: font = \"NotoSansJP.otf\"",
+                Remedy::example(
+                    "Name a font file that has them under [study]",
+                    "font = \"NotoSansJP.otf\"",
+                ),
             ));
         }
     }

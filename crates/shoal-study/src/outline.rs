@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_base::{Cause, Problem};
 use shoal_files::paths;
 use shoal_session::{ParticipantId, PlannedTrial, Question, Role};
 
@@ -92,11 +92,11 @@ fn foreign_backups(experiment: &Experiment) -> Vec<Problem> {
         .filter(|backup| paths::is_foreign(backup));
     let warning = |backup: &PathBuf| {
         Problem::new(
-            format!("{}, `study.backups`", experiment.name()),
-            format!(
+            experiment.place().key("study", "backups"),
+            Cause::AboutFile(format!(
                 "{} cannot be reached: this system has no such path",
                 backup.display()
-            ),
+            )),
             "If this computer is to collect, name a folder that it can reach.",
         )
     };

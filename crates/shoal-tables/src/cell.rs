@@ -1,7 +1,7 @@
 //! Reading one row's cells.
 
-use shoal_base::Problem;
 use shoal_base::text::unguard_formula;
+use shoal_base::{Cause, Problem, Remedy};
 
 use super::FORMAT;
 use super::header::{Column, Header};
@@ -67,15 +67,11 @@ pub fn quoted(text: &str) -> String {
 
 impl Row<'_> {
     pub(crate) fn place(&self) -> String {
-        format!("{}, row {}", self.header.source, self.number)
+        self.header.place_of(self.number).to_string()
     }
 
-    pub(crate) fn problem(
-        &self,
-        cause: impl Into<String>,
-        next_step: impl Into<String>,
-    ) -> Problem {
-        Problem::new(self.place(), cause, next_step)
+    pub(crate) fn problem(&self, cause: impl Into<Cause>, next_step: impl Into<Remedy>) -> Problem {
+        Problem::new(self.header.place_of(self.number), cause, next_step)
     }
 
     /// A problem with one cell. `fault` follows its value, as in "which is not a number".
@@ -83,7 +79,7 @@ impl Row<'_> {
         &self,
         column: Column,
         fault: &str,
-        next_step: impl Into<String>,
+        next_step: impl Into<Remedy>,
     ) -> Problem {
         self.problem(
             format!(

@@ -1,6 +1,7 @@
 //! Finding a table's columns, however they are spelt.
 
-use shoal_base::Problem;
+use shoal_base::problem::Part;
+use shoal_base::{Cause, Place, Problem, Remedy};
 
 use super::number::Decimals;
 use super::roles::Names;
@@ -77,16 +78,13 @@ pub(crate) struct Header {
 pub(crate) type Column = Option<usize>;
 
 impl Header {
-    pub(crate) fn problem(
-        &self,
-        cause: impl Into<String>,
-        next_step: impl Into<String>,
-    ) -> Problem {
-        Problem::new(
-            format!("{}, row {}", self.source, self.row),
-            cause,
-            next_step,
-        )
+    /// A row of its table.
+    pub(crate) fn place_of(&self, row: usize) -> Place {
+        Place::file(&self.source).at(Part::Row(row))
+    }
+
+    pub(crate) fn problem(&self, cause: impl Into<Cause>, next_step: impl Into<Remedy>) -> Problem {
+        Problem::new(self.place_of(self.row), cause, next_step)
     }
 
     pub(crate) fn column(&self, wanted: &str) -> Result<Column, Problem> {

@@ -1,7 +1,7 @@
 //! What to say of a file with no header that can be read: the columns seen, and the flags to try.
 
-use shoal_base::Problem;
-use shoal_base::problem::suggest;
+use shoal_base::problem::{Part, suggest};
+use shoal_base::{Place, Problem};
 
 use crate::cell::quoted;
 use crate::header::Layout;
@@ -127,7 +127,7 @@ impl NearMiss {
                 "Name the columns in one of the first rows.",
             );
         };
-        let place = format!("{source}, row {row}");
+        let place = Place::file(source).at(Part::Row(row));
         let written = || names.written.iter().filter(|name| !name.is_empty());
         let mut seen = written()
             .take(MAX_LISTED)
@@ -221,15 +221,12 @@ fn guess(names: &Names, missing: &[&str]) -> Vec<String> {
         true => format!("--column {role}={}", names.written[place]),
         false => format!("--column {role}={}", names.plain[place]),
     };
+    let settles_answers =
+        |(role, _): &(&str, usize)| ["choice", "rating", "options"].contains(role);
+    let lacks_options =
+        names.has("choice") && !names.has("options") && !found.iter().any(settles_answers);
     let mut flags: Vec<_> = found.into_iter().map(flag).collect();
-    let is_answers = flags
-        .iter()
-        .any(|flag| flag.contains(" choice=") || flag.contains(" rating="));
-    if names.has("choice")
-        && !names.has("options")
-        && !is_answers
-        && flags.iter().all(|flag| !flag.contains(" options="))
-    {
+    if lacks_options {
         flags.push("--options \"A|B|C\"".into());
     }
     flags

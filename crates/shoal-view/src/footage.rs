@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use shoal_base::{Problem, digest};
+use shoal_base::{Problem, Remedy, digest};
 use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_tracks::read::Recording;
 use shoal_tracks::{MAX_BRIDGED_SECONDS, Measures, Samples, Tracks};
@@ -94,7 +94,7 @@ impl Clip {
             Problem::new(
                 format!("the recording {:.12}", self.sha256),
                 "its tracks are not at hand",
-                "Run `shoal restore`.",
+                Remedy::restore("."),
             )
         })
     }
@@ -302,7 +302,7 @@ impl Footage {
         Err(Problem::new(
             "a recording",
             "it has no clips",
-            "Run `shoal restore`.",
+            Remedy::restore("."),
         ))
     }
 }

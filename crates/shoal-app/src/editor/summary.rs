@@ -1,6 +1,7 @@
 //! What the study amounts to, and every problem with the way to its page.
 
 use egui::{Label, RichText, ScrollArea, Sense, Ui};
+use shoal_base::Cause;
 use shoal_base::text::count;
 use shoal_draft::{Edit, Finding};
 
@@ -49,8 +50,11 @@ impl Form<'_> {
     }
 
     fn problems(&mut self, ui: &mut Ui) {
-        let (errors, warnings): (Vec<_>, Vec<_>) =
-            self.review.findings.iter().partition(|one| one.is_error);
+        let (errors, warnings): (Vec<_>, Vec<_>) = self
+            .review
+            .findings
+            .iter()
+            .partition(|finding| finding.is_error);
         let (text, colour) = match (errors.len(), warnings.len()) {
             (0, 0) if self.review.outline.is_none() => return,
             (0, 0) => ("No problems found".into(), SUCCESS),
@@ -61,13 +65,13 @@ impl Form<'_> {
             ),
         };
         ui.label(widgets::strong_text(ui, &text).color(colour));
-        let is_blank = |one: &Finding| one.problem.cause.starts_with(shoal_session::BLANK);
+        let is_blank = |finding: &Finding| matches!(finding.problem.cause, Cause::Blank(_));
         let mut seen = Vec::new();
         for finding in errors.into_iter().chain(warnings.iter().copied()) {
             let page = Page::of(&finding.address, self.source);
             let blanks = warnings
                 .iter()
-                .filter(|one| is_blank(one) && one.address == finding.address)
+                .filter(|other| is_blank(other) && other.address == finding.address)
                 .count();
             // One line for a text's blanks, which would push the rest out of view.
             let sentence = match is_blank(finding) {

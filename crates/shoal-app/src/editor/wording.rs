@@ -1,5 +1,9 @@
 //! The parser's messages and the manual's help, for someone who sees forms and no file.
 
+use std::fmt::Display;
+
+use shoal_base::Cause;
+use shoal_base::problem::{Step, marks};
 use shoal_draft::Finding;
 use shoal_study::experiment::keys;
 use shoal_view::StimulusSpec;
@@ -13,8 +17,8 @@ pub(super) fn label(key: &str) -> Option<&'static str> {
         .iter()
         .copied()
         .flatten()
-        .find(|one| one.name == key)
-        .map(|one| one.label);
+        .find(|declared| declared.name == key)
+        .map(|declared| declared.label);
     settings::find(&StimulusSpec::default(), key)
         .map(|setting| setting.label())
         .or(declared)
@@ -30,66 +34,28 @@ pub(super) fn help(markdown: &str) -> String {
     text.replace(['[', '`'], "")
 }
 
-fn plain(text: &str) -> String {
-    let parts = text
-        .split('`')
-        .enumerate()
-        .map(|(index, part)| match index % 2 {
-            1 if part.starts_with("shoal ") => part.to_owned(),
-            1 => format!("“{}”", label(part).unwrap_or(part)),
-            _ => part.to_owned(),
-        });
-    let text: String = parts.collect();
-    let tables = text
-        .split(['[', ']'])
-        .filter_map(|table| Some((format!("[{table}]"), Page::name_of_table(table)?)));
-    tables.fold(text.clone(), |text, (table, page)| {
-        text.replace(&table, page)
-    })
+/// With keys and sections named as the forms name them.
+fn typeset(message: impl Display) -> String {
+    let name = |key: &str| format!("“{}”", label(key).unwrap_or(key));
+    marks::typeset(message, name, Page::name_of_table)
 }
 
 /// What is wrong, and as much of the next step as needs no TOML.
 pub(super) fn sentence(finding: &Finding) -> String {
-    let (cause, next_step) = (plain(&finding.problem.cause), &finding.problem.next_step);
-    let next_step = match next_step
-        .split_once(", as in")
-        .or(next_step.split_once(" as in: "))
-    {
-        _ if cause.contains("found the text")
-            && cause
-                .rsplit('"')
-                .nth(1)
-                .is_some_and(|text| text.contains(',')) =>
-        {
-            "Write decimals with a point.".into()
-        }
-        _ if next_step.starts_with("Add a line")
-            || next_step.contains("quotes")
-            || next_step.starts_with("Use a value that") =>
-        {
-            String::new()
-        }
-        _ if next_step.contains("camera = ") => {
-            next_step.replace(r#"camera = "follow""#, "a `camera` that follows")
-        }
-        _ if next_step.starts_with("Add --") => "Fill that in on the recording's page.".into(),
-        _ if next_step.contains("`shoal explore`") => "Change it unless you mean it.".into(),
-        Some((step, _)) if step != "Write it" => format!("{step}."),
-        Some(_) => String::new(),
-        None => next_step.clone(),
-    };
-    // A path stays as it is.
-    let is_path = cause
-        .split(' ')
-        .next()
-        .is_some_and(|word| word.contains(['/', '\\', '.']));
-    let start: String = cause.chars().take(usize::from(!is_path)).collect();
-    format!(
-        "{}{}. {}",
-        start.to_uppercase(),
-        &cause[start.len()..],
-        plain(&next_step)
-    )
-    .trim_end()
-    .to_owned()
+    let problem = &finding.problem;
+    let next_step = problem.next_step.worded(|step| match step {
+        Step::Edit { in_form, .. } => in_form.clone(),
+        Step::Say(_)
+        | Step::Postscript(_)
+        | Step::Restore { .. }
+        | Step::Forget { .. }
+        | Step::ForgetStation(_)
+        | Step::Clear { .. } => step.to_string(),
+    });
+    let cause = typeset(&problem.cause);
+    let capitals = usize::from(!matches!(problem.cause, Cause::AboutFile(_)));
+    let start: String = cause.chars().take(capitals).collect();
+    let (start, rest) = (start.to_uppercase(), &cause[start.len()..]);
+    let sentences = format!("{start}{rest}. {}", typeset(next_step));
+    sentences.trim_end().to_owned()
 }

@@ -2,6 +2,7 @@
 
 use egui::{Align, Button, ComboBox, Key, Label, Layout, RichText, TextEdit, Ui, vec2};
 use egui_plot::Line;
+use shoal_base::problem::marks;
 use shoal_sim::Metrics;
 use shoal_view::BoidShape;
 
@@ -124,7 +125,7 @@ fn levels(ui: &mut Ui, draft: &mut Draft, factor: &str) {
 pub(super) fn status(ui: &mut Ui, explorer: &Explorer) {
     let (text, colour) = match (&explorer.draft.refusal, &explorer.warnings()[..]) {
         (Some(refusal), _) => (
-            format!("Not changed: {}.", refusal.replace('`', "")),
+            format!("Not changed: {}.", marks::plain(refusal)),
             theme::ERROR,
         ),
         (None, [warning]) => (format!("Warning: {warning}."), theme::WARNING),

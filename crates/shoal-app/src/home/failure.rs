@@ -44,7 +44,7 @@ impl Failure {
             let is_there = |problem: &Problem| {
                 [&folder, &paths::absolute(&folder)]
                     .iter()
-                    .any(|one| problem.place.starts_with(&*one.to_string_lossy()))
+                    .any(|folder| problem.place.is_in(folder))
             };
             problems.iter().any(is_there)
         };

@@ -75,10 +75,12 @@ fn loose_ends(lab: &Lab) -> Vec<Problem> {
     for erasure in lab.erasures() {
         warnings.extend_from_slice(erasure.warnings());
         let again = format!("Then run: shoal withdraw \"{}\"", erasure.participant);
-        warnings.extend(erasure.remaining().into_iter().map(|problem| Problem {
-            next_step: format!("{} {again}", problem.next_step),
-            ..problem
-        }));
+        warnings.extend(
+            erasure
+                .remaining()
+                .into_iter()
+                .map(|problem| problem.then(again.as_str())),
+        );
     }
     warnings
 }
@@ -150,11 +152,9 @@ impl SessionWindow {
         let experiment = self.lab.experiment();
         experiment.check_for_window()?;
         match self.lab.copies().store.new_design(experiment)? {
-            Some(new) if self.experimenter.typed_resumable().is_none() => {
-                let mut problem = new.problem(experiment);
-                problem.next_step += " Plain `shoal` asks, and can resume an earlier session.";
-                Err(problem)
-            }
+            Some(new) if self.experimenter.typed_resumable().is_none() => Err(new
+                .problem(experiment)
+                .then("Plain `shoal` asks, and can resume an earlier session.")),
             _ => Ok(()),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_files::paths;
 use shoal_session::ParticipantId;
 use shoal_store::copies::Copies;
@@ -67,10 +67,10 @@ impl Opening {
                 "Open the study's own folder, or make a study from a template.",
             )],
             None if path.is_file() => vec![Problem {
-                next_step: format!(
-                    "If this is no experiment file, open the study's {DEFAULT_FILE}. {}",
-                    first.next_step
-                ),
+                next_step: Remedy::from(format!(
+                    "If this is no experiment file, open the study's {DEFAULT_FILE}."
+                ))
+                .then(first.next_step),
                 ..first
             }],
             None => vec![first],

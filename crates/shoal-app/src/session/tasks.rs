@@ -90,7 +90,7 @@ pub(super) fn write(
                             .done
                             .push(format!("{whose}, and a report of its own. {written}")),
                         Err(problem) => outcome.errors.push(Problem {
-                            place: format!("{whose}, and no report"),
+                            place: format!("{whose}, and no report").into(),
                             ..problem
                         }),
                     }
@@ -136,7 +136,7 @@ pub(super) fn withdraw(copies: &Copies, withdrawal: Withdrawal) -> Result<Outcom
         return Ok(outcome);
     }
     outcome.errors.push(Problem::new(
-        &withdrawal.id,
+        withdrawal.id.to_string(),
         "not wholly erased",
         "See to the following, then press Erase again in their row.",
     ));

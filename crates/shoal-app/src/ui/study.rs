@@ -2,6 +2,7 @@
 
 use egui::{Id, RichText, ScrollArea, TextEdit, Ui, vec2};
 use shoal_study::experiment::templates::blanks::Blank;
+use similar::{ChangeTag, TextDiff};
 
 use super::widgets;
 use crate::theme::WARNING;
@@ -38,17 +39,21 @@ fn surroundings(text: &str, blank: &Blank) -> String {
 
 /// The lines of an experiment file that are not the same as before, but for comments.
 pub(crate) fn changes(ui: &mut Ui, before: &str, now: &str, max_height: f32) {
-    let only = |own: &str, other: &str, mark: &str| {
-        let is_own = |line: &&str| {
-            !line.starts_with('#') && own.matches(line).count() > other.matches(line).count()
-        };
-        let lines = own
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .filter(is_own);
-        Vec::from_iter(lines.map(|line| format!("{mark}: {}", line.trim())))
+    let [before, now] = [before, now].map(|text| {
+        let lines = text.lines().map(str::trim);
+        Vec::from_iter(lines.filter(|line| !line.is_empty() && !line.starts_with('#')))
+    });
+    let diff = TextDiff::from_slices(&before, &now);
+    let [removed, added] = [ChangeTag::Delete, ChangeTag::Insert].map(|tag| {
+        let changes = diff.iter_all_changes().filter(|change| change.tag() == tag);
+        Vec::from_iter(changes.map(|change| change.value()))
+    });
+    // A line that is both removed and added has only moved.
+    let only = |own: &[&str], other: &[&str], mark: &str| {
+        let changed = own.iter().filter(|line| !other.contains(line));
+        Vec::from_iter(changed.map(|line| format!("{mark}: {line}")))
     };
-    let mut lines = [only(before, now, "Was"), only(now, before, "Now")].concat();
+    let mut lines = [only(&removed, &added, "Was"), only(&added, &removed, "Now")].concat();
     lines.dedup();
     if lines.is_empty() {
         let text =

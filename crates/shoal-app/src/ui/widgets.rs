@@ -2,6 +2,7 @@
 
 use egui::{Button, Color32, Key, Response, RichText, Stroke, StrokeKind, TextEdit, TextStyle, Ui};
 use shoal_base::Problem;
+use shoal_base::problem::marks;
 
 use crate::theme::{self, ACCENT, BACKGROUND, MUTED, TEXT};
 
@@ -30,11 +31,8 @@ pub(crate) fn problem(ui: &mut Ui, problem: &Problem, colour: Color32) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.style_mut().override_font_id = Some(theme::regular(theme::COMPACT_SIZE));
-        ui.colored_label(
-            colour,
-            format!("{}: {}", problem.place, problem.cause).replace('`', ""),
-        );
-        ui.colored_label(MUTED, problem.next_step.replace('`', ""));
+        ui.colored_label(colour, marks::plain(problem.headline()));
+        ui.colored_label(MUTED, marks::plain(&problem.next_step));
     });
 }
 

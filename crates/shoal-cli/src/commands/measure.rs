@@ -96,10 +96,7 @@ pub(crate) fn run(args: Args) -> Outcome {
             for (name, value) in Measures::NAMES.iter().zip(measures.values()) {
                 result[name.0] = json!(value);
             }
-            result["warnings"] = warnings
-                .iter()
-                .map(|one| format!("{}: {}", one.place, one.cause))
-                .collect::<Value>();
+            result["warnings"] = warnings.iter().map(Problem::headline).collect::<Value>();
             format!("{result:#}\n")
         }
     })

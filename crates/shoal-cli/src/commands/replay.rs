@@ -1,6 +1,5 @@
 //! `shoal replay`.
 
-use shoal_base::Problem;
 use shoal_session::ParticipantId;
 use shoal_store::folder::Mode;
 #[cfg(not(feature = "gui"))]
@@ -64,10 +63,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         return Ok(());
     }
     if let Err(problem) = gui::require() {
-        console::warn(Problem {
-            next_step: "The trial was checked, but is not shown.".into(),
-            ..problem
-        });
+        console::warn(problem.instead("The trial was checked, but is not shown."));
         return Ok(());
     }
     let readable_font = |experiment: &Experiment| {

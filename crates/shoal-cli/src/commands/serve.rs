@@ -57,13 +57,9 @@ pub(crate) fn run(args: Args) -> Outcome {
     experiment.station = Station { prefix, first_slot };
     let folder = args.results.unwrap_or(folder);
     if mode == Mode::Real {
-        experiment.check_filled_in().map_err(|problem| Problem {
-            next_step: format!(
-                "{} To try the study as it is, add --simulated.",
-                problem.next_step
-            ),
-            ..problem
-        })?;
+        experiment
+            .check_filled_in()
+            .map_err(|problem| problem.then("To try the study as it is, add --simulated."))?;
         settle_design(&experiment, &folder, args.new_design)?;
     }
     server::serve(experiment, &folder, mode, &args.listen)

@@ -135,7 +135,13 @@ fn the_parser_takes_each_declared_word_and_limit_and_refuses_what_lies_beyond() 
             );
             let mut findings = study.set(&address, &typed).review().findings;
             // A sound value may still have no use in this study.
-            findings.retain(|finding| !finding.problem.cause.contains("changes nothing"));
+            findings.retain(|finding| {
+                !finding
+                    .problem
+                    .cause
+                    .to_string()
+                    .contains("changes nothing")
+            });
             assert_eq!(
                 findings
                     .iter()

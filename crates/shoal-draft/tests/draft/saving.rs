@@ -67,6 +67,7 @@ fn an_outside_edit_is_loaded_unless_the_same_file_is_edited_here() {
             .save()
             .unwrap_err()
             .cause
+            .to_string()
             .contains("another program")
     );
     assert!(
@@ -127,6 +128,7 @@ fn a_link_stays_one_and_a_read_only_file_stays_as_it_is() {
             .save()
             .unwrap_err()
             .cause
+            .to_string()
             .contains("read-only")
             && !study.draft.is_saved()
     );

@@ -86,10 +86,7 @@ pub fn render_with(analysis: &Analysis, format: Format, layout: &Layout) -> Stri
                 .findings
                 .iter()
                 .map(|finding| plain(&format!("{} {}", finding.headline, finding.evidence)));
-            let warnings = analysis
-                .warnings
-                .iter()
-                .map(|problem| format!("{}: {}", problem.place, problem.cause));
+            let warnings = analysis.warnings.iter().map(shoal_base::Problem::headline);
             json::extend(
                 &mut report,
                 json!({

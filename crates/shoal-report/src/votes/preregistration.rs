@@ -1,5 +1,6 @@
 //! `shoal plan`: a study as it will be run and analysed.
 
+use shoal_base::problem::marks;
 use shoal_base::{Problem, digest};
 use shoal_session::{BLANK, Form, Kind, Question, Response, When};
 use shoal_stats::power::ChiSquareTest;
@@ -180,7 +181,7 @@ impl Preregistration {
     fn matching(&self, block: &Block) -> Option<String> {
         let left = self.study.giveaways(block).into_iter();
         let left: String = left
-            .map(|problem| format!(" The block has {}.", problem.cause.replace('`', "")))
+            .map(|problem| format!(" The block has {}.", marks::plain(&problem.cause)))
             .collect();
         let Some(reference) = &block.reference else {
             let opening = format!(

@@ -1,6 +1,7 @@
 //! A study's named stimuli: their labels, and how they differ.
 
 use serde_json::{Value, json};
+use shoal_base::problem::marks;
 use shoal_study::experiment::{Differences, Experiment, STIMULUS};
 use shoal_view::MODEL;
 
@@ -72,7 +73,7 @@ impl Stimuli {
                     cautions: experiment
                         .stimulus_warnings(block)
                         .into_iter()
-                        .map(|warning| warning.cause.replace('`', ""))
+                        .map(|warning| marks::plain(&warning.cause))
                         .collect(),
                 });
             }
@@ -85,7 +86,7 @@ impl Stimuli {
             };
             for block in &study.blocks {
                 for giveaway in study.giveaways(block) {
-                    let (id, difference) = (&block.id, giveaway.cause.replace('`', ""));
+                    let (id, difference) = (&block.id, marks::plain(&giveaway.cause));
                     let sentence = format!("The block {id}{of_design} had {difference}.");
                     unmatched.push((id.clone(), sentence));
                 }
@@ -93,7 +94,7 @@ impl Stimuli {
             for key in study.idle_keys.iter().filter(|key| key.is_compared) {
                 idle.push(format!(
                     "The study{of_design} compared values that showed the same: {}. Any effect of it is chance.",
-                    key.problem.cause.replace('`', "")
+                    marks::plain(&key.problem.cause)
                 ));
             }
         }

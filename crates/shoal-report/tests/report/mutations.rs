@@ -66,7 +66,7 @@ proptest! {
         let text: String = rows.iter().map(|row| row.join(",") + "\n").collect();
         let options = Options { resamples: Some(19), by: ["group", "games"].get(sample).map(|&question| question.into()), ..Options::default() };
         match analyse_all(&[text.as_bytes()], &options) {
-            Err(problem) => prop_assert!(problem.place.contains("1.csv") && !problem.next_step.is_empty()),
+            Err(problem) => prop_assert!(problem.place.to_string().contains("1.csv") && !problem.next_step.to_string().is_empty()),
             Ok(analysis) => {
                 for format in [Format::Text, Format::Json, Format::Html, Format::Markdown, Format::Latex] {
                     let report = render(&analysis, format);

@@ -12,8 +12,8 @@ fn read(table: &str, options: &Options) -> Value {
 /// The flags that the refusal of `table` suggests.
 fn suggested(table: &str) -> Options {
     let problem = analyse_all(&[table.as_bytes()], &quick()).unwrap_err();
-    let flags = problem
-        .next_step
+    let next_step = problem.next_step.to_string();
+    let flags = next_step
         .lines()
         .next()
         .unwrap()

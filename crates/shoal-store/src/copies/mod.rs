@@ -15,7 +15,8 @@ use std::sync::Arc;
 pub use backup::BackedUp;
 pub use outcome::Erasure;
 pub use restore::Restoration;
-use shoal_base::Problem;
+use shoal_base::problem::Step;
+use shoal_base::{Problem, Remedy};
 use shoal_files::paths::{self, resolve};
 use shoal_study::experiment::Experiment;
 pub use whom::Withdrawal;
@@ -208,13 +209,13 @@ impl Copies {
         let warning = |successor: &PathBuf| {
             let (cause, next_step) = match self.compare(successor, Depth::Contents, has_more) {
                 Ok(false) => return None,
-                Ok(true) => (
-                    "lacks some of them",
-                    "Run `shoal restore` to copy them over.",
-                ),
+                Ok(true) => ("lacks some of them", Remedy::restore(" to copy them over.")),
                 Err(_) => (
                     "may lack some of them: this folder cannot be read",
-                    "Connect its drive. If it is lost for good, run `shoal backup --forget` with its path.",
+                    Remedy::from("Connect its drive.").then(Step::Forget {
+                        folder: successor.clone(),
+                        if_it: "is lost for good",
+                    }),
                 ),
             };
             let results = self.store.folder().display();

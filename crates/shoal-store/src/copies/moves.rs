@@ -25,7 +25,7 @@ fn notes(home: &Path) -> Result<Vec<[PathBuf; 2]>, Problem> {
         return Ok(Vec::new());
     }
     let parse = |json: String| serde_json::from_str(&json).map_err(|error| error.to_string());
-    (own_text(&path).map_err(|problem| problem.cause).and_then(parse)).map_err(|cause| {
+    (own_text(&path).map_err(|problem| problem.cause.to_string()).and_then(parse)).map_err(|cause| {
         Problem::new(
             path.display(),
             format!("this note of the folders that took sessions in another's place is damaged: {cause}"),

@@ -1,8 +1,10 @@
 //! The outcome of erasing someone.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use shoal_base::Problem;
+use shoal_base::problem::Step;
+use shoal_base::{Problem, Remedy};
 use shoal_files::disk;
 use shoal_session::ParticipantId;
 
@@ -24,13 +26,16 @@ impl Erasure {
         &mut self,
         path: &Path,
         id: &ParticipantId,
-        cause: &str,
-        next_step: &str,
+        cause: impl Display,
+        next_step: impl Into<Remedy>,
     ) {
         self.remaining.push(Problem::new(
             path.display(),
             format!("{id} may still be in here: {cause}"),
-            format!("{next_step} If it is free of them and is still named, run: shoal withdraw \"{id}\" --cleared \"{}\"", path.display()),
+            next_step.into().then(Step::Clear {
+                participant: id.to_string(),
+                file: path.to_owned(),
+            }),
         ));
         self.uncleared.push(path.to_owned());
     }

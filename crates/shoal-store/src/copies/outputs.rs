@@ -7,8 +7,8 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shoal_base::Problem;
 use shoal_base::text::{count, unguard_formula};
+use shoal_base::{Cause, Problem, Remedy};
 use shoal_files::disk;
 use shoal_files::paths::{self, resolve};
 use shoal_session::columns::{PARTICIPANT, SESSION_TOKEN};
@@ -131,7 +131,7 @@ impl<'a> OutputEraser<'a> {
         let Some(record) = record.filter(|record| record.holds(&marks.person)).cloned() else {
             return;
         };
-        let (cause, next_step): (String, String) = match content {
+        let (cause, next_step): (Cause, Remedy) = match content {
             Ok(content) if is_unchanged => {
                 self.handled.insert(resolve(path));
                 // One that lies where it was written says nothing of a twin that has gone.
@@ -153,7 +153,7 @@ impl<'a> OutputEraser<'a> {
                 "Delete it, or take their rows out of it.".into(),
             ),
             Err(error) if path.exists() => (
-                format!("it cannot be read ({error})"),
+                format!("it cannot be read ({error})").into(),
                 "Close any program that has it open, or delete it.".into(),
             ),
             Err(_) if self.outputs.latest_at(path).is_some_and(|latest| latest.sha256.is_none()) => return,
@@ -163,7 +163,7 @@ impl<'a> OutputEraser<'a> {
             ),
             Err(_) => return self.gone.push(record),
         };
-        erasure.name_file(path, &marks.id, &cause, &next_step);
+        erasure.name_file(path, &marks.id, cause, next_step);
         self.handled.insert(resolve(path));
     }
 

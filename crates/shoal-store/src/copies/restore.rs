@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
+use shoal_base::problem::Step;
 use shoal_base::text::count;
 
 use super::{Copies, Erasure};
 use crate::folder::layout::MARKER;
-use crate::folder::{Depth, Held, Inventory, RESTORE, SideFile, Store, differs, salvage};
+use crate::folder::{Depth, Held, Inventory, SideFile, Store, differs, salvage};
 use crate::reconcile::{Difference, reconcile};
 use crate::results::status::Status;
 
@@ -77,10 +78,10 @@ impl Copies {
                 .iter()
                 .all(|told| told.cause != damage.cause || told.place != damage.place)
         });
-        done.problems.extend(damage.into_iter().map(|damage| Problem {
-            next_step: "No backup that was reached could mend this. `shoal status` says what else to do.".into(),
-            ..damage
-        }));
+        let next_step =
+            "No backup that was reached could mend this. `shoal status` says what else to do.";
+        done.problems
+            .extend(damage.into_iter().map(|damage| damage.instead(next_step)));
         Ok(done)
     }
 
@@ -134,12 +135,10 @@ impl Copies {
         let neighbours = self.store.session_folders()?;
         for pieces in wanted.values() {
             let outcome = self.restore_session(pieces, &neighbours, &mut done);
-            done.problems.extend(outcome.err().map(|problem| match problem.next_step == RESTORE {
-                true => Problem {
-                    next_step: "No copy that was reached has it intact. Connect a backup, or move this participant's folder out of `sessions` to go on without them.".into(),
-                    ..problem
-                },
-                false => problem,
+            // Restoring is no remedy for what restoring has just failed to mend.
+            done.problems.extend(outcome.err().map(|problem| match problem.next_step.steps() {
+                [Step::Restore { .. }] => problem.instead("No copy that was reached has it intact. Connect a backup, or move this participant's folder out of `sessions` to go on without them."),
+                _ => problem,
             }));
         }
         if done.restored.len() > restored {

@@ -196,9 +196,7 @@ impl Sweep<'_> {
                 Reason::UnchangedOutput => outputs.erase_at(&path, marks, erasure),
                 _ if outputs.is_known_to_be_free(&path) => {}
                 _ if reason.evidence() < enough => erasure.warnings.push(problem()),
-                _ if path.is_file() => {
-                    erasure.name_file(&path, &marks.id, &reason.to_string(), next_step)
-                }
+                _ if path.is_file() => erasure.name_file(&path, &marks.id, &reason, next_step),
                 _ => erasure.remaining.push(problem()),
             }
         }

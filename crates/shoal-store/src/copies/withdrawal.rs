@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use shoal_base::Problem;
+use shoal_base::problem::Step;
+use shoal_base::{Problem, Remedy};
 use shoal_files::paths;
 use shoal_session::SessionStatus;
 
@@ -126,7 +127,7 @@ impl Copies {
         // If this fails for want of room, so does the writing of the list, which is told.
         let _ = self.recall_backups();
         let may_remain = |problem: Problem| Problem {
-            cause: format!("{id} may still be in this backup: {}", problem.cause),
+            cause: format!("{id} may still be in this backup: {}", problem.cause).into(),
             ..problem
         };
         let mut copies = Vec::new();
@@ -170,15 +171,16 @@ impl Copies {
             ..
         } = sweep;
         outputs.warn_of_the_unreachable(&mut erasure);
-        erasure
-            .remaining
-            .extend(reach.doubts.iter().map(|doubt| Problem {
+        erasure.remaining.extend(reach.doubts.iter().map(|doubt| {
+            Problem {
                 cause: format!(
                     "{id} may be in a place that is no longer known, since {}",
                     doubt.cause
-                ),
+                )
+                .into(),
                 ..doubt.clone()
-            }));
+            }
+        }));
         // Only now may other stations hear that this one is rid of them.
         if let Some(identity) = person.identity().filter(|_| erasure.remaining.is_empty()) {
             let freed: Vec<_> = all().map(Store::station).collect();
@@ -189,7 +191,8 @@ impl Copies {
             Problem::new(
                 place,
                 format!("{id} may still be at this station"),
-                format!("Run `shoal backup` on that computer, which erases them. If it is gone for good, run here: shoal backup --forget \"{place}\""),
+                Remedy::from("Run `shoal backup` on that computer, which erases them.")
+                    .then(Step::ForgetStation(place.clone())),
             )
         }));
         if erasure.remaining.is_empty() {

@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use shoal_base::Problem;
+use shoal_base::problem::Part;
 use shoal_base::text::unguard_formula;
+use shoal_base::{Place, Problem};
 use shoal_files::{disk, read};
 use shoal_session::ParticipantId;
 
@@ -298,7 +299,7 @@ fn read_rows<const N: usize>(
         take(row.map(|place| cell(place).unwrap_or_default())).map_err(|cause| {
             let line = record.position().map_or(0, csv::Position::line);
             Problem::new(
-                format!("{}, line {line}", path.display()),
+                Place::file(path).at(Part::Line(line as usize)),
                 cause,
                 format!("Correct the line. {MEND}"),
             )

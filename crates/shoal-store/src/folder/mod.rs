@@ -51,8 +51,9 @@ pub use private::random_secret;
 pub(crate) use salvage::{has_finishing_line, salvage};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use shoal_base::Problem;
 use shoal_base::name::fold;
+use shoal_base::problem::Step;
+use shoal_base::{Cause, Problem, Remedy};
 use shoal_files::disk::{self, TEMPORARY_PREFIX};
 use shoal_files::paths::{self, absolute, entries};
 use shoal_files::read;
@@ -115,10 +116,14 @@ impl Store {
 
     /// Opens another folder of this study, changing nothing.
     pub(crate) fn open_copy(&self, folder: &Path) -> Result<Store, Problem> {
+        let forget = |if_it| Step::Forget {
+            folder: folder.to_owned(),
+            if_it,
+        };
         let (why, next_step) = if paths::is_foreign(folder) {
             (
                 ": this system has no such path",
-                "Under `backups`, name a folder that this computer can reach.",
+                "Under `backups`, name a folder that this computer can reach.".into(),
             )
         } else if Self::exists(folder) {
             let copy = Self::open(folder)?;
@@ -126,12 +131,13 @@ impl Store {
         } else if self.has_used(folder) {
             (
                 "",
-                "Connect its drive. If it is lost for good, run `shoal backup --forget` with its path.",
+                Remedy::from("Connect its drive.").then(forget("is lost for good")),
             )
         } else {
             (
                 "",
-                "Connect its drive, and run `shoal backup`. If it was another station's folder and is gone for good, run `shoal backup --forget` with its path.",
+                Remedy::from("Connect its drive, and run `shoal backup`.")
+                    .then(forget("was another station's folder and is gone for good")),
             )
         };
         let cause = format!("the folder cannot be reached{why}");
@@ -283,7 +289,7 @@ impl Store {
             .contains_key(&id.as_str().to_lowercase())
         {
             return Problem::new(
-                id,
+                id.to_string(),
                 "this is a recruiter's id",
                 "`shoal payments` lists the participant id that goes with it.",
             );
@@ -379,12 +385,19 @@ fn not_a_results_folder(folder: &Path) -> Problem {
     Problem::new(folder.display(), cause, next_step)
 }
 
-pub(crate) const RESTORE: &str = "Run `shoal restore`, which keeps every intact line even with no backup. If that fails, move this participant's folder out of `sessions` to go on without them.";
+const RESTORE: Step = Step::Restore {
+    before: "",
+    after: ", which keeps every intact line even with no backup. If that fails, move this participant's folder out of `sessions` to go on without them.",
+};
 
 /// One of Shoal's own files. They are UTF-8, so anything else is damage. Git and editors may have
 /// changed the line ends, or added a byte-order mark.
 pub(crate) fn own_text(path: &Path) -> Result<String, Problem> {
-    let text = String::from_utf8(read::bytes(path, MAX_FILE_BYTES)?).map_err(|error| {
+    own_text_within(path, MAX_FILE_BYTES)
+}
+
+fn own_text_within(path: &Path, max_bytes: u64) -> Result<String, Problem> {
+    let text = String::from_utf8(read::bytes(path, max_bytes)?).map_err(|error| {
         Problem::new(
             path.display(),
             format!(
@@ -431,7 +444,7 @@ fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
     parse_versioned(path, &json)
 }
 
-fn damaged(path: &Path, cause: String) -> Unreadable {
+fn damaged(path: &Path, cause: impl Into<Cause>) -> Unreadable {
     Unreadable::Damaged(Problem::new(path.display(), cause, RESTORE))
 }
 

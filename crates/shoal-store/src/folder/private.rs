@@ -6,6 +6,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use shoal_base::problem::Step;
 use shoal_base::{Problem, digest};
 use shoal_files::disk::{self, TEMPORARY_PREFIX};
 use shoal_files::{paths, read};
@@ -203,7 +204,10 @@ impl Store {
             Problem::new(
                 folder.display(),
                 "this folder of recruiters' ids is missing",
-                "If you have moved the results, move it too, or run `shoal restore`. If it is gone for good, make an empty folder in its place.",
+                Step::Restore {
+                    before: "If you have moved the results, move it too, or ",
+                    after: ". If it is gone for good, make an empty folder in its place.",
+                },
             )
         })
     }

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shoal_base::{Problem, digest};
-use shoal_files::{paths, read};
+use shoal_base::{Problem, Remedy, digest};
+use shoal_files::paths;
 use shoal_study::experiment::Experiment;
 use shoal_tracks::Tracks;
 use shoal_view::Footage;
 
 use super::layout::RECORDINGS;
-use super::{Header, Store, write_inside};
+use super::{Header, Store, own_text_within, write_inside};
 
 /// Enough for the most positions that a recording may have.
 pub(super) const MAX_BYTES: u64 = 512 << 20;
@@ -29,14 +29,16 @@ pub(super) fn is_recording(file: &Path) -> bool {
 
 fn verified(results: &Path, sha256: &str) -> Result<String, Problem> {
     let path = path(results, sha256);
-    let text = read::text(&path, MAX_BYTES)
+    let text = own_text_within(&path, MAX_BYTES)
         .ok()
         .filter(|text| digest::sha256(text.as_bytes()) == sha256);
     text.ok_or_else(|| {
         Problem::new(
             path.display(),
             "this recording is missing, or is not what participants were shown",
-            "Run `shoal restore`. Starting `shoal` also stores it again, if the study still has the same file.",
+            Remedy::restore(".").then(
+                "Starting `shoal` also stores it again, if the study still has the same file.",
+            ),
         )
     })
 }
@@ -50,7 +52,7 @@ pub(super) fn load(results: &Path, footage: &Footage) -> Result<Footage, Problem
             Problem::new(
                 path(results, &clip.sha256).display(),
                 "this is no recording",
-                "Run `shoal restore`.",
+                Remedy::restore("."),
             )
         })?));
     }

@@ -2,7 +2,7 @@
 //! backup can tell their own sessions from each other's, and see that they share a prefix.
 
 use std::collections::BTreeSet;
-use std::fs;
+
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -16,6 +16,7 @@ use super::{FolderLock, Store, Token, own_text, write_inside};
 
 pub(super) static COMPUTER: LazyLock<String> = LazyLock::new(|| {
     let name = if cfg!(windows) {
+        // Stations' records have this name, which is the host's in capitals and cut short.
         std::env::var("COMPUTERNAME").ok()
     } else if cfg!(target_os = "macos") {
         // Its host name changes with the network.
@@ -26,7 +27,7 @@ pub(super) static COMPUTER: LazyLock<String> = LazyLock::new(|| {
             .ok()
             .and_then(|said| String::from_utf8(said.stdout).ok())
     } else {
-        fs::read_to_string("/proc/sys/kernel/hostname").ok()
+        gethostname::gethostname().into_string().ok()
     };
     name.unwrap_or_default().trim().to_owned()
 });

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use shoal_base::problem::{Part, Step};
 use shoal_base::text::count;
-use shoal_base::{Problem, digest};
+use shoal_base::{Place, Problem, Remedy, digest};
 use shoal_files::disk::write_atomically;
 use shoal_files::{paths, read};
 use shoal_session::{ParticipantId, PlannedTrial, SessionStatus, Venue, Vote, columns};
@@ -77,10 +78,7 @@ impl StoredSession {
     }
 
     fn read_once(folder: &Path) -> Result<Self, Problem> {
-        let restore = |problem| Problem {
-            next_step: RESTORE.into(),
-            ..problem
-        };
+        let restore = |problem: Problem| problem.instead(RESTORE);
         let read = |name| read::bytes(&folder.join(name), MAX_FILE_BYTES).map_err(restore);
         let json = own_text(&folder.join(HEADER)).map_err(restore)?;
         let header: Header = parse_versioned(&folder.join(HEADER), &json)?;
@@ -124,8 +122,8 @@ impl StoredSession {
         ]
     }
 
-    pub(super) fn place(&self, name: &str) -> String {
-        self.folder.join(name).display().to_string()
+    pub(super) fn place(&self, name: &str) -> Place {
+        Place::file(self.folder.join(name))
     }
 
     fn check_journals(&mut self) -> Result<(), Problem> {
@@ -143,7 +141,7 @@ impl StoredSession {
                 )),
                 Rest::Altered(line) => {
                     return Err(Problem::new(
-                        format!("{}, line {line}", self.place(name)),
+                        self.place(name).at(Part::Line(*line)),
                         "this line is not as Shoal wrote it",
                         RESTORE,
                     ));
@@ -177,7 +175,7 @@ impl StoredSession {
             }
             let Some(vote) = read(index, cells) else {
                 return Err(Problem::new(
-                    format!("{}, line {}", self.place(VOTES), index + 2),
+                    self.place(VOTES).at(Part::Line(index + 2)),
                     format!("this row is not the trial that {HEADER} has here"),
                     RESTORE,
                 ));
@@ -191,7 +189,7 @@ impl StoredSession {
 
     fn check_completeness(&mut self, ended_early: bool) {
         let fault =
-            |name: &str, cause: &str| Problem::new(self.place(name), cause, "Run `shoal restore`.");
+            |name: &str, cause: &str| Problem::new(self.place(name), cause, Remedy::restore("."));
         let mut lasting = Vec::new();
         let (answered, planned) = (self.answered(), self.header.trials.len());
         if self.has(&LoggedEvent::Finished) && answered < planned {
@@ -214,7 +212,10 @@ impl StoredSession {
             self.faults.push(Problem::new(
                 self.place(EVENTS),
                 "every trial is answered, but the line that says so is missing",
-                "If the computer stopped at the last vote, nothing is lost. Otherwise run `shoal restore`.",
+                Step::Restore {
+                    before: "If the computer stopped at the last vote, nothing is lost. Otherwise ",
+                    after: ".",
+                },
             ));
         }
         self.lasting_fault = lasting.first().cloned();

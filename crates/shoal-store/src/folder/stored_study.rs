@@ -24,16 +24,21 @@ impl StoredSession {
         texts: TextReader<'_>,
         footage: impl Fn(&Footage) -> Result<Footage, Problem>,
     ) -> Result<Experiment, Problem> {
-        Experiment::parse(&self.place(DEFAULT_FILE), source, texts, &|name, _| {
-            let stored = self.header.recordings.get(name).ok_or_else(|| {
-                Problem::new(self.place(HEADER), "it lacks this recording", RESTORE)
-            })?;
-            Ok(Loaded {
-                footage: footage(stored)?,
-                facts: Vec::new(),
-                warnings: Vec::new(),
-            })
-        })
+        Experiment::parse(
+            &self.place(DEFAULT_FILE).to_string(),
+            source,
+            texts,
+            &|name, _| {
+                let stored = self.header.recordings.get(name).ok_or_else(|| {
+                    Problem::new(self.place(HEADER), "it lacks this recording", RESTORE)
+                })?;
+                Ok(Loaded {
+                    footage: footage(stored)?,
+                    facts: Vec::new(),
+                    warnings: Vec::new(),
+                })
+            },
+        )
         .map(|study| study.as_shown_in(&self.header.design))
     }
 
@@ -85,7 +90,7 @@ impl StoredSession {
             return Ok(());
         }
         Err(Problem::new(
-            &self.id,
+            self.id.to_string(),
             "they agreed to a consent text with blanks, so no more votes are taken from them",
             "Abandon the session, which keeps its votes, or withdraw it.",
         ))

@@ -6,11 +6,11 @@ use std::fs;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use shoal_base::digest;
 use shoal_base::name::fold;
-use shoal_base::{digest, text};
 use shoal_files::disk::TEMPORARY_PREFIX;
 use shoal_files::paths::{self, resolve};
-use shoal_files::read;
+use shoal_files::{encoding, read};
 use shoal_session::ParticipantId;
 
 use super::deletion::has_votes_of_others;
@@ -265,7 +265,7 @@ impl Marks {
         let in_content = match read::bytes(path, MAX_FILE_BYTES) {
             Ok(bytes) if is_output(&bytes) => Some(Reason::UnchangedOutput),
             Ok(bytes) => search_bytes(&bytes, 0, &|text| self.why_text_may_hold_them(text)),
-            Err(problem) => Some(Reason::Unreadable(problem.cause)),
+            Err(problem) => Some(Reason::Unreadable(problem.cause.to_string())),
         };
         in_path
             .into_iter()
@@ -333,7 +333,7 @@ fn search_bytes(
         let damaged = str::from_utf8(bytes)
             .is_err()
             .then(|| String::from_utf8_lossy(bytes));
-        return judge(&text::decode(bytes)).or_else(|| judge(&damaged?));
+        return judge(&encoding::decode(bytes)).or_else(|| judge(&damaged?));
     }
     let Some(mut archive) = zip::ZipArchive::new(Cursor::new(bytes))
         .ok()
@@ -388,7 +388,9 @@ fn why_closed(name: &str) -> Option<Reason> {
 
 /// Pictures, films and programs hold any short id by chance, and no votes.
 fn is_searchable(start: &[u8], extension: &str) -> bool {
-    start.starts_with(b"PK\x03\x04") || extension == "tar" || !text::decode(start).contains('\0')
+    start.starts_with(b"PK\x03\x04")
+        || extension == "tar"
+        || !encoding::decode(start).contains('\0')
 }
 
 fn without_tags(xml: &[u8]) -> Vec<u8> {

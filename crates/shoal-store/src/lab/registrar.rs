@@ -237,7 +237,7 @@ impl Registrar {
             .chain(faults)
             .cloned()
             .collect();
-        warnings.sort_by(|a, b| a.place.cmp(&b.place));
+        warnings.sort_by_cached_key(|warning| warning.place.to_string());
         let latest = roster.summaries().map(|one| one.last_active).max();
         warnings.extend(clock::doubt(clock::now(), latest));
 

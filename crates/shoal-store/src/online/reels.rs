@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_session::reel_labels;
 use shoal_tracks::Tracks;
 use shoal_view::Reel;
@@ -50,7 +50,7 @@ impl Collector {
             Problem::new(
                 format!("the recording {sha256:.12}"),
                 "its stored file is no recording",
-                "Run `shoal restore`.",
+                Remedy::restore("."),
             )
         })?;
         let tracks = known.entry(sha256.to_owned()).or_insert(Arc::new(tracks));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use shoal_base::{Problem, digest};
+use shoal_base::{Problem, Remedy, digest};
 use shoal_study::experiment::{DEFAULT_FILE, Exclusions, Experiment, Plan};
 
 use super::Results;
@@ -93,7 +93,7 @@ impl Results {
                 Err(Problem::new(
                     session.folder.join(DEFAULT_FILE).display(),
                     "this copy holds the declared exclusion rules, and it is missing or has been changed",
-                    "Run `shoal restore`. Or name an experiment file with --experiment: its rules count as declared if it is the very file that was stored, and else as post hoc.",
+                    Remedy::restore(".").then("Or name an experiment file with --experiment: its rules count as declared if it is the very file that was stored, and else as post hoc."),
                 ))
             })
         };

@@ -32,7 +32,7 @@ impl NewDesign {
             ),
         };
         Problem::new(
-            experiment.name(),
+            experiment.place(),
             format!(
                 "the stimuli, prompts or schedule differ from those of {}, so this is a new design. It would be reported apart, and the plan's count would start over",
                 count(self.earlier_sessions, "earlier session")

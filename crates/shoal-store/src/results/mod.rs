@@ -15,6 +15,7 @@ pub use declared::Declared;
 pub use design::*;
 use scan::Scan;
 use shoal_base::Problem;
+use shoal_base::problem::Step;
 use shoal_session::Question;
 use shoal_session::columns::Column;
 use shoal_study::experiment::Experiment;
@@ -116,12 +117,13 @@ impl Results {
         }
         let scan = Scan::of(&stores)?;
         let mut refusals = scan.refusals.into_iter().chain(scan.clashes);
-        if let Some(mut problem) = refusals.next() {
-            match refusals.count() {
-                0 => {}
-                more => problem.next_step += &format!("\n  After this one, {more} more remain."),
-            }
-            return Err(problem);
+        if let Some(problem) = refusals.next() {
+            return Err(match refusals.count() {
+                0 => problem,
+                more => problem.then(Step::Postscript(format!(
+                    "After this one, {more} more remain."
+                ))),
+            });
         }
         let mut warnings = scan.passed_over;
         warnings.extend(

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use rayon::prelude::*;
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_files::paths;
 use shoal_session::ParticipantId;
 
@@ -59,10 +59,10 @@ impl Scan {
         }
         for (folder, identity, problem) in unreadable {
             match stand_in(&folder, identity.as_ref(), &fullest) {
-                Some(copy) => scan.passed_over.push(Problem {
-                    next_step: format!("The copy in {} is used instead.", copy.folder.display()),
-                    ..problem
-                }),
+                Some(copy) => scan.passed_over.push(problem.instead(format!(
+                    "The copy in {} is used instead.",
+                    copy.folder.display()
+                ))),
                 None => scan.refusals.push(problem),
             }
         }
@@ -85,12 +85,12 @@ impl Scan {
     ) -> bool {
         let name = paths::name(folder);
         let left_out =
-            |cause: &str, next_step: String| Problem::new(folder.display(), cause, next_step);
+            |cause: &str, next_step: Remedy| Problem::new(folder.display(), cause, next_step);
         let withdrawn = "this participant has withdrawn, so the session is left out";
         let problem = match (identity, ParticipantId::new(&name)) {
             (Some(identity), _) if self.lists.has_withdrawn(identity) => left_out(
                 withdrawn,
-                format!("Erase it with: {}", withdraw_command(folder, identity)),
+                format!("Erase it with: {}", withdraw_command(folder, identity)).into(),
             ),
             (Some(identity), _) if own.has_withdrawn_id(&self.lists.id_of(identity)) => {
                 let doubt = maybe_withdrawn(
@@ -100,7 +100,7 @@ impl Scan {
                     store.folder(),
                 );
                 Problem {
-                    cause: doubt.cause + ". It is left out",
+                    cause: format!("{}. It is left out", doubt.cause).into(),
                     ..doubt
                 }
             }
@@ -114,14 +114,15 @@ impl Scan {
                 {
                     return true;
                 }
-                let next_step = "Run `shoal restore`, or delete the folder if it never held one.";
-                left_out("this folder holds no session", next_step.into())
+                let next_step = Remedy::restore(", or delete the folder if it never held one.");
+                left_out("this folder holds no session", next_step)
             }
             (None, Ok(id)) if own.has_withdrawn_id(&id) => {
                 let results = store.folder().display();
                 left_out(
                     withdrawn,
-                    format!("Erase it with: shoal withdraw \"{id}\" --results \"{results}\""),
+                    format!("Erase it with: shoal withdraw \"{id}\" --results \"{results}\"")
+                        .into(),
                 )
             }
             (None, _) => return false,

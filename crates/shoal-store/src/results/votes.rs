@@ -1,7 +1,7 @@
 //! The votes of a study, each with all that it takes to analyse it away from its folder.
 
 use serde_json::{Map, Value, json};
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_session::columns::Column;
 use shoal_session::{Exclusion, Form, Medium, Question, SEPARATOR, Screening, SessionStatus, Vote};
 use shoal_study::experiment::{Experiment, STIMULUS};
@@ -13,10 +13,9 @@ impl Results {
     /// Makes [`Self::votes`] give only those that a report analyses. Fails if that is unknown.
     pub fn keep_analysed(&mut self) -> Result<(), Problem> {
         if let Some(problem) = self.unreadable_rules().next() {
-            return Err(Problem {
-                next_step: "Run `shoal restore`, or export every row.".into(),
-                ..problem.clone()
-            });
+            return Err(problem
+                .clone()
+                .instead(Remedy::restore(", or export every row.")));
         }
         self.is_analysed_only = true;
         Ok(())

@@ -58,7 +58,10 @@ fn a_changed_backup_is_named_and_a_good_one_is_never_overwritten_by_damage() {
     )
     .unwrap();
     let problems = study.status().backups.remove(1).1.unwrap().faults;
-    assert_eq!(problems[0].place, format!("{}, line 2", copy.display()));
+    assert_eq!(
+        problems[0].place.to_string(),
+        format!("{}, line 2", copy.display())
+    );
 
     let good = study.files("usb/copy");
     fs::write(&original, "").unwrap();
@@ -73,7 +76,7 @@ fn a_withdrawal_leaves_only_the_id_and_cannot_be_undone_by_a_stale_copy() {
     fs::rename(study.path("usb"), study.path("unplugged")).unwrap();
     let token = study.column(&["data"], "session_token")[2].clone();
     let remaining = study.withdraw("p002").unwrap().remaining;
-    assert!(matches!(&remaining[..], [usb] if usb.place.contains("usb")));
+    assert!(matches!(&remaining[..], [usb] if usb.place.to_string().contains("usb")));
     let traces = |folder| {
         let mentions = |(name, bytes): &(std::path::PathBuf, Vec<u8>)| {
             format!("{name:?}{}", String::from_utf8_lossy(bytes))
@@ -142,6 +145,7 @@ fn a_running_session_cannot_be_withdrawn() {
             .withdraw("P001")
             .unwrap_err()
             .cause
+            .to_string()
             .contains("open in another window")
     );
     assert_eq!(study.votes(&["data"]).len(), 1);
@@ -164,7 +168,11 @@ fn the_list_survives_a_spreadsheet_and_an_emptied_one_is_refused() {
     }
     for list in ["", "participant\n", "P002\n", "participant\nP0/2\n"] {
         assert!(
-            remaining(list).unwrap_err().place.contains("withdrawn.csv"),
+            remaining(list)
+                .unwrap_err()
+                .place
+                .to_string()
+                .contains("withdrawn.csv"),
             "{list}"
         );
     }
@@ -208,7 +216,9 @@ fn someone_who_erases_themselves_and_the_experimenter_hear_of_a_copy_that_remain
         lab.settle_backups();
         let remaining = lab.erasures()[0].remaining();
         assert_eq!(
-            remaining.iter().any(|place| place.place.contains("usb")),
+            remaining
+                .iter()
+                .any(|place| place.place.to_string().contains("usb")),
             is_unplugged
         );
         assert_eq!(
@@ -230,7 +240,7 @@ fn a_second_station_is_warned_of_a_shared_prefix_before_anyone_has_taken_part() 
         lab.settle_backups();
         let all = lab.overview().unwrap().warnings;
         all.iter()
-            .filter(|one| one.cause.contains("prefix P"))
+            .filter(|one| one.cause.to_string().contains("prefix P"))
             .count()
     };
     assert_eq!((warnings("data"), warnings("b")), (0, 1));
@@ -250,7 +260,10 @@ fn a_second_station_is_warned_of_a_shared_prefix_before_anyone_has_taken_part() 
 /// The places that a withdrawal names.
 fn left_of(study: &Study, who: &str) -> Vec<String> {
     let remaining = study.withdraw(who).unwrap().remaining;
-    remaining.into_iter().map(|one| one.place).collect()
+    remaining
+        .into_iter()
+        .map(|problem| problem.place.to_string())
+        .collect()
 }
 
 #[test]
@@ -319,7 +332,7 @@ fn an_export_is_not_written_if_someone_in_it_has_withdrawn_meanwhile() {
     let refusal = origin
         .write(&path, b"P001", OutputKind::VoteTable)
         .unwrap_err();
-    assert!(refusal.place.contains("P001") && !path.exists());
+    assert!(refusal.place.to_string().contains("P001") && !path.exists());
 }
 
 #[test]

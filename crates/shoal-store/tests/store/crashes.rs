@@ -98,7 +98,7 @@ fn any_other_file_cut_at_any_byte_is_named_and_costs_no_vote_silently() {
                 status
                     .damage
                     .iter()
-                    .any(|problem| problem.place.contains(file)),
+                    .any(|problem| problem.place.to_string().contains(file)),
                 "{file} cut at {cut}"
             );
             match status.sessions.first() {
@@ -137,6 +137,7 @@ fn a_tail_of_zeros_is_torn_but_an_edited_row_is_damage() {
                 .results(&["data"])
                 .unwrap_err()
                 .place
+                .to_string()
                 .ends_with(&format!("votes.csv, {line}"))
         );
         assert!(study.lab().resume(&id("P001")).is_err() && !study.status().is_sound());
@@ -250,7 +251,14 @@ fn the_results_folder_is_tried_before_each_consent() {
     let study = Study::new(SMALL);
     let mut lab = study.lab();
     fs::remove_dir_all(study.path("data")).unwrap();
-    assert!(lab.begin(None).unwrap_err().cause.contains("cannot write") && lab.session().is_none());
+    assert!(
+        lab.begin(None)
+            .unwrap_err()
+            .cause
+            .to_string()
+            .contains("cannot write")
+            && lab.session().is_none()
+    );
 }
 
 #[test]
@@ -266,6 +274,7 @@ fn files_of_a_newer_format_are_refused() {
                 .results(&["data"])
                 .unwrap_err()
                 .cause
+                .to_string()
                 .contains("newer Shoal")
         );
     }
@@ -288,6 +297,7 @@ fn a_header_that_disagrees_with_its_rows_is_damage() {
                 .results(&["data"])
                 .unwrap_err()
                 .cause
+                .to_string()
                 .contains("session.json"),
             "{key}"
         );
@@ -331,7 +341,10 @@ fn lost_and_edited_events_are_noticed() {
     ] {
         fs::write(&path, &edited).unwrap();
         let damage = study.status().damage;
-        assert!(damage[0].place.contains("events.jsonl"), "{edited}");
+        assert!(
+            damage[0].place.to_string().contains("events.jsonl"),
+            "{edited}"
+        );
     }
 }
 

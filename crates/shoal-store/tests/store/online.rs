@@ -86,7 +86,7 @@ fn a_running_server_names_a_lost_session_and_knows_its_recruiter_s_id_once_it_is
     let collector = open(&study);
     drop(collector.finish(Duration::from_secs(120)));
     let warning = collector.backups().remove(0).warnings().next().unwrap();
-    assert!(warning.cause.contains("has lost it"));
+    assert!(warning.cause.to_string().contains("has lost it"));
     study.restore("usb");
     assert_eq!(
         collector.admit(&key("b"), id.as_ref(), None).unwrap_err(),
@@ -331,6 +331,8 @@ fn no_vote_is_taken_from_someone_who_agreed_to_a_text_with_blanks() {
     let collector = open(&study);
     let vote = next_record(&collector, &mut checkpoint.start());
     let refusal = collector.save(&key("a"), 0, &vote);
-    assert!(matches!(refusal, Err(Refusal::Trouble(problem)) if problem.cause.contains("blanks")));
+    assert!(
+        matches!(refusal, Err(Refusal::Trouble(problem)) if problem.cause.to_string().contains("blanks"))
+    );
     collector.save(&key("a"), 0, &Record::Erase).unwrap();
 }

@@ -201,11 +201,10 @@ fn answers_cut_from_the_end_of_the_log_are_noticed() {
         .take(2)
         .collect();
     std::fs::write(file, kept).unwrap();
-    assert!(
-        study
-            .status()
-            .damage
-            .iter()
-            .any(|problem| problem.cause.contains("answers to some questions"))
-    );
+    assert!(study.status().damage.iter().any(|problem| {
+        problem
+            .cause
+            .to_string()
+            .contains("answers to some questions")
+    }));
 }

@@ -26,7 +26,12 @@ fn a_session_that_went_on_in_two_places_is_changed_in_neither() {
     let before = study.files("data/sessions");
     let restoration = study.restore("usb");
     assert!(study.files("data/sessions") == before);
-    assert!(restoration.problems[0].cause.contains("differs"));
+    assert!(
+        restoration.problems[0]
+            .cause
+            .to_string()
+            .contains("differs")
+    );
 }
 
 #[test]
@@ -61,6 +66,7 @@ fn a_last_answer_that_only_the_next_folder_has_is_noticed() {
     assert!(
         copies.missed_in_successors(&[])[0]
             .cause
+            .to_string()
             .contains("lacks some of them")
     );
 }
@@ -100,7 +106,7 @@ fn with_no_backup_one_bad_byte_costs_the_line_that_it_is_in_and_no_other() {
             assert_eq!(
                 warnings
                     .iter()
-                    .any(|warning| warning.cause.contains("cost P001 1 vote")),
+                    .any(|warning| warning.cause.to_string().contains("cost P001 1 vote")),
                 is_lost
             );
             assert!(study.status().is_sound());
@@ -124,7 +130,7 @@ fn a_backup_that_turns_up_fills_the_gap_and_a_gap_in_a_backup_is_filled() {
     }
     let problems = study.copies().restore(&[], false).unwrap().problems;
     assert!(
-        matches!(&problems[..], [gaps] if gaps.cause.contains("2 lines")),
+        matches!(&problems[..], [gaps] if gaps.cause.to_string().contains("2 lines")),
         "{problems:?}"
     );
     assert_eq!(study.column(&["data"], "session_status"), ["finished"; 7]);
@@ -166,7 +172,7 @@ fn a_file_that_a_spreadsheet_has_saved_is_left_as_it_is() {
     fs::write(study.path(VOTES), &saved).unwrap();
     let problems = study.copies().restore(&[], false).unwrap().problems;
     assert!(
-        problems[0].cause.contains("none of its rows"),
+        problems[0].cause.to_string().contains("none of its rows"),
         "{problems:?}"
     );
     assert_eq!(fs::read_to_string(study.path(VOTES)).unwrap(), saved);

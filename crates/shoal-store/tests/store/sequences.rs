@@ -617,8 +617,8 @@ impl World {
         self.check_erasure(&done.erasure);
         // A gap is no excuse for any other row.
         let is_excused = |problem: &Problem| {
-            !problem.cause.contains("of theirs intact")
-                && !problem.cause.contains("cannot be reached")
+            !problem.cause.to_string().contains("of theirs intact")
+                && !problem.cause.to_string().contains("cannot be reached")
         };
         if done.problems.iter().any(is_excused) {
             return;

@@ -259,7 +259,13 @@ fn a_replay_is_checked_against_the_stored_hash() {
     let header = study.path("data/sessions/P001/session.json");
     let json = std::fs::read_to_string(&header).unwrap();
     std::fs::write(&header, json.replace("\"amount\": \"", "\"amount\": \"1")).unwrap();
-    assert!(replay().unwrap_err().cause.contains("not what was shown"));
+    assert!(
+        replay()
+            .unwrap_err()
+            .cause
+            .to_string()
+            .contains("not what was shown")
+    );
 }
 
 fn any_event() -> impl Strategy<Value = Event> {

@@ -19,6 +19,7 @@ fn an_id_is_never_used_twice_whatever_its_case() {
                 .begin(Some(&id(spelling)))
                 .unwrap_err()
                 .cause
+                .to_string()
                 .contains("has been used")
         );
     }
@@ -101,6 +102,7 @@ fn two_sessions_under_one_id_are_refused() {
             .results(&["data", "b"])
             .unwrap_err()
             .cause
+            .to_string()
             .contains("P001 also names a different session")
     );
 }
@@ -126,6 +128,7 @@ fn simulated_and_real_sessions_never_meet() {
             .results(&["data", "pilot"])
             .unwrap_err()
             .cause
+            .to_string()
             .contains("must not be mixed")
     );
     study.copy("pilot/sessions", "data/sessions");
@@ -134,6 +137,7 @@ fn simulated_and_real_sessions_never_meet() {
             .results(&["data"])
             .unwrap_err()
             .cause
+            .to_string()
             .contains("simulated votes")
     );
 }
@@ -153,6 +157,7 @@ fn a_changed_design_starts_its_own_balance_and_is_told_apart() {
             && results.designs().len() == 2
             && export::cautions(&results)[0]
                 .cause
+                .to_string()
                 .contains("2 unlike designs")
     );
     assert_eq!(study.column(&["data"], "slot"), ["1"; 4]);

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use shoal_base::Problem;
+use shoal_base::problem::Part;
 use shoal_base::text::count;
+use shoal_base::{Place, Problem, Remedy};
 use shoal_session::{Word, paragraphs};
 
 use shoal_sim::Value;
@@ -27,22 +28,14 @@ impl Experiment {
             .flat_map(|block| self.trials_of(block))
         {
             for panel in &trial.panels {
-                let named = panel
-                    .name
-                    .as_ref()
-                    .map(|name| format!(", stimulus `{name}`"));
-                let place = format!(
-                    "{}, block `{}`{}",
-                    self.name(),
-                    trial.block,
-                    named.unwrap_or_default()
-                );
+                let stimulus = panel.name.iter().cloned().map(Part::Stimulus);
+                let place = stimulus.fold(self.place_of_block(&trial.block), Place::at);
                 for warning in panel.stimulus.warnings() {
-                    if seen.insert((place.clone(), warning.clone())) {
+                    if seen.insert((place.to_string(), warning.clone())) {
                         warnings.push(Problem::new(
                             &place,
                             warning,
-                            "Look at it with `shoal explore`, and change it unless you mean it.",
+                            Remedy::edit_as("Look at it with `shoal explore`, and change it unless you mean it.", "Change it unless you mean it."),
                         ));
                     }
                 }
@@ -69,7 +62,7 @@ impl Experiment {
         for stimulus in &self.stimuli {
             let mut warn = |cause: &str, next_step: &str| {
                 warnings.push(Problem::new(
-                    format!("{}, stimulus `{}`", self.name(), stimulus.name),
+                    self.place().at(Part::Stimulus(stimulus.name.clone())),
                     cause,
                     next_step,
                 ))
@@ -89,9 +82,9 @@ impl Experiment {
             .any(|panel| panel.stimulus.has("orientation_width"));
         if shows_zones && self.display.start_tick < ZONES_SETTLED_TICK {
             warnings.push(Problem::new(
-                format!("{}, `display.settle_seconds`", self.name()),
+                self.place().key("display", "settle_seconds"),
                 "the zones model starts as a swarm, and takes a minute or more to find its own state",
-                "Set settle_seconds = 120 under [display].",
+                Remedy::edit("Set settle_seconds = 120 under [display]."),
             ));
         }
         warnings.extend(self.stand_in_warnings());
@@ -101,7 +94,7 @@ impl Experiment {
             .iter()
             .filter(|one| one.prompt.trim().is_empty())
         {
-            let place = format!("{}, question `{}`", self.name(), question.id);
+            let place = self.place().at(Part::Question(question.id.clone()));
             warnings.push(Problem::new(
                 place,
                 "its prompt is empty",
@@ -116,7 +109,7 @@ impl Experiment {
         let mut warnings = Vec::new();
         let mut warn = |key: &str, cause: String, next_step: String| {
             warnings.push(Problem::new(
-                format!("{}, `plan.{key}`", self.name()),
+                self.place().key("plan", key),
                 cause,
                 next_step,
             ))
@@ -172,9 +165,11 @@ impl Experiment {
         });
         let problem = |[first, second]: [String; 2]| {
             Problem::new(
-                format!("{}, block `{}`", self.name(), block.id),
+                self.place_of_block(&block.id),
                 format!("the groups {first} and {second} see the same here"),
-                "Check that its stimuli have the settings in [between], and do not set them themselves.",
+                Remedy::edit(
+                    "Check that its stimuli have the settings in [between], and do not set them themselves.",
+                ),
             )
         };
         twins
@@ -185,7 +180,7 @@ impl Experiment {
 
     /// Named stimuli that undo a block's conditions, or are the same.
     pub fn stimulus_warnings(&self, block: &Block) -> Vec<Problem> {
-        let place = format!("{}, block `{}`", self.name(), block.id);
+        let place = self.place_of_block(&block.id);
         let mut warnings = Vec::new();
         for stimulus in self.stimuli_of(block) {
             let name = &stimulus.name;
@@ -218,7 +213,9 @@ impl Experiment {
                 warnings.push(Problem::new(
                     &place,
                     format!("the stimulus `{name}` keeps {key} at {value}, whatever {setter} says"),
-                    format!("Take `{key}` out of [stimulus.{name}], unless you mean it."),
+                    Remedy::edit(format!(
+                        "Take `{key}` out of [stimulus.{name}], unless you mean it."
+                    )),
                 ));
             }
         }
@@ -250,41 +247,40 @@ impl Experiment {
     }
 
     /// Everything a participant may read, with where it is written.
-    pub(crate) fn visible_text(&self) -> Vec<(String, String)> {
+    pub(crate) fn visible_text(&self) -> Vec<(Place, String)> {
         let mut parts = Vec::new();
         for ((_, text), file) in self.texts.named().into_iter().zip(&self.texts.files) {
             let shown = paragraphs(text)
                 .into_iter()
                 .flat_map(|paragraph| paragraph.spans)
                 .map(|span| span.text);
-            parts.push((file.display().to_string(), shown.collect()));
+            parts.push((Place::file(file), shown.collect()));
         }
         parts.extend(self.visible_phrases());
         parts
     }
 
     /// What a participant may read of the experiment file itself, each part with its place.
-    pub(super) fn visible_phrases(&self) -> Vec<(String, String)> {
+    pub(super) fn visible_phrases(&self) -> Vec<(Place, String)> {
         let mut parts = Vec::new();
-        let mut add =
-            |key: String, text: String| parts.push((format!("{}, {key}", self.name()), text));
-        add("`study.title`".into(), self.study.title.clone());
+        let mut add = |place: Place, text: String| parts.push((place, text));
+        add(self.place().key("study", "title"), self.study.title.clone());
         for &word in Word::ALL {
             add(
-                format!("`words.{}`", word.key()),
+                self.place().key("words", word.key()),
                 self.words.get(word).to_owned(),
             );
         }
         for question in &self.questions {
             add(
-                format!("question `{}`", question.id),
+                self.place().at(Part::Question(question.id.clone())),
                 question.prompt.clone() + &question.form.options().concat(),
             );
         }
         for block in &self.blocks {
             let labels = block.response.labels().unwrap_or_default().concat();
             add(
-                format!("block `{}`", block.id),
+                self.place_of_block(&block.id),
                 block.prompt.clone() + &labels,
             );
         }

@@ -1,8 +1,8 @@
 //! `[[trial]]` blocks, and the trials they stand for.
 
-use shoal_base::Problem;
 use shoal_base::name::fold;
 use shoal_base::problem::suggest;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{ATTENTION_BLOCK, Kind, MAX_TRIALS, Response};
 use shoal_sim::Value;
@@ -123,7 +123,7 @@ pub(super) fn read_all(
         {
             root.go_on::<()>(Err(table.problem(
                 format!("the block id `{id}` is taken"),
-                "Give this block its own, as in: id = \"second-part\"",
+                Remedy::example("Give this block its own", "id = \"second-part\""),
             )))?;
         }
         ids.push(id);
@@ -173,7 +173,7 @@ pub(super) fn find<'a>(ids: &'a [String], item: &Item<'_>) -> Result<&'a str, Pr
 fn misplaced_stimulus(item: &Item<'_>) -> Problem {
     item.problem(
         "`stimulus` belongs inside a block's `vary`, `for_each` or `fixed`",
-        r#"Write it as in: vary = { stimulus = ["mine", "thesis"] }"#,
+        Remedy::syntax(r#"Write it as in: vary = { stimulus = ["mine", "thesis"] }"#),
     )
 }
 
@@ -370,7 +370,10 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
         if StimulusSpec::is_setting(key) {
             return Err(item.problem(
                 format!("`{key}` is a flock setting"),
-                format!("Put it inside `fixed`, as in: fixed = {{ {key} = ... }}"),
+                Remedy::example(
+                    "Put it inside `fixed`",
+                    format!("fixed = {{ {key} = ... }}"),
+                ),
             ));
         }
     }

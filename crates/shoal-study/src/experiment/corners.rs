@@ -48,7 +48,7 @@ impl Experiment {
                 percent => format!("about {percent}%"),
             };
             Problem::new(
-                format!("{}, block `{}`", self.name(), block.id),
+                self.place_of_block(&block.id),
                 format!("{part} of its ranges looks broken, as when {example}"),
                 "Narrow the ranges, unless you mean it. Such panels waste trials, and bend the estimate.",
             )

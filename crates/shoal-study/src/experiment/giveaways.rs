@@ -1,7 +1,7 @@
 //! What besides their motion sets a block's stimuli apart from its recording.
 
-use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_base::{Problem, Remedy};
 use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_view::{BODY, Clip, Edges, Footage, StimulusSpec, Tank};
 
@@ -15,7 +15,7 @@ const BESIDES_MOTION: &str = "a difference besides motion";
 const OLD_STIMULI: &str = "Remove `keep_old_stimuli` when you start a new design.";
 
 /// A clause, and what to do about it.
-type Difference = (String, String);
+type Difference = (String, Remedy);
 
 impl Experiment {
     /// One for each recording that is called real, and is not.
@@ -26,7 +26,7 @@ impl Experiment {
             .filter_map(|block| Some((block, block.real.as_ref()?)));
         let warning = |(block, real): (&Block, &super::Real)| {
             Problem::new(
-                format!("{}, block `{}`", self.name(), block.id),
+                self.place_of_block(&block.id),
                 format!(
                     "`{}` is a simulated stand-in, so this block says nothing about real fish",
                     real.name
@@ -147,7 +147,7 @@ impl Experiment {
     fn problems_of(&self, block: &Block, sort: &str, differences: Vec<Difference>) -> Vec<Problem> {
         let mut found = Vec::new();
         for (clause, next_step) in differences {
-            let place = format!("{}, block `{}`", self.name(), block.id);
+            let place = self.place_of_block(&block.id);
             let problem = Problem::new(place, format!("{sort}: {clause}"), next_step);
             if !found.contains(&problem) {
                 found.push(problem);
@@ -162,7 +162,7 @@ impl Experiment {
         if self.schedule.positions == Arrangement::Fixed {
             found.push((
                 "the recording is always on the left".into(),
-                "Remove `positions` from [schedule].".into(),
+                Remedy::edit("Remove `positions` from [schedule]."),
             ));
         }
         let clip_seconds =
@@ -193,7 +193,7 @@ fn has_tank_of(own: &StimulusSpec, real: &StimulusSpec) -> bool {
 /// Goes through every setting that is not about motion, so that a new one is named with no change here.
 fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) -> Vec<Difference> {
     let mut found = Vec::new();
-    let mut add = |own_text: String, real_text: String, remedy: String| {
+    let mut add = |own_text: String, real_text: String, remedy: Remedy| {
         let next_step = match own.recording() {
             Some(_) => "Compare recordings of like schools, unless you mean it.".into(),
             None if own.disguise().is_none() => OLD_STIMULI.into(),
@@ -221,21 +221,21 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
         add(
             own_text,
             wanted.map_or("none".into(), |wanted| wanted.to_string()),
-            format!("Leave `{key}` out, and a model is matched to the recording."),
+            format!("Leave `{key}` out, and a model is matched to the recording.").into(),
         );
     }
     let (tank, wanted) = (own.own_tank(), real.tank());
     if !has_tank_of(own, real) {
         let remedy = match tank.has_depth() == wanted.has_depth() {
-            true if tank.edges == Edges::Open && !own.is_fully_matched() => OLD_STIMULI,
+            true if tank.edges == Edges::Open && !own.is_fully_matched() => OLD_STIMULI.into(),
             true => {
-                "Leave `width`, `height`, `depth`, `edges` and `boid_diameter` out, and a model takes the recording's tank."
+                "Leave `width`, `height`, `depth`, `edges` and `boid_diameter` out, and a model takes the recording's tank.".into()
             }
             false => {
-                "Use boids and leave `depth` out. Or show a 3D recording flat, with z = \"ignore\"."
+                Remedy::edit("Use boids and leave `depth` out. Or show a 3D recording flat, with z = \"ignore\".")
             }
         };
-        add(described(tank), described(wanted), remedy.into());
+        add(described(tank), described(wanted), remedy);
     }
     found
 }
@@ -244,7 +244,7 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
 fn in_filming(own: &StimulusSpec, real: &Footage, recording: &str) -> Vec<Difference> {
     let mut found = Vec::new();
     let mut add = |holds: bool, clause: String, next_step: &str| {
-        found.extend(holds.then(|| (clause, next_step.to_owned())));
+        found.extend(holds.then(|| (clause, next_step.into())));
     };
     let is_disguised = own.disguise().is_some();
     if let Some(footage) = own.recording() {

@@ -38,7 +38,8 @@ pub use plan::Plan;
 pub use questions::{implied_type, keys_of_type};
 pub use reference::Reference;
 pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
-use shoal_base::Problem;
+use shoal_base::problem::Part;
+use shoal_base::{Cause, Place, Problem};
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
 use shoal_session::{Question, Script, Word, Words, paragraphs};
@@ -340,6 +341,16 @@ impl Experiment {
             })
     }
 
+    /// The file, as the place of a problem.
+    pub fn place(&self) -> Place {
+        Place::file(self.name())
+    }
+
+    /// One of its blocks, as the place of a problem.
+    pub fn place_of_block(&self, id: &str) -> Place {
+        self.place().at(Part::Block(id.into()))
+    }
+
     /// The font file that the study names, if any.
     pub fn read_font(&self) -> Result<Option<Vec<u8>>, Problem> {
         self.study
@@ -374,15 +385,10 @@ impl Texts {
     fn read(study: &Section<'_>, read: TextReader<'_>) -> Result<Self, Problem> {
         let text = |key: &str, item: &Item<'_>| {
             let path = sections::path(item)?;
-            let text = read(key, &path).map_err(|problem| {
-                item.problem(
-                    format!("{}: {}", problem.place, problem.cause),
-                    problem.next_step,
-                )
-            })?;
+            let text = read(key, &path).map_err(|problem| problem.named_at(item.place()))?;
             if paragraphs(&text).is_empty() {
                 return Err(item.problem(
-                    format!("{} is empty", path.display()),
+                    Cause::AboutFile(format!("{} is empty", path.display())),
                     format!("Write the {key} text in it."),
                 ));
             }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use shoal_base::Problem;
+use shoal_base::problem::Part;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{Word, Words};
 
@@ -91,7 +92,7 @@ impl Online {
                     true => Ok(text.to_owned()),
                     false => Err(item.problem(
                         "this must be one word, of letters, digits, - and _",
-                        format!("Write it as in: {key} = \"{example}\""),
+                        Remedy::syntax(format!("Write it as in: {key} = \"{example}\"")),
                     )),
                 }
             })
@@ -194,7 +195,7 @@ impl Experiment {
         let keys = lacking.collect::<Vec<_>>().join(", ");
         (!keys.is_empty()).then(|| {
             Problem::new(
-                format!("{}, [words]", self.name()),
+                self.place().at(Part::Section("words")),
                 format!("a browser shows these in English: {keys}"),
                 "Translate them there. The template `swedish` has every word.",
             )
@@ -216,7 +217,7 @@ impl Experiment {
         let cause = format!("these may speak of the lab, and a browser shows them too: {keys}");
         (!keys.is_empty()).then(|| {
             Problem::new(
-                format!("{}, [words]", self.name()),
+                self.place().at(Part::Section("words")),
                 cause,
                 "Give the browser its own under [online.words].",
             )

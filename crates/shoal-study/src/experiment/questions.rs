@@ -1,6 +1,6 @@
 //! `[[question]]`.
 
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{Form, Question, SEPARATOR, When};
 
@@ -131,10 +131,8 @@ fn when(item: &Item<'_>, blocks: &[String]) -> Result<When, Problem> {
         (Ok(is_before), _) => Ok(if is_before { When::Before } else { When::After }),
         (_, Ok(block)) => Ok(When::EachTrialOf(block.to_owned())),
         (_, Err(problem)) => Err(Problem {
-            next_step: format!(
-                "Write \"before\", \"after\" or a block's id. {}",
-                problem.next_step
-            ),
+            next_step: Remedy::from("Write \"before\", \"after\" or a block's id.")
+                .then(problem.next_step),
             ..problem
         }),
     }

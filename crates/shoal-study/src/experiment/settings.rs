@@ -1,7 +1,7 @@
 //! Settings as a study gives them, and the stimulus that they add up to. Each model takes those that it has.
 
-use shoal_base::Problem;
 use shoal_base::problem::suggest;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::Item;
 use shoal_sim::Value;
 use shoal_view::{Footage, MODEL, Matching, StimulusSpec};
@@ -31,8 +31,12 @@ fn set(spec: &mut StimulusSpec, (key, value, item): Assignment<'_>) -> Result<()
         true => String::new(),
         false => format!("in the {} model, ", spec.model_name()),
     };
-    spec.set(key, value)
-        .map_err(|error| item.problem(format!("{whose}{error}"), "Use a value that it allows."))
+    spec.set(key, value).map_err(|error| {
+        item.problem(
+            format!("{whose}{error}"),
+            Remedy::syntax("Use a value that it allows."),
+        )
+    })
 }
 
 /// Later assignments go over earlier ones, and all over what it takes from `real`.

@@ -1,8 +1,8 @@
 //! `[stimulus.NAME]`: settings that stand together as one level.
 
-use shoal_base::Problem;
 use shoal_base::name::{NAME_RULE, fold, safe_name};
 use shoal_base::problem::suggest;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::Value;
 use shoal_tracks::read::{Given, Vertical};
@@ -35,7 +35,7 @@ pub(super) fn read_all(
         let table = item.table().map_err(|_| {
             item.problem(
                 "a stimulus needs a name",
-                "Head its settings with one, as in: [stimulus.mine]",
+                Remedy::example("Head its settings with one", "[stimulus.mine]"),
             )
         });
         let Some(table) = root.go_on(table)? else {
@@ -75,12 +75,7 @@ fn read(
     }
     let load = |tracks: Item<'_>| {
         let loaded = track_files(table, &tracks).and_then(|files| {
-            recordings(&name, files).map_err(|problem| {
-                tracks.problem(
-                    format!("{}: {}", problem.place, problem.cause),
-                    problem.next_step,
-                )
-            })
+            recordings(&name, files).map_err(|problem| problem.named_at(tracks.place()))
         });
         Ok::<_, Problem>(table.go_on(loaded)?.unwrap_or_else(Loaded::absent))
     };
@@ -101,7 +96,7 @@ fn checked_name(name: &str, table: &Section<'_>) -> Result<String, Problem> {
     {
         return Err(table.problem(
             format!("a table would not read `{name}` as a word"),
-            format!("Use another name, as in: [stimulus.flock-{name}]"),
+            Remedy::example("Use another name", format!("[stimulus.flock-{name}]")),
         ));
     }
     Ok(name)
@@ -117,7 +112,9 @@ fn setting(
     if item.table().is_ok() {
         return Err(item.problem(
             "a point in a heading starts another table",
-            format!("Put the name in quotes: [stimulus.\"{name}.{key}\"]"),
+            Remedy::syntax(format!(
+                "Put the name in quotes: [stimulus.\"{name}.{key}\"]"
+            )),
         ));
     }
     let of_recording = keys::names(keys::RECORDING);
@@ -129,7 +126,7 @@ fn setting(
         (true, _, true) => Ok(None),
         (true, _, false) => Err(item.problem(
             format!("`{key}` describes a recording"),
-            "Name its file too, as in: tracks = \"tracks/school.csv\"",
+            Remedy::example("Name its file too", "tracks = \"tracks/school.csv\""),
         )),
         (_, true, true) => Err(item.problem(
             format!("a recording plays as it is, and takes no `{key}`"),

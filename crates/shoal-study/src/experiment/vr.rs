@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::Section;
 use shoal_session::Tanks;
 
@@ -62,7 +62,7 @@ impl Experiment {
             Some(Vr {
                 is_required: true, ..
             }) => Err(Problem::new(
-                format!("{}, `online.vr`", self.name()),
+                self.place().key("online", "vr"),
                 "this study requires VR, which only the web page has",
                 r#"Run it with `shoal serve`, or allow screens with vr = "offer"."#,
             )),
@@ -75,33 +75,35 @@ impl Experiment {
             return Vec::new();
         };
         let mut warnings = Vec::new();
-        let mut warn =
-            |holds: bool, cause: &str, next_step: &str| {
-                warnings.extend(holds.then(|| {
-                    Problem::new(format!("{}, `online.vr`", self.name()), cause, next_step)
-                }));
-            };
+        let mut warn = |holds: bool, cause: &str, next_step: Remedy| {
+            warnings.extend(
+                holds.then(|| Problem::new(self.place().key("online", "vr"), cause, next_step)),
+            );
+        };
         warn(
             !self.has_depth(),
             "no panel has depth, so a headset shows only flat pictures",
-            "Set `depth` under [flock], as in: depth = 600",
+            Remedy::example("Set `depth` under [flock]", "depth = 600"),
         );
         warn(
             self.questions.iter().any(|one| one.is_about_trials()),
             "questions stay on the flat page, so one about each trial takes people out of VR each time",
-            "Ask it once, with when = \"after\".",
+            Remedy::edit("Ask it once, with when = \"after\"."),
         );
         warn(
             !vr.is_required
                 && self.has_depth()
                 && self.display.look.camera == shoal_view::Camera::Orbit,
             "the camera orbits on a screen, and never in VR",
-            "Use camera = \"follow\", so that both see the same.",
+            Remedy::edit_as(
+                "Use camera = \"follow\", so that both see the same.",
+                "Use a `camera` that follows, so that both see the same.",
+            ),
         );
         warn(
             vr.tanks.radians().to_degrees() < 8.0,
             "the tanks are under 8° wide, which is too small for a headset to show a fish",
-            "Raise `tank_width_m`, or lower `tank_distance_m`.",
+            "Raise `tank_width_m`, or lower `tank_distance_m`.".into(),
         );
         warnings
     }

@@ -226,7 +226,7 @@ fn each_mistake_is_named_with_its_line_and_a_remedy() {
     for (rest, place, remedy) in cases {
         let problem = Study::new(&rest).load().unwrap_err();
         assert!(
-            problem.place.contains(place) && problem.to_string().contains(remedy),
+            problem.place.to_string().contains(place) && problem.to_string().contains(remedy),
             "{rest}\n{problem}"
         );
     }
@@ -242,7 +242,7 @@ fn a_newer_format_and_the_reserved_id_are_refused() {
         ("\"test\"", "\"../up\"", "'/'"),
     ] {
         fs::write(study.path("experiment.toml"), source.replace(from, to)).unwrap();
-        assert!(study.load().unwrap_err().cause.contains(said));
+        assert!(study.load().unwrap_err().cause.to_string().contains(said));
     }
 }
 
@@ -352,7 +352,7 @@ proptest! {
         fs::write(study.path("experiment.toml"), text).unwrap();
         match study.load() {
             Ok(experiment) => prop_assert!(schedule::plan(&experiment, &id("P1"), 7).len() >= experiment.trials().len() / experiment.groups.len()),
-            Err(problem) => prop_assert!(problem.place.contains("experiment.toml") && !problem.next_step.is_empty()),
+            Err(problem) => prop_assert!(problem.place.to_string().contains("experiment.toml") && !problem.next_step.to_string().is_empty()),
         }
     }
 }

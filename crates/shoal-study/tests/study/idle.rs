@@ -45,9 +45,9 @@ fn each_is_refused_at_its_line_with_what_to_add_and_blocks_no_results() {
         let study = Study::new(&format!("{sections}\n{BLOCK}{block}"));
         let (problem, file) = (study.load().unwrap_err(), study.path("experiment.toml"));
         assert!(
-            problem.place.contains("line")
-                && problem.place.contains(key)
-                && problem.next_step.contains(remedy),
+            problem.place.to_string().contains("line")
+                && problem.place.to_string().contains(key)
+                && problem.next_step.to_string().contains(remedy),
             "{key}: {problem}"
         );
         assert_eq!(Experiment::problems_in(&file), [problem]);
@@ -110,6 +110,7 @@ fn a_study_that_has_begun_is_told_how_to_keep_its_design() {
             .load()
             .unwrap_err()
             .next_step
+            .to_string()
             .contains("keep_old_stimuli")
     };
     assert!(!is_told());
@@ -121,6 +122,7 @@ fn a_study_that_has_begun_is_told_how_to_keep_its_design() {
     assert!(
         outline::warnings(&kept).unwrap()[0]
             .cause
+            .to_string()
             .contains("`flee_boost` changes nothing")
     );
 }
@@ -133,7 +135,10 @@ fn a_study_that_has_begun_can_keep_its_declared_rules_and_plan() {
         let study = Study::new(&rest);
         std::fs::create_dir_all(study.path("results/test")).unwrap();
         let refusal = study.load().unwrap_err();
-        assert!(refusal.next_step.contains("keep_old_stimuli"), "{refusal}");
+        assert!(
+            refusal.next_step.to_string().contains("keep_old_stimuli"),
+            "{refusal}"
+        );
         study.rewrite(&format!("keep_old_stimuli = true\n{rest}"));
         assert_eq!(study.load().unwrap().idle_keys.len(), 1);
     }

@@ -37,7 +37,9 @@ fn with_block(head: &str, block: &str) -> Experiment {
 
 fn differences(study: &Experiment) -> String {
     let found = study.giveaways(&study.blocks[0]).into_iter();
-    found.map(|problem| problem.cause + "\n").collect()
+    found
+        .map(|problem| format!("{}\n", problem.cause))
+        .collect()
 }
 
 #[test]
@@ -198,7 +200,11 @@ fn models_rated_in_another_block_than_the_recording_have_their_differences_named
         };
         let blocks = block("fish", first) + &block("models", "'boids', 'tetra'");
         let found = shoal_study::outline::warnings(&study(&format!("{STIMULI}{blocks}"))).unwrap();
-        String::from_iter(found.into_iter().map(|problem| problem.cause + "\n"))
+        String::from_iter(
+            found
+                .into_iter()
+                .map(|problem| format!("{}\n", problem.cause)),
+        )
     };
     let apart = warnings("'real'");
     for clause in [

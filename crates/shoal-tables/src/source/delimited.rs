@@ -1,11 +1,11 @@
 //! CSV in its dialects.
 
-use std::borrow::Cow;
 use std::io::{self, Read};
 
 use csv::{ByteRecord, ReaderBuilder};
-use encoding_rs::WINDOWS_1252;
-use shoal_base::Problem;
+
+use shoal_base::problem::Part;
+use shoal_base::{Place, Problem};
 
 use super::stream::Lines;
 use super::{Feed, MAX_TITLE_ROWS};
@@ -78,7 +78,7 @@ pub(crate) fn read(name: &str, input: impl Read, reader: &mut Reader<'_>) -> Res
         let line_ends = breaks + usize::from(!is_too_long && !is_unclosed);
         let number = title_lines + (table.position().line() as usize).saturating_sub(line_ends);
         let at_row = |cause: &str, next_step: &str| {
-            Problem::new(format!("{name}, row {number}"), cause, next_step)
+            Problem::new(Place::file(name).at(Part::Row(number)), cause, next_step)
         };
         if is_too_long {
             return Err(at_row(
@@ -93,19 +93,11 @@ pub(crate) fn read(name: &str, input: impl Read, reader: &mut Reader<'_>) -> Res
                 "Close the quotation mark, or remove it.",
             ));
         }
-        if bytes.contains(&0) {
+        let Some(mut cells) = utf8_cells(&record).filter(|_| !bytes.contains(&0)) else {
             return Err(at_row(
                 "the row holds zero bytes, so the file is damaged",
                 "Save or copy the file again.",
             ));
-        }
-        let decoded;
-        let mut cells = match utf8_cells(&record) {
-            Some(cells) => cells,
-            None => {
-                decoded = record.iter().map(decode).collect::<Vec<_>>();
-                borrowed(&decoded)
-            }
         };
         // R's write.table numbers the rows in a column that the header lacks.
         let starts_with_row_name = cells.len() == width + 1 && cells[0].parse::<u64>().is_ok();
@@ -129,8 +121,14 @@ impl Dialect {
             .take(MAX_TITLE_ROWS)
             .enumerate()
         {
-            if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, ..] =
-                *line.strip_prefix(b"\"").unwrap_or(line)
+            if let [
+                b's' | b'S',
+                b'e' | b'E',
+                b'p' | b'P',
+                b'=',
+                declared @ ..0x80,
+                ..,
+            ] = *line.strip_prefix(b"\"").unwrap_or(line)
             {
                 separators.insert(0, declared);
             }
@@ -166,7 +164,7 @@ impl Dialect {
             // A wildcard may match the whole line, where it is split at the wrong separator.
             if let Some(dialect) = found
                 .into_iter()
-                .min_by_key(|one| (one.separator == b' ', one.width == 1))
+                .min_by_key(|dialect| (dialect.separator == b' ', dialect.width == 1))
             {
                 return Ok(dialect);
             }
@@ -191,7 +189,7 @@ fn builder(separator: u8) -> ReaderBuilder {
     builder
 }
 
-fn split(line: &[u8], separator: u8) -> Vec<Cow<'static, str>> {
+fn split(line: &[u8], separator: u8) -> Vec<String> {
     let record = builder(separator)
         .from_reader(line)
         .into_byte_records()
@@ -199,11 +197,11 @@ fn split(line: &[u8], separator: u8) -> Vec<Cow<'static, str>> {
     let record = record.and_then(Result::ok).unwrap_or_default();
     record
         .iter()
-        .map(|cell| decode(cell).into_owned().into())
+        .map(|cell| String::from_utf8_lossy(cell).into_owned())
         .collect()
 }
 
-fn borrowed<'a>(cells: &'a [Cow<'_, str>]) -> Vec<&'a str> {
+fn borrowed(cells: &[String]) -> Vec<&str> {
     cells.iter().map(AsRef::as_ref).collect()
 }
 
@@ -214,14 +212,6 @@ fn utf8_cells(record: &ByteRecord) -> Option<Vec<&str>> {
         cells.push(text.get(record.range(index)?)?);
     }
     Some(cells)
-}
-
-/// A cell at a time, so that a file pasted together from two encodings is still read.
-fn decode(cell: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(cell).map_or_else(
-        |_| WINDOWS_1252.decode_without_bom_handling(cell).0,
-        Cow::from,
-    )
 }
 
 /// Whether a line break inside a cell is followed by what looks like the rest of a row.

@@ -2,15 +2,14 @@
 
 use std::io::{self, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use shoal_files::encoding::Decoder;
 
 const PIECE_BYTES: u64 = 1 << 16;
 
-/// Gives UTF-16 as UTF-8 and other bytes unchanged, with every line, the last too, ending in `\n`.
+/// Gives the text as UTF-8, with every line, the last too, ending in `\n`.
 pub(super) struct Lines<R> {
     input: R,
-    /// `None` until the first piece is read, and then `Some(None)` unless it is UTF-16.
-    decoder: Option<Option<Decoder>>,
+    decoder: Decoder,
     ready: io::Cursor<Vec<u8>>,
     last_byte: u8,
     is_finished: bool,
@@ -20,7 +19,7 @@ impl<R: Read> Lines<R> {
     pub(super) fn new(input: R) -> Self {
         Self {
             input,
-            decoder: None,
+            decoder: Decoder::default(),
             ready: io::Cursor::default(),
             last_byte: b'\n',
             is_finished: false,
@@ -35,21 +34,7 @@ impl<R: Read> Lines<R> {
             .take(PIECE_BYTES)
             .read_to_end(&mut piece)?
             == 0;
-        let decoder = self.decoder.get_or_insert_with(|| {
-            let (encoding, mark) = Encoding::for_bom(&piece).unwrap_or(match piece[..] {
-                [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
-                [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
-                _ => (UTF_8, 0),
-            });
-            piece.drain(..mark);
-            (encoding != UTF_8).then(|| encoding.new_decoder_without_bom_handling())
-        });
-        if let Some(decoder) = decoder {
-            // Two bytes become three at most, so the whole piece fits.
-            let mut text = String::with_capacity(2 * piece.len() + 16);
-            let _ = decoder.decode_to_string(&piece, &mut text, self.is_finished);
-            piece = text.into_bytes();
-        }
+        let mut piece = self.decoder.decode(&piece, self.is_finished).into_bytes();
         if self.last_byte == b'\r' || piece.contains(&b'\r') {
             piece.retain_mut(|byte| {
                 let previous = std::mem::replace(&mut self.last_byte, *byte);

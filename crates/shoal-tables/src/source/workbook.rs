@@ -176,21 +176,13 @@ fn text_of(value: &DataRef<'_>) -> String {
     }
 }
 
-/// The sum of the sizes that the zip file's directory declares.
+/// The sum of the sizes that the zip file's directory declares. A file with no readable directory
+/// is left for the workbook's reader to refuse.
 fn unpacked_size(zip: &[u8]) -> u64 {
-    let end = zip
-        .windows(22)
-        .rev()
-        .take(1 << 16)
-        .find(|record| record.starts_with(b"PK\x05\x06"));
-    let field = |record: &[u8], at: usize| {
-        u32::from_le_bytes([record[at], record[at + 1], record[at + 2], record[at + 3]])
+    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(zip)) else {
+        return 0;
     };
-    let directory = end
-        .and_then(|end| zip.get(field(end, 16) as usize..))
-        .unwrap_or(&[]);
-    let entries = directory
-        .windows(28)
-        .filter(|entry| entry.starts_with(b"PK\x01\x02"));
-    entries.map(|entry| u64::from(field(entry, 24))).sum()
+    let sizes =
+        (0..archive.len()).filter_map(|index| Some(archive.by_index_raw(index).ok()?.size()));
+    sizes.fold(0, u64::saturating_add)
 }

@@ -132,11 +132,11 @@ pub(crate) fn read(
                 };
                 let mut showing = 1;
                 if participant.is_some() {
-                    let options = if kind == Kind::Choice.name() {
-                        ""
-                    } else {
-                        &answer.options
-                    };
+                    let options =
+                        match Kind::from_name(kind).is_none_or(Kind::identified_by_options) {
+                            true => &answer.options,
+                            false => "",
+                        };
                     let key =
                         folded(&[&who, block, factor, &condition, options].join("\0")).into_owned();
                     showing = *showings
@@ -173,7 +173,7 @@ pub(crate) fn read(
     }
     if let Some(first) = repeated.first() {
         warnings.push(Problem::new(
-            format!("{}, row {first}", header.source),
+            header.place_of(*first),
             format!("{}, from this one on, are of a trial that the same person had already answered, and count as repeats", count(repeated.len(), "answer")),
             "If they were pasted twice, remove them. If they were given under other conditions, add: --column condition=NAME",
         ));

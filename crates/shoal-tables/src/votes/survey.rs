@@ -50,7 +50,7 @@ pub(super) fn take_titles(
     };
     if let Some((number, _)) = rows.iter().find(|row| is_preview(row)) {
         warnings.push(Problem::new(
-            format!("{}, row {number}", header.source),
+            header.place_of(*number),
             "this row is marked as a preview, and is counted like any other",
             "Delete the previews, unless they are participants'.",
         ));

@@ -1,6 +1,7 @@
 //! Puts sightings on a grid of frames, and finds how fast those come.
 
-use shoal_base::Problem;
+use shoal_base::problem::Part;
+use shoal_base::{Place, Problem};
 
 use super::MAX_CELLS;
 use super::rows::Sighting;
@@ -46,7 +47,7 @@ pub(super) fn arrange(name: &str, mut sightings: Vec<Sighting>) -> Result<Grid, 
         .filter(|[a, b]| a.animal == b.animal);
     if let Some([a, b]) = own_steps.clone().find(|[a, b]| moment(a) == moment(b)) {
         return Err(Problem::new(
-            format!("{name}, line {}", b.line),
+            Place::file(name).at(Part::Line(b.line as usize)),
             format!(
                 "one animal is in two places at once, here and in line {}",
                 a.line

@@ -6,8 +6,8 @@ mod rows;
 
 use std::ops::RangeInclusive;
 
-use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_base::{Problem, Remedy};
 
 use self::layout::{Layout, ONE_ANIMAL, SHOAL};
 use self::rows::Table;
@@ -178,10 +178,13 @@ fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, P
                 "it does not give {}, and Shoal does not guess",
                 each(0, " or ")
             ),
-            format!(
-                "Add {}, or in a study {} under [stimulus.NAME].",
-                each(1, " and "),
-                each(2, " and ")
+            Remedy::edit_as(
+                format!(
+                    "Add {}, or in a study {} under [stimulus.NAME].",
+                    each(1, " and "),
+                    each(2, " and ")
+                ),
+                "Fill that in on the recording's page.",
             ),
         ));
     };

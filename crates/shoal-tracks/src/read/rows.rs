@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use csv::{ReaderBuilder, StringRecord};
-use shoal_base::Problem;
+use shoal_base::problem::Part;
+use shoal_base::{Place, Problem};
 
 use super::layout::{self, LEAST_LIKELIHOOD, Layout};
 use super::{Given, MAX_POSITIONS, MAX_TRACKS, Vertical};
@@ -165,7 +166,7 @@ pub(super) fn read(name: &str, text: &str, given: &Given) -> Result<Table, Probl
             above + position.line() as usize + rest.take_while(|&&byte| byte == b'\n').count()
         });
         let refuse = |cause: String, next_step: &str| {
-            Problem::new(format!("{name}, line {line}"), cause, next_step)
+            Problem::new(Place::file(name).at(Part::Line(line)), cause, next_step)
         };
         let mut row: Vec<&str> = cells(&record, separator).collect();
         if row.iter().all(|cell| cell.is_empty()) || row[0].starts_with('#') {

@@ -56,6 +56,7 @@ fn a_frame_rate_comes_from_the_times_and_is_never_guessed() {
         read_with(&[TIDY], None)
             .unwrap_err()
             .cause
+            .to_string()
             .contains("does not guess")
     );
 }

@@ -75,6 +75,7 @@ fn a_spec_is_stored_as_format_1_has_it_and_another_version_does_not_load() {
         Stage::load([&later], 1, 0, Default::default())
             .unwrap_err()
             .cause
+            .to_string()
             .contains("version 99")
     );
     assert_ne!(later.fingerprint(), spec.fingerprint());

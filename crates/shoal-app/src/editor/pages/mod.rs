@@ -261,16 +261,13 @@ impl Form<'_> {
             .iter()
             .filter(|one| Page::of(&one.address, self.source) == Page::File);
         for finding in on_no_page {
-            let place = finding
-                .problem
-                .place
-                .replace(&self.draft.path().display().to_string(), "The file");
+            let mut problem = finding.problem.clone();
+            if problem.place.is_in(self.draft.path()) {
+                problem.place = problem.place.renamed("The file");
+            }
             widgets::problem(
                 ui,
-                &shoal_base::Problem {
-                    place,
-                    ..finding.problem.clone()
-                },
+                &problem,
                 if finding.is_error {
                     theme::ERROR
                 } else {

@@ -1,8 +1,8 @@
 //! A text that participants read, and the blanks in it.
 
 use egui::{TextEdit, Ui};
+use shoal_base::Cause;
 use shoal_draft::{Address, Edit};
-use shoal_session::BLANK;
 use shoal_study::experiment::templates::blanks;
 
 use crate::editor::form::Form;
@@ -16,7 +16,7 @@ impl Form<'_> {
         let address = Address::of("study").key(key.name);
         ui.weak(wording::help(key.help));
         for finding in &self.review.findings {
-            if finding.address == address && !finding.problem.cause.starts_with(BLANK) {
+            if finding.address == address && !matches!(finding.problem.cause, Cause::Blank(_)) {
                 crate::editor::form::finding(ui, finding);
             }
         }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use shoal_base::Problem;
+use shoal_base::problem::Step;
 use shoal_files::paths;
 use shoal_store::copies::{Copies, moves};
 use shoal_store::folder::Store;
@@ -66,12 +67,11 @@ impl ExperimenterState {
         self.advice.extend(
             moves::note(&self.home, &before, folder)
                 .err()
-                .map(|problem| Problem {
-                    next_step: format!(
+                .map(|problem| {
+                    problem.instead(format!(
                         "Write down that sessions now go to {}. Later commands will not know.",
                         folder.display()
-                    ),
-                    ..problem
+                    ))
                 }),
         );
         Ok(())
@@ -92,7 +92,10 @@ impl ExperimenterState {
                     "the session was saved here, since {} could not be written",
                     trouble.place
                 ),
-                "When the results folder works again, run `shoal restore`.",
+                Step::Restore {
+                    before: "When the results folder works again, ",
+                    after: ".",
+                },
             )),
             Err(second) => Err(Problem::new(
                 trouble.place,

@@ -1,9 +1,11 @@
 //! Where a study's sessions go, and how far it has come.
 
 use egui::{Color32, Ui};
+use shoal_base::Place;
 use shoal_store::folder::{Mode, SAME_DRIVE};
 use shoal_store::lab::{Lab, Overview};
 
+use super::problems::to_forget;
 use crate::files::show_button;
 use crate::theme::{ACCENT, MUTED, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
@@ -63,18 +65,17 @@ fn backups(ui: &mut Ui, lab: &Lab) {
         let folder = backup.folder.display();
         match backup.failure {
             Some(problem) => {
-                let place = match problem.place == folder.to_string() {
+                let place = match problem.place == Place::file(&backup.folder) {
                     true => String::new(),
                     false => format!(" at {}", problem.place),
                 };
+                let next_step = problem.next_step.worded(|step| match to_forget(step) {
+                    Some(_) => String::new(),
+                    None => step.to_string(),
+                });
                 let text = format!(
-                    "{folder} is failing{place}: {}.\n{} Sessions can go on, and it catches up once it works.",
+                    "{folder} is failing{place}: {}.\n{next_step} Sessions can go on, and it catches up once it works.",
                     problem.cause,
-                    problem
-                        .next_step
-                        .split(" If it ")
-                        .next()
-                        .unwrap_or_default()
                 );
                 fact(ui, "Backup", &text, WARNING);
             }

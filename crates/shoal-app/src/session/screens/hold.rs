@@ -90,8 +90,7 @@ fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec
         answers.push(Vec::from_iter(typed));
     }
     for blank in &held.in_file {
-        let mut blank = for_the_editor(blank, &experiment.name());
-        blank.next_step = "Replace it under Edit study.".into();
+        let blank = for_the_editor(blank, experiment).instead("Replace it under Edit study.");
         widgets::problem(ui, &blank, WARNING);
     }
     answers.iter().flatten().next()?;

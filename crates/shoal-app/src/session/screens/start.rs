@@ -1,7 +1,7 @@
 //! The experimenter's screen, before and between participants.
 
 use egui::{CentralPanel, ComboBox, Panel, RichText, ScrollArea, Ui};
-use shoal_base::Problem;
+use shoal_base::{Place, Problem};
 use shoal_store::folder::Mode;
 use shoal_store::lab::Lab;
 
@@ -176,12 +176,7 @@ impl Start<'_> {
             .chain(&of_display)
             .chain(&experimenter.advice)
         {
-            lost = problem(
-                ui,
-                &for_the_editor(warning, &self.lab.experiment().name()),
-                WARNING,
-            )
-            .or(lost);
+            lost = problem(ui, &for_the_editor(warning, self.lab.experiment()), WARNING).or(lost);
             ui.add_space(4.0);
         }
         self.experimenter.forgetting = lost;
@@ -256,7 +251,7 @@ impl Start<'_> {
         };
         for error in &outcome.errors {
             list(ui, std::slice::from_ref(error), ERROR);
-            if let Some(file) = uncleared().find(|file| file.display().to_string() == error.place) {
+            if let Some(file) = uncleared().find(|file| Place::file(file) == error.place) {
                 ui.horizontal(|ui| {
                     show_button(ui, "Show its folder", file);
                     let is_cleared = widgets::button(ui, "I have seen to this file");

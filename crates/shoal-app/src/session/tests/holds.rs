@@ -225,7 +225,12 @@ fn a_design_that_only_an_update_has_changed_can_be_kept() {
     study.interrupt_a_session();
     study.edit("keep_old_stimuli = true\n", "");
     let refusal = study.shell(Start::StudyOrFail(study.opening())).err();
-    assert!(refusal.unwrap()[0].next_step.contains("keep_old_stimuli"));
+    assert!(
+        refusal.unwrap()[0]
+            .next_step
+            .to_string()
+            .contains("keep_old_stimuli")
+    );
     assert_eq!(
         click(&mut study.open(), "Keep the old stimuli"),
         "Start ready"
@@ -238,7 +243,12 @@ fn run_refuses_a_new_design_and_its_flag_holds_for_no_later_edit() {
     study.interrupt_a_session();
     study.edit("seed = 2017", "seed = 1");
     let refusal = study.shell(Start::StudyOrFail(study.opening())).err();
-    assert!(refusal.unwrap()[0].next_step.contains("--new-design"));
+    assert!(
+        refusal.unwrap()[0]
+            .next_step
+            .to_string()
+            .contains("--new-design")
+    );
     let resuming = Opening {
         participant: shoal_session::ParticipantId::new("P001").ok(),
         ..study.opening()

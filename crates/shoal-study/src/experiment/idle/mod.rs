@@ -47,9 +47,10 @@ impl Experiment {
     /// The idle keys that `keep_old_stimuli` lets stand, since a running study's sessions have them.
     pub(crate) fn idle_warnings(&self) -> Vec<Problem> {
         let standing = self.idle_keys.iter().filter(|idle| self.lets_stand(idle));
-        let warning = |idle: &IdleKey| Problem {
-            next_step: "Remove it when you start a new design.".into(),
-            ..idle.problem.clone()
+        let warning = |idle: &IdleKey| {
+            idle.problem
+                .clone()
+                .instead("Remove it when you start a new design.")
         };
         standing.map(warning).collect()
     }
@@ -63,7 +64,7 @@ impl Experiment {
         let refusal = |idle: &IdleKey| {
             let mut problem = idle.problem.clone();
             if idle.is_on_record && has_results {
-                problem.next_step += " If sessions were collected with it, leave it as they have it instead: add keep_old_stimuli = true under [study].";
+                problem = problem.then("If sessions were collected with it, leave it as they have it instead: add keep_old_stimuli = true under [study].");
             }
             problem
         };

@@ -1,7 +1,7 @@
 //! Keys of the plain sections that the rest of the study leaves with no effect.
 
-use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::Word;
 use shoal_sim::Value;
@@ -16,7 +16,7 @@ struct Rule {
     key: &'static Key,
     is_idle: bool,
     reason: String,
-    next_step: &'static str,
+    next_step: Remedy,
 }
 
 pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey>, Problem> {
@@ -52,7 +52,7 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
 
 fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
     let mut rules = Vec::new();
-    let mut add = |section, key, is_idle, reason: &str, next_step| {
+    let mut add = |section, key, is_idle, reason: &str, next_step: Remedy| {
         rules.push(Rule {
             section,
             key,
@@ -74,14 +74,14 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
             .iter()
             .all(|table| table.get(keys::BLOCK_VIEW_SECONDS.name).is_some()),
         "every block has a wait of its own",
-        "Remove it here, or from a block.",
+        "Remove it here, or from a block.".into(),
     );
     add(
         "display",
         &keys::SETTLE_SECONDS,
         checks == 0 && panels.all(|panel| panel.stimulus.recording().is_some()),
         "the study shows only recordings",
-        "Remove it.",
+        "Remove it.".into(),
     );
     // The templates spell out the shape of a flat study, which is as good as its default.
     let shape = root.section("display")?.optional(SHAPE, Item::text)?;
@@ -90,28 +90,34 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
         &keys::SHAPE,
         root.section("between")?.get(SHAPE).is_some() && shape.is_some_and(|shape| shape != "disc"),
         "[between] gives each group its shape",
-        "Remove it here.",
+        "Remove it here.".into(),
     );
     add(
         "display",
         &keys::CAMERA,
         is_orbit && !study.has_depth(),
         "no panel has depth to orbit in, and it only follows",
-        "Write camera = \"follow\", or set `depth` above 0.",
+        Remedy::edit_as(
+            "Write camera = \"follow\", or set `depth` above 0.",
+            "Write a `camera` that follows, or set `depth` above 0.",
+        ),
     );
     add(
         "display",
         &keys::CAMERA,
         is_orbit && is_only_in_vr && study.has_depth(),
         "no camera orbits in VR, and it only follows",
-        "Write camera = \"follow\".",
+        Remedy::edit_as(
+            "Write camera = \"follow\".",
+            "Write a `camera` that follows.",
+        ),
     );
     add(
         "display",
         &keys::SCREEN_WIDTH_CM,
         is_only_in_vr,
         "everyone takes the trials in VR",
-        "Remove it and `viewing_distance_cm`.",
+        "Remove it and `viewing_distance_cm`.".into(),
     );
 
     let laid_out = blocks.iter().filter(|block| block.search.is_none());
@@ -122,14 +128,14 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
             .flat_map(|block| study.trials_of(block))
             .all(|trial| trial.panels.len() == 1),
         "a rating has one panel, and a search places its own at random",
-        "Remove it.",
+        "Remove it.".into(),
     );
     add(
         "schedule",
         &keys::ORDER,
         blocks.iter().all(|block| block.length == block.repeat),
         "each block has only one trial to a round",
-        "Remove it.",
+        "Remove it.".into(),
     );
     let trials = checks + blocks.iter().map(|block| block.length).sum::<usize>();
     add(
@@ -140,7 +146,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
             .rest_every
             .is_some_and(|every| every >= trials),
         &format!("a session has only {}", count(trials, "trial")),
-        "Lower it, or remove it.",
+        "Lower it, or remove it.".into(),
     );
 
     let exclusions = &study.exclusions;
@@ -149,7 +155,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
         &keys::MAX_FAILED_ATTENTION,
         checks == 0,
         "the study has no attention checks to fail",
-        "Set `attention_checks` under [schedule], or remove it.",
+        "Set `attention_checks` under [schedule], or remove it.".into(),
     );
     add(
         "exclude",
@@ -159,7 +165,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
             "nobody can fail more than the study's {}",
             count(checks, "attention check")
         ),
-        "Lower it. With 0, one failed check leaves a person out.",
+        "Lower it. With 0, one failed check leaves a person out.".into(),
     );
     let wait = blocks
         .iter()
@@ -172,7 +178,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
             .min_response_ms
             .is_some_and(|least| least <= 1000.0 * wait),
         &format!("it counts from the trial's onset, and no answer is taken in the first {wait} s"),
-        "Add the wait to it, or remove it.",
+        "Add the wait to it, or remove it.".into(),
     );
 
     let ids = Vec::from_iter(blocks.iter().map(|block| block.id.as_str()));
@@ -184,7 +190,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
         &keys::MARGIN,
         !has_detect && primary.is_none(),
         "only a primary block or a detect block is tested against it",
-        "Name the `primary` block, or remove it.",
+        "Name the `primary` block, or remove it.".into(),
     );
     add(
         "plan",
@@ -193,7 +199,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
             && study.groups.len() == 1
             && primary.is_some_and(|block| block.search.is_some()),
         "a search with no groups has no difference to test against it",
-        "Remove it.",
+        "Remove it.".into(),
     );
 
     add(
@@ -201,7 +207,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
         &keys::MIN_PANEL_SIZE,
         study.online.panel_width_cm.is_some(),
         "`panel_width_cm` gives every panel its size",
-        "Remove one of the two.",
+        "Remove one of the two.".into(),
     );
     for key in [&keys::TANK_WIDTH_M, &keys::TANK_DISTANCE_M] {
         add(
@@ -209,7 +215,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
             key,
             study.online.vr.is_none(),
             "it is a size in VR, which the study does not use",
-            "Add vr = \"offer\" or vr = \"require\", or remove it.",
+            "Add vr = \"offer\" or vr = \"require\", or remove it.".into(),
         );
     }
     Ok(rules)

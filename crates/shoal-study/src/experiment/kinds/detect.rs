@@ -1,6 +1,6 @@
 //! One level beside a recording; the participant says which is real.
 
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::Section;
 use shoal_session::Response;
 use shoal_sim::Value;
@@ -45,7 +45,10 @@ pub(in crate::experiment) fn real(
     let Some(recording) = recording else {
         return Err(item.problem(
             format!("the stimulus `{name}` is no recording"),
-            format!("Give [stimulus.{name}] a file, as in: tracks = \"tracks/school.csv\""),
+            Remedy::example(
+                format!("Give [stimulus.{name}] a file"),
+                "tracks = \"tracks/school.csv\"",
+            ),
         ));
     };
     if levels

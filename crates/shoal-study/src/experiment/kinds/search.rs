@@ -1,6 +1,6 @@
 //! Panels that differ in several settings at once, within ranges; the participant picks one.
 
-use shoal_base::Problem;
+use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::Range;
 use shoal_sim::{SettingKind, Value};
@@ -70,7 +70,7 @@ pub(in crate::experiment) fn read<'a>(
     if let Some(item) = block.get("vary") {
         return Err(item.problem(
             "a search has ranges, and no levels",
-            "Write it as in: search = { separation = [20, 100] }",
+            Remedy::syntax("Write it as in: search = { separation = [20, 100] }"),
         ));
     }
     let item = block.require(
@@ -135,7 +135,7 @@ pub(in crate::experiment) fn read<'a>(
 }
 
 fn range(key: &str, item: &Item<'_>) -> Result<Range, Problem> {
-    let example = "Give the lowest and the highest value, as in: speed = [1, 4]";
+    let example = || Remedy::example("Give the lowest and the highest value", "speed = [1, 4]");
     let not_numbers = || {
         item.problem(
             format!("a search varies numbers, and `{key}` is none"),
@@ -160,10 +160,10 @@ fn range(key: &str, item: &Item<'_>) -> Result<Range, Problem> {
             low,
             high,
         }),
-        [_, _] => Err(item.problem("the second value is not above the first", example)),
+        [_, _] => Err(item.problem("the second value is not above the first", example())),
         _ => Err(item.problem(
             format!("a range has two ends, and this has {}", ends.len()),
-            example,
+            example(),
         )),
     }
 }

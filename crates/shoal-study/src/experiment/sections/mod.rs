@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 pub use exclusions::Exclusions;
 use serde::Serialize;
-use shoal_base::{Problem, name};
+use shoal_base::{Problem, Remedy, name};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{Word, Words};
 use shoal_view::{Camera, Look};
@@ -77,7 +77,10 @@ pub(super) fn path(item: &Item<'_>) -> Result<PathBuf, Problem> {
     if text.contains(char::is_control) {
         return Err(item.problem(
             "a backslash in this path was read as a control character",
-            "Write it with forward slashes, as in \"D:/backup\".",
+            Remedy::edit_as(
+                "Write it with forward slashes, as in \"D:/backup\".",
+                "Write it with forward slashes.",
+            ),
         ));
     }
     Ok(if cfg!(windows) {

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use shoal_base::Problem;
+use shoal_base::problem::Part;
 use shoal_base::text::count;
+use shoal_base::{Cause, Place, Problem};
 use shoal_session::{BLANK, paragraphs};
 
 use crate::experiment::Experiment;
@@ -105,11 +106,11 @@ fn in_plain_text(text: &str) -> Vec<Blank> {
         .collect()
 }
 
-fn unfilled(place: String, blank: &Blank) -> Problem {
+fn unfilled(place: Place, blank: &Blank) -> Problem {
     let colon = if blank.wanted.is_empty() { "" } else { ": " };
     Problem::new(
         place,
-        format!("{BLANK}{colon}{}] is not filled in", blank.wanted),
+        Cause::Blank(format!("{BLANK}{colon}{}]", blank.wanted)),
         "Replace it. No real vote is taken until then.",
     )
 }
@@ -124,7 +125,7 @@ impl Experiment {
             }
             for blank in find(text) {
                 let line = text[..blank.range.start].matches('\n').count() + 1;
-                warnings.push(unfilled(format!("{}, line {line}", file.display()), &blank));
+                warnings.push(unfilled(Place::file(file).at(Part::Line(line)), &blank));
             }
         }
         warnings.extend(self.blanks_in_file());
@@ -154,9 +155,9 @@ impl Experiment {
         }
         let lines = blanks
             .iter()
-            .map(|blank| format!("\n    {}: {}", blank.place, blank.cause));
+            .map(|blank| format!("\n    {}", blank.headline()));
         Err(Problem::new(
-            self.name(),
+            self.place(),
             format!(
                 "participants would read {}, so no real vote is taken{}",
                 count(blanks.len(), "blank"),

@@ -1,0 +1,179 @@
+//! The text in a file that a user brings. Nothing else in Shoal guesses an encoding.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// More than this does not improve a guess.
+const SAMPLE_BYTES: usize = 1 << 16;
+
+/// The text of a whole file.
+pub fn decode(bytes: &[u8]) -> String {
+    Decoder::default().decode(bytes, true)
+}
+
+/// `text` in the encoding of the file that it replaces, or in UTF-8 where that one cannot hold it.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+    match Encoding::for_bom(original) {
+        Some((encoding, _)) if encoding == UTF_16LE => wide(u16::to_le_bytes),
+        Some((encoding, _)) if encoding == UTF_16BE => wide(u16::to_be_bytes),
+        Some(_) => marked.into(),
+        None => {
+            let mut decoder = Decoder::default();
+            decoder.decode(original, true);
+            let (bytes, ..) = decoder.legacy.unwrap_or(UTF_8).encode(text);
+            let reads_back = decode(&bytes) == text;
+            if reads_back {
+                bytes.into()
+            } else {
+                text.into()
+            }
+        }
+    }
+}
+
+/// Decodes one file a piece at a time, so that a table may be larger than memory.
+#[derive(Default)]
+pub struct Decoder {
+    has_started: bool,
+    utf16: Option<encoding_rs::Decoder>,
+    /// The encoding of the cells that are not UTF-8, once there has been one.
+    legacy: Option<&'static Encoding>,
+    /// The start of a cell that goes on in the next piece.
+    unfinished: Vec<u8>,
+}
+
+impl Decoder {
+    pub fn decode(&mut self, mut piece: &[u8], is_last: bool) -> String {
+        if !std::mem::replace(&mut self.has_started, true) {
+            let (encoding, mark) = Encoding::for_bom(piece).unwrap_or((unmarked(piece), 0));
+            self.utf16 = (encoding != UTF_8).then(|| encoding.new_decoder_without_bom_handling());
+            piece = &piece[mark..];
+        }
+        if let Some(decoder) = &mut self.utf16 {
+            // Two bytes become three at most, so the whole piece fits.
+            let mut text = String::with_capacity(2 * piece.len() + 16);
+            let _ = decoder.decode_to_string(piece, &mut text, is_last);
+            return text;
+        }
+        let mut bytes = std::mem::take(&mut self.unfinished);
+        bytes.extend_from_slice(piece);
+        if !is_last {
+            self.unfinished = bytes.split_off(safe_end(&bytes));
+        }
+        String::from_utf8(bytes).unwrap_or_else(|error| self.decode_cells(error.as_bytes()))
+    }
+
+    /// A cell at a time, so that a table that was pasted together from two encodings is still read.
+    fn decode_cells(&mut self, bytes: &[u8]) -> String {
+        let cells = || bytes.split_inclusive(ends_a_cell);
+        let legacy = *self.legacy.get_or_insert_with(|| {
+            let foreign = cells().filter(|cell| str::from_utf8(cell).is_err());
+            guess(&Vec::from_iter(
+                foreign.flatten().copied().take(SAMPLE_BYTES),
+            ))
+        });
+        let decode = |cell| {
+            str::from_utf8(cell)
+                .map_or_else(|_| legacy.decode_without_bom_handling(cell).0, Into::into)
+        };
+        cells().map(decode).collect()
+    }
+}
+
+/// None of these is part of a character in any encoding but UTF-16.
+fn ends_a_cell(byte: &u8) -> bool {
+    b",;\t\r\n".contains(byte)
+}
+
+/// After the last whole cell, or else before the last character of UTF-8.
+fn safe_end(bytes: &[u8]) -> usize {
+    let mut last_bytes = bytes.len().saturating_sub(4)..bytes.len();
+    (bytes.iter().rposition(ends_a_cell).map(|last| last + 1))
+        .or(last_bytes.rfind(|&index| !(0x80..0xc0).contains(&bytes[index])))
+        .unwrap_or(bytes.len())
+}
+
+/// UTF-16 with no byte-order mark, which `chardetng` does not look for, has a zero in every other byte.
+fn unmarked(bytes: &[u8]) -> &'static Encoding {
+    let by_start = |length: usize| {
+        let start = &bytes[..bytes.len().min(length)];
+        let is_mostly_zero = |offset| {
+            let every_other = start.iter().skip(offset).step_by(2);
+            every_other.filter(|&&byte| byte == 0).count() * 4 > start.len()
+        };
+        match (is_mostly_zero(0), is_mostly_zero(1)) {
+            (false, true) => Some(UTF_16LE),
+            (true, false) => Some(UTF_16BE),
+            (true, true) | (false, false) => None,
+        }
+    };
+    by_start(4).or(by_start(512)).unwrap_or(UTF_8)
+}
+
+/// A short table has too few letters to guess freely from: "naïve" passes for Baltic, and "µm" for
+/// Chinese. So it is Windows-1252 unless it has whole words in another script.
+fn guess(sample: &[u8]) -> &'static Encoding {
+    let is_foreign = |bytes: &[u8]| bytes.iter().all(|byte| !byte.is_ascii());
+    if !sample.windows(4).any(is_foreign) {
+        return WINDOWS_1252;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    // A Western European domain tells the detector what to expect.
+    detector.guess(Some(b"se"), Utf8Detection::Deny)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_western_tables_are_read_in_windows_1252_and_in_utf_16() {
+        for (bytes, text) in [
+            (
+                &b"\xc5sa;l\xe5ngsam\n\xc5\xc4\xd6\xc5;h\xf6g"[..],
+                "Åsa;långsam\nÅÄÖÅ;hög",
+            ),
+            (b"Gr\xf6\xdfe;m\xe4\xdfig", "Größe;mäßig"),
+            (
+                b"na\xefve,\xab\xa0c\x9cur\xa0\xbb",
+                "naïve,«\u{a0}cœur\u{a0}»",
+            ),
+            (b"x (\xb5m),\xa35", "x (µm),£5"),
+        ] {
+            assert_eq!(decode(&bytes.repeat(20)), text.repeat(20));
+            assert_eq!(decode(bytes), text);
+            for mark in ["\u{feff}", ""] {
+                for order in [u16::to_le_bytes, u16::to_be_bytes] {
+                    let wide =
+                        Vec::from_iter(format!("{mark}{text}").encode_utf16().flat_map(order));
+                    assert_eq!(decode(&wide), text);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn another_script_is_recognised_and_written_back() {
+        // The bytes are those that iconv gives for Windows-1251.
+        let bytes = b"\xc8\xe2\xe0\xed;\xe1\xfb\xf1\xf2\xf0\xee\n\xcc\xe0\xf0\xe8\xff;\xec\xe5\xe4\xeb\xe5\xed\xed\xee\n";
+        let text = "Иван;быстро\nМария;медленно\n";
+        assert_eq!(decode(bytes), text);
+        assert_eq!(encode_like(bytes, text), bytes);
+        assert_eq!(encode_like(bytes, "魚"), "魚".as_bytes());
+    }
+
+    #[test]
+    fn a_table_in_two_encodings_is_read_wherever_its_pieces_end() {
+        let bytes = ["Åsa,魚魚魚\n".as_bytes(), b"\xc5sa,", "hög".as_bytes()].concat();
+        for length in 4..bytes.len() {
+            let mut decoder = Decoder::default();
+            let text: String = (bytes.chunks(length))
+                .map(|piece| decoder.decode(piece, false))
+                .collect();
+            assert_eq!(text + &decoder.decode(&[], true), "Åsa,魚魚魚\nÅsa,hög");
+        }
+    }
+}
