@@ -7,7 +7,7 @@ use std::time::Duration;
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::State as Shared;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response as Reply};
 use flate2::Compression;
 use serde::de::DeserializeOwned;
@@ -22,7 +22,7 @@ use shoal_web::protocol::{
 };
 use tokio::time::Instant;
 
-use crate::assets::Asset;
+use crate::assets::Content;
 use crate::bursts;
 use crate::limits::{BUSY, read_body};
 use crate::site::Site;
@@ -82,12 +82,7 @@ pub(crate) async fn handle(
     lane.run(move || match answer(&site, &key, request, origin) {
         Ok(response) => {
             let json = serde_json::to_vec(&response).unwrap_or_default();
-            let mut reply =
-                Asset::new("application/json", json, Compression::fast()).respond(&headers);
-            reply
-                .headers_mut()
-                .insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-            reply
+            Content::new("application/json", json, Compression::fast()).respond(&headers)
         }
         Err(refusal) => refuse(&site, refusal),
     })

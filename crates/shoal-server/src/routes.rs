@@ -27,7 +27,7 @@ pub(crate) fn router(site: Arc<Site>) -> Router {
 }
 
 async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
-    let found = site.assets.files.get(uri.path().trim_start_matches('/'));
+    let found = site.assets.get(uri.path().trim_start_matches('/'));
     found.map_or(
         (StatusCode::NOT_FOUND, "There is nothing at this address.").into_response(),
         |asset| asset.respond(&headers),

@@ -1,12 +1,13 @@
 //! What every request shares.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use shoal_base::Problem;
 use shoal_store::online::Collector;
 use shoal_web::protocol::{Invitation, Setup};
 
-use crate::assets::Assets;
+use crate::assets::{Asset, assets};
 use crate::bursts::Bursts;
 use crate::invitation;
 use crate::limits::Limits;
@@ -14,7 +15,7 @@ use crate::log::{Log, Message};
 
 pub(crate) struct Site {
     pub(crate) collector: Collector,
-    pub(crate) assets: Assets,
+    pub(crate) assets: HashMap<&'static str, Asset>,
     pub(crate) invitation: Invitation,
     pub(crate) setup: Setup,
     pub(crate) secret: String,
@@ -31,7 +32,7 @@ impl Site {
             || experiment.online.vr.is_some()
             || collector.may_resume_another_design();
         Ok(Arc::new(Self {
-            assets: Assets::new(experiment, mode, needs_depth),
+            assets: assets(experiment, mode, needs_depth),
             invitation: invitation::invitation(experiment, mode)?,
             setup: invitation::setup(experiment, mode),
             secret: collector.experimenter_secret()?,

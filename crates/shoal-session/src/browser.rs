@@ -6,6 +6,7 @@ macro_rules! named {
     ($($(#[$doc:meta])* $type:ident { $($variant:ident $name:literal),* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         pub enum $type {
             $(#[serde(rename = $name)] $variant),*
         }
@@ -30,6 +31,7 @@ named! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Browser {
     pub family: Family,
     pub device: Device,

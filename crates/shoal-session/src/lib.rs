@@ -3,6 +3,9 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
+// The code that ts-rs derives names paths. The build for the wasm has none of it, and is still checked.
+#![cfg_attr(feature = "typescript", allow(clippy::disallowed_types))]
+
 mod browser;
 mod checkpoint;
 pub mod columns;

@@ -7,6 +7,7 @@ pub const BLANK: &str = "[FILL IN";
 
 /// A heading, paragraph or list item.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Paragraph {
     /// How it is set.
     pub style: ParagraphStyle,
@@ -16,6 +17,7 @@ pub struct Paragraph {
 
 /// How a paragraph is set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum ParagraphStyle {
     /// A first-level heading.
     Title,
@@ -30,6 +32,7 @@ pub enum ParagraphStyle {
 
 /// A run of text.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Span {
     /// The text itself.
     pub text: String,

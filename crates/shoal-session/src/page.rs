@@ -8,6 +8,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Page {
     /// It scrolls when it is long.
     pub body: Vec<Element>,
@@ -19,6 +20,7 @@ pub struct Page {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Element {
     Title(String),
     Text(String),
@@ -71,6 +73,7 @@ pub enum Element {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Button {
     pub label: String,
     pub event: Event,

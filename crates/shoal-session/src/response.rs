@@ -7,6 +7,7 @@ use crate::{Vote, Word, Words};
 /// How a trial is answered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Response {
     /// By selecting one of the panels.
     Panel,
@@ -17,6 +18,7 @@ pub enum Response {
 /// What a participant has selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Answer {
     /// A panel, from 0.
     Panel(usize),

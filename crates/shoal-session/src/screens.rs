@@ -77,6 +77,7 @@ pub enum Cover {
 
 /// Input from the participant or the window.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Event {
     /// The screen's main button.
     Continue,
@@ -92,7 +93,8 @@ pub enum Event {
     Back,
     /// Selects a panel, an option or a point of a scale, from 0.
     Select(usize),
-    /// Makes the selection a vote.
+    /// Makes the selection a vote. A script never sends it, since only the wasm knows what was seen.
+    #[cfg_attr(feature = "typescript", ts(skip))]
     Confirm(Seen),
     /// Opens the question whether to leave.
     AskToLeave,

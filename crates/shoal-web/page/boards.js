@@ -4,14 +4,16 @@ import { paint } from "./canvas.js";
 import { make } from "./dom.js";
 import { BOARD, compile } from "./shaders.js";
 
-/** @import { Board, Colour, Size, Words } from "./types.js" */
+/** @import { Size } from "./canvas.js" */
+/** @import { Board, Face } from "./types.js" */
+/** @typedef {Extract<Face, { Words: unknown }>["Words"]} Words */
 
 /** In a board's pixels, before any shrinking to fit. */
 const TEXT_SIZE = 50;
 const HEADING_SIZE = 66;
 const LINE = 1.3;
 
-/** @param {Colour} colour */
+/** @param {Words["ink"]} colour */
 const css = ([red, green, blue, alpha]) => `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
 
 /**

@@ -1,6 +1,7 @@
 // What the page knows of the browser that it runs in.
 
-/** @import { Browser, Frame, Size } from "./types.js" */
+/** @import { Size } from "./canvas.js" */
+/** @import { Browser, Frame } from "./types.js" */
 
 /** @returns {Browser} */
 export function describeBrowser() {
@@ -17,6 +18,7 @@ export function describeBrowser() {
   return {
     family: families.find(([, pattern]) => pattern.test(agent))?.[0] ?? "other",
     device: isHandheld ? handheld : "computer",
+    pixels_per_cm: null,
   };
 }
 

@@ -1,6 +1,6 @@
 // Fills the shapes that src/panels.rs lists.
 
-/** @import { Size } from "./types.js" */
+/** @typedef {[width: number, height: number]} Size */
 
 const DISC = 3;
 const PANEL = 4;

@@ -46,3 +46,12 @@ export function option(type, index, text, select) {
   const number = make("span", { class: "number" }, String(index + 1));
   return { input, label: make("label", { class: "option" }, input, number, " ", make("span", { dir: "auto" }, text)) };
 }
+
+/**
+ * Ends a chain of tests on one of the wasm's enums, so that tsc fails when a variant is left out.
+ * @param {never} variant
+ * @returns {never}
+ */
+export function unhandled(variant) {
+  throw new Error(`the page cannot draw ${JSON.stringify(variant)}`);
+}

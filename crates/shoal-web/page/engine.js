@@ -1,6 +1,19 @@
 // The wasm, which holds every rule of the session.
 
-/** @import { Exports, Input, View } from "./types.js" */
+/** @import { Input, View } from "./types.js" */
+/** @typedef {(input: Input) => void} Send */
+
+/**
+ * @typedef {object} Exports The functions of src/exports.rs.
+ * @property {WebAssembly.Memory} memory
+ * @property {(length: number) => number} text
+ * @property {() => number} update
+ * @property {(number: number, status: number) => number} take_reel
+ * @property {() => number} draw
+ * @property {() => number} draw_scenes
+ * @property {() => number} draw_meshes
+ * @property {() => number} shapes
+ */
 
 export class Engine {
   #wasm;

@@ -8,7 +8,8 @@ import { Keeper } from "./storage.js";
 import { TextPage } from "./text-page.js";
 import { TrialScreen } from "./trial.js";
 
-/** @import { Frame, Send, View } from "./types.js" */
+/** @import { Send } from "./engine.js" */
+/** @import { Frame, View } from "./types.js" */
 
 /** Of each frame, while the next trial's schools settle. A headset's frames are shorter, and must not be late. */
 const SETTLING_MS = { screen: 8, headset: 3 };
@@ -38,10 +39,7 @@ function readRecruiterId(name) {
 async function run() {
   const recruiterId = idParameter ? readRecruiterId(idParameter) : null;
   const keeper = new Keeper(scope ?? "", recruiterId ?? "");
-  const [bytes, extra] = await Promise.all([
-    download(depth === undefined ? "shoal.wasm" : "shoal-3d.wasm"),
-    depth === undefined ? null : import("./depth.js"),
-  ]);
+  const [bytes, extra] = await Promise.all([download("shoal.wasm"), depth === undefined ? null : import("./depth.js")]);
   const engine = await Engine.load(bytes);
   const watcher = new Watcher();
   const start = {
@@ -122,11 +120,11 @@ async function run() {
   /** @param {number} time */
   const advance = (time) => {
     /** @type {Frame["area"]} */
-    const area = view.trial && [view.trial.number, trial.measure(view.trial.prompt, view.trial.scale)];
+    const area = view.trial && [view.trial.number, trial.measure(view.trial.prompt, view.trial.response)];
     send({
       Frame: { ...watcher.frame(time, area), can_draw_depth: depthCanvas?.canDraw ?? false, ...headset?.state() },
     });
-    if (view.probes.length > 0) send({ Areas: view.probes.map(([prompt, scale]) => trial.measure(prompt, scale)) });
+    if (view.probes.length > 0) send({ Areas: view.probes.map((probe) => trial.measure(...probe)) });
     draw();
     const until = performance.now() + (headset?.isOn ? SETTLING_MS.headset : SETTLING_MS.screen);
     while (view.is_settling && performance.now() < until) send("Settle");

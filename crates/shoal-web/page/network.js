@@ -1,8 +1,8 @@
 // Carries out what the wasm asks of the server, one request at a time.
 
-/** @import { Engine } from "./engine.js" */
+/** @import { Engine, Send } from "./engine.js" */
 /** @import { Keeper } from "./storage.js" */
-/** @import { Send, View } from "./types.js" */
+/** @import { View } from "./types.js" */
 
 /** For the reply to begin. A large one may then take its time. */
 const TIMEOUT_MS = 15_000;

@@ -2,7 +2,13 @@
 
 import { SCENE, compile } from "./shaders.js";
 
-/** @import { Scene } from "./types.js" */
+/**
+ * @typedef {object} Scene One 3D panel, as read from the numbers of `draw_scenes`.
+ * @property {Float32Array} frame
+ * @property {Float32Array} placement
+ * @property {Record<"projection" | "eye" | "above" | "below" | "sand", Float32Array>} uniforms
+ * @property {Float32Array[]} instances
+ */
 
 /** A vertex and an instance are five vectors each. */
 const VECTORS = 5;

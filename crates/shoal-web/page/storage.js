@@ -3,7 +3,8 @@
 // The browser keeps a key from consent until the last screen, and the tab keeps it a little longer.
 // Neither is used until someone has claimed it, which holds for one loading of the page.
 
-/** @import { Arrival, KeyOrder, Progress } from "./types.js" */
+/** @import { Arrival, KeyOrder } from "./types.js" */
+/** @typedef {[answered: number, total: number]} Progress */
 
 /**
  * @typedef {object} Session

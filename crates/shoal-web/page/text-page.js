@@ -1,8 +1,9 @@
 // Draws any `Page` as HTML.
 
-import { make, option, setEnabled, setText } from "./dom.js";
+import { make, option, setEnabled, setText, unhandled } from "./dom.js";
 
-/** @import { Page, PageElement, Paragraph, Send } from "./types.js" */
+/** @import { Send } from "./engine.js" */
+/** @import { Element as PageElement, Page, Paragraph } from "./types.js" */
 
 /**
  * @typedef {object} Part An element of the page, as drawn.
@@ -216,7 +217,8 @@ export class TextPage {
       );
     }
     // The style sheet has its own gaps.
-    return { nodes: [] };
+    if ("Gap" in element) return { nodes: [] };
+    return unhandled(element);
   }
 
   /** @param {Page} page */

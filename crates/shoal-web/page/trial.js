@@ -1,9 +1,19 @@
 // A trial's screen: the prompt, the panels, and the wait or the answer.
 
 import { paint } from "./canvas.js";
-import { make, option, setEnabled, setText } from "./dom.js";
+import { make, option, setEnabled, setText, unhandled } from "./dom.js";
 
-/** @import { Box, Send, Size, Trial } from "./types.js" */
+/** @import { Size } from "./canvas.js" */
+/** @import { Send } from "./engine.js" */
+/** @import { Answer, Response, TrialView } from "./types.js" */
+/** @typedef {[x: number, y: number, width: number, height: number]} Box */
+
+/**
+ * @typedef {object} Controls What takes the answer to a trial.
+ * @property {HTMLElement[]} below These stand under the panels.
+ * @property {boolean} arePanelsOptions
+ * @property {(selected: Answer | null, isOpen: boolean) => void} update
+ */
 
 /**
  * @param {HTMLElement} element
@@ -11,6 +21,15 @@ import { make, option, setEnabled, setText } from "./dom.js";
  */
 function place(element, [x, y, width, height]) {
   Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+}
+
+/**
+ * @param {HTMLInputElement[]} inputs
+ * @param {number | null} selected
+ * @param {boolean} isOpen
+ */
+function updateOptions(inputs, selected, isOpen) {
+  inputs.forEach((input, index) => Object.assign(input, { checked: index === selected, disabled: !isOpen }));
 }
 
 export class TrialScreen {
@@ -22,17 +41,17 @@ export class TrialScreen {
   #panels = make("div", { role: "radiogroup", "aria-labelledby": "trial-prompt" });
   // Positions mean the same in every language.
   #area = make("div", { class: "area", dir: "ltr" }, this.#canvas, this.#panels);
-  #scale = make("div", { class: "scale", dir: "ltr", role: "radiogroup", "aria-labelledby": "trial-prompt" });
+  #below = make("div", { class: "scale", dir: "ltr", role: "radiogroup", "aria-labelledby": "trial-prompt" });
   #hint = make("p", { dir: "auto" });
   #waitBar = make("progress", { "aria-hidden": "true" });
   #confirm = make("button", { class: "main" });
   #footer = make("div", { class: "answer" }, this.#hint, this.#waitBar, this.#confirm);
-  /** @type {HTMLInputElement[]} */
-  #points = [];
+  /** @type {Controls | undefined} */
+  #controls;
   /** @type {HTMLInputElement[]} */
   #panelInputs = [];
-  /** What the scale and the panels were last built from. */
-  #built = { scale: "", panels: "" };
+  /** What the controls and the panels were last built from. */
+  #built = { controls: "", panels: "" };
 
   /**
    * @param {Send} send
@@ -47,7 +66,7 @@ export class TrialScreen {
       make("div", { class: "count" }, this.#progress, this.#progressBar),
       this.#prompt,
     );
-    this.element = make("section", { class: "trial unseen" }, top, this.#area, this.#scale, this.#footer);
+    this.element = make("section", { class: "trial unseen" }, top, this.#area, this.#below, this.#footer);
     this.#confirm.addEventListener("click", () => send("Confirm"));
   }
 
@@ -55,33 +74,51 @@ export class TrialScreen {
   select = (index) => this.#send({ Event: { Select: index } });
 
   /**
-   * @param {string} prompt
-   * @param {string[]} scale
+   * @param {Response} response
+   * @returns {Controls}
    */
-  #ask(prompt, scale) {
-    setText(this.#prompt, prompt);
-    if (this.#built.scale === JSON.stringify(scale)) return;
-    this.#built.scale = JSON.stringify(scale);
-    const points = scale.map((text, index) => option("radio", index, text, this.select));
-    this.#points = points.map(({ input }) => input);
-    this.#scale.replaceChildren(...points.map(({ label }) => label));
-    this.#scale.hidden = scale.length === 0;
+  #controlsFor(response) {
+    if (response === "panel") {
+      return {
+        below: [],
+        arePanelsOptions: true,
+        update: (selected, isOpen) =>
+          updateOptions(this.#panelInputs, selected && "panel" in selected ? selected.panel : null, isOpen),
+      };
+    }
+    if ("scale" in response) {
+      const points = response.scale.map((text, index) => option("radio", index, text, this.select));
+      const inputs = points.map(({ input }) => input);
+      return {
+        below: points.map(({ label }) => label),
+        arePanelsOptions: false,
+        update: (selected, isOpen) =>
+          updateOptions(inputs, selected && "point" in selected ? selected.point : null, isOpen),
+      };
+    }
+    return unhandled(response);
   }
 
   /**
-   * The room that this prompt and scale leave the panels. The screen is laid out even while it is unseen.
+   * The room that this prompt and response leave the panels. The screen is laid out even while it is unseen.
    * @param {string} prompt
-   * @param {string[]} scale
+   * @param {Response} response
    * @returns {Size}
    */
-  measure(prompt, scale) {
-    this.#ask(prompt, scale);
+  measure(prompt, response) {
+    setText(this.#prompt, prompt);
+    if (this.#built.controls !== JSON.stringify(response)) {
+      this.#built.controls = JSON.stringify(response);
+      this.#controls = this.#controlsFor(response);
+      this.#below.replaceChildren(...this.#controls.below);
+      this.#below.hidden = this.#controls.below.length === 0;
+    }
     return [this.#area.clientWidth, this.#area.clientHeight];
   }
 
-  /** @param {Trial} trial */
-  #layOutPanels({ panels, scale, ended }) {
-    const source = JSON.stringify([panels, scale.length, ended]);
+  /** @param {TrialView} trial */
+  #layOutPanels({ panels, response, ended }) {
+    const source = JSON.stringify([panels, response, ended]);
     if (this.#built.panels === source) return;
     this.#built.panels = source;
     this.#panelInputs = [];
@@ -89,7 +126,7 @@ export class TrialScreen {
       const edge = make("span", { class: "frame", dir: "auto" }, ended ?? "");
       place(edge, [0, 0, frame[2], frame[3]]);
       const { input, label } = option("radio", index, "", this.select);
-      const whole = scale.length === 0 ? label : make("div", {});
+      const whole = this.#controls?.arePanelsOptions ? label : make("div", {});
       this.#panelInputs.push(input);
       whole.className = "panel";
       whole.append(edge);
@@ -104,17 +141,14 @@ export class TrialScreen {
   }
 
   /**
-   * @param {Trial} trial
+   * @param {TrialView} trial
    * @param {Float32Array} shapes
    */
   show(trial, shapes) {
     const isOpen = trial.watched_share === null;
-    paint(this.#canvas, this.measure(trial.prompt, trial.scale), shapes, devicePixelRatio);
+    paint(this.#canvas, this.measure(trial.prompt, trial.response), shapes, devicePixelRatio);
     this.#layOutPanels(trial);
-    (trial.scale.length === 0 ? this.#panelInputs : this.#points).forEach((input, index) => {
-      input.checked = index === trial.selected;
-      input.disabled = !isOpen;
-    });
+    this.#controls?.update(trial.selected, isOpen);
     setText(this.#progress, trial.progress);
     this.#progressBar.hidden = trial.progress_share === null;
     this.#progressBar.value = trial.progress_share ?? 0;

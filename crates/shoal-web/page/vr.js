@@ -4,12 +4,13 @@ import { BoardPainter } from "./boards.js";
 import { make } from "./dom.js";
 import { ScenePainter, readScenes } from "./scenes.js";
 
-/** @import { Engine } from "./engine.js" */
-/** @import { Ray, Send, View, Vr } from "./types.js" */
+/** @import { Engine, Send } from "./engine.js" */
+/** @import { View, VrView } from "./types.js" */
+/** @typedef {[x: number, y: number, z: number]} Vector */
 
 /**
  * @param {XRPose} pose
- * @returns {Ray}
+ * @returns {[origin: Vector, direction: Vector]}
  */
 function ray({ transform: { matrix } }) {
   return [
@@ -140,7 +141,7 @@ export class Headset {
    * @param {XRWebGLLayer} layer
    * @param {{ scenes: ScenePainter, boards: BoardPainter }} painters
    * @param {XRViewerPose} viewer
-   * @param {Vr} vr
+   * @param {VrView} vr
    */
   #paint(gl, layer, painters, viewer, { boards, canvas, background: [red, green, blue] }) {
     painters.boards.prepare(boards, canvas, this.#engine.numbers("draw"));

@@ -5,7 +5,6 @@ use serde::Serialize;
 use shoal_session::{Record, ReelLabel, Screen, Session};
 use shoal_view::Reel;
 
-use crate::json;
 use crate::protocol::{
     Action, Display, NOT_IN_SCHEDULE, OUT_OF_STEP, ReelRequest, Request, Response, ShownId, Stage,
     State,
@@ -30,6 +29,7 @@ pub struct Client {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Outgoing {
     pub body: String,
     pub delay_ms: u32,
@@ -41,6 +41,7 @@ pub struct Outgoing {
 
 /// A request for a reel.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ReelOrder {
     pub number: usize,
     pub body: String,
@@ -142,7 +143,9 @@ impl Client {
     /// Takes the reply to [`Self::request`]. With no reply, the status is 0. Whatever else cannot
     /// be understood, such as a hotel's login page, is a failure too.
     pub fn receive(&mut self, status: u16, body: &str) -> Outcome {
-        let response = (status == 200).then(|| json::read(body)).flatten();
+        let response = (status == 200)
+            .then(|| serde_json::from_str(body).ok())
+            .flatten();
         if response.is_none() && ![OUT_OF_STEP, NOT_IN_SCHEDULE].contains(&status) {
             self.failures = self.failures.saturating_add(1);
             return Outcome::Failed;

@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use crate::{Visit, json};
+use crate::Visit;
 
 thread_local! {
     static VISIT: RefCell<Option<Visit>> = const { RefCell::new(None) };
@@ -25,7 +25,7 @@ extern "C" fn text(length: usize) -> *mut u8 {
 /// Takes an `Input` from the buffer, and leaves a `View`. Returns its length, or 0 for a wrong input.
 #[unsafe(no_mangle)]
 extern "C" fn update() -> usize {
-    let input = TEXT.with_borrow(|text| json::read(str::from_utf8(text).ok()?));
+    let input = TEXT.with_borrow(|text| serde_json::from_slice(text).ok());
     let view = VISIT.with_borrow_mut(|visit| {
         match visit {
             Some(visit) => visit.handle(input?),

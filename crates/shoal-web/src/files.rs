@@ -1,4 +1,4 @@
-//! The page's files, for the server to hand out. `.ci/build-wasm` makes both wasm files.
+//! The page's files, for the server to hand out. `.ci/build-wasm` makes the wasm.
 
 use shoal_view::{Colour, palette};
 
@@ -19,26 +19,11 @@ pub const SCRIPTS: &[(&str, &str)] = embedded!(
     "trial.js"
 );
 /// Gzipped.
-pub const WASM: (&str, &[u8]) = ("shoal.wasm", include_bytes!("../page/shoal.wasm.gz"));
+pub const WASM: &[u8] = include_bytes!("../page/shoal.wasm.gz");
 
-/// Only a study in 3D or VR downloads these. Its wasm takes the place of the other.
+/// Only a study in 3D or VR downloads these.
 pub const DEPTH_SCRIPTS: &[(&str, &str)] =
     embedded!("boards.js", "depth.js", "scenes.js", "shaders.js", "vr.js");
-pub const DEPTH_WASM: (&str, &[u8]) = ("shoal-3d.wasm", include_bytes!("../page/shoal-3d.wasm.gz"));
-
-/// Blanks each line that is only a comment. The types in them are a third of the scripts' size.
-pub fn without_comments(script: &str) -> String {
-    let is_comment = |line: &str| {
-        line.starts_with("//")
-            || (line.starts_with("/**") || line.starts_with('*'))
-                && line.find("*/").is_none_or(|end| end + 2 == line.len())
-    };
-    let lines = script
-        .lines()
-        .map(str::trim)
-        .map(|line| if is_comment(line) { "" } else { line });
-    lines.collect::<Vec<_>>().join("\n")
-}
 
 /// With the window's colours.
 pub fn style() -> String {

@@ -2,18 +2,22 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
+// The code that ts-rs derives names paths.
+#![cfg_attr(test, allow(clippy::disallowed_types))]
+
 mod client;
 #[cfg(target_arch = "wasm32")]
 mod exports;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod files;
-mod json;
 mod owner;
 mod pages;
 mod panels;
 pub mod protocol;
 mod refresh;
 mod room;
+#[cfg(test)]
+mod typescript;
 mod view;
 mod visit;
 

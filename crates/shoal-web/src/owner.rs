@@ -13,6 +13,7 @@ const UNATTENDED_SECONDS: f64 = 5.0 * 60.0;
 
 /// What the browser remembers of a session that could be this person's.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Earlier {
     /// In words. Empty where that is not known.
     pub(crate) began: String,
@@ -23,6 +24,7 @@ pub(crate) struct Earlier {
 
 /// How the person came to this loading of the page.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Arrival {
     /// With any, the page's key is a new one.
     pub(crate) earlier: Vec<Earlier>,

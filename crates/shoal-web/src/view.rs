@@ -1,4 +1,4 @@
-//! All that the script shows and does, as data. `page/types.d.ts` has the same types.
+//! All that the script shows and does, as data.
 
 use serde::Serialize;
 use shoal_session::{Answer, Page, Response, Role, Session, Word};
@@ -7,6 +7,7 @@ use shoal_view::{PanelLayout, Rect};
 use crate::client::{Outgoing, ReelOrder};
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct View {
     /// Changes when the screen does, and not as it is filled in.
     pub(crate) screen: String,
@@ -35,6 +36,7 @@ pub struct View {
 
 /// What the script is to do about keys. It does so once, when the order changes.
 #[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum KeyOrder {
     /// Load the page anew, with the key of this earlier session.
     Claim(usize),
@@ -48,6 +50,7 @@ pub(crate) enum KeyOrder {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct TrialView {
     /// How many came before it.
     number: usize,
@@ -110,6 +113,7 @@ impl TrialView {
 
 /// What the script draws in a headset, besides the scenes.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct VrView {
     pub(crate) boards: Vec<Board>,
     pub(crate) canvas: [f32; 2],
@@ -119,6 +123,7 @@ pub(crate) struct VrView {
 
 /// A flat picture.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Board {
     /// Of a square of side 1 in x and y.
     pub(crate) placement: [f32; 16],
@@ -126,6 +131,7 @@ pub(crate) struct Board {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Face {
     /// Each text has whether it is a heading.
     Words {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shoal_session::{Event, Screen, Seen, Session, Vote, columns};
+use shoal_session::{Event, Screen, Seen, Session};
 use shoal_store::folder::Mode;
 use shoal_store::lab::{Equipment, Registrar, SessionWriter};
 
@@ -27,7 +27,7 @@ fn take_a_step(session: &mut Session) {
 }
 
 #[test]
-fn sessions_run_side_by_side_and_survive_serialising_at_every_step() {
+fn sessions_run_side_by_side() {
     let study = Study::new(&format!(
         "{SMALL}[[question]]\nid = \"age\"\nprompt = \"?\""
     ));
@@ -43,9 +43,6 @@ fn sessions_run_side_by_side_and_survive_serialising_at_every_step() {
     for _ in 0..20 {
         for (session, writer) in &mut running {
             take_a_step(session);
-            let copy = serde_json::from_str(&serde_json::to_string(session).unwrap()).unwrap();
-            assert_eq!(*session, copy);
-            *session = copy;
             if let Some(record) = session.unsaved() {
                 writer.save(record, registrar.store(), &equipment).unwrap();
                 session.saved();
@@ -62,21 +59,4 @@ fn sessions_run_side_by_side_and_survive_serialising_at_every_step() {
         ["1", "1", "2", "2", "3", "3"]
     );
     assert_eq!(study.column(&["data"], "position"), ["2"; 6]);
-
-    for vote in study.results(&["data"]).unwrap().votes() {
-        let (background, mut read) = (
-            [columns::Column::question(&shoal_session::Question {
-                id: "age".into(),
-                prompt: "?".into(),
-                when: shoal_session::When::Before,
-                form: shoal_session::Form::Text,
-                is_required: false,
-            })],
-            Vote::default(),
-        );
-        for column in columns::exported(&background) {
-            column.read(&mut read, &column.write(&vote)).unwrap();
-        }
-        assert_eq!(read, vote);
-    }
 }

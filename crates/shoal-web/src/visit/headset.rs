@@ -15,6 +15,7 @@ use crate::view::VrView;
 pub(super) const CANVAS: [f32; 2] = [1600.0, 1000.0];
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum VrInput {
     /// A session has begun, or the person has reset their view.
     Recentred,

@@ -23,6 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const SETTLING_TICKS: u64 = 4;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Input {
     /// The first, and only then.
     Start {
@@ -51,6 +52,7 @@ pub enum Input {
 
 /// What the script sees as a frame begins.
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Frame {
     elapsed_ms: f64,
     /// The date and time.
