@@ -45,3 +45,34 @@ pub(crate) fn cost_of_a_tick(stimulus: &StimulusSpec) -> f64 {
         false => 8.0 + animals * (1.5 + animals / 500.0),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_model_takes_the_whole_of_its_ranges_for_any_recording() {
+        for size in [None, Some(0.0), Some(1.0), Some(1e9)] {
+            let real = Measures {
+                speed: size,
+                speed_cv: size,
+                nearest_neighbour: size,
+                ..Measures::default()
+            };
+            for model in StimulusSpec::models() {
+                let knobs = of(&model, real);
+                assert!(
+                    knobs.iter().all(|knob| (0.0..=1.0).contains(&start(knob))),
+                    "{knobs:?}"
+                );
+                let [low, high] =
+                    [0.0, 1.0].map(|place| turned(&model, &knobs, &vec![place; knobs.len()]));
+                assert!(
+                    knobs
+                        .iter()
+                        .all(|knob| low.get(knob.key) != high.get(knob.key))
+                );
+            }
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! 3D from the command line: models, recordings and designs.
 
-use crate::support::{Lab, rows};
+use crate::support::{Lab, SMALL_BLOCK, rows};
 
 /// Three fish climb a helix of radius 4 bodies, at 3 bodies a second round it and 1 upwards.
 fn helix(lab: &Lab) {
@@ -132,39 +132,6 @@ fn depth_can_be_a_named_stimulus_a_group_or_a_search_and_checks_follow_it() {
 }
 
 #[test]
-fn vr_is_checked_before_anyone_comes() {
-    let lab = Lab::new();
-    let trial = "[[trial]]\nprompt = \"?\"\nvary = { separation = [20, 30, 40, 50, 60] }";
-    for (online, command, complaint) in [
-        (
-            "vr = \"require\"",
-            "run",
-            "requires VR, which only the web page has",
-        ),
-        ("vr = true", "check", "offer"),
-        ("tank_width_m = 1", "check", "which the study does not use"),
-        (
-            "vr = \"offer\"\ntank_width_m = 3",
-            "check",
-            "5 tanks of 3 m do not fit round someone at 1.5 m",
-        ),
-    ] {
-        lab.study(&format!("[online]\n{online}\n{trial}"));
-        let refusal = lab.fails(1, &[command]);
-        assert!(
-            refusal.contains(complaint) && !lab.has("results"),
-            "{refusal}"
-        );
-    }
-    lab.study(&format!("[online]\nvr = \"offer\"\n{trial}"));
-    assert!(
-        lab.run(&["check"])
-            .stderr
-            .contains("a headset shows only flat pictures")
-    );
-}
-
-#[test]
 fn a_table_with_votes_from_vr_says_that_it_pools_them() {
     let lab = Lab::new();
     let mut table = String::from("participant,factor,options,choice,medium\n");
@@ -182,5 +149,16 @@ fn a_table_with_votes_from_vr_says_that_it_pools_them() {
     assert!(
         lab.ok(&["report", "votes.csv"])
             .contains("Votes from VR and from screens are pooled")
+    );
+}
+
+#[test]
+fn the_window_refuses_a_study_that_requires_vr() {
+    let lab = Lab::new();
+    lab.study(&format!("[online]\nvr = \"require\"\n{SMALL_BLOCK}"));
+    let refusal = lab.fails(1, &["run"]);
+    assert!(
+        refusal.contains("requires VR, which only the web page has") && !lab.has("results"),
+        "{refusal}"
     );
 }

@@ -39,37 +39,6 @@ fn serve_refuses_a_template_until_its_blanks_are_filled_in_but_takes_try_outs() 
 }
 
 #[test]
-fn a_blank_stops_the_server_wherever_a_participant_would_read_it_and_nowhere_else() {
-    let lab = Lab::new();
-    for (section, is_read) in [
-        ("title = \"[FILL IN]\"", true),
-        ("[words]\nyour_id_note = \"Write to [FILL IN]\"", true),
-        (
-            "[online.words]\nyour_id_note = \"Write to [FILL IN]\"",
-            true,
-        ),
-        (
-            "[[question]]\nid = \"q\"\nprompt = \"?\"\noptions = [\"A\", \"[FILL IN]\"]",
-            true,
-        ),
-        (
-            "[[trial]]\nprompt = \"[FILL IN]\"\nvary = { speed = [1, 2] }",
-            true,
-        ),
-        ("# Replace each [FILL IN].", false),
-        ("[plan]\nhypothesis = \"[FILL IN]\"", false),
-    ] {
-        lab.study(&format!("{section}\n{SMALL_BLOCK}"));
-        let refusal = serve(&lab, &[]).err();
-        assert_eq!(
-            refusal.map(|said| said.contains("would read 1 blank,")),
-            is_read.then_some(true),
-            "{section}"
-        );
-    }
-}
-
-#[test]
 fn a_new_design_is_served_only_when_asked_for_and_the_yes_outlasts_a_restart() {
     let lab = Lab::new();
     lab.study(SMALL_BLOCK);

@@ -221,47 +221,6 @@ fn any_number_of_settings_and_panels_gives_different_panels_within_the_ranges() 
 }
 
 #[test]
-fn mistakes_are_named_and_broken_corners_measured() {
-    for (rest, said) in [
-        ("search = { speed = [4, 1] }", "not above the first"),
-        ("search = { speed = [1, 2, 3] }", "two ends"),
-        ("search = { predator = [false, true] }", "varies numbers"),
-        ("search = { amount = [1, 3] }", "too few for 5"),
-        ("search = { amount = [1.5, 30] }", "whole number"),
-        ("search = { sped = [1, 3] }", "speed"),
-        ("search = {}", "1 to 6"),
-        ("vary = { speed = [1, 3] }", "no levels"),
-        ("search = { speed = [1, 3] }\npanels = 10", "9"),
-        (
-            "search = { speed = [1, 3] }\nfixed = { speed = 2 }",
-            "twice",
-        ),
-        (
-            "search = { speed = [1, 3] }\n[between]\nspeed = [1, 2]",
-            "[between] sets",
-        ),
-        (
-            "search = { separation = [20, 30] }\nfixed = { model = \"burst-coast\" }",
-            "no setting of",
-        ),
-    ] {
-        let error = search(rest).fails(1, &["check"]);
-        assert!(
-            error.contains(said) && error.contains("line"),
-            "{rest}: {error}"
-        );
-    }
-    // The triangle above the diagonal is an eighth of this square.
-    let warning = search("search = { separation = [20, 100], cohesion = [60, 140] }")
-        .run(&["check"])
-        .stderr;
-    assert!(
-        (10..=15).any(|percent| warning.contains(&format!("about {percent}% of its ranges"))),
-        "{warning}"
-    );
-}
-
-#[test]
 fn the_report_claims_no_more_than_a_search_can_show() {
     let lab = search("search = { separation = [20, 50], speed = [1, 4], heading_noise = [0, 90] }");
     let pilot = |people: &str, taste: &str| {

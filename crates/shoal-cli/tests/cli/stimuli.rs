@@ -113,22 +113,6 @@ fn each_kind_is_piloted_balanced_replayed_exported_and_reported() {
 }
 
 #[test]
-fn a_name_or_a_setting_changes_the_design_and_a_label_does_not() {
-    let lab = study();
-    let design = || lab.ok(&["check"]).lines().next().unwrap().to_owned();
-    let first = design();
-    lab.edit("experiment.toml", LABEL, "Other");
-    assert_eq!(design(), first);
-    lab.write(
-        "experiment.toml",
-        lab.read("experiment.toml").replace("plain", "usual"),
-    );
-    let renamed = design();
-    lab.edit("experiment.toml", "cohesion = 80", "cohesion = 81");
-    assert!(renamed != first && design() != renamed);
-}
-
-#[test]
 fn an_idle_key_stops_collection_and_never_the_results() {
     let lab = Lab::new();
     lab.study("keep_old_stimuli = true\n[flock]\npredator = false\namount = 3\n[[trial]]\nprompt = \"?\"\nvary = { flee_boost = [1, 2] }");
@@ -173,35 +157,6 @@ fn a_flag_that_changes_nothing_is_refused() {
         let error = lab.fails(code, &Vec::from_iter(command.split(' ')));
         assert!(error.contains(said), "{command}: {error}");
     }
-}
-
-#[test]
-fn mistakes_are_named() {
-    for (from, to, said) in [
-        ("\"3d\", \"plain\"]", "\"3d\", \"plian\"]", "plain"),
-        ("\"3d\", \"plain\"]", "\"3d\", \"3D\"]", "listed twice"),
-        ("stimulus.plain", "stimulus.NA", "as a word"),
-        ("stimulus.plain", "stimulus.1e3", "as a word"),
-        ("stimulus.plain", "stimulus.\"a|b\"", "the character '|'"),
-        ("stimulus.plain", "stimulus.WIDE", "could not tell"),
-        ("[stimulus.plain]", "[stimulus]\nspeed = 1", "needs a name"),
-        ("label =", "lable =", "label"),
-        ("\"boids\"", "\"birds\"", "boids"),
-        ("cohesion = 80", "cohesion = -1", "stimulus.3d.cohesion"),
-    ] {
-        let lab = study();
-        lab.edit("experiment.toml", from, to);
-        let error = lab.fails(1, &["check"]);
-        assert!(error.contains(said) && error.contains("line"), "{error}");
-    }
-    let lab = study();
-    lab.edit("experiment.toml", "separation = 90", "amount = 3");
-    let warnings = lab.run(&["check"]).stderr;
-    assert!(
-        warnings.contains("keeps amount at 3")
-            && warnings.contains("`wide` and `plain` are the same"),
-        "{warnings}"
-    );
 }
 
 #[test]

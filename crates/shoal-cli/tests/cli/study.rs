@@ -102,22 +102,9 @@ fn a_study_unlike_the_thesis_just_works() {
 }
 
 #[test]
-fn check_warns_of_broken_regimes_missing_glyphs_and_a_changed_design() {
+fn check_refuses_a_bad_font_and_warns_of_a_changed_design() {
     let lab = Lab::new();
-    lab.study("[[trial]]\nprompt = \"Vilket är 魚?\"\nvary = { separation = [10, 300] }");
-    let warnings = lab.run(&["check"]).stderr;
-    assert!(
-        ["above cohesion", "under 20", "魚 (U+9B5A)"]
-            .iter()
-            .all(|said| warnings.contains(said))
-            && !warnings.contains("U+00E4"),
-        "{warnings}"
-    );
-    lab.edit(
-        "experiment.toml",
-        "[[trial]]",
-        "font = \"text.md\"\n[[trial]]",
-    );
+    lab.study(&format!("font = \"text.md\"\n{SMALL_BLOCK}"));
     assert!(lab.fails(1, &["check"]).contains("study.font"));
 
     lab.study(SMALL_BLOCK);

@@ -9,6 +9,7 @@ mod fish_like;
 mod idle;
 mod live;
 mod memory;
+mod models;
 mod settings;
 mod zones;
 

@@ -1,8 +1,13 @@
 //! Studies from file to schedule.
 #![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod checks;
 mod experiment;
+mod groups;
 mod idle;
 mod matching;
+mod recordings;
 mod schedule;
+mod search;
+mod stimuli;
 mod support;

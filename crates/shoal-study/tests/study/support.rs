@@ -53,4 +53,23 @@ impl Study {
     pub(crate) fn load(&self) -> Result<Experiment, Problem> {
         Experiment::load(&self.path("experiment.toml"))
     }
+
+    /// Checks that it is refused at a line of its file, with `phrase` in what is said.
+    #[track_caller]
+    pub(crate) fn assert_refused(&self, phrase: &str) {
+        let said = self.load().unwrap_err().to_string();
+        assert!(
+            said.contains(phrase) && said.contains("line"),
+            "{phrase}: {said}"
+        );
+    }
+
+    /// Every warning about it, as the terminal words them.
+    pub(crate) fn warnings(&self) -> String {
+        let warnings = shoal_study::outline::warnings(&self.load().unwrap()).unwrap();
+        warnings
+            .iter()
+            .map(|warning| format!("{warning}\n"))
+            .collect()
+    }
 }
