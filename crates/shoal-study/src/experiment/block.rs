@@ -1,5 +1,7 @@
 //! `[[trial]]` blocks, and the trials they stand for.
 
+use std::ops::RangeInclusive;
+
 use shoal_base::name::fold;
 use shoal_base::problem::suggest;
 use shoal_base::{Problem, Remedy};
@@ -10,6 +12,7 @@ use shoal_view::{BoidShape, Look, Matching, StimulusSpec};
 
 use super::axes::{Axis, Basis, Point, cross, spell};
 use super::between::{self, Group, SHAPE};
+use super::kinds::Varies;
 use super::stimuli::{NamedStimulus, STIMULUS};
 use super::{Display, Real, Reference, Search, keys, kinds, look, sections};
 
@@ -166,7 +169,7 @@ fn id(table: &Section<'_>) -> Result<String, Problem> {
 pub(super) fn find<'a>(ids: &'a [String], item: &Item<'_>) -> Result<&'a str, Problem> {
     let (id, mut ids) = (item.text()?, ids.iter().map(String::as_str));
     let next_step = suggest(id, ids.clone());
-    ids.find(|one| fold(one) == fold(id))
+    ids.find(|known| fold(known) == fold(id))
         .ok_or_else(|| item.problem(format!("no block has the id \"{id}\""), next_step))
 }
 
@@ -185,6 +188,7 @@ fn read(
     trials: &mut Vec<TrialSpec>,
 ) -> Result<Block, Problem> {
     let kind = read_kind(table)?;
+    let rules = kinds::block_rules(kind);
     // What stands alone comes first, so that its problems are found whatever else is wrong.
     let prompt = table.go_on(prompt(table))?.unwrap_or_default();
     let crossed = basis.axes(&table.section("for_each")?)?;
@@ -194,11 +198,9 @@ fn read(
         .number(table)?
         .unwrap_or(display.min_view_seconds);
     let rest_before = keys::REST_BEFORE.flag(table)?;
-    let (search, varied) = match kind {
-        Kind::Search => kinds::search::read(table).map(|(search, axes)| (Some(search), axes))?,
-        Kind::Choice | Kind::Rating | Kind::Pair | Kind::Detect => {
-            (None, vec![read_factor(table, kind, basis)?])
-        }
+    let (search, varied) = match &rules.varies {
+        Varies::Levels(allowed) => (None, vec![read_factor(table, kind, allowed, basis)?]),
+        Varies::Ranges => kinds::search::read(table).map(|(search, axes)| (Some(search), axes))?,
     };
     let points = |level: usize| {
         varied
@@ -214,7 +216,7 @@ fn read(
     };
     refuse_set_twice(basis, fixed.iter().chain(&crossed).chain(&varied))?;
 
-    let screens = (kinds::block_rules(kind).screens)(table, levels.len())?;
+    let screens = (rules.screens)(table, levels.len())?;
     let count = crossed
         .iter()
         .fold(repeat * screens.levels.len(), |count, axis| {
@@ -237,7 +239,8 @@ fn read(
         ));
     }
 
-    let real = (kind == Kind::Detect)
+    let real = rules
+        .shows_real
         .then(|| kinds::detect::real(table, basis.stimuli, &levels))
         .transpose()?;
     let reference = Reference::find(
@@ -252,8 +255,8 @@ fn read(
     let first_trial = trials.len();
     let (conditions, constants) = (cross(&crossed), cross(&fixed).concat());
     for (group, of_group) in groups.iter().enumerate() {
-        for (repeat, condition) in
-            (1..=repeat).flat_map(|repeat| conditions.iter().map(move |one| (repeat, one)))
+        for (repeat, condition) in (1..=repeat)
+            .flat_map(|repeat| conditions.iter().map(move |condition| (repeat, condition)))
         {
             let shared = [&constants[..], of_group, condition].concat();
             for shown in &screens.levels {
@@ -384,6 +387,7 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
 fn read_factor<'a>(
     table: &Section<'a>,
     kind: Kind,
+    allowed: &RangeInclusive<usize>,
     basis: &Basis<'_>,
 ) -> Result<Axis<'a>, Problem> {
     let vary = table.require("vary", "vary = { separation = [20, 60, 100] }")?;
@@ -394,7 +398,6 @@ fn read_factor<'a>(
         ));
     };
     let axis = Axis::read(key, &item.list()?, item, |entry| basis.value(key, entry))?;
-    let allowed = &kinds::block_rules(kind).levels;
     if !allowed.contains(&axis.values.len()) {
         let cause = format!(
             "a {} block takes {} to {} levels, and this has {}",

@@ -4,12 +4,13 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::Section;
 use shoal_session::Response;
 
-use super::{BlockRules, Screens};
+use super::{BlockRules, Screens, Varies};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &[],
     // One digit key for each panel.
-    levels: 2..=9,
+    varies: Varies::Levels(2..=9),
+    shows_real: false,
     screens,
 };
 

@@ -6,13 +6,14 @@ use shoal_session::Response;
 use shoal_sim::Value;
 use shoal_view::Footage;
 
-use super::{BlockRules, Screens};
+use super::{BlockRules, Screens, Varies};
 use crate::experiment::keys;
 use crate::experiment::stimuli::{self, NamedStimulus};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["real", "feedback"],
-    levels: 1..=30,
+    varies: Varies::Levels(1..=30),
+    shows_real: true,
     screens: |_, levels| {
         Ok(Screens {
             levels: (0..levels).map(|level| vec![level]).collect(),

@@ -19,11 +19,21 @@ pub(super) struct Screens {
     pub(super) response: Response,
 }
 
+/// How the panels of a block differ.
+pub(super) enum Varies {
+    /// By the levels in `vary`, of which there may be this many.
+    Levels(RangeInclusive<usize>),
+    /// By points within the ranges in `search`.
+    Ranges,
+}
+
+/// What a kind of trial declares about its blocks.
 pub(super) struct BlockRules {
     /// Its own keys in a `[[trial]]` block.
     pub(super) settings: &'static [&'static str],
-    /// How many levels a block may vary.
-    pub(super) levels: RangeInclusive<usize>,
+    pub(super) varies: Varies,
+    /// Whether the recording that `real` names stands beside each of its levels.
+    pub(super) shows_real: bool,
     /// Reads its settings, given the number of levels.
     pub(super) screens: fn(&Section<'_>, usize) -> Result<Screens, Problem>,
 }

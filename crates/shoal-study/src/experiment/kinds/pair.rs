@@ -2,13 +2,14 @@
 
 use shoal_base::Problem;
 use shoal_files::toml_reader::Section;
-
-use super::{BlockRules, Screens};
 use shoal_session::Response;
+
+use super::{BlockRules, Screens, Varies};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["opponents"],
-    levels: 2..=30,
+    varies: Varies::Levels(2..=30),
+    shows_real: false,
     screens,
 };
 

@@ -7,13 +7,14 @@ use shoal_sim::{SettingKind, Value};
 use shoal_stats::search::MAX_SETTINGS;
 use shoal_view::StimulusSpec;
 
-use super::BlockRules;
+use super::{BlockRules, Varies};
 use crate::experiment::axes::Axis;
 use crate::experiment::{keys, settings};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["search", "panels", "adapt"],
-    levels: 2..=9,
+    varies: Varies::Ranges,
+    shows_real: false,
     screens: super::choice::screens,
 };
 
@@ -60,7 +61,7 @@ impl Search {
 /// Whether some model takes only whole numbers for it.
 pub fn is_whole(key: &str) -> bool {
     let mut all = StimulusSpec::models().flat_map(|model| model.settings());
-    all.any(|one| one.key() == key && matches!(one.kind(), SettingKind::Integer { .. }))
+    all.any(|setting| setting.key() == key && matches!(setting.kind(), SettingKind::Integer { .. }))
 }
 
 /// With an axis for each setting. Together they run from the lowest corner to the highest, and make an example trial.
