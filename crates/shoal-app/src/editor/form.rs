@@ -167,17 +167,22 @@ impl Form<'_> {
 
     /// Every one that needs no control of its own.
     pub(super) fn keys(&mut self, ui: &mut Ui, table: &Address, keys: &[&Key]) {
-        for key in keys.iter().filter(|key| !matches!(key.takes, Takes::Own)) {
+        for key in keys
+            .iter()
+            .filter(|key| !matches!(key.takes, Takes::Own(_)))
+        {
             self.key_row(ui, table, key, |form, ui, address, label| {
-                let current = form.source.text(address).unwrap_or(key.default.into());
+                let default = key.default().to_string();
+                let current = form.source.text(address).unwrap_or(default.clone());
                 match key.takes {
-                    Takes::Text => form.optional(ui, address, key.default, false, label),
-                    Takes::Whole(_) | Takes::Number(_) => {
-                        form.optional(ui, address, key.default, true, label)
+                    Takes::Text(_) => form.optional(ui, address, &default, false, label),
+                    Takes::Whole(..) | Takes::Number(..) => {
+                        form.optional(ui, address, &default, true, label)
                     }
-                    Takes::Flag => form.flag(ui, address, current == "true", label),
-                    Takes::Word(words) => {
-                        let usual = (!words.contains(&key.default)).then_some(key.default);
+                    Takes::Flag(_) => form.flag(ui, address, current == "true", label),
+                    Takes::Word(words, usual) => {
+                        // A default that is none of the words gets a button of its own.
+                        let usual = usual.value().is_none().then_some(default.as_str());
                         match widgets::radios(ui, usual.iter().chain(words), &current) {
                             Some(word) if Some(word) == usual => {
                                 form.edit_if(true, || Edit::Remove(address.clone()))
@@ -187,7 +192,7 @@ impl Form<'_> {
                         }
                     }
                     Takes::Lines => form.lines(ui, address),
-                    Takes::Own => {}
+                    Takes::Own(_) => {}
                 }
             });
         }

@@ -167,7 +167,7 @@ fn the_reference_has_each_key_and_setting_as_it_is_declared() {
     let of_file = keys::ALL.iter().copied().flatten().map(|key| {
         (
             &file,
-            [key.name, key.default, key.label, key.help].map(String::from),
+            [key.name, &key.default().to_string(), key.label, key.help].map(String::from),
         )
     });
     let of_models = StimulusSpec::models().flat_map(|model| {

@@ -114,19 +114,19 @@ fn the_parser_takes_each_declared_word_and_limit_and_refuses_what_lies_beyond() 
         .flat_map(|(table, keys)| keys.iter().map(move |key| (table, key)))
     {
         let values = match &key.takes {
-            Takes::Word(words) => words
+            Takes::Word(words, _) => words
                 .iter()
                 .map(|word| (word.to_string(), true))
                 .chain([("other".into(), false)])
                 .collect(),
-            Takes::Number(range) => vec![
+            Takes::Number(range, _) => vec![
                 (range.start().to_string(), true),
                 (range.end().to_string(), true),
                 ((range.end() + 1.0).to_string(), false),
             ],
-            Takes::Whole(range) => vec![(range.start().to_string(), true), ("-1".into(), false)],
-            Takes::Flag => vec![("true".into(), true), ("1".into(), false)],
-            Takes::Text | Takes::Lines | Takes::Own => continue,
+            Takes::Whole(range, _) => vec![(range.start().to_string(), true), ("-1".into(), false)],
+            Takes::Flag(_) => vec![("true".into(), true), ("1".into(), false)],
+            Takes::Text(_) | Takes::Lines | Takes::Own(_) => continue,
         };
         for (typed, is_allowed) in values {
             let (address, before) = (

@@ -1,14 +1,17 @@
 //! The experiment file's keys. The parser, the editor and the manual all take them from here.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::MAX_TRIALS;
+use shoal_sim::Value;
 use shoal_tracks::read::{BODY_LENGTHS, FRAME_RATES};
 use shoal_view::Look;
 
 use self::Takes::{Flag, Lines, Number, Own, Text, Whole, Word};
+use self::Usual::{Described, Is, Required};
 
 pub const MARGINS: RangeInclusive<f64> = 0.001..=0.4;
 pub const MAX_FIRST_SLOT: u64 = 100_000;
@@ -20,46 +23,108 @@ pub struct Key {
     /// Its name in a form.
     pub label: &'static str,
     pub takes: Takes,
-    /// In words. One that reads as a number or a flag is what the parser takes.
-    pub default: &'static str,
     /// Markdown, with links from the manual's folder.
     pub help: &'static str,
 }
 
+/// A key's type, with its range and its default.
 #[derive(Debug)]
 pub enum Takes {
-    Text,
-    Flag,
-    Whole(RangeInclusive<u64>),
-    Number(RangeInclusive<f64>),
-    Word(&'static [&'static str]),
-    /// A list of texts.
+    Text(Usual<&'static str>),
+    Flag(bool),
+    Whole(RangeInclusive<u64>, Usual<u64>),
+    Number(RangeInclusive<f64>, Usual<f64>),
+    Word(&'static [&'static str], Usual<&'static str>),
+    /// A list of texts, which is required.
     Lines,
     /// Files, settings, or the name of another part.
-    Own,
+    Own(Usual<&'static str>),
+}
+
+/// What holds when a key is left out.
+#[derive(Clone, Copy, Debug)]
+pub enum Usual<T> {
+    Is(T),
+    /// The key then has no value, and these words tell a reader what that means.
+    Described(&'static str),
+    Required,
+}
+
+impl<T> Usual<T> {
+    fn map<U>(self, convert: impl FnOnce(T) -> U) -> Usual<U> {
+        match self {
+            Is(value) => Is(convert(value)),
+            Described(words) => Described(words),
+            Required => Required,
+        }
+    }
+
+    pub fn value(self) -> Option<T> {
+        match self {
+            Is(value) => Some(value),
+            Described(_) | Required => None,
+        }
+    }
+}
+
+/// As the manual and the editor print it.
+impl<T: fmt::Display> fmt::Display for Usual<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Is(value) => value.fmt(f),
+            Described(words) => f.write_str(words),
+            Required => f.write_str("required"),
+        }
+    }
 }
 
 impl Key {
+    pub fn default(&self) -> Usual<Value> {
+        match self.takes {
+            Text(usual) | Word(_, usual) | Own(usual) => usual.map(|word| Value::Word(word.into())),
+            Flag(flag) => Is(Value::Flag(flag)),
+            Whole(_, usual) => usual.map(|whole| Value::Number(whole as f64)),
+            Number(_, usual) => usual.map(Value::Number),
+            Lines => Required,
+        }
+    }
+
     pub(super) fn number(&self, table: &Section<'_>) -> Result<Option<f64>, Problem> {
-        let Number(range) = &self.takes else {
+        let Number(range, usual) = &self.takes else {
             unreachable!("`{}` is declared as no number", self.name)
         };
         let stated = table.optional(self.name, |item| item.number(range.clone()))?;
-        Ok(stated.or(self.default.parse().ok()))
+        Ok(stated.or(usual.value()))
     }
 
     pub(super) fn whole(&self, table: &Section<'_>) -> Result<Option<u64>, Problem> {
-        let Whole(range) = &self.takes else {
+        let Whole(range, usual) = &self.takes else {
             unreachable!("`{}` is declared as no whole number", self.name)
         };
         let stated = table.optional(self.name, |item| item.whole(range.clone()))?;
-        Ok(stated.or(self.default.parse().ok()))
+        Ok(stated.or(usual.value()))
     }
 
     pub(super) fn flag(&self, table: &Section<'_>) -> Result<bool, Problem> {
+        let Flag(usual) = self.takes else {
+            unreachable!("`{}` is declared as no flag", self.name)
+        };
+        Ok(table.optional(self.name, Item::flag)?.unwrap_or(usual))
+    }
+
+    /// The one of `choices` that is stated, or else the one that its default names.
+    pub(super) fn word<T: Copy>(
+        &self,
+        table: &Section<'_>,
+        choices: &[(&str, T)],
+    ) -> Result<T, Problem> {
+        let is_usual = |name: &str| self.default().value() == Some(Value::Word(name.into()));
+        let Some(&(_, usual)) = choices.iter().find(|(name, _)| is_usual(name)) else {
+            unreachable!("the default of `{}` is none of its choices", self.name)
+        };
         Ok(table
-            .optional(self.name, Item::flag)?
-            .unwrap_or(self.default == "true"))
+            .optional(self.name, |item| item.one_of(choices))?
+            .unwrap_or(usual))
     }
 }
 
@@ -68,9 +133,9 @@ pub(super) fn names(keys: &[&Key]) -> Vec<&'static str> {
 }
 
 macro_rules! keys {
-    ($($table:ident { $($key:ident $name:literal $label:literal, $takes:expr, $default:literal, $help:literal;)* })*) => {
+    ($($table:ident { $($key:ident $name:literal $label:literal, $takes:expr, $help:literal;)* })*) => {
         $(
-            $(pub const $key: Key = Key { name: $name, label: $label, takes: $takes, default: $default, help: $help };)*
+            $(pub const $key: Key = Key { name: $name, label: $label, takes: $takes, help: $help };)*
             pub const $table: &[&Key] = &[$(&$key),*];
         )*
         /// Every table below.
@@ -78,198 +143,198 @@ macro_rules! keys {
     };
 }
 
-const ARRANGEMENTS: Takes = Word(&["balanced", "random", "fixed"]);
-const VIEW_SECONDS: Takes = Number(0.0..=600.0);
+const ARRANGEMENTS: &[&str] = &["balanced", "random", "fixed"];
+const VIEW_SECONDS: RangeInclusive<f64> = 0.0..=600.0;
 
 keys! {
     STUDY {
-        TITLE "title" "Title", Text, "the id",
+        TITLE "title" "Title", Text(Described("the id")),
             "For the start screen and the report.";
-        STUDY_ID "id" "Id", Text, "required",
+        STUDY_ID "id" "Id", Text(Required),
             "Names the results folder. It cannot be \"published\".";
-        SEED "seed" "Seed", Whole(0..=u64::MAX), "1",
+        SEED "seed" "Seed", Whole(0..=u64::MAX, Is(1)),
             "With the participant's id, decides every flock that they see.";
-        MIN_AGE "min_age" "Minimum age", Whole(0..=120), "18",
+        MIN_AGE "min_age" "Minimum age", Whole(0..=120, Is(18)),
             "The age in the first statement of consent.";
-        FONT "font" "Font", Own, "none",
+        FONT "font" "Font", Own(Described("none")),
             "A .ttf or .otf file, for scripts other than Latin, Greek and Cyrillic. It has one weight, so emphasis does not show. Right-to-left scripts are not laid out.";
-        INTRODUCTION "introduction" "Introduction", Own, "required",
+        INTRODUCTION "introduction" "Introduction", Own(Required),
             "Shown first. Headings, paragraphs, lists and emphasis are written in Markdown.";
-        CONSENT "consent" "Consent", Own, "required",
+        CONSENT "consent" "Consent", Own(Required),
             "Shown above the three statements that the participant ticks.";
-        DEBRIEF "debrief" "Debrief", Own, "none",
+        DEBRIEF "debrief" "Debrief", Own(Described("none")),
             "Shown last, also to those who leave early.";
-        BACKUPS "backups" "Backup folders", Own, "none",
+        BACKUPS "backups" "Backup folders", Own(Described("none")),
             "[Each gets a copy](backups.md) of every session, after each vote. Use another drive, and one study to a folder.";
-        KEEP_OLD_STIMULI "keep_old_stimuli" "Keep old stimuli", Flag, "false",
+        KEEP_OLD_STIMULI "keep_old_stimuli" "Keep old stimuli", Flag(false),
             "Only for a study that began under an earlier Shoal, and must [keep its design](real-fish.md#a-study-from-an-earlier-shoal).";
     }
     TRIAL {
-        PROMPT "prompt" "Prompt", Text, "required",
+        PROMPT "prompt" "Prompt", Text(Required),
             "The question above the panels.";
-        KIND "kind" "Kind of trial", Word(&["choice", "pair", "rating", "detect", "search"]), "choice",
+        KIND "kind" "Kind of trial", Word(&["choice", "pair", "rating", "detect", "search"], Is("choice")),
             "A choice shows every level, a pair two, and a rating one. Detect shows one beside a recording, and a search varies several settings at once.";
-        VARY "vary" "What differs", Own, "required, except in a search",
+        VARY "vary" "What differs", Own(Described("required, except in a search")),
             "One [setting](models.md) with its levels, or some named stimuli.";
-        FIXED "fixed" "The same throughout", Own, "none",
+        FIXED "fixed" "The same throughout", Own(Described("none")),
             "Settings for every panel of the block.";
-        FOR_EACH "for_each" "Conditions", Own, "none",
+        FOR_EACH "for_each" "Conditions", Own(Described("none")),
             "Settings to cross. The block is shown under each combination of their values.";
-        REPEAT "repeat" "Rounds", Whole(1..=MAX_TRIALS as u64), "1",
+        REPEAT "repeat" "Rounds", Whole(1..=MAX_TRIALS as u64, Is(1)),
             "How often the whole block is shown, each time with fresh flocks and its own order.";
-        BLOCK_VIEW_SECONDS "min_view_seconds" "Wait before answering", VIEW_SECONDS, "as the study's",
+        BLOCK_VIEW_SECONDS "min_view_seconds" "Wait before answering", Number(VIEW_SECONDS, Described("as the study's")),
             "In seconds, for this block alone.";
-        CLIP_SECONDS "clip_seconds" "Length of the clip", Number(0.1..=600.0), "no limit",
+        CLIP_SECONDS "clip_seconds" "Length of the clip", Number(0.1..=600.0, Described("no limit")),
             "The panels go blank after this many seconds. With a recording, the default is 5 s beyond the wait and at least 15 s, as far as its shortest file lasts.";
-        REST_BEFORE "rest_before" "Rest first", Flag, "false",
+        REST_BEFORE "rest_before" "Rest first", Flag(false),
             "Offers a rest before the block.";
-        BLOCK_ID "id" "Id", Text, "what it varies",
+        BLOCK_ID "id" "Id", Text(Described("what it varies")),
             "Its name in tables and reports. It must be unique, and cannot be \"attention\".";
     }
     OF_KINDS {
-        OPPONENTS "opponents" "Opponents", Whole(1..=29), "all",
+        OPPONENTS "opponents" "Opponents", Whole(1..=29, Described("all")),
             "How many others each level of a pair block meets. With the levels on a ring in their order, each meets its nearest.";
-        SCALE "scale" "Points of the scale", Lines, "required",
+        SCALE "scale" "Points of the scale", Lines,
             "2 to 9 labels for a rating, lowest first. An empty one leaves its point unlabelled.";
-        REAL "real" "The real fish", Own, "required",
+        REAL "real" "The real fish", Own(Required),
             "[The recording](real-fish.md#3-ask-people) that stands beside each level of a detect block.";
-        FEEDBACK "feedback" "Feedback", Flag, "false",
+        FEEDBACK "feedback" "Feedback", Flag(false),
             "Tells the participant which was real, after each answer.";
-        SEARCH "search" "Ranges to search", Own, "required",
+        SEARCH "search" "Ranges to search", Own(Required),
             "The lowest and highest value of 1 to 6 numeric settings.";
-        PANELS "panels" "Panels", Whole(2..=9), "5",
+        PANELS "panels" "Panels", Whole(2..=9, Is(5)),
             "How many combinations a search shows at once.";
-        ADAPT "adapt" "Learn from earlier people", Flag, "true",
+        ADAPT "adapt" "Learn from earlier people", Flag(true),
             "Places half of a search's trials by what earlier participants chose.";
     }
     STIMULUS {
-        LABEL "label" "Label", Text, "the name",
+        LABEL "label" "Label", Text(Described("the name")),
             "Up to 80 characters, for the report. Participants never see it.";
     }
     RECORDING {
-        TRACKS "tracks" "Tracks", Own, "none",
+        TRACKS "tracks" "Tracks", Own(Described("none")),
             "[A tracker's file](real-fish.md), or a folder of them. It plays as it is, and takes no setting.";
-        FPS "fps" "Frames a second", Number(FRAME_RATES), "as the files say",
+        FPS "fps" "Frames a second", Number(FRAME_RATES, Described("as the files say")),
             "The camera's rate.";
-        BODY_LENGTH "body_length" "Body length", Number(BODY_LENGTHS), "as the files say",
+        BODY_LENGTH "body_length" "Body length", Number(BODY_LENGTHS, Described("as the files say")),
             "In the file's units.";
-        PART "part" "Body part", Text, "as the files say",
+        PART "part" "Body part", Text(Described("as the files say")),
             "The one to follow, where the tracker followed several.";
-        Z "z" "z points", Word(&["down", "up", "ignore"]), "down",
+        Z "z" "z points", Word(&["down", "up", "ignore"], Is("down")),
             "For a file with a z column. Its x and y are the view from above.";
-        SIMULATED "simulated" "Simulated", Flag, "false",
+        SIMULATED "simulated" "Simulated", Flag(false),
             "Whether a program made the tracks. Shoal knows its own.";
     }
     DISPLAY {
-        MIN_VIEW_SECONDS "min_view_seconds" "Wait before answering", VIEW_SECONDS, "15",
+        MIN_VIEW_SECONDS "min_view_seconds" "Wait before answering", Number(VIEW_SECONDS, Is(15.0)),
             "In seconds. The predator's first strike and the regrouping need about 15.";
-        FIXATION_SECONDS "fixation_seconds" "Fixation cross", Number(0.0..=60.0), "0.8",
+        FIXATION_SECONDS "fixation_seconds" "Fixation cross", Number(0.0..=60.0, Is(0.8)),
             "Seconds of it before each trial. It lasts longer if a large flock is still settling.";
-        SETTLE_SECONDS "settle_seconds" "Settling", Number(0.0..=120.0), "8",
+        SETTLE_SECONDS "settle_seconds" "Settling", Number(0.0..=120.0, Is(8.0)),
             "Simulated seconds that pass unseen before a trial.";
-        SHAPE "shape" "Shape", Word(&["disc", "fish", "swimmer"]), "disc, or fish in 3D",
+        SHAPE "shape" "Shape", Word(&["disc", "fish", "swimmer"], Described("disc, or fish in 3D")),
             "A fish is a stiff outline. A swimmer is a slim body that bends and beats its tail, and its predator is a larger one. [In 3D](three-d.md#the-picture) a disc is a sphere.";
-        ZOOM "zoom" "Zoom", Number(Look::ZOOMS), "1",
+        ZOOM "zoom" "Zoom", Number(Look::ZOOMS, Is(1.0)),
             "How many times a panel is magnified. At 1, the block's largest tank fills it.";
-        CAMERA "camera" "Camera", Word(&["fixed", "follow", "orbit"]), "fixed",
+        CAMERA "camera" "Camera", Word(&["fixed", "follow", "orbit"], Is("fixed")),
             "Fixed is on the tank's middle. Follow keeps to the school, over a faint background. Orbit also circles it in 3D.";
-        SCREEN_WIDTH_CM "screen_width_cm" "Screen width", Number(5.0..=5000.0), "none",
+        SCREEN_WIDTH_CM "screen_width_cm" "Screen width", Number(5.0..=5000.0, Described("none")),
             "Of the picture, in centimetres. With the viewing distance, sizes are recorded in degrees.";
-        VIEWING_DISTANCE_CM "viewing_distance_cm" "Viewing distance", Number(5.0..=5000.0), "none",
+        VIEWING_DISTANCE_CM "viewing_distance_cm" "Viewing distance", Number(5.0..=5000.0, Described("none")),
             "From the eyes to the screen, in centimetres.";
     }
     SCHEDULE {
-        POSITIONS "positions" "Positions", ARRANGEMENTS, "balanced",
+        POSITIONS "positions" "Positions", Word(ARRANGEMENTS, Is("balanced")),
             "Where each level stands on screen. Fixed keeps the order that you wrote.";
-        ORDER "order" "Order of trials", ARRANGEMENTS, "balanced",
+        ORDER "order" "Order of trials", Word(ARRANGEMENTS, Is("balanced")),
             "Within each block. Blocks keep their order.";
-        PRACTICE "practice" "Practice", Flag, "true",
+        PRACTICE "practice" "Practice", Flag(true),
             "One unanalysed trial before the first block of each kind. A search counts as a choice.";
-        ATTENTION_CHECKS "attention_checks" "Attention checks", Whole(0..=50), "0",
+        ATTENTION_CHECKS "attention_checks" "Attention checks", Whole(0..=50, Is(0)),
             "Trials, spread evenly, that ask which of three flocks is not schooling. They are scored and kept out of the tables. Guessing passes one in three.";
-        REST_EVERY "rest_every" "Rest every", Whole(1..=10_000), "none",
+        REST_EVERY "rest_every" "Rest every", Whole(1..=10_000, Described("none")),
             "Offers a rest after this many trials.";
     }
     QUESTION {
-        QUESTION_PROMPT "prompt" "Prompt", Text, "required",
+        QUESTION_PROMPT "prompt" "Prompt", Text(Required),
             "What is asked.";
-        TYPE "type" "Kind of answer", Word(&["choice", "several", "scale", "number", "text"]), "by its other keys, else text",
+        TYPE "type" "Kind of answer", Word(&["choice", "several", "scale", "number", "text"], Described("by its other keys, else text")),
             "One option, several of them, a point of a scale, a number, or up to 2,000 characters.";
-        WHEN "when" "When", Own, "before",
+        WHEN "when" "When", Own(Is("before")),
             "Before the trials, after them, or after each trial of one block, practice included, and before any feedback.";
-        REQUIRED "required" "Required", Flag, "false",
+        REQUIRED "required" "Required", Flag(false),
             "It cannot be skipped. The participant can still leave.";
-        QUESTION_ID "id" "Id", Text, "required",
+        QUESTION_ID "id" "Id", Text(Required),
             "Letters, digits and underscores. Its column is background_ID, or asked_ID for a question about each trial.";
     }
     OF_TYPES {
-        OPTIONS "options" "Options", Lines, "required",
+        OPTIONS "options" "Options", Lines,
             "For a choice, or several.";
-        POINTS "scale" "Points of the scale", Lines, "required",
+        POINTS "scale" "Points of the scale", Lines,
             "2 to 9 labels for a scale, lowest first.";
-        MIN "min" "Lowest", Number(-1e12..=1e12), "none",
+        MIN "min" "Lowest", Number(-1e12..=1e12, Described("none")),
             "The least number that is taken.";
-        MAX "max" "Highest", Number(-1e12..=1e12), "none",
+        MAX "max" "Highest", Number(-1e12..=1e12, Described("none")),
             "The greatest.";
     }
     PLAN {
-        PARTICIPANTS "participants" "Participants", Whole(1..=1_000_000), "none",
+        PARTICIPANTS "participants" "Participants", Whole(1..=1_000_000, Described("none")),
             "The people who will be analysed. Collection [stops](designs.md#preregister) when this many have finished and are not excluded. Stopping by the results gives false positives.";
-        PRIMARY "primary" "Primary block", Own, "a planned study's only block",
+        PRIMARY "primary" "Primary block", Own(Described("a planned study's only block")),
             "The block that carries the main hypothesis.";
-        HYPOTHESIS "hypothesis" "Hypothesis", Text, "none",
+        HYPOTHESIS "hypothesis" "Hypothesis", Text(Described("none")),
             "For the preregistration.";
-        MARGIN "margin" "Margin", Number(MARGINS), "none; 0.1 in a detect block",
+        MARGIN "margin" "Margin", Number(MARGINS, Described("none; 0.1 in a detect block")),
             "The smallest difference of interest, as a share. A share correct must lie this near a half to count as guessing.";
     }
     EXCLUDE {
-        UNFINISHED "unfinished" "Unfinished people", Flag, "true",
+        UNFINISHED "unfinished" "Unfinished people", Flag(true),
             "Leaves out those who did not answer every trial. The report counts them, and says whether including them would change a conclusion.";
-        MAX_FAILED_ATTENTION "max_failed_attention" "Failed checks allowed", Whole(0..=50), "no limit",
+        MAX_FAILED_ATTENTION "max_failed_attention" "Failed checks allowed", Whole(0..=50, Described("no limit")),
             "Leaves out those who failed more attention checks.";
-        MIN_RESPONSE_MS "min_response_ms" "Quickest answer", Number(0.0..=DAY_MS), "no limit",
+        MIN_RESPONSE_MS "min_response_ms" "Quickest answer", Number(0.0..=DAY_MS, Described("no limit")),
             "Leaves out votes given sooner, in milliseconds from the trial's onset.";
-        MAX_RESPONSE_MS "max_response_ms" "Slowest answer", Number(0.0..=DAY_MS), "no limit",
+        MAX_RESPONSE_MS "max_response_ms" "Slowest answer", Number(0.0..=DAY_MS, Described("no limit")),
             "Leaves out votes given later.";
-        MAX_LATE_FRAME_SHARE "max_late_frame_share" "Late frames allowed", Number(0.0..=1.0), "no limit",
+        MAX_LATE_FRAME_SHARE "max_late_frame_share" "Late frames allowed", Number(0.0..=1.0, Described("no limit")),
             "Leaves out votes from trials with a larger share of them, such as 0.2.";
-        MIN_FRAME_RATE "min_frame_rate" "Lowest frame rate", Number(0.0..=1000.0), "no limit",
+        MIN_FRAME_RATE "min_frame_rate" "Lowest frame rate", Number(0.0..=1000.0, Described("no limit")),
             "Leaves out votes from trials shown at fewer frames a second.";
-        FOCUS_LOST "focus_lost" "Lost focus", Flag, "false",
+        FOCUS_LOST "focus_lost" "Lost focus", Flag(false),
             "Leaves out votes from trials in which the window lost focus.";
     }
     STATION {
-        PREFIX "prefix" "Id prefix", Text, "P",
+        PREFIX "prefix" "Id prefix", Text(Is("P")),
             "Starts each suggested id. Give each computer that collects its own.";
-        FIRST_SLOT "first_slot" "First slot", Whole(1..=MAX_FIRST_SLOT), "1",
+        FIRST_SLOT "first_slot" "First slot", Whole(1..=MAX_FIRST_SLOT, Is(1)),
             "The lowest row of the balanced schedule that this computer hands out.";
     }
     ONLINE {
-        ID_PARAMETER "id_parameter" "Recruiter's id", Text, "none",
+        ID_PARAMETER "id_parameter" "Recruiter's id", Text(Described("none")),
             "The part of the link that brings it, such as PROLIFIC_PID. With it, a link that has no id is turned away.";
-        FINISH_URL "finish_url" "Link after finishing", Text, "none",
+        FINISH_URL "finish_url" "Link after finishing", Text(Described("none")),
             "Where someone returns once every answer is saved. In each link, {id} stands for their recruiter's id.";
-        LEAVE_URL "leave_url" "Link after leaving", Text, "none",
+        LEAVE_URL "leave_url" "Link after leaving", Text(Described("none")),
             "For someone who leaves early, or erases their answers.";
-        DECLINE_URL "decline_url" "Link after declining", Text, "none",
+        DECLINE_URL "decline_url" "Link after declining", Text(Described("none")),
             "For someone who does not consent.";
-        FULL_URL "full_url" "Link when full", Text, "none",
+        FULL_URL "full_url" "Link when full", Text(Described("none")),
             "For someone who finds no free place.";
-        IDLE_MINUTES "idle_minutes" "Idle minutes", Number(0.01..=10_080.0), "30",
+        IDLE_MINUTES "idle_minutes" "Idle minutes", Number(0.01..=10_080.0, Is(30.0)),
             "An unfinished session gives up its slot after this long with no answer.";
-        LANGUAGE "language" "Language", Text, "en, unless the buttons are translated",
+        LANGUAGE "language" "Language", Text(Described("en, unless the buttons are translated")),
             "Such as sv, for screen readers. The direction follows the introduction's script. Panels and scales always run from the left.";
-        FULLSCREEN "fullscreen" "Fullscreen", Flag, "false",
+        FULLSCREEN "fullscreen" "Fullscreen", Flag(false),
             "Asks for it at each Continue. A browser may refuse, and each vote records it.";
-        MIN_PANEL_SIZE "min_panel_size" "Smallest panel", Number(100.0..=2_000.0), "200",
+        MIN_PANEL_SIZE "min_panel_size" "Smallest panel", Number(100.0..=2_000.0, Is(200.0)),
             "The least for a panel's longer side, in CSS pixels.";
-        PANEL_WIDTH_CM "panel_width_cm" "Panel width", Number(2.0..=60.0), "none",
+        PANEL_WIDTH_CM "panel_width_cm" "Panel width", Number(2.0..=60.0, Described("none")),
             "Makes every panel this many centimetres wide instead. The participant first measures their screen with a bank card.";
-        VR "vr" "VR", Word(&["off", "offer", "require"]), "off",
+        VR "vr" "VR", Word(&["off", "offer", "require"], Is("off")),
             "Offer lets those who have [a headset](three-d.md#vr) choose. Require turns others away before consent, and the window then refuses the study.";
-        TANK_WIDTH_M "tank_width_m" "Tank width", Number(0.1..=20.0), "0.6",
+        TANK_WIDTH_M "tank_width_m" "Tank width", Number(0.1..=20.0, Is(0.6)),
             "Of each tank in VR, in metres.";
-        TANK_DISTANCE_M "tank_distance_m" "Tank distance", Number(0.5..=20.0), "1.5",
+        TANK_DISTANCE_M "tank_distance_m" "Tank distance", Number(0.5..=20.0, Is(1.5)),
             "From the eyes to the front of each, in metres.";
     }
 }

@@ -157,9 +157,7 @@ fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Pro
             fps: keys::FPS.number(table)?,
             body_length: keys::BODY_LENGTH.number(table)?,
             part: table.optional("part", Item::text)?.map(str::to_owned),
-            z: table
-                .optional("z", |item| item.one_of(&Vertical::NAMED))?
-                .unwrap_or_default(),
+            z: keys::Z.word(table, &Vertical::NAMED)?,
         },
         is_simulated: keys::SIMULATED.flag(table)?,
     })
@@ -187,11 +185,11 @@ pub(super) fn find<'a>(
 ) -> Result<&'a NamedStimulus, Problem> {
     let name = item.text()?;
     all.iter()
-        .find(|one| fold(&one.name) == fold(name))
+        .find(|stimulus| fold(&stimulus.name) == fold(name))
         .ok_or_else(|| {
             let next_step = match all.is_empty() {
                 true => format!("Add its settings under the heading [stimulus.{name}]."),
-                false => suggest(name, all.iter().map(|one| one.name.as_str())),
+                false => suggest(name, all.iter().map(|stimulus| stimulus.name.as_str())),
             };
             item.problem(format!("no stimulus is called \"{name}\""), next_step)
         })

@@ -23,12 +23,12 @@ impl Vr {
             ("offer", Some(false)),
             ("require", Some(true)),
         ];
-        let is_required = table.optional(vr.name, |item| item.one_of(&uses))?;
+        let is_required = vr.word(table, &uses)?;
         let tanks = Tanks {
             width: width.number(table)?.unwrap_or_default() as f32,
             distance: distance.number(table)?.unwrap_or_default() as f32,
         };
-        let Some(is_required) = is_required.flatten() else {
+        let Some(is_required) = is_required else {
             return Ok(None);
         };
         let most = trials

@@ -76,7 +76,7 @@ impl Form<'_> {
             let typed = form.typed(
                 ui,
                 &form.source.text(address).unwrap_or_default(),
-                keys::BLOCK_ID.default,
+                &keys::BLOCK_ID.default().to_string(),
                 f32::INFINITY,
                 label,
             );

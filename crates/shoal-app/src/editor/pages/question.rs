@@ -14,7 +14,7 @@ impl Form<'_> {
         let (question, name) = (Address::question(index), self.source.question_type(index));
         self.keys(ui, &question, &[&keys::QUESTION_PROMPT]);
         self.key_row(ui, &question, &keys::TYPE, |form, ui, _, _| {
-            let Takes::Word(types) = keys::TYPE.takes else {
+            let Takes::Word(types, _) = keys::TYPE.takes else {
                 return;
             };
             let picked = widgets::radios(ui, types, &name);
@@ -39,7 +39,7 @@ impl Form<'_> {
             let before = form
                 .source
                 .text(address)
-                .filter(|when| when == keys::WHEN.default);
+                .filter(|when| *when == keys::WHEN.default().to_string());
             let blocks = form
                 .source
                 .block_ids()

@@ -3,6 +3,7 @@
 use egui::{TextEdit, Ui};
 use shoal_base::Cause;
 use shoal_draft::{Address, Edit};
+use shoal_study::experiment::keys::Usual;
 use shoal_study::experiment::templates::blanks;
 
 use crate::editor::form::Form;
@@ -39,7 +40,7 @@ impl Form<'_> {
         self.edit_if(is_changed || filled.is_some(), || {
             Edit::Text(key.name, filled.unwrap_or(text))
         });
-        if key.default != "required" {
+        if !matches!(key.default(), Usual::Required) {
             self.edit_if(widgets::button(ui, "Do without it"), || {
                 Edit::Remove(address)
             });

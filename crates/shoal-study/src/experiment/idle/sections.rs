@@ -4,7 +4,6 @@ use shoal_base::text::count;
 use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::Word;
-use shoal_sim::Value;
 use shoal_view::Camera;
 
 use super::IdleKey;
@@ -24,7 +23,9 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
     for rule in rules(root, study)?.into_iter().filter(|rule| rule.is_idle) {
         let stated = root.section(rule.section)?.get(rule.key.name);
         // Templates spell some defaults out, and those promise nothing.
-        let is_default = |item: &Item<'_>| item.setting() == Ok(Value::parse(rule.key.default));
+        let is_default = |item: &Item<'_>| {
+            (rule.key.default().value()).is_some_and(|usual| item.setting() == Ok(usual))
+        };
         found.extend(stated.filter(|item| !is_default(item)).map(|item| IdleKey {
             problem: item.problem(
                 format!("`{}` changes nothing, since {}", rule.key.name, rule.reason),

@@ -134,9 +134,7 @@ impl Display {
                     .number(table)?
                     .map(|zoom| zoom as f32)
                     .filter(|&zoom| zoom != 1.0),
-                camera: table
-                    .optional("camera", |item| item.one_of(&Camera::NAMED))?
-                    .unwrap_or_default(),
+                camera: keys::CAMERA.word(table, &Camera::NAMED)?,
                 ..Look::default()
             },
             screen_width_cm,
@@ -187,13 +185,9 @@ impl Schedule {
         use Arrangement::{Balanced, Fixed, Random};
         table.allow(&keys::names(keys::SCHEDULE))?;
         let choices = [Balanced, Random, Fixed].map(|choice| (choice.name(), choice));
-        let arrangement = |key| {
-            let chosen = table.optional(key, |item| item.one_of(&choices));
-            chosen.map(|chosen| chosen.unwrap_or(Balanced))
-        };
         Ok(Self {
-            positions: arrangement("positions")?,
-            order: arrangement("order")?,
+            positions: keys::POSITIONS.word(table, &choices)?,
+            order: keys::ORDER.word(table, &choices)?,
             practice: keys::PRACTICE.flag(table)?,
             attention_checks: keys::ATTENTION_CHECKS.whole(table)?.unwrap_or_default() as usize,
             rest_every: keys::REST_EVERY.whole(table)?.map(|trials| trials as usize),
@@ -220,7 +214,7 @@ impl Station {
         Ok(Self {
             prefix: table
                 .optional("prefix", prefix)?
-                .unwrap_or_else(|| keys::PREFIX.default.into()),
+                .unwrap_or_else(|| keys::PREFIX.default().to_string()),
             first_slot: keys::FIRST_SLOT.whole(table)?.unwrap_or_default() as usize,
         })
     }
