@@ -50,9 +50,6 @@ pub use zones::{Zones, ZonesParams};
 // This is the one list of models. A study shows the first unless it names another.
 model::models!(Flock, BurstCoast, Zones);
 
-/// The version of [`Flock`].
-pub const MODEL_VERSION: u32 = Flock::VERSION;
-
 /// Ticks in one second of simulated time.
 pub const TICKS_PER_SECOND: u32 = 60;
 

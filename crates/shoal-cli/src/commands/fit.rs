@@ -117,8 +117,8 @@ pub(crate) fn run(args: Args) -> Outcome {
 /// The model, the number and the tank are stated even at their defaults.
 fn settings(fit: &Fit) -> Vec<(&'static str, shoal_sim::Value)> {
     let (mut values, changes) = (fit.stimulus.values(), fit.stimulus.changes());
-    values.retain(|one| {
-        [MODEL, "amount", "width", "height", "edges"].contains(&one.0) || changes.contains(one)
+    values.retain(|setting @ (key, _)| {
+        [MODEL, "amount", "width", "height", "edges"].contains(key) || changes.contains(setting)
     });
     values.retain(|(key, _)| fit.stimulus.idle(key).is_none());
     values
@@ -134,8 +134,8 @@ fn text(fit: &Fit, source: &str) -> String {
         .zip(misses(fit.real, fit.fitted))
         .enumerate()
     {
-        let [real, fitted] = [fit.real, fit.fitted].map(|one| {
-            one.values()[index].map_or("none".into(), |value| format!("{value:.decimals$}"))
+        let [real, fitted] = [fit.real, fit.fitted].map(|measures| {
+            measures.values()[index].map_or("none".into(), |value| format!("{value:.decimals$}"))
         });
         let verdict = match miss {
             Some(Tolerance::Share(share)) => format!("  missed by over {:.0}%", 100.0 * share),
@@ -169,13 +169,13 @@ fn json(fit: &Fit) -> String {
         Measures::NAMES
             .iter()
             .zip(of.values())
-            .map(|(name, value)| (name.0, value))
+            .map(|(&(key, ..), value)| (key, value))
             .collect::<Value>()
     };
     let missed = Measures::NAMES
         .iter()
         .zip(misses(fit.real, fit.fitted))
-        .filter_map(|(name, miss)| miss.map(|_| name.0));
+        .filter_map(|(&(key, ..), miss)| miss.map(|_| key));
     let result = json!({
         "format": JSON_FORMAT,
         "model": fit.stimulus.model_name(),

@@ -109,12 +109,12 @@ pub(crate) fn stimulus_with(
     for is_model in [true, false] {
         let own: Vec<_> = assignments
             .iter()
-            .filter(|one| (one.key == MODEL) == is_model)
+            .filter(|assignment| (assignment.key == MODEL) == is_model)
             .cloned()
             .collect();
         if let Some(Assignment { key, value }) = own
             .iter()
-            .find(|one| !stimulus.has(&one.key) && StimulusSpec::is_setting(&one.key))
+            .find(|Assignment { key, .. }| !stimulus.has(key) && StimulusSpec::is_setting(key))
         {
             let owner = StimulusSpec::models()
                 .find(|model| model.has(key))
@@ -138,7 +138,9 @@ pub(crate) fn stimulus_with(
 }
 
 pub(crate) fn named<T: Copy>(all: &[(&str, T)], name: Option<&str>) -> Option<T> {
-    all.iter().find(|one| Some(one.0) == name).map(|one| one.1)
+    all.iter()
+        .find(|&&(known, _)| Some(known) == name)
+        .map(|&(_, value)| value)
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

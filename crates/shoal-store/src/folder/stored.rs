@@ -10,7 +10,7 @@ use shoal_base::{Place, Problem, Remedy, digest};
 use shoal_files::disk::write_atomically;
 use shoal_files::{paths, read};
 use shoal_session::{ParticipantId, PlannedTrial, SessionStatus, Venue, Vote, columns};
-use shoal_sim::MODEL_VERSION;
+use shoal_sim::{Flock, School};
 
 use super::contents::Contents;
 use super::header::{Entry, parse_event};
@@ -353,13 +353,14 @@ impl StoredSession {
     /// Refuses a session whose stimuli this program cannot show. The header gives the boids' version.
     pub(crate) fn check_stimuli(&self) -> Result<(), Problem> {
         let header = &self.header;
-        if header.model_version == MODEL_VERSION {
+        if header.model_version == Flock::VERSION {
             let mut panels = header.trials.iter().flat_map(|trial| &trial.panels);
             return panels.try_for_each(|panel| panel.stimulus.check_version());
         }
         let cause = format!(
-            "it was shown with flock model {}, and this program has model {MODEL_VERSION}",
-            header.model_version
+            "it was shown with flock model {}, and this program has model {}",
+            header.model_version,
+            Flock::VERSION
         );
         Err(Problem::new(
             self.folder.display(),

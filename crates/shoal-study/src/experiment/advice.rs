@@ -14,7 +14,7 @@ use super::{Block, Experiment, STIMULUS};
 
 /// For six settings, at the 5% level.
 const FEWEST_IN_A_SEARCH: usize = 10;
-const ZONES_SETTLED_TICK: u64 = 3_600;
+const SLOWLY_SETTLED_TICK: u64 = 3_600;
 
 impl Experiment {
     /// Warnings about flocks that will not look like a school, and rules that cannot apply.
@@ -75,15 +75,13 @@ impl Experiment {
             }
         }
         warnings.extend(self.vr_warnings());
-        let shows_zones = self
-            .trials
-            .iter()
-            .flat_map(|trial| &trial.panels)
-            .any(|panel| panel.stimulus.has("orientation_width"));
-        if shows_zones && self.display.start_tick < ZONES_SETTLED_TICK {
+        let slow_model = (self.trials.iter().flat_map(|trial| &trial.panels))
+            .filter_map(|panel| Some(panel.stimulus.model()?.about()))
+            .find(|model| model.settles_slowly);
+        if let Some(model) = slow_model.filter(|_| self.display.start_tick < SLOWLY_SETTLED_TICK) {
             warnings.push(Problem::new(
                 self.place().key("display", "settle_seconds"),
-                "the zones model starts as a swarm, and takes a minute or more to find its own state",
+                format!("the {} model starts as a swarm, and takes a minute or more to find its own state", model.name),
                 Remedy::edit("Set settle_seconds = 120 under [display]."),
             ));
         }
@@ -92,7 +90,7 @@ impl Experiment {
         for question in self
             .questions
             .iter()
-            .filter(|one| one.prompt.trim().is_empty())
+            .filter(|question| question.prompt.trim().is_empty())
         {
             let place = self.place().at(Part::Question(question.id.clone()));
             warnings.push(Problem::new(
@@ -159,7 +157,7 @@ impl Experiment {
             Some([
                 shown[..second]
                     .iter()
-                    .position(|one| *one == shown[second])?,
+                    .position(|earlier| *earlier == shown[second])?,
                 second,
             ])
         });
@@ -186,7 +184,7 @@ impl Experiment {
             let name = &stimulus.name;
             let setter = |key: &str| {
                 let is_crossed = format!(" {}", block.conditions[0]).contains(&format!(" {key}="));
-                let is_between = self.groups[0].settings.iter().any(|one| one.0 == key);
+                let is_between = self.groups[0].settings.iter().any(|(name, _)| name == key);
                 is_crossed
                     .then_some("`for_each`")
                     .or(is_between.then_some("[between]"))

@@ -3,7 +3,7 @@
 use shoal_base::text::count;
 use shoal_base::{Problem, Remedy};
 use shoal_sim::{TICKS_PER_SECOND, Value};
-use shoal_view::{BODY, Clip, Edges, Footage, StimulusSpec, Tank};
+use shoal_view::{BODY, Clip, Content, Edges, Footage, StimulusSpec, Tank};
 
 use super::{Arrangement, Block, Experiment, Panel};
 
@@ -60,7 +60,7 @@ impl Experiment {
             ];
             let named = |(clause, next_step)| (format!("{name} {clause}"), next_step);
             differences.extend(clauses.concat().into_iter().map(named));
-            has_simulation |= stimulus.recording().is_none() || stimulus.disguise().is_some();
+            has_simulation |= stimulus.model().is_some() || stimulus.disguise().is_some();
         }
         let glitches: usize = real.clips.iter().map(|clip| clip.glitches).sum();
         if glitches > 0 && has_simulation {
@@ -94,9 +94,8 @@ impl Experiment {
         let real = reference.stimulus();
         let all = |holds: &dyn Fn(&StimulusSpec) -> bool| disguised.iter().all(|own| holds(own));
         let has_tank = all(&|own| has_tank_of(own, &real));
-        let is_filmed_alike = all(&|own| {
-            own.recording().is_none() || in_filming(own, &reference.footage, "").is_empty()
-        });
+        let is_filmed_alike =
+            all(&|own| own.model().is_some() || in_filming(own, &reference.footage, "").is_empty());
         let respects = [
             ("number", all(&|own| own.animals() == real.animals())),
             ("tank", has_tank),
@@ -136,7 +135,7 @@ impl Experiment {
         );
         let next_step = "To compare their ratings, list both in one block's `vary`. The model is then matched to the recording.";
         let mut differences = Vec::new();
-        for panel in (self.panels_of(block)).filter(|panel| panel.stimulus.recording().is_none()) {
+        for panel in (self.panels_of(block)).filter(|panel| panel.stimulus.model().is_some()) {
             let clauses = in_circumstances(&panel.stimulus, &reference.stimulus(), &recording);
             let named = |(clause, _)| (format!("{} {clause}", name_of(panel)), next_step.into());
             differences.extend(clauses.into_iter().map(named));
@@ -186,7 +185,10 @@ fn name_of(panel: &Panel) -> String {
 }
 
 fn has_tank_of(own: &StimulusSpec, real: &StimulusSpec) -> bool {
-    let tolerance = own.recording().map_or(ROUNDING, |_| Tank::TOLERANCE);
+    let tolerance = match own.content() {
+        Content::Model(_) => ROUNDING,
+        Content::Recording(_) => Tank::TOLERANCE,
+    };
     own.own_tank().is_like(&real.tank(), tolerance)
 }
 
@@ -194,10 +196,12 @@ fn has_tank_of(own: &StimulusSpec, real: &StimulusSpec) -> bool {
 fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) -> Vec<Difference> {
     let mut found = Vec::new();
     let mut add = |own_text: String, real_text: String, remedy: Remedy| {
-        let next_step = match own.recording() {
-            Some(_) => "Compare recordings of like schools, unless you mean it.".into(),
-            None if own.disguise().is_none() => OLD_STIMULI.into(),
-            None => remedy,
+        let next_step = match own.content() {
+            Content::Recording(_) => {
+                "Compare recordings of like schools, unless you mean it.".into()
+            }
+            Content::Model(_) if own.disguise().is_none() => OLD_STIMULI.into(),
+            Content::Model(_) => remedy,
         };
         found.push((
             format!("has {own_text}, and {recording} {real_text}"),
@@ -296,7 +300,7 @@ fn in_filming(own: &StimulusSpec, real: &Footage, recording: &str) -> Vec<Differ
             OLD_STIMULI,
         );
     }
-    if !own.is_fully_matched() && (is_disguised || own.recording().is_none()) {
+    if !own.is_fully_matched() && (is_disguised || own.model().is_some()) {
         let (drawn, tank) = (own.tank(), own.own_tank());
         let beyond = (tank.size[0] - drawn.size[0]).max(tank.size[1] - drawn.size[1]) / 2.0;
         add(
