@@ -181,7 +181,7 @@ impl Column {
         let coding = match form {
             Form::Several(_) => ", with a vertical bar between options".into(),
             Form::Scale(labels) => {
-                let named = (1..).zip(labels).filter(|point| !point.1.is_empty());
+                let named = (1..).zip(labels).filter(|(_, label)| !label.is_empty());
                 let named: String = named
                     .map(|(point, label)| format!(", {point} = {label}"))
                     .collect();
@@ -228,8 +228,8 @@ impl Column {
     pub fn write(&self, vote: &Vote) -> String {
         let find = |all: &[(String, String)], name: &String| {
             all.iter()
-                .find(|one| one.0 == *name)
-                .map_or(String::new(), |one| one.1.clone())
+                .find(|(key, _)| key == name)
+                .map_or(String::new(), |(_, value)| value.clone())
         };
         match &self.source {
             Source::Field { write, .. } => write(vote),
@@ -266,7 +266,7 @@ static SETTINGS: LazyLock<(Vec<Column>, Vec<Column>)> = LazyLock::new(|| {
     let column = |key: &'static str| {
         let setting = StimulusSpec::models()
             .flat_map(|model| model.settings())
-            .find(|one| one.key() == key);
+            .find(|setting| setting.key() == key);
         let (cell_type, help) = match setting {
             Some(setting) if setting.kind() == SettingKind::Flag => {
                 (CellType::Flag, setting.help())
@@ -286,10 +286,10 @@ static SETTINGS: LazyLock<(Vec<Column>, Vec<Column>)> = LazyLock::new(|| {
             source: Source::Setting(key),
         }
     };
-    let is_first = |one: &Column| {
+    let is_first = |column: &Column| {
         FlockParams::settings()[..FIRST_SETTINGS]
             .iter()
-            .any(|setting| setting.key() == one.name())
+            .any(|setting| setting.key() == column.name())
     };
     StimulusSpec::keys()
         .into_iter()
@@ -316,7 +316,7 @@ pub fn stored() -> Vec<&'static Column> {
 pub fn exported(own: &[Column]) -> Vec<&Column> {
     let (background, later): (Vec<_>, Vec<_>) = own
         .iter()
-        .partition(|one| matches!(one.source, Source::Background(_)));
+        .partition(|column| matches!(column.source, Source::Background(_)));
     let mut columns: Vec<&Column> = leading().chain([&SESSION_STATUS]).collect();
     columns.extend(background);
     trailing()
@@ -372,7 +372,7 @@ macro_rules! named_cells {
             }
 
             fn read(text: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|one| one.name() == text)
+                Self::ALL.iter().copied().find(|value| value.name() == text)
             }
         }
     )*};

@@ -81,8 +81,8 @@ impl Form {
         Some(match self {
             Self::Several(options) => {
                 let kept = (0..options.len())
-                    .filter(|&one| self.is_selected(answer, one) != (one == option));
-                kept.map(|one| options[one].as_str())
+                    .filter(|&other| self.is_selected(answer, other) != (other == option));
+                kept.map(|index| options[index].as_str())
                     .collect::<Vec<_>>()
                     .join(SEPARATOR)
             }

@@ -197,9 +197,9 @@ impl Words {
             if self.0.contains_key(&word) || self.in_study_language(word).is_none() {
                 continue;
             }
-            let default = IN_A_BROWSER.iter().find(|one| one.0 == word);
+            let default = IN_A_BROWSER.iter().find(|(own, _)| *own == word);
             let text = default
-                .map_or(word.default_text(), |one| one.1)
+                .map_or(word.default_text(), |(_, text)| text)
                 .replace(BY_MOUSE_OR_KEY, ",");
             if text != word.default_text() {
                 self.0.insert(word, text);
@@ -223,7 +223,7 @@ impl Words {
     pub fn in_study_language(&self, word: Word) -> Option<&str> {
         let is_translated = [Word::Continue, Word::Agree, Word::QuestionsTitle]
             .iter()
-            .all(|one| self.0.contains_key(one));
+            .all(|common| self.0.contains_key(common));
         (!is_translated || self.0.contains_key(&word)).then(|| self.get(word))
     }
 

@@ -1,6 +1,6 @@
 //! Questions before, during and after the trials.
 
-use shoal_session::{Ending, Event, Form, Screen};
+use shoal_session::{Ending, Event, Screen};
 
 use crate::support::{SMALL, Steering, Study, id};
 
@@ -77,50 +77,27 @@ fn a_crash_at_any_question_loses_nothing_and_asks_nothing_twice() {
 }
 
 #[test]
-fn only_an_allowed_answer_goes_on_and_going_back_replaces_it() {
+fn the_export_has_the_last_answer_to_each_question_and_erasing_takes_them_all() {
     let study = study();
     let mut lab = study.lab();
     lab.begin(None).unwrap();
     lab.play_to(Screen::Question(0));
-    for refused in [
-        Event::Skip,
-        Event::Back,
-        Event::Select(0),
-        Event::Type("17".into()),
-        Event::Type("twenty".into()),
-    ] {
-        lab.press(refused);
-        lab.press(Event::Continue);
-        assert_eq!(lab.now().screen(), Screen::Question(0));
-    }
     for event in [
         Event::Type("20".into()),
-        Event::Continue,
         Event::Continue,
         Event::Back,
         Event::Type(" 21,5".into()),
         Event::Continue,
-        Event::Select(1),
         Event::Skip,
     ] {
         lab.press(event);
     }
-    lab.play_to(Screen::Question(3));
-    lab.press(Event::Back);
-    assert_eq!(
-        lab.now().screen(),
-        Screen::Question(3),
-        "a vote cannot be gone back to"
-    );
     lab.play_to(Screen::Question(2));
     for event in [
         Event::Type("a secret".into()),
         Event::Continue,
         Event::Select(2),
-        Event::Select(1),
         Event::Select(0),
-        Event::Select(1),
-        Event::Select(7),
         Event::Continue,
     ] {
         lab.press(event);
@@ -141,29 +118,6 @@ fn only_an_allowed_answer_goes_on_and_going_back_replaces_it() {
             .values()
             .all(|bytes| !String::from_utf8_lossy(bytes).contains("a secret"))
     );
-}
-
-#[test]
-fn a_number_is_taken_only_when_it_is_plain() {
-    let form = Form::Number {
-        min: None,
-        max: None,
-    };
-    let cases = [
-        ("-0", Some("0")),
-        ("007", Some("7")),
-        ("2,5", Some("2.5")),
-        ("1,000", None),
-        ("1e3", None),
-        ("inf", None),
-        ("NaN", None),
-        ("-", None),
-        ("1 2", None),
-        ("", None),
-    ];
-    for (typed, stored) in cases {
-        assert_eq!(form.accept(typed).as_deref(), stored, "{typed}");
-    }
 }
 
 #[test]

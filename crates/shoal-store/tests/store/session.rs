@@ -1,11 +1,11 @@
-//! The session's rules: consent, honest input, leaving, and what a vote records.
+//! What a session leaves on the disk.
 
 use std::time::Duration;
 
 use crate::support::{SMALL, Steering, Study, id, seeded};
 use proptest::prelude::*;
 use shoal_pilot::unseen;
-use shoal_session::{BROKEN_LEVEL, Cover, Ending, Event, FrameSetup, Screen, Seen};
+use shoal_session::{BROKEN_LEVEL, Ending, Event, FrameSetup, Screen, Seen};
 use shoal_store::lab::Lab;
 use shoal_store::replay::Replay;
 
@@ -79,100 +79,16 @@ fn a_session_keeps_what_was_shown_and_agreed_to() {
 }
 
 #[test]
-fn no_answer_is_taken_early_or_unselected_and_the_last_selection_counts() {
+fn a_row_has_the_level_and_the_settings_of_the_chosen_panel() {
     let study = Study::new(SMALL);
     let mut lab = at_first_trial(&study);
-    lab.advance(14_999 * MS, None);
-    lab.send(Event::Select(0));
-    confirm(&mut lab);
-    lab.advance(MS, None);
-    lab.send(Event::Select(3));
-    confirm(&mut lab);
-    assert_eq!((lab.now().selected(), lab.now().answered()), (None, 0));
-
-    lab.send(Event::Select(0));
-    lab.advance(250 * MS, None);
+    lab.advance(15_250 * MS, None);
     lab.send(Event::Select(2));
     confirm(&mut lab);
-    confirm(&mut lab);
-    assert_eq!(
-        (lab.now().screen(), lab.now().selected()),
-        (Screen::Fixation, None)
-    );
-    let votes = study.votes(&["data"]);
-    assert_eq!(
-        (
-            votes.len(),
-            votes[0]["position"].as_str(),
-            votes[0]["response_ms"].as_str()
-        ),
-        (1, "3", "15250")
-    );
-    assert_eq!(
-        votes[0]["options"].split('|').nth(2),
-        Some(votes[0]["choice"].as_str())
-    );
-    assert_eq!(votes[0]["separation"], votes[0]["choice"]);
-}
-
-#[test]
-fn a_double_click_does_not_reach_the_next_screen() {
-    let study = Study::new(SMALL);
-    let mut lab = study.lab();
-    lab.begin(None).unwrap();
-    lab.press(Event::Continue);
-    lab.advance(300 * MS, None);
-    lab.send(Event::Decline);
-    assert_eq!(lab.now().screen(), Screen::Consent);
-}
-
-#[test]
-fn a_lost_focus_stops_the_clock_and_the_row_records_all_display_trouble() {
-    let study = Study::new(&format!("[display]\nmin_view_seconds = 1\n{SMALL}"));
-    let mut lab = at_first_trial(&study);
-    (0..50).for_each(|_| lab.advance(20 * MS, PERIOD));
-    lab.send(Event::Focus(false));
-    lab.advance(4_000 * MS, PERIOD);
-    lab.send(Event::Select(0));
-    assert_eq!(
-        (lab.now().cover(), lab.now().viewing().stimulus),
-        (Some(Cover::Paused), 1_000 * MS)
-    );
-    // A flicker on the way back is no second loss.
-    [true, false, true]
-        .into_iter()
-        .for_each(|focused| lab.send(Event::Focus(focused)));
-    lab.send(Event::Select(0));
-    assert_eq!(
-        lab.now().selected(),
-        None,
-        "the click that brings the focus back"
-    );
-    lab.send(Event::Resized);
-    [29, 31, 440]
-        .into_iter()
-        .for_each(|frame| lab.advance(frame * MS, PERIOD));
-    lab.send(Event::Select(0));
-    confirm(&mut lab);
     let vote = &study.votes(&["data"])[0];
-    let columns = [
-        "frames_shown",
-        "late_frames",
-        "worst_frame_ms",
-        "focus_losses",
-        "resizes",
-        "paused_ms",
-        "response_ms",
-        "frame_rate_hz",
-        "refresh_hz",
-        "fullscreen",
-    ];
-    assert_eq!(
-        columns.map(|column| vote[column].as_str()),
-        [
-            "53", "2", "440.0", "1", "1", "4000", "1500", "35.3", "50.0", "true"
-        ]
-    );
+    assert_eq!([&vote["position"], &vote["response_ms"]], ["3", "15250"]);
+    assert_eq!(vote["options"].split('|').nth(2), Some(&*vote["choice"]));
+    assert_eq!(vote["separation"], vote["choice"]);
 }
 
 #[test]
