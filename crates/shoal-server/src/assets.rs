@@ -98,6 +98,8 @@ impl Asset {
 
     pub(crate) fn respond(&self, request: &HeaderMap) -> Response {
         let headers = [
+            // The type decides the security policy, and that of a 304 replaces the one that was kept.
+            (header::CONTENT_TYPE, self.content.media_type),
             (header::ETAG, self.tag.as_str()),
             (header::VARY, "accept-encoding"),
             (header::CACHE_CONTROL, "no-cache"),
@@ -249,6 +251,7 @@ mod tests {
         ] {
             let reply = respond(&asset, header::IF_NONE_MATCH, lines);
             assert_eq!(reply.status(), status, "{lines:?}");
+            assert_eq!(reply.headers()[header::CONTENT_TYPE], HTML);
         }
     }
 
