@@ -104,7 +104,8 @@ fn is_repeated_key(text: &str, span: Range<usize>) -> bool {
     if !text.get(span.clone()).is_some_and(is_key) {
         return false;
     }
-    let renamed = [&text[..span.start], "unused-name", &text[span.end..]].concat();
+    // This is valid only as a whole key, so it mends neither a value nor a misspelt key.
+    let renamed = [&text[..span.start], "'unused'.'name'", &text[span.end..]].concat();
     let next_error = DeTable::parse(&renamed)
         .err()
         .and_then(|error| error.span());
@@ -424,5 +425,65 @@ impl<'a> Item<'a> {
             position: self.position.clone(),
             entries: Some(entries),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Document;
+
+    #[test]
+    fn only_a_repeated_key_or_heading_is_called_one() {
+        for (text, is_repeated) in [
+            (
+                "a = 1
+a = 2",
+                true,
+            ),
+            (
+                "a = [
+1]
+\"a\" = [
+2]
+a = 3",
+                true,
+            ),
+            (
+                "[trial]
+a = 1
+[trial]
+[trial]",
+                true,
+            ),
+            (
+                "[trial]
+[[trial]]",
+                true,
+            ),
+            (
+                "[a.b]
+[a.b]",
+                true,
+            ),
+            ("a = { b = 1, b = 2 }", true),
+            ("a = word", false),
+            ("a = 2,5", false),
+            ("a = True", false),
+            ("a = 07", false),
+            (
+                "a = [1,
+b = 2",
+                false,
+            ),
+            ("[stimulus.my flock]", false),
+            ("[stimulus.små]", false),
+            ("word", false),
+            ("[stud\"\"y]", false),
+            ("'a'b = 1", false),
+        ] {
+            let problem = Document::parse("file", text).err().expect(text);
+            let advice = problem.next_step.to_string();
+            assert_eq!(advice.starts_with("Keep only one"), is_repeated, "{text}");
+        }
     }
 }

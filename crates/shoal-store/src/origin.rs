@@ -13,7 +13,7 @@ use shoal_session::columns::SESSION_TOKEN;
 
 pub use crate::folder::OutputKind;
 use crate::folder::traces::tokens_in;
-use crate::folder::{Identity, Lists, Output, Outputs, Store, Token, holder};
+use crate::folder::{Identity, Lists, Output, Outputs, Store, Token, holder, storable};
 use crate::output;
 
 /// Whose answers some inputs hold. Take it before reading them.
@@ -134,7 +134,7 @@ impl Origin {
             }
         }
         if let [store, others @ ..] = &stores[..] {
-            let source = |store: &Store| resolve(store.folder()).to_string_lossy().as_ref().into();
+            let source = |store: &Store| storable(store.folder());
             // A device, such as /dev/stdout, is no place where it stays.
             let path = path.filter(|path| path.is_file() || !path.exists());
             let record = Output::new(kind, holders, stores.iter().map(source).collect());

@@ -38,12 +38,23 @@ impl Store {
         folder: &Path,
         prefix: Option<&str>,
     ) -> Result<Standing, Problem> {
-        // The backup first, so that a session that starts meanwhile is not taken for lost.
-        let copy = Inventory::of(&self.open_copy(folder)?, Depth::Identities)?;
-        let own = Inventory::of(self, Depth::Identities)?;
-        Ok(Standing::of(&reconcile(&own, &copy, prefix), &copy, |_| {
-            false
-        }))
+        self.compare(folder, Depth::Identities, prefix, |differences, copy| {
+            Standing::of(differences, copy, |_| false)
+        })
+    }
+
+    /// Hands `judge` the differences from one copy, and what that copy holds.
+    pub(crate) fn compare<T>(
+        &self,
+        folder: &Path,
+        depth: Depth,
+        prefix: Option<&str>,
+        judge: impl FnOnce(&[Difference<'_>], &Inventory) -> T,
+    ) -> Result<T, Problem> {
+        // The copy first, so that a session that starts meanwhile is not taken for lost.
+        let copy = Inventory::of(&self.open_copy(folder)?, depth)?;
+        let own = Inventory::of(self, depth)?;
+        Ok(judge(&reconcile(&own, &copy, prefix), &copy))
     }
 }
 

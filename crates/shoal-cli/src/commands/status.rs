@@ -238,11 +238,7 @@ fn progress(found: &Copies, status: &Status, design: &str) -> Vec<String> {
     let mut counted = summaries(found, status);
     counted.retain(|(session, summary)| summary.is_counted() && session.header.design == design);
     let finished = || counted.iter().map(|(session, _)| session);
-    let first = status
-        .sessions
-        .iter()
-        .filter(|one| one.header.design == design)
-        .min_by_key(|one| one.header.sequence);
+    let first = status.first_session(design);
     let declared = first.and_then(StoredSession::planned_participants);
     let groups = experiment
         .groups

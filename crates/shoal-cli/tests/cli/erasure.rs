@@ -70,16 +70,6 @@ fn every_unchanged_output_is_rewritten_or_removed_wherever_it_lies_and_whatever_
 }
 
 #[test]
-fn an_output_that_does_not_hold_them_stays() {
-    let lab = study();
-    lab.ok(&["report", "-o", "early.html"]);
-    lab.collect(1);
-    let early = lab.read("early.html");
-    lab.ok(&["withdraw", "P004", "--yes"]);
-    assert_eq!(lab.read("early.html"), early);
-}
-
-#[test]
 fn an_edited_output_is_named_and_untouched_until_the_user_has_seen_to_it() {
     let (lab, far) = (study(), Lab::new());
     let [table, anonymous, report] = ["votes.csv", "anonymous.csv", "report.md"]
@@ -162,26 +152,6 @@ fn what_went_through_the_shell_or_out_of_reach_is_told() {
 }
 
 #[test]
-fn outputs_that_an_earlier_release_wrote_are_named_and_kept() {
-    let lab = study();
-    let names = [
-        "votes.csv",
-        "results/test-exports/report-2026-03-01-120000.html",
-    ];
-    lab.ok(&["export", "-o", names[0]]);
-    lab.ok(&["report", "-o", names[1]]);
-    lab.delete("results/test/outputs");
-    let said = lab
-        .fails(1, &["withdraw", "P002", "--yes"])
-        .replace('\\', "/");
-    for name in names {
-        assert!(said.contains(name), "{said}");
-        lab.delete(name);
-    }
-    lab.ok(&["withdraw", "P002"]);
-}
-
-#[test]
 fn any_command_finishes_an_erasure_that_a_crash_cut_short() {
     let commands: [&[&str]; 7] = [
         &["status"],
@@ -237,24 +207,6 @@ fn a_damaged_note_of_moves_is_named_and_keeps_an_erasure_open() {
 }
 
 #[test]
-fn a_bad_byte_hides_nobody_else_s_rows_from_the_safeguard() {
-    let lab = Lab::new();
-    lab.study(&format!("{SMALL_BLOCK}\nid = \"små\""));
-    lab.collect(2);
-    let [own, other] = ["P001", "P002"].map(|id| format!("results/test/sessions/{id}/votes.csv"));
-    let merged = [
-        lab.read(&own).as_bytes(),
-        lab.read(&other).as_bytes(),
-        b"\xff\n",
-    ]
-    .concat();
-    lab.write(&own, &merged);
-    lab.delete("results/test/sessions/P002");
-    lab.fails(1, &["withdraw", "P001", "--yes"]);
-    assert_eq!(fs::read(lab.path(&own)).unwrap(), merged);
-}
-
-#[test]
 fn an_exclusion_erases_nothing_travels_to_the_backups_and_goes_with_a_withdrawal() {
     let lab = Lab::backed_up(2);
     lab.fails(2, &["exclude", "P001"]);
@@ -300,42 +252,6 @@ fn an_exclusion_erases_nothing_travels_to_the_backups_and_goes_with_a_withdrawal
 }
 
 #[test]
-fn an_export_that_may_be_the_only_copy_of_other_people_s_votes_is_never_deleted() {
-    let lab = study();
-    lab.ok(&["export", "-o", "book.xlsx"]);
-    lab.delete("results/test/sessions/P003");
-    assert!(
-        lab.fails(1, &["withdraw", "P001", "--yes"])
-            .contains("only copy")
-            && lab.has("book.xlsx")
-    );
-}
-
-#[test]
-fn a_user_s_own_files_are_kept_and_can_be_cleared() {
-    let lab = Lab::backed_up(2);
-    let files = ["usb/other-study/P001/consent.md", "usb paper/reference.pdf"];
-    files.iter().for_each(|file| lab.write(file, "mine"));
-    let said = lab
-        .fails(1, &["withdraw", "P001", "--yes"])
-        .replace('\\', "/");
-    assert!(
-        files
-            .iter()
-            .all(|file| said.contains(file) && lab.has(file)),
-        "{said}"
-    );
-    lab.ok(&[
-        "withdraw",
-        "P001",
-        "--cleared",
-        files[0],
-        "--cleared",
-        files[1],
-    ]);
-}
-
-#[test]
 fn a_command_that_does_not_know_the_study_s_folder_does_not_end_an_erasure_early() {
     let (lab, far) = (Lab::new(), Lab::new());
     lab.study(SMALL_BLOCK);
@@ -377,41 +293,6 @@ fn a_report_on_a_table_made_from_an_export_is_found_too() {
 }
 
 #[test]
-fn a_report_that_was_remade_after_a_restore_and_then_edited_is_named() {
-    let lab = Lab::backed_up(1);
-    for _ in 0..2 {
-        lab.ok(&["report", "-o", "r.md"]);
-        lab.collect(1);
-    }
-    lab.delete("results");
-    lab.ok(&["restore"]);
-    lab.ok(&["report", "-o", "r.md"]);
-    lab.write("r.md", lab.read("r.md") + "My discussion.");
-    assert!(
-        lab.fails(1, &["withdraw", "P003", "--yes"])
-            .contains("r.md")
-    );
-}
-
-#[test]
-fn an_export_on_a_drive_that_is_away_keeps_the_erasure_open_until_it_is_back() {
-    let (lab, far) = (study(), Lab::new());
-    lab.ok(&[
-        "export",
-        "-o",
-        far.path("stick/votes.csv").to_str().unwrap(),
-    ]);
-    far.rename("stick", "away");
-    assert!(
-        lab.fails(1, &["withdraw", "P002", "--yes"])
-            .contains("cannot be reached")
-    );
-    far.rename("away", "stick");
-    lab.ok(&["status"]);
-    assert_eq!(ids_in(&far.read("stick/votes.csv")), ["P001", "P003"]);
-}
-
-#[test]
 fn copies_and_earlier_versions_beside_an_export_are_found_and_a_stale_one_is_not_reported_on() {
     let (lab, far) = (study(), Lab::new());
     let table = far.path("votes.csv").display().to_string();
@@ -448,27 +329,4 @@ fn an_exclusion_that_only_a_backup_still_has_is_noticed_and_restored() {
         lab.ok(&["restore"]).contains("exclusions")
             && lab.ok(&["status"]).contains("by hand: late")
     );
-}
-
-#[test]
-fn with_no_backup_a_restore_mends_the_marker_and_a_bad_byte_in_a_header() {
-    let lab = study();
-    let header = "results/test/sessions/P002/session.json";
-    let (whole, before) = (lab.read(header), lab.ok(&["export"]));
-    let damage = |text: &str| {
-        let mut bytes = whole.clone().into_bytes();
-        bytes[whole.find(text).unwrap()] = 0xff;
-        lab.write(header, bytes);
-    };
-    // Only its own line has the time of consent, so nothing tells what that was.
-    damage("consent_time");
-    assert!(lab.fails(1, &["restore"]).contains("Connect a backup"));
-    for text in ["panels", "\n  \"trials\"", " \"amount\""] {
-        damage(text);
-        lab.write("results/test/shoal-results.json", "{");
-        lab.ok(&["restore"]);
-        assert_eq!(lab.read(header), whole);
-    }
-    lab.ok(&["status"]);
-    assert_eq!(lab.ok(&["export"]), before);
 }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_session::ParticipantId;
-use shoal_store::folder::{StoredSession, Token};
+use shoal_store::folder::{MAX_REASON_CHARACTERS, StoredSession, Token};
 use shoal_store::lab::SessionSummary;
 
 use crate::bursts::{Burst, LEAST_SESSIONS, LONGEST_GAP};
@@ -74,7 +74,7 @@ pub(super) fn exclusions(sessions: &[(&StoredSession, SessionSummary)]) -> Marku
                         option value=(form_value(session)) { (session.id) " (" (summary.answered) " of " (count(summary.planned, "trial")) ")" }
                     }
                 } }
-                label .wide { "Reason" input name="why" required maxlength="500" autocomplete="off" dir="auto"; }
+                label .wide { "Reason" input name="why" required maxlength=(MAX_REASON_CHARACTERS) autocomplete="off" dir="auto"; }
                 button { "Exclude" }
             }
         }

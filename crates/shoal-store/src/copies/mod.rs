@@ -22,7 +22,7 @@ use shoal_study::experiment::Experiment;
 pub use whom::Withdrawal;
 
 use crate::folder::{Depth, Identity, Inventory, Mode, Store};
-use crate::reconcile::{Difference, reconcile};
+use crate::reconcile::Difference;
 use crate::results::default_folder;
 
 #[derive(Clone)]
@@ -200,14 +200,15 @@ impl Copies {
             Err(damage) => return vec![damage],
         };
         successors.retain(|folder| given.iter().all(|given| resolve(given) != resolve(folder)));
-        let has_more = |differences: &[Difference<'_>]| {
+        let has_more = |differences: &[Difference<'_>], _: &Inventory| {
             differences.iter().any(|difference| match difference {
                 Difference::Incomplete { copy, .. } => copy.is_some(),
                 other => matches!(other, Difference::Lost(_) | Difference::OfAnotherStation(_)),
             })
         };
         let warning = |successor: &PathBuf| {
-            let (cause, next_step) = match self.compare(successor, Depth::Contents, has_more) {
+            let compared = (self.store).compare(successor, Depth::Contents, None, has_more);
+            let (cause, next_step) = match compared {
                 Ok(false) => return None,
                 Ok(true) => ("lacks some of them", Remedy::restore(" to copy them over.")),
                 Err(_) => (
@@ -223,19 +224,6 @@ impl Copies {
             Some(Problem::new(successor.display(), cause, next_step))
         };
         successors.iter().filter_map(warning).collect()
-    }
-
-    /// Hands the differences from one copy to `judge`.
-    fn compare<T>(
-        &self,
-        folder: &Path,
-        depth: Depth,
-        judge: impl FnOnce(&[Difference<'_>]) -> T,
-    ) -> Result<T, Problem> {
-        // The copy first, so that a session that starts meanwhile is not taken for lost.
-        let copy = Inventory::of(&self.store.open_copy(folder)?, depth)?;
-        let own = Inventory::of(&self.store, depth)?;
-        Ok(judge(&reconcile(&own, &copy, None)))
     }
 
     /// Gives up a backup or station that is lost for good, and says so.

@@ -116,9 +116,11 @@ impl Copies {
                 }
                 _ => false,
             };
-            self.compare(folder, Depth::Identities, |differences| {
-                differences.iter().any(is_own)
-            }) == Ok(true)
+            self.store
+                .compare(folder, Depth::Identities, None, |differences, _| {
+                    differences.iter().any(is_own)
+                })
+                == Ok(true)
         })
     }
 

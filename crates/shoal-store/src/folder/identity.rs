@@ -2,18 +2,29 @@
 
 use std::fmt;
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+
 use shoal_base::{Problem, digest};
 use shoal_session::ParticipantId;
 
 use super::layout::HEADER;
 use super::{Store, own_text};
+
+pub(super) fn random_bytes<const N: usize>() -> Result<[u8; N], Problem> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(|error| {
+        Problem::new(
+            "the system's random numbers",
+            error.to_string(),
+            "Try again.",
+        )
+    })?;
+    Ok(bytes)
+}
 
 /// Sixteen random hexadecimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -21,9 +32,11 @@ use super::{Store, own_text};
 pub struct Token(String);
 
 impl Token {
-    pub(crate) fn random() -> Self {
-        let number = RandomState::new().hash_one(SystemTime::now());
-        Self(format!("{number:016x}"))
+    pub(crate) fn random() -> Result<Self, Problem> {
+        Ok(Self(format!(
+            "{:016x}",
+            u64::from_le_bytes(random_bytes()?)
+        )))
     }
 
     /// Reads it as `session.json` has it, or as it is shown.

@@ -171,8 +171,9 @@ impl Store {
             return Ok(());
         }
         let (folder, study_folder) = (absolute(folder), self.study_folder().unwrap_or_default());
+        let token = Token::random()?;
         self.update_marker(&self.lock()?, |marker| {
-            marker.token.get_or_insert_with(Token::random);
+            marker.token.get_or_insert(token);
             if !self.has_used(&folder) {
                 let relative = folder.strip_prefix(study_folder).unwrap_or(&folder);
                 marker.backups.push(relative.to_owned());

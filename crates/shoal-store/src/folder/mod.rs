@@ -31,6 +31,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) use deletion::erase_session;
+pub use exclusion::MAX_REASON_CHARACTERS;
 pub(crate) use files::{Addition, SessionFiles, differs};
 pub(crate) use header::LoggedEvent;
 pub use header::{DisplayInfo, Header};
@@ -59,7 +60,7 @@ use shoal_files::paths::{self, absolute, entries};
 use shoal_files::read;
 use shoal_session::ParticipantId;
 pub(crate) use side_files::SideFile;
-pub(crate) use stations::StationRecord;
+pub(crate) use stations::{StationRecord, storable};
 pub use stored::StoredSession;
 
 /// The version of a session's files.

@@ -85,7 +85,7 @@ impl Output {
     /// The same with this place and content.
     pub(crate) fn at(&self, path: Option<&Path>, content: Option<&[u8]>) -> Self {
         Self {
-            path: path.map(|path| resolve(path).to_string_lossy().as_ref().into()),
+            path: path.map(super::storable),
             computer: COMPUTER.clone(),
             sha256: content.map(digest::sha256),
             bytes: content.map_or(0, |content| content.len() as u64),

@@ -11,6 +11,7 @@ use shoal_base::{Problem, digest};
 use shoal_files::disk::{self, TEMPORARY_PREFIX};
 use shoal_files::{paths, read};
 
+use super::identity::random_bytes;
 use super::layout::PRIVATE;
 use super::{FolderLock, Store, Token, own_text};
 
@@ -25,15 +26,7 @@ const IGNORE_FILE: &str = ".gitignore";
 
 /// 128 bits from the system, in hexadecimal.
 pub fn random_secret() -> Result<String, Problem> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|error| {
-        Problem::new(
-            "the system's random numbers",
-            error.to_string(),
-            "Try again.",
-        )
-    })?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+    Ok(format!("{:032x}", u128::from_le_bytes(random_bytes()?)))
 }
 
 fn salted_hash(salt: &str, id: &str) -> String {

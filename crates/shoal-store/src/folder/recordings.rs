@@ -43,18 +43,22 @@ fn verified(results: &Path, sha256: &str) -> Result<String, Problem> {
     })
 }
 
+pub(crate) fn tracks(results: &Path, sha256: &str) -> Result<Arc<Tracks>, Problem> {
+    let tracks = Tracks::from_csv(&verified(results, sha256)?);
+    tracks.map(Arc::new).ok_or_else(|| {
+        Problem::new(
+            path(results, sha256).display(),
+            "this is no recording",
+            Remedy::restore("."),
+        )
+    })
+}
+
 /// The footage with its tracks, from the results folder.
 pub(super) fn load(results: &Path, footage: &Footage) -> Result<Footage, Problem> {
     let mut footage = footage.clone();
     for clip in &mut footage.clips {
-        let tracks = Tracks::from_csv(&verified(results, &clip.sha256)?);
-        clip.attach(Arc::new(tracks.ok_or_else(|| {
-            Problem::new(
-                path(results, &clip.sha256).display(),
-                "this is no recording",
-                Remedy::restore("."),
-            )
-        })?));
+        clip.attach(tracks(results, &clip.sha256)?);
     }
     Ok(footage)
 }

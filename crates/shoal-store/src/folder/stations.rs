@@ -63,7 +63,7 @@ fn file_name(computer: &str, folder: &Path) -> String {
 }
 
 /// Resolved, and as JSON can hold it.
-fn storable(path: &Path) -> PathBuf {
+pub(crate) fn storable(path: &Path) -> PathBuf {
     resolve(path).to_string_lossy().as_ref().into()
 }
 

@@ -98,7 +98,7 @@ impl Lab {
     pub fn begin(&mut self, id: Option<&ParticipantId>) -> Result<(), Problem> {
         self.learn_ids();
         let admission = self.registrar.admit(id)?;
-        self.run(SessionWriter::begin(admission, self.store()));
+        self.run(SessionWriter::begin(admission, self.store())?);
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_session::{ParticipantId, SessionStatus, Venue, Vote};
+use shoal_session::{ParticipantId, Screening, SessionStatus, Venue, Vote};
 use shoal_study::experiment::{DEFAULT_FILE, Exclusions};
 
 use crate::clock::{self, Time};
@@ -270,7 +270,7 @@ impl SessionSummary {
             last_active: session.last_active(),
             why_excluded: session.why_excluded.clone(),
             is_excluded_by_rule: session.status() == SessionStatus::Finished
-                && rules.kept(&session.votes, true).next().is_none(),
+                && session.screening_by_rules(rules) != Screening::Kept,
             has_answered: session.answered() > 0 || !session.replies().is_empty(),
             identity: session.header.identity(),
             folder: session.folder.clone(),

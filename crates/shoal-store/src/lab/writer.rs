@@ -13,8 +13,8 @@ use super::registrar::Admission;
 use crate::clock::{Time, now};
 use crate::folder::layout::VOTES;
 use crate::folder::{
-    self, Addition, Claim, DisplayInfo, Header, Identity, Key, LoggedEvent, Mode, SessionFiles,
-    Store, StoredSession, Token, journal,
+    self, Addition, Claim, DisplayInfo, Header, Identity, LoggedEvent, Mode, SessionFiles, Store,
+    StoredSession, Token, journal,
 };
 
 const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -45,7 +45,7 @@ pub struct SessionWriter {
 
 impl SessionWriter {
     /// A new session, and its writer. Nothing is stored until consent.
-    pub fn begin(admission: Admission, store: &Store) -> (Session, Self) {
+    pub fn begin(admission: Admission, store: &Store) -> Result<(Session, Self), Problem> {
         let Admission { experiment, id, .. } = &admission;
         let word = |&word: &Word| (word.key().to_owned(), experiment.words.get(word).to_owned());
         let session = Session::new(experiment.script(), id.clone(), admission.trials.clone());
@@ -54,7 +54,7 @@ impl SessionWriter {
             session: admission
                 .key
                 .as_ref()
-                .map_or_else(Token::random, Key::token),
+                .map_or_else(Token::random, |key| Ok(key.token()))?,
             key_sha256: admission.key.as_ref().map(|key| key.sha256().to_owned()),
             participant: id.clone(),
             study: store.study().to_owned(),
@@ -78,10 +78,10 @@ impl SessionWriter {
             questions: experiment.questions.clone(),
             trials: admission.trials.clone(),
         };
-        (
+        Ok((
             session,
             Self::new(admission.experiment, header, admission.claims),
-        )
+        ))
     }
 
     fn new(experiment: Arc<Experiment>, header: Header, claims: Vec<Claim>) -> Self {

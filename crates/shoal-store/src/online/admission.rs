@@ -185,7 +185,7 @@ impl Collector {
                     .mark_taken(self.backups.iter().flat_map(Backup::ids));
                 let mut admission = entrance.registrar.admit(None)?;
                 admission.key = Some(key.clone());
-                let (_, mut writer) = SessionWriter::begin(admission, &self.store);
+                let (_, mut writer) = SessionWriter::begin(admission, &self.store)?;
                 let equipment = Equipment {
                     setup: &self.experiment.display,
                     display,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use shoal_base::{Problem, Remedy};
+use shoal_base::Problem;
 use shoal_session::reel_labels;
 use shoal_tracks::Tracks;
 use shoal_view::Reel;
 
 use super::{Collector, Refusal, lock};
-use crate::folder::Key;
+use crate::folder::{Key, recordings};
 
 impl Collector {
     /// The reel of the trial that so many come before. A page may ask one trial ahead.
@@ -46,14 +46,8 @@ impl Collector {
         if let Some(tracks) = known.get(sha256) {
             return Ok(Arc::clone(tracks));
         }
-        let tracks = Tracks::from_csv(&self.store.recording(sha256)?).ok_or_else(|| {
-            Problem::new(
-                format!("the recording {sha256:.12}"),
-                "its stored file is no recording",
-                Remedy::restore("."),
-            )
-        })?;
-        let tracks = known.entry(sha256.to_owned()).or_insert(Arc::new(tracks));
-        Ok(Arc::clone(tracks))
+        let tracks = recordings::tracks(self.store.folder(), sha256)?;
+        known.insert(sha256.to_owned(), Arc::clone(&tracks));
+        Ok(tracks)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use shoal_base::Problem;
-use shoal_session::{ParticipantId, Role, SessionStatus, Venue};
+use shoal_session::{ParticipantId, Role, Screening, SessionStatus, Venue};
 use shoal_study::experiment::Exclusions;
 
 use super::Scan;
@@ -125,13 +125,18 @@ impl Status {
         })
     }
 
-    /// The rules that the report will go by for this design: its first session's, or else `current`.
-    pub fn exclusion_rules(&self, design: &str, current: &Exclusions) -> Exclusions {
+    /// The session that declared this design's rules and plan.
+    pub fn first_session(&self, design: &str) -> Option<&StoredSession> {
         let own = self
             .sessions
             .iter()
             .filter(|session| session.header.design == design);
         own.min_by_key(|session| session.header.sequence)
+    }
+
+    /// The rules that the report will go by for this design: its first session's, or else `current`.
+    pub fn exclusion_rules(&self, design: &str, current: &Exclusions) -> Exclusions {
+        self.first_session(design)
             .and_then(StoredSession::declared_exclusions)
             .unwrap_or_else(|| current.clone())
     }
@@ -154,8 +159,7 @@ impl Status {
                 .entry(design.clone())
                 .or_insert_with(|| self.exclusion_rules(design, &Exclusions::default()));
             session.status() == SessionStatus::Finished
-                && session.why_excluded.is_none()
-                && rules.kept(&session.votes, true).next().is_some()
+                && session.screening(rules) == Screening::Kept
         };
         for session in self.sessions.iter().filter(is_counted) {
             for trial in session.header.trials.iter().filter(|trial| {

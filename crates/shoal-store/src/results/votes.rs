@@ -48,17 +48,7 @@ impl Results {
 
     /// Why a participant has no vote analysed: the first reason that applies to any of their votes.
     pub fn screening_of(&self, session: &StoredSession) -> Screening {
-        let trials = self.screen(session).filter(|(vote, _)| vote.analysed);
-        let screenings: Vec<_> = trials.map(|(_, screening)| screening).collect();
-        let mut in_order = [Screening::Kept]
-            .into_iter()
-            .chain(Exclusion::ALL.map(Screening::Excluded));
-        match session.why_excluded {
-            Some(_) => Screening::Excluded(Exclusion::ByHand),
-            None => in_order
-                .find(|screening| screenings.contains(screening))
-                .unwrap_or_default(),
-        }
+        session.screening(&self.terms[&session.header.design].rules)
     }
 
     fn votes_of<'a>(

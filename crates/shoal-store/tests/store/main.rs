@@ -3,7 +3,10 @@
 
 mod backups;
 mod crashes;
+mod damage;
+mod desk;
 mod online;
+mod outputs;
 mod parts;
 mod questions;
 mod restoring;
@@ -12,3 +15,4 @@ mod sequences;
 mod session;
 mod stations;
 mod support;
+mod withdrawal;

@@ -38,8 +38,8 @@ fn sessions_run_side_by_side() {
     };
     let mut registrar =
         Registrar::open(experiment.clone(), &study.path("data"), Mode::Real).unwrap();
-    let mut running =
-        [(); 3].map(|()| SessionWriter::begin(registrar.admit(None).unwrap(), registrar.store()));
+    let mut running = [(); 3]
+        .map(|()| SessionWriter::begin(registrar.admit(None).unwrap(), registrar.store()).unwrap());
     for _ in 0..20 {
         for (session, writer) in &mut running {
             take_a_step(session);

@@ -95,10 +95,12 @@ pub fn recordings(
                 table
                     .sightings
                     .iter_mut()
-                    .for_each(|one| one.animal = school.animals);
+                    .for_each(|sighting| sighting.animal = school.animals);
                 school.sightings.append(&mut table.sightings);
                 school.animals += 1;
-                first.name = first.name.trim_end_matches(" and others").to_owned() + " and others";
+                if school.animals == 2 {
+                    first.name += " and others";
+                }
             }
             None => tables.push((source, table)),
         }

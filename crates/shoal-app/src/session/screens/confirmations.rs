@@ -1,15 +1,13 @@
 //! What the start screen asks before it acts on a participant or a backup.
 
 use egui::{RichText, TextEdit, Ui, vec2};
+use shoal_store::folder::MAX_REASON_CHARACTERS;
 use shoal_store::lab::Lab;
 
 use crate::session::action::Request;
 use crate::session::experimenter::{Exclusion, ExperimenterState};
 use crate::theme::ERROR;
 use crate::ui::widgets;
-
-/// As many as the store takes.
-const MAX_REASON_CHARACTERS: usize = 500;
 
 pub(super) fn show(
     ui: &Ui,
