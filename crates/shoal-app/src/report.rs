@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
-use shoal_report::{Format, Options};
+use shoal_load::Options;
+use shoal_report::Format;
 use shoal_store::clock;
 use shoal_store::origin::{Origin, OutputKind};
 
@@ -36,7 +37,7 @@ pub(crate) fn write_and_open(
     );
     path.set_extension(if for_word { "docx" } else { "html" });
     let origin = Origin::of(results);
-    let analysis = shoal_report::analyse(
+    let report = shoal_load::report(
         results,
         &Options {
             design,
@@ -44,14 +45,14 @@ pub(crate) fn write_and_open(
         },
     )?;
     let bytes = match for_word {
-        true => shoal_report::word_document(&analysis).map_err(|error| {
+        true => shoal_report::word_document(&report).map_err(|error| {
             Problem::new(
                 path.display(),
                 error.to_string(),
                 "Open the web report instead.",
             )
         })?,
-        false => shoal_report::render(&analysis, Format::Html).into_bytes(),
+        false => shoal_report::render(&report, Format::Html).into_bytes(),
     };
     let warning = origin.write(&path, &bytes, OutputKind::Report)?;
     hand_to_desktop(&path);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use shoal_analysis::power::Plan;
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::paths;
@@ -33,7 +34,9 @@ pub struct Review {
     /// None while it cannot be read.
     pub experiment: Option<Arc<Experiment>>,
     pub outline: Option<Outline>,
-    pub power: String,
+    pub power: Plan,
+    /// The ids of its searches, for which no power is computed.
+    pub searches: Vec<String>,
     /// The analysed trials of one participant from each group.
     pub trials: Vec<PlannedTrial>,
     /// Each recording that could be read.
@@ -143,7 +146,12 @@ impl Reviewer {
                 let sessions = outline::example_trials(experiment);
                 review.trials = sessions.filter(|trial| trial.role == Role::Trial).collect();
                 review.outline = Some(Outline::of(experiment));
-                review.power = shoal_report::power_summary(experiment);
+                review.power = Plan::usual(&experiment.block_plans());
+                let searches = experiment
+                    .blocks
+                    .iter()
+                    .filter(|block| block.search.is_some());
+                review.searches = searches.map(|block| block.id.clone()).collect();
             }
         }
         self.tracks = tracks.into_inner();

@@ -1,90 +1,117 @@
-//! How statistics are spelt in JSON.
+//! The JSON report: the results as serde writes them, and the keys that hold words.
 
-use serde_json::{Map, Value, json};
-use shoal_stats::{FTest, Interval, Method, PValue, Test};
+use serde::Serialize;
+use serde_json::{Value, json};
+use shoal_analysis::contrast::Contrast;
+use shoal_analysis::exclusions::Removal;
+use shoal_analysis::kinds::KindAnalysis;
+use shoal_analysis::search::ByQuestion;
+use shoal_analysis::votes::{Participation, Tests};
+use shoal_analysis::{Analysed, Kind, Results, with_analysis};
+use shoal_base::Problem;
+use shoal_document::render::plain;
 
-/// A smaller p-value is shown as this bound.
-pub(crate) const SMALLEST_P: f64 = 1e-300;
-/// The `format` of every JSON output here.
-pub(crate) const FORMAT: u64 = 1;
+use crate::kinds::{choice, contrast};
+use crate::names::NameWords;
+use crate::report::Report;
+use crate::study::Description;
+use crate::{adherence, conclusion, exclusions, json_text, prose};
 
-pub(crate) type Object = Map<String, Value>;
-
-/// Adds the keys of a JSON object.
-pub(crate) fn extend(object: &mut Object, more: Value) {
-    if let Value::Object(more) = more {
-        object.extend(more);
-    }
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    results: Option<&'a Results>,
+    #[serde(flatten)]
+    study: Option<&'a Description>,
+    notices: Vec<String>,
+    findings: Vec<String>,
+    warnings: Vec<String>,
 }
 
-/// The keys of several JSON objects, in order.
-pub(crate) fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
-    let mut all = Object::new();
-    objects
-        .into_iter()
-        .for_each(|object| extend(&mut all, object));
-    all.into()
-}
-
-/// Never zero: a p-value that underflows is given as the bound 1e-300.
-pub(crate) fn probability(p: f64) -> f64 {
-    if p.is_normal() { p } else { SMALLEST_P }
-}
-
-pub(crate) fn method_name(method: Method) -> &'static str {
-    match method {
-        Method::Exact => "exact",
-        Method::MonteCarlo(_) => "monte_carlo",
-        _ => "large_sample",
-    }
-}
-
-pub(crate) fn resamples(method: Method) -> Option<u32> {
-    match method {
-        Method::MonteCarlo(resamples) => Some(resamples),
-        _ => None,
-    }
-}
-
-pub(crate) fn method(method: Method) -> Value {
-    json!({ "method": method_name(method), "resamples": resamples(method) })
-}
-
-pub(crate) fn p(p: PValue) -> Value {
-    merged([
-        json!({ "p": probability(p.value()), "log10_p": p.log10() }),
-        method(p.method()),
-    ])
-}
-
-pub(crate) fn test(test: Test) -> Value {
-    merged([
-        json!({ "statistic": test.statistic, "df": test.df }),
-        p(test.p),
-    ])
-}
-
-pub(crate) fn f_test(test: FTest) -> Value {
-    json!({ "f": test.f, "df1": test.df1, "df2": test.df2, "p": probability(test.p.value()), "log10_p": test.p.log10() })
-}
-
-pub(crate) fn interval(interval: Interval) -> Value {
-    json!({ "estimate": interval.estimate, "low": interval.low, "high": interval.high })
-}
-
-pub(crate) fn intervals(intervals: &[Interval]) -> Value {
-    intervals.iter().copied().map(interval).collect()
-}
-
-/// Indented, with nothing in it that could drive a terminal.
-pub(crate) fn to_text(value: &Value) -> String {
-    let mut text = String::new();
-    for c in format!("{value:#}\n").chars() {
-        if matches!(c, '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            text.push_str(&format!("\\u{:04x}", u32::from(c)));
-        } else {
-            text.push(c);
+pub(crate) fn of_report(report: &Report) -> String {
+    let document = &report.document;
+    let notices = document.banner.iter().chain(&document.notices);
+    let findings = (document.findings.iter())
+        .map(|finding| plain(&format!("{} {}", finding.headline, finding.evidence)));
+    let mut json = json!(Json {
+        results: report.results.as_ref(),
+        study: report.study.as_ref(),
+        notices: notices.map(|notice| plain(notice)).collect(),
+        findings: findings.collect(),
+        warnings: report.warnings.iter().map(Problem::headline).collect(),
+    });
+    if let Some(Analysed::Votes(votes)) = report.results.as_ref().map(|results| &results.of) {
+        word_tests(&mut json, &votes.tests);
+        if let Some(participation) = &votes.participation {
+            word_participation(&mut json, participation);
         }
     }
-    text
+    json_text::of(&json)
+}
+
+/// Each entry of a JSON list, beside the result that it was made from.
+fn beside<T>(
+    list: &mut Value,
+    results: impl IntoIterator<Item = T>,
+) -> impl Iterator<Item = (&mut Value, T)> {
+    list.as_array_mut().into_iter().flatten().zip(results)
+}
+
+fn word_contrast(entry: &mut Value, contrast: &Contrast) {
+    entry["by"] = prose::by_name(&contrast.by).into();
+    if let Some(slopes) = &contrast.slopes {
+        for (entry, slope) in beside(&mut entry["slopes"], slopes) {
+            entry["of"] = contrast::score(contrast, &slope.of).into();
+        }
+    }
+}
+
+fn word_tests(json: &mut Value, tests: &Tests) {
+    for (entry, tally) in beside(&mut json["tables"], tests.blocks.choices.each()) {
+        entry["not_recommended_because"] = tally.advice.obstacle.map(choice::reason).into();
+    }
+    let of_kind = |kind| with_analysis!(kind, K => K::blocks(&tests.blocks).contrast_lists());
+    let lists = Kind::ALL.into_iter().filter_map(of_kind).flatten();
+    for (key, contrasts) in lists.chain([("by".into(), Vec::from_iter(&tests.by))]) {
+        beside(&mut json[key], contrasts)
+            .for_each(|(entry, contrast)| word_contrast(entry, contrast));
+    }
+    for (entry, comparison) in beside(
+        &mut json["searches_dependence"],
+        tests.searches.comparisons(),
+    ) {
+        entry["by"] = prose::by_name(&comparison.by).into();
+    }
+    for (entry, by) in beside(&mut json["searches_by"], &tests.searches_by) {
+        match by {
+            ByQuestion::Groups(comparison) => entry["by"] = prose::by_name(&comparison.by).into(),
+            ByQuestion::Trend(contrast) => word_contrast(entry, contrast),
+        }
+    }
+}
+
+fn word_participation(json: &mut Value, participation: &Participation) {
+    for (entry, removal) in beside(
+        &mut json["exclusions"]["rules"],
+        &participation.exclusions.removals,
+    ) {
+        entry["description"] = exclusions::description(removal.reason, removal.limit).into();
+        entry["changes"] = changes(removal).into();
+    }
+    if let Some(plan) = &participation.adherence.plan {
+        json["plan"]["departures"] = plan.departures.iter().map(adherence::departure).collect();
+    }
+}
+
+fn changes(removal: &Removal) -> Option<Value> {
+    let changes = removal.changes.as_ref()?.iter().map(|change| {
+        json!({
+            "block": change.reported.name.block,
+            "subject": change.reported.name.subject(),
+            "about": conclusion::topic(&change.reported.topic),
+            "reported": conclusion::outcome(&change.reported.outcome),
+            "if_included": conclusion::outcome(&change.other),
+        })
+    });
+    Some(changes.collect())
 }

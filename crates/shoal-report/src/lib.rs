@@ -1,26 +1,38 @@
-//! From votes or epidemic runs to one [`Analysis`], and from that to each [`Format`].
+//! Words the results of an analysis and the study that they come from, as a [`Report`].
+//! It computes no statistic: `shoal-analysis` does that, and `shoal-document` draws each format.
 //!
 //! Internal to Shoal: nothing here is a stable interface.
-//!
-//! An analysis is a list of parts. Each part holds its statistics, and words them as JSON and as
-//! the findings, tables and charts of a format-neutral `document`. The renderers only lay that out.
 
-mod alpha;
-mod analysis;
+mod adherence;
+mod apa;
 mod conclusion;
-mod document;
 mod epidemic;
-mod estimate;
-mod input;
+mod equivalence;
+pub mod exclusions;
+mod figure;
+mod flow;
+mod format;
+mod groups;
 mod json;
+mod json_text;
+mod kinds;
+mod names;
+mod number;
+mod paper;
 pub mod power;
+mod preregistration;
+mod prose;
 pub mod published;
-mod render;
+mod quality;
+mod questions;
+mod report;
+mod sample;
+mod search;
+pub mod study;
+mod summary;
+mod venues;
 mod votes;
 
-pub use analysis::{Analysis, Options};
-pub use input::{analyse, analyse_sheet};
-pub use power::power_summary;
-pub use render::{Format, Layout, charts, render, render_with, word_document};
-pub use shoal_tables::ColumnRole;
-pub use votes::preregistration::preregistration;
+pub use format::{Format, Layout, charts, render, render_with, word_document};
+pub use preregistration::preregistration;
+pub use report::Report;

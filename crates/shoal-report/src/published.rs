@@ -1,201 +1,194 @@
 //! The two sources' tables, recomputed from their data beside the values they print.
 
-use serde_json::{Value, json};
-use shoal_base::Problem;
-use shoal_study::published::{
-    ESSAY_PRINTED, ESSAY_RUNS, File, THESIS_COUNTS, THESIS_PRINTED, rows,
-};
+use serde::Serialize;
+use shoal_analysis::epidemic::Cell;
+use shoal_analysis::kinds::choice::Tally;
+use shoal_analysis::{Analysed, Keyed, Name};
+use shoal_document::Table;
+use shoal_document::render::text;
+use shoal_study::published::{ESSAY_PRINTED, THESIS_PRINTED, rows};
+use shoal_votes::{Condition, Level};
 
-use crate::document::{Table, number};
-use crate::render::{self, text};
-use crate::{Format, json};
+use crate::report::Report;
+use crate::{json_text, number};
 
 /// A printed value, and ours to the same number of digits.
-#[derive(Clone, Debug)]
+#[derive(Serialize)]
 struct Check {
-    printed: String,
-    computed: f64,
+    printed: &'static str,
+    computed: Option<f64>,
+    #[serde(skip)]
     rounded: String,
+    matches: bool,
 }
 
 impl Check {
-    fn new(printed: &str, computed: &Value) -> Self {
-        let computed = computed.as_f64().unwrap_or(f64::NAN);
-        let digits = printed.split('E').next().unwrap_or("");
-        let decimals = digits.split_once('.').map_or(0, |parts| parts.1.len());
-        let rounded = if digits.len() < printed.len() {
-            number::scientific(computed, decimals).to_uppercase()
-        } else {
-            number::fixed(computed, decimals)
+    fn new(printed: &'static str, computed: Option<f64>) -> Self {
+        let (digits, exponent) = printed.split_once('E').unwrap_or((printed, ""));
+        let decimals = digits
+            .split_once('.')
+            .map_or(0, |(_, decimals)| decimals.len());
+        let value = computed.unwrap_or(f64::NAN);
+        let rounded = match exponent {
+            "" => number::fixed(value, decimals),
+            _ => number::scientific(value, decimals).to_uppercase(),
         };
         Self {
-            printed: printed.to_owned(),
+            printed,
             computed,
+            matches: rounded == printed,
             rounded,
         }
     }
-
-    fn matches(&self) -> bool {
-        self.rounded == self.printed
-    }
-
-    fn json(&self) -> Value {
-        json!({ "printed": self.printed, "computed": self.computed, "matches": self.matches() })
-    }
 }
 
-/// One row of a source's table: what it is about, and its two printed values.
-#[derive(Debug)]
+/// One of the thesis' figures.
+#[derive(Serialize)]
+struct Figure {
+    figure: &'static str,
+    #[serde(flatten)]
+    name: Name,
+    levels: Vec<Level>,
+    observed: Vec<u64>,
+    chi2: f64,
+    df: usize,
+    expected: Check,
+    p: Check,
+}
+
+/// One row of the essay's tables.
+#[derive(Serialize)]
 struct Row {
-    about: Vec<String>,
-    /// Our table or cell, as in the JSON report.
-    ours: Value,
-    checks: [Check; 2],
+    #[serde(flatten)]
+    settings: Keyed<Level>,
+    #[serde(skip)]
+    infected: &'static str,
+    #[serde(skip)]
+    separation: &'static str,
+    mean_ms: Check,
+    rate: Check,
 }
 
 /// Every printed value beside its recomputation.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub struct Reproduction {
-    figures: Vec<Row>,
+    /// How many printed values differ from ours, or have no counterpart among them.
+    pub mismatches: usize,
+    #[serde(skip)]
+    total: usize,
+    thesis: Vec<Figure>,
     essay: Vec<Row>,
 }
 
-/// Recomputes the sources' tables by the same route as `shoal report`.
-pub fn reproduce() -> Result<Reproduction, Problem> {
-    Reproduction::of(THESIS_COUNTS, ESSAY_RUNS)
-}
-
-fn report((name, text): File) -> Result<Value, Problem> {
-    let analysis = crate::input::analyse_text(name, text)?;
-    Ok(serde_json::from_str(&render::render(&analysis, Format::Json)).unwrap_or_default())
-}
-
-fn find(list: &Value, is_wanted: impl Fn(&Value) -> bool) -> Value {
-    list.as_array()
-        .and_then(|list| list.iter().find(|entry| is_wanted(entry)))
-        .cloned()
-        .unwrap_or_default()
+fn condition_name(name: &Name) -> &str {
+    name.condition.as_ref().map_or("pooled", Condition::text)
 }
 
 impl Reproduction {
-    fn of(counts: File, runs: File) -> Result<Self, Problem> {
-        let (thesis, essay) = (report(counts)?, report(runs)?);
-        let figure = |[figure, factor, condition, expected, p]: [&str; 5]| {
-            let ours = find(&thesis["tables"], |table| {
-                table["factor"] == factor
-                    && table["condition"].as_str().unwrap_or("pooled") == condition
-            });
-            let checks = [
-                Check::new(expected, &ours["expected"][0]),
-                Check::new(p, &ours["p"]),
-            ];
-            Row {
-                about: [figure, factor, condition].map(str::to_owned).into(),
-                ours,
-                checks,
+    /// It takes the reports on the thesis' counts and on the essay's runs.
+    pub fn of(counts: &Report, runs: &Report) -> Self {
+        let (tallies, cells) = match [counts, runs].map(|report| Some(&report.results.as_ref()?.of))
+        {
+            [Some(Analysed::Votes(votes)), Some(Analysed::Runs(runs))] => {
+                (votes.tests.blocks.choices.each(), &runs.sweep.cells[..])
             }
+            _ => Default::default(),
         };
-        let cell = |[infected, separation, mean, rate]: [&str; 4]| {
-            let has = |cell: &Value, key: &str, value: &str| {
-                cell["settings"][key].as_u64() == value.parse().ok()
+        let figure = |[figure, factor, condition, expected, p]: [&'static str; 5]| {
+            let is_it = |tally: &&&Tally| {
+                tally.name.factor == factor && condition_name(&tally.name) == condition
             };
-            let ours = find(&essay["cells"], |cell| {
-                has(cell, "initial_infected", infected) && has(cell, "separation", separation)
-            });
-            let checks = [
-                Check::new(mean, &ours["time_ms"]["estimate"]),
-                Check::new(rate, &ours["rate"]["estimate"]),
-            ];
-            Row {
-                about: [infected, separation].map(str::to_owned).into(),
-                ours,
-                checks,
-            }
+            let tally = tallies.iter().find(is_it)?;
+            Some(Figure {
+                figure,
+                name: tally.name.clone(),
+                levels: tally.levels.clone(),
+                observed: tally.observed.clone(),
+                chi2: tally.pearson.statistic,
+                df: tally.pearson.df,
+                expected: Check::new(expected, tally.expected.first().copied()),
+                p: Check::new(p, Some(tally.pearson.p.value())),
+            })
         };
-        Ok(Self {
-            figures: rows(THESIS_PRINTED).map(figure).collect(),
-            essay: rows(ESSAY_PRINTED).map(cell).collect(),
-        })
-    }
-
-    fn checks(&self) -> impl Iterator<Item = &Check> {
-        self.figures
+        let row = |[infected, separation, mean, rate]: [&'static str; 4]| {
+            let has = |cell: &Cell, key: &str, value| {
+                cell.settings.contains(&(key.into(), Level::plain(value)))
+            };
+            let cell = (cells.iter()).find(|cell| {
+                has(cell, "initial_infected", infected) && has(cell, "separation", separation)
+            })?;
+            Some(Row {
+                settings: cell.settings.clone(),
+                infected,
+                separation,
+                mean_ms: Check::new(mean, cell.time_ms.map(|time| time.value)),
+                rate: Check::new(rate, cell.rate.map(|rate| rate.value)),
+            })
+        };
+        let thesis = Vec::from_iter(rows(THESIS_PRINTED).filter_map(figure));
+        let essay = Vec::from_iter(rows(ESSAY_PRINTED).filter_map(row));
+        let checks = (thesis
             .iter()
-            .chain(&self.essay)
-            .flat_map(|row| &row.checks)
-    }
-
-    /// How many printed values differ from ours.
-    pub fn mismatches(&self) -> usize {
-        self.checks().filter(|check| !check.matches()).count()
+            .flat_map(|figure| [&figure.expected, &figure.p]))
+        .chain(essay.iter().flat_map(|row| [&row.mean_ms, &row.rate]));
+        let total = 2 * (rows::<5>(THESIS_PRINTED).count() + rows::<4>(ESSAY_PRINTED).count());
+        Self {
+            mismatches: total - checks.filter(|check| check.matches).count(),
+            total,
+            thesis,
+            essay,
+        }
     }
 
     /// For a terminal.
     pub fn text(&self) -> String {
-        let about = |rows: &[Row], index: usize| {
-            rows.iter()
-                .map(|row| row.about[index].clone())
-                .collect::<Vec<_>>()
-        };
-        let compared = |table: Table, rows: &[Row], index: usize, name: &str| {
+        fn compared<'a>(
+            table: Table,
+            name: &str,
+            checks: impl Iterator<Item = &'a Check> + Clone,
+        ) -> Table {
             table
-                .numbers(name, rows.iter().map(|row| &row.checks[index].rounded))
-                .numbers("Printed", rows.iter().map(|row| &row.checks[index].printed))
+                .numbers(name, checks.clone().map(|check| &check.rounded))
+                .numbers("Printed", checks.map(|check| check.printed))
+        }
+        let verdict = |a: &Check, b: &Check| {
+            if a.matches && b.matches {
+                "ok"
+            } else {
+                "MISMATCH"
+            }
         };
-        let verdicts = |table: Table, rows: &[Row]| {
-            table.words(
-                "",
-                rows.iter().map(|row| {
-                    if row.checks.iter().all(Check::matches) {
-                        "ok"
-                    } else {
-                        "MISMATCH"
-                    }
-                }),
-            )
-        };
-        let observed = |row: &Row| {
-            row.ours["observed"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(Value::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let figures = &self.figures;
+        let (figures, rows) = (|| self.thesis.iter(), || self.essay.iter());
+        let observed =
+            |figure: &Figure| Vec::from_iter(figure.observed.iter().map(u64::to_string)).join(" ");
         let thesis = Table::new("Larsson and Lundgren (2017), figures 7.1 to 7.8")
-            .words("Figure", about(figures, 0))
-            .words("Factor", about(figures, 1))
-            .words("Condition", about(figures, 2))
-            .words("Observed", figures.iter().map(observed));
-        let thesis = compared(thesis, figures, 0, "Expected")
-            .numbers(
-                "χ²",
-                figures
-                    .iter()
-                    .map(|row| number::fixed(row.ours["chi2"].as_f64().unwrap_or(f64::NAN), 2)),
+            .words("Figure", figures().map(|figure| figure.figure))
+            .words("Factor", figures().map(|figure| &figure.name.factor))
+            .words(
+                "Condition",
+                figures().map(|figure| condition_name(&figure.name)),
             )
-            .numbers("df", figures.iter().map(|row| &row.ours["df"]));
-        let thesis = verdicts(compared(thesis, figures, 1, "p"), figures).note(
-            "The pooled figures count three votes from each person as independent.".to_owned(),
-        );
+            .words("Observed", figures().map(observed));
+        let thesis = compared(thesis, "Expected", figures().map(|figure| &figure.expected))
+            .numbers("χ²", figures().map(|figure| number::fixed(figure.chi2, 2)))
+            .numbers("df", figures().map(|figure| figure.df));
+        let thesis = compared(thesis, "p", figures().map(|figure| &figure.p))
+            .words(
+                "",
+                figures().map(|figure| verdict(&figure.expected, &figure.p)),
+            )
+            .note(
+                "The pooled figures count three votes from each person as independent.".to_owned(),
+            );
         let essay = Table::new("The essay on boids and virus spread (2025), tables 1 to 4")
-            .numbers("Infected", about(&self.essay, 0))
-            .numbers("Separation", about(&self.essay, 1));
-        let essay = verdicts(
-            compared(
-                compared(essay, &self.essay, 0, "Mean (ms)"),
-                &self.essay,
-                1,
-                "Rate (boids/s)",
-            ),
-            &self.essay,
-        );
-        let total = self.checks().count();
-        let verdict = match self.mismatches() {
-            0 => format!("All {total} printed values match."),
-            wrong => format!("{wrong} of the {total} printed values do not match."),
+            .numbers("Infected", rows().map(|row| row.infected))
+            .numbers("Separation", rows().map(|row| row.separation));
+        let essay = compared(essay, "Mean (ms)", rows().map(|row| &row.mean_ms));
+        let essay = compared(essay, "Rate (boids/s)", rows().map(|row| &row.rate))
+            .words("", rows().map(|row| verdict(&row.mean_ms, &row.rate)));
+        let verdict = match (self.mismatches, self.total) {
+            (0, total) => format!("All {total} printed values match."),
+            (wrong, total) => format!("{wrong} of the {total} printed values do not match."),
         };
         format!(
             "{}\n{}\n{verdict}\n",
@@ -206,69 +199,6 @@ impl Reproduction {
 
     /// For scripts.
     pub fn json(&self) -> String {
-        let figure = |row: &Row| {
-            let ours: Value = [
-                "factor",
-                "condition",
-                "pooled",
-                "levels",
-                "observed",
-                "chi2",
-                "df",
-            ]
-            .into_iter()
-            .map(|key| (key, row.ours[key].clone()))
-            .collect();
-            json::merged([
-                json!({ "figure": row.about[0] }),
-                ours,
-                json!({ "expected": row.checks[0].json(), "p": row.checks[1].json() }),
-            ])
-        };
-        let cell = |row: &Row| {
-            json::merged([
-                row.ours["settings"].clone(),
-                json!({ "mean_ms": row.checks[0].json(), "rate": row.checks[1].json() }),
-            ])
-        };
-        json::to_text(&json!({
-            "format": json::FORMAT,
-            "mismatches": self.mismatches(),
-            "thesis": self.figures.iter().map(figure).collect::<Value>(),
-            "essay": self.essay.iter().map(cell).collect::<Value>(),
-        }))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn altered((name, text): File, from: &str, to: &str) -> File {
-        assert!(text.contains(from));
-        (name, text.replacen(from, to, 1).leak())
-    }
-
-    #[test]
-    fn every_printed_value_is_checked_and_matches() {
-        let reproduction = reproduce().unwrap();
-        assert_eq!(
-            (reproduction.checks().count(), reproduction.mismatches()),
-            (8 * 2 + 15 * 2, 0)
-        );
-    }
-
-    #[test]
-    fn one_changed_datum_is_a_mismatch() {
-        // Its own figure and the pooled one, each with an expected count and a p-value.
-        let vote = Reproduction::of(
-            altered(THESIS_COUNTS, "amount=5,40,12", "amount=5,40,13"),
-            ESSAY_RUNS,
-        )
-        .unwrap();
-        assert_eq!(vote.mismatches(), 4);
-        let time = Reproduction::of(THESIS_COUNTS, altered(ESSAY_RUNS, "23595", "23695")).unwrap();
-        assert_eq!(time.mismatches(), 1);
-        assert!(time.text().contains("MISMATCH"));
+        json_text::of(self)
     }
 }

@@ -298,7 +298,7 @@ impl Session {
         let is_new_task = next.role != Role::Attention
             && !done.iter().any(|trial| {
                 trial.role != Role::Attention
-                    && trial.kind.instructions() == next.kind.instructions()
+                    && crate::Word::instructions(trial.kind) == crate::Word::instructions(next.kind)
             });
         let instructions = Notice::Instructions {
             kind: next.kind,

@@ -314,10 +314,10 @@ impl Session {
                 practice: true,
             } => self.say(
                 Word::PracticeTitle,
-                &[kind.instructions(), Word::PracticeNote],
+                &[Word::instructions(kind), Word::PracticeNote],
             ),
             Notice::Instructions { kind, .. } => {
-                self.say(Word::InstructionsTitle, &[kind.instructions()])
+                self.say(Word::InstructionsTitle, &[Word::instructions(kind)])
             }
             Notice::Begin if self.trial().is_some_and(|trial| trial.real.is_some()) => {
                 self.say(Word::BeginTitle, &[Word::BeginDetectText])

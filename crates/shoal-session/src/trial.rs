@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
 use shoal_view::{Look, Stage, StimulusSpec};
 
-use crate::{Answer, Kind, Response};
+use crate::{Answer, Kind, Response, Role};
 
 /// The most trials of one participant, and so the most conditions that a report must take.
 pub const MAX_TRIALS: usize = 2_000;
@@ -16,31 +16,6 @@ pub const ATTENTION_BLOCK: &str = "attention";
 pub const PRACTICE_SUFFIX: &str = " (practice)";
 /// The level that passes the check.
 pub const BROKEN_LEVEL: &str = "scattered";
-
-/// Why a trial is shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    /// To be analysed.
-    Trial,
-    /// To learn the task.
-    Practice,
-    /// To see whether the participant is looking.
-    Attention,
-}
-
-impl Role {
-    pub const ALL: [Self; 3] = [Self::Trial, Self::Practice, Self::Attention];
-
-    /// The word in the `role` column.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Trial => "trial",
-            Self::Practice => "practice",
-            Self::Attention => "attention",
-        }
-    }
-}
 
 /// One trial of one participant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -16,9 +16,6 @@ const LATE: f64 = 1.5;
 /// With no window, nothing is shown, so the hash is taken early rather than after a whole trial's simulation.
 pub const UNSEEN_HASH_TICK: u64 = 10;
 
-/// Motion at fewer frames a second looks jerky, however even they are.
-pub const LOW_FRAME_RATE: f64 = 30.0;
-
 /// The clock and the quality record of the trial on screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Viewing {

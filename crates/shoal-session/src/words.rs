@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use shoal_votes::Kind;
+
 macro_rules! words {
     ($($name:ident $key:literal $default:literal,)*) => {
         /// A label or sentence that a study can replace.
@@ -176,6 +178,18 @@ const BY_MOUSE_OR_KEY: &str = ", with the mouse or its number key,";
 /// A study's words.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Words(BTreeMap<Word, String>);
+
+impl Word {
+    /// What the participant is told before the first trial of this kind.
+    pub fn instructions(kind: Kind) -> Self {
+        match kind {
+            Kind::Choice | Kind::Search => Self::ChoiceInstructions,
+            Kind::Rating => Self::RatingInstructions,
+            Kind::Pair => Self::PairInstructions,
+            Kind::Detect => Self::DetectInstructions,
+        }
+    }
+}
 
 impl Words {
     /// Replaces a word. False, with nothing changed, if the text is empty or has other {blanks}.

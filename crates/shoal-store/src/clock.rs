@@ -43,6 +43,11 @@ pub fn doubt(now: Time, latest: Option<Time>) -> Option<Problem> {
     ))
 }
 
+/// As in `2 January 2027`.
+pub fn day(time: Time) -> String {
+    time.format("%-d %B %Y").to_string()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -42,7 +42,9 @@ impl Outline {
             .sum();
         let times_asked = |question: &Question| {
             if question.is_about_trials() {
-                plan.iter().filter(|trial| question.follows(trial)).count()
+                plan.iter()
+                    .filter(|trial| question.follows(trial.block_id()))
+                    .count()
             } else {
                 1
             }

@@ -2,11 +2,11 @@
 
 use shoal_base::text::unguard_formula;
 use shoal_base::{Cause, Problem, Remedy};
+use shoal_votes::label::{self, Condition, Level};
+use shoal_votes::number::{self, Evidence, Number, Spelling};
 
 use super::FORMAT;
 use super::header::{Column, Header};
-use super::label::{self, Condition, Level};
-use super::number::{self, Evidence, Number, Spelling};
 
 /// Characters in a name or a level.
 const MAX_LABEL: usize = 200;

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use shoal_base::Problem;
-use shoal_votes::{CountTable, CountedTrial};
+use shoal_votes::label::{Condition, Level, folded};
+use shoal_votes::{CountTable, CountedTrial, number};
 
 use super::cell::Row;
 use super::header::{Column, Header};
-use super::label::{Condition, Level, folded};
-use super::{MAX_LEVELS, MAX_TRIALS, Provenance, number};
+use super::{MAX_LEVELS, MAX_TRIALS, Provenance};
 
 #[derive(Default)]
 struct Columns {

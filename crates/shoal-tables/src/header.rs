@@ -2,8 +2,8 @@
 
 use shoal_base::problem::Part;
 use shoal_base::{Cause, Place, Problem, Remedy};
+use shoal_votes::number::Decimals;
 
-use super::number::Decimals;
 use super::roles::Names;
 
 /// The tables that can be read.

@@ -22,8 +22,7 @@ pub use roles::ColumnRole;
 use shoal_base::Problem;
 use shoal_base::sheet::Sheet;
 use shoal_session::MAX_TRIALS;
-pub use shoal_votes::{Condition, CountTable, Level, Outcome, Run, RunTable, folded};
-use shoal_votes::{label, number};
+use shoal_votes::{CountTable, RunTable};
 pub use votes::{Origin, VoteSink, question_id};
 
 use self::cell::Row;

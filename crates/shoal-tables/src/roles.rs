@@ -4,8 +4,7 @@ use std::str::FromStr;
 
 use shoal_base::problem::suggest;
 use shoal_session::columns::{self, BACKGROUND_PREFIX};
-
-use crate::label::folded;
+use shoal_votes::label::folded;
 
 /// Beside the columns of Shoal's own vote table.
 const OTHER_ROLES: [&str; 16] = [

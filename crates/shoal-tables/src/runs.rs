@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use shoal_base::Problem;
 use shoal_sim::EpidemicParams;
+use shoal_votes::label::Level;
+use shoal_votes::number::Evidence;
 use shoal_votes::{Curve, Outcome, Run, RunTable};
 
 use super::cell::Row;
 use super::header::{Column, Header};
-use super::label::Level;
-use super::number::Evidence;
 use super::roles::column_name;
 
 /// Combinations of settings.

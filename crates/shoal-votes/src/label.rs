@@ -8,6 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::number::{self, Decimals};
 
+/// The key that takes a stimulus' name, wherever a setting can stand in a block.
+pub const STIMULUS: &str = "stimulus";
+
 /// What identifies a name: not its letter case, its spacing, or how its accents are encoded.
 pub fn folded(text: &str) -> Cow<'_, str> {
     if text
@@ -160,12 +163,18 @@ impl Condition {
         let mut settings = Self::settings_in(text, decimals)
             .unwrap_or_else(|| vec![(String::new(), Level::parse(text, decimals))]);
         settings.retain(|_| !text.is_empty());
-        let spelt = |(key, value): &(String, Level)| {
-            if key.is_empty() {
-                value.to_string()
-            } else {
-                format!("{key}={value}")
-            }
+        Self::of_settings(settings)
+    }
+
+    /// The condition in which only this key is crossed.
+    pub fn of_one(key: &str, value: &Level) -> Self {
+        Self::of_settings(vec![(key.to_owned(), value.clone())])
+    }
+
+    fn of_settings(mut settings: Vec<(String, Level)>) -> Self {
+        let spelt = |(key, value): &(String, Level)| match key.is_empty() {
+            true => value.to_string(),
+            false => format!("{key}={value}"),
         };
         let text = settings.iter().map(spelt).collect::<Vec<_>>().join(" ");
         settings.sort();
@@ -201,9 +210,20 @@ impl Condition {
         &self.settings
     }
 
+    pub fn value(&self, key: &str) -> Option<&Level> {
+        let (_, value) = self.settings.iter().find(|(own, _)| own == key)?;
+        Some(value)
+    }
+
     /// As it is shown; empty when nothing is crossed.
     pub fn text(&self) -> &str {
         &self.text
+    }
+}
+
+impl serde::Serialize for Condition {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
     }
 }
 

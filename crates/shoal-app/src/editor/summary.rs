@@ -96,19 +96,8 @@ impl Form<'_> {
             return;
         };
         ui.separator();
-        let lines = self
-            .review
-            .power
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.starts_with("shoal "));
-        let power = Vec::from_iter(lines)
-            .join("\n")
-            .replace(" (`shoal power` has more)", "")
-            .replace(
-                ". To see how precise it will be, pilot it:",
-                ", for which none is computed.",
-            );
+        let power =
+            shoal_report::power::summary_in_window(&self.review.power, &self.review.searches);
         for (name, text) in [
             ("Session", &outline.session),
             ("Duration", &outline.duration),

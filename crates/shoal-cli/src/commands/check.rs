@@ -131,7 +131,7 @@ fn summary(experiment: &Experiment) -> String {
     }));
     lines.push(format!(
         "\n{}\n\n",
-        shoal_report::power_summary(experiment).trim_end()
+        shoal_report::power::summary(experiment).trim_end()
     ));
     lines.join("\n")
 }

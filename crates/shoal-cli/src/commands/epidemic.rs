@@ -77,7 +77,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         Some(path) => sweep_into(path, &plan, &args)?,
         None => complete(&plan, Vec::new(), None, &args.threads)?,
     };
-    report::show(&shoal_report::analyse_sheet(&table)?, &args.report)
+    report::show(&shoal_load::report_on_sheet(&table)?, &args.report)
 }
 
 fn sweep_into(path: &Path, plan: &Plan, args: &Args) -> Result<Sheet, Failure> {

@@ -139,11 +139,11 @@ pub(crate) fn run(args: Args) -> Outcome {
         folder.display()
     ));
     // Pilots of the study's earlier drafts may share the folder.
-    let options = shoal_report::Options {
+    let options = shoal_load::Options {
         design: Some(design),
         ..Default::default()
     };
-    report::show(&shoal_report::analyse(&[folder], &options)?, &args.output)
+    report::show(&shoal_load::report(&[folder], &options)?, &args.output)
 }
 
 fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {

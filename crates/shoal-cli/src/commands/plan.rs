@@ -35,7 +35,11 @@ pub(crate) fn run(args: Args) -> Outcome {
     };
     let protected: Vec<_> = experiment.path.iter().cloned().collect();
     report::deliver(
-        &shoal_report::preregistration(&experiment, collected),
+        &shoal_report::preregistration(
+            &experiment,
+            collected,
+            &shoal_store::clock::day(shoal_store::clock::now()),
+        ),
         &report::Output::default(),
         format,
         args.output.as_deref(),

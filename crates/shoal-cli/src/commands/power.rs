@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use shoal_analysis::power::{Design, Plan, Question};
 use shoal_base::Problem;
-use shoal_report::power::{Design, Plan, Question, search_pilots};
+use shoal_report::power::{self, search_pilots};
 use shoal_study::experiment::Experiment;
 
 use super::model_args::Format;
@@ -81,7 +82,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         (None, []) => {
             let experiment = Experiment::find(args.experiment.as_deref())?;
             searches = search_pilots(&experiment);
-            (Design::all_of(&experiment), args.effect)
+            (Design::all_of(&experiment.block_plans()), args.effect)
         }
         (None, shares) => {
             let w = shoal_stats::power::cohen_w(shares).map_err(usage(
@@ -104,7 +105,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         .map_err(usage("--power", "Ask for more power, such as 0.8."))?;
     console::print(&match args.format {
         Format::Text if has_only_searches => searches,
-        Format::Text => plan.text() + &searches,
-        Format::Json => plan.json(),
+        Format::Text => power::text(&plan) + &searches,
+        Format::Json => power::json(&plan),
     })
 }

@@ -4,7 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_report::{Analysis, ColumnRole, Format, Layout, Options};
+use shoal_load::{ColumnRole, Options};
+use shoal_report::{Format, Layout, Report};
 use shoal_store::folder::Store;
 use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results;
@@ -174,13 +175,14 @@ pub(crate) fn run(args: Args) -> Outcome {
     };
     let origin = crate::location::origin_of(&protected);
     origin.check_tables()?;
-    let analysis = shoal_report::analyse(&inputs, &options)?;
+    let report = shoal_load::report(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);
     if let Some(study) = study.filter(|study| {
         options.experiment.is_none()
             && !options.include_unfinished
-            && analysis
-                .declared_exclusions()
+            && report
+                .declared_rules
+                .as_ref()
                 .is_some_and(|rules| *rules != study.exclusions)
     }) {
         let next_step = format!(
@@ -194,7 +196,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         ));
     }
     deliver_from(
-        &analysis,
+        &report,
         &args.output,
         format,
         args.output_file.as_deref(),
@@ -203,8 +205,8 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 /// Prints the warnings and the report.
-pub(crate) fn show(analysis: &Analysis, output: &Output) -> Outcome {
-    deliver(analysis, output, output.format_for_stdout()?, None, &[])
+pub(crate) fn show(report: &Report, output: &Output) -> Outcome {
+    deliver(report, output, output.format_for_stdout()?, None, &[])
 }
 
 fn choose_format(args: &Args) -> Result<TextFormat, Failure> {
@@ -271,25 +273,25 @@ fn default_input(study: &Experiment) -> Result<PathBuf, Problem> {
 }
 
 pub(super) fn deliver(
-    analysis: &Analysis,
+    report: &Report,
     output: &Output,
     format: TextFormat,
     file: Option<&Path>,
     protected: &[PathBuf],
 ) -> Outcome {
-    deliver_from(analysis, output, format, file, &Origin::of(protected))
+    deliver_from(report, output, format, file, &Origin::of(protected))
 }
 
 fn deliver_from(
-    analysis: &Analysis,
+    report: &Report,
     output: &Output,
     format: TextFormat,
     file: Option<&Path>,
     origin: &Origin,
 ) -> Outcome {
-    analysis.warnings().iter().for_each(console::warn);
+    report.warnings.iter().for_each(console::warn);
     if let Some(folder) = &output.charts {
-        let charts = shoal_report::charts(analysis);
+        let charts = shoal_report::charts(report);
         for (name, svg) in &charts {
             to_file(
                 origin,
@@ -312,9 +314,9 @@ fn deliver_from(
         full: output.full,
         chart_folder,
     };
-    let report = match format {
-        Some(format) => shoal_report::render_with(analysis, format, &layout).into_bytes(),
-        None => shoal_report::word_document(analysis).map_err(|error| {
+    let bytes = match format {
+        Some(format) => shoal_report::render_with(report, format, &layout).into_bytes(),
+        None => shoal_report::word_document(report).map_err(|error| {
             Problem::new(
                 "the Word document",
                 error.to_string(),
@@ -323,9 +325,9 @@ fn deliver_from(
         })?,
     };
     let Some(file) = file else {
-        return to_stdout(origin, &report, OutputKind::Report);
+        return to_stdout(origin, &bytes, OutputKind::Report);
     };
-    to_file(origin, file, &report, OutputKind::Report)?;
+    to_file(origin, file, &bytes, OutputKind::Report)?;
     console::note(format!("Wrote {}", file.display()));
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! `shoal reproduce`.
 
-use shoal_report::published;
+use shoal_study::published::{ESSAY_RUNS, THESIS_COUNTS};
 
 use super::model_args::Format;
 use crate::console::{self, Failure, Outcome};
@@ -17,12 +17,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let reproduction = published::reproduce()?;
+    let reproduction = shoal_load::reproduce(THESIS_COUNTS, ESSAY_RUNS)?;
     console::print(&match args.format {
         Format::Text => reproduction.text(),
         Format::Json => reproduction.json(),
     })?;
-    if reproduction.mismatches() == 0 {
+    if reproduction.mismatches == 0 {
         Ok(())
     } else {
         Err(Failure::Reported)

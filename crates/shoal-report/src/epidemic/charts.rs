@@ -1,18 +1,20 @@
 //! A sweep's charts.
 
-use super::Measure;
-use super::cells::{Cell, Sweep, series_title, setting_heading};
-use crate::alpha::Alpha;
-use crate::document::Chart;
-use crate::document::chart::{MAX_SERIES, Mark};
-use crate::estimate::Estimate;
+use shoal_analysis::Alpha;
+use shoal_analysis::epidemic::{Cell, Measure, Series, Sweep};
+use shoal_document::Chart;
+use shoal_document::chart::{MAX_SERIES, Mark};
+
+use super::names::{series_title, setting_heading, setting_title, value_title};
+use crate::apa::AlphaWords;
+use crate::figure::plotted;
 
 /// Of each kind.
 const MAX_CHARTS: usize = 6;
 
 /// The rate, and the outbreak's size, against the primary setting.
 pub(super) fn of_cells(sweep: &Sweep, alpha: Alpha) -> Vec<Chart> {
-    let series: Vec<(&str, &[Cell])> = sweep.by_series().collect();
+    let series: Vec<(&Series, &[Cell])> = sweep.by_series().collect();
     let is_numeric = sweep.levels.iter().all(|level| level.number().is_some());
     let mut charts = Vec::new();
     for measure in sweep.measures() {
@@ -33,17 +35,17 @@ pub(super) fn of_cells(sweep: &Sweep, alpha: Alpha) -> Vec<Chart> {
                     .number()
                     .filter(|_| is_numeric)
                     .unwrap_or(cell.level as f64),
-                estimate?,
+                plotted(estimate?),
             ))
         };
-        let chart = |shown: &[(&str, &[Cell])]| {
+        let chart = |shown: &[(&Series, &[Cell])]| {
             let which = match shown {
-                [(name, _)] if !name.is_empty() => format!(", {}", series_title(name)),
+                [(name, _)] if !name.settings.is_empty() => format!(", {}", series_title(name)),
                 _ => String::new(),
             };
             let chart = Chart::new(
-                format!("{what} by {}{which}", sweep.factor()),
-                setting_heading(&sweep.factors[sweep.primary]),
+                format!("{what} by {}{which}", setting_title(&sweep.factor)),
+                setting_heading(&sweep.factor),
                 y_label,
             )
             .over(sweep.levels.iter().filter(|_| !is_numeric))
@@ -68,10 +70,10 @@ pub(super) fn of_cells(sweep: &Sweep, alpha: Alpha) -> Vec<Chart> {
 
 /// The mean infection curves of each series.
 pub(super) fn of_curves(sweep: &Sweep) -> Vec<Chart> {
-    let chart = |(name, cells): (&str, &[Cell])| {
+    let chart = |(name, cells): (&Series, &[Cell])| {
         let cells: Vec<&Cell> = cells.iter().filter(|cell| !cell.curve.is_empty()).collect();
         let shown = cells.len().min(MAX_SERIES);
-        let title = if name.is_empty() {
+        let title = if name.settings.is_empty() {
             "Infection curves".into()
         } else {
             format!("Infection curves, {}", series_title(name))
@@ -80,7 +82,7 @@ pub(super) fn of_curves(sweep: &Sweep) -> Vec<Chart> {
             format!(
                 ", at {shown} of the {} values of {}",
                 cells.len(),
-                sweep.factor()
+                setting_title(&sweep.factor)
             )
         } else {
             String::new()
@@ -92,27 +94,19 @@ pub(super) fn of_curves(sweep: &Sweep) -> Vec<Chart> {
             ));
         let add = |chart: Chart, index: usize| {
             let cell = cells[index * (cells.len() - 1) / (shown - 1).max(1)];
-            let points = cell.curve.iter().map(|&(seconds, share)| {
-                (
-                    seconds,
-                    Estimate {
-                        value: 100.0 * share,
-                        interval: None,
-                    },
-                )
-            });
+            let points = cell
+                .curve
+                .iter()
+                .map(|&(seconds, share)| (seconds, (100.0 * share).into()));
             chart.with_points(
-                series_title(&format!(
-                    "{}={}",
-                    sweep.factors[sweep.primary], sweep.levels[cell.level]
-                )),
+                value_title(&sweep.factor, &sweep.levels[cell.level]),
                 Mark::Curve,
                 points,
             )
         };
         (shown > 0).then(|| (0..shown).fold(chart, add))
     };
-    let series: Vec<(&str, &[Cell])> = sweep.by_series().collect();
+    let series: Vec<(&Series, &[Cell])> = sweep.by_series().collect();
     series
         .iter()
         .copied()

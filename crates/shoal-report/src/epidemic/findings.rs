@@ -1,18 +1,18 @@
 //! A sweep in plain words.
 
+use shoal_analysis::Alpha;
+use shoal_analysis::epidemic::{ESSAY_BOIDS, Effects, Measure, SettingEffect, Subset, Sweep};
+use shoal_document::list;
 use shoal_stats::anova::Term;
-use shoal_tables::Outcome;
+use shoal_votes::Outcome;
 
-use super::Measure;
-use super::cells::setting_title;
-use super::cells::{ESSAY_BOIDS, Sweep};
-use super::effects::{Effects, SettingEffect, Subset};
-use crate::alpha::Alpha;
-use crate::document::number::{counted, fixed};
-use crate::document::{Document, apa, list};
+use super::names::{displayed, measure_name, setting_title, unit};
+use crate::apa::{self, AlphaWords};
+use crate::number::{counted, fixed};
+use crate::paper::Paper;
 
 /// The summary, the notices and the methods.
-pub(super) fn introduce(sweep: &Sweep, alpha: Alpha, document: &mut Document) {
+pub(super) fn introduce(sweep: &Sweep, alpha: Alpha, paper: &mut Paper) {
     let runs = sweep.runs().count();
     let count = |outcome| sweep.runs().filter(|run| run.outcome == outcome).count();
     let (unfinished, died_out) = (count(Outcome::Unfinished), count(Outcome::DiedOut));
@@ -31,12 +31,12 @@ pub(super) fn introduce(sweep: &Sweep, alpha: Alpha, document: &mut Document) {
             list(&varied)
         ),
     };
-    document.summary = format!("{} {design}.", counted(runs, "run"));
+    paper.summary = format!("{} {design}.", counted(runs, "run"));
     if sweep.assumes_boids {
-        document.notices.push(format!("The table does not give the number of boids, so the rates assume {ESSAY_BOIDS}, as in the essay."));
+        paper.notices.push(format!("The table does not give the number of boids, so the rates assume {ESSAY_BOIDS}, as in the essay."));
     }
     if unfinished > 0 {
-        document.notices.push(format!(
+        paper.notices.push(format!(
             "Unfinished: {unfinished} of {} reached the tick limit. Mean times, rates and the tests on means leave those out, so where they occur the true mean time is longer than shown. The rank tests count them as the slowest.",
             counted(runs, "run")
         ));
@@ -47,19 +47,19 @@ pub(super) fn introduce(sweep: &Sweep, alpha: Alpha, document: &mut Document) {
         } else {
             ""
         };
-        document.notices.push(format!(
+        paper.notices.push(format!(
             "The outbreak died out in {died_out} of {}.{times}",
             counted(runs, "run")
         ));
     }
     if sweep.measures().is_empty() {
-        document.find(
+        paper.find(
             "No run infected every boid.",
             &["There are no times to compare.".into()],
         );
     }
     let source = sweep.model_version.as_ref().map(|version| format!(" They are runs of Shoal's epidemic model, version {version}, and times are simulated time."));
-    document.methods.push(format!(
+    paper.method(format!(
         "The analysis covers {} {design}.{} The rate of spread is the number of boids divided by the mean time to full infection. Means have Student's t intervals, and a rate's interval is that of its mean time, inverted.",
         counted(runs, "run"),
         source.unwrap_or_default()
@@ -70,9 +70,9 @@ pub(super) fn introduce(sweep: &Sweep, alpha: Alpha, document: &mut Document) {
         } else {
             ""
         };
-        document.methods.push(format!(
+        paper.method(format!(
             "{two_way}The setting {} was tested with a one-way analysis of variance, Welch's test, which allows unequal variances, and the Kruskal-Wallis test, and its trend with Pearson's and Spearman's correlations. Tests were two-sided at the {} level, with no correction for their number. The analysis was made with Shoal {}.",
-            sweep.factor(),
+            setting_title(&sweep.factor),
             alpha.percent(),
             env!("CARGO_PKG_VERSION")
         ));
@@ -87,24 +87,24 @@ fn anova(term: Term) -> String {
     )
 }
 
-pub(super) fn find(sweep: &Sweep, effects: &Effects, alpha: Alpha, document: &mut Document) {
+pub(super) fn find(sweep: &Sweep, effects: &Effects, alpha: Alpha, paper: &mut Paper) {
     let measure = effects.measure;
     if effects.settings.is_empty()
         && let Some(mean) = sweep.cells[0].mean(measure)
     {
-        let show = |value| fixed(measure.displayed(value), 1);
+        let show = |value| fixed(displayed(measure, value), 1);
         let sentence = format!(
             "Over the runs, {}{}{}.",
             apa::equals("M", show(mean.value)),
-            measure.unit(),
+            unit(measure),
             apa::and_interval(mean, alpha, show)
         );
-        document.find(
+        paper.find(
             format!(
                 "The {} was {}{}.",
-                measure.name(),
+                measure_name(measure),
                 show(mean.value),
-                measure.unit()
+                unit(measure)
             ),
             &[sentence],
         );
@@ -118,23 +118,26 @@ pub(super) fn find(sweep: &Sweep, effects: &Effects, alpha: Alpha, document: &mu
         let interaction = effect.interaction.filter(|term| {
             alpha.rejects(term.test.p) && (is_primary || effects.settings.len() > 2)
         });
-        sentences.extend(
-            interaction
-                .map(|term| format!("Its effect depended on {}, {}.", effect.others, anova(term))),
-        );
-        document.find(headline, &sentences);
+        sentences.extend(interaction.map(|term| {
+            format!(
+                "Its effect depended on {}, {}.",
+                list(effect.others.iter().map(|key| setting_title(key))),
+                anova(term)
+            )
+        }));
+        paper.find(headline, &sentences);
         if is_primary {
-            trend(sweep, effects, alpha, document);
+            trend(sweep, effects, alpha, paper);
         }
     }
 }
 
 fn setting(effect: &SettingEffect, measure: Measure, alpha: Alpha) -> (String, Vec<String>) {
-    let (name, what) = (setting_title(&effect.name), measure.name());
-    let show = |value| format!("{}{}", fixed(measure.displayed(value), 1), measure.unit());
-    let mut means: Vec<_> = effect.means.iter().collect();
+    let (name, what) = (setting_title(&effect.name), measure_name(measure));
+    let show = |value| format!("{}{}", fixed(displayed(measure, value), 1), unit(measure));
+    let mut means: Vec<_> = effect.levels.iter().zip(&effect.means).collect();
     if means.len() > 6 {
-        means.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
+        means.sort_by(|(_, a), (_, b)| a.value.total_cmp(&b.value));
         means.drain(1..means.len() - 1);
     }
     let each = list(
@@ -167,7 +170,7 @@ fn setting(effect: &SettingEffect, measure: Measure, alpha: Alpha) -> (String, V
             let limit = effect.difference_ruled_out.map(|gap| {
                 format!(
                     "The data rules out only differences above {} {unit}.",
-                    fixed(measure.displayed(gap), 1)
+                    fixed(displayed(measure, gap), 1)
                 )
             });
             let sentences = [
@@ -209,7 +212,7 @@ fn robustness(subset: &Subset) -> Option<String> {
     (!both.is_empty()).then(|| format!("Over all runs, {}.", both.join(", and ")))
 }
 
-fn trend(sweep: &Sweep, effects: &Effects, alpha: Alpha, document: &mut Document) {
+fn trend(sweep: &Sweep, effects: &Effects, alpha: Alpha, paper: &mut Paper) {
     let mut overall = effects
         .subsets
         .iter()
@@ -238,7 +241,7 @@ fn trend(sweep: &Sweep, effects: &Effects, alpha: Alpha, document: &mut Document
     else {
         return;
     };
-    let (factor, what) = (sweep.factor(), effects.measure.name());
+    let (factor, what) = (setting_title(&sweep.factor), measure_name(effects.measure));
     let mut sentences = vec![format!("Over all runs, {evidence}.")];
     let mut headline = match rises {
         Some(rises) => format!(
@@ -255,5 +258,5 @@ fn trend(sweep: &Sweep, effects: &Effects, alpha: Alpha, document: &mut Document
             headline += &format!(", but that trend rests on {factor} {last}");
         }
     }
-    document.find(headline + ".", &sentences);
+    paper.find(headline + ".", &sentences);
 }

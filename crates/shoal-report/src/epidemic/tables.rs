@@ -1,12 +1,14 @@
 //! Tables of times, rates and outcomes.
 
-use shoal_tables::{Outcome, Run};
+use shoal_analysis::Alpha;
+use shoal_analysis::epidemic::{Cell, Measure, Sweep};
+use shoal_document::Table;
+use shoal_votes::{Outcome, Run};
 
-use super::Measure;
-use super::cells::{Cell, Sweep, series_title, setting_heading};
-use crate::alpha::Alpha;
-use crate::document::number::{self, NONE, fixed};
-use crate::document::{Document, Table, apa};
+use super::names::{series_title, setting_heading};
+use crate::apa::{self, AlphaWords};
+use crate::number::{self, NONE, fixed};
+use crate::paper::Paper;
 
 /// With more replicates, single runs are not listed.
 const MAX_RUNS_LISTED: usize = 8;
@@ -35,23 +37,21 @@ fn by_cell(sweep: &Sweep, caption: impl Into<String>) -> Table {
         .fold(Table::new(caption), add)
 }
 
-pub(super) fn of_cells(sweep: &Sweep, alpha: Alpha, document: &mut Document) {
+pub(super) fn of_cells(sweep: &Sweep, alpha: Alpha, paper: &mut Paper) {
     let measures = sweep.measures();
     if measures.contains(&Measure::Time) {
-        document
+        paper
             .results
             .extend([times(sweep, alpha).into(), rates(sweep, alpha).into()]);
     }
     if measures != [Measure::Time] || sweep.runs().any(|run| run.outcome == Outcome::Unfinished) {
-        document
-            .results
-            .push(outcomes(sweep, &measures, alpha).into());
+        paper.results.push(outcomes(sweep, &measures, alpha).into());
     }
 }
 
 /// Marks a mean that leaves out unfinished runs.
 fn mark(cell: &Cell, bound: &'static str) -> &'static str {
-    if cell.count(Outcome::Unfinished) > 0 && cell.finished() > 0 {
+    if cell.unfinished > 0 && cell.all_infected > 0 {
         bound
     } else {
         ""
@@ -84,16 +84,13 @@ fn times(sweep: &Sweep, alpha: Alpha) -> Table {
         }
         Table::details
     } else {
-        table = table.numbers("Runs timed", sweep.cells.iter().map(Cell::finished));
+        table = table.numbers(
+            "Runs timed",
+            sweep.cells.iter().map(|cell| cell.all_infected),
+        );
         Table::numbers
     };
-    let mean = |cell: &Cell| {
-        format!(
-            "{}{}",
-            mark(cell, "> "),
-            number::value(cell.mean(Measure::Time), whole)
-        )
-    };
+    let mean = |cell: &Cell| format!("{}{}", mark(cell, "> "), number::value(cell.time_ms, whole));
     let table = table.numbers("Mean", sweep.cells.iter().map(mean));
     let table = summary(
         table,
@@ -111,7 +108,7 @@ fn times(sweep: &Sweep, alpha: Alpha) -> Table {
         sweep
             .cells
             .iter()
-            .map(|cell| number::limits(cell.mean(Measure::Time), whole))
+            .map(|cell| number::limits(cell.time_ms, whole))
             .collect(),
     )
     .note(
@@ -134,10 +131,7 @@ fn rates(sweep: &Sweep, alpha: Alpha) -> Table {
         return by_cell(sweep, caption).numbers("Rate", sweep.cells.iter().map(rate));
     }
     sweep.by_series().fold(
-        Table::new(caption).words(
-            setting_heading(&sweep.factors[sweep.primary]),
-            &sweep.levels,
-        ),
+        Table::new(caption).words(setting_heading(&sweep.factor), &sweep.levels),
         |table, (name, cells)| {
             table.numbers(
                 series_title(name),
@@ -150,18 +144,12 @@ fn rates(sweep: &Sweep, alpha: Alpha) -> Table {
 
 fn outcomes(sweep: &Sweep, measures: &[Measure], alpha: Alpha) -> Table {
     let mut table = by_cell(sweep, "How the runs ended")
-        .numbers("All infected", sweep.cells.iter().map(Cell::finished))
         .numbers(
-            "Died out",
-            sweep.cells.iter().map(|cell| cell.count(Outcome::DiedOut)),
+            "All infected",
+            sweep.cells.iter().map(|cell| cell.all_infected),
         )
-        .numbers(
-            "Unfinished",
-            sweep
-                .cells
-                .iter()
-                .map(|cell| cell.count(Outcome::Unfinished)),
-        );
+        .numbers("Died out", sweep.cells.iter().map(|cell| cell.died_out))
+        .numbers("Unfinished", sweep.cells.iter().map(|cell| cell.unfinished));
     let has_shares = measures.iter().any(|&measure| measure != Measure::Time);
     for (measure, heading) in [
         (Measure::EverInfected, "Ever infected (%)"),

@@ -1,28 +1,28 @@
 //! Tables of the tests.
 
+use shoal_analysis::Alpha;
+use shoal_analysis::epidemic::{Effects, Measure, Residual, SettingEffect, Subset, Sweep};
+use shoal_document::{Table, list};
 use shoal_stats::PValue;
 use shoal_stats::anova::Term;
 use shoal_stats::correlation::Correlation;
 
-use super::Measure;
-use super::cells::Sweep;
-use super::cells::{series_title, setting_heading};
-use super::effects::{Effects, SettingEffect, Subset};
-use crate::alpha::Alpha;
-use crate::document::number::{self, NONE, fixed, two_places};
-use crate::document::{Document, Table, apa};
+use super::names::{displayed, measure_name, series_title, setting_heading, setting_title};
+use crate::apa::{self, AlphaWords};
+use crate::number::{self, NONE, fixed, two_places};
+use crate::paper::Paper;
 
 fn p(p: PValue) -> String {
-    crate::document::apa::p_cell(p.value())
+    apa::p_cell(p.value())
 }
 
-pub(super) fn of_effects(sweep: &Sweep, effects: &Effects, alpha: Alpha, document: &mut Document) {
-    document.results.extend(two_way(effects).map(Into::into));
+pub(super) fn of_effects(sweep: &Sweep, effects: &Effects, alpha: Alpha, paper: &mut Paper) {
+    paper.results.extend(two_way(effects).map(Into::into));
     let subsets = &effects.subsets;
     if subsets.is_empty() {
         return;
     }
-    let (factor, what) = (sweep.factor(), effects.measure.name());
+    let (factor, what) = (setting_title(&sweep.factor), measure_name(effects.measure));
     let name = |subset: &Subset| {
         let without = subset
             .without
@@ -30,7 +30,7 @@ pub(super) fn of_effects(sweep: &Sweep, effects: &Effects, alpha: Alpha, documen
             .map(|last| format!(", without {last}"));
         format!(
             "{}{}",
-            series_title(subset.series.as_deref().unwrap_or("all")),
+            subset.series.as_ref().map_or("all".into(), series_title),
             without.unwrap_or_default()
         )
     };
@@ -54,63 +54,71 @@ pub(super) fn of_effects(sweep: &Sweep, effects: &Effects, alpha: Alpha, documen
             number::trimmed(test.df2, 1)
         )
     };
-    table = column(table, &format!("{} (df)", apa::symbol("F")), &|it| {
-        Some(f(it.one_way?.test))
+    table = column(table, &format!("{} (df)", apa::symbol("F")), &|subset| {
+        Some(f(subset.one_way?.test))
     });
-    table = column(table, &p_heading, &|it| Some(p(it.one_way?.test.p)));
-    table = column(table, "η²", &|it| {
-        Some(apa::bounded(it.one_way?.eta_squared, 2))
+    table = column(table, &p_heading, &|subset| Some(p(subset.one_way?.test.p)));
+    table = column(table, "η²", &|subset| {
+        Some(apa::bounded(subset.one_way?.eta_squared, 2))
     });
     table = column(
         table,
         &format!("Welch's {} (df)", apa::symbol("F")),
-        &|it| it.welch.map(f),
+        &|subset| subset.welch.map(f),
     );
-    table = column(table, &p_heading, &|it| Some(p(it.welch?.p)));
+    table = column(table, &p_heading, &|subset| Some(p(subset.welch?.p)));
     table = column(
         table,
         &format!("Kruskal-Wallis {}", apa::symbol("H")),
-        &|it| Some(two_places(it.kruskal_wallis?.statistic)),
+        &|subset| Some(two_places(subset.kruskal_wallis?.statistic)),
     );
-    document
-        .further
-        .push(column(table, &p_heading, &|it| Some(p(it.kruskal_wallis?.p))).into());
+    paper.further.push(
+        column(table, &p_heading, &|subset| {
+            Some(p(subset.kruskal_wallis?.p))
+        })
+        .into(),
+    );
 
     if subsets.iter().any(|subset| subset.pearson.is_some()) {
         let pair = |table, heading: &str, of: &dyn Fn(&Subset) -> Option<Correlation>| {
             column(
-                column(table, heading, &|it| Some(apa::bounded(of(it)?.r, 2))),
+                column(table, heading, &|subset| {
+                    Some(apa::bounded(of(subset)?.r, 2))
+                }),
                 &p_heading,
-                &|it| Some(p(of(it)?.p)),
+                &|subset| Some(p(of(subset)?.p)),
             )
         };
         let r = apa::symbol("r");
         let mut table = column(
             start(format!("Correlation of the {what} with {factor}")),
             &apa::symbol("n"),
-            &|it| Some(it.runs.to_string()),
+            &|subset| Some(subset.runs.to_string()),
         );
-        table = pair(table, &format!("Pearson's {r}"), &|it| it.pearson);
-        table = column(table, &alpha.ci(), &|it| {
-            Some(number::limits(Some(it.pearson_interval?.into()), |r| {
+        table = pair(table, &format!("Pearson's {r}"), &|subset| subset.pearson);
+        table = column(table, &alpha.ci(), &|subset| {
+            Some(number::limits(Some(subset.pearson_interval?.into()), |r| {
                 apa::bounded(r, 2)
             }))
         });
-        table = pair(table, "Spearman's ρ", &|it| it.spearman);
+        table = pair(table, "Spearman's ρ", &|subset| subset.spearman);
         if effects.measure == Measure::Time {
             table = pair(
-                pair(table, &format!("Rates' {r}"), &|it| it.rates[0]),
+                pair(table, &format!("Rates' {r}"), &|subset| subset.rate_pearson),
                 "Rates' ρ",
-                &|it| it.rates[1],
+                &|subset| subset.rate_spearman,
             );
             table = table.note("The last four columns correlate each combination's rate of spread, not single runs.".to_owned());
         }
-        document.further.push(table.into());
+        paper.further.push(table.into());
     }
 }
 
 fn two_way(effects: &Effects) -> Option<Table> {
-    let (residual, residual_df) = effects.residual?;
+    let Residual {
+        sum_sq: residual,
+        df: residual_df,
+    } = effects.residual?;
     let settings = &effects.settings;
     let main = settings
         .iter()
@@ -123,7 +131,7 @@ fn two_way(effects: &Effects) -> Option<Table> {
     });
     let other = |effect: &SettingEffect| {
         if settings.len() == 2 {
-            effect.others.clone()
+            list(effect.others.iter().map(|key| setting_title(key)))
         } else {
             "the others".into()
         }
@@ -139,41 +147,52 @@ fn two_way(effects: &Effects) -> Option<Table> {
     let column = |cell: &dyn Fn(Term) -> String, last: String| {
         terms
             .iter()
-            .map(|term| cell(term.1))
+            .map(|&(_, term)| cell(term))
             .chain([last])
             .collect::<Vec<_>>()
     };
-    let squares = |sum: f64| fixed(effects.measure.displayed(effects.measure.displayed(sum)), 1);
+    let squares = |sum: f64| {
+        fixed(
+            displayed(effects.measure, displayed(effects.measure, sum)),
+            1,
+        )
+    };
     let unit = if effects.measure == Measure::Time {
         "s²"
     } else {
         "%²"
     };
     Some(
-        Table::new(format!("Two-way ANOVA of the {}", effects.measure.name()))
-            .words(
-                "Source",
-                terms.iter().map(|term| &*term.0).chain(["Residual"]),
-            )
-            .numbers(
-                format!("Sum of squares ({unit})"),
-                column(&|term| squares(term.sum_of_squares), squares(residual)),
-            )
-            .numbers(
-                "df",
-                column(&|term| term.test.df1.to_string(), residual_df.to_string()),
-            )
-            .numbers(
-                apa::symbol("F"),
-                column(&|term| two_places(term.test.f), String::new()),
-            )
-            .numbers(
-                apa::symbol("p"),
-                column(&|term| p(term.test.p), String::new()),
-            )
-            .numbers(
-                "Partial η²",
-                column(&|term| apa::bounded(term.eta_squared, 2), String::new()),
-            ),
+        Table::new(format!(
+            "Two-way ANOVA of the {}",
+            measure_name(effects.measure)
+        ))
+        .words(
+            "Source",
+            terms
+                .iter()
+                .map(|(name, _)| name.as_str())
+                .chain(["Residual"]),
+        )
+        .numbers(
+            format!("Sum of squares ({unit})"),
+            column(&|term| squares(term.sum_of_squares), squares(residual)),
+        )
+        .numbers(
+            "df",
+            column(&|term| term.test.df1.to_string(), residual_df.to_string()),
+        )
+        .numbers(
+            apa::symbol("F"),
+            column(&|term| two_places(term.test.f), String::new()),
+        )
+        .numbers(
+            apa::symbol("p"),
+            column(&|term| p(term.test.p), String::new()),
+        )
+        .numbers(
+            "Partial η²",
+            column(&|term| apa::bounded(term.eta_squared, 2), String::new()),
+        ),
     )
 }

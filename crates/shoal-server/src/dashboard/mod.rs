@@ -13,7 +13,8 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use shoal_base::{Problem, digest};
 use shoal_export as export;
-use shoal_report::{Format, Options};
+use shoal_load::Options;
+use shoal_report::Format;
 use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results::Results;
 
@@ -132,8 +133,7 @@ fn file(site: &Site, name: &str) -> Result<Option<(&'static str, Vec<u8>)>, Prob
             plan_now: Some(site.collector.experiment().plan.clone()),
             ..Options::default()
         };
-        shoal_report::analyse(&folders, &options)
-            .map_err(|problem| page::why_no_report(site, problem))
+        shoal_load::report(&folders, &options).map_err(|problem| page::why_no_report(site, problem))
     };
     if name.is_empty() {
         return Ok(Some((HTML, page::page(site)?.into())));

@@ -6,7 +6,9 @@ use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_session::{PlannedTrial, Script};
 use shoal_study::experiment::templates::blanks;
-use shoal_study::experiment::{DEFAULT_FILE, Exclusions, Experiment, Plan, TextReader};
+use shoal_study::experiment::{
+    DEFAULT_FILE, Exclusions, Experiment, TextReader, plan_of_source, rules_of_source,
+};
 use shoal_study::recordings::Loaded;
 use shoal_view::Footage;
 
@@ -78,7 +80,7 @@ impl StoredSession {
 
     /// The number of people that its copy of the file plans for.
     pub fn planned_participants(&self) -> Option<usize> {
-        Plan::of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?)
+        plan_of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?)
             .ok()?
             .participants
     }
@@ -98,7 +100,7 @@ impl StoredSession {
 
     /// The exclusion rules in its copy of the file.
     pub fn declared_exclusions(&self) -> Option<Exclusions> {
-        Exclusions::of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?).ok()
+        rules_of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?).ok()
     }
 
     /// Its trials, ready to be shown.

@@ -3,23 +3,14 @@
 use std::collections::BTreeMap;
 
 use shoal_base::{Problem, Remedy, digest};
-use shoal_study::experiment::{DEFAULT_FILE, Exclusions, Experiment, Plan};
+use shoal_study::experiment::{
+    DEFAULT_FILE, Exclusions, Experiment, Plan, plan_of_source, rules_of_source,
+};
+use shoal_votes::Declared;
 
 use super::Results;
 use crate::clock::Time;
 use crate::folder::StoredSession;
-
-/// Part of the first session's copy of the experiment file.
-#[derive(Clone, Debug)]
-pub struct Declared<T> {
-    pub first: T,
-    /// Of that whole file.
-    pub sha256: String,
-    /// Why another session, which has it otherwise, may have been the first.
-    pub doubt: Option<String>,
-    /// Each other form that later sessions have it in.
-    pub later: Vec<T>,
-}
 
 /// The order of one station's sessions, whatever its clock said. Those that have no sequence
 /// number came before any that have, and had their ids handed out in order.
@@ -52,7 +43,7 @@ impl Results {
         designs: &[String],
         at_hand: Option<&Experiment>,
     ) -> Result<Option<Declared<Exclusions>>, Problem> {
-        self.declared(designs, at_hand, Exclusions::of_source, "other rules")
+        self.declared(designs, at_hand, rules_of_source, "other rules")
     }
 
     /// The same for the plan.
@@ -61,7 +52,7 @@ impl Results {
         designs: &[String],
         at_hand: Option<&Experiment>,
     ) -> Result<Option<Declared<Plan>>, Problem> {
-        self.declared(designs, at_hand, Plan::of_source, "another plan")
+        self.declared(designs, at_hand, plan_of_source, "another plan")
     }
 
     fn declared<T: Clone + PartialEq>(

@@ -11,7 +11,6 @@ mod votes;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-pub use declared::Declared;
 pub use design::*;
 use scan::Scan;
 use shoal_base::Problem;
@@ -143,10 +142,12 @@ impl Results {
         };
         results.terms = results.read_terms();
         let next_step = "If the change does not matter, export the votes and merge those columns.";
-        for cause in results.changed_questions() {
-            results
-                .warnings
-                .push(Problem::new(results.study(), cause, next_step));
+        for question in results.changed_questions() {
+            results.warnings.push(Problem::new(
+                results.study(),
+                question.to_string(),
+                next_step,
+            ));
         }
         Ok(results)
     }

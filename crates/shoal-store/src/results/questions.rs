@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use shoal_session::{Form, Question, When};
+use shoal_votes::ChangedQuestion;
 
 use super::Results;
 use crate::folder::StoredSession;
@@ -48,13 +49,15 @@ impl Results {
         }
     }
 
-    /// A clause for each later wording.
-    pub fn changed_questions(&self) -> Vec<String> {
-        let clause = |one: &Question| {
-            let (id, own) = (&one.id, self.column_id(one));
-            (own != *id).then(|| format!("the question {id} was changed during collection, so the later answers stand apart as {own}"))
-        };
-        self.wordings.iter().filter_map(clause).collect()
+    /// One entry for each later wording.
+    pub fn changed_questions(&self) -> Vec<ChangedQuestion> {
+        let wordings = self.wordings.iter().map(|question| ChangedQuestion {
+            id: question.id.clone(),
+            later_id: self.column_id(question),
+        });
+        wordings
+            .filter(|question| question.later_id != question.id)
+            .collect()
     }
 
     /// As [`StoredSession::answers`], under the ids of [`Self::questions`].

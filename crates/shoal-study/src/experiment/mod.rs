@@ -7,6 +7,7 @@ mod block;
 mod corners;
 mod design;
 mod differences;
+mod exclusions;
 mod giveaways;
 mod idle;
 pub mod keys;
@@ -29,21 +30,24 @@ use std::path::{Path, PathBuf};
 pub use between::{Group, SHAPE};
 pub use block::{Block, Panel, TrialSpec};
 pub use differences::{Differences, values_of};
+pub use exclusions::{rules_of_source, rules_of_spelling};
 pub use idle::IdleKey;
 pub use kinds::detect::Real;
 pub use kinds::keys_of_kind;
 pub use kinds::search::{Search, is_whole};
 pub use online::{Online, ReturnLink};
-pub use plan::Plan;
+pub use plan::plan_of_source;
 pub use questions::{implied_type, keys_of_type};
 pub use reference::Reference;
-pub use sections::{Arrangement, Display, Exclusions, Schedule, Station, Study};
+pub use sections::{Arrangement, Display, Schedule, Station, Study};
 use shoal_base::problem::Part;
 use shoal_base::{Cause, Place, Problem};
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
 use shoal_session::{Question, Script, Word, Words, paragraphs};
 use shoal_view::Matching;
+use shoal_votes::BlockPlan;
+pub use shoal_votes::{Exclusions, Plan};
 pub use stimuli::{NamedStimulus, STIMULUS};
 pub use vr::Vr;
 
@@ -135,6 +139,20 @@ fn tracks_in<'a>(
 }
 
 impl Experiment {
+    /// What the power of each block's verdict depends on.
+    pub fn block_plans(&self) -> Vec<BlockPlan> {
+        let plan = |block: &Block| BlockPlan {
+            id: block.id.clone(),
+            kind: block.kind,
+            values: block.levels.iter().map(|level| level.as_number()).collect(),
+            trials_of_condition: block.length / block.repeat / block.conditions.len(),
+            repeats: block.repeat,
+            groups: self.groups.len(),
+            margin: self.plan.margin.unwrap_or(Plan::DEFAULT_MARGIN),
+        };
+        self.blocks.iter().map(plan).collect()
+    }
+
     /// The named file, else `./experiment.toml`, else the built-in thesis study.
     pub fn find(path: Option<&Path>) -> Result<Self, Problem> {
         Self::find_with(path, &TrackFiles::load)?.without_idle_keys()
@@ -292,8 +310,8 @@ impl Experiment {
             display,
             schedule: Schedule::read(&root.section("schedule")?)?,
             station: Station::read(&root.section("station")?)?,
-            exclusions: Exclusions::read(&root.section("exclude")?)?,
-            plan: Plan::read_for(&root.section("plan")?, &ids)?,
+            exclusions: exclusions::read(&root.section("exclude")?)?,
+            plan: plan::read_for(&root.section("plan")?, &ids)?,
             online: Online::read(&root.section("online")?, &trials)?,
             words: sections::words(&root.section("words")?)?,
             questions: questions::read_all(root, &ids)?,

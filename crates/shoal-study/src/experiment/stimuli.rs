@@ -7,12 +7,11 @@ use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::Value;
 use shoal_tracks::read::{Given, Vertical};
 use shoal_view::StimulusSpec;
+pub use shoal_votes::STIMULUS;
 
 use super::{RecordingReader, keys, sections, settings};
 use crate::recordings::{Loaded, TrackFiles};
 
-/// The key that takes a stimulus' name, wherever a setting can stand in a block.
-pub const STIMULUS: &str = "stimulus";
 const MAX_LABEL_CHARACTERS: usize = 80;
 /// What R, pandas and spreadsheets take for a flag or a missing value.
 const RESERVED: [&str; 5] = ["true", "false", "na", "null", "none"];

@@ -350,7 +350,10 @@ impl<'a> Planner<'a> {
                 .experiment
                 .blocks
                 .iter()
-                .find(|block| block.kind.instructions() == kind.instructions())
+                .find(|block| {
+                    shoal_session::Word::instructions(block.kind)
+                        == shoal_session::Word::instructions(kind)
+                })
                 .filter(|block| block.kind == kind)
             else {
                 continue;

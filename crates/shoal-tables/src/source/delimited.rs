@@ -6,12 +6,12 @@ use csv::{ByteRecord, ReaderBuilder};
 
 use shoal_base::problem::Part;
 use shoal_base::{Place, Problem};
+use shoal_votes::number::Decimals;
 
 use super::stream::Lines;
 use super::{Feed, MAX_TITLE_ROWS};
 use crate::Reader;
 use crate::near_miss::NearMiss;
-use crate::number::Decimals;
 
 const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 /// The header lies within this many bytes.

@@ -11,12 +11,12 @@ use std::path::Path;
 pub(super) use delimited::read as read_delimited;
 use shoal_base::Problem;
 use shoal_base::sheet::Sheet;
+use shoal_votes::number::Decimals;
 
 use super::Reader;
 use super::cell::{Row, clean, quoted};
 use super::header::Header;
 use super::near_miss::NearMiss;
-use super::number::Decimals;
 use super::roles::column_name;
 
 /// The header is one of this many first rows.

@@ -7,11 +7,11 @@ use std::path::Path;
 use calamine::{DataRef, Dimensions, Reader as _, SheetType, SheetVisible, Xlsx};
 use shoal_base::Problem;
 use shoal_files::read;
+use shoal_votes::number::Decimals;
 
 use super::{Feed, MAX_COLUMNS, MAX_TITLE_ROWS};
 use crate::Reader;
 use crate::near_miss::NearMiss;
-use crate::number::Decimals;
 
 const MAX_BYTES: u64 = 256 << 20;
 /// A sheet is streamed, but the other parts are held in memory.

@@ -14,11 +14,11 @@ pub use columns::question_id;
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
 use shoal_session::{Kind, Medium, Role, Vote};
+use shoal_votes::label::{Level, folded};
+use shoal_votes::number::Evidence;
 
 use crate::cell::{Row, quoted};
 use crate::header::{Column, Header};
-use crate::label::{Level, folded};
-use crate::number::Evidence;
 use crate::{MAX_LEVELS, Reading};
 
 /// A row's number and cells.

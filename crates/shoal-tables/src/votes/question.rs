@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use shoal_base::Problem;
 use shoal_session::Kind;
+use shoal_votes::label::{Level, folded};
 
 use super::survey;
 use crate::cell::{Row, quoted};
 use crate::header::{Column, Header};
-use crate::label::{Level, folded};
 use crate::{Reading, is_code_for_no_answer};
 
 /// Where a row has one answer.

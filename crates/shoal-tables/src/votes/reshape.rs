@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_session::Kind;
+use shoal_votes::label::folded;
 
 use super::question::{Question, are_pairs, questions};
 use super::{HeldRow, Origin, VoteReader, VoteSink, survey};
 use crate::Reading;
 use crate::cell::Row;
 use crate::header::Header;
-use crate::label::folded;
 
 /// Each comparison of a table of totals is held as a vote.
 const MAX_TOTAL: u64 = 2_000_000;

@@ -2,11 +2,11 @@
 
 use shoal_base::Problem;
 use shoal_session::{Exclusion, Screening, SessionStatus, Vote};
+use shoal_votes::label::folded;
 
 use super::columns::Columns;
 use crate::cell::Row;
 use crate::header::Column;
-use crate::label::folded;
 
 /// An unknown word is refused, since either guess could change who is analysed.
 pub(super) fn status(row: &Row<'_>, column: Column) -> Result<Option<SessionStatus>, Problem> {

@@ -1,10 +1,7 @@
 //! The experiment file's plain sections.
 
-mod exclusions;
-
 use std::path::PathBuf;
 
-pub use exclusions::Exclusions;
 use serde::Serialize;
 use shoal_base::{Problem, Remedy, name};
 use shoal_files::toml_reader::{Item, Section};

@@ -51,7 +51,7 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
     for (setting, column) in &columns.settings {
         let cell = row
             .given(*column)
-            .map(|text| crate::Level::parse(text, row.header.decimals).to_string());
+            .map(|text| shoal_votes::Level::parse(text, row.header.decimals).to_string());
         setting.read(vote, &cell.unwrap_or_default());
     }
     reader.read_choice(row)

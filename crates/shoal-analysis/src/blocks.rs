@@ -1,0 +1,367 @@
+//! Votes arranged for analysis: blocks of trials, each with its levels in order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use shoal_votes::{Condition, CountTable, Kind, Level};
+
+use crate::name::Name;
+use crate::table::{IndexedVote, VoteTable};
+
+/// One factor, asked about in one way.
+pub struct Block {
+    pub(crate) kind: Kind,
+    /// One for each condition, ascending.
+    pub(crate) trials: Vec<Trial>,
+    /// All the conditions together, if there are several and they can be added up.
+    pub(crate) pooled: Option<Trial>,
+    /// Whether it is one of [`Self::by_each_key`].
+    pub(crate) pools_other_keys: bool,
+}
+
+/// The answers under one condition, or under all.
+#[derive(Clone)]
+pub struct Trial {
+    pub(crate) name: Name,
+    /// Ascending.
+    pub(crate) levels: Vec<Level>,
+    pub(crate) scale_points: Option<u8>,
+    pub(crate) scale: Option<(f64, f64)>,
+    /// Whether a level that it calls real was simulated.
+    pub(crate) has_stand_in: bool,
+    /// For each level, how often it stood in each place on screen, where that is known.
+    places: Vec<BTreeMap<usize, u64>>,
+    /// In order of participant. Empty for a count table.
+    pub(crate) answers: Vec<Answer>,
+    /// How often each level was chosen or rated.
+    pub(crate) totals: Vec<u64>,
+    /// Expected shares other than equal ones, in proportion.
+    pub(crate) weights: Option<Vec<f64>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Answer {
+    pub(crate) participant: u32,
+    /// An index of the block's trials.
+    pub(crate) condition: u16,
+    /// The level chosen or rated.
+    pub(crate) level: u8,
+    /// Of two levels, the one passed over.
+    pub(crate) rival: u8,
+    /// In a detect trial, 1 for a right answer and 0 for a wrong one. The level is then the simulated one.
+    pub(crate) rating: f64,
+}
+
+impl Answer {
+    pub(crate) fn who(&self) -> usize {
+        self.participant as usize
+    }
+}
+
+/// The number of people among answers that are in order of participant.
+pub(crate) fn participants(answers: &[Answer]) -> usize {
+    answers
+        .chunk_by(|a, b| a.participant == b.participant)
+        .count()
+}
+
+impl Trial {
+    /// The place on screen of a level that so seldom moved that a liking for it may be one for the place.
+    pub(crate) fn fixed_place(&self, level: usize) -> Option<usize> {
+        let places = self.places.get(level)?;
+        let (&place, &most) = places.iter().max_by_key(|&(_, times)| times)?;
+        let all: u64 = places.values().sum();
+        // A few random layouts can agree by chance, and are as confounded when they do.
+        (all > 1 && 10 * most >= 9 * all).then_some(place)
+    }
+
+    /// The levels' values, if all are numbers.
+    pub(crate) fn values(&self) -> Option<Vec<f64>> {
+        self.levels.iter().map(Level::number).collect()
+    }
+}
+
+impl Block {
+    /// Each condition's trial, then the pooled one.
+    pub(crate) fn all(&self) -> Vec<&Trial> {
+        self.trials.iter().chain(&self.pooled).collect()
+    }
+
+    /// The trials that conclusions are drawn from: the pooled one, or else each.
+    pub(crate) fn overall(&self) -> &[Trial] {
+        self.pooled
+            .as_ref()
+            .map_or(&self.trials, std::slice::from_ref)
+    }
+
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.trials
+            .iter()
+            .filter_map(|trial| trial.name.condition.as_ref())
+    }
+
+    pub(crate) fn id(&self) -> &str {
+        &self.trials[0].name.block
+    }
+
+    /// The keys in which its conditions differ.
+    pub(crate) fn crossed_keys(&self) -> BTreeSet<&str> {
+        let mut met: BTreeMap<&(String, Level), usize> = BTreeMap::new();
+        for setting in self.conditions().flat_map(Condition::settings) {
+            *met.entry(setting).or_default() += 1;
+        }
+        let varying = met
+            .into_iter()
+            .filter(|&(_, times)| times < self.trials.len());
+        varying.map(|((key, _), _)| key.as_str()).collect()
+    }
+
+    /// Whether every combination of those keys' values was shown with every level. If not, one
+    /// setting's effect cannot be told from another's.
+    pub(crate) fn is_fully_crossed(&self) -> bool {
+        let values = |key: &str| {
+            let own = |condition: &'_ Condition| condition.value(key).cloned();
+            self.conditions().map(own).collect::<BTreeSet<_>>().len()
+        };
+        let combinations = self
+            .crossed_keys()
+            .into_iter()
+            .map(values)
+            .fold(1, usize::saturating_mul);
+        combinations == self.trials.len()
+            && self
+                .trials
+                .iter()
+                .all(|trial| trial.levels == self.trials[0].levels)
+    }
+
+    /// Whether some level kept to one place on screen under one condition, and to another under another.
+    pub(crate) fn has_layouts_that_differ(&self) -> bool {
+        (0..self.trials[0].levels.len()).any(|level| {
+            let places = self
+                .trials
+                .iter()
+                .filter_map(|trial| trial.fixed_place(level));
+            places.collect::<BTreeSet<_>>().len() > 1
+        })
+    }
+
+    /// Where several settings are crossed: for each, the block with the others pooled.
+    pub(crate) fn by_each_key(&self) -> Vec<Self> {
+        let keys = self.crossed_keys();
+        if keys.len() < 2 || self.pooled.is_none() || !self.is_fully_crossed() {
+            return Vec::new();
+        }
+        let by_key = |key: &str| {
+            let mut groups: BTreeMap<&Level, Vec<Trial>> = BTreeMap::new();
+            for (trial, condition) in self.trials.iter().zip(self.conditions()) {
+                let value = condition.value(key)?;
+                groups.entry(value).or_default().push(trial.clone());
+            }
+            let merge = |((value, trials), index): ((&&Level, &Vec<Trial>), u16)| {
+                let mut merged = pool(trials);
+                merged.name.condition = Some(Condition::of_one(key, value));
+                merged
+                    .answers
+                    .iter_mut()
+                    .for_each(|answer| answer.condition = index);
+                merged
+            };
+            Some(Self {
+                pools_other_keys: true,
+                ..Self::new(self.kind, groups.iter().zip(0..).map(merge).collect())
+            })
+        };
+        keys.into_iter().filter_map(by_key).collect()
+    }
+
+    fn new(kind: Kind, trials: Vec<Trial>) -> Self {
+        // A choice among other options is another question.
+        let adds_up = kind.identified_by_options()
+            || trials.iter().all(|trial| trial.levels == trials[0].levels);
+        Self {
+            kind,
+            pools_other_keys: false,
+            pooled: (trials.len() > 1 && adds_up).then(|| pool(&trials)),
+            trials,
+        }
+    }
+}
+
+fn pool(trials: &[Trial]) -> Trial {
+    let levels: Vec<Level> = trials
+        .iter()
+        .flat_map(|trial| &trial.levels)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .cloned()
+        .collect();
+    let mut totals = vec![0; levels.len()];
+    let mut expected = vec![0.0; levels.len()];
+    let mut places = vec![BTreeMap::new(); levels.len()];
+    let mut answers = Vec::with_capacity(trials.iter().map(|trial| trial.answers.len()).sum());
+    for trial in trials {
+        let place: Vec<usize> = trial
+            .levels
+            .iter()
+            .map(|level| levels.partition_point(|other| other < level))
+            .collect();
+        let weights = trial
+            .weights
+            .clone()
+            .unwrap_or_else(|| vec![1.0; place.len()]);
+        let votes_per_weight =
+            trial.totals.iter().sum::<u64>() as f64 / weights.iter().sum::<f64>();
+        for (index, &place) in place.iter().enumerate() {
+            totals[place] += trial.totals[index];
+            expected[place] += votes_per_weight * weights[index];
+            for (&on_screen, times) in trial.places.get(index).into_iter().flatten() {
+                *places[place].entry(on_screen).or_default() += times;
+            }
+        }
+        let moved = |level: u8| place[usize::from(level)] as u8;
+        answers.extend(trial.answers.iter().map(|answer| Answer {
+            level: moved(answer.level),
+            rival: moved(answer.rival),
+            ..*answer
+        }));
+    }
+    answers.sort_by_key(|answer| answer.participant);
+    Trial {
+        name: trials[0].name.pooled(),
+        levels,
+        scale_points: trials[0].scale_points,
+        scale: trials[0].scale,
+        has_stand_in: trials.iter().any(|trial| trial.has_stand_in),
+        places,
+        answers,
+        totals,
+        weights: trials
+            .iter()
+            .any(|trial| trial.weights.is_some())
+            .then_some(expected),
+    }
+}
+
+pub(crate) fn of_counts(table: CountTable) -> Vec<Block> {
+    let blocks = table
+        .trials
+        .chunk_by(|a, b| a.block == b.block)
+        .map(|counted| {
+            let trials = counted.iter().cloned().map(|trial| Trial {
+                name: Name {
+                    block: trial.block,
+                    factor: trial.factor,
+                    condition: Some(trial.condition),
+                    ..Name::default()
+                },
+                levels: trial.levels,
+                scale_points: None,
+                scale: None,
+                has_stand_in: false,
+                places: Vec::new(),
+                answers: Vec::new(),
+                totals: trial.votes,
+                weights: trial
+                    .weights
+                    .filter(|weights| weights.iter().any(|&weight| weight != weights[0])),
+            });
+            Block::new(Kind::Choice, trials.collect())
+        });
+    blocks.collect()
+}
+
+/// The blocks in the table's order of blocks. A trial with no votes left is not among them, nor a search, which has no levels.
+pub(crate) fn of_votes(table: &VoteTable) -> Vec<Block> {
+    let mut votes: Vec<Vec<&IndexedVote>> = vec![Vec::new(); table.trials.len()];
+    table
+        .votes
+        .iter()
+        .for_each(|vote| votes[vote.trial as usize].push(vote));
+    let places: BTreeMap<&str, usize> = table.blocks().into_iter().zip(0..).collect();
+    let mut order: Vec<(usize, &Condition, usize)> = Vec::new();
+    for (index, trial) in table.trials.iter().enumerate() {
+        let block = places[trial.block.as_str()];
+        if !votes[index].is_empty() && !trial.kind.draws_its_levels() {
+            order.push((block, &trial.condition, index));
+        }
+    }
+    order.sort();
+    let blocks = order.chunk_by(|(a, ..), (b, ..)| a == b).map(|members| {
+        let trials = members
+            .iter()
+            .zip(0..)
+            .map(|(&(.., index), condition)| trial(table, index, condition, &votes[index]));
+        let (.., first) = members[0];
+        Block::new(table.trials[first].kind, trials.collect())
+    });
+    blocks.collect()
+}
+
+fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]) -> Trial {
+    // Each with how often it is known to have been the order on screen.
+    let mut layouts: BTreeMap<u32, u64> = BTreeMap::new();
+    for vote in votes {
+        *layouts.entry(vote.layout).or_default() += u64::from(vote.has_place);
+    }
+    // A right answer passes over the simulated level, and a wrong one picks it.
+    let position =
+        |vote: &IndexedVote| usize::from(vote.position ^ u8::from(vote.correct == Some(true)));
+    let shown: BTreeSet<u32> = match table.trials[index].kind {
+        Kind::Detect => votes
+            .iter()
+            .map(|vote| table.layouts[vote.layout as usize][position(vote)])
+            .collect(),
+        Kind::Choice | Kind::Pair | Kind::Rating | Kind::Search => layouts
+            .keys()
+            .flat_map(|&layout| &table.layouts[layout as usize])
+            .copied()
+            .collect(),
+    };
+    let mut ascending: Vec<u32> = shown.into_iter().collect();
+    ascending.sort_by_key(|&level| &table.levels[level as usize]);
+    let places: BTreeMap<u32, u8> = ascending.iter().copied().zip(0..).collect();
+    let mut on_screen = vec![BTreeMap::new(); ascending.len()];
+    for (&layout, times) in &layouts {
+        for (place, level) in table.layouts[layout as usize].iter().enumerate() {
+            if let Some(&level) = places.get(level) {
+                *on_screen[usize::from(level)].entry(place).or_default() += times;
+            }
+        }
+    }
+    let mut totals = vec![0; ascending.len()];
+    let answers = votes.iter().map(|vote| {
+        let (layout, position) = (&table.layouts[vote.layout as usize], position(vote));
+        let level = places[&layout[position]];
+        totals[usize::from(level)] += 1;
+        let rival = if layout.len() == 2 && vote.correct.is_none() {
+            places[&layout[1 - position]]
+        } else {
+            level
+        };
+        Answer {
+            participant: vote.participant,
+            condition,
+            level,
+            rival,
+            rating: vote.rating.or(vote.correct.map(f64::from)).unwrap_or(0.0),
+        }
+    });
+    let answers = answers.collect();
+    let trial = &table.trials[index];
+    let name = table.name(trial, Some(trial.condition.clone()));
+    let level = |&index: &u32| match name.is_of_stimuli() {
+        true => table.labelled(&table.levels[index as usize]),
+        false => table.levels[index as usize].clone(),
+    };
+    Trial {
+        levels: ascending.iter().map(level).collect(),
+        name,
+        scale_points: trial.scale_points,
+        scale: trial.scale,
+        has_stand_in: trial.has_stand_in,
+        places: on_screen,
+        answers,
+        totals,
+        weights: None,
+    }
+}

@@ -1,0 +1,262 @@
+//! The same question answered under several conditions, or by several groups.
+
+use serde::Serialize;
+use shoal_stats::participants::covariate_trend;
+use shoal_stats::{Interval, PValue, Test};
+use shoal_votes::{Kind, Level};
+
+use crate::alpha::Alpha;
+use crate::blocks::Trial;
+use crate::conclusion::{By, Conclusion, Outcome, Topic};
+use crate::context::Context;
+use crate::estimate::{self, Estimate};
+use crate::holm::Holm;
+use crate::json::AnyTest;
+use crate::name::Name;
+use crate::reach::OutOfReach;
+
+/// One condition or group.
+#[derive(Serialize)]
+pub struct Side {
+    pub name: String,
+    /// The trial, where the side is a condition.
+    #[serde(skip)]
+    pub condition: Option<Name>,
+    /// Unknown for a count table.
+    pub participants: Option<usize>,
+    pub estimates: Vec<Option<Estimate>>,
+}
+
+/// What was permuted for the test.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    WithinParticipants,
+    BetweenParticipants,
+    /// Nothing was, since the votes are totals.
+    IndependentVotes,
+    /// Each group of people met several conditions of its own.
+    #[serde(rename = "within_and_between_participants")]
+    Mixed,
+    /// The participants' answers to a question were, as numbers. The sides are bands, and only shown.
+    Trend,
+}
+
+#[derive(Serialize)]
+pub struct Contrast {
+    #[serde(flatten)]
+    pub name: Name,
+    #[serde(skip)]
+    pub kind: Kind,
+    #[serde(skip)]
+    pub by: By,
+    pub levels: Vec<Level>,
+    #[serde(rename = "groups")]
+    pub sides: Vec<Side>,
+    /// None when the data holds no comparison.
+    pub test: Option<AnyTest>,
+    #[serde(flatten)]
+    pub holm: Holm,
+    #[serde(rename = "tested")]
+    pub unit: Unit,
+    /// The largest difference at any level that the intervals allow.
+    pub difference_ruled_out: Option<f64>,
+    pub out_of_reach: Option<OutOfReach>,
+    #[serde(skip)]
+    pub pools_other_keys: bool,
+    /// How many people gave no answer, where the sides are the answers to a question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unanswered: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slopes: Option<Vec<Slope>>,
+    #[serde(flatten)]
+    pub choices: Option<ChoiceContrast>,
+}
+
+/// How a score changes with each unit of a question's answer.
+#[derive(Serialize)]
+pub struct Slope {
+    #[serde(skip)]
+    pub of: Score,
+    pub slope: Option<Interval>,
+}
+
+pub enum Score {
+    /// The value of the level that was chosen.
+    ChosenValue,
+    /// What the kind of trial measures of this level.
+    Level(Level),
+    /// A search's best value of this setting, as a percentage of its range.
+    BestValue(String),
+}
+
+/// Some scores, and each answer as a participant, an index of those scores and a value.
+pub type Scores = (Vec<Score>, Vec<(usize, usize, f64)>);
+
+/// What a comparison of conditions adds for choices.
+#[derive(Serialize)]
+pub struct ChoiceContrast {
+    /// The test of conditions by levels, unless all votes went to one level.
+    pub pearson: Option<Test>,
+    pub n: u64,
+    pub cramers_v: Option<f64>,
+    /// It is only made for totals.
+    pub fisher: Option<PValue>,
+    /// Whether an expected count is small, so that Fisher's test decides.
+    #[serde(skip)]
+    pub is_sparse: bool,
+    /// One for each condition, if the levels are numbers.
+    pub mean_choices: Vec<MeanChoice>,
+    pub trends: Vec<Trend>,
+    /// Whether the votes kept to one place, where each condition had another level.
+    #[serde(skip)]
+    pub is_confounded: bool,
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct MeanChoice {
+    pub value: f64,
+    /// The peak under that condition, which says how precise its values are.
+    #[serde(skip)]
+    pub peak: Option<Interval>,
+}
+
+/// The chosen value against one numeric crossed key.
+#[derive(Serialize)]
+pub struct Trend {
+    pub key: String,
+    pub slope: f64,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    #[serde(flatten)]
+    pub p: PValue,
+}
+
+impl Contrast {
+    /// It has no sides and no test yet.
+    pub(crate) fn new(name: &Name, kind: Kind, by: By) -> Self {
+        Self {
+            name: name.clone(),
+            kind,
+            by,
+            levels: Vec::new(),
+            sides: Vec::new(),
+            test: None,
+            holm: Holm::default(),
+            unit: Unit::BetweenParticipants,
+            difference_ruled_out: None,
+            out_of_reach: None,
+            pools_other_keys: false,
+            unanswered: None,
+            slopes: None,
+            choices: None,
+        }
+    }
+
+    pub(crate) fn with_sides(self, trial: &Trial, sides: Vec<Side>) -> Self {
+        let widest = |level: usize| {
+            estimate::widest_gap(&Vec::from_iter(
+                sides.iter().map(|side| side.estimates[level]),
+            ))
+        };
+        let is_bounded = (sides.iter().flat_map(|side| &side.estimates).flatten())
+            .all(|estimate| estimate.interval.is_some());
+        let widest = (0..trial.levels.len()).filter_map(widest).reduce(f64::max);
+        Self {
+            levels: trial.levels.clone(),
+            difference_ruled_out: widest.filter(|_| is_bounded),
+            sides,
+            ..self
+        }
+    }
+
+    pub(crate) fn with_test(self, test: Option<Test>, unit: Unit, alpha: Alpha) -> Self {
+        let sizes: Option<Vec<usize>> = self.sides.iter().map(|side| side.participants).collect();
+        let out_of_reach = sizes.and_then(|sizes| {
+            let most = *sizes.iter().max()?;
+            match unit {
+                Unit::WithinParticipants => OutOfReach::of_orders(most, sizes.len(), alpha),
+                Unit::BetweenParticipants => OutOfReach::of_groups(&sizes, alpha),
+                Unit::IndependentVotes | Unit::Mixed | Unit::Trend => None,
+            }
+        });
+        Self {
+            test: test.map(Into::into),
+            unit,
+            out_of_reach,
+            ..self
+        }
+    }
+
+    /// Tests the scores for a trend with each participant's number.
+    pub(crate) fn with_trend(
+        self,
+        (scores, answers): Scores,
+        numbers: &[Option<f64>],
+        context: &Context<'_>,
+    ) -> Self {
+        let found = covariate_trend(
+            scores.len(),
+            answers
+                .into_iter()
+                .filter(|&(who, ..)| numbers[who].is_some()),
+            |who| numbers[who].unwrap_or_default(),
+            context.alpha.confidence(),
+            &context.resampling,
+        )
+        .ok();
+        let slopes = found.iter().flat_map(|found| &found.slopes).zip(scores);
+        Self {
+            test: found.as_ref().map(|found| AnyTest {
+                statistic: None,
+                df: None,
+                p: found.p,
+            }),
+            unit: Unit::Trend,
+            slopes: Some(slopes.map(|(&slope, of)| Slope { of, slope }).collect()),
+            ..self
+        }
+    }
+
+    /// Corrects the tests for their number.
+    pub(crate) fn adjust<'a>(family: impl Iterator<Item = &'a mut Self>) {
+        Holm::adjust(
+            family.filter_map(|contrast| Some((contrast.deciding_p()?, &mut contrast.holm))),
+        );
+    }
+
+    pub fn deciding_p(&self) -> Option<PValue> {
+        let sparse = self.choices.as_ref().filter(|choices| choices.is_sparse);
+        sparse
+            .and_then(|choices| choices.fisher)
+            .or(self.test.map(|test| test.p))
+    }
+
+    /// Whether the sides differ, before any correction.
+    pub fn differs(&self, alpha: Alpha) -> bool {
+        self.deciding_p().is_some_and(|p| alpha.rejects(p))
+    }
+
+    /// Whether the chosen value has a trend with any crossed key.
+    pub fn has_trend(&self, alpha: Alpha) -> bool {
+        let mut trends = self.choices.iter().flat_map(|choices| &choices.trends);
+        trends.any(|trend| alpha.rejects(trend.p))
+    }
+
+    pub(crate) fn conclusion(&self, alpha: Alpha) -> Conclusion {
+        let outcome = match Outcome::of_test(self.deciding_p(), self.holm, alpha) {
+            Outcome::Undecided if !self.has_trend(alpha) => Outcome::Undecided,
+            _ if self
+                .choices
+                .as_ref()
+                .is_some_and(|choices| choices.is_confounded) =>
+            {
+                Outcome::Confounded
+            }
+            Outcome::Undecided => Outcome::Tentative,
+            outcome => outcome,
+        };
+        Conclusion::new(&self.name, Topic::Dependence(self.by.clone()), outcome)
+    }
+}

@@ -1,0 +1,153 @@
+//! Whether the preference depends on the condition.
+
+use std::collections::BTreeSet;
+
+use shoal_stats::Contingency;
+use shoal_stats::participants::trend_test;
+
+use super::tally::{SMALL_EXPECTED, Tally};
+use crate::blocks::{Answer, Block, Trial};
+use crate::context::Context;
+use crate::contrast::{ChoiceContrast, Contrast, MeanChoice, Side, Trend, Unit};
+use crate::kinds::conditions;
+
+/// `tallies` are each condition's, and then the pooled one.
+pub(super) fn of(block: &Block, tallies: &[Tally], context: &Context<'_>) -> Option<Contrast> {
+    // Where the expected shares differ between conditions, so should the votes.
+    let shares =
+        |tally: &Tally| Vec::from_iter(tally.expected.iter().map(|count| count / tally.n as f64));
+    let is_alike = |tally: &Tally| {
+        (shares(tally).iter().zip(shares(&tallies[0]))).all(|(a, b)| (a - b).abs() < 1e-9)
+    };
+    let pooled = (block.pooled.as_ref()).filter(|_| tallies.iter().all(is_alike))?;
+    let conditions = &tallies[..tallies.len() - 1];
+    let is_counts = pooled.answers.is_empty();
+    let table = Contingency::new(&Vec::from_iter(
+        block.trials.iter().map(|trial| &trial.totals),
+    ))
+    .ok();
+    let table = table.as_ref();
+    let pearson = table.map(Contingency::pearson);
+    let contrast = if is_counts {
+        let side = |(trial, tally): (&Trial, &Tally)| Side {
+            name: conditions::side_name(trial),
+            condition: None,
+            participants: None,
+            estimates: Vec::from_iter(tally.shares.iter().map(|&share| Some(share.into()))),
+        };
+        let sides = block.trials.iter().zip(conditions).map(side).collect();
+        conditions::untested(block, pooled, sides).with_test(
+            pearson,
+            Unit::IndependentVotes,
+            context.alpha,
+        )
+    } else {
+        conditions::contrast::<Tally>(block, context)?
+    };
+    let trend = |(key, scores): (String, Vec<f64>)| {
+        let values = pooled.values()?;
+        let (slope, interval, p) = if is_counts {
+            let p = table?.trend(&scores, &values).ok()?.p;
+            (slope_of_means(&scores, conditions)?, None, p)
+        } else {
+            let answers = scored_answers(pooled, &scores, &values, contrast.unit);
+            let found =
+                trend_test(answers, context.alpha.confidence(), &context.resampling).ok()?;
+            (found.slope, found.interval, found.p)
+        };
+        let (low, high) = interval
+            .map(|interval| (interval.low, interval.high))
+            .unzip();
+        Some(Trend {
+            key,
+            slope,
+            low,
+            high,
+            p,
+        })
+    };
+    let keys = (numeric_keys(block).into_iter()).filter(|_| block.is_fully_crossed());
+    let mean_choice = |tally: &Tally| {
+        Some(MeanChoice {
+            value: tally.advice.mean_choice?,
+            peak: tally.advice.peak.as_ref().map(|peak| peak.location),
+        })
+    };
+    let places = conditions
+        .iter()
+        .filter_map(|tally| tally.advice.fixed_place);
+    let winners_share_a_place = places.collect::<BTreeSet<_>>().len() == 1;
+    let choices = ChoiceContrast {
+        pearson,
+        n: pooled.totals.iter().sum(),
+        cramers_v: table.map(Contingency::cramers_v),
+        fisher: (table.filter(|_| is_counts)).map(|table| table.fisher(&context.resampling)),
+        is_sparse: table.is_some_and(|table| table.min_expected() < SMALL_EXPECTED),
+        mean_choices: conditions.iter().filter_map(mean_choice).collect(),
+        trends: keys.filter_map(trend).collect(),
+        is_confounded: block.has_layouts_that_differ() && winners_share_a_place,
+    };
+    Some(Contrast {
+        choices: Some(choices),
+        ..contrast
+    })
+}
+
+/// Each key that is a number under every condition, with those numbers.
+fn numeric_keys(block: &Block) -> Vec<(String, Vec<f64>)> {
+    let settings = (block.conditions().take(1)).flat_map(|condition| condition.settings());
+    let scores = |key: &str| -> Option<Vec<f64>> {
+        (block.conditions())
+            .map(|condition| condition.value(key)?.number())
+            .collect()
+    };
+    settings
+        .filter_map(|(key, _)| Some((key.clone(), scores(key)?)))
+        .collect()
+}
+
+/// Each person's mean choice at each score, to permute within that person or else among everyone.
+fn scored_answers(
+    pooled: &Trial,
+    scores: &[f64],
+    values: &[f64],
+    unit: Unit,
+) -> Vec<(usize, f64, f64)> {
+    let score = |answer: &Answer| scores[usize::from(answer.condition)];
+    let mut answers = pooled.answers.clone();
+    answers.sort_by(|a, b| a.who().cmp(&b.who()).then(score(a).total_cmp(&score(b))));
+    let average = |same: &[Answer]| {
+        let stratum = if unit == Unit::BetweenParticipants {
+            0
+        } else {
+            same[0].who()
+        };
+        let chosen = same.iter().map(|answer| values[usize::from(answer.level)]);
+        (
+            stratum,
+            score(&same[0]),
+            chosen.sum::<f64>() / same.len() as f64,
+        )
+    };
+    let groups = answers.chunk_by(|a, b| (a.who(), score(a)) == (b.who(), score(b)));
+    groups.map(average).collect()
+}
+
+/// The least-squares slope of the chosen value, from each condition's mean and size.
+fn slope_of_means(scores: &[f64], conditions: &[Tally]) -> Option<f64> {
+    let points = || {
+        scores
+            .iter()
+            .zip(conditions)
+            .map(|(&x, tally)| (x, tally.advice.mean_choice, tally.n as f64))
+    };
+    let centre =
+        points().map(|(x, _, n)| x * n).sum::<f64>() / points().map(|(.., n)| n).sum::<f64>();
+    let product: Option<f64> = points().map(|(x, y, n)| Some(n * (x - centre) * y?)).sum();
+    Some(
+        product?
+            / points()
+                .map(|(x, _, n)| n * (x - centre).powi(2))
+                .sum::<f64>(),
+    )
+}

@@ -1,0 +1,207 @@
+//! Choice trials: goodness of fit, the preferred value, and whether it depends on the condition.
+
+mod advice;
+mod dependence;
+mod tally;
+
+use std::collections::BTreeSet;
+
+use serde::ser::SerializeMap;
+use shoal_stats::participants::{Choices, condition_test};
+use shoal_stats::power::{Answers, ChiSquareTest};
+use shoal_stats::{Error, Test};
+use shoal_votes::{BlockPlan, Kind};
+
+pub use self::advice::{Advice, FittedPeak, Obstacle};
+pub use self::tally::{Basis, Limit, MEDIUM_W, Tally};
+use super::{
+    AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest, conditions, under_each_condition,
+    unpooled,
+};
+use crate::alpha::Alpha;
+use crate::blocks::{Answer, Block, Trial};
+use crate::conclusion::{Conclusion, Outcome, Topic};
+use crate::context::Context;
+use crate::contrast::{Contrast, Score, Scores};
+use crate::estimate::Estimate;
+use crate::holm::Holm;
+use crate::name::Name;
+
+fn choices(trial: &Trial, answers: &[Answer]) -> Result<Choices, Error> {
+    Choices::new(
+        trial.levels.len(),
+        answers
+            .iter()
+            .map(|answer| (answer.who(), answer.level.into())),
+    )
+}
+
+impl KindAnalysis for Tally {
+    const KIND: Kind = Kind::Choice;
+    const JSON_PREFIX: &str = "";
+    type OfBlock = ();
+
+    fn blocks(all: &AllBlocks) -> &Blocks<Self> {
+        &all.choices
+    }
+
+    fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
+        tally::of(trial, context)
+    }
+
+    fn name(&self) -> &Name {
+        &self.name
+    }
+
+    fn contrast(block: &Block, each: &[Self], context: &Context<'_>) -> Option<Contrast> {
+        match block.pools_other_keys {
+            true => dependence::of(block, &under_each_condition(block, context), context),
+            false => dependence::of(block, each, context),
+        }
+    }
+
+    fn conditions_disagree(each: &[Self], _alpha: Alpha) -> bool {
+        let Some((pooled, conditions)) = each.split_last() else {
+            return false;
+        };
+        let leads = conditions.iter().flat_map(|tally| &tally.advice.lead);
+        let winners: BTreeSet<_> = leads.map(|lead| lead.winner.index).collect();
+        let is_outside_any = |value: f64| {
+            let mut peaks = conditions
+                .iter()
+                .filter_map(|tally| tally.advice.recommended());
+            peaks.any(|peak| !(peak.location.low..=peak.location.high).contains(&value))
+        };
+        winners.len() > 1 || pooled.advice.recommended_value.is_some_and(is_outside_any)
+    }
+
+    fn of_block(_: &Block, each: &mut [Self], conditions_disagree: bool, _: &Context<'_>) {
+        if let Some(pooled) = each.last_mut().filter(|_| conditions_disagree) {
+            pooled.advice.withhold(Obstacle::ConditionsDisagree);
+        }
+        // Votes that go to another place under another condition are not a habit of place.
+        let conditions = each.iter().filter(|tally| !tally.name.is_pooled());
+        let places: BTreeSet<_> = conditions
+            .filter_map(|tally| tally.advice.fixed_place)
+            .collect();
+        if !conditions_disagree || places.len() < 2 {
+            for tally in each
+                .iter_mut()
+                .filter(|tally| tally.advice.fixed_place.is_some())
+            {
+                tally.advice.withhold(Obstacle::Confounded);
+            }
+        }
+    }
+
+    fn correct(family: &mut [BlockResults<Self>]) {
+        Holm::adjust(unpooled(family).map(|tally| (tally.pearson.p, &mut tally.pearson_holm)));
+        Holm::adjust(unpooled(family).map(|tally| (tally.deciding_p(), &mut tally.verdict_holm)));
+    }
+
+    fn reported_contrasts(block: &BlockResults<Self>, alpha: Alpha) -> Vec<&Contrast> {
+        let is_explained = block
+            .by_setting
+            .iter()
+            .any(|contrast| contrast.differs(alpha));
+        // Settings may matter only in combination.
+        let overall = (block.contrast.iter()).filter(|overall| {
+            block.by_setting.is_empty() || overall.differs(alpha) && !is_explained
+        });
+        overall.chain(&block.by_setting).collect()
+    }
+
+    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
+        let outcome = match self.advice.obstacle {
+            Some(Obstacle::Confounded) => Outcome::Confounded,
+            _ => Outcome::of_test(Some(self.deciding_p()), self.verdict_holm, alpha)
+                .with_lead(self.advice.lead.as_ref(), alpha),
+        };
+        let mut conclusions = vec![Conclusion::new(&self.name, Topic::Preference, outcome)];
+        let value = self
+            .advice
+            .recommended()
+            .map(|peak| Outcome::Value(peak.location));
+        conclusions
+            .extend(value.map(|value| Conclusion::new(&self.name, Topic::RecommendedValue, value)));
+        conclusions
+    }
+
+    fn serialize_lists<M: SerializeMap>(
+        blocks: &Blocks<Self>,
+        json: &mut M,
+    ) -> Result<(), M::Error> {
+        json.serialize_entry("tables", &blocks.each())
+    }
+
+    fn estimates(
+        trial: &Trial,
+        answers: &[Answer],
+        context: &Context<'_>,
+    ) -> Vec<Option<Estimate>> {
+        match choices(trial, answers)
+            .and_then(|choices| choices.shares(context.alpha.confidence(), &context.resampling))
+        {
+            Ok(shares) => Vec::from_iter(shares.each.into_iter().map(|share| Some(share.into()))),
+            Err(_) => vec![None; trial.levels.len()],
+        }
+    }
+
+    fn group_test(
+        trial: &Trial,
+        group_of: &dyn Fn(usize) -> usize,
+        context: &Context<'_>,
+    ) -> Result<Test, Error> {
+        choices(trial, &trial.answers)?.group_test(group_of, &context.resampling)
+    }
+
+    fn condition_test(
+        pooled: &Trial,
+        conditions: usize,
+        context: &Context<'_>,
+    ) -> Result<Test, Error> {
+        let votes = (pooled.answers.iter())
+            .map(|answer| (answer.who(), answer.condition.into(), answer.level.into()));
+        condition_test(conditions, pooled.levels.len(), votes, &context.resampling)
+    }
+
+    fn scores(trial: &Trial) -> Scores {
+        let Some(values) = trial.values() else {
+            return conditions::scores_by_level(trial, |&Answer { level: chosen, .. }| {
+                (0..trial.levels.len() as u8)
+                    .map(move |level| (level, 100.0 * f64::from(level == chosen)))
+            });
+        };
+        let answers = (trial.answers.iter())
+            .map(|answer| (answer.who(), 0, values[usize::from(answer.level)]));
+        (vec![Score::ChosenValue], answers.collect())
+    }
+
+    fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64> {
+        let (low, high) = conditions::outermost_limits::<Self>(trial, context)?;
+        let chance = 1.0 / trial.levels.len() as f64;
+        Some((chance - low).max(high - chance))
+    }
+
+    fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {
+        Some(difference)
+    }
+
+    fn detectable_between_groups(block: &BlockPlan, participants: usize) -> Option<f64> {
+        let df = (block.values.len() - 1) * (block.groups - 1);
+        let test = ChiSquareTest::new(df, Alpha::USUAL.level).ok()?;
+        test.detectable_w(participants as f64, 0.8).ok()
+    }
+
+    fn planned_test(block: &BlockPlan) -> Option<PlannedTest> {
+        let values: Option<Vec<f64>> = block.values.iter().copied().collect();
+        let mut values = values.filter(|values| values.len() > 2);
+        values
+            .iter_mut()
+            .for_each(|values| values.sort_by(f64::total_cmp));
+        Some(PlannedTest {
+            values,
+            ..PlannedTest::new(Answers::Choices, block.values.len())
+        })
+    }
+}

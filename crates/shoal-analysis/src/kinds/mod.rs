@@ -1,0 +1,369 @@
+//! How each kind of trial is analysed. A search has no levels, and is analysed in [`crate::search`].
+
+pub mod choice;
+mod conditions;
+pub mod detect;
+pub mod pair;
+pub mod rating;
+
+use rayon::prelude::*;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use shoal_stats::power::Answers;
+use shoal_stats::{Error, Test};
+use shoal_votes::{BlockPlan, Kind, Level};
+
+pub(crate) use self::conditions::sides;
+use crate::alpha::Alpha;
+use crate::blocks::{Answer, Block, Trial};
+use crate::conclusion::{Conclusion, Outcome, Topic};
+use crate::context::Context;
+use crate::contrast::{Contrast, Scores};
+use crate::estimate::Estimate;
+use crate::lead::Lead;
+use crate::name::Name;
+
+/// Evaluates an expression with a name for the [`KindAnalysis`] of a kind. It gives `None` for a search.
+#[macro_export]
+macro_rules! with_analysis {
+    ($kind:expr, $analysis:ident => $body:expr) => {{
+        use $crate::kinds::{choice, detect, pair, rating};
+        match $kind {
+            $crate::Kind::Choice => Some({
+                type $analysis = choice::Tally;
+                $body
+            }),
+            $crate::Kind::Rating => Some({
+                type $analysis = rating::Rated;
+                $body
+            }),
+            $crate::Kind::Pair => Some({
+                type $analysis = pair::Scaled;
+                $body
+            }),
+            $crate::Kind::Detect => Some({
+                type $analysis = detect::Detections;
+                $body
+            }),
+            $crate::Kind::Search => None,
+        }
+    }};
+}
+
+/// What a kind of trial finds under one condition or under all, and how it gets there.
+pub trait KindAnalysis: Sized + Send + Sync {
+    const KIND: Kind;
+    /// Starts the JSON keys of its comparisons of conditions.
+    const JSON_PREFIX: &str;
+    /// Whether a crossed setting gets a test of its own even when it is the only one.
+    const TESTS_EACH_SETTING: bool = false;
+    /// Whether it sets each level against the margin itself, so that its levels need no test of equivalence.
+    const HAS_OWN_VERDICT_ON_MARGIN: bool = false;
+    /// What it finds about a block as a whole.
+    type OfBlock: Send + Sync;
+
+    /// Where its results are kept.
+    fn blocks(all: &AllBlocks) -> &Blocks<Self>;
+
+    fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error>;
+
+    fn name(&self) -> &Name;
+
+    /// Compares the conditions. `each` is empty for a block that pools its other keys.
+    fn contrast(block: &Block, _each: &[Self], context: &Context<'_>) -> Option<Contrast> {
+        conditions::contrast::<Self>(block, context)
+    }
+
+    /// Whether conditions that differ have such different winners that none can be named for all.
+    fn conditions_disagree(each: &[Self], alpha: Alpha) -> bool;
+
+    /// Looks at the whole block, which may change what holds under each condition.
+    fn of_block(
+        block: &Block,
+        each: &mut [Self],
+        conditions_disagree: bool,
+        context: &Context<'_>,
+    ) -> Self::OfBlock;
+
+    /// Applies Holm's correction to the tests of one family of blocks.
+    fn correct(family: &mut [BlockResults<Self>]);
+
+    /// Those of the block's contrasts that conclusions are drawn from.
+    fn reported_contrasts(block: &BlockResults<Self>, _alpha: Alpha) -> Vec<&Contrast> {
+        block.contrasts().collect()
+    }
+
+    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion>;
+
+    fn conclusions_of_block(_block: &BlockResults<Self>, _alpha: Alpha) -> Vec<Conclusion> {
+        Vec::new()
+    }
+
+    /// Adds its lists to the JSON.
+    fn serialize_lists<M: SerializeMap>(
+        blocks: &Blocks<Self>,
+        json: &mut M,
+    ) -> Result<(), M::Error>;
+
+    /// What some of a trial's answers say about each level. Conditions and groups are compared by it.
+    fn estimates(trial: &Trial, answers: &[Answer], context: &Context<'_>)
+    -> Vec<Option<Estimate>>;
+
+    /// Permutes whole participants between groups.
+    fn group_test(
+        trial: &Trial,
+        group_of: &dyn Fn(usize) -> usize,
+        context: &Context<'_>,
+    ) -> Result<Test, Error>;
+
+    /// Permutes the conditions within each participant.
+    fn condition_test(
+        pooled: &Trial,
+        conditions: usize,
+        context: &Context<'_>,
+    ) -> Result<Test, Error>;
+
+    /// What is tested for a trend with a question's numeric answer.
+    fn scores(trial: &Trial) -> Scores;
+
+    /// The largest difference between the levels that the intervals allow, in the unit of the estimates.
+    fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64>;
+
+    /// A difference in the unit of the estimates as a share, which is what a margin is.
+    fn as_share(trial: &Trial, difference: f64) -> Option<f64>;
+
+    /// What the answers to a question about a trial are grouped by.
+    fn outcome_of_vote(chosen: Level, _is_correct: Option<bool>) -> Option<Level> {
+        Some(chosen)
+    }
+
+    /// The test that gives the verdict under one condition of such a block, for power.
+    fn planned_test(block: &BlockPlan) -> Option<PlannedTest>;
+
+    /// The effect size between a block's groups that so many people find with 80% power, if that is known.
+    fn detectable_between_groups(_block: &BlockPlan, _participants: usize) -> Option<f64> {
+        None
+    }
+}
+
+/// What the power of a block's verdict depends on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlannedTest {
+    pub answers: Answers,
+    pub levels: usize,
+    /// It is below 1 for a pair block that leaves some pairs out.
+    pub share_of_pairs: f64,
+    /// The levels, ascending, where they can show a peak.
+    pub values: Option<Vec<f64>>,
+    /// How near a half a share correct is to be shown to lie.
+    pub margin: Option<f64>,
+}
+
+impl PlannedTest {
+    pub(crate) fn new(answers: Answers, levels: usize) -> Self {
+        Self {
+            answers,
+            levels,
+            share_of_pairs: 1.0,
+            values: None,
+            margin: None,
+        }
+    }
+}
+
+/// What is found in one block.
+pub struct BlockResults<K: KindAnalysis> {
+    pub is_primary: bool,
+    /// Each condition's results, then the pooled ones if the conditions can be added up.
+    pub each: Vec<K>,
+    pub contrast: Option<Contrast>,
+    /// Where several settings are crossed, the contrast by each of them.
+    pub by_setting: Vec<Contrast>,
+    pub conditions_disagree: bool,
+    pub of_block: K::OfBlock,
+}
+
+fn under_each_condition<K: KindAnalysis>(block: &Block, context: &Context<'_>) -> Vec<K> {
+    // The readers let through only trials that can be analysed.
+    let analyse = |trial| K::new(trial, context).ok();
+    block.all().into_par_iter().filter_map(analyse).collect()
+}
+
+impl<K: KindAnalysis> BlockResults<K> {
+    fn new(block: &Block, is_primary: bool, context: &Context<'_>) -> Self {
+        let mut each = under_each_condition(block, context);
+        let contrast = K::contrast(block, &each, context);
+        let conditions_disagree = contrast.as_ref().is_some_and(|contrast| {
+            contrast.differs(context.alpha) && K::conditions_disagree(&each, context.alpha)
+        });
+        let by_key = block.by_each_key().into_iter();
+        Self {
+            is_primary,
+            of_block: K::of_block(block, &mut each, conditions_disagree, context),
+            by_setting: by_key
+                .filter_map(|by_key| K::contrast(&by_key, &[], context))
+                .collect(),
+            each,
+            contrast,
+            conditions_disagree,
+        }
+    }
+
+    pub fn pooled(&self) -> Option<&K> {
+        self.each.last().filter(|last| last.name().is_pooled())
+    }
+
+    pub fn conditions(&self) -> &[K] {
+        &self.each[..self.each.len() - usize::from(self.pooled().is_some())]
+    }
+
+    pub fn contrasts(&self) -> impl Iterator<Item = &Contrast> {
+        self.contrast.iter().chain(&self.by_setting)
+    }
+
+    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
+        let mut conclusions = Vec::new();
+        match self.pooled() {
+            Some(pooled) if !self.conditions_disagree => {
+                conclusions.extend(pooled.conclusions(alpha))
+            }
+            pooled => {
+                let disagreement = |pooled: &K| {
+                    Conclusion::new(
+                        pooled.name(),
+                        Topic::Preference,
+                        Outcome::ConditionsDisagree,
+                    )
+                };
+                conclusions.extend(pooled.map(disagreement));
+                conclusions.extend(
+                    self.conditions()
+                        .iter()
+                        .flat_map(|condition| condition.conclusions(alpha)),
+                );
+            }
+        }
+        conclusions.extend(K::conclusions_of_block(self, alpha));
+        let contrasts = K::reported_contrasts(self, alpha).into_iter();
+        conclusions.extend(contrasts.map(|contrast| contrast.conclusion(alpha)));
+        conclusions
+    }
+}
+
+/// The results under each condition of a family of blocks, with no pooled ones.
+fn unpooled<K: KindAnalysis>(family: &mut [BlockResults<K>]) -> impl Iterator<Item = &mut K> {
+    let all = family.iter_mut().flat_map(|block| &mut block.each);
+    all.filter(|results| !results.name().is_pooled())
+}
+
+/// Whether any of the leads has a clear winner other than the `leader` over all conditions.
+fn has_other_winner<'a>(
+    leads: impl Iterator<Item = &'a Lead>,
+    leader: Option<&Level>,
+    alpha: Alpha,
+) -> bool {
+    leads
+        .filter_map(|lead| lead.clear_winner(alpha))
+        .any(|winner| Some(winner) != leader)
+}
+
+/// All the blocks of one kind, with a primary one first.
+pub struct Blocks<K: KindAnalysis> {
+    pub list: Vec<BlockResults<K>>,
+}
+
+impl<K: KindAnalysis> Blocks<K> {
+    /// The tests of the primary block are corrected among themselves, and so are those of the others.
+    fn new(blocks: &[Block], primary: Option<&str>, context: &Context<'_>) -> Self {
+        let own = blocks.par_iter().filter(|block| block.kind == K::KIND);
+        let mut list: Vec<_> = own
+            .map(|block| BlockResults::new(block, Some(block.id()) == primary, context))
+            .collect();
+        list.sort_by_key(|block| !block.is_primary);
+        for family in list.chunk_by_mut(|a, b| a.is_primary == b.is_primary) {
+            K::correct(family);
+            Contrast::adjust(family.iter_mut().flat_map(|block| &mut block.contrast));
+            Contrast::adjust(family.iter_mut().flat_map(|block| &mut block.by_setting));
+        }
+        Self { list }
+    }
+
+    /// The primary block, or else all the others.
+    pub fn family(&self, is_primary: bool) -> &[BlockResults<K>] {
+        let (primary, others) = self
+            .list
+            .split_at(self.list.partition_point(|block| block.is_primary));
+        if is_primary { primary } else { others }
+    }
+
+    /// Every block's results under each condition and under all.
+    pub fn each(&self) -> Vec<&K> {
+        self.list.iter().flat_map(|block| &block.each).collect()
+    }
+
+    /// The two lists of contrasts in the JSON, each with its key.
+    pub fn contrast_lists(&self) -> [(String, Vec<&Contrast>); 2] {
+        let overall = self.list.iter().flat_map(|block| &block.contrast);
+        let by_setting = self.list.iter().flat_map(|block| &block.by_setting);
+        [
+            (format!("{}dependence", K::JSON_PREFIX), overall.collect()),
+            (
+                format!("{}dependence_by_setting", K::JSON_PREFIX),
+                by_setting.collect(),
+            ),
+        ]
+    }
+
+    fn conclusions(&self, is_primary: bool, alpha: Alpha) -> Vec<Conclusion> {
+        Vec::from_iter(
+            self.family(is_primary)
+                .iter()
+                .flat_map(|block| block.conclusions(alpha)),
+        )
+    }
+}
+
+impl<K: KindAnalysis> Serialize for Blocks<K> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut json = out.serialize_map(None)?;
+        K::serialize_lists(self, &mut json)?;
+        for (key, contrasts) in self.contrast_lists() {
+            json.serialize_entry(&key, &contrasts)?;
+        }
+        json.end()
+    }
+}
+
+/// The blocks of every kind that has levels.
+#[derive(Serialize)]
+pub struct AllBlocks {
+    #[serde(flatten)]
+    pub choices: Blocks<choice::Tally>,
+    #[serde(flatten)]
+    pub ratings: Blocks<rating::Rated>,
+    #[serde(flatten)]
+    pub pairs: Blocks<pair::Scaled>,
+    #[serde(flatten)]
+    pub detections: Blocks<detect::Detections>,
+}
+
+impl AllBlocks {
+    pub(crate) fn new(blocks: &[Block], primary: Option<&str>, context: &Context<'_>) -> Self {
+        Self {
+            choices: Blocks::new(blocks, primary, context),
+            ratings: Blocks::new(blocks, primary, context),
+            pairs: Blocks::new(blocks, primary, context),
+            detections: Blocks::new(blocks, primary, context),
+        }
+    }
+
+    pub(crate) fn conclusions(&self, is_primary: bool, alpha: Alpha) -> Vec<Conclusion> {
+        let of_kind =
+            |kind| with_analysis!(kind, K => K::blocks(self).conclusions(is_primary, alpha));
+        Kind::ALL
+            .into_iter()
+            .filter_map(of_kind)
+            .flatten()
+            .collect()
+    }
+}

@@ -1,0 +1,144 @@
+//! Lays a chart out. Series differ in marker or dash as well as in colour.
+
+mod axes;
+mod marks;
+
+use unicode_width::UnicodeWidthStr;
+
+use self::axes::{Axis, Frame, PLOT_HEIGHT};
+use super::drawing::{Anchor, Drawing, Text};
+use super::labels::{LETTER, LINE, shortened, wrapped};
+use crate::chart::Chart;
+
+const WIDTH: f64 = 460.0;
+const WIDTH_OF_PANELS: f64 = 760.0;
+const GAP: f64 = 14.0;
+
+/// `stamp` is written in a corner.
+pub(super) fn draw(chart: &Chart, stamp: Option<&str>) -> Drawing {
+    let panels = if chart.panels.is_empty() {
+        std::slice::from_ref(chart)
+    } else {
+        &chart.panels
+    };
+    let widest_word = |one: &Chart| {
+        one.categories
+            .iter()
+            .flat_map(|name| name.split_inclusive([' ', '-']))
+            .map(|word| word.trim_end().width())
+            .max()
+    };
+    let needed = |one: &Chart| {
+        one.categories.len() * (1 + widest_word(one).unwrap_or(0)) + 3 * one.ticks.len()
+    };
+    let letters = panels.iter().map(needed).max().unwrap_or(0).max(1);
+    let columns = panels
+        .len()
+        .div_ceil(panels.len().div_ceil((88 / letters).clamp(2, 4)));
+    let mut drawing = Drawing {
+        width: if panels.len() > 1 {
+            WIDTH_OF_PANELS
+        } else {
+            WIDTH
+        },
+        ..Drawing::default()
+    };
+    let mut y = 0.0;
+    for line in wrapped(&chart.title, (drawing.width / 8.2) as usize, 2) {
+        y += LINE + 2.0;
+        drawing.write(Text {
+            size: 14.0,
+            is_bold: true,
+            ..Text::new(line, [4.0, y - 2.0], Anchor::Start)
+        });
+    }
+    y = legend(&mut drawing, panels, y + LINE);
+
+    let y_axis = Axis::of_heights(panels);
+    let left = 34.0 + y_axis.widest_label();
+    let width = (drawing.width - left) / columns as f64 - GAP;
+    let top = y;
+    let mut bottom = y;
+    for row in panels.chunks(columns) {
+        let titles: Vec<_> = row
+            .iter()
+            .map(|one| wrapped(&one.title, (width / LETTER) as usize, 3))
+            .collect();
+        let title_lines = if chart.panels.is_empty() {
+            0
+        } else {
+            titles.iter().map(Vec::len).max().unwrap_or(0)
+        };
+        let plot_top = y + LINE * title_lines as f64;
+        for (column, (panel, title)) in row.iter().zip(titles).enumerate() {
+            let start = left + column as f64 * (width + GAP);
+            for (index, line) in title.into_iter().take(title_lines).enumerate() {
+                let at = [
+                    start + width / 2.0,
+                    plot_top - LINE * (title_lines - index - 1) as f64 - 7.0,
+                ];
+                drawing.write(Text::new(line, at, Anchor::Middle));
+            }
+            let frame = Frame::new(panel, &y_axis, [start, plot_top], width);
+            marks::behind_grid(&mut drawing, panel, &frame);
+            frame.grid(&mut drawing, column == 0);
+            marks::all(&mut drawing, panel, &frame);
+            y = y.max(frame.x_labels(&mut drawing) + 8.0);
+        }
+        bottom = plot_top + PLOT_HEIGHT;
+    }
+    drawing.height = (y + LINE + 4.0).round();
+    let below = drawing.height - 8.0;
+    drawing.write(Text::new(
+        shortened(&chart.x_label, 40),
+        [left.midpoint(drawing.width - GAP), below],
+        Anchor::Middle,
+    ));
+    drawing.write(Text {
+        angle: 90.0,
+        ..Text::new(
+            shortened(&chart.y_label, 34),
+            [15.0, top.midpoint(bottom)],
+            Anchor::Middle,
+        )
+    });
+    if let Some(stamp) = stamp {
+        drawing.write(Text {
+            size: 11.0,
+            is_bold: true,
+            colour: [0x8a, 0x5a, 0],
+            ..Text::new(stamp, [4.0, below], Anchor::Start)
+        });
+    }
+    drawing
+}
+
+/// Keys that flow from left to right. Returns the y below them.
+fn legend(drawing: &mut Drawing, panels: &[Chart], mut y: f64) -> f64 {
+    let mut keys: Vec<(&Chart, usize)> = Vec::new();
+    for panel in panels {
+        for (index, series) in panel.series.iter().enumerate() {
+            if keys
+                .iter()
+                .all(|(other, at)| other.series[*at].name != series.name)
+            {
+                keys.push((panel, index));
+            }
+        }
+    }
+    if keys.len() < 2 {
+        return y;
+    }
+    let mut x = 4.0;
+    for (panel, index) in keys {
+        let name = shortened(&panel.series[index].name, 52);
+        let width = 44.0 + LETTER * name.width() as f64;
+        if x > 4.0 && x + width > drawing.width + 10.0 {
+            (x, y) = (4.0, y + LINE + 2.0);
+        }
+        marks::key(drawing, panel, index, [x, y - 4.0]);
+        drawing.write(Text::new(name, [x + 29.0, y], Anchor::Start));
+        x += width;
+    }
+    y + LINE + 2.0
+}

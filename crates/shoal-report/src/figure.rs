@@ -1,0 +1,136 @@
+//! A block's one figure: a panel for each condition, on shared axes.
+
+use shoal_analysis::kinds::KindAnalysis;
+use shoal_analysis::{Estimate, Name};
+use shoal_document::Chart;
+use shoal_document::chart::{Mark, Value};
+use shoal_votes::Level;
+
+use crate::names::NameWords;
+
+/// With more, only the pooled one is drawn.
+const MAX_PANELS: usize = 12;
+
+/// An estimate as a height with an error bar.
+pub(crate) fn plotted(estimate: impl Into<Estimate>) -> Value {
+    let Estimate { value, interval } = estimate.into();
+    Value {
+        value,
+        limits: interval.map(|interval| [interval.low, interval.high]),
+    }
+}
+
+/// Where the levels stand along x.
+pub(crate) struct LevelAxis<'a> {
+    levels: &'a [Level],
+    values: Option<Vec<f64>>,
+    is_logarithmic: bool,
+}
+
+impl<'a> LevelAxis<'a> {
+    pub(crate) fn new(levels: &'a [Level]) -> Self {
+        let values: Option<Vec<f64>> = levels.iter().map(Level::number).collect();
+        let values = values.filter(|values| values.len() > 2);
+        // The widest gap, as a share of the range.
+        let widest = |scale: fn(f64) -> f64, values: &[f64]| {
+            let gaps = values.array_windows().map(|&[a, b]| scale(b) - scale(a));
+            gaps.fold(0.0, f64::max) / (scale(values[values.len() - 1]) - scale(values[0]))
+        };
+        let is_geometric = |values: &Vec<f64>| {
+            values[0] > 0.0 && widest(f64::ln, values) < 0.75 * widest(|value| value, values)
+        };
+        Self {
+            levels,
+            is_logarithmic: values.as_ref().is_some_and(is_geometric),
+            values,
+        }
+    }
+
+    pub(crate) fn x(&self, value: f64) -> f64 {
+        if self.is_logarithmic {
+            value.ln()
+        } else {
+            value
+        }
+    }
+
+    /// Evenly spaced over the tested range, as x and the value there.
+    pub(crate) fn steps(&self) -> Vec<(f64, f64)> {
+        let Some([low, .., high]) = self.values.as_deref() else {
+            return Vec::new();
+        };
+        let (low, high) = (self.x(*low), self.x(*high));
+        let steps = (0..=48).map(|step| low + (high - low) * f64::from(step) / 48.0);
+        steps
+            .map(|x| (x, if self.is_logarithmic { x.exp() } else { x }))
+            .collect()
+    }
+
+    fn places(&self) -> Vec<f64> {
+        match &self.values {
+            Some(values) => values.iter().map(|&value| self.x(value)).collect(),
+            None => (0..self.levels.len()).map(|index| index as f64).collect(),
+        }
+    }
+
+    /// A panel with nothing in it yet.
+    pub(crate) fn panel(&self, name: &Name, y_label: &str) -> Chart {
+        let scale = if self.is_logarithmic {
+            ", log scale"
+        } else {
+            ""
+        };
+        let mut chart = Chart::new("", name.axis() + scale, y_label);
+        chart.title = name.condition_title();
+        match self.values {
+            Some(_) => {
+                chart.ticks = self
+                    .places()
+                    .into_iter()
+                    .zip(self.levels.iter().map(Level::to_string))
+                    .collect()
+            }
+            None => chart = chart.over(self.levels),
+        }
+        chart
+    }
+
+    pub(crate) fn points(
+        &self,
+        chart: Chart,
+        name: &str,
+        estimates: impl IntoIterator<Item = Option<Estimate>>,
+    ) -> Chart {
+        let points = self
+            .places()
+            .into_iter()
+            .zip(estimates)
+            .filter_map(|(x, estimate)| Some((x, plotted(estimate?))));
+        chart.with_points(name, Mark::Point, points)
+    }
+}
+
+/// `each` are the conditions, and then the pooled one if there is one.
+pub(crate) fn of_block<K: KindAnalysis>(
+    each: &[K],
+    panel: impl Fn(&K) -> Chart,
+    caption: &str,
+) -> Option<Chart> {
+    let last = each.last()?;
+    let (shown, note) = match each.len() {
+        ..=MAX_PANELS => (each, String::new()),
+        all if last.name().is_pooled() => (
+            &each[all - 1..],
+            format!(" The {} conditions are pooled.", all - 1),
+        ),
+        all => (
+            &each[..MAX_PANELS],
+            format!(" These are the first {MAX_PANELS} of {all} conditions."),
+        ),
+    };
+    let mut panels: Vec<Chart> = shown.iter().map(panel).collect();
+    if let [only] = &mut panels[..] {
+        only.title.clear();
+    }
+    Some(Chart::of_panels(last.name().block_title(), panels).captioned(format!("{caption}{note}")))
+}

@@ -1,0 +1,59 @@
+//! `--by`: whether people with another background answer differently, in words.
+
+use shoal_analysis::contrast::{Contrast, Unit};
+use shoal_analysis::search::ByQuestion;
+
+use crate::kinds::{self, contrast};
+use crate::number::counted;
+use crate::paper::Paper;
+use crate::{prose, search};
+
+pub(crate) fn write(contrasts: &[Contrast], paper: &mut Paper) {
+    let Some(first) = contrasts.first() else {
+        return;
+    };
+    let question = prose::by_name(&first.by);
+    let left_out = (first.unanswered.filter(|&people| people > 0)).map(|people| {
+        format!(
+            "Left out: {} who did not answer {question}.",
+            counted(people, "participant")
+        )
+    });
+    for contrast in contrasts {
+        let Some(words) = kinds::words(contrast.kind) else {
+            continue;
+        };
+        match contrast.unit {
+            Unit::Trend => contrast::find_trend(contrast, paper),
+            _ => contrast::find(contrast, &words, paper),
+        }
+        if !contrast.sides.is_empty() {
+            let table = contrast::table(contrast, &words, paper.alpha);
+            paper.tables.push(table.note(left_out.clone()).into());
+        }
+    }
+    paper.method(match first.unit {
+        Unit::Trend => contrast::trend_method(&question),
+        _ => format!("Participants were grouped by their answer to {question}. Each was reduced to one profile over the levels, and the groups were compared by the sum of squares between them. The p-value is the largest from permuting whole participants, from a wild bootstrap that keeps each person's own noise, and, where people gave unequal numbers of answers, from dealing the answers out anew."),
+    });
+}
+
+/// `follows_others` says whether blocks with levels have been compared by the same question.
+pub(crate) fn write_searches(searches: &[ByQuestion], follows_others: bool, paper: &mut Paper) {
+    for search in searches {
+        match search {
+            ByQuestion::Groups(comparison) => search::write_comparison(comparison, paper),
+            ByQuestion::Trend(contrast) => contrast::find_trend(contrast, paper),
+        }
+    }
+    match searches.first() {
+        Some(ByQuestion::Groups(comparison)) => paper.method(format!("In a search, those who gave each answer to {} were fitted apart, and their optima compared by Wald tests.", prose::by_name(&comparison.by))),
+        Some(ByQuestion::Trend(contrast)) => {
+            if !follows_others {
+                paper.method(contrast::trend_method(&prose::by_name(&contrast.by)));
+            }
+            paper.method("In a search, a participant's scores for the trend were their jackknife pseudo-values of the optimum.");
+        }
+        None => {}
+    }
+}

@@ -1,0 +1,40 @@
+//! Numbers and estimates as text.
+
+use shoal_analysis::Estimate;
+pub(crate) use shoal_document::number::*;
+
+/// An estimate's value, for a table.
+pub(crate) fn value(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
+    estimate.map_or(NONE.into(), |estimate| show(estimate.value))
+}
+
+/// An estimate's limits, as in `[0.29, 0.62]`.
+pub(crate) fn limits(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
+    let interval = estimate.and_then(|estimate| estimate.interval);
+    interval.map_or(NONE.into(), |interval| {
+        format!("[{}, {}]", show(interval.low), show(interval.high))
+    })
+}
+
+/// Both, as in `0.45 [0.29, 0.62]`.
+pub(crate) fn with_limits(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
+    match estimate.and_then(|estimate| estimate.interval) {
+        Some(_) => format!("{} {}", value(estimate, &show), limits(estimate, &show)),
+        None => value(estimate, show),
+    }
+}
+
+/// A power, which is never quite certain.
+pub(crate) fn chance(power: f64) -> String {
+    if power >= 0.995 {
+        "over 99%".into()
+    } else {
+        whole_percent(power)
+    }
+}
+
+/// `5%`, or `0.25%`.
+pub(crate) fn exact_percent(share: f64) -> String {
+    let digits = format!("{:.10}", 100.0 * share);
+    format!("{}%", digits.trim_end_matches('0').trim_end_matches('.'))
+}

@@ -1,0 +1,162 @@
+//! A report as it is being written. Each part of the results adds to several of its sections.
+
+use shoal_analysis::Alpha;
+use shoal_analysis::conclusion::By;
+use shoal_document::{Document, Finding, Item, Section, Table, capitalised};
+
+use crate::apa::AlphaWords;
+use crate::summary::{self, SummaryRow};
+
+/// With more tables in an appendix, they come without their charts.
+const MAX_CHARTED_TABLES: usize = 60;
+
+pub(crate) struct Paper {
+    pub(crate) alpha: Alpha,
+    /// What a reader must know before anything else, such as that the votes are simulated.
+    pub(crate) banner: Option<String>,
+    pub(crate) title: String,
+    /// The size of the data, in a line.
+    pub(crate) summary: String,
+    /// Cautions that bear on every finding.
+    pub(crate) notices: Vec<String>,
+    /// Each comes with what it compares, if it is about a dependence.
+    findings: Vec<(Finding, Option<By>)>,
+    /// What goes into a paper. The table of `summary_rows` follows it.
+    pub(crate) results: Vec<Item>,
+    pub(crate) summary_rows: Vec<SummaryRow>,
+    /// These come right after the results.
+    pub(crate) own_sections: Vec<(&'static str, Vec<Item>)>,
+    pub(crate) questions: Vec<Item>,
+    /// Paragraphs, each as its sentences.
+    pub(crate) methods: Vec<Vec<String>>,
+    pub(crate) method_tables: Vec<Table>,
+    pub(crate) quality: Vec<Item>,
+    pub(crate) chi_square_tables: Vec<Item>,
+    /// The tables of ratings, pairs and groups.
+    pub(crate) tables: Vec<Item>,
+    pub(crate) further: Vec<Item>,
+}
+
+impl Paper {
+    pub(crate) fn new(alpha: Alpha) -> Self {
+        Self {
+            alpha,
+            banner: None,
+            title: String::new(),
+            summary: String::new(),
+            notices: Vec::new(),
+            findings: Vec::new(),
+            results: Vec::new(),
+            summary_rows: Vec::new(),
+            own_sections: Vec::new(),
+            questions: Vec::new(),
+            methods: Vec::new(),
+            method_tables: Vec::new(),
+            quality: Vec::new(),
+            chi_square_tables: Vec::new(),
+            tables: Vec::new(),
+            further: Vec::new(),
+        }
+    }
+
+    pub(crate) fn find(&mut self, headline: impl Into<String>, sentences: &[String]) {
+        let finding = Finding {
+            headline: capitalised(headline.into()),
+            evidence: sentences.join(" "),
+        };
+        self.findings.push((finding, None));
+    }
+
+    /// Adds a finding on whether the answers depend on `by`.
+    pub(crate) fn find_dependence(&mut self, by: &By, headline: String, sentences: &[String]) {
+        self.find(headline, sentences);
+        if let Some((_, compared)) = self.findings.last_mut() {
+            *compared = Some(by.clone());
+        }
+    }
+
+    /// Adds a paragraph to the methods.
+    pub(crate) fn method(&mut self, paragraph: impl Into<String>) {
+        self.methods.push(vec![paragraph.into()]);
+    }
+
+    /// Labels the findings that `write` adds, and puts those first that compare by a key for which
+    /// `is_leading` holds. A sentence of its methods that was said before is left out.
+    pub(crate) fn mark(
+        &mut self,
+        label: &str,
+        is_leading: impl Fn(&str) -> bool,
+        write: impl FnOnce(&mut Self),
+    ) {
+        let (findings, methods) = (self.findings.len(), self.methods.len());
+        write(self);
+        self.findings[findings..].sort_by_key(|(_, by)| match by {
+            Some(By::Keys(keys)) => !matches!(&keys[..], [key] if is_leading(key)),
+            Some(By::KeyOfSearch(key)) => !is_leading(key),
+            Some(By::Question(_) | By::Combination(_)) | None => true,
+        });
+        for (finding, _) in &mut self.findings[findings..] {
+            finding.headline = format!("{label}. {}", finding.headline);
+        }
+        let (said, added) = self.methods.split_at_mut(methods);
+        for paragraph in added {
+            paragraph.retain(|sentence| said.iter().all(|earlier| !earlier.contains(sentence)));
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Document {
+        self.results
+            .extend(summary::table(&self.summary_rows, &self.alpha.ci()).map(Item::Table));
+        let paragraphs = (self.methods.iter())
+            .filter(|sentences| !sentences.is_empty())
+            .map(|sentences| Item::Paragraph(sentences.join(" ")));
+        let methods = paragraphs.chain(self.method_tables.into_iter().map(Item::Table));
+        let section = |(heading, items)| Section {
+            heading,
+            items,
+            is_detail: false,
+        };
+        let detail = |heading, items| Section {
+            heading,
+            items,
+            is_detail: true,
+        };
+        let mut sections = vec![section(("Results", self.results))];
+        sections.extend(self.own_sections.into_iter().map(section));
+        sections.extend([
+            section(("Questions", self.questions)),
+            detail("Methods", methods.collect()),
+            section(("Data quality", self.quality)),
+            section((
+                "Appendix: chi-square tables",
+                appendix(self.chi_square_tables),
+            )),
+            section(("Appendix: ratings, pairs and groups", appendix(self.tables))),
+            detail("Appendix: further analysis", self.further),
+        ]);
+        sections.retain(|section| !section.items.is_empty());
+        Document {
+            banner: self.banner,
+            title: self.title,
+            summary: self.summary,
+            notices: self.notices,
+            findings: self
+                .findings
+                .into_iter()
+                .map(|(finding, _)| finding)
+                .collect(),
+            sections,
+            stamp: None,
+        }
+    }
+}
+
+fn appendix(mut items: Vec<Item>) -> Vec<Item> {
+    let has_too_many = items.len() > MAX_CHARTED_TABLES;
+    for item in items.iter_mut().filter(|_| has_too_many) {
+        if let Item::Table(table) = item {
+            table.chart = None;
+        }
+    }
+    items
+}

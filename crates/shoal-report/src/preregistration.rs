@@ -1,0 +1,403 @@
+//! `shoal plan`: a study as it will be run and analysed.
+
+use shoal_analysis::kinds::KindAnalysis;
+use shoal_analysis::power::{Design, Plan as Power, Question as PowerQuestion};
+use shoal_analysis::{Alpha, with_analysis};
+use shoal_base::problem::marks;
+use shoal_base::{Problem, digest};
+use shoal_document::{Item, Table, list, series};
+use shoal_session::{BLANK, Exclusion, Form, Question, Response, When};
+use shoal_study::experiment::{Block, Experiment, Plan};
+use shoal_view::Camera;
+
+use crate::number::{counted, significant, trimmed};
+use crate::paper::Paper;
+use crate::report::Report;
+use crate::study::{models, procedure, settings};
+use crate::{exclusions, kinds, power, prose};
+
+struct Preregistration<'a> {
+    study: &'a Experiment,
+}
+
+/// `collected` is the number of sessions that the study's results folder already holds.
+pub fn preregistration(study: &Experiment, collected: usize, today: &str) -> Report {
+    let (own, mut paper) = (Preregistration { study }, Paper::new(Alpha::USUAL));
+    paper.title = format!("Preregistration: {}", study.study.title);
+    paper.summary = format!(
+        "Study {}, written on {today} with Shoal {}.",
+        study.study.id,
+        env!("CARGO_PKG_VERSION")
+    );
+    match collected {
+        0 => paper.summary += " The study's results folder on this computer holds no session.",
+        collected => paper.notices.push(format!("Collection has begun: the results folder holds {}. Reports go by the plan that the first of them stored.", counted(collected, "session"))),
+    }
+    paper.own_sections = vec![
+        ("Hypothesis", own.hypothesis()),
+        ("Design", own.design()),
+        ("Sample and power", own.sample()),
+        ("Stopping rule", own.stopping_rule()),
+        ("Exclusions", own.exclusions()),
+        ("Analysis", own.analysis()),
+        ("Design fingerprint", own.fingerprint()),
+    ];
+    let lacking = [
+        ("hypothesis", study.plan.hypothesis.is_none()),
+        ("participants", study.plan.participants.is_none()),
+        ("primary", own.primary().is_none()),
+    ];
+    let warnings = lacking
+        .into_iter()
+        .filter(|&(_, is_lacking)| is_lacking)
+        .map(|(key, _)| {
+            Problem::new(
+                format!("{}, [plan]", study.name()),
+                format!("`{key}` is not given, so the plan has a blank"),
+                "Add it, and write the plan again.",
+            )
+        });
+    Report {
+        warnings: warnings.collect(),
+        declared_rules: None,
+        results: None,
+        study: None,
+        document: paper.finish(),
+    }
+}
+
+fn paragraphs(texts: impl IntoIterator<Item = String>) -> Vec<Item> {
+    texts.into_iter().map(Item::Paragraph).collect()
+}
+
+impl Preregistration<'_> {
+    fn primary(&self) -> Option<&Block> {
+        let blocks = &self.study.blocks;
+        let id = self.study.plan.primary_among(
+            &blocks
+                .iter()
+                .map(|block| block.id.as_str())
+                .collect::<Vec<_>>(),
+        )?;
+        blocks.iter().find(|block| block.id == id)
+    }
+
+    fn between(&self) -> Option<String> {
+        let keys = &self.study.groups[0].settings;
+        (!keys.is_empty()).then(|| list(keys.iter().map(|(key, _)| prose::setting(key))))
+    }
+
+    fn hypothesis(&self) -> Vec<Item> {
+        let stated = self
+            .study
+            .plan
+            .hypothesis
+            .clone()
+            .unwrap_or(format!("{BLANK}: the hypothesis]"));
+        let primary = self
+            .primary()
+            .map_or(format!("{BLANK}: the block that tests it]"), |block| {
+                format!("The block {} tests it (“{}”).", block.id, block.prompt)
+            });
+        paragraphs([stated, primary])
+    }
+
+    fn design(&self) -> Vec<Item> {
+        let (study, schedule) = (self.study, &self.study.schedule);
+        let block = |block: &Block| {
+            let panels = study
+                .trials_of(block)
+                .next()
+                .map_or(0, |trial| trial.panels.len());
+            let task = match &block.response {
+                Response::Scale(labels) => {
+                    format!("rates one school on a {}-point scale", labels.len())
+                }
+                Response::Panel if block.real.is_some() => {
+                    "says which of two schools is real".into()
+                }
+                Response::Panel => format!("picks one of {panels} schools"),
+            };
+            let varied = match &block.search {
+                Some(search) => format!(
+                    "It searches {}{}",
+                    procedure::ranges(search),
+                    if search.adapts {
+                        ", with half the trials placed by earlier participants' choices"
+                    } else {
+                        ""
+                    }
+                ),
+                None => format!(
+                    "The {} takes the levels {}",
+                    prose::setting(&block.factor),
+                    list(&block.levels)
+                ),
+            };
+            let conditions =
+                procedure::conditions(study, block).map(|all| format!(", each with {all}"));
+            format!(
+                "In the block {}, each participant {task} in {} (“{}”), after at least {} s of viewing. {varied}{}.",
+                block.id,
+                counted(block.length, "trial"),
+                block.prompt,
+                block.min_view_seconds,
+                conditions.unwrap_or_default()
+            )
+        };
+        let mut texts: Vec<String> = study.blocks.iter().map(block).collect();
+        texts.extend(study.blocks.iter().filter_map(|block| self.matching(block)));
+        texts.push(match procedure::groups(study) {
+            Some(groups) => format!("Each participant is in one of {} groups: {groups}. Every run of that many participants fills each group once, in a random order, and a place that is given up goes to the next person.", study.groups.len()),
+            None => "Every participant meets every condition.".into(),
+        });
+        texts.push(format!(
+            "Panels carry no values. Their positions are {}{}, and the order of trials within a block is {}. A session has {} and {}.",
+            schedule.positions.name(),
+            if study.blocks.iter().any(|block| block.search.is_some()) { " (random in a search)" } else { "" },
+            schedule.order.name(),
+            if schedule.practice { "a practice trial for each task" } else { "no practice" },
+            counted(schedule.attention_checks, "attention check"),
+        ));
+        if study.has_depth() {
+            let camera = Camera::NAMED
+                .iter()
+                .find(|&&(_, camera)| camera == study.display.look.camera)
+                .map_or("", |(name, _)| name);
+            texts.push(format!(
+                "On a screen, 3D panels are drawn in perspective, with the camera set to {camera}."
+            ));
+        }
+        texts.extend(study.online.vr.map(|vr| {
+            let (who, pooled) = match vr.is_required {
+                true => ("Everyone takes", ""),
+                false => (
+                    "Those who have a headset may take",
+                    " Their votes are pooled with those from screens, and the report says so.",
+                ),
+            };
+            format!(
+                "{who} the trials in VR, before tanks {} m wide and {} m away.{pooled}",
+                vr.tanks.width, vr.tanks.distance
+            )
+        }));
+        let mut items = paragraphs(texts);
+        items.extend(
+            table_of_questions(&study.questions)
+                .into_iter()
+                .chain(settings::table(study))
+                .map(Item::Table),
+        );
+        items
+    }
+
+    /// How a block's simulations are made like its recording, and what is left.
+    fn matching(&self, block: &Block) -> Option<String> {
+        let left = self.study.giveaways(block).into_iter();
+        let left: String = left
+            .map(|problem| format!(" The block has {}.", marks::plain(&problem.cause)))
+            .collect();
+        let Some(reference) = &block.reference else {
+            let opening = format!(
+                "In the block {}, nothing is matched to a recording.",
+                block.id
+            );
+            return (!left.is_empty()).then(|| opening + &left);
+        };
+        let recording = &self.study.stimulus(&reference.name)?.label;
+        self.study.compared_with_recording(block).next()?;
+        let opening = match models::matched_in(self.study, block) {
+            Some(respects) => format!(
+                "In the block {}, simulations are matched to the recording “{recording}” in {respects}.",
+                block.id,
+            ),
+            None => format!(
+                "In the block {}, nothing is matched to the recording “{recording}”.",
+                block.id
+            ),
+        };
+        Some(match left.is_empty() {
+            true => opening + " Shoal finds no difference besides their motion.",
+            false => format!("{opening} These differences are left.{left}"),
+        })
+    }
+
+    fn sample(&self) -> Vec<Item> {
+        let (study, groups) = (self.study, self.study.groups.len());
+        let planned = study.plan.participants;
+        let each = planned.filter(|_| groups > 1).map(|planned| {
+            format!(
+                ", {} in each group",
+                trimmed(planned as f64 / groups as f64, 1)
+            )
+        });
+        let mut items = paragraphs([format!(
+            "The sample is {}{}. Each must be at least {} years old, and give informed consent.",
+            planned.map_or(format!("{BLANK}: the number of participants]"), |planned| {
+                counted(planned, "participant")
+            }),
+            each.unwrap_or_default(),
+            study.study.min_age
+        )]);
+        let question = PowerQuestion {
+            participants: planned.map(|planned| (planned / groups).max(1) as u64),
+            ..Default::default()
+        };
+        let blocks = study.block_plans();
+        let designs = Design::all_of(&blocks);
+        if let Some(plan) = (!designs.is_empty())
+            .then(|| Power::new(designs, question).ok())
+            .flatten()
+        {
+            if groups > 1 {
+                items.push(Item::Paragraph("The numbers of participants below are for one group, and for finding a preference within it.".into()));
+            }
+            items.extend(power::tables(&plan).into_iter().map(Item::Table));
+            items.push(Item::Paragraph(power::assumptions(&plan, "")));
+        }
+        if study.blocks.iter().any(|block| block.search.is_some()) {
+            items.push(Item::Paragraph("No power is computed for a search, whose aim is an interval. Simulated pilots show how wide that will be.".into()));
+        }
+        if groups > 1 {
+            let detectable = || {
+                let primary = self.primary()?;
+                let block = blocks.iter().find(|block| block.id == primary.id)?;
+                with_analysis!(block.kind, K => K::detectable_between_groups(block, planned?))?
+            };
+            items.push(Item::Paragraph(detectable().map_or("No power is computed for the difference between the groups. Simulated pilots can show it.".into(), |w| {
+                format!("Between the groups, a chi-square test of one vote from each participant finds w = {} with 80% power. That is a rough guide to the test that is used, which gains from repeats.", significant(w, 2))
+            })));
+        }
+        items
+    }
+
+    fn stopping_rule(&self) -> Vec<Item> {
+        let number = self.study.plan.participants.map_or(
+            format!("{BLANK}: that number of] participants"),
+            |planned| counted(planned, "participant"),
+        );
+        paragraphs([format!(
+            "Collection stops when {number} have answered every trial and are not excluded. Whoever is excluded is replaced. The results play no part in it. Any earlier report is marked interim."
+        )])
+    }
+
+    fn exclusions(&self) -> Vec<Item> {
+        let stated = &self.study.exclusions;
+        let in_force = Exclusion::ALL
+            .into_iter()
+            .filter(|&rule| stated.is_in_force(rule));
+        let rules =
+            Vec::from_iter(in_force.map(|rule| exclusions::description(rule, stated.limit(rule))));
+        let unfinished = if self.study.exclusions.unfinished {
+            " The report says whether including those who did not finish would change a conclusion."
+        } else {
+            " The votes of someone who stops early are kept, unless they ask to be erased."
+        };
+        let rules = if rules.is_empty() {
+            "No rule excludes anyone.".into()
+        } else {
+            format!("These are left out, in this order: {}.", series(rules))
+        };
+        paragraphs([format!(
+            "{rules} Practice trials and attention checks are never analysed. Whoever withdraws is erased.{unfinished}"
+        )])
+    }
+
+    fn analysis(&self) -> Vec<Item> {
+        let (plan, primary) = (&self.study.plan, self.primary());
+        let mut texts = vec!["The analysis is that of the command shoal report. Tests are two-sided at the 5% level, with 95% intervals.".to_owned()];
+        let describe = |block: &Block, role: &str| {
+            let mut text = format!("The block {}{role} {}", block.id, test_of(block));
+            if block.conditions.len() > 1 {
+                text += " Its conditions are analysed pooled and one by one, and are compared.";
+            }
+            text + &self.between().map_or(String::new(), |keys| format!(" The groups are analysed in the same way, and it is tested whether the answers depend on {keys}."))
+        };
+        texts.extend(primary.map(|block| describe(block, " is primary, and")));
+        let points = |margin: f64| trimmed(100.0 * margin, 1);
+        if let Some((margin, _)) = plan.margin.zip(primary).filter(|(_, block)| {
+            self.between().is_some()
+                || with_analysis!(block.kind, K => K::HAS_OWN_VERDICT_ON_MARGIN) == Some(false)
+        }) {
+            texts.push(format!("The smallest difference of interest is {} percentage points. Equivalence is claimed in the primary block only if the 90% interval of every difference between its {} lies within that margin, under each condition.", points(margin), if self.between().is_some() { "groups" } else { "levels" }));
+        }
+        if self.study.blocks.iter().any(|block| block.real.is_some()) {
+            texts.push(format!("A simulation is said not to be told apart only if the 95% interval of its share correct lies within {} points of a half.", points(plan.margin.unwrap_or(Plan::DEFAULT_MARGIN))));
+        }
+        let others = self
+            .study
+            .blocks
+            .iter()
+            .filter(|block| primary.is_none_or(|primary| primary.id != block.id));
+        texts.extend(others.map(|block| {
+            describe(
+                block,
+                if primary.is_some() {
+                    " is exploratory, and"
+                } else {
+                    ""
+                },
+            )
+        }));
+        if !self.study.questions.is_empty() {
+            texts.push(
+                "The answers to questions are summed up. Any comparison by them is exploratory."
+                    .into(),
+            );
+        }
+        paragraphs(texts)
+    }
+
+    fn fingerprint(&self) -> Vec<Item> {
+        paragraphs([
+            format!("The design's fingerprint is {}. Every vote carries it, and it changes with the stimuli, the trials' prompts, the groups or the schedule.", self.study.design()),
+            "The text of the experiment file, which also holds the plan and the exclusion rules, has this SHA-256. Each session stores it.".into(),
+        ])
+        .into_iter()
+        .chain([Item::Code(digest::sha256(self.study.source.as_bytes()) + "\n")])
+        .collect()
+    }
+}
+
+/// Goes on from the block's name.
+fn test_of(block: &Block) -> &'static str {
+    match kinds::words(block.kind) {
+        Some(words) => (words.planned_test)(block.levels.len()),
+        None => {
+            "is fitted with a multinomial logit model that has one optimum, with jackknife intervals over participants. Each setting's effect and each trade-off is tested, with Holm's correction."
+        }
+    }
+}
+
+fn table_of_questions(questions: &[Question]) -> Option<Table> {
+    let when = |question: &Question| match &question.when {
+        When::Before => "before".into(),
+        When::After => "after".into(),
+        When::EachTrialOf(block) => format!("each trial of {block}"),
+    };
+    let answer = |question: &Question| {
+        let form = match &question.form {
+            Form::Choice(options) => format!("one of {}", options.join(" / ")),
+            Form::Several(options) => format!("any of {}", options.join(" / ")),
+            Form::Scale(labels) => format!(
+                "{} points, “{}” to “{}”",
+                labels.len(),
+                labels[0],
+                labels[labels.len() - 1]
+            ),
+            Form::Number { .. } => "a number".into(),
+            Form::Text => "a text".into(),
+        };
+        form + if question.is_required {
+            " (required)"
+        } else {
+            ""
+        }
+    };
+    let table = Table::new("Questions")
+        .words("Id", questions.iter().map(|question| &question.id))
+        .words("When", questions.iter().map(when))
+        .words("Prompt", questions.iter().map(|question| &question.prompt))
+        .words("Answer", questions.iter().map(answer));
+    (!questions.is_empty()).then_some(table)
+}

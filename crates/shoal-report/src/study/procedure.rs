@@ -1,0 +1,315 @@
+//! What was really run, from the records in a results folder.
+
+use std::collections::BTreeSet;
+
+use shoal_document::{list, series};
+use shoal_session::{Range, Response, Venue, When};
+use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS, Search};
+use shoal_votes::Condition;
+
+use super::models;
+use crate::number::{counted, fixed, trimmed};
+use crate::prose;
+
+/// The analysed sessions of a results folder.
+pub struct Collection {
+    /// The study as the latest participant met it.
+    pub experiment: Experiment,
+    pub is_demonstration: bool,
+    pub is_simulated: bool,
+    /// The days of the first and of the last session.
+    pub dates: (String, String),
+    /// Each version of Shoal that ran any, with that of its flock model.
+    pub programs: BTreeSet<(String, u32)>,
+    /// The lab's displays.
+    pub displays: Vec<Display>,
+    pub windowed_trials: usize,
+    pub began_full_screen: bool,
+    pub resumed: usize,
+    pub venues: BTreeSet<Venue>,
+}
+
+pub struct Display {
+    pub window_px: [u32; 2],
+    pub is_fullscreen: bool,
+    pub refresh_hz: Option<f64>,
+}
+
+impl Collection {
+    pub(crate) fn paragraphs(&self) -> Vec<String> {
+        let blocks = self.experiment.blocks.iter().map(|block| self.block(block));
+        [self.sessions()]
+            .into_iter()
+            .chain(blocks)
+            .chain([self.schedule()])
+            .collect()
+    }
+
+    fn sessions(&self) -> String {
+        let when = match &self.dates {
+            (first, last) if first == last => format!("on {first}"),
+            (first, last) => format!("between {first} and {last}"),
+        };
+        let mut text = format!(
+            "The sessions were {} {when} with {}.",
+            if self.is_simulated {
+                "simulated"
+            } else {
+                "run"
+            },
+            list(
+                self.programs
+                    .iter()
+                    .map(|(program, model)| format!("Shoal {program} (flock model {model})"))
+            )
+        );
+        if !self.is_simulated {
+            text += &format!(
+                " Each participant gave informed consent and confirmed being at least {} years old.",
+                self.experiment.study.min_age
+            );
+        }
+        let display = &self.experiment.display;
+        text += &format!(" {}", models::look(&self.experiment));
+        if !self.displays.is_empty() {
+            let opening = if self.venues.len() > 1 {
+                "In the lab they"
+            } else {
+                "They"
+            };
+            let displays = BTreeSet::from_iter(self.displays.iter().map(describe));
+            text += &format!(" {opening} were shown {}.", list(displays));
+        }
+        if self.began_full_screen && self.windowed_trials > 0 {
+            text += &format!(
+                " In {} the window did not fill the screen.",
+                counted(self.windowed_trials, "trial")
+            );
+        }
+        if let (Some(width), Some(distance)) =
+            (display.screen_width_cm, display.viewing_distance_cm)
+            && self.venues.contains(&Venue::Lab)
+        {
+            let whose = if self.venues.len() > 1 {
+                "The lab's"
+            } else {
+                "The"
+            };
+            text += &format!(" {whose} screen was {width} cm wide, and viewed from {distance} cm.");
+        }
+        if let Some(width) = self
+            .experiment
+            .online
+            .panel_width_cm
+            .filter(|_| self.venues.contains(&Venue::Online))
+        {
+            text += &format!(
+                " Online, each panel was {width} cm wide, by the participant's own measurement with a bank card."
+            );
+        }
+        if self.resumed > 0 {
+            text += &format!(
+                " An interruption was followed by a resumption in {}.",
+                counted(self.resumed, "session")
+            );
+        }
+        text
+    }
+
+    fn block(&self, block: &Block) -> String {
+        let trials: Vec<_> = self.experiment.trials_of(block).collect();
+        let task = match (
+            &block.response,
+            trials.first().map_or(0, |trial| trial.panels.len()),
+        ) {
+            (Response::Scale(labels), _) => {
+                let ends = labels
+                    .first()
+                    .zip(labels.last())
+                    .map(|(low, high)| format!(" from “{low}” to “{high}”"));
+                format!(
+                    "rated one flock on a {}-point scale{}",
+                    labels.len(),
+                    ends.unwrap_or_default()
+                )
+            }
+            (Response::Panel, _) if block.real.is_some() => {
+                "said which of two schools was real".into()
+            }
+            (Response::Panel, shown) => format!("chose one of {shown} flocks shown at once"),
+        };
+        let mut text = format!(
+            "In {}, participants {task} (“{}”). ",
+            counted(block.length, "trial"),
+            block.prompt,
+        );
+        text += &match &block.search {
+            Some(search) => format!("The panels differed in {}", ranges(search)),
+            None if block.factor == STIMULUS => format!(
+                "The stimuli were {}",
+                list(
+                    self.experiment
+                        .stimuli_of(block)
+                        .iter()
+                        .map(|stimulus| format!("“{}”", stimulus.label))
+                )
+            ),
+            None => format!(
+                "The {} took the levels {}",
+                prose::setting(&block.factor),
+                list(&block.levels)
+            ),
+        };
+        if let Some(conditions) = conditions(&self.experiment, block) {
+            text += &format!(", each with {conditions}");
+        }
+        match &block.search {
+            Some(search) if search.adapts => {
+                text += ". Each trial was a Latin hypercube over the ranges, in random positions, but once three people had answered, every other trial was placed where the choices so far made it most informative"
+            }
+            Some(_) => {
+                text += ". Each trial was a Latin hypercube over the ranges, in random positions"
+            }
+            None if block.repeat > 1 => {
+                text += &format!(", with each trial shown {} times", block.repeat)
+            }
+            None => {}
+        }
+        if block.min_view_seconds > 0.0 {
+            text += &format!(
+                ". Answers were taken after {} s of viewing",
+                block.min_view_seconds
+            );
+        }
+        if let Some(ticks) = block.look.clip_ticks {
+            text += &format!(
+                ". The panels went blank after {} s",
+                trimmed(ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND), 1)
+            );
+        }
+        if let Some(real) = &block.real {
+            text += if real.feedback {
+                ". Participants were told after each answer whether it was right"
+            } else {
+                ". Participants were never told whether they were right"
+            };
+        }
+        let asked = self
+            .experiment
+            .questions
+            .iter()
+            .filter(|question| question.when == When::EachTrialOf(block.id.clone()));
+        if asked.clone().next().is_some() {
+            text += &format!(
+                ". After each trial they were asked {}",
+                list(asked.map(|question| format!("“{}”", question.prompt)))
+            );
+        }
+        text + "."
+    }
+
+    fn schedule(&self) -> String {
+        let schedule = &self.experiment.schedule;
+        let arranged = |arrangement| match arrangement {
+            Arrangement::Balanced => {
+                "counterbalanced across participants with Williams Latin squares"
+            }
+            Arrangement::Random => "randomised for each participant",
+            Arrangement::Fixed => "the same for everyone",
+        };
+        let mut text = match (arranged(schedule.positions), arranged(schedule.order)) {
+            (_, order)
+                if self
+                    .experiment
+                    .blocks
+                    .iter()
+                    .all(|block| block.search.is_some()) =>
+            {
+                format!("Panels carried no values. The order of any conditions was {order}.")
+            }
+            (_, order)
+                if self
+                    .experiment
+                    .trials()
+                    .iter()
+                    .all(|trial| trial.panels.len() == 1) =>
+            {
+                format!("Panels carried no values. The order of trials within a block was {order}.")
+            }
+            (positions, order) if positions == order => format!(
+                "Panels carried no values. Their positions, and the order of trials within a block, were {order}."
+            ),
+            (positions, order) => format!(
+                "Panels carried no values. Their positions were {positions}. The order of trials within a block was {order}."
+            ),
+        };
+        if schedule.positions == Arrangement::Balanced
+            && self
+                .experiment
+                .blocks
+                .iter()
+                .any(|block| block.real.is_some())
+        {
+            text += " The real school's side instead followed a random order, which the next participant mirrored.";
+        }
+        if let Some(groups) = groups(&self.experiment) {
+            text += &format!(
+                " Participants were dealt into groups in randomly permuted blocks: {groups}. A place that was given up went to the next person."
+            );
+        }
+        if schedule.practice {
+            text += " A practice trial, which was not analysed, came before the first trial of each kind.";
+        }
+        if schedule.attention_checks > 0 {
+            text += &format!(
+                " Each session held {}.",
+                counted(schedule.attention_checks, "attention check")
+            );
+        }
+        text
+    }
+}
+
+/// `separation from 20 to 100 and speed from 1 to 4`.
+pub(crate) fn ranges(search: &Search) -> String {
+    list(
+        search.ranges.iter().map(|Range { key, low, high }| {
+            format!("{} from {low} to {high}", prose::setting(key))
+        }),
+    )
+}
+
+fn in_prose(experiment: &Experiment, conditions: Vec<String>) -> Option<String> {
+    let label = |name: &str| Some(experiment.stimulus(name)?.label.clone());
+    let each = conditions
+        .iter()
+        .map(|text| prose::condition(&Condition::plain(text), &label));
+    (!conditions[0].is_empty()).then(|| series(each))
+}
+
+pub(crate) fn conditions(experiment: &Experiment, block: &Block) -> Option<String> {
+    in_prose(experiment, block.conditions.clone())
+}
+
+pub(crate) fn groups(experiment: &Experiment) -> Option<String> {
+    in_prose(
+        experiment,
+        experiment.groups.iter().map(|group| group.name()).collect(),
+    )
+}
+
+fn describe(info: &Display) -> String {
+    let [width, height] = info.window_px;
+    let rate = info
+        .refresh_hz
+        .map(|hz| format!(" and a measured {} Hz", fixed(hz, 0)));
+    format!(
+        "{} at {width} × {height} pixels{}",
+        if info.is_fullscreen {
+            "full screen"
+        } else {
+            "in a window"
+        },
+        rate.unwrap_or_default()
+    )
+}

@@ -1,0 +1,223 @@
+//! A study's named stimuli: their labels, and how they differ.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use shoal_analysis::Keyed;
+use shoal_base::problem::marks;
+use shoal_document::Table;
+use shoal_study::experiment::{Differences, Experiment};
+use shoal_view::MODEL;
+
+use super::Record;
+use crate::number::NONE;
+use crate::paper::Paper;
+use crate::prose;
+
+/// More settings than this do not fit across a page, so the table is turned.
+const MAX_COLUMNS: usize = 5;
+
+/// The label that the first of `studies` to know the stimulus has.
+pub(crate) fn label_of(name: &str, studies: &[&Experiment]) -> Option<String> {
+    Some(
+        studies
+            .iter()
+            .find_map(|study| study.stimulus(name))?
+            .label
+            .clone(),
+    )
+}
+
+struct Compared {
+    block: String,
+    /// Each name and label.
+    stimuli: Vec<(String, String)>,
+    differences: Differences,
+    cautions: Vec<String>,
+}
+
+/// One named stimulus of a block.
+#[derive(Serialize)]
+struct Named {
+    block: String,
+    name: String,
+    label: String,
+    differences: Keyed<Value>,
+}
+
+/// What, besides motion, set a stimulus apart from its block's recording.
+#[derive(Serialize)]
+struct Unmatched {
+    block: String,
+    sentence: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct Stimuli {
+    #[serde(skip)]
+    compared: Vec<Compared>,
+    stimuli: Vec<Named>,
+    unmatched: Vec<Unmatched>,
+    /// A sentence for each setting that was compared although its values all showed the same.
+    #[serde(skip)]
+    idle: Vec<String>,
+    /// Whether the votes are an export's, and about named stimuli whose settings are not at hand.
+    #[serde(skip)]
+    are_unknown: bool,
+}
+
+impl Compared {
+    fn named(&self) -> impl Iterator<Item = Named> {
+        self.stimuli
+            .iter()
+            .enumerate()
+            .map(|(index, (name, label))| {
+                let stated =
+                    (self.differences.iter()).filter(|(_, texts)| !texts[index].is_empty());
+                let value = |text: &String| text.parse().unwrap_or(json!(text));
+                Named {
+                    block: self.block.clone(),
+                    name: name.clone(),
+                    label: label.clone(),
+                    differences: stated
+                        .map(|(key, texts)| (key.to_string(), value(&texts[index])))
+                        .collect(),
+                }
+            })
+    }
+}
+
+impl Stimuli {
+    pub(super) fn of(record: &Record<'_>) -> Self {
+        let Record {
+            shown,
+            studies,
+            designs,
+            ..
+        } = record;
+        let mut all = Vec::new();
+        for (experiment, block) in shown
+            .iter()
+            .flat_map(|study| study.blocks.iter().map(move |block| (study, block)))
+        {
+            let names = experiment
+                .stimuli_of(block)
+                .into_iter()
+                .map(|stimulus| stimulus.name.clone());
+            let stimuli: Vec<_> = names
+                .filter_map(|name| Some((name.clone(), label_of(&name, studies)?)))
+                .collect();
+            if stimuli.len() > 1 {
+                all.push(Compared {
+                    block: block.id.clone(),
+                    stimuli,
+                    differences: experiment.stimulus_differences(block),
+                    cautions: experiment
+                        .stimulus_warnings(block)
+                        .into_iter()
+                        .map(|warning| marks::plain(&warning.cause))
+                        .collect(),
+                });
+            }
+        }
+        let (mut unmatched, mut idle) = (Vec::new(), Vec::new());
+        for (design, study) in designs {
+            let of_design = match designs.len() {
+                1 => String::new(),
+                _ => format!(" of the design {design}"),
+            };
+            for block in &study.blocks {
+                for giveaway in study.giveaways(block) {
+                    let (id, difference) = (&block.id, marks::plain(&giveaway.cause));
+                    let sentence = format!("The block {id}{of_design} had {difference}.");
+                    unmatched.push(Unmatched {
+                        block: id.clone(),
+                        sentence,
+                    });
+                }
+            }
+            for key in study.idle_keys.iter().filter(|key| key.is_compared) {
+                idle.push(format!(
+                    "The study{of_design} compared values that showed the same: {}. Any effect of it is chance.",
+                    marks::plain(&key.problem.cause)
+                ));
+            }
+        }
+        Self {
+            are_unknown: designs.is_empty() && record.has_named_stimuli,
+            stimuli: all.iter().flat_map(Compared::named).collect(),
+            compared: all,
+            unmatched,
+            idle,
+        }
+    }
+
+    pub(super) fn write(&self, paper: &mut Paper) {
+        let unmatched = self.unmatched.iter();
+        paper
+            .notices
+            .extend(unmatched.map(|unmatched| unmatched.sentence.clone()));
+        if self.are_unknown {
+            paper.notices.push("An export does not describe the stimuli, so this report cannot say whether they differed in more than their motion. A report on the results folder can, and so can one with --experiment FILE.".into());
+        }
+        paper.notices.extend(self.idle.iter().cloned());
+        for (index, compared) in self.compared.iter().enumerate() {
+            paper.notices.extend(
+                compared
+                    .cautions
+                    .iter()
+                    .map(|caution| format!("In the block {}, {caution}.", compared.block)),
+            );
+            let is_same = |other: &&Compared| {
+                other.stimuli == compared.stimuli && other.differences == compared.differences
+            };
+            if self.compared[..index].iter().any(|other| is_same(&other)) {
+                continue;
+            }
+            let caption = match self.compared.iter().all(|other| is_same(&other)) {
+                true => "How the stimuli differ".to_owned(),
+                false => format!("{}: how the stimuli differ", compared.block),
+            };
+            let shown = |text: &String| {
+                if text.is_empty() {
+                    NONE.into()
+                } else {
+                    text.clone()
+                }
+            };
+            let mut table = Table::new(caption);
+            if compared.differences.len() <= MAX_COLUMNS.max(compared.stimuli.len()) {
+                table = table
+                    .words("Stimulus", compared.stimuli.iter().map(|(_, label)| label))
+                    .words("Name", compared.stimuli.iter().map(|(name, _)| name));
+                for (key, texts) in &compared.differences {
+                    table = table.numbers(prose::setting(key), texts.iter().map(shown));
+                }
+            } else {
+                table = table.words(
+                    "Setting",
+                    compared
+                        .differences
+                        .iter()
+                        .map(|(key, _)| prose::setting(key)),
+                );
+                for (index, (_, label)) in compared.stimuli.iter().enumerate() {
+                    table = table.numbers(
+                        label,
+                        compared
+                            .differences
+                            .iter()
+                            .map(|(_, texts)| shown(&texts[index])),
+                    );
+                }
+            }
+            let note = match compared.differences.is_empty() {
+                true => "No setting differs.",
+                false if compared.differences.iter().any(|(key, _)| *key == MODEL) => {
+                    "A dash is a setting that the stimulus lacks. The Methods give all the others."
+                }
+                false => "Every other setting is the same for all.",
+            };
+            paper.results.push(table.note(note.to_owned()).into());
+        }
+    }
+}

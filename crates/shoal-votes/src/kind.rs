@@ -1,0 +1,85 @@
+//! The kinds of trial, and the facts about each that several crates need.
+
+use serde::{Deserialize, Serialize};
+
+/// Declares the enum, its list and its facts together, so that none can miss a kind.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident $facts:tt)*) => {
+        /// What a trial asks of the participant.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Kind {
+            #[default]
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl Kind {
+            pub const ALL: [Kind; [$(Kind::$kind),*].len()] = [$(Kind::$kind),*];
+
+            fn facts(self) -> Facts {
+                match self { $(Kind::$kind => Facts $facts,)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    /// Every level is shown at once, and the participant picks one.
+    Choice {
+        name: "choice",
+        identified_by_options: false,
+        draws_its_levels: false,
+    }
+    /// One level is shown alone, and the participant rates it.
+    Rating {
+        name: "rating",
+        identified_by_options: true,
+        draws_its_levels: false,
+    }
+    /// Two levels stand side by side, and the participant picks one.
+    Pair {
+        name: "pair",
+        identified_by_options: true,
+        draws_its_levels: false,
+    }
+    /// A recording stands beside a simulation, and the participant says which is real.
+    Detect {
+        name: "detect",
+        identified_by_options: true,
+        draws_its_levels: false,
+    }
+    /// The panels differ in several settings at once, and the participant picks one.
+    Search {
+        name: "search",
+        identified_by_options: true,
+        draws_its_levels: true,
+    }
+}
+
+struct Facts {
+    name: &'static str,
+    identified_by_options: bool,
+    draws_its_levels: bool,
+}
+
+impl Kind {
+    /// The name in experiment files and in the `kind` column.
+    pub fn name(self) -> &'static str {
+        self.facts().name
+    }
+
+    pub fn from_name(name: &str) -> Option<Kind> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// Whether `options` is part of what identifies one answer.
+    pub fn identified_by_options(self) -> bool {
+        self.facts().identified_by_options
+    }
+
+    /// Whether each trial's levels are drawn anew, in the light of earlier people's votes.
+    /// Such levels never recur, so their positions cannot be balanced.
+    pub fn draws_its_levels(self) -> bool {
+        self.facts().draws_its_levels
+    }
+}
