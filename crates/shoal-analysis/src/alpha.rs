@@ -10,6 +10,12 @@ pub struct Alpha {
     pub level: f64,
 }
 
+impl Default for Alpha {
+    fn default() -> Self {
+        Self::USUAL
+    }
+}
+
 impl Alpha {
     pub const USUAL: Self = Self { level: 0.05 };
 

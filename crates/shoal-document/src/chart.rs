@@ -7,7 +7,7 @@ use crate::words::capitalised;
 /// More series than this cannot be told apart.
 pub const MAX_SERIES: usize = 8;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Chart {
     pub title: String,
     /// Says what the marks mean.
@@ -80,15 +80,9 @@ impl Chart {
     ) -> Self {
         Self {
             title: capitalised(title.into()),
-            caption: String::new(),
             x_label: capitalised(x_label.into()),
             y_label: capitalised(y_label.into()),
-            categories: Vec::new(),
-            y_range: None,
-            series: Vec::new(),
-            ticks: Vec::new(),
-            y_ticks: Vec::new(),
-            panels: Vec::new(),
+            ..Self::default()
         }
     }
 

@@ -113,6 +113,15 @@ impl Table {
         }
     }
 
+    /// The headings and the rows, with every text as `write` gives it.
+    pub(crate) fn lines(&self, write: fn(&str) -> String) -> (Vec<String>, Vec<Vec<String>>) {
+        let headings = self.columns.iter().map(|column| write(&column.heading));
+        let rows = self
+            .rows()
+            .map(|row| row.map(|(_, cell)| write(cell)).collect());
+        (headings.collect(), rows.collect())
+    }
+
     /// Each row's cells, with their columns.
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = (&Column, &str)>> {
         let height = self.columns.first().map_or(0, |column| column.cells.len());

@@ -10,6 +10,7 @@ use crate::summary::{self, SummaryRow};
 /// With more tables in an appendix, they come without their charts.
 const MAX_CHARTED_TABLES: usize = 60;
 
+#[derive(Default)]
 pub(crate) struct Paper {
     pub(crate) alpha: Alpha,
     /// What a reader must know before anything else, such as that the votes are simulated.
@@ -38,27 +39,6 @@ pub(crate) struct Paper {
 }
 
 impl Paper {
-    pub(crate) fn new(alpha: Alpha) -> Self {
-        Self {
-            alpha,
-            banner: None,
-            title: String::new(),
-            summary: String::new(),
-            notices: Vec::new(),
-            findings: Vec::new(),
-            results: Vec::new(),
-            summary_rows: Vec::new(),
-            own_sections: Vec::new(),
-            questions: Vec::new(),
-            methods: Vec::new(),
-            method_tables: Vec::new(),
-            quality: Vec::new(),
-            chi_square_tables: Vec::new(),
-            tables: Vec::new(),
-            further: Vec::new(),
-        }
-    }
-
     pub(crate) fn find(&mut self, headline: impl Into<String>, sentences: &[String]) {
         let finding = Finding {
             headline: capitalised(headline.into()),

@@ -2,7 +2,7 @@
 
 use shoal_analysis::kinds::KindAnalysis;
 use shoal_analysis::power::{Design, Plan as Power, Question as PowerQuestion};
-use shoal_analysis::{Alpha, with_analysis};
+use shoal_analysis::with_analysis;
 use shoal_base::problem::marks;
 use shoal_base::{Problem, digest};
 use shoal_document::{Item, Table, list, series};
@@ -22,7 +22,7 @@ struct Preregistration<'a> {
 
 /// `collected` is the number of sessions that the study's results folder already holds.
 pub fn preregistration(study: &Experiment, collected: usize, today: &str) -> Report {
-    let (own, mut paper) = (Preregistration { study }, Paper::new(Alpha::USUAL));
+    let (own, mut paper) = (Preregistration { study }, Paper::default());
     paper.title = format!("Preregistration: {}", study.study.title);
     paper.summary = format!(
         "Study {}, written on {today} with Shoal {}.",

@@ -23,7 +23,8 @@ pub struct Report {
 impl Report {
     /// `study` is none for a table of totals or runs.
     pub fn new(results: Results, study: Option<Description>, warnings: Vec<Problem>) -> Self {
-        let mut paper = Paper::new(results.alpha);
+        let mut paper = Paper::default();
+        paper.alpha = results.alpha;
         match &results.of {
             Analysed::Votes(votes) => {
                 votes::write(votes, results.simulated, study.as_ref(), &mut paper)

@@ -127,8 +127,8 @@ impl Evidence {
             (Some(decimal), _) => Ok(found
                 .doubtful
                 .iter()
-                .filter(|doubt| doubt.1 != decimal)
-                .map(|doubt| doubt.0)
+                .filter(|&&(_, mark)| mark != decimal)
+                .map(|&(index, _)| index)
                 .collect()),
             (None, Some(problem)) if !found.is_ungrouped => Err(problem),
             _ => Ok(Vec::new()),

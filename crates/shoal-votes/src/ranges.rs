@@ -86,12 +86,8 @@ fn number(text: &str) -> Option<f64> {
 pub fn panel_values<'a>(panel: &str, keys: impl IntoIterator<Item = &'a str>) -> Option<Vec<f64>> {
     let parts = || panel.split_whitespace().map(|part| part.split_once('='));
     let value = |key: &str| {
-        number(
-            parts()
-                .flatten()
-                .find(|part| part.0.eq_ignore_ascii_case(key))?
-                .1,
-        )
+        let (_, value) = (parts().flatten()).find(|(own, _)| own.eq_ignore_ascii_case(key))?;
+        number(value)
     };
     let values: Vec<f64> = keys.into_iter().map(value).collect::<Option<_>>()?;
     (values.len() == parts().count()).then_some(values)

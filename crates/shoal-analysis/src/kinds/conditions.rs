@@ -1,14 +1,12 @@
 //! Compares a block's conditions, for any kind of trial.
 
 use rayon::prelude::*;
-use shoal_stats::participants::condition_score_test;
-use shoal_stats::{Error, Test};
 
 use super::KindAnalysis;
 use crate::blocks::{Answer, Block, Trial, participants};
 use crate::conclusion::By;
 use crate::context::Context;
-use crate::contrast::{Contrast, Score, Scores, Side, Unit};
+use crate::contrast::{Contrast, Side, Unit};
 
 /// Splits a trial's answers among the named sides. `side_of` leaves some out with `None`.
 pub(crate) fn sides<K: KindAnalysis>(
@@ -98,34 +96,6 @@ pub(super) fn contrast<K: KindAnalysis>(block: &Block, context: &Context<'_>) ->
         pools_other_keys: block.pools_other_keys,
         ..untested(block, pooled, sides).with_test(test.ok(), unit, context.alpha)
     })
-}
-
-/// The test of conditions for a kind in which each answer gives some levels a score.
-pub(super) fn score_test<const N: usize>(
-    pooled: &Trial,
-    conditions: usize,
-    scores_of: impl Fn(&Answer) -> [(u8, f64); N],
-    context: &Context<'_>,
-) -> Result<Test, Error> {
-    let scores = pooled.answers.iter().flat_map(|answer| {
-        scores_of(answer)
-            .map(|(level, score)| (answer.who(), answer.condition.into(), level.into(), score))
-    });
-    condition_score_test(conditions, pooled.levels.len(), scores, &context.resampling)
-}
-
-/// One score for each level, from what each answer gives some of them.
-pub(super) fn scores_by_level<I: IntoIterator<Item = (u8, f64)>>(
-    trial: &Trial,
-    scores_of: impl Fn(&Answer) -> I,
-) -> Scores {
-    let answers = trial.answers.iter().flat_map(|answer| {
-        (scores_of(answer).into_iter()).map(|(level, score)| (answer.who(), level.into(), score))
-    });
-    (
-        trial.levels.iter().cloned().map(Score::Level).collect(),
-        answers.collect(),
-    )
 }
 
 /// The lowest and the highest limit of all the levels' intervals, if each has one.

@@ -8,12 +8,11 @@ use shoal_stats::{Error, Interval, Test};
 use shoal_votes::{BlockPlan, Kind, Level, Plan};
 
 use super::rating::ratings;
-use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest, conditions};
+use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
 use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::context::{Context, FEWEST_PEOPLE};
-use crate::contrast::Scores;
 use crate::estimate::Estimate;
 use crate::holm::Holm;
 use crate::json::AnyTest;
@@ -151,6 +150,7 @@ impl KindAnalysis for Detections {
     const KIND: Kind = Kind::Detect;
     const JSON_PREFIX: &str = "detections_";
     const HAS_OWN_VERDICT_ON_MARGIN: bool = true;
+    const SCORE_FACTOR: f64 = 100.0;
     type OfBlock = Option<BetweenLevels>;
 
     fn blocks(all: &AllBlocks) -> &Blocks<Self> {
@@ -253,17 +253,8 @@ impl KindAnalysis for Detections {
         ratings(trial, &trial.answers)?.group_test(group_of, &context.resampling)
     }
 
-    fn condition_test(
-        pooled: &Trial,
-        conditions: usize,
-        context: &Context<'_>,
-    ) -> Result<Test, Error> {
-        let scores = |answer: &Answer| [(answer.level, answer.rating)];
-        conditions::score_test(pooled, conditions, scores, context)
-    }
-
-    fn scores(trial: &Trial) -> Scores {
-        conditions::scores_by_level(trial, |answer| [(answer.level, 100.0 * answer.rating)])
+    fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
+        [(answer.level, answer.rating)]
     }
 
     fn largest_difference(_: &Trial, _: &Context<'_>) -> Option<f64> {

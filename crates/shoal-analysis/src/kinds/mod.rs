@@ -9,6 +9,7 @@ pub mod rating;
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use shoal_stats::participants::condition_score_test;
 use shoal_stats::power::Answers;
 use shoal_stats::{Error, Test};
 use shoal_votes::{BlockPlan, Kind, Level};
@@ -18,7 +19,7 @@ use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
 use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::context::Context;
-use crate::contrast::{Contrast, Scores};
+use crate::contrast::{Contrast, Score, Scores};
 use crate::estimate::Estimate;
 use crate::lead::Lead;
 use crate::name::Name;
@@ -59,6 +60,8 @@ pub trait KindAnalysis: Sized + Send + Sync {
     const TESTS_EACH_SETTING: bool = false;
     /// Whether it sets each level against the margin itself, so that its levels need no test of equivalence.
     const HAS_OWN_VERDICT_ON_MARGIN: bool = false;
+    /// It turns a score into the unit that is reported, such as a percentage.
+    const SCORE_FACTOR: f64;
     /// What it finds about a block as a whole.
     type OfBlock: Send + Sync;
 
@@ -116,15 +119,24 @@ pub trait KindAnalysis: Sized + Send + Sync {
         context: &Context<'_>,
     ) -> Result<Test, Error>;
 
+    /// The score that one answer gives each level that it bears on, of so many levels.
+    fn scores_of(answer: Answer, levels: usize) -> impl IntoIterator<Item = (u8, f64)>;
+
     /// Permutes the conditions within each participant.
     fn condition_test(
         pooled: &Trial,
         conditions: usize,
         context: &Context<'_>,
-    ) -> Result<Test, Error>;
+    ) -> Result<Test, Error> {
+        let scores = all_scores::<Self>(pooled)
+            .map(|(answer, level, score)| (answer.who(), answer.condition.into(), level, score));
+        condition_score_test(conditions, pooled.levels.len(), scores, &context.resampling)
+    }
 
     /// What is tested for a trend with a question's numeric answer.
-    fn scores(trial: &Trial) -> Scores;
+    fn scores(trial: &Trial) -> Scores {
+        scores_by_level::<Self>(trial)
+    }
 
     /// The largest difference between the levels that the intervals allow, in the unit of the estimates.
     fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64>;
@@ -144,6 +156,24 @@ pub trait KindAnalysis: Sized + Send + Sync {
     fn detectable_between_groups(_block: &BlockPlan, _participants: usize) -> Option<f64> {
         None
     }
+}
+
+/// Each answer, with a level that it bears on and the score that it gives that level.
+fn all_scores<K: KindAnalysis>(trial: &Trial) -> impl Iterator<Item = (Answer, usize, f64)> {
+    trial.answers.iter().flat_map(|&answer| {
+        let scores = K::scores_of(answer, trial.levels.len()).into_iter();
+        scores.map(move |(level, score)| (answer, level.into(), score))
+    })
+}
+
+fn scores_by_level<K: KindAnalysis>(trial: &Trial) -> Scores {
+    let levels = trial.levels.iter().cloned().map(Score::Level);
+    let scaled =
+        |(answer, level, score): (Answer, _, f64)| (answer.who(), level, K::SCORE_FACTOR * score);
+    (
+        levels.collect(),
+        all_scores::<K>(trial).map(scaled).collect(),
+    )
 }
 
 /// What the power of a block's verdict depends on.

@@ -16,7 +16,6 @@ use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
 use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::context::Context;
-use crate::contrast::Scores;
 use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
 use crate::json;
@@ -120,6 +119,7 @@ fn estimates(fitted: &ScaleIntervals) -> Vec<Option<Estimate>> {
 impl KindAnalysis for Scaled {
     const KIND: Kind = Kind::Pair;
     const JSON_PREFIX: &str = "pairs_";
+    const SCORE_FACTOR: f64 = 100.0;
     type OfBlock = ();
 
     fn blocks(all: &AllBlocks) -> &Blocks<Self> {
@@ -245,17 +245,8 @@ impl KindAnalysis for Scaled {
         comparisons(trial, &trial.answers)?.group_test(group_of, &context.resampling)
     }
 
-    fn condition_test(
-        pooled: &Trial,
-        conditions: usize,
-        context: &Context<'_>,
-    ) -> Result<Test, Error> {
-        let scores = |answer: &Answer| [(answer.level, 1.0), (answer.rival, 0.0)];
-        conditions::score_test(pooled, conditions, scores, context)
-    }
-
-    fn scores(trial: &Trial) -> Scores {
-        conditions::scores_by_level(trial, |answer| [(answer.level, 100.0), (answer.rival, 0.0)])
+    fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
+        [(answer.level, 1.0), (answer.rival, 0.0)]
     }
 
     fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64> {

@@ -224,24 +224,15 @@ fn add_table(mut docx: Docx, table: &Table) -> Docx {
 fn widths(columns: &[&Column]) -> Vec<usize> {
     let width = |text: &str| 160 + 88 * plain(text).chars().count().min(40);
     let needs = |column: &&Column| {
-        let words = [&column.heading]
-            .into_iter()
-            .chain(&column.cells)
-            .flat_map(|text| text.split(' '));
+        let texts = column.cells.iter().chain([&column.heading]);
+        let words = texts.flat_map(|text| text.split(' '));
         let least = words.map(|word| width(word) + 100).max().unwrap_or(0);
-        (
-            least,
-            column
-                .cells
-                .iter()
-                .map(|cell| width(cell))
-                .fold(least, usize::max),
-        )
+        let cells = column.cells.iter().map(|cell| width(cell));
+        (least, cells.fold(least, usize::max))
     };
     let needs: Vec<(usize, usize)> = columns.iter().map(needs).collect();
-    let (least, most) = needs
-        .iter()
-        .fold((0, 0), |sum, need| (sum.0 + need.0, sum.1 + need.1));
+    let least: usize = needs.iter().map(|(least, _)| least).sum();
+    let most: usize = needs.iter().map(|(_, most)| most).sum();
     let share =
         |&(own_least, own_most): &(usize, usize)| match (least < TEXT_WIDTH, most <= TEXT_WIDTH) {
             (_, true) => own_most * TEXT_WIDTH / most.max(TEXT_WIDTH * 3 / 4),

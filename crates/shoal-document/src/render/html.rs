@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::figure::{Figure, slug};
 use super::{plain, spans, svg, unbreakable};
 use crate::document::{Document, Item, Section};
-use crate::table::Table;
+use crate::table::{Column, Table};
 
 const STYLE: &str = include_str!("report.css");
 /// A table with more characters in a row has no room for its chart beside it.
@@ -76,24 +76,13 @@ fn section(items: &[Item], document: &Document) -> Markup {
 }
 
 fn exhibit(table: &Table, chart: &Markup) -> Markup {
-    let longest_word = |text: &str| {
-        plain(text)
-            .split(' ')
-            .map(|word| word.chars().count())
-            .max()
-            .unwrap_or(0)
+    let length = |text: &str| text.chars().count();
+    let width = |column: &Column| {
+        let longest_word = plain(&column.heading).split(' ').map(length).max();
+        let cells = column.cells.iter().map(|cell| length(cell));
+        2 + cells.chain(longest_word).max().unwrap_or(0)
     };
-    let width: usize = table
-        .columns
-        .iter()
-        .map(|column| {
-            2 + column
-                .cells
-                .iter()
-                .map(|cell| cell.chars().count())
-                .fold(longest_word(&column.heading), usize::max)
-        })
-        .sum();
+    let width: usize = table.columns.iter().map(width).sum();
     html! {
         div.exhibit.beside[table.chart.is_some() && width <= MAX_CHARACTERS_BESIDE_CHART] {
             h3 { (inline(&table.caption)) }

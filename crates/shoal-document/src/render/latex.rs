@@ -14,39 +14,24 @@ const PIXEL: f64 = 0.59;
 
 pub fn render(document: &Document) -> String {
     let banner = document.banner.as_deref().map(inline);
-    let mut text: String = banner
-        .iter()
-        .map(|banner| format!("% {banner}\n"))
-        .collect();
-    text += PREAMBLE;
+    let comment = banner.as_ref().map(|banner| format!("% {banner}\n"));
     let mut blocks = vec!["\\begin{document}".to_owned()];
     blocks.extend(banner.map(|banner| {
         format!("\\noindent\\fbox{{\\parbox{{0.97\\linewidth}}{{\\bfseries {banner}}}}}\\bigskip")
     }));
-    blocks.push(format!(
-        "{{\\LARGE\\raggedright {}\\par}}",
-        inline(&document.title)
-    ));
+    let title = inline(&document.title);
+    blocks.push(format!("{{\\LARGE\\raggedright {title}\\par}}"));
     blocks.push(inline(&document.summary));
-    blocks.extend(
-        document
-            .notices
-            .iter()
-            .map(|notice| format!("\\textbf{{Note.}} {}", inline(notice))),
-    );
-    blocks.extend(
-        document
-            .findings
-            .first()
-            .map(|_| "\\section*{Findings}".into()),
-    );
-    blocks.extend(document.findings.iter().map(|finding| {
-        format!(
-            "\\textbf{{{}}} {}",
-            inline(&finding.headline),
-            inline(&finding.evidence)
-        )
-    }));
+    for notice in &document.notices {
+        blocks.push(format!("\\textbf{{Note.}} {}", inline(notice)));
+    }
+    if !document.findings.is_empty() {
+        blocks.push("\\section*{Findings}".into());
+    }
+    for finding in &document.findings {
+        let (headline, evidence) = (inline(&finding.headline), inline(&finding.evidence));
+        blocks.push(format!("\\textbf{{{headline}}} {evidence}"));
+    }
     let mut labels: Vec<String> = Vec::new();
     let mut label = |kind: &str, title: &str| {
         let plain = format!("{kind}:{}", slug(title));
@@ -81,7 +66,7 @@ pub fn render(document: &Document) -> String {
         }
     }
     blocks.push("\\end{document}\n".into());
-    text + &blocks.join("\n\n")
+    comment.unwrap_or_default() + PREAMBLE + &blocks.join("\n\n")
 }
 
 fn tikz(drawing: &Drawing) -> String {
@@ -160,30 +145,13 @@ fn table(table: &Table, label: &str) -> String {
         .collect();
     let line = |cells: Vec<String>| {
         // After a rule or a line break, a bracket or a star would be read as its argument.
-        let guard = if cells
-            .first()
-            .is_some_and(|cell| cell.starts_with(['[', '*', '(']))
-        {
-            "{}"
-        } else {
-            ""
-        };
-        format!("{guard}{} \\\\\n", cells.join(" & "))
+        let line = cells.join(" & ");
+        let is_ambiguous = line.starts_with(['[', '*', '(']);
+        format!("{}{line} \\\\\n", if is_ambiguous { "{}" } else { "" })
     };
-    let head = format!(
-        "\\toprule\n{}\\midrule\n",
-        line(
-            table
-                .columns
-                .iter()
-                .map(|column| inline(&column.heading))
-                .collect()
-        )
-    );
-    let rows: Vec<String> = table
-        .rows()
-        .map(|row| line(row.map(|(_, cell)| inline(cell)).collect()))
-        .collect();
+    let (headings, rows) = table.lines(inline);
+    let head = format!("\\toprule\n{}\\midrule\n", line(headings));
+    let rows = Vec::from_iter(rows.into_iter().map(line));
     let caption = format!("\\caption{{{}}}{label}", inline(&table.caption));
     let notes: Vec<String> = table.notes.iter().map(|note| inline(&note.text)).collect();
     let notes = if notes.is_empty() {

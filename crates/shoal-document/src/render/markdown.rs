@@ -2,31 +2,21 @@
 
 use super::figure::Figure;
 use super::spans;
-use crate::document::{Document, Item, Section};
-use crate::table::Table;
+use crate::document::{Document, Finding, Item, Section};
+use crate::table::{Column, Table};
 
 pub fn render(document: &Document, chart_folder: Option<&str>) -> String {
-    let mut blocks: Vec<String> = document
-        .banner
-        .iter()
-        .map(|banner| format!("> **{}**", inline(banner)))
-        .collect();
+    let banner = document.banner.as_deref().map(inline);
+    let mut blocks = Vec::from_iter(banner.map(|banner| format!("> **{banner}**")));
     blocks.push(format!("# {}", inline(&document.title)));
     blocks.push(inline(&document.summary));
-    blocks.extend(
-        document
-            .notices
-            .iter()
-            .map(|notice| format!("> **Note.** {}", inline(notice))),
-    );
+    for notice in &document.notices {
+        blocks.push(format!("> **Note.** {}", inline(notice)));
+    }
     blocks.extend(document.findings.first().map(|_| "## Findings".into()));
-    blocks.extend(document.findings.iter().map(|finding| {
-        format!(
-            "- **{}** {}",
-            inline(&finding.headline),
-            inline(&finding.evidence)
-        )
-    }));
+    for Finding { headline, evidence } in &document.findings {
+        blocks.push(format!("- **{}** {}", inline(headline), inline(evidence)));
+    }
     let (mut tables, mut charts) = (0, 0);
     let mut figure = |item: &Item| {
         let (folder, figure) = (chart_folder?, Figure::of(item, document)?);
@@ -62,27 +52,10 @@ pub fn render(document: &Document, chart_folder: Option<&str>) -> String {
 
 fn table(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let mut lines = vec![
-        line(
-            table
-                .columns
-                .iter()
-                .map(|column| inline(&column.heading))
-                .collect(),
-        ),
-        line(
-            table
-                .columns
-                .iter()
-                .map(|column| if column.is_words { ":--" } else { "--:" }.into())
-                .collect(),
-        ),
-    ];
-    lines.extend(
-        table
-            .rows()
-            .map(|row| line(row.map(|(_, cell)| inline(cell)).collect())),
-    );
+    let (headings, rows) = table.lines(inline);
+    let alignment = |column: &Column| if column.is_words { ":--" } else { "--:" }.into();
+    let alignments = table.columns.iter().map(alignment).collect();
+    let lines = Vec::from_iter([headings, alignments].into_iter().chain(rows).map(line));
     lines.join("\n")
 }
 

@@ -14,7 +14,7 @@ const PREDATOR: [u8; 3] = [0xd5, 0x5e, 0x00];
 
 pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
     let mut stage = Stage::load(
-        snapshot.panels.iter().map(|panel| &panel.1),
+        snapshot.panels.iter().map(|(_, spec)| spec),
         snapshot.seed,
         snapshot.tick,
         snapshot.look,
@@ -27,9 +27,14 @@ pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
     // One scale for all, as on screen.
     let largest = worlds
         .iter()
-        .fold(0.0, |most, world| world.0.max(world.1).max(most));
+        .fold(0.0, |most, (width, height)| width.max(*height).max(most));
     let scale = width / f64::from(largest);
-    let height = scale * f64::from(worlds.iter().fold(0.0, |most, world| world.1.max(most)));
+    let height = scale
+        * f64::from(
+            worlds
+                .iter()
+                .fold(0.0, |most, (_, height)| height.max(most)),
+        );
     let mut drawing = Drawing {
         width: WIDTH,
         ..Drawing::default()
@@ -44,7 +49,7 @@ pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
         )
     });
     let mut top = LINE + GAP;
-    for (panel, ((label, _), &world)) in snapshot.panels.iter().zip(&worlds).enumerate() {
+    for (panel, ((label, _), &(across, down))) in snapshot.panels.iter().zip(&worlds).enumerate() {
         if panel > 0 && panel % columns == 0 {
             top = drawing.height;
         }
@@ -52,8 +57,8 @@ pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
         let frame = Rect::new(
             left as f32,
             top as f32,
-            scale as f32 * world.0,
-            scale as f32 * world.1,
+            scale as f32 * across,
+            scale as f32 * down,
         );
         let corner = [left + f64::from(frame.width), top + f64::from(frame.height)];
         drawing.rectangle(
@@ -73,7 +78,11 @@ pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
                 Stroke::solid(SCENERY, 0.8),
             );
         }
-        stage.sprites(panel, &PanelLayout::filling(frame, world), &mut sprites);
+        stage.sprites(
+            panel,
+            &PanelLayout::filling(frame, (across, down)),
+            &mut sprites,
+        );
         for sprite in sprites {
             let centre @ [x, y] = sprite.position.map(f64::from);
             let colour = match shoal_view::Colour(sprite.colour) {

@@ -22,7 +22,7 @@ pub(super) fn element(figure: &Figure<'_>) -> Markup {
             title { (plain(figure.title)) }
             desc { (plain(figure.caption)) }
             rect width=(width) height=(height) fill="#fff" {}
-            @for one in &figure.drawing.shapes { (shape(one)) }
+            @for drawn in &figure.drawing.shapes { (shape(drawn)) }
         }
     }
 }
@@ -47,16 +47,19 @@ fn shape(shape: &Shape) -> Markup {
                 .iter()
                 .map(|&[x, y]| format!("{} {}", px(x), px(y)))
                 .collect();
-            let dashes = stroke.filter(|one| !one.dashes.is_empty()).map(|one| {
-                one.dashes
-                    .iter()
-                    .map(u8::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            });
+            let dashes = stroke
+                .filter(|stroke| !stroke.dashes.is_empty())
+                .map(|stroke| {
+                    stroke
+                        .dashes
+                        .iter()
+                        .map(u8::to_string)
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                });
             html! {
                 path d={ "M" (points.join("L")) @if fill.is_some() { "z" } } fill=(fill.map_or("none".into(), hex))
-                    stroke=[stroke.map(|one| hex(one.colour))] stroke-width=[stroke.map(|one| one.width)] stroke-dasharray=[dashes] {}
+                    stroke=[stroke.map(|stroke| hex(stroke.colour))] stroke-width=[stroke.map(|stroke| stroke.width)] stroke-dasharray=[dashes] {}
             }
         }
         Shape::Text(text) => {

@@ -39,6 +39,7 @@ fn choices(trial: &Trial, answers: &[Answer]) -> Result<Choices, Error> {
 impl KindAnalysis for Tally {
     const KIND: Kind = Kind::Choice;
     const JSON_PREFIX: &str = "";
+    const SCORE_FACTOR: f64 = 100.0;
     type OfBlock = ();
 
     fn blocks(all: &AllBlocks) -> &Blocks<Self> {
@@ -155,6 +156,10 @@ impl KindAnalysis for Tally {
         choices(trial, &trial.answers)?.group_test(group_of, &context.resampling)
     }
 
+    fn scores_of(answer: Answer, levels: usize) -> impl IntoIterator<Item = (u8, f64)> {
+        (0..levels as u8).map(move |level| (level, f64::from(level == answer.level)))
+    }
+
     fn condition_test(
         pooled: &Trial,
         conditions: usize,
@@ -167,10 +172,7 @@ impl KindAnalysis for Tally {
 
     fn scores(trial: &Trial) -> Scores {
         let Some(values) = trial.values() else {
-            return conditions::scores_by_level(trial, |&Answer { level: chosen, .. }| {
-                (0..trial.levels.len() as u8)
-                    .map(move |level| (level, 100.0 * f64::from(level == chosen)))
-            });
+            return super::scores_by_level::<Self>(trial);
         };
         let answers = (trial.answers.iter())
             .map(|answer| (answer.who(), 0, values[usize::from(answer.level)]));

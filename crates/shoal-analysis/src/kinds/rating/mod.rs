@@ -14,14 +14,12 @@ pub use self::cells::{Cell, Cells, Effect};
 pub use self::ranking::Ranking;
 use self::ranking::{adjusted_means, level_test};
 use super::{
-    AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest, conditions, has_other_winner,
-    unpooled,
+    AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest, has_other_winner, unpooled,
 };
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
 use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::context::Context;
-use crate::contrast::Scores;
 use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
 use crate::name::Name;
@@ -95,6 +93,7 @@ impl KindAnalysis for Rated {
     const KIND: Kind = Kind::Rating;
     const JSON_PREFIX: &str = "ratings_";
     const TESTS_EACH_SETTING: bool = true;
+    const SCORE_FACTOR: f64 = 1.0;
     type OfBlock = Option<Cells>;
 
     fn blocks(all: &AllBlocks) -> &Blocks<Self> {
@@ -222,17 +221,8 @@ impl KindAnalysis for Rated {
         ratings(trial, &trial.answers)?.group_test(group_of, &context.resampling)
     }
 
-    fn condition_test(
-        pooled: &Trial,
-        conditions: usize,
-        context: &Context<'_>,
-    ) -> Result<Test, Error> {
-        let scores = |answer: &Answer| [(answer.level, answer.rating)];
-        conditions::score_test(pooled, conditions, scores, context)
-    }
-
-    fn scores(trial: &Trial) -> Scores {
-        conditions::scores_by_level(trial, |answer| [(answer.level, answer.rating)])
+    fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
+        [(answer.level, answer.rating)]
     }
 
     fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64> {

@@ -62,50 +62,36 @@ impl Axis {
         }
     }
 
+    /// From the first of these ticks to the last, if there are two.
+    fn of_ticks(ticks: &[(f64, String)]) -> Option<Self> {
+        let &[(low, _), .., (high, _)] = ticks else {
+            return None;
+        };
+        let ticks = ticks.to_vec();
+        Some(Self { low, high, ticks })
+    }
+
     /// Covers every panel.
     pub(super) fn of_heights(panels: &[Chart]) -> Self {
-        if let Some(ticks @ [first, .., last]) = panels.first().map(|panel| &panel.y_ticks[..]) {
-            return Self {
-                low: first.0,
-                high: last.0,
-                ticks: ticks.to_vec(),
-            };
-        }
-        let series = panels
-            .iter()
-            .flat_map(|panel| &panel.series)
-            .filter(|series| series.mark != Mark::Band);
+        let series = panels.iter().flat_map(|panel| &panel.series);
         let limits = series
+            .filter(|series| series.mark != Mark::Band)
             .flat_map(|series| &series.points)
             .flat_map(|(_, height)| height.limits.unwrap_or([height.value; 2]));
-        Self::covering(
-            limits.chain(
-                panels
-                    .iter()
-                    .flat_map(|panel| panel.y_range)
-                    .flat_map(<[f64; 2]>::from),
-            ),
-        )
+        let ranges = panels.iter().flat_map(|panel| panel.y_range);
+        let own = panels
+            .first()
+            .and_then(|first| Self::of_ticks(&first.y_ticks));
+        own.unwrap_or_else(|| Self::covering(limits.chain(ranges.flat_map(<[f64; 2]>::from))))
     }
 
     fn of_positions(chart: &Chart) -> Self {
         if !chart.categories.is_empty() {
             return Self::of_categories(&chart.categories);
         }
-        let axis = match &chart.ticks[..] {
-            [first, .., last] => Self {
-                low: first.0,
-                high: last.0,
-                ticks: chart.ticks.clone(),
-            },
-            _ => Self::covering(
-                chart
-                    .series
-                    .iter()
-                    .flat_map(|series| &series.points)
-                    .map(|point| point.0),
-            ),
-        };
+        let points = chart.series.iter().flat_map(|series| &series.points);
+        let axis =
+            Self::of_ticks(&chart.ticks).unwrap_or_else(|| Self::covering(points.map(|&(x, _)| x)));
         let margin = (axis.high - axis.low)
             * if chart.ticks.is_empty() || !chart.y_ticks.is_empty() {
                 0.04
@@ -142,7 +128,7 @@ impl Axis {
             * self
                 .ticks
                 .iter()
-                .map(|tick| tick.1.width())
+                .map(|(_, label)| label.width())
                 .max()
                 .unwrap_or(0) as f64
     }
@@ -210,7 +196,7 @@ impl<'a> Frame<'a> {
             .x
             .ticks
             .iter()
-            .flat_map(|tick| tick.1.split_inclusive([' ', '-']));
+            .flat_map(|(_, label)| label.split_inclusive([' ', '-']));
         let is_slanted = self.has_categories
             && words
                 .map(|word| word.trim_end().width())

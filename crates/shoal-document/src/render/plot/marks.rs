@@ -80,7 +80,7 @@ pub(super) fn behind_grid(drawing: &mut Drawing, chart: &Chart, frame: &Frame<'_
         .series
         .iter()
         .enumerate()
-        .filter(|one| one.1.mark == Mark::Region)
+        .filter(|(_, series)| series.mark == Mark::Region)
     {
         let outline = series
             .points

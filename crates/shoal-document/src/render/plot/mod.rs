@@ -21,15 +21,16 @@ pub(super) fn draw(chart: &Chart, stamp: Option<&str>) -> Drawing {
     } else {
         &chart.panels
     };
-    let widest_word = |one: &Chart| {
-        one.categories
+    let widest_word = |panel: &Chart| {
+        panel
+            .categories
             .iter()
             .flat_map(|name| name.split_inclusive([' ', '-']))
             .map(|word| word.trim_end().width())
             .max()
     };
-    let needed = |one: &Chart| {
-        one.categories.len() * (1 + widest_word(one).unwrap_or(0)) + 3 * one.ticks.len()
+    let needed = |panel: &Chart| {
+        panel.categories.len() * (1 + widest_word(panel).unwrap_or(0)) + 3 * panel.ticks.len()
     };
     let letters = panels.iter().map(needed).max().unwrap_or(0).max(1);
     let columns = panels
@@ -62,7 +63,7 @@ pub(super) fn draw(chart: &Chart, stamp: Option<&str>) -> Drawing {
     for row in panels.chunks(columns) {
         let titles: Vec<_> = row
             .iter()
-            .map(|one| wrapped(&one.title, (width / LETTER) as usize, 3))
+            .map(|panel| wrapped(&panel.title, (width / LETTER) as usize, 3))
             .collect();
         let title_lines = if chart.panels.is_empty() {
             0
