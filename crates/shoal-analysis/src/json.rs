@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
+use shoal_sim::Value;
 use shoal_stats::{Method, PValue, Test};
 use shoal_votes::Condition;
 
@@ -73,6 +74,17 @@ pub(crate) fn condition<S: Serializer>(
     out: S,
 ) -> Result<S::Ok, S::Error> {
     json!({ "condition": condition, "pooled": condition.is_none() }).serialize(out)
+}
+
+pub(crate) fn settings<S: Serializer>(
+    settings: &[(&str, Value)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_map(settings.iter().map(|(key, value)| match value {
+        Value::Number(number) => (key, json!(number)),
+        Value::Flag(flag) => (key, json!(flag)),
+        Value::Word(word) => (key, json!(word)),
+    }))
 }
 
 pub(crate) fn pearson<S: Serializer>(test: &Test, out: S) -> Result<S::Ok, S::Error> {

@@ -2,7 +2,7 @@
 //!
 //! It reads no file and writes no sentence. `shoal-load` gathers its input, and `shoal-report` words
 //! its results. The report's JSON is these types as serde writes them, so a field's name is a promise
-//! to users' scripts. A field marked `skip` holds no number that the report prints.
+//! to users' scripts. A number that a sentence gives must be in it, and a figure's points need not be.
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 

@@ -1,5 +1,7 @@
 //! The text in a file that a user brings. Nothing else in Shoal guesses an encoding.
 
+use std::collections::BTreeSet;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -67,9 +69,9 @@ impl Decoder {
 
     /// A cell at a time, so that a table that was pasted together from two encodings is still read.
     fn decode_cells(&mut self, bytes: &[u8]) -> String {
-        let cells = || bytes.split_inclusive(ends_a_cell);
         let legacy = *self.legacy.get_or_insert_with(|| {
-            let foreign = cells().filter(|cell| str::from_utf8(cell).is_err());
+            let cells = bytes.split_inclusive(ends_a_cell);
+            let foreign = cells.filter(|cell| str::from_utf8(cell).is_err());
             guess(&Vec::from_iter(
                 foreign.flatten().copied().take(SAMPLE_BYTES),
             ))
@@ -78,7 +80,10 @@ impl Decoder {
             str::from_utf8(cell)
                 .map_or_else(|_| legacy.decode_without_bom_handling(cell).0, Into::into)
         };
-        cells().map(decode).collect()
+        // In other scripts a bar can be half a character, and a short word can pass for UTF-8.
+        let is_end =
+            |byte: &u8| ends_a_cell(byte) || legacy == WINDOWS_1252 && b" |".contains(byte);
+        bytes.split_inclusive(is_end).map(decode).collect()
     }
 }
 
@@ -113,9 +118,12 @@ fn unmarked(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// A short table has too few letters to guess freely from: "naïve" passes for Baltic, and "µm" for
-/// Chinese. So it is Windows-1252 unless it has whole words in another script.
+/// Chinese. So it is Windows-1252 unless four bytes in a row are outside ASCII, as in a word of another
+/// script. A repeated sign, as in "€€€€", is no such word.
 fn guess(sample: &[u8]) -> &'static Encoding {
-    let is_foreign = |bytes: &[u8]| bytes.iter().all(|byte| !byte.is_ascii());
+    let is_foreign = |bytes: &[u8]| {
+        bytes.iter().all(|byte| !byte.is_ascii()) && BTreeSet::from_iter(bytes).len() > 2
+    };
     if !sample.windows(4).any(is_foreign) {
         return WINDOWS_1252;
     }
@@ -141,6 +149,7 @@ mod tests {
                 b"na\xefve,\xab\xa0c\x9cur\xa0\xbb",
                 "naïve,«\u{a0}cœur\u{a0}»",
             ),
+            (b"\x80\x80\x80\x80,\x95\x95\x95\xb0\xb0", "€€€€,•••°°"),
             (b"x (\xb5m),\xa35", "x (µm),£5"),
         ] {
             assert_eq!(decode(&bytes.repeat(20)), text.repeat(20));
@@ -163,6 +172,11 @@ mod tests {
         assert_eq!(decode(bytes), text);
         assert_eq!(encode_like(bytes, text), bytes);
         assert_eq!(encode_like(bytes, "魚"), "魚".as_bytes());
+    }
+
+    #[test]
+    fn cells_in_two_encodings_are_told_apart_at_a_space_or_a_bar() {
+        assert_eq!(decode(b"\xc5sa h\xc3\xb6g|h\xf6g"), "Åsa hög|hög");
     }
 
     #[test]

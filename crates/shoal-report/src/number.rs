@@ -35,6 +35,5 @@ pub(crate) fn chance(power: f64) -> String {
 
 /// `5%`, or `0.25%`.
 pub(crate) fn exact_percent(share: f64) -> String {
-    let digits = format!("{:.10}", 100.0 * share);
-    format!("{}%", digits.trim_end_matches('0').trim_end_matches('.'))
+    trimmed(100.0 * share, 10) + "%"
 }

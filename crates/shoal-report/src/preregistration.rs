@@ -113,7 +113,7 @@ impl Preregistration<'_> {
                 Response::Scale(labels) => {
                     format!("rates one school on a {}-point scale", labels.len())
                 }
-                Response::Panel if block.real.is_some() => {
+                Response::Panel if block.kind.asks_which_is_real() => {
                     "says which of two schools is real".into()
                 }
                 Response::Panel => format!("picks one of {panels} schools"),
@@ -321,7 +321,12 @@ impl Preregistration<'_> {
         }) {
             texts.push(format!("The smallest difference of interest is {} percentage points. Equivalence is claimed in the primary block only if the 90% interval of every difference between its {} lies within that margin, under each condition.", points(margin), if self.between().is_some() { "groups" } else { "levels" }));
         }
-        if self.study.blocks.iter().any(|block| block.real.is_some()) {
+        if self
+            .study
+            .blocks
+            .iter()
+            .any(|block| block.kind.asks_which_is_real())
+        {
             texts.push(format!("A simulation is said not to be told apart only if the 95% interval of its share correct lies within {} points of a half.", points(plan.margin.unwrap_or(Plan::DEFAULT_MARGIN))));
         }
         let others = self

@@ -319,7 +319,11 @@ impl Session {
             Notice::Instructions { kind, .. } => {
                 self.say(Word::InstructionsTitle, &[Word::instructions(kind)])
             }
-            Notice::Begin if self.trial().is_some_and(|trial| trial.real.is_some()) => {
+            Notice::Begin
+                if self
+                    .trial()
+                    .is_some_and(|trial| trial.kind.asks_which_is_real()) =>
+            {
                 self.say(Word::BeginTitle, &[Word::BeginDetectText])
             }
             Notice::Feedback { real, is_correct } => vec![

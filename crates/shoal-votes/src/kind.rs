@@ -29,30 +29,35 @@ kinds! {
         name: "choice",
         identified_by_options: false,
         draws_its_levels: false,
+        asks_which_is_real: false,
     }
     /// One level is shown alone, and the participant rates it.
     Rating {
         name: "rating",
         identified_by_options: true,
         draws_its_levels: false,
+        asks_which_is_real: false,
     }
     /// Two levels stand side by side, and the participant picks one.
     Pair {
         name: "pair",
         identified_by_options: true,
         draws_its_levels: false,
+        asks_which_is_real: false,
     }
     /// A recording stands beside a simulation, and the participant says which is real.
     Detect {
         name: "detect",
         identified_by_options: true,
         draws_its_levels: false,
+        asks_which_is_real: true,
     }
     /// The panels differ in several settings at once, and the participant picks one.
     Search {
         name: "search",
         identified_by_options: true,
         draws_its_levels: true,
+        asks_which_is_real: false,
     }
 }
 
@@ -60,6 +65,7 @@ struct Facts {
     name: &'static str,
     identified_by_options: bool,
     draws_its_levels: bool,
+    asks_which_is_real: bool,
 }
 
 impl Kind {
@@ -81,5 +87,10 @@ impl Kind {
     /// Such levels never recur, so their positions cannot be balanced.
     pub fn draws_its_levels(self) -> bool {
         self.facts().draws_its_levels
+    }
+
+    /// Whether the participant picks the recording from beside a simulation.
+    pub fn asks_which_is_real(self) -> bool {
+        self.facts().asks_which_is_real
     }
 }

@@ -247,6 +247,11 @@ impl<K: KindAnalysis> BlockResults<K> {
         &self.each[..self.each.len() - usize::from(self.pooled().is_some())]
     }
 
+    /// The contrast by which the conditions have different winners, if they do.
+    pub fn disagreement(&self) -> Option<&Contrast> {
+        self.contrast.as_ref().filter(|_| self.conditions_disagree)
+    }
+
     pub fn contrasts(&self) -> impl Iterator<Item = &Contrast> {
         self.contrast.iter().chain(&self.by_setting)
     }

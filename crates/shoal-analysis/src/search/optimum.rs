@@ -13,7 +13,7 @@ use crate::alpha::Alpha;
 use crate::conclusion::{Conclusion, Outcome, Topic};
 use crate::context::FEWEST_PEOPLE;
 use crate::holm::Holm;
-use crate::json::Keyed;
+use crate::json::{self, Keyed};
 use crate::name::Name;
 
 /// The optimum is fitted anew at most this many times, to show how it settled.
@@ -31,7 +31,7 @@ pub struct Optimum {
     pub settings: Keyed<Setting>,
     pub trade_offs: Vec<TradeOff>,
     /// The settings that all its panels shared, where the table has them.
-    #[serde(skip)]
+    #[serde(serialize_with = "json::settings")]
     pub constants: Vec<(&'static str, Value)>,
     #[serde(skip)]
     pub(super) estimates: Estimates,

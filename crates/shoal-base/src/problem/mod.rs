@@ -1,7 +1,7 @@
 //! The one error a user sees: where, why, and what to do.
 //!
-//! Its three parts can be displayed, but offer no text to search. Code that must act on one of them
-//! gets a [`Part`], a [`Cause`] or a [`Step`] for the purpose.
+//! Its text is only for display. Code that must act on a problem matches on
+//! a [`Part`], a [`Cause`] or a [`Step`].
 
 pub mod marks;
 mod place;

@@ -31,10 +31,8 @@ impl KindWords for Detections {
         effect_size: Some("For detection, (1 + w) / 2 of the answers are right."),
     };
 
-    fn write_block(block: &BlockResults<Self>, paper: &mut Paper) {
-        let (alpha, Some(overall)) = (paper.alpha, block.each.last()) else {
-            return;
-        };
+    fn write_block(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
+        let alpha = paper.alpha;
         let title = overall.name.block_title();
         if overall.has_stand_in {
             paper.notices.push(format!("In the block {title}, the school called real was a simulated stand-in. Its results say nothing about real fish."));

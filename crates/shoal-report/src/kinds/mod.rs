@@ -14,8 +14,8 @@ use crate::paper::Paper;
 pub(crate) trait KindWords: KindAnalysis {
     const WORDS: Words;
 
-    /// Adds a block's findings, tables and figures.
-    fn write_block(block: &BlockResults<Self>, paper: &mut Paper);
+    /// Adds a block's findings, tables and figures. `overall` is its pooled results, or else its last.
+    fn write_block(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper);
 
     /// The sentences that say how these blocks were analysed.
     fn methods(blocks: &[BlockResults<Self>], alpha: Alpha) -> Vec<String>;
@@ -56,7 +56,11 @@ pub(crate) fn write(blocks: &AllBlocks, is_primary: bool, paper: &mut Paper) {
 }
 
 fn write_family<K: KindWords>(blocks: &[BlockResults<K>], paper: &mut Paper) {
-    blocks.iter().for_each(|block| K::write_block(block, paper));
+    for block in blocks {
+        if let Some(overall) = block.each.last() {
+            K::write_block(block, overall, paper);
+        }
+    }
     if !blocks.is_empty() {
         paper.methods.push(K::methods(blocks, paper.alpha));
     }

@@ -133,7 +133,7 @@ impl Collection {
                     ends.unwrap_or_default()
                 )
             }
-            (Response::Panel, _) if block.real.is_some() => {
+            (Response::Panel, _) if block.kind.asks_which_is_real() => {
                 "said which of two schools was real".into()
             }
             (Response::Panel, shown) => format!("chose one of {shown} flocks shown at once"),
@@ -248,7 +248,7 @@ impl Collection {
                 .experiment
                 .blocks
                 .iter()
-                .any(|block| block.real.is_some())
+                .any(|block| block.kind.asks_which_is_real())
         {
             text += " The real school's side instead followed a random order, which the next participant mirrored.";
         }

@@ -51,7 +51,7 @@ impl KindWords for Tally {
         effect_size: None,
     };
 
-    fn write_block(block: &BlockResults<Self>, paper: &mut Paper) {
+    fn write_block(block: &BlockResults<Self>, _overall: &Self, paper: &mut Paper) {
         let (alpha, tallies) = (paper.alpha, &block.each);
         findings::write(block, paper);
         summary::write(tallies, alpha, paper);

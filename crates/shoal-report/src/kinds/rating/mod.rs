@@ -34,15 +34,9 @@ impl KindWords for Rated {
         ),
     };
 
-    fn write_block(block: &BlockResults<Self>, paper: &mut Paper) {
-        let (alpha, Some(overall)) = (paper.alpha, block.each.last()) else {
-            return;
-        };
-        match block
-            .contrast
-            .as_ref()
-            .filter(|_| block.conditions_disagree)
-        {
+    fn write_block(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
+        let alpha = paper.alpha;
+        match block.disagreement() {
             Some(contrast) => contrast::find_disagreement(contrast, &Self::WORDS, paper),
             None => levels::find(overall, alpha, paper),
         }

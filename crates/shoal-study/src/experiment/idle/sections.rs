@@ -185,7 +185,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
     let ids = Vec::from_iter(blocks.iter().map(|block| block.id.as_str()));
     let primary = study.plan.primary_among(&ids);
     let primary = blocks.iter().find(|block| primary == Some(&block.id));
-    let has_detect = blocks.iter().any(|block| block.real.is_some());
+    let has_detect = blocks.iter().any(|block| block.kind.asks_which_is_real());
     add(
         "plan",
         &keys::MARGIN,
