@@ -1,6 +1,6 @@
 //! Which block a result is about, under one condition or under all.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use shoal_votes::{Condition, STIMULUS};
 
 use crate::json;
@@ -27,6 +27,10 @@ impl Name {
 
     pub fn is_of_stimuli(&self) -> bool {
         self.factor == STIMULUS
+    }
+
+    pub(crate) fn serialize_condition<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.condition.serialize(out)
     }
 
     /// The same block under all its conditions.

@@ -7,10 +7,12 @@ pub mod chart;
 mod document;
 pub mod number;
 pub mod render;
+mod rows;
 mod table;
 mod words;
 
 pub use chart::Chart;
 pub use document::{Document, Finding, Item, Section, Snapshot};
+pub use rows::Rows;
 pub use table::Table;
 pub use words::{capitalised, italic, list, list_with, series};

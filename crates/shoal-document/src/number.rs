@@ -78,3 +78,8 @@ pub fn scientific(value: f64, decimals: usize) -> String {
         None => text,
     }
 }
+
+/// A value as a cell, or else a dash.
+pub fn or_none<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map_or(NONE.into(), show)
+}

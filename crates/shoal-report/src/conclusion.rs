@@ -1,8 +1,8 @@
 //! How another analysis would change a conclusion, in words.
 
 use shoal_analysis::Name;
-use shoal_analysis::conclusion::{Change, Conclusion, Outcome, Topic};
-use shoal_document::{Table, capitalised};
+use shoal_analysis::conclusion::{Change, Outcome, Topic};
+use shoal_document::{Rows, Table, capitalised};
 use shoal_votes::Level;
 
 use crate::names::NameWords;
@@ -64,22 +64,12 @@ pub(crate) fn clause(Change { reported, other }: &Change) -> String {
 }
 
 pub(crate) fn table(caption: String, changes: &[Change]) -> Table {
-    let reported = || changes.iter().map(|change| &change.reported);
-    let about = |conclusion: &Conclusion| {
-        capitalised(format!(
-            "{}: {}",
-            conclusion.name.subject(),
-            topic(&conclusion.topic)
-        ))
-    };
-    Table::new(caption)
-        .words("Conclusion", reported().map(about))
-        .words(
-            "As reported",
-            reported().map(|conclusion| outcome(&conclusion.outcome)),
-        )
-        .words(
-            "If included",
-            changes.iter().map(|change| outcome(&change.other)),
-        )
+    let mut rows = Rows::new(caption, changes);
+    rows.words("Conclusion", |Change { reported, .. }| {
+        let subject = reported.name.subject();
+        capitalised(format!("{subject}: {}", topic(&reported.topic)))
+    });
+    rows.words("As reported", |change| outcome(&change.reported.outcome));
+    rows.words("If included", |change| outcome(&change.other));
+    rows.table()
 }

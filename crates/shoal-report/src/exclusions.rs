@@ -2,7 +2,7 @@
 
 use shoal_analysis::conclusion::Change;
 use shoal_analysis::exclusions::{Basis, Doubt, Excluded, Override, Removal, Source};
-use shoal_document::{Item, Table, capitalised, list};
+use shoal_document::{Item, Rows, Table, capitalised, list};
 use shoal_session::Exclusion;
 
 use crate::conclusion;
@@ -40,6 +40,10 @@ pub(crate) fn description(reason: Exclusion, limit: Option<f64>) -> String {
     }
 }
 
+fn left_out(removal: &Removal) -> String {
+    description(removal.reason, removal.limit)
+}
+
 pub(crate) fn flag(by: Override) -> &'static str {
     match by {
         Override::Experiment => "--experiment",
@@ -61,13 +65,10 @@ fn basis(basis: Basis) -> &'static str {
 pub fn summary<'a>(removals: impl IntoIterator<Item = &'a Removal>) -> String {
     list(removals.into_iter().map(|removal| {
         let votes = counted(removal.votes, "vote");
+        let people = counted(removal.people().len(), "participant");
         match removal.reason.removes_people() {
-            true => format!(
-                "{} ({}, {votes})",
-                description(removal.reason, removal.limit),
-                counted(removal.people().len(), "participant")
-            ),
-            false => format!("{} ({votes})", description(removal.reason, removal.limit)),
+            true => format!("{} ({people}, {votes})", left_out(removal)),
+            false => format!("{} ({votes})", left_out(removal)),
         }
     }))
 }
@@ -115,10 +116,7 @@ fn method(removal: &Removal) -> Option<String> {
 
 fn table_of_changes(removal: &Removal) -> Option<Table> {
     let changes = removal.changes.as_ref().filter(|all| all.len() > 1)?;
-    let caption = format!(
-        "What would change with the {}",
-        description(removal.reason, removal.limit)
-    );
+    let caption = format!("What would change with the {}", left_out(removal));
     Some(conclusion::table(caption, changes))
 }
 
@@ -140,25 +138,20 @@ fn write_nothing_removed(excluded: &Excluded, paper: &mut Paper) {
 }
 
 fn table(excluded: &Excluded) -> Table {
-    let all = || excluded.removals.iter();
-    let people = |removal: &Removal| match removal.reason.removes_people() {
-        true => removal.people().len().to_string(),
-        false => NONE.into(),
-    };
+    let mut rows = Rows::new("Exclusions, in the order applied", &excluded.removals);
+    rows.words("Left out", left_out);
+    rows.words("Basis", |removal| basis(removal.basis));
+    rows.numbers("Participants", |removal| {
+        match removal.reason.removes_people() {
+            true => removal.people().len().to_string(),
+            false => NONE.into(),
+        }
+    });
+    rows.numbers("Votes", |removal| removal.votes);
     // The unfinished, and those set aside by hand, are named elsewhere in the section.
     let ids = excluded.ids(Exclusion::MaxFailedAttention);
-    Table::new("Exclusions, in the order applied")
-        .words(
-            "Left out",
-            all().map(|removal| description(removal.reason, removal.limit)),
-        )
-        .words("Basis", all().map(|removal| basis(removal.basis)))
-        .numbers("Participants", all().map(people))
-        .numbers("Votes", all().map(|removal| removal.votes))
-        .note(
-            (!ids.is_empty())
-                .then(|| format!("Removed for failing attention checks: {}.", list(ids))),
-        )
+    let failed = format!("Removed for failing attention checks: {}.", list(ids));
+    rows.table().note((!ids.is_empty()).then_some(failed))
 }
 
 pub(crate) fn write(excluded: &Excluded, paper: &mut Paper) {
@@ -182,20 +175,15 @@ pub(crate) fn write(excluded: &Excluded, paper: &mut Paper) {
         return write_nothing_removed(excluded, paper);
     }
     paper.quality.push(table(excluded).into());
-    if let Some(people) = excluded
-        .removal(Exclusion::ByHand)
-        .and_then(|removal| removal.reasons.as_ref())
-    {
-        let reasons = Table::new("Set aside by hand, post hoc")
-            .words("Participant", people.iter().map(|(id, _)| id))
-            .words(
-                "Reason",
-                people.iter().map(|(_, why)| match why.as_str() {
-                    "" => "None given",
-                    why => why,
-                }),
-            );
-        paper.quality.push(reasons.into());
+    let by_hand = excluded.removal(Exclusion::ByHand);
+    if let Some(people) = by_hand.and_then(|removal| removal.reasons.as_ref()) {
+        let mut rows = Rows::new("Set aside by hand, post hoc", people.iter());
+        rows.words("Participant", |(id, _)| id);
+        rows.words("Reason", |(_, why)| match why.as_str() {
+            "" => "None given",
+            why => why,
+        });
+        paper.quality.push(rows.table().into());
     }
     let changes = excluded.removals.iter().filter_map(table_of_changes);
     paper.quality.extend(changes.map(Item::Table));

@@ -37,3 +37,11 @@ pub(crate) fn chance(power: f64) -> String {
 pub(crate) fn exact_percent(share: f64) -> String {
     trimmed(100.0 * share, 10) + "%"
 }
+
+/// `90 votes from 30 participants`, where it is known who answered.
+pub(crate) fn from_people(answers: String, participants: Option<impl TryInto<u64>>) -> String {
+    match participants {
+        Some(people) => format!("{answers} from {}", counted(people, "participant")),
+        None => answers,
+    }
+}

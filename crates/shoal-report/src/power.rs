@@ -1,9 +1,9 @@
 //! How many participants a study needs, in words and tables.
 
 use shoal_analysis::Kind;
-use shoal_analysis::power::{Answer, Design, Effect, Plan};
+use shoal_analysis::power::{Answer, Design, Plan};
 use shoal_document::render::text;
-use shoal_document::{Table, list};
+use shoal_document::{Rows, Table, list};
 use shoal_stats::power::Answers;
 use shoal_study::experiment::Experiment;
 
@@ -50,33 +50,19 @@ pub(crate) fn tables(plan: &Plan) -> Vec<Table> {
     let target = exact_percent(question.power);
     let table = |answer: &Answer| {
         let (effects, symbol) = (&answer.effects, answer.design.symbol());
-        let name = |effect: &Effect| {
-            format!(
-                "{symbol} = {}{}",
-                trimmed(effect.size, 4),
-                effect
-                    .name
-                    .map(|name| format!(" ({name})"))
-                    .unwrap_or_default()
-            )
-        };
-        let mut table = Table::new(title(&answer.design))
-            .words("Effect", effects.iter().map(name))
-            .numbers(
-                format!("Participants for {target} power"),
-                effects.iter().map(|effect| {
-                    effect
-                        .needed
-                        .map_or("no number is enough".into(), |n| n.to_string())
-                }),
-            );
+        let mut rows = Rows::new(title(&answer.design), effects);
+        rows.words("Effect", |effect| {
+            let name = effect.name.map(|name| format!(" ({name})"));
+            format!("{symbol} = {}", trimmed(effect.size, 4)) + &name.unwrap_or_default()
+        });
+        rows.numbers(format!("Participants for {target} power"), |effect| {
+            (effect.needed).map_or("no number is enough".into(), |n| n.to_string())
+        });
+        let mut table = rows.table();
         if let Some(n) = question.participants {
-            table = table
-                .numbers(
-                    format!("Power with {n}"),
-                    effects.iter().filter_map(|effect| effect.power).map(chance),
-                )
-                .note(match answer.detectable {
+            let powers = effects.iter().filter_map(|effect| effect.power).map(chance);
+            table = table.numbers(format!("Power with {n}"), powers).note(
+                match answer.detectable {
                     Some(smallest) => format!(
                         "With {n}, the smallest effect found with {target} power is {symbol} = {}.",
                         significant(smallest, 2)
@@ -85,7 +71,8 @@ pub(crate) fn tables(plan: &Plan) -> Vec<Table> {
                         "With {n}, the test cannot reach significance, whatever they answer."
                     ),
                     None => format!("With {n}, no effect is found with {target} power."),
-                });
+                },
+            );
         }
         if let Some((precision, needed)) = answer.peak {
             let precision = trimmed(precision, 6);

@@ -4,7 +4,7 @@ use serde::Serialize;
 use shoal_analysis::epidemic::Cell;
 use shoal_analysis::kinds::choice::Tally;
 use shoal_analysis::{Analysed, Keyed, Name};
-use shoal_document::Table;
+use shoal_document::Rows;
 use shoal_document::render::text;
 use shoal_study::published::{ESSAY_PRINTED, THESIS_PRINTED, rows};
 use shoal_votes::{Condition, Level};
@@ -142,58 +142,43 @@ impl Reproduction {
 
     /// For a terminal.
     pub fn text(&self) -> String {
-        fn compared<'a>(
-            table: Table,
-            name: &str,
-            checks: impl Iterator<Item = &'a Check> + Clone,
-        ) -> Table {
-            table
-                .numbers(name, checks.clone().map(|check| &check.rounded))
-                .numbers("Printed", checks.map(|check| check.printed))
+        fn compare<'a, T>(rows: &mut Rows<&'a T>, name: &str, check: fn(&'a T) -> &'a Check) {
+            rows.numbers(name, |row| &check(row).rounded);
+            rows.numbers("Printed", |row| check(row).printed);
         }
-        let verdict = |a: &Check, b: &Check| {
-            if a.matches && b.matches {
-                "ok"
-            } else {
-                "MISMATCH"
-            }
+        let verdict = |a: &Check, b: &Check| match a.matches && b.matches {
+            true => "ok",
+            false => "MISMATCH",
         };
-        let (figures, rows) = (|| self.thesis.iter(), || self.essay.iter());
         let observed =
             |figure: &Figure| Vec::from_iter(figure.observed.iter().map(u64::to_string)).join(" ");
-        let thesis = Table::new("Larsson and Lundgren (2017), figures 7.1 to 7.8")
-            .words("Figure", figures().map(|figure| figure.figure))
-            .words("Factor", figures().map(|figure| &figure.name.factor))
-            .words(
-                "Condition",
-                figures().map(|figure| condition_name(&figure.name)),
-            )
-            .words("Observed", figures().map(observed));
-        let thesis = compared(thesis, "Expected", figures().map(|figure| &figure.expected))
-            .numbers("χ²", figures().map(|figure| number::fixed(figure.chi2, 2)))
-            .numbers("df", figures().map(|figure| figure.df));
-        let thesis = compared(thesis, "p", figures().map(|figure| &figure.p))
-            .words(
-                "",
-                figures().map(|figure| verdict(&figure.expected, &figure.p)),
-            )
-            .note(
-                "The pooled figures count three votes from each person as independent.".to_owned(),
-            );
-        let essay = Table::new("The essay on boids and virus spread (2025), tables 1 to 4")
-            .numbers("Infected", rows().map(|row| row.infected))
-            .numbers("Separation", rows().map(|row| row.separation));
-        let essay = compared(essay, "Mean (ms)", rows().map(|row| &row.mean_ms));
-        let essay = compared(essay, "Rate (boids/s)", rows().map(|row| &row.rate))
-            .words("", rows().map(|row| verdict(&row.mean_ms, &row.rate)));
+        let caption = "Larsson and Lundgren (2017), figures 7.1 to 7.8";
+        let mut thesis = Rows::new(caption, &self.thesis);
+        thesis.words("Figure", |figure| figure.figure);
+        thesis.words("Factor", |figure| &figure.name.factor);
+        thesis.words("Condition", |figure| condition_name(&figure.name));
+        thesis.words("Observed", observed);
+        compare(&mut thesis, "Expected", |figure| &figure.expected);
+        thesis.numbers("χ²", |figure| number::fixed(figure.chi2, 2));
+        thesis.numbers("df", |figure| figure.df);
+        compare(&mut thesis, "p", |figure| &figure.p);
+        thesis.words("", |figure| verdict(&figure.expected, &figure.p));
+        let note = "The pooled figures count three votes from each person as independent.";
+        let caption = "The essay on boids and virus spread (2025), tables 1 to 4";
+        let mut essay = Rows::new(caption, &self.essay);
+        essay.numbers("Infected", |row| row.infected);
+        essay.numbers("Separation", |row| row.separation);
+        compare(&mut essay, "Mean (ms)", |row| &row.mean_ms);
+        compare(&mut essay, "Rate (boids/s)", |row| &row.rate);
+        essay.words("", |row| verdict(&row.mean_ms, &row.rate));
         let verdict = match (self.mismatches, self.total) {
             (0, total) => format!("All {total} printed values match."),
             (wrong, total) => format!("{wrong} of the {total} printed values do not match."),
         };
         format!(
             "{}\n{}\n{verdict}\n",
-            text::table(&thesis, true),
-            text::table(&essay, true)
+            text::table(&thesis.table().note(note.to_owned()), true),
+            text::table(&essay.table(), true)
         )
     }
 

@@ -1,7 +1,7 @@
 //! The answers to questions, in words and tables.
 
 use shoal_analysis::questions::{MAX_BRIEF_ANSWERS, Summary};
-use shoal_document::{Item, Table, list};
+use shoal_document::{Item, Rows, list};
 use shoal_session::{Form, When};
 
 use crate::apa::{self, AlphaWords};
@@ -138,30 +138,20 @@ pub(crate) fn write(summary: &Summary, paper: &mut Paper) {
             .questions
             .push(Item::Paragraph(format!("{title}: {note}")));
     } else {
-        let table = Table::new(title)
-            .words("Answer", rows.iter().map(|(answer, _)| label(answer)))
-            .numbers("Times", rows.iter().map(|(_, count)| count))
-            .numbers(
-                "Share",
-                rows.iter()
-                    .map(|&(_, count)| whole_percent(count as f64 / summary.answered as f64)),
-            );
-        paper.questions.push(table.note(note).into());
+        let mut rows = Rows::new(title, &rows);
+        let share = |count| whole_percent(count as f64 / summary.answered as f64);
+        rows.words("Answer", |(answer, _)| label(answer));
+        rows.numbers("Times", |(_, count)| count);
+        rows.numbers("Share", |(_, count)| share(*count));
+        paper.questions.push(rows.table().note(note).into());
     }
     if summary.by_vote.len() > 1 {
-        let table = Table::new(format!(
-            "The answers on {}, by the trial's vote",
-            summary.id
-        ))
-        .words("Vote", summary.by_vote.iter().map(|row| &row.vote))
-        .numbers("Answers", summary.by_vote.iter().map(|row| row.n))
-        .numbers(
-            format!("Mean [{}]", paper.alpha.ci()),
-            summary
-                .by_vote
-                .iter()
-                .map(|row| number::with_limits(row.mean, two_places)),
-        );
-        paper.questions.push(table.into());
+        let caption = format!("The answers on {}, by the trial's vote", summary.id);
+        let mut rows = Rows::new(caption, &summary.by_vote);
+        rows.words("Vote", |row| &row.vote);
+        rows.numbers("Answers", |row| row.n);
+        let heading = format!("Mean [{}]", paper.alpha.ci());
+        rows.numbers(heading, |row| number::with_limits(row.mean, two_places));
+        paper.questions.push(rows.table().into());
     }
 }

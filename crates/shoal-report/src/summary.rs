@@ -1,12 +1,12 @@
 //! The one table of results.
 
 use shoal_analysis::Name;
-use shoal_document::{Table, capitalised, list};
+use shoal_document::{Rows, Table, capitalised, list};
 use shoal_stats::PValue;
 
 use crate::apa;
 use crate::names::NameWords;
-use crate::number::NONE;
+use crate::number::{NONE, or_none};
 
 /// With more, a block that has a pooled row gets only that.
 const MAX_ROWS: usize = 40;
@@ -47,40 +47,29 @@ pub(crate) fn table(all: &[SummaryRow], interval: &str) -> Option<Table> {
         let is_cut = all.len() > MAX_ROWS && block.iter().any(|row| row.is_pooled);
         rows.extend(block.iter().filter(|row| row.is_pooled || !is_cut));
     }
-    let column =
-        |cell: &dyn Fn(&SummaryRow) -> String| rows.iter().map(|row| cell(row)).collect::<Vec<_>>();
-    let block = |index: usize| match index > 0 && rows[index - 1].block == rows[index].block {
-        true => String::new(),
-        false => capitalised(rows[index].block.clone()),
-    };
-    let mut table =
-        Table::new("The highest level of each comparison, and the test of any difference")
-            .words("Comparison", (0..rows.len()).map(block));
+    let caption = "The highest level of each comparison, and the test of any difference";
+    let (mut table, p) = (Rows::new(caption, 0..rows.len()), apa::symbol("p"));
+    table.words("Comparison", |row| {
+        match row > 0 && rows[row - 1].block == rows[row].block {
+            true => String::new(),
+            false => capitalised(rows[row].block.clone()),
+        }
+    });
     if rows.iter().any(|row| !row.condition.is_empty()) {
-        table = table.words("Condition", column(&|row| row.condition.clone()));
+        table.words("Condition", |row| &rows[row].condition);
     }
-    let highest = |row: &SummaryRow| match row.highest.len() {
-        1..=3 => row.highest.join(", "),
+    table.numbers("Answers", |row| &rows[row].answers);
+    table.words("Highest", |row| match rows[row].highest.len() {
+        1..=3 => rows[row].highest.join(", "),
         0 => NONE.into(),
         tied => format!("{tied} tied"),
-    };
-    table = table
-        .numbers("Answers", column(&|row| row.answers.clone()))
-        .words("Highest", column(&highest))
-        .numbers(
-            format!("Estimate [{interval}]"),
-            column(&|row| row.estimate.clone()),
-        )
-        .details("Statistic", column(&|row| row.statistic.clone()))
-        .numbers(
-            apa::symbol("p"),
-            column(&|row| row.p.map_or(NONE.into(), |p| apa::p_cell(p.value()))),
-        );
+    });
+    table.numbers(format!("Estimate [{interval}]"), |row| &rows[row].estimate);
+    table.details("Statistic", |row| &rows[row].statistic);
+    table.numbers(&p, |row| or_none(rows[row].p, |p| apa::p_cell(p.value())));
     if rows.iter().any(|row| row.peak.is_some()) {
-        table = table.numbers(
-            format!("Peak [{interval}]"),
-            column(&|row| row.peak.clone().unwrap_or(NONE.into())),
-        );
+        let peak = |row: usize| rows[row].peak.as_deref().unwrap_or(NONE);
+        table.numbers(format!("Peak [{interval}]"), peak);
     }
     let mut tests = Vec::new();
     for row in rows.iter().filter(|row| row.p.is_some()) {
@@ -88,23 +77,16 @@ pub(crate) fn table(all: &[SummaryRow], interval: &str) -> Option<Table> {
             tests.push(row.test);
         }
     }
-    let source = match tests.len() {
-        0 => None,
-        1 => Some(format!(
-            "Each {} is from {}, before any correction for the number of tests.",
-            apa::symbol("p"),
-            tests[0]
+    let source = match tests[..] {
+        [] => None,
+        [test] => Some(format!(
+            "Each {p} is from {test}, before any correction for the number of tests."
         )),
         _ => Some(format!(
-            "The {}-values are from {}, as the appendix shows, before any correction for their number.",
-            apa::symbol("p"),
+            "The {p}-values are from {}, as the appendix shows, before any correction for their number.",
             list(tests)
         )),
     };
-    Some(
-        table.note(source).note(
-            "The highest level is not always a clear winner: the findings say whether it is."
-                .to_owned(),
-        ),
-    )
+    let note = "The highest level is not always a clear winner: the findings say whether it is.";
+    Some(table.table().note(source).note(note.to_owned()))
 }

@@ -33,7 +33,7 @@ pub struct Detections {
 #[derive(Serialize)]
 pub struct Score {
     #[serde(flatten)]
-    name: Name,
+    pub name: Name,
     pub level: Level,
     pub n: u64,
     pub participants: usize,

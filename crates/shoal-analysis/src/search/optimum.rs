@@ -44,7 +44,7 @@ pub struct Setting {
     #[serde(skip)]
     pub range: Range,
     #[serde(rename = "range")]
-    ends: [f64; 2],
+    pub ends: [f64; 2],
     logarithmic: bool,
     /// Whether it had no clear effect. Its best value may then lie anywhere.
     #[serde(rename = "flat")]

@@ -2,12 +2,12 @@
 
 use shoal_analysis::Alpha;
 use shoal_analysis::epidemic::{Cell, Measure, Sweep};
-use shoal_document::Table;
+use shoal_document::{Rows, Table};
 use shoal_votes::{Outcome, Run};
 
 use super::names::{series_title, setting_heading};
 use crate::apa::{self, AlphaWords};
-use crate::number::{self, NONE, fixed};
+use crate::number::{self, fixed, or_none};
 use crate::paper::Paper;
 
 /// With more replicates, single runs are not listed.
@@ -15,26 +15,14 @@ const MAX_RUNS_LISTED: usize = 8;
 /// With more series, the rates stand in one column.
 const MAX_RATE_COLUMNS: usize = 4;
 
-fn or_none<T>(value: Option<T>, show: impl Fn(T) -> String) -> String {
-    value.map_or(NONE.into(), show)
-}
-
 /// One row for each cell, starting with its settings.
-fn by_cell(sweep: &Sweep, caption: impl Into<String>) -> Table {
-    let add = |table: Table, &factor: &usize| {
-        table.words(
-            setting_heading(&sweep.factors[factor]),
-            sweep
-                .cells
-                .iter()
-                .map(|cell| &cell.runs[0].settings[factor]),
-        )
-    };
-    sweep
-        .others
-        .iter()
-        .chain([&sweep.primary])
-        .fold(Table::new(caption), add)
+fn by_cell(sweep: &Sweep, caption: impl Into<String>) -> Rows<&Cell> {
+    let mut rows = Rows::new(caption, &sweep.cells);
+    for &factor in sweep.others.iter().chain([&sweep.primary]) {
+        let heading = setting_heading(&sweep.factors[factor]);
+        rows.words(heading, |cell| &cell.runs[0].settings[factor]);
+    }
+    rows
 }
 
 pub(super) fn of_cells(sweep: &Sweep, alpha: Alpha, paper: &mut Paper) {
@@ -60,110 +48,68 @@ fn mark(cell: &Cell, bound: &'static str) -> &'static str {
 
 fn times(sweep: &Sweep, alpha: Alpha) -> Table {
     let whole = |ms| fixed(ms, 0);
-    let most = sweep
-        .cells
-        .iter()
-        .map(|cell| cell.runs.len())
-        .max()
-        .unwrap_or(0);
-    let mut table = by_cell(sweep, "Time until every boid was infected (ms)");
+    let replicates = sweep.cells.iter().map(|cell| cell.runs.len());
+    let most = replicates.max().unwrap_or(0);
+    let mut rows = by_cell(sweep, "Time until every boid was infected (ms)");
     let show = |run: &Run| match run.outcome {
         Outcome::AllInfected(ms) => whole(ms),
         Outcome::DiedOut => "died out".into(),
         Outcome::Unfinished => "unfinished".into(),
     };
-    let summary = if most <= MAX_RUNS_LISTED {
-        for replicate in 0..most {
-            table = table.numbers(
-                format!("Run {}", replicate + 1),
-                sweep
-                    .cells
-                    .iter()
-                    .map(|cell| or_none(cell.runs.get(replicate), show)),
-            );
-        }
-        Table::details
-    } else {
-        table = table.numbers(
-            "Runs timed",
-            sweep.cells.iter().map(|cell| cell.all_infected),
-        );
-        Table::numbers
-    };
     let mean = |cell: &Cell| format!("{}{}", mark(cell, "> "), number::value(cell.time_ms, whole));
-    let table = table.numbers("Mean", sweep.cells.iter().map(mean));
-    let table = summary(
-        table,
-        apa::symbol("SD"),
-        sweep
-            .cells
-            .iter()
-            .map(|cell| or_none(cell.sd_ms, whole))
-            .collect::<Vec<_>>(),
-    );
+    let deviation = |cell: &Cell| or_none(cell.sd_ms, whole);
+    let limits = |cell: &Cell| number::limits(cell.time_ms, whole);
+    if most <= MAX_RUNS_LISTED {
+        for replicate in 0..most {
+            let heading = format!("Run {}", replicate + 1);
+            rows.numbers(heading, |cell| or_none(cell.runs.get(replicate), show));
+        }
+        rows.numbers("Mean", mean);
+        rows.details(apa::symbol("SD"), deviation);
+        rows.details(alpha.ci(), limits);
+    } else {
+        rows.numbers("Runs timed", |cell| cell.all_infected);
+        rows.numbers("Mean", mean);
+        rows.numbers(apa::symbol("SD"), deviation);
+        rows.numbers(alpha.ci(), limits);
+    }
     let is_marked = sweep.cells.iter().any(|cell| !mark(cell, ">").is_empty());
-    summary(
-        table,
-        alpha.ci(),
-        sweep
-            .cells
-            .iter()
-            .map(|cell| number::limits(cell.time_ms, whole))
-            .collect(),
-    )
-    .note(
-        is_marked.then(|| {
-            "A mean after > is that of the finished runs alone, and so a lower bound.".into()
-        }),
-    )
+    let note = "A mean after > is that of the finished runs alone, and so a lower bound.";
+    rows.table().note(is_marked.then(|| note.into()))
 }
 
 fn rates(sweep: &Sweep, alpha: Alpha) -> Table {
     let caption = format!("Rate of spread (boids a second), with {}", alpha.ci());
     let rate = |cell: &Cell| {
-        format!(
-            "{}{}",
-            mark(cell, "< "),
-            number::with_limits(cell.rate, |rate| fixed(rate, 1))
-        )
+        mark(cell, "< ").to_owned() + &number::with_limits(cell.rate, |rate| fixed(rate, 1))
     };
     if !(2..=MAX_RATE_COLUMNS).contains(&sweep.series.len()) {
-        return by_cell(sweep, caption).numbers("Rate", sweep.cells.iter().map(rate));
+        let table = by_cell(sweep, caption).table();
+        return table.numbers("Rate", sweep.cells.iter().map(rate));
     }
-    sweep.by_series().fold(
-        Table::new(caption).words(setting_heading(&sweep.factor), &sweep.levels),
-        |table, (name, cells)| {
-            table.numbers(
-                series_title(name),
-                (0..sweep.levels.len())
-                    .map(|level| or_none(cells.iter().find(|cell| cell.level == level), rate)),
-            )
-        },
-    )
+    let mut rows = Rows::new(caption, 0..sweep.levels.len());
+    rows.words(setting_heading(&sweep.factor), |level| &sweep.levels[level]);
+    for (name, cells) in sweep.by_series() {
+        let at = |level| cells.iter().find(|cell| cell.level == level);
+        rows.numbers(series_title(name), |level| or_none(at(level), rate));
+    }
+    rows.table()
 }
 
 fn outcomes(sweep: &Sweep, measures: &[Measure], alpha: Alpha) -> Table {
-    let mut table = by_cell(sweep, "How the runs ended")
-        .numbers(
-            "All infected",
-            sweep.cells.iter().map(|cell| cell.all_infected),
-        )
-        .numbers("Died out", sweep.cells.iter().map(|cell| cell.died_out))
-        .numbers("Unfinished", sweep.cells.iter().map(|cell| cell.unfinished));
+    let mut rows = by_cell(sweep, "How the runs ended");
+    rows.numbers("All infected", |cell| cell.all_infected);
+    rows.numbers("Died out", |cell| cell.died_out);
+    rows.numbers("Unfinished", |cell| cell.unfinished);
     let has_shares = measures.iter().any(|&measure| measure != Measure::Time);
-    for (measure, heading) in [
+    let show = |share: f64| fixed(100.0 * share, 1);
+    for (measure, title) in [
         (Measure::EverInfected, "Ever infected (%)"),
         (Measure::Peak, "Peak (%)"),
     ] {
         if has_shares && sweep.cells.iter().any(|cell| cell.mean(measure).is_some()) {
-            table = table.numbers(
-                heading,
-                sweep.cells.iter().map(|cell| {
-                    number::with_limits(cell.mean(measure), |share| fixed(100.0 * share, 1))
-                }),
-            );
+            rows.numbers(title, |cell| number::with_limits(cell.mean(measure), show));
         }
     }
-
-    table.note(has_shares.then(|| format!("Shares are means over all runs, with {}. An unfinished run counts as it stood at the tick limit.", alpha.ci())))
+    rows.table().note(has_shares.then(|| format!("Shares are means over all runs, with {}. An unfinished run counts as it stood at the tick limit.", alpha.ci())))
 }

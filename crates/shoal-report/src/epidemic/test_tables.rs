@@ -1,15 +1,15 @@
 //! Tables of the tests.
 
 use shoal_analysis::Alpha;
-use shoal_analysis::epidemic::{Effects, Measure, Residual, SettingEffect, Subset, Sweep};
-use shoal_document::{Table, list};
-use shoal_stats::PValue;
+use shoal_analysis::epidemic::{Effects, Measure, Subset, Sweep};
+use shoal_document::{Rows, Table, list};
 use shoal_stats::anova::Term;
 use shoal_stats::correlation::Correlation;
+use shoal_stats::{FTest, PValue};
 
 use super::names::{displayed, measure_name, series_title, setting_heading, setting_title};
 use crate::apa::{self, AlphaWords};
-use crate::number::{self, NONE, fixed, two_places};
+use crate::number::{self, fixed, or_none, trimmed, two_places};
 use crate::paper::Paper;
 
 fn p(p: PValue) -> String {
@@ -18,181 +18,123 @@ fn p(p: PValue) -> String {
 
 pub(super) fn of_effects(sweep: &Sweep, effects: &Effects, alpha: Alpha, paper: &mut Paper) {
     paper.results.extend(two_way(effects).map(Into::into));
-    let subsets = &effects.subsets;
-    if subsets.is_empty() {
-        return;
-    }
     let (factor, what) = (setting_title(&sweep.factor), measure_name(effects.measure));
-    let name = |subset: &Subset| {
-        let without = subset
-            .without
-            .as_ref()
-            .map(|last| format!(", without {last}"));
-        format!(
-            "{}{}",
-            subset.series.as_ref().map_or("all".into(), series_title),
-            without.unwrap_or_default()
-        )
-    };
-    let start = |caption: String| Table::new(caption).words("Runs", subsets.iter().map(name));
-    let column = |table: Table, heading: &str, cell: &dyn Fn(&Subset) -> Option<String>| {
-        table.numbers(
-            heading,
-            subsets
-                .iter()
-                .map(|subset| cell(subset).unwrap_or(NONE.into())),
-        )
-    };
-    let p_heading = apa::symbol("p");
-
-    let mut table = start(format!("One-way tests of the {what} against {factor}"));
-    let f = |test: shoal_stats::FTest| {
-        format!(
-            "{} ({}, {})",
-            two_places(test.f),
-            test.df1,
-            number::trimmed(test.df2, 1)
-        )
-    };
-    table = column(table, &format!("{} (df)", apa::symbol("F")), &|subset| {
-        Some(f(subset.one_way?.test))
-    });
-    table = column(table, &p_heading, &|subset| Some(p(subset.one_way?.test.p)));
-    table = column(table, "η²", &|subset| {
-        Some(apa::bounded(subset.one_way?.eta_squared, 2))
-    });
-    table = column(
-        table,
-        &format!("Welch's {} (df)", apa::symbol("F")),
-        &|subset| subset.welch.map(f),
-    );
-    table = column(table, &p_heading, &|subset| Some(p(subset.welch?.p)));
-    table = column(
-        table,
-        &format!("Kruskal-Wallis {}", apa::symbol("H")),
-        &|subset| Some(two_places(subset.kruskal_wallis?.statistic)),
-    );
-    paper.further.push(
-        column(table, &p_heading, &|subset| {
-            Some(p(subset.kruskal_wallis?.p))
-        })
-        .into(),
-    );
-
+    let subsets = &effects.subsets;
+    if !subsets.is_empty() {
+        let caption = format!("One-way tests of the {what} against {factor}");
+        paper.further.push(one_way(caption, subsets).into());
+    }
     if subsets.iter().any(|subset| subset.pearson.is_some()) {
-        let pair = |table, heading: &str, of: &dyn Fn(&Subset) -> Option<Correlation>| {
-            column(
-                column(table, heading, &|subset| {
-                    Some(apa::bounded(of(subset)?.r, 2))
-                }),
-                &p_heading,
-                &|subset| Some(p(of(subset)?.p)),
-            )
-        };
-        let r = apa::symbol("r");
-        let mut table = column(
-            start(format!("Correlation of the {what} with {factor}")),
-            &apa::symbol("n"),
-            &|subset| Some(subset.runs.to_string()),
-        );
-        table = pair(table, &format!("Pearson's {r}"), &|subset| subset.pearson);
-        table = column(table, &alpha.ci(), &|subset| {
-            Some(number::limits(Some(subset.pearson_interval?.into()), |r| {
-                apa::bounded(r, 2)
-            }))
-        });
-        table = pair(table, "Spearman's ρ", &|subset| subset.spearman);
-        if effects.measure == Measure::Time {
-            table = pair(
-                pair(table, &format!("Rates' {r}"), &|subset| subset.rate_pearson),
-                "Rates' ρ",
-                &|subset| subset.rate_spearman,
-            );
-            table = table.note("The last four columns correlate each combination's rate of spread, not single runs.".to_owned());
-        }
+        let caption = format!("Correlation of the {what} with {factor}");
+        let table = correlations(caption, effects, alpha);
         paper.further.push(table.into());
     }
 }
 
-fn two_way(effects: &Effects) -> Option<Table> {
-    let Residual {
-        sum_sq: residual,
-        df: residual_df,
-    } = effects.residual?;
-    let settings = &effects.settings;
-    let main = settings
-        .iter()
-        .filter_map(|effect| Some((setting_heading(&effect.name), effect.term?)));
-    // With two settings, both interactions are the same one.
-    let interacting = settings.iter().take(if settings.len() == 2 {
-        1
-    } else {
-        settings.len()
-    });
-    let other = |effect: &SettingEffect| {
-        if settings.len() == 2 {
-            list(effect.others.iter().map(|key| setting_title(key)))
-        } else {
-            "the others".into()
+fn by_subset(caption: String, subsets: &[Subset]) -> Rows<&Subset> {
+    let mut rows = Rows::new(caption, subsets);
+    rows.words("Runs", |subset| {
+        let series = subset.series.as_ref().map_or("all".into(), series_title);
+        match &subset.without {
+            Some(last) => format!("{series}, without {last}"),
+            None => series,
         }
+    });
+    rows
+}
+
+/// Adds a column about a test that some subsets lack.
+fn column<T>(
+    rows: &mut Rows<&Subset>,
+    heading: &str,
+    test: fn(&Subset) -> Option<T>,
+    show: impl Fn(T) -> String,
+) {
+    rows.numbers(heading, |subset| or_none(test(subset), &show));
+}
+
+fn bounded(value: f64) -> String {
+    apa::bounded(value, 2)
+}
+
+fn one_way(caption: String, subsets: &[Subset]) -> Table {
+    let rows = &mut by_subset(caption, subsets);
+    let [f_heading, h_heading, p_heading] = ["F", "H", "p"].map(apa::symbol);
+    let f = |test: FTest| {
+        let (f, df2) = (two_places(test.f), trimmed(test.df2, 1));
+        format!("{f} ({}, {df2})", test.df1)
     };
-    let terms: Vec<(String, Term)> = main
-        .chain(interacting.filter_map(|effect| {
-            Some((
-                format!("{} × {}", setting_heading(&effect.name), other(effect)),
-                effect.interaction?,
-            ))
-        }))
-        .collect();
-    let column = |cell: &dyn Fn(Term) -> String, last: String| {
-        terms
-            .iter()
-            .map(|&(_, term)| cell(term))
-            .chain([last])
-            .collect::<Vec<_>>()
+    let (anova, heading) = (|subset: &Subset| subset.one_way, f_heading + " (df)");
+    column(rows, &heading, anova, |anova| f(anova.test));
+    column(rows, &p_heading, anova, |anova| p(anova.test.p));
+    column(rows, "η²", anova, |anova| bounded(anova.eta_squared));
+    let welch = |subset: &Subset| subset.welch;
+    column(rows, &format!("Welch's {heading}"), welch, f);
+    column(rows, &p_heading, welch, |test| p(test.p));
+    let ranks = |subset: &Subset| subset.kruskal_wallis;
+    let heading = format!("Kruskal-Wallis {h_heading}");
+    column(rows, &heading, ranks, |test| two_places(test.statistic));
+    column(rows, &p_heading, ranks, |test| p(test.p));
+    rows.table()
+}
+
+fn correlations(caption: String, effects: &Effects, alpha: Alpha) -> Table {
+    let rows = &mut by_subset(caption, &effects.subsets);
+    let [n, r] = ["n", "r"].map(apa::symbol);
+    let add = |rows: &mut _, heading: &str, of: fn(&Subset) -> Option<Correlation>| {
+        column(rows, heading, of, |found| bounded(found.r));
+        column(rows, &apa::symbol("p"), of, |found| p(found.p));
     };
-    let squares = |sum: f64| {
-        fixed(
-            displayed(effects.measure, displayed(effects.measure, sum)),
-            1,
-        )
+    rows.numbers(n, |subset| subset.runs);
+    add(rows, &format!("Pearson's {r}"), |subset| subset.pearson);
+    rows.numbers(alpha.ci(), |subset| {
+        number::limits(subset.pearson_interval.map(Into::into), bounded)
+    });
+    add(rows, "Spearman's ρ", |subset| subset.spearman);
+    if effects.measure != Measure::Time {
+        return rows.table();
+    }
+    add(rows, &format!("Rates' {r}"), |subset| subset.rate_pearson);
+    add(rows, "Rates' ρ", |subset| subset.rate_spearman);
+    let note =
+        "The last four columns correlate each combination's rate of spread, not single runs.";
+    rows.table().note(note.to_owned())
+}
+
+fn two_way(effects: &Effects) -> Option<Table> {
+    let (residual, settings) = (effects.residual?, &effects.settings);
+    let mut terms = Vec::new();
+    for effect in settings {
+        terms.extend((effect.term).map(|term| (setting_heading(&effect.name), term)));
+    }
+    // With two settings, both interactions are the same one.
+    let is_pair = settings.len() == 2;
+    for effect in &settings[..settings.len() - usize::from(is_pair)] {
+        let others = match is_pair {
+            true => list(effect.others.iter().map(|key| setting_title(key))),
+            false => "the others".into(),
+        };
+        let name = format!("{} × {others}", setting_heading(&effect.name));
+        terms.extend(effect.interaction.map(|term| (name, term)));
+    }
+    let measure = effects.measure;
+    let unit = if measure == Measure::Time { "s" } else { "%" };
+    let caption = format!("Two-way ANOVA of the {}", measure_name(measure));
+    let sources = terms.iter().map(|(name, term)| (&**name, Some(term)));
+    let mut rows = Rows::new(caption, sources.chain([("Residual", None)]));
+    rows.words("Source", |(name, _)| name);
+    rows.numbers(format!("Sum of squares ({unit}²)"), |(_, term)| {
+        let sum = term.map_or(residual.sum_sq, |term| term.sum_of_squares);
+        fixed(displayed(measure, displayed(measure, sum)), 1)
+    });
+    rows.numbers("df", |(_, term)| {
+        term.map_or(residual.df.to_string(), |term| term.test.df1.to_string())
+    });
+    let mut add = |heading: String, show: fn(&Term) -> String| {
+        rows.numbers(heading, |(_, term)| term.map(show).unwrap_or_default())
     };
-    let unit = if effects.measure == Measure::Time {
-        "s²"
-    } else {
-        "%²"
-    };
-    Some(
-        Table::new(format!(
-            "Two-way ANOVA of the {}",
-            measure_name(effects.measure)
-        ))
-        .words(
-            "Source",
-            terms
-                .iter()
-                .map(|(name, _)| name.as_str())
-                .chain(["Residual"]),
-        )
-        .numbers(
-            format!("Sum of squares ({unit})"),
-            column(&|term| squares(term.sum_of_squares), squares(residual)),
-        )
-        .numbers(
-            "df",
-            column(&|term| term.test.df1.to_string(), residual_df.to_string()),
-        )
-        .numbers(
-            apa::symbol("F"),
-            column(&|term| two_places(term.test.f), String::new()),
-        )
-        .numbers(
-            apa::symbol("p"),
-            column(&|term| p(term.test.p), String::new()),
-        )
-        .numbers(
-            "Partial η²",
-            column(&|term| apa::bounded(term.eta_squared, 2), String::new()),
-        ),
-    )
+    add(apa::symbol("F"), |term| two_places(term.test.f));
+    add(apa::symbol("p"), |term| p(term.test.p));
+    add("Partial η²".into(), |term| bounded(term.eta_squared));
+    Some(rows.table())
 }

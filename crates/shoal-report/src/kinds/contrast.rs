@@ -2,9 +2,9 @@
 
 use shoal_analysis::contrast::{Contrast, Score, Side, Unit};
 use shoal_analysis::kinds::{BlockResults, KindAnalysis};
-use shoal_analysis::{Alpha, estimate};
+use shoal_analysis::{Alpha, Estimate, estimate};
 use shoal_document::chart::{MAX_SERIES, Mark};
-use shoal_document::{Chart, Table, series};
+use shoal_document::{Chart, Rows, Table, series};
 
 use super::Words;
 use crate::apa::{self, AlphaWords, HolmWords};
@@ -258,69 +258,45 @@ pub(crate) fn table(contrast: &Contrast, words: &Words, alpha: Alpha) -> Table {
         Some(count) => format!("{} ({})", side_title(side), apa::equals("n", count)),
         None => side_title(side),
     };
-    let table = Table::new(format!(
-        "{} by {}: {}, with {}",
-        contrast.name.subject(),
-        prose::by(&contrast.by),
-        words.measure,
-        alpha.ci()
-    ));
-    let levels = 0..contrast.levels.len();
-    let table = if contrast.sides.len() <= MAX_COLUMNS.max(levels.len()) {
-        let start = table.words(prose::setting(&contrast.name.factor), &contrast.levels);
-        contrast.sides.iter().fold(start, |table, side| {
-            table.numbers(heading(side), levels.clone().map(|level| cell(side, level)))
-        })
+    let (subject, by) = (contrast.name.subject(), prose::by(&contrast.by));
+    let caption = format!("{subject} by {by}: {}, with {}", words.measure, alpha.ci());
+    let (levels, sides) = (&contrast.levels, &contrast.sides);
+    let table = if sides.len() <= MAX_COLUMNS.max(levels.len()) {
+        let mut rows = Rows::new(caption, 0..levels.len());
+        let factor = prose::setting(&contrast.name.factor);
+        rows.words(factor, |level| &levels[level]);
+        for side in sides {
+            rows.numbers(heading(side), |level| cell(side, level));
+        }
+        rows.table()
     } else {
-        let start = table.words(prose::by(&contrast.by), contrast.sides.iter().map(heading));
-        levels.fold(start, |table, level| {
-            table.numbers(
-                &contrast.levels[level],
-                contrast.sides.iter().map(|side| cell(side, level)),
-            )
-        })
+        let mut rows = Rows::new(caption, sides);
+        rows.words(by, heading);
+        for (index, level) in levels.iter().enumerate() {
+            rows.numbers(level, |side| cell(side, index));
+        }
+        rows.table()
     };
-    let tested = contrast
-        .test
-        .filter(|_| !matches!(contrast.unit, Unit::IndependentVotes | Unit::Trend));
+    let is_noted = !matches!(contrast.unit, Unit::IndependentVotes | Unit::Trend);
+    let (name, holm) = (test_name(contrast.unit), contrast.holm.suffix());
+    let p = (contrast.test.filter(|_| is_noted)).map(|test| apa::p_and_method(test.p));
     table
-        .note(tested.map(|test| {
-            format!(
-                "Any difference, by a {}: {}{}.",
-                test_name(contrast.unit),
-                apa::p_and_method(test.p),
-                contrast.holm.suffix()
-            )
-        }))
+        .note(p.map(|p| format!("Any difference, by a {name}: {p}{holm}.")))
         .with_chart(chart(contrast, words, alpha))
 }
 
 fn chart(contrast: &Contrast, words: &Words, alpha: Alpha) -> Option<Chart> {
-    let chart = Chart::new(
-        format!("{} by {}", contrast.name.subject(), prose::by(&contrast.by)),
-        contrast.name.axis(),
-        words.measure,
-    )
-    .over(&contrast.levels)
-    .captioned(format!(
-        "Each level's {}, by {}, with {}.",
-        words.measure,
-        prose::by(&contrast.by),
-        alpha.ci()
-    ));
-    let mark = if contrast.levels.iter().all(|level| level.number().is_some()) {
-        Mark::Line
-    } else {
-        Mark::Point
-    };
-    let add = |chart: Chart, side: &Side| {
-        chart.with(
-            side_title(side),
-            mark,
-            side.estimates.iter().map(|estimate| {
-                estimate.map(|estimate| plotted(estimate.map(|value| value * words.factor)))
-            }),
-        )
-    };
-    (contrast.sides.len() <= MAX_SERIES).then(|| contrast.sides.iter().fold(chart, add))
+    let (subject, by) = (contrast.name.subject(), prose::by(&contrast.by));
+    let (measure, ci) = (words.measure, alpha.ci());
+    let mut chart = Chart::new(format!("{subject} by {by}"), contrast.name.axis(), measure)
+        .over(&contrast.levels)
+        .captioned(format!("Each level's {measure}, by {by}, with {ci}."));
+    let is_numeric = contrast.levels.iter().all(|level| level.number().is_some());
+    let mark = if is_numeric { Mark::Line } else { Mark::Point };
+    let point = |estimate: Estimate| plotted(estimate.map(|value| value * words.factor));
+    for side in &contrast.sides {
+        let points = side.estimates.iter().map(|estimate| estimate.map(point));
+        chart = chart.with(side_title(side), mark, points);
+    }
+    (contrast.sides.len() <= MAX_SERIES).then_some(chart)
 }

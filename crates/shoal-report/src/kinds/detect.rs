@@ -4,13 +4,13 @@ use shoal_analysis::Alpha;
 use shoal_analysis::kinds::BlockResults;
 use shoal_analysis::kinds::detect::{Detections, Score, Verdict};
 use shoal_document::chart::{MAX_SERIES, Mark};
-use shoal_document::{Chart, Table};
+use shoal_document::{Chart, Rows, Table};
 
 use super::{KindWords, Words, contrast};
 use crate::apa::{self, AlphaWords, HolmWords};
 use crate::figure::{self, LevelAxis};
 use crate::names::NameWords;
-use crate::number::{self, counted, two_places, whole_percent};
+use crate::number::{self, counted, or_none, two_places, whole_percent};
 use crate::paper::Paper;
 use crate::prose;
 
@@ -229,52 +229,30 @@ fn panel(scores: &Detections) -> Chart {
 }
 
 fn table(block: &BlockResults<Detections>, overall: &Detections, alpha: Alpha) -> Table {
-    let rows: Vec<_> = block
-        .each
-        .iter()
-        .flat_map(|scores| scores.each.iter().map(move |score| (scores, score)))
-        .collect();
-    let column = |cell: &dyn Fn(&Score) -> String| {
-        rows.iter()
-            .map(|(_, score)| cell(score))
-            .collect::<Vec<_>>()
-    };
-    let (ci, p) = (alpha.ci(), apa::symbol("p"));
-    let mut table = Table::new(format!(
-        "{}: each simulation beside the {}",
-        overall.name.block_title(),
-        real(overall)
-    ))
-    .words("Simulation", column(&|score| score.level.to_string()));
+    let (title, real) = (overall.name.block_title(), real(overall));
+    let (ci, p, d_prime) = (alpha.ci(), apa::symbol("p"), apa::symbol("d′"));
+    let scores = block.each.iter().flat_map(|scores| &scores.each);
+    let caption = format!("{title}: each simulation beside the {real}");
+    let mut rows = Rows::new(caption, scores);
+    rows.words("Simulation", |score| &score.level);
     if block.each.len() > 1 {
-        table = table.words(
-            "Condition",
-            rows.iter().map(|(scores, _)| scores.name.condition_title()),
-        );
+        rows.words("Condition", |score| score.name.condition_title());
     }
-    table
-        .details("People", column(&|score| score.participants.to_string()))
-        .numbers("Answers", column(&|score| number::grouped(score.n)))
-        .numbers(
-            format!("Correct [{ci}]"),
-            column(&|score| number::with_limits(Some(score.correct.into()), whole_percent)),
-        )
-        .numbers(
-            format!("{} [{ci}]", apa::symbol("d′")),
-            column(&|score| number::with_limits(Some(score.d_prime.into()), sensitivity)),
-        )
-        .numbers(&p, column(&|score| apa::p_cell(score.test.p.value())))
-        .numbers(
-            format!("Spread {p}"),
-            column(&|score| {
-                score
-                    .spread
-                    .map_or(number::NONE.into(), |test| apa::p_cell(test.p.value()))
-            }),
-        )
-        .note(format!(
-            "Each {p} is against guessing, before any correction for the number of tests."
-        ))
+    rows.details("People", |score| score.participants);
+    rows.numbers("Answers", |score| number::grouped(score.n));
+    rows.numbers(format!("Correct [{ci}]"), |score| {
+        number::with_limits(Some(score.correct.into()), whole_percent)
+    });
+    rows.numbers(format!("{d_prime} [{ci}]"), |score| {
+        number::with_limits(Some(score.d_prime.into()), sensitivity)
+    });
+    rows.numbers(&p, |score| apa::p_cell(score.test.p.value()));
+    rows.numbers(format!("Spread {p}"), |score| {
+        or_none(score.spread, |test| apa::p_cell(test.p.value()))
+    });
+    rows.table().note(format!(
+        "Each {p} is against guessing, before any correction for the number of tests."
+    ))
 }
 
 /// Shows a split that the mean hides.

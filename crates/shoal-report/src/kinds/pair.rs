@@ -4,7 +4,7 @@ use shoal_analysis::kinds::BlockResults;
 use shoal_analysis::kinds::pair::Scaled;
 use shoal_analysis::{Alpha, estimate};
 use shoal_document::chart::Mark;
-use shoal_document::{Chart, Table, list};
+use shoal_document::{Chart, Rows, Table, list};
 
 use super::{KindWords, Words, contrast};
 use crate::apa::{self, AlphaWords, HolmWords};
@@ -255,92 +255,47 @@ fn summary_row(scaled: &Scaled) -> SummaryRow {
 }
 
 fn table(scaled: &Scaled, alpha: Alpha) -> Table {
-    let levels = 0..scaled.levels.len();
-    let mut table = Table::new(format!(
-        "{}: {}{}",
-        scaled.name.title(),
-        counted(scaled.n, "comparison"),
-        scaled
-            .participants
-            .map(|people| format!(" from {}", counted(people, "participant")))
-            .unwrap_or_default()
-    ))
-    .words("Level", &scaled.levels)
-    .numbers("Won", levels.clone().map(|level| won(scaled, level)))
-    .numbers("Lost", levels.map(|level| lost(scaled, level)));
+    let (title, ci) = (scaled.name.title(), alpha.ci());
+    let answers = number::from_people(counted(scaled.n, "comparison"), scaled.participants);
+    let mut rows = Rows::new(format!("{title}: {answers}"), 0..scaled.levels.len());
+    rows.words("Level", |level| &scaled.levels[level]);
+    rows.numbers("Won", |level| won(scaled, level));
+    rows.numbers("Lost", |level| lost(scaled, level));
     if scaled.rankings.len() > 1 {
-        table = table.numbers("Set", scaled.components.iter().map(|set| set + 1));
+        rows.numbers("Set", |level| scaled.components[level] + 1);
     }
-    let mut chart =
-        Chart::new(scaled.name.title(), scaled.name.axis(), "Scale value").over(&scaled.levels);
-    for (name, fitted) in [
-        ("Bradley-Terry", &scaled.bradley_terry),
-        ("Thurstone", &scaled.thurstone),
+    let mut chart = Chart::new(title, scaled.name.axis(), "Scale value").over(&scaled.levels);
+    for (name, values) in [
+        ("Bradley-Terry", &scaled.bradley_terry.intervals),
+        ("Thurstone", &scaled.thurstone.intervals),
     ] {
-        let values = &fitted.intervals;
-        table = table
-            .numbers(
-                name,
-                values.iter().map(|&value| number::value(value, two_places)),
-            )
-            .numbers(
-                alpha.ci(),
-                values
-                    .iter()
-                    .map(|&value| number::limits(value, two_places)),
-            );
-        chart = chart.with(
-            name,
-            Mark::Point,
-            values.iter().map(|value| value.map(plotted)),
-        );
+        rows.numbers(name, |level| number::value(values[level], two_places));
+        rows.numbers(&ci, |level| number::limits(values[level], two_places));
+        let points = values.iter().map(|value| value.map(plotted));
+        chart = chart.with(name, Mark::Point, points);
     }
-    let holm = scaled.holm.suffix();
-    let table = table
-        .note(format!(
-            "Any preference: {}{holm}.",
-            apa::p_and_method(scaled.test.p)
-        ))
-        .note(
-            scaled
-                .bradley_terry
-                .method
-                .filter(|_| scaled.participants.is_some())
-                .map(|method| {
-                    format!(
-                        "The intervals are over participants ({}).",
-                        apa::method(method)
-                    )
-                }),
-        )
-        .with_chart(chart.captioned(format!(
-            "Each level's place on the two scales, with {}. Higher is more preferred.",
-            alpha.ci()
-        )));
-    cautions(scaled)
-        .into_iter()
-        .fold(table, Table::note)
-        .note(format!(
-            "{}.",
-            apa::verdict(alpha.rejects(scaled.test.p), alpha)
-        ))
+    let (p, holm) = (apa::p_and_method(scaled.test.p), scaled.holm.suffix());
+    let method = (scaled.participants.and(scaled.bradley_terry.method)).map(apa::method);
+    let caption =
+        format!("Each level's place on the two scales, with {ci}. Higher is more preferred.");
+    let table = (rows.table().with_chart(chart.captioned(caption)))
+        .note(format!("Any preference: {p}{holm}."))
+        .note(method.map(|method| format!("The intervals are over participants ({method}).")));
+    let verdict = apa::verdict(alpha.rejects(scaled.test.p), alpha);
+    let notes = cautions(scaled).into_iter().chain([format!("{verdict}.")]);
+    notes.fold(table, Table::note)
 }
 
 fn table_of_wins(scaled: &Scaled) -> Table {
-    let table = Table::new(format!(
-        "{}: how often the row's level was preferred to the column's",
-        scaled.name.title()
-    ))
-    .words("Level", &scaled.levels);
-    let cell = |winner: usize, loser: usize| match scaled.wins[winner][loser] {
-        0 if scaled.wins[loser][winner] == 0 => NONE.into(),
-        wins => wins.to_string(),
-    };
-    let levels = 0..scaled.levels.len();
-    levels.clone().fold(table, |table, loser| {
-        table.numbers(
-            &scaled.levels[loser],
-            levels.clone().map(|winner| cell(winner, loser)),
-        )
-    })
+    let title = scaled.name.title();
+    let caption = format!("{title}: how often the row's level was preferred to the column's");
+    let mut rows = Rows::new(caption, 0..scaled.levels.len());
+    rows.words("Level", |level| &scaled.levels[level]);
+    for (loser, level) in scaled.levels.iter().enumerate() {
+        rows.numbers(level, |winner| match scaled.wins[winner][loser] {
+            0 if scaled.wins[loser][winner] == 0 => NONE.into(),
+            wins => wins.to_string(),
+        });
+    }
+    rows.table()
 }

@@ -7,7 +7,7 @@ mod stimulus;
 use std::collections::BTreeSet;
 
 use shoal_analysis::search::{Comparison, Search, Searches};
-use shoal_document::{Table, list, series};
+use shoal_document::{Rows, list, series};
 
 use crate::apa::{self, AlphaWords, HolmWords};
 use crate::names::NameWords;
@@ -90,19 +90,16 @@ pub(crate) fn write_comparison(comparison: &Comparison, paper: &mut Paper) {
     let (sides, Some(first)) = (&comparison.sides, comparison.sides.first()) else {
         return;
     };
-    let mut table = Table::new(format!(
-        "{subject}: the best values by {by}, with {}",
-        paper.alpha.ci()
-    ))
-    .words(by, sides.iter().map(|side| side.name.condition_title()))
-    .numbers("People", sides.iter().map(|side| side.participants));
+    let ci = paper.alpha.ci();
+    let caption = format!("{subject}: the best values by {by}, with {ci}");
+    let mut rows = Rows::new(caption, sides);
+    rows.words(by, |side| side.name.condition_title());
+    rows.numbers("People", |side| side.participants);
     for (index, (key, _)) in first.settings.iter().enumerate() {
-        let values = sides
-            .iter()
-            .map(|side| optimum::best(side.settings.value(index)));
-        table = table.numbers(prose::setting(key), values);
+        let heading = prose::setting(key);
+        rows.numbers(heading, |side| optimum::best(side.settings.value(index)));
     }
-    paper.results.push(table.into());
+    paper.results.push(rows.table().into());
 }
 
 fn methods(searches: &[&Search]) -> Vec<String> {

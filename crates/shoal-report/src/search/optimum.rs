@@ -2,7 +2,7 @@
 
 use shoal_analysis::search::{Edge, Optimum, Setting};
 use shoal_analysis::{Alpha, Holm};
-use shoal_document::{Item, Table, list, series};
+use shoal_document::{Item, Rows, Table, list, series};
 
 use super::{charts, stimulus};
 use crate::apa::{self, AlphaWords};
@@ -155,52 +155,32 @@ fn holm_cell(holm: Holm) -> String {
 }
 
 fn table(optimum: &Optimum, alpha: Alpha) -> Table {
-    let (settings, p) = (|| optimum.settings.values(), apa::symbol("p"));
+    let (subject, p) = (optimum.name.subject(), apa::symbol("p"));
     let span = |setting: &Setting, ends: [f64; 2]| ends.map(show(setting)).join(" to ");
-    let nearly_as_good = |setting: &Setting| match setting.is_flat {
+    let caption = format!("{subject}: the best value of each setting");
+    let mut rows = Rows::new(caption, optimum.settings.values());
+    rows.words("Setting", name);
+    rows.numbers("Range", |setting| span(setting, setting.ends));
+    rows.numbers(format!("Best [{}]", alpha.ci()), best);
+    rows.numbers("Nearly as good", |setting| match setting.is_flat {
         true => NONE.into(),
         false => span(setting, setting.nearly_as_good),
-    };
-    let table = Table::new(format!(
-        "{}: the best value of each setting",
-        optimum.name.subject()
-    ))
-    .words("Setting", settings().map(name))
-    .numbers(
-        "Range",
-        settings().map(|setting| span(setting, [setting.range.low, setting.range.high])),
-    )
-    .numbers(format!("Best [{}]", alpha.ci()), settings().map(best))
-    .numbers("Nearly as good", settings().map(nearly_as_good))
-    .details(
-        "Effect, χ²(2)",
-        settings().map(|setting| two_places(setting.test.statistic)),
-    )
-    .numbers(
-        format!("Holm {p}"),
-        settings().map(|setting| holm_cell(setting.holm)),
-    );
-    table.note(format!("Nearly as good are the values that keep half the best one's odds of being picked: the narrower, the more a setting matters. Each {p} is for its having no effect."))
+    });
+    let effect = |setting: &Setting| two_places(setting.test.statistic);
+    rows.details("Effect, χ²(2)", effect);
+    rows.numbers(format!("Holm {p}"), |setting| holm_cell(setting.holm));
+    rows.table().note(format!("Nearly as good are the values that keep half the best one's odds of being picked: the narrower, the more a setting matters. Each {p} is for its having no effect."))
 }
 
 fn table_of_trade_offs(optimum: &Optimum) -> Option<Table> {
-    let pairs = || optimum.trade_offs.iter();
+    let (subject, p) = (optimum.name.subject(), apa::symbol("p"));
     let note = "The correlation is that among well-liked panels. Below 0, more of one setting is made up for by less of the other.";
-    let table = Table::new(format!(
-        "{}: how the settings trade off",
-        optimum.name.subject()
-    ))
-    .words(
-        "Settings",
-        pairs().map(|pair| list(pair.between.iter().map(|key| prose::setting(key)))),
-    )
-    .numbers(
-        "Correlation",
-        pairs().map(|pair| apa::bounded(pair.correlation, 2)),
-    )
-    .numbers(
-        format!("Holm {}", apa::symbol("p")),
-        pairs().map(|pair| holm_cell(pair.holm)),
-    );
-    pairs().next().map(|_| table.note(note.to_owned()))
+    let caption = format!("{subject}: how the settings trade off");
+    let mut rows = Rows::new(caption, &optimum.trade_offs);
+    rows.words("Settings", |pair| {
+        list(pair.between.iter().map(|key| prose::setting(key)))
+    });
+    rows.numbers("Correlation", |pair| apa::bounded(pair.correlation, 2));
+    rows.numbers(format!("Holm {p}"), |pair| holm_cell(pair.holm));
+    (!optimum.trade_offs.is_empty()).then(|| rows.table().note(note.to_owned()))
 }

@@ -1,15 +1,18 @@
 //! How each stimulus moves, by the measures of `shoal measure`.
 
+use std::collections::BTreeSet;
+use std::iter::repeat;
+
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
-use shoal_document::Table;
-use shoal_study::experiment::{Experiment, Panel, STIMULUS};
+use shoal_document::Rows;
+use shoal_study::experiment::{Experiment, STIMULUS};
 use shoal_tracks::Measures;
 use shoal_view::StimulusSpec;
 use shoal_votes::Condition;
 
 use super::stimuli::label_of;
-use crate::number::{NONE, fixed};
+use crate::number::{fixed, or_none};
 use crate::paper::Paper;
 use crate::prose;
 
@@ -29,6 +32,11 @@ struct Row {
     #[serde(skip)]
     title: String,
     model: &'static str,
+    #[serde(skip)]
+    is_stand_in: bool,
+    /// Its place among the stimuli that differ, each of which is measured once.
+    #[serde(skip)]
+    stimulus: usize,
     /// None for a lost recording, and beyond the limit.
     #[serde(flatten, serialize_with = "serialize_measures")]
     measures: Option<Measures>,
@@ -55,131 +63,89 @@ impl Motion {
             return Self::default();
         };
         let label = |name: &str| label_of(name, studies);
-        let (mut rows, mut distinct): (Vec<(Row, usize)>, Vec<&StimulusSpec>) =
-            (Vec::new(), Vec::new());
+        let (mut rows, mut distinct) = (Vec::<Row>::new(), Vec::<&StimulusSpec>::new());
         // No two panels of a search are alike.
-        for block in experiment
-            .blocks
-            .iter()
-            .filter(|block| block.search.is_none())
-        {
-            let mut met: Vec<(String, &Panel)> = Vec::new();
-            for (trial, panel) in experiment
-                .trials_of(block)
-                .flat_map(|trial| trial.panels.iter().map(move |panel| (trial, panel)))
-            {
-                let is_real = block
-                    .real
-                    .as_ref()
-                    .is_some_and(|real| panel.level.to_string() == real.name);
-                let condition = if is_real {
-                    String::new()
-                } else {
-                    experiment.full_condition(trial)
+        let blocks = experiment.blocks.iter();
+        for block in blocks.filter(|block| !block.kind.draws_its_levels()) {
+            let mut met = BTreeSet::new();
+            let trials = experiment.trials_of(block);
+            for (trial, panel) in trials.flat_map(|trial| repeat(trial).zip(&trial.panels)) {
+                let (level, spec) = (panel.level.to_string(), &panel.stimulus);
+                let is_real = block.real.as_ref().is_some_and(|real| level == real.name);
+                let condition = match is_real {
+                    true => String::new(),
+                    false => experiment.full_condition(trial),
                 };
-                if met
-                    .iter()
-                    .any(|(known, other)| *known == condition && other.level == panel.level)
-                {
+                if !met.insert((condition.clone(), level.clone())) {
                     continue;
                 }
-                met.push((condition.clone(), panel));
-                let level = panel.level.to_string();
                 let named = label(&level).filter(|_| is_real || block.factor == STIMULUS);
                 let mut title =
                     named.unwrap_or(format!("{} {level}", prose::setting(&block.factor)));
                 if !condition.is_empty() {
-                    title += &format!(
-                        ", {}",
-                        prose::condition(&Condition::plain(&condition), &label)
-                    );
+                    title += ", ";
+                    title += &prose::condition(&Condition::plain(&condition), &label);
                 }
-                let index = distinct
-                    .iter()
-                    .position(|known| **known == panel.stimulus)
-                    .unwrap_or_else(|| {
-                        distinct.push(&panel.stimulus);
-                        distinct.len() - 1
-                    });
-                rows.push((
-                    Row {
-                        block: block.id.clone(),
-                        condition,
-                        level,
-                        title,
-                        model: panel.stimulus.model_name(),
-                        measures: None,
-                    },
-                    index,
-                ));
+                let known = distinct.iter().position(|known| *known == spec);
+                distinct.extend(known.is_none().then_some(spec));
+                rows.push(Row {
+                    block: block.id.clone(),
+                    condition,
+                    level,
+                    title,
+                    model: spec.model_name(),
+                    is_stand_in: spec.recording().is_some_and(|footage| footage.is_simulated),
+                    stimulus: known.unwrap_or(distinct.len() - 1),
+                    measures: None,
+                });
             }
         }
+        let cost = |spec: &StimulusSpec| spec.animals().max(FEWEST);
         let mut animals = 0;
-        let affordable = distinct.iter().take_while(|spec| {
-            animals += if spec.recording().is_some() {
-                0
-            } else {
-                spec.animals().max(FEWEST)
-            };
+        let affordable = Vec::from_iter(distinct.iter().take_while(|spec| {
+            animals += spec.model().map_or(0, |_| cost(spec));
             animals <= MAX_ANIMALS
-        });
+        }));
         let measure = |spec: &&StimulusSpec| {
-            let seeds = (0..(QUICK_ANIMALS / distinct.len() / spec.animals().max(FEWEST))
-                .clamp(1, MAX_RUNS) as u64)
-                .map(|run| experiment.study.seed.wrapping_add(run));
+            let runs = (QUICK_ANIMALS / distinct.len() / cost(spec)).clamp(1, MAX_RUNS);
+            let seeds = (0..runs as u64).map(|run| experiment.study.seed.wrapping_add(run));
             shoal_view::measure(spec, seeds, experiment.display.start_tick, SECONDS).ok()
         };
-        let measured: Vec<_> = affordable
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .map(measure)
-            .collect();
-        Self {
-            rows: rows
-                .into_iter()
-                .map(|(row, index)| Row {
-                    measures: measured.get(index).copied().flatten(),
-                    ..row
-                })
-                .collect(),
+        let measured: Vec<_> = affordable.into_par_iter().map(measure).collect();
+        for row in &mut rows {
+            row.measures = measured.get(row.stimulus).copied().flatten();
         }
+        Self { rows }
     }
 
     pub(super) fn write(&self, paper: &mut Paper) {
         let Some(first) = self.rows.first() else {
             return;
         };
-        let mut table = Table::new("How each stimulus moved");
+        let mut rows = Rows::new("How each stimulus moved", &self.rows);
         if self.rows.iter().any(|row| row.block != first.block) {
-            table = table.words("Block", self.rows.iter().map(|row| &row.block));
+            rows.words("Block", |row| &row.block);
         }
-        table = table.words("Stimulus", self.rows.iter().map(|row| &row.title));
+        rows.words("Stimulus", |row| &row.title);
         if self.rows.iter().any(|row| row.model != first.model) {
-            table = table.words(
-                "Source",
-                self.rows
-                    .iter()
-                    .map(|row| row.model.replace("-rec", " rec")),
-            );
+            rows.words("Source", |row| match row.is_stand_in {
+                true => "simulated recording",
+                false => row.model,
+            });
         }
         for (index, (_, name, unit, decimals)) in Measures::NAMES.into_iter().enumerate() {
-            let cell = |row: &Row| {
-                row.measures
-                    .and_then(|measures| measures.values()[index])
-                    .map_or(NONE.into(), |value| fixed(value, decimals))
+            let heading = match unit {
+                "" => name.into(),
+                unit => format!("{name} ({unit})"),
             };
-            table = table.numbers(
-                if unit.is_empty() {
-                    name.into()
-                } else {
-                    format!("{name} ({unit})")
-                },
-                self.rows.iter().map(cell),
-            );
+            let value = |row: &Row| row.measures?.values()[index];
+            rows.numbers(heading, |row| {
+                or_none(value(row), |value| fixed(value, decimals))
+            });
         }
         let unmeasured = self.rows.iter().any(|row| row.measures.is_none());
         paper.method_tables.push(
-            table
+            rows.table()
                 .note(format!("Paths were sampled 8 times a second. Speed, the distance to the nearest neighbour and the turn rate are medians. A recording was measured whole. A model was measured for {SECONDS} s from a trial's onset, as it was shown, in up to {MAX_RUNS} runs, so other seeds give somewhat other values."))
                 .note(unmeasured.then(|| format!("A row of dashes is a recording that the results folder has lost, or lies beyond the limit of {MAX_ANIMALS} simulated animals."))),
         );

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use shoal_analysis::Keyed;
 use shoal_base::problem::marks;
-use shoal_document::Table;
+use shoal_document::{Rows, Table};
 use shoal_study::experiment::{Differences, Experiment};
 use shoal_view::MODEL;
 
@@ -18,13 +18,8 @@ const MAX_COLUMNS: usize = 5;
 
 /// The label that the first of `studies` to know the stimulus has.
 pub(crate) fn label_of(name: &str, studies: &[&Experiment]) -> Option<String> {
-    Some(
-        studies
-            .iter()
-            .find_map(|study| study.stimulus(name))?
-            .label
-            .clone(),
-    )
+    let stimulus = studies.iter().find_map(|study| study.stimulus(name))?;
+    Some(stimulus.label.clone())
 }
 
 struct Compared {
@@ -66,6 +61,34 @@ pub(super) struct Stimuli {
 }
 
 impl Compared {
+    fn table(&self, caption: String) -> Table {
+        let shown = |text: &'_ String| if text.is_empty() { NONE } else { text }.to_owned();
+        let table = if self.differences.len() <= MAX_COLUMNS.max(self.stimuli.len()) {
+            let mut rows = Rows::new(caption, self.stimuli.iter().enumerate());
+            rows.words("Stimulus", |(_, (_, label))| label);
+            rows.words("Name", |(_, (name, _))| name);
+            for (key, texts) in &self.differences {
+                rows.numbers(prose::setting(key), |(index, _)| shown(&texts[index]));
+            }
+            rows.table()
+        } else {
+            let mut rows = Rows::new(caption, &self.differences);
+            rows.words("Setting", |(key, _)| prose::setting(key));
+            for (index, (_, label)) in self.stimuli.iter().enumerate() {
+                rows.numbers(label, |(_, texts)| shown(&texts[index]));
+            }
+            rows.table()
+        };
+        let note = match self.differences.is_empty() {
+            true => "No setting differs.",
+            false if self.differences.iter().any(|(key, _)| *key == MODEL) => {
+                "A dash is a setting that the stimulus lacks. The Methods give all the others."
+            }
+            false => "Every other setting is the same for all.",
+        };
+        table.note(note.to_owned())
+    }
+
     fn named(&self) -> impl Iterator<Item = Named> {
         self.stimuli
             .iter()
@@ -177,47 +200,7 @@ impl Stimuli {
                 true => "How the stimuli differ".to_owned(),
                 false => format!("{}: how the stimuli differ", compared.block),
             };
-            let shown = |text: &String| {
-                if text.is_empty() {
-                    NONE.into()
-                } else {
-                    text.clone()
-                }
-            };
-            let mut table = Table::new(caption);
-            if compared.differences.len() <= MAX_COLUMNS.max(compared.stimuli.len()) {
-                table = table
-                    .words("Stimulus", compared.stimuli.iter().map(|(_, label)| label))
-                    .words("Name", compared.stimuli.iter().map(|(name, _)| name));
-                for (key, texts) in &compared.differences {
-                    table = table.numbers(prose::setting(key), texts.iter().map(shown));
-                }
-            } else {
-                table = table.words(
-                    "Setting",
-                    compared
-                        .differences
-                        .iter()
-                        .map(|(key, _)| prose::setting(key)),
-                );
-                for (index, (_, label)) in compared.stimuli.iter().enumerate() {
-                    table = table.numbers(
-                        label,
-                        compared
-                            .differences
-                            .iter()
-                            .map(|(_, texts)| shown(&texts[index])),
-                    );
-                }
-            }
-            let note = match compared.differences.is_empty() {
-                true => "No setting differs.",
-                false if compared.differences.iter().any(|(key, _)| *key == MODEL) => {
-                    "A dash is a setting that the stimulus lacks. The Methods give all the others."
-                }
-                false => "Every other setting is the same for all.",
-            };
-            paper.results.push(table.note(note.to_owned()).into());
+            paper.results.push(compared.table(caption).into());
         }
     }
 }

@@ -36,7 +36,7 @@ pub struct Cells {
 /// One level under one condition.
 #[derive(Serialize)]
 pub struct Cell {
-    #[serde(flatten)]
+    #[serde(rename = "condition", serialize_with = "Name::serialize_condition")]
     pub name: Name,
     pub level: Level,
     pub mean: Option<Estimate>,

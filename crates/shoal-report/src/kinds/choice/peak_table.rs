@@ -2,13 +2,13 @@
 
 use shoal_analysis::kinds::choice::Tally;
 use shoal_analysis::{Alpha, Lead};
-use shoal_document::Table;
+use shoal_document::{Rows, Table};
 use shoal_stats::Interval;
 use shoal_votes::Level;
 
 use crate::apa::{self, AlphaWords};
 use crate::names::NameWords;
-use crate::number::{self, NONE};
+use crate::number::{self, or_none};
 
 const MAX_NOTES: usize = 20;
 
@@ -29,53 +29,37 @@ pub(super) fn value_format(tally: &Tally) -> impl Fn(f64) -> String + Copy + use
 }
 
 pub(super) fn of(tallies: &[Tally], alpha: Alpha) -> Option<Table> {
-    let peaks = || tallies.iter().map(|tally| tally.advice.recommended());
-    let last = tallies
-        .last()
-        .filter(|_| peaks().any(|peak| peak.is_some()))?;
-    let show = value_format(last);
-    let of_leads = |cell: fn(&Lead) -> String| {
-        (tallies.iter()).map(move |tally| tally.advice.lead.as_ref().map_or(NONE.into(), cell))
-    };
-    let mut table = Table::new(format!("{}: the preferred value", last.name.block_title()));
+    let has_peak = |tally: &Tally| tally.advice.recommended().is_some();
+    let last = tallies.last().filter(|_| tallies.iter().any(has_peak))?;
+    let (show, title) = (value_format(last), last.name.block_title());
+    let mut rows = Rows::new(format!("{title}: the preferred value"), tallies);
     if tallies.len() > 1 {
-        table = table.words(
-            "Condition",
-            tallies.iter().map(|tally| tally.name.condition_title()),
-        );
+        rows.words("Condition", |tally| tally.name.condition_title());
     }
-    table = table.numbers(
-        format!("Peak [{}]", alpha.ci()),
-        peaks().map(|peak| number::with_limits(peak.map(|peak| peak.location.into()), show)),
-    );
+    rows.numbers(format!("Peak [{}]", alpha.ci()), |tally| {
+        let peak = tally.advice.recommended();
+        number::with_limits(peak.map(|peak| peak.location.into()), show)
+    });
     if last.name.is_of_length() {
-        let bodies = peaks().map(|peak| Some(peak?.body_diameters?.into()));
-        let cell = |bodies| number::with_limits(bodies, |bodies| number::significant(bodies, 2));
-        table = table.numbers("In body diameters", bodies.map(cell));
+        rows.numbers("In body diameters", |tally| {
+            let bodies = (tally.advice.recommended()).and_then(|peak| peak.body_diameters);
+            number::with_limits(bodies.map(Into::into), |size| number::significant(size, 2))
+        });
     }
-    table = table
-        .numbers(
-            "Mean choice",
-            tallies
-                .iter()
-                .map(|tally| tally.advice.mean_choice.map_or(NONE.into(), show)),
-        )
-        .numbers("Winner", of_leads(|lead| lead.winner.level.to_string()))
-        .numbers(
-            "Runner-up",
-            of_leads(|lead| lead.runner_up.level.to_string()),
-        )
-        .numbers(
-            format!("{} of lead", apa::symbol("p")),
-            of_leads(|lead| apa::p_cell(lead.p.value())),
-        );
-    for tally in tallies.iter().take(MAX_NOTES) {
-        let (name, reason) = (
-            tally.name.condition_title(),
-            tally.advice.obstacle.map(super::reason),
-        );
-        table = table
-            .note(reason.map(|reason| format!("No peak is given for {name}, because {reason}.")));
-    }
-    Some(table)
+    rows.numbers("Mean choice", |tally| {
+        or_none(tally.advice.mean_choice, show)
+    });
+    let mut add = |heading: &str, cell: fn(&Lead) -> String| {
+        rows.numbers(heading, |tally| or_none(tally.advice.lead.as_ref(), cell))
+    };
+    add("Winner", |lead| lead.winner.level.to_string());
+    add("Runner-up", |lead| lead.runner_up.level.to_string());
+    let heading = format!("{} of lead", apa::symbol("p"));
+    add(&heading, |lead| apa::p_cell(lead.p.value()));
+    let notes = tallies.iter().take(MAX_NOTES).filter_map(|tally| {
+        let (name, reason) = (tally.name.condition_title(), tally.advice.obstacle?);
+        let reason = super::reason(reason);
+        Some(format!("No peak is given for {name}, because {reason}."))
+    });
+    Some(notes.fold(rows.table(), Table::note))
 }

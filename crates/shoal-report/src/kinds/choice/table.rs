@@ -1,9 +1,10 @@
 //! Observed against expected, as a table and a chart.
 
+use shoal_analysis::Alpha;
 use shoal_analysis::kinds::choice::{Basis, Tally};
-use shoal_analysis::{Alpha, Estimate};
 use shoal_document::chart::Mark;
-use shoal_document::{Chart, Table};
+use shoal_document::{Chart, Rows, Table};
+use shoal_stats::Interval;
 
 use crate::apa::{self, AlphaWords, HolmWords};
 use crate::figure::plotted;
@@ -11,60 +12,34 @@ use crate::names::NameWords;
 use crate::number::{self, counted, percent, two_places};
 
 pub(super) fn of(tally: &Tally, alpha: Alpha) -> Table {
-    let limits = |share| {
-        number::limits(Some(Estimate::from(share)), |share| {
-            number::fixed(100.0 * share, 1)
-        })
+    let limits = |share: Interval| {
+        number::limits(Some(share.into()), |share| number::fixed(100.0 * share, 1))
     };
-    let voters = tally
-        .participants
-        .map(|people| format!(" from {}", counted(people, "participant")));
-    let pearson = tally.pearson;
-    let as_in_the_thesis = tally.has_repeats().then(|| {
-        format!(
-            "Counting the votes as independent, which they are not, would give {}, {}.",
-            apa::chi_square(pearson, tally.n),
-            apa::p(pearson.p)
-        )
-    });
-    Table::new(format!(
-        "{}: {}{}",
-        tally.name.title(),
-        counted(tally.n, "vote"),
-        voters.unwrap_or_default()
-    ))
-    .words("Level", &tally.levels)
-    .numbers("Observed", &tally.observed)
-    .numbers(
-        "Expected",
-        tally
-            .expected
-            .iter()
-            .map(|&expected| expected_count(expected)),
-    )
-    .numbers(
-        "Share",
-        tally.shares.iter().map(|share| percent(share.estimate)),
-    )
-    .numbers(alpha.ci(), tally.shares.iter().copied().map(limits))
-    .details(
-        "Simultaneous",
-        tally.shares_simultaneous.iter().copied().map(limits),
-    )
-    .details("Residual", tally.residuals.iter().copied().map(two_places))
-    .note(format!(
-        "{}{}.",
-        super::findings::evidence(tally),
-        tally.verdict_holm.suffix()
-    ))
-    .note(tally.is_reweighted.then(|| {
-        "People gave unequal numbers of votes. Each weighs the same in the shares and the test."
-            .to_owned()
-    }))
-    .detail_note(as_in_the_thesis)
-    .note(caution(tally))
-    .note(verdict(tally, alpha))
-    .with_chart(chart(tally, alpha))
+    let (title, holm) = (tally.name.title(), tally.verdict_holm.suffix());
+    let votes = number::from_people(counted(tally.n, "vote"), tally.participants);
+    let mut rows = Rows::new(format!("{title}: {votes}"), 0..tally.levels.len());
+    rows.words("Level", |level| &tally.levels[level]);
+    rows.numbers("Observed", |level| tally.observed[level]);
+    rows.numbers("Expected", |level| expected_count(tally.expected[level]));
+    rows.numbers("Share", |level| percent(tally.shares[level].estimate));
+    rows.numbers(alpha.ci(), |level| limits(tally.shares[level]));
+    let simultaneous = &tally.shares_simultaneous;
+    rows.details("Simultaneous", |level| limits(simultaneous[level]));
+    rows.details("Residual", |level| two_places(tally.residuals[level]));
+    let as_in_the_thesis = format!(
+        "Counting the votes as independent, which they are not, would give {}, {}.",
+        apa::chi_square(tally.pearson, tally.n),
+        apa::p(tally.pearson.p)
+    );
+    let weights =
+        "People gave unequal numbers of votes. Each weighs the same in the shares and the test.";
+    rows.table()
+        .note(format!("{}{holm}.", super::findings::evidence(tally)))
+        .note(tally.is_reweighted.then(|| weights.into()))
+        .detail_note(tally.has_repeats().then_some(as_in_the_thesis))
+        .note(caution(tally))
+        .note(verdict(tally, alpha))
+        .with_chart(chart(tally, alpha))
 }
 
 fn expected_count(expected: f64) -> String {
@@ -114,36 +89,21 @@ fn verdict(tally: &Tally, alpha: Alpha) -> String {
 }
 
 fn chart(tally: &Tally, alpha: Alpha) -> Chart {
-    let votes = tally.n as f64;
-    let over = if tally.has_repeats() {
-        " over participants"
-    } else {
-        ""
+    let bar = |(share, &count): (&Interval, &u64)| match tally.is_reweighted {
+        true => Some((count as f64).into()),
+        false => Some(plotted(share.map(|share| share * tally.n as f64))),
     };
+    let bars = tally.shares.iter().zip(&tally.observed).map(bar);
+    let intervals = match tally.has_repeats() {
+        _ if tally.is_reweighted => String::new(),
+        true => format!(" with {} over participants", alpha.ci()),
+        false => format!(" with {}", alpha.ci()),
+    };
+    let caption = format!("Observed votes{intervals}, against those expected by chance.");
     Chart::new(tally.name.title(), tally.name.axis(), "Votes")
         .over(&tally.levels)
         .covering((0.0, 4.0))
-        .with(
-            "Observed",
-            Mark::Bar,
-            tally
-                .shares
-                .iter()
-                .zip(&tally.observed)
-                .map(|(share, &count)| {
-                    Some(match tally.is_reweighted {
-                        true => (count as f64).into(),
-                        false => plotted(share.map(|share| share * votes)),
-                    })
-                }),
-        )
+        .with("Observed", Mark::Bar, bars)
         .with_values("Expected", Mark::Reference, tally.expected.iter().copied())
-        .captioned(format!(
-            "Observed votes{}, against those expected by chance.",
-            if tally.is_reweighted {
-                String::new()
-            } else {
-                format!(" with {}{over}", alpha.ci())
-            }
-        ))
+        .captioned(caption)
 }

@@ -3,7 +3,7 @@
 use shoal_analysis::kinds::rating::Rated;
 use shoal_analysis::{Alpha, Estimate, FEWEST_PEOPLE, estimate};
 use shoal_document::chart::Mark;
-use shoal_document::{Chart, Table};
+use shoal_document::{Chart, Rows, Table};
 
 use crate::apa::{self, AlphaWords, HolmWords};
 use crate::figure::LevelAxis;
@@ -162,59 +162,30 @@ pub(super) fn find(rated: &Rated, alpha: Alpha, paper: &mut Paper) {
 }
 
 pub(super) fn table(rated: &Rated, alpha: Alpha) -> Table {
-    let mut table = Table::new(format!(
-        "{}: {} from {}",
-        rated.name.title(),
-        counted(rated.n, "rating"),
-        counted(rated.participants, "participant")
-    ))
-    .words("Level", &rated.levels);
+    let (title, holm) = (rated.name.title(), rated.holm.suffix());
+    let ratings = number::from_people(counted(rated.n, "rating"), Some(rated.participants));
+    let mut rows = Rows::new(format!("{title}: {ratings}"), 0..rated.levels.len());
+    rows.words("Level", |level| &rated.levels[level]);
     let is_short = rated.points.len() <= MAX_POINTS_SHOWN;
-    for point in (0..rated.points.len()).filter(|_| is_short) {
-        table = table.numbers(
-            format!("Rated {}", rated.points[point]),
-            rated.distribution.iter().map(|counts| counts[point]),
-        );
+    for (index, point) in rated.points.iter().enumerate().filter(|_| is_short) {
+        let heading = format!("Rated {point}");
+        rows.numbers(heading, |level| rated.distribution[level][index]);
     }
-    let holm = rated.holm.suffix();
-    table = table
-        .numbers("People", &rated.raters)
-        .numbers(
-            "Mean",
-            rated
-                .means
-                .iter()
-                .map(|&mean| number::value(mean, two_places)),
-        )
-        .numbers(
-            alpha.ci(),
-            rated
-                .means
-                .iter()
-                .map(|&mean| number::limits(mean, two_places)),
-        );
+    let means = &rated.means;
+    rows.numbers("People", |level| rated.raters[level]);
+    rows.numbers("Mean", |level| number::value(means[level], two_places));
+    rows.numbers(alpha.ci(), |level| number::limits(means[level], two_places));
     if is_adjusted(rated) {
-        table = table.numbers(
-            "Adjusted for the rater",
-            rated
-                .ranking
-                .means
-                .iter()
-                .map(|&mean| number::with_limits(mean, two_places)),
-        );
+        let mean = |level: usize| number::with_limits(rated.ranking.means[level], two_places);
+        rows.numbers("Adjusted for the rater", mean);
     }
+    let table = (rows.table()).with_chart(is_short.then(|| chart_of_distribution(rated)));
+    let Some((test, statistic)) = rated.test.zip(statistic(rated)) else {
+        return table;
+    };
     table
-        .note(
-            rated.test.zip(statistic(rated)).map(|(test, statistic)| {
-                format!("{statistic}, {}{holm}.", apa::p_and_method(test.p))
-            }),
-        )
-        .note(
-            rated
-                .test
-                .map(|test| format!("{}.", apa::verdict(alpha.rejects(test.p), alpha))),
-        )
-        .with_chart(is_short.then(|| chart_of_distribution(rated)))
+        .note(format!("{statistic}, {}{holm}.", apa::p_and_method(test.p)))
+        .note(format!("{}.", apa::verdict(alpha.rejects(test.p), alpha)))
 }
 
 fn chart_of_distribution(rated: &Rated) -> Chart {
