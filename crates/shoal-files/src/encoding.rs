@@ -7,6 +7,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// More than this does not improve a guess.
 const SAMPLE_BYTES: usize = 1 << 16;
+const FEWEST_LETTERS: usize = 11;
 
 /// The text of a whole file.
 pub fn decode(bytes: &[u8]) -> String {
@@ -118,13 +119,11 @@ fn unmarked(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// A short table has too few letters to guess freely from: "naïve" passes for Baltic, and "µm" for
-/// Chinese. So it is Windows-1252 unless four bytes in a row are outside ASCII, as in a word of another
-/// script. A repeated sign, as in "€€€€", is no such word.
+/// Chinese. So it is Windows-1252 unless it has words with no ASCII in them, of more different letters
+/// than "•••••" or "ÅÄÖåäö" has.
 fn guess(sample: &[u8]) -> &'static Encoding {
-    let is_foreign = |bytes: &[u8]| {
-        bytes.iter().all(|byte| !byte.is_ascii()) && BTreeSet::from_iter(bytes).len() > 2
-    };
-    if !sample.windows(4).any(is_foreign) {
+    let words = sample.split(u8::is_ascii).filter(|word| word.len() > 3);
+    if BTreeSet::from_iter(words.flatten()).len() < FEWEST_LETTERS {
         return WINDOWS_1252;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -149,7 +148,14 @@ mod tests {
                 b"na\xefve,\xab\xa0c\x9cur\xa0\xbb",
                 "naïve,«\u{a0}cœur\u{a0}»",
             ),
-            (b"\x80\x80\x80\x80,\x95\x95\x95\xb0\xb0", "€€€€,•••°°"),
+            (
+                b"price,\x80\x80\x80\x80,\x95\x95\x95\xb0\xb0",
+                "price,€€€€,•••°°",
+            ),
+            (
+                b"\xe4kta # \xc5\xc4\xd6\xe5\xe4\xf6 \x97\x97\x97\x97",
+                "äkta # ÅÄÖåäö ————",
+            ),
             (b"x (\xb5m),\xa35", "x (µm),£5"),
         ] {
             assert_eq!(decode(&bytes.repeat(20)), text.repeat(20));

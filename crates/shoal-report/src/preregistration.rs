@@ -160,13 +160,19 @@ impl Preregistration<'_> {
             counted(schedule.attention_checks, "attention check"),
         ));
         if study.has_depth() {
-            let camera = Camera::NAMED
-                .iter()
-                .find(|&&(_, camera)| camera == study.display.look.camera)
-                .map_or("", |(name, _)| name);
-            texts.push(format!(
-                "On a screen, 3D panels are drawn in perspective, with the camera set to {camera}."
-            ));
+            let stated = study.display.look.camera;
+            let (name, _) = Camera::NAMED[stated as usize];
+            let mut text = format!(
+                "On a screen, 3D panels are drawn in perspective, with the camera set to {name}."
+            );
+            let blocks = study.blocks.iter();
+            let following = Vec::from_iter(blocks.filter(|block| block.look.camera != stated));
+            if !following.is_empty() {
+                let ids = list(following.iter().map(|block| &block.id));
+                text +=
+                    &format!(" In {ids} it instead follows each school, since the water is open.");
+            }
+            texts.push(text);
         }
         texts.extend(study.online.vr.map(|vr| {
             let (who, pooled) = match vr.is_required {

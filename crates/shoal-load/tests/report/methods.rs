@@ -74,6 +74,8 @@ fn a_preregistration_names_the_tests_that_the_report_uses() {
         "[[trial]]\nprompt = \"?\"\nkind = \"rating\"\nscale = [\"No\", \"\", \"Yes\"]\nvary = { speed = [1] }",
     );
     assert!(!alone.contains("Friedman"), "{alone}");
+    let open = plan(&format!("[flock]\nmodel = \"zones\"\n{TWO_SPEEDS}"));
+    assert_says(&open, &["In speed it instead follows each school"]);
 }
 
 #[test]
