@@ -25,11 +25,9 @@ impl<P> Picker<P> {
     }
 
     fn dialog(&self, title: &str) -> FileDialog {
-        let last = self
-            .start
-            .clone()
-            .or_else(|| self.preferences.read().ok()?.folder)
-            .filter(|folder| folder.is_dir());
+        let remembered = || self.preferences.read().ok()?.folder;
+        let last = self.start.clone().or_else(remembered);
+        let last = last.filter(|folder| folder.is_dir());
         FileDialog::new()
             .title(title)
             .initial_directory(last.or(std::env::home_dir()).unwrap_or_default())
@@ -88,10 +86,9 @@ pub(crate) fn hand_to_desktop(path: &Path) -> bool {
 pub(crate) fn show_button(ui: &mut egui::Ui, label: &str, folder: &Path) {
     let (button, failure) = (ui.button(label), ui.id().with((label, folder)));
     if button.on_hover_text("In the file manager").clicked() {
-        let is_asked = paths::absolute(folder)
-            .ancestors()
-            .find(|one| one.is_dir())
-            .is_some_and(hand_to_desktop);
+        let folder = paths::absolute(folder);
+        let nearest = folder.ancestors().find(|above| above.is_dir());
+        let is_asked = nearest.is_some_and(hand_to_desktop);
         ui.data_mut(|data| data.insert_temp(failure, !is_asked));
     }
     if ui.data(|data| data.get_temp(failure)) == Some(true) {

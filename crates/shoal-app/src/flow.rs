@@ -20,6 +20,10 @@ pub(crate) enum Flow {
 }
 
 impl Flow {
+    /// None if the window stays where it is.
+    pub(crate) fn away(self) -> Option<Self> {
+        (self != Self::Continue).then_some(self)
+    }
     pub(crate) fn quit_if(quit: bool) -> Self {
         if quit { Self::Quit } else { Self::Continue }
     }

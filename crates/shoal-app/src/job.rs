@@ -30,11 +30,7 @@ impl<T: Send + 'static> Job<T> {
                 "Try again. If it fails again, the same command in a terminal may say why.",
             )
         };
-        Some(
-            self.0
-                .take_if(|work| work.is_finished())?
-                .join()
-                .map_err(failed),
-        )
+        let work = self.0.take_if(|work| work.is_finished())?;
+        Some(work.join().map_err(failed))
     }
 }

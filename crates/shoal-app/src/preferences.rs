@@ -48,10 +48,8 @@ pub(crate) struct PreferenceFile(pub(crate) Option<PathBuf>);
 
 impl PreferenceFile {
     pub(crate) fn of_user() -> Self {
-        Self(
-            directories::BaseDirs::new()
-                .map(|user| user.config_dir().join("shoal").join("preferences.json")),
-        )
+        let user = directories::BaseDirs::new();
+        Self(user.map(|user| user.config_dir().join("shoal").join("preferences.json")))
     }
 
     /// Fails if the file is there and cannot be read, since it may name a study's results folder.
@@ -114,15 +112,10 @@ impl PreferenceFile {
     pub(crate) fn note_recent(&self, file: &Path, title: &str) {
         let file = paths::absolute(file);
         self.update(|all| {
+            let (resolved, title) = (paths::resolve(&file), title.into());
             all.recent
-                .retain(|one| paths::resolve(&one.file) != paths::resolve(&file));
-            all.recent.insert(
-                0,
-                Recent {
-                    file,
-                    title: title.into(),
-                },
-            );
+                .retain(|recent| paths::resolve(&recent.file) != resolved);
+            all.recent.insert(0, Recent { file, title });
             all.recent.truncate(MAX_RECENT);
         });
     }

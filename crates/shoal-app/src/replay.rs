@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Key, Layout, RichText, UiBuilder};
+use egui::{Align, Key, Layout, RichText};
 use shoal_base::Problem;
 use shoal_session::spell_hash;
 use shoal_store::folder::StoredSession;
@@ -77,12 +77,8 @@ impl Player {
     /// The index of the answered trial that is this many before or after.
     fn neighbour(&self, step: isize) -> Option<usize> {
         let index = self.replay.trial.index.checked_add_signed(step)?;
-        let mut answered = self
-            .session
-            .header
-            .trials
-            .iter()
-            .take(self.session.answered());
+        let session = &self.session;
+        let mut answered = session.header.trials.iter().take(session.answered());
         answered.any(|trial| trial.index == index).then_some(index)
     }
 
@@ -101,11 +97,9 @@ impl Program for Player {
             }
             Some(Command::Skip(trial)) => {
                 match Self::new(self.session.clone(), trial, self.font.clone()) {
-                    Ok(next) => {
-                        *self = Self {
-                            is_fullscreen: self.is_fullscreen,
-                            ..next
-                        }
+                    Ok(mut next) => {
+                        next.is_fullscreen = self.is_fullscreen;
+                        *self = next;
                     }
                     Err(problem) => self.problem = Some(problem),
                 }
@@ -123,20 +117,14 @@ impl Program for Player {
     fn ui(&mut self, ui: &mut egui::Ui) {
         let replay = &self.replay;
         let selected = self.has_ended().then_some(replay.answer);
-        let footer = TrialView {
+        let view = TrialView {
             trial: &replay.trial,
             stage: &self.stage,
             selected,
             open: false,
-        }
-        .show(ui)
-        .footer
-        .shrink2(egui::vec2(20.0, 0.0));
-        let mut ui = ui.new_child(
-            UiBuilder::new()
-                .max_rect(footer)
-                .layout(Layout::right_to_left(Align::Center)),
-        );
+        };
+        let footer = view.show(ui).footer.shrink2(egui::vec2(20.0, 0.0));
+        let mut ui = widgets::within(ui, footer, Layout::right_to_left(Align::Center));
         ui.style_mut().override_font_id = Some(theme::regular(theme::SMALL_SIZE));
         let pause = if self.paused {
             "Play (Space)"
@@ -158,11 +146,8 @@ impl Program for Player {
             ("Previous", Key::ArrowLeft, -1),
         ] {
             let other = self.neighbour(step);
-            if ui
-                .add_enabled(other.is_some(), egui::Button::new(label))
-                .clicked()
-                || pressed(&ui, key)
-            {
+            let button = ui.add_enabled(other.is_some(), egui::Button::new(label));
+            if button.clicked() || pressed(&ui, key) {
                 self.command = other.map(Command::Skip);
             }
         }

@@ -1,6 +1,5 @@
 //! A report that the window writes, and hands to the desktop.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
@@ -30,27 +29,20 @@ pub(crate) fn write_and_open(
     for_word: bool,
 ) -> Result<Written, Problem> {
     let mut path = timed_path(folder, "report");
-    path.as_mut_os_string().extend(
-        design
-            .iter()
-            .map(|design| OsString::from(format!("-design-{design}"))),
-    );
+    if let Some(design) = &design {
+        path.as_mut_os_string().push(format!("-design-{design}"));
+    }
     path.set_extension(if for_word { "docx" } else { "html" });
     let origin = Origin::of(results);
-    let report = shoal_load::report(
-        results,
-        &Options {
-            design,
-            ..Options::default()
-        },
-    )?;
+    let options = Options {
+        design,
+        ..Options::default()
+    };
+    let report = shoal_load::report(results, &options)?;
     let bytes = match for_word {
         true => shoal_report::word_document(&report).map_err(|error| {
-            Problem::new(
-                path.display(),
-                error.to_string(),
-                "Open the web report instead.",
-            )
+            let next_step = "Open the web report instead.";
+            Problem::new(path.display(), error.to_string(), next_step)
         })?,
         false => shoal_report::render(&report, Format::Html).into_bytes(),
     };

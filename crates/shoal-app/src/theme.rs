@@ -81,10 +81,7 @@ pub(crate) fn follow(context: &egui::Context, wanted: Style) -> bool {
         context.set_theme(egui::Theme::Dark);
         context.all_styles_mut(|all| {
             *all = egui::Theme::Dark.default_style();
-            style(all);
-            if !is_participants {
-                compact(all);
-            }
+            style(all, !is_participants);
         });
         context.options_mut(|options| {
             (options.zoom_with_keyboard, options.input_options) = (false, Default::default());
@@ -100,37 +97,26 @@ pub(crate) fn follow(context: &egui::Context, wanted: Style) -> bool {
 
 fn font_definitions(study_font: Option<Vec<u8>>) -> FontDefinitions {
     let mut definitions = FontDefinitions::default();
-    let fallbacks = definitions
-        .families
-        .get(&FontFamily::Proportional)
-        .cloned()
-        .unwrap_or_default();
+    let (data, families) = (&mut definitions.font_data, &mut definitions.families);
+    let fallbacks = families.remove(&FontFamily::Proportional);
     let own = study_font.map(|bytes| {
-        definitions
-            .font_data
-            .insert("study".into(), Arc::new(FontData::from_owned(bytes)));
+        data.insert("study".into(), Arc::new(FontData::from_owned(bytes)));
         "study".to_owned()
     });
     for (family, name, bytes) in [
         (FontFamily::Proportional, "regular", fonts::REGULAR),
         (FontFamily::Name(STRONG.into()), STRONG, fonts::SEMIBOLD),
     ] {
-        definitions
-            .font_data
-            .insert(name.into(), Arc::new(FontData::from_static(bytes)));
-        definitions.families.insert(
-            family,
-            own.iter()
-                .cloned()
-                .chain([name.to_owned()])
-                .chain(fallbacks.clone())
-                .collect(),
-        );
+        data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
+        let mut names = Vec::from_iter(own.clone());
+        names.push(name.to_owned());
+        names.extend(fallbacks.clone().unwrap_or_default());
+        families.insert(family, names);
     }
     definitions
 }
 
-fn style(style: &mut egui::Style) {
+fn style(style: &mut egui::Style, is_compact: bool) {
     style.text_styles = [
         (TextStyle::Heading, strong(HEADING_SIZE)),
         (TextStyle::Body, regular(BODY_SIZE)),
@@ -142,87 +128,61 @@ fn style(style: &mut egui::Style) {
     style.interaction.selectable_labels = false;
     let spacing = &mut style.spacing;
     (spacing.item_spacing, spacing.button_padding) = (vec2(12.0, 10.0), vec2(18.0, 9.0));
-    (
-        spacing.icon_width,
-        spacing.icon_width_inner,
-        spacing.icon_spacing,
-    ) = (22.0, 13.0, 10.0);
-    spacing.scroll = egui::style::ScrollStyle {
-        foreground_color: true,
-        ..egui::style::ScrollStyle::solid()
-    };
+    spacing.icon_width = 22.0;
+    spacing.icon_width_inner = 13.0;
+    spacing.icon_spacing = 10.0;
+    spacing.scroll = egui::style::ScrollStyle::solid();
+    spacing.scroll.foreground_color = true;
 
     let visuals = &mut style.visuals;
-    (
-        visuals.panel_fill,
-        visuals.window_fill,
-        visuals.extreme_bg_color,
-    ) = (BACKGROUND, SURFACE, PANEL);
-    (
-        visuals.warn_fg_color,
-        visuals.error_fg_color,
-        visuals.weak_text_color,
-    ) = (WARNING, ERROR, Some(MUTED));
-    visuals.selection = egui::style::Selection {
-        bg_fill: ACCENT.gamma_multiply(0.4),
-        stroke: Stroke::new(1.5, TEXT),
-    };
+    visuals.panel_fill = BACKGROUND;
+    visuals.window_fill = SURFACE;
+    visuals.extreme_bg_color = PANEL;
+    visuals.warn_fg_color = WARNING;
+    visuals.error_fg_color = ERROR;
+    visuals.weak_text_color = Some(MUTED);
+    visuals.selection.bg_fill = ACCENT.gamma_multiply(0.4);
+    visuals.selection.stroke = Stroke::new(1.5, TEXT);
     let widgets = &mut visuals.widgets;
     // `active` is also the look of keyboard focus.
-    let states = [
-        (&mut widgets.noninteractive, Stroke::new(1.0, EDGE)),
-        (
-            &mut widgets.inactive,
-            Stroke::new(1.0, MUTED.gamma_multiply(0.6)),
-        ),
-        (&mut widgets.hovered, Stroke::new(1.0, TEXT)),
-        (&mut widgets.active, Stroke::new(1.0, ACCENT)),
-        (&mut widgets.open, Stroke::new(1.0, ACCENT)),
-    ];
-    for (state, bg_stroke) in states {
+    for (state, edge) in [
+        (&mut widgets.noninteractive, EDGE),
+        (&mut widgets.inactive, MUTED.gamma_multiply(0.6)),
+        (&mut widgets.hovered, TEXT),
+        (&mut widgets.active, ACCENT),
+        (&mut widgets.open, ACCENT),
+    ] {
         *state = egui::style::WidgetVisuals {
             bg_fill: SURFACE,
             weak_bg_fill: SURFACE,
-            bg_stroke,
-            corner_radius: ROUNDING,
+            bg_stroke: Stroke::new(1.0, edge),
+            // Any rounder, and a small checkbox looks like a radio button.
+            corner_radius: if is_compact { 4.into() } else { ROUNDING },
             fg_stroke: Stroke::new(2.0, TEXT),
             expansion: 0.0,
         };
+    }
+    if is_compact {
+        compact(style);
     }
 }
 
 /// Smaller type and spacing than a participant's screens have.
 fn compact(style: &mut egui::Style) {
-    for text in [TextStyle::Body, TextStyle::Button] {
-        style.text_styles.insert(text, regular(COMPACT_SIZE));
-    }
-    style.text_styles.insert(TextStyle::Small, regular(12.5));
-    style
-        .text_styles
-        .insert(TextStyle::Heading, strong(BODY_SIZE));
-    style
-        .text_styles
-        .insert(TextStyle::Monospace, FontId::monospace(13.0));
+    style.text_styles.extend([
+        (TextStyle::Heading, strong(BODY_SIZE)),
+        (TextStyle::Body, regular(COMPACT_SIZE)),
+        (TextStyle::Button, regular(COMPACT_SIZE)),
+        (TextStyle::Small, regular(12.5)),
+        (TextStyle::Monospace, FontId::monospace(13.0)),
+    ]);
     style.visuals.slider_trailing_fill = true;
     let spacing = &mut style.spacing;
     (spacing.item_spacing, spacing.button_padding) = (vec2(8.0, 6.0), vec2(10.0, 4.0));
-    (
-        spacing.icon_width,
-        spacing.icon_width_inner,
-        spacing.icon_spacing,
-    ) = (16.0, 10.0, 6.0);
+    spacing.icon_width = 16.0;
+    spacing.icon_width_inner = 10.0;
+    spacing.icon_spacing = 6.0;
     spacing.interact_size.y = 24.0;
-    // Any rounder, and a small checkbox looks like a radio button.
-    let widgets = &mut style.visuals.widgets;
-    for state in [
-        &mut widgets.noninteractive,
-        &mut widgets.inactive,
-        &mut widgets.hovered,
-        &mut widgets.active,
-        &mut widgets.open,
-    ] {
-        state.corner_radius = 4.into();
-    }
 }
 
 /// The frame of a bar at the window's edge.

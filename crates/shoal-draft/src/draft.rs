@@ -27,10 +27,28 @@ impl Snapshot {
     }
 
     pub(crate) fn text_path(&self, source: &Source, key: &str) -> Option<PathBuf> {
-        let written = source
-            .text(&Address::of("study").key(key))?
-            .replace('\\', "/");
-        Some(paths::parent(&self.path).join(written)).filter(|path| *path != self.path)
+        let written = source.text(&Address::of("study").key(key))?;
+        Some(paths::parent(&self.path).join(written.replace('\\', "/")))
+            .filter(|path| *path != self.path)
+    }
+
+    /// The file that an edit changes, and its text afterwards.
+    fn edited(&self, edit: &Edit) -> Option<(PathBuf, String)> {
+        if let Edit::Source(text) = edit {
+            return Some((self.path.clone(), text.clone()));
+        }
+        let mut source = Source::parse(self.source())?;
+        if let Edit::Text(key, text) = edit {
+            let path = self.text_path(&source, key)?;
+            return self.files.contains_key(&path).then(|| (path, text.clone()));
+        }
+        let before = source.to_text();
+        source.apply(edit)?;
+        let after = source.to_text();
+        Source::parse(&after)?;
+        let is_same = after == before;
+        let text = if is_same { self.source() } else { &after };
+        Some((self.path.clone(), text.to_owned()))
     }
 }
 
@@ -72,19 +90,14 @@ impl Draft {
     /// Parses it anew, and loads each text that it has not named before.
     fn follow_source(&mut self) {
         self.source = Source::parse(self.now.source());
-        let named = self
-            .source
-            .iter()
-            .flat_map(|source| TEXTS.map(|key| self.now.text_path(source, key)));
-        for path in Vec::from_iter(named.flatten()) {
-            if let Some(Ok(file)) = (!self.on_disk.contains_key(&path)).then(|| OnDisk::read(&path))
+        let Some(source) = &self.source else { return };
+        let named = TEXTS.map(|key| self.now.text_path(source, key));
+        for path in named.into_iter().flatten() {
+            if !self.on_disk.contains_key(&path)
+                && let Ok(file) = OnDisk::read(&path)
             {
-                for snapshot in self
-                    .undo
-                    .iter_mut()
-                    .chain(&mut self.redo)
-                    .chain([&mut self.now])
-                {
+                let others = self.undo.iter_mut().chain(&mut self.redo);
+                for snapshot in others.chain([&mut self.now]) {
                     snapshot.files.insert(path.clone(), file.text.clone());
                 }
                 self.on_disk.insert(path, file);
@@ -110,18 +123,14 @@ impl Draft {
 
     /// The text that this key of `[study]` names, unless it names none that can be read.
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.now
-            .files
-            .get(&self.now.text_path(self.source()?, key)?)
-            .map(String::as_str)
+        let path = self.now.text_path(self.source()?, key)?;
+        self.now.files.get(&path).map(String::as_str)
     }
 
     /// A path as the file should have it: from the study's folder if it lies inside, so that the two can move together.
     pub fn written_path(&self, path: &Path) -> String {
-        let (folder, resolved) = (
-            paths::resolve(paths::parent(self.path())),
-            paths::resolve(path),
-        );
+        let folder = paths::resolve(paths::parent(self.path()));
+        let resolved = paths::resolve(path);
         let inside = resolved
             .strip_prefix(folder)
             .ok()
@@ -135,45 +144,12 @@ impl Draft {
     /// before the first. So clearing a field and typing again loses neither its place nor its comment.
     pub fn apply(&mut self, edit: &Edit) {
         let goes_on = self.gesture.is_some() && self.gesture == edit.field();
-        let mut new = self
-            .undo
-            .last()
-            .filter(|_| goes_on)
-            .unwrap_or(&self.now)
-            .clone();
-        let changed = match (edit, Source::parse(new.source())) {
-            (Edit::Source(text), _) => Some((new.path.clone(), text.clone())),
-            (Edit::Text(key, text), Some(source)) => new
-                .text_path(&source, key)
-                .filter(|path| new.files.contains_key(path))
-                .map(|path| (path, text.clone())),
-            (_, Some(mut source)) => {
-                let before = source.to_text();
-                let after = source
-                    .apply(edit)
-                    .map(|()| source.to_text())
-                    .filter(|after| Source::parse(after).is_some());
-                after.map(|after| {
-                    (
-                        new.path.clone(),
-                        if after == before {
-                            new.source().to_owned()
-                        } else {
-                            after
-                        },
-                    )
-                })
-            }
-            (_, None) => None,
-        };
-        new.files.extend(changed.map(|(path, text)| {
-            (
-                path,
-                text.replace("\r\n", "\n")
-                    .replace('\r', "\n")
-                    .replace('\0', ""),
-            )
-        }));
+        let start = self.undo.last().filter(|_| goes_on);
+        let mut new = start.unwrap_or(&self.now).clone();
+        if let Some((path, text)) = new.edited(edit) {
+            let text = text.replace("\r\n", "\n").replace('\r', "\n");
+            new.files.insert(path, text.replace('\0', ""));
+        }
         if goes_on {
             self.now = new;
             self.follow_source();
@@ -235,10 +211,8 @@ impl Draft {
         let (mut new, mut loaded) = (self.now.clone(), Vec::new());
         self.conflicts.clear();
         for path in Vec::from_iter(self.on_disk.keys().cloned()) {
-            let Some(file) = OnDisk::read(&path)
-                .ok()
-                .filter(|file| *file != self.on_disk[&path])
-            else {
+            let file = OnDisk::read(&path).ok();
+            let Some(file) = file.filter(|file| *file != self.on_disk[&path]) else {
                 continue;
             };
             if file.text != new.files[&path] && file != OnDisk::default() {
@@ -288,20 +262,14 @@ impl Draft {
                 "Choose which version to keep.",
             ));
         }
-        let mut edited: Vec<_> = self
-            .on_disk
-            .keys()
-            .filter(|path| self.is_edited(path))
-            .cloned()
-            .collect();
+        let mut edited = Vec::from_iter(self.on_disk.keys().cloned());
+        edited.retain(|path| self.is_edited(path));
         // The texts first, so that the file never names one that is not there.
         edited.sort_by_key(|path| *path == self.now.path);
         for path in edited {
             OnDisk::read(&path)?;
-            self.on_disk
-                .entry(path.clone())
-                .or_default()
-                .replace(&path, &self.now.files[&path])?;
+            let file = self.on_disk.entry(path.clone()).or_default();
+            file.replace(&path, &self.now.files[&path])?;
         }
         Ok(())
     }

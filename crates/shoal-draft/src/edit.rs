@@ -60,11 +60,8 @@ impl Edit {
 
     /// Values with commas, semicolons or spaces between them.
     pub fn values(typed: &str) -> Value {
-        typed
-            .split([',', ';', ' '])
-            .filter(|word| !word.is_empty())
-            .map(Self::value)
-            .collect()
+        let words = typed.split([',', ';', ' ']).filter(|word| !word.is_empty());
+        words.map(Self::value).collect()
     }
 
     /// The field that it comes from, if one gesture can send it many times.
@@ -85,23 +82,24 @@ impl Edit {
 /// The defaults of this model if it has the key, and else of the first that does.
 pub fn defaults_for(model: &StimulusSpec, key: &str) -> Option<StimulusSpec> {
     StimulusSpec::models()
-        .filter(|one| one.has(key))
-        .min_by_key(|one| one.model_name() != model.model_name())
+        .filter(|other| other.has(key))
+        .min_by_key(|other| other.model_name() != model.model_name())
+}
+
+/// The setting that is varied until another is chosen.
+pub fn usual_setting(model: &StimulusSpec) -> &'static str {
+    match model.has("separation") {
+        true => "separation",
+        false => "speed",
+    }
 }
 
 /// Levels around a setting's default, as they would be typed.
 pub fn example_levels(model: &StimulusSpec, key: &str) -> String {
     let defaults = defaults_for(model, key).unwrap_or_default();
-    let kind = defaults
-        .settings()
-        .iter()
-        .find(|setting| setting.key() == key)
-        .map(|setting| setting.kind());
-    match (
-        key,
-        kind,
-        defaults.get(key).and_then(|value| value.as_number()),
-    ) {
+    let setting = defaults.settings().iter().find(|known| known.key() == key);
+    let default = defaults.get(key).and_then(|value| value.as_number());
+    match (key, setting.map(|setting| setting.kind()), default) {
         ("separation", ..) => "20, 40, 60, 80, 100".into(),
         ("heading_noise", ..) => "0, 30, 60".into(),
         ("speed_variation", ..) => "0, 0.2, 0.4".into(),
@@ -135,6 +133,11 @@ impl Source {
 
     pub fn is_recording(&self, name: &str) -> bool {
         self.has(&Address::stimulus(name).key(keys::TRACKS.name))
+    }
+
+    pub fn recordings(&self) -> impl Iterator<Item = String> {
+        let names = self.stimuli().into_iter();
+        names.filter(|name| self.is_recording(name))
     }
 
     fn blocks(&self) -> impl Iterator<Item = Address> + use<> {
@@ -173,28 +176,24 @@ impl Source {
     /// As stated, or else as its keys imply.
     pub fn question_type(&self, question: usize) -> String {
         let question = Address::question(question);
-        let implied = self
-            .keys(&question)
-            .iter()
-            .map(|key| implied_type(key))
-            .find(|&name| name != "text");
+        let keys = self.keys(&question);
+        let mut implied = keys.iter().map(|key| implied_type(key));
+        let implied = implied.find(|&name| name != "text");
         self.text(&question.key("type"))
             .unwrap_or(implied.unwrap_or("text").into())
     }
 
     /// The model that `[flock]` and then this table give, with their settings as far as it takes them.
     pub fn model_in(&self, table: &Address) -> StimulusSpec {
-        let entries = [Address::of("flock"), table.clone()]
-            .into_iter()
-            .flat_map(|table| {
-                self.keys(&table).into_iter().filter_map(move |key| {
-                    Some((shoal_sim::Value::parse(&self.text(&table.key(&key))?), key))
-                })
-            });
-        let (mut entries, mut spec) = (Vec::from_iter(entries), StimulusSpec::default());
+        let (mut entries, mut spec) = (Vec::new(), StimulusSpec::default());
+        for table in [&Address::of("flock"), table] {
+            for key in self.keys(table) {
+                entries.extend(self.text(&table.key(&key)).map(|text| (text, key)));
+            }
+        }
         entries.sort_by_key(|(_, key)| key != shoal_view::MODEL);
-        for (value, key) in entries {
-            let _ = spec.set(&key, &value);
+        for (text, key) in entries {
+            let _ = spec.set(&key, &shoal_sim::Value::parse(&text));
         }
         spec
     }
@@ -227,19 +226,15 @@ impl Source {
             Edit::SetType(question, name) => self.set_type(*question, name),
             Edit::AddBlock => {
                 let (ids, block) = (self.block_ids(), self.push("trial")?);
-                self.set(
-                    &block.key("id"),
-                    unused(&format!("block-{}", ids.len() + 1), '-', &ids).into(),
-                )?;
+                let id = unused(&format!("block-{}", ids.len() + 1), '-', &ids);
+                self.set(&block.key("id"), id.into())?;
                 self.set(&block.key("prompt"), usual_prompt(Kind::Choice).into())?;
                 self.vary(ids.len(), self.usual_factor())
             }
             Edit::AddQuestion => {
                 let (ids, question) = (self.question_ids(), self.push("question")?);
-                self.set(
-                    &question.key("id"),
-                    unused(&format!("question_{}", ids.len() + 1), '_', &ids).into(),
-                )?;
+                let id = unused(&format!("question_{}", ids.len() + 1), '_', &ids);
+                self.set(&question.key("id"), id.into())?;
                 self.set(&question.key("prompt"), "".into())
             }
             Edit::AddStimulus => self
@@ -252,10 +247,8 @@ impl Source {
                 let stem =
                     stem.filter(|stem| stem.starts_with(char::is_alphabetic) && stem.len() < 40);
                 let name = unused(stem.as_deref().unwrap_or("recording"), '-', &self.stimuli());
-                self.set(
-                    &Address::stimulus(&name).key(keys::TRACKS.name),
-                    path.into(),
-                )
+                let tracks = Address::stimulus(&name).key(keys::TRACKS.name);
+                self.set(&tracks, path.into())
             }
             Edit::MoveDown(list, index) => self.swap_with_next(list, *index),
             Edit::Text(..) | Edit::Source(_) => None,
@@ -264,24 +257,17 @@ impl Source {
 
     fn usual_factor(&self) -> &'static str {
         match self.stimuli().len() {
-            0 | 1 if self.model_in(&Address::of("flock")).has("separation") => "separation",
-            0 | 1 => "speed",
+            0 | 1 => usual_setting(&self.model_in(&Address::of("flock"))),
             _ => STIMULUS,
         }
     }
 
     fn vary(&mut self, index: usize, key: &str) -> Option<()> {
         let block = Address::block(index);
-        let (vary, levels) = (
-            block.key("vary"),
-            self.example_levels(&block.key("fixed"), key),
-        );
-        for (position, old) in self
-            .keys(&vary)
-            .iter()
-            .filter(|old| *old != key)
-            .enumerate()
-        {
+        let vary = block.key("vary");
+        let levels = self.example_levels(&block.key("fixed"), key);
+        let varied = self.keys(&vary);
+        for (position, old) in varied.iter().filter(|old| *old != key).enumerate() {
             if position > 0 || self.rename(&vary, old, key).is_none() {
                 self.remove(&vary.key(old));
             }
@@ -302,11 +288,8 @@ impl Source {
     fn drop_real_from_levels(&mut self, block: &Address) {
         let levels = block.key("vary").key(STIMULUS);
         let real = self.text(&block.key("real"));
-        if let Some(index) = self
-            .list(&levels)
-            .iter()
-            .position(|name| Some(name) == real.as_ref())
-        {
+        let names = self.list(&levels);
+        if let Some(index) = names.iter().position(|name| Some(name) == real.as_ref()) {
             self.remove(&levels.index(index));
         }
     }
@@ -319,15 +302,11 @@ impl Source {
     ) -> Option<()> {
         let old = self.block_ids().get(block)?.clone();
         change(self)?;
-        let (new, questions) = (self.block_ids().get(block)?.clone(), self.questions());
-        for place in questions
-            .map(|question| question.key("when"))
-            .chain([Address::of("plan").key("primary")])
-        {
-            if new != old
-                && !self.block_ids().contains(&old)
-                && self.text(&place).is_some_and(|id| fold(&id) == fold(&old))
-            {
+        let ids = self.block_ids();
+        let new = ids.get(block)?;
+        let whens = self.questions().map(|question| question.key("when"));
+        for place in whens.chain([Address::of("plan").key("primary")]) {
+            if !ids.contains(&old) && self.text(&place).is_some_and(|id| fold(&id) == fold(&old)) {
                 self.set(&place, new.as_str().into());
             }
         }
@@ -347,16 +326,11 @@ impl Source {
             lists.into_iter().chain([block.key("real")])
         });
         for place in in_blocks.chain([Address::of("between").key(STIMULUS)]) {
-            let Some(index) = self
-                .list(&place)
-                .iter()
-                .position(|name| fold(name) == fold(&old))
-            else {
+            let names = self.list(&place);
+            let Some(index) = names.iter().position(|name| fold(name) == fold(&old)) else {
                 continue;
             };
-            let place = Some(place.index(index))
-                .filter(|entry| self.has(entry))
-                .unwrap_or(place);
+            let place = self.entry(&place, index);
             match new {
                 Some(new) => self.set(&place, new.into()),
                 None => self.remove(&place),
@@ -372,10 +346,8 @@ impl Source {
         if prompt != usual_prompt(kind) && Kind::ALL.map(usual_prompt).contains(&prompt.as_str()) {
             self.set(&block.key("prompt"), usual_prompt(kind).into())?;
         }
-        for key in keys::OF_KINDS
-            .iter()
-            .filter(|key| !keys_of_kind(kind).contains(&key.name))
-        {
+        let own = keys_of_kind(kind);
+        for key in keys::OF_KINDS.iter().filter(|key| !own.contains(&key.name)) {
             self.remove(&block.key(key.name));
         }
         let lacks = |source: &Self, key: &str| !source.has(&block.key(key));
@@ -392,11 +364,8 @@ impl Source {
                 self.set(&block.key("scale"), SCALE.into_iter().collect())?
             }
             Kind::Detect if lacks(self, "real") => {
-                if let Some(name) = self
-                    .stimuli()
-                    .into_iter()
-                    .find(|name| self.is_recording(name))
-                {
+                let first = self.recordings().next();
+                if let Some(name) = first {
                     self.set(&block.key("real"), name.into())?;
                     self.drop_real_from_levels(&block);
                 }
@@ -404,10 +373,9 @@ impl Source {
             Kind::Choice | Kind::Pair | Kind::Rating | Kind::Detect => {}
         }
         if lacks(self, "vary") {
-            self.vary(index, self.usual_factor())
-        } else {
-            Some(())
+            self.vary(index, self.usual_factor())?;
         }
+        Some(())
     }
 
     /// Labels that were written stay, as options or as points.

@@ -28,12 +28,8 @@ impl OnDisk {
 
     fn encode(&self, text: &str) -> Vec<u8> {
         let has_returns = encoding::decode(&self.bytes).contains("\r\n");
-        let text = if has_returns {
-            text.replace('\n', "\r\n")
-        } else {
-            text.to_owned()
-        };
-        encoding::encode_like(&self.bytes, &text)
+        let line_end = if has_returns { "\r\n" } else { "\n" };
+        encoding::encode_like(&self.bytes, &text.replace('\n', line_end))
     }
 
     /// Through any link, so that the link stays one.

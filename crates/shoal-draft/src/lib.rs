@@ -12,7 +12,7 @@ mod source;
 
 pub use address::Address;
 pub use draft::{Draft, Snapshot};
-pub use edit::{Edit, defaults_for, example_levels};
+pub use edit::{Edit, defaults_for, example_levels, usual_setting};
 pub use review::{Finding, Review, Reviewer};
 pub use source::Source;
 pub use toml_edit::Value;

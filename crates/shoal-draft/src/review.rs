@@ -50,8 +50,12 @@ pub struct Review {
 }
 
 impl Review {
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(|finding| finding.is_error)
+    }
+
     pub fn can_run(&self) -> bool {
-        self.experiment.is_some() && self.findings.iter().all(|one| !one.is_error)
+        self.experiment.is_some() && !self.has_errors()
     }
 }
 
@@ -80,16 +84,11 @@ impl Reviewer {
 
     pub fn review(&mut self, snapshot: &Snapshot) -> Review {
         let (path, text) = (&snapshot.path, snapshot.source());
-        let (earlier, tracks) = (
-            std::mem::take(&mut self.tracks),
-            RefCell::new(HashMap::new()),
-        );
-        let read = |file: &Path| {
-            snapshot
-                .files
-                .get(file)
-                .cloned()
-                .map_or_else(|| read_text(file), Ok)
+        let earlier = std::mem::take(&mut self.tracks);
+        let tracks = RefCell::new(HashMap::new());
+        let read = |file: &Path| match snapshot.files.get(file) {
+            Some(text) => Ok(text.clone()),
+            None => read_text(file),
         };
         let load = |files: &TrackFiles| {
             let times = files
@@ -101,34 +100,26 @@ impl Reviewer {
                 .collect();
             let key = format!("{files:?} {times:?}");
             let load = || earlier.get(&key).cloned().unwrap_or_else(|| files.load());
-            tracks
-                .borrow_mut()
-                .entry(key.clone())
-                .or_insert_with(load)
-                .clone()
+            let mut tracks = tracks.borrow_mut();
+            tracks.entry(key.clone()).or_insert_with(load).clone()
         };
         let experiment = Experiment::at(path, text, &read, &load).ok();
         let source = Source::parse(text).unwrap_or_default();
-        let found = |is_error| {
-            let source = &source;
-            move |problem: Problem| Finding {
-                address: locate(&problem, snapshot, source),
+        let found = |problems: Vec<Problem>, is_error| {
+            Vec::from_iter(problems.into_iter().map(|problem| Finding {
+                address: locate(&problem, snapshot, &source),
                 problem,
                 is_error,
-            }
+            }))
         };
         let mut review = Review::default();
         match &experiment {
-            None => review.findings.extend(
-                Experiment::problems_at(path, text, &read, &load)
-                    .into_iter()
-                    .map(found(true)),
-            ),
+            None => {
+                review.findings = found(Experiment::problems_at(path, text, &read, &load), true)
+            }
             Some(experiment) => {
                 match outline::warnings(experiment) {
-                    Ok(warnings) => review
-                        .findings
-                        .extend(warnings.into_iter().map(found(false))),
+                    Ok(warnings) => review.findings = found(warnings, false),
                     Err(problem) => review.findings.push(Finding {
                         address: Address::of("study").key("font"),
                         problem,
@@ -136,21 +127,19 @@ impl Reviewer {
                     }),
                 }
                 for (name, loaded) in experiment.recordings() {
-                    let own = review
-                        .findings
-                        .iter_mut()
-                        .filter(|one| loaded.warnings.contains(&one.problem));
-                    own.for_each(|one| one.address = Address::stimulus(name).key("tracks"));
+                    for finding in &mut review.findings {
+                        if loaded.warnings.contains(&finding.problem) {
+                            finding.address = Address::stimulus(name).key("tracks");
+                        }
+                    }
                     review.recordings.insert(name.to_owned(), loaded.clone());
                 }
                 let sessions = outline::example_trials(experiment);
                 review.trials = sessions.filter(|trial| trial.role == Role::Trial).collect();
                 review.outline = Some(Outline::of(experiment));
                 review.power = Plan::usual(&experiment.block_plans());
-                let searches = experiment
-                    .blocks
-                    .iter()
-                    .filter(|block| block.search.is_some());
+                let blocks = experiment.blocks.iter();
+                let searches = blocks.filter(|block| block.search.is_some());
                 review.searches = searches.map(|block| block.id.clone()).collect();
             }
         }
@@ -180,16 +169,14 @@ impl Reviewer {
         review.collected = designs.len();
         let sessions = count(designs.len(), "stored session");
         let own = experiment.map(Experiment::design);
-        let size = |design: &String| designs.iter().filter(|one| one.0 == *design).count();
-        let others = designs
+        let size = |design: &String| designs.iter().filter(|(its, _)| its == design).count();
+        let commonest = designs
             .iter()
-            .filter(|one| own.as_ref().is_some_and(|own| *own != one.0));
-        review.other_design =
-            others
-                .max_by_key(|one| (size(&one.0), &one.1))
-                .and_then(|(design, folder)| {
-                    Some((size(design), read_text(&folder.join(DEFAULT_FILE)).ok()?))
-                });
+            .filter(|(design, _)| own.as_ref().is_some_and(|own| own != design))
+            .max_by_key(|(design, folder)| (size(design), folder));
+        review.other_design = commonest.and_then(|(design, folder)| {
+            Some((size(design), read_text(&folder.join(DEFAULT_FILE)).ok()?))
+        });
         let stores = self.stores_under(path, &stored_id);
         let is_new = |design: String| {
             size(&design) == 0 && !stores.iter().any(|store| store.has_accepted(&design))

@@ -1,7 +1,7 @@
 //! The experiment file's text, read and changed by address. All else in it stays as it was written.
 
 use toml_edit::{
-    Array, ArrayOfTables, DocumentMut, InlineTable, Item, Key, RawString, Table, Value,
+    Array, ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, Value,
 };
 
 use crate::address::{Address, Step};
@@ -86,11 +86,8 @@ fn split_comments(table: &Table) -> (String, String) {
 fn stand_in(table: &Table) -> Table {
     let mut doomed = Table::new();
     doomed.set_position(table.position());
-    let others = split_comments(table).0;
-    doomed
-        .decor_mut()
-        .set_prefix(others.strip_suffix('\n').unwrap_or(&others));
-    doomed.decor_mut().set_suffix(DOOMED);
+    let (others, _) = split_comments(table);
+    *doomed.decor_mut() = Decor::new(others.strip_suffix('\n').unwrap_or(&others), DOOMED);
     doomed
 }
 
@@ -141,14 +138,17 @@ impl Source {
         }
     }
 
+    /// Where one of the values that [`Self::list`] gives stands.
+    pub fn entry(&self, list: &Address, index: usize) -> Address {
+        let entry = Some(list.index(index)).filter(|entry| self.has(entry));
+        entry.unwrap_or(list.clone())
+    }
+
     /// The keys of a table.
     pub fn keys(&self, address: &Address) -> Vec<String> {
         let table = self.get(address).and_then(Item::as_table_like);
-        table
-            .into_iter()
-            .flat_map(|table| table.iter())
-            .map(|(key, _)| key.to_owned())
-            .collect()
+        let entries = table.into_iter().flat_map(|table| table.iter());
+        entries.map(|(key, _)| key.to_owned()).collect()
     }
 
     /// How many entries a list of tables has.
@@ -178,15 +178,11 @@ impl Source {
                 self.last_table()
             };
             table.set_implicit(*address == Address::of("stimulus"));
-            let new = match outer.is_within(&Address::of("trial")) {
+            let is_in_block = outer.is_within(&Address::of("trial"));
+            let outer = self.table(&outer)?;
+            let new = match is_in_block || outer.is_inline_table() {
                 true => Item::Value(InlineTable::new().into()),
                 false => Item::Table(table),
-            };
-            let outer = self.table(&outer)?;
-            let new = if outer.is_inline_table() {
-                Item::Value(InlineTable::new().into())
-            } else {
-                new
             };
             outer.as_table_like_mut()?.insert(key, new);
         }
@@ -244,21 +240,17 @@ impl Source {
 
     /// Keeps its place and its comments.
     pub(crate) fn rename(&mut self, table: &Address, old: &str, new: &str) -> Option<()> {
-        let table = self
-            .get_mut(table)?
-            .as_table_like_mut()
-            .filter(|table| !table.contains_key(new))?;
+        let table = self.get_mut(table)?.as_table_like_mut();
+        let table = table.filter(|table| !table.contains_key(new))?;
         let entries: Vec<_> = table
             .iter()
             .filter_map(|(key, item)| Some((table.key(key)?.clone(), item.clone())))
             .collect();
         table.clear();
-        for (key, item) in entries {
-            let key = if key.get() == old {
-                Key::new(new).with_leaf_decor(key.leaf_decor().clone())
-            } else {
-                key
-            };
+        for (mut key, item) in entries {
+            if key.get() == old {
+                key = Key::new(new).with_leaf_decor(key.leaf_decor().clone());
+            }
             table.entry_format(&key).or_insert(item);
         }
         Some(())
@@ -283,8 +275,8 @@ impl Source {
         for (place, mut item) in places.iter().zip(items) {
             let old = self.get_mut(place)?;
             if let (Some(old), Some(new)) = (old.as_table(), item.as_table_mut()) {
-                let above = split_comments(old).0 + &split_comments(new).1;
-                new.decor_mut().set_prefix(above);
+                let ((others, _), (_, own)) = (split_comments(old), split_comments(new));
+                new.decor_mut().set_prefix(others + &own);
                 new.set_position(old.position());
                 // They then follow it.
                 new.iter_mut()

@@ -11,7 +11,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response as Reply};
 use flate2::Compression;
 use serde::de::DeserializeOwned;
-use shoal_session::{Browser, Checkpoint, Ending, Position, Word, reel_labels};
+use shoal_session::{Checkpoint, Ending, Position, Word, reel_labels};
 use shoal_store::clock;
 use shoal_store::folder::{DisplayInfo, Key};
 use shoal_store::online::{RecruiterId, Refusal};
@@ -24,16 +24,16 @@ use tokio::time::Instant;
 
 use crate::assets::Content;
 use crate::bursts;
-use crate::limits::{BUSY, read_body};
+use crate::limits::{BUSY, Rejection, read_body};
 use crate::site::Site;
 
 /// A model takes longer to film than a recording, so a reel is held back to a multiple of this.
 const REEL_BEAT: Duration = Duration::from_millis(250);
-const NOT_FROM_THE_PAGE: (StatusCode, &str) = (
+const NOT_FROM_THE_PAGE: Rejection = (
     StatusCode::BAD_REQUEST,
     "This is not a request from the study's page.",
 );
-const TOO_FAST: (StatusCode, &str) = (
+const TOO_FAST: Rejection = (
     StatusCode::TOO_MANY_REQUESTS,
     "Too many requests. Try again in a second.",
 );
@@ -43,7 +43,7 @@ async fn read_request<T: DeserializeOwned>(
     site: &Site,
     body: Body,
     secret_of: fn(&T) -> &String,
-) -> Result<(Key, T), (StatusCode, &'static str)> {
+) -> Result<(Key, T), Rejection> {
     let request = serde_json::from_slice(&read_body(body).await?).map_err(|_| NOT_FROM_THE_PAGE)?;
     let key = Key::of_secret(secret_of(&request)).ok_or(NOT_FROM_THE_PAGE)?;
     if site.limits.is_too_fast(&key) {
@@ -57,20 +57,12 @@ pub(crate) async fn handle(
     Extension(peer): Extension<IpAddr>,
     headers: HeaderMap,
     body: Body,
-) -> Reply {
-    let (key, request) = match read_request(&site, body, |request: &Request| &request.key).await {
-        Ok(read) => read,
-        Err(refusal) => return refusal.into_response(),
-    };
-    if request.is_simulated
-        && !site.setup.is_simulated
-        && !matches!(request.action, Action::Open { .. })
-    {
-        return (
-            StatusCode::FORBIDDEN,
-            "This server takes no simulated participants.",
-        )
-            .into_response();
+) -> Result<Reply, Rejection> {
+    let (key, request) = read_request(&site, body, |request: &Request| &request.key).await?;
+    let only_opens = matches!(request.action, Action::Open { .. });
+    if request.is_simulated && !site.setup.is_simulated && !only_opens {
+        let text = "This server takes no simulated participants.";
+        return Err((StatusCode::FORBIDDEN, text));
     }
     let lane = if site.collector.knows(&key) {
         &site.limits.participants
@@ -79,23 +71,19 @@ pub(crate) async fn handle(
     };
     let site = Arc::clone(&site);
     let origin = bursts::origin(peer, &headers);
-    lane.run(move || match answer(&site, &key, request, origin) {
+    let respond = move || match answer(&site, &key, request, origin) {
         Ok(response) => {
             let json = serde_json::to_vec(&response).unwrap_or_default();
             Content::new("application/json", json, Compression::fast()).respond(&headers)
         }
         Err(refusal) => refuse(&site, refusal),
-    })
-    .await
+    };
+    Ok(lane.run(respond).await)
 }
 
 /// It is never compressed, since its size would then tell how smooth the motion is.
-pub(crate) async fn reel(Shared(site): Shared<Arc<Site>>, body: Body) -> Reply {
-    let (key, request) = match read_request(&site, body, |request: &ReelRequest| &request.key).await
-    {
-        Ok(read) => read,
-        Err(refusal) => return refusal.into_response(),
-    };
+pub(crate) async fn reel(Shared(site): Shared<Arc<Site>>, body: Body) -> Result<Reply, Rejection> {
+    let (key, request) = read_request(&site, body, |request: &ReelRequest| &request.key).await?;
     let own = Arc::clone(&site);
     let film = move || match own.collector.reel(&key, request.number) {
         Ok(bytes) => match own.limits.unsent_reels.hold(bytes) {
@@ -112,17 +100,15 @@ pub(crate) async fn reel(Shared(site): Shared<Arc<Site>>, body: Body) -> Reply {
         let beats = asked.elapsed().div_duration_f64(REEL_BEAT).ceil();
         tokio::time::sleep_until(asked + REEL_BEAT.mul_f64(beats)).await;
     }
-    reply
+    Ok(reply)
 }
 
 fn refuse(site: &Site, refusal: Refusal) -> Reply {
     match refusal {
         Refusal::Trouble(problem) => {
             site.log.add_recurring(problem);
-            (
-                StatusCode::SERVICE_UNAVAILABLE,
-                "The server cannot save just now.",
-            )
+            let text = "The server cannot save just now.";
+            (StatusCode::SERVICE_UNAVAILABLE, text)
         }
         Refusal::NotInSchedule => (code(NOT_IN_SCHEDULE), "The session does not ask for this."),
         Refusal::TooSoon => (
@@ -152,22 +138,17 @@ fn answer(
     origin: Option<IpAddr>,
 ) -> Result<Response, Refusal> {
     let (collector, online) = (&site.collector, &site.collector.experiment().online);
-    let given = online
-        .id_parameter
-        .as_ref()
-        .and(request.recruiter_id.as_deref());
+    let given = request.recruiter_id.as_deref();
+    let given = given.filter(|_| online.id_parameter.is_some());
     // A participant's own link has no id in it.
     let id = collector
         .recruiter_id(key)
         .or(given.and_then(RecruiterId::new));
     let link =
         |link: &Option<ReturnLink>| link.as_ref()?.with_id(id.as_ref().map(RecruiterId::as_str));
-    let way_back = |has_finished| {
-        link(if has_finished {
-            &online.finish_url
-        } else {
-            &online.leave_url
-        })
+    let way_back = |has_finished| match has_finished {
+        true => link(&online.finish_url),
+        false => link(&online.leave_url),
     };
     let link_after = |ending| {
         way_back(match ending {
@@ -198,10 +179,9 @@ fn answer(
         Action::Consent { display, .. } => {
             let is_new = !collector.knows(key);
             let admitted = collector.admit(key, id.as_ref(), display.map(stored_display).as_ref());
-            if let Some(session) = admitted
-                .as_ref()
-                .ok()
-                .filter(|_| is_new && collector.knows(key))
+            if is_new
+                && collector.knows(key)
+                && let Ok(session) = &admitted
             {
                 site.bursts.note(origin, &session.participant, clock::now());
             }
@@ -228,20 +208,16 @@ fn answer(
     };
     let (title, text, return_link) = match found {
         Ok(Some(session)) => {
-            let return_link = if let Position::Ended(ending) = session.position {
-                link_after(ending)
-            } else {
-                None
+            let return_link = match session.position {
+                Position::Ended(ending) => link_after(ending),
+                _ => None,
             };
             return Ok(state(Stage::Admitted, session, return_link));
         }
         Ok(None) => {
             let session = collector.without_session(Position::BeforeConsent);
-            return Ok(state(
-                Stage::Invited(site.invitation.clone()),
-                session,
-                link(&online.decline_url),
-            ));
+            let stage = Stage::Invited(site.invitation.clone());
+            return Ok(state(stage, session, link(&online.decline_url)));
         }
         Err(Refusal::Full) => (Word::FullTitle, Word::FullText, link(&online.full_url)),
         Err(Refusal::NoRecruiterId) => (Word::LinkTitle, Word::NoIdText, None),
@@ -253,28 +229,24 @@ fn answer(
         ),
         Err(other) => return Err(other),
     };
-    Ok(state(
-        Stage::TurnedAway { title, text },
-        collector.without_session(Position::Ended(Ending::NothingStored)),
-        return_link,
-    ))
+    let stage = Stage::TurnedAway { title, text };
+    let session = collector.without_session(Position::Ended(Ending::NothingStored));
+    Ok(state(stage, session, return_link))
 }
 
 /// Numbers are kept finite, since JSON could not be read back otherwise.
 fn stored_display(display: Display) -> DisplayInfo {
+    let mut browser = display.browser;
+    browser.pixels_per_cm = browser
+        .pixels_per_cm
+        .map(|pixels| pixels.clamp(0.0, 10_000.0));
     DisplayInfo {
         window_px: display.window_px,
         screen_px: Some(display.screen_px),
         scale_factor: display.scale_factor.clamp(0.0, 100.0),
         fullscreen: display.fullscreen,
         measured_refresh_hz: display.refresh_hz.map(|rate| rate.clamp(0.0, 10_000.0)),
-        browser: Some(Browser {
-            pixels_per_cm: display
-                .browser
-                .pixels_per_cm
-                .map(|pixels| pixels.clamp(0.0, 10_000.0)),
-            ..display.browser
-        }),
+        browser: Some(browser),
         ..DisplayInfo::default()
     }
 }

@@ -29,12 +29,8 @@ fn accepts_gzip(request: &HeaderMap) -> bool {
     let weight = |wanted: &str| {
         list.split(',').find_map(|coding| {
             let (name, weight) = coding.split_once(';').unwrap_or((coding, "q=1"));
-            let weight = weight
-                .trim()
-                .trim_start_matches("q=")
-                .parse()
-                .unwrap_or(0.0);
-            (name.trim() == wanted).then_some(weight)
+            let weight = weight.trim().trim_start_matches("q=").parse();
+            (name.trim() == wanted).then_some(weight.unwrap_or(0.0))
         })
     };
     weight("gzip")
@@ -128,13 +124,11 @@ pub(crate) fn assets(
     let text = |media_type, text: String| Content::new(media_type, text, Compression::best());
     let scripts = (files::SCRIPTS.iter().chain(depth_scripts))
         .map(|&(name, script)| (name, text("text/javascript; charset=utf-8", script.into())));
+    let wasm = Content::from_gzip("application/wasm", files::WASM);
     let others = [
         ("", text(HTML, page(experiment, mode, depth_scripts))),
         ("style.css", text("text/css; charset=utf-8", files::style())),
-        (
-            "shoal.wasm",
-            Content::from_gzip("application/wasm", files::WASM),
-        ),
+        ("shoal.wasm", wasm),
     ];
     (scripts.chain(others))
         .map(|(name, content)| (name, Asset::new(content)))
@@ -157,21 +151,14 @@ fn is_right_to_left(markdown: &str) -> bool {
 /// The study's title is for the experimenter, and could give its aim away. So the introduction's heading stands in.
 fn page(experiment: &Experiment, mode: Mode, depth_scripts: &[(&str, &str)]) -> String {
     let (words, introduction) = (&experiment.words, &experiment.texts.introduction);
-    let heading = paragraphs(introduction)
-        .into_iter()
-        .take(1)
-        .flat_map(|paragraph| paragraph.spans);
-    let title: String = heading
-        .flat_map(|span| span.text.chars().collect::<Vec<_>>())
-        .take(80)
-        .collect();
+    let heading = paragraphs(introduction).into_iter().next();
+    let spans = heading.unwrap_or_default().spans;
+    let letters = spans.iter().flat_map(|span| span.text.chars());
+    let title: String = letters.take(80).collect();
     let is_english = words.in_study_language(Word::Loading).is_some()
         && words.get(Word::Continue) == Word::Continue.default_text();
-    let language = experiment
-        .online
-        .language
-        .as_deref()
-        .or(is_english.then_some("en"));
+    let stated = experiment.online.language.as_deref();
+    let language = stated.or(is_english.then_some("en"));
     let scope = digest::code('s', format!("{} {mode:?}", experiment.study.id).as_bytes());
     let page = html! {
         (DOCTYPE)

@@ -21,12 +21,17 @@ const MAX_PER_KEY_AND_SECOND: u32 = 30;
 /// A quarter of the smallest server's memory, and several times the largest reel.
 const MAX_UNSENT_BYTES: usize = 500_000_000;
 
-pub(crate) const BUSY: (StatusCode, &str) = (
+/// A request that is turned down, and the reason in words.
+pub(crate) type Rejection = (StatusCode, &'static str);
+
+pub(crate) const NOTHING_HERE: Rejection =
+    (StatusCode::NOT_FOUND, "There is nothing at this address.");
+pub(crate) const BUSY: Rejection = (
     StatusCode::SERVICE_UNAVAILABLE,
     "The server is busy. Try again in a moment.",
 );
 
-pub(crate) async fn read_body(body: Body) -> Result<Bytes, (StatusCode, &'static str)> {
+pub(crate) async fn read_body(body: Body) -> Result<Bytes, Rejection> {
     tokio::time::timeout(READ_TIMEOUT, to_bytes(body, MAX_BODY_BYTES))
         .await
         .map_err(|_| (StatusCode::REQUEST_TIMEOUT, "The request took too long."))?

@@ -61,11 +61,8 @@ impl Server {
         started: impl FnOnce(&str),
     ) -> Result<(), Problem> {
         let failed = |error: io::Error| {
-            Problem::new(
-                self.address.to_string(),
-                format!("cannot serve: {error}"),
-                "Try again.",
-            )
+            let cause = format!("cannot serve: {error}");
+            Problem::new(self.address.to_string(), cause, "Try again.")
         };
         // Many systems start at 1,024. Where it cannot be raised, further connections wait.
         let _ = rlimit::increase_nofile_limit(2 * MAX_CONNECTIONS as u64);
@@ -86,12 +83,8 @@ impl Server {
         runtime.block_on(serve).map_err(failed)?;
         runtime.shutdown_timeout(PATIENCE);
         report(&site, site.collector.finish(PATIENCE));
-        for backup in site
-            .collector
-            .backups()
-            .into_iter()
-            .filter(|backup| backup.busy)
-        {
+        let backups = site.collector.backups();
+        for backup in backups.iter().filter(|backup| backup.busy) {
             tell(Message::Warning(Problem::new(
                 backup.folder.display(),
                 "this backup is behind: it did not answer in time",
@@ -117,10 +110,8 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 
 /// Not `axum::serve`, which waits for a silent client for ever.
 async fn accept(listener: tokio::net::TcpListener, site: &Arc<Site>) {
-    let (service, room) = (
-        TowerToHyperService::new(routes::router(Arc::clone(site))),
-        Arc::new(Semaphore::new(MAX_CONNECTIONS)),
-    );
+    let service = TowerToHyperService::new(routes::router(Arc::clone(site)));
+    let room = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
         let Ok((stream, peer)) = listener.accept().await else {
             tokio::time::sleep(Duration::from_millis(50)).await;
@@ -160,12 +151,9 @@ fn report(site: &Site, erasures: Vec<SelfErasure>) {
         messages.extend(problems.map(Message::Warning));
         site.log.add_together(messages);
     }
-    for problem in site
-        .collector
-        .backups()
-        .into_iter()
-        .flat_map(|backup| backup.failure.clone().into_iter().chain(backup.warnings()))
-    {
-        site.log.add_recurring(problem);
+    for backup in site.collector.backups() {
+        for problem in backup.failure.clone().into_iter().chain(backup.warnings()) {
+            site.log.add_recurring(problem);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What the experimenter is told while the server runs. It never holds an address or a recruiter's id.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use shoal_base::Problem;
@@ -24,10 +24,12 @@ pub(crate) struct Log {
 
 impl Log {
     pub(crate) fn new(tell: fn(Message)) -> Self {
-        Self {
-            tell,
-            latest: Mutex::default(),
-        }
+        let latest = Mutex::default();
+        Self { tell, latest }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<(Instant, Time, Message)>> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn add(&self, message: Message) {
@@ -37,11 +39,9 @@ impl Log {
     /// They keep their order, since one may lead up to the next.
     pub(crate) fn add_together(&self, messages: Vec<Message>) {
         let (now, time) = (Instant::now(), clock::now());
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        latest.splice(
-            ..0,
-            messages.iter().map(|message| (now, time, message.clone())),
-        );
+        let stamped = messages.iter().map(|message| (now, time, message.clone()));
+        let mut latest = self.lock();
+        latest.splice(..0, stamped);
         latest.truncate(KEPT.max(messages.len()));
         drop(latest);
         messages.into_iter().for_each(self.tell);
@@ -50,20 +50,14 @@ impl Log {
     /// Unless one with the same remedy has just been said.
     pub(crate) fn add_recurring(&self, problem: Problem) {
         let repeats = |(when, _, earlier): &(Instant, Time, Message)| matches!(earlier, Message::Warning(earlier) if earlier.next_step == problem.next_step && when.elapsed() < QUIET);
-        let is_new = !self
-            .latest
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter()
-            .any(repeats);
+        let is_new = !self.lock().iter().any(repeats);
         if is_new {
             self.add(Message::Warning(problem));
         }
     }
 
     pub(crate) fn latest(&self) -> Vec<(Time, Message)> {
-        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        latest
+        self.lock()
             .iter()
             .map(|(_, time, message)| (*time, message.clone()))
             .collect()

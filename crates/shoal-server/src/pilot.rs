@@ -37,6 +37,15 @@ pub struct Crowd<'a> {
     pub left: &'a (dyn Fn() + Sync),
 }
 
+impl Crowd<'_> {
+    /// Waits as long as this time takes at the crowd's pace.
+    fn wait(&self, time: Duration) {
+        if let Some(speed) = self.speed {
+            thread::sleep(time.div_f64(speed));
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Summary {
     pub finished: usize,
@@ -62,27 +71,17 @@ fn agent() -> Agent {
         .into()
 }
 
-fn read(
-    reply: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
-) -> Result<(u16, Vec<u8>), ureq::Error> {
-    let mut reply = reply?;
-    Ok((
-        reply.status().as_u16(),
-        reply
-            .body_mut()
-            .with_config()
-            .limit(MAX_REPLY_BYTES)
-            .read_to_vec()?,
-    ))
+/// Returns the reply's status and body.
+fn post(agent: &Agent, url: String, body: String) -> Result<(u16, Vec<u8>), ureq::Error> {
+    let mut reply = agent.post(url).send(body)?;
+    let status = reply.status().as_u16();
+    let body = reply.body_mut().with_config().limit(MAX_REPLY_BYTES);
+    Ok((status, body.read_to_vec()?))
 }
 
 fn client() -> Result<Client, Problem> {
-    Ok(Client::new(
-        random_secret()?,
-        Some(format!("simulated-{:.12}", random_secret()?)),
-        true,
-        None,
-    ))
+    let id = format!("simulated-{:.12}", random_secret()?);
+    Ok(Client::new(random_secret()?, Some(id), true, None))
 }
 
 /// `witness` is the tick and hash of the first frame of the trial's reel, if it has one.
@@ -104,20 +103,13 @@ impl Target {
                 "Run it on the server itself, with the link that `shoal serve --simulated` prints.",
             ));
         }
-        let base = format!(
-            "{}/",
-            url.split(['?', '#'])
-                .next()
-                .unwrap_or(url)
-                .trim_end_matches('/')
-        );
+        let path = url.split(['?', '#']).next().unwrap_or(url);
+        let base = format!("{}/", path.trim_end_matches('/'));
         let mut client = client()?;
-        let body = client
-            .request(None)
-            .map(|outgoing| outgoing.body)
-            .unwrap_or_default();
+        let request = client.request(None);
+        let body = request.map(|outgoing| outgoing.body).unwrap_or_default();
         let start_it = "Start `shoal serve --simulated`, and give the link that it prints.";
-        let (status, reply) = read(agent().post(format!("{base}{API}")).send(body))
+        let (status, reply) = post(&agent(), format!("{base}{API}"), body)
             .map_err(|error| problem(format!("nothing answers here: {error}"), start_it))?;
         client.receive(status, &String::from_utf8_lossy(&reply));
         match client.state() {
@@ -137,15 +129,11 @@ impl Target {
     }
 
     pub fn run(&self, crowd: &Crowd<'_>) -> Result<Summary, Problem> {
-        let (started, present, has_failed) = (
-            AtomicUsize::new(0),
-            AtomicUsize::new(0),
-            AtomicBool::new(false),
-        );
+        let started = AtomicUsize::new(0);
+        let present = AtomicUsize::new(0);
+        let has_failed = AtomicBool::new(false);
         let one_after_another = |place: usize| {
-            thread::sleep(crowd.speed.map_or(Duration::ZERO, |speed| {
-                ARRIVAL_GAP.mul_f64(place as f64 / speed)
-            }));
+            crowd.wait(ARRIVAL_GAP.mul_f64(place as f64));
             let mut summary = Summary::default();
             while !has_failed.load(SeqCst) && started.fetch_add(1, SeqCst) < crowd.participants {
                 self.take_part(crowd, &present, &mut summary)
@@ -191,27 +179,18 @@ impl Target {
         let (agent, mut client) = (agent(), client()?);
         self.exchange(&agent, &mut client, summary)?;
         loop {
-            if client
-                .state()
-                .is_some_and(|state| matches!(state.stage, Stage::TurnedAway { .. }))
-            {
+            if let Some(Stage::TurnedAway { .. }) = client.state().map(|state| &state.stage) {
                 summary.turned_away += 1;
                 return Ok(());
             }
             let witness = client.reel().map(|reel| reel.witness(&reel.stage()));
-            let Some(session) = client
-                .session_mut()
-                .filter(|session| session.screen() != Screen::Done)
-            else {
+            let session = client.session_mut();
+            let Some(session) = session.filter(|session| session.screen() != Screen::Done) else {
                 break;
             };
             match crowd.voter.next_move(session) {
                 Move::Wait(time) => {
-                    thread::sleep(
-                        crowd
-                            .speed
-                            .map_or(Duration::ZERO, |speed| time.div_f64(speed)),
-                    );
+                    crowd.wait(time);
                     session.handle(Event::StimulusReady);
                     session.advance(time, None);
                 }
@@ -253,9 +232,8 @@ impl Target {
             |what: String| Problem::new(&self.url, what, "See what `shoal serve` has printed.");
         while let Some(outgoing) = client.request(None) {
             thread::sleep(Duration::from_millis(outgoing.delay_ms.into()));
-            let (status, reply) =
-                read(agent.post(format!("{}{API}", self.url)).send(outgoing.body))
-                    .unwrap_or_else(|error| (0, error.to_string().into()));
+            let (status, reply) = post(agent, format!("{}{API}", self.url), outgoing.body)
+                .unwrap_or_else(|error| (0, error.to_string().into()));
             let reply = String::from_utf8_lossy(&reply);
             match client.receive(status, &reply) {
                 Outcome::Done => {}
@@ -276,8 +254,8 @@ impl Target {
         }
         let confirmed = start.elapsed();
         while let Some(order) = client.reel_order() {
-            let (status, bytes) = read(agent.post(format!("{}{REEL}", self.url)).send(order.body))
-                .unwrap_or_default();
+            let (status, bytes) =
+                post(agent, format!("{}{REEL}", self.url), order.body).unwrap_or_default();
             match client.receive_reel(order.number, status, &bytes) {
                 Outcome::Done => {}
                 Outcome::Failed if start.elapsed() < PATIENCE => {

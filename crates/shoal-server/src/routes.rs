@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use shoal_web::protocol::{API, REEL};
 
 use crate::assets::HTML;
+use crate::limits::NOTHING_HERE;
 use crate::site::Site;
 use crate::{api, dashboard};
 
@@ -27,34 +28,26 @@ pub(crate) fn router(site: Arc<Site>) -> Router {
 }
 
 async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
-    let found = site.assets.get(uri.path().trim_start_matches('/'));
-    found.map_or(
-        (StatusCode::NOT_FOUND, "There is nothing at this address.").into_response(),
-        |asset| asset.respond(&headers),
-    )
+    match site.assets.get(uri.path().trim_start_matches('/')) {
+        Some(asset) => asset.respond(&headers),
+        None => NOTHING_HERE.into_response(),
+    }
 }
 
 async fn secure(mut response: Response) -> Response {
-    let is_page = response
-        .headers()
-        .get(header::CONTENT_TYPE)
-        .is_some_and(|kind| kind == HTML);
+    let headers = response.headers_mut();
+    let policy = match headers.get(header::CONTENT_TYPE) {
+        Some(media_type) if media_type == HTML => POLICY,
+        _ => "default-src 'none'",
+    };
     for (name, value) in [
-        (
-            header::CONTENT_SECURITY_POLICY,
-            if is_page {
-                POLICY
-            } else {
-                "default-src 'none'"
-            },
-        ),
+        (header::CONTENT_SECURITY_POLICY, policy),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         // The address may hold a recruiter's id, or the experimenter's secret.
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
-        response
-            .headers_mut()
+        headers
             .entry(name)
             .or_insert(HeaderValue::from_static(value));
     }

@@ -170,10 +170,17 @@ columns! {
 pub static WHEREABOUTS: [&Column; 4] = [&VENUE, &BROWSER, &DEVICE, &MEDIUM];
 
 impl Column {
+    fn new(name: String, cell_type: CellType, description: String, source: Source) -> Self {
+        let heading = Heading {
+            name: name.into(),
+            description: description.into(),
+            cell_type,
+        };
+        Self { heading, source }
+    }
+
     pub fn question(question: &Question) -> Self {
-        let Question {
-            id, prompt, form, ..
-        } = question;
+        let (id, prompt, form) = (&question.id, &question.prompt, &question.form);
         let (prefix, source) = match question.is_about_trials() {
             true => (ASKED_PREFIX, Source::Asked(id.clone())),
             false => (BACKGROUND_PREFIX, Source::Background(id.clone())),
@@ -189,30 +196,21 @@ impl Column {
             }
             Form::Choice(_) | Form::Number { .. } | Form::Text => String::new(),
         };
-        Self {
-            heading: Heading {
-                name: format!("{prefix}{id}").into(),
-                description: format!("Answer to \"{prompt}\"{coding}; empty when none was given")
-                    .into(),
-                cell_type: if form.is_numeric() {
-                    CellType::Number
-                } else {
-                    CellType::Text
-                },
-            },
-            source,
-        }
+        let description = format!("Answer to \"{prompt}\"{coding}; empty when none was given");
+        let cell_type = match form.is_numeric() {
+            true => CellType::Number,
+            false => CellType::Text,
+        };
+        Self::new(format!("{prefix}{id}"), cell_type, description, source)
     }
 
     pub fn between(key: &str) -> Self {
-        Self {
-            heading: Heading {
-                name: format!("{BETWEEN_PREFIX}{key}").into(),
-                description: format!("The {key} of the participant's group").into(),
-                cell_type: CellType::Number,
-            },
-            source: Source::Between(key.to_owned()),
-        }
+        let (name, source) = (
+            format!("{BETWEEN_PREFIX}{key}"),
+            Source::Between(key.into()),
+        );
+        let description = format!("The {key} of the participant's group");
+        Self::new(name, CellType::Number, description, source)
     }
 
     /// Whether it is the same in all of a participant's rows, by design.
@@ -277,24 +275,15 @@ static SETTINGS: LazyLock<(Vec<Column>, Vec<Column>)> = LazyLock::new(|| {
                 "The model, or recording, or simulated-recording.",
             ),
         };
-        Column {
-            heading: Heading {
-                name: key.into(),
-                description: format!("In the chosen panel: {help}").into(),
-                cell_type,
-            },
-            source: Source::Setting(key),
-        }
+        let description = format!("In the chosen panel: {help}");
+        Column::new(key.into(), cell_type, description, Source::Setting(key))
     };
     let is_first = |column: &Column| {
-        FlockParams::settings()[..FIRST_SETTINGS]
-            .iter()
-            .any(|setting| setting.key() == column.name())
+        let first = &FlockParams::settings()[..FIRST_SETTINGS];
+        first.iter().any(|setting| setting.key() == column.name())
     };
-    StimulusSpec::keys()
-        .into_iter()
-        .map(column)
-        .partition(is_first)
+    let keys = StimulusSpec::keys();
+    keys.into_iter().map(column).partition(is_first)
 });
 /// How many of the boids' settings format 1 began with.
 const FIRST_SETTINGS: usize = 27;
@@ -333,14 +322,12 @@ pub fn named(name: &str) -> Option<Cow<'static, Column>> {
         let all = stored().into_iter().chain(OF_SESSION.iter().copied());
         all.map(|column| (column.name(), column)).collect()
     });
-    let between = || {
-        name.strip_prefix(BETWEEN_PREFIX)
-            .map(|key| Cow::Owned(Column::between(key)))
-    };
-    BY_NAME
-        .get(name)
-        .map(|&column| Cow::Borrowed(column))
-        .or_else(between)
+    match BY_NAME.get(name) {
+        Some(&column) => Some(Cow::Borrowed(column)),
+        None => Some(Cow::Owned(Column::between(
+            name.strip_prefix(BETWEEN_PREFIX)?,
+        ))),
+    }
 }
 
 /// A value as one cell.

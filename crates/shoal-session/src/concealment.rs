@@ -42,10 +42,9 @@ impl Checkpoint {
             if label.is_some() {
                 *trial = concealed(trial);
             } else if trial.role == Role::Attention {
-                trial
-                    .panels
-                    .iter_mut()
-                    .for_each(|panel| panel.level.clear());
+                for panel in &mut trial.panels {
+                    panel.level.clear();
+                }
             }
         }
         // The id hints at the slot, from which a template's schedule can be worked out.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::reply::trial_of;
 use crate::screens::{Cover, Ending, Event, Notice, Screen};
 use crate::viewing::{FrameSetup, INPUT_GUARD, Viewing};
 use crate::{
@@ -182,21 +183,16 @@ impl Session {
                 }
             }
             Event::Continue => {
-                self.unsaved = question
-                    .form
-                    .accept(answer)
-                    .map(|answer| Record::Reply(self.reply(index, answer)));
+                let accepted = question.form.accept(answer);
+                self.unsaved = accepted.map(|answer| Record::Reply(self.reply(index, answer)));
             }
             Event::Skip if !question.is_required => {
                 answer.clear();
                 self.unsaved = Some(Record::Reply(self.reply(index, String::new())));
             }
             Event::Back => {
-                if let Some(earlier) = self
-                    .asked_with(index)
-                    .into_iter()
-                    .rfind(|&other| other < index)
-                {
+                let run = self.asked_with(index);
+                if let Some(earlier) = run.into_iter().rfind(|&other| other < index) {
                     self.upcoming.push_front(self.screen);
                     self.show(Screen::Question(earlier));
                 }
@@ -207,12 +203,9 @@ impl Session {
 
     fn reply(&self, index: usize, answer: String) -> Reply {
         let question = &self.script.questions[index];
-        let trial = self.trials[..self.answered]
-            .last()
-            .filter(|_| question.is_about_trials());
         Reply {
             question: question.id.clone(),
-            trial: trial.map(|trial| trial.index),
+            trial: trial_of(question, &self.trials, self.answered),
             answer,
         }
     }
@@ -304,24 +297,16 @@ impl Session {
             kind: next.kind,
             practice: next.role == Role::Practice,
         };
-        let screens = [
-            (
-                Screen::Notice(Notice::Rest),
-                next.rest_before && !resuming && !done.is_empty(),
-            ),
-            (Screen::Notice(instructions), is_new_task || resuming),
-            (
-                Screen::Notice(Notice::Begin),
-                done.last()
-                    .is_some_and(|trial| trial.role == Role::Practice),
-            ),
-            (Screen::Fixation, true),
+        let rests = next.rest_before && !resuming && !done.is_empty();
+        let follows_practice = done.last().is_some_and(|last| last.role == Role::Practice);
+        let notices = [
+            rests.then_some(Notice::Rest),
+            (is_new_task || resuming).then_some(instructions),
+            follows_practice.then_some(Notice::Begin),
         ];
-        self.upcoming.extend(
-            screens
-                .into_iter()
-                .filter_map(|(screen, wanted)| wanted.then_some(screen)),
-        );
+        self.upcoming
+            .extend(notices.into_iter().flatten().map(Screen::Notice));
+        self.upcoming.push_back(Screen::Fixation);
     }
 
     fn next_screen(&mut self) {
@@ -398,6 +383,12 @@ impl Session {
         self.trials.get(self.answered)
     }
 
+    /// Whether that trial is for practice.
+    pub fn is_practising(&self) -> bool {
+        self.trial()
+            .is_some_and(|trial| trial.role == Role::Practice)
+    }
+
     /// How many trials are answered, practice included.
     pub fn answered(&self) -> usize {
         self.answered
@@ -406,10 +397,8 @@ impl Session {
     /// Trials answered and trials in all, leaving practice out.
     pub fn progress(&self) -> (usize, usize) {
         let count = |trials: &[PlannedTrial]| {
-            trials
-                .iter()
-                .filter(|trial| trial.role != Role::Practice)
-                .count()
+            let counted = trials.iter().filter(|trial| trial.role != Role::Practice);
+            counted.count()
         };
         (count(&self.trials[..self.answered]), count(&self.trials))
     }

@@ -87,10 +87,8 @@ impl Builder {
             // Nothing can be clicked, so the address is spelled out.
             Event::End(TagEnd::Link) => {
                 let shown = |address: &String| {
-                    self.open
-                        .spans
-                        .last()
-                        .is_some_and(|span| span.text.ends_with(address))
+                    let last = self.open.spans.last();
+                    last.is_some_and(|span| span.text.ends_with(address))
                 };
                 if let Some(address) = self.link.take().filter(|address| !shown(address)) {
                     self.push(&format!(" ({address})"));
@@ -135,11 +133,8 @@ impl Builder {
 
     fn close(&mut self) {
         let paragraph = std::mem::take(&mut self.open);
-        if paragraph
-            .spans
-            .iter()
-            .any(|span| !span.text.trim().is_empty())
-        {
+        let is_blank = |span: &Span| span.text.trim().is_empty();
+        if !paragraph.spans.iter().all(is_blank) {
             self.done.push(paragraph);
         }
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::markdown::Paragraph;
 use crate::{
-    Cover, Ending, Event, Form, MAX_ANSWER_CHARACTERS, Notice, Role, Screen, Session, When, Word,
+    Cover, Ending, Event, Form, MAX_ANSWER_CHARACTERS, Notice, Screen, Session, When, Word,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -84,13 +84,25 @@ pub struct Button {
     pub is_enabled: bool,
 }
 
+impl Page {
+    pub fn new(body: Vec<Element>, buttons: Vec<Button>) -> Self {
+        Self {
+            body,
+            buttons,
+            ..Self::default()
+        }
+    }
+}
+
 impl Session {
     /// What to show; none during a trial and the blank before it, and when the session is over.
     pub fn page(&self) -> Option<Page> {
         Some(match (self.cover(), self.screen()) {
             (Some(Cover::Leaving { has_data }), _) => self.leaving_page(has_data),
-            (Some(Cover::Paused), _) => self.pause_page(Word::PausedText),
-            (Some(Cover::TooSmall), _) => self.pause_page(Word::TooSmallText),
+            (Some(Cover::Paused), _) => self.notice(Word::PausedTitle, &[Word::PausedText], vec![]),
+            (Some(Cover::TooSmall), _) => {
+                self.notice(Word::PausedTitle, &[Word::TooSmallText], vec![])
+            }
             (None, Screen::Introduction) => {
                 self.reading_page(vec![prose(&self.script().introduction)])
             }
@@ -105,16 +117,15 @@ impl Session {
     /// What stands above a trial: its number, or that it is for practice.
     pub fn progress_text(&self) -> String {
         let (answered, total) = self.progress();
-        match self
-            .trial()
-            .is_some_and(|trial| trial.role == Role::Practice)
-        {
+        match self.is_practising() {
             true => self.word(Word::Practice),
-            false => self.script().words.fill(
-                Word::Progress,
-                &[("number", &(answered + 1)), ("total", &total)],
-            ),
+            false => self.count(answered + 1, total),
         }
+    }
+
+    fn count(&self, number: usize, total: usize) -> String {
+        let words = &self.script().words;
+        words.fill(Word::Progress, &[("number", &number), ("total", &total)])
     }
 
     /// What stands under a trial: how long to wait, or how to answer.
@@ -151,40 +162,30 @@ impl Session {
     }
 
     fn reading_page(&self, body: Vec<Element>) -> Page {
-        Page {
-            body,
-            buttons: vec![self.button(Word::Continue, Event::Continue)],
-            ..Page::default()
-        }
+        Page::new(body, vec![self.button(Word::Continue, Event::Continue)])
     }
 
-    fn pause_page(&self, reason: Word) -> Page {
+    /// A title, its paragraphs and its buttons. With no button, it is centred.
+    pub fn notice(&self, title: Word, text: &[Word], buttons: Vec<Button>) -> Page {
         Page {
-            body: self.say(Word::PausedTitle, &[reason]),
-            is_centred: true,
-            ..Page::default()
+            is_centred: buttons.is_empty(),
+            ..Page::new(self.say(title, text), buttons)
         }
     }
 
     fn leaving_page(&self, has_data: bool) -> Page {
-        let (text, ways_out) = match has_data {
-            true => (
-                Word::LeaveText,
-                &[(Word::LeaveKeep, true), (Word::LeaveErase, false)][..],
-            ),
-            false => (Word::LeaveEarlyText, &[(Word::LeaveNow, false)][..]),
-        };
+        let leave = |label, keep| self.button(label, Event::Leave { keep });
         let mut buttons = vec![self.button(Word::Stay, Event::Stay)];
-        buttons.extend(
-            ways_out
-                .iter()
-                .map(|&(word, keep)| self.button(word, Event::Leave { keep })),
-        );
+        let text = if has_data {
+            buttons.extend([leave(Word::LeaveKeep, true), leave(Word::LeaveErase, false)]);
+            Word::LeaveText
+        } else {
+            buttons.push(leave(Word::LeaveNow, false));
+            Word::LeaveEarlyText
+        };
         Page {
-            body: self.say(Word::LeaveTitle, &[text]),
-            buttons,
             stacks_buttons: true,
-            ..Page::default()
+            ..self.notice(Word::LeaveTitle, &[text], buttons)
         }
     }
 
@@ -213,11 +214,9 @@ impl Session {
 
     /// Enter never skips it.
     fn question_page(&self, index: usize) -> Page {
-        let (words, question, answer) = (
-            &self.script().words,
-            &self.script().questions[index],
-            &self.answers()[index],
-        );
+        let words = &self.script().words;
+        let question = &self.script().questions[index];
+        let answer = &self.answers()[index];
         let (form, run) = (&question.form, self.asked_with(index));
         let place = run.partition_point(|&other| other < index);
         let title = match question.when {
@@ -225,12 +224,7 @@ impl Session {
             When::After => words.in_study_language(Word::ClosingTitle),
             When::EachTrialOf(_) => None,
         };
-        let count = (run.len() > 1).then(|| {
-            words.fill(
-                Word::Progress,
-                &[("number", &(place + 1)), ("total", &run.len())],
-            )
-        });
+        let count = (run.len() > 1).then(|| self.count(place + 1, run.len()));
         let heading: Vec<_> = title.map(str::to_owned).into_iter().chain(count).collect();
         let mut body = vec![
             Element::Hint(heading.join(" · ")),
@@ -300,24 +294,17 @@ impl Session {
         if place > 0 {
             add(Word::Back, "←", Event::Back);
         }
-        Page {
-            body,
-            buttons,
-            ..Page::default()
-        }
+        Page::new(body, buttons)
     }
 
     fn notice_page(&self, notice: Notice) -> Page {
         self.reading_page(match notice {
-            Notice::Instructions {
-                kind,
-                practice: true,
-            } => self.say(
-                Word::PracticeTitle,
-                &[Word::instructions(kind), Word::PracticeNote],
-            ),
-            Notice::Instructions { kind, .. } => {
-                self.say(Word::InstructionsTitle, &[Word::instructions(kind)])
+            Notice::Instructions { kind, practice } => {
+                let task = Word::instructions(kind);
+                match practice {
+                    true => self.say(Word::PracticeTitle, &[task, Word::PracticeNote]),
+                    false => self.say(Word::InstructionsTitle, &[task]),
+                }
             }
             Notice::Begin
                 if self
@@ -326,18 +313,15 @@ impl Session {
             {
                 self.say(Word::BeginTitle, &[Word::BeginDetectText])
             }
-            Notice::Feedback { real, is_correct } => vec![
-                Element::Title(self.word(if is_correct {
-                    Word::RightTitle
-                } else {
-                    Word::WrongTitle
-                })),
-                Element::Text(
-                    self.script()
-                        .words
-                        .fill(Word::FeedbackText, &[("number", &(real + 1))]),
-                ),
-            ],
+            Notice::Feedback { real, is_correct } => {
+                let title = match is_correct {
+                    true => Word::RightTitle,
+                    false => Word::WrongTitle,
+                };
+                let words = &self.script().words;
+                let text = words.fill(Word::FeedbackText, &[("number", &(real + 1))]);
+                vec![Element::Title(self.word(title)), Element::Text(text)]
+            }
             Notice::Begin => self.say(Word::BeginTitle, &[Word::BeginText]),
             Notice::Rest => self.say(Word::RestTitle, &[Word::RestText]),
             Notice::Resume => self.say(Word::ResumeTitle, &[Word::ResumeText]),

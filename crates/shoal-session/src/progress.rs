@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use shoal_sim::TICKS_PER_SECOND;
 
+use crate::reply::trial_of;
 use crate::{Confirmation, PlannedTrial, Question, Record, Reply, UNSEEN_HASH_TICK, unanswered};
 
 /// A replay has to run through all of it.
@@ -26,46 +27,30 @@ impl Progress<'_> {
             Record::Consent => false,
             Record::Left | Record::Erase => true,
             Record::Answer(confirmation) => {
-                due(self.replies).is_empty()
-                    && self
-                        .trials
-                        .get(self.answered)
-                        .is_some_and(|trial| fits(confirmation, trial))
+                let trial = self.trials.get(self.answered);
+                due(self.replies).is_empty() && trial.is_some_and(|trial| fits(confirmation, trial))
             }
             // A question may be answered again, after a step back.
-            Record::Reply(reply) => due(&[])
-                .into_iter()
-                .map(|index| &self.questions[index])
-                .any(|question| {
-                    let trial = self.trials[..self.answered]
-                        .last()
-                        .filter(|_| question.is_about_trials());
-                    question.id == reply.question
-                        && reply.trial == trial.map(|trial| trial.index)
-                        && (reply.answer.is_empty() && !question.is_required
-                            || question.form.can_give(&reply.answer))
-                }),
+            Record::Reply(reply) => due(&[]).into_iter().any(|index| {
+                let question = &self.questions[index];
+                question.id == reply.question
+                    && reply.trial == trial_of(question, self.trials, self.answered)
+                    && (reply.answer.is_empty() && !question.is_required
+                        || question.form.can_give(&reply.answer))
+            }),
         }
     }
 }
 
 fn fits(confirmation: &Confirmation, trial: &PlannedTrial) -> bool {
-    let Confirmation {
-        selected,
-        viewing,
-        seen,
-    } = confirmation;
+    let (viewing, seen) = (&confirmation.viewing, &confirmation.seen);
     let ticks = viewing.stimulus.as_secs_f64() * f64::from(TICKS_PER_SECOND);
-    let mut sizes = seen
+    let pixels = seen
         .size
-        .iter()
-        .flat_map(|size| [size.panel[0], size.panel[1], size.boid])
-        .chain(
-            seen.tanks
-                .iter()
-                .flat_map(|tanks| [tanks.width, tanks.distance]),
-        );
-    trial.answer(*selected).is_some()
+        .map(|size| [size.panel[0], size.panel[1], size.boid]);
+    let metres = seen.tanks.map(|tanks| [tanks.width, tanks.distance]);
+    let mut sizes = pixels.iter().flatten().chain(metres.iter().flatten());
+    trial.answer(confirmation.selected).is_some()
         && (trial.least_viewing()..=LONGEST_VIEWING.min(viewing.elapsed))
             .contains(&viewing.stimulus)
         && (trial.start_tick..=trial.start_tick + ticks.ceil() as u64).contains(&seen.end_tick)
@@ -74,5 +59,5 @@ fn fits(confirmation: &Confirmation, trial: &PlannedTrial) -> bool {
         && viewing
             .frames
             .is_none_or(|frames| frames.late <= frames.shown)
-        && sizes.all(|size| (0.0..1e6).contains(&size))
+        && sizes.all(|size| (0.0..1e6).contains(size))
 }

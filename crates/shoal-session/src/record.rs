@@ -29,6 +29,7 @@ impl Confirmation {
     pub fn vote(&self, trial: &PlannedTrial) -> Option<Vote> {
         let answer = trial.answer(self.selected)?;
         let panel = trial.panels.get(answer.panel())?;
+        let Seen { size, tanks, .. } = self.seen;
         let mut vote = Vote {
             block: trial.block.clone(),
             kind: trial.kind,
@@ -47,16 +48,13 @@ impl Confirmation {
             end_tick: Some(self.seen.end_tick),
             hash_tick: Some(self.seen.hash_tick),
             state_hash: spell_hash(self.seen.state_hash),
-            panel_width_px: self.seen.size.map(|size| size.panel[0].into()),
-            panel_height_px: self.seen.size.map(|size| size.panel[1].into()),
-            boid_px: self.seen.size.map(|size| size.boid.into()),
-            medium: Some(self.seen.tanks.map_or(Medium::Screen, |_| Medium::Vr)),
-            tank_width_m: self.seen.tanks.map(|tanks| tanks.width.into()),
-            tank_distance_m: self.seen.tanks.map(|tanks| tanks.distance.into()),
-            panel_width_deg: self
-                .seen
-                .tanks
-                .map(|tanks| tanks.radians().to_degrees().into()),
+            panel_width_px: size.map(|size| size.panel[0].into()),
+            panel_height_px: size.map(|size| size.panel[1].into()),
+            boid_px: size.map(|size| size.boid.into()),
+            medium: Some(tanks.map_or(Medium::Screen, |_| Medium::Vr)),
+            tank_width_m: tanks.map(|tanks| tanks.width.into()),
+            tank_distance_m: tanks.map(|tanks| tanks.distance.into()),
+            panel_width_deg: tanks.map(|tanks| tanks.radians().to_degrees().into()),
             real: trial.real.clone().unwrap_or_default(),
             correct: trial.real_panel().and_then(|real| answer.is_correct(real)),
             stand_in: trial.has_stand_in(),

@@ -16,6 +16,16 @@ pub struct Reply {
     pub answer: String,
 }
 
+/// The [`Reply::trial`] of an answer that is given after `answered` trials.
+pub(crate) fn trial_of(
+    question: &Question,
+    trials: &[PlannedTrial],
+    answered: usize,
+) -> Option<usize> {
+    let last = trials.get(answered.checked_sub(1)?)?;
+    question.is_about_trials().then_some(last.index)
+}
+
 /// The questions that come once `answered` trials are answered and that have no reply yet, in order.
 pub fn unanswered(
     questions: &[Question],
@@ -30,9 +40,7 @@ pub fn unanswered(
         When::EachTrialOf(_) => last.is_some_and(|trial| question.follows(trial.block_id())),
     };
     let has_reply = |question: &Question| {
-        let trial = last
-            .filter(|_| question.is_about_trials())
-            .map(|trial| trial.index);
+        let trial = trial_of(question, trials, answered);
         replies
             .iter()
             .any(|reply| reply.trial == trial && reply.question == question.id)

@@ -91,16 +91,17 @@ impl PlannedTrial {
         Duration::try_from_secs_f64(self.min_view_seconds).unwrap_or_default()
     }
 
+    fn stimuli(&self) -> impl Iterator<Item = &StimulusSpec> + Clone {
+        self.panels.iter().map(|panel| &panel.stimulus)
+    }
+
     /// The width and height of as much world as each panel shows.
     pub fn worlds(&self) -> Vec<(f32, f32)> {
-        self.panels
-            .iter()
-            .map(|panel| self.look.view(&panel.stimulus))
-            .collect()
+        self.stimuli().map(|spec| self.look.view(spec)).collect()
     }
 
     pub fn has_depth(&self) -> bool {
-        self.panels.iter().any(|panel| panel.stimulus.has_depth())
+        self.stimuli().any(StimulusSpec::has_depth)
     }
 
     /// How long an animal of this panel looks, on the scale of [`Self::worlds`].
@@ -118,8 +119,7 @@ impl PlannedTrial {
 
     /// Its stimuli, run to `tick`.
     pub fn stage_at(&self, tick: u64) -> Result<Stage, Problem> {
-        let panels = self.panels.iter().map(|panel| &panel.stimulus);
-        let mut stage = Stage::load(panels, self.seed, self.start_tick, self.look)?;
+        let mut stage = Stage::load(self.stimuli(), self.seed, self.start_tick, self.look)?;
         stage.run_to(tick);
         Ok(stage)
     }
@@ -133,18 +133,12 @@ impl PlannedTrial {
 
     /// Whether the panel that it calls real is simulated too. None if it has no such panel.
     pub fn has_stand_in(&self) -> Option<bool> {
-        Some(
-            self.panels[self.real_panel()?]
-                .stimulus
-                .recording()?
-                .is_simulated,
-        )
+        let real = &self.panels[self.real_panel()?];
+        Some(real.stimulus.recording()?.is_simulated)
     }
 
     /// Fails unless [`Self::stage_at`] will work.
     pub fn check(&self) -> Result<(), Problem> {
-        self.panels
-            .iter()
-            .try_for_each(|panel| panel.stimulus.check())
+        self.stimuli().try_for_each(StimulusSpec::check)
     }
 }

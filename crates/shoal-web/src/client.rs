@@ -2,7 +2,7 @@
 //! so the page and `shoal pilot --url` share it.
 
 use serde::Serialize;
-use shoal_session::{Record, ReelLabel, Screen, Session};
+use shoal_session::{PlannedTrial, Record, ReelLabel, Screen, Session};
 use shoal_view::Reel;
 
 use crate::protocol::{
@@ -86,11 +86,8 @@ impl Client {
 
     /// Whether the session waits for the server.
     pub fn is_waiting(&self) -> bool {
-        self.is_out_of_step
-            || self
-                .state
-                .as_ref()
-                .is_none_or(|state| state.session.unsaved().is_some())
+        let has_unsaved = |state: &State| state.session.unsaved().is_some();
+        self.is_out_of_step || self.state().is_none_or(has_unsaved)
     }
 
     pub fn has_failed(&self) -> bool {
@@ -111,21 +108,17 @@ impl Client {
                 },
             },
         };
-        let (is_consent, is_save) = (
-            matches!(action, Action::Consent { .. }),
-            matches!(action, Action::Save { .. }),
-        );
+        let is_consent = matches!(action, Action::Consent { .. });
+        let is_save = matches!(action, Action::Save { .. });
         let request = Request {
             key: self.key.clone(),
             recruiter_id: self.recruiter_id.clone(),
             is_simulated: self.is_simulated,
             action,
         };
+        let held = self.held.clone();
         Some(Outgoing {
-            body: self
-                .held
-                .clone()
-                .or_else(|| serde_json::to_string(&request).ok())?,
+            body: held.or_else(|| serde_json::to_string(&request).ok())?,
             delay_ms: self.delay_ms(),
             is_consent,
             is_save: is_save || self.held.is_some(),
@@ -157,20 +150,13 @@ impl Client {
         self.is_out_of_step = response.is_none();
         match (response, &mut self.state) {
             (Some(Response::State(state)), own) => {
-                let State {
-                    stage,
-                    session,
-                    reels,
-                    return_link,
-                    setup,
-                } = *state;
-                self.answers = session.answers();
+                self.answers = state.session.answers();
                 *own = Some(State {
-                    stage,
-                    session: session.start(),
-                    reels,
-                    return_link,
-                    setup,
+                    stage: state.stage,
+                    session: state.session.start(),
+                    reels: state.reels,
+                    return_link: state.return_link,
+                    setup: state.setup,
                 });
                 self.reels.clear();
             }
@@ -182,10 +168,9 @@ impl Client {
                 }),
                 Some(state),
             ) => {
-                self.answers += usize::from(matches!(
-                    state.session.unsaved(),
-                    Some(Record::Answer(_) | Record::Reply(_))
-                ));
+                if let Some(Record::Answer(_) | Record::Reply(_)) = state.session.unsaved() {
+                    self.answers += 1;
+                }
                 state.return_link = return_link;
                 (state.session).reveal(real_panel, participant.map(|ShownId(id)| id));
                 state.session.saved();
@@ -195,6 +180,12 @@ impl Client {
             _ => return Outcome::Refused,
         }
         Outcome::Done
+    }
+
+    /// The trial on screen or the next one, after how many came before it.
+    pub(crate) fn due_trial(&self) -> Option<(usize, &PlannedTrial)> {
+        let session = &self.state()?.session;
+        Some((session.answered(), session.trial()?))
     }
 
     /// None unless the trial that is due comes as a reel.

@@ -1,7 +1,7 @@
 //! The text screens that only a browser has.
 
 use shoal_session::{
-    Button, Cover, Element, Ending, Event, Page, ParagraphStyle, Screen, Session, Word, Words,
+    Cover, Element, Ending, Event, Page, ParagraphStyle, Screen, Session, Word, Words,
 };
 
 use crate::owner::{Earlier, Owner};
@@ -23,15 +23,6 @@ pub(crate) enum Obstacle {
     Headset {
         was_refused: bool,
     },
-}
-
-fn notice(session: &Session, title: Word, text: &[Word], buttons: Vec<Button>) -> Page {
-    Page {
-        body: session.say(title, text),
-        is_centred: buttons.is_empty(),
-        buttons,
-        ..Page::default()
-    }
 }
 
 /// When a session began and how far it came, by which its owner can tell it from another's.
@@ -58,12 +49,7 @@ fn describe(earlier: &Earlier, words: &Words) -> String {
 fn claim_page(session: &Session, owner: &Owner) -> Page {
     if owner.has_finished {
         let back = vec![session.button(Word::Back, Event::Stay)];
-        return notice(
-            session,
-            Word::ThanksTitle,
-            &[Word::AlreadyFinishedText],
-            back,
-        );
+        return session.notice(Word::ThanksTitle, &[Word::AlreadyFinishedText], back);
     }
     let arrival = &owner.arrival;
     let claim = |(index, earlier)| {
@@ -87,7 +73,7 @@ fn claim_page(session: &Session, owner: &Owner) -> Page {
     buttons.push(session.button(Word::StartAnew, Event::Skip));
     Page {
         stacks_buttons: true,
-        ..notice(session, Word::ClaimTitle, text, buttons)
+        ..session.notice(Word::ClaimTitle, text, buttons)
     }
 }
 
@@ -97,10 +83,7 @@ fn damaged_link_page(session: &Session) -> Page {
     let paragraphs = (session.script().consent.iter())
         .filter(|paragraph| paragraph.style != ParagraphStyle::Title);
     body.push(Element::Prose(paragraphs.cloned().collect()));
-    Page {
-        body,
-        ..Page::default()
-    }
+    Page::new(body, vec![])
 }
 
 /// `has_gauged` is whether the card's slider has been moved.
@@ -111,50 +94,31 @@ pub(crate) fn of_obstacle(
     has_gauged: bool,
 ) -> Page {
     let session = &state.session;
-    let decline = || {
-        Vec::from_iter(
-            (session.screen() == Screen::Consent)
-                .then(|| session.button(Word::Decline, Event::Decline)),
-        )
+    let may_decline = session.screen() == Screen::Consent;
+    let dead_end = |title, text| {
+        let decline = may_decline.then(|| session.button(Word::Decline, Event::Decline));
+        session.notice(title, &[text], Vec::from_iter(decline))
     };
     match obstacle {
         Obstacle::Claim => claim_page(session, owner),
         Obstacle::DamagedLink => damaged_link_page(session),
-        Obstacle::Server => notice(
-            session,
-            Word::WaitingTitle,
-            &[Word::WaitingText],
-            Vec::new(),
-        ),
-        Obstacle::Reel => notice(session, Word::WaitingTitle, &[Word::Loading], Vec::new()),
-        Obstacle::Room => notice(session, Word::NoRoomTitle, &[Word::TooSmallText], decline()),
-        Obstacle::NoGraphics => {
-            notice(session, Word::NoDepthTitle, &[Word::NoDepthText], decline())
-        }
-        Obstacle::NoHeadset => notice(
-            session,
-            Word::VrNeededTitle,
-            &[Word::VrNeededText],
-            decline(),
-        ),
+        Obstacle::Server => session.notice(Word::WaitingTitle, &[Word::WaitingText], vec![]),
+        Obstacle::Reel => session.notice(Word::WaitingTitle, &[Word::Loading], vec![]),
+        Obstacle::Room => dead_end(Word::NoRoomTitle, Word::TooSmallText),
+        Obstacle::NoGraphics => dead_end(Word::NoDepthTitle, Word::NoDepthText),
+        Obstacle::NoHeadset => dead_end(Word::VrNeededTitle, Word::VrNeededText),
         Obstacle::Headset { was_refused } => {
             let mut buttons = vec![session.button(Word::VrEnter, Event::Continue)];
             buttons.extend(
                 (!state.setup.requires_vr).then(|| session.button(Word::VrUseScreen, Event::Skip)),
             );
-            notice(
-                session,
-                Word::VrTitle,
-                &[Word::VrText, Word::VrFailed][..1 + usize::from(was_refused)],
-                buttons,
-            )
+            let text = &[Word::VrText, Word::VrFailed][..1 + usize::from(was_refused)];
+            session.notice(Word::VrTitle, text, buttons)
         }
         Obstacle::Card => {
-            let button = Button {
-                is_enabled: has_gauged,
-                ..session.button(Word::Continue, Event::Continue)
-            };
-            let mut page = notice(session, Word::CardTitle, &[Word::CardText], vec![button]);
+            let mut button = session.button(Word::Continue, Event::Continue);
+            button.is_enabled = has_gauged;
+            let mut page = session.notice(Word::CardTitle, &[Word::CardText], vec![button]);
             page.body.push(Element::CardGauge);
             page
         }
@@ -176,33 +140,26 @@ pub(crate) fn of_session(state: &State, owner: &Owner) -> Option<Page> {
 fn with_ways_back(state: &State, owner: &Owner) -> Option<Page> {
     let session = &state.session;
     let words = &session.script().words;
-    let way_back = Vec::from_iter(
-        state
-            .return_link
-            .as_ref()
-            .map(|_| session.button(Word::Return, Event::Continue)),
-    );
+    let link = state.return_link.as_ref();
+    let way_back = Vec::from_iter(link.map(|_| session.button(Word::Return, Event::Continue)));
     if let Stage::TurnedAway { title, text } = state.stage {
         let text = match text {
             Word::NoIdText if owner.arrival.has_disowned_link => Word::DisownedText,
             other => other,
         };
-        return Some(notice(session, title, &[text], way_back));
+        return Some(session.notice(title, &[text], way_back));
     }
     match session.screen() {
-        Screen::Done if way_back.is_empty() => Some(notice(
-            session,
-            Word::ThanksTitle,
-            &[Word::CloseText],
-            Vec::new(),
-        )),
-        Screen::Done => Some(notice(session, Word::ThanksTitle, &[], way_back)),
+        Screen::Done if way_back.is_empty() => {
+            Some(session.notice(Word::ThanksTitle, &[Word::CloseText], vec![]))
+        }
+        Screen::Done => Some(session.notice(Word::ThanksTitle, &[], way_back)),
         Screen::Farewell(_) if session.cover().is_some() => {
             let buttons = vec![
                 session.button(Word::Back, Event::Stay),
                 session.button(Word::EraseLater, Event::Leave { keep: false }),
             ];
-            let mut page = notice(session, Word::EraseLater, &[Word::EraseLaterText], buttons);
+            let mut page = session.notice(Word::EraseLater, &[Word::EraseLaterText], buttons);
             let id = words.fill(Word::YourId, &[("id", session.participant())]);
             page.body.push(Element::Card(id));
             Some(page)

@@ -36,6 +36,11 @@ impl Sizing {
     }
 }
 
+/// A rectangle as the script takes it.
+pub(crate) fn numbers_of(rect: Rect) -> [f32; 4] {
+    [rect.x, rect.y, rect.width, rect.height]
+}
+
 /// Each shape is its count of numbers, its colour and those numbers. Four make a panel, to which
 /// what follows is clipped; three a disc; and more the corners of a polygon.
 pub(crate) fn draw(stage: &Stage, panels: &[PanelLayout], shapes: &mut Vec<f32>) {
@@ -48,31 +53,23 @@ pub(crate) fn draw(stage: &Stage, panels: &[PanelLayout], shapes: &mut Vec<f32>)
     };
     let mut sprites = Vec::new();
     for (index, panel) in panels.iter().enumerate() {
-        let Rect {
-            x,
-            y,
-            width,
-            height,
-        } = panel.frame;
+        let [x, y, width, height] = numbers_of(panel.frame);
         add(palette::PANEL, &[x, y, width, height]);
         stage.sprites(index, panel, &mut sprites);
         for sprite in sprites.drain(..) {
             let reach = SPRITE_REACH * sprite.radius;
-            if !Rect::new(
+            let near = Rect::new(
                 x - reach,
                 y - reach,
                 width + 2.0 * reach,
                 height + 2.0 * reach,
-            )
-            .contains(sprite.position)
-            {
+            );
+            if !near.contains(sprite.position) {
                 continue;
             }
+            let [across, down] = sprite.position;
             match sprite.outline().as_flattened() {
-                [] => add(
-                    Colour(sprite.colour),
-                    &[sprite.position[0], sprite.position[1], sprite.radius],
-                ),
+                [] => add(Colour(sprite.colour), &[across, down, sprite.radius]),
                 corners => add(Colour(sprite.colour), corners),
             }
         }
@@ -81,7 +78,7 @@ pub(crate) fn draw(stage: &Stage, panels: &[PanelLayout], shapes: &mut Vec<f32>)
 
 /// Its frame on screen, its placement in a room, its uniforms, and for each mesh a count and the instances.
 pub(crate) fn add_scene(scene: &Scene, frame: Rect, placement: Mat4, numbers: &mut Vec<f32>) {
-    numbers.extend([frame.x, frame.y, frame.width, frame.height]);
+    numbers.extend(numbers_of(frame));
     numbers.extend(placement.to_cols_array());
     numbers.extend(bytemuck::cast_slice::<_, f32>(&[scene.uniforms]));
     for instances in &scene.instances {

@@ -5,6 +5,7 @@ use shoal_view::glam::{Mat4, Vec3};
 use shoal_view::scene::Surroundings;
 use shoal_view::{Colour, Rect, Stage, palette};
 
+use crate::panels::numbers_of;
 use crate::view::{Board, Face, TrialView};
 
 /// Of a board's picture. It is about twice what headsets resolve.
@@ -24,6 +25,19 @@ pub(crate) enum Action {
     Send(Event),
     Confirm,
     ExitVr,
+}
+
+/// Each text with whether it is a heading.
+type Texts<'a> = &'a [(&'a str, bool)];
+
+fn lettered(pixels: [u32; 2], texts: Texts, [fill, ink]: [Colour; 2]) -> Face {
+    let owned = |&(text, is_heading): &(&str, bool)| (text.to_owned(), is_heading);
+    Face::Words {
+        pixels,
+        texts: texts.iter().map(owned).collect(),
+        fill: fill.0,
+        ink: ink.0,
+    }
 }
 
 /// What selects an answer. Nothing does while the trial must still be watched.
@@ -62,10 +76,8 @@ impl Room {
     pub(crate) fn hit(&self, [origin, direction]: Ray) -> Option<(f32, Option<&Action>)> {
         let meet = |placement: &Mat4| {
             let own = placement.inverse();
-            let (origin, direction) = (
-                own.transform_point3(origin.into()),
-                own.transform_vector3(direction.into()),
-            );
+            let origin = own.transform_point3(origin.into());
+            let direction = own.transform_vector3(direction.into());
             let [one, other] = [-0.5, 0.5].map(|side| (side - origin) / direction);
             let (enters, leaves) = (one.min(other).max_element(), one.max(other).min_element());
             (0.0 <= enters && enters <= leaves).then_some(enters)
@@ -99,23 +111,15 @@ impl Room {
         &mut self,
         at: [f32; 2],
         size: [f32; 2],
-        texts: Vec<(String, bool)>,
-        [fill, ink]: [Colour; 2],
+        texts: Texts,
+        colours: [Colour; 2],
     ) {
         let pixels = size.map(|degrees| (degrees * PIXELS_PER_DEGREE) as u32);
-        self.add(
-            self.placement(at, size),
-            Face::Words {
-                pixels,
-                texts,
-                fill: fill.0,
-                ink: ink.0,
-            },
-        );
+        self.add(self.placement(at, size), lettered(pixels, texts, colours));
     }
 
     pub(crate) fn line(&mut self, at: [f32; 2], size: [f32; 2], text: &str, ink: Colour) {
-        self.words(at, size, vec![(text.to_owned(), false)], [NOTHING, ink]);
+        self.words(at, size, &[(text, false)], [NOTHING, ink]);
     }
 
     /// With no action it is disabled.
@@ -123,7 +127,7 @@ impl Room {
         &mut self,
         at: [f32; 2],
         size: [f32; 2],
-        texts: Vec<(String, bool)>,
+        texts: Texts,
         action: Option<Action>,
         is_marked: bool,
     ) {
@@ -147,41 +151,25 @@ impl Room {
         let ways: Vec<_> = ways.into_iter().collect();
         let middle = 0.5 * (ways.len() as f32 - 1.0);
         for (index, (label, action)) in ways.into_iter().enumerate() {
-            self.button(
-                [17.0 * (index as f32 - middle), up],
-                [15.0, 3.4],
-                vec![(label, false)],
-                Some(action),
-                false,
-            );
+            let at = [17.0 * (index as f32 - middle), up];
+            self.button(at, [15.0, 3.4], &[(&label, false)], Some(action), false);
         }
     }
 
     /// Returns how far up the next thing under it goes.
     pub(crate) fn page(&mut self, page: &Page) -> f32 {
-        let text = |element: &Element| match element {
-            Element::Title(text) => Some((text.clone(), true)),
-            Element::Text(text) => Some((text.clone(), false)),
+        let texts = Vec::from_iter(page.body.iter().filter_map(|element| match element {
+            Element::Title(text) => Some((text.as_str(), true)),
+            Element::Text(text) => Some((text.as_str(), false)),
             _ => None,
-        };
-        self.words(
-            [0.0, 5.0],
-            [46.0, 20.0],
-            page.body.iter().filter_map(text).collect(),
-            [palette::SURFACE, palette::TEXT],
-        );
+        }));
+        let colours = [palette::SURFACE, palette::TEXT];
+        self.words([0.0, 5.0], [46.0, 20.0], &texts, colours);
         let mut up = -9.0;
         for button in &page.buttons {
-            let action = button
-                .is_enabled
-                .then(|| Action::Send(button.event.clone()));
-            self.button(
-                [0.0, up],
-                [30.0, 4.4],
-                vec![(button.label.clone(), false)],
-                action,
-                button.is_main,
-            );
+            let action = Some(Action::Send(button.event.clone())).filter(|_| button.is_enabled);
+            let label = [(button.label.as_str(), false)];
+            self.button([0.0, up], [30.0, 4.4], &label, action, button.is_main);
             up -= 5.6;
         }
         // Below three buttons, so that a second pull on a way out cannot land on one that erases.
@@ -207,10 +195,8 @@ impl Room {
             stimulus if stimulus.has_depth() => stimulus.reach() * (0.5 / stimulus.reach().x),
             _ => Vec3::new(0.5, 0.5 * frames[panel].height / frames[panel].width, 0.001),
         };
-        let (middle, tallest) = (
-            -DIP.tan() * tanks.distance,
-            (0..count).map(|panel| reach(panel).y).fold(0.0, f32::max),
-        );
+        let middle = -DIP.tan() * tanks.distance;
+        let tallest = (0..count).map(|panel| reach(panel).y).fold(0.0, f32::max);
         let [top, bottom] = [1.0, -1.0].map(|side| {
             (middle + side * tallest * tanks.width)
                 .atan2(tanks.distance)
@@ -243,30 +229,17 @@ impl Room {
                     },
                 ));
             } else {
-                let (
-                    front,
-                    Rect {
-                        x,
-                        y,
-                        width,
-                        height,
-                    },
-                ) = (
-                    stand * Mat4::from_translation(0.5 * size * Vec3::Z),
-                    frames[panel],
-                );
+                let front = stand * Mat4::from_translation(0.5 * size * Vec3::Z);
+                let [x, y, width, height] = numbers_of(frames[panel]);
                 let behind = Mat4::from_translation(-0.002 * tanks.distance * Vec3::Z);
-                self.add(
-                    front * behind * Mat4::from_scale(size + 0.014 * tanks.width),
-                    Face::Colour(frame.0),
-                );
+                let border = front * behind * Mat4::from_scale(size + 0.014 * tanks.width);
+                self.add(border, Face::Colour(frame.0));
                 let face = match &trial.ended {
-                    Some(text) => Face::Words {
-                        pixels: [width, height].map(|side| (1.5 * side) as u32),
-                        texts: vec![(text.clone(), false)],
-                        fill: palette::PANEL.0,
-                        ink: palette::TEXT_MUTED.0,
-                    },
+                    Some(text) => lettered(
+                        [width, height].map(|side| (1.5 * side) as u32),
+                        &[(text, false)],
+                        [palette::PANEL, palette::TEXT_MUTED],
+                    ),
                     None => Face::Panel([x, y, width, height]),
                 };
                 self.add(front * Mat4::from_scale(size), face);
@@ -274,24 +247,16 @@ impl Room {
             if answer.is_some() {
                 let ahead = self.anchor;
                 self.anchor = turned;
-                self.button(
-                    [0.0, bottom - 2.4],
-                    [6.0, 3.4],
-                    vec![((panel + 1).to_string(), true)],
-                    action,
-                    is_selected,
-                );
+                let (at, number) = ([0.0, bottom - 2.4], (panel + 1).to_string());
+                self.button(at, [6.0, 3.4], &[(&number, true)], action, is_selected);
                 self.anchor = ahead;
             }
         }
-        self.words(
-            [0.0, top.max(-2.0) + 6.5],
-            [52.0, 7.0],
-            vec![(trial.prompt.clone(), true)],
-            [NOTHING, palette::TEXT],
-        );
+        let [prompt_at, progress_at] = [6.5, 11.5].map(|above| [0.0, top.max(-2.0) + above]);
+        let prompt = [(trial.prompt.as_str(), true)];
+        self.words(prompt_at, [52.0, 7.0], &prompt, [NOTHING, palette::TEXT]);
         self.line(
-            [0.0, top.max(-2.0) + 11.5],
+            progress_at,
             [20.0, 2.4],
             &trial.progress,
             palette::TEXT_MUTED,
@@ -316,13 +281,11 @@ impl Room {
                     self.add(bar * part, Face::Colour(colour.0));
                 }
             }
-            None => self.button(
-                [0.0, up - 4.2],
-                [18.0, 4.4],
-                vec![(trial.confirm.clone(), false)],
-                trial.selected.map(|_| Action::Confirm),
-                true,
-            ),
+            None => {
+                let label = [(trial.confirm.as_str(), false)];
+                let action = trial.selected.map(|_| Action::Confirm);
+                self.button([0.0, up - 4.2], [18.0, 4.4], &label, action, true);
+            }
         }
         up - 11.0
     }
@@ -336,7 +299,7 @@ impl Room {
             self.button(
                 [width * (point as f32 - 0.5 * (points - 1.0)), up],
                 [0.9 * width, 7.0],
-                vec![((point + 1).to_string(), true), (label.clone(), false)],
+                &[(&(point + 1).to_string(), true), (label, false)],
                 select(trial, answer),
                 trial.selected == Some(answer),
             );
@@ -352,28 +315,15 @@ impl Room {
         let beam = direction * hit.unwrap_or(self.radius);
         let across = direction.cross(head - origin).normalize_or(Vec3::X);
         let quad = |x: Vec3, y: Vec3, middle: Vec3| {
-            Mat4::from_cols(
-                x.extend(0.0),
-                y.extend(0.0),
-                x.cross(y).extend(0.0),
-                middle.extend(1.0),
-            )
+            let [x, y, z] = [x, y, x.cross(y)].map(|axis| axis.extend(0.0));
+            Mat4::from_cols(x, y, z, middle.extend(1.0))
         };
-        self.add(
-            quad(beam, 0.002 * across, origin + 0.5 * beam),
-            Face::Colour(palette::TEXT_MUTED.0),
-        );
+        let line = quad(beam, 0.002 * across, origin + 0.5 * beam);
+        self.add(line, Face::Colour(palette::TEXT_MUTED.0));
         if let Some(distance) = hit {
             let (x, y) = direction.any_orthonormal_pair();
-            let (side, face) = (
-                0.012 * distance,
-                Face::Words {
-                    pixels: [16; 2],
-                    texts: Vec::new(),
-                    fill: palette::WARNING.0,
-                    ink: NOTHING.0,
-                },
-            );
+            let side = 0.012 * distance;
+            let face = lettered([16; 2], &[], [palette::WARNING, NOTHING]);
             self.add(quad(side * x, side * y, origin + 0.99 * beam), face);
         }
     }

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 use shoal_session::{Answer, Page, Response, Role, Session, Word};
-use shoal_view::{PanelLayout, Rect};
+use shoal_view::PanelLayout;
 
 use crate::client::{Outgoing, ReelOrder};
+use crate::panels::numbers_of;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -83,12 +84,6 @@ impl TrialView {
             &session.script().words,
             session.progress(),
         );
-        let numbers = |Rect {
-                           x,
-                           y,
-                           width,
-                           height,
-                       }| [x, y, width, height];
         let left = session.wait().as_secs_f64();
         Some(Self {
             number: session.answered(),
@@ -97,7 +92,7 @@ impl TrialView {
             response: trial.response.clone(),
             panels: panels
                 .iter()
-                .map(|panel| [panel.frame, panel.label].map(numbers))
+                .map(|panel| [panel.frame, panel.label].map(numbers_of))
                 .collect(),
             selected: session.selected(),
             progress: session.progress_text(),

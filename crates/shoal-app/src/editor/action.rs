@@ -30,11 +30,10 @@ pub(super) enum Action {
 /// A path to choose in a dialog.
 #[derive(Clone, Debug)]
 pub(super) enum Pick {
-    /// For this key, or else for a new recording.
-    Tracks {
-        key: Option<Address>,
-        is_folder: bool,
-    },
+    NewRecording,
+    /// Other tracks for the recording that has this key.
+    TrackFile(Address),
+    TrackFolder(Address),
     Font,
     Backup,
 }

@@ -1,6 +1,6 @@
 //! A field for each kind of key, with its help and what is wrong with it.
 
-use egui::{Id, Response, RichText, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Color32, Id, Response, RichText, TextEdit, Ui, UiBuilder, vec2};
 use shoal_draft::{Address, Draft, Edit, Finding, Review, Source, Value};
 use shoal_study::experiment::keys::{Key, Takes};
 
@@ -19,11 +19,12 @@ pub(super) struct Form<'a> {
     pub(super) actions: &'a mut Vec<Action>,
 }
 
+pub(super) fn colour_of(finding: &Finding) -> Color32 {
+    if finding.is_error { ERROR } else { WARNING }
+}
+
 pub(super) fn finding(ui: &mut Ui, finding: &Finding) {
-    ui.colored_label(
-        if finding.is_error { ERROR } else { WARNING },
-        wording::sentence(finding),
-    );
+    ui.colored_label(colour_of(finding), wording::sentence(finding));
 }
 
 /// While it has the focus, a field keeps what is typed, which may be half finished, and not what the file makes of that.
@@ -45,12 +46,8 @@ pub(super) fn field(
             .desired_rows(1)
             .return_key(None),
     };
-    let response = ui.add(
-        edit.id(id)
-            .hint_text(hint)
-            .desired_width(width)
-            .margin(vec2(7.0, 4.0)),
-    );
+    let edit = edit.id(id).hint_text(hint).desired_width(width);
+    let response = ui.add(edit.margin(vec2(7.0, 4.0)));
     if response.has_focus() && crate::ui::pressed(ui, egui::Key::Enter) {
         response.surrender_focus();
     }
@@ -58,30 +55,33 @@ pub(super) fn field(
     (response, text)
 }
 
-pub(super) fn remove_button(ui: &mut Ui, what: &str) -> bool {
-    let button = ui.button("×").on_hover_text(format!("Remove {what}"));
-    button.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Remove {what}"))
-    });
-    button.clicked()
-}
-
 impl Form<'_> {
-    pub(super) fn edit_if(&mut self, happened: bool, edit: impl FnOnce() -> Edit) {
-        self.actions.extend(happened.then(|| Action::Edit(edit())));
+    pub(super) fn edit(&mut self, edit: Edit) {
+        self.actions.push(Action::Edit(edit));
+    }
+
+    pub(super) fn act_if(&mut self, happened: bool, action: Action) {
+        self.actions.extend(happened.then_some(action));
     }
 
     pub(super) fn set(&mut self, address: &Address, value: impl Into<Value>) {
-        self.actions
-            .push(Action::Edit(Edit::Set(address.clone(), value.into())));
+        self.edit(Edit::Set(address.clone(), value.into()));
+    }
+
+    pub(super) fn remove_button(&mut self, ui: &mut Ui, what: &str, address: &Address) {
+        let name = format!("Remove {what}");
+        let button = ui.button("×").on_hover_text(&name);
+        widgets::name_button(&button, true, &name);
+        if button.clicked() {
+            self.edit(Edit::Remove(address.clone()));
+        }
     }
 
     pub(super) fn findings(&self, ui: &mut Ui, is_here: impl Fn(&Address) -> bool) {
-        self.review
-            .findings
-            .iter()
-            .filter(|one| is_here(&one.address))
-            .for_each(|one| finding(ui, one));
+        let all = self.review.findings.iter();
+        for found in all.filter(|found| is_here(&found.address)) {
+            finding(ui, found);
+        }
     }
 
     /// `control` gets the id of its label.
@@ -149,16 +149,9 @@ impl Form<'_> {
         } else {
             NUMBER_WIDTH
         };
-        match self.typed(
-            ui,
-            &self.source.text(address).unwrap_or_default(),
-            hint,
-            width,
-            label,
-        ) {
-            Some(text) if text.trim().is_empty() => {
-                self.edit_if(true, || Edit::Remove(address.clone()))
-            }
+        let current = self.source.text(address).unwrap_or_default();
+        match self.typed(ui, &current, hint, width, label) {
+            Some(text) if text.trim().is_empty() => self.edit(Edit::Remove(address.clone())),
             Some(text) if is_number => self.set(address, Edit::value(&text)),
             Some(text) => self.set(address, text),
             None => {}
@@ -167,10 +160,8 @@ impl Form<'_> {
 
     /// Every one that needs no control of its own.
     pub(super) fn keys(&mut self, ui: &mut Ui, table: &Address, keys: &[&Key]) {
-        for key in keys
-            .iter()
-            .filter(|key| !matches!(key.takes, Takes::Own(_)))
-        {
+        let is_plain = |key: &&&Key| !matches!(key.takes, Takes::Own(_));
+        for key in keys.iter().filter(is_plain) {
             self.key_row(ui, table, key, |form, ui, address, label| {
                 let default = key.default().to_string();
                 let current = form.source.text(address).unwrap_or(default.clone());
@@ -183,9 +174,10 @@ impl Form<'_> {
                     Takes::Word(words, usual) => {
                         // A default that is none of the words gets a button of its own.
                         let usual = usual.value().is_none().then_some(default.as_str());
-                        match widgets::radios(ui, usual.iter().chain(words), &current) {
+                        let words = [usual.as_slice(), words].concat();
+                        match widgets::words(ui, &words, &current) {
                             Some(word) if Some(word) == usual => {
-                                form.edit_if(true, || Edit::Remove(address.clone()))
+                                form.edit(Edit::Remove(address.clone()))
                             }
                             Some(word) => form.set(address, word),
                             None => {}
@@ -212,9 +204,7 @@ impl Form<'_> {
                 if let Some(text) = self.typed(ui, line, "", ui.available_width() - 56.0, label) {
                     self.set(&address.index(index), text);
                 }
-                self.edit_if(remove_button(ui, &format!("line {}", index + 1)), || {
-                    Edit::Remove(address.index(index))
-                });
+                self.remove_button(ui, &format!("line {}", index + 1), &address.index(index));
             });
         }
         if widgets::button(ui, "Add one") {
@@ -232,23 +222,19 @@ impl Form<'_> {
         label: Id,
     ) {
         let current = self.source.text(address);
-        let name = choices
-            .iter()
-            .find(|one| one.0 == current)
-            .map(|one| one.1.clone());
+        let chosen = choices.iter().find(|(value, _)| *value == current);
+        let name = chosen.map(|(_, name)| name.clone());
         let menu = egui::ComboBox::from_id_salt("menu")
             .width(260.0)
             .selected_text(name.or(current.clone()).unwrap_or("Choose…".into()));
         let menu = menu.show_ui(ui, |ui| {
             for (value, name) in choices {
-                let is_picked = ui.selectable_label(*value == current, name).clicked();
-                self.edit_if(is_picked, || {
-                    value
-                        .as_ref()
-                        .map_or(Edit::Remove(address.clone()), |value| {
-                            Edit::Set(address.clone(), value.into())
-                        })
-                });
+                if ui.selectable_label(*value == current, name).clicked() {
+                    match value {
+                        Some(value) => self.set(address, value),
+                        None => self.edit(Edit::Remove(address.clone())),
+                    }
+                }
             }
         });
         menu.response.labelled_by(label);
@@ -265,7 +251,7 @@ impl Form<'_> {
             let address = table.key(key);
             self.row(ui, &address, key, "", |form, ui, _| {
                 ui.horizontal(|ui| {
-                    form.edit_if(remove_button(ui, key), || Edit::Remove(address.clone()));
+                    form.remove_button(ui, key, &address);
                     ui.label(RichText::new(form.source.list(&address).join(", ")).weak());
                 });
             });

@@ -12,18 +12,9 @@ use crate::ui::widgets;
 impl Form<'_> {
     pub(super) fn list(&mut self, ui: &mut Ui, current: Page) {
         let source = self.source;
-        let marks: Vec<_> = self
-            .review
-            .findings
-            .iter()
-            .map(|one| (Page::of(&one.address, source), one.is_error))
-            .collect();
-        let tracks = |is_folder| {
-            Action::Pick(Pick::Tracks {
-                key: None,
-                is_folder,
-            })
-        };
+        let findings = self.review.findings.iter();
+        let marks = findings.map(|finding| (Page::of(&finding.address, source), finding.is_error));
+        let marks = Vec::from_iter(marks);
         let groups = [
             (
                 "Study",
@@ -35,7 +26,7 @@ impl Form<'_> {
                 [vec![Page::Flock], Page::stimuli(source)].concat(),
                 vec![
                     ("+ Stimulus", Action::Edit(Edit::AddStimulus)),
-                    ("+ Recording", tracks(false)),
+                    ("+ Recording", Action::Pick(Pick::NewRecording)),
                 ],
             ),
             (
@@ -67,51 +58,35 @@ impl Form<'_> {
         ];
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let spacing = ui.spacing_mut();
-            (
-                spacing.item_spacing,
-                spacing.button_padding,
-                spacing.interact_size.y,
-            ) = (egui::vec2(2.0, 0.0), egui::vec2(7.0, 1.0), 20.0);
+            spacing.item_spacing = egui::vec2(2.0, 0.0);
+            spacing.button_padding = egui::vec2(7.0, 1.0);
+            spacing.interact_size.y = 20.0;
             for (group, pages, additions) in groups {
                 widgets::small(ui, group, MUTED);
                 for page in pages {
-                    let entry = Button::selectable(
-                        page == current,
-                        (page.name(source), egui::Atom::grow()),
-                    )
-                    .truncate();
+                    let name = (page.name(source), egui::Atom::grow());
+                    let entry = Button::selectable(page == current, name).truncate();
                     let entry = ui.add(entry.min_size(egui::vec2(ui.available_width(), 0.0)));
-                    if let Some(is_error) = marks
-                        .iter()
-                        .filter(|mark| mark.0 == page)
-                        .map(|mark| mark.1)
-                        .max()
-                    {
-                        let (centre, painter) = (
-                            entry.rect.right_center() - egui::vec2(10.0, 0.0),
-                            ui.painter(),
-                        );
-                        // By shape too.
-                        match is_error {
-                            true => painter.circle_filled(centre, 4.5, ERROR),
-                            false => painter.circle_stroke(centre, 3.5, (1.5, WARNING)),
-                        };
+                    let centre = entry.rect.right_center() - egui::vec2(10.0, 0.0);
+                    // An error differs from a warning by shape too.
+                    if marks.contains(&(page, true)) {
+                        ui.painter().circle_filled(centre, 4.5, ERROR);
+                    } else if marks.contains(&(page, false)) {
+                        ui.painter().circle_stroke(centre, 3.5, (1.5, WARNING));
                     }
-                    self.actions
-                        .extend(entry.clicked().then_some(Action::Show(page)));
+                    self.act_if(entry.clicked(), Action::Show(page));
                 }
-                if additions.is_empty() {
-                    ui.add_space(7.0);
-                    continue;
+                if !additions.is_empty() {
+                    ui.horizontal(|ui| {
+                        for (label, action) in additions {
+                            let button = Button::new(egui::RichText::new(label).color(ACCENT));
+                            self.act_if(
+                                ui.add(button.frame_when_inactive(false)).clicked(),
+                                action,
+                            );
+                        }
+                    });
                 }
-                ui.horizontal(|ui| {
-                    for (label, action) in additions {
-                        let button = Button::new(egui::RichText::new(label).color(ACCENT))
-                            .frame_when_inactive(false);
-                        self.actions
-                            .extend(ui.add(button).clicked().then_some(action));
-                    }
-                });
                 ui.add_space(7.0);
             }
         });

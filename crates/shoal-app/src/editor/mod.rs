@@ -108,10 +108,13 @@ impl Editor {
             focus: None,
             since_look: Duration::ZERO,
         };
-        editor
-            .preferences
-            .note_recent(editor.draft.path(), &editor.title());
+        editor.note_recent();
         Ok(editor)
+    }
+
+    fn note_recent(&self) {
+        self.preferences
+            .note_recent(self.draft.path(), &self.title());
     }
 
     fn study(&self, key: &str) -> Option<String> {
@@ -140,43 +143,31 @@ impl Editor {
     }
 
     fn pick(&mut self, pick: Pick) {
-        self.picker.start = (!matches!(pick, Pick::Backup))
-            .then(|| paths::absolute(paths::parent(self.draft.path())));
+        let (picker, folder) = (&mut self.picker, paths::parent(self.draft.path()));
+        picker.start = (!matches!(pick, Pick::Backup)).then(|| paths::absolute(folder));
         match pick {
-            Pick::Tracks {
-                is_folder: false, ..
-            } => self
-                .picker
-                .pick_file(pick, "A tracker's file", &TRACK_FILES),
-            Pick::Tracks { .. } => self
-                .picker
-                .pick_folder(pick, "A folder of a tracker's files"),
-            Pick::Font => self.picker.pick_file(pick, "A font", &["ttf", "otf"]),
-            Pick::Backup => self
-                .picker
-                .pick_folder(pick, "A folder for backups, best on another drive"),
+            Pick::NewRecording | Pick::TrackFile(_) => {
+                picker.pick_file(pick, "A tracker's file", &TRACK_FILES)
+            }
+            Pick::TrackFolder(_) => picker.pick_folder(pick, "A folder of a tracker's files"),
+            Pick::Font => picker.pick_file(pick, "A font", &["ttf", "otf"]),
+            Pick::Backup => picker.pick_folder(pick, "A folder for backups, best on another drive"),
         }
     }
 
     fn picked(&mut self, pick: Pick, path: &Path) {
         let (study, written) = (Address::of("study"), self.draft.written_path(path));
         let edit = match pick {
-            Pick::Tracks { key: None, .. } => Edit::AddRecording(written),
-            Pick::Tracks { key: Some(key), .. } => Edit::Set(key, written.into()),
+            Pick::NewRecording => Edit::AddRecording(written),
+            Pick::TrackFile(key) | Pick::TrackFolder(key) => Edit::Set(key, written.into()),
             Pick::Font => Edit::Set(study.key("font"), written.into()),
             Pick::Backup => {
-                let (key, own) = (
-                    study.key("backups"),
-                    format!("{}-backup", self.study("id").unwrap_or_default()),
-                );
-                let mut all = self
-                    .draft
-                    .source()
-                    .map(|source| source.list(&key))
-                    .unwrap_or_default();
-                let folder = self
-                    .draft
-                    .written_path(&Store::place_in(path, own.as_ref()));
+                let key = study.key("backups");
+                let own = format!("{}-backup", self.study("id").unwrap_or_default());
+                let listed = self.draft.source().map(|source| source.list(&key));
+                let mut all = listed.unwrap_or_default();
+                let place = Store::place_in(path, own.as_ref());
+                let folder = self.draft.written_path(&place);
                 all.extend(Some(folder).filter(|folder| !all.contains(folder)));
                 Edit::Set(key, Value::from_iter(all))
             }
@@ -219,11 +210,8 @@ impl Editor {
     }
 
     fn carry_out_reviewed(&mut self, action: Action) -> Flow {
-        let experiment = self
-            .review
-            .experiment
-            .clone()
-            .filter(|_| self.review.can_run());
+        let review = &self.review;
+        let experiment = review.experiment.clone().filter(|_| review.can_run());
         match (action, experiment) {
             (Action::Save(then), _) if self.draft.is_saved() => return then,
             (Action::Save(then), _) => match self.review.split.clone() {
@@ -252,25 +240,19 @@ impl Editor {
         if self.notice.is_some() {
             return Flow::Continue;
         }
-        self.preferences
-            .note_recent(self.draft.path(), &self.title());
+        self.note_recent();
         then
     }
 
     fn look_at_disk(&mut self) {
         self.since_look = Duration::ZERO;
-        let loaded: Vec<_> = self
-            .draft
-            .look_at_disk()
-            .iter()
-            .map(|file| paths::name(file))
-            .collect();
+        let loaded = self.draft.look_at_disk();
+        let loaded = Vec::from_iter(loaded.iter().map(|file| paths::name(file)));
         if !loaded.is_empty() {
             self.generation += 1;
-            self.notice = Some(Ok(format!(
-                "Loaded {}, which another program changed.",
-                loaded.join(" and ")
-            )));
+            let files = loaded.join(" and ");
+            let text = format!("Loaded {files}, which another program changed.");
+            self.notice = Some(Ok(text));
         }
     }
 
@@ -286,10 +268,8 @@ impl Editor {
             let (reviewer, snapshot) = (self.reviewer.clone(), self.draft.snapshot().clone());
             self.reviewed = Some(snapshot.clone());
             self.reviewing = Job::start(move || {
-                reviewer
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .review(&snapshot)
+                let mut reviewer = reviewer.lock().unwrap_or_else(PoisonError::into_inner);
+                reviewer.review(&snapshot)
             });
         }
         !self.reviewing.is_running()
@@ -305,44 +285,27 @@ impl Program for Editor {
         }
         let (page, actions) = (self.page, std::mem::take(&mut self.actions));
         let is_table = |path: &PathBuf| {
-            path.extension().is_some_and(|found| {
-                TRACK_FILES
-                    .iter()
-                    .any(|one| found.eq_ignore_ascii_case(one))
-            })
+            let found = path.extension().unwrap_or_default();
+            TRACK_FILES
+                .iter()
+                .any(|known| found.eq_ignore_ascii_case(known))
         };
         match frame.dropped.clone() {
-            Some(path) if is_table(&path) => {
-                self.picked = Some((
-                    Pick::Tracks {
-                        key: None,
-                        is_folder: false,
-                    },
-                    path,
-                ))
-            }
-            _ => {
-                self.leaving =
-                    Some(frame.flow(self.leaving.take())).filter(|flow| *flow != Flow::Continue)
-            }
+            Some(path) if is_table(&path) => self.picked = Some((Pick::NewRecording, path)),
+            _ => self.leaving = frame.flow(self.leaving.take()).away(),
         }
         if let Some((pick, path)) = self.picked.take() {
             self.picked(pick, &path);
         }
         // What was asked for a frame ago comes after the edits that its click brought about.
         let waited = !self.waiting.is_empty();
-        let mut flows: Vec<_> = actions
-            .into_iter()
-            .map(|action| self.carry_out(action))
-            .collect();
+        let mut flows = Vec::from_iter(actions.into_iter().map(|action| self.carry_out(action)));
         self.since_look += frame.elapsed;
         if self.since_look >= LOOK_EVERY {
             self.look_at_disk();
         }
-        self.page = self
-            .draft
-            .source()
-            .map_or(Page::File, |source| self.page.or_nearest(source));
+        let source = self.draft.source();
+        self.page = source.map_or(Page::File, |source| self.page.or_nearest(source));
         if self.page != page {
             self.preview.select(self.page, &self.review);
         }
@@ -358,10 +321,8 @@ impl Program for Editor {
             self.preview
                 .update(frame.elapsed, self.page, source, &self.review);
         }
-        flows
-            .into_iter()
-            .find(|flow| *flow != Flow::Continue)
-            .unwrap_or(Flow::Continue)
+        let away = flows.into_iter().find_map(Flow::away);
+        away.unwrap_or(Flow::Continue)
     }
 
     fn ui(&mut self, ui: &mut egui::Ui) {
@@ -372,37 +333,31 @@ impl Program for Editor {
     }
 
     fn wishes(&self) -> Wishes {
-        let mark = if self.draft.is_saved() {
-            ""
-        } else {
-            " (not saved)"
-        };
-        self.try_out.as_ref().map_or_else(
-            || Wishes::titled(&format!("editing {}{mark}", self.title())),
-            TryOut::wishes,
-        )
+        match &self.try_out {
+            Some(try_out) => try_out.wishes(),
+            None if self.draft.is_saved() => Wishes::titled(&format!("editing {}", self.title())),
+            None => Wishes::titled(&format!("editing {} (not saved)", self.title())),
+        }
     }
 
     fn describe(&self) -> String {
         let is_busy =
             self.reviewing.is_running() || !self.waiting.is_empty() || self.pilot.is_some();
-        let errors = self
-            .review
-            .findings
-            .iter()
-            .filter(|one| one.is_error)
-            .count();
         let state = [
             ("working", is_busy),
             ("ready", !is_busy),
             ("saved", self.draft.is_saved()),
             ("playing", self.preview.is_playing()),
-            ("valid", errors == 0),
+            ("valid", !self.review.has_errors()),
         ];
-        let state: Vec<_> = state.iter().filter(|one| one.1).map(|one| one.0).collect();
-        self.try_out.as_ref().map_or_else(
-            || format!("Editor {:?} {}", self.page, state.join(" ")),
-            TryOut::describe,
-        )
+        let state = Vec::from_iter(
+            state
+                .iter()
+                .filter_map(|&(word, holds)| holds.then_some(word)),
+        );
+        match &self.try_out {
+            Some(try_out) => try_out.describe(),
+            None => format!("Editor {:?} {}", self.page, state.join(" ")),
+        }
     }
 }

@@ -25,7 +25,7 @@ pub(super) enum Page {
     File,
 }
 
-/// Each with its name and its table.
+/// The pages of which there is one, each with its name and its table.
 const PLAIN: [(Page, &str, &str); 10] = [
     (Page::Study, "Title and id", "study"),
     (Page::Flock, "Shared settings", "flock"),
@@ -42,27 +42,25 @@ const PLAIN: [(Page, &str, &str); 10] = [
 impl Page {
     /// The name of the page that has this table.
     pub(super) fn name_of_table(table: &str) -> Option<&'static str> {
-        PLAIN.iter().find(|one| one.2 == table).map(|one| one.1)
+        let (_, name, _) = PLAIN.iter().find(|(.., own)| *own == table)?;
+        Some(name)
+    }
+
+    fn plain(self) -> Option<(Self, &'static str, &'static str)> {
+        PLAIN.into_iter().find(|(page, ..)| *page == self)
     }
 
     pub(super) fn name(self, source: &Source) -> String {
         let among = |names: Vec<String>, index: usize| {
-            names
-                .into_iter()
-                .nth(index)
-                .filter(|name| !name.is_empty())
-                .unwrap_or("(no name)".into())
+            let name = names.into_iter().nth(index).filter(|name| !name.is_empty());
+            name.unwrap_or("(no name)".into())
         };
         match self {
             Self::Text(index) => TEXTS[index].label.into(),
             Self::Stimulus(index) => among(source.stimuli(), index),
             Self::Block(index) => among(source.block_ids(), index),
             Self::Question(index) => among(source.question_ids(), index),
-            _ => PLAIN
-                .iter()
-                .find(|one| one.0 == self)
-                .map_or("The file", |one| one.1)
-                .into(),
+            _ => self.plain().map_or("The file", |(_, name, _)| name).into(),
         }
     }
 
@@ -74,10 +72,9 @@ impl Page {
             }
             Self::Block(index) => Address::block(index),
             Self::Question(index) => Address::question(index),
-            _ => PLAIN
-                .iter()
-                .find(|one| one.0 == self)
-                .map_or_else(Address::default, |one| Address::of(one.2)),
+            _ => self
+                .plain()
+                .map_or_else(Address::default, |(.., table)| Address::of(table)),
         }
     }
 
@@ -102,16 +99,12 @@ impl Page {
             (Address::of("study").key(keys::BACKUPS.name), Self::Backups),
             (Address::of("online").key("words"), Self::Words),
         ];
-        let lists = [
-            Self::stimuli(source),
-            Self::blocks(source),
-            Self::questions(source),
-        ]
-        .concat();
         let pages = (0..TEXTS.len())
             .map(Self::Text)
-            .chain(lists)
-            .chain(PLAIN.map(|one| one.0));
+            .chain(Self::stimuli(source))
+            .chain(Self::blocks(source))
+            .chain(Self::questions(source))
+            .chain(PLAIN.map(|(page, ..)| page));
         let mut places = moved
             .into_iter()
             .chain(pages.map(|page| (page.address(source), page)));
@@ -128,9 +121,6 @@ impl Page {
             Self::Question(index) => (Self::questions(source), index),
             _ => return self,
         };
-        all.get(index)
-            .or(all.last())
-            .copied()
-            .unwrap_or(Self::Study)
+        *all.get(index).or(all.last()).unwrap_or(&Self::Study)
     }
 }

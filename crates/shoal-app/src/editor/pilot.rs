@@ -26,17 +26,12 @@ pub(super) struct Pilot {
 impl Pilot {
     pub(super) fn start(experiment: &Experiment) -> Self {
         let (mut experiment, done) = (experiment.clone(), Arc::new(AtomicUsize::new(0)));
-        let participants = experiment
-            .plan
-            .participants
-            .unwrap_or(pilot::USUAL_PARTICIPANTS)
-            .min(MOST_PARTICIPANTS);
+        let planned = experiment.plan.participants;
+        let participants = MOST_PARTICIPANTS.min(planned.unwrap_or(pilot::USUAL_PARTICIPANTS));
         let counter = Arc::downgrade(&done);
         let run = move || {
-            let (preference, exports) = (
-                Preference::thesis(),
-                exports_folder(&pilot_folder(&experiment)),
-            );
+            let preference = Preference::thesis();
+            let exports = exports_folder(&pilot_folder(&experiment));
             let taste = match preference.uncovered(&experiment).len() {
                 0 => "They choose as the thesis' participants did",
                 _ => "Where the thesis has no figures, they answer at random",
@@ -68,11 +63,8 @@ impl Pilot {
     }
 
     pub(super) fn progress(&self) -> String {
-        format!(
-            "Stop the pilot ({} of {})",
-            self.done.load(Ordering::Relaxed),
-            self.participants
-        )
+        let done = self.done.load(Ordering::Relaxed);
+        format!("Stop the pilot ({done} of {})", self.participants)
     }
 
     pub(super) fn finished(&mut self) -> Option<Result<String, Problem>> {

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use egui::{Align2, Rect, Sense, Ui, vec2};
-use shoal_base::Problem;
 use shoal_draft::{Address, Review, Source};
 use shoal_session::PlannedTrial;
 use shoal_view::{BoidShape, Look, Stage, StimulusSpec};
@@ -27,6 +26,15 @@ struct Subject {
     look: Look,
 }
 
+impl Subject {
+    /// Its stage at the onset, twice, since one of the two is kept to start over from.
+    fn settle(self) -> Option<[Stage; 2]> {
+        let mut stage = Stage::load(&self.panels, self.seed, self.start_tick, self.look).ok()?;
+        stage.advance_to(0.0);
+        Some([stage.clone(), stage])
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Preview {
     /// The last block that was selected.
@@ -39,7 +47,7 @@ pub(super) struct Preview {
     is_alone: bool,
     /// What was last asked for.
     subject: Option<Subject>,
-    settling: Job<Result<Stage, Problem>>,
+    settling: Job<Option<[Stage; 2]>>,
     /// At its onset, and now.
     stages: Option<[Stage; 2]>,
     seconds: f64,
@@ -49,12 +57,8 @@ impl Preview {
     /// The selected trial and the rest of its block.
     pub(super) fn trials(&self) -> Vec<PlannedTrial> {
         let group = self.trials.get(self.trial).map(|trial| &trial.between);
-        self.trials
-            .iter()
-            .skip(self.trial)
-            .filter(|trial| Some(&trial.between) == group)
-            .cloned()
-            .collect()
+        let rest = self.trials.iter().skip(self.trial);
+        Vec::from_iter(rest.filter(|trial| Some(&trial.between) == group).cloned())
     }
 
     /// After another page or review.
@@ -65,16 +69,16 @@ impl Preview {
             (self.block, self.trial) = (block, 0);
         }
         if let Some(experiment) = &review.experiment {
-            let block = experiment
-                .blocks
+            let blocks = &experiment.blocks;
+            let id = blocks
                 .get(self.block)
-                .or(experiment.blocks.last());
-            self.trials = review
+                .or(blocks.last())
+                .map(|block| &block.id);
+            let own = review
                 .trials
                 .iter()
-                .filter(|trial| block.is_some_and(|block| block.id == trial.block))
-                .cloned()
-                .collect();
+                .filter(|trial| Some(&trial.block) == id);
+            self.trials = own.cloned().collect();
             self.trial = self.trial.min(self.trials.len().saturating_sub(1));
         }
     }
@@ -83,40 +87,26 @@ impl Preview {
         let trial = self.trials.get(self.trial)?;
         let (panels, look) = match page {
             Page::Stimulus(index) => {
-                let (name, display) = (
-                    source.stimuli().into_iter().nth(index)?,
-                    &review.experiment.as_ref()?.display,
-                );
+                let name = source.stimuli().into_iter().nth(index)?;
+                let display = &review.experiment.as_ref()?.display;
                 let spec = match review.recordings.get(&name) {
                     Some(loaded) => loaded.footage.clone().into(),
                     None => Some(source.model_in(&Address::stimulus(&name)))
                         .filter(|spec| !source.is_recording(&name) && spec.animals() <= 100_000)?,
                 };
-                let shape = if source.has(&Address::of("display").key("shape")) {
-                    display.look.shape
-                } else {
-                    BoidShape::usual([&spec])
-                };
-                let clip_ticks = spec
-                    .recording()
-                    .and_then(|footage| footage.most_ticks())
-                    .map(|ticks| ticks.min(900));
-                let look = Look {
-                    shape,
-                    clip_ticks,
-                    ..display.look
+                let mut look = display.look;
+                if !source.has(&Address::of("display").key("shape")) {
+                    look.shape = BoidShape::usual([&spec]);
                 }
-                .spanning([&spec]);
+                let most_ticks = spec.recording().and_then(|footage| footage.most_ticks());
+                look.clip_ticks = most_ticks.map(|ticks| ticks.min(900));
+                let look = look.spanning([&spec]);
                 (vec![spec], look)
             }
-            _ => (
-                trial
-                    .panels
-                    .iter()
-                    .map(|panel| panel.stimulus.clone())
-                    .collect(),
-                trial.look,
-            ),
+            _ => {
+                let stimuli = trial.panels.iter().map(|panel| panel.stimulus.clone());
+                (stimuli.collect(), trial.look)
+            }
         };
         Some(Subject {
             panels,
@@ -134,30 +124,14 @@ impl Preview {
         review: &Review,
     ) {
         if let Some(settled) = self.settling.finished() {
-            (self.stages, self.seconds) = (
-                settled.flatten().ok().map(|stage| [stage.clone(), stage]),
-                0.0,
-            );
+            (self.stages, self.seconds) = (settled.unwrap_or_default(), 0.0);
         }
         let wanted = self.subject(page, source, review);
         if wanted != self.subject && !self.settling.is_running() {
             self.is_alone = matches!(page, Page::Stimulus(_));
             self.subject.clone_from(&wanted);
             match wanted {
-                Some(Subject {
-                    panels,
-                    seed,
-                    start_tick,
-                    look,
-                }) => {
-                    let settle = move |mut stage: Stage| {
-                        stage.advance_to(0.0);
-                        stage
-                    };
-                    self.settling = Job::start(move || {
-                        Stage::load(&panels, seed, start_tick, look).map(settle)
-                    });
-                }
+                Some(subject) => self.settling = Job::start(|| subject.settle()),
                 None => self.stages = None,
             }
         }
@@ -175,47 +149,38 @@ impl Preview {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, is_current: bool) {
-        let trial = self
-            .trials
-            .get(self.trial)
-            .filter(|_| !self.is_alone)
-            .cloned();
+        let trial = self.trials.get(self.trial).filter(|_| !self.is_alone);
         ui.horizontal(|ui| {
             let count = self.trials.len();
-            for (label, step) in [("‹", count.saturating_sub(1)), ("›", 1)]
-                .into_iter()
-                .filter(|_| trial.is_some() && count > 1)
-            {
-                self.trial =
-                    (self.trial + if widgets::button(ui, label) { step } else { 0 }) % count;
+            for (label, step) in [("‹", count.saturating_sub(1)), ("›", 1)] {
+                if trial.is_some() && count > 1 && widgets::button(ui, label) {
+                    self.trial = (self.trial + step) % count;
+                }
             }
             let caption = match &trial {
                 _ if !is_current && self.stages.is_some() => "As it was before the errors".into(),
                 _ if !is_current => "Nothing can be shown until the errors are mended".into(),
                 Some(trial) => {
-                    let group = trial
-                        .between
-                        .iter()
-                        .map(|(key, value)| format!("{key}={value}"));
-                    let parts = [trial.condition.clone()]
-                        .into_iter()
-                        .chain(group)
-                        .filter(|part| !part.is_empty());
-                    format!(
-                        "{}, trial {} of {count}{}",
+                    let mut parts = vec![format!(
+                        "{}, trial {} of {count}",
                         trial.block,
-                        self.trial + 1,
-                        parts.map(|part| format!(", {part}")).collect::<String>()
-                    )
+                        self.trial + 1
+                    )];
+                    parts.extend(Some(trial.condition.clone()).filter(|text| !text.is_empty()));
+                    parts.extend(
+                        trial
+                            .between
+                            .iter()
+                            .map(|(key, value)| format!("{key}={value}")),
+                    );
+                    parts.join(", ")
                 }
                 None => "This stimulus alone. A block may give it further settings.".into(),
             };
             ui.add(egui::Label::new(egui::RichText::new(caption).weak()).truncate());
         });
-        let (area, _) = ui.allocate_exact_size(
-            vec2(ui.available_width(), 0.62 * ui.available_width()),
-            Sense::hover(),
-        );
+        let width = ui.available_width();
+        let (area, _) = ui.allocate_exact_size(vec2(width, 0.62 * width), Sense::hover());
         let Some([_, stage]) = &self.stages else {
             return;
         };
@@ -226,21 +191,11 @@ impl Preview {
         for (layout, panel) in panels::flocks(ui, area, stage).iter().zip(levels) {
             let (frame, label) = (to_egui(layout.frame), to_egui(layout.label));
             // A search's level names each setting.
-            let values: Vec<_> = panel
-                .level
-                .split(' ')
-                .map(|part| part.rsplit('=').next().unwrap_or(part))
-                .collect();
-            let painter = ui
-                .painter()
-                .with_clip_rect(Rect::from_x_y_ranges(frame.x_range(), label.y_range()));
-            painter.text(
-                label.center(),
-                Align2::CENTER_CENTER,
-                values.join("  "),
-                theme::regular(12.5),
-                MUTED,
-            );
+            let parts = panel.level.split(' ');
+            let values = Vec::from_iter(parts.filter_map(|part| part.rsplit('=').next()));
+            let (text, font) = (values.join("  "), theme::regular(12.5));
+            let painter = ui.painter_at(Rect::from_x_y_ranges(frame.x_range(), label.y_range()));
+            painter.text(label.center(), Align2::CENTER_CENTER, text, font, MUTED);
         }
     }
 }

@@ -49,66 +49,42 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         review: &editor.review,
         actions: &mut actions,
     };
-    Panel::left("pages")
-        .frame(theme::bar())
-        .resizable(false)
-        .exact_size(212.0)
-        .show(ui, |ui| {
-            ui.add_enabled_ui(draft.source().is_some(), |ui| form.list(ui, page));
-        });
+    widgets::fixed(Panel::left("pages"), 212.0).show(ui, |ui| {
+        ui.add_enabled_ui(draft.source().is_some(), |ui| form.list(ui, page));
+    });
     let width = (0.43 * ui.available_width()).min(680.0);
-    Panel::right("preview")
-        .frame(theme::bar())
-        .resizable(false)
-        .exact_size(width)
-        .show(ui, |ui| {
-            match page {
-                Page::Text(index) => reading(ui, draft.text(TEXTS[index].name).unwrap_or_default()),
-                _ => editor
-                    .preview
-                    .show(ui, editor.review.findings.iter().all(|one| !one.is_error)),
-            }
-            ui.horizontal(|ui| {
-                let label = if matches!(page, Page::Block(_)) {
-                    "Try this block"
-                } else {
-                    "Try a whole session"
-                };
-                let pilot = editor.pilot.as_ref().map(|pilot| pilot.progress());
-                for (label, help, action, is_stop) in [
-                    (
-                        label,
-                        "As a participant would, with nothing stored",
-                        Action::Try,
-                        false,
-                    ),
-                    (
-                        pilot.as_deref().unwrap_or("Run a pilot"),
-                        "Simulated participants take the study, and their report opens",
-                        Action::Pilot,
-                        pilot.is_some(),
-                    ),
-                ] {
-                    let button = ui
-                        .add_enabled(is_stop || editor.review.can_run(), Button::new(label))
-                        .on_hover_text(help);
-                    form.actions.extend(button.clicked().then_some(action));
-                }
-            });
-            ui.separator();
-            form.summary(ui, editor.page);
+    widgets::fixed(Panel::right("preview"), width).show(ui, |ui| {
+        match page {
+            Page::Text(index) => reading(ui, draft.text(TEXTS[index].name).unwrap_or_default()),
+            _ => editor.preview.show(ui, !editor.review.has_errors()),
+        }
+        ui.horizontal(|ui| {
+            let mut button = |label: &str, help: &str, is_stop: bool, action| {
+                let button = ui.add_enabled(is_stop || editor.review.can_run(), Button::new(label));
+                form.act_if(button.on_hover_text(help).clicked(), action);
+            };
+            let label = match page {
+                Page::Block(_) => "Try this block",
+                _ => "Try a whole session",
+            };
+            let help = "As a participant would, with nothing stored";
+            button(label, help, false, Action::Try);
+            let progress = editor.pilot.as_ref().map(|pilot| pilot.progress());
+            let label = progress.as_deref().unwrap_or("Run a pilot");
+            let help = "Simulated participants take the study, and their report opens";
+            button(label, help, progress.is_some(), Action::Pilot);
         });
-    CentralPanel::no_frame()
-        .frame(theme::bar().inner_margin(14))
-        .show(ui, |ui| {
-            ScrollArea::vertical()
-                .id_salt(page)
-                .auto_shrink(false)
-                .show(ui, |ui| {
-                    ui.set_max_width(ui.available_width().min(760.0) - 6.0);
-                    ui.push_id(editor.generation, |ui| form.page(ui, page));
-                });
+        ui.separator();
+        form.summary(ui, editor.page);
+    });
+    let frame = theme::bar().inner_margin(14);
+    CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+        let area = ScrollArea::vertical().id_salt(page).auto_shrink(false);
+        area.show(ui, |ui| {
+            ui.set_max_width(ui.available_width().min(760.0) - 6.0);
+            ui.push_id(editor.generation, |ui| form.page(ui, page));
         });
+    });
     question(ui, editor, &mut actions);
     // So that a field that is left by a click on Save is saved.
     actions.sort_by_key(|action| !matches!(action, Action::EndGesture | Action::Edit(_)));
@@ -119,39 +95,26 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 /// A text as the participant reads it, but smaller.
 fn reading(ui: &mut Ui, markdown: &str) {
     let height = 0.62 * ui.available_width() + 30.0;
-    ScrollArea::vertical()
-        .id_salt("reading")
-        .max_height(height)
-        .auto_shrink(false)
-        .show(ui, |ui| {
-            prose::show(ui, &shoal_session::paragraphs(markdown), 0.72);
-        });
+    let area = ScrollArea::vertical().id_salt("reading").max_height(height);
+    area.auto_shrink(false).show(ui, |ui| {
+        prose::show(ui, &shoal_session::paragraphs(markdown), 0.72);
+    });
 }
 
 fn bars(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     let (draft, is_saved) = (&editor.draft, editor.draft.is_saved());
     let goes_home = widgets::top_bar(ui, &editor.title(), |ui| {
         let start = Flow::Open(Some(draft.path().to_owned()));
-        actions.extend(
-            widgets::accented_button(ui, "Run participants", editor.review.can_run())
-                .then_some(Action::Save(start)),
-        );
+        let runs = widgets::accented_button(ui, "Run participants", editor.review.can_run());
+        actions.extend(runs.then_some(Action::Save(start)));
+        let save = if is_saved { "Saved" } else { "Save" };
         for (label, keys, is_enabled, action) in [
-            (
-                if is_saved { "Saved" } else { "Save" },
-                "Ctrl+S",
-                !is_saved,
-                Action::Save(Flow::Continue),
-            ),
+            (save, "Ctrl+S", !is_saved, Action::Save(Flow::Continue)),
             ("Redo", "Ctrl+Y", draft.can_redo(), Action::Redo),
             ("Undo", "Ctrl+Z", draft.can_undo(), Action::Undo),
         ] {
-            let button = ui
-                .add_enabled(
-                    is_enabled,
-                    Button::new(label).min_size(egui::vec2(62.0, 0.0)),
-                )
-                .on_hover_text(keys);
+            let button = Button::new(label).min_size(egui::vec2(62.0, 0.0));
+            let button = ui.add_enabled(is_enabled, button).on_hover_text(keys);
             actions.extend(button.clicked().then_some(action));
         }
         crate::files::show_button(ui, "Show folder", paths::parent(draft.path()));
@@ -161,7 +124,7 @@ fn bars(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     if conflicts.is_empty() && editor.notice.is_none() {
         return;
     }
-    Panel::bottom("notice").frame(theme::bar().fill(theme::SURFACE)).resizable(false).show(ui, |ui| {
+    Panel::bottom("notice").frame(theme::bar().fill(theme::SURFACE)).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| match &editor.notice {
             _ if !conflicts.is_empty() => {
                 ui.colored_label(WARNING, format!("Another program has changed {}, and so have you. Nothing is saved until you choose.", conflicts.join(" and ")));

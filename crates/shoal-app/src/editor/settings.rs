@@ -8,10 +8,9 @@ use shoal_sim::{AnyModel, Setting, SettingKind};
 use shoal_study::experiment::{SHAPE, STIMULUS, keys};
 use shoal_view::{BoidShape, MODEL, StimulusSpec};
 
-use super::form::{Form, NUMBER_WIDTH, remove_button};
+use super::form::{Form, NUMBER_WIDTH};
 use super::wording;
-use crate::ui::settings;
-use crate::ui::widgets;
+use crate::ui::{settings, widgets};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Takes {
@@ -77,19 +76,15 @@ impl Form<'_> {
                         ui.set_width(ui.available_width() - 38.0);
                         form.control(ui, table, key, id);
                     });
-                    form.edit_if(remove_button(ui, label), || Edit::Remove(address.clone()));
+                    form.remove_button(ui, label, &address);
                 });
             });
         }
         self.leftovers(ui, &table.address, |key| {
             is_own(key) || table.describe(key).is_some()
         });
-        if let Some(key) = ui
-            .push_id(&table.address, |ui| {
-                self.offer(ui, table, "Add a setting…", &present)
-            })
-            .inner
-        {
+        let menu = |ui: &mut Ui| self.offer(ui, table, "Add a setting…", &present);
+        if let Some(key) = ui.push_id(&table.address, menu).inner {
             self.set(&table.address.key(key), self.first_value(table, key));
         }
     }
@@ -97,10 +92,8 @@ impl Form<'_> {
     fn first_value(&self, table: &Table, key: &str) -> Value {
         let levels = self.source.example_levels(&table.address, key);
         let all = levels.as_array().cloned().unwrap_or_default();
-        let usual = table
-            .model
-            .get(key)
-            .or(shoal_draft::defaults_for(&table.model, key).and_then(|owner| owner.get(key)));
+        let default = || shoal_draft::defaults_for(&table.model, key)?.get(key);
+        let usual = table.model.get(key).or_else(default);
         match table.takes {
             // Nobody adds it to stay flat.
             Takes::One if key == "depth" && !table.model.has_depth() => 600.into(),
@@ -109,12 +102,7 @@ impl Form<'_> {
                 .or(all.get(0).cloned())
                 .unwrap_or("".into()),
             Takes::Several => levels,
-            Takes::Range => all
-                .iter()
-                .take(1)
-                .chain(all.iter().last())
-                .cloned()
-                .collect(),
+            Takes::Range => Value::from_iter(all.iter().take(1).chain(all.iter().last()).cloned()),
         }
     }
 
@@ -127,26 +115,24 @@ impl Form<'_> {
         without: &[String],
     ) -> Option<&'static str> {
         // A block's settings reach each stimulus that has them.
-        let named = self
-            .source
-            .stimuli()
-            .into_iter()
-            .filter(|_| !table.address.is_within(&Address::of(STIMULUS)));
-        let models = [table.model.clone()]
-            .into_iter()
-            .chain(named.map(|name| self.source.model_in(&Address::stimulus(&name))));
+        let mut models = vec![table.model.clone()];
+        if !table.address.is_within(&Address::of(STIMULUS)) {
+            let model_of = |name: &String| self.source.model_in(&Address::stimulus(name));
+            models.extend(self.source.stimuli().iter().map(model_of));
+        }
         let mut all: Vec<&Setting> = Vec::new();
-        for setting in models.flat_map(|model| model.settings()) {
+        for setting in models.iter().flat_map(|model| model.settings()) {
             if all.iter().all(|other| other.key() != setting.key()) {
                 all.push(setting);
             }
         }
-        let groups = settings::grouped(all)
-            .into_iter()
-            .map(|(group, members)| (group, members.into_iter().map(Setting::key).collect()));
+        let mut groups = vec![("What is shown", table.extras.to_vec())];
+        for (group, members) in settings::grouped(all) {
+            groups.push((group, members.into_iter().map(Setting::key).collect()));
+        }
         let is_offered = |key: &&str| {
             let words = self.words(table, key);
-            !without.iter().any(|one| one == key)
+            !without.iter().any(|present| present == key)
                 && words.is_none_or(|words| table.takes != Takes::Range && !words.is_empty())
         };
         let mut picked = None;
@@ -154,10 +140,7 @@ impl Form<'_> {
             ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
                 ui.set_width(230.0);
                 ui.spacing_mut().item_spacing.y = 0.0;
-                for (group, keys) in [("What is shown", table.extras.to_vec())]
-                    .into_iter()
-                    .chain(groups)
-                {
+                for (group, keys) in groups {
                     let keys: Vec<_> = keys
                         .into_iter()
                         .filter(is_offered)
@@ -168,11 +151,8 @@ impl Form<'_> {
                         ui.weak(group);
                     }
                     for (key, (label, help)) in keys {
-                        picked = picked.or(ui
-                            .button(label)
-                            .on_hover_text(wording::help(help))
-                            .clicked()
-                            .then_some(key));
+                        let button = ui.button(label).on_hover_text(wording::help(help));
+                        picked = picked.or(button.clicked().then_some(key));
                     }
                 }
             });
@@ -184,12 +164,9 @@ impl Form<'_> {
         let address = table.address.key(key);
         let mut current = self.source.list(&address);
         // A stimulus may be called `true`, or `1`, for the review to refuse.
-        let value = |word: &str| {
-            if key == STIMULUS {
-                word.into()
-            } else {
-                Edit::value(word)
-            }
+        let value = |word: &str| match key {
+            STIMULUS => word.into(),
+            _ => Edit::value(word),
         };
         match (table.takes, self.words(table, key)) {
             (Takes::One, Some(words)) if words == ["true", "false"] => {
@@ -197,37 +174,30 @@ impl Form<'_> {
             }
             (Takes::One, Some(words)) => {
                 let words = Vec::from_iter(words.iter().map(String::as_str));
-                if let Some(word) = widgets::radios(ui, &words, &current.concat()) {
+                if let Some(word) = widgets::words(ui, &words, &current.concat()) {
                     self.set(&address, value(word));
                 }
             }
             (Takes::One, None) => self.number(ui, table, key, label),
             (Takes::Several, Some(mut words)) => {
-                words.extend(Vec::from_iter(
-                    current.iter().filter(|one| !words.contains(one)).cloned(),
-                ));
+                let unknown = current.iter().filter(|word| !words.contains(word));
+                words.extend(Vec::from_iter(unknown.cloned()));
                 ui.horizontal_wrapped(|ui| {
                     for word in words {
                         let mut is_listed = current.contains(&word);
                         if ui.checkbox(&mut is_listed, &word).changed() {
-                            current.retain(|one| *one != word);
+                            current.retain(|listed| *listed != word);
                             current.extend(is_listed.then_some(word));
-                            self.set(
-                                &address,
-                                Value::from_iter(current.iter().map(|word| value(word))),
-                            );
+                            let values = current.iter().map(|word| value(word));
+                            self.set(&address, Value::from_iter(values));
                         }
                     }
                 });
             }
             (Takes::Several, None) => {
-                if let Some(text) = self.typed(
-                    ui,
-                    &current.join(", "),
-                    "values, with commas between them",
-                    f32::INFINITY,
-                    label,
-                ) {
+                let hint = "values, with commas between them";
+                if let Some(text) = self.typed(ui, &current.join(", "), hint, f32::INFINITY, label)
+                {
                     self.set(&address, Edit::values(&text));
                 }
             }
@@ -238,10 +208,8 @@ impl Form<'_> {
                         let label = ui.weak(word).id;
                         if let Some(text) = self.typed(ui, &current[end], "", NUMBER_WIDTH, label) {
                             current[end] = text;
-                            self.set(
-                                &address,
-                                Value::from_iter(current.iter().map(|end| Edit::value(end))),
-                            );
+                            let ends = current.iter().map(|end| Edit::value(end));
+                            self.set(&address, Value::from_iter(ends));
                         }
                     }
                 });
@@ -261,11 +229,8 @@ impl Form<'_> {
             let mut number = text.parse().unwrap_or(0.0);
             let slider = settings::find(&table.model, key)
                 .and_then(|setting| settings::slider(&table.model, setting, &mut number));
-            if slider.is_some_and(|slider| {
-                ui.add(slider.show_value(false))
-                    .labelled_by(label)
-                    .changed()
-            }) {
+            let slider = slider.map(|slider| ui.add(slider.show_value(false)));
+            if slider.is_some_and(|slider| slider.labelled_by(label).changed()) {
                 self.set(&address, Edit::value(&number.to_string()));
             }
         });

@@ -15,46 +15,36 @@ use crate::ui::{study, widgets};
 impl Form<'_> {
     pub(super) fn summary(&mut self, ui: &mut Ui, page: Page) {
         let review = self.review;
-        ScrollArea::vertical()
-            .id_salt("summary")
-            .auto_shrink(false)
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 4.0;
-                ui.spacing_mut().interact_size.y = 0.0;
-                review
-                    .split
-                    .iter()
-                    .for_each(|split| drop(ui.colored_label(WARNING, split)));
-                // Once the design has been said yes to, the way back is only for whoever looks for it.
-                if review.split.is_some() || page == Page::File {
-                    self.other_design(ui);
-                }
-                self.problems(ui);
-                self.outline(ui);
-            });
+        let area = ScrollArea::vertical().id_salt("summary").auto_shrink(false);
+        area.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.spacing_mut().interact_size.y = 0.0;
+            if let Some(split) = &review.split {
+                ui.colored_label(WARNING, split);
+            }
+            // Once the design has been said yes to, the way back is only for whoever looks for it.
+            if review.split.is_some() || page == Page::File {
+                self.other_design(ui);
+            }
+            self.problems(ui);
+            self.outline(ui);
+        });
     }
 
     fn other_design(&mut self, ui: &mut Ui) {
         let Some((sessions, before)) = &self.review.other_design else {
             return;
         };
-        ui.label(format!(
-            "{} had another design.",
-            count(*sessions, "stored session")
-        ));
+        let sessions = count(*sessions, "stored session");
+        ui.label(format!("{sessions} had another design."));
         study::changes(ui, before, self.draft.source_text(), 70.0);
-        self.edit_if(widgets::button(ui, "Go back to their file"), || {
-            Edit::Source(before.clone())
-        });
+        self.edit_button(ui, "Go back to their file", Edit::Source(before.clone()));
         ui.separator();
     }
 
     fn problems(&mut self, ui: &mut Ui) {
-        let (errors, warnings): (Vec<_>, Vec<_>) = self
-            .review
-            .findings
-            .iter()
-            .partition(|finding| finding.is_error);
+        let findings = self.review.findings.iter();
+        let (errors, warnings): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.is_error);
         let (text, colour) = match (errors.len(), warnings.len()) {
             (0, 0) if self.review.outline.is_none() => return,
             (0, 0) => ("No problems found".into(), SUCCESS),
@@ -86,8 +76,7 @@ impl Form<'_> {
             let line = ui
                 .add(Label::new(line).sense(Sense::click()))
                 .on_hover_cursor(egui::CursorIcon::PointingHand);
-            self.actions
-                .extend(line.clicked().then_some(Action::Show(page)));
+            self.act_if(line.clicked(), Action::Show(page));
         }
     }
 

@@ -13,15 +13,11 @@ use crate::ui::settings;
 
 /// A key's name in the forms.
 pub(super) fn label(key: &str) -> Option<&'static str> {
-    let declared = keys::ALL
-        .iter()
-        .copied()
-        .flatten()
-        .find(|declared| declared.name == key)
-        .map(|declared| declared.label);
-    settings::find(&StimulusSpec::default(), key)
-        .map(|setting| setting.label())
-        .or(declared)
+    if let Some(setting) = settings::find(&StimulusSpec::default(), key) {
+        return Some(setting.label());
+    }
+    let mut all = keys::ALL.iter().copied().flatten();
+    Some(all.find(|declared| declared.name == key)?.label)
 }
 
 /// Without its links and marks.

@@ -19,9 +19,8 @@ pub(super) fn copy_and_reset(ui: &mut Ui, explorer: &mut Explorer) {
         let text = RichText::new("Copy as TOML")
             .font(theme::strong(theme::COMPACT_SIZE))
             .color(theme::BACKGROUND);
-        let copy = ui
-            .add(Button::new(text).fill(theme::ACCENT))
-            .on_hover_text(&toml);
+        let copy = Button::new(text).fill(theme::ACCENT);
+        let copy = ui.add(copy).on_hover_text(&toml);
         if used(ui, copy, Key::C) {
             ui.ctx().copy_text(toml.clone());
             explorer.copied.clone_from(&toml);
@@ -53,30 +52,21 @@ pub(super) fn toolbar(ui: &mut Ui, explorer: &mut Explorer) {
         }
         ui.separator();
         if explorer.draft.params().has("predator") {
-            toggle(
-                ui,
-                &mut explorer.pointer_is_predator,
-                "Pointer is the predator",
-                Key::P,
-            );
+            let is_on = &mut explorer.pointer_is_predator;
+            toggle(ui, is_on, "Pointer is the predator", Key::P);
         }
         toggle(ui, &mut explorer.draft.side_by_side, "Side by side", Key::S);
         let shape = &mut explorer.draft.look.shape;
         let mut is_fish = *shape == BoidShape::Fish;
         toggle(ui, &mut is_fish, "Fish", Key::F);
-        if is_fish != (*shape == BoidShape::Fish) {
-            *shape = if is_fish {
-                BoidShape::Fish
-            } else {
-                BoidShape::Disc
-            };
+        if is_fish {
+            *shape = BoidShape::Fish;
+        } else if *shape == BoidShape::Fish {
+            *shape = BoidShape::Disc;
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.weak(format!(
-                "seed {}, tick {}",
-                explorer.seed,
-                explorer.schools[0].flock.tick()
-            ));
+            let tick = explorer.schools[0].flock.tick();
+            ui.weak(format!("seed {}, tick {tick}", explorer.seed));
         });
     });
     if let Some(factor) = explorer.draft.factor() {
@@ -91,20 +81,17 @@ fn toggle(ui: &mut Ui, on: &mut bool, label: &str, key: Key) {
 
 fn levels(ui: &mut Ui, draft: &mut Draft, factor: &str) {
     let label = ui.label("Vary").id;
+    let name = settings::find(draft.params(), factor).map_or(factor, |setting| setting.label());
     let menu = ComboBox::from_id_salt("factor")
-        .selected_text(
-            settings::find(draft.params(), factor).map_or(factor, |setting| setting.label()),
-        )
+        .selected_text(name)
         .width(170.0)
         .height(420.0)
         .show_ui(ui, |ui| {
             for (group, members) in settings::grouped(draft.params().settings()) {
                 ui.weak(group);
                 for setting in members {
-                    if ui
-                        .selectable_label(setting.key() == factor, setting.label())
-                        .clicked()
-                    {
+                    let entry = ui.selectable_label(setting.key() == factor, setting.label());
+                    if entry.clicked() {
                         draft.vary(setting.key());
                     }
                 }
@@ -123,54 +110,36 @@ fn levels(ui: &mut Ui, draft: &mut Draft, factor: &str) {
 
 /// One line, so that the panels never jump.
 pub(super) fn status(ui: &mut Ui, explorer: &Explorer) {
-    let (text, colour) = match (&explorer.draft.refusal, &explorer.warnings()[..]) {
-        (Some(refusal), _) => (
-            format!("Not changed: {}.", marks::plain(refusal)),
-            theme::ERROR,
-        ),
+    let (schools, warnings) = (&explorer.schools, explorer.warnings());
+    let hint = if schools.iter().any(|school| school.flock.has_depth()) {
+        "Drag to turn the view. A double click turns it back."
+    } else if schools[0].flock.flock().is_none() {
+        "Each fish turns as it kicks, and then glides."
+    } else if explorer.selected.is_some() {
+        "Click open water to let go of the boid."
+    } else {
+        "Click a boid to see its ranges and the forces on it."
+    };
+    let refusal = explorer.draft.refusal.as_ref().map(marks::plain);
+    let (text, colour) = match (refusal, &warnings[..]) {
+        (Some(refusal), _) => (format!("Not changed: {refusal}."), theme::ERROR),
+        (None, []) => (hint.into(), theme::MUTED),
         (None, [warning]) => (format!("Warning: {warning}."), theme::WARNING),
         (None, [first, rest @ ..]) => (
             format!("Warning: {first} (and {} more).", rest.len()),
             theme::WARNING,
         ),
-        _ if explorer
-            .schools
-            .iter()
-            .any(|school| school.flock.has_depth()) =>
-        {
-            (
-                "Drag to turn the view. A double click turns it back.".into(),
-                theme::MUTED,
-            )
-        }
-        _ if explorer.schools[0].flock.flock().is_none() => (
-            "Each fish turns as it kicks, and then glides.".into(),
-            theme::MUTED,
-        ),
-        _ if explorer.selected.is_some() => (
-            "Click open water to let go of the boid.".into(),
-            theme::MUTED,
-        ),
-        _ => (
-            "Click a boid to see its ranges and the forces on it.".into(),
-            theme::MUTED,
-        ),
     };
     let line = ui.add(Label::new(RichText::new(text).color(colour)).truncate());
-    if explorer.warnings().len() > 1 {
-        line.on_hover_text(explorer.warnings().join("\n"));
+    if warnings.len() > 1 {
+        line.on_hover_text(warnings.join("\n"));
     }
 }
 
 pub(super) fn plots(ui: &mut Ui, schools: &[School]) {
     ui.columns_const(|[left, right]| {
-        plot(
-            left,
-            schools,
-            "Spacing (to the nearest neighbour)",
-            0,
-            |metrics| metrics.nearest_neighbour,
-        );
+        let name = "Spacing (to the nearest neighbour)";
+        plot(left, schools, name, 0, |metrics| metrics.nearest_neighbour);
         plot(right, schools, "Polarisation", 2, |metrics| {
             Some(metrics.polarisation)
         });
@@ -201,16 +170,10 @@ fn plot(
         .include_y(1.0);
     plot.set_margin_fraction(vec2(0.0, 0.08)).show(ui, |plot| {
         for (panel, school) in schools.iter().enumerate() {
-            let points: Vec<[f64; 2]> = school
-                .history
-                .iter()
-                .filter_map(|(at, metrics)| Some([*at, value(metrics)?]))
-                .collect();
-            plot.line(
-                Line::new(format!("panel {}", panel + 1), points)
-                    .color(panel_colour(panel))
-                    .width(1.5),
-            );
+            let point = |(at, metrics): &(f64, Metrics)| Some([*at, value(metrics)?]);
+            let points = Vec::from_iter(school.history.iter().filter_map(point));
+            let line = Line::new(format!("panel {}", panel + 1), points);
+            plot.line(line.color(panel_colour(panel)).width(1.5));
         }
     });
 }

@@ -37,16 +37,8 @@ impl Draft {
             levels: Vec::new(),
             refusal: None,
         };
-        draft.vary_the_usual();
+        draft.vary(shoal_draft::usual_setting(&draft.params));
         draft
-    }
-
-    fn vary_the_usual(&mut self) {
-        self.vary(if self.params.has("separation") {
-            "separation"
-        } else {
-            "speed"
-        });
     }
 
     /// The same model at its defaults.
@@ -74,7 +66,7 @@ impl Draft {
             self.look.shape = BoidShape::usual([&self.params]);
         }
         if key == MODEL {
-            self.vary_the_usual();
+            self.vary(shoal_draft::usual_setting(&self.params));
         }
     }
 
@@ -83,18 +75,15 @@ impl Draft {
     }
 
     pub(super) fn alignment_follows(&self) -> bool {
-        self.params
-            .changes()
-            .iter()
-            .all(|(key, _)| *key != "alignment")
+        let changes = self.params.changes();
+        changes.iter().all(|(key, _)| *key != "alignment")
     }
 
     pub(super) fn let_alignment_follow(&mut self) {
         let changes = std::mem::take(&mut self.params).changes();
-        changes
-            .iter()
-            .filter(|(key, _)| *key != "alignment")
-            .for_each(|(key, value)| self.set(key, value));
+        for (key, value) in changes.iter().filter(|(key, _)| *key != "alignment") {
+            self.set(key, value);
+        }
     }
 
     /// Makes `key` the factor, with levels around its default.
@@ -107,11 +96,8 @@ impl Draft {
     /// Takes up the typed levels, if they are 2 to 9 different values that the factor allows.
     pub(super) fn read_levels(&mut self) {
         let mut levels = Vec::new();
-        let mut words = self
-            .typed_levels
-            .split([',', ' '])
-            .filter(|word| !word.is_empty());
-        let read = words.try_for_each(|word| {
+        let words = self.typed_levels.split([',', ' ']);
+        let read = words.filter(|word| !word.is_empty()).try_for_each(|word| {
             let level = with(&self.params, self.factor, &Value::parse(word))?.get(self.factor);
             if level.as_ref().is_some_and(|level| levels.contains(level)) {
                 return Err(format!("{word} is listed twice"));
@@ -143,14 +129,9 @@ impl Draft {
 
     /// The settings, after a `[display]` section if the look needs one.
     pub(super) fn toml(&self) -> String {
-        let Look {
-            shape,
-            zoom,
-            camera,
-            ..
-        } = self.look;
+        let (shape, zoom) = (self.look.shape, self.look.zoom);
         // With no depth an orbit only follows, and an experiment file must say so.
-        let camera = match camera {
+        let camera = match self.look.camera {
             Camera::Orbit if !self.panels().iter().any(StimulusSpec::has_depth) => Camera::Follow,
             other => other,
         };
@@ -174,7 +155,7 @@ impl Draft {
             .params
             .values()
             .into_iter()
-            .map(|one| one.0)
+            .map(|(key, _)| key)
             .filter(|key| {
                 ALWAYS_STATED.contains(key)
                     || *key == MODEL && self.defaults() != StimulusSpec::default()

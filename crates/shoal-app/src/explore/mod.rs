@@ -21,6 +21,7 @@ use shoal_view::{Look, MODEL, Stimulus, StimulusSpec};
 use crate::flow::Flow;
 use crate::live::Clock;
 use crate::theme;
+use crate::ui::widgets;
 use crate::window::{self, Frame, Program, Wishes};
 
 const TICKS_BETWEEN_SAMPLES: u64 = 6;
@@ -46,11 +47,7 @@ impl School {
     fn new(spec: StimulusSpec, seed: u64, look: Look) -> Self {
         let flock = Stimulus::load(&spec, seed, 0, look).expect("a current model loads");
         Self {
-            history: flock
-                .metrics()
-                .map(|metrics| (0.0, metrics))
-                .into_iter()
-                .collect(),
+            history: VecDeque::from_iter(flock.metrics().map(|metrics| (0.0, metrics))),
             spec,
             flock,
         }
@@ -128,10 +125,8 @@ impl Explorer {
             || panels.len() != self.schools.len()
             || !self.schools.iter().zip(&panels).all(starts_alike)
         {
-            self.schools = panels
-                .into_iter()
-                .map(|params| School::new(params, self.seed, look))
-                .collect();
+            let start = |params| School::new(params, self.seed, look);
+            self.schools = panels.into_iter().map(start).collect();
             self.selected = None;
         } else {
             for (school, spec) in self.schools.iter_mut().zip(panels) {
@@ -142,11 +137,8 @@ impl Explorer {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let warnings = self
-            .schools
-            .iter()
-            .flat_map(|school| school.spec.warnings());
-        let mut warnings: Vec<String> = warnings.collect();
+        let specs = self.schools.iter().map(|school| &school.spec);
+        let mut warnings = Vec::from_iter(specs.flat_map(StimulusSpec::warnings));
         warnings.dedup();
         warnings
     }
@@ -177,22 +169,14 @@ impl Program for Explorer {
     }
 
     fn ui(&mut self, ui: &mut Ui) {
-        Panel::left("settings")
-            .frame(theme::bar())
-            .resizable(false)
-            .exact_size(392.0)
-            .show(ui, |ui| {
-                controls::copy_and_reset(ui, self);
-                sliders::show(ui, &mut self.draft);
-            });
+        widgets::fixed(Panel::left("settings"), 392.0).show(ui, |ui| {
+            controls::copy_and_reset(ui, self);
+            sliders::show(ui, &mut self.draft);
+        });
         Panel::top("toolbar")
             .frame(theme::bar())
-            .resizable(false)
             .show(ui, |ui| controls::toolbar(ui, self));
-        Panel::bottom("plots")
-            .frame(theme::bar())
-            .resizable(false)
-            .exact_size(168.0)
+        widgets::fixed(Panel::bottom("plots"), 168.0)
             .show(ui, |ui| controls::plots(ui, &self.schools));
         CentralPanel::no_frame().frame(theme::bar()).show(ui, |ui| {
             controls::status(ui, self);

@@ -27,11 +27,7 @@ pub(super) fn panel_colour(panel: usize) -> Color32 {
 
 pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
     let area = ui.available_rect_before_wrap();
-    let worlds: Vec<_> = explorer
-        .schools
-        .iter()
-        .map(|school| school.flock.view())
-        .collect();
+    let worlds = Vec::from_iter(explorer.schools.iter().map(|school| school.flock.view()));
     let layouts = match worlds[..] {
         [world] => vec![PanelLayout::filling(from_egui(area), world)],
         _ => layout::panels(from_egui(area), &worlds),
@@ -39,30 +35,19 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
     let progress = explorer.clock.progress();
     explorer.pointer = None;
     for (panel, (school, layout)) in explorer.schools.iter().zip(&layouts).enumerate() {
-        let (frame, map) = (
-            to_egui(layout.frame),
-            Map::new(layout, school.flock.centre(progress).truncate().into()),
-        );
+        let frame = to_egui(layout.frame);
+        let map = Map::new(layout, school.flock.centre(progress).truncate().into());
         backdrop(ui, frame);
         let mut sprites = Vec::new();
         school.flock.sprites(progress, layout, &mut sprites);
         paint_sprites(ui.painter(), frame, sprites);
-        if let Some((factor, level)) = explorer
-            .draft
-            .factor()
-            .and_then(|key| Some((key, school.spec.get(key)?)))
+        if let Some(factor) = explorer.draft.factor()
+            && let Some(level) = school.spec.get(factor)
         {
-            let (label, font) = (
-                to_egui(layout.label).center(),
-                theme::strong(theme::COMPACT_SIZE),
-            );
-            ui.painter().text(
-                label,
-                Align2::CENTER_CENTER,
-                format!("{factor} {level}"),
-                font,
-                panel_colour(panel),
-            );
+            let (middle, text) = (to_egui(layout.label).center(), format!("{factor} {level}"));
+            let (font, colour) = (theme::strong(theme::COMPACT_SIZE), panel_colour(panel));
+            ui.painter()
+                .text(middle, Align2::CENTER_CENTER, text, font, colour);
         }
 
         let response = ui.interact(frame, ui.id().with(panel), Sense::CLICK | Sense::DRAG);
@@ -74,22 +59,17 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
             turn: explorer.turn,
         };
         if let Some(scene) = school.flock.scene(progress, surroundings) {
-            let from_middle = response
-                .hover_pos()
-                .map(|pointer| (pointer - frame.center()) / frame.size() * vec2(2.0, -2.0));
-            if let Some(point) =
-                from_middle.and_then(|at| school.flock.point_under(&scene, progress, at.into()))
-            {
-                explorer.pointer = Some((panel, point));
+            if let Some(pointer) = response.hover_pos() {
+                let at = (pointer - frame.center()) / frame.size() * vec2(2.0, -2.0);
+                let point = school.flock.point_under(&scene, progress, at.into());
+                explorer.pointer = point.map(|point| (panel, point)).or(explorer.pointer);
             }
             paint_scene(ui.painter(), frame, scene);
             let ([round, up], drag) = (explorer.turn, TURN_PER_POINT * response.drag_delta());
+            let [lowest, highest] = Surroundings::TILTS;
             explorer.turn = match response.double_clicked() {
                 true => [0.0; 2],
-                false => [
-                    round - drag.x,
-                    (up + drag.y).clamp(Surroundings::TILTS[0], Surroundings::TILTS[1]),
-                ],
+                false => [round - drag.x, (up + drag.y).clamp(lowest, highest)],
             };
             response.on_hover_cursor(if explorer.pointer_is_predator {
                 CursorIcon::Crosshair
@@ -107,9 +87,8 @@ pub(super) fn show(ui: &mut Ui, explorer: &mut Explorer) {
         let Some(flock) = school.flock.flock() else {
             continue;
         };
-        if let Some(pointer) = response
-            .interact_pointer_pos()
-            .filter(|_| response.clicked())
+        if response.clicked()
+            && let Some(pointer) = response.interact_pointer_pos()
         {
             explorer.selected = boid_at(flock, &map, pointer).map(|id| (panel, id));
         }
@@ -126,6 +105,6 @@ fn boid_at(flock: &Flock, map: &Map, pointer: Pos2) -> Option<u32> {
         .map(|boid| (map.on_screen(boid.position).distance(pointer), boid.id));
     distances
         .filter(|&(distance, _)| distance < reach)
-        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .min_by(|(near, _), (far, _)| near.total_cmp(far))
         .map(|(_, id)| id)
 }

@@ -41,19 +41,13 @@ impl Failure {
         let file = opening.and_then(Opening::file);
         let lacks_folder = |experiment: &Experiment| {
             let folder = default_folder(experiment);
-            let is_there = |problem: &Problem| {
-                [&folder, &paths::absolute(&folder)]
-                    .iter()
-                    .any(|folder| problem.place.is_in(folder))
-            };
-            problems.iter().any(is_there)
+            let absolute = paths::absolute(&folder);
+            let mut places = problems.iter().map(|problem| &problem.place);
+            places.any(|place| place.is_in(&folder) || place.is_in(&absolute))
         };
+        let experiment = file.as_ref().and_then(|file| Experiment::load(file).ok());
         Self {
-            homeless: file
-                .as_ref()
-                .and_then(|file| Experiment::load(file).ok())
-                .filter(lacks_folder)
-                .map(Box::new),
+            homeless: experiment.filter(lacks_folder).map(Box::new),
             lacks_preferences: (preferences.read()).is_err_and(|own| problems.contains(&own)),
             again: opening.map(|opening| Flow::Open(opening.path.clone())),
             picker: Picker::new(preferences.clone()),
@@ -64,13 +58,17 @@ impl Failure {
         }
     }
 
+    fn try_again_after(&mut self, remedy: Result<(), Problem>) {
+        match remedy {
+            Ok(()) => self.flow.clone_from(&self.again),
+            Err(problem) => self.problems = vec![problem],
+        }
+    }
+
     fn buttons(&mut self, ui: &mut Ui) {
         if self.lacks_preferences {
             if widgets::accented_button(ui, SET_ASIDE, true) {
-                match self.preferences.set_aside() {
-                    Ok(()) => self.flow.clone_from(&self.again),
-                    Err(problem) => self.problems = vec![problem],
-                }
+                self.try_again_after(self.preferences.set_aside());
             }
             let file = self.preferences.0.clone().unwrap_or_default();
             show_button(ui, "Show folder", paths::parent(&file));
@@ -85,10 +83,9 @@ impl Failure {
                 Some(_) => widgets::button(ui, "Edit study"),
                 None => widgets::accented_button(ui, "Edit study", true),
             };
-            self.flow = self
-                .flow
-                .take()
-                .or(is_pressed.then(|| Flow::Edit(file.clone())));
+            if is_pressed {
+                self.flow.get_or_insert(Flow::Edit(file.clone()));
+            }
             show_button(ui, "Show folder", paths::parent(file));
         }
         if self.again.is_some() && widgets::button(ui, "Try again") {
@@ -125,27 +122,22 @@ impl Program for Failure {
         if widgets::top_bar(ui, "This could not be opened", |_| {}) {
             self.flow = Some(Flow::Home);
         }
-        CentralPanel::no_frame()
-            .frame(theme::bar().inner_margin(32))
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 16.0;
-                ScrollArea::vertical()
-                    .max_height(ui.available_height() - 60.0)
-                    .show(ui, |ui| {
-                        ui.set_max_width(900.0);
-                        self.problems
-                            .iter()
-                            .for_each(|problem| widgets::problem(ui, problem, ERROR));
-                    });
-                ui.horizontal(|ui| self.buttons(ui));
+        let frame = theme::bar().inner_margin(32);
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 16.0;
+            let area = ScrollArea::vertical().max_height(ui.available_height() - 60.0);
+            area.show(ui, |ui| {
+                ui.set_max_width(900.0);
+                for problem in &self.problems {
+                    widgets::problem(ui, problem, ERROR);
+                }
             });
+            ui.horizontal(|ui| self.buttons(ui));
+        });
         if let Some((((), folder), experiment)) =
             self.picker.show(ui.ctx()).zip(self.homeless.as_ref())
         {
-            match self.use_folder(experiment, &folder) {
-                Ok(()) => self.flow.clone_from(&self.again),
-                Err(problem) => self.problems = vec![problem],
-            }
+            self.try_again_after(self.use_folder(experiment, &folder));
         }
     }
 

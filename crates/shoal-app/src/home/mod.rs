@@ -56,8 +56,7 @@ fn card(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) -> bool {
                 content(ui);
             });
     });
-    card.response
-        .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+    widgets::name_button(&card.response, true, name);
     widgets::show_focus(ui, card.response)
         .on_hover_cursor(egui::CursorIcon::PointingHand)
         .clicked()
@@ -68,9 +67,8 @@ fn recent_studies(preferences: &PreferenceFile) -> Result<Vec<(Recent, bool)>, P
         let is_there = recent.file.is_file();
         (recent, is_there)
     };
-    Ok(Vec::from_iter(
-        preferences.read()?.recent.into_iter().map(look_for),
-    ))
+    let recent = preferences.read()?.recent;
+    Ok(recent.into_iter().map(look_for).collect())
 }
 
 impl Home {
@@ -94,11 +92,8 @@ impl Home {
         widgets::title(ui, "Shoal");
         ui.horizontal(|ui| {
             if widgets::accented_button(ui, "Open a study…", true) {
-                self.picker.pick_file(
-                    Purpose::Study,
-                    "Open a study: choose its experiment file",
-                    &["toml"],
-                );
+                let title = "Open a study: choose its experiment file";
+                self.picker.pick_file(Purpose::Study, title, &["toml"]);
             }
             ui.weak("or drop its folder here");
         });
@@ -140,7 +135,7 @@ impl Home {
                 ui.colored_label(theme::WARNING, "Not found");
                 if widgets::button(ui, "Forget") {
                     self.preferences
-                        .update(|all| all.recent.retain(|one| one.file != *file));
+                        .update(|all| all.recent.retain(|recent| recent.file != *file));
                     self.recent = recent_studies(&self.preferences);
                 }
             });
@@ -149,29 +144,19 @@ impl Home {
     }
 
     fn others(&mut self, ui: &mut Ui) {
-        for (name, about, flow) in [
-            (
-                "Demonstration",
-                "Take the thesis' study, as a participant would",
-                Flow::Open(None),
-            ),
-            (
-                "Explorer",
-                "A flock with sliders, for picking levels",
-                Flow::Explore,
-            ),
-            (
-                "Epidemic",
-                "Watch separation slow a virus among boids",
-                Flow::Epidemic,
-            ),
-        ] {
+        let mut offer = |name: &str, about: &str, flow| {
             let is_clicked = card(ui, &format!("Open the {name}"), |ui| {
                 widgets::strong(ui, name);
                 widgets::small(ui, about, theme::MUTED);
             });
             self.go_if(is_clicked, flow);
-        }
+        };
+        let about = "Take the thesis' study, as a participant would";
+        offer("Demonstration", about, Flow::Open(None));
+        let about = "A flock with sliders, for picking levels";
+        offer("Explorer", about, Flow::Explore);
+        let about = "Watch separation slow a virus among boids";
+        offer("Epidemic", about, Flow::Epidemic);
     }
 
     fn templates(&mut self, ui: &mut Ui) {
@@ -189,10 +174,8 @@ impl Home {
                         }
                         ui.vertical(|ui| {
                             ui.set_min_height(38.0);
-                            ui.add(
-                                Label::new(RichText::new(template.about).size(13.0))
-                                    .halign(egui::Align::Min),
-                            );
+                            let about = Label::new(RichText::new(template.about).size(13.0));
+                            ui.add(about.halign(egui::Align::Min));
                         });
                         widgets::small(ui, template.name, theme::MUTED);
                     });
@@ -234,22 +217,16 @@ impl Program for Home {
         self.pictures
             .extend(self.drawing.try_iter().map(|image| image.map(load)));
         let frame = theme::bar().inner_margin(18);
-        Panel::left("studies")
-            .frame(frame)
-            .resizable(false)
-            .exact_size(380.0)
-            .show(ui, |ui| {
-                let below = egui::Frame::new().inner_margin(egui::Margin {
-                    top: 10,
-                    ..Default::default()
-                });
-                Panel::bottom("others")
-                    .frame(below)
-                    .resizable(false)
-                    .show_separator_line(false)
-                    .show(ui, |ui| self.others(ui));
-                self.studies(ui);
-            });
+        let studies = widgets::fixed(Panel::left("studies"), 380.0);
+        studies.frame(frame).show(ui, |ui| {
+            let mut below = egui::Frame::new();
+            below.inner_margin.top = 10;
+            Panel::bottom("others")
+                .frame(below)
+                .show_separator_line(false)
+                .show(ui, |ui| self.others(ui));
+            self.studies(ui);
+        });
         CentralPanel::no_frame().frame(frame).show(ui, |ui| {
             ui.heading("New study: what do you want to ask?");
             ui.add_space(4.0);

@@ -35,10 +35,8 @@ impl NewStudy {
         let documents =
             directories::UserDirs::new().and_then(|user| user.document_dir().map(PathBuf::from));
         let last = preferences.read().ok().and_then(|all| all.studies);
-        let place = [last, documents]
-            .into_iter()
-            .flatten()
-            .find(|folder| folder.is_dir());
+        let mut places = [last, documents].into_iter().flatten();
+        let place = places.find(|folder| folder.is_dir());
         let place = place.or(std::env::home_dir()).unwrap_or_default();
         let mut names = (1..).map(|number| format!("{}-study-{number}", template.name));
         Self {
@@ -84,10 +82,8 @@ impl NewStudy {
                     field.request_focus();
                     // Typing replaces the suggestion.
                     let mut state = TextEditState::default();
-                    state.cursor.set_char_range(Some(CCursorRange::two(
-                        CCursor::new(0),
-                        CCursor::new(self.name.len()),
-                    )));
+                    let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.len()));
+                    state.cursor.set_char_range(Some(all));
                     state.store(ui.ctx(), field.id);
                 }
                 creates = field.lost_focus() && crate::ui::pressed(ui, egui::Key::Enter);
@@ -102,9 +98,9 @@ impl NewStudy {
                 .for_each(|problem| widgets::problem(ui, problem, ERROR));
             ui.horizontal(|ui| {
                 creates |= widgets::accented_button(ui, "Create", true);
-                answer = answer
-                    .take()
-                    .or(widgets::button(ui, "Cancel").then_some(Answer::Cancel));
+                if widgets::button(ui, "Cancel") {
+                    answer.get_or_insert(Answer::Cancel);
+                }
             });
         });
         match creates.then(|| self.write(preferences)) {

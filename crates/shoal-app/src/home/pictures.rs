@@ -19,10 +19,8 @@ const VIEW: f32 = 330.0;
 pub(super) fn draw_all() -> Receiver<Option<ColorImage>> {
     let (done, pictures) = channel();
     std::thread::spawn(move || {
-        TEMPLATES
-            .iter()
-            .zip(1..)
-            .try_for_each(|(template, seed)| done.send(draw(template, seed)))
+        let mut seeded = TEMPLATES.iter().zip(1..);
+        seeded.try_for_each(|(template, seed)| done.send(draw(template, seed)))
     });
     pictures
 }
@@ -34,20 +32,12 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
         .filter(|trial| trial.role == Role::Trial && trial.block == experiment.blocks[0].id)
         .collect();
     trials.sort_by_key(|trial| {
-        (
-            trial.panels[0].stimulus.has_depth(),
-            trial.panels[0].stimulus.animals(),
-            trial.look.shape as u8,
-        )
+        let first = &trial.panels[0].stimulus;
+        (first.has_depth(), first.animals(), trial.look.shape as u8)
     });
     let trial = trials.pop()?;
     let mut panels = Vec::from_iter(&trial.panels);
-    panels.sort_by(|a, b| {
-        a.level
-            .len()
-            .cmp(&b.level.len())
-            .then(a.level.cmp(&b.level))
-    });
+    panels.sort_by_key(|&panel| (panel.level.len(), &panel.level));
     let panels: Vec<_> = panels
         .iter()
         .step_by(panels.len().div_ceil(MOST_PANELS))
@@ -58,16 +48,11 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
     let each = width / panels.len() as u16;
     let controls = controls(&trial.response);
     let tall = height - controls.as_ref().map_or(0, |_| CONTROLS_HEIGHT);
-    let (mut image, gap) = (
-        ColorImage::filled(SIZE.map(usize::from), crate::theme::EDGE),
-        2,
-    );
+    let mut image = ColorImage::filled(SIZE.map(usize::from), crate::theme::EDGE);
+    let gap = 2;
     let mut paste = |canvas: &Canvas, left: u16, top: u16| {
-        let rows = canvas
-            .pixels()
-            .chunks(canvas.size().0.into())
-            .zip(usize::from(top)..);
-        for (row, y) in rows {
+        let rows = canvas.pixels().chunks(canvas.size().0.into());
+        for (row, y) in rows.zip(usize::from(top)..) {
             for (&[red, green, blue, _], x) in row.iter().zip(usize::from(left)..) {
                 image[(x, y)] = egui::Color32::from_rgb(red, green, blue);
             }

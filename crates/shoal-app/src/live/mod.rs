@@ -9,20 +9,16 @@ use egui::{Key, Response, RichText, Ui, vec2};
 use egui_plot::{GridInput, GridMark, Plot};
 
 use crate::theme;
-use crate::ui::pressed;
+use crate::ui::{is_focus_free, pressed};
 
 /// The points that a plot's `base_step_size` spans.
 const FINEST_GRID: f32 = 8.0;
 
 /// Whether a control was clicked, or its key pressed while no field has the keyboard.
 pub(crate) fn used(ui: &Ui, control: Response, key: Key) -> bool {
-    let by_key = pressed(ui, key)
-        && ui.input(|input| input.modifiers.is_none())
-        && ui.memory(|memory| memory.focused().is_none());
-    control
-        .on_hover_text(format!("Key: {}", key.name()))
-        .clicked()
-        || by_key
+    let is_bare = ui.input(|input| input.modifiers.is_none());
+    let control = control.on_hover_text(format!("Key: {}", key.name()));
+    control.clicked() || (pressed(ui, key) && is_bare && is_focus_free(ui))
 }
 
 /// A button that keeps its width as its word changes.
@@ -32,13 +28,9 @@ pub(crate) fn pause_button(ui: &mut Ui, paused: bool) -> bool {
     used(ui, button, Key::Space)
 }
 
-pub(crate) fn heading(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).font(theme::strong(theme::COMPACT_SIZE)));
-}
-
 /// A plot over seconds that the user cannot move, under its title.
 pub(crate) fn plot<'a>(ui: &mut Ui, id: &str, title: &str) -> Plot<'a> {
-    heading(ui, title);
+    ui.label(RichText::new(title).font(theme::strong(theme::COMPACT_SIZE)));
     Plot::new(id)
         // The last label overhangs the plot.
         .width(ui.available_width() - 12.0)
@@ -61,15 +53,10 @@ pub(crate) fn plot<'a>(ui: &mut Ui, id: &str, title: &str) -> Plot<'a> {
 fn round_marks(input: &GridInput, points: f64) -> Vec<GridMark> {
     let least = input.base_step_size * points / f64::from(FINEST_GRID);
     let power = 10_f64.powf(least.log10().floor());
-    let step_size = power
-        * [1.0, 2.0, 5.0]
-            .into_iter()
-            .find(|times| times * power >= least)
-            .unwrap_or(10.0);
-    let (first, last) = (
-        (input.bounds.0 / step_size).ceil() as i64,
-        (input.bounds.1 / step_size).floor() as i64,
-    );
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|times| times * power);
+    let step_size = steps.find(|&step| step >= least).unwrap_or(10.0 * power);
+    let first = (input.bounds.0 / step_size).ceil() as i64;
+    let last = (input.bounds.1 / step_size).floor() as i64;
     (first..=last)
         .take(100)
         .map(|mark| GridMark {

@@ -32,10 +32,8 @@ struct Run {
 
 impl Run {
     fn new(plan: &Plan, cell: usize, replicate: u32) -> Self {
-        let epidemic = Epidemic::new(
-            plan.cells[cell].params.clone(),
-            plan.seed_of(&plan.cells[cell], replicate),
-        );
+        let seed = plan.seed_of(&plan.cells[cell], replicate);
+        let epidemic = Epidemic::new(plan.cells[cell].params.clone(), seed);
         Self {
             cell,
             replicate,
@@ -54,12 +52,8 @@ impl Run {
             return;
         }
         self.epidemic.step();
-        if self
-            .epidemic
-            .tick()
-            .is_multiple_of(self.ticks_between_points)
-            || self.epidemic.outcome().is_some()
-        {
+        let tick = self.epidemic.tick();
+        if tick.is_multiple_of(self.ticks_between_points) || self.epidemic.outcome().is_some() {
             if self.curve.len() == MAX_CURVE_POINTS {
                 self.curve = self.curve.iter().copied().step_by(2).collect();
                 self.ticks_between_points *= 2;
@@ -128,10 +122,7 @@ impl Program for Watcher {
     }
 
     fn describe(&self) -> String {
-        format!(
-            "Outbreak {}: {}",
-            self.run.replicate,
-            self.run.verdict().unwrap_or("spreading".into())
-        )
+        let verdict = self.run.verdict().unwrap_or("spreading".into());
+        format!("Outbreak {}: {verdict}", self.run.replicate)
     }
 }

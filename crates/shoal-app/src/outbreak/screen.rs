@@ -9,6 +9,7 @@ use super::{Command, Run, Watcher};
 use crate::live::{self, used};
 use crate::theme;
 use crate::ui::panels::{backdrop, from_egui, to_egui};
+use crate::ui::widgets;
 use crate::window::paint_sprites;
 
 /// A body's radius in the world. The model itself has points.
@@ -45,22 +46,15 @@ fn sprites(
 pub(super) fn show(ui: &mut Ui, watcher: &mut Watcher) {
     Panel::top("toolbar")
         .frame(theme::bar())
-        .resizable(false)
         .show(ui, |ui| ui.horizontal(|ui| toolbar(ui, watcher)));
-    Panel::right("curve")
-        .frame(theme::bar())
-        .resizable(false)
-        .exact_size(340.0)
-        .show(ui, |ui| {
-            key(ui, &watcher.run);
-            ui.add_space(10.0);
-            curve(ui, &watcher.run);
-        });
-    let has_ended = watcher.run.epidemic.outcome().is_some();
-    let progress = if has_ended {
-        1.0
-    } else {
-        watcher.clock.progress()
+    widgets::fixed(Panel::right("curve"), 340.0).show(ui, |ui| {
+        key(ui, &watcher.run);
+        ui.add_space(10.0);
+        curve(ui, &watcher.run);
+    });
+    let progress = match watcher.run.epidemic.outcome() {
+        Some(_) => 1.0,
+        None => watcher.clock.progress(),
     };
     CentralPanel::no_frame()
         .frame(theme::bar())
@@ -68,25 +62,17 @@ pub(super) fn show(ui: &mut Ui, watcher: &mut Watcher) {
 }
 
 fn toolbar(ui: &mut Ui, watcher: &mut Watcher) {
-    let (
-        plan,
-        Run {
-            cell, replicate, ..
-        },
-    ) = (&watcher.plan, &watcher.run);
+    let (plan, cell, replicate) = (&watcher.plan, watcher.run.cell, watcher.run.replicate);
     if live::pause_button(ui, watcher.clock.paused) {
         watcher.command = Some(Command::Pause);
     }
     for (label, key, replicate) in [
-        ("Again", Key::A, *replicate),
+        ("Again", Key::A, replicate),
         ("Next replicate", Key::N, replicate % plan.replicates + 1),
     ] {
         let button = ui.button(label);
         if used(ui, button, key) {
-            watcher.command = Some(Command::Start {
-                cell: *cell,
-                replicate,
-            });
+            watcher.command = Some(Command::Start { cell, replicate });
         }
     }
     ui.separator();
@@ -99,11 +85,11 @@ fn toolbar(ui: &mut Ui, watcher: &mut Watcher) {
     if plan.cells.len() > 1 {
         ui.separator();
         ComboBox::from_id_salt("cell")
-            .selected_text(&plan.cells[*cell].label)
+            .selected_text(&plan.cells[cell].label)
             .height(480.0)
             .show_ui(ui, |ui| {
                 for (place, other) in plan.cells.iter().enumerate() {
-                    if ui.selectable_label(place == *cell, &other.label).clicked() {
+                    if ui.selectable_label(place == cell, &other.label).clicked() {
                         watcher.command = Some(Command::Start {
                             cell: place,
                             replicate: 1,
@@ -127,69 +113,43 @@ fn key(ui: &mut Ui, run: &Run) {
     let masks = (0..params.amount() as u32)
         .filter(|&id| run.epidemic.wears_mask(id))
         .count();
-    for (is_shown, health, wears_mask, text) in [
-        (
-            true,
-            Health::Healthy,
-            false,
-            format!("{} healthy", census.healthy),
-        ),
-        (
-            true,
-            Health::Infected,
-            false,
-            format!("{} infected", census.infected),
-        ),
-        (
-            is_on("quarantine"),
+    let mut row = |health, wears_mask, number: usize, text: &str| {
+        ui.horizontal(|ui| {
+            let (symbol, _) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::hover());
+            let boid = sprites(health, wears_mask, symbol.center().into(), [1.0, 0.0], 6.5);
+            paint_sprites(ui.painter(), symbol, boid.collect());
+            ui.label(format!("{number} {text}"));
+        });
+    };
+    row(Health::Healthy, false, census.healthy, "healthy");
+    row(Health::Infected, false, census.infected, "infected");
+    if is_on("quarantine") {
+        row(
             Health::Quarantined,
             false,
-            format!("{} in quarantine", census.quarantined),
-        ),
-        (
-            is_on("recovery"),
-            Health::Recovered,
-            false,
-            format!("{} recovered", census.recovered),
-        ),
-        (
-            masks > 0,
-            Health::Healthy,
-            true,
-            format!("{masks} wear a mask"),
-        ),
-    ] {
-        if is_shown {
-            ui.horizontal(|ui| {
-                let (symbol, _) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::hover());
-                paint_sprites(
-                    ui.painter(),
-                    symbol,
-                    sprites(health, wears_mask, symbol.center().into(), [1.0, 0.0], 6.5).collect(),
-                );
-                ui.label(text);
-            });
-        }
+            census.quarantined,
+            "in quarantine",
+        );
+    }
+    if is_on("recovery") {
+        row(Health::Recovered, false, census.recovered, "recovered");
+    }
+    if masks > 0 {
+        row(Health::Healthy, true, masks, "wear a mask");
     }
 }
 
 fn curve(ui: &mut Ui, run: &Run) {
     let line = |name, colour, count: fn(&Census) -> usize| {
-        let points: Vec<[f64; 2]> = run
-            .curve
-            .iter()
-            .map(|(at, census)| [*at, count(census) as f64])
-            .collect();
-        Line::new(name, points)
-            .color(theme::colour(colour))
-            .width(2.0)
+        let point = |(at, census): &(f64, Census)| [*at, count(census) as f64];
+        let line = Line::new(name, Vec::from_iter(run.curve.iter().map(point)));
+        line.color(theme::colour(colour)).width(2.0)
     };
     let census = run.epidemic.census();
-    let plot = live::plot(ui, "curve", "Infected boids")
+    let mut plot = live::plot(ui, "curve", "Infected boids")
         .include_x(0.0)
         .include_x(20.0)
-        .include_y(0.0);
-    let mut plot = plot
+        .include_y(0.0)
         .include_y(run.epidemic.params().amount() as f64)
         .set_margin_fraction(vec2(0.02, 0.03));
     let lines_differ = census.infected < census.ever_infected();
@@ -197,18 +157,12 @@ fn curve(ui: &mut Ui, run: &Run) {
         plot = plot.legend(Legend::default().position(Corner::LeftTop));
     }
     plot.show(ui, |plot| {
-        plot.line(line(
-            "ever infected",
-            palette::PREDATOR,
-            Census::ever_infected,
-        ));
+        let ever = line("ever infected", palette::PREDATOR, Census::ever_infected);
+        plot.line(ever);
         if lines_differ {
-            plot.line(
-                line("infectious now (dashed)", palette::TEXT, |census| {
-                    census.infected
-                })
-                .style(LineStyle::dashed_dense()),
-            );
+            let infected = |census: &Census| census.infected;
+            let now = line("infectious now (dashed)", palette::TEXT, infected);
+            plot.line(now.style(LineStyle::dashed_dense()));
         }
     });
 }
@@ -222,9 +176,10 @@ fn crowd(ui: &Ui, run: &Run, progress: f32) {
     let boids = epidemic.boids_between(progress).filter_map(|boid| {
         let position = frame.min + scale * egui::Vec2::from(boid.position);
         let radius = (RADIUS * scale).clamp(2.0, 9.0);
+        let (health, masked) = (epidemic.health(boid.id)?, epidemic.wears_mask(boid.id));
         Some(sprites(
-            epidemic.health(boid.id)?,
-            epidemic.wears_mask(boid.id),
+            health,
+            masked,
             position.into(),
             boid.heading,
             radius,

@@ -49,17 +49,17 @@ impl Autopilot {
         if lab.trouble().is_some() {
             return watcher;
         }
-        if watcher.contains(&Action::Send(Event::AskToLeave))
-            || watcher
-                .iter()
-                .any(|action| matches!(action, Action::Request(Request::Leave(_))))
-        {
+        let stops = |action: &Action| {
+            matches!(
+                action,
+                Action::Send(Event::AskToLeave) | Action::Request(Request::Leave(_))
+            )
+        };
+        if watcher.iter().any(stops) {
             return vec![quit];
         }
-        if let Some(fit) = watcher
-            .into_iter()
-            .find(|action| matches!(action, Action::Send(Event::PanelsFit(_))))
-        {
+        let is_fit = |action: &Action| matches!(action, Action::Send(Event::PanelsFit(_)));
+        if let Some(fit) = watcher.into_iter().find(is_fit) {
             return vec![fit];
         }
         self.idle += elapsed;

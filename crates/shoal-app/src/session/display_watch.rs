@@ -33,9 +33,9 @@ impl DisplayWatch {
 
     /// The one that a session will fill.
     pub(super) fn monitor(&self) -> Option<&Monitor> {
-        self.monitors
-            .iter()
-            .min_by_key(|one| (Some(&one.name) != self.chosen.as_ref(), !one.is_primary))
+        let is_chosen = |monitor: &Monitor| Some(&monitor.name) == self.chosen.as_ref();
+        let rank = |monitor: &&Monitor| (!is_chosen(monitor), !monitor.is_primary);
+        self.monitors.iter().min_by_key(rank)
     }
 
     /// The rate is measured on the text screens before a session's first trial, and then stands, so
@@ -45,12 +45,8 @@ impl DisplayWatch {
         (self.now, self.monitors) = (display.clone(), frame.monitors.clone());
         let monitor = (display.screen_px, display.reported_refresh_hz);
         // Without vertical sync, frames come faster than any monitor shows them.
-        let measured = [display.measured_refresh_hz, display.reported_refresh_hz];
-        let measured = measured
-            .into_iter()
-            .flatten()
-            .reduce(f64::min)
-            .unwrap_or(60.0);
+        let rates = [display.measured_refresh_hz, display.reported_refresh_hz];
+        let measured = rates.into_iter().flatten().reduce(f64::min).unwrap_or(60.0);
         self.fixed = match (session.map(Session::screen), self.fixed) {
             (None, _) => None,
             (Some(Screen::Fixation), Some((rate, before))) if before != monitor => {

@@ -65,22 +65,16 @@ fn loose_ends(lab: &Lab) -> Vec<Problem> {
             None if backup.busy => "it did not answer in time".into(),
             None => continue,
         };
-        let cause = format!("this backup is behind: {}", cause);
-        warnings.push(Problem::new(
-            backup.folder.display(),
-            cause,
-            "Run `shoal backup` when it works again.",
-        ));
+        let cause = format!("this backup is behind: {cause}");
+        let next_step = "Run `shoal backup` when it works again.";
+        warnings.push(Problem::new(backup.folder.display(), cause, next_step));
     }
     for erasure in lab.erasures() {
         warnings.extend_from_slice(erasure.warnings());
         let again = format!("Then run: shoal withdraw \"{}\"", erasure.participant);
-        warnings.extend(
-            erasure
-                .remaining()
-                .into_iter()
-                .map(|problem| problem.then(again.as_str())),
-        );
+        for problem in erasure.remaining() {
+            warnings.push(problem.then(again.as_str()));
+        }
     }
     warnings
 }
@@ -141,10 +135,8 @@ impl SessionWindow {
     /// Tells `warn` what the experimenter must still see to. Fails if a vote was lost with the window.
     pub(crate) fn conclude(&mut self, warn: fn(&Problem)) -> Result<(), Problem> {
         loose_ends(&self.lab).iter().for_each(warn);
-        self.rescue
-            .take()
-            .transpose()
-            .map(|saved| saved.iter().for_each(warn))
+        self.rescue.take().transpose()?.iter().for_each(warn);
+        Ok(())
     }
 
     /// For a script, which cannot be asked. One that names an interrupted session may resume it.
@@ -243,12 +235,8 @@ impl Program for SessionWindow {
             elapsed = autopilot.scale(elapsed);
             actions = autopilot.steer(&self.lab, &self.experimenter, elapsed, actions);
         } else {
-            actions.extend(
-                frame
-                    .focus_changes
-                    .iter()
-                    .map(|&focused| Action::Send(Event::Focus(focused))),
-            );
+            let changes = frame.focus_changes.iter();
+            actions.extend(changes.map(|&focused| Action::Send(Event::Focus(focused))));
         }
         if frame.resized {
             actions.push(Action::Send(Event::Resized));
@@ -281,8 +269,7 @@ impl Program for SessionWindow {
             self.leaving.get_or_insert(again);
         }
         // Nobody should leave without seeing that an erasure failed.
-        self.leaving
-            .take_if(|_| was_working && !self.experimenter.outcome.errors.is_empty());
+        self.leaving.take_if(|_| was_working && has_errors);
         self.leaving
             .take_if(|_| !(is_idle && self.experimenter.job.is_running()))
             .unwrap_or(Flow::Continue)

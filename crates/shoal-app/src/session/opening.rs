@@ -91,10 +91,9 @@ impl Opening {
         mut experiment: Experiment,
         preferences: &PreferenceFile,
     ) -> Result<(Lab, Vec<Problem>), Problem> {
-        experiment
-            .path
-            .iter()
-            .for_each(|file| preferences.note_recent(file, &experiment.study.title));
+        if let Some(file) = &experiment.path {
+            preferences.note_recent(file, &experiment.study.title);
+        }
         let station = &mut experiment.station;
         station.prefix = self.prefix.clone().unwrap_or(station.prefix.clone());
         station.first_slot = self.first_slot.unwrap_or(station.first_slot);
@@ -108,11 +107,8 @@ impl Opening {
             Some(_) => None,
             None => chosen_folder(&usual, preferences.read()?.results, preferences),
         };
-        let opened = Lab::open(
-            experiment.clone(),
-            self.results.as_ref().unwrap_or(&usual),
-            mode,
-        );
+        let folder = self.results.as_ref().unwrap_or(&usual);
+        let opened = Lab::open(experiment.clone(), folder, mode);
         let mut lab = match chosen {
             // One that is gone is not made again, since its drive may only be unplugged.
             Some(chosen) => match (
@@ -137,18 +133,15 @@ impl Opening {
             None => opened?,
         };
         if self.results.is_none() {
-            warnings.extend(
-                old_erasures::take_up(&usual, &lab.copies(), preferences)
-                    .unwrap_or_else(|problem| vec![problem]),
-            );
+            let taken_up = old_erasures::take_up(&usual, &lab.copies(), preferences);
+            warnings.extend(taken_up.unwrap_or_else(|problem| vec![problem]));
         }
         // So that a prefix or id that another station uses is known before the first participant.
         lab.wait_for_backups(Duration::from_secs(2));
         let overview = lab.overview()?;
-        if let Some(id) = self
-            .participant
-            .as_ref()
-            .filter(|id| overview.resumable().all(|one| one.id.key() != id.key()))
+        let mut resumable = overview.resumable();
+        if let Some(id) = &self.participant
+            && resumable.all(|attendee| attendee.id.key() != id.key())
         {
             lab.check_unused(id)?;
         }

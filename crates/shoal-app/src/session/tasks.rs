@@ -76,15 +76,10 @@ pub(super) fn write(
             // There are no flags here to choose among them.
             (_, designs) => {
                 for (design, _) in designs {
-                    let own = results
-                        .sessions()
-                        .iter()
-                        .filter(|one| one.header.design == design);
-                    let whose = format!(
-                        "Design {design} has {} of the {} sessions",
-                        own.count(),
-                        results.sessions().len()
-                    );
+                    let all = results.sessions();
+                    let own = all.iter().filter(|session| session.header.design == design);
+                    let (own, all) = (own.count(), all.len());
+                    let whose = format!("Design {design} has {own} of the {all} sessions");
                     match write(Some(design)) {
                         Ok(written) => outcome
                             .done

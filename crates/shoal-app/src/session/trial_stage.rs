@@ -25,9 +25,8 @@ impl TrialStage {
         if self.trial != wanted {
             let trial = trial.clone();
             let load = move || {
-                trial
-                    .stage_at(trial.start_tick)
-                    .expect("the lab checked it before consent")
+                let stage = trial.stage_at(trial.start_tick);
+                stage.expect("the lab checked it before consent")
             };
             *self = Self {
                 trial: wanted,
@@ -36,11 +35,8 @@ impl TrialStage {
             };
         }
         if let Some(settled) = self.settling.take_if(|settling| settling.is_finished()) {
-            self.stage = Some(
-                settled
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+            let stage = settled.join();
+            self.stage = Some(stage.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
         let Some(stage) = &mut self.stage else {
             return false;

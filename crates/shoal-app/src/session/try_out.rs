@@ -30,11 +30,8 @@ impl TryOut {
             .questions
             .retain(|question| is_whole || question.is_about_trials());
         let id = ParticipantId::new("TRY-OUT").expect("it is a plain word");
-        let mut session = Session::new(
-            script,
-            id,
-            trials.unwrap_or_else(|| example_session(experiment, 1)),
-        );
+        let trials = trials.unwrap_or_else(|| example_session(experiment, 1));
+        let mut session = Session::new(script, id, trials);
         if !is_whole {
             // Past consent, and the notice that the session goes on.
             session = session.resumed(0, &[]);
@@ -81,14 +78,8 @@ impl Program for TryOut {
             self.actions.push(Action::Send(Event::AskToLeave));
         }
         let badge = Some("A try-out: nothing is stored. Esc returns to the editor.");
-        self.drawn = screens::show(
-            ui,
-            &self.session,
-            self.stage.stage(),
-            badge,
-            &mut self.actions,
-        )
-        .or(self.drawn);
+        let (stage, actions) = (self.stage.stage(), &mut self.actions);
+        self.drawn = screens::show(ui, &self.session, stage, badge, actions).or(self.drawn);
     }
 
     fn wishes(&self) -> Wishes {

@@ -24,6 +24,11 @@ pub(crate) fn digits_pressed(ui: &egui::Ui) -> Vec<usize> {
     ui.input(|input| input.events.iter().filter_map(digit).collect())
 }
 
+/// Whether no widget has the keyboard's focus, so that keys are the screen's own.
+pub(crate) fn is_focus_free(ui: &egui::Ui) -> bool {
+    ui.memory(|memory| memory.focused().is_none())
+}
+
 /// Whether `key` was pressed in this frame.
 pub(crate) fn pressed(ui: &egui::Ui, key: Key) -> bool {
     ui.input(|input| input.key_pressed(key))

@@ -4,7 +4,7 @@ use egui::{Align2, Key, Rect, ScrollArea, Ui, UiBuilder, pos2, vec2};
 
 use shoal_view::trial_screen::HEADER_HEIGHT;
 
-use super::pressed;
+use super::{is_focus_free, pressed};
 use crate::theme;
 
 pub(crate) const COLUMN_WIDTH: f32 = 800.0;
@@ -56,13 +56,8 @@ pub(crate) fn page<S>(
         });
     if scrolled.state.offset.y + scrolled.inner_rect.height() < scrolled.content_size.y - 6.0 {
         let below = pos2(column.center().x, scrolled.inner_rect.bottom() + 2.0);
-        ui.painter().text(
-            below,
-            Align2::CENTER_TOP,
-            more_below,
-            theme::regular(theme::SMALL_SIZE),
-            theme::ACCENT,
-        );
+        let (painter, font) = (ui.painter(), theme::regular(theme::SMALL_SIZE));
+        painter.text(below, Align2::CENTER_TOP, more_below, font, theme::ACCENT);
     }
     ui.add_space(GAP - ui.spacing().item_spacing.y);
     let row = padded.show(&mut ui, |ui| buttons(ui, state));
@@ -74,11 +69,7 @@ pub(crate) fn page<S>(
 }
 
 fn scroll_by_keys(ui: &Ui, page: f32) {
-    let line = if ui.memory(|memory| memory.focused().is_none()) {
-        52.0
-    } else {
-        0.0
-    };
+    let line = if is_focus_free(ui) { 52.0 } else { 0.0 };
     for (key, distance) in [
         (Key::PageUp, 0.8 * page),
         (Key::PageDown, -0.8 * page),

@@ -17,13 +17,8 @@ pub(crate) fn from_egui(rect: Rect) -> shoal_view::Rect {
 
 /// An empty panel, with its edge outside `frame`.
 pub(crate) fn backdrop(ui: &Ui, frame: Rect) {
-    ui.painter().rect(
-        frame,
-        0.0,
-        PANEL,
-        Stroke::new(1.0, EDGE),
-        StrokeKind::Outside,
-    );
+    let (painter, edge) = (ui.painter(), Stroke::new(1.0, EDGE));
+    painter.rect(frame, 0.0, PANEL, edge, StrokeKind::Outside);
 }
 
 /// Draws every flock in `area`, and returns where each is.
@@ -52,39 +47,32 @@ pub(crate) enum Mark {
     Selected,
 }
 
+impl Mark {
+    pub(crate) fn of(is_selected: bool, is_hovered: bool) -> Self {
+        match (is_selected, is_hovered) {
+            (true, _) => Self::Selected,
+            (false, true) => Self::Hovered,
+            (false, false) => Self::Plain,
+        }
+    }
+}
+
 /// A panel's number and outline. A selection changes shape as well as colour.
 pub(crate) fn mark(ui: &Ui, layout: &PanelLayout, number: usize, mark: Mark) {
     let (frame, label) = (to_egui(layout.frame), to_egui(layout.label));
+    let (painter, mut ink) = (ui.painter(), TEXT);
     if mark == Mark::Hovered {
-        ui.painter()
-            .rect_stroke(frame, 0.0, Stroke::new(2.0, MUTED), StrokeKind::Outside);
+        painter.rect_stroke(frame, 0.0, Stroke::new(2.0, MUTED), StrokeKind::Outside);
     } else if mark == Mark::Selected {
-        ui.painter()
-            .rect_stroke(frame, 0.0, Stroke::new(4.0, ACCENT), StrokeKind::Outside);
-        let tab = Rect::from_x_y_ranges(
-            label.center().x - 28.0..=label.center().x + 28.0,
-            frame.bottom()..=label.bottom() + 1.0,
-        );
-        ui.painter().rect_filled(
-            tab,
-            egui::CornerRadius {
-                nw: 0,
-                ne: 0,
-                ..theme::ROUNDING
-            },
-            ACCENT,
-        );
+        painter.rect_stroke(frame, 0.0, Stroke::new(4.0, ACCENT), StrokeKind::Outside);
+        let across = label.center().x - 28.0..=label.center().x + 28.0;
+        let tab = Rect::from_x_y_ranges(across, frame.bottom()..=label.bottom() + 1.0);
+        let mut corners = theme::ROUNDING;
+        (corners.nw, corners.ne) = (0, 0);
+        painter.rect_filled(tab, corners, ACCENT);
+        ink = BACKGROUND;
     }
-    let colour = if mark == Mark::Selected {
-        BACKGROUND
-    } else {
-        TEXT
-    };
-    ui.painter().text(
-        label.center() - vec2(0.0, 1.0),
-        Align2::CENTER_CENTER,
-        number,
-        theme::strong(theme::BODY_SIZE),
-        colour,
-    );
+    let middle = label.center() - vec2(0.0, 1.0);
+    let font = theme::strong(theme::BODY_SIZE);
+    painter.text(middle, Align2::CENTER_CENTER, number, font, ink);
 }

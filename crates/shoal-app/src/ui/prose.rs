@@ -31,16 +31,10 @@ fn layout(paragraph: &Paragraph, scale: f32) -> LayoutJob {
             _ => (theme::regular(BODY_SIZE), LINE_HEIGHT),
         };
         let mut append = |text: &str, color| {
-            job.append(
-                text,
-                0.0,
-                TextFormat {
-                    font_id: egui::FontId::new(scale * font_id.size, font_id.family.clone()),
-                    line_height: Some(scale * line_height),
-                    color,
-                    ..Default::default()
-                },
-            )
+            let font = egui::FontId::new(scale * font_id.size, font_id.family.clone());
+            let mut format = TextFormat::simple(font, color);
+            format.line_height = Some(scale * line_height);
+            job.append(text, 0.0, format);
         };
         // What the lab has yet to fill in stands out.
         let mut rest = span.text.as_str();

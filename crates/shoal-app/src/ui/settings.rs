@@ -17,22 +17,18 @@ pub(crate) fn grouped<'a>(
 ) -> Vec<(&'static str, Vec<&'a Setting>)> {
     let mut groups: Vec<(_, Vec<_>)> = Vec::new();
     for setting in settings {
-        match groups
-            .iter_mut()
-            .find(|(group, _)| *group == setting.group())
-        {
+        let group = setting.group();
+        match groups.iter_mut().find(|(name, _)| *name == group) {
             Some((_, members)) => members.push(setting),
-            None => groups.push((setting.group(), vec![setting])),
+            None => groups.push((group, vec![setting])),
         }
     }
     groups
 }
 
 pub(crate) fn find(model: &StimulusSpec, key: &str) -> Option<&'static Setting> {
-    defaults_for(model, key)?
-        .settings()
-        .iter()
-        .find(|setting| setting.key() == key)
+    let settings = defaults_for(model, key)?.settings();
+    settings.iter().find(|setting| setting.key() == key)
 }
 
 /// None for a setting that is no number.
@@ -53,10 +49,6 @@ pub(crate) fn slider<'a>(
         (_, 0.0) => max.min(MOST_WITH_NO_DEFAULT),
         (_, default) => max.min(DEFAULTS_ON_A_SLIDER * default),
     };
-    Some(
-        Slider::new(number, min..=end)
-            .logarithmic(key == "amount")
-            .clamping(SliderClamping::Never)
-            .max_decimals(decimals),
-    )
+    let slider = Slider::new(number, min..=end).clamping(SliderClamping::Never);
+    Some(slider.logarithmic(key == "amount").max_decimals(decimals))
 }

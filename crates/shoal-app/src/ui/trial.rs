@@ -1,14 +1,13 @@
 //! A trial's prompt, panels and selection.
 
-use egui::{
-    Align, CursorIcon, Layout, Rect, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType,
-};
+use egui::{Align, CursorIcon, Layout, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType};
 use shoal_session::{Answer, PlannedTrial, Response};
 use shoal_view::trial_screen::{self, PROMPT_SIZE, TrialScreen};
 use shoal_view::{PanelLayout, Stage};
 
 use super::panels::{self, Mark, from_egui, to_egui};
 use super::scale::Scale;
+use super::widgets;
 use crate::theme::{self, TEXT};
 
 /// The stimulus and its selection, drawn alike in a session and in a replay.
@@ -46,38 +45,26 @@ impl TrialView<'_> {
     pub(crate) fn screen(&self, ui: &Ui) -> TrialScreen {
         let window = from_egui(ui.max_rect());
         let width = trial_screen::prompt_room(window).width;
-        let prompt = (ui.painter()).layout(
-            self.trial.prompt.clone(),
-            theme::strong(PROMPT_SIZE),
-            TEXT,
-            width,
-        );
+        let (text, font) = (self.trial.prompt.clone(), theme::strong(PROMPT_SIZE));
+        let prompt = ui.painter().layout(text, font, TEXT, width);
         let has_scale = self.trial.response.controls_below() > 0;
         TrialScreen::new(window, prompt.size().y, has_scale, &self.stage.worlds())
     }
 
     fn prompt(&self, ui: &mut Ui) {
         let room = to_egui(trial_screen::prompt_room(from_egui(ui.max_rect())));
-        ui.new_child(
-            UiBuilder::new()
-                .max_rect(room)
-                .layout(Layout::top_down(Align::Center)),
-        )
-        .label(RichText::new(&self.trial.prompt).font(theme::strong(PROMPT_SIZE)));
+        widgets::within(ui, room, Layout::top_down(Align::Center))
+            .label(RichText::new(&self.trial.prompt).font(theme::strong(PROMPT_SIZE)));
     }
 
     /// Returns the answer if it was clicked, and how to mark it.
     /// Its id holds the trial's seed, so a press carried over from an earlier trial is no click.
     fn target(&self, ui: &Ui, rect: Rect, answer: Answer, name: &str) -> (Option<Answer>, Mark) {
-        let response = ui.interact(
-            rect,
-            ui.id().with((self.trial.seed, answer)),
-            if self.open {
-                Sense::CLICK
-            } else {
-                Sense::hover()
-            },
-        );
+        let sense = match self.open {
+            true => Sense::CLICK,
+            false => Sense::hover(),
+        };
+        let response = ui.interact(rect, ui.id().with((self.trial.seed, answer)), sense);
         let is_selected = self.selected == Some(answer);
         response.widget_info(|| {
             WidgetInfo::selected(WidgetType::RadioButton, self.open, is_selected, name)
@@ -89,27 +76,16 @@ impl TrialView<'_> {
         if is_hovered {
             ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
         }
-        (
-            response.clicked().then_some(answer),
-            if is_selected {
-                Mark::Selected
-            } else if is_hovered {
-                Mark::Hovered
-            } else {
-                Mark::Plain
-            },
-        )
+        let mark = Mark::of(is_selected, is_hovered);
+        (response.clicked().then_some(answer), mark)
     }
 
     fn numbered(&self, ui: &Ui, layouts: &[PanelLayout]) -> Option<Answer> {
         let mut clicked = None;
         for (panel, layout) in layouts.iter().enumerate() {
-            let (click, mark) = self.target(
-                ui,
-                to_egui(layout.frame).union(to_egui(layout.label)),
-                Answer::Panel(panel),
-                &(panel + 1).to_string(),
-            );
+            let area = to_egui(layout.frame).union(to_egui(layout.label));
+            let name = (panel + 1).to_string();
+            let (click, mark) = self.target(ui, area, Answer::Panel(panel), &name);
             panels::mark(ui, layout, panel + 1, mark);
             clicked = clicked.or(click);
         }

@@ -1,6 +1,9 @@
 //! Buttons, labels and fields in Shoal's style.
 
-use egui::{Button, Color32, Key, Response, RichText, Stroke, StrokeKind, TextEdit, TextStyle, Ui};
+use egui::{
+    Align, Button, Color32, Key, Layout, Panel, Rect, Response, RichText, Stroke, StrokeKind,
+    TextEdit, TextStyle, Ui, UiBuilder, WidgetInfo, WidgetType,
+};
 use shoal_base::Problem;
 use shoal_base::problem::marks;
 
@@ -51,12 +54,9 @@ pub(crate) fn card(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 /// Rings a widget that has the keyboard's focus, and scrolls to it as it gets it.
 pub(crate) fn show_focus(ui: &Ui, response: Response) -> Response {
     if response.has_focus() {
-        ui.painter().rect_stroke(
-            response.rect.expand(2.0),
-            9.0,
-            Stroke::new(2.0, TEXT),
-            StrokeKind::Outside,
-        );
+        let (ring, stroke) = (response.rect.expand(2.0), Stroke::new(2.0, TEXT));
+        ui.painter()
+            .rect_stroke(ring, 9.0, stroke, StrokeKind::Outside);
     }
     if response.gained_focus() {
         response.scroll_to_me(None);
@@ -67,6 +67,11 @@ pub(crate) fn show_focus(ui: &Ui, response: Response) -> Response {
 pub(crate) fn button(ui: &mut Ui, text: &str) -> bool {
     let response = ui.button(text);
     show_focus(ui, response).clicked()
+}
+
+/// Names a button for a screen reader, where its face does not say enough.
+pub(crate) fn name_button(button: &Response, enabled: bool, name: &str) {
+    button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, enabled, name));
 }
 
 /// The look of the button that moves things on.
@@ -83,22 +88,16 @@ pub(crate) fn accented(ui: &Ui, text: &str, enabled: bool) -> Button<'static> {
 
 /// The screen's main button. Enter presses it too, unless some widget has the focus.
 pub(crate) fn main_button(ui: &mut Ui, text: &str, enabled: bool) -> bool {
-    let response = ui.add_enabled(enabled, accented(ui, text, enabled));
-    let by_key = enabled
-        && ui.is_enabled()
-        && super::pressed(ui, Key::Enter)
-        && ui.memory(|memory| memory.focused().is_none());
-    show_focus(ui, response).clicked() || by_key
+    let is_clicked = accented_button(ui, text, enabled);
+    let is_entered = super::pressed(ui, Key::Enter) && super::is_focus_free(ui);
+    is_clicked || (enabled && ui.is_enabled() && is_entered)
 }
 
 /// A one-line field. Enter takes the focus from it, and so reaches a main button drawn later.
 pub(crate) fn text_field(ui: &mut Ui, text: &mut String, width: f32) -> Response {
     let margin = ui.spacing().button_padding * egui::vec2(0.67, 1.0);
-    ui.add(
-        TextEdit::singleline(text)
-            .desired_width(width)
-            .margin(margin),
-    )
+    let field = TextEdit::singleline(text).desired_width(width);
+    ui.add(field.margin(margin))
 }
 
 /// A main button that only a click or its own focus presses.
@@ -141,38 +140,54 @@ pub(crate) fn dialog(ui: &Ui, heading: &str, content: impl FnOnce(&mut Ui)) -> b
     super::pressed(ui, Key::Escape)
 }
 
-/// The strip along the top of a researcher's screen. True when its way home is clicked.
-pub(crate) fn top_bar(ui: &mut Ui, title: &str, right_to_left: impl FnOnce(&mut Ui)) -> bool {
-    let bar = egui::Panel::top("top bar")
-        .frame(theme::bar())
-        .resizable(false)
-        .show(ui, |ui| {
-            let row = ui.horizontal(|ui| {
-                let goes_home = button(ui, "Home");
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                    right_to_left(ui);
-                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                        ui.add(egui::Label::new(RichText::new(title).heading()).truncate())
-                    });
-                });
-                goes_home
-            });
-            row.inner
-        });
-    bar.inner
+/// A panel at the window's edge that keeps this width or height.
+pub(crate) fn fixed(panel: Panel, size: f32) -> Panel {
+    panel.frame(theme::bar()).resizable(false).exact_size(size)
 }
 
-/// The one that was just picked.
-pub(crate) fn radios<'a>(
-    ui: &mut Ui,
-    words: impl IntoIterator<Item = &'a &'a str>,
-    current: &str,
-) -> Option<&'a str> {
-    let picked = |ui: &mut Ui| {
-        let words = words.into_iter().copied();
-        words
-            .filter(|word| ui.radio(*word == current, *word).clicked())
-            .last()
+/// A place for widgets that takes no room from `ui`.
+pub(crate) fn within(ui: &mut Ui, area: Rect, layout: Layout) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(area).layout(layout))
+}
+
+/// Fills the rest of a row with a title, which gives way to what stands at the right end.
+pub(crate) fn title_row(ui: &mut Ui, title: RichText, right_to_left: impl FnOnce(&mut Ui)) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        right_to_left(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(egui::Label::new(title).truncate())
+        });
+    });
+}
+
+/// The strip along the top of a researcher's screen. True when its way home is clicked.
+pub(crate) fn top_bar(ui: &mut Ui, title: &str, right_to_left: impl FnOnce(&mut Ui)) -> bool {
+    let row = |ui: &mut Ui| {
+        let goes_home = button(ui, "Home");
+        title_row(ui, RichText::new(title).heading(), right_to_left);
+        goes_home
     };
-    ui.horizontal_wrapped(picked).inner
+    let bar = Panel::top("top bar").frame(theme::bar());
+    bar.show(ui, |ui| ui.horizontal(row).inner).inner
+}
+
+/// A radio button for each name and value. Returns the value that was just picked.
+pub(crate) fn radios<'a, T: PartialEq>(
+    ui: &mut Ui,
+    choices: impl IntoIterator<Item = (&'a str, T)>,
+    current: T,
+) -> Option<T> {
+    let is_clicked = |(name, value): &(&str, T)| ui.radio(*value == current, *name).clicked();
+    let (_, picked) = choices.into_iter().filter(is_clicked).last()?;
+    Some(picked)
+}
+
+/// The same for plain words, in a row that may wrap.
+pub(crate) fn words<'a>(ui: &mut Ui, words: &[&'a str], current: &str) -> Option<&'a str> {
+    let choices = words.iter().map(|&word| (word, word));
+    let picked = ui.horizontal_wrapped(|ui| radios(ui, choices, current));
+    words
+        .iter()
+        .copied()
+        .find(|&word| Some(word) == picked.inner)
 }

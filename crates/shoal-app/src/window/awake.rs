@@ -11,21 +11,18 @@ use super::Running;
 const NUDGE_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        PostUpdate,
-        |running: Res<Running>, mut held: Local<Option<Sender<()>>>| {
-            let hold = || {
-                let (held, released) = channel();
-                thread::spawn(move || keep_awake(&released));
-                held
-            };
-            *held = running
-                .program()
-                .wishes()
-                .stays_awake
-                .then(|| held.take().unwrap_or_else(hold));
-        },
-    );
+    app.add_systems(PostUpdate, follow_wishes);
+}
+
+/// The screen stays awake for as long as the sender is held.
+fn follow_wishes(running: Res<Running>, mut held: Local<Option<Sender<()>>>) {
+    if !running.program().wishes().stays_awake {
+        *held = None;
+    } else if held.is_none() {
+        let (sender, released) = channel();
+        thread::spawn(move || keep_awake(&released));
+        *held = Some(sender);
+    }
 }
 
 /// On a thread of its own, since Windows ties the request to one, and a desktop may be slow to answer.

@@ -32,11 +32,8 @@ fn paste(mut inputs: Query<&mut EguiInput>) {
                 Key::C => *event = Event::Copy,
                 Key::X => *event = Event::Cut,
                 Key::V => {
-                    *event = Event::Paste(
-                        Clipboard::new()
-                            .and_then(|mut clipboard| clipboard.get_text())
-                            .unwrap_or_default(),
-                    )
+                    let text = Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
+                    *event = Event::Paste(text.unwrap_or_default());
                 }
                 _ => {}
             }
@@ -46,10 +43,8 @@ fn paste(mut inputs: Query<&mut EguiInput>) {
 
 /// The clipboard is kept, because on X11 the copied text lasts only as long as it does.
 fn copy(outputs: Query<&EguiOutput>, mut kept: Local<Option<Clipboard>>) {
-    for command in outputs
-        .iter()
-        .flat_map(|output| &output.platform_output.commands)
-    {
+    let outputs = outputs.iter().map(|output| &output.platform_output);
+    for command in outputs.flat_map(|output| &output.commands) {
         if let OutputCommand::CopyText(text) = command {
             *kept = Clipboard::new()
                 .and_then(|mut clipboard| clipboard.set_text(text).map(|()| clipboard))

@@ -30,10 +30,10 @@ pub(super) fn explain(run: impl FnOnce() -> AppExit) -> Result<(), Problem> {
     match outcome {
         // 130 is Ctrl+C in the terminal.
         Ok(exit) if exit.is_success() || exit == AppExit::from_code(130) => Ok(()),
-        _ => Err(diagnose(FIRST_PANIC.get().map_or(
-            "the display or the graphics driver gave up",
-            String::as_str,
-        ))),
+        _ => match FIRST_PANIC.get() {
+            Some(message) => Err(diagnose(message)),
+            None => Err(diagnose("the display or the graphics driver gave up")),
+        },
     }
 }
 
@@ -45,11 +45,8 @@ fn diagnose(message: &str) -> Problem {
         } else {
             "the latest graphics driver"
         };
-        Problem::new(
-            PLACE,
-            "no graphics driver was found",
-            format!("Install {driver}."),
-        )
+        let next_step = format!("Install {driver}.");
+        Problem::new(PLACE, "no graphics driver was found", next_step)
     } else if message.contains("Failed to build event loop") {
         let display = std::env::var("DISPLAY").unwrap_or_default();
         Problem::new(
@@ -68,14 +65,6 @@ fn diagnose(message: &str) -> Problem {
 
 /// Fails when the display, or a library that a window needs, is missing.
 pub fn check_display() -> Result<(), Problem> {
-    if cfg!(target_os = "linux") {
-        check_linux()
-    } else {
-        Ok(())
-    }
-}
-
-fn check_linux() -> Result<(), Problem> {
     /// What winit loads at run time, with the Debian package that has it.
     const LIBRARIES: [(&str, &str); 7] = [
         ("libX11.so.6", "libx11-6"),
@@ -86,6 +75,9 @@ fn check_linux() -> Result<(), Problem> {
         ("libxkbcommon.so.0", "libxkbcommon0"),
         ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
     ];
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if !is_set("DISPLAY") {
         let remedy = if is_set("WAYLAND_DISPLAY") {
@@ -110,13 +102,8 @@ fn check_linux() -> Result<(), Problem> {
     if files.is_empty() {
         return Ok(());
     }
-    let next_step = format!(
-        "Install it (Debian, Ubuntu: sudo apt install {}).",
-        packages.join(" ")
-    );
-    Err(Problem::new(
-        PLACE,
-        format!("a system library is missing: {}", files.join(", ")),
-        next_step,
-    ))
+    let (files, packages) = (files.join(", "), packages.join(" "));
+    let cause = format!("a system library is missing: {files}");
+    let next_step = format!("Install it (Debian, Ubuntu: sudo apt install {packages}).");
+    Err(Problem::new(PLACE, cause, next_step))
 }

@@ -49,10 +49,7 @@ pub(super) struct History {
 impl History {
     fn tick(&mut self) -> Duration {
         let now = Instant::now();
-        let elapsed = self
-            .last_frame
-            .replace(now)
-            .map_or(Duration::ZERO, |last| now - last);
+        let elapsed = now - self.last_frame.replace(now).unwrap_or(now);
         self.intervals.truncate(RECENT_FRAMES - 1);
         self.intervals.push_front(elapsed);
         elapsed
@@ -120,7 +117,7 @@ pub(super) fn observe(
             reported_refresh_hz: placement.refresh_hz,
             // Bevy does not export the type.
             software_renderer: (adapter.as_ref())
-                .is_some_and(|one| format!("{:?}", one.device_type) == "Cpu"),
+                .is_some_and(|adapter| format!("{:?}", adapter.device_type) == "Cpu"),
             adapter: adapter
                 .map(|adapter| format!("{} ({})", adapter.name, adapter.backend))
                 .unwrap_or_default(),

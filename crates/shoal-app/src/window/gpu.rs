@@ -2,9 +2,10 @@
 
 use bevy::prelude::default;
 use bevy::render::render_resource::{
-    ColorTargetState, DepthStencilState, MultisampleState, RawFragmentState,
-    RawRenderPipelineDescriptor, RawVertexBufferLayout, RawVertexState, RenderPipeline,
-    ShaderModuleDescriptor, ShaderSource,
+    BindGroup, BindGroupEntries, BindGroupLayout, Buffer, BufferBinding, BufferDescriptor,
+    BufferUsages, ColorTargetState, DepthStencilState, IntoBinding, MultisampleState,
+    RawFragmentState, RawRenderPipelineDescriptor, RawVertexBufferLayout, RawVertexState,
+    RenderPipeline, ShaderModuleDescriptor, ShaderSource,
 };
 use bevy::render::renderer::RenderDevice;
 use egui::PaintCallbackInfo;
@@ -19,6 +20,35 @@ pub(super) fn area_in_pixels(info: &PaintCallbackInfo) -> ViewportInPixels {
         ..*info
     }
     .viewport_in_pixels()
+}
+
+/// A buffer for uniforms, and for the instances that follow them.
+pub(super) fn buffer(device: &RenderDevice, size: u64) -> Buffer {
+    device.create_buffer(&BufferDescriptor {
+        label: None,
+        size,
+        usage: BufferUsages::UNIFORM | BufferUsages::VERTEX | BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
+}
+
+/// The uniforms at the start of such a buffer.
+pub(super) fn uniforms(buffer: &Buffer, bytes: u64) -> BufferBinding<'_> {
+    BufferBinding {
+        buffer,
+        offset: 0,
+        size: bytes.try_into().ok(),
+    }
+}
+
+/// Binds the one resource that a pipeline reads.
+pub(super) fn bind<'a>(
+    device: &RenderDevice,
+    pipeline: &RenderPipeline,
+    resource: impl IntoBinding<'a>,
+) -> BindGroup {
+    let layout = BindGroupLayout::from(pipeline.get_bind_group_layout(0));
+    device.create_bind_group(None, &layout, &BindGroupEntries::single(resource))
 }
 
 /// One that tests depth is multisampled too.

@@ -79,13 +79,11 @@ impl Wishes {
 }
 
 #[derive(Resource)]
-struct Running {
-    program: Arc<Mutex<dyn Program>>,
-}
+struct Running(Arc<Mutex<dyn Program>>);
 
 impl Running {
     fn program(&self) -> MutexGuard<'_, dyn Program> {
-        self.program.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -101,14 +99,10 @@ pub(crate) fn run<P: Program, T>(
     conclude: impl FnOnce(&mut P, Result<(), Problem>) -> T,
 ) -> T {
     let program = Arc::new(Mutex::new(program));
-    let running = Running {
-        program: program.clone(),
-    };
+    let running = Running(program.clone());
     let shown = failure::explain(|| build().insert_resource(running).run());
-    conclude(
-        &mut program.lock().unwrap_or_else(PoisonError::into_inner),
-        shown,
-    )
+    let mut program = program.lock().unwrap_or_else(PoisonError::into_inner);
+    conclude(&mut program, shown)
 }
 
 fn build() -> App {
@@ -213,11 +207,8 @@ fn draw(
     let whole_window = egui::UiBuilder::new()
         .layer_id(egui::LayerId::background())
         .max_rect(context.viewport_rect());
-    running.program().ui(&mut egui::Ui::new(
-        context.clone(),
-        "window".into(),
-        whole_window,
-    ));
+    let mut ui = egui::Ui::new(context.clone(), "window".into(), whole_window);
+    running.program().ui(&mut ui);
     trace::note_texts(context, &mut texts);
     Ok(())
 }

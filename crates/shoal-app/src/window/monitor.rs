@@ -26,20 +26,13 @@ pub(crate) struct Monitor {
 }
 
 pub(super) fn name(monitor: &MonitorHandle) -> String {
-    let corner = monitor.position();
-    format!(
-        "{} at {}, {}",
-        monitor.name().unwrap_or_default(),
-        corner.x,
-        corner.y
-    )
+    let (name, corner) = (monitor.name().unwrap_or_default(), monitor.position());
+    format!("{name} at {}, {}", corner.x, corner.y)
 }
 
 fn refresh_hz(monitor: &MonitorHandle) -> Option<f64> {
-    monitor
-        .refresh_rate_millihertz()
-        .filter(|&rate| rate > 0)
-        .map(|rate| f64::from(rate) / 1e3)
+    let millihertz = monitor.refresh_rate_millihertz()?;
+    (millihertz > 0).then(|| f64::from(millihertz) / 1e3)
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -57,26 +50,26 @@ pub(super) fn placement(window: Entity) -> Placement {
         };
         // X11 goes on naming a monitor that has been unplugged or has changed its mode.
         let current = window.current_monitor();
-        let (all, primary) = (
-            Vec::from_iter(window.available_monitors()),
-            window.primary_monitor(),
-        );
+        let all = Vec::from_iter(window.available_monitors());
+        let primary = window.primary_monitor();
         let monitor = all
             .iter()
-            .find(|&one| Some(one) == current.as_ref())
+            .find(|&screen| Some(screen) == current.as_ref())
             .or(primary.as_ref());
-        let size = monitor.map(|one| one.size()).filter(|size| size.width > 1);
+        let size = monitor
+            .map(MonitorHandle::size)
+            .filter(|size| size.width > 1);
         let inner = window.inner_size();
         // A window manager can end fullscreen unknown to winit. A Mac's notch takes some height.
-        let corner = monitor.map(|one| one.position());
+        let corner = monitor.map(MonitorHandle::position);
         let fills = cfg!(target_os = "macos")
             || (size == Some(inner) && window.inner_position().ok() == corner);
-        let describe = |one: &MonitorHandle| Monitor {
-            name: name(one),
-            size: one.size().into(),
-            refresh_hz: refresh_hz(one),
-            is_primary: Some(one) == primary.as_ref(),
-            has_window: Some(one) == monitor,
+        let describe = |screen: &MonitorHandle| Monitor {
+            name: name(screen),
+            size: screen.size().into(),
+            refresh_hz: refresh_hz(screen),
+            is_primary: Some(screen) == primary.as_ref(),
+            has_window: Some(screen) == monitor,
         };
         Placement {
             screen_px: size.map(|size| [size.width, size.height]),

@@ -53,22 +53,14 @@ fn place(
         };
         if placed.fullscreen != wishes.fullscreen {
             let named = |name: &String| {
-                window
-                    .available_monitors()
-                    .find(|one| monitor::name(one) == *name)
-                    .or(window.primary_monitor())
+                let mut monitors = window.available_monitors();
+                let found = monitors.find(|screen| monitor::name(screen) == *name);
+                found.or(window.primary_monitor())
             };
+            let wanted = wishes.fullscreen.as_ref();
             // Exclusive fullscreen can panic.
-            window.set_fullscreen(
-                wishes
-                    .fullscreen
-                    .as_ref()
-                    .map(|name| Fullscreen::Borderless(named(name))),
-            );
-            placed.asked = wishes
-                .fullscreen
-                .as_ref()
-                .map(|_| (Instant::now(), window.inner_size()));
+            window.set_fullscreen(wanted.map(|name| Fullscreen::Borderless(named(name))));
+            placed.asked = wanted.map(|_| (Instant::now(), window.inner_size()));
             placed.fullscreen = wishes.fullscreen;
             return;
         }

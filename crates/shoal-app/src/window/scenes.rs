@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use bevy::prelude::*;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::{
-    BindGroup, BindGroupEntries, BindGroupLayout, BlendState, Buffer, BufferBinding,
-    BufferDescriptor, BufferInitDescriptor, BufferUsages, ColorTargetState, ColorWrites,
-    CompareFunction, DepthStencilState, Extent3d, IndexFormat, LoadOp, Operations,
+    BindGroup, BlendState, Buffer, BufferInitDescriptor, BufferUsages, ColorTargetState,
+    ColorWrites, CompareFunction, DepthStencilState, Extent3d, IndexFormat, LoadOp, Operations,
     RawVertexBufferLayout, RenderPassColorAttachment, RenderPassDepthStencilAttachment,
     RenderPassDescriptor, RenderPipeline, StoreOp, TextureDescriptor, TextureDimension,
     TextureFormat, TextureUsages, TextureView, VertexAttribute, VertexFormat, VertexStepMode,
@@ -20,7 +19,7 @@ use bytemuck::Zeroable;
 use egui::PaintCallbackInfo;
 use shoal_view::scene::{Instance, SHADER_WGSL, Scene, Shape, Uniforms, Vertex};
 
-use super::gpu::{SAMPLES, area_in_pixels, pipeline};
+use super::gpu::{self, SAMPLES, area_in_pixels, pipeline};
 
 /// It holds sRGB as it is, so that samples are averaged as in a browser.
 const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -30,21 +29,18 @@ const UNIFORM_BYTES: u64 = size_of::<Uniforms>() as u64;
 
 pub(super) fn plugin(app: &mut App) {
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
-        let rewind =
-            |painter: Option<ResMut<Painter>>| painter.into_iter().for_each(|mut one| one.used = 0);
+        let rewind = |painter: Option<ResMut<Painter>>| {
+            painter.into_iter().for_each(|mut painter| painter.used = 0)
+        };
         render.add_systems(Render, rewind.in_set(RenderSystems::Cleanup));
     }
 }
 
 /// Fills `frame`, which is in points.
 pub(crate) fn paint_scene(painter: &egui::Painter, frame: egui::Rect, scene: Scene) {
-    painter.add(EguiBevyPaintCallback::new_paint_callback(
-        frame,
-        Panel {
-            scene,
-            target: AtomicUsize::new(0),
-        },
-    ));
+    let target = AtomicUsize::new(0);
+    let panel = Panel { scene, target };
+    painter.add(EguiBevyPaintCallback::new_paint_callback(frame, panel));
 }
 
 /// Draws a scene too small to see, so that the pipelines are compiled long before the first trial.
@@ -54,11 +50,8 @@ pub(super) fn warm_up(context: &egui::Context) {
         instances: Shape::ALL.map(|_| vec![Zeroable::zeroed()]),
     };
     let speck = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(1.0));
-    paint_scene(
-        &context.layer_painter(egui::LayerId::background()),
-        speck,
-        scene,
-    );
+    let painter = context.layer_painter(egui::LayerId::background());
+    paint_scene(&painter, speck, scene);
 }
 
 /// Kept from frame to frame.
@@ -66,7 +59,9 @@ pub(super) fn warm_up(context: &egui::Context) {
 struct Painter {
     solid: RenderPipeline,
     blended: RenderPipeline,
-    copy: (TextureFormat, RenderPipeline),
+    copy: RenderPipeline,
+    /// That of the window, which the copy is made for.
+    format: TextureFormat,
     /// The vertices, the indices and how many those are.
     meshes: [(Buffer, Buffer, u32); Shape::ALL.len()],
     targets: Vec<Target>,
@@ -99,25 +94,18 @@ impl EguiBevyPaintCallbackImpl for Panel {
         key: EguiPipelineKey,
         world: &mut World,
     ) {
-        let (device, queue) = (
-            world.resource::<RenderDevice>().clone(),
-            world.resource::<RenderQueue>().clone(),
-        );
-        if world
-            .get_resource::<Painter>()
-            .is_none_or(|painter| painter.copy.0 != key.target_format)
-        {
+        let device = world.resource::<RenderDevice>().clone();
+        let queue = world.resource::<RenderQueue>().clone();
+        let kept = world.get_resource::<Painter>();
+        if kept.is_none_or(|painter| painter.format != key.target_format) {
             world.insert_resource(Painter::new(&device, key.target_format));
         }
         let (mut painter, area) = (world.resource_mut::<Painter>(), area_in_pixels(&info));
         let (index, instances) = (painter.used, self.scene.instances.concat());
         let size = [area.width_px, area.height_px].map(|side| side.max(1) as u32);
         let needed = UNIFORM_BYTES + size_of_val(&instances[..]) as u64;
-        if painter
-            .targets
-            .get(index)
-            .is_none_or(|target| target.size != size || target.buffer.size() < needed)
-        {
+        let kept = painter.targets.get(index);
+        if kept.is_none_or(|target| target.size != size || target.buffer.size() < needed) {
             let target = painter.target(&device, size, (2 * needed).next_power_of_two());
             match painter.targets.get_mut(index) {
                 Some(old) => *old = target,
@@ -126,11 +114,8 @@ impl EguiBevyPaintCallbackImpl for Panel {
         }
         let target = &painter.targets[index];
         queue.write_buffer(&target.buffer, 0, bytemuck::bytes_of(&self.scene.uniforms));
-        queue.write_buffer(
-            &target.buffer,
-            UNIFORM_BYTES,
-            bytemuck::cast_slice(&instances),
-        );
+        let instances = bytemuck::cast_slice(&instances);
+        queue.write_buffer(&target.buffer, UNIFORM_BYTES, instances);
         painter.draw(&self.scene, target, &device, &queue);
         self.target.store(index, Ordering::Relaxed);
         painter.used += 1;
@@ -145,12 +130,9 @@ impl EguiBevyPaintCallbackImpl for Panel {
         world: &'pass World,
     ) {
         let painter = world.resource::<Painter>();
-        pass.set_render_pipeline(&painter.copy.1);
-        pass.set_bind_group(
-            0,
-            &painter.targets[self.target.load(Ordering::Relaxed)].bindings[2],
-            &[],
-        );
+        let target = &painter.targets[self.target.load(Ordering::Relaxed)];
+        pass.set_render_pipeline(&painter.copy);
+        pass.set_bind_group(0, &target.bindings[2], &[]);
         pass.draw(0..3, 0..1);
     }
 }
@@ -167,10 +149,8 @@ impl Painter {
         Self {
             solid: scene_pipeline(device, false),
             blended: scene_pipeline(device, true),
-            copy: (
-                format,
-                pipeline(device, include_str!("copy.wgsl"), &[], format.into(), None),
-            ),
+            copy: pipeline(device, include_str!("copy.wgsl"), &[], format.into(), None),
+            format,
             meshes: Shape::ALL.map(Shape::mesh).map(|mesh| {
                 (
                     buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&mesh.vertices)),
@@ -183,12 +163,8 @@ impl Painter {
         }
     }
 
-    fn target(
-        &self,
-        device: &RenderDevice,
-        size @ [width, height]: [u32; 2],
-        bytes: u64,
-    ) -> Target {
+    fn target(&self, device: &RenderDevice, size: [u32; 2], bytes: u64) -> Target {
+        let [width, height] = size;
         let texture = |format, sample_count, usage| {
             let descriptor = TextureDescriptor {
                 label: None,
@@ -207,29 +183,13 @@ impl Painter {
             device.create_texture(&descriptor).create_view(&default())
         };
         let picture = texture(COLOUR, 1, TextureUsages::TEXTURE_BINDING);
-        let usage = BufferUsages::UNIFORM | BufferUsages::VERTEX | BufferUsages::COPY_DST;
-        let buffer = device.create_buffer(&BufferDescriptor {
-            label: None,
-            size: bytes,
-            usage,
-            mapped_at_creation: false,
-        });
-        let layout =
-            |pipeline: &RenderPipeline| BindGroupLayout::from(pipeline.get_bind_group_layout(0));
-        let uniforms = BindGroupEntries::single(BufferBinding {
-            buffer: &buffer,
-            offset: 0,
-            size: UNIFORM_BYTES.try_into().ok(),
-        });
+        let buffer = gpu::buffer(device, bytes);
+        let uniforms = || gpu::uniforms(&buffer, UNIFORM_BYTES);
         Target {
             bindings: [
-                device.create_bind_group(None, &layout(&self.solid), &uniforms),
-                device.create_bind_group(None, &layout(&self.blended), &uniforms),
-                device.create_bind_group(
-                    None,
-                    &layout(&self.copy.1),
-                    &BindGroupEntries::single(&picture),
-                ),
+                gpu::bind(device, &self.solid, uniforms()),
+                gpu::bind(device, &self.blended, uniforms()),
+                gpu::bind(device, &self.copy, &picture),
             ],
             size,
             samples: texture(COLOUR, SAMPLES, TextureUsages::empty()),
@@ -262,19 +222,15 @@ impl Painter {
             ..default()
         });
         let mut start = UNIFORM_BYTES;
-        for (shape, instances) in Shape::ALL
-            .into_iter()
-            .zip(&scene.instances)
-            .filter(|one| !one.1.is_empty())
-        {
-            let ((vertices, indices, count), is_blended) =
-                (&self.meshes[shape as usize], shape == Shape::Shadow);
-            pass.set_pipeline(if is_blended {
-                &self.blended
-            } else {
-                &self.solid
-            });
-            pass.set_bind_group(0, &*target.bindings[usize::from(is_blended)], &[]);
+        let batches = Shape::ALL.into_iter().zip(&scene.instances);
+        for (shape, instances) in batches.filter(|(_, instances)| !instances.is_empty()) {
+            let (vertices, indices, count) = &self.meshes[shape as usize];
+            let (pipeline, binding) = match shape == Shape::Shadow {
+                true => (&self.blended, &target.bindings[1]),
+                false => (&self.solid, &target.bindings[0]),
+            };
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &**binding, &[]);
             pass.set_vertex_buffer(0, *vertices.slice(..));
             pass.set_vertex_buffer(1, *target.buffer.slice(start..));
             pass.set_index_buffer(*indices.slice(..), IndexFormat::Uint16);

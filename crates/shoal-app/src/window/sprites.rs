@@ -6,8 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use bevy::prelude::*;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::{
-    BindGroup, BindGroupEntry, BindGroupLayout, BindingResource, BlendState, Buffer, BufferBinding,
-    BufferDescriptor, BufferUsages, ColorTargetState, ColorWrites, RawVertexBufferLayout,
+    BindGroup, BlendState, Buffer, ColorTargetState, ColorWrites, RawVertexBufferLayout,
     RenderPipeline, TextureFormat, VertexAttribute, VertexFormat, VertexStepMode,
 };
 use bevy::render::renderer::{RenderDevice, RenderQueue};
@@ -17,41 +16,32 @@ use bevy_egui::render::{EguiBevyPaintCallback, EguiBevyPaintCallbackImpl, EguiPi
 use egui::PaintCallbackInfo;
 use shoal_view::{SHAPES_WGSL, SPRITE_REACH, Sprite};
 
-use super::gpu::{area_in_pixels, pipeline};
+use super::gpu::{self, area_in_pixels, pipeline};
 
 /// Starts each buffer: the viewport's corner and size, the pixels in a point, and padding.
-type View = [f32; 8];
+type View = [[f32; 4]; 2];
 const VIEW_BYTES: u64 = size_of::<View>() as u64;
 
 pub(super) fn plugin(app: &mut App) {
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.init_resource::<Batches>();
-        render.add_systems(
-            Render,
-            (|mut batches: ResMut<Batches>| batches.used = 0).in_set(RenderSystems::Cleanup),
-        );
+        let rewind = |mut batches: ResMut<Batches>| batches.used = 0;
+        render.add_systems(Render, rewind.in_set(RenderSystems::Cleanup));
     }
 }
 
 /// Paints sprites, placed in points, clipped to `frame`.
 pub(crate) fn paint_sprites(painter: &egui::Painter, frame: egui::Rect, sprites: Vec<Sprite>) {
-    painter.add(EguiBevyPaintCallback::new_paint_callback(
-        frame,
-        Batch {
-            sprites,
-            buffer: AtomicUsize::new(0),
-        },
-    ));
+    let buffer = AtomicUsize::new(0);
+    let batch = Batch { sprites, buffer };
+    painter.add(EguiBevyPaintCallback::new_paint_callback(frame, batch));
 }
 
 /// Draws one invisible sprite, so that the pipeline is compiled long before the first trial.
 pub(super) fn warm_up(context: &egui::Context) {
     let painter = context.layer_painter(egui::LayerId::background());
-    paint_sprites(
-        &painter,
-        context.viewport_rect(),
-        vec![bytemuck::Zeroable::zeroed()],
-    );
+    let invisible = vec![bytemuck::Zeroable::zeroed()];
+    paint_sprites(&painter, context.viewport_rect(), invisible);
 }
 
 /// Kept from frame to frame.
@@ -77,48 +67,34 @@ impl EguiBevyPaintCallbackImpl for Batch {
         key: EguiPipelineKey,
         world: &mut World,
     ) {
-        let (device, queue) = (
-            world.resource::<RenderDevice>().clone(),
-            world.resource::<RenderQueue>().clone(),
-        );
-        let mut batches = world.resource_mut::<Batches>();
-        let Batches {
-            pipeline,
-            buffers,
-            used,
-        } = &mut *batches;
-        if pipeline
-            .take_if(|(format, _)| *format != key.target_format)
-            .is_some()
-        {
-            buffers.clear();
+        let device = world.resource::<RenderDevice>().clone();
+        let queue = world.resource::<RenderQueue>().clone();
+        let batches = world.resource_mut::<Batches>().into_inner();
+        let (format, kept) = (key.target_format, &mut batches.pipeline);
+        if kept.take_if(|(own, _)| *own != format).is_some() {
+            batches.buffers.clear();
         }
-        let (_, pipeline) = pipeline
-            .get_or_insert_with(|| (key.target_format, new_pipeline(&device, key.target_format)));
+        let (_, pipeline) = kept.get_or_insert_with(|| (format, new_pipeline(&device, format)));
         let bytes: &[u8] = bytemuck::cast_slice(&self.sprites);
-        let (index, needed) = (*used, VIEW_BYTES + bytes.len() as u64);
-        if buffers
-            .get(index)
-            .is_none_or(|(buffer, _)| buffer.size() < needed)
-        {
-            buffers.truncate(index);
-            buffers.push(new_buffer(&device, pipeline, needed.next_power_of_two()));
+        let (index, needed) = (batches.used, VIEW_BYTES + bytes.len() as u64);
+        let kept = batches.buffers.get(index);
+        if kept.is_none_or(|(buffer, _)| buffer.size() < needed) {
+            let buffer = gpu::buffer(&device, needed.next_power_of_two());
+            let view = gpu::bind(&device, pipeline, gpu::uniforms(&buffer, VIEW_BYTES));
+            batches.buffers.truncate(index);
+            batches.buffers.push((buffer, view));
         }
         let area = area_in_pixels(&info);
+        let area = [area.left_px, area.top_px, area.width_px, area.height_px];
         let view: View = [
-            area.left_px as f32,
-            area.top_px as f32,
-            area.width_px as f32,
-            area.height_px as f32,
-            info.pixels_per_point,
-            0.0,
-            0.0,
-            0.0,
+            area.map(|pixels| pixels as f32),
+            [info.pixels_per_point, 0.0, 0.0, 0.0],
         ];
-        queue.write_buffer(&buffers[index].0, 0, bytemuck::bytes_of(&view));
-        queue.write_buffer(&buffers[index].0, VIEW_BYTES, bytes);
+        let (buffer, _) = &batches.buffers[index];
+        queue.write_buffer(buffer, 0, bytemuck::bytes_of(&view));
+        queue.write_buffer(buffer, VIEW_BYTES, bytes);
         self.buffer.store(index, Ordering::Relaxed);
-        *used += 1;
+        batches.used += 1;
     }
 
     fn render<'pass>(
@@ -130,10 +106,8 @@ impl EguiBevyPaintCallbackImpl for Batch {
         world: &'pass World,
     ) {
         let batches = world.resource::<Batches>();
-        let buffer = batches
-            .buffers
-            .get(self.buffer.load(Ordering::Relaxed))
-            .filter(|_| !self.sprites.is_empty());
+        let buffer = batches.buffers.get(self.buffer.load(Ordering::Relaxed));
+        let buffer = buffer.filter(|_| !self.sprites.is_empty());
         let (Some((_, pipeline)), Some((buffer, view))) = (&batches.pipeline, buffer) else {
             return;
         };
@@ -142,31 +116,6 @@ impl EguiBevyPaintCallbackImpl for Batch {
         pass.set_vertex_buffer(0, buffer.slice(VIEW_BYTES..));
         pass.draw(0..6, 0..self.sprites.len() as u32);
     }
-}
-
-fn new_buffer(device: &RenderDevice, pipeline: &RenderPipeline, size: u64) -> (Buffer, BindGroup) {
-    let usage = BufferUsages::UNIFORM | BufferUsages::VERTEX | BufferUsages::COPY_DST;
-    let buffer = device.create_buffer(&BufferDescriptor {
-        label: Some("sprites"),
-        size,
-        usage,
-        mapped_at_creation: false,
-    });
-    let resource = BindingResource::Buffer(BufferBinding {
-        buffer: &buffer,
-        offset: 0,
-        size: VIEW_BYTES.try_into().ok(),
-    });
-    let layout = BindGroupLayout::from(pipeline.get_bind_group_layout(0));
-    let view = device.create_bind_group(
-        "sprites",
-        &layout,
-        &[BindGroupEntry {
-            binding: 0,
-            resource,
-        }],
-    );
-    (buffer, view)
 }
 
 fn new_pipeline(device: &RenderDevice, format: TextureFormat) -> RenderPipeline {

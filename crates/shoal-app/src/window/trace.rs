@@ -30,9 +30,8 @@ pub(super) fn plugin(app: &mut App) {
             if description != last {
                 let entities = entities.count_spawned() + RENDER_ENTITIES.load(Ordering::Relaxed);
                 let draws: usize = outputs.iter().map(|output| output.paint_jobs.len()).sum();
-                let _ = file.write_all(
-                    format!("{description}\tentities={entities} draws={draws}\n").as_bytes(),
-                );
+                let line = format!("{description}\tentities={entities} draws={draws}\n");
+                let _ = file.write_all(line.as_bytes());
                 last = description;
             }
         },
@@ -48,10 +47,8 @@ pub(super) fn note_texts(context: &egui::Context, last: &mut String) {
     let Some(mut path) = std::env::var_os("SHOAL_TRACE") else {
         return;
     };
-    let (layers, scale) = (
-        context.memory(|memory| Vec::from_iter(memory.layer_ids())),
-        context.pixels_per_point(),
-    );
+    let layers = context.memory(|memory| Vec::from_iter(memory.layer_ids()));
+    let scale = context.pixels_per_point();
     let line = |clipped: &egui::epaint::ClippedShape| {
         let egui::Shape::Text(text) = &clipped.shape else {
             return None;
@@ -59,20 +56,13 @@ pub(super) fn note_texts(context: &egui::Context, last: &mut String) {
         let middle = Some(text.visual_bounding_rect().center())
             .filter(|middle| clipped.clip_rect.contains(*middle))?
             * scale;
-        Some(format!(
-            "{:.0} {:.0} {}\n",
-            middle.x,
-            middle.y,
-            text.galley.text().replace('\n', " ")
-        ))
+        let words = text.galley.text().replace('\n', " ");
+        Some(format!("{:.0} {:.0} {words}\n", middle.x, middle.y))
     };
     let texts: String = context.graphics(|all| {
-        layers
-            .iter()
-            .flat_map(|&layer| all.get(layer))
-            .flat_map(|list| list.all_entries())
-            .filter_map(line)
-            .collect()
+        let lists = layers.iter().flat_map(|&layer| all.get(layer));
+        let shapes = lists.flat_map(|list| list.all_entries());
+        shapes.filter_map(line).collect()
     });
     if texts != *last {
         path.push(".texts");

@@ -19,7 +19,7 @@ use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results::Results;
 
 use crate::assets::HTML;
-use crate::limits::read_body;
+use crate::limits::{NOTHING_HERE, Rejection, read_body};
 use crate::site::Site;
 
 /// The pages have their style inside them, and no script.
@@ -35,25 +35,16 @@ pub(crate) fn path(secret: &str) -> String {
 }
 
 pub(crate) fn router() -> Router<Arc<Site>> {
+    let add_slash = async |Path(secret): Path<String>| {
+        let secret = secret.replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
+        Redirect::to(&format!("./{secret}/"))
+    };
+    let page = |site, Path(secret)| handle(site, Path((secret, String::new())));
     Router::new()
-        .route(
-            "/experimenter/{secret}",
-            get(async |Path(secret): Path<String>| {
-                Redirect::to(&format!(
-                    "./{}/",
-                    secret.replace(|c: char| !c.is_ascii_alphanumeric(), "")
-                ))
-            }),
-        )
-        .route(
-            "/experimenter/{secret}/",
-            get(|site, Path(secret)| handle(site, Path((secret, String::new())))),
-        )
+        .route("/experimenter/{secret}", get(add_slash))
+        .route("/experimenter/{secret}/", get(page))
         .route("/experimenter/{secret}/{name}", get(handle).post(change))
 }
-
-const NOTHING_HERE: (StatusCode, &str) =
-    (StatusCode::NOT_FOUND, "There is nothing at this address.");
 
 /// Digests are compared, so that the time taken tells nothing.
 fn is_secret(site: &Site, given: &str) -> bool {
@@ -61,12 +52,8 @@ fn is_secret(site: &Site, given: &str) -> bool {
 }
 
 fn refuse(site: &Site, problem: &Problem) -> Response {
-    (
-        StatusCode::CONFLICT,
-        PAGE_HEADERS,
-        page::refusal(site, problem),
-    )
-        .into_response()
+    let page = page::refusal(site, problem);
+    (StatusCode::CONFLICT, PAGE_HEADERS, page).into_response()
 }
 
 /// Takes a form, and leads back to the page, so that a reload does not send it again.
@@ -74,20 +61,17 @@ async fn change(
     State(site): State<Arc<Site>>,
     Path((secret, name)): Path<(String, String)>,
     body: Body,
-) -> Response {
+) -> Result<Response, Rejection> {
     if !is_secret(&site, &secret) || name != people::EXCLUDE {
-        return NOTHING_HERE.into_response();
+        return Err(NOTHING_HERE);
     }
-    let form = match read_body(body).await {
-        Ok(form) => form,
-        Err(refusal) => return refusal.into_response(),
-    };
+    let form = read_body(body).await?;
     let own = Arc::clone(&site);
     let respond = move || match people::exclude(&own, &form) {
         Ok(()) => Redirect::to("./#excluded").into_response(),
         Err(problem) => refuse(&own, &problem),
     };
-    site.limits.experimenter.run(respond).await
+    Ok(site.limits.experimenter.run(respond).await)
 }
 
 async fn handle(
@@ -102,22 +86,15 @@ async fn handle(
         Ok(None) => StatusCode::NOT_FOUND.into_response(),
         Ok(Some((HTML, page))) => (PAGE_HEADERS, page).into_response(),
         Ok(Some((media_type, bytes))) => {
-            let simulated = if own.setup.is_simulated {
-                "simulated-"
-            } else {
-                ""
+            let disposition = match own.setup.is_simulated {
+                true => format!("attachment; filename=\"simulated-{name}\""),
+                false => format!("attachment; filename=\"{name}\""),
             };
-            (
-                [
-                    (header::CONTENT_TYPE, media_type),
-                    (
-                        header::CONTENT_DISPOSITION,
-                        &format!("attachment; filename=\"{simulated}{name}\""),
-                    ),
-                ],
-                bytes,
-            )
-                .into_response()
+            let headers = [
+                (header::CONTENT_TYPE, media_type),
+                (header::CONTENT_DISPOSITION, &disposition),
+            ];
+            (headers, bytes).into_response()
         }
         Err(problem) => refuse(&own, &problem),
     };

@@ -34,11 +34,9 @@ const CATEGORIES: [(Category, &str); 5] = [
 ];
 
 pub(super) fn page(site: &Site) -> Result<String, Problem> {
-    let (experiment, store, now) = (
-        site.collector.experiment(),
-        site.collector.store(),
-        clock::now(),
-    );
+    let experiment = site.collector.experiment();
+    let store = site.collector.store();
+    let now = clock::now();
     let status = Status::of(store, &[])?;
     let rules = status.exclusion_rules(&site.setup.design, &experiment.exclusions);
     let category = |summary: &SessionSummary| match summary.status {
@@ -56,26 +54,23 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
     let sessions: Vec<_> = (summaries.iter())
         .map(|(session, summary)| (*session, category(summary)))
         .collect();
-    let number = |wanted: Category| sessions.iter().filter(|one| one.1 == wanted).count();
+    let number = |wanted| sessions.iter().filter(|(_, own)| *own == wanted).count();
     // Someone who is excluded has still finished, as `shoal status` has it.
     let is_in = |wanted: Category, &(session, category): &(&StoredSession, Category)| {
         category == wanted
             || wanted == Category::Finished && session.status() == SessionStatus::Finished
     };
-    let (finished, under_way, others) = (
-        number(Category::Finished),
-        number(Category::UnderWay),
-        status.sessions.len() - sessions.len(),
-    );
+    let finished = number(Category::Finished);
+    let under_way = number(Category::UnderWay);
+    let others = status.sessions.len() - sessions.len();
     let mut stops = BTreeMap::<usize, usize>::new();
-    for (session, _) in sessions
-        .iter()
-        .filter(|one| matches!(one.1, Category::DroppedOut | Category::Left))
-    {
-        *stops.entry(session.answered()).or_default() += 1;
+    for (session, category) in &sessions {
+        if matches!(category, Category::DroppedOut | Category::Left) {
+            *stops.entry(session.answered()).or_default() += 1;
+        }
     }
     let mut balance = status.balance();
-    balance.retain(|one| one.design == site.setup.design);
+    balance.retain(|block| block.design == site.setup.design);
     let lists = store.lists().unwrap_or_default();
     let unerased: Vec<_> = (store.unfinished_erasures().iter())
         .map(|person| lists.id_of_person(person).to_string())

@@ -1,7 +1,7 @@
 //! The part of a visit that is in VR.
 
 use serde::Deserialize;
-use shoal_session::{Cover, Element, Event, Page, Screen, Tanks, Word};
+use shoal_session::{Cover, Event, Screen, Tanks, Word};
 use shoal_view::glam::{Mat4, Vec3};
 use shoal_view::palette;
 
@@ -97,20 +97,12 @@ impl Visit {
 
     /// None outside VR.
     pub(super) fn room(&self) -> Option<Room> {
-        let (tanks, session) = (
-            self.tanks().filter(|_| self.frame.is_in_vr)?,
-            self.session()?,
-        );
+        let tanks = self.tanks().filter(|_| self.frame.is_in_vr)?;
+        let session = self.session()?;
         let (headset, words) = (&self.headset, &session.script().words);
-        let mut room = Room::new(
-            headset.anchor.unwrap_or(headset.facing()),
-            tanks,
-            headset.hovered.clone(),
-        );
-        let notice = |word| Page {
-            body: vec![Element::Title(words.get(word).to_owned())],
-            ..Page::default()
-        };
+        let anchor = headset.anchor.unwrap_or(headset.facing());
+        let mut room = Room::new(anchor, tanks, headset.hovered.clone());
+        let notice = |title| session.notice(title, &[], vec![]);
         let mut ways_out = vec![
             (Word::Leave, Action::Send(Event::AskToLeave)),
             (Word::VrExit, Action::ExitVr),
@@ -131,12 +123,8 @@ impl Visit {
             (_, Screen::Notice(_) | Screen::Fixation, Some(page)) => room.page(&page),
             (_, Screen::Fixation, None) => {
                 ways_out.clear();
-                room.words(
-                    [0.0, -8.0],
-                    [4.0; 2],
-                    vec![("+".into(), true)],
-                    [palette::BACKGROUND, palette::TEXT],
-                );
+                let colours = [palette::BACKGROUND, palette::TEXT];
+                room.words([0.0, -8.0], [4.0; 2], &[("+", true)], colours);
                 0.0
             }
             (_, Screen::Trial, _) => {
@@ -156,12 +144,8 @@ impl Visit {
                 room.page(&notice(Word::VrPageText))
             }
         };
-        room.ways_out(
-            up,
-            ways_out
-                .into_iter()
-                .map(|(word, action)| (words.get(word).to_owned(), action)),
-        );
+        let labelled = |(word, action)| (words.get(word).to_owned(), action);
+        room.ways_out(up, ways_out.into_iter().map(labelled));
         if let Some(badge) = self.badge() {
             room.line([0.0, up - 4.0], [40.0, 2.2], badge, palette::WARNING);
         }

@@ -224,14 +224,12 @@ impl Visit {
             self.send(Event::Focus(false));
         }
 
+        let setup = FrameSetup {
+            refresh_period,
+            fullscreen: frame.fullscreen || frame.is_in_vr,
+        };
         if let Some(session) = self.client.session_mut() {
-            session.advance(
-                elapsed,
-                Some(FrameSetup {
-                    refresh_period,
-                    fullscreen: frame.fullscreen || frame.is_in_vr,
-                }),
-            );
+            session.advance(elapsed, Some(setup));
         }
         self.send(Event::Focus(frame.is_focused && is_shown));
         self.follow_trial();
@@ -263,28 +261,21 @@ impl Visit {
     }
 
     fn is_settling(&self) -> bool {
-        let Some((session, trial)) = self
-            .session()
-            .and_then(|session| Some((session, session.trial()?)))
-        else {
+        let Some((answered, trial)) = self.client.due_trial() else {
             return false;
         };
         let is_settled = |(number, stage): &(usize, Stage)| {
-            *number == session.answered() && stage.tick() >= trial.start_tick
+            *number == answered && stage.tick() >= trial.start_tick
         };
         !self.stage.as_ref().is_some_and(is_settled)
     }
 
     fn settle(&mut self) {
-        let Some((session, trial)) = self
-            .client
-            .state()
-            .and_then(|state| Some((&state.session, state.session.trial()?)))
-        else {
+        let Some((answered, trial)) = self.client.due_trial() else {
             return;
         };
         match &mut self.stage {
-            Some((number, stage)) if *number == session.answered() => {
+            Some((number, stage)) if *number == answered => {
                 stage.run_to(trial.start_tick.min(stage.tick() + SETTLING_TICKS))
             }
             stage => {
@@ -292,7 +283,7 @@ impl Visit {
                     Some(_) => self.client.reel().map(Reel::stage),
                     None => trial.stage_at(0).ok(),
                 };
-                *stage = loaded.map(|loaded| (session.answered(), loaded));
+                *stage = loaded.map(|loaded| (answered, loaded));
             }
         }
     }
@@ -306,20 +297,14 @@ impl Visit {
     }
 
     fn check_room(&mut self, areas: &[[f32; 2]]) {
-        if let Some(
-            state @ State {
-                stage: protocol::Stage::Invited(invitation),
-                ..
-            },
-        ) = self.client.state()
+        if let Some(state) = self.client.state()
+            && let protocol::Stage::Invited(invitation) = &state.stage
         {
             let sizing = self.sizing(state);
             let mut layouts = invitation.layouts.iter().zip(areas);
             self.has_room = layouts.all(|(layout, &area)| {
-                layout
-                    .worlds
-                    .iter()
-                    .all(|worlds| sizing.layout(area, worlds, &layout.response).is_some())
+                let mut trials = layout.worlds.iter();
+                trials.all(|worlds| sizing.layout(area, worlds, &layout.response).is_some())
             });
         }
     }
@@ -399,23 +384,13 @@ impl Visit {
     }
 
     fn display(&self) -> Display {
-        let Frame {
-            window_px,
-            screen_px,
-            scale_factor,
-            fullscreen,
-            ..
-        } = self.frame;
-        let refresh_hz = self
-            .refresh
-            .measured()
-            .map(|period| 1.0 / period.as_secs_f64());
+        let period = self.refresh.measured();
         Display {
-            window_px,
-            screen_px,
-            scale_factor,
-            fullscreen,
-            refresh_hz,
+            window_px: self.frame.window_px,
+            screen_px: self.frame.screen_px,
+            scale_factor: self.frame.scale_factor,
+            fullscreen: self.frame.fullscreen,
+            refresh_hz: period.map(|period| 1.0 / period.as_secs_f64()),
             browser: self.browser,
         }
     }

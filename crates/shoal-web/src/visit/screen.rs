@@ -43,29 +43,18 @@ impl Visit {
     }
 
     pub(super) fn page(&self) -> Option<Page> {
-        let state = self.client.state()?;
+        let (state, has_gauged) = (self.client.state()?, self.gauge.is_some());
         match self.obstacle() {
-            Some(obstacle) => Some(pages::of_obstacle(
-                obstacle,
-                state,
-                &self.owner,
-                self.gauge.is_some(),
-            )),
+            Some(obstacle) => Some(pages::of_obstacle(obstacle, state, &self.owner, has_gauged)),
             None => pages::of_session(state, &self.owner),
         }
     }
 
     pub(super) fn trial_view(&self) -> Option<TrialView> {
-        let has_ended = self
-            .stage
-            .as_ref()
-            .is_some_and(|(_, stage)| stage.has_ended());
-        TrialView::new(
-            self.session()?,
-            &self.panels,
-            self.shows_trial() && self.tanks().is_none(),
-            has_ended,
-        )
+        let stage = self.stage.as_ref();
+        let has_ended = stage.is_some_and(|(_, stage)| stage.has_ended());
+        let is_shown = self.shows_trial() && self.tanks().is_none();
+        TrialView::new(self.session()?, &self.panels, is_shown, has_ended)
     }
 
     pub(super) fn badge(&self) -> Option<&str> {
@@ -81,11 +70,10 @@ impl Visit {
     }
 
     pub fn view(&self) -> View {
-        let request = self
-            .client
-            .is_waiting()
-            .then(|| self.client.request(Some(self.display())))
-            .flatten();
+        let request = match self.client.is_waiting() {
+            true => self.client.request(Some(self.display())),
+            false => None,
+        };
         let Some(state) = self.client.state() else {
             return View {
                 request,
@@ -94,14 +82,14 @@ impl Visit {
         };
         let (session, setup, obstacle) = (&state.session, &state.setup, self.obstacle());
         let (screen, words) = (session.screen(), &session.script().words);
-        let page = self.page();
+        let (page, cover) = (self.page(), session.cover());
         let is_over = matches!(screen, Screen::Farewell(_) | Screen::Done);
         let offers_leaving = !is_over
             && !matches!(
                 obstacle,
                 Some(Obstacle::Server | Obstacle::Claim | Obstacle::DamagedLink)
             )
-            && !matches!(session.cover(), Some(Cover::Leaving { .. }));
+            && !matches!(cover, Some(Cover::Leaving { .. }));
         let probes = match &state.stage {
             protocol::Stage::Invited(invitation) if obstacle == Some(Obstacle::Room) => {
                 &invitation.layouts[..]
@@ -113,11 +101,7 @@ impl Visit {
                 Some(Obstacle::Claim) if self.owner.has_finished => "AlreadyFinished".into(),
                 Some(Obstacle::Claim) => "Claim".into(),
                 Some(Obstacle::DamagedLink) => "DamagedLink".into(),
-                _ => format!(
-                    "{screen:?} {} {:?} {obstacle:?}",
-                    session.answered(),
-                    session.cover()
-                ),
+                _ => format!("{screen:?} {} {cover:?} {obstacle:?}", session.answered()),
             },
             is_fixation: page.is_none() && screen == Screen::Fixation,
             page,

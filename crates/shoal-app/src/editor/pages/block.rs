@@ -26,26 +26,17 @@ impl Form<'_> {
         };
         self.keys(ui, &block, &[&keys::PROMPT]);
         self.key_row(ui, &block, &keys::KIND, |form, ui, _, _| {
-            let picked =
-                widgets::radios(ui, &Kind::ALL.map(Kind::name), kind.name()).map(String::from);
-            for kind in Kind::ALL {
-                form.edit_if(picked.as_deref() == Some(kind.name()), || {
-                    Edit::SetKind(index, kind)
-                });
+            let kinds = Kind::ALL.map(|kind| (kind.name(), kind));
+            let picked = ui.horizontal_wrapped(|ui| widgets::radios(ui, kinds, kind));
+            if let Some(kind) = picked.inner {
+                form.edit(Edit::SetKind(index, kind));
             }
         });
-        let own: Vec<&Key> = keys::OF_KINDS
-            .iter()
-            .copied()
-            .filter(|key| keys_of_kind(kind).contains(&key.name))
-            .collect();
+        let mut own = keys::OF_KINDS.to_vec();
+        own.retain(|key| keys_of_kind(kind).contains(&key.name));
         if is_among(&own, keys::REAL.name) {
             self.key_row(ui, &block, &keys::REAL, |form, ui, address, label| {
-                let recordings = form
-                    .source
-                    .stimuli()
-                    .into_iter()
-                    .filter(|name| form.source.is_recording(name));
+                let recordings = form.source.recordings();
                 match &Vec::from_iter(recordings.map(|name| (Some(name.clone()), name)))[..] {
                     [] => drop(ui.label("Add a recording first, in the list on the left.")),
                     choices => form.menu(ui, address, choices, label),
@@ -62,27 +53,19 @@ impl Form<'_> {
         self.section(ui, &keys::FOR_EACH, &table(&keys::FOR_EACH, Takes::Several));
         self.section(ui, &keys::FIXED, &table(&keys::FIXED, Takes::One));
         ui.separator();
-        self.keys(
-            ui,
-            &block,
-            &[
-                &keys::REPEAT,
-                &keys::BLOCK_VIEW_SECONDS,
-                &keys::CLIP_SECONDS,
-                &keys::REST_BEFORE,
-            ],
-        );
+        let timing = [
+            &keys::REPEAT,
+            &keys::BLOCK_VIEW_SECONDS,
+            &keys::CLIP_SECONDS,
+            &keys::REST_BEFORE,
+        ];
+        self.keys(ui, &block, &timing);
         self.key_row(ui, &block, &keys::BLOCK_ID, |form, ui, address, label| {
-            let typed = form.typed(
-                ui,
-                &form.source.text(address).unwrap_or_default(),
-                &keys::BLOCK_ID.default().to_string(),
-                f32::INFINITY,
-                label,
-            );
-            form.edit_if(typed.is_some(), || {
-                Edit::RenameBlock(index, typed.unwrap_or_default())
-            });
+            let id = form.source.text(address).unwrap_or_default();
+            let usual = keys::BLOCK_ID.default().to_string();
+            if let Some(typed) = form.typed(ui, &id, &usual, f32::INFINITY, label) {
+                form.edit(Edit::RenameBlock(index, typed));
+            }
         });
         let is_shown = |key: &str| {
             is_among(&own, key)
@@ -101,31 +84,20 @@ impl Form<'_> {
     }
 
     fn vary(&mut self, ui: &mut Ui, index: usize, table: &Table) {
-        let key = self
-            .source
-            .keys(&table.address)
-            .into_iter()
-            .next()
-            .unwrap_or_default();
+        let address = &table.address;
+        let varied = self.source.keys(address);
+        let key = varied.into_iter().next().unwrap_or_default();
         let described = table.describe(&key);
         let (name, help) = described.unwrap_or(("Choose", keys::VARY.help));
-        self.row(
-            ui,
-            &table.address,
-            keys::VARY.label,
-            help,
-            |form, ui, label| {
-                let picked = form
-                    .offer(ui, table, &format!("{name} ⏷"), &[])
-                    .filter(|picked| *picked != key);
-                form.edit_if(picked.is_some(), || {
-                    Edit::Vary(index, picked.unwrap_or_default().into())
-                });
-                if described.is_some() {
-                    form.control(ui, table, &key, label);
-                }
-            },
-        );
+        self.row(ui, address, keys::VARY.label, help, |form, ui, label| {
+            let picked = form.offer(ui, table, &format!("{name} ⏷"), &[]);
+            if let Some(picked) = picked.filter(|picked| *picked != key) {
+                form.edit(Edit::Vary(index, picked.into()));
+            }
+            if described.is_some() {
+                form.control(ui, table, &key, label);
+            }
+        });
         self.leftovers(ui, &table.address, |other| other == key);
     }
 }

@@ -5,7 +5,7 @@ mod question;
 mod stimulus;
 mod text;
 
-use egui::{Align, Layout, RichText, TextEdit, Ui};
+use egui::{RichText, TextEdit, Ui};
 use shoal_draft::{Address, Edit};
 use shoal_session::Word;
 use shoal_study::experiment::keys::{self, Key};
@@ -13,7 +13,7 @@ use shoal_study::experiment::{SHAPE, STIMULUS};
 use shoal_view::MODEL;
 
 use super::action::{Action, Pick};
-use super::form::{Form, remove_button};
+use super::form::{Form, colour_of};
 use super::page::Page;
 use super::settings::{Table, Takes};
 use crate::theme::{self, WARNING};
@@ -46,10 +46,8 @@ impl Form<'_> {
     pub(super) fn page(&mut self, ui: &mut Ui, page: Page) {
         let table = page.address(self.source);
         self.heading(ui, page);
-        if page != Page::File {
-            self.findings(ui, |found| {
-                *found == table && !matches!(page, Page::Text(_))
-            });
+        if !matches!(page, Page::File | Page::Text(_)) {
+            self.findings(ui, |found| *found == table);
         }
         ui.add_space(8.0);
         let declared = match page {
@@ -64,17 +62,13 @@ impl Form<'_> {
                     Page::Flock => (Takes::One, &[MODEL]),
                     _ => (Takes::Several, &[SHAPE, STIMULUS, MODEL]),
                 };
-                let model = self.source.model_in(&Address::of("flock"));
-                return self.settings(
-                    ui,
-                    &Table {
-                        address: table,
-                        takes,
-                        model,
-                        extras,
-                    },
-                    |_| false,
-                );
+                let table = Table {
+                    address: table,
+                    takes,
+                    model: self.source.model_in(&Address::of("flock")),
+                    extras,
+                };
+                return self.settings(ui, &table, |_| false);
             }
             Page::Study => keys::STUDY,
             Page::Display => keys::DISPLAY,
@@ -99,21 +93,10 @@ impl Form<'_> {
                 form.pick_button(ui, "Choose a font…", Pick::Font);
             }),
             Page::Plan => self.key_row(ui, &table, &keys::PRIMARY, |form, ui, address, label| {
-                let blocks = form
-                    .source
-                    .block_ids()
-                    .into_iter()
-                    .map(|id| (Some(id.clone()), id));
-                form.menu(
-                    ui,
-                    address,
-                    &Vec::from_iter(
-                        [(None, "None, or the only one".into())]
-                            .into_iter()
-                            .chain(blocks),
-                    ),
-                    label,
-                );
+                let mut choices = vec![(None, "None, or the only one".into())];
+                let ids = form.source.block_ids();
+                choices.extend(ids.into_iter().map(|id| (Some(id.clone()), id)));
+                form.menu(ui, address, &choices, label);
             }),
             _ => {}
         }
@@ -123,49 +106,23 @@ impl Form<'_> {
     }
 
     fn heading(&mut self, ui: &mut Ui, page: Page) {
-        let (kind, list) = match page {
-            Page::Stimulus(_) => ("Stimulus: ", None),
-            Page::Block(index) => (
-                "Block: ",
-                Some(("trial", index, Page::Block as fn(usize) -> Page)),
-            ),
-            Page::Question(index) => (
-                "Question: ",
-                Some(("question", index, Page::Question as fn(usize) -> Page)),
-            ),
-            _ => ("", None),
+        let kind = match page {
+            Page::Stimulus(_) => "Stimulus: ",
+            Page::Block(_) => "Block: ",
+            Page::Question(_) => "Question: ",
+            _ => "",
         };
+        let title = RichText::new(format!("{kind}{}", page.name(self.source)))
+            .font(theme::strong(theme::HEADING_SIZE));
         ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if !kind.is_empty() {
-                    let edit = if let Page::Stimulus(index) = page {
-                        Edit::RemoveStimulus(index)
-                    } else {
-                        Edit::Remove(page.address(self.source))
-                    };
-                    self.edit_if(widgets::button(ui, "Remove"), || edit);
+            widgets::title_row(ui, title, |ui| match page {
+                Page::Stimulus(index) => {
+                    self.edit_button(ui, "Remove", Edit::RemoveStimulus(index))
                 }
-                if let Some((list, index, page)) = list {
-                    let count = self.source.count(&Address::of(list));
-                    for (label, other) in [
-                        ("Later", Some(index + 1)),
-                        ("Earlier", index.checked_sub(1)),
-                    ] {
-                        let other = other.filter(|&other| other < count);
-                        if let Some(other) = other.filter(|_| widgets::button(ui, label)) {
-                            self.actions.extend([
-                                Action::Edit(Edit::MoveDown(list, index.min(other))),
-                                Action::Show(page(other)),
-                            ]);
-                        }
-                    }
-                }
-                let title = RichText::new(format!("{kind}{}", page.name(self.source)))
-                    .font(theme::strong(theme::HEADING_SIZE));
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(egui::Label::new(title).truncate())
-                });
-            });
+                Page::Block(index) => self.entry_buttons(ui, "trial", index, Page::Block),
+                Page::Question(index) => self.entry_buttons(ui, "question", index, Page::Question),
+                _ => {}
+            })
         });
         if !about(page).is_empty() {
             ui.weak(about(page));
@@ -187,34 +144,51 @@ impl Form<'_> {
         }
     }
 
+    /// Those that remove an entry of a list, or move it.
+    fn entry_buttons(
+        &mut self,
+        ui: &mut Ui,
+        list: &'static str,
+        index: usize,
+        page: fn(usize) -> Page,
+    ) {
+        let address = Address::of(list);
+        self.edit_button(ui, "Remove", Edit::Remove(address.index(index)));
+        let (later, earlier) = (Some(index + 1), index.checked_sub(1));
+        for (label, other) in [("Later", later), ("Earlier", earlier)] {
+            let other = other.filter(|&other| other < self.source.count(&address));
+            if let Some(other) = other.filter(|_| widgets::button(ui, label)) {
+                self.edit(Edit::MoveDown(list, index.min(other)));
+                self.actions.push(Action::Show(page(other)));
+            }
+        }
+    }
+
+    pub(super) fn edit_button(&mut self, ui: &mut Ui, label: &str, edit: Edit) {
+        self.act_if(widgets::button(ui, label), Action::Edit(edit));
+    }
+
     fn pick_button(&mut self, ui: &mut Ui, label: &str, pick: Pick) {
-        self.actions
-            .extend(widgets::button(ui, label).then_some(Action::Pick(pick)));
+        self.act_if(widgets::button(ui, label), Action::Pick(pick));
     }
 
     /// Each with a button that removes it.
     fn paths(&mut self, ui: &mut Ui, address: &Address) {
         for (index, path) in self.source.list(address).iter().enumerate() {
-            let entry = Some(address.index(index))
-                .filter(|entry| self.source.has(entry))
-                .unwrap_or(address.clone());
+            let entry = self.source.entry(address, index);
             ui.horizontal(|ui| {
-                self.edit_if(remove_button(ui, path), || Edit::Remove(entry));
+                self.remove_button(ui, path, &entry);
                 ui.add(egui::Label::new(path).wrap());
             });
         }
     }
 
     fn backups(&mut self, ui: &mut Ui) {
-        self.key_row(
-            ui,
-            &Address::of("study"),
-            &keys::BACKUPS,
-            |form, ui, address, _| {
-                form.paths(ui, address);
-                form.pick_button(ui, "Add a backup…", Pick::Backup);
-            },
-        );
+        let study = Address::of("study");
+        self.key_row(ui, &study, &keys::BACKUPS, |form, ui, address, _| {
+            form.paths(ui, address);
+            form.pick_button(ui, "Add a backup…", Pick::Backup);
+        });
         ui.separator();
         widgets::strong(ui, "When several computers collect");
     }
@@ -239,41 +213,22 @@ impl Form<'_> {
         });
         for word in Word::ALL {
             let address = table.key(word.key());
-            let original = if self.source.has(&address) {
-                word.default_text()
-            } else {
-                ""
-            };
-            self.row(
-                ui,
-                &address,
-                &word.key().replace('_', " "),
-                original,
-                |form, ui, label| form.optional(ui, &address, word.default_text(), false, label),
-            );
+            let (name, usual) = (word.key().replace('_', " "), word.default_text());
+            let original = if self.source.has(&address) { usual } else { "" };
+            self.row(ui, &address, &name, original, |form, ui, label| {
+                form.optional(ui, &address, usual, false, label)
+            });
         }
     }
 
     fn file(&mut self, ui: &mut Ui) {
-        let on_no_page = self
-            .review
-            .findings
-            .iter()
-            .filter(|one| Page::of(&one.address, self.source) == Page::File);
-        for finding in on_no_page {
+        let all = self.review.findings.iter();
+        for finding in all.filter(|found| Page::of(&found.address, self.source) == Page::File) {
             let mut problem = finding.problem.clone();
             if problem.place.is_in(self.draft.path()) {
                 problem.place = problem.place.renamed("The file");
             }
-            widgets::problem(
-                ui,
-                &problem,
-                if finding.is_error {
-                    theme::ERROR
-                } else {
-                    WARNING
-                },
-            );
+            widgets::problem(ui, &problem, colour_of(finding));
         }
         let mut text = self.draft.source_text().to_owned();
         let editor = TextEdit::multiline(&mut text)
@@ -281,7 +236,6 @@ impl Form<'_> {
             .font(egui::TextStyle::Monospace)
             .desired_width(f32::INFINITY)
             .margin(8);
-        let is_changed = ui.add(editor).changed();
-        self.edit_if(is_changed, || Edit::Source(text));
+        self.act_if(ui.add(editor).changed(), Action::Edit(Edit::Source(text)));
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use shoal_draft::{Address, Edit};
-use shoal_study::experiment::keys::{self, Key, Takes};
+use shoal_study::experiment::keys::{self, Takes};
 use shoal_study::experiment::keys_of_type;
 
 use super::is_among;
@@ -17,10 +17,9 @@ impl Form<'_> {
             let Takes::Word(types, _) = keys::TYPE.takes else {
                 return;
             };
-            let picked = widgets::radios(ui, types, &name);
-            form.edit_if(picked.is_some(), || {
-                Edit::SetType(index, picked.unwrap_or_default())
-            });
+            if let Some(picked) = widgets::words(ui, types, &name) {
+                form.edit(Edit::SetType(index, picked));
+            }
         });
         // A scale's points may be written as `options`.
         let has_options = self.source.has(&question.key(keys::OPTIONS.name));
@@ -29,32 +28,20 @@ impl Form<'_> {
         } else {
             keys::OPTIONS.name
         };
-        let own: Vec<&Key> = keys::OF_TYPES
-            .iter()
-            .copied()
-            .filter(|key| keys_of_type(&name).contains(&key.name) && key.name != spare)
-            .collect();
+        let mut own = keys::OF_TYPES.to_vec();
+        own.retain(|key| keys_of_type(&name).contains(&key.name) && key.name != spare);
         self.keys(ui, &question, &own);
         self.key_row(ui, &question, &keys::WHEN, |form, ui, address, label| {
-            let before = form
-                .source
-                .text(address)
-                .filter(|when| *when == keys::WHEN.default().to_string());
-            let blocks = form
-                .source
-                .block_ids()
-                .into_iter()
-                .map(|id| (Some(id.clone()), format!("After each trial of {id}")));
-            let ends = [
+            let stated = form.source.text(address);
+            let before = stated.filter(|when| *when == keys::WHEN.default().to_string());
+            let mut choices = vec![
                 (before, "Before the trials".into()),
                 (Some("after".into()), "After the trials".into()),
             ];
-            form.menu(
-                ui,
-                address,
-                &Vec::from_iter(ends.into_iter().chain(blocks)),
-                label,
-            );
+            for id in form.source.block_ids() {
+                choices.push((Some(id.clone()), format!("After each trial of {id}")));
+            }
+            form.menu(ui, address, &choices, label);
         });
         self.keys(ui, &question, &[&keys::REQUIRED, &keys::QUESTION_ID]);
         self.leftovers(ui, &question, |key| {

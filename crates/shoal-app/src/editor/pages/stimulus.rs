@@ -8,7 +8,7 @@ use shoal_view::MODEL;
 
 use super::is_among;
 use crate::editor::action::Pick;
-use crate::editor::form::Form;
+use crate::editor::form::{Form, field};
 use crate::editor::settings::{Table, Takes};
 use crate::theme::{ERROR, MUTED};
 use crate::ui::widgets;
@@ -19,22 +19,16 @@ impl Form<'_> {
         let Some(name) = names.get(index) else { return };
         // By its place, since its name changes as it is typed.
         let help = "Its name in tables and in blocks. Participants never see it.";
-        self.row(
-            ui,
-            &Address::of("stimulus").index(index),
-            "Name",
-            help,
-            |form, ui, label| {
-                let (field, typed) =
-                    crate::editor::form::field(ui, ui.id().with("name"), name, "", f32::INFINITY);
-                if typed.trim() != name && names.iter().any(|other| other == typed.trim()) {
-                    ui.colored_label(ERROR, "Another stimulus has this name.");
-                }
-                form.edit_if(field.labelled_by(label).changed(), || {
-                    Edit::RenameStimulus(index, typed)
-                });
-            },
-        );
+        let place = Address::of("stimulus").index(index);
+        self.row(ui, &place, "Name", help, |form, ui, label| {
+            let (field, typed) = field(ui, ui.id().with("name"), name, "", f32::INFINITY);
+            if typed.trim() != name && names.iter().any(|other| other == typed.trim()) {
+                ui.colored_label(ERROR, "Another stimulus has this name.");
+            }
+            if field.labelled_by(label).changed() {
+                form.edit(Edit::RenameStimulus(index, typed));
+            }
+        });
         self.keys(ui, table, keys::STIMULUS);
         ui.separator();
         if !self.source.is_recording(name) {
@@ -49,36 +43,19 @@ impl Form<'_> {
         self.key_row(ui, table, &keys::TRACKS, |form, ui, address, _| {
             ui.label(form.source.list(address).join("\n"));
             ui.horizontal(|ui| {
-                for (label, is_folder) in [("Another file…", false), ("A folder…", true)] {
-                    form.pick_button(
-                        ui,
-                        label,
-                        Pick::Tracks {
-                            key: Some(address.clone()),
-                            is_folder,
-                        },
-                    );
-                }
+                form.pick_button(ui, "Another file…", Pick::TrackFile(address.clone()));
+                form.pick_button(ui, "A folder…", Pick::TrackFolder(address.clone()));
             });
             if let Some(loaded) = form.review.recordings.get(name) {
-                let (footage, simulated) = (
-                    &loaded.footage,
-                    if loaded.footage.is_simulated {
-                        ", simulated"
-                    } else {
-                        ""
-                    },
-                );
-                ui.label(format!(
-                    "{}, {:.1} s{simulated}",
-                    count(footage.animals, "animal"),
-                    footage.seconds()
-                ));
-                loaded
-                    .facts
-                    .iter()
-                    .take(3)
-                    .for_each(|fact| widgets::small(ui, fact, MUTED));
+                let footage = &loaded.footage;
+                let (animals, seconds) = (count(footage.animals, "animal"), footage.seconds());
+                ui.label(match footage.is_simulated {
+                    true => format!("{animals}, {seconds:.1} s, simulated"),
+                    false => format!("{animals}, {seconds:.1} s"),
+                });
+                for fact in loaded.facts.iter().take(3) {
+                    widgets::small(ui, fact, MUTED);
+                }
             }
         });
         self.keys(ui, table, keys::RECORDING);

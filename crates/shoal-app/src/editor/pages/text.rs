@@ -28,22 +28,16 @@ impl Form<'_> {
             return;
         };
         let filled = fields(ui, &text);
-        let is_changed = ui
-            .add(
-                TextEdit::multiline(&mut text)
-                    .id_salt("text")
-                    .desired_width(f32::INFINITY)
-                    .desired_rows(12)
-                    .margin(8),
-            )
-            .changed();
-        self.edit_if(is_changed || filled.is_some(), || {
-            Edit::Text(key.name, filled.unwrap_or(text))
-        });
+        let editor = TextEdit::multiline(&mut text)
+            .id_salt("text")
+            .desired_width(f32::INFINITY)
+            .desired_rows(12)
+            .margin(8);
+        if ui.add(editor).changed() || filled.is_some() {
+            self.edit(Edit::Text(key.name, filled.unwrap_or(text)));
+        }
         if !matches!(key.default(), Usual::Required) {
-            self.edit_if(widgets::button(ui, "Do without it"), || {
-                Edit::Remove(address)
-            });
+            self.edit_button(ui, "Do without it", Edit::Remove(address));
         }
     }
 }

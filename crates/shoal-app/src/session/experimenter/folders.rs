@@ -14,19 +14,18 @@ use crate::session::opening::usual_folder;
 
 impl ExperimenterState {
     pub(super) fn use_folder(&mut self, chosen: &Path, lab: &mut Lab) -> Result<(), Problem> {
-        let (usual, before) = (
-            usual_folder(lab.experiment(), lab.mode()),
-            lab.folder().to_owned(),
-        );
+        let usual = usual_folder(lab.experiment(), lab.mode());
+        let before = lab.folder().to_owned();
         let folder = Store::place_in(chosen, &usual);
         let mut copies = String::new();
-        if paths::resolve(&before) != paths::resolve(&folder) {
-            let is_known = paths::resolve(&folder) == paths::resolve(&usual)
+        let is_chosen = |other: &Path| paths::resolve(other) == paths::resolve(&folder);
+        if !is_chosen(&before) {
+            let is_known = is_chosen(&usual)
                 || self
                     .copies(lab)
                     .every_copy()
                     .iter()
-                    .any(|one| paths::resolve(one) == paths::resolve(&folder));
+                    .any(|copy| is_chosen(copy));
             if folder != chosen && Store::exists(&folder) && !is_known {
                 return Err(Problem::new(
                     folder.display(),
@@ -64,16 +63,12 @@ impl ExperimenterState {
     fn save_to(&mut self, folder: &Path, lab: &mut Lab) -> Result<(), Problem> {
         let before = lab.folder().to_owned();
         lab.move_to(folder)?;
-        self.advice.extend(
-            moves::note(&self.home, &before, folder)
-                .err()
-                .map(|problem| {
-                    problem.instead(format!(
-                        "Write down that sessions now go to {}. Later commands will not know.",
-                        folder.display()
-                    ))
-                }),
-        );
+        if let Err(problem) = moves::note(&self.home, &before, folder) {
+            self.advice.push(problem.instead(format!(
+                "Write down that sessions now go to {}. Later commands will not know.",
+                folder.display()
+            )));
+        }
         Ok(())
     }
 
@@ -81,10 +76,8 @@ impl ExperimenterState {
     pub(in crate::session) fn rescue(&mut self, lab: &mut Lab) -> Option<Result<Problem, Problem>> {
         lab.trouble()?;
         lab.retry();
-        let (trouble, spare) = (
-            lab.trouble()?.clone(),
-            moves::spare_folder(&self.home, lab.folder()),
-        );
+        let trouble = lab.trouble()?.clone();
+        let spare = moves::spare_folder(&self.home, lab.folder());
         Some(match self.save_to(&spare, lab) {
             Ok(()) => Ok(Problem::new(
                 spare.display(),

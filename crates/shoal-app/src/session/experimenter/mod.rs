@@ -74,15 +74,11 @@ fn changed(lab: &Lab) -> Vec<Option<SystemTime>> {
         .path
         .iter()
         .flat_map(|file| [file].into_iter().chain(&experiment.texts.files));
-    files
-        .map(|file| {
-            file.metadata()
-                .ok()
-                .filter(|about| about.is_file())?
-                .modified()
-                .ok()
-        })
-        .collect()
+    let modified = |file: &PathBuf| {
+        let about = file.metadata().ok().filter(|about| about.is_file())?;
+        about.modified().ok()
+    };
+    files.map(modified).collect()
 }
 
 impl ExperimenterState {
@@ -119,10 +115,9 @@ impl ExperimenterState {
         };
         experimenter.refresh(lab);
         experimenter.outcome.errors = Vec::from_iter(experimenter.look_for_hold(lab).err());
-        experimenter.id = opening
-            .participant
-            .clone()
-            .map_or(experimenter.id, String::from);
+        if let Some(id) = &opening.participant {
+            experimenter.id = id.to_string();
+        }
         experimenter.look_for_missed(lab);
         experimenter
     }
@@ -194,10 +189,8 @@ impl ExperimenterState {
     /// The interrupted session that the id field names.
     pub(super) fn typed_resumable(&self) -> Option<&ParticipantId> {
         let key = ParticipantId::new(&self.id).ok()?.key();
-        self.overview
-            .resumable()
-            .map(|one| &one.id)
-            .find(|id| id.key() == key)
+        let mut ids = self.overview.resumable().map(|attendee| &attendee.id);
+        ids.find(|id| id.key() == key)
     }
 
     /// What is asked in place of the next id. Nothing is, while the id names a session to resume.
@@ -305,9 +298,8 @@ impl ExperimenterState {
                 })
             }),
             (Request::AskToWithdraw(id, token), _) => Job::start(move || {
-                let withdrawal = copies.prepare_withdrawal(&id, token.as_ref())?;
                 Ok(Outcome {
-                    withdrawal: Some(withdrawal),
+                    withdrawal: Some(copies.prepare_withdrawal(&id, token.as_ref())?),
                     ..Outcome::default()
                 })
             }),
@@ -328,26 +320,19 @@ impl ExperimenterState {
     }
 
     pub(super) fn describe(&self) -> String {
-        let Outcome {
-            done,
-            errors,
-            withdrawal,
-            ..
-        } = &self.outcome;
+        let outcome = &self.outcome;
         let state = match () {
             () if !self.takes_input() => "guarded",
             () if self.is_away => "ready",
             () if self.job.is_running() => "working",
-            () if withdrawal.is_some() || self.excluding.is_some() => "asking",
-            () if !errors.is_empty() => "failed",
-            () if !done.is_empty() => "done",
+            () if outcome.withdrawal.is_some() || self.excluding.is_some() => "asking",
+            () if !outcome.errors.is_empty() => "failed",
+            () if !outcome.done.is_empty() => "done",
             () if matches!(self.shown_hold(), Some(Hold::Blanks(_))) => "blanks",
             () if self.shown_hold().is_some() => "redesigned",
             () => "ready",
         };
-        format!(
-            "{} {state}",
-            if self.is_away { "Handover" } else { "Start" }
-        )
+        let screen = if self.is_away { "Handover" } else { "Start" };
+        format!("{screen} {state}")
     }
 }

@@ -21,61 +21,55 @@ pub(super) fn show(ui: &mut Ui, experimenter: &mut ExperimenterState, requests: 
     }
     // Those who wait to be resumed come first.
     let mut attendees = Vec::from_iter(&overview.attendees);
-    attendees.sort_by_key(|one| !one.is_resumable);
-    ScrollArea::both()
-        .id_salt("attendees")
-        .auto_shrink(false)
-        .show_rows(ui, ROW_HEIGHT, rows, |ui, shown| {
-            for index in shown {
-                ui.horizontal(|ui| {
-                    ui.set_height(ROW_HEIGHT);
-                    match attendees.get(index) {
-                        Some(attendee) => {
-                            present(ui, attendee, is_idle, requests);
-                            if attendee.is_resumable {
-                                interrupted(ui, attendee, &mut experimenter.abandoning, requests);
-                            }
-                            exclusion(ui, attendee, &mut experimenter.excluding, requests);
+    attendees.sort_by_key(|attendee| !attendee.is_resumable);
+    let area = ScrollArea::both().id_salt("attendees").auto_shrink(false);
+    area.show_rows(ui, ROW_HEIGHT, rows, |ui, shown| {
+        for index in shown {
+            ui.horizontal(|ui| {
+                ui.set_height(ROW_HEIGHT);
+                match attendees.get(index) {
+                    Some(attendee) => {
+                        present(ui, attendee, is_idle, requests);
+                        if attendee.is_resumable {
+                            interrupted(ui, attendee, &mut experimenter.abandoning, requests);
                         }
-                        None => {
-                            let id = &overview.withdrawn[index - attendees.len()];
-                            let mut unerased = overview.unerased.iter();
-                            let unerased = unerased.find(|(theirs, _)| theirs.key() == id.key());
-                            cells(
-                                ui,
-                                id,
-                                unerased.map_or(("Withdrawn".into(), MUTED), |_| {
-                                    ("Not wholly erased".into(), ERROR)
-                                }),
-                                "",
-                            );
-                            // With a namesake in the list, the id alone would mean them.
-                            let token = unerased.and_then(|(_, person)| person.token.clone());
-                            let is_clear = token.is_some()
-                                || attendees.iter().all(|one| one.id.key() != id.key());
-                            if is_clear && action(ui, (id, None), "Erase again", is_idle) {
-                                requests.push(Request::AskToWithdraw(id.clone(), token));
-                            }
+                        exclusion(ui, attendee, &mut experimenter.excluding, requests);
+                    }
+                    None => {
+                        let id = &overview.withdrawn[index - attendees.len()];
+                        let mut unerased = overview.unerased.iter();
+                        let unerased = unerased.find(|(theirs, _)| theirs.key() == id.key());
+                        let state = match unerased {
+                            Some(_) => ("Not wholly erased".into(), ERROR),
+                            None => ("Withdrawn".into(), MUTED),
+                        };
+                        cells(ui, id, state, "");
+                        // With a namesake in the list, the id alone would mean them.
+                        let token = unerased.and_then(|(_, person)| person.token.clone());
+                        let is_clear = token.is_some()
+                            || attendees.iter().all(|other| other.id.key() != id.key());
+                        if is_clear && action(ui, (id, None), "Erase again", is_idle) {
+                            requests.push(Request::AskToWithdraw(id.clone(), token));
                         }
                     }
-                });
-            }
-        });
+                }
+            });
+        }
+    });
 }
 
-fn present(ui: &mut Ui, one: &Attendee, is_idle: bool, requests: &mut Vec<Request>) {
-    let (id, whose) = (&one.id, (&one.id, Some(&one.token)));
-    cells(
-        ui,
-        id,
-        state(one),
-        &one.last_active.format("%-d %b %H:%M").to_string(),
-    );
-    if action(ui, whose, "Replay", one.answered > 0) {
-        requests.push(Request::Replay(one.clone()));
+fn present(ui: &mut Ui, attendee: &Attendee, is_idle: bool, requests: &mut Vec<Request>) {
+    let (id, whose) = (&attendee.id, (&attendee.id, Some(&attendee.token)));
+    let time = attendee.last_active.format("%-d %b %H:%M").to_string();
+    cells(ui, id, state(attendee), &time);
+    if action(ui, whose, "Replay", attendee.answered > 0) {
+        requests.push(Request::Replay(attendee.clone()));
     }
-    if action(ui, whose, "Withdraw", is_idle && !one.is_running) {
-        requests.push(Request::AskToWithdraw(id.clone(), Some(one.token.clone())));
+    if action(ui, whose, "Withdraw", is_idle && !attendee.is_running) {
+        requests.push(Request::AskToWithdraw(
+            id.clone(),
+            Some(attendee.token.clone()),
+        ));
     }
 }
 
@@ -111,18 +105,26 @@ fn exclusion(
     }
 }
 
-fn state(one: &Attendee) -> (String, Color32) {
-    let progress = format!("{} of {}", one.answered, count(one.planned, "trial"));
-    if let Some(why) = one.why_excluded.as_ref().filter(|_| !one.is_damaged) {
+fn state(attendee: &Attendee) -> (String, Color32) {
+    let progress = format!(
+        "{} of {}",
+        attendee.answered,
+        count(attendee.planned, "trial")
+    );
+    if let Some(why) = attendee
+        .why_excluded
+        .as_ref()
+        .filter(|_| !attendee.is_damaged)
+    {
         return (format!("Excluded: {why}"), MUTED);
     }
-    match one.status {
-        _ if one.is_running => ("In another window".into(), TEXT),
-        _ if one.is_damaged => (format!("Damaged, {progress}"), ERROR),
-        _ if one.is_excluded_by_rule => ("Excluded by a rule".into(), MUTED),
-        SessionStatus::Finished if one.is_resumable => ("Last questions left".into(), WARNING),
+    match attendee.status {
+        _ if attendee.is_running => ("In another window".into(), TEXT),
+        _ if attendee.is_damaged => (format!("Damaged, {progress}"), ERROR),
+        _ if attendee.is_excluded_by_rule => ("Excluded by a rule".into(), MUTED),
+        SessionStatus::Finished if attendee.is_resumable => ("Last questions left".into(), WARNING),
         SessionStatus::Finished => ("Finished".into(), SUCCESS),
-        SessionStatus::Unfinished if one.is_online => (format!("Online, {progress}"), TEXT),
+        SessionStatus::Unfinished if attendee.is_online => (format!("Online, {progress}"), TEXT),
         SessionStatus::Unfinished => (format!("Interrupted, {progress}"), WARNING),
         SessionStatus::Left => (format!("Left early, {progress}"), MUTED),
         SessionStatus::Abandoned => (format!("Abandoned, {progress}"), MUTED),
@@ -150,11 +152,7 @@ fn action(
     enabled: bool,
 ) -> bool {
     let own = egui::UiBuilder::new().id(egui::Id::new((id.as_str(), token, label)));
-    let response = ui
-        .scope_builder(own, |ui| ui.add_enabled(enabled, egui::Button::new(label)))
-        .inner;
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::WidgetType::Button, enabled, format!("{label} {id}"))
-    });
-    widgets::show_focus(ui, response).clicked()
+    let button = ui.scope_builder(own, |ui| ui.add_enabled(enabled, egui::Button::new(label)));
+    widgets::name_button(&button.inner, enabled, &format!("{label} {id}"));
+    widgets::show_focus(ui, button.inner).clicked()
 }

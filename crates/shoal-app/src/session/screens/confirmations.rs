@@ -35,29 +35,21 @@ pub(super) fn show(
         experimenter.forgetting.take_if(|_| answer.is_some());
         requests.extend((answer == Some(true)).then_some(Request::Forget(folder)));
     } else if let Some(withdrawal) = &experimenter.outcome.withdrawal {
-        let session = withdrawal
-            .session
-            .as_ref()
-            .map(|one| format!(" ({})", one.describe()))
-            .unwrap_or_default();
-        let places = [lab.folder()]
-            .into_iter()
-            .chain(withdrawal.copies().iter().map(AsRef::as_ref));
+        let (id, session) = (&withdrawal.id, withdrawal.session.as_ref());
+        let session = session.map_or(String::new(), |session| {
+            format!(" ({})", session.describe())
+        });
+        let mut places = format!("    {}", lab.folder().display());
+        for copy in withdrawal.copies() {
+            places += &format!("\n    {}", copy.display());
+        }
         let text = [
-            format!("This erases {}{session} from:", withdrawal.id),
-            places
-                .map(|place| format!("    {}", place.display()))
-                .collect::<Vec<_>>()
-                .join("\n"),
+            format!("This erases {id}{session} from:"),
+            places,
             "It takes them out of the CSV exports that Shoal wrote, and deletes its workbooks and reports. A file that you have edited is only named. It cannot be undone."
                 .into(),
         ];
-        match ask(
-            ui,
-            &format!("Withdraw {}?", withdrawal.id),
-            &text,
-            "Erase for good",
-        ) {
+        match ask(ui, &format!("Withdraw {id}?"), &text, "Erase for good") {
             Some(true) => requests.push(Request::Withdraw),
             Some(false) => experimenter.outcome.withdrawal = None,
             None => {}
@@ -73,10 +65,8 @@ fn ask(ui: &Ui, question: &str, paragraphs: &[String], yes: &str) -> Option<bool
         }
         ui.horizontal(|ui| {
             answer = widgets::button(ui, "Cancel").then_some(false);
-            answer = answer.or(ui
-                .button(RichText::new(yes).color(ERROR))
-                .clicked()
-                .then_some(true));
+            let yes = ui.button(RichText::new(yes).color(ERROR));
+            answer = answer.or(yes.clicked().then_some(true));
         });
     });
     answer.or(is_dismissed.then_some(false))
@@ -93,7 +83,7 @@ fn ask_why(ui: &Ui, exclusion: &mut Exclusion) -> Option<bool> {
             .margin(vec2(7.0, 4.0));
         let field = ui.add(field).labelled_by(label.id);
         let is_entered = field.lost_focus() && crate::ui::pressed(ui, egui::Key::Enter);
-        if ui.memory(|memory| memory.focused().is_none()) {
+        if crate::ui::is_focus_free(ui) {
             field.request_focus();
         }
         let has_reason = !exclusion.why.trim().is_empty();

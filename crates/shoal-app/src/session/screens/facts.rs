@@ -30,12 +30,8 @@ pub(super) fn show(ui: &mut Ui, lab: &Lab, overview: &Overview) -> bool {
         } else {
             ""
         };
-        fact(
-            ui,
-            "Plan",
-            &(text + others),
-            if finished < planned { TEXT } else { WARNING },
-        );
+        let colour = if finished < planned { TEXT } else { WARNING };
+        fact(ui, "Plan", &(text + others), colour);
         let bar = egui::ProgressBar::new(finished as f32 / planned as f32)
             .desired_height(6.0)
             .fill(ACCENT);
@@ -54,16 +50,12 @@ pub(super) fn show(ui: &mut Ui, lab: &Lab, overview: &Overview) -> bool {
 fn backups(ui: &mut Ui, lab: &Lab) {
     let backups = lab.backups();
     if backups.is_empty() && lab.mode() == Mode::Real {
-        fact(
-            ui,
-            "Backup",
-            "None. Add one under Edit study, Backups.",
-            MUTED,
-        );
+        let text = "None. Add one under Edit study, Backups.";
+        fact(ui, "Backup", text, MUTED);
     }
     for backup in backups {
         let folder = backup.folder.display();
-        match backup.failure {
+        let (state, colour) = match backup.failure {
             Some(problem) => {
                 let place = match problem.place == Place::file(&backup.folder) {
                     true => String::new(),
@@ -73,25 +65,16 @@ fn backups(ui: &mut Ui, lab: &Lab) {
                     Some(_) => String::new(),
                     None => step.to_string(),
                 });
-                let text = format!(
-                    "{folder} is failing{place}: {}.\n{next_step} Sessions can go on, and it catches up once it works.",
+                let state = format!(
+                    "failing{place}: {}.\n{next_step} Sessions can go on, and it catches up once it works.",
                     problem.cause,
                 );
-                fact(ui, "Backup", &text, WARNING);
+                (state, WARNING)
             }
-            None if backup.busy => fact(
-                ui,
-                "Backup",
-                &format!("{folder} is being brought up to date"),
-                MUTED,
-            ),
-            None if backup.on_same_drive => fact(
-                ui,
-                "Backup",
-                &format!("{folder} is up to date, but {SAME_DRIVE}"),
-                WARNING,
-            ),
-            None => fact(ui, "Backup", &format!("{folder} is up to date"), SUCCESS),
-        }
+            None if backup.busy => ("being brought up to date".into(), MUTED),
+            None if backup.on_same_drive => (format!("up to date, but {SAME_DRIVE}"), WARNING),
+            None => ("up to date".into(), SUCCESS),
+        };
+        fact(ui, "Backup", &format!("{folder} is {state}"), colour);
     }
 }

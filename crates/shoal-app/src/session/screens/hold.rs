@@ -1,6 +1,6 @@
 //! What the start screen asks for in place of the next participant's id.
 
-use egui::{Id, RichText, Ui};
+use egui::{Id, Ui};
 use shoal_base::text::count;
 use shoal_study::experiment::Experiment;
 use shoal_study::experiment::templates::blanks;
@@ -94,16 +94,10 @@ fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec
         widgets::problem(ui, &blank, WARNING);
     }
     answers.iter().flatten().next()?;
-    ui.label(
-        RichText::new(format!("A session takes {}.", held.duration))
-            .small()
-            .color(MUTED),
-    );
+    widgets::small(ui, &format!("A session takes {}.", held.duration), MUTED);
     ui.add_space(4.0);
-    let is_any_typed = answers
-        .iter()
-        .flatten()
-        .any(|typed| !typed.trim().is_empty());
+    let mut all = answers.iter().flatten();
+    let is_any_typed = all.any(|typed| !typed.trim().is_empty());
     let save = ui.add_enabled(is_any_typed, egui::Button::new("Save the texts"));
     widgets::show_focus(ui, save).clicked().then_some(answers)
 }

@@ -7,7 +7,7 @@ use super::View;
 use crate::theme::{self, ACCENT, BACKGROUND, MUTED, TEXT};
 use crate::ui::panels::Mark;
 use crate::ui::scale::Scale;
-use crate::ui::{digits_pressed, pressed, widgets};
+use crate::ui::{digits_pressed, is_focus_free, pressed, widgets};
 use crate::window::DIGITS;
 
 /// Left of each option, for its number.
@@ -29,31 +29,22 @@ pub(super) fn options(
                 let response = if takes_several {
                     ui.checkbox(&mut { *is_selected }, text)
                 } else {
-                    let button = Button::new((
-                        RichText::new(text).color(if *is_selected { BACKGROUND } else { TEXT }),
-                        egui::Atom::grow(),
-                    ));
-                    let response = ui.add(
-                        if *is_selected {
-                            button.fill(ACCENT)
-                        } else {
-                            button
-                        }
-                        .min_size(vec2(ui.available_width(), 0.0)),
-                    );
+                    let ink = if *is_selected { BACKGROUND } else { TEXT };
+                    let label = (RichText::new(text).color(ink), egui::Atom::grow());
+                    let mut button = Button::new(label).min_size(vec2(ui.available_width(), 0.0));
+                    if *is_selected {
+                        button = button.fill(ACCENT);
+                    }
+                    let response = ui.add(button);
                     response.widget_info(|| {
                         WidgetInfo::selected(WidgetType::RadioButton, true, *is_selected, text)
                     });
                     response
                 };
                 if index < DIGITS.len() {
-                    ui.painter().text(
-                        response.rect.left_center() - vec2(KEY_ROOM, 0.0),
-                        Align2::LEFT_CENTER,
-                        index + 1,
-                        theme::strong(theme::BODY_SIZE),
-                        MUTED,
-                    );
+                    let place = response.rect.left_center() - vec2(KEY_ROOM, 0.0);
+                    let (painter, font) = (ui.painter(), theme::strong(theme::BODY_SIZE));
+                    painter.text(place, Align2::LEFT_CENTER, index + 1, font, MUTED);
                 }
                 if widgets::show_focus(ui, response).clicked() {
                     selections.push(index);
@@ -61,9 +52,7 @@ pub(super) fn options(
             });
         }
     });
-    selections
-        .into_iter()
-        .for_each(|index| view.send(Event::Select(index)));
+    view.select(selections);
 }
 
 pub(super) fn scale(ui: &mut Ui, view: &mut View<'_>, labels: &[String], selected: Option<usize>) {
@@ -79,15 +68,9 @@ pub(super) fn scale(ui: &mut Ui, view: &mut View<'_>, labels: &[String], selecte
         if response.clicked() {
             selections.push(point);
         }
-        match selected == Some(point) {
-            true => Mark::Selected,
-            false if response.hovered() => Mark::Hovered,
-            false => Mark::Plain,
-        }
+        Mark::of(selected == Some(point), response.hovered())
     });
-    selections
-        .into_iter()
-        .for_each(|point| view.send(Event::Select(point)));
+    view.select(selections);
 }
 
 /// Enter ends a number, and starts a new line of a text.
@@ -107,20 +90,12 @@ pub(super) fn field(
                 .desired_rows(4)
                 .desired_width(f32::INFINITY),
         };
-        let response = ui
-            .add(
-                field
-                    .char_limit(MAX_ANSWER_CHARACTERS)
-                    .margin(vec2(12.0, 9.0)),
-            )
-            .labelled_by(prompt);
+        let field = field.char_limit(MAX_ANSWER_CHARACTERS);
+        let response = ui.add(field.margin(vec2(12.0, 9.0))).labelled_by(prompt);
         if is_number {
             ui.label(RichText::new(limits).color(MUTED));
         }
-        if ui.memory(|memory| memory.focused().is_none())
-            && !pressed(ui, Key::Enter)
-            && !pressed(ui, Key::Tab)
-        {
+        if is_focus_free(ui) && !pressed(ui, Key::Enter) && !pressed(ui, Key::Tab) {
             response.request_focus();
         }
         if widgets::show_focus(ui, response).changed() {

@@ -51,14 +51,11 @@ pub(super) fn show(
 
 /// For the trace.
 pub(super) fn describe(session: &Session) -> String {
-    let (index, ready) = (
-        session.trial().map_or(0, |trial| trial.index),
-        if session.takes_input() {
-            "ready"
-        } else {
-            "guarded"
-        },
-    );
+    let index = session.trial().map_or(0, |trial| trial.index);
+    let ready = match session.takes_input() {
+        true => "ready",
+        false => "guarded",
+    };
     match (session.cover(), session.screen()) {
         (Some(cover), _) => format!("{cover:?} {ready}"),
         (None, Screen::Trial) if !session.wait().is_zero() => format!("Trial {index} waiting"),
@@ -86,6 +83,12 @@ struct View<'a> {
 impl<'a> View<'a> {
     fn word(&self, word: Word) -> &'a str {
         self.session.script().words.get(word)
+    }
+
+    fn select(&mut self, indices: impl IntoIterator<Item = usize>) {
+        for index in indices {
+            self.send(Event::Select(index));
+        }
     }
 
     fn send(&mut self, event: Event) {

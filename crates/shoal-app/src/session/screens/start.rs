@@ -11,8 +11,7 @@ use crate::files::show_button;
 use crate::flow::Flow;
 use crate::session::action::{Output, Request};
 use crate::session::display_watch::DisplayWatch;
-use crate::session::experimenter::ExperimenterState;
-use crate::session::experimenter::Hold;
+use crate::session::experimenter::{ExperimenterState, Hold};
 use crate::theme::{self, ERROR, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
 use crate::window::Monitor;
@@ -28,39 +27,32 @@ pub(in crate::session) struct Start<'a> {
 impl Start<'_> {
     pub(in crate::session) fn show(mut self, ui: &mut Ui) -> Vec<Request> {
         let experiment = self.lab.experiment();
+        let title = &experiment.study.title;
         let title = match self.lab.mode() {
-            Mode::Real => experiment.study.title.clone(),
-            Mode::Demonstration => format!("Demonstration: {}", experiment.study.title),
-            Mode::Simulated => format!(
-                "Pilot with simulated participants: {}",
-                experiment.study.title
-            ),
+            Mode::Real => title.clone(),
+            Mode::Demonstration => format!("Demonstration: {title}"),
+            Mode::Simulated => format!("Pilot with simulated participants: {title}"),
         };
         let goes_home = widgets::top_bar(ui, &title, |ui| {
             self.ask_if(widgets::button(ui, "Quit"), Request::Leave(Flow::Quit));
             if let Some(path) = &experiment.path {
-                self.ask_if(
-                    widgets::button(ui, "Edit study"),
-                    Request::Leave(Flow::Edit(path.clone())),
-                );
+                let edit = Request::Leave(Flow::Edit(path.clone()));
+                self.ask_if(widgets::button(ui, "Edit study"), edit);
             }
         });
         self.ask_if(goes_home, Request::Leave(Flow::Home));
         let frame = theme::bar().inner_margin(18);
-        Panel::left("next")
-            .frame(frame)
-            .resizable(false)
-            .exact_size(450.0)
-            .show(ui, |ui| {
-                if self.experimenter.shown_hold().is_none() {
-                    self.next_participant(ui);
-                    ui.separator();
-                }
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    self.hold(ui);
-                    self.state_of_the_lab(ui);
-                });
+        let next = widgets::fixed(Panel::left("next"), 450.0);
+        next.frame(frame).show(ui, |ui| {
+            if self.experimenter.shown_hold().is_none() {
+                self.next_participant(ui);
+                ui.separator();
+            }
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                self.hold(ui);
+                self.state_of_the_lab(ui);
             });
+        });
         CentralPanel::no_frame().frame(frame).show(ui, |ui| {
             self.tools(ui);
             ScrollArea::vertical()
@@ -110,48 +102,38 @@ impl Start<'_> {
                 self.experimenter.focused_id = true;
                 field.request_focus();
             }
+            let typed = self.experimenter.id.clone();
             let (text, request) = match self.experimenter.typed_resumable() {
                 Some(id) => ("Resume session", Request::Resume(id.clone())),
-                None => (
-                    "Start session",
-                    Request::Begin(self.experimenter.id.clone()),
-                ),
+                None => ("Start session", Request::Begin(typed)),
             };
             self.ask_if(widgets::accented_button(ui, text, true) || entered, request);
         });
         ui.add_space(4.0);
         if let Some(used) = self.display.monitor().filter(|_| !self.is_windowed) {
-            widgets::beside(
-                ui,
-                RichText::new("Monitor").weak(),
-                facts::NAME_WIDTH,
-                |ui, label| {
-                    let menu = ComboBox::from_id_salt("monitor")
-                        .width(ui.available_width())
-                        .truncate()
-                        .selected_text(describe(used));
-                    let menu = menu.show_ui(ui, |ui| {
-                        for monitor in &self.display.monitors {
-                            let is_picked = ui
-                                .selectable_label(monitor == used, describe(monitor))
-                                .clicked();
-                            self.ask_if(is_picked, Request::PickMonitor(monitor.name.clone()));
-                        }
-                    });
-                    menu.response
-                        .labelled_by(label)
-                        .on_hover_text("The session fills this one.");
-                },
-            );
+            let name = RichText::new("Monitor").weak();
+            widgets::beside(ui, name, facts::NAME_WIDTH, |ui, label| {
+                let menu = ComboBox::from_id_salt("monitor")
+                    .width(ui.available_width())
+                    .truncate()
+                    .selected_text(describe(used));
+                let menu = menu.show_ui(ui, |ui| {
+                    for monitor in &self.display.monitors {
+                        let entry = ui.selectable_label(monitor == used, describe(monitor));
+                        self.ask_if(entry.clicked(), Request::PickMonitor(monitor.name.clone()));
+                    }
+                });
+                menu.response
+                    .labelled_by(label)
+                    .on_hover_text("The session fills this one.");
+            });
         }
     }
 
     fn state_of_the_lab(&mut self, ui: &mut Ui) {
         if self.lab.mode() == Mode::Demonstration {
-            ui.colored_label(
-                WARNING,
-                "These sessions are stored apart, and are no study's data.",
-            );
+            let text = "These sessions are stored apart, and are no study's data.";
+            ui.colored_label(WARNING, text);
             match self.lab.experiment().path.clone() {
                 Some(file) => self.ask_if(
                     widgets::button(ui, "Fill in the blanks, and collect"),
@@ -183,14 +165,13 @@ impl Start<'_> {
     }
 
     fn tools(&mut self, ui: &mut Ui) {
-        let (overview, is_idle) = (
-            &self.experimenter.overview,
-            !self.experimenter.job.is_running(),
-        );
-        let (finished, has_votes) = (
-            overview.finished,
-            overview.attendees.iter().any(|one| one.answered > 0),
-        );
+        let overview = &self.experimenter.overview;
+        let is_idle = !self.experimenter.job.is_running();
+        let finished = overview.finished;
+        let has_votes = overview
+            .attendees
+            .iter()
+            .any(|attendee| attendee.answered > 0);
         ui.horizontal(|ui| {
             ui.heading("Participants");
             ui.weak(format!("{finished} finished"));
@@ -198,60 +179,37 @@ impl Start<'_> {
                 ui.spinner();
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                for (label, help, enabled, request) in [
-                    (
-                        "Restore",
-                        "Brings lost and damaged sessions back from the backups",
-                        true,
-                        Request::Restore,
-                    ),
-                    (
-                        "Export votes",
-                        "As CSV and Excel",
-                        has_votes,
-                        Request::Write(Output::Export),
-                    ),
-                    (
-                        "Word report",
-                        "To paste into a paper",
-                        has_votes,
-                        Request::Write(Output::WordReport),
-                    ),
-                    (
-                        "Open report",
-                        "In the browser",
-                        has_votes,
-                        Request::Write(Output::Report),
-                    ),
+                let mut button = |label: &str, help: &str, enabled: bool, request| {
+                    let button = ui.add_enabled(enabled && is_idle, egui::Button::new(label));
+                    let button = widgets::show_focus(ui, button.on_hover_text(help));
+                    self.ask_if(button.clicked(), request);
+                };
+                let help = "Brings lost and damaged sessions back from the backups";
+                button("Restore", help, true, Request::Restore);
+                for (label, help, output) in [
+                    ("Export votes", "As CSV and Excel", Output::Export),
+                    ("Word report", "To paste into a paper", Output::WordReport),
+                    ("Open report", "In the browser", Output::Report),
                 ] {
-                    let button = ui
-                        .add_enabled(enabled && is_idle, egui::Button::new(label))
-                        .on_hover_text(help);
-                    self.ask_if(widgets::show_focus(ui, button).clicked(), request);
+                    button(label, help, has_votes, Request::Write(output));
                 }
             });
         });
     }
 
     fn outcome(&mut self, ui: &mut Ui) {
-        let (outcome, lost) = (
-            &self.experimenter.outcome,
-            &mut self.experimenter.forgetting,
-        );
+        let outcome = &self.experimenter.outcome;
+        let lost = &mut self.experimenter.forgetting;
         let mut list = |ui: &mut Ui, problems: &[Problem], colour| {
-            for one in problems {
-                *lost = problem(ui, one, colour).or(lost.take());
+            for listed in problems {
+                *lost = problem(ui, listed, colour).or(lost.take());
             }
         };
-        let uncleared = || {
-            outcome
-                .uncleared
-                .iter()
-                .flat_map(|uncleared| &uncleared.files)
-        };
+        let uncleared = outcome.uncleared.as_ref();
+        let files = uncleared.map_or(&[][..], |uncleared| &uncleared.files);
         for error in &outcome.errors {
             list(ui, std::slice::from_ref(error), ERROR);
-            if let Some(file) = uncleared().find(|file| Place::file(file) == error.place) {
+            if let Some(file) = files.iter().find(|file| Place::file(file) == error.place) {
                 ui.horizontal(|ui| {
                     show_button(ui, "Show its folder", file);
                     let is_cleared = widgets::button(ui, "I have seen to this file");
@@ -259,15 +217,9 @@ impl Start<'_> {
                 });
             }
         }
+        let went_well = outcome.errors.is_empty();
         for sentence in &outcome.done {
-            ui.colored_label(
-                if outcome.errors.is_empty() {
-                    SUCCESS
-                } else {
-                    TEXT
-                },
-                sentence,
-            );
+            ui.colored_label(if went_well { SUCCESS } else { TEXT }, sentence);
         }
         list(ui, &outcome.warnings, WARNING);
         if let Some(folder) = &outcome.folder {
@@ -286,21 +238,12 @@ impl Start<'_> {
 }
 
 fn describe(monitor: &Monitor) -> String {
-    let name = monitor
-        .name
-        .rsplit_once(" at ")
-        .map_or("", |(name, _)| name);
-    let rate = monitor
-        .refresh_hz
-        .map(|rate| format!(", {rate:.0} Hz"))
-        .unwrap_or_default();
-    let side = if monitor.has_window {
-        "This one"
-    } else {
-        "Another"
+    let (name, _corner) = monitor.name.rsplit_once(" at ").unwrap_or_default();
+    let rate = monitor.refresh_hz.map(|rate| format!(", {rate:.0} Hz"));
+    let ([width, height], rate) = (monitor.size, rate.unwrap_or_default());
+    let side = match monitor.has_window {
+        true => "This one",
+        false => "Another",
     };
-    format!(
-        "{side}: {} × {}{rate} ({name})",
-        monitor.size[0], monitor.size[1]
-    )
+    format!("{side}: {width} × {height}{rate} ({name})")
 }

@@ -5,7 +5,7 @@ use shoal_session::{Button, Element, Event, Page, Word};
 
 use super::{View, inputs};
 use crate::theme;
-use crate::ui::{digits_pressed, page, pressed, prose, widgets};
+use crate::ui::{digits_pressed, is_focus_free, page, pressed, prose, widgets};
 
 /// A long scale widens the page, so that each point has this much.
 const POINT_WIDTH: f32 = 136.0;
@@ -17,7 +17,8 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, page: &Page) {
     };
     let footer = |ui: &mut Ui, view: &mut View<'_>| {
         elements(ui, view, &page.footer);
-        let mut buttons = |ui: &mut Ui| page.buttons.iter().for_each(|one| button(ui, view, one));
+        let all = page.buttons.iter();
+        let buttons = |ui: &mut Ui| all.for_each(|shown| button(ui, view, shown));
         match page.buttons.len() {
             0 | 1 => buttons(ui),
             _ if page.stacks_buttons => drop(ui.vertical(buttons)),
@@ -38,10 +39,8 @@ fn button(ui: &mut Ui, view: &mut View<'_>, button: &Button) {
         false => widgets::button(ui, &button.label),
     };
     // On a slow display, the answer that enables it can come in the same frame. The session decides.
-    let is_early = button.is_main
-        && !button.is_enabled
-        && pressed(ui, Key::Enter)
-        && ui.memory(|memory| memory.focused().is_none());
+    let is_entered = pressed(ui, Key::Enter) && is_focus_free(ui);
+    let is_early = button.is_main && !button.is_enabled && is_entered;
     if is_pressed || is_early || (button.is_cancel && pressed(ui, Key::Escape)) {
         view.send(button.event.clone());
     }
@@ -61,18 +60,15 @@ fn elements(ui: &mut Ui, view: &mut View<'_>, elements: &[Element]) {
                 is_ticked,
             } => {
                 let response = ui.checkbox(&mut { *is_ticked }, format!("{}.  {text}", index + 1));
-                let keys = digits_pressed(ui)
-                    .iter()
-                    .filter(|&key| key == index)
-                    .count();
+                let digits = digits_pressed(ui);
+                let keys = digits.iter().filter(|&key| key == index).count();
                 for _ in 0..keys + usize::from(widgets::show_focus(ui, response).clicked()) {
                     view.send(Event::Tick(*index));
                 }
             }
             Element::Prompt(text) => {
-                prompt = ui
-                    .label(RichText::new(text).font(theme::strong(theme::HEADING_SIZE)))
-                    .id;
+                let text = RichText::new(text).font(theme::strong(theme::HEADING_SIZE));
+                prompt = ui.label(text).id;
                 ui.add_space(4.0);
             }
             Element::Options {

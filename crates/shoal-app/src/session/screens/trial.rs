@@ -31,16 +31,12 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
     let shown = trial_view.show(ui);
     for layout in shown.layouts.iter().filter(|_| stage.has_ended()) {
         let note = RichText::new(view.word(Word::ClipEnded)).color(MUTED);
-        ui.place(
-            to_egui(layout.frame),
-            egui::Label::new(note).selectable(false),
-        );
+        let note = egui::Label::new(note).selectable(false);
+        ui.place(to_egui(layout.frame), note);
     }
     if open {
         let clicked = shown.clicked.map(Answer::index);
-        for index in clicked.into_iter().chain(digits_pressed(ui)) {
-            view.send(Event::Select(index));
-        }
+        view.select(clicked.into_iter().chain(digits_pressed(ui)));
         answer(ui, view, shown.footer);
     } else {
         wait(ui, view, shown.footer, trial.min_view_seconds);
@@ -56,21 +52,13 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
 
 fn wait(ui: &mut Ui, view: &View<'_>, footer: Rect, total_seconds: f64) {
     let left = view.session.wait().as_secs_f64();
-    let text = view.session.trial_hint();
-    ui.put(
-        footer.with_max_y(footer.top() + 38.0),
-        egui::Label::new(RichText::new(text).color(MUTED)),
-    );
-    let bar = Rect::from_center_size(
-        pos2(footer.center().x, footer.top() + 44.0),
-        vec2(420.0, 5.0),
-    );
+    let hint = egui::Label::new(RichText::new(view.session.trial_hint()).color(MUTED));
+    ui.put(footer.with_max_y(footer.top() + 38.0), hint);
+    let middle = pos2(footer.center().x, footer.top() + 44.0);
+    let bar = Rect::from_center_size(middle, vec2(420.0, 5.0));
+    let watched = bar.with_max_x(bar.right() - bar.width() * (left / total_seconds) as f32);
     ui.painter().rect_filled(bar, 2.5, EDGE);
-    ui.painter().rect_filled(
-        bar.with_max_x(bar.right() - bar.width() * (left / total_seconds) as f32),
-        2.5,
-        ACCENT,
-    );
+    ui.painter().rect_filled(watched, 2.5, ACCENT);
 }
 
 fn answer(ui: &mut Ui, view: &mut View<'_>, footer: Rect) {
@@ -80,12 +68,8 @@ fn answer(ui: &mut Ui, view: &mut View<'_>, footer: Rect) {
     let (left, right) = footer
         .with_max_y(footer.bottom() - 8.0)
         .split_left_right_at_x(footer.center().x + 110.0);
-    ui.new_child(
-        UiBuilder::new()
-            .max_rect(left.shrink2(vec2(20.0, 0.0)))
-            .layout(Layout::right_to_left(Align::Center)),
-    )
-    .label(text);
+    let left = left.shrink2(vec2(20.0, 0.0));
+    widgets::within(ui, left, Layout::right_to_left(Align::Center)).label(text);
     let mut ui = ui.new_child(
         UiBuilder::new()
             .id_salt(view.session.answered())
@@ -102,10 +86,7 @@ fn answer(ui: &mut Ui, view: &mut View<'_>, footer: Rect) {
 /// The blank between trials.
 pub(super) fn fixation(ui: &Ui) {
     for size in [vec2(28.0, 3.0), vec2(3.0, 28.0)] {
-        ui.painter().rect_filled(
-            Rect::from_center_size(ui.max_rect().center(), size),
-            0.0,
-            TEXT,
-        );
+        let stroke = Rect::from_center_size(ui.max_rect().center(), size);
+        ui.painter().rect_filled(stroke, 0.0, TEXT);
     }
 }

@@ -25,11 +25,8 @@ pub(in crate::session) fn show(
         widgets::card(ui, |ui| {
             widgets::strong(ui, "For the experimenter");
             widgets::problem(ui, problem, ERROR);
-            widgets::small(
-                ui,
-                "The whole session is held in memory. Do not close Shoal until it is saved.",
-                MUTED,
-            );
+            let text = "The whole session is held in memory. Do not close Shoal until it is saved.";
+            widgets::small(ui, text, MUTED);
             if widgets::button(ui, "Try again") {
                 actions.push(Action::Request(Request::Retry));
             }
@@ -39,28 +36,18 @@ pub(in crate::session) fn show(
                     .picker
                     .pick_folder((), "A folder to save this session in");
             }
-            experimenter
-                .outcome
-                .errors
-                .iter()
-                .for_each(|error| widgets::problem(ui, error, ERROR));
+            for error in &experimenter.outcome.errors {
+                widgets::problem(ui, error, ERROR);
+            }
         });
     };
+    let more_below = words.get(Word::MoreBelow);
     ui.push_id("trouble", |ui| {
-        page(
-            ui,
-            COLUMN_WIDTH,
-            words.get(Word::MoreBelow),
-            &mut (),
-            body,
-            |_, _| {},
-        )
+        page(ui, COLUMN_WIDTH, more_below, &mut (), body, |_, _| {})
     });
     if let Some(((), folder)) = experimenter.picker.show(ui.ctx()) {
-        experimenter.folder = folder
-            .join(shoal_files::paths::name(experimenter.folder.as_ref()))
-            .display()
-            .to_string();
+        let name = shoal_files::paths::name(experimenter.folder.as_ref());
+        experimenter.folder = folder.join(name).display().to_string();
     }
 }
 
