@@ -9,3 +9,14 @@ pub mod sheet;
 pub mod text;
 
 pub use problem::{Cause, Place, Problem, Remedy};
+
+/// The first of each set of equal items, in order. It compares all pairs, so it suits short lists.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}

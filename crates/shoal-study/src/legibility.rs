@@ -1,13 +1,13 @@
 //! Whether a participant can read a study's words, and see its panels.
 
 use shoal_base::{Problem, Remedy};
-use shoal_session::{ParticipantId, Role};
+use shoal_session::Role;
 use shoal_view::Look;
 use shoal_view::fonts::missing_glyphs;
 use shoal_view::trial_screen::TrialScreen;
 
 use crate::experiment::Experiment;
-use crate::schedule;
+use crate::outline::example_trials;
 
 /// A shorter swimmer is a speck.
 const LEAST_BODY: f32 = 7.0;
@@ -29,17 +29,13 @@ fn least_body(look: Look) -> f32 {
 
 /// Fails if the font is unreadable.
 pub fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
-    Ok([glyphs(experiment)?, small_panels(experiment)?].concat())
+    Ok([glyphs(experiment)?, small_panels(experiment)].concat())
 }
 
 /// One problem for each block whose prompt leaves its panels too little room.
-fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
-    let mut problems = Vec::new();
-    let id = ParticipantId::new("check")?;
-    // The first run of slots has every group.
-    for trial in
-        (1..=experiment.groups.len()).flat_map(|slot| schedule::plan(experiment, &id, slot))
-    {
+fn small_panels(experiment: &Experiment) -> Vec<Problem> {
+    let mut problems: Vec<Problem> = Vec::new();
+    for trial in example_trials(experiment) {
         let has_scale = trial.response.controls_below() > 0;
         let problem = Problem::new(
             experiment.place_of_block(&trial.block),
@@ -56,19 +52,15 @@ fn small_panels(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
                 "Set `zoom` and a `camera` that follows under [display], or make the largest tank smaller.",
             ),
         );
-        if trial.role == Role::Trial
-            && body < least_body(trial.look)
-            && problems
-                .iter()
-                .all(|told: &Problem| told.place != specks.place)
-        {
+        let is_told = problems.iter().any(|told| told.place == specks.place);
+        if trial.role == Role::Trial && body < least_body(trial.look) && !is_told {
             problems.push(specks);
         }
         if trial.role != Role::Practice && !problems.contains(&problem) && !screen.panels_fit(1.0) {
             problems.push(problem);
         }
     }
-    Ok(problems)
+    problems
 }
 
 /// One problem for each text with characters that would show as boxes.
@@ -84,15 +76,11 @@ fn glyphs(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
             )
         })?;
         if !missing.is_empty() {
-            let listed: Vec<_> = missing
-                .iter()
-                .take(12)
-                .map(|&glyph| format!("{glyph} (U+{:04X})", u32::from(glyph)))
-                .collect();
-            let more = if missing.len() > listed.len() {
-                format!(" and {} more", missing.len() - listed.len())
-            } else {
-                String::new()
+            let spell = |&glyph: &char| format!("{glyph} (U+{:04X})", u32::from(glyph));
+            let listed: Vec<_> = missing.iter().take(12).map(spell).collect();
+            let more = match missing.len() - listed.len() {
+                0 => String::new(),
+                more => format!(" and {more} more"),
             };
             let cause = format!("the font has no glyph for {}{more}", listed.join(", "));
             problems.push(Problem::new(

@@ -41,12 +41,10 @@ impl Outline {
             .map(|trial| trial.min_view_seconds + experiment.display.fixation_seconds)
             .sum();
         let times_asked = |question: &Question| {
-            if question.is_about_trials() {
-                plan.iter()
-                    .filter(|trial| question.follows(trial.block_id()))
-                    .count()
-            } else {
-                1
+            let blocks = plan.iter().map(|trial| trial.block_id());
+            match question.is_about_trials() {
+                true => blocks.filter(|block| question.follows(block)).count(),
+                false => 1,
             }
         };
         let asked: usize = experiment.questions.iter().map(times_asked).sum();
@@ -87,11 +85,8 @@ pub fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
 }
 
 fn foreign_backups(experiment: &Experiment) -> Vec<Problem> {
-    let foreign = experiment
-        .study
-        .backups
-        .iter()
-        .filter(|backup| paths::is_foreign(backup));
+    let backups = experiment.study.backups.iter();
+    let foreign = backups.filter(|backup| paths::is_foreign(backup));
     let warning = |backup: &PathBuf| {
         Problem::new(
             experiment.place().key("study", "backups"),
@@ -111,23 +106,14 @@ fn balance(experiment: &Experiment) -> String {
         1 => format!("{name} {}", arrangement.name()),
         _ => format!("{name} every {every}"),
     };
-    let parts = format!(
-        "{}, {}",
-        part(
-            "positions",
-            if experiment.blocks.iter().all(|block| block.search.is_some()) {
-                Arrangement::Random
-            } else {
-                schedule.positions
-            },
-            cycle.positions
-        ),
-        part("trial order", schedule.order, cycle.order)
-    );
-    let parts = if experiment.groups.len() > 1 {
-        format!("within each group: {parts}")
-    } else {
-        parts
+    let positions = match experiment.laid_out_trials().next() {
+        Some(_) => part("positions", schedule.positions, cycle.positions),
+        None => part("positions", Arrangement::Random, 1),
+    };
+    let order = part("trial order", schedule.order, cycle.order);
+    let parts = match experiment.groups.len() {
+        1 => format!("{positions}, {order}"),
+        _ => format!("within each group: {positions}, {order}"),
     };
     match cycle.participants().saturating_mul(experiment.groups.len()) {
         1 => format!("needs no set number of participants ({parts})"),

@@ -61,27 +61,28 @@ impl TrackFiles {
         sources: impl IntoIterator<Item = Result<Source, Problem>>,
     ) -> Result<Loaded, Problem> {
         let recordings = recordings(sources.into_iter(), &self.given)?;
-        let is_simulated = self.is_simulated || recordings.iter().any(|one| one.is_simulated);
-        if let Some(filmed) = recordings
-            .iter()
-            .find(|one| is_simulated && !self.is_simulated && !one.is_simulated)
-        {
+        let has_own = recordings.iter().any(|recording| recording.is_simulated);
+        let filmed = recordings.iter().find(|recording| !recording.is_simulated);
+        if let Some(filmed) = filmed.filter(|_| has_own && !self.is_simulated) {
             return Err(Problem::new(
                 &filmed.name,
                 "this would be pooled with a trajectory that Shoal simulated",
                 "Make each a stimulus of its own.",
             ));
         }
+        let (mut facts, mut warnings) = (Vec::new(), Vec::new());
+        for recording in &recordings {
+            facts.push(format!(
+                "{}: {}.",
+                recording.name,
+                recording.facts.join("; ")
+            ));
+            warnings.extend_from_slice(&recording.warnings);
+        }
         Ok(Loaded {
-            facts: recordings
-                .iter()
-                .map(|one| format!("{}: {}.", one.name, one.facts.join("; ")))
-                .collect(),
-            warnings: recordings
-                .iter()
-                .flat_map(|one| one.warnings.clone())
-                .collect(),
-            footage: Footage::new(recordings, is_simulated),
+            footage: Footage::new(recordings, self.is_simulated || has_own),
+            facts,
+            warnings,
         })
     }
 }
@@ -102,10 +103,8 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, Problem> {
     files.retain(|file| !paths::name(file).starts_with('.'));
     files.sort();
     // idtracker.ai writes further tables beside this one.
-    if let Some(only) = files
-        .iter()
-        .find(|file| paths::name(file) == "trajectories.csv")
-    {
+    let is_of_idtracker = |file: &&PathBuf| paths::name(file) == "trajectories.csv";
+    if let Some(only) = files.iter().find(is_of_idtracker) {
         return Ok(vec![only.clone()]);
     }
     let refusal = files.iter().find_map(|file| unreadable_format(file));

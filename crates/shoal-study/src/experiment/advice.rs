@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use shoal_base::problem::Part;
 use shoal_base::text::count;
 use shoal_base::{Place, Problem, Remedy};
-use shoal_session::{Word, paragraphs};
-
+use shoal_session::Word;
 use shoal_sim::Value;
 use shoal_view::StimulusSpec;
 
-use super::{Block, Experiment, STIMULUS};
+use super::templates::blanks::shown_text;
+use super::{Block, Experiment, NamedStimulus, Panel, STIMULUS};
 
 /// For six settings, at the 5% level.
 const FEWEST_IN_A_SEARCH: usize = 10;
@@ -21,12 +21,7 @@ impl Experiment {
     pub fn design_warnings(&self) -> Vec<Problem> {
         let mut seen = BTreeSet::new();
         let mut warnings = Vec::new();
-        for trial in self
-            .blocks
-            .iter()
-            .filter(|block| block.search.is_none())
-            .flat_map(|block| self.trials_of(block))
-        {
+        for trial in self.laid_out_trials() {
             for panel in &trial.panels {
                 let stimulus = panel.name.iter().cloned().map(Part::Stimulus);
                 let place = stimulus.fold(self.place_of_block(&trial.block), Place::at);
@@ -41,41 +36,25 @@ impl Experiment {
                 }
             }
         }
-        warnings.extend(self.blocks.iter().flat_map(|block| {
-            [
-                self.stimulus_warnings(block),
-                self.broken_corners(block),
-                self.like_groups(block),
-            ]
-            .concat()
-        }));
-        warnings.extend(
-            self.recordings()
-                .flat_map(|(_, loaded)| loaded.warnings.clone()),
-        );
-        let is_shown = |name: &String| {
-            self.trials
-                .iter()
-                .flat_map(|trial| &trial.panels)
-                .any(|panel| panel.name.as_ref() == Some(name))
-        };
-        for stimulus in &self.stimuli {
-            let mut warn = |cause: &str, next_step: &str| {
+        for block in &self.blocks {
+            warnings.extend(self.stimulus_warnings(block));
+            warnings.extend(self.broken_corners(block));
+            warnings.extend(self.like_groups(block));
+        }
+        for (_, loaded) in self.recordings() {
+            warnings.extend_from_slice(&loaded.warnings);
+        }
+        for NamedStimulus { name, .. } in &self.stimuli {
+            if self.panels().all(|panel| panel.name.as_ref() != Some(name)) {
                 warnings.push(Problem::new(
-                    self.place().at(Part::Stimulus(stimulus.name.clone())),
-                    cause,
-                    next_step,
-                ))
-            };
-            if !is_shown(&stimulus.name) {
-                warn(
+                    self.place().at(Part::Stimulus(name.clone())),
                     "no block shows it",
                     "List it in a block's `vary`, or remove it.",
-                );
+                ));
             }
         }
         warnings.extend(self.vr_warnings());
-        let slow_model = (self.trials.iter().flat_map(|trial| &trial.panels))
+        let slow_model = (self.panels())
             .filter_map(|panel| Some(panel.stimulus.model()?.about()))
             .find(|model| model.settles_slowly);
         if let Some(model) = slow_model.filter(|_| self.display.start_tick < SLOWLY_SETTLED_TICK) {
@@ -87,93 +66,58 @@ impl Experiment {
         }
         warnings.extend(self.stand_in_warnings());
         warnings.extend(self.blocks.iter().flat_map(|block| self.giveaways(block)));
-        for question in self
-            .questions
-            .iter()
-            .filter(|question| question.prompt.trim().is_empty())
-        {
-            let place = self.place().at(Part::Question(question.id.clone()));
-            warnings.push(Problem::new(
-                place,
-                "its prompt is empty",
-                "Write the question.",
-            ));
+        for question in &self.questions {
+            if question.prompt.trim().is_empty() {
+                let place = self.place().at(Part::Question(question.id.clone()));
+                warnings.push(Problem::new(
+                    place,
+                    "its prompt is empty",
+                    "Write the question.",
+                ));
+            }
         }
         warnings.extend(self.plan_warnings());
         warnings
     }
 
     fn plan_warnings(&self) -> Vec<Problem> {
-        let mut warnings = Vec::new();
-        let mut warn = |key: &str, cause: String, next_step: String| {
-            warnings.push(Problem::new(
-                self.place().key("plan", key),
-                cause,
-                next_step,
-            ))
+        let Some(planned) = self.plan.participants else {
+            return Vec::new();
         };
-        let (groups, has_search) = (
-            self.groups.len(),
-            self.blocks.iter().any(|block| block.search.is_some()),
-        );
-        if let Some(planned) = self.plan.participants {
-            if planned % groups > 0 {
-                warn(
-                    "participants",
-                    format!(
-                        "{} cannot be split evenly into {groups} groups",
-                        count(planned, "participant")
-                    ),
-                    format!("Plan for {}.", planned.next_multiple_of(groups)),
-                );
-            }
-            if has_search && planned / groups < FEWEST_IN_A_SEARCH {
-                warn(
-                    "participants",
-                    format!(
-                        "a search may find nothing with under {FEWEST_IN_A_SEARCH} people in a group, however clear their taste"
-                    ),
-                    "Plan for more. A pilot shows how many.".into(),
-                );
-            }
+        let (place, mut warnings) = (self.place().key("plan", "participants"), Vec::new());
+        let groups = self.groups.len();
+        if planned % groups > 0 {
+            let people = count(planned, "participant");
+            let cause = format!("{people} cannot be split evenly into {groups} groups");
+            let next_step = format!("Plan for {}.", planned.next_multiple_of(groups));
+            warnings.push(Problem::new(&place, cause, next_step));
+        }
+        let has_search = self.blocks.iter().any(|block| block.search.is_some());
+        if has_search && planned / groups < FEWEST_IN_A_SEARCH {
+            warnings.push(Problem::new(place,
+format!("a search may find nothing with under {FEWEST_IN_A_SEARCH} people in a group, however clear their taste"),
+"Plan for more. A pilot shows how many."));
         }
         warnings
     }
 
-    fn like_groups(&self, block: &Block) -> Vec<Problem> {
+    fn like_groups(&self, block: &Block) -> Option<Problem> {
         let shown = |group: usize| {
-            let own = self
-                .trials_of(block)
-                .filter(|trial| trial.group == group && trial.repeat == 1);
-            (
-                self.groups[group].shape,
-                own.flat_map(|trial| &trial.panels)
-                    .map(|panel| &panel.stimulus)
-                    .collect::<Vec<_>>(),
-            )
+            let own = self.first_round(block).filter(|trial| trial.group == group);
+            let stimuli = own
+                .flat_map(|trial| &trial.panels)
+                .map(|panel| &panel.stimulus);
+            (self.groups[group].shape, Vec::from_iter(stimuli))
         };
         let shown: Vec<_> = (0..self.groups.len()).map(shown).collect();
-        let twins = (0..shown.len()).find_map(|second| {
-            Some([
-                shown[..second]
-                    .iter()
-                    .position(|earlier| *earlier == shown[second])?,
-                second,
-            ])
-        });
-        let problem = |[first, second]: [String; 2]| {
-            Problem::new(
-                self.place_of_block(&block.id),
-                format!("the groups {first} and {second} see the same here"),
-                Remedy::edit(
-                    "Check that its stimuli have the settings in [between], and do not set them themselves.",
-                ),
-            )
-        };
-        twins
-            .map(|twins| problem(twins.map(|group| self.groups[group].name())))
-            .into_iter()
-            .collect()
+        let [first, second] = twins(&shown).next()?.map(|group| self.groups[group].name());
+        Some(Problem::new(
+            self.place_of_block(&block.id),
+            format!("the groups {first} and {second} see the same here"),
+            Remedy::edit(
+                "Check that its stimuli have the settings in [between], and do not set them themselves.",
+            ),
+        ))
     }
 
     /// Named stimuli that undo a block's conditions, or are the same.
@@ -184,18 +128,13 @@ impl Experiment {
             let name = &stimulus.name;
             let setter = |key: &str| {
                 let is_crossed = format!(" {}", block.conditions[0]).contains(&format!(" {key}="));
-                let is_between = self.groups[0].settings.iter().any(|(name, _)| name == key);
-                is_crossed
-                    .then_some("`for_each`")
-                    .or(is_between.then_some("[between]"))
+                let between = self.is_between(key).then_some("[between]");
+                is_crossed.then_some("`for_each`").or(between)
             };
             let is_beside_each = block.real.as_ref().is_some_and(|real| real.name == *name);
-            let own = self
-                .panels_of(block)
-                .find(|panel| panel.name.as_ref() == Some(name));
-            let lacked = StimulusSpec::keys()
-                .into_iter()
-                .filter(|key| !is_beside_each && own.is_some_and(|panel| !panel.stimulus.has(key)));
+            let own = &self.panels_named(block, name)[0].stimulus;
+            let keys = StimulusSpec::keys().into_iter();
+            let lacked = keys.filter(|key| !is_beside_each && !own.has(key));
             for (key, setter) in lacked.filter_map(|key| Some((key, setter(key)?))) {
                 warnings.push(Problem::new(
                     &place,
@@ -203,11 +142,8 @@ impl Experiment {
                     "Move it to a block of its own, unless you mean it.",
                 ));
             }
-            for (key, value, setter) in stimulus
-                .settings
-                .iter()
-                .filter_map(|(key, value)| Some((key, value, setter(key)?)))
-            {
+            for (key, value) in &stimulus.settings {
+                let Some(setter) = setter(key) else { continue };
                 warnings.push(Problem::new(
                     &place,
                     format!("the stimulus `{name}` keeps {key} at {value}, whatever {setter} says"),
@@ -218,28 +154,19 @@ impl Experiment {
             }
         }
         let shown = |level: &Value| {
-            let panels = self.panels_of(block).filter(|panel| panel.level == *level);
-            panels
-                .map(|panel| (panel.stimulus.values(), panel.stimulus.recording()))
-                .collect::<Vec<_>>()
+            let panels = self.panels_at(block, level).into_iter();
+            Vec::from_iter(
+                panels.map(|Panel { stimulus, .. }| (stimulus.values(), stimulus.recording())),
+            )
         };
-        for (second, level) in block
-            .levels
-            .iter()
-            .enumerate()
-            .filter(|_| block.factor == STIMULUS)
-        {
-            let is_same = |&first: &usize| shown(&block.levels[first]) == shown(level);
-            if let Some(first) = (0..second).find(is_same) {
-                warnings.push(Problem::new(
-                    &place,
-                    format!(
-                        "the stimuli `{}` and `{level}` are the same",
-                        block.levels[first]
-                    ),
-                    "Change one of them, unless it is a control.",
-                ));
-            }
+        let named = block.levels.iter().filter(|_| block.factor == STIMULUS);
+        for pair in twins(&Vec::from_iter(named.map(shown))) {
+            let [first, second] = pair.map(|level| &block.levels[level]);
+            warnings.push(Problem::new(
+                &place,
+                format!("the stimuli `{first}` and `{second}` are the same"),
+                "Change one of them, unless it is a control.",
+            ));
         }
         warnings
     }
@@ -248,11 +175,7 @@ impl Experiment {
     pub(crate) fn visible_text(&self) -> Vec<(Place, String)> {
         let mut parts = Vec::new();
         for ((_, text), file) in self.texts.named().into_iter().zip(&self.texts.files) {
-            let shown = paragraphs(text)
-                .into_iter()
-                .flat_map(|paragraph| paragraph.spans)
-                .map(|span| span.text);
-            parts.push((Place::file(file), shown.collect()));
+            parts.push((Place::file(file), shown_text(text)));
         }
         parts.extend(self.visible_phrases());
         parts
@@ -260,28 +183,25 @@ impl Experiment {
 
     /// What a participant may read of the experiment file itself, each part with its place.
     pub(super) fn visible_phrases(&self) -> Vec<(Place, String)> {
-        let mut parts = Vec::new();
-        let mut add = |place: Place, text: String| parts.push((place, text));
-        add(self.place().key("study", "title"), self.study.title.clone());
+        let mut parts = vec![(self.place().key("study", "title"), self.study.title.clone())];
         for &word in Word::ALL {
-            add(
-                self.place().key("words", word.key()),
-                self.words.get(word).to_owned(),
-            );
+            let place = self.place().key("words", word.key());
+            parts.push((place, self.words.get(word).to_owned()));
         }
         for question in &self.questions {
-            add(
-                self.place().at(Part::Question(question.id.clone())),
-                question.prompt.clone() + &question.form.options().concat(),
-            );
+            let text = question.prompt.clone() + &question.form.options().concat();
+            parts.push((self.place().at(Part::Question(question.id.clone())), text));
         }
         for block in &self.blocks {
-            let labels = block.response.labels().unwrap_or_default().concat();
-            add(
-                self.place_of_block(&block.id),
-                block.prompt.clone() + &labels,
-            );
+            let text = block.prompt.clone() + &block.response.labels().unwrap_or_default().concat();
+            parts.push((self.place_of_block(&block.id), text));
         }
         parts
     }
+}
+
+/// For each item that repeats an earlier one, the index of the first and its own.
+fn twins<T: PartialEq>(items: &[T]) -> impl Iterator<Item = [usize; 2]> {
+    let first = |second: usize| (0..second).find(|&first| items[first] == items[second]);
+    (0..items.len()).filter_map(move |second| Some([first(second)?, second]))
 }

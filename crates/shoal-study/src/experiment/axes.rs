@@ -40,6 +40,10 @@ impl<'a> Axis<'a> {
         }
         Ok(Self { key, values, item })
     }
+
+    pub(super) fn at(&'a self, index: usize) -> Point<'a> {
+        (self, &self.values[index])
+    }
 }
 
 /// An axis at one of its values.
@@ -57,26 +61,25 @@ pub(super) struct Basis<'a> {
 impl Basis<'_> {
     /// Each key of `table` has a list of values.
     pub(super) fn axes<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
-        let read = |(key, item): (_, Item<'a>)| {
-            Axis::read(key, &item.list()?, item, |entry| self.value(key, entry))
-        };
-        table
-            .entries()
-            .filter_map(|entry| table.go_on(read(entry)).transpose())
-            .collect()
+        self.read_each(table, Item::list)
     }
 
     /// Each key of `table` has one value.
     pub(super) fn constants<'a>(&self, table: &Section<'a>) -> Result<Vec<Axis<'a>>, Problem> {
-        let read = |(key, item): (_, Item<'a>)| {
-            Axis::read(key, std::slice::from_ref(&item), item.clone(), |entry| {
-                self.value(key, entry)
-            })
-        };
-        table
+        self.read_each(table, |item| Ok(vec![item.clone()]))
+    }
+
+    fn read_each<'a>(
+        &self,
+        table: &Section<'a>,
+        entries: fn(&Item<'a>) -> Result<Vec<Item<'a>>, Problem>,
+    ) -> Result<Vec<Axis<'a>>, Problem> {
+        let read =
+            |key, item| Axis::read(key, &entries(&item)?, item, |entry| self.value(key, entry));
+        let axes = table
             .entries()
-            .filter_map(|entry| table.go_on(read(entry)).transpose())
-            .collect()
+            .map(|(key, item)| table.go_on(read(key, item)));
+        axes.filter_map(Result::transpose).collect()
     }
 
     pub(super) fn value(&self, key: &str, item: &Item<'_>) -> Result<Value, Problem> {
@@ -93,29 +96,18 @@ impl Basis<'_> {
         varied: &[Point<'_>],
         reference: Option<&Reference>,
     ) -> Result<StimulusSpec, Problem> {
-        let mut points: Vec<_> = self
-            .flock
-            .iter()
-            .map(|axis| (axis, &axis.values[0]))
-            .collect();
+        let mut points: Vec<_> = self.flock.iter().map(|axis| axis.at(0)).collect();
         points.extend(shared);
         points.sort_by_key(|(axis, _)| axis.key == STIMULUS);
         let (mut assignments, mut named): (Vec<Assignment<'_>>, _) = (Vec::new(), None);
         for (axis, value) in points.into_iter().chain(varied.iter().copied()) {
-            match self
-                .stimuli
-                .iter()
-                .find(|one| axis.key == STIMULUS && one.name == value.to_string())
-            {
-                Some(one) => {
-                    assignments.extend(
-                        one.settings
-                            .iter()
-                            .map(|(key, value)| (key.as_str(), value, &axis.item)),
-                    );
-                    named = Some(one);
-                }
-                None => assignments.push((axis.key, value, &axis.item)),
+            let is_named = |stimulus: &&NamedStimulus| stimulus.name == value.to_string();
+            if axis.key == STIMULUS {
+                named = self.stimuli.iter().find(is_named);
+                let settings = named.iter().flat_map(|named| &named.settings);
+                assignments.extend(settings.map(|(key, value)| (key.as_str(), value, &axis.item)));
+            } else {
+                assignments.push((axis.key, value, &axis.item));
             }
         }
         let own = named.and_then(|named| Some(&named.recording.as_ref()?.footage));

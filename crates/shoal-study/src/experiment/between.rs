@@ -26,11 +26,8 @@ impl Group {
     }
 
     pub fn spell(settings: &[(String, String)]) -> String {
-        settings
-            .iter()
-            .map(|(key, value)| format!("{key}={value}"))
-            .collect::<Vec<_>>()
-            .join(" ")
+        let parts = settings.iter().map(|(key, value)| format!("{key}={value}"));
+        Vec::from_iter(parts).join(" ")
     }
 
     /// How it is shown a block.
@@ -43,17 +40,14 @@ impl Group {
 }
 
 pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axis<'a>>, Problem> {
-    let shape = |item: &Item<'_>| {
-        look::shape(item).map(|shape| Value::Word(BoidShape::NAMED[shape as usize].0.into()))
-    };
     let (mut axes, mut groups) = (Vec::new(), 1);
     for (key, item) in table.entries() {
-        let read = |entry: &Item<'_>| {
-            if key == SHAPE {
-                shape(entry)
-            } else {
-                basis.value(key, entry)
+        let read = |entry: &Item<'_>| match key {
+            SHAPE => {
+                let (name, _) = BoidShape::NAMED[look::shape(entry)? as usize];
+                Ok(Value::Word(name.into()))
             }
+            _ => basis.value(key, entry),
         };
         let axis = item
             .list()
@@ -86,13 +80,10 @@ pub(super) fn groups(axes: &[Axis<'_>], usual: BoidShape) -> Vec<Group> {
             .iter()
             .map(|(axis, value)| (axis.key.to_owned(), value.to_string()))
             .collect();
-        let own = BoidShape::NAMED.into_iter().find(|(name, _)| {
-            settings
-                .iter()
-                .any(|(key, value)| key == SHAPE && value == name)
-        });
+        let is_own = |name: &str| settings.contains(&(SHAPE.into(), name.into()));
+        let own = BoidShape::NAMED.into_iter().find(|(name, _)| is_own(name));
         Group {
-            shape: own.map_or(usual, |own| own.1),
+            shape: own.map_or(usual, |(_, shape)| shape),
             settings,
         }
     };

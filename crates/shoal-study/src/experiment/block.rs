@@ -109,21 +109,16 @@ pub(super) fn read_all(
         .unwrap_or_default();
     // All groups share one scale, and swimmers are those that need it stated.
     let mut shared = display.clone();
-    if between::groups(&basis.between, display.look.shape)
-        .iter()
-        .any(|group| group.shape == BoidShape::Swimmer)
-    {
+    let groups = between::groups(&basis.between, display.look.shape);
+    if groups.iter().any(|group| group.shape == BoidShape::Swimmer) {
         shared.look.shape = BoidShape::Swimmer;
     }
     let (mut blocks, mut ids, mut trials) = (Vec::new(), Vec::<String>::new(), Vec::new());
     for table in root.each("trial", Item::table)? {
         let id = id(&table)?;
         blocks.extend(root.go_on(read(&table, &id, &basis, &shared, &mut trials))?);
-        if id == ATTENTION_BLOCK
-            || ids
-                .iter()
-                .any(|other| !id.is_empty() && other.to_lowercase() == id.to_lowercase())
-        {
+        let is_same = |other: &String| !id.is_empty() && other.to_lowercase() == id.to_lowercase();
+        if id == ATTENTION_BLOCK || ids.iter().any(is_same) {
             root.go_on::<()>(Err(table.problem(
                 format!("the block id `{id}` is taken"),
                 Remedy::example("Give this block its own", "id = \"second-part\""),
@@ -138,12 +133,7 @@ pub(super) fn read_all(
         ));
     }
     if root.section("display")?.get(SHAPE).is_none() {
-        display.look.shape = BoidShape::usual(
-            trials
-                .iter()
-                .flat_map(|trial| &trial.panels)
-                .map(|panel| &panel.stimulus),
-        );
+        display.look.shape = BoidShape::usual(stimuli_of(&trials));
     }
     let groups = between::groups(&basis.between, display.look.shape);
     Ok(Design {
@@ -154,15 +144,19 @@ pub(super) fn read_all(
     })
 }
 
+fn stimuli_of(trials: &[TrialSpec]) -> Vec<&StimulusSpec> {
+    let panels = trials.iter().flat_map(|trial| &trial.panels);
+    panels.map(|panel| &panel.stimulus).collect()
+}
+
 /// As stated, or else what it varies.
 fn id(table: &Section<'_>) -> Result<String, Problem> {
     let varied = table
         .get("vary")
         .and_then(|vary| Some(vary.table().ok()?.entries().next()?.0));
     let usual = varied.or(table.get("search").map(|_| Kind::Search.name()));
-    Ok(table
-        .optional("id", sections::name)?
-        .unwrap_or(usual.unwrap_or_default().to_owned()))
+    let stated = table.optional("id", sections::name)?;
+    Ok(stated.unwrap_or(usual.unwrap_or_default().to_owned()))
 }
 
 /// The id that `item` names.
@@ -202,12 +196,7 @@ fn read(
         Varies::Levels(allowed) => (None, vec![read_factor(table, kind, allowed, basis)?]),
         Varies::Ranges => kinds::search::read(table).map(|(search, axes)| (Some(search), axes))?,
     };
-    let points = |level: usize| {
-        varied
-            .iter()
-            .map(|axis| (axis, &axis.values[level]))
-            .collect::<Vec<_>>()
-    };
+    let points = |level| Vec::from_iter(varied.iter().map(|axis| axis.at(level)));
     let levels = match search {
         Some(_) => (0..varied[0].values.len())
             .map(|level| Value::Word(spell(&points(level))))
@@ -217,21 +206,14 @@ fn read(
     refuse_set_twice(basis, fixed.iter().chain(&crossed).chain(&varied))?;
 
     let screens = (rules.screens)(table, levels.len())?;
-    let count = crossed
-        .iter()
-        .fold(repeat * screens.levels.len(), |count, axis| {
-            count.saturating_mul(axis.values.len())
-        });
+    let lengths = crossed.iter().map(|axis| axis.values.len());
+    let count = lengths.fold(repeat * screens.levels.len(), usize::saturating_mul);
     let groups = cross(&basis.between);
-    if count
-        .saturating_mul(groups.len())
-        .saturating_add(trials.len())
-        > MAX_TRIALS
-    {
-        let whose = if groups.len() > 1 {
-            "its groups together"
-        } else {
-            "each participant"
+    let in_all_groups = count.saturating_mul(groups.len());
+    if in_all_groups.saturating_add(trials.len()) > MAX_TRIALS {
+        let whose = match groups.len() {
+            1 => "each participant",
+            _ => "its groups together",
         };
         return Err(table.problem(
             format!("the study asks for more than {MAX_TRIALS} trials of {whose}"),
@@ -243,15 +225,8 @@ fn read(
         .shows_real
         .then(|| kinds::detect::real(table, basis.stimuli, &levels))
         .transpose()?;
-    let reference = Reference::find(
-        real.as_ref().map(|real| real.name.as_str()),
-        if varied[0].key == STIMULUS {
-            &levels
-        } else {
-            &[]
-        },
-        basis.stimuli,
-    );
+    let named = levels.iter().filter(|_| varied[0].key == STIMULUS);
+    let reference = Reference::find(real.as_ref(), named, basis.stimuli);
     let first_trial = trials.len();
     let (conditions, constants) = (cross(&crossed), cross(&fixed).concat());
     for (group, of_group) in groups.iter().enumerate() {
@@ -273,39 +248,19 @@ fn read(
             }
         }
     }
-    let own = &trials[first_trial..];
-    let shown: Vec<_> = own
-        .iter()
-        .flat_map(|trial| &trial.panels)
-        .map(|panel| &panel.stimulus)
-        .collect();
+    let shown = stimuli_of(&trials[first_trial..]);
     Ok(Block {
         id: id.to_owned(),
         kind,
         prompt: prompt.to_owned(),
-        factor: varied
-            .iter()
-            .map(|axis| axis.key)
-            .collect::<Vec<_>>()
-            .join(" "),
+        factor: Vec::from_iter(varied.iter().map(|axis| axis.key)).join(" "),
         levels,
         length: count,
         search,
-        conditions: conditions
-            .iter()
-            .map(|condition| spell(condition))
-            .collect(),
+        conditions: conditions.iter().map(|points| spell(points)).collect(),
         response: screens.response,
         repeat,
-        look: look::of_block(
-            table,
-            Look {
-                mirrors: shown.iter().any(|stimulus| stimulus.disguise().is_some()),
-                ..display.look
-            },
-            min_view_seconds,
-            &shown,
-        )?,
+        look: look::of_block(table, display.look, min_view_seconds, &shown)?,
         real,
         reference,
         min_view_seconds,
@@ -357,10 +312,8 @@ fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
     let kind = stated.transpose()?.unwrap_or(Kind::Choice);
     let own = kinds::block_rules(kind).settings;
     for (key, item) in table.entries().filter(|(key, _)| !own.contains(key)) {
-        if let Some(owner) = Kind::ALL
-            .into_iter()
-            .find(|other| kinds::block_rules(*other).settings.contains(&key))
-        {
+        let has_key = |other: &Kind| kinds::keys_of_kind(*other).contains(&key);
+        if let Some(owner) = Kind::ALL.into_iter().find(has_key) {
             let owner = owner.name();
             return Err(item.problem(
                 format!("`{key}` belongs to {owner} trials"),
@@ -425,10 +378,8 @@ fn panels<'a>(
         stimulus: real.footage.clone().into(),
     }));
     for (level, varied) in shown {
-        let named = shared
-            .iter()
-            .chain(&varied)
-            .find(|(axis, _)| axis.key == STIMULUS);
+        let mut points = shared.iter().chain(&varied);
+        let named = points.find(|(axis, _)| axis.key == STIMULUS);
         panels.push(Panel {
             name: named.map(|(_, name)| name.to_string()),
             level: level.clone(),

@@ -16,29 +16,20 @@ impl Experiment {
         let count = search.ranges.len();
         let corners = (0..1 << count)
             .map(|bits: u32| (0..count).map(|bit| f64::from(bits >> bit & 1)).collect());
-        let points: Vec<Vec<f64>> = space_filling(count, POINTS, 1)
-            .into_iter()
-            .chain(corners)
-            .collect();
+        let mut points = space_filling(count, POINTS, 1);
+        points.extend(corners);
         // Each fault without its numbers, an example of it, and how many of the spread points have it.
         let mut faults: Vec<(String, String, usize)> = Vec::new();
-        let trials: Vec<_> = self
-            .trials_of(block)
-            .filter(|trial| trial.repeat == 1)
-            .take(50)
-            .collect();
-        for (trial, (index, point)) in trials
-            .iter()
-            .flat_map(|trial| points.iter().enumerate().map(move |point| (trial, point)))
-        {
-            for warning in search
-                .stimulus(&trial.panels[0].stimulus, &search.values(point))
-                .warnings()
-            {
-                let kind: String = warning.chars().filter(|c| c.is_alphabetic()).collect();
-                match faults.iter_mut().find(|fault| fault.0 == kind) {
-                    Some(fault) => fault.2 += usize::from(index < POINTS),
-                    None => faults.push((kind, warning, usize::from(index < POINTS))),
+        let trials: Vec<_> = self.first_round(block).take(50).collect();
+        for trial in &trials {
+            for (index, point) in points.iter().enumerate() {
+                let stimulus = search.stimulus(&trial.panels[0].stimulus, &search.values(point));
+                for warning in stimulus.warnings() {
+                    let kind: String = warning.chars().filter(|c| c.is_alphabetic()).collect();
+                    match faults.iter_mut().find(|(known, ..)| *known == kind) {
+                        Some((.., hits)) => *hits += usize::from(index < POINTS),
+                        None => faults.push((kind, warning, usize::from(index < POINTS))),
+                    }
                 }
             }
         }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use shoal_base::digest;
 use shoal_session::Word;
-use shoal_view::{Camera, Look};
+use shoal_view::Camera;
 
 use super::{Experiment, Group, STIMULUS};
 
@@ -23,38 +23,24 @@ impl Experiment {
                 block.min_view_seconds,
                 block.rest_before
             ]);
-            let Look {
-                zoom,
-                camera,
-                clip_ticks,
-                ..
-            } = block.look;
-            if zoom.is_some() || camera != Camera::Fixed || clip_ticks.is_some() {
+            let look = block.look;
+            if look.zoom.is_some() || look.camera != Camera::Fixed || look.clip_ticks.is_some() {
                 let real = block.real.as_ref().map(|real| (&real.name, real.feedback));
-                parts = json!([parts, zoom, camera, clip_ticks, real]);
+                parts = json!([parts, look.zoom, look.camera, look.clip_ticks, real]);
             }
             if let Some(search) = &block.search {
                 parts = json!([parts, search.adapts]);
             }
             // Votes are filed under the names, so a renamed stimulus is another level.
-            match block.factor == STIMULUS {
-                true => json!([
-                    parts,
-                    block
-                        .levels
-                        .iter()
-                        .map(ToString::to_string)
-                        .collect::<Vec<_>>()
-                ]),
-                false => parts,
+            if block.factor == STIMULUS {
+                let names: Vec<_> = block.levels.iter().map(ToString::to_string).collect();
+                parts = json!([parts, names]);
             }
+            parts
         });
         let trials = self.trials.iter().map(|trial| {
-            let panels: Vec<_> = trial
-                .panels
-                .iter()
-                .map(|panel| panel.stimulus.fingerprint())
-                .collect();
+            let stimuli = trial.panels.iter().map(|panel| &panel.stimulus);
+            let panels: Vec<_> = stimuli.map(|stimulus| stimulus.fingerprint()).collect();
             json!([trial.block, trial.condition, trial.repeat, panels])
         });
         let (display, schedule) = (&self.display, &self.schedule);
@@ -80,17 +66,12 @@ impl Experiment {
             trials.collect::<Vec<_>>(),
         ]);
         if self.groups.len() > 1 {
-            design = json!([
-                design,
-                self.groups.iter().map(Group::name).collect::<Vec<_>>()
-            ]);
+            let names: Vec<_> = self.groups.iter().map(Group::name).collect();
+            design = json!([design, names]);
         }
         // They are part of the task, as the other questions are not.
-        let asked: Vec<_> = self
-            .questions
-            .iter()
-            .filter(|one| one.is_about_trials())
-            .collect();
+        let mut asked = Vec::from_iter(&self.questions);
+        asked.retain(|question| question.is_about_trials());
         if !asked.is_empty() {
             design = json!([design, asked]);
         }

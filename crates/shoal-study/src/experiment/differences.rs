@@ -1,5 +1,7 @@
 //! How the levels or the named stimuli of a block differ.
 
+use shoal_base::distinct;
+use shoal_sim::Value;
 use shoal_view::StimulusSpec;
 
 use super::{Block, Experiment, NamedStimulus, Panel, TrialSpec};
@@ -10,7 +12,7 @@ pub type Differences = Vec<(&'static str, Vec<String>)>;
 
 impl Experiment {
     pub fn stimulus(&self, name: &str) -> Option<&NamedStimulus> {
-        self.stimuli.iter().find(|one| one.name == name)
+        self.stimuli.iter().find(|named| named.name == name)
     }
 
     pub fn trials_of<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = &'a TrialSpec> {
@@ -21,71 +23,68 @@ impl Experiment {
         self.trials_of(block).flat_map(|trial| &trial.panels)
     }
 
+    /// Every panel of every trial.
+    pub(super) fn panels(&self) -> impl Iterator<Item = &Panel> {
+        self.trials.iter().flat_map(|trial| &trial.panels)
+    }
+
+    /// The block's trials without their repeats, which show the same.
+    pub(super) fn first_round<'a>(
+        &'a self,
+        block: &'a Block,
+    ) -> impl Iterator<Item = &'a TrialSpec> {
+        self.trials_of(block).filter(|trial| trial.repeat == 1)
+    }
+
+    /// All but those of searches, which draw their panels for each participant.
+    pub(crate) fn laid_out_trials(&self) -> impl Iterator<Item = &TrialSpec> {
+        let blocks = self.blocks.iter().filter(|block| block.search.is_none());
+        blocks.flat_map(|block| self.trials_of(block))
+    }
+
+    pub(super) fn panels_at<'a>(&'a self, block: &'a Block, level: &Value) -> Vec<&'a Panel> {
+        Vec::from_iter(self.panels_of(block).filter(|panel| panel.level == *level))
+    }
+
+    pub(super) fn panels_named<'a>(&'a self, block: &'a Block, name: &str) -> Vec<&'a Panel> {
+        let is_named = |panel: &&Panel| panel.name.as_deref() == Some(name);
+        self.panels_of(block).filter(is_named).collect()
+    }
+
     /// Those that the block shows, in the file's order.
     pub fn stimuli_of(&self, block: &Block) -> Vec<&NamedStimulus> {
-        let is_shown = |one: &&NamedStimulus| {
-            self.panels_of(block)
-                .any(|panel| panel.name.as_ref() == Some(&one.name))
-        };
+        let is_shown = |named: &&NamedStimulus| !self.panels_named(block, &named.name).is_empty();
         self.stimuli.iter().filter(is_shown).collect()
     }
 
     /// Between the block's levels.
     pub fn differences(&self, block: &Block) -> Differences {
-        let panels = |level: &shoal_sim::Value| {
-            self.panels_of(block)
-                .filter(|panel| panel.level == *level)
-                .collect()
-        };
-        differences(&block.levels.iter().map(panels).collect::<Vec<_>>())
+        differences(&block.levels, |level| self.panels_at(block, level))
     }
 
     /// Between [`Self::stimuli_of`] the block.
     pub fn stimulus_differences(&self, block: &Block) -> Differences {
-        let panels = |one: &NamedStimulus| {
-            self.panels_of(block)
-                .filter(|panel| panel.name.as_ref() == Some(&one.name))
-                .collect()
-        };
-        differences(
-            &self
-                .stimuli_of(block)
-                .into_iter()
-                .map(panels)
-                .collect::<Vec<_>>(),
-        )
+        let stimuli = self.stimuli_of(block);
+        differences(&stimuli, |named| self.panels_named(block, &named.name))
     }
 }
 
 /// The values that a setting takes in some panels, joined by slashes.
 pub fn values_of<'a>(key: &str, panels: impl IntoIterator<Item = &'a Panel>) -> String {
-    let mut values = Vec::new();
-    for value in panels
-        .into_iter()
-        .filter_map(|panel| Some(panel.stimulus.shown(key)?.to_string()))
-    {
-        if !values.contains(&value) {
-            values.push(value);
-        }
-    }
-    values.join(" / ")
+    let value = |panel: &Panel| Some(panel.stimulus.shown(key)?.to_string());
+    distinct(panels.into_iter().filter_map(value)).join(" / ")
 }
 
-fn differences(groups: &[Vec<&Panel>]) -> Differences {
+fn differences<'a, T>(compared: &[T], panels_of: impl Fn(&T) -> Vec<&'a Panel>) -> Differences {
+    let groups: Vec<_> = compared.iter().map(panels_of).collect();
     let is_changed = |key| {
-        groups.iter().flatten().any(|panel| {
-            panel
-                .stimulus
-                .changes()
-                .iter()
-                .any(|change| change.0 == key)
-        })
+        let stimuli = groups.iter().flatten().map(|panel| &panel.stimulus);
+        let mut changes = stimuli.flat_map(StimulusSpec::changes);
+        changes.any(|(changed, _)| changed == key)
     };
     let texts = |key| {
-        groups
-            .iter()
-            .map(|panels| values_of(key, panels.iter().copied()))
-            .collect::<Vec<_>>()
+        let text = |panels: &Vec<&Panel>| values_of(key, panels.iter().copied());
+        groups.iter().map(text).collect()
     };
     // How a model moves by default goes with its name. Whatever else only some have is a difference.
     let differs = |(key, texts): &(&'static str, Vec<String>)| {

@@ -22,19 +22,14 @@ pub fn rules_of_source(name: &str, source: &str) -> Result<Exclusions, Problem> 
 
 pub(super) fn read(table: &Section<'_>) -> Result<Exclusions, Problem> {
     table.allow(&keys::names(keys::EXCLUDE))?;
-    let (min_response_ms, max_response_ms) = (
-        keys::MIN_RESPONSE_MS.number(table)?,
-        keys::MAX_RESPONSE_MS.number(table)?,
-    );
-    if let Some((least, _)) = min_response_ms
-        .zip(max_response_ms)
-        .filter(|(least, most)| most < least)
+    let min_response_ms = keys::MIN_RESPONSE_MS.number(table)?;
+    let max_response_ms = keys::MAX_RESPONSE_MS.number(table)?;
+    if let (Some(least), Some(most)) = (min_response_ms, max_response_ms)
+        && most < least
     {
         table.optional::<()>(keys::MAX_RESPONSE_MS.name, |item| {
-            Err(item.problem(
-                format!("it is below `min_response_ms`, which is {least}"),
-                "Raise it.",
-            ))
+            let cause = format!("it is below `min_response_ms`, which is {least}");
+            Err(item.problem(cause, "Raise it."))
         })?;
     }
     Ok(Exclusions {

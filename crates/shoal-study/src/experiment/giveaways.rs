@@ -1,7 +1,7 @@
 //! What besides their motion sets a block's stimuli apart from its recording.
 
 use shoal_base::text::count;
-use shoal_base::{Problem, Remedy};
+use shoal_base::{Problem, Remedy, distinct};
 use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_view::{BODY, Clip, Content, Edges, Footage, StimulusSpec, Tank};
 
@@ -20,24 +20,18 @@ type Difference = (String, Remedy);
 impl Experiment {
     /// One for each recording that is called real, and is not.
     pub(crate) fn stand_in_warnings(&self) -> Vec<Problem> {
-        let reals = self
-            .blocks
-            .iter()
-            .filter_map(|block| Some((block, block.real.as_ref()?)));
-        let warning = |(block, real): (&Block, &super::Real)| {
-            Problem::new(
+        let warning = |block: &Block| {
+            let real = block.real.as_ref().filter(|real| real.footage.is_simulated);
+            let name = &real?.name;
+            Some(Problem::new(
                 self.place_of_block(&block.id),
                 format!(
-                    "`{}` is a simulated stand-in, so this block says nothing about real fish",
-                    real.name
+                    "`{name}` is a simulated stand-in, so this block says nothing about real fish"
                 ),
                 "Before the first participant, name a recording of real animals in its `tracks`.",
-            )
+            ))
         };
-        reals
-            .filter(|(_, real)| real.footage.is_simulated)
-            .map(warning)
-            .collect()
+        self.blocks.iter().filter_map(warning).collect()
     }
 
     /// In a detect block they give the real school away, and in any other they confound the result.
@@ -84,9 +78,8 @@ impl Experiment {
 
     /// What all of a block's simulations have in common with its recording, in the words of a methods section.
     pub fn matched_respects(&self, block: &Block) -> Vec<&'static str> {
-        let stimuli = self
-            .compared_with_recording(block)
-            .map(|panel| &panel.stimulus);
+        let panels = self.compared_with_recording(block);
+        let stimuli = panels.map(|panel| &panel.stimulus);
         let disguised = Vec::from_iter(stimuli.filter(|own| own.disguise().is_some()));
         let Some(reference) = block.reference.as_ref().filter(|_| !disguised.is_empty()) else {
             return Vec::new();
@@ -96,17 +89,13 @@ impl Experiment {
         let has_tank = all(&|own| has_tank_of(own, &real));
         let is_filmed_alike =
             all(&|own| own.model().is_some() || in_filming(own, &reference.footage, "").is_empty());
+        let has_no_predator = all(&|own| own.shown("predator") != Some(Value::Flag(true)));
+        let keeps_from_wall = has_tank && all(&StimulusSpec::is_fully_matched);
         let respects = [
             ("number", all(&|own| own.animals() == real.animals())),
             ("tank", has_tank),
-            (
-                "the absence of a predator",
-                all(&|own| own.shown("predator") != Some(Value::Flag(true))),
-            ),
-            (
-                "the least distance from the drawn wall",
-                has_tank && all(&StimulusSpec::is_fully_matched),
-            ),
+            ("the absence of a predator", has_no_predator),
+            ("the least distance from the drawn wall", keeps_from_wall),
             ("frame rate", is_filmed_alike),
             ("noise", is_filmed_alike),
             ("rounding", is_filmed_alike),
@@ -144,15 +133,9 @@ impl Experiment {
     }
 
     fn problems_of(&self, block: &Block, sort: &str, differences: Vec<Difference>) -> Vec<Problem> {
-        let mut found = Vec::new();
-        for (clause, next_step) in differences {
-            let place = self.place_of_block(&block.id);
-            let problem = Problem::new(place, format!("{sort}: {clause}"), next_step);
-            if !found.contains(&problem) {
-                found.push(problem);
-            }
-        }
-        found
+        let place = self.place_of_block(&block.id);
+        let problem = |(clause, remedy)| Problem::new(&place, format!("{sort}: {clause}"), remedy);
+        distinct(differences.into_iter().map(problem))
     }
 
     /// What someone could learn in the course of a detect block.
@@ -203,10 +186,8 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
             Content::Model(_) if own.disguise().is_none() => OLD_STIMULI.into(),
             Content::Model(_) => remedy,
         };
-        found.push((
-            format!("has {own_text}, and {recording} {real_text}"),
-            next_step,
-        ));
+        let clause = format!("has {own_text}, and {recording} {real_text}");
+        found.push((clause, next_step));
     };
     for (key, value) in own.circumstances() {
         let wanted = real.shown(key);
@@ -261,38 +242,21 @@ fn in_filming(own: &StimulusSpec, real: &Footage, recording: &str) -> Vec<Differ
             }
             false => "Film and track both alike, unless you mean it.",
         };
+        let mut differs =
+            |holds, how: &str| add(holds, format!("has {how} than {recording}"), next_step);
         let mut compare = |flaw, slack: f64, [worse, better]: [&str; 2]| {
             let (own, real) = (worst(footage, flaw), worst(real, flaw));
-            add(
-                own > 1.2 * real + slack,
-                format!("has {worse} than {recording}"),
-                next_step,
-            );
+            differs(own > 1.2 * real + slack, worse);
             // A disguise adds the flaws that it lacks.
-            let is_better = !is_disguised && real > 1.2 * own + slack;
-            add(
-                is_better,
-                format!("has {better} than {recording}"),
-                next_step,
-            );
+            differs(!is_disguised && real > 1.2 * own + slack, better);
         };
-        compare(
-            |clip| 1.0 / clip.fps,
-            0.0,
-            ["a lower frame rate", "a higher frame rate"],
-        );
-        compare(
-            |clip| clip.noise().into(),
-            0.005,
-            ["more noise or rounding", "less noise or rounding"],
-        );
+        let of_rate = ["a lower frame rate", "a higher frame rate"];
+        compare(|clip| 1.0 / clip.fps, 0.0, of_rate);
+        let of_noise = ["more noise or rounding", "less noise or rounding"];
+        compare(|clip| clip.noise().into(), 0.005, of_noise);
         let breaks = |clip: &Clip| (clip.glitches + clip.dropouts) as f64;
         let has_breaks = worst(footage, breaks) > 0.0 || !is_disguised && worst(real, breaks) > 0.0;
-        add(
-            has_breaks,
-            format!("has other jumps or gaps than {recording}"),
-            next_step,
-        );
+        differs(has_breaks, "other jumps or gaps");
     } else {
         add(
             !is_disguised,

@@ -3,7 +3,7 @@
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::TICKS_PER_SECOND;
-use shoal_view::{BoidShape, Look, StimulusSpec};
+use shoal_view::{BoidShape, Footage, Look, StimulusSpec};
 
 /// By default a recording plays this long after answers are taken, and no shorter than `LEAST_SECONDS`.
 const SECONDS_TO_ANSWER: f64 = 5.0;
@@ -17,10 +17,8 @@ pub(super) fn of_block(
     stimuli: &[&StimulusSpec],
 ) -> Result<Look, Problem> {
     let ticks = |seconds: f64| (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
-    let most = stimuli
-        .iter()
-        .filter_map(|spec| spec.recording()?.most_ticks())
-        .min();
+    let recordings = stimuli.iter().filter_map(|spec| spec.recording());
+    let most = recordings.filter_map(Footage::most_ticks).min();
     let asked = table.optional("clip_seconds", |item| {
         item.number(min_view_seconds.max(0.1)..=600.0)
     })?;
@@ -37,6 +35,7 @@ pub(super) fn of_block(
         ));
     }
     let usual = ticks((min_view_seconds + SECONDS_TO_ANSWER).max(LEAST_SECONDS));
+    look.mirrors = stimuli.iter().any(|spec| spec.disguise().is_some());
     look.clip_ticks = asked.map(ticks).or(most.map(|most| most.min(usual)));
     Ok(match stimuli.iter().all(|spec| spec.is_boids()) {
         true => look.shared_by(stimuli.iter().copied()),

@@ -130,10 +130,9 @@ fn tracks_in<'a>(
     load: TrackLoader<'a>,
 ) -> impl Fn(&str, TrackFiles) -> Result<Loaded, Problem> + 'a {
     move |_, mut files| {
-        files
-            .paths
-            .iter_mut()
-            .for_each(|file| *file = paths::written(file, folder));
+        for file in &mut files.paths {
+            *file = paths::written(file, folder);
+        }
         load(&files)
     }
 }
@@ -170,8 +169,10 @@ impl Experiment {
 
     fn find_with(path: Option<&Path>, load: TrackLoader<'_>) -> Result<Self, Problem> {
         let default = Some(Path::new(DEFAULT_FILE)).filter(|file| file.symlink_metadata().is_ok());
-        path.or(default)
-            .map_or_else(templates::demonstration, |path| Self::load_with(path, load))
+        match path.or(default).map(Self::file_at) {
+            Some(path) => Self::parse_at(&path, &read_text(&path)?, &read_text, load),
+            None => templates::demonstration(),
+        }
     }
 
     /// Reads an experiment file, or the one in a folder, and its texts and recordings.
@@ -186,11 +187,6 @@ impl Experiment {
         } else {
             path.to_owned()
         }
-    }
-
-    fn load_with(path: &Path, load: TrackLoader<'_>) -> Result<Self, Problem> {
-        let path = Self::file_at(path);
-        Self::parse_at(&path, &read_text(&path)?, &read_text, load)
     }
 
     /// What it would be if the file at `path` held `source`.
@@ -211,12 +207,8 @@ impl Experiment {
     ) -> Result<Self, Problem> {
         let folder = path.parent().unwrap_or(Path::new(""));
         let name = path.display().to_string();
-        let mut experiment = Self::parse(
-            &name,
-            source.into(),
-            &texts_in(folder, read),
-            &tracks_in(folder, load),
-        )?;
+        let (texts, tracks) = (texts_in(folder, read), tracks_in(folder, load));
+        let mut experiment = Self::parse(&name, source.into(), &texts, &tracks)?;
         let study = &mut experiment.study;
         for backup in &mut study.backups {
             let literal = paths::absolute(folder.join(".").join(&backup).as_path());
@@ -296,14 +288,8 @@ impl Experiment {
             true => Matching::Old,
             false => Matching::Full,
         };
-        let block::Design {
-            blocks,
-            ids,
-            trials,
-            groups,
-        } = root
-            .go_on(block::read_all(root, &mut display, &stimuli, matching))?
-            .unwrap_or_default();
+        let design = block::read_all(root, &mut display, &stimuli, matching);
+        let design = root.go_on(design)?.unwrap_or_default();
         Ok(Self {
             path: None,
             study: Study::read(&study)?,
@@ -311,17 +297,17 @@ impl Experiment {
             schedule: Schedule::read(&root.section("schedule")?)?,
             station: Station::read(&root.section("station")?)?,
             exclusions: exclusions::read(&root.section("exclude")?)?,
-            plan: plan::read_for(&root.section("plan")?, &ids)?,
-            online: Online::read(&root.section("online")?, &trials)?,
+            plan: plan::read(&root.section("plan")?, Some(&design.ids))?,
+            online: Online::read(&root.section("online")?, &design.trials)?,
             words: sections::words(&root.section("words")?)?,
-            questions: questions::read_all(root, &ids)?,
+            questions: questions::read_all(root, &design.ids)?,
             texts: Texts::read(&study, read)?,
             stimuli,
-            blocks,
-            groups,
+            blocks: design.blocks,
+            groups: design.groups,
             idle_keys: Vec::new(),
             matching,
-            trials,
+            trials: design.trials,
             source: source.to_owned(),
         })
     }
@@ -338,11 +324,16 @@ impl Experiment {
             .to_owned()
     }
 
+    /// Whether `[between]` sets this key.
+    fn is_between(&self, key: &str) -> bool {
+        self.groups[0].settings.iter().any(|(own, _)| own == key)
+    }
+
     /// Each named stimulus that is a recording.
     pub fn recordings(&self) -> impl Iterator<Item = (&str, &Loaded)> {
         self.stimuli
             .iter()
-            .filter_map(|one| Some((one.name.as_str(), one.recording.as_ref()?)))
+            .filter_map(|named| Some((named.name.as_str(), named.recording.as_ref()?)))
     }
 
     /// Whether this is the built-in study, run with no experiment file.
@@ -352,11 +343,10 @@ impl Experiment {
 
     /// The file's name in messages.
     pub fn name(&self) -> String {
-        self.path
-            .as_ref()
-            .map_or("the built-in study".into(), |path| {
-                path.display().to_string()
-            })
+        let path = self.path.as_deref();
+        path.map_or("the built-in study".into(), |path| {
+            path.display().to_string()
+        })
     }
 
     /// The file, as the place of a problem.
@@ -371,11 +361,8 @@ impl Experiment {
 
     /// The font file that the study names, if any.
     pub fn read_font(&self) -> Result<Option<Vec<u8>>, Problem> {
-        self.study
-            .font
-            .as_deref()
-            .map(|path| read::bytes(path, MAX_FONT_BYTES))
-            .transpose()
+        let read = |path| read::bytes(path, MAX_FONT_BYTES);
+        self.study.font.as_deref().map(read).transpose()
     }
 
     /// All that a session needs of it besides its trials.
@@ -425,10 +412,8 @@ impl Texts {
                 .optional("debrief", |item| text("debrief", item))?
                 .unwrap_or_default(),
             files: ["introduction", "consent", "debrief"].map(|key| {
-                study
-                    .get(key)
-                    .and_then(|item| sections::path(&item).ok())
-                    .unwrap_or_default()
+                let path = study.get(key).and_then(|item| sections::path(&item).ok());
+                path.unwrap_or_default()
             }),
         })
     }

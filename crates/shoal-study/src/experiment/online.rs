@@ -85,10 +85,8 @@ impl Online {
         let word = |key: &str, example: &str| {
             table.optional(key, |item| {
                 let text = item.text()?.trim();
-                let is_plain = text
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-                match is_plain && !text.is_empty() {
+                let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
+                match text.chars().all(is_plain) && !text.is_empty() {
                     true => Ok(text.to_owned()),
                     false => Err(item.problem(
                         "this must be one word, of letters, digits, - and _",
@@ -98,11 +96,8 @@ impl Online {
             })
         };
         let id_parameter = word("id_parameter", "PROLIFIC_PID")?;
-        let link = |key: &str| {
-            table.optional(key, |item| {
-                ReturnLink::read(item, table.get("id_parameter").is_some())
-            })
-        };
+        let has_id = table.get("id_parameter").is_some();
+        let link = |key: &str| table.optional(key, |item| ReturnLink::read(item, has_id));
         Ok(Self {
             finish_url: link("finish_url")?,
             leave_url: link("leave_url")?,

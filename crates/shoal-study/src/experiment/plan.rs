@@ -10,22 +10,16 @@ use super::{block, keys};
 pub fn plan_of_source(name: &str, source: &str) -> Result<Plan, Problem> {
     read(
         &Document::parse(name, source)?.root().section("plan")?,
-        |item| Ok(item.text()?.trim().to_owned()),
+        None,
     )
 }
 
-pub(super) fn read_for(table: &Section<'_>, blocks: &[String]) -> Result<Plan, Problem> {
-    read(table, |item| {
-        block::find(blocks, item)
-            .and(item.text())
-            .map(|id| id.trim().to_owned())
-    })
-}
-
-fn read(
-    table: &Section<'_>,
-    primary: impl FnOnce(&Item<'_>) -> Result<String, Problem>,
-) -> Result<Plan, Problem> {
+/// Where the ids of the `blocks` are known, the primary block must be one of them.
+pub(super) fn read(table: &Section<'_>, blocks: Option<&[String]>) -> Result<Plan, Problem> {
+    let primary = |item: &Item<'_>| {
+        blocks.map(|ids| block::find(ids, item)).transpose()?;
+        Ok(item.text()?.trim().to_owned())
+    };
     table.allow(&keys::names(keys::PLAN))?;
     let hypothesis = table
         .optional("hypothesis", Item::text)?

@@ -1,6 +1,6 @@
 //! `[[question]]`.
 
-use shoal_base::{Problem, Remedy};
+use shoal_base::{Problem, Remedy, distinct};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{Form, Question, SEPARATOR, When};
 
@@ -54,17 +54,13 @@ pub fn implied_type(key: &str) -> &'static str {
 
 /// The keys that only this kind of answer has.
 pub fn keys_of_type(name: &str) -> &'static [&'static str] {
-    TYPES
-        .iter()
-        .find(|one| one.name == name)
-        .map_or(&[], |one| one.keys)
+    let found = TYPES.iter().find(|known| known.name == name);
+    found.map_or(&[], |known| known.keys)
 }
 
 fn owner(key: &str) -> Type {
-    TYPES
-        .into_iter()
-        .find(|one| one.keys.contains(&key))
-        .unwrap_or(TEXT)
+    let found = TYPES.into_iter().find(|known| known.keys.contains(&key));
+    found.unwrap_or(TEXT)
 }
 
 pub(super) fn read_all(root: &Section<'_>, blocks: &[String]) -> Result<Vec<Question>, Problem> {
@@ -120,10 +116,8 @@ fn too_many(table: &Section<'_>) -> Problem {
 }
 
 fn when(item: &Item<'_>, blocks: &[String]) -> Result<When, Problem> {
-    match (
-        item.one_of(&[("before", true), ("after", false)]),
-        block::find(blocks, item),
-    ) {
+    let is_before = item.one_of(&[("before", true), ("after", false)]);
+    match (is_before, block::find(blocks, item)) {
         (Ok(_), Ok(block)) => Err(item.problem(
             format!("`{block}` is also the id of a block"),
             "Give that block another id.",
@@ -140,21 +134,16 @@ fn when(item: &Item<'_>, blocks: &[String]) -> Result<When, Problem> {
 
 fn form(table: &Section<'_>) -> Result<Form, Problem> {
     // Format 1 takes an empty list of options for none.
-    let given: Vec<_> = table
-        .entries()
-        .filter(|(key, item)| {
-            keys::names(keys::OF_TYPES).contains(key)
-                && !item.list().is_ok_and(|list| list.is_empty())
-        })
-        .collect();
-    let stated = table.optional("type", |item| {
-        item.one_of(&TYPES.map(|one| (one.name, one)))
-    })?;
-    let Type { name, keys, read } = stated.unwrap_or(owner(given.first().map_or("", |one| one.0)));
-    let is_spare = |key: &str| {
-        !keys.contains(&key) || key == "scale" && given.iter().any(|one| one.0 == "options")
-    };
-    match given.iter().find(|one| is_spare(one.0)) {
+    let mut given = Vec::from_iter(table.entries());
+    given.retain(|(key, _)| keys::names(keys::OF_TYPES).contains(key));
+    given.retain(|(_, item)| !item.list().is_ok_and(|list| list.is_empty()));
+    let types = TYPES.map(|known| (known.name, known));
+    let stated = table.optional("type", |item| item.one_of(&types))?;
+    let implied = given.first().map_or(TEXT, |(key, _)| owner(key));
+    let Type { name, keys, read } = stated.unwrap_or(implied);
+    let has_options = given.iter().any(|(key, _)| *key == "options");
+    let is_spare = |key: &str| !keys.contains(&key) || key == "scale" && has_options;
+    match given.iter().find(|(key, _)| is_spare(key)) {
         Some((key, item)) => Err(item.problem(
             format!("this {name} question has no use for `{key}`"),
             format!("Remove it, or write: type = \"{}\"", owner(key).name),
@@ -170,8 +159,8 @@ fn options(table: &Section<'_>) -> Result<Vec<String>, Problem> {
         return Err(too_many(table));
     }
     if options.is_empty()
-        || (0..options.len())
-            .any(|index| options[index].is_empty() || options[..index].contains(&options[index]))
+        || options.contains(&String::new())
+        || distinct(&options).len() < options.len()
     {
         return Err(item.problem(
             "an option is empty or listed twice",

@@ -3,7 +3,7 @@
 use shoal_sim::Value;
 use shoal_view::{Footage, Matching, StimulusSpec};
 
-use super::stimuli::NamedStimulus;
+use super::{NamedStimulus, Real};
 
 /// The recording that the other stimuli of a block are compared with.
 #[derive(Clone, Debug)]
@@ -16,9 +16,9 @@ pub struct Reference {
 impl Reference {
     /// The `real` of a detect block. Otherwise the first of the `levels` that shows real animals, or
     /// else simulated ones.
-    pub(super) fn find(
-        real: Option<&str>,
-        levels: &[Value],
+    pub(super) fn find<'a>(
+        real: Option<&Real>,
+        levels: impl Iterator<Item = &'a Value>,
         stimuli: &[NamedStimulus],
     ) -> Option<Self> {
         let named = |name: &str| {
@@ -29,8 +29,8 @@ impl Reference {
                 is_of_detect: real.is_some(),
             })
         };
-        let recordings = levels.iter().filter_map(|level| named(&level.to_string()));
-        real.and_then(named)
+        let recordings = levels.filter_map(|level| named(&level.to_string()));
+        real.and_then(|real| named(&real.name))
             .or_else(|| recordings.min_by_key(|reference| reference.footage.is_simulated))
     }
 

@@ -117,11 +117,8 @@ fn setting(
         ));
     }
     let of_recording = keys::names(keys::RECORDING);
-    match (
-        of_recording.contains(&key),
-        StimulusSpec::is_setting(key),
-        has_tracks,
-    ) {
+    let is_setting = StimulusSpec::is_setting(key);
+    match (of_recording.contains(&key), is_setting, has_tracks) {
         (true, _, true) => Ok(None),
         (true, _, false) => Err(item.problem(
             format!("`{key}` describes a recording"),
@@ -133,10 +130,7 @@ fn setting(
         )),
         (_, true, false) => settings::read(key, item).map(Some),
         _ => {
-            let known = StimulusSpec::keys()
-                .into_iter()
-                .chain(of_recording)
-                .chain(["label"]);
+            let known = [StimulusSpec::keys(), of_recording, vec!["label"]].concat();
             Err(item.problem(format!("unknown key `{key}`"), suggest(key, known)))
         }
     }
@@ -147,11 +141,9 @@ fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Pro
     if entries.is_empty() {
         return Err(tracks.problem("the list is empty", "Name at least one file."));
     }
+    let paths = entries.iter().map(sections::path);
     Ok(TrackFiles {
-        paths: entries
-            .iter()
-            .map(sections::path)
-            .collect::<Result<_, _>>()?,
+        paths: paths.collect::<Result<_, _>>()?,
         given: Given {
             fps: keys::FPS.number(table)?,
             body_length: keys::BODY_LENGTH.number(table)?,
@@ -163,11 +155,7 @@ fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Pro
 }
 
 fn label(item: &Item<'_>) -> Result<String, Problem> {
-    let label = item
-        .text()?
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
+    let label = Vec::from_iter(item.text()?.split_whitespace()).join(" ");
     if !(1..=MAX_LABEL_CHARACTERS).contains(&label.chars().count()) {
         return Err(item.problem(
             format!("a label has 1 to {MAX_LABEL_CHARACTERS} characters"),

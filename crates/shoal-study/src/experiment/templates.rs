@@ -87,11 +87,8 @@ impl Template {
     /// The study as it would be written, with no file.
     pub fn experiment(&self) -> Result<Experiment, Problem> {
         let read = |_: &str, path: &Path| {
-            Ok(TEXTS
-                .iter()
-                .filter(|(name, _)| Path::new(name) == path)
-                .map(|(_, text)| *text)
-                .collect())
+            let found = TEXTS.iter().find(|(name, _)| Path::new(name) == path);
+            Ok(found.map_or("", |(_, text)| text).to_owned())
         };
         let stand_in = |name: &str, files: TrackFiles| {
             let source = Source {

@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::Section;
-use shoal_session::Tanks;
+use shoal_session::{Question, Tanks};
+use shoal_view::Camera;
 
 use super::{Experiment, TrialSpec, keys};
 
@@ -31,11 +32,8 @@ impl Vr {
         let Some(is_required) = is_required else {
             return Ok(None);
         };
-        let most = trials
-            .iter()
-            .map(|trial| trial.panels.len())
-            .max()
-            .unwrap_or(0);
+        let panels = trials.iter().map(|trial| trial.panels.len());
+        let most = panels.max().unwrap_or(0);
         if most as f32 * tanks.step_radians() > TAU {
             let Tanks { width, distance } = tanks;
             return Err(table.problem(
@@ -50,24 +48,19 @@ impl Vr {
 impl Experiment {
     /// Whether any panel is 3D.
     pub fn has_depth(&self) -> bool {
-        self.trials
-            .iter()
-            .flat_map(|trial| &trial.panels)
-            .any(|panel| panel.stimulus.has_depth())
+        self.panels().any(|panel| panel.stimulus.has_depth())
     }
 
     /// Fails if it must be seen in a headset, which the window cannot drive.
     pub fn check_for_window(&self) -> Result<(), Problem> {
-        match self.online.vr {
-            Some(Vr {
-                is_required: true, ..
-            }) => Err(Problem::new(
+        if self.online.vr.is_some_and(|vr| vr.is_required) {
+            return Err(Problem::new(
                 self.place().key("online", "vr"),
                 "this study requires VR, which only the web page has",
                 r#"Run it with `shoal serve`, or allow screens with vr = "offer"."#,
-            )),
-            _ => Ok(()),
+            ));
         }
+        Ok(())
     }
 
     pub(super) fn vr_warnings(&self) -> Vec<Problem> {
@@ -75,10 +68,9 @@ impl Experiment {
             return Vec::new();
         };
         let mut warnings = Vec::new();
+        let place = self.place().key("online", "vr");
         let mut warn = |holds: bool, cause: &str, next_step: Remedy| {
-            warnings.extend(
-                holds.then(|| Problem::new(self.place().key("online", "vr"), cause, next_step)),
-            );
+            warnings.extend(holds.then(|| Problem::new(&place, cause, next_step)));
         };
         warn(
             !self.has_depth(),
@@ -86,14 +78,12 @@ impl Experiment {
             Remedy::example("Set `depth` under [flock]", "depth = 600"),
         );
         warn(
-            self.questions.iter().any(|one| one.is_about_trials()),
+            self.questions.iter().any(Question::is_about_trials),
             "questions stay on the flat page, so one about each trial takes people out of VR each time",
             Remedy::edit("Ask it once, with when = \"after\"."),
         );
         warn(
-            !vr.is_required
-                && self.has_depth()
-                && self.display.look.camera == shoal_view::Camera::Orbit,
+            !vr.is_required && self.has_depth() && self.display.look.camera == Camera::Orbit,
             "the camera orbits on a screen, and never in VR",
             Remedy::edit_as(
                 "Use camera = \"follow\", so that both see the same.",

@@ -6,32 +6,24 @@ use shoal_view::{BoidShape, Camera, Look, StimulusSpec};
 
 /// Swimmers are too slim to be seen from as far as discs.
 pub(super) fn look(shape: BoidShape) -> Look {
+    let mut look = Look {
+        shape,
+        ..Look::default()
+    };
     match shape {
-        BoidShape::Swimmer => Look {
-            shape,
-            zoom: Some(2.5),
-            camera: Camera::Follow,
-            ..Look::default()
-        },
-        BoidShape::Disc | BoidShape::Fish => Look {
-            shape,
-            ..Look::default()
-        },
+        BoidShape::Swimmer => (look.zoom, look.camera) = (Some(2.5), Camera::Follow),
+        BoidShape::Disc | BoidShape::Fish => {}
     }
+    look
 }
 
 /// The same in every study, so that no setting of the study's own can blur the difference.
 pub(super) fn panels(has_depth: bool) -> Vec<PlannedPanel> {
     let panel = |level: &str, settings: &[(&str, &str)]| {
         let mut stimulus = StimulusSpec::default();
-        for (key, value) in [
-            ("amount", "50"),
-            ("predator", "false"),
-            ("depth", if has_depth { "600" } else { "0" }),
-        ]
-        .iter()
-        .chain(settings)
-        {
+        let depth = if has_depth { "600" } else { "0" };
+        let shared = [("amount", "50"), ("predator", "false"), ("depth", depth)];
+        for (key, value) in shared.iter().chain(settings) {
             stimulus
                 .set(key, &Value::parse(value))
                 .expect("the settings below are valid");

@@ -30,11 +30,15 @@ pub fn plan(
 /// The group of a slot (from 1). Each run of slots has every group once, in an order of its own.
 pub fn group_of(experiment: &Experiment, slot: usize) -> usize {
     let (count, slot) = (experiment.groups.len(), slot.saturating_sub(1));
+    let draw = |group| digest::number(&[&experiment.study.seed, &"group", &(slot / count), &group]);
+    ordered_by(count, draw)[slot % count]
+}
+
+/// The numbers below `count`, in the order of what each draws.
+fn ordered_by(count: usize, draw: impl Fn(usize) -> u64) -> Vec<usize> {
     let mut order: Vec<usize> = (0..count).collect();
-    order.sort_by_cached_key(|group| {
-        digest::number(&[&experiment.study.seed, &"group", &(slot / count), group])
-    });
-    order[slot % count]
+    order.sort_by_cached_key(|&item| draw(item));
+    order
 }
 
 /// Its searches learn from `earlier`, which has each person's analysed votes.
@@ -52,18 +56,13 @@ pub fn plan_after(
         earlier,
         layouts_used: HashMap::new(),
     };
-    let mut trials: Vec<PlannedTrial> = experiment
-        .blocks
-        .iter()
-        .flat_map(|block| planner.block(block))
-        .collect();
+    let blocks = experiment.blocks.iter();
+    let mut trials: Vec<_> = blocks.flat_map(|block| planner.block(block)).collect();
     planner.add_attention_checks(&mut trials);
     if let Some(every) = experiment.schedule.rest_every {
-        trials
-            .iter_mut()
-            .step_by(every)
-            .skip(1)
-            .for_each(|trial| trial.rest_before = true);
+        for trial in trials.iter_mut().step_by(every).skip(1) {
+            trial.rest_before = true;
+        }
     }
     if experiment.schedule.practice {
         planner.add_practice(&mut trials);
@@ -95,17 +94,9 @@ impl Cycle {
                 .fold(1, least_common_multiple),
             Arrangement::Random | Arrangement::Fixed => 1,
         };
-        let laid_out = experiment
-            .blocks
-            .iter()
-            .filter(|block| block.search.is_none());
-        let panels = laid_out
-            .flat_map(|block| experiment.trials_of(block))
-            .map(|trial| trial.panels.len());
-        let rounds = experiment
-            .blocks
-            .iter()
-            .map(|block| block.length / block.repeat);
+        let panels = experiment.laid_out_trials().map(|trial| trial.panels.len());
+        let blocks = experiment.blocks.iter();
+        let rounds = blocks.map(|block| block.length / block.repeat);
         Self {
             positions: cycle(experiment.schedule.positions, panels.collect()),
             order: cycle(experiment.schedule.order, rounds.collect()),
@@ -150,54 +141,36 @@ impl<'a> Planner<'a> {
 
     /// A random number of this participant's own.
     fn draw(&self, purpose: &str, nth: usize) -> u64 {
-        digest::number(&[
-            &self.experiment.study.seed,
-            &self.participant,
-            &purpose,
-            &nth,
-        ])
+        let seed = self.experiment.study.seed;
+        digest::number(&[&seed, &self.participant, &purpose, &nth])
     }
 
     fn shuffled(&self, items: usize, purpose: &str) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..items).collect();
-        order.sort_by_cached_key(|&item| self.draw(purpose, item));
-        order
+        ordered_by(items, |item| self.draw(purpose, item))
     }
 
     /// Each repeat is a round of all the block's trials, in an order of its own.
     fn block(&mut self, block: &Block) -> Vec<PlannedTrial> {
         let specs = self.specs(block);
         let learn = |spec| search::learn(block.search.as_ref()?, spec, self.group(), self.earlier);
-        let surfaces: Vec<_> = specs[..block.length / block.repeat]
-            .iter()
-            .copied()
-            .map(learn)
-            .collect();
+        let length = block.length / block.repeat;
+        let surfaces: Vec<_> = specs[..length].iter().copied().map(learn).collect();
         let mut trials = Vec::new();
-        for (round, specs) in specs.chunks(specs.len() / block.repeat).enumerate() {
+        for (round, specs) in specs.chunks(length).enumerate() {
             // Laid out before they are ordered, so that a trial's layout depends on the slot alone.
-            let mut laid_out: Vec<_> = specs
-                .iter()
-                .zip(&surfaces)
-                .map(|(spec, surface)| {
-                    // Were every trial placed by the estimate, its intervals would be too narrow.
-                    let surface = surface.as_ref().filter(|_| (round + self.slot) % 2 == 1);
-                    self.trial(block, spec, round + 1, surface)
-                })
-                .collect();
-            for (item, trial) in laid_out.iter_mut().enumerate() {
-                if trial.real_panel().is_some_and(|side| {
-                    self.real_side(block, item, round)
-                        .is_some_and(|wanted| side != wanted)
-                }) {
+            let mut laid_out = Vec::new();
+            for (item, (spec, surface)) in specs.iter().zip(&surfaces).enumerate() {
+                // Were every trial placed by the estimate, its intervals would be too narrow.
+                let surface = surface.as_ref().filter(|_| (round + self.slot) % 2 == 1);
+                let mut trial = self.trial(block, spec, round + 1, surface);
+                let sides = trial.real_panel().zip(self.real_side(block, item, round));
+                if sides.is_some_and(|(side, wanted)| side != wanted) {
                     trial.panels.reverse();
                 }
+                laid_out.push(trial);
             }
-            trials.extend(
-                self.order(block, round, specs.len())
-                    .into_iter()
-                    .map(|item| laid_out[item].clone()),
-            );
+            let order = self.order(block, round, length);
+            trials.extend(order.into_iter().map(|item| laid_out[item].clone()));
         }
         trials[0].rest_before = block.rest_before;
         trials
@@ -207,15 +180,8 @@ impl<'a> Planner<'a> {
     /// trial's repeats, in a shuffled order that the next slot mirrors. With feedback, even sides
     /// could be counted, so each is a toss of its own.
     fn real_side(&self, block: &Block, item: usize, round: usize) -> Option<usize> {
-        let draw = |round: usize| {
-            digest::number(&[
-                &self.experiment.study.seed,
-                &block.id,
-                &(self.slot / 2),
-                &item,
-                &round,
-            ])
-        };
+        let (seed, pair) = (self.experiment.study.seed, self.slot / 2);
+        let draw = |round: usize| digest::number(&[&seed, &block.id, &pair, &item, &round]);
         let rank = if block.real.as_ref()?.feedback {
             (draw(round) % 2) as usize
         } else {
@@ -235,16 +201,9 @@ impl<'a> Planner<'a> {
                 // Each pass through the square starts at another row, taken in a shuffled order.
                 // That keeps the balance, and unlocks it from the layouts' cycles.
                 let rows = latin::rows(trials);
-                let pass = self.slot / rows;
-                let mut starts: Vec<usize> = (0..rows).collect();
-                starts.sort_by_cached_key(|start| {
-                    digest::number(&[
-                        &self.experiment.study.seed,
-                        &block.id,
-                        &(pass / rows),
-                        start,
-                    ])
-                });
+                let (seed, pass) = (self.experiment.study.seed, self.slot / rows);
+                let draw = |start| digest::number(&[&seed, &block.id, &(pass / rows), &start]);
+                let starts = ordered_by(rows, draw);
                 latin::row(trials, self.slot + starts[pass % rows] + round)
             }
         }
@@ -278,16 +237,11 @@ impl<'a> Planner<'a> {
             stimulus: panel.stimulus.clone(),
         });
         let panels = match &block.search {
-            Some(search) => search::panels(
-                search,
-                spec,
-                surface,
-                self.draw(&format!("search {} {}", block.id, spec.condition), showing),
-            ),
-            None => self.lay_out(
-                &listed.collect::<Vec<_>>(),
-                self.experiment.schedule.positions,
-            ),
+            Some(search) => {
+                let seed = self.draw(&format!("search {} {}", block.id, spec.condition), showing);
+                search::panels(search, spec, surface, seed)
+            }
+            None => self.lay_out(&Vec::from_iter(listed), self.experiment.schedule.positions),
         };
         PlannedTrial {
             index: 0,
@@ -346,16 +300,10 @@ impl<'a> Planner<'a> {
     /// One before the first block of each task, taken from the middle of that block.
     fn add_practice(&mut self, trials: &mut Vec<PlannedTrial>) {
         for kind in Kind::ALL {
-            let Some(block) = self
-                .experiment
-                .blocks
-                .iter()
-                .find(|block| {
-                    shoal_session::Word::instructions(block.kind)
-                        == shoal_session::Word::instructions(kind)
-                })
-                .filter(|block| block.kind == kind)
-            else {
+            let has_task =
+                |block: &&Block| Word::instructions(block.kind) == Word::instructions(kind);
+            let first = self.experiment.blocks.iter().find(has_task);
+            let Some(block) = first.filter(|block| block.kind == kind) else {
                 continue;
             };
             let Some(place) = trials.iter().position(|trial| trial.block == block.id) else {

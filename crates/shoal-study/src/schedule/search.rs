@@ -18,15 +18,10 @@ pub(super) fn learn(
     earlier: &[Vec<&Vote>],
 ) -> Option<Surface> {
     let choice = |who: usize, vote: &Vote| {
-        let panels = vote
-            .options
-            .iter()
-            .map(|panel| panel_shares(panel, &search.ranges));
-        Some(Choice::new(
-            who,
-            panels.collect::<Option<_>>()?,
-            (vote.position as usize).checked_sub(1)?,
-        ))
+        let shares = |panel: &String| panel_shares(panel, &search.ranges);
+        let panels = vote.options.iter().map(shares).collect::<Option<_>>()?;
+        let chosen = (vote.position as usize).checked_sub(1)?;
+        Some(Choice::new(who, panels, chosen))
     };
     let mut choices = Vec::new();
     for (who, votes) in earlier.iter().enumerate().filter(|_| search.adapts) {

@@ -3,8 +3,10 @@
 mod sections;
 mod settings;
 
-use shoal_base::Problem;
-use shoal_files::toml_reader::Section;
+use std::path::PathBuf;
+
+use shoal_base::{Problem, Remedy};
+use shoal_files::toml_reader::{Item, Section};
 use shoal_view::Matching;
 
 use super::{Experiment, keys};
@@ -21,20 +23,31 @@ pub struct IdleKey {
     is_on_record: bool,
 }
 
+impl IdleKey {
+    /// One whose values the study does not compare.
+    fn new(problem: Problem, is_on_record: bool) -> Self {
+        Self {
+            problem,
+            is_compared: false,
+            is_on_record,
+        }
+    }
+}
+
+fn changes_nothing(key: &str, item: &Item<'_>, reason: &str, remedy: impl Into<Remedy>) -> Problem {
+    item.problem(format!("`{key}` changes nothing, since {reason}"), remedy)
+}
+
 pub(super) fn keys(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey>, Problem> {
     let mut found = settings::find(root, study)?;
     found.extend(sections::find(root, study)?);
     let has_use = study.depends_on_matching() || found.iter().any(|idle| idle.is_on_record);
-    let stated = root.section("study")?.get(keys::KEEP_OLD_STIMULI.name);
+    let key = keys::KEEP_OLD_STIMULI.name;
+    let stated = root.section("study")?.get(key);
     if let Some(item) = stated.filter(|_| study.matching == Matching::Old && !has_use) {
-        found.push(IdleKey {
-            problem: item.problem(
-                "`keep_old_stimuli` changes nothing, since this study's stimuli are as they always were",
-                "Remove it.",
-            ),
-            is_compared: false,
-            is_on_record: false,
-        });
+        let reason = "this study's stimuli are as they always were";
+        let problem = changes_nothing(key, &item, reason, "Remove it.");
+        found.push(IdleKey::new(problem, false));
     }
     Ok(found)
 }
@@ -47,20 +60,15 @@ impl Experiment {
     /// The idle keys that `keep_old_stimuli` lets stand, since a running study's sessions have them.
     pub(crate) fn idle_warnings(&self) -> Vec<Problem> {
         let standing = self.idle_keys.iter().filter(|idle| self.lets_stand(idle));
-        let warning = |idle: &IdleKey| {
-            idle.problem
-                .clone()
-                .instead("Remove it when you start a new design.")
-        };
+        let next_step = "Remove it when you start a new design.";
+        let warning = |idle: &IdleKey| idle.problem.clone().instead(next_step);
         standing.map(warning).collect()
     }
 
     /// The idle keys that keep it from being run.
     pub(super) fn refusals(&self) -> Vec<Problem> {
-        let has_results = self
-            .path
-            .as_ref()
-            .is_some_and(|path| path.with_file_name(RESULTS).join(&self.study.id).is_dir());
+        let results = |path: &PathBuf| path.with_file_name(RESULTS).join(&self.study.id);
+        let has_results = self.path.iter().any(|path| results(path).is_dir());
         let refusal = |idle: &IdleKey| {
             let mut problem = idle.problem.clone();
             if idle.is_on_record && has_results {

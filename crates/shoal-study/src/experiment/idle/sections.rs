@@ -6,74 +6,35 @@ use shoal_files::toml_reader::{Item, Section};
 use shoal_session::Word;
 use shoal_view::Camera;
 
-use super::IdleKey;
+use super::{IdleKey, changes_nothing};
 use crate::experiment::keys::{self, Key};
 use crate::experiment::{Experiment, SHAPE};
 
-struct Rule {
-    section: &'static str,
-    key: &'static Key,
-    is_idle: bool,
-    reason: String,
-    next_step: Remedy,
-}
-
 pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey>, Problem> {
     let mut found = Vec::new();
-    for rule in rules(root, study)?.into_iter().filter(|rule| rule.is_idle) {
-        let stated = root.section(rule.section)?.get(rule.key.name);
+    let mut add = |section: &str, key: &Key, is_idle: bool, reason: &str, next_step: Remedy| {
         // Templates spell some defaults out, and those promise nothing.
-        let is_default = |item: &Item<'_>| {
-            (rule.key.default().value()).is_some_and(|usual| item.setting() == Ok(usual))
-        };
-        found.extend(stated.filter(|item| !is_default(item)).map(|item| IdleKey {
-            problem: item.problem(
-                format!("`{}` changes nothing, since {}", rule.key.name, rule.reason),
-                rule.next_step,
-            ),
-            is_compared: false,
-            is_on_record: rule.section != "online",
-        }));
-    }
-    // A translation under [words] may have every word, whichever of them the study shows.
-    let key = Word::StoredRecruiterId.key();
-    let stated = root.section("online")?.section("words")?.get(key);
-    if let Some(item) = stated.filter(|_| study.online.id_parameter.is_none()) {
-        found.push(IdleKey {
-            problem: item.problem(
-                format!("`{key}` changes nothing, since no recruiter's id is stored"),
-                "Name the `id_parameter` under [online], or remove it.",
-            ),
-            is_compared: false,
-            is_on_record: false,
-        });
-    }
-    Ok(found)
-}
-
-fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
-    let mut rules = Vec::new();
-    let mut add = |section, key, is_idle, reason: &str, next_step: Remedy| {
-        rules.push(Rule {
-            section,
-            key,
-            is_idle,
-            reason: reason.into(),
-            next_step,
-        });
+        if is_idle
+            && let Ok(table) = root.section(section)
+            && let Some(item) = table.get(key.name)
+            && (key.default().value()).is_none_or(|usual| item.setting() != Ok(usual))
+        {
+            let problem = changes_nothing(key.name, &item, reason, next_step);
+            found.push(IdleKey::new(problem, section != "online"));
+        }
     };
-    let (blocks, checks) = (&study.blocks, study.schedule.attention_checks);
-    let mut panels = study.trials().iter().flat_map(|trial| &trial.panels);
+    let (blocks, schedule) = (&study.blocks, &study.schedule);
+    let checks = schedule.attention_checks;
+    let mut panels = study.panels();
     let is_orbit = study.display.look.camera == Camera::Orbit;
     let is_only_in_vr = study.online.vr.is_some_and(|vr| vr.is_required);
 
     let tables = root.each("trial", Item::table)?;
+    let has_own_wait = |table: &Section<'_>| table.get(keys::BLOCK_VIEW_SECONDS.name).is_some();
     add(
         "display",
         &keys::MIN_VIEW_SECONDS,
-        tables
-            .iter()
-            .all(|table| table.get(keys::BLOCK_VIEW_SECONDS.name).is_some()),
+        tables.iter().all(has_own_wait),
         "every block has a wait of its own",
         "Remove it here, or from a block.".into(),
     );
@@ -121,13 +82,10 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
         "Remove it and `viewing_distance_cm`.".into(),
     );
 
-    let laid_out = blocks.iter().filter(|block| block.search.is_none());
     add(
         "schedule",
         &keys::POSITIONS,
-        laid_out
-            .flat_map(|block| study.trials_of(block))
-            .all(|trial| trial.panels.len() == 1),
+        study.laid_out_trials().all(|trial| trial.panels.len() == 1),
         "a rating has one panel, and a search places its own at random",
         "Remove it.".into(),
     );
@@ -142,10 +100,7 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
     add(
         "schedule",
         &keys::REST_EVERY,
-        study
-            .schedule
-            .rest_every
-            .is_some_and(|every| every >= trials),
+        schedule.rest_every.is_some_and(|every| every >= trials),
         &format!("a session has only {}", count(trials, "trial")),
         "Lower it, or remove it.".into(),
     );
@@ -168,10 +123,8 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
         ),
         "Lower it. With 0, one failed check leaves a person out.".into(),
     );
-    let wait = blocks
-        .iter()
-        .map(|block| block.min_view_seconds)
-        .fold(f64::MAX, f64::min);
+    let waits = blocks.iter().map(|block| block.min_view_seconds);
+    let wait = waits.fold(f64::MAX, f64::min);
     add(
         "exclude",
         &keys::MIN_RESPONSE_MS,
@@ -219,5 +172,13 @@ fn rules(root: &Section<'_>, study: &Experiment) -> Result<Vec<Rule>, Problem> {
             "Add vr = \"offer\" or vr = \"require\", or remove it.".into(),
         );
     }
-    Ok(rules)
+    // A translation under [words] may have every word, whichever of them the study shows.
+    let key = Word::StoredRecruiterId.key();
+    let stated = root.section("online")?.section("words")?.get(key);
+    if let Some(item) = stated.filter(|_| study.online.id_parameter.is_none()) {
+        let next_step = "Name the `id_parameter` under [online], or remove it.";
+        let problem = changes_nothing(key, &item, "no recruiter's id is stored", next_step);
+        found.push(IdleKey::new(problem, false));
+    }
+    Ok(found)
 }

@@ -1,10 +1,12 @@
 //! Model settings that reach no panel, or have no effect on those that they reach.
 
+use std::rc::Rc;
+
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_view::{Content, StimulusSpec};
 
-use super::IdleKey;
+use super::{IdleKey, changes_nothing};
 use crate::experiment::{Block, Experiment, Panel, STIMULUS};
 
 /// Where a setting is written. Each goes over those before it.
@@ -23,19 +25,16 @@ struct Shown<'a> {
     block: &'a Block,
     panel: &'a Panel,
     /// The keys of [`Source::Block`].
-    shared: &'a [&'a str],
+    shared: Rc<[&'a str]>,
     study: &'a Experiment,
 }
 
 impl Shown<'_> {
     /// The source whose value of `key` it takes.
     fn source_of(&self, key: &str) -> Source {
-        let named = self
-            .panel
-            .name
-            .iter()
-            .flat_map(|name| self.study.stimulus(name));
-        let mut own = named.flat_map(|stimulus| &stimulus.settings);
+        let name = self.panel.name.as_ref();
+        let named = name.and_then(|name| self.study.stimulus(name));
+        let mut own = named.iter().flat_map(|stimulus| &stimulus.settings);
         if self.block.factor.split(' ').any(|varied| varied == key) {
             Source::Varied
         } else if own.any(|(own_key, _)| own_key == key) {
@@ -56,66 +55,51 @@ impl Shown<'_> {
 
 pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey>, Problem> {
     let (tables, between) = (root.each("trial", Item::table)?, root.section("between")?);
-    let mut shared_keys = Vec::new();
-    for table in &tables {
-        let sections = [
-            table.section("fixed")?,
-            table.section("for_each")?,
-            between.clone(),
-        ];
-        let entries = sections.iter().flat_map(Section::entries);
-        shared_keys.push(Vec::from_iter(entries.map(|(key, _)| key)));
-    }
     let mut all = Vec::new();
-    for (block, shared) in study.blocks.iter().zip(&shared_keys) {
-        let first_round = study.trials_of(block).filter(|trial| trial.repeat == 1);
-        all.extend(
-            first_round
-                .flat_map(|trial| &trial.panels)
-                .map(|panel| Shown {
-                    block,
-                    panel,
-                    shared,
-                    study,
-                }),
-        );
+    for (block, table) in study.blocks.iter().zip(&tables) {
+        let (fixed, crossed) = (table.section("fixed")?, table.section("for_each")?);
+        let shared = [&fixed, &crossed, &between]
+            .into_iter()
+            .flat_map(Section::entries);
+        let shared = Rc::from_iter(shared.map(|(key, _)| key));
+        for panel in study.first_round(block).flat_map(|trial| &trial.panels) {
+            all.push(Shown {
+                block,
+                panel,
+                shared: shared.clone(),
+                study,
+            });
+        }
     }
 
     let mut found = Vec::new();
     let mut examine = |section: Section<'_>, source, scope: &[&Shown<'_>], whole: &str| {
-        let settings = section
-            .entries()
-            .filter(|(key, _)| StimulusSpec::is_setting(key));
-        for (key, item) in settings {
-            found.extend(
-                problem(key, &item, source, scope, whole).map(|problem| IdleKey {
+        for (key, item) in section.entries() {
+            if StimulusSpec::is_setting(key)
+                && let Some(problem) = problem(key, &item, source, scope, whole)
+            {
+                found.push(IdleKey {
                     problem,
                     is_compared: item.list().is_ok_and(|values| values.len() > 1),
                     is_on_record: true,
-                }),
-            );
+                });
+            }
         }
     };
     let (everything, whole) = (Vec::from_iter(&all), "anything that the study shows");
     examine(root.section("flock")?, Source::Flock, &everything, whole);
     examine(between, Source::Block, &everything, whole);
     for (block, table) in study.blocks.iter().zip(&tables) {
-        let own = all
-            .iter()
-            .filter(|shown| shown.block.id == block.id && !shown.is_real());
-        let own = Vec::from_iter(own);
+        let is_own = |shown: &&Shown<'_>| shown.block.id == block.id && !shown.is_real();
+        let own = Vec::from_iter(all.iter().filter(is_own));
+        let whole = "anything that this block shows";
         for (name, source) in [
             ("fixed", Source::Block),
             ("for_each", Source::Block),
             ("vary", Source::Varied),
             ("search", Source::Varied),
         ] {
-            examine(
-                table.section(name)?,
-                source,
-                &own,
-                "anything that this block shows",
-            );
+            examine(table.section(name)?, source, &own, whole);
         }
     }
     for (stimulus, (_, item)) in study.stimuli.iter().zip(root.section(STIMULUS)?.entries()) {
@@ -147,12 +131,7 @@ fn problem(
     if having.is_empty() {
         return Some(lacked(key, item, whole));
     }
-    let changes_nothing = |reason: &str, next_step: &str| {
-        Some(item.problem(
-            format!("`{key}` changes nothing, since {reason}"),
-            next_step,
-        ))
-    };
+    let idle_since = |reason: &str, next_step| Some(changes_nothing(key, item, reason, next_step));
     let reached = having.iter().filter(|shown| shown.source_of(key) == source);
     let reached = Vec::from_iter(reached.map(|shown| &shown.panel.stimulus));
     if reached.is_empty() {
@@ -162,26 +141,18 @@ fn problem(
             .find(|shown| shown.source_of(key) != Source::Varied)?;
         let place = match (first.source_of(key), &first.panel.name) {
             (Source::Stimulus, Some(name)) => format!("[stimulus.{name}]"),
-            _ if first.study.groups[0]
-                .settings
-                .iter()
-                .any(|(own, _)| own == key) =>
-            {
-                "[between]".into()
-            }
+            _ if first.study.is_between(key) => "[between]".into(),
             _ => format!("the block `{}`", first.block.id),
         };
-        return changes_nothing(
+        return idle_since(
             &format!("every panel gets it from elsewhere, such as {place}"),
-            &format!("Remove it here, or take it out of {place}."),
+            format!("Remove it here, or take it out of {place}."),
         );
     }
     let reasons: Option<Vec<_>> = reached.iter().map(|stimulus| stimulus.idle(key)).collect();
     if let Some(idle) = reasons.as_deref().and_then(<[_]>::first) {
-        return changes_nothing(
-            idle.reason,
-            &format!("Set {}, or remove `{key}`.", idle.remedy),
-        );
+        let next_step = format!("Set {}, or remove `{key}`.", idle.remedy);
+        return idle_since(idle.reason, next_step);
     }
     let listed = item.list().unwrap_or_default();
     let numbers = listed
@@ -196,9 +167,9 @@ fn problem(
             .all(|&number| acts_as(number) == acts_as(first_number))
     });
     let limit = reached[0].acts_as(key, first_number);
-    changes_nothing(
+    idle_since(
         &format!("each of its values acts as {limit:.0} does"),
-        &format!("List values on the other side of {limit:.0}, or remove `{key}`."),
+        format!("List values on the other side of {limit:.0}, or remove `{key}`."),
     )
     .filter(|_| are_alike)
 }

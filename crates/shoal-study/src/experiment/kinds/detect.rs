@@ -52,10 +52,8 @@ pub(in crate::experiment) fn real(
             ),
         ));
     };
-    if levels
-        .iter()
-        .any(|level| level.to_string().eq_ignore_ascii_case(name))
-    {
+    let is_real = |level: &Value| level.to_string().eq_ignore_ascii_case(name);
+    if levels.iter().any(is_real) {
         return Err(item.problem(
             format!("`{name}` is also a level in `vary`"),
             "List only the simulations there. Each is shown beside the real one.",

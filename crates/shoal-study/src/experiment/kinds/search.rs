@@ -37,12 +37,8 @@ impl Search {
 
     /// Such as `separation=34 speed=2.1`.
     pub fn spell(&self, values: &[f64]) -> String {
-        let parts = self
-            .ranges
-            .iter()
-            .zip(values)
-            .map(|(range, &value)| format!("{}={}", range.key, Value::Number(value)));
-        parts.collect::<Vec<_>>().join(" ")
+        let part = |(range, &value): (&Range, _)| format!("{}={}", range.key, Value::Number(value));
+        Vec::from_iter(self.ranges.iter().zip(values).map(part)).join(" ")
     }
 
     /// One of the block's own stimuli, changed to these [`Self::values`].
@@ -97,12 +93,9 @@ pub(in crate::experiment) fn read<'a>(
         adapts: keys::ADAPT.flag(block)?,
     };
     let panels = keys::PANELS.whole(block)?.unwrap_or_default();
-    let distinct = |range: &Range| {
-        if is_whole(&range.key) {
-            range.high - range.low + 1.0
-        } else {
-            f64::MAX
-        }
+    let distinct = |range: &Range| match is_whole(&range.key) {
+        true => range.high - range.low + 1.0,
+        false => f64::MAX,
     };
     let combinations: f64 = search.ranges.iter().map(distinct).product();
     if combinations < panels as f64 {
@@ -117,13 +110,8 @@ pub(in crate::experiment) fn read<'a>(
         .map(|panel| search.values(&vec![panel as f64 / (panels - 1) as f64; entries.len()]))
         .collect();
     let axis = |(index, (key, item)): (usize, (&'a str, Item<'a>))| {
-        let (range, mut values) = (
-            &search.ranges[index],
-            diagonal
-                .iter()
-                .map(|values| values[index])
-                .collect::<Vec<_>>(),
-        );
+        let range = &search.ranges[index];
+        let mut values: Vec<_> = diagonal.iter().map(|values| values[index]).collect();
         (values[0], values[panels as usize - 1]) = (range.low, range.high);
         Axis {
             key,
@@ -146,15 +134,11 @@ fn range(key: &str, item: &Item<'_>) -> Result<Range, Problem> {
     if key == crate::experiment::STIMULUS {
         return Err(not_numbers());
     }
-    let ends = item
-        .list()?
-        .iter()
-        .map(|end| {
-            settings::read(key, end)?
-                .as_number()
-                .ok_or_else(not_numbers)
-        })
-        .collect::<Result<Vec<_>, _>>()?;
+    let mut ends = Vec::new();
+    for end in item.list()? {
+        let value = settings::read(key, &end)?;
+        ends.push(value.as_number().ok_or_else(not_numbers)?);
+    }
     match ends[..] {
         [low, high] if high - low >= 1e-6 => Ok(Range {
             key: key.to_owned(),

@@ -32,12 +32,10 @@ impl Study {
     pub(super) fn read(table: &Section<'_>) -> Result<Self, Problem> {
         table.allow(&keys::names(keys::STUDY))?;
         let id = table.go_on(study_id(table))?.unwrap_or_default();
+        let title = table.optional("title", Item::text)?;
+        let title = title.filter(|title| !title.trim().is_empty());
         Ok(Self {
-            title: table
-                .optional("title", Item::text)?
-                .filter(|title| !title.trim().is_empty())
-                .unwrap_or(&id)
-                .to_owned(),
+            title: title.unwrap_or(&id).to_owned(),
             id,
             seed: keys::SEED.whole(table)?.unwrap_or_default(),
             min_age: keys::MIN_AGE.whole(table)?.unwrap_or_default(),
@@ -80,10 +78,9 @@ pub(super) fn path(item: &Item<'_>) -> Result<PathBuf, Problem> {
             ),
         ));
     }
-    Ok(if cfg!(windows) {
-        text.into()
-    } else {
-        text.replace('\\', "/").into()
+    Ok(match cfg!(windows) {
+        true => text.into(),
+        false => text.replace('\\', "/").into(),
     })
 }
 

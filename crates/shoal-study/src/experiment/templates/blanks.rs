@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use shoal_base::problem::Part;
 use shoal_base::text::count;
-use shoal_base::{Cause, Place, Problem};
+use shoal_base::{Cause, Place, Problem, distinct};
 use shoal_session::{BLANK, paragraphs};
 
 use crate::experiment::Experiment;
@@ -38,17 +38,19 @@ pub fn find(markdown: &str) -> Vec<Blank> {
         copied = inside;
     }
     marked += &markdown[copied..].replace(MARK, "");
-    let shown: String = paragraphs(&marked)
-        .into_iter()
-        .flat_map(|paragraph| paragraph.spans)
-        .map(|span| span.text)
-        .collect();
+    let shown = shown_text(&marked);
     let numbers = shown.split(MARK).skip(1).step_by(2);
     let in_view: HashSet<usize> = numbers.flat_map(str::parse).collect();
     let numbered = all.into_iter().enumerate();
     numbered
         .filter_map(|(index, blank)| in_view.contains(&index).then_some(blank))
         .collect()
+}
+
+/// What a reader of this Markdown sees, with nothing between its paragraphs.
+pub(in crate::experiment) fn shown_text(markdown: &str) -> String {
+    let spans = paragraphs(markdown).into_iter().flat_map(|part| part.spans);
+    spans.map(|span| span.text).collect()
 }
 
 /// The text with each blank replaced by its answer, in order. One with no answer stays.
@@ -80,24 +82,18 @@ fn in_plain_text(text: &str) -> Vec<Blank> {
         let own = &rest[..after.find(first_word).unwrap_or(rest.len())];
         let own = own.split("\n\n").next().unwrap_or_default();
         // One that has lost its bracket ends with its line, so that filling it takes nothing else.
-        let (wanted, length) = match own
-            .split_once(']')
-            .filter(|(wanted, _)| !wanted.contains('['))
-        {
-            Some((wanted, _)) => (wanted, wanted.len() + 1),
-            None => {
+        let (wanted, length) = match own.split_once(']') {
+            Some((wanted, _)) if !wanted.contains('[') => (wanted, wanted.len() + 1),
+            _ => {
                 let line = own.lines().next().unwrap_or_default();
                 (line, line.len())
             }
         };
         let words = Vec::from_iter(wanted.trim_start_matches(':').split_whitespace());
+        let wanted = words.join(" ");
         Some(Blank {
             range: start..text.len() - rest.len() + length,
-            wanted: words
-                .join(" ")
-                .chars()
-                .take(MAX_WANTED_CHARACTERS)
-                .collect(),
+            wanted: wanted.chars().take(MAX_WANTED_CHARACTERS).collect(),
         })
     };
     capitals
@@ -137,14 +133,10 @@ impl Experiment {
         let mut warnings = Vec::new();
         let in_a_browser = self.clone().in_a_browser().visible_phrases();
         for (place, phrase) in self.visible_phrases().into_iter().chain(in_a_browser) {
-            for blank in in_plain_text(&phrase) {
-                let warning = unfilled(place.clone(), &blank);
-                if !warnings.contains(&warning) {
-                    warnings.push(warning);
-                }
-            }
+            let blanks = in_plain_text(&phrase).into_iter();
+            warnings.extend(blanks.map(|blank| unfilled(place.clone(), &blank)));
         }
-        warnings
+        distinct(warnings)
     }
 
     /// Fails while participants would read a blank, and says where each is.
