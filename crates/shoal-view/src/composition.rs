@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec4};
-use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
+use shoal_sim::TICKS_PER_SECOND;
 
-use crate::pose::Pose;
+use crate::pose::{Pose, random_shares};
 use crate::scene::{Finish, Instance, Lens, Scene, Shape, Surroundings, Uniforms, Water};
 use crate::stimulus::PREDATOR_SIZE;
 use crate::swimmers::Swimmers;
@@ -42,12 +42,8 @@ impl Stimulus {
     /// The point halfway down the water that lies under a point of its panel, from -1 to 1 rightwards and upwards.
     pub fn point_under(&self, scene: &Scene, progress: f32, [x, y]: [f32; 2]) -> Option<[f32; 2]> {
         let (eye, centre) = (scene.uniforms.eye.truncate(), self.centre(progress));
-        let ray = scene
-            .uniforms
-            .projection
-            .inverse()
-            .project_point3(Vec3::new(x, y, 0.5))
-            - eye;
+        let unproject = scene.uniforms.projection.inverse();
+        let ray = unproject.project_point3(Vec3::new(x, y, 0.5)) - eye;
         let along = ((centre.z - self.tank.centre().z) / self.view.x - eye.y) / ray.y;
         let point = (eye + along * ray) * self.view.x;
         (along > 0.0).then_some([centre.x + point.x, centre.y + point.z])
@@ -71,19 +67,16 @@ impl Stimulus {
             true => bottom,
             // Water with no bottom gets one that keeps its distance.
             false if is_boxed => -reach.y,
-            false if self.tank.edges == crate::Edges::Wrap => {
+            false if self.tank.edges == Edges::Wrap => {
                 (-1.5 * reach.y).min(-0.5 * (self.tank.depth * scale + body))
             }
             false => -1.5 * reach.y,
         };
-        let (lens, seconds) = (
-            Lens::new(self.view, self.look.camera == Camera::Orbit),
-            (self.tick() as f64 - self.start_tick as f64 + f64::from(progress) - 1.0)
-                / f64::from(TICKS_PER_SECOND),
-        );
-        let orbited = f32::from(self.look.camera == Camera::Orbit)
-            * TAU
-            * (seconds / f64::from(ORBIT_SECONDS)).fract() as f32;
+        let orbits = self.look.camera == Camera::Orbit;
+        let lens = Lens::new(self.view, orbits);
+        let ticks = self.tick() as f64 - self.start_tick as f64 + f64::from(progress) - 1.0;
+        let seconds = ticks / f64::from(TICKS_PER_SECOND);
+        let orbited = f32::from(orbits) * TAU * (seconds / f64::from(ORBIT_SECONDS)).fract() as f32;
         let (eye, projection) = lens.aim([turn[0] + orbited, turn[1]]);
         let mut composer = Composer {
             scene: Scene {
@@ -136,29 +129,16 @@ impl Composer<'_> {
     }
 
     fn animals(&mut self, water: Water) {
-        let Stimulus {
-            motion,
-            swimmers: [prey, predators],
-            body_length,
-            ..
-        } = self.stimulus;
+        let Stimulus { motion, .. } = self.stimulus;
+        let (body, [prey, predators]) = (self.stimulus.body_length, &self.stimulus.swimmers);
         let (length, colour) = (self.stimulus.swimmer_length(), water.animal.extend(1.0));
         motion.each_pose(self.progress, |pose| {
-            self.animal(
-                pose,
-                length.unwrap_or(*body_length),
-                length.map(|_| prey),
-                colour,
-            )
+            self.animal(pose, length.unwrap_or(body), length.map(|_| prey), colour)
         });
         if let Some(pose) = motion.predator(self.progress) {
-            self.animal(
-                pose,
-                1.6 * PREDATOR_SIZE * body_length,
-                Some(predators),
-                // A fish's back is dark, and the haze would hide it.
-                tint(palette::PREDATOR) * Vec4::new(2.4, 2.0, 1.2, 1.0),
-            );
+            // A fish's back is dark, and the haze would hide it.
+            let colour = tint(palette::PREDATOR) * Vec4::new(2.4, 2.0, 1.2, 1.0);
+            self.animal(pose, 1.6 * PREDATOR_SIZE * body, Some(predators), colour);
         }
     }
 
@@ -175,86 +155,53 @@ impl Composer<'_> {
             return;
         }
         let forward = in_scene(pose.heading);
-        let (shape, instance, girth) = match swimmers {
+        let mut instance = Instance::upright(position, Vec3::splat(radius), Finish::Lit, colour);
+        let (shape, girth) = match swimmers {
             Some(swimmers) => {
                 let ([sin, cos, bend, _], side) = swimmers.sway(pose.id, self.progress);
                 let back = in_scene(side).cross(forward);
                 let back = (back + in_scene(side) * (BANK * bend)).normalize_or(Vec3::Y);
                 let axis = |way: Vec3, sway: f32| (way * radius).extend(sway);
-                let axes = [
+                instance.axes = [
                     axis(forward, sin),
                     axis(back, cos),
                     axis(forward.cross(back), bend),
                 ];
-                (
-                    Shape::Fish,
-                    Instance {
-                        axes,
-                        ..Instance::upright(position, Vec3::ONE, Finish::Lit, colour)
-                    },
-                    0.35,
-                )
+                (Shape::Fish, 0.35)
             }
-            None => (
-                Shape::Sphere,
-                Instance::upright(position, Vec3::splat(radius), Finish::Lit, colour),
-                1.0,
-            ),
+            None => (Shape::Sphere, 1.0),
         };
         self.scene.add(shape, instance);
         let height = position.y - self.floor;
         if pose.id < MOST_SHADOWS && height > 0.0 {
             // The higher it swims, the wider and fainter its shadow.
-            let (along, blur) = (
-                forward.with_y(0.0).normalize_or(Vec3::X),
-                0.4 * radius + 0.03 * height,
-            );
+            let blur = 0.4 * radius + 0.03 * height;
+            let along = forward.with_y(0.0).normalize_or(Vec3::X);
             let axes = [
                 along * (radius + blur),
                 Vec3::Y,
                 along.cross(Vec3::Y) * (girth * radius + blur),
             ];
             let darkness = Vec4::new(0.0, 0.03, 0.06, 0.6 * radius / (radius + blur));
-            self.scene.add(
-                Shape::Shadow,
-                Instance::new(
-                    position.with_y(self.floor + 0.001),
-                    axes,
-                    Finish::Plain,
-                    darkness,
-                ),
-            );
+            let below = position.with_y(self.floor + 0.001);
+            let shadow = Instance::new(below, axes, Finish::Plain, darkness);
+            self.scene.add(Shape::Shadow, shadow);
         }
     }
 
     /// They stay put, so that a moving camera does not hide how fast the animals swim.
     fn specks(&mut self, water: Water) {
-        let (cell, walls) = (
-            self.stimulus.view.x / SPECKS,
-            self.walls.unwrap_or(Vec3::splat(0.7)),
-        );
+        let (cell, colour) = (self.stimulus.view.x / SPECKS, water.frame.extend(1.0));
+        let walls = self.walls.unwrap_or(Vec3::splat(0.7));
         let first = (self.centre / cell).floor() - 4.0;
         for index in 0..9 * 9 * 9 {
             let corner = first + Vec3::from([1, 9, 81].map(|stride| (index / stride % 9) as f32));
-            let bits = combine_hashes(corner.to_array().map(|part| part as i64 as u64));
-            let position = self.place(
-                (corner
-                    + Vec3::from(
-                        [0, 16, 32].map(|shift| (bits >> shift & 0xffff) as f32 / 65_536.0),
-                    ))
-                    * cell,
-            );
+            let within = random_shares(corner.to_array().map(|part| part as i64 as u64));
+            let position = self.place((corner + within) * cell);
             let size = 0.0011_f32.min(0.01 * (walls - position.abs()).min_element());
             if size > 0.0 && position.y > self.floor {
-                self.scene.add(
-                    Shape::Cube,
-                    Instance::upright(
-                        position,
-                        Vec3::splat(size),
-                        Finish::Plain,
-                        water.frame.extend(1.0),
-                    ),
-                );
+                let speck = Instance::upright(position, Vec3::splat(size), Finish::Plain, colour);
+                self.scene.add(Shape::Cube, speck);
             }
         }
     }
@@ -262,10 +209,8 @@ impl Composer<'_> {
     /// Sand and haze as far as the eye can see, and the outline of any tank.
     fn open_water(&mut self, water: Water, distance: f32, body: f32) {
         let (tank, far) = (self.stimulus.tank, Vec3::splat(8.0 * distance));
-        let (middle, reach) = (
-            self.place(tank.centre()),
-            in_scene(tank.centre() * self.scale).abs() + 0.5 * body,
-        );
+        let middle = self.place(tank.centre());
+        let reach = in_scene(tank.centre() * self.scale).abs() + 0.5 * body;
         let frame = water.frame.extend(1.0);
         match tank.edges {
             Edges::Round => {
@@ -273,13 +218,8 @@ impl Composer<'_> {
                 let on_rim = |corner: u8| {
                     Vec3::new(radius, 0.0, 0.0).rotate_y(TAU * f32::from(corner + 8) / 64.0)
                 };
-                self.frame(
-                    middle,
-                    reach.y,
-                    &(0..64).map(on_rim).collect::<Vec<_>>(),
-                    RODS[0],
-                    frame,
-                );
+                let rim: Vec<_> = (0..64).map(on_rim).collect();
+                self.frame(middle, reach.y, &rim, RODS[0], frame);
             }
             Edges::Wrap if self.stimulus.is_following() => {}
             Edges::Walls | Edges::Wrap => {
@@ -297,10 +237,8 @@ impl Composer<'_> {
     fn glass_tank(&mut self, reach: Vec3, frame: Vec4, has_lid: bool) {
         self.frame(Vec3::ZERO, reach.y, &corners(reach), RODS[1], frame);
         self.sand(reach, Water::BLUE);
-        for (axis, side) in [(0, -1.0), (0, 1.0), (2, -1.0)]
-            .into_iter()
-            .chain(has_lid.then_some((1, 1.0)))
-        {
+        let lid = has_lid.then_some((1, 1.0));
+        for (axis, side) in [(0, -1.0), (0, 1.0), (2, -1.0)].into_iter().chain(lid) {
             self.wall(axis, side, reach);
         }
     }
@@ -314,10 +252,8 @@ impl Composer<'_> {
     /// One face of a box of water.
     fn wall(&mut self, axis: usize, side: f32, reach: Vec3) {
         let [out, x, z] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3] * reach);
-        self.scene.add(
-            Shape::Square,
-            Instance::new(side * out, [x, out, z], Finish::Water, Vec4::ONE),
-        );
+        let wall = Instance::new(side * out, [x, out, z], Finish::Water, Vec4::ONE);
+        self.scene.add(Shape::Square, wall);
     }
 
     /// A rim at the top and the bottom, and four posts.
@@ -332,16 +268,12 @@ impl Composer<'_> {
         let up = Vec3::Y * half_height;
         for (index, (&from, &to)) in rim.iter().zip(rim.iter().cycle().skip(1)).enumerate() {
             let post = (index % (rim.len() / 4) == 0).then_some((from - up, from + up));
-            for (from, to) in [(from - up, to - up), (from + up, to + up)]
-                .into_iter()
-                .chain(post)
-            {
+            let rims = [(from - up, to - up), (from + up, to + up)];
+            for (from, to) in rims.into_iter().chain(post) {
                 let (y, z) = (to - from).normalize().any_orthonormal_pair();
                 let axes = [0.5 * (to - from), y * thickness, z * thickness];
-                self.scene.add(
-                    Shape::Cube,
-                    Instance::new(middle + from.midpoint(to), axes, Finish::Plain, colour),
-                );
+                let rod = Instance::new(middle + from.midpoint(to), axes, Finish::Plain, colour);
+                self.scene.add(Shape::Cube, rod);
             }
         }
     }

@@ -9,7 +9,7 @@ use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_tracks::read::Recording;
 use shoal_tracks::{MAX_BRIDGED_SECONDS, Measures, Samples, Tracks};
 
-use crate::{Edges, Tank};
+use crate::{Edges, Look, Tank};
 
 /// Every recorded animal is this many world units long, as a model's is by default.
 pub const BODY: f32 = 16.0;
@@ -118,18 +118,14 @@ impl Clip {
 impl Footage {
     pub fn new(recordings: Vec<Recording>, is_simulated: bool) -> Self {
         let (mut size, mut is_round, mut clips) = ([0.0_f32; 2], true, Vec::new());
-        for Recording {
-            tracks,
-            fps,
-            body_length,
-            flaws,
-            ..
-        } in recordings
-        {
+        for recording in recordings {
+            let (tracks, flaws) = (recording.tracks, recording.flaws);
+            let (fps, body_length) = (recording.fps, recording.body_length);
             let tank = shoal_tracks::Tank::of(&tracks);
             let padded =
                 |side: f32| (side * (f64::from(BODY) / body_length) as f32 + 2.0 * BODY).ceil();
             let [top, bottom] = tank.depths;
+            let is_deep = bottom > top;
             let clip = Clip {
                 sha256: digest::sha256(tracks.to_csv().as_bytes()),
                 fps,
@@ -139,16 +135,12 @@ impl Footage {
                 glitches: flaws.jumps + flaws.holds + tank.strays,
                 dropouts: flaws.long_gaps + flaws.fragments,
                 size: tank.size.map(padded),
-                depth: if bottom > top {
-                    padded(bottom - top)
-                } else {
-                    0.0
-                },
+                depth: if is_deep { padded(bottom - top) } else { 0.0 },
                 centre_z: top.midpoint(bottom),
                 centre: tank.centre,
                 rounding: tracks.rounding(),
                 jitter: flaws.jitter[0] as f32,
-                jitter_z: (bottom > top).then_some(flaws.jitter[1] as f32),
+                jitter_z: is_deep.then_some(flaws.jitter[1] as f32),
                 tracks: Attached(Some(Arc::new(tracks))),
             };
             size = [0, 1].map(|axis| size[axis].max(clip.size[axis]));
@@ -211,22 +203,13 @@ impl Footage {
 
     /// What stands for it in a design's fingerprint.
     pub(crate) fn fingerprint(&self) -> String {
-        let clips = self
-            .clips
-            .iter()
-            .map(|clip| format!("{} {} {};", clip.sha256, clip.fps, clip.body_length));
-        clips
-            .chain(self.is_simulated.then(|| "simulated".into()))
-            .collect()
+        let spell = |clip: &Clip| format!("{} {} {};", clip.sha256, clip.fps, clip.body_length);
+        let origin = self.is_simulated.then(|| "simulated".into());
+        self.clips.iter().map(spell).chain(origin).collect()
     }
 
     /// The stretch that a trial with this seed shows. One in which half the school is long out of view is drawn again.
-    pub(crate) fn window(
-        &self,
-        seed: u64,
-        ticks: Option<u64>,
-        mirrors: bool,
-    ) -> Result<Window, Problem> {
+    pub(crate) fn window(&self, seed: u64, look: &Look) -> Result<Window, Problem> {
         let is_peopled = |window: &Window| {
             let mut counts = window.tracks.counts();
             counts.resize(window.frames, 0);
@@ -234,26 +217,22 @@ impl Footage {
             runs.all(|run| run.len() as f64 <= MAX_BRIDGED_SECONDS * window.fps)
         };
         for attempt in 1..ATTEMPTS {
-            let window = self.stretch(
-                digest::number(&[&"window", &seed, &attempt]),
-                ticks,
-                mirrors,
-            )?;
+            let window = self.stretch(digest::number(&[&"window", &seed, &attempt]), look)?;
             if is_peopled(&window) {
                 return Ok(window);
             }
         }
-        self.stretch(digest::number(&[&"window", &seed]), ticks, mirrors)
+        self.stretch(digest::number(&[&"window", &seed]), look)
     }
 
     /// Every start in every clip is as likely as any other. With no limit, it is a whole clip.
-    fn stretch(&self, draw: u64, ticks: Option<u64>, mirrors: bool) -> Result<Window, Problem> {
-        let [flips_x, flips_y, swaps] = [0, 1, 2].map(|bit| mirrors && draw >> bit & 1 == 1);
+    fn stretch(&self, draw: u64, look: &Look) -> Result<Window, Problem> {
+        let [flips_x, flips_y, swaps] = [0, 1, 2].map(|bit| look.mirrors && draw >> bit & 1 == 1);
         let frames_of = |clip: &Clip| {
             let steps = |ticks: u64| {
                 (ticks as f64 * clip.fps / f64::from(TICKS_PER_SECOND) - 1e-6).ceil() as usize
             };
-            ticks.map_or(clip.frames, |ticks| {
+            look.clip_ticks.map_or(clip.frames, |ticks| {
                 clip.frames.min(steps(ticks).saturating_add(1))
             })
         };
@@ -265,24 +244,18 @@ impl Footage {
                 continue;
             }
             let (frames, tank) = (frames_of(clip), self.tank());
-            let mut tracks = clip
-                .tracks()?
-                .window(start as usize..start as usize + frames);
+            let first = start as usize;
+            let mut tracks = clip.tracks()?.window(first..first + frames);
             for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
-                let [x, y] = [(0, flips_x), (1, flips_y)].map(|(axis, flips)| {
+                let [mut x, mut y] = [(0, flips_x), (1, flips_y)].map(|(axis, flips)| {
                     (point[axis] - clip.centre[axis])
                         * if flips { -clip.scale() } else { clip.scale() }
                 });
-                let [x, y] = if swaps && self.is_round {
-                    [y, x]
-                } else {
-                    [x, y]
-                };
-                let z = if tank.has_depth() {
-                    (point[2] - clip.centre_z) * clip.scale()
-                } else {
-                    0.0
-                };
+                if swaps && self.is_round {
+                    (x, y) = (y, x);
+                }
+                let z = (point[2] - clip.centre_z) * clip.scale();
+                let z = if tank.has_depth() { z } else { 0.0 };
                 *point = (Vec3::new(x, y, z) + tank.centre()).into();
             }
             return Ok(Window {
@@ -291,10 +264,7 @@ impl Footage {
                 fps: clip.fps,
                 animals: clip.animals,
                 rounding: clip.rounding * clip.scale(),
-                jitter: [
-                    clip.jitter * BODY,
-                    clip.jitter_z.unwrap_or(clip.jitter) * BODY,
-                ],
+                jitter: [clip.jitter, clip.jitter_z.unwrap_or(clip.jitter)].map(|part| part * BODY),
                 clearance: 0.5 * (tank.sides() - Vec3::new(clip.size[0], clip.size[1], clip.depth))
                     + BODY,
             });

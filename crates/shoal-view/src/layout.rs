@@ -101,10 +101,7 @@ pub fn panels_no_wider_than(widest: f32, area: Rect, worlds: &[(f32, f32)]) -> V
     let scale = (room_across.min(widest).floor() / world_width)
         .min(room_down.floor() / world_height)
         .max(0.0);
-    let (width, height) = (
-        (world_width * scale).round(),
-        (world_height * scale).round(),
-    );
+    let [width, height] = [world_width, world_height].map(|side| (side * scale).round());
 
     let [centre_x, centre_y] = area.centre();
     let top = centre_y - 0.5 * rows as f32 * (height + under_frame) + OUTLINE_ROOM;

@@ -86,31 +86,21 @@ impl Look {
 
     /// Whether it is one that format 1 began with, which draws nothing but the animals.
     pub fn is_plain(&self) -> bool {
-        self.shape != BoidShape::Swimmer
-            && Self {
-                shape: self.shape,
-                ..Self::default()
-            } == *self
+        let shape = BoidShape::default();
+        self.shape != BoidShape::Swimmer && Self { shape, ..*self } == Self::default()
     }
 
     /// The same, with room for the largest of these. A fixed camera would soon lose a 3D school that has no walls.
-    pub fn spanning<'a>(self, stimuli: impl IntoIterator<Item = &'a StimulusSpec>) -> Self {
+    pub fn spanning<'a>(mut self, stimuli: impl IntoIterator<Item = &'a StimulusSpec>) -> Self {
         let tanks: Vec<_> = stimuli.into_iter().map(StimulusSpec::tank).collect();
         let deep = || tanks.iter().filter(|tank| tank.has_depth());
-        let must_follow = self.camera.is_fixed() && deep().any(|tank| tank.edges == Edges::Open);
-        Self {
-            extent: tanks
-                .iter()
-                .map(|tank| tank.size)
-                .reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]),
-            extent_depth: deep().map(|tank| tank.depth).reduce(f32::max),
-            camera: if must_follow {
-                Camera::Follow
-            } else {
-                self.camera
-            },
-            ..self
+        if self.camera.is_fixed() && deep().any(|tank| tank.edges == Edges::Open) {
+            self.camera = Camera::Follow;
         }
+        let sizes = tanks.iter().map(|tank| tank.size);
+        self.extent = sizes.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]);
+        self.extent_depth = deep().map(|tank| tank.depth).reduce(f32::max);
+        self
     }
 
     /// [`Self::spanning`], unless it is plain and they are flat: format 1 fits each trial's own tanks to the panels.
@@ -128,11 +118,9 @@ impl Look {
 
     /// How long an animal looks, on the scale of [`Self::view`]. In 3D, that is where the camera is aimed.
     pub fn apparent_body_length(&self, spec: &StimulusSpec) -> f32 {
+        let lens = || Lens::new(self.space(spec), self.camera == Camera::Orbit);
         match spec.has_depth() {
-            true => {
-                spec.body_length()
-                    * Lens::new(self.space(spec), self.camera == Camera::Orbit).magnification()
-            }
+            true => spec.body_length() * lens().magnification(),
             false => spec.body_length(),
         }
     }

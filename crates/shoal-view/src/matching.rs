@@ -77,20 +77,14 @@ impl StimulusSpec {
 
     /// The tank that is drawn when it passes for `real`.
     pub(crate) fn tank_beside(&self, real: &Footage) -> Tank {
-        let (own, recorded) = (self.own_tank(), real.tank());
+        let (mut own, recorded) = (self.own_tank(), real.tank());
         // A model that can be flat or deep has the depth that the study asked for.
         let can_be_either = self
             .model()
             .is_some_and(|model| model.about().dimensions == Dimensions::Either);
-        let keeps_depth = can_be_either || own.has_depth() == recorded.has_depth();
-        let own = Tank {
-            depth: if keeps_depth {
-                own.depth
-            } else {
-                recorded.depth
-            },
-            ..own
-        };
+        if !can_be_either && own.has_depth() != recorded.has_depth() {
+            own.depth = recorded.depth;
+        }
         // Two recordings from one tank never use quite the same room.
         let is_same_tank = self.recording().is_some() && own.is_like(&recorded, Tank::TOLERANCE);
         match self.matching == Matching::Old || is_same_tank {
@@ -118,13 +112,9 @@ impl StimulusSpec {
         // Whatever still overshoots is held at the line, where it would be seen to slide along.
         let sides = tank.sides() - 2.0 * (clearance - self.own_clearance() + self.overshoot());
         let scale = self.own_body_length() / BODY;
-        let keys = ["width", "height", "depth"].into_iter();
-        let axes = if tank.has_depth() && self.has_depth() {
-            3
-        } else {
-            2
-        };
-        for (key, side) in keys.zip(sides.to_array()).take(axes) {
+        let depth = (tank.has_depth() && self.has_depth()).then_some("depth");
+        let keys = ["width", "height"].into_iter().chain(depth);
+        for (key, side) in keys.zip(sides.to_array()) {
             // A recording takes no setting, and is only confined afterwards.
             let _ = self.set(key, &Value::Number((side * scale).max(LEAST_SIDE).into()));
         }

@@ -100,41 +100,32 @@ impl Player {
 
     pub(crate) fn state_hash(&self) -> u64 {
         let bits = |x: f32, y: f32| u64::from(x.to_bits()) << 32 | u64::from(y.to_bits());
-        let words = |Pose {
-                         position, heading, ..
-                     }| {
+        let words = |pose: Pose| {
+            let (position, heading) = (pose.position, pose.heading);
             let depth = (position.z != 0.0).then(|| bits(position.z, heading.z));
-            [bits(position.x, position.y), bits(heading.x, heading.y)]
-                .into_iter()
-                .chain(depth)
+            let level = [bits(position.x, position.y), bits(heading.x, heading.y)];
+            level.into_iter().chain(depth)
         };
-        combine_hashes(
-            self.poses
-                .iter()
-                .filter_map(|poses| poses[1])
-                .flat_map(words)
-                .chain([self.tick]),
-        )
+        let poses = self.poses.iter().filter_map(|&[_, now]| now);
+        combine_hashes(poses.flat_map(words).chain([self.tick]))
     }
 }
 
 /// On a Catmull-Rom curve, which has no corners. None in a gap.
 fn position(track: &Track, frame: f64) -> Option<Vec3> {
     let whole = (frame + 1e-6).floor();
-    let at = |step: isize| {
-        track
-            .at((whole as usize).checked_add_signed(step)?)
-            .map(Vec3::from)
+    let at = |step| {
+        Some(Vec3::from(
+            track.at((whole as usize).checked_add_signed(step)?)?,
+        ))
     };
     let (from, t) = (at(0).filter(|_| whole >= 0.0)?, (frame - whole) as f32);
     if t < 1e-6 {
         return Some(from);
     }
     let to = at(1)?;
-    let (before, after) = (
-        at(-1).unwrap_or(between(from, to, -1.0)),
-        at(2).unwrap_or(between(from, to, 2.0)),
-    );
+    let before = at(-1).unwrap_or(between(from, to, -1.0));
+    let after = at(2).unwrap_or(between(from, to, 2.0));
     let [a, b, c, d] = [before, from, to, after];
     Some(
         b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a))),
@@ -159,10 +150,6 @@ fn turned(heading: Vec3, displacement: Vec3) -> Vec3 {
     // By way of the side, so that a turn right round gets started.
     let side = sideways(heading);
     let aim = course + side * heading.dot(course).min(0.0).copysign(side.dot(course));
-    unit(between(
-        heading,
-        aim,
-        TURN * speed * speed / (1.0 + speed * speed),
-    ))
-    .unwrap_or(heading)
+    let share = TURN * speed * speed / (1.0 + speed * speed);
+    unit(between(heading, aim, share)).unwrap_or(heading)
 }

@@ -33,6 +33,12 @@ pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
     (length > 1e-6).then(|| vector / length)
 }
 
+/// Three shares from 0 up to 1, which follow from `words` alone.
+pub(crate) fn random_shares(words: impl IntoIterator<Item = u64>) -> Vec3 {
+    let bits = shoal_sim::combine_hashes(words);
+    Vec3::from([0, 16, 32].map(|shift| (bits >> shift & 0xffff) as f32 / 65_536.0))
+}
+
 /// Level, and a quarter circle on from +x towards +y.
 pub(crate) fn sideways(heading: Vec3) -> Vec3 {
     Vec3::new(-heading.y, heading.x, 0.0)

@@ -9,7 +9,7 @@ use shoal_base::Problem;
 use shoal_sim::combine_hashes;
 
 use crate::motion::Motion;
-use crate::pose::Pose;
+use crate::pose::{Pose, random_shares};
 use crate::projector::{EMPTY, Format, Projector, checksum};
 use crate::{Edges, Look, Stage, Stimulus, StimulusSpec, Tank};
 
@@ -90,12 +90,9 @@ fn grid_shift(spec: &StimulusSpec, seed: u64, panel: usize, look: &Look) -> Resu
     let Some(footage) = spec.disguise().or(spec.recording()) else {
         return Ok(Vec3::ZERO);
     };
-    let step = footage
-        .window(seed, look.clip_ticks, look.mirrors)?
-        .rounding;
-    let bits = combine_hashes([seed, panel as u64, u64::MAX]);
-    let [x, y, z] = [0, 16, 32].map(|shift| (bits >> shift & 0xffff) as f32 / 65_536.0 - 0.5);
-    Ok(step * Vec3::new(x, y, if spec.has_depth() { z } else { 0.0 }))
+    let window = footage.window(seed, look)?;
+    let shares = random_shares([seed, panel as u64, u64::MAX]) - 0.5;
+    Ok(window.rounding * shares.with_z(if spec.has_depth() { shares.z } else { 0.0 }))
 }
 
 /// A trial as a browser plays it.
@@ -205,19 +202,15 @@ impl Reel {
             };
             let projector =
                 Projector::new(format, strips.split_off(..strip_bytes)?, tank, start_tick);
-            let mut stimulus = Stimulus {
-                motion: Motion::Projected(projector),
-                tick: 0,
+            let motion = Motion::Projected(projector);
+            stimuli.push(Stimulus::new(
+                motion,
                 start_tick,
                 look,
                 tank,
-                view: view.into(),
-                body_length: body,
-                swimmers: Default::default(),
-                follower: Default::default(),
-            };
-            stimulus.watch();
-            stimuli.push(stimulus);
+                view.into(),
+                body,
+            ));
             body_lengths.push(apparent_body);
         }
         let (seals, _) = seals.as_chunks();
@@ -244,10 +237,8 @@ impl Reel {
         let start_tick = stage.stimuli().first().map_or(0, |first| first.start_tick);
         let last = self.seals.len() as u64 - 1;
         let frame = stage.tick().saturating_sub(start_tick).min(last);
-        (
-            start_tick + frame,
-            self.seals[frame as usize] ^ stage.state_hash(),
-        )
+        let hash = self.seals[frame as usize] ^ stage.state_hash();
+        (start_tick + frame, hash)
     }
 }
 

@@ -83,24 +83,12 @@ pub fn measure(
             samples.add(&animals.bridged(fps), fps, BODY.into());
             continue;
         }
-        let mut tracks = film(
-            spec,
-            seed,
-            start_tick,
-            (seconds * SAMPLES_PER_SECOND) as usize + 1,
-            SAMPLES_PER_SECOND,
-        )?
-        .animals;
+        let frames = (seconds * SAMPLES_PER_SECOND) as usize + 1;
+        let mut tracks = film(spec, seed, start_tick, frames, SAMPLES_PER_SECOND)?.animals;
         // A step across an edge that wraps is no swimming.
-        for points in tracks
-            .0
-            .iter_mut()
-            .map(|track| &mut track.points)
-            .filter(|_| tank.edges == Edges::Wrap)
-        {
+        for Track { points, .. } in &mut tracks.0 {
             for frame in 1..points.len() {
-                let [from, to] = [frame - 1, frame].map(|frame| Vec3::from(points[frame]));
-                if tank.offset(from, to).length() < (to - from).length() {
+                if wraps_between(&tank, points[frame - 1], points[frame]) {
                     points[frame - 1] = MISSING;
                 }
             }
@@ -119,7 +107,7 @@ pub(crate) fn disguised(
     start_tick: u64,
     look: &Look,
 ) -> Result<Film, Problem> {
-    let window = real.window(seed, look.clip_ticks, look.mirrors)?;
+    let window = real.window(seed, look)?;
     let (tank, is_full) = (spec.tank(), spec.is_fully_matched());
     let (mut filmed, mut usual_number) = (spec.clone(), real.animals);
     if is_full {
@@ -177,6 +165,12 @@ pub(crate) fn disguised(
     Ok(film)
 }
 
+/// Whether the shortest way from one to the other is across an edge.
+fn wraps_between(tank: &Tank, from: Point, to: Point) -> bool {
+    let [from, to] = [from, to].map(Vec3::from);
+    tank.offset(from, to).length() < (to - from).length()
+}
+
 fn points_of(tracks: &mut Tracks) -> impl Iterator<Item = &mut Point> {
     tracks.0.iter_mut().flat_map(|track| &mut track.points)
 }
@@ -186,16 +180,15 @@ fn cut_where_it_wraps(tracks: Tracks, tank: &Tank) -> Tracks {
     let mut pieces = Vec::new();
     for track in tracks.0 {
         let (mut piece, mut last) = (Track::default(), None);
-        for (frame, point) in track
-            .frames()
-            .filter_map(|frame| Some((frame, track.at(frame)?)))
-        {
-            let to = Vec3::from(point);
-            if last.is_some_and(|from| tank.offset(from, to).length() < (to - from).length()) {
+        for frame in track.frames() {
+            let Some(point) = track.at(frame) else {
+                continue;
+            };
+            if last.is_some_and(|from| wraps_between(tank, from, point)) {
                 pieces.push(std::mem::take(&mut piece));
             }
             piece.push(frame, point);
-            last = Some(to);
+            last = Some(point);
         }
         pieces.push(piece);
     }
@@ -204,14 +197,11 @@ fn cut_where_it_wraps(tracks: Tracks, tank: &Tank) -> Tracks {
 
 /// The most tracks that have begun and not ended.
 fn most_at_once(tracks: &Tracks) -> usize {
-    let mut changes: Vec<(usize, isize)> = tracks
-        .0
-        .iter()
-        .flat_map(|track| [(track.first_frame, 1), (track.frames().end, -1)])
-        .collect();
+    let ends = |track: &Track| [(track.first_frame, 1), (track.frames().end, -1)];
+    let mut changes: Vec<(usize, isize)> = tracks.0.iter().flat_map(ends).collect();
     changes.sort_unstable();
-    let counts = changes.iter().scan(0, |count, change| {
-        *count += change.1;
+    let counts = changes.iter().scan(0, |count, (_, change)| {
+        *count += change;
         Some(*count as usize)
     });
     counts.max().unwrap_or(0)
@@ -220,30 +210,21 @@ fn most_at_once(tracks: &Tracks) -> usize {
 /// Each of the real tracks lends its presence to an animal that is not in view for another.
 fn with_dropouts_of(filmed: Tracks, real: &Tracks, usual_number: usize) -> Tracks {
     // The same type as in `most_at_once`, so that a browser downloads one sort and not two.
-    let mut in_order: Vec<_> = real
-        .0
-        .iter()
-        .map(|track| track.first_frame)
-        .zip(0_isize..)
-        .collect();
+    let starts = real.0.iter().map(|track| track.first_frame);
+    let mut in_order: Vec<_> = starts.zip(0_isize..).collect();
     in_order.sort_unstable();
     let (matched, further) = filmed.0.split_at(usual_number.min(filmed.0.len()));
     let (mut tracks, mut free_from) = (further.to_vec(), vec![0; matched.len()]);
-    for pattern in in_order
-        .into_iter()
-        .map(|(_, index)| &real.0[index as usize])
-    {
+    for (_, index) in in_order {
+        let pattern = &real.0[index as usize];
         // The one that has been free longest, so that none vanishes and comes straight back.
-        let Some((animal, free)) = matched.iter().zip(&mut free_from).min_by_key(|one| *one.1)
-        else {
+        let animals = matched.iter().zip(&mut free_from);
+        let Some((animal, free)) = animals.min_by_key(|(_, free)| **free) else {
             break;
         };
         let point = |frame| {
-            pattern
-                .at(frame)
-                .and(animal.at(frame))
-                .filter(|_| frame >= *free)
-                .unwrap_or(MISSING)
+            let point = pattern.at(frame).and(animal.at(frame));
+            point.filter(|_| frame >= *free).unwrap_or(MISSING)
         };
         let points: Vec<_> = pattern.frames().map(point).collect();
         *free = pattern.frames().end.max(*free);

@@ -2,8 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use shoal_sim::combine_hashes;
-
+use crate::pose::random_shares;
 use crate::{Edges, Tank};
 
 /// A panel's shorter side spans this many specks, and this many dots of a wall.
@@ -24,12 +23,9 @@ pub(crate) fn specks(centre: [f32; 2], view: [f32; 2]) -> impl Iterator<Item = M
     };
     span(0).flat_map(move |column| {
         span(1).map(move |row| {
-            let bits = combine_hashes([column as u64, row as u64]);
-            let [x, y, size] = [0, 16, 32].map(|shift| (bits >> shift & 0xffff) as f32 / 65_536.0);
-            (
-                [(column as f32 + x) * cell, (row as f32 + y) * cell],
-                0.0022 + 0.003 * size,
-            )
+            let [x, y, size] = random_shares([column as u64, row as u64]).into();
+            let place = [(column as f32 + x) * cell, (row as f32 + y) * cell];
+            (place, 0.0022 + 0.003 * size)
         })
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use shoal_base::Problem;
+use shoal_base::{Problem, distinct};
 use shoal_sim::{AnyModel, FlockParams, Idle, ParamError, Setting, SettingKind, Value};
 
 use crate::{BODY, Edges, Footage, Tank};
@@ -134,13 +134,8 @@ impl StimulusSpec {
 
     /// The keys of every model, each once.
     pub fn keys() -> Vec<&'static str> {
-        let mut keys = vec![MODEL];
-        for setting in Self::models().flat_map(|model| model.settings()) {
-            if !keys.contains(&setting.key()) {
-                keys.push(setting.key());
-            }
-        }
-        keys
+        let settings = Self::models().flat_map(|model| model.settings());
+        distinct([MODEL].into_iter().chain(settings.map(Setting::key)))
     }
 
     /// The settings that its model has.
@@ -257,10 +252,9 @@ impl StimulusSpec {
 
     /// An animal's length, on the same scale.
     pub fn body_length(&self) -> f32 {
-        if self.disguise.is_some() {
-            BODY
-        } else {
-            self.own_body_length()
+        match self.disguise {
+            Some(_) => BODY,
+            None => self.own_body_length(),
         }
     }
 
@@ -293,11 +287,9 @@ impl StimulusSpec {
 
     /// Fails unless this program can show it exactly. It is all that loading can fail on.
     pub fn check(&self) -> Result<(), Problem> {
-        for footage in self.recording().into_iter().chain(self.disguise()) {
-            footage
-                .clips
-                .iter()
-                .try_for_each(|clip| clip.tracks().map(drop))?;
+        let footage = self.recording().into_iter().chain(self.disguise());
+        for clip in footage.flat_map(|footage| &footage.clips) {
+            clip.tracks()?;
         }
         self.check_version()
     }
@@ -365,18 +357,12 @@ struct StoredSpec {
 
 impl From<StimulusSpec> for StoredSpec {
     fn from(spec: StimulusSpec) -> Self {
-        let (changes, recording) = match &spec.content {
-            Content::Model(model) => (model.changes(), None),
-            Content::Recording(footage) => (Vec::new(), Some(footage.clone())),
-        };
+        let spell = |(key, value): (&str, Value)| (key.into(), value.to_string());
         Self {
             model: (!spec.is_boids()).then(|| spec.model_name().into()),
             version: Some(spec.version).filter(|&version| version != 1),
-            flock: changes
-                .into_iter()
-                .map(|(key, value)| (key.into(), value.to_string()))
-                .collect(),
-            recording,
+            flock: spec.changes().into_iter().map(spell).collect(),
+            recording: spec.recording().cloned(),
             is_fully_matched: spec.is_fully_matched(),
             disguise: spec.disguise,
         }
@@ -387,12 +373,8 @@ impl TryFrom<StoredSpec> for StimulusSpec {
     type Error = String;
 
     fn try_from(stored: StoredSpec) -> Result<Self, String> {
-        let is_named = |spec: &Self| {
-            stored
-                .model
-                .as_ref()
-                .is_none_or(|name| name == spec.model_name())
-        };
+        let name = stored.model.as_deref();
+        let is_named = |spec: &Self| name.is_none_or(|name| name == spec.model_name());
         let mut spec = Self::models()
             .chain(stored.recording.map(Self::from))
             .find(is_named)

@@ -91,10 +91,8 @@ impl Stage {
 
     /// None for a flat panel, or a blank one.
     pub fn scene(&self, panel: usize, surroundings: Surroundings) -> Option<Scene> {
-        self.stimuli
-            .get(panel)
-            .filter(|_| !self.has_ended())?
-            .scene(self.progress, surroundings)
+        let stimulus = self.stimuli.get(panel).filter(|_| !self.has_ended())?;
+        stimulus.scene(self.progress, surroundings)
     }
 
     /// The hash of all stimuli at [`tick`](Self::tick).

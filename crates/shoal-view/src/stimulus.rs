@@ -22,7 +22,7 @@ const FISH_LENGTH: f32 = 1.75;
 #[derive(Clone, Debug)]
 pub struct Stimulus {
     pub(crate) motion: Motion,
-    pub(crate) tick: u64,
+    tick: u64,
     pub(crate) start_tick: u64,
     pub(crate) look: Look,
     pub(crate) tank: Tank,
@@ -30,7 +30,7 @@ pub struct Stimulus {
     pub(crate) body_length: f32,
     /// The prey's, and the predator's.
     pub(crate) swimmers: [Swimmers; 2],
-    pub(crate) follower: Follower,
+    follower: Follower,
 }
 
 impl Stimulus {
@@ -49,19 +49,31 @@ impl Stimulus {
             }
             None => Motion::new(spec, seed, start_tick, &look)?,
         };
+        let (tank, view, body_length) = (spec.tank(), look.space(spec), spec.body_length());
+        Ok(Self::new(motion, start_tick, look, tank, view, body_length))
+    }
+
+    pub(crate) fn new(
+        motion: Motion,
+        start_tick: u64,
+        look: Look,
+        tank: Tank,
+        view: Vec3,
+        body_length: f32,
+    ) -> Self {
         let mut stimulus = Self {
             motion,
             tick: 0,
             start_tick,
             look,
-            tank: spec.tank(),
-            view: look.space(spec),
-            body_length: spec.body_length(),
+            tank,
+            view,
+            body_length,
             swimmers: Default::default(),
             follower: Follower::default(),
         };
         stimulus.watch();
-        Ok(stimulus)
+        stimulus
     }
 
     /// Takes other settings and another look in mid-flight. Another model changes nothing.
@@ -111,17 +123,15 @@ impl Stimulus {
     }
 
     /// Moves on what only the picture needs.
-    pub(crate) fn watch(&mut self) {
+    fn watch(&mut self) {
         let (length, tank) = (self.swimmer_length(), &self.tank);
         let [prey, predators] = &mut self.swimmers;
         if let Some(length) = length {
             self.motion
                 .each_pose(1.0, |pose| prey.step(pose, length, tank));
         }
-        if let Some(pose) = self
-            .motion
-            .predator(1.0)
-            .filter(|_| length.is_some() || tank.has_depth())
+        if (length.is_some() || tank.has_depth())
+            && let Some(pose) = self.motion.predator(1.0)
         {
             predators.step(pose, PREDATOR_SIZE * self.body_length, tank);
         }
@@ -159,11 +169,8 @@ impl Stimulus {
         let is_following = self.is_following();
         let in_view = [layout.frame.width, layout.frame.height].map(|side| side / scale);
         let mark = |(place, size): scenery::Mark| {
-            Sprite::disc(
-                on_screen(place),
-                size * in_view[0].min(in_view[1]) * scale,
-                palette::SCENERY,
-            )
+            let radius = size * in_view[0].min(in_view[1]) * scale;
+            Sprite::disc(on_screen(place), radius, palette::SCENERY)
         };
         if scale > 0.0 && is_following {
             out.extend(scenery::specks(centre.truncate().into(), in_view).map(mark));
@@ -179,36 +186,27 @@ impl Stimulus {
             BoidShape::Fish => [Sprite::FISH, Sprite::PREDATOR],
             BoidShape::Swimmer => [Sprite::SWIMMER; 2],
         };
-
-        let sprite =
-            |pose: Pose, size: f32, shape: u32, colour: Colour, swimmers: &Swimmers| Sprite {
+        let mut add = |pose: Pose, size: f32, shape: u32, colour: Colour, swimmers: &Swimmers| {
+            let (sway, _) = match shape {
+                Sprite::SWIMMER => swimmers.sway(pose.id, progress),
+                _ => Default::default(),
+            };
+            out.push(Sprite {
                 position: on_screen(self.nearest_image(pose.position, centre).truncate().into()),
                 heading: pose.heading.truncate().into(),
                 radius: size * (0.5 * self.body_length * scale),
                 shape,
                 colour: colour.0,
-                sway: if shape == Sprite::SWIMMER {
-                    swimmers
-                        .sway(pose.id, progress)
-                        .0
-                        .map(|part| (127.0 * part) as i8)
-                } else {
-                    [0; 4]
-                },
-            };
+                sway: sway.map(|part| (127.0 * part) as i8),
+            });
+        };
         let [prey, predators] = &self.swimmers;
-        self.motion.each_pose(progress, |pose| {
-            out.push(sprite(pose, 1.0, prey_shape, palette::BOID, prey))
-        });
-        out.extend(self.motion.predator(progress).map(|pose| {
-            sprite(
-                pose,
-                PREDATOR_SIZE,
-                predator_shape,
-                palette::PREDATOR,
-                predators,
-            )
-        }));
+        let add_prey = |pose| add(pose, 1.0, prey_shape, palette::BOID, prey);
+        self.motion.each_pose(progress, add_prey);
+        if let Some(pose) = self.motion.predator(progress) {
+            let colour = palette::PREDATOR;
+            add(pose, PREDATOR_SIZE, predator_shape, colour, predators);
+        }
     }
 
     /// Visits each animal's id and position.

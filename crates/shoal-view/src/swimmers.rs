@@ -84,14 +84,7 @@ impl Swimmers {
             return ([0.0; 4], Vec3::Y);
         };
         let (sin, cos) = libm::sincosf(body.phase[0] - (1.0 - progress) * body.phase[1]);
-        (
-            [
-                body.effort * sin,
-                body.effort * cos,
-                body.bend,
-                1.0 - body.effort,
-            ],
-            body.side,
-        )
+        let Body { effort, bend, .. } = *body;
+        ([effort * sin, effort * cos, bend, 1.0 - effort], body.side)
     }
 }

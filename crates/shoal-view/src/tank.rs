@@ -57,10 +57,8 @@ impl Tank {
 
     /// The nearest point that is `clearance` from the walls, along each axis.
     pub(crate) fn confine(&self, point: Vec3, clearance: Vec3) -> Vec3 {
-        let (offset, reach) = (
-            point - self.centre(),
-            (self.centre() - clearance).max(Vec3::ZERO),
-        );
+        let offset = point - self.centre();
+        let reach = (self.centre() - clearance).max(Vec3::ZERO);
         let inside = offset.clamp(-reach, reach);
         self.centre()
             + match self.edges {

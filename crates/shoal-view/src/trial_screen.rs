@@ -31,16 +31,12 @@ pub struct TrialScreen {
 
 /// Where the prompt may stand.
 pub fn prompt_room(window: Rect) -> Rect {
-    let (width, height) = (
-        window.width - 2.0 * PROMPT_SIDES,
-        window.height - 2.0 * PROMPT_TOP,
-    );
-    Rect::new(
-        window.x + PROMPT_SIDES,
-        window.y + PROMPT_TOP,
-        width,
-        height,
-    )
+    Rect {
+        x: window.x + PROMPT_SIDES,
+        y: window.y + PROMPT_TOP,
+        width: window.width - 2.0 * PROMPT_SIDES,
+        height: window.height - 2.0 * PROMPT_TOP,
+    }
 }
 
 impl TrialScreen {

@@ -40,14 +40,11 @@ impl Canvas {
 
     /// The picture as a PNG file.
     pub fn png(&self) -> io::Result<Vec<u8>> {
-        PixmapRef::from_bytes(
-            self.pixels.as_flattened(),
-            self.width.into(),
-            self.height.into(),
-        )
-        .ok_or_else(|| io::Error::other("the picture is empty"))?
-        .encode_png()
-        .map_err(io::Error::other)
+        let (width, height) = (self.width.into(), self.height.into());
+        PixmapRef::from_bytes(self.pixels.as_flattened(), width, height)
+            .ok_or_else(|| io::Error::other("the picture is empty"))?
+            .encode_png()
+            .map_err(io::Error::other)
     }
 
     /// The columns and the rows whose middles lie in `rect`.
@@ -86,11 +83,9 @@ impl Canvas {
         let (columns, rows) =
             self.within(Rect::new(x - reach, y - reach, 2.0 * reach, 2.0 * reach));
         let (clip_columns, clip_rows) = self.within(clip);
+        let columns = columns.start.max(clip_columns.start)..columns.end.min(clip_columns.end);
         for row in rows.filter(|row| clip_rows.contains(row)) {
-            for column in columns
-                .clone()
-                .filter(|column| clip_columns.contains(column))
-            {
+            for column in columns.clone() {
                 let (right, down) = (column as f32 + 0.5 - x, row as f32 + 0.5 - y);
                 let local = [right * cos + down * sin, down * cos - right * sin]
                     .map(|part| part / sprite.radius);
@@ -135,10 +130,8 @@ impl Canvas {
             if let Some(outline) = font.outline_glyph(id.with_scale_and_position(size, pen)) {
                 let corner = outline.px_bounds().min;
                 outline.draw(|x, y, coverage| {
-                    let (column, row) = (
-                        (corner.x + x as f32) as usize,
-                        (corner.y + y as f32) as usize,
-                    );
+                    let column = (corner.x + x as f32) as usize;
+                    let row = (corner.y + y as f32) as usize;
                     if columns.contains(&column) && rows.contains(&row) {
                         self.blend(column, row, colour.0, coverage);
                     }

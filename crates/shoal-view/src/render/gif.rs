@@ -84,10 +84,8 @@ impl Gif {
             let shown = &mut self.shown[buffer.len()..][..run.len()];
             // A long run of one index packs best, whichever of the two it is.
             let is_same = shown.iter().all(|&before| before == colour);
-            buffer.extend(std::iter::repeat_n(
-                if is_same { unchanged } else { colour },
-                run.len(),
-            ));
+            let index = if is_same { unchanged } else { colour };
+            buffer.resize(buffer.len() + run.len(), index);
             shown.fill(colour);
         }
         // Delays are whole hundredths of a second, so their rounding must not add up.
@@ -114,11 +112,8 @@ impl Gif {
 
 fn nearest(colours: &[[u8; 3]], pixel: [u8; 4]) -> u8 {
     let distance = |colour: &[u8; 3]| -> u32 {
-        colour
-            .iter()
-            .zip(pixel)
-            .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
-            .sum()
+        let gaps = colour.iter().zip(pixel).map(|(a, b)| a.abs_diff(b));
+        gaps.map(|gap| u32::from(gap).pow(2)).sum()
     };
     (0..)
         .zip(colours)

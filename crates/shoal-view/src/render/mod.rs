@@ -7,7 +7,7 @@ mod solids;
 pub use self::canvas::Canvas;
 pub use self::gif::Gif;
 use crate::scene::{Surroundings, Water};
-use crate::{Colour, PanelLayout, Rect, Sprite, Stage, layout, palette};
+use crate::{Colour, PanelLayout, Rect, Stage, layout, palette};
 
 /// The colours of a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,41 +68,25 @@ impl Picture {
         let mut canvas = Canvas::new(self.width, height, self.theme.background);
         let mut sprites = Vec::new();
         for (panel, layout) in layouts.iter().enumerate() {
-            let Rect {
-                x,
-                y,
-                width,
-                height,
-            } = layout.frame;
-            canvas.fill(
-                Rect::new(x - 1.0, y - 1.0, width + 2.0, height + 2.0),
-                self.theme.edge,
-            );
-            canvas.fill(layout.frame, self.theme.panel);
-            if let Some(scene) = stage.scene(
-                panel,
-                Surroundings::Panel {
-                    water: self.theme.water,
-                    turn: [0.0; 2],
-                },
-            ) {
-                canvas.scene(&scene, layout.frame);
+            let frame = layout.frame;
+            let (width, height) = (frame.width + 2.0, frame.height + 2.0);
+            let outline = Rect::new(frame.x - 1.0, frame.y - 1.0, width, height);
+            canvas.fill(outline, self.theme.edge);
+            canvas.fill(frame, self.theme.panel);
+            let (water, turn) = (self.theme.water, [0.0; 2]);
+            if let Some(scene) = stage.scene(panel, Surroundings::Panel { water, turn }) {
+                canvas.scene(&scene, frame);
             }
             sprites.clear();
             stage.sprites(panel, layout, &mut sprites);
-            for sprite in &sprites {
-                let colour = match Colour(sprite.colour) {
+            for sprite in &mut sprites {
+                let Colour(colour) = match Colour(sprite.colour) {
                     palette::PREDATOR => self.theme.predator,
                     palette::SCENERY => self.theme.scenery,
                     _ => self.theme.boid,
                 };
-                canvas.sprite(
-                    &Sprite {
-                        colour: colour.0,
-                        ..*sprite
-                    },
-                    layout.frame,
-                );
+                sprite.colour = colour;
+                canvas.sprite(sprite, frame);
             }
             if let Some(label) = self.labels.get(panel) {
                 canvas.text(label, layout.label, self.theme.text);
@@ -124,9 +108,8 @@ impl Picture {
         let height = self.height.unwrap_or_else(|| {
             // The least height at which the panels are as large as in a square picture.
             let scale = |height| {
-                layout::panels(area(height), worlds)
-                    .first()
-                    .map(|panel| panel.scale)
+                let panels = layout::panels(area(height), worlds);
+                panels.first().map(|panel| panel.scale)
             };
             let largest = scale(self.width);
             (1..self.width)

@@ -25,11 +25,8 @@ pub(super) fn draw(scene: &Scene, width: usize, height: usize) -> impl Iterator<
         let mesh = shape.mesh();
         for instance in instances {
             corners.clear();
-            corners.extend(
-                mesh.vertices
-                    .iter()
-                    .map(|vertex| target.corner(Fragment::of(vertex, instance))),
-            );
+            let corner = |vertex| target.corner(Fragment::of(vertex, instance));
+            corners.extend(mesh.vertices.iter().map(corner));
             for triangle in mesh.indices.chunks_exact(3) {
                 let triangle = [0, 1, 2].map(|corner| &corners[usize::from(triangle[corner])]);
                 target.triangle(triangle, instance.position.w, shape == Shape::Shadow);
@@ -38,12 +35,11 @@ pub(super) fn draw(scene: &Scene, width: usize, height: usize) -> impl Iterator<
     }
     target.colours.into_iter().map(|samples| {
         let mean = |channel: usize| {
-            ((samples
+            let sum: u16 = samples
                 .iter()
-                .map(|one| u16::from(one[channel]))
-                .sum::<u16>()
-                + 2)
-                / 4) as u8
+                .map(|sample| u16::from(sample[channel]))
+                .sum();
+            ((sum + 2) / 4) as u8
         };
         [mean(0), mean(1), mean(2), 255]
     })
@@ -68,13 +64,10 @@ impl Target {
     fn corner(&self, fragment: Fragment) -> Corner {
         let clip = (self.view.projection * fragment.position.extend(1.0)).as_dvec4();
         let [width, height] = self.size.map(|side| 0.5 * side as f64);
+        let (x, y) = ((clip.w + clip.x) * width, (clip.w - clip.y) * height);
         Corner {
             fragment,
-            on_screen: DVec3::new(
-                (clip.w + clip.x) * width,
-                (clip.w - clip.y) * height,
-                clip.w,
-            ),
+            on_screen: DVec3::new(x, y, clip.w),
             depth: clip.z,
         }
     }
@@ -110,10 +103,8 @@ impl Target {
                 }
             }
             for column in left as usize..(right.ceil() as usize).min(self.size[0]) {
-                let (middle, pixel) = (
-                    start + weigh.x_axis * column as f64,
-                    row * self.size[0] + column,
-                );
+                let middle = start + weigh.x_axis * column as f64;
+                let pixel = row * self.size[0] + column;
                 let mut colour = None;
                 for (sample, offset) in offsets.into_iter().enumerate() {
                     let (weights, nearest) = (middle + offset, &mut self.depths[pixel][sample]);
@@ -124,11 +115,8 @@ impl Target {
                     if !is_blended {
                         *nearest = depth;
                     }
-                    let inside = if middle.min_element() < 0.0 {
-                        weights
-                    } else {
-                        middle
-                    };
+                    let is_outside = middle.min_element() < 0.0;
+                    let inside = if is_outside { weights } else { middle };
                     let over = *colour.get_or_insert_with(|| {
                         interpolated(corners, inside).shade(finish, &self.view)
                     });
@@ -143,10 +131,8 @@ impl Target {
 }
 
 fn interpolated(corners: [&Corner; 3], weights: DVec3) -> Fragment {
-    let ([a, b, c], shares) = (
-        corners.map(|corner| corner.fragment),
-        (weights / weights.element_sum()).as_vec3(),
-    );
+    let [a, b, c] = corners.map(|corner| corner.fragment);
+    let shares = (weights / weights.element_sum()).as_vec3();
     let mix = |a: Vec4, b: Vec4, c: Vec4| a * shares.x + b * shares.y + c * shares.z;
     Fragment {
         position: a.position * shares.x + b.position * shares.y + c.position * shares.z,

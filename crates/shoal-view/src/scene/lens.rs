@@ -20,10 +20,8 @@ pub(crate) struct Lens {
 impl Lens {
     /// For a view of this width, height and depth. One that `circles` keeps its distance all the way round.
     pub(crate) fn new(view: Vec3, circles: bool) -> Self {
-        let (aspect, half) = (
-            view.y / view.x,
-            0.5 * Vec3::new(view.x, view.z, view.y) / view.x,
-        );
+        let aspect = view.y / view.x;
+        let half = 0.5 * Vec3::new(view.x, view.z, view.y) / view.x;
         let mut distance = 0.0_f32;
         for step in 0..if circles { 10 } else { 1 } {
             let to_camera = orientation([FRAC_PI_2 * step as f32 / 9.0, 0.0]).transpose();
@@ -51,16 +49,10 @@ impl Lens {
     pub(crate) fn aim(&self, turn: [f32; 2]) -> (Vec3, Mat4) {
         let (orientation, angle) = (orientation(turn), 2.0 * (HALF_WIDTH * self.aspect).atan());
         let eye = orientation * Vec3::Z * self.distance;
-        let perspective = Mat4::perspective_rh(
-            angle,
-            1.0 / self.aspect,
-            0.05 * self.distance,
-            20.0 * self.distance,
-        );
-        (
-            eye,
-            perspective * Mat4::from_mat3(orientation.transpose()) * Mat4::from_translation(-eye),
-        )
+        let (near, far) = (0.05 * self.distance, 20.0 * self.distance);
+        let perspective = Mat4::perspective_rh(angle, 1.0 / self.aspect, near, far);
+        let turned = perspective * Mat4::from_mat3(orientation.transpose());
+        (eye, turned * Mat4::from_translation(-eye))
     }
 }
 

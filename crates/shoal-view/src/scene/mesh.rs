@@ -63,9 +63,8 @@ impl Shape {
             Self::Cube => {
                 for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
                     let [out, x, z] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3]);
-                    mesh.fan(
-                        square(x, z).map(|corner| vertex(corner + side * out, out, Vec3::ONE, 0.0)),
-                    );
+                    let on_face = |corner| vertex(corner + side * out, out, Vec3::ONE, 0.0);
+                    mesh.fan(square(x, z).map(on_face));
                 }
             }
             Self::Square => mesh.fan(
@@ -138,11 +137,8 @@ const FINS: [&[[f32; 2]]; 4] = [
 
 /// Dark on the back and silver on the flanks, as a sardine is.
 fn fish(mesh: &mut Mesh) {
-    let (back, flank, belly) = (
-        Vec3::new(0.22, 0.46, 0.62),
-        Vec3::new(0.84, 0.93, 0.98),
-        Vec3::ONE,
-    );
+    let back = Vec3::new(0.22, 0.46, 0.62);
+    let (flank, belly) = (Vec3::new(0.84, 0.93, 0.98), Vec3::ONE);
     mesh.tube(BODY.len() as u16, 10, |ring, around| {
         let (sin, cos) = around.sin_cos();
         let point = |ring: usize| {
@@ -156,24 +152,14 @@ fn fish(mesh: &mut Mesh) {
             .lerp(back, ((cos - 0.3) / 0.6).clamp(0.0, 1.0));
         vertex(point(ring), normal, colour, 0.7)
     });
-    let fin = Vec3::new(0.62, 0.78, 0.84);
+    let fin =
+        |point: [f32; 3], normal| vertex(point.into(), normal, Vec3::new(0.62, 0.78, 0.84), 0.1);
     for corners in FINS {
-        mesh.fan(
-            corners
-                .iter()
-                .map(|&[x, y]| vertex(Vec3::new(x, y, 0.0), Vec3::Z, fin, 0.1)),
-        );
+        mesh.fan(corners.iter().map(|&[x, y]| fin([x, y, 0.0], Vec3::Z)));
     }
     for side in [-1.0, 1.0] {
         let pectoral = [[0.42, -0.06, 0.12], [0.16, -0.1, 0.26], [0.24, -0.17, 0.17]];
-        mesh.fan(pectoral.map(|[x, y, z]| {
-            vertex(
-                Vec3::new(x, y, side * z),
-                Vec3::new(0.0, 1.0, -side),
-                fin,
-                0.1,
-            )
-        }));
+        mesh.fan(pectoral.map(|[x, y, z]| fin([x, y, side * z], Vec3::new(0.0, 1.0, -side))));
         mesh.fan((0..6).map(|corner| {
             let (sin, cos) = (TAU * corner as f32 / 6.0).sin_cos();
             let on_head = Vec3::new(

@@ -130,12 +130,7 @@ impl Instance {
     /// Square to the scene, and reaching this far from its middle.
     #[inline]
     pub(crate) fn upright(position: Vec3, reach: Vec3, finish: Finish, tint: Vec4) -> Self {
-        Self::new(
-            position,
-            [Vec3::X * reach, Vec3::Y * reach, Vec3::Z * reach],
-            finish,
-            tint,
-        )
+        Self::new(position, Vec3::AXES.map(|axis| axis * reach), finish, tint)
     }
 }
 

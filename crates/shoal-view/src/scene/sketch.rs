@@ -18,42 +18,32 @@ impl Scene {
             (Shape::Fish, Sprite::SWIMMER),
             (Shape::Sphere, Sprite::DISC),
         ] {
-            animals.extend(self.instances[mesh as usize].iter().filter_map(|one| {
-                let ((position, distance), (nose, _)) = (
-                    on_screen(one.position)?,
-                    on_screen(one.position + one.axes[0])?,
-                );
-                let radius = 0.5 * frame.width * one.axes[0].truncate().length()
-                    / (lens::HALF_WIDTH * distance);
-                let colour = if one.tint.x > one.tint.z {
-                    palette::PREDATOR
-                } else {
-                    palette::BOID
+            for animal in &self.instances[mesh as usize] {
+                let [middle, nose] =
+                    [animal.position, animal.position + animal.axes[0]].map(on_screen);
+                let (Some((position, distance)), Some((nose, _))) = (middle, nose) else {
+                    continue;
                 };
-                let heading = (nose - position).normalize_or(Vec2::X).into();
-                Some((
-                    distance,
-                    Sprite {
-                        shape,
-                        heading,
-                        ..Sprite::disc(position.into(), radius, colour)
-                    },
-                ))
-            }));
+                let radius = 0.5 * frame.width * animal.axes[0].truncate().length()
+                    / (lens::HALF_WIDTH * distance);
+                let colour = match animal.tint.x > animal.tint.z {
+                    true => palette::PREDATOR,
+                    false => palette::BOID,
+                };
+                let mut sprite = Sprite::disc(position.into(), radius, colour);
+                sprite.shape = shape;
+                sprite.heading = (nose - position).normalize_or(Vec2::X).into();
+                animals.push((distance, sprite));
+            }
         }
-        animals.sort_by(|a, b| b.0.total_cmp(&a.0));
+        animals.sort_by(|(first, _), (second, _)| second.total_cmp(first));
         let ends = |rod: &Instance| {
-            Some([
-                on_screen(rod.position - rod.axes[0])?.0.into(),
-                on_screen(rod.position + rod.axes[0])?.0.into(),
-            ])
+            let (from, _) = on_screen(rod.position - rod.axes[0])?;
+            let (to, _) = on_screen(rod.position + rod.axes[0])?;
+            Some([from.into(), to.into()])
         };
-        (
-            animals.into_iter().map(|one| one.1).collect(),
-            self.instances[Shape::Cube as usize]
-                .iter()
-                .filter_map(ends)
-                .collect(),
-        )
+        let sprites = animals.into_iter().map(|(_, sprite)| sprite).collect();
+        let rods = self.instances[Shape::Cube as usize].iter();
+        (sprites, rods.filter_map(ends).collect())
     }
 }
