@@ -6,7 +6,7 @@ use shoal_base::Problem;
 use shoal_base::problem::suggest;
 use shoal_files::read;
 use shoal_files::toml_reader::{Document, Item};
-use shoal_sim::{EpidemicParams, ParamError, Value};
+use shoal_sim::{EpidemicParams, ParamError, Setting, Value};
 
 use super::{MAX_RUNS, Sweep};
 
@@ -122,32 +122,20 @@ fn values(key: &str, list: &Item<'_>) -> Result<Vec<Value>, Problem> {
 
 fn check_key(key: &str, item: &Item<'_>) -> Result<(), Problem> {
     let cause = ParamError::UnknownKey(key.to_owned()).to_string();
-    match key {
-        _ if EpidemicParams::default().get(key).is_some() => Ok(()),
-        "replicates" | "seed" => Err(item.problem(
-            cause,
-            "Move this line to the top, above the first [heading].",
-        )),
-        _ => Err(item.problem(
-            cause,
-            suggest(
-                key,
-                EpidemicParams::settings()
-                    .iter()
-                    .map(|setting| setting.key()),
-            ),
-        )),
-    }
+    let known = EpidemicParams::settings().iter().map(Setting::key);
+    let next_step = match key {
+        _ if EpidemicParams::default().get(key).is_some() => return Ok(()),
+        "replicates" | "seed" => "Move this line to the top, above the first [heading].".into(),
+        _ => suggest(key, known),
+    };
+    Err(item.problem(cause, next_step))
 }
 
 fn apply(params: &mut EpidemicParams, key: &str, item: &Item<'_>) -> Result<Value, Problem> {
     check_key(key, item)?;
     let value = item.setting()?;
-    match params.set(key, &value) {
-        Ok(()) => Ok(value),
-        Err(error) => Err(item.problem(
-            error.to_string(),
-            "Use a value that it allows, without quotes.",
-        )),
-    }
+    let next_step = "Use a value that it allows, without quotes.";
+    let refuse = |error: ParamError| item.problem(error.to_string(), next_step);
+    params.set(key, &value).map_err(refuse)?;
+    Ok(value)
 }

@@ -13,8 +13,8 @@ pub use file::EXAMPLES;
 use rayon::prelude::*;
 pub use run_file::RunFile;
 use shoal_base::sheet::Sheet;
-use shoal_base::{Place, Problem, digest};
-use shoal_sim::{EpidemicParams, Idle, ParamError, Value};
+use shoal_base::{Place, Problem, digest, distinct};
+use shoal_sim::{EpidemicParams, Idle, ParamError, Setting, Value};
 
 /// The most runs in one sweep.
 pub const MAX_RUNS: u32 = 100_000;
@@ -87,16 +87,11 @@ impl Sweep {
         self.axes.retain(|(key, _)| {
             let is_refused = self.written.iter().any(|(written, _)| written == key);
             let idle = idle_in_all(&cells, key).filter(|_| !is_refused);
-            warnings.extend(idle.map(|idle| {
-                Problem::new(
-                    &self.name,
-                    format!(
-                        "`{key}` is not swept, since with these flags {}",
-                        idle.reason
-                    ),
-                    format!("To sweep it, set {}.", idle.remedy),
-                )
-            }));
+            if let Some(Idle { reason, remedy, .. }) = idle {
+                let cause = format!("`{key}` is not swept, since with these flags {reason}");
+                let next_step = format!("To sweep it, set {remedy}.");
+                warnings.push(Problem::new(&self.name, cause, next_step));
+            }
             idle.is_none()
         });
         warnings
@@ -140,17 +135,13 @@ impl Sweep {
             }
         }
         let swept = self.axes.iter().map(|(key, _)| key.as_str());
-        let factors = ESSAY_FACTORS
-            .into_iter()
-            .chain(swept.filter(|key| !ESSAY_FACTORS.contains(key)));
+        let factors = distinct(ESSAY_FACTORS.into_iter().chain(swept).map(str::to_owned));
+        let cells = crossed.into_iter().map(|params| self.cell(params));
         Ok(Plan {
-            cells: crossed
-                .into_iter()
-                .map(|params| self.cell(params))
-                .collect::<Result<_, _>>()?,
+            cells: cells.collect::<Result<_, _>>()?,
             replicates: self.replicates,
             seed: self.seed,
-            factors: factors.map(str::to_owned).collect(),
+            factors,
         })
     }
 
@@ -170,9 +161,7 @@ impl Sweep {
             pairs.collect::<Vec<_>>().join(" ")
         };
         let default = EpidemicParams::default();
-        let keys = EpidemicParams::settings()
-            .iter()
-            .map(|setting| setting.key());
+        let keys = EpidemicParams::settings().iter().map(Setting::key);
         Ok(Cell {
             label: spelled(&mut self.axes.iter().map(|(key, _)| key.as_str())),
             settings: spelled(&mut keys.filter(|key| params.get(key) != default.get(key))),
@@ -213,20 +202,17 @@ impl Plan {
         on_finished: impl Fn(&[String]) -> Result<(), Problem> + Sync,
     ) -> Result<Sheet, Problem> {
         kept.resize(self.runs(), None);
-        let rows =
-            kept.into_par_iter()
-                .with_max_len(1)
-                .enumerate()
-                .map(|(place, kept)| match kept {
-                    Some(row) => Ok(row),
-                    None => {
-                        let row = row::make(self, place);
-                        on_finished(&row).map(|()| row)
-                    }
-                });
+        let complete = |(place, kept)| {
+            if let Some(row) = kept {
+                return Ok(row);
+            }
+            let row = row::make(self, place);
+            on_finished(&row).map(|()| row)
+        };
+        let rows = kept.into_par_iter().with_max_len(1).enumerate();
         Ok(Sheet {
             header: row::header(self),
-            rows: rows.collect::<Result<_, _>>()?,
+            rows: rows.map(complete).collect::<Result<_, _>>()?,
         })
     }
 }

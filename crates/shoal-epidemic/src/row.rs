@@ -27,12 +27,8 @@ const HALF_SECOND: u64 = TICKS_PER_SECOND as u64 / 2;
 
 pub(crate) fn header(plan: &Plan) -> Vec<String> {
     let factors = plan.factors.iter().map(String::as_str);
-    factors
-        .chain(["replicate"])
-        .chain(RESULTS)
-        .chain(ORIGIN)
-        .map(str::to_owned)
-        .collect()
+    let names = factors.chain(["replicate"]).chain(RESULTS).chain(ORIGIN);
+    names.map(str::to_owned).collect()
 }
 
 /// The row at `place` with its results empty, which tells it from every other run.
@@ -67,11 +63,8 @@ pub(crate) fn identity_of(plan: &Plan, row: &[String]) -> Vec<String> {
 
 pub(crate) fn make(plan: &Plan, place: usize) -> Vec<String> {
     let (cell, replicate) = plan.run(place);
-    with_results(
-        plan,
-        place,
-        results(&cell.params, plan.seed_of(cell, replicate)),
-    )
+    let seed = plan.seed_of(cell, replicate);
+    with_results(plan, place, results(&cell.params, seed))
 }
 
 fn with_results(plan: &Plan, place: usize, results: [String; RESULTS.len()]) -> Vec<String> {
@@ -92,10 +85,8 @@ fn with_results(plan: &Plan, place: usize, results: [String; RESULTS.len()]) -> 
 }
 
 fn results(params: &EpidemicParams, seed: u64) -> [String; RESULTS.len()] {
-    let max_ticks = params
-        .get("max_ticks")
-        .and_then(|value| value.as_number())
-        .unwrap_or(1.0) as u64;
+    let max_ticks = params.get("max_ticks").and_then(|value| value.as_number());
+    let max_ticks = max_ticks.unwrap_or(1.0) as u64;
     let curve_step = HALF_SECOND * max_ticks.div_ceil(HALF_SECOND * MAX_CURVE_POINTS);
     let mut epidemic = Epidemic::new(params.clone(), seed);
     let mut curve = Vec::new();

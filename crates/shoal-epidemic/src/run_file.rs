@@ -37,16 +37,10 @@ impl RunFile {
             return Ok((opened, Rows::new()));
         }
         let unwritable = |error| Problem::io(path, "write the file", &error);
-        let mut file = fs::create_dir_all(paths::parent(path))
-            .and_then(|()| {
-                File::options()
-                    .read(true)
-                    .write(true)
-                    .create(true)
-                    .truncate(false)
-                    .open(path)
-            })
-            .map_err(unwritable)?;
+        fs::create_dir_all(paths::parent(path)).map_err(unwritable)?;
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(false);
+        let mut file = options.open(path).map_err(unwritable)?;
         // A drive that has no locks must still be usable.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Problem::new(
@@ -57,20 +51,16 @@ impl RunFile {
         }
         let mut bytes = Vec::new();
         if !overwrite {
-            (&file)
-                .take(MAX_BYTES)
-                .read_to_end(&mut bytes)
-                .map_err(unwritable)?;
+            let mut stored = (&file).take(MAX_BYTES);
+            stored.read_to_end(&mut bytes).map_err(unwritable)?;
         }
         let header = lines([&row::header(plan)]).map_err(unwritable)?;
         let (whole_lines, kept) = if header.starts_with(&bytes) {
             (0, Rows::new())
         } else {
             // A last line with no end was cut short. That run is made again.
-            let length = bytes
-                .iter()
-                .rposition(|&byte| byte == b'\n')
-                .map_or(0, |end| end + 1);
+            let last_end = bytes.iter().rposition(|&byte| byte == b'\n');
+            let length = last_end.map_or(0, |end| end + 1);
             (length, read(path, &bytes[..length], plan)?)
         };
         let rest = if whole_lines == 0 { &header[..] } else { &[] };
@@ -121,15 +111,11 @@ fn read(path: &Path, bytes: &[u8], plan: &Plan) -> Result<Rows, Problem> {
         .from_reader(bytes);
     let mut records = reader.into_records().map(|record| {
         // An unreadable row is refused below, as one of the wrong width.
-        record.map_or(Vec::new(), |cells| {
-            cells.iter().map(str::to_owned).collect::<Vec<_>>()
-        })
+        Vec::from_iter(record.unwrap_or_default().iter().map(str::to_owned))
     });
     if records.next() != Some(row::header(plan)) {
-        return Err(refuse(
-            1,
-            "the file exists, and is not this sweep's table as Shoal wrote it",
-        ));
+        let cause = "the file exists, and is not this sweep's table as Shoal wrote it";
+        return Err(refuse(1, cause));
     }
     let places: HashMap<_, _> = (0..plan.runs())
         .map(|place| (row::identity(plan, place), place))

@@ -26,12 +26,8 @@ const MAIN: usize = 4;
 
 /// In tolerances. None where the recording has no such measure.
 fn errors(real: Measures, fitted: Measures) -> impl Iterator<Item = Option<f64>> {
-    let pairs = real
-        .values()
-        .into_iter()
-        .zip(fitted.values())
-        .zip(TOLERANCES);
-    pairs.map(|((real, fitted), tolerance)| {
+    let pairs = real.values().into_iter().zip(fitted.values());
+    pairs.zip(TOLERANCES).map(|((real, fitted), tolerance)| {
         let allowed = match tolerance {
             Tolerance::Share(share) => share * real?.max(1e-3),
             Tolerance::Absolute(size) => size,
@@ -41,12 +37,9 @@ fn errors(real: Measures, fitted: Measures) -> impl Iterator<Item = Option<f64>>
 }
 
 pub(crate) fn distance(real: Measures, fitted: Measures) -> f64 {
-    let cost = |(index, error): (usize, Option<f64>)| {
-        Some(if index < MAIN {
-            error?.powi(2)
-        } else {
-            0.5 * error?.powi(2).ln_1p()
-        })
+    let cost = |(index, error): (usize, Option<f64>)| match index < MAIN {
+        true => Some(error?.powi(2)),
+        false => Some(0.5 * error?.powi(2).ln_1p()),
     };
     errors(real, fitted).enumerate().filter_map(cost).sum()
 }

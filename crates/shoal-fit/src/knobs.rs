@@ -36,10 +36,8 @@ pub(crate) fn turned(model: &StimulusSpec, knobs: &[FitRange], places: &[f64]) -
 /// The unit is one step of one fish in a small school.
 pub(crate) fn cost_of_a_tick(stimulus: &StimulusSpec) -> f64 {
     let animals = stimulus.animals() as f64;
-    match stimulus
-        .model()
-        .is_some_and(|model| model.about().compares_all_pairs)
-    {
+    let model = stimulus.model();
+    match model.is_some_and(|model| model.about().compares_all_pairs) {
         true => animals * (1.0 + animals / 100.0),
         false if stimulus.has_depth() => 12.0 + animals * (2.5 + animals / 250.0),
         false => 8.0 + animals * (1.5 + animals / 500.0),

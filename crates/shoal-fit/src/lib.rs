@@ -44,11 +44,7 @@ struct Effort {
 
 impl Effort {
     fn of(spec: &StimulusSpec) -> Self {
-        let seconds = if spec.animals() > 100 {
-            RUN_SECONDS / 3.0
-        } else {
-            RUN_SECONDS
-        };
+        let seconds = RUN_SECONDS / if spec.animals() > 100 { 3.0 } else { 1.0 };
         let runs = (50 / spec.animals().max(1)).clamp(1, 8) as u64;
         let ticks = SETTLING_TICKS as f64 + seconds * f64::from(TICKS_PER_SECOND);
         let trials = BUDGET / (runs as f64 * ticks * knobs::cost_of_a_tick(spec));
@@ -80,12 +76,8 @@ pub fn fit(
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut was_cut_short = false;
     let measured = |spec: &StimulusSpec, first_seed: u64, runs: u64| {
-        measure(
-            spec,
-            (0..runs).map(|run| first_seed.wrapping_add(run)),
-            SETTLING_TICKS,
-            effort.seconds,
-        )
+        let seeds = (0..runs).map(|run| first_seed.wrapping_add(run));
+        measure(spec, seeds, SETTLING_TICKS, effort.seconds)
     };
     for generation in 0..effort.generations {
         if progress(generation, effort.generations).is_break() {
@@ -102,20 +94,12 @@ pub fn fit(
         // One generation shares its seeds, so that luck does not rank it.
         let first_seed: u64 = random.random();
         let score = |places: &Vec<f64>| {
-            let measures = measured(
-                &knobs::turned(&model, &knobs, places),
-                first_seed,
-                effort.runs,
-            )?;
-            let straying: f64 = places
-                .iter()
-                .zip(&start)
-                .map(|(place, start)| (place - start).powi(2))
-                .sum();
-            Ok((
-                distance::distance(real, measures) + PRIOR * straying,
-                places.clone(),
-            ))
+            let candidate = knobs::turned(&model, &knobs, places);
+            let measures = measured(&candidate, first_seed, effort.runs)?;
+            let moves = places.iter().zip(&start);
+            let straying: f64 = moves.map(|(place, start)| (place - start).powi(2)).sum();
+            let cost = distance::distance(real, measures) + PRIOR * straying;
+            Ok((cost, places.clone()))
         };
         let mut ranked = candidates
             .par_iter()
@@ -125,11 +109,8 @@ pub fn fit(
         ranked.truncate(effort.candidates.div_ceil(4));
         for (knob, (centre, spread)) in centre.iter_mut().zip(&mut spread).enumerate() {
             let mean = |of: &dyn Fn(f64) -> f64| {
-                ranked
-                    .iter()
-                    .map(|(_, places)| of(places[knob]))
-                    .sum::<f64>()
-                    / ranked.len() as f64
+                let values = ranked.iter().map(|(_, places)| of(places[knob]));
+                values.sum::<f64>() / ranked.len() as f64
             };
             // Taken about the old centre, so that it stays wide while the search is on the move.
             *spread = spread
@@ -139,15 +120,11 @@ pub fn fit(
         }
     }
     let stimulus = knobs::turned(&model, &knobs, &centre);
-    let fitted = measured(
-        &stimulus,
-        random.random(),
-        if model.animals() > 100 {
-            1
-        } else {
-            8 * effort.runs
-        },
-    )?;
+    let runs = match model.animals() {
+        ..=100 => 8 * effort.runs,
+        _ => 1,
+    };
+    let fitted = measured(&stimulus, random.random(), runs)?;
     Ok(Fit {
         stimulus,
         real,

@@ -23,12 +23,8 @@ pub(crate) struct Row<'a> {
 
 /// Without padding, or the marks that keep a spreadsheet from converting it.
 pub(crate) fn clean(cell: &str) -> &str {
-    if cell
-        .bytes()
-        .next()
-        .is_some_and(|first| first.is_ascii_alphanumeric())
-        && cell.ends_with(|last: char| last.is_ascii_alphanumeric())
-    {
+    let is_plain = |c: char| c.is_ascii_alphanumeric();
+    if cell.starts_with(is_plain) && cell.ends_with(is_plain) {
         return cell;
     }
     let cell = cell.trim_matches(|c: char| {
@@ -50,19 +46,9 @@ pub(crate) fn clean(cell: &str) -> &str {
 
 /// A user's text, short enough for a message.
 pub fn quoted(text: &str) -> String {
-    let start: String = text
-        .chars()
-        .take(60)
-        .map(|c| if c == '\n' { ' ' } else { c })
-        .collect();
-    format!(
-        "`{start}{}`",
-        if text.chars().nth(60).is_some() {
-            "..."
-        } else {
-            ""
-        }
-    )
+    let start = String::from_iter(text.chars().take(60)).replace('\n', " ");
+    let more = if start.len() < text.len() { "..." } else { "" };
+    format!("`{start}{more}`")
 }
 
 impl Row<'_> {
@@ -81,14 +67,8 @@ impl Row<'_> {
         fault: &str,
         next_step: impl Into<Remedy>,
     ) -> Problem {
-        self.problem(
-            format!(
-                "`{}` is {}, {fault}",
-                self.name(column),
-                quoted(self.text(column))
-            ),
-            next_step,
-        )
+        let (name, value) = (self.name(column), quoted(self.text(column)));
+        self.problem(format!("`{name}` is {value}, {fault}"), next_step)
     }
 
     pub(crate) fn empty_cell(&self, column: Column) -> Problem {
@@ -111,22 +91,14 @@ impl Row<'_> {
 
     /// The text, unless it is empty or the way that R, Python or a spreadsheet writes "missing".
     pub(crate) fn given(&self, column: Column) -> Option<&str> {
-        Some(self.text(column)).filter(|text| {
-            !matches!(
-                *text,
-                "" | "NA" | "<NA>" | "#N/A" | "NaN" | "nan" | "NULL" | "null"
-            )
-        })
+        const MISSING: [&str; 8] = ["", "NA", "<NA>", "#N/A", "NaN", "nan", "NULL", "null"];
+        Some(self.text(column)).filter(|text| !MISSING.contains(text))
     }
 
     /// Like [`given`](Self::given), where a word cannot be the value.
     fn given_value(&self, column: Column) -> Option<&str> {
-        self.given(column).filter(|text| {
-            !matches!(
-                *text,
-                "N/A" | "n/a" | "na" | "None" | "-" | "\u{2013}" | "\u{2014}" | "."
-            )
-        })
+        const MISSING: [&str; 8] = ["N/A", "n/a", "na", "None", "-", "\u{2013}", "\u{2014}", "."];
+        self.given(column).filter(|text| !MISSING.contains(text))
     }
 
     /// A name that must be there.
@@ -135,6 +107,15 @@ impl Row<'_> {
             "" => Err(self.empty_cell(column)),
             text => self.short(column, text),
         }
+    }
+
+    /// The same, or `usual` if the table lacks the column.
+    pub(crate) fn label_or<'t>(
+        &'t self,
+        column: Column,
+        usual: &'t str,
+    ) -> Result<&'t str, Problem> {
+        column.map_or(Ok(usual), |_| self.label(column))
     }
 
     pub(crate) fn optional_label(&self, column: Column) -> Result<Option<&str>, Problem> {
@@ -161,18 +142,13 @@ impl Row<'_> {
     pub(crate) fn condition(&self, column: Column) -> Result<Condition, Problem> {
         // A study may cross every setting, so the limit is on each part.
         let text = self.text(column);
-        if text.len() > MAX_LABEL
-            && text.len() <= MAX_CONDITION
-            && text
-                .split(' ')
-                .all(|part| part.contains('=') && part.len() <= MAX_LABEL)
-        {
-            return Ok(Condition::parse(text, self.header.decimals));
-        }
-        Ok(Condition::parse(
-            self.optional_label(column)?.unwrap_or(""),
-            self.header.decimals,
-        ))
+        let is_setting = |part: &str| part.contains('=') && part.len() <= MAX_LABEL;
+        let is_long = (MAX_LABEL + 1..=MAX_CONDITION).contains(&text.len());
+        let text = match is_long && text.split(' ').all(is_setting) {
+            true => text,
+            false => self.optional_label(column)?.unwrap_or(""),
+        };
+        Ok(Condition::parse(text, self.header.decimals))
     }
 
     pub(crate) fn flag(&self, column: Column) -> Result<Option<bool>, Problem> {
@@ -183,11 +159,8 @@ impl Row<'_> {
             "true" | "t" | "yes" | "y" | "1" | "1.0" | "1,0" => Ok(Some(true)),
             "false" | "f" | "no" | "n" | "0" | "0.0" | "0,0" => Ok(Some(false)),
             word => label::truth(word).map(Some).ok_or_else(|| {
-                self.bad_cell(
-                    column,
-                    "which is neither true nor false",
-                    "Write true or false.",
-                )
+                let fault = "which is neither true nor false";
+                self.bad_cell(column, fault, "Write true or false.")
             }),
         }
     }
@@ -220,10 +193,8 @@ impl Row<'_> {
         let labelled = text.split_once([' ', ':', '=']).filter(|(_, label)| {
             label.contains(char::is_alphabetic) && !label.contains(|c: char| c.is_ascii_digit())
         });
-        let number = number::parse(
-            labelled.map_or(text, |(point, _)| point),
-            self.header.decimals,
-        );
+        let point = labelled.map_or(text, |(point, _)| point);
+        let number = number::parse(point, self.header.decimals);
         let next_step = "Write the point's number, and leave a skipped rating empty. A survey tool can export numeric values.";
         let number =
             number.ok_or_else(|| self.bad_cell(column, "which is not a number", next_step))?;
@@ -277,12 +248,10 @@ impl Row<'_> {
     /// A `format` column that holds words is somebody else's.
     pub(crate) fn check_format(&self, column: Column) -> Result<(), Problem> {
         match self.count(column) {
-            Ok(Some(format)) if format > FORMAT => {
-                let cause = format!(
-                    "the table has format {format}, which is newer than this Shoal's {FORMAT}"
-                );
-                Err(self.problem(cause, "Update Shoal."))
-            }
+            Ok(Some(format)) if format > FORMAT => Err(self.problem(
+                format!("the table has format {format}, which is newer than this Shoal's {FORMAT}"),
+                "Update Shoal.",
+            )),
             _ => Ok(()),
         }
     }

@@ -68,26 +68,19 @@ impl Builder {
     pub(crate) fn add(&mut self, row: &Row<'_>) -> Result<(), Problem> {
         let columns = &self.columns;
         row.check_format(columns.format)?;
-        let default_factor = self.default_factor.clone();
-        let factor = columns
-            .factor
-            .map_or(Ok(&*default_factor), |_| row.label(columns.factor))?;
+        let factor = row.label_or(columns.factor, &self.default_factor)?;
         let id = row.optional_label(columns.block)?.unwrap_or(factor);
         let level = row.level(columns.level)?;
-        if row
-            .given(columns.level)
-            .is_none_or(|text| text.starts_with('#') && text.ends_with(['!', '?']))
-        {
+        let is_error = |text: &str| text.starts_with('#') && text.ends_with(['!', '?']);
+        if row.given(columns.level).is_none_or(is_error) {
             return Err(row.bad_cell(
                 columns.level,
                 "which marks a missing value or a spreadsheet error",
                 "Write the level.",
             ));
         }
-        if matches!(
-            &*folded(&level.to_string()),
-            "total" | "totals" | "sum" | "grand total" | "subtotal"
-        ) {
+        let sums = ["total", "totals", "sum", "grand total", "subtotal"];
+        if sums.contains(&&*folded(&level.to_string())) {
             return Err(row.bad_cell(
                 columns.level,
                 "which looks like a sum of other rows",
@@ -109,15 +102,11 @@ impl Builder {
             weight: weight(row, columns.weight)?,
             place: row.place(),
         };
-        self.provenance
-            .note(row.flag(columns.simulated)?.unwrap_or(false), || {
-                row.place()
-            })?;
+        let is_simulated = row.flag(columns.simulated)?.unwrap_or(false);
+        self.provenance.note(is_simulated, || row.place())?;
 
-        let index = *self
-            .block_index
-            .entry(folded(id).into_owned())
-            .or_insert(self.blocks.len());
+        let known = self.block_index.entry(folded(id).into_owned());
+        let index = *known.or_insert(self.blocks.len());
         if index == self.blocks.len() {
             self.blocks.push(Block {
                 id: id.to_owned(),
@@ -127,28 +116,18 @@ impl Builder {
         }
         let block = &mut self.blocks[index];
         if folded(&block.factor) != folded(factor) {
-            let fault = format!(
-                "but the block `{id}` varies `{}` in an earlier row",
-                block.factor
-            );
+            let earlier = &block.factor;
             return Err(row.bad_cell(
                 columns.factor,
-                &fault,
+                &format!("but the block `{id}` varies `{earlier}` in an earlier row"),
                 "Give each factor a block of its own.",
             ));
         }
-        let trial = block
-            .trials
-            .entry(row.condition(columns.condition)?)
-            .or_default();
+        let condition = row.condition(columns.condition)?;
+        let trial = block.trials.entry(condition).or_default();
         self.trials += usize::from(trial.is_empty());
-        if let Some(earlier) = trial.get(&level) {
-            let cause = format!(
-                "the level {level} is repeated: {} has the same factor, condition and level",
-                earlier.place
-            );
-            return Err(row.problem(
-                cause,
+        if let Some(Count { place, .. }) = trial.get(&level) {
+            return Err(row.problem(format!("the level {level} is repeated: {place} has the same factor, condition and level"),
                 "Add the two counts up in one row, or tell them apart with a `condition`.",
             ));
         }
@@ -168,11 +147,10 @@ impl Builder {
                 let name = name.trim_end();
                 let place = counts.values().next().map_or("", |count| &count.place);
                 if counts.len() < 2 {
-                    let next_step = "Give each level that was shown a row, with 0 if it got no votes, and check the spelling of `factor` and `condition`.";
                     return Err(Problem::new(
                         place,
                         format!("`{name}` has only one level"),
-                        next_step,
+                        "Give each level that was shown a row, with 0 if it got no votes, and check the spelling of `factor` and `condition`.",
                     ));
                 }
                 if counts.values().all(|count| count.votes == 0) {
@@ -183,13 +161,11 @@ impl Builder {
                     ));
                 }
                 let weights: Option<Vec<f64>> = counts.values().map(|count| count.weight).collect();
-                if weights.is_none() && counts.values().any(|count| count.weight.is_some()) {
-                    let bare = counts
-                        .values()
-                        .find(|count| count.weight.is_none())
-                        .map_or(place, |count| &count.place);
+                if counts.values().any(|count| count.weight.is_some())
+                    && let Some(bare) = counts.values().find(|count| count.weight.is_none())
+                {
                     return Err(Problem::new(
-                        bare,
+                        &bare.place,
                         format!("`weight` is empty, but other levels of `{name}` have one"),
                         "Give every level a weight, or none.",
                     ));
@@ -207,12 +183,11 @@ impl Builder {
                     counts.iter().find(|(level, _)| level.number().is_none())
                     && counts.keys().any(|level| level.number().is_some())
                 {
-                    let cause = format!(
-                        "the level `{word}` is a word, but other levels of `{name}` are numbers"
-                    );
                     warnings.push(Problem::new(
                         &count.place,
-                        cause,
+                        format!(
+                            "the level `{word}` is a word, but other levels of `{name}` are numbers"
+                        ),
                         "If it is a mistyped number, correct it.",
                     ));
                 }

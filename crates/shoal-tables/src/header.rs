@@ -50,10 +50,8 @@ impl Layout {
             || names.has("choice") && has_options
             || names.is_assigned("choice")
             || names.is_assigned("rating");
-        match Self::NATIVE
-            .into_iter()
-            .find(|layout| all(layout.required()))
-        {
+        let is_complete = |layout: &Self| all(layout.required());
+        match Self::NATIVE.into_iter().find(is_complete) {
             _ if !names.unmatched.is_empty() => None,
             Some(Self::Votes) if names.has_assignments() => Some(Self::OtherVotes),
             None if is_other => Some(Self::OtherVotes),
@@ -88,18 +86,13 @@ impl Header {
     }
 
     pub(crate) fn column(&self, wanted: &str) -> Result<Column, Problem> {
-        let mut found = self.names.places(wanted).into_iter();
-        match (found.next(), found.next()) {
-            (Some(first), Some(second)) => {
-                let cause = format!(
-                    "columns {} and {} are both called `{wanted}`",
-                    first + 1,
-                    second + 1
-                );
-                Err(self.problem(cause, "Remove or rename one of them."))
-            }
-            (first, _) => Ok(first),
+        let places = self.names.places(wanted);
+        if let [first, second, ..] = places[..] {
+            let (first, second) = (first + 1, second + 1);
+            let cause = format!("columns {first} and {second} are both called `{wanted}`");
+            return Err(self.problem(cause, "Remove or rename one of them."));
         }
+        Ok(places.first().copied())
     }
 
     /// What to call the factor of a table that has no column for it: the user's name for `roles`.
@@ -114,12 +107,9 @@ impl Header {
     /// Like [`column`](Self::column), for one whose absence would quietly change the result.
     pub(crate) fn unmistaken_column(&self, wanted: &str) -> Result<Column, Problem> {
         let found = self.column(wanted)?;
-        let slip = self
-            .names
-            .plain
-            .iter()
-            .find(|name| name.len() < 40 && strsim::damerau_levenshtein(name, wanted) == 1);
-        match (found, slip) {
+        let is_slip =
+            |name: &&String| name.len() < 40 && strsim::damerau_levenshtein(name, wanted) == 1;
+        match (found, self.names.plain.iter().find(is_slip)) {
             (None, Some(name)) if self.names.has(name) => Err(self.problem(
                 format!("the column `{name}` looks like `{wanted}`"),
                 format!(

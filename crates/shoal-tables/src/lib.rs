@@ -131,10 +131,9 @@ impl<'a> Reader<'a> {
             ));
         };
         if self.rows == 0 {
-            let cause = format!("the table has a header but no {}", layout.rows_hold());
             return Err(Problem::new(
                 name,
-                cause,
+                format!("the table has a header but no {}", layout.rows_hold()),
                 "Check that it is the right file, and that it was saved in full.",
             ));
         }
@@ -157,15 +156,11 @@ impl<'a> Reader<'a> {
         let (layout, name) = self
             .first
             .get_or_insert_with(|| (header.layout, header.source.clone()));
-        if layout.name() != header.layout.name() {
-            let cause = format!(
-                "this is a {}, but {name} is a {}",
-                header.layout.name(),
-                layout.name()
-            );
+        let (this, earlier) = (header.layout.name(), layout.name());
+        if this != earlier {
             return Err(Problem::new(
                 &header.source,
-                cause,
+                format!("this is a {this}, but {name} is a {earlier}"),
                 "Report on them one at a time.",
             ));
         }
@@ -192,10 +187,8 @@ impl<'a> Reader<'a> {
         match row.header.layout {
             Layout::Votes => self.votes.pass_on(row, self.sink),
             Layout::OtherVotes => {
-                self.held.push((
-                    row.number,
-                    row.cells.iter().map(|&cell| cell.to_owned()).collect(),
-                ));
+                let cells = row.cells.iter().map(|&cell| cell.to_owned());
+                self.held.push((row.number, cells.collect()));
                 Ok(())
             }
             Layout::Counts => self.counts.add(row),
@@ -210,16 +203,10 @@ impl<'a> Reader<'a> {
                 Ok(())
             }
             Layout::OtherVotes => {
-                let rows = std::mem::take(&mut self.held);
+                let (rows, warnings) = (std::mem::take(&mut self.held), &mut self.warnings);
                 self.inputs += 1;
-                votes::reshape::read(
-                    header,
-                    rows,
-                    self.inputs - 1,
-                    &self.reading,
-                    self.sink,
-                    &mut self.warnings,
-                )
+                let (nth, reading) = (self.inputs, &self.reading);
+                votes::reshape::read(header, rows, nth, reading, self.sink, warnings)
             }
             Layout::Counts => Ok(()),
             Layout::Runs => self.runs.end(),
@@ -249,26 +236,18 @@ impl Provenance {
         if *first == is_simulated {
             return Ok(());
         }
-        let word = |is_simulated| {
-            if is_simulated {
-                "marked simulated"
-            } else {
-                "not marked simulated"
-            }
-        };
-        let cause = format!(
-            "this row is {}, but {place} is {}",
-            word(is_simulated),
-            word(*first)
-        );
+        let [this, earlier] = [is_simulated, *first].map(|is_marked| match is_marked {
+            true => "marked simulated",
+            false => "not marked simulated",
+        });
         Err(Problem::new(
             here(),
-            cause,
+            format!("this row is {this}, but {place} is {earlier}"),
             "Simulated and real votes are never mixed. Report on them one at a time.",
         ))
     }
 
     pub fn is_simulated(&self) -> bool {
-        self.0.as_ref().is_some_and(|first| first.0)
+        matches!(self.0, Some((true, _)))
     }
 }

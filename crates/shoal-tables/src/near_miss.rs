@@ -88,33 +88,34 @@ const SHAPES: &str = "Name your columns with --column ROLE=NAME. The roles are:
 #[derive(Default)]
 pub(crate) struct NearMiss(Option<((usize, usize), usize, Names)>);
 
+/// The roles that the layout needs, and no column plays.
+fn missing(layout: Layout, names: &Names) -> Vec<&'static str> {
+    let required = layout.required().iter().copied();
+    required.filter(|role| !names.has(role)).collect()
+}
+
+/// How many of the roles that it needs are played.
+fn present(layout: Layout, names: &Names) -> usize {
+    layout.required().len() - missing(layout, names).len()
+}
+
 impl NearMiss {
     pub(crate) fn consider(&mut self, row: usize, names: &Names) {
-        let found = |layout: Layout| {
-            layout
-                .required()
-                .iter()
-                .filter(|role| names.has(role))
-                .count()
-        };
-        let roles = Layout::NATIVE
+        let found = Layout::NATIVE.map(|layout| present(layout, names));
+        let roles = found
             .into_iter()
-            .map(found)
-            .max()
             .filter(|&found| found > 1)
+            .max()
             .unwrap_or(0);
-        let words = names
-            .plain
-            .iter()
-            .filter(|name| name.starts_with(char::is_alphabetic))
-            .count();
+        let is_word = |name: &&String| name.starts_with(char::is_alphabetic);
+        let words = names.plain.iter().filter(is_word).count();
         // Below the header, a row of text must not outdo it.
         let width = match &self.0 {
             Some(((_, best), earlier, _)) if *earlier != row && *best > 1 && words < 2 * best => 0,
             _ => words,
         };
         let score = (roles + usize::from(names.has_assignments()), width);
-        if words > 0 && self.0.as_ref().is_none_or(|best| score > best.0) {
+        if words > 0 && self.0.as_ref().is_none_or(|(best, ..)| score > *best) {
             self.0 = Some((score, row, names.clone()));
         }
     }
@@ -129,27 +130,16 @@ impl NearMiss {
         };
         let place = Place::file(source).at(Part::Row(row));
         let written = || names.written.iter().filter(|name| !name.is_empty());
-        let mut seen = written()
-            .take(MAX_LISTED)
-            .map(|name| quoted(name))
-            .collect::<Vec<_>>()
-            .join(", ");
-        if let Some(more) = written()
-            .count()
-            .checked_sub(MAX_LISTED)
-            .filter(|&more| more > 0)
-        {
+        let listed = written().take(MAX_LISTED).map(|name| quoted(name));
+        let mut seen = Vec::from_iter(listed).join(", ");
+        if let more @ 1.. = written().count().saturating_sub(MAX_LISTED) {
             seen += &format!(" and {more} more");
         }
         if let Some(role) = names.unmatched.first() {
-            let cause = format!(
-                "--column names {}, and the columns are {seen}",
-                quoted(&role.name)
-            );
-            let close = written()
-                .map(String::as_str)
-                .filter(|name| strsim::jaro_winkler(name, &role.name) > 0.8);
-            let close: Vec<_> = close.collect();
+            let wanted = quoted(&role.name);
+            let cause = format!("--column names {wanted}, and the columns are {seen}");
+            let mut close: Vec<_> = written().map(String::as_str).collect();
+            close.retain(|name| strsim::jaro_winkler(name, &role.name) > 0.8);
             let next_step = if close.is_empty() {
                 "Use one of those names.".into()
             } else {
@@ -157,18 +147,9 @@ impl NearMiss {
             };
             return Problem::new(place, cause, next_step);
         }
-        let missing = |layout: &Layout| {
-            layout
-                .required()
-                .iter()
-                .copied()
-                .filter(|role| !names.has(role))
-                .collect::<Vec<_>>()
-        };
-        let nearest = Layout::NATIVE
-            .iter()
-            .filter(|layout| missing(layout).len() + 1 < layout.required().len())
-            .map(missing)
+        let nearest = (Layout::NATIVE.into_iter())
+            .filter(|&layout| present(layout, &names) > 1)
+            .map(|layout| missing(layout, &names))
             .min_by_key(Vec::len);
         let cause = match &nearest {
             Some(missing) => format!("the header has no column `{}`", missing.join("` or `")),
@@ -191,14 +172,15 @@ fn guess(names: &Names, missing: &[&str]) -> Vec<String> {
     let mut found: Vec<(&str, usize)> = Vec::new();
     let find = |is_it: &dyn Fn(&str) -> bool| names.plain.iter().position(|name| is_it(name));
     for role in missing {
-        found.extend(
-            find(&|name| strsim::jaro_winkler(name, role) > 0.85).map(|place| (*role, place)),
-        );
+        let place = find(&|name| strsim::jaro_winkler(name, role) > 0.85);
+        found.extend(place.map(|place| (*role, place)));
     }
     for (role, synonyms) in SYNONYMS.iter().filter(|(role, _)| !names.has(role)) {
         let place = synonyms.iter().find_map(|word| find(&|name| name == *word));
-        if let Some(place) =
-            place.filter(|place| found.iter().all(|one| one.0 != *role && one.1 != *place))
+        if let Some(place) = place
+            && found
+                .iter()
+                .all(|&(taken, at)| taken != *role && at != place)
         {
             found.push((role, place));
         }
@@ -207,19 +189,16 @@ fn guess(names: &Names, missing: &[&str]) -> Vec<String> {
         found.insert(0, ("level", 1 - place));
     }
     // An answer about one stimulus is a rating of it.
-    let has = |role| names.has(role) || found.iter().any(|one| one.0 == role);
+    let has = |role| names.has(role) || found.iter().any(|&(guessed, _)| guessed == role);
     if has("level") && !has("options") && !has("first") && !has("rating") {
-        found
-            .iter_mut()
-            .filter(|one| one.0 == "choice")
-            .for_each(|one| one.0 = "rating");
+        for (role, _) in found.iter_mut().filter(|(role, _)| *role == "choice") {
+            *role = "rating";
+        }
     }
-    let flag = |(role, place): (&str, usize)| match names.written[place]
-        .chars()
-        .all(|c| c.is_alphanumeric() || c == '_')
-    {
-        true => format!("--column {role}={}", names.written[place]),
-        false => format!("--column {role}={}", names.plain[place]),
+    let is_bare = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let flag = |(role, place): (&str, usize)| match &names.written[place] {
+        name if is_bare(name) => format!("--column {role}={name}"),
+        _ => format!("--column {role}={}", names.plain[place]),
     };
     let settles_answers =
         |(role, _): &(&str, usize)| ["choice", "rating", "options"].contains(role);

@@ -43,16 +43,11 @@ impl FromStr for ColumnRole {
         let (role, name) =
             parts.ok_or("write a role and your column's name, as in participant=Subject")?;
         let role = column_name(role);
-        let known: Vec<_> = columns::exported(&[])
-            .into_iter()
-            .map(|one| one.name())
-            .chain(OTHER_ROLES)
-            .collect();
+        let own = columns::exported(&[]).into_iter().map(|own| own.name());
+        let known: Vec<_> = own.chain(OTHER_ROLES).collect();
         if !known.contains(&role.as_str()) && !role.starts_with(BACKGROUND_PREFIX) {
-            let close = known
-                .iter()
-                .copied()
-                .filter(|one| strsim::jaro_winkler(one, &role) > 0.85);
+            let is_close = |known: &&str| strsim::jaro_winkler(known, &role) > 0.85;
+            let close = known.into_iter().filter(is_close);
             let common = [
                 "participant",
                 "choice",
@@ -79,9 +74,7 @@ impl FromStr for ColumnRole {
 impl ColumnRole {
     fn places(&self, cells: &[&str]) -> Vec<usize> {
         let matching = |is_it: &dyn Fn(&str) -> bool| {
-            (0..cells.len())
-                .filter(|&at| is_it(cells[at].trim()))
-                .collect::<Vec<_>>()
+            Vec::from_iter((0..cells.len()).filter(|&at| is_it(cells[at].trim())))
         };
         let exact = matching(&|cell| cell == self.name);
         if !exact.is_empty() {
@@ -121,11 +114,9 @@ pub(crate) struct Names {
 
 impl Names {
     pub(crate) fn new(cells: &[&str], roles: &[ColumnRole]) -> Self {
+        let written = |cell: &&str| cell.trim().trim_start_matches('\u{feff}').to_owned();
         let mut names = Self {
-            written: cells
-                .iter()
-                .map(|cell| cell.trim().trim_start_matches('\u{feff}').to_owned())
-                .collect(),
+            written: cells.iter().map(written).collect(),
             plain: cells.iter().map(|cell| column_name(cell)).collect(),
             assigned: Vec::new(),
             unmatched: Vec::new(),
@@ -147,14 +138,10 @@ impl Names {
     /// A column that was given a role no longer plays the one of its name.
     pub(crate) fn places(&self, role: &str) -> Vec<usize> {
         if self.is_assigned(role) {
-            return self
-                .assigned
-                .iter()
-                .filter(|one| one.0 == role)
-                .map(|one| one.1)
-                .collect();
+            let own = self.assigned.iter().filter(|(known, _)| known == role);
+            return own.map(|&(_, place)| place).collect();
         }
-        let is_free = |place: &usize| self.assigned.iter().all(|one| one.1 != *place);
+        let is_free = |place: &usize| self.assigned.iter().all(|(_, taken)| taken != place);
         (0..self.plain.len())
             .filter(|&place| same_name(&self.plain[place], role))
             .filter(is_free)
@@ -166,7 +153,7 @@ impl Names {
     }
 
     pub(crate) fn is_assigned(&self, role: &str) -> bool {
-        self.assigned.iter().any(|one| one.0 == role)
+        self.assigned.iter().any(|(known, _)| known == role)
     }
 
     pub(crate) fn has_assignments(&self) -> bool {
@@ -175,14 +162,14 @@ impl Names {
 
     /// Every role that a column may be playing.
     pub(crate) fn roles(&self) -> impl Iterator<Item = &str> {
-        (self.assigned.iter().map(|one| one.0.as_str()))
+        (self.assigned.iter().map(|(role, _)| role.as_str()))
             .chain(self.plain.iter().map(String::as_str))
     }
 
     /// Gives a role to this column alone.
     pub(crate) fn assign(&mut self, role: &str, place: usize) {
         // The others stay taken.
-        for (other, _) in self.assigned.iter_mut().filter(|one| one.0 == role) {
+        for (other, _) in self.assigned.iter_mut().filter(|(known, _)| known == role) {
             other.clear();
         }
         self.assigned.push((role.to_owned(), place));
@@ -201,11 +188,8 @@ pub(crate) fn column_name(cell: &str) -> String {
     let lower = folded(cell);
     // A byte-order mark that was read as Windows-1252, and then saved by R or by an editor.
     let lower = lower.trim_start_matches("ï»¿").trim_start_matches("ï..");
-    let words: Vec<&str> = lower
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
-    words.join("_")
+    let words = lower.split(|c: char| !c.is_alphanumeric());
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
 }
 
 /// `timems`, from `TimeMs`, is `time_ms`.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use shoal_base::Problem;
-use shoal_sim::EpidemicParams;
+use shoal_sim::{EpidemicParams, Value};
 use shoal_votes::label::Level;
 use shoal_votes::number::Evidence;
 use shoal_votes::{Curve, Outcome, Run, RunTable};
@@ -97,13 +97,10 @@ impl Builder {
                 ));
             }
         };
+        let factors = columns.factors.iter().zip(&self.factors);
+        let settings = factors.map(|(&column, key)| setting(row, column, key));
         let run = Run {
-            settings: columns
-                .factors
-                .iter()
-                .zip(&self.factors)
-                .map(|(&column, key)| setting(row, column, key))
-                .collect::<Result<_, _>>()?,
+            settings: settings.collect::<Result<_, _>>()?,
             replicate: row.level(columns.replicate)?,
             outcome,
             boids: row.count(columns.boids)?,
@@ -120,12 +117,9 @@ impl Builder {
                 "Correct the counts.",
             ));
         }
-        self.models
-            .entry(
-                row.optional_label(columns.model)?
-                    .map(|text| Level::parse(text, row.header.decimals).to_string()),
-            )
-            .or_insert_with(|| row.place());
+        let model = row.optional_label(columns.model)?;
+        let model = model.map(|text| Level::parse(text, row.header.decimals).to_string());
+        self.models.entry(model).or_insert_with(|| row.place());
         if self.cells.insert(run.settings.clone()) && self.cells.len() > MAX_CELLS {
             return Err(row.problem(
                 format!("there are more than {MAX_CELLS} combinations of settings"),
@@ -147,43 +141,30 @@ impl Builder {
 
     pub(crate) fn finish(mut self, warnings: &mut Vec<Problem>) -> Result<RunTable, Problem> {
         if let Some(first) = self.untimed.first() {
-            let cause = format!(
-                "a run with no `time_ms` counts as unfinished ({} in all)",
-                self.untimed.len()
-            );
+            let count = self.untimed.len();
             warnings.push(Problem::new(
                 first,
-                cause,
+                format!("a run with no `time_ms` counts as unfinished ({count} in all)"),
                 "If the time is only missing, fill it in or remove the row.",
             ));
         }
         if let [(_, first), (_, second), ..] = self.models.iter().collect::<Vec<_>>()[..] {
-            let cause = format!("this run has another `model_version` than {first}");
             return Err(Problem::new(
                 second,
-                cause,
+                format!("this run has another `model_version` than {first}"),
                 "Runs of unlike models are not pooled. Report on them one at a time.",
             ));
         }
-        let key = |run: &'_ Run, other: &'_ Run| {
-            run.settings
-                .cmp(&other.settings)
-                .then(run.replicate.cmp(&other.replicate))
+        let order = |(a, _): &(Run, String), (b, _): &(Run, String)| {
+            (&a.settings, &a.replicate).cmp(&(&b.settings, &b.replicate))
         };
-        self.runs.sort_by(|a, b| key(&a.0, &b.0));
-        if let Some([first, second]) = self
-            .runs
-            .array_windows()
-            .find(|[a, b]| key(&a.0, &b.0).is_eq())
-        {
-            let cause = format!(
-                "the run is repeated: {} has the same {} and replicate",
-                first.1,
-                self.factors.join(", ")
-            );
+        self.runs.sort_by(order);
+        let mut neighbours = self.runs.array_windows();
+        if let Some([(_, first), (_, second)]) = neighbours.find(|[a, b]| order(a, b).is_eq()) {
+            let factors = self.factors.join(", ");
             return Err(Problem::new(
-                &second.1,
-                cause,
+                second,
+                format!("the run is repeated: {first} has the same {factors} and replicate"),
                 "Remove the copy, or give it a replicate number of its own.",
             ));
         }
@@ -196,17 +177,11 @@ impl Builder {
 }
 
 fn setting(row: &Row<'_>, column: Column, key: &str) -> Result<Level, Problem> {
-    let is_number = EpidemicParams::default()
-        .get(key)
-        .is_some_and(|value| value.as_number().is_some());
-    if !is_number {
+    let Some(Value::Number(_)) = EpidemicParams::default().get(key) else {
         return row.level(column);
-    }
-    Ok(Level::Number(
-        row.number(column)?
-            .ok_or_else(|| row.empty_cell(column))?
-            .value,
-    ))
+    };
+    let number = row.number(column)?.ok_or_else(|| row.empty_cell(column))?;
+    Ok(Level::Number(number.value))
 }
 
 fn curve(row: &Row<'_>, columns: &Columns) -> Result<Option<Curve>, Problem> {
@@ -221,21 +196,13 @@ fn curve(row: &Row<'_>, columns: &Columns) -> Result<Option<Curve>, Problem> {
         ));
     }
     let point = |text: &str| {
-        Level::parse(text, row.header.decimals)
-            .number()
-            .filter(|count| count.fract() == 0.0 && (0.0..4e9).contains(count))
+        let count = Level::parse(text, row.header.decimals).number()?;
+        (count.fract() == 0.0 && (0.0..4e9).contains(&count)).then_some(count as u32)
     };
-    let infected: Option<Vec<u32>> = text
-        .split('|')
-        .map(|text| Some(point(text)? as u32))
-        .collect();
-    let infected = infected.ok_or_else(|| {
-        row.bad_cell(
-            columns.curve,
-            "which is not a list of counts",
-            "Write them as in 1|4|20.",
-        )
-    })?;
+    let Some(infected) = text.split('|').map(point).collect() else {
+        let fault = "which is not a list of counts";
+        return Err(row.bad_cell(columns.curve, fault, "Write them as in 1|4|20."));
+    };
     Ok(Some(Curve {
         step_ms: step.value,
         infected,

@@ -45,21 +45,17 @@ impl Flaws {
         let leap = (LEAP * body).max(3.0 * rounding);
         for track in &tracks.0 {
             for gap in track.gaps() {
-                let is_long = gap.len() > slack;
-                *(if is_long {
-                    &mut flaws.long_gaps
-                } else {
-                    &mut flaws.bridged_gaps
-                }) += 1;
+                match gap.len() > slack {
+                    true => flaws.long_gaps += 1,
+                    false => flaws.bridged_gaps += 1,
+                }
                 flaws.longest_gap_seconds = flaws.longest_gap_seconds.max(gap.len() as f64 / fps);
             }
             flaws.fragments +=
                 usize::from(track.first_frame > slack || track.frames().end + slack < frames);
             for (frame, &[from, to]) in track.frames().zip(track.points.array_windows()) {
-                let (before, after) = (
-                    frame.checked_sub(1).and_then(|frame| track.at(frame)),
-                    track.at(frame + 2),
-                );
+                let before = frame.checked_sub(1).and_then(|frame| track.at(frame));
+                let after = track.at(frame + 2);
                 let is_held = before == Some(from) && distance(from, to) > leap;
                 let is_sidestep = before.zip(after).is_some_and(|(before, after)| {
                     let [a, b, c] = [[before, from], [from, to], [to, after]]
@@ -72,31 +68,19 @@ impl Flaws {
                     || is_sidestep && !is_held && fps >= SIDESTEP.1
                 {
                     flaws.jumps += 1;
-                    flaws.first_jump_seconds = Some(
-                        flaws
-                            .first_jump_seconds
-                            .unwrap_or(f64::MAX)
-                            .min(frame as f64 / fps),
-                    );
+                    let first = flaws.first_jump_seconds.get_or_insert(f64::MAX);
+                    *first = first.min(frame as f64 / fps);
                 }
             }
             // Noise makes each change of velocity undo the one before. Swimming does not.
-            for ([a, b, c, d], axis) in track
-                .points
-                .array_windows()
-                .flat_map(|four| [(four, 0), (four, 1), (four, 2)])
-            {
-                let changes = [
-                    a[axis] - 2.0 * b[axis] + c[axis],
-                    b[axis] - 2.0 * c[axis] + d[axis],
-                ]
-                .map(f64::from);
-                if changes
-                    .iter()
-                    .all(|change| change.abs() < 0.5 * body_length)
-                {
-                    let (products, pairs) = sums[axis / 2];
-                    sums[axis / 2] = (products + changes[0] * changes[1], pairs + 1.0);
+            for [a, b, c, d] in track.points.array_windows() {
+                for axis in 0..3 {
+                    let first = f64::from(a[axis] - 2.0 * b[axis] + c[axis]);
+                    let second = f64::from(b[axis] - 2.0 * c[axis] + d[axis]);
+                    if first.abs() < 0.5 * body_length && second.abs() < 0.5 * body_length {
+                        let (products, pairs) = sums[axis / 2];
+                        sums[axis / 2] = (products + first * second, pairs + 1.0);
+                    }
                 }
             }
         }
@@ -114,33 +98,38 @@ impl Flaws {
     /// Those that will show.
     pub(crate) fn warnings(&self, place: &str) -> Vec<Problem> {
         let mut warnings = Vec::new();
+        let mut warn =
+            |cause: String, next_step| warnings.push(Problem::new(place, cause, next_step));
         if self.long_gaps > 0 {
-            warnings.push(Problem::new(
-                place,
-                format!("it has {} of over {MAX_BRIDGED_SECONDS} s, the longest {:.1} s, in which an animal vanishes", count(self.long_gaps, "gap"), self.longest_gap_seconds),
+            let (gaps, longest) = (count(self.long_gaps, "gap"), self.longest_gap_seconds);
+            warn(
+                format!(
+                    "it has {gaps} of over {MAX_BRIDGED_SECONDS} s, the longest {longest:.1} s, in which an animal vanishes"
+                ),
                 "Mend them in the tracker, or cut the recording to a whole stretch.",
-            ));
+            );
         }
         if let Some(seconds) = self.first_jump_seconds {
-            warnings.push(Problem::new(
-                place,
-                format!("it has {}, the first at {seconds:.1} s", count(self.jumps, "jump")),
+            let jumps = count(self.jumps, "jump");
+            warn(
+                format!("it has {jumps}, the first at {seconds:.1} s"),
                 "Check the frame rate and body length. If they are right, ids were probably swapped: mend that in the tracker.",
-            ));
+            );
         }
-        if self.holds > 0 {
-            warnings.push(Problem::new(place, format!("an animal stands quite still and then leaps {} times, as when positions are repeated", self.holds), "Leave a lost position empty, and remove repeated frames."));
-        }
-        if self.fragments > 0 {
-            warnings.push(Problem::new(
-                place,
+        if let holds @ 1.. = self.holds {
+            warn(
                 format!(
-                    "{} of its {} are fragments, so animals appear or vanish",
-                    self.fragments,
-                    count(self.tracks, "track")
+                    "an animal stands quite still and then leaps {holds} times, as when positions are repeated"
                 ),
+                "Leave a lost position empty, and remove repeated frames.",
+            );
+        }
+        if let fragments @ 1.. = self.fragments {
+            let tracks = count(self.tracks, "track");
+            warn(
+                format!("{fragments} of its {tracks} are fragments, so animals appear or vanish"),
                 "Join them in the tracker, or cut the recording to a whole stretch.",
-            ));
+            );
         }
         warnings
     }

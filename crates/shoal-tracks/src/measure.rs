@@ -112,11 +112,8 @@ impl Samples {
                     .filter(|_| speed >= Some(SLOWEST_HEADING))
                     .map(|step| step.map(|part| part / length(step)));
                 poses[sample].extend(here.zip(heading));
-                self.turns.extend(
-                    last_heading
-                        .zip(heading)
-                        .map(|(a, b)| (1.0 - dot(a, b)) as f32),
-                );
+                let turn = last_heading.zip(heading).map(|(a, b)| 1.0 - dot(a, b));
+                self.turns.extend(turn.map(|turn| turn as f32));
                 last_heading = heading;
             }
         }
@@ -178,11 +175,7 @@ fn median(values: &mut [f32]) -> Option<f64> {
     let is_even = values.len().is_multiple_of(2);
     let middle = values.len().checked_sub(1)?.div_ceil(2);
     let (below, &mut upper, _) = values.select_nth_unstable_by(middle, f32::total_cmp);
-    let lower = below
-        .iter()
-        .copied()
-        .reduce(f32::max)
-        .filter(|_| is_even)
-        .unwrap_or(upper);
+    let lower = below.iter().copied().reduce(f32::max);
+    let lower = lower.filter(|_| is_even).unwrap_or(upper);
     Some(f64::from(lower).midpoint(upper.into()))
 }

@@ -36,14 +36,9 @@ impl Tank {
         let extreme = |axis: usize, pick: fn(f32, f32) -> f32| {
             flat().map(|point| point[axis]).reduce(pick).unwrap_or(0.0)
         };
-        let (low, high) = (
-            [0, 1].map(|axis| extreme(axis, f32::min)),
-            [0, 1].map(|axis| extreme(axis, f32::max)),
-        );
-        let (middle, size) = (
-            [0, 1].map(|axis| low[axis].midpoint(high[axis])),
-            [0, 1].map(|axis| high[axis] - low[axis]),
-        );
+        let [low, high] = [f32::min, f32::max].map(|pick| [0, 1].map(|axis| extreme(axis, pick)));
+        let middle = [0, 1].map(|axis| low[axis].midpoint(high[axis]));
+        let size = [0, 1].map(|axis| high[axis] - low[axis]);
         let squared = |a: [f32; 2], b: [f32; 2]| {
             (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])
         };
@@ -70,21 +65,14 @@ impl Tank {
         let radius_squared = flat()
             .map(|point| squared(point, centre))
             .fold(0.0, f32::max);
-        match std::f32::consts::PI * radius_squared < size[0] * size[1] {
-            true => Self {
-                centre,
-                size: [2.0 * radius_squared.sqrt(); 2],
-                is_round: true,
-                depths,
-                strays,
-            },
-            false => Self {
-                centre: middle,
-                size,
-                is_round: false,
-                depths,
-                strays,
-            },
+        let is_round = std::f32::consts::PI * radius_squared < size[0] * size[1];
+        let diameter = 2.0 * radius_squared.sqrt();
+        Self {
+            centre: if is_round { centre } else { middle },
+            size: if is_round { [diameter; 2] } else { size },
+            is_round,
+            depths,
+            strays,
         }
     }
 }

@@ -16,10 +16,12 @@ pub fn is_known(point: &Point) -> bool {
 }
 
 pub(crate) fn distance(a: Point, b: Point) -> f32 {
-    (0..3)
-        .map(|axis| (a[axis] - b[axis]) * (a[axis] - b[axis]))
-        .sum::<f32>()
-        .sqrt()
+    let [x, y, z] = [0, 1, 2].map(|axis| a[axis] - b[axis]);
+    (x * x + y * y + z * z).sqrt()
+}
+
+pub(crate) fn between(from: Point, to: Point, share: f32) -> Point {
+    [0, 1, 2].map(|axis| from[axis] + share * (to[axis] - from[axis]))
 }
 
 /// One animal, or one fragment of its path.
@@ -39,10 +41,8 @@ impl Track {
     }
 
     pub fn at(&self, frame: usize) -> Option<Point> {
-        self.points
-            .get(frame.checked_sub(self.first_frame)?)
-            .copied()
-            .filter(is_known)
+        let index = frame.checked_sub(self.first_frame)?;
+        self.points.get(index).copied().filter(is_known)
     }
 
     /// Frames must come in order.
@@ -66,18 +66,13 @@ impl Track {
 
 impl Tracks {
     pub fn frames(&self) -> usize {
-        self.0
-            .iter()
-            .map(|track| track.frames().end)
-            .max()
-            .unwrap_or(0)
+        let ends = self.0.iter().map(|track| track.frames().end);
+        ends.max().unwrap_or(0)
     }
 
     pub fn points(&self) -> impl Iterator<Item = &Point> + Clone {
-        self.0
-            .iter()
-            .flat_map(|track| &track.points)
-            .filter(|point| is_known(point))
+        let points = self.0.iter().flat_map(|track| &track.points);
+        points.filter(|point| is_known(point))
     }
 
     pub fn has_depth(&self) -> bool {
@@ -106,16 +101,12 @@ impl Tracks {
     /// Fills each short gap with a straight line.
     pub fn bridged(mut self, fps: f64) -> Self {
         for track in &mut self.0 {
-            for gap in track
-                .gaps()
-                .into_iter()
-                .filter(|gap| gap.len() as f64 <= MAX_BRIDGED_SECONDS * fps)
-            {
+            let is_short = |gap: &Range<usize>| gap.len() as f64 <= MAX_BRIDGED_SECONDS * fps;
+            for gap in track.gaps().into_iter().filter(is_short) {
                 let (from, to) = (track.points[gap.start - 1], track.points[gap.end]);
                 for (step, index) in (1..).zip(gap.clone()) {
                     let along = step as f32 / (gap.len() + 1) as f32;
-                    track.points[index] =
-                        [0, 1, 2].map(|axis| from[axis] + along * (to[axis] - from[axis]));
+                    track.points[index] = between(from, to, along);
                 }
             }
         }
@@ -125,13 +116,9 @@ impl Tracks {
     /// These frames, numbered from 0.
     pub fn window(&self, frames: Range<usize>) -> Self {
         let part = |track: &Track| {
-            let (start, end) = (
-                frames.start.max(track.first_frame),
-                frames.end.min(track.frames().end),
-            );
-            let points = track
-                .points
-                .get(start - track.first_frame..end.checked_sub(track.first_frame)?)?;
+            let (first, own) = (track.first_frame, track.frames());
+            let (start, end) = (frames.start.max(first), frames.end.min(own.end));
+            let points = track.points.get(start - first..end.checked_sub(first)?)?;
             points.iter().any(is_known).then(|| Track {
                 first_frame: start - frames.start,
                 points: points.to_vec(),
@@ -143,11 +130,8 @@ impl Tracks {
     /// The step to which nearly all coordinates were rounded; 0 if there is none.
     pub fn rounding(&self) -> f32 {
         let count = self.points().count();
-        let sample: Vec<f32> = self
-            .points()
-            .step_by(count.div_ceil(5_000).max(1))
-            .flat_map(|point| [point[0], point[1]])
-            .collect();
+        let sample = self.points().step_by(count.div_ceil(5_000).max(1));
+        let sample: Vec<f32> = sample.flat_map(|&[x, y, _]| [x, y]).collect();
         let fits = |step: &f32| {
             // A small tank in metres lies wholly near 0, which is a multiple of any step.
             let is_multiple = |&&value: &&f32| match (value / step).round() {
@@ -165,17 +149,10 @@ impl Tracks {
     /// Stored sessions name this text by its SHA-256, so it must never change.
     pub fn to_csv(&self) -> String {
         let has_depth = self.has_depth();
-        let mut text = String::from(if has_depth {
-            "frame,id,x,y,z\n"
-        } else {
-            "frame,id,x,y\n"
-        });
+        let mut text = format!("frame,id,x,y{}\n", if has_depth { ",z" } else { "" });
         for (id, track) in self.0.iter().enumerate() {
-            for (frame, [x, y, z]) in track
-                .frames()
-                .zip(&track.points)
-                .filter(|(_, point)| is_known(point))
-            {
+            let points = track.frames().zip(&track.points);
+            for (frame, [x, y, z]) in points.filter(|(_, point)| is_known(point)) {
                 let _ = match has_depth {
                     true => writeln!(text, "{frame},{id},{x},{y},{z}"),
                     false => writeln!(text, "{frame},{id},{x},{y}"),

@@ -9,7 +9,7 @@ use shoal_base::{Place, Problem};
 use shoal_votes::number::Decimals;
 
 use super::stream::Lines;
-use super::{Feed, MAX_TITLE_ROWS};
+use super::{Feed, MAX_TITLE_ROWS, borrowed};
 use crate::Reader;
 use crate::near_miss::NearMiss;
 
@@ -30,36 +30,24 @@ struct Dialect {
 
 pub(crate) fn read(name: &str, input: impl Read, reader: &mut Reader<'_>) -> Result<(), Problem> {
     let unreadable = |error: io::Error| Problem::io(name.as_ref(), "read the file", &error);
-    let mut lines = Lines::new(input);
+    let mut start = Lines::new(input).take(HEAD_BYTES);
     let mut head = Vec::new();
-    lines
-        .by_ref()
-        .take(HEAD_BYTES)
-        .read_to_end(&mut head)
-        .map_err(unreadable)?;
-    let Dialect {
-        separator,
-        title_lines,
-        width,
-    } = Dialect::find(name, &head, reader)?;
-    let decimals = if separator == b',' {
-        Decimals::Point
-    } else {
-        Decimals::PointOrComma
+    start.read_to_end(&mut head).map_err(unreadable)?;
+    let dialect = Dialect::find(name, &head, reader)?;
+    let (separator, title_lines, width) = (dialect.separator, dialect.title_lines, dialect.width);
+    let decimals = match separator {
+        b',' => Decimals::Point,
+        _ => Decimals::PointOrComma,
     };
     let mut feed = Feed::new(name.to_owned(), decimals, reader);
     let mut body = &head[..];
-    for (index, line) in head
-        .split_inclusive(|&byte| byte == b'\n')
-        .take(title_lines)
-        .enumerate()
-    {
-        feed.row(index + 1, &borrowed(&split(line, separator)))?;
+    for (number, line) in (1..=title_lines).zip(head.split_inclusive(|&byte| byte == b'\n')) {
+        feed.row(number, &borrowed(&split(line, separator)))?;
         body = &body[line.len()..];
     }
 
-    let mut table =
-        builder(separator).from_reader(body.chain(lines).chain(END_MARK).take(MAX_ROW_BYTES));
+    let rest = body.chain(start.into_inner()).chain(END_MARK);
+    let mut table = builder(separator).from_reader(rest.take(MAX_ROW_BYTES));
     let mut record = ByteRecord::new();
     let mut has_row_names = None;
     let mut is_header = true;
@@ -116,19 +104,10 @@ impl Dialect {
     fn find(name: &str, head: &[u8], reader: &Reader<'_>) -> Result<Self, Problem> {
         let mut separators = SEPARATORS.to_vec();
         let mut near_miss = NearMiss::default();
-        for (index, line) in head
-            .split(|&byte| byte == b'\n')
-            .take(MAX_TITLE_ROWS)
-            .enumerate()
-        {
-            if let [
-                b's' | b'S',
-                b'e' | b'E',
-                b'p' | b'P',
-                b'=',
-                declared @ ..0x80,
-                ..,
-            ] = *line.strip_prefix(b"\"").unwrap_or(line)
+        for (index, line) in (0..MAX_TITLE_ROWS).zip(head.split(|&byte| byte == b'\n')) {
+            let unquoted = line.strip_prefix(b"\"").unwrap_or(line);
+            if let Some((start, &[declared @ ..0x80, ..])) = unquoted.split_at_checked(4)
+                && start.eq_ignore_ascii_case(b"sep=")
             {
                 separators.insert(0, declared);
             }
@@ -137,17 +116,14 @@ impl Dialect {
                 let cells = split(line, separator);
                 let cells = borrowed(&cells);
                 // A title may well mention the columns' names, with spaces between them.
-                if separator == b' '
-                    && !line.starts_with(b"\"")
-                    && cells
-                        .iter()
-                        .any(|cell| cell.is_empty() || cell.contains([',', ';', ':', '\t']))
-                {
+                let may_be_prose = separator == b' ' && !line.starts_with(b"\"");
+                let is_no_name =
+                    |cell: &&str| cell.is_empty() || cell.contains([',', ';', ':', '\t']);
+                if may_be_prose && cells.iter().any(is_no_name) {
                     continue;
                 }
                 let (names, layout) = reader.recognise(&cells);
-                let is_prose = separator == b' '
-                    && !line.starts_with(b"\"")
+                let is_prose = may_be_prose
                     && !names.has("factor")
                     && !names.has("replicate")
                     && !names.has_assignments();
@@ -162,10 +138,8 @@ impl Dialect {
                 }
             }
             // A wildcard may match the whole line, where it is split at the wrong separator.
-            if let Some(dialect) = found
-                .into_iter()
-                .min_by_key(|dialect| (dialect.separator == b' ', dialect.width == 1))
-            {
+            let doubt = |dialect: &Self| (dialect.separator == b' ', dialect.width == 1);
+            if let Some(dialect) = found.into_iter().min_by_key(doubt) {
                 return Ok(dialect);
             }
         }
@@ -190,19 +164,10 @@ fn builder(separator: u8) -> ReaderBuilder {
 }
 
 fn split(line: &[u8], separator: u8) -> Vec<String> {
-    let record = builder(separator)
-        .from_reader(line)
-        .into_byte_records()
-        .next();
-    let record = record.and_then(Result::ok).unwrap_or_default();
-    record
-        .iter()
-        .map(|cell| String::from_utf8_lossy(cell).into_owned())
-        .collect()
-}
-
-fn borrowed(cells: &[String]) -> Vec<&str> {
-    cells.iter().map(AsRef::as_ref).collect()
+    let mut records = builder(separator).from_reader(line).into_byte_records();
+    let record = records.next().and_then(Result::ok).unwrap_or_default();
+    let cells = record.iter().map(String::from_utf8_lossy);
+    cells.map(String::from).collect()
 }
 
 fn utf8_cells(record: &ByteRecord) -> Option<Vec<&str>> {

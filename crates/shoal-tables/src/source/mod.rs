@@ -29,24 +29,19 @@ const MAX_WARNINGS: usize = 20;
 pub(super) fn read_file(path: &Path, reader: &mut Reader<'_>) -> Result<(), Problem> {
     let unreadable = |error| Problem::io(path, "read the file", &error);
     let name = path.display().to_string();
-    let mut file = File::open(path).map_err(unreadable)?;
+    let refuse = |cause: &str, next_step: &str| Err(Problem::new(&name, cause, next_step));
+    let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > MAX_TEXT_BYTES {
-        let cause = format!(
-            "the file is larger than the limit of {} GB",
-            MAX_TEXT_BYTES >> 30
-        );
-        return Err(Problem::new(
-            name,
-            cause,
+        let most = MAX_TEXT_BYTES >> 30;
+        return refuse(
+            &format!("the file is larger than the limit of {most} GB"),
             "Check that it is the right file, or sum the votes into a count table.",
-        ));
+        );
     }
     let mut start = Vec::new();
-    file.by_ref()
-        .take(4)
-        .read_to_end(&mut start)
-        .map_err(unreadable)?;
-    let refuse = |cause: &str, next_step: &str| Err(Problem::new(&name, cause, next_step));
+    let mut input = file.take(4);
+    input.read_to_end(&mut start).map_err(unreadable)?;
+    input.set_limit(MAX_TEXT_BYTES + 1 - start.len() as u64);
     match start[..] {
         [] => refuse(
             "the file is empty, so it holds no votes",
@@ -58,11 +53,7 @@ pub(super) fn read_file(path: &Path, reader: &mut Reader<'_>) -> Result<(), Prob
             "Save it as .xlsx with no password, or as CSV.",
         ),
         [0x1f, 0x8b, ..] => refuse("the file is compressed", "Unpack it first."),
-        _ => read_delimited(
-            &name,
-            start.as_slice().chain(file).take(MAX_TEXT_BYTES + 1),
-            reader,
-        ),
+        _ => read_delimited(&name, start.as_slice().chain(input), reader),
     }
 }
 
@@ -73,12 +64,13 @@ pub(super) fn read_sheet(
 ) -> Result<(), Problem> {
     let mut feed = Feed::new(name.to_owned(), Decimals::Point, reader);
     for (index, row) in [&sheet.header].into_iter().chain(&sheet.rows).enumerate() {
-        feed.row(
-            index + 1,
-            &row.iter().map(String::as_str).collect::<Vec<_>>(),
-        )?;
+        feed.row(index + 1, &borrowed(row))?;
     }
     feed.finish()
+}
+
+pub(crate) fn borrowed(cells: &[String]) -> Vec<&str> {
+    cells.iter().map(String::as_str).collect()
 }
 
 fn filled<'a>(cells: &[&'a str]) -> impl Iterator<Item = &'a str> {
@@ -129,33 +121,28 @@ impl<'a, 's> Feed<'a, 's> {
             && cells[0].trim_start().starts_with('#')
             && filled(cells).count() < 3;
         let repeats_header = || {
-            let names: Vec<_> = cells.iter().map(|cell| column_name(cell)).collect();
-            names.iter().filter(|name| !name.is_empty()).eq(header
-                .names
-                .plain
-                .iter()
-                .filter(|name| !name.is_empty()))
+            let names = cells.iter().map(|cell| column_name(cell));
+            let wanted = header.names.plain.iter().filter(|name| !name.is_empty());
+            names.filter(|name| !name.is_empty()).eq(wanted.cloned())
         };
         let is_key_name = |cell: &&str| {
+            let is_it = |name: &str| cell.trim_ascii().eq_ignore_ascii_case(name);
             matches!(cell.len(), 5..=13)
                 && ["factor", "replicate", "options", "votes"]
-                    .iter()
-                    .any(|name| cell.trim_ascii().eq_ignore_ascii_case(name))
+                    .into_iter()
+                    .any(is_it)
         };
         let may_be_header = cells.iter().any(is_key_name) || first == header.names.written[0];
         if is_comment || may_be_header && repeats_header() {
             self.passed_over += 1;
             if self.passed_over <= MAX_WARNINGS {
-                let what = if is_comment {
+                let cause = match is_comment {
                     // It is not quoted, since it may be a typed answer, and warnings go into a report.
-                    "the comment in this row"
-                } else {
-                    "a repeat of the header"
+                    true => "passed over the comment in this row",
+                    false => "passed over a repeat of the header",
                 };
-                self.reader.warnings.push(row.problem(
-                    format!("passed over {what}"),
-                    "Remove the row to silence this.",
-                ));
+                let warning = row.problem(cause, "Remove the row to silence this.");
+                self.reader.warnings.push(warning);
             }
             return Ok(());
         }
@@ -166,12 +153,9 @@ impl<'a, 's> Feed<'a, 's> {
             ));
         }
         if let Some(extra) = filled(cells.get(header.names.plain.len()..).unwrap_or(&[])).next() {
-            let cause = format!(
-                "the row has more cells than the header: {} is under no column",
-                quoted(extra)
-            );
+            let extra = quoted(extra);
             return Err(row.problem(
-                cause,
+                format!("the row has more cells than the header: {extra} is under no column"),
                 "Give that column a name, or put quotes round a cell that holds the separator.",
             ));
         }
@@ -207,9 +191,8 @@ impl<'a, 's> Feed<'a, 's> {
         }
         let (row, width) = self.fullest_title;
         if width >= 3 && 3 * width >= 2 * filled(cells).count() {
-            let cause = format!("row {row} looks like data, but stands above the header");
             return Err(header.problem(
-                cause,
+                format!("row {row} looks like data, but stands above the header"),
                 "Move the header to the top; sorting may have moved it.",
             ));
         }
@@ -219,15 +202,10 @@ impl<'a, 's> Feed<'a, 's> {
     }
 
     fn finish(self) -> Result<(), Problem> {
-        if let Some(more) = self
-            .passed_over
-            .checked_sub(MAX_WARNINGS)
-            .filter(|&more| more > 0)
-        {
-            let cause = format!("passed over {more} more comments and repeats of the header");
+        if let more @ 1.. = self.passed_over.saturating_sub(MAX_WARNINGS) {
             self.reader.warnings.push(Problem::new(
                 &self.source,
-                cause,
+                format!("passed over {more} more comments and repeats of the header"),
                 "Remove those rows to silence this.",
             ));
         }

@@ -28,12 +28,8 @@ impl<R: Read> Lines<R> {
 
     fn refill(&mut self) -> io::Result<()> {
         let mut piece = Vec::with_capacity(PIECE_BYTES as usize);
-        self.is_finished = self
-            .input
-            .by_ref()
-            .take(PIECE_BYTES)
-            .read_to_end(&mut piece)?
-            == 0;
+        let mut input = self.input.by_ref().take(PIECE_BYTES);
+        self.is_finished = input.read_to_end(&mut piece)? == 0;
         let mut piece = self.decoder.decode(&piece, self.is_finished).into_bytes();
         if self.last_byte == b'\r' || piece.contains(&b'\r') {
             piece.retain_mut(|byte| {

@@ -24,32 +24,26 @@ pub(super) fn read(path: &Path, reader: &mut Reader<'_>) -> Result<(), Problem> 
     let name = path.display().to_string();
     let bytes = read::bytes(path, MAX_BYTES)?;
     if unpacked_size(&bytes) > MAX_UNPACKED_BYTES {
-        let cause = format!(
-            "the workbook unpacks to more than the limit of {} GB",
-            MAX_UNPACKED_BYTES >> 30
-        );
+        let most = MAX_UNPACKED_BYTES >> 30;
+        let cause = format!("the workbook unpacks to more than the limit of {most} GB");
         return Err(Problem::new(name, cause, "Save the table as CSV."));
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| damaged(&name, error))?;
-    let sheets = workbook
-        .sheets_metadata()
-        .iter()
-        .filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let sheets: Vec<_> = sheets
-        .map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible))
-        .collect();
+    let mut sheets = workbook.sheets_metadata().to_vec();
+    sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     let mut near_miss = NearMiss::default();
     let mut tables = Vec::new();
-    for (sheet, is_hidden) in sheets {
-        rows(&mut workbook, &name, &sheet, &[], |number, cells| {
+    for sheet in &sheets {
+        let (is_hidden, sheet) = (sheet.visible != SheetVisible::Visible, &sheet.name);
+        rows(&mut workbook, &name, sheet, &[], |number, cells| {
             let (names, layout) = reader.recognise(cells);
             near_miss.consider(number, &names);
-            tables.extend(layout.map(|layout| ((is_hidden, layout as usize), sheet.clone())));
+            tables.extend(layout.map(|layout| ((is_hidden, layout as usize), sheet)));
             Ok(layout.is_none() && number < MAX_TITLE_ROWS)
         })?;
     }
     // A hidden sheet comes last. Votes come before counts, which are most likely a summary of them.
-    tables.sort_by_key(|table| table.0);
+    tables.sort_by_key(|&(rank, _)| rank);
     let Some(((_, sheet), others)) = tables.split_first() else {
         return Err(near_miss.problem(&name));
     };
@@ -68,11 +62,8 @@ pub(super) fn read(path: &Path, reader: &mut Reader<'_>) -> Result<(), Problem> 
         .retain(|region| region.end.0 > region.start.0 && (region.start.1 as usize) < MAX_COLUMNS);
     merged.sort_by_key(|region| region.start);
     // A number that is stored as text is spelt as its author's country has it.
-    let mut feed = Feed::new(
-        format!("{name}, sheet `{sheet}`"),
-        Decimals::PointOrComma,
-        reader,
-    );
+    let source = format!("{name}, sheet `{sheet}`");
+    let mut feed = Feed::new(source, Decimals::PointOrComma, reader);
     rows(&mut workbook, &name, sheet, &merged, |number, cells| {
         feed.row(number, cells).map(|()| true)
     })?;
@@ -106,18 +97,12 @@ fn rows(
     let mut open: Vec<(u32, usize, String)> = Vec::new();
     loop {
         let cell = cells.next_cell().map_err(|error| damaged(name, error))?;
-        if !row.is_empty()
-            && cell
-                .as_ref()
-                .is_none_or(|cell| cell.get_position().0 != current)
-        {
+        let position = cell.as_ref().map(|cell| cell.get_position());
+        if !row.is_empty() && position.is_none_or(|(number, _)| number != current) {
             while let Some(region) = merged.next_if(|region| region.start.0 <= current) {
                 let column = region.start.1 as usize;
-                open.push((
-                    region.end.0,
-                    column,
-                    row.get(column).cloned().unwrap_or_default(),
-                ));
+                let text = row.get(column).cloned().unwrap_or_default();
+                open.push((region.end.0, column, text));
             }
             open.retain(|(last, ..)| *last >= current);
             for (_, column, text) in &open {
@@ -150,18 +135,12 @@ fn text_of(value: &DataRef<'_>) -> String {
         DataRef::Int(number) => number.to_string(),
         // A spreadsheet keeps 15 digits, so 0.1 + 0.2 is the level 0.3.
         DataRef::Float(number) if number.fract() != 0.0 => {
-            let text = format!("{number:.14e}")
-                .parse()
-                .unwrap_or(*number)
-                .to_string();
+            let rounded = format!("{number:.14e}").parse().unwrap_or(*number);
+            let text = rounded.to_string();
             // A fourth decimal shows that the point is not between thousands.
-            if text
-                .rsplit_once('.')
-                .is_some_and(|(_, decimals)| decimals.len() == 3)
-            {
-                text + "0"
-            } else {
-                text
+            match text.rsplit_once('.') {
+                Some((_, decimals)) if decimals.len() == 3 => text + "0",
+                _ => text,
             }
         }
         DataRef::Float(number) => number.to_string(),

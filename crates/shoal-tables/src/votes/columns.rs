@@ -68,62 +68,44 @@ pub fn question_id(text: &str) -> String {
 impl Columns {
     pub(super) fn find(header: &Header, question: Option<&str>) -> Result<Self, Problem> {
         let mut background = Vec::new();
-        for name in header
-            .names
-            .roles()
-            .filter(|name| name.starts_with(BACKGROUND_PREFIX))
-        {
+        let roles = header.names.roles();
+        for name in roles.filter(|name| name.starts_with(BACKGROUND_PREFIX)) {
             let entry = (question_id(name), header.column(name)?);
             if entry.1.is_some() && !background.contains(&entry) {
                 background.push(entry);
             }
         }
-        if let Some(id) = question
-            .map(question_id)
-            .filter(|id| !id.is_empty() && background.iter().all(|known| known.0 != *id))
+        if let Some(id) = question.map(question_id)
+            && !id.is_empty()
+            && background.iter().all(|(known, _)| *known != id)
             && let Some(column) = header.column(&id)?
         {
             background.push((id, Some(column)));
         }
         // A table that has one of these twice can still be analysed without it.
         let spare = |name: &str| header.column(name).ok().flatten();
-        let settings: Vec<_> = names::stored()
-            .into_iter()
-            .filter(|one| one.is_setting())
-            .collect();
+        let placed = |column: &'static names::Column| (column, spare(column.name()));
+        let stored = names::stored().into_iter();
+        let settings = Vec::from_iter(stored.filter(|column| column.is_setting()).map(placed));
         // Others' tables have columns such as between_subjects.
-        let keys = settings
-            .iter()
-            .map(|one| one.name())
-            .chain(["shape", "stimulus"]);
-        let mut between = keys
-            .map(|key| {
-                Ok((
-                    key.to_owned(),
-                    header.column(&format!("{BETWEEN_PREFIX}{key}"))?,
-                ))
-            })
-            .collect::<Result<Vec<_>, Problem>>()?;
-        between.retain(|one| one.1.is_some());
+        let keys = settings.iter().map(|(setting, _)| setting.name());
+        let mut between = Vec::new();
+        for key in keys.chain(["shape", "stimulus"]) {
+            let column = header.column(&format!("{BETWEEN_PREFIX}{key}"))?;
+            between.extend(column.map(|_| (key.to_owned(), column)));
+        }
         between.sort();
         let asked = header.names.roles().filter_map(|name| {
-            Some((
-                name.strip_prefix(ASKED_PREFIX)?.to_owned(),
-                Some(spare(name)?),
-            ))
+            let id = name.strip_prefix(ASKED_PREFIX)?;
+            Some((id.to_owned(), Some(spare(name)?)))
         });
         Ok(Self {
             between,
             asked: asked.collect(),
-            settings: settings
-                .into_iter()
-                .map(|one| (one, spare(one.name())))
-                .collect(),
+            settings,
             ranges: spare(names::RANGES.name()),
-            whereabouts: names::WHEREABOUTS
-                .map(|one| (one, spare(one.name())))
-                .into(),
-            tanks: [&names::TANK_WIDTH_M, &names::TANK_DISTANCE_M].map(|one| spare(one.name())),
+            whereabouts: names::WHEREABOUTS.map(placed).into(),
+            tanks: [&names::TANK_WIDTH_M, &names::TANK_DISTANCE_M].map(|size| spare(size.name())),
             timestamp: spare(names::TIMESTAMP.name()),
             excluded: spare(names::EXCLUDED.name()),
             of_study: [
@@ -134,7 +116,7 @@ impl Columns {
                 &names::SCALE_LABELS,
                 &names::QUESTION_TYPES,
             ]
-            .map(|column| (column, spare(column.name())))
+            .map(placed)
             .into(),
             trial_index: spare(names::TRIAL_INDEX.name()),
             rules_declared: spare(names::RULES_DECLARED.name()),

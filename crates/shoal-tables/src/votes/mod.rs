@@ -123,21 +123,19 @@ impl VoteReader {
         let answer = |column: Column| {
             let text = row.text(column);
             let is_literal =
-                leaves_missing_empty || self.declared_answers.iter().any(|one| one == text);
+                leaves_missing_empty || self.declared_answers.iter().any(|known| known == text);
             row.given(column)
                 .unwrap_or(if is_literal { text } else { "" })
         };
-        for (own, (_, column)) in vote.background.iter_mut().zip(&columns.background) {
-            answer(*column).clone_into(&mut own.1);
+        for ((_, own), (_, column)) in vote.background.iter_mut().zip(&columns.background) {
+            answer(*column).clone_into(own);
         }
-        let given = columns
-            .asked
-            .iter()
-            .map(|(id, column)| (id, answer(*column)))
-            .filter(|one| !one.1.is_empty());
-        vote.asked = given
-            .map(|(id, answer)| (id.clone(), answer.to_owned()))
-            .collect();
+        vote.asked.clear();
+        for (id, column) in &columns.asked {
+            if !answer(*column).is_empty() {
+                vote.asked.push((id.clone(), answer(*column).to_owned()));
+            }
+        }
         vote.session_status = standing::status(row, columns.session_status)?;
         // Others' tables have columns of these names, with other words in them.
         for &(known, column) in &columns.whereabouts {
@@ -155,40 +153,32 @@ impl VoteReader {
         vote.analysed = row.flag(columns.analysed)?.unwrap_or(!is_warm_up);
         standing::read_exclusion(vote, columns, row, is_warm_up)?;
         if vote.is_of_trial() || vote.attention_passed.is_some() {
-            vote.repeat = u32::try_from(row.count(columns.repeat)?.unwrap_or(1)).map_err(|_| {
-                row.bad_cell(
-                    columns.repeat,
-                    "which is too large",
-                    "Number the repeats from 1.",
-                )
-            })?;
+            let repeat = row.count(columns.repeat)?.unwrap_or(1);
+            let next_step = "Number the repeats from 1.";
+            vote.repeat = u32::try_from(repeat)
+                .map_err(|_| row.bad_cell(columns.repeat, "which is too large", next_step))?;
         }
         Ok(())
     }
 
     fn read_trial(&mut self, row: &Row<'_>) -> Result<(), Problem> {
         let (vote, columns) = (&mut self.vote, &self.columns);
-        (columns
-            .factor
-            .map_or(Ok("stimulus"), |_| row.label(columns.factor))?)
-        .clone_into(&mut vote.factor);
+        let factor = row.label_or(columns.factor, "stimulus")?;
+        factor.clone_into(&mut vote.factor);
         if vote.block.is_empty() {
             vote.block.clone_from(&vote.factor);
         }
         let is_rating = columns.rating.is_some()
             && (columns.kind.is_none() || row.given(columns.rating).is_some())
             && !row.text(columns.options).contains('|');
-        let unstated = if is_rating {
-            Kind::Rating
-        } else {
-            Kind::Choice
-        };
-        vote.kind = row.given(columns.kind).map_or(Ok(unstated), |name| {
-            Kind::from_name(&folded(name)).ok_or_else(|| {
+        vote.kind = match row.given(columns.kind) {
+            None if is_rating => Kind::Rating,
+            None => Kind::Choice,
+            Some(name) => Kind::from_name(&folded(name)).ok_or_else(|| {
                 let next_step = suggest(name, Kind::ALL.map(Kind::name));
                 row.bad_cell(columns.kind, "which is no kind of trial", next_step)
-            })
-        })?;
+            })?,
+        };
         let spelling = row.text(columns.condition);
         if !self.conditions.contains_key(spelling) {
             let condition = row.condition(columns.condition)?;
@@ -197,13 +187,11 @@ impl VoteReader {
         }
         vote.condition.clone_from(&self.conditions[spelling]);
         vote.between.clear();
-        for (key, column) in columns
-            .between
-            .iter()
-            .filter(|one| row.given(one.1).is_some())
-        {
-            vote.between
-                .push((key.clone(), row.level(*column)?.to_string()));
+        for (key, column) in &columns.between {
+            if row.given(*column).is_some() {
+                let level = row.level(*column)?;
+                vote.between.push((key.clone(), level.to_string()));
+            }
         }
         let spelling = row.text(columns.options);
         if !self.options.contains_key(spelling) {
@@ -217,21 +205,16 @@ impl VoteReader {
 
     /// Finds the row's choice among its options.
     fn read_choice(&mut self, row: &Row<'_>) -> Result<(), Problem> {
-        let (spelling, options) = (
-            row.label(self.columns.choice)?,
-            row.text(self.columns.options),
-        );
+        let spelling = row.label(self.columns.choice)?;
+        let options = row.text(self.columns.options);
         if !self.levels.contains_key(spelling) {
             let level = row.level(self.columns.choice)?;
             self.levels
                 .insert(spelling.into(), (level.to_string(), level));
         }
         let (text, level) = &self.levels[spelling];
-        let Some(place) = self.options[options]
-            .1
-            .iter()
-            .position(|option| option == level)
-        else {
+        let (_, offered) = &self.options[options];
+        let Some(place) = offered.iter().position(|option| option == level) else {
             let fault = format!("which is not among the options {}", quoted(options));
             let next_step = "Write the level that was chosen, not its position, and separate the options with |.";
             return Err(row.bad_cell(self.columns.choice, &fault, next_step));

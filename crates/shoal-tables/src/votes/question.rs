@@ -173,17 +173,13 @@ fn marked_side(row: &Row<'_>, [first, second]: [Column; 2]) -> Result<Option<usi
 
 /// Whether each row offers two options, and not always the same two.
 pub(super) fn are_pairs(question: &Question, rows: &[Row<'_>]) -> bool {
-    let Question::Choice {
-        options: column @ Some(_),
-        ..
-    } = question
-    else {
+    let Question::Choice { options, .. } = *question else {
         return false;
     };
     let sets: BTreeSet<BTreeSet<_>> = rows
         .iter()
-        .filter(|row| row.given(*column).is_some())
-        .map(|row| row.text(*column).split('|').map(folded).collect())
+        .filter(|row| row.given(options).is_some())
+        .map(|row| row.text(options).split('|').map(folded).collect())
         .collect();
     sets.len() > 1 && sets.iter().all(|set| set.len() == 2)
 }
@@ -197,7 +193,7 @@ pub(super) fn questions(
     warnings: &mut Vec<Problem>,
 ) -> Result<(Vec<Question>, String), Problem> {
     let (names, column) = (&header.names, |role| header.column(role));
-    let one = |question| Ok((vec![question], header.default_factor(&["level"])));
+    let of_levels = |questions| Ok((questions, header.default_factor(&["level"])));
     if names.has("first") && names.has("second") {
         let wins = [column("first_chosen")?, column("second_chosen")?];
         let is_count = |row: &Row<'_>| {
@@ -211,40 +207,30 @@ pub(super) fn questions(
                 loser: sides[1 - side],
                 count: wins[side],
             };
-            return Ok((
-                vec![totals(0), totals(1)],
-                header.default_factor(&["level"]),
-            ));
+            return of_levels(vec![totals(0), totals(1)]);
         }
         let chosen = match wins {
             [None, None] => Chosen::Named(column("choice")?.or(column("winner")?)),
             flags => Chosen::Flags(flags),
         };
         if !matches!(chosen, Chosen::Named(None)) {
-            return one(Question::Pair {
+            return of_levels(vec![Question::Pair {
                 first: column("first")?,
                 second: column("second")?,
                 chosen,
-            });
+            }]);
         }
     }
     if names.has("winner") && names.has("loser") {
         let count = column("count")?.or(column("votes")?);
-        return one(Question::Totals {
+        return of_levels(vec![Question::Totals {
             winner: column("winner")?,
             loser: column("loser")?,
             count,
-        });
+        }]);
     }
     let (ratings, choices) = (with_parts(header, rows, titles)?, names.places("choice"));
-    let name_each = |places: &[usize]| {
-        survey::tell_apart(
-            &places
-                .iter()
-                .map(|&at| titles[at].as_str())
-                .collect::<Vec<_>>(),
-        )
-    };
+
     if names.is_assigned("rating")
         && names.is_assigned("choice")
         && (choices.len() > 1 || ratings.len() > 1)
@@ -266,7 +252,8 @@ pub(super) fn questions(
                 .or(column("choice")?),
             _ => None,
         };
-        let (shared, each) = name_each(&ratings);
+        let titles: Vec<_> = ratings.iter().map(|&at| titles[at].as_str()).collect();
+        let (shared, each) = survey::tell_apart(&titles);
         let question = |(&rating, name)| Question::Rating {
             rating,
             level,
@@ -290,10 +277,9 @@ pub(super) fn questions(
         let mut seen: BTreeSet<_> = answers
             .map(|text| Level::parse(text, header.decimals))
             .collect();
-        let codes = if options.is_none() {
-            codes(&seen, &offered, header)
-        } else {
-            Vec::new()
+        let codes = match options {
+            None => codes(&seen, &offered, header),
+            Some(_) => Vec::new(),
         };
         for code in &codes {
             seen.remove(code);
@@ -303,11 +289,7 @@ pub(super) fn questions(
             ));
         }
         if options.is_none() && offered.is_empty() {
-            offered = seen
-                .iter()
-                .map(Level::to_string)
-                .collect::<Vec<_>>()
-                .join("|");
+            offered = Vec::from_iter(seen.iter().map(Level::to_string)).join("|");
             warnings.push(header.problem(
                 format!("the options of {} are taken to be the answers given, {}", quoted(&block), quoted(&offered)),
                 "An option that nobody chose changes the tests. If there was one, list them all: --options \"A|B|C\"",
@@ -349,11 +331,8 @@ fn codes(seen: &BTreeSet<Level>, offered: &str, header: &Header) -> Vec<Level> {
             .split('|')
             .all(|one| Level::parse(one.trim(), header.decimals) != **code),
     };
-    seen.iter()
-        .filter(is_code)
-        .filter(is_stray)
-        .cloned()
-        .collect()
+    let codes = seen.iter().filter(is_code);
+    codes.filter(is_stray).cloned().collect()
 }
 
 /// The rating columns, each with those after it that have no heading of their own.

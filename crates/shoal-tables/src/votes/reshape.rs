@@ -12,6 +12,7 @@ use super::{HeldRow, Origin, VoteReader, VoteSink, survey};
 use crate::Reading;
 use crate::cell::Row;
 use crate::header::Header;
+use crate::source::borrowed;
 
 /// Each comparison of a table of totals is held as a vote.
 const MAX_TOTAL: u64 = 2_000_000;
@@ -27,7 +28,7 @@ const ADDED: [&str; 8] = [
     "choice",
 ];
 
-/// Reads a whole input, which is the `nth` from 0.
+/// Reads a whole input, which is the `nth` from 1.
 pub(crate) fn read(
     header: &Header,
     mut rows: Vec<HeldRow>,
@@ -37,10 +38,7 @@ pub(crate) fn read(
     warnings: &mut Vec<Problem>,
 ) -> Result<(), Problem> {
     let titles = survey::take_titles(header, &mut rows, warnings);
-    let cells: Vec<Vec<&str>> = rows
-        .iter()
-        .map(|row| row.1.iter().map(String::as_str).collect())
-        .collect();
+    let cells: Vec<_> = rows.iter().map(|(_, cells)| borrowed(cells)).collect();
     let rows: Vec<_> = (rows.iter().zip(&cells))
         .map(|((number, _), cells)| Row {
             header,
@@ -49,16 +47,10 @@ pub(crate) fn read(
         })
         .collect();
     let (questions, factor) = questions(header, &rows, &titles, reading, warnings)?;
-    let (participant, kind, repeat) = (
-        header.column("participant")?,
-        header.column("kind")?,
-        header.column("repeat")?,
-    );
-    let (block, own_factor, conditions) = (
-        header.column("block")?,
-        header.column("factor")?,
-        header.names.places("condition"),
-    );
+    let participant = header.column("participant")?;
+    let (kind, repeat) = (header.column("kind")?, header.column("repeat")?);
+    let (block, own_factor) = (header.column("block")?, header.column("factor")?);
+    let conditions = header.names.places("condition");
     let is_totals = matches!(questions[0], Question::Totals { count: Some(_), .. });
     let origin = Origin {
         has_people: participant.is_some() || !is_totals,
@@ -92,13 +84,10 @@ pub(crate) fn read(
     sink.begin(&header.source, origin);
     let (mut showings, mut repeated, mut total) = (HashMap::new(), Vec::new(), 0);
     for row in &rows {
+        let spell = |&at: &usize| format!("{}={}", header.names.plain[at], row.text(Some(at)));
         let condition = match conditions[..] {
             [only] => row.text(Some(only)).to_owned(),
-            _ => (conditions
-                .iter()
-                .map(|&at| format!("{}={}", header.names.plain[at], row.text(Some(at)))))
-            .collect::<Vec<_>>()
-            .join(" "),
+            _ => Vec::from_iter(conditions.iter().map(spell)).join(" "),
         };
         for (question, (reader, header)) in questions.iter().zip(&mut readers) {
             let Some(answer) = question.answer(row)? else {
@@ -127,22 +116,17 @@ pub(crate) fn read(
                 total += 1;
                 let who = match participant {
                     Some(_) => row.label(participant)?.to_owned(),
-                    None if is_totals => format!("vote {total} of input {}", nth + 1),
-                    None => format!("row {} of input {}", row.number, nth + 1),
+                    None if is_totals => format!("vote {total} of input {nth}"),
+                    None => format!("row {} of input {nth}", row.number),
                 };
                 let mut showing = 1;
                 if participant.is_some() {
-                    let options =
-                        match Kind::from_name(kind).is_none_or(Kind::identified_by_options) {
-                            true => &answer.options,
-                            false => "",
-                        };
-                    let key =
-                        folded(&[&who, block, factor, &condition, options].join("\0")).into_owned();
-                    showing = *showings
-                        .entry(key)
-                        .and_modify(|seen| *seen += 1)
-                        .or_insert(1);
+                    let by_options = Kind::from_name(kind).is_none_or(Kind::identified_by_options);
+                    let options = if by_options { &answer.options } else { "" };
+                    let key = [&who, block, factor, &condition, options].join("\0");
+                    let seen = showings.entry(folded(&key).into_owned()).or_insert(0);
+                    *seen += 1;
+                    showing = *seen;
                 }
                 if showing > 1 && repeat.is_none() && !is_totals {
                     repeated.push(row.number);
@@ -160,14 +144,12 @@ pub(crate) fn read(
                     &answer.options,
                     &answer.choice,
                 ]);
-                reader.pass_on(
-                    &Row {
-                        header,
-                        number: row.number,
-                        cells: &cells,
-                    },
-                    sink,
-                )?;
+                let reshaped = Row {
+                    header,
+                    number: row.number,
+                    cells: &cells,
+                };
+                reader.pass_on(&reshaped, sink)?;
             }
         }
     }

@@ -32,21 +32,17 @@ pub(super) fn take_titles(
         return titles;
     };
     for row in rows.drain(..=ids).filter(|row| !has_ids(row)) {
-        for (title, question) in titles
-            .iter_mut()
-            .zip(row.1)
-            .filter(|(_, question)| !question.is_empty())
-        {
-            *title = question;
+        for (title, question) in titles.iter_mut().zip(row.1) {
+            if !question.is_empty() {
+                *title = question;
+            }
         }
     }
     // A preview is the researcher's own try.
     let status = header.names.places("status");
-    let is_preview = |row: &HeldRow| {
-        status
-            .iter()
-            .filter_map(|&at| row.1.get(at))
-            .any(|cell| cell == "Survey Preview")
+    let is_preview = |(_, cells): &HeldRow| {
+        let mut cells = status.iter().filter_map(|&at| cells.get(at));
+        cells.any(|cell| cell == "Survey Preview")
     };
     if let Some((number, _)) = rows.iter().find(|row| is_preview(row)) {
         warnings.push(Problem::new(
@@ -67,12 +63,8 @@ fn names_parts(headings: &[String], row: &[String]) -> bool {
 }
 
 pub(super) fn shortened(title: &str) -> String {
-    title
-        .trim()
-        .replace('|', "/")
-        .chars()
-        .take(MAX_TITLE_CHARACTERS)
-        .collect()
+    let characters = title.trim().chars().take(MAX_TITLE_CHARACTERS);
+    String::from_iter(characters).replace('|', "/")
 }
 
 /// What several headings share, and what is each one's own: `How real? [Mine]` gives `How real?` and `Mine`.
@@ -93,31 +85,21 @@ pub(super) fn tell_apart(titles: &[&str]) -> (Option<String>, Vec<String>) {
                 || *mark == "-" && before.ends_with([' ', '_', '[']))
     };
     let starts: Vec<_> = starts
-        .filter(|one| titles.len() > 1 && is_shared(one.0) && !splits_number(one))
+        .filter(|found @ (start, _)| titles.len() > 1 && is_shared(start) && !splits_number(found))
         .collect();
     // "Flock A" stays whole where a stronger mark sets it off.
-    let start = starts
-        .iter()
-        .rfind(|one| one.1 != " ")
-        .or(starts.last())
-        .map_or("", |one| one.0);
-    let closing = if start.ends_with('[') {
-        "]"
-    } else if start.ends_with('(') {
-        ")"
-    } else {
-        ""
+    let strong = starts.iter().rfind(|(_, mark)| *mark != " ");
+    let start = strong.or(starts.last()).map_or("", |(start, _)| start);
+    let closing = match start.chars().last() {
+        Some('[') => "]",
+        Some('(') => ")",
+        _ => "",
     };
     let own = |title: &&str| {
-        shortened(
-            title[start.len()..]
-                .strip_suffix(closing)
-                .unwrap_or(&title[start.len()..]),
-        )
+        let rest = &title[start.len()..];
+        shortened(rest.strip_suffix(closing).unwrap_or(rest))
     };
     let shared = shortened(start.trim_end_matches(['[', '(', '_', ':', '-', '.', ' ']));
-    (
-        (!shared.is_empty()).then_some(shared),
-        titles.iter().map(own).collect(),
-    )
+    let shared = (!shared.is_empty()).then_some(shared);
+    (shared, titles.iter().map(own).collect())
 }

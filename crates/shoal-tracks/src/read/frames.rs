@@ -5,7 +5,7 @@ use shoal_base::{Place, Problem};
 
 use super::MAX_CELLS;
 use super::rows::Sighting;
-use crate::tracks::MAX_FRAMES;
+use crate::tracks::{MAX_FRAMES, between};
 use crate::{Track, Tracks};
 
 pub(super) struct Grid {
@@ -36,11 +36,8 @@ pub(super) fn arrange(name: &str, mut sightings: Vec<Sighting>) -> Result<Grid, 
             "Check that it is the right file.",
         ));
     };
-    sightings.sort_by(|a, b| {
-        a.animal
-            .cmp(&b.animal)
-            .then(moment(a).total_cmp(&moment(b)))
-    });
+    let in_time = |a: &Sighting, b: &Sighting| moment(a).total_cmp(&moment(b));
+    sightings.sort_by(|a, b| a.animal.cmp(&b.animal).then(in_time(a, b)));
     sightings.dedup_by(|a, b| (a.animal, moment(a), a.point) == (b.animal, moment(b), b.point));
     let own_steps = sightings
         .array_windows()
@@ -99,17 +96,11 @@ pub(super) fn arrange(name: &str, mut sightings: Vec<Sighting>) -> Result<Grid, 
             own.iter()
                 .for_each(|one| track.push(place(one).round() as usize, one.point));
         } else {
-            for [a, b] in own
-                .array_windows()
-                .filter(|[a, b]| place(b) - place(a) < 2.5)
-            {
+            let steps = own.array_windows();
+            for [a, b] in steps.filter(|[a, b]| place(b) - place(a) < 2.5) {
                 for frame in place(a).ceil() as usize..place(b).ceil() as usize {
                     let along = ((frame as f64 - place(a)) / (place(b) - place(a))) as f32;
-                    track.push(
-                        frame,
-                        [0, 1, 2]
-                            .map(|axis| a.point[axis] + along * (b.point[axis] - a.point[axis])),
-                    );
+                    track.push(frame, between(a.point, b.point, along));
                 }
             }
         }
@@ -118,10 +109,8 @@ pub(super) fn arrange(name: &str, mut sightings: Vec<Sighting>) -> Result<Grid, 
         }
     }
     let time_at = |wanted: f64| {
-        sightings
-            .iter()
-            .find(|one| moment(one) == wanted)
-            .map_or(f64::NAN, |one| one.seconds)
+        let found = sightings.iter().find(|seen| moment(seen) == wanted);
+        found.map_or(f64::NAN, |seen| seen.seconds)
     };
     let stride = if has_frames { step } else { 1.0 };
     let fps = (last - first) / step * stride / (time_at(last) - time_at(first));

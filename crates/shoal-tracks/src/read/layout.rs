@@ -1,5 +1,7 @@
 //! Which columns hold what, in each tracker's table.
 
+use shoal_base::distinct;
+
 /// DeepLabCut's own cutoff.
 pub(super) const LEAST_LIKELIHOOD: f64 = 0.6;
 
@@ -106,12 +108,8 @@ fn plain(name: &str) -> String {
     let unitless = ["px", "pixels", "mm", "cm", "m"]
         .iter()
         .find_map(|unit| name.strip_suffix(unit)?.strip_suffix(['_', ' ', '.']));
-    unitless
-        .filter(|_| !is_of_time)
-        .unwrap_or(name)
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .collect()
+    let name = unitless.filter(|_| !is_of_time).unwrap_or(name);
+    name.replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 impl Layout {
@@ -129,11 +127,8 @@ pub(super) fn recognise(rows: &[Vec<String>], part: Option<&str>) -> Option<Layo
     if names[0] == "scorer" {
         return deep_lab_cut(rows, part);
     }
-    if header.len() == 6
-        && header
-            .iter()
-            .all(|cell| cell.replace(',', ".").parse::<f64>().is_ok())
-    {
+    let is_number = |cell: &String| cell.replace(',', ".").parse::<f64>().is_ok();
+    if header.len() == 6 && header.iter().all(is_number) {
         let position = Position {
             axes: [Some(3), Some(4), None],
             likelihood: None,
@@ -222,12 +217,7 @@ fn deep_lab_cut(rows: &[Vec<String>], part: Option<&str>) -> Option<Layout> {
         cell(coords, column) == "x" && individuals.is_none_or(|row| cell(row, column) != "single")
     };
     let columns: Vec<usize> = (1..rows[coords].len()).filter(is_an_x).collect();
-    let mut names: Vec<String> = Vec::new();
-    for name in columns.iter().map(|&column| cell(parts, column)) {
-        if !names.iter().any(|known| known == name) {
-            names.push(name.to_owned());
-        }
-    }
+    let names = distinct(columns.iter().map(|&column| cell(parts, column).to_owned()));
     names.first()?;
     let chosen = choose_part(&names, part);
     let position = |&x: &usize| {
@@ -237,15 +227,12 @@ fn deep_lab_cut(rows: &[Vec<String>], part: Option<&str>) -> Option<Layout> {
             likelihood: third("likelihood"),
         }
     };
+    let of_part = columns.iter().filter(|&&x| cell(parts, x) == chosen);
     Some(Layout {
         tracker: "DeepLabCut",
         header_rows: coords + 1,
         frame: Some(0),
-        positions: columns
-            .iter()
-            .filter(|&&column| cell(parts, column) == chosen)
-            .map(position)
-            .collect(),
+        positions: of_part.map(position).collect(),
         part: Some((chosen, names)),
         ..Layout::default()
     })
@@ -256,8 +243,6 @@ fn choose_part(parts: &[String], wanted: Option<&str>) -> String {
     let central = CENTRAL_PARTS
         .iter()
         .find_map(|name| parts.iter().find(|part| plain(part) == *name));
-    wanted.map_or_else(
-        || central.unwrap_or(&parts[(parts.len() - 1) / 2]).clone(),
-        str::to_owned,
-    )
+    let usual = central.unwrap_or(&parts[(parts.len() - 1) / 2]);
+    wanted.unwrap_or(usual).to_owned()
 }

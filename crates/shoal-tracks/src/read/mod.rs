@@ -92,10 +92,9 @@ pub fn recordings(
             .find(|(_, other)| [other.layout.tracker, table.layout.tracker] == [ONE_ANIMAL; 2])
         {
             Some((first, school)) => {
-                table
-                    .sightings
-                    .iter_mut()
-                    .for_each(|sighting| sighting.animal = school.animals);
+                for sighting in &mut table.sightings {
+                    sighting.animal = school.animals;
+                }
                 school.sightings.append(&mut table.sightings);
                 school.animals += 1;
                 if school.animals == 2 {
@@ -105,13 +104,7 @@ pub fn recordings(
             None => tables.push((source, table)),
         }
     }
-    if let Some((first, _)) = tables.first() {
-        refuse_idle(
-            &first.name,
-            tables.iter().map(|(_, table)| &table.layout),
-            given,
-        )?;
-    }
+    refuse_idle(&tables, given)?;
     tables
         .into_iter()
         .map(|(source, table)| recording(source, table, given))
@@ -119,19 +112,15 @@ pub fn recordings(
 }
 
 /// What the user says of body parts and of z must apply to some file.
-fn refuse_idle<'a>(
-    name: &str,
-    mut layouts: impl Iterator<Item = &'a Layout> + Clone,
-    given: &Given,
-) -> Result<(), Problem> {
-    let (key, lacked) =
-        if given.part.is_some() && layouts.clone().all(|layout| layout.part.is_none()) {
-            ("part", "body parts")
-        } else if given.z != Vertical::default() && !layouts.any(Layout::has_z) {
-            ("z", "z column")
-        } else {
-            return Ok(());
-        };
+fn refuse_idle(tables: &[(Source, Table)], given: &Given) -> Result<(), Problem> {
+    let layouts = || tables.iter().map(|(_, table)| &table.layout);
+    let lacks_parts = given.part.is_some() && layouts().all(|layout| layout.part.is_none());
+    let lacks_z = given.z != Vertical::default() && !layouts().any(Layout::has_z);
+    let (name, key, lacked) = match tables.first() {
+        Some((first, _)) if lacks_parts => (&first.name, "part", "body parts"),
+        Some((first, _)) if lacks_z => (&first.name, "z", "z column"),
+        _ => return Ok(()),
+    };
     Err(Problem::new(
         name,
         format!("it has no {lacked}, so `{key}` changes nothing"),
@@ -144,58 +133,43 @@ fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, P
     let grid = frames::arrange(&name, table.sightings)?;
     let of_shoal = |value: f64| (layout.tracker == SHOAL).then_some((value, "Shoal's default"));
     let from = |value: Option<f64>, origin| value.map(|value| (value, origin));
+    let timed_fps = grid.fps.map(|fps| (fps * 1e3).round() / 1e3);
     let own_fps = from(source.fps, "from attributes.json")
-        .or(from(
-            grid.fps.map(|fps| (fps * 1e3).round() / 1e3),
-            "from its times",
-        ))
+        .or(from(timed_fps, "from its times"))
         .or(of_shoal(60.0));
     let fps = from(given.fps, "as given").or(own_fps);
     let body = from(given.body_length, "as given")
         .or(from(source.body_length, "from attributes.json"))
         .or(of_shoal(16.0));
     let (Some((fps, fps_origin)), Some((body_length, body_origin))) = (fps, body) else {
-        let unknown = [
-            (fps.is_none(), ["the frame rate", "--fps", "`fps`"]),
-            (
-                body.is_none(),
-                [
-                    "a body's length in its own units",
-                    "--body-length",
-                    "`body_length`",
-                ],
+        let (unknown, flags, keys) = match (fps, body) {
+            (None, None) => (
+                "the frame rate or a body's length in its own units",
+                "--fps and --body-length",
+                "`fps` and `body_length`",
             ),
-        ];
-        let each = |part: usize, and: &str| {
-            unknown
-                .iter()
-                .filter(|one| one.0)
-                .map(|one| one.1[part])
-                .collect::<Vec<_>>()
-                .join(and)
+            (None, _) => ("the frame rate", "--fps", "`fps`"),
+            _ => (
+                "a body's length in its own units",
+                "--body-length",
+                "`body_length`",
+            ),
         };
         return Err(Problem::new(
             name,
-            format!(
-                "it does not give {}, and Shoal does not guess",
-                each(0, " or ")
-            ),
+            format!("it does not give {unknown}, and Shoal does not guess"),
             Remedy::edit_as(
-                format!(
-                    "Add {}, or in a study {} under [stimulus.NAME].",
-                    each(1, " and "),
-                    each(2, " and ")
-                ),
+                format!("Add {flags}, or in a study {keys} under [stimulus.NAME]."),
                 "Fill that in on the recording's page.",
             ),
         ));
     };
-    if !FRAME_RATES.contains(&(fps / grid.stride)) || !BODY_LENGTHS.contains(&body_length) {
+    let grid_fps = fps / grid.stride;
+    if !FRAME_RATES.contains(&grid_fps) || !BODY_LENGTHS.contains(&body_length) {
         return Err(Problem::new(
             name,
             format!(
-                "it has {} positions a second ({fps_origin}) and a body of {body_length}. The limits are 1 to 2,000, and above 0",
-                fps / grid.stride
+                "it has {grid_fps} positions a second ({fps_origin}) and a body of {body_length}. The limits are 1 to 2,000, and above 0"
             ),
             "If its times are milliseconds, head that column time_ms. Or give the right values.",
         ));
@@ -208,22 +182,18 @@ fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, P
     let has_z = layout.has_z();
     facts.extend(layout.part.map(|(part, _)| format!("following `{part}`")));
     if grid.tracks.has_depth() || has_z && given.z == Vertical::Ignore {
-        let meanings = [
-            "z taken as depth, downwards",
-            "z taken as height",
-            "z left out",
-        ];
-        facts.push(meanings[given.z as usize].into());
+        facts.push(String::from(match given.z {
+            Vertical::Down => "z taken as depth, downwards",
+            Vertical::Up => "z taken as height",
+            Vertical::Ignore => "z left out",
+        }));
     }
     if grid.stride != 1.0 {
         facts.push(format!("a position every {} frames", grid.stride));
     }
-    let flaws = Flaws::of(&grid.tracks, fps / grid.stride, body_length);
+    let flaws = Flaws::of(&grid.tracks, grid_fps, body_length);
     if flaws.bridged_gaps > 0 {
-        facts.push(format!(
-            "{} bridged",
-            count(flaws.bridged_gaps, "short gap")
-        ));
+        facts.push(count(flaws.bridged_gaps, "short gap") + " bridged");
     }
     let mut warnings = flaws.warnings(&name);
     let mut warn =
@@ -241,11 +211,9 @@ fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, P
         );
     }
     if table.unassigned > 0 {
+        let positions = count(table.unassigned, "position");
         warn(
-            format!(
-                "it has {} with no track, which are left out",
-                count(table.unassigned, "position")
-            ),
+            format!("it has {positions} with no track, which are left out"),
             "Assign them in the tracker.",
         );
     }
@@ -258,7 +226,7 @@ fn recording(source: Source, table: Table, given: &Given) -> Result<Recording, P
     Ok(Recording {
         name,
         tracks: grid.tracks,
-        fps: fps / grid.stride,
+        fps: grid_fps,
         body_length,
         is_simulated: layout.tracker == SHOAL,
         flaws,

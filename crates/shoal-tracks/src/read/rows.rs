@@ -58,12 +58,8 @@ fn find_layout(name: &str, text: &str, part: Option<&str>) -> Result<(Layout, u8
         for separator in [b'\t', b';', b',', b' ', b'|'] {
             let split = |line: &&str| {
                 let record = records(line, separator).into_records().next()?.ok()?;
-                Some(
-                    cells(&record, separator)
-                        .map(str::to_owned)
-                        .collect::<Vec<_>>(),
-                )
-                .filter(|cells| !cells.is_empty())
+                let cells = Vec::from_iter(cells(&record, separator).map(str::to_owned));
+                (!cells.is_empty()).then_some(cells)
             };
             let rows: Vec<_> = lines[start..].iter().take(4).map_while(split).collect();
             // Rows of bare numbers below an unknown header are not ToxTrac's.
@@ -72,30 +68,21 @@ fn find_layout(name: &str, text: &str, part: Option<&str>) -> Result<(Layout, u8
             {
                 return Ok((layout, separator, start));
             }
-            if let Some(row) = rows
-                .into_iter()
-                .next()
-                .filter(|row| start == 0 && row.len() > widest.len())
+            if start == 0
+                && let Some(row) = rows.first().filter(|row| row.len() > widest.len())
             {
-                widest = row;
+                widest.clone_from(row);
             }
         }
     }
-    let seen: Vec<_> = widest
-        .iter()
-        .take(12)
-        .map(|cell| format!("`{}`", cell.chars().take(30).collect::<String>()))
-        .collect();
+    let quote = |cell: &String| format!("`{cell:.30}`");
+    let seen = match widest.is_empty() {
+        true => "nothing".into(),
+        false => Vec::from_iter(widest.iter().take(12).map(quote)).join(", "),
+    };
     Err(Problem::new(
         name,
-        format!(
-            "no columns of tracks were found. The first row has {}",
-            if seen.is_empty() {
-                "nothing".into()
-            } else {
-                seen.join(", ")
-            }
-        ),
+        format!("no columns of tracks were found. The first row has {seen}"),
         "Head the columns frame (or time), id, x and y, or use the tracker's own CSV export.",
     ))
 }
@@ -115,16 +102,10 @@ fn number(cell: &str) -> Result<Option<f64>, ()> {
         };
         cell.split(':').try_fold(0.0, add).ok_or(error)
     });
+    const MISSING: [&str; 9] = ["", "NA", "N/A", "#N/A", "None", "null", "NULL", "-", "∞"];
     match parsed {
         Ok(value) => Ok(value.is_finite().then_some(value)),
-        Err(_)
-            if matches!(
-                cell,
-                "" | "NA" | "N/A" | "#N/A" | "None" | "null" | "NULL" | "-" | "∞"
-            ) =>
-        {
-            Ok(None)
-        }
+        Err(_) if MISSING.contains(&cell) => Ok(None),
         Err(_) => Err(()),
     }
 }
@@ -183,12 +164,9 @@ pub(super) fn read(name: &str, text: &str, given: &Given) -> Result<Table, Probl
             ));
         }
         let value = |column: usize| {
-            let cell = row.get(column).ok_or_else(|| {
-                refuse(
-                    "the line is cut short".into(),
-                    "Remove it, or copy the file again.",
-                )
-            })?;
+            let next_step = "Remove it, or copy the file again.";
+            let cell = (row.get(column))
+                .ok_or_else(|| refuse("the line is cut short".into(), next_step))?;
             if separator == b','
                 && cell.split_once(',').is_some_and(|(whole, rest)| {
                     whole.len() <= 4 && rest.split('.').next().is_some_and(|rest| rest.len() == 3)
@@ -200,18 +178,14 @@ pub(super) fn read(name: &str, text: &str, given: &Given) -> Result<Table, Probl
                 ));
             }
             number(cell).map_err(|()| {
-                refuse(
-                    format!("`{cell:.30}` in column {} is not a number", column + 1),
-                    "Correct it, or leave it empty if it is missing.",
-                )
+                let cause = format!("`{cell:.30}` in column {} is not a number", column + 1);
+                refuse(cause, "Correct it, or leave it empty if it is missing.")
             })
         };
         let required = |column: usize| {
             value(column)?.ok_or_else(|| {
-                refuse(
-                    format!("column {} has no frame or time", column + 1),
-                    "Fill it in, or remove the line.",
-                )
+                let cause = format!("column {} has no frame or time", column + 1);
+                refuse(cause, "Fill it in, or remove the line.")
             })
         };
         let frame = match (layout.frame, layout.time) {
@@ -222,18 +196,16 @@ pub(super) fn read(name: &str, text: &str, given: &Given) -> Result<Table, Probl
         rows += 1.0;
         // Beside a frame, a time of day or a missing time is no obstacle.
         let seconds = match layout.time {
-            Some((column, unit)) if layout.frame.is_some() => value(column)
-                .ok()
-                .flatten()
-                .map_or(f64::NAN, |time| time * unit),
+            Some((column, unit)) if layout.frame.is_some() => {
+                value(column).ok().flatten().unwrap_or(f64::NAN) * unit
+            }
             Some((column, unit)) => required(column)? * unit,
             None => f64::NAN,
         };
         id.clear();
-        layout
-            .id
-            .iter()
-            .for_each(|&column| id.extend([row.get(column).copied().unwrap_or(""), " "]));
+        for &column in &layout.id {
+            id.extend([row.get(column).copied().unwrap_or(""), " "]);
+        }
         if !layout.id.is_empty() && !ids.contains_key(&id) {
             ids.insert(id.clone(), ids.len() as u32);
         }
@@ -244,10 +216,8 @@ pub(super) fn read(name: &str, text: &str, given: &Given) -> Result<Table, Probl
                 Vertical::Up => z.map(|z| z.map(|z| -z)),
                 Vertical::Ignore => Ok(Some(0.0)),
             };
-            let is_likely = position
-                .likelihood
-                .map_or(Ok(None), value)?
-                .is_none_or(|one| one >= LEAST_LIKELIHOOD);
+            let likelihood = position.likelihood.map_or(Ok(None), value)?;
+            let is_likely = likelihood.is_none_or(|stated| stated >= LEAST_LIKELIHOOD);
             let (Some(x), Some(y), Some(z), true) = (x?, y?, z?, is_likely) else {
                 continue;
             };
@@ -277,10 +247,8 @@ pub(super) fn read(name: &str, text: &str, given: &Given) -> Result<Table, Probl
     }
     // SLEAP leaves the track empty where it could not tell whose a sighting was.
     if let Some(&nobody) = ids.get(" ").filter(|_| ids.len() > 1) {
-        table.unassigned = table
-            .sightings
-            .extract_if(.., |sighting| sighting.animal == nobody)
-            .count();
+        let is_unassigned = |sighting: &mut Sighting| sighting.animal == nobody;
+        table.unassigned = table.sightings.extract_if(.., is_unassigned).count();
     }
     table.animals = table.animals.max(ids.len() as u32);
     Ok(table)

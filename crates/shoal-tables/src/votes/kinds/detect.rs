@@ -15,10 +15,8 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
             "Name it in a `real` column, or name that with --column real=NAME.",
         ));
     }
-    let (real, levels) = (
-        row.level(columns.real)?,
-        &reader.options[row.text(columns.options)].1,
-    );
+    let real = row.level(columns.real)?;
+    let (_, levels) = &reader.options[row.text(columns.options)];
     let Some(place) = levels.iter().position(|level| *level == real) else {
         return Err(row.bad_cell(
             columns.real,
@@ -27,10 +25,7 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
         ));
     };
     let is_correct = vote.position as usize == place + 1;
-    if row
-        .flag(columns.correct)?
-        .is_some_and(|stated| stated != is_correct)
-    {
+    if row.flag(columns.correct)? == Some(!is_correct) {
         return Err(row.bad_cell(
             columns.correct,
             "which contradicts `choice` and `real`",

@@ -17,12 +17,8 @@ pub(super) fn read_one_of_two(
     example: &str,
 ) -> Result<(), Problem> {
     if reader.vote.options.len() != 2 {
-        return Err(misfit(
-            reader,
-            row,
-            "two levels",
-            &format!("List the left and the right one, as in {example}."),
-        ));
+        let next_step = format!("List the left and the right one, as in {example}.");
+        return Err(misfit(reader, row, "two levels", &next_step));
     }
     reader.read_choice(row)
 }

@@ -8,21 +8,14 @@ use crate::votes::VoteReader;
 
 pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), Problem> {
     if reader.vote.options.len() != 1 {
-        return Err(misfit(
-            reader,
-            row,
-            "one level",
-            "Write the level that was rated.",
-        ));
+        let next_step = "Write the level that was rated.";
+        return Err(misfit(reader, row, "one level", next_step));
     }
     let columns = &reader.columns;
     let points = row.count(columns.scale_points)?.or(reader.scale_points);
     if points.is_some_and(|points| !(2..=101).contains(&points)) {
-        return Err(row.bad_cell(
-            columns.scale_points,
-            "but a scale has 2 to 101 points",
-            "Correct it.",
-        ));
+        let fault = "but a scale has 2 to 101 points";
+        return Err(row.bad_cell(columns.scale_points, fault, "Correct it."));
     }
     if columns.rating.is_none() {
         return Err(row.problem(

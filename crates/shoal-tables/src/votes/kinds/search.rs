@@ -24,18 +24,10 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
             "Name each once, as in: separation speed",
         ));
     }
-    if vote.options.len() < 2
-        || !vote
-            .options
-            .iter()
-            .all(|panel| panel_values(panel, keys.iter().copied()).is_some())
-    {
-        return Err(misfit(
-            reader,
-            row,
-            "two panels or more, each with a number for every setting in `factor`",
-            example,
-        ));
+    let is_spelt = |panel: &String| panel_values(panel, keys.iter().copied()).is_some();
+    if vote.options.len() < 2 || !vote.options.iter().all(is_spelt) {
+        let needs = "two panels or more, each with a number for every setting in `factor`";
+        return Err(misfit(reader, row, needs, example));
     }
     row.given(columns.ranges)
         .unwrap_or_default()
