@@ -10,34 +10,12 @@ pub struct Idle {
     pub remedy: &'static str,
 }
 
-/// While `holds`, none of `keys` has an effect.
-pub(crate) struct Dependency<'a> {
-    pub(crate) holds: bool,
-    pub(crate) keys: &'a [&'a str],
-    pub(crate) reason: &'static str,
-    pub(crate) remedy: &'static str,
-}
-
-/// The first of `dependencies` that leaves `key` with no effect.
-pub(crate) fn first(key: &str, dependencies: &[Dependency<'_>]) -> Option<Idle> {
-    let found = dependencies
-        .iter()
-        .find(|dependency| dependency.holds && dependency.keys.contains(&key))?;
-    Some(Idle {
-        reason: found.reason,
-        remedy: found.remedy,
-    })
-}
-
-/// Each line is `condition => [keys], reason, remedy;`.
+/// The first line that leaves `key` with no effect. Each is `condition => [keys], reason, remedy;`.
 macro_rules! idle_when {
     ($key:expr; $($holds:expr => [$($idle:ident),*], $reason:literal, $remedy:literal;)*) => {
-        crate::idle::first($key, &[$(crate::idle::Dependency {
-            holds: $holds,
-            keys: &[$(stringify!($idle)),*],
-            reason: $reason,
-            remedy: $remedy,
-        }),*])
+        $(if $holds && matches!($key, $(stringify!($idle))|*) {
+            Some(Idle { reason: $reason, remedy: $remedy })
+        } else)* { None }
     };
 }
 pub(crate) use idle_when;

@@ -22,18 +22,13 @@ pub struct Metrics {
 pub(crate) fn milling(poses: impl ExactSizeIterator<Item = [[f32; 3]; 2]> + Clone) -> f64 {
     let count = poses.len() as f64;
     let centre = [0, 1, 2].map(|axis| {
-        poses
-            .clone()
-            .map(|pose| f64::from(pose[0][axis]))
-            .sum::<f64>()
-            / count
+        let places = poses.clone().map(|[position, _]| f64::from(position[axis]));
+        places.sum::<f64>() / count
     });
     let turning = poses.fold([0.0; 3], |sum, [position, heading]| {
         let [x, y, z] = [0, 1, 2].map(|axis| f64::from(position[axis]) - centre[axis]);
-        let ([u, v, w], distance) = (
-            heading.map(f64::from),
-            (x * x + y * y + z * z).sqrt().max(1e-9),
-        );
+        let [u, v, w] = heading.map(f64::from);
+        let distance = (x * x + y * y + z * z).sqrt().max(1e-9);
         let about = [y * w - z * v, z * u - x * w, x * v - y * u];
         [0, 1, 2].map(|axis| sum[axis] + about[axis] / distance)
     });

@@ -64,14 +64,9 @@ pub fn one_way(groups: &[impl AsRef<[f64]>]) -> Result<Term, Error> {
     let groups = checked(groups, 1)?;
     let residual_df = groups.iter().map(|group| group.len() - 1).sum();
     enough(residual_df > 0, "one group must hold two values")?;
-    let within = within(&groups);
+    let (within, df) = (within(&groups), groups.len() - 1);
     varies(within)?;
-    Ok(Term::new(
-        between(&groups),
-        groups.len() - 1,
-        within,
-        residual_df,
-    ))
+    Ok(Term::new(between(&groups), df, within, residual_df))
 }
 
 /// Welch's analysis of variance, which allows unequal variances. Each group must vary.
@@ -85,11 +80,8 @@ pub fn welch(groups: &[impl AsRef<[f64]>]) -> Result<FTest, Error> {
     }
     let total: f64 = weights.iter().sum();
     let sum = |term: &dyn Fn(&[f64], f64) -> f64| -> f64 {
-        groups
-            .iter()
-            .zip(&weights)
-            .map(|(group, &weight)| term(group, weight))
-            .sum()
+        let weighted = groups.iter().zip(&weights);
+        weighted.map(|(group, &weight)| term(group, weight)).sum()
     };
     let centre = sum(&|group, weight| weight * mean(group)) / total;
     let spread = sum(&|group, weight| weight * (mean(group) - centre).powi(2));
@@ -111,10 +103,8 @@ pub fn kruskal_wallis(groups: &[impl AsRef<[f64]>]) -> Result<Test, Error> {
         .iter()
         .filter_map(|group| rest.split_off(..group.len()))
         .collect();
-    Ok(Test::chi_square(
-        (ranks.len() - 1) as f64 * between(&ranked) / spread,
-        groups.len() - 1,
-    ))
+    let statistic = (ranks.len() - 1) as f64 * between(&ranked) / spread;
+    Ok(Test::chi_square(statistic, groups.len() - 1))
 }
 
 /// Two categorical factors and their interaction, with sums of squares of type II.
@@ -141,17 +131,12 @@ pub fn two_way(observations: &[(usize, usize, f64)]) -> Result<TwoWay, Error> {
     } else {
         (&by_first, &by_second)
     };
-    let oriented = observations.iter().map(|&(a, b, value)| {
-        if swapped {
-            (b, (a, value))
-        } else {
-            (a, (b, value))
-        }
+    let oriented = observations.iter().map(|&(a, b, value)| match swapped {
+        true => (b, (a, value)),
+        false => (a, (b, value)),
     });
-    let (explained, rank) = explained_within(
-        &group(oriented),
-        &solved.keys().copied().collect::<Vec<_>>(),
-    );
+    let levels: Vec<_> = solved.keys().copied().collect();
+    let (explained, rank) = explained_within(&group(oriented), &levels);
     let additive_residual = within(absorbed.values()) - explained;
     let parameters = absorbed.len() + rank;
     enough(
@@ -160,15 +145,13 @@ pub fn two_way(observations: &[(usize, usize, f64)]) -> Result<TwoWay, Error> {
     )?;
 
     let term = |sum_of_squares, df| Term::new(sum_of_squares, df, residual, residual_df);
+    let beyond = |other: &BTreeMap<usize, Vec<f64>>| {
+        let explained = within(other.values()) - additive_residual;
+        term(explained, parameters - other.len())
+    };
     Ok(TwoWay {
-        first: term(
-            within(by_second.values()) - additive_residual,
-            parameters - by_second.len(),
-        ),
-        second: term(
-            within(by_first.values()) - additive_residual,
-            parameters - by_first.len(),
-        ),
+        first: beyond(&by_second),
+        second: beyond(&by_first),
         interaction: (cells.len() > parameters)
             .then(|| term(additive_residual - residual, cells.len() - parameters)),
         residual_sum_of_squares: residual,

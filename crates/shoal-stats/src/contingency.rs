@@ -53,17 +53,10 @@ impl Margin {
         )?;
         error::finite(scores)?;
         let first = scores[self.kept[0]];
-        let scores: Vec<f64> = self
-            .kept
-            .iter()
-            .map(|&index| scores[index] - first)
-            .collect();
+        let scores = Vec::from_iter(self.kept.iter().map(|&index| scores[index] - first));
         let average = |of: &dyn Fn(f64) -> f64| -> f64 {
-            scores
-                .iter()
-                .zip(&self.totals)
-                .map(|(&score, &count)| of(score) * count as f64 / n)
-                .sum()
+            let part = |(&score, &count): (&f64, &u64)| of(score) * count as f64 / n;
+            scores.iter().zip(&self.totals).map(part).sum()
         };
         let mean = average(&|score| score);
         let spread = average(&|score| (score - mean).powi(2)).sqrt();
@@ -171,9 +164,7 @@ impl Contingency {
             .cells()
             .map(|(row, column, count)| term(count as f64, self.expected(row, column)))
             .sum();
-        Test::chi_square(
-            statistic,
-            (self.rows.kept.len() - 1) * (self.columns.kept.len() - 1),
-        )
+        let df = (self.rows.kept.len() - 1) * (self.columns.kept.len() - 1);
+        Test::chi_square(statistic, df)
     }
 }

@@ -41,11 +41,8 @@ pub fn pearson(x: &[f64], y: &[f64]) -> Result<Correlation, Error> {
     let spread = squared_deviations(x).sqrt() * squared_deviations(y).sqrt();
     varies(spread)?;
     let (mean_x, mean_y) = (mean(x), mean(y));
-    let products: f64 = x
-        .iter()
-        .zip(y)
-        .map(|(x, y)| (x - mean_x) * (y - mean_y))
-        .sum();
+    let pairs = x.iter().zip(y);
+    let products: f64 = pairs.map(|(x, y)| (x - mean_x) * (y - mean_y)).sum();
     let r = (products / spread).clamp(-1.0, 1.0);
     let df = (x.len() - 2) as f64;
     Ok(Correlation {

@@ -33,16 +33,12 @@ impl GoodnessOfFit {
         error::finite(weights)?;
         let n = error::total(counts)?;
         let sum: f64 = weights.iter().sum();
+        let is_positive = |&weight: &f64| weight > 0.0 && weight / sum > 1e-100;
         valid(
-            weights
-                .iter()
-                .all(|&weight| weight > 0.0 && weight / sum > 1e-100),
+            weights.iter().all(is_positive),
             "weights must be above zero",
         )?;
-        let expected = weights
-            .iter()
-            .map(|weight| n as f64 * weight / sum)
-            .collect();
+        let expected = Vec::from_iter(weights.iter().map(|weight| n as f64 * weight / sum));
         Ok(Self {
             counts: counts.to_vec(),
             expected,
@@ -93,10 +89,8 @@ impl GoodnessOfFit {
     }
 
     fn levels(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.counts
-            .iter()
-            .zip(&self.expected)
-            .map(|(&count, &mean)| (count as f64, mean))
+        let counts = self.counts.iter().map(|&count| count as f64);
+        counts.zip(self.expected.iter().copied())
     }
 
     fn sum_over_levels(&self, term: impl Fn(f64, f64) -> f64) -> Test {

@@ -141,8 +141,9 @@ pub(crate) fn fit(values: &[f64], shares: &[f64], size: f64, critical: f64) -> R
         let other_axis = if shape.best.axis == axes[0] { 0.0 } else { 2.0 };
         shape.least + other_axis + 4.0 * shape.skew()
     };
+    let is_better = |next: usize, chosen: usize| cost(&shapes[next]) < cost(&shapes[chosen]);
     let chosen = (1..shapes.len()).fold(0, |chosen, next| {
-        if cost(&shapes[next]) < cost(&shapes[chosen]) {
+        if is_better(next, chosen) {
             next
         } else {
             chosen
@@ -166,10 +167,8 @@ pub(crate) fn fit(values: &[f64], shares: &[f64], size: f64, critical: f64) -> R
     let estimate = curve.axis.value(curve.top);
 
     // The interval leans the same way, but so little that a real skew is still covered.
-    let least = shapes
-        .iter()
-        .map(|it| it.least + it.skew())
-        .fold(f64::MAX, f64::min);
+    let costs = shapes.iter().map(|shape| shape.least + shape.skew());
+    let least = costs.fold(f64::MAX, f64::min);
     let spare = values.len() - 3;
     // Votes that no shape describes well say less about the peak.
     let dispersion = (least / (spare + 2) as f64).max(1.0);
@@ -208,11 +207,7 @@ fn padded(shares: &[f64], size: f64) -> Option<Vec<f64>> {
         return None;
     }
     let pad = |(level, share): (usize, &f64)| {
-        let added = if level.abs_diff(winner) <= 1 {
-            0.5
-        } else {
-            0.0
-        };
+        let added = 0.5 * f64::from(level.abs_diff(winner) <= 1);
         (share * size + added) / (size + 1.5)
     };
     Some(shares.iter().enumerate().map(pad).collect())
@@ -278,15 +273,13 @@ impl<'a> Shape<'a> {
     fn refine(&mut self, tolerance: f64) {
         for _ in 0..60 {
             let top = self.best.top;
-            let (below, above) = (self.neighbour(top, -1.0), self.neighbour(top, 1.0));
-            if below.1.max(above.1) - self.least <= tolerance || above.0 - below.0 < 1e-9 {
+            let (below, at_below) = self.neighbour(top, -1.0);
+            let (above, at_above) = self.neighbour(top, 1.0);
+            if at_below.max(at_above) - self.least <= tolerance || above - below < 1e-9 {
                 break;
             }
-            let far = if top - below.0 > above.0 - top {
-                below.0
-            } else {
-                above.0
-            };
+            let is_wider_below = top - below > above - top;
+            let far = if is_wider_below { below } else { above };
             self.deviance_at(top + 0.382 * (far - top));
         }
     }

@@ -112,10 +112,8 @@ impl Resampling {
             statistic(scratch, random) >= threshold
         });
         let count = extreme.into_iter().filter(|&is_extreme| is_extreme).count();
-        PValue::new(
-            (count + 1) as f64 / f64::from(self.resamples + 1),
-            self.method(),
-        )
+        let share = (count + 1) as f64 / f64::from(self.resamples + 1);
+        PValue::new(share, self.method())
     }
 }
 

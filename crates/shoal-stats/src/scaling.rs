@@ -13,7 +13,7 @@ use std::f64::consts::TAU;
 
 use crate::Error;
 use crate::error::{self, valid};
-use crate::numeric::matrix::{Matrix, dot};
+use crate::numeric::matrix::{Matrix, add_scaled, dot};
 use crate::numeric::tails;
 
 /// Added to both sides of each compared pair where no finite estimate exists.
@@ -89,12 +89,8 @@ pub fn fit(model: Model, wins: &[impl AsRef<[u64]>]) -> Result<Scale, Error> {
         "an item cannot beat itself",
     )?;
     error::total(rows.iter().copied().flatten())?;
-    let mut table = Matrix::zeros(rows.len());
-    for (winner, row) in rows.iter().enumerate() {
-        row.iter()
-            .enumerate()
-            .for_each(|(loser, &count)| table[(winner, loser)] = count as f64);
-    }
+    let counts = rows.iter().copied().flatten().map(|&count| count as f64);
+    let table = Matrix::new(rows.len(), counts.collect());
     Ok(Fitted::new(model, &table, vec![0.0; rows.len()], 1e-22).scale)
 }
 
@@ -120,11 +116,7 @@ impl Fitted {
                 .flat_map(|a| (0..a).map(move |b| (a, b)))
                 .filter(|&(a, b)| wins[(a, b)] + wins[(b, a)] > 0.0)
                 .map(|(a, b)| {
-                    let extra = if is_separated[components[a]] {
-                        smoothing
-                    } else {
-                        0.0
-                    };
+                    let extra = smoothing * f64::from(is_separated[components[a]]);
                     Pair {
                         items: (a, b),
                         wins: (wins[(a, b)] + extra, wins[(b, a)] + extra),
@@ -140,11 +132,8 @@ impl Fitted {
                 break;
             }
             for _ in 0..40 {
-                let next: Vec<f64> = values
-                    .iter()
-                    .zip(&step)
-                    .map(|(value, by)| value + by)
-                    .collect();
+                let mut next = values.clone();
+                add_scaled(&mut next, &step, 1.0);
                 let there = Slope::at(model, &smoothed, &next);
                 if there.log_likelihood >= here.log_likelihood * (1.0 + 1e-12) {
                     (values, here) = (next, there);
@@ -169,12 +158,8 @@ impl Fitted {
         for item in 0..size {
             let contrast = scale.contrast(item);
             scale.values.push(dot(&contrast, &values));
-            scale.standard_errors.push(
-                here.inverse_information
-                    .quadratic_form(&contrast)
-                    .max(0.0)
-                    .sqrt(),
-            );
+            let variance = here.inverse_information.quadratic_form(&contrast);
+            scale.standard_errors.push(variance.max(0.0).sqrt());
         }
         Self {
             scale,
@@ -201,23 +186,10 @@ impl Fitted {
 impl Scale {
     /// The weights of one item minus the mean of its component.
     fn contrast(&self, item: usize) -> Vec<f64> {
-        let is_fellow = |other: &usize| *other == self.components[item];
-        let fellows = self
-            .components
-            .iter()
-            .filter(|other| is_fellow(other))
-            .count() as f64;
-        let mut weights: Vec<f64> = self
-            .components
-            .iter()
-            .map(|other| {
-                if is_fellow(other) {
-                    -1.0 / fellows
-                } else {
-                    0.0
-                }
-            })
-            .collect();
+        let is_fellow = |other: &&usize| **other == self.components[item];
+        let share = 1.0 / self.components.iter().filter(is_fellow).count() as f64;
+        let weight = |other| if is_fellow(&other) { -share } else { 0.0 };
+        let mut weights: Vec<f64> = self.components.iter().map(weight).collect();
         weights[item] += 1.0;
         weights
     }
@@ -235,20 +207,15 @@ impl Slope {
         let mut log_likelihood = 0.0;
         let mut gradient = vec![0.0; values.len()];
         let mut information = Matrix::zeros(values.len());
-        for &Pair {
-            items: (a, b),
-            wins,
-        } in pairs
-        {
+        for pair in pairs {
+            let ((a, b), (won, lost)) = (pair.items, pair.wins);
             let (win, loss, slope) = model.chances_and_slope(values[a] - values[b]);
-            log_likelihood += wins.0 * win.ln() + wins.1 * loss.ln();
-            let pull = slope * (wins.0 / win - wins.1 / loss);
+            log_likelihood += won * win.ln() + lost * loss.ln();
+            let pull = slope * (won / win - lost / loss);
             gradient[a] += pull;
             gradient[b] -= pull;
-            information.add_outer(
-                &[(a, 1.0), (b, -1.0)],
-                (wins.0 + wins.1) * (slope / win) * (slope / loss),
-            );
+            let weight = (won + lost) * (slope / win) * (slope / loss);
+            information.add_outer(&[(a, 1.0), (b, -1.0)], weight);
         }
         Self {
             log_likelihood,

@@ -134,11 +134,8 @@ impl School for BurstCoast {
             let position = [0, 1].map(|axis| {
                 fish.position[axis] - back * (fish.position[axis] - fish.last_position[axis])
             });
-            Boid::new(
-                id as u32,
-                level(position),
-                level(blend(fish.facing, fish.last_facing, back)),
-            )
+            let facing = blend(fish.facing, fish.last_facing, back);
+            Boid::new(id as u32, level(position), level(facing))
         })
     }
 

@@ -107,10 +107,8 @@ impl Epidemic {
         let mut random = Random::new(seed, 0);
         let boids = Columns::new(2, amount, || {
             let position = world.place(level(random.point_in([params.width(), params.height()])));
-            [
-                position,
-                level(direction(random.angle()).map(|part| part * settings.speed as f32)),
-            ]
+            let velocity = direction(random.angle()).map(|part| part * settings.speed as f32);
+            [position, level(velocity)]
         });
 
         let mut random = Random::new(seed, 1);
@@ -120,6 +118,7 @@ impl Epidemic {
             let wears_mask = f64::from(random.unit()) * ((amount - id) as f64) < masks_left as f64;
             masks_left -= usize::from(wears_mask);
             let is_infected = id < params.initial_infected();
+            let protection = settings.mask_protection as f32;
             Person {
                 health: if is_infected {
                     Health::Infected
@@ -129,11 +128,7 @@ impl Epidemic {
                 exposure: 0.0,
                 infected_at: 0,
                 wears_mask,
-                lets_through: if wears_mask {
-                    1.0 - settings.mask_protection as f32
-                } else {
-                    1.0
-                },
+                lets_through: if wears_mask { 1.0 - protection } else { 1.0 },
             }
         });
         let mut epidemic = Self {
@@ -199,10 +194,8 @@ impl Epidemic {
             person.health = health;
             *count += 1;
         }
-        census.peak_infected = self
-            .census
-            .peak_infected
-            .max(census.infected + census.quarantined);
+        let infected = census.infected + census.quarantined;
+        census.peak_infected = self.census.peak_infected.max(infected);
         self.census = census;
     }
 
@@ -254,9 +247,7 @@ impl Epidemic {
             hash.with(person.health as u64)
                 .with(person.exposure.to_bits().into())
         };
-        self.people
-            .iter()
-            .fold(self.space.hash(Hash(self.tick)), with_person)
-            .0
+        let of_motion = self.space.hash(Hash(self.tick));
+        self.people.iter().fold(of_motion, with_person).0
     }
 }

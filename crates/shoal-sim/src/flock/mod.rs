@@ -118,11 +118,8 @@ impl Flock {
         let (now, from) = (self.hunt.predator?, self.hunt.came_from);
         let back = 1.0 - progress.clamp(0.0, 1.0);
         let [position, heading] = now.pose();
-        Some(Predator::new(
-            [0, 1, 2].map(|axis| position[axis] - back * (position[axis] - from[axis])),
-            heading,
-            now.prey,
-        ))
+        let position = [0, 1, 2].map(|axis| position[axis] - back * (position[axis] - from[axis]));
+        Some(Predator::new(position, heading, now.prey))
     }
 
     /// Spacing, polarisation and groups at this tick.
@@ -182,10 +179,8 @@ impl School for Flock {
         if params.amount() != self.params.amount() || params.world() != self.params.world() {
             let mut boids = spawn(&params, self.seed);
             let is_alike = params.world().has_depth() == self.params.world().has_depth();
-            for boid in self
-                .boids()
-                .filter(|boid| is_alike && (boid.id as usize) < params.amount())
-            {
+            let stays = |boid: &Boid| is_alike && (boid.id as usize) < params.amount();
+            for boid in self.boids().filter(stays) {
                 let [position, heading] = boid.pose();
                 boids.set(boid.id as usize, [params.world().place(position), heading]);
             }

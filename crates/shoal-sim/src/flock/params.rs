@@ -148,11 +148,11 @@ impl Model for FlockParams {
             "alignment" => self.alignment_is_set,
             _ => self.get(key) != default.get(key),
         };
-        SETTINGS
+        let changed = SETTINGS
             .iter()
-            .filter(|setting| is_changed(setting.key))
-            .filter_map(|setting| Some((setting.key, self.get(setting.key)?)))
-            .collect()
+            .map(Setting::key)
+            .filter(|key| is_changed(*key));
+        Vec::from_iter(changed.filter_map(|key| Some((key, self.get(key)?))))
     }
 
     fn idle(&self, key: &str) -> Option<Idle> {
@@ -309,11 +309,7 @@ impl FlockParams {
 
     /// The ways in which these settings are known not to give a believable school.
     pub fn warnings(&self) -> Vec<FlockWarning> {
-        let Stored {
-            separation,
-            cohesion,
-            ..
-        } = self.stored;
+        let (separation, cohesion) = (self.stored.separation, self.stored.cohesion);
         let mut warnings = Vec::new();
         if separation > cohesion {
             warnings.push(FlockWarning::NoSchool {

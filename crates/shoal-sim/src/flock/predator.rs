@@ -103,11 +103,8 @@ fn appear(space: &Space, params: &FlockParams, seed: u64, tick: u64) -> Option<P
     };
     space.survey(&space.previous, &mut crowding);
     let position = moved(centre, level(outward), distance);
-    Some(Predator::new(
-        position,
-        level(outward.map(|part| -part)),
-        Some(crowding.id),
-    ))
+    let inward = level(outward.map(|part| -part));
+    Some(Predator::new(position, inward, Some(crowding.id)))
 }
 
 fn pursue(predator: Predator, space: &Space, params: &FlockParams) -> Option<Predator> {
@@ -130,22 +127,15 @@ fn pursue(predator: Predator, space: &Space, params: &FlockParams) -> Option<Pre
     let [x, y, z] = moved(position, heading, speed);
     let (centre, edge) = ring(params);
     let has_left = aim.is_none() && length(minus([x, y, centre[2]], centre)) > edge;
-    (!has_left).then(|| {
-        Predator::new(
-            [x, y, z.clamp(0.0, params.depth())],
-            heading,
-            aim.and(predator.prey),
-        )
-    })
+    let position = [x, y, z.clamp(0.0, params.depth())];
+    (!has_left).then(|| Predator::new(position, heading, aim.and(predator.prey)))
 }
 
 /// The centre and radius of the level circle on which it comes and goes.
 fn ring(params: &FlockParams) -> ([f32; 3], f32) {
     let distance = params.scaled(params.stored.predator_distance);
-    (
-        params.world().size.map(|side| 0.5 * side),
-        distance.max(params.hidden_beyond()),
-    )
+    let centre = params.world().size.map(|side| 0.5 * side);
+    (centre, distance.max(params.hidden_beyond()))
 }
 
 /// Finds the boid with the most neighbours, and of those the lowest id.

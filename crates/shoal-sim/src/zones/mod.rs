@@ -60,14 +60,9 @@ impl School for Zones {
         };
         let animals = Columns::new(3, stored.amount as usize, || {
             let distance = radius * libm::cbrtf((draw() >> 40) as f32 / (1 << 24) as f32);
-            [
-                moved(
-                    world.size.map(|side| 0.5 * side),
-                    on_sphere(draw()),
-                    distance,
-                ),
-                on_sphere(draw()),
-            ]
+            let centre = world.size.map(|side| 0.5 * side);
+            let position = moved(centre, on_sphere(draw()), distance);
+            [position, on_sphere(draw())]
         });
         Self {
             params,

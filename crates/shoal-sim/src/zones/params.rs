@@ -98,23 +98,15 @@ impl Model for ZonesParams {
 
     fn fit_ranges(&self, target: FitTarget) -> Vec<FitRange> {
         let (speed, bodies) = (target.speed, target.spacing / 16.0);
+        let zone =
+            |key, low, start, high| FitRange::new(key, low * bodies, start * bodies, high * bodies);
         vec![
             FitRange::new("speed", 0.5 * speed, speed, 2.5 * speed),
             FitRange::new("turn_rate", 20.0, 120.0, 900.0),
             FitRange::new("turn_noise", 1.0, 6.0, 60.0),
-            FitRange::new("repulsion_radius", 0.3 * bodies, bodies, 3.0 * bodies),
-            FitRange::new(
-                "orientation_width",
-                0.1 * bodies,
-                3.0 * bodies,
-                15.0 * bodies,
-            ),
-            FitRange::new(
-                "attraction_width",
-                2.0 * bodies,
-                12.0 * bodies,
-                40.0 * bodies,
-            ),
+            zone("repulsion_radius", 0.3, 1.0, 3.0),
+            zone("orientation_width", 0.1, 3.0, 15.0),
+            zone("attraction_width", 2.0, 12.0, 40.0),
         ]
     }
 }

@@ -2,7 +2,7 @@
 
 use statrs::function::factorial::ln_factorial;
 
-use super::{Half, MAX_HALVES, TIE, Tail, compositions};
+use super::{MAX_HALVES, TIE, Tail, compositions};
 use crate::{Method, PValue, Resampling};
 
 /// Larger tables are neither listed nor shuffled.
@@ -34,7 +34,7 @@ pub(crate) fn p_value(
         total,
         ln_factorials: (0..=total).map(ln_factorial).collect(),
     };
-    let observed: f64 = cells.map(|count| tables.cell(count).score).sum();
+    let observed: f64 = cells.map(|count| tables.cell(count)).sum();
     let threshold = observed + TIE;
     tables.enumerate(columns, threshold).or_else(|| {
         (!resampling.is_large(min_expected as usize))
@@ -43,13 +43,9 @@ pub(crate) fn p_value(
 }
 
 impl Tables<'_> {
-    /// The less probable a table, the more extreme it is.
-    fn cell(&self, count: u64) -> Half {
-        let ln_weight = -self.ln_factorials[count as usize];
-        Half {
-            score: ln_weight,
-            ln_weight,
-        }
+    /// Its part of a table's log weight.
+    fn cell(&self, count: u64) -> f64 {
+        -self.ln_factorials[count as usize]
     }
 
     fn enumerate(&self, columns: &[u64], threshold: f64) -> Option<PValue> {
@@ -80,35 +76,21 @@ impl Tables<'_> {
         }
         let mut tail = Tail::new(threshold);
         take(&mut self.rows.to_vec(), 0, in_right, &mut |left_rows| {
-            let mut right_rows: Vec<u64> = self
-                .rows
-                .iter()
-                .zip(&*left_rows)
-                .map(|(all, left)| all - left)
-                .collect();
+            let rows = self.rows.iter().zip(&*left_rows);
+            let mut right_rows: Vec<u64> = rows.map(|(all, left)| all - left).collect();
             tail.set_right_halves(|halves| {
-                self.fill(&right, &mut right_rows, Half::default(), &mut |half| {
-                    halves.push(half)
-                })
+                self.fill(&right, &mut right_rows, 0.0, &mut |half| halves.push(half))
             });
-            self.fill(&left, left_rows, Half::default(), &mut |half| {
-                tail.add_left_half(half)
-            });
+            self.fill(&left, left_rows, 0.0, &mut |half| tail.add_left_half(half));
         });
-        let margins: f64 = self
-            .rows
-            .iter()
-            .chain(columns)
-            .map(|&total| ln_factorial(total))
-            .sum();
-        Some(PValue::from_ln(
-            tail.sum.ln() + margins - ln_factorial(self.total),
-            Method::Exact,
-        ))
+        let totals = self.rows.iter().chain(columns);
+        let margins: f64 = totals.map(|&total| ln_factorial(total)).sum();
+        let ln = tail.sum.ln() + margins - ln_factorial(self.total);
+        Some(PValue::from_ln(ln, Method::Exact))
     }
 
     /// Visits every way to fill `columns` so that the rows sum to `rows`.
-    fn fill(&self, columns: &[u64], rows: &mut [u64], so_far: Half, visit: &mut dyn FnMut(Half)) {
+    fn fill(&self, columns: &[u64], rows: &mut [u64], so_far: f64, visit: &mut dyn FnMut(f64)) {
         match *columns {
             [] => {}
             [_] => visit(
@@ -128,33 +110,22 @@ impl Tables<'_> {
     }
 
     fn shuffle(&self, columns: &[u64], threshold: f64, resampling: &Resampling) -> PValue {
-        let labels: Vec<usize> = self
-            .rows
-            .iter()
-            .enumerate()
-            .flat_map(|(row, &count)| std::iter::repeat_n(row, count as usize))
-            .collect();
-        resampling.p_value(
-            -threshold,
-            (labels, vec![0; self.rows.len()]),
-            |(labels, counts), random| {
-                random.shuffle(labels);
-                let mut labels = labels.iter();
-                let mut score = 0.0;
-                for &column in columns {
-                    counts.fill(0);
-                    labels
-                        .by_ref()
-                        .take(column as usize)
-                        .for_each(|&row| counts[row] += 1);
-                    score += counts
-                        .iter()
-                        .map(|&count| self.cell(count).score)
-                        .sum::<f64>();
+        let repeated = |(row, &count)| std::iter::repeat_n(row, count as usize);
+        let labels: Vec<usize> = self.rows.iter().enumerate().flat_map(repeated).collect();
+        let scratch = (labels, vec![0; self.rows.len()]);
+        resampling.p_value(-threshold, scratch, |(labels, counts), random| {
+            random.shuffle(labels);
+            let mut labels = labels.iter();
+            let mut score = 0.0;
+            for &column in columns {
+                counts.fill(0);
+                for &row in labels.by_ref().take(column as usize) {
+                    counts[row] += 1;
                 }
-                -score
-            },
-        )
+                score += counts.iter().map(|&count| self.cell(count)).sum::<f64>();
+            }
+            -score
+        })
     }
 }
 

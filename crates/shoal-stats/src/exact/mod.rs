@@ -1,7 +1,7 @@
 //! Exact tests, by meeting in the middle.
 //!
-//! An outcome is a left half and a right half whose scores add. For each way to share the totals
-//! between the halves, the right halves are sorted by score, so that each left half finds the
+//! An outcome is a left half and a right half whose log weights add. For each way to share the totals
+//! between the halves, the right halves are sorted by weight, so that each left half finds the
 //! probability of all its extreme completions with one binary search.
 
 pub(crate) mod contingency;
@@ -48,28 +48,11 @@ impl LnSum {
     }
 }
 
-/// Half of an outcome. A lower score is more extreme.
-#[derive(Clone, Copy, Default)]
-struct Half {
-    score: f64,
-    ln_weight: f64,
-}
-
-impl std::ops::Add for Half {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            score: self.score + other.score,
-            ln_weight: self.ln_weight + other.ln_weight,
-        }
-    }
-}
-
-/// The weight of all outcomes that score at most `threshold`.
+/// The weight of all outcomes whose log weight is at most `threshold`. The less probable an outcome,
+/// the more extreme it is. Each half is given by its log weight.
 struct Tail {
     threshold: f64,
-    right: Vec<Half>,
+    right: Vec<f64>,
     running: Vec<LnSum>,
     sum: LnSum,
 }
@@ -84,25 +67,23 @@ impl Tail {
         }
     }
 
-    fn set_right_halves(&mut self, list: impl FnOnce(&mut Vec<Half>)) {
+    fn set_right_halves(&mut self, list: impl FnOnce(&mut Vec<f64>)) {
         self.right.clear();
         list(&mut self.right);
-        self.right
-            .sort_unstable_by(|a, b| a.score.total_cmp(&b.score));
+        self.right.sort_unstable_by(f64::total_cmp);
         self.running.clear();
         let mut sum = LnSum::ZERO;
-        for half in &self.right {
-            sum.add(LnSum::of(half.ln_weight), 0.0);
+        for &half in &self.right {
+            sum.add(LnSum::of(half), 0.0);
             self.running.push(sum);
         }
     }
 
-    fn add_left_half(&mut self, left: Half) {
-        let extreme = self
-            .right
-            .partition_point(|right| left.score + right.score <= self.threshold);
+    fn add_left_half(&mut self, left: f64) {
+        let is_extreme = |right: &f64| left + right <= self.threshold;
+        let extreme = self.right.partition_point(is_extreme);
         if let Some(last) = extreme.checked_sub(1) {
-            self.sum.add(self.running[last], left.ln_weight);
+            self.sum.add(self.running[last], left);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use super::{Half, MAX_HALVES, TIE, Tail, compositions};
+use super::{MAX_HALVES, TIE, Tail, compositions};
 use crate::numeric::{ln_poisson, tails};
 use crate::{Method, PValue, Resampling};
 
@@ -25,19 +25,11 @@ pub(crate) fn enumerate(counts: &[u64], expected: &[f64]) -> Option<PValue> {
     if counts.len() > 32 || compositions(total, split + 1) > MAX_HALVES {
         return None;
     }
-    let ln_weights: Vec<Vec<f64>> = expected
-        .iter()
-        .map(|&mean| {
-            (0..=total)
-                .map(|count| ln_poisson(count as f64, mean))
-                .collect()
-        })
-        .collect();
-    let observed: f64 = counts
-        .iter()
-        .zip(&ln_weights)
-        .map(|(&count, cell)| cell[count as usize])
-        .sum();
+    let of_cell =
+        |&mean: &f64| Vec::from_iter((0..=total).map(|count| ln_poisson(count as f64, mean)));
+    let ln_weights: Vec<_> = expected.iter().map(of_cell).collect();
+    let cells = counts.iter().zip(&ln_weights);
+    let observed: f64 = cells.map(|(&count, cell)| cell[count as usize]).sum();
     let (left, right) = ln_weights.split_at(split);
     let mut tail = Tail::new(observed + TIE);
     let total = total as usize;
@@ -51,16 +43,10 @@ pub(crate) fn enumerate(counts: &[u64], expected: &[f64]) -> Option<PValue> {
     Some(PValue::from_ln(ln, Method::Exact))
 }
 
-fn spread(cells: &[Vec<f64>], total: usize, so_far: f64, visit: &mut impl FnMut(Half)) {
+fn spread(cells: &[Vec<f64>], total: usize, so_far: f64, visit: &mut impl FnMut(f64)) {
     match cells {
         [] => {}
-        [last] => {
-            let ln_weight = so_far + last[total];
-            visit(Half {
-                score: ln_weight,
-                ln_weight,
-            });
-        }
+        [last] => visit(so_far + last[total]),
         [first, rest @ ..] => {
             for (count, ln_weight) in first[..=total].iter().enumerate() {
                 spread(rest, total - count, so_far + ln_weight, visit);
@@ -76,19 +62,13 @@ pub(crate) fn simulate(
     resampling: &Resampling,
 ) -> Option<PValue> {
     let total: u64 = counts.iter().sum();
-    if total > MAX_DRAWN_VOTES
-        || expected
-            .iter()
-            .all(|&mean| resampling.is_large(mean as usize))
-    {
+    let is_large = |&mean: &f64| resampling.is_large(mean as usize);
+    if total > MAX_DRAWN_VOTES || expected.iter().all(is_large) {
         return None;
     }
     let surprise = |counts: &[f64]| {
-        -counts
-            .iter()
-            .zip(expected)
-            .map(|(&count, &mean)| ln_poisson(count, mean))
-            .sum::<f64>()
+        let ln_weight = |(&count, &mean)| ln_poisson(count, mean);
+        -counts.iter().zip(expected).map(ln_weight).sum::<f64>()
     };
     let counts: Vec<f64> = counts.iter().map(|&count| count as f64).collect();
     Some(

@@ -12,11 +12,13 @@ pub(crate) struct Matrix {
 }
 
 impl Matrix {
+    /// From its cells, row by row.
+    pub(crate) fn new(size: usize, cells: Vec<f64>) -> Self {
+        Self { size, cells }
+    }
+
     pub(crate) fn zeros(size: usize) -> Self {
-        Self {
-            size,
-            cells: vec![0.0; size * size],
-        }
+        Self::new(size, vec![0.0; size * size])
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -39,17 +41,12 @@ impl Matrix {
     /// The same for a dense vector.
     pub(crate) fn add_dense_outer(&mut self, vector: &[f64], weight: f64) {
         for (row, a) in self.cells.chunks_mut(self.size).zip(vector) {
-            row.iter_mut()
-                .zip(vector)
-                .for_each(|(cell, b)| *cell += weight * a * b);
+            add_scaled(row, vector, weight * a);
         }
     }
 
     pub(crate) fn add_scaled(&mut self, other: &Self, weight: f64) {
-        self.cells
-            .iter_mut()
-            .zip(&other.cells)
-            .for_each(|(cell, other)| *cell += weight * other);
+        add_scaled(&mut self.cells, &other.cells, weight);
     }
 
     /// The lower triangle whose product with its transpose is this positive definite matrix.
@@ -58,10 +55,8 @@ impl Matrix {
         for (row, column) in
             (0..self.size).flat_map(|row| (0..=row).map(move |column| (row, column)))
         {
-            let rest = self[(row, column)]
-                - (0..column)
-                    .map(|k| root[(row, k)] * root[(column, k)])
-                    .sum::<f64>();
+            let known = (0..column).map(|k| root[(row, k)] * root[(column, k)]);
+            let rest = self[(row, column)] - known.sum::<f64>();
             root[(row, column)] = if row == column {
                 rest.max(1e-12).sqrt()
             } else {
@@ -113,9 +108,7 @@ impl Matrix {
                     continue;
                 }
                 let factor = std::mem::take(&mut row[pivot]);
-                row.iter_mut()
-                    .zip(&pivot_row)
-                    .for_each(|(cell, by)| *cell -= factor * by);
+                add_scaled(row, &pivot_row, -factor);
             }
         }
         (self, rank)
@@ -124,6 +117,12 @@ impl Matrix {
 
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub(crate) fn add_scaled(totals: &mut [f64], parts: &[f64], weight: f64) {
+    for (total, part) in totals.iter_mut().zip(parts) {
+        *total += weight * part;
+    }
 }
 
 impl Index<(usize, usize)> for Matrix {

@@ -27,6 +27,12 @@ pub(crate) fn squared_deviations(values: &[f64]) -> f64 {
     values.iter().map(|value| (value - mean).powi(2)).sum()
 }
 
+/// The variance over `draws` of the value that each has at `index`.
+pub(crate) fn variance_at(draws: &[Vec<f64>], index: usize) -> f64 {
+    let values: Vec<f64> = draws.iter().map(|draw| draw[index]).collect();
+    squared_deviations(&values) / values.len() as f64
+}
+
 pub(crate) fn sum_of_squares(values: &[f64]) -> f64 {
     values.iter().map(|value| value * value).sum()
 }

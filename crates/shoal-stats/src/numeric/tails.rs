@@ -24,10 +24,8 @@ pub(crate) fn chi_square(x: f64, df: f64) -> PValue {
     }
     let (a, x) = (df / 2.0, x / 2.0);
     let fraction = continued_fraction(x + 1.0 - a, |n| (n * (a - n), x + 2.0 * n + 1.0 - a));
-    PValue::from_ln(
-        a * x.ln() - x - ln_gamma(a) - fraction.ln(),
-        Method::LargeSample,
-    )
+    let ln = a * x.ln() - x - ln_gamma(a) - fraction.ln();
+    PValue::from_ln(ln, Method::LargeSample)
 }
 
 pub(crate) fn f(f: f64, df1: f64, df2: f64) -> PValue {

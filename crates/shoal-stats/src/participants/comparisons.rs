@@ -7,7 +7,7 @@ use super::profiles::{Cell, Profiles, check_levels, row_sum};
 use super::reversal;
 use crate::error::{probability, valid};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::{largest, squared_deviations, sum_of_squares, tails};
+use crate::numeric::{largest, sum_of_squares, tails, variance_at};
 use crate::scaling::{Fitted, Model, Scale};
 use crate::{Error, Interval, Method, PValue, Resampling, Test};
 
@@ -53,22 +53,14 @@ impl Comparisons {
         answers: impl IntoIterator<Item = (usize, usize, usize)>,
     ) -> Result<Self, Error> {
         check_levels(levels)?;
-        let mut is_sound = true;
-        let entries: Vec<_> = answers
-            .into_iter()
-            .map(|(participant, winner, loser)| {
-                is_sound &= winner != loser && winner.max(loser) < levels;
-                (
-                    participant,
-                    winner.wrapping_mul(levels).wrapping_add(loser),
-                    1.0,
-                )
-            })
-            .collect();
-        valid(
-            is_sound,
-            "a comparison needs two different levels, both in range",
-        )?;
+        let mut entries = Vec::new();
+        for (participant, winner, loser) in answers {
+            valid(
+                winner != loser && winner.max(loser) < levels,
+                "a comparison needs two different levels, both in range",
+            )?;
+            entries.push((participant, winner * levels + loser, 1.0));
+        }
         Ok(Self {
             levels,
             outcomes: Profiles::new(levels * levels, entries, |sum, _| sum)?,
@@ -78,11 +70,8 @@ impl Comparisons {
     /// The table in which `wins[i][j]` counts `i` preferred to `j`.
     pub fn wins(&self) -> Vec<Vec<u64>> {
         let whole = |row: &[f64]| row.iter().map(|&count| count as u64).collect();
-        self.outcomes
-            .totals()
-            .chunks(self.levels)
-            .map(whole)
-            .collect()
+        let totals = self.outcomes.totals();
+        totals.chunks(self.levels).map(whole).collect()
     }
 
     /// Is any level preferred? Each participant's answers are all kept or all reversed, at random,
@@ -98,11 +87,8 @@ impl Comparisons {
         }
         // With one answer each, the spread is the design's and not an estimate, so it can weigh the levels.
         if self.outcomes.rows().all(|row| row_sum(row) == 1.0) {
-            return test.judged_by(reversal::of_rows(
-                &net,
-                |totals| inverse.quadratic_form(totals),
-                resampling,
-            ));
+            let size = |totals: &[f64]| inverse.quadratic_form(totals);
+            return test.judged_by(reversal::of_rows(&net, size, resampling));
         }
         test.judged_by(reversal::of_rows(&net, sum_of_squares, resampling))
     }
@@ -139,11 +125,8 @@ impl Comparisons {
             let scores = self.net(row, worth);
             scores.iter().map(|it| weights[it.0] * it.1).sum::<f64>() / row_sum(row)
         };
-        Ok(reversal::of_leads(
-            self.outcomes.rows().map(part),
-            largest(&weights),
-            resampling,
-        ))
+        let parts = self.outcomes.rows().map(part);
+        Ok(reversal::of_leads(parts, largest(&weights), resampling))
     }
 
     /// The scale, with t intervals whose standard errors come from a bootstrap over participants,
@@ -162,30 +145,17 @@ impl Comparisons {
         let (errors, critical, method) = if people < 2.0 {
             (Vec::new(), 0.0, None)
         } else if totals.iter().sum::<f64>() == people {
-            (
-                fitted.scale.standard_errors.clone(),
-                tails::normal_critical(alpha),
-                None,
-            )
+            let errors = fitted.scale.standard_errors.clone();
+            (errors, tails::normal_critical(alpha), None)
         } else {
-            let (errors, method) = self.errors_over_participants(model, &fitted, resampling);
-            let corrected = errors
-                .iter()
-                .zip(&fitted.scale.standard_errors)
-                .map(|(error, least)| (error * (people / (people - 1.0)).sqrt()).max(*least));
-            (
-                corrected.collect(),
-                tails::t_critical(alpha, people - 1.0),
-                Some(method),
-            )
+            let (mut errors, method) = self.errors_over_participants(model, &fitted, resampling);
+            for (error, least) in errors.iter_mut().zip(&fitted.scale.standard_errors) {
+                *error = (*error * (people / (people - 1.0)).sqrt()).max(*least);
+            }
+            (errors, tails::t_critical(alpha, people - 1.0), Some(method))
         };
-        let intervals = fitted
-            .scale
-            .values
-            .iter()
-            .zip(errors)
-            .map(|(&value, error)| Interval::around(value, critical * error))
-            .collect();
+        let around = |(&value, error): (&f64, f64)| Interval::around(value, critical * error);
+        let intervals = fitted.scale.values.iter().zip(errors).map(around).collect();
         Ok(ScaleIntervals {
             scale: fitted.scale,
             intervals,
@@ -238,11 +208,10 @@ impl Comparisons {
             || self.levels > MAX_REFITTED_LEVELS
             || self.outcomes.cell_count() > 100_000
         {
-            let scores = self.scores(|winner, loser| model.score(values[winner] - values[loser]));
-            return (
-                fitted.robust_standard_errors(&scores.cross_products()),
-                Method::LargeSample,
-            );
+            let worth = |winner: usize, loser: usize| model.score(values[winner] - values[loser]);
+            let scores = self.outcomes.map(self.levels, |row| self.net(row, worth));
+            let errors = fitted.robust_standard_errors(&scores.cross_products());
+            return (errors, Method::LargeSample);
         }
         let resampling = resampling.at_most(MAX_REFITS);
         let scales = resampling.draw(vec![0.0; self.outcomes.columns], |totals, random| {
@@ -251,24 +220,12 @@ impl Comparisons {
                 .scale
                 .values
         });
-        let error = |level: usize| {
-            let drawn: Vec<f64> = scales.iter().map(|scale| scale[level]).collect();
-            (squared_deviations(&drawn) / drawn.len() as f64).sqrt()
-        };
+        let error = |level| variance_at(&scales, level).sqrt();
         ((0..self.levels).map(error).collect(), resampling.method())
     }
 
     fn table(&self, totals: &[f64]) -> Matrix {
-        let mut wins = Matrix::zeros(self.levels);
-        totals
-            .iter()
-            .enumerate()
-            .for_each(|(cell, &count)| wins[(cell / self.levels, cell % self.levels)] = count);
-        wins
-    }
-
-    fn scores(&self, worth: impl Fn(usize, usize) -> f64) -> Profiles {
-        self.outcomes.map(self.levels, |row| self.net(row, &worth))
+        Matrix::new(self.levels, totals.to_vec())
     }
 
     /// One person's wins minus losses for each level, with each answer counted at its `worth`.

@@ -33,18 +33,13 @@ pub fn condition_test(
     })?;
     let mut totals = vec![0.0; levels];
     add(&mut totals, &sittings.cells, 1.0);
-    let rarity = |&total: &f64| {
-        if total > 0.0 {
-            sittings.list.len() as f64 / total
-        } else {
-            0.0
-        }
+    let rarity = |&total: &f64| match total > 0.0 {
+        true => sittings.list.len() as f64 / total,
+        false => 0.0,
     };
-    Ok(sittings.test(
-        &totals.iter().map(rarity).collect::<Vec<f64>>(),
-        totals.iter().filter(|&&total| total > 0.0).count() - 1,
-        resampling,
-    ))
+    let weights: Vec<f64> = totals.iter().map(rarity).collect();
+    let used = totals.iter().filter(|&&total| total > 0.0).count();
+    Ok(sittings.test(&weights, used - 1, resampling))
 }
 
 /// Like [`condition_test`], for scores: does any level's score depend on the condition? An answer
@@ -97,10 +92,9 @@ impl Sittings {
     ) -> Result<Self, Error> {
         check_levels(conditions)?;
         valid(levels <= MAX_LEVELS, "there may be at most 1000 levels")?;
+        let fits = |&(_, condition, level, _): &Entry| condition < conditions && level < levels;
         valid(
-            entries
-                .iter()
-                .all(|entry| entry.1 < conditions && entry.2 < levels),
+            entries.iter().all(fits),
             "a condition or level is out of range",
         )?;
         entries.sort_by_key(|entry| (entry.0, entry.1, entry.2));
@@ -112,11 +106,8 @@ impl Sittings {
             let first = list.len();
             for sitting in own.chunk_by(|a, b| a.1 == b.1) {
                 let start = cells.len();
-                cells.extend(
-                    sitting
-                        .chunk_by(|a, b| a.2 == b.2)
-                        .map(|same| (same[0].2, value(same, sitting.len()))),
-                );
+                let by_level = sitting.chunk_by(|a, b| a.2 == b.2);
+                cells.extend(by_level.map(|same| (same[0].2, value(same, sitting.len()))));
                 list.push((sitting[0].1, start..cells.len()));
             }
             people.push(first..list.len());
@@ -137,17 +128,12 @@ impl Sittings {
     /// Each level's mean over one person's sittings, where it is not zero.
     fn usual(&self, own: &Range<usize>) -> Vec<Cell> {
         let mut sums = vec![0.0; self.levels];
-        self.list[own.clone()].iter().for_each(|(_, cells)| {
-            add(
-                &mut sums,
-                &self.cells[cells.clone()],
-                1.0 / own.len() as f64,
-            )
-        });
-        sums.into_iter()
-            .enumerate()
-            .filter(|cell| cell.1 != 0.0)
-            .collect()
+        let share = 1.0 / own.len() as f64;
+        for (_, cells) in &self.list[own.clone()] {
+            add(&mut sums, &self.cells[cells.clone()], share);
+        }
+        let cells = sums.into_iter().enumerate();
+        cells.filter(|&(_, mean)| mean != 0.0).collect()
     }
 
     /// `weights` say how much each level counts in the permutations' sum of squares.
@@ -165,11 +151,8 @@ impl Sittings {
         let tabulate = |labels: &[usize], excess: &mut [f64]| {
             excess.copy_from_slice(&shortfall);
             for (label, (_, cells)) in labels.iter().zip(&self.list) {
-                add(
-                    &mut excess[label * self.levels..],
-                    &self.cells[cells.clone()],
-                    1.0,
-                );
+                let row = &mut excess[label * self.levels..];
+                add(row, &self.cells[cells.clone()], 1.0);
             }
         };
         let labels: Vec<usize> = self.list.iter().map(|sitting| sitting.0).collect();
@@ -184,11 +167,8 @@ impl Sittings {
 
         let statistic = |excess: &[f64]| -> f64 {
             let row = |(row, size): (&[f64], &f64)| {
-                row.iter()
-                    .zip(weights)
-                    .map(|(gap, weight)| weight * gap * gap)
-                    .sum::<f64>()
-                    / size.max(1.0)
+                let square = |(gap, weight): (&f64, &f64)| weight * gap * gap;
+                row.iter().zip(weights).map(square).sum::<f64>() / size.max(1.0)
             };
             excess.chunks(self.levels).zip(&sizes).map(row).sum()
         };
@@ -197,17 +177,14 @@ impl Sittings {
         let test = Test::chi_square(observed, (conditions_met - 1) * free_levels);
         let resampling =
             resampling.at_most((MAX_SHUFFLED / (self.cells.len() + excess.len())).max(199) as u32);
-        test.judged_by(resampling.p_value(
-            observed,
-            (labels, excess),
-            |(labels, excess), random| {
-                self.people
-                    .iter()
-                    .for_each(|own| random.shuffle(&mut labels[own.clone()]));
-                tabulate(labels, excess);
-                statistic(excess)
-            },
-        ))
+        let p = resampling.p_value(observed, (labels, excess), |(labels, excess), random| {
+            for own in &self.people {
+                random.shuffle(&mut labels[own.clone()]);
+            }
+            tabulate(labels, excess);
+            statistic(excess)
+        });
+        test.judged_by(p)
     }
 
     /// Of the table's cells, over the permutations.

@@ -45,36 +45,24 @@ pub fn covariate_trend(
     }
     for column in columns.iter_mut().filter(|column| !column.is_empty()) {
         // Summed from the first, so that equal values centre to exactly zero.
-        let (count, first) = (column.len() as f64, column[0]);
-        let (x, y) = column.iter().fold((first.1, first.2), |sum, one| {
-            (
-                sum.0 + (one.1 - first.1) / count,
-                sum.1 + (one.2 - first.2) / count,
-            )
-        });
-        column
-            .iter_mut()
-            .for_each(|one| *one = (one.0, one.1 - x, one.2 - y));
+        let (count, (_, first_x, first_y)) = (column.len() as f64, column[0]);
+        let (mut mean_x, mut mean_y) = (first_x, first_y);
+        for &(_, x, y) in &*column {
+            mean_x += (x - first_x) / count;
+            mean_y += (y - first_y) / count;
+        }
+        for (_, x, y) in column {
+            (*x, *y) = (*x - mean_x, *y - mean_y);
+        }
     }
-    let scale = columns
-        .iter()
-        .flatten()
-        .map(|one| (one.1 * one.2).powi(2))
-        .sum::<f64>()
-        .sqrt()
-        .max(1e-9);
+    let squares = columns.iter().flatten().map(|(_, x, y)| (x * y).powi(2));
+    let scale = squares.sum::<f64>().sqrt().max(1e-9);
     let size = |numbers: &[f64]| {
-        columns
-            .iter()
-            .map(|column| {
-                (column
-                    .iter()
-                    .map(|&(who, _, y)| numbers[who] * y)
-                    .sum::<f64>()
-                    / scale)
-                    .powi(2)
-            })
-            .sum::<f64>()
+        let square = |column: &Vec<(usize, f64, f64)>| {
+            let sum: f64 = column.iter().map(|&(who, _, y)| numbers[who] * y).sum();
+            (sum / scale).powi(2)
+        };
+        columns.iter().map(square).sum::<f64>()
     };
     let permuted = resampling.p_value(size(&numbers), numbers.clone(), |numbers, random| {
         random.shuffle(numbers);
@@ -120,8 +108,6 @@ fn slope(centred: &[(usize, f64, f64)], confidence: f64) -> Option<(Option<Inter
     // A few far numbers carry most of a slope, and its variance is as rough as they are few.
     let df = (spread * spread / sum(&|x, _| x.powi(4))).min(count - 2.0);
     let margin = tails::t_critical(1.0 - confidence, df) * error;
-    Some((
-        Some(Interval::around(slope, margin)),
-        tails::f((slope / error).powi(2), 1.0, df).larger(score),
-    ))
+    let p = tails::f((slope / error).powi(2), 1.0, df).larger(score);
+    Some((Some(Interval::around(slope, margin)), p))
 }

@@ -41,10 +41,8 @@ impl Profiles {
         let mut profiles = Self::empty(columns);
         for row in entries.chunk_by(|a, b| a.0 == b.0) {
             let cells = row.chunk_by(|a, b| a.1 == b.1).map(|same| {
-                (
-                    same[0].1,
-                    combine(same.iter().map(|entry| entry.2).sum(), same.len() as f64),
-                )
+                let sum = same.iter().map(|&(.., value)| value).sum();
+                (same[0].1, combine(sum, same.len() as f64))
             });
             profiles.push(row[0].0, cells);
         }
@@ -69,10 +67,9 @@ impl Profiles {
     /// The same participants, with each row rewritten.
     pub(super) fn map(&self, columns: usize, rewrite: impl Fn(&[Cell]) -> Vec<Cell>) -> Self {
         let mut profiles = Self::empty(columns);
-        self.participants
-            .iter()
-            .zip(self.rows())
-            .for_each(|(&id, row)| profiles.push(id, rewrite(row)));
+        for (&id, row) in self.participants.iter().zip(self.rows()) {
+            profiles.push(id, rewrite(row));
+        }
         profiles
     }
 

@@ -64,17 +64,12 @@ pub fn trend_test(
     }
     let n = people.len() as f64;
     let interval = (people.len() >= 2 && robust.sqrt() > ROUNDING * slope.abs()).then(|| {
-        Interval::around(
-            slope,
-            tails::t_critical(1.0 - confidence, n - 1.0) * (robust * n / (n - 1.0)).sqrt(),
-        )
+        let critical = tails::t_critical(1.0 - confidence, n - 1.0);
+        Interval::around(slope, critical * (robust * n / (n - 1.0)).sqrt())
     });
-    let z = |y: &[f64]| {
-        if null_variance > 0.0 {
-            (dot(&x, y) / spread).abs() / null_variance.sqrt()
-        } else {
-            0.0
-        }
+    let z = |y: &[f64]| match null_variance > 0.0 {
+        true => (dot(&x, y) / spread).abs() / null_variance.sqrt(),
+        false => 0.0,
     };
     let p = if resampling.is_large(people.len()) || resampling.is_large(x.len() / 10) {
         tails::chi_square(z(&y).powi(2), 1.0)

@@ -205,11 +205,8 @@ fn sign_test_power(people: u64, share: f64, alpha: f64) -> f64 {
     let n = people as f64;
     if people > 1_000_000 {
         let shift = (2.0 * share - 1.0) * n.sqrt();
-        return tails::noncentral_chi_square(
-            tails::normal_critical(alpha).powi(2),
-            1.0,
-            shift * shift,
-        );
+        let critical = tails::normal_critical(alpha).powi(2);
+        return tails::noncentral_chi_square(critical, 1.0, shift * shift);
     }
     let at_least = |count: u64, share: f64| tails::ln_at_least(count, people, share).exp();
     let critical = fewest(|count| 2.0 * at_least(count, 0.5) <= alpha).unwrap_or(u64::MAX);

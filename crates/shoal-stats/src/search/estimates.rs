@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::model::{Model, Sums};
 use super::{Choice, Surface};
 use crate::error::{enough, probability};
-use crate::numeric::matrix::Matrix;
+use crate::numeric::matrix::{Matrix, add_scaled};
 use crate::numeric::{bisect, tails};
 use crate::{Error, Interval, PValue, Test};
 
@@ -71,26 +71,17 @@ impl Estimates {
         let (pulls, df) = (pulls(&surface, &people), (people.len() - 1).max(1) as f64);
         let covariance = over_participants(&surface, &pulls);
         let pseudo_value = |(own, pull): (&Vec<&Choice>, &Vec<f64>)| {
-            (
-                own[0].participant,
-                surface
-                    .optimum()
-                    .iter()
-                    .zip(pull)
-                    .map(|(best, pull)| best + df * pull)
-                    .collect(),
-            )
+            let mut optimum = surface.optimum().to_vec();
+            add_scaled(&mut optimum, pull, df);
+            (own[0].participant, optimum)
         };
         let critical = tails::t_critical(1.0 - confidence, df);
         let setting = |setting: usize| {
-            let (best, standard_error) = (
-                surface.optimum()[setting],
-                WIDENING * covariance[(setting, setting)].sqrt(),
-            );
-            let margin = if people.len() > 1 {
-                critical * standard_error
-            } else {
-                1.0
+            let best = surface.optimum()[setting];
+            let standard_error = WIDENING * covariance[(setting, setting)].sqrt();
+            let margin = match people.len() {
+                1 => 1.0,
+                _ => critical * standard_error,
             };
             let without = |panel: &Vec<f64>| [&panel[..setting], &panel[setting + 1..]].concat();
             let blind = |choice: &Choice| Choice {
@@ -100,11 +91,8 @@ impl Estimates {
             let rest = match settings {
                 1 => Model::prior(0),
                 _ => {
-                    Surface::fit_checked(
-                        settings - 1,
-                        &choices.iter().map(blind).collect::<Vec<_>>(),
-                    )
-                    .model
+                    let blinded: Vec<_> = choices.iter().map(blind).collect();
+                    Surface::fit_checked(settings - 1, &blinded).model
                 }
             };
             SettingEstimate {
@@ -141,25 +129,13 @@ impl Estimates {
             all.len() > 1 && fewest > 1 && all.iter().all(|one| setting < one.settings.len()),
             "two searches of that setting are needed, with two people each",
         )?;
-        let each = || {
-            all.iter().map(|one| {
-                (
-                    one.settings[setting].optimum.estimate,
-                    one.settings[setting].standard_error.powi(-2),
-                )
-            })
-        };
+        let weighted = |own: SettingEstimate| (own.optimum.estimate, own.standard_error.powi(-2));
+        let each = || all.iter().map(|search| weighted(search.settings[setting]));
         let mean = each().map(|(best, weight)| best * weight).sum::<f64>()
-            / each().map(|one| one.1).sum::<f64>();
+            / each().map(|(_, weight)| weight).sum::<f64>();
         let df = (all.len() - 1) as f64;
-        Ok(tails::f(
-            each()
-                .map(|(best, weight)| weight * (best - mean).powi(2))
-                .sum::<f64>()
-                / df,
-            df,
-            (fewest - 1) as f64,
-        ))
+        let squares = each().map(|(best, weight)| weight * (best - mean).powi(2));
+        Ok(tails::f(squares.sum::<f64>() / df, df, (fewest - 1) as f64))
     }
 }
 
@@ -176,12 +152,8 @@ fn pulls(surface: &Surface, people: &[Vec<&Choice>]) -> Vec<Vec<f64>> {
     let pull = |own: &Sums| {
         let mut of_others = surface.information.clone();
         of_others.add_scaled(&own.information, -1.0);
-        let centred: Vec<f64> = own
-            .score
-            .iter()
-            .zip(&mean)
-            .map(|(score, mean)| score - mean)
-            .collect();
+        let mut centred = own.score.clone();
+        add_scaled(&mut centred, &mean, -1.0);
         of_others.generalised_inverse().0.times(&centred)
     };
     each.iter().map(pull).collect()
@@ -235,19 +207,10 @@ fn residual_test(
             }
         }
         products.add_dense_outer(&score, 1.0);
-        total
-            .iter_mut()
-            .zip(score)
-            .for_each(|(total, score)| *total += score);
+        add_scaled(&mut total, &score, 1.0);
     }
-    Test::chi_square(
-        products
-            .generalised_inverse()
-            .0
-            .quadratic_form(&total)
-            .max(0.0),
-        degree,
-    )
+    let (inverse, _) = products.generalised_inverse();
+    Test::chi_square(inverse.quadratic_form(&total), degree)
 }
 
 fn trade_off(
@@ -257,16 +220,11 @@ fn trade_off(
     df: f64,
 ) -> TradeOff {
     let (shared, gradient) = model.curvature(a, b);
+    let scale = (model.curvature(a, a).0 * model.curvature(b, b).0).sqrt();
+    let variance = covariance.quadratic_form(&gradient).max(1e-12);
     TradeOff {
         between,
-        correlation: -shared
-            / (model.curvature(a, a).0 * model.curvature(b, b).0)
-                .sqrt()
-                .max(1e-12),
-        p: tails::f(
-            shared * shared / covariance.quadratic_form(&gradient).max(1e-12),
-            1.0,
-            df,
-        ),
+        correlation: -shared / scale.max(1e-12),
+        p: tails::f(shared * shared / variance, 1.0, df),
     }
 }

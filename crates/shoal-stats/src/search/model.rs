@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::{Choice, MAX_SETTINGS};
-use crate::numeric::matrix::Matrix;
+use crate::numeric::matrix::{Matrix, add_scaled};
 
 /// The share of answers that are taken to be random.
 const LAPSES: f64 = 0.05;
@@ -68,13 +68,10 @@ impl Model {
 
     pub(super) fn moved(&self, step: &[f64], share: f64) -> Self {
         let mut next = self.clone();
-        next.values
-            .iter_mut()
-            .zip(step)
-            .for_each(|(value, step)| *value += share * step);
-        next.values[..self.settings]
-            .iter_mut()
-            .for_each(|value| *value = value.clamp(0.0, 1.0));
+        add_scaled(&mut next.values, step, share);
+        for value in &mut next.values[..self.settings] {
+            *value = value.clamp(0.0, 1.0);
+        }
         next
     }
 
@@ -117,33 +114,20 @@ impl Model {
 
     /// The chance of each panel, lapses included.
     pub(super) fn chances(&self, panels: &[Vec<f64>]) -> Vec<f64> {
-        let shares = softmax(
-            panels
-                .iter()
-                .map(|panel| self.utility(panel, None))
-                .collect(),
-        );
-        shares
-            .into_iter()
-            .map(|share| with_lapses(share, panels.len()))
-            .collect()
+        let utilities = panels.iter().map(|panel| self.utility(panel, None));
+        let shares = softmax(utilities.collect()).into_iter();
+        Vec::from_iter(shares.map(|share| with_lapses(share, panels.len())))
     }
 
     fn log_prior(&self) -> f64 {
-        let squares = self
-            .values
-            .iter()
-            .zip(priors(self.settings))
-            .map(|(value, (mean, deviation))| ((value - mean) / deviation).powi(2));
+        let values = self.values.iter().zip(priors(self.settings));
+        let squares = values.map(|(value, (mean, deviation))| ((value - mean) / deviation).powi(2));
         -0.5 * squares.sum::<f64>()
     }
 
     pub(super) fn log_posterior(&self, choices: &[Choice]) -> f64 {
-        self.log_prior()
-            + choices
-                .iter()
-                .map(|choice| self.chances(&choice.panels)[choice.chosen].ln())
-                .sum::<f64>()
+        let ln_chance = |choice: &Choice| self.chances(&choice.panels)[choice.chosen].ln();
+        self.log_prior() + choices.iter().map(ln_chance).sum::<f64>()
     }
 }
 
@@ -187,25 +171,17 @@ impl Sums {
             let shares = softmax(utilities.collect());
             mean.fill(0.0);
             for (gradient, share) in gradients.chunks(size).zip(&shares) {
-                mean.iter_mut()
-                    .zip(gradient)
-                    .for_each(|(mean, part)| *mean += share * part);
+                add_scaled(&mut mean, gradient, *share);
             }
             for (panel, (gradient, &share)) in gradients.chunks_mut(size).zip(&shares).enumerate() {
-                gradient
-                    .iter_mut()
-                    .zip(&mean)
-                    .for_each(|(part, mean)| *part -= mean);
+                add_scaled(gradient, &mean, -1.0);
                 let chance = with_lapses(share, panels.len());
                 let earnest = (1.0 - LAPSES) * share / chance;
                 sums.information
                     .add_dense_outer(gradient, earnest * earnest * chance);
                 if panel == *chosen {
                     sums.log_posterior += chance.ln();
-                    sums.score
-                        .iter_mut()
-                        .zip(gradient)
-                        .for_each(|(score, part)| *score += earnest * *part);
+                    add_scaled(&mut sums.score, gradient, earnest);
                 }
             }
         }
@@ -214,16 +190,11 @@ impl Sums {
 
     pub(super) fn with_prior(model: &Model, choices: &[Choice]) -> Self {
         let mut sums = Self::of(model, []);
-        for part in choices
-            .par_chunks(BATCH)
-            .map(|batch| Self::of(model, batch))
-            .collect::<Vec<_>>()
-        {
+        let batches = choices.par_chunks(BATCH);
+        let parts: Vec<_> = batches.map(|batch| Self::of(model, batch)).collect();
+        for part in parts {
             sums.log_posterior += part.log_posterior;
-            sums.score
-                .iter_mut()
-                .zip(part.score)
-                .for_each(|(score, part)| *score += part);
+            add_scaled(&mut sums.score, &part.score, 1.0);
             sums.information.add_scaled(&part.information, 1.0);
         }
         sums.log_posterior += model.log_prior();

@@ -47,21 +47,13 @@ impl Surface {
         let root = precision.generalised_inverse().0.cholesky();
         let draw = |_| {
             let offsets = root.times(&(0..count).map(|_| random.normal()).collect::<Vec<_>>());
-            let settings: Vec<f64> = self
-                .optimum()
-                .iter()
-                .zip(offsets)
-                .map(|(centre, offset)| (centre + REACH * offset).clamp(0.0, 1.0))
-                .collect();
+            let place = |(centre, offset): (&f64, f64)| (centre + REACH * offset).clamp(0.0, 1.0);
+            let settings: Vec<f64> = self.optimum().iter().zip(offsets).map(place).collect();
             let mut gradient = vec![0.0; self.model.len()];
             let utility = self.model.utility(&settings, Some(&mut gradient));
+            let rows = self.covariance.rows().take(count);
             Candidate {
-                influence: self
-                    .covariance
-                    .rows()
-                    .take(count)
-                    .map(|row| dot(row, &gradient))
-                    .collect(),
+                influence: rows.map(|row| dot(row, &gradient)).collect(),
                 utility,
                 settings,
             }
@@ -76,10 +68,7 @@ impl Surface {
             }
         }
         random.shuffle(&mut trial);
-        trial
-            .into_iter()
-            .map(|candidate| candidate.settings.clone())
-            .collect()
+        trial.iter().map(|panel| panel.settings.clone()).collect()
     }
 }
 
@@ -88,11 +77,9 @@ fn worth(trial: &[&Candidate]) -> f64 {
     let shares = softmax(trial.iter().map(|candidate| candidate.utility).collect());
     let variance = |setting: usize| {
         let moment = |power: i32| {
-            trial
-                .iter()
-                .zip(&shares)
-                .map(|(candidate, share)| share * candidate.influence[setting].powi(power))
-                .sum::<f64>()
+            let part =
+                |(panel, share): (&&Candidate, &f64)| share * panel.influence[setting].powi(power);
+            trial.iter().zip(&shares).map(part).sum::<f64>()
         };
         moment(2) - moment(1).powi(2)
     };

@@ -43,13 +43,8 @@ impl Choices {
             .into_iter()
             .map(|(participant, level)| (participant, level, 1.0));
         let voters = Profiles::new(levels, entries, |sum, _| sum)?;
-        let totals = voters
-            .totals()
-            .into_iter()
-            .map(|total| total as u64)
-            .collect();
         Ok(Self {
-            totals,
+            totals: voters.totals().iter().map(|&total| total as u64).collect(),
             votes_each: voters.rows().map(|row| row_sum(row) as usize).collect(),
             voters: Some(voters.shares()),
         })
@@ -169,10 +164,8 @@ impl Choices {
             "two different levels are needed",
         )?;
         let Some(voters) = self.repeat_voters() else {
-            return Ok(
-                GoodnessOfFit::uniform(&[self.totals[level], self.totals[rival]])?
-                    .exact(resampling),
-            );
+            let counts = [self.totals[level], self.totals[rival]];
+            return Ok(GoodnessOfFit::uniform(&counts)?.exact(resampling));
         };
         let sign =
             |column| f64::from(u8::from(column == level)) - f64::from(u8::from(column == rival));

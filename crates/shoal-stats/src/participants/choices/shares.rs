@@ -3,7 +3,7 @@
 use super::Choices;
 use crate::error::probability;
 use crate::interval::score_interval;
-use crate::numeric::{squared_deviations, tails};
+use crate::numeric::{tails, variance_at};
 use crate::participants::profiles::Profiles;
 use crate::{Error, Interval, Method, Resampling};
 
@@ -32,10 +32,8 @@ impl Choices {
         let alphas = [alpha, alpha / shares.len() as f64];
         let Some(voters) = self.repeat_voters() else {
             let [each, simultaneous] = alphas.map(|alpha| {
-                shares
-                    .iter()
-                    .map(|&share| score_interval(share, n, alpha))
-                    .collect()
+                let interval = |&share: &f64| score_interval(share, n, alpha);
+                shares.iter().map(interval).collect()
             });
             return Ok(Shares {
                 each,
@@ -53,15 +51,8 @@ impl Choices {
             let shrink = ratio * ratio * (people - 1.0) / people;
             let interval = |(&share, variance): (&f64, &f64)| {
                 let size = shrink * share * (1.0 - share) / variance;
-                score_interval(
-                    share,
-                    if size.is_nan() {
-                        people
-                    } else {
-                        size.min(most).max(people)
-                    },
-                    alpha,
-                )
+                let bounded = size.min(most).max(people);
+                score_interval(share, if size.is_nan() { people } else { bounded }, alpha)
             };
             shares.iter().zip(&variances).map(interval).collect()
         });
@@ -93,19 +84,9 @@ impl Choices {
         let drawn = resampling.draw(shares.to_vec(), |totals, random| {
             voters.bootstrap(random, totals);
             let votes: f64 = totals.iter().sum();
-            totals
-                .iter()
-                .map(|total| total / votes)
-                .collect::<Vec<f64>>()
+            totals.iter().map(|total| total / votes).collect()
         });
-        let variance = |level| {
-            squared_deviations(
-                &drawn
-                    .iter()
-                    .map(|shares| shares[level])
-                    .collect::<Vec<f64>>(),
-            ) / drawn.len() as f64
-        };
+        let variance = |level| variance_at(&drawn, level);
         (levels.map(variance).collect(), resampling.method())
     }
 }

@@ -5,7 +5,7 @@
 
 use super::Ratings;
 use crate::error::{enough, probability, valid};
-use crate::numeric::matrix::{Matrix, dot};
+use crate::numeric::matrix::{Matrix, add_scaled, dot};
 use crate::numeric::{ROUNDING, largest, mean, squared_deviations, tails};
 use crate::participants::profiles::{Cell, row_sum};
 use crate::participants::reversal;
@@ -88,16 +88,12 @@ impl Ratings {
         // The best fit in which the two are equal. Left in, the other levels' effects would count as
         // noise from those who rated only one of the two.
         let shift = dot(&contrast, &fit.effects) / dot(&contrast, &weights);
-        let if_equal: Vec<f64> = (fit.effects.iter().zip(&weights))
-            .map(|(effect, weight)| effect - shift * weight)
-            .collect();
+        let mut if_equal = fit.effects.clone();
+        add_scaled(&mut if_equal, &weights, -shift);
         let part = |row: &&[Cell]| weighted(&less(row, &if_equal), &weights);
         let size = fit.size * largest(&weights);
-        Ok(reversal::of_leads(
-            fit.rows.iter().map(part),
-            size,
-            resampling,
-        ))
+        let parts = fit.rows.iter().map(part);
+        Ok(reversal::of_leads(parts, size, resampling))
     }
 
     /// How many people rated one level above another, and how many below it.

@@ -43,10 +43,9 @@ impl Ratings {
     /// [`interval::mean`](crate::interval::mean) turns these into an interval over participants.
     pub fn participant_means(&self) -> Vec<Vec<f64>> {
         let mut levels = vec![Vec::new(); self.means.columns];
-        self.means
-            .rows()
-            .flatten()
-            .for_each(|&(level, score)| levels[level].push(score));
+        for &(level, score) in self.means.rows().flatten() {
+            levels[level].push(score);
+        }
         levels
     }
 
@@ -82,22 +81,20 @@ impl Ratings {
         if resampling.is_large(compared.len()) {
             return Ok(test);
         }
-        Ok(test.judged_by(resampling.p_value(
-            test.statistic,
-            (vec![0.0; levels], Vec::new()),
-            |(totals, scores), random| {
-                totals.fill(0.0);
-                for row in &compared {
-                    scores.clear();
-                    scores.extend(row.iter().map(|cell| cell.1));
-                    random.shuffle(scores);
-                    row.iter()
-                        .zip(&*scores)
-                        .for_each(|(cell, score)| totals[cell.0] += score);
+        let scratch = (vec![0.0; levels], Vec::new());
+        let p = resampling.p_value(test.statistic, scratch, |(totals, scores), random| {
+            totals.fill(0.0);
+            for row in &compared {
+                scores.clear();
+                scores.extend(row.iter().map(|&(_, rank)| rank));
+                random.shuffle(scores);
+                for (&(level, _), score) in row.iter().zip(&*scores) {
+                    totals[level] += score;
                 }
-                inverse.quadratic_form(totals)
-            },
-        )))
+            }
+            inverse.quadratic_form(totals)
+        });
+        Ok(test.judged_by(p))
     }
 
     /// The largest difference between two levels' means that the data allows: the widest limit of
@@ -122,11 +119,8 @@ impl Ratings {
                 .or_insert_with(|| tails::t_critical(1.0 - confidence, n - 1.0));
             (sum / n).abs() + t * ((squares - sum * sum / n).max(0.0) / (n - 1.0) / n).sqrt()
         };
-        let widest = sums
-            .iter()
-            .filter(|pair| pair[0] >= 2.0)
-            .map(limit)
-            .reduce(f64::max);
+        let compared = sums.iter().filter(|[people, ..]| *people >= 2.0);
+        let widest = compared.map(limit).reduce(f64::max);
         widest.ok_or(Error::TooLittleData(
             "two people must have rated the same two levels",
         ))
@@ -139,11 +133,8 @@ impl Ratings {
         group_of: impl Fn(usize) -> usize,
         resampling: &Resampling,
     ) -> Result<Test, Error> {
-        let centres: Vec<f64> = self
-            .participant_means()
-            .iter()
-            .map(|scores| mean(scores))
-            .collect();
+        let levels = self.participant_means();
+        let centres: Vec<f64> = levels.iter().map(|scores| mean(scores)).collect();
         // Centred, so that a level that someone did not rate counts as an average one.
         let centred = self.means.map(centres.len(), |row| {
             row.iter()
