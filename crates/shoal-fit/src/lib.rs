@@ -44,7 +44,10 @@ struct Effort {
 
 impl Effort {
     fn of(spec: &StimulusSpec) -> Self {
-        let seconds = RUN_SECONDS / if spec.animals() > 100 { 3.0 } else { 1.0 };
+        let seconds = match spec.animals() {
+            ..=100 => RUN_SECONDS,
+            _ => RUN_SECONDS / 3.0,
+        };
         let runs = (50 / spec.animals().max(1)).clamp(1, 8) as u64;
         let ticks = SETTLING_TICKS as f64 + seconds * f64::from(TICKS_PER_SECOND);
         let trials = BUDGET / (runs as f64 * ticks * knobs::cost_of_a_tick(spec));

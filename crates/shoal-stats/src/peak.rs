@@ -141,9 +141,8 @@ pub(crate) fn fit(values: &[f64], shares: &[f64], size: f64, critical: f64) -> R
         let other_axis = if shape.best.axis == axes[0] { 0.0 } else { 2.0 };
         shape.least + other_axis + 4.0 * shape.skew()
     };
-    let is_better = |next: usize, chosen: usize| cost(&shapes[next]) < cost(&shapes[chosen]);
     let chosen = (1..shapes.len()).fold(0, |chosen, next| {
-        if is_better(next, chosen) {
+        if cost(&shapes[next]) < cost(&shapes[chosen]) {
             next
         } else {
             chosen
@@ -207,7 +206,8 @@ fn padded(shares: &[f64], size: f64) -> Option<Vec<f64>> {
         return None;
     }
     let pad = |(level, share): (usize, &f64)| {
-        let added = 0.5 * f64::from(level.abs_diff(winner) <= 1);
+        let is_near = level.abs_diff(winner) <= 1;
+        let added = if is_near { 0.5 } else { 0.0 };
         (share * size + added) / (size + 1.5)
     };
     Some(shares.iter().enumerate().map(pad).collect())

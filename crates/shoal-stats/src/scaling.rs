@@ -116,7 +116,8 @@ impl Fitted {
                 .flat_map(|a| (0..a).map(move |b| (a, b)))
                 .filter(|&(a, b)| wins[(a, b)] + wins[(b, a)] > 0.0)
                 .map(|(a, b)| {
-                    let extra = smoothing * f64::from(is_separated[components[a]]);
+                    let is_smoothed = is_separated[components[a]];
+                    let extra = if is_smoothed { smoothing } else { 0.0 };
                     Pair {
                         items: (a, b),
                         wins: (wins[(a, b)] + extra, wins[(b, a)] + extra),

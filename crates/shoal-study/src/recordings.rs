@@ -72,11 +72,8 @@ impl TrackFiles {
         }
         let (mut facts, mut warnings) = (Vec::new(), Vec::new());
         for recording in &recordings {
-            facts.push(format!(
-                "{}: {}.",
-                recording.name,
-                recording.facts.join("; ")
-            ));
+            let listed = recording.facts.join("; ");
+            facts.push(format!("{}: {listed}.", recording.name));
             warnings.extend_from_slice(&recording.warnings);
         }
         Ok(Loaded {

@@ -127,7 +127,11 @@ impl Builder {
         let trial = block.trials.entry(condition).or_default();
         self.trials += usize::from(trial.is_empty());
         if let Some(Count { place, .. }) = trial.get(&level) {
-            return Err(row.problem(format!("the level {level} is repeated: {place} has the same factor, condition and level"),
+            let cause = format!(
+                "the level {level} is repeated: {place} has the same factor, condition and level"
+            );
+            return Err(row.problem(
+                cause,
                 "Add the two counts up in one row, or tell them apart with a `condition`.",
             ));
         }

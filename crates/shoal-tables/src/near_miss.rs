@@ -102,11 +102,8 @@ fn present(layout: Layout, names: &Names) -> usize {
 impl NearMiss {
     pub(crate) fn consider(&mut self, row: usize, names: &Names) {
         let found = Layout::NATIVE.map(|layout| present(layout, names));
-        let roles = found
-            .into_iter()
-            .filter(|&found| found > 1)
-            .max()
-            .unwrap_or(0);
+        let most = found.into_iter().max();
+        let roles = most.filter(|&found| found > 1).unwrap_or(0);
         let is_word = |name: &&String| name.starts_with(char::is_alphabetic);
         let words = names.plain.iter().filter(is_word).count();
         // Below the header, a row of text must not outdo it.

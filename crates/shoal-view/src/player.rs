@@ -115,9 +115,8 @@ impl Player {
 fn position(track: &Track, frame: f64) -> Option<Vec3> {
     let whole = (frame + 1e-6).floor();
     let at = |step| {
-        Some(Vec3::from(
-            track.at((whole as usize).checked_add_signed(step)?)?,
-        ))
+        let frame = (whole as usize).checked_add_signed(step)?;
+        track.at(frame).map(Vec3::from)
     };
     let (from, t) = (at(0).filter(|_| whole >= 0.0)?, (frame - whole) as f32);
     if t < 1e-6 {

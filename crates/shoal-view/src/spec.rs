@@ -357,12 +357,16 @@ struct StoredSpec {
 
 impl From<StimulusSpec> for StoredSpec {
     fn from(spec: StimulusSpec) -> Self {
+        let (changes, recording) = match &spec.content {
+            Content::Model(model) => (model.changes(), None),
+            Content::Recording(footage) => (Vec::new(), Some(footage.clone())),
+        };
         let spell = |(key, value): (&str, Value)| (key.into(), value.to_string());
         Self {
             model: (!spec.is_boids()).then(|| spec.model_name().into()),
             version: Some(spec.version).filter(|&version| version != 1),
-            flock: spec.changes().into_iter().map(spell).collect(),
-            recording: spec.recording().cloned(),
+            flock: changes.into_iter().map(spell).collect(),
+            recording,
             is_fully_matched: spec.is_fully_matched(),
             disguise: spec.disguise,
         }

@@ -148,11 +148,11 @@ impl Model for FlockParams {
             "alignment" => self.alignment_is_set,
             _ => self.get(key) != default.get(key),
         };
-        let changed = SETTINGS
+        SETTINGS
             .iter()
-            .map(Setting::key)
-            .filter(|key| is_changed(*key));
-        Vec::from_iter(changed.filter_map(|key| Some((key, self.get(key)?))))
+            .filter(|setting| is_changed(setting.key))
+            .filter_map(|setting| Some((setting.key, self.get(setting.key)?)))
+            .collect()
     }
 
     fn idle(&self, key: &str) -> Option<Idle> {

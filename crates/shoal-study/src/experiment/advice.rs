@@ -54,7 +54,8 @@ impl Experiment {
             }
         }
         warnings.extend(self.vr_warnings());
-        let slow_model = (self.panels())
+        let slow_model = self
+            .panels()
             .filter_map(|panel| Some(panel.stimulus.model()?.about()))
             .find(|model| model.settles_slowly);
         if let Some(model) = slow_model.filter(|_| self.display.start_tick < SLOWLY_SETTLED_TICK) {
@@ -94,9 +95,11 @@ impl Experiment {
         }
         let has_search = self.blocks.iter().any(|block| block.search.is_some());
         if has_search && planned / groups < FEWEST_IN_A_SEARCH {
-            warnings.push(Problem::new(place,
-format!("a search may find nothing with under {FEWEST_IN_A_SEARCH} people in a group, however clear their taste"),
-"Plan for more. A pilot shows how many."));
+            let cause = format!(
+                "a search may find nothing with under {FEWEST_IN_A_SEARCH} people in a group, however clear their taste"
+            );
+            let next_step = "Plan for more. A pilot shows how many.";
+            warnings.push(Problem::new(place, cause, next_step));
         }
         warnings
     }

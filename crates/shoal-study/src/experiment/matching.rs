@@ -3,7 +3,7 @@
 use shoal_files::toml_reader::Document;
 use shoal_view::Matching;
 
-use super::{Block, Experiment, Panel, Reference, block, idle};
+use super::{Block, Experiment, Panel, block, idle};
 
 impl Experiment {
     /// The block's panels that are compared with its recording; none if it shows no recording.
@@ -19,13 +19,13 @@ impl Experiment {
 
     /// Whether `keep_old_stimuli` decides what any panel shows.
     pub(super) fn depends_on_matching(&self) -> bool {
-        let is_disguised = |block: &Block, reference: &Reference| {
-            let mut panels = self.compared_with_recording(block);
-            panels
-                .any(|panel| reference.is_passed_for_by(panel.stimulus.recording(), Matching::Full))
-        };
-        let mut blocks = self.blocks.iter();
-        blocks.any(|block| block.reference.iter().any(|real| is_disguised(block, real)))
+        self.blocks.iter().any(|block| {
+            self.compared_with_recording(block).any(|panel| {
+                block.reference.as_ref().is_some_and(|reference| {
+                    reference.is_passed_for_by(panel.stimulus.recording(), Matching::Full)
+                })
+            })
+        })
     }
 
     /// What it would be with `keep_old_stimuli`. None if that would change no stimulus.

@@ -343,10 +343,10 @@ impl Experiment {
 
     /// The file's name in messages.
     pub fn name(&self) -> String {
-        let path = self.path.as_deref();
-        path.map_or("the built-in study".into(), |path| {
-            path.display().to_string()
-        })
+        match &self.path {
+            Some(path) => path.display().to_string(),
+            None => "the built-in study".into(),
+        }
     }
 
     /// The file, as the place of a problem.

@@ -8,10 +8,8 @@ use super::{block, keys};
 
 /// The plan of an experiment file, whatever is wrong with its other sections.
 pub fn plan_of_source(name: &str, source: &str) -> Result<Plan, Problem> {
-    read(
-        &Document::parse(name, source)?.root().section("plan")?,
-        None,
-    )
+    let document = Document::parse(name, source)?;
+    read(&document.root().section("plan")?, None)
 }
 
 /// Where the ids of the `blocks` are known, the primary block must be one of them.
