@@ -9,7 +9,7 @@ use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_tracks::read::Recording;
 use shoal_tracks::{MAX_BRIDGED_SECONDS, Measures, Samples, Tracks};
 
-use crate::{Edges, Look, Tank};
+use crate::{Edges, Tank};
 
 /// Every recorded animal is this many world units long, as a model's is by default.
 pub const BODY: f32 = 16.0;
@@ -209,7 +209,12 @@ impl Footage {
     }
 
     /// The stretch that a trial with this seed shows. One in which half the school is long out of view is drawn again.
-    pub(crate) fn window(&self, seed: u64, look: &Look) -> Result<Window, Problem> {
+    pub(crate) fn window(
+        &self,
+        seed: u64,
+        ticks: Option<u64>,
+        mirrors: bool,
+    ) -> Result<Window, Problem> {
         let is_peopled = |window: &Window| {
             let mut counts = window.tracks.counts();
             counts.resize(window.frames, 0);
@@ -217,22 +222,23 @@ impl Footage {
             runs.all(|run| run.len() as f64 <= MAX_BRIDGED_SECONDS * window.fps)
         };
         for attempt in 1..ATTEMPTS {
-            let window = self.stretch(digest::number(&[&"window", &seed, &attempt]), look)?;
+            let draw = digest::number(&[&"window", &seed, &attempt]);
+            let window = self.stretch(draw, ticks, mirrors)?;
             if is_peopled(&window) {
                 return Ok(window);
             }
         }
-        self.stretch(digest::number(&[&"window", &seed]), look)
+        self.stretch(digest::number(&[&"window", &seed]), ticks, mirrors)
     }
 
     /// Every start in every clip is as likely as any other. With no limit, it is a whole clip.
-    fn stretch(&self, draw: u64, look: &Look) -> Result<Window, Problem> {
-        let [flips_x, flips_y, swaps] = [0, 1, 2].map(|bit| look.mirrors && draw >> bit & 1 == 1);
+    fn stretch(&self, draw: u64, ticks: Option<u64>, mirrors: bool) -> Result<Window, Problem> {
+        let [flips_x, flips_y, swaps] = [0, 1, 2].map(|bit| mirrors && draw >> bit & 1 == 1);
         let frames_of = |clip: &Clip| {
             let steps = |ticks: u64| {
                 (ticks as f64 * clip.fps / f64::from(TICKS_PER_SECOND) - 1e-6).ceil() as usize
             };
-            look.clip_ticks.map_or(clip.frames, |ticks| {
+            ticks.map_or(clip.frames, |ticks| {
                 clip.frames.min(steps(ticks).saturating_add(1))
             })
         };

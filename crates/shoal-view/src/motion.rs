@@ -34,7 +34,7 @@ impl Motion {
                 return Err(Problem::new("a recording", "it came with no reel", ""));
             }
             Content::Recording(footage) => {
-                let window = footage.window(seed, look)?;
+                let window = footage.window(seed, look.clip_ticks, look.mirrors)?;
                 Self::Played(Player::new(window.tracks, window.fps, start_tick))
             }
         })

@@ -90,7 +90,7 @@ fn grid_shift(spec: &StimulusSpec, seed: u64, panel: usize, look: &Look) -> Resu
     let Some(footage) = spec.disguise().or(spec.recording()) else {
         return Ok(Vec3::ZERO);
     };
-    let window = footage.window(seed, look)?;
+    let window = footage.window(seed, look.clip_ticks, look.mirrors)?;
     let shares = random_shares([seed, panel as u64, u64::MAX]) - 0.5;
     Ok(window.rounding * shares.with_z(if spec.has_depth() { shares.z } else { 0.0 }))
 }

@@ -107,7 +107,7 @@ pub(crate) fn disguised(
     start_tick: u64,
     look: &Look,
 ) -> Result<Film, Problem> {
-    let window = real.window(seed, look)?;
+    let window = real.window(seed, look.clip_ticks, look.mirrors)?;
     let (tank, is_full) = (spec.tank(), spec.is_fully_matched());
     let (mut filmed, mut usual_number) = (spec.clone(), real.animals);
     if is_full {
