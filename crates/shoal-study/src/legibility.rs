@@ -7,7 +7,7 @@ use shoal_view::fonts::missing_glyphs;
 use shoal_view::trial_screen::TrialScreen;
 
 use crate::experiment::Experiment;
-use crate::outline::example_trials;
+use crate::schedule::example_trials;
 
 /// A shorter swimmer is a speck.
 const LEAST_BODY: f32 = 7.0;

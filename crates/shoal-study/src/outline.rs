@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use shoal_base::text::count;
 use shoal_base::{Cause, Problem};
 use shoal_files::paths;
-use shoal_session::{ParticipantId, PlannedTrial, Question, Role};
+use shoal_session::{Question, Role};
 
 use crate::experiment::{Arrangement, Experiment};
 use crate::legibility;
-use crate::schedule::{self, Cycle};
+use crate::schedule::Cycle;
+pub use crate::schedule::{example_session, example_trials};
 
 /// Allowed for reading the texts, and for answering one trial after its wait.
 const READING_SECONDS: f64 = 180.0;
@@ -59,17 +60,6 @@ impl Outline {
             balance: balance(experiment),
         }
     }
-}
-
-/// The trials of someone in that slot.
-pub fn example_session(experiment: &Experiment, slot: usize) -> Vec<PlannedTrial> {
-    let id = ParticipantId::new("check").expect("it is a plain word");
-    schedule::plan(experiment, &id, slot)
-}
-
-/// The trials of one person from each group, which the first run of slots has.
-pub fn example_trials(experiment: &Experiment) -> impl Iterator<Item = PlannedTrial> {
-    (1..=experiment.groups.len()).flat_map(|slot| example_session(experiment, slot))
 }
 
 /// All that is legal in it but probably not wanted. Fails if its font is unreadable.

@@ -226,7 +226,8 @@ fn read(
         .then(|| kinds::detect::real(table, basis.stimuli, &levels))
         .transpose()?;
     let named = levels.iter().filter(|_| varied[0].key == STIMULUS);
-    let reference = Reference::find(real.as_ref(), named, basis.stimuli);
+    let real_name = real.as_ref().map(|real| real.name.as_str());
+    let reference = Reference::find(real_name, named, basis.stimuli);
     let first_trial = trials.len();
     let (conditions, constants) = (cross(&crossed), cross(&fixed).concat());
     for (group, of_group) in groups.iter().enumerate() {

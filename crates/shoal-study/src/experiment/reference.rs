@@ -3,7 +3,7 @@
 use shoal_sim::Value;
 use shoal_view::{Footage, Matching, StimulusSpec};
 
-use super::{NamedStimulus, Real};
+use super::stimuli::NamedStimulus;
 
 /// The recording that the other stimuli of a block are compared with.
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ impl Reference {
     /// The `real` of a detect block. Otherwise the first of the `levels` that shows real animals, or
     /// else simulated ones.
     pub(super) fn find<'a>(
-        real: Option<&Real>,
+        real: Option<&str>,
         levels: impl Iterator<Item = &'a Value>,
         stimuli: &[NamedStimulus],
     ) -> Option<Self> {
@@ -30,7 +30,7 @@ impl Reference {
             })
         };
         let recordings = levels.filter_map(|level| named(&level.to_string()));
-        real.and_then(|real| named(&real.name))
+        real.and_then(named)
             .or_else(|| recordings.min_by_key(|reference| reference.footage.is_simulated))
     }
 

@@ -27,6 +27,17 @@ pub fn plan(
     plan_after(experiment, participant, slot, &[])
 }
 
+/// The trials of someone in that slot.
+pub fn example_session(experiment: &Experiment, slot: usize) -> Vec<PlannedTrial> {
+    let id = ParticipantId::new("check").expect("it is a plain word");
+    plan(experiment, &id, slot)
+}
+
+/// The trials of one person from each group, which the first run of slots has.
+pub fn example_trials(experiment: &Experiment) -> impl Iterator<Item = PlannedTrial> {
+    (1..=experiment.groups.len()).flat_map(|slot| example_session(experiment, slot))
+}
+
 /// The group of a slot (from 1). Each run of slots has every group once, in an order of its own.
 pub fn group_of(experiment: &Experiment, slot: usize) -> usize {
     let (count, slot) = (experiment.groups.len(), slot.saturating_sub(1));
