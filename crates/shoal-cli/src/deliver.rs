@@ -8,10 +8,7 @@ use shoal_store::origin::{Origin, OutputKind};
 use crate::console::{self, Outcome};
 
 pub(crate) fn to_file(origin: &Origin, path: &Path, bytes: &[u8], kind: OutputKind) -> Outcome {
-    origin
-        .write(path, bytes, kind)?
-        .iter()
-        .for_each(console::warn);
+    console::warn_of_each(origin.write(path, bytes, kind)?);
     Ok(())
 }
 
@@ -22,9 +19,6 @@ pub(crate) fn to_stdout(origin: &Origin, bytes: &[u8], kind: OutputKind) -> Outc
     // Where the system tells, this is the file after the shell's `>`.
     let file = Path::new("/dev/stdout").canonicalize().ok();
     let file = file.filter(|file| file.is_file() && !file.starts_with("/dev/fd"));
-    origin
-        .record(file.as_deref(), bytes, kind)?
-        .iter()
-        .for_each(console::warn);
+    console::warn_of_each(origin.record(file.as_deref(), bytes, kind)?);
     console::print_bytes(bytes)
 }

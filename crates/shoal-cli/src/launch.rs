@@ -50,7 +50,7 @@ mod tests {
         let [home, study, other] = ["home", "study", "other"].map(|name| folder.path().join(name));
         [&home, &study, &other]
             .iter()
-            .for_each(|one| fs::create_dir(one).unwrap());
+            .for_each(|folder| fs::create_dir(folder).unwrap());
         let found = |current| super::study_beside(&study.join("shoal"), current, &home);
         assert_eq!(found(&home), None);
         fs::write(study.join("experiment.toml"), "").unwrap();

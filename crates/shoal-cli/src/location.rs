@@ -50,11 +50,9 @@ impl Location {
     pub(crate) fn open_or_remake(&self, from: &[PathBuf]) -> Result<Copies, Problem> {
         let mut is_remade = false;
         let found = self.open_with(|folder, experiment| {
-            let named = experiment.iter().flat_map(|one| &one.study.backups);
-            let backup = from
-                .iter()
-                .chain(named)
-                .find_map(|one| Store::open(one).ok());
+            let named = experiment.iter().flat_map(|study| &study.study.backups);
+            let mut backups = from.iter().chain(named);
+            let backup = backups.find_map(|backup| Store::open(backup).ok());
             match backup.filter(|_| Store::open(folder).is_err()) {
                 Some(backup) => {
                     is_remade = true;
@@ -81,11 +79,7 @@ impl Location {
             _ => default_folder(experiment.as_ref().map_err(Problem::clone)?),
         };
         let store = open(&folder, experiment.as_ref().ok())?;
-        store
-            .move_private_out()
-            .err()
-            .iter()
-            .for_each(console::warn);
+        console::warn_of_each(store.move_private_out().err());
         Ok(Copies::new(store, experiment.ok().map(Arc::new)))
     }
 }
@@ -131,9 +125,6 @@ fn copies_of(inputs: &[PathBuf]) -> impl Iterator<Item = Copies> {
 /// Warns of sessions that belong with these folders, and are only in a backup or a successor.
 pub(crate) fn warn_of_missing_sessions(inputs: &[PathBuf]) {
     for found in copies_of(inputs) {
-        found
-            .missing_sessions(inputs)
-            .iter()
-            .for_each(console::warn);
+        console::warn_of_each(found.missing_sessions(inputs));
     }
 }

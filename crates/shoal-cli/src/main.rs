@@ -37,41 +37,28 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let Cli {
-        command,
-        path,
-        session,
-    } = Cli::parse();
-    if path.as_deref().is_some_and(launch::is_mistyped_command) {
+    let cli = Cli::parse();
+    if cli.path.as_deref().is_some_and(launch::is_mistyped_command) {
         // Parsed again with no place for a path, it gets clap's suggestion.
         let strict = <Command as clap::Subcommand>::augment_subcommands(
             clap::Command::new("shoal").args_conflicts_with_subcommands(true),
         );
         <run::Options as clap::Args>::augment_args(strict).get_matches();
     }
-    let experiment = path.or_else(launch::study_beside_program);
-    let outcome = match command {
+    let experiment = cli.path.or_else(launch::study_beside_program);
+    let outcome = match cli.command {
         Some(command) => command.run(),
-        None => run::open(
-            run::Args {
-                experiment,
-                options: session,
-            },
-            true,
-        ),
+        None => run::open(experiment, cli.session, true),
     };
-    let code = match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Reported) => ExitCode::FAILURE,
-        Err(Failure::Data(problem)) => {
-            console::error(problem);
-            ExitCode::FAILURE
-        }
-        Err(Failure::Usage(problem)) => {
-            console::error(problem);
-            ExitCode::from(2)
-        }
+    let Err(failure) = outcome else {
+        return ExitCode::SUCCESS;
     };
+    let (code, problem) = match failure {
+        Failure::Reported => (1, None),
+        Failure::Data(problem) => (1, Some(problem)),
+        Failure::Usage(problem) => (2, Some(problem)),
+    };
+    problem.iter().for_each(console::error);
     launch::keep_error_in_view();
-    code
+    ExitCode::from(code)
 }

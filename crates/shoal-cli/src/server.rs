@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use indicatif::ProgressBar;
 use shoal_pilot::Voter;
+use shoal_session::Session;
 use shoal_store::folder::Mode;
 use shoal_study::experiment::Experiment;
 
@@ -18,7 +20,9 @@ pub(crate) struct Pilot<'a> {
     pub(crate) participants: usize,
     pub(crate) at_once: usize,
     pub(crate) speed: Option<f64>,
-    pub(crate) is_verbose: bool,
+    pub(crate) progress: &'a ProgressBar,
+    /// Called as a session moves past each vote.
+    pub(crate) voted: &'a (dyn Fn(&Session) + Sync),
 }
 
 #[cfg(feature = "server")]
@@ -36,25 +40,19 @@ pub(crate) fn pilot(_: &Pilot<'_>) -> Outcome {
 
 #[cfg(not(feature = "server"))]
 fn absent() -> Outcome {
+    let cause = "this Shoal was built without its `server` feature";
     let next_step = "Build it with: --features server";
-    Err(shoal_base::Problem::new(
-        "cannot use the network",
-        "this Shoal was built without its `server` feature",
-        next_step,
-    )
-    .into())
+    Err(shoal_base::Problem::new("cannot use the network", cause, next_step).into())
 }
 
 #[cfg(feature = "server")]
 mod with_server {
     use std::time::Duration;
 
-    use indicatif::ProgressBar;
     use shoal_base::Problem;
     use shoal_base::text::count;
     use shoal_server::pilot::{Crowd, Target};
     use shoal_server::{Message, Server};
-    use shoal_session::Session;
     use shoal_store::online::Collector;
 
     use super::{Experiment, Mode, Outcome, Path, Pilot};
@@ -115,65 +113,30 @@ mod with_server {
 
     pub(crate) fn pilot(pilot: &Pilot<'_>) -> Outcome {
         let target = Target::open(pilot.url)?;
-        if pilot
-            .design
-            .as_ref()
-            .is_some_and(|design| *design != target.setup.design)
-        {
+        if (pilot.design.as_ref()).is_some_and(|design| *design != target.setup.design) {
+            let cause = "this server runs another design than the file here";
             let next_step = "Name the experiment file that the server runs, or leave --prefer out.";
-            return Err(Problem::new(
-                pilot.url,
-                "this server runs another design than the file here",
-                next_step,
-            )
-            .into());
+            return Err(Problem::new(pilot.url, cause, next_step).into());
         }
-        let progress = if pilot.is_verbose {
-            ProgressBar::hidden()
-        } else {
-            ProgressBar::new(pilot.participants as u64)
-        };
-        let voted = |session: &Session| {
-            if pilot.is_verbose {
-                console::note(format_args!(
-                    "{} saved answer {}",
-                    session.participant(),
-                    session.answered()
-                ));
-            }
-        };
-        let Pilot {
-            voter,
-            participants,
-            at_once,
-            speed,
-            ..
-        } = *pilot;
         let summary = target.run(&Crowd {
-            voter,
-            participants,
-            at_once,
-            speed,
-            voted: &voted,
-            left: &|| progress.inc(1),
+            voter: pilot.voter,
+            participants: pilot.participants,
+            at_once: pilot.at_once,
+            speed: pilot.speed,
+            voted: pilot.voted,
+            left: &|| pilot.progress.inc(1),
         })?;
-        progress.finish_and_clear();
+        pilot.progress.finish_and_clear();
+        let finished = count(summary.finished, "simulated participant");
         let mut text = format!(
-            "{} finished, at most {} at once.\n",
-            count(summary.finished, "simulated participant"),
+            "{finished} finished, at most {} at once.\n",
             summary.most_at_once
         );
-        if summary.turned_away > 0 {
-            text += &format!(
-                "Turned away, as the study was full: {}.\n",
-                summary.turned_away
-            );
+        if let turned_away @ 1.. = summary.turned_away {
+            text += &format!("Turned away, as the study was full: {turned_away}.\n");
         }
-        text += &[
-            timing("consent", &summary.consents),
-            timing("saved answer", &summary.saves),
-        ]
-        .concat();
+        text += &timing("consent", &summary.consents);
+        text += &timing("saved answer", &summary.saves);
         console::print(&format!(
             "{text}Requests sent again: {}.\nThe report is on the experimenter's page, or from `shoal report` on the server.\n",
             summary.retries

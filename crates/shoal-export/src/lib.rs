@@ -27,7 +27,7 @@ pub struct ExportTable {
 impl ExportTable {
     /// UTF-8 and RFC 4180, in every locale.
     pub fn to_csv(&self) -> String {
-        let header = csv_record(self.headings.iter().map(|one| &one.name));
+        let header = csv_record(self.headings.iter().map(|heading| &heading.name));
         let lines = [header].into_iter().chain(self.rows.iter().map(csv_record));
         lines.map(|line| line + "\n").collect()
     }
@@ -40,7 +40,10 @@ pub fn votes(results: &Results) -> ExportTable {
     let row = |vote| columns.iter().map(|column| column.write(&vote)).collect();
     ExportTable {
         rows: results.votes().map(row).collect(),
-        headings: columns.iter().map(|one| one.heading.clone()).collect(),
+        headings: columns
+            .iter()
+            .map(|column| column.heading.clone())
+            .collect(),
     }
 }
 
@@ -49,23 +52,15 @@ pub fn cautions(results: &Results) -> Vec<Problem> {
     let mut cautions = results.warnings().to_vec();
     cautions.extend(results.unreadable_rules().map(|problem| {
         let instead = "The `excluded` column goes by the rules in `exclusion_rules` instead.";
-        problem
-            .clone()
-            .instead(instead)
-            .then(Remedy::restore(", and export again."))
+        let next_step = Remedy::from(instead).then(Remedy::restore(", and export again."));
+        problem.clone().instead(next_step)
     }));
-    let designs: BTreeSet<&str> = results
-        .sessions()
-        .iter()
-        .map(|session| session.header.design.as_str())
-        .collect();
+    let sessions = results.sessions().iter();
+    let designs: BTreeSet<_> = sessions.map(|session| &session.header.design).collect();
     if designs.len() > 1 {
         let cause = format!("the sessions have {} unlike designs", designs.len());
-        cautions.push(Problem::new(
-            results.study(),
-            cause,
-            "Tell them apart by the `design` column before you pool them.",
-        ));
+        let next_step = "Tell them apart by the `design` column before you pool them.";
+        cautions.push(Problem::new(results.study(), cause, next_step));
     }
     if results.mode() != Mode::Real {
         cautions.push(Problem::new(

@@ -13,13 +13,8 @@ use shoal_store::results::Results;
 type Cell = fn(&StoredSession) -> String;
 
 fn of_display<T: ToString>(session: &StoredSession, fact: fn(&DisplayInfo) -> Option<T>) -> String {
-    session
-        .header
-        .display
-        .as_ref()
-        .and_then(fact)
-        .map(|fact| fact.to_string())
-        .unwrap_or_default()
+    let fact = session.header.display.as_ref().and_then(fact);
+    fact.map(|fact| fact.to_string()).unwrap_or_default()
 }
 
 fn failed_checks(session: &StoredSession) -> String {
@@ -41,91 +36,63 @@ static SHARED: [(&Column, Cell); 5] = [
     (&SLOT, |session| session.header.slot.to_string()),
 ];
 
+const fn text(name: &'static str, description: &'static str) -> Heading {
+    Heading::new(name, CellType::Text, description)
+}
+
+const fn number(name: &'static str, description: &'static str) -> Heading {
+    Heading::new(name, CellType::Number, description)
+}
+
 static OWN: [(Heading, Cell); 13] = [
+    (text("station", "The station's id prefix"), |session| {
+        session.header.station.clone()
+    }),
     (
-        Heading::new("station", CellType::Text, "The station's id prefix"),
-        |session| session.header.station.clone(),
-    ),
-    (
-        Heading::new(
-            "consent_time",
-            CellType::Text,
-            "When consent was given (RFC 3339)",
-        ),
+        text("consent_time", "When consent was given (RFC 3339)"),
         |session| session.header.consent_time.to_rfc3339(),
     ),
     (
-        Heading::new(
-            "trials_answered",
-            CellType::Number,
-            "Practice and attention checks included",
-        ),
+        number("trials_answered", "Practice and attention checks included"),
         |session| session.answered().to_string(),
     ),
     (
-        Heading::new(
-            "trials_planned",
-            CellType::Number,
-            "Practice and attention checks included",
-        ),
+        number("trials_planned", "Practice and attention checks included"),
         |session| session.header.trials.len().to_string(),
     ),
     (
-        Heading::new(
-            "attention_failed",
-            CellType::Number,
-            "Attention checks failed",
-        ),
+        number("attention_failed", "Attention checks failed"),
         failed_checks,
     ),
     (
-        Heading::new(
-            "resumptions",
-            CellType::Number,
-            "How often the session was resumed",
-        ),
+        number("resumptions", "How often the session was resumed"),
         |session| session.resumptions().to_string(),
     ),
+    (text("program_version", "Shoal's version"), |session| {
+        session.header.program_version.clone()
+    }),
     (
-        Heading::new("program_version", CellType::Text, "Shoal's version"),
-        |session| session.header.program_version.clone(),
-    ),
-    (
-        Heading::new(
-            "model_version",
-            CellType::Number,
-            "The flock model's version",
-        ),
+        number("model_version", "The flock model's version"),
         |session| session.header.model_version.to_string(),
     ),
+    (number("window_width_px", "In physical pixels"), |session| {
+        of_display(session, |display| Some(display.window_px[0]))
+    }),
     (
-        Heading::new("window_width_px", CellType::Number, "In physical pixels"),
-        |session| of_display(session, |display| Some(display.window_px[0])),
-    ),
-    (
-        Heading::new("window_height_px", CellType::Number, "In physical pixels"),
+        number("window_height_px", "In physical pixels"),
         |session| of_display(session, |display| Some(display.window_px[1])),
     ),
     (
-        Heading::new(
-            "scale_factor",
-            CellType::Number,
-            "The system's display scaling",
-        ),
+        number("scale_factor", "The system's display scaling"),
         |session| of_display(session, |display| Some(display.scale_factor)),
     ),
     (
-        Heading::new(
-            "refresh_hz",
-            CellType::Number,
-            "Frames a second, measured before consent",
-        ),
+        number("refresh_hz", "Frames a second, measured before consent"),
         |session| of_display(session, |display| display.measured_refresh_hz),
     ),
-    (
-        Heading::new("adapter", CellType::Text, "The graphics adapter"),
-        |session| of_display(session, |display| Some(display.adapter.clone())),
-    ),
+    (text("adapter", "The graphics adapter"), |session| {
+        of_display(session, |display| Some(display.adapter.clone()))
+    }),
 ];
 
 fn columns() -> impl Iterator<Item = (&'static Heading, &'static Cell)> {
@@ -135,16 +102,12 @@ fn columns() -> impl Iterator<Item = (&'static Heading, &'static Cell)> {
 
 /// Each session's particulars, group and answers.
 pub(super) fn participants(results: &Results) -> ExportTable {
-    let columns: Vec<_> = columns().collect();
     let mut last = results.own_columns();
     last.retain(Column::is_of_participant);
     last.extend([&SESSION_TOKEN, &VENUE, &EXCLUDED, &EXCLUDED_WHY].map(Column::clone));
     let row = |session: &StoredSession| {
         let of_session = Vote {
-            background: results
-                .answers_of(session)
-                .remove(&None)
-                .unwrap_or_default(),
+            background: (results.answers_of(session).remove(&None)).unwrap_or_default(),
             between: session.header.between().to_vec(),
             session_token: session.header.session.to_string(),
             venue: Some(session.header.venue()),
@@ -152,15 +115,13 @@ pub(super) fn participants(results: &Results) -> ExportTable {
             excluded_why: session.why_excluded.clone().unwrap_or_default(),
             ..Vote::default()
         };
-        columns
-            .iter()
-            .map(|(_, cell)| cell(session))
+        (columns().map(|(_, cell)| cell(session)))
             .chain(last.iter().map(|column| column.write(&of_session)))
             .collect()
     };
     ExportTable {
         rows: results.sessions().iter().map(row).collect(),
-        headings: (columns.iter().map(|one| one.0.clone()))
+        headings: (columns().map(|(heading, _)| heading.clone()))
             .chain(last.iter().map(|column| column.heading.clone()))
             .collect(),
     }
@@ -181,26 +142,13 @@ pub fn payments(store: &Store, sessions: &[StoredSession], only_finished: bool) 
         .collect();
     let row = |session: &StoredSession| {
         let id = store.recruiter_id(&session.header.session)?;
-        Some(
-            [id].into_iter()
-                .chain(columns.iter().map(|(_, cell)| cell(session)))
-                .collect(),
-        )
+        let cells = columns.iter().map(|(_, cell)| cell(session));
+        Some([id].into_iter().chain(cells).collect())
     };
-    let first = Heading::new(
-        "recruiter_id",
-        CellType::Text,
-        "The recruiter's id for the person",
-    );
-    ExportTable {
-        rows: sessions
-            .iter()
-            .filter(|one| !only_finished || one.status() == SessionStatus::Finished)
-            .filter_map(row)
-            .collect(),
-        headings: [first]
-            .into_iter()
-            .chain(columns.iter().map(|one| one.0.clone()))
-            .collect(),
-    }
+    let mut headings = vec![text("recruiter_id", "The recruiter's id for the person")];
+    headings.extend(columns.iter().map(|&(heading, _)| heading.clone()));
+    let is_wanted =
+        |session: &&StoredSession| !only_finished || session.status() == SessionStatus::Finished;
+    let rows = sessions.iter().filter(is_wanted).filter_map(row).collect();
+    ExportTable { headings, rows }
 }

@@ -32,12 +32,8 @@ pub fn write_psych_ds(
         ));
     }
     let table = votes(results);
-    let title = results
-        .designs()
-        .last()
-        .map_or(results.study().to_owned(), |(_, experiment)| {
-            experiment.study.title.clone()
-        });
+    let latest = results.designs().pop();
+    let title = latest.map_or(results.study(), |(_, experiment)| &experiment.study.title);
     let votes = if results.mode() == Mode::Simulated {
         "Simulated votes"
     } else {
@@ -51,16 +47,11 @@ pub fn write_psych_ds(
         "description": format!("{votes} from the flocking study \"{}\", one row for each answered trial, {MADE_BY}.", results.study()),
         "variableMeasured": variables.collect::<Vec<_>>(),
     });
-    let data_path = folder.join("data").join(format!(
-        "study-{}_data.csv",
-        file_name_part(results.study())
-    ));
+    let name = format!("study-{}_data.csv", file_name_part(results.study()));
+    let data_path = folder.join("data").join(name);
     let warning = origin.write(&data_path, table.to_csv().as_bytes(), OutputKind::VoteTable)?;
-    output::write(
-        &description_path,
-        format!("{description:#}\n").as_bytes(),
-        &[],
-    )?;
+    let json = format!("{description:#}\n");
+    output::write(&description_path, json.as_bytes(), &[])?;
     Ok(warning)
 }
 

@@ -29,21 +29,14 @@ pub fn xlsx(results: &Results) -> Result<Vec<u8>, Problem> {
         workbook.save_to_buffer()
     };
     build().map_err(|error| {
-        Problem::new(
-            results.study(),
-            format!("the data does not fit a workbook: {error}"),
-            "Export it as CSV.",
-        )
+        let cause = format!("the data does not fit a workbook: {error}");
+        Problem::new(results.study(), cause, "Export it as CSV.")
     })
 }
 
 fn dictionary(tables: &[(&str, ExportTable)]) -> ExportTable {
     let entry = |sheet: &str, column: &Heading| {
-        vec![
-            sheet.to_owned(),
-            column.name.to_string(),
-            column.description.to_string(),
-        ]
+        Vec::from([sheet, &column.name, &column.description].map(str::to_owned))
     };
     ExportTable {
         headings: ["sheet", "column", "description"]
@@ -63,10 +56,8 @@ fn add_sheet(workbook: &mut Workbook, name: &str, table: &ExportTable) -> Result
     for (column, place) in table.headings.iter().zip(0..) {
         sheet.write_string_with_format(0, place, column.name.as_ref(), &bold)?;
         let cells = table.rows.iter().map(|row| &row[usize::from(place)]);
-        let widest = cells
-            .clone()
-            .map(|cell| cell.chars().count())
-            .fold(column.name.len(), usize::max);
+        let widths = cells.clone().map(|cell| cell.chars().count());
+        let widest = widths.fold(column.name.len(), usize::max);
         sheet.set_column_width(place, widest.min(100) as f64 + 2.0)?;
         for (cell, row) in cells.zip(1..).filter(|(cell, _)| !cell.is_empty()) {
             match (column.cell_type, cell.parse::<f64>()) {

@@ -61,10 +61,8 @@ pub fn remove(path: &Path) -> io::Result<()> {
 fn retry_while_held(wait: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     // ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
     let is_held = |error: &io::Error| {
-        matches!(
-            error.kind(),
-            ErrorKind::PermissionDenied | ErrorKind::ResourceBusy
-        ) || (cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33)))
+        [ErrorKind::PermissionDenied, ErrorKind::ResourceBusy].contains(&error.kind())
+            || (cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33)))
     };
     for retry in 0..RETRIES {
         match attempt() {
@@ -114,12 +112,8 @@ fn is_unsupported(error: &io::Error, windows: bool) -> bool {
         // mean anything that a sync or a lock returns on the other.
         false => &[25, 37, 95, 77, 45],
     };
-    matches!(
-        error.kind(),
-        ErrorKind::Unsupported | ErrorKind::InvalidInput
-    ) || error
-        .raw_os_error()
-        .is_some_and(|code| codes.contains(&code))
+    [ErrorKind::Unsupported, ErrorKind::InvalidInput].contains(&error.kind())
+        || (error.raw_os_error()).is_some_and(|code| codes.contains(&code))
 }
 
 #[cfg(test)]

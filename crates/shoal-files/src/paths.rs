@@ -36,10 +36,13 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 /// The last part of a path, as text.
 pub fn name(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+/// Whether it is one of these, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    (path.extension()).is_some_and(|own| extensions.iter().any(|end| own.eq_ignore_ascii_case(end)))
 }
 
 /// What a folder holds, by name; nothing if it cannot be listed.
@@ -75,11 +78,8 @@ fn without_parent_steps(path: PathBuf) -> PathBuf {
             other => plain.push(other),
         }
     }
-    if resolve(&plain) == resolve(&path) {
-        plain
-    } else {
-        path
-    }
+    let is_same = resolve(&plain) == resolve(&path);
+    if is_same { plain } else { path }
 }
 
 /// Whether only another system or a shell can follow this path, as with `E:/x` on Linux.
@@ -105,17 +105,10 @@ fn nearest_existing(path: &Path) -> Option<PathBuf> {
 
 /// Whether making `folder` would put an ordinary folder where the system mounts a drive.
 pub fn is_on_absent_drive(folder: &Path) -> bool {
-    let is_mount_area = |existing: PathBuf| {
-        let is_a_user_s = |media: &str| {
-            let home = std::env::home_dir().unwrap_or_default();
-            existing == Path::new(media).join(name(&home))
-        };
-        ["/mnt", "/media", "/run/media", "/Volumes"]
-            .iter()
-            .any(|area| existing == Path::new(area))
-            || ["/media", "/run/media"].into_iter().any(is_a_user_s)
-    };
-    nearest_existing(folder).is_none_or(is_mount_area)
+    let user = name(&std::env::home_dir().unwrap_or_default());
+    let shared = ["/mnt", "/media", "/run/media", "/Volumes"].map(PathBuf::from);
+    let own = ["/media", "/run/media"].map(|media| Path::new(media).join(&user));
+    nearest_existing(folder).is_none_or(|found| shared.contains(&found) || own.contains(&found))
 }
 
 /// Whether both lie on one volume. Two volumes may still share a disk, so false proves nothing.

@@ -1,7 +1,7 @@
 //! Whole files, with a limit on their size.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use shoal_base::Problem;
@@ -11,30 +11,28 @@ use crate::encoding::decode;
 /// Reads a file, refusing one of more than `max_bytes` before reading it.
 pub fn bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Problem> {
     let unreadable = |error| Problem::io(path, "read the file", &error);
-    let too_large = || {
-        Problem::new(
-            path.display(),
-            format!(
-                "the file is larger than the limit of {} MB",
-                max_bytes >> 20
-            ),
-            "Check that it is the right file.",
-        )
-    };
     let file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
-    if size > max_bytes {
-        return Err(too_large());
+    if size <= max_bytes {
+        let mut bytes = Vec::with_capacity(size as usize);
+        (file.take(max_bytes + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+        if bytes.len() as u64 <= max_bytes {
+            return Ok(bytes);
+        }
     }
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(max_bytes + 1)
-        .read_to_end(&mut bytes)
-        .map_err(unreadable)?;
-    if bytes.len() as u64 > max_bytes {
-        Err(too_large())
-    } else {
-        Ok(bytes)
-    }
+    let limit = max_bytes >> 20;
+    Err(Problem::new(
+        path.display(),
+        format!("the file is larger than the limit of {limit} MB"),
+        "Check that it is the right file.",
+    ))
+}
+
+/// At most so many bytes from the start of a file.
+pub fn start(path: &Path, length: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path)?.take(length).read_to_end(&mut start)?;
+    Ok(start)
 }
 
 /// Reads a text file in any encoding that [`decode`] knows, with its line ends made `\n`.

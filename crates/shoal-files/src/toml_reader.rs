@@ -44,26 +44,21 @@ struct Position<'a> {
 impl<'a> Document<'a> {
     /// Parses `text`. `name` is the file's name in messages.
     pub fn parse(name: &'a str, text: &'a str) -> Result<Self, Problem> {
-        match DeTable::parse(text) {
-            Ok(root) => Ok(Self {
-                name,
-                text,
-                root: root.into_inner(),
-                passed: None,
-            }),
-            Err(error) => {
-                let span = error.span().unwrap_or_default();
-                let number = line_number(text, span.start);
-                let line = text.lines().nth(number - 1).unwrap_or_default();
-                let excerpt: String = line.trim().chars().take(80).collect();
-                let cause = format!("{} in `{excerpt}`", error.message());
-                Err(Problem::new(
-                    Place::file(name).at(Part::Line(number)),
-                    cause,
-                    syntax_advice(line, is_repeated_key(text, span)),
-                ))
-            }
-        }
+        let root = DeTable::parse(text).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            let number = line_number(text, span.start);
+            let line = text.lines().nth(number - 1).unwrap_or_default();
+            let excerpt: String = line.trim().chars().take(80).collect();
+            let cause = format!("{} in `{excerpt}`", error.message());
+            let advice = syntax_advice(line, is_repeated_key(text, span));
+            Problem::new(Place::file(name).at(Part::Line(number)), cause, advice)
+        })?;
+        Ok(Self {
+            name,
+            text,
+            root: root.into_inner(),
+            passed: None,
+        })
     }
 
     /// Reads past every problem that it can, taking the faulty part as absent, and returns them all.
@@ -91,11 +86,8 @@ impl<'a> Document<'a> {
 }
 
 fn line_number(text: &str, offset: usize) -> usize {
-    text.bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
-        + 1
+    let before = text.bytes().take(offset);
+    before.filter(|&byte| byte == b'\n').count() + 1
 }
 
 /// The parser's errors have no kinds. So a key is known to be repeated when another name would mend its line.
@@ -213,12 +205,8 @@ impl<'a> Section<'a> {
 
     /// The value of a required key. `example` is a line that would supply it.
     pub fn require(&self, key: &str, example: &str) -> Result<Item<'a>, Problem> {
-        self.get(key).ok_or_else(|| {
-            self.problem(
-                Cause::MissingKey(key.into()),
-                Remedy::syntax(format!("Add a line such as: {example}")),
-            )
-        })
+        let add = || Remedy::syntax(format!("Add a line such as: {example}"));
+        (self.get(key)).ok_or_else(|| self.problem(Cause::MissingKey(key.into()), add()))
     }
 
     /// An optional key, converted by `read`.
@@ -237,11 +225,8 @@ impl<'a> Section<'a> {
         key: &str,
         read: impl FnMut(&Item<'a>) -> Result<T, Problem>,
     ) -> Result<Vec<T>, Problem> {
-        self.optional(key, Item::list)?
-            .unwrap_or_default()
-            .iter()
-            .map(read)
-            .collect()
+        let items = self.optional(key, Item::list)?.unwrap_or_default();
+        items.iter().map(read).collect()
     }
 
     /// A table inside this one; empty when it is left out.
@@ -258,19 +243,15 @@ impl<'a> Section<'a> {
 
     /// Checks the `format` key against the newest version this program reads.
     pub fn check_format(&self, newest: u64) -> Result<(), Problem> {
-        let item = self.require(
-            "format",
-            &format!("format = {newest} (at the top of the file)"),
-        )?;
-        match item.whole(1..=u64::MAX)? {
-            found if found > newest => Err(item.problem(
-                format!(
-                    "format {found} is from a newer Shoal; this one reads up to format {newest}"
-                ),
-                "Update Shoal.",
-            )),
-            _ => Ok(()),
+        let example = format!("format = {newest} (at the top of the file)");
+        let item = self.require("format", &example)?;
+        let found = item.whole(1..=u64::MAX)?;
+        if found <= newest {
+            return Ok(());
         }
+        let cause =
+            format!("format {found} is from a newer Shoal; this one reads up to format {newest}");
+        Err(item.problem(cause, "Update Shoal."))
     }
 }
 
@@ -313,12 +294,8 @@ impl<'a> Item<'a> {
 
     /// `true` or `false`.
     pub fn flag(&self) -> Result<bool, Problem> {
-        self.value.as_bool().ok_or_else(|| {
-            self.expected(
-                "true or false",
-                Remedy::syntax("Write one of them, without quotes."),
-            )
-        })
+        let advice = || Remedy::syntax("Write one of them, without quotes.");
+        (self.value.as_bool()).ok_or_else(|| self.expected("true or false", advice()))
     }
 
     fn as_number(&self) -> Option<f64> {
@@ -333,14 +310,12 @@ impl<'a> Item<'a> {
 
     /// A number within `range`.
     pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Problem> {
-        self.as_number()
-            .filter(|number| range.contains(number))
-            .ok_or_else(|| {
-                self.expected(
-                    format!("a number from {} to {}", range.start(), range.end()),
-                    Remedy::syntax("Write a number in that range, without quotes."),
-                )
-            })
+        let number = self.as_number().filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            let what = format!("a number from {} to {}", range.start(), range.end());
+            let advice = Remedy::syntax("Write a number in that range, without quotes.");
+            self.expected(what, advice)
+        })
     }
 
     /// A whole number within `range`.
@@ -357,10 +332,8 @@ impl<'a> Item<'a> {
                 u64::MAX => format!("a whole number of {} or more", range.start()),
                 end => format!("a whole number from {} to {end}", range.start()),
             };
-            self.expected(
-                what,
-                Remedy::syntax("Write a whole number in that range, without quotes."),
-            )
+            let advice = Remedy::syntax("Write a whole number in that range, without quotes.");
+            self.expected(what, advice)
         })
     }
 
@@ -368,18 +341,13 @@ impl<'a> Item<'a> {
     pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Problem> {
         let names = || choices.iter().map(|(name, _)| *name);
         let word = self.text().map_err(|problem| {
-            problem.instead(format!(
-                "Write one of: \"{}\".",
-                Vec::from_iter(names()).join("\", \"")
-            ))
+            let listed = Vec::from_iter(names()).join("\", \"");
+            problem.instead(format!("Write one of: \"{listed}\"."))
         })?;
-        choices
-            .iter()
-            .find(|(name, _)| *name == word)
-            .map(|(_, value)| *value)
-            .ok_or_else(|| {
-                self.problem(format!("unknown value \"{word}\""), suggest(word, names()))
-            })
+        match choices.iter().find(|(name, _)| *name == word) {
+            Some(&(_, value)) => Ok(value),
+            None => Err(self.problem(format!("unknown value \"{word}\""), suggest(word, names()))),
+        }
     }
 
     /// The value of a model setting.
@@ -395,32 +363,21 @@ impl<'a> Item<'a> {
     }
 
     pub fn list(&self) -> Result<Vec<Item<'a>>, Problem> {
-        match self.value {
-            DeValue::Array(items) => Ok(items
-                .iter()
-                .map(|item| self.position.child("", item))
-                .collect()),
-            DeValue::Table(_) => Err(self.expected(
-                "a list",
-                format!(
-                    "Head each entry [[{}]], with double brackets.",
-                    self.position.keys.join(".")
-                ),
-            )),
-            _ => Err(self.expected(
-                "a list",
-                "Put the values in [brackets], with commas between them.",
-            )),
-        }
+        let item = |value| self.position.child("", value);
+        let next_step = match self.value {
+            DeValue::Array(items) => return Ok(items.iter().map(item).collect()),
+            DeValue::Table(_) => {
+                let heading = self.position.keys.join(".");
+                format!("Head each entry [[{heading}]], with double brackets.")
+            }
+            _ => "Put the values in [brackets], with commas between them.".into(),
+        };
+        Err(self.expected("a list", next_step))
     }
 
     pub fn table(&self) -> Result<Section<'a>, Problem> {
-        let entries = self.value.as_table().ok_or_else(|| {
-            self.expected(
-                "a table",
-                "Write it as { key = value }, or under a [heading] in single brackets.",
-            )
-        })?;
+        let advice = "Write it as { key = value }, or under a [heading] in single brackets.";
+        let entries = (self.value.as_table()).ok_or_else(|| self.expected("a table", advice))?;
         Ok(Section {
             position: self.position.clone(),
             entries: Some(entries),
@@ -435,46 +392,17 @@ mod tests {
     #[test]
     fn only_a_repeated_key_or_heading_is_called_one() {
         for (text, is_repeated) in [
-            (
-                "a = 1
-a = 2",
-                true,
-            ),
-            (
-                "a = [
-1]
-\"a\" = [
-2]
-a = 3",
-                true,
-            ),
-            (
-                "[trial]
-a = 1
-[trial]
-[trial]",
-                true,
-            ),
-            (
-                "[trial]
-[[trial]]",
-                true,
-            ),
-            (
-                "[a.b]
-[a.b]",
-                true,
-            ),
+            ("a = 1\na = 2", true),
+            ("a = [\n1]\n\"a\" = [\n2]\na = 3", true),
+            ("[trial]\na = 1\n[trial]\n[trial]", true),
+            ("[trial]\n[[trial]]", true),
+            ("[a.b]\n[a.b]", true),
             ("a = { b = 1, b = 2 }", true),
             ("a = word", false),
             ("a = 2,5", false),
             ("a = True", false),
             ("a = 07", false),
-            (
-                "a = [1,
-b = 2",
-                false,
-            ),
+            ("a = [1,\nb = 2", false),
             ("[stimulus.my flock]", false),
             ("[stimulus.små]", false),
             ("word", false),

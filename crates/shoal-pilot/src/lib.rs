@@ -73,12 +73,8 @@ impl Voter {
     }
 
     fn random(&self, session: &Session, purpose: &str, nth: usize) -> ChaCha8Rng {
-        ChaCha8Rng::seed_from_u64(digest::number(&[
-            &self.seed,
-            session.participant(),
-            &purpose,
-            &nth,
-        ]))
+        let seed = digest::number(&[&self.seed, session.participant(), &purpose, &nth]);
+        ChaCha8Rng::seed_from_u64(seed)
     }
 
     /// What they do now.
@@ -89,11 +85,9 @@ impl Voter {
         let change = match (session.screen(), session.trial()) {
             (Screen::Fixation, _) => return Move::Wait(INPUT_GUARD),
             (Screen::Trial, Some(trial)) => return self.in_trial(session, trial),
-            (Screen::Consent, _) => session
-                .ticked()
-                .iter()
-                .position(|ticked| !ticked)
-                .map(Event::Tick),
+            (Screen::Consent, _) => {
+                (session.ticked().iter().position(|ticked| !ticked)).map(Event::Tick)
+            }
             (Screen::Question(index), _) => {
                 let question = &session.script().questions[index];
                 let purpose = if question.is_about_trials() {
@@ -101,11 +95,8 @@ impl Voter {
                 } else {
                     "question".into()
                 };
-                answers::next_event(
-                    &question.form,
-                    &session.answers()[index],
-                    &mut self.random(session, &purpose, index),
-                )
+                let mut random = self.random(session, &purpose, index);
+                answers::next_event(&question.form, &session.answers()[index], &mut random)
             }
             _ => None,
         };
@@ -116,14 +107,11 @@ impl Voter {
         let mut random = self.random(session, "trial", trial.index);
         let select_at =
             Duration::from_secs_f64(trial.min_view_seconds + random.random_range(0.3..2.5));
-        let due = if session.selected().is_none() {
-            select_at
-        } else {
-            select_at + INPUT_GUARD
-        };
+        let has_selected = session.selected().is_some();
+        let due = select_at + INPUT_GUARD * u32::from(has_selected);
         match due.saturating_sub(session.viewing().stimulus) {
             left if !left.is_zero() => Move::Wait(left),
-            _ if session.selected().is_some() => Move::Confirm,
+            _ if has_selected => Move::Confirm,
             _ => Move::Send(Event::Select(
                 self.answer(session, trial, &mut random).index(),
             )),
@@ -137,11 +125,8 @@ impl Voter {
         }
         // A sum of twelve uniform draws is near enough to normal.
         let quirk = |key: &str| {
-            self.random(session, key, 0)
-                .random_iter::<f64>()
-                .take(12)
-                .sum::<f64>()
-                - 6.0
+            let draws = self.random(session, key, 0).random_iter::<f64>();
+            draws.take(12).sum::<f64>() - 6.0
         };
         let liking = self.preference.of(trial, &self.blocks, &quirk);
         match &trial.response {
@@ -149,10 +134,8 @@ impl Voter {
                 // The largest liking plus Gumbel noise picks each panel in proportion to its appeal.
                 let score = |panel: usize| {
                     let noise = -(-random.random::<f64>().ln()).ln();
-                    (
-                        panel,
-                        liking.as_ref().map_or(0.0, |liking| liking[panel]) + noise,
-                    )
+                    let appeal = liking.as_ref().map_or(0.0, |liking| liking[panel]);
+                    (panel, appeal + noise)
                 };
                 let best = (0..trial.panels.len())
                     .map(score)

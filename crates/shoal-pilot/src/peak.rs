@@ -40,14 +40,11 @@ type Refusal = (String, String);
 impl Peaks {
     /// Reads `separation=55` or `separation=55@shape=disc`, or several such with commas between.
     pub fn read(text: &str, experiment: &Experiment) -> Result<Self, Problem> {
-        let each = text
-            .split(',')
-            .map(|part| Peak::read(part, experiment))
-            .collect::<Result<_, _>>();
+        let each = text.split(',').map(|part| Peak::read(part, experiment));
+        let refused =
+            |(cause, next_step)| Problem::new(format!("--prefer {text}"), cause, next_step);
         Ok(Self {
-            each: each.map_err(|(cause, next_step)| {
-                Problem::new(format!("--prefer {text}"), cause, next_step)
-            })?,
+            each: each.collect::<Result<_, _>>().map_err(refused)?,
             spread: 0.0,
             trade_off: 0.0,
         })
@@ -66,16 +63,9 @@ impl Peaks {
         let settings =
             format!(" {} {} ", trial.condition, Group::spell(&trial.between)).to_lowercase();
         let holds = |peak: &&Peak| {
-            peak.factor == factor
-                && peak
-                    .only
-                    .as_ref()
-                    .is_none_or(|only| settings.contains(only))
+            peak.factor == factor && peak.only.iter().all(|only| settings.contains(only))
         };
-        self.each
-            .iter()
-            .filter(holds)
-            .min_by_key(|peak| peak.only.is_none())
+        (self.each.iter().filter(holds)).min_by_key(|peak| peak.only.is_none())
     }
 
     /// The natural log of each panel's appeal.
@@ -87,11 +77,8 @@ impl Peaks {
     ) -> Option<Vec<f64>> {
         if let Some((real, peak)) = trial.real_panel().zip(self.find(CORRECT, trial)) {
             let share = (peak.at.as_number()? + self.spread * quirk(CORRECT)).clamp(0.0, 1.0);
-            return Some(
-                [0, 1]
-                    .map(|panel| if panel == real { share } else { 1.0 - share }.ln())
-                    .into(),
-            );
+            let liking = |panel| if panel == real { share } else { 1.0 - share }.ln();
+            return Some(vec![liking(0), liking(1)]);
         }
         if let Some(search) = &block?.search {
             return trial
@@ -133,19 +120,12 @@ impl Peaks {
                 .clamp(-10.0, 10.0);
             Some((share - range.share(at) - beyond - self.spread * quirk(&range.key)) / WIDTH)
         };
-        let away: Vec<f64> = ranges
-            .iter()
-            .zip(panel_shares(panel, ranges)?)
-            .filter_map(away)
-            .collect();
+        let shares = ranges.iter().zip(panel_shares(panel, ranges)?);
+        let away: Vec<f64> = shares.filter_map(away).collect();
         let product =
             |(j, k): (usize, usize)| away[j] * away[k] * self.trade_off.powi(j.abs_diff(k) as i32);
-        Some(
-            -0.5 * (0..away.len())
-                .flat_map(|j| (0..away.len()).map(move |k| (j, k)))
-                .map(product)
-                .sum::<f64>(),
-        )
+        let pairs = (0..away.len()).flat_map(|j| (0..away.len()).map(move |k| (j, k)));
+        Some(-0.5 * pairs.map(product).sum::<f64>())
     }
 }
 
@@ -162,50 +142,29 @@ impl Peak {
         let only = only
             .map(|only| setting_of_some_trial(only, experiment))
             .transpose()?;
-        if factor == CORRECT && experiment.blocks.iter().any(|block| block.real.is_some()) {
-            return match at
-                .as_number()
-                .is_some_and(|share| (0.0..=1.0).contains(&share))
-            {
-                true => Ok(Self {
-                    factor: CORRECT.into(),
-                    at,
-                    span: 1.0,
-                    only,
-                }),
-                false => Err((
-                    format!("{at} is no share"),
-                    "Give one from 0 to 1, as in correct=0.7.".into(),
-                )),
-            };
+        let blocks = || experiment.blocks.iter();
+        if factor == CORRECT && blocks().any(|block| block.real.is_some()) {
+            if !(at.as_number()).is_some_and(|share| (0.0..=1.0).contains(&share)) {
+                let next_step = "Give one from 0 to 1, as in correct=0.7.";
+                return Err((format!("{at} is no share"), next_step.into()));
+            }
+            return Ok(Self {
+                factor: CORRECT.into(),
+                at,
+                span: 1.0,
+                only,
+            });
         }
-        let listed = experiment
-            .blocks
-            .iter()
-            .filter(|block| block.factor == factor && block.search.is_none());
+        let listed = blocks().filter(|block| block.factor == factor && block.search.is_none());
         let mut levels: Vec<Value> = listed.flat_map(|block| block.levels.clone()).collect();
         let numbers: Vec<f64> = levels.iter().filter_map(Value::as_number).collect();
-        let ranges = experiment
-            .blocks
-            .iter()
-            .flat_map(|block| &block.search)
-            .flat_map(|search| &search.ranges);
-        levels.extend(
-            ranges
-                .filter(|range| range.key == factor)
-                .map(|range| Value::Number(range.low)),
-        );
+        let searches = blocks().flat_map(|block| &block.search);
+        let ranges = searches.flat_map(|search| &search.ranges);
+        let searched = ranges.filter(|range| range.key == factor);
+        levels.extend(searched.map(|range| Value::Number(range.low)));
         if levels.is_empty() {
-            return Err((
-                format!("no block varies `{factor}`"),
-                suggest(
-                    factor,
-                    experiment
-                        .blocks
-                        .iter()
-                        .flat_map(|block| block.factor.split(' ')),
-                ),
-            ));
+            let next_step = suggest(factor, blocks().flat_map(|block| block.factor.split(' ')));
+            return Err((format!("no block varies `{factor}`"), next_step));
         }
         let names: Vec<String> = levels.iter().map(Value::to_string).collect();
         let place = names
@@ -237,26 +196,17 @@ impl Peak {
 fn setting_of_some_trial(text: &str, experiment: &Experiment) -> Result<String, Refusal> {
     let (key, value) = text.split_once('=').unwrap_or((text, ""));
     let wanted = format!(" {}={} ", key.trim(), Value::parse(value)).to_lowercase();
-    let known: Vec<String> = experiment
-        .trials()
-        .iter()
-        .map(|trial| experiment.full_condition(trial))
-        .collect();
-    if known
-        .iter()
-        .any(|one| format!(" {one} ").to_lowercase().contains(&wanted))
-    {
+    let trials = experiment.trials();
+    let known = Vec::from_iter(trials.iter().map(|trial| experiment.full_condition(trial)));
+    let has_it = |condition: &String| format!(" {condition} ").to_lowercase().contains(&wanted);
+    if known.iter().any(has_it) {
         return Ok(wanted);
     }
-    let next_step = match known
-        .iter()
-        .find_map(|one| one.split(' ').next_back().filter(|part| part.contains('=')))
-    {
+    let mut examples = (known.iter()).filter_map(|condition| condition.split(' ').next_back());
+    let next_step = match examples.find(|setting| setting.contains('=')) {
         Some(example) => format!("Name a value from [between] or `for_each`, as in @{example}."),
         None => "Leave it out: the study has neither.".into(),
     };
-    Err((
-        format!("no group or condition has {}", text.trim()),
-        next_step,
-    ))
+    let cause = format!("no group or condition has {}", text.trim());
+    Err((cause, next_step))
 }

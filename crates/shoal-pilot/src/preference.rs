@@ -38,11 +38,8 @@ impl Preference {
                 votes: votes.parse().ok()?,
             })
         };
-        Self::Shares(
-            published::rows(published::THESIS_COUNTS)
-                .filter_map(share)
-                .collect(),
-        )
+        let rows = published::rows(published::THESIS_COUNTS);
+        Self::Shares(rows.filter_map(share).collect())
     }
 
     /// The blocks in which votes will be uniform although a preference was asked for.
@@ -67,16 +64,12 @@ impl Preference {
             Self::Uniform => None,
             Self::Peaks(peaks) => peaks.liking(trial, block, quirk),
             Self::Shares(shares) => {
-                let (liking, levels) = (
-                    published_liking(shares, block?, &trial.condition)?,
-                    &block?.levels,
-                );
+                let liking = published_liking(shares, block?, &trial.condition)?;
+                let levels = &block?.levels;
                 // Nothing looks more real than the recording.
                 let of_level = |name: &String| {
-                    levels
-                        .iter()
-                        .position(|level| level.to_string() == *name)
-                        .map_or(0.0, |level| liking[level])
+                    let place = levels.iter().position(|level| level.to_string() == *name);
+                    place.map_or(0.0, |place| liking[place])
                 };
                 Some(trial.options().iter().map(of_level).collect())
             }
@@ -86,10 +79,7 @@ impl Preference {
 
 /// For each of the block's levels.
 fn published_liking(shares: &[Share], block: &Block, condition: &str) -> Option<Vec<f64>> {
-    let shares: Vec<_> = shares
-        .iter()
-        .filter(|share| share.factor == block.factor)
-        .collect();
+    let shares = Vec::from_iter(shares.iter().filter(|share| share.factor == block.factor));
     // A condition that was not published draws on all that were.
     let pooled = shares.iter().all(|share| share.condition != condition);
     let votes_for = |level: &Value| {
@@ -99,15 +89,7 @@ fn published_liking(shares: &[Share], block: &Block, condition: &str) -> Option<
         shares.map(|share| share.votes).reduce(|a, b| a + b)
     };
     let votes: Vec<f64> = block.levels.iter().map(votes_for).collect::<Option<_>>()?;
-    let most = votes
-        .iter()
-        .copied()
-        .reduce(f64::max)
-        .filter(|&most| most > 0.0)?;
-    Some(
-        votes
-            .iter()
-            .map(|votes| (votes / most).max(1e-12).ln())
-            .collect(),
-    )
+    let most = (votes.iter().copied().reduce(f64::max)).filter(|&most| most > 0.0)?;
+    let liking = |votes: &f64| (votes / most).max(1e-12).ln();
+    Some(votes.iter().map(liking).collect())
 }

@@ -61,13 +61,8 @@ mod tests {
             SystemTime::UNIX_EPOCH + year * 61,
         ]
         .map(local);
-        assert!(
-            doubt(then, None)
-                .unwrap()
-                .cause
-                .to_string()
-                .contains("1968")
-        );
+        let warning = doubt(then, None).unwrap();
+        assert!(warning.cause.to_string().contains("1968"));
         assert!(doubt(later, Some(latest)).is_some() && doubt(latest, Some(later)).is_none());
     }
 }

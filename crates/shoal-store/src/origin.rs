@@ -1,9 +1,8 @@
 //! Writes exports and reports, and records each in the results that it was made from, so that a
 //! withdrawal finds it wherever it lies.
 
-use std::collections::{BTreeSet, HashSet};
-use std::fs::{self, File};
-use std::io::Read;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
@@ -28,12 +27,7 @@ pub struct Origin {
 fn people_in(stores: &[Store]) -> Vec<Identity> {
     let lists: Vec<_> = stores.iter().flat_map(Store::lists).collect();
     let is_in_use = |identity: &Identity| lists.iter().all(|lists| !lists.has_withdrawn(identity));
-    let sessions = |store: &Store| store.folders_of(is_in_use).unwrap_or_default();
-    stores
-        .iter()
-        .flat_map(sessions)
-        .map(|(_, identity)| identity)
-        .collect()
+    (stores.iter().flat_map(Store::everyone).filter(is_in_use)).collect()
 }
 
 impl Origin {
@@ -56,10 +50,7 @@ impl Origin {
         for table in self.tables.iter().filter(|_| self.stores.is_empty()) {
             let lists: Vec<_> = stores_near(table).iter().flat_map(Store::lists).collect();
             let mut withdrawn = lists.iter().flat_map(Lists::withdrawn_sessions).peekable();
-            let tokens = withdrawn
-                .peek()
-                .map(|_| tokens_of(table))
-                .unwrap_or_default();
+            let tokens = (withdrawn.peek()).map_or_else(HashSet::new, |_| tokens_of(table));
             if let Some(person) = withdrawn.find(|identity| tokens.contains(&identity.token)) {
                 return Err(Problem::new(
                     table.display(),
@@ -80,17 +71,9 @@ impl Origin {
     ) -> Result<Option<Problem>, Problem> {
         output::check(path, &self.inputs)?;
         // A withdrawal that comes now waits, and then finds both the record and the file.
-        let mut folders: Vec<_> = self
-            .stores
-            .iter()
-            .map(|store| (resolve(store.folder()), store))
-            .collect();
-        folders.sort_by(|(folder, _), (other, _)| folder.cmp(other));
-        folders.dedup_by(|(folder, _), (other, _)| folder == other);
-        let _turns: Vec<_> = folders
-            .iter()
-            .flat_map(|(_, store)| store.wait_to_erase())
-            .collect();
+        let by_folder = (self.stores.iter().rev()).map(|store| (resolve(store.folder()), store));
+        let in_order = BTreeMap::from_iter(by_folder).into_values();
+        let _turns: Vec<_> = in_order.flat_map(Store::wait_to_erase).collect();
         // First, so that no crash leaves a file that Shoal does not know of.
         let warning = self.record(Some(path), bytes, kind)?;
         output::write(path, bytes, &self.inputs).map(|()| warning)
@@ -105,10 +88,7 @@ impl Origin {
         kind: OutputKind,
     ) -> Result<Option<Problem>, Problem> {
         for lists in self.stores.iter().flat_map(Store::lists) {
-            if let Some(gone) = self
-                .people
-                .iter()
-                .find(|identity| lists.has_withdrawn(identity))
+            if let Some(gone) = (self.people.iter()).find(|identity| lists.has_withdrawn(identity))
             {
                 return Err(Problem::new(
                     format!("participant {}", lists.id_of(gone)),
@@ -147,8 +127,7 @@ impl Origin {
 
 /// Other people's tables can be gigabytes, so one with no column of tokens is not read.
 fn tokens_of(table: &Path) -> HashSet<Token> {
-    let mut start = Vec::new();
-    let _ = File::open(table).map(|file| file.take(1 << 16).read_to_end(&mut start));
+    let start = shoal_files::read::start(table, 1 << 16).unwrap_or_default();
     match start.starts_with(b"PK") || encoding::decode(&start).contains(SESSION_TOKEN.name()) {
         true => tokens_in(&fs::read(table).unwrap_or_default()),
         false => HashSet::new(),
@@ -158,20 +137,12 @@ fn tokens_of(table: &Path) -> HashSet<Token> {
 /// The results folders beside a table, or of a study around it or around the current folder.
 fn stores_near(table: &Path) -> Vec<Store> {
     let (here, there) = (resolve(Path::new(".")), resolve(table));
-    let above = here
-        .ancestors()
-        .chain(there.ancestors())
-        .map(|folder| folder.join("results"));
+    let above = (here.ancestors().chain(there.ancestors())).map(|folder| folder.join("results"));
     let around = there.ancestors().skip(1).take(2).map(Path::to_owned);
-    let folders = above
-        .chain(around)
-        .chain([here.clone()])
-        .flat_map(|folder| paths::entries(&folder));
+    let places = above.chain(around).chain([here.clone()]);
+    let folders = places.flat_map(|place| paths::entries(&place));
     let folders = paths::distinct(folders.filter(|folder| Store::exists(folder)));
-    folders
-        .iter()
-        .flat_map(|folder| Store::open(folder))
-        .collect()
+    Vec::from_iter(folders.iter().flat_map(|folder| Store::open(folder)))
 }
 
 /// The results folders near by that a table came from, each with whom it holds of theirs.
@@ -180,15 +151,10 @@ fn sources_of(table: &Path, tokens: &HashSet<Token>) -> Vec<(Store, BTreeSet<Str
         let holders = match tokens.is_empty() {
             // The user may have taken the tokens out of it.
             true => Outputs::of(&store, &[]).latest_at(table)?.holders.clone(),
-            false => {
-                let sessions = store
-                    .folders_of(|identity| tokens.contains(&identity.token))
-                    .ok()?;
-                sessions
-                    .iter()
-                    .map(|(_, identity)| holder(identity))
-                    .collect()
-            }
+            false => (store.everyone().iter())
+                .filter(|identity| tokens.contains(&identity.token))
+                .map(holder)
+                .collect(),
         };
         (!holders.is_empty()).then_some((store, holders))
     };

@@ -24,13 +24,8 @@ pub fn write(path: &Path, bytes: &[u8], inputs: &[PathBuf]) -> Result<(), Proble
 /// Refuses one of `inputs`, a study's own file, and a place where data is stored.
 pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Problem> {
     let target = resolve(path);
-    let refuse = |cause: &str| {
-        Err(Problem::new(
-            path.display(),
-            cause,
-            "Write to another file.",
-        ))
-    };
+    let problem = |cause: &str| Problem::new(path.display(), cause, "Write to another file.");
+    let refuse = |cause: &str| Err(problem(cause));
     if inputs.iter().any(|input| is_same_file(input, &target)) {
         return refuse("this is also an input, and would be overwritten");
     }
@@ -41,10 +36,7 @@ pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Problem> {
         let study = study.display();
         return refuse(&format!("the study {study} uses this file"));
     }
-    if [paths::absolute(path), target]
-        .iter()
-        .any(|path| is_stored_data(path))
-    {
+    if is_stored_data(&paths::absolute(path)) || is_stored_data(&target) {
         return Err(Problem::new(
             path.display(),
             "this is where collected data is stored",

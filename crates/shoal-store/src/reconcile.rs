@@ -30,7 +30,7 @@ pub(crate) enum Difference<'a> {
     Lost(&'a Held),
     OfAnotherStation(&'a Held),
     WithdrawnButInResults(&'a Held),
-    WithdrawnButInCopy(&'a Held),
+    WithdrawnButInCopy(&'a Held, &'a Identity),
     /// A withdrawal, a new id or an exclusion has not reached the copy.
     ListsNotCopied,
     /// Only the copy knows of this session's new id, or of its exclusion.
@@ -68,17 +68,12 @@ pub(crate) fn reconcile<'a>(
         own.lists.why_excluded(identity) != pair.lists.why_excluded(identity)
             || own.lists.id_of(identity) != pair.lists.id_of(identity)
     };
-    differences.extend(
-        pair.in_use()
-            .filter(is_listed_otherwise)
-            .map(|(held, _)| Difference::ListsLost(held)),
-    );
+    let listed_otherwise = pair.in_use().filter(is_listed_otherwise);
+    differences.extend(listed_otherwise.map(|(held, _)| Difference::ListsLost(held)));
     pair.compare_side_files(&mut differences);
     differences.extend((lists_there != copy.lists).then_some(Difference::ListsNotCopied));
-    differences.extend(
-        pair.station_with_prefix(prefix)
-            .map(Difference::SharedPrefix),
-    );
+    let rival = pair.station_with_prefix(prefix);
+    differences.extend(rival.map(Difference::SharedPrefix));
     differences
 }
 
@@ -146,26 +141,21 @@ impl<'a> Pair<'a> {
         for (copy, identity) in identified(self.copy) {
             let (key, id) = (identity.key(), lists.id_of(identity));
             let namesake = by_id.get(&id.key()).copied();
+            let maybe_withdrawn = |session, listed_in| Difference::MaybeWithdrawn {
+                session,
+                id: id.clone(),
+                listed_in,
+            };
             if lists.has_withdrawn(identity) {
-                differences.push(Difference::WithdrawnButInCopy(copy));
+                differences.push(Difference::WithdrawnButInCopy(copy, identity));
             } else if matched.contains(&key) {
                 if lists_there.has_withdrawn_id(&id) && !lists.has_withdrawn_id(&id) {
-                    let (session, listed_in) = (namesake.unwrap_or(copy), &self.copy.folder);
-                    differences.push(Difference::MaybeWithdrawn {
-                        session,
-                        id,
-                        listed_in,
-                    });
+                    differences.push(maybe_withdrawn(namesake.unwrap_or(copy), &self.copy.folder));
                 }
             } else if !met.insert(key.clone()) {
                 continue;
             } else if lists.has_withdrawn_id(&id) {
-                let (session, listed_in) = (copy, &self.own.folder);
-                differences.push(Difference::MaybeWithdrawn {
-                    session,
-                    id,
-                    listed_in,
-                });
+                differences.push(maybe_withdrawn(copy, &self.own.folder));
             } else {
                 let mut holders = (self.copy.records.iter())
                     .filter(|record| record.sessions.contains(&key))
@@ -208,12 +198,8 @@ impl<'a> Pair<'a> {
         };
         let not_copied = own.difference(copied).filter(is_worth_copying);
         differences.extend(not_copied.map(Difference::FileNotCopied));
-        differences.extend(
-            copied
-                .difference(own)
-                .filter(is_needed)
-                .map(Difference::FileLost),
-        );
+        let lost = copied.difference(own).filter(is_needed);
+        differences.extend(lost.map(Difference::FileLost));
     }
 
     fn station_with_prefix(&self, prefix: Option<&str>) -> Option<&'a StationRecord> {

@@ -31,12 +31,9 @@ impl Replay {
         let trials = session.playable_trials()?;
         let participant = session.id.to_string();
         let answered = &trials[..session.answered()];
-        let vote = session
-            .answered_trials()
-            .find(|(_, trial)| trial.index == trial_index);
-        let Some(((vote, _), trial)) =
-            vote.zip(answered.iter().find(|trial| trial.index == trial_index))
-        else {
+        let vote = (session.answered_trials()).find(|(_, trial)| trial.index == trial_index);
+        let trial = answered.iter().find(|trial| trial.index == trial_index);
+        let Some(((vote, _), trial)) = vote.zip(trial) else {
             let next_step = match (answered.first(), answered.last()) {
                 (Some(first), Some(last)) => format!(
                     "Name a trial from {} to {}, as in the `trial_index` column.",
@@ -53,16 +50,11 @@ impl Replay {
         let place = format!("{}, trial {trial_index}", session.folder.display());
         let trial = trial.clone();
         let Some((hash_tick, end_tick)) = vote.hash_tick.zip(vote.end_tick) else {
-            return Err(Problem::new(
-                place,
-                "its ticks are missing",
-                Remedy::restore("."),
-            ));
+            let next_step = Remedy::restore(".");
+            return Err(Problem::new(place, "its ticks are missing", next_step));
         };
-        let (stored, rebuilt) = (
-            &*vote.state_hash,
-            spell_hash(trial.stage_at(hash_tick)?.state_hash()),
-        );
+        let stored = &*vote.state_hash;
+        let rebuilt = spell_hash(trial.stage_at(hash_tick)?.state_hash());
         if stored != rebuilt {
             let cause = format!(
                 "the replay is not what was shown: its state hash is {rebuilt}, and {stored} is stored"

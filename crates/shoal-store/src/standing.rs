@@ -110,7 +110,7 @@ impl Standing {
                 "this participant has withdrawn, but is still in the results",
                 "Run `shoal backup`, which erases them here too.",
             )),
-            Difference::WithdrawnButInCopy(copy) => self.faults.push(behind(
+            Difference::WithdrawnButInCopy(copy, _) => self.faults.push(behind(
                 &copy.folder,
                 "this participant has withdrawn, but is still in the backup",
             )),

@@ -7,7 +7,7 @@ use shoal_files::paths;
 use shoal_store::copies::BackedUp;
 use shoal_store::folder::SAME_DRIVE;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{self, Outcome};
 use crate::location::{self, Location};
 
 /// Bring every backup up to date now, as each session does
@@ -34,12 +34,9 @@ pub(crate) fn run(args: Args) -> Outcome {
     let (store, backups) = (&found.store, found.backups());
     if backups.is_empty() {
         location::go_on_erasing(&found);
-        return Err(Problem::new(
-            store.folder().display(),
-            "this folder has no backups",
-            "Name some under `backups` in the experiment file.",
-        )
-        .into());
+        let (folder, cause) = (store.folder().display(), "this folder has no backups");
+        let next_step = "Name some under `backups` in the experiment file.";
+        return Err(Problem::new(folder, cause, next_step).into());
     }
     let (mut problems, mut unerased) = (Vec::new(), None);
     for folder in &backups {
@@ -50,9 +47,7 @@ pub(crate) fn run(args: Args) -> Outcome {
                 continue;
             }
         };
-        for sentence in &erasure.done {
-            console::print(&format!("{sentence}\n"))?;
-        }
+        console::print_lines(&erasure.done)?;
         (erasure.warnings.iter().chain(&standing.clashes)).for_each(console::warn);
         if standing.faults.is_empty() {
             let caveat = match paths::on_same_drive(store.folder(), folder) {
@@ -73,9 +68,5 @@ pub(crate) fn run(args: Args) -> Outcome {
         erasure.remaining
     }));
     problems.iter().for_each(console::error);
-    if problems.is_empty() {
-        Ok(())
-    } else {
-        Err(Failure::Reported)
-    }
+    console::fail_unless(problems.is_empty())
 }

@@ -36,11 +36,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     if Store::exists(&folder) {
         let prefix = Some(experiment.station.prefix.as_str());
         for store in Store::open(&folder).iter() {
-            let backups = experiment
-                .study
-                .backups
-                .iter()
-                .flat_map(|one| store.backup_contents(one, prefix));
+            let backups = experiment.study.backups.iter();
+            let backups = backups.flat_map(|backup| store.backup_contents(backup, prefix));
             warnings.extend(backups.flat_map(|contents| contents.clashes));
         }
         match Results::open(std::slice::from_ref(&folder)) {
@@ -53,35 +50,18 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
     console::print(&summary(&experiment))?;
     warnings.iter().for_each(console::warn);
-    console::print(&format!(
-        "{} is valid, with {}.\n",
-        experiment.name(),
-        if warnings.is_empty() {
-            "no warnings".into()
-        } else {
-            count(warnings.len(), "warning")
-        }
-    ))?;
-    if args.strict && !warnings.is_empty() {
-        Err(console::Failure::Reported)
-    } else {
-        Ok(())
-    }
+    let tally = match warnings.len() {
+        0 => "no warnings".into(),
+        number => count(number, "warning"),
+    };
+    console::print(&format!("{} is valid, with {tally}.\n", experiment.name()))?;
+    console::fail_unless(!args.strict || warnings.is_empty())
 }
 
 fn summary(experiment: &Experiment) -> String {
-    let mut lines = vec![format!(
-        "{} ({}, design {})\n",
-        experiment.study.title,
-        experiment.study.id,
-        experiment.design()
-    )];
-    lines.extend(
-        experiment
-            .blocks
-            .iter()
-            .map(|block| describe(experiment, block)),
-    );
+    let (study, design) = (&experiment.study, experiment.design());
+    let mut lines = vec![format!("{} ({}, design {design})\n", study.title, study.id)];
+    lines.extend((experiment.blocks.iter()).map(|block| describe(experiment, block)));
 
     for (name, loaded) in experiment.recordings() {
         let footage = &loaded.footage;
@@ -90,11 +70,8 @@ fn summary(experiment: &Experiment) -> String {
         } else {
             "Recording"
         };
-        lines.push(format!(
-            "{what} {name}: {}, {:.1} s",
-            count(footage.animals, "animal"),
-            footage.seconds()
-        ));
+        let (animals, seconds) = (count(footage.animals, "animal"), footage.seconds());
+        lines.push(format!("{what} {name}: {animals}, {seconds:.1} s"));
         lines.extend(loaded.facts.iter().map(|fact| format!("  {fact}")));
     }
 
@@ -102,37 +79,24 @@ fn summary(experiment: &Experiment) -> String {
     lines.push(format!("\nSession   {}", outline.session));
     lines.push(format!("Duration  {}", outline.duration));
     if experiment.groups.len() > 1 {
-        lines.push(format!(
-            "Groups    {}",
-            experiment
-                .groups
-                .iter()
-                .map(|group| group.name())
-                .collect::<Vec<_>>()
-                .join("; ")
-        ));
+        let names: Vec<_> = experiment.groups.iter().map(|group| group.name()).collect();
+        lines.push(format!("Groups    {}", names.join("; ")));
     }
     lines.push(format!("Balance   {}", outline.balance));
     lines.push(match experiment.plan.participants {
         Some(planned) => format!("Plan      stop at {} (`shoal plan` writes it out)", count(planned, "participant")),
         None => "Plan      none: fix `participants` under [plan], since stopping by the results gives false positives".into(),
     });
-    lines.push(format!(
-        "Results   {}",
-        default_folder(experiment).display()
-    ));
-    lines.extend(experiment.study.backups.iter().map(|backup| {
-        match paths::on_same_drive(&default_folder(experiment), backup)
-            && !paths::is_on_absent_drive(backup)
-        {
+    let results = default_folder(experiment);
+    lines.push(format!("Results   {}", results.display()));
+    lines.extend(study.backups.iter().map(|backup| {
+        match paths::on_same_drive(&results, backup) && !paths::is_on_absent_drive(backup) {
             true => format!("Backup    {} ({SAME_DRIVE})", backup.display()),
             false => format!("Backup    {}", backup.display()),
         }
     }));
-    lines.push(format!(
-        "\n{}\n\n",
-        shoal_report::power::summary(experiment).trim_end()
-    ));
+    let power = shoal_report::power::summary(experiment);
+    lines.push(format!("\n{}\n\n", power.trim_end()));
     lines.join("\n")
 }
 
@@ -148,17 +112,10 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
     match &block.search {
         Some(search) => {
             for range in &search.ranges {
-                text += &format!(
-                    "\n  {} from {} to {}{}",
-                    range.key,
-                    range.low,
-                    range.high,
-                    if range.is_logarithmic() {
-                        ", on a log axis"
-                    } else {
-                        ""
-                    }
-                );
+                text += &format!("\n  {} from {} to {}", range.key, range.low, range.high);
+                if range.is_logarithmic() {
+                    text += ", on a log axis";
+                }
             }
             text += if search.adapts {
                 "\n  half the trials adapt to earlier participants"
@@ -169,31 +126,20 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
         None => text += &format!("\n  {} = {}", block.factor, levels.join(", ")),
     }
     let differences = experiment.stimulus_differences(block);
-    for (index, NamedStimulus { name, .. }) in experiment
-        .stimuli_of(block)
-        .into_iter()
-        .enumerate()
-        .filter(|_| !differences.is_empty())
-    {
+    let stimuli = experiment.stimuli_of(block).into_iter().enumerate();
+    for (index, NamedStimulus { name, .. }) in stimuli.filter(|_| !differences.is_empty()) {
         let settings = differences
             .iter()
             .filter(|(_, texts)| !texts[index].is_empty())
             .map(|(key, texts)| format!("{key} {}", texts[index]));
         text += &format!("\n    {name}: {}", settings.collect::<Vec<_>>().join(", "));
     }
-    if block
-        .conditions
-        .iter()
-        .any(|condition| !condition.is_empty())
-    {
+    if !block.conditions.iter().all(String::is_empty) {
         text += &format!("\n  at {}", block.conditions.join("; "));
     }
     if let Some(real) = &block.real {
-        text += &format!(
-            "\n  each beside {}, {} feedback",
-            real.name,
-            if real.feedback { "with" } else { "without" }
-        );
+        let with = if real.feedback { "with" } else { "without" };
+        text += &format!("\n  each beside {}, {with} feedback", real.name);
     }
     let mut compared = experiment.compared_with_recording(block);
     if let Some(reference) = &block.reference
@@ -205,20 +151,16 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
         }
     }
     if let Some(ticks) = block.look.clip_ticks {
-        text += &format!(
-            "\n  blank after {:.1} s",
-            ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND)
-        );
+        let seconds = ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND);
+        text += &format!("\n  blank after {seconds:.1} s");
     }
     if block.repeat > 1 && block.search.is_none() {
         text += &format!("\n  each shown {} times", block.repeat);
     }
-    for question in experiment
-        .questions
-        .iter()
-        .filter(|one| one.when == When::EachTrialOf(block.id.clone()))
-    {
-        text += &format!("\n  then asks {}", question.id);
+    for question in &experiment.questions {
+        if question.when == When::EachTrialOf(block.id.clone()) {
+            text += &format!("\n  then asks {}", question.id);
+        }
     }
     text
 }

@@ -82,16 +82,12 @@ pub(crate) fn run(args: Args) -> Outcome {
 
 fn sweep_into(path: &Path, plan: &Plan, args: &Args) -> Result<Sheet, Failure> {
     shoal_store::output::check(path, args.study.as_slice())?;
-    if path.extension().is_some_and(|found| {
-        NOT_CSV
-            .iter()
-            .any(|other| found.eq_ignore_ascii_case(other))
-    }) {
-        return Err(Failure::Usage(Problem::new(
+    if shoal_files::paths::has_extension(path, &NOT_CSV) {
+        return console::misuse(
             path.display(),
             "-o writes the runs, as CSV",
             "Use -o runs.csv. Then `shoal report runs.csv -o report.html` writes a report in any format.",
-        )));
+        );
     }
     let (file, kept) = RunFile::open(path, plan, args.overwrite)?;
     let (name, runs) = (path.display(), plan.runs());

@@ -1,15 +1,16 @@
 //! `shoal export`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_export as export;
+use shoal_files::paths::has_extension;
 use shoal_store::origin::OutputKind;
 use shoal_store::results::{Results, folder_to_read};
 use shoal_study::experiment::Experiment;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{self, Outcome};
 use crate::{deliver, location};
 
 /// Write every vote as one tidy table
@@ -46,25 +47,10 @@ enum Format {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let is_workbook = |path: &Path| {
-        path.extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"))
-    };
-    let format = args
-        .format
-        .unwrap_or(if args.output.as_deref().is_some_and(is_workbook) {
-            Format::Xlsx
-        } else {
-            Format::Csv
-        });
-    let is_misnamed = |path: &&PathBuf| {
-        let others = ["xls", "ods", "tsv", "sav", "json"];
-        format == Format::Csv
-            && path
-                .extension()
-                .is_some_and(|own| others.iter().any(|one| own.eq_ignore_ascii_case(one)))
-    };
-    if let Some(path) = args.output.as_ref().filter(is_misnamed) {
+    let named_as = |ends: &[&str]| (args.output.as_ref()).filter(|path| has_extension(path, ends));
+    let by_name = named_as(&["xlsx"]).map(|_| Format::Xlsx);
+    let format = args.format.or(by_name).unwrap_or(Format::Csv);
+    if let (Format::Csv, Some(path)) = (format, named_as(&["xls", "ods", "tsv", "sav", "json"])) {
         console::warn(Problem::new(
             path.display(),
             "this will hold CSV, whatever its name says",
@@ -72,11 +58,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         ));
     }
     if format != Format::Csv && args.output.is_none() {
-        return Err(Failure::Usage(Problem::new(
-            "--format",
-            "this format cannot go to standard output",
-            "Say where to write it with -o.",
-        )));
+        let cause = "this format cannot go to standard output";
+        return console::misuse("--format", cause, "Say where to write it with -o.");
     }
     let folders = if args.results.is_empty() {
         let experiment = Experiment::find_for_results(args.experiment.as_deref())?;
@@ -99,15 +82,11 @@ pub(crate) fn run(args: Args) -> Outcome {
     shoal_store::output::check(path, &inputs)?;
     match format {
         Format::Csv => deliver::to_file(&origin, path, &csv(), OutputKind::VoteTable)?,
-        Format::Xlsx => deliver::to_file(
-            &origin,
-            path,
-            &export::xlsx(&results)?,
-            OutputKind::Workbook,
-        )?,
-        Format::PsychDs => export::write_psych_ds(&results, &origin, path)?
-            .iter()
-            .for_each(console::warn),
+        Format::Xlsx => {
+            let workbook = export::xlsx(&results)?;
+            deliver::to_file(&origin, path, &workbook, OutputKind::Workbook)?;
+        }
+        Format::PsychDs => console::warn_of_each(export::write_psych_ds(&results, &origin, path)?),
     }
     let mut voters: Vec<_> = results.votes().map(|vote| vote.participant).collect();
     let rows = voters.len();

@@ -46,19 +46,14 @@ pub(crate) fn run(args: Args) -> Outcome {
     let start = Instant::now();
     let footage = args.tracks.load()?.footage;
     if footage.animals > MOST_ANIMALS {
-        let cause = format!(
-            "it has {} animals, and the limit for a fit is {MOST_ANIMALS}",
-            footage.animals
-        );
+        let animals = footage.animals;
+        let cause = format!("it has {animals} animals, and the limit for a fit is {MOST_ANIMALS}");
         return Err(Problem::new("the recording", cause, "Fit a part of the school.").into());
     }
     if footage.measures()?.speed_cv.is_none() {
-        return Err(Problem::new(
-            "the recording",
-            "nothing in it moves for long enough to be measured",
-            "Check the file with `shoal measure`.",
-        )
-        .into());
+        let cause = "nothing in it moves for long enough to be measured";
+        let next_step = "Check the file with `shoal measure`.";
+        return Err(Problem::new("the recording", cause, next_step).into());
     }
     let has_depth = footage.tank().has_depth();
     let usual = if footage.animals <= MOST_FOR_BURST_COAST && !has_depth {
@@ -75,10 +70,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         false => (Dimensions::Three, "3D", "is flat", ""),
     };
     let all = AnyModel::all().map(|model| model.about());
-    let suitable = Vec::from_iter(
-        all.filter(|model| model.dimensions != unfit)
-            .map(|model| model.name),
-    );
+    let suitable = all.filter(|model| model.dimensions != unfit);
+    let suitable: Vec<_> = suitable.map(|model| model.name).collect();
     if !suitable.contains(&wanted) {
         let cause = format!("the {wanted} model is {shape}, and the recording {recorded}");
         let next_step = format!("Fit {}{way_out}.", suitable.join(" or "));
@@ -102,14 +95,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
     fit.stimulus.warnings().iter().for_each(console::warn);
     console::print(&match args.format {
-        Format::Text => text(
-            &fit,
-            if footage.is_simulated {
-                "Simulated"
-            } else {
-                "Real"
-            },
-        ),
+        Format::Text if footage.is_simulated => text(&fit, "Simulated"),
+        Format::Text => text(&fit, "Real"),
         Format::Json => json(&fit),
     })
 }
@@ -129,11 +116,8 @@ fn text(fit: &Fit, source: &str) -> String {
     let model = fit.stimulus.model_name();
     let mut lines = vec![format!("\n# {:<28}{source:>9}{:>9}", "", "Fitted")];
     let mut missed = Vec::new();
-    for (index, ((_, name, unit, decimals), miss)) in Measures::NAMES
-        .into_iter()
-        .zip(misses(fit.real, fit.fitted))
-        .enumerate()
-    {
+    let measures = (Measures::NAMES.into_iter()).zip(misses(fit.real, fit.fitted));
+    for (index, ((_, name, unit, decimals), miss)) in measures.enumerate() {
         let [real, fitted] = [fit.real, fit.fitted].map(|measures| {
             measures.values()[index].map_or("none".into(), |value| format!("{value:.decimals$}"))
         });
@@ -156,26 +140,17 @@ fn text(fit: &Fit, source: &str) -> String {
         false => format!("# On fresh seeds it missed: {}.", missed.join(", ")),
     });
     lines.push(format!("[stimulus.fitted-{model}]"));
-    lines.extend(
-        settings(fit)
-            .iter()
-            .map(|(key, value)| format!("{key} = {}", shoal_view::toml_literal(value))),
-    );
+    for (key, value) in settings(fit) {
+        lines.push(format!("{key} = {}", shoal_view::toml_literal(&value)));
+    }
     lines.join("\n") + "\n"
 }
 
 fn json(fit: &Fit) -> String {
-    let measures = |of: Measures| {
-        Measures::NAMES
-            .iter()
-            .zip(of.values())
-            .map(|(&(key, ..), value)| (key, value))
-            .collect::<Value>()
-    };
-    let missed = Measures::NAMES
-        .iter()
-        .zip(misses(fit.real, fit.fitted))
-        .filter_map(|(&(key, ..), miss)| miss.map(|_| key));
+    let keys = || Measures::NAMES.into_iter().map(|(key, ..)| key);
+    let measures = |of: Measures| keys().zip(of.values()).collect::<Value>();
+    let verdicts = keys().zip(misses(fit.real, fit.fitted));
+    let missed = verdicts.filter_map(|(key, miss)| miss.map(|_| key));
     let result = json!({
         "format": JSON_FORMAT,
         "model": fit.stimulus.model_name(),

@@ -21,11 +21,9 @@ pub(crate) struct Args {
 }
 
 fn template_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(
-        TEMPLATES
-            .iter()
-            .map(|template| PossibleValue::new(template.name).help(template.about)),
-    )
+    let described =
+        (TEMPLATES.iter()).map(|template| PossibleValue::new(template.name).help(template.about));
+    PossibleValuesParser::new(described)
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -34,16 +32,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         .find(|template| template.name == args.template)
         .unwrap_or(&TEMPLATES[0]);
     let files = template.write(&args.dir.clone().unwrap_or_default())?;
-    console::print(
-        &files
-            .iter()
-            .map(|file| format!("Wrote {}\n", file.display()))
-            .collect::<String>(),
-    )?;
-    let there = args
-        .dir
-        .map(|dir| format!(", in {}", dir.display()))
-        .unwrap_or_default();
+    console::print_lines(files.iter().map(|file| format!("Wrote {}", file.display())))?;
+    let there = (args.dir).map_or(String::new(), |dir| format!(", in {}", dir.display()));
     console::note(format_args!(
         "\nNext{there}:\n  1. Edit experiment.toml, and replace each [FILL IN] in the consent folder.\n  2. `shoal check` looks it over, and `shoal pilot` tries it with simulated participants.\n  3. `shoal` starts a session."
     ));

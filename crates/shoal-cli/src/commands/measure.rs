@@ -39,7 +39,7 @@ pub(super) struct Tracks {
     #[arg(long, value_name = "NAME")]
     part: Option<String>,
     /// Which way a z column points, or whether to leave it out
-    #[arg(long, value_parser = Vertical::NAMED.map(|one| one.0), default_value = "down")]
+    #[arg(long, value_parser = Vertical::NAMED.map(|(name, _)| name), default_value = "down")]
     z: String,
 }
 
@@ -65,36 +65,26 @@ impl Tracks {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let Loaded {
-        footage, warnings, ..
-    } = args.tracks.load()?;
-    let measures = footage.measures()?;
+    let loaded = args.tracks.load()?;
+    let (footage, warnings) = (&loaded.footage, &loaded.warnings);
+    let measures = Measures::NAMES.iter().zip(footage.measures()?.values());
     console::print(&match args.format {
         Format::Text => {
-            let simulated = if footage.is_simulated {
-                " (simulated)"
-            } else {
-                ""
-            };
-            let lines = Measures::NAMES.iter().zip(measures.values()).map(
-                |(&(_, name, unit, _), value)| {
-                    let value = value.map_or("none".into(), |value| format!("{value:.3} {unit}"));
-                    format!("{name:<19}{}\n", value.trim_end())
-                },
-            );
-            format!(
-                "{:<19}{}{simulated}\n{:<19}{:.1} s\n{}",
-                "Animals",
-                footage.animals,
-                "Length",
-                footage.seconds(),
-                lines.collect::<String>()
-            )
+            let mut text = format!("{:<19}{}", "Animals", footage.animals);
+            if footage.is_simulated {
+                text += " (simulated)";
+            }
+            text += &format!("\n{:<19}{:.1} s\n", "Length", footage.seconds());
+            for ((_, name, unit, _), value) in measures {
+                let value = value.map_or("none".into(), |value| format!("{value:.3} {unit}"));
+                text += &format!("{name:<19}{}\n", value.trim_end());
+            }
+            text
         }
         Format::Json => {
             let mut result = json!({ "format": JSON_FORMAT, "animals": footage.animals, "seconds": footage.seconds(), "simulated": footage.is_simulated });
-            for (name, value) in Measures::NAMES.iter().zip(measures.values()) {
-                result[name.0] = json!(value);
+            for (&(key, ..), value) in measures {
+                result[key] = json!(value);
             }
             result["warnings"] = warnings.iter().map(Problem::headline).collect::<Value>();
             format!("{result:#}\n")

@@ -1,6 +1,5 @@
 //! The arguments that the commands which run a model have in common.
 
-use std::fmt::Write;
 use std::str::FromStr;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -33,42 +32,37 @@ impl FromStr for Assignment {
     }
 }
 
+impl Assignment {
+    fn refuse<T>(&self, cause: &str, next_step: &str) -> Result<T, Failure> {
+        let place = format!("--set {}={}", self.key, self.value);
+        console::misuse(place, cause, next_step)
+    }
+}
+
 /// Hands each assignment to `set`, and words its refusal. `known` is the model's settings.
 pub(crate) fn assign(
     assignments: &[Assignment],
     known: &[Setting],
     mut set: impl FnMut(&str, &Value) -> Result<(), ParamError>,
 ) -> Outcome {
-    for (index, Assignment { key, value }) in assignments.iter().enumerate() {
-        if assignments[index + 1..]
-            .iter()
-            .any(|later| later.key == *key)
-        {
-            return Err(Failure::Usage(Problem::new(
-                format!("--set {key}={value}"),
-                format!("this changes nothing, since `{key}` is set again"),
-                "Keep only one of the two.",
-            )));
+    for (index, assignment @ Assignment { key, .. }) in assignments.iter().enumerate() {
+        if (assignments[index + 1..].iter()).any(|later| later.key == *key) {
+            let cause = format!("this changes nothing, since `{key}` is set again");
+            return assignment.refuse(&cause, "Keep only one of the two.");
         }
     }
-    assignments
-        .iter()
-        .try_for_each(|Assignment { key, value }| {
-            set(key, value).map_err(|error| {
-                let next_step = match error {
-                    ParamError::UnknownKey(_) => suggest(key, known.iter().map(Setting::key)),
-                    _ if value.to_string().contains(',') => {
-                        "Give one value, with a point for decimals.".into()
-                    }
-                    _ => "Use a value that it allows.".into(),
-                };
-                Failure::Usage(Problem::new(
-                    format!("--set {key}={value}"),
-                    error.to_string(),
-                    next_step,
-                ))
-            })
-        })
+    for assignment @ Assignment { key, value } in assignments {
+        let Err(error) = set(key, value) else {
+            continue;
+        };
+        let next_step = match error {
+            ParamError::UnknownKey(_) => &suggest(key, known.iter().map(Setting::key)),
+            _ if value.to_string().contains(',') => "Give one value, with a point for decimals.",
+            _ => "Use a value that it allows.",
+        };
+        return assignment.refuse(&error.to_string(), next_step);
+    }
+    Ok(())
 }
 
 /// The default stimulus with the assignments made, each of which must change it.
@@ -80,7 +74,7 @@ pub(crate) fn one_stimulus(assignments: &[Assignment]) -> Result<StimulusSpec, F
 
 /// Each assignment must change one of the panels that it was made to.
 pub(crate) fn refuse_idle(assignments: &[Assignment], panels: &[StimulusSpec]) -> Outcome {
-    for Assignment { key, value } in assignments {
+    for assignment @ Assignment { key, .. } in assignments {
         let models = panels.iter().filter_map(StimulusSpec::model);
         let reasons: Option<Vec<_>> = models.map(|model| model.idle(key)).collect();
         let (reason, next_step) = match reasons.as_deref() {
@@ -91,11 +85,8 @@ pub(crate) fn refuse_idle(assignments: &[Assignment], panels: &[StimulusSpec]) -
                 format!("Set {}, or leave it out.", idle.remedy),
             ),
         };
-        return Err(Failure::Usage(Problem::new(
-            format!("--set {key}={value}"),
-            format!("`{key}` changes nothing, since {reason}"),
-            next_step,
-        )));
+        let cause = format!("`{key}` changes nothing, since {reason}");
+        return assignment.refuse(&cause, &next_step);
     }
     Ok(())
 }
@@ -107,24 +98,18 @@ pub(crate) fn stimulus_with(
 ) -> Result<StimulusSpec, Failure> {
     // The model first, since it decides what the other keys mean.
     for is_model in [true, false] {
-        let own: Vec<_> = assignments
-            .iter()
-            .filter(|assignment| (assignment.key == MODEL) == is_model)
-            .cloned()
-            .collect();
-        if let Some(Assignment { key, value }) = own
-            .iter()
-            .find(|Assignment { key, .. }| !stimulus.has(key) && StimulusSpec::is_setting(key))
-        {
-            let owner = StimulusSpec::models()
-                .find(|model| model.has(key))
-                .unwrap_or_default();
+        let mut own = assignments.to_vec();
+        own.retain(|assignment| (assignment.key == MODEL) == is_model);
+        let is_foreign = |key: &str| !stimulus.has(key) && StimulusSpec::is_setting(key);
+        if let Some(assignment) = own.iter().find(|assignment| is_foreign(&assignment.key)) {
+            let key = &assignment.key;
+            let owner = StimulusSpec::models().find(|model| model.has(key));
+            let owner = owner.unwrap_or_default().model_name();
             let cause = format!("the {} model has no setting `{key}`", stimulus.model_name());
-            return Err(Failure::Usage(Problem::new(
-                format!("--set {key}={value}"),
-                cause,
-                format!("Leave it out, or use --set model={}.", owner.model_name()),
-            )));
+            return assignment.refuse(
+                &cause,
+                &format!("Leave it out, or use --set model={owner}."),
+            );
         }
         let model = stimulus.model_name();
         assign(&own, stimulus.settings(), |key, value| {
@@ -170,20 +155,10 @@ pub(crate) fn list_settings(
     settings: &[Setting],
     default: impl Fn(&str) -> Option<Value>,
 ) -> Outcome {
-    let mut text = String::new();
-    for (setting, default) in settings
-        .iter()
-        .filter_map(|setting| Some((setting, default(setting.key())?)))
-    {
-        let _ = writeln!(
-            text,
-            "{} = {default}  ({})\n    {}",
-            setting.key(),
-            setting.kind(),
-            setting.help()
-        );
-    }
-    console::print(&text)
+    console::print_lines(settings.iter().filter_map(|setting| {
+        let (key, kind, help) = (setting.key(), setting.kind(), setting.help());
+        Some(format!("{key} = {}  ({kind})\n    {help}", default(key)?))
+    }))
 }
 
 #[derive(clap::Args)]
@@ -203,11 +178,8 @@ impl Threads {
             .num_threads(self.threads.map_or(0, usize::from))
             .build()
             .map_err(|error| {
-                Problem::new(
-                    "--threads",
-                    format!("cannot start them: {error}"),
-                    "Use fewer.",
-                )
+                let cause = format!("cannot start them: {error}");
+                Problem::new("--threads", cause, "Use fewer.")
             })?
             .install(work)
     }

@@ -26,32 +26,19 @@ pub(crate) fn run(args: Args) -> Outcome {
     let status = Status::of(&store, &[])?;
     status.damage.iter().for_each(console::warn);
     let table = export::payments(&store, &status.sessions, args.finished);
-    let online = status
-        .sessions
-        .iter()
-        .filter(|session| session.header.venue() == Venue::Online);
-    let unlisted = online
-        .filter(|session| store.recruiter_id(&session.header.session).is_none())
-        .count();
-    if unlisted > 0 {
-        let cause = format!(
-            "there is no recruiter's id for {}",
-            shoal_base::text::count(unlisted, "online session")
-        );
+    let headers = status.sessions.iter().map(|session| &session.header);
+    let online = headers.filter(|header| header.venue() == Venue::Online);
+    let unlisted = online.filter(|header| store.recruiter_id(&header.session).is_none());
+    if let unlisted @ 1.. = unlisted.count() {
+        let sessions = shoal_base::text::count(unlisted, "online session");
         console::warn(Problem::new(
             store.folder().display(),
-            cause,
+            format!("there is no recruiter's id for {sessions}"),
             "They come by `id_parameter` under [online]. If they are lost, run `shoal restore`.",
         ));
     }
     match args.finished {
-        true => console::print(
-            &table
-                .rows
-                .iter()
-                .map(|row| format!("{}\n", row[0]))
-                .collect::<String>(),
-        ),
+        true => console::print_lines(table.rows.iter().map(|row| &row[0])),
         false => console::print(&table.to_csv()),
     }
 }

@@ -13,8 +13,8 @@ use shoal_store::results::pilot_folder;
 use shoal_study::experiment::Experiment;
 use shoal_study::legibility;
 
-use super::report;
-use crate::console::{self, Failure, Outcome};
+use super::report::{self, within};
+use crate::console::{self, Failure, Outcome, misuse};
 use crate::{gui, server};
 
 /// Add simulated participants to a folder of their own, then report
@@ -73,9 +73,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut experiment = Experiment::find(args.experiment.as_deref())?;
     let voter = Voter::new(preference(&args, &experiment)?, args.seed, &experiment);
     if args.watch {
-        legibility::warnings(&experiment)?
-            .into_iter()
-            .for_each(console::warn);
+        console::warn_of_each(legibility::warnings(&experiment)?);
         gui::require()?;
     }
     let design = experiment.design();
@@ -85,6 +83,16 @@ pub(crate) fn run(args: Args) -> Outcome {
         .or(experiment.plan.participants)
         .unwrap_or(USUAL_PARTICIPANTS)
         .min(10_000);
+    let progress = match args.verbose || args.watch {
+        true => ProgressBar::hidden(),
+        false => ProgressBar::new(participants as u64),
+    };
+    let tell = |session: &Session| {
+        if args.verbose {
+            let (id, answered) = (session.participant(), session.answered());
+            console::note(format_args!("{id} saved answer {answered}"));
+        }
+    };
     if let Some(url) = &args.url {
         return server::pilot(&server::Pilot {
             url,
@@ -93,7 +101,8 @@ pub(crate) fn run(args: Args) -> Outcome {
             participants,
             at_once: args.at_once as usize,
             speed: args.speed.map(f64::from),
-            is_verbose: args.verbose,
+            progress: &progress,
+            voted: &tell,
         });
     }
     let folder = args
@@ -107,37 +116,19 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut lab = Lab::open(experiment, &folder, Mode::Simulated)?;
     let earlier = lab.overview()?.finished;
     if earlier > 0 {
-        console::note(format_args!(
-            "Adding to {}; --fresh starts over.",
-            count(earlier, "earlier simulated participant")
-        ));
+        let earlier = count(earlier, "earlier simulated participant");
+        console::note(format_args!("Adding to {earlier}; --fresh starts over."));
     }
     if args.watch {
         watch(lab, voter, participants, &args)?;
     } else {
-        let progress = if args.verbose {
-            ProgressBar::hidden()
-        } else {
-            ProgressBar::new(participants as u64)
-        };
-        let tell = |session: &Session| {
-            if args.verbose {
-                console::note(format_args!(
-                    "{} saved answer {}",
-                    session.participant(),
-                    session.answered()
-                ));
-            }
-        };
         progress
             .wrap_iter(0..participants)
             .try_for_each(|_| voter.take_part(&mut lab, tell))?;
         progress.finish_and_clear();
     }
-    console::note(format_args!(
-        "The simulated sessions are in {}.\n",
-        folder.display()
-    ));
+    let place = folder.display();
+    console::note(format_args!("The simulated sessions are in {place}.\n"));
     // Pilots of the study's earlier drafts may share the folder.
     let options = shoal_load::Options {
         design: Some(design),
@@ -146,21 +137,15 @@ pub(crate) fn run(args: Args) -> Outcome {
     report::show(&shoal_load::report(&[folder], &options)?, &args.output)
 }
 
-fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
-    report::parse_share(text)
-        .filter(|share| (least..=most).contains(share))
-        .ok_or(format!("give a number from {least} to {most}"))
-}
-
 fn preference(args: &Args, experiment: &Experiment) -> Result<Preference, Failure> {
     let prefer = args.prefer.as_str();
     let preference = match prefer {
         "thesis" | "uniform" if args.spread.or(args.trade_off).is_some() => {
-            return Err(Failure::Usage(Problem::new(
+            return misuse(
                 format!("--prefer {prefer}"),
                 "--spread and --trade-off need peaks",
                 "Name them, as in: --prefer separation=55",
-            )));
+            );
         }
         "thesis" => Preference::thesis(),
         "uniform" => Preference::Uniform,

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use shoal_base::Problem;
-use shoal_report::Format;
+use shoal_store::clock;
 use shoal_store::folder::Store;
+use shoal_store::origin::Origin;
 use shoal_store::results::default_folder;
 use shoal_study::experiment::Experiment;
 
-use super::report;
-use crate::console::{Failure, Outcome};
+use super::report::{self, FormatName};
+use crate::console::{Failure, Outcome, misuse};
 
 /// Write a study's preregistration, from its experiment file
 #[derive(clap::Args)]
@@ -23,43 +23,26 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let format = args
-        .output
-        .as_deref()
-        .map_or(Ok(Some(Format::Markdown)), format_of)?;
+    let file = args.output.as_deref();
+    let format = file.map_or(Ok(FormatName::Markdown), format_of)?;
     let experiment = Experiment::find(args.experiment.as_deref())?;
     let folder = default_folder(&experiment);
     let collected = match Store::exists(&folder) {
         true => Store::open(&folder)?.session_folders()?.len(),
         false => 0,
     };
-    let protected: Vec<_> = experiment.path.iter().cloned().collect();
-    report::deliver(
-        &shoal_report::preregistration(
-            &experiment,
-            collected,
-            &shoal_store::clock::day(shoal_store::clock::now()),
-        ),
-        &report::Output::default(),
-        format,
-        args.output.as_deref(),
-        &protected,
-    )
+    let plan = shoal_report::preregistration(&experiment, collected, &clock::day(clock::now()));
+    let origin = Origin::of(experiment.path.as_slice());
+    report::deliver(&plan, &report::Output::default(), format, file, &origin)
 }
 
-fn format_of(file: &Path) -> Result<report::TextFormat, Failure> {
-    match Format::of_file(file) {
-        Some(format @ (Format::Markdown | Format::Html | Format::Latex)) => Ok(Some(format)),
-        _ if file
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("docx")) =>
-        {
-            Ok(None)
-        }
-        _ => Err(Failure::Usage(Problem::new(
+fn format_of(file: &Path) -> Result<FormatName, Failure> {
+    match FormatName::of_file(file) {
+        None | Some(FormatName::Text | FormatName::Json) => misuse(
             file.display(),
             "the name does not tell the format",
             "End it in .md, .docx, .html or .tex.",
-        ))),
+        ),
+        Some(format) => Ok(format),
     }
 }

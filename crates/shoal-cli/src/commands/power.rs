@@ -8,7 +8,7 @@ use shoal_report::power::{self, search_pilots};
 use shoal_study::experiment::Experiment;
 
 use super::model_args::Format;
-use super::report::{parse_alpha, parse_share};
+use super::report::{parse_alpha, parse_share, within};
 use crate::console::{self, Failure, Outcome};
 
 /// Participants needed, or the power at a given number of them
@@ -45,7 +45,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MARGIN", value_parser = parse_size, conflicts_with_all = ["levels", "shares"])]
     precision: Option<f64>,
     /// The correlation between one person's repeated answers, from 0 to 1
-    #[arg(long, value_name = "R", default_value_t = 0.5, value_parser = parse_consistency)]
+    #[arg(long, value_name = "R", default_value_t = 0.5, value_parser = |text: &str| within(text, 0.0, 1.0))]
     consistency: f64,
     /// The output's format
     #[arg(long, value_enum, default_value = "text")]
@@ -56,12 +56,6 @@ fn parse_size(text: &str) -> Result<f64, &'static str> {
     parse_share(text)
         .filter(|size| (0.0..=1e12).contains(size))
         .ok_or("give a number that is not negative")
-}
-
-fn parse_consistency(text: &str) -> Result<f64, &'static str> {
-    parse_share(text)
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("give a number from 0 to 1")
 }
 
 fn parse_power(text: &str) -> Result<f64, &'static str> {

@@ -2,11 +2,11 @@
 
 use shoal_session::ParticipantId;
 use shoal_store::folder::Mode;
-#[cfg(not(feature = "gui"))]
-use shoal_store::folder::StoredSession;
 use shoal_store::replay::Replay;
 use shoal_study::experiment::Experiment;
 use shoal_study::legibility;
+#[cfg(not(feature = "gui"))]
+use {shoal_base::Problem, shoal_store::folder::StoredSession};
 
 use crate::console::{self, Failure, Outcome};
 use crate::gui;
@@ -36,11 +36,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     let session = found.store.session(&id)?;
     let replay = Replay::of(&session, args.trial)?;
     let trial = &replay.trial;
-    let simulated = if session.header.mode == Mode::Simulated {
-        " (simulated)"
-    } else {
-        ""
-    };
+    let is_simulated = session.header.mode == Mode::Simulated;
+    let simulated = if is_simulated { " (simulated)" } else { "" };
     let condition = if trial.condition.is_empty() {
         String::new()
     } else {
@@ -67,17 +64,11 @@ pub(crate) fn run(args: Args) -> Outcome {
         return Ok(());
     }
     let readable_font = |experiment: &Experiment| {
-        legibility::warnings(experiment)
-            .and_then(|_| experiment.read_font())
-            .ok()
-            .flatten()
+        legibility::warnings(experiment).ok()?;
+        experiment.read_font().ok()?
     };
-    Ok(show(
-        session,
-        args.trial,
-        found.experiment.as_deref().and_then(readable_font),
-        args.windowed,
-    )?)
+    let font = found.experiment.as_deref().and_then(readable_font);
+    Ok(show(session, args.trial, font, args.windowed)?)
 }
 
 #[cfg(feature = "gui")]

@@ -1,6 +1,6 @@
 //! `shoal report`, and the output options that other commands share with it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
@@ -11,7 +11,7 @@ use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results;
 use shoal_study::experiment::Experiment;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{self, Failure, Outcome, misuse};
 use crate::deliver::{to_file, to_stdout};
 
 /// Analyse results folders, vote tables, count tables or epidemic runs
@@ -90,7 +90,7 @@ pub(crate) struct Output {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum FormatName {
+pub(super) enum FormatName {
     Text,
     Json,
     Html,
@@ -102,11 +102,19 @@ enum FormatName {
     Docx,
 }
 
-/// None for Word, which is no text.
-pub(super) type TextFormat = Option<Format>;
-
 impl FormatName {
-    fn format(self) -> TextFormat {
+    /// The one that a file's name asks for.
+    pub(super) fn of_file(file: &Path) -> Option<Self> {
+        if paths::has_extension(file, &["docx"]) {
+            return Some(Self::Docx);
+        }
+        let format = Format::of_file(file)?;
+        let mut all = <Self as clap::ValueEnum>::value_variants().iter().copied();
+        all.find(|name| name.as_text() == Some(format))
+    }
+
+    /// None for Word, which is no text.
+    fn as_text(self) -> Option<Format> {
         match self {
             Self::Text => Some(Format::Text),
             Self::Json => Some(Format::Json),
@@ -119,13 +127,13 @@ impl FormatName {
 }
 
 impl Output {
-    pub(super) fn format_for_stdout(&self) -> Result<TextFormat, Failure> {
-        match self.format.unwrap_or(FormatName::Text).format() {
-            None => Err(Failure::Usage(Problem::new(
+    pub(super) fn format_for_stdout(&self) -> Result<FormatName, Failure> {
+        match self.format.unwrap_or(FormatName::Text) {
+            FormatName::Docx => misuse(
                 "--format",
                 "a Word document cannot go to standard output",
                 "Write it with: shoal report INPUT -o report.docx",
-            ))),
+            ),
             format => Ok(format),
         }
     }
@@ -137,6 +145,11 @@ pub(super) fn parse_share(text: &str) -> Option<f64> {
         .strip_suffix('%')
         .map_or((text, 1.0), |percent| (percent, 100.0));
     Some(number.trim().replace(',', ".").parse::<f64>().ok()? / whole)
+}
+
+pub(super) fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let share = parse_share(text).filter(|share| (least..=most).contains(share));
+    share.ok_or(format!("give a number from {least} to {most}"))
 }
 
 pub(super) fn parse_alpha(text: &str) -> Result<f64, &'static str> {
@@ -177,65 +190,41 @@ pub(crate) fn run(args: Args) -> Outcome {
     origin.check_tables()?;
     let report = shoal_load::report(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);
-    if let Some(study) = study.filter(|study| {
-        options.experiment.is_none()
-            && !options.include_unfinished
-            && report
-                .declared_rules
-                .as_ref()
-                .is_some_and(|rules| *rules != study.exclusions)
-    }) {
+    if let Some((study, declared)) = study.zip(report.declared_rules.as_ref())
+        && *declared != study.exclusions
+        && options.experiment.is_none()
+        && !options.include_unfinished
+    {
+        let name = study.name();
+        let cause = "the exclusion rules differ from those declared at the first session";
         let next_step = format!(
-            "The declared rules were used. To apply these, labelled post hoc, add: --experiment \"{}\"",
-            study.name()
+            "The declared rules were used. To apply these, labelled post hoc, add: --experiment \"{name}\""
         );
-        console::warn(Problem::new(
-            study.name(),
-            "the exclusion rules differ from those declared at the first session",
-            next_step,
-        ));
+        console::warn(Problem::new(name, cause, next_step));
     }
-    deliver_from(
-        &report,
-        &args.output,
-        format,
-        args.output_file.as_deref(),
-        &origin,
-    )
+    let file = args.output_file.as_deref();
+    deliver(&report, &args.output, format, file, &origin)
 }
 
 /// Prints the warnings and the report.
 pub(crate) fn show(report: &Report, output: &Output) -> Outcome {
-    deliver(report, output, output.format_for_stdout()?, None, &[])
+    let format = output.format_for_stdout()?;
+    deliver(report, output, format, None, &Origin::of(&[]))
 }
 
-fn choose_format(args: &Args) -> Result<TextFormat, Failure> {
+fn choose_format(args: &Args) -> Result<FormatName, Failure> {
     let Some(file) = &args.output_file else {
         return args.output.format_for_stdout();
     };
-    let extension = file
-        .extension()
-        .map(|extension| extension.to_string_lossy().to_lowercase());
-    let refuse = |cause: &str, next_step: &str| {
-        Err(Failure::Usage(Problem::new(
-            file.display(),
-            cause,
-            next_step,
-        )))
-    };
-    match (
-        extension.as_deref(),
-        args.output
-            .format
-            .map(FormatName::format)
-            .or(Format::of_file(file).map(Some)),
-    ) {
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    let refuse = |cause, next_step| misuse(file.display(), cause, next_step);
+    let format = args.output.format.or(FormatName::of_file(file));
+    match (extension.to_str(), format) {
         (Some("csv" | "tsv" | "xlsx" | "toml"), _) => refuse(
             "a report must not take the place of data",
             "Use .txt, .json, .html, .docx, .md or .tex. For the votes as a table, use `shoal export`.",
         ),
         (_, Some(format)) => Ok(format),
-        (Some("docx"), _) => Ok(None),
         (Some("svg"), _) => refuse(
             "a report has several charts",
             "Write them to a folder with --charts DIR.",
@@ -258,34 +247,19 @@ fn default_input(study: &Experiment) -> Result<PathBuf, Problem> {
     }
     let pilot = results::pilot_folder(study);
     let next_step = if Store::exists(&pilot) {
-        format!(
-            "For the simulated votes of the pilot, run: shoal report \"{}\"",
-            pilot.display()
-        )
+        let pilot = pilot.display();
+        format!("For the simulated votes of the pilot, run: shoal report \"{pilot}\"")
     } else {
         "Run a session with `shoal run`, try the study with `shoal pilot`, or name a folder or a table.".into()
     };
-    Err(Problem::new(
-        folder.display(),
-        "there are no results here yet",
-        next_step,
-    ))
+    let cause = "there are no results here yet";
+    Err(Problem::new(folder.display(), cause, next_step))
 }
 
 pub(super) fn deliver(
     report: &Report,
     output: &Output,
-    format: TextFormat,
-    file: Option<&Path>,
-    protected: &[PathBuf],
-) -> Outcome {
-    deliver_from(report, output, format, file, &Origin::of(protected))
-}
-
-fn deliver_from(
-    report: &Report,
-    output: &Output,
-    format: TextFormat,
+    format: FormatName,
     file: Option<&Path>,
     origin: &Origin,
 ) -> Outcome {
@@ -293,35 +267,23 @@ fn deliver_from(
     if let Some(folder) = &output.charts {
         let charts = shoal_report::charts(report);
         for (name, svg) in &charts {
-            to_file(
-                origin,
-                &folder.join(name),
-                svg.as_bytes(),
-                OutputKind::Report,
-            )?;
+            let file = folder.join(name);
+            to_file(origin, &file, svg.as_bytes(), OutputKind::Report)?;
         }
-        console::note(format!(
-            "Wrote {} to {}",
-            shoal_base::text::count(charts.len(), "chart"),
-            folder.display()
-        ));
+        let written = shoal_base::text::count(charts.len(), "chart");
+        console::note(format!("Wrote {written} to {}", folder.display()));
     }
-    let chart_folder = output
-        .charts
-        .as_deref()
-        .map(|folder| link_from(file.map_or(Path::new("."), paths::parent), folder));
+    let start = file.map_or(Path::new("."), paths::parent);
+    let chart_folder = (output.charts.as_deref()).map(|folder| link_from(start, folder));
     let layout = Layout {
         full: output.full,
         chart_folder,
     };
-    let bytes = match format {
+    let bytes = match format.as_text() {
         Some(format) => shoal_report::render_with(report, format, &layout).into_bytes(),
         None => shoal_report::word_document(report).map_err(|error| {
-            Problem::new(
-                "the Word document",
-                error.to_string(),
-                "Use another format.",
-            )
+            let cause = error.to_string();
+            Problem::new("the Word document", cause, "Use another format.")
         })?,
     };
     let Some(file) = file else {
@@ -335,19 +297,11 @@ fn deliver_from(
 /// The way from one folder to another, with forward slashes.
 fn link_from(start: &Path, target: &Path) -> String {
     let (start, target) = (paths::resolve(start), paths::resolve(target));
-    let shared = start
-        .components()
-        .zip(target.components())
-        .take_while(|(a, b)| a == b)
-        .count();
-    let steps = start
-        .components()
-        .skip(shared)
-        .map(|_| Component::ParentDir)
-        .chain(target.components().skip(shared));
-    let steps: Vec<_> = steps
-        .map(|step| step.as_os_str().to_string_lossy())
-        .collect();
+    let pairs = start.components().zip(target.components());
+    let shared = pairs.take_while(|(from, to)| from == to).count();
+    let up = start.components().skip(shared).map(|_| "..".into());
+    let down = (target.components().skip(shared)).map(|step| step.as_os_str().to_string_lossy());
+    let steps: Vec<_> = up.chain(down).collect();
     if steps.is_empty() {
         ".".into()
     } else {
@@ -356,11 +310,6 @@ fn link_from(start: &Path, target: &Path) -> String {
 }
 
 fn margin(text: &str) -> Result<f64, String> {
-    let allowed = shoal_study::experiment::keys::MARGINS;
-    let share = parse_share(text).filter(|share| allowed.contains(share));
-    share.ok_or(format!(
-        "give a share from {} to {}",
-        allowed.start(),
-        allowed.end()
-    ))
+    let (least, most) = shoal_study::experiment::keys::MARGINS.into_inner();
+    within(text, least, most).map_err(|_| format!("give a share from {least} to {most}"))
 }

@@ -3,7 +3,7 @@
 use shoal_study::published::{ESSAY_RUNS, THESIS_COUNTS};
 
 use super::model_args::Format;
-use crate::console::{self, Failure, Outcome};
+use crate::console::{self, Outcome};
 
 /// Recompute the published tables beside their printed values
 ///
@@ -22,9 +22,5 @@ pub(crate) fn run(args: Args) -> Outcome {
         Format::Text => reproduction.text(),
         Format::Json => reproduction.json(),
     })?;
-    if reproduction.mismatches == 0 {
-        Ok(())
-    } else {
-        Err(Failure::Reported)
-    }
+    console::fail_unless(reproduction.mismatches == 0)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use shoal_base::text::count;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{self, Outcome};
 use crate::location::{self, Location};
 
 /// Bring lost and damaged sessions back from the backups
@@ -29,15 +29,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Outcome {
     let found = args.location.open_or_remake(&args.from)?;
     let restoration = found.restore(&args.from, args.all)?;
-    for sentence in &restoration.restored {
-        console::print(&format!("{sentence}\n"))?;
-    }
+    console::print_lines(&restoration.restored)?;
     location::tell_of(&restoration.erasure);
-    (restoration
-        .warnings
-        .iter()
-        .chain(&restoration.erasure.remaining))
-    .for_each(console::warn);
+    console::warn_of_each(&restoration.warnings);
+    console::warn_of_each(&restoration.erasure.remaining);
     let problems = restoration.problems;
     if restoration.restored.is_empty() && problems.is_empty() {
         console::print("Nothing needed restoring.\n")?;
@@ -49,9 +44,5 @@ pub(crate) fn run(args: Args) -> Outcome {
         ));
     }
     problems.iter().for_each(console::error);
-    if problems.is_empty() {
-        Ok(())
-    } else {
-        Err(Failure::Reported)
-    }
+    console::fail_unless(problems.is_empty())
 }

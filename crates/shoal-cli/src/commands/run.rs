@@ -21,9 +21,9 @@ use crate::gui;
 )]
 pub(crate) struct Args {
     /// The experiment file [default: experiment.toml, or else a demonstration]
-    pub(crate) experiment: Option<PathBuf>,
+    experiment: Option<PathBuf>,
     #[command(flatten)]
-    pub(crate) options: Options,
+    options: Options,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -49,31 +49,19 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    open(args, false)
+    open(args.experiment, args.options, false)
 }
 
 /// `is_plain` when no command was named, as in a double click.
-pub(crate) fn open(
-    Args {
-        experiment,
-        options,
-    }: Args,
-    is_plain: bool,
-) -> Outcome {
-    let participant = options
-        .participant
-        .as_deref()
-        .map(ParticipantId::new)
-        .transpose()
-        .map_err(Failure::Usage)?;
+pub(crate) fn open(experiment: Option<PathBuf>, options: Options, is_plain: bool) -> Outcome {
+    let participant = options.participant.as_deref().map(ParticipantId::new);
+    let participant = participant.transpose().map_err(Failure::Usage)?;
     let path = experiment
         .or(Some(PathBuf::from(DEFAULT_FILE)).filter(|file| file.symlink_metadata().is_ok()));
     if let Err(no_window) = gui::require() {
         let experiment = Experiment::find(path.as_deref())?;
         experiment.check_for_window()?;
-        legibility::warnings(&experiment)?
-            .iter()
-            .for_each(console::warn);
+        console::warn_of_each(legibility::warnings(&experiment)?);
         let folder = options.results.unwrap_or(default_folder(&experiment));
         if let Some(new) = Store::new_design_in(&folder, &experiment)?
             && !options.new_design

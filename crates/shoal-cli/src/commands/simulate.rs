@@ -45,16 +45,12 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     if args.settings {
-        return StimulusSpec::models()
-            .enumerate()
-            .try_for_each(|(index, model)| {
-                console::print(&format!(
-                    "{}# model = {}\n",
-                    if index == 0 { "" } else { "\n" },
-                    model.model_name()
-                ))?;
-                model_args::list_settings(model.settings(), |key| model.get(key))
-            });
+        for (index, model) in StimulusSpec::models().enumerate() {
+            let gap = if index == 0 { "" } else { "\n" };
+            console::print(&format!("{gap}# model = {}\n", model.model_name()))?;
+            model_args::list_settings(model.settings(), |key| model.get(key))?;
+        }
+        return Ok(());
     }
     let spec = model_args::stimulus_with(StimulusSpec::default(), &args.set)?;
     // The steps are timed, so a setting that changes only their speed is of use here.
@@ -163,20 +159,17 @@ struct Trajectory<'a> {
 impl<'a> Trajectory<'a> {
     fn create(path: &'a Path, has_depth: bool) -> Result<Self, Problem> {
         shoal_store::output::check(path, &[])?;
-        let mut trajectory = Self {
-            path,
-            file: fs::create_dir_all(paths::parent(path))
-                .and_then(|()| File::create(path))
-                .map(BufWriter::new)
-                .map_err(|error| Problem::io(path, "write the file", &error))?,
-            positions: Vec::new(),
+        let start = || {
+            fs::create_dir_all(paths::parent(path))?;
+            let mut file = BufWriter::new(File::create(path)?);
+            writeln!(file, "tick,boid,x,y{}", if has_depth { ",z" } else { "" })?;
+            Ok(file)
         };
-        let written = writeln!(
-            trajectory.file,
-            "tick,boid,x,y{}",
-            if has_depth { ",z" } else { "" }
-        );
-        trajectory.checked(written).map(|()| trajectory)
+        Ok(Self {
+            path,
+            file: checked(path, start())?,
+            positions: Vec::new(),
+        })
     }
 
     fn add(&mut self, flock: &Stimulus) -> Result<(), Problem> {
@@ -190,15 +183,14 @@ impl<'a> Trajectory<'a> {
             true => writeln!(self.file, "{},{id},{x},{y},{z}", flock.tick()),
             false => writeln!(self.file, "{},{id},{x},{y}", flock.tick()),
         });
-        self.checked(written)
+        checked(self.path, written)
     }
 
     fn finish(mut self) -> Result<(), Problem> {
-        let flushed = self.file.flush();
-        self.checked(flushed)
+        checked(self.path, self.file.flush())
     }
+}
 
-    fn checked(&self, written: io::Result<()>) -> Result<(), Problem> {
-        written.map_err(|error| Problem::io(self.path, "write the file", &error))
-    }
+fn checked<T>(path: &Path, written: io::Result<T>) -> Result<T, Problem> {
+    written.map_err(|error| Problem::io(path, "write the file", &error))
 }

@@ -7,12 +7,11 @@ use shoal_base::text::count;
 use shoal_files::paths;
 use shoal_session::SessionStatus;
 use shoal_store::copies::Copies;
-use shoal_store::folder::SAME_DRIVE;
-use shoal_store::folder::{Mode, StoredSession};
+use shoal_store::folder::{Mode, SAME_DRIVE, StoredSession};
 use shoal_store::lab::SessionSummary;
 use shoal_store::results::status::Status;
 
-use crate::console::{self, Failure, Outcome};
+use crate::console::{self, Outcome};
 use crate::location::Location;
 
 /// Show who has finished, the balance so far, and whether data and backups are whole
@@ -29,44 +28,28 @@ pub(crate) fn run(args: Args) -> Outcome {
     let (found, erasure) = args.location.open_and_finish_erasures()?;
     let mut status = Status::of(&found.store, &found.backups())?;
     status.damage.extend(found.damaged_moves());
-    let design = design_now(&found, &status);
-    let sections = [
-        heading(&found),
-        [
-            participants(&found, &status),
-            progress(&found, &status, &design),
-        ]
-        .concat(),
-        balance(&status),
-        [integrity(&status), backups(&found, &status)].concat(),
-    ];
+    let unread = unread_recordings(&found);
+    // The study's design cannot be told for want of a recording.
+    let readable = found.experiment.as_ref().filter(|_| unread.is_empty());
+    let design = readable.map_or_else(|| latest_design(&status), |study| study.design());
+    let summaries = summaries(&found, &status);
+    let mut people = participants(&found, &status, &summaries);
+    people.extend(progress(&found, &status, &summaries, &design));
+    let files = [integrity(&status), backups(&found, &status)].concat();
+    let sections = [heading(&found), people, balance(&status), files];
     console::print(&(sections.map(|lines| lines.join("\n")).join("\n\n") + "\n"))?;
 
-    found
-        .store
-        .missing_recruiter_ids()
-        .iter()
-        .for_each(console::warn);
-    let unread = unread_recordings(&found);
-    unread.iter().for_each(console::warn);
-    if let Some(experiment) = found.experiment.as_ref().filter(|_| unread.is_empty()) {
+    console::warn_of_each(found.store.missing_recruiter_ids());
+    console::warn_of_each(&unread);
+    if let Some(experiment) = readable {
         let new_design = found.store.new_design(experiment)?;
-        new_design
-            .iter()
-            .for_each(|new| console::warn(new.problem(experiment)));
+        console::warn_of_each(new_design.map(|new| new.problem(experiment)));
     }
     let missed = found.missed_in_successors(&[]).into_iter();
-    let gaps = status.sessions.iter().flat_map(StoredSession::gap_warning);
-    (missed
-        .filter(|warning| !status.damage.contains(warning))
-        .chain(gaps))
-    .for_each(console::warn);
-    (status
-        .damage
-        .iter()
-        .chain(&status.clashes)
-        .chain(&erasure.remaining))
-    .for_each(console::error);
+    console::warn_of_each(missed.filter(|warning| !status.damage.contains(warning)));
+    console::warn_of_each(status.sessions.iter().flat_map(StoredSession::gap_warning));
+    let errors = [&status.damage, &status.clashes, &erasure.remaining];
+    errors.into_iter().flatten().for_each(console::error);
     for (_, compared) in &status.backups {
         match compared {
             Err(unreachable) => console::warn(unreachable),
@@ -76,20 +59,13 @@ pub(crate) fn run(args: Args) -> Outcome {
             }
         }
     }
-    if status.is_sound() && erasure.remaining.is_empty() {
-        Ok(())
-    } else {
-        Err(Failure::Reported)
-    }
+    console::fail_unless(status.is_sound() && erasure.remaining.is_empty())
 }
 
 fn heading(found: &Copies) -> Vec<String> {
     let store = &found.store;
-    let mut lines = vec![format!(
-        "Study {} in {}",
-        store.study(),
-        store.folder().display()
-    )];
+    let folder = store.folder().display();
+    let mut lines = vec![format!("Study {} in {folder}", store.study())];
     if store.mode() != Mode::Real {
         lines.push(format!("These are {}.", store.mode().describe()));
     }
@@ -98,73 +74,55 @@ fn heading(found: &Copies) -> Vec<String> {
 
 /// A label, then the items, wrapped under each other.
 fn listing(label: &str, items: &[String]) -> String {
-    let mut lines = vec![format!("{label:<11}{:>4}  ", items.len())];
+    let (mut text, mut line) = (String::new(), format!("{label:<11}{:>4}  ", items.len()));
     for (index, item) in items.iter().enumerate() {
-        if lines
-            .last()
-            .is_some_and(|line| index > 0 && line.chars().count() + item.chars().count() > 96)
-        {
-            lines.push(" ".repeat(17));
+        if index > 0 && line.chars().count() + item.chars().count() > 96 {
+            text = text + line.trim_end() + "\n";
+            line = " ".repeat(17);
         }
-        if let Some(line) = lines.last_mut() {
-            *line += &format!("{item}{}", if index + 1 < items.len() { ", " } else { "" });
-        }
+        line += &format!("{item}{}", if index + 1 < items.len() { ", " } else { "" });
     }
-    lines
-        .iter()
-        .map(|line| line.trim_end())
-        .collect::<Vec<_>>()
-        .join("\n")
+    text + line.trim_end()
 }
 
-fn participants(found: &Copies, status: &Status) -> Vec<String> {
+fn participants(found: &Copies, status: &Status, summaries: &[Judged<'_>]) -> Vec<String> {
     let describe = |session: &StoredSession| {
         let id = match &session.header.participant {
             shown if *shown == session.id => shown.to_string(),
             shown => format!("{} (was {shown})", session.id),
         };
-        let running = if status.running.contains(&session.id) {
-            ", running now"
-        } else {
-            ""
-        };
+        let is_running = status.running.contains(&session.id);
+        let running = if is_running { ", running now" } else { "" };
+        let (answered, planned) = (session.answered(), session.header.trials.len());
         match session.status() {
             SessionStatus::Finished if session.is_open() => {
                 format!("{id} (last questions open{running})")
             }
             SessionStatus::Finished => id,
-            _ => format!(
-                "{id} ({} of {}{running})",
-                session.answered(),
-                session.header.trials.len()
-            ),
+            _ => format!("{id} ({answered} of {planned}{running})"),
         }
     };
     let with = |progress| {
-        status
-            .sessions
-            .iter()
-            .filter(|session| session.status() == progress)
-            .map(describe)
-            .collect::<Vec<_>>()
+        let sessions = (status.sessions.iter()).filter(|session| session.status() == progress);
+        Vec::from_iter(sessions.map(describe))
     };
-    let in_use: BTreeSet<_> = status.sessions.iter().map(|one| one.id.key()).collect();
-    let withdrawn = |id: &shoal_session::ParticipantId| match in_use.contains(&id.key()) {
+    let in_use: BTreeSet<_> = status
+        .sessions
+        .iter()
+        .map(|session| session.id.key())
+        .collect();
+    let withdrawn = (status.withdrawn.iter()).map(|id| match in_use.contains(&id.key()) {
         true => format!("{id} (a namesake)"),
         false => id.to_string(),
-    };
+    });
     let lists = found.store.lists().unwrap_or_default();
     let unerased = found.store.unfinished_erasures().into_iter();
     let unerased = unerased.map(|person| lists.id_of_person(&person).to_string());
-    let excluded = summaries(found, status)
-        .into_iter()
-        .filter_map(|(session, summary)| {
-            let by_rule = summary
-                .is_excluded_by_rule
-                .then(|| "by the rules".to_owned());
-            let by_hand = summary.why_excluded.map(|why| format!("by hand: {why}"));
-            Some(format!("{} ({})", session.id, by_hand.or(by_rule)?))
-        });
+    let excluded = summaries.iter().filter_map(|(session, summary)| {
+        let by_rule = summary.is_excluded_by_rule.then(|| "by the rules".into());
+        let by_hand = (summary.why_excluded.as_ref()).map(|why| format!("by hand: {why}"));
+        Some(format!("{} ({})", session.id, by_hand.or(by_rule)?))
+    });
     let always = [
         ("Finished", with(SessionStatus::Finished)),
         ("Unfinished", with(SessionStatus::Unfinished)),
@@ -173,10 +131,7 @@ fn participants(found: &Copies, status: &Status) -> Vec<String> {
         ("Left early", with(SessionStatus::Left)),
         ("Abandoned", with(SessionStatus::Abandoned)),
         ("Excluded", excluded.collect()),
-        (
-            "Withdrawn",
-            status.withdrawn.iter().map(withdrawn).collect(),
-        ),
+        ("Withdrawn", withdrawn.collect()),
         ("NOT ERASED", unerased.collect()),
     ];
     always
@@ -186,8 +141,10 @@ fn participants(found: &Copies, status: &Status) -> Vec<String> {
         .collect()
 }
 
-/// Each session, judged by the rules that the report will apply to its design.
-fn summaries<'a>(found: &Copies, status: &'a Status) -> Vec<(&'a StoredSession, SessionSummary)> {
+/// A session, judged by the rules that the report will apply to its design.
+type Judged<'a> = (&'a StoredSession, SessionSummary);
+
+fn summaries<'a>(found: &Copies, status: &'a Status) -> Vec<Judged<'a>> {
     let current = (found.experiment.as_ref())
         .map_or_else(Default::default, |experiment| experiment.exclusions.clone());
     let mut rules = BTreeMap::new();
@@ -202,86 +159,54 @@ fn summaries<'a>(found: &Copies, status: &'a Status) -> Vec<(&'a StoredSession, 
 }
 
 fn unread_recordings(found: &Copies) -> Vec<&Problem> {
-    let all = found.experiment.iter().flat_map(|one| one.recordings());
+    let all = found.experiment.iter().flat_map(|study| study.recordings());
     all.filter(|(_, loaded)| loaded.footage.clips.is_empty())
         .flat_map(|(_, loaded)| &loaded.warnings)
         .collect()
 }
 
-/// The study's, or the latest session's where that cannot be told for want of a recording.
-fn design_now(found: &Copies, status: &Status) -> String {
-    let latest = || {
-        Some(
-            status
-                .sessions
-                .iter()
-                .max_by_key(|one| one.header.sequence)?
-                .header
-                .design
-                .clone(),
-        )
-    };
-    let own = found
-        .experiment
-        .as_ref()
-        .filter(|_| unread_recordings(found).is_empty());
-    own.map(|one| one.design())
-        .or_else(latest)
-        .unwrap_or_default()
+fn latest_design(status: &Status) -> String {
+    let headers = status.sessions.iter().map(|session| &session.header);
+    let latest = headers.max_by_key(|header| header.sequence);
+    latest.map_or(String::new(), |header| header.design.clone())
 }
 
 /// Among those who had that design, have finished, and will be analysed.
-fn progress(found: &Copies, status: &Status, design: &str) -> Vec<String> {
+fn progress(
+    found: &Copies,
+    status: &Status,
+    summaries: &[Judged<'_>],
+    design: &str,
+) -> Vec<String> {
     let Some(experiment) = &found.experiment else {
         return Vec::new();
     };
-    let mut counted = summaries(found, status);
-    counted.retain(|(session, summary)| summary.is_counted() && session.header.design == design);
-    let finished = || counted.iter().map(|(session, _)| session);
+    let counted = summaries.iter().filter(|(_, summary)| summary.is_counted());
+    let mut finished: Vec<_> = counted.map(|(session, _)| &session.header).collect();
+    finished.retain(|header| header.design == design);
+    let mut lines = Vec::new();
+    for group in (experiment.groups.iter()).filter(|group| !group.settings.is_empty()) {
+        let members = (finished.iter()).filter(|header| header.between() == group.settings);
+        let (size, name) = (members.count(), group.name());
+        lines.push(format!("{:<11}{size:>4}  finished with {name}", "Group"));
+    }
     let first = status.first_session(design);
     let declared = first.and_then(StoredSession::planned_participants);
-    let groups = experiment
-        .groups
-        .iter()
-        .filter(|group| !group.settings.is_empty());
-    let size = |group: &shoal_study::experiment::Group| {
-        format!(
-            "{:<11}{:>4}  finished with {}",
-            "Group",
-            finished()
-                .filter(|one| one.header.between() == group.settings)
-                .count(),
-            group.name()
-        )
-    };
-    groups
-        .map(size)
-        .chain(
-            experiment
-                .plan
-                .progress(declared, finished().count())
-                .map(|(_, text)| format!("{:<17}{text}", "Plan")),
-        )
-        .collect()
+    let plan = experiment.plan.progress(declared, finished.len());
+    lines.extend(plan.map(|(_, text)| format!("{:<17}{text}", "Plan")));
+    lines
 }
 
 fn balance(status: &Status) -> Vec<String> {
     let balances = status.balance();
     let designs: BTreeSet<_> = balances.iter().map(|balance| &balance.design).collect();
-    let mut lines = vec![format!(
-        "Balance among the finished{}",
-        if balances.is_empty() {
-            ": nothing to count yet"
-        } else if status
-            .sessions
-            .iter()
-            .any(|one| !one.header.between().is_empty())
-        {
-            ", within each group"
-        } else {
-            ""
-        }
-    )];
+    let has_groups = (status.sessions.iter()).any(|session| !session.header.between().is_empty());
+    let remark = match balances[..] {
+        [] => ": nothing to count yet",
+        _ if has_groups => ", within each group",
+        _ => "",
+    };
+    let mut lines = vec![format!("Balance among the finished{remark}")];
     for balance in &balances {
         let design = if designs.len() > 1 {
             format!(" (design {})", balance.design)
@@ -301,34 +226,18 @@ fn balance(status: &Status) -> Vec<String> {
 }
 
 fn integrity(status: &Status) -> Vec<String> {
-    let (complete, partial): (Vec<_>, Vec<_>) = status
-        .sessions
-        .iter()
-        .partition(|session| session.status() == SessionStatus::Finished);
-    let rows = |sessions: &[&StoredSession]| {
-        sessions
-            .iter()
-            .map(|session| session.votes.len())
-            .sum::<usize>()
+    let (complete, partial): (Vec<_>, Vec<_>) =
+        (status.sessions.iter()).partition(|session| session.status() == SessionStatus::Finished);
+    let rows = |sessions: &[&StoredSession]| -> usize {
+        sessions.iter().map(|session| session.votes.len()).sum()
     };
-    let expected: usize = complete
-        .iter()
-        .map(|session| session.header.trials.len())
-        .sum();
-    let lengths: BTreeSet<_> = complete
-        .iter()
-        .map(|session| session.header.trials.len())
-        .collect();
-    let trials = lengths
-        .first()
-        .filter(|_| lengths.len() == 1)
-        .map_or("their trials".into(), |&length| count(length, "trial"));
-    let gaps: usize = complete
-        .iter()
-        .map(|session| session.answered() - session.votes.len())
-        .sum();
-    let verdict = match gaps {
-        _ if rows(&complete) + gaps != expected => "DOES NOT MATCH".into(),
+    let planned = || complete.iter().map(|session| session.header.trials.len());
+    let (expected, lengths) = (planned().sum::<usize>(), BTreeSet::from_iter(planned()));
+    let only_length = lengths.first().filter(|_| lengths.len() == 1);
+    let trials = only_length.map_or("their trials".into(), |&length| count(length, "trial"));
+    let answered: usize = complete.iter().map(|session| session.answered()).sum();
+    let verdict = match answered - rows(&complete) {
+        _ if answered != expected => "DOES NOT MATCH".into(),
         0 => "matches".into(),
         gaps => format!("and {gaps} lost to damage match"),
     };
@@ -341,36 +250,25 @@ fn integrity(status: &Status) -> Vec<String> {
         ),
     }];
     if !partial.is_empty() {
+        let rows = count(rows(&partial), "row");
         lines.push(format!(
-            "          and {} from those who did not finish",
-            count(rows(&partial), "row")
+            "          and {rows} from those who did not finish"
         ));
     }
+    let torn = status.sessions.iter().flat_map(StoredSession::torn_files);
     lines.extend(
-        status
-            .sessions
-            .iter()
-            .flat_map(StoredSession::torn_files)
-            .map(|file| format!("Set aside {} (a torn line, not counted)", file.display())),
+        torn.map(|file| format!("Set aside {} (a torn line, not counted)", file.display())),
     );
-    lines.push(format!(
-        "Files     {}",
-        match (
-            status.damage.len(),
-            status
-                .sessions
-                .iter()
-                .flat_map(StoredSession::gap_warning)
-                .count()
-        ) {
-            (0, 0) => "all whole".into(),
-            (0, gaps) => format!(
-                "sound, with lines lost for good in {}",
-                count(gaps, "session")
-            ),
-            (problems, _) => format!("LOST OR DAMAGED: {}", count(problems, "problem")),
-        }
-    ));
+    let gaps = status.sessions.iter().flat_map(StoredSession::gap_warning);
+    let state = match (status.damage.len(), gaps.count()) {
+        (0, 0) => "all whole".into(),
+        (0, gaps) => format!(
+            "sound, with lines lost for good in {}",
+            count(gaps, "session")
+        ),
+        (problems, _) => format!("LOST OR DAMAGED: {}", count(problems, "problem")),
+    };
+    lines.push(format!("Files     {state}"));
     lines
 }
 
@@ -396,12 +294,11 @@ fn backups(found: &Copies, status: &Status) -> Vec<String> {
                 count(status.uncompared, "session")
             ));
         }
-        match comparison.sessions_of_others {
-            0 => {}
-            others => lines.push(format!(
-                "          It also holds {} from other stations.",
-                count(others, "session")
-            )),
+        if comparison.sessions_of_others > 0 {
+            let others = count(comparison.sessions_of_others, "session");
+            lines.push(format!(
+                "          It also holds {others} from other stations."
+            ));
         }
         if paths::on_same_drive(found.store.folder(), folder) {
             lines.push(format!("          It is {SAME_DRIVE}."));
@@ -410,14 +307,10 @@ fn backups(found: &Copies, status: &Status) -> Vec<String> {
     if lines.is_empty() {
         lines.push("Backup    none".into());
     }
-    let is_current = |one: &std::path::Path| {
-        status
-            .backups
-            .iter()
-            .any(|(folder, _)| paths::resolve(folder) == paths::resolve(one))
-    };
+    let current = (status.backups.iter()).map(|(folder, _)| paths::resolve(folder));
+    let current: Vec<_> = current.collect();
     for former in found.store.used_backups() {
-        if !is_current(&former) {
+        if !current.contains(&paths::resolve(&former)) {
             lines.push(format!(
                 "Former    {} was a backup, and withdrawals still go there",
                 former.display()

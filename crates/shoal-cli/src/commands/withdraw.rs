@@ -46,9 +46,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         found.note_cleared(&withdrawal, file)?;
     }
     let erasure = found.withdraw(&withdrawal)?;
-    for sentence in &erasure.done {
-        console::print(&format!("{sentence}\n"))?;
-    }
+    console::print_lines(&erasure.done)?;
     erasure.warnings.iter().for_each(console::warn);
     erasure.remaining.iter().for_each(console::error);
     if erasure.remaining.is_empty() {
@@ -62,18 +60,13 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 fn question(withdrawal: &Withdrawal, results: PathBuf) -> String {
-    let session = withdrawal
-        .session
-        .as_ref()
-        .map(|one| format!(" ({})", one.describe()));
+    let session = (withdrawal.session.as_ref()).map(|session| format!(" ({})", session.describe()));
     let places = [&results].into_iter().chain(withdrawal.copies());
     format!(
         "This erases {}{} for good from:{}\nIt takes them out of the CSV exports that Shoal wrote, and deletes its workbooks and reports.\nType yes to go on:",
         withdrawal.id,
         session.unwrap_or_default(),
-        places
-            .map(|folder| format!("\n  {}", folder.display()))
-            .collect::<String>()
+        String::from_iter(places.map(|folder| format!("\n  {}", folder.display())))
     )
 }
 

@@ -6,7 +6,9 @@ use shoal_base::Problem;
 use shoal_files::paths::{self, resolve};
 
 use super::{Copies, Erasure};
-use crate::folder::{Depth, FolderLock, Held, Inventory, Outputs, Person, Store, StoredSession};
+use crate::folder::{
+    Depth, FolderLock, Held, Identity, Inventory, Outputs, Person, Store, StoredSession,
+};
 use crate::reconcile::{Difference, reconcile};
 use crate::standing::Standing;
 
@@ -99,9 +101,7 @@ impl Copies {
             record.prefix = prefix.map(str::to_owned).or(record.prefix.take());
             let identities = own.sessions.iter().flat_map(|held| &held.identity);
             let in_use = identities.filter(|identity| !own.lists.hides(identity));
-            record
-                .sessions
-                .extend(in_use.map(|identity| identity.key()));
+            record.sessions.extend(in_use.map(Identity::key));
         })?;
         let mut standing = Standing::of(&differences, &copy, |_| false);
         standing.faults.splice(..0, failures);
@@ -127,9 +127,7 @@ impl Copies {
             let person = Person::from(identity.clone());
             let is_exported = || outputs.records.iter().any(|record| record.holds(&person));
             if unfinished.contains(&person)
-                || records
-                    .iter()
-                    .any(|record| record.sessions.contains(&identity.key()))
+                || records.iter().any(|record| record.has_held(identity))
                 || (!before.has_withdrawn(identity) && is_exported())
             {
                 store.begin_erasure(&person)?;
@@ -146,7 +144,7 @@ impl Copies {
     pub(crate) fn back_up_session(&self, folder: &Path, session: &Path) -> Result<(), Problem> {
         let backup = self.store.open_copy(folder)?;
         let lock = backup.lock()?;
-        let Some(identity) = crate::folder::Identity::read(session) else {
+        let Some(identity) = Identity::read(session) else {
             return copy_session(session, None, &backup, &lock);
         };
         if self.store.lists()?.hides(&identity) || backup.lists()?.has_withdrawn(&identity) {
@@ -165,10 +163,9 @@ fn copy_session(
     backup: &Store,
     lock: &FolderLock,
 ) -> Result<(), Problem> {
+    let known = copy.map(|copy| copy.folder.as_path());
     match StoredSession::read(session).and_then(|session| session.files()) {
-        Ok(files) => backup
-            .put(&files, copy.map(|copy| copy.folder.as_path()), false, lock)
-            .map(drop),
+        Ok(files) => backup.put(&files, known, false, lock).map(drop),
         // It has just been erased.
         Err(_) if !session.exists() && paths::parent(session).exists() => Ok(()),
         Err(problem) => Err(problem),

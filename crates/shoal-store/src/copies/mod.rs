@@ -74,10 +74,9 @@ impl Copies {
     /// Takes back the backups that `copy` has on record for these results, if they have lost their list.
     fn recall_backups_from(&self, copy: &Store) -> Result<(), Problem> {
         let (station, (records, _)) = (self.store.station(), copy.station_records());
-        let mut forgotten = records
-            .iter()
-            .flat_map(|record| record.backups_forgotten_by(&station));
-        forgotten.try_for_each(|folder| self.store.remember_backup(&folder))
+        (records.iter())
+            .flat_map(|record| record.backups_forgotten_by(&station))
+            .try_for_each(|folder| self.store.remember_backup(folder))
     }
 
     fn others(&self, folders: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
@@ -85,37 +84,29 @@ impl Copies {
         paths::distinct([own].into_iter().chain(folders)).split_off(1)
     }
 
+    /// Only real participants' data is copied to the backups that an experiment names.
+    fn real_experiment(&self) -> Option<&Experiment> {
+        (self.experiment.as_deref()).filter(|_| self.store.mode() == Mode::Real)
+    }
+
     /// What the experiment file names, and where the first release put a path that it misread.
     fn in_experiment(&self) -> impl Iterator<Item = &PathBuf> {
-        let real = self
-            .experiment
-            .iter()
-            .filter(|_| self.store.mode() == Mode::Real);
-        real.flat_map(|experiment| {
-            experiment
-                .study
-                .backups
-                .iter()
-                .chain(&experiment.study.misplaced_backups)
-        })
+        let study = self.real_experiment().map(|experiment| &experiment.study);
+        (study.into_iter()).flat_map(|study| study.backups.iter().chain(&study.misplaced_backups))
     }
 
     /// What the experiment file names, if this is the folder that it collects into.
     pub fn named_backups(&self) -> Option<Vec<PathBuf>> {
-        let experiment = (self.experiment.as_ref()).filter(|_| self.store.mode() == Mode::Real)?;
-        let collects_here = resolve(&default_folder(experiment)) == resolve(self.store.folder())
-            || self
-                .in_experiment()
-                .any(|folder| self.store.has_used(folder));
+        let (store, experiment) = (&self.store, self.real_experiment()?);
+        let collects_here = resolve(&default_folder(experiment)) == resolve(store.folder())
+            || self.in_experiment().any(|folder| store.has_used(folder));
         collects_here.then(|| experiment.study.backups.clone())
     }
 
     /// The backups that should be up to date.
     pub fn backups(&self) -> Vec<PathBuf> {
-        self.others(
-            self.named_backups()
-                .unwrap_or_else(|| self.store.used_backups()),
-        )
+        let named = self.named_backups();
+        self.others(named.unwrap_or_else(|| self.store.used_backups()))
     }
 
     /// The folders that took sessions when this one was given up on the start or trouble screen.
@@ -141,14 +132,9 @@ impl Copies {
 
     /// Every copy, each folder that one of them knows to have held the session, and its copies in turn.
     fn reach(&self, identity: Option<&Identity>) -> Reach {
-        let mut reach = Reach {
-            doubts: self
-                .damaged_moves()
-                .into_iter()
-                .chain(self.store.missing_recruiter_ids())
-                .collect(),
-            ..Reach::default()
-        };
+        let mut reach = Reach::default();
+        reach.doubts.extend(self.damaged_moves());
+        reach.doubts.extend(self.store.missing_recruiter_ids());
         let mut folders = [vec![self.store.folder().to_owned()], self.every_copy()].concat();
         let (station, mut next) = (self.store.station(), 0);
         while let Some(folder) = folders.get(next) {
@@ -157,18 +143,13 @@ impl Copies {
                 continue;
             };
             let (records, damaged) = store.station_records();
-            reach.doubts.extend(
-                damaged
-                    .into_iter()
-                    .filter_map(|file| station.doubt_from(&file)),
-            );
+            let doubts = damaged.iter().filter_map(|file| station.doubt_from(file));
+            reach.doubts.extend(doubts);
             folders.extend(store.used_backups());
             for record in records {
                 if record.is_of(&station) {
-                    folders.extend(record.backups_forgotten_by(&station));
-                } else if !identity
-                    .is_some_and(|identity| record.sessions.contains(&identity.key()))
-                {
+                    folders.extend_from_slice(record.backups_forgotten_by(&station));
+                } else if !identity.is_some_and(|identity| record.has_held(identity)) {
                     continue;
                 } else if record.is_on_this_computer() {
                     folders.push(record.folder);
@@ -180,6 +161,11 @@ impl Copies {
         }
         reach.folders = folders.split_off(1);
         reach
+    }
+
+    /// Every copy that can be opened now, and its copies in turn.
+    fn reachable_copies(&self) -> Vec<Store> {
+        self.store.open_copies(&self.reach(None).folders)
     }
 
     /// Warns of sessions that belong with the results, and are only in a backup or a successor.
@@ -239,12 +225,7 @@ impl Copies {
         let mut was_known =
             (self.home.as_ref()).map_or(Ok(false), |home| moves::forget(home, folder))?;
         // A copy may know of it too, and would lead the next withdrawal there.
-        for copy in self
-            .reach(None)
-            .folders
-            .iter()
-            .flat_map(|copy| self.store.open_copy(copy))
-        {
+        for copy in self.reachable_copies() {
             was_known |= copy.forget_station(folder)? | copy.forget_backup(folder)?;
         }
         if !(self.store.forget_station(folder)? | self.store.forget_backup(folder)? | was_known) {

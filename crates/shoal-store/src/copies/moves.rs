@@ -74,14 +74,9 @@ pub(super) fn successors(store: &Store, home: &Path) -> Result<Vec<PathBuf>, Pro
 
 /// The folders whose place this one has taken. Its marker lists them too, unless that was lost.
 pub(super) fn predecessors(store: &Store, home: &Path) -> Vec<PathBuf> {
-    let backwards = notes(home)
-        .into_iter()
-        .flatten()
-        .map(|[from, to]| [to, from]);
-    let mut folders = follow(
-        vec![resolve(store.folder())],
-        &backwards.collect::<Vec<_>>(),
-    );
+    let mut backwards = notes(home).unwrap_or_default();
+    backwards.iter_mut().for_each(|note| note.reverse());
+    let mut folders = follow(vec![resolve(store.folder())], &backwards);
     folders.retain(|folder| store.open_copy(folder).is_ok());
     folders
 }

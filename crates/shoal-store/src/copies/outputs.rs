@@ -3,7 +3,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
-use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -53,10 +52,8 @@ impl<'a> OutputEraser<'a> {
     pub(super) fn known_contents(&self) -> HashMap<u64, Vec<String>> {
         let mut known = HashMap::<_, Vec<_>>::new();
         for record in self.holding_them().filter(|record| !record.is_edited) {
-            known
-                .entry(record.bytes)
-                .or_default()
-                .extend(record.sha256.clone());
+            let hashes = known.entry(record.bytes).or_default();
+            hashes.extend(record.sha256.clone());
         }
         known
     }
@@ -67,10 +64,8 @@ impl<'a> OutputEraser<'a> {
 
     /// Such as an export that has only a namesake, or one that the user has cleared.
     pub(super) fn is_known_to_be_free(&self, path: &Path) -> bool {
-        let content = self
-            .outputs
-            .latest_at(path)
-            .and_then(|_| fs::read(path).ok());
+        let latest = self.outputs.latest_at(path);
+        let content = latest.and_then(|_| fs::read(path).ok());
         let record = content.and_then(|content| self.outputs.with_content(&content));
         record.is_some_and(|record| !record.holds(&self.withdrawal.person))
     }
@@ -78,12 +73,9 @@ impl<'a> OutputEraser<'a> {
     /// Looks at each place where one that holds them was written.
     pub(super) fn erase_recorded(&mut self, marks: &Marks, erasure: &mut Erasure) {
         self.adopt_unrecorded_reports();
-        let paths: BTreeSet<_> = self
-            .holding_them()
-            .flat_map(|record| record.path.clone())
-            .collect();
-        for path in &paths {
-            self.erase_at(path, marks, erasure);
+        let written = self.holding_them().flat_map(|record| record.path.clone());
+        for path in BTreeSet::from_iter(written) {
+            self.erase_at(&path, marks, erasure);
         }
         erasure.remaining.extend(self.outputs.damaged.iter().map(|file| {
             Problem::new(
@@ -105,27 +97,19 @@ impl<'a> OutputEraser<'a> {
             let Ok(content) = fs::read(&file) else {
                 continue;
             };
-            if self
-                .outputs
-                .latest_at(&file)
-                .or(self.outputs.with_content(&content))
-                .is_none()
-            {
+            let outputs = &mut self.outputs;
+            if outputs.latest_at(&file).is_none() && outputs.with_content(&content).is_none() {
                 let record = of_unknown_origin(self.store, &self.withdrawal.person);
                 // If this fails, it is adopted again the next time.
-                let _ = self
-                    .outputs
-                    .add(record.at(Some(&file), Some(&content)), self.store);
+                let _ = outputs.add(record.at(Some(&file), Some(&content)), self.store);
             }
         }
     }
 
     pub(super) fn erase_at(&mut self, path: &Path, marks: &Marks, erasure: &mut Erasure) {
         let content = fs::read(path);
-        let as_recorded = content
-            .as_ref()
-            .ok()
-            .and_then(|content| self.outputs.with_content(content));
+        let bytes = content.as_ref().ok();
+        let as_recorded = bytes.and_then(|bytes| self.outputs.with_content(bytes));
         let is_unchanged = as_recorded.is_some_and(|record| !record.is_edited);
         let record = as_recorded.or(self.outputs.last_holding(path, &marks.person));
         let Some(record) = record.filter(|record| record.holds(&marks.person)).cloned() else {
@@ -169,10 +153,8 @@ impl<'a> OutputEraser<'a> {
 
     /// Of a file that is not there. An empty mount point may be left where its drive was.
     fn may_be_unplugged(&self, path: &Path, record: &Output) -> bool {
-        let is_in_study = self
-            .store
-            .study_folder()
-            .is_some_and(|study| path.starts_with(resolve(&study)));
+        let study = self.store.study_folder();
+        let is_in_study = study.is_some_and(|study| path.starts_with(resolve(&study)));
         (!paths::parent(path).exists() && !is_in_study)
             || (record.is_on_another_drive && paths::on_same_drive(path, self.store.folder()))
     }
@@ -180,18 +162,15 @@ impl<'a> OutputEraser<'a> {
     /// The files of the same type beside each that held them, which may be copies or earlier versions.
     pub(super) fn neighbours(&self) -> BTreeSet<PathBuf> {
         let written = self.holding_them().flat_map(|record| &record.path);
-        let places: BTreeSet<_> = written
-            .map(|path| (paths::parent(path), path.extension()))
-            .collect();
-        let files = |(folder, extension): (&Path, Option<&OsStr>)| {
-            let mut files = paths::entries(folder);
+        let places = written.map(|path| (paths::parent(path), path.extension()));
+        let mut files = BTreeSet::new();
+        for (folder, extension) in BTreeSet::from_iter(places) {
             // A killed export leaves its work beside the file that it was to be.
-            files.retain(|file| {
+            files.extend(paths::entries(folder).into_iter().filter(|file| {
                 file.is_file() && (file.extension() == extension || is_temporary(file))
-            });
-            files
-        };
-        places.into_iter().flat_map(files).collect()
+            }));
+        }
+        files
     }
 
     /// Whether an edited table still tells whose each row is, and has none of theirs.
@@ -203,19 +182,11 @@ impl<'a> OutputEraser<'a> {
 
     /// Whether the results and their copies have everyone else who is in it.
     fn can_be_made_again(&self, record: &Output) -> bool {
-        let sources: Vec<_> = record
-            .sources
-            .iter()
-            .flat_map(|folder| self.store.open_copy(folder))
-            .collect();
+        let sources = self.store.open_copies(&record.sources);
         let mut missing = record.holders.clone();
         for store in [self.store].into_iter().chain(self.copies).chain(&sources) {
-            let (lists, sessions) = (
-                store.lists().unwrap_or_default(),
-                store.folders_of(|_| true),
-            );
-            let stored = sessions.iter().flatten().map(|(_, identity)| identity);
-            for identity in stored.chain(lists.withdrawn_sessions()) {
+            let lists = store.lists().unwrap_or_default();
+            for identity in store.everyone().iter().chain(lists.withdrawn_sessions()) {
                 missing.remove(&holder(identity));
             }
         }
@@ -268,24 +239,18 @@ impl<'a> OutputEraser<'a> {
     /// Tells of those that were downloaded, piped, moved or deleted, and were not found by their hash.
     pub(super) fn warn_of_the_unreachable(&self, erasure: &mut Erasure) {
         let place = format!("participant {}", self.withdrawal.id);
-        let is_unfound = |record: &&Output| {
-            record
-                .sha256
-                .as_ref()
-                .is_none_or(|hash| !self.found.contains(hash))
-        };
+        let is_found = |hash: &String| self.found.contains(hash);
+        let is_unfound = |record: &&Output| !record.sha256.iter().any(is_found);
         let mut gone: Vec<_> = self.gone.iter().filter(is_unfound).collect();
         gone.sort_by_key(|record| Reverse(record.sequence));
         if !gone.is_empty() {
             let latest = gone.iter().flat_map(|record| &record.path).take(MAX_NAMED);
-            let names: String = latest
-                .map(|path| format!("\n    {}", path.display()))
-                .collect();
+            let names = String::from_iter(latest.map(|path| format!("\n    {}", path.display())));
+            let files = count(gone.len(), "file");
             erasure.warnings.push(Problem::new(
                 &place,
                 format!(
-                    "they were in {} that Shoal wrote and cannot find now, such as:{names}",
-                    count(gone.len(), "file")
+                    "they were in {files} that Shoal wrote and cannot find now, such as:{names}"
                 ),
                 "If you moved one or sent it on, delete it there.",
             ));
@@ -297,11 +262,8 @@ impl<'a> OutputEraser<'a> {
                 "If you still have any that it made, delete them, and make them again.",
             ));
         }
-        let handed_out: Vec<_> = self
-            .holding_them()
-            .filter(|record| record.path.is_none())
-            .filter(is_unfound)
-            .collect();
+        let mut handed_out: Vec<_> = self.holding_them().filter(is_unfound).collect();
+        handed_out.retain(|record| record.path.is_none());
         if let Some(latest) = handed_out.last() {
             erasure.warnings.push(Problem::new(
                 &place,
@@ -318,15 +280,9 @@ impl<'a> OutputEraser<'a> {
 
 /// Stands for a file that Shoal has no record of, and that may hold anyone.
 fn of_unknown_origin(store: &Store, person: &Person) -> Output {
-    let sessions = store.folders_of(|_| true).unwrap_or_default().into_iter();
-    let everyone = sessions
-        .map(|(_, identity)| identity)
-        .chain(person.identity());
-    let mut record = Output::new(
-        OutputKind::Report,
-        everyone.map(|identity| holder(&identity)).collect(),
-        Vec::new(),
-    );
+    let everyone = store.everyone().into_iter().chain(person.identity());
+    let holders = everyone.map(|identity| holder(&identity)).collect();
+    let mut record = Output::new(OutputKind::Report, holders, Vec::new());
     record.is_edited = true;
     record
 }
@@ -338,11 +294,8 @@ fn without_rows_of(table: &[u8], marks: &Marks) -> Option<Vec<u8>> {
         None => (PARTICIPANT.name(), marks.id.key()),
     };
     let (mut reader, mut row) = (csv::Reader::from_reader(table), csv::StringRecord::new());
-    let place = reader
-        .headers()
-        .ok()?
-        .iter()
-        .position(|name| name == column)?;
+    let headers = reader.headers().ok()?;
+    let place = headers.iter().position(|name| name == column)?;
     let mut start = reader.position().byte() as usize;
     let mut kept = table[..start].to_vec();
     while reader.read_record(&mut row).ok()? {
@@ -359,44 +312,23 @@ impl Copies {
     /// Takes the user's word that a file does not hold this person.
     pub fn note_cleared(&self, withdrawal: &Withdrawal, file: &Path) -> Result<(), Problem> {
         let (store, person) = (&self.store, &withdrawal.person);
-        let copies: Vec<_> = withdrawal
-            .copies()
-            .iter()
-            .flat_map(|copy| store.open_copy(copy))
-            .collect();
+        let copies = store.open_copies(withdrawal.copies());
         let (mut outputs, content) = (Outputs::of(store, &copies), fs::read(file).ok());
-        let refuse = |cause: String, next_step| Err(Problem::new(file.display(), cause, next_step));
-        let record = outputs
-            .last_holding(file, person)
-            .or(outputs.latest_at(file))
-            .cloned();
-        match &content {
-            None if record.is_none() => {
-                return refuse(
-                    "there is no such file".into(),
-                    "Give the path as the withdrawal printed it.",
-                );
-            }
+        let refuse = |cause: &str, next_step| Err(Problem::new(file.display(), cause, next_step));
+        let holding = outputs.last_holding(file, person);
+        let record = holding.or(outputs.latest_at(file)).cloned();
+        if let Some(content) = &content {
             // The withdrawal sees to it by itself.
-            Some(content)
-                if outputs
-                    .with_content(content)
-                    .is_some_and(|record| !record.is_edited) =>
-            {
+            if (outputs.with_content(content)).is_some_and(|record| !record.is_edited) {
                 return Ok(());
             }
-            Some(content)
-                if person
-                    .token
-                    .as_ref()
-                    .is_some_and(|token| tokens_in(content).contains(token)) =>
-            {
-                return refuse(
-                    format!("it still has rows of {}", withdrawal.id),
-                    "Take them out of it, or delete the file.",
-                );
+            if (person.token.iter()).any(|token| tokens_in(content).contains(token)) {
+                let cause = format!("it still has rows of {}", withdrawal.id);
+                return refuse(&cause, "Take them out of it, or delete the file.");
             }
-            _ => {}
+        } else if record.is_none() {
+            let next_step = "Give the path as the withdrawal printed it.";
+            return refuse("there is no such file", next_step);
         }
         let record = record.unwrap_or_else(|| of_unknown_origin(store, person));
         let mut cleared = record.without(person).at(Some(file), content.as_deref());

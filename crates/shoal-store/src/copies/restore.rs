@@ -9,7 +9,7 @@ use shoal_base::text::count;
 
 use super::{Copies, Erasure};
 use crate::folder::layout::MARKER;
-use crate::folder::{Depth, Held, Inventory, SideFile, Store, differs, salvage};
+use crate::folder::{Depth, Held, Identity, Inventory, SideFile, Store, differs, salvage};
 use crate::reconcile::{Difference, reconcile};
 use crate::results::status::Status;
 
@@ -40,12 +40,7 @@ impl Copies {
     /// damaged session that no copy has keeps its intact lines. Damage that is left is among the problems.
     pub fn restore(&self, from: &[PathBuf], all: bool) -> Result<Restoration, Problem> {
         let (store, successors) = (&self.store, self.successors().unwrap_or_default());
-        for copy in self
-            .every_copy()
-            .iter()
-            .chain(from)
-            .flat_map(|copy| store.open_copy(copy))
-        {
+        for copy in store.open_copies(&[&self.every_copy(), from].concat()) {
             self.recall_backups_from(&copy)?;
         }
         let sources = if from.is_empty() {
@@ -73,11 +68,9 @@ impl Copies {
         done.problems
             .extend(self.damaged_moves().filter(|_| from.is_empty()));
         let mut damage = Status::of(store, &[])?.damage;
-        damage.retain(|damage| {
-            done.problems
-                .iter()
-                .all(|told| told.cause != damage.cause || told.place != damage.place)
-        });
+        for told in &done.problems {
+            damage.retain(|damage| told.cause != damage.cause || told.place != damage.place);
+        }
         let next_step =
             "No backup that was reached could mend this. `shoal status` says what else to do.";
         done.problems
@@ -94,11 +87,10 @@ impl Copies {
         // So that a withdrawal finds it.
         self.store.remember_backup(earlier)?;
         let earlier = [earlier.to_owned()];
-        let done = self.restore_from(&earlier, &earlier);
-        Ok(done.map_or_else(
-            |problem| vec![problem],
-            |done| [done.problems, done.erasure.warnings].concat(),
-        ))
+        match self.restore_from(&earlier, &earlier) {
+            Ok(done) => Ok([done.problems, done.erasure.warnings].concat()),
+            Err(problem) => Ok(vec![problem]),
+        }
     }
 
     /// Other stations' sessions come too from the folders in `wholly`, and into results that have none.
@@ -128,10 +120,8 @@ impl Copies {
         let copies = backups.iter().map(read).collect::<Result<Vec<_>, _>>()?;
         let mut own = read(&self.store)?;
         let takes_all = |copy: &Inventory| is_empty || wholly.contains(&copy.folder);
-        let (wanted, restored) = (
-            wanted_sessions(&own, &copies, takes_all, &mut done),
-            done.restored.len(),
-        );
+        let wanted = wanted_sessions(&own, &copies, takes_all, &mut done);
+        let restored = done.restored.len();
         let neighbours = self.store.session_folders()?;
         for pieces in wanted.values() {
             let outcome = self.restore_session(pieces, &neighbours, &mut done);
@@ -151,10 +141,8 @@ impl Copies {
     fn restore_lists(&self, backups: &[Store], done: &mut Restoration) -> Result<(), Problem> {
         let (store, lock) = (&self.store, self.store.lock()?);
         for name in store.damaged_lists() {
-            if backups
-                .iter()
-                .any(|backup| backup.folder().join(name).exists())
-            {
+            let has_it = |backup: &Store| backup.folder().join(name).exists();
+            if backups.iter().any(has_it) {
                 done.restored.push(store.set_list_aside(name, &lock)?);
             }
         }
@@ -169,11 +157,9 @@ impl Copies {
             }
         }
         drop(lock);
-        let others = self.every_copy();
-        let others = others.iter().flat_map(|folder| store.open_copy(folder));
-        (others.chain(backups.iter().cloned()))
+        (store.open_copies(&self.every_copy()).iter().chain(backups))
             .filter(|copy| copy.lists().is_ok())
-            .try_for_each(|copy| self.learn_from(&copy))
+            .try_for_each(|copy| self.learn_from(copy))
     }
 
     fn restore_session(
@@ -206,17 +192,13 @@ impl Copies {
             copy.folder.display().to_string()
         });
         let kept = aside.map(|aside| format!(" What it replaced is in {}.", aside.display()));
-        done.restored.push(format!(
-            "Restored {id} from {source}.{}",
-            kept.unwrap_or_default()
-        ));
+        let sentence = format!("Restored {id} from {source}.{}", kept.unwrap_or_default());
+        done.restored.push(sentence);
         if salvaged.new_gaps > 0 {
+            let lines = count(salvaged.new_gaps, "line");
             done.problems.push(Problem::new(
                 format!("participant {id}"),
-                format!(
-                    "no copy that was reached has {} of theirs intact",
-                    count(salvaged.new_gaps, "line")
-                ),
+                format!("no copy that was reached has {lines} of theirs intact"),
                 "Their other answers count. If a backup turns up, `shoal restore` fills the gap.",
             ));
         }
@@ -251,10 +233,8 @@ impl Copies {
         }
         drop(lock);
         if ids > 0 {
-            done.restored.push(format!(
-                "Restored the recruiter's id of {}.",
-                count(ids, "session")
-            ));
+            let sentence = format!("Restored the recruiter's id of {}.", count(ids, "session"));
+            done.restored.push(sentence);
         }
         Ok(())
     }
@@ -282,11 +262,10 @@ fn wanted_sessions<'a>(
             match difference {
                 Difference::Incomplete { own, copy } => want(Some(own), copy),
                 // A damaged copy may still have lines that the results have lost.
-                Difference::NotCopied {
-                    own,
-                    copy: Some(copy),
-                } if copy.has_lines_unknown_to(own) => {
-                    want(Some(own), Some(copy));
+                Difference::NotCopied { own, copy }
+                    if copy.is_some_and(|copy| copy.has_lines_unknown_to(own)) =>
+                {
+                    want(Some(own), copy);
                 }
                 Difference::Diverged { copy, file } => {
                     done.problems.push(differs(&copy.folder.join(file)))
@@ -299,34 +278,26 @@ fn wanted_sessions<'a>(
                 {
                     want(None, Some(copy))
                 }
-                Difference::WithdrawnButInCopy(copy) => done.warnings.push(Problem::new(
-                    copy.folder.display(),
-                    "this participant has withdrawn, but is still here",
-                    (copy.identity.iter())
-                        .map(|identity| {
-                            format!(
-                                "Erase them with: shoal withdraw \"{}\" --session {}",
-                                identity.participant, identity.token
-                            )
-                        })
-                        .collect::<String>(),
-                )),
+                Difference::WithdrawnButInCopy(copy, Identity { participant, token }) => {
+                    done.warnings.push(Problem::new(
+                        copy.folder.display(),
+                        "this participant has withdrawn, but is still here",
+                        format!(
+                            "Erase them with: shoal withdraw \"{participant}\" --session {token}"
+                        ),
+                    ));
+                }
                 _ => {}
             }
         }
     }
-    for held in own
-        .sessions
-        .iter()
-        .filter(|held| held.damage().is_some() && !held.is_hidden_by(&own.lists))
-    {
-        want(Some(held), None);
+    for held in &own.sessions {
+        if held.damage().is_some() && !held.is_hidden_by(&own.lists) {
+            want(Some(held), None);
+        }
     }
-    let restored: HashSet<_> = wanted
-        .values()
-        .flat_map(|pieces| &pieces.copies)
-        .map(|copy| copy.key())
-        .collect();
+    let taken = wanted.values().flat_map(|pieces| &pieces.copies);
+    let restored: HashSet<_> = taken.map(|copy| copy.key()).collect();
     done.of_others = of_others.difference(&restored).count();
     wanted
 }

@@ -32,11 +32,8 @@ impl Sweep<'_> {
         let (results, before) = (self.searched[0].clone(), self.erasure.remaining.len());
         let mut found = Vec::new();
         if let Some(identity) = person.identity() {
-            let (lock, sessions) = (
-                store.lock()?,
-                store.folders_of(|found| found.key() == identity.key())?,
-            );
-            found.extend(sessions.into_iter().map(|(folder, _)| folder));
+            let lock = store.lock()?;
+            found = store.copies_of(&identity)?;
             // A namesake's running session is no obstacle.
             let claim = (!found.is_empty())
                 .then(|| store.claim_id(&person.shown, &lock))
@@ -54,13 +51,11 @@ impl Sweep<'_> {
         }
         let lock = store.lock()?;
         for folder in take(&mut traces.sessions) {
-            self.erasure
-                .remaining
-                .extend(erase_session(&folder, &person).err());
+            let failure = erase_session(&folder, &person).err();
+            self.erasure.remaining.extend(failure);
             if folder.exists() {
-                traces
-                    .files
-                    .extend(self.marks.search(&folder, &others, usize::MAX).files);
+                let left = self.marks.search(&folder, &others, usize::MAX);
+                traces.files.extend(left.files);
             }
             found.push(folder);
         }
@@ -77,19 +72,16 @@ impl Sweep<'_> {
             store.end_erasure(&person)?;
         }
         for (folder, namesake) in take(&mut traces.namesakes) {
-            match person.token.is_none() && lists.id_of(&namesake).key() == id.key() {
-                true => self
-                    .erasure
-                    .remaining
-                    .push(maybe_withdrawn(&folder, &namesake, &id, &results)),
-                false => self.erasure.warnings.push(left_alone(&folder, &namesake)),
+            if person.token.is_none() && lists.id_of(&namesake).key() == id.key() {
+                let doubt = maybe_withdrawn(&folder, &namesake, &id, &results);
+                self.erasure.remaining.push(doubt);
+            } else {
+                self.erasure.warnings.push(left_alone(&folder, &namesake));
             }
         }
         self.settle(traces, Evidence::None);
-        let (place, has_deleted) = (
-            store.folder().display(),
-            found.iter().any(|folder| !folder.join(VOTES).exists()),
-        );
+        let place = store.folder().display();
+        let has_deleted = found.iter().any(|folder| !folder.join(VOTES).exists());
         match (self.erasure.remaining.len() == before, has_deleted) {
             (true, true) => self.erasure.done.push(format!("Erased {id} from {place}.")),
             (true, false) => self.untouched.push(store.folder().to_owned()),
@@ -110,20 +102,22 @@ impl Sweep<'_> {
                 .strip_prefix(&paths::name(&results))
                 .is_some_and(|rest| rest.starts_with([' ', '.', '(']));
             if (is_copy || place == exports_folder(&results)) && self.is_new(&place) {
-                self.settle(
-                    self.marks.search(&place, &self.searched, usize::MAX),
-                    Evidence::None,
-                );
+                let traces = self.marks.search(&place, &self.searched, usize::MAX);
+                self.settle(traces, Evidence::None);
                 self.searched.push(place);
             }
         }
     }
 
-    /// The files here are the user's own.
+    /// Among the user's own files, Shoal deletes only what a killed export of this person left.
+    fn search_user_s_files(&self, root: &Path, skipped: &[PathBuf], max_entries: usize) -> Traces {
+        let mut traces = self.marks.search(root, skipped, max_entries);
+        (traces.temporary).retain(|file| self.marks.why_file_may_hold_them(file).is_some());
+        traces
+    }
+
     pub(super) fn study_folder(&mut self, folder: PathBuf) {
-        let mut traces = self
-            .marks
-            .search(&folder, &self.searched, MAX_STUDY_ENTRIES);
+        let mut traces = self.search_user_s_files(&folder, &self.searched, MAX_STUDY_ENTRIES);
         self.erasure.warnings.extend(traces.is_cut_short.then(|| {
             Problem::new(
                 folder.display(),
@@ -131,10 +125,6 @@ impl Sweep<'_> {
                 "If you have copied an export or a report deep into this folder, see to it yourself.",
             )
         }));
-        // Shoal deletes only what a killed export of this person left.
-        traces
-            .temporary
-            .retain(|file| self.marks.why_file_may_hold_them(file).is_some());
         traces
             .files
             .retain(|(file, reason)| reason.evidence() > Evidence::None && self.is_new(file));
@@ -148,13 +138,8 @@ impl Sweep<'_> {
         for file in self.outputs.neighbours() {
             let is_searched = searched.iter().any(|folder| file.starts_with(folder));
             if !is_searched && !self.outputs.has_handled(&file) {
-                let mut traces = self.marks.search(&file, &[], 1);
-                traces
-                    .temporary
-                    .retain(|file| self.marks.why_file_may_hold_them(file).is_some());
-                traces
-                    .files
-                    .retain(|(_, reason)| reason.evidence() == Evidence::Proof);
+                let mut traces = self.search_user_s_files(&file, &[], 1);
+                (traces.files).retain(|(_, reason)| reason.evidence() == Evidence::Proof);
                 self.settle(traces, Evidence::Proof);
             }
         }
@@ -168,29 +153,15 @@ impl Sweep<'_> {
 
     /// A find keeps the erasure open if its evidence is `enough`, and is else a warning.
     fn settle(&mut self, traces: Traces, enough: Evidence) {
-        let Self {
-            marks,
-            outputs,
-            erasure,
-            ..
-        } = self;
-        traces
-            .temporary
-            .iter()
-            .for_each(|file| erasure.remove(file));
-        let sessions = traces
-            .sessions
-            .into_iter()
-            .map(|folder| (folder, Reason::Session));
+        let (marks, outputs, erasure) = (&self.marks, &mut self.outputs, &mut self.erasure);
+        for file in &traces.temporary {
+            erasure.remove(file);
+        }
+        let sessions = (traces.sessions.into_iter()).map(|folder| (folder, Reason::Session));
         let next_step = "Look at it. Then delete it, or take them out of it.";
         for (path, reason) in traces.files.into_iter().chain(sessions) {
-            let problem = || {
-                Problem::new(
-                    path.display(),
-                    format!("{} may still be in here: {reason}", marks.id),
-                    next_step,
-                )
-            };
+            let cause = format!("{} may still be in here: {reason}", marks.id);
+            let problem = || Problem::new(path.display(), cause, next_step);
             match reason {
                 _ if outputs.has_handled(&path) => {}
                 Reason::UnchangedOutput => outputs.erase_at(&path, marks, erasure),

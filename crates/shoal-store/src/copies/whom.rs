@@ -8,7 +8,7 @@ use shoal_session::ParticipantId;
 
 use super::{Copies, Reach};
 use crate::folder::namesakes::choose;
-use crate::folder::{Candidate, Depth, Identity, Person, Token};
+use crate::folder::{Candidate, Depth, Identity, Inventory, Person, Token};
 use crate::reconcile::Difference;
 
 /// One person, and where they are to be erased.
@@ -40,15 +40,9 @@ impl Copies {
         let mut candidates = store.candidates(id)?;
         let headerless = store.unidentified_folder(id)?;
         if let Some(folder) = headerless.as_ref().filter(|_| candidates.is_empty()) {
-            let copies = self
-                .reach(None)
-                .folders
-                .into_iter()
-                .flat_map(|copy| store.open_copy(&copy));
-            let identity = [store.clone()]
-                .into_iter()
-                .chain(copies)
-                .find_map(|store| store.identify(folder, id));
+            let copies = self.reachable_copies();
+            let mut all = [store].into_iter().chain(&copies);
+            let identity = all.find_map(|store| store.identify(folder, id));
             candidates.extend(identity.map(|identity| Candidate {
                 identity,
                 folder: Some(folder.clone()),
@@ -58,32 +52,22 @@ impl Copies {
             !candidates.is_empty() || headerless.is_some() || store.lists()?.has_withdrawn_id(id);
         // A shared backup may hold a namesake, so it is asked only about someone unknown here.
         if !is_known_here || token.is_some() {
-            for copy in self
-                .reach(None)
-                .folders
-                .iter()
-                .flat_map(|copy| store.open_copy(copy))
-            {
+            for copy in self.reachable_copies() {
                 candidates.extend(copy.candidates(id)?);
             }
             let mut met = HashSet::new();
             candidates.retain(|candidate| met.insert(candidate.identity.key()));
         }
         let Some(session) = choose(id, token, candidates)? else {
-            return match is_known_here && token.is_none() {
-                true => Ok(self.withdrawal_of(Person {
-                    shown: id.clone(),
-                    token: None,
-                })),
-                false => Err(self
-                    .damaged_moves()
-                    .unwrap_or_else(|| store.unknown_participant(id))),
-            };
+            if is_known_here && token.is_none() {
+                let shown = id.clone();
+                return Ok(self.withdrawal_of(Person { shown, token: None }));
+            }
+            return Err((self.damaged_moves()).unwrap_or_else(|| store.unknown_participant(id)));
         };
-        if let Some(copy) = session
-            .folder
-            .as_ref()
-            .filter(|_| !is_known_here && token.is_none())
+        if let Some(copy) = &session.folder
+            && !is_known_here
+            && token.is_none()
             && !self.has_collected(&session.identity)
         {
             return Err(Problem::new(
@@ -116,11 +100,8 @@ impl Copies {
                 }
                 _ => false,
             };
-            self.store
-                .compare(folder, Depth::Identities, None, |differences, _| {
-                    differences.iter().any(is_own)
-                })
-                == Ok(true)
+            let has_it = |all: &[Difference<'_>], _: &Inventory| all.iter().any(is_own);
+            self.store.compare(folder, Depth::Identities, None, has_it) == Ok(true)
         })
     }
 

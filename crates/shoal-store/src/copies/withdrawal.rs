@@ -16,10 +16,9 @@ use crate::folder::{Person, Store};
 impl Copies {
     /// Once this has begun, it is finished by whichever program opens the results next.
     pub fn withdraw(&self, withdrawal: &Withdrawal) -> Result<Erasure, Problem> {
-        let (store, person) = (&self.store, &withdrawal.person);
-        if let Some(identity) = person
-            .identity()
-            .filter(|_| store.is_running(&person.shown))
+        let (store, person, id) = (&self.store, &withdrawal.person, &withdrawal.id);
+        if let Some(identity) = person.identity()
+            && store.is_running(&person.shown)
             && !store.folders_of(|found| *found == identity)?.is_empty()
         {
             store.claim_id(&person.shown, &store.lock()?)?;
@@ -28,21 +27,16 @@ impl Copies {
         let _turn = store.wait_to_erase()?;
         // Again, since whoever had the turn before may have ended it.
         store.begin_erasure(person)?;
-        let same_recruit = person
-            .token
-            .iter()
-            .flat_map(|token| store.with_same_recruiter_id(token));
+        let same_recruit =
+            (person.token.iter()).flat_map(|token| store.with_same_recruiter_id(token));
         let kept = same_recruit.filter(|session| session.status() != SessionStatus::Abandoned);
         let kept = Vec::from_iter(kept.map(|session| {
+            let other = &session.id;
             Problem::new(
                 session.folder.display(),
+                format!("this session has the same recruiter's id as {id}, and was left alone"),
                 format!(
-                    "this session has the same recruiter's id as {}, and was left alone",
-                    withdrawal.id
-                ),
-                format!(
-                    "If the person has asked to be erased, also run: shoal withdraw \"{}\"",
-                    session.id
+                    "If the person has asked to be erased, also run: shoal withdraw \"{other}\""
                 ),
             )
         }));
@@ -50,16 +44,10 @@ impl Copies {
         erasure.warnings.extend(kept);
         let others = self.carry_out_all_but(Some(person));
         erasure.done.extend(others.done);
-        erasure
-            .warnings
-            .extend(others.remaining.into_iter().chain(others.warnings));
-        let sentence = |folder: &PathBuf| {
-            format!(
-                "Nothing of {} is left in {}.",
-                withdrawal.id,
-                folder.display()
-            )
-        };
+        erasure.warnings.extend(others.remaining);
+        erasure.warnings.extend(others.warnings);
+        let sentence =
+            |folder: &PathBuf| format!("Nothing of {id} is left in {}.", folder.display());
         erasure.done.splice(..0, untouched.iter().map(sentence));
         Ok(erasure)
     }
@@ -67,10 +55,8 @@ impl Copies {
     /// Begins the erasure of each withdrawn person who is here again, as when an old copy of the
     /// results has been put back.
     pub(super) fn notice_the_withdrawn(&self) -> Result<(), Problem> {
-        let held = self
-            .store
-            .lists()
-            .and_then(|lists| self.store.still_held(&lists));
+        let lists = self.store.lists();
+        let held = lists.and_then(|lists| self.store.still_held(&lists));
         // A list that cannot be read is told of by whatever needs it.
         (held.into_iter().flatten())
             .try_for_each(|identity| self.store.begin_erasure(&identity.into()))
@@ -78,23 +64,15 @@ impl Copies {
 
     /// Goes on with each erasure that a crash, a full disk or a missing drive has cut short.
     pub fn finish_erasures(&self) -> Erasure {
-        let (store, mut all) = (&self.store, Erasure::default());
-        all.remaining.extend(self.notice_the_withdrawn().err());
-        if store.unfinished_erasures().is_empty() {
-            return all;
-        }
-        let _turn = match store.wait_to_erase() {
-            Ok(turn) => turn,
-            Err(problem) => {
-                all.remaining.push(problem);
-                return all;
+        let (failure, mut all) = (self.notice_the_withdrawn().err(), Erasure::default());
+        if !self.store.unfinished_erasures().is_empty() {
+            match self.store.wait_to_erase() {
+                Ok(_turn) => all = self.carry_out_all_but(None),
+                Err(problem) => all.remaining.push(problem),
             }
-        };
-        let finished = self.carry_out_all_but(None);
-        Erasure {
-            remaining: [all.remaining, finished.remaining].concat(),
-            ..finished
         }
+        all.remaining.splice(..0, failure);
+        all
     }
 
     fn carry_out_all_but(&self, done: Option<&Person>) -> Erasure {
@@ -120,9 +98,7 @@ impl Copies {
 
     /// Also returns the folders that had nothing of them.
     fn carry_out(&self, withdrawal: &Withdrawal) -> (Erasure, Vec<PathBuf>) {
-        let Withdrawal {
-            id, person, reach, ..
-        } = withdrawal;
+        let (id, person, reach) = (&withdrawal.id, &withdrawal.person, &withdrawal.reach);
         let (store, mut erasure) = (&self.store, Erasure::default());
         // If this fails for want of room, so does the writing of the list, which is told.
         let _ = self.recall_backups();
@@ -156,31 +132,24 @@ impl Copies {
             .outputs
             .erase_recorded(&sweep.marks, &mut sweep.erasure);
         all().for_each(|store| sweep.beside(store.folder()));
-        let files = self
-            .experiment
-            .iter()
-            .flat_map(|experiment| &experiment.path);
-        for folder in store.study_folders(files.map(|file| paths::parent(file))) {
+        let file = (self.experiment.as_ref()).and_then(|experiment| experiment.path.as_deref());
+        for folder in store.study_folders(file.map(paths::parent)) {
             sweep.study_folder(folder);
         }
         sweep.beside_outputs();
-        let Sweep {
-            mut erasure,
-            outputs,
-            untouched,
-            ..
-        } = sweep;
-        outputs.warn_of_the_unreachable(&mut erasure);
-        erasure.remaining.extend(reach.doubts.iter().map(|doubt| {
-            Problem {
-                cause: format!(
-                    "{id} may be in a place that is no longer known, since {}",
-                    doubt.cause
-                )
-                .into(),
-                ..doubt.clone()
-            }
-        }));
+        let mut erasure = sweep.erasure;
+        sweep.outputs.warn_of_the_unreachable(&mut erasure);
+        for Problem {
+            place,
+            cause,
+            next_step,
+        } in reach.doubts.iter().cloned()
+        {
+            let cause = format!("{id} may be in a place that is no longer known, since {cause}");
+            erasure
+                .remaining
+                .push(Problem::new(place, cause, next_step));
+        }
         // Only now may other stations hear that this one is rid of them.
         if let Some(identity) = person.identity().filter(|_| erasure.remaining.is_empty()) {
             let freed: Vec<_> = all().map(Store::station).collect();
@@ -202,6 +171,6 @@ impl Copies {
             let ended = unfinished.try_for_each(|store| store.end_erasure(person));
             erasure.remaining.extend(ended.err());
         }
-        (erasure, untouched)
+        (erasure, sweep.untouched)
     }
 }

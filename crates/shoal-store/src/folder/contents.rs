@@ -40,10 +40,7 @@ impl Contents {
     }
 
     pub(crate) fn has_line(&self, line: u64) -> bool {
-        self.rows
-            .iter()
-            .chain(&self.events)
-            .any(|own| *own == Some(line))
+        self.rows.contains(&Some(line)) || self.events.contains(&Some(line))
     }
 }
 

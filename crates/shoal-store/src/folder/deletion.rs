@@ -33,11 +33,7 @@ pub(crate) fn erase_session(folder: &Path, person: &Person) -> Result<(), Proble
         |path: &Path| disk::remove(path).map_err(|error| Problem::io(path, "erase this", &error));
     let target = resolve(folder);
     let mut entries = paths::entries(&target);
-    let lines = |path: &Path| {
-        journal::separate_lines(path)
-            .into_iter()
-            .map(|line| line.text)
-    };
+    let lines = |path: &Path| (journal::separate_lines(path).into_iter()).map(|line| line.text);
     let own_lines: HashSet<_> = layout::session_files()
         .flat_map(|name| lines(&target.join(name)))
         .collect();

@@ -13,7 +13,7 @@ use super::deletion::erase_session;
 use super::layout::{ERASING_PREFIX, HEADER, SET_ASIDE, TEXTS};
 use super::{
     FolderLock, Identity, Lists, MAX_FILE_BYTES, Person, Store, StoredSession, Token,
-    has_finishing_line,
+    has_finishing_line, remove_file,
 };
 
 const NO_TOKEN: &str = "unknown";
@@ -46,10 +46,10 @@ impl Person {
         let (token, id) = name.strip_prefix(ERASING_PREFIX)?.split_once('-')?;
         Some(Self {
             shown: ParticipantId::new(id).ok()?,
-            token: (token != NO_TOKEN)
-                .then(|| Token::parse(token))
-                .transpose()
-                .ok()?,
+            token: match token {
+                NO_TOKEN => None,
+                _ => Some(Token::parse(token).ok()?),
+            },
         })
     }
 }
@@ -58,10 +58,8 @@ impl Store {
     /// Those whose erasure has begun here, and is not known to be complete.
     pub fn unfinished_erasures(&self) -> Vec<Person> {
         let files = paths::entries(&self.folder);
-        (files
-            .iter()
-            .filter_map(|file| Person::of_file_name(&paths::name(file))))
-        .collect()
+        let person = |file: &PathBuf| Person::of_file_name(&paths::name(file));
+        files.iter().filter_map(person).collect()
     }
 
     /// From now on, whichever program opens this folder goes on with it.
@@ -73,21 +71,21 @@ impl Store {
             // Not even a name fits. Their copies of the study's texts make room.
             let folders = self.folders_of(|found| person.identity().as_ref() == Some(found))?;
             for (folder, _) in folders {
-                TEXTS
-                    .iter()
-                    .for_each(|name| drop(disk::remove(&folder.join(name))));
+                for name in TEXTS {
+                    let _ = disk::remove(&folder.join(name));
+                }
             }
             created = File::create(&path).map(drop);
         }
         (created.and_then(|()| disk::sync_folder(&self.folder)))
-            .map_err(|error| Problem::io(&self.folder, "write to this folder", &error))
+            .map_err(|error| self.unwritable(&error))
     }
 
     /// Moves them to `withdrawn.csv`, once nothing else is left of them.
     pub(crate) fn end_erasure(&self, person: &Person) -> Result<(), Problem> {
         let (lock, path) = (self.lock()?, self.folder.join(person.file_name()));
         self.update_lists(&lock, |_| {})?;
-        disk::remove(&path).map_err(|error| Problem::io(&path, "remove this file", &error))
+        remove_file(&path)
     }
 
     /// Each folder in `sessions` and `set-aside` whose session is wanted.
@@ -103,11 +101,23 @@ impl Store {
             .collect())
     }
 
+    /// Each folder here that holds this session.
+    pub(crate) fn copies_of(&self, identity: &Identity) -> Result<Vec<PathBuf>, Problem> {
+        let found = self.folders_of(|found| found.key() == identity.key())?;
+        Ok(found.into_iter().map(|(folder, _)| folder).collect())
+    }
+
+    /// Whose sessions are here, as far as that can be read.
+    pub(crate) fn everyone(&self) -> Vec<Identity> {
+        let found = self.folders_of(|_| true).unwrap_or_default();
+        found.into_iter().map(|(_, identity)| identity).collect()
+    }
+
     /// Deletes a session and its recruiter's id from where Shoal put them. It writes nothing that
     /// must succeed, so it works on a full disk.
     pub(crate) fn erase(&self, identity: &Identity, _: &FolderLock) -> Result<(), Problem> {
-        let folders = self.folders_of(|found| found.key() == identity.key())?;
-        let had_finished = (folders.iter()).any(|(folder, _)| was_finished_online(folder));
+        let folders = self.copies_of(identity)?;
+        let had_finished = folders.iter().any(|folder| was_finished_online(folder));
         // A recruit who had to start over is erased with their first attempt.
         for earlier in self.with_same_recruiter_id(&identity.token) {
             if earlier.status() == SessionStatus::Abandoned {
@@ -116,7 +126,7 @@ impl Store {
         }
         let note = || self.note_erased(&identity.token, had_finished);
         let noted = note();
-        for (folder, _) in &folders {
+        for folder in &folders {
             erase_session(folder, &identity.clone().into())?;
         }
         // The note may fit now. If not, erasing the id matters more.
@@ -129,17 +139,12 @@ impl Store {
         let Some(id) = self.recruiter_id(token) else {
             return Vec::new();
         };
-        let tokens = self
-            .recruiter_ids()
-            .remove(&id.to_lowercase())
-            .unwrap_or_default();
+        let mut by_id = self.recruiter_ids();
+        let tokens = by_id.remove(&id.to_lowercase()).unwrap_or_default();
         let others =
             self.folders_of(|other| other.token != *token && tokens.contains(&other.token));
-        (others
-            .iter()
-            .flatten()
-            .flat_map(|(folder, _)| StoredSession::read(folder)))
-        .collect()
+        let others = others.iter().flatten();
+        Vec::from_iter(others.flat_map(|(folder, _)| StoredSession::read(folder)))
     }
 
     /// Erases everyone on `lists` who is still here.

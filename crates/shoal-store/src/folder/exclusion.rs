@@ -25,10 +25,8 @@ impl Store {
         let why = why.map(|why| why.split_whitespace().collect::<Vec<_>>().join(" "));
         match &why {
             Some(why) if why.is_empty() => {
-                return refuse(
-                    "no reason is given",
-                    "Say why. The report prints the reason.",
-                );
+                let next_step = "Say why. The report prints the reason.";
+                return refuse("no reason is given", next_step);
             }
             Some(why) if why.chars().count() > MAX_REASON_CHARACTERS => {
                 let cause = format!("the reason is longer than {MAX_REASON_CHARACTERS} characters");

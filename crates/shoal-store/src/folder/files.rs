@@ -10,7 +10,7 @@ use shoal_files::disk::{self, TEMPORARY_PREFIX, sync_folder, write_atomically};
 use shoal_files::read;
 use shoal_study::experiment::{DEFAULT_FILE, Experiment};
 
-use super::contents::{Lacking, compare_lines};
+use super::contents::compare_lines;
 use super::header::Entry;
 use super::layout::{ENDED_EARLY, EVENTS, HEADER, VOTES};
 use super::{FolderLock, Header, Identity, LoggedEvent, MAX_FILE_BYTES, Store, journal};
@@ -43,26 +43,18 @@ pub(super) type Comparison<'a> = (PathBuf, &'a [u8], CopyState);
 impl SessionFiles {
     /// A new session. Fills in the header's checksums.
     pub(crate) fn new(mut header: Header, experiment: &Experiment, columns: &[String]) -> Self {
-        let mut contents = BTreeMap::from([(
-            DEFAULT_FILE.to_owned(),
-            experiment.source.clone().into_bytes(),
-        )]);
-        for (key, text) in experiment
-            .texts
-            .named()
-            .into_iter()
-            .filter(|(_, text)| !text.is_empty())
-        {
-            contents.insert(format!("{key}.md"), text.into());
+        let mut contents = BTreeMap::<String, Vec<u8>>::new();
+        contents.insert(DEFAULT_FILE.into(), experiment.source.clone().into());
+        for (key, text) in experiment.texts.named() {
+            if !text.is_empty() {
+                contents.insert(format!("{key}.md"), text.into());
+            }
         }
-        header.files = contents
-            .iter()
+        header.files = (contents.iter())
             .map(|(name, bytes)| (name.clone(), digest::sha256(bytes)))
             .collect();
-        contents.insert(
-            HEADER.into(),
-            serde_json::to_vec_pretty(&header).expect("a header is plain data"),
-        );
+        let json = serde_json::to_vec_pretty(&header).expect("a header is plain data");
+        contents.insert(HEADER.into(), json);
         contents.insert(VOTES.into(), journal::header_line(columns).into());
         contents.insert(EVENTS.into(), Vec::new());
         Self {
@@ -82,10 +74,8 @@ impl SessionFiles {
 
     /// Adds a line in memory only; [`Store::put`] then saves it.
     pub(crate) fn push(&mut self, name: &str, line: &str) {
-        self.contents
-            .entry(name.to_owned())
-            .or_default()
-            .extend(line.bytes());
+        let content = self.contents.entry(name.to_owned()).or_default();
+        content.extend(line.bytes());
     }
 
     /// Adds an event in memory only, and returns what was added.
@@ -150,24 +140,17 @@ fn state_of(copy: &[u8], original: &[u8]) -> CopyState {
         Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'))
     });
     match (original.starts_with(&copy), copy.starts_with(&original)) {
-        (true, true) => CopyState::Same,
-        (true, false) => CopyState::Behind,
-        (false, true) => CopyState::Ahead,
-        // One may have a gap where the other has the line.
-        (false, false) => match compare_lines(
-            &journal::line_digests(&copy),
-            &journal::line_digests(&original),
-        ) {
-            Some(Lacking {
-                first: true,
-                second: false,
-            }) => CopyState::Behind,
-            Some(Lacking {
-                first: false,
-                second: true,
-            }) => CopyState::Ahead,
-            _ => CopyState::Different,
-        },
+        (true, true) => return CopyState::Same,
+        (true, false) => return CopyState::Behind,
+        (false, true) => return CopyState::Ahead,
+        (false, false) => {}
+    }
+    // One may have a gap where the other has the line.
+    let [copy, original] = [copy, original].map(|bytes| journal::line_digests(&bytes));
+    match compare_lines(&copy, &original) {
+        Some(lacking) if lacking.first && !lacking.second => CopyState::Behind,
+        Some(lacking) if lacking.second && !lacking.first => CopyState::Ahead,
+        _ => CopyState::Different,
     }
 }
 
@@ -213,13 +196,11 @@ impl Store {
             }
         }
         // In reverse, so that a crash leaves the votes ahead of the event that says they are all in.
-        for (path, bytes, _) in found
-            .iter()
-            .rev()
-            .filter(|(.., state)| rewrite || *state == CopyState::Behind)
-        {
-            write_atomically(path, bytes)
-                .map_err(|error| Problem::io(path, "save to this file", &error))?;
+        for (path, bytes, state) in found.iter().rev() {
+            if rewrite || *state == CopyState::Behind {
+                write_atomically(path, bytes)
+                    .map_err(|error| Problem::io(path, "save to this file", &error))?;
+            }
         }
         Ok(folder)
     }
@@ -233,22 +214,16 @@ impl Store {
             |(.., state): &Comparison<'_>| matches!(state, CopyState::Same | CopyState::Behind);
         let is_free = match Identity::read(&plain) {
             Some(found) => found.key() == files.identity.key(),
-            None => files
-                .compare(&plain)
-                .is_ok_and(|found| found.iter().all(is_behind)),
+            None => (files.compare(&plain)).is_ok_and(|found| found.iter().all(is_behind)),
         };
-        if is_free && !beside.exists() {
-            plain
-        } else {
-            beside
-        }
+        let is_plain = is_free && !beside.exists();
+        if is_plain { plain } else { beside }
     }
 
     /// Built aside and renamed, so that a session appears whole or not at all.
     fn add(&self, files: &SessionFiles, folder: &Path, lock: &FolderLock) -> io::Result<()> {
-        let draft = self
-            .sessions_folder()
-            .join(format!("{TEMPORARY_PREFIX}session"));
+        let sessions = self.sessions_folder();
+        let draft = sessions.join(format!("{TEMPORARY_PREFIX}session"));
         if draft.exists() {
             self.clear_leftovers(lock)?;
         }
@@ -260,6 +235,6 @@ impl Store {
         }
         sync_folder(&draft)?;
         disk::rename(&draft, folder)?;
-        sync_folder(&self.sessions_folder())
+        sync_folder(&sessions)
     }
 }

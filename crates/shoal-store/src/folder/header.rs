@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use shoal_base::digest;
+use shoal_session::columns::{self, Column};
 use shoal_session::{Browser, ParticipantId, PlannedTrial, Question, Reply, Venue};
 use shoal_view::Footage;
 
@@ -75,6 +76,14 @@ impl Header {
             Some(_) => Venue::Online,
             None => Venue::Lab,
         }
+    }
+
+    /// The columns of its `votes.csv`, if it has this many of those that every session stores.
+    pub(crate) fn columns(&self, stored: usize) -> Vec<String> {
+        let stored = columns::stored().into_iter().take(stored);
+        let between = |(key, _): &(String, String)| Column::between(key).name().to_owned();
+        let names = stored.map(|column| column.name().to_owned());
+        names.chain(self.between().iter().map(between)).collect()
     }
 
     /// What every copy of this session has in common.
@@ -152,10 +161,8 @@ impl Entry {
     pub(super) fn line(&self, token: &Token, index: usize) -> String {
         let json = serde_json::to_string(self).expect("an entry is plain data");
         let fields = json.strip_suffix('}').unwrap_or(&json);
-        format!(
-            "{fields}{CHECKSUM_KEY}{}\"}}\n",
-            checksum(token, index, fields)
-        )
+        let checksum = checksum(token, index, fields);
+        format!("{fields}{CHECKSUM_KEY}{checksum}\"}}\n")
     }
 }
 

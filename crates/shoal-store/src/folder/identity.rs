@@ -1,8 +1,6 @@
 //! Whose session a folder holds. Two people can share an id, but never a session's token.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -17,26 +15,21 @@ use super::{Store, own_text};
 pub(super) fn random_bytes<const N: usize>() -> Result<[u8; N], Problem> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(|error| {
-        Problem::new(
-            "the system's random numbers",
-            error.to_string(),
-            "Try again.",
-        )
+        let cause = error.to_string();
+        Problem::new("the system's random numbers", cause, "Try again.")
     })?;
     Ok(bytes)
 }
 
 /// Sixteen random hexadecimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(try_from = "String")]
 pub struct Token(String);
 
 impl Token {
     pub(crate) fn random() -> Result<Self, Problem> {
-        Ok(Self(format!(
-            "{:016x}",
-            u64::from_le_bytes(random_bytes()?)
-        )))
+        let number = u64::from_le_bytes(random_bytes()?);
+        Ok(Self(format!("{number:016x}")))
     }
 
     /// Reads it as `session.json` has it, or as it is shown.
@@ -66,12 +59,6 @@ impl TryFrom<String> for Token {
 
     fn try_from(text: String) -> Result<Self, String> {
         Self::parse(&text)
-    }
-}
-
-impl From<Token> for String {
-    fn from(token: Token) -> Self {
-        token.0
     }
 }
 
@@ -109,12 +96,7 @@ pub struct Identity {
 impl Identity {
     /// Of the session in `folder`, even if its header is cut short.
     pub(crate) fn read(folder: &Path) -> Option<Self> {
-        let mut start = Vec::new();
-        File::open(folder.join(HEADER))
-            .ok()?
-            .take(512)
-            .read_to_end(&mut start)
-            .ok()?;
+        let start = shoal_files::read::start(&folder.join(HEADER), 512).ok()?;
         // Shoal writes both near the top, so the long rest is seldom read.
         let json = String::from_utf8_lossy(&start);
         let value = |key: &str| {

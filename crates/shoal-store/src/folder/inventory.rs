@@ -108,10 +108,8 @@ impl Inventory {
             let session = known.get(folder.as_path()).copied();
             Held::read(folder, depth, session)
         };
-        let (folders, (records, _)) = (
-            store.session_folders()?.into_par_iter(),
-            store.station_records(),
-        );
+        let folders = store.session_folders()?.into_par_iter();
+        let (records, _) = store.station_records();
         Ok(Self {
             sessions: folders.filter_map(read).collect(),
             // After the sessions, so that one that was erased meanwhile is not taken for lost.

@@ -50,10 +50,8 @@ pub(crate) fn read<T>(bytes: &[u8], parse: impl Fn(usize, &str) -> Option<T>) ->
         if line.is_empty() && raw.ends_with(b"\n") {
             continue;
         }
-        let Some(parsed) = str::from_utf8(line)
-            .ok()
-            .and_then(|line| parse(journal.lines.len(), line))
-        else {
+        let text = str::from_utf8(line).ok();
+        let Some(parsed) = text.and_then(|text| parse(journal.lines.len(), text)) else {
             // After a power cut, unwritten blocks inside the last line read as zeros.
             let is_torn = unread.is_empty() && (!raw.ends_with(b"\n") || raw.contains(&0));
             journal.rest = if is_torn {
@@ -89,12 +87,9 @@ pub(crate) fn gap_line() -> String {
 }
 
 pub(crate) fn line_digests(bytes: &[u8]) -> Vec<LineDigest> {
-    let lines = bytes
-        .split_inclusive(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii_end);
-    lines
-        .map(|line| (!is_gap(line)).then(|| digest_of(line)))
-        .collect()
+    let digest = |line: &[u8]| (!is_gap(line)).then(|| digest_of(line));
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    lines.map(<[u8]>::trim_ascii_end).map(digest).collect()
 }
 
 /// A line of a file that may be damaged.
@@ -135,22 +130,18 @@ fn end_of_checksum(line: &str) -> Option<usize> {
     } else {
         (",c", "")
     };
+    let is_header = line.starts_with("participant,");
     let end_at = |(place, _): (usize, &str)| {
         let rest = &line[place + start.len()..];
         let rest = match rest.split_at_checked(10) {
             Some((digits, rest)) if digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => rest,
-            _ => rest
-                .strip_prefix(&CHECKSUM_COLUMN[1..])
-                .filter(|_| line.starts_with("participant,"))?,
+            _ if is_header => rest.strip_prefix(&CHECKSUM_COLUMN[1..])?,
+            _ => return None,
         };
         let rest = rest.strip_prefix(end).filter(|rest| !rest.is_empty())?;
-        let is_a_cell = end.is_empty()
-            && parse_vote_line(
-                usize::from(!line.starts_with("participant,")),
-                &line[..line.len() - rest.len()],
-            )
-            .is_none();
-        (!is_a_cell).then_some(line.len() - rest.len())
+        let first = &line[..line.len() - rest.len()];
+        let is_a_cell = end.is_empty() && parse_vote_line(usize::from(!is_header), first).is_none();
+        (!is_a_cell).then_some(first.len())
     };
     line.match_indices(start).find_map(end_at)
 }
@@ -158,13 +149,8 @@ fn end_of_checksum(line: &str) -> Option<usize> {
 /// One CSV record with no line end, guarded against spreadsheets' formulas.
 pub fn csv_record(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer
-        .write_record(
-            cells
-                .into_iter()
-                .map(|cell| guard_formula(cell.as_ref()).into_owned()),
-        )
-        .expect("memory takes every write");
+    let guarded = (cells.into_iter()).map(|cell| guard_formula(cell.as_ref()).into_owned());
+    (writer.write_record(guarded)).expect("memory takes every write");
     let bytes = writer.into_inner().unwrap_or_default();
     String::from_utf8_lossy(bytes.strip_suffix(b"\n").unwrap_or(&bytes)).into_owned()
 }
@@ -195,10 +181,7 @@ pub(crate) fn parse_vote_line(index: usize, line: &str) -> Option<Vec<String>> {
         .into_records()
         .next()?
         .ok()?;
-    let cells: Vec<_> = cells
-        .iter()
-        .map(|cell| unguard_formula(cell).to_owned())
-        .collect();
+    let cells = Vec::from_iter(cells.iter().map(unguard_formula).map(str::to_owned));
     // The header has no checksum, and a garbled name would lose its column in silence.
     let is_header = || {
         record.starts_with("participant,")

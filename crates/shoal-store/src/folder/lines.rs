@@ -15,11 +15,8 @@ pub(crate) fn timed_lines(folder: &Path) -> HashSet<u64> {
     let lines = |name| journal::separate_lines(&folder.join(name)).into_iter();
     let votes = lines(VOTES).filter(|line| journal::parse_vote_line(1, &line.text).is_some());
     let events = lines(EVENTS).filter(|line| line.text.ends_with('}'));
-    (votes
-        .chain(events)
-        .flat_map(|line| journal::line_digests(line.text.as_bytes()))
-        .flatten())
-    .collect()
+    let digests = |line: journal::Line| journal::line_digests(line.text.as_bytes());
+    votes.chain(events).flat_map(digests).flatten().collect()
 }
 
 /// An event names nobody, but its checksum covers the session's token.
@@ -30,30 +27,20 @@ pub(super) fn has_event_of<'a>(token: &Token, lines: impl Iterator<Item = &'a st
 }
 
 pub(super) fn holds_events_of(folder: &Path, token: &Token) -> bool {
-    has_event_of(
-        token,
-        journal::separate_lines(&folder.join(EVENTS))
-            .iter()
-            .map(|line| line.text.as_str()),
-    )
+    let lines = journal::separate_lines(&folder.join(EVENTS));
+    has_event_of(token, lines.iter().map(|line| line.text.as_str()))
 }
 
 impl Store {
     /// Whose a folder is that has lost its header, if this store has a copy of it or its recruiter's id.
     pub(crate) fn identify(&self, folder: &Path, id: &ParticipantId) -> Option<Identity> {
-        let (lines, copies) = (
-            timed_lines(folder),
-            self.folders_of(|found| found.participant.key() == id.key()),
-        );
-        let copy = copies
-            .into_iter()
-            .flatten()
-            .find(|(copy, _)| !lines.is_disjoint(&timed_lines(copy)));
+        let lines = timed_lines(folder);
+        let copies = self.folders_of(|found| found.participant.key() == id.key());
+        let mut copies = copies.into_iter().flatten();
+        let copy = copies.find(|(copy, _)| !lines.is_disjoint(&timed_lines(copy)));
         copy.map(|(_, identity)| identity).or_else(|| {
-            let token = self
-                .recruiter_id_tokens()
-                .into_iter()
-                .find(|token| holds_events_of(folder, token))?;
+            let mut tokens = self.recruiter_id_tokens().into_iter();
+            let token = tokens.find(|token| holds_events_of(folder, token))?;
             let participant = ParticipantId::new(&shoal_files::paths::name(folder)).ok()?;
             Some(Identity { participant, token })
         })

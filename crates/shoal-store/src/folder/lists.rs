@@ -22,19 +22,18 @@ const MEND: &str = "Or let Shoal replace the file: `shoal restore` in a results 
 /// Who has withdrawn, who has another id than they were shown, and who is set aside by hand.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lists {
-    /// By [`listed_key`].
-    withdrawn: BTreeMap<String, Identity>,
+    /// By the token alone, as are the others, since a spreadsheet that saves a list turns the id 007 into 7.
+    withdrawn: BTreeMap<Token, Identity>,
     /// Withdrawals that name no session, by the id's key. Each holds in its own folder only.
     withdrawn_ids: BTreeMap<String, ParticipantId>,
-    /// By [`listed_key`].
     renumbered: Revised<ParticipantId>,
     /// The reason, which is empty once the exclusion has been undone.
     excluded: Revised<String>,
 }
 
-/// A value for each of some sessions, by [`listed_key`]. The last change wins, with no clock.
+/// A value for each of some sessions. The last change wins, with no clock.
 #[derive(Clone, Debug, PartialEq)]
-struct Revised<T>(BTreeMap<String, Revision<T>>);
+struct Revised<T>(BTreeMap<Token, Revision<T>>);
 
 #[derive(Clone, Debug, PartialEq)]
 struct Revision<T> {
@@ -51,14 +50,11 @@ impl<T> Default for Revised<T> {
 
 impl<T: Clone + ToString> Revised<T> {
     fn get(&self, identity: &Identity) -> Option<&T> {
-        if self.0.is_empty() {
-            return None;
-        }
-        Some(&self.0.get(&listed_key(identity))?.value)
+        Some(&self.0.get(&identity.token)?.value)
     }
 
     fn set(&mut self, identity: &Identity, value: T) {
-        let earlier = self.0.get(&listed_key(identity));
+        let earlier = self.0.get(&identity.token);
         self.merge(Revision {
             identity: identity.clone(),
             value,
@@ -68,7 +64,7 @@ impl<T: Clone + ToString> Revised<T> {
 
     fn merge(&mut self, theirs: Revision<T>) {
         let rank = |revision: &Revision<T>| (revision.number, revision.value.to_string());
-        let key = listed_key(&theirs.identity);
+        let key = theirs.identity.token.clone();
         if (self.0.get(&key)).is_none_or(|ours| rank(&theirs) > rank(ours)) {
             self.0.insert(key, theirs);
         }
@@ -114,7 +110,7 @@ impl<T: Clone + ToString> Revised<T> {
 impl Lists {
     /// Whether this very session has been withdrawn.
     pub fn has_withdrawn(&self, identity: &Identity) -> bool {
-        !self.withdrawn.is_empty() && self.withdrawn.contains_key(&listed_key(identity))
+        self.withdrawn.contains_key(&identity.token)
     }
 
     /// Whether someone with this id has withdrawn, with no record of which session was theirs.
@@ -163,7 +159,9 @@ impl Lists {
 
     /// The id of everyone who has withdrawn, in order.
     pub fn withdrawn_ids(&self) -> Vec<ParticipantId> {
-        let of_sessions = self.withdrawn_sessions().map(|one| self.id_of(one));
+        let of_sessions = self
+            .withdrawn_sessions()
+            .map(|identity| self.id_of(identity));
         let ids = self.withdrawn_ids.values().cloned().chain(of_sessions);
         let by_key: BTreeMap<_, _> = ids.map(|id| (id.key(), id)).collect();
         by_key.into_values().collect()
@@ -179,18 +177,18 @@ impl Lists {
 
     /// The key of every id that is named, and so must not be issued.
     pub(crate) fn id_keys(&self) -> impl Iterator<Item = String> {
-        let shown = self.withdrawn_sessions().map(|one| &one.participant);
+        let shown = self
+            .withdrawn_sessions()
+            .map(|identity| &identity.participant);
         let given = self.renumbered.0.values().map(|revision| &revision.value);
         let ids = shown.chain(given).chain(self.withdrawn_ids.values());
         ids.map(ParticipantId::key)
     }
 
     pub(crate) fn add_withdrawn(&mut self, identity: &Identity) {
-        self.withdrawn
-            .entry(listed_key(identity))
-            .or_insert_with(|| identity.clone());
+        (self.withdrawn.entry(identity.token.clone())).or_insert_with(|| identity.clone());
         // The reason is about them, so it goes with their answers.
-        self.excluded.0.remove(&listed_key(identity));
+        self.excluded.0.remove(&identity.token);
     }
 
     pub(crate) fn add_withdrawn_id(&mut self, id: &ParticipantId) {
@@ -219,7 +217,10 @@ impl Lists {
     fn read(&mut self, folder: &Path, name: &str) -> Result<(), Problem> {
         let path = folder.join(name);
         match name {
-            WITHDRAWN => self.read_withdrawn(&path),
+            WITHDRAWN => read_rows(&path, WITHDRAWN_COLUMNS, |[id, token]| match token {
+                "" => parse_id(id).map(|id| self.add_withdrawn_id(&id)),
+                _ => parse_identity(id, token).map(|identity| self.add_withdrawn(&identity)),
+            }),
             RENUMBERED => self.renumbered.read(&path, RENUMBERED_COLUMNS, parse_id),
             _ => (self.excluded).read(&path, EXCLUDED_COLUMNS, |why| {
                 Ok(unguard_formula(why).to_owned())
@@ -227,28 +228,17 @@ impl Lists {
         }
     }
 
-    fn read_withdrawn(&mut self, path: &Path) -> Result<(), Problem> {
-        read_rows(path, WITHDRAWN_COLUMNS, |[id, token]| {
-            match token {
-                "" => self.add_withdrawn_id(&parse_id(id)?),
-                _ => self.add_withdrawn(&parse_identity(id, token)?),
-            }
-            Ok(())
-        })
-    }
-
     fn withdrawn_rows(&self) -> Vec<Vec<String>> {
         let bare = self.withdrawn_ids.values();
         let sessions = self.withdrawn_sessions();
         bare.map(|id| vec![id.to_string(), String::new()])
-            .chain(sessions.map(|one| vec![one.participant.to_string(), one.token.to_string()]))
+            .chain(
+                sessions.map(|identity| {
+                    vec![identity.participant.to_string(), identity.token.to_string()]
+                }),
+            )
             .collect()
     }
-}
-
-/// The id is no part of it, since a spreadsheet that saves a list turns 007 into 7.
-fn listed_key(identity: &Identity) -> String {
-    identity.token.to_string()
 }
 
 fn parse_id(cell: &str) -> Result<ParticipantId, String> {
@@ -285,11 +275,7 @@ fn read_rows<const N: usize>(
         .into_records()
         .flatten();
     let places = records.find_map(|record| {
-        let place = |name: &str| {
-            record
-                .iter()
-                .position(|cell| cell.eq_ignore_ascii_case(name))
-        };
+        let place = |name: &str| (record.iter()).position(|cell| cell.eq_ignore_ascii_case(name));
         place(columns[0]).map(|_| columns.map(place))
     });
     let mut rows = 0;
@@ -298,11 +284,8 @@ fn read_rows<const N: usize>(
         let row = places.unwrap_or([None; N]);
         take(row.map(|place| cell(place).unwrap_or_default())).map_err(|cause| {
             let line = record.position().map_or(0, csv::Position::line);
-            Problem::new(
-                Place::file(path).at(Part::Line(line as usize)),
-                cause,
-                format!("Correct the line. {MEND}"),
-            )
+            let place = Place::file(path).at(Part::Line(line as usize));
+            Problem::new(place, cause, format!("Correct the line. {MEND}"))
         })?;
         rows += 1;
     }

@@ -30,9 +30,8 @@ pub struct Claim {
 impl Drop for Claim {
     fn drop(&mut self) {
         // Under the folder's lock, so that nobody claims the file as it goes. Left behind, it claims nothing.
-        if let Ok(folder) = File::options()
-            .write(true)
-            .open(self.path.with_file_name("folder"))
+        let lock = self.path.with_file_name("folder");
+        if let Ok(folder) = File::options().write(true).open(lock)
             && folder.try_lock().is_ok()
         {
             let _ = fs::remove_file(&self.path);
@@ -65,7 +64,7 @@ impl Store {
         self.folder.join(super::layout::LOCKS).join(name)
     }
 
-    fn unwritable(&self, error: &io::Error) -> Problem {
+    pub(super) fn unwritable(&self, error: &io::Error) -> Problem {
         Problem::io(&self.folder, "write to this folder", error)
     }
 

@@ -69,25 +69,17 @@ fn intact_backups(marker: &Path) -> Vec<PathBuf> {
 impl Store {
     /// Refuses a folder of another study or mode.
     pub(crate) fn check_holds(&self, study: &str, mode: Mode) -> Result<(), Problem> {
-        let cause = if self.mode() != mode {
-            format!(
-                "this folder is for {}, which must not be mixed with {}",
-                self.mode().describe(),
-                mode.describe()
-            )
-        } else if self.study() != study {
-            format!(
-                "this folder belongs to the study `{}`, not `{study}`",
-                self.study()
-            )
+        let cause = if self.mode != mode {
+            let (own, other) = (self.mode.describe(), mode.describe());
+            format!("this folder is for {own}, which must not be mixed with {other}")
+        } else if self.study != study {
+            let own = &self.study;
+            format!("this folder belongs to the study `{own}`, not `{study}`")
         } else {
             return Ok(());
         };
-        Err(Problem::new(
-            self.folder.display(),
-            cause,
-            "Use another folder.",
-        ))
+        let folder = self.folder.display();
+        Err(Problem::new(folder, cause, "Use another folder."))
     }
 
     /// What is wrong with the marker file, if anything.
@@ -146,7 +138,10 @@ impl Store {
     /// Every folder that has had copies of this one.
     pub fn used_backups(&self) -> Vec<PathBuf> {
         let backups = self.marker().backups;
-        backups.iter().map(|one| self.backup_path(one)).collect()
+        backups
+            .iter()
+            .map(|backup| self.backup_path(backup))
+            .collect()
     }
 
     /// Whether `folder` is one of them.
@@ -183,8 +178,9 @@ impl Store {
 
     /// Stops looking in a backup that is gone for good. False if it was never one.
     pub fn forget_backup(&self, folder: &Path) -> Result<bool, Problem> {
-        let is_it =
-            |one: &PathBuf| one == folder || resolve(&self.backup_path(one)) == resolve(folder);
+        let is_it = |backup: &PathBuf| {
+            backup == folder || resolve(&self.backup_path(backup)) == resolve(folder)
+        };
         let was_known = self.marker().backups.iter().any(is_it);
         if was_known {
             self.update_marker(&self.lock()?, |marker| {
@@ -201,28 +197,22 @@ impl Store {
 
     /// Each folder of the study. One that is `known` now is remembered, so that a program which does
     /// not know it searches no less.
-    pub(crate) fn study_folders<'a>(&self, known: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
+    pub(crate) fn study_folders(&self, known: Option<&Path>) -> Vec<PathBuf> {
         let before = paths::distinct(self.study_folder().into_iter().chain(self.marker().studies));
         let all = paths::distinct(before.iter().cloned().chain(known.map(resolve)));
-        if all.len() > before.len() {
+        if let Some(new) = all.get(before.len())
+            && let Ok(lock) = self.lock()
+        {
             // On a full disk it is searched this time at least.
-            let _ = self.lock().and_then(|lock| {
-                self.update_marker(&lock, |marker| {
-                    marker.studies.extend_from_slice(&all[before.len()..])
-                })
-            });
+            let _ = self.update_marker(&lock, |marker| marker.studies.push(new.clone()));
         }
         all
     }
 
     /// The folder around `results/`. Backups within it are remembered relative to it, so it can be moved.
     pub(crate) fn study_folder(&self) -> Option<PathBuf> {
-        Some(
-            absolute(&self.folder)
-                .parent()
-                .filter(|parent| parent.ends_with("results"))?
-                .parent()?
-                .to_owned(),
-        )
+        let folder = absolute(&self.folder);
+        let results = folder.parent().filter(|above| above.ends_with("results"))?;
+        results.parent().map(Path::to_owned)
     }
 }

@@ -121,28 +121,25 @@ impl Store {
             folder: folder.to_owned(),
             if_it,
         };
-        let (why, next_step) = if paths::is_foreign(folder) {
-            (
-                ": this system has no such path",
-                "Under `backups`, name a folder that this computer can reach.".into(),
-            )
+        let mut cause = "the folder cannot be reached".to_owned();
+        let next_step = if paths::is_foreign(folder) {
+            cause += ": this system has no such path";
+            "Under `backups`, name a folder that this computer can reach.".into()
         } else if Self::exists(folder) {
             let copy = Self::open(folder)?;
             return copy.check_holds(self.study(), self.mode()).map(|()| copy);
         } else if self.has_used(folder) {
-            (
-                "",
-                Remedy::from("Connect its drive.").then(forget("is lost for good")),
-            )
+            Remedy::from("Connect its drive.").then(forget("is lost for good"))
         } else {
-            (
-                "",
-                Remedy::from("Connect its drive, and run `shoal backup`.")
-                    .then(forget("was another station's folder and is gone for good")),
-            )
+            Remedy::from("Connect its drive, and run `shoal backup`.")
+                .then(forget("was another station's folder and is gone for good"))
         };
-        let cause = format!("the folder cannot be reached{why}");
         Err(Problem::new(folder.display(), cause, next_step))
+    }
+
+    /// Those of the folders that can be opened as copies of this one.
+    pub(crate) fn open_copies(&self, folders: &[PathBuf]) -> Vec<Store> {
+        Vec::from_iter(folders.iter().flat_map(|folder| self.open_copy(folder)))
     }
 
     /// Makes a results folder anew for the study of `backup`, where it is gone or nothing in it
@@ -210,18 +207,14 @@ impl Store {
             file.write_all(&[b' '; 32 << 10])?;
             disk::sync(file.as_file())
         };
-        attempt().map_err(|error| Problem::io(&self.folder, "write to this folder", &error))
+        attempt().map_err(|error| self.unwritable(&error))
     }
 
     fn clear_leftovers(&self, _: &FolderLock) -> io::Result<()> {
         for entry in fs::read_dir(self.sessions_folder()).into_iter().flatten() {
-            let entry = entry?;
-            if entry
-                .file_name()
-                .to_string_lossy()
-                .starts_with(TEMPORARY_PREFIX)
-            {
-                disk::remove(&entry.path())?;
+            let path = entry?.path();
+            if paths::name(&path).starts_with(TEMPORARY_PREFIX) {
+                disk::remove(&path)?;
             }
         }
         Ok(())
@@ -260,12 +253,15 @@ impl Store {
     pub fn session(&self, id: &ParticipantId) -> Result<StoredSession, Problem> {
         let (lists, mut candidates) = (self.lists()?, self.candidates(id)?);
         let was_known = !candidates.is_empty() || lists.has_withdrawn_id(id);
-        candidates.retain(|one| !lists.hides(&one.identity));
+        candidates.retain(|found| !lists.hides(&found.identity));
         // The id that it goes by comes before one that it was shown.
         if candidates.len() > 1 {
-            candidates.retain(|one| lists.id_of(&one.identity).key() == id.key());
+            candidates.retain(|found| lists.id_of(&found.identity).key() == id.key());
         }
-        let folders: Vec<_> = candidates.into_iter().flat_map(|one| one.folder).collect();
+        let folders: Vec<_> = candidates
+            .into_iter()
+            .flat_map(|found| found.folder)
+            .collect();
         let folder = match &folders[..] {
             [folder] => folder.clone(),
             [other, folder, ..] => return Err(namesakes::two_people(id, folder, other)),
@@ -285,10 +281,8 @@ impl Store {
 
     /// Says that no session here has this id.
     pub(crate) fn unknown_participant(&self, id: &ParticipantId) -> Problem {
-        if self
-            .recruiter_ids()
-            .contains_key(&id.as_str().to_lowercase())
-        {
+        let lower_case = id.as_str().to_lowercase();
+        if self.recruiter_ids().contains_key(&lower_case) {
             return Problem::new(
                 id.to_string(),
                 "this is a recruiter's id",
@@ -346,25 +340,13 @@ fn session_folders(results: &Path) -> Result<Vec<PathBuf>, Problem> {
 }
 
 fn holds_tables(folder: &Path) -> bool {
-    entries(folder).iter().any(|path| {
-        path.extension().is_some_and(|kind| {
-            kind.eq_ignore_ascii_case("csv") || kind.eq_ignore_ascii_case("xlsx")
-        })
-    })
+    (entries(folder).iter()).any(|path| paths::has_extension(path, &["csv", "xlsx"]))
 }
 
 fn not_a_results_folder(folder: &Path) -> Problem {
-    let near = [
-        folder.to_owned(),
-        folder.join("results"),
-        paths::parent(folder).to_owned(),
-    ];
-    let mut found: Vec<_> = near
-        .iter()
-        .flat_map(|near| entries(near))
-        .filter(|path| Store::exists(path))
-        .map(|path| path.display().to_string())
-        .collect();
+    let near = [folder, &folder.join("results"), paths::parent(folder)].map(entries);
+    let stores = near.iter().flatten().filter(|path| Store::exists(path));
+    let mut found: Vec<_> = stores.map(|path| path.display().to_string()).collect();
     found.sort();
     found.truncate(5);
     let cause = if folder.exists() {
@@ -378,10 +360,8 @@ fn not_a_results_folder(folder: &Path) -> Problem {
         "Run a session with `shoal`, try `shoal pilot`, or name a results folder with --results."
             .into()
     } else {
-        format!(
-            "Name a results folder with --results. Nearby: {}",
-            found.join(", ")
-        )
+        let nearby = found.join(", ");
+        format!("Name a results folder with --results. Nearby: {nearby}")
     };
     Problem::new(folder.display(), cause, next_step)
 }
@@ -399,14 +379,9 @@ pub(crate) fn own_text(path: &Path) -> Result<String, Problem> {
 
 fn own_text_within(path: &Path, max_bytes: u64) -> Result<String, Problem> {
     let text = String::from_utf8(read::bytes(path, max_bytes)?).map_err(|error| {
-        Problem::new(
-            path.display(),
-            format!(
-                "the file is damaged at byte {}",
-                error.utf8_error().valid_up_to() + 1
-            ),
-            RESTORE,
-        )
+        let byte = error.utf8_error().valid_up_to() + 1;
+        let cause = format!("the file is damaged at byte {byte}");
+        Problem::new(path.display(), cause, RESTORE)
     })?;
     match text.starts_with('\u{feff}') || text.contains('\r') {
         true => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
@@ -423,6 +398,10 @@ fn write_inside(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     };
     (made.and_then(|()| disk::write_atomically(path, bytes)))
         .map_err(|error| Problem::io(path, "write the file", &error))
+}
+
+fn remove_file(path: &Path) -> Result<(), Problem> {
+    disk::remove(path).map_err(|error| Problem::io(path, "remove this file", &error))
 }
 
 /// Why a versioned file cannot be used.
@@ -455,22 +434,17 @@ fn parse_versioned<T: DeserializeOwned>(path: &Path, json: &str) -> Result<T, Un
         format: u64,
     }
     let unparsed = |error| damaged(path, format!("the file is damaged: {error}"));
-    let newest = if path.ends_with(MARKER) {
-        FOLDER_FORMAT
-    } else {
-        FORMAT
-    };
+    let is_marker = path.ends_with(MARKER);
+    let newest = if is_marker { FOLDER_FORMAT } else { FORMAT };
     // A header is long, and thousands are read, so one that starts as it should is parsed only once.
     if !json.starts_with(&format!("{{\n  \"format\": {newest},")) {
         let Version { format } = serde_json::from_str(json).map_err(unparsed)?;
         if format > newest {
-            return Err(Unreadable::Newer(Problem::new(
-                path.display(),
-                format!(
-                    "format {format} is from a newer Shoal; this one reads up to format {newest}"
-                ),
-                "Update Shoal.",
-            )));
+            let cause = format!(
+                "format {format} is from a newer Shoal; this one reads up to format {newest}"
+            );
+            let problem = Problem::new(path.display(), cause, "Update Shoal.");
+            return Err(Unreadable::Newer(problem));
         }
     }
     serde_json::from_str(json).map_err(unparsed)

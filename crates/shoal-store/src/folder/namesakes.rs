@@ -22,24 +22,27 @@ pub struct Candidate {
 impl Candidate {
     /// What lets an experimenter tell it from a namesake's.
     pub fn describe(&self) -> String {
-        let header = |folder: &PathBuf| read_versioned::<Header>(&folder.join(HEADER)).ok();
         let token = &self.identity.token;
-        match (&self.folder, self.folder.as_ref().and_then(header)) {
-            (None, _) => format!("session {token}, already withdrawn"),
-            (Some(_), None) => format!("session {token}"),
-            (_, Some(header)) => {
-                let time = header.consent_time.format("%-d %b %Y at %H:%M:%S");
-                format!("session {token}, consent given on {time}")
-            }
+        match &self.folder {
+            Some(folder) => describe(folder, token),
+            None => format!("session {token}, already withdrawn"),
         }
     }
+}
+
+fn describe(folder: &Path, token: &Token) -> String {
+    let Ok(header) = read_versioned::<Header>(&folder.join(HEADER)) else {
+        return format!("session {token}");
+    };
+    let time = header.consent_time.format("%-d %b %Y at %H:%M:%S");
+    format!("session {token}, consent given on {time}")
 }
 
 impl Store {
     /// Each session here that goes by `id` or was shown it, withdrawn ones too.
     pub(crate) fn candidates(&self, id: &ParticipantId) -> Result<Vec<Candidate>, Problem> {
         let lists = self.lists()?;
-        let erased = lists.withdrawn_sessions().map(|one| (None, one.clone()));
+        let erased = lists.withdrawn_sessions().map(|gone| (None, gone.clone()));
         let stored = self.identities()?.into_iter().rev();
         let stored = stored.filter_map(|(folder, identity)| Some((Some(folder), identity?)));
         let by_key: BTreeMap<_, _> = (erased.chain(stored))
@@ -80,9 +83,9 @@ impl Store {
         others: &[PathBuf],
     ) -> Result<Candidate, Problem> {
         let chosen = self.stored_candidate(id, token)?;
-        let others: Vec<_> = others.iter().flat_map(|one| self.open_copy(one)).collect();
+        let others = self.open_copies(others);
         for store in others.iter().chain([self]) {
-            let is_another = |one: &Candidate| one.identity.key() != chosen.identity.key();
+            let is_another = |found: &Candidate| found.identity.key() != chosen.identity.key();
             if store.candidates(new_id)?.iter().any(is_another)
                 || store.lists()?.has_withdrawn_id(new_id)
                 || store.unidentified_folder(new_id)?.is_some()
@@ -115,12 +118,12 @@ pub(crate) fn choose(
     token: Option<&Token>,
     mut candidates: Vec<Candidate>,
 ) -> Result<Option<Candidate>, Problem> {
-    let line = |one: &Candidate| match &one.folder {
-        Some(folder) => format!("\n    {}, in {}", one.describe(), folder.display()),
-        None => format!("\n    {}", one.describe()),
+    let line = |found: &Candidate| match &found.folder {
+        Some(folder) => format!("\n    {}, in {}", found.describe(), folder.display()),
+        None => format!("\n    {}", found.describe()),
     };
     let listing: String = candidates.iter().map(line).collect();
-    candidates.retain(|one| token.is_none_or(|token| one.identity.token == *token));
+    candidates.retain(|found| token.is_none_or(|token| found.identity.token == *token));
     let cause = match (candidates.len(), token) {
         (0, Some(token)) if !listing.is_empty() => {
             format!("no session of this id has the token {token}")
@@ -138,7 +141,7 @@ pub(crate) fn choose(
 /// The end of a command that means the session in `folder` and no other.
 fn arguments(folder: &Path, identity: Option<&Identity>) -> String {
     let results = paths::parent(paths::parent(folder)).display();
-    let session = identity.map(|one| format!(" --session {}", one.token));
+    let session = identity.map(|identity| format!(" --session {}", identity.token));
     format!("--results \"{results}\"{}", session.unwrap_or_default())
 }
 
@@ -151,15 +154,12 @@ pub(crate) fn withdraw_command(folder: &Path, identity: &Identity) -> String {
 /// Asks for one of two sessions to be renumbered.
 pub(crate) fn two_people(id: &ParticipantId, folder: &Path, other: &Path) -> Problem {
     let arguments = arguments(folder, Identity::read(folder).as_ref());
+    let other = other.display();
+    let command = format!("shoal renumber \"{id}\" NEW_ID {arguments}");
     Problem::new(
         folder.display(),
-        format!(
-            "the id {id} also names a different session, in {}",
-            other.display()
-        ),
-        format!(
-            "To analyse both people, give one another id: shoal renumber \"{id}\" NEW_ID {arguments}"
-        ),
+        format!("the id {id} also names a different session, in {other}"),
+        format!("To analyse both people, give one another id: {command}"),
     )
 }
 
@@ -171,16 +171,12 @@ pub(crate) fn maybe_withdrawn(
     results: &Path,
 ) -> Problem {
     let list = results.join(super::layout::WITHDRAWN);
-    let candidate = Candidate {
-        identity: identity.clone(),
-        folder: Some(folder.to_owned()),
-    };
     Problem::new(
         folder.display(),
         format!(
             "{} lists {id} by id alone, so this ({}) may be the person who withdrew, or a namesake",
             list.display(),
-            candidate.describe()
+            describe(folder, &identity.token)
         ),
         format!(
             "If they withdrew: {}\n  If not: shoal renumber \"{id}\" NEW_ID {}",
@@ -192,19 +188,13 @@ pub(crate) fn maybe_withdrawn(
 
 /// Tells of someone else with the id of a person who was erased.
 pub(crate) fn left_alone(folder: &Path, identity: &Identity) -> Problem {
-    let candidate = Candidate {
-        identity: identity.clone(),
-        folder: Some(folder.to_owned()),
-    };
-    let (id, session) = (&identity.participant, candidate.describe());
+    let (id, session) = (&identity.participant, describe(folder, &identity.token));
+    let command = withdraw_command(folder, identity);
     Problem::new(
         folder.display(),
         format!("another person also had the id {id} ({session}), and was left alone"),
         match paths::parent(folder).ends_with(SESSIONS) {
-            true => format!(
-                "Only if they have asked too: {}",
-                withdraw_command(folder, identity)
-            ),
+            true => format!("Only if they have asked too: {command}"),
             false => "Nothing needs doing.".into(),
         },
     )

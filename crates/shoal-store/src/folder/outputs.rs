@@ -57,11 +57,8 @@ pub(crate) struct Output {
 
 /// Stands for a session, and names nobody.
 pub(crate) fn holder(identity: &Identity) -> String {
-    format!(
-        "{}-{}",
-        id_claim(&identity.participant),
-        &identity.key()[..12]
-    )
+    let id = id_claim(&identity.participant);
+    format!("{id}-{}", &identity.key()[..12])
 }
 
 impl Output {
@@ -124,7 +121,7 @@ pub(crate) struct Outputs {
 impl Outputs {
     /// Of `copies` only those that were made on this computer, since each other one answers for itself.
     pub(crate) fn of(own: &Store, copies: &[Store]) -> Self {
-        let (mut outputs, mut read_names) = (Self::default(), BTreeSet::new());
+        let (mut records, mut damaged, mut read_names) = (Vec::new(), Vec::new(), BTreeSet::new());
         for store in [own].into_iter().chain(copies) {
             let study = store.study_folder().map(|folder| resolve(&folder));
             for file in paths::entries(&store.folder.join(OUTPUTS)) {
@@ -140,25 +137,21 @@ impl Outputs {
                 let Some(mut record) =
                     json.and_then(|json| serde_json::from_str::<Output>(&json).ok())
                 else {
-                    outputs.damaged.push(file);
+                    damaged.push(file);
                     continue;
                 };
                 if let Some((study, path)) = study.as_ref().zip(record.path_in_study.as_ref()) {
                     record.path = Some(study.join(path));
                 }
                 if store.folder == own.folder || record.computer == *COMPUTER {
-                    outputs.records.push(record);
+                    records.push(record);
                 }
                 read_names.insert(name);
             }
         }
-        outputs
-            .damaged
-            .retain(|file| !read_names.contains(&paths::name(file)));
-        outputs
-            .records
-            .sort_by_key(|record| (record.sequence, record.time));
-        outputs
+        damaged.retain(|file| !read_names.contains(&paths::name(file)));
+        records.sort_by_key(|record| (record.sequence, record.time));
+        Self { records, damaged }
     }
 
     /// The latest record of a file with this content, wherever it lies.
@@ -176,12 +169,8 @@ impl Outputs {
     /// it of them. A later record may be of a rewrite that failed, so it proves nothing.
     pub(crate) fn last_holding(&self, path: &Path, person: &Person) -> Option<&Output> {
         let path = Some(resolve(path));
-        let mut latest_first = self
-            .records
-            .iter()
-            .rev()
-            .filter(|record| record.path == path);
-        latest_first
+        let of_file = self.records.iter().filter(|record| record.path == path);
+        (of_file.rev())
             .find(|record| record.holds(person) || record.is_edited)
             .filter(|record| record.holds(person))
     }
@@ -193,8 +182,7 @@ impl Outputs {
         mut record: Output,
         store: &Store,
     ) -> Result<Option<Problem>, Problem> {
-        let mut latest_first = self.records.iter().rev();
-        let latest = latest_first.find(|old| {
+        let latest = self.records.iter().rfind(|old| {
             old.path == record.path && (old.path.is_some() || old.sha256 == record.sha256)
         });
         if latest.is_some_and(|old| {
@@ -205,12 +193,10 @@ impl Outputs {
         }
         record.sequence = self.records.last().map_or(1, |last| last.sequence + 1);
         store.write_record(&record)?;
-        let others = record
-            .sources
-            .iter()
-            .filter(|folder| resolve(folder) != resolve(&store.folder));
-        let others = others.flat_map(|folder| store.open_copy(folder));
-        let failures = Vec::from_iter(others.filter_map(|other| other.write_record(&record).err()));
+        let mut others = store.open_copies(&record.sources);
+        others.retain(|other| resolve(&other.folder) != resolve(&store.folder));
+        let written = others.iter().map(|other| other.write_record(&record));
+        let failures = Vec::from_iter(written.filter_map(Result::err));
         self.records.push(record);
         Ok(failures.into_iter().next())
     }
@@ -233,9 +219,7 @@ impl Store {
             ..record.clone()
         };
         let json = serde_json::to_string_pretty(&record).expect("a record is plain data");
-        write_inside(
-            &self.folder.join(OUTPUTS).join(file_name(&json)),
-            json.as_bytes(),
-        )
+        let file = self.folder.join(OUTPUTS).join(file_name(&json));
+        write_inside(&file, json.as_bytes())
     }
 }

@@ -13,7 +13,7 @@ use shoal_files::{paths, read};
 
 use super::identity::random_bytes;
 use super::layout::PRIVATE;
-use super::{FolderLock, Store, Token, own_text};
+use super::{FolderLock, Store, Token, own_text, remove_file};
 
 /// A file for each session, named by its token.
 const RECRUITER_IDS: &str = "recruiter-ids";
@@ -50,9 +50,8 @@ impl Store {
     /// `private/NAME` beside `results`, or else `NAME-private` beside the folder itself.
     pub fn private_folder(&self) -> PathBuf {
         if let Some(study) = self.study_folder() {
-            return study
-                .join(PRIVATE)
-                .join(paths::name(&paths::absolute(&self.folder)));
+            let name = paths::name(&paths::absolute(&self.folder));
+            return study.join(PRIVATE).join(name);
         }
         let folder = paths::resolve(&self.folder);
         match folder.parent() {
@@ -71,11 +70,8 @@ impl Store {
 
     fn private_file(&self, name: impl AsRef<Path>) -> PathBuf {
         let [path, former] = self.private_folders().map(|folder| folder.join(&name));
-        if !path.exists() && former.exists() {
-            former
-        } else {
-            path
-        }
+        let is_unmoved = !path.exists() && former.exists();
+        if is_unmoved { former } else { path }
     }
 
     pub(super) fn write_private(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
@@ -107,23 +103,18 @@ impl Store {
         let lock = self.lock()?;
         let ids = paths::entries(&former.join(RECRUITER_IDS));
         self.update_marker(&lock, |marker| marker.has_recruiter_ids |= !ids.is_empty())?;
-        for file in ids
-            .into_iter()
-            .chain([former.join(SECRET)])
-            .filter(|file| file.is_file())
-        {
+        let files = ids.into_iter().chain([former.join(SECRET)]);
+        for file in files.filter(|file| file.is_file()) {
             let place = folder.join(file.strip_prefix(&former).unwrap_or(&file));
             if !place.exists() {
                 self.write_private(&place, &read::bytes(&file, 1 << 20)?)?;
             }
-            disk::remove(&file).map_err(|error| Problem::io(&file, "remove this file", &error))?;
+            remove_file(&file)?;
         }
         // Whatever else is there is the user's, and stays.
         let _ = fs::remove_dir(former.join(RECRUITER_IDS));
-        if paths::entries(&former)
-            .iter()
-            .all(|file| file.ends_with(IGNORE_FILE))
-        {
+        let left = paths::entries(&former);
+        if left.iter().all(|file| file.ends_with(IGNORE_FILE)) {
             let _ = disk::remove(&former);
         }
         Ok(())
@@ -145,12 +136,8 @@ impl Store {
     }
 
     pub fn recruiter_id(&self, token: &Token) -> Option<String> {
-        Some(
-            own_text(&self.recruiter_id_path(token))
-                .ok()?
-                .trim()
-                .to_owned(),
-        )
+        let text = own_text(&self.recruiter_id_path(token)).ok()?;
+        Some(text.trim().to_owned())
     }
 
     fn recruiter_id_files(&self) -> impl Iterator<Item = PathBuf> {
@@ -160,10 +147,8 @@ impl Store {
 
     /// The sessions that have a recruiter's id.
     pub(super) fn recruiter_id_tokens(&self) -> Vec<Token> {
-        (self
-            .recruiter_id_files()
-            .flat_map(|file| Token::parse(&paths::name(&file))))
-        .collect()
+        let names = self.recruiter_id_files().map(|file| paths::name(&file));
+        names.flat_map(|name| Token::parse(&name)).collect()
     }
 
     /// The sessions of each id, in lower case.
@@ -171,10 +156,8 @@ impl Store {
         let mut sessions = HashMap::<_, HashSet<_>>::new();
         for file in self.recruiter_id_files() {
             if let (Ok(token), Ok(id)) = (Token::parse(&paths::name(&file)), own_text(&file)) {
-                sessions
-                    .entry(id.trim().to_lowercase())
-                    .or_default()
-                    .insert(token);
+                let tokens = sessions.entry(id.trim().to_lowercase()).or_default();
+                tokens.insert(token);
             }
         }
         sessions
@@ -218,11 +201,8 @@ impl Store {
 
     /// Whether the erased session with this token had answered every trial.
     pub fn erased_session_had_finished(&self, token: &Token) -> bool {
-        (self
-            .private_folder()
-            .join(ERASED)
-            .join(format!("{token}{FINISHED}")))
-        .exists()
+        let notes = self.private_folder().join(ERASED);
+        notes.join(format!("{token}{FINISHED}")).exists()
     }
 
     /// Keeps what lets a finisher claim their pay, and what keeps their id from taking part again.
@@ -232,10 +212,8 @@ impl Store {
             let salt = random_secret()?;
             names.push(format!("{salt}-{}", salted_hash(&salt, &id)));
         }
-        let (folder, end) = (
-            self.private_folder().join(ERASED),
-            if had_finished { FINISHED } else { "" },
-        );
+        let folder = self.private_folder().join(ERASED);
+        let end = if had_finished { FINISHED } else { "" };
         (names.iter())
             .try_for_each(|name| self.write_private(&folder.join(format!("{name}{end}")), &[]))
     }

@@ -46,11 +46,8 @@ fn verified(results: &Path, sha256: &str) -> Result<String, Problem> {
 pub(crate) fn tracks(results: &Path, sha256: &str) -> Result<Arc<Tracks>, Problem> {
     let tracks = Tracks::from_csv(&verified(results, sha256)?);
     tracks.map(Arc::new).ok_or_else(|| {
-        Problem::new(
-            path(results, sha256).display(),
-            "this is no recording",
-            Remedy::restore("."),
-        )
+        let file = path(results, sha256);
+        Problem::new(file.display(), "this is no recording", Remedy::restore("."))
     })
 }
 
@@ -65,12 +62,9 @@ pub(super) fn load(results: &Path, footage: &Footage) -> Result<Footage, Problem
 
 /// The checksums of all that these sessions play.
 pub(crate) fn needed<'a>(headers: impl IntoIterator<Item = &'a Header>) -> BTreeSet<String> {
-    let all = headers
-        .into_iter()
-        .flat_map(|header| header.recordings.values());
-    all.flat_map(|footage| &footage.clips)
-        .map(|clip| clip.sha256.clone())
-        .collect()
+    let footage = (headers.into_iter()).flat_map(|header| header.recordings.values());
+    let clips = footage.flat_map(|footage| &footage.clips);
+    clips.map(|clip| clip.sha256.clone()).collect()
 }
 
 impl Store {
@@ -80,17 +74,10 @@ impl Store {
         experiment: &Experiment,
         verify: bool,
     ) -> Result<(), Problem> {
-        for clip in experiment
-            .recordings()
-            .flat_map(|(_, loaded)| &loaded.footage.clips)
-        {
-            if !path(&self.folder, &clip.sha256).exists()
-                || verify && verified(&self.folder, &clip.sha256).is_err()
-            {
-                write_inside(
-                    &path(&self.folder, &clip.sha256),
-                    clip.tracks()?.to_csv().as_bytes(),
-                )?;
+        for clip in (experiment.recordings()).flat_map(|(_, loaded)| &loaded.footage.clips) {
+            let file = path(&self.folder, &clip.sha256);
+            if !file.exists() || verify && self.recording(&clip.sha256).is_err() {
+                write_inside(&file, clip.tracks()?.to_csv().as_bytes())?;
             }
         }
         Ok(())
@@ -99,13 +86,5 @@ impl Store {
     /// As [`Tracks::to_csv`] wrote it.
     pub fn recording(&self, sha256: &str) -> Result<String, Problem> {
         verified(&self.folder, sha256)
-    }
-
-    /// One for each of these that is missing or damaged here.
-    pub(crate) fn recording_faults(&self, checksums: &BTreeSet<String>) -> Vec<Problem> {
-        checksums
-            .iter()
-            .filter_map(|sha256| verified(&self.folder, sha256).err())
-            .collect()
     }
 }

@@ -32,20 +32,15 @@ impl StoredSession {
         let mut answers: BTreeMap<_, Vec<(String, String)>> = BTreeMap::new();
         for reply in self.replies() {
             let own = answers.entry(reply.trial).or_default();
-            own.retain(|earlier| earlier.0 != reply.question);
+            own.retain(|(earlier, _)| *earlier != reply.question);
             own.push((reply.question, reply.answer));
         }
         answers
     }
 
     fn has_questions_due(&self, answered: usize, replies: &[Reply]) -> bool {
-        !unanswered(
-            &self.header.questions,
-            &self.header.trials,
-            answered,
-            replies,
-        )
-        .is_empty()
+        let header = &self.header;
+        !unanswered(&header.questions, &header.trials, answered, replies).is_empty()
     }
 
     /// Whether it has trials or questions left, and was neither left nor abandoned.
@@ -66,15 +61,10 @@ impl StoredSession {
         if !self.header.questions.is_empty() || self.header.venue() == Venue::Online {
             return (0..self.answered()).any(|answered| self.has_questions_due(answered, &replies));
         }
-        let asked_questions = |source: String| {
-            source
-                .lines()
-                .any(|line| line.trim_start().starts_with("[[question]]"))
-        };
+        let is_question = |line: &str| line.trim_start().starts_with("[[question]]");
+        let asked_questions = |source: String| source.lines().any(is_question);
         self.answered() > 0
             && replies.is_empty()
-            && self
-                .verified_text(DEFAULT_FILE)
-                .is_some_and(asked_questions)
+            && (self.verified_text(DEFAULT_FILE)).is_some_and(asked_questions)
     }
 }

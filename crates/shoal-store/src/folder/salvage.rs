@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::{Problem, digest};
 use shoal_files::{disk, paths, read};
-use shoal_session::columns;
 
 use super::files::{CopyState, differs};
 use super::header::{Entry, parse_event};
@@ -53,20 +52,16 @@ impl Places {
         let mut places = Self::default();
         for path in folders.iter().map(|folder| folder.join(name)) {
             let mut next = 0;
-            for journal::Line {
-                text: line,
-                is_torn,
-            } in journal::separate_lines(&path)
-            {
-                if let Some(place) = place_of(&line, next) {
+            for journal::Line { text, is_torn } in journal::separate_lines(&path) {
+                if let Some(place) = place_of(&text, next) {
                     let known = places.lines.entry(place).or_default();
-                    if !journal::is_gap(line.as_bytes())
-                        && *known.get_or_insert(line.clone()) != line
+                    if !journal::is_gap(text.as_bytes())
+                        && *known.get_or_insert(text.clone()) != text
                     {
                         return Err(differs(&path));
                     }
                     next = place + 1;
-                } else if !is_torn && is_damaged_line(&line) {
+                } else if !is_torn && is_damaged_line(&text) {
                     next += 1;
                 }
                 places.length = places.length.max(next);
@@ -95,44 +90,33 @@ pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salva
     let (header, header_json) = soundest_header(folders, neighbours)?;
     let token = &header.session;
     let is_lost = |name| folders.iter().all(|folder| !folder.join(name).exists());
-    let mut events = Places::gather(
-        folders,
-        EVENTS,
-        |line, next| {
-            // Lines may have been removed or added before it.
-            let mut places = [next]
-                .into_iter()
-                .chain(0..next + header.trials.len() + 100);
-            places
-                .find(|&place| parse_event(token, header.sequence.is_some(), place, line).is_some())
-        },
-        |line| {
-            line.contains("\"event\":") || (line.starts_with("{\"time\"") && line.ends_with('}'))
-        },
-    )?;
+    let place_of_event = |line: &str, next| {
+        let is_there =
+            |&at: &usize| parse_event(token, header.sequence.is_some(), at, line).is_some();
+        // Lines may have been removed or added before it.
+        let anywhere = 0..next + header.trials.len() + 100;
+        [next].into_iter().chain(anywhere).find(is_there)
+    };
+    let mut events = Places::gather(folders, EVENTS, place_of_event, |line| {
+        line.contains("\"event\":") || (line.starts_with("{\"time\"") && line.ends_with('}'))
+    })?;
     events.length = events.length.max(usize::from(is_lost(EVENTS)));
     let mut intact_events = events.lines.values().flatten();
     let has_finished = intact_events.any(|line| line.contains(FINISHED_EVENT));
 
     let columns = columns_of(folders, &header);
     let read_row = row_reader(&header, &columns);
-    let mut rows = Places::gather(
-        folders,
-        VOTES,
-        |line, next| {
-            let cells = journal::parse_vote_line(1, line)?;
-            let mut places = [next].into_iter().chain(0..header.trials.len());
-            places.find(|&place| {
-                journal::is_gap(line.as_bytes()) || read_row(place, &cells).is_some()
-            })
-        },
-        |line| {
-            let is_long = line.split(',').count() >= columns.len();
-            (line.contains(&header.design)
-                || (is_long && line.starts_with(header.participant.as_str())))
-                && journal::parse_vote_line(1, line).is_none()
-        },
-    )?;
+    let place_of_row = |line: &str, next| {
+        let cells = journal::parse_vote_line(1, line)?;
+        let mut places = [next].into_iter().chain(0..header.trials.len());
+        places.find(|&place| journal::is_gap(line.as_bytes()) || read_row(place, &cells).is_some())
+    };
+    let mut rows = Places::gather(folders, VOTES, place_of_row, |line| {
+        let is_long = line.split(',').count() >= columns.len();
+        (line.contains(&header.design)
+            || (is_long && line.starts_with(header.participant.as_str())))
+            && journal::parse_vote_line(1, line).is_none()
+    })?;
     rows.length = match has_finished {
         true => header.trials.len(),
         false => rows.length.min(header.trials.len()),
@@ -140,11 +124,8 @@ pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salva
     if is_lost(VOTES) || (rows.lines.is_empty() && rows.length > 1) {
         let cause =
             "none of its rows is here as Shoal wrote it, and no backup that was reached has them";
-        return Err(Problem::new(
-            folders[0].join(VOTES).display(),
-            cause,
-            RESTORE,
-        ));
+        let file = folders[0].join(VOTES);
+        return Err(Problem::new(file.display(), cause, RESTORE));
     }
 
     let lost_event = Entry {
@@ -152,33 +133,23 @@ pub(crate) fn salvage(folders: &[&Path], neighbours: &[PathBuf]) -> Result<Salva
         event: LoggedEvent::Lost,
     };
     let votes = journal::header_line(&columns) + &rows.text(|_| journal::gap_line());
+    let log = events.text(|place| lost_event.line(token, place));
     let mut contents = BTreeMap::from([
         (HEADER.to_owned(), header_json),
         (VOTES.to_owned(), votes.into()),
-        (
-            EVENTS.to_owned(),
-            events.text(|place| lost_event.line(token, place)).into(),
-        ),
+        (EVENTS.to_owned(), log.into()),
     ]);
     let ended_early = |folder: &&Path| read::bytes(&folder.join(ENDED_EARLY), MAX_FILE_BYTES).ok();
-    contents.extend(
-        folders
-            .iter()
-            .find_map(ended_early)
-            .map(|bytes| (ENDED_EARLY.to_owned(), bytes)),
-    );
+    if let Some(bytes) = folders.iter().find_map(ended_early) {
+        contents.insert(ENDED_EARLY.to_owned(), bytes);
+    }
     for (name, sha256) in &header.files {
-        let places = folders
-            .iter()
-            .copied()
-            .chain(neighbours.iter().map(PathBuf::as_path));
+        let places = (folders.iter().copied()).chain(neighbours.iter().map(PathBuf::as_path));
         let mut texts = places.flat_map(|folder| own_text(&folder.join(name)));
         let text = texts.find(|text| digest::sha256(text.as_bytes()) == *sha256);
-        let is_inside = shoal_base::name::safe_name(name).is_ok();
-        contents.extend(
-            text.filter(|_| is_inside)
-                .map(|text| (name.clone(), text.into())),
-        );
+        if let Some(text) = text.filter(|_| shoal_base::name::safe_name(name).is_ok()) {
+            contents.insert(name.clone(), text.into());
+        }
     }
     Ok(Salvaged {
         new_gaps: rows.new_gaps() + events.new_gaps(),
@@ -194,29 +165,18 @@ fn soundest_header(
     folders: &[&Path],
     neighbours: &[PathBuf],
 ) -> Result<(Header, Vec<u8>), Problem> {
-    let sound = folders
-        .iter()
-        .find(|folder| StoredSession::read(folder).is_ok());
-    let paths: Vec<_> = sound
-        .into_iter()
-        .chain(folders.iter().rev())
-        .map(|folder| folder.join(HEADER))
-        .collect();
+    let sound = (folders.iter()).find(|folder| StoredSession::read(folder).is_ok());
+    let best_first = sound.into_iter().chain(folders.iter().rev());
+    let paths: Vec<_> = best_first.map(|folder| folder.join(HEADER)).collect();
     let intact = |path: &PathBuf| {
-        Some((
-            read_versioned(path).ok()?,
-            read::bytes(path, MAX_FILE_BYTES).ok()?,
-        ))
+        let header = read_versioned(path).ok()?;
+        Some((header, read::bytes(path, MAX_FILE_BYTES).ok()?))
     };
     let mended = |path: &PathBuf| {
         let json = mend_bad_byte(path, neighbours)?;
         Some((parse_versioned(path, &json).ok()?, json.into_bytes()))
     };
-    match paths
-        .iter()
-        .find_map(intact)
-        .or_else(|| paths.iter().find_map(mended))
-    {
+    match (paths.iter().find_map(intact)).or_else(|| paths.iter().find_map(mended)) {
         Some(found) => Ok(found),
         None => Ok((read_versioned(&folders[0].join(HEADER))?, Vec::new())),
     }
@@ -247,30 +207,14 @@ fn mend_bad_byte(header: &Path, neighbours: &[PathBuf]) -> Option<String> {
 
 /// An intact header row's. With none, a row's length tells, since new columns are added at the end.
 fn columns_of(folders: &[&Path], header: &Header) -> Vec<String> {
-    let lines = || {
-        folders
-            .iter()
-            .flat_map(|folder| journal::separate_lines(&folder.join(VOTES)))
-    };
-    lines()
-        .find_map(|line| journal::parse_vote_line(0, &line.text))
-        .unwrap_or_else(|| {
-            let rows = lines().filter_map(|line| journal::parse_vote_line(1, &line.text));
-            let between = header
-                .between()
-                .iter()
-                .map(|(key, _)| columns::Column::between(key).name().to_owned());
-            let known = rows
-                .map(|cells| cells.len().saturating_sub(between.len()))
-                .max();
-            let stored = columns::stored()
-                .into_iter()
-                .map(|column| column.name().to_owned());
-            stored
-                .take(known.unwrap_or(usize::MAX))
-                .chain(between)
-                .collect()
-        })
+    let lines_of = |folder: &&Path| journal::separate_lines(&folder.join(VOTES));
+    let lines: Vec<_> = folders.iter().flat_map(lines_of).collect();
+    let read_as =
+        |index| (lines.iter()).filter_map(move |line| journal::parse_vote_line(index, &line.text));
+    read_as(0).next().unwrap_or_else(|| {
+        let stored = read_as(1).map(|cells| cells.len().saturating_sub(header.between().len()));
+        header.columns(stored.max().unwrap_or(usize::MAX))
+    })
 }
 
 impl Store {
@@ -306,10 +250,8 @@ impl Store {
         let aside = self.new_aside_folder("lists")?;
         disk::rename(&self.folder.join(name), &aside.join(name))
             .map_err(|error| Problem::io(&aside, "write to this folder", &error))?;
-        Ok(format!(
-            "Restored {name}. The damaged one is in {}.",
-            aside.display()
-        ))
+        let aside = aside.display();
+        Ok(format!("Restored {name}. The damaged one is in {aside}."))
     }
 
     fn new_aside_folder(&self, name: &str) -> Result<PathBuf, Problem> {

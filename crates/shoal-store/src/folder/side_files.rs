@@ -33,22 +33,16 @@ impl Store {
 
     /// Those that are sound.
     pub(super) fn side_files(&self) -> BTreeSet<SideFile> {
-        let names = |folder: &Path| {
-            paths::entries(folder)
-                .into_iter()
-                .map(|file| paths::name(&file))
-        };
+        let names =
+            |folder: &Path| (paths::entries(folder).into_iter()).map(|file| paths::name(&file));
         let checksums = names(&self.folder.join(RECORDINGS))
             .filter_map(|name| Some(name.strip_suffix(".csv")?.to_owned()))
             .filter(|sha256| self.recording(sha256).is_ok());
         let notes = names(&self.private_folder().join(private::ERASED));
         let outputs = names(&self.folder.join(OUTPUTS)).filter(|name| name.ends_with(".json"));
+        let tokens = self.recruiter_id_tokens().into_iter();
         (checksums.map(SideFile::Recording))
-            .chain(
-                self.recruiter_id_tokens()
-                    .into_iter()
-                    .map(SideFile::RecruiterId),
-            )
+            .chain(tokens.map(SideFile::RecruiterId))
             .chain(notes.map(SideFile::ErasedNote))
             .chain(outputs.map(SideFile::Output))
             .collect()

@@ -8,11 +8,10 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use shoal_base::{Problem, digest};
-use shoal_files::disk;
 use shoal_files::paths::{self, resolve};
 
 use super::layout::STATIONS;
-use super::{FolderLock, Store, Token, own_text, write_inside};
+use super::{FolderLock, Identity, Store, Token, own_text, remove_file, write_inside};
 
 pub(super) static COMPUTER: LazyLock<String> = LazyLock::new(|| {
     let name = if cfg!(windows) {
@@ -94,13 +93,13 @@ impl StationRecord {
     }
 
     /// The backups that its station listed, if that has lost its marker since.
-    pub(crate) fn backups_forgotten_by(&self, station: &Station) -> Vec<PathBuf> {
+    pub(crate) fn backups_forgotten_by(&self, station: &Station) -> &[PathBuf] {
         let has_lost_marker = self.is_of(station) && self.folder_token != station.token;
-        if has_lost_marker {
-            self.backups.clone()
-        } else {
-            Vec::new()
-        }
+        if has_lost_marker { &self.backups } else { &[] }
+    }
+
+    pub(crate) fn has_held(&self, identity: &Identity) -> bool {
+        self.sessions.contains(&identity.key())
     }
 
     pub(crate) fn place(&self) -> String {
@@ -111,28 +110,18 @@ impl StationRecord {
     }
 
     fn save(&self) -> Result<(), Problem> {
-        write_inside(
-            &self.file,
-            &serde_json::to_vec_pretty(self).expect("a record is plain data"),
-        )
-    }
-
-    fn remove(&self) -> Result<(), Problem> {
-        disk::remove(&self.file)
-            .map_err(|error| Problem::io(&self.file, "remove this file", &error))
+        let json = serde_json::to_vec_pretty(self).expect("a record is plain data");
+        write_inside(&self.file, &json)
     }
 }
 
 impl Store {
     pub(crate) fn station(&self) -> Station {
+        let backups = self.used_backups();
         Station {
             folder: storable(&self.folder),
             token: self.marker().token,
-            backups: self
-                .used_backups()
-                .iter()
-                .map(|backup| storable(backup))
-                .collect(),
+            backups: backups.iter().map(|backup| storable(backup)).collect(),
         }
     }
 
@@ -142,10 +131,8 @@ impl Store {
         let is_record = |file: &PathBuf| {
             paths::name(file).starts_with('r') && paths::name(file).ends_with(".json")
         };
-        for file in paths::entries(&self.folder.join(STATIONS))
-            .into_iter()
-            .filter(is_record)
-        {
+        let files = paths::entries(&self.folder.join(STATIONS));
+        for file in files.into_iter().filter(is_record) {
             let json = own_text(&file).unwrap_or_default();
             let Ok(mut record) = serde_json::from_str::<StationRecord>(&json) else {
                 damaged.push(file);
@@ -173,7 +160,7 @@ impl Store {
         let (mut was_known, (records, _)) = (false, self.station_records());
         for mut record in records {
             if resolve(record.place().as_ref()) == resolve(place) {
-                record.remove()?;
+                remove_file(&record.file)?;
                 was_known = true;
             } else if record.is_on_this_computer() && record.backups.contains(&storable(place)) {
                 record.backups.retain(|backup| *backup != storable(place));
@@ -203,20 +190,16 @@ impl Store {
     ) -> Result<(), Problem> {
         let (station, (mut earlier, _)) = (source.station(), self.station_records());
         earlier.retain(|record| record.is_of(&station));
+        let name = file_name(&COMPUTER, &station.folder);
+        let sessions = earlier.iter().flat_map(|record| &record.sessions);
         let mut record = StationRecord {
             computer: COMPUTER.clone(),
-            file: self
-                .folder
-                .join(STATIONS)
-                .join(file_name(&COMPUTER, &station.folder)),
+            file: self.folder.join(STATIONS).join(name),
             folder: station.folder,
             folder_token: station.token,
             backups: station.backups,
             prefix: earlier.iter().find_map(|record| record.prefix.clone()),
-            sessions: earlier
-                .iter()
-                .flat_map(|record| record.sessions.clone())
-                .collect(),
+            sessions: sessions.cloned().collect(),
             is_folder_gone: false,
         };
         change(&mut record);
@@ -224,9 +207,7 @@ impl Store {
             return Ok(());
         }
         record.save()?;
-        (earlier
-            .iter()
-            .filter(|outdated| outdated.file != record.file))
-        .try_for_each(StationRecord::remove)
+        earlier.retain(|outdated| outdated.file != record.file);
+        (earlier.iter()).try_for_each(|outdated| remove_file(&outdated.file))
     }
 }

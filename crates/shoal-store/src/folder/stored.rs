@@ -1,6 +1,7 @@
 //! A session read back from disk, with whatever is wrong with it.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -46,7 +47,7 @@ pub struct StoredSession {
     rows: Journal<Vec<String>>,
     events: Journal<Entry>,
     /// The first fault that [`Self::mend`] leaves.
-    lasting_fault: Option<Problem>,
+    pub(crate) lasting_fault: Option<Problem>,
 }
 
 impl StoredSession {
@@ -55,16 +56,8 @@ impl StoredSession {
         let mut session = Self::read_once(folder)?;
         // A server may be between two lines of a save. It lets go too soon after for its claim to tell.
         for _ in 0..50 {
-            let age = || {
-                folder
-                    .join(VOTES)
-                    .metadata()
-                    .ok()?
-                    .modified()
-                    .ok()?
-                    .elapsed()
-                    .ok()
-            };
+            let modified = || folder.join(VOTES).metadata()?.modified();
+            let age = || modified().ok()?.elapsed().ok();
             if session.faults.is_empty()
                 || session.header.venue() == Venue::Lab
                 || age().is_none_or(|age| age.as_secs() > 1)
@@ -111,7 +104,7 @@ impl StoredSession {
         }
         session.check_journals()?;
         session.read_votes()?;
-        session.check_completeness(ended_early);
+        session.check_completeness();
         Ok(session)
     }
 
@@ -131,20 +124,18 @@ impl StoredSession {
         for (name, rest, _) in self.rests() {
             match rest {
                 Rest::Nothing => {}
-                Rest::Torn(bytes) => torn.push(Problem::new(
-                    self.place(name),
-                    format!(
-                        "its last line is torn ({} bytes) and is not counted",
-                        bytes.len()
-                    ),
-                    "The lines before it are whole. Starting `shoal` sets the torn one aside.",
-                )),
-                Rest::Altered(line) => {
-                    return Err(Problem::new(
-                        self.place(name).at(Part::Line(*line)),
-                        "this line is not as Shoal wrote it",
-                        RESTORE,
+                Rest::Torn(bytes) => {
+                    let length = bytes.len();
+                    torn.push(Problem::new(
+                        self.place(name),
+                        format!("its last line is torn ({length} bytes) and is not counted"),
+                        "The lines before it are whole. Starting `shoal` sets the torn one aside.",
                     ));
+                }
+                Rest::Altered(line) => {
+                    let place = self.place(name).at(Part::Line(*line));
+                    let cause = "this line is not as Shoal wrote it";
+                    return Err(Problem::new(place, cause, RESTORE));
                 }
             }
         }
@@ -154,40 +145,29 @@ impl StoredSession {
 
     /// Also catches rows that were removed, repeated or pasted in, whose own checksums are right.
     fn read_votes(&mut self) -> Result<(), Problem> {
-        if let Some(trial) = self
-            .header
-            .trials
-            .iter()
-            .find(|trial| trial.panels.is_empty() || trial.answer(0).is_none())
-        {
-            return Err(Problem::new(
-                self.place(HEADER),
-                format!("trial {} has nothing to select", trial.index),
-                RESTORE,
-            ));
+        let is_empty = |trial: &&PlannedTrial| trial.panels.is_empty() || trial.answer(0).is_none();
+        if let Some(trial) = self.header.trials.iter().find(is_empty) {
+            let cause = format!("trial {} has nothing to select", trial.index);
+            return Err(Problem::new(self.place(HEADER), cause, RESTORE));
         }
         let rows = self.rows.lines.split_off(self.rows.lines.len().min(1));
-        let (read, mut votes) = (row_reader(&self.header, self.columns()), Vec::new());
+        let read = row_reader(&self.header, self.columns());
         for (index, cells) in rows.iter().enumerate() {
             if *cells == [journal::GAP] && index < self.header.trials.len() {
                 self.gaps.push(index);
                 continue;
             }
             let Some(vote) = read(index, cells) else {
-                return Err(Problem::new(
-                    self.place(VOTES).at(Part::Line(index + 2)),
-                    format!("this row is not the trial that {HEADER} has here"),
-                    RESTORE,
-                ));
+                let place = self.place(VOTES).at(Part::Line(index + 2));
+                let cause = format!("this row is not the trial that {HEADER} has here");
+                return Err(Problem::new(place, cause, RESTORE));
             };
-            votes.push(vote);
+            self.votes.push(vote);
         }
-        drop(read);
-        self.votes = votes;
         Ok(())
     }
 
-    fn check_completeness(&mut self, ended_early: bool) {
+    fn check_completeness(&mut self) {
         let fault =
             |name: &str, cause: &str| Problem::new(self.place(name), cause, Remedy::restore("."));
         let mut lasting = Vec::new();
@@ -197,15 +177,13 @@ impl StoredSession {
                 format!("the session finished, but only {answered} of its {planned} rows are here");
             lasting.push(fault(VOTES, &cause));
         }
-        if let Some(lost) = self.lost_event(ended_early) {
+        if let Some(lost) = self.lost_event() {
             lasting.push(fault(EVENTS, &format!("it has lost {lost}")));
         }
         for name in self.header.files.keys() {
             if self.verified_text(name).is_none() {
-                lasting.push(fault(
-                    name,
-                    "this is missing, or is not what the participant was shown",
-                ));
+                let cause = "this is missing, or is not what the participant was shown";
+                lasting.push(fault(name, cause));
             }
         }
         if self.lacks_finishing_line() && lasting.is_empty() && self.faults.is_empty() {
@@ -223,7 +201,7 @@ impl StoredSession {
     }
 
     /// An event that the other files show to have been written.
-    fn lost_event(&self, ended_early: bool) -> Option<&'static str> {
+    fn lost_event(&self) -> Option<&'static str> {
         let gaps = self.votes.iter().filter(|vote| vote.gap_seconds.is_some());
         if self.has(&LoggedEvent::Lost) {
             // A restore has found that already, and left a gap.
@@ -232,7 +210,7 @@ impl StoredSession {
             Some("the answers to some questions")
         } else if gaps.count() > self.resumptions() {
             Some("the record of a resumption")
-        } else if ended_early && !self.has_ended_early() {
+        } else if self.has_ended_early_file && !self.has_ended_early() {
             Some("the record of how the session ended")
         } else {
             None
@@ -251,18 +229,10 @@ impl StoredSession {
 
     pub(super) fn kept_text(&self, name: &str) -> Result<String, Problem> {
         if shoal_base::name::safe_name(name).is_err() {
-            return Err(Problem::new(
-                self.place(HEADER),
-                "it names a file outside the session",
-                RESTORE,
-            ));
+            let cause = "it names a file outside the session";
+            return Err(Problem::new(self.place(HEADER), cause, RESTORE));
         }
         own_text(&self.folder.join(name))
-    }
-
-    /// The first fault that [`Self::mend`] leaves.
-    pub(crate) fn lasting_fault(&self) -> Option<&Problem> {
-        self.lasting_fault.as_ref()
     }
 
     /// Finishes what a crash cut short. The caller has held the session's claim since before it was read.
@@ -293,10 +263,8 @@ impl StoredSession {
             let path = self.folder.join(name);
             let unwritable = |error| Problem::io(&path, "mend the file", &error);
             if let Rest::Torn(bytes) = rest {
-                let aside = format!(
-                    "{name}.torn-{}",
-                    digest::code('c', &[whole, bytes].concat())
-                );
+                let code = digest::code('c', &[whole, bytes].concat());
+                let aside = format!("{name}.torn-{code}");
                 write_atomically(&self.folder.join(aside), bytes).map_err(unwritable)?;
             }
             if !is_tidy {
@@ -308,41 +276,22 @@ impl StoredSession {
 
     /// The files that hold lines set aside earlier.
     pub fn torn_files(&self) -> Vec<PathBuf> {
-        paths::entries(&self.folder)
-            .into_iter()
-            .filter(|path| {
-                path.extension()
-                    .is_some_and(|end| end.to_string_lossy().starts_with("torn-"))
-            })
-            .collect()
+        let is_torn = |end: &OsStr| end.to_string_lossy().starts_with("torn-");
+        let mut files = paths::entries(&self.folder);
+        files.retain(|file| file.extension().is_some_and(is_torn));
+        files
     }
 
     /// Its files as they should be copied: whole lines only.
     pub(crate) fn files(&self) -> Result<SessionFiles, Problem> {
-        if let Some(fault) = self.lasting_fault() {
-            return Err(fault.clone());
-        }
-        let mut contents = BTreeMap::from(
-            self.rests()
-                .map(|(name, _, whole)| (name.to_owned(), whole.to_vec())),
-        );
-        let witness = self
-            .folder
-            .join(ENDED_EARLY)
-            .exists()
-            .then_some(ENDED_EARLY);
-        for name in self
-            .header
-            .files
-            .keys()
-            .map(String::as_str)
-            .chain([HEADER])
-            .chain(witness)
-        {
-            contents.insert(
-                name.to_owned(),
-                read::bytes(&self.folder.join(name), MAX_FILE_BYTES)?,
-            );
+        self.lasting_fault.clone().map_or(Ok(()), Err)?;
+        let journals = (self.rests()).map(|(name, _, whole)| (name.to_owned(), whole.to_vec()));
+        let mut contents = BTreeMap::from(journals);
+        let witness = Some(ENDED_EARLY).filter(|name| self.folder.join(name).exists());
+        let texts = self.header.files.keys().map(String::as_str);
+        for name in texts.chain([HEADER]).chain(witness) {
+            let bytes = read::bytes(&self.folder.join(name), MAX_FILE_BYTES)?;
+            contents.insert(name.to_owned(), bytes);
         }
         Ok(SessionFiles {
             identity: self.header.identity(),
@@ -357,16 +306,11 @@ impl StoredSession {
             let mut panels = header.trials.iter().flat_map(|trial| &trial.panels);
             return panels.try_for_each(|panel| panel.stimulus.check_version());
         }
-        let cause = format!(
-            "it was shown with flock model {}, and this program has model {}",
-            header.model_version,
-            Flock::VERSION
-        );
-        Err(Problem::new(
-            self.folder.display(),
-            cause,
-            format!("Use Shoal {}.", header.program_version),
-        ))
+        let (then, now) = (header.model_version, Flock::VERSION);
+        let cause =
+            format!("it was shown with flock model {then}, and this program has model {now}");
+        let next_step = format!("Use Shoal {}.", header.program_version);
+        Err(Problem::new(self.folder.display(), cause, next_step))
     }
 
     /// How many trials are answered, practice included.
@@ -383,20 +327,17 @@ impl StoredSession {
 
     /// Tells of the lines that were lost to damage, and that no restore has brought back.
     pub fn gap_warning(&self) -> Option<Problem> {
-        let events = self
-            .logged_events()
-            .filter(|event| **event == LoggedEvent::Lost);
-        let (name, lost) = match (self.gaps.len(), events.count()) {
+        let is_lost = |event: &&LoggedEvent| **event == LoggedEvent::Lost;
+        let (name, lost) = match (
+            self.gaps.len(),
+            self.logged_events().filter(is_lost).count(),
+        ) {
             (0, 0) => return None,
             (0, events) => (EVENTS, count(events, "line")),
             (votes, 0) => (VOTES, count(votes, "vote")),
             (votes, events) => (
                 VOTES,
-                format!(
-                    "{} and {}",
-                    count(votes, "vote"),
-                    count(events, "other line")
-                ),
+                count(votes, "vote") + " and " + &count(events, "other line"),
             ),
         };
         Some(Problem::new(

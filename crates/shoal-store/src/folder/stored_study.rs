@@ -26,30 +26,23 @@ impl StoredSession {
         texts: TextReader<'_>,
         footage: impl Fn(&Footage) -> Result<Footage, Problem>,
     ) -> Result<Experiment, Problem> {
-        Experiment::parse(
-            &self.place(DEFAULT_FILE).to_string(),
-            source,
-            texts,
-            &|name, _| {
-                let stored = self.header.recordings.get(name).ok_or_else(|| {
-                    Problem::new(self.place(HEADER), "it lacks this recording", RESTORE)
-                })?;
-                Ok(Loaded {
-                    footage: footage(stored)?,
-                    facts: Vec::new(),
-                    warnings: Vec::new(),
-                })
-            },
-        )
-        .map(|study| study.as_shown_in(&self.header.design))
+        let lacking = || Problem::new(self.place(HEADER), "it lacks this recording", RESTORE);
+        let load = |name: &str, _| {
+            Ok(Loaded {
+                footage: footage(self.header.recordings.get(name).ok_or_else(lacking)?)?,
+                facts: Vec::new(),
+                warnings: Vec::new(),
+            })
+        };
+        let study = Experiment::parse(&self.place(DEFAULT_FILE).to_string(), source, texts, &load)?;
+        Ok(study.as_shown_in(&self.header.design))
     }
 
     /// The study as this participant met it.
     pub fn experiment(&self) -> Result<Experiment, Problem> {
         let read = |key: &str, _: &Path| self.kept_text(&format!("{key}.md"));
-        let mut experiment = self.parse(self.kept_text(DEFAULT_FILE)?, &read, |footage| {
-            self.with_tracks(footage)
-        })?;
+        let source = self.kept_text(DEFAULT_FILE)?;
+        let mut experiment = self.parse(source, &read, |footage| self.with_tracks(footage))?;
         experiment.path = Some(self.folder.join(DEFAULT_FILE));
         Ok(experiment)
     }
@@ -57,32 +50,22 @@ impl StoredSession {
     /// What it says and asks in a browser. This loads no recording.
     pub(crate) fn browser_script(&self) -> Result<Script, Problem> {
         let read = |key: &str, _: &Path| self.kept_text(&format!("{key}.md"));
-        let experiment = self.parse(self.kept_text(DEFAULT_FILE)?, &read, |footage| {
-            Ok(footage.clone())
-        })?;
+        let source = self.kept_text(DEFAULT_FILE)?;
+        let experiment = self.parse(source, &read, |footage| Ok(footage.clone()))?;
         Ok(experiment.in_a_browser().script())
     }
 
     /// Its trials and questions, even if texts or recordings are lost. None if the stored file is damaged.
     pub(crate) fn experiment_without_texts(&self) -> Option<Experiment> {
-        let footage = |footage: &Footage| {
-            Ok(self
-                .with_tracks(footage)
-                .unwrap_or_else(|_| footage.clone()))
-        };
-        self.parse(
-            self.verified_text(DEFAULT_FILE)?,
-            &|key, _| Ok(key.into()),
-            footage,
-        )
-        .ok()
+        let footage = |stored: &Footage| self.with_tracks(stored).or_else(|_| Ok(stored.clone()));
+        let source = self.verified_text(DEFAULT_FILE)?;
+        self.parse(source, &|key, _| Ok(key.into()), footage).ok()
     }
 
     /// The number of people that its copy of the file plans for.
     pub fn planned_participants(&self) -> Option<usize> {
-        plan_of_source(DEFAULT_FILE, &self.verified_text(DEFAULT_FILE)?)
-            .ok()?
-            .participants
+        let source = self.verified_text(DEFAULT_FILE)?;
+        plan_of_source(DEFAULT_FILE, &source).ok()?.participants
     }
 
     /// A session goes on under the texts that it began with, and an earlier Shoal let those have blanks.
@@ -106,18 +89,12 @@ impl StoredSession {
     /// Its trials, ready to be shown.
     pub(crate) fn playable_trials(&self) -> Result<Vec<PlannedTrial>, Problem> {
         self.check_stimuli()?;
-        let loaded = self
-            .header
-            .recordings
-            .values()
-            .map(|footage| self.with_tracks(footage));
-        let (loaded, mut trials) = (
-            loaded.collect::<Result<Vec<_>, _>>()?,
-            self.header.trials.clone(),
-        );
+        let loaded = (self.header.recordings.values()).map(|footage| self.with_tracks(footage));
+        let loaded = loaded.collect::<Result<Vec<_>, _>>()?;
+        let mut trials = self.header.trials.clone();
         let panels = trials.iter_mut().flat_map(|trial| &mut trial.panels);
         for footage in panels.flat_map(|panel| panel.stimulus.footage_mut()) {
-            if let Some(with_tracks) = loaded.iter().find(|one| *one == footage) {
+            if let Some(with_tracks) = loaded.iter().find(|known| *known == footage) {
                 footage.clone_from(with_tracks);
             }
         }

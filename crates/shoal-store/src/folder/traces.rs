@@ -14,6 +14,7 @@ use shoal_files::{encoding, read};
 use shoal_session::ParticipantId;
 
 use super::deletion::has_votes_of_others;
+use super::layout::{LOCKS, MARKER, OUTPUTS, STATIONS};
 use super::lines::{has_event_of, holds_events_of, timed_lines};
 use super::{Identity, MAX_FILE_BYTES, Person, Store, Token, layout, recordings};
 
@@ -115,18 +116,13 @@ impl Marks {
             outputs,
         };
         for (index, store) in stores.enumerate() {
-            let sessions = store
-                .folders_of(|found| marks.is(found))
-                .unwrap_or_default();
+            let copies = person.identity().map(|identity| store.copies_of(&identity));
             let headerless = store.unidentified_folder(id).ok().flatten();
             let headerless = headerless.filter(|_| index == 0 && person.token.is_none());
-            let folders = sessions
-                .into_iter()
-                .map(|(folder, _)| folder)
-                .chain(headerless);
-            marks
-                .lines
-                .extend(folders.flat_map(|folder| timed_lines(&folder)));
+            let copies = copies.and_then(Result::ok).unwrap_or_default();
+            for folder in copies.iter().chain(&headerless) {
+                marks.lines.extend(timed_lines(folder));
+            }
         }
         marks
     }
@@ -153,10 +149,8 @@ impl Marks {
             } else if !seen.insert(path.canonicalize().unwrap_or(path.clone())) {
                 continue;
             } else if let Err(error) = fs::read_dir(&path) {
-                traces.files.push((
-                    path,
-                    Reason::Unreadable(format!("it cannot be listed ({error})")),
-                ));
+                let reason = Reason::Unreadable(format!("it cannot be listed ({error})"));
+                traces.files.push((path, reason));
             } else {
                 open.extend(self.entries_to_search(&path, &mut traces));
             }
@@ -187,12 +181,7 @@ impl Marks {
             }
         } else if layout::is_results_folder(folder) {
             passed.extend(layout::LISTS);
-            passed.extend([
-                layout::MARKER,
-                layout::STATIONS,
-                layout::OUTPUTS,
-                layout::LOCKS,
-            ]);
+            passed.extend([MARKER, STATIONS, OUTPUTS, LOCKS]);
         }
         let mut entries = paths::entries(folder);
         entries.retain(|path| !passed.contains(&paths::name(path).as_str()));
@@ -219,11 +208,7 @@ impl Marks {
             }
             None => {
                 !self.lines.is_disjoint(&timed_lines(folder))
-                    || self
-                        .person
-                        .token
-                        .as_ref()
-                        .is_some_and(|token| holds_events_of(folder, token))
+                    || (self.person.token.iter()).any(|token| holds_events_of(folder, token))
             }
         };
         holds_their_data && is_placed_as_one() && !has_votes_of_others(folder, &self.person.shown)
@@ -234,12 +219,10 @@ impl Marks {
     }
 
     fn why_path_may_hold_them(&self, path: &Path, relative: &Path) -> Option<Reason> {
-        let in_path = self
-            .why_text_may_hold_them(&relative.to_string_lossy())
-            .map(|reason| match reason {
-                Reason::IdInText => Reason::IdInPath,
-                other => other,
-            });
+        let in_path = match self.why_text_may_hold_them(&relative.to_string_lossy()) {
+            Some(Reason::IdInText) => Some(Reason::IdInPath),
+            other => other,
+        };
         let length = match path.metadata() {
             Err(_) if path.is_symlink() => return in_path.map(|_| Reason::BrokenLink),
             Ok(found) if !found.is_file() || found.len() == 0 => return None,
@@ -252,9 +235,7 @@ impl Marks {
         if let Some(closed) = why_closed(&name) {
             return in_path.or(Some(closed));
         }
-        let mut start = Vec::new();
-        let peeked = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
-        if peeked.is_ok() && !is_searchable(&start, extension) {
+        if read::start(path, 4096).is_ok_and(|start| !is_searchable(&start, extension)) {
             return in_path;
         }
         let is_output = |bytes: &[u8]| {
@@ -335,10 +316,8 @@ fn search_bytes(
             .then(|| String::from_utf8_lossy(bytes));
         return judge(&encoding::decode(bytes)).or_else(|| judge(&damaged?));
     }
-    let Some(mut archive) = zip::ZipArchive::new(Cursor::new(bytes))
-        .ok()
-        .filter(|_| depth < MAX_ZIP_DEPTH)
-    else {
+    let archive = zip::ZipArchive::new(Cursor::new(bytes)).ok();
+    let Some(mut archive) = archive.filter(|_| depth < MAX_ZIP_DEPTH) else {
         return Some(Reason::Closed);
     };
     let mut room = 4 * MAX_FILE_BYTES;
@@ -378,12 +357,10 @@ fn search_bytes(
 
 fn why_closed(name: &str) -> Option<Reason> {
     let (_, extension) = name.rsplit_once('.')?;
-    let data = CLOSED_FORMATS
-        .contains(&extension)
-        .then_some(Reason::Closed);
-    data.or(CLOSED_DOCUMENTS
-        .contains(&extension)
-        .then_some(Reason::ClosedDocument))
+    if CLOSED_FORMATS.contains(&extension) {
+        return Some(Reason::Closed);
+    }
+    (CLOSED_DOCUMENTS.contains(&extension)).then_some(Reason::ClosedDocument)
 }
 
 /// Pictures, films and programs hold any short id by chance, and no votes.

@@ -89,19 +89,14 @@ pub(crate) fn backups_to_keep(
 fn fingerprint(folders: [&Path; 2]) -> Vec<(PathBuf, Option<SystemTime>)> {
     let mut found = Vec::new();
     for folder in folders {
-        let lists = layout::LISTS
-            .iter()
-            .chain(&[layout::MARKER])
-            .map(|name| folder.join(name));
+        let names = layout::LISTS.into_iter().chain([layout::MARKER]);
+        let lists = names.map(|name| folder.join(name));
         for file in lists.chain(paths::entries(&folder.join(layout::STATIONS))) {
             let changed = file.metadata().and_then(|about| about.modified()).ok();
             found.push((file, changed));
         }
-        found.extend(
-            paths::entries(&folder.join(layout::SESSIONS))
-                .into_iter()
-                .map(|one| (one, None)),
-        );
+        let sessions = paths::entries(&folder.join(layout::SESSIONS));
+        found.extend(sessions.into_iter().map(|session| (session, None)));
     }
     found
 }

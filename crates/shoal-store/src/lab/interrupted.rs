@@ -10,9 +10,8 @@ pub fn abandon(store: &Store, id: &ParticipantId) -> Result<(), Problem> {
     let (stored, _claim) = claim_unfinished(store, id)?;
     let mut files = stored.mended_files()?;
     files.push_event(LoggedEvent::Abandoned, crate::clock::now());
-    store
-        .put(&files, Some(&stored.folder), false, &store.lock()?)
-        .map(drop)
+    store.put(&files, Some(&stored.folder), false, &store.lock()?)?;
+    Ok(())
 }
 
 pub(super) fn claim_stored(

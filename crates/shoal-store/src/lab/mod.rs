@@ -106,8 +106,8 @@ impl Lab {
     pub fn resume(&mut self, id: &ParticipantId) -> Result<(), Problem> {
         let store = self.store();
         store.probe(&store.lock()?)?;
-        let claimed = claim_unfinished(store, id)?;
-        self.run(SessionWriter::resume(claimed)?);
+        let (stored, claim) = claim_unfinished(store, id)?;
+        self.run(SessionWriter::resume(&stored, claim)?);
         Ok(())
     }
 
@@ -141,11 +141,7 @@ impl Lab {
             return;
         };
         running.session.handle(event);
-        if let Some(record) = running
-            .session
-            .unsaved()
-            .filter(|_| running.trouble.is_none())
-        {
+        if let (Some(record), None) = (running.session.unsaved(), &running.trouble) {
             let equipment = Equipment {
                 setup: &self.registrar.experiment().display,
                 display: self.display.as_ref(),
@@ -189,7 +185,7 @@ impl Lab {
 
     /// After a withdrawal has done what theirs left.
     pub fn forget_erasure(&mut self, token: &Token) {
-        self.erasures.retain(|one| one.token != *token);
+        self.erasures.retain(|erasure| erasure.token != *token);
     }
 
     /// Why the session is waiting with an unsaved record.
@@ -199,7 +195,11 @@ impl Lab {
 
     /// Tries the failed write again.
     pub fn retry(&mut self) {
-        if let Some(running) = self.running.as_mut().filter(|one| one.trouble.is_some()) {
+        if let Some(running) = self
+            .running
+            .as_mut()
+            .filter(|running| running.trouble.is_some())
+        {
             let outcome = running.writer.save_whole(self.registrar.store());
             self.settle(outcome);
         }
@@ -291,15 +291,10 @@ impl Lab {
 
     /// The results folder, and any earlier one that can still be read.
     pub fn folders_used(&self) -> Vec<PathBuf> {
-        let earlier = self
-            .left_behind
-            .iter()
-            .filter(|folder| Store::exists(folder))
-            .cloned();
-        [self.folder().to_owned()]
-            .into_iter()
-            .chain(earlier)
-            .collect()
+        let earlier = (self.left_behind.iter()).filter(|folder| Store::exists(folder));
+        let mut folders = vec![self.folder().to_owned()];
+        folders.extend(earlier.cloned());
+        folders
     }
 
     /// Where this lab's votes come from.

@@ -65,7 +65,9 @@ pub struct Overview {
 impl Overview {
     /// Interrupted sessions, the latest first.
     pub fn resumable(&self) -> impl Iterator<Item = &Attendee> {
-        self.attendees.iter().filter(|one| one.is_resumable)
+        self.attendees
+            .iter()
+            .filter(|attendee| attendee.is_resumable)
     }
 }
 
@@ -93,24 +95,21 @@ pub struct Attendee {
 impl Registrar {
     /// Opens or makes the results folder, tries it, and mends what a crash left in it.
     pub fn open(experiment: Experiment, folder: &Path, mode: Mode) -> Result<Self, Problem> {
-        let (store, design) = (
-            Store::create(folder, &experiment.study.id, mode)?,
-            experiment.design(),
-        );
+        let store = Store::create(folder, &experiment.study.id, mode)?;
+        let design = experiment.design();
         let experiment = Arc::new(experiment);
         let migrated = store.move_private_out();
         let erasure = Copies::new(store.clone(), Some(Arc::clone(&experiment))).finish_erasures();
+        let roster = Roster::read(&store, &design, &experiment.exclusions)?;
+        store.keep_recordings(&experiment, true)?;
         let mut registrar = Self {
             unerased: erasure.remaining,
-            roster: Roster::read(&store, &design, &experiment.exclusions)?,
+            roster,
             store,
             design,
             experiment,
             mended: migrated.err().into_iter().chain(erasure.warnings).collect(),
         };
-        registrar
-            .store
-            .keep_recordings(&registrar.experiment, true)?;
         registrar.mend()?;
         Ok(registrar)
     }
@@ -207,11 +206,11 @@ impl Registrar {
     }
 
     fn claim_slot(&self, lock: &FolderLock) -> Result<(usize, Claim), Problem> {
-        let mut slots = self.roster.free_slots(
-            &self.design,
+        let (first, idle) = (
             self.experiment.station.first_slot,
             self.experiment.online.idle,
         );
+        let mut slots = self.roster.free_slots(&self.design, first, idle);
         loop {
             let slot = slots.next().unwrap_or_default();
             if let Some(claim) = self.store.claim(&format!("{}-{slot}", self.design), lock)? {
@@ -223,22 +222,16 @@ impl Registrar {
     /// Looks at the results folder afresh.
     pub fn overview(&mut self) -> Result<Overview, Problem> {
         self.roster.refresh(&self.store)?;
-        let (roster, is_idle) = (&self.roster, |id: &ParticipantId| {
-            !self.store.is_running(id)
-        });
-        let faults = roster
-            .summaries()
-            .filter(|one| !one.faults.is_empty() && is_idle(&one.identity.participant))
-            .flat_map(|one| &one.faults);
-        let mut warnings: Vec<_> = self
-            .mended
-            .iter()
-            .chain(roster.unreadable())
-            .chain(faults)
-            .cloned()
-            .collect();
+        let roster = &self.roster;
+        let is_idle =
+            |session: &SessionSummary| !self.store.is_running(&session.identity.participant);
+        let damaged =
+            (roster.summaries()).filter(|session| !session.faults.is_empty() && is_idle(session));
+        let mut warnings = self.mended.clone();
+        warnings.extend(roster.unreadable().cloned());
+        warnings.extend(damaged.flat_map(|session| session.faults.clone()));
         warnings.sort_by_cached_key(|warning| warning.place.to_string());
-        let latest = roster.summaries().map(|one| one.last_active).max();
+        let latest = roster.summaries().map(|session| session.last_active).max();
         warnings.extend(clock::doubt(clock::now(), latest));
 
         let (lists, unerased) = (self.store.lists()?, self.store.unfinished_erasures());
@@ -246,32 +239,32 @@ impl Registrar {
             self.unerased.clear();
         }
         warnings.splice(..0, self.unerased.iter().cloned());
-        let finished = || {
-            roster
-                .summaries()
-                .filter(|one| one.status == SessionStatus::Finished)
-        };
-        let attendee = |one: &SessionSummary| {
-            let may_run = one.resumable || !one.faults.is_empty();
-            let is_running = may_run && !is_idle(&one.identity.participant);
+        let finished =
+            || (roster.summaries()).filter(|session| session.status == SessionStatus::Finished);
+        let in_design = || finished().filter(|session| session.design == self.design);
+        let attendee = |session: &SessionSummary| {
+            let may_run = session.resumable || !session.faults.is_empty();
+            let is_running = may_run && !is_idle(session);
             Attendee {
-                id: one.participant.clone(),
-                token: one.identity.token.clone(),
-                folder: one.folder.clone(),
-                status: one.status,
-                answered: one.answered,
-                planned: one.planned,
-                last_active: one.last_active,
-                is_online: one.last_heard.is_some(),
+                id: session.participant.clone(),
+                token: session.identity.token.clone(),
+                folder: session.folder.clone(),
+                status: session.status,
+                answered: session.answered,
+                planned: session.planned,
+                last_active: session.last_active,
+                is_online: session.last_heard.is_some(),
                 is_running,
-                why_excluded: one.why_excluded.clone(),
-                is_excluded_by_rule: one.is_excluded_by_rule,
-                is_resumable: one.resumable && !is_running,
-                is_damaged: !one.faults.is_empty() && !is_running,
+                why_excluded: session.why_excluded.clone(),
+                is_excluded_by_rule: session.is_excluded_by_rule,
+                is_resumable: session.resumable && !is_running,
+                is_damaged: !session.faults.is_empty() && !is_running,
             }
         };
         let mut attendees: Vec<_> = roster.summaries().map(attendee).collect();
-        attendees.sort_by_cached_key(|one| std::cmp::Reverse((one.last_active, one.id.key())));
+        attendees.sort_by_cached_key(|attendee| {
+            std::cmp::Reverse((attendee.last_active, attendee.id.key()))
+        });
         Ok(Overview {
             attendees,
             withdrawn: lists.withdrawn_ids(),
@@ -281,27 +274,27 @@ impl Registrar {
                 .collect(),
             next_id: self.next_id().map(String::from).unwrap_or_default(),
             finished: finished().count(),
-            finished_in_design: finished().filter(|one| one.design == self.design).count(),
-            counted: finished()
-                .filter(|summary| summary.design == self.design && summary.is_counted())
-                .count(),
+            finished_in_design: in_design().count(),
+            counted: in_design().filter(|session| session.is_counted()).count(),
             declared_participants: roster.declared_participants(&self.design),
             warnings,
         })
     }
 
     fn mend(&mut self) -> Result<(), Problem> {
-        for damaged in self.roster.summaries().filter(|one| !one.faults.is_empty()) {
+        for damaged in self
+            .roster
+            .summaries()
+            .filter(|session| !session.faults.is_empty())
+        {
             let Ok((session, _claim)) = claim_stored(&self.store, &damaged.participant) else {
                 continue;
             };
             let before = session.torn_files();
             session.mend()?;
-            let set_aside = session
-                .torn_files()
-                .into_iter()
-                .filter(|file| !before.contains(file));
-            self.mended.extend(set_aside.map(|file| {
+            let mut set_aside = session.torn_files();
+            set_aside.retain(|file| !before.contains(file));
+            self.mended.extend(set_aside.iter().map(|file| {
                 Problem::new(
                     file.display(),
                     "a torn last line was set aside here",

@@ -72,10 +72,8 @@ impl Roster {
             roster.refresh(store).map(|()| roster)
         };
         let roster = read(rules)?;
-        match roster
-            .first_session(design)
-            .and_then(|first| first.declared_exclusions())
-        {
+        let first = roster.first_session(design);
+        match first.and_then(|first| first.declared_exclusions()) {
             Some(declared) if declared != *rules => read(&declared),
             _ => Ok(roster),
         }
@@ -113,18 +111,15 @@ impl Roster {
                 let read = StoredSession::read(folder)
                     .map(|session| SessionSummary::of(&session, &self.rules));
                 self.taken
-                    .extend(read.iter().map(|one| one.participant.key()));
+                    .extend(read.iter().map(|session| session.participant.key()));
                 self.taken.insert(folder_key(folder));
                 if read.is_ok() || layout::holds_session_data(folder) {
                     self.sessions.insert(folder.clone(), read);
                 }
             }
         }
-        self.sessions.retain(|_, read| {
-            !read
-                .as_ref()
-                .is_ok_and(|summary| lists.hides(&summary.identity))
-        });
+        let is_hidden = |summary: &SessionSummary| lists.hides(&summary.identity);
+        (self.sessions).retain(|_, read| !read.as_ref().is_ok_and(is_hidden));
         for summary in self.sessions.values_mut().flatten() {
             summary.participant = lists.id_of(&summary.identity);
             summary.why_excluded = lists.why_excluded(&summary.identity).map(str::to_owned);
@@ -136,10 +131,9 @@ impl Roster {
     /// Called as the lab leaves its folder, whose sessions cannot be resumed from the next.
     pub(super) fn leave_folder(&mut self) {
         self.has_moved = true;
-        self.sessions
-            .values_mut()
-            .flatten()
-            .for_each(|one| one.resumable = false);
+        for summary in self.sessions.values_mut().flatten() {
+            summary.resumable = false;
+        }
     }
 
     pub(super) fn summaries(&self) -> impl Iterator<Item = &SessionSummary> {
@@ -166,27 +160,29 @@ impl Roster {
         prefix: &'a str,
     ) -> impl Iterator<Item = ParticipantId> + 'a {
         let start = shoal_base::name::fold(prefix);
-        let numbers = self
-            .taken
-            .iter()
-            .filter_map(|key| key.strip_prefix(&start)?.parse::<u32>().ok());
-        let highest = numbers
-            .filter(|&number| number < 900_000)
-            .max()
-            .unwrap_or(0);
+        let number = |key: &String| key.strip_prefix(&start)?.parse::<u32>().ok();
+        let numbers = self.taken.iter().filter_map(number);
+        let highest = (numbers.filter(|&number| number < 900_000).max()).unwrap_or(0);
         (highest + 1..=999_999)
             .filter_map(move |number| ParticipantId::new(&format!("{prefix}{number:03}")).ok())
             .filter(|id| !self.is_taken(id))
     }
 
     pub(super) fn next_sequence(&self) -> u64 {
-        let highest = self.summaries().filter_map(|one| one.sequence).max();
+        let highest = self
+            .summaries()
+            .filter_map(|session| session.sequence)
+            .max();
         highest.unwrap_or(0).saturating_add(1)
     }
 
+    fn of_design(&self, design: &str) -> impl Iterator<Item = &SessionSummary> {
+        (self.summaries()).filter(move |session| session.design == design)
+    }
+
     fn first_of(&self, design: &str) -> Option<&SessionSummary> {
-        let own = self.summaries().filter(|one| one.design == design);
-        own.min_by_key(|one| (one.sequence, one.identity.participant.key()))
+        (self.of_design(design))
+            .min_by_key(|session| (session.sequence, session.identity.participant.key()))
     }
 
     pub(super) fn first_experiment(&self, design: &str) -> Option<String> {
@@ -203,20 +199,14 @@ impl Roster {
 
     /// Each person's search votes, as far as the rules keep them. Always in the same order.
     pub(super) fn search_votes(&self, design: &str, rules: &Exclusions) -> Vec<Vec<&Vote>> {
-        let mut own: Vec<_> = self
-            .summaries()
-            .filter(|one| {
-                one.design == design && !one.votes.is_empty() && one.why_excluded.is_none()
-            })
-            .collect();
-        own.sort_by_cached_key(|one| one.identity.key());
-        own.into_iter()
-            .map(|one| {
-                rules
-                    .kept(&one.votes, one.status == SessionStatus::Finished)
-                    .collect()
-            })
-            .collect()
+        let mut own: Vec<_> = self.of_design(design).collect();
+        own.retain(|session| !session.votes.is_empty() && session.why_excluded.is_none());
+        own.sort_by_cached_key(|session| session.identity.key());
+        let kept = own.into_iter().map(|session| {
+            let has_finished = session.status == SessionStatus::Finished;
+            rules.kept(&session.votes, has_finished).collect()
+        });
+        kept.collect()
     }
 
     /// Free slots in order. Each design has its own.
@@ -227,11 +217,8 @@ impl Roster {
         idle: Duration,
     ) -> impl Iterator<Item = usize> + use<> {
         let now = clock::now();
-        let held: HashSet<usize> = self
-            .summaries()
-            .filter(|one| one.design == design && one.holds_slot(now, idle))
-            .map(|one| one.slot)
-            .collect();
+        let holders = (self.of_design(design)).filter(|session| session.holds_slot(now, idle));
+        let held: HashSet<usize> = holders.map(|session| session.slot).collect();
         (first..).filter(move |slot| !held.contains(slot))
     }
 }
@@ -282,7 +269,7 @@ impl SessionSummary {
             slot: session.header.slot,
             design: session.header.design.clone(),
             faults: session.faults.clone(),
-            resumable: !is_online && session.is_open() && session.lasting_fault().is_none(),
+            resumable: !is_online && session.is_open() && session.lasting_fault.is_none(),
             is_open: session.is_open(),
             votes: session
                 .votes

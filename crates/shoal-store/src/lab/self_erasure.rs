@@ -26,16 +26,14 @@ impl SelfErasure {
             token: identity.token.clone(),
             outcome: Arc::default(),
         };
-        let shared = erasure.clone();
+        let outcome = Arc::clone(&erasure.outcome);
         thread::spawn(move || {
             let withdrawal = copies.withdrawal_of(identity.into());
             let failed = |problem| Erasure {
                 remaining: vec![problem],
                 ..Erasure::default()
             };
-            shared
-                .outcome
-                .get_or_init(|| copies.withdraw(&withdrawal).unwrap_or_else(failed));
+            outcome.get_or_init(|| copies.withdraw(&withdrawal).unwrap_or_else(failed));
         });
         erasure
     }
@@ -52,17 +50,12 @@ impl SelfErasure {
 
     /// Each place where they may still be; empty once the erasure is complete.
     pub fn remaining(&self) -> Vec<Problem> {
-        match self.outcome.get() {
-            Some(erasure) => erasure.remaining.clone(),
-            None => vec![Problem::new(
-                "the backups",
-                format!(
-                    "{} may still be in them: a drive has not answered yet",
-                    self.participant
-                ),
-                "Check the drives.",
-            )],
+        if let Some(erasure) = self.outcome.get() {
+            return erasure.remaining.clone();
         }
+        let id = &self.participant;
+        let cause = format!("{id} may still be in them: a drive has not answered yet");
+        vec![Problem::new("the backups", cause, "Check the drives.")]
     }
 
     /// What Shoal cannot reach, such as a download.

@@ -78,27 +78,15 @@ impl SessionWriter {
             questions: experiment.questions.clone(),
             trials: admission.trials.clone(),
         };
-        Ok((
-            session,
-            Self::new(admission.experiment, header, admission.claims),
-        ))
+        let writer = Self::new(admission.experiment, header, admission.claims);
+        Ok((session, writer))
     }
 
     fn new(experiment: Arc<Experiment>, header: Header, claims: Vec<Claim>) -> Self {
-        let mut names: Vec<String> = columns::stored()
-            .iter()
-            .map(|one| one.name().into())
-            .collect();
-        names.extend(
-            header
-                .between()
-                .iter()
-                .map(|(key, _)| columns::Column::between(key).name().to_owned()),
-        );
         Self {
+            columns: header.columns(usize::MAX),
             experiment,
             header,
-            columns: names,
             files: None,
             folder: None,
             is_erased: false,
@@ -109,22 +97,15 @@ impl SessionWriter {
     }
 
     /// Goes on with the stored study and schedule, whatever the experiment file says now.
-    pub(super) fn resume(
-        (stored, claim): (StoredSession, Claim),
-    ) -> Result<(Session, Self), Problem> {
+    pub(super) fn resume(stored: &StoredSession, claim: Claim) -> Result<(Session, Self), Problem> {
         let trials = stored.playable_trials()?;
         let experiment = Arc::new(stored.experiment()?);
-        let session = Session::new(
-            experiment.script(),
-            stored.header.participant.clone(),
-            trials,
-        );
-        let mut writer = Self::reopen(&stored, claim, experiment)?;
-        writer.resumption = Some(writer.resumption(&stored));
-        Ok((
-            session.resumed(stored.answered(), &stored.replies()),
-            writer,
-        ))
+        let id = stored.header.participant.clone();
+        let session = Session::new(experiment.script(), id, trials);
+        let mut writer = Self::reopen(stored, claim, experiment)?;
+        writer.resumption = Some(writer.resumption(stored));
+        let session = session.resumed(stored.answered(), &stored.replies());
+        Ok((session, writer))
     }
 
     /// Takes up a stored session where it stands, having mended what a crash left.
@@ -210,7 +191,7 @@ impl SessionWriter {
         equipment: &Equipment<'_>,
     ) -> Result<(), Problem> {
         let resumption = self.resumption.take();
-        resumption.inspect(|&one| self.add_resumption(one, equipment.display));
+        resumption.inspect(|&resumed| self.add_resumption(resumed, equipment.display));
         let additions = self.add(record, equipment)?;
         match (&self.files, &self.folder) {
             (Some(files), Some(folder)) if !additions.is_empty() && resumption.is_none() => {
@@ -268,11 +249,8 @@ impl SessionWriter {
                 return Err(out_of_turn);
             }
             (self.header.consent_time, self.header.display) = (time, equipment.display.cloned());
-            self.files = Some(SessionFiles::new(
-                self.header.clone(),
-                &self.experiment,
-                &self.columns,
-            ));
+            let files = SessionFiles::new(self.header.clone(), &self.experiment, &self.columns);
+            self.files = Some(files);
             return Ok(Vec::new());
         };
         let additions = match record {
@@ -317,8 +295,9 @@ impl SessionWriter {
             boid_deg: degrees(vote.boid_px),
             ..vote
         };
-        let cell =
-            |name: &String| columns::named(name).map_or(String::new(), |one| one.write(&vote));
+        let cell = |name: &String| {
+            columns::named(name).map_or(String::new(), |column| column.write(&vote))
+        };
         let line = journal::vote_line(&self.columns.iter().map(cell).collect::<Vec<_>>());
         files.push(VOTES, &line);
         let mut additions = vec![(VOTES, line)];
@@ -333,10 +312,8 @@ impl Equipment<'_> {
     /// The angle that a length subtends when looked at squarely.
     fn degrees(&self, pixels: f64) -> Option<f64> {
         // `[display]` is about the lab's screen.
-        let [screen_width_px, _] = self
-            .display
-            .filter(|one| one.browser.is_none())?
-            .screen_px?;
+        let display = self.display.filter(|display| display.browser.is_none())?;
+        let [screen_width_px, _] = display.screen_px?;
         let centimetres = pixels * self.setup.screen_width_cm? / f64::from(screen_width_px);
         Some((2.0 * (centimetres / 2.0 / self.setup.viewing_distance_cm?).atan()).to_degrees())
     }

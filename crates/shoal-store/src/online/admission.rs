@@ -26,10 +26,9 @@ impl RecruiterId {
     /// None for a blank that the recruiter has not filled, such as `%SURVEY_CODE%`.
     pub fn new(text: &str) -> Option<Self> {
         let text = text.trim();
-        let is_plain = text.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && text
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_.@".contains(c));
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.@".contains(c);
+        let is_plain =
+            text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.chars().all(is_allowed);
         (is_plain && text.len() <= 128).then(|| Self(text.to_owned()))
     }
 
@@ -76,31 +75,26 @@ impl Collector {
         let summaries = entrance.registrar.sessions()?;
         let mut sessions = lock(&self.sessions);
         entrance.statuses.clear();
-        for one in summaries {
-            if self.holds_place(one, now) {
-                taken += usize::from(one.design == entrance.design);
-                open += usize::from(one.status == SessionStatus::Unfinished);
+        for summary in summaries {
+            if self.holds_place(summary, now) {
+                taken += usize::from(summary.design == entrance.design);
+                open += usize::from(summary.status == SessionStatus::Unfinished);
             }
-            (entrance.statuses).insert(one.identity.token.clone(), one.status);
-            if one.last_heard.is_some()
-                && let Entry::Vacant(place) = sessions.entry(one.identity.token.clone())
+            (entrance.statuses).insert(summary.identity.token.clone(), summary.status);
+            if summary.last_heard.is_some()
+                && let Entry::Vacant(place) = sessions.entry(summary.identity.token.clone())
             {
                 if let Some(id) = self.store.recruiter_id(place.key()) {
                     let holders = entrance.recruiter_ids.entry(id.to_lowercase());
                     holders.or_default().insert(place.key().clone());
                 }
-                place.insert(Arc::new(Mutex::new((
-                    one.identity.clone(),
-                    one.folder.clone(),
-                ))));
+                let located = (summary.identity.clone(), summary.folder.clone());
+                place.insert(Arc::new(Mutex::new(located)));
             }
         }
         // A pilot would fill the study, and leave no place for a try-out.
-        let planned = self
-            .experiment
-            .plan
-            .participants
-            .filter(|_| self.store.mode() != Mode::Simulated);
+        let is_pilot = self.store.mode() == Mode::Simulated;
+        let planned = self.experiment.plan.participants.filter(|_| !is_pilot);
         entrance.is_full =
             open >= MAX_OPEN_SESSIONS || planned.is_some_and(|planned| taken >= planned);
         entrance.counted = Instant::now();
@@ -216,11 +210,8 @@ impl Collector {
         if self.erased(&token)?.is_none() {
             self.store.keep_recruiter_id(&token, &id.0, &folder_lock)?;
             self.note_change();
-            entrance
-                .recruiter_ids
-                .entry(id.0.to_lowercase())
-                .or_default()
-                .insert(token);
+            let holders = entrance.recruiter_ids.entry(id.0.to_lowercase());
+            holders.or_default().insert(token);
         }
         Ok(())
     }

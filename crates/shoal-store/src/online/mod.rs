@@ -78,7 +78,7 @@ impl From<Problem> for Refusal {
 fn locate_sessions(store: &Store) -> Result<BTreeMap<Token, Arc<Mutex<Located>>>, Problem> {
     let (lists, mut sessions) = (store.lists()?, BTreeMap::new());
     for (folder, identity) in store.identities()? {
-        if let Some(identity) = identity.filter(|one| !lists.hides(one)) {
+        if let Some(identity) = identity.filter(|identity| !lists.hides(identity)) {
             let place = sessions.entry(identity.token.clone());
             place.or_insert_with(|| Arc::new(Mutex::new((identity, folder))));
         }
@@ -106,8 +106,9 @@ impl Collector {
         let copies = registrar.copies();
         let start =
             |folder: &PathBuf| Backup::start(copies.clone(), folder, &experiment.station.prefix);
-        let may_resume_another_design = (registrar.sessions()?)
-            .any(|one| one.last_heard.is_some() && one.is_open && one.design != design);
+        let may_resume_another_design = (registrar.sessions()?).any(|session| {
+            session.last_heard.is_some() && session.is_open && session.design != design
+        });
         let collector = Self {
             may_resume_another_design,
             backups: backups.iter().map(start).collect(),

@@ -32,12 +32,7 @@ impl Collector {
             clip.attach(self.tracks(&clip.sha256)?);
         }
         let panels: Vec<_> = trial.panels.iter().map(|panel| &panel.stimulus).collect();
-        Ok(Reel::film(
-            &panels,
-            trial.seed,
-            trial.start_tick,
-            trial.look,
-        )?)
+        Reel::film(&panels, trial.seed, trial.start_tick, trial.look).map_err(Refusal::Trouble)
     }
 
     /// From the results folder, since a session may be older than the study's present recordings.

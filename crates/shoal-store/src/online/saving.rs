@@ -52,14 +52,9 @@ fn is_latest(record: &Record, stored: &StoredSession) -> bool {
     };
     match record {
         Record::Reply(reply) => stored.replies().last() == Some(reply),
-        Record::Answer(answer) => stored
-            .answered_trials()
-            .last()
-            .is_some_and(|(last, trial)| {
-                answer
-                    .vote(trial)
-                    .is_some_and(|vote| facts(&vote, trial) == facts(last, trial))
-            }),
+        Record::Answer(answer) => (stored.answered_trials().last()).is_some_and(|(last, trial)| {
+            (answer.vote(trial)).is_some_and(|vote| facts(&vote, trial) == facts(last, trial))
+        }),
         Record::Consent | Record::Left | Record::Erase => false,
     }
 }
@@ -140,23 +135,15 @@ impl Collector {
         })
     }
 
-    fn or_erased(
-        &self,
-        found: Option<Checkpoint>,
-        key: &Key,
-    ) -> Result<Option<Checkpoint>, Refusal> {
-        match found {
-            None => Ok(self.erased(&key.token())?),
-            found => Ok(found),
-        }
-    }
-
     pub(super) fn repeat_consent(&self, key: &Key) -> Result<Option<Checkpoint>, Refusal> {
         let found = self.with_session(key, |stored, writer| {
             writer.save_whole(&self.store)?;
             self.checkpoint(stored, true)
         })?;
-        self.or_erased(found, key)
+        match found {
+            None => Ok(self.erased(&key.token())?),
+            found => Ok(found),
+        }
     }
 
     pub(super) fn resume(
@@ -175,7 +162,8 @@ impl Collector {
             Err(Refusal::Trouble(problem)) => {
                 Ok(Some(self.last_screen(&key.token())?.ok_or(problem)?))
             }
-            found => self.or_erased(found?, key),
+            Ok(None) => Ok(self.erased(&key.token())?),
+            found => found,
         }
     }
 

@@ -10,23 +10,17 @@ use shoal_votes::Declared;
 
 use super::Results;
 use crate::clock::Time;
-use crate::folder::StoredSession;
+use crate::folder::{Header, StoredSession};
 
 /// The order of one station's sessions, whatever its clock said. Those that have no sequence
 /// number came before any that have, and had their ids handed out in order.
 fn station_order(session: &StoredSession) -> (u64, u64) {
     let header = &session.header;
-    let number = || {
-        header
-            .participant
-            .as_str()
-            .strip_prefix(&header.station)?
-            .parse()
-            .ok()
-    };
+    let digits = header.participant.as_str().strip_prefix(&header.station);
+    let number = digits.and_then(|digits| digits.parse().ok());
     match header.sequence {
         Some(sequence) => (sequence, 0),
-        None => (0, number().unwrap_or(u64::MAX)),
+        None => (0, number.unwrap_or(u64::MAX)),
     }
 }
 
@@ -63,7 +57,7 @@ impl Results {
         unlike: &str,
     ) -> Result<Option<Declared<T>>, Problem> {
         let mut sessions: Vec<_> = self.sessions.iter().collect();
-        sessions.retain(|one| designs.contains(&one.header.design));
+        sessions.retain(|session| designs.contains(&session.header.design));
         let mut by_checksum = BTreeMap::new();
         if let Some(experiment) = at_hand {
             let checksum = digest::sha256(experiment.source.as_bytes());
@@ -104,29 +98,23 @@ impl Results {
             }
         }
         let is_unlike = |checksum: &String| by_checksum.get(checksum) != Some(&Ok(rules.clone()));
-        if let Some(later) = candidates
-            .iter()
-            .find(|one| one.header.first_experiment.iter().any(is_unlike))
-        {
+        let follows_unlike = |header: &Header| header.first_experiment.iter().any(is_unlike);
+        if let Some(later) = (candidates.iter()).find(|session| follows_unlike(&session.header)) {
             doubt.get_or_insert(format!(
                 "a session before {} had another experiment file, and is withdrawn or lost",
                 later.id
             ));
         }
-        sessions.sort_by_key(|one| order_of(one));
+        sessions.sort_by_key(|session| order_of(session));
         let mut later = Vec::new();
-        for own in sessions.iter().flat_map(|one| rules_of(one)) {
+        for own in sessions.iter().flat_map(|session| rules_of(session)) {
             if own != rules && !later.contains(&own) {
                 later.push(own);
             }
         }
+        let sha256 = first.header.files.get(DEFAULT_FILE);
         Ok(Some(Declared {
-            sha256: first
-                .header
-                .files
-                .get(DEFAULT_FILE)
-                .cloned()
-                .unwrap_or_default(),
+            sha256: sha256.cloned().unwrap_or_default(),
             first: rules,
             doubt,
             later,
@@ -138,24 +126,28 @@ impl Results {
 fn possibly_first<'a>(sessions: &[&'a StoredSession]) -> Vec<&'a StoredSession> {
     let mut stations: BTreeMap<&str, Vec<&StoredSession>> = BTreeMap::new();
     for session in sessions {
-        stations
-            .entry(&session.header.station)
-            .or_default()
-            .push(session);
+        let own = stations.entry(&session.header.station).or_default();
+        own.push(session);
     }
     let (mut firsts, mut by_clock) = (Vec::new(), Vec::new());
     for own in stations.values() {
-        let least = own.iter().map(|one| station_order(one)).min();
+        let least = own.iter().map(|session| station_order(session)).min();
         // Two stations may share a prefix, and ids that were typed have no order.
-        let tied = own.iter().filter(|one| Some(station_order(one)) == least);
+        let tied = own
+            .iter()
+            .filter(|session| Some(station_order(session)) == least);
         match least {
-            Some((0, u64::MAX)) => firsts.extend(tied.min_by_key(|one| one.header.consent_time)),
+            Some((0, u64::MAX)) => {
+                firsts.extend(tied.min_by_key(|session| session.header.consent_time))
+            }
             _ => firsts.extend(tied),
         }
-        let unnumbered = own.iter().filter(|one| one.header.sequence.is_none());
-        by_clock.extend(unnumbered.min_by_key(|one| one.header.consent_time));
+        let unnumbered = own
+            .iter()
+            .filter(|session| session.header.sequence.is_none());
+        by_clock.extend(unnumbered.min_by_key(|session| session.header.consent_time));
     }
-    firsts.sort_by_key(|one: &&StoredSession| one.header.consent_time);
+    firsts.sort_by_key(|session: &&StoredSession| session.header.consent_time);
     firsts.extend::<Vec<&StoredSession>>(by_clock);
     firsts
 }

@@ -59,17 +59,10 @@ impl Store {
 
     /// A station with no sessions yet goes by those of the others.
     fn new_design_in_backups(experiment: &Experiment) -> Option<NewDesign> {
-        let backups = experiment
-            .study
-            .backups
-            .iter()
-            .flat_map(|folder| Self::open(folder));
-        let backups =
-            backups.filter(|backup| backup.check_holds(&experiment.study.id, Mode::Real).is_ok());
+        let backups = (experiment.study.backups.iter()).flat_map(|folder| Self::open(folder));
         backups
-            .flat_map(|backup| backup.unlike_every_session(experiment))
-            .flatten()
-            .next()
+            .filter(|backup| backup.check_holds(&experiment.study.id, Mode::Real).is_ok())
+            .find_map(|backup| backup.unlike_every_session(experiment).ok()?)
     }
 
     fn unlike_every_session(&self, experiment: &Experiment) -> Result<Option<NewDesign>, Problem> {

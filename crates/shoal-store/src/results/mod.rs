@@ -70,18 +70,14 @@ pub fn pilot_folder(experiment: &Experiment) -> PathBuf {
 }
 
 fn folder_beside(experiment: &Experiment, suffix: &str) -> PathBuf {
-    folder_of(
-        experiment.path.as_deref().unwrap_or(Path::new("")),
-        &format!("{}{suffix}", experiment.study.id),
-    )
+    let file = experiment.path.as_deref().unwrap_or(Path::new(""));
+    folder_of(file, &format!("{}{suffix}", experiment.study.id))
 }
 
 /// The usual results folder of the study with this file and id.
 pub fn folder_of(file: &Path, id: &str) -> PathBuf {
-    file.parent()
-        .unwrap_or(Path::new(""))
-        .join("results")
-        .join(id)
+    let study = file.parent().unwrap_or(Path::new(""));
+    study.join("results").join(id)
 }
 
 /// The sessions of one study.
@@ -104,10 +100,8 @@ pub struct Results {
 impl Results {
     /// Reads the folders, changing nothing. Fails rather than leave out a session that it cannot trust.
     pub fn open(folders: &[PathBuf]) -> Result<Self, Problem> {
-        let stores = folders
-            .iter()
-            .map(|folder| Store::open(folder))
-            .collect::<Result<Vec<_>, _>>()?;
+        let stores = folders.iter().map(|folder| Store::open(folder));
+        let stores = stores.collect::<Result<Vec<_>, _>>()?;
         let first = stores.first().ok_or_else(|| {
             Problem::new("results", "no folder is named", "Name one with --results.")
         })?;
@@ -125,11 +119,9 @@ impl Results {
             });
         }
         let mut warnings = scan.passed_over;
-        warnings.extend(
-            scan.sessions
-                .iter()
-                .flat_map(|session| session.faults.iter().cloned().chain(session.gap_warning())),
-        );
+        for session in &scan.sessions {
+            warnings.extend(session.faults.iter().cloned().chain(session.gap_warning()));
+        }
         let mut results = Self {
             wordings: questions::wordings(&scan.sessions),
             designs: designs(&scan.sessions),
@@ -143,11 +135,8 @@ impl Results {
         results.terms = results.read_terms();
         let next_step = "If the change does not matter, export the votes and merge those columns.";
         for question in results.changed_questions() {
-            results.warnings.push(Problem::new(
-                results.study(),
-                question.to_string(),
-                next_step,
-            ));
+            let warning = Problem::new(results.study(), question.to_string(), next_step);
+            results.warnings.push(warning);
         }
         Ok(results)
     }
@@ -187,17 +176,11 @@ impl Results {
 
     /// The columns of the questions and groups.
     pub fn own_columns(&self) -> Vec<Column> {
-        let keys: BTreeSet<_> = self
-            .sessions
-            .iter()
-            .flat_map(|one| one.header.between())
-            .map(|one| one.0.as_str())
-            .collect();
-        self.questions()
-            .iter()
-            .map(Column::question)
-            .chain(keys.into_iter().map(Column::between))
-            .collect()
+        let groups = (self.sessions.iter()).flat_map(|session| session.header.between());
+        let keys: BTreeSet<_> = groups.map(|(key, _)| key.as_str()).collect();
+        let mut columns: Vec<_> = self.questions().iter().map(Column::question).collect();
+        columns.extend(keys.into_iter().map(Column::between));
+        columns
     }
 }
 
@@ -206,15 +189,11 @@ fn designs(sessions: &[StoredSession]) -> Vec<(String, Experiment)> {
     latest_first.sort_by_key(|session| std::cmp::Reverse(declared::order_of(session)));
     let mut designs: Vec<(String, Experiment)> = Vec::new();
     for session in latest_first {
-        if designs
-            .iter()
-            .all(|(design, _)| *design != session.header.design)
+        let design = &session.header.design;
+        if designs.iter().all(|(known, _)| known != design)
+            && let Some(experiment) = session.experiment_without_texts()
         {
-            designs.extend(
-                session
-                    .experiment_without_texts()
-                    .map(|experiment| (session.header.design.clone(), experiment)),
-            );
+            designs.push((design.clone(), experiment));
         }
     }
     designs.reverse();

@@ -20,10 +20,7 @@ pub(super) fn wordings(sessions: &[StoredSession]) -> Vec<Question> {
     let mut in_order: Vec<_> = sessions.iter().collect();
     in_order.sort_by_key(|session| session.header.consent_time);
     let mut wordings: Vec<Question> = Vec::new();
-    for question in in_order
-        .iter()
-        .flat_map(|session| &session.header.questions)
-    {
+    for question in (in_order.iter()).flat_map(|session| &session.header.questions) {
         if !wordings.iter().any(|known| is_same(known, question)) {
             wordings.push(question.clone());
         }
@@ -35,15 +32,13 @@ impl Results {
     fn wordings_of<'a>(&'a self, question: &'a Question) -> impl Iterator<Item = &'a Question> {
         self.wordings
             .iter()
-            .filter(|one| is_namesake(one, question))
+            .filter(|wording| is_namesake(wording, question))
     }
 
     /// Its id, and from its second wording on `ID__2`.
     fn column_id(&self, question: &Question) -> String {
-        match self
-            .wordings_of(question)
-            .position(|one| is_same(one, question))
-        {
+        let mut wordings = self.wordings_of(question);
+        match wordings.position(|wording| is_same(wording, question)) {
             None | Some(0) => question.id.clone(),
             Some(earlier) => format!("{}__{}", question.id, earlier + 1),
         }
@@ -67,7 +62,12 @@ impl Results {
     ) -> BTreeMap<Option<usize>, Vec<(String, String)>> {
         let mut answers = session.answers();
         for (id, _) in answers.values_mut().flatten() {
-            if let Some(question) = session.header.questions.iter().find(|one| one.id == *id) {
+            if let Some(question) = session
+                .header
+                .questions
+                .iter()
+                .find(|asked| asked.id == *id)
+            {
                 *id = self.column_id(question);
             }
         }
@@ -78,25 +78,17 @@ impl Results {
     pub fn questions(&self) -> Vec<Question> {
         let mut questions: Vec<Question> = Vec::new();
         let mut add = |new: &Question| {
-            if !questions
-                .iter()
-                .any(|one| one.id == new.id && one.is_about_trials() == new.is_about_trials())
-            {
+            if !questions.iter().any(|known| is_namesake(known, new)) {
                 questions.push(self.wordings_of(new).next().unwrap_or(new).clone());
             }
         };
-        self.designs
-            .iter()
-            .rev()
-            .flat_map(|(_, experiment)| &experiment.questions)
-            .for_each(&mut add);
+        for (_, experiment) in self.designs.iter().rev() {
+            experiment.questions.iter().for_each(&mut add);
+        }
         for session in &self.sessions {
             session.header.questions.iter().for_each(&mut add);
-            for reply in session
-                .replies()
-                .into_iter()
-                .filter(|reply| reply.trial.is_none())
-            {
+            let replies = session.replies().into_iter();
+            for reply in replies.filter(|reply| reply.trial.is_none()) {
                 add(&Question {
                     id: reply.question.clone(),
                     prompt: reply.question,
@@ -106,11 +98,11 @@ impl Results {
                 });
             }
         }
-        let later = self.wordings.iter().map(|one| Question {
-            id: self.column_id(one),
-            ..one.clone()
+        let later = self.wordings.iter().map(|wording| Question {
+            id: self.column_id(wording),
+            ..wording.clone()
         });
-        later.for_each(|one| add(&one));
+        later.for_each(|wording| add(&wording));
         questions
     }
 }

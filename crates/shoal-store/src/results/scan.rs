@@ -1,12 +1,12 @@
 //! Sorts what some folders hold into sessions, copies of them, and what cannot be used.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use shoal_base::{Problem, Remedy};
 use shoal_files::paths;
-use shoal_session::ParticipantId;
+use shoal_session::{ParticipantId, Vote};
 
 use crate::folder::namesakes::{maybe_withdrawn, two_people, withdraw_command};
 use crate::folder::{Identity, Lists, Mode, Store, StoredSession, folder_key, layout, timed_lines};
@@ -29,18 +29,13 @@ pub(super) struct Scan {
 impl Scan {
     pub(super) fn of(stores: &[Store]) -> Result<Self, Problem> {
         let mut scan = Self::default();
-        let own_lists = stores
-            .iter()
-            .map(Store::lists)
-            .collect::<Result<Vec<_>, _>>()?;
+        let own_lists: Vec<_> = stores.iter().map(Store::lists).collect::<Result<_, _>>()?;
         own_lists.iter().for_each(|own| scan.lists.learn_from(own));
         let (mut fullest, mut unreadable) = (BTreeMap::new(), Vec::new());
         for (store, own) in stores.iter().zip(&own_lists) {
             let folders = store.session_folders()?;
-            let sessions: Vec<_> = folders
-                .par_iter()
-                .map(|one| StoredSession::read(one))
-                .collect();
+            let read = |folder: &PathBuf| StoredSession::read(folder);
+            let sessions: Vec<_> = folders.par_iter().map(read).collect();
             for (folder, session) in folders.into_iter().zip(sessions) {
                 let identity = match &session {
                     Ok(session) => Some(session.header.identity()),
@@ -93,16 +88,9 @@ impl Scan {
                 format!("Erase it with: {}", withdraw_command(folder, identity)).into(),
             ),
             (Some(identity), _) if own.has_withdrawn_id(&self.lists.id_of(identity)) => {
-                let doubt = maybe_withdrawn(
-                    folder,
-                    identity,
-                    &self.lists.id_of(identity),
-                    store.folder(),
-                );
-                Problem {
-                    cause: format!("{}. It is left out", doubt.cause).into(),
-                    ..doubt
-                }
+                let id = self.lists.id_of(identity);
+                let doubt = maybe_withdrawn(folder, identity, &id, store.folder());
+                left_out(&format!("{}. It is left out", doubt.cause), doubt.next_step)
             }
             (Some(_), _) => return false,
             (None, id) if !layout::holds_session_data(folder) => {
@@ -119,11 +107,8 @@ impl Scan {
             }
             (None, Ok(id)) if own.has_withdrawn_id(&id) => {
                 let results = store.folder().display();
-                left_out(
-                    withdrawn,
-                    format!("Erase it with: shoal withdraw \"{id}\" --results \"{results}\"")
-                        .into(),
-                )
+                let command = format!("shoal withdraw \"{id}\" --results \"{results}\"");
+                left_out(withdrawn, format!("Erase it with: {command}").into())
             }
             (None, _) => return false,
         };
@@ -139,7 +124,7 @@ impl Scan {
             session.why_excluded = self.lists.why_excluded(&identity).map(str::to_owned);
         }
         self.sessions
-            .sort_by_cached_key(|one| (one.id.key(), one.folder.clone()));
+            .sort_by_cached_key(|session| (session.id.key(), session.folder.clone()));
         if stores.iter().all(|store| store.mode() == Mode::Simulated) {
             return self.tell_pilots_apart(own_lists);
         }
@@ -153,34 +138,21 @@ impl Scan {
             let mut lists = stores.iter().zip(own_lists);
             if let Some((store, _)) = lists.find(|(_, own)| own.has_withdrawn_id(&session.id)) {
                 let identity = session.header.identity();
-                self.clashes.push(maybe_withdrawn(
-                    &session.folder,
-                    &identity,
-                    &session.id,
-                    store.folder(),
-                ));
+                let doubt =
+                    maybe_withdrawn(&session.folder, &identity, &session.id, store.folder());
+                self.clashes.push(doubt);
             }
         }
     }
 
     /// Every pilot numbers its participants from 1, and nobody needs to be asked about them.
     fn tell_pilots_apart(&mut self, own_lists: &[Lists]) {
-        let (mut taken, mut answers) = (HashSet::new(), HashSet::new());
-        taken.extend(
-            own_lists
-                .iter()
-                .flat_map(Lists::bare_ids)
-                .map(|id| id.key()),
-        );
-        let mut twins = Vec::new();
+        let bare_ids = own_lists.iter().flat_map(Lists::bare_ids);
+        let mut taken: HashSet<_> = bare_ids.map(ParticipantId::key).collect();
+        let (mut answers, mut twins) = (HashSet::new(), Vec::new());
+        let answer = |vote: &Vote| (vote.choice.clone(), vote.rating.map(f64::to_bits));
         for session in &mut self.sessions {
-            let votes = session.votes.iter().map(|vote| {
-                (
-                    vote.seed,
-                    vote.choice.clone(),
-                    vote.rating.map(f64::to_bits),
-                )
-            });
+            let votes = session.votes.iter().map(|vote| (vote.seed, answer(vote)));
             if session.answered() > 0
                 && !answers.insert((session.id.key(), votes.collect::<Vec<_>>()))
             {
@@ -188,16 +160,13 @@ impl Scan {
             }
             let numbered = (2..1_000)
                 .flat_map(|number| ParticipantId::new(&format!("{}-{number}", session.id)));
-            let free = [session.id.clone()]
-                .into_iter()
-                .chain(numbered)
-                .find(|id| taken.insert(id.key()));
+            let mut ids = [session.id.clone()].into_iter().chain(numbered);
+            let free = ids.find(|id| taken.insert(id.key()));
             session.id = free.unwrap_or(session.id.clone());
         }
         // A few short sessions can agree by chance.
-        if let Some(twin) = twins
-            .first()
-            .filter(|_| 4 * twins.len() >= self.sessions.len())
+        if let Some(twin) = twins.first()
+            && 4 * twins.len() >= self.sessions.len()
         {
             self.passed_over.push(Problem::new(
                 twin.display(),
@@ -220,8 +189,8 @@ fn stand_in<'a>(
             let (lines, name) = (timed_lines(folder), folder_key(folder));
             let mut named = fullest
                 .values()
-                .filter(|one| name.contains(&one.header.participant.key()));
-            named.find(|one| !lines.is_disjoint(&timed_lines(&one.folder)))
+                .filter(|session| name.contains(&session.header.participant.key()));
+            named.find(|session| !lines.is_disjoint(&timed_lines(&session.folder)))
         }
     };
     copy.filter(|copy| copy.answered() == copy.header.trials.len() && !copy.is_open())
@@ -241,11 +210,8 @@ fn merge(
             store.mode().describe(),
             store.study()
         );
-        return Err(Problem::new(
-            session.folder.display(),
-            cause,
-            "Move it back to the folder it came from.",
-        ));
+        let next_step = "Move it back to the folder it came from.";
+        return Err(Problem::new(session.folder.display(), cause, next_step));
     }
     let key = header.identity().key();
     let is_better = match fullest.get(&key) {
@@ -261,12 +227,10 @@ fn merge(
                 session.votes.len() > known.votes.len()
             }
             _ => {
+                let other = known.folder.display();
                 return Err(Problem::new(
                     session.folder.display(),
-                    format!(
-                        "this and {} are one session, but they disagree",
-                        known.folder.display()
-                    ),
+                    format!("this and {other} are one session, but they disagree"),
                     "One was edited, or both were resumed. Compare them, and move the wrong one away.",
                 ));
             }

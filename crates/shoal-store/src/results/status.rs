@@ -69,27 +69,21 @@ impl Status {
                 && session.header.venue() == Venue::Online
                 && clock::since(session.last_heard(), now) < LIVE_FOR
         };
-        let (live, sound): (Vec<_>, Vec<_>) = idle
-            .iter()
-            .copied()
-            .filter(|session| session.lasting_fault().is_none())
+        let (live, sound): (Vec<_>, Vec<_>) = (idle.iter().copied())
+            .filter(|session| session.lasting_fault.is_none())
             .partition(is_live);
-        let growing: HashSet<_> = running
-            .iter()
-            .chain(&live)
-            .map(|session| &session.folder)
-            .collect();
+        let growing = running.iter().chain(&live);
+        let growing: HashSet<_> = growing.map(|session| &session.folder).collect();
         let is_growing = |held: &Held| growing.contains(&held.folder);
         let own = (copies.iter().any(Result::is_ok))
             .then(|| Inventory::reusing(store, Depth::Contents, &scan.sessions))
             .transpose()?;
         let compare = |(folder, copy): (&PathBuf, Result<Inventory, Problem>)| {
             let standing = match (copy, &own) {
-                (Ok(copy), Some(own)) => Ok(Standing::of(
-                    &reconcile(own, &copy, None),
-                    &copy,
-                    is_growing,
-                )),
+                (Ok(copy), Some(own)) => {
+                    let differences = reconcile(own, &copy, None);
+                    Ok(Standing::of(&differences, &copy, is_growing))
+                }
                 (copy, _) if Store::exists(folder) => Ok(Standing {
                     faults: Vec::from_iter(copy.err()),
                     ..Standing::default()
@@ -99,23 +93,17 @@ impl Status {
             (folder.clone(), standing)
         };
         let backups: Vec<_> = backups.iter().zip(copies).map(compare).collect();
-        let losses = backups
-            .iter()
-            .flat_map(|(_, compared)| compared)
-            .flat_map(|one| one.losses.clone());
+        let reached = backups.iter().flat_map(|(_, compared)| compared);
+        let played = recordings::needed(scan.sessions.iter().map(|session| &session.header));
+        let damage = (store.marker_fault().into_iter())
+            .chain(scan.refusals)
+            .chain(scan.passed_over)
+            .chain(faults)
+            .chain(reached.flat_map(|standing| standing.losses.clone()))
+            .chain((played.iter()).filter_map(|sha256| store.recording(sha256).err()));
         Ok(Self {
             clashes: scan.clashes,
-            damage: store
-                .marker_fault()
-                .into_iter()
-                .chain(scan.refusals)
-                .chain(scan.passed_over)
-                .chain(faults)
-                .chain(losses)
-                .chain(store.recording_faults(&recordings::needed(
-                    scan.sessions.iter().map(|one| &one.header),
-                )))
-                .collect(),
+            damage: damage.collect(),
             backups,
             compared: sound.len(),
             uncompared: live.len(),
@@ -146,7 +134,7 @@ impl Status {
         let mut reached = self.backups.iter().flat_map(|(_, compared)| compared);
         self.damage.is_empty()
             && self.clashes.is_empty()
-            && reached.all(|one| one.faults.is_empty())
+            && reached.all(|standing| standing.faults.is_empty())
     }
 
     /// For each block with more than one panel, within each group. A search has no levels.
@@ -173,13 +161,8 @@ impl Status {
                     .entry((&session.header.design, &trial.block))
                     .or_default();
                 for (position, panel) in trial.panels.iter().enumerate() {
-                    let key = (
-                        &trial.condition,
-                        &trial.between,
-                        trial.repeat,
-                        levels.clone(),
-                        &panel.level,
-                    );
+                    let setting = (&trial.condition, &trial.between, trial.repeat);
+                    let key = (setting, levels.clone(), &panel.level);
                     block.entry(key).or_insert_with(|| vec![0; levels.len()])[position] += 1;
                 }
             }

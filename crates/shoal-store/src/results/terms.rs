@@ -20,12 +20,10 @@ pub(super) struct Terms {
 
 impl Results {
     pub(super) fn read_terms(&self) -> BTreeMap<String, Terms> {
-        let designs = self.sessions.iter().map(|session| &session.header.design);
+        let designs =
+            BTreeSet::from_iter(self.sessions.iter().map(|session| &session.header.design));
         let terms = |design: &String| (design.clone(), self.terms_of(design));
-        BTreeSet::from_iter(designs)
-            .into_iter()
-            .map(terms)
-            .collect()
+        designs.into_iter().map(terms).collect()
     }
 
     fn terms_of(&self, design: &str) -> Terms {

@@ -13,9 +13,8 @@ impl Results {
     /// Makes [`Self::votes`] give only those that a report analyses. Fails if that is unknown.
     pub fn keep_analysed(&mut self) -> Result<(), Problem> {
         if let Some(problem) = self.unreadable_rules().next() {
-            return Err(problem
-                .clone()
-                .instead(Remedy::restore(", or export every row.")));
+            let next_step = Remedy::restore(", or export every row.");
+            return Err(problem.clone().instead(next_step));
         }
         self.is_analysed_only = true;
         Ok(())
@@ -58,10 +57,8 @@ impl Results {
         questions: &[(Question, String)],
     ) -> impl Iterator<Item = Vote> + use<'a> {
         let header = &session.header;
-        let (terms, experiment) = (
-            &self.terms[&header.design],
-            self.experiment_of(&header.design),
-        );
+        let terms = &self.terms[&header.design];
+        let experiment = self.experiment_of(&header.design);
         let mut answers = self.answers_of(session);
         let given = answers.remove(&None).unwrap_or_default();
         let answer = |question: &Question| {
@@ -92,12 +89,8 @@ impl Results {
             plan_participants: terms.plan.participants.map(|count| count as u64),
             plan_primary: terms.plan.primary.clone().unwrap_or_default(),
             plan_margin: terms.plan.margin,
-            labels: experiment
-                .and_then(|study| labels(study, vote))
-                .unwrap_or_default(),
-            scale_labels: experiment
-                .and_then(|study| scale_labels(study, vote))
-                .unwrap_or_default(),
+            labels: labels(experiment, vote).unwrap_or_default(),
+            scale_labels: scale_labels(experiment, vote).unwrap_or_default(),
             question_types: question_types.clone(),
             ..vote.clone()
         })
@@ -109,7 +102,7 @@ impl Results {
         let answers: Vec<_> = sessions
             .flat_map(|session| self.answers_of(session).into_values().flatten())
             .collect();
-        let spell = |question: &Question| {
+        let with_type = |question: Question| {
             let options = question.form.options();
             let is_offered =
                 |answer: &str| answer.is_empty() || options.iter().any(|option| option == answer);
@@ -128,10 +121,7 @@ impl Results {
                 Form::Number { .. } => "number",
                 Form::Text => "text",
             };
-            format!("{}={name}", Column::question(question).name())
-        };
-        let with_type = |question: Question| {
-            let spelt = spell(&question);
+            let spelt = format!("{}={name}", Column::question(&question).name());
             (question, spelt)
         };
         self.questions().into_iter().map(with_type).collect()
@@ -142,11 +132,7 @@ impl Results {
 /// By it, a report tells which answers were typed, and puts the groups of `--by` in order.
 fn spell_types(questions: &[(Question, String)], given: &[(String, String)]) -> String {
     let spell = |(question, spelt): &(Question, String)| {
-        let is_given = |option: &String| {
-            given
-                .iter()
-                .any(|(id, answer)| *id == question.id && answer == option)
-        };
+        let is_given = |option: &String| given.contains(&(question.id.clone(), option.clone()));
         let place = question.form.options().iter().position(is_given);
         match place.filter(|_| !question.is_about_trials() && !question.form.is_numeric()) {
             Some(place) => format!("{spelt}:{}", place + 1),
@@ -157,21 +143,18 @@ fn spell_types(questions: &[(Question, String)], given: &[(String, String)]) -> 
 }
 
 /// The labels of the stimuli that a vote names as a level, as its condition or as its group.
-fn labels(study: &Experiment, vote: &Vote) -> Option<String> {
-    let crossed = vote
-        .condition
-        .split(' ')
-        .filter_map(|setting| setting.split_once('='));
+fn labels(study: Option<&Experiment>, vote: &Vote) -> Option<String> {
+    let crossed = (vote.condition.split(' ')).filter_map(|setting| setting.split_once('='));
     let between = (vote.between.iter()).map(|(key, value)| (key.as_str(), value.as_str()));
     let levels = (vote.options.iter()).map(|level| (vote.factor.as_str(), level.as_str()));
     let labels: Map<_, _> = (levels.chain(crossed).chain(between))
         .filter(|&(key, _)| key == STIMULUS)
-        .filter_map(|(_, name)| Some((name.to_owned(), json!(study.stimulus(name)?.label))))
+        .filter_map(|(_, name)| Some((name.to_owned(), json!(study?.stimulus(name)?.label))))
         .collect();
     (!labels.is_empty()).then(|| Value::from(labels).to_string())
 }
 
-fn scale_labels(study: &Experiment, vote: &Vote) -> Option<String> {
-    let block = study.blocks.iter().find(|block| block.id == vote.block)?;
+fn scale_labels(study: Option<&Experiment>, vote: &Vote) -> Option<String> {
+    let block = study?.blocks.iter().find(|block| block.id == vote.block)?;
     Some(json!(block.response.labels()?).to_string())
 }

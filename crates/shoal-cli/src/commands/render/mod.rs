@@ -2,22 +2,23 @@
 
 mod mp4;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::builder::PossibleValue;
 use shoal_base::Problem;
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_study::experiment::{Block, Display, Experiment, STIMULUS};
-use shoal_view::StimulusSpec;
 use shoal_view::render::{Canvas, Gif, Picture, Theme};
-use shoal_view::{BoidShape, Camera, Look, Stage};
+use shoal_view::{BoidShape, Camera, Look, Stage, StimulusSpec};
 
 use super::model_args::{self, Assignment, named};
-use crate::console::{self, Failure, Outcome};
+use crate::console::{self, Failure, Outcome, misuse};
 
 const USUAL_SECONDS: f64 = 10.0;
 const MAX_SECONDS: f64 = 600.0;
-const SIDES: std::ops::RangeInclusive<i64> = 160..=8192;
+const SIDES: RangeInclusive<i64> = 160..=8192;
 
 /// Draw a trial or one flock as a PNG, GIF or MP4, with no window
 ///
@@ -60,13 +61,13 @@ pub(crate) struct Args {
     #[arg(long, value_parser = clap::value_parser!(u16).range(SIDES))]
     height: Option<u16>,
     /// How boids are drawn [default: as in the study]
-    #[arg(long, value_parser = BoidShape::NAMED.map(|one| PossibleValue::new(one.0).aliases((one.1 == BoidShape::Disc).then_some("sphere"))))]
+    #[arg(long, value_parser = BoidShape::NAMED.map(|(name, shape)| PossibleValue::new(name).aliases((shape == BoidShape::Disc).then_some("sphere"))))]
     shape: Option<String>,
     /// How many times to magnify [default: as in the study]
-    #[arg(long, value_name = "TIMES", value_parser = zoom)]
+    #[arg(long, value_name = "TIMES", value_parser = |text: &str| within::<f32>(text, Look::ZOOMS))]
     zoom: Option<f32>,
     /// Whether the view follows the school, or in 3D also circles it [default: as in the study]
-    #[arg(long, value_parser = Camera::NAMED.map(|one| one.0))]
+    #[arg(long, value_parser = Camera::NAMED.map(|(name, _)| name))]
     camera: Option<String>,
     /// Label each panel with its value, which participants never see
     #[arg(long)]
@@ -77,23 +78,16 @@ pub(crate) struct Args {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
-    seconds.ok_or(format!("give a number from 0 to {MAX_SECONDS}"))
+    within(text, 0.0..=MAX_SECONDS)
 }
 
-fn zoom(text: &str) -> Result<f32, String> {
-    let zoom = text
-        .parse()
-        .ok()
-        .filter(|zoom| Look::ZOOMS.contains(&f64::from(*zoom)));
-    zoom.ok_or(format!(
-        "give a number from {} to {}",
-        Look::ZOOMS.start(),
-        Look::ZOOMS.end()
-    ))
+fn within<T: Copy + FromStr + Into<f64>>(
+    text: &str,
+    range: RangeInclusive<f64>,
+) -> Result<T, String> {
+    let (least, most) = (range.start(), range.end());
+    let is_within = |&number: &T| range.contains(&number.into());
+    (text.parse().ok().filter(is_within)).ok_or(format!("give a number from {least} to {most}"))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,12 +111,10 @@ struct Subject {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let is_one_flock = !args.set.is_empty() && args.trial.is_none() && args.experiment.is_none();
-    let (subject, default_name) = match args.trial.unwrap_or(1) {
-        _ if is_one_flock => (one_flock(&args)?, "flock.png".into()),
-        number => (
-            trial(&args, number as usize)?,
-            format!("trial-{number}.png"),
-        ),
+    let number = args.trial.unwrap_or(1) as usize;
+    let (subject, default_name) = match is_one_flock {
+        true => (one_flock(&args)?, "flock.png".into()),
+        false => (trial(&args, number)?, format!("trial-{number}.png")),
     };
     let path = args.output.clone().unwrap_or(default_name.into());
     let kind = kind_of(&path)?;
@@ -130,49 +122,29 @@ pub(crate) fn run(args: Args) -> Outcome {
     let seconds = args.seconds.unwrap_or(USUAL_SECONDS);
     let fps = args.fps.unwrap_or(if kind == Kind::Gif { 25 } else { 60 });
     if kind == Kind::Gif && fps > Gif::MAX_FRAMES_PER_SECOND {
-        let cause = format!(
-            "a GIF plays at most {} frames a second",
-            Gif::MAX_FRAMES_PER_SECOND
-        );
-        return Err(Failure::Usage(Problem::new(
-            "--fps",
-            cause,
-            "Use fewer, or write an .mp4 file.",
-        )));
+        let most = Gif::MAX_FRAMES_PER_SECOND;
+        let cause = format!("a GIF plays at most {most} frames a second");
+        return misuse("--fps", &cause, "Use fewer, or write an .mp4 file.");
     }
     shoal_store::output::check(&path, &subject.inputs)?;
 
-    let look = Look {
-        shape: named(
-            &BoidShape::NAMED,
-            args.shape
-                .as_ref()
-                .map(|name| name.replace("sphere", "disc"))
-                .as_deref(),
-        )
-        .unwrap_or(subject.look.shape),
+    let shape = (args.shape.as_ref()).map(|name| name.replace("sphere", "disc"));
+    let mut look = Look {
+        shape: named(&BoidShape::NAMED, shape.as_deref()).unwrap_or(subject.look.shape),
         zoom: args.zoom.or(subject.look.zoom),
         camera: named(&Camera::NAMED, args.camera.as_deref()).unwrap_or(subject.look.camera),
         // --set may have changed the tanks.
         extent: subject.look.extent.filter(|_| args.set.is_empty()),
         ..subject.look
     };
-    let look = if look.extent.is_some() {
-        look
-    } else {
-        look.shared_by(&subject.panels)
-    };
+    if look.extent.is_none() {
+        look = look.shared_by(&subject.panels);
+    }
     let seconds_to = |tick: u64| tick as f64 / f64::from(TICKS_PER_SECOND);
-    let left = look
-        .clip_ticks
-        .map_or(f64::MAX, |ticks| seconds_to(ticks) - args.at);
+    let left = (look.clip_ticks).map_or(f64::MAX, |ticks| seconds_to(ticks) - args.at);
     if left < 0.0 {
         let cause = format!("this trial's panels go blank after {:.1} s", left + args.at);
-        return Err(Failure::Usage(Problem::new(
-            "--at",
-            cause,
-            "Give an earlier time.",
-        )));
+        return misuse("--at", &cause, "Give an earlier time.");
     } else if kind != Kind::Png && left < seconds {
         console::note(format!(
             "The clip lasts {left:.1} s, since the trial's panels go blank then."
@@ -182,11 +154,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         shoal_view::fonts::missing_glyphs(&subject.labels.concat(), None).unwrap_or_default();
     if !missing.is_empty() {
         let cause = format!("the picture's font lacks {}", String::from_iter(missing));
-        console::warn(Problem::new(
-            "--values",
-            cause,
-            "Use a label in Latin, Greek or Cyrillic letters.",
-        ));
+        let next_step = "Use a label in Latin, Greek or Cyrillic letters.";
+        console::warn(Problem::new("--values", cause, next_step));
     }
     let picture = Picture {
         width: args
@@ -200,18 +169,14 @@ pub(crate) fn run(args: Args) -> Outcome {
             Theme::SCREEN
         },
     };
-    let mut stage = Stage::load(
-        &subject.panels,
-        args.seed.unwrap_or(subject.seed),
-        subject.start_tick,
-        look,
-    )?;
+    let seed = args.seed.unwrap_or(subject.seed);
+    let mut stage = Stage::load(&subject.panels, seed, subject.start_tick, look)?;
     // A large flock can take minutes to get there.
     let ticks = subject.start_tick + (args.at * f64::from(TICKS_PER_SECOND)) as u64;
     model_args::progress(ticks, "ticks")
         .wrap_iter(0..ticks)
         .for_each(|tick| stage.run_to(tick));
-    let size = (picture.width, picture.arrange(&stage.worlds()).0);
+    let size @ (width, height) = (picture.width, picture.arrange(&stage.worlds()).0);
     let water = subject.panels.iter().any(StimulusSpec::has_depth);
     let mut draw = |frame: u64| {
         stage.advance_to(args.at + frame as f64 / f64::from(fps));
@@ -230,37 +195,28 @@ pub(crate) fn run(args: Args) -> Outcome {
         Kind::Mp4 => mp4::encode(size, fps, frames(draw))?,
     };
     shoal_store::output::write(&path, &bytes, &subject.inputs)?;
-    console::note(format!(
-        "Wrote {} ({} x {}): {}.",
-        path.display(),
-        size.0,
-        size.1,
-        subject.description
-    ));
+    let (file, what) = (path.display(), subject.description);
+    console::note(format!("Wrote {file} ({width} x {height}): {what}."));
     Ok(())
 }
 
 fn refuse_idle_flags(args: &Args, kind: Kind, subject: &Subject) -> Outcome {
     let is_flat = !subject.panels.iter().any(StimulusSpec::has_depth);
     let is_orbit = named(&Camera::NAMED, args.camera.as_deref()) == Some(Camera::Orbit);
-    let for_clips = [
-        ("--seconds", args.seconds.is_some()),
-        ("--fps", args.fps.is_some()),
-    ];
-    let problem = match for_clips.into_iter().find(|&(_, is_given)| is_given) {
-        Some((flag, _)) if kind == Kind::Png => Problem::new(
+    let for_clips = (args.seconds.map(|_| "--seconds")).or(args.fps.map(|_| "--fps"));
+    match for_clips {
+        Some(flag) if kind == Kind::Png => misuse(
             flag,
             "this changes nothing, since a PNG is one picture",
             "Leave it out, or write a .gif or .mp4 file with -o. --at picks the moment.",
         ),
-        _ if is_orbit && is_flat => Problem::new(
+        _ if is_orbit && is_flat => misuse(
             "--camera orbit",
             "no panel has depth to orbit in",
             "Use --camera follow, or set `depth` above 0.",
         ),
-        _ => return Ok(()),
-    };
-    Err(Failure::Usage(problem))
+        _ => Ok(()),
+    }
 }
 
 fn kind_of(path: &Path) -> Result<Kind, Failure> {
@@ -269,11 +225,11 @@ fn kind_of(path: &Path) -> Result<Kind, Failure> {
         Some("png") => Ok(Kind::Png),
         Some("gif") => Ok(Kind::Gif),
         Some("mp4") => Ok(Kind::Mp4),
-        _ => Err(Failure::Usage(Problem::new(
+        _ => misuse(
             path.display(),
             "the name does not say what kind of file to write",
             "End it in .png, .gif or .mp4.",
-        ))),
+        ),
     }
 }
 
@@ -294,17 +250,10 @@ fn one_flock(args: &Args) -> Result<Subject, Failure> {
     let params = model_args::one_stimulus(&args.set)?;
     params.warnings().iter().for_each(console::warn);
     let shape = BoidShape::usual([&params]);
-    let changes: Vec<String> = params
-        .changes()
-        .iter()
-        .map(|(key, value)| format!("{key} {value}"))
-        .collect();
+    let changes = params.changes().into_iter();
+    let changes = Vec::from_iter(changes.map(|(key, value)| format!("{key} {value}")));
     Ok(Subject {
-        labels: args
-            .values
-            .then(|| changes.join(", "))
-            .into_iter()
-            .collect(),
+        labels: Vec::from_iter(args.values.then(|| changes.join(", "))),
         panels: vec![params],
         seed: 1,
         start_tick: Display::SETTLED_TICK,
@@ -321,32 +270,21 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
     let experiment = Experiment::find(args.experiment.as_deref())?;
     let (trials, name) = (experiment.trials(), experiment.name());
     let found = trials.get(number - 1).and_then(|trial| {
-        Some((
-            trial,
-            experiment
-                .blocks
-                .iter()
-                .find(|block| block.id == trial.block)?,
-        ))
+        let mut blocks = experiment.blocks.iter();
+        Some((trial, blocks.find(|block| block.id == trial.block)?))
     });
     let Some((trial, block @ Block { factor, .. })) = found else {
+        let cause = format!("{name} has no trial {number}");
         let next_step = format!("Give a number from 1 to {}.", trials.len());
-        return Err(Failure::Usage(Problem::new(
-            "--trial",
-            format!("{name} has no trial {number}"),
-            next_step,
-        )));
+        return misuse("--trial", &cause, &next_step);
     };
-    if args
-        .set
-        .iter()
-        .any(|assignment| factor.split(' ').any(|key| key == assignment.key))
-    {
-        return Err(Failure::Usage(Problem::new(
+    let is_set = |key: &str| args.set.iter().any(|assignment| assignment.key == key);
+    if factor.split(' ').any(is_set) {
+        return misuse(
             format!("--set {factor}"),
-            format!("trial {number} varies `{factor}`, so its panels would all be the same"),
+            &format!("trial {number} varies `{factor}`, so its panels would all be the same"),
             "Give --set alone to draw one flock.",
-        )));
+        );
     }
     let labels = (1..).zip(&trial.panels).map(|(place, panel)| {
         match experiment.stimulus(&panel.level.to_string()) {
@@ -360,15 +298,9 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
         condition if condition.is_empty() => condition,
         condition => format!(" at {condition}"),
     };
-    let panels = trial.panels.iter().map(|panel| {
-        model_args::stimulus_with(
-            panel.stimulus.clone(),
-            if panel.stimulus.recording().is_some() {
-                &[]
-            } else {
-                &args.set
-            },
-        )
+    let panels = (trial.panels.iter()).map(|panel| match panel.stimulus.recording() {
+        Some(_) => Ok(panel.stimulus.clone()),
+        None => model_args::stimulus_with(panel.stimulus.clone(), &args.set),
     });
     let panels = panels.collect::<Result<Vec<_>, _>>()?;
     model_args::refuse_idle(&args.set, &panels)?;

@@ -8,33 +8,25 @@ use shoal_base::Problem;
 use shoal_view::render::Canvas;
 
 /// Most players need even sides and 4:2:0 colour, and guess the colour space unless it is named.
-const OUTPUT: [&str; 14] = [
-    "-vf",
-    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv",
-    "-pix_fmt",
-    "yuv420p",
-    "-colorspace",
-    "bt709",
-    "-color_primaries",
-    "bt709",
-    "-color_trc",
-    "iec61966-2-1",
-    "-color_range",
-    "tv",
-    "-movflags",
-    "+faststart",
+const OUTPUT: [[&str; 2]; 7] = [
+    [
+        "-vf",
+        "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv",
+    ],
+    ["-pix_fmt", "yuv420p"],
+    ["-colorspace", "bt709"],
+    ["-color_primaries", "bt709"],
+    ["-color_trc", "iec61966-2-1"],
+    ["-color_range", "tv"],
+    ["-movflags", "+faststart"],
 ];
 /// Every browser plays H.264. The best encoder comes first.
 const ENCODERS: [&str; 4] = ["libx264", "libopenh264", "h264_videotoolbox", "h264_mf"];
 
 /// The best of them in what `ffmpeg -encoders` prints.
 fn best_encoder(listing: &str) -> Option<&'static str> {
-    let is_listed = |name: &&str| {
-        listing
-            .lines()
-            .any(|line| line.split_whitespace().nth(1) == Some(name))
-    };
-    ENCODERS.into_iter().find(is_listed)
+    let names = || (listing.lines()).filter_map(|line| line.split_whitespace().nth(1));
+    (ENCODERS.into_iter()).find(|encoder| names().any(|name| name == *encoder))
 }
 
 pub(super) fn encode(
@@ -42,22 +34,15 @@ pub(super) fn encode(
     fps: u32,
     mut frames: impl Iterator<Item = Canvas>,
 ) -> Result<Vec<u8>, Problem> {
-    let failed = |cause: String| {
-        Problem::new(
-            "ffmpeg",
-            cause,
-            "Install ffmpeg and put it on the path, or write a .gif file.",
-        )
-    };
+    let install = "Install ffmpeg and put it on the path, or write a .gif file.";
+    let failed = |cause: String| Problem::new("ffmpeg", cause, install);
     let not_started = |error| {
         failed(format!(
             "MP4 needs this program, and it did not start: {error}"
         ))
     };
-    let listing = Command::new("ffmpeg")
-        .arg("-encoders")
-        .output()
-        .map_err(not_started)?;
+    let listing = Command::new("ffmpeg").arg("-encoders").output();
+    let listing = listing.map_err(not_started)?;
     let encoder = best_encoder(&String::from_utf8_lossy(&listing.stdout)).ok_or_else(|| {
         Problem::new(
             "ffmpeg",
@@ -71,24 +56,12 @@ pub(super) fn encode(
     let folder = tempfile::tempdir().map_err(no_room)?;
     let (clip, log) = (folder.path().join("clip.mp4"), folder.path().join("log"));
     let mut ffmpeg = Command::new("ffmpeg")
-        .args([
-            "-loglevel",
-            "error",
-            "-f",
-            "rawvideo",
-            "-pixel_format",
-            "rgba",
-        ])
-        .args([
-            "-video_size",
-            &format!("{width}x{height}"),
-            "-framerate",
-            &fps.to_string(),
-            "-i",
-            "-",
-        ])
-        .args(["-c:v", encoder])
-        .args(OUTPUT)
+        .args(["-loglevel", "error"])
+        .args(["-f", "rawvideo", "-pixel_format", "rgba"])
+        .args(["-video_size", &format!("{width}x{height}")])
+        .args(["-framerate", &fps.to_string()])
+        .args(["-i", "-", "-c:v", encoder])
+        .args(OUTPUT.as_flattened())
         .arg(&clip)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
@@ -100,10 +73,8 @@ pub(super) fn encode(
     });
     if !(ffmpeg.wait().is_ok_and(|status| status.success()) && was_fed) {
         let complaint = fs::read_to_string(&log).unwrap_or_default();
-        return Err(failed(format!(
-            "it could not make the clip: {}",
-            complaint.trim()
-        )));
+        let cause = format!("it could not make the clip: {}", complaint.trim());
+        return Err(failed(cause));
     }
     fs::read(&clip).map_err(no_room)
 }
