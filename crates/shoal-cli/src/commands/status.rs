@@ -29,7 +29,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut status = Status::of(&found.store, &found.backups())?;
     status.damage.extend(found.damaged_moves());
     let unread = unread_recordings(&found);
-    // The study's design cannot be told for want of a recording.
+    // Without its recordings, the study's design cannot be told.
     let readable = found.experiment.as_ref().filter(|_| unread.is_empty());
     let design = readable.map_or_else(|| latest_design(&status), |study| study.design());
     let summaries = summaries(&found, &status);
