@@ -5,13 +5,13 @@ pub(crate) use shoal_document::number::*;
 
 /// An estimate's value, for a table.
 pub(crate) fn value(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
-    estimate.map_or(NONE.into(), |estimate| show(estimate.value))
+    or_none(estimate, |estimate| show(estimate.value))
 }
 
 /// An estimate's limits, as in `[0.29, 0.62]`.
 pub(crate) fn limits(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
     let interval = estimate.and_then(|estimate| estimate.interval);
-    interval.map_or(NONE.into(), |interval| {
+    or_none(interval, |interval| {
         format!("[{}, {}]", show(interval.low), show(interval.high))
     })
 }

@@ -2,7 +2,7 @@
 
 use super::drawing::{Colour, Drawing, Point, Shape, px};
 use super::figure::{Figure, slug};
-use super::spans;
+use super::{spans, with_neighbours};
 use crate::document::{Document, Item, Section};
 use crate::table::Table;
 
@@ -185,10 +185,7 @@ fn inline(text: &str) -> String {
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    let mut chars = text.chars().peekable();
-    let mut previous = ' ';
-    while let Some(c) = chars.next() {
-        let next = chars.peek().copied().unwrap_or(' ');
+    for [previous, c, next] in with_neighbours(text) {
         match c {
             '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', c]),
             '-' if next.is_ascii_digit() && matches!(previous, ' ' | '[' | '(')
@@ -205,7 +202,6 @@ fn escape(text: &str) -> String {
         if would_join(c, next) {
             escaped.push_str("{}");
         }
-        previous = c;
     }
     escaped
 }

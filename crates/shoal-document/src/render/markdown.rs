@@ -1,7 +1,7 @@
 //! Markdown with pipe tables.
 
 use super::figure::Figure;
-use super::spans;
+use super::{spans, with_neighbours};
 use crate::document::{Document, Finding, Item, Section};
 use crate::table::{Column, Table};
 
@@ -80,10 +80,7 @@ fn inline(text: &str) -> String {
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    let mut chars = text.chars().peekable();
-    let mut previous = ' ';
-    while let Some(c) = chars.next() {
-        let next = chars.peek().copied().unwrap_or(' ');
+    for [previous, c, next] in with_neighbours(text) {
         match c {
             '<' if next != ' ' => escaped.push_str("&lt;"),
             '&' => escaped.push_str("&amp;"),
@@ -96,7 +93,6 @@ fn escape(text: &str) -> String {
             '(' | ':' | '[' | '{' if previous == ']' => escaped.extend(['\\', c]),
             _ => escaped.push(c),
         }
-        previous = c;
     }
     escaped
 }

@@ -66,3 +66,10 @@ fn unbreakable(text: &str) -> Vec<String> {
     }
     units
 }
+
+/// Each character between the one before it and the one after. Beyond the text's ends lies a space.
+fn with_neighbours(text: &str) -> impl Iterator<Item = [char; 3]> {
+    let previous = [' '].into_iter().chain(text.chars());
+    let next = text.chars().skip(1).chain([' ']);
+    (previous.zip(text.chars()).zip(next)).map(|((previous, own), next)| [previous, own, next])
+}

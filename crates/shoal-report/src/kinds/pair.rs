@@ -240,7 +240,7 @@ fn summary_row(scaled: &Scaled) -> SummaryRow {
             .iter()
             .map(|&level| scaled.levels[level].to_string())
             .collect(),
-        estimate: highest.first().map_or(NONE.into(), |&top| {
+        estimate: number::or_none(highest.first(), |&top| {
             apa::equals("BT", number::with_limits(values[top], two_places))
         }),
         statistic: NONE.into(),

@@ -151,7 +151,7 @@ fn find(optimum: &Optimum, paper: &mut Paper) {
 }
 
 fn holm_cell(holm: Holm) -> String {
-    holm.p.map_or(NONE.into(), apa::p_cell)
+    number::or_none(holm.p, apa::p_cell)
 }
 
 fn table(optimum: &Optimum, alpha: Alpha) -> Table {

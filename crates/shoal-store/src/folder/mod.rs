@@ -16,6 +16,7 @@ mod locks;
 mod marker;
 pub(crate) mod namesakes;
 mod outputs;
+mod own_files;
 mod private;
 pub(crate) mod recordings;
 mod replies;
@@ -48,16 +49,17 @@ pub use marker::Mode;
 pub use namesakes::Candidate;
 pub(crate) use outputs::{Output, Outputs, holder};
 pub use outputs::{OutputKind, exports_folder};
+pub(crate) use own_files::own_text;
+use own_files::{
+    Unreadable, own_text_within, parse_versioned, read_versioned, remove_file, write_inside,
+};
 pub use private::random_secret;
 pub(crate) use salvage::{has_finishing_line, salvage};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use shoal_base::name::fold;
 use shoal_base::problem::Step;
-use shoal_base::{Cause, Problem, Remedy};
+use shoal_base::{Problem, Remedy};
 use shoal_files::disk::{self, TEMPORARY_PREFIX};
 use shoal_files::paths::{self, absolute, entries};
-use shoal_files::read;
 use shoal_session::ParticipantId;
 pub(crate) use side_files::SideFile;
 pub(crate) use stations::{StationRecord, storable};
@@ -370,82 +372,3 @@ const RESTORE: Step = Step::Restore {
     before: "",
     after: ", which keeps every intact line even with no backup. If that fails, move this participant's folder out of `sessions` to go on without them.",
 };
-
-/// One of Shoal's own files. They are UTF-8, so anything else is damage. Git and editors may have
-/// changed the line ends, or added a byte-order mark.
-pub(crate) fn own_text(path: &Path) -> Result<String, Problem> {
-    own_text_within(path, MAX_FILE_BYTES)
-}
-
-fn own_text_within(path: &Path, max_bytes: u64) -> Result<String, Problem> {
-    let text = String::from_utf8(read::bytes(path, max_bytes)?).map_err(|error| {
-        let byte = error.utf8_error().valid_up_to() + 1;
-        let cause = format!("the file is damaged at byte {byte}");
-        Problem::new(path.display(), cause, RESTORE)
-    })?;
-    match text.starts_with('\u{feff}') || text.contains('\r') {
-        true => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
-        false => Ok(text),
-    }
-}
-
-/// Makes the file's own folder, but never the one above, whose absence may mean a missing drive.
-fn write_inside(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let folder = paths::parent(path);
-    let made = match fs::create_dir(folder) {
-        Err(_) if folder.is_dir() => Ok(()),
-        made => made.and_then(|()| disk::sync_folder(paths::parent(folder))),
-    };
-    (made.and_then(|()| disk::write_atomically(path, bytes)))
-        .map_err(|error| Problem::io(path, "write the file", &error))
-}
-
-fn remove_file(path: &Path) -> Result<(), Problem> {
-    disk::remove(path).map_err(|error| Problem::io(path, "remove this file", &error))
-}
-
-/// Why a versioned file cannot be used.
-enum Unreadable {
-    Newer(Problem),
-    Damaged(Problem),
-}
-
-impl From<Unreadable> for Problem {
-    fn from(unreadable: Unreadable) -> Self {
-        match unreadable {
-            Unreadable::Newer(problem) | Unreadable::Damaged(problem) => problem,
-        }
-    }
-}
-
-/// Reads JSON that has a `format`.
-fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Unreadable> {
-    let json = own_text(path).map_err(|problem| damaged(path, problem.cause))?;
-    parse_versioned(path, &json)
-}
-
-fn damaged(path: &Path, cause: impl Into<Cause>) -> Unreadable {
-    Unreadable::Damaged(Problem::new(path.display(), cause, RESTORE))
-}
-
-fn parse_versioned<T: DeserializeOwned>(path: &Path, json: &str) -> Result<T, Unreadable> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u64,
-    }
-    let unparsed = |error| damaged(path, format!("the file is damaged: {error}"));
-    let is_marker = path.ends_with(MARKER);
-    let newest = if is_marker { FOLDER_FORMAT } else { FORMAT };
-    // A header is long, and thousands are read, so one that starts as it should is parsed only once.
-    if !json.starts_with(&format!("{{\n  \"format\": {newest},")) {
-        let Version { format } = serde_json::from_str(json).map_err(unparsed)?;
-        if format > newest {
-            let cause = format!(
-                "format {format} is from a newer Shoal; this one reads up to format {newest}"
-            );
-            let problem = Problem::new(path.display(), cause, "Update Shoal.");
-            return Err(Unreadable::Newer(problem));
-        }
-    }
-    serde_json::from_str(json).map_err(unparsed)
-}

@@ -228,7 +228,7 @@ pub(super) fn summary_row(rated: &Rated) -> SummaryRow {
             "M",
             number::with_limits(rated.ranking.means[rated.ranking.top.index], two_places),
         ),
-        statistic: rated.test.map_or(number::NONE.into(), |test| {
+        statistic: number::or_none(rated.test, |test| {
             format!("χ²({}) = {}", test.df, two_places(test.statistic))
         }),
         p: rated.test.map(|test| test.p),
