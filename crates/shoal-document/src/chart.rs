@@ -66,6 +66,10 @@ pub enum Mark {
     Fit,
     /// One thin dashed level across the chart.
     Level,
+    /// Shading across the chart, between two heights.
+    Margin,
+    /// Small pale dots beside the markers of the series before, such as one for each clip.
+    Faint,
     /// Shading between two x.
     Band,
     /// A filled outline, darker than the one before.

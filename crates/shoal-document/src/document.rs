@@ -18,6 +18,9 @@ pub struct Document {
     /// Cautions that bear on every finding.
     pub notices: Vec<String>,
     pub findings: Vec<Finding>,
+    /// What stands right after the findings, with no heading of its own.
+    pub overview: Vec<Item>,
+    /// One is left out of any format that would draw nothing under its heading.
     pub sections: Vec<Section>,
     /// It marks each chart, which may be copied out of the document.
     pub stamp: Option<&'static str>,
@@ -40,7 +43,11 @@ pub struct Section {
 
 #[derive(Clone, Debug)]
 pub enum Item {
+    /// A subheading. It is left out where nothing is drawn under it.
+    Heading(String),
     Paragraph(String),
+    /// Each entry gets a bullet.
+    List(Vec<String>),
     /// Lines to paste into a file. They hold nothing that a user wrote.
     Code(String),
     Table(Table),

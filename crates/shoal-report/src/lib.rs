@@ -25,6 +25,7 @@ mod prose;
 pub mod published;
 mod quality;
 mod questions;
+mod references;
 mod report;
 mod sample;
 mod search;

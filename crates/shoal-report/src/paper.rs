@@ -5,6 +5,7 @@ use shoal_analysis::conclusion::By;
 use shoal_document::{Document, Finding, Item, Section, Table, capitalised};
 
 use crate::apa::AlphaWords;
+use crate::references::References;
 use crate::summary::{self, SummaryRow};
 
 /// With more tables in an appendix, they come without their charts.
@@ -36,6 +37,7 @@ pub(crate) struct Paper {
     /// The tables of ratings, pairs and groups.
     pub(crate) tables: Vec<Item>,
     pub(crate) further: Vec<Item>,
+    pub(crate) references: References,
 }
 
 impl Paper {
@@ -106,6 +108,7 @@ impl Paper {
         sections.extend([
             section(("Questions", self.questions)),
             detail("Methods", methods.collect()),
+            detail("References", self.references.items()),
             section(("Data quality", self.quality)),
             section((
                 "Appendix: chi-square tables",
@@ -114,7 +117,6 @@ impl Paper {
             section(("Appendix: ratings, pairs and groups", appendix(self.tables))),
             detail("Appendix: further analysis", self.further),
         ]);
-        sections.retain(|section| !section.items.is_empty());
         Document {
             banner: self.banner,
             title: self.title,
@@ -125,6 +127,7 @@ impl Paper {
                 .into_iter()
                 .map(|(finding, _)| finding)
                 .collect(),
+            overview: Vec::new(),
             sections,
             stamp: None,
         }

@@ -9,9 +9,9 @@ use docx_rs::{
     WidthType,
 };
 
-use super::figure::Figure;
+use super::outline::{Block, Extent, Outline};
 use super::{plain, png, spans};
-use crate::document::{Document, Item, Section};
+use crate::document::Document;
 use crate::table::{Column, Table};
 
 /// In twentieths of a point: an A4 page within its margins.
@@ -37,58 +37,45 @@ pub fn render(document: &Document) -> io::Result<Vec<u8>> {
             .iter()
             .map(|notice| add(add(body(), "Note. ", true), notice, false)),
     );
-    opening.extend(document.findings.first().map(|_| heading("Findings")));
-    for finding in &document.findings {
-        opening.push(add(
-            add(body(), &format!("{} ", finding.headline), true),
-            &finding.evidence,
-            false,
-        ));
-    }
     docx = opening.into_iter().fold(docx, Docx::add_paragraph);
-    let (mut tables, mut figures) = (0, 0);
-    for Section {
-        heading: name,
-        items,
-        ..
-    } in &document.sections
-    {
-        docx = docx.add_paragraph(heading(name));
-        for item in items {
-            match item {
-                Item::Paragraph(text) => docx = docx.add_paragraph(add(body(), text, false)),
-                Item::Code(text) => {
-                    let line = |line| add(Paragraph::new().style("Code"), line, false);
-                    docx = text.lines().map(line).fold(docx, Docx::add_paragraph);
-                }
-                Item::Table(found) => {
-                    tables += 1;
-                    docx = docx.add_paragraph(
-                        caption(&format!("Table {tables}. "), &found.caption).keep_next(true),
-                    );
-                    docx = add_table(docx, found);
-                }
-                Item::Chart(_) | Item::Snapshot(_) => {}
+    for block in Outline::of(document, Extent::Whole).blocks() {
+        docx = match block {
+            Block::Heading(name) => docx.add_paragraph(heading(name)),
+            Block::Subheading(name) => docx.add_paragraph(heading(name).style("Heading2")),
+            Block::Finding(finding) => {
+                let headline = add(body(), &format!("{} ", finding.headline), true);
+                docx.add_paragraph(add(headline, &finding.evidence, false))
             }
-            if let Some(figure) = Figure::of(item, document) {
-                figures += 1;
+            Block::Paragraph(text) => docx.add_paragraph(add(body(), text, false)),
+            Block::List(entries) => {
+                let bullet = |entry| add(body(), &format!("• {entry}"), false);
+                entries.iter().map(bullet).fold(docx, Docx::add_paragraph)
+            }
+            Block::Code(text) => {
+                let line = |line| add(Paragraph::new().style("Code"), line, false);
+                text.lines().map(line).fold(docx, Docx::add_paragraph)
+            }
+            Block::Table(number, found) => {
+                let caption = caption(&format!("Table {number}. "), &found.caption);
+                add_table(docx.add_paragraph(caption.keep_next(true)), found)
+            }
+            Block::Figure(number, figure) => {
                 let (file, [width, height]) = png::encode(&figure.drawing)
                     .ok_or(io::Error::other("a figure could not be drawn"))?;
                 let printed = |pixels: u32| (pixels as f32 / png::SCALE * PIXEL) as u32;
                 let picture = Pic::new_with_dimensions(file, width, height)
                     .size(printed(width), printed(height));
-                docx = docx
-                    .add_paragraph(
-                        body()
-                            .keep_next(true)
-                            .add_run(Run::new().add_image(picture)),
-                    )
-                    .add_paragraph(caption(
-                        &format!("Figure {figures}. "),
-                        &format!("{}. {}", figure.title, figure.caption),
-                    ));
+                docx.add_paragraph(
+                    body()
+                        .keep_next(true)
+                        .add_run(Run::new().add_image(picture)),
+                )
+                .add_paragraph(caption(
+                    &format!("Figure {number}. "),
+                    &format!("{}. {}", figure.title, figure.caption),
+                ))
             }
-        }
+        };
     }
     let mut file = Cursor::new(Vec::new());
     docx.build().pack(&mut file).map_err(io::Error::other)?;
@@ -117,6 +104,11 @@ fn styled() -> Docx {
             style("Heading1", "heading 1", 28, [360, 120])
                 .bold()
                 .outline_lvl(0),
+        )
+        .add_style(
+            style("Heading2", "heading 2", 23, [240, 100])
+                .bold()
+                .outline_lvl(1),
         )
         .add_style(style("BodyText", "Body Text", 21, [0, 140]))
         .add_style(

@@ -3,8 +3,9 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::figure::{Figure, slug};
+use super::outline::{Block, Extent, Outline};
 use super::{plain, spans, svg, unbreakable};
-use crate::document::{Document, Item, Section};
+use crate::document::Document;
 use crate::table::{Column, Table};
 
 const STYLE: &str = include_str!("report.css");
@@ -12,7 +13,7 @@ const STYLE: &str = include_str!("report.css");
 const MAX_CHARACTERS_BESIDE_CHART: usize = 88;
 
 pub fn render(document: &Document) -> String {
-    let sections = &document.sections;
+    let Outline { opening, sections } = Outline::of(document, Extent::Whole);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -27,10 +28,6 @@ pub fn render(document: &Document) -> String {
                     @if let Some(banner) = &document.banner { p.banner { (inline(banner)) } }
                     h1 { (inline(&document.title)) }
                     p.summary { (inline(&document.summary)) }
-                    nav {
-                        @if !document.findings.is_empty() { a href="#findings" { "Findings" } }
-                        @for Section { heading, .. } in sections { " " a href={ "#" (slug(heading)) } { (heading) } }
-                    }
                     @match &document.notices[..] {
                         [] => {},
                         [notice] => p.notice { (inline(notice)) },
@@ -38,16 +35,12 @@ pub fn render(document: &Document) -> String {
                     }
                 }
                 main {
-                    @if !document.findings.is_empty() {
-                        section #findings {
-                            h2 { "Findings" }
-                            @for finding in &document.findings {
-                                p.finding { strong { (inline(&finding.headline)) } " " (inline(&finding.evidence)) }
-                            }
-                        }
+                    @if !opening.is_empty() { section #findings { (section(&opening)) } }
+                    @if sections.len() > 1 {
+                        nav { @for (heading, _) in &sections { a href={ "#" (slug(heading)) } { (heading) } " " } }
                     }
-                    @for Section { heading, items, .. } in sections {
-                        section id=(slug(heading)) { h2 { (heading) } (section(items, document)) }
+                    @for (heading, blocks) in &sections {
+                        section id=(slug(heading)) { h2 { (heading) } (section(blocks)) }
                     }
                 }
             }
@@ -56,23 +49,35 @@ pub fn render(document: &Document) -> String {
     page.into_string() + "\n"
 }
 
-fn section(items: &[Item], document: &Document) -> Markup {
-    let is_figure = |item: &Item| matches!(item, Item::Chart(_) | Item::Snapshot(_));
-    let figure =
-        |item| html! { @if let Some(found) = Figure::of(item, document) { (figure(&found)) } };
-    html! {
-        @for run in items.chunk_by(|a, b| is_figure(a) && is_figure(b)) {
-            @match &run[0] {
-                Item::Paragraph(text) => p { (inline(text)) },
-                Item::Code(text) => pre { (text) },
-                Item::Table(found) => (exhibit(found, &figure(&run[0]))),
-                Item::Chart(_) | Item::Snapshot(_) => div.charts {
-                    @for item in run { (figure(item)) }
-                },
+fn section(mut blocks: &[Block<'_>]) -> Markup {
+    let mut page = String::new();
+    while let Some(first) = blocks.first() {
+        // A table takes its own chart with it, and figures in a row share a grid.
+        let length = match first {
+            Block::Table(_, table) => 1 + usize::from(table.chart.is_some()),
+            Block::Figure(..) => blocks.iter().map_while(Block::figure).count(),
+            _ => 1,
+        };
+        let run;
+        (run, blocks) = blocks.split_at(length);
+        let figures =
+            html! { @for found in run.iter().filter_map(Block::figure) { (figure(found)) } };
+        let markup = html! {
+            @match first {
+                Block::Heading(name) => h2 { (name) },
+                Block::Subheading(name) => h3 { (inline(name)) },
+                Block::Finding(finding) => p.finding { strong { (inline(&finding.headline)) } " " (inline(&finding.evidence)) },
+                Block::Paragraph(text) => p { (inline(text)) },
+                Block::List(entries) => ul { @for entry in *entries { li { (inline(entry)) } } },
+                Block::Code(text) => pre { (text) },
+                Block::Table(_, table) => (exhibit(table, &figures)),
+                Block::Figure(..) => div.charts { (figures) },
             }
             "\n"
-        }
+        };
+        page += &markup.into_string();
     }
+    PreEscaped(page)
 }
 
 fn exhibit(table: &Table, chart: &Markup) -> Markup {
@@ -85,7 +90,7 @@ fn exhibit(table: &Table, chart: &Markup) -> Markup {
     let width: usize = table.columns.iter().map(width).sum();
     html! {
         div.exhibit.beside[table.chart.is_some() && width <= MAX_CHARACTERS_BESIDE_CHART] {
-            h3 { (inline(&table.caption)) }
+            p.caption { (inline(&table.caption)) }
             div.numbers {
                 div.scroll {
                     table aria-label=(plain(&table.caption)) {

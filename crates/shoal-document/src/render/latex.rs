@@ -1,9 +1,10 @@
 //! A LaTeX document with booktabs tables and TikZ figures, for pdfLaTeX, XeLaTeX or LuaLaTeX.
 
 use super::drawing::{Colour, Drawing, Point, Shape, px};
-use super::figure::{Figure, slug};
+use super::figure::slug;
+use super::outline::{Block, Extent, Outline};
 use super::{spans, with_neighbours};
-use crate::document::{Document, Item, Section};
+use crate::document::{Document, Finding};
 use crate::table::Table;
 
 const PREAMBLE: &str = include_str!("preamble.tex");
@@ -25,13 +26,6 @@ pub fn render(document: &Document) -> String {
     for notice in &document.notices {
         blocks.push(format!("\\textbf{{Note.}} {}", inline(notice)));
     }
-    if !document.findings.is_empty() {
-        blocks.push("\\section*{Findings}".into());
-    }
-    for finding in &document.findings {
-        let (headline, evidence) = (inline(&finding.headline), inline(&finding.evidence));
-        blocks.push(format!("\\textbf{{{headline}}} {evidence}"));
-    }
     let mut labels: Vec<String> = Vec::new();
     let mut label = |kind: &str, title: &str| {
         let plain = format!("{kind}:{}", slug(title));
@@ -43,27 +37,30 @@ pub fn render(document: &Document) -> String {
             format!("\\label{{{plain}:{}}}", earlier + 1)
         }
     };
-    for Section { heading, items, .. } in &document.sections {
-        blocks.push(format!("\\section*{{{heading}}}"));
-        for item in items {
-            match item {
-                Item::Paragraph(text) => blocks.push(inline(text)),
-                Item::Code(text) => {
-                    blocks.push(format!("\\begin{{verbatim}}\n{text}\\end{{verbatim}}"))
-                }
-                Item::Table(found) => blocks.push(table(found, &label("tab", &found.caption))),
-                Item::Chart(_) | Item::Snapshot(_) => {}
+    for block in Outline::of(document, Extent::Whole).blocks() {
+        blocks.push(match block {
+            Block::Heading(name) => format!("\\section*{{{name}}}"),
+            Block::Subheading(name) => format!("\\subsection*{{{}}}", inline(name)),
+            Block::Finding(Finding { headline, evidence }) => {
+                format!("\\textbf{{{}}} {}", inline(headline), inline(evidence))
             }
-            if let Some(figure) = Figure::of(item, document) {
-                blocks.push(format!(
-                    "\\begin{{figure}}[H]\n\\centering\n{}\\caption{{{}. {}}}{}\n\\end{{figure}}",
-                    tikz(&figure.drawing),
-                    inline(figure.title),
-                    inline(figure.caption),
-                    label("fig", figure.title)
-                ));
+            Block::Paragraph(text) => inline(text),
+            Block::List(entries) => {
+                // Without the braces, an entry that begins with a bracket would become the label.
+                let item = |entry: &String| format!("\\item{{}} {}\n", inline(entry));
+                let items: String = entries.iter().map(item).collect();
+                format!("\\begin{{itemize}}\n{items}\\end{{itemize}}")
             }
-        }
+            Block::Code(text) => format!("\\begin{{verbatim}}\n{text}\\end{{verbatim}}"),
+            Block::Table(_, found) => table(found, &label("tab", &found.caption)),
+            Block::Figure(_, figure) => format!(
+                "\\begin{{figure}}[H]\n\\centering\n{}\\caption{{{}. {}}}{}\n\\end{{figure}}",
+                tikz(&figure.drawing),
+                inline(figure.title),
+                inline(figure.caption),
+                label("fig", figure.title)
+            ),
+        });
     }
     blocks.push("\\end{document}\n".into());
     comment.unwrap_or_default() + PREAMBLE + &blocks.join("\n\n")

@@ -1,8 +1,8 @@
 //! Markdown with pipe tables.
 
-use super::figure::Figure;
+use super::outline::{Block, Extent, Outline};
 use super::{spans, with_neighbours};
-use crate::document::{Document, Finding, Item, Section};
+use crate::document::{Document, Finding};
 use crate::table::{Column, Table};
 
 pub fn render(document: &Document, chart_folder: Option<&str>) -> String {
@@ -13,38 +13,35 @@ pub fn render(document: &Document, chart_folder: Option<&str>) -> String {
     for notice in &document.notices {
         blocks.push(format!("> **Note.** {}", inline(notice)));
     }
-    blocks.extend(document.findings.first().map(|_| "## Findings".into()));
-    for Finding { headline, evidence } in &document.findings {
-        blocks.push(format!("- **{}** {}", inline(headline), inline(evidence)));
-    }
-    let (mut tables, mut charts) = (0, 0);
-    let mut figure = |item: &Item| {
-        let (folder, figure) = (chart_folder?, Figure::of(item, document)?);
-        charts += 1;
-        let link = link(&format!("{folder}/{}", figure.file_name(charts)));
-        // Here a lone bracket would end the image. Each is escaped once.
-        let title = inline(figure.title).replace("]\\[", "][");
-        Some(format!(
-            "![{}]({link})\n\n**Figure {charts}.** {}",
-            title.replace('[', "\\[").replace(']', "\\]"),
-            inline(figure.caption)
-        ))
-    };
-    for Section { heading, items, .. } in &document.sections {
-        blocks.push(format!("## {heading}"));
-        for item in items {
-            match item {
-                Item::Paragraph(text) => blocks.push(inline(text)),
-                Item::Code(text) => blocks.push(format!("```\n{text}```")),
-                Item::Chart(_) | Item::Snapshot(_) => {}
-                Item::Table(found) => {
-                    tables += 1;
-                    blocks.push(format!("**Table {tables}.** {}", inline(&found.caption)));
-                    blocks.push(table(found));
-                    blocks.extend(found.notes.iter().map(|note| inline(&note.text)));
-                }
+    let extent = chart_folder.map_or(Extent::NoFigures, |_| Extent::Whole);
+    for block in Outline::of(document, extent).blocks() {
+        match block {
+            Block::Heading(name) => blocks.push(format!("## {name}")),
+            Block::Subheading(name) => blocks.push(format!("### {}", inline(name))),
+            Block::Finding(Finding { headline, evidence }) => {
+                let finding = format!("- **{}** {}", inline(headline), inline(evidence));
+                blocks.push(finding.trim_end().into());
             }
-            blocks.extend(figure(item));
+            Block::Paragraph(text) => blocks.push(inline(text)),
+            Block::List(entries) => {
+                let lines = entries.iter().map(|entry| format!("- {}", inline(entry)));
+                blocks.push(Vec::from_iter(lines).join("\n"));
+            }
+            Block::Code(text) => blocks.push(format!("```\n{text}```")),
+            Block::Table(number, found) => {
+                blocks.push(format!("**Table {number}.** {}", inline(&found.caption)));
+                blocks.push(table(found));
+                blocks.extend(found.notes.iter().map(|note| inline(&note.text)));
+            }
+            Block::Figure(number, figure) => {
+                let folder = chart_folder.unwrap_or_default();
+                let link = link(&format!("{folder}/{}", figure.file_name(number)));
+                // Here a lone bracket would end the image. Each is escaped once.
+                let title = inline(figure.title).replace("]\\[", "][");
+                let title = title.replace('[', "\\[").replace(']', "\\]");
+                blocks.push(format!("![{title}]({link})"));
+                blocks.push(format!("**Figure {number}.** {}", inline(figure.caption)));
+            }
         }
     }
     blocks.join("\n\n") + "\n"

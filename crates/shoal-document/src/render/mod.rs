@@ -7,6 +7,7 @@ pub mod html;
 mod labels;
 pub mod latex;
 pub mod markdown;
+mod outline;
 mod plot;
 mod png;
 mod snapshot;
@@ -15,20 +16,18 @@ pub mod text;
 
 use shoal_base::text::printable;
 
+use self::outline::{Block, Extent, Outline};
 use crate::document::Document;
 use crate::words::ITALIC;
 
 /// Each figure as a file name and an SVG document.
 pub fn charts(document: &Document) -> Vec<(String, String)> {
-    let figures = document
-        .sections
-        .iter()
-        .flat_map(|section| &section.items)
-        .filter_map(|item| figure::Figure::of(item, document));
-    (1..)
-        .zip(figures)
-        .map(|(number, figure)| (figure.file_name(number), svg::file(&figure)))
-        .collect()
+    let blocks = Outline::of(document, Extent::Whole).blocks();
+    let file = |block| match block {
+        Block::Figure(number, figure) => Some((figure.file_name(number), svg::file(&figure))),
+        _ => None,
+    };
+    blocks.filter_map(file).collect()
 }
 
 /// The pieces of a text on one line, and whether each is in italics.

@@ -2,8 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::outline::{Block, Extent, Outline};
 use super::{plain, unbreakable};
-use crate::document::{Document, Item, Section};
+use crate::document::Document;
 use crate::table::Table;
 
 const WIDTH: usize = 96;
@@ -21,24 +22,24 @@ pub fn render(document: &Document, is_full: bool) -> String {
             .iter()
             .map(|notice| wrap(notice, "Note: ", "      ")),
     );
-    blocks.extend(document.findings.first().map(|_| heading("Findings")));
-    for finding in &document.findings {
-        blocks.push(wrap(&finding.headline, "* ", "  ") + &wrap(&finding.evidence, "  ", "  "));
-    }
-    let shown = (document.sections.iter()).filter(|section| is_full || !section.is_detail);
-    for Section {
-        heading: name,
-        items,
-        ..
-    } in shown
-    {
-        blocks.push(heading(name));
-        blocks.extend(items.iter().filter_map(|item| match item {
-            Item::Paragraph(text) => Some(wrap(text, "", "")),
-            Item::Code(text) => Some(text.clone()),
-            Item::Table(found) => Some(table(found, is_full)),
-            Item::Chart(_) | Item::Snapshot(_) => None,
-        }));
+    let extent = match is_full {
+        true => Extent::NoFigures,
+        false => Extent::Short,
+    };
+    let bullet = |text: &String| wrap(text, "* ", "  ");
+    for block in Outline::of(document, extent).blocks() {
+        blocks.push(match block {
+            Block::Heading(name) => format!("{name}\n{}\n", "-".repeat(name.len())),
+            Block::Subheading(name) => wrap(&format!("{name}:"), "", ""),
+            Block::Finding(finding) => {
+                bullet(&finding.headline) + &wrap(&finding.evidence, "  ", "  ")
+            }
+            Block::Paragraph(text) => wrap(text, "", ""),
+            Block::List(entries) => entries.iter().map(bullet).collect(),
+            Block::Code(text) => text.to_owned(),
+            Block::Table(_, found) => table(found, is_full),
+            Block::Figure(..) => continue,
+        });
     }
     if !is_full {
         blocks.push(
@@ -47,10 +48,6 @@ pub fn render(document: &Document, is_full: bool) -> String {
         );
     }
     blocks.join("\n")
-}
-
-fn heading(name: &str) -> String {
-    format!("{name}\n{}\n", "-".repeat(name.len()))
 }
 
 /// Breaks a text into lines.

@@ -61,7 +61,7 @@ impl KindWords for Detections {
             );
         }
         let caption = format!(
-            "How often the {} was picked beside each simulation, with {} over participants. The outer lines are the margin.",
+            "How often the {} was picked beside each simulation, with {} over participants. The dashed line is chance, and the shaded band is the margin.",
             real(overall),
             alpha.ci()
         );
@@ -216,8 +216,10 @@ fn panel(scores: &Detections) -> Chart {
     let chart = axis
         .panel(&scores.name, "Share correct (%)")
         .covering((0.0, 100.0));
-    let lines = [0.0, -scores.margin, scores.margin].map(|offset| 100.0 * (0.5 + offset));
-    let chart = chart.with_values("Chance, and the margin", Mark::Level, lines);
+    let ends = [-scores.margin, scores.margin].map(|offset| 100.0 * (0.5 + offset));
+    let chart = chart
+        .with_values("Chance", Mark::Level, [50.0])
+        .with_values("Margin", Mark::Margin, ends);
     axis.points(
         chart,
         "Observed",

@@ -89,7 +89,9 @@ impl Axis {
         if !chart.categories.is_empty() {
             return Self::of_categories(&chart.categories);
         }
-        let points = chart.series.iter().flat_map(|series| &series.points);
+        let points = (chart.series.iter())
+            .filter(|series| !matches!(series.mark, Mark::Level | Mark::Margin))
+            .flat_map(|series| &series.points);
         let axis =
             Self::of_ticks(&chart.ticks).unwrap_or_else(|| Self::covering(points.map(|&(x, _)| x)));
         let margin = (axis.high - axis.low)

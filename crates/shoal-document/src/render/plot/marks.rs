@@ -39,6 +39,8 @@ const CORNERS: [&[Point]; 3] = [
 const REGION_SHADES: usize = 7;
 const BAR: Colour = [0x7f, 0xb8, 0xdc];
 const BAND: Colour = [0xdc, 0xec, 0xf7];
+const MARGIN: Colour = [0xfb, 0xe9, 0xc0];
+const FAINT_RADIUS: f64 = 2.3;
 
 /// Whether a series needs a colour of its own.
 fn is_data(mark: Mark) -> bool {
@@ -47,11 +49,10 @@ fn is_data(mark: Mark) -> bool {
 
 /// Which of the colours, dashes and markers it gets.
 fn style(chart: &Chart, index: usize) -> usize {
-    chart.series[..index]
-        .iter()
-        .filter(|series| is_data(series.mark))
-        .count()
-        % MAX_SERIES
+    let earlier = chart.series[..index].iter();
+    let earlier = earlier.filter(|series| is_data(series.mark)).count();
+    let is_borrowed = chart.series[index].mark == Mark::Faint;
+    earlier.saturating_sub(is_borrowed.into()) % MAX_SERIES
 }
 
 fn stroke(mark: Mark, style: usize) -> Stroke {
@@ -92,18 +93,16 @@ pub(super) fn behind_grid(drawing: &mut Drawing, chart: &Chart, frame: &Frame<'_
             None,
         );
     }
-    for series in chart
-        .series
-        .iter()
-        .filter(|series| series.mark == Mark::Band)
-    {
-        if let [(from, _), (to, _)] = series.points[..] {
-            drawing.rectangle(
-                [frame.x(from), frame.top],
-                [frame.x(to), frame.bottom],
-                BAND,
-                None,
-            );
+    for series in &chart.series {
+        let [(left, low), (right, high)] = series.points[..] else {
+            continue;
+        };
+        if series.mark == Mark::Band {
+            let (left, right) = (frame.x(left), frame.x(right));
+            drawing.rectangle([left, frame.top], [right, frame.bottom], BAND, None);
+        } else if series.mark == Mark::Margin {
+            let (top, bottom) = (frame.y(high.value), frame.y(low.value));
+            drawing.rectangle([frame.left, top], [frame.right, bottom], MARGIN, None);
         }
     }
 }
@@ -127,8 +126,8 @@ pub(super) fn all(drawing: &mut Drawing, chart: &Chart, frame: &Frame<'_>) {
     for (index, series) in chart.series.iter().enumerate() {
         let (mark, style) = (series.mark, style(chart, index));
         // Side by side, so that their error bars do not hide each other.
-        let dodge = if matches!(mark, Mark::Line | Mark::Point) {
-            6.0 * (style as f64 - (coloured - 1) as f64 / 2.0)
+        let dodge = if matches!(mark, Mark::Line | Mark::Point | Mark::Faint) {
+            6.0 * (style as f64 - coloured.saturating_sub(1) as f64 / 2.0)
         } else {
             0.0
         };
@@ -139,7 +138,7 @@ pub(super) fn all(drawing: &mut Drawing, chart: &Chart, frame: &Frame<'_>) {
                 stroke(mark, style),
             );
         }
-        for point @ (x, height) in &series.points {
+        for (place, point @ (x, height)) in series.points.iter().enumerate() {
             let y = frame.y(height.value);
             match mark {
                 Mark::Bar => {
@@ -167,7 +166,15 @@ pub(super) fn all(drawing: &mut Drawing, chart: &Chart, frame: &Frame<'_>) {
                     error_bar(drawing, at(point)[0], height, frame, COLOURS[style]);
                     marker(drawing, at(point), style);
                 }
-                Mark::Curve | Mark::Fit | Mark::Band | Mark::Region => {}
+                Mark::Faint => {
+                    // Those at one x fan out to its right, so that equal ones all show.
+                    let is_here = |(other, _): &&(f64, Value)| other == x;
+                    let before = series.points[..place].iter().filter(is_here).count();
+                    let all = series.points.iter().filter(is_here).count();
+                    let right = 9.0 + before as f64 * (12.0 / all as f64).min(3.0);
+                    drawing.disc([at(point)[0] + right, y], FAINT_RADIUS, faint(style));
+                }
+                Mark::Curve | Mark::Fit | Mark::Band | Mark::Margin | Mark::Region => {}
             }
         }
     }
@@ -180,6 +187,8 @@ pub(super) fn key(drawing: &mut Drawing, chart: &Chart, index: usize, [x, y]: Po
     match mark {
         Mark::Bar => swatch(BAR),
         Mark::Band => swatch(BAND),
+        Mark::Margin => swatch(MARGIN),
+        Mark::Faint => drawing.disc([x + 16.0, y], FAINT_RADIUS, faint(style)),
         Mark::Region => swatch(shade(index, REGION_SHADES)),
         Mark::Stacked => swatch(shade(index, chart.series.len())),
         Mark::Point => marker(drawing, [x + 16.0, y], style),
@@ -228,6 +237,11 @@ fn error_bar(drawing: &mut Drawing, x: f64, height: &Value, frame: &Frame<'_>, c
             Stroke::solid(colour, 1.2),
         );
     }
+}
+
+/// A series' colour, halfway to white.
+fn faint(style: usize) -> Colour {
+    COLOURS[style].map(|channel| channel.midpoint(u8::MAX))
 }
 
 /// One hue from light to dark, so that the order shows without colour vision.
