@@ -2,17 +2,74 @@
 
 use serde::Serialize;
 use shoal_stats::Error;
-use shoal_stats::power::{Answers, Study};
+use shoal_stats::power::{Answers, ChiSquareTest, Study};
 use shoal_votes::{BlockPlan, Kind};
 
-use crate::kinds::choice::MEDIUM_W;
-use crate::kinds::{KindAnalysis, PlannedTest};
-use crate::with_analysis;
-
 /// Cohen's conventions for w.
-const CONVENTIONAL_W: [(&str, f64); 3] = [("small", 0.1), ("medium", MEDIUM_W), ("large", 0.5)];
+const CONVENTIONAL_W: [(&str, f64); 3] = [("small", 0.1), ("medium", 0.3), ("large", 0.5)];
 /// Cohen's conventions for a mean difference over its standard deviation.
 const CONVENTIONAL_D: [(&str, f64); 3] = [("small", 0.2), ("medium", 0.5), ("large", 0.8)];
+
+/// What the power of a block's verdict depends on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlannedTest {
+    pub answers: Answers,
+    pub levels: usize,
+    /// It is below 1 for a pair block that leaves some pairs out.
+    pub share_of_pairs: f64,
+    /// The levels, ascending, where they can show a peak.
+    pub values: Option<Vec<f64>>,
+    /// How near a half a share correct is to be shown to lie.
+    pub margin: Option<f64>,
+}
+
+impl PlannedTest {
+    fn new(answers: Answers, levels: usize) -> Self {
+        Self {
+            answers,
+            levels,
+            share_of_pairs: 1.0,
+            values: None,
+            margin: None,
+        }
+    }
+}
+
+/// The test that gives the verdict under one condition of a block.
+fn planned_test(block: &BlockPlan) -> Option<PlannedTest> {
+    let levels = block.values.len();
+    match block.kind {
+        Kind::Choice => {
+            let values: Option<Vec<f64>> = block.values.iter().copied().collect();
+            let mut values = values.filter(|values| values.len() > 2);
+            values
+                .iter_mut()
+                .for_each(|values| values.sort_by(f64::total_cmp));
+            Some(PlannedTest {
+                values,
+                ..PlannedTest::new(Answers::Choices, levels)
+            })
+        }
+        Kind::Pair => Some(PlannedTest {
+            share_of_pairs: block.trials_of_condition as f64 / (levels * (levels - 1) / 2) as f64,
+            ..PlannedTest::new(Answers::Pairs, levels)
+        }),
+        Kind::Rating => (levels > 1).then(|| PlannedTest::new(Answers::Ratings, levels)),
+        Kind::Detect => Some(PlannedTest {
+            margin: Some(block.margin),
+            ..PlannedTest::new(Answers::Choices, 2)
+        }),
+        Kind::Search => None,
+    }
+}
+
+/// The effect size between a choice block's groups that so many people find with 80% power.
+pub fn detectable_between_groups(block: &BlockPlan, participants: usize) -> Option<f64> {
+    let df = (block.values.len().checked_sub(1)?) * (block.groups - 1);
+    let test = ChiSquareTest::new(df, 0.05).ok()?;
+    let w = test.detectable_w(participants as f64, 0.8).ok();
+    w.filter(|_| block.kind == Kind::Choice)
+}
 
 /// One condition of a block, as its verdict is tested.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,8 +98,7 @@ impl Design {
     pub fn all_of(blocks: &[BlockPlan]) -> Vec<Self> {
         let mut designs: Vec<Self> = Vec::new();
         for block in blocks {
-            let Some(test) = with_analysis!(block.kind, K => K::planned_test(block)).flatten()
-            else {
+            let Some(test) = planned_test(block) else {
                 continue;
             };
             let is_same = |known: &&mut Self| {

@@ -7,12 +7,31 @@ use shoal_document::{Rows, Table, list};
 use shoal_stats::power::Answers;
 use shoal_study::experiment::Experiment;
 
+use crate::json_text;
 use crate::number::{chance, exact_percent, grouped, significant, trimmed};
-use crate::{json_text, kinds};
+
+/// What a kind's effect size means, unless that is Cohen's w as usual.
+fn effect_size(kind: Kind) -> Option<&'static str> {
+    match kind {
+        Kind::Rating => Some(
+            "For ratings, d is the mean difference between a person's ratings of the best and the worst level, over its standard deviation.",
+        ),
+        Kind::Pair => {
+            Some("For pairs, the best level beats the worst in (1 + w) / 2 of their meetings.")
+        }
+        Kind::Detect => Some("For detection, (1 + w) / 2 of the answers are right."),
+        Kind::Choice | Kind::Search => None,
+    }
+}
 
 fn title(design: &Design) -> String {
-    let mut test =
-        kinds::words(design.kind).map_or(String::new(), |words| (words.task)(design.test.levels));
+    let levels = design.test.levels;
+    let mut test = match design.kind {
+        Kind::Choice | Kind::Search => format!("one choice among {levels} levels"),
+        Kind::Pair => format!("pairs of {levels} levels"),
+        Kind::Rating => format!("ratings of {levels} levels"),
+        Kind::Detect => "one simulation beside the recording".into(),
+    };
     if design.repeats > 1 {
         test += &format!(", {} times", design.repeats);
     }
@@ -97,7 +116,7 @@ pub(crate) fn assumptions(plan: &Plan, flag: &str) -> String {
     );
     let designs = || plan.answers.iter().map(|answer| &answer.design);
     let kinds = (Kind::ALL.into_iter()).filter(|&kind| designs().any(|design| design.kind == kind));
-    for sentence in kinds.filter_map(|kind| kinds::words(kind)?.effect_size) {
+    for sentence in kinds.filter_map(effect_size) {
         text += &format!(" {sentence}");
     }
     if designs().any(|design| design.test.answers != Answers::Choices) {

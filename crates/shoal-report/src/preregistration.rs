@@ -2,7 +2,7 @@
 
 use shoal_analysis::kinds::KindAnalysis;
 use shoal_analysis::power::{Design, Plan as Power, Question as PowerQuestion};
-use shoal_analysis::with_analysis;
+use shoal_analysis::{Kind, with_analysis};
 use shoal_base::problem::marks;
 use shoal_base::{Problem, digest};
 use shoal_document::{Item, Table, list, series};
@@ -14,7 +14,7 @@ use crate::number::{counted, significant, trimmed};
 use crate::paper::Paper;
 use crate::report::Report;
 use crate::study::{models, procedure, settings};
-use crate::{exclusions, kinds, power, prose};
+use crate::{exclusions, power, prose};
 
 struct Preregistration<'a> {
     study: &'a Experiment,
@@ -268,7 +268,7 @@ impl Preregistration<'_> {
             let detectable = || {
                 let primary = self.primary()?;
                 let block = blocks.iter().find(|block| block.id == primary.id)?;
-                with_analysis!(block.kind, K => K::detectable_between_groups(block, planned?))?
+                shoal_analysis::power::detectable_between_groups(block, planned?)
             };
             items.push(Item::Paragraph(detectable().map_or("No power is computed for the difference between the groups. Simulated pilots can show it.".into(), |w| {
                 format!("Between the groups, a chi-square test of one vote from each participant finds w = {} with 80% power. That is a rough guide to the test that is used, which gains from repeats.", significant(w, 2))
@@ -372,9 +372,23 @@ impl Preregistration<'_> {
 
 /// Goes on from the block's name.
 fn test_of(block: &Block) -> &'static str {
-    match kinds::words(block.kind) {
-        Some(words) => (words.planned_test)(block.levels.len()),
-        None => {
+    match block.kind {
+        Kind::Choice => {
+            "is tested against equal shares: by Pearson's test, by the exact multinomial test where counts are small or there are two levels, or by permutation over participants where each votes several times. The winner is tested against every other level, and three or more numeric levels get a fitted peak."
+        }
+        Kind::Pair => {
+            "is scaled by the Bradley-Terry model, with a permutation test over participants for any preference. The winner is tested against every other level."
+        }
+        Kind::Detect => {
+            "is tested against guessing for each simulation, by reversing each participant's answers at random, and gives the share correct and d′."
+        }
+        Kind::Rating => match block.levels.len() {
+            1 => "has one level, whose mean rating is compared with the scale's midpoint.",
+            _ => {
+                "is tested by Friedman's test of each participant's mean ratings. The winner is tested against every other level."
+            }
+        },
+        Kind::Search => {
             "is fitted with a multinomial logit model that has one optimum, with jackknife intervals over participants. Each setting's effect and each trade-off is tested, with Holm's correction."
         }
     }

@@ -3,12 +3,11 @@
 use serde::Serialize;
 use serde::ser::SerializeMap;
 use shoal_stats::participants::Detection;
-use shoal_stats::power::Answers;
 use shoal_stats::{Error, Interval, Test};
-use shoal_votes::{BlockPlan, Kind, Level, Plan};
+use shoal_votes::{Kind, Level, Plan};
 
 use super::rating::ratings;
-use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest};
+use super::{AllBlocks, BlockResults, Blocks, KindAnalysis};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
 use crate::conclusion::{Conclusion, Outcome, Topic};
@@ -267,12 +266,5 @@ impl KindAnalysis for Detections {
 
     fn outcome_of_vote(_chosen: Level, is_correct: Option<bool>) -> Option<Level> {
         Some(Level::plain(if is_correct? { "right" } else { "wrong" }))
-    }
-
-    fn planned_test(block: &BlockPlan) -> Option<PlannedTest> {
-        Some(PlannedTest {
-            margin: Some(block.margin),
-            ..PlannedTest::new(Answers::Choices, 2)
-        })
     }
 }

@@ -10,9 +10,8 @@ use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use shoal_stats::participants::condition_score_test;
-use shoal_stats::power::Answers;
 use shoal_stats::{Error, Test};
-use shoal_votes::{BlockPlan, Kind, Level};
+use shoal_votes::{Kind, Level};
 
 pub(crate) use self::conditions::sides;
 use crate::alpha::Alpha;
@@ -148,14 +147,6 @@ pub trait KindAnalysis: Sized + Send + Sync {
     fn outcome_of_vote(chosen: Level, _is_correct: Option<bool>) -> Option<Level> {
         Some(chosen)
     }
-
-    /// The test that gives the verdict under one condition of such a block, for power.
-    fn planned_test(block: &BlockPlan) -> Option<PlannedTest>;
-
-    /// The effect size between a block's groups that so many people find with 80% power, if that is known.
-    fn detectable_between_groups(_block: &BlockPlan, _participants: usize) -> Option<f64> {
-        None
-    }
 }
 
 /// Each answer, with a level that it bears on and the score that it gives that level.
@@ -174,31 +165,6 @@ fn scores_by_level<K: KindAnalysis>(trial: &Trial) -> Scores {
         levels.collect(),
         all_scores::<K>(trial).map(scaled).collect(),
     )
-}
-
-/// What the power of a block's verdict depends on.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PlannedTest {
-    pub answers: Answers,
-    pub levels: usize,
-    /// It is below 1 for a pair block that leaves some pairs out.
-    pub share_of_pairs: f64,
-    /// The levels, ascending, where they can show a peak.
-    pub values: Option<Vec<f64>>,
-    /// How near a half a share correct is to be shown to lie.
-    pub margin: Option<f64>,
-}
-
-impl PlannedTest {
-    pub(crate) fn new(answers: Answers, levels: usize) -> Self {
-        Self {
-            answers,
-            levels,
-            share_of_pairs: 1.0,
-            values: None,
-            margin: None,
-        }
-    }
 }
 
 /// What is found in one block.

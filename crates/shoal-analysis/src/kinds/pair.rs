@@ -3,14 +3,12 @@
 use serde::Serialize;
 use serde::ser::SerializeMap;
 use shoal_stats::participants::{Comparisons, ScaleIntervals};
-use shoal_stats::power::Answers;
 use shoal_stats::scaling::Model;
 use shoal_stats::{Error, Method, Test};
-use shoal_votes::{BlockPlan, Kind, Level};
+use shoal_votes::{Kind, Level};
 
 use super::{
-    AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest, conditions, has_other_winner,
-    unpooled,
+    AllBlocks, BlockResults, Blocks, KindAnalysis, conditions, has_other_winner, unpooled,
 };
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
@@ -255,13 +253,5 @@ impl KindAnalysis for Scaled {
 
     fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {
         Some(Model::BradleyTerry.chance(difference) - 0.5)
-    }
-
-    fn planned_test(block: &BlockPlan) -> Option<PlannedTest> {
-        let levels = block.values.len();
-        Some(PlannedTest {
-            share_of_pairs: block.trials_of_condition as f64 / (levels * (levels - 1) / 2) as f64,
-            ..PlannedTest::new(Answers::Pairs, levels)
-        })
     }
 }

@@ -26,9 +26,6 @@ impl KindWords for Detections {
         score: "the percentage correct beside",
         between_groups: "between two groups in any share correct",
         between_levels: "between any share correct and a half",
-        planned_test: |_| "is tested against guessing for each simulation, by reversing each participant's answers at random, and gives the share correct and d′.",
-        task: |_| "one simulation beside the recording".into(),
-        effect_size: Some("For detection, (1 + w) / 2 of the answers are right."),
     };
 
     fn write_block(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {

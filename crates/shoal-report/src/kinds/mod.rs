@@ -35,12 +35,6 @@ pub(crate) struct Words {
     /// These two go on from "The largest difference".
     pub(crate) between_groups: &'static str,
     pub(crate) between_levels: &'static str,
-    /// How a block with so many levels will be tested. It goes on from the block's name.
-    pub(crate) planned_test: fn(usize) -> &'static str,
-    /// What a participant does under one condition of such a block, for a table of power.
-    pub(crate) task: fn(usize) -> String,
-    /// What its effect size means, unless that is Cohen's w as usual.
-    pub(crate) effect_size: Option<&'static str>,
 }
 
 /// None for a search.

@@ -26,11 +26,6 @@ impl KindWords for Scaled {
         score: "the percentage of wins for",
         between_groups: "between two groups in any level's chance against an equal",
         between_levels: "between a half and any level's chance against another",
-        planned_test: |_| "is scaled by the Bradley-Terry model, with a permutation test over participants for any preference. The winner is tested against every other level.",
-        task: |levels| format!("pairs of {levels} levels"),
-        effect_size: Some(
-            "For pairs, the best level beats the worst in (1 + w) / 2 of their meetings.",
-        ),
     };
 
     fn write_block(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {

@@ -8,15 +8,13 @@ use std::collections::BTreeSet;
 
 use serde::ser::SerializeMap;
 use shoal_stats::participants::{Choices, condition_test};
-use shoal_stats::power::{Answers, ChiSquareTest};
 use shoal_stats::{Error, Test};
-use shoal_votes::{BlockPlan, Kind};
+use shoal_votes::Kind;
 
 pub use self::advice::{Advice, FittedPeak, Obstacle};
 pub use self::tally::{Basis, Limit, MEDIUM_W, Tally};
 use super::{
-    AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest, conditions, under_each_condition,
-    unpooled,
+    AllBlocks, BlockResults, Blocks, KindAnalysis, conditions, under_each_condition, unpooled,
 };
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
@@ -187,23 +185,5 @@ impl KindAnalysis for Tally {
 
     fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {
         Some(difference)
-    }
-
-    fn detectable_between_groups(block: &BlockPlan, participants: usize) -> Option<f64> {
-        let df = (block.values.len() - 1) * (block.groups - 1);
-        let test = ChiSquareTest::new(df, Alpha::USUAL.level).ok()?;
-        test.detectable_w(participants as f64, 0.8).ok()
-    }
-
-    fn planned_test(block: &BlockPlan) -> Option<PlannedTest> {
-        let values: Option<Vec<f64>> = block.values.iter().copied().collect();
-        let mut values = values.filter(|values| values.len() > 2);
-        values
-            .iter_mut()
-            .for_each(|values| values.sort_by(f64::total_cmp));
-        Some(PlannedTest {
-            values,
-            ..PlannedTest::new(Answers::Choices, block.values.len())
-        })
     }
 }

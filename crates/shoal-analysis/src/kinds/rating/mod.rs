@@ -6,16 +6,13 @@ mod ranking;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 use shoal_stats::participants::Ratings;
-use shoal_stats::power::Answers;
 use shoal_stats::{Error, Test};
-use shoal_votes::{BlockPlan, Kind, Level};
+use shoal_votes::{Kind, Level};
 
 pub use self::cells::{Cell, Cells, Effect};
 pub use self::ranking::Ranking;
 use self::ranking::{adjusted_means, level_test};
-use super::{
-    AllBlocks, BlockResults, Blocks, KindAnalysis, PlannedTest, has_other_winner, unpooled,
-};
+use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, has_other_winner, unpooled};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
 use crate::conclusion::{Conclusion, Outcome, Topic};
@@ -234,10 +231,5 @@ impl KindAnalysis for Rated {
 
     fn as_share(trial: &Trial, difference: f64) -> Option<f64> {
         trial.scale.map(|(low, high)| difference / (high - low))
-    }
-
-    fn planned_test(block: &BlockPlan) -> Option<PlannedTest> {
-        let levels = block.values.len();
-        (levels > 1).then(|| PlannedTest::new(Answers::Ratings, levels))
     }
 }

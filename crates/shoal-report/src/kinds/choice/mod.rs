@@ -46,9 +46,6 @@ impl KindWords for Tally {
         score: "the percentage of votes for",
         between_groups: "between two groups in any level's share of the votes",
         between_levels: "between any level's share of the votes and chance",
-        planned_test: |_| "is tested against equal shares: by Pearson's test, by the exact multinomial test where counts are small or there are two levels, or by permutation over participants where each votes several times. The winner is tested against every other level, and three or more numeric levels get a fitted peak.",
-        task: |levels| format!("one choice among {levels} levels"),
-        effect_size: None,
     };
 
     fn write_block(block: &BlockResults<Self>, _overall: &Self, paper: &mut Paper) {

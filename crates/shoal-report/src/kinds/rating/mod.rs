@@ -22,16 +22,6 @@ impl KindWords for Rated {
         score: "the rating of",
         between_groups: "between two groups in any level's mean, as a share of the scale,",
         between_levels: "between two levels' means, as a share of the scale,",
-        planned_test: |levels| match levels {
-            1 => "has one level, whose mean rating is compared with the scale's midpoint.",
-            _ => {
-                "is tested by Friedman's test of each participant's mean ratings. The winner is tested against every other level."
-            }
-        },
-        task: |levels| format!("ratings of {levels} levels"),
-        effect_size: Some(
-            "For ratings, d is the mean difference between a person's ratings of the best and the worst level, over its standard deviation.",
-        ),
     };
 
     fn write_block(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
