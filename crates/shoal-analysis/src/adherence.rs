@@ -91,7 +91,7 @@ fn changes(first: &Plan, other: &Plan) -> impl Iterator<Item = (Entry, Entry)> {
     let entries = |plan: &Plan| {
         [
             Entry::Participants(plan.participants),
-            Entry::Primary(plan.primary.clone()),
+            Entry::Primary((!plan.primary.is_empty()).then(|| plan.primary.join(", "))),
             Entry::Margin(plan.margin),
             Entry::Hypothesis(plan.hypothesis.clone()),
         ]
@@ -105,7 +105,7 @@ fn as_in_file(exported: &Plan, file: Option<&Plan>, blocks: &[&str]) -> Plan {
     let mut plan = exported.clone();
     if let Some(file) = file {
         plan.hypothesis.clone_from(&file.hypothesis);
-        if file.primary_among(blocks) == exported.primary.as_deref() {
+        if file.primary_among(blocks) == exported.primary {
             plan.primary.clone_from(&file.primary);
         }
     }
@@ -180,10 +180,10 @@ impl Adherence {
             departures.extend(of_exclusions(table, study, excluded));
         }
         // An export names its primary block, and may not have votes of the others yet.
-        let primary = (plan.primary_among(&blocks))
-            .filter(|_| exported.is_none_or(|exported| exported.primary.is_some()))
+        let primary = (plan.primary_among(&blocks).first().copied())
+            .filter(|_| exported.is_none_or(|exported| !exported.primary.is_empty()))
             .map(str::to_owned)
-            .or(plan.primary.clone());
+            .or(plan.primary.first().cloned());
         Self {
             is_interim: plan.participants.is_some_and(|planned| counted < planned),
             is_open_ended: plan.participants.is_none()

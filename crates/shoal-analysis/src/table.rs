@@ -31,6 +31,9 @@ pub struct VoteTable {
     pub levels: Vec<Level>,
     /// Each list of options, as indices of levels in screen order.
     pub layouts: Vec<Vec<u32>>,
+    /// The recordings or scenes that people share, in order of name. Within a block, one name is one
+    /// sampled unit.
+    pub clips: Vec<String>,
     /// In order of participant. The excluded ones are here until the rules have been applied.
     pub votes: Vec<IndexedVote>,
     /// What was said about single trials: each question's id, and its answer.
@@ -227,6 +230,8 @@ pub struct IndexedVote {
     pub trial: u32,
     /// An index of [`VoteTable::layouts`].
     pub layout: u32,
+    /// An index of [`VoteTable::clips`]. None if the trial showed nothing that people share.
+    pub clip: Option<u32>,
     /// The place of the choice in that layout, from 0.
     pub position: u8,
     /// Whether that was the real one of two.

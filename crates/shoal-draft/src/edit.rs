@@ -127,6 +127,13 @@ fn unused(stem: &str, separator: char, taken: &[String]) -> String {
 }
 
 impl Source {
+    /// The levels that a block varies, as they are written.
+    pub fn levels(&self, block: usize) -> Vec<String> {
+        let vary = Address::block(block).key(keys::VARY.name);
+        let varied = self.keys(&vary);
+        (varied.first()).map_or_else(Vec::new, |key| self.list(&vary.key(key)))
+    }
+
     pub fn stimuli(&self) -> Vec<String> {
         self.keys(&Address::of(STIMULUS))
     }
@@ -305,9 +312,11 @@ impl Source {
         let ids = self.block_ids();
         let new = ids.get(block)?;
         let whens = self.questions().map(|question| question.key("when"));
-        for place in whens.chain([Address::of("plan").key("primary")]) {
-            if !ids.contains(&old) && self.text(&place).is_some_and(|id| fold(&id) == fold(&old)) {
-                self.set(&place, new.as_str().into());
+        for place in whens.chain([Address::of("plan").key(keys::PRIMARY.name)]) {
+            let named = self.list(&place);
+            let index = named.iter().position(|id| fold(id) == fold(&old));
+            if let Some(index) = index.filter(|_| !ids.contains(&old)) {
+                self.set(&self.entry(&place, index), new.as_str().into());
             }
         }
         Some(())
@@ -325,7 +334,9 @@ impl Source {
             let lists = ["vary", "for_each", "fixed"].map(|table| block.key(table).key(STIMULUS));
             lists.into_iter().chain([block.key("real")])
         });
-        for place in in_blocks.chain([Address::of("between").key(STIMULUS)]) {
+        let in_plan = [&keys::AGAINST, &keys::CONTROL].map(|key| Address::of("plan").key(key.name));
+        let between = Address::of("between").key(STIMULUS);
+        for place in in_blocks.chain(in_plan).chain([between]) {
             let names = self.list(&place);
             let Some(index) = names.iter().position(|name| fold(name) == fold(&old)) else {
                 continue;

@@ -78,8 +78,10 @@ impl Preregistration<'_> {
                 .iter()
                 .map(|block| block.id.as_str())
                 .collect::<Vec<_>>(),
-        )?;
-        blocks.iter().find(|block| block.id == id)
+        );
+        blocks
+            .iter()
+            .find(|block| Some(&block.id.as_str()) == id.first())
     }
 
     fn between(&self) -> Option<String> {

@@ -158,11 +158,15 @@ columns! {
         RULES_DECLARED rules_declared Flag "Whether the records show that those rules came before any vote",
         ANALYSED_ONLY analysed_only Flag "True when the export lacks the rows that are not analysed",
         PLAN_PARTICIPANTS plan_participants Number "The number of participants that the first session's plan has",
-        PLAN_PRIMARY plan_primary Text "That plan's primary block",
+        PLAN_PRIMARY plan_primary Text "That plan's primary blocks, separated by a vertical bar",
         PLAN_MARGIN plan_margin Number "That plan's smallest difference of interest, as a share",
         LABELS labels Text "The label of each named stimulus in this row, as a JSON object",
         SCALE_LABELS scale_labels Text "The label of each point of the scale, as a JSON list; rating trials only",
         QUESTION_TYPES question_types Text "The type of each question's column: choice, several, scale, number or text; after a colon, the number of the option selected",
+        PLAN_AGAINST plan_against Number "The level that the plan sets each other level against",
+        PLAN_CONTROL plan_control Number "The level that the plan calls plainly fake",
+        CLIP clip Text "The file of the recording that the trial showed, or that its model was matched to",
+        CLIP_START_SECONDS clip_start_seconds Number (3) "Where in that file the trial's stretch began",
     }
 }
 

@@ -2,15 +2,21 @@
 
 use std::fmt;
 
-use crate::Kind;
+use shoal_base::name::fold;
+
+use crate::{Kind, Level};
 
 /// `[plan]`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     /// Collection stops when this many have finished and will be analysed.
     pub participants: Option<usize>,
-    /// The id of the block that carries the main hypothesis.
-    pub primary: Option<String>,
+    /// The ids of the blocks that carry the main hypotheses.
+    pub primary: Vec<String>,
+    /// The level that the main questions set each other level against.
+    pub against: Option<String>,
+    /// The level of a detect block that is plainly fake, and so shows whether people looked.
+    pub control: Option<String>,
     /// The smallest difference of interest, as a share.
     pub margin: Option<f64>,
     pub hypothesis: Option<String>,
@@ -45,17 +51,37 @@ impl Plan {
         Some((planned, text))
     }
 
-    /// Which of a study's blocks is primary. The only one of a planned study needs no naming.
-    pub fn primary_among<'a>(&self, blocks: &[&'a str]) -> Option<&'a str> {
-        match (&self.primary, blocks) {
-            (Some(id), _) => blocks
-                .iter()
-                .copied()
-                .find(|block| shoal_base::name::fold(block) == shoal_base::name::fold(id)),
-            (None, [only]) => self.participants.map(|_| *only),
-            (None, _) => None,
+    /// Which of a study's blocks are primary, in the plan's order. The only one of a planned study
+    /// needs no naming.
+    pub fn primary_among<'a>(&self, blocks: &[&'a str]) -> Vec<&'a str> {
+        if let ([], [only], Some(_)) = (&self.primary[..], blocks, self.participants) {
+            return vec![only];
+        }
+        let find = |id: &String| blocks.iter().copied().find(|block| fold(block) == fold(id));
+        self.primary.iter().filter_map(find).collect()
+    }
+
+    /// The blocks that have main questions: the primary ones, or else all.
+    pub fn main_among<'a>(&self, blocks: &[&'a str]) -> Vec<&'a str> {
+        match self.primary.is_empty() {
+            true => blocks.to_vec(),
+            false => self.primary_among(blocks),
         }
     }
+
+    /// Whether `against` names this level, however either is spelt.
+    pub fn is_against(&self, level: &str) -> bool {
+        is_level(self.against.as_deref(), level)
+    }
+
+    /// The same for `control`.
+    pub fn is_control(&self, level: &str) -> bool {
+        is_level(self.control.as_deref(), level)
+    }
+}
+
+fn is_level(named: Option<&str>, level: &str) -> bool {
+    named.is_some_and(|named| Level::plain(named) == Level::plain(level))
 }
 
 /// What the power of a block's verdict depends on.
@@ -63,8 +89,20 @@ impl Plan {
 pub struct BlockPlan {
     pub id: String,
     pub kind: Kind,
+    /// Whether it has main questions.
+    pub is_main: bool,
+    /// Each level's name. The `real` of a detect block is not among them.
+    pub levels: Vec<String>,
     /// Each level's value, unless it is a word.
     pub values: Vec<Option<f64>>,
+    /// The index of the level that the others are set against, if this main block has it.
+    pub against: Option<usize>,
+    /// The index of the level that is plainly fake, if this detect block has it.
+    pub control: Option<usize>,
+    /// How many recordings it samples, or 0 if it shows none.
+    pub clips: usize,
+    /// The combinations of its crossed keys. There is at least one.
+    pub conditions: usize,
     /// The different trials under one condition.
     pub trials_of_condition: usize,
     pub repeats: usize,

@@ -84,10 +84,14 @@ pub struct Vote {
     pub analysed_only: Option<bool>,
     pub plan_participants: Option<u64>,
     pub plan_primary: String,
+    pub plan_against: String,
+    pub plan_control: String,
     pub plan_margin: Option<f64>,
     pub labels: String,
     pub scale_labels: String,
     pub question_types: String,
+    pub clip: String,
+    pub clip_start_seconds: Option<f64>,
 }
 
 impl Vote {

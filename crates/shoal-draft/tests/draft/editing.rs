@@ -156,16 +156,10 @@ fn what_names_a_stimulus_or_a_block_follows_it() {
 
     let mut study = Study::new("search");
     study.edit(Edit::RenameBlock(0, "best".into()));
-    assert_eq!(
-        study.review().experiment.unwrap().plan.primary.as_deref(),
-        Some("best")
-    );
+    assert_eq!(study.review().experiment.unwrap().plan.primary, ["best"]);
     let mut study = Study::new("groups");
     study.edit(Edit::Vary(0, "speed".into()));
-    assert_eq!(
-        study.review().experiment.unwrap().plan.primary.as_deref(),
-        Some("speed")
-    );
+    assert_eq!(study.review().experiment.unwrap().plan.primary, ["speed"]);
 }
 
 #[test]

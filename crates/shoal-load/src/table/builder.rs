@@ -11,6 +11,7 @@ use shoal_study::experiment::{Exclusions, Group};
 use shoal_tables::{Origin, Provenance, VoteSink, question_id};
 use shoal_votes::{Condition, folded};
 
+use super::clips::Clips;
 use super::people::People;
 use super::study::Columns;
 use super::trials::Trials;
@@ -24,6 +25,7 @@ pub(crate) struct Builder {
     sources: Vec<String>,
     people: People,
     trials: Trials,
+    clips: Clips,
     votes: Vec<IndexedVote>,
     asked: Vec<Vec<(String, String)>>,
     unanalysed_rows: usize,
@@ -156,6 +158,7 @@ impl VoteSink for Builder {
             trial,
             correct: vote.correct,
             layout: self.trials.layout(vote, place)?,
+            clip: self.clips.note(vote, self.votes.len()),
             position: vote.position.saturating_sub(1) as u8,
             rating: vote.rating,
             response_ms: vote.response_ms,
@@ -245,7 +248,7 @@ impl Builder {
 
     /// The table comes with notices on what was made of doubtful ratings.
     pub(crate) fn finish(
-        self,
+        mut self,
         warnings: &mut Vec<Problem>,
     ) -> Result<(VoteTable, Vec<String>), Problem> {
         let inputs = self.sources.join(", ");
@@ -282,6 +285,7 @@ impl Builder {
             selected_question,
             asked: self.asked,
             questions,
+            clips: self.clips.finish(&mut self.votes, &self.trials.list),
             trials: self.trials.list,
             levels: self.trials.levels,
             layouts: self.trials.layouts,

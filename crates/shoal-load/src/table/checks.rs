@@ -144,13 +144,19 @@ impl<'a> Checks<'a> {
 
     /// A vote that two inputs hold counts once. Any other repeat is a mistake.
     fn repeats(&self, table: &mut VoteTable, warnings: &mut Vec<Problem>) -> Result<(), Problem> {
-        // A pair shown again with its sides swapped is another trial.
+        // An older export has no clips, and its votes must still be known as copies.
+        let mut by_clip = vec![true; table.trials.len()];
+        for vote in table.votes.iter().filter(|vote| vote.clip.is_none()) {
+            by_clip[vote.trial as usize] = false;
+        }
+        // A pair shown again with its sides swapped is another trial, and so is another clip.
         let identity = |vote: &IndexedVote| {
             (
                 vote.participant,
                 vote.trial,
                 vote.repeat,
                 self.by_options[vote.trial as usize].then_some(vote.layout),
+                vote.clip.filter(|_| by_clip[vote.trial as usize]),
             )
         };
         table
@@ -189,6 +195,9 @@ impl<'a> Checks<'a> {
         let before = table.votes.len();
         table.votes.dedup_by(|copy, first| {
             let is_copy = identity(copy) == identity(first);
+            if is_copy {
+                first.clip = first.clip.or(copy.clip);
+            }
             if is_copy && !(self.begins_with_folder && first.source == 0) {
                 first.screening = screening_of_copies(first.screening, copy.screening);
             }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod checks;
+mod clips;
 mod people;
 mod ratings;
 mod study;

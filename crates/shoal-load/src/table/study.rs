@@ -160,9 +160,12 @@ fn plan(vote: &Vote, place: impl Fn() -> String) -> Result<Plan, Problem> {
             ),
         ));
     }
+    let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
     Ok(Plan {
         participants: vote.plan_participants.map(|count| count as usize),
-        primary: Some(vote.plan_primary.clone()).filter(|id| !id.is_empty()),
+        primary: vote.plan_primary.split('|').filter_map(given).collect(),
+        against: given(&vote.plan_against),
+        control: given(&vote.plan_control),
         margin: vote.plan_margin,
         hypothesis: None,
     })

@@ -14,7 +14,7 @@ pub(super) struct Terms {
     pub(super) are_declared: bool,
     /// Why the declared rules cannot be read. The latest readable ones then stand in for them.
     fault: Option<Problem>,
-    /// Its primary block is named, even where the file leaves that to be understood.
+    /// Its primary blocks are named, even where the file leaves that to be understood.
     pub(super) plan: Plan,
 }
 
@@ -32,7 +32,10 @@ impl Results {
         let mut plan = declared_plan.map_or_else(Plan::default, |declared| declared.first);
         let blocks = experiment.iter().flat_map(|experiment| &experiment.blocks);
         let ids: Vec<_> = blocks.map(|block| block.id.as_str()).collect();
-        plan.primary = plan.primary_among(&ids).map(str::to_owned).or(plan.primary);
+        let primary = plan.primary_among(&ids);
+        if primary.len() >= plan.primary.len() {
+            plan.primary = primary.into_iter().map(str::to_owned).collect();
+        }
         match self.declared_rules(&designs, None) {
             Ok(Some(declared)) => Terms {
                 rules: declared.first,

@@ -280,8 +280,12 @@ keys! {
     PLAN {
         PARTICIPANTS "participants" "Participants", Whole(1..=1_000_000, Described("none")),
             "The people who will be analysed. Collection [stops](designs.md#preregister) when this many have finished and are not excluded. Stopping by the results gives false positives.";
-        PRIMARY "primary" "Primary block", Own(Described("a planned study's only block")),
-            "The block that carries the main hypothesis.";
+        PRIMARY "primary" "Primary blocks", Own(Described("every block")),
+            "The block that carries the main hypothesis, or a list of them. All else is exploratory.";
+        AGAINST "against" "Compare with", Own(Described("none")),
+            "A level of a primary block. The main questions then set each other level against this one.";
+        CONTROL "control" "Control", Own(Described("none")),
+            "A level of a detect block that is plainly fake. It shows whether people looked, and is in no main question.";
         HYPOTHESIS "hypothesis" "Hypothesis", Text(Described("none")),
             "For the preregistration.";
         MARGIN "margin" "Margin", Number(MARGINS, Described("none; 0.1 in a detect block")),

@@ -140,14 +140,29 @@ fn tracks_in<'a>(
 impl Experiment {
     /// What the power of each block's verdict depends on.
     pub fn block_plans(&self) -> Vec<BlockPlan> {
-        let plan = |block: &Block| BlockPlan {
-            id: block.id.clone(),
-            kind: block.kind,
-            values: block.levels.iter().map(|level| level.as_number()).collect(),
-            trials_of_condition: block.length / block.repeat / block.conditions.len(),
-            repeats: block.repeat,
-            groups: self.groups.len(),
-            margin: self.plan.margin.unwrap_or(Plan::DEFAULT_MARGIN),
+        let ids = Vec::from_iter(self.blocks.iter().map(|block| block.id.as_str()));
+        let main = self.plan.main_among(&ids);
+        let plan = |block: &Block| {
+            let is_main = main.contains(&block.id.as_str());
+            let levels = Vec::from_iter(block.levels.iter().map(ToString::to_string));
+            let against = levels.iter().position(|level| self.plan.is_against(level));
+            let control = levels.iter().position(|level| self.plan.is_control(level));
+            BlockPlan {
+                id: block.id.clone(),
+                kind: block.kind,
+                is_main,
+                levels,
+                values: block.levels.iter().map(|level| level.as_number()).collect(),
+                against: against.filter(|_| is_main),
+                control: control.filter(|_| block.real.is_some()),
+                clips: (block.reference.as_ref())
+                    .map_or(0, |reference| reference.footage.clips.len()),
+                conditions: block.conditions.len(),
+                trials_of_condition: block.length / block.repeat / block.conditions.len(),
+                repeats: block.repeat,
+                groups: self.groups.len(),
+                margin: self.plan.margin.unwrap_or(Plan::DEFAULT_MARGIN),
+            }
         };
         self.blocks.iter().map(plan).collect()
     }
@@ -297,7 +312,7 @@ impl Experiment {
             schedule: Schedule::read(&root.section("schedule")?)?,
             station: Station::read(&root.section("station")?)?,
             exclusions: exclusions::read(&root.section("exclude")?)?,
-            plan: plan::read(&root.section("plan")?, Some(&design.ids))?,
+            plan: plan::read(&root.section("plan")?, Some(&design))?,
             online: Online::read(&root.section("online")?, &design.trials)?,
             words: sections::words(&root.section("words")?)?,
             questions: questions::read_all(root, &design.ids)?,

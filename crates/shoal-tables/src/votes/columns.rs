@@ -46,6 +46,10 @@ pub(super) struct Columns {
     pub(super) analysed_only: Column,
     pub(super) plan_participants: Column,
     pub(super) plan_margin: Column,
+    /// The levels that the plan has as `against` and as `control`.
+    pub(super) plan_levels: [Column; 2],
+    pub(super) clip: Column,
+    pub(super) seed: Column,
     /// In VR, a tank's width and its distance.
     pub(super) tanks: [Column; 2],
     /// The venue, browser, device and medium.
@@ -123,6 +127,10 @@ impl Columns {
             analysed_only: spare(names::ANALYSED_ONLY.name()),
             plan_participants: spare(names::PLAN_PARTICIPANTS.name()),
             plan_margin: spare(names::PLAN_MARGIN.name()),
+            plan_levels: [&names::PLAN_AGAINST, &names::PLAN_CONTROL]
+                .map(|level| spare(level.name())),
+            clip: header.column(names::CLIP.name())?,
+            seed: spare(names::SEED.name()),
             participant: header.column(names::PARTICIPANT.name())?,
             block: header.column(names::BLOCK.name())?,
             factor: header.unmistaken_column(names::FACTOR.name())?,

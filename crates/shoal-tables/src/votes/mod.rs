@@ -186,6 +186,11 @@ impl VoteReader {
                 .insert(spelling.into(), condition.text().into());
         }
         vote.condition.clone_from(&self.conditions[spelling]);
+        let clip = row.optional_label(columns.clip)?;
+        clip.unwrap_or_default().clone_into(&mut vote.clip);
+        // Others' tables may have anything under this name.
+        vote.seed =
+            (row.text(columns.seed).parse().ok()).or_else(|| row.count(columns.seed).ok()?);
         vote.between.clear();
         for (key, column) in &columns.between {
             if row.given(*column).is_some() {

@@ -1,6 +1,6 @@
 //! Votes as other programs arrange them. Each row is given the cells that Shoal's own would have.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use shoal_base::Problem;
 use shoal_base::text::count;
@@ -50,6 +50,7 @@ pub(crate) fn read(
     let participant = header.column("participant")?;
     let (kind, repeat) = (header.column("kind")?, header.column("repeat")?);
     let (block, own_factor) = (header.column("block")?, header.column("factor")?);
+    let clip = header.column("clip")?;
     let conditions = header.names.places("condition");
     let is_totals = matches!(questions[0], Question::Totals { count: Some(_), .. });
     let origin = Origin {
@@ -83,6 +84,7 @@ pub(crate) fn read(
 
     sink.begin(&header.source, origin);
     let (mut showings, mut repeated, mut total) = (HashMap::new(), Vec::new(), 0);
+    let mut clips_shown = HashSet::new();
     for row in &rows {
         let spell = |&at: &usize| format!("{}={}", header.names.plain[at], row.text(Some(at)));
         let condition = match conditions[..] {
@@ -119,7 +121,7 @@ pub(crate) fn read(
                     None if is_totals => format!("vote {total} of input {nth}"),
                     None => format!("row {} of input {nth}", row.number),
                 };
-                let mut showing = 1;
+                let (mut showing, mut is_new_clip) = (1, false);
                 if participant.is_some() {
                     let by_options = Kind::from_name(kind).is_none_or(Kind::identified_by_options);
                     let options = if by_options { &answer.options } else { "" };
@@ -127,8 +129,10 @@ pub(crate) fn read(
                     let seen = showings.entry(folded(&key).into_owned()).or_insert(0);
                     *seen += 1;
                     showing = *seen;
+                    is_new_clip = (row.given(clip))
+                        .is_some_and(|clip| clips_shown.insert((key, folded(clip).into_owned())));
                 }
-                if showing > 1 && repeat.is_none() && !is_totals {
+                if showing > 1 && !is_new_clip && repeat.is_none() && !is_totals {
                     repeated.push(row.number);
                 }
                 let showing = showing.to_string();

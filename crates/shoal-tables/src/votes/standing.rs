@@ -73,6 +73,14 @@ pub(super) fn read_exclusion(
     vote.analysed_only = row.flag(columns.analysed_only)?;
     vote.plan_participants = row.count(columns.plan_participants)?;
     vote.plan_margin = row.number(columns.plan_margin)?.map(|margin| margin.value);
+    let levels = [&mut vote.plan_against, &mut vote.plan_control];
+    for (level, column) in levels.into_iter().zip(columns.plan_levels) {
+        // A spreadsheet may have respelt it, as it has the levels in `choice`.
+        *level = match row.given(column) {
+            Some(_) => row.level(column)?.to_string(),
+            None => String::new(),
+        };
+    }
     vote.analysed &= !matches!(vote.excluded, Screening::Excluded(_));
     Ok(())
 }

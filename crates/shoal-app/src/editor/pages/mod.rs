@@ -1,6 +1,7 @@
 //! What each page of the editor holds.
 
 mod block;
+mod plan;
 mod question;
 mod stimulus;
 mod text;
@@ -92,12 +93,7 @@ impl Form<'_> {
                 form.paths(ui, address);
                 form.pick_button(ui, "Choose a font…", Pick::Font);
             }),
-            Page::Plan => self.key_row(ui, &table, &keys::PRIMARY, |form, ui, address, label| {
-                let mut choices = vec![(None, "None, or the only one".into())];
-                let ids = form.source.block_ids();
-                choices.extend(ids.into_iter().map(|id| (Some(id.clone()), id)));
-                form.menu(ui, address, &choices, label);
-            }),
+            Page::Plan => self.plan(ui, &table),
             _ => {}
         }
         self.leftovers(ui, &table, |key| {

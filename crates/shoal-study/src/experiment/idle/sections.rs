@@ -137,12 +137,16 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
 
     let ids = Vec::from_iter(blocks.iter().map(|block| block.id.as_str()));
     let primary = study.plan.primary_among(&ids);
-    let primary = blocks.iter().find(|block| primary == Some(&block.id));
+    let mut primary = blocks
+        .iter()
+        .filter(|block| primary.contains(&block.id.as_str()))
+        .peekable();
+    let has_primary = primary.peek().is_some();
     let has_detect = blocks.iter().any(|block| block.kind.asks_which_is_real());
     add(
         "plan",
         &keys::MARGIN,
-        !has_detect && primary.is_none(),
+        !has_detect && !has_primary,
         "only a primary block or a detect block is tested against it",
         "Name the `primary` block, or remove it.".into(),
     );
@@ -151,7 +155,8 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
         &keys::MARGIN,
         !has_detect
             && study.groups.len() == 1
-            && primary.is_some_and(|block| block.search.is_some()),
+            && has_primary
+            && primary.all(|block| block.search.is_some()),
         "a search with no groups has no difference to test against it",
         "Remove it.".into(),
     );
