@@ -60,9 +60,18 @@ pub(crate) fn write(adherence: &Adherence, designs: &[String], paper: &mut Paper
         return;
     };
     add_notices(plan, adherence.is_interim, paper);
-    let mut paragraphs = vec![what_it_states(plan)];
+    let paragraphs = vec![what_it_states(plan)];
     if let Some(sha256) = &plan.experiment_sha256 {
-        paragraphs.push(format!("To match with a preregistration: the design's fingerprint is {}, and that file's SHA-256 begins with {sha256:.16}.", designs.join(", ")));
+        paper.records.extend([
+            (
+                "Design fingerprint, as in the preregistration",
+                designs.join(", "),
+            ),
+            (
+                "Start of the experiment file's SHA-256",
+                format!("{sha256:.16}"),
+            ),
+        ]);
     }
     let mut departures = Vec::from_iter(plan.departures.iter().map(departure));
     if departures.is_empty() && plan.doubt.is_none() {

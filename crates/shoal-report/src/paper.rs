@@ -2,7 +2,7 @@
 
 use shoal_analysis::Alpha;
 use shoal_analysis::conclusion::By;
-use shoal_document::{Document, Finding, Item, Section, Table, capitalised};
+use shoal_document::{Document, Finding, Item, Rows, Section, Table, capitalised};
 
 use crate::apa::AlphaWords;
 use crate::references::References;
@@ -31,13 +31,16 @@ pub(crate) struct Paper {
     pub(crate) questions: Vec<Item>,
     /// Paragraphs, each as its sentences.
     pub(crate) methods: Vec<Vec<String>>,
-    pub(crate) method_tables: Vec<Table>,
     pub(crate) quality: Vec<Item>,
     pub(crate) chi_square_tables: Vec<Item>,
     /// The tables of ratings, pairs and groups.
     pub(crate) tables: Vec<Item>,
     pub(crate) further: Vec<Item>,
     pub(crate) references: References,
+    /// The recordings, every setting, and how each stimulus moved.
+    pub(crate) stimulus_tables: Vec<Table>,
+    /// Versions, fingerprints and checksums, each after its name.
+    pub(crate) records: Vec<(&'static str, String)>,
 }
 
 impl Paper {
@@ -92,7 +95,7 @@ impl Paper {
         let paragraphs = (self.methods.iter())
             .filter(|sentences| !sentences.is_empty())
             .map(|sentences| Item::Paragraph(sentences.join(" ")));
-        let methods = paragraphs.chain(self.method_tables.into_iter().map(Item::Table));
+        let stimulus_tables = self.stimulus_tables.into_iter().map(Item::Table);
         let section = |(heading, items)| Section {
             heading,
             items,
@@ -107,7 +110,7 @@ impl Paper {
         sections.extend(self.own_sections.into_iter().map(section));
         sections.extend([
             section(("Questions", self.questions)),
-            detail("Methods", methods.collect()),
+            detail("Methods", paragraphs.collect()),
             detail("References", self.references.items()),
             section(("Data quality", self.quality)),
             section((
@@ -116,6 +119,8 @@ impl Paper {
             )),
             section(("Appendix: ratings, pairs and groups", appendix(self.tables))),
             detail("Appendix: further analysis", self.further),
+            detail("Appendix: the stimuli", stimulus_tables.collect()),
+            detail("Records", Vec::from_iter(records(&self.records))),
         ]);
         Document {
             banner: self.banner,
@@ -132,6 +137,13 @@ impl Paper {
             stamp: None,
         }
     }
+}
+
+fn records(records: &[(&str, String)]) -> Option<Item> {
+    let mut rows = Rows::new("What identifies this study", records);
+    rows.words("Record", |(name, _)| name);
+    rows.words("Value", |(_, value)| value);
+    (!records.is_empty()).then(|| rows.table().into())
 }
 
 fn appendix(mut items: Vec<Item>) -> Vec<Item> {

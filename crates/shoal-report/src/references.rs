@@ -88,11 +88,23 @@ sources! {
         "Welch, B. L. (1947). The generalization of “Student’s” problem when several different population variances are involved. *Biometrika, 34*(1–2), 28–35. https://doi.org/10.1093/biomet/34.1-2.28";
     Westfall2014: "Westfall et al., 2014",
         "Westfall, J., Kenny, D. A., & Judd, C. M. (2014). Statistical power and optimal design in experiments in which samples of participants respond to samples of stimuli. *Journal of Experimental Psychology: General, 143*(5), 2020–2045. https://doi.org/10.1037/xge0000014";
+    Williams1949: "Williams, 1949",
+        "Williams, E. J. (1949). Experimental designs balanced for the estimation of residual effects of treatments. *Australian Journal of Scientific Research, Series A: Physical Sciences, 2*(2), 149–168. https://doi.org/10.1071/CH9490149";
     Wilson1927: "Wilson, 1927",
         "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. *Journal of the American Statistical Association, 22*(158), 209–212. https://doi.org/10.1080/01621459.1927.10502953";
 }
 
 impl Source {
+    /// The works that a model's sentence on its rules names.
+    pub(crate) fn of_model(name: &str) -> &'static [Self] {
+        match name {
+            "boids" => &[Self::Reynolds1987, Self::Larsson2017],
+            "burst-coast" => &[Self::Calovi2018, Self::Lei2020],
+            "zones" => &[Self::Couzin2002],
+            _ => &[],
+        }
+    }
+
     fn entry(self) -> String {
         let pieces = self.starred_entry().split('*').enumerate();
         pieces
@@ -111,7 +123,6 @@ pub(crate) struct References {
     cited: RefCell<BTreeSet<Source>>,
 }
 
-#[allow(dead_code)]
 impl References {
     /// Lists these works, and returns what goes into brackets, as in `Clark, 1973; Judd et al., 2012`.
     pub(crate) fn cite(&self, sources: &[Source]) -> String {
@@ -144,6 +155,22 @@ mod tests {
     use shoal_document::render::plain;
 
     use super::*;
+
+    #[test]
+    fn each_model_names_its_sources() {
+        for about in shoal_sim::AnyModel::all().map(|model| model.about()) {
+            let sources = Source::of_model(about.name);
+            assert!(
+                !sources.is_empty(),
+                "add {} to `Source::of_model`",
+                about.name
+            );
+            for source in sources {
+                let named = source.cite().replace(" &", " and").replace(", ", " (") + ")";
+                assert!(about.methods.rules.contains(&named), "{named}");
+            }
+        }
+    }
 
     #[test]
     fn each_cited_work_is_listed_once_in_alphabetical_order() {

@@ -66,9 +66,7 @@ pub(crate) fn write(
     paper.methods.push(sentences);
     match (study.and_then(|study| study.collection.as_ref())).filter(|_| sample.designs.len() == 1)
     {
-        Some(collection) => {
-            (collection.paragraphs().into_iter()).for_each(|paragraph| paper.method(paragraph))
-        }
+        Some(collection) => collection.write(paper),
         None => paper
             .methods
             .push(sample.blocks.iter().map(describe).collect()),

@@ -116,7 +116,7 @@ fn a_folder_and_its_exports_give_the_same_numbers() {
     }
     let methods = lab.ok(&["report", "--results", "votes", "--format", "markdown"]);
     assert!(
-        methods.contains("rated one flock on a 5-point scale")
+        methods.contains("rated one school on a 5-point scale")
             && methods.contains("Williams Latin squares")
     );
 
@@ -229,6 +229,12 @@ fn methods_say_what_it_takes_to_rebuild_the_stimuli() {
     let text = lab.ok(&["report", "p", "--format", "markdown", "--charts", "c"]);
     for phrase in [
         "Where cohesion was varied, alignment moved with it (50, 70 and 100)",
+        "The separation (how far the fish keep from each other) took the levels 20, 40, 60, 80 and 100",
+        "In the block “separation”, cohesion was 200 and alignment was 200.",
+        "In the block “cohesion”, separation was 40.",
+        "a rectangular tank of 100 by 75 body lengths",
+        "the three rules of Reynolds (1987)",
+        "Reynolds, C. W. (1987). Flocks, herds and schools",
         "| separation_weight | 8 | 8 |",
         "| speed | 2.5 | 2.5 |",
         "| width | 1600 | 1600 |",

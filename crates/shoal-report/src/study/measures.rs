@@ -144,9 +144,9 @@ impl Motion {
             });
         }
         let unmeasured = self.rows.iter().any(|row| row.measures.is_none());
-        paper.method_tables.push(
+        paper.stimulus_tables.push(
             rows.table()
-                .note(format!("Paths were sampled 8 times a second. Speed, the distance to the nearest neighbour and the turn rate are medians. A recording was measured whole. A model was measured for {SECONDS} s from a trial's onset, as it was shown, in up to {MAX_RUNS} runs, so other seeds give somewhat other values."))
+                .note(format!("Speed CV is the standard deviation of the speed divided by its mean. Polarisation is 1 when all swim the same way, and milling is 1 when all circle the centre. Paths were sampled 8 times a second. Speed, the distance to the nearest neighbour and the turn rate are medians. A recording was measured whole. A model was measured for {SECONDS} s from a trial's start, as it was shown, in up to {MAX_RUNS} runs, so other runs give somewhat other values."))
                 .note(unmeasured.then(|| format!("A row of dashes is a recording that the results folder has lost, or lies beyond the limit of {MAX_ANIMALS} simulated animals."))),
         );
     }

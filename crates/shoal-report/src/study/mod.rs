@@ -3,8 +3,10 @@
 mod measures;
 pub(crate) mod models;
 pub(crate) mod procedure;
+pub(crate) mod recordings;
 pub(crate) mod settings;
 mod stimuli;
+pub(crate) mod terms;
 
 use serde::Serialize;
 use shoal_study::experiment::Experiment;
@@ -58,6 +60,15 @@ impl Description {
             collection: record.collection,
             notices: record.notices,
         }
+    }
+
+    /// The settings that moved together with the one that this block varied, such as alignment with cohesion.
+    #[allow(dead_code)]
+    pub(crate) fn moved_together(&self, block: &str) -> &[&'static str] {
+        self.settings
+            .moved_together
+            .get(block)
+            .map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn write(&self, paper: &mut Paper) {

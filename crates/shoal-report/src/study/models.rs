@@ -1,13 +1,15 @@
 //! What the stimuli were, in the words of a methods section.
 
-use shoal_document::{list, series};
-use shoal_sim::{About, AnyModel, TICKS_PER_SECOND};
+use shoal_document::{list, list_with};
+use shoal_sim::{About, AnyModel, TICKS_PER_SECOND, Value};
 use shoal_study::experiment::{Block, Experiment};
-use shoal_view::{BoidShape, Camera, ORBIT_SECONDS, StimulusSpec};
+use shoal_view::{BODY, BoidShape, Camera, Edges, ORBIT_SECONDS, StimulusSpec};
 
-use crate::number::{counted, trimmed};
+use super::recordings;
+use crate::number::trimmed;
+use crate::references::Source;
 
-fn any(experiment: &Experiment, holds: impl Fn(&StimulusSpec) -> bool) -> bool {
+pub(super) fn any(experiment: &Experiment, holds: impl Fn(&StimulusSpec) -> bool) -> bool {
     experiment
         .trials()
         .iter()
@@ -23,6 +25,15 @@ fn models(experiment: &Experiment) -> Vec<&'static About> {
     models
 }
 
+/// The works that the sentences on the models name.
+pub(super) fn sources(experiment: &Experiment) -> Vec<Source> {
+    let models = models(experiment).into_iter();
+    models
+        .flat_map(|model| Source::of_model(model.name))
+        .copied()
+        .collect()
+}
+
 /// Whether any panel shows this model in a way that `holds`.
 fn shows(experiment: &Experiment, model: &About, holds: impl Fn(&StimulusSpec) -> bool) -> bool {
     any(experiment, |spec| {
@@ -31,7 +42,7 @@ fn shows(experiment: &Experiment, model: &About, holds: impl Fn(&StimulusSpec) -
 }
 
 /// What they were and how they were drawn.
-pub(crate) fn look(experiment: &Experiment) -> String {
+pub(super) fn look(experiment: &Experiment) -> String {
     let of_model = |model: &About| {
         let [is_flat, has_depth] = [false, true]
             .map(|has_depth| shows(experiment, model, |spec| spec.has_depth() == has_depth));
@@ -77,9 +88,10 @@ pub(crate) fn look(experiment: &Experiment) -> String {
         .collect::<Vec<_>>()
         .join(" or, in another group, as ");
     let mut text = format!(
-        "The stimuli were {}, with the animals drawn as {shape}. Each participant had their own random seeds.",
+        "The stimuli were {}, with the animals drawn as {shape}.",
         list(sorts)
     );
+    text += &surroundings(experiment);
     if let Some(zoom) = look.zoom {
         text += &format!(" The view was magnified {zoom} times.");
     }
@@ -109,77 +121,77 @@ pub(crate) fn look(experiment: &Experiment) -> String {
     text
 }
 
-/// How they moved.
-pub(crate) fn motion(experiment: &Experiment) -> String {
-    let display = &experiment.display;
-    let simulations = format!(
-        "Simulations took {TICKS_PER_SECOND} steps a second, and ran unseen for {} s. The flocks of one trial started from the same seed.",
-        trimmed(display.start_tick as f64 / f64::from(TICKS_PER_SECOND), 2)
-    );
-    let mut sentences = Vec::new();
+/// The water that the simulations swam in, and the predator.
+fn surroundings(experiment: &Experiment) -> String {
+    /// More than this many are left to the table of settings.
+    const MAX_TANKS: usize = 3;
+    let panels = experiment.trials().iter().flat_map(|trial| &trial.panels);
+    let simulations = (panels.map(|panel| &panel.stimulus)).filter(|spec| spec.model().is_some());
+    let mut tanks = Vec::new();
+    for tank in simulations.map(tank) {
+        if !tanks.contains(&tank) {
+            tanks.push(tank);
+        }
+    }
+    let mut text = match tanks.len() {
+        1..=MAX_TANKS => format!(
+            " The simulated fish swam in {}.",
+            list_with(tanks, "; ", "or in")
+        ),
+        _ => String::new(),
+    };
+    let has_predator = |spec: &StimulusSpec| spec.get("predator") == Some(Value::Flag(true));
+    if any(experiment, has_predator) {
+        text += match any(experiment, |spec| !has_predator(spec)) {
+            true => " In some of the stimuli, a predator attacked the school from time to time.",
+            false => " A predator attacked the school from time to time.",
+        };
+    }
+    text
+}
+
+fn tank(spec: &StimulusSpec) -> String {
+    let tank = spec.own_tank();
+    let bodies = |length: f32| trimmed(f64::from(length / BODY), 1);
+    let [width, height] = tank.size;
+    let deep = match tank.has_depth() {
+        true => format!(" and {} deep", bodies(tank.depth)),
+        false => String::new(),
+    };
+    let size = format!("{} by {} body lengths{deep}", bodies(width), bodies(height));
+    match tank.edges {
+        Edges::Walls => format!("a rectangular tank of {size}"),
+        Edges::Round => format!(
+            "a round tank {} body lengths across{deep}",
+            bodies(width.min(height))
+        ),
+        Edges::Wrap => format!("a space of {size}, whose opposite edges were joined"),
+        Edges::Open => "open water".into(),
+    }
+}
+
+/// How the simulations moved.
+pub(super) fn rules(experiment: &Experiment) -> Vec<String> {
+    let mut sentences = Vec::<String>::new();
     for model in models(experiment) {
         let has_walls = shows(experiment, model, |spec| spec.own_tank().has_walls());
         let has_depth = shows(experiment, model, StimulusSpec::has_depth);
-        sentences.push(model.methods.rules);
-        sentences.extend(model.methods.in_depth.filter(|_| has_depth));
-        sentences.extend(model.methods.in_tank.filter(|_| has_walls));
+        sentences.push(model.methods.rules.into());
+        sentences.extend(model.methods.in_depth.filter(|_| has_depth).map(Into::into));
+        sentences.extend(model.methods.in_tank.filter(|_| has_walls).map(Into::into));
     }
-    sentences.extend(any(experiment, |spec| spec.model().is_some()).then_some(&*simulations));
-    let fixation = format!(
-        "Each trial came after a fixation cross of at least {} s.",
-        display.fixation_seconds
-    );
-    sentences.push(&fixation);
-    let mut text = sentences.join(" ");
-    for stimulus in &experiment.stimuli {
-        let is_shown = |footage: &&shoal_view::Footage| {
-            any(experiment, |spec| spec.recording() == Some(*footage))
-        };
-        let Some(footage) = stimulus
-            .recording
-            .as_ref()
-            .map(|recording| &recording.footage)
-            .filter(is_shown)
-        else {
-            continue;
-        };
-        let clips = footage.clips.iter().map(|clip| {
-            format!(
-                "{} s at {} frames a second, with a body length of {} (SHA-256 {:.12})",
-                trimmed(clip.seconds(), 1),
-                trimmed(clip.fps, 3),
-                trimmed(clip.body_length, 3),
-                clip.sha256
-            )
-        });
-        text += &format!(
-            " “{}” was {} of {}: {}.",
-            stimulus.label,
-            if footage.is_simulated {
-                "the simulated tracks"
-            } else {
-                "the recorded tracks"
-            },
-            counted(footage.animals, "animal"),
-            series(clips)
-        );
-        if footage.tank().has_depth() {
-            text += " It was shown in 3D.";
-        }
-        let dropouts: usize = footage.clips.iter().map(|clip| clip.dropouts).sum();
-        if dropouts > 0 {
-            text += &format!(
-                " Animals appeared or vanished in it ({dropouts} long gaps or fragments)."
-            );
-        }
+    if !sentences.is_empty() {
+        sentences.push(format!(
+            "The weights and other constants are Shoal's own, not those of the published work. Each simulation took {TICKS_PER_SECOND} steps (ticks) a second, and ran for {} s before it was shown. Its random start was new for each participant, and the same for all schools of a trial.",
+            trimmed(experiment.display.start_tick as f64 / f64::from(TICKS_PER_SECOND), 2)
+        ));
     }
-    if any(experiment, |spec| spec.recording().is_some()) {
-        text += &format!(
-            " Each trial played a random stretch of its tracks, once, with gaps of up to {} s bridged and headings taken from displacement.",
-            shoal_tracks::MAX_BRIDGED_SECONDS
-        );
-    }
-    text + &matching(experiment)
+    sentences
+}
+
+/// The recordings, and how the simulations were matched to them.
+pub(super) fn footage(experiment: &Experiment) -> String {
+    recordings::sentences(experiment).join(" ") + &matching(experiment)
 }
 
 /// As in `number and tank`. None if a block's simulations have nothing in common with its recording.

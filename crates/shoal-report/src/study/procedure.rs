@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use shoal_document::{list, series};
 use shoal_session::{Range, Response, Venue, When};
 use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS, Search};
+use shoal_view::StimulusSpec;
 use shoal_votes::Condition;
 
-use super::models;
+use super::{models, terms};
 use crate::number::{counted, fixed, trimmed};
+use crate::paper::Paper;
 use crate::prose;
+use crate::references::{References, Source};
 
 /// The analysed sessions of a results folder.
 pub struct Collection {
@@ -36,13 +39,18 @@ pub struct Display {
 }
 
 impl Collection {
-    pub(crate) fn paragraphs(&self) -> Vec<String> {
-        let blocks = self.experiment.blocks.iter().map(|block| self.block(block));
-        [self.sessions()]
-            .into_iter()
-            .chain(blocks)
-            .chain([self.schedule()])
-            .collect()
+    pub(crate) fn write(&self, paper: &mut Paper) {
+        paper.method(self.sessions());
+        for block in &self.experiment.blocks {
+            paper.method(self.block(block));
+        }
+        paper.method(self.schedule(&paper.references));
+        if models::any(&self.experiment, StimulusSpec::is_boids) {
+            let versions = BTreeSet::from_iter(self.programs.iter().map(|(_, model)| model));
+            paper
+                .records
+                .push(("Version of the boid model", list(versions)));
+        }
     }
 
     fn sessions(&self) -> String {
@@ -57,11 +65,11 @@ impl Collection {
             } else {
                 "run"
             },
-            list(
+            list(BTreeSet::from_iter(
                 self.programs
                     .iter()
-                    .map(|(program, model)| format!("Shoal {program} (flock model {model})"))
-            )
+                    .map(|(program, _)| format!("Shoal {program}"))
+            ))
         );
         if !self.is_simulated {
             text += &format!(
@@ -70,12 +78,11 @@ impl Collection {
             );
         }
         let display = &self.experiment.display;
-        text += &format!(" {}", models::look(&self.experiment));
         if !self.displays.is_empty() {
             let opening = if self.venues.len() > 1 {
-                "In the lab they"
+                "In the lab, the stimuli"
             } else {
-                "They"
+                "The stimuli"
             };
             let displays = BTreeSet::from_iter(self.displays.iter().map(describe));
             text += &format!(" {opening} were shown {}.", list(displays));
@@ -109,7 +116,7 @@ impl Collection {
         }
         if self.resumed > 0 {
             text += &format!(
-                " An interruption was followed by a resumption in {}.",
+                " Work was interrupted and later taken up again in {}.",
                 counted(self.resumed, "session")
             );
         }
@@ -128,7 +135,7 @@ impl Collection {
                     .zip(labels.last())
                     .map(|(low, high)| format!(" from “{low}” to “{high}”"));
                 format!(
-                    "rated one flock on a {}-point scale{}",
+                    "rated one school on a {}-point scale{}",
                     labels.len(),
                     ends.unwrap_or_default()
                 )
@@ -136,15 +143,16 @@ impl Collection {
             (Response::Panel, _) if block.kind.asks_which_is_real() => {
                 "said which of two schools was real".into()
             }
-            (Response::Panel, shown) => format!("chose one of {shown} flocks shown at once"),
+            (Response::Panel, shown) => format!("chose one of {shown} schools shown at once"),
         };
         let mut text = format!(
-            "In {}, participants {task} (“{}”). ",
+            "The block “{}” had {}, in which participants {task} (“{}”). ",
+            block.id,
             counted(block.length, "trial"),
             block.prompt,
         );
         text += &match &block.search {
-            Some(search) => format!("The panels differed in {}", ranges(search)),
+            Some(search) => format!("The schools differed in {}", ranges(search)),
             None if block.factor == STIMULUS => format!(
                 "The stimuli were {}",
                 list(
@@ -156,7 +164,7 @@ impl Collection {
             ),
             None => format!(
                 "The {} took the levels {}",
-                prose::setting(&block.factor),
+                terms::explained(&block.factor),
                 list(&block.levels)
             ),
         };
@@ -165,25 +173,25 @@ impl Collection {
         }
         match &block.search {
             Some(search) if search.adapts => {
-                text += ". Each trial was a Latin hypercube over the ranges, in random positions, but once three people had answered, every other trial was placed where the choices so far made it most informative"
+                text += ". The values in a trial were drawn at random so that they spread over each range (Latin hypercube sampling), and stood in random positions. Once three people had answered, every other trial instead took the values that would tell most, given the choices so far"
             }
             Some(_) => {
-                text += ". Each trial was a Latin hypercube over the ranges, in random positions"
+                text += ". The values in a trial were drawn at random so that they spread over each range (Latin hypercube sampling), and stood in random positions"
             }
             None if block.repeat > 1 => {
-                text += &format!(", with each trial shown {} times", block.repeat)
+                text += &format!(". Each trial was shown {} times", block.repeat)
             }
             None => {}
         }
         if block.min_view_seconds > 0.0 {
             text += &format!(
-                ". Answers were taken after {} s of viewing",
+                ". Participants had to watch for {} s before they could answer",
                 block.min_view_seconds
             );
         }
         if let Some(ticks) = block.look.clip_ticks {
             text += &format!(
-                ". The panels went blank after {} s",
+                ". The schools were hidden after {} s",
                 trimmed(ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND), 1)
             );
         }
@@ -208,41 +216,41 @@ impl Collection {
         text + "."
     }
 
-    fn schedule(&self) -> String {
-        let schedule = &self.experiment.schedule;
+    fn schedule(&self, references: &References) -> String {
+        let Experiment {
+            schedule,
+            display,
+            blocks,
+            ..
+        } = &self.experiment;
         let arranged = |arrangement| match arrangement {
-            Arrangement::Balanced => {
-                "counterbalanced across participants with Williams Latin squares"
-            }
-            Arrangement::Random => "randomised for each participant",
-            Arrangement::Fixed => "the same for everyone",
-        };
-        let mut text = match (arranged(schedule.positions), arranged(schedule.order)) {
-            (_, order)
-                if self
-                    .experiment
-                    .blocks
-                    .iter()
-                    .all(|block| block.search.is_some()) =>
-            {
-                format!("Panels carried no values. The order of any conditions was {order}.")
-            }
-            (_, order)
-                if self
-                    .experiment
-                    .trials()
-                    .iter()
-                    .all(|trial| trial.panels.len() == 1) =>
-            {
-                format!("Panels carried no values. The order of trials within a block was {order}.")
-            }
-            (positions, order) if positions == order => format!(
-                "Panels carried no values. Their positions, and the order of trials within a block, were {order}."
+            Arrangement::Balanced => format!(
+                "counterbalanced across participants with Williams Latin squares ({})",
+                references.cite(&[Source::Williams1949])
             ),
-            (positions, order) => format!(
-                "Panels carried no values. Their positions were {positions}. The order of trials within a block was {order}."
-            ),
+            Arrangement::Random => "randomised for each participant".into(),
+            Arrangement::Fixed => "the same for everyone".into(),
         };
+        let order = arranged(schedule.order);
+        let mut trials = self.experiment.trials().iter();
+        let arrangement = if blocks.iter().all(|block| block.search.is_some()) {
+            format!("The order of any conditions was {order}.")
+        } else if trials.all(|trial| trial.panels.len() == 1) {
+            format!("The order of trials within a block was {order}.")
+        } else if schedule.positions == schedule.order {
+            format!(
+                "The schools' places on the screen, and the order of trials within a block, were {order}."
+            )
+        } else {
+            format!(
+                "The schools' places on the screen were {}. The order of trials within a block was {order}.",
+                arranged(schedule.positions)
+            )
+        };
+        let mut text = format!(
+            "Each trial began with a cross to look at, for at least {} s. Participants never saw a school's settings. {arrangement}",
+            display.fixation_seconds
+        );
         if schedule.positions == Arrangement::Balanced
             && self
                 .experiment
@@ -250,19 +258,19 @@ impl Collection {
                 .iter()
                 .any(|block| block.kind.asks_which_is_real())
         {
-            text += " The real school's side instead followed a random order, which the next participant mirrored.";
+            text += " The real school's side instead followed a random order, and the next participant got the opposite sides.";
         }
         if let Some(groups) = groups(&self.experiment) {
             text += &format!(
-                " Participants were dealt into groups in randomly permuted blocks: {groups}. A place that was given up went to the next person."
+                " Participants were assigned at random to groups, in a way that kept their sizes level (block randomisation): {groups}. If someone dropped out, the next person took their place."
             );
         }
         if schedule.practice {
-            text += " A practice trial, which was not analysed, came before the first trial of each kind.";
+            text += " A practice trial, which was not analysed, came before the first trial of each task.";
         }
         if schedule.attention_checks > 0 {
             text += &format!(
-                " Each session held {}.",
+                " Each session had {}.",
                 counted(schedule.attention_checks, "attention check")
             );
         }
@@ -270,11 +278,11 @@ impl Collection {
     }
 }
 
-/// `separation from 20 to 100 and speed from 1 to 4`.
+/// As in `speed (how fast the fish swim) from 1 to 4`.
 pub(crate) fn ranges(search: &Search) -> String {
     list(
         search.ranges.iter().map(|Range { key, low, high }| {
-            format!("{} from {low} to {high}", prose::setting(key))
+            format!("{} from {low} to {high}", terms::explained(key))
         }),
     )
 }

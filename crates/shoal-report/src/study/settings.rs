@@ -1,16 +1,23 @@
 //! What it takes to rebuild the stimuli: a picture of them, and every setting.
 
+use std::collections::BTreeMap;
+
 use shoal_document::{Item, Snapshot, Table, list};
 use shoal_study::experiment::{Block, Experiment, STIMULUS, values_of};
-use shoal_view::{MODEL, StimulusSpec};
+use shoal_view::{BODY, MODEL, StimulusSpec};
 use shoal_votes::Condition;
 
-use super::models;
 use super::stimuli::label_of;
+use super::{models, recordings, terms};
 use crate::number::NONE;
 use crate::paper::Paper;
 use crate::prose;
+use crate::references::Source;
 
+/// A reader needs these to picture a school, even at their defaults.
+const ALWAYS_STATED: [&str; 4] = ["amount", "separation", "cohesion", "alignment"];
+/// The sentences on the stimuli have given these.
+const SAID_BEFORE: [&str; 6] = [MODEL, "width", "height", "depth", "edges", "predator"];
 const MAX_PICTURES: usize = 3;
 const MAX_PANELS: usize = 9;
 /// More are a blur in print, and slow to draw.
@@ -19,8 +26,12 @@ const MAX_ANIMALS: usize = 3_000;
 #[derive(Default)]
 pub(crate) struct Settings {
     pictures: Vec<Snapshot>,
-    paragraph: Option<String>,
-    table: Option<Table>,
+    paragraphs: Vec<String>,
+    /// The works that the paragraphs name.
+    sources: Vec<Source>,
+    tables: Vec<Table>,
+    /// By the id of each block.
+    pub(super) moved_together: BTreeMap<String, Vec<&'static str>>,
 }
 
 impl Settings {
@@ -42,10 +53,27 @@ impl Settings {
                 pictures.push(picture);
             }
         }
+        let mut paragraphs = vec![
+            models::look(experiment),
+            models::rules(experiment).join(" "),
+            paragraph(experiment),
+            models::footage(experiment),
+        ];
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
+        let moved = |block: &Block| {
+            let settings = terms::moved_together(experiment, block).into_iter();
+            (block.id.clone(), settings.map(|(key, _)| key).collect())
+        };
         Self {
             pictures,
-            paragraph: Some(paragraph(experiment)),
-            table: table(experiment),
+            paragraphs,
+            sources: models::sources(experiment),
+            tables: Vec::from_iter(
+                recordings::table(experiment)
+                    .into_iter()
+                    .chain(table(experiment)),
+            ),
+            moved_together: experiment.blocks.iter().map(moved).collect(),
         }
     }
 
@@ -53,8 +81,11 @@ impl Settings {
         paper
             .results
             .extend(self.pictures.iter().cloned().map(Item::Snapshot));
-        paper.methods.push(Vec::from_iter(self.paragraph.clone()));
-        paper.method_tables.extend(self.table.clone());
+        for paragraph in &self.paragraphs {
+            paper.method(paragraph);
+        }
+        paper.references.cite(&self.sources);
+        paper.stimulus_tables.extend(self.tables.clone());
     }
 }
 
@@ -115,7 +146,7 @@ fn snapshot(
     };
     (can_be_drawn && animals <= MAX_ANIMALS).then(|| Snapshot {
         title,
-        caption: format!("An example at a trial's onset{under}. In a session they move, are light on dark, and have no labels."),
+        caption: format!("An example at a trial's start{under}. In a session they move, are light on dark, and have no labels."),
         panels,
         seed: experiment.study.seed,
         tick: experiment.display.start_tick,
@@ -123,30 +154,73 @@ fn snapshot(
     })
 }
 
+/// The settings that matter besides those that were varied.
 fn paragraph(experiment: &Experiment) -> String {
-    let mut text = models::motion(experiment);
-    for block in experiment
-        .blocks
-        .iter()
-        .filter(|block| ![STIMULUS, MODEL].contains(&block.factor.as_str()))
-    {
-        for (key, values) in experiment
-            .differences(block)
-            .into_iter()
-            .filter(|(key, _)| !block.factor.split(' ').any(|varied| varied == *key))
-        {
+    let mut sentences: Vec<String> = Vec::new();
+    for block in &experiment.blocks {
+        let varied = list(block.factor.split(' ').map(prose::setting));
+        for (key, values) in terms::moved_together(experiment, block) {
             let sentence = format!(
-                " Where {} was varied, {} moved with it ({}), so their effects cannot be told apart.",
-                list(block.factor.split(' ').map(prose::setting)),
+                "Where {varied} was varied, {} moved with it ({}), so their effects cannot be told apart.",
                 prose::setting(key),
                 levels(block, &values, list)
             );
-            if !text.contains(&sentence) {
-                text += &sentence;
+            if !sentences.contains(&sentence) {
+                sentences.push(sentence);
             }
         }
     }
-    text
+    let mut held: Vec<(String, Vec<&str>)> = Vec::new();
+    for block in &experiment.blocks {
+        let Some(settings) = held_constant(experiment, block) else {
+            continue;
+        };
+        match held.iter_mut().find(|(others, _)| *others == settings) {
+            Some((_, blocks)) => blocks.push(&block.id),
+            None => held.push((settings, vec![&block.id])),
+        }
+    }
+    for (settings, blocks) in held {
+        let place = match &blocks[..] {
+            all if all.len() == experiment.blocks.len() => "Throughout".into(),
+            [only] => format!("In the block “{only}”"),
+            some => format!(
+                "In the blocks {}",
+                list(some.iter().map(|id| format!("“{id}”")))
+            ),
+        };
+        sentences.push(format!("{place}, {settings}."));
+    }
+    if models::any(experiment, |spec| spec.model().is_some()) {
+        sentences.push(format!(
+            "Unless a unit is given, a distance is in units of which a fish's body is {BODY}. The appendix lists every setting."
+        ));
+    }
+    sentences.join(" ")
+}
+
+/// As in `flock size was 50 and speed was 2`, of the settings that all of a block's simulations share.
+fn held_constant(experiment: &Experiment, block: &Block) -> Option<String> {
+    let panels = experiment.panels_of(block);
+    let panels = Vec::from_iter(panels.filter(|panel| panel.stimulus.model().is_some()));
+    let first = &panels.first()?.stimulus;
+    let changed = first.changes();
+    let matters = |key: &str| {
+        let is_varied = block.factor.split(' ').any(|varied| varied == key);
+        let is_changed = changed.iter().any(|(changed, _)| *changed == key);
+        !is_varied && !SAID_BEFORE.contains(&key) && (is_changed || ALWAYS_STATED.contains(&key))
+    };
+    let mut held = first.values();
+    held.retain(|(key, value)| {
+        matters(key) && (panels.iter()).all(|panel| panel.stimulus.get(key).as_ref() == Some(value))
+    });
+    let stated = held
+        .iter()
+        .map(|(key, value)| match ALWAYS_STATED.contains(key) {
+            true => format!("{} was {value}", prose::setting(key)),
+            false => format!("{} was {value}", terms::explained(key)),
+        });
+    (!held.is_empty()).then(|| list(stated))
 }
 
 /// A setting's value at each level. A search has only ends.
@@ -197,15 +271,15 @@ pub(crate) fn table(experiment: &Experiment) -> Option<Table> {
     let note = prose::those_that_hold(&[
         (
             true,
-            "Commas set apart the levels, and slashes the conditions. Lengths are in world units, and speeds in world units a step.",
+            "Commas set apart the levels, and slashes the conditions. Lengths are in units of which a body is 16, and speeds in such units a step.",
         ),
         (
             keys.contains(&"repulsion_radius"),
-            "The three zones are instead in body lengths, of 16 units.",
+            "The three zones are instead in body lengths.",
         ),
         (
             true,
-            "The tank is width by height, and in 3D by depth. Shoal's manual defines each setting.",
+            "The tank is width by height, and in 3D by depth. Unlike other lengths, these three do not grow with the fish. Shoal's manual defines each setting.",
         ),
     ]);
     Some(table.note(note.join(" ")))

@@ -82,7 +82,7 @@ impl Compared {
         let note = match self.differences.is_empty() {
             true => "No setting differs.",
             false if self.differences.iter().any(|(key, _)| *key == MODEL) => {
-                "A dash is a setting that the stimulus lacks. The Methods give all the others."
+                "A dash is a setting that the stimulus lacks. The appendix gives all the others."
             }
             false => "Every other setting is the same for all.",
         };

@@ -110,9 +110,9 @@ const ABOUT: About = About {
             (false, true) => "live three-dimensional boid simulations",
             (true, true) => "live boid simulations in two and in three dimensions",
         },
-        rules: "Each boid steered by Reynolds' three rules, with its neighbours within the separation, alignment and cohesion radii, and the three weights.",
+        rules: "Each boid, or simulated fish, followed the three rules of Reynolds (1987), as used by Larsson and Lundgren (2017): it steered away from close neighbours (separation), matched its neighbours' direction (alignment) and steered towards them (cohesion). The setting named after a rule is the distance within which it applied.",
         in_depth: Some(
-            "In 3D the same rules held, with a limit on pitch and a tank that no boid could leave unless its edges wrapped.",
+            "In 3D the same rules held, with a limit on how steeply a boid climbed or dived, and a tank that no boid could leave unless its edges wrapped.",
         ),
         in_tank: None,
     },
