@@ -6,6 +6,16 @@ pub(super) type Colour = [u8; 3];
 pub(super) const INK: Colour = [0x1c, 0x25, 0x30];
 pub(super) const WHITE: Colour = [255; 3];
 
+/// A figure this wide keeps its text above 11 px on a phone of 360 px.
+pub(super) const NARROW_WIDTH: f64 = 380.0;
+
+/// How much width a figure has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Room {
+    Page,
+    Narrow,
+}
+
 #[derive(Default)]
 pub(super) struct Drawing {
     pub(super) width: f64,

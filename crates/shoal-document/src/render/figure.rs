@@ -1,13 +1,22 @@
 //! A chart or a picture, ready for any format.
 
-use super::drawing::Drawing;
+use super::drawing::{Drawing, Room};
 use super::{plain, plot, snapshot};
-use crate::document::{Document, Item};
+use crate::chart::Chart;
+use crate::document::{Document, Item, Snapshot};
 
 pub(super) struct Figure<'a> {
     pub(super) title: &'a str,
     pub(super) caption: &'a str,
+    /// For the width of a page.
     pub(super) drawing: Drawing,
+    subject: Subject<'a>,
+}
+
+enum Subject<'a> {
+    /// With the stamp for its corner.
+    Chart(&'a Chart, Option<&'static str>),
+    Snapshot(&'a Snapshot),
 }
 
 impl<'a> Figure<'a> {
@@ -19,7 +28,8 @@ impl<'a> Figure<'a> {
                 return Some(Self {
                     title: &picture.title,
                     caption: &picture.caption,
-                    drawing: snapshot::draw(picture)?,
+                    drawing: snapshot::draw(picture, Room::Page)?,
+                    subject: Subject::Snapshot(picture),
                 });
             }
             Item::Table(table) => table.chart.as_deref()?,
@@ -28,8 +38,17 @@ impl<'a> Figure<'a> {
         Some(Self {
             title: &chart.title,
             caption: &chart.caption,
-            drawing: plot::draw(chart, document.stamp),
+            drawing: plot::draw(chart, document.stamp, Room::Page),
+            subject: Subject::Chart(chart, document.stamp),
         })
+    }
+
+    /// The same, laid out for a phone.
+    pub(super) fn narrow(&self) -> Option<Drawing> {
+        match self.subject {
+            Subject::Chart(chart, stamp) => Some(plot::draw(chart, stamp, Room::Narrow)),
+            Subject::Snapshot(picture) => snapshot::draw(picture, Room::Narrow),
+        }
     }
 
     /// A name that is safe on every system, for the figure with this number.

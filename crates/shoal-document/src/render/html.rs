@@ -8,6 +8,8 @@ use super::{plain, spans, svg, unbreakable};
 use crate::document::Document;
 use crate::table::{Column, Table};
 
+/// A figure that is wider on paper comes in two layouts here, and the style sheet shows the one that fits.
+const MAX_WIDTH_OF_ONE_LAYOUT: f64 = 600.0;
 const STYLE: &str = include_str!("report.css");
 /// A table with more characters in a row has no room for its chart beside it.
 const MAX_CHARACTERS_BESIDE_CHART: usize = 88;
@@ -35,7 +37,7 @@ pub fn render(document: &Document) -> String {
                     }
                 }
                 main {
-                    @if !opening.is_empty() { section #findings { (section(&opening)) } }
+                    @if !opening.is_empty() { section #findings { (first_screen(&opening)) } }
                     @if sections.len() > 1 {
                         nav { @for (heading, _) in &sections { a href={ "#" (slug(heading)) } { (heading) } " " } }
                     }
@@ -47,6 +49,16 @@ pub fn render(document: &Document) -> String {
         }
     };
     page.into_string() + "\n"
+}
+
+/// Its figure and its table stand side by side where they fit.
+fn first_screen(blocks: &[Block<'_>]) -> Markup {
+    let is_exhibit = |block: &Block<'_>| matches!(block, Block::Table(..) | Block::Figure(..));
+    html! {
+        @for run in blocks.chunk_by(|block, next| is_exhibit(block) == is_exhibit(next)) {
+            @if is_exhibit(&run[0]) { div.overview { (section(run)) } } @else { (section(run)) }
+        }
+    }
 }
 
 fn section(mut blocks: &[Block<'_>]) -> Markup {
@@ -106,7 +118,14 @@ fn exhibit(table: &Table, chart: &Markup) -> Markup {
 }
 
 fn figure(figure: &Figure<'_>) -> Markup {
-    html! { figure.wide[figure.drawing.width > 600.0] { (svg::element(figure)) figcaption { (inline(figure.caption)) } } }
+    let is_wide = figure.drawing.width > MAX_WIDTH_OF_ONE_LAYOUT;
+    html! {
+        figure.wide[is_wide] {
+            @if is_wide { (svg::element(figure, &figure.drawing)) }
+            @if let Some(narrow) = figure.narrow() { (svg::element(figure, &narrow)) }
+            figcaption { (inline(figure.caption)) }
+        }
+    }
 }
 
 fn inline(text: &str) -> Markup {

@@ -2,11 +2,26 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::drawing::{Anchor, Drawing, Text};
 use super::plain;
 
 /// The width of an average letter at the usual size.
 pub(super) const LETTER: f64 = 7.4;
 pub(super) const LINE: f64 = 16.0;
+
+/// Writes a figure's title at its top. Returns the y below it.
+pub(super) fn title(drawing: &mut Drawing, title: &str) -> f64 {
+    let mut y = 0.0;
+    for line in wrapped(title, (drawing.width / 8.2) as usize, 3) {
+        y += LINE + 2.0;
+        drawing.write(Text {
+            size: 14.0,
+            is_bold: true,
+            ..Text::new(line, [4.0, y - 2.0], Anchor::Start)
+        });
+    }
+    y
+}
 
 /// Cut in the middle, since labels that begin alike differ at their ends.
 pub(super) fn shortened(text: &str, most: usize) -> String {

@@ -9,11 +9,10 @@ use tiny_skia::{
 use super::drawing::{Colour, Drawing, Shape, Text};
 
 /// About 300 dots an inch, at the size that a figure is printed.
-pub(super) const SCALE: f32 = 2.5;
+const SCALE: f32 = 2.5;
 
-/// The file, and its width and height in pixels.
-pub(super) fn encode(drawing: &Drawing) -> Option<(Vec<u8>, [u32; 2])> {
-    let size @ [width, height] =
+pub(super) fn encode(drawing: &Drawing) -> Option<Vec<u8>> {
+    let [width, height] =
         [drawing.width, drawing.height].map(|side| (side as f32 * SCALE).ceil() as u32);
     let mut pixels = Pixmap::new(width, height)?;
     pixels.fill(Color::WHITE);
@@ -21,7 +20,7 @@ pub(super) fn encode(drawing: &Drawing) -> Option<(Vec<u8>, [u32; 2])> {
         .shapes
         .iter()
         .for_each(|shape| _ = draw(&mut pixels, shape));
-    Some((pixels.encode_png().ok()?, size))
+    pixels.encode_png().ok()
 }
 
 fn paint([red, green, blue]: Colour) -> Paint<'static> {

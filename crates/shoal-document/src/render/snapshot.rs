@@ -3,8 +3,8 @@
 use shoal_view::scene::Surroundings;
 use shoal_view::{PanelLayout, Rect, SPRITE_REACH, Sprite, Stage, palette};
 
-use super::drawing::{Anchor, Drawing, INK, Point, Stroke, Text, WHITE};
-use super::labels::{LETTER, LINE, wrapped};
+use super::drawing::{Anchor, Drawing, INK, NARROW_WIDTH, Point, Room, Stroke, Text, WHITE};
+use super::labels::{LETTER, LINE, title, wrapped};
 use crate::document::Snapshot;
 
 const WIDTH: f64 = 760.0;
@@ -12,7 +12,7 @@ const GAP: f64 = 8.0;
 const SCENERY: [u8; 3] = [190, 196, 203];
 const PREDATOR: [u8; 3] = [0xd5, 0x5e, 0x00];
 
-pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
+pub(super) fn draw(snapshot: &Snapshot, room: Room) -> Option<Drawing> {
     let mut stage = Stage::load(
         snapshot.panels.iter().map(|(_, spec)| spec),
         snapshot.seed,
@@ -22,8 +22,11 @@ pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
     .ok()?;
     stage.run_to(snapshot.tick);
     let worlds = stage.worlds();
-    let columns = if worlds.len() == 4 { 4 } else { 3 };
-    let width = (WIDTH - GAP) / columns as f64 - GAP;
+    let (whole_width, columns) = match room {
+        Room::Page => (WIDTH, if worlds.len() == 4 { 4 } else { 3 }),
+        Room::Narrow => (NARROW_WIDTH, 2),
+    };
+    let width = (whole_width - GAP) / columns as f64 - GAP;
     // One scale for all, as on screen.
     let largest = worlds
         .iter()
@@ -36,19 +39,10 @@ pub(super) fn draw(snapshot: &Snapshot) -> Option<Drawing> {
                 .fold(0.0, |most, (_, height)| height.max(most)),
         );
     let mut drawing = Drawing {
-        width: WIDTH,
+        width: whole_width,
         ..Drawing::default()
     };
-    drawing.write(Text {
-        size: 14.0,
-        is_bold: true,
-        ..Text::new(
-            super::labels::shortened(&snapshot.title, 90),
-            [4.0, LINE],
-            Anchor::Start,
-        )
-    });
-    let mut top = LINE + GAP;
+    let mut top = title(&mut drawing, &snapshot.title) + GAP;
     for (panel, ((label, _), &(across, down))) in snapshot.panels.iter().zip(&worlds).enumerate() {
         if panel > 0 && panel % columns == 0 {
             top = drawing.height;

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::drawing::{Colour, Shape, px};
+use super::drawing::{Colour, Drawing, Shape, px};
 use super::figure::Figure;
 use super::plain;
 
@@ -10,19 +10,19 @@ use super::plain;
 pub(super) fn file(figure: &Figure<'_>) -> String {
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n",
-        element(figure).into_string()
+        element(figure, &figure.drawing).into_string()
     )
 }
 
-pub(super) fn element(figure: &Figure<'_>) -> Markup {
-    let (width, height) = (figure.drawing.width, figure.drawing.height);
+pub(super) fn element(figure: &Figure<'_>, drawing: &Drawing) -> Markup {
+    let (width, height) = (drawing.width, drawing.height);
     html! {
         svg xmlns="http://www.w3.org/2000/svg" role="img" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
             font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round" {
             title { (plain(figure.title)) }
             desc { (plain(figure.caption)) }
             rect width=(width) height=(height) fill="#fff" {}
-            @for drawn in &figure.drawing.shapes { (shape(drawn)) }
+            @for drawn in &drawing.shapes { (shape(drawn)) }
         }
     }
 }

@@ -151,7 +151,7 @@ fn markdown_links_each_chart_and_the_page_holds_them_all() {
     assert_eq!(
         (
             charts.len(),
-            render(&analysis, Format::Html).matches("<svg").count()
+            render(&analysis, Format::Html).matches("<figure").count()
         ),
         (12, 12)
     );
@@ -175,7 +175,7 @@ fn word_and_latex_have_every_table_and_figure() {
         render(&analysis, Format::Latex),
     );
     let count = |text: &str, marks: [&str; 2]| marks.map(|mark| text.matches(mark).count());
-    let wanted = count(&page, ["<table", "<svg"]);
+    let wanted = count(&page, ["<table", "<figure"]);
     assert_eq!(count(&word, ["<w:tbl>", "<w:drawing>"]), wanted);
     assert_eq!(count(&latex, ["\\label{tab:", "\\label{fig:"]), wanted);
     let labels: std::collections::BTreeSet<_> = latex
@@ -190,7 +190,7 @@ fn word_and_latex_have_every_table_and_figure() {
         .split("</section>")
         .next()
         .unwrap();
-    assert_eq!(count(results, ["<table", "<svg"]), [1, 2]);
+    assert_eq!(count(results, ["<table", "<figure"]), [1, 2]);
     assert!(!page.contains("amount=") && !page.contains("e-0"));
 }
 

@@ -6,8 +6,8 @@ mod marks;
 use unicode_width::UnicodeWidthStr;
 
 use self::axes::{Axis, Frame, PLOT_HEIGHT};
-use super::drawing::{Anchor, Drawing, Text};
-use super::labels::{LETTER, LINE, shortened, wrapped};
+use super::drawing::{Anchor, Drawing, NARROW_WIDTH, Room, Text};
+use super::labels::{LETTER, LINE, shortened, title, wrapped};
 use crate::chart::Chart;
 
 const WIDTH: f64 = 460.0;
@@ -15,7 +15,7 @@ const WIDTH_OF_PANELS: f64 = 760.0;
 const GAP: f64 = 14.0;
 
 /// `stamp` is written in a corner.
-pub(super) fn draw(chart: &Chart, stamp: Option<&str>) -> Drawing {
+pub(super) fn draw(chart: &Chart, stamp: Option<&str>, room: Room) -> Drawing {
     let panels = if chart.panels.is_empty() {
         std::slice::from_ref(chart)
     } else {
@@ -33,27 +33,18 @@ pub(super) fn draw(chart: &Chart, stamp: Option<&str>) -> Drawing {
         panel.categories.len() * (1 + widest_word(panel).unwrap_or(0)) + 3 * panel.ticks.len()
     };
     let letters = panels.iter().map(needed).max().unwrap_or(0).max(1);
-    let columns = panels
-        .len()
-        .div_ceil(panels.len().div_ceil((88 / letters).clamp(2, 4)));
+    let (width, most_columns) = match room {
+        Room::Narrow => (NARROW_WIDTH, (40 / letters).clamp(1, 2)),
+        Room::Page if panels.len() == 1 => (WIDTH, 1),
+        Room::Page => (WIDTH_OF_PANELS, (88 / letters).clamp(2, 4)),
+    };
+    let columns = panels.len().div_ceil(panels.len().div_ceil(most_columns));
     let mut drawing = Drawing {
-        width: if panels.len() > 1 {
-            WIDTH_OF_PANELS
-        } else {
-            WIDTH
-        },
+        width,
         ..Drawing::default()
     };
-    let mut y = 0.0;
-    for line in wrapped(&chart.title, (drawing.width / 8.2) as usize, 2) {
-        y += LINE + 2.0;
-        drawing.write(Text {
-            size: 14.0,
-            is_bold: true,
-            ..Text::new(line, [4.0, y - 2.0], Anchor::Start)
-        });
-    }
-    y = legend(&mut drawing, panels, y + LINE);
+    let below_title = title(&mut drawing, &chart.title);
+    let mut y = legend(&mut drawing, panels, below_title + LINE);
 
     let y_axis = Axis::of_heights(panels);
     let left = 34.0 + y_axis.widest_label();
@@ -88,13 +79,13 @@ pub(super) fn draw(chart: &Chart, stamp: Option<&str>) -> Drawing {
         }
         bottom = plot_top + PLOT_HEIGHT;
     }
-    drawing.height = (y + LINE + 4.0).round();
-    let below = drawing.height - 8.0;
-    drawing.write(Text::new(
+    let mut below = y + LINE - 4.0;
+    let (x_label, middle) = (
         shortened(&chart.x_label, 40),
-        [left.midpoint(drawing.width - GAP), below],
-        Anchor::Middle,
-    ));
+        left.midpoint(drawing.width - GAP),
+    );
+    let x_label_start = middle - LETTER * x_label.width() as f64 / 2.0;
+    drawing.write(Text::new(x_label, [middle, below], Anchor::Middle));
     drawing.write(Text {
         angle: 90.0,
         ..Text::new(
@@ -104,13 +95,16 @@ pub(super) fn draw(chart: &Chart, stamp: Option<&str>) -> Drawing {
         )
     });
     if let Some(stamp) = stamp {
+        if x_label_start < LETTER * (stamp.width() + 2) as f64 {
+            below += LINE;
+        }
         drawing.write(Text {
-            size: 11.0,
             is_bold: true,
             colour: [0x8a, 0x5a, 0],
             ..Text::new(stamp, [4.0, below], Anchor::Start)
         });
     }
+    drawing.height = (below + 8.0).round();
     drawing
 }
 
@@ -132,7 +126,10 @@ fn legend(drawing: &mut Drawing, panels: &[Chart], mut y: f64) -> f64 {
     }
     let mut x = 4.0;
     for (panel, index) in keys {
-        let name = shortened(&panel.series[index].name, 52);
+        let name = shortened(
+            &panel.series[index].name,
+            ((drawing.width - 36.0) / LETTER) as usize,
+        );
         let width = 44.0 + LETTER * name.width() as f64;
         if x > 4.0 && x + width > drawing.width + 10.0 {
             (x, y) = (4.0, y + LINE + 2.0);
