@@ -1,5 +1,7 @@
 //! What every format draws, the page on a phone, and the structure of the Word file.
 
+#![allow(clippy::unwrap_used)]
+
 use std::io::{Cursor, read_to_string};
 
 use shoal_document::chart::Mark;
