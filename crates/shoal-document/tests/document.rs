@@ -77,7 +77,7 @@ fn document() -> Document {
                     Item::Heading("Idle".into()),
                     Item::Heading("Listed".into()),
                     Item::List(vec!["[Entry] <b>".into()]),
-                    Table::new("Lone").words("Column", ["Cell"]).into(),
+                    Table::new("Lone").words("Column", ["Alone"]).into(),
                 ],
             ),
         ],
@@ -114,7 +114,7 @@ fn between<'a>(text: &'a str, start: &str, end: &str) -> Vec<&'a str> {
 fn the_overview_follows_the_findings_in_every_format() {
     for (drawn, _) in formats(&document()) {
         let places = [
-            "Evidence", "Shares", "Overview", "Listed", "[Entry]", "Cell",
+            "Evidence", "Shares", "Overview", "Listed", "[Entry]", "Alone",
         ];
         assert!(
             places.map(|word| drawn.find(word).unwrap()).is_sorted(),

@@ -56,22 +56,18 @@ pub(crate) fn write(adherence: &Adherence, designs: &[String], paper: &mut Paper
     if adherence.is_open_ended {
         paper.quality.push(Item::Paragraph("No number of participants was declared under [plan] before the first session. The p-values hold only if the results played no part in when collection stopped.".into()));
     }
+    if !designs.is_empty() {
+        let name = "Design fingerprint, as in a preregistration";
+        paper.records.push((name, designs.join(", ")));
+    }
     let Some(plan) = &adherence.plan else {
         return;
     };
     add_notices(plan, adherence.is_interim, paper);
     let paragraphs = vec![what_it_states(plan)];
     if let Some(sha256) = &plan.experiment_sha256 {
-        paper.records.extend([
-            (
-                "Design fingerprint, as in the preregistration",
-                designs.join(", "),
-            ),
-            (
-                "Start of the experiment file's SHA-256",
-                format!("{sha256:.16}"),
-            ),
-        ]);
+        let name = "Start of the experiment file's SHA-256";
+        paper.records.push((name, format!("{sha256:.16}")));
     }
     let mut departures = Vec::from_iter(plan.departures.iter().map(departure));
     if departures.is_empty() && plan.doubt.is_none() {

@@ -13,7 +13,7 @@ use shoal_view::Camera;
 use crate::number::{counted, significant, trimmed};
 use crate::paper::Paper;
 use crate::report::Report;
-use crate::study::{models, procedure, settings};
+use crate::study::{models, procedure, recordings, settings, terms};
 use crate::{exclusions, power, prose};
 
 struct Preregistration<'a> {
@@ -132,7 +132,7 @@ impl Preregistration<'_> {
                 ),
                 None => format!(
                     "The {} takes the levels {}",
-                    prose::setting(&block.factor),
+                    terms::explained(&block.factor),
                     list(&block.levels)
                 ),
             };
@@ -193,6 +193,7 @@ impl Preregistration<'_> {
         items.extend(
             table_of_questions(&study.questions)
                 .into_iter()
+                .chain(recordings::table(study))
                 .chain(settings::table(study))
                 .map(Item::Table),
         );
@@ -362,13 +363,12 @@ impl Preregistration<'_> {
     }
 
     fn fingerprint(&self) -> Vec<Item> {
-        paragraphs([
-            format!("The design's fingerprint is {}. Every vote carries it, and it changes with the stimuli, the trials' prompts, the groups or the schedule.", self.study.design()),
-            "The text of the experiment file, which also holds the plan and the exclusion rules, has this SHA-256. Each session stores it.".into(),
-        ])
-        .into_iter()
-        .chain([Item::Code(digest::sha256(self.study.source.as_bytes()) + "\n")])
-        .collect()
+        vec![
+            Item::Paragraph("Every vote carries the design's fingerprint, which changes with the stimuli, the trials' prompts, the groups or the schedule.".into()),
+            Item::Code(format!("{}\n", self.study.design())),
+            Item::Paragraph("The text of the experiment file, which also holds the plan and the exclusion rules, has this SHA-256. Each session stores it.".into()),
+            Item::Code(digest::sha256(self.study.source.as_bytes()) + "\n"),
+        ]
     }
 }
 

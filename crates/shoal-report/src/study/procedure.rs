@@ -179,7 +179,10 @@ impl Collection {
                 text += ". The values in a trial were drawn at random so that they spread over each range (Latin hypercube sampling), and stood in random positions"
             }
             None if block.repeat > 1 => {
-                text += &format!(". Each trial was shown {} times", block.repeat)
+                text += &format!(
+                    ". That includes {} showings of each different trial",
+                    block.repeat
+                )
             }
             None => {}
         }

@@ -193,7 +193,7 @@ fn paragraph(experiment: &Experiment) -> String {
     }
     if models::any(experiment, |spec| spec.model().is_some()) {
         sentences.push(format!(
-            "Unless a unit is given, a distance is in units of which a fish's body is {BODY}. The appendix lists every setting."
+            "Unless a unit is given, a distance is in units of which a fish's body is {BODY}, and a speed is in those units a step. The appendix lists every setting."
         ));
     }
     sentences.join(" ")

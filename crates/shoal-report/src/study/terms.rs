@@ -10,10 +10,13 @@ use crate::prose;
 const GLOSSES: [(&str, &str); 18] = [
     ("amount", "how many fish a school has"),
     ("separation", "how far the fish keep from each other"),
-    ("cohesion", "from how far the fish are drawn together"),
+    (
+        "cohesion",
+        "the distance from which the fish are drawn together",
+    ),
     (
         "alignment",
-        "from how far the fish copy each other's direction",
+        "the distance within which the fish copy each other's direction",
     ),
     (
         "separation_weight",
@@ -30,7 +33,10 @@ const GLOSSES: [(&str, &str); 18] = [
     ("speed", "how fast the fish swim"),
     ("speed_variation", "how much a fish's speed changes"),
     ("steering", "how quickly the fish change course"),
-    ("heading_noise", "how much the fish turn at random"),
+    (
+        "heading_noise",
+        "how much the fish turn at random, in degrees",
+    ),
     ("view_angle", "how far around it a fish sees, in degrees"),
     ("boid_diameter", "how large a fish is"),
     ("depth", "how deep the water is, where 0 is flat"),

@@ -51,7 +51,10 @@ pub(super) fn draw(chart: &Chart, stamp: Option<&str>, room: Room) -> Drawing {
     let width = (drawing.width - left) / columns as f64 - GAP;
     let top = y;
     let mut bottom = y;
-    for row in panels.chunks(columns) {
+    for (place, row) in panels.chunks(columns).enumerate() {
+        if place > 0 {
+            y += GAP;
+        }
         let titles: Vec<_> = row
             .iter()
             .map(|panel| wrapped(&panel.title, (width / LETTER) as usize, 3))
