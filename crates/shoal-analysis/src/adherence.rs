@@ -19,9 +19,9 @@ pub struct Adherence {
     pub is_open_ended: bool,
     /// None if nothing was planned, then or later.
     pub plan: Option<KeptPlan>,
-    /// The plan's margin, which holds even if nothing else was planned.
+    /// The plan that the analysis follows, even if it commits to nothing. Its primary blocks are spelt as in the votes.
     #[serde(skip)]
-    pub(crate) margin: Option<f64>,
+    pub(crate) followed: Plan,
 }
 
 #[derive(Serialize)]
@@ -30,10 +30,15 @@ pub struct KeptPlan {
     finished: usize,
     /// Those of them who have a vote analysed. They are what the plan counts.
     pub counted: usize,
-    /// The primary block's id, as the votes spell it.
-    pub primary: Option<String>,
+    /// The first of the primary blocks.
+    primary: Option<String>,
+    /// Their ids, as the votes spell them.
+    pub primary_blocks: Vec<String>,
+    /// Those of them that have no votes.
     #[serde(skip)]
-    pub has_primary_votes: bool,
+    pub without_votes: Vec<String>,
+    against: Option<String>,
+    control: Option<String>,
     margin: Option<f64>,
     declared: bool,
     /// Why it is not known to have been made first.
@@ -60,6 +65,8 @@ pub enum Doubt {
 pub enum Entry {
     Participants(Option<usize>),
     Primary(Option<String>),
+    Against(Option<String>),
+    Control(Option<String>),
     Margin(Option<f64>),
     Hypothesis(Option<String>),
 }
@@ -92,6 +99,8 @@ fn changes(first: &Plan, other: &Plan) -> impl Iterator<Item = (Entry, Entry)> {
         [
             Entry::Participants(plan.participants),
             Entry::Primary((!plan.primary.is_empty()).then(|| plan.primary.join(", "))),
+            Entry::Against(plan.against.clone()),
+            Entry::Control(plan.control.clone()),
             Entry::Margin(plan.margin),
             Entry::Hypothesis(plan.hypothesis.clone()),
         ]
@@ -171,31 +180,51 @@ impl Adherence {
             }
         }
         let stated = Vec::from_iter(changes(&Plan::default(), &plan).map(|(_, entry)| entry));
-        // A margin alone is a setting of the analysis, and no commitment to a design.
+        // A margin or a control alone is a setting of the analysis, and no commitment to a design.
         let is_planned = stated
             .iter()
-            .any(|entry| !matches!(entry, Entry::Margin(_)));
+            .any(|entry| !matches!(entry, Entry::Margin(_) | Entry::Control(_)));
         if is_planned {
             departures.extend(of_design(&plan, counted, table, options));
             departures.extend(of_exclusions(table, study, excluded));
         }
-        // An export names its primary block, and may not have votes of the others yet.
-        let primary = (plan.primary_among(&blocks).first().copied())
-            .filter(|_| exported.is_none_or(|exported| !exported.primary.is_empty()))
-            .map(str::to_owned)
-            .or(plan.primary.first().cloned());
+        let spelt = |id: &String| {
+            let one = Plan {
+                primary: vec![id.clone()],
+                ..Plan::default()
+            };
+            one.primary_among(&blocks)
+                .first()
+                .map_or(id.clone(), |&block| block.to_owned())
+        };
+        // An export names its primary blocks, and may not have votes of the others yet.
+        let primary = match plan.primary.is_empty() && exported.is_none() {
+            true => Vec::from_iter(plan.primary_among(&blocks).into_iter().map(str::to_owned)),
+            false => plan.primary.iter().map(spelt).collect(),
+        };
+        let has_votes = |id: &str| {
+            table
+                .votes
+                .iter()
+                .any(|vote| table.trial_of(vote).block == id)
+        };
         Self {
             is_interim: plan.participants.is_some_and(|planned| counted < planned),
             is_open_ended: plan.participants.is_none()
                 && study.folder.as_ref().is_some_and(|folder| folder.is_real),
-            margin: plan.margin,
             plan: (is_planned || !departures.is_empty()).then(|| KeptPlan {
                 participants: plan.participants,
                 finished: table.participants.iter().filter(has_finished).count(),
                 counted,
-                has_primary_votes: (table.votes.iter())
-                    .any(|vote| Some(&table.trial_of(vote).block) == primary.as_ref()),
-                primary,
+                primary: primary.first().cloned(),
+                primary_blocks: primary.clone(),
+                without_votes: primary
+                    .iter()
+                    .filter(|id| !has_votes(id))
+                    .cloned()
+                    .collect(),
+                against: plan.against.clone(),
+                control: plan.control.clone(),
                 margin: plan.margin,
                 declared: doubt.is_none(),
                 doubt,
@@ -203,11 +232,8 @@ impl Adherence {
                 stated,
                 departures,
             }),
+            followed: Plan { primary, ..plan },
         }
-    }
-
-    pub fn primary(&self) -> Option<&str> {
-        self.plan.as_ref()?.primary.as_deref()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use shoal_stats::GoodnessOfFit;
+use shoal_stats::participants::Source;
 use shoal_votes::{Condition, CountTable, Kind, Level};
 
 use crate::name::Name;
@@ -19,7 +21,7 @@ pub struct Block {
 }
 
 /// The answers under one condition, or under all.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Trial {
     pub(crate) name: Name,
     /// Ascending.
@@ -30,6 +32,14 @@ pub struct Trial {
     pub(crate) has_stand_in: bool,
     /// For each level, how often it stood in each place on screen, where that is known.
     places: Vec<BTreeMap<usize, u64>>,
+    /// For each layout, the index of the level in each place. The recording of a detect trial has none.
+    layouts: BTreeMap<u32, Vec<Option<u8>>>,
+    /// Whether people share clips of which a level has several, so that tests are over the clips too.
+    pub(crate) shares_clips: bool,
+    /// Whether the levels stood unevenly on screen, so that tests allow for a liking for a place.
+    pub(crate) models_places: bool,
+    /// Whether they kept to their places so much that this cannot be done.
+    are_places_inseparable: bool,
     /// In order of participant. Empty for a count table.
     pub(crate) answers: Vec<Answer>,
     /// How often each level was chosen or rated.
@@ -49,11 +59,23 @@ pub struct Answer {
     pub(crate) rival: u8,
     /// In a detect trial, 1 for a right answer and 0 for a wrong one. The level is then the simulated one.
     pub(crate) rating: f64,
+    /// An index of the table's clips.
+    pub(crate) clip: Option<u32>,
+    layout: u32,
+    /// Whether the layout is the order on screen.
+    has_place: bool,
 }
 
 impl Answer {
     pub(crate) fn who(&self) -> usize {
         self.participant as usize
+    }
+
+    pub(crate) fn source(&self) -> Source {
+        Source {
+            participant: self.who(),
+            clip: self.clip.map(|clip| clip as usize),
+        }
     }
 }
 
@@ -72,6 +94,76 @@ impl Trial {
         let all: u64 = places.values().sum();
         // A few random layouts can agree by chance, and are as confounded when they do.
         (all > 1 && 10 * most >= 9 * all).then_some(place)
+    }
+
+    /// Whether a liking for this level cannot be told from a liking for a place on screen.
+    pub(crate) fn is_confounded(&self, level: usize) -> bool {
+        self.are_places_inseparable || self.fixed_place(level).is_some()
+    }
+
+    /// Whether the tests over participants alone would be wrong.
+    pub(crate) fn needs_fit(&self) -> bool {
+        self.shares_clips || self.models_places
+    }
+
+    /// The number of places on screen that a fit allows for.
+    pub(crate) fn modelled_places(&self) -> usize {
+        let most = self.layouts.values().map(Vec::len).max();
+        most.filter(|_| self.models_places).unwrap_or(0)
+    }
+
+    /// Where a level stood in an answer's trial, if a fit allows for that.
+    pub(crate) fn modelled_place(&self, answer: &Answer, level: u8) -> Option<usize> {
+        let layout =
+            (self.models_places && answer.has_place).then(|| &self.layouts[&answer.layout])?;
+        layout.iter().position(|&own| own == Some(level))
+    }
+
+    /// The number of people, or of votes where only totals are known.
+    pub(crate) fn people(&self) -> usize {
+        match self.answers.is_empty() {
+            true => self.totals.iter().sum::<u64>() as usize,
+            false => participants(&self.answers),
+        }
+    }
+
+    /// The same trial with some of its answers.
+    pub(crate) fn only(&self, keep: &dyn Fn(&Answer) -> bool) -> Self {
+        let mut trial = self.clone();
+        for answer in trial.answers.extract_if(.., |answer| !keep(answer)) {
+            trial.totals[usize::from(answer.level)] -= 1;
+        }
+        trial.shares_clips = trial.has_shared_clips();
+        trial
+    }
+
+    fn has_shared_clips(&self) -> bool {
+        let (mut first_viewers, mut first_clips) = (BTreeMap::new(), BTreeMap::new());
+        let (mut is_shared, mut has_several) = (false, false);
+        for answer in &self.answers {
+            let Some(clip) = answer.clip else { continue };
+            is_shared |=
+                *first_viewers.entry(clip).or_insert(answer.participant) != answer.participant;
+            for level in self.layouts[&answer.layout].iter().flatten() {
+                has_several |= *first_clips.entry(level).or_insert(clip) != clip;
+            }
+            if is_shared && has_several {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether some level stood in some places more often than a random order would put it there.
+    fn has_uneven_places(&self) -> bool {
+        let panels = self.layouts.values().map(Vec::len).max().unwrap_or(0);
+        let is_uneven = |places: &BTreeMap<usize, u64>| {
+            let counts =
+                Vec::from_iter((0..panels).map(|place| places.get(&place).copied().unwrap_or(0)));
+            GoodnessOfFit::uniform(&counts)
+                .is_ok_and(|fit| fit.pearson().p.value() * self.levels.len() as f64 <= 0.05)
+        };
+        self.places.iter().any(is_uneven)
     }
 
     /// The levels' values, if all are numbers.
@@ -185,6 +277,21 @@ impl Block {
             trials,
         }
     }
+
+    /// Decides for each trial whether its tests allow for the places. `separates` says whether they can.
+    pub(crate) fn model_places(&mut self, separates: impl Fn(&Trial) -> bool) {
+        // Where the whole block is even, a condition that is not is so by chance.
+        if !self.overall().iter().any(Trial::has_uneven_places) {
+            return;
+        }
+        for trial in (self.trials.iter_mut().chain(&mut self.pooled))
+            .filter(|trial| trial.has_uneven_places())
+        {
+            trial.models_places = true;
+            trial.models_places = separates(trial);
+            trial.are_places_inseparable = !trial.models_places;
+        }
+    }
 }
 
 fn pool(trials: &[Trial]) -> Trial {
@@ -199,6 +306,7 @@ fn pool(trials: &[Trial]) -> Trial {
     let mut expected = vec![0.0; levels.len()];
     let mut places = vec![BTreeMap::new(); levels.len()];
     let mut answers = Vec::with_capacity(trials.iter().map(|trial| trial.answers.len()).sum());
+    let mut layouts = BTreeMap::new();
     for trial in trials {
         let place: Vec<usize> = trial
             .levels
@@ -219,6 +327,12 @@ fn pool(trials: &[Trial]) -> Trial {
             }
         }
         let moved = |level: u8| place[usize::from(level)] as u8;
+        for (&layout, shown) in &trial.layouts {
+            layouts.insert(
+                layout,
+                Vec::from_iter(shown.iter().map(|level| level.map(moved))),
+            );
+        }
         answers.extend(trial.answers.iter().map(|answer| Answer {
             level: moved(answer.level),
             rival: moved(answer.rival),
@@ -226,8 +340,9 @@ fn pool(trials: &[Trial]) -> Trial {
         }));
     }
     answers.sort_by_key(|answer| answer.participant);
-    Trial {
+    let mut pooled = Trial {
         name: trials[0].name.pooled(),
+        layouts,
         levels,
         scale_points: trials[0].scale_points,
         scale: trials[0].scale,
@@ -239,7 +354,10 @@ fn pool(trials: &[Trial]) -> Trial {
             .iter()
             .any(|trial| trial.weights.is_some())
             .then_some(expected),
-    }
+        ..Trial::default()
+    };
+    pooled.shares_clips = pooled.has_shared_clips();
+    pooled
 }
 
 pub(crate) fn of_counts(table: CountTable) -> Vec<Block> {
@@ -255,15 +373,11 @@ pub(crate) fn of_counts(table: CountTable) -> Vec<Block> {
                     ..Name::default()
                 },
                 levels: trial.levels,
-                scale_points: None,
-                scale: None,
-                has_stand_in: false,
-                places: Vec::new(),
-                answers: Vec::new(),
                 totals: trial.votes,
                 weights: trial
                     .weights
                     .filter(|weights| weights.iter().any(|&weight| weight != weights[0])),
+                ..Trial::default()
             });
             Block::new(Kind::Choice, trials.collect())
         });
@@ -344,6 +458,9 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             level,
             rival,
             rating: vote.rating.or(vote.correct.map(f64::from)).unwrap_or(0.0),
+            clip: vote.clip,
+            layout: vote.layout,
+            has_place: vote.has_place,
         }
     });
     let answers = answers.collect();
@@ -353,7 +470,15 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
         true => table.labelled(&table.levels[index as usize]),
         false => table.levels[index as usize].clone(),
     };
-    Trial {
+    let indices = |&layout: &u32| {
+        let shown = table.layouts[layout as usize].iter();
+        (
+            layout,
+            Vec::from_iter(shown.map(|level| places.get(level).copied())),
+        )
+    };
+    let mut found = Trial {
+        layouts: layouts.keys().map(indices).collect(),
         levels: ascending.iter().map(level).collect(),
         name,
         scale_points: trial.scale_points,
@@ -362,6 +487,8 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
         places: on_screen,
         answers,
         totals,
-        weights: None,
-    }
+        ..Trial::default()
+    };
+    found.shares_clips = found.has_shared_clips();
+    found
 }

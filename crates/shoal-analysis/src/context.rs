@@ -1,7 +1,7 @@
 //! How to analyse, and what each part of an analysis is given.
 
 use shoal_stats::Resampling;
-use shoal_votes::Question;
+use shoal_votes::{Level, Question};
 
 use crate::alpha::Alpha;
 use crate::blocks::Block;
@@ -63,6 +63,8 @@ pub struct Context<'a> {
     pub(crate) has_people: bool,
     /// The smallest difference of interest, where one is stated.
     pub(crate) margin: Option<f64>,
+    /// The simulation that is plainly fake.
+    pub(crate) control: Option<&'a Level>,
 }
 
 impl<'a> Context<'a> {
@@ -75,6 +77,7 @@ impl<'a> Context<'a> {
             typed_answers: options.typed_answers,
             has_people: true,
             margin: options.margin,
+            control: None,
         }
     }
 

@@ -7,7 +7,7 @@ use shoal_votes::{Kind, Level};
 
 use crate::alpha::Alpha;
 use crate::blocks::Trial;
-use crate::conclusion::{By, Conclusion, Outcome, Topic};
+use crate::conclusion::{Conclusion, Topic};
 use crate::context::Context;
 use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
@@ -15,8 +15,21 @@ use crate::json::AnyTest;
 use crate::name::Name;
 use crate::reach::OutOfReach;
 
+/// What the sides of a comparison differ in.
+#[derive(Clone, Debug, PartialEq)]
+pub enum By {
+    /// The crossed keys of a block, tested together.
+    Keys(Vec<String>),
+    /// The answer to a background question.
+    Question(String),
+    /// One crossed key or question, in a search.
+    KeyOfSearch(String),
+    /// The crossed keys of a search, tested together.
+    Combination(Vec<String>),
+}
+
 /// One condition or group.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Side {
     pub name: String,
     /// The trial, where the side is a condition.
@@ -25,6 +38,20 @@ pub struct Side {
     /// Unknown for a count table.
     pub participants: Option<usize>,
     pub estimates: Vec<Option<Estimate>>,
+}
+
+impl Side {
+    fn interval(&self, level: usize) -> Option<Interval> {
+        self.estimates[level]?.interval
+    }
+}
+
+/// How far one side's estimate for a level lies above another's.
+pub struct Gap<'a> {
+    pub level: &'a Level,
+    pub higher: &'a Side,
+    pub lower: &'a Side,
+    pub size: Interval,
 }
 
 /// What was permuted for the test.
@@ -42,7 +69,7 @@ pub enum Unit {
     Trend,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Contrast {
     #[serde(flatten)]
     pub name: Name,
@@ -74,13 +101,14 @@ pub struct Contrast {
 }
 
 /// How a score changes with each unit of a question's answer.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Slope {
     #[serde(skip)]
     pub of: Score,
     pub slope: Option<Interval>,
 }
 
+#[derive(Clone)]
 pub enum Score {
     /// The value of the level that was chosen.
     ChosenValue,
@@ -94,7 +122,7 @@ pub enum Score {
 pub type Scores = (Vec<Score>, Vec<(usize, usize, f64)>);
 
 /// What a comparison of conditions adds for choices.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct ChoiceContrast {
     /// The test of conditions by levels, unless all votes went to one level.
     pub pearson: Option<Test>,
@@ -113,7 +141,7 @@ pub struct ChoiceContrast {
     pub is_confounded: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(transparent)]
 pub struct MeanChoice {
     pub value: f64,
@@ -123,7 +151,7 @@ pub struct MeanChoice {
 }
 
 /// The chosen value against one numeric crossed key.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Trend {
     pub key: String,
     pub slope: f64,
@@ -208,11 +236,7 @@ impl Contrast {
         .ok();
         let slopes = found.iter().flat_map(|found| &found.slopes).zip(scores);
         Self {
-            test: found.as_ref().map(|found| AnyTest {
-                statistic: None,
-                df: None,
-                p: found.p,
-            }),
+            test: found.as_ref().map(|found| found.p.into()),
             unit: Unit::Trend,
             slopes: Some(slopes.map(|(&slope, of)| Slope { of, slope }).collect()),
             ..self
@@ -238,25 +262,45 @@ impl Contrast {
         self.deciding_p().is_some_and(|p| alpha.rejects(p))
     }
 
-    /// Whether the chosen value has a trend with any crossed key.
-    pub fn has_trend(&self, alpha: Alpha) -> bool {
-        let mut trends = self.choices.iter().flat_map(|choices| &choices.trends);
-        trends.any(|trend| alpha.rejects(trend.p))
+    /// The largest difference between two sides at any level. Its interval takes the sides as independent.
+    pub fn largest_gap(&self) -> Option<Gap<'_>> {
+        let at = |(index, level)| {
+            let own = |side| Some((side, Side::interval(side, index)?));
+            let sides = || self.sides.iter().filter_map(own);
+            let order =
+                |(_, a): &(_, Interval), (_, b): &(_, Interval)| a.estimate.total_cmp(&b.estimate);
+            let ((lower, low), (higher, high)) =
+                sides().min_by(order).zip(sides().max_by(order))?;
+            (sides().count() > 1).then(|| Gap {
+                level,
+                higher,
+                lower,
+                size: high.minus(low),
+            })
+        };
+        let gaps = self.levels.iter().enumerate().filter_map(at);
+        gaps.max_by(|a, b| a.size.estimate.total_cmp(&b.size.estimate))
     }
 
-    pub(crate) fn conclusion(&self, alpha: Alpha) -> Conclusion {
-        let outcome = match Outcome::of_test(self.deciding_p(), self.holm, alpha) {
-            Outcome::Undecided if !self.has_trend(alpha) => Outcome::Undecided,
-            _ if self
-                .choices
-                .as_ref()
-                .is_some_and(|choices| choices.is_confounded) =>
-            {
-                Outcome::Confounded
-            }
-            Outcome::Undecided => Outcome::Tentative,
-            outcome => outcome,
-        };
-        Conclusion::new(&self.name, Topic::Dependence(self.by.clone()), outcome)
+    pub(crate) fn conclusion(&self) -> Conclusion {
+        let test = (self.test.zip(self.deciding_p())).map(|(test, p)| AnyTest { p, ..test });
+        Conclusion {
+            out_of_reach: self.out_of_reach,
+            estimate: self.largest_gap().map(|gap| gap.size.into()),
+            ..self.about(Topic::Dependence(Box::new(self.clone())), test)
+        }
+    }
+
+    /// The chosen value against each numeric key.
+    pub(crate) fn trends(&self) -> impl Iterator<Item = Conclusion> {
+        let trends = self.choices.iter().flat_map(|choices| &choices.trends);
+        trends.map(|trend| self.about(Topic::Trend(trend.clone()), Some(trend.p.into())))
+    }
+
+    fn about(&self, topic: Topic, test: Option<AnyTest>) -> Conclusion {
+        Conclusion {
+            is_confounded: (self.choices.as_ref()).is_some_and(|choices| choices.is_confounded),
+            ..Conclusion::new(&self.name, self.kind, topic, test)
+        }
     }
 }

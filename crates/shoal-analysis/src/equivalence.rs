@@ -1,36 +1,33 @@
-//! Whether every difference in the primary block is smaller than the margin: between its groups, or else its levels.
+//! Whether every difference that a question is about is smaller than the margin.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use serde::Serialize;
-use shoal_votes::{Condition, Kind};
+use shoal_stats::Interval;
+use shoal_votes::{Condition, Level, Plan};
 
 use crate::alpha::Alpha;
-use crate::blocks::{Block, Trial, participants};
-use crate::conclusion::{Conclusion, Outcome, Topic};
+use crate::blocks::{Answer, Block, Trial};
+use crate::conclusion::{Claim, Conclusion, Conclusions, Inquiry, Topic};
 use crate::context::{Context, FEWEST_PEOPLE};
 use crate::estimate::{Estimate, widest_gap};
 use crate::kinds::KindAnalysis;
 use crate::name::Name;
-use crate::table::VoteTable;
 use crate::{search, with_analysis};
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Equivalence {
     block: String,
-    #[serde(skip)]
-    pub name: Name,
-    #[serde(skip)]
-    pub kind: Kind,
     pub of: Between,
     pub margin: f64,
-    /// It is twice the report's, as two one-sided tests have it.
+    /// Of the intervals that must lie within the margin.
     pub alpha: Alpha,
-    /// The largest that the intervals allow, as a share.
+    /// The largest that the intervals allow under any condition, as a share.
     pub largest_difference: Option<f64>,
-    /// Why there is no largest difference, if there is none.
-    #[serde(skip)]
-    pub unbounded: Option<Unbounded>,
+    /// Why it does not hold, if it does not.
+    #[serde(rename = "withheld_because")]
+    pub obstacle: Option<Obstacle>,
     #[serde(rename = "equivalent")]
     pub holds: bool,
 }
@@ -42,137 +39,323 @@ pub enum Between {
     Levels,
 }
 
-#[derive(Clone, Copy)]
-pub enum Unbounded {
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "snake_case", tag = "reason", content = "of")]
+pub enum Obstacle {
     TooFewPeople,
+    /// The ends of the rating scale are unknown, so a share of it is too.
+    NoScale,
     /// A group's best value in a search is unclear, fits badly or may lie beyond its range.
     NoBestValue,
+    Confounded,
+    /// An interval reaches beyond the margin.
+    Interval,
+    /// It does so only under this condition, or under others too.
+    Condition(#[serde(serialize_with = "Name::serialize_condition")] Box<Name>),
+    /// This clip clearly differs on its own.
+    Clip(String),
+    /// People's scores vary more than guessers' would.
+    Spread,
+    /// The control was not clearly spotted.
+    Control,
+    /// Most votes went to one place on screen.
+    Position,
+    /// It does not hold without so many people who do not seem to have looked.
+    NotLooking(usize),
 }
 
-/// The largest difference under one condition.
-type Bound = Result<f64, Unbounded>;
-
-impl Equivalence {
-    /// None where the block leaves nothing to compare.
-    pub(crate) fn new(
-        id: &str,
-        blocks: &[Block],
-        table: &VoteTable,
-        margin: f64,
-        context: &Context<'_>,
-    ) -> Option<Self> {
-        let alpha = context.alpha;
-        let level = (2.0 * alpha.level).min(0.5);
+/// Gives each main question that has a margin its test, and each detection.
+pub(crate) fn test_all(all: &mut Conclusions, inquiry: &Inquiry<'_>) {
+    let (alpha, stated) = (inquiry.context.alpha, inquiry.context.margin);
+    let questions = all.main.len().max(1) as f64;
+    // In a study with groups, the margin is for the difference between them.
+    let has_groups = all.main.iter().any(|found| found.topic.by().is_some());
+    let test = |found: &Conclusion, is_main: bool| {
+        // Each of the two one-sided tests gets its share of alpha.
+        let level = (2.0 * alpha.level / questions).min(0.5);
+        let (margin, level) = match found.topic {
+            Topic::Detection {
+                is_control: true, ..
+            } => return None,
+            Topic::Detection { .. } => (
+                stated.unwrap_or(Plan::DEFAULT_MARGIN),
+                if is_main {
+                    level.min(alpha.level)
+                } else {
+                    alpha.level
+                },
+            ),
+            _ if is_main && has_groups == found.topic.by().is_some() => (stated?, level),
+            _ => return None,
+        };
         let context = &Context {
             alpha: Alpha { level },
-            ..*context
+            ..*inquiry.context
         };
-        let groups = table.voters().map(|person| &person.group);
-        let groups: BTreeSet<_> = groups.filter(|group| !group.text().is_empty()).collect();
-        let block = blocks.iter().find(|block| block.id() == id);
-        // Pooled, opposite preferences would cancel. So it must hold under each condition.
-        let (name, kind, bounds) = match block {
-            Some(block) => {
-                let bounds =
-                    with_analysis!(block.kind, K => of_block::<K>(block, &groups, context))?;
-                (block.trials[0].name.pooled(), block.kind, bounds)
+        Test {
+            found,
+            all,
+            margin,
+            inquiry,
+            context,
+        }
+        .run()
+    };
+    let tests: Vec<_> = (all.main.par_iter().map(|found| test(found, true)))
+        .chain(all.exploratory.par_iter().map(|found| test(found, false)))
+        .collect();
+    for (found, test) in all.main.iter_mut().chain(&mut all.exploratory).zip(tests) {
+        found.equivalence = test;
+    }
+}
+
+struct Test<'a> {
+    found: &'a Conclusion,
+    all: &'a Conclusions,
+    margin: f64,
+    inquiry: &'a Inquiry<'a>,
+    /// With the level of the intervals.
+    context: &'a Context<'a>,
+}
+
+/// The largest difference that the intervals allow, or why there is none.
+type Bound = Result<f64, Obstacle>;
+
+impl Test<'_> {
+    /// None where the question has no difference to bound.
+    fn run(&self) -> Option<Equivalence> {
+        let (id, is_of_groups) = (&self.found.name.block, self.found.topic.by().is_some());
+        let (largest, obstacle) = match self.inquiry.blocks.iter().find(|block| block.id() == id) {
+            Some(block)
+                if block.overall()[0].levels.len() < 2
+                    && matches!(self.found.topic, Topic::Preference(_)) =>
+            {
+                return None;
             }
-            None => {
-                let name = Name {
-                    block: id.to_owned(),
-                    factor: id.to_owned(),
-                    ..Name::default()
-                };
-                (
-                    name,
-                    Kind::Search,
-                    of_search(id, table, &groups, alpha, context),
-                )
+            Some(block) => with_analysis!(block.kind, K => self.of_block::<K>(block))?,
+            None if is_of_groups => {
+                let largest = self.of_search();
+                (largest.clone().ok(), self.exceeds(largest))
             }
+            None => return None,
         };
-        let largest = (bounds.into_iter()).reduce(|most, bound| Ok(most?.max(bound?)))?;
-        Some(Self {
-            block: id.to_owned(),
-            name,
-            kind,
-            of: if groups.len() > 1 {
+        Some(Equivalence {
+            block: id.clone(),
+            of: if is_of_groups {
                 Between::Groups
             } else {
                 Between::Levels
             },
-            margin,
-            alpha: context.alpha,
-            largest_difference: largest.ok(),
-            unbounded: largest.err(),
-            holds: largest.is_ok_and(|largest| largest < margin),
+            margin: self.margin,
+            alpha: self.context.alpha,
+            largest_difference: largest,
+            holds: obstacle.is_none(),
+            obstacle,
         })
     }
 
-    pub(crate) fn conclusion(&self) -> Conclusion {
-        let outcome = if self.holds {
-            Outcome::Equivalent
-        } else {
-            Outcome::Undecided
+    fn exceeds(&self, bound: Bound) -> Option<Obstacle> {
+        bound.map_or_else(Some, |largest| {
+            (largest >= self.margin).then_some(Obstacle::Interval)
+        })
+    }
+
+    fn of_block<K: KindAnalysis>(&self, block: &Block) -> (Option<f64>, Option<Obstacle>) {
+        let own = (block.all().into_iter()).find(|trial| self.found.is_of(&trial.name));
+        let bounds = self.bounds::<K>(block, &|_| true);
+        let largest = bounds.iter().try_fold(0.0, |most: f64, (_, bound)| {
+            Some(most.max(*bound.as_ref().ok()?))
+        });
+        let first_beyond = |bounds: Vec<(Option<Name>, Bound)>| {
+            bounds.into_iter().find_map(|(condition, bound)| {
+                let obstacle = self.exceeds(bound)?;
+                Some(condition.map_or(obstacle, |name| Obstacle::Condition(name.into())))
+            })
         };
-        Conclusion::new(&self.name, Topic::Equivalence, outcome)
+        let not_looking = self.inquiry.not_looking;
+        let without_them = || {
+            let bounds =
+                self.bounds::<K>(block, &|answer| !not_looking.contains(&answer.participant));
+            first_beyond(bounds).map(|_| Obstacle::NotLooking(not_looking.len()))
+        };
+        let obstacle = (self.found.is_confounded.then_some(Obstacle::Confounded))
+            .or_else(|| first_beyond(bounds))
+            .or_else(|| (!not_looking.is_empty()).then(without_them)?)
+            .or_else(|| self.of_other_tests())
+            .or_else(|| self.disagreeing_clip::<K>(own?));
+        (largest, obstacle)
     }
-}
 
-fn of_block<K: KindAnalysis>(
-    block: &Block,
-    groups: &BTreeSet<&Condition>,
-    context: &Context<'_>,
-) -> Vec<Bound> {
-    let has_enough = |trial: &Trial| participants(&trial.answers) >= FEWEST_PEOPLE;
-    let as_bound = |trial: &Trial, largest: Option<f64>| {
-        (largest.and_then(|largest| K::as_share(trial, largest))).ok_or(Unbounded::TooFewPeople)
-    };
-    if groups.len() <= 1 {
-        let trials = (block.trials.iter())
-            .filter(|trial| trial.levels.len() > 1 && !K::HAS_OWN_VERDICT_ON_MARGIN);
-        let largest = |trial| K::largest_difference(trial, context).filter(|_| has_enough(trial));
-        return trials
-            .map(|trial| as_bound(trial, largest(trial)))
-            .collect();
+    /// Over all conditions, and then under each, since opposite results cancel when they are pooled.
+    fn bounds<K: KindAnalysis>(
+        &self,
+        block: &Block,
+        keep: &dyn Fn(&Answer) -> bool,
+    ) -> Vec<(Option<Name>, Bound)> {
+        if self.found.topic.by().is_some() {
+            let trials = Vec::from_iter(block.trials.iter().map(|trial| trial.only(keep)));
+            return vec![(None, self.of_groups::<K>(block.conditions().zip(&trials)))];
+        }
+        let own = (block.all().into_iter()).filter(|trial| self.found.is_of(&trial.name));
+        let conditions = block.trials.iter().filter(|_| self.found.name.is_pooled());
+        let trials = (own.map(|trial| (None, trial)))
+            .chain(conditions.map(|trial| (Some(trial.name.clone()), trial)));
+        let bound = |(name, trial): (_, &Trial)| {
+            let trial = &trial.only(keep);
+            let reach = |interval: Interval| interval.high.max(-interval.low);
+            let largest = match self.departures::<K>(trial, self.context)? {
+                _ if K::as_share(trial, 0.0).is_none() => Err(Obstacle::NoScale),
+                departures if trial.people() < FEWEST_PEOPLE || departures.is_empty() => {
+                    Err(Obstacle::TooFewPeople)
+                }
+                departures => Ok(departures.into_iter().map(reach).fold(0.0, f64::max)),
+            };
+            Some((name, largest))
+        };
+        trials.filter_map(bound).collect()
     }
-    let of_groups = |cells: Vec<&Trial>| {
-        let is_whole = cells.len() == groups.len()
-            && cells
-                .iter()
-                .all(|cell| cell.levels == cells[0].levels && has_enough(cell));
-        let sides = cells
+
+    /// The differences that the question is about, as shares. There are none if one has no interval.
+    /// It is `None` if the trial lacks the levels.
+    fn departures<K: KindAnalysis>(
+        &self,
+        trial: &Trial,
+        context: &Context<'_>,
+    ) -> Option<Vec<Interval>> {
+        let index = |level: &Level| trial.levels.iter().position(|own| own == level);
+        let intervals = match &self.found.topic {
+            Topic::Against(rival) => {
+                let (level, rival) = (index(self.found.level.as_ref()?)?, index(rival)?);
+                let fit = K::fit(trial, &trial.answers)
+                    .ok()
+                    .filter(|_| K::can_compare(trial, level, rival));
+                Vec::from_iter(fit.and_then(|fit| {
+                    fit.difference(level, rival, context.alpha.confidence())
+                        .ok()
+                }))
+            }
+            Topic::Detection { .. } => {
+                let share = K::estimates(trial, &trial.answers, context)
+                    [index(self.found.level.as_ref()?)?];
+                Vec::from_iter(
+                    share.and_then(|share| Some(share.interval?.map(|share| share - 0.5))),
+                )
+            }
+            _ if trial.levels.len() < 2 => return None,
+            _ => K::departures(trial, context).unwrap_or_default(),
+        };
+        let as_share = |interval: Interval| {
+            interval.map(|limit| K::as_share(trial, limit).unwrap_or(f64::NAN))
+        };
+        Some(intervals.into_iter().map(as_share).collect())
+    }
+
+    /// What the tests of the spread, the control and the places say against it.
+    fn of_other_tests(&self) -> Option<Obstacle> {
+        let alpha = self.inquiry.context.alpha;
+        self.all
+            .exploratory
             .iter()
-            .map(|cell| K::estimates(cell, &cell.answers, context));
-        as_bound(
-            cells[0],
-            is_whole.then(|| widest(&Vec::from_iter(sides))).flatten(),
-        )
-    };
-    side_by_side(block.conditions().zip(&block.trials), groups)
-        .map(of_groups)
-        .collect()
-}
-
-/// `alpha` is the level at which a best value must be clear.
-fn of_search(
-    id: &str,
-    table: &VoteTable,
-    groups: &BTreeSet<&Condition>,
-    alpha: Alpha,
-    context: &Context<'_>,
-) -> Vec<Bound> {
-    if groups.len() <= 1 {
-        return Vec::new();
+            .find_map(|other| match other.topic {
+                Topic::Spread
+                    if other.is_of(&self.found.name)
+                        && other.level == self.found.level
+                        && matches!(self.found.topic, Topic::Detection { .. }) =>
+                {
+                    other
+                        .p
+                        .is_some_and(|p| alpha.rejects_value(p))
+                        .then_some(Obstacle::Spread)
+                }
+                Topic::Detection {
+                    is_control: true, ..
+                } if other.is_of(&self.found.name) => {
+                    let limits = other.estimate.and_then(|share| share.interval);
+                    limits
+                        .is_none_or(|share| share.low <= 0.5 + self.margin)
+                        .then_some(Obstacle::Control)
+                }
+                Topic::Position(ref places) if other.claim == Claim::Effect => {
+                    // Half the people would give this share if they always picked that place.
+                    let limit = 0.5 + 0.5 / places.panels as f64;
+                    places
+                        .shares
+                        .iter()
+                        .any(|&share| share > limit)
+                        .then_some(Obstacle::Position)
+                }
+                _ => None,
+            })
     }
-    let of_groups = |cells: Vec<Option<Vec<Option<Estimate>>>>| {
-        let sides: Option<Vec<_>> = cells.into_iter().collect();
-        let sides = sides.ok_or(Unbounded::NoBestValue)?;
-        (widest(&sides).filter(|_| sides.len() == groups.len())).ok_or(Unbounded::TooFewPeople)
-    };
-    let optima = search::sound_optima(table, id, alpha, context);
-    side_by_side(optima.into_iter(), groups)
-        .map(of_groups)
-        .collect()
+
+    /// A clip whose own result lies beyond the margin, and clearly differs even among so many clips.
+    fn disagreeing_clip<K: KindAnalysis>(&self, trial: &Trial) -> Option<Obstacle> {
+        let clips: BTreeSet<u32> = trial
+            .answers
+            .iter()
+            .filter_map(|answer| answer.clip)
+            .collect();
+        if !trial.shares_clips || self.found.topic.by().is_some() {
+            return None;
+        }
+        let level = self.inquiry.context.alpha.level / clips.len() as f64;
+        let context = &Context {
+            alpha: Alpha { level },
+            ..*self.context
+        };
+        let differs = |own: &Interval| own.estimate.abs() > self.margin && own.low * own.high > 0.0;
+        let clip = clips.into_iter().find(|&clip| {
+            let own = trial.only(&|answer| answer.clip == Some(clip));
+            self.departures::<K>(&own, context)
+                .is_some_and(|departures| departures.iter().any(differs))
+        })?;
+        Some(Obstacle::Clip(
+            self.inquiry.table.clips[clip as usize].clone(),
+        ))
+    }
+
+    fn groups(&self) -> BTreeSet<&Condition> {
+        self.inquiry
+            .table
+            .voters()
+            .map(|person| &person.group)
+            .collect()
+    }
+
+    fn of_groups<'t, K: KindAnalysis>(
+        &self,
+        trials: impl Iterator<Item = (&'t Condition, &'t Trial)>,
+    ) -> Bound {
+        let groups = self.groups();
+        let bound = |cells: Vec<&Trial>| {
+            let is_whole = cells.len() == groups.len()
+                && (cells.iter())
+                    .all(|cell| cell.levels == cells[0].levels && cell.people() >= FEWEST_PEOPLE);
+            let sides = cells
+                .iter()
+                .map(|cell| K::estimates(cell, &cell.answers, self.context));
+            let largest = is_whole.then(|| widest(&Vec::from_iter(sides))).flatten();
+            K::as_share(cells[0], largest.ok_or(Obstacle::TooFewPeople)?).ok_or(Obstacle::NoScale)
+        };
+        side_by_side(trials, &groups).try_fold(0.0, |most: f64, cells| Ok(most.max(bound(cells)?)))
+    }
+
+    fn of_search(&self) -> Bound {
+        let (groups, alpha) = (self.groups(), self.inquiry.context.alpha);
+        let bound = |cells: Vec<Option<Vec<Option<Estimate>>>>| {
+            let sides: Option<Vec<_>> = cells.into_iter().collect();
+            let sides = sides.ok_or(Obstacle::NoBestValue)?;
+            (widest(&sides).filter(|_| sides.len() == groups.len())).ok_or(Obstacle::TooFewPeople)
+        };
+        let optima = search::sound_optima(
+            self.inquiry.table,
+            &self.found.name.block,
+            alpha,
+            self.context,
+        );
+        side_by_side(optima.into_iter(), &groups)
+            .try_fold(0.0, |most: f64, cells| Ok(most.max(bound(cells)?)))
+    }
 }
 
 /// For each condition that all groups share, what each of them has under it.

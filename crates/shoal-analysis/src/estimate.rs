@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
+use shoal_stats::participants::LevelFit;
 use shoal_stats::{Interval, interval};
 
 use crate::alpha::Alpha;
@@ -50,6 +51,28 @@ impl Estimate {
             value: values.iter().sum::<f64>() / values.len() as f64,
             interval: interval.map(|interval| interval.map(|limit| limit.max(least).min(most))),
         })
+    }
+
+    /// A level's value in a fit, with limits that are kept within what is possible.
+    pub(crate) fn of_fit(
+        fit: &LevelFit,
+        level: usize,
+        alpha: Alpha,
+        (least, most): (f64, f64),
+    ) -> Self {
+        let whole = Self {
+            value: fit.values()[level],
+            interval: fit.interval(level, alpha.confidence()).ok(),
+        };
+        whole.map(|value| value.clamp(least, most))
+    }
+
+    /// How far one level lies above another in a fit.
+    pub(crate) fn of_difference(fit: &LevelFit, level: usize, rival: usize, alpha: Alpha) -> Self {
+        Self {
+            value: fit.values()[level] - fit.values()[rival],
+            interval: fit.difference(level, rival, alpha.confidence()).ok(),
+        }
     }
 
     /// Through a rising or falling function.

@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::blocks::{Block, Trial};
-use crate::conclusion::By;
+use crate::blocks::{Answer, Block, Trial};
 use crate::context::Context;
-use crate::contrast::{Contrast, Unit};
+use crate::contrast::{By, Contrast, Unit};
 use crate::kinds::{self, KindAnalysis};
 use crate::split::Split;
 use crate::with_analysis;
@@ -37,5 +36,8 @@ fn contrast<K: KindAnalysis>(trial: &Trial, split: &Split, context: &Context<'_>
     let mut answered = trial.clone();
     (answered.answers).retain(|answer| split.group_of[answer.who()].is_some());
     let test = K::group_test(&answered, &|who| split.group_of[who].unwrap_or(0), context);
-    contrast.with_test(test.ok(), Unit::BetweenParticipants, context.alpha)
+    let side_of = |answer: &Answer| split.group_of[answer.who()];
+    let test =
+        (test.ok()).map(|test| kinds::over_clips::<K>(test, trial, split.names.len(), side_of));
+    contrast.with_test(test, Unit::BetweenParticipants, context.alpha)
 }

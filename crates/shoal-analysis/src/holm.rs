@@ -38,6 +38,11 @@ impl Holm {
         family.into_iter().map(|(_, holm)| holm).collect()
     }
 
+    /// The p-value of the test that any of a family's hypotheses is false.
+    pub(crate) fn smallest(family: impl Iterator<Item = Self>) -> Option<f64> {
+        family.filter_map(|holm| holm.p).reduce(f64::min)
+    }
+
     /// Whether the test is significant after the correction, if there is one.
     pub fn survives(self, alpha: Alpha) -> Option<bool> {
         self.p.map(|p| alpha.rejects_value(p))

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use shoal_sim::Value;
-use shoal_stats::{Method, PValue, Test};
+use shoal_stats::{FTest, Method, PValue, Test};
 use shoal_votes::Condition;
 
 /// Named values that keep their order. In JSON they are an object.
@@ -55,6 +55,9 @@ impl<T: Serialize> Serialize for Keyed<T> {
 pub struct AnyTest {
     pub statistic: Option<f64>,
     pub df: Option<usize>,
+    /// Both degrees of freedom, where the statistic is F.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub f_df: Option<[f64; 2]>,
     #[serde(flatten)]
     pub p: PValue,
 }
@@ -64,7 +67,29 @@ impl From<Test> for AnyTest {
         Self {
             statistic: Some(test.statistic),
             df: Some(test.df),
+            ..test.p.into()
+        }
+    }
+}
+
+impl From<FTest> for AnyTest {
+    fn from(test: FTest) -> Self {
+        Self {
+            statistic: Some(test.f),
+            df: Some(test.df1.ceil() as usize),
+            f_df: Some([test.df1, test.df2]),
             p: test.p,
+        }
+    }
+}
+
+impl From<PValue> for AnyTest {
+    fn from(p: PValue) -> Self {
+        Self {
+            statistic: None,
+            df: None,
+            f_df: None,
+            p,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The highest level against the others.
 
 use serde::Serialize;
-use shoal_stats::PValue;
+use shoal_stats::participants::LevelFit;
+use shoal_stats::{Error, PValue};
 use shoal_votes::Level;
 
 use crate::alpha::Alpha;
@@ -26,6 +27,11 @@ pub struct Lead {
     #[serde(flatten)]
     pub p: PValue,
     pub out_of_reach: Option<OutOfReach>,
+}
+
+/// The t test of two levels in a fit.
+pub(crate) fn test_in(fit: &LevelFit, level: usize, rival: usize) -> Result<PValue, Error> {
+    Ok(fit.test_equal(&[vec![level, rival]])?.p)
 }
 
 impl Lead {

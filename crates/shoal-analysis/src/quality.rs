@@ -5,19 +5,24 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use shoal_stats::participants::Choices;
 use shoal_stats::{GoodnessOfFit, PValue};
-use shoal_votes::LOW_FRAME_RATE;
+use shoal_votes::{Kind, LOW_FRAME_RATE};
 
+use crate::conclusion::{Conclusion, Topic};
 use crate::context::Context;
+use crate::looking::{self, NotLooking};
+use crate::name::Name;
 use crate::table::{IndexedVote, Participant, VoteTable};
 
 /// A trial with a larger share of late frames had display trouble.
 pub const TROUBLED_SHARE: f64 = 0.05;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Quality {
     pub position_bias: Vec<Positions>,
     /// The trials whose options stood in the same order for everyone.
     pub fixed_layouts: usize,
+    /// Those who are analysed, though they do not seem to have looked.
+    pub not_looking: Vec<NotLooking>,
     pub response_ms: Option<Quartiles>,
     pub unfinished: Vec<String>,
     pub attention: Attention,
@@ -33,7 +38,7 @@ pub struct Quartiles {
     pub max: f64,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Attention {
     pub checks: u64,
     pub failed: u64,
@@ -51,7 +56,7 @@ pub struct Display {
 }
 
 /// The votes for each place on screen, in trials with one number of panels.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Positions {
     pub panels: usize,
     pub votes: Vec<u64>,
@@ -93,6 +98,7 @@ impl Quality {
         Self {
             position_bias: Vec::new(),
             fixed_layouts: 0,
+            not_looking: Vec::new(),
             response_ms: (!times.is_empty()).then(|| {
                 let [min, q1, median, q3, max] =
                     [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&times, share));
@@ -118,8 +124,8 @@ impl Quality {
         }
     }
 
-    /// Call it with the votes that are analysed.
-    pub(crate) fn test_positions(&mut self, table: &VoteTable, context: &Context<'_>) {
+    /// Tests the places on screen, and finds who did not look. Call it with the votes that are analysed.
+    pub(crate) fn judge_answers(&mut self, table: &VoteTable, context: &Context<'_>) {
         let placed = || table.votes.iter().filter(|vote| vote.has_place);
         // Where a level never moves, a liking for its place cannot be told from a liking for it.
         let mut trials = vec![Seen::default(); table.trials.len()];
@@ -162,11 +168,27 @@ impl Quality {
             })
         };
         self.position_bias = by_panels.into_iter().rev().filter_map(test).collect();
+        let has_place =
+            |vote: &IndexedVote| vote.has_place && trials[vote.trial as usize].levels_move;
+        self.not_looking = looking::find(table, has_place, context);
+    }
+
+    /// The tests of position bias.
+    pub(crate) fn conclusions(&self) -> Vec<Conclusion> {
+        let conclude = |places: &Positions| {
+            Conclusion::new(
+                &Name::default(),
+                Kind::Choice,
+                Topic::Position(places.clone()),
+                Some(places.p.into()),
+            )
+        };
+        self.position_bias.iter().map(conclude).collect()
     }
 }
 
 /// It interpolates linearly.
-fn quantile(sorted: &[f64], share: f64) -> f64 {
+pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
     let place = share * (sorted.len() - 1) as f64;
     let (below, above) = (
         sorted[place.floor() as usize],

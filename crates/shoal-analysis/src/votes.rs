@@ -1,26 +1,28 @@
 //! The analysis of a perceptual study, from the exclusions to the tests.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
-use shoal_votes::CountTable;
+use shoal_votes::{CountTable, Level, Plan};
 
 use crate::adherence::Adherence;
-use crate::alpha::Alpha;
 use crate::blocks::{self, Block};
-use crate::conclusion::Conclusion;
+use crate::clips::{self, ClipResult};
+use crate::conclusion::{Conclusion, Conclusions, Inquiry, Topic};
 use crate::context::{Context, Options};
 use crate::contrast::Contrast;
-use crate::equivalence::Equivalence;
+use crate::equivalence::{Equivalence, Obstacle};
 use crate::exclusions::{Excluded, Rules};
 use crate::flow::Flow;
 use crate::groups;
-use crate::kinds::AllBlocks;
+use crate::kinds::{self, AllBlocks};
 use crate::quality::Quality;
 use crate::sample::Sample;
 use crate::search::{ByQuestion, Searches};
 use crate::split::Split;
 pub use crate::split::{MAX_GROUPS, TooManyGroups};
 use crate::study::Study;
-use crate::table::{StudyColumns, VoteTable};
+use crate::table::VoteTable;
 use crate::venues::{Media, Online};
 
 #[derive(Serialize)]
@@ -40,10 +42,13 @@ pub struct VoteResults {
 #[derive(Serialize)]
 pub struct Tests {
     #[serde(flatten)]
+    pub conclusions: Conclusions,
+    pub clips: Vec<ClipResult>,
+    #[serde(flatten)]
     pub blocks: AllBlocks,
     #[serde(flatten)]
     pub searches: Searches,
-    /// It has one entry at most, for a primary block with a margin.
+    /// Those of the main questions, but for detections.
     pub equivalence: Vec<Equivalence>,
     /// Each block with levels, by the answers to a question.
     pub by: Vec<Contrast>,
@@ -77,53 +82,83 @@ pub enum Refusal {
         unfinished: Option<usize>,
     },
     TooManyGroups(TooManyGroups),
+    /// A margin was asked for, and no main question has a difference that it could apply to.
+    IdleMargin,
+    /// A margin was asked for, and the ends of this block's rating scale are unknown.
+    MarginWithoutScale(String),
 }
 
 impl Tests {
-    fn of_blocks(blocks: AllBlocks) -> Self {
-        Self {
-            blocks,
-            searches: Searches::default(),
-            equivalence: Vec::new(),
-            by: Vec::new(),
-            searches_by: Vec::new(),
-        }
-    }
-
-    /// `margin` is for the primary block's test of equivalence.
     fn new(
         table: &VoteTable,
         blocks: &[Block],
         split: Option<&Split>,
-        primary: Option<&str>,
-        margin: Option<f64>,
+        plan: &Plan,
+        quality: &Quality,
         context: &Context<'_>,
     ) -> Self {
-        let equivalence = (primary.zip(margin))
-            .and_then(|(id, margin)| Equivalence::new(id, blocks, table, margin, context));
+        let (mut results, searches) = (
+            AllBlocks::new(blocks, context),
+            Searches::new(table, context),
+        );
+        let by = split.map_or(Vec::new(), |split| groups::compare(blocks, split, context));
         let by_question = |block| ByQuestion::new(table, block, split?, context);
+        let searches_by: Vec<_> = table.blocks().into_iter().filter_map(by_question).collect();
+        let requested = (by.iter().map(Contrast::conclusion))
+            .chain(searches_by.iter().map(ByQuestion::conclusion));
+        let against = plan.against.as_deref().map(Level::plain);
+        let inquiry = Inquiry {
+            table,
+            blocks,
+            against: against.as_ref(),
+            primary: &plan.primary,
+            not_looking: &BTreeSet::from_iter(
+                quality.not_looking.iter().map(|person| person.index),
+            ),
+            context,
+        };
+        let conclusions = inquiry.conclude(
+            &results,
+            &searches,
+            requested.collect(),
+            quality.conclusions(),
+        );
+        results.settle(&conclusions);
+        let has_no_verdict = |found: &&Conclusion| !matches!(found.topic, Topic::Detection { .. });
+        let equivalence = (conclusions.main.iter().filter(has_no_verdict))
+            .filter_map(|found| found.equivalence.clone());
         Self {
-            blocks: AllBlocks::new(blocks, primary, context),
-            searches: Searches::new(table, primary, context),
-            equivalence: Vec::from_iter(equivalence),
-            by: split.map_or(Vec::new(), |split| groups::compare(blocks, split, context)),
-            searches_by: table.blocks().into_iter().filter_map(by_question).collect(),
+            equivalence: equivalence.collect(),
+            conclusions,
+            clips: clips::results(blocks, &table.clips),
+            blocks: results,
+            searches,
+            by,
+            searches_by,
         }
     }
 
-    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let of_family = |is_primary| {
-            let searches = self.searches.family(is_primary);
-            (self.blocks.conclusions(is_primary, alpha).into_iter())
-                .chain(searches.flat_map(move |search| search.conclusions(alpha)))
+    /// A margin that was asked for must have been used.
+    fn check_margin(&self) -> Result<(), Refusal> {
+        let main = &self.conclusions.main;
+        let lacks_scale = |found: &&Conclusion| {
+            (found.equivalence.as_ref())
+                .is_some_and(|test| matches!(test.obstacle, Some(Obstacle::NoScale)))
         };
-        of_family(true)
-            .chain(self.equivalence.iter().map(Equivalence::conclusion))
-            .chain(of_family(false))
-            .chain(self.by.iter().map(|contrast| contrast.conclusion(alpha)))
-            .chain(self.searches_by.iter().map(|by| by.conclusion(alpha)))
-            .collect()
+        match main.iter().find(lacks_scale) {
+            Some(found) => Err(Refusal::MarginWithoutScale(found.name.block.clone())),
+            None if main.iter().all(|found| found.equivalence.is_none()) => {
+                Err(Refusal::IdleMargin)
+            }
+            None => Ok(()),
+        }
     }
+}
+
+fn blocks_of(table: &VoteTable) -> Vec<Block> {
+    let mut blocks = blocks::of_votes(table);
+    kinds::model_places(&mut blocks);
+    blocks
 }
 
 pub(crate) fn analyse(
@@ -149,23 +184,28 @@ pub(crate) fn analyse(
         });
     }
     let adherence = Adherence::of(&table, study, &excluded, options);
-    let (primary, margin) = (adherence.primary(), options.margin.or(adherence.margin));
-    let blocks = blocks::of_votes(&table);
+    let (plan, blocks) = (&adherence.followed, blocks_of(&table));
+    let control = plan.control.as_deref().map(Level::plain);
     let context = Context {
         has_people: table.has_people,
         questions: &study.questions,
-        margin: margin.or(replacement.and_then(|file| file.plan.margin)),
+        margin: (options.margin.or(plan.margin)).or(replacement.and_then(|file| file.plan.margin)),
+        control: control.as_ref(),
         ..Context::new(&blocks, options, &table.study)
     };
-    quality.test_positions(&table, &context);
+    quality.judge_answers(&table, &context);
     let split = Split::of(&table, &context).map_err(Refusal::TooManyGroups)?;
-    let tests = Tests::new(&table, &blocks, split.as_ref(), primary, margin, &context);
-    excluded.try_including(&table, &tests.conclusions(context.alpha), |table| {
-        let blocks = blocks::of_votes(table);
+    let tests = Tests::new(&table, &blocks, split.as_ref(), plan, &quality, &context);
+    if options.margin.is_some() {
+        tests.check_margin()?;
+    }
+    excluded.try_including(&table, &tests.conclusions.main, context.alpha, |table| {
+        let (blocks, mut quality) = (blocks_of(table), Quality::default());
         let context = context.for_blocks(&blocks, options);
-        let split = Split::of(table, &context).ok().flatten();
-        Tests::new(table, &blocks, split.as_ref(), primary, margin, &context)
-            .conclusions(context.alpha)
+        quality.judge_answers(table, &context);
+        Tests::new(table, &blocks, None, plan, &quality, &context)
+            .conclusions
+            .main
     });
     let folder = study.folder.as_ref().filter(|_| table.is_of_folders_alone);
     Ok(VoteResults {
@@ -188,11 +228,18 @@ pub(crate) fn analyse(
 }
 
 pub(crate) fn analyse_counts(table: CountTable, options: &Options) -> VoteResults {
-    let (blocks, columns) = (blocks::of_counts(table), StudyColumns::default());
-    let context = Context::new(&blocks, options, &columns);
+    let (blocks, no_votes) = (blocks::of_counts(table), VoteTable::default());
+    let context = Context::new(&blocks, options, &no_votes.study);
     VoteResults {
         sample: Sample::of_counts(&blocks),
-        tests: Tests::of_blocks(AllBlocks::new(&blocks, None, &context)),
+        tests: Tests::new(
+            &no_votes,
+            &blocks,
+            None,
+            &Plan::default(),
+            &Quality::default(),
+            &context,
+        ),
         participation: None,
         seed: context.resampling.seed(),
         resamples: context.resampling.resamples(),

@@ -126,6 +126,9 @@ fn report_on(
             ));
         }
         (Contents::Counts(table), None) => Results::of_counts(table, &analysis),
+        (Contents::Runs(_), None) if options.margin.is_some() => {
+            return Err(refusal::idle_margin(inputs));
+        }
         (Contents::Runs(table), None) => Results::of_runs(&table, analysis.alpha),
     };
     Ok(Report::new(results, None, warnings))

@@ -30,12 +30,28 @@ pub(crate) fn of(inputs: &str, refusal: Refusal) -> Problem {
                 None => "Collect more, or apply other rules with --experiment FILE.",
             },
         ),
+        Refusal::IdleMargin => idle_margin(inputs),
+        Refusal::MarginWithoutScale(block) => Problem::new(
+            inputs,
+            format!(
+                "--margin is a share of the rating scale, and the table does not say what the scale of `{block}` is"
+            ),
+            "Add --scale-points with the scale's number of points.",
+        ),
         Refusal::TooManyGroups(TooManyGroups { question, answers }) => Problem::new(
             inputs,
             format!("`{question}` has {answers} different answers, and the limit is {MAX_GROUPS}"),
             "Export the votes, add a column that puts the answers into a few bands, and split by that.",
         ),
     }
+}
+
+pub(crate) fn idle_margin(inputs: &str) -> Problem {
+    Problem::new(
+        inputs,
+        "--margin is for a difference between levels or groups of votes, and no main question here is about one",
+        "Leave it out.",
+    )
 }
 
 pub(crate) fn changed_rules(inputs: &str) -> Problem {

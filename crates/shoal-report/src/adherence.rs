@@ -1,7 +1,7 @@
 //! The plan, and how the study has departed from it, in words.
 
 use shoal_analysis::adherence::{Adherence, Departure, Doubt, Entry, KeptPlan};
-use shoal_document::{Item, capitalised};
+use shoal_document::{Item, capitalised, list};
 use shoal_votes::ChangedQuestion;
 
 use crate::apa::AlphaWords;
@@ -18,6 +18,8 @@ fn words(entry: &Entry) -> (&'static str, String) {
             count.map(|count| count.to_string()),
         ),
         Entry::Primary(id) => ("primary block", quoted(id)),
+        Entry::Against(level) => ("level to compare with", quoted(level)),
+        Entry::Control(level) => ("control", quoted(level)),
         Entry::Margin(margin) => ("margin", margin.map(|margin| margin.to_string())),
         Entry::Hypothesis(text) => ("hypothesis", quoted(text)),
     };
@@ -85,8 +87,11 @@ pub(crate) fn write(adherence: &Adherence, designs: &[String], paper: &mut Paper
         let items = texts.into_iter().map(Item::Paragraph).collect();
         paper.own_sections.push((heading, items));
     }
-    if let Some(primary) = &plan.primary {
-        paper.method(format!("The primary block was {primary}. Its tests were corrected among themselves only, and all others are exploratory."));
+    if !plan.primary_blocks.is_empty() {
+        paper.method(format!(
+            "The plan took its main questions from {}.",
+            list(&plan.primary_blocks)
+        ));
     }
 }
 
@@ -120,7 +125,7 @@ fn add_notices(plan: &KeptPlan, is_interim: bool, paper: &mut Paper) {
             "The plan is not shown to have been declared first: {why}."
         ));
     }
-    if let Some(primary) = plan.primary.as_ref().filter(|_| !plan.has_primary_votes) {
+    for primary in &plan.without_votes {
         paper
             .notices
             .push(format!("The primary block, {primary}, has no votes here."));

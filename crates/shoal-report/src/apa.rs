@@ -1,6 +1,6 @@
 //! Results worded in APA style.
 
-use shoal_analysis::{Alpha, Estimate, Holm, Lead, OutOfReach, Ranked};
+use shoal_analysis::{Alpha, AnyTest, Estimate, Holm, Lead, OutOfReach, Ranked};
 pub(crate) use shoal_document::italic as symbol;
 use shoal_stats::{FTest, Method, PValue, Test};
 
@@ -26,8 +26,6 @@ impl AlphaWords for Alpha {
 pub(crate) trait HolmWords {
     /// `; Holm p = .013`, or nothing for a test that stands alone.
     fn suffix(self) -> String;
-    /// What to add to a significant finding that the correction undoes.
-    fn caution(self, alpha: Alpha) -> Option<String>;
 }
 
 impl HolmWords for Holm {
@@ -35,15 +33,6 @@ impl HolmWords for Holm {
         self.p
             .filter(|_| self.tests > 1)
             .map_or(String::new(), |p| format!("; Holm {}", p_value(p)))
-    }
-
-    fn caution(self, alpha: Alpha) -> Option<String> {
-        let p = self.p.filter(|&p| !alpha.rejects_value(p))?;
-        Some(format!(
-            "This does not survive Holm's correction for {} such tests ({}).",
-            self.tests,
-            p_value(p)
-        ))
     }
 }
 
@@ -78,7 +67,7 @@ fn p_parts(p: f64) -> (char, String) {
     }
 }
 
-fn p_value(p: f64) -> String {
+pub(crate) fn p_value(p: f64) -> String {
     let (relation, digits) = p_parts(p);
     format!("{} {relation} {digits}", symbol("p"))
 }
@@ -111,6 +100,27 @@ pub(crate) fn f(test: FTest) -> String {
         fixed(test.f, 2),
         p(test.p)
     )
+}
+
+/// `F(1.6, 48.2) = 3.10`, or `t(3) = 1.60` where the test has one degree of freedom.
+pub(crate) fn f_or_t(test: AnyTest) -> Option<String> {
+    let (f, [df1, df2]) = test.statistic.zip(test.f_df)?;
+    // People who all answer alike leave nothing to divide by.
+    (f < 1e9).then(|| match df1 == 1.0 {
+        true => format!(
+            "{}({}) = {}",
+            symbol("t"),
+            trimmed(df2, 1),
+            fixed(f.sqrt(), 2)
+        ),
+        false => format!(
+            "{}({}, {}) = {}",
+            symbol("F"),
+            trimmed(df1, 2),
+            trimmed(df2, 2),
+            fixed(f, 2)
+        ),
+    })
 }
 
 /// `, 95% CI [0.29, 0.62]`, or nothing.

@@ -1,11 +1,12 @@
 //! The exclusions in words and in a table.
 
+use shoal_analysis::Alpha;
 use shoal_analysis::conclusion::Change;
 use shoal_analysis::exclusions::{Basis, Doubt, Excluded, Override, Removal, Source};
 use shoal_document::{Item, Rows, Table, capitalised, list};
 use shoal_session::Exclusion;
 
-use crate::conclusion;
+use crate::conclusion::change;
 use crate::number::{NONE, counted, trimmed};
 use crate::paper::Paper;
 
@@ -95,29 +96,29 @@ fn who(removal: &Removal) -> String {
 
 /// Who is left out, and whether that decides a conclusion. None if the report has not looked into it.
 /// `name` goes on from "would change 2 conclusions".
-fn account(removal: &Removal, name: impl Fn(&[Change]) -> String) -> Option<String> {
+fn account(removal: &Removal, alpha: Alpha, name: impl Fn(&[Change]) -> String) -> Option<String> {
     let effect = match &removal.changes.as_ref()?[..] {
         [] => "no conclusion.".into(),
-        [change] => format!("1 conclusion: {}.", conclusion::clause(change)),
+        [change] => format!("1 conclusion: {}.", change::clause(change, alpha)),
         changes => counted(changes.len(), "conclusion") + &name(changes),
     };
     let who = who(removal);
     Some(format!("{who} Including them would change {effect}"))
 }
 
-fn method(removal: &Removal) -> Option<String> {
-    account(removal, |changes| {
+fn method(removal: &Removal, alpha: Alpha) -> Option<String> {
+    account(removal, alpha, |changes| {
         let sentences = changes
             .iter()
-            .map(|change| capitalised(conclusion::clause(change)));
+            .map(|change| capitalised(change::clause(change, alpha)));
         format!(". {}.", Vec::from_iter(sentences).join(". "))
     })
 }
 
-fn table_of_changes(removal: &Removal) -> Option<Table> {
+fn table_of_changes(removal: &Removal, alpha: Alpha) -> Option<Table> {
     let changes = removal.changes.as_ref().filter(|all| all.len() > 1)?;
     let caption = format!("What would change with the {}", left_out(removal));
-    Some(conclusion::table(caption, changes))
+    Some(change::table(caption, changes, alpha))
 }
 
 fn write_nothing_removed(excluded: &Excluded, paper: &mut Paper) {
@@ -160,6 +161,7 @@ pub(crate) fn write(excluded: &Excluded, paper: &mut Paper) {
             Source::InDoubt(why) => Some(format!("The exclusion rules are not shown to have been declared first: {}.", doubt(why))),
             Source::Unknown | Source::Declared => None,
         });
+    let alpha = paper.alpha;
     let votes: usize = excluded.removals.iter().map(|removal| removal.votes).sum();
     if excluded.is_analysed_only {
         let sentence = "The table was exported with only the analysed votes, so any exclusions made before that are not counted here.";
@@ -185,12 +187,15 @@ pub(crate) fn write(excluded: &Excluded, paper: &mut Paper) {
         });
         paper.quality.push(rows.table().into());
     }
-    let changes = excluded.removals.iter().filter_map(table_of_changes);
+    let changes = excluded
+        .removals
+        .iter()
+        .filter_map(|removal| table_of_changes(removal, alpha));
     paper.quality.extend(changes.map(Item::Table));
-    if votes > 0 {
-        paper.summary += &format!(" Excluded: {}.", counted(votes, "vote"));
-    }
-    let accounts = excluded.removals.iter().filter_map(method);
+    let accounts = excluded
+        .removals
+        .iter()
+        .filter_map(|removal| method(removal, alpha));
     let stated: Vec<_> = (excluded.removals.iter())
         .filter(|removal| removal.basis != Basis::Default && removal.reason != Exclusion::ByHand)
         .collect();
@@ -205,7 +210,9 @@ pub(crate) fn write(excluded: &Excluded, paper: &mut Paper) {
             .map(|paragraph| vec![paragraph]),
     );
     let notices = excluded.removals.iter().filter_map(|removal| {
-        account(removal, |_| ", which are listed under Data quality.".into())
+        account(removal, alpha, |_| {
+            ", which are listed under Data quality.".into()
+        })
     });
     paper.notices.extend(notices);
 }
@@ -217,5 +224,24 @@ fn doubt(doubt: &Doubt) -> &str {
         Doubt::MixedRules => {
             "the pooled votes have different rules, and each vote's own were applied"
         }
+    }
+}
+
+/// Who is left out, in a short sentence for the first screen.
+pub(crate) fn in_brief(excluded: &Excluded, withdrew: usize) -> String {
+    let part = |removal: &Removal| match removal.reason.removes_people() && !removal.is_partial {
+        true => format!("{} ({})", left_out(removal), removal.people().len()),
+        false if removal.is_partial => format!("votes set aside by hand ({})", removal.votes),
+        false => format!("{} ({})", left_out(removal), removal.votes),
+    };
+    let withdrawals = (withdrew > 0).then(|| format!("participants who withdrew ({withdrew})"));
+    let removals = excluded
+        .removals
+        .iter()
+        .filter(|removal| removal.votes + removal.people().len() > 0);
+    match Vec::from_iter(withdrawals.into_iter().chain(removals.map(part))) {
+        parts if !parts.is_empty() => format!("It leaves out {}.", list(parts)),
+        _ if excluded.is_analysed_only => "The table has only the analysed votes.".into(),
+        _ => "Nobody was left out.".into(),
     }
 }

@@ -1,15 +1,16 @@
 //! A block's one figure: a panel for each condition, on shared axes.
 
-use shoal_analysis::kinds::KindAnalysis;
-use shoal_analysis::{Estimate, Name};
+use shoal_analysis::clips::ClipResult;
+use shoal_analysis::{Alpha, Estimate, Name};
 use shoal_document::Chart;
 use shoal_document::chart::{Mark, Value};
 use shoal_votes::Level;
 
+use crate::kinds::{self, KindWords};
 use crate::names::NameWords;
 
 /// With more, only the pooled one is drawn.
-const MAX_PANELS: usize = 12;
+pub(crate) const MAX_PANELS: usize = 12;
 
 /// An estimate as a height with an error bar.
 pub(crate) fn plotted(estimate: impl Into<Estimate>) -> Value {
@@ -108,13 +109,41 @@ impl<'a> LevelAxis<'a> {
             .filter_map(|(x, estimate)| Some((x, plotted(estimate?))));
         chart.with_points(name, Mark::Point, points)
     }
+
+    /// Adds a pale dot for each clip of the results with this name. `factor` scales their estimates.
+    pub(crate) fn clips(
+        &self,
+        chart: Chart,
+        name: &Name,
+        all: &[ClipResult],
+        factor: f64,
+    ) -> Chart {
+        let places = self.places();
+        let dot = |own: &ClipResult| {
+            let level = self.levels.iter().position(|level| *level == own.level)?;
+            Some((places[level], (factor * own.estimate).into()))
+        };
+        match Vec::from_iter(clips_of(name, all).filter_map(dot)) {
+            dots if dots.is_empty() => chart,
+            dots => chart.with_points("One clip", Mark::Faint, dots),
+        }
+    }
+}
+
+/// Those of the block under this condition.
+pub(crate) fn clips_of<'a>(
+    name: &'a Name,
+    all: &'a [ClipResult],
+) -> impl Iterator<Item = &'a ClipResult> {
+    all.iter()
+        .filter(|own| (&own.name.block, &own.name.condition) == (&name.block, &name.condition))
 }
 
 /// `each` are the conditions, and then the pooled one if there is one.
-pub(crate) fn of_block<K: KindAnalysis>(
+pub(crate) fn of_block<K: KindWords>(
     each: &[K],
-    panel: impl Fn(&K) -> Chart,
-    caption: &str,
+    clips: &[ClipResult],
+    alpha: Alpha,
 ) -> Option<Chart> {
     let last = each.last()?;
     let (shown, note) = match each.len() {
@@ -128,7 +157,8 @@ pub(crate) fn of_block<K: KindAnalysis>(
             format!(" These are the first {MAX_PANELS} of {all} conditions."),
         ),
     };
-    let mut panels: Vec<Chart> = shown.iter().map(panel).collect();
+    let mut panels: Vec<Chart> = shown.iter().map(|found| found.panel(clips)).collect();
+    let caption = kinds::caption(&Vec::from_iter(shown), clips, alpha);
     if let [only] = &mut panels[..] {
         only.title.clear();
     }

@@ -23,10 +23,6 @@ pub(crate) fn write(contrasts: &[Contrast], paper: &mut Paper) {
         let Some(words) = kinds::words(contrast.kind) else {
             continue;
         };
-        match contrast.unit {
-            Unit::Trend => contrast::find_trend(contrast, paper),
-            _ => contrast::find(contrast, &words, paper),
-        }
         if !contrast.sides.is_empty() {
             let table = contrast::table(contrast, &words, paper.alpha);
             paper.tables.push(table.note(left_out.clone()).into());
@@ -34,16 +30,17 @@ pub(crate) fn write(contrasts: &[Contrast], paper: &mut Paper) {
     }
     paper.method(match first.unit {
         Unit::Trend => contrast::trend_method(&question),
-        _ => format!("Participants were grouped by their answer to {question}. Each was reduced to one profile over the levels, and the groups were compared by the sum of squares between them. The p-value is the largest from permuting whole participants, from a wild bootstrap that keeps each person's own noise, and, where people gave unequal numbers of answers, from dealing the answers out anew."),
+        _ => format!("The groups by {question} were compared by a permutation test between participants. Its p-value was raised where a wild bootstrap, which allows one group to be noisier, gave a higher one."),
     });
 }
 
 /// `follows_others` says whether blocks with levels have been compared by the same question.
 pub(crate) fn write_searches(searches: &[ByQuestion], follows_others: bool, paper: &mut Paper) {
     for search in searches {
-        match search {
-            ByQuestion::Groups(comparison) => search::write_comparison(comparison, paper),
-            ByQuestion::Trend(contrast) => contrast::find_trend(contrast, paper),
+        if let ByQuestion::Groups(comparison) = search {
+            paper
+                .exploratory
+                .extend(search::table_of_sides(comparison, paper.alpha).map(Into::into));
         }
     }
     match searches.first() {

@@ -7,10 +7,11 @@ use shoal_analysis::exclusions::Removal;
 use shoal_analysis::kinds::KindAnalysis;
 use shoal_analysis::search::ByQuestion;
 use shoal_analysis::votes::{Participation, Tests};
-use shoal_analysis::{Analysed, Kind, Results, with_analysis};
+use shoal_analysis::{Alpha, Analysed, Kind, Results, with_analysis};
 use shoal_base::Problem;
 use shoal_document::render::plain;
 
+use crate::conclusion::{change, statistics};
 use crate::kinds::{choice, contrast};
 use crate::names::NameWords;
 use crate::report::Report;
@@ -32,7 +33,7 @@ pub(crate) fn of_report(report: &Report) -> String {
     let document = &report.document;
     let notices = document.banner.iter().chain(&document.notices);
     let findings = (document.findings.iter())
-        .map(|finding| plain(&format!("{} {}", finding.headline, finding.evidence)));
+        .map(|finding| plain(format!("{} {}", finding.headline, finding.evidence).trim_end()));
     let mut json = json!(Json {
         results: report.results.as_ref(),
         study: report.study.as_ref(),
@@ -40,10 +41,16 @@ pub(crate) fn of_report(report: &Report) -> String {
         findings: findings.collect(),
         warnings: report.warnings.iter().map(Problem::headline).collect(),
     });
-    if let Some(Analysed::Votes(votes)) = report.results.as_ref().map(|results| &results.of) {
+    if let Some(&Results {
+        of: Analysed::Votes(ref votes),
+        alpha,
+        ..
+    }) = report.results.as_ref()
+    {
+        word_conclusions(&mut json, &votes.tests, alpha);
         word_tests(&mut json, &votes.tests);
         if let Some(participation) = &votes.participation {
-            word_participation(&mut json, participation);
+            word_participation(&mut json, participation, alpha);
         }
     }
     json_text::of(&json)
@@ -62,6 +69,23 @@ fn word_contrast(entry: &mut Value, contrast: &Contrast) {
     if let Some(slopes) = &contrast.slopes {
         for (entry, slope) in beside(&mut entry["slopes"], slopes) {
             entry["of"] = contrast::score(contrast, &slope.of).into();
+        }
+    }
+}
+
+fn word_conclusions(json: &mut Value, tests: &Tests, alpha: Alpha) {
+    let all = &tests.conclusions;
+    for (key, list) in [
+        ("conclusions", &all.main),
+        ("exploratory", &all.exploratory),
+    ] {
+        for (entry, found) in beside(&mut json[key], list) {
+            entry["sentence"] = plain(&conclusion::sentence(found, alpha)).into();
+            entry["details"] = plain(&statistics::details(found, tests, alpha)).into();
+            entry["by"] = found.topic.by().map(prose::by_name).into();
+            if found.name.block.is_empty() {
+                (entry["block"], entry["factor"]) = (Value::Null, Value::Null);
+            }
         }
     }
 }
@@ -90,27 +114,27 @@ fn word_tests(json: &mut Value, tests: &Tests) {
     }
 }
 
-fn word_participation(json: &mut Value, participation: &Participation) {
+fn word_participation(json: &mut Value, participation: &Participation, alpha: Alpha) {
     for (entry, removal) in beside(
         &mut json["exclusions"]["rules"],
         &participation.exclusions.removals,
     ) {
         entry["description"] = exclusions::description(removal.reason, removal.limit).into();
-        entry["changes"] = changes(removal).into();
+        entry["changes"] = changes(removal, alpha).into();
     }
     if let Some(plan) = &participation.adherence.plan {
         json["plan"]["departures"] = plan.departures.iter().map(adherence::departure).collect();
     }
 }
 
-fn changes(removal: &Removal) -> Option<Value> {
+fn changes(removal: &Removal, alpha: Alpha) -> Option<Value> {
     let changes = removal.changes.as_ref()?.iter().map(|change| {
         json!({
-            "block": change.reported.name.block,
-            "subject": change.reported.name.subject(),
-            "about": conclusion::topic(&change.reported.topic),
-            "reported": conclusion::outcome(&change.reported.outcome),
-            "if_included": conclusion::outcome(&change.other),
+            "block": change.question().name.block,
+            "subject": change.question().name.subject(),
+            "about": change::topic(change.question()),
+            "reported": change::outcome(change.reported.as_ref(), alpha),
+            "if_included": change::outcome(change.other.as_ref(), alpha),
         })
     });
     Some(changes.collect())

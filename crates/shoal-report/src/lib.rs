@@ -5,9 +5,9 @@
 
 mod adherence;
 mod apa;
+mod clips;
 mod conclusion;
 mod epidemic;
-mod equivalence;
 pub mod exclusions;
 mod figure;
 mod flow;
@@ -18,7 +18,9 @@ mod json_text;
 mod kinds;
 mod names;
 mod number;
+mod overview;
 mod paper;
+mod planned_analysis;
 pub mod power;
 mod preregistration;
 mod prose;
@@ -30,7 +32,6 @@ mod report;
 mod sample;
 mod search;
 pub mod study;
-mod summary;
 mod venues;
 mod votes;
 

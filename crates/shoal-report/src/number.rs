@@ -1,6 +1,6 @@
 //! Numbers and estimates as text.
 
-use shoal_analysis::Estimate;
+use shoal_analysis::{Alpha, Estimate};
 pub(crate) use shoal_document::number::*;
 
 /// An estimate's value, for a table.
@@ -21,6 +21,40 @@ pub(crate) fn with_limits(estimate: Option<Estimate>, show: impl Fn(f64) -> Stri
     match estimate.and_then(|estimate| estimate.interval) {
         Some(_) => format!("{} {}", value(estimate, &show), limits(estimate, &show)),
         None => value(estimate, show),
+    }
+}
+
+/// Both for a sentence, as in `56% of the votes (95% CI 44% to 67%)`.
+pub(crate) fn in_words(
+    estimate: Estimate,
+    alpha: Alpha,
+    show: impl Fn(f64) -> String,
+    unit: &str,
+) -> String {
+    let limits = estimate.interval.map(|limits| {
+        let confidence = exact_percent(alpha.confidence());
+        format!(
+            " ({confidence} CI {} to {})",
+            show(limits.low),
+            show(limits.high)
+        )
+    });
+    format!(
+        "{}{unit}{}",
+        show(estimate.value),
+        limits.unwrap_or_default()
+    )
+}
+
+/// A difference between two shares, in percentage points and with its sign.
+pub(crate) fn signed_points(share: f64) -> String {
+    signed(fixed(100.0 * share, 0))
+}
+
+pub(crate) fn signed(number: String) -> String {
+    match number.starts_with('-') || number.trim_matches(['0', '.']).is_empty() {
+        true => number,
+        false => format!("+{number}"),
     }
 }
 

@@ -1,12 +1,9 @@
 //! A report as it is being written. Each part of the results adds to several of its sections.
 
 use shoal_analysis::Alpha;
-use shoal_analysis::conclusion::By;
 use shoal_document::{Document, Finding, Item, Rows, Section, Table, capitalised};
 
-use crate::apa::AlphaWords;
 use crate::references::References;
-use crate::summary::{self, SummaryRow};
 
 /// With more tables in an appendix, they come without their charts.
 const MAX_CHARTED_TABLES: usize = 60;
@@ -21,11 +18,12 @@ pub(crate) struct Paper {
     pub(crate) summary: String,
     /// Cautions that bear on every finding.
     pub(crate) notices: Vec<String>,
-    /// Each comes with what it compares, if it is about a dependence.
-    findings: Vec<(Finding, Option<By>)>,
-    /// What goes into a paper. The table of `summary_rows` follows it.
+    findings: Vec<Finding>,
+    /// The rest of the first screen.
+    pub(crate) overview: Vec<Item>,
+    /// The statistics, figures and tables of the main questions.
     pub(crate) results: Vec<Item>,
-    pub(crate) summary_rows: Vec<SummaryRow>,
+    pub(crate) exploratory: Vec<Item>,
     /// These come right after the results.
     pub(crate) own_sections: Vec<(&'static str, Vec<Item>)>,
     pub(crate) questions: Vec<Item>,
@@ -33,7 +31,7 @@ pub(crate) struct Paper {
     pub(crate) methods: Vec<Vec<String>>,
     pub(crate) quality: Vec<Item>,
     pub(crate) chi_square_tables: Vec<Item>,
-    /// The tables of ratings, pairs and groups.
+    /// The tables of ratings, pairs, detections and groups.
     pub(crate) tables: Vec<Item>,
     pub(crate) further: Vec<Item>,
     pub(crate) references: References,
@@ -45,19 +43,10 @@ pub(crate) struct Paper {
 
 impl Paper {
     pub(crate) fn find(&mut self, headline: impl Into<String>, sentences: &[String]) {
-        let finding = Finding {
+        self.findings.push(Finding {
             headline: capitalised(headline.into()),
             evidence: sentences.join(" "),
-        };
-        self.findings.push((finding, None));
-    }
-
-    /// Adds a finding on whether the answers depend on `by`.
-    pub(crate) fn find_dependence(&mut self, by: &By, headline: String, sentences: &[String]) {
-        self.find(headline, sentences);
-        if let Some((_, compared)) = self.findings.last_mut() {
-            *compared = Some(by.clone());
-        }
+        });
     }
 
     /// Adds a paragraph to the methods.
@@ -65,33 +54,7 @@ impl Paper {
         self.methods.push(vec![paragraph.into()]);
     }
 
-    /// Labels the findings that `write` adds, and puts those first that compare by a key for which
-    /// `is_leading` holds. A sentence of its methods that was said before is left out.
-    pub(crate) fn mark(
-        &mut self,
-        label: &str,
-        is_leading: impl Fn(&str) -> bool,
-        write: impl FnOnce(&mut Self),
-    ) {
-        let (findings, methods) = (self.findings.len(), self.methods.len());
-        write(self);
-        self.findings[findings..].sort_by_key(|(_, by)| match by {
-            Some(By::Keys(keys)) => !matches!(&keys[..], [key] if is_leading(key)),
-            Some(By::KeyOfSearch(key)) => !is_leading(key),
-            Some(By::Question(_) | By::Combination(_)) | None => true,
-        });
-        for (finding, _) in &mut self.findings[findings..] {
-            finding.headline = format!("{label}. {}", finding.headline);
-        }
-        let (said, added) = self.methods.split_at_mut(methods);
-        for paragraph in added {
-            paragraph.retain(|sentence| said.iter().all(|earlier| !earlier.contains(sentence)));
-        }
-    }
-
-    pub(crate) fn finish(mut self) -> Document {
-        self.results
-            .extend(summary::table(&self.summary_rows, &self.alpha.ci()).map(Item::Table));
+    pub(crate) fn finish(self) -> Document {
         let paragraphs = (self.methods.iter())
             .filter(|sentences| !sentences.is_empty())
             .map(|sentences| Item::Paragraph(sentences.join(" ")));
@@ -106,7 +69,10 @@ impl Paper {
             items,
             is_detail: true,
         };
-        let mut sections = vec![section(("Results", self.results))];
+        let mut sections = vec![
+            section(("Results", self.results)),
+            section(("Exploratory results", self.exploratory)),
+        ];
         sections.extend(self.own_sections.into_iter().map(section));
         sections.extend([
             section(("Questions", self.questions)),
@@ -117,7 +83,7 @@ impl Paper {
                 "Appendix: chi-square tables",
                 appendix(self.chi_square_tables),
             )),
-            section(("Appendix: ratings, pairs and groups", appendix(self.tables))),
+            section(("Appendix: further tables", appendix(self.tables))),
             detail("Appendix: further analysis", self.further),
             detail("Appendix: the stimuli", stimulus_tables.collect()),
             detail("Records", Vec::from_iter(records(&self.records))),
@@ -127,12 +93,8 @@ impl Paper {
             title: self.title,
             summary: self.summary,
             notices: self.notices,
-            findings: self
-                .findings
-                .into_iter()
-                .map(|(finding, _)| finding)
-                .collect(),
-            overview: Vec::new(),
+            findings: self.findings,
+            overview: self.overview,
             sections,
             stamp: None,
         }

@@ -1,20 +1,18 @@
 //! `shoal plan`: a study as it will be run and analysed.
 
-use shoal_analysis::kinds::KindAnalysis;
 use shoal_analysis::power::{Design, Plan as Power, Question as PowerQuestion};
-use shoal_analysis::{Kind, with_analysis};
 use shoal_base::problem::marks;
 use shoal_base::{Problem, digest};
 use shoal_document::{Item, Table, list, series};
 use shoal_session::{BLANK, Exclusion, Form, Question, Response, When};
-use shoal_study::experiment::{Block, Experiment, Plan};
+use shoal_study::experiment::{Block, Experiment};
 use shoal_view::Camera;
 
 use crate::number::{counted, significant, trimmed};
 use crate::paper::Paper;
 use crate::report::Report;
 use crate::study::{models, procedure, recordings, settings, terms};
-use crate::{exclusions, power, prose};
+use crate::{exclusions, planned_analysis, power};
 
 struct Preregistration<'a> {
     study: &'a Experiment,
@@ -39,7 +37,10 @@ pub fn preregistration(study: &Experiment, collected: usize, today: &str) -> Rep
         ("Sample and power", own.sample()),
         ("Stopping rule", own.stopping_rule()),
         ("Exclusions", own.exclusions()),
-        ("Analysis", own.analysis()),
+        (
+            "Analysis",
+            planned_analysis::items(study, &paper.references),
+        ),
         ("Design fingerprint", own.fingerprint()),
     ];
     let lacking = [
@@ -82,11 +83,6 @@ impl Preregistration<'_> {
         blocks
             .iter()
             .find(|block| Some(&block.id.as_str()) == id.first())
-    }
-
-    fn between(&self) -> Option<String> {
-        let keys = &self.study.groups[0].settings;
-        (!keys.is_empty()).then(|| list(keys.iter().map(|(key, _)| prose::setting(key))))
     }
 
     fn hypothesis(&self) -> Vec<Item> {
@@ -312,56 +308,6 @@ impl Preregistration<'_> {
         )])
     }
 
-    fn analysis(&self) -> Vec<Item> {
-        let (plan, primary) = (&self.study.plan, self.primary());
-        let mut texts = vec!["The analysis is that of the command shoal report. Tests are two-sided at the 5% level, with 95% intervals.".to_owned()];
-        let describe = |block: &Block, role: &str| {
-            let mut text = format!("The block {}{role} {}", block.id, test_of(block));
-            if block.conditions.len() > 1 {
-                text += " Its conditions are analysed pooled and one by one, and are compared.";
-            }
-            text + &self.between().map_or(String::new(), |keys| format!(" The groups are analysed in the same way, and it is tested whether the answers depend on {keys}."))
-        };
-        texts.extend(primary.map(|block| describe(block, " is primary, and")));
-        let points = |margin: f64| trimmed(100.0 * margin, 1);
-        if let Some((margin, _)) = plan.margin.zip(primary).filter(|(_, block)| {
-            self.between().is_some()
-                || with_analysis!(block.kind, K => K::HAS_OWN_VERDICT_ON_MARGIN) == Some(false)
-        }) {
-            texts.push(format!("The smallest difference of interest is {} percentage points. Equivalence is claimed in the primary block only if the 90% interval of every difference between its {} lies within that margin, under each condition.", points(margin), if self.between().is_some() { "groups" } else { "levels" }));
-        }
-        if self
-            .study
-            .blocks
-            .iter()
-            .any(|block| block.kind.asks_which_is_real())
-        {
-            texts.push(format!("A simulation is said not to be told apart only if the 95% interval of its share correct lies within {} points of a half.", points(plan.margin.unwrap_or(Plan::DEFAULT_MARGIN))));
-        }
-        let others = self
-            .study
-            .blocks
-            .iter()
-            .filter(|block| primary.is_none_or(|primary| primary.id != block.id));
-        texts.extend(others.map(|block| {
-            describe(
-                block,
-                if primary.is_some() {
-                    " is exploratory, and"
-                } else {
-                    ""
-                },
-            )
-        }));
-        if !self.study.questions.is_empty() {
-            texts.push(
-                "The answers to questions are summed up. Any comparison by them is exploratory."
-                    .into(),
-            );
-        }
-        paragraphs(texts)
-    }
-
     fn fingerprint(&self) -> Vec<Item> {
         vec![
             Item::Paragraph("Every vote carries the design's fingerprint, which changes with the stimuli, the trials' prompts, the groups or the schedule.".into()),
@@ -369,30 +315,6 @@ impl Preregistration<'_> {
             Item::Paragraph("The text of the experiment file, which also holds the plan and the exclusion rules, has this SHA-256. Each session stores it.".into()),
             Item::Code(digest::sha256(self.study.source.as_bytes()) + "\n"),
         ]
-    }
-}
-
-/// Goes on from the block's name.
-fn test_of(block: &Block) -> &'static str {
-    match block.kind {
-        Kind::Choice => {
-            "is tested against equal shares: by Pearson's test, by the exact multinomial test where counts are small or there are two levels, or by permutation over participants where each votes several times. The winner is tested against every other level, and three or more numeric levels get a fitted peak."
-        }
-        Kind::Pair => {
-            "is scaled by the Bradley-Terry model, with a permutation test over participants for any preference. The winner is tested against every other level."
-        }
-        Kind::Detect => {
-            "is tested against guessing for each simulation, by reversing each participant's answers at random, and gives the share correct and d′."
-        }
-        Kind::Rating => match block.levels.len() {
-            1 => "has one level, whose mean rating is compared with the scale's midpoint.",
-            _ => {
-                "is tested by Friedman's test of each participant's mean ratings. The winner is tested against every other level."
-            }
-        },
-        Kind::Search => {
-            "is fitted with a multinomial logit model that has one optimum, with jackknife intervals over participants. Each setting's effect and each trade-off is tested, with Holm's correction."
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use shoal_analysis::Ranked;
-use shoal_analysis::conclusion::By;
+use shoal_analysis::contrast::By;
 use shoal_document::{list, list_with};
 use shoal_votes::{Condition, Level, STIMULUS};
 
@@ -99,4 +99,4 @@ pub(crate) fn those_that_hold(sentences: &[(bool, &str)]) -> Vec<String> {
 pub(crate) const UNBOUNDED: &str =
     "The data is too little or too uniform to say how large a difference it rules out.";
 
-pub(crate) const CONFOUNDED: &str = "always or nearly always stood in the same place on screen, so level and place are confounded: a liking for it cannot be told from a liking for that place";
+pub(crate) const CONFOUNDED: &str = "the levels kept to their places on screen, so a liking for a level cannot be told from a liking for a place";

@@ -1,16 +1,15 @@
 //! Position bias, response times, attention and display trouble, in words.
 
-use shoal_analysis::Alpha;
+use shoal_analysis::conclusion::{Claim, Conclusion};
+use shoal_analysis::looking::{AT_ONCE_MS, Sign};
 use shoal_analysis::quality::{Positions, Quality, TROUBLED_SHARE};
 use shoal_document::{Item, list};
 use shoal_session::LOW_FRAME_RATE;
 
-use crate::apa;
 use crate::number::{counted, fixed, grouped, whole_percent};
 use crate::paper::Paper;
 
-pub(crate) fn write(quality: &Quality, paper: &mut Paper) {
-    let alpha = paper.alpha;
+pub(crate) fn write(quality: &Quality, people: usize, paper: &mut Paper) {
     if let Some(display) = quality
         .display
         .as_ref()
@@ -22,30 +21,52 @@ pub(crate) fn write(quality: &Quality, paper: &mut Paper) {
                 counted(display.recorded, "trial")
             ));
     }
-    for biased in quality
-        .position_bias
-        .iter()
-        .filter(|found| alpha.rejects(found.p))
-    {
-        paper.find(
-                "Some places on the screen drew more votes than others.",
-                &[
-                    sentence(biased, alpha),
-                    "Where each level stood in each place equally often, this adds noise but favours no level.".into(),
-                ],
-            );
+    // A few honest people show such a sign by chance.
+    if 5 * quality.not_looking.len() > people {
+        paper.notices.push(format!(
+            "{} of {} do not seem to have looked. They are named under Data quality.",
+            quality.not_looking.len(),
+            counted(people, "participant")
+        ));
     }
     paper
         .quality
-        .extend(sentences(quality, alpha).into_iter().map(Item::Paragraph));
+        .extend(sentences(quality).into_iter().map(Item::Paragraph));
 }
 
-fn sentences(quality: &Quality, alpha: Alpha) -> Vec<String> {
-    let mut sentences: Vec<String> = quality
-        .position_bias
-        .iter()
-        .map(|positions| sentence(positions, alpha))
-        .collect();
+fn sentences(quality: &Quality) -> Vec<String> {
+    let signs = [
+        (
+            Sign::OneSide,
+            "nearly always picked the same place on screen".into(),
+        ),
+        (
+            Sign::AtOnce,
+            format!("usually answered within {} s", AT_ONCE_MS / 1000.0),
+        ),
+        (
+            Sign::MissedControl,
+            "often missed the plainly fake control".into(),
+        ),
+    ];
+    let name = |(sign, what): (Sign, String)| {
+        let people = quality
+            .not_looking
+            .iter()
+            .filter(|person| person.signs.contains(&sign));
+        let ids = Vec::from_iter(people.map(|person| person.participant.as_str()));
+        ids.first().map(|_| {
+            format!(
+                "{} {what}: {}.",
+                counted(ids.len(), "participant"),
+                ids.join(", ")
+            )
+        })
+    };
+    let mut sentences = Vec::from_iter(signs.into_iter().filter_map(name));
+    if !sentences.is_empty() {
+        sentences.push("Those people are in the analysis. No equivalence is claimed unless it also holds without them.".into());
+    }
     if quality.fixed_layouts > 0 {
         sentences.push(format!("In {} the options stood in one order for everyone, so position bias cannot be told from a preference for the level shown there.", counted(quality.fixed_layouts, "trial")));
     }
@@ -88,16 +109,17 @@ fn sentences(quality: &Quality, alpha: Alpha) -> Vec<String> {
     sentences
 }
 
-fn sentence(positions: &Positions, alpha: Alpha) -> String {
+/// Says whether some places on screen drew more votes.
+pub(crate) fn position(found: &Conclusion, positions: &Positions) -> String {
     let shares = list(positions.shares.iter().copied().map(whole_percent));
-    let verdict = if alpha.rejects(positions.p) {
-        "Position bias"
-    } else {
-        "No clear position bias"
+    let verdict = match found.claim {
+        Claim::Effect => "some places on screen drew more votes than others",
+        Claim::Equivalent | Claim::Undecided => {
+            "no place on screen clearly drew more votes than another"
+        }
     };
     format!(
-        "{verdict} with {} panels: in screen order they drew {shares} of the votes, {}.",
-        positions.panels,
-        apa::p(positions.p)
+        "with {} panels, {verdict}; in screen order they drew {shares}",
+        positions.panels
     )
 }

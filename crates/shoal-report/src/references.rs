@@ -8,7 +8,6 @@ use shoal_document::{Item, italic};
 /// Each work has its citation, and its entry in APA 7 style with the italics between stars.
 macro_rules! sources {
     ($($name:ident: $citation:literal, $entry:literal;)*) => {
-        #[allow(dead_code)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Source {
             $($name),*
@@ -32,8 +31,6 @@ macro_rules! sources {
 }
 
 sources! {
-    Bell2002: "Bell & McCaffrey, 2002",
-        "Bell, R. M., & McCaffrey, D. F. (2002). Bias reduction in standard errors for linear regression with multi-stage samples. *Survey Methodology, 28*(2), 169–181.";
     Bradley1952: "Bradley & Terry, 1952",
         "Bradley, R. A., & Terry, M. E. (1952). Rank analysis of incomplete block designs: I. The method of paired comparisons. *Biometrika, 39*(3/4), 324–345. https://doi.org/10.2307/2334029";
     Calovi2018: "Calovi et al., 2018",
@@ -48,8 +45,6 @@ sources! {
         "Couzin, I. D., Krause, J., James, R., Ruxton, G. D., & Franks, N. R. (2002). Collective memory and spatial sorting in animal groups. *Journal of Theoretical Biology, 218*(1), 1–11. https://doi.org/10.1006/jtbi.2002.3065";
     Efron1993: "Efron & Tibshirani, 1993",
         "Efron, B., & Tibshirani, R. J. (1993). *An introduction to the bootstrap*. Chapman & Hall.";
-    Friedman1937: "Friedman, 1937",
-        "Friedman, M. (1937). The use of ranks to avoid the assumption of normality implicit in the analysis of variance. *Journal of the American Statistical Association, 32*(200), 675–701. https://doi.org/10.1080/01621459.1937.10503522";
     Good2005: "Good, 2005",
         "Good, P. I. (2005). *Permutation, parametric, and bootstrap tests of hypotheses* (3rd ed.). Springer. https://doi.org/10.1007/b138696";
     Goodman1965: "Goodman, 1965",
@@ -60,16 +55,12 @@ sources! {
         "Holm, S. (1979). A simple sequentially rejective multiple test procedure. *Scandinavian Journal of Statistics, 6*(2), 65–70.";
     Judd2012: "Judd et al., 2012",
         "Judd, C. M., Westfall, J., & Kenny, D. A. (2012). Treating stimuli as a random factor in social psychology: A new and comprehensive solution to a pervasive but largely ignored problem. *Journal of Personality and Social Psychology, 103*(1), 54–69. https://doi.org/10.1037/a0028347";
-    Kruskal1952: "Kruskal & Wallis, 1952",
-        "Kruskal, W. H., & Wallis, W. A. (1952). Use of ranks in one-criterion variance analysis. *Journal of the American Statistical Association, 47*(260), 583–621. https://doi.org/10.1080/01621459.1952.10483441";
     Lakens2017: "Lakens, 2017",
         "Lakens, D. (2017). Equivalence tests: A practical primer for t tests, correlations, and meta-analyses. *Social Psychological and Personality Science, 8*(4), 355–362. https://doi.org/10.1177/1948550617697177";
     Larsson2017: "Larsson & Lundgren, 2017",
         "Larsson, M., & Lundgren, S. (2017). *Perception of realistic flocking behavior in the boid algorithm* [Bachelor’s thesis, Blekinge Institute of Technology].";
     Lei2020: "Lei et al., 2020",
         "Lei, L., Escobedo, R., Sire, C., & Theraulaz, G. (2020). Computational and robotic modeling reveal parsimonious combinations of interactions between individuals in schooling fish. *PLOS Computational Biology, 16*(3), Article e1007194. https://doi.org/10.1371/journal.pcbi.1007194";
-    MacKinnon2023: "MacKinnon et al., 2023",
-        "MacKinnon, J. G., Nielsen, M. Ø., & Webb, M. D. (2023). Fast and reliable jackknife and bootstrap methods for cluster-robust inference. *Journal of Applied Econometrics, 38*(5), 671–694. https://doi.org/10.1002/jae.2969";
     Macmillan2005: "Macmillan & Creelman, 2005",
         "Macmillan, N. A., & Creelman, C. D. (2005). *Detection theory: A user’s guide* (2nd ed.). Lawrence Erlbaum Associates.";
     McFadden1974: "McFadden, 1974",
@@ -82,12 +73,6 @@ sources! {
         "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. *Biometrics Bulletin, 2*(6), 110–114. https://doi.org/10.2307/3002019";
     Schuirmann1987: "Schuirmann, 1987",
         "Schuirmann, D. J. (1987). A comparison of the two one-sided tests procedure and the power approach for assessing the equivalence of average bioavailability. *Journal of Pharmacokinetics and Biopharmaceutics, 15*(6), 657–680. https://doi.org/10.1007/BF01068419";
-    Thurstone1927: "Thurstone, 1927",
-        "Thurstone, L. L. (1927). A law of comparative judgment. *Psychological Review, 34*(4), 273–286. https://doi.org/10.1037/h0070288";
-    Welch1947: "Welch, 1947",
-        "Welch, B. L. (1947). The generalization of “Student’s” problem when several different population variances are involved. *Biometrika, 34*(1–2), 28–35. https://doi.org/10.1093/biomet/34.1-2.28";
-    Westfall2014: "Westfall et al., 2014",
-        "Westfall, J., Kenny, D. A., & Judd, C. M. (2014). Statistical power and optimal design in experiments in which samples of participants respond to samples of stimuli. *Journal of Experimental Psychology: General, 143*(5), 2020–2045. https://doi.org/10.1037/xge0000014";
     Williams1949: "Williams, 1949",
         "Williams, E. J. (1949). Experimental designs balanced for the estimation of residual effects of treatments. *Australian Journal of Scientific Research, Series A: Physical Sciences, 2*(2), 149–168. https://doi.org/10.1071/CH9490149";
     Wilson1927: "Wilson, 1927",
@@ -141,7 +126,6 @@ impl References {
 }
 
 /// Shoal has no author, address or DOI on record, so it is cited by its name and version.
-#[allow(dead_code)]
 pub(crate) fn how_to_cite_shoal() -> String {
     format!(
         "To cite the software, give its name and version: {} (Version {}) [Computer software].",

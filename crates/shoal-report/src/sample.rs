@@ -23,14 +23,23 @@ pub(crate) fn write(
     paper.banner = is_simulated.then(|| {
         "SIMULATED DATA: these votes come from simulated participants, not from people.".into()
     });
-    paper.summary = format!("{size}.");
-    if sample.unanalysed_rows > 0 {
-        let rows = match sample.has_rows_of_unknown_role {
-            true => counted(sample.unanalysed_rows, "row") + " that the table marks so",
-            false => counted(sample.unanalysed_rows, "practice or attention trial"),
-        };
-        paper.summary += &format!(" Not analysed: {rows}.");
-    }
+    let mut sentences = vec![format!("The analysis covers {size}.")];
+    paper.summary = sentences[0].clone();
+    let unanalysed = match (sample.unanalysed_rows, sample.has_rows_of_unknown_role) {
+        (0, _) => None,
+        (rows, true) => {
+            paper.summary += &format!(
+                " The table marks {} as not to be analysed.",
+                counted(rows, "more row")
+            );
+            None
+        }
+        (rows, false) => Some(format!(
+            "It leaves out {}.",
+            counted(rows, "practice or attention trial")
+        )),
+    };
+    sentences.extend(unanalysed);
     if sample.skipped > 0 {
         paper.summary += &format!(" Skipped: {}.", counted(sample.skipped, "answer"));
     }
@@ -38,13 +47,9 @@ pub(crate) fn write(
         (people as u64, "participant")
     });
     if count <= HANDFUL as u64 {
-        paper.find(
-            format!("It is too early to draw conclusions from {}.", counted(count, noun)),
-            &["With so few people, every estimate is rough and most real preferences go unnoticed. The command shoal power says how many are needed.".into()],
-        );
+        paper.notices.push(format!("It is too early to draw conclusions from {}. Every estimate is rough, and most real preferences go unnoticed. The command shoal power says how many people are needed.", counted(count, noun)));
     }
     paper.notices.extend(notices(results, study));
-    let mut sentences = vec![format!("The analysis covers {size}.")];
     if !sample.between.is_empty() {
         let sizes = (sample.between.iter()).map(|group| {
             format!(

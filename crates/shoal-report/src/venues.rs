@@ -17,7 +17,7 @@ pub(crate) fn write_online(online: &Online, paper: &mut Paper) {
     paper.summary += &format!(" {text}");
     if online.in_lab > 0 {
         let comparison = if online.is_compared {
-            "compared in findings of their own"
+            "compared under Exploratory results"
         } else {
             "not compared; --by venue does that"
         };
@@ -48,7 +48,7 @@ pub(crate) fn write_media(media: &Media, paper: &mut Paper) {
         [0, _, 0] => "Everyone saw the trials in VR.".to_owned(),
         [screen, vr, both] => {
             let comparison = match media.is_compared {
-                true => "compared in findings of their own",
+                true => "compared under Exploratory results",
                 false => "not compared; --by medium does that",
             };
             paper.notices.push(format!("Votes from VR and from screens are pooled. They are {comparison}, and Shoal did not assign people to either by chance."));

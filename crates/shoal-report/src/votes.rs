@@ -6,7 +6,8 @@ use crate::number::grouped;
 use crate::paper::Paper;
 use crate::study::Description;
 use crate::{
-    adherence, equivalence, exclusions, flow, groups, kinds, quality, sample, search, venues,
+    adherence, conclusion, exclusions, flow, groups, kinds, overview, quality, references, sample,
+    search, venues,
 };
 
 pub(crate) fn write(
@@ -23,7 +24,7 @@ pub(crate) fn write(
     };
     sample::write(results, is_simulated, study, paper);
     match results.participation.as_ref().zip(study) {
-        None => write_others(&results.tests, paper),
+        None => write_tests(&results.tests, None, paper),
         Some((participation, study)) => {
             if participation.adherence.is_interim {
                 paper.title.insert_str(0, "Interim report: ");
@@ -36,48 +37,37 @@ pub(crate) fn write(
                 .media
                 .iter()
                 .for_each(|media| venues::write_media(media, paper));
+            let withdrew = participation.flow.as_ref().map_or(0, |flow| flow.withdrew);
+            paper.summary += &format!(
+                " {}",
+                exclusions::in_brief(&participation.exclusions, withdrew)
+            );
             study.write(paper);
             flow::write(participation, is_simulated, paper);
             exclusions::write(&participation.exclusions, paper);
-            match participation.adherence.primary() {
-                Some(_) => write_primary_and_others(results, paper),
-                None => write_others(&results.tests, paper),
-            }
-            quality::write(&participation.quality, paper);
+            write_tests(&results.tests, Some(study), paper);
+            quality::write(
+                &participation.quality,
+                results.sample.participants.unwrap_or(0),
+                paper,
+            );
             adherence::write(&participation.adherence, &results.sample.designs, paper);
         }
     }
     paper.method(format!(
-        "Tests were two-sided. Permutation tests and bootstraps used seed {} and {} resamples, unless a table names another number or a large-sample approximation. The analysis was made with Shoal {}.",
-        results.seed,
+        "Permutation tests and bootstraps used {} resamples from the seed {}, or a large-sample approximation where a table says so. {}",
         grouped(results.resamples.into()),
-        env!("CARGO_PKG_VERSION"),
+        results.seed,
+        references::how_to_cite_shoal(),
     ));
 }
 
-fn write_primary_and_others(VoteResults { sample, tests, .. }: &VoteResults, paper: &mut Paper) {
-    // A study with groups is about them, so their comparison comes first.
-    let is_of_groups = |key: &str| {
-        sample
-            .between
-            .iter()
-            .any(|group| group.group.value(key).is_some())
-    };
-    paper.mark("Primary", is_of_groups, |paper| {
-        kinds::write(&tests.blocks, true, paper);
-        search::write(&tests.searches, true, paper);
-        tests
-            .equivalence
-            .iter()
-            .for_each(|test| equivalence::write(test, paper));
-    });
-    paper.mark("Exploratory", |_| false, |paper| write_others(tests, paper));
-}
-
-/// Everything but a primary block.
-fn write_others(tests: &Tests, paper: &mut Paper) {
-    kinds::write(&tests.blocks, false, paper);
-    search::write(&tests.searches, false, paper);
+fn write_tests(tests: &Tests, study: Option<&Description>, paper: &mut Paper) {
+    conclusion::write(tests, paper);
+    conclusion::methods::write(&tests.conclusions, paper);
+    let shown = overview::write(tests, study, paper);
+    kinds::write(tests, &shown, paper);
+    search::write(tests, &shown, paper);
     groups::write(&tests.by, paper);
     groups::write_searches(&tests.searches_by, !tests.by.is_empty(), paper);
 }

@@ -17,7 +17,7 @@ use crate::numeric::matrix::{Matrix, add_scaled, dot};
 use crate::numeric::tails;
 
 /// Added to both sides of each compared pair where no finite estimate exists.
-const HALF_WIN: f64 = 0.5;
+pub(crate) const HALF_WIN: f64 = 0.5;
 
 /// How a difference in scale becomes the chance of being preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -227,7 +227,7 @@ impl Slope {
 }
 
 /// Each item's component, and whether each component splits into winners and losers.
-fn connections(wins: &Matrix) -> (Vec<usize>, Vec<bool>) {
+pub(crate) fn connections(wins: &Matrix) -> (Vec<usize>, Vec<bool>) {
     let size = wins.size();
     let reach = |start: usize, is_linked: &dyn Fn(usize, usize) -> bool| {
         let mut found = vec![start];

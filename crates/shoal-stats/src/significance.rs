@@ -37,6 +37,11 @@ impl Test {
         stronger.judged_by(stronger.p.among(2))
     }
 
+    /// The same test, with this p-value if it is the more cautious one.
+    pub fn no_surer_than(self, p: PValue) -> Self {
+        self.judged_by(self.p.larger(p))
+    }
+
     /// The same statistic, judged another way.
     pub(crate) fn judged_by(self, p: PValue) -> Self {
         Self { p, ..self }

@@ -9,6 +9,7 @@ use shoal_votes::Exclusion;
 
 pub(crate) use self::rules::Rules;
 pub use self::rules::{Doubt, Override, Source};
+use crate::alpha::Alpha;
 use crate::conclusion::{Change, Conclusion};
 use crate::json::Keyed;
 use crate::table::{IndexedVote, Participant, VoteTable};
@@ -179,6 +180,7 @@ impl Excluded {
         &mut self,
         table: &VoteTable,
         reported: &[Conclusion],
+        alpha: Alpha,
         conclude: impl Fn(&VoteTable) -> Vec<Conclusion>,
     ) {
         for removal in &mut self.removals {
@@ -191,6 +193,7 @@ impl Excluded {
                             votes,
                             ..table.clone()
                         }),
+                        alpha,
                     ),
                 }
             });

@@ -1,12 +1,13 @@
 //! Compares a block's conditions, for any kind of trial.
 
 use rayon::prelude::*;
+use shoal_stats::Test;
+use shoal_stats::participants::LevelFit;
 
 use super::KindAnalysis;
 use crate::blocks::{Answer, Block, Trial, participants};
-use crate::conclusion::By;
 use crate::context::Context;
-use crate::contrast::{Contrast, Side, Unit};
+use crate::contrast::{By, Contrast, Side, Unit};
 
 /// Splits a trial's answers among the named sides. `side_of` leaves some out with `None`.
 pub(crate) fn sides<K: KindAnalysis>(
@@ -92,20 +93,31 @@ pub(super) fn contrast<K: KindAnalysis>(block: &Block, context: &Context<'_>) ->
     } else {
         (within(), Unit::WithinParticipants)
     };
+    let side_of = |answer: &Answer| Some(answer.condition.into());
+    let test = test
+        .ok()
+        .map(|test| over_clips::<K>(test, pooled, block.trials.len(), side_of));
     Some(Contrast {
         pools_other_keys: block.pools_other_keys,
-        ..untested(block, pooled, sides).with_test(test.ok(), unit, context.alpha)
+        ..untested(block, pooled, sides).with_test(test, unit, context.alpha)
     })
 }
 
-/// The lowest and the highest limit of all the levels' intervals, if each has one.
-pub(super) fn outermost_limits<K: KindAnalysis>(
+/// A difference between so many sides must also hold for new clips, where people share some.
+pub(crate) fn over_clips<K: KindAnalysis>(
+    over_people: Test,
     trial: &Trial,
-    context: &Context<'_>,
-) -> Option<(f64, f64)> {
-    let mut estimates = K::estimates(trial, &trial.answers, context).into_iter();
-    estimates.try_fold((f64::MAX, f64::MIN), |(low, high), estimate| {
-        let interval = estimate?.interval?;
-        Some((low.min(interval.low), high.max(interval.high)))
-    })
+    sides: usize,
+    side_of: impl Fn(&Answer) -> Option<usize>,
+) -> Test {
+    if !trial.shares_clips {
+        return over_people;
+    }
+    let cells = super::all_scores::<K>(trial).filter_map(|(answer, level, score)| {
+        Some((answer.source(), level * sides + side_of(&answer)?, score))
+    });
+    let of_level = |level: usize| Vec::from_iter(level * sides..(level + 1) * sides);
+    let sets = Vec::from_iter((0..trial.levels.len()).map(of_level));
+    let test = LevelFit::of_means(sets.len() * sides, cells).and_then(|fit| fit.test_equal(&sets));
+    test.map_or(over_people, |test| over_people.no_surer_than(test.p))
 }

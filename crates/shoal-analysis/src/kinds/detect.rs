@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde::ser::SerializeMap;
-use shoal_stats::participants::Detection;
+use shoal_stats::participants::{Detection, LevelFit};
 use shoal_stats::{Error, Interval, Test};
 use shoal_votes::{Kind, Level, Plan};
 
@@ -10,8 +10,8 @@ use super::rating::ratings;
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
-use crate::conclusion::{Conclusion, Outcome, Topic};
-use crate::context::{Context, FEWEST_PEOPLE};
+use crate::conclusion::{Claim, Conclusion, Topic};
+use crate::context::Context;
 use crate::estimate::Estimate;
 use crate::holm::Holm;
 use crate::json::AnyTest;
@@ -24,7 +24,6 @@ pub struct Detections {
     pub has_stand_in: bool,
     /// How near a half a share correct must be shown to lie.
     pub margin: f64,
-    pub is_margin_stated: bool,
     pub each: Vec<Score>,
 }
 
@@ -48,8 +47,6 @@ pub struct Score {
     pub spread_holm: Holm,
     pub out_of_reach: Option<OutOfReach>,
     margin: f64,
-    #[serde(skip)]
-    pub is_within_margin: bool,
     pub verdict: Verdict,
     stand_in: bool,
     /// Whether the recording nearly always stood on one side.
@@ -71,7 +68,7 @@ pub enum Verdict {
 #[derive(Serialize)]
 pub struct BetweenLevels {
     block: String,
-    pub test: Test,
+    pub test: AnyTest,
 }
 
 fn detection(answers: &[Answer], level: usize) -> Result<Detection, Error> {
@@ -82,22 +79,34 @@ fn detection(answers: &[Answer], level: usize) -> Result<Detection, Error> {
 }
 
 impl Score {
-    fn new(trial: &Trial, level: usize, margin: f64, context: &Context<'_>) -> Result<Self, Error> {
+    /// `fit` is given where the tests over participants alone would be wrong.
+    fn new(
+        trial: &Trial,
+        level: usize,
+        fit: Option<&LevelFit>,
+        margin: f64,
+        context: &Context<'_>,
+    ) -> Result<Self, Error> {
         let (alpha, detection) = (context.alpha, detection(&trial.answers, level)?);
-        let correct = detection.share_correct(alpha.confidence(), &context.resampling)?;
-        let (p, people) = (detection.test(&context.resampling)?, detection.scores());
-        let spread = detection.spread_test(&context.resampling).ok();
-        let is_within_margin = 0.5 - margin < correct.low && correct.high < 0.5 + margin;
-        let is_confounded = trial.fixed_place(level).is_some();
-        let verdict = match alpha.rejects(p) {
-            true if correct.estimate > 0.5 => Verdict::ToldApart,
-            true => Verdict::TakenForReal,
-            false if spread.is_some_and(|test| alpha.rejects(test.p)) => Verdict::Split,
-            false if is_within_margin && people.len() >= FEWEST_PEOPLE && !is_confounded => {
-                Verdict::NotToldApart
-            }
-            false => Verdict::Undecided,
+        let of_fit = |fit: &LevelFit| {
+            let correct = Estimate::of_fit(fit, level, alpha, (0.0, 1.0)).interval?;
+            Some((correct, fit.test_against(level, 0.5).ok()?.into()))
         };
+        let (correct, test) = match fit.and_then(of_fit) {
+            Some(found) => found,
+            None => {
+                let correct = detection.share_correct(alpha.confidence(), &context.resampling)?;
+                let statistic = Some(correct.estimate - 0.5);
+                (
+                    correct,
+                    AnyTest {
+                        statistic,
+                        ..detection.test(&context.resampling)?.into()
+                    },
+                )
+            }
+        };
+        let people = detection.scores();
         Ok(Self {
             name: trial.name.clone(),
             level: trial.levels[level].clone(),
@@ -106,35 +115,54 @@ impl Score {
             people: people.to_vec(),
             correct,
             d_prime: detection.d_prime(correct),
-            test: AnyTest {
-                statistic: Some(correct.estimate - 0.5),
-                df: None,
-                p,
-            },
+            test,
             holm: Holm::default(),
-            spread,
+            spread: detection.spread_test(&context.resampling).ok(),
             spread_holm: Holm::default(),
             out_of_reach: OutOfReach::of_reversals(people.len(), alpha),
             margin,
-            is_within_margin,
-            verdict,
+            verdict: Verdict::Undecided,
             stand_in: trial.has_stand_in,
-            is_confounded,
+            is_confounded: trial.is_confounded(level),
         })
     }
 
-    fn outcome(&self, alpha: Alpha) -> Outcome {
-        let (outcome, holm) = match self.verdict {
-            _ if self.is_confounded => return Outcome::Confounded,
-            Verdict::NotToldApart => return Outcome::Equivalent,
-            Verdict::Undecided => return Outcome::Undecided,
-            Verdict::ToldApart => (Outcome::ToldApart, self.holm),
-            Verdict::TakenForReal => (Outcome::TakenForReal, self.holm),
-            Verdict::Split => (Outcome::Split, self.spread_holm),
+    fn conclusions(&self) -> impl Iterator<Item = Conclusion> {
+        let about = |topic, test| Conclusion {
+            level: Some(self.level.clone()),
+            ..Conclusion::new(&self.name, Kind::Detect, topic, Some(test))
         };
-        match holm.survives(alpha) {
-            Some(false) => Outcome::Tentative,
-            _ => outcome,
+        let topic = Topic::Detection {
+            has_stand_in: self.stand_in,
+            is_control: false,
+        };
+        let detection = Conclusion {
+            estimate: Some(self.correct.into()),
+            is_confounded: self.is_confounded,
+            out_of_reach: self.out_of_reach,
+            ..about(topic, self.test)
+        };
+        std::iter::once(detection).chain(self.spread.map(|test| about(Topic::Spread, test.into())))
+    }
+}
+
+impl Detections {
+    /// Gives each simulation the verdict of its conclusions.
+    pub(crate) fn settle(&mut self, conclusions: &[&Conclusion]) {
+        for score in &mut self.each {
+            let mut own = conclusions
+                .iter()
+                .filter(|found| found.level.as_ref() == Some(&score.level));
+            let verdict = own.find_map(|found| match (&found.topic, found.claim) {
+                (Topic::Detection { .. }, Claim::Effect) if score.correct.estimate > 0.5 => {
+                    Some(Verdict::ToldApart)
+                }
+                (Topic::Detection { .. }, Claim::Effect) => Some(Verdict::TakenForReal),
+                (Topic::Detection { .. }, Claim::Equivalent) => Some(Verdict::NotToldApart),
+                (Topic::Spread, Claim::Effect) => Some(Verdict::Split),
+                _ => None,
+            });
+            score.verdict = verdict.unwrap_or(Verdict::Undecided);
         }
     }
 }
@@ -148,7 +176,6 @@ fn overall(family: &mut [BlockResults<Detections>]) -> impl Iterator<Item = &mut
 impl KindAnalysis for Detections {
     const KIND: Kind = Kind::Detect;
     const JSON_PREFIX: &str = "detections_";
-    const HAS_OWN_VERDICT_ON_MARGIN: bool = true;
     const SCORE_FACTOR: f64 = 100.0;
     type OfBlock = Option<BetweenLevels>;
 
@@ -158,12 +185,15 @@ impl KindAnalysis for Detections {
 
     fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
         let margin = context.margin.unwrap_or(Plan::DEFAULT_MARGIN);
-        let score = |level| Score::new(trial, level, margin, context);
+        let fit = trial
+            .needs_fit()
+            .then(|| Self::fit(trial, &trial.answers))
+            .transpose()?;
+        let score = |level| Score::new(trial, level, fit.as_ref(), margin, context);
         Ok(Self {
             name: trial.name.clone(),
             has_stand_in: trial.has_stand_in,
             margin,
-            is_margin_stated: context.margin.is_some(),
             each: (0..trial.levels.len()).flat_map(score).collect(),
         })
     }
@@ -178,10 +208,12 @@ impl KindAnalysis for Detections {
 
     fn of_block(block: &Block, _: &mut [Self], _: bool, context: &Context<'_>) -> Self::OfBlock {
         let overall = &block.overall()[0];
-        let scores = ratings(overall, &overall.answers).ok()?;
+        let is_compared = |&level: &usize| Some(&overall.levels[level]) != context.control;
+        let levels = Vec::from_iter((0..overall.levels.len()).filter(is_compared));
+        let fit = Self::fit(overall, &overall.answers).ok()?;
         Some(BetweenLevels {
             block: block.id().to_owned(),
-            test: scores.level_test(&context.resampling).ok()?,
+            test: fit.test_equal(&[levels]).ok()?.into(),
         })
     }
 
@@ -192,24 +224,20 @@ impl KindAnalysis for Detections {
         );
     }
 
-    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let conclude = |score: &Score| {
-            Conclusion::new(
-                &self.name,
-                Topic::Detection(score.level.clone()),
-                score.outcome(alpha),
-            )
-        };
-        self.each.iter().map(conclude).collect()
+    fn conclusions(&self) -> Vec<Conclusion> {
+        self.each.iter().flat_map(Score::conclusions).collect()
     }
 
-    fn conclusions_of_block(block: &BlockResults<Self>, alpha: Alpha) -> Vec<Conclusion> {
-        let p = block.of_block.as_ref().map(|between| between.test.p);
-        let outcome = Outcome::of_test(p, Holm::default(), alpha);
-        Vec::from_iter(
-            (block.each.last())
-                .map(|overall| Conclusion::new(&overall.name, Topic::DetectionRates, outcome)),
-        )
+    fn conclusions_of_block(block: &BlockResults<Self>) -> Vec<Conclusion> {
+        let conclude = |(overall, between): (&Self, &BetweenLevels)| {
+            Conclusion::new(
+                &overall.name,
+                Self::KIND,
+                Topic::DetectionRates,
+                Some(between.test),
+            )
+        };
+        Vec::from_iter(block.each.last().zip(block.of_block.as_ref()).map(conclude))
     }
 
     fn serialize_lists<M: SerializeMap>(
@@ -237,6 +265,9 @@ impl KindAnalysis for Detections {
         answers: &[Answer],
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
+        if trial.needs_fit() {
+            return super::shares_of_fit::<Self>(trial, answers, context.alpha);
+        }
         let share = |level| {
             detection(answers, level)?
                 .share_correct(context.alpha.confidence(), &context.resampling)
@@ -254,10 +285,6 @@ impl KindAnalysis for Detections {
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
         [(answer.level, answer.rating)]
-    }
-
-    fn largest_difference(_: &Trial, _: &Context<'_>) -> Option<f64> {
-        None
     }
 
     fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {

@@ -6,17 +6,19 @@ pub mod detect;
 pub mod pair;
 pub mod rating;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use shoal_stats::participants::condition_score_test;
-use shoal_stats::{Error, Test};
+use shoal_stats::participants::{LevelFit, condition_score_test};
+use shoal_stats::{Error, Interval, Test};
 use shoal_votes::{Kind, Level};
 
-pub(crate) use self::conditions::sides;
+pub(crate) use self::conditions::{over_clips, sides};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
-use crate::conclusion::{Conclusion, Outcome, Topic};
+use crate::conclusion::{Conclusion, Conclusions};
 use crate::context::Context;
 use crate::contrast::{Contrast, Score, Scores};
 use crate::estimate::Estimate;
@@ -57,8 +59,8 @@ pub trait KindAnalysis: Sized + Send + Sync {
     const JSON_PREFIX: &str;
     /// Whether a crossed setting gets a test of its own even when it is the only one.
     const TESTS_EACH_SETTING: bool = false;
-    /// Whether it sets each level against the margin itself, so that its levels need no test of equivalence.
-    const HAS_OWN_VERDICT_ON_MARGIN: bool = false;
+    /// What [`Self::difference`] is between levels that are alike.
+    const NO_DIFFERENCE: f64 = 0.0;
     /// It turns a score into the unit that is reported, such as a percentage.
     const SCORE_FACTOR: f64;
     /// What it finds about a block as a whole.
@@ -87,18 +89,40 @@ pub trait KindAnalysis: Sized + Send + Sync {
         context: &Context<'_>,
     ) -> Self::OfBlock;
 
-    /// Applies Holm's correction to the tests of one family of blocks.
+    /// Fills in the JSON's `p_holm`, which corrects among the like tests of these blocks.
     fn correct(family: &mut [BlockResults<Self>]);
 
-    /// Those of the block's contrasts that conclusions are drawn from.
-    fn reported_contrasts(block: &BlockResults<Self>, _alpha: Alpha) -> Vec<&Contrast> {
-        block.contrasts().collect()
+    /// What was tested of the levels under this condition.
+    fn conclusions(&self) -> Vec<Conclusion>;
+
+    fn conclusions_of_block(_block: &BlockResults<Self>) -> Vec<Conclusion> {
+        Vec::new()
     }
 
-    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion>;
+    /// The levels' values in some of a trial's answers, over people and clips. By default they are shares.
+    fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
+        let hits = answers.iter().flat_map(|answer| {
+            let scores = Self::scores_of(*answer, trial.levels.len()).into_iter();
+            scores.map(|(level, score)| {
+                (
+                    answer.source(),
+                    level.into(),
+                    trial.modelled_place(answer, level),
+                    score > 0.5,
+                )
+            })
+        });
+        LevelFit::of_shares(trial.levels.len(), trial.modelled_places(), hits)
+    }
 
-    fn conclusions_of_block(_block: &BlockResults<Self>, _alpha: Alpha) -> Vec<Conclusion> {
-        Vec::new()
+    /// Whether the answers say anything about how two levels compare.
+    fn can_compare(_trial: &Trial, _level: usize, _rival: usize) -> bool {
+        true
+    }
+
+    /// How a level does against a rival, in the unit that is reported.
+    fn difference(fit: &LevelFit, level: usize, rival: usize, alpha: Alpha) -> Estimate {
+        Estimate::of_difference(fit, level, rival, alpha)
     }
 
     /// Adds its lists to the JSON.
@@ -137,8 +161,15 @@ pub trait KindAnalysis: Sized + Send + Sync {
         scores_by_level::<Self>(trial)
     }
 
-    /// The largest difference between the levels that the intervals allow, in the unit of the estimates.
-    fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64>;
+    /// All that would be zero if the levels were alike, in the unit of the fit. None if one has no interval.
+    fn departures(trial: &Trial, context: &Context<'_>) -> Option<Vec<Interval>> {
+        let levels = Vec::from_iter(0..trial.levels.len());
+        let is_linked = (1..levels.len()).all(|level| Self::can_compare(trial, 0, level));
+        let fit = Self::fit(trial, &trial.answers)
+            .ok()
+            .filter(|_| is_linked)?;
+        fit.differences(&levels, context.alpha.confidence()).ok()
+    }
 
     /// A difference in the unit of the estimates as a share, which is what a margin is.
     fn as_share(trial: &Trial, difference: f64) -> Option<f64>;
@@ -157,6 +188,28 @@ fn all_scores<K: KindAnalysis>(trial: &Trial) -> impl Iterator<Item = (Answer, u
     })
 }
 
+/// Each level's share in some of a trial's answers, over people and clips.
+fn shares_of_fit<K: KindAnalysis>(
+    trial: &Trial,
+    answers: &[Answer],
+    alpha: Alpha,
+) -> Vec<Option<Estimate>> {
+    let fit = K::fit(trial, answers).ok();
+    let scored = answers
+        .iter()
+        .flat_map(|&answer| K::scores_of(answer, trial.levels.len()));
+    let shown: BTreeSet<usize> = scored.map(|(level, _)| level.into()).collect();
+    let share = |level| {
+        Some(Estimate::of_fit(
+            fit.as_ref().filter(|_| shown.contains(&level))?,
+            level,
+            alpha,
+            (0.0, 1.0),
+        ))
+    };
+    (0..trial.levels.len()).map(share).collect()
+}
+
 fn scores_by_level<K: KindAnalysis>(trial: &Trial) -> Scores {
     let levels = trial.levels.iter().cloned().map(Score::Level);
     let scaled =
@@ -169,7 +222,6 @@ fn scores_by_level<K: KindAnalysis>(trial: &Trial) -> Scores {
 
 /// What is found in one block.
 pub struct BlockResults<K: KindAnalysis> {
-    pub is_primary: bool,
     /// Each condition's results, then the pooled ones if the conditions can be added up.
     pub each: Vec<K>,
     pub contrast: Option<Contrast>,
@@ -186,7 +238,7 @@ fn under_each_condition<K: KindAnalysis>(block: &Block, context: &Context<'_>) -
 }
 
 impl<K: KindAnalysis> BlockResults<K> {
-    fn new(block: &Block, is_primary: bool, context: &Context<'_>) -> Self {
+    fn new(block: &Block, context: &Context<'_>) -> Self {
         let mut each = under_each_condition(block, context);
         let contrast = K::contrast(block, &each, context);
         let conditions_disagree = contrast.as_ref().is_some_and(|contrast| {
@@ -194,7 +246,6 @@ impl<K: KindAnalysis> BlockResults<K> {
         });
         let by_key = block.by_each_key().into_iter();
         Self {
-            is_primary,
             of_block: K::of_block(block, &mut each, conditions_disagree, context),
             by_setting: by_key
                 .filter_map(|by_key| K::contrast(&by_key, &[], context))
@@ -213,41 +264,15 @@ impl<K: KindAnalysis> BlockResults<K> {
         &self.each[..self.each.len() - usize::from(self.pooled().is_some())]
     }
 
-    /// The contrast by which the conditions have different winners, if they do.
-    pub fn disagreement(&self) -> Option<&Contrast> {
-        self.contrast.as_ref().filter(|_| self.conditions_disagree)
+    /// The results under one condition, or under all.
+    pub fn under(&self, name: &Name) -> Option<&K> {
+        self.each
+            .iter()
+            .find(|found| found.name().condition == name.condition)
     }
 
     pub fn contrasts(&self) -> impl Iterator<Item = &Contrast> {
         self.contrast.iter().chain(&self.by_setting)
-    }
-
-    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let mut conclusions = Vec::new();
-        match self.pooled() {
-            Some(pooled) if !self.conditions_disagree => {
-                conclusions.extend(pooled.conclusions(alpha))
-            }
-            pooled => {
-                let disagreement = |pooled: &K| {
-                    Conclusion::new(
-                        pooled.name(),
-                        Topic::Preference,
-                        Outcome::ConditionsDisagree,
-                    )
-                };
-                conclusions.extend(pooled.map(disagreement));
-                conclusions.extend(
-                    self.conditions()
-                        .iter()
-                        .flat_map(|condition| condition.conclusions(alpha)),
-                );
-            }
-        }
-        conclusions.extend(K::conclusions_of_block(self, alpha));
-        let contrasts = K::reported_contrasts(self, alpha).into_iter();
-        conclusions.extend(contrasts.map(|contrast| contrast.conclusion(alpha)));
-        conclusions
     }
 }
 
@@ -268,33 +293,29 @@ fn has_other_winner<'a>(
         .any(|winner| Some(winner) != leader)
 }
 
-/// All the blocks of one kind, with a primary one first.
+/// All the blocks of one kind.
 pub struct Blocks<K: KindAnalysis> {
     pub list: Vec<BlockResults<K>>,
 }
 
 impl<K: KindAnalysis> Blocks<K> {
-    /// The tests of the primary block are corrected among themselves, and so are those of the others.
-    fn new(blocks: &[Block], primary: Option<&str>, context: &Context<'_>) -> Self {
+    fn new(blocks: &[Block], context: &Context<'_>) -> Self {
         let own = blocks.par_iter().filter(|block| block.kind == K::KIND);
-        let mut list: Vec<_> = own
-            .map(|block| BlockResults::new(block, Some(block.id()) == primary, context))
-            .collect();
-        list.sort_by_key(|block| !block.is_primary);
-        for family in list.chunk_by_mut(|a, b| a.is_primary == b.is_primary) {
-            K::correct(family);
-            Contrast::adjust(family.iter_mut().flat_map(|block| &mut block.contrast));
-            Contrast::adjust(family.iter_mut().flat_map(|block| &mut block.by_setting));
-        }
+        let mut list: Vec<_> = own.map(|block| BlockResults::new(block, context)).collect();
+        K::correct(&mut list);
+        Contrast::adjust(list.iter_mut().flat_map(|block| &mut block.contrast));
+        Contrast::adjust(list.iter_mut().flat_map(|block| &mut block.by_setting));
         Self { list }
     }
 
-    /// The primary block, or else all the others.
-    pub fn family(&self, is_primary: bool) -> &[BlockResults<K>] {
-        let (primary, others) = self
-            .list
-            .split_at(self.list.partition_point(|block| block.is_primary));
-        if is_primary { primary } else { others }
+    /// The block with this id.
+    pub fn find(&self, id: &str) -> Option<&BlockResults<K>> {
+        (self.list.iter()).find(|block| {
+            block
+                .each
+                .first()
+                .is_some_and(|found| found.name().block == id)
+        })
     }
 
     /// Every block's results under each condition and under all.
@@ -313,14 +334,6 @@ impl<K: KindAnalysis> Blocks<K> {
                 by_setting.collect(),
             ),
         ]
-    }
-
-    fn conclusions(&self, is_primary: bool, alpha: Alpha) -> Vec<Conclusion> {
-        Vec::from_iter(
-            self.family(is_primary)
-                .iter()
-                .flat_map(|block| block.conclusions(alpha)),
-        )
     }
 }
 
@@ -349,22 +362,53 @@ pub struct AllBlocks {
 }
 
 impl AllBlocks {
-    pub(crate) fn new(blocks: &[Block], primary: Option<&str>, context: &Context<'_>) -> Self {
+    pub(crate) fn new(blocks: &[Block], context: &Context<'_>) -> Self {
         Self {
-            choices: Blocks::new(blocks, primary, context),
-            ratings: Blocks::new(blocks, primary, context),
-            pairs: Blocks::new(blocks, primary, context),
-            detections: Blocks::new(blocks, primary, context),
+            choices: Blocks::new(blocks, context),
+            ratings: Blocks::new(blocks, context),
+            pairs: Blocks::new(blocks, context),
+            detections: Blocks::new(blocks, context),
         }
     }
 
-    pub(crate) fn conclusions(&self, is_primary: bool, alpha: Alpha) -> Vec<Conclusion> {
-        let of_kind =
-            |kind| with_analysis!(kind, K => K::blocks(self).conclusions(is_primary, alpha));
-        Kind::ALL
-            .into_iter()
-            .filter_map(of_kind)
-            .flatten()
-            .collect()
+    /// Makes the recommended values and the verdicts agree with the corrected tests.
+    pub(crate) fn settle(&mut self, conclusions: &Conclusions) {
+        let mut by_block: BTreeMap<&str, Vec<&Conclusion>> = BTreeMap::new();
+        for found in conclusions.all() {
+            by_block.entry(&found.name.block).or_default().push(found);
+        }
+        let about = |name: &Name| {
+            let own = by_block
+                .get(name.block.as_str())
+                .into_iter()
+                .flatten()
+                .copied();
+            Vec::from_iter(own.filter(|found| found.is_of(name)))
+        };
+        for tally in self
+            .choices
+            .list
+            .iter_mut()
+            .flat_map(|block| &mut block.each)
+        {
+            tally.settle(&about(&tally.name));
+        }
+        for scores in self
+            .detections
+            .list
+            .iter_mut()
+            .flat_map(|block| &mut block.each)
+        {
+            scores.settle(&about(&scores.name));
+        }
     }
+}
+
+/// Decides which blocks' tests allow for the places on screen.
+pub(crate) fn model_places(blocks: &mut [Block]) {
+    blocks.par_iter_mut().for_each(|block| {
+        with_analysis!(block.kind, K => block.model_places(|trial| {
+            K::fit(trial, &trial.answers).is_ok_and(|fit| fit.separates_places())
+        }));
+    });
 }

@@ -1,23 +1,23 @@
 //! Pair trials: Bradley-Terry and Thurstone scales.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde::ser::SerializeMap;
-use shoal_stats::participants::{Comparisons, ScaleIntervals};
+use shoal_stats::participants::{Comparisons, LevelFit, ScaleIntervals};
 use shoal_stats::scaling::Model;
 use shoal_stats::{Error, Method, Test};
 use shoal_votes::{Kind, Level};
 
-use super::{
-    AllBlocks, BlockResults, Blocks, KindAnalysis, conditions, has_other_winner, unpooled,
-};
+use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, has_other_winner, unpooled};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
-use crate::conclusion::{Conclusion, Outcome, Topic};
+use crate::conclusion::{Conclusion, Preference, Topic};
 use crate::context::Context;
 use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
-use crate::json;
-use crate::lead::Lead;
+use crate::json::{self, AnyTest};
+use crate::lead::{self, Lead};
 use crate::name::Name;
 use crate::reach::OutOfReach;
 
@@ -38,13 +38,19 @@ pub struct Scaled {
     /// Whether half a win was added to each side, since no finite scale fits best.
     #[serde(rename = "smoothed")]
     pub is_smoothed: bool,
+    /// None if the highest levels tie.
     highest: Option<Level>,
+    /// All that tie for the highest.
+    #[serde(skip)]
+    leaders: Vec<Level>,
     /// It needs one chain of pairs that links all the levels. Each person weighs the same in it.
     pub lead: Option<Lead>,
     /// Whether the winner hardly ever changed sides.
     #[serde(skip)]
     pub is_confounded: bool,
-    pub test: Test,
+    /// The winner's chance against the runner-up.
+    pub chance_over_runner_up: Option<Estimate>,
+    pub test: AnyTest,
     #[serde(flatten)]
     pub holm: Holm,
     pub out_of_reach: Option<OutOfReach>,
@@ -89,6 +95,34 @@ fn comparisons(trial: &Trial, answers: &[Answer]) -> Result<Comparisons, Error> 
     )
 }
 
+/// For each level, the number of the set that pairs link it to.
+fn components(trial: &Trial, answers: &[Answer]) -> Vec<usize> {
+    let mut sets = Vec::from_iter(0..trial.levels.len());
+    for answer in answers {
+        let [a, b] = [answer.level, answer.rival].map(|level| sets[usize::from(level)]);
+        if a != b {
+            sets.iter_mut()
+                .filter(|set| **set == a)
+                .for_each(|set| *set = b);
+        }
+    }
+    sets
+}
+
+/// The same as [`estimates`], in a fit to these answers.
+fn estimates_of_fit(fit: &LevelFit, answers: &[Answer], alpha: Alpha) -> Vec<Option<Estimate>> {
+    let shown = BTreeSet::from_iter(
+        answers
+            .iter()
+            .flat_map(|answer| [answer.level, answer.rival]),
+    );
+    let estimate = |level: usize| {
+        (shown.contains(&(level as u8)))
+            .then(|| Estimate::of_fit(fit, level, alpha, (f64::MIN, f64::MAX)))
+    };
+    (0..fit.values().len()).map(estimate).collect()
+}
+
 /// None for a level that was never shown.
 fn estimates(fitted: &ScaleIntervals) -> Vec<Option<Estimate>> {
     let components = &fitted.scale.components;
@@ -117,6 +151,7 @@ fn estimates(fitted: &ScaleIntervals) -> Vec<Option<Estimate>> {
 impl KindAnalysis for Scaled {
     const KIND: Kind = Kind::Pair;
     const JSON_PREFIX: &str = "pairs_";
+    const NO_DIFFERENCE: f64 = 0.5;
     const SCORE_FACTOR: f64 = 100.0;
     type OfBlock = ();
 
@@ -125,46 +160,62 @@ impl KindAnalysis for Scaled {
     }
 
     fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
-        let comparisons = comparisons(trial, &trial.answers)?;
-        let scale =
-            |model| comparisons.scale(model, context.alpha.confidence(), &context.resampling);
-        let bradley_terry = scale(Model::BradleyTerry)?;
-        let (values, components, intervals) = (
-            &bradley_terry.scale.values,
-            &bradley_terry.scale.components,
-            &bradley_terry.intervals,
+        let (alpha, comparisons) = (context.alpha, comparisons(trial, &trial.answers)?);
+        let scale = |model| comparisons.scale(model, alpha.confidence(), &context.resampling);
+        let (plain, fit) = (
+            scale(Model::BradleyTerry)?,
+            Self::fit(trial, &trial.answers)?,
         );
+        let (components, is_smoothed) = (plain.scale.components.clone(), plain.scale.is_smoothed);
+        let mut bradley_terry = Scale::from(plain);
+        if trial.needs_fit() {
+            bradley_terry.values = fit.values().to_vec();
+            bradley_terry.intervals = estimates_of_fit(&fit, &trial.answers, alpha);
+            bradley_terry.method = Some(Method::LargeSample);
+        }
         let mut rankings = vec![Vec::new(); components.iter().max().map_or(0, |last| last + 1)];
-        estimate::ranking(&estimates(&bradley_terry))
-            .into_iter()
-            .for_each(|level| rankings[components[level]].push(level));
+        for level in estimate::ranking(&bradley_terry.intervals) {
+            rankings[components[level]].push(level);
+        }
         let chance = |level: usize| {
-            rankings[components[level]].first().map_or(0.5, |&top| {
+            let values = &bradley_terry.values;
+            let top = rankings[components[level]].first();
+            top.map_or(0.5, |&top| {
                 Model::BradleyTerry.chance(values[top] - values[level])
             })
         };
-        let pairs = (0..intervals.len()).flat_map(|a| (0..intervals.len()).map(move |b| (a, b)));
-        let widest = pairs
-            .filter(|&(a, b)| a != b && components[a] == components[b])
-            .map(|(a, b)| intervals[a].high - intervals[b].low)
+        let differences: Result<Vec<_>, _> = (rankings.iter())
+            .map(|set| fit.differences(set, alpha.confidence()))
+            .collect();
+        let widest = (differences.iter().flatten().flatten())
+            .map(|gap| gap.high.max(-gap.low))
             .reduce(f64::max);
-        let (test, by_participant) = (
-            comparisons.preference_test(&context.resampling),
-            comparisons.values_by_participant(),
+        let of_fit = trial
+            .needs_fit()
+            .then(|| fit.test_equal(&rankings).ok())
+            .flatten();
+        let test = of_fit.map_or_else(
+            || comparisons.preference_test(&context.resampling).into(),
+            AnyTest::from,
         );
-        let mut ranked = if rankings.len() == 1 {
-            rankings[0].clone()
-        } else {
-            Vec::new()
-        };
-        ranked.sort_by(|&a, &b| by_participant[b].total_cmp(&by_participant[a]));
+        // Each person weighs the same in the fit, and so in who wins.
+        let values = fit.values().iter().filter(|_| rankings.len() == 1);
+        let values = Vec::from_iter(values.map(|&value| Some(value.into())));
+        let leaders = Vec::from_iter(
+            estimate::highest(&values)
+                .into_iter()
+                .map(|level| trial.levels[level].clone()),
+        );
         let participants = context.has_people.then(|| participants(&trial.answers));
         let lead = Lead::of(
             &trial.levels,
-            &ranked,
+            &estimate::ranking(&values),
             participants,
-            context.alpha,
-            |level, rival| comparisons.lead_test(level, rival, &context.resampling),
+            alpha,
+            |level, rival| match of_fit {
+                Some(_) => lead::test_in(&fit, level, rival),
+                None => comparisons.lead_test(level, rival, &context.resampling),
+            },
         );
         Ok(Self {
             name: trial.name.clone(),
@@ -172,21 +223,23 @@ impl KindAnalysis for Scaled {
             participants,
             levels: trial.levels.clone(),
             wins: comparisons.wins(),
-            components: components.clone(),
-            is_smoothed: bradley_terry.scale.is_smoothed,
-            highest: lead.as_ref().map(|lead| lead.winner.level.clone()),
+            is_smoothed,
+            highest: leaders.first().filter(|_| leaders.len() == 1).cloned(),
+            leaders,
             is_confounded: (lead.as_ref())
-                .is_some_and(|lead| trial.fixed_place(lead.winner.index).is_some()),
-            lead: lead.map(|lead| lead.or_main_test(values.len(), test.p)),
+                .is_some_and(|lead| trial.is_confounded(lead.winner.index)),
+            chance_over_runner_up: (lead.as_ref())
+                .map(|lead| Self::difference(&fit, lead.winner.index, lead.runner_up.index, alpha)),
+            lead: lead.map(|lead| lead.or_main_test(trial.levels.len(), test.p)),
             test,
             holm: Holm::default(),
-            out_of_reach: participants
-                .and_then(|people| OutOfReach::of_reversals(people, context.alpha)),
-            chances: (0..values.len()).map(chance).collect(),
+            out_of_reach: participants.and_then(|people| OutOfReach::of_reversals(people, alpha)),
+            chances: (0..trial.levels.len()).map(chance).collect(),
             chance_ruled_out: widest.map(|gap| Model::BradleyTerry.chance(gap)),
+            components,
             rankings,
             thurstone: scale(Model::Thurstone)?.into(),
-            bradley_terry: bradley_terry.into(),
+            bradley_terry,
         })
     }
 
@@ -205,12 +258,43 @@ impl KindAnalysis for Scaled {
         Holm::adjust(unpooled(family).map(|scaled| (scaled.test.p, &mut scaled.holm)));
     }
 
-    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let outcome = match Outcome::of_test(Some(self.test.p), self.holm, alpha) {
-            Outcome::Effect | Outcome::Tentative if self.is_confounded => Outcome::Confounded,
-            main => main.with_lead(self.lead.as_ref(), alpha),
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let topic = Topic::Preference(Box::new(Preference {
+            levels: self.levels.clone(),
+            highest: self.leaders.clone(),
+            lead: self.lead.clone(),
+            scale: None,
+        }));
+        vec![Conclusion {
+            estimate: self.chance_over_runner_up,
+            is_confounded: self.is_confounded,
+            out_of_reach: self.out_of_reach,
+            ..Conclusion::new(&self.name, Self::KIND, topic, Some(self.test))
+        }]
+    }
+
+    fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
+        let outcome = |answer: &Answer| {
+            let is_left = trial
+                .modelled_place(answer, answer.level)
+                .map(|place| place == 0);
+            (
+                answer.source(),
+                answer.level.into(),
+                answer.rival.into(),
+                is_left,
+            )
         };
-        vec![Conclusion::new(&self.name, Topic::Preference, outcome)]
+        LevelFit::of_pairs(trial.levels.len(), answers.iter().map(outcome))
+    }
+
+    fn can_compare(trial: &Trial, level: usize, rival: usize) -> bool {
+        let sets = components(trial, &trial.answers);
+        sets[level] == sets[rival]
+    }
+
+    fn difference(fit: &LevelFit, level: usize, rival: usize, alpha: Alpha) -> Estimate {
+        Estimate::of_difference(fit, level, rival, alpha).map(|gap| Model::BradleyTerry.chance(gap))
     }
 
     fn serialize_lists<M: SerializeMap>(
@@ -225,6 +309,12 @@ impl KindAnalysis for Scaled {
         answers: &[Answer],
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
+        if trial.needs_fit() {
+            let fit = Self::fit(trial, answers);
+            return fit.map_or(vec![None; trial.levels.len()], |fit| {
+                estimates_of_fit(&fit, answers, context.alpha)
+            });
+        }
         let scale = comparisons(trial, answers).and_then(|found| {
             found.scale(
                 Model::BradleyTerry,
@@ -245,10 +335,6 @@ impl KindAnalysis for Scaled {
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
         [(answer.level, 1.0), (answer.rival, 0.0)]
-    }
-
-    fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64> {
-        conditions::outermost_limits::<Self>(trial, context).map(|(low, high)| high - low)
     }
 
     fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {

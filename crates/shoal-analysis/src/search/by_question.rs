@@ -6,10 +6,9 @@ use shoal_votes::{Condition, Kind};
 
 use super::comparison::Comparison;
 use super::votes::Votes;
-use crate::alpha::Alpha;
-use crate::conclusion::{By, Conclusion};
+use crate::conclusion::Conclusion;
 use crate::context::Context;
-use crate::contrast::{Contrast, Score};
+use crate::contrast::{By, Contrast, Score};
 use crate::split::Split;
 use crate::table::VoteTable;
 
@@ -66,10 +65,10 @@ impl ByQuestion {
         ))
     }
 
-    pub(crate) fn conclusion(&self, alpha: Alpha) -> Conclusion {
+    pub(crate) fn conclusion(&self) -> Conclusion {
         match self {
-            Self::Groups(comparison) => comparison.conclusion(alpha),
-            Self::Trend(contrast) => contrast.conclusion(alpha),
+            Self::Groups(comparison) => comparison.conclusion(),
+            Self::Trend(contrast) => contrast.conclusion(),
         }
     }
 }

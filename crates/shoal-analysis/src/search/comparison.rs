@@ -3,16 +3,18 @@
 use serde::Serialize;
 use shoal_stats::PValue;
 use shoal_stats::search::Estimates;
+use shoal_votes::Kind;
 
 use super::optimum::Optimum;
 use crate::alpha::Alpha;
-use crate::conclusion::{By, Conclusion, Outcome, Topic};
+use crate::conclusion::{Conclusion, Topic};
+use crate::contrast::By;
 use crate::holm::Holm;
 use crate::json::Keyed;
 use crate::name::Name;
 
 /// The optimum under each value of a crossed key, or in each group of `--by`.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Comparison {
     block: String,
     /// The name and the searched keys of the whole search.
@@ -26,7 +28,7 @@ pub struct Comparison {
     pub tests: Keyed<Difference>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Difference {
     /// The setting's place among the settings.
     #[serde(skip)]
@@ -75,11 +77,11 @@ impl Comparison {
         (self.tests.iter()).filter(move |(_, test)| test.holm.survives(alpha) == Some(true))
     }
 
-    pub(super) fn conclusion(&self, alpha: Alpha) -> Conclusion {
-        let outcome = match self.differing(alpha).next() {
-            Some(_) => Outcome::Effect,
-            None => Outcome::Undecided,
-        };
-        Conclusion::new(&self.name, Topic::Dependence(self.by.clone()), outcome)
+    pub(crate) fn conclusion(&self) -> Conclusion {
+        let topic = Topic::DependenceOfSearch(Box::new(self.clone()));
+        Conclusion {
+            p: Holm::smallest(self.tests.values().map(|test| test.holm)),
+            ..Conclusion::new(&self.name, Kind::Search, topic, None)
+        }
     }
 }

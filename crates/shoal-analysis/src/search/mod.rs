@@ -17,15 +17,13 @@ pub use self::comparison::{Comparison, Difference};
 pub use self::optimum::{Edge, Optimum, Setting, Step, TradeOff};
 use self::votes::Votes;
 use crate::alpha::Alpha;
-use crate::conclusion::{By, Conclusion, Outcome, Topic};
 use crate::context::Context;
+use crate::contrast::By;
 use crate::estimate::Estimate;
 use crate::table::VoteTable;
 
 #[derive(Serialize)]
 pub struct Search {
-    #[serde(skip)]
-    pub is_primary: bool,
     #[serde(flatten)]
     pub overall: Optimum,
     pub conditions_disagree: bool,
@@ -38,7 +36,7 @@ pub struct Search {
 }
 
 impl Search {
-    fn new(votes: &Votes<'_>, is_primary: bool, context: &Context<'_>) -> Option<Self> {
+    fn new(votes: &Votes<'_>, context: &Context<'_>) -> Option<Self> {
         let all = Vec::from_iter(
             votes
                 .trials
@@ -80,7 +78,6 @@ impl Search {
             by_setting.push(Comparison::new(&overall, by, conditions.clone()));
         }
         Some(Self {
-            is_primary,
             conditions_disagree: (by_setting.iter())
                 .any(|comparison| comparison.differing(context.alpha).next().is_some()),
             settling: overall.settling(|who| votes.table.participants[who].first_time),
@@ -89,46 +86,19 @@ impl Search {
             by_setting,
         })
     }
-
-    pub(crate) fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let mut conclusions = Vec::new();
-        if self.conditions_disagree {
-            conclusions.push(Conclusion::new(
-                &self.overall.name,
-                Topic::BestCombination,
-                Outcome::ConditionsDisagree,
-            ));
-            conclusions.extend(self.conditions.iter().flat_map(Optimum::conclusions));
-        } else {
-            conclusions.extend(self.overall.conclusions());
-        }
-        conclusions.extend(
-            self.by_setting
-                .iter()
-                .map(|comparison| comparison.conclusion(alpha)),
-        );
-        conclusions
-    }
 }
 
-/// Every search, with a primary one first.
 #[derive(Default)]
 pub struct Searches {
-    list: Vec<Search>,
+    pub list: Vec<Search>,
 }
 
 impl Searches {
-    pub(crate) fn new(table: &VoteTable, primary: Option<&str>, context: &Context<'_>) -> Self {
-        let search =
-            |block| Search::new(&Votes::of(table, block)?, Some(block) == primary, context);
-        let mut list: Vec<_> = table.blocks().into_par_iter().filter_map(search).collect();
-        list.sort_by_key(|search| !search.is_primary);
-        Self { list }
-    }
-
-    /// The primary search, or else all the others.
-    pub fn family(&self, is_primary: bool) -> impl Iterator<Item = &Search> + Clone {
-        (self.list.iter()).filter(move |search| search.is_primary == is_primary)
+    pub(crate) fn new(table: &VoteTable, context: &Context<'_>) -> Self {
+        let search = |block| Search::new(&Votes::of(table, block)?, context);
+        Self {
+            list: table.blocks().into_par_iter().filter_map(search).collect(),
+        }
     }
 
     pub fn comparisons(&self) -> Vec<&Comparison> {

@@ -7,10 +7,10 @@ use serde::Serialize;
 use shoal_sim::Value;
 use shoal_stats::search::{Choice, Estimates, Surface};
 use shoal_stats::{Interval, PValue, Test};
-use shoal_votes::Range;
+use shoal_votes::{Kind, Range};
 
 use crate::alpha::Alpha;
-use crate::conclusion::{Conclusion, Outcome, Topic};
+use crate::conclusion::{Conclusion, Topic};
 use crate::context::FEWEST_PEOPLE;
 use crate::holm::Holm;
 use crate::json::{self, Keyed};
@@ -197,14 +197,17 @@ impl Optimum {
         self.estimates.surface.utility(&panel).exp()
     }
 
-    pub(super) fn conclusions(&self) -> impl Iterator<Item = Conclusion> {
-        self.settings.iter().map(|(key, setting)| {
-            let outcome = match self.is_found() && !setting.is_flat {
-                true => Outcome::Value(setting.best()),
-                false => Outcome::Undecided,
-            };
-            Conclusion::new(&self.name, Topic::BestValue(key.clone()), outcome)
-        })
+    pub(crate) fn conclusion(&self) -> Conclusion {
+        let p = Holm::smallest(self.settings.values().map(|setting| setting.holm));
+        Conclusion {
+            p: p.filter(|_| self.participants >= self.fewest_participants),
+            ..Conclusion::new(
+                &self.name,
+                Kind::Search,
+                Topic::BestSettings(Box::new(self.clone())),
+                None,
+            )
+        }
     }
 
     /// The participants are taken in the order of `arrival`, and then of id.

@@ -1,27 +1,25 @@
 //! A comparison of conditions or groups, in words, a table and a chart.
 
+use shoal_analysis::conclusion::{Claim, Conclusion};
 use shoal_analysis::contrast::{Contrast, Score, Side, Unit};
 use shoal_analysis::kinds::{BlockResults, KindAnalysis};
 use shoal_analysis::{Alpha, Estimate, estimate};
 use shoal_document::chart::{MAX_SERIES, Mark};
-use shoal_document::{Chart, Rows, Table, series};
+use shoal_document::{Chart, Rows, Table, capitalised, series};
 
 use super::Words;
-use crate::apa::{self, AlphaWords, HolmWords};
+use crate::apa::{self, AlphaWords};
+use crate::conclusion::{equivalence, statistics};
 use crate::figure::plotted;
 use crate::names::NameWords;
 use crate::number::{self, significant};
-use crate::paper::Paper;
 use crate::prose;
 
 /// More columns than this do not fit a page, so the table is turned.
 const MAX_COLUMNS: usize = 5;
 
-/// How conditions were compared. `within` says it for those that the same people met.
-pub(crate) fn methods<K: KindAnalysis>(
-    blocks: &[BlockResults<K>],
-    within: Option<&str>,
-) -> Vec<String> {
+/// How conditions were compared.
+pub(crate) fn methods<K: KindAnalysis>(blocks: &[BlockResults<K>]) -> Vec<String> {
     let units: Vec<Unit> = blocks
         .iter()
         .flat_map(BlockResults::contrasts)
@@ -31,20 +29,24 @@ pub(crate) fn methods<K: KindAnalysis>(
     prose::those_that_hold(&[
         (
             units.contains(&Unit::WithinParticipants),
-            within.unwrap_or("Conditions were compared by permuting them within each participant."),
+            "Conditions were compared by a permutation test within participants.",
         ),
         (
             units.contains(&Unit::BetweenParticipants),
-            "Where each person met one condition, whole participants were permuted between conditions.",
+            "Where each person met one condition, conditions were compared by a permutation test between participants.",
         ),
         (
             units.contains(&Unit::Mixed),
             "Where each group met several conditions, they were permuted within participants, and whole participants between groups, with Bonferroni's correction for the two tests.",
         ),
+        (
+            units.contains(&Unit::IndependentVotes),
+            "Conditions were compared by the chi-square test of independence, or by Fisher's exact test where an expected count was below 5. Both assume independent votes.",
+        ),
     ])
 }
 
-fn show(words: &Words, value: f64) -> String {
+pub(crate) fn show(words: &Words, value: f64) -> String {
     number::fixed(value * words.factor, words.decimals)
 }
 
@@ -62,24 +64,15 @@ fn test_name(unit: Unit) -> &'static str {
     }
 }
 
-/// `permutation test within participants, p = .013`.
-pub(super) fn evidence(contrast: &Contrast) -> Option<String> {
-    Some(format!(
-        "{}, {}",
-        test_name(contrast.unit),
-        apa::p(contrast.test?.p)
-    ))
-}
-
 /// Names each side's highest level, or gives its estimate for the only one.
-pub(crate) fn leaders(contrast: &Contrast, words: &Words) -> String {
+fn leaders(contrast: &Contrast, words: &Words) -> String {
     if contrast.levels.len() == 1 {
         let own = |side: &Side| {
             let value = number::value(side.estimates[0], |value| show(words, value));
             format!("{value} for {}", side_title(side))
         };
         let each = series(contrast.sides.iter().map(own));
-        return format!("The {} was {each}.", words.measure);
+        return format!("the {} was {each}", words.measure);
     }
     let leader = |side: &Side| {
         format!(
@@ -93,98 +86,79 @@ pub(crate) fn leaders(contrast: &Contrast, words: &Words) -> String {
         )
     };
     format!(
-        "The highest level was {}.",
+        "the highest level was {}",
         series(contrast.sides.iter().map(leader))
     )
 }
 
 /// What a null result leaves open.
-pub(crate) fn limit(contrast: &Contrast, words: &Words) -> String {
-    if let Some(floor) = contrast.out_of_reach {
-        return apa::out_of_reach(floor);
-    }
-    let mut sizes: Vec<usize> = contrast
-        .sides
-        .iter()
-        .filter_map(|side| side.participants)
-        .collect();
+fn limit(contrast: &Contrast, words: &Words) -> String {
+    let mut sizes = Vec::from_iter(contrast.sides.iter().filter_map(|side| side.participants));
     sizes.sort_unstable();
     if let (Unit::BetweenParticipants, [.., second @ ..=4, _]) = (contrast.unit, &sizes[..]) {
         return format!(
-            "With only {} on one side, a difference cannot be told from their own noise, so this test can hardly find one.",
+            "with only {} on one side, the test can hardly find one",
             number::counted(*second, "participant")
         );
     }
-    match contrast.difference_ruled_out {
-        // Shares cannot differ by more than 100 points anyway.
-        Some(gap) if gap * words.factor >= 99.5 => {
-            "There are too few participants to rule out a difference of any size.".into()
-        }
+    // Shares cannot differ by more than 100 points anyway.
+    match contrast
+        .difference_ruled_out
+        .filter(|gap| gap * words.factor < 99.5)
+    {
         Some(gap) => format!(
-            "The data rules out only differences above {} {} at any one level{}.",
+            "a difference of up to {} {} is still possible",
             show(words, gap),
-            words.unit,
-            if contrast.pools_other_keys {
-                ", on average over the other conditions"
-            } else {
-                ""
-            }
+            words.unit
         ),
-        None => prose::UNBOUNDED.into(),
-    }
-}
-
-/// Says that the conditions have different winners.
-pub(super) fn find_disagreement(contrast: &Contrast, words: &Words, paper: &mut Paper) {
-    let differed =
-        evidence(contrast).map(|evidence| format!("The conditions differed ({evidence})."));
-    let (subject, by) = (contrast.name.subject(), prose::by(&contrast.by));
-    paper.find_dependence(
-        &contrast.by,
-        format!(
-            "{subject}: which level is best depends on {by}, so none is named for all conditions."
-        ),
-        &Vec::from_iter(differed.into_iter().chain([leaders(contrast, words)])),
-    );
-}
-
-/// "depend", or "may depend" where Holm's correction undoes the test.
-pub(super) fn depend(contrast: &Contrast, alpha: Alpha) -> &'static str {
-    match contrast.holm.survives(alpha) {
-        Some(false) => "may depend",
-        _ => "depend",
+        None => "a difference of any size is still possible".into(),
     }
 }
 
 /// Says whether the answers depend on what the sides differ in.
-pub(crate) fn find(contrast: &Contrast, words: &Words, paper: &mut Paper) {
-    let (alpha, by) = (paper.alpha, prose::by(&contrast.by));
-    let (headline, sentences) = match evidence(contrast) {
-        None => (
-            format!("the answers cannot be compared by {by}"),
-            vec!["There are too few participants on two sides of it.".into()],
-        ),
-        Some(evidence) if contrast.differs(alpha) => {
-            let mut sentences = vec![
-                format!("They differed ({evidence})."),
-                leaders(contrast, words),
-            ];
-            sentences.extend(contrast.holm.caution(alpha));
-            (
-                format!("the answers {} on {by}", depend(contrast, alpha)),
-                sentences,
-            )
-        }
-        Some(evidence) => (
-            format!("no clear difference by {by}"),
-            vec![
-                format!("The difference was not significant ({evidence})."),
-                limit(contrast, words),
-            ],
-        ),
+pub(crate) fn clause(found: &Conclusion, contrast: &Contrast, alpha: Alpha) -> String {
+    let by = prose::by(&contrast.by);
+    let Some(words) = super::words(contrast.kind).filter(|_| contrast.unit != Unit::Trend) else {
+        return trend(found, contrast, alpha);
     };
-    let headline = format!("{}: {headline}.", contrast.name.subject());
-    paper.find_dependence(&contrast.by, headline, &sentences);
+    let gap = contrast.largest_gap().map(|gap| {
+        let size = number::in_words(gap.size.into(), alpha, |size| show(&words, size), &format!(" {}", words.unit));
+        let (higher, lower) = (side_title(gap.higher), side_title(gap.lower));
+        format!("the largest difference was for {}, which got more with {higher} than with {lower}, by {size}", prose::level(gap.level))
+    });
+    let gap = gap.unwrap_or_else(|| leaders(contrast, &words));
+    match found.claim {
+        _ if found.p.is_none() => {
+            format!("there are too few people to compare the answers by {by}")
+        }
+        _ if found.is_confounded => format!(
+            "the layout changed together with {by}, so an effect of it cannot be told from a liking for a place"
+        ),
+        Claim::Effect => format!("the answers depended on {by}; {gap}"),
+        Claim::Equivalent => format!(
+            "{}; {gap}",
+            equivalence::clause(found, &format!("the groups by {by}"))
+        ),
+        Claim::Undecided => format!(
+            "there was no clear difference by {by}; {}",
+            limit(contrast, &words)
+        ),
+    }
+}
+
+pub(crate) fn details(found: &Conclusion, contrast: &Contrast) -> Vec<String> {
+    let name = format!(
+        "For {}, a {}",
+        prose::by(&contrast.by),
+        test_name(contrast.unit)
+    );
+    let words = super::words(contrast.kind)
+        .filter(|_| contrast.unit != Unit::Trend && !contrast.sides.is_empty());
+    let leaders = words.map(|words| capitalised(leaders(contrast, &words)) + ".");
+    statistics::gave(&name, found)
+        .into_iter()
+        .chain(leaders)
+        .collect()
 }
 
 /// What a slope is of, as in "the chosen separation".
@@ -203,50 +177,40 @@ pub(crate) fn score(contrast: &Contrast, score: &Score) -> String {
 }
 
 /// Says whether the answers change with a question's numeric answer.
-pub(crate) fn find_trend(contrast: &Contrast, paper: &mut Paper) {
-    let (alpha, subject) = (paper.alpha, contrast.name.subject());
+fn trend(found: &Conclusion, contrast: &Contrast, alpha: Alpha) -> String {
     let by = prose::by(&contrast.by);
-    let (Some(found), Some(all)) = (contrast.test, &contrast.slopes) else {
-        return paper.find(
-            format!("{subject}: no trend with {by} can be tested."),
-            &["That takes three participants, and two different numbers.".into()],
+    let Some(all) = contrast.slopes.as_ref().filter(|_| found.p.is_some()) else {
+        return format!(
+            "no trend with {by} can be tested, since that takes three participants and two different numbers"
         );
     };
     let slopes = (all.iter()).filter_map(|slope| Some((score(contrast, &slope.of), slope.slope?)));
     let clearest = slopes.max_by(|(_, a), (_, b)| {
         (a.estimate.abs() / (a.high - a.low)).total_cmp(&(b.estimate.abs() / (b.high - b.low)))
     });
-    let mut sentences = vec![format!(
-        "The test of a linear trend gave {}.",
-        apa::p(found.p)
-    )];
-    sentences.extend(clearest.map(|(score, slope)| {
-        let show = |value| significant(value, 2);
-        let opening = if all.len() > 1 {
-            format!("Of {} slopes, this was the clearest: for", all.len())
+    let slope = clearest.map(|(score, slope)| {
+        let which = if all.len() > 1 {
+            format!(", which was the clearest of {} slopes", all.len())
         } else {
-            "For".into()
+            String::new()
         };
-        format!(
-            "{opening} each unit of {by}, {score} changed by {}{}.",
-            show(slope.estimate),
-            apa::and_interval(slope, alpha, show)
-        )
-    }));
-    let headline = match (alpha.rejects(found.p), contrast.holm.caution(alpha)) {
-        (false, _) => "no clear trend with",
-        (true, None) => "the answers show a trend with",
-        (true, caution) => {
-            sentences.extend(caution);
-            "the answers may show a trend with"
-        }
+        let size = number::in_words(slope.into(), alpha, |value| significant(value, 2), "");
+        format!("; for each unit of {by}, {score} changed by {size}{which}")
+    });
+    let verdict = if found.claim == Claim::Effect {
+        "a"
+    } else {
+        "no clear"
     };
-    paper.find(format!("{subject}: {headline} {by}."), &sentences);
+    format!(
+        "the answers showed {verdict} trend with {by}{}",
+        slope.unwrap_or_default()
+    )
 }
 
 pub(crate) fn trend_method(by: &str) -> String {
     format!(
-        "The answers to {by} were taken as numbers. Each participant was reduced to their mean scores, which were regressed on that number, with intervals that allow for unequal noise. The p-value is the largest from permuting the numbers and from the slopes' own tests, with Bonferroni's correction. Bands of {by} are only shown."
+        "Each participant's mean scores were regressed on their answer to {by}, with heteroscedasticity-consistent standard errors. The p-value is the larger of that of a permutation test and that of the slopes' own tests, with Bonferroni's correction."
     )
 }
 
@@ -278,14 +242,14 @@ pub(crate) fn table(contrast: &Contrast, words: &Words, alpha: Alpha) -> Table {
         rows.table()
     };
     let is_noted = !matches!(contrast.unit, Unit::IndependentVotes | Unit::Trend);
-    let (name, holm) = (test_name(contrast.unit), contrast.holm.suffix());
+    let name = test_name(contrast.unit);
     let p = (contrast.test.filter(|_| is_noted)).map(|test| apa::p_and_method(test.p));
     table
-        .note(p.map(|p| format!("Any difference, by a {name}: {p}{holm}.")))
+        .note(p.map(|p| format!("Any difference, by a {name}: {p}, before any correction.")))
         .with_chart(chart(contrast, words, alpha))
 }
 
-fn chart(contrast: &Contrast, words: &Words, alpha: Alpha) -> Option<Chart> {
+pub(crate) fn chart(contrast: &Contrast, words: &Words, alpha: Alpha) -> Option<Chart> {
     let (subject, by) = (contrast.name.subject(), prose::by(&contrast.by));
     let (measure, ci) = (words.measure, alpha.ci());
     let mut chart = Chart::new(format!("{subject} by {by}"), contrast.name.axis(), measure)

@@ -1,18 +1,22 @@
 //! Detection in words, a table and charts.
 
 use shoal_analysis::Alpha;
+use shoal_analysis::clips::ClipResult;
+use shoal_analysis::conclusion::Conclusion;
 use shoal_analysis::kinds::BlockResults;
-use shoal_analysis::kinds::detect::{Detections, Score, Verdict};
+use shoal_analysis::kinds::detect::{Detections, Score};
 use shoal_document::chart::{MAX_SERIES, Mark};
 use shoal_document::{Chart, Rows, Table};
 
 use super::{KindWords, Words, contrast};
-use crate::apa::{self, AlphaWords, HolmWords};
-use crate::figure::{self, LevelAxis};
+use crate::apa::{self, AlphaWords};
+use crate::conclusion::{equivalence, statistics};
+use crate::figure::LevelAxis;
 use crate::names::NameWords;
 use crate::number::{self, counted, or_none, two_places, whole_percent};
 use crate::paper::Paper;
 use crate::prose;
+use crate::references::{References, Source};
 
 /// With more answers from each person, their scores are put in this many bands.
 const MAX_BANDS: u64 = 10;
@@ -24,87 +28,111 @@ impl KindWords for Detections {
         factor: 100.0,
         decimals: 0,
         score: "the percentage correct beside",
-        between_groups: "between two groups in any share correct",
-        between_levels: "between any share correct and a half",
+        clip_measure: "share correct",
+        show: whole_percent,
+        margin_unit: " percentage points",
+        margin_from: "",
+        won: |level| format!("people spotted {level} most often"),
+        beat: |level, rival| format!("people spotted {level} more often than {rival}"),
+        differed: "people spotted some simulations more often than others",
+        standing: |share, _, alpha| number::in_words(share, alpha, whole_percent, " correct"),
+        gap: |level, rival, gap, alpha| {
+            let gap = number::in_words(gap, alpha, number::signed_points, " percentage points");
+            format!("the share correct beside {level} minus that beside {rival} was {gap}")
+        },
     };
 
-    fn write_block(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
-        let alpha = paper.alpha;
-        let title = overall.name.block_title();
+    fn details(&self, found: &Conclusion, _alpha: Alpha) -> Vec<String> {
+        let Some(score) = self
+            .each
+            .iter()
+            .find(|score| Some(&score.level) == found.level.as_ref())
+        else {
+            return Vec::new();
+        };
+        let people = counted(score.participants, "participant");
+        let test = match score.test.f_df {
+            Some(_) => "A t test against 50%",
+            None => "A sign-flip permutation test against 50%",
+        };
+        let sample = format!(
+            "Beside {}, {people} gave {}.",
+            prose::level(&score.level),
+            counted(score.n, "answer")
+        );
+        [sample]
+            .into_iter()
+            .chain(statistics::gave(test, found))
+            .collect()
+    }
+
+    fn panel(&self, clips: &[ClipResult]) -> Chart {
+        let levels = Vec::from_iter(self.each.iter().map(|score| score.level.clone()));
+        let axis = LevelAxis::new(&levels);
+        let ends = [-self.margin, self.margin].map(|offset| 100.0 * (0.5 + offset));
+        let chart = (axis
+            .panel(&self.name, "Share correct (%)")
+            .covering((0.0, 100.0)))
+        .with_values("Chance", Mark::Level, [50.0])
+        .with_values("Margin", Mark::Margin, ends);
+        let shares = self
+            .each
+            .iter()
+            .map(|score| Some(score.correct.map(|share| 100.0 * share).into()));
+        axis.clips(
+            axis.points(chart, "Observed", shares),
+            &self.name,
+            clips,
+            100.0,
+        )
+    }
+
+    fn marks(shown: &[&Self]) -> String {
+        let band = shown
+            .first()
+            .map(|scores| equivalence::band(scores.margin))
+            .unwrap_or_default();
+        format!(" The dashed line is chance, and the band is the margin of {band}.")
+    }
+
+    fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
+        let (alpha, title) = (paper.alpha, overall.name.block_title());
         if overall.has_stand_in {
             paper.notices.push(format!("In the block {title}, the school called real was a simulated stand-in. Its results say nothing about real fish."));
         }
-        overall
-            .each
-            .iter()
-            .for_each(|score| find(overall, score, paper));
-        if let Some(test) = block.of_block.as_ref().map(|between| between.test) {
-            let verb = if alpha.rejects(test.p) {
-                "differed"
-            } else {
-                "did not clearly differ"
-            };
-            paper.find(
-                format!(
-                    "{}: the simulations {verb} in how often they were spotted.",
-                    overall.name.subject()
-                ),
-                &[format!(
-                    "Friedman's test of each participant's shares correct gave χ²({}) = {}, {}.",
-                    test.df,
-                    two_places(test.statistic),
-                    apa::p(test.p)
-                )],
-            );
-        }
-        let caption = format!(
-            "How often the {} was picked beside each simulation, with {} over participants. The dashed line is chance, and the shaded band is the margin.",
-            real(overall),
-            alpha.ci()
-        );
-        paper
-            .results
-            .extend(figure::of_block(&block.each, panel, &caption).map(Into::into));
-        paper.results.push(table(block, overall, alpha).into());
+        paper.tables.push(table(block, overall, alpha).into());
         paper
             .further
             .extend(chart_of_scores(overall).map(Into::into));
-        for contrast in block.contrasts() {
-            contrast::find(contrast, &Self::WORDS, paper);
-            paper
-                .further
-                .push(contrast::table(contrast, &Self::WORDS, alpha).into());
-        }
+        (paper.further).extend(
+            block
+                .contrasts()
+                .map(|contrast| contrast::table(contrast, &Self::WORDS, alpha).into()),
+        );
     }
 
-    fn methods(blocks: &[BlockResults<Self>], _alpha: Alpha) -> Vec<String> {
-        let all = || blocks.iter().flat_map(|block| &block.each);
-        let Some(first) = all().next() else {
-            return Vec::new();
+    fn methods(blocks: &[BlockResults<Self>], references: &References) -> Vec<String> {
+        let scores = || {
+            blocks
+                .iter()
+                .flat_map(|block| &block.each)
+                .flat_map(|scores| &scores.each)
         };
-        let whose = if first.is_margin_stated {
-            ""
-        } else {
-            ", which is Shoal's default"
-        };
-        let margin = format!(
-            "A simulation was said not to be told apart only if no test was significant, and the interval lay within a margin of {} correct{whose}.",
-            band(first)
-        );
-        let sentences = prose::those_that_hold(&[
-            (
-                true,
-                "Each participant's share of right answers weighed the same. Their mean has Wilson's interval at its effective sample size over participants, and d′ is √2 times its normal quantile. It was tested against a half, two-sided, by reversing each participant's answers at random.",
-            ),
-            (
-                all()
-                    .flat_map(|scores| &scores.each)
-                    .any(|score| score.spread.is_some()),
-                "The scores' spread about their mean was compared with that of guessers who gave as many answers.",
-            ),
-            (true, &margin),
-        ]);
-        [sentences, contrast::methods(blocks, None)].concat()
+        let mut sentences = vec![format!(
+            "For detection, each participant's share of right answers was averaged, and turned into the sensitivity d′ ({}), which is 0 for guessing.",
+            references.cite(&[Source::Macmillan2005])
+        )];
+        if scores().any(|score| score.test.f_df.is_none()) {
+            sentences.push(format!(
+                "The mean was tested against 50% with a sign-flip permutation test over participants ({}). Its Wilson interval ({}) was widened to allow for each person giving several answers.",
+                references.cite(&[Source::Good2005]),
+                references.cite(&[Source::Wilson1927]),
+            ));
+        }
+        if scores().any(|score| score.spread.is_some()) {
+            sentences.push("The spread of the participants' scores was compared with that of simulated guessers, and equivalence was not claimed if it was larger.".into());
+        }
+        sentences
     }
 }
 
@@ -115,116 +143,12 @@ fn sensitivity(value: f64) -> String {
     }
 }
 
-/// `40% to 60%`.
-fn band(scores: &Detections) -> String {
-    let end = |side: f64| number::trimmed(100.0 * (0.5 + side * scores.margin), 1);
-    format!("{}% to {}%", end(-1.0), end(1.0))
-}
-
 fn real(scores: &Detections) -> &'static str {
     if scores.has_stand_in {
         "simulated stand-in"
     } else {
         "recording"
     }
-}
-
-fn find(scores: &Detections, score: &Score, paper: &mut Paper) {
-    let (alpha, band, real) = (paper.alpha, band(scores), real(scores));
-    let name = match scores.name.is_of_stimuli() {
-        true => prose::level(&score.level),
-        false => format!("{} {}", prose::setting(&scores.name.factor), score.level),
-    };
-    let mut sentences = vec![format!(
-        "On average, {} of a participant's answers were right{}, {}{}, {} against guessing.",
-        whole_percent(score.correct.estimate),
-        apa::and_interval(score.correct, alpha, whole_percent),
-        apa::equals("d′", sensitivity(score.d_prime.estimate)),
-        apa::and_interval(score.d_prime, alpha, sensitivity),
-        apa::p(score.test.p)
-    )];
-    let verdict = score.verdict;
-    let caution = match verdict {
-        Verdict::ToldApart | Verdict::TakenForReal => score.holm.caution(alpha),
-        Verdict::Split => score.spread_holm.caution(alpha),
-        Verdict::NotToldApart | Verdict::Undecided => None,
-    };
-    let told = if caution.is_some() {
-        "may have told"
-    } else {
-        "told"
-    };
-    let headline = match verdict {
-        _ if score.is_confounded => {
-            format!("for {name}, the answers cannot be told from a habit of side")
-        }
-        Verdict::ToldApart => format!("people {told} {name} from the {real}"),
-        Verdict::TakenForReal => {
-            format!("people {told} {name} from the {real}, but took it for the real one")
-        }
-        Verdict::Split => {
-            format!("some people {told} {name} from the {real}, though the mean does not show it")
-        }
-        Verdict::NotToldApart => format!(
-            "{name} could not be told apart from the {real}, within a margin of {band} correct"
-        ),
-        Verdict::Undecided => {
-            format!("it is undecided whether people can tell {name} from the {real}")
-        }
-    };
-    sentences.extend(score.spread.map(|test| {
-        let than = if alpha.rejects(test.p) {
-            "more"
-        } else {
-            "not clearly more"
-        };
-        format!(
-            "The scores were {than} spread than guessing allows ({}).",
-            apa::p(test.p)
-        )
-    }));
-    sentences.extend(caution);
-    let out_of_reach = score.out_of_reach.map(apa::out_of_reach);
-    sentences.extend(match verdict {
-            _ if score.is_confounded => Some(format!("The {real} always or nearly always stood on the same side.")),
-            Verdict::ToldApart | Verdict::TakenForReal => score.is_within_margin.then(|| format!("The effect is small: its interval lies within the margin of {band}.")),
-            Verdict::Split => Some("Either only a few could, or people disagreed on which was real.".into()),
-            Verdict::NotToldApart => Some("This holds for these recordings only, shown in this way to people like these.".into()),
-            Verdict::Undecided => out_of_reach.or(Some(format!("That does not show them to be alike, since the interval does not lie within the margin of {band}."))),
-        });
-    let over = if scores.name.is_pooled() {
-        "averaged over the conditions, "
-    } else {
-        ""
-    };
-    paper.find(
-        format!("{}: {over}{headline}.", scores.name.subject()),
-        &sentences,
-    );
-}
-
-fn panel(scores: &Detections) -> Chart {
-    let levels: Vec<_> = scores
-        .each
-        .iter()
-        .map(|score| score.level.clone())
-        .collect();
-    let axis = LevelAxis::new(&levels);
-    let chart = axis
-        .panel(&scores.name, "Share correct (%)")
-        .covering((0.0, 100.0));
-    let ends = [-scores.margin, scores.margin].map(|offset| 100.0 * (0.5 + offset));
-    let chart = chart
-        .with_values("Chance", Mark::Level, [50.0])
-        .with_values("Margin", Mark::Margin, ends);
-    axis.points(
-        chart,
-        "Observed",
-        scores
-            .each
-            .iter()
-            .map(|score| Some(score.correct.map(|share| 100.0 * share).into())),
-    )
 }
 
 fn table(block: &BlockResults<Detections>, overall: &Detections, alpha: Alpha) -> Table {
@@ -250,7 +174,7 @@ fn table(block: &BlockResults<Detections>, overall: &Detections, alpha: Alpha) -
         or_none(score.spread, |test| apa::p_cell(test.p.value()))
     });
     rows.table().note(format!(
-        "Each {p} is against guessing, before any correction for the number of tests."
+        "The sensitivity {d_prime} is 0 for guessing, and about 1 for 76% correct. Spread {p} tests whether people's scores vary more than guessers' would. No {p} here is corrected for the number of tests."
     ))
 }
 

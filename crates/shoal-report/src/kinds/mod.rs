@@ -4,21 +4,40 @@ pub(crate) mod choice;
 pub(crate) mod contrast;
 mod detect;
 mod pair;
-mod rating;
+pub(crate) mod rating;
 
-use shoal_analysis::kinds::{AllBlocks, BlockResults, KindAnalysis};
-use shoal_analysis::{Alpha, Kind, with_analysis};
+use std::collections::BTreeSet;
+
+use shoal_analysis::clips::ClipResult;
+use shoal_analysis::conclusion::{Conclusion, Preference};
+use shoal_analysis::kinds::{BlockResults, KindAnalysis};
+use shoal_analysis::votes::Tests;
+use shoal_analysis::{Alpha, Estimate, Kind, with_analysis};
+use shoal_document::{Chart, Item};
 
 use crate::paper::Paper;
+use crate::references::References;
+use crate::{clips, figure};
 
 pub(crate) trait KindWords: KindAnalysis {
     const WORDS: Words;
+    /// Whether a clip's own result is on the scale of the figure.
+    const PLOTS_CLIPS: bool = true;
 
-    /// Adds a block's findings, tables and figures. `overall` is its pooled results, or else its last.
-    fn write_block(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper);
+    /// The statistics behind a conclusion about these results, as sentences.
+    fn details(&self, found: &Conclusion, alpha: Alpha) -> Vec<String>;
+
+    /// These results as one panel of a figure. It picks its own from all the study's `clips`.
+    fn panel(&self, clips: &[ClipResult]) -> Chart;
+
+    /// What the lines and bands of such panels mean.
+    fn marks(shown: &[&Self]) -> String;
+
+    /// Adds a block's tables to the appendices. `overall` is its pooled results, or else its last.
+    fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper);
 
     /// The sentences that say how these blocks were analysed.
-    fn methods(blocks: &[BlockResults<Self>], alpha: Alpha) -> Vec<String>;
+    fn methods(blocks: &[BlockResults<Self>], references: &References) -> Vec<String>;
 }
 
 /// What the parts of a report that serve every kind need to say about one.
@@ -32,9 +51,24 @@ pub(crate) struct Words {
     pub(crate) decimals: usize,
     /// It goes before a level to name that level's score in a trend.
     pub(crate) score: &'static str,
-    /// These two go on from "The largest difference".
-    pub(crate) between_groups: &'static str,
-    pub(crate) between_levels: &'static str,
+    /// What a clip's own result is.
+    pub(crate) clip_measure: &'static str,
+    /// Writes that, or a conclusion's estimate.
+    pub(crate) show: fn(f64) -> String,
+    /// It follows a margin's number.
+    pub(crate) margin_unit: &'static str,
+    /// What a margin among the levels is measured from, unless that is another level.
+    pub(crate) margin_from: &'static str,
+    /// Says that this level beat all the others.
+    pub(crate) won: fn(&str) -> String,
+    /// Says that the first level beat the second.
+    pub(crate) beat: fn(&str, &str) -> String,
+    /// Says that the levels differed.
+    pub(crate) differed: &'static str,
+    /// The highest level's result. It goes on from "with".
+    pub(crate) standing: fn(Estimate, &Preference, Alpha) -> String,
+    /// Says how the first level did against the second.
+    pub(crate) gap: fn(&str, &str, Estimate, Alpha) -> String,
 }
 
 /// None for a search.
@@ -42,20 +76,71 @@ pub(crate) fn words(kind: Kind) -> Option<Words> {
     with_analysis!(kind, K => K::WORDS)
 }
 
-/// Writes the primary block, or else all the others.
-pub(crate) fn write(blocks: &AllBlocks, is_primary: bool, paper: &mut Paper) {
+/// For a figure of these results.
+pub(crate) fn caption<K: KindWords>(shown: &[&K], clips: &[ClipResult], alpha: Alpha) -> String {
+    let has_clips = shown
+        .iter()
+        .any(|found| figure::clips_of(found.name(), clips).next().is_some());
+    let dots = if has_clips && K::PLOTS_CLIPS {
+        " Each pale dot is one clip."
+    } else {
+        ""
+    };
+    format!(
+        "Bars are {} confidence intervals (CI).{}{dots}",
+        crate::number::exact_percent(alpha.confidence()),
+        K::marks(shown)
+    )
+}
+
+/// Adds every block's figure, tables and methods. The first screen has a figure of the blocks in `shown`.
+pub(crate) fn write(tests: &Tests, shown: &BTreeSet<&str>, paper: &mut Paper) {
     for kind in Kind::ALL {
-        with_analysis!(kind, K => write_family(K::blocks(blocks).family(is_primary), paper));
+        with_analysis!(kind, K => write_blocks(&K::blocks(&tests.blocks).list, tests, shown, paper));
     }
 }
 
-fn write_family<K: KindWords>(blocks: &[BlockResults<K>], paper: &mut Paper) {
+fn write_blocks<K: KindWords>(
+    blocks: &[BlockResults<K>],
+    tests: &Tests,
+    shown: &BTreeSet<&str>,
+    paper: &mut Paper,
+) {
+    let (alpha, main) = (
+        paper.alpha,
+        BTreeSet::from_iter(tests.conclusions.main.iter().map(|found| &found.name.block)),
+    );
     for block in blocks {
-        if let Some(overall) = block.each.last() {
-            K::write_block(block, overall, paper);
-        }
+        let Some(overall) = block.each.last() else {
+            continue;
+        };
+        let id = &overall.name().block;
+        let is_new = block.each.len() > 1 || !shown.contains(id.as_str());
+        let chart = is_new
+            .then(|| figure::of_block(&block.each, &tests.clips, alpha))
+            .flatten();
+        let tables = (block.each.iter()).filter_map(|found| {
+            clips::table(
+                &Vec::from_iter(figure::clips_of(found.name(), &tests.clips)),
+                &K::WORDS,
+            )
+        });
+        let section = if main.contains(id) {
+            &mut paper.results
+        } else {
+            &mut paper.exploratory
+        };
+        section.extend(
+            chart
+                .map(Item::from)
+                .into_iter()
+                .chain(tables.map(Item::from)),
+        );
+        K::write_tables(block, overall, paper);
     }
     if !blocks.is_empty() {
-        paper.methods.push(K::methods(blocks, paper.alpha));
+        let mut sentences = K::methods(blocks, &paper.references);
+        sentences.extend(contrast::methods(blocks));
+        paper.methods.push(sentences);
     }
 }

@@ -34,7 +34,7 @@ fn axis(optimum: &Optimum, setting: usize) -> String {
         }
 }
 
-pub(super) fn profiles(optimum: &Optimum, alpha: Alpha) -> Chart {
+pub(crate) fn profiles(optimum: &Optimum, alpha: Alpha) -> Chart {
     let panel = |setting: usize| {
         let best = optimum.settings.value(setting).share;
         let curve = (0..=POINTS)
@@ -52,7 +52,7 @@ pub(super) fn profiles(optimum: &Optimum, alpha: Alpha) -> Chart {
         chart
     };
     Chart::of_panels(format!("{}: each setting", optimum.name.subject()), (0..optimum.settings.len()).map(panel).collect())
-            .captioned("The fitted odds that a panel is picked over the best one, as one setting moves and the others stay at their best.")
+            .captioned("How readily a panel is picked, compared with the best one, as one setting moves and the others stay at their best.")
 }
 
 /// For the pairs that trade off most clearly.

@@ -6,91 +6,109 @@ mod stimulus;
 
 use std::collections::BTreeSet;
 
-use shoal_analysis::search::{Comparison, Search, Searches};
-use shoal_document::{Rows, list, series};
+use shoal_analysis::Alpha;
+use shoal_analysis::conclusion::{Claim, Conclusion, Topic};
+use shoal_analysis::search::{Comparison, Search};
+use shoal_analysis::votes::Tests;
+use shoal_document::{Item, Rows, Table, list, series};
 
-use crate::apa::{self, AlphaWords, HolmWords};
+pub(crate) use self::charts::profiles;
+pub(crate) use self::optimum::{best_settings, best_values, details};
+use crate::apa::AlphaWords;
+use crate::conclusion::equivalence;
 use crate::names::NameWords;
 use crate::paper::Paper;
 use crate::prose;
+use crate::references::{References, Source};
 
 /// With more conditions that disagree, only the table has them.
-const MAX_FINDINGS: usize = 8;
+const MAX_SHOWN: usize = 8;
 
-/// Writes the primary search, or else all the others.
-pub(crate) fn write(searches: &Searches, is_primary: bool, paper: &mut Paper) {
-    let searches = Vec::from_iter(searches.family(is_primary));
-    for search in &searches {
-        if !search.conditions_disagree {
-            optimum::write(&search.overall, paper);
-        }
-        for comparison in &search.by_setting {
-            write_comparison(comparison, paper);
-        }
-        if search.conditions_disagree {
-            for condition in search.conditions.iter().take(MAX_FINDINGS) {
-                optimum::write(condition, paper);
+/// Adds every search's tables, figures and methods. The first screen has a figure of the blocks in `shown`.
+pub(crate) fn write(tests: &Tests, shown: &BTreeSet<&str>, paper: &mut Paper) {
+    let (searches, alpha) = (&tests.searches.list, paper.alpha);
+    let mut pasted = 0;
+    for search in searches {
+        let id = search.overall.name.block.as_str();
+        let optima = match search.conditions_disagree {
+            true => &search.conditions[..search.conditions.len().min(MAX_SHOWN)],
+            false => std::slice::from_ref(&search.overall),
+        };
+        let mut items = Vec::new();
+        for optimum in optima {
+            let is_clear = tests.conclusions.all().any(|found| {
+                matches!(found.topic, Topic::BestSettings(_))
+                    && found.is_of(&optimum.name)
+                    && found.claim == Claim::Effect
+            });
+            items.push(optimum::table(optimum, alpha).into());
+            paper
+                .further
+                .extend(optimum::table_of_trade_offs(optimum).map(Into::into));
+            if !is_clear {
+                continue;
             }
+            items.extend(optimum::to_paste(optimum, &mut pasted));
+            if search.conditions_disagree || !shown.contains(id) {
+                items.push(profiles(optimum, alpha).into());
+            }
+            items.extend(charts::surfaces(optimum, alpha).into_iter().map(Item::from));
         }
+        items.extend(
+            search
+                .by_setting
+                .iter()
+                .filter_map(|own| table_of_sides(own, alpha))
+                .map(Item::from),
+        );
         if search.settling.len() > 1 {
-            paper.results.push(charts::settling(search).into());
+            paper.further.push(charts::settling(search).into());
+        }
+        match tests
+            .conclusions
+            .main
+            .iter()
+            .any(|found| found.name.block == id)
+        {
+            true => paper.results.extend(items),
+            false => paper.exploratory.extend(items),
         }
     }
     if !searches.is_empty() {
-        paper.methods.push(methods(&searches));
+        paper.methods.push(methods(searches, &paper.references));
     }
 }
 
-pub(crate) fn write_comparison(comparison: &Comparison, paper: &mut Paper) {
-    let (subject, by) = (comparison.name.subject(), prose::by(&comparison.by));
-    let differing = Vec::from_iter(comparison.differing(paper.alpha));
-    let tests = (comparison.tests.iter()).map(|(key, test)| {
-        format!(
-            "{} ({}{})",
-            prose::setting(key),
-            apa::p(test.p),
-            test.holm.suffix()
-        )
-    });
-    let mut sentences = vec![format!(
-        "The best values were compared for {}.",
-        list(tests)
-    )];
-    for (key, test) in &differing {
-        let sides = comparison.sides.iter().map(|side| {
+/// Says whether the best values depend on what the sides differ in.
+pub(crate) fn dependence(found: &Conclusion, comparison: &Comparison, alpha: Alpha) -> String {
+    let by = prose::by(&comparison.by);
+    let differing = Vec::from_iter(comparison.differing(alpha));
+    let values = differing.iter().map(|(key, test)| {
+        let sides = (comparison.sides.iter()).map(|side| {
             format!(
                 "{} with {}",
                 optimum::best(side.settings.value(test.index)),
                 side.name.condition_title()
             )
         });
-        sentences.push(format!(
-            "The best {} was {}.",
-            prose::setting(key),
-            series(sides)
-        ));
+        format!("the best {} was {}", prose::setting(key), series(sides))
+    });
+    match found.claim {
+        _ if found.p.is_none() => format!(
+            "the best values cannot be compared by {by}, since that takes a clear best value on each of two sides"
+        ),
+        Claim::Effect => format!(
+            "the best values depended on {by}; {}",
+            Vec::from_iter(values).join(", and ")
+        ),
+        Claim::Equivalent => equivalence::clause(found, &format!("the best values by {by}")),
+        Claim::Undecided => format!("the best values showed no clear difference by {by}"),
     }
-    let headline = if comparison.tests.is_empty() {
-        sentences = vec!["That takes a clear best value on each of two sides.".into()];
-        format!("the best values cannot be compared by {by}")
-    } else if differing.is_empty() {
-        sentences.push(
-            "That does not show them to be the same: the table has each one's interval.".into(),
-        );
-        format!("no clear difference by {by}")
-    } else {
-        let settings = list(differing.iter().map(|(key, _)| prose::setting(key)));
-        format!("the best {settings} depends on {by}")
-    };
-    paper.find_dependence(
-        &comparison.by,
-        format!("{subject}: {headline}."),
-        &sentences,
-    );
-    let (sides, Some(first)) = (&comparison.sides, comparison.sides.first()) else {
-        return;
-    };
-    let ci = paper.alpha.ci();
+}
+
+pub(crate) fn table_of_sides(comparison: &Comparison, alpha: Alpha) -> Option<Table> {
+    let (subject, by) = (comparison.name.subject(), prose::by(&comparison.by));
+    let (sides, first, ci) = (&comparison.sides, comparison.sides.first()?, alpha.ci());
     let caption = format!("{subject}: the best values by {by}, with {ci}");
     let mut rows = Rows::new(caption, sides);
     rows.words(by, |side| side.name.condition_title());
@@ -99,10 +117,10 @@ pub(crate) fn write_comparison(comparison: &Comparison, paper: &mut Paper) {
         let heading = prose::setting(key);
         rows.numbers(heading, |side| optimum::best(side.settings.value(index)));
     }
-    paper.results.push(rows.table().into());
+    Some(rows.table())
 }
 
-fn methods(searches: &[&Search]) -> Vec<String> {
+fn methods(searches: &[Search], references: &References) -> Vec<String> {
     let settings = searches
         .iter()
         .flat_map(|search| search.overall.settings.values());
@@ -114,7 +132,10 @@ fn methods(searches: &[&Search]) -> Vec<String> {
     prose::those_that_hold(&[
         (
             true,
-            "Search trials were fitted with a multinomial logit model with 5% lapses, in which a panel's utility falls from one optimum as a quadratic form on axes that may bend. The estimate is the posterior mode under weak normal priors.",
+            &format!(
+                "Search trials were fitted with a multinomial logit model ({}), in which a panel is picked less often the further its settings lie from one best combination. The model allows for settings that trade off, for skew, and for 5% random answers, and it has weak normal priors.",
+                references.cite(&[Source::McFadden1974])
+            ),
         ),
         (
             !logarithmic.is_empty(),
@@ -122,7 +143,7 @@ fn methods(searches: &[&Search]) -> Vec<String> {
         ),
         (
             true,
-            "Its intervals come from a one-step jackknife over participants. Each setting's effect, and any misfit along it, had a score test over participants, and each trade-off a Wald test, all with Holm's correction. Where a setting had no clear effect, its interval is its whole range.",
+            "Its intervals come from a jackknife over participants. Each setting's effect had a score test, and each trade-off a Wald test, corrected for the number of settings. The search's own p-value is the smallest of its settings'.",
         ),
         (
             searches.iter().any(|search| !search.by_setting.is_empty()),

@@ -63,7 +63,6 @@ impl Description {
     }
 
     /// The settings that moved together with the one that this block varied, such as alignment with cohesion.
-    #[allow(dead_code)]
     pub(crate) fn moved_together(&self, block: &str) -> &[&'static str] {
         self.settings
             .moved_together

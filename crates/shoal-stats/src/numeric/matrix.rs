@@ -21,6 +21,41 @@ impl Matrix {
         Self::new(size, vec![0.0; size * size])
     }
 
+    /// It takes each set's mean from its members, and turns all other entries to zero.
+    pub(crate) fn centring(size: usize, sets: &[&[usize]]) -> Self {
+        let mut centring = Self::zeros(size);
+        for set in sets {
+            let members = Vec::from_iter(set.iter().map(|&member| (member, 1.0)));
+            centring.add_outer(&members, -1.0 / set.len() as f64);
+            set.iter()
+                .for_each(|&member| centring[(member, member)] += 1.0);
+        }
+        centring
+    }
+
+    /// The product with the symmetric `by` on both sides.
+    pub(crate) fn transformed(&self, by: &Self) -> Self {
+        let product = |a: &Self, b: &Self| {
+            let mut product = Self::zeros(a.size);
+            for (row, weights) in product.cells.chunks_mut(a.size).zip(a.rows()) {
+                let terms = b.rows().zip(weights).filter(|&(_, &weight)| weight != 0.0);
+                terms.for_each(|(other, &weight)| add_scaled(row, other, weight));
+            }
+            product
+        };
+        product(&product(by, self), by)
+    }
+
+    /// The first so many rows and columns.
+    pub(crate) fn corner(&self, size: usize) -> Self {
+        let cells = self.rows().take(size).flat_map(|row| &row[..size]);
+        Self::new(size, cells.copied().collect())
+    }
+
+    pub(crate) fn trace(&self) -> f64 {
+        (0..self.size).map(|index| self[(index, index)]).sum()
+    }
+
     pub(crate) fn size(&self) -> usize {
         self.size
     }

@@ -1,7 +1,9 @@
 //! The fast algorithms against brute force, and single values from SciPy and statsmodels.
 
 use proptest::prelude::*;
-use shoal_stats::participants::{Choices, Ratings, condition_test, covariate_trend, trend_test};
+use shoal_stats::participants::{
+    Choices, LevelFit, Ratings, Source, condition_test, covariate_trend, trend_test,
+};
 use shoal_stats::power::{Answers, ChiSquareTest, Study};
 use shoal_stats::{
     Contingency, GoodnessOfFit, Method, PValue, Resampling, anova, correlation, interval,
@@ -233,11 +235,17 @@ fn friedman_and_paired_limits_match_scipy() {
         .unwrap();
     assert_close(test.statistic, 9.109_090_909_090_918, 1e-9);
     assert_close(test.p.value(), 0.027_875_080_763_673_41, 1e-9);
-    assert_close(
-        ratings.difference_ruled_out(0.95).unwrap(),
-        3.378_060_769_360_512_7,
-        1e-9,
-    );
+    let rating = |index: usize| {
+        let source = Source {
+            participant: index / 4,
+            clip: None,
+        };
+        (source, index % 4, f64::from(scores[index / 4][index % 4]))
+    };
+    let fit = LevelFit::of_ratings(4, (0..24).map(rating)).unwrap();
+    let gaps = fit.differences(&[0, 1, 2, 3], 0.95).unwrap();
+    let widest = gaps.iter().map(|gap| gap.high.max(-gap.low));
+    assert_close(widest.fold(0.0, f64::max), 3.378_060_769_360_512_7, 1e-9);
 }
 
 #[test]

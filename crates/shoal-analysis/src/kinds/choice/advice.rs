@@ -1,12 +1,12 @@
 //! Which value a developer should use.
 
 use serde::Serialize;
-use shoal_stats::participants::Choices;
+use shoal_stats::participants::{Choices, LevelFit};
 use shoal_stats::{Curve, Interval, Test};
 
 use crate::blocks::Trial;
 use crate::context::{Context, FEWEST_PEOPLE};
-use crate::lead::Lead;
+use crate::lead::{self, Lead};
 
 /// A body is this many world units across.
 const BODY_UNITS: f64 = 16.0;
@@ -24,6 +24,9 @@ pub struct Advice {
     /// Where the winner stood on screen, if it hardly ever moved.
     #[serde(skip)]
     pub fixed_place: Option<usize>,
+    /// Whether a liking for a place on screen would give the same winner.
+    #[serde(skip)]
+    pub(super) is_confounded: bool,
 }
 
 #[derive(Serialize)]
@@ -50,6 +53,8 @@ pub enum Obstacle {
     AtAnEnd,
     NotOnePeak,
     Confounded,
+    /// The curve allows for neither clips nor places.
+    NeedsFit,
     TooFewPeople,
     Plateau,
     AgainstTheWinner,
@@ -60,6 +65,7 @@ impl Advice {
     pub(super) fn new(
         trial: &Trial,
         choices: &Choices,
+        fit: Option<&LevelFit>,
         is_significant: bool,
         people: Option<usize>,
         context: &Context<'_>,
@@ -70,10 +76,13 @@ impl Advice {
                 ..Self::default()
             };
         }
-        let shares = choices.mean_shares();
+        let shares = fit.map_or_else(|| choices.mean_shares(), |fit| fit.values().to_vec());
         let mut ranked: Vec<usize> = (0..shares.len()).collect();
         ranked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
-        let test = |level, rival| choices.lead_test(level, rival, &context.resampling);
+        let test = |level, rival| match fit {
+            Some(fit) => lead::test_in(fit, level, rival),
+            None => choices.lead_test(level, rival, &context.resampling),
+        };
         let beats = |level, rival| test(level, rival).is_ok_and(|p| context.alpha.rejects(p));
         let (winner, lead) = (
             ranked[0],
@@ -103,6 +112,7 @@ impl Advice {
             _ if !is_significant => Some(Obstacle::NotSignificant),
             (None, _) => Some(Obstacle::Words),
             (_, None) => Some(Obstacle::TwoLevels),
+            _ if fit.is_some() => Some(Obstacle::NeedsFit),
             _ if choices.participants() < FEWEST_PEOPLE as u64 => Some(Obstacle::TooFewPeople),
             _ if valley(&shares)
                 .is_some_and(|[left, low, right]| beats(left, low) && beats(right, low)) =>
@@ -142,6 +152,7 @@ impl Advice {
             mean_choice,
             obstacle,
             fixed_place: trial.fixed_place(winner).filter(|_| is_significant),
+            is_confounded: is_significant && trial.is_confounded(winner),
         }
     }
 

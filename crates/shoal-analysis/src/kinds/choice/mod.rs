@@ -8,20 +8,18 @@ use std::collections::BTreeSet;
 
 use serde::ser::SerializeMap;
 use shoal_stats::participants::{Choices, condition_test};
-use shoal_stats::{Error, Test};
+use shoal_stats::{Error, Interval, Test};
 use shoal_votes::Kind;
 
 pub use self::advice::{Advice, FittedPeak, Obstacle};
 pub use self::tally::{Basis, Limit, MEDIUM_W, Tally};
-use super::{
-    AllBlocks, BlockResults, Blocks, KindAnalysis, conditions, under_each_condition, unpooled,
-};
+use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, under_each_condition, unpooled};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
-use crate::conclusion::{Conclusion, Outcome, Topic};
+use crate::conclusion::{Conclusion, Preference, Topic};
 use crate::context::Context;
 use crate::contrast::{Contrast, Score, Scores};
-use crate::estimate::Estimate;
+use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
 use crate::name::Name;
 
@@ -84,10 +82,7 @@ impl KindAnalysis for Tally {
             .filter_map(|tally| tally.advice.fixed_place)
             .collect();
         if !conditions_disagree || places.len() < 2 {
-            for tally in each
-                .iter_mut()
-                .filter(|tally| tally.advice.fixed_place.is_some())
-            {
+            for tally in each.iter_mut().filter(|tally| tally.advice.is_confounded) {
                 tally.advice.withhold(Obstacle::Confounded);
             }
         }
@@ -98,32 +93,27 @@ impl KindAnalysis for Tally {
         Holm::adjust(unpooled(family).map(|tally| (tally.deciding_p(), &mut tally.verdict_holm)));
     }
 
-    fn reported_contrasts(block: &BlockResults<Self>, alpha: Alpha) -> Vec<&Contrast> {
-        let is_explained = block
-            .by_setting
-            .iter()
-            .any(|contrast| contrast.differs(alpha));
-        // Settings may matter only in combination.
-        let overall = (block.contrast.iter()).filter(|overall| {
-            block.by_setting.is_empty() || overall.differs(alpha) && !is_explained
-        });
-        overall.chain(&block.by_setting).collect()
-    }
-
-    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let outcome = match self.advice.obstacle {
-            Some(Obstacle::Confounded) => Outcome::Confounded,
-            _ => Outcome::of_test(Some(self.deciding_p()), self.verdict_holm, alpha)
-                .with_lead(self.advice.lead.as_ref(), alpha),
-        };
-        let mut conclusions = vec![Conclusion::new(&self.name, Topic::Preference, outcome)];
-        let value = self
-            .advice
-            .recommended()
-            .map(|peak| Outcome::Value(peak.location));
-        conclusions
-            .extend(value.map(|value| Conclusion::new(&self.name, Topic::RecommendedValue, value)));
-        conclusions
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let shares = Vec::from_iter(self.shares.iter().map(|&share| Some(share.into())));
+        let highest = estimate::highest(&shares)
+            .into_iter()
+            .filter(|_| !self.is_weighted);
+        let highest = Vec::from_iter(highest);
+        let topic = Topic::Preference(Box::new(Preference {
+            levels: self.levels.clone(),
+            highest: highest
+                .iter()
+                .map(|&level| self.levels[level].clone())
+                .collect(),
+            lead: self.advice.lead.clone(),
+            scale: None,
+        }));
+        vec![Conclusion {
+            estimate: highest.first().and_then(|&level| shares[level]),
+            is_confounded: self.advice.obstacle == Some(Obstacle::Confounded),
+            out_of_reach: self.out_of_reach,
+            ..Conclusion::new(&self.name, Self::KIND, topic, Some(self.deciding_test()))
+        }]
     }
 
     fn serialize_lists<M: SerializeMap>(
@@ -138,6 +128,9 @@ impl KindAnalysis for Tally {
         answers: &[Answer],
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
+        if trial.needs_fit() {
+            return super::shares_of_fit::<Self>(trial, answers, context.alpha);
+        }
         match choices(trial, answers)
             .and_then(|choices| choices.shares(context.alpha.confidence(), &context.resampling))
         {
@@ -177,10 +170,19 @@ impl KindAnalysis for Tally {
         (vec![Score::ChosenValue], answers.collect())
     }
 
-    fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64> {
-        let (low, high) = conditions::outermost_limits::<Self>(trial, context)?;
-        let chance = 1.0 / trial.levels.len() as f64;
-        Some((chance - low).max(high - chance))
+    fn departures(trial: &Trial, context: &Context<'_>) -> Option<Vec<Interval>> {
+        let tally = Self::new(trial, context).ok()?;
+        let less_chance = |(share, expected): (&Interval, &f64)| {
+            share.map(|share| share - expected / tally.n as f64)
+        };
+        Some(
+            tally
+                .shares
+                .iter()
+                .zip(&tally.expected)
+                .map(less_chance)
+                .collect(),
+        )
     }
 
     fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {

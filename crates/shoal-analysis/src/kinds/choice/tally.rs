@@ -6,11 +6,14 @@ use shoal_stats::power::{ChiSquareTest, cohen_w};
 use shoal_stats::{Error, GoodnessOfFit, Interval, Method, PValue, Test, interval};
 use shoal_votes::Level;
 
-use super::advice::Advice;
+use super::advice::{Advice, Obstacle};
 use crate::blocks::Trial;
+use crate::conclusion::{Claim, Conclusion, Topic};
 use crate::context::Context;
+use crate::estimate::Estimate;
 use crate::holm::Holm;
-use crate::json;
+use crate::json::{self, AnyTest};
+use crate::kinds::KindAnalysis;
 use crate::name::Name;
 use crate::reach::OutOfReach;
 
@@ -30,6 +33,9 @@ pub enum Basis {
     /// Someone voted more than once.
     #[serde(rename = "p_participant")]
     Participants,
+    /// People share clips, or the levels stood unevenly on screen.
+    #[serde(rename = "model")]
+    Fit,
 }
 
 #[derive(Serialize)]
@@ -62,6 +68,8 @@ pub struct Tally {
     pub is_reweighted: bool,
     #[serde(flatten, serialize_with = "json::by_participant")]
     by_participant: Option<PValue>,
+    /// The test that allows for clips and places, where one must.
+    pub model: Option<AnyTest>,
     #[serde(rename = "significant")]
     pub is_significant: bool,
     #[serde(rename = "verdict_from")]
@@ -109,7 +117,19 @@ pub(super) fn of(trial: &Trial, context: &Context<'_>) -> Result<Tally, Error> {
     let (n, levels, exact) = (fit.n(), trial.levels.len(), fit.exact(resampling));
     let has_repeats = choices.participants() < n;
     let has_small_expected = fit.expected().iter().any(|&count| count < SMALL_EXPECTED);
+    let model = trial.needs_fit().then(|| {
+        let fit = Tally::fit(trial, &trial.answers).ok()?;
+        let share = |level| Estimate::of_fit(&fit, level, context.alpha, (0.0, 1.0)).interval;
+        let shares: Option<Vec<_>> = (0..levels).map(share).collect();
+        Some((
+            fit.test_equal(&[Vec::from_iter(0..levels)]).ok()?,
+            shares?,
+            fit,
+        ))
+    });
+    let model = model.flatten();
     let basis = match exact.method() {
+        _ if model.is_some() => Basis::Fit,
         _ if has_repeats => Basis::Participants,
         // So few draws only show that p is small, and would leave nothing for Holm's correction.
         Method::MonteCarlo(draws) if draws < 999 && exact.value() * f64::from(draws) < 1.0 => {
@@ -148,6 +168,7 @@ pub(super) fn of(trial: &Trial, context: &Context<'_>) -> Result<Tally, Error> {
         is_reweighted,
         by_participant: (has_repeats || has_voters && trial.name.is_pooled())
             .then(|| choices.preference_test(resampling).p),
+        model: model.as_ref().map(|&(test, ..)| test.into()),
         is_significant: false,
         basis,
         verdict_holm: Holm::default(),
@@ -165,22 +186,26 @@ pub(super) fn of(trial: &Trial, context: &Context<'_>) -> Result<Tally, Error> {
         },
         residuals: fit.residuals(),
         shares_method: match shares.method {
+            _ if model.is_some() => "model",
             None => "wilson",
             Some(Method::MonteCarlo(_)) => "participant_bootstrap",
             Some(_) => "participant_large_sample",
         },
-        shares: shares.each,
+        shares: model
+            .as_ref()
+            .map_or(shares.each, |(_, shares, _)| shares.clone()),
         shares_simultaneous: shares.simultaneous,
         shares_wilson: trial.totals.iter().map(wilson).collect::<Result<_, _>>()?,
         advice: Advice::default(),
     };
     let p = tally.deciding_p();
     tally.is_significant = context.alpha.rejects(p);
-    if !tally.is_significant {
+    if !tally.is_significant && model.is_none() {
         tally.limit = tally.find_limit(choices.design_effect(), context)?;
     }
     let people = participants.map(|people| people as usize);
-    tally.advice = Advice::new(trial, &choices, tally.is_significant, people, context);
+    let fit = model.as_ref().map(|(.., fit)| fit);
+    tally.advice = Advice::new(trial, &choices, fit, tally.is_significant, people, context);
     tally.advice.lead = tally.advice.lead.map(|lead| lead.or_main_test(levels, p));
     Ok(tally)
 }
@@ -196,10 +221,28 @@ impl Tally {
 
     /// The p-value that gives the verdict.
     pub fn deciding_p(&self) -> PValue {
-        match (self.basis, self.by_participant) {
+        self.deciding_test().p
+    }
+
+    pub(super) fn deciding_test(&self) -> AnyTest {
+        let p = match (self.basis, self.by_participant) {
             (Basis::Participants, Some(p)) => p,
             (Basis::Exact, _) => self.exact,
             _ => self.pearson.p,
+        };
+        self.model.unwrap_or(AnyTest {
+            p,
+            ..self.pearson.into()
+        })
+    }
+
+    /// No value is recommended unless the preference survives the correction.
+    pub(crate) fn settle(&mut self, conclusions: &[&Conclusion]) {
+        let is_clear = |found: &&Conclusion| {
+            matches!(found.topic, Topic::Preference(_)) && found.claim == Claim::Effect
+        };
+        if self.advice.obstacle.is_none() && !conclusions.iter().any(is_clear) {
+            self.advice.withhold(Obstacle::NotSignificant);
         }
     }
 

@@ -3,24 +3,23 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use shoal_stats::Test;
-use shoal_stats::participants::Ratings;
-use shoal_votes::Level;
+use shoal_stats::participants::Source;
+use shoal_votes::{Kind, Level};
 
-use super::ranking::{Ranking, adjusted_means, level_test};
-use crate::alpha::Alpha;
-use crate::blocks::{Block, participants};
-use crate::conclusion::{Conclusion, Outcome, Topic};
+use super::ranking::{Ranking, Scores};
+use crate::blocks::{Block, Trial, participants};
+use crate::conclusion::{Conclusion, Topic};
 use crate::context::Context;
 use crate::estimate::Estimate;
 use crate::holm::Holm;
+use crate::json::AnyTest;
 use crate::lead::{Lead, Ranked};
 use crate::name::Name;
 
 /// Fitting more takes seconds.
 const MAX_CELLS: usize = 400;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Cells {
     block: String,
     pub combinations: usize,
@@ -34,7 +33,7 @@ pub struct Cells {
 }
 
 /// One level under one condition.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Cell {
     #[serde(rename = "condition", serialize_with = "Name::serialize_condition")]
     pub name: Name,
@@ -43,20 +42,18 @@ pub struct Cell {
 }
 
 /// The ratings at each value of one crossed setting, the rest being equal.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Effect {
     pub key: String,
     pub values: Vec<Level>,
     pub means: Vec<Option<Estimate>>,
-    pub test: Option<Test>,
-    #[serde(skip)]
-    pub is_between: bool,
+    pub test: Option<AnyTest>,
     #[serde(flatten)]
     pub holm: Holm,
 }
 
-/// A participant, the index of a cell, and their rating of it.
-type Score = (usize, usize, f64);
+/// The source of a rating, the index of its cell, and the rating.
+type Score = (Source, usize, f64);
 
 impl Cells {
     pub(super) fn new(block: &Block, context: &Context<'_>) -> Option<Self> {
@@ -65,7 +62,7 @@ impl Cells {
             let first = levels.len();
             scores.extend((trial.answers.iter()).map(|answer| {
                 (
-                    answer.who(),
+                    answer.source(),
                     first + usize::from(answer.level),
                     answer.rating,
                 )
@@ -77,11 +74,17 @@ impl Cells {
             .pooled
             .as_ref()
             .filter(|_| levels.len() <= MAX_CELLS)?;
-        let ratings = Ratings::new(levels.len(), scores.iter().copied()).ok()?;
+        let of_cells = Scores::new(
+            levels.len(),
+            scores.iter().copied(),
+            pooled.scale,
+            pooled.shares_clips,
+        )
+        .ok()?;
         let people = participants(&pooled.answers);
-        let ranking = Ranking::new(&ratings, &levels, pooled.scale, Some(people), context);
+        let ranking = Ranking::new(&of_cells, &levels, Some(people), context);
         let keys = (block.crossed_keys().into_iter()).filter(|_| block.is_fully_crossed());
-        let effect = |key| Effect::new(key, &levels, &names, &scores, pooled.scale, context);
+        let effect = |key| Effect::new(key, &levels, &names, &scores, pooled, context);
         let mut effects: Vec<Effect> = keys.filter_map(effect).collect();
         Holm::adjust(
             (effects.iter_mut()).filter_map(|effect| Some((effect.test?.p, &mut effect.holm))),
@@ -103,22 +106,19 @@ impl Cells {
         })
     }
 
-    pub fn has_clear_best(&self, alpha: Alpha) -> bool {
-        self.lead.as_ref().is_some_and(|lead| alpha.rejects(lead.p))
-    }
-
-    pub(super) fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let pooled = self.best.name.pooled();
-        let best = match self.has_clear_best(alpha) {
-            true => Outcome::BestCell(self.best.level.clone(), Box::new(self.best.name.clone())),
-            false => Outcome::Undecided,
+    pub(super) fn conclusions(&self) -> Vec<Conclusion> {
+        let about =
+            |topic, test| Conclusion::new(&self.best.name.pooled(), Kind::Rating, topic, test);
+        let best = Conclusion {
+            estimate: self.best.mean,
+            ..about(
+                Topic::BestCell(Box::new(self.clone())),
+                self.lead.as_ref().map(|lead| lead.p.into()),
+            )
         };
-        let mut conclusions = vec![Conclusion::new(&pooled, Topic::BestCombination, best)];
-        conclusions.extend(self.effects.iter().map(|effect| {
-            let outcome = Outcome::of_test(effect.test.map(|test| test.p), effect.holm, alpha);
-            Conclusion::new(&pooled, Topic::MeanRating(effect.key.clone()), outcome)
-        }));
-        conclusions
+        let effects = (self.effects.iter())
+            .map(|effect| about(Topic::MeanRating(Box::new(effect.clone())), effect.test));
+        std::iter::once(best).chain(effects).collect()
     }
 }
 
@@ -129,7 +129,7 @@ impl Effect {
         levels: &[Level],
         names: &[&Name],
         scores: &[Score],
-        scale: Option<(f64, f64)>,
+        pooled: &Trial,
         context: &Context<'_>,
     ) -> Option<Self> {
         let (mut of_cell, mut rests) = (Vec::new(), Vec::new());
@@ -152,22 +152,21 @@ impl Effect {
             (*sum, *count) = (*sum + rating, *count + 1.0);
         }
         let overall = scores.iter().map(|(.., rating)| rating).sum::<f64>() / scores.len() as f64;
-        let equalised = scores.iter().map(|&(who, cell, rating)| {
+        let equalised = scores.iter().map(|&(source, cell, rating)| {
             let (sum, count) = sums[&rests[cell]];
-            // It is rounded so that ties stay ties.
-            let rating = ((rating - sum / count + overall) * 2f64.powi(30)).round() / 2f64.powi(30);
+            let rating = rating - sum / count + overall;
             (
-                who,
+                source,
                 values.partition_point(|value| *value < of_cell[cell]),
                 rating,
             )
         });
-        let ratings = Ratings::new(values.len(), equalised).ok()?;
+        let scores =
+            Scores::new(values.len(), equalised, pooled.scale, pooled.shares_clips).ok()?;
         Some(Self {
             key: key.to_owned(),
-            means: adjusted_means(&ratings, scale, context.alpha),
-            test: level_test(&ratings, context),
-            is_between: !ratings.is_within_participants(),
+            means: scores.adjusted_means(context.alpha),
+            test: scores.test(),
             holm: Holm::default(),
             values,
         })

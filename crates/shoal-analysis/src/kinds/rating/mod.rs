@@ -5,20 +5,21 @@ mod ranking;
 
 use serde::Serialize;
 use serde::ser::SerializeMap;
-use shoal_stats::participants::Ratings;
+use shoal_stats::participants::{LevelFit, Ratings, Source};
 use shoal_stats::{Error, Test};
 use shoal_votes::{Kind, Level};
 
 pub use self::cells::{Cell, Cells, Effect};
 pub use self::ranking::Ranking;
-use self::ranking::{adjusted_means, level_test};
+use self::ranking::Scores;
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, has_other_winner, unpooled};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
-use crate::conclusion::{Conclusion, Outcome, Topic};
+use crate::conclusion::{Conclusion, Preference, Topic};
 use crate::context::Context;
 use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
+use crate::json::AnyTest;
 use crate::name::Name;
 use crate::reach::OutOfReach;
 
@@ -46,7 +47,7 @@ pub struct Rated {
     pub means: Vec<Option<Estimate>>,
     #[serde(flatten)]
     pub ranking: Ranking,
-    pub test: Option<Test>,
+    pub test: Option<AnyTest>,
     test_name: Option<&'static str>,
     /// Whether nobody rated two levels, so that the test compares different people.
     #[serde(skip)]
@@ -65,6 +66,29 @@ pub(super) fn ratings(trial: &Trial, answers: &[Answer]) -> Result<Ratings, Erro
             .iter()
             .map(|answer| (answer.who(), answer.level.into(), answer.rating)),
     )
+}
+
+fn sourced(answers: &[Answer]) -> impl Iterator<Item = (Source, usize, f64)> + Clone {
+    (answers.iter()).map(|answer| (answer.source(), answer.level.into(), answer.rating))
+}
+
+fn scores(trial: &Trial, answers: &[Answer]) -> Result<Scores, Error> {
+    Scores::new(
+        trial.levels.len(),
+        sourced(answers),
+        trial.scale,
+        trial.shares_clips,
+    )
+}
+
+/// How far people agree on the order of the levels, where each rated them all.
+fn kendall_w(ratings: &Ratings, people: usize, context: &Context<'_>) -> Option<f64> {
+    let raters = ratings.participant_means();
+    let friedman = ratings
+        .level_test(&context.resampling.with_large_sample_above(0))
+        .ok()?;
+    (raters.iter().all(|scores| scores.len() == people))
+        .then(|| friedman.statistic / (people * (raters.len() - 1)) as f64)
 }
 
 /// The scale's whole points and any other rating that was given, and how often each level got each.
@@ -98,32 +122,22 @@ impl KindAnalysis for Rated {
     }
 
     fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
-        let ratings = ratings(trial, &trial.answers)?;
-        let (scores, participants) = (ratings.participant_means(), participants(&trial.answers));
+        let (scores, participants) = (scores(trial, &trial.answers)?, participants(&trial.answers));
         let (points, distribution) = distribution(trial);
-        let (test, is_between) = (
-            level_test(&ratings, context),
-            !ratings.is_within_participants(),
-        );
-        let is_complete = scores.iter().all(|scores| scores.len() == participants);
-        let ends = trial.scale.unwrap_or((f64::MIN, f64::MAX));
-        let means = Vec::from_iter(
-            scores
-                .iter()
-                .map(|scores| Estimate::mean(scores, context.alpha, ends)),
-        );
+        let (test, is_between) = (scores.test(), !scores.ratings.is_within_participants());
         let people = (!is_between).then_some(participants);
-        let mut ranking = Ranking::new(&ratings, &trial.levels, trial.scale, people, context);
-        ranking.lead = ranking.lead.map(|lead| {
-            // The test is of ranks, which may favour the level with the lower mean.
-            let (above, below) = ratings.above_and_below(lead.winner.index, lead.runner_up.index);
-            match test.filter(|_| above >= below) {
-                Some(test) => lead.or_main_test(scores.len(), test.p),
-                None => lead,
-            }
-        });
+        let mut ranking = Ranking::new(&scores, &trial.levels, people, context);
+        if let Some(test) = test {
+            ranking.lead = ranking
+                .lead
+                .map(|lead| lead.or_main_test(trial.levels.len(), test.p));
+        }
         let labels = context.columns.scale_labels.get(&trial.name.block);
-        let ruled_out = ratings.difference_ruled_out(context.alpha.confidence());
+        let all = Vec::from_iter(0..trial.levels.len());
+        let differences = scores
+            .fit
+            .differences(&all, context.alpha.confidence())
+            .unwrap_or_default();
         Ok(Self {
             name: trial.name.clone(),
             n: trial.answers.len() as u64,
@@ -138,25 +152,24 @@ impl KindAnalysis for Rated {
             .unwrap_or_default(),
             points,
             distribution,
-            raters: scores.iter().map(Vec::len).collect(),
+            raters: scores
+                .ratings
+                .participant_means()
+                .iter()
+                .map(Vec::len)
+                .collect(),
             ranking,
             test,
-            test_name: test.map(|_| {
-                if is_between {
-                    "kruskal_wallis"
-                } else {
-                    "friedman"
-                }
-            }),
+            test_name: test.map(|_| "anova"),
             is_between,
             holm: Holm::default(),
-            kendall_w: (test.filter(|_| is_complete && !is_between))
-                .map(|test| test.statistic / (participants * (scores.len() - 1)) as f64),
-            difference_ruled_out: ruled_out.ok().or_else(|| estimate::widest_gap(&means)),
-            out_of_reach: people.and_then(|people| {
-                OutOfReach::of_orders(people, trial.levels.len(), context.alpha)
-            }),
-            means,
+            kendall_w: kendall_w(&scores.ratings, participants, context),
+            difference_ruled_out: differences
+                .iter()
+                .map(|gap| gap.high.max(-gap.low))
+                .reduce(f64::max),
+            out_of_reach: OutOfReach::of_reversals(participants, context.alpha),
+            means: scores.plain_means(context.alpha),
         })
     }
 
@@ -181,14 +194,30 @@ impl KindAnalysis for Rated {
         Holm::adjust(unpooled(family).filter_map(|rated| Some((rated.test?.p, &mut rated.holm))));
     }
 
-    fn conclusions(&self, alpha: Alpha) -> Vec<Conclusion> {
-        let main = Outcome::of_test(self.test.map(|test| test.p), self.holm, alpha);
-        let outcome = main.with_lead(self.ranking.lead.as_ref(), alpha);
-        vec![Conclusion::new(&self.name, Topic::Preference, outcome)]
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let highest = estimate::highest(&self.ranking.means).into_iter();
+        let topic = Topic::Preference(Box::new(Preference {
+            levels: self.levels.clone(),
+            highest: highest.map(|level| self.levels[level].clone()).collect(),
+            lead: self.ranking.lead.clone(),
+            scale: self.scale,
+        }));
+        vec![Conclusion {
+            estimate: self.ranking.means[self.ranking.top.index],
+            out_of_reach: self.out_of_reach,
+            ..Conclusion::new(&self.name, Self::KIND, topic, self.test)
+        }]
     }
 
-    fn conclusions_of_block(block: &BlockResults<Self>, alpha: Alpha) -> Vec<Conclusion> {
-        (block.of_block.as_ref()).map_or(Vec::new(), |cells| cells.conclusions(alpha))
+    fn conclusions_of_block(block: &BlockResults<Self>) -> Vec<Conclusion> {
+        block
+            .of_block
+            .as_ref()
+            .map_or(Vec::new(), Cells::conclusions)
+    }
+
+    fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
+        LevelFit::of_ratings(trial.levels.len(), sourced(answers))
     }
 
     fn serialize_lists<M: SerializeMap>(
@@ -205,8 +234,8 @@ impl KindAnalysis for Rated {
         answers: &[Answer],
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
-        ratings(trial, answers).map_or(vec![None; trial.levels.len()], |ratings| {
-            adjusted_means(&ratings, trial.scale, context.alpha)
+        scores(trial, answers).map_or(vec![None; trial.levels.len()], |scores| {
+            scores.adjusted_means(context.alpha)
         })
     }
 
@@ -220,13 +249,6 @@ impl KindAnalysis for Rated {
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
         [(answer.level, answer.rating)]
-    }
-
-    fn largest_difference(trial: &Trial, context: &Context<'_>) -> Option<f64> {
-        let ratings = ratings(trial, &trial.answers).ok()?;
-        ratings
-            .difference_ruled_out(context.alpha.confidence())
-            .ok()
     }
 
     fn as_share(trial: &Trial, difference: f64) -> Option<f64> {

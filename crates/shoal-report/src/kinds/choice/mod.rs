@@ -1,20 +1,27 @@
 //! Choices in words, tables and charts.
 
 mod dependence;
-mod findings;
+mod details;
+mod panel;
 mod peak_table;
-mod summary;
 mod table;
 
 use shoal_analysis::Alpha;
-use shoal_analysis::contrast::Unit;
-use shoal_analysis::kinds::choice::{Obstacle, Tally};
-use shoal_analysis::kinds::{BlockResults, KindAnalysis};
+use shoal_analysis::clips::ClipResult;
+use shoal_analysis::conclusion::Conclusion;
+use shoal_analysis::kinds::BlockResults;
+use shoal_analysis::kinds::choice::{Basis, Obstacle, Tally};
+use shoal_document::{Chart, Item};
 
-use super::{KindWords, Words, contrast};
-use crate::apa::AlphaWords;
+pub(crate) use self::dependence::trend;
+use super::{KindWords, Words};
+use crate::names::NameWords;
+use crate::number::{self, whole_percent};
 use crate::paper::Paper;
 use crate::prose;
+use crate::references::{References, Source};
+
+const ABOUT_THE_TABLES: &str = "These tables count each level's votes under each condition, as the thesis did. Each verdict is for its table alone: the findings answer the main questions. The effect size w says how unevenly the votes fell, and is 0 for an even spread. Holm p is the p-value corrected for the number of tables.";
 
 /// Completes "no value is recommended, because".
 pub(crate) fn reason(obstacle: Obstacle) -> &'static str {
@@ -26,6 +33,7 @@ pub(crate) fn reason(obstacle: Obstacle) -> &'static str {
         Obstacle::AtAnEnd => "the votes show no peak inside the tested range",
         Obstacle::NotOnePeak => "the votes form two camps, and no single peak",
         Obstacle::Confounded => "level and place on screen are confounded",
+        Obstacle::NeedsFit => "the curve allows for neither clips nor places on screen",
         Obstacle::TooFewPeople => "there are too few people",
         Obstacle::Plateau => {
             "the votes form a plateau: they do not clearly fall on both sides of the highest level"
@@ -44,73 +52,85 @@ impl KindWords for Tally {
         factor: 100.0,
         decimals: 0,
         score: "the percentage of votes for",
-        between_groups: "between two groups in any level's share of the votes",
-        between_levels: "between any level's share of the votes and chance",
+        clip_measure: "share of the votes",
+        show: whole_percent,
+        margin_unit: " percentage points",
+        margin_from: " from chance",
+        won: |level| format!("people chose {level} most often"),
+        beat: |level, rival| format!("people chose {level} more often than {rival}"),
+        differed: "people preferred some levels to others",
+        standing: |share, found, alpha| {
+            let share = number::in_words(share, alpha, whole_percent, " of the votes");
+            format!(
+                "{share}, where chance gives {}",
+                whole_percent(1.0 / found.levels.len() as f64)
+            )
+        },
+        gap: |level, rival, gap, alpha| {
+            let gap = number::in_words(gap, alpha, number::signed_points, " percentage points");
+            format!("the share of the votes for {level} minus that for {rival} was {gap}")
+        },
     };
 
-    fn write_block(block: &BlockResults<Self>, _overall: &Self, paper: &mut Paper) {
+    fn details(&self, found: &Conclusion, alpha: Alpha) -> Vec<String> {
+        details::of(self, found, alpha)
+    }
+
+    fn panel(&self, clips: &[ClipResult]) -> Chart {
+        panel::of(self, clips)
+    }
+
+    fn marks(shown: &[&Self]) -> String {
+        panel::marks(shown)
+    }
+
+    fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
         let (alpha, tallies) = (paper.alpha, &block.each);
-        findings::write(block, paper);
-        summary::write(tallies, alpha, paper);
+        if block.pooled().is_none() && tallies.len() > 1 {
+            paper.notices.push(format!("The conditions of {} offer different levels, so they are neither pooled nor compared.", overall.name.block_title()));
+        }
+        if paper.chi_square_tables.is_empty() {
+            paper
+                .chi_square_tables
+                .push(Item::Paragraph(ABOUT_THE_TABLES.into()));
+        }
         (paper.chi_square_tables)
             .extend(tallies.iter().map(|tally| table::of(tally, alpha).into()));
-        for contrast in Self::reported_contrasts(block, alpha) {
-            dependence::find(contrast, paper);
-        }
         let tables = block
             .contrasts()
             .map(|contrast| dependence::table(contrast, alpha));
         (paper.further).extend(tables.chain(peak_table::of(tallies, alpha)).map(Into::into));
     }
 
-    fn methods(blocks: &[BlockResults<Self>], alpha: Alpha) -> Vec<String> {
+    fn methods(blocks: &[BlockResults<Self>], references: &References) -> Vec<String> {
         let tallies = || blocks.iter().flat_map(|block| &block.each);
         let any = |holds: fn(&Tally) -> bool| tallies().any(holds);
-        let mut contrasts = blocks.iter().flat_map(BlockResults::contrasts);
+        let cite = |source| references.cite(&[source]);
         let against = if any(|tally| tally.is_weighted) {
             "the expected"
         } else {
             "equal"
         };
-        let first = format!(
-            "Choices were tested against {against} shares with Pearson's chi-square test at the {} level, with Cohen's w as the effect size. The exact multinomial test decided instead where an expected count was below 5, or there were two levels. Shares have Wilson intervals, and Goodman's simultaneous intervals.",
-            alpha.percent()
-        );
-
-        let mut sentences = prose::those_that_hold(&[
-            (true, &*first),
-            (
-                tallies().filter(|tally| !tally.name.is_pooled()).count() > 1,
-                "Holm's method corrected for the number of trials.",
-            ),
-            (
-                any(Tally::has_repeats),
-                "Where one person gave several votes, each person weighed the same, and the verdict came from the larger p-value of two permutation tests: one relabelled the levels within each participant, and one reversed each participant's departure from equal shares. The intervals used each share's effective sample size from a bootstrap over participants.",
-            ),
-            (
-                any(|tally| tally.advice.peak.is_some()),
-                "The preferred value is the peak of a bell-shaped choice curve, over the level or its logarithm, of which one side may be up to three times as wide as the other. Its profile-likelihood interval covers all those shapes, at the votes' effective sample size.",
-            ),
-            (
-                any(|tally| tally.advice.lead.is_some() && !tally.has_repeats()),
-                "With one vote each, the winner was compared with each other level by the two-sided binomial test.",
-            ),
-            (
-                any(|tally| tally.advice.lead.is_some() && tally.has_repeats()),
-                "With several votes each, the winner was compared with each other level by a two-sided test that swaps the two within each participant.",
-            ),
-        ]);
-        let within = "Dependence on the condition, of any kind and as a linear trend, was tested by permuting the conditions within each participant.";
-        sentences.extend(contrast::methods(blocks, Some(within)));
+        let mut sentences = vec![format!(
+            "Choices were tested against {against} shares with Pearson's chi-square test ({}), with w as the effect size ({}). Shares have Wilson intervals ({}), and the appendix adds intervals that hold for all levels at once ({}).",
+            cite(Source::Pearson1900),
+            cite(Source::Cohen1988),
+            cite(Source::Wilson1927),
+            cite(Source::Goodman1965),
+        )];
+        if any(|tally| tally.basis == Basis::Exact) {
+            sentences.push("The exact multinomial test decided instead where an expected count was below 5, or there were two levels.".into());
+        }
+        if any(Tally::has_repeats) {
+            sentences.push(format!(
+                "One person's votes are not independent. So where people voted several times, a permutation test over participants decided ({}), each person weighed the same, and the intervals were widened by a bootstrap over participants ({}).",
+                cite(Source::Good2005), cite(Source::Efron1993),
+            ));
+        }
         sentences.extend(prose::those_that_hold(&[
-            (
-                contrasts.any(|contrast| contrast.unit == Unit::IndependentVotes),
-                "Dependence on the condition was tested with Pearson's test of independence, the Fisher-Freeman-Halton test and the linear-by-linear test, which all assume independent votes.",
-            ),
-            (
-                any(|tally| !tally.is_significant),
-                "For a result that was not significant, the largest w compatible with it is the one-sided upper confidence limit from the noncentral chi-square distribution.",
-            ),
+            (any(|tally| tally.advice.lead.is_some()), "A level was named as the winner only if it also beat each other level in a test of those two."),
+            (any(|tally| tally.advice.recommended().is_some()), "The best value between the levels is the peak of a bell-shaped curve fitted to the shares, with a profile-likelihood interval that allows for skew."),
+            (blocks.iter().flat_map(BlockResults::contrasts).any(|contrast| contrast.choices.iter().any(|own| !own.trends.is_empty())), "The chosen value was also tested for a linear trend with each numeric setting of the conditions."),
         ]));
         sentences
     }

@@ -34,12 +34,36 @@ pub(super) fn of(tally: &Tally, alpha: Alpha) -> Table {
     let weights =
         "People gave unequal numbers of votes. Each weighs the same in the shares and the test.";
     rows.table()
-        .note(format!("{}{holm}.", super::findings::evidence(tally)))
+        .note(format!("{}{holm}.", evidence(tally)))
         .note(tally.is_reweighted.then(|| weights.into()))
         .detail_note(tally.has_repeats().then_some(as_in_the_thesis))
         .note(caution(tally))
         .note(verdict(tally, alpha))
         .with_chart(chart(tally, alpha))
+}
+
+/// The deciding test, with the effect size.
+fn evidence(tally: &Tally) -> String {
+    let chi_square = apa::chi_square(tally.pearson, tally.n);
+    let (p, w) = (
+        apa::p(tally.deciding_p()),
+        apa::equals("w", two_places(tally.w)),
+    );
+    let people = counted(tally.participants.unwrap_or(0), "participant");
+    match tally.basis {
+        // The totals' chi-square would be that of the heavy voters.
+        Basis::Participants if tally.is_reweighted => {
+            format!("{w}, with {p} from a permutation test over {people}")
+        }
+        Basis::Participants => {
+            format!("{chi_square}, {w}, with {p} from a permutation test over {people}")
+        }
+        Basis::Fit => format!(
+            "{chi_square}, {w}, with {p} from a test that allows for the clips or the places on screen"
+        ),
+        Basis::Exact => format!("{chi_square}, exact {p}, {w}"),
+        Basis::Pearson => format!("{chi_square}, {p}, {w}"),
+    }
 }
 
 fn expected_count(expected: f64) -> String {
@@ -49,7 +73,7 @@ fn expected_count(expected: f64) -> String {
 fn caution(tally: &Tally) -> Option<String> {
     let smallest = tally.smallest_expected();
     let remedy = match tally.basis {
-        Basis::Participants => return None,
+        Basis::Participants | Basis::Fit => return None,
         Basis::Exact => ", so the verdict uses the exact test",
         Basis::Pearson => "",
     };
@@ -74,6 +98,7 @@ fn verdict(tally: &Tally, alpha: Alpha) -> String {
         }
         true if tally.is_weighted => "the votes differ from the expected shares".into(),
         true => "the votes were not evenly spread".to_owned(),
+        false if tally.basis == Basis::Fit => "the intervals show what is still possible".into(),
         false => match tally.limit.w_ruled_out {
             Some(w) => format!(
                 "effects above {} are ruled out",

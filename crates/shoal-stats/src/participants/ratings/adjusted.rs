@@ -96,15 +96,11 @@ impl Ratings {
         Ok(reversal::of_leads(parts, size, resampling))
     }
 
-    /// How many people rated one level above another, and how many below it.
-    pub fn above_and_below(&self, level: usize, rival: usize) -> (usize, usize) {
-        let score = |row: &[Cell], of| row.iter().find(|cell| cell.0 == of).map(|cell| cell.1);
-        let both = |row| score(row, level).zip(score(row, rival));
-        let pairs = || self.means.rows().filter_map(both);
-        (
-            pairs().filter(|(a, b)| a > b).count(),
-            pairs().filter(|(a, b)| a < b).count(),
-        )
+    /// The levels' effects and their inverse information, where raters link all the levels but some ratings are missing.
+    pub(in crate::participants) fn effects_if_incomplete(&self) -> Option<(Vec<f64>, Matrix)> {
+        let is_complete = self.means.cell_count() == self.means.len() * self.means.columns;
+        let fit = (!is_complete).then(|| Effects::new(self))?;
+        (fit.sets.iter().all(|&set| set == 0)).then_some((fit.effects, fit.inverse))
     }
 }
 

@@ -6,9 +6,9 @@ pub use adjusted::AdjustedMean;
 
 use super::groups;
 use super::profiles::{Cell, MAX_LEVELS, Profiles};
-use crate::error::{self, enough, probability, valid};
+use crate::error::{self, enough, valid};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::{mean, mid_ranks, tails};
+use crate::numeric::{mean, mid_ranks};
 use crate::{Error, Resampling, Test};
 
 /// Ratings of levels. A participant's repeated ratings of one level count as one: their mean.
@@ -95,35 +95,6 @@ impl Ratings {
             inverse.quadratic_form(totals)
         });
         Ok(test.judged_by(p))
-    }
-
-    /// The largest difference between two levels' means that the data allows: the widest limit of
-    /// the paired t intervals. Two people must have rated the same two levels.
-    pub fn difference_ruled_out(&self, confidence: f64) -> Result<f64, Error> {
-        probability(confidence)?;
-        let levels = self.means.columns;
-        let mut sums = vec![[0.0; 3]; levels * levels];
-        for row in self.means.rows() {
-            for (index, a) in row.iter().enumerate() {
-                for b in &row[..index] {
-                    let [n, sum, squares] = &mut sums[a.0 * levels + b.0];
-                    (*n, *sum, *squares) =
-                        (*n + 1.0, *sum + a.1 - b.1, *squares + (a.1 - b.1).powi(2));
-                }
-            }
-        }
-        let mut critical = std::collections::BTreeMap::new();
-        let limit = |&[n, sum, squares]: &[f64; 3]| {
-            let t = *critical
-                .entry(n as u64)
-                .or_insert_with(|| tails::t_critical(1.0 - confidence, n - 1.0));
-            (sum / n).abs() + t * ((squares - sum * sum / n).max(0.0) / (n - 1.0) / n).sqrt()
-        };
-        let compared = sums.iter().filter(|[people, ..]| *people >= 2.0);
-        let widest = compared.map(limit).reduce(f64::max);
-        widest.ok_or(Error::TooLittleData(
-            "two people must have rated the same two levels",
-        ))
     }
 
     /// Do groups of people rate differently? The test allows for one group being noisier.

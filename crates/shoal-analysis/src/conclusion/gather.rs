@@ -1,0 +1,204 @@
+//! Sorts every test into the main questions and the exploratory ones, and corrects each family.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use shoal_votes::{Kind, Level};
+
+use super::{Claim, Conclusion, Conclusions, Topic};
+use crate::blocks::{Block, Trial};
+use crate::context::Context;
+use crate::contrast::{By, Contrast};
+use crate::kinds::{AllBlocks, BlockResults, KindAnalysis};
+use crate::search::{Search, Searches};
+use crate::table::VoteTable;
+use crate::{equivalence, with_analysis};
+
+/// What the questions are put to, and what the plan says of them.
+pub(crate) struct Inquiry<'a> {
+    /// It is empty for totals.
+    pub(crate) table: &'a VoteTable,
+    pub(crate) blocks: &'a [Block],
+    /// The level that each other is set against.
+    pub(crate) against: Option<&'a Level>,
+    /// With none, every block is a main one.
+    pub(crate) primary: &'a [String],
+    /// The indices of the people who do not seem to have looked.
+    pub(crate) not_looking: &'a BTreeSet<u32>,
+    pub(crate) context: &'a Context<'a>,
+}
+
+impl Inquiry<'_> {
+    /// `requested` are the tests of `--by`, which are a family of their own. `further` are of no block.
+    pub(crate) fn conclude(
+        &self,
+        results: &AllBlocks,
+        searches: &Searches,
+        mut requested: Vec<Conclusion>,
+        further: Vec<Conclusion>,
+    ) -> Conclusions {
+        let alpha = self.context.alpha;
+        let of_block = |block: &Block| with_analysis!(block.kind, K => self.of_block(block, K::blocks(results).find(block.id())?));
+        let blocks: Vec<_> = self.blocks.par_iter().filter_map(of_block).collect();
+        let mut all = Conclusions::default();
+        for own in blocks
+            .into_iter()
+            .chain(searches.list.iter().map(|search| self.of_search(search)))
+        {
+            all.main.extend(own.main);
+            all.exploratory.extend(own.exploratory);
+        }
+        let ids = self.table.blocks();
+        for list in [&mut all.main, &mut all.exploratory] {
+            list.sort_by_cached_key(|found| ids.iter().position(|id| *id == found.name.block));
+        }
+        all.exploratory.extend(further);
+        for family in [&mut all.main, &mut all.exploratory, &mut requested] {
+            Conclusion::correct(family, alpha);
+        }
+        all.exploratory.splice(0..0, requested);
+        equivalence::test_all(&mut all, self);
+        for found in all.main.iter_mut().chain(&mut all.exploratory) {
+            let is_alike = found.equivalence.as_ref().is_some_and(|test| test.holds);
+            if is_alike && found.claim == Claim::Undecided {
+                found.claim = Claim::Equivalent;
+            }
+        }
+        all
+    }
+
+    fn is_main(&self, block: &str) -> bool {
+        self.primary.is_empty() || self.primary.iter().any(|id| id == block)
+    }
+
+    pub(crate) fn is_control(&self, kind: Kind, level: &Level) -> bool {
+        kind.asks_which_is_real() && Some(level) == self.context.control
+    }
+
+    /// Whether the study put people into groups by this key.
+    fn is_planned(&self, key: &str) -> bool {
+        (self.table.participants.iter()).any(|person| person.group.value(key).is_some())
+    }
+
+    fn of_block<K: KindAnalysis>(&self, block: &Block, results: &BlockResults<K>) -> Conclusions {
+        let (is_main, mut all) = (self.is_main(block.id()), Conclusions::default());
+        // Where several keys are crossed, each has its own test.
+        let by_key = if results.by_setting.is_empty() {
+            results.contrast.as_slice()
+        } else {
+            all.exploratory
+                .extend(results.contrast.iter().map(Contrast::conclusion));
+            &results.by_setting
+        };
+        for contrast in by_key {
+            let is_planned = matches!(&contrast.by, By::Keys(keys) if keys.iter().any(|key| self.is_planned(key)));
+            all.add(contrast.conclusion(), is_main && is_planned);
+            all.exploratory.extend(contrast.trends());
+        }
+        all.exploratory.extend(K::conclusions_of_block(results));
+        if let Some(pooled) = &block.pooled {
+            (all.main.iter_mut().chain(&mut all.exploratory))
+                .for_each(|found| found.is_over_clips = pooled.shares_clips);
+        }
+        let mut overall = Conclusions::default();
+        for (trial, found) in block
+            .all()
+            .into_iter()
+            .filter_map(|trial| Some((trial, results.under(&trial.name)?)))
+        {
+            let is_overall = block.pooled.is_none() || trial.name.is_pooled();
+            let rival = (trial.levels.iter()).position(|level| Some(level) == self.against);
+            let against = rival
+                .filter(|_| is_main && is_overall)
+                .map(|rival| self.against::<K>(trial, rival));
+            let against = against.unwrap_or_default();
+            let asks_own = is_main && is_overall && against.is_empty();
+            for mut found in against.into_iter().chain(found.conclusions()) {
+                let level = found.level.as_ref();
+                let is_control = level.is_some_and(|level| self.is_control(K::KIND, level));
+                let is_main = match &mut found.topic {
+                    Topic::Against(_) => true,
+                    Topic::Preference(_) => asks_own,
+                    Topic::Detection {
+                        is_control: flag, ..
+                    } => {
+                        *flag = is_control;
+                        asks_own && !is_control
+                    }
+                    _ => false,
+                };
+                self.describe(&mut found, trial);
+                found.conditions_disagree = results.conditions_disagree && trial.name.is_pooled();
+                (if is_overall { &mut overall } else { &mut all }).add(found, is_main);
+            }
+        }
+        all.main.extend(overall.main);
+        all.exploratory.splice(0..0, overall.exploratory);
+        all
+    }
+
+    /// Adds what every conclusion about one trial's levels says of its votes.
+    fn describe(&self, found: &mut Conclusion, trial: &Trial) {
+        let is_about_one = matches!(found.topic, Topic::Detection { .. } | Topic::Spread);
+        let is_own = |level: u8| {
+            !is_about_one || found.level.as_ref() == Some(&trial.levels[usize::from(level)])
+        };
+        let own = trial.answers.iter().filter(|answer| is_own(answer.level));
+        let clips: BTreeSet<u32> = own.filter_map(|answer| answer.clip).collect();
+        found.clips = Vec::from_iter(
+            clips
+                .iter()
+                .map(|&clip| self.table.clips[clip as usize].clone()),
+        );
+        found.is_over_clips = trial.shares_clips && clips.len() > 1;
+        found.has_one_clip_each = !trial.shares_clips && clips.len() <= trial.levels.len();
+        found.are_places_modelled = trial.models_places;
+    }
+
+    /// Each other level against the `rival`.
+    fn against<K: KindAnalysis>(&self, trial: &Trial, rival: usize) -> Vec<Conclusion> {
+        let fit = K::fit(trial, &trial.answers).ok();
+        let conclude = |level: usize| {
+            let fit = fit.as_ref().filter(|_| K::can_compare(trial, level, rival));
+            let test = fit.and_then(|fit| fit.test_equal(&[vec![level, rival]]).ok());
+            let topic = Topic::Against(trial.levels[rival].clone());
+            Conclusion {
+                level: Some(trial.levels[level].clone()),
+                estimate: fit.map(|fit| K::difference(fit, level, rival, self.context.alpha)),
+                is_confounded: trial.is_confounded(level) || trial.is_confounded(rival),
+                ..Conclusion::new(&trial.name, K::KIND, topic, test.map(Into::into))
+            }
+        };
+        (0..trial.levels.len())
+            .filter(|&level| level != rival && !self.is_control(K::KIND, &trial.levels[level]))
+            .map(conclude)
+            .collect()
+    }
+
+    fn of_search(&self, search: &Search) -> Conclusions {
+        let (is_main, mut all) = (
+            self.is_main(&search.overall.name.block),
+            Conclusions::default(),
+        );
+        for comparison in &search.by_setting {
+            let is_planned = matches!(&comparison.by, By::KeyOfSearch(key) if self.is_planned(key));
+            all.add(comparison.conclusion(), is_main && is_planned);
+        }
+        let overall = Conclusion {
+            conditions_disagree: search.conditions_disagree,
+            ..search.overall.conclusion()
+        };
+        all.add(overall, is_main);
+        (all.exploratory).extend(search.conditions.iter().map(|optimum| optimum.conclusion()));
+        all
+    }
+}
+
+impl Conclusions {
+    fn add(&mut self, conclusion: Conclusion, is_main: bool) {
+        match is_main {
+            true => self.main.push(conclusion),
+            false => self.exploratory.push(conclusion),
+        }
+    }
+}

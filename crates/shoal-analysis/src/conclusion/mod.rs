@@ -1,0 +1,203 @@
+//! What each test comes to. The main questions are one family, and all else is exploratory.
+
+mod change;
+mod gather;
+
+use serde::Serialize;
+use shoal_stats::adjust;
+use shoal_votes::{Kind, Level};
+
+pub use self::change::Change;
+pub(crate) use self::gather::Inquiry;
+use crate::alpha::Alpha;
+use crate::contrast::{By, Contrast, Trend};
+use crate::equivalence::Equivalence;
+use crate::estimate::Estimate;
+use crate::json::AnyTest;
+use crate::kinds::rating::{Cells, Effect};
+use crate::lead::Lead;
+use crate::name::Name;
+use crate::quality::Positions;
+use crate::reach::OutOfReach;
+use crate::search::{Comparison, Optimum};
+
+#[derive(Default, Serialize)]
+pub struct Conclusions {
+    #[serde(rename = "conclusions")]
+    pub main: Vec<Conclusion>,
+    pub exploratory: Vec<Conclusion>,
+}
+
+impl Conclusions {
+    pub fn all(&self) -> impl Iterator<Item = &Conclusion> + Clone {
+        self.main.iter().chain(&self.exploratory)
+    }
+}
+
+#[derive(Clone, Serialize)]
+pub struct Conclusion {
+    #[serde(flatten)]
+    pub name: Name,
+    #[serde(skip)]
+    pub kind: Kind,
+    #[serde(rename = "about")]
+    pub topic: Topic,
+    /// The level that it is about, or that alone is highest.
+    pub level: Option<Level>,
+    /// The topic says what it is of.
+    pub estimate: Option<Estimate>,
+    #[serde(skip)]
+    pub test: Option<AnyTest>,
+    /// None where the votes allow no test.
+    pub p: Option<f64>,
+    pub p_adjusted: Option<f64>,
+    /// The number of tests that `p_adjusted` corrects for.
+    pub family: usize,
+    pub claim: Claim,
+    /// Whether a liking for a place on screen would give the same votes.
+    #[serde(rename = "confounded")]
+    pub is_confounded: bool,
+    #[serde(skip)]
+    pub out_of_reach: Option<OutOfReach>,
+    /// Whether the conditions that it averages over have different winners.
+    #[serde(skip)]
+    pub conditions_disagree: bool,
+    /// The names of the clips that its votes are about.
+    #[serde(skip)]
+    pub clips: Vec<String>,
+    /// Whether no level has several, so that it holds for those clips alone.
+    #[serde(skip)]
+    pub has_one_clip_each: bool,
+    /// Whether its test and interval are over the clips too.
+    #[serde(rename = "over_clips")]
+    pub is_over_clips: bool,
+    #[serde(rename = "side_modelled")]
+    pub are_places_modelled: bool,
+    pub equivalence: Option<Equivalence>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Claim {
+    Effect,
+    Equivalent,
+    Undecided,
+}
+
+/// The question that a conclusion answers, with what its sentence needs.
+#[derive(Clone)]
+pub enum Topic {
+    /// Do the levels differ? The estimate is the highest one's share, mean, or chance against the next.
+    Preference(Box<Preference>),
+    /// Does the level differ from this one? The estimate is the difference, or for pairs its chance against it.
+    Against(Level),
+    /// Is the level told from the recording? The estimate is the share correct.
+    Detection {
+        has_stand_in: bool,
+        is_control: bool,
+    },
+    /// Do people's scores beside the level vary more than guessers'?
+    Spread,
+    /// Are some simulations spotted more often than others?
+    DetectionRates,
+    Dependence(Box<Contrast>),
+    Trend(Trend),
+    BestCell(Box<Cells>),
+    MeanRating(Box<Effect>),
+    BestSettings(Box<Optimum>),
+    DependenceOfSearch(Box<Comparison>),
+    Position(Positions),
+}
+
+impl Serialize for Topic {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.name())
+    }
+}
+
+impl Topic {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Preference(_) => "preference",
+            Self::Against(_) => "against",
+            Self::Detection { .. } => "detection",
+            Self::Spread => "spread",
+            Self::DetectionRates => "detection_rates",
+            Self::Dependence(_) | Self::DependenceOfSearch(_) => "dependence",
+            Self::Trend(_) => "trend",
+            Self::BestCell(_) => "best_combination",
+            Self::MeanRating(_) => "mean_rating",
+            Self::BestSettings(_) => "best_settings",
+            Self::Position(_) => "position",
+        }
+    }
+
+    /// What the sides differ in, if it compares conditions or groups.
+    pub fn by(&self) -> Option<&By> {
+        match self {
+            Self::Dependence(contrast) => Some(&contrast.by),
+            Self::DependenceOfSearch(comparison) => Some(&comparison.by),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Preference {
+    pub levels: Vec<Level>,
+    /// Several where they tie. None where the levels cannot be put in one order.
+    pub highest: Vec<Level>,
+    pub lead: Option<Lead>,
+    /// The ends of a rating scale, where they are known.
+    pub scale: Option<(f64, f64)>,
+}
+
+impl Conclusion {
+    /// It is undecided until its family is corrected.
+    pub(crate) fn new(name: &Name, kind: Kind, topic: Topic, test: Option<AnyTest>) -> Self {
+        Self {
+            name: name.clone(),
+            kind,
+            level: match &topic {
+                Topic::Preference(found) if found.highest.len() == 1 => {
+                    found.highest.first().cloned()
+                }
+                _ => None,
+            },
+            topic,
+            estimate: None,
+            p: test.map(|test| test.p.value_or_bound()),
+            test,
+            p_adjusted: None,
+            family: 0,
+            claim: Claim::Undecided,
+            is_confounded: false,
+            out_of_reach: None,
+            conditions_disagree: false,
+            clips: Vec::new(),
+            has_one_clip_each: false,
+            is_over_clips: false,
+            are_places_modelled: false,
+            equivalence: None,
+        }
+    }
+
+    /// Whether it is about this block under this condition.
+    pub fn is_of(&self, name: &Name) -> bool {
+        (&self.name.block, &self.name.condition) == (&name.block, &name.condition)
+    }
+
+    /// Applies Holm's correction to one family, and claims each effect that survives it.
+    fn correct(family: &mut [Self], alpha: Alpha) {
+        let p_values = Vec::from_iter(family.iter().filter_map(|conclusion| conclusion.p));
+        let tested = family
+            .iter_mut()
+            .filter(|conclusion| conclusion.p.is_some());
+        for (conclusion, p) in tested.zip(adjust::holm(&p_values).unwrap_or_default()) {
+            (conclusion.p_adjusted, conclusion.family) = (Some(p), p_values.len());
+            if alpha.rejects_value(p) && !conclusion.is_confounded {
+                conclusion.claim = Claim::Effect;
+            }
+        }
+    }
+}

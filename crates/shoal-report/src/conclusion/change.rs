@@ -1,0 +1,70 @@
+//! How another analysis would change a conclusion, in words.
+
+use shoal_analysis::Alpha;
+use shoal_analysis::conclusion::{Change, Claim, Conclusion, Topic};
+use shoal_document::{Rows, Table, capitalised};
+
+use crate::names::NameWords;
+use crate::{prose, search};
+
+/// What a main question is about, as in "the preferred level".
+pub(crate) fn topic(found: &Conclusion) -> String {
+    let level = found.level.as_ref().map(prose::level).unwrap_or_default();
+    match (&found.topic, found.topic.by()) {
+        (_, Some(by)) => format!("the dependence on {}", prose::by(by)),
+        (Topic::Against(rival), _) => format!("{level} against {}", prose::level(rival)),
+        (Topic::Detection { .. }, _) => format!("the detection of {level}"),
+        (Topic::BestSettings(_), _) => "the best combination".into(),
+        _ => "the preferred level".into(),
+    }
+}
+
+/// What it comes to, in a few words.
+pub(crate) fn outcome(found: Option<&Conclusion>, alpha: Alpha) -> String {
+    let Some(found) = found.filter(|found| found.claim != Claim::Undecided) else {
+        return "no clear result".into();
+    };
+    let (level, is_above) = (
+        found.level.as_ref().map(prose::level),
+        found.is_above() == Some(true),
+    );
+    match (&found.topic, level) {
+        _ if found.claim == Claim::Equivalent => "no difference beyond the margin".into(),
+        (Topic::Preference(_), Some(level)) if found.winner(alpha).is_some() => {
+            format!("a clear win for {level}")
+        }
+        (Topic::Preference(_), Some(level)) => format!("an unclear lead for {level}"),
+        (Topic::Against(_), Some(level)) if is_above => format!("a higher result for {level}"),
+        (Topic::Against(_), Some(level)) => format!("a lower result for {level}"),
+        (Topic::Detection { .. }, _) if is_above => "being told apart".into(),
+        (Topic::Detection { .. }, _) => "being taken for real".into(),
+        (Topic::BestSettings(optimum), _) => search::best_values(optimum),
+        _ => "a clear effect".into(),
+    }
+}
+
+/// A clause such as "for separation, the preferred level would go from ... to ...".
+pub(crate) fn clause(change: &Change, alpha: Alpha) -> String {
+    format!(
+        "for {}, {} would go from {} to {}",
+        change.question().name.subject(),
+        topic(change.question()),
+        outcome(change.reported.as_ref(), alpha),
+        outcome(change.other.as_ref(), alpha)
+    )
+}
+
+pub(crate) fn table(caption: String, changes: &[Change], alpha: Alpha) -> Table {
+    let mut rows = Rows::new(caption, changes);
+    rows.words("Conclusion", |change| {
+        let question = change.question();
+        capitalised(format!("{}: {}", question.name.subject(), topic(question)))
+    });
+    rows.words("As reported", |change| {
+        outcome(change.reported.as_ref(), alpha)
+    });
+    rows.words("If included", |change| {
+        outcome(change.other.as_ref(), alpha)
+    });
+    rows.table()
+}

@@ -1,0 +1,87 @@
+//! The test of equivalence, in words.
+
+use shoal_analysis::conclusion::{Claim, Conclusion, Topic};
+use shoal_analysis::equivalence::Obstacle;
+
+use crate::kinds;
+use crate::names::NameWords;
+use crate::number::{counted, trimmed};
+
+/// `40% to 60%`.
+pub(crate) fn band(margin: f64) -> String {
+    let end = |side: f64| trimmed(100.0 * (0.5 + side * margin), 1);
+    format!("{}% to {}%", end(-1.0), end(1.0))
+}
+
+/// A share in the unit that the margin has in this kind of trial.
+fn amount(found: &Conclusion, share: f64) -> String {
+    let unit = kinds::words(found.kind).map_or("% of the range", |words| words.margin_unit);
+    format!("{}{unit}", trimmed(100.0 * share, 1))
+}
+
+/// Says that these `things` are equivalent.
+pub(crate) fn clause(found: &Conclusion, things: &str) -> String {
+    let margin = found.equivalence.as_ref().map_or(0.0, |test| test.margin);
+    format!(
+        "{things} were equivalent, within a margin of {}",
+        amount(found, margin)
+    )
+}
+
+/// Why no equivalence is claimed, or that an effect is within the margin.
+pub(super) fn caution(found: &Conclusion) -> Option<String> {
+    let test = found.equivalence.as_ref()?;
+    let is_detection = matches!(found.topic, Topic::Detection { .. });
+    let margin = match is_detection {
+        true => band(test.margin),
+        false => amount(found, test.margin),
+    };
+    let Some(obstacle) = &test.obstacle else {
+        return (found.claim == Claim::Effect)
+            .then(|| format!("The effect is small: it lies within the margin of {margin}."));
+    };
+    let why = match obstacle {
+        _ if found.claim == Claim::Effect => return None,
+        Obstacle::Confounded => return None,
+        Obstacle::TooFewPeople => {
+            "the answers are too few, or too uniform, to say how large a difference there can be"
+                .into()
+        }
+        Obstacle::NoScale => "the ends of the rating scale are unknown".into(),
+        Obstacle::NoBestValue => "a group has no clear best value inside the range".into(),
+        Obstacle::Interval => {
+            format!("the answers leave room for a difference beyond the margin of {margin}")
+        }
+        Obstacle::Condition(name) => format!(
+            "with {}, the answers leave room for a difference beyond the margin of {margin}",
+            name.condition_title()
+        ),
+        Obstacle::Clip(clip) => format!("the clip “{clip}” gave a clear difference on its own"),
+        Obstacle::Spread => "people's scores varied more than guessing allows".into(),
+        Obstacle::Control => "people did not clearly spot the plainly fake control either".into(),
+        Obstacle::Position => "most votes went to one place on screen".into(),
+        Obstacle::NotLooking(people) => format!(
+            "that would rest on {} who did not seem to look, as named under Data quality",
+            counted(*people, "participant")
+        ),
+    };
+    Some(format!(
+        "This does not show that they are alike, because {why}."
+    ))
+}
+
+/// The numbers of the test.
+pub(super) fn details(found: &Conclusion) -> Option<String> {
+    let test = found.equivalence.as_ref()?;
+    let confidence = trimmed(100.0 * test.alpha.confidence(), 1);
+    let largest = amount(found, test.largest_difference?.min(1.0));
+    let from = match &found.topic {
+        Topic::Detection { .. } => " from 50% correct",
+        Topic::Preference(_) => kinds::words(found.kind).map_or("", |words| words.margin_from),
+        _ => "",
+    };
+    Some(format!(
+        "The test of equivalence used {confidence}% intervals. They allow a difference of up to {largest}{from}, and the margin is {}.",
+        amount(found, test.margin)
+    ))
+}

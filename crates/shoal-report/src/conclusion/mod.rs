@@ -1,0 +1,90 @@
+//! Conclusions in words: the main ones as findings, and the rest as exploratory results.
+
+pub(crate) mod change;
+pub(crate) mod equivalence;
+pub(crate) mod methods;
+mod sentence;
+pub(crate) mod statistics;
+
+use shoal_analysis::Alpha;
+use shoal_analysis::conclusion::{Claim, Conclusion};
+use shoal_analysis::votes::Tests;
+use shoal_document::{Item, capitalised};
+
+pub(crate) use self::sentence::sentence;
+use crate::names::NameWords;
+use crate::number::counted;
+use crate::paper::Paper;
+
+/// Beyond this many exploratory results of one sort, only the JSON lists them.
+const MAX_LISTED: usize = 40;
+
+pub(crate) fn write(tests: &Tests, paper: &mut Paper) {
+    let alpha = paper.alpha;
+    for found in &tests.conclusions.main {
+        paper.find(sentence(found, alpha), &cautions(found, alpha));
+        let details = statistics::details(found, tests, alpha);
+        if !details.is_empty() {
+            let subject = capitalised(found.name.subject());
+            paper
+                .results
+                .push(Item::Paragraph(format!("{subject}. {details}")));
+        }
+    }
+    let all = &tests.conclusions.exploratory;
+    if all.is_empty() {
+        return;
+    }
+    paper.exploratory.push(Item::Paragraph("These tests were not among the main questions. Use them as ideas for another study, and not as its conclusions.".into()));
+    for (heading, is_clear) in [
+        ("Clear after the correction for their number", true),
+        ("Not clear", false),
+    ] {
+        let own = Vec::from_iter(
+            all.iter()
+                .filter(|found| (found.claim != Claim::Undecided) == is_clear),
+        );
+        let line = |found: &&Conclusion| {
+            let sentences = [sentence(found, alpha)]
+                .into_iter()
+                .chain(statistics::result(found));
+            Vec::from_iter(sentences).join(" ")
+        };
+        let mut lines = Vec::from_iter(own.iter().take(MAX_LISTED).map(line));
+        if own.len() > MAX_LISTED {
+            lines.push(format!(
+                "The JSON report lists {}.",
+                counted(own.len() - MAX_LISTED, "more test")
+            ));
+        }
+        if !lines.is_empty() {
+            paper
+                .exploratory
+                .extend([Item::Heading(heading.into()), Item::List(lines)]);
+        }
+    }
+}
+
+/// What a reader must know to take a main sentence rightly.
+fn cautions(found: &Conclusion, alpha: Alpha) -> Vec<String> {
+    let mut cautions = Vec::new();
+    let is_undone = found.p.is_some_and(|p| alpha.rejects_value(p))
+        && found.p_adjusted.is_some_and(|p| !alpha.rejects_value(p));
+    if is_undone && !found.is_confounded {
+        cautions.push(format!(
+            "With {} asked, chance gives such a result too often for it to count.",
+            counted(found.family, "question")
+        ));
+    }
+    if found.conditions_disagree && found.claim == Claim::Effect {
+        cautions.push("That is an average over conditions that had different winners, as the exploratory results show.".into());
+    }
+    if found.are_places_modelled {
+        cautions.push(
+            "The levels stood unevenly on screen, so the result allows for a liking for one place."
+                .into(),
+        );
+    }
+    cautions.extend(equivalence::caution(found));
+    cautions
+}

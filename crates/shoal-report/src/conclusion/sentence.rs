@@ -1,0 +1,188 @@
+//! One plain sentence for each conclusion, with its estimate and interval.
+
+use shoal_analysis::conclusion::{Claim, Conclusion, Preference, Topic};
+use shoal_analysis::{Alpha, Kind};
+use shoal_document::{capitalised, list};
+use shoal_votes::{Level, STIMULUS};
+
+use super::equivalence;
+use crate::kinds::{self, Words, choice, contrast, rating};
+use crate::names::NameWords;
+use crate::number::{self, whole_percent};
+use crate::{prose, quality, search};
+
+/// More levels than this are not named in a sentence.
+const MAX_NAMED: usize = 5;
+
+pub(crate) fn sentence(found: &Conclusion, alpha: Alpha) -> String {
+    let (is_effect, words) = (found.claim == Claim::Effect, kinds::words(found.kind));
+    let level = || found.level.as_ref().map(prose::level).unwrap_or_default();
+    let clause = match (&found.topic, &words) {
+        (Topic::Preference(own), Some(words)) => preference(found, own, words, alpha),
+        (Topic::Against(rival), Some(words)) => against(found, rival, words, alpha),
+        (
+            &Topic::Detection {
+                has_stand_in,
+                is_control,
+            },
+            _,
+        ) => detection(found, has_stand_in, is_control, alpha),
+        (Topic::Spread, _) if is_effect => format!(
+            "the scores beside {} varied more between people than guessing allows, so either a few people spotted it or people disagreed on which was real",
+            level()
+        ),
+        (Topic::Spread, _) => format!(
+            "the scores beside {} did not clearly vary more between people than guessing allows",
+            level()
+        ),
+        (Topic::DetectionRates, _) if is_effect => {
+            "some simulations were spotted more often than others".into()
+        }
+        (Topic::DetectionRates, _) => {
+            "no simulation was clearly spotted more often than another".into()
+        }
+        (Topic::Dependence(own), _) => contrast::clause(found, own, alpha),
+        (Topic::Trend(trend), _) => choice::trend(found, trend, alpha),
+        (Topic::BestCell(cells), _) => rating::best_cell(found, cells, alpha),
+        (Topic::MeanRating(effect), _) => rating::effect(found, effect),
+        (Topic::BestSettings(optimum), _) => search::best_settings(found, optimum, alpha),
+        (Topic::DependenceOfSearch(comparison), _) => search::dependence(found, comparison, alpha),
+        (Topic::Position(places), _) => quality::position(found, places),
+        (Topic::Preference(_) | Topic::Against(_), None) => String::new(),
+    };
+    capitalised(match subject(found) {
+        subject if subject.is_empty() => format!("{clause}."),
+        subject => format!("{subject}: {clause}."),
+    })
+}
+
+/// The block, and the clips where the result holds for them alone.
+fn subject(found: &Conclusion) -> String {
+    let block =
+        Some(found.name.subject()).filter(|subject| !subject.is_empty() && subject != STIMULUS);
+    let clips = match &found.clips[..] {
+        _ if found.is_over_clips => None,
+        [only] => Some(format!("for the clip “{only}” only")),
+        [_, _, ..] if found.has_one_clip_each => Some("for these clips only".to_owned()),
+        _ => None,
+    };
+    Vec::from_iter(block.into_iter().chain(clips)).join(", ")
+}
+
+fn preference(found: &Conclusion, own: &Preference, words: &Words, alpha: Alpha) -> String {
+    let standing = found
+        .estimate
+        .map(|estimate| (words.standing)(estimate, own, alpha));
+    let leaders = list(own.highest.iter().map(prose::level));
+    let sample = standing.as_ref().map(|standing| match own.highest.len() {
+        1 => format!("{leaders} led with {standing}"),
+        tied if tied == own.levels.len() => format!("all tied, with {standing}"),
+        _ => format!("{leaders} tied for the lead, with {standing}"),
+    });
+    let all = match own.levels.len() {
+        2 => format!("between {}", list(own.levels.iter().map(prose::level))),
+        ..=MAX_NAMED => format!("among {}", list(own.levels.iter().map(prose::level))),
+        count => format!("among the {count} levels"),
+    };
+    let verdict = match (found.claim, found.winner(alpha).zip(standing.as_ref())) {
+        _ if own.levels.len() == 1 => {
+            return format!("{leaders} got {}", standing.unwrap_or_default());
+        }
+        _ if found.is_confounded => prose::CONFOUNDED.into(),
+        (_, Some((winner, standing))) => {
+            return format!("{}, with {standing}", (words.won)(&prose::level(winner)));
+        }
+        (Claim::Effect, _) => match (&own.lead, own.highest.len()) {
+            (Some(lead), 1) => {
+                let (sample, rival) = (sample.unwrap_or_default(), prose::ranked(&lead.rival));
+                return format!(
+                    "{}; {sample}, but it was not clearly ahead of {rival}",
+                    words.differed
+                );
+            }
+            (None, _) if found.kind == Kind::Choice => {
+                "the votes differed from the expected shares".into()
+            }
+            _ => words.differed.into(),
+        },
+        (Claim::Equivalent, _) => equivalence::clause(found, "the levels"),
+        _ if found.out_of_reach.is_some() || found.p.is_none() => {
+            "there are too few people to compare the levels".into()
+        }
+        _ if own.lead.is_none() && found.kind == Kind::Choice => {
+            "the votes did not clearly differ from the expected shares".into()
+        }
+        _ => format!("people showed no clear preference {all}"),
+    };
+    sample.map_or(verdict.clone(), |sample| format!("{verdict}; {sample}"))
+}
+
+fn against(found: &Conclusion, rival: &Level, words: &Words, alpha: Alpha) -> String {
+    let (level, rival) = (
+        found.level.as_ref().map(prose::level).unwrap_or_default(),
+        prose::level(rival),
+    );
+    let verdict = match found.claim {
+        _ if found.is_confounded => prose::CONFOUNDED.into(),
+        Claim::Effect if found.is_above() == Some(true) => (words.beat)(&level, &rival),
+        Claim::Effect => (words.beat)(&rival, &level),
+        Claim::Equivalent => equivalence::clause(found, &format!("{level} and {rival}")),
+        Claim::Undecided if found.p.is_none() => {
+            format!("these votes cannot compare {level} with {rival}")
+        }
+        Claim::Undecided => format!("there was no clear difference between {level} and {rival}"),
+    };
+    match found.estimate {
+        Some(estimate) => format!(
+            "{verdict}; {}",
+            (words.gap)(&level, &rival, estimate, alpha)
+        ),
+        None => verdict,
+    }
+}
+
+fn detection(found: &Conclusion, has_stand_in: bool, is_control: bool, alpha: Alpha) -> String {
+    let name = found
+        .level
+        .as_ref()
+        .map_or(String::new(), |level| match level {
+            Level::Number(_) => format!("{} {level}", prose::setting(&found.name.factor)),
+            _ => prose::level(level),
+        });
+    let name = if is_control {
+        format!("the control {name}")
+    } else {
+        name
+    };
+    let real = match (has_stand_in, found.clips.len()) {
+        (true, _) => "the simulated stand-in",
+        (false, ..=1) => "the recording",
+        (false, _) => "the recordings",
+    };
+    let verdict = match found.claim {
+        _ if found.is_confounded => format!(
+            "{real} nearly always stood on the same side of {name}, so the answers cannot be told from a habit of side"
+        ),
+        Claim::Effect if found.is_above() == Some(true) => {
+            format!("people told {name} from {real}")
+        }
+        Claim::Effect => format!("people told {name} from {real}, but took it for the real one"),
+        Claim::Equivalent => format!("{name} could not be told apart from {real}"),
+        Claim::Undecided => format!("it is undecided whether people can tell {name} from {real}"),
+    };
+    let share = found
+        .estimate
+        .map(|share| number::in_words(share, alpha, whole_percent, " of the time"));
+    let guessing = match found
+        .equivalence
+        .as_ref()
+        .filter(|_| found.claim == Claim::Equivalent)
+    {
+        Some(test) => format!("and {} counts as guessing", equivalence::band(test.margin)),
+        None => "where guessing gives 50%".into(),
+    };
+    format!(
+        "{verdict}; the answers were right {}, {guessing}",
+        share.unwrap_or_default()
+    )
+}

@@ -1,0 +1,63 @@
+//! The statistics behind a conclusion, as a paper gives them.
+
+use shoal_analysis::conclusion::{Conclusion, Topic};
+use shoal_analysis::kinds::KindAnalysis;
+use shoal_analysis::votes::Tests;
+use shoal_analysis::{Alpha, with_analysis};
+
+use super::equivalence;
+use crate::kinds::{KindWords, contrast};
+use crate::number::counted;
+use crate::{apa, search};
+
+/// A paragraph on the test, and on what else the same votes show.
+pub(crate) fn details(found: &Conclusion, tests: &Tests, alpha: Alpha) -> String {
+    let of_kind = || with_analysis!(found.kind, K => K::blocks(&tests.blocks).find(&found.name.block)?.under(&found.name)?.details(found, alpha));
+    let mut sentences = match &found.topic {
+        Topic::Preference(_) | Topic::Detection { .. } => of_kind().unwrap_or_default(),
+        Topic::Against(_) => {
+            let level = found
+                .level
+                .iter()
+                .map(crate::prose::level)
+                .collect::<String>();
+            Vec::from_iter(gave(&format!("For {level}, the t test"), found))
+        }
+        Topic::Dependence(own) => contrast::details(found, own),
+        Topic::BestSettings(optimum) => search::details(found, optimum),
+        _ => Vec::from_iter(gave("The test", found)),
+    };
+    sentences.extend(found.out_of_reach.map(apa::out_of_reach));
+    sentences.extend(equivalence::details(found));
+    sentences.join(" ")
+}
+
+/// What the test gave, after its `name`.
+pub(crate) fn gave(name: &str, found: &Conclusion) -> Option<String> {
+    let over = match found.is_over_clips {
+        true if found.clips.is_empty() => " over people and clips".into(),
+        true => format!(" over people and {}", counted(found.clips.len(), "clip")),
+        false => String::new(),
+    };
+    let statistic = found
+        .test
+        .and_then(apa::f_or_t)
+        .map(|statistic| statistic + ", ");
+    Some(format!(
+        "{name}{over} gave {}{}.",
+        statistic.unwrap_or_default(),
+        p_values(found)?
+    ))
+}
+
+/// `p = .032, corrected p = .064`.
+pub(crate) fn p_values(found: &Conclusion) -> Option<String> {
+    let corrected = (found.p_adjusted.filter(|_| found.family > 1))
+        .map(|p| format!(", corrected {}", apa::p_value(p)));
+    Some(apa::p_value(found.p?) + &corrected.unwrap_or_default())
+}
+
+/// The same as a sentence of its own.
+pub(super) fn result(found: &Conclusion) -> Option<String> {
+    Some(format!("({})", p_values(found)?))
+}

@@ -1,0 +1,89 @@
+//! The analysis that a preregistration commits to.
+
+use shoal_analysis::{Alpha, Kind};
+use shoal_document::{Item, list};
+use shoal_study::experiment::{Block, Experiment};
+use shoal_votes::{BlockPlan, Plan};
+
+use crate::conclusion::{equivalence, methods};
+use crate::number::trimmed;
+use crate::prose;
+use crate::references::References;
+
+pub(crate) fn items(study: &Experiment, references: &References) -> Vec<Item> {
+    let blocks = Vec::from_iter(study.blocks.iter().zip(study.block_plans()));
+    let main = || blocks.iter().filter(|(_, plan)| plan.is_main);
+    let questions = Vec::from_iter(main().flat_map(|(block, plan)| questions(study, block, plan)));
+    let mut texts = vec![methods::family(questions.len(), Alpha::USUAL, references)];
+    if main().any(|(_, plan)| plan.conditions > 1) {
+        texts.push("Each question pools the block's conditions. The single conditions and their differences are exploratory.".into());
+    }
+    let others = Vec::from_iter(
+        blocks
+            .iter()
+            .filter(|(_, plan)| !plan.is_main)
+            .map(|(block, _)| &block.id),
+    );
+    if !others.is_empty() {
+        texts.push(format!("These blocks are exploratory: {}.", list(others)));
+    }
+    if blocks.iter().any(|(_, plan)| plan.clips > 1) {
+        texts.push(methods::clips(references) + " They take the place of the permutation tests.");
+    }
+    let has_detection = main().any(|(block, _)| block.kind.asks_which_is_real());
+    if has_detection {
+        let band = equivalence::band(study.plan.margin.unwrap_or(Plan::DEFAULT_MARGIN));
+        texts.push(format!("A share of {band} correct counts as guessing."));
+    }
+    if let Some(margin) = study.plan.margin {
+        texts.push(format!("The smallest difference of interest is {} percentage points. For ratings, that is a percentage of the scale.", trimmed(100.0 * margin, 1)));
+    }
+    if has_detection || study.plan.margin.is_some() {
+        texts.push(methods::equivalence(references));
+    }
+    if !study.questions.is_empty() {
+        texts.push("The answers to the study's other questions are summed up. Any comparison by them is exploratory.".into());
+    }
+    let opening = Item::Paragraph(
+        "The analysis is that of the command shoal report. It answers these main questions.".into(),
+    );
+    [opening, Item::List(questions)]
+        .into_iter()
+        .chain(texts.into_iter().map(Item::Paragraph))
+        .collect()
+}
+
+/// Each of a block's main questions, with its test.
+fn questions(study: &Experiment, block: &Block, plan: &BlockPlan) -> Vec<String> {
+    let (id, name) = (&block.id, |level: usize| {
+        format!("“{}”", block.levels[level])
+    });
+    let of_groups = study.groups[0].settings.iter().map(|(key, _)| {
+        let test = if block.search.is_some() {
+            "a Wald test of the best values"
+        } else {
+            "a permutation test between participants"
+        };
+        format!(
+            "In {id}, do the answers depend on {}? This gets {test}.",
+            prose::setting(key)
+        )
+    });
+    let levels = (0..plan.levels.len())
+        .filter(|&level| ![plan.against, plan.control].contains(&Some(level)));
+    let of_all = |test: &str| {
+        vec![format!(
+            "In {id}, do people prefer some levels to others? This gets {test}."
+        )]
+    };
+    let own = match (plan.against, block.kind) {
+        (Some(rival), _) => Vec::from_iter(levels.map(|level| format!("In {id}, does {} differ from {}? This gets a t test over participants.", name(level), name(rival)))),
+        (None, Kind::Choice) => of_all("a chi-square test, or a permutation test over participants if each votes several times"),
+        (None, Kind::Pair) => of_all("a sign-flip permutation test over participants, and the Bradley-Terry model gives the estimates"),
+        (None, Kind::Rating) if plan.levels.len() < 2 => vec![format!("In {id}, what is the mean rating? This gets an interval, and no test.")],
+        (None, Kind::Rating) => of_all("a repeated-measures analysis of variance with the Greenhouse-Geisser correction"),
+        (None, Kind::Detect) => Vec::from_iter(levels.map(|level| format!("In {id}, can people tell {} from the recording? This gets a sign-flip permutation test against 50% correct.", name(level)))),
+        (None, Kind::Search) => vec![format!("In {id}, which combination of the settings is best? This gets a multinomial logit model, with a test of each setting's effect.")],
+    };
+    of_groups.chain(own).collect()
+}

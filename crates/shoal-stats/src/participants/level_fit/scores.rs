@@ -1,0 +1,157 @@
+//! Shares and means, by least squares. Each person weighs the same in each level.
+
+use super::covariance::Pull;
+use super::{LevelFit, Source};
+use crate::Error;
+use crate::error::{self, enough, valid};
+use crate::numeric::matrix::Matrix;
+use crate::participants::Ratings;
+use crate::participants::profiles::{Cell, MAX_LEVELS, add};
+
+struct Score {
+    source: Source,
+    level: usize,
+    place: Option<usize>,
+    value: f64,
+    weight: f64,
+}
+
+/// They are sorted, so that the order of the input cannot change the rounding.
+fn weighted(
+    levels: usize,
+    answers: impl IntoIterator<Item = (Source, usize, Option<usize>, f64)>,
+) -> Result<Vec<Score>, Error> {
+    let score = |(source, level, place, value)| Score {
+        source,
+        level,
+        place,
+        value,
+        weight: 1.0,
+    };
+    let mut scores = Vec::from_iter(answers.into_iter().map(score));
+    enough(!scores.is_empty(), "at least one answer is needed")?;
+    valid(levels <= MAX_LEVELS, "there may be at most 1000 levels")?;
+    let is_in_range = scores.iter().all(|score| score.level < levels);
+    valid(is_in_range, "a level is out of range")?;
+    error::finite(scores.iter().map(|score| &score.value))?;
+    let cell = |score: &Score| (score.source.participant, score.level);
+    let order = |score: &Score| (cell(score), score.source.clip, score.place);
+    scores.sort_by(|a, b| order(a).cmp(&order(b)).then(a.value.total_cmp(&b.value)));
+    for same in scores.chunk_by_mut(|a, b| cell(a) == cell(b)) {
+        let weight = 1.0 / same.len() as f64;
+        same.iter_mut().for_each(|score| score.weight = weight);
+    }
+    Ok(scores)
+}
+
+impl LevelFit {
+    /// From the source and level of each answer, where that level stood on screen, and whether it was
+    /// a hit. With two or more `places`, the shares are those of a level that stands in each equally often.
+    ///
+    /// The variance is never below that of independent answers.
+    pub fn of_shares(
+        levels: usize,
+        places: usize,
+        answers: impl IntoIterator<Item = (Source, usize, Option<usize>, bool)>,
+    ) -> Result<Self, Error> {
+        let answers = (answers.into_iter())
+            .map(|(source, level, place, is_hit)| (source, level, place, f64::from(is_hit)));
+        Ok(least_squares(
+            levels,
+            places,
+            &weighted(levels, answers)?,
+            true,
+        ))
+    }
+
+    /// The plain means, from the source, level and score of each answer.
+    pub fn of_means(
+        levels: usize,
+        answers: impl IntoIterator<Item = (Source, usize, f64)>,
+    ) -> Result<Self, Error> {
+        let answers =
+            (answers.into_iter()).map(|(source, level, value)| (source, level, None, value));
+        Ok(least_squares(levels, 0, &weighted(levels, answers)?, false))
+    }
+
+    /// The same, for comparing levels: where ratings are missing, the differences are those of the
+    /// [adjusted means](Ratings::adjusted_means), and the values sum to zero.
+    pub fn of_ratings(
+        levels: usize,
+        answers: impl IntoIterator<Item = (Source, usize, f64)>,
+    ) -> Result<Self, Error> {
+        let answers =
+            (answers.into_iter()).map(|(source, level, value)| (source, level, None, value));
+        let scores = weighted(levels, answers)?;
+        let ratings =
+            (scores.iter()).map(|score| (score.source.participant, score.level, score.value));
+        let Some((effects, inverse)) = Ratings::new(levels, ratings)?.effects_if_incomplete()
+        else {
+            return Ok(least_squares(levels, 0, &scores, false));
+        };
+        let mut pulls = Vec::with_capacity(scores.len());
+        for own in scores.chunk_by(|a, b| a.source.participant == b.source.participant) {
+            let left = |score: &Score| score.value - effects[score.level];
+            let total = |part: &dyn Fn(&Score) -> f64| own.iter().map(part).sum::<f64>();
+            let height = total(&|score| score.weight * left(score)) / total(&|score| score.weight);
+            pulls.extend(own.iter().map(|score| Pull {
+                source: score.source,
+                column: score.level,
+                value: score.weight * (left(score) - height),
+                weight: score.weight,
+            }));
+        }
+        let centring = Matrix::centring(levels, &[&Vec::from_iter(0..levels)]);
+        let influence = inverse.transformed(&centring);
+        Ok(Self::new(
+            centring.times(&effects),
+            &influence,
+            pulls,
+            None,
+            true,
+        ))
+    }
+}
+
+fn least_squares(levels: usize, places: usize, scores: &[Score], is_binary: bool) -> LevelFit {
+    let columns = levels + places.saturating_sub(1);
+    // The places' effects sum to zero, so the last one needs no column.
+    let design = |score: &Score, cells: &mut Vec<Cell>| {
+        cells.clear();
+        cells.push((score.level, 1.0));
+        match score.place.filter(|&place| place < places) {
+            Some(place) if place + 1 < places => cells.push((levels + place, 1.0)),
+            Some(_) => cells.extend((levels..columns).map(|column| (column, -1.0))),
+            None => {}
+        }
+    };
+    let (mut information, mut totals) = (Matrix::zeros(columns), vec![0.0; columns]);
+    let (mut cells, mut counts) = (Vec::new(), vec![0.0; levels]);
+    for score in scores {
+        design(score, &mut cells);
+        information.add_outer(&cells, score.weight);
+        add(&mut totals, &cells, score.weight * score.value);
+        counts[score.level] += 1.0;
+    }
+    let (inverse, rank) = information.generalised_inverse();
+    let mut values = inverse.times(&totals);
+    let (mut pulls, mut independent) = (Vec::with_capacity(scores.len()), Matrix::zeros(columns));
+    for score in scores {
+        design(score, &mut cells);
+        let fitted: f64 = cells.iter().map(|&(column, x)| x * values[column]).sum();
+        pulls.extend(cells.iter().map(|&(column, x)| Pull {
+            source: score.source,
+            column,
+            value: x * score.weight * (score.value - fitted),
+            weight: score.weight,
+        }));
+        // Half a hit and half a miss are added, so that a perfect score still has a variance.
+        let count = counts[score.level];
+        let share = (fitted.clamp(0.0, 1.0) * count + 0.5) / (count + 1.0);
+        independent.add_outer(&cells, score.weight.powi(2) * share * (1.0 - share));
+    }
+    values.truncate(levels);
+    let unseen = counts.iter().filter(|&&count| count == 0.0).count();
+    let floor = is_binary.then_some(independent);
+    LevelFit::new(values, &inverse, pulls, floor, rank + unseen == columns)
+}
