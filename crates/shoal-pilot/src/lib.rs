@@ -18,7 +18,7 @@ use shoal_session::{
     UNSEEN_HASH_TICK,
 };
 use shoal_sim::TICKS_PER_SECOND;
-use shoal_study::experiment::{Block, Experiment};
+use shoal_study::experiment::{Block, Experiment, Plan};
 
 use shoal_store::lab::Lab;
 
@@ -26,6 +26,8 @@ use shoal_store::lab::Lab;
 pub const USUAL_PARTICIPANTS: usize = 31;
 /// Starts every simulated id.
 pub const ID_PREFIX: &str = "SIM";
+/// How often those who look tell the recording from the plainly fake control.
+const CONTROL_CORRECT: f64 = 0.98;
 
 /// Decides what simulated participants do. Their answers depend on the seed and their id alone.
 #[derive(Clone, Debug)]
@@ -33,6 +35,7 @@ pub struct Voter {
     preference: Preference,
     seed: u64,
     blocks: Vec<Block>,
+    plan: Plan,
 }
 
 /// The next thing that a simulated participant does.
@@ -69,6 +72,7 @@ impl Voter {
             preference,
             seed,
             blocks: experiment.blocks.clone(),
+            plan: experiment.plan.clone(),
         }
     }
 
@@ -122,6 +126,12 @@ impl Voter {
         if trial.role == Role::Attention {
             let broken = (trial.panels.iter()).position(|panel| panel.level == BROKEN_LEVEL);
             return Answer::Panel(broken.unwrap_or(0));
+        }
+        let has_control = (trial.panels.iter()).any(|panel| self.plan.is_control(&panel.level));
+        let is_looking = !matches!(self.preference, Preference::Uniform);
+        if let Some(real) = trial.real_panel().filter(|_| has_control && is_looking) {
+            let is_correct = random.random_bool(CONTROL_CORRECT);
+            return Answer::Panel(if is_correct { real } else { 1 - real });
         }
         // A sum of twelve uniform draws is near enough to normal.
         let quirk = |key: &str| {

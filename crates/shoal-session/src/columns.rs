@@ -165,7 +165,7 @@ columns! {
         QUESTION_TYPES question_types Text "The type of each question's column: choice, several, scale, number or text; after a colon, the number of the option selected",
         PLAN_AGAINST plan_against Number "The level that the plan sets each other level against",
         PLAN_CONTROL plan_control Number "The level that the plan calls plainly fake",
-        CLIP clip Text "The file of the recording that the trial showed, or that its model was matched to",
+        CLIP clip Text "The file of the recording that the trial showed; of several, the real one, or else the one with most files",
         CLIP_START_SECONDS clip_start_seconds Number (3) "Where in that file the trial's stretch began",
     }
 }

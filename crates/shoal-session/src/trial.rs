@@ -1,5 +1,6 @@
 //! A trial as one participant meets it. Sessions store these, so they resume and replay unchanged.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -71,6 +72,22 @@ pub struct PlannedPanel {
     pub level: String,
     #[serde(flatten)]
     pub stimulus: StimulusSpec,
+}
+
+/// Of a trial's levels and their stimuli, the recording whose file is the trial's clip: the `real`
+/// one, or else the one with most files. Their order makes no difference.
+pub fn sampled_recording<'a, L: AsRef<str>>(
+    panels: impl Iterator<Item = (L, &'a StimulusSpec)>,
+    real: Option<&str>,
+) -> Option<&'a StimulusSpec> {
+    let ranked = panels.filter_map(|(level, stimulus)| {
+        let (level, footage) = (level.as_ref(), stimulus.recording()?);
+        let files = Reverse(footage.clips.len());
+        let rank = (Some(level) != real, files, footage.is_simulated, level.to_owned());
+        Some((rank, stimulus))
+    });
+    let first = ranked.min_by(|(rank, _), (other, _)| rank.cmp(other));
+    first.map(|(_, stimulus)| stimulus)
 }
 
 impl PlannedTrial {

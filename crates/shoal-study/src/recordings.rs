@@ -1,11 +1,13 @@
 //! Trackers' files on disk, loaded as a stimulus.
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::{paths, read};
 use shoal_tracks::read::{Given, Source, recordings};
 use shoal_view::Footage;
+use shoal_votes::folded;
 
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_FILES: usize = 2_000;
@@ -23,16 +25,47 @@ pub struct TrackFiles {
 #[derive(Clone, Debug)]
 pub struct Loaded {
     pub footage: Footage,
+    /// The path of each clip's file. It is empty where those are not known.
+    pub files: Vec<String>,
     /// A sentence on how each recording was read.
     pub facts: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 
+/// A short name for each clip, given its checksum and its file's path. No two are alike, even to a
+/// reader that ignores letter case: the file's name takes its folder's, or else a checksum, if it must.
+pub fn clip_names(files: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+    let candidates = |(sha256, path): (&String, &String)| {
+        let (path, name) = (Path::new(path), paths::name(Path::new(path)).to_string());
+        let folder = path.parent().and_then(Path::file_name);
+        let in_folder = folder.map(|folder| format!("{}/{name}", folder.display()));
+        let with_checksum = format!("{name} {sha256:.8}");
+        [name.clone(), in_folder.unwrap_or(name), with_checksum]
+    };
+    let all = Vec::from_iter(files.iter().map(candidates));
+    let mut uses = HashMap::<_, usize>::new();
+    for (step, name) in all.iter().flat_map(|names| names.iter().enumerate()) {
+        *uses.entry((step, folded(name))).or_default() += 1;
+    }
+    let shortest = |names: &[String; 3]| {
+        let step = (0..2).find(|&step| uses[&(step, folded(&names[step]))] == 1);
+        names[step.unwrap_or(2)].clone()
+    };
+    files.keys().cloned().zip(all.iter().map(shortest)).collect()
+}
+
 impl Loaded {
+    /// Each clip's checksum and path, where that is known.
+    pub fn clip_files(&self) -> impl Iterator<Item = (String, String)> {
+        let checksums = self.footage.clips.iter().map(|clip| clip.sha256.clone());
+        checksums.zip(self.files.iter().cloned())
+    }
+
     /// Stands for one that cannot be read.
     pub(crate) fn absent() -> Self {
         Self {
             footage: Footage::new(Vec::new(), false),
+            files: Vec::new(),
             facts: Vec::new(),
             warnings: Vec::new(),
         }
@@ -40,6 +73,13 @@ impl Loaded {
 }
 
 impl TrackFiles {
+    /// The paths, if they can be seen to stand for one clip each without a look at the disk.
+    pub fn one_for_each(&self, clips: usize) -> Option<Vec<String>> {
+        let are_files = clips == 1 || self.paths.iter().all(|path| is_table(path));
+        let spelt = self.paths.iter().map(|path| path.display().to_string());
+        (are_files && self.paths.len() == clips).then(|| spelt.collect())
+    }
+
     pub fn load(&self) -> Result<Loaded, Problem> {
         let mut files = Vec::new();
         for path in &self.paths {
@@ -77,6 +117,7 @@ impl TrackFiles {
             warnings.extend_from_slice(&recording.warnings);
         }
         Ok(Loaded {
+            files: Vec::from_iter(recordings.iter().map(|recording| recording.name.clone())),
             footage: Footage::new(recordings, self.is_simulated || has_own),
             facts,
             warnings,
@@ -89,6 +130,10 @@ fn extension(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase()
+}
+
+fn is_table(file: &Path) -> bool {
+    ["csv", "tsv", "txt"].contains(&extension(file).as_str())
 }
 
 /// A folder stands for its tables, in order of name.
@@ -105,7 +150,7 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, Problem> {
         return Ok(vec![only.clone()]);
     }
     let refusal = files.iter().find_map(|file| unreadable_format(file));
-    files.retain(|file| ["csv", "tsv", "txt"].contains(&extension(file).as_str()));
+    files.retain(|file| is_table(file));
     match files.is_empty() {
         true => Err(refusal.unwrap_or(Problem::new(
             path.display(),

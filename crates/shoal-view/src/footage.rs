@@ -1,5 +1,6 @@
 //! Recordings as a stimulus: what is stored about them, and their tracks once those are at hand.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -82,6 +83,34 @@ pub(crate) struct Window {
     pub(crate) jitter: [f32; 2],
     /// How far the animals of its clip keep from the drawn walls, in x, y and z.
     pub(crate) clearance: Vec3,
+}
+
+/// Which frames of which clip a trial shows.
+pub struct Stretch<'a> {
+    pub clip: &'a Clip,
+    pub(crate) frames: Range<usize>,
+    /// The random number that placed it, whose lowest bits say how it is mirrored.
+    draw: u64,
+}
+
+impl Stretch<'_> {
+    /// From the clip's first frame.
+    pub fn start_seconds(&self) -> f64 {
+        self.frames.start as f64 / self.clip.fps
+    }
+
+    /// Whether half the school is never long out of view.
+    fn is_peopled(&self) -> Result<bool, Problem> {
+        let mut counts = vec![0; self.frames.len()];
+        for track in &self.clip.tracks()?.0 {
+            let own = track.frames();
+            for frame in own.start.max(self.frames.start)..own.end.min(self.frames.end) {
+                counts[frame - self.frames.start] += usize::from(track.at(frame).is_some());
+            }
+        }
+        let mut runs = counts.split(|&count| 2 * count >= self.clip.animals.max(1));
+        Ok(runs.all(|run| run.len() as f64 <= MAX_BRIDGED_SECONDS * self.clip.fps))
+    }
 }
 
 impl Clip {
@@ -209,31 +238,18 @@ impl Footage {
     }
 
     /// The stretch that a trial with this seed shows. One in which half the school is long out of view is drawn again.
-    pub(crate) fn window(
-        &self,
-        seed: u64,
-        ticks: Option<u64>,
-        mirrors: bool,
-    ) -> Result<Window, Problem> {
-        let is_peopled = |window: &Window| {
-            let mut counts = window.tracks.counts();
-            counts.resize(window.frames, 0);
-            let mut runs = counts.split(|&count| 2 * count >= window.animals.max(1));
-            runs.all(|run| run.len() as f64 <= MAX_BRIDGED_SECONDS * window.fps)
-        };
+    pub(crate) fn stretch(&self, seed: u64, ticks: Option<u64>) -> Result<Stretch<'_>, Problem> {
         for attempt in 1..ATTEMPTS {
-            let draw = digest::number(&[&"window", &seed, &attempt]);
-            let window = self.stretch(draw, ticks, mirrors)?;
-            if is_peopled(&window) {
-                return Ok(window);
+            let stretch = self.stretch_at(digest::number(&[&"window", &seed, &attempt]), ticks)?;
+            if stretch.is_peopled()? {
+                return Ok(stretch);
             }
         }
-        self.stretch(digest::number(&[&"window", &seed]), ticks, mirrors)
+        self.stretch_at(digest::number(&[&"window", &seed]), ticks)
     }
 
     /// Every start in every clip is as likely as any other. With no limit, it is a whole clip.
-    fn stretch(&self, draw: u64, ticks: Option<u64>, mirrors: bool) -> Result<Window, Problem> {
-        let [flips_x, flips_y, swaps] = [0, 1, 2].map(|bit| mirrors && draw >> bit & 1 == 1);
+    fn stretch_at(&self, draw: u64, ticks: Option<u64>) -> Result<Stretch<'_>, Problem> {
         let frames_of = |clip: &Clip| {
             let steps = |ticks: u64| {
                 (ticks as f64 * clip.fps / f64::from(TICKS_PER_SECOND) - 1e-6).ceil() as usize
@@ -245,40 +261,50 @@ impl Footage {
         let starts = |clip: &Clip| (clip.frames - frames_of(clip)) as u64 + 1;
         let mut start = (draw >> 3) % self.clips.iter().map(starts).sum::<u64>().max(1);
         for clip in &self.clips {
-            if let Some(later) = start.checked_sub(starts(clip)) {
-                start = later;
-                continue;
-            }
-            let (frames, tank) = (frames_of(clip), self.tank());
-            let first = start as usize;
-            let mut tracks = clip.tracks()?.window(first..first + frames);
-            for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
-                let [mut x, mut y] = [(0, flips_x), (1, flips_y)].map(|(axis, flips)| {
-                    (point[axis] - clip.centre[axis])
-                        * if flips { -clip.scale() } else { clip.scale() }
-                });
-                if swaps && self.is_round {
-                    (x, y) = (y, x);
-                }
-                let z = (point[2] - clip.centre_z) * clip.scale();
-                let z = if tank.has_depth() { z } else { 0.0 };
-                *point = (Vec3::new(x, y, z) + tank.centre()).into();
-            }
-            return Ok(Window {
-                tracks,
-                frames,
-                fps: clip.fps,
-                animals: clip.animals,
-                rounding: clip.rounding * clip.scale(),
-                jitter: [clip.jitter, clip.jitter_z.unwrap_or(clip.jitter)].map(|part| part * BODY),
-                clearance: 0.5 * (tank.sides() - Vec3::new(clip.size[0], clip.size[1], clip.depth))
-                    + BODY,
-            });
+            let Some(later) = start.checked_sub(starts(clip)) else {
+                let frames = start as usize..start as usize + frames_of(clip);
+                return Ok(Stretch { clip, frames, draw });
+            };
+            start = later;
         }
         Err(Problem::new(
             "a recording",
             "it has no clips",
             Remedy::restore("."),
         ))
+    }
+
+    /// The tracks of that stretch.
+    pub(crate) fn window(
+        &self,
+        seed: u64,
+        ticks: Option<u64>,
+        mirrors: bool,
+    ) -> Result<Window, Problem> {
+        let (Stretch { clip, frames, draw }, tank) = (self.stretch(seed, ticks)?, self.tank());
+        let [flips_x, flips_y, swaps] = [0, 1, 2].map(|bit| mirrors && draw >> bit & 1 == 1);
+        let mut tracks = clip.tracks()?.window(frames.clone());
+        for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
+            let [mut x, mut y] = [(0, flips_x), (1, flips_y)].map(|(axis, flips)| {
+                (point[axis] - clip.centre[axis])
+                    * if flips { -clip.scale() } else { clip.scale() }
+            });
+            if swaps && self.is_round {
+                (x, y) = (y, x);
+            }
+            let z = (point[2] - clip.centre_z) * clip.scale();
+            let z = if tank.has_depth() { z } else { 0.0 };
+            *point = (Vec3::new(x, y, z) + tank.centre()).into();
+        }
+        Ok(Window {
+            tracks,
+            frames: frames.len(),
+            fps: clip.fps,
+            animals: clip.animals,
+            rounding: clip.rounding * clip.scale(),
+            jitter: [clip.jitter, clip.jitter_z.unwrap_or(clip.jitter)].map(|part| part * BODY),
+            clearance: 0.5 * (tank.sides() - Vec3::new(clip.size[0], clip.size[1], clip.depth))
+                + BODY,
+        })
     }
 }

@@ -32,13 +32,13 @@ mod tank;
 pub mod trial_screen;
 
 pub use composition::ORBIT_SECONDS;
-pub use footage::{BODY, Clip, Footage};
+pub use footage::{BODY, Clip, Footage, Stretch};
 pub use glam;
 pub use layout::{PanelLayout, Rect};
 pub use look::{BoidShape, Camera, Look};
 pub use palette::Colour;
 pub use reel::Reel;
-pub use sampling::measure;
+pub use sampling::{measure, stretch_shown};
 pub use spec::{Content, MODEL, Matching, StimulusSpec, toml_literal};
 pub use sprite::{SHAPES_WGSL, SPRITE_REACH, Sprite};
 pub use stage::Stage;

@@ -10,7 +10,7 @@ use shoal_tracks::{
 };
 
 use crate::motion::Motion;
-use crate::{BODY, Content, Edges, Footage, Look, StimulusSpec, Tank};
+use crate::{BODY, Content, Edges, Footage, Look, StimulusSpec, Stretch, Tank};
 
 /// What a tracker would have written.
 pub(crate) struct Film {
@@ -18,6 +18,29 @@ pub(crate) struct Film {
     /// A track for each of its visits.
     pub(crate) predator: Tracks,
     pub(crate) fps: f64,
+}
+
+fn ticks_to(frame: usize, fps: f64) -> f64 {
+    frame as f64 * f64::from(TICKS_PER_SECOND) / fps
+}
+
+/// How long a film of this many frames runs its stimulus.
+fn filmed_ticks(frames: usize, fps: f64) -> Option<u64> {
+    Some(ticks_to(frames, fps).ceil() as u64)
+}
+
+/// What a panel plays of its `own` recording, which may be filmed to pass for a `real` one.
+pub fn stretch_shown<'a>(
+    own: &'a Footage,
+    real: Option<&Footage>,
+    seed: u64,
+    look: &Look,
+) -> Result<Stretch<'a>, Problem> {
+    let Some(real) = real else {
+        return own.stretch(seed, look.clip_ticks);
+    };
+    let matched = real.stretch(seed, look.clip_ticks)?;
+    own.stretch(seed, filmed_ticks(matched.frames.len(), matched.clip.fps))
 }
 
 /// From `start_tick` on, with a body of [`BODY`].
@@ -28,21 +51,20 @@ fn film(
     frames: usize,
     fps: f64,
 ) -> Result<Film, Problem> {
-    let ticks_to = |frame: usize| frame as f64 * f64::from(TICKS_PER_SECOND) / fps;
     let look = Look {
-        clip_ticks: Some(ticks_to(frames).ceil() as u64),
+        clip_ticks: filmed_ticks(frames, fps),
         ..Look::default()
     };
     let (mut motion, mut tick) = (Motion::new(spec, seed, start_tick, &look)?, 0);
     let (mut tracks, scale) = (Vec::<Track>::new(), BODY / spec.own_body_length());
     let (mut visits, mut visit) = (Vec::new(), Track::default());
     for frame in 0..frames {
-        let whole = (ticks_to(frame) - 1e-6).ceil();
+        let whole = (ticks_to(frame, fps) - 1e-6).ceil();
         while tick < start_tick + whole as u64 {
             motion.step();
             tick += 1;
         }
-        let progress = (1.0 - (whole - ticks_to(frame))) as f32;
+        let progress = (1.0 - (whole - ticks_to(frame, fps))) as f32;
         motion.each_pose(progress, |pose| {
             let id = pose.id as usize;
             tracks.resize_with(tracks.len().max(id + 1), Track::default);

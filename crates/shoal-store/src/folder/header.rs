@@ -58,6 +58,9 @@ pub struct Header {
     /// Each named stimulus that is a recording. The tracks are in the folder's `recordings`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub recordings: BTreeMap<String, Footage>,
+    /// The name of each clip's file, by the clip's checksum.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub clip_names: BTreeMap<String, String>,
     /// As they were asked. Sessions that lack this have all their answers in one event.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<Question>,

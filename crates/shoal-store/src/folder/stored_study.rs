@@ -9,14 +9,14 @@ use shoal_study::experiment::templates::blanks;
 use shoal_study::experiment::{
     DEFAULT_FILE, Exclusions, Experiment, TextReader, plan_of_source, rules_of_source,
 };
-use shoal_study::recordings::Loaded;
+use shoal_study::recordings::{Loaded, TrackFiles};
 use shoal_view::Footage;
 
 use super::layout::HEADER;
 use super::{Mode, RESTORE, StoredSession, recordings};
 
 impl StoredSession {
-    fn with_tracks(&self, footage: &Footage) -> Result<Footage, Problem> {
+    pub(crate) fn with_tracks(&self, footage: &Footage) -> Result<Footage, Problem> {
         recordings::load(paths::parent(paths::parent(&self.folder)), footage)
     }
 
@@ -27,9 +27,11 @@ impl StoredSession {
         footage: impl Fn(&Footage) -> Result<Footage, Problem>,
     ) -> Result<Experiment, Problem> {
         let lacking = || Problem::new(self.place(HEADER), "it lacks this recording", RESTORE);
-        let load = |name: &str, _| {
+        let load = |name: &str, files: TrackFiles| {
+            let stored = self.header.recordings.get(name).ok_or_else(lacking)?;
             Ok(Loaded {
-                footage: footage(self.header.recordings.get(name).ok_or_else(lacking)?)?,
+                footage: footage(stored)?,
+                files: files.one_for_each(stored.clips.len()).unwrap_or_default(),
                 facts: Vec::new(),
                 warnings: Vec::new(),
             })

@@ -7,6 +7,7 @@ use chrono::SecondsFormat;
 use shoal_base::Problem;
 use shoal_session::{Checkpoint, Confirmation, Position, Record, Session, Vote, Word, columns};
 use shoal_sim::{Flock, School};
+use shoal_study::recordings::clip_names;
 use shoal_study::experiment::{Display, Experiment};
 
 use super::registrar::Admission;
@@ -75,6 +76,7 @@ impl SessionWriter {
                 .recordings()
                 .map(|(name, loaded)| (name.to_owned(), loaded.footage.clone()))
                 .collect(),
+            clip_names: clip_names(&experiment.clip_files().collect()),
             questions: experiment.questions.clone(),
             trials: admission.trials.clone(),
         };

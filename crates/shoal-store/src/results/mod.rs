@@ -1,5 +1,6 @@
 //! Results folders read as one study: copies counted once, withdrawn people left out.
 
+mod clips;
 mod declared;
 mod design;
 mod questions;
@@ -11,6 +12,7 @@ mod votes;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use clips::Clips;
 pub use design::*;
 use scan::Scan;
 use shoal_base::Problem;
@@ -90,6 +92,7 @@ pub struct Results {
     designs: Vec<(String, Experiment)>,
     /// Each form in which a question was asked, the earliest first.
     wordings: Vec<Question>,
+    clips: Clips,
     warnings: Vec<Problem>,
     /// What each design's votes are analysed under.
     terms: BTreeMap<String, Terms>,
@@ -122,9 +125,13 @@ impl Results {
         for session in &scan.sessions {
             warnings.extend(session.faults.iter().cloned().chain(session.gap_warning()));
         }
+        let designs = designs(&scan.sessions);
+        let mut clips = Clips::of(&scan.sessions, &designs);
+        warnings.append(&mut clips.warnings);
         let mut results = Self {
             wordings: questions::wordings(&scan.sessions),
-            designs: designs(&scan.sessions),
+            designs,
+clips,
             stores,
             sessions: scan.sessions,
             lists: scan.lists,

@@ -70,7 +70,10 @@ impl Results {
         let background: Vec<_> = background.iter().map(answer).collect();
         let question_types = spell_types(questions, &given);
         let exclusion_rules = terms.rules.spell();
-        self.screen(session).map(move |(vote, excluded)| Vote {
+        let clips = (session.answered_trials())
+            .map(|(_, trial)| self.clips.shown_in(trial).unwrap_or_default());
+        let votes = self.screen(session).zip(clips);
+        votes.map(move |((vote, excluded), (clip, clip_start_seconds))| Vote {
             participant: session.id.to_string(),
             analysed: vote.analysed && excluded == Screening::Kept,
             session_status: Some(session.status()),
@@ -94,6 +97,8 @@ impl Results {
             labels: labels(experiment, vote).unwrap_or_default(),
             scale_labels: scale_labels(experiment, vote).unwrap_or_default(),
             question_types: question_types.clone(),
+            clip,
+            clip_start_seconds,
             ..vote.clone()
         })
     }

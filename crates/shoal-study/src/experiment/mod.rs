@@ -25,6 +25,7 @@ mod stimuli;
 pub mod templates;
 mod vr;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use between::{Group, SHAPE};
@@ -44,7 +45,7 @@ use shoal_base::problem::Part;
 use shoal_base::{Cause, Place, Problem};
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
-use shoal_session::{Question, Script, Word, Words, paragraphs};
+use shoal_session::{Question, Script, Word, Words, paragraphs, sampled_recording};
 use shoal_view::Matching;
 use shoal_votes::BlockPlan;
 pub use shoal_votes::{Exclusions, Plan};
@@ -155,8 +156,7 @@ impl Experiment {
                 values: block.levels.iter().map(|level| level.as_number()).collect(),
                 against: against.filter(|_| is_main),
                 control: control.filter(|_| block.real.is_some()),
-                clips: (block.reference.as_ref())
-                    .map_or(0, |reference| reference.footage.clips.len()),
+                clips: self.clips_of(block),
                 conditions: block.conditions.len(),
                 trials_of_condition: block.length / block.repeat / block.conditions.len(),
                 repeats: block.repeat,
@@ -165,6 +165,19 @@ impl Experiment {
             }
         };
         self.blocks.iter().map(plan).collect()
+    }
+
+    /// How many recordings the `clip` column can name in this block.
+    fn clips_of(&self, block: &Block) -> usize {
+        let real = block.real.as_ref().map(|real| real.name.as_str());
+        let trials = self.trials.iter().filter(|trial| trial.block == block.id);
+        let sampled = trials.filter_map(|trial| {
+            let panels = trial.panels.iter();
+            let panels = panels.map(|panel| (panel.level.to_string(), &panel.stimulus));
+            sampled_recording(panels, real)?.recording()
+        });
+        let clips = sampled.flat_map(|footage| &footage.clips);
+        BTreeSet::from_iter(clips.map(|clip| &clip.sha256)).len()
     }
 
     /// The named file, else `./experiment.toml`, else the built-in thesis study.
@@ -349,6 +362,11 @@ impl Experiment {
         self.stimuli
             .iter()
             .filter_map(|named| Some((named.name.as_str(), named.recording.as_ref()?)))
+    }
+
+    /// The checksum and the path of each clip of those, where the path is known.
+    pub fn clip_files(&self) -> impl Iterator<Item = (String, String)> {
+        self.recordings().flat_map(|(_, loaded)| loaded.clip_files())
     }
 
     /// Whether this is the built-in study, run with no experiment file.

@@ -1,15 +1,24 @@
-//! The simulated recording that the `turing` template starts with.
+//! The simulated recordings that the `turing` template starts with.
 
 use std::fmt::Write;
 
 use shoal_sim::{BurstCoast, BurstCoastParams, Model, School, TICKS_PER_SECOND, Value};
 
-pub(super) const PATH: &str = "tracks/simulated-stand-in.csv";
-const SECONDS: u32 = 240;
+const FILES: u64 = 8;
+const SECONDS: u32 = 40;
 const TICKS_A_FRAME: usize = 4;
 
+/// Each file's path in a study's folder, and its text. Every one has a seed of its own.
+pub(super) fn files() -> impl Iterator<Item = (String, String)> {
+    let path = |number| match number {
+        1 => "tracks/simulated-stand-in.csv".to_owned(),
+        _ => format!("tracks/simulated-stand-in-{number}.csv"),
+    };
+    (1..=FILES).map(move |number| (path(number), csv(number)))
+}
+
 /// Laid out as `shoal simulate --trajectory` writes it, by which it is known to be simulated.
-pub(super) fn csv() -> String {
+fn csv(seed: u64) -> String {
     let mut params = BurstCoastParams::default();
     for (key, value) in [
         ("speed_variation", 0.35),
@@ -21,7 +30,7 @@ pub(super) fn csv() -> String {
             .set(key, &Value::Number(value))
             .expect("the settings above are valid");
     }
-    let (mut school, mut text) = (BurstCoast::new(params, 1), String::from("tick,boid,x,y\n"));
+    let (mut school, mut text) = (BurstCoast::new(params, seed), String::from("tick,boid,x,y\n"));
     for tick in (0..=SECONDS * TICKS_PER_SECOND).step_by(TICKS_A_FRAME) {
         (0..TICKS_A_FRAME).for_each(|_| school.step());
         for fish in school.boids_between(1.0) {

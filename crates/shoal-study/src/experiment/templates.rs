@@ -90,15 +90,8 @@ impl Template {
             let found = TEXTS.iter().find(|(name, _)| Path::new(name) == path);
             Ok(found.map_or("", |(_, text)| text).to_owned())
         };
-        let stand_in = |name: &str, files: TrackFiles| {
-            let source = Source {
-                name: name.into(),
-                text: stand_in::csv(),
-                fps: None,
-                body_length: None,
-            };
-            files.load_from([Ok(source)])
-        };
+        let source = |(name, text)| Ok(Source { name, text, fps: None, body_length: None });
+        let stand_in = |_: &str, files: TrackFiles| files.load_from(stand_in::files().map(source));
         Experiment::parse("the built-in study", self.source.into(), &read, &stand_in)
     }
 
@@ -106,10 +99,10 @@ impl Template {
     /// and a `.gitignore` is only added to.
     pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         let experiment = self.source;
-        let stand_in = experiment.contains(stand_in::PATH).then(stand_in::csv);
-        let others = TEXTS
-            .into_iter()
-            .chain(stand_in.as_deref().map(|text| (stand_in::PATH, text)));
+        let has_tracks = experiment.contains("\ntracks = ");
+        let stand_ins = Vec::from_iter(has_tracks.then(stand_in::files).into_iter().flatten());
+        let stand_ins = stand_ins.iter().map(|(path, text)| (path.as_str(), text.as_str()));
+        let others = TEXTS.into_iter().chain(stand_ins);
         let texts = others.filter(|(path, _)| experiment.contains(&format!("\"{path}\"")));
         let planned: Vec<_> = [(DEFAULT_FILE, experiment)]
             .into_iter()
