@@ -41,8 +41,9 @@ pub use shoal_votes::{
     Medium, Question, Range, Role, SEPARATOR, Screening, SessionStatus, Tanks, Venue, Vote, When,
     panel_shares, panel_values, spell_hash, typed_number,
 };
-pub use trial::{sampled_recording, 
+pub use trial::{
     ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PRACTICE_SUFFIX, PlannedPanel, PlannedTrial,
+    sampled_recording,
 };
 pub use viewing::{DrawnSize, FrameSetup, Frames, INPUT_GUARD, Seen, UNSEEN_HASH_TICK, Viewing};
 pub use words::{Word, Words};

@@ -83,7 +83,12 @@ pub fn sampled_recording<'a, L: AsRef<str>>(
     let ranked = panels.filter_map(|(level, stimulus)| {
         let (level, footage) = (level.as_ref(), stimulus.recording()?);
         let files = Reverse(footage.clips.len());
-        let rank = (Some(level) != real, files, footage.is_simulated, level.to_owned());
+        let rank = (
+            Some(level) != real,
+            files,
+            footage.is_simulated,
+            level.to_owned(),
+        );
         Some((rank, stimulus))
     });
     let first = ranked.min_by(|(rank, _), (other, _)| rank.cmp(other));

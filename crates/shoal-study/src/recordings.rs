@@ -51,7 +51,11 @@ pub fn clip_names(files: &BTreeMap<String, String>) -> BTreeMap<String, String> 
         let step = (0..2).find(|&step| uses[&(step, folded(&names[step]))] == 1);
         names[step.unwrap_or(2)].clone()
     };
-    files.keys().cloned().zip(all.iter().map(shortest)).collect()
+    files
+        .keys()
+        .cloned()
+        .zip(all.iter().map(shortest))
+        .collect()
 }
 
 impl Loaded {

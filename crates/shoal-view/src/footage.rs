@@ -286,8 +286,7 @@ impl Footage {
         let mut tracks = clip.tracks()?.window(frames.clone());
         for point in tracks.0.iter_mut().flat_map(|track| &mut track.points) {
             let [mut x, mut y] = [(0, flips_x), (1, flips_y)].map(|(axis, flips)| {
-                (point[axis] - clip.centre[axis])
-                    * if flips { -clip.scale() } else { clip.scale() }
+                (point[axis] - clip.centre[axis]) * if flips { -clip.scale() } else { clip.scale() }
             });
             if swaps && self.is_round {
                 (x, y) = (y, x);

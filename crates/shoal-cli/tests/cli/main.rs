@@ -5,6 +5,7 @@ mod support;
 
 mod architecture;
 mod backups;
+mod clips;
 mod depth;
 mod epidemic;
 mod erasure;

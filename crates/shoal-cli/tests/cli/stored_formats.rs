@@ -29,6 +29,13 @@ fn opens_exports_and_replays(fixture: &str) -> Lab {
             then.iter().all(|(column, cell)| now[column] == *cell),
             "{then:?}"
         );
+        let shown = |name: &str| now["options"].split('|').any(|level| level == name);
+        let clip = ["flat", "deep"].into_iter().find(|name| shown(name));
+        assert_eq!(
+            now["clip"],
+            clip.map_or(String::new(), |name| format!("{name}.csv"))
+        );
+        assert_eq!(now["clip_start_seconds"].is_empty(), clip.is_none());
         let replay = lab.ok(&[
             &[
                 "replay",

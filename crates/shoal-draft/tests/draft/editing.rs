@@ -154,6 +154,16 @@ fn what_names_a_stimulus_or_a_block_follows_it() {
             .contains("ground_truth\n[stimulus.\"stand in 2.0\"]\nlabel")
     );
 
+    study
+        .set("plan/against", "boids")
+        .edit(Edit::RenameStimulus(1, "mine".into()))
+        .edit(Edit::RenameStimulus(2, "fake".into()))
+        .edit(Edit::Set(at("plan/primary"), Edit::values("turing")))
+        .edit(Edit::RenameBlock(0, "test".into()));
+    let plan = study.review().experiment.unwrap().plan.clone();
+    assert_eq!(plan.primary, ["test"]);
+    assert!(plan.is_against("mine") && plan.is_control("fake"));
+
     let mut study = Study::new("search");
     study.edit(Edit::RenameBlock(0, "best".into()));
     assert_eq!(study.review().experiment.unwrap().plan.primary, ["best"]);

@@ -86,3 +86,68 @@ impl Clips {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use shoal_tables::{Reader, Reading};
+
+    use crate::table::Builder;
+
+    /// The table's clips, and each vote's in order of name.
+    fn clips(inputs: &[&str], roles: &[&str]) -> (Vec<String>, Vec<Option<u32>>) {
+        let columns = roles.iter().map(|role| role.parse().unwrap()).collect();
+        let mut builder = Builder::default();
+        let mut reader = Reader::new(
+            &mut builder,
+            Reading {
+                columns,
+                ..Reading::default()
+            },
+        );
+        for input in inputs {
+            reader.read_text("votes", input).unwrap();
+        }
+        assert!(reader.finish().unwrap().1.is_empty());
+        let (table, _) = builder.finish(&mut Vec::new()).unwrap();
+        let mut of_votes = Vec::from_iter(table.votes.iter().map(|vote| vote.clip));
+        of_votes.sort();
+        (table.clips, of_votes)
+    }
+
+    #[test]
+    fn clips_are_the_same_in_any_order_and_another_clip_is_no_repeat() {
+        let mut rows = ["P1,a|b,a,day", "P1,a|b,b,10", "P2,a|b,a,Day", "P2,a|b,a,9"];
+        for _ in 0..rows.len() {
+            rows.rotate_left(1);
+            let table = format!("participant,options,choice,clip\n{}", rows.join("\n"));
+            let renamed = table.replace("clip", "video");
+            for (names, of_votes) in [clips(&[&table], &[]), clips(&[&renamed], &["clip=video"])] {
+                assert_eq!(names, ["9", "10", "Day"]);
+                assert_eq!(of_votes, [0, 1, 2, 2].map(Some));
+            }
+        }
+    }
+
+    #[test]
+    fn a_column_called_clip_may_be_the_level() {
+        let table = "participant,clip,rating\nP1,a,1\nP1,b,2";
+        assert_eq!(clips(&[table], &["level=clip"]), (vec![], vec![None; 2]));
+    }
+
+    #[test]
+    fn seeds_are_clips_only_in_a_block_where_people_share_them() {
+        let table = "participant,block,repeat,options,choice,seed
+            P1,shared,1,a|b,a,900000000000001\nP2,shared,1,a|b,a,900000000000001\nP2,shared,2,a|b,a,7
+            P1,own,1,a|b,a,7\nP1,own,2,a|b,a,7\nP2,own,1,a|b,a,8";
+        let (names, of_votes) = clips(&[table], &[]);
+        assert_eq!(names, ["7", "900000000000001"]);
+        assert_eq!(of_votes, [None, None, None, Some(0), Some(1), Some(1)]);
+    }
+
+    #[test]
+    fn a_vote_counts_once_beside_its_copy_in_an_export_with_no_clips() {
+        let older = "participant,options,choice\nP1,a|b,a";
+        let newer = "participant,options,choice,clip\nP1,a|b,a,day";
+        assert_eq!(clips(&[older, newer], &[]).1, [Some(0)]);
+    }
+}

@@ -7,8 +7,8 @@ use chrono::SecondsFormat;
 use shoal_base::Problem;
 use shoal_session::{Checkpoint, Confirmation, Position, Record, Session, Vote, Word, columns};
 use shoal_sim::{Flock, School};
-use shoal_study::recordings::clip_names;
 use shoal_study::experiment::{Display, Experiment};
+use shoal_study::recordings::clip_names;
 
 use super::registrar::Admission;
 use crate::clock::{Time, now};

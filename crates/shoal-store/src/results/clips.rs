@@ -28,7 +28,11 @@ impl Clips {
         let experiments = || designs.iter().map(|(_, experiment)| experiment);
         let mut playable = Vec::new();
         for (_, loaded) in experiments().flat_map(Experiment::recordings) {
-            let has_tracks = loaded.footage.clips.iter().all(|clip| clip.tracks().is_ok());
+            let has_tracks = loaded
+                .footage
+                .clips
+                .iter()
+                .all(|clip| clip.tracks().is_ok());
             playable.extend(has_tracks.then(|| loaded.footage.clone()));
         }
         let mut lost = Vec::new();
@@ -49,7 +53,8 @@ impl Clips {
         let next_step = Remedy::from(
             "Without it, nothing tells which clip each trial showed, so results do not allow for differences between clips.",
         );
-        let warning = |problem: Problem| problem.instead(next_step.clone().then(Remedy::restore(".")));
+        let warning =
+            |problem: Problem| problem.instead(next_step.clone().then(Remedy::restore(".")));
         Self {
             names: names(&sessions, experiments()),
             playable,

@@ -131,7 +131,7 @@ impl Results {
         let mut results = Self {
             wordings: questions::wordings(&scan.sessions),
             designs,
-clips,
+            clips,
             stores,
             sessions: scan.sessions,
             lists: scan.lists,

@@ -366,7 +366,8 @@ impl Experiment {
 
     /// The checksum and the path of each clip of those, where the path is known.
     pub fn clip_files(&self) -> impl Iterator<Item = (String, String)> {
-        self.recordings().flat_map(|(_, loaded)| loaded.clip_files())
+        self.recordings()
+            .flat_map(|(_, loaded)| loaded.clip_files())
     }
 
     /// Whether this is the built-in study, run with no experiment file.

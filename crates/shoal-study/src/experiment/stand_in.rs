@@ -30,7 +30,10 @@ fn csv(seed: u64) -> String {
             .set(key, &Value::Number(value))
             .expect("the settings above are valid");
     }
-    let (mut school, mut text) = (BurstCoast::new(params, seed), String::from("tick,boid,x,y\n"));
+    let (mut school, mut text) = (
+        BurstCoast::new(params, seed),
+        String::from("tick,boid,x,y\n"),
+    );
     for tick in (0..=SECONDS * TICKS_PER_SECOND).step_by(TICKS_A_FRAME) {
         (0..TICKS_A_FRAME).for_each(|_| school.step());
         for fish in school.boids_between(1.0) {

@@ -90,7 +90,14 @@ impl Template {
             let found = TEXTS.iter().find(|(name, _)| Path::new(name) == path);
             Ok(found.map_or("", |(_, text)| text).to_owned())
         };
-        let source = |(name, text)| Ok(Source { name, text, fps: None, body_length: None });
+        let source = |(name, text)| {
+            Ok(Source {
+                name,
+                text,
+                fps: None,
+                body_length: None,
+            })
+        };
         let stand_in = |_: &str, files: TrackFiles| files.load_from(stand_in::files().map(source));
         Experiment::parse("the built-in study", self.source.into(), &read, &stand_in)
     }
@@ -101,7 +108,9 @@ impl Template {
         let experiment = self.source;
         let has_tracks = experiment.contains("\ntracks = ");
         let stand_ins = Vec::from_iter(has_tracks.then(stand_in::files).into_iter().flatten());
-        let stand_ins = stand_ins.iter().map(|(path, text)| (path.as_str(), text.as_str()));
+        let stand_ins = stand_ins
+            .iter()
+            .map(|(path, text)| (path.as_str(), text.as_str()));
         let others = TEXTS.into_iter().chain(stand_ins);
         let texts = others.filter(|(path, _)| experiment.contains(&format!("\"{path}\"")));
         let planned: Vec<_> = [(DEFAULT_FILE, experiment)]
