@@ -207,3 +207,22 @@ fn an_edited_question_keeps_its_answers_apart_and_later_rules_are_a_departure() 
         "{text}"
     );
 }
+
+#[test]
+fn the_plan_and_the_report_name_each_recording_of_a_folder() {
+    let lab = Lab::new();
+    lab.ok(&["init", "--template", "turing"]);
+    let file = lab.read("experiment.toml");
+    let (before, tracks) = file.split_once("\ntracks = [").unwrap();
+    let (_, after) = tracks.split_once(']').unwrap();
+    let of_folder = format!("{before}\ntracks = \"tracks\"{after}");
+    std::fs::write(lab.path("experiment.toml"), of_folder).unwrap();
+    lab.ok(&["pilot", "--participants", "2", "--results", "p"]);
+    let report = lab.ok(&["report", "p", "--format", "markdown"]);
+    for text in [lab.ok(&["plan"]), report] {
+        for number in 2..=8 {
+            let row = format!("| simulated-stand-in-{number}.csv | 40 | 5 |");
+            assert!(text.contains(&row), "{row}: {text}");
+        }
+    }
+}

@@ -2,9 +2,10 @@
 
 use shoal_document::{Rows, Table};
 use shoal_study::experiment::Experiment;
+use shoal_study::recordings::clip_names;
 use shoal_view::Footage;
 
-use crate::number::{counted, trimmed};
+use crate::number::{NONE, counted, trimmed};
 
 /// Each with its label.
 fn shown(experiment: &Experiment) -> Vec<(&str, &Footage)> {
@@ -66,6 +67,12 @@ pub(crate) fn table(experiment: &Experiment) -> Option<Table> {
         .flat_map(|&(label, footage)| footage.clips.iter().map(move |clip| (label, clip)));
     let mut rows = Rows::new("The recordings", clips);
     rows.words("Stimulus", |(label, _)| label);
+    let files = clip_names(&experiment.clip_files().collect());
+    if !files.is_empty() {
+        rows.words("File", |(_, clip)| {
+            files.get(&clip.sha256).map_or(NONE, String::as_str)
+        });
+    }
     rows.numbers("Length (s)", |(_, clip)| trimmed(clip.seconds(), 1));
     rows.numbers("Animals", |(_, clip)| clip.animals);
     rows.numbers("Frames a second", |(_, clip)| trimmed(clip.fps, 3));

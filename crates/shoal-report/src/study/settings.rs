@@ -193,7 +193,7 @@ fn paragraph(experiment: &Experiment) -> String {
     }
     if models::any(experiment, |spec| spec.model().is_some()) {
         sentences.push(format!(
-            "Unless a unit is given, a distance is in units of which a fish's body is {BODY}, and a speed is in those units a step. The appendix lists every setting."
+            "Unless a unit is given, a distance is in world units, of which a fish's body is {BODY}, and a speed is in those units a step. The appendix lists every setting."
         ));
     }
     sentences.join(" ")
@@ -271,7 +271,7 @@ pub(crate) fn table(experiment: &Experiment) -> Option<Table> {
     let note = prose::those_that_hold(&[
         (
             true,
-            "Commas set apart the levels, and slashes the conditions. Lengths are in units of which a body is 16, and speeds in such units a step.",
+            "Commas set apart the levels, and slashes the conditions. Lengths are in world units, of which a body is 16, and speeds in such units a step.",
         ),
         (
             keys.contains(&"repulsion_radius"),

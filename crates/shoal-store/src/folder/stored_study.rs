@@ -10,7 +10,7 @@ use shoal_study::experiment::{
     DEFAULT_FILE, Exclusions, Experiment, TextReader, plan_of_source, rules_of_source,
 };
 use shoal_study::recordings::{Loaded, TrackFiles};
-use shoal_view::Footage;
+use shoal_view::{Clip, Footage};
 
 use super::layout::HEADER;
 use super::{Mode, RESTORE, StoredSession, recordings};
@@ -29,9 +29,14 @@ impl StoredSession {
         let lacking = || Problem::new(self.place(HEADER), "it lacks this recording", RESTORE);
         let load = |name: &str, files: TrackFiles| {
             let stored = self.header.recordings.get(name).ok_or_else(lacking)?;
+            let name = |clip: &Clip| self.header.clip_names.get(&clip.sha256).cloned();
+            let stored_names = || stored.clips.iter().map(name).collect();
             Ok(Loaded {
                 footage: footage(stored)?,
-                files: files.one_for_each(stored.clips.len()).unwrap_or_default(),
+                files: files
+                    .one_for_each(stored.clips.len())
+                    .or_else(stored_names)
+                    .unwrap_or_default(),
                 facts: Vec::new(),
                 warnings: Vec::new(),
             })
