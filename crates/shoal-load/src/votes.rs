@@ -100,7 +100,7 @@ impl Votes<'_> {
 }
 
 /// `stored` is the study as the latest participant met it.
-fn study(
+pub(crate) fn study(
     folders: Option<&Folders>,
     designs: &[String],
     stored: Option<&Experiment>,

@@ -27,6 +27,7 @@ mod prose;
 pub mod published;
 mod quality;
 mod questions;
+mod r_script;
 mod references;
 mod report;
 mod sample;
@@ -37,4 +38,5 @@ mod votes;
 
 pub use format::{Format, Layout, charts, render, render_with, word_document};
 pub use preregistration::preregistration;
+pub use r_script::{RVotes, r_cells, r_script};
 pub use report::Report;

@@ -12,6 +12,7 @@ pub use self::rules::{Doubt, Override, Source};
 use crate::alpha::Alpha;
 use crate::conclusion::{Change, Conclusion};
 use crate::json::Keyed;
+use crate::study::Study;
 use crate::table::{IndexedVote, Participant, VoteTable};
 
 #[derive(Serialize)]
@@ -140,6 +141,18 @@ impl Rules {
             Source::PostHoc(_) => Basis::PostHoc,
         }
     }
+}
+
+/// Takes out of the table the votes that a report would leave out.
+pub fn keep_analysed(table: &mut VoteTable, study: &Study, include_unfinished: bool) {
+    let replacement = study.replacement.as_ref().map(|file| &file.rules);
+    let rules = Rules::choose(
+        table,
+        study.declared_rules(),
+        replacement,
+        include_unfinished,
+    );
+    Excluded::apply(table, &rules, study.folder.is_some());
 }
 
 impl Excluded {

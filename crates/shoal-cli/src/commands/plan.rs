@@ -38,7 +38,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 
 fn format_of(file: &Path) -> Result<FormatName, Failure> {
     match FormatName::of_file(file) {
-        None | Some(FormatName::Text | FormatName::Json) => misuse(
+        None | Some(FormatName::Text | FormatName::Json | FormatName::R) => misuse(
             file.display(),
             "the name does not tell the format",
             "End it in .md, .docx, .html or .tex.",

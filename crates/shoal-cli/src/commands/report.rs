@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_load::{ColumnRole, Options};
-use shoal_report::{Format, Layout, Report};
+use shoal_load::{ColumnRole, Options, RScript};
+use shoal_report::{Format, Layout, RVotes, Report};
 use shoal_store::folder::Store;
 use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results;
@@ -19,6 +19,7 @@ use crate::deliver::{to_file, to_stdout};
 #[command(after_help = "Examples:
   shoal report                        the study in this folder
   shoal report -o report.html         the same, with charts and methods
+  shoal report -o analysis.R          a script that fits mixed models in R
   shoal report votes.xlsx --by gender
   shoal report survey.csv --column participant=ResponseId --column \"rating=Q3_*\"
   shoal report results/published/thesis-2017.csv --format json")]
@@ -29,7 +30,7 @@ pub(crate) struct Args {
     /// A results folder; the same as naming it as an input
     #[arg(long, value_name = "DIR")]
     results: Vec<PathBuf>,
-    /// Write to this file; .txt, .json, .html, .docx, .md or .tex picks the format
+    /// Write to this file; .txt, .json, .html, .docx, .md, .tex or .R picks the format
     #[arg(short, long = "output", value_name = "FILE")]
     output_file: Option<PathBuf>,
     #[command(flatten)]
@@ -100,6 +101,9 @@ pub(super) enum FormatName {
     Latex,
     #[value(alias = "word")]
     Docx,
+    /// A script that fits a mixed model to each block
+    #[value(alias = "R")]
+    R,
 }
 
 impl FormatName {
@@ -108,12 +112,15 @@ impl FormatName {
         if paths::has_extension(file, &["docx"]) {
             return Some(Self::Docx);
         }
+        if paths::has_extension(file, &["r"]) {
+            return Some(Self::R);
+        }
         let format = Format::of_file(file)?;
         let mut all = <Self as clap::ValueEnum>::value_variants().iter().copied();
         all.find(|name| name.as_text() == Some(format))
     }
 
-    /// None for Word, which is no text.
+    /// None for Word, which is no text, and for R, which is no report.
     fn as_text(self) -> Option<Format> {
         match self {
             Self::Text => Some(Format::Text),
@@ -121,7 +128,7 @@ impl FormatName {
             Self::Html => Some(Format::Html),
             Self::Markdown => Some(Format::Markdown),
             Self::Latex => Some(Format::Latex),
-            Self::Docx => None,
+            Self::Docx | Self::R => None,
         }
     }
 }
@@ -133,6 +140,11 @@ impl Output {
                 "--format",
                 "a Word document cannot go to standard output",
                 "Write it with: shoal report INPUT -o report.docx",
+            ),
+            FormatName::R => misuse(
+                "--format",
+                "only `shoal report` writes an R script",
+                "Write it with: shoal report INPUT -o analysis.R",
             ),
             format => Ok(format),
         }
@@ -160,6 +172,10 @@ pub(super) fn parse_alpha(text: &str) -> Result<f64, &'static str> {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let format = choose_format(&args)?;
+    let is_script = matches!(format, FormatName::R);
+    if let Some(flag) = flag_for_reports(&args).filter(|_| is_script) {
+        return misuse(flag, "this changes nothing in an R script", "Leave it out.");
+    }
     let mut inputs = [args.inputs, args.results].concat();
     let study = inputs
         .is_empty()
@@ -188,6 +204,12 @@ pub(crate) fn run(args: Args) -> Outcome {
     };
     let origin = crate::location::origin_of(&protected);
     origin.check_tables()?;
+    let file = args.output_file.as_deref();
+    if is_script {
+        let script = shoal_load::r_script(&inputs, &options)?;
+        crate::location::warn_of_missing_sessions(&inputs);
+        return deliver_script(&script, file, &origin, &protected);
+    }
     let report = shoal_load::report(&inputs, &options)?;
     crate::location::warn_of_missing_sessions(&inputs);
     if let Some((study, declared)) = study.zip(report.declared_rules.as_ref())
@@ -202,8 +224,46 @@ pub(crate) fn run(args: Args) -> Outcome {
         );
         console::warn(Problem::new(name, cause, next_step));
     }
-    let file = args.output_file.as_deref();
     deliver(&report, &args.output, format, file, &origin)
+}
+
+/// A flag among those given that an R script has no use for.
+fn flag_for_reports(args: &Args) -> Option<&'static str> {
+    let flags = [
+        ("--by", args.by.is_some()),
+        ("--charts", args.output.charts.is_some()),
+        ("--full", args.output.full),
+        ("--margin", args.margin.is_some()),
+        ("--resamples", args.resamples.is_some()),
+        ("--typed-answers", args.typed_answers),
+    ];
+    (flags.into_iter()).find_map(|(flag, is_given)| is_given.then_some(flag))
+}
+
+/// Only a script that holds votes is put on record, so that a withdrawal leaves any other alone.
+fn deliver_script(
+    script: &RScript,
+    file: Option<&Path>,
+    origin: &Origin,
+    inputs: &[PathBuf],
+) -> Outcome {
+    script.warnings.iter().for_each(console::warn);
+    let bytes = script.text.as_bytes();
+    match (&script.votes, file) {
+        (RVotes::Embedded, Some(file)) => to_file(origin, file, bytes, OutputKind::Report)?,
+        (RVotes::Embedded, None) => to_stdout(origin, bytes, OutputKind::Report)?,
+        (RVotes::File { .. }, Some(file)) => shoal_store::output::write(file, bytes, inputs)?,
+        (RVotes::File { .. }, None) => console::print_bytes(bytes)?,
+    }
+    if let Some(file) = file {
+        console::note(format!("Wrote {}", file.display()));
+    }
+    console::note(match &script.votes {
+        RVotes::File { path, command: Some(command), .. } => format!("The script reads {path}. Write that with: {command}"),
+        RVotes::File { path, .. } => format!("The script reads {path}."),
+        RVotes::Embedded => "The votes are written into the script, since no one file has just these in a form that R reads. So it holds participants' answers.".into(),
+    });
+    Ok(())
 }
 
 /// Prints the warnings and the report.
@@ -214,7 +274,10 @@ pub(crate) fn show(report: &Report, output: &Output) -> Outcome {
 
 fn choose_format(args: &Args) -> Result<FormatName, Failure> {
     let Some(file) = &args.output_file else {
-        return args.output.format_for_stdout();
+        return match args.output.format {
+            Some(FormatName::R) => Ok(FormatName::R),
+            _ => args.output.format_for_stdout(),
+        };
     };
     let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
     let refuse = |cause, next_step| misuse(file.display(), cause, next_step);
