@@ -167,8 +167,8 @@ fn reads_alike(file: &Path, table: &VoteTable, clip_column: &str) -> Option<bool
 
 /// Whether a quote opens anywhere but at the start of a cell.
 fn has_stray_quote(bytes: &[u8]) -> bool {
-    let mut unquoted = Vec::from_iter(bytes.split(|&byte| byte == b'"').step_by(2));
-    // No quote follows the last of them.
-    unquoted.pop();
-    (unquoted.iter().filter_map(|before| before.last())).any(|byte| !b",\r\n".contains(byte))
+    let mut before_quotes = bytes.split(|&byte| byte == b'"');
+    before_quotes.next_back();
+    let mut before_openings = before_quotes.step_by(2).filter_map(<[u8]>::last);
+    before_openings.any(|byte| !b",\r\n".contains(byte))
 }

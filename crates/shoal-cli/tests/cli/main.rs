@@ -19,6 +19,7 @@ mod online;
 mod outputs;
 mod plan;
 mod power;
+mod r_script;
 mod recordings;
 mod render;
 mod report;

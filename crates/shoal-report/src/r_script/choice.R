@@ -20,7 +20,7 @@ fit_choice <- function(data, block) {
   show("Percent of the votes, averaged over people and clips as in the report", data.frame(
     observed = 100 * c(tapply(data$picked, data$level, mean)),
     model = 100 * rowMeans(prop.table(tastes, 2))
-  ))
+  ), decimals = 1)
   compare_levels(model, levels, df, "log-odds")
   compare_groups(data, model, fit, "level:group")
 }

@@ -28,7 +28,7 @@ fit_detect <- function(data, block) {
   show("Percent correct, averaged over people and clips as in the report", data.frame(
     observed = 100 * c(tapply(data$correct, data$level, mean)),
     model = percent(odds$estimate), low = percent(odds$low), high = percent(odds$high)
-  ))
+  ), decimals = 1)
   compare_levels(model, levels, df, "log-odds")
   compare_groups(data, model, fit, if (length(levels) > 1) "level * group" else "group")
 }

@@ -9,4 +9,6 @@
 #   over people and clips, so its values lie nearer 0 where those differ much.
 # - With few clips, the z that glmer and clmm print finds effects too often. So it is set against t,
 #   with as many degrees of freedom as there are clips less one, or people less one if that is fewer.
+# - Conditions are pooled, as in the report's main questions. To test them, add "level:condition" to
+#   a model's `terms`.
 # - A singular fit has put a variance at 0. That is usual in a small study, and its estimates stand.

@@ -28,8 +28,8 @@ fit_pair <- function(data, block) {
   values <- estimates(model, level_weights(model, levels), df)
   won <- table(factor(data$choice, levels)) / table(factor(sides, levels))
   show("Bradley-Terry values, whose mean is 0, and the percent of its pairs that each level won",
-       cbind(won = 100 * c(won), values[names(values) != "p"]))
-  compare_levels(model, levels, df, "log-odds. At 0.62, a level wins 65% of the two's pairs")
+       cbind(won = round(100 * c(won), 1), values[names(values) != "p"]))
+  compare_levels(model, levels, df, "log-odds (0.62 is winning 65% of their pairs)")
   if (has_sides) {
     left <- rbind(left = as.numeric(names(fixed_effects(model)) == "(Intercept)"))
     show("The advantage of the left side, in log-odds", estimates(model, left, df))

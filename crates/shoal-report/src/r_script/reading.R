@@ -1,5 +1,7 @@
 # Another file can be named after the script's own name.
 if (!interactive() && length(commandArgs(TRUE)) > 0) votes_file <- commandArgs(TRUE)[1]
+# In the C locale, R cannot translate a file's name, and must pass its bytes on as they are.
+if (Sys.getlocale("LC_CTYPE") %in% c("C", "POSIX")) Encoding(votes_file) <- "unknown"
 if (!file.exists(votes_file)) {
   stop("There is no file ", votes_file, " in ", getwd(), ".\n", if_missing, call. = FALSE)
 }

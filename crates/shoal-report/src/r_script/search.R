@@ -1,4 +1,5 @@
 # A search: a panel's appeal is quadratic in its settings, and each person has slopes of their own.
+# The report also allows for careless picks and a lopsided peak, so its intervals are usually wider.
 fit_search <- function(data, block) {
   parts <- split(data, trimws(paste(data$condition, data$group)))
   for (part in seq_along(parts)) {

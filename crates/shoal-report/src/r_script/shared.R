@@ -9,7 +9,7 @@ set.seed(1)
 say <- function(...) cat(..., "\n", sep = "")
 distinct <- function(values) length(unique(values))
 panels_of <- function(data) strsplit(data$options, "|", fixed = TRUE)
-p_text <- function(p) formatC(p, digits = 3, format = "g")
+p_text <- function(p) sprintf("%.3g", p)
 
 # The levels in the report's order.
 as_level <- function(names, block) factor(names, union(intersect(block$levels, names), names))
@@ -90,9 +90,9 @@ estimates <- function(model, weights, df) {
              p = 2 * pt(-abs(estimate / se), df), row.names = rownames(weights))
 }
 
-show <- function(title, table) {
+show <- function(title, table, decimals = 4) {
   say("\n", title)
-  shown <- round(table, 4)
+  shown <- round(table, decimals)
   if ("p" %in% names(table)) shown$p <- p_text(table$p)
   print(shown)
   if (any(table[["se"]] > 30)) {
@@ -133,7 +133,7 @@ compare_groups <- function(data, model, fit, terms) {
 analyse <- function(block) {
   data <- votes[votes$block == block$id, ]
   say("\n==== ", block$id, ": ", nrow(data), " votes from ", distinct(data$participant),
-      " participants, with ", clips_in(data), " clips")
+      " participants", if (clips_in(data) > 1) paste(", with", clips_in(data), "clips"))
   if (nrow(data) != block$votes) say("This is not the ", block$votes, " votes that Shoal had when it wrote this script.")
   if (clips_in(data) == 1) say("With one clip, the result is about that clip alone.")
   tryCatch({
