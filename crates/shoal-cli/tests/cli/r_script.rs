@@ -149,7 +149,12 @@ fn r_gives_the_textbook_estimates_whatever_the_names_and_the_file_s_form() {
             "b",
             &log_ratio(10.0, 20.0),
         );
-        assert_row(&printed, "(0.62 is winning", "b", &log_ratio(10.0, 30.0));
+        assert_row(
+            &printed,
+            "in Bradley-Terry values",
+            "b",
+            &log_ratio(10.0, 30.0),
+        );
         assert_row(&printed, "where 0 is guessing", "b", &log_ratio(30.0, 10.0));
         // The paired t test's.
         assert_row(

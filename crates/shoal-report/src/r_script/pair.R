@@ -29,7 +29,10 @@ fit_pair <- function(data, block) {
   won <- table(factor(data$choice, levels)) / table(factor(sides, levels))
   show("Bradley-Terry values, whose mean is 0, and the percent of its pairs that each level won",
        cbind(won = round(100 * c(won), 1), values[names(values) != "p"]))
-  compare_levels(model, levels, df, "log-odds (0.62 is winning 65% of their pairs)")
+  wins <- 100 * plogis(outer(values$estimate, values$estimate, "-"))
+  dimnames(wins) <- list(levels, levels)
+  show("Percent of their pairs in which the row's level beats the column's", as.data.frame(wins), decimals = 1)
+  compare_levels(model, levels, df, "Bradley-Terry values")
   if (has_sides) {
     left <- rbind(left = as.numeric(names(fixed_effects(model)) == "(Intercept)"))
     show("The advantage of the left side, in log-odds", estimates(model, left, df))

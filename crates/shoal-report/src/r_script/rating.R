@@ -10,10 +10,14 @@ fit_rating <- function(data, block) {
   are_crossed <- distinct(paste(clipped$clip, clipped$level)) > clips_in(data)
   # Where each level has one clip of its own, the two cannot be told apart.
   has_clips <- can_vary(clipped$clip) && (are_crossed || clips_in(data) > distinct(clipped$level))
+  # Along a longer series of numbers, people may like opposite ends.
+  data$trend <- drop(scale(as.numeric(data$level)))
+  is_series <- length(levels) > 3 && !anyNA(suppressWarnings(as.numeric(levels)))
+  has_slopes <- is_series && nrow(data) > 2 * distinct(data$participant)
   terms <- c(
     if (length(levels) > 1) "level",
     if (distinct(data$condition) > 1) "condition",
-    if (can_vary(data$participant)) "(1 | participant)",
+    if (has_slopes) "(1 + trend | participant)" else if (can_vary(data$participant)) "(1 | participant)",
     if (can_vary(data$participant, data$level) && distinct(paste(data$participant, data$level)) > distinct(data$participant)) {
       "(1 | participant:level)"
     },
