@@ -35,8 +35,6 @@ pub struct Review {
     pub experiment: Option<Arc<Experiment>>,
     pub outline: Option<Outline>,
     pub power: Plan,
-    /// The ids of its searches, for which no power is computed.
-    pub searches: Vec<String>,
     /// The analysed trials of one participant from each group.
     pub trials: Vec<PlannedTrial>,
     /// Each recording that could be read.
@@ -137,10 +135,7 @@ impl Reviewer {
                 let sessions = outline::example_trials(experiment);
                 review.trials = sessions.filter(|trial| trial.role == Role::Trial).collect();
                 review.outline = Some(Outline::of(experiment));
-                review.power = Plan::usual(&experiment.block_plans());
-                let blocks = experiment.blocks.iter();
-                let searches = blocks.filter(|block| block.search.is_some());
-                review.searches = searches.map(|block| block.id.clone()).collect();
+                review.power = Plan::usual(&experiment.block_plans(), experiment.plan.participants);
             }
         }
         self.tracks = tracks.into_inner();

@@ -1,62 +1,280 @@
 //! How many participants a study needs, in words and tables.
 
 use shoal_analysis::Kind;
-use shoal_analysis::power::{Answer, Design, Plan};
+use shoal_analysis::power::{Answer, Asks, Design, Effect, Omission, Plan};
 use shoal_document::render::text;
 use shoal_document::{Rows, Table, list};
-use shoal_stats::power::Answers;
 use shoal_study::experiment::Experiment;
 
-use crate::json_text;
-use crate::number::{chance, exact_percent, grouped, significant, trimmed};
+use crate::number::{chance, counted, exact_percent, grouped, significant, trimmed, whole_percent};
+use crate::{json_text, prose};
 
-/// What a kind's effect size means, unless that is Cohen's w as usual.
-fn effect_size(kind: Kind) -> Option<&'static str> {
-    match kind {
-        Kind::Rating => Some(
-            "For ratings, d is the mean difference between a person's ratings of the best and the worst level, over its standard deviation.",
-        ),
-        Kind::Pair => {
-            Some("For pairs, the best level beats the worst in (1 + w) / 2 of their meetings.")
-        }
-        Kind::Detect => Some("For detection, (1 + w) / 2 of the answers are right."),
-        Kind::Choice | Kind::Search => None,
+/// The power of a study under the usual assumptions, at its planned number of participants.
+pub(crate) fn of_study(experiment: &Experiment) -> Plan {
+    Plan::usual(&experiment.block_plans(), experiment.plan.participants)
+}
+
+/// The blocks, and what is asked of them unless it is the usual question.
+fn subject(answer: &Answer) -> String {
+    let blocks = match &answer.blocks[..] {
+        [] => "One choice".into(),
+        [block] => format!("Block {block}"),
+        blocks => format!("Blocks {}", list(blocks)),
+    };
+    match &answer.design.asks {
+        Asks::Levels => blocks,
+        Asks::Against(level) => format!("{blocks}, against {level}"),
+        Asks::Groups { key, .. } => format!("{blocks}, by {}", prose::setting(key)),
     }
 }
 
-fn title(design: &Design) -> String {
-    let levels = design.test.levels;
-    let mut test = match design.kind {
-        Kind::Choice | Kind::Search => format!("one choice among {levels} levels"),
-        Kind::Pair => format!("pairs of {levels} levels"),
-        Kind::Rating => format!("ratings of {levels} levels"),
-        Kind::Detect => "one simulation beside the recording".into(),
+/// What each participant gives.
+fn task(design: &Design) -> String {
+    let (levels, repeats) = (design.levels, design.repeats);
+    let task = match design.kind {
+        Kind::Choice | Kind::Search => {
+            format!("{} among {levels} levels", counted(repeats, "vote"))
+        }
+        Kind::Pair => format!(
+            "{} of {levels} levels",
+            counted(repeats * design.trials, "pair")
+        ),
+        Kind::Rating => format!("{} of each of {levels} levels", counted(repeats, "rating")),
+        Kind::Detect => format!("{} for each simulation", counted(repeats, "answer")),
     };
-    if design.repeats > 1 {
-        test += &format!(", {} times", design.repeats);
+    match design.clips {
+        0 => format!("{task} from each participant"),
+        clips => format!(
+            "{task} from each participant, with {}",
+            counted(clips, "recording")
+        ),
     }
-    if design.test.share_of_pairs < 1.0 {
-        test += ", roughly";
+}
+
+/// The size of an effect: a share, or points of the scale.
+fn amount(design: &Design, best: f64) -> String {
+    match (design.points, trimmed(best, 2)) {
+        (None, _) => whole_percent(best),
+        (Some(_), points) if best == 1.0 => points + " point",
+        (Some(_), points) => points + " points",
     }
-    if design.groups > 1 {
-        test += &format!("; people for each of {} groups", design.groups);
+}
+
+/// An effect, as a clause that follows "if".
+fn supposition(design: &Design, best: f64) -> String {
+    let amount = amount(design, best);
+    let (level, rivals) = match &design.asks {
+        Asks::Levels => ("the best level", "the others"),
+        Asks::Against(rival) => ("one level", rival.as_str()),
+        Asks::Groups { .. } => ("each group's own favourite", "the others"),
+    };
+    match design.kind {
+        Kind::Choice | Kind::Search => format!("{level} gets {amount} of the votes"),
+        Kind::Pair => format!("{level} wins {amount} of its pairs"),
+        Kind::Rating => format!("{level} is rated {amount} above {rivals}"),
+        Kind::Detect => format!("people get {amount} correct for a simulation"),
     }
-    if design.blocks.is_empty() {
-        format!("For {test}")
-    } else {
-        format!("{} ({test})", list(&design.blocks))
+}
+
+/// What an effect is set against. It follows the supposition.
+fn baseline(design: &Design) -> String {
+    match (design.points, &design.asks) {
+        (Some(points), _) => format!(" on the {points}-point scale"),
+        (None, Asks::Against(rival)) if design.kind.asks_which_is_real() => {
+            format!(", and 50% for {rival}")
+        }
+        (None, _) => format!(", where chance gives {}", whole_percent(design.chance())),
     }
+}
+
+/// What it takes to find an effect, as a sentence.
+fn need(answer: &Answer, effect: &Effect, plan: &Plan) -> String {
+    let (design, target) = (&answer.design, exact_percent(plan.question.power));
+    let case = format!(
+        "If {}{}",
+        supposition(design, effect.size.best),
+        baseline(design)
+    );
+    match (effect.needed, effect.more_clips) {
+        (Some(people), _) => {
+            let alone = effect.needed_alone.filter(|&alone| alone < people);
+            let alone = alone.map(|alone| format!(" ({} without the correction)", grouped(alone)));
+            let people = counted(people, "participant");
+            format!(
+                "{case}, {target} power takes {people}{}.",
+                alone.unwrap_or_default()
+            )
+        }
+        (None, Some(more)) => format!(
+            "{case}, no number of participants gives {target} power with {}. It takes at least {}, and with {} it takes {}.",
+            counted(design.clips, "recording"),
+            counted(more.fewest, "recording"),
+            grouped(more.ample),
+            counted(more.needed_with_ample, "participant")
+        ),
+        (None, None) => format!("{case}, no number of participants gives {target} power."),
+    }
+}
+
+/// What the given number of participants can find.
+fn reach(answer: &Answer, plan: &Plan) -> Option<String> {
+    let people = counted(plan.question.participants?, "participant");
+    let target = exact_percent(plan.question.power);
+    let is_hopeless = (answer.effects.iter()).all(|effect| effect.power == Some(0.0));
+    Some(match answer.detectable {
+        Some(size) => {
+            let case = supposition(&answer.design, size.best);
+            format!("With {people}, the power is {target} if {case}.")
+        }
+        None if is_hopeless => {
+            format!("With {people}, the test cannot reach significance, whatever they answer.")
+        }
+        None => format!("With {people}, no effect is found with {target} power."),
+    })
+}
+
+fn guessing(answer: &Answer) -> Option<String> {
+    let (margin, people) = answer.design.margin.zip(answer.for_margin)?;
+    Some(format!(
+        "If everyone guesses, it takes about {} to show that the share correct lies between {} and {}.",
+        counted(people, "participant"),
+        exact_percent(0.5 - margin),
+        exact_percent(0.5 + margin)
+    ))
+}
+
+fn peak(answer: &Answer) -> Option<String> {
+    let precision = trimmed(answer.peak?.precision, 6);
+    Some(match answer.peak?.needed {
+        Some(people) => format!(
+            "To place the peak within ±{precision} takes about {}, if it lies mid-range.",
+            counted(people, "participant")
+        ),
+        None => format!(
+            "No number of participants places the peak within ±{precision}. That takes more or closer levels."
+        ),
+    })
+}
+
+fn table(answer: &Answer, plan: &Plan) -> Table {
+    let (design, question) = (&answer.design, &plan.question);
+    let caption = format!("{}: {}", subject(answer), task(design));
+    let people = |needed: Option<u64>| needed.map_or("no number".into(), grouped);
+    let mut rows = Rows::new(caption, &answer.effects);
+    rows.words("If", |effect| match question.effect {
+        Some(size) => format!("{} = {}", design.symbol(), trimmed(size, 4)),
+        None => supposition(design, effect.size.best),
+    });
+    let heading = format!("People for {} power", exact_percent(question.power));
+    rows.numbers(heading, |effect| people(effect.needed));
+    if plan.family_size > 1 {
+        rows.numbers("Uncorrected", |effect| people(effect.needed_alone));
+    }
+    if let Some(given) = question.participants {
+        rows.numbers(format!("Power with {}", grouped(given)), |effect| {
+            effect.power.map(chance).unwrap_or_default()
+        });
+    }
+    let mut table = rows.table();
+    for effect in &answer.effects {
+        let (size, symbol) = (effect.size, design.symbol());
+        let meaning = question.effect.map(|_| {
+            let case = supposition(design, size.best) + &baseline(design);
+            format!(
+                "The effect is {symbol} = {} if, for example, {case}.",
+                significant(size.standardised, 2)
+            )
+        });
+        let is_told = effect.more_clips.is_some() || std::ptr::eq(effect, answer.middle_effect());
+        let need = is_told.then(|| need(answer, effect, plan));
+        table = table.note(meaning.filter(|_| effect.more_clips.is_none()).or(need));
+    }
+    (table.note(reach(answer, plan)).note(peak(answer))).note(guessing(answer))
+}
+
+pub(crate) fn tables(plan: &Plan) -> Vec<Table> {
+    let tables = plan.answers.iter().map(|answer| table(answer, plan));
+    tables.collect()
+}
+
+/// What the numbers rest on. With `names_flags`, it says how to change each assumption.
+pub(crate) fn assumptions(plan: &Plan, names_flags: bool) -> Option<String> {
+    let question = &plan.question;
+    let designs = || plan.answers.iter().map(|answer| &answer.design);
+    designs().next()?;
+    let flag = |name: &str| {
+        if names_flags {
+            format!(" (--{name})")
+        } else {
+            String::new()
+        }
+    };
+    let mut sentences = vec![match plan.family_size {
+        ..=1 => format!(
+            "Power is the chance of finding an effect that is there, by a test at the {} level.",
+            exact_percent(question.alpha)
+        ),
+        size => format!(
+            "Power is the chance of finding an effect that is there. The {size} main questions are corrected together, so each is planned at the {}% level, and not at {}.",
+            trimmed(
+                100.0 * plan.level(),
+                shoal_document::number::decimals_for(100.0 * plan.level(), 2)
+            ),
+            exact_percent(question.alpha)
+        ),
+    }];
+    if designs().any(|design| design.levels > 2) && question.effect.is_none() {
+        sentences.push("The other levels are taken to be equal.".into());
+    }
+    if designs().any(|design| matches!(design.asks, Asks::Groups { groups: 3.., .. })) {
+        sentences.push("One group is taken to have another favourite than the rest.".into());
+    }
+    let is_repeated = |design: &&Design| design.repeats > 1 || design.kind == Kind::Pair;
+    for is_skill in [false, true] {
+        let mut repeated = designs().filter(is_repeated);
+        if let Some(design) = repeated.find(|design| design.kind.asks_which_is_real() == is_skill) {
+            sentences.push(format!(
+                "People differ in {}, so one person's repeated answers are taken to correlate at {}{}.",
+                if is_skill { "skill" } else { "taste" },
+                design.consistency(question),
+                flag("consistency")
+            ));
+        }
+    }
+    if designs().any(|design| design.points.is_some()) {
+        sentences.push("One person's ratings are taken to have a standard deviation of a quarter of the scale.".into());
+    }
+    if designs().any(|design| design.clips > 1) {
+        let logits = question.clip_spread;
+        sentences.push(format!(
+            "Recordings are taken to differ with a standard deviation of {logits} logits{}, which turns 50% into {}.",
+            flag("clip-spread"),
+            whole_percent(1.0 / (1.0 + (-logits).exp()))
+        ));
+    }
+    if designs().any(|design| design.clips == 1) {
+        sentences.push("With one recording, the result is about that recording alone.".into());
+    }
+    Some(sentences.join(" "))
+}
+
+/// A sentence for each block or question that has no power computed.
+pub(crate) fn omissions(plan: &Plan) -> impl Iterator<Item = String> {
+    plan.omitted.iter().map(|(id, omission)| match omission {
+        Omission::Exploratory => format!("Block {id} is exploratory, so no power is computed for it."),
+        Omission::Search => format!("Block {id} is a search, so no power is computed for it. A pilot shows how precise it will be."),
+        Omission::OneLevel => format!("Block {id} has one level, so no power is computed for it."),
+        Omission::Groups => format!("No power is computed for the difference between the groups in block {id}. A pilot can show it."),
+    })
 }
 
 /// For a terminal.
 pub fn text(plan: &Plan) -> String {
-    let tables = Vec::from_iter(tables(plan).iter().map(|table| text::table(table, true)));
-    let assumptions = assumptions(plan, " (--consistency)");
-    format!(
-        "{}\n{}",
-        tables.join("\n"),
-        text::wrap(&assumptions, "", "")
-    )
+    let tables = tables(plan)
+        .into_iter()
+        .map(|table| text::table(&table, true));
+    let paragraphs = assumptions(plan, true).into_iter().chain(omissions(plan));
+    Vec::from_iter(tables.chain(paragraphs.map(|text| text::wrap(&text, "", "")))).join("\n")
 }
 
 /// For scripts.
@@ -64,115 +282,33 @@ pub fn json(plan: &Plan) -> String {
     json_text::of(plan)
 }
 
-pub(crate) fn tables(plan: &Plan) -> Vec<Table> {
-    let question = &plan.question;
-    let target = exact_percent(question.power);
-    let table = |answer: &Answer| {
-        let (effects, symbol) = (&answer.effects, answer.design.symbol());
-        let mut rows = Rows::new(title(&answer.design), effects);
-        rows.words("Effect", |effect| {
-            let name = effect.name.map(|name| format!(" ({name})"));
-            format!("{symbol} = {}", trimmed(effect.size, 4)) + &name.unwrap_or_default()
-        });
-        rows.numbers(format!("Participants for {target} power"), |effect| {
-            (effect.needed).map_or("no number is enough".into(), |n| n.to_string())
-        });
-        let mut table = rows.table();
-        if let Some(n) = question.participants {
-            let powers = effects.iter().filter_map(|effect| effect.power).map(chance);
-            table = table.numbers(format!("Power with {n}"), powers).note(
-                match answer.detectable {
-                    Some(smallest) => format!(
-                        "With {n}, the smallest effect found with {target} power is {symbol} = {}.",
-                        significant(smallest, 2)
-                    ),
-                    None if effects.iter().all(|effect| effect.power == Some(0.0)) => format!(
-                        "With {n}, the test cannot reach significance, whatever they answer."
-                    ),
-                    None => format!("With {n}, no effect is found with {target} power."),
-                },
-            );
-        }
-        if let Some((precision, needed)) = answer.peak {
-            let precision = trimmed(precision, 6);
-            table = table.note(match needed {
-                    Some(n) => format!("To place the peak within ±{precision} takes about {n} participants, if it lies mid-range."),
-                    None => format!("No number of participants places the peak within ±{precision}. That takes more or closer levels."),
-                });
-        }
-        if let Some((margin, n)) = answer.design.test.margin.zip(answer.for_margin) {
-            table = table.note(format!("If everyone guesses, showing that within ±{} points of 50% takes about {n} participants.", trimmed(100.0 * margin, 1)));
-        }
-        table
+/// A paragraph for each main question, and one for what they assume.
+fn in_brief(plan: &Plan) -> impl Iterator<Item = String> {
+    let paragraph = |answer: &Answer| {
+        let need = need(answer, answer.middle_effect(), plan);
+        let sentences = [Some(need), reach(answer, plan), guessing(answer)];
+        let sentences = Vec::from_iter(sentences.into_iter().flatten());
+        format!("{}: {}", subject(answer), sentences.join(" "))
     };
-    plan.answers.iter().map(table).collect()
+    (plan.answers.iter().map(paragraph))
+        .chain(assumptions(plan, false))
+        .chain(omissions(plan))
 }
-
-/// `flag` follows the correlation, to say how to change it.
-pub(crate) fn assumptions(plan: &Plan, flag: &str) -> String {
-    let mut text = format!(
-        "This is for one condition, by the test that gives its verdict at the {} level. Pooling conditions adds power, but less than as many more people would.",
-        exact_percent(plan.question.alpha)
-    );
-    let designs = || plan.answers.iter().map(|answer| &answer.design);
-    let kinds = (Kind::ALL.into_iter()).filter(|&kind| designs().any(|design| design.kind == kind));
-    for sentence in kinds.filter_map(effect_size) {
-        text += &format!(" {sentence}");
-    }
-    if designs().any(|design| design.test.answers != Answers::Choices) {
-        text += " The other levels are taken to lie midway.";
-    }
-    if designs().any(|design| design.repeats > 1 || design.test.answers == Answers::Pairs) {
-        text += &format!(
-            " One person's answers to the same question are taken to correlate at {}{flag}.",
-            plan.question.consistency
-        );
-    }
-    text
-}
-
-/// The participants that one test needs, in a line.
-fn line(answer: &Answer) -> String {
-    let needs = (answer.effects.iter().rev()).filter_map(|effect| {
-        Some(format!(
-            "{} for a {}",
-            grouped(effect.needed?),
-            effect.name?
-        ))
-    });
-    let alike =
-        (answer.for_margin).map(|n| format!("; {} to show that people only guess", grouped(n)));
-    format!(
-        "{}: {} effect{}",
-        title(&answer.design),
-        list(needs),
-        alike.unwrap_or_default()
-    )
-}
-
-const HEADING: &str = "Participants needed for 80% power at the 5% level";
 
 /// The participants that a study needs, for a terminal.
 pub fn summary(experiment: &Experiment) -> String {
-    let answers = Plan::usual(&experiment.block_plans()).answers;
-    let mut text = String::new();
-    if !answers.is_empty() {
-        text += &format!("{HEADING} (`shoal power` has more):\n");
-        text.extend(answers.iter().map(|answer| format!("  {}\n", line(answer))));
-    }
-    text + &search_pilots(experiment)
+    let plan = of_study(experiment);
+    let paragraphs = in_brief(&plan).map(|paragraph| text::wrap(&paragraph, "  ", "    "));
+    format!(
+        "Power (`shoal power` has more):\n{}{}",
+        String::from_iter(paragraphs),
+        search_pilots(experiment)
+    )
 }
 
-/// The same for the window, which names no command. `searches` are the ids of the study's searches.
-pub fn summary_in_window(plan: &Plan, searches: &[String]) -> String {
-    let heading = plan.answers.first().map(|_| format!("{HEADING}:"));
-    let searches =
-        (searches.iter()).map(|id| format!("Block {id} is a search, for which none is computed."));
-    let lines = heading
-        .into_iter()
-        .chain(plan.answers.iter().map(line))
-        .chain(searches);
-    Vec::from_iter(lines).join("\n")
+/// The same for the window, which names no command.
+pub fn summary_in_window(plan: &Plan) -> String {
+    Vec::from_iter(in_brief(plan)).join("\n")
 }
 
 /// No power is computed for a search, so this says how to pilot each.
@@ -189,7 +325,7 @@ pub fn search_pilots(experiment: &Experiment) -> String {
             .map(str::to_owned)
             .collect();
         text += &format!(
-            "Block {} is a search. To see how precise it will be, pilot it:\n  shoal pilot --fresh --prefer {} --spread 0.1\n",
+            "To pilot the search in block {}, run:\n  shoal pilot --fresh --prefer {} --spread 0.1\n",
             block.id,
             middle.join(",")
         );

@@ -1,6 +1,5 @@
 //! `shoal plan`: a study as it will be run and analysed.
 
-use shoal_analysis::power::{Design, Plan as Power, Question as PowerQuestion};
 use shoal_base::problem::marks;
 use shoal_base::{Problem, digest};
 use shoal_document::{Item, Table, list, series};
@@ -8,7 +7,7 @@ use shoal_session::{BLANK, Exclusion, Form, Question, Response, When};
 use shoal_study::experiment::{Block, Experiment};
 use shoal_view::Camera;
 
-use crate::number::{counted, significant, trimmed};
+use crate::number::{counted, trimmed};
 use crate::paper::Paper;
 use crate::report::Report;
 use crate::study::{models, procedure, recordings, settings, terms};
@@ -244,35 +243,10 @@ impl Preregistration<'_> {
             each.unwrap_or_default(),
             study.study.min_age
         )]);
-        let question = PowerQuestion {
-            participants: planned.map(|planned| (planned / groups).max(1) as u64),
-            ..Default::default()
-        };
-        let blocks = study.block_plans();
-        let designs = Design::all_of(&blocks);
-        if let Some(plan) = (!designs.is_empty())
-            .then(|| Power::new(designs, question).ok())
-            .flatten()
-        {
-            if groups > 1 {
-                items.push(Item::Paragraph("The numbers of participants below are for one group, and for finding a preference within it.".into()));
-            }
-            items.extend(power::tables(&plan).into_iter().map(Item::Table));
-            items.push(Item::Paragraph(power::assumptions(&plan, "")));
-        }
-        if study.blocks.iter().any(|block| block.search.is_some()) {
-            items.push(Item::Paragraph("No power is computed for a search, whose aim is an interval. Simulated pilots show how wide that will be.".into()));
-        }
-        if groups > 1 {
-            let detectable = || {
-                let primary = self.primary()?;
-                let block = blocks.iter().find(|block| block.id == primary.id)?;
-                shoal_analysis::power::detectable_between_groups(block, planned?)
-            };
-            items.push(Item::Paragraph(detectable().map_or("No power is computed for the difference between the groups. Simulated pilots can show it.".into(), |w| {
-                format!("Between the groups, a chi-square test of one vote from each participant finds w = {} with 80% power. That is a rough guide to the test that is used, which gains from repeats.", significant(w, 2))
-            })));
-        }
+        let plan = power::of_study(study);
+        items.extend(power::tables(&plan).into_iter().map(Item::Table));
+        items.extend(power::assumptions(&plan, false).map(Item::Paragraph));
+        items.extend(power::omissions(&plan).map(Item::Paragraph));
         items
     }
 

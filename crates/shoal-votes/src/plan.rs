@@ -106,8 +106,10 @@ pub struct BlockPlan {
     /// The different trials under one condition.
     pub trials_of_condition: usize,
     pub repeats: usize,
-    /// The study's groups of participants.
-    pub groups: usize,
+    /// The points of its rating scale, if it has one.
+    pub scale_points: Option<usize>,
+    /// Each key of `[between]`, and the number of its values.
+    pub between: Vec<(String, usize)>,
     /// The smallest difference of interest, as a share.
     pub margin: f64,
 }

@@ -85,8 +85,7 @@ impl Form<'_> {
             return;
         };
         ui.separator();
-        let power =
-            shoal_report::power::summary_in_window(&self.review.power, &self.review.searches);
+        let power = shoal_report::power::summary_in_window(&self.review.power);
         for (name, text) in [
             ("Session", &outline.session),
             ("Duration", &outline.duration),

@@ -17,5 +17,6 @@ mod other_tables;
 mod published;
 mod rates;
 mod refusals;
+mod simulation;
 mod support;
 mod typed_answers;

@@ -1,20 +1,21 @@
 //! Power of a chi-square test, from the noncentral chi-square distribution.
 //!
-//! Effects are given as Cohen's w. [`Study`] covers repeated choices, ratings and pairs too.
+//! Effects are given as Cohen's w. [`Study`] also covers repeats, ratings, pairs, groups and clips.
 //!
 //! ```
 //! use shoal_stats::power::ChiSquareTest;
 //!
-//! // Three options, tested at the 5% level, and a medium effect.
+//! // Three options, tested at the 5% level, and w = 0.3.
 //! let test = ChiSquareTest::new(2, 0.05)?;
 //! assert_eq!(test.required_n(0.3, 0.8)?, 108);
 //! assert!((test.power(0.3, 31.0)? - 0.301).abs() < 0.001);
 //! # Ok::<(), shoal_stats::Error>(())
 //! ```
 
+mod spread;
 mod study;
 
-pub use study::{Answers, Study};
+pub use study::{Answers, Comparison, Study};
 
 use crate::Error;
 use crate::error::{self, enough, probability, valid};

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use shoal_stats::participants::{
     Choices, LevelFit, Ratings, Source, condition_test, covariate_trend, trend_test,
 };
-use shoal_stats::power::{Answers, ChiSquareTest, Study};
+use shoal_stats::power::{Answers, ChiSquareTest, Comparison, Study};
 use shoal_stats::{
     Contingency, GoodnessOfFit, Method, PValue, Resampling, anova, correlation, interval,
 };
@@ -403,7 +403,17 @@ fn power_for_two_levels_is_that_of_scipys_binomial_test() {
             .unwrap()
     };
     assert_close(power(Answers::Choices, 35), 0.857_887_053_121_402_6, 1e-9);
-    assert_close(power(Answers::Ratings, 54), 0.800_106_289_496_226_4, 1e-9);
+}
+
+/// The powers are those of R's `power.t.test` with `strict = TRUE`, and of its noncentral F.
+#[test]
+fn power_for_ratings_is_that_of_the_noncentral_t_and_f() {
+    let study = |levels| Study::new(Answers::Ratings, levels, 0.05).unwrap();
+    assert_close(study(2).power(0.5, 34).unwrap(), 0.807_777_501, 1e-7);
+    let against = study(5).comparing(Comparison::Against).unwrap();
+    assert_close(against.power(0.5, 34).unwrap(), 0.807_777_501, 1e-7);
+    // With so many people, the correction for sphericity costs next to nothing.
+    assert_close(study(5).power(0.1, 1200).unwrap(), 0.801_983_104, 1e-3);
 }
 
 #[test]

@@ -160,7 +160,8 @@ impl Experiment {
                 conditions: block.conditions.len(),
                 trials_of_condition: block.length / block.repeat / block.conditions.len(),
                 repeats: block.repeat,
-                groups: self.groups.len(),
+                scale_points: block.response.labels().map(<[_]>::len),
+                between: self.between_keys(),
                 margin: self.plan.margin.unwrap_or(Plan::DEFAULT_MARGIN),
             }
         };
@@ -178,6 +179,16 @@ impl Experiment {
         });
         let clips = sampled.flat_map(|footage| &footage.clips);
         BTreeSet::from_iter(clips.map(|clip| &clip.sha256)).len()
+    }
+
+    /// Each key of `[between]`, and the number of its values.
+    fn between_keys(&self) -> Vec<(String, usize)> {
+        let count = |index: usize| {
+            let values = self.groups.iter().map(|group| &group.settings[index]);
+            BTreeSet::from_iter(values).len()
+        };
+        let keys = self.groups[0].settings.iter().enumerate();
+        (keys.map(|(index, (key, _))| (key.clone(), count(index)))).collect()
     }
 
     /// The named file, else `./experiment.toml`, else the built-in thesis study.

@@ -1,0 +1,192 @@
+//! Simulated people, who share no code with the analysis, the pilot or the formulas for power.
+//!
+//! Each level has a worth in logits: its true effect, the person's own taste for it, and the effect of
+//! the clip. A choice follows the multinomial logit, and a rating the cumulative logit.
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use shoal_votes::{BlockPlan, Kind};
+
+/// The share of people who like one side, and by how many logits. Most of them like the left.
+const SIDE_LIKERS: f64 = 0.2;
+const SIDE_LIKING: f64 = 1.0;
+/// The standard deviation, in logits, of how high people rate everything.
+const GENEROSITY: f64 = 1.0;
+/// The standard deviation of a clip's effect on each level, in logits.
+pub(super) const CLIP_LOGITS: f64 = 0.5;
+/// So many people are drawn to measure what a population does.
+const MEASURED: usize = 10_000;
+
+pub(super) fn normal(random: &mut ChaCha8Rng) -> f64 {
+    let radius = (-2.0 * (1.0 - random.random::<f64>()).ln()).sqrt();
+    radius * (std::f64::consts::TAU * random.random::<f64>()).cos()
+}
+
+pub(super) fn normals(count: usize, spread: f64, random: &mut ChaCha8Rng) -> Vec<f64> {
+    (0..count).map(|_| spread * normal(random)).collect()
+}
+
+/// What one person brings to one block.
+pub(super) struct Person {
+    /// For each level, or for each setting of a search.
+    pub(super) tastes: Vec<f64>,
+    left: f64,
+    generosity: f64,
+}
+
+/// How the people who answer one block differ.
+#[derive(Clone, Copy)]
+pub(super) struct Population {
+    kind: Kind,
+    levels: usize,
+    points: usize,
+    /// The standard deviation of a person's taste for a level, in logits.
+    taste: f64,
+    /// The logits from one point of the scale to the next.
+    step: f64,
+    /// Whether each person's tastes rise or fall steadily from the first level to the last.
+    pub(super) likes_ends: bool,
+}
+
+/// Of the score that sets the first level against the last, or right answers against wrong ones.
+struct Measures {
+    mean: f64,
+    between_people: f64,
+    within_people: f64,
+}
+
+impl Population {
+    /// One person's repeated answers correlate at `consistency`, and their ratings have a standard
+    /// deviation of a quarter of the scale.
+    pub(super) fn new(block: &BlockPlan, consistency: f64) -> Self {
+        let mut population = Self {
+            kind: block.kind,
+            levels: block.levels.len().max(2),
+            points: block.scale_points.unwrap_or_default(),
+            taste: consistency,
+            step: 2.0,
+            likes_ends: false,
+        };
+        if block.kind == Kind::Search || consistency == 0.0 {
+            return population;
+        }
+        for _ in 0..12 {
+            let found = population.measure(&vec![0.0; population.levels], 0.0);
+            let (between, total) = (
+                found.between_people,
+                found.between_people + found.within_people,
+            );
+            population.taste *= (consistency / (between / total)).powf(0.7);
+            if let Some(points) = block.scale_points {
+                population.step *= (total / 2.0).sqrt() / ((points - 1) as f64 / 4.0);
+            }
+        }
+        population
+    }
+
+    /// How many times `pattern` the effects must be for the first level to lead the last by `lead`, on
+    /// average over people and clips. The lead is in votes, in their pairs, in points, or of right over wrong.
+    pub(super) fn effect_for(&self, lead: f64, pattern: &[f64], clip_logits: f64) -> f64 {
+        let mut size = 1.0;
+        for _ in 0..8 {
+            let effects = Vec::from_iter(pattern.iter().map(|part| size * part));
+            size *= lead / self.measure(&effects, clip_logits).mean;
+        }
+        size
+    }
+
+    /// `tastes` is the number of levels, or of a search's settings.
+    pub(super) fn person(&self, tastes: usize, random: &mut ChaCha8Rng) -> Person {
+        let mut tastes = normals(tastes, self.taste, random);
+        if self.likes_ends {
+            let (slope, middle) = (tastes[0], (tastes.len() - 1) as f64 / 2.0);
+            tastes = (0..tastes.len())
+                .map(|level| slope * (level as f64 - middle))
+                .collect();
+        }
+        let side = if random.random_bool(0.75) { 1.0 } else { -1.0 };
+        Person {
+            tastes,
+            left: side * SIDE_LIKING * f64::from(random.random_bool(SIDE_LIKERS)),
+            generosity: GENEROSITY * normal(random),
+        }
+    }
+
+    /// The chance of each panel, or of each point of the scale, given each panel's worth.
+    pub(super) fn chances(&self, person: &Person, worths: &[f64]) -> Vec<f64> {
+        if self.kind == Kind::Rating {
+            let below = |point: usize| match point {
+                0 => 0.0,
+                _ if point == self.points => 1.0,
+                _ => {
+                    let cut = self.step * (point as f64 - self.points as f64 / 2.0);
+                    1.0 / (1.0 + (worths[0] + person.generosity - cut).exp())
+                }
+            };
+            return (0..self.points)
+                .map(|point| below(point + 1) - below(point))
+                .collect();
+        }
+        let mut weights = Vec::from_iter(worths.iter().map(|worth| worth.exp()));
+        weights[0] *= person.left.exp();
+        let total: f64 = weights.iter().sum();
+        weights.iter().map(|weight| weight / total).collect()
+    }
+
+    /// The mean and the variance of one person's score, over the places that the levels can take.
+    fn score(&self, person: &Person, worths: &[f64]) -> (f64, f64) {
+        let (first, last) = (worths[0], worths[worths.len() - 1]);
+        let mut shown = match self.kind {
+            Kind::Choice | Kind::Search => worths.to_vec(),
+            Kind::Pair => vec![first, last],
+            Kind::Detect => vec![first, 0.0],
+            Kind::Rating => {
+                let [(high, high_variance), (low, low_variance)] = [first, last].map(|worth| {
+                    let chances = self.chances(person, &[worth]);
+                    let moment = |power| -> f64 {
+                        let points = chances.iter().zip(0..);
+                        points
+                            .map(|(chance, point)| chance * f64::from(point).powi(power))
+                            .sum()
+                    };
+                    (moment(1), moment(2) - moment(1).powi(2))
+                });
+                return (high - low, high_variance + low_variance);
+            }
+        };
+        let (places, mut of_first, mut of_last) = (shown.len(), 0.0, 0.0);
+        for turn in 0..places {
+            let chances = self.chances(person, &shown);
+            of_first += chances[turn] / places as f64;
+            of_last += chances[(turn + places - 1) % places] / places as f64;
+            shown.rotate_right(1);
+        }
+        let mean = of_first - of_last;
+        (mean, of_first + of_last - mean * mean)
+    }
+
+    fn measure(&self, effects: &[f64], clip_logits: f64) -> Measures {
+        let mut random = ChaCha8Rng::seed_from_u64(24);
+        let mut scores = Vec::new();
+        for _ in 0..MEASURED {
+            let person = self.person(self.levels, &mut random);
+            let clip = normals(self.levels, clip_logits, &mut random);
+            // A mirrored person takes most of the noise out of the mean.
+            for sign in [1.0, -1.0] {
+                let worth =
+                    |level: usize| effects[level] + sign * (person.tastes[level] + clip[level]);
+                scores.push(self.score(&person, &Vec::from_iter((0..self.levels).map(worth))));
+            }
+        }
+        let average = |part: &dyn Fn(f64, f64) -> f64| {
+            let parts = scores.iter().map(|&(mean, variance)| part(mean, variance));
+            parts.sum::<f64>() / scores.len() as f64
+        };
+        let mean = average(&|mean, _| mean);
+        Measures {
+            mean,
+            between_people: average(&|own, _| (own - mean).powi(2)),
+            within_people: average(&|_, variance| variance),
+        }
+    }
+}
