@@ -45,7 +45,6 @@ pub fn preregistration(study: &Experiment, collected: usize, today: &str) -> Rep
     let lacking = [
         ("hypothesis", study.plan.hypothesis.is_none()),
         ("participants", study.plan.participants.is_none()),
-        ("primary", own.primary().is_none()),
     ];
     let warnings = lacking
         .into_iter()
@@ -71,19 +70,6 @@ fn paragraphs(texts: impl IntoIterator<Item = String>) -> Vec<Item> {
 }
 
 impl Preregistration<'_> {
-    fn primary(&self) -> Option<&Block> {
-        let blocks = &self.study.blocks;
-        let id = self.study.plan.primary_among(
-            &blocks
-                .iter()
-                .map(|block| block.id.as_str())
-                .collect::<Vec<_>>(),
-        );
-        blocks
-            .iter()
-            .find(|block| Some(&block.id.as_str()) == id.first())
-    }
-
     fn hypothesis(&self) -> Vec<Item> {
         let stated = self
             .study
@@ -91,12 +77,11 @@ impl Preregistration<'_> {
             .hypothesis
             .clone()
             .unwrap_or(format!("{BLANK}: the hypothesis]"));
-        let primary = self
-            .primary()
-            .map_or(format!("{BLANK}: the block that tests it]"), |block| {
-                format!("The block {} tests it (“{}”).", block.id, block.prompt)
-            });
-        paragraphs([stated, primary])
+        let blocks = self.study.blocks.iter().zip(self.study.block_plans());
+        let main = blocks.filter(|(_, plan)| plan.is_main);
+        let tests =
+            main.map(|(block, _)| format!("The block {} tests it (“{}”).", block.id, block.prompt));
+        paragraphs([stated, Vec::from_iter(tests).join(" ")])
     }
 
     fn design(&self) -> Vec<Item> {

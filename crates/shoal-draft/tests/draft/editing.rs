@@ -43,9 +43,9 @@ fn an_edit_changes_its_own_line_and_no_other() {
             &["max_late_frame_share = 0.2"],
         ),
         (
-            Edit::Set(at("plan/participants"), 30.into()),
+            Edit::Set(at("online/idle_minutes"), 45.into()),
             &[],
-            &["", "[plan]", "participants = 30"],
+            &["", "[online]", "idle_minutes = 45"],
         ),
         (
             Edit::Set(at("trial/1/fixed/speed"), Edit::value("2.5")),
