@@ -89,7 +89,9 @@ pub(crate) fn participants(answers: &[Answer]) -> usize {
 impl Trial {
     /// The place on screen of a level that so seldom moved that a liking for it may be one for the place.
     pub(crate) fn fixed_place(&self, level: usize) -> Option<usize> {
-        let places = self.places.get(level)?;
+        // A panel that stands alone has no other place to be liked over.
+        let has_rivals = self.layouts.values().any(|layout| layout.len() > 1);
+        let places = self.places.get(level).filter(|_| has_rivals)?;
         let (&place, &most) = places.iter().max_by_key(|&(_, times)| times)?;
         let all: u64 = places.values().sum();
         // A few random layouts can agree by chance, and are as confounded when they do.

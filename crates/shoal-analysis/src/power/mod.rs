@@ -167,8 +167,10 @@ impl Answer {
             // It must hold under each condition, and the interval is two one-sided tests.
             let conditions = design.conditions;
             let study = design.study(question, question.alpha.min(2.0 * plan.level()))?;
+            // The test of the spread withholds it from guessers at the rate of alpha.
+            let each = (sought / (1.0 - question.alpha)).powf(1.0 / conditions as f64);
             (study.with_repeats(design.repeats / conditions, 0.0)?)
-                .required_n_for_margin(margin, sought.powf(1.0 / conditions as f64))
+                .required_n_for_margin(margin, each)
         };
         Ok(Self {
             effects: sizes

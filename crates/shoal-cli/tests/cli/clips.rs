@@ -134,7 +134,7 @@ fn the_turing_template_samples_its_stand_ins_and_a_pilot_spots_the_control() {
     ]));
     assert_eq!(
         BTreeSet::from_iter(votes.iter().map(|row| &row["clip"])).len(),
-        8
+        12
     );
     assert!(votes.iter().all(|row| row["plan_control"] == "control"));
     let right = |level: &str| {

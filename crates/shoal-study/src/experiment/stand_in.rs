@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use shoal_sim::{BurstCoast, BurstCoastParams, Model, School, TICKS_PER_SECOND, Value};
 
-const FILES: u64 = 8;
+const FILES: u64 = 12;
 const SECONDS: u32 = 40;
 const TICKS_A_FRAME: usize = 4;
 

@@ -92,14 +92,15 @@ impl Rates {
         let (block, logits) = (&mut study.blocks[0], study.clips.logits());
         let (plan, mut pattern) = (&block.plan, vec![0.0; block.plan.levels.len()]);
         let (levels, is_of_groups) = (pattern.len(), block.effects.len() > 1);
-        (pattern[0], pattern[levels - 1]) = (1.0, if is_of_groups { 0.0 } else { -1.0 });
-        let lead = match plan.kind {
+        // Only one difference is at the margin, since a claim is then easiest to make.
+        let (lead, last) = match plan.kind {
             // One level's share rises by the margin, and the others' fall to make up for it.
-            Kind::Choice if is_of_groups => plan.margin * levels as f64 / (levels - 1) as f64,
-            Kind::Choice | Kind::Search => plan.margin,
-            Kind::Rating => plan.margin * (plan.scale_points.unwrap() - 1) as f64,
-            Kind::Pair | Kind::Detect => 2.0 * plan.margin,
+            Kind::Choice | Kind::Search => (plan.margin * levels as f64 / (levels - 1) as f64, 0.0),
+            Kind::Rating => (plan.margin * (plan.scale_points.unwrap() - 1) as f64, -1.0),
+            Kind::Pair => (2.0 * plan.margin, -1.0),
+            Kind::Detect => (2.0 * plan.margin, 0.0),
         };
+        (pattern[0], pattern[levels - 1]) = (1.0, last);
         if plan.kind == Kind::Detect {
             pattern.fill(1.0);
         }
@@ -289,6 +290,12 @@ fn whole_reports_at_the_margin() {
             ..Study::of("groups", &[])
         },
     );
+    // With one condition, nothing but the interval withholds the claim.
+    let one_condition = [
+        ("[plan]", "[plan]\nmargin = 0.2"),
+        ("for_each = { amount = [5, 12] }", ""),
+    ];
+    rates.at_the_margin("models, one condition", Study::of("models", &one_condition));
     for name in ["models", "pairs", "ratings"] {
         rates.at_the_margin(name, with_margin(name, Clips::None));
         rates.at_the_margin(

@@ -70,7 +70,7 @@ impl Population {
         if block.kind == Kind::Search || consistency == 0.0 {
             return population;
         }
-        for _ in 0..12 {
+        for _ in 0..8 {
             let found = population.measure(&vec![0.0; population.levels], 0.0);
             let (between, total) = (
                 found.between_people,
@@ -88,7 +88,7 @@ impl Population {
     /// average over people and clips. The lead is in votes, in their pairs, in points, or of right over wrong.
     pub(super) fn effect_for(&self, lead: f64, pattern: &[f64], clip_logits: f64) -> f64 {
         let mut size = 1.0;
-        for _ in 0..8 {
+        for _ in 0..6 {
             let effects = Vec::from_iter(pattern.iter().map(|part| size * part));
             size *= lead / self.measure(&effects, clip_logits).mean;
         }

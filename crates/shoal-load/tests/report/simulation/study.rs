@@ -110,7 +110,8 @@ impl Study {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(number);
             let options = Options {
-                resamples: Some(999),
+                // Over clips, only a comparison of groups is a main test that resamples.
+                resamples: Some(if self.clips == Clips::None { 999 } else { 199 }),
                 seed: number,
                 ..Options::default()
             };
