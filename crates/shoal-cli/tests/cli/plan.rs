@@ -59,7 +59,10 @@ fn the_preregistration_has_its_headings_and_owns_up_to_blanks_and_collected_data
     lab.collect(1);
     assert!(lab.ok(&["plan"]).contains("Collection has begun"));
     let blank = planned("").run(&["plan"]);
-    assert!(blank.stdout.contains("FILL IN") && blank.stderr.matches("warning").count() == 3);
+    assert!(blank.stdout.contains("FILL IN") && blank.stderr.matches("warning").count() == 2);
+    // With no `primary`, every block has a main question.
+    let whole = planned("participants = 30\nhypothesis = 'H'").run(&["plan"]);
+    assert!(!whole.stderr.contains("warning") && !whole.stdout.contains("FILL IN"));
 }
 
 #[test]
