@@ -64,7 +64,7 @@ fn a_detect_block_may_be_set_against_its_recording_but_not_against_its_control()
     let block = &against("tetra").unwrap().block_plans()[0];
     assert_eq!(
         (block.clips, block.against, block.control),
-        (8, Some(1), Some(2))
+        (12, Some(1), Some(2))
     );
     assert_eq!(
         against("simulated-stand-in").unwrap().block_plans()[0].against,

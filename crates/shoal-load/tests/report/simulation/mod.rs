@@ -1,7 +1,7 @@
 //! How often the whole report is wrong, and whether it has the power that `shoal power` promises.
 //!
 //! The ignored tests make the manual's table, with as many studies as `SHOAL_STUDIES` says, or 1,000.
-//! `SHOAL_ROWS` keeps the rows whose name contains it.
+//! `SHOAL_ROWS` keeps the rows whose name contains it, or one of its parts between vertical bars.
 #![expect(clippy::print_stdout, reason = "the rates go into the manual")]
 
 mod observer;
@@ -58,10 +58,14 @@ impl Rates {
         target: RangeInclusive<f64>,
         counts: impl Fn(&Value) -> bool,
     ) -> Vec<Vec<Value>> {
-        if std::env::var("SHOAL_ROWS").is_ok_and(|wanted| !name.contains(&wanted)) {
+        if std::env::var("SHOAL_ROWS")
+            .is_ok_and(|wanted| !wanted.split('|').any(|part| name.contains(part)))
+        {
             return Vec::new();
         }
-        let reports = study.run(self.studies, digest::number(&[&name]));
+        // A permutation test holds its level with any number of resamples, but loses power with few.
+        let resamples = if target == PROMISED_POWER { 999 } else { 199 };
+        let reports = study.run(self.studies, resamples, digest::number(&[&name]));
         let promised = Plan::usual(&study.experiment.block_plans(), None).family_size;
         assert_eq!(reports[0].len(), promised, "the main questions of {name}");
         let rate = share(&reports, counts);

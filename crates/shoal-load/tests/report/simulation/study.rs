@@ -98,7 +98,7 @@ impl Study {
     }
 
     /// The main conclusions of each of so many simulated studies.
-    pub(super) fn run(&self, studies: u64, seed: u64) -> Vec<Vec<Value>> {
+    pub(super) fn run(&self, studies: u64, resamples: u32, seed: u64) -> Vec<Vec<Value>> {
         let adapts = self
             .blocks
             .iter()
@@ -110,8 +110,7 @@ impl Study {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(number);
             let options = Options {
-                // Over clips, only a comparison of groups is a main test that resamples.
-                resamples: Some(if self.clips == Clips::None { 999 } else { 199 }),
+                resamples: Some(resamples),
                 seed: number,
                 ..Options::default()
             };
