@@ -201,7 +201,16 @@ pub(crate) fn write(excluded: &Excluded, paper: &mut Paper) {
         .collect();
     let by_rules = stated.first().map(|&first| {
         let when = basis(first.basis);
-        format!("Rules {when} excluded {}.", summary(stated.iter().copied()))
+        match stated
+            .iter()
+            .all(|removal| removal.votes + removal.people().len() == 0)
+        {
+            true => format!(
+                "Rules {when} would exclude {}, and there were none.",
+                list(stated.iter().map(|removal| left_out(removal)))
+            ),
+            false => format!("Rules {when} excluded {}.", summary(stated.iter().copied())),
+        }
     });
     paper.methods.extend(
         by_rules

@@ -119,9 +119,7 @@ fn table(main: &[Conclusion], alpha: Alpha) -> Option<Table> {
             change::topic(found)
         ))
     });
-    rows.words("Answer", |found| {
-        capitalised(change::outcome(Some(found), alpha))
-    });
+    rows.words("Answer", |found| change::outcome(Some(found), alpha));
     if main.iter().any(|found| found.estimate.is_some()) {
         rows.numbers(format!("Estimate [{}]", alpha.ci()), estimate);
     }

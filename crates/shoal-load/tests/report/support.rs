@@ -60,15 +60,14 @@ pub(crate) fn json(file: impl AsRef<[u8]>) -> Value {
     to_json(&analysis(file))
 }
 
-/// The findings, notices and warnings of a JSON report, as one text.
+/// All that a JSON report says in words, as one text.
 pub(crate) fn words(report: &Value) -> String {
-    let lines = ["findings", "notices", "warnings"]
-        .into_iter()
-        .flat_map(|key| report[key].as_array().unwrap());
-    lines
-        .map(|line| line.as_str().unwrap())
-        .collect::<Vec<_>>()
-        .join("\n")
+    let list = |key: &str| report[key].as_array().into_iter().flatten();
+    let lines = ["findings", "notices", "warnings"].into_iter().flat_map(list);
+    let lines = lines
+        .chain(list("exploratory").map(|found| &found["sentence"]))
+        .chain(list("conclusions").map(|found| &found["details"]));
+    Vec::from_iter(lines.map(|line| line.as_str().unwrap())).join("\n")
 }
 
 #[track_caller]

@@ -65,9 +65,7 @@ pub(super) fn caution(found: &Conclusion) -> Option<String> {
             counted(*people, "participant")
         ),
     };
-    Some(format!(
-        "This does not show that they are alike, because {why}."
-    ))
+    Some(format!("Nor are they shown to be alike, because {why}."))
 }
 
 /// The numbers of the test.

@@ -11,6 +11,7 @@ use shoal_analysis::conclusion::{Claim, Conclusion};
 use shoal_analysis::votes::Tests;
 use shoal_document::{Item, capitalised};
 
+use self::sentence::clause;
 pub(crate) use self::sentence::sentence;
 use crate::names::NameWords;
 use crate::number::counted;
@@ -21,16 +22,16 @@ const MAX_LISTED: usize = 40;
 
 pub(crate) fn write(tests: &Tests, paper: &mut Paper) {
     let alpha = paper.alpha;
+    let mut paragraphs = Vec::new();
     for found in &tests.conclusions.main {
         paper.find(sentence(found, alpha), &cautions(found, alpha));
         let details = statistics::details(found, tests, alpha);
         if !details.is_empty() {
             let subject = capitalised(found.name.subject());
-            paper
-                .results
-                .push(Item::Paragraph(format!("{subject}. {details}")));
+            paragraphs.push(Item::Paragraph(format!("{subject}. {details}")));
         }
     }
+    paper.results.splice(0..0, paragraphs);
     let all = &tests.conclusions.exploratory;
     if all.is_empty() {
         return;
@@ -44,11 +45,9 @@ pub(crate) fn write(tests: &Tests, paper: &mut Paper) {
             all.iter()
                 .filter(|found| (found.claim != Claim::Undecided) == is_clear),
         );
-        let line = |found: &&Conclusion| {
-            let sentences = [sentence(found, alpha)]
-                .into_iter()
-                .chain(statistics::result(found));
-            Vec::from_iter(sentences).join(" ")
+        let line = |found: &&Conclusion| match statistics::p_values(found) {
+            Some(p) => format!("{} ({p}).", clause(found, alpha)),
+            None => sentence(found, alpha),
         };
         let mut lines = Vec::from_iter(own.iter().take(MAX_LISTED).map(line));
         if own.len() > MAX_LISTED {

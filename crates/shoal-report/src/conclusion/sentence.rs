@@ -15,6 +15,11 @@ use crate::{prose, quality, search};
 const MAX_NAMED: usize = 5;
 
 pub(crate) fn sentence(found: &Conclusion, alpha: Alpha) -> String {
+    clause(found, alpha) + "."
+}
+
+/// The sentence without its full stop.
+pub(super) fn clause(found: &Conclusion, alpha: Alpha) -> String {
     let (is_effect, words) = (found.claim == Claim::Effect, kinds::words(found.kind));
     let level = || found.level.as_ref().map(prose::level).unwrap_or_default();
     let clause = match (&found.topic, &words) {
@@ -51,15 +56,15 @@ pub(crate) fn sentence(found: &Conclusion, alpha: Alpha) -> String {
         (Topic::Preference(_) | Topic::Against(_), None) => String::new(),
     };
     capitalised(match subject(found) {
-        subject if subject.is_empty() => format!("{clause}."),
-        subject => format!("{subject}: {clause}."),
+        subject if subject.is_empty() => clause,
+        subject => format!("{subject}: {clause}"),
     })
 }
 
 /// The block, and the clips where the result holds for them alone.
 fn subject(found: &Conclusion) -> String {
-    let block =
-        Some(found.name.subject()).filter(|subject| !subject.is_empty() && subject != STIMULUS);
+    let block = Some(found.name.subject())
+        .filter(|subject| !found.name.block.is_empty() && subject != STIMULUS);
     let clips = match &found.clips[..] {
         _ if found.is_over_clips => None,
         [only] => Some(format!("for the clip “{only}” only")),
@@ -94,9 +99,9 @@ fn preference(found: &Conclusion, own: &Preference, words: &Words, alpha: Alpha)
         }
         (Claim::Effect, _) => match (&own.lead, own.highest.len()) {
             (Some(lead), 1) => {
-                let (sample, rival) = (sample.unwrap_or_default(), prose::ranked(&lead.rival));
+                let (standing, rival) = (standing.unwrap_or_default(), prose::ranked(&lead.rival));
                 return format!(
-                    "{}; {sample}, but it was not clearly ahead of {rival}",
+                    "{}, but {leaders} was not clearly ahead of {rival}; it led with {standing}",
                     words.differed
                 );
             }
