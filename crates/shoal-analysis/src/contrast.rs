@@ -7,7 +7,6 @@ use shoal_votes::{Kind, Level};
 
 use crate::alpha::Alpha;
 use crate::blocks::Trial;
-use crate::conclusion::{Conclusion, Topic};
 use crate::context::Context;
 use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
@@ -282,25 +281,6 @@ impl Contrast {
         gaps.max_by(|a, b| a.size.estimate.total_cmp(&b.size.estimate))
     }
 
-    pub(crate) fn conclusion(&self) -> Conclusion {
-        let test = (self.test.zip(self.deciding_p())).map(|(test, p)| AnyTest { p, ..test });
-        Conclusion {
-            out_of_reach: self.out_of_reach,
-            estimate: self.largest_gap().map(|gap| gap.size.into()),
-            ..self.about(Topic::Dependence(Box::new(self.clone())), test)
-        }
-    }
 
-    /// The chosen value against each numeric key.
-    pub(crate) fn trends(&self) -> impl Iterator<Item = Conclusion> {
-        let trends = self.choices.iter().flat_map(|choices| &choices.trends);
-        trends.map(|trend| self.about(Topic::Trend(trend.clone()), Some(trend.p.into())))
-    }
 
-    fn about(&self, topic: Topic, test: Option<AnyTest>) -> Conclusion {
-        Conclusion {
-            is_confounded: (self.choices.as_ref()).is_some_and(|choices| choices.is_confounded),
-            ..Conclusion::new(&self.name, self.kind, topic, test)
-        }
-    }
 }

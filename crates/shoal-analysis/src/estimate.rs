@@ -125,3 +125,13 @@ pub(crate) fn widest_gap(means: &[Option<Estimate>]) -> Option<f64> {
         .map(|(a, b)| intervals[a].minus(intervals[b]).high)
         .reduce(f64::max)
 }
+
+/// It interpolates linearly.
+pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * (sorted.len() - 1) as f64;
+    let (below, above) = (
+        sorted[place.floor() as usize],
+        sorted[place.ceil() as usize],
+    );
+    below + (above - below) * place.fract()
+}

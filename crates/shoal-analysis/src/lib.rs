@@ -14,7 +14,6 @@ pub mod conclusion;
 mod context;
 pub mod contrast;
 pub mod epidemic;
-pub mod equivalence;
 pub mod estimate;
 pub mod exclusions;
 pub mod flow;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use shoal_stats::{GoodnessOfFit, Resampling};
 
 use crate::context::Context;
-use crate::quality::quantile;
+use crate::estimate::quantile;
 use crate::table::{IndexedVote, VoteTable};
 
 /// Nobody judges motion in less time.

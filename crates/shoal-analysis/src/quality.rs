@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use shoal_stats::participants::Choices;
 use shoal_stats::{GoodnessOfFit, PValue};
-use shoal_votes::{Kind, LOW_FRAME_RATE};
+use shoal_votes::LOW_FRAME_RATE;
 
-use crate::conclusion::{Conclusion, Topic};
 use crate::context::Context;
 use crate::looking::{self, NotLooking};
-use crate::name::Name;
+use crate::estimate::quantile;
 use crate::table::{IndexedVote, Participant, VoteTable};
 
 /// A trial with a larger share of late frames had display trouble.
@@ -173,26 +172,5 @@ impl Quality {
         self.not_looking = looking::find(table, has_place, context);
     }
 
-    /// The tests of position bias.
-    pub(crate) fn conclusions(&self) -> Vec<Conclusion> {
-        let conclude = |places: &Positions| {
-            Conclusion::new(
-                &Name::default(),
-                Kind::Choice,
-                Topic::Position(places.clone()),
-                Some(places.p.into()),
-            )
-        };
-        self.position_bias.iter().map(conclude).collect()
-    }
 }
 
-/// It interpolates linearly.
-pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * (sorted.len() - 1) as f64;
-    let (below, above) = (
-        sorted[place.floor() as usize],
-        sorted[place.ceil() as usize],
-    );
-    below + (above - below) * place.fract()
-}

@@ -11,7 +11,7 @@ use crate::clips::{self, ClipResult};
 use crate::conclusion::{Conclusion, Conclusions, Inquiry, Topic};
 use crate::context::{Context, Options};
 use crate::contrast::Contrast;
-use crate::equivalence::{Equivalence, Obstacle};
+use crate::conclusion::equivalence::{Equivalence, Obstacle};
 use crate::exclusions::{Excluded, Rules};
 use crate::flow::Flow;
 use crate::groups;
@@ -104,8 +104,8 @@ impl Tests {
         let by = split.map_or(Vec::new(), |split| groups::compare(blocks, split, context));
         let by_question = |block| ByQuestion::new(table, block, split?, context);
         let searches_by: Vec<_> = table.blocks().into_iter().filter_map(by_question).collect();
-        let requested = (by.iter().map(Contrast::conclusion))
-            .chain(searches_by.iter().map(ByQuestion::conclusion));
+        let requested = (by.iter().map(Conclusion::of_contrast))
+            .chain(searches_by.iter().map(Conclusion::of_search_by));
         let against = plan.against.as_deref().map(Level::plain);
         let inquiry = Inquiry {
             table,
@@ -121,9 +121,9 @@ impl Tests {
             &results,
             &searches,
             requested.collect(),
-            quality.conclusions(),
+            quality.position_bias.iter().map(Conclusion::of_positions).collect(),
         );
-        results.settle(&conclusions);
+        conclusions.settle(&mut results);
         let has_no_verdict = |found: &&Conclusion| !matches!(found.topic, Topic::Detection { .. });
         let equivalence = (conclusions.main.iter().filter(has_no_verdict))
             .filter_map(|found| found.equivalence.clone());
@@ -199,13 +199,12 @@ pub(crate) fn analyse(
     if options.margin.is_some() {
         tests.check_margin()?;
     }
-    excluded.try_including(&table, &tests.conclusions.main, context.alpha, |table| {
+    excluded.try_including(&table, &tests.conclusions.decisive(), context.alpha, |table| {
         let (blocks, mut quality) = (blocks_of(table), Quality::default());
         let context = context.for_blocks(&blocks, options);
         quality.judge_answers(table, &context);
         Tests::new(table, &blocks, None, plan, &quality, &context)
-            .conclusions
-            .main
+            .conclusions.decisive()
     });
     let folder = study.folder.as_ref().filter(|_| table.is_of_folders_alone);
     Ok(VoteResults {

@@ -1,5 +1,6 @@
 //! Results worded in APA style.
 
+use shoal_analysis::conclusion::{Conclusion, Topic};
 use shoal_analysis::{Alpha, AnyTest, Estimate, Holm, Lead, OutOfReach, Ranked};
 pub(crate) use shoal_document::italic as symbol;
 use shoal_stats::{FTest, Method, PValue, Test};
@@ -102,11 +103,11 @@ pub(crate) fn f(test: FTest) -> String {
     )
 }
 
-/// `F(1.6, 48.2) = 3.10`, or `t(3) = 1.60` where the test has one degree of freedom.
-pub(crate) fn f_or_t(test: AnyTest) -> Option<String> {
+/// `F(1.6, 48.2) = 3.10`, or `t(3) = 1.60` for a test of two things.
+pub(crate) fn f_or_t(test: AnyTest, is_of_two: bool) -> Option<String> {
     let (f, [df1, df2]) = test.statistic.zip(test.f_df)?;
     // People who all answer alike leave nothing to divide by.
-    (f < 1e9).then(|| match df1 == 1.0 {
+    (f < 1e9).then(|| match is_of_two {
         true => format!(
             "{}({}) = {}",
             symbol("t"),
@@ -189,5 +190,38 @@ pub(crate) fn lead(lead: &Lead, name: impl Fn(&Ranked) -> String, alpha: Alpha) 
         let why =
             (lead.out_of_reach).map_or(String::new(), |floor| format!(" {}", out_of_reach(floor)));
         format!("did not clearly beat the runner-up, {runner_up} ({p}).{why}")
+    }
+}
+
+/// What the test gave, after its `name`.
+pub(crate) fn gave(name: &str, found: &Conclusion) -> Option<String> {
+    let over = match found.is_over_clips {
+        true if found.clips.is_empty() => " over people and clips".into(),
+        true => format!(" over people and {}", counted(found.clips.len(), "clip")),
+        false => String::new(),
+    };
+    let statistic = found
+        .test
+        .and_then(|test| f_or_t(test, is_of_two(found)))
+        .map(|statistic| statistic + ", ");
+    Some(format!(
+        "{name}{over} gave {}{}.",
+        statistic.unwrap_or_default(),
+        p_values(found)?
+    ))
+}
+
+/// `p = .032, corrected p = .064`.
+pub(crate) fn p_values(found: &Conclusion) -> Option<String> {
+    let corrected = (found.p_adjusted.filter(|_| found.family > 1))
+        .map(|p| format!(", corrected {}", p_value(p)));
+    Some(p_value(found.p?) + &corrected.unwrap_or_default())
+}
+
+/// Whether it compares two things, and so has a t statistic.
+fn is_of_two(found: &Conclusion) -> bool {
+    match &found.topic {
+        Topic::Preference(own) => own.levels.len() == 2,
+        topic => matches!(topic, Topic::Against(_) | Topic::Detection { .. }),
     }
 }

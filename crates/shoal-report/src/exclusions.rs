@@ -98,7 +98,7 @@ fn who(removal: &Removal) -> String {
 /// `name` goes on from "would change 2 conclusions".
 fn account(removal: &Removal, alpha: Alpha, name: impl Fn(&[Change]) -> String) -> Option<String> {
     let effect = match &removal.changes.as_ref()?[..] {
-        [] => "no conclusion.".into(),
+        [] => "no main conclusion.".into(),
         [change] => format!("1 conclusion: {}.", change::clause(change, alpha)),
         changes => counted(changes.len(), "conclusion") + &name(changes),
     };

@@ -1,12 +1,11 @@
 //! A block's one figure: a panel for each condition, on shared axes.
 
 use shoal_analysis::clips::ClipResult;
-use shoal_analysis::{Alpha, Estimate, Name};
+use shoal_analysis::{Estimate, Name};
 use shoal_document::Chart;
 use shoal_document::chart::{Mark, Value};
 use shoal_votes::Level;
 
-use crate::kinds::{self, KindWords};
 use crate::names::NameWords;
 
 /// With more, only the pooled one is drawn.
@@ -139,28 +138,3 @@ pub(crate) fn clips_of<'a>(
         .filter(|own| (&own.name.block, &own.name.condition) == (&name.block, &name.condition))
 }
 
-/// `each` are the conditions, and then the pooled one if there is one.
-pub(crate) fn of_block<K: KindWords>(
-    each: &[K],
-    clips: &[ClipResult],
-    alpha: Alpha,
-) -> Option<Chart> {
-    let last = each.last()?;
-    let (shown, note) = match each.len() {
-        ..=MAX_PANELS => (each, String::new()),
-        all if last.name().is_pooled() => (
-            &each[all - 1..],
-            format!(" The {} conditions are pooled.", all - 1),
-        ),
-        all => (
-            &each[..MAX_PANELS],
-            format!(" These are the first {MAX_PANELS} of {all} conditions."),
-        ),
-    };
-    let mut panels: Vec<Chart> = shown.iter().map(|found| found.panel(clips)).collect();
-    let caption = kinds::caption(&Vec::from_iter(shown), clips, alpha);
-    if let [only] = &mut panels[..] {
-        only.title.clear();
-    }
-    Some(Chart::of_panels(last.name().block_title(), panels).captioned(format!("{caption}{note}")))
-}

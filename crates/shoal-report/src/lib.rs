@@ -5,7 +5,6 @@
 
 mod adherence;
 mod apa;
-mod clips;
 mod conclusion;
 mod epidemic;
 pub mod exclusions;

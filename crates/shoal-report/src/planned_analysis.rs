@@ -5,7 +5,7 @@ use shoal_document::{Item, list};
 use shoal_study::experiment::{Block, Experiment};
 use shoal_votes::{BlockPlan, Plan};
 
-use crate::conclusion::{equivalence, methods};
+use crate::conclusion::methods;
 use crate::number::trimmed;
 use crate::prose;
 use crate::references::References;
@@ -32,7 +32,7 @@ pub(crate) fn items(study: &Experiment, references: &References) -> Vec<Item> {
     }
     let has_detection = main().any(|(block, _)| block.kind.asks_which_is_real());
     if has_detection {
-        let band = equivalence::band(study.plan.margin.unwrap_or(Plan::DEFAULT_MARGIN));
+        let band = prose::band(study.plan.margin.unwrap_or(Plan::DEFAULT_MARGIN));
         texts.push(format!("A share of {band} correct counts as guessing."));
     }
     if let Some(margin) = study.plan.margin {

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use shoal_analysis::Ranked;
+use shoal_analysis::conclusion::Conclusion;
 use shoal_analysis::contrast::By;
+use shoal_document::number::trimmed;
 use shoal_document::{list, list_with};
 use shoal_votes::{Condition, Level, STIMULUS};
 
@@ -100,3 +102,15 @@ pub(crate) const UNBOUNDED: &str =
     "The data is too little or too uniform to say how large a difference it rules out.";
 
 pub(crate) const CONFOUNDED: &str = "the levels kept to their places on screen, so a liking for a level cannot be told from a liking for a place";
+
+/// `40% to 60%`.
+pub(crate) fn band(margin: f64) -> String {
+    let end = |side: f64| trimmed(100.0 * (0.5 + side * margin), 1);
+    format!("{}% to {}%", end(-1.0), end(1.0))
+}
+
+/// Says that these `things` are equivalent. `unit` follows the margin's number.
+pub(crate) fn equivalent(found: &Conclusion, things: &str, unit: &str) -> String {
+    let margin = found.equivalence.as_ref().map_or(0.0, |test| test.margin);
+    format!("{things} were equivalent, within a margin of {}{unit}", trimmed(100.0 * margin, 1))
+}

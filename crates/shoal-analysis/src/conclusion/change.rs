@@ -51,7 +51,7 @@ impl Conclusion {
     /// The level that is clearly ahead of every other, if the levels are shown to differ.
     pub fn winner(&self, alpha: Alpha) -> Option<&Level> {
         match &self.topic {
-            Topic::Preference(found) if self.claim == Claim::Effect => {
+            Topic::Preference(found) if self.claim == Claim::Effect && !self.conditions_disagree => {
                 found.lead.as_ref()?.clear_winner(alpha)
             }
             _ => None,
@@ -83,6 +83,9 @@ impl Conclusion {
     fn agrees_with(&self, other: &Self, alpha: Alpha) -> bool {
         if self.claim != Claim::Effect || other.claim != Claim::Effect {
             return self.claim == other.claim;
+        }
+        if self.conditions_disagree || other.conditions_disagree {
+            return self.conditions_disagree == other.conditions_disagree;
         }
         if let (Topic::BestSettings(own), Topic::BestSettings(other)) = (&self.topic, &other.topic)
         {

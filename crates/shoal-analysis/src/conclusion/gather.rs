@@ -5,28 +5,14 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use shoal_votes::{Kind, Level};
 
-use super::{Claim, Conclusion, Conclusions, Topic};
+use super::of_levels::Tested;
+use super::{Claim, Conclusion, Conclusions, Inquiry, Topic, equivalence};
 use crate::blocks::{Block, Trial};
-use crate::context::Context;
-use crate::contrast::{By, Contrast};
+use crate::contrast::By;
 use crate::kinds::{AllBlocks, BlockResults, KindAnalysis};
 use crate::search::{Search, Searches};
-use crate::table::VoteTable;
-use crate::{equivalence, with_analysis};
+use crate::with_analysis;
 
-/// What the questions are put to, and what the plan says of them.
-pub(crate) struct Inquiry<'a> {
-    /// It is empty for totals.
-    pub(crate) table: &'a VoteTable,
-    pub(crate) blocks: &'a [Block],
-    /// The level that each other is set against.
-    pub(crate) against: Option<&'a Level>,
-    /// With none, every block is a main one.
-    pub(crate) primary: &'a [String],
-    /// The indices of the people who do not seem to have looked.
-    pub(crate) not_looking: &'a BTreeSet<u32>,
-    pub(crate) context: &'a Context<'a>,
-}
 
 impl Inquiry<'_> {
     /// `requested` are the tests of `--by`, which are a family of their own. `further` are of no block.
@@ -57,6 +43,11 @@ impl Inquiry<'_> {
             Conclusion::correct(family, alpha);
         }
         all.exploratory.splice(0..0, requested);
+        let differs = |found: &&Conclusion| found.topic.by().is_some_and(|by| !matches!(by, By::Question(_))) && found.claim == Claim::Effect;
+        let differing = BTreeSet::from_iter(all.all().filter(differs).map(|found| found.name.block.clone()));
+        for found in all.main.iter_mut().chain(&mut all.exploratory) {
+            found.conditions_disagree &= differing.contains(&found.name.block);
+        }
         equivalence::test_all(&mut all, self);
         for found in all.main.iter_mut().chain(&mut all.exploratory) {
             let is_alike = found.equivalence.as_ref().is_some_and(|test| test.holds);
@@ -80,20 +71,20 @@ impl Inquiry<'_> {
         (self.table.participants.iter()).any(|person| person.group.value(key).is_some())
     }
 
-    fn of_block<K: KindAnalysis>(&self, block: &Block, results: &BlockResults<K>) -> Conclusions {
+    fn of_block<K: Tested>(&self, block: &Block, results: &BlockResults<K>) -> Conclusions {
         let (is_main, mut all) = (self.is_main(block.id()), Conclusions::default());
         // Where several keys are crossed, each has its own test.
         let by_key = if results.by_setting.is_empty() {
             results.contrast.as_slice()
         } else {
             all.exploratory
-                .extend(results.contrast.iter().map(Contrast::conclusion));
+                .extend(results.contrast.iter().map(Conclusion::of_contrast));
             &results.by_setting
         };
         for contrast in by_key {
             let is_planned = matches!(&contrast.by, By::Keys(keys) if keys.iter().any(|key| self.is_planned(key)));
-            all.add(contrast.conclusion(), is_main && is_planned);
-            all.exploratory.extend(contrast.trends());
+            all.add(Conclusion::of_contrast(contrast), is_main && is_planned);
+            all.exploratory.extend(Conclusion::of_trends(contrast));
         }
         all.exploratory.extend(K::conclusions_of_block(results));
         if let Some(pooled) = &block.pooled {
@@ -182,14 +173,14 @@ impl Inquiry<'_> {
         );
         for comparison in &search.by_setting {
             let is_planned = matches!(&comparison.by, By::KeyOfSearch(key) if self.is_planned(key));
-            all.add(comparison.conclusion(), is_main && is_planned);
+            all.add(Conclusion::of_comparison(comparison), is_main && is_planned);
         }
         let overall = Conclusion {
             conditions_disagree: search.conditions_disagree,
-            ..search.overall.conclusion()
+            ..Conclusion::of_optimum(&search.overall)
         };
         all.add(overall, is_main);
-        (all.exploratory).extend(search.conditions.iter().map(|optimum| optimum.conclusion()));
+        (all.exploratory).extend(search.conditions.iter().map(Conclusion::of_optimum));
         all
     }
 }

@@ -1,17 +1,25 @@
 //! What each test comes to. The main questions are one family, and all else is exploratory.
 
 mod change;
+pub mod equivalence;
 mod gather;
+mod of_levels;
+mod of_others;
+mod settle;
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use shoal_stats::adjust;
 use shoal_votes::{Kind, Level};
 
 pub use self::change::Change;
-pub(crate) use self::gather::Inquiry;
+use self::equivalence::Equivalence;
+use crate::blocks::Block;
+use crate::context::Context;
+use crate::table::VoteTable;
 use crate::alpha::Alpha;
 use crate::contrast::{By, Contrast, Trend};
-use crate::equivalence::Equivalence;
 use crate::estimate::Estimate;
 use crate::json::AnyTest;
 use crate::kinds::rating::{Cells, Effect};
@@ -20,6 +28,20 @@ use crate::name::Name;
 use crate::quality::Positions;
 use crate::reach::OutOfReach;
 use crate::search::{Comparison, Optimum};
+
+/// What the questions are put to, and what the plan says of them.
+pub(crate) struct Inquiry<'a> {
+    /// It is empty for totals.
+    pub(crate) table: &'a VoteTable,
+    pub(crate) blocks: &'a [Block],
+    /// The level that each other is set against.
+    pub(crate) against: Option<&'a Level>,
+    /// With none, every block is a main one.
+    pub(crate) primary: &'a [String],
+    /// The indices of the people who do not seem to have looked.
+    pub(crate) not_looking: &'a BTreeSet<u32>,
+    pub(crate) context: &'a Context<'a>,
+}
 
 #[derive(Default, Serialize)]
 pub struct Conclusions {
@@ -31,6 +53,15 @@ pub struct Conclusions {
 impl Conclusions {
     pub fn all(&self) -> impl Iterator<Item = &Conclusion> + Clone {
         self.main.iter().chain(&self.exploratory)
+    }
+
+    /// The main ones, and those of the single conditions where a main one leaves the winner to them.
+    pub(crate) fn decisive(&self) -> Vec<Conclusion> {
+        let is_left_to = |found: &&Conclusion| {
+            let is_its_average = |main: &Conclusion| main.name.block == found.name.block && main.topic.name() == found.topic.name();
+            (self.main.iter()).any(|main| main.conditions_disagree && is_its_average(main))
+        };
+        self.main.iter().chain(self.exploratory.iter().filter(is_left_to)).cloned().collect()
     }
 }
 
@@ -46,7 +77,8 @@ pub struct Conclusion {
     pub level: Option<Level>,
     /// The topic says what it is of.
     pub estimate: Option<Estimate>,
-    #[serde(skip)]
+    /// The share that chance gives, where the estimate is one.
+    pub chance: Option<f64>,
     pub test: Option<AnyTest>,
     /// None where the votes allow no test.
     pub p: Option<f64>,
@@ -166,6 +198,7 @@ impl Conclusion {
             },
             topic,
             estimate: None,
+            chance: None,
             p: test.map(|test| test.p.value_or_bound()),
             test,
             p_adjusted: None,

@@ -10,7 +10,6 @@ use super::rating::ratings;
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
-use crate::conclusion::{Claim, Conclusion, Topic};
 use crate::context::Context;
 use crate::estimate::Estimate;
 use crate::holm::Holm;
@@ -48,7 +47,7 @@ pub struct Score {
     pub out_of_reach: Option<OutOfReach>,
     margin: f64,
     pub verdict: Verdict,
-    stand_in: bool,
+    pub(crate) stand_in: bool,
     /// Whether the recording nearly always stood on one side.
     #[serde(skip)]
     pub is_confounded: bool,
@@ -127,45 +126,8 @@ impl Score {
         })
     }
 
-    fn conclusions(&self) -> impl Iterator<Item = Conclusion> {
-        let about = |topic, test| Conclusion {
-            level: Some(self.level.clone()),
-            ..Conclusion::new(&self.name, Kind::Detect, topic, Some(test))
-        };
-        let topic = Topic::Detection {
-            has_stand_in: self.stand_in,
-            is_control: false,
-        };
-        let detection = Conclusion {
-            estimate: Some(self.correct.into()),
-            is_confounded: self.is_confounded,
-            out_of_reach: self.out_of_reach,
-            ..about(topic, self.test)
-        };
-        std::iter::once(detection).chain(self.spread.map(|test| about(Topic::Spread, test.into())))
-    }
 }
 
-impl Detections {
-    /// Gives each simulation the verdict of its conclusions.
-    pub(crate) fn settle(&mut self, conclusions: &[&Conclusion]) {
-        for score in &mut self.each {
-            let mut own = conclusions
-                .iter()
-                .filter(|found| found.level.as_ref() == Some(&score.level));
-            let verdict = own.find_map(|found| match (&found.topic, found.claim) {
-                (Topic::Detection { .. }, Claim::Effect) if score.correct.estimate > 0.5 => {
-                    Some(Verdict::ToldApart)
-                }
-                (Topic::Detection { .. }, Claim::Effect) => Some(Verdict::TakenForReal),
-                (Topic::Detection { .. }, Claim::Equivalent) => Some(Verdict::NotToldApart),
-                (Topic::Spread, Claim::Effect) => Some(Verdict::Split),
-                _ => None,
-            });
-            score.verdict = verdict.unwrap_or(Verdict::Undecided);
-        }
-    }
-}
 
 /// The scores over all conditions of each block.
 fn overall(family: &mut [BlockResults<Detections>]) -> impl Iterator<Item = &mut Score> {
@@ -224,21 +186,7 @@ impl KindAnalysis for Detections {
         );
     }
 
-    fn conclusions(&self) -> Vec<Conclusion> {
-        self.each.iter().flat_map(Score::conclusions).collect()
-    }
 
-    fn conclusions_of_block(block: &BlockResults<Self>) -> Vec<Conclusion> {
-        let conclude = |(overall, between): (&Self, &BetweenLevels)| {
-            Conclusion::new(
-                &overall.name,
-                Self::KIND,
-                Topic::DetectionRates,
-                Some(between.test),
-            )
-        };
-        Vec::from_iter(block.each.last().zip(block.of_block.as_ref()).map(conclude))
-    }
 
     fn serialize_lists<M: SerializeMap>(
         blocks: &Blocks<Self>,

@@ -6,7 +6,7 @@ pub mod detect;
 pub mod pair;
 pub mod rating;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
@@ -18,7 +18,6 @@ use shoal_votes::{Kind, Level};
 pub(crate) use self::conditions::{over_clips, sides};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
-use crate::conclusion::{Conclusion, Conclusions};
 use crate::context::Context;
 use crate::contrast::{Contrast, Score, Scores};
 use crate::estimate::Estimate;
@@ -91,13 +90,6 @@ pub trait KindAnalysis: Sized + Send + Sync {
 
     /// Fills in the JSON's `p_holm`, which corrects among the like tests of these blocks.
     fn correct(family: &mut [BlockResults<Self>]);
-
-    /// What was tested of the levels under this condition.
-    fn conclusions(&self) -> Vec<Conclusion>;
-
-    fn conclusions_of_block(_block: &BlockResults<Self>) -> Vec<Conclusion> {
-        Vec::new()
-    }
 
     /// The levels' values in some of a trial's answers, over people and clips. By default they are shares.
     fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
@@ -371,37 +363,6 @@ impl AllBlocks {
         }
     }
 
-    /// Makes the recommended values and the verdicts agree with the corrected tests.
-    pub(crate) fn settle(&mut self, conclusions: &Conclusions) {
-        let mut by_block: BTreeMap<&str, Vec<&Conclusion>> = BTreeMap::new();
-        for found in conclusions.all() {
-            by_block.entry(&found.name.block).or_default().push(found);
-        }
-        let about = |name: &Name| {
-            let own = by_block
-                .get(name.block.as_str())
-                .into_iter()
-                .flatten()
-                .copied();
-            Vec::from_iter(own.filter(|found| found.is_of(name)))
-        };
-        for tally in self
-            .choices
-            .list
-            .iter_mut()
-            .flat_map(|block| &mut block.each)
-        {
-            tally.settle(&about(&tally.name));
-        }
-        for scores in self
-            .detections
-            .list
-            .iter_mut()
-            .flat_map(|block| &mut block.each)
-        {
-            scores.settle(&about(&scores.name));
-        }
-    }
 }
 
 /// Decides which blocks' tests allow for the places on screen.

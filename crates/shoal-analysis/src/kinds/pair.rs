@@ -12,7 +12,6 @@ use shoal_votes::{Kind, Level};
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, has_other_winner, unpooled};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
-use crate::conclusion::{Conclusion, Preference, Topic};
 use crate::context::Context;
 use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
@@ -42,7 +41,7 @@ pub struct Scaled {
     highest: Option<Level>,
     /// All that tie for the highest.
     #[serde(skip)]
-    leaders: Vec<Level>,
+    pub(crate) leaders: Vec<Level>,
     /// It needs one chain of pairs that links all the levels. Each person weighs the same in it.
     pub lead: Option<Lead>,
     /// Whether the winner hardly ever changed sides.
@@ -258,20 +257,6 @@ impl KindAnalysis for Scaled {
         Holm::adjust(unpooled(family).map(|scaled| (scaled.test.p, &mut scaled.holm)));
     }
 
-    fn conclusions(&self) -> Vec<Conclusion> {
-        let topic = Topic::Preference(Box::new(Preference {
-            levels: self.levels.clone(),
-            highest: self.leaders.clone(),
-            lead: self.lead.clone(),
-            scale: None,
-        }));
-        vec![Conclusion {
-            estimate: self.chance_over_runner_up,
-            is_confounded: self.is_confounded,
-            out_of_reach: self.out_of_reach,
-            ..Conclusion::new(&self.name, Self::KIND, topic, Some(self.test))
-        }]
-    }
 
     fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
         let outcome = |answer: &Answer| {

@@ -6,7 +6,6 @@ use shoal_votes::{Condition, Kind};
 
 use super::comparison::Comparison;
 use super::votes::Votes;
-use crate::conclusion::Conclusion;
 use crate::context::Context;
 use crate::contrast::{By, Contrast, Score};
 use crate::split::Split;
@@ -65,10 +64,4 @@ impl ByQuestion {
         ))
     }
 
-    pub(crate) fn conclusion(&self) -> Conclusion {
-        match self {
-            Self::Groups(comparison) => comparison.conclusion(),
-            Self::Trend(contrast) => contrast.conclusion(),
-        }
-    }
 }

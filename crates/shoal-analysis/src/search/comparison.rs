@@ -3,11 +3,9 @@
 use serde::Serialize;
 use shoal_stats::PValue;
 use shoal_stats::search::Estimates;
-use shoal_votes::Kind;
 
 use super::optimum::Optimum;
 use crate::alpha::Alpha;
-use crate::conclusion::{Conclusion, Topic};
 use crate::contrast::By;
 use crate::holm::Holm;
 use crate::json::Keyed;
@@ -77,11 +75,4 @@ impl Comparison {
         (self.tests.iter()).filter(move |(_, test)| test.holm.survives(alpha) == Some(true))
     }
 
-    pub(crate) fn conclusion(&self) -> Conclusion {
-        let topic = Topic::DependenceOfSearch(Box::new(self.clone()));
-        Conclusion {
-            p: Holm::smallest(self.tests.values().map(|test| test.holm)),
-            ..Conclusion::new(&self.name, Kind::Search, topic, None)
-        }
-    }
 }

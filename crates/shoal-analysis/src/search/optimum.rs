@@ -7,10 +7,9 @@ use serde::Serialize;
 use shoal_sim::Value;
 use shoal_stats::search::{Choice, Estimates, Surface};
 use shoal_stats::{Interval, PValue, Test};
-use shoal_votes::{Kind, Range};
+use shoal_votes::Range;
 
 use crate::alpha::Alpha;
-use crate::conclusion::{Conclusion, Topic};
 use crate::context::FEWEST_PEOPLE;
 use crate::holm::Holm;
 use crate::json::{self, Keyed};
@@ -197,18 +196,6 @@ impl Optimum {
         self.estimates.surface.utility(&panel).exp()
     }
 
-    pub(crate) fn conclusion(&self) -> Conclusion {
-        let p = Holm::smallest(self.settings.values().map(|setting| setting.holm));
-        Conclusion {
-            p: p.filter(|_| self.participants >= self.fewest_participants),
-            ..Conclusion::new(
-                &self.name,
-                Kind::Search,
-                Topic::BestSettings(Box::new(self.clone())),
-                None,
-            )
-        }
-    }
 
     /// The participants are taken in the order of `arrival`, and then of id.
     pub(super) fn settling<T: Ord>(&self, arrival: impl Fn(usize) -> T) -> Vec<Step> {

@@ -30,6 +30,7 @@ pub(crate) fn outcome(found: Option<&Conclusion>, alpha: Alpha) -> String {
     );
     match (&found.topic, level) {
         _ if found.claim == Claim::Equivalent => "no difference beyond the margin".into(),
+        _ if found.conditions_disagree => "conditions that disagree".into(),
         (Topic::Preference(_), Some(level)) if found.winner(alpha).is_some() => {
             format!("a clear win for {level}")
         }

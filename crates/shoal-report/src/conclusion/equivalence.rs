@@ -1,32 +1,20 @@
 //! The test of equivalence, in words.
 
 use shoal_analysis::conclusion::{Claim, Conclusion, Topic};
-use shoal_analysis::equivalence::Obstacle;
+use shoal_analysis::conclusion::equivalence::Obstacle;
 
-use crate::kinds;
+use crate::{kinds, search};
+use crate::prose::band;
 use crate::names::NameWords;
 use crate::number::{counted, trimmed};
 
-/// `40% to 60%`.
-pub(crate) fn band(margin: f64) -> String {
-    let end = |side: f64| trimmed(100.0 * (0.5 + side * margin), 1);
-    format!("{}% to {}%", end(-1.0), end(1.0))
-}
 
 /// A share in the unit that the margin has in this kind of trial.
 fn amount(found: &Conclusion, share: f64) -> String {
-    let unit = kinds::words(found.kind).map_or("% of the range", |words| words.margin_unit);
+    let unit = kinds::words(found.kind).map_or(search::MARGIN_UNIT, |words| words.margin_unit);
     format!("{}{unit}", trimmed(100.0 * share, 1))
 }
 
-/// Says that these `things` are equivalent.
-pub(crate) fn clause(found: &Conclusion, things: &str) -> String {
-    let margin = found.equivalence.as_ref().map_or(0.0, |test| test.margin);
-    format!(
-        "{things} were equivalent, within a margin of {}",
-        amount(found, margin)
-    )
-}
 
 /// Why no equivalence is claimed, or that an effect is within the margin.
 pub(super) fn caution(found: &Conclusion) -> Option<String> {
@@ -70,7 +58,7 @@ pub(super) fn caution(found: &Conclusion) -> Option<String> {
 
 /// The numbers of the test.
 pub(super) fn details(found: &Conclusion) -> Option<String> {
-    let test = found.equivalence.as_ref()?;
+    let test = (found.equivalence.as_ref()).filter(|test| test.holds || found.claim != Claim::Effect)?;
     let confidence = trimmed(100.0 * test.alpha.confidence(), 1);
     let largest = amount(found, test.largest_difference?.min(1.0));
     let from = match &found.topic {

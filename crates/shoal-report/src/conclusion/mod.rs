@@ -1,7 +1,7 @@
 //! Conclusions in words: the main ones as findings, and the rest as exploratory results.
 
 pub(crate) mod change;
-pub(crate) mod equivalence;
+mod equivalence;
 pub(crate) mod methods;
 mod sentence;
 pub(crate) mod statistics;
@@ -13,6 +13,7 @@ use shoal_document::{Item, capitalised};
 
 use self::sentence::clause;
 pub(crate) use self::sentence::sentence;
+use crate::apa;
 use crate::names::NameWords;
 use crate::number::counted;
 use crate::paper::Paper;
@@ -45,7 +46,7 @@ pub(crate) fn write(tests: &Tests, paper: &mut Paper) {
             all.iter()
                 .filter(|found| (found.claim != Claim::Undecided) == is_clear),
         );
-        let line = |found: &&Conclusion| match statistics::p_values(found) {
+        let line = |found: &&Conclusion| match apa::p_values(found) {
             Some(p) => format!("{} ({p}).", clause(found, alpha)),
             None => sentence(found, alpha),
         };
@@ -75,10 +76,7 @@ fn cautions(found: &Conclusion, alpha: Alpha) -> Vec<String> {
             counted(found.family, "question")
         ));
     }
-    if found.conditions_disagree && found.claim == Claim::Effect {
-        cautions.push("That is an average over conditions that had different winners, as the exploratory results show.".into());
-    }
-    if found.are_places_modelled {
+    if found.are_places_modelled && !found.is_confounded {
         cautions.push(
             "The levels stood unevenly on screen, so the result allows for a liking for one place."
                 .into(),

@@ -5,7 +5,6 @@ use shoal_analysis::{Alpha, Kind};
 use shoal_document::{capitalised, list};
 use shoal_votes::{Level, STIMULUS};
 
-use super::equivalence;
 use crate::kinds::{self, Words, choice, contrast, rating};
 use crate::names::NameWords;
 use crate::number::{self, whole_percent};
@@ -94,6 +93,9 @@ fn preference(found: &Conclusion, own: &Preference, words: &Words, alpha: Alpha)
             return format!("{leaders} got {}", standing.unwrap_or_default());
         }
         _ if found.is_confounded => prose::CONFOUNDED.into(),
+        (Claim::Effect, _) if found.conditions_disagree => {
+            return format!("{}, but not the same ones under every condition; on average, {}", words.differed, sample.unwrap_or_default());
+        }
         (_, Some((winner, standing))) => {
             return format!("{}, with {standing}", (words.won)(&prose::level(winner)));
         }
@@ -110,7 +112,7 @@ fn preference(found: &Conclusion, own: &Preference, words: &Words, alpha: Alpha)
             }
             _ => words.differed.into(),
         },
-        (Claim::Equivalent, _) => equivalence::clause(found, "the levels"),
+        (Claim::Equivalent, _) => prose::equivalent(found, "the levels", words.margin_unit),
         _ if found.out_of_reach.is_some() || found.p.is_none() => {
             "there are too few people to compare the levels".into()
         }
@@ -131,7 +133,7 @@ fn against(found: &Conclusion, rival: &Level, words: &Words, alpha: Alpha) -> St
         _ if found.is_confounded => prose::CONFOUNDED.into(),
         Claim::Effect if found.is_above() == Some(true) => (words.beat)(&level, &rival),
         Claim::Effect => (words.beat)(&rival, &level),
-        Claim::Equivalent => equivalence::clause(found, &format!("{level} and {rival}")),
+        Claim::Equivalent => prose::equivalent(found, &format!("{level} and {rival}"), words.margin_unit),
         Claim::Undecided if found.p.is_none() => {
             format!("these votes cannot compare {level} with {rival}")
         }
@@ -175,15 +177,16 @@ fn detection(found: &Conclusion, has_stand_in: bool, is_control: bool, alpha: Al
         Claim::Equivalent => format!("{name} could not be told apart from {real}"),
         Claim::Undecided => format!("it is undecided whether people can tell {name} from {real}"),
     };
+    let time = if found.name.is_pooled() { " of the time over all conditions" } else { " of the time" };
     let share = found
         .estimate
-        .map(|share| number::in_words(share, alpha, whole_percent, " of the time"));
+        .map(|share| number::in_words(share, alpha, whole_percent, time));
     let guessing = match found
         .equivalence
         .as_ref()
         .filter(|_| found.claim == Claim::Equivalent)
     {
-        Some(test) => format!("and {} counts as guessing", equivalence::band(test.margin)),
+        Some(test) => format!("and {} counts as guessing", prose::band(test.margin)),
         None => "where guessing gives 50%".into(),
     };
     format!(

@@ -7,7 +7,6 @@ use shoal_analysis::{Alpha, with_analysis};
 
 use super::equivalence;
 use crate::kinds::{self, KindWords, contrast};
-use crate::number::counted;
 use crate::{apa, figure, prose, search};
 
 /// A paragraph on the test, and on what else the same votes show.
@@ -17,11 +16,11 @@ pub(crate) fn details(found: &Conclusion, tests: &Tests, alpha: Alpha) -> String
         Topic::Preference(_) | Topic::Detection { .. } => of_kind().unwrap_or_default(),
         Topic::Against(_) => {
             let level = found.level.iter().map(prose::level).collect::<String>();
-            Vec::from_iter(gave(&format!("For {level}, the t test"), found))
+            Vec::from_iter(apa::gave(&format!("For {level}, the t test"), found))
         }
         Topic::Dependence(own) => contrast::details(found, own),
         Topic::BestSettings(optimum) => search::details(found, optimum),
-        _ => Vec::from_iter(gave("The test", found)),
+        _ => Vec::from_iter(apa::gave("The test", found)),
     };
     sentences.extend(extreme_clips(found, tests));
     sentences.extend(found.out_of_reach.map(apa::out_of_reach));
@@ -29,30 +28,7 @@ pub(crate) fn details(found: &Conclusion, tests: &Tests, alpha: Alpha) -> String
     sentences.join(" ")
 }
 
-/// What the test gave, after its `name`.
-pub(crate) fn gave(name: &str, found: &Conclusion) -> Option<String> {
-    let over = match found.is_over_clips {
-        true if found.clips.is_empty() => " over people and clips".into(),
-        true => format!(" over people and {}", counted(found.clips.len(), "clip")),
-        false => String::new(),
-    };
-    let statistic = found
-        .test
-        .and_then(apa::f_or_t)
-        .map(|statistic| statistic + ", ");
-    Some(format!(
-        "{name}{over} gave {}{}.",
-        statistic.unwrap_or_default(),
-        p_values(found)?
-    ))
-}
 
-/// `p = .032, corrected p = .064`.
-pub(crate) fn p_values(found: &Conclusion) -> Option<String> {
-    let corrected = (found.p_adjusted.filter(|_| found.family > 1))
-        .map(|p| format!(", corrected {}", apa::p_value(p)));
-    Some(apa::p_value(found.p?) + &corrected.unwrap_or_default())
-}
 
 /// How far the level's result varies from clip to clip.
 fn extreme_clips(found: &Conclusion, tests: &Tests) -> Option<String> {

@@ -9,7 +9,6 @@ use shoal_document::{Chart, Rows, Table, capitalised, series};
 
 use super::Words;
 use crate::apa::{self, AlphaWords};
-use crate::conclusion::{equivalence, statistics};
 use crate::figure::plotted;
 use crate::names::NameWords;
 use crate::number::{self, significant};
@@ -124,7 +123,7 @@ pub(crate) fn clause(found: &Conclusion, contrast: &Contrast, alpha: Alpha) -> S
     let gap = contrast.largest_gap().map(|gap| {
         let size = number::in_words(gap.size.into(), alpha, |size| show(&words, size), &format!(" {}", words.unit));
         let (higher, lower) = (side_title(gap.higher), side_title(gap.lower));
-        format!("the largest difference was for {}, which got more with {higher} than with {lower}, by {size}", prose::level(gap.level))
+        format!("the largest difference was in the {} for {}, which was higher for {higher} than for {lower} by {size}", words.measure.trim_end_matches(" (%)"), prose::level(gap.level))
     });
     let gap = gap.unwrap_or_else(|| leaders(contrast, &words));
     match found.claim {
@@ -137,7 +136,7 @@ pub(crate) fn clause(found: &Conclusion, contrast: &Contrast, alpha: Alpha) -> S
         Claim::Effect => format!("the answers depended on {by}; {gap}"),
         Claim::Equivalent => format!(
             "{}; {gap}",
-            equivalence::clause(found, &format!("the groups by {by}"))
+            prose::equivalent(found, &format!("the groups by {by}"), words.margin_unit)
         ),
         Claim::Undecided => format!(
             "there was no clear difference by {by}; {}",
@@ -155,7 +154,7 @@ pub(crate) fn details(found: &Conclusion, contrast: &Contrast) -> Vec<String> {
     let words = super::words(contrast.kind)
         .filter(|_| contrast.unit != Unit::Trend && !contrast.sides.is_empty());
     let leaders = words.map(|words| capitalised(leaders(contrast, &words)) + ".");
-    statistics::gave(&name, found)
+    apa::gave(&name, found)
         .into_iter()
         .chain(leaders)
         .collect()

@@ -10,7 +10,6 @@ use shoal_document::{Chart, Rows, Table};
 
 use super::{KindWords, Words, contrast};
 use crate::apa::{self, AlphaWords};
-use crate::conclusion::{equivalence, statistics};
 use crate::figure::LevelAxis;
 use crate::names::NameWords;
 use crate::number::{self, counted, or_none, two_places, whole_percent};
@@ -62,7 +61,7 @@ impl KindWords for Detections {
         );
         [sample]
             .into_iter()
-            .chain(statistics::gave(test, found))
+            .chain(apa::gave(test, found))
             .collect()
     }
 
@@ -90,7 +89,7 @@ impl KindWords for Detections {
     fn marks(shown: &[&Self]) -> String {
         let band = shown
             .first()
-            .map(|scores| equivalence::band(scores.margin))
+            .map(|scores| prose::band(scores.margin))
             .unwrap_or_default();
         format!(" The dashed line is chance, and the band is the margin of {band}.")
     }

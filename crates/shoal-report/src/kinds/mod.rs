@@ -1,6 +1,7 @@
 //! How each kind of trial is worded.
 
 pub(crate) mod choice;
+mod clips;
 pub(crate) mod contrast;
 mod detect;
 mod pair;
@@ -17,7 +18,8 @@ use shoal_document::{Chart, Item};
 
 use crate::paper::Paper;
 use crate::references::References;
-use crate::{clips, figure};
+use crate::figure::{self, MAX_PANELS};
+use crate::names::NameWords;
 
 pub(crate) trait KindWords: KindAnalysis {
     const WORDS: Words;
@@ -117,7 +119,7 @@ fn write_blocks<K: KindWords>(
         let id = &overall.name().block;
         let is_new = block.each.len() > 1 || !shown.contains(id.as_str());
         let chart = is_new
-            .then(|| figure::of_block(&block.each, &tests.clips, alpha))
+            .then(|| figure_of_block(&block.each, &tests.clips, alpha))
             .flatten();
         let tables = (block.each.iter()).filter_map(|found| {
             clips::table(
@@ -143,4 +145,30 @@ fn write_blocks<K: KindWords>(
         sentences.extend(contrast::methods(blocks));
         paper.methods.push(sentences);
     }
+}
+
+/// `each` are the conditions, and then the pooled one if there is one.
+fn figure_of_block<K: KindWords>(
+    each: &[K],
+    clips: &[ClipResult],
+    alpha: Alpha,
+) -> Option<Chart> {
+    let last = each.last()?;
+    let (shown, note) = match each.len() {
+        ..=MAX_PANELS => (each, String::new()),
+        all if last.name().is_pooled() => (
+            &each[all - 1..],
+            format!(" The {} conditions are pooled.", all - 1),
+        ),
+        all => (
+            &each[..MAX_PANELS],
+            format!(" These are the first {MAX_PANELS} of {all} conditions."),
+        ),
+    };
+    let mut panels: Vec<Chart> = shown.iter().map(|found| found.panel(clips)).collect();
+    let caption = caption(&Vec::from_iter(shown), clips, alpha);
+    if let [only] = &mut panels[..] {
+        only.title.clear();
+    }
+    Some(Chart::of_panels(last.name().block_title(), panels).captioned(format!("{caption}{note}")))
 }

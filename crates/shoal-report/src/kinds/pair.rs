@@ -11,7 +11,6 @@ use shoal_stats::scaling::Model;
 
 use super::{KindWords, Words, contrast};
 use crate::apa::{self, AlphaWords};
-use crate::conclusion::statistics;
 use crate::figure::LevelAxis;
 use crate::names::NameWords;
 use crate::number::{self, NONE, counted, two_places, whole_percent};
@@ -67,7 +66,7 @@ impl KindWords for Scaled {
             ),
             (None, None) => "A permutation test of independent answers".into(),
         };
-        let mut sentences = Vec::from_iter(statistics::gave(&test, found));
+        let mut sentences = Vec::from_iter(apa::gave(&test, found));
         if found.claim == Claim::Effect {
             let orders = self.rankings.iter().filter(|set| set.len() > 2);
             sentences.extend(

@@ -15,12 +15,13 @@ use shoal_document::{Item, Rows, Table, list, series};
 pub(crate) use self::charts::profiles;
 pub(crate) use self::optimum::{best_settings, best_values, details};
 use crate::apa::AlphaWords;
-use crate::conclusion::equivalence;
 use crate::names::NameWords;
 use crate::paper::Paper;
 use crate::prose;
 use crate::references::{References, Source};
 
+/// It follows the number of a margin.
+pub(crate) const MARGIN_UNIT: &str = "% of the range";
 /// With more conditions that disagree, only the table has them.
 const MAX_SHOWN: usize = 8;
 
@@ -30,7 +31,8 @@ pub(crate) fn write(tests: &Tests, shown: &BTreeSet<&str>, paper: &mut Paper) {
     let mut pasted = 0;
     for search in searches {
         let id = search.overall.name.block.as_str();
-        let optima = match search.conditions_disagree {
+        let is_split = (tests.conclusions.all()).any(|found| found.name.block == id && found.conditions_disagree);
+        let optima = match is_split {
             true => &search.conditions[..search.conditions.len().min(MAX_SHOWN)],
             false => std::slice::from_ref(&search.overall),
         };
@@ -49,7 +51,7 @@ pub(crate) fn write(tests: &Tests, shown: &BTreeSet<&str>, paper: &mut Paper) {
                 continue;
             }
             items.extend(optimum::to_paste(optimum, &mut pasted));
-            if search.conditions_disagree || !shown.contains(id) {
+            if is_split || !shown.contains(id) {
                 items.push(profiles(optimum, alpha).into());
             }
             items.extend(charts::surfaces(optimum, alpha).into_iter().map(Item::from));
@@ -101,7 +103,7 @@ pub(crate) fn dependence(found: &Conclusion, comparison: &Comparison, alpha: Alp
             "the best values depended on {by}; {}",
             Vec::from_iter(values).join(", and ")
         ),
-        Claim::Equivalent => equivalence::clause(found, &format!("the best values by {by}")),
+        Claim::Equivalent => prose::equivalent(found, &format!("the best values by {by}"), MARGIN_UNIT),
         Claim::Undecided => format!("the best values showed no clear difference by {by}"),
     }
 }

@@ -7,7 +7,6 @@ use shoal_document::{Item, Rows, Table, list, series};
 
 use super::stimulus;
 use crate::apa::{self, AlphaWords};
-use crate::conclusion::statistics;
 use crate::names::NameWords;
 use crate::number::{self, NONE, counted, two_places};
 use crate::prose;
@@ -99,6 +98,9 @@ pub(crate) fn best_settings(found: &Conclusion, optimum: &Optimum, alpha: Alpha)
     if found.claim != Claim::Effect {
         return "no best combination was found, because no setting had a clear effect on the choices".into();
     }
+    if found.conditions_disagree {
+        return "the settings mattered, but their best values differed between the conditions, so no one combination is given".into();
+    }
     let values = series(that_matter(optimum).map(|setting| {
         let (best, show) = (setting.best(), show(setting));
         format!(
@@ -123,11 +125,11 @@ pub(crate) fn details(found: &Conclusion, optimum: &Optimum) -> Vec<String> {
         counted(optimum.participants, "participant")
     );
     let mut sentences = vec![sample];
-    sentences.extend(statistics::gave(
+    sentences.extend(apa::gave(
         "The test of whether any setting matters",
         found,
     ));
-    if found.claim != Claim::Effect {
+    if found.claim != Claim::Effect || found.conditions_disagree {
         return sentences;
     }
     for setting in that_matter(optimum) {

@@ -157,7 +157,7 @@ impl Advice {
     }
 
     /// Takes back any recommendation.
-    pub(super) fn withhold(&mut self, obstacle: Obstacle) {
+    pub(crate) fn withhold(&mut self, obstacle: Obstacle) {
         (self.obstacle, self.recommended_value) = (Some(obstacle), None);
     }
 

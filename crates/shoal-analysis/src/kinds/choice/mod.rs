@@ -16,10 +16,9 @@ pub use self::tally::{Basis, Limit, MEDIUM_W, Tally};
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, under_each_condition, unpooled};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
-use crate::conclusion::{Conclusion, Preference, Topic};
 use crate::context::Context;
 use crate::contrast::{Contrast, Score, Scores};
-use crate::estimate::{self, Estimate};
+use crate::estimate::Estimate;
 use crate::holm::Holm;
 use crate::name::Name;
 
@@ -93,28 +92,6 @@ impl KindAnalysis for Tally {
         Holm::adjust(unpooled(family).map(|tally| (tally.deciding_p(), &mut tally.verdict_holm)));
     }
 
-    fn conclusions(&self) -> Vec<Conclusion> {
-        let shares = Vec::from_iter(self.shares.iter().map(|&share| Some(share.into())));
-        let highest = estimate::highest(&shares)
-            .into_iter()
-            .filter(|_| !self.is_weighted);
-        let highest = Vec::from_iter(highest);
-        let topic = Topic::Preference(Box::new(Preference {
-            levels: self.levels.clone(),
-            highest: highest
-                .iter()
-                .map(|&level| self.levels[level].clone())
-                .collect(),
-            lead: self.advice.lead.clone(),
-            scale: None,
-        }));
-        vec![Conclusion {
-            estimate: highest.first().and_then(|&level| shares[level]),
-            is_confounded: self.advice.obstacle == Some(Obstacle::Confounded),
-            out_of_reach: self.out_of_reach,
-            ..Conclusion::new(&self.name, Self::KIND, topic, Some(self.deciding_test()))
-        }]
-    }
 
     fn serialize_lists<M: SerializeMap>(
         blocks: &Blocks<Self>,

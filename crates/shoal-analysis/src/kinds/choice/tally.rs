@@ -6,9 +6,8 @@ use shoal_stats::power::{ChiSquareTest, cohen_w};
 use shoal_stats::{Error, GoodnessOfFit, Interval, Method, PValue, Test, interval};
 use shoal_votes::Level;
 
-use super::advice::{Advice, Obstacle};
+use super::advice::Advice;
 use crate::blocks::Trial;
-use crate::conclusion::{Claim, Conclusion, Topic};
 use crate::context::Context;
 use crate::estimate::Estimate;
 use crate::holm::Holm;
@@ -224,7 +223,7 @@ impl Tally {
         self.deciding_test().p
     }
 
-    pub(super) fn deciding_test(&self) -> AnyTest {
+    pub(crate) fn deciding_test(&self) -> AnyTest {
         let p = match (self.basis, self.by_participant) {
             (Basis::Participants, Some(p)) => p,
             (Basis::Exact, _) => self.exact,
@@ -236,15 +235,6 @@ impl Tally {
         })
     }
 
-    /// No value is recommended unless the preference survives the correction.
-    pub(crate) fn settle(&mut self, conclusions: &[&Conclusion]) {
-        let is_clear = |found: &&Conclusion| {
-            matches!(found.topic, Topic::Preference(_)) && found.claim == Claim::Effect
-        };
-        if self.advice.obstacle.is_none() && !conclusions.iter().any(is_clear) {
-            self.advice.withhold(Obstacle::NotSignificant);
-        }
-    }
 
     fn find_limit(&self, design_effect: f64, context: &Context<'_>) -> Result<Limit, Error> {
         let (votes, levels) = (self.n as f64, self.levels.len() as f64);

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use shoal_stats::participants::Source;
-use shoal_votes::{Kind, Level};
+use shoal_votes::Level;
 
 use super::ranking::{Ranking, Scores};
 use crate::blocks::{Block, Trial, participants};
-use crate::conclusion::{Conclusion, Topic};
 use crate::context::Context;
 use crate::estimate::Estimate;
 use crate::holm::Holm;
@@ -106,20 +105,6 @@ impl Cells {
         })
     }
 
-    pub(super) fn conclusions(&self) -> Vec<Conclusion> {
-        let about =
-            |topic, test| Conclusion::new(&self.best.name.pooled(), Kind::Rating, topic, test);
-        let best = Conclusion {
-            estimate: self.best.mean,
-            ..about(
-                Topic::BestCell(Box::new(self.clone())),
-                self.lead.as_ref().map(|lead| lead.p.into()),
-            )
-        };
-        let effects = (self.effects.iter())
-            .map(|effect| about(Topic::MeanRating(Box::new(effect.clone())), effect.test));
-        std::iter::once(best).chain(effects).collect()
-    }
 }
 
 impl Effect {

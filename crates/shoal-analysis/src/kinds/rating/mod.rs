@@ -15,9 +15,8 @@ use self::ranking::Scores;
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, has_other_winner, unpooled};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
-use crate::conclusion::{Conclusion, Preference, Topic};
 use crate::context::Context;
-use crate::estimate::{self, Estimate};
+use crate::estimate::Estimate;
 use crate::holm::Holm;
 use crate::json::AnyTest;
 use crate::name::Name;
@@ -194,27 +193,7 @@ impl KindAnalysis for Rated {
         Holm::adjust(unpooled(family).filter_map(|rated| Some((rated.test?.p, &mut rated.holm))));
     }
 
-    fn conclusions(&self) -> Vec<Conclusion> {
-        let highest = estimate::highest(&self.ranking.means).into_iter();
-        let topic = Topic::Preference(Box::new(Preference {
-            levels: self.levels.clone(),
-            highest: highest.map(|level| self.levels[level].clone()).collect(),
-            lead: self.ranking.lead.clone(),
-            scale: self.scale,
-        }));
-        vec![Conclusion {
-            estimate: self.ranking.means[self.ranking.top.index],
-            out_of_reach: self.out_of_reach,
-            ..Conclusion::new(&self.name, Self::KIND, topic, self.test)
-        }]
-    }
 
-    fn conclusions_of_block(block: &BlockResults<Self>) -> Vec<Conclusion> {
-        block
-            .of_block
-            .as_ref()
-            .map_or(Vec::new(), Cells::conclusions)
-    }
 
     fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
         LevelFit::of_ratings(trial.levels.len(), sourced(answers))

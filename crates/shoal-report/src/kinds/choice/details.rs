@@ -5,7 +5,6 @@ use shoal_analysis::conclusion::{Claim, Conclusion};
 use shoal_analysis::kinds::choice::{Basis, Obstacle, Tally};
 
 use super::peak_table::value_format;
-use crate::conclusion::statistics;
 use crate::number::{self, counted, grouped, whole_percent};
 use crate::{apa, prose};
 
@@ -18,7 +17,7 @@ pub(super) fn of(tally: &Tally, found: &Conclusion, alpha: Alpha) -> Vec<String>
         Basis::Participants => format!("A permutation test over {people}"),
         Basis::Fit => "The test of equal shares".into(),
     };
-    let mut sentences = Vec::from_iter(statistics::gave(&test, found));
+    let mut sentences = Vec::from_iter(apa::gave(&test, found));
     if found.claim == Claim::Effect {
         sentences.extend(race(tally, alpha));
         sentences.extend(peak(tally, alpha));

@@ -41,7 +41,7 @@ pub(crate) fn reason(obstacle: Obstacle) -> &'static str {
         Obstacle::AgainstTheWinner => {
             "the fitted curve peaks nearer another level than the clear winner"
         }
-        Obstacle::ConditionsDisagree => "the conditions disagree",
+        Obstacle::ConditionsDisagree => "the conditions have different peaks or winners",
     }
 }
 

@@ -8,7 +8,6 @@ use shoal_document::chart::Mark;
 use shoal_document::{Chart, Rows, Table};
 
 use crate::apa::{self, AlphaWords};
-use crate::conclusion::statistics;
 use crate::figure::LevelAxis;
 use crate::names::NameWords;
 use crate::number::{self, counted, two_places};
@@ -57,7 +56,8 @@ fn against_midpoint(rated: &Rated) -> Option<String> {
 }
 
 pub(super) fn details(rated: &Rated, found: &Conclusion, alpha: Alpha) -> Vec<String> {
-    let mut sentences = Vec::from_iter(statistics::gave("An analysis of variance", found));
+    let test = if rated.levels.len() == 2 { "A t test" } else { "An analysis of variance" };
+    let mut sentences = Vec::from_iter(apa::gave(test, found));
     if found.claim == Claim::Effect {
         let lead = rated
             .ranking
@@ -114,7 +114,7 @@ pub(super) fn table(rated: &Rated, alpha: Alpha) -> Table {
     }
     let table = (rows.table()).with_chart(is_short.then(|| chart_of_distribution(rated)));
     table.note(rated.test.map(|test| {
-        let statistic = apa::f_or_t(test).map(|statistic| statistic + ", ");
+        let statistic = apa::f_or_t(test, rated.levels.len() == 2).map(|statistic| statistic + ", ");
         format!(
             "Any difference: {}{}, before any correction.",
             statistic.unwrap_or_default(),

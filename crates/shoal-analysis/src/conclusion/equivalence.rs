@@ -9,7 +9,7 @@ use shoal_votes::{Condition, Level, Plan};
 
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
-use crate::conclusion::{Claim, Conclusion, Conclusions, Inquiry, Topic};
+use super::{Claim, Conclusion, Conclusions, Inquiry, Topic};
 use crate::context::{Context, FEWEST_PEOPLE};
 use crate::estimate::{Estimate, widest_gap};
 use crate::kinds::KindAnalysis;

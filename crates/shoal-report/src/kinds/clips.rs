@@ -3,7 +3,7 @@
 use shoal_analysis::clips::ClipResult;
 use shoal_document::{Rows, Table};
 
-use crate::kinds::Words;
+use super::Words;
 use crate::names::NameWords;
 use crate::number::{NONE, grouped};
 
