@@ -280,7 +280,4 @@ impl Contrast {
         let gaps = self.levels.iter().enumerate().filter_map(at);
         gaps.max_by(|a, b| a.size.estimate.total_cmp(&b.size.estimate))
     }
-
-
-
 }

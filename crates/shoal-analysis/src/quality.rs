@@ -8,8 +8,8 @@ use shoal_stats::{GoodnessOfFit, PValue};
 use shoal_votes::LOW_FRAME_RATE;
 
 use crate::context::Context;
-use crate::looking::{self, NotLooking};
 use crate::estimate::quantile;
+use crate::looking::{self, NotLooking};
 use crate::table::{IndexedVote, Participant, VoteTable};
 
 /// A trial with a larger share of late frames had display trouble.
@@ -171,6 +171,4 @@ impl Quality {
             |vote: &IndexedVote| vote.has_place && trials[vote.trial as usize].levels_move;
         self.not_looking = looking::find(table, has_place, context);
     }
-
 }
-

@@ -8,10 +8,10 @@ use shoal_votes::{CountTable, Level, Plan};
 use crate::adherence::Adherence;
 use crate::blocks::{self, Block};
 use crate::clips::{self, ClipResult};
+use crate::conclusion::equivalence::{Equivalence, Obstacle};
 use crate::conclusion::{Conclusion, Conclusions, Inquiry, Topic};
 use crate::context::{Context, Options};
 use crate::contrast::Contrast;
-use crate::conclusion::equivalence::{Equivalence, Obstacle};
 use crate::exclusions::{Excluded, Rules};
 use crate::flow::Flow;
 use crate::groups;
@@ -121,7 +121,11 @@ impl Tests {
             &results,
             &searches,
             requested.collect(),
-            quality.position_bias.iter().map(Conclusion::of_positions).collect(),
+            quality
+                .position_bias
+                .iter()
+                .map(Conclusion::of_positions)
+                .collect(),
         );
         conclusions.settle(&mut results);
         let has_no_verdict = |found: &&Conclusion| !matches!(found.topic, Topic::Detection { .. });
@@ -199,13 +203,19 @@ pub(crate) fn analyse(
     if options.margin.is_some() {
         tests.check_margin()?;
     }
-    excluded.try_including(&table, &tests.conclusions.decisive(), context.alpha, |table| {
-        let (blocks, mut quality) = (blocks_of(table), Quality::default());
-        let context = context.for_blocks(&blocks, options);
-        quality.judge_answers(table, &context);
-        Tests::new(table, &blocks, None, plan, &quality, &context)
-            .conclusions.decisive()
-    });
+    excluded.try_including(
+        &table,
+        &tests.conclusions.decisive(),
+        context.alpha,
+        |table| {
+            let (blocks, mut quality) = (blocks_of(table), Quality::default());
+            let context = context.for_blocks(&blocks, options);
+            quality.judge_answers(table, &context);
+            Tests::new(table, &blocks, None, plan, &quality, &context)
+                .conclusions
+                .decisive()
+        },
+    );
     let folder = study.folder.as_ref().filter(|_| table.is_of_folders_alone);
     Ok(VoteResults {
         sample: Sample::of_votes(&table, &blocks, &context),

@@ -137,4 +137,3 @@ pub(crate) fn clips_of<'a>(
     all.iter()
         .filter(|own| (&own.name.block, &own.name.condition) == (&name.block, &name.condition))
 }
-

@@ -71,7 +71,9 @@ fn figure(tests: &Tests, alpha: Alpha) -> Option<(Chart, BTreeSet<&str>)> {
     let of_search = || {
         main.iter().find_map(|found| match &found.topic {
             Topic::BestSettings(optimum)
-                if found.kind == first.kind && found.claim == Claim::Effect && !found.conditions_disagree =>
+                if found.kind == first.kind
+                    && found.claim == Claim::Effect
+                    && !found.conditions_disagree =>
             {
                 Some(search::profiles(optimum, alpha))
             }

@@ -78,7 +78,7 @@ fn questions(study: &Experiment, block: &Block, plan: &BlockPlan) -> Vec<String>
     };
     let own = match (plan.against, block.kind) {
         (Some(rival), _) => Vec::from_iter(levels.map(|level| format!("In {id}, does {} differ from {}? This gets a t test over participants.", name(level), name(rival)))),
-        (None, Kind::Choice) => of_all("a chi-square test, or a permutation test over participants if each votes several times"),
+        (None, Kind::Choice) => of_all("a permutation test over participants if each votes several times. With one vote each it gets Pearson's chi-square test, or the exact test where counts are small or there are two levels"),
         (None, Kind::Pair) => of_all("a sign-flip permutation test over participants, and the Bradley-Terry model gives the estimates"),
         (None, Kind::Rating) if plan.levels.len() < 2 => vec![format!("In {id}, what is the mean rating? This gets an interval, and no test.")],
         (None, Kind::Rating) => of_all("a repeated-measures analysis of variance with the Greenhouse-Geisser correction"),

@@ -51,7 +51,9 @@ impl Conclusion {
     /// The level that is clearly ahead of every other, if the levels are shown to differ.
     pub fn winner(&self, alpha: Alpha) -> Option<&Level> {
         match &self.topic {
-            Topic::Preference(found) if self.claim == Claim::Effect && !self.conditions_disagree => {
+            Topic::Preference(found)
+                if self.claim == Claim::Effect && !self.conditions_disagree =>
+            {
                 found.lead.as_ref()?.clear_winner(alpha)
             }
             _ => None,

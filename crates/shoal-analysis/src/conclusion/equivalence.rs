@@ -7,9 +7,9 @@ use serde::Serialize;
 use shoal_stats::Interval;
 use shoal_votes::{Condition, Level, Plan};
 
+use super::{Claim, Conclusion, Conclusions, Inquiry, Topic};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
-use super::{Claim, Conclusion, Conclusions, Inquiry, Topic};
 use crate::context::{Context, FEWEST_PEOPLE};
 use crate::estimate::{Estimate, widest_gap};
 use crate::kinds::KindAnalysis;

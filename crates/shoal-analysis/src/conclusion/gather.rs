@@ -13,7 +13,6 @@ use crate::kinds::{AllBlocks, BlockResults, KindAnalysis};
 use crate::search::{Search, Searches};
 use crate::with_analysis;
 
-
 impl Inquiry<'_> {
     /// `requested` are the tests of `--by`, which are a family of their own. `further` are of no block.
     pub(crate) fn conclude(
@@ -43,8 +42,18 @@ impl Inquiry<'_> {
             Conclusion::correct(family, alpha);
         }
         all.exploratory.splice(0..0, requested);
-        let differs = |found: &&Conclusion| found.topic.by().is_some_and(|by| !matches!(by, By::Question(_))) && found.claim == Claim::Effect;
-        let differing = BTreeSet::from_iter(all.all().filter(differs).map(|found| found.name.block.clone()));
+        let differs = |found: &&Conclusion| {
+            found
+                .topic
+                .by()
+                .is_some_and(|by| !matches!(by, By::Question(_)))
+                && found.claim == Claim::Effect
+        };
+        let differing = BTreeSet::from_iter(
+            all.all()
+                .filter(differs)
+                .map(|found| found.name.block.clone()),
+        );
         for found in all.main.iter_mut().chain(&mut all.exploratory) {
             found.conditions_disagree &= differing.contains(&found.name.block);
         }

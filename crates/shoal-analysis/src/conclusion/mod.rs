@@ -15,10 +15,9 @@ use shoal_votes::{Kind, Level};
 
 pub use self::change::Change;
 use self::equivalence::Equivalence;
+use crate::alpha::Alpha;
 use crate::blocks::Block;
 use crate::context::Context;
-use crate::table::VoteTable;
-use crate::alpha::Alpha;
 use crate::contrast::{By, Contrast, Trend};
 use crate::estimate::Estimate;
 use crate::json::AnyTest;
@@ -28,6 +27,7 @@ use crate::name::Name;
 use crate::quality::Positions;
 use crate::reach::OutOfReach;
 use crate::search::{Comparison, Optimum};
+use crate::table::VoteTable;
 
 /// What the questions are put to, and what the plan says of them.
 pub(crate) struct Inquiry<'a> {
@@ -58,10 +58,16 @@ impl Conclusions {
     /// The main ones, and those of the single conditions where a main one leaves the winner to them.
     pub(crate) fn decisive(&self) -> Vec<Conclusion> {
         let is_left_to = |found: &&Conclusion| {
-            let is_its_average = |main: &Conclusion| main.name.block == found.name.block && main.topic.name() == found.topic.name();
+            let is_its_average = |main: &Conclusion| {
+                main.name.block == found.name.block && main.topic.name() == found.topic.name()
+            };
             (self.main.iter()).any(|main| main.conditions_disagree && is_its_average(main))
         };
-        self.main.iter().chain(self.exploratory.iter().filter(is_left_to)).cloned().collect()
+        self.main
+            .iter()
+            .chain(self.exploratory.iter().filter(is_left_to))
+            .cloned()
+            .collect()
     }
 }
 

@@ -79,27 +79,23 @@ impl Tested for Rated {
     }
 
     fn conclusions_of_block(block: &BlockResults<Self>) -> Vec<Conclusion> {
-        block
-            .of_block
-            .as_ref()
-            .map_or(Vec::new(), of_cells)
+        block.of_block.as_ref().map_or(Vec::new(), of_cells)
     }
 }
 
-    fn of_cells(cells: &Cells) -> Vec<Conclusion> {
-        let about =
-            |topic, test| Conclusion::new(&cells.best.name.pooled(), Kind::Rating, topic, test);
-        let best = Conclusion {
-            estimate: cells.best.mean,
-            ..about(
-                Topic::BestCell(Box::new(cells.clone())),
-                cells.lead.as_ref().map(|lead| lead.p.into()),
-            )
-        };
-        let effects = (cells.effects.iter())
-            .map(|effect| about(Topic::MeanRating(Box::new(effect.clone())), effect.test));
-        std::iter::once(best).chain(effects).collect()
-    }
+fn of_cells(cells: &Cells) -> Vec<Conclusion> {
+    let about = |topic, test| Conclusion::new(&cells.best.name.pooled(), Kind::Rating, topic, test);
+    let best = Conclusion {
+        estimate: cells.best.mean,
+        ..about(
+            Topic::BestCell(Box::new(cells.clone())),
+            cells.lead.as_ref().map(|lead| lead.p.into()),
+        )
+    };
+    let effects = (cells.effects.iter())
+        .map(|effect| about(Topic::MeanRating(Box::new(effect.clone())), effect.test));
+    std::iter::once(best).chain(effects).collect()
+}
 
 impl Tested for Detections {
     fn conclusions(&self) -> Vec<Conclusion> {
@@ -119,21 +115,21 @@ impl Tested for Detections {
     }
 }
 
-    fn of_score(score: &Score) -> impl Iterator<Item = Conclusion> {
-        let about = |topic, test| Conclusion {
-            level: Some(score.level.clone()),
-            ..Conclusion::new(&score.name, Kind::Detect, topic, Some(test))
-        };
-        let topic = Topic::Detection {
-            has_stand_in: score.stand_in,
-            is_control: false,
-        };
-        let detection = Conclusion {
-            estimate: Some(score.correct.into()),
-            chance: Some(0.5),
-            is_confounded: score.is_confounded,
-            out_of_reach: score.out_of_reach,
-            ..about(topic, score.test)
-        };
-        std::iter::once(detection).chain(score.spread.map(|test| about(Topic::Spread, test.into())))
-    }
+fn of_score(score: &Score) -> impl Iterator<Item = Conclusion> {
+    let about = |topic, test| Conclusion {
+        level: Some(score.level.clone()),
+        ..Conclusion::new(&score.name, Kind::Detect, topic, Some(test))
+    };
+    let topic = Topic::Detection {
+        has_stand_in: score.stand_in,
+        is_control: false,
+    };
+    let detection = Conclusion {
+        estimate: Some(score.correct.into()),
+        chance: Some(0.5),
+        is_confounded: score.is_confounded,
+        out_of_reach: score.out_of_reach,
+        ..about(topic, score.test)
+    };
+    std::iter::once(detection).chain(score.spread.map(|test| about(Topic::Spread, test.into())))
+}

@@ -12,18 +12,25 @@ use crate::search::{ByQuestion, Comparison, Optimum};
 
 impl Conclusion {
     pub(crate) fn of_contrast(contrast: &Contrast) -> Self {
-        let test = (contrast.test.zip(contrast.deciding_p())).map(|(test, p)| AnyTest { p, ..test });
+        let test =
+            (contrast.test.zip(contrast.deciding_p())).map(|(test, p)| AnyTest { p, ..test });
         Self {
             out_of_reach: contrast.out_of_reach,
             estimate: contrast.largest_gap().map(|gap| gap.size.into()),
-            ..Self::in_contrast(contrast, Topic::Dependence(Box::new(contrast.clone())), test)
+            ..Self::in_contrast(
+                contrast,
+                Topic::Dependence(Box::new(contrast.clone())),
+                test,
+            )
         }
     }
 
     /// The chosen value against each numeric key.
     pub(super) fn of_trends(contrast: &Contrast) -> impl Iterator<Item = Self> {
         let trends = contrast.choices.iter().flat_map(|choices| &choices.trends);
-        trends.map(|trend| Self::in_contrast(contrast, Topic::Trend(trend.clone()), Some(trend.p.into())))
+        trends.map(|trend| {
+            Self::in_contrast(contrast, Topic::Trend(trend.clone()), Some(trend.p.into()))
+        })
     }
 
     fn in_contrast(contrast: &Contrast, topic: Topic, test: Option<AnyTest>) -> Self {
@@ -37,7 +44,12 @@ impl Conclusion {
         let p = Holm::smallest(optimum.settings.values().map(|setting| setting.holm));
         Self {
             p: p.filter(|_| optimum.participants >= optimum.fewest_participants),
-            ..Self::new(&optimum.name, Kind::Search, Topic::BestSettings(Box::new(optimum.clone())), None)
+            ..Self::new(
+                &optimum.name,
+                Kind::Search,
+                Topic::BestSettings(Box::new(optimum.clone())),
+                None,
+            )
         }
     }
 
@@ -57,6 +69,11 @@ impl Conclusion {
     }
 
     pub(crate) fn of_positions(places: &Positions) -> Self {
-        Self::new(&Name::default(), Kind::Choice, Topic::Position(places.clone()), Some(places.p.into()))
+        Self::new(
+            &Name::default(),
+            Kind::Choice,
+            Topic::Position(places.clone()),
+            Some(places.p.into()),
+        )
     }
 }

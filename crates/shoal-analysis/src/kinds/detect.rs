@@ -125,9 +125,7 @@ impl Score {
             is_confounded: trial.is_confounded(level),
         })
     }
-
 }
-
 
 /// The scores over all conditions of each block.
 fn overall(family: &mut [BlockResults<Detections>]) -> impl Iterator<Item = &mut Score> {
@@ -185,8 +183,6 @@ impl KindAnalysis for Detections {
             overall(family).filter_map(|score| Some((score.spread?.p, &mut score.spread_holm))),
         );
     }
-
-
 
     fn serialize_lists<M: SerializeMap>(
         blocks: &Blocks<Self>,

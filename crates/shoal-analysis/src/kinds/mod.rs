@@ -362,7 +362,6 @@ impl AllBlocks {
             detections: Blocks::new(blocks, context),
         }
     }
-
 }
 
 /// Decides which blocks' tests allow for the places on screen.

@@ -257,7 +257,6 @@ impl KindAnalysis for Scaled {
         Holm::adjust(unpooled(family).map(|scaled| (scaled.test.p, &mut scaled.holm)));
     }
 
-
     fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
         let outcome = |answer: &Answer| {
             let is_left = trial

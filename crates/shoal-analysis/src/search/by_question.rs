@@ -63,5 +63,4 @@ impl ByQuestion {
             Comparison::new(&overall, by, sides.collect()).into(),
         ))
     }
-
 }

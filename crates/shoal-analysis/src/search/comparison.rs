@@ -74,5 +74,4 @@ impl Comparison {
     pub fn differing(&self, alpha: Alpha) -> impl Iterator<Item = &(String, Difference)> {
         (self.tests.iter()).filter(move |(_, test)| test.holm.survives(alpha) == Some(true))
     }
-
 }

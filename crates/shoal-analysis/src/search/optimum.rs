@@ -196,7 +196,6 @@ impl Optimum {
         self.estimates.surface.utility(&panel).exp()
     }
 
-
     /// The participants are taken in the order of `arrival`, and then of id.
     pub(super) fn settling<T: Ord>(&self, arrival: impl Fn(usize) -> T) -> Vec<Step> {
         let mut people = Vec::from_iter(self.estimates.pseudo_values.iter().map(|&(who, _)| who));

@@ -98,12 +98,12 @@ fn depth_can_be_a_named_stimulus_a_group_or_a_search_and_checks_follow_it() {
                 "[stimulus.flat]\n[stimulus.deep]\ndepth = 500\n{trial}vary = {{ stimulus = [\"flat\", \"deep\"] }}"
             ),
             "stimulus=deep",
-            "“deep” was preferred",
+            "People chose “deep” most often",
         ),
         (
             format!("[between]\ndepth = [0, 500]\n{trial}vary = {{ separation = [20, 50, 80] }}"),
             "separation=20@depth=0,separation=80@depth=500",
-            "the preference depends on depth",
+            "the answers depended on depth",
         ),
         (
             format!(

@@ -31,19 +31,14 @@ fn groups_are_compared_by_name_in_every_kind_with_and_without_conditions() {
                 findings("separation=40"),
                 findings("separation=20@shape=disc,separation=80@shape=fish"),
             );
-            assert!(
-                unlike.contains("depends on shape") || unlike.contains("depend on shape"),
-                "{unlike}"
-            );
+            assert!(unlike.contains("depended on shape"), "{unlike}");
             assert!(
                 !unlike.contains("flock size and shape")
                     && !unlike.contains("no clear difference by flock size or shape"),
                 "{unlike}"
             );
             assert!(
-                alike.contains("shape")
-                    && !alike.contains("depend on")
-                    && !alike.contains("depends on"),
+                alike.contains("shape") && !alike.contains("depended on"),
                 "{alike}"
             );
             lab.ok(&[

@@ -29,7 +29,8 @@ fn the_preregistration_has_its_headings_and_owns_up_to_blanks_and_collected_data
             "Stopping rule",
             "Exclusions",
             "Analysis",
-            "Design fingerprint"
+            "Design fingerprint",
+            "References"
         ]
     );
     let design = check
@@ -146,19 +147,19 @@ fn the_primary_block_leads_and_is_equivalent_only_when_it_is() {
         lab.json(&[&["pilot", "--fresh", "--format", "json", "--prefer"], args].concat())
     };
     let report = pilot(&["separation=40"]);
-    let labels: Vec<_> = report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|finding| finding.as_str().unwrap().split(':').next().unwrap())
-        .collect();
-    assert!(
-        labels[..2] == ["Primary. Speed"; 2]
-            && labels[2..]
+    let blocks = |key: &str| {
+        Vec::from_iter(
+            report[key]
+                .as_array()
+                .unwrap()
                 .iter()
-                .all(|label| label.starts_with("Exploratory. Separation")),
-        "{labels:?}"
-    );
+                .filter_map(|found| found["block"].as_str()),
+        )
+    };
+    assert_eq!(blocks("conclusions"), ["speed"]);
+    assert_eq!(report["conclusions"][0]["claim"], "equivalent");
+    assert!(blocks("exploratory").contains(&"separation"));
+    assert_eq!(report["findings"].as_array().unwrap().len(), 1);
     assert_eq!(
         (
             report["tables"].as_array().unwrap().len(),

@@ -51,7 +51,7 @@ fn the_extension_picks_the_format_and_charts_are_linked() {
     }
     assert!(
         lab.read("paper/r.md")
-            .contains("(../figures/figure-01-separation.svg)")
+            .contains("(../figures/figure-01-the-main-results.svg)")
     );
     assert!(
         lab.read("figures/figure-01-separation.svg")
@@ -191,7 +191,12 @@ fn a_planted_preference_is_recovered_by_each_kind() {
     }
     let sizes = report(&pilot("flock-size", "amount=60", "31"), &["votes"]);
     assert!((sizes["tables"][2]["recommended"].as_f64().unwrap() - 60.0).abs() < 6.0);
-    assert!(sizes["findings"][0].as_str().unwrap().contains(" fish."));
+    assert!(
+        sizes["findings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("Flock size: people")
+    );
 }
 
 /// Forty studies of eight people, each with three tests: 6 of the 120 are expected to reject.
@@ -238,8 +243,8 @@ fn methods_say_what_it_takes_to_rebuild_the_stimuli() {
         "| separation_weight | 8 | 8 |",
         "| speed | 2.5 | 2.5 |",
         "| width | 1600 | 1600 |",
-        "figure-01-the-stimuli-by-separation.svg",
-        "- **It is too early",
+        "figure-03-the-stimuli-by-separation.svg",
+        "> **Note.** It is too early",
     ] {
         assert!(text.contains(phrase), "{phrase}: {text}");
     }

@@ -45,7 +45,7 @@ fn a_planted_optimum_is_found_from_the_folder_and_from_the_table_alone() {
         found["settings"]["heading_noise"]["flat"] == true
             && covers(&found["optimum"]["heading_noise"], 0.0, 90.1)
     );
-    let findings = report["findings"].to_string();
+    let findings = report["conclusions"].to_string();
     assert!(
         findings.contains("With more separation, less speed")
             && findings.contains("no clear effect of heading noise")
@@ -168,8 +168,8 @@ fn groups_that_differ_get_an_optimum_each_and_no_pooled_one() {
     );
     let findings = report["findings"].to_string();
     assert!(
-        findings.contains("the best separation depends on shape")
-            && !findings.contains("all conditions"),
+        findings.contains("depended on shape; the best separation was")
+            && findings.contains("no one combination is given"),
         "{findings}"
     );
 }
@@ -246,7 +246,7 @@ fn the_report_claims_no_more_than_a_search_can_show() {
         "{text}"
     );
     assert!(
-        text.contains("may lie above it") && !text.contains("may lie below it"),
+        text.contains("its range or above it") && !text.contains("or below it"),
         "{text}"
     );
     assert!(lab.ok(&["power"]).starts_with("Block search is a search"));

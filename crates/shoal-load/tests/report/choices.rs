@@ -51,8 +51,8 @@ fn the_thesis_tables_have_scipys_values() {
         &words(&report),
         &[
             "assume independent votes",
-            "3.7 body diameters",
-            "rules out only effects above w = 0.28",
+            "3.1 to 4.3 body diameters",
+            "does not rule out a level that would get up to 47% of the votes",
         ],
     );
     assert!(!render(&analysis(THESIS), Format::Markdown).contains("no effect"));
@@ -107,10 +107,7 @@ fn a_shift_with_flock_size_is_found_within_and_between_participants() {
         );
         assert_says(
             &words(&report),
-            &[
-                "the preference depends on flock size",
-                "rose with flock size",
-            ],
+            &["the answers depended on flock size", "rose with flock size"],
         );
     }
 }
@@ -126,7 +123,13 @@ fn a_value_is_recommended_only_for_one_significant_peak_inside_the_range() {
     ] {
         let report = json(counts(votes));
         assert!(report["tables"][0]["recommended"].is_null());
-        assert_says(&words(&report), &[reason]);
+        assert_says(
+            report["tables"][0]["not_recommended_because"]
+                .as_str()
+                .unwrap(),
+            &[reason],
+        );
+        assert!(!words(&report).contains("places the best value"));
     }
     let symmetric = json(counts(&[2, 10, 30, 10, 2]))["tables"][0]["recommended"].as_f64();
     assert!((symmetric.unwrap() - 60.0).abs() < 1e-5);
@@ -135,7 +138,7 @@ fn a_value_is_recommended_only_for_one_significant_peak_inside_the_range() {
         &["did not clearly beat the runner-up, 40"],
     );
     let of_words = json("factor,level,votes\nedges,walls,30\nedges,wrap,2\nedges,none,1\n");
-    assert_says(&words(&of_words), &["“walls” was preferred"]);
+    assert_says(&words(&of_words), &["people chose “walls” most often"]);
     assert_eq!(
         of_words["tables"][0]["not_recommended_because"],
         "the levels are not numbers"
@@ -226,7 +229,7 @@ fn groups_are_compared_by_participant() {
     );
     assert_says(
         &words(&many),
-        &["the answers depend on group", "20 for x and 40 for y"],
+        &["the answers depended on group", "20 for x and 40 for y"],
     );
 }
 
@@ -237,7 +240,10 @@ fn position_bias_is_found_unless_the_layout_hides_it() {
         leftmost["quality"]["position_bias"][0]["votes"],
         json!([36, 0, 0])
     );
-    assert_says(&words(&leftmost), &["Position bias with 3 panels"]);
+    assert_says(
+        &words(&leftmost),
+        &["With 3 panels, some places on screen drew more votes"],
+    );
     let fixed = json(
         votes(12, |_, _| Some(0))
             .replace("40|60|20", "20|40|60")

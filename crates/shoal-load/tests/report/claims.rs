@@ -14,13 +14,13 @@ fn each_finding_says_what_is_so() {
     for (name, phrases) in [
         (
             "log-levels",
-            &["Flock size: 50 was preferred", "about 50 fish"][..],
+            &[
+                "Flock size: people chose 50 most often",
+                "between 13 and 383",
+            ][..],
         ),
-        ("plateau", &["no value is recommended", "plateau"]),
-        (
-            "two-camps-at-ends",
-            &["no value is recommended", "two camps"],
-        ),
+        ("plateau", &["is not estimated", "plateau"]),
+        ("two-camps-at-ends", &["is not estimated", "two camps"]),
         (
             "pooled-value-nobody-prefers",
             &["Separation, 5 fish", "Separation, 100 fish"],
@@ -31,29 +31,38 @@ fn each_finding_says_what_is_so() {
         ),
         (
             "fixed-layout",
-            &["level and place are confounded; no value is recommended"],
+            &["a liking for a level cannot be told from a liking for a place"],
         ),
         (
             "two-levels-contradiction",
-            &["no clear preference", "exact p = .077"],
+            &[
+                "no clear preference",
+                "exact multinomial test gave p = .077",
+            ],
         ),
-        ("heavy-voter", &["40 got 76% of a participant's votes"]),
+        (
+            "heavy-voter",
+            &["76% of the votes", "each person weighs the same"],
+        ),
         (
             "ratings-winner-untested",
-            &["no clear winner", "did not clearly beat the runner-up, 40"],
+            &[
+                "was not clearly ahead of 40",
+                "did not clearly beat the runner-up, 40",
+            ],
         ),
         (
             "ratings-missing-reversal",
-            &["40 was rated highest", "adjusted"],
+            &["people rated 40 highest", "adjusted"],
         ),
         ("ratings-two-people", &["too few people"]),
         (
             "factorial-ratings",
             &[
-                "was separation 60, alignment 100, speed 2.5",
-                "M = 6.20",
-                "depend on alignment",
-                "depend on speed",
+                "was separation 60 with alignment 100, speed 2.5",
+                "a mean of 6.20",
+                "mean rating depended on alignment",
+                "mean rating depended on speed",
             ],
         ),
         ("few-observers", &["smallest possible p is .0625"]),
@@ -126,8 +135,8 @@ fn each_crossed_setting_of_a_choice_gets_its_own_test() {
     assert_says(
         &words(&json(table)),
         &[
-            "the preference depends on speed",
-            "no clear dependence on flock size",
+            "the answers depended on speed;",
+            "no clear difference by flock size",
         ],
     );
 }
@@ -165,9 +174,9 @@ fn settings_that_move_together_get_no_effect_of_their_own() {
     );
     assert_says(
         &said,
-        &["were never shown", "depend on flock size or speed"],
+        &["were never shown", "depended on flock size or speed"],
     );
-    assert!(!said.contains("no clear effect"), "{said}");
+    assert!(!said.contains("did not clearly depend"), "{said}");
 }
 
 #[test]
@@ -177,17 +186,30 @@ fn a_level_that_lost_under_each_condition_is_not_named_for_them_all() {
     });
     assert_says(
         &said,
-        &["which level is best depends on flock size", "20 for 5 fish"],
+        &["not the same ones under every condition", "20 for 5 fish"],
     );
-    assert!(!said.contains("40 was rated highest"), "{said}");
+    assert!(!said.contains("rated 40 highest"), "{said}");
 }
 
 #[test]
 fn a_winner_must_beat_every_level() {
-    let said = ratings(&[""], |who, _, level| {
-        [4 + usize::from(who < 3), 5, if who < 12 { 6 } else { 1 }][level]
-    });
-    assert_says(&said, &["no clear winner", "but did not clearly beat 60"]);
+    // The level 20 lies far below, so the levels differ. People disagree on 60, which has the lowest mean of the rest.
+    let row = |index: usize| {
+        let (who, level) = (index / 4, index % 4);
+        let rating = [4 + usize::from(who < 3), 5, if who < 12 { 6 } else { 1 }, 1][level];
+        format!("P{who},{},{rating}\n", [30, 40, 60, 20][level])
+    };
+    let said = words(&json(format!(
+        "participant,level,rating\n{}",
+        (0..80).map(row).collect::<String>()
+    )));
+    assert_says(
+        &said,
+        &[
+            "40 was not clearly ahead of 60",
+            "but did not clearly beat 60",
+        ],
+    );
 }
 
 #[test]
@@ -199,7 +221,7 @@ fn a_habit_of_place_is_not_called_an_effect_of_the_condition() {
     );
     assert_says(
         &words(&json(table)),
-        &["the layout is confounded with flock size"],
+        &["layout changed together with flock size"],
     );
 }
 
@@ -212,7 +234,10 @@ fn the_ranks_of_one_level_do_not_make_the_other_the_winner() {
     };
     let table = (0..30).map(row).collect::<String>();
     let said = words(&json(format!("participant,level,rating\n{table}")));
-    assert_says(&said, &["no clear winner", "40 had the highest mean"]);
+    assert_says(
+        &said,
+        &["no clear preference", "40 led with a mean of 3.80"],
+    );
 }
 
 #[test]
@@ -255,5 +280,5 @@ fn one_settings_effect_does_not_hide_that_of_a_setting_named_like_it() {
     let said = ratings(&conditions, |who, condition, level| {
         1 + who % 2 + 2 * (condition / 2) + [level, 2 - level][condition % 2]
     });
-    assert_says(&said, &["single levels depend on speed variation"]);
+    assert_says(&said, &["the answers depended on speed variation"]);
 }

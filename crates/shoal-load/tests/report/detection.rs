@@ -27,7 +27,7 @@ fn each_pattern_gets_its_own_verdict() {
         (
             table(20, |who| 7 + who % 3),
             "told_apart",
-            "people told “mine” from the recording.",
+            "People told “mine” from the recording;",
         ),
         (
             table(20, |who| 1 + who % 3),
@@ -42,17 +42,17 @@ fn each_pattern_gets_its_own_verdict() {
         (
             table(40, |who| 4 + who % 3),
             "not_told_apart",
-            "for these recordings only",
+            "could not be told apart from the recording",
         ),
         (
             table(7, |who| 4 + who % 3),
             "undecided",
-            "does not show them to be alike",
+            "Nor are they shown to be alike",
         ),
-        (table(20, |_| 10), "told_apart", "∞"),
+        (table(20, |_| 10), "told_apart", "right 100% of the time"),
         (
             table(20, |_| 8).replace("mine|fish", "fish|mine"),
-            "told_apart",
+            "undecided",
             "cannot be told from a habit of side",
         ),
     ] {
@@ -125,7 +125,7 @@ fn a_pooled_verdict_says_that_it_is_an_average() {
     assert_says(
         &words(&report),
         &[
-            "averaged over the conditions, “mine”",
+            "50% of the time over all conditions",
             "80 for 5 fish and 20 for 50 fish",
         ],
     );

@@ -174,7 +174,9 @@ fn report(file: &[u8]) -> Result<Value, String> {
 
 #[test]
 fn every_dialect_gives_the_same_report() {
-    let votes = votes(9, |who, condition| Some((who * who + condition) % 3));
+    let votes = votes(9, |who, condition| {
+        Some((who * who + condition * condition) % 3)
+    });
     for table in [&*votes, THESIS, ESSAY] {
         let original = report(table.as_bytes()).unwrap();
         for (name, variant) in variants(table) {

@@ -68,23 +68,17 @@ fn dropouts_do_not_decide_the_finding_and_every_format_says_that_they_would() {
             &text,
             &[
                 "40 participants who did not finish",
-                "would change 2 conclusions, which are listed under Data quality.",
+                "would change 1 conclusion: for separation, the preferred level would go from",
                 "a clear win for 20",
             ],
         );
     }
-    let page = render(&analysis, Format::Html);
-    assert_says(
-        &page,
-        &[
-            "2 conclusions. For separation, the preferred level would go from a clear win for 40 to a clear win for 20. For",
-            "What would change with the participants who did not finish",
-        ],
-    );
-
     let everyone = to_json(&analyse_all(&[table.as_bytes()], &including_unfinished()).unwrap());
     assert_eq!(everyone["tables"][0]["observed"], json!([40, 48, 0]));
-    assert_says(&words(&everyone), &["20 was preferred", "post hoc"]);
+    assert_says(
+        &words(&everyone),
+        &["people chose 20 most often", "post hoc"],
+    );
 }
 
 #[test]
@@ -93,7 +87,7 @@ fn dropouts_who_agree_change_the_numbers_and_no_conclusion() {
     assert_eq!(report["exclusions"]["rules"][0]["changes"], json!([]));
     assert_says(
         &words(&report),
-        &["Including them would change no conclusion."],
+        &["Including them would change no main conclusion."],
     );
 }
 
@@ -166,6 +160,13 @@ fn dropouts_who_would_swap_the_winners_of_two_conditions_are_noticed() {
                 };
             }
         }
+        assert_says(
+            &render(&analysis(&table), Format::Html),
+            &[
+                "conclusions, which are listed under Data quality.",
+                "What would change with the participants who did not finish",
+            ],
+        );
         assert_says(
             &json(table)["exclusions"]["rules"][0]["changes"].to_string(),
             &[
@@ -292,5 +293,8 @@ fn a_trial_marked_as_not_analysed_is_never_called_practice() {
         &["1 vote of 1 participant, set aside by hand"],
     );
     let text = render(&analysis(table("remark")), Format::Markdown);
-    assert_says(&text, &["Not analysed: 1 row that the table marks so."]);
+    assert_says(
+        &text,
+        &["The table marks 1 more row as not to be analysed."],
+    );
 }

@@ -147,13 +147,13 @@ fn markdown_links_each_chart_and_the_page_holds_them_all() {
         },
     );
     let charts = charts(&analysis);
-    // One for each block, figures 4.1 to 4.8, and each block by flock size.
+    // The first screen's, one for each block, figures 4.1 to 4.8, and each block by flock size.
     assert_eq!(
         (
             charts.len(),
             render(&analysis, Format::Html).matches("<figure").count()
         ),
-        (12, 12)
+        (13, 13)
     );
     charts
         .iter()
@@ -190,7 +190,7 @@ fn word_and_latex_have_every_table_and_figure() {
         .split("</section>")
         .next()
         .unwrap();
-    assert_eq!(count(results, ["<table", "<figure"]), [1, 2]);
+    assert_eq!(count(results, ["<table", "<figure"]), [0, 2]);
     assert!(!page.contains("amount=") && !page.contains("e-0"));
 }
 

@@ -10,11 +10,8 @@ fn pairs<const N: usize>(wins: [[usize; N]; N]) -> String {
     let answers = (0..N * N)
         .flat_map(|cell| std::iter::repeat_n((cell / N, cell % N), wins[cell / N][cell % N]));
     let rows = answers.enumerate().map(|(who, (winner, loser))| {
-        format!(
-            "P{who},pair,speed,{}|{},{winner}\n",
-            winner.min(loser),
-            winner.max(loser)
-        )
+        let [left, right] = [[winner, loser], [loser, winner]][who % 2];
+        format!("P{who},pair,speed,{left}|{right},{winner}\n")
     });
     format!(
         "participant,kind,factor,options,choice\n{}",
@@ -64,7 +61,10 @@ fn an_unbeaten_level_and_a_disconnected_design_are_explained() {
         ),
         (&json!([0, 0, 1, 1]), &json!(null))
     );
-    assert_says(&words(&apart), &["disconnected", "no single highest"]);
+    assert_says(
+        &words(&apart),
+        &["disconnected", "people preferred some levels to others."],
+    );
 }
 
 fn ratings(scores: &[[u8; 4]], repeats: usize) -> String {
@@ -83,7 +83,7 @@ fn ratings(scores: &[[u8; 4]], repeats: usize) -> String {
 }
 
 #[test]
-fn ratings_match_scipy_and_repeats_add_no_certainty() {
+fn ratings_match_r_and_repeats_add_no_certainty() {
     let scores = [
         [3, 4, 5, 2],
         [2, 2, 4, 1],
@@ -95,7 +95,12 @@ fn ratings_match_scipy_and_repeats_add_no_certainty() {
     let (once, often) = (json(ratings(&scores, 1)), json(ratings(&scores, 10)));
     let rated = &once["ratings"][0];
     assert_eq!(rated["distribution"][2], json!([0, 1, 0, 3, 2]));
-    assert_close(&rated["test"]["statistic"], 9.109_090_909_090_918);
+    // These are from R's `anova.mlm`, and Friedman's statistic from SciPy.
+    assert_close(&rated["test"]["statistic"], 6.25);
+    assert!((rated["test"]["f_df"][0].as_f64().unwrap() - 3.0 * 0.6444).abs() < 3e-4);
+    // R's p is .019, which is below what six people can show.
+    assert_close(&rated["test"]["p"], 2.0 / 64.0);
+    assert_close(&rated["kendall_w"], 9.109_090_909_090_918 / 18.0);
     // The mean is 4, the variance 1.2, and t on five degrees of freedom 2.5706.
     assert_close(
         &rated["means"][2]["low"],
@@ -119,11 +124,11 @@ fn the_best_level_is_judged_against_the_scale() {
     };
     assert_says(
         &words(&json(with_top(4))),
-        &["1 was rated highest", "judged well in itself"],
+        &["people rated 1 highest", "clearly above the middle"],
     );
     assert_says(
         &words(&json(with_top(2))),
-        &["even the best level was judged poorly"],
+        &["The best mean is clearly below the middle"],
     );
 }
 

@@ -3,6 +3,7 @@
 
 mod choices;
 mod claims;
+mod conclusions;
 mod detection;
 mod dialects;
 mod epidemic;

@@ -51,10 +51,19 @@ fn groups_are_not_said_to_be_compared_within_people() {
     let pairs = report(|who| format!("pair,1|2,{},\npair,2|3,3,", 1 + who % 3 / 2));
     let ratings = report(|who| format!("rating,1,1,{}\nrating,2,2,{}", 1 + who % 3, 2 + who % 4));
     for report in [&pairs, &ratings] {
-        assert!(!report.contains("them within each participant"), "{report}");
-        assert_says(report, &["whole participants were permuted"]);
+        assert!(
+            !report.contains("permutation test within participants"),
+            "{report}"
+        );
+        assert_says(report, &["permutation test between participants"]);
     }
-    assert_says(&ratings, &["Friedman's test", "Kruskal-Wallis test"]);
+    assert_says(
+        &ratings,
+        &[
+            "repeated-measures analysis of variance",
+            "Greenhouse, S. W.",
+        ],
+    );
 }
 
 #[test]
@@ -73,7 +82,7 @@ fn a_preregistration_names_the_tests_that_the_report_uses() {
     let alone = plan(
         "[[trial]]\nprompt = \"?\"\nkind = \"rating\"\nscale = [\"No\", \"\", \"Yes\"]\nvary = { speed = [1] }",
     );
-    assert!(!alone.contains("Friedman"), "{alone}");
+    assert!(!alone.contains("analysis of variance"), "{alone}");
     let open = plan(&format!("[flock]\nmodel = \"zones\"\n{TWO_SPEEDS}"));
     assert_says(&open, &["In speed it instead follows each school"]);
 }

@@ -20,14 +20,19 @@ fn collect(value: &Value, numbers: &mut Vec<f64>) {
 /// The estimates in the findings that no number of the JSON rounds to. An estimate is a number with
 /// decimals or a percentage. It may be shown as a percentage of a share, or in seconds.
 fn missing(report: &Value) -> Vec<String> {
-    // A medium effect and the bounds on a p-value are conventions.
-    let mut numbers = vec![0.3, 0.001, 0.999, 1.0 - report["alpha"].as_f64().unwrap()];
+    // The bounds on a p-value are conventions.
+    let mut numbers = vec![0.001, 0.999, 1.0 - report["alpha"].as_f64().unwrap()];
     collect(report, &mut numbers);
     for detection in report["detections"].as_array().into_iter().flatten() {
         let margin = detection["margin"].as_f64().unwrap();
         numbers.extend([0.5 - margin, 0.5 + margin]);
     }
-    let findings = report["findings"].as_array().unwrap().iter();
+    // A t is the root of the F that the JSON has.
+    numbers.extend(Vec::from_iter(numbers.iter().map(|number| number.sqrt())));
+    let list = |key: &str| report[key].as_array().into_iter().flatten();
+    let findings = list("findings")
+        .chain(list("conclusions").map(|found| &found["details"]))
+        .chain(list("exploratory").flat_map(|found| [&found["sentence"], &found["details"]]));
     let words =
         findings.flat_map(|finding| finding.as_str().unwrap().split([' ', '[', ']', '(', ')']));
     let is_missing = |word: &&str| {
@@ -100,6 +105,12 @@ fn every_estimate_in_a_finding_is_in_the_json() {
 fn the_test_between_simulations_is_in_the_json() {
     let mut report = to_json(&analyse_all(&[detections().as_bytes()], &quick()).unwrap());
     assert_eq!(report["detections_between_levels"][0]["test"]["df"], 1);
+    // The check above would notice if it were not.
     report["detections_between_levels"].take();
+    for found in report["exploratory"].as_array_mut().unwrap() {
+        for key in ["test", "p", "p_adjusted"] {
+            found[key].take();
+        }
+    }
     assert!(!missing(&report).is_empty());
 }

@@ -63,9 +63,11 @@ pub(crate) fn json(file: impl AsRef<[u8]>) -> Value {
 /// All that a JSON report says in words, as one text.
 pub(crate) fn words(report: &Value) -> String {
     let list = |key: &str| report[key].as_array().into_iter().flatten();
-    let lines = ["findings", "notices", "warnings"].into_iter().flat_map(list);
+    let lines = ["findings", "notices", "warnings"]
+        .into_iter()
+        .flat_map(list);
     let lines = lines
-        .chain(list("exploratory").map(|found| &found["sentence"]))
+        .chain(list("exploratory").flat_map(|found| [&found["sentence"], &found["details"]]))
         .chain(list("conclusions").map(|found| &found["details"]));
     Vec::from_iter(lines.map(|line| line.as_str().unwrap())).join("\n")
 }

@@ -1,20 +1,18 @@
 //! The test of equivalence, in words.
 
-use shoal_analysis::conclusion::{Claim, Conclusion, Topic};
 use shoal_analysis::conclusion::equivalence::Obstacle;
+use shoal_analysis::conclusion::{Claim, Conclusion, Topic};
 
-use crate::{kinds, search};
-use crate::prose::band;
 use crate::names::NameWords;
 use crate::number::{counted, trimmed};
-
+use crate::prose::band;
+use crate::{kinds, search};
 
 /// A share in the unit that the margin has in this kind of trial.
 fn amount(found: &Conclusion, share: f64) -> String {
     let unit = kinds::words(found.kind).map_or(search::MARGIN_UNIT, |words| words.margin_unit);
     format!("{}{unit}", trimmed(100.0 * share, 1))
 }
-
 
 /// Why no equivalence is claimed, or that an effect is within the margin.
 pub(super) fn caution(found: &Conclusion) -> Option<String> {
@@ -58,7 +56,8 @@ pub(super) fn caution(found: &Conclusion) -> Option<String> {
 
 /// The numbers of the test.
 pub(super) fn details(found: &Conclusion) -> Option<String> {
-    let test = (found.equivalence.as_ref()).filter(|test| test.holds || found.claim != Claim::Effect)?;
+    let test =
+        (found.equivalence.as_ref()).filter(|test| test.holds || found.claim != Claim::Effect)?;
     let confidence = trimmed(100.0 * test.alpha.confidence(), 1);
     let largest = amount(found, test.largest_difference?.min(1.0));
     let from = match &found.topic {

@@ -94,7 +94,11 @@ fn preference(found: &Conclusion, own: &Preference, words: &Words, alpha: Alpha)
         }
         _ if found.is_confounded => prose::CONFOUNDED.into(),
         (Claim::Effect, _) if found.conditions_disagree => {
-            return format!("{}, but not the same ones under every condition; on average, {}", words.differed, sample.unwrap_or_default());
+            return format!(
+                "{}, but not the same ones under every condition; on average, {}",
+                words.differed,
+                sample.unwrap_or_default()
+            );
         }
         (_, Some((winner, standing))) => {
             return format!("{}, with {standing}", (words.won)(&prose::level(winner)));
@@ -133,7 +137,9 @@ fn against(found: &Conclusion, rival: &Level, words: &Words, alpha: Alpha) -> St
         _ if found.is_confounded => prose::CONFOUNDED.into(),
         Claim::Effect if found.is_above() == Some(true) => (words.beat)(&level, &rival),
         Claim::Effect => (words.beat)(&rival, &level),
-        Claim::Equivalent => prose::equivalent(found, &format!("{level} and {rival}"), words.margin_unit),
+        Claim::Equivalent => {
+            prose::equivalent(found, &format!("{level} and {rival}"), words.margin_unit)
+        }
         Claim::Undecided if found.p.is_none() => {
             format!("these votes cannot compare {level} with {rival}")
         }
@@ -177,7 +183,11 @@ fn detection(found: &Conclusion, has_stand_in: bool, is_control: bool, alpha: Al
         Claim::Equivalent => format!("{name} could not be told apart from {real}"),
         Claim::Undecided => format!("it is undecided whether people can tell {name} from {real}"),
     };
-    let time = if found.name.is_pooled() { " of the time over all conditions" } else { " of the time" };
+    let time = if found.name.is_pooled() {
+        " of the time over all conditions"
+    } else {
+        " of the time"
+    };
     let share = found
         .estimate
         .map(|share| number::in_words(share, alpha, whole_percent, time));

@@ -28,8 +28,6 @@ pub(crate) fn details(found: &Conclusion, tests: &Tests, alpha: Alpha) -> String
     sentences.join(" ")
 }
 
-
-
 /// How far the level's result varies from clip to clip.
 fn extreme_clips(found: &Conclusion, tests: &Tests) -> Option<String> {
     let (words, level) = (kinds::words(found.kind)?, found.level.as_ref()?);

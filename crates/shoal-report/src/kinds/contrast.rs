@@ -154,10 +154,7 @@ pub(crate) fn details(found: &Conclusion, contrast: &Contrast) -> Vec<String> {
     let words = super::words(contrast.kind)
         .filter(|_| contrast.unit != Unit::Trend && !contrast.sides.is_empty());
     let leaders = words.map(|words| capitalised(leaders(contrast, &words)) + ".");
-    apa::gave(&name, found)
-        .into_iter()
-        .chain(leaders)
-        .collect()
+    apa::gave(&name, found).into_iter().chain(leaders).collect()
 }
 
 /// What a slope is of, as in "the chosen separation".

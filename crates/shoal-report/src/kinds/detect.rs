@@ -59,10 +59,7 @@ impl KindWords for Detections {
             prose::level(&score.level),
             counted(score.n, "answer")
         );
-        [sample]
-            .into_iter()
-            .chain(apa::gave(test, found))
-            .collect()
+        [sample].into_iter().chain(apa::gave(test, found)).collect()
     }
 
     fn panel(&self, clips: &[ClipResult]) -> Chart {

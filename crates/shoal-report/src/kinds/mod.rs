@@ -16,10 +16,10 @@ use shoal_analysis::votes::Tests;
 use shoal_analysis::{Alpha, Estimate, Kind, with_analysis};
 use shoal_document::{Chart, Item};
 
-use crate::paper::Paper;
-use crate::references::References;
 use crate::figure::{self, MAX_PANELS};
 use crate::names::NameWords;
+use crate::paper::Paper;
+use crate::references::References;
 
 pub(crate) trait KindWords: KindAnalysis {
     const WORDS: Words;
@@ -148,11 +148,7 @@ fn write_blocks<K: KindWords>(
 }
 
 /// `each` are the conditions, and then the pooled one if there is one.
-fn figure_of_block<K: KindWords>(
-    each: &[K],
-    clips: &[ClipResult],
-    alpha: Alpha,
-) -> Option<Chart> {
+fn figure_of_block<K: KindWords>(each: &[K], clips: &[ClipResult], alpha: Alpha) -> Option<Chart> {
     let last = each.last()?;
     let (shown, note) = match each.len() {
         ..=MAX_PANELS => (each, String::new()),

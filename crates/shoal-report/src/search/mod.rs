@@ -31,7 +31,8 @@ pub(crate) fn write(tests: &Tests, shown: &BTreeSet<&str>, paper: &mut Paper) {
     let mut pasted = 0;
     for search in searches {
         let id = search.overall.name.block.as_str();
-        let is_split = (tests.conclusions.all()).any(|found| found.name.block == id && found.conditions_disagree);
+        let is_split = (tests.conclusions.all())
+            .any(|found| found.name.block == id && found.conditions_disagree);
         let optima = match is_split {
             true => &search.conditions[..search.conditions.len().min(MAX_SHOWN)],
             false => std::slice::from_ref(&search.overall),
@@ -103,7 +104,9 @@ pub(crate) fn dependence(found: &Conclusion, comparison: &Comparison, alpha: Alp
             "the best values depended on {by}; {}",
             Vec::from_iter(values).join(", and ")
         ),
-        Claim::Equivalent => prose::equivalent(found, &format!("the best values by {by}"), MARGIN_UNIT),
+        Claim::Equivalent => {
+            prose::equivalent(found, &format!("the best values by {by}"), MARGIN_UNIT)
+        }
         Claim::Undecided => format!("the best values showed no clear difference by {by}"),
     }
 }

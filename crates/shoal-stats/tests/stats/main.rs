@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
 mod edges;
+mod level_fit;
 mod naive;
 mod reference;
 mod simulation;

@@ -92,7 +92,6 @@ impl KindAnalysis for Tally {
         Holm::adjust(unpooled(family).map(|tally| (tally.deciding_p(), &mut tally.verdict_holm)));
     }
 
-
     fn serialize_lists<M: SerializeMap>(
         blocks: &Blocks<Self>,
         json: &mut M,

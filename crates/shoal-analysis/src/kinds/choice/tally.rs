@@ -235,7 +235,6 @@ impl Tally {
         })
     }
 
-
     fn find_limit(&self, design_effect: f64, context: &Context<'_>) -> Result<Limit, Error> {
         let (votes, levels) = (self.n as f64, self.levels.len() as f64);
         let test = ChiSquareTest::new(self.pearson.df, context.alpha.level)?;

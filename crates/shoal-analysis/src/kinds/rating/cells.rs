@@ -104,7 +104,6 @@ impl Cells {
             effects,
         })
     }
-
 }
 
 impl Effect {

@@ -193,8 +193,6 @@ impl KindAnalysis for Rated {
         Holm::adjust(unpooled(family).filter_map(|rated| Some((rated.test?.p, &mut rated.holm))));
     }
 
-
-
     fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
         LevelFit::of_ratings(trial.levels.len(), sourced(answers))
     }

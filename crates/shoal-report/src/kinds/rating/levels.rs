@@ -56,7 +56,11 @@ fn against_midpoint(rated: &Rated) -> Option<String> {
 }
 
 pub(super) fn details(rated: &Rated, found: &Conclusion, alpha: Alpha) -> Vec<String> {
-    let test = if rated.levels.len() == 2 { "A t test" } else { "An analysis of variance" };
+    let test = if rated.levels.len() == 2 {
+        "A t test"
+    } else {
+        "An analysis of variance"
+    };
     let mut sentences = Vec::from_iter(apa::gave(test, found));
     if found.claim == Claim::Effect {
         let lead = rated
@@ -114,7 +118,8 @@ pub(super) fn table(rated: &Rated, alpha: Alpha) -> Table {
     }
     let table = (rows.table()).with_chart(is_short.then(|| chart_of_distribution(rated)));
     table.note(rated.test.map(|test| {
-        let statistic = apa::f_or_t(test, rated.levels.len() == 2).map(|statistic| statistic + ", ");
+        let statistic =
+            apa::f_or_t(test, rated.levels.len() == 2).map(|statistic| statistic + ", ");
         format!(
             "Any difference: {}{}, before any correction.",
             statistic.unwrap_or_default(),

@@ -1,0 +1,358 @@
+//! The main questions, on simulated tables whose right answers come from R.
+
+use serde_json::{Value, json};
+use shoal_load::Options;
+use shoal_report::{Format, render};
+
+use crate::support::*;
+
+fn report(name: &str) -> Value {
+    case(&format!("{name}.csv"), &Options::default())
+}
+
+fn claims(report: &Value) -> Vec<&str> {
+    let all = report["conclusions"].as_array().unwrap().iter();
+    all.map(|found| found["claim"].as_str().unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_near(found: &Value, wanted: f64, tolerance: f64) {
+    let is_near = |found: f64| (found - wanted).abs() <= tolerance;
+    assert!(
+        found.as_f64().is_some_and(is_near),
+        "{found} is not {wanted}"
+    );
+}
+
+#[test]
+fn no_table_without_an_effect_gets_a_claim() {
+    for name in [
+        "thesis-null",
+        "four-recordings",
+        "opposite-recordings",
+        "opposite-conditions",
+        "rated-clips",
+        "all-bots",
+        "some-bots",
+        "unbalanced-sides",
+        "rating-level-slopes",
+    ] {
+        let report = report(name);
+        let claims = claims(&report);
+        assert!(
+            !claims.is_empty() && claims.iter().all(|&claim| claim == "undecided"),
+            "{name}: {claims:?}"
+        );
+        assert!(!words(&report).contains(" may "), "{name}");
+    }
+}
+
+#[test]
+fn the_main_questions_are_one_family_and_the_rest_stands_apart() {
+    let report = report("thesis-null");
+    let cohesion = &report["conclusions"][1];
+    assert_eq!(cohesion["block"], "cohesion");
+    assert_near(&cohesion["p_adjusted"], 0.064, 0.005);
+    assert_close(
+        &cohesion["p_adjusted"],
+        2.0 * cohesion["p"].as_f64().unwrap(),
+    );
+    assert_eq!(report["findings"].as_array().unwrap().len(), 2);
+    assert!(!report["findings"].to_string().contains("flock size"));
+    assert!(report["tables"][7]["recommended"].is_null());
+    // Each block has three conditions, their comparison and a trend. Each number of panels has its places.
+    let exploratory = report["exploratory"].as_array().unwrap();
+    assert_eq!(exploratory.len(), 2 * 5 + 2);
+    for key in ["block", "sentence", "claim", "p_adjusted"] {
+        assert!(
+            exploratory.iter().all(|found| found.get(key).is_some()),
+            "{key}"
+        );
+    }
+}
+
+#[test]
+fn ratings_get_the_tests_of_an_analysis_of_variance() {
+    assert_near(
+        &report("rating-level-slopes")["conclusions"][0]["p"],
+        0.087,
+        0.0005,
+    );
+    // The quasi-F, from R's mean squares of level, clip, level by participant and residual.
+    let test = &report("rated-clips")["ratings"][0]["test"];
+    assert_near(
+        &test["statistic"],
+        25.806_451_612_9 / (6.491_935_483_87 + 0.756_451_612_9 - 0.611_379_928_32),
+        1e-8,
+    );
+    assert_eq!(test["f_df"], json!([1.0, 6.0]));
+}
+
+/// The values are lme4's and lmerTest's. A model fit is another method, so they agree only roughly.
+#[test]
+fn tests_over_clips_agree_with_mixed_models() {
+    let crossed = report("detect-crossed");
+    for (index, z) in [(0, 2.345), (1, 0.001)] {
+        let test = &crossed["detections"][index]["test"];
+        assert_near(&test["statistic"].as_f64().unwrap().sqrt().into(), z, 0.15);
+        assert_near(&test["f_df"][1], 7.0, 0.2);
+    }
+    let nested = &report("ratings-clips-in-levels")["ratings"][0]["test"];
+    assert_near(&nested["statistic"], 3.368, 0.15);
+    assert_near(&nested["p"], 0.062, 0.012);
+    assert_near(&nested["f_df"][1], 15.0, 1e-6);
+    let seeds = report("ratings-shared-seeds");
+    assert_eq!(seeds["conclusions"][0]["over_clips"], true);
+    assert_near(&seeds["conclusions"][0]["p"], 0.0028, 0.002);
+}
+
+#[test]
+fn each_clip_has_its_own_result() {
+    let report = report("opposite-recordings");
+    let clips = report["clips"].as_array().unwrap();
+    let mut shares = Vec::from_iter(
+        clips
+            .iter()
+            .map(|clip| (100.0 * clip["estimate"].as_f64().unwrap()).round() as u8),
+    );
+    shares.sort_unstable();
+    assert_eq!(shares, [28, 68]);
+    assert_eq!(
+        clips
+            .iter()
+            .map(|clip| clip["n"].as_u64().unwrap())
+            .sum::<u64>(),
+        480
+    );
+    assert_says(&words(&report), &["ran from 28% for “day"]);
+}
+
+/// The values are those of R's `glm`, with an intercept for the left side.
+#[test]
+fn a_side_that_is_out_of_balance_gets_a_term() {
+    let report = report("unbalanced-sides");
+    assert_eq!(report["conclusions"][0]["side_modelled"], true);
+    let values = &report["pairs"][0]["bradley_terry"]["values"];
+    for (level, wanted) in [
+        (1, -0.054_620_109),
+        (2, -0.432_917_664),
+        (3, -0.450_227_664),
+        (4, -0.441_811_536),
+    ] {
+        assert_near(&values[level], values[0].as_f64().unwrap() + wanted, 1e-7);
+    }
+}
+
+/// Everyone answers `trials` times beside each level. `answer` is given the person, the level and the
+/// trial, and says whether they are right. The clip goes round with the trial.
+fn detections(
+    people: usize,
+    trials: usize,
+    levels: &[&str],
+    clips: usize,
+    answer: impl Fn(usize, &str, usize) -> bool,
+) -> String {
+    let mut table =
+        "participant,kind,repeat,options,choice,real,clip,plan_control,plan_against\n".to_owned();
+    for (who, &level) in (0..people).flat_map(|who| levels.iter().map(move |level| (who, level))) {
+        for trial in 0..trials {
+            let options = [format!("fish|{level}"), format!("{level}|fish")];
+            let choice = if answer(who, level, trial) {
+                "fish"
+            } else {
+                level
+            };
+            let (options, clip) = (&options[(who / 2 + trial / 2) % 2], trial % clips);
+            table += &format!(
+                "P{who},detect,{},{options},{choice},fish,day{clip},control,\n",
+                trial + 1
+            );
+        }
+    }
+    table
+}
+
+fn guess(who: usize, trial: usize) -> bool {
+    (who + trial).is_multiple_of(2)
+}
+
+fn reason(report: &Value) -> &Value {
+    &report["conclusions"][0]["equivalence"]["withheld_because"]["reason"]
+}
+
+#[test]
+fn one_clip_is_named_and_several_are_a_sample() {
+    let one = json(detections(40, 16, &["mine"], 1, |who, _, trial| {
+        guess(who, trial)
+    }));
+    assert_eq!(claims(&one), ["equivalent"]);
+    assert_says(
+        one["conclusions"][0]["sentence"].as_str().unwrap(),
+        &["the clip “day0” only"],
+    );
+    let many = json(detections(40, 16, &["mine"], 16, |who, _, trial| {
+        guess(who, trial)
+    }));
+    assert_eq!(claims(&many), ["equivalent"]);
+    assert_says(
+        &words(&many),
+        &["from the recordings", "over people and 16 clips"],
+    );
+}
+
+#[test]
+fn one_clip_that_gives_the_simulation_away_withholds_equivalence() {
+    let report = json(detections(60, 32, &["mine"], 32, |who, _, trial| {
+        trial == 5 || guess(who, trial)
+    }));
+    assert!(report["conclusions"][0]["estimate"]["high"].as_f64() < Some(0.6));
+    assert_eq!(
+        (claims(&report), reason(&report)),
+        (vec!["undecided"], &json!("clip"))
+    );
+    assert_says(&words(&report), &["the clip “day5”"]);
+    assert_eq!(reason(&self::report("opposite-conditions")), "condition");
+}
+
+#[test]
+fn the_control_is_no_main_question_and_must_be_spotted() {
+    let with_control = |is_spotted: bool| {
+        json(detections(
+            40,
+            16,
+            &["mine", "control"],
+            8,
+            |who, level, trial| is_spotted && level == "control" || guess(who, trial),
+        ))
+    };
+    let (looked, asleep) = (with_control(true), with_control(false));
+    assert_eq!(claims(&looked), ["equivalent"]);
+    assert_eq!(looked["quality"]["not_looking"], json!([]));
+    assert_eq!(claims(&asleep), ["undecided"]);
+    assert_eq!(
+        asleep["quality"]["not_looking"][0]["signs"],
+        json!(["missed_control"])
+    );
+}
+
+#[test]
+fn those_who_did_not_look_are_named() {
+    let some = report("some-bots");
+    let named = some["quality"]["not_looking"].as_array().unwrap();
+    assert_eq!((named.len(), reason(&some)), (25, &json!("not_looking")));
+    assert_eq!(
+        named[0],
+        json!({ "participant": "P001", "signs": ["one_side", "at_once"] })
+    );
+    // Four answers on one side are no habit in one person, and no times are on record.
+    let row = |index: usize| {
+        let (options, choice) = [("fish|mine", "fish"), ("mine|fish", "mine")][index % 2];
+        format!(
+            "P{},detect,{},{options},{choice},fish\n",
+            index / 4,
+            1 + index % 4
+        )
+    };
+    let all_left = analysis(format!(
+        "participant,kind,repeat,options,choice,real\n{}",
+        (0..400).map(row).collect::<String>()
+    ));
+    assert_eq!(claims(&to_json(&all_left)), ["undecided"]);
+    assert_says(
+        &render(&all_left, Format::Markdown),
+        &["100 participants nearly always picked the same place on screen: P0, "],
+    );
+}
+
+#[test]
+fn against_sets_each_other_level_against_one() {
+    let table = mixed(["20", "60", "100"]);
+    let lines = table.lines().enumerate().map(|(index, line)| {
+        format!(
+            "{line},{}\n",
+            if index == 0 { "plan_against" } else { "20" }
+        )
+    });
+    let report = json(lines.collect::<String>());
+    let all = report["conclusions"].as_array().unwrap();
+    assert_eq!(all.len(), 3 * 2);
+    assert!(
+        all.iter()
+            .all(|found| found["about"] == "against" && found["family"] == 6)
+    );
+    // Everyone rates 60 two points above 20, give or take the extra point that falls on each equally often.
+    let rated = all
+        .iter()
+        .find(|found| found["block"] == "ratings" && found["level"] == 60)
+        .unwrap();
+    assert_close(&rated["estimate"]["estimate"], 2.0);
+    assert_says(
+        &words(&report),
+        &[
+            "people rated 60 higher than 20",
+            "people rated 20 higher than 100",
+            "people preferred 60 to 20",
+            "people chose 60 more often than 20",
+        ],
+    );
+}
+
+#[test]
+fn a_margin_is_used_on_any_table_or_refused() {
+    let with_margin = |table: &str| {
+        analyse_all(
+            &[table.as_bytes()],
+            &Options {
+                margin: Some(0.1),
+                ..quick()
+            },
+        )
+    };
+    let claim =
+        |table: &str| to_json(&with_margin(table).unwrap())["conclusions"][0]["claim"].clone();
+    assert_eq!(claim(&counts(&[200, 205, 195])), "equivalent");
+    assert_eq!(claim(&counts(&[20, 21, 19])), "undecided");
+    let row = |index: usize| {
+        format!(
+            "P{},{},{},5\n",
+            index / 2,
+            ["a", "b"][index % 2],
+            2 + (index / 2 + index % 2) % 3
+        )
+    };
+    let rows: String = (0..600).map(row).collect();
+    assert_eq!(
+        claim(&format!("participant,level,rating,scale_points\n{rows}")),
+        "equivalent"
+    );
+    let refusal = |table: &str| with_margin(table).unwrap_err().to_string();
+    assert_says(
+        &refusal(&format!("participant,level,rating,other\n{rows}")),
+        &["--scale-points"],
+    );
+    assert_says(&refusal(ESSAY), &["--margin", "Leave it out"]);
+}
+
+#[test]
+fn equal_means_have_no_highest() {
+    let row = |index: usize| {
+        format!(
+            "P{},{},{}\n",
+            index / 2,
+            ["a", "b"][index % 2],
+            1 + index / 2 % 5
+        )
+    };
+    let analysis = analysis(format!(
+        "participant,level,rating\n{}",
+        (0..40).map(row).collect::<String>()
+    ));
+    let report = to_json(&analysis);
+    assert!(
+        report["ratings"][0]["highest"].is_null() && report["conclusions"][0]["level"].is_null()
+    );
+    assert_says(&words(&report), &["all tied, with a mean of 3.00"]);
+    assert!(
+        !words(&report).contains("highest") && !render(&analysis, Format::Text).contains("χ²(0")
+    );
+}
