@@ -186,6 +186,8 @@ pub struct Preference {
     /// Several where they tie. None where the levels cannot be put in one order.
     pub highest: Vec<Level>,
     pub lead: Option<Lead>,
+    /// Whether people gave unequal numbers of votes, so that a share is not that of all the votes.
+    pub is_reweighted: bool,
     /// The ends of a rating scale, where they are known.
     pub scale: Option<(f64, f64)>,
 }

@@ -33,6 +33,7 @@ impl Tested for Tally {
                 .map(|&level| self.levels[level].clone())
                 .collect(),
             lead: self.advice.lead.clone(),
+            is_reweighted: self.is_reweighted,
             scale: None,
         }));
         vec![Conclusion {
@@ -51,6 +52,7 @@ impl Tested for Scaled {
             levels: self.levels.clone(),
             highest: self.leaders.clone(),
             lead: self.lead.clone(),
+            is_reweighted: false,
             scale: None,
         }));
         vec![Conclusion {
@@ -69,6 +71,7 @@ impl Tested for Rated {
             levels: self.levels.clone(),
             highest: highest.map(|level| self.levels[level].clone()).collect(),
             lead: self.ranking.lead.clone(),
+            is_reweighted: false,
             scale: self.scale,
         }));
         vec![Conclusion {

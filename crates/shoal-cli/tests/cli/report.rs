@@ -54,7 +54,7 @@ fn the_extension_picks_the_format_and_charts_are_linked() {
             .contains("(../figures/figure-01-the-main-results.svg)")
     );
     assert!(
-        lab.read("figures/figure-01-separation.svg")
+        lab.read("figures/figure-02-separation.svg")
             .contains("<svg")
     );
 }
@@ -243,7 +243,7 @@ fn methods_say_what_it_takes_to_rebuild_the_stimuli() {
         "| separation_weight | 8 | 8 |",
         "| speed | 2.5 | 2.5 |",
         "| width | 1600 | 1600 |",
-        "figure-03-the-stimuli-by-separation.svg",
+        "figure-02-the-stimuli-by-separation.svg",
         "> **Note.** It is too early",
     ] {
         assert!(text.contains(phrase), "{phrase}: {text}");

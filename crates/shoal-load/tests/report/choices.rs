@@ -51,7 +51,7 @@ fn the_thesis_tables_have_scipys_values() {
         &words(&report),
         &[
             "assume independent votes",
-            "3.1 to 4.3 body diameters",
+            "3.1 to 4.2 body diameters",
             "does not rule out a level that would get up to 47% of the votes",
         ],
     );

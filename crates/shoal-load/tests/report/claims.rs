@@ -42,7 +42,7 @@ fn each_finding_says_what_is_so() {
         ),
         (
             "heavy-voter",
-            &["76% of the votes", "each person weighs the same"],
+            &["40 led with 76% of a person's votes on average"],
         ),
         (
             "ratings-winner-untested",

@@ -153,7 +153,8 @@ fn detections(
     answer: impl Fn(usize, &str, usize) -> bool,
 ) -> String {
     let mut table =
-        "participant,kind,repeat,options,choice,real,clip,plan_control,plan_against\n".to_owned();
+        "participant,kind,repeat,options,choice,real,clip,plan_control,exclusion_rules\n"
+            .to_owned();
     for (who, &level) in (0..people).flat_map(|who| levels.iter().map(move |level| (who, level))) {
         for trial in 0..trials {
             let options = [format!("fish|{level}"), format!("{level}|fish")];
@@ -164,7 +165,7 @@ fn detections(
             };
             let (options, clip) = (&options[(who / 2 + trial / 2) % 2], trial % clips);
             table += &format!(
-                "P{who},detect,{},{options},{choice},fish,day{clip},control,\n",
+                "P{who},detect,{},{options},{choice},fish,day{clip},control,none\n",
                 trial + 1
             );
         }
@@ -270,7 +271,11 @@ fn against_sets_each_other_level_against_one() {
     let lines = table.lines().enumerate().map(|(index, line)| {
         format!(
             "{line},{}\n",
-            if index == 0 { "plan_against" } else { "20" }
+            if index == 0 {
+                "plan_against,exclusion_rules"
+            } else {
+                "20,none"
+            }
         )
     });
     let report = json(lines.collect::<String>());

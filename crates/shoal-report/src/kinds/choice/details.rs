@@ -46,12 +46,6 @@ fn race(tally: &Tally, alpha: Alpha) -> Vec<String> {
         grouped(votes),
         counted(tally.n, "vote")
     )];
-    if tally.is_reweighted {
-        sentences.push(
-            "People gave unequal numbers of votes, and each person weighs the same in the shares."
-                .into(),
-        );
-    }
     if tally.levels.len() > 2 {
         sentences.push(format!("It {}", apa::lead(lead, prose::ranked, alpha)));
     }

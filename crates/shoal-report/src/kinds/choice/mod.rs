@@ -60,7 +60,12 @@ impl KindWords for Tally {
         beat: |level, rival| format!("people chose {level} more often than {rival}"),
         differed: "people preferred some levels to others",
         standing: |share, found, alpha| {
-            let share = number::in_words(share, alpha, whole_percent, " of the votes");
+            let unit = if found.is_reweighted {
+                " of a person's votes on average"
+            } else {
+                " of the votes"
+            };
+            let share = number::in_words(share, alpha, whole_percent, unit);
             format!(
                 "{share}, where chance gives {}",
                 whole_percent(1.0 / found.levels.len() as f64)

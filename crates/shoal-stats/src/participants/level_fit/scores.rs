@@ -8,12 +8,14 @@ use crate::numeric::matrix::Matrix;
 use crate::participants::Ratings;
 use crate::participants::profiles::{Cell, MAX_LEVELS, add};
 
+/// The mean of one person's answers about one level, with one clip and in one place.
 struct Score {
     source: Source,
     level: usize,
     place: Option<usize>,
     value: f64,
     weight: f64,
+    count: f64,
 }
 
 /// They are sorted, so that the order of the input cannot change the rounding.
@@ -27,6 +29,7 @@ fn weighted(
         place,
         value,
         weight: 1.0,
+        count: 1.0,
     };
     let mut scores = Vec::from_iter(answers.into_iter().map(score));
     enough(!scores.is_empty(), "at least one answer is needed")?;
@@ -37,9 +40,18 @@ fn weighted(
     let cell = |score: &Score| (score.source.participant, score.level);
     let order = |score: &Score| (cell(score), score.source.clip, score.place);
     scores.sort_by(|a, b| order(a).cmp(&order(b)).then(a.value.total_cmp(&b.value)));
-    for same in scores.chunk_by_mut(|a, b| cell(a) == cell(b)) {
-        let weight = 1.0 / same.len() as f64;
-        same.iter_mut().for_each(|score| score.weight = weight);
+    scores.dedup_by(|later, first| {
+        let is_same = order(later) == order(first);
+        if is_same {
+            (first.value, first.count) = (first.value + later.value, first.count + 1.0);
+        }
+        is_same
+    });
+    for own in scores.chunk_by_mut(|a, b| cell(a) == cell(b)) {
+        let all: f64 = own.iter().map(|score| score.count).sum();
+        for score in own {
+            (score.value, score.weight) = (score.value / score.count, score.count / all);
+        }
     }
     Ok(scores)
 }
@@ -83,8 +95,12 @@ impl LevelFit {
         let answers =
             (answers.into_iter()).map(|(source, level, value)| (source, level, None, value));
         let scores = weighted(levels, answers)?;
-        let ratings =
-            (scores.iter()).map(|score| (score.source.participant, score.level, score.value));
+        let cells = scores
+            .chunk_by(|a, b| (a.source.participant, a.level) == (b.source.participant, b.level));
+        let ratings = cells.map(|own| {
+            let mean = own.iter().map(|score| score.weight * score.value).sum();
+            (own[0].source.participant, own[0].level, mean)
+        });
         let Some((effects, inverse)) = Ratings::new(levels, ratings)?.effects_if_incomplete()
         else {
             return Ok(least_squares(levels, 0, &scores, false));
@@ -131,7 +147,7 @@ fn least_squares(levels: usize, places: usize, scores: &[Score], is_binary: bool
         design(score, &mut cells);
         information.add_outer(&cells, score.weight);
         add(&mut totals, &cells, score.weight * score.value);
-        counts[score.level] += 1.0;
+        counts[score.level] += score.count;
     }
     let (inverse, rank) = information.generalised_inverse();
     let mut values = inverse.times(&totals);
@@ -148,7 +164,10 @@ fn least_squares(levels: usize, places: usize, scores: &[Score], is_binary: bool
         // Half a hit and half a miss are added, so that a perfect score still has a variance.
         let count = counts[score.level];
         let share = (fitted.clamp(0.0, 1.0) * count + 0.5) / (count + 1.0);
-        independent.add_outer(&cells, score.weight.powi(2) * share * (1.0 - share));
+        independent.add_outer(
+            &cells,
+            score.weight.powi(2) / score.count * share * (1.0 - share),
+        );
     }
     values.truncate(levels);
     let unseen = counts.iter().filter(|&&count| count == 0.0).count();
