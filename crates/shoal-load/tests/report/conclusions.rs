@@ -165,7 +165,7 @@ fn detections(
             };
             let (options, clip) = (&options[(who / 2 + trial / 2) % 2], trial % clips);
             table += &format!(
-                "P{who},detect,{},{options},{choice},fish,day{clip},control,none\n",
+                "P{who},detect,{},{options},{choice},fish,day{clip},control,default\n",
                 trial + 1
             );
         }
@@ -274,7 +274,7 @@ fn against_sets_each_other_level_against_one() {
             if index == 0 {
                 "plan_against,exclusion_rules"
             } else {
-                "20,none"
+                "20,default"
             }
         )
     });
