@@ -337,3 +337,24 @@ fn a_file_that_is_no_toml_opens_as_text_and_gets_its_forms_once_it_is_mended() {
     assert_eq!(desk.shows("Loaded experiment.toml"), 1);
     desk.open("Display");
 }
+
+#[test]
+fn the_plan_s_blocks_are_ticked_and_its_level_is_picked() {
+    let mut desk = Desk::new("thesis");
+    desk.open("Plan");
+    let tick = |desk: &mut Desk, id| {
+        desk.window
+            .get_by_role_and_label(Role::CheckBox, id)
+            .click();
+        desk.settle();
+        desk.saved().plan.primary
+    };
+    assert_eq!(tick(&mut desk, "cohesion"), ["cohesion"]);
+    assert_eq!(tick(&mut desk, "separation"), ["cohesion", "separation"]);
+    assert_eq!(tick(&mut desk, "cohesion"), ["separation"]);
+    desk.window
+        .get_by_role_and_label(Role::ComboBox, "Compare with")
+        .click();
+    desk.settle();
+    assert!(desk.click("60").saved().plan.is_against("60"));
+}
