@@ -100,7 +100,7 @@ impl Trial {
 
     /// Whether a liking for this level cannot be told from a liking for a place on screen.
     pub(crate) fn is_confounded(&self, level: usize) -> bool {
-        self.are_places_inseparable || self.fixed_place(level).is_some()
+        self.panels() > 1 && (self.are_places_inseparable || self.fixed_place(level).is_some())
     }
 
     /// Whether the tests over participants alone would be wrong.
@@ -110,8 +110,12 @@ impl Trial {
 
     /// The number of places on screen that a fit allows for.
     pub(crate) fn modelled_places(&self) -> usize {
-        let most = self.layouts.values().map(Vec::len).max();
-        most.filter(|_| self.models_places).unwrap_or(0)
+        if self.models_places { self.panels() } else { 0 }
+    }
+
+    /// The most that one trial showed at once.
+    fn panels(&self) -> usize {
+        self.layouts.values().map(Vec::len).max().unwrap_or(0)
     }
 
     /// Where a level stood in an answer's trial, if a fit allows for that.
@@ -158,7 +162,7 @@ impl Trial {
 
     /// Whether some level stood in some places more often than a random order would put it there.
     fn has_uneven_places(&self) -> bool {
-        let panels = self.layouts.values().map(Vec::len).max().unwrap_or(0);
+        let panels = self.panels();
         let is_uneven = |places: &BTreeMap<usize, u64>| {
             let counts =
                 Vec::from_iter((0..panels).map(|place| places.get(&place).copied().unwrap_or(0)));

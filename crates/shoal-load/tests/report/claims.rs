@@ -59,7 +59,7 @@ fn each_finding_says_what_is_so() {
         (
             "factorial-ratings",
             &[
-                "was separation 60 with alignment 100, speed 2.5",
+                "separation 60 with alignment 100, speed 2.5",
                 "a mean of 6.20",
                 "mean rating depended on alignment",
                 "mean rating depended on speed",

@@ -296,7 +296,7 @@ fn against_sets_each_other_level_against_one() {
         &[
             "people rated 60 higher than 20",
             "people rated 20 higher than 100",
-            "people preferred 60 to 20",
+            "60 won 76% of the pairs between them",
             "people chose 60 more often than 20",
         ],
     );
