@@ -24,7 +24,7 @@ pub(crate) fn write(
         "SIMULATED DATA: these votes come from simulated participants, not from people.".into()
     });
     let mut sentences = vec![format!("The analysis covers {size}.")];
-    paper.summary = sentences[0].clone();
+    paper.summary = format!("{size}.");
     let unanalysed = match (sample.unanalysed_rows, sample.has_rows_of_unknown_role) {
         (0, _) => None,
         (rows, true) => {

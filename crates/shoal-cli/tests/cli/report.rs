@@ -256,3 +256,41 @@ fn methods_say_what_it_takes_to_rebuild_the_stimuli() {
     );
     lab.fails(2, &["report", "p", "--format", "docx"]);
 }
+
+#[test]
+fn the_first_screen_of_the_default_pilot_is_short_and_gives_one_answer() {
+    let lab = Lab::new();
+    lab.ok(&["pilot", "--results", "p"]);
+    let page = lab.ok(&["report", "p", "--format", "markdown", "--charts", "c"]);
+    let (first, _) = page.split_once("## Results").unwrap();
+    let lines = || first.lines();
+    assert_eq!(
+        lines().filter(|line| line.starts_with("![")).count(),
+        1,
+        "{first}"
+    );
+    assert_eq!(
+        lines()
+            .filter(|line| line.starts_with("| Question"))
+            .count(),
+        1,
+        "{first}"
+    );
+    let prose = lines().filter(|line| !line.starts_with(['|', '!', '#']));
+    let words = prose
+        .flat_map(str::split_whitespace)
+        .filter(|word| word.contains(char::is_alphanumeric));
+    assert!(words.count() < 120, "{first}");
+    for phrase in [
+        "Nobody was left out",
+        "people chose 60 most often",
+        "Separation is how far",
+        "Cohesion moved together with alignment",
+    ] {
+        assert!(first.contains(phrase), "{phrase}: {first}");
+    }
+    assert!(
+        !page.contains("recommended") && !page.contains(" may "),
+        "{page}"
+    );
+}

@@ -29,6 +29,7 @@ pub(crate) fn outcome(found: Option<&Conclusion>, alpha: Alpha) -> String {
         found.is_above() == Some(true),
     );
     match (&found.topic, level) {
+        (Topic::Detection { .. }, _) if found.claim == Claim::Equivalent => "not told apart".into(),
         _ if found.claim == Claim::Equivalent => "no difference beyond the margin".into(),
         _ if found.conditions_disagree => "conditions that disagree".into(),
         (Topic::Preference(_), Some(level)) if found.winner(alpha).is_some() => {
@@ -37,8 +38,8 @@ pub(crate) fn outcome(found: Option<&Conclusion>, alpha: Alpha) -> String {
         (Topic::Preference(_), Some(level)) => format!("an unclear lead for {level}"),
         (Topic::Against(_), Some(level)) if is_above => format!("a higher result for {level}"),
         (Topic::Against(_), Some(level)) => format!("a lower result for {level}"),
-        (Topic::Detection { .. }, _) if is_above => "being told apart".into(),
-        (Topic::Detection { .. }, _) => "being taken for real".into(),
+        (Topic::Detection { .. }, _) if is_above => "told apart".into(),
+        (Topic::Detection { .. }, _) => "taken for real".into(),
         (Topic::BestSettings(optimum), _) => search::best_values(optimum),
         _ => "a clear effect".into(),
     }

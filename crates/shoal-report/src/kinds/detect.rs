@@ -88,7 +88,7 @@ impl KindWords for Detections {
             .first()
             .map(|scores| prose::band(scores.margin))
             .unwrap_or_default();
-        format!(" The dashed line is chance, and the band is the margin of {band}.")
+        format!(" The band of {band} counts as guessing.")
     }
 
     fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {

@@ -32,8 +32,10 @@ pub(crate) trait KindWords: KindAnalysis {
     /// These results as one panel of a figure. It picks its own from all the study's `clips`.
     fn panel(&self, clips: &[ClipResult]) -> Chart;
 
-    /// What the lines and bands of such panels mean.
-    fn marks(shown: &[&Self]) -> String;
+    /// What a caption must add to the legend of such panels.
+    fn marks(_shown: &[&Self]) -> String {
+        String::new()
+    }
 
     /// Adds a block's tables to the appendices. `overall` is its pooled results, or else its last.
     fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper);

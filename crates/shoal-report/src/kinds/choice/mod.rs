@@ -63,7 +63,7 @@ impl KindWords for Tally {
             let unit = if found.is_reweighted {
                 " of a person's votes on average"
             } else {
-                " of the votes"
+                " of votes"
             };
             let share = number::in_words(share, alpha, whole_percent, unit);
             format!(
@@ -83,10 +83,6 @@ impl KindWords for Tally {
 
     fn panel(&self, clips: &[ClipResult]) -> Chart {
         panel::of(self, clips)
-    }
-
-    fn marks(shown: &[&Self]) -> String {
-        panel::marks(shown)
     }
 
     fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {

@@ -8,17 +8,6 @@ use shoal_document::chart::Mark;
 
 use crate::figure::LevelAxis;
 
-pub(super) fn marks(shown: &[&Tally]) -> String {
-    let mut marks = String::new();
-    if shown.iter().any(|tally| !tally.is_weighted) {
-        marks += " The dashed line is chance.";
-    }
-    if shown.iter().any(|tally| has_curve(tally)) {
-        marks += " The curve is fitted.";
-    }
-    marks
-}
-
 fn percentages(tally: &Tally) -> Vec<Option<Estimate>> {
     (tally.shares.iter())
         .map(|share| Some(share.map(|share| 100.0 * share).into()))
