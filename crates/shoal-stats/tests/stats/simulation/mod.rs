@@ -13,7 +13,8 @@ use std::ops::RangeInclusive;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use shoal_stats::participants::{
-    Choices, Comparisons, Ratings, condition_score_test, condition_test, trend_test,
+    Choices, Comparisons, LevelFit, Ratings, Source, condition_score_test, condition_test,
+    trend_test,
 };
 use shoal_stats::power::{ChiSquareTest, cohen_w};
 use shoal_stats::scaling::Model;
@@ -321,11 +322,23 @@ fn ratings_and_pairs_hold_their_level_with_personal_tastes() {
         let fitted = pairs.scale(Model::BradleyTerry, 0.95, &resampling).unwrap();
         [
             rejects(
-                Ratings::new(4, ratings)
-                    .unwrap()
-                    .level_test(&resampling)
-                    .unwrap()
-                    .p,
+                LevelFit::of_ratings(
+                    4,
+                    ratings.into_iter().map(|(participant, level, rating)| {
+                        (
+                            Source {
+                                participant,
+                                clip: None,
+                            },
+                            level,
+                            rating,
+                        )
+                    }),
+                )
+                .unwrap()
+                .test_equal(&[vec![0, 1, 2, 3]])
+                .unwrap()
+                .p,
             ),
             rejects(pairs.preference_test(&resampling).p),
             covers(fitted.intervals[0], 0.0),
