@@ -143,21 +143,26 @@ impl Trial {
         trial
     }
 
-    fn has_shared_clips(&self) -> bool {
-        let (mut first_viewers, mut first_clips) = (BTreeMap::new(), BTreeMap::new());
-        let (mut is_shared, mut has_several) = (false, false);
+    /// The clips with which each level was shown.
+    pub(crate) fn clips_by_level(&self) -> Vec<BTreeSet<u32>> {
+        let mut clips = vec![BTreeSet::new(); self.levels.len()];
         for answer in &self.answers {
             let Some(clip) = answer.clip else { continue };
-            is_shared |=
-                *first_viewers.entry(clip).or_insert(answer.participant) != answer.participant;
-            for level in self.layouts[&answer.layout].iter().flatten() {
-                has_several |= *first_clips.entry(level).or_insert(clip) != clip;
-            }
-            if is_shared && has_several {
-                return true;
+            for &level in self.layouts[&answer.layout].iter().flatten() {
+                clips[usize::from(level)].insert(clip);
             }
         }
-        false
+        clips
+    }
+
+    fn has_shared_clips(&self) -> bool {
+        let mut first_viewers = BTreeMap::new();
+        let mut viewings = self
+            .answers
+            .iter()
+            .filter_map(|answer| Some((answer.clip?, answer.participant)));
+        viewings.any(|(clip, who)| *first_viewers.entry(clip).or_insert(who) != who)
+            && self.clips_by_level().iter().any(|clips| clips.len() > 1)
     }
 
     /// Whether some level stood in some places more often than a random order would put it there.

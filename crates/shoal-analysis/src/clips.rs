@@ -1,6 +1,6 @@
 //! Each clip's own result.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 use shoal_votes::{Kind, Level};
@@ -23,6 +23,9 @@ pub struct ClipResult {
     pub participants: usize,
     /// The level's share of the votes or of the wins, its mean rating, or the share correct.
     pub estimate: f64,
+    /// Each person's mean.
+    #[serde(skip)]
+    pub(crate) scores: Vec<f64>,
 }
 
 /// `names` are the clips', by their index.
@@ -34,24 +37,30 @@ pub(crate) fn results(blocks: &[Block], names: &[String]) -> Vec<ClipResult> {
 }
 
 fn of_trial<K: KindAnalysis>(trial: &Trial, names: &[String]) -> Vec<ClipResult> {
-    let mut cells: BTreeMap<(u8, u32), (f64, usize, BTreeSet<u32>)> = BTreeMap::new();
+    let mut cells: BTreeMap<(u8, u32), Vec<(u32, f64)>> = BTreeMap::new();
     for answer in &trial.answers {
         let Some(clip) = answer.clip else { continue };
         for (level, score) in K::scores_of(*answer, trial.levels.len()) {
-            let (sum, count, people) = cells.entry((level, clip)).or_default();
-            (*sum, *count) = (*sum + score, *count + 1);
-            people.insert(answer.participant);
+            cells
+                .entry((level, clip))
+                .or_default()
+                .push((answer.participant, score));
         }
     }
-    let result =
-        |((level, clip), (sum, n, people)): ((u8, u32), (f64, usize, BTreeSet<u32>))| ClipResult {
+    let mean =
+        |own: &[(u32, f64)]| own.iter().map(|(_, score)| score).sum::<f64>() / own.len() as f64;
+    let result = |((level, clip), all): ((u8, u32), Vec<(u32, f64)>)| {
+        let scores = Vec::from_iter(all.chunk_by(|(a, _), (b, _)| a == b).map(mean));
+        ClipResult {
             name: trial.name.clone(),
             kind: K::KIND,
             level: trial.levels[usize::from(level)].clone(),
             clip: names[clip as usize].clone(),
-            n,
-            participants: people.len(),
-            estimate: sum / n as f64,
-        };
+            n: all.len(),
+            participants: scores.len(),
+            estimate: mean(&all),
+            scores,
+        }
+    };
     cells.into_iter().map(result).collect()
 }

@@ -37,6 +37,8 @@ pub struct Side {
     /// Unknown for a count table.
     pub participants: Option<usize>,
     pub estimates: Vec<Option<Estimate>>,
+    #[serde(skip)]
+    pub(crate) has_single_clip: bool,
 }
 
 impl Side {

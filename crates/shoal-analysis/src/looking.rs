@@ -15,6 +15,8 @@ pub const AT_ONCE_MS: f64 = 1000.0;
 const ONE_SIDE_SHARE: f64 = 0.9;
 /// It must be this unlikely in someone who has no such habit.
 const UNLIKELY: f64 = 0.01;
+/// Giving so many ratings all alike is a sign on its own. Fewer are one where most people do it.
+const MANY_RATINGS: usize = 5;
 /// Someone who looks spots the control at least this often.
 const CONTROL_SHARE: f64 = 0.75;
 
@@ -34,6 +36,7 @@ pub enum Sign {
     /// At least half their answers came at once.
     AtOnce,
     MissedControl,
+    SameRating,
 }
 
 /// How often one person picked their favourite place, among so many panels.
@@ -100,6 +103,15 @@ pub(crate) fn find(
         .levels
         .iter()
         .position(|level| Some(level) == context.control);
+    let equal_ratings = |own: &[IndexedVote]| {
+        let ratings = Vec::from_iter(own.iter().filter_map(|vote| vote.rating));
+        if ratings.iter().all(|rating| *rating == ratings[0]) {
+            ratings.len()
+        } else {
+            0
+        }
+    };
+    let is_common = 2 * people().filter(|own| equal_ratings(own) > 1).count() > people().count();
     let judge = |(own, habits): (&[IndexedVote], Vec<Habit>)| {
         let is_habit =
             |habit: &Habit| habit.is_strong() && (is_widespread || habit.chance() <= UNLIKELY);
@@ -113,6 +125,10 @@ pub(crate) fn find(
                 .map(f64::from),
         );
         let signs = [
+            (
+                Sign::SameRating,
+                equal_ratings(own) >= if is_common { 2 } else { MANY_RATINGS },
+            ),
             (Sign::OneSide, habits.iter().any(is_habit)),
             (
                 Sign::AtOnce,

@@ -107,7 +107,9 @@ impl Tests {
         let requested = (by.iter().map(Conclusion::of_contrast))
             .chain(searches_by.iter().map(Conclusion::of_search_by));
         let against = plan.against.as_deref().map(Level::plain);
+        let clips = clips::results(blocks, &table.clips);
         let inquiry = Inquiry {
+            clips: &clips,
             table,
             blocks,
             against: against.as_ref(),
@@ -134,7 +136,7 @@ impl Tests {
         Self {
             equivalence: equivalence.collect(),
             conclusions,
-            clips: clips::results(blocks, &table.clips),
+            clips,
             blocks: results,
             searches,
             by,

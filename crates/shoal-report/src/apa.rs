@@ -106,8 +106,8 @@ pub(crate) fn f(test: FTest) -> String {
 /// `F(1.6, 48.2) = 3.10`, or `t(3) = 1.60` for a test of two things.
 pub(crate) fn f_or_t(test: AnyTest, is_of_two: bool) -> Option<String> {
     let (f, [df1, df2]) = test.statistic.zip(test.f_df)?;
-    // People who all answer alike leave nothing to divide by.
-    (f < 1e9).then(|| match is_of_two {
+    // A p-value that has been raised to what so few people can show does not follow from it.
+    (f < 1e9 && test.p.method() != Method::Exact).then(|| match is_of_two {
         true => format!(
             "{}({}) = {}",
             symbol("t"),

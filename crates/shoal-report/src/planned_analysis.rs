@@ -36,7 +36,7 @@ pub(crate) fn items(study: &Experiment, references: &References) -> Vec<Item> {
         texts.push(format!("A share of {band} correct counts as guessing."));
     }
     if let Some(margin) = study.plan.margin {
-        texts.push(format!("The smallest difference of interest is {} percentage points. For ratings, that is a percentage of the scale.", trimmed(100.0 * margin, 1)));
+        texts.push(format!("The smallest difference of interest is {} percentage points. For a choice it is measured from chance, for pairs from winning half of them, and for ratings it is a percentage of the scale.", trimmed(100.0 * margin, 1)));
     }
     if has_detection || study.plan.margin.is_some() {
         texts.push(methods::equivalence(references));

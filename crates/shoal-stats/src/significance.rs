@@ -64,6 +64,19 @@ pub struct FTest {
 }
 
 impl FTest {
+    /// A test that either of two hypotheses is false: the stronger one, with Bonferroni's correction.
+    pub fn either(self, other: Self) -> Self {
+        let stronger = if other.p.log10() < self.p.log10() {
+            other
+        } else {
+            self
+        };
+        Self {
+            p: stronger.p.among(2),
+            ..stronger
+        }
+    }
+
     pub(crate) fn new(f: f64, df1: f64, df2: f64) -> Self {
         Self {
             f,

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use serde::Serialize;
-use shoal_stats::Interval;
+use shoal_stats::participants::smallest_reversal_p;
+use shoal_stats::{Interval, interval};
 use shoal_votes::{Condition, Level, Plan};
 
 use super::{Claim, Conclusion, Conclusions, Inquiry, Topic};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
+use crate::clips::ClipResult;
 use crate::context::{Context, FEWEST_PEOPLE};
 use crate::estimate::{Estimate, widest_gap};
 use crate::kinds::KindAnalysis;
@@ -56,7 +58,7 @@ pub enum Obstacle {
     Clip(String),
     /// People's scores vary more than guessers' would.
     Spread,
-    /// The control was not clearly spotted.
+    /// The control was not clearly spotted, or has no answers.
     Control,
     /// Most votes went to one place on screen.
     Position,
@@ -178,7 +180,13 @@ impl Test<'_> {
                 self.bounds::<K>(block, &|answer| !not_looking.contains(&answer.participant));
             first_beyond(bounds).map(|_| Obstacle::NotLooking(not_looking.len()))
         };
-        let obstacle = (self.found.is_confounded.then_some(Obstacle::Confounded))
+        // Habits of place that cancel would look like no preference.
+        let is_among_all = matches!(self.found.topic, Topic::Preference(_));
+        let is_fixed = |trial: &Trial| {
+            is_among_all && (0..trial.levels.len()).all(|level| trial.is_confounded(level))
+        };
+        let is_confounded = self.found.is_confounded || own.is_some_and(is_fixed);
+        let obstacle = (is_confounded.then_some(Obstacle::Confounded))
             .or_else(|| first_beyond(bounds))
             .or_else(|| (!not_looking.is_empty()).then(without_them)?)
             .or_else(|| self.of_other_tests())
@@ -226,9 +234,7 @@ impl Test<'_> {
         let intervals = match &self.found.topic {
             Topic::Against(rival) => {
                 let (level, rival) = (index(self.found.level.as_ref()?)?, index(rival)?);
-                let fit = K::fit(trial, &trial.answers)
-                    .ok()
-                    .filter(|_| K::can_compare(trial, level, rival));
+                let fit = K::fit_between(trial, level, rival);
                 Vec::from_iter(fit.and_then(|fit| {
                     fit.difference(level, rival, context.alpha.confidence())
                         .ok()
@@ -253,6 +259,18 @@ impl Test<'_> {
     /// What the tests of the spread, the control and the places say against it.
     fn of_other_tests(&self) -> Option<Obstacle> {
         let alpha = self.inquiry.context.alpha;
+        let is_control = |other: &Conclusion| {
+            matches!(
+                other.topic,
+                Topic::Detection {
+                    is_control: true,
+                    ..
+                }
+            )
+        };
+        if self.context.control.is_some() && !self.all.exploratory.iter().any(is_control) {
+            return Some(Obstacle::Control);
+        }
         self.all
             .exploratory
             .iter()
@@ -288,30 +306,63 @@ impl Test<'_> {
             })
     }
 
-    /// A clip whose own result lies beyond the margin, and clearly differs even among so many clips.
+    /// A clip on which a level lies beyond the margin from what it is set against, and clearly so even among so many clips.
     fn disagreeing_clip<K: KindAnalysis>(&self, trial: &Trial) -> Option<Obstacle> {
-        let clips: BTreeSet<u32> = trial
-            .answers
+        let (found, is_sampled) = (
+            self.found,
+            trial.shares_clips && self.found.topic.by().is_none(),
+        );
+        let all = self
+            .inquiry
+            .clips
             .iter()
-            .filter_map(|answer| answer.clip)
-            .collect();
-        if !trial.shares_clips || self.found.topic.by().is_some() {
-            return None;
+            .filter(|own| is_sampled && found.is_of(&own.name));
+        let mut by_clip: BTreeMap<&str, Vec<&ClipResult>> = BTreeMap::new();
+        all.clone()
+            .for_each(|own| by_clip.entry(&own.clip).or_default().push(own));
+        let mut overall: BTreeMap<&Level, Vec<f64>> = BTreeMap::new();
+        for answer in &trial.answers {
+            for (level, score) in K::scores_of(*answer, trial.levels.len()) {
+                overall
+                    .entry(&trial.levels[usize::from(level)])
+                    .or_default()
+                    .push(score);
+            }
         }
-        let level = self.inquiry.context.alpha.level / clips.len() as f64;
-        let context = &Context {
-            alpha: Alpha { level },
-            ..*self.context
+        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+        let overall = Vec::from_iter(overall.iter().map(|(&level, scores)| (level, mean(scores))));
+        let (chance, two) = match (&found.topic, &found.level) {
+            (Topic::Against(rival), Some(level)) => (None, Some([level, rival])),
+            _ => (K::chance(trial.levels.len()), None),
         };
-        let differs = |own: &Interval| own.estimate.abs() > self.margin && own.low * own.high > 0.0;
-        let clip = clips.into_iter().find(|&clip| {
-            let own = trial.only(&|answer| answer.clip == Some(clip));
-            self.departures::<K>(&own, context)
-                .is_some_and(|departures| departures.iter().any(differs))
-        })?;
-        Some(Obstacle::Clip(
-            self.inquiry.table.clips[clip as usize].clone(),
-        ))
+        let is_asked = |level: &Level| match found.topic {
+            Topic::Detection { .. } => found.level.as_ref() == Some(level),
+            _ => two.is_none_or(|two| two.contains(&level)),
+        };
+        let asked = Vec::from_iter(all.filter(|own| is_asked(&own.level)));
+        let confidence = 1.0 - self.inquiry.context.alpha.level / asked.len() as f64;
+        let span = trial.scale.map_or(1.0, |(low, high)| high - low);
+        let differs = |own: &&&ClipResult| {
+            // Another level counts with its result for the same clip, where it has one.
+            let others = overall
+                .iter()
+                .filter(|&&(level, _)| *level != own.level && is_asked(level));
+            let here = |&(level, mean): &(&Level, f64)| {
+                by_clip[own.clip.as_str()]
+                    .iter()
+                    .find(|other| other.level == *level)
+                    .map_or(mean, |other| other.estimate)
+            };
+            let expected = chance.unwrap_or_else(|| mean(&Vec::from_iter(others.map(here))));
+            (own.estimate - expected).abs() > self.margin * span
+                // People who all agree have no variance, so they must be too many to do so by chance.
+                && 1.0 - smallest_reversal_p(own.participants) > confidence
+                && interval::mean(&own.scores, confidence).is_ok_and(|limits| !(limits.low..=limits.high).contains(&expected))
+        };
+        asked
+            .iter()
+            .find(differs)
+            .map(|own| Obstacle::Clip(own.clip.clone()))
     }
 
     fn groups(&self) -> BTreeSet<&Condition> {

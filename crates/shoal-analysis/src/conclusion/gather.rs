@@ -10,6 +10,7 @@ use super::{Claim, Conclusion, Conclusions, Inquiry, Topic, equivalence};
 use crate::blocks::{Block, Trial};
 use crate::contrast::By;
 use crate::kinds::{AllBlocks, BlockResults, KindAnalysis};
+use crate::reach::OutOfReach;
 use crate::search::{Search, Searches};
 use crate::with_analysis;
 
@@ -96,9 +97,10 @@ impl Inquiry<'_> {
             all.exploratory.extend(Conclusion::of_trends(contrast));
         }
         all.exploratory.extend(K::conclusions_of_block(results));
-        if let Some(pooled) = &block.pooled {
-            (all.main.iter_mut().chain(&mut all.exploratory))
-                .for_each(|found| found.is_over_clips = pooled.shares_clips);
+        for found in all.main.iter_mut().chain(&mut all.exploratory) {
+            // A trend is tested over people alone.
+            found.is_over_clips =
+                block.overall()[0].shares_clips && !matches!(found.topic, Topic::Trend(_));
         }
         let mut overall = Conclusions::default();
         for (trial, found) in block
@@ -110,7 +112,7 @@ impl Inquiry<'_> {
             let rival = (trial.levels.iter()).position(|level| Some(level) == self.against);
             let against = rival
                 .filter(|_| is_main && is_overall)
-                .map(|rival| self.against::<K>(trial, rival));
+                .map(|rival| self.against::<K>(block, trial, rival));
             let against = against.unwrap_or_default();
             let asks_own = is_main && is_overall && against.is_empty();
             for mut found in against.into_iter().chain(found.conclusions()) {
@@ -128,7 +130,9 @@ impl Inquiry<'_> {
                     _ => false,
                 };
                 self.describe(&mut found, trial);
-                found.conditions_disagree = results.conditions_disagree && trial.name.is_pooled();
+                found.conditions_disagree |= results.conditions_disagree
+                    && trial.name.is_pooled()
+                    && matches!(found.topic, Topic::Preference(_));
                 (if is_overall { &mut overall } else { &mut all }).add(found, is_main);
             }
         }
@@ -139,33 +143,74 @@ impl Inquiry<'_> {
 
     /// Adds what every conclusion about one trial's levels says of its votes.
     fn describe(&self, found: &mut Conclusion, trial: &Trial) {
-        let is_about_one = matches!(found.topic, Topic::Detection { .. } | Topic::Spread);
-        let is_own = |level: u8| {
-            !is_about_one || found.level.as_ref() == Some(&trial.levels[usize::from(level)])
+        let is_asked = |level: &Level| match &found.topic {
+            Topic::Preference(_) => true,
+            Topic::Against(rival) if rival == level => true,
+            _ => found.level.as_ref() == Some(level),
         };
-        let own = trial.answers.iter().filter(|answer| is_own(answer.level));
-        let clips: BTreeSet<u32> = own.filter_map(|answer| answer.clip).collect();
+        let by_level = trial.clips_by_level().into_iter().zip(&trial.levels);
+        let by_level = Vec::from_iter(
+            by_level
+                .filter(|(_, level)| is_asked(level))
+                .map(|(clips, _)| clips),
+        );
+        let clips = BTreeSet::from_iter(by_level.iter().flatten());
         found.clips = Vec::from_iter(
             clips
-                .iter()
+                .into_iter()
                 .map(|&clip| self.table.clips[clip as usize].clone()),
         );
-        found.is_over_clips = trial.shares_clips && clips.len() > 1;
-        found.has_one_clip_each = !trial.shares_clips && clips.len() <= trial.levels.len();
+        found.has_single_clip = by_level.iter().any(|own| own.len() == 1);
+        let has_several = by_level.iter().any(|own| own.len() > 1);
+        found.is_over_clips =
+            trial.shares_clips && has_several && !matches!(found.topic, Topic::Spread);
         found.are_places_modelled = trial.models_places;
     }
 
-    /// Each other level against the `rival`.
-    fn against<K: KindAnalysis>(&self, trial: &Trial, rival: usize) -> Vec<Conclusion> {
-        let fit = K::fit(trial, &trial.answers).ok();
+    /// Each other level of one of a block's trials against the `rival`.
+    fn against<K: KindAnalysis>(
+        &self,
+        block: &Block,
+        trial: &Trial,
+        rival: usize,
+    ) -> Vec<Conclusion> {
+        let alpha = self.context.alpha;
         let conclude = |level: usize| {
-            let fit = fit.as_ref().filter(|_| K::can_compare(trial, level, rival));
-            let test = fit.and_then(|fit| fit.test_equal(&[vec![level, rival]]).ok());
+            let fit = K::fit_between(trial, level, rival);
+            let test = (fit.as_ref()).and_then(|fit| fit.test_equal(&[vec![level, rival]]).ok());
+            let estimate = fit.map(|fit| K::difference(&fit, level, rival, alpha));
+            let goes_other_way = |condition: &Trial| {
+                let index = |level: usize| {
+                    condition
+                        .levels
+                        .iter()
+                        .position(|own| *own == trial.levels[level])
+                };
+                let (level, rival) = index(level).zip(index(rival))?;
+                let own = K::difference(
+                    &K::fit_between(condition, level, rival)?,
+                    level,
+                    rival,
+                    alpha,
+                )
+                .interval?;
+                Some(if estimate?.value > K::NO_DIFFERENCE {
+                    own.high < K::NO_DIFFERENCE
+                } else {
+                    own.low > K::NO_DIFFERENCE
+                })
+            };
             let topic = Topic::Against(trial.levels[rival].clone());
             Conclusion {
                 level: Some(trial.levels[level].clone()),
-                estimate: fit.map(|fit| K::difference(fit, level, rival, self.context.alpha)),
+                estimate,
                 is_confounded: trial.is_confounded(level) || trial.is_confounded(rival),
+                out_of_reach: OutOfReach::of_reversals(trial.people(), alpha),
+                conditions_disagree: trial.name.is_pooled()
+                    && block
+                        .trials
+                        .iter()
+                        .any(|own| goes_other_way(own) == Some(true)),
                 ..Conclusion::new(&trial.name, K::KIND, topic, test.map(Into::into))
             }
         };

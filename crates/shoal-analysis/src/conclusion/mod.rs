@@ -17,6 +17,7 @@ pub use self::change::Change;
 use self::equivalence::Equivalence;
 use crate::alpha::Alpha;
 use crate::blocks::Block;
+use crate::clips::ClipResult;
 use crate::context::Context;
 use crate::contrast::{By, Contrast, Trend};
 use crate::estimate::Estimate;
@@ -34,6 +35,7 @@ pub(crate) struct Inquiry<'a> {
     /// It is empty for totals.
     pub(crate) table: &'a VoteTable,
     pub(crate) blocks: &'a [Block],
+    pub(crate) clips: &'a [ClipResult],
     /// The level that each other is set against.
     pub(crate) against: Option<&'a Level>,
     /// With none, every block is a main one.
@@ -103,9 +105,9 @@ pub struct Conclusion {
     /// The names of the clips that its votes are about.
     #[serde(skip)]
     pub clips: Vec<String>,
-    /// Whether no level has several, so that it holds for those clips alone.
+    /// Whether one of its levels or sides has only one clip, so that it holds for that clip alone.
     #[serde(skip)]
-    pub has_one_clip_each: bool,
+    pub has_single_clip: bool,
     /// Whether its test and interval are over the clips too.
     #[serde(rename = "over_clips")]
     pub is_over_clips: bool,
@@ -216,7 +218,7 @@ impl Conclusion {
             out_of_reach: None,
             conditions_disagree: false,
             clips: Vec::new(),
-            has_one_clip_each: false,
+            has_single_clip: false,
             is_over_clips: false,
             are_places_modelled: false,
             equivalence: None,

@@ -1,5 +1,7 @@
 //! Compares a block's conditions, for any kind of trial.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use shoal_stats::Test;
 use shoal_stats::participants::LevelFit;
@@ -25,6 +27,8 @@ pub(crate) fn sides<K: KindAnalysis>(
     let side = |(name, answers): (&String, &Vec<Answer>)| Side {
         name: name.clone(),
         condition: None,
+        has_single_clip: BTreeSet::from_iter(answers.iter().filter_map(|answer| answer.clip)).len()
+            == 1,
         participants: Some(participants(answers)),
         estimates: K::estimates(trial, answers, context),
     };

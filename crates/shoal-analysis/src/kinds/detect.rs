@@ -231,6 +231,10 @@ impl KindAnalysis for Detections {
         [(answer.level, answer.rating)]
     }
 
+    fn chance(_levels: usize) -> Option<f64> {
+        Some(0.5)
+    }
+
     fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {
         Some(difference)
     }

@@ -21,6 +21,7 @@ use crate::blocks::{Answer, Block, Trial};
 use crate::context::Context;
 use crate::contrast::{Contrast, Score, Scores};
 use crate::estimate::Estimate;
+use crate::json::AnyTest;
 use crate::lead::Lead;
 use crate::name::Name;
 
@@ -107,10 +108,37 @@ pub trait KindAnalysis: Sized + Send + Sync {
         LevelFit::of_shares(trial.levels.len(), trial.modelled_places(), hits)
     }
 
-    /// Whether the answers say anything about how two levels compare.
-    fn can_compare(_trial: &Trial, _level: usize, _rival: usize) -> bool {
-        true
+    /// The fit by which to compare two levels. Trials that show no clip need no allowance for the few clips of others.
+    fn fit_between(trial: &Trial, level: usize, rival: usize) -> Option<LevelFit> {
+        let can_compare = |fit: &LevelFit| fit.can_compare(level, rival);
+        let without_clips = Self::fit_without_clips(trial).filter(can_compare);
+        without_clips.or_else(|| Self::fit(trial, &trial.answers).ok().filter(can_compare))
     }
+
+    /// None unless the trial has both shared clips and many answers about none.
+    fn fit_without_clips(trial: &Trial) -> Option<LevelFit> {
+        let answers = trial
+            .answers
+            .iter()
+            .filter(|answer| trial.shares_clips && answer.clip.is_none());
+        let answers = Vec::from_iter(answers.copied());
+        (5 * answers.len() >= trial.answers.len()).then(|| Self::fit(trial, &answers).ok())?
+    }
+
+    /// Whether the levels of each set differ in `fit`, or else clearly do among the answers about no clip.
+    fn test_of_levels(trial: &Trial, fit: &LevelFit, sets: &[Vec<usize>]) -> Option<AnyTest> {
+        let overall = fit.test_equal(sets).ok()?;
+        let without_clips =
+            Self::fit_without_clips(trial).and_then(|fit| fit.test_equal(sets).ok());
+        Some(
+            without_clips
+                .map_or(overall, |other| overall.either(other))
+                .into(),
+        )
+    }
+
+    /// The score that a level gets by chance among so many levels, if there is one.
+    fn chance(levels: usize) -> Option<f64>;
 
     /// How a level does against a rival, in the unit that is reported.
     fn difference(fit: &LevelFit, level: usize, rival: usize, alpha: Alpha) -> Estimate {
@@ -156,10 +184,7 @@ pub trait KindAnalysis: Sized + Send + Sync {
     /// All that would be zero if the levels were alike, in the unit of the fit. None if one has no interval.
     fn departures(trial: &Trial, context: &Context<'_>) -> Option<Vec<Interval>> {
         let levels = Vec::from_iter(0..trial.levels.len());
-        let is_linked = (1..levels.len()).all(|level| Self::can_compare(trial, 0, level));
-        let fit = Self::fit(trial, &trial.answers)
-            .ok()
-            .filter(|_| is_linked)?;
+        let fit = Self::fit(trial, &trial.answers).ok()?;
         fit.differences(&levels, context.alpha.confidence()).ok()
     }
 

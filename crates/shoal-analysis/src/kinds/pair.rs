@@ -94,20 +94,6 @@ fn comparisons(trial: &Trial, answers: &[Answer]) -> Result<Comparisons, Error> 
     )
 }
 
-/// For each level, the number of the set that pairs link it to.
-fn components(trial: &Trial, answers: &[Answer]) -> Vec<usize> {
-    let mut sets = Vec::from_iter(0..trial.levels.len());
-    for answer in answers {
-        let [a, b] = [answer.level, answer.rival].map(|level| sets[usize::from(level)]);
-        if a != b {
-            sets.iter_mut()
-                .filter(|set| **set == a)
-                .for_each(|set| *set = b);
-        }
-    }
-    sets
-}
-
 /// The same as [`estimates`], in a fit to these answers.
 fn estimates_of_fit(fit: &LevelFit, answers: &[Answer], alpha: Alpha) -> Vec<Option<Estimate>> {
     let shown = BTreeSet::from_iter(
@@ -191,12 +177,10 @@ impl KindAnalysis for Scaled {
             .reduce(f64::max);
         let of_fit = trial
             .needs_fit()
-            .then(|| fit.test_equal(&rankings).ok())
+            .then(|| Self::test_of_levels(trial, &fit, &rankings))
             .flatten();
-        let test = of_fit.map_or_else(
-            || comparisons.preference_test(&context.resampling).into(),
-            AnyTest::from,
-        );
+        let test =
+            of_fit.unwrap_or_else(|| comparisons.preference_test(&context.resampling).into());
         // Each person weighs the same in the fit, and so in who wins.
         let values = fit.values().iter().filter(|_| rankings.len() == 1);
         let values = Vec::from_iter(values.map(|&value| Some(value.into())));
@@ -212,7 +196,13 @@ impl KindAnalysis for Scaled {
             participants,
             alpha,
             |level, rival| match of_fit {
-                Some(_) => lead::test_in(&fit, level, rival),
+                Some(_) => lead::test_in(
+                    Self::fit_between(trial, level, rival)
+                        .as_ref()
+                        .unwrap_or(&fit),
+                    level,
+                    rival,
+                ),
                 None => comparisons.lead_test(level, rival, &context.resampling),
             },
         );
@@ -227,8 +217,15 @@ impl KindAnalysis for Scaled {
             leaders,
             is_confounded: (lead.as_ref())
                 .is_some_and(|lead| trial.is_confounded(lead.winner.index)),
-            chance_over_runner_up: (lead.as_ref())
-                .map(|lead| Self::difference(&fit, lead.winner.index, lead.runner_up.index, alpha)),
+            chance_over_runner_up: (lead.as_ref()).and_then(|lead| {
+                let (winner, next) = (lead.winner.index, lead.runner_up.index);
+                Some(Self::difference(
+                    &Self::fit_between(trial, winner, next)?,
+                    winner,
+                    next,
+                    alpha,
+                ))
+            }),
             lead: lead.map(|lead| lead.or_main_test(trial.levels.len(), test.p)),
             test,
             holm: Holm::default(),
@@ -270,11 +267,6 @@ impl KindAnalysis for Scaled {
             )
         };
         LevelFit::of_pairs(trial.levels.len(), answers.iter().map(outcome))
-    }
-
-    fn can_compare(trial: &Trial, level: usize, rival: usize) -> bool {
-        let sets = components(trial, &trial.answers);
-        sets[level] == sets[rival]
     }
 
     fn difference(fit: &LevelFit, level: usize, rival: usize, alpha: Alpha) -> Estimate {
@@ -319,6 +311,10 @@ impl KindAnalysis for Scaled {
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
         [(answer.level, 1.0), (answer.rival, 0.0)]
+    }
+
+    fn chance(_levels: usize) -> Option<f64> {
+        Some(0.5)
     }
 
     fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {

@@ -98,8 +98,7 @@ fn ratings_match_r_and_repeats_add_no_certainty() {
     // These are from R's `anova.mlm`, and Friedman's statistic from SciPy.
     assert_close(&rated["test"]["statistic"], 6.25);
     assert!((rated["test"]["f_df"][0].as_f64().unwrap() - 3.0 * 0.6444).abs() < 3e-4);
-    // R's p is .019, which is below what six people can show.
-    assert_close(&rated["test"]["p"], 2.0 / 64.0);
+    assert!((rated["test"]["p"].as_f64().unwrap() - 0.018_691_546).abs() < 1e-7);
     assert_close(&rated["kendall_w"], 9.109_090_909_090_918 / 18.0);
     // The mean is 4, the variance 1.2, and t on five degrees of freedom 2.5706.
     assert_close(

@@ -27,9 +27,16 @@ fn missing(report: &Value) -> Vec<String> {
         let margin = detection["margin"].as_f64().unwrap();
         numbers.extend([0.5 - margin, 0.5 + margin]);
     }
-    // A t is the root of the F that the JSON has.
-    numbers.extend(Vec::from_iter(numbers.iter().map(|number| number.sqrt())));
     let list = |key: &str| report[key].as_array().into_iter().flatten();
+    // A t is the root of the F that the JSON has.
+    let tests = list("conclusions")
+        .chain(list("exploratory"))
+        .map(|found| &found["test"]);
+    numbers.extend(
+        tests
+            .filter(|test| test["f_df"].is_array())
+            .filter_map(|test| Some(test["statistic"].as_f64()?.sqrt())),
+    );
     let findings = list("findings")
         .chain(list("conclusions").map(|found| &found["details"]))
         .chain(list("exploratory").flat_map(|found| [&found["sentence"], &found["details"]]));

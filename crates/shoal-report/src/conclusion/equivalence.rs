@@ -20,7 +20,7 @@ pub(super) fn caution(found: &Conclusion) -> Option<String> {
     let is_detection = matches!(found.topic, Topic::Detection { .. });
     let margin = match is_detection {
         true => band(test.margin),
-        false => amount(found, test.margin),
+        false => amount(found, test.margin) + measured_from(found),
     };
     let Some(obstacle) = &test.obstacle else {
         return (found.claim == Claim::Effect)
@@ -28,7 +28,10 @@ pub(super) fn caution(found: &Conclusion) -> Option<String> {
     };
     let why = match obstacle {
         _ if found.claim == Claim::Effect => return None,
-        Obstacle::Confounded => return None,
+        Obstacle::Confounded if found.is_confounded => return None,
+        Obstacle::Confounded => {
+            "the levels never changed places, so habits of place would give the same votes".into()
+        }
         Obstacle::TooFewPeople => {
             "the answers are too few, or too uniform, to say how large a difference there can be"
                 .into()
@@ -44,7 +47,9 @@ pub(super) fn caution(found: &Conclusion) -> Option<String> {
         ),
         Obstacle::Clip(clip) => format!("the clip “{clip}” gave a clear difference on its own"),
         Obstacle::Spread => "people's scores varied more than guessing allows".into(),
-        Obstacle::Control => "people did not clearly spot the plainly fake control either".into(),
+        Obstacle::Control => {
+            "the votes do not show that people spotted the plainly fake control".into()
+        }
         Obstacle::Position => "most votes went to one place on screen".into(),
         Obstacle::NotLooking(people) => format!(
             "that would rest on {} who did not seem to look, as named under Data quality",
@@ -60,13 +65,18 @@ pub(super) fn details(found: &Conclusion) -> Option<String> {
         (found.equivalence.as_ref()).filter(|test| test.holds || found.claim != Claim::Effect)?;
     let confidence = trimmed(100.0 * test.alpha.confidence(), 1);
     let largest = amount(found, test.largest_difference?.min(1.0));
-    let from = match &found.topic {
-        Topic::Detection { .. } => " from 50% correct",
-        Topic::Preference(_) => kinds::words(found.kind).map_or("", |words| words.margin_from),
-        _ => "",
-    };
+    let from = measured_from(found);
     Some(format!(
         "The test of equivalence used {confidence}% intervals. They allow a difference of up to {largest}{from}, and the margin is {}.",
         amount(found, test.margin)
     ))
+}
+
+/// What the margin is a distance from, unless that is another level or group.
+fn measured_from(found: &Conclusion) -> &'static str {
+    match &found.topic {
+        Topic::Detection { .. } => " from 50% correct",
+        Topic::Preference(_) => kinds::words(found.kind).map_or("", |words| words.margin_from),
+        _ => "",
+    }
 }

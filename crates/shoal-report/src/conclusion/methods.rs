@@ -56,7 +56,7 @@ pub(crate) fn clips(references: &References) -> String {
 
 pub(crate) fn equivalence(references: &References) -> String {
     format!(
-        "Equivalence is tested with two one-sided tests ({}): the interval of each difference must lie within the margin, over all conditions and under each, at a level that is corrected for the number of main questions. No clip must clearly disagree. The result must also hold without anyone who nearly always picks one side, usually answers within {} s, or misses the control.",
+        "Equivalence is tested with two one-sided tests ({}): the interval of each difference must lie within the margin, over all conditions and under each, at a level that is corrected for the number of main questions. No clip must clearly disagree. The result must also hold without anyone who nearly always picks one side, gives the same rating every time, usually answers within {} s, or misses the control.",
         references.cite(&[Source::Schuirmann1987, Source::Lakens2017]),
         AT_ONCE_MS / 1000.0,
     )

@@ -38,15 +38,18 @@ pub(crate) fn write(tests: &Tests, paper: &mut Paper) {
         return;
     }
     paper.exploratory.push(Item::Paragraph("These tests were not among the main questions. Use them as ideas for another study, and not as its conclusions.".into()));
-    for (heading, is_clear) in [
-        ("Clear after the correction for their number", true),
-        ("Not clear", false),
+    for (heading, claim) in [
+        ("Clear after the correction for their number", Claim::Effect),
+        (
+            "Within the margin, before any correction",
+            Claim::Equivalent,
+        ),
+        ("Not clear", Claim::Undecided),
     ] {
-        let own = Vec::from_iter(
-            all.iter()
-                .filter(|found| (found.claim != Claim::Undecided) == is_clear),
-        );
-        let line = |found: &&Conclusion| match apa::p_values(found) {
+        let own = Vec::from_iter(all.iter().filter(|found| found.claim == claim));
+        let line = |found: &&Conclusion| match apa::p_values(found)
+            .filter(|_| claim != Claim::Equivalent)
+        {
             Some(p) => format!("{} ({p}).", clause(found, alpha)),
             None => sentence(found, alpha),
         };

@@ -65,9 +65,8 @@ fn subject(found: &Conclusion) -> String {
     let block = Some(found.name.subject())
         .filter(|subject| !found.name.block.is_empty() && subject != STIMULUS);
     let clips = match &found.clips[..] {
-        _ if found.is_over_clips => None,
         [only] => Some(format!("for the clip “{only}” only")),
-        [_, _, ..] if found.has_one_clip_each => Some("for these clips only".to_owned()),
+        _ if found.has_single_clip => Some("for these clips only".to_owned()),
         _ => None,
     };
     Vec::from_iter(block.into_iter().chain(clips)).join(", ")
@@ -116,7 +115,9 @@ fn preference(found: &Conclusion, own: &Preference, words: &Words, alpha: Alpha)
             }
             _ => words.differed.into(),
         },
-        (Claim::Equivalent, _) => prose::equivalent(found, "the levels", words.margin_unit),
+        (Claim::Equivalent, _) => {
+            prose::equivalent(found, "the levels", words.margin_unit) + words.margin_from
+        }
         _ if found.out_of_reach.is_some() || found.p.is_none() => {
             "there are too few people to compare the levels".into()
         }
@@ -140,10 +141,17 @@ fn against(found: &Conclusion, rival: &Level, words: &Words, alpha: Alpha) -> St
         Claim::Equivalent => {
             prose::equivalent(found, &format!("{level} and {rival}"), words.margin_unit)
         }
+        Claim::Undecided if found.out_of_reach.is_some() => {
+            format!("there are too few people to compare {level} with {rival}")
+        }
         Claim::Undecided if found.p.is_none() => {
             format!("these votes cannot compare {level} with {rival}")
         }
         Claim::Undecided => format!("there was no clear difference between {level} and {rival}"),
+    };
+    let verdict = match found.conditions_disagree && found.claim == Claim::Effect {
+        true => format!("{verdict} on average, but not under every condition"),
+        false => verdict,
     };
     match found.estimate {
         Some(estimate) => format!(

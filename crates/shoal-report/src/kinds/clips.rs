@@ -1,5 +1,7 @@
 //! Each clip's own result, as a table.
 
+use std::collections::BTreeMap;
+
 use shoal_analysis::clips::ClipResult;
 use shoal_document::{Rows, Table};
 
@@ -29,12 +31,15 @@ pub(crate) fn table(results: &[&ClipResult], words: &Words) -> Option<Table> {
         let mut rows = Rows::new(caption, clips);
         rows.words("Clip", |clip| clip);
         for level in levels {
-            let own = |clip: &String| {
+            let own = BTreeMap::from_iter(
                 results
                     .iter()
-                    .find(|own| own.level == *level && own.clip == *clip)
-            };
-            rows.numbers(level, |clip| own(clip).map_or(NONE.into(), |own| cell(own)));
+                    .filter(|own| own.level == *level)
+                    .map(|own| (&own.clip, own)),
+            );
+            rows.numbers(level, |clip| {
+                own.get(clip).map_or(NONE.into(), |own| cell(own))
+            });
         }
         rows.table()
     } else {

@@ -6,7 +6,8 @@ if (length(lacking) > 0) {
 options(contrasts = c("contr.sum", "contr.poly"), width = 110)
 set.seed(1)
 
-say <- function(...) cat(..., "\n", sep = "")
+# A name can hold characters that a terminal would obey.
+say <- function(...) cat(gsub("[\001-\011\013-\037\177]", "?", paste0(..., collapse = "")), "\n", sep = "")
 distinct <- function(values) length(unique(values))
 panels_of <- function(data) strsplit(data$options, "|", fixed = TRUE)
 p_text <- function(p) sprintf("%.3g", p)

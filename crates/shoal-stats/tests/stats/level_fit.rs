@@ -111,3 +111,91 @@ fn a_few_people_who_agree_prove_no_more_than_coins() {
     assert_eq!(fit.test_equal(&[vec![0, 1]]).unwrap().p.value(), 0.125);
     assert!(fit.difference(1, 0, 0.95).is_err() && fit.interval(2, 0.95).is_err());
 }
+
+/// The share of 1,000 studies with no effect in which the levels are found to differ. `rates` says
+/// whether a person rates a level, and each level has so many `clips` of its own.
+fn false_claims(
+    people: usize,
+    levels: usize,
+    clips: usize,
+    rates: fn(usize, usize) -> bool,
+) -> f64 {
+    let is_rejected = |seed: &u64| {
+        let mut random = ChaCha8Rng::seed_from_u64(*seed);
+        let mut noise = || (0..3).map(|_| random.random_range(-1.0..1.0)).sum::<f64>();
+        let of_clips = Vec::from_iter((0..levels * clips).map(|_| 0.5 * noise()));
+        let mut answers = Vec::new();
+        for participant in 0..people {
+            let height = noise();
+            for level in (0..levels).filter(|&level| rates(participant, level)) {
+                for own in 0..clips.max(1) {
+                    let clip = (clips > 0).then_some(level * clips + own);
+                    let rating = height + clip.map_or(0.0, |clip| of_clips[clip]) + noise();
+                    answers.push((Source { participant, clip }, level, rating));
+                }
+            }
+        }
+        let test = LevelFit::of_ratings(levels, answers)
+            .unwrap()
+            .test_equal(&[Vec::from_iter(0..levels)]);
+        test.unwrap().p.value() <= 0.05
+    };
+    (0..1_000).filter(is_rejected).count() as f64 / 1_000.0
+}
+
+#[test]
+fn ratings_with_gaps_hold_their_level() {
+    let rates = [
+        false_claims(10, 2, 0, |who, level| who == 0 || who % 2 == level),
+        false_claims(40, 2, 0, |who, level| who < 4 || who % 2 == level),
+        false_claims(20, 4, 0, |who, level| who == 0 || who % 2 == level / 2),
+        false_claims(20, 4, 0, |who, level| who < 6 || who % 2 == level / 2),
+        false_claims(30, 3, 3, |who, level| who % 3 != level),
+        false_claims(30, 2, 2, |_, _| true),
+    ];
+    assert!(rates.iter().all(|&rate| rate <= 0.065), "{rates:?}");
+}
+
+#[test]
+fn one_answer_about_another_level_leaves_a_comparison_as_it_was() {
+    let alone = |participant| Source {
+        participant,
+        clip: None,
+    };
+    let answers = (0..240).map(|index| {
+        (
+            alone(index / 6),
+            usize::from(index % 3 > 0),
+            usize::from(index % 3 == 0),
+            None,
+        )
+    });
+    let without = LevelFit::of_pairs(2, answers.clone())
+        .unwrap()
+        .difference(1, 0, 0.95)
+        .unwrap();
+    let fit = LevelFit::of_pairs(3, answers.chain([(alone(0), 2, 0, None)])).unwrap();
+    let with = fit.difference(1, 0, 0.95).unwrap();
+    assert!((without.estimate - 2f64.ln()).abs() < 1e-9);
+    assert!(
+        (with.low - without.low).abs() < 0.02 && (with.high - without.high).abs() < 0.02,
+        "{with:?}"
+    );
+    assert!(fit.difference(2, 0, 0.95).is_err());
+}
+
+#[test]
+fn a_few_stray_clips_do_not_take_the_peoples_degrees_of_freedom() {
+    let answer = |index: usize| {
+        let source = Source {
+            participant: index / 20,
+            clip: (index % 200 == 0).then_some(index / 400),
+        };
+        (source, 0, None, index % 7 < 5)
+    };
+    let test = LevelFit::of_shares(1, 0, (0..800).map(answer))
+        .unwrap()
+        .test_against(0, 0.5)
+        .unwrap();
+    assert!((test.df2 - 39.0).abs() < 1e-3, "{test:?}");
+}

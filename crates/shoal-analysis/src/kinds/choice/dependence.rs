@@ -32,6 +32,7 @@ pub(super) fn of(block: &Block, tallies: &[Tally], context: &Context<'_>) -> Opt
         let side = |(trial, tally): (&Trial, &Tally)| Side {
             name: conditions::side_name(trial),
             condition: None,
+            has_single_clip: false,
             participants: None,
             estimates: Vec::from_iter(tally.shares.iter().map(|&share| Some(share.into()))),
         };

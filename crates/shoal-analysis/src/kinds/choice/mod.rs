@@ -161,6 +161,10 @@ impl KindAnalysis for Tally {
         )
     }
 
+    fn chance(levels: usize) -> Option<f64> {
+        Some(1.0 / levels as f64)
+    }
+
     fn as_share(_trial: &Trial, difference: f64) -> Option<f64> {
         Some(difference)
     }

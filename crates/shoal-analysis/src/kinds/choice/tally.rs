@@ -7,6 +7,7 @@ use shoal_stats::{Error, GoodnessOfFit, Interval, Method, PValue, Test, interval
 use shoal_votes::Level;
 
 use super::advice::Advice;
+use crate::alpha::Alpha;
 use crate::blocks::Trial;
 use crate::context::Context;
 use crate::estimate::Estimate;
@@ -118,11 +119,15 @@ pub(super) fn of(trial: &Trial, context: &Context<'_>) -> Result<Tally, Error> {
     let has_small_expected = fit.expected().iter().any(|&count| count < SMALL_EXPECTED);
     let model = trial.needs_fit().then(|| {
         let fit = Tally::fit(trial, &trial.answers).ok()?;
-        let share = |level| Estimate::of_fit(&fit, level, context.alpha, (0.0, 1.0)).interval;
-        let shares: Option<Vec<_>> = (0..levels).map(share).collect();
+        let shares = |level: f64| -> Option<Vec<_>> {
+            let share = |index| Estimate::of_fit(&fit, index, Alpha { level }, (0.0, 1.0)).interval;
+            (0..levels).map(share).collect()
+        };
+        let (each, simultaneous) =
+            shares(context.alpha.level).zip(shares(context.alpha.level / levels as f64))?;
         Some((
-            fit.test_equal(&[Vec::from_iter(0..levels)]).ok()?,
-            shares?,
+            Tally::test_of_levels(trial, &fit, &[Vec::from_iter(0..levels)])?,
+            [each, simultaneous],
             fit,
         ))
     });
@@ -167,7 +172,7 @@ pub(super) fn of(trial: &Trial, context: &Context<'_>) -> Result<Tally, Error> {
         is_reweighted,
         by_participant: (has_repeats || has_voters && trial.name.is_pooled())
             .then(|| choices.preference_test(resampling).p),
-        model: model.as_ref().map(|&(test, ..)| test.into()),
+        model: model.as_ref().map(|&(test, ..)| test),
         is_significant: false,
         basis,
         verdict_holm: Holm::default(),
@@ -192,8 +197,10 @@ pub(super) fn of(trial: &Trial, context: &Context<'_>) -> Result<Tally, Error> {
         },
         shares: model
             .as_ref()
-            .map_or(shares.each, |(_, shares, _)| shares.clone()),
-        shares_simultaneous: shares.simultaneous,
+            .map_or(shares.each, |(_, [each, _], _)| each.clone()),
+        shares_simultaneous: model
+            .as_ref()
+            .map_or(shares.simultaneous, |(_, [_, all], _)| all.clone()),
         shares_wilson: trial.totals.iter().map(wilson).collect::<Result<_, _>>()?,
         advice: Advice::default(),
     };

@@ -82,12 +82,13 @@ fn scores(trial: &Trial, answers: &[Answer]) -> Result<Scores, Error> {
 
 /// How far people agree on the order of the levels, where each rated them all.
 fn kendall_w(ratings: &Ratings, people: usize, context: &Context<'_>) -> Option<f64> {
-    let raters = ratings.participant_means();
     let friedman = ratings
         .level_test(&context.resampling.with_large_sample_above(0))
         .ok()?;
-    (raters.iter().all(|scores| scores.len() == people))
-        .then(|| friedman.statistic / (people * (raters.len() - 1)) as f64)
+    let most = people * (ratings.participant_means().len() - 1);
+    ratings
+        .is_complete()
+        .then(|| friedman.statistic / most as f64)
 }
 
 /// The scale's whole points and any other rating that was given, and how often each level got each.
@@ -123,7 +124,11 @@ impl KindAnalysis for Rated {
     fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
         let (scores, participants) = (scores(trial, &trial.answers)?, participants(&trial.answers));
         let (points, distribution) = distribution(trial);
-        let (test, is_between) = (scores.test(), !scores.ratings.is_within_participants());
+        let all = Vec::from_iter(0..trial.levels.len());
+        let (test, is_between) = (
+            Self::test_of_levels(trial, &scores.fit, std::slice::from_ref(&all)),
+            !scores.ratings.is_within_participants(),
+        );
         let people = (!is_between).then_some(participants);
         let mut ranking = Ranking::new(&scores, &trial.levels, people, context);
         if let Some(test) = test {
@@ -132,7 +137,6 @@ impl KindAnalysis for Rated {
                 .map(|lead| lead.or_main_test(trial.levels.len(), test.p));
         }
         let labels = context.columns.scale_labels.get(&trial.name.block);
-        let all = Vec::from_iter(0..trial.levels.len());
         let differences = scores
             .fit
             .differences(&all, context.alpha.confidence())
@@ -226,6 +230,10 @@ impl KindAnalysis for Rated {
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
         [(answer.level, answer.rating)]
+    }
+
+    fn chance(_levels: usize) -> Option<f64> {
+        None
     }
 
     fn as_share(trial: &Trial, difference: f64) -> Option<f64> {

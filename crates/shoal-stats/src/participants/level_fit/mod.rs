@@ -4,14 +4,18 @@ mod covariance;
 mod pairs;
 mod scores;
 
-use std::collections::BTreeMap;
-
-use self::covariance::Units;
+use self::covariance::{Design, Sandwich, Support};
+use super::profiles::Cell;
 use super::smallest_reversal_p;
 use crate::error::{enough, probability, valid};
 use crate::numeric::matrix::Matrix;
-use crate::numeric::{ROUNDING, largest, tails};
+use crate::numeric::{ROUNDING, largest, sum_of_squares, tails};
 use crate::{Error, FTest, Interval, Method, PValue};
+
+/// With fewer people, no p-value is below that of as many coins all falling alike.
+const FEWEST_PEOPLE: f64 = 5.5;
+/// Among more levels, all differences share one number of degrees of freedom, to save time.
+const MAX_SEPARATE: usize = 12;
 
 /// Who gave an answer, and about which clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +28,10 @@ pub struct Source {
 
 /// A value for each level, for tests and intervals that hold for new people and new clips.
 ///
-/// The variance is the two-way cluster-robust one, scaled so that it is the quasi-F variance in a
-/// balanced design. It is never below that over people alone, nor that over clips alone. The degrees
-/// of freedom are those of the people or of the clips, whichever are fewer. A level with one clip is
-/// taken to be that clip.
+/// The variance is the two-way cluster-robust one, corrected for each person's and clip's leverage so
+/// that it is the quasi-F variance in a balanced design. It is never below that over people alone, nor
+/// that over clips alone. The degrees of freedom are those of the people or of the clips on which a
+/// result rests, whichever are fewer. A level with one clip is taken to be that clip.
 ///
 /// ```
 /// use shoal_stats::participants::{LevelFit, Source};
@@ -45,12 +49,43 @@ pub struct LevelFit {
     values: Vec<f64>,
     /// Estimates of the values' covariance. The largest one counts.
     covariances: Vec<Matrix>,
-    people: Units,
-    clips: Units,
+    sandwich: Sandwich,
+    /// For each level, the number of the set that pairs link it to.
+    sets: Vec<usize>,
     separates_places: bool,
 }
 
 impl LevelFit {
+    /// `influence` turns the columns' total pulls into the values' errors. `floor` is a covariance of
+    /// those totals that the estimate is not to fall below.
+    fn new(
+        values: Vec<f64>,
+        design: Design,
+        influence: Matrix,
+        floor: Option<Matrix>,
+        separates_places: bool,
+    ) -> Self {
+        let sandwich = Sandwich::new(design, influence, values.len());
+        Self {
+            covariances: sandwich.covariances(floor),
+            sets: vec![0; values.len()],
+            values,
+            sandwich,
+            separates_places,
+        }
+    }
+
+    /// Whether the answers say how these two levels compare: someone judged each, and any pairs link them.
+    pub fn can_compare(&self, level: usize, rival: usize) -> bool {
+        let is_judged = |level: usize| {
+            self.sandwich
+                .judges
+                .get(level)
+                .is_some_and(|&people| people > 0)
+        };
+        is_judged(level) && is_judged(rival) && self.sets[level] == self.sets[rival]
+    }
+
     /// Each level's share, mean or Bradley-Terry value.
     pub fn values(&self) -> &[f64] {
         &self.values
@@ -63,8 +98,7 @@ impl LevelFit {
 
     /// A level's value, with its t interval.
     pub fn interval(&self, level: usize, confidence: f64) -> Result<Interval, Error> {
-        self.contrast(&[(level, 1.0)])?
-            .interval(confidence, &mut BTreeMap::new())
+        self.interval_of(&[(level, 1.0)], confidence)
     }
 
     /// How far one level lies above another, with its t interval.
@@ -74,72 +108,105 @@ impl LevelFit {
         rival: usize,
         confidence: f64,
     ) -> Result<Interval, Error> {
-        self.contrast(&[(level, 1.0), (rival, -1.0)])?
-            .interval(confidence, &mut BTreeMap::new())
+        self.interval_of(&[(level, 1.0), (rival, -1.0)], confidence)
     }
 
     /// The same for every two of these levels.
     pub fn differences(&self, levels: &[usize], confidence: f64) -> Result<Vec<Interval>, Error> {
-        let mut critical = BTreeMap::new();
-        let mut differences = Vec::new();
-        for (index, &level) in levels.iter().enumerate() {
-            for &rival in &levels[..index] {
-                let contrast = self.contrast(&[(level, 1.0), (rival, -1.0)])?;
-                differences.push(contrast.interval(confidence, &mut critical)?);
-            }
-        }
-        Ok(differences)
+        let with_earlier = |(index, &level): (usize, &usize)| {
+            levels[..index]
+                .iter()
+                .map(move |&rival| [(level, 1.0), (rival, -1.0)])
+        };
+        let contrasts = Vec::from_iter(levels.iter().enumerate().flat_map(with_earlier));
+        let widest = contrasts.iter().filter(|_| levels.len() > MAX_SEPARATE);
+        self.check(levels)?;
+        let Some(widest) = widest.max_by(|a, b| self.variance(*a).total_cmp(&self.variance(*b)))
+        else {
+            return contrasts
+                .iter()
+                .map(|weights| self.interval_of(weights, confidence))
+                .collect();
+        };
+        let t = self.critical(widest, confidence)?;
+        contrasts
+            .iter()
+            .map(|weights| self.around(weights, t))
+            .collect()
     }
 
     /// Two-sided: is this a level's value? The statistic is the square of t.
     pub fn test_against(&self, level: usize, value: f64) -> Result<FTest, Error> {
-        let contrast = self.contrast(&[(level, 1.0)])?;
-        let squares = (contrast.estimate - value).powi(2);
-        Ok(self.test(squares, contrast.variance, 1.0, contrast.df))
+        self.check(&[level])?;
+        let (weights, squares) = ([(level, 1.0)], (self.values[level] - value).powi(2));
+        Ok(self.test(
+            squares,
+            self.variance(&weights),
+            1.0,
+            self.sandwich.support_of_sum(&weights),
+        ))
     }
 
     /// Are the levels of each set equal? With two levels it is their t test. For ratings with no clips,
     /// it is the repeated-measures ANOVA with Greenhouse and Geisser's correction.
     /// A level that only one person judged is left out.
     pub fn test_equal(&self, sets: &[Vec<usize>]) -> Result<FTest, Error> {
-        let is_judged =
-            |&level: &usize| level >= self.values.len() || self.people.df_of(level).is_some();
+        let is_judged = |&level: &usize| {
+            self.sandwich
+                .judges
+                .get(level)
+                .is_none_or(|&people| people > 1)
+        };
         let judged = Vec::from_iter(
             sets.iter()
                 .map(|set| Vec::from_iter(set.iter().copied().filter(is_judged))),
         );
         let sets = Vec::from_iter(judged.iter().filter(|set| set.len() > 1).map(Vec::as_slice));
-        let levels = sets.concat();
         enough(
-            !levels.is_empty(),
+            !sets.is_empty(),
             "two people must have judged each of two levels",
         )?;
-        self.check(&levels)?;
+        sets.iter().try_for_each(|set| self.check(set))?;
         let centring = Matrix::centring(self.values.len(), &sets);
         let centred = centring.times(&self.values);
         let spread = (self.covariances.iter())
             .map(|covariance| covariance.transformed(&centring))
             .max_by(|a, b| a.trace().total_cmp(&b.trace()))
             .unwrap_or(centring);
-        let most = (levels.len() - sets.len()) as f64;
-        let squares = |cells: &[f64]| cells.iter().map(|cell| cell * cell).sum::<f64>();
+        let most = sets.iter().map(|set| set.len() - 1).sum::<usize>() as f64;
         // With no spread at all this is NaN, which `min` passes over.
-        let df1 = (spread.trace().powi(2) / squares(spread.cells()))
+        let df1 = (spread.trace().powi(2) / sum_of_squares(spread.cells()))
             .min(most)
             .max(1.0);
-        let df2 = self.df(&levels, df1)?;
-        Ok(self.test(squares(&centred), spread.trace(), df1, df2))
+        Ok(self.test(
+            sum_of_squares(&centred),
+            spread.trace(),
+            df1,
+            self.sandwich.support_of_sets(&sets, df1),
+        ))
     }
 
-    fn test(&self, squares: f64, variance: f64, df1: f64, df2: f64) -> FTest {
+    fn test(
+        &self,
+        squares: f64,
+        variance: f64,
+        df1: f64,
+        Support { people, df }: Support,
+    ) -> FTest {
         if squares.sqrt() <= self.rounding() {
-            return FTest::new(0.0, df1, df2);
+            return FTest::new(0.0, df1, df);
         }
-        let mut test = FTest::new(squares / variance.max(self.rounding().powi(2)), df1, df2);
-        // A few people who happen to agree have no variance, and prove no more than so many coins.
-        let floor = smallest_reversal_p(self.people.count).max(f64::MIN_POSITIVE);
-        test.p = test.p.larger(PValue::new(floor, Method::Exact));
+        let mut test = FTest::new(squares / variance.max(self.rounding().powi(2)), df1, df);
+        // People who happen to agree have no variance, and prove no more than so many coins.
+        if people < FEWEST_PEOPLE || !self.is_spread(variance) {
+            let floor = smallest_reversal_p(people.round() as usize).max(f64::MIN_POSITIVE);
+            test.p = test.p.larger(PValue::new(floor, Method::Exact));
+        }
         test
+    }
+
+    fn is_spread(&self, variance: f64) -> bool {
+        variance.sqrt() > 1e3 * self.rounding()
     }
 
     fn rounding(&self) -> f64 {
@@ -149,59 +216,46 @@ impl LevelFit {
     fn check(&self, levels: &[usize]) -> Result<(), Error> {
         let is_known = |&level: &usize| level < self.values.len();
         valid(levels.iter().all(is_known), "a level is out of range")?;
-        let has_people = |&level: &usize| self.people.df_of(level).is_some();
         enough(
-            levels.iter().all(has_people),
+            levels.iter().all(|&level| self.sandwich.judges[level] > 1),
             "two people must have judged each level",
+        )?;
+        enough(
+            levels
+                .iter()
+                .all(|&level| self.can_compare(level, levels[0])),
+            "pairs must link the levels",
         )
     }
 
-    fn df(&self, levels: &[usize], df1: f64) -> Result<f64, Error> {
-        let each = [&self.people, &self.clips].map(|units| units.df(levels, df1));
-        (each.into_iter().flatten().reduce(f64::min))
-            .ok_or(Error::TooLittleData("two people are needed"))
-    }
-
-    fn contrast(&self, weights: &[(usize, f64)]) -> Result<Contrast, Error> {
-        let levels = Vec::from_iter(weights.iter().map(|&(level, _)| level));
-        self.check(&levels)?;
+    fn variance(&self, weights: &[Cell]) -> f64 {
         let variance = |covariance: &Matrix| {
-            let row = |&(level, weight): &(usize, f64)| {
+            let row = |&(level, weight): &Cell| {
                 let cells = (weights.iter()).map(|&(other, by)| by * covariance[(level, other)]);
                 weight * cells.sum::<f64>()
             };
             weights.iter().map(row).sum::<f64>()
         };
-        let variance = self.covariances.iter().map(variance).fold(0.0, f64::max);
-        let parts = (weights.iter()).map(|&(level, weight)| weight * self.values[level]);
-        Ok(Contrast {
-            estimate: parts.sum(),
-            variance,
-            has_spread: variance.sqrt() > 1e3 * self.rounding(),
-            df: self.df(&levels, 1.0)?,
-        })
+        self.covariances.iter().map(variance).fold(0.0, f64::max)
     }
-}
 
-struct Contrast {
-    estimate: f64,
-    variance: f64,
-    has_spread: bool,
-    df: f64,
-}
+    fn interval_of(&self, weights: &[Cell], confidence: f64) -> Result<Interval, Error> {
+        self.check(&Vec::from_iter(weights.iter().map(|&(level, _)| level)))?;
+        self.around(weights, self.critical(weights, confidence)?)
+    }
 
-impl Contrast {
-    /// `critical` keeps the t for each number of degrees of freedom, which is slow to find.
-    fn interval(
-        &self,
-        confidence: f64,
-        critical: &mut BTreeMap<u64, f64>,
-    ) -> Result<Interval, Error> {
+    fn critical(&self, weights: &[Cell], confidence: f64) -> Result<f64, Error> {
         probability(confidence)?;
+        let Support { people, df } = self.sandwich.support_of_sum(weights);
+        enough(people > 1.5, "the result rests on one person")?;
+        Ok(tails::t_critical(1.0 - confidence, df))
+    }
+
+    fn around(&self, weights: &[Cell], t: f64) -> Result<Interval, Error> {
+        let variance = self.variance(weights);
         // People who all agree do not show that everyone would.
-        enough(self.has_spread, "the answers do not vary")?;
-        let t = (critical.entry(self.df.to_bits()))
-            .or_insert_with(|| tails::t_critical(1.0 - confidence, self.df));
-        Ok(Interval::around(self.estimate, *t * self.variance.sqrt()))
+        enough(self.is_spread(variance), "the answers do not vary")?;
+        let parts = (weights.iter()).map(|&(level, weight)| weight * self.values[level]);
+        Ok(Interval::around(parts.sum(), t * variance.sqrt()))
     }
 }

@@ -1,11 +1,12 @@
 //! The Bradley-Terry scale, with a term for the side.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::covariance::Pull;
+use super::covariance::Design;
 use super::{LevelFit, Source};
 use crate::Error;
 use crate::error::{enough, valid};
+use crate::numeric::largest;
 use crate::numeric::matrix::{Matrix, add_scaled, dot};
 use crate::participants::profiles::{Cell, add, check_levels};
 use crate::scaling::{HALF_WIN, Model, connections};
@@ -49,7 +50,7 @@ impl LevelFit {
         }
         let (components, is_separated) = connections(&wins);
         let compared = Vec::from_iter(totals.keys().map(|&(a, b, _)| (a.min(b), a.max(b))));
-        for (a, b) in std::collections::BTreeSet::from_iter(compared) {
+        for (a, b) in BTreeSet::from_iter(compared) {
             for outcome in [(a, b, None), (b, a, None)] {
                 if is_separated[components[a]] {
                     *totals.entry(outcome).or_insert(0.0) += HALF_WIN;
@@ -59,21 +60,11 @@ impl LevelFit {
         let (values, information) = maximise(levels, &totals);
         let has_sides = information[(levels, levels)] > 0.0;
         let (inverse, rank) = information.clone().generalised_inverse();
-        let mut pulls = Vec::with_capacity(2 * answers.len());
+        let mut rows = Design::default();
         for &(source, outcome, weight) in &answers {
             let cells = design(levels, outcome);
             let miss = 1.0 - chance(&cells, &values);
-            pulls.extend(
-                cells
-                    .iter()
-                    .filter(|&&(_, x)| x != 0.0)
-                    .map(|&(column, x)| Pull {
-                        source,
-                        column,
-                        value: x * weight * miss,
-                        weight,
-                    }),
-            );
+            rows.push(source, &cells, weight * miss * (1.0 - miss), weight * miss);
         }
         let mut sets = vec![Vec::new(); is_separated.len()];
         (0..levels).for_each(|level| sets[components[level]].push(level));
@@ -84,13 +75,10 @@ impl LevelFit {
         values.truncate(levels);
         let separates_places = !has_sides || rank + sets.len() > levels;
         let influence = inverse.transformed(&centring);
-        Ok(Self::new(
-            values,
-            &influence,
-            pulls,
-            Some(information),
-            separates_places,
-        ))
+        Ok(Self {
+            sets: components,
+            ..Self::new(values, rows, influence, Some(information), separates_places)
+        })
     }
 }
 
@@ -124,11 +112,7 @@ fn maximise(levels: usize, totals: &BTreeMap<Outcome, f64>) -> (Vec<f64>, Matrix
             break;
         }
         // A long step can overshoot where the curve is flat.
-        add_scaled(
-            &mut values,
-            &step,
-            (2.0 / crate::numeric::largest(&step)).min(1.0),
-        );
+        add_scaled(&mut values, &step, (2.0 / largest(&step)).min(1.0));
     }
     (values, information)
 }

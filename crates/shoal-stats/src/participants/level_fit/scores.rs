@@ -1,6 +1,6 @@
 //! Shares and means, by least squares. Each person weighs the same in each level.
 
-use super::covariance::Pull;
+use super::covariance::Design;
 use super::{LevelFit, Source};
 use crate::Error;
 use crate::error::{self, enough, valid};
@@ -86,43 +86,63 @@ impl LevelFit {
         Ok(least_squares(levels, 0, &weighted(levels, answers)?, false))
     }
 
-    /// The same, for comparing levels: where ratings are missing, the differences are those of the
-    /// [adjusted means](Ratings::adjusted_means), and the values sum to zero.
+    /// The same, for comparing levels: the differences are those of the
+    /// [adjusted means](Ratings::adjusted_means), while a value on its own means nothing.
     pub fn of_ratings(
         levels: usize,
         answers: impl IntoIterator<Item = (Source, usize, f64)>,
     ) -> Result<Self, Error> {
         let answers =
             (answers.into_iter()).map(|(source, level, value)| (source, level, None, value));
-        let scores = weighted(levels, answers)?;
+        let mut scores = weighted(levels, answers)?;
         let cells = scores
             .chunk_by(|a, b| (a.source.participant, a.level) == (b.source.participant, b.level));
         let ratings = cells.map(|own| {
             let mean = own.iter().map(|score| score.weight * score.value).sum();
             (own[0].source.participant, own[0].level, mean)
         });
-        let Some((effects, inverse)) = Ratings::new(levels, ratings)?.effects_if_incomplete()
-        else {
+        let ratings = Ratings::new(levels, ratings)?;
+        let is_one_person = |a: &Score, b: &Score| a.source.participant == b.source.participant;
+        let height = |own: &[Score], effects: &[f64]| {
+            let left = own
+                .iter()
+                .map(|score| score.weight * (score.value - effects[score.level]));
+            left.sum::<f64>() / own.iter().map(|score| score.weight).sum::<f64>()
+        };
+        let Some((effects, inverse)) = ratings.effects_if_incomplete() else {
+            // How generous someone is cancels in every difference, and must not count as noise among the clips.
+            for own in scores
+                .chunk_by_mut(is_one_person)
+                .filter(|_| ratings.is_complete())
+            {
+                let height = height(own, &vec![0.0; levels]);
+                own.iter_mut().for_each(|score| score.value -= height);
+            }
             return Ok(least_squares(levels, 0, &scores, false));
         };
-        let mut pulls = Vec::with_capacity(scores.len());
-        for own in scores.chunk_by(|a, b| a.source.participant == b.source.participant) {
-            let left = |score: &Score| score.value - effects[score.level];
-            let total = |part: &dyn Fn(&Score) -> f64| own.iter().map(part).sum::<f64>();
-            let height = total(&|score| score.weight * left(score)) / total(&|score| score.weight);
-            pulls.extend(own.iter().map(|score| Pull {
-                source: score.source,
-                column: score.level,
-                value: score.weight * (left(score) - height),
-                weight: score.weight,
-            }));
+        let mut design = Design::default();
+        for own in scores.chunk_by(is_one_person) {
+            let (mut rated, height) = (
+                Vec::from_iter(own.iter().map(|score| score.level)),
+                height(own, &effects),
+            );
+            rated.dedup();
+            design.centre_on(&rated);
+            for score in own {
+                let residual = score.value - effects[score.level] - height;
+                design.push(
+                    score.source,
+                    &[(score.level, 1.0)],
+                    score.weight,
+                    score.weight * residual,
+                );
+            }
         }
         let centring = Matrix::centring(levels, &[&Vec::from_iter(0..levels)]);
-        let influence = inverse.transformed(&centring);
         Ok(Self::new(
             centring.times(&effects),
-            &influence,
-            pulls,
+            design,
+            inverse.transformed(&centring),
             None,
             true,
         ))
@@ -151,16 +171,16 @@ fn least_squares(levels: usize, places: usize, scores: &[Score], is_binary: bool
     }
     let (inverse, rank) = information.generalised_inverse();
     let mut values = inverse.times(&totals);
-    let (mut pulls, mut independent) = (Vec::with_capacity(scores.len()), Matrix::zeros(columns));
+    let (mut rows, mut independent) = (Design::default(), Matrix::zeros(columns));
     for score in scores {
         design(score, &mut cells);
         let fitted: f64 = cells.iter().map(|&(column, x)| x * values[column]).sum();
-        pulls.extend(cells.iter().map(|&(column, x)| Pull {
-            source: score.source,
-            column,
-            value: x * score.weight * (score.value - fitted),
-            weight: score.weight,
-        }));
+        rows.push(
+            score.source,
+            &cells,
+            score.weight,
+            score.weight * (score.value - fitted),
+        );
         // Half a hit and half a miss are added, so that a perfect score still has a variance.
         let count = counts[score.level];
         let share = (fitted.clamp(0.0, 1.0) * count + 0.5) / (count + 1.0);
@@ -172,5 +192,5 @@ fn least_squares(levels: usize, places: usize, scores: &[Score], is_binary: bool
     values.truncate(levels);
     let unseen = counts.iter().filter(|&&count| count == 0.0).count();
     let floor = is_binary.then_some(independent);
-    LevelFit::new(values, &inverse, pulls, floor, rank + unseen == columns)
+    LevelFit::new(values, rows, inverse, floor, rank + unseen == columns)
 }

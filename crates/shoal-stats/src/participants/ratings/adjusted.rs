@@ -33,9 +33,9 @@ struct Effects<'a> {
 }
 
 impl Ratings {
-    /// Whether levels can be compared within people: at least one in ten rated two of them.
+    /// Whether levels can be compared within people: at least half rated two of them.
     pub fn is_within_participants(&self) -> bool {
-        10 * self.means.rows().filter(|row| row.len() > 1).count() >= self.means.len()
+        2 * self.means.rows().filter(|row| row.len() > 1).count() >= self.means.len()
     }
 
     /// Each level's mean, adjusted for how generous its raters are. None if nobody rated it.
@@ -96,10 +96,14 @@ impl Ratings {
         Ok(reversal::of_leads(parts, size, resampling))
     }
 
+    /// Whether everyone rated every level.
+    pub fn is_complete(&self) -> bool {
+        self.means.cell_count() == self.means.len() * self.means.columns
+    }
+
     /// The levels' effects and their inverse information, where raters link all the levels but some ratings are missing.
     pub(in crate::participants) fn effects_if_incomplete(&self) -> Option<(Vec<f64>, Matrix)> {
-        let is_complete = self.means.cell_count() == self.means.len() * self.means.columns;
-        let fit = (!is_complete).then(|| Effects::new(self))?;
+        let fit = (!self.is_complete()).then(|| Effects::new(self))?;
         (fit.sets.iter().all(|&set| set == 0)).then_some((fit.effects, fit.inverse))
     }
 }
