@@ -187,6 +187,12 @@ impl Adherence {
         if is_planned {
             departures.extend(of_design(&plan, counted, table, options));
             departures.extend(of_exclusions(table, study, excluded));
+        } else if options
+            .margin
+            .zip(plan.margin)
+            .is_some_and(|(asked, stated)| asked != stated)
+        {
+            departures.push(Departure::OtherMargin);
         }
         let spelt = |id: &String| {
             let one = Plan {

@@ -38,6 +38,8 @@ pub struct Trial {
     pub(crate) shares_clips: bool,
     /// Whether the levels stood unevenly on screen, so that tests allow for a liking for a place.
     pub(crate) models_places: bool,
+    /// Whether its ratings are adjusted for conditions or scenes that the levels met unevenly.
+    pub(crate) is_evened: bool,
     /// Whether they kept to their places so much that this cannot be done.
     are_places_inseparable: bool,
     /// In order of participant. Empty for a count table.
@@ -59,6 +61,8 @@ pub struct Answer {
     pub(crate) rival: u8,
     /// In a detect trial, 1 for a right answer and 0 for a wrong one. The level is then the simulated one.
     pub(crate) rating: f64,
+    /// What the condition or the scene adds to that, where it must be taken out.
+    pub(crate) offset: f64,
     /// An index of the table's clips.
     pub(crate) clip: Option<u32>,
     layout: u32,
@@ -69,6 +73,11 @@ pub struct Answer {
 impl Answer {
     pub(crate) fn who(&self) -> usize {
         self.participant as usize
+    }
+
+    /// The rating by which levels are compared.
+    pub(crate) fn score(&self) -> f64 {
+        self.rating - self.offset
     }
 
     pub(crate) fn source(&self) -> Source {
@@ -143,13 +152,12 @@ impl Trial {
         trial
     }
 
-    /// The clips with which each level was shown.
-    pub(crate) fn clips_by_level(&self) -> Vec<BTreeSet<u32>> {
+    /// The clips with which each level was shown. They include `None` if it was shown with none.
+    pub(crate) fn clips_by_level(&self) -> Vec<BTreeSet<Option<u32>>> {
         let mut clips = vec![BTreeSet::new(); self.levels.len()];
         for answer in &self.answers {
-            let Some(clip) = answer.clip else { continue };
             for &level in self.layouts[&answer.layout].iter().flatten() {
-                clips[usize::from(level)].insert(clip);
+                clips[usize::from(level)].insert(answer.clip);
             }
         }
         clips
@@ -162,7 +170,10 @@ impl Trial {
             .iter()
             .filter_map(|answer| Some((answer.clip?, answer.participant)));
         viewings.any(|(clip, who)| *first_viewers.entry(clip).or_insert(who) != who)
-            && self.clips_by_level().iter().any(|clips| clips.len() > 1)
+            && self
+                .clips_by_level()
+                .iter()
+                .any(|clips| clips.iter().flatten().count() > 1)
     }
 
     /// Whether some level stood in some places more often than a random order would put it there.
@@ -469,6 +480,7 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             level,
             rival,
             rating: vote.rating.or(vote.correct.map(f64::from)).unwrap_or(0.0),
+            offset: 0.0,
             clip: vote.clip,
             layout: vote.layout,
             has_place: vote.has_place,

@@ -12,13 +12,15 @@ use crate::table::{IndexedVote, VoteTable};
 /// Nobody judges motion in less time.
 pub const AT_ONCE_MS: f64 = 1000.0;
 /// A habit of side takes this share of someone's answers.
-const ONE_SIDE_SHARE: f64 = 0.9;
+pub const ONE_SIDE_SHARE: f64 = 0.9;
 /// It must be this unlikely in someone who has no such habit.
 const UNLIKELY: f64 = 0.01;
-/// Giving so many ratings all alike is a sign on its own. Fewer are one where most people do it.
-const MANY_RATINGS: usize = 5;
+/// With fewer answers, neither equal ratings nor a high score says much about one person.
+const MANY_ANSWERS: usize = 5;
 /// Someone who looks spots the control at least this often.
-const CONTROL_SHARE: f64 = 0.75;
+pub const CONTROL_SHARE: f64 = 0.75;
+/// Whoever is right this often in a detection has looked, however fast.
+const PROVEN_SHARE: f64 = 0.8;
 
 #[derive(Serialize)]
 pub struct NotLooking {
@@ -124,10 +126,16 @@ pub(crate) fn find(
                 .filter_map(|vote| vote.correct)
                 .map(f64::from),
         );
+        let scores = Vec::from_iter(own.iter().filter_map(|vote| vote.correct).map(f64::from));
+        if scores.len() >= MANY_ANSWERS
+            && scores.iter().sum::<f64>() >= PROVEN_SHARE * scores.len() as f64
+        {
+            return None;
+        }
         let signs = [
             (
                 Sign::SameRating,
-                equal_ratings(own) >= if is_common { 2 } else { MANY_RATINGS },
+                equal_ratings(own) >= if is_common { 2 } else { MANY_ANSWERS },
             ),
             (Sign::OneSide, habits.iter().any(is_habit)),
             (

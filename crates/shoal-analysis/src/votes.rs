@@ -163,7 +163,7 @@ impl Tests {
 
 fn blocks_of(table: &VoteTable) -> Vec<Block> {
     let mut blocks = blocks::of_votes(table);
-    kinds::model_places(&mut blocks);
+    kinds::prepare(&mut blocks);
     blocks
 }
 

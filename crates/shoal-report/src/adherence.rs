@@ -89,7 +89,7 @@ pub(crate) fn write(adherence: &Adherence, designs: &[String], paper: &mut Paper
     }
     if !plan.primary_blocks.is_empty() {
         paper.method(format!(
-            "The plan took its main questions from {}.",
+            "The plan named these blocks as primary: {}.",
             list(&plan.primary_blocks)
         ));
     }

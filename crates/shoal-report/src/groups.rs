@@ -30,7 +30,7 @@ pub(crate) fn write(contrasts: &[Contrast], paper: &mut Paper) {
     }
     paper.method(match first.unit {
         Unit::Trend => contrast::trend_method(&question),
-        _ => format!("The groups by {question} were compared by a permutation test between participants. Its p-value was raised where a wild bootstrap, which allows one group to be noisier, gave a higher one."),
+        _ => format!("The groups by {question} were compared by a permutation test between participants. Its p-value was raised where a wild bootstrap, which allows one group to be noisier, gave a higher one. These comparisons were corrected among themselves, apart from the other exploratory tests."),
     });
 }
 

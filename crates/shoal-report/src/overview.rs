@@ -125,7 +125,12 @@ fn table(main: &[Conclusion], alpha: Alpha) -> Option<Table> {
     if main.iter().any(|found| found.estimate.is_some()) {
         rows.numbers(format!("Estimate [{}]", alpha.ci()), estimate);
     }
-    rows.numbers(&p, |found| or_none(found.p_adjusted, apa::p_cell));
+    rows.numbers(&p, |found| {
+        or_none(
+            found.p_adjusted.filter(|_| !found.is_confounded),
+            apa::p_cell,
+        )
+    });
     let note = format!(
         "Each {p} is corrected for asking {}.",
         counted(family, "question")
@@ -141,6 +146,7 @@ fn estimate(found: &Conclusion) -> String {
         Topic::Dependence(_) => {
             return number::with_limits(found.estimate, |gap| contrast::show(&words, gap));
         }
+        Topic::Against(_) => words.show_gap,
         _ => words.show,
     };
     number::with_limits(found.estimate, show)

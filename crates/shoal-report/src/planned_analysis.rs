@@ -28,7 +28,7 @@ pub(crate) fn items(study: &Experiment, references: &References) -> Vec<Item> {
         texts.push(format!("These blocks are exploratory: {}.", list(others)));
     }
     if blocks.iter().any(|(_, plan)| plan.clips > 1) {
-        texts.push(methods::clips(references) + " They take the place of the permutation tests.");
+        texts.push(methods::clips(references));
     }
     let has_detection = main().any(|(block, _)| block.kind.asks_which_is_real());
     if has_detection {
@@ -55,9 +55,22 @@ pub(crate) fn items(study: &Experiment, references: &References) -> Vec<Item> {
 
 /// Each of a block's main questions, with its test.
 fn questions(study: &Experiment, block: &Block, plan: &BlockPlan) -> Vec<String> {
-    let (id, name) = (&block.id, |level: usize| {
-        format!("“{}”", block.levels[level])
-    });
+    let (id, has_clips) = (&block.id, plan.clips > 1);
+    let name = |level: usize| {
+        format!(
+            "“{}”",
+            study
+                .stimulus(&plan.levels[level])
+                .map_or(&plan.levels[level], |stimulus| &stimulus.label)
+        )
+    };
+    let (t_test, against_half) = match has_clips {
+        true => (
+            "a t test over participants and clips",
+            "a t test over participants and clips",
+        ),
+        false => ("a t test over participants", "a sign-flip permutation test"),
+    };
     let of_groups = study.groups[0].settings.iter().map(|(key, _)| {
         let test = if block.search.is_some() {
             "a Wald test of the best values"
@@ -77,12 +90,13 @@ fn questions(study: &Experiment, block: &Block, plan: &BlockPlan) -> Vec<String>
         )]
     };
     let own = match (plan.against, block.kind) {
-        (Some(rival), _) => Vec::from_iter(levels.map(|level| format!("In {id}, does {} differ from {}? This gets a t test over participants.", name(level), name(rival)))),
+        (Some(rival), _) => Vec::from_iter(levels.map(|level| format!("In {id}, does {} differ from {}? This gets {t_test}.", name(level), name(rival)))),
+        (None, Kind::Choice | Kind::Pair | Kind::Rating) if has_clips && plan.levels.len() > 1 => of_all("an F test over participants and clips"),
         (None, Kind::Choice) => of_all("a permutation test over participants if each votes several times. With one vote each it gets Pearson's chi-square test, or the exact test where counts are small or there are two levels"),
         (None, Kind::Pair) => of_all("a sign-flip permutation test over participants, and the Bradley-Terry model gives the estimates"),
         (None, Kind::Rating) if plan.levels.len() < 2 => vec![format!("In {id}, what is the mean rating? This gets an interval, and no test.")],
         (None, Kind::Rating) => of_all("a repeated-measures analysis of variance with the Greenhouse-Geisser correction"),
-        (None, Kind::Detect) => Vec::from_iter(levels.map(|level| format!("In {id}, can people tell {} from the recording? This gets a sign-flip permutation test against 50% correct.", name(level)))),
+        (None, Kind::Detect) => Vec::from_iter(levels.map(|level| format!("In {id}, can people tell {} from the recording? This gets {against_half} against 50% correct.", name(level)))),
         (None, Kind::Search) => vec![format!("In {id}, which combination of the settings is best? This gets a multinomial logit model, with a test of each setting's effect.")],
     };
     of_groups.chain(own).collect()

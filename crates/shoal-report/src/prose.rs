@@ -113,7 +113,7 @@ pub(crate) fn band(margin: f64) -> String {
 pub(crate) fn equivalent(found: &Conclusion, things: &str, unit: &str) -> String {
     let margin = found.equivalence.as_ref().map_or(0.0, |test| test.margin);
     format!(
-        "{things} were equivalent, within a margin of {}{unit}",
+        "{things} were equivalent on average, within a margin of {}{unit}",
         trimmed(100.0 * margin, 1)
     )
 }

@@ -24,7 +24,7 @@ pub(crate) fn write(quality: &Quality, people: usize, paper: &mut Paper) {
     // A few honest people show such a sign by chance.
     if 5 * quality.not_looking.len() > people {
         paper.notices.push(format!(
-            "{} of {} do not seem to have looked. They are named under Data quality.",
+            "{} of {} show a sign of not having looked, such as answering at once. They are named under Data quality.",
             quality.not_looking.len(),
             counted(people, "participant")
         ));
@@ -69,7 +69,7 @@ fn sentences(quality: &Quality) -> Vec<String> {
         sentences.push("Those people are in the analysis. No equivalence is claimed unless it also holds without them.".into());
     }
     if quality.fixed_layouts > 0 {
-        sentences.push(format!("In {} the options stood in one order for everyone, so position bias cannot be told from a preference for the level shown there.", counted(quality.fixed_layouts, "trial")));
+        sentences.push(format!("In {} of the design, the options stood in one order for everyone, so position bias cannot be told from a preference for the level shown there.", counted(quality.fixed_layouts, "trial")));
     }
     if let Some(times) = &quality.response_ms {
         let [least, lower, median, upper, most] =

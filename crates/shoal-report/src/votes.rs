@@ -55,7 +55,7 @@ pub(crate) fn write(
         }
     }
     paper.method(format!(
-        "Permutation tests and bootstraps used {} resamples from the seed {}, or a large-sample approximation where a table says so. {}",
+        "Any permutation tests and bootstraps used {} resamples from the seed {}, or a large-sample approximation where a table says so. {}",
         grouped(results.resamples.into()),
         results.seed,
         references::how_to_cite_shoal(),

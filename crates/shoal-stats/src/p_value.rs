@@ -44,6 +44,13 @@ pub struct PValue {
 }
 
 impl PValue {
+    /// Of data that give no evidence at all.
+    pub const ONE: Self = Self {
+        value: 1.0,
+        ln: 0.0,
+        method: Method::Exact,
+    };
+
     pub(crate) fn new(value: f64, method: Method) -> Self {
         let value = value.min(1.0);
         Self {

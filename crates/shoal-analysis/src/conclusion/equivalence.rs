@@ -56,6 +56,8 @@ pub enum Obstacle {
     Condition(#[serde(serialize_with = "Name::serialize_condition")] Box<Name>),
     /// This clip clearly differs on its own.
     Clip(String),
+    /// These two levels clearly differ when they meet, though the scale puts them level.
+    Pair(Level, Level),
     /// People's scores vary more than guessers' would.
     Spread,
     /// The control was not clearly spotted, or has no answers.
@@ -190,7 +192,8 @@ impl Test<'_> {
             .or_else(|| first_beyond(bounds))
             .or_else(|| (!not_looking.is_empty()).then(without_them)?)
             .or_else(|| self.of_other_tests())
-            .or_else(|| self.disagreeing_clip::<K>(own?));
+            .or_else(|| self.disagreeing_clip::<K>(own?))
+            .or_else(|| self.disagreeing_pair::<K>(own?));
         (largest, obstacle)
     }
 
@@ -363,6 +366,33 @@ impl Test<'_> {
             .iter()
             .find(differs)
             .map(|own| Obstacle::Clip(own.clip.clone()))
+    }
+
+    /// Preferences that go round in a circle cancel on the scale.
+    fn disagreeing_pair<K: KindAnalysis>(&self, trial: &Trial) -> Option<Obstacle> {
+        let levels = &trial.levels;
+        let is_asked = |&(a, b): &(usize, usize)| match &self.found.topic {
+            Topic::Against(rival) => {
+                levels[b] == *rival && self.found.level.as_ref() == Some(&levels[a])
+            }
+            topic => a < b && matches!(topic, Topic::Preference(_)),
+        };
+        let pairs = Vec::from_iter(
+            (0..levels.len())
+                .flat_map(|a| (0..levels.len()).map(move |b| (a, b)))
+                .filter(is_asked),
+        );
+        let confidence = 1.0 - self.inquiry.context.alpha.level / pairs.len() as f64;
+        pairs
+            .into_iter()
+            .filter(|_| !trial.models_places)
+            .find_map(|(a, b)| {
+                let [won, lost] = K::meetings(trial, a, b)?;
+                let share = interval::wilson(won, won + lost, confidence).ok()?;
+                let differs = (share.estimate - 0.5).abs() > self.margin
+                    && !(share.low..=share.high).contains(&0.5);
+                differs.then(|| Obstacle::Pair(levels[a].clone(), levels[b].clone()))
+            })
     }
 
     fn groups(&self) -> BTreeSet<&Condition> {

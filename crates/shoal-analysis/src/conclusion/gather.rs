@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
+use shoal_stats::PValue;
 use shoal_votes::{Kind, Level};
 
 use super::of_levels::Tested;
@@ -129,7 +130,7 @@ impl Inquiry<'_> {
                     }
                     _ => false,
                 };
-                self.describe(&mut found, trial);
+                self.describe::<K>(&mut found, trial);
                 found.conditions_disagree |= results.conditions_disagree
                     && trial.name.is_pooled()
                     && matches!(found.topic, Topic::Preference(_));
@@ -142,7 +143,7 @@ impl Inquiry<'_> {
     }
 
     /// Adds what every conclusion about one trial's levels says of its votes.
-    fn describe(&self, found: &mut Conclusion, trial: &Trial) {
+    fn describe<K: KindAnalysis>(&self, found: &mut Conclusion, trial: &Trial) {
         let is_asked = |level: &Level| match &found.topic {
             Topic::Preference(_) => true,
             Topic::Against(rival) if rival == level => true,
@@ -154,17 +155,30 @@ impl Inquiry<'_> {
                 .filter(|(_, level)| is_asked(level))
                 .map(|(clips, _)| clips),
         );
-        let clips = BTreeSet::from_iter(by_level.iter().flatten());
+        let clips = BTreeSet::from_iter(by_level.iter().flatten().flatten());
         found.clips = Vec::from_iter(
             clips
                 .into_iter()
                 .map(|&clip| self.table.clips[clip as usize].clone()),
         );
-        found.has_single_clip = by_level.iter().any(|own| own.len() == 1);
-        let has_several = by_level.iter().any(|own| own.len() > 1);
+        found.has_single_clip = by_level
+            .iter()
+            .any(|own| own.len() == 1 && !own.contains(&None));
+        let has_several = by_level.iter().any(|own| own.iter().flatten().count() > 1);
         found.is_over_clips =
             trial.shares_clips && has_several && !matches!(found.topic, Topic::Spread);
-        found.are_places_modelled = trial.models_places;
+        (found.are_places_modelled, found.is_evened) = (trial.models_places, trial.is_evened);
+        if let (Topic::Detection { .. }, Some(level), false) =
+            (&found.topic, &found.level, self.not_looking.is_empty())
+        {
+            let rest = trial.only(&|answer| !self.not_looking.contains(&answer.participant));
+            let estimates = K::estimates(&rest, &rest.answers, self.context)
+                .into_iter()
+                .zip(&trial.levels);
+            found.estimate_of_the_rest = estimates
+                .filter(|&(_, own)| own == level)
+                .find_map(|(share, _)| share);
+        }
     }
 
     /// Each other level of one of a block's trials against the `rival`.
@@ -200,10 +214,27 @@ impl Inquiry<'_> {
                     own.low > K::NO_DIFFERENCE
                 })
             };
+            let meetings = K::meetings(trial, level, rival);
+            // The scale can put a level above one that it mostly lost to.
+            let is_contradicted = meetings
+                .zip(estimate)
+                .is_some_and(|([won, lost], estimate)| {
+                    !trial.models_places
+                        && won != lost
+                        && (won > lost) != (estimate.value > K::NO_DIFFERENCE)
+                });
+            let test = test.map(|test| {
+                if is_contradicted {
+                    PValue::ONE.into()
+                } else {
+                    test.into()
+                }
+            });
             let topic = Topic::Against(trial.levels[rival].clone());
             Conclusion {
                 level: Some(trial.levels[level].clone()),
                 estimate,
+                meetings,
                 is_confounded: trial.is_confounded(level) || trial.is_confounded(rival),
                 out_of_reach: OutOfReach::of_reversals(trial.people(), alpha),
                 conditions_disagree: trial.name.is_pooled()
@@ -211,7 +242,7 @@ impl Inquiry<'_> {
                         .trials
                         .iter()
                         .any(|own| goes_other_way(own) == Some(true)),
-                ..Conclusion::new(&trial.name, K::KIND, topic, test.map(Into::into))
+                ..Conclusion::new(&trial.name, K::KIND, topic, test)
             }
         };
         (0..trial.levels.len())

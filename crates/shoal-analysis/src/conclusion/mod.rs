@@ -113,6 +113,13 @@ pub struct Conclusion {
     pub is_over_clips: bool,
     #[serde(rename = "side_modelled")]
     pub are_places_modelled: bool,
+    /// Whether it allows for conditions or scenes that the levels met unevenly.
+    #[serde(rename = "evened")]
+    pub is_evened: bool,
+    /// Of a pair against one rival: how often each won when they met.
+    pub meetings: Option<[u64; 2]>,
+    /// The share correct of those who show no sign of not looking, if anyone does.
+    pub estimate_of_the_rest: Option<Estimate>,
     pub equivalence: Option<Equivalence>,
 }
 
@@ -221,6 +228,9 @@ impl Conclusion {
             has_single_clip: false,
             is_over_clips: false,
             are_places_modelled: false,
+            is_evened: false,
+            meetings: None,
+            estimate_of_the_rest: None,
             equivalence: None,
         }
     }

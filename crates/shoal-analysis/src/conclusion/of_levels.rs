@@ -57,6 +57,10 @@ impl Tested for Scaled {
         }));
         vec![Conclusion {
             estimate: self.chance_over_runner_up,
+            meetings: self.lead.as_ref().map(|lead| {
+                let (winner, next) = (lead.winner.index, lead.runner_up.index);
+                [self.wins[winner][next], self.wins[next][winner]]
+            }),
             is_confounded: self.is_confounded,
             out_of_reach: self.out_of_reach,
             ..Conclusion::new(&self.name, Self::KIND, topic, Some(self.test))
@@ -75,7 +79,11 @@ impl Tested for Rated {
             scale: self.scale,
         }));
         vec![Conclusion {
-            estimate: self.ranking.means[self.ranking.top.index],
+            // A mean that is adjusted for its raters can lie off the scale.
+            estimate: self.ranking.means[self.ranking.top.index].map(|mean| {
+                self.scale
+                    .map_or(mean, |(low, high)| mean.map(|value| value.clamp(low, high)))
+            }),
             out_of_reach: self.out_of_reach,
             ..Conclusion::new(&self.name, Self::KIND, topic, self.test)
         }]

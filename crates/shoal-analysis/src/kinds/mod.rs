@@ -69,6 +69,9 @@ pub trait KindAnalysis: Sized + Send + Sync {
     /// Where its results are kept.
     fn blocks(all: &AllBlocks) -> &Blocks<Self>;
 
+    /// Changes a trial before anything is computed from it.
+    fn prepare(_trial: &mut Trial) {}
+
     fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error>;
 
     fn name(&self) -> &Name;
@@ -135,6 +138,11 @@ pub trait KindAnalysis: Sized + Send + Sync {
                 .map_or(overall, |other| overall.either(other))
                 .into(),
         )
+    }
+
+    /// How often each of two levels won when they met, if levels meet in twos.
+    fn meetings(_trial: &Trial, _level: usize, _rival: usize) -> Option<[u64; 2]> {
+        None
     }
 
     /// The score that a level gets by chance among so many levels, if there is one.
@@ -389,9 +397,10 @@ impl AllBlocks {
     }
 }
 
-/// Decides which blocks' tests allow for the places on screen.
-pub(crate) fn model_places(blocks: &mut [Block]) {
+/// Decides what each block's tests must allow for.
+pub(crate) fn prepare(blocks: &mut [Block]) {
     blocks.par_iter_mut().for_each(|block| {
+        with_analysis!(block.kind, K => block.trials.iter_mut().chain(&mut block.pooled).for_each(K::prepare));
         with_analysis!(block.kind, K => block.model_places(|trial| {
             K::fit(trial, &trial.answers).is_ok_and(|fit| fit.separates_places())
         }));

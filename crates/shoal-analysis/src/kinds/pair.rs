@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 use shoal_stats::participants::{Comparisons, LevelFit, ScaleIntervals};
 use shoal_stats::scaling::Model;
-use shoal_stats::{Error, Method, Test};
+use shoal_stats::{Error, Method, PValue, Test};
 use shoal_votes::{Kind, Level};
 
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, has_other_winner, unpooled};
@@ -190,12 +190,17 @@ impl KindAnalysis for Scaled {
                 .map(|level| trial.levels[level].clone()),
         );
         let participants = context.has_people.then(|| participants(&trial.answers));
+        let wins = comparisons.wins();
         let lead = Lead::of(
             &trial.levels,
             &estimate::ranking(&values),
             participants,
             alpha,
             |level, rival| match of_fit {
+                // The scale can put a level above one that it mostly lost to.
+                _ if !trial.models_places && wins[level][rival] < wins[rival][level] => {
+                    Ok(PValue::ONE)
+                }
                 Some(_) => lead::test_in(
                     Self::fit_between(trial, level, rival)
                         .as_ref()
@@ -211,7 +216,7 @@ impl KindAnalysis for Scaled {
             n: trial.answers.len() as u64,
             participants,
             levels: trial.levels.clone(),
-            wins: comparisons.wins(),
+            wins,
             is_smoothed,
             highest: leaders.first().filter(|_| leaders.len() == 1).cloned(),
             leaders,
@@ -267,6 +272,17 @@ impl KindAnalysis for Scaled {
             )
         };
         LevelFit::of_pairs(trial.levels.len(), answers.iter().map(outcome))
+    }
+
+    fn meetings(trial: &Trial, level: usize, rival: usize) -> Option<[u64; 2]> {
+        let wins = |winner: usize, loser: usize| {
+            trial
+                .answers
+                .iter()
+                .filter(|answer| (answer.level.into(), answer.rival.into()) == (winner, loser))
+                .count() as u64
+        };
+        Some([wins(level, rival), wins(rival, level)])
     }
 
     fn difference(fit: &LevelFit, level: usize, rival: usize, alpha: Alpha) -> Estimate {

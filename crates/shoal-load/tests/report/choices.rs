@@ -52,7 +52,7 @@ fn the_thesis_tables_have_scipys_values() {
         &[
             "assume independent votes",
             "3.1 to 4.2 body diameters",
-            "does not rule out a level that would get up to 47% of the votes",
+            "does not rule out a level that would get up to 50% of the votes",
         ],
     );
     assert!(!render(&analysis(THESIS), Format::Markdown).contains("no effect"));

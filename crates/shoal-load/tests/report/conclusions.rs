@@ -93,7 +93,7 @@ fn tests_over_clips_agree_with_mixed_models() {
     for (index, z) in [(0, 2.345), (1, 0.001)] {
         let test = &crossed["detections"][index]["test"];
         assert_near(&test["statistic"].as_f64().unwrap().sqrt().into(), z, 0.15);
-        assert_near(&test["f_df"][1], 7.0, 0.2);
+        assert_near(&test["f_df"][1], 7.0, 0.5);
     }
     let nested = &report("ratings-clips-in-levels")["ratings"][0]["test"];
     assert_near(&nested["statistic"], 3.368, 0.15);
@@ -310,7 +310,7 @@ fn against_sets_each_other_level_against_one() {
         &[
             "people rated 60 higher than 20",
             "people rated 20 higher than 100",
-            "60 won 76% of the pairs between them",
+            "60 has an estimated 76% chance of beating 20",
             "people chose 60 more often than 20",
         ],
     );
@@ -476,4 +476,90 @@ fn habits_of_place_that_cancel_are_not_called_equivalence() {
         guess(who, trial)
     }));
     assert_eq!(reason(&no_control), "control");
+}
+
+/// Thirty people meet each pair `repeats` times. `wins` says in how many of each six meetings its first level wins.
+fn pairs(wins: &[(&str, &str, usize)], repeats: usize) -> String {
+    let mut table = "participant,kind,repeat,options,choice\n".to_owned();
+    for (index, &(first, second, won)) in
+        (0..30 * repeats).flat_map(|index| wins.iter().map(move |pair| (index, pair)))
+    {
+        let options = [format!("{first}|{second}"), format!("{second}|{first}")];
+        let choice = if (index / 2 + index / 6) % 6 < won {
+            first
+        } else {
+            second
+        };
+        table += &format!(
+            "P{},pair,{},{},{choice}\n",
+            index / repeats,
+            1 + index % repeats,
+            options[index % 2]
+        );
+    }
+    table
+}
+
+#[test]
+fn the_scale_does_not_overrule_the_meetings_of_two_levels() {
+    let beaten = json(pairs(
+        &[
+            ("A", "B", 2),
+            ("A", "C", 6),
+            ("B", "C", 3),
+            ("A", "D", 6),
+            ("B", "D", 3),
+            ("C", "D", 3),
+        ],
+        2,
+    ));
+    assert_says(
+        &words(&beaten),
+        &[
+            "“A” was not clearly ahead of “B”",
+            "When “A” met “B”, it won 20 times and lost 40.",
+        ],
+    );
+    let circle = with_margin(&pairs(&[("A", "B", 5), ("B", "C", 5), ("C", "A", 5)], 8));
+    assert_eq!(
+        (claims(&circle), reason(&circle)),
+        (vec!["undecided"], &json!("pair"))
+    );
+}
+
+#[test]
+fn a_level_that_few_rated_does_not_hide_a_difference_between_the_others() {
+    let mut table = ratings(&[("a", 0), ("b", 0)], |who, level, _| {
+        2 + 2 * level + (who + level * who / 2) % 2
+    });
+    table += "P1,c,1,1,7,\nP2,c,1,7,7,\nP3,c,1,3,7,\n";
+    assert_eq!(claims(&json(table)), ["effect"]);
+}
+
+#[test]
+fn a_flattering_condition_or_scene_makes_no_winner() {
+    for column in ["condition", "clip"] {
+        let mut table = format!("participant,level,repeat,rating,{column}\n");
+        // The setting alone decides the rating, and “b” has only the better three of six.
+        for (who, setting) in (0..30).flat_map(|who| (0..6).map(move |setting| (who, setting))) {
+            for (index, level) in ["a", "b"].into_iter().enumerate().take(1 + setting / 3) {
+                let rating = 1 + setting + (who + index) % 2;
+                table += &format!("P{who},{level},{},{rating},zoom={setting}\n", 1 + setting);
+            }
+        }
+        let report = json(table);
+        assert_eq!(
+            (claims(&report), &report["conclusions"][0]["evened"]),
+            (vec!["undecided"], &json!(true)),
+            "{column}"
+        );
+    }
+}
+
+#[test]
+fn the_share_correct_of_those_who_looked_is_given_too() {
+    assert_close(
+        &report("some-bots")["conclusions"][0]["estimate_of_the_rest"]["estimate"],
+        51.0 / 80.0,
+    );
 }

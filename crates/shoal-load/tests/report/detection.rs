@@ -32,12 +32,12 @@ fn each_pattern_gets_its_own_verdict() {
         (
             table(20, |who| 1 + who % 3),
             "taken_for_real",
-            "but took it for the real one",
+            "mostly picked “mine” as the real one",
         ),
         (
             table(20, |who| 1 + 8 * (who % 2)),
             "split",
-            "disagreed on which was real",
+            "people spotted “mine” more often than others",
         ),
         (
             table(40, |who| 4 + who % 3),
@@ -47,7 +47,7 @@ fn each_pattern_gets_its_own_verdict() {
         (
             table(7, |who| 4 + who % 3),
             "undecided",
-            "Nor are they shown to be alike",
+            "does not prove that there is no difference",
         ),
         (table(20, |_| 10), "told_apart", "right 100% of the time"),
         (
@@ -99,11 +99,7 @@ fn a_few_experts_are_not_said_to_disagree() {
         |who| if who < 4 { 10 } else { [3, 7, 4, 5][who % 4] },
     ));
     assert_eq!(report["detections"][0]["verdict"], "split");
-    assert!(
-        !words(&report).contains("but disagreed"),
-        "{}",
-        words(&report)
-    );
+    assert!(!words(&report).contains("disagreed"), "{}", words(&report));
 }
 
 #[test]

@@ -57,13 +57,7 @@ fn groups_are_not_said_to_be_compared_within_people() {
         );
         assert_says(report, &["permutation test between participants"]);
     }
-    assert_says(
-        &ratings,
-        &[
-            "repeated-measures analysis of variance",
-            "Greenhouse, S. W.",
-        ],
-    );
+    assert_says(&ratings, &["Two levels were compared by a t test"]);
 }
 
 #[test]

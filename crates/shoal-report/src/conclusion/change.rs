@@ -15,6 +15,7 @@ pub(crate) fn topic(found: &Conclusion) -> String {
         (Topic::Against(rival), _) => format!("{level} against {}", prose::level(rival)),
         (Topic::Detection { .. }, _) => format!("the detection of {level}"),
         (Topic::BestSettings(_), _) => "the best combination".into(),
+        (Topic::Preference(own), _) if own.levels.len() == 1 => "the mean rating".into(),
         _ => "the preferred level".into(),
     }
 }
@@ -22,7 +23,13 @@ pub(crate) fn topic(found: &Conclusion) -> String {
 /// What it comes to, in a few words.
 pub(crate) fn outcome(found: Option<&Conclusion>, alpha: Alpha) -> String {
     let Some(found) = found.filter(|found| found.claim != Claim::Undecided) else {
-        return "no clear result".into();
+        let is_confounded = found.is_some_and(|found| found.is_confounded);
+        return if is_confounded {
+            "confounded with the place"
+        } else {
+            "no clear result"
+        }
+        .into();
     };
     let (level, is_above) = (
         found.level.as_ref().map(prose::level),
@@ -35,9 +42,9 @@ pub(crate) fn outcome(found: Option<&Conclusion>, alpha: Alpha) -> String {
         (Topic::Preference(_), Some(level)) if found.winner(alpha).is_some() => {
             format!("a clear win for {level}")
         }
-        (Topic::Preference(_), Some(level)) => format!("an unclear lead for {level}"),
-        (Topic::Against(_), Some(level)) if is_above => format!("a higher result for {level}"),
-        (Topic::Against(_), Some(level)) => format!("a lower result for {level}"),
+        (Topic::Preference(_), Some(level)) => format!("a preference, led by {level}"),
+        (Topic::Against(_), Some(level)) if is_above => format!("{level} is higher"),
+        (Topic::Against(_), Some(level)) => format!("{level} is lower"),
         (Topic::Detection { .. }, _) if is_above => "told apart".into(),
         (Topic::Detection { .. }, _) => "taken for real".into(),
         (Topic::BestSettings(optimum), _) => search::best_values(optimum),

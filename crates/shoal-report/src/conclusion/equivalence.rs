@@ -5,7 +5,7 @@ use shoal_analysis::conclusion::{Claim, Conclusion, Topic};
 
 use crate::names::NameWords;
 use crate::number::{counted, trimmed};
-use crate::prose::band;
+use crate::prose::{self, band};
 use crate::{kinds, search};
 
 /// A share in the unit that the margin has in this kind of trial.
@@ -46,17 +46,24 @@ pub(super) fn caution(found: &Conclusion) -> Option<String> {
             name.condition_title()
         ),
         Obstacle::Clip(clip) => format!("the clip “{clip}” gave a clear difference on its own"),
+        Obstacle::Pair(level, rival) => format!(
+            "{} and {} clearly differed when they met",
+            prose::level(level),
+            prose::level(rival)
+        ),
         Obstacle::Spread => "people's scores varied more than guessing allows".into(),
         Obstacle::Control => {
             "the votes do not show that people spotted the plainly fake control".into()
         }
         Obstacle::Position => "most votes went to one place on screen".into(),
         Obstacle::NotLooking(people) => format!(
-            "that would rest on {} who did not seem to look, as named under Data quality",
+            "it would rest on {} who showed a sign of not looking, as named under Data quality",
             counted(*people, "participant")
         ),
     };
-    Some(format!("Nor are they shown to be alike, because {why}."))
+    Some(format!(
+        "That does not prove that there is no difference, because {why}."
+    ))
 }
 
 /// The numbers of the test.
@@ -66,8 +73,13 @@ pub(super) fn details(found: &Conclusion) -> Option<String> {
     let confidence = trimmed(100.0 * test.alpha.confidence(), 1);
     let largest = amount(found, test.largest_difference?.min(1.0));
     let from = measured_from(found);
+    let conditions = if found.name.is_pooled() {
+        " under any one condition"
+    } else {
+        ""
+    };
     Some(format!(
-        "The test of equivalence used {confidence}% intervals. They allow a difference of up to {largest}{from}, and the margin is {}.",
+        "For equivalence, each {confidence}% interval must stay within {}{from}. The furthest that one reached{conditions} was {largest}.",
         amount(found, test.margin)
     ))
 }

@@ -2,10 +2,10 @@
 
 use shoal_analysis::Alpha;
 use shoal_analysis::conclusion::{Conclusion, Conclusions, Topic};
-use shoal_analysis::looking::AT_ONCE_MS;
+use shoal_analysis::looking::{AT_ONCE_MS, CONTROL_SHARE, ONE_SIDE_SHARE};
 
 use crate::apa::AlphaWords;
-use crate::number::counted;
+use crate::number::{counted, whole_percent};
 use crate::paper::Paper;
 use crate::references::{References, Source};
 
@@ -22,6 +22,9 @@ pub(crate) fn write(conclusions: &Conclusions, paper: &mut Paper) {
     if any(|found| found.are_places_modelled) {
         paragraphs.push("Where the levels stood unevenly on screen, a regression with a term for each place gave the estimates and the tests, with standard errors clustered by participant. It was logistic for pairs, and linear otherwise.".into());
     }
+    if any(|found| found.is_evened) {
+        paragraphs.push("Where the levels met the conditions or scenes unevenly, what each of those added to the ratings was estimated by least squares, and taken out.".into());
+    }
     if any(|found| found.equivalence.is_some()) {
         paragraphs.push(equivalence(references));
     }
@@ -33,7 +36,9 @@ pub(crate) fn write(conclusions: &Conclusions, paper: &mut Paper) {
 pub(crate) fn family(questions: usize, alpha: Alpha, references: &References) -> String {
     let (level, holm) = (alpha.percent(), references.cite(&[Source::Holm1979]));
     let main = match questions {
-        ..=1 => format!("Tests are two-sided, at the {level} level."),
+        ..=1 => format!(
+            "Tests are two-sided, and the one main question is tested at the {level} level."
+        ),
         _ => format!(
             "Tests are two-sided. The {} are corrected together, so that the chance of claiming any effect that does not exist is at most {level}.",
             counted(questions, "main question")
@@ -48,7 +53,7 @@ pub(crate) const AGAINST: &str = "Each planned comparison of two levels is a t t
 
 pub(crate) fn clips(references: &References) -> String {
     format!(
-        "The clips are treated as a sample, as the participants are ({}). Where people share clips, the tests of the levels are therefore t and F tests with standard errors clustered by both participant and clip ({}), and so are the intervals. Their degrees of freedom are those of the participants or of the clips, whichever are fewer.",
+        "The clips are treated as a sample, as the participants are ({}). Where people share clips, the tests of the levels are therefore t and F tests with standard errors clustered by both participant and clip ({}), and so are the intervals. Their degrees of freedom are those of the participants or of the clips, whichever are fewer, and are lower where some have more answers than others.",
         references.cite(&[Source::Clark1973, Source::Judd2012]),
         references.cite(&[Source::Cameron2011]),
     )
@@ -56,8 +61,10 @@ pub(crate) fn clips(references: &References) -> String {
 
 pub(crate) fn equivalence(references: &References) -> String {
     format!(
-        "Equivalence is tested with two one-sided tests ({}): the interval of each difference must lie within the margin, over all conditions and under each, at a level that is corrected for the number of main questions. No clip must clearly disagree. The result must also hold without anyone who nearly always picks one side, gives the same rating every time, usually answers within {} s, or misses the control.",
+        "Equivalence is tested with two one-sided tests ({}): the interval of each difference must lie within the margin, over all conditions and under each, at a level that is corrected for the number of main questions. No single clip or pair must clearly disagree. The result must also hold without anyone who shows a sign of not looking: {} of their answers in one place, one rating throughout, a median response time under {} s, or under {} correct on any control.",
         references.cite(&[Source::Schuirmann1987, Source::Lakens2017]),
+        whole_percent(ONE_SIDE_SHARE),
         AT_ONCE_MS / 1000.0,
+        whole_percent(CONTROL_SHARE),
     )
 }

@@ -20,12 +20,14 @@ use crate::paper::Paper;
 
 /// Beyond this many exploratory results of one sort, only the JSON lists them.
 const MAX_LISTED: usize = 40;
+/// Up to this many clips, they are why an interval is wide.
+const FEW_CLIPS: usize = 5;
 
 pub(crate) fn write(tests: &Tests, paper: &mut Paper) {
     let alpha = paper.alpha;
     let mut paragraphs = Vec::new();
     for found in &tests.conclusions.main {
-        paper.find(sentence(found, alpha), &cautions(found, alpha));
+        paper.find(sentence(found, alpha), &cautions(found, tests, alpha));
         let details = statistics::details(found, tests, alpha);
         if !details.is_empty() {
             let subject = capitalised(found.name.subject());
@@ -39,18 +41,21 @@ pub(crate) fn write(tests: &Tests, paper: &mut Paper) {
     }
     paper.exploratory.push(Item::Paragraph("These tests were not among the main questions. Use them as ideas for another study, and not as its conclusions.".into()));
     for (heading, claim) in [
-        ("Clear after the correction for their number", Claim::Effect),
+        (
+            "Significant, also after correcting for the number of tests",
+            Claim::Effect,
+        ),
         (
             "Within the margin, before any correction",
             Claim::Equivalent,
         ),
-        ("Not clear", Claim::Undecided),
+        ("Not significant after that correction", Claim::Undecided),
     ] {
         let own = Vec::from_iter(all.iter().filter(|found| found.claim == claim));
         let line = |found: &&Conclusion| match apa::p_values(found)
             .filter(|_| claim != Claim::Equivalent)
         {
-            Some(p) => format!("{} ({p}).", clause(found, alpha)),
+            Some(p) => format!("{}, {p}.", clause(found, alpha)),
             None => sentence(found, alpha),
         };
         let mut lines = Vec::from_iter(own.iter().take(MAX_LISTED).map(line));
@@ -69,21 +74,31 @@ pub(crate) fn write(tests: &Tests, paper: &mut Paper) {
 }
 
 /// What a reader must know to take a main sentence rightly.
-fn cautions(found: &Conclusion, alpha: Alpha) -> Vec<String> {
+fn cautions(found: &Conclusion, tests: &Tests, alpha: Alpha) -> Vec<String> {
     let mut cautions = Vec::new();
     let is_undone = found.p.is_some_and(|p| alpha.rejects_value(p))
         && found.p_adjusted.is_some_and(|p| !alpha.rejects_value(p));
     if is_undone && !found.is_confounded {
         cautions.push(format!(
-            "With {} asked, chance gives such a result too often for it to count.",
+            "This would be significant on its own, but it is not after the correction for asking {}.",
             counted(found.family, "question")
         ));
     }
     if found.are_places_modelled && !found.is_confounded {
         cautions.push(
-            "The levels stood unevenly on screen, so the result allows for a liking for one place."
+            "Some levels stood on one side more often than others, so the result is adjusted for the side."
                 .into(),
         );
+    }
+    if found.is_evened {
+        cautions.push("The levels were not shown equally often with each condition or scene, so the means are adjusted for that.".into());
+    }
+    if found.claim == Claim::Undecided
+        && found.is_over_clips
+        && (1..=FEW_CLIPS).contains(&found.clips.len())
+    {
+        cautions.push(format!("With only {}, little can be said about such clips in general, however many people watch.", counted(found.clips.len(), "clip")));
+        cautions.extend(statistics::extreme_clips(found, tests));
     }
     cautions.extend(equivalence::caution(found));
     cautions

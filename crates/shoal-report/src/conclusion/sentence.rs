@@ -32,11 +32,11 @@ pub(super) fn clause(found: &Conclusion, alpha: Alpha) -> String {
             _,
         ) => detection(found, has_stand_in, is_control, alpha),
         (Topic::Spread, _) if is_effect => format!(
-            "the scores beside {} varied more between people than guessing allows, so either a few people spotted it or people disagreed on which was real",
+            "some people spotted {} more often than others, by more than luck explains",
             level()
         ),
         (Topic::Spread, _) => format!(
-            "the scores beside {} did not clearly vary more between people than guessing allows",
+            "people did not clearly differ in how often they spotted {}",
             level()
         ),
         (Topic::DetectionRates, _) if is_effect => {
@@ -65,7 +65,7 @@ fn subject(found: &Conclusion) -> String {
     let block = Some(found.name.subject())
         .filter(|subject| !found.name.block.is_empty() && subject != STIMULUS);
     let clips = match &found.clips[..] {
-        [only] => Some(format!("for the clip “{only}” only")),
+        [only] if found.has_single_clip => Some(format!("for the clip “{only}” only")),
         _ if found.has_single_clip => Some("for these clips only".to_owned()),
         _ => None,
     };
@@ -106,7 +106,7 @@ fn preference(found: &Conclusion, own: &Preference, words: &Words, alpha: Alpha)
             (Some(lead), 1) => {
                 let (standing, rival) = (standing.unwrap_or_default(), prose::ranked(&lead.rival));
                 return format!(
-                    "{}, but {leaders} was not clearly ahead of {rival}; it led with {standing}",
+                    "{}, but {leaders} was not clearly ahead of {rival}; {leaders} led with {standing}",
                     words.differed
                 );
             }
@@ -187,7 +187,9 @@ fn detection(found: &Conclusion, has_stand_in: bool, is_control: bool, alpha: Al
         Claim::Effect if found.is_above() == Some(true) => {
             format!("people told {name} from {real}")
         }
-        Claim::Effect => format!("people told {name} from {real}, but took it for the real one"),
+        Claim::Effect => format!(
+            "people mostly picked {name} as the real one, so they could tell it from {real}"
+        ),
         Claim::Equivalent => format!("{name} could not be told apart from {real}"),
         Claim::Undecided => format!("it is undecided whether people can tell {name} from {real}"),
     };

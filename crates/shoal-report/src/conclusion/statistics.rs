@@ -7,7 +7,7 @@ use shoal_analysis::{Alpha, with_analysis};
 
 use super::equivalence;
 use crate::kinds::{self, KindWords, contrast};
-use crate::{apa, figure, prose, search};
+use crate::{apa, figure, number, prose, search};
 
 /// A paragraph on the test, and on what else the same votes show.
 pub(crate) fn details(found: &Conclusion, tests: &Tests, alpha: Alpha) -> String {
@@ -22,14 +22,21 @@ pub(crate) fn details(found: &Conclusion, tests: &Tests, alpha: Alpha) -> String
         Topic::BestSettings(optimum) => search::details(found, optimum),
         _ => Vec::from_iter(apa::gave("The test", found)),
     };
+    sentences.extend(meetings(found));
     sentences.extend(extreme_clips(found, tests));
+    sentences.extend(found.estimate_of_the_rest.map(|share| {
+        let share = number::in_words(share, alpha, number::whole_percent, " of the time");
+        format!(
+            "Without the people who show a sign of not looking, the answers were right {share}."
+        )
+    }));
     sentences.extend(found.out_of_reach.map(apa::out_of_reach));
     sentences.extend(equivalence::details(found));
     sentences.join(" ")
 }
 
 /// How far the level's result varies from clip to clip.
-fn extreme_clips(found: &Conclusion, tests: &Tests) -> Option<String> {
+pub(super) fn extreme_clips(found: &Conclusion, tests: &Tests) -> Option<String> {
     let (words, level) = (kinds::words(found.kind)?, found.level.as_ref()?);
     let own = figure::clips_of(&found.name, &tests.clips).filter(|own| own.level == *level);
     let mut own = Vec::from_iter(own);
@@ -40,8 +47,24 @@ fn extreme_clips(found: &Conclusion, tests: &Tests) -> Option<String> {
     let [low, high] =
         [low, high].map(|own| format!("{} for “{}”", (words.show)(own.estimate), own.clip));
     Some(format!(
-        "From clip to clip, the {} of {} ran from {low} to {high}.",
+        "From clip to clip, the {} for {} ran from {low} to {high}.",
         words.clip_measure,
         prose::level(level)
+    ))
+}
+
+/// The plain count behind a pair's estimate, which also draws on the other pairs.
+fn meetings(found: &Conclusion) -> Option<String> {
+    let ([won, lost], level) = found.meetings.zip(found.level.as_ref())?;
+    let rival = match &found.topic {
+        Topic::Against(rival) => rival,
+        Topic::Preference(own) => &own.lead.as_ref()?.runner_up.level,
+        _ => return None,
+    };
+    let [level, rival] = [level, rival].map(prose::level);
+    Some(format!(
+        "When {level} met {rival}, it won {} and lost {}.",
+        number::counted(won, "time"),
+        number::grouped(lost)
     ))
 }

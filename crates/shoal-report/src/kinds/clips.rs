@@ -49,5 +49,5 @@ pub(crate) fn table(results: &[&ClipResult], words: &Words) -> Option<Table> {
         rows.numbers("Result", |own| cell(own));
         rows.table()
     };
-    Some(table.note("The number of answers is in brackets.".to_owned()))
+    Some(table.note("The number of answers is in brackets. Here each answer counts the same, while in the findings each person does.".to_owned()))
 }

@@ -29,6 +29,7 @@ impl KindWords for Detections {
         score: "the percentage correct beside",
         clip_measure: "share correct",
         show: whole_percent,
+        show_gap: number::signed_points,
         margin_unit: " percentage points",
         margin_from: "",
         won: |level| format!("people spotted {level} most often"),

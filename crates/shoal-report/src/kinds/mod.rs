@@ -59,6 +59,8 @@ pub(crate) struct Words {
     pub(crate) clip_measure: &'static str,
     /// Writes that, or a conclusion's estimate.
     pub(crate) show: fn(f64) -> String,
+    /// Writes the estimate of one level against another.
+    pub(crate) show_gap: fn(f64) -> String,
     /// It follows a margin's number.
     pub(crate) margin_unit: &'static str,
     /// What a margin among the levels is measured from, unless that is another level.

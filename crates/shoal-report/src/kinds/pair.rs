@@ -28,6 +28,7 @@ impl KindWords for Scaled {
         score: "the percentage of wins for",
         clip_measure: "share of pairs won",
         show: whole_percent,
+        show_gap: whole_percent,
         margin_unit: " percentage points",
         margin_from: " from winning half the pairs",
         won: |level| format!("people preferred {level}"),
@@ -39,27 +40,42 @@ impl KindWords for Scaled {
                 .as_ref()
                 .map(|lead| prose::ranked(&lead.runner_up))
                 .unwrap_or_default();
-            let unit = match (found.highest.len(), found.levels.len()) {
-                (2.., _) => " of the pairs between them".into(),
-                (_, 2) => format!(" of its pairs against {rival}"),
-                _ => format!(" of its pairs against the next best, {rival}"),
+            let next = if found.levels.len() > 2 && found.highest.len() == 1 {
+                "the next best, "
+            } else {
+                ""
+            };
+            let rival = if found.highest.len() > 1 {
+                "each other".into()
+            } else {
+                rival
             };
             format!(
-                "wins in {}",
-                number::in_words(chance, alpha, whole_percent, &unit)
+                "an estimated {}",
+                number::in_words(
+                    chance,
+                    alpha,
+                    whole_percent,
+                    &format!(" chance of beating {next}{rival}")
+                )
             )
         },
-        gap: |level, _, chance, alpha| {
+        gap: |level, rival, chance, alpha| {
             format!(
-                "{level} won {}",
-                number::in_words(chance, alpha, whole_percent, " of the pairs between them")
+                "{level} has an estimated {}",
+                number::in_words(
+                    chance,
+                    alpha,
+                    whole_percent,
+                    &format!(" chance of beating {rival}")
+                )
             )
         },
     };
 
     fn details(&self, found: &Conclusion, alpha: Alpha) -> Vec<String> {
         let test = match (self.test.f_df, self.participants) {
-            (Some(_), _) => "The test of any preference".into(),
+            (Some(_), _) => "A Wald test of the Bradley-Terry values".into(),
             (None, Some(people)) => format!(
                 "A sign-flip permutation test over {}",
                 counted(people, "participant")

@@ -125,7 +125,7 @@ pub(crate) fn details(found: &Conclusion, optimum: &Optimum) -> Vec<String> {
         counted(optimum.participants, "participant")
     );
     let mut sentences = vec![sample];
-    sentences.extend(apa::gave("The test of whether any setting matters", found));
+    sentences.extend(apa::gave("A score test of the settings", found));
     if found.claim != Claim::Effect || found.conditions_disagree {
         return sentences;
     }
@@ -186,7 +186,7 @@ pub(super) fn table(optimum: &Optimum, alpha: Alpha) -> Table {
     let effect = |setting: &Setting| two_places(setting.test.statistic);
     rows.details("Effect, χ²(2)", effect);
     rows.numbers(format!("Corrected {p}"), |setting| holm_cell(setting.holm));
-    rows.table().note(format!("Nearly as good are the values that keep half the best one's odds of being picked: the narrower, the more a setting matters. Each {p} tests whether the setting has an effect, and is corrected for the number of settings."))
+    rows.table().note(format!("A panel with a nearly as good value is picked at least half as readily as the best one. The narrower that span, the more the setting matters. Each {p} tests whether the setting has an effect, and is corrected for the number of settings."))
 }
 
 pub(super) fn table_of_trade_offs(optimum: &Optimum) -> Option<Table> {

@@ -1,6 +1,7 @@
 //! Rating trials: each level's distribution and mean, compared within participants.
 
 mod cells;
+mod evening;
 mod ranking;
 
 use serde::Serialize;
@@ -54,6 +55,8 @@ pub struct Rated {
     #[serde(flatten)]
     pub holm: Holm,
     pub kendall_w: Option<f64>,
+    /// How far the highest mean lies above the runner-up's.
+    pub lead_by: Option<Estimate>,
     pub difference_ruled_out: Option<f64>,
     pub out_of_reach: Option<OutOfReach>,
 }
@@ -68,7 +71,7 @@ pub(super) fn ratings(trial: &Trial, answers: &[Answer]) -> Result<Ratings, Erro
 }
 
 fn sourced(answers: &[Answer]) -> impl Iterator<Item = (Source, usize, f64)> + Clone {
-    (answers.iter()).map(|answer| (answer.source(), answer.level.into(), answer.rating))
+    (answers.iter()).map(|answer| (answer.source(), answer.level.into(), answer.score()))
 }
 
 fn scores(trial: &Trial, answers: &[Answer]) -> Result<Scores, Error> {
@@ -161,6 +164,14 @@ impl KindAnalysis for Rated {
                 .iter()
                 .map(Vec::len)
                 .collect(),
+            lead_by: (ranking.lead.as_ref()).map(|lead| {
+                Self::difference(
+                    &scores.fit,
+                    lead.winner.index,
+                    lead.runner_up.index,
+                    context.alpha,
+                )
+            }),
             ranking,
             test,
             test_name: test.map(|_| "anova"),
@@ -170,7 +181,8 @@ impl KindAnalysis for Rated {
             difference_ruled_out: differences
                 .iter()
                 .map(|gap| gap.high.max(-gap.low))
-                .reduce(f64::max),
+                .reduce(f64::max)
+                .map(|gap| trial.scale.map_or(gap, |(low, high)| gap.min(high - low))),
             out_of_reach: OutOfReach::of_reversals(participants, context.alpha),
             means: scores.plain_means(context.alpha),
         })
@@ -195,6 +207,10 @@ impl KindAnalysis for Rated {
 
     fn correct(family: &mut [BlockResults<Self>]) {
         Holm::adjust(unpooled(family).filter_map(|rated| Some((rated.test?.p, &mut rated.holm))));
+    }
+
+    fn prepare(trial: &mut Trial) {
+        evening::even_out(trial);
     }
 
     fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {

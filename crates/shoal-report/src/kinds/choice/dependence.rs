@@ -73,7 +73,7 @@ pub(crate) fn trend(found: &Conclusion, trend: &Trend, alpha: Alpha) -> String {
         "unit"
     };
     format!(
-        "{direction} with {}; it changed by {} per {each}{}",
+        "{direction} with {}; the mean choice changed by {} for each added {each}{}",
         prose::setting(&trend.key),
         show(trend.slope),
         interval.unwrap_or_default()

@@ -15,13 +15,15 @@ pub(super) fn of(tally: &Tally, found: &Conclusion, alpha: Alpha) -> Vec<String>
         Basis::Pearson => format!("Pearson's chi-square test, {chi_square},"),
         Basis::Exact => "The exact multinomial test".into(),
         Basis::Participants => format!("A permutation test over {people}"),
-        Basis::Fit => "The test of equal shares".into(),
+        Basis::Fit => "A Wald test of equal shares".into(),
     };
     let mut sentences = Vec::from_iter(apa::gave(&test, found));
     if found.claim == Claim::Effect {
         sentences.extend(race(tally, alpha));
         sentences.extend(peak(tally, alpha));
-    } else if let Some(share) = tally.limit.share_ruled_out {
+    } else if let Some(share) = (tally.shares.iter().map(|share| share.high).reduce(f64::max))
+        .filter(|_| !tally.is_weighted)
+    {
         sentences.push(format!(
             "That does not rule out a level that would get up to {} of the votes.",
             whole_percent(share)

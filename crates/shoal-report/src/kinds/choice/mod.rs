@@ -54,6 +54,7 @@ impl KindWords for Tally {
         score: "the percentage of votes for",
         clip_measure: "share of the votes",
         show: whole_percent,
+        show_gap: number::signed_points,
         margin_unit: " percentage points",
         margin_from: " from chance",
         won: |level| format!("people chose {level} most often"),
@@ -113,7 +114,7 @@ impl KindWords for Tally {
             "equal"
         };
         let mut sentences = vec![format!(
-            "Choices were tested against {against} shares with Pearson's chi-square test ({}), with w as the effect size ({}). Shares have Wilson intervals ({}), and the appendix adds intervals that hold for all levels at once ({}).",
+            "Choices were tested against {against} shares with Pearson's chi-square test ({}), with Cohen's w as the effect size ({}), which is 0 for an even spread. Shares have Wilson intervals ({}), and the appendix adds intervals that hold for all levels at once ({}).",
             cite(Source::Pearson1900),
             cite(Source::Cohen1988),
             cite(Source::Wilson1927),
@@ -124,7 +125,7 @@ impl KindWords for Tally {
         }
         if any(Tally::has_repeats) {
             sentences.push(format!(
-                "One person's votes are not independent. So where people voted several times, a permutation test over participants decided ({}), each person weighed the same, and the intervals were widened by a bootstrap over participants ({}).",
+                "One person's votes are not independent. So where people voted several times, the p-value came from a permutation test over participants ({}), which compares the votes with many random rearrangements of them. Each person weighed the same, and the intervals were widened by a bootstrap over participants ({}).",
                 cite(Source::Good2005), cite(Source::Efron1993),
             ));
         }

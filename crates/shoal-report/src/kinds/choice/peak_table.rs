@@ -52,7 +52,7 @@ pub(super) fn of(tallies: &[Tally], alpha: Alpha) -> Option<Table> {
     let mut add = |heading: &str, cell: fn(&Lead) -> String| {
         rows.numbers(heading, |tally| or_none(tally.advice.lead.as_ref(), cell))
     };
-    add("Winner", |lead| lead.winner.level.to_string());
+    add("Highest", |lead| lead.winner.level.to_string());
     add("Runner-up", |lead| lead.runner_up.level.to_string());
     let heading = format!("{} of lead", apa::symbol("p"));
     add(&heading, |lead| apa::p_cell(lead.p.value()));

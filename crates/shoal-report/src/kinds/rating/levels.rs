@@ -62,6 +62,20 @@ pub(super) fn details(rated: &Rated, found: &Conclusion, alpha: Alpha) -> Vec<St
         "An analysis of variance"
     };
     let mut sentences = Vec::from_iter(apa::gave(test, found));
+    if let Some((lead, gap)) = rated
+        .ranking
+        .lead
+        .as_ref()
+        .zip(rated.lead_by)
+        .filter(|_| found.level.is_some())
+    {
+        let gap = number::in_words(gap, alpha, two_places, " points");
+        sentences.push(format!(
+            "{} lay {gap} above {}.",
+            prose::the_level(&lead.winner.level),
+            prose::ranked(&lead.runner_up)
+        ));
+    }
     if found.claim == Claim::Effect {
         let lead = rated
             .ranking

@@ -27,6 +27,7 @@ impl KindWords for Rated {
         score: "the rating of",
         clip_measure: "mean rating",
         show: two_places,
+        show_gap: |gap| number::signed(two_places(gap)),
         margin_unit: "% of the scale",
         margin_from: "",
         won: |level| format!("people rated {level} highest"),
@@ -97,9 +98,12 @@ impl KindWords for Rated {
             "Each participant's ratings of a level were averaged, and the means have t intervals."
                 .to_owned(),
         ];
-        if any(|rated| rated.test.is_some() && !rated.is_between) {
+        if any(|rated| rated.test.is_some() && rated.levels.len() == 2) {
+            sentences.push("Two levels were compared by a t test.".into());
+        }
+        if any(|rated| rated.test.is_some() && !rated.is_between && rated.levels.len() > 2) {
             sentences.push(format!(
-                "Levels were compared by a repeated-measures analysis of variance with the Greenhouse-Geisser correction ({}).",
+                "Three or more levels were compared by a repeated-measures analysis of variance with the Greenhouse-Geisser correction ({}).",
                 references.cite(&[Source::Greenhouse1959])
             ));
         }

@@ -149,8 +149,30 @@ impl LevelFit {
 
     /// Are the levels of each set equal? With two levels it is their t test. For ratings with no clips,
     /// it is the repeated-measures ANOVA with Greenhouse and Geisser's correction.
-    /// A level that only one person judged is left out.
+    ///
+    /// A level that only one person judged is left out. The noise of one that few judged would drown
+    /// the others, so those are also tested without it, with Bonferroni's correction.
     pub fn test_equal(&self, sets: &[Vec<usize>]) -> Result<FTest, Error> {
+        let judges = |level: usize| self.sandwich.judges.get(level).copied().unwrap_or(0);
+        let most = sets
+            .iter()
+            .flatten()
+            .map(|&level| judges(level))
+            .max()
+            .unwrap_or(0);
+        let is_common = |&level: &usize| judges(level) < 2 || 2 * judges(level) >= most;
+        let common = Vec::from_iter(
+            sets.iter()
+                .map(|set| Vec::from_iter(set.iter().copied().filter(is_common))),
+        );
+        let of_all = self.test_sets(sets)?;
+        let of_common = (common != sets)
+            .then(|| self.test_sets(&common).ok())
+            .flatten();
+        Ok(of_common.map_or(of_all, |other| of_all.either(other)))
+    }
+
+    fn test_sets(&self, sets: &[Vec<usize>]) -> Result<FTest, Error> {
         let is_judged = |&level: &usize| {
             self.sandwich
                 .judges
