@@ -327,10 +327,11 @@ impl Sandwich {
                 .map(|(unit, own)| unit.levels as f64 * own)
                 .sum::<f64>()
                 / total;
+            let count = total * total / dot(&variances, &variances);
             (
                 total,
-                total * total / dot(&variances, &variances),
-                df * (levels - 1.0).min(df1).max(1.0),
+                count,
+                df.min(count - 1.0) * (levels - 1.0).min(df1).max(1.0),
             )
         };
         let ((of_people, people, df), (of_clips, _, df_of_clips)) =
