@@ -189,7 +189,7 @@ fn a_few_stray_clips_do_not_take_the_peoples_degrees_of_freedom() {
     let answer = |index: usize| {
         let source = Source {
             participant: index / 20,
-            clip: (index % 200 == 0).then_some(index / 400),
+            clip: index.is_multiple_of(200).then_some(index / 400),
         };
         (source, 0, None, index % 7 < 5)
     };
