@@ -9,7 +9,6 @@ use shoal_session::columns::{self, Column};
 use shoal_session::{
     Confirmation, ParticipantId, PlannedTrial, Range, Role, SessionStatus, Vote, panel_shares,
 };
-use shoal_store::folder::csv_record;
 use shoal_study::experiment::Experiment;
 use shoal_study::experiment::templates::{TEMPLATES, Template};
 use shoal_study::schedule;
@@ -20,6 +19,8 @@ use crate::support::{analyse_all, to_json};
 
 /// People spot the plainly fake control about 95% of the time.
 const CONTROL_LOGITS: f64 = 3.0;
+/// Columns that only a replay reads.
+const FOR_REPLAY: [&str; 5] = ["seed", "start_tick", "end_tick", "hash_tick", "state_hash"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Clips {
@@ -195,16 +196,15 @@ impl Study {
         everyone
     }
 
-    /// The export's columns, but for those that are empty or hold a panel's settings.
+    /// The export's columns that bear on a conclusion. No cell has a comma, so none needs quotes.
     fn table(&self, votes: &[Vec<Vote>]) -> String {
         let between = self.blocks[0].plan.between.iter();
         let own = Vec::from_iter(between.map(|(key, _)| Column::between(key)));
         let mut columns = columns::exported(&own);
-        let is_filled =
-            |column: &Column| votes[0].iter().any(|vote| !column.write(vote).is_empty());
-        columns.retain(|column| !column.is_setting() && is_filled(column));
-        let header = csv_record(columns.iter().map(|column| column.name()));
-        let row = |vote| csv_record(columns.iter().map(|column| column.write(vote)));
+        let is_filled = |column: &Column| votes[0].iter().any(|vote| !column.write(vote).is_empty());
+        columns.retain(|column| !column.is_setting() && !FOR_REPLAY.contains(&column.name()) && is_filled(column));
+        let header = Vec::from_iter(columns.iter().map(|column| column.name())).join(",");
+        let row = |vote| Vec::from_iter(columns.iter().map(|column| column.write(vote))).join(",");
         let rows = [header].into_iter().chain(votes.iter().flatten().map(row));
         rows.map(|row| row + "\n").collect()
     }
