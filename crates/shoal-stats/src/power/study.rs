@@ -286,6 +286,23 @@ impl Study {
         self.consistency + (1.0 - self.consistency) / self.repeats
     }
 
+    /// The same for a level with this share. `consistency` holds at chance. Where tastes are normally
+    /// spread, votes go together more closely the nearer their share is to a half.
+    fn variance_of_share(&self, share: f64) -> f64 {
+        // This is the tetrachoric integral at its midpoint.
+        let closeness = 1.0 + (FRAC_PI_2 * self.consistency / 2.0).sin();
+        let together = |share: f64| {
+            let z = tails::normal_critical(2.0 * share.min(1.0 - share));
+            (-z * z / closeness).exp() / (share * (1.0 - share))
+        };
+        let ratio = together(share) / together(1.0 / self.levels);
+        let consistency = match self.consistency {
+            1.0.. => 1.0,
+            at_chance => (at_chance * ratio).min(1.0),
+        };
+        consistency + (1.0 - consistency) / self.repeats
+    }
+
     fn units_df(&self, people: f64) -> f64 {
         self.clips.map_or(people, |clips| clips.min(people)) - 1.0
     }
@@ -319,7 +336,11 @@ impl Study {
                 };
                 Scores {
                     lead: favoured - vote.across,
-                    person: vote.map(|variance| variance * mean),
+                    person: Spread {
+                        along: vote.along * self.variance_of_share(favoured),
+                        across: vote.across * self.variance_of_share(vote.across),
+                        others,
+                    },
                     clip: vote.map(|variance| by_clip(variance, part * logits_squared)),
                 }
             }

@@ -201,8 +201,11 @@ impl Study {
         let between = self.blocks[0].plan.between.iter();
         let own = Vec::from_iter(between.map(|(key, _)| Column::between(key)));
         let mut columns = columns::exported(&own);
-        let is_filled = |column: &Column| votes[0].iter().any(|vote| !column.write(vote).is_empty());
-        columns.retain(|column| !column.is_setting() && !FOR_REPLAY.contains(&column.name()) && is_filled(column));
+        let is_filled =
+            |column: &Column| votes[0].iter().any(|vote| !column.write(vote).is_empty());
+        columns.retain(|column| {
+            !column.is_setting() && !FOR_REPLAY.contains(&column.name()) && is_filled(column)
+        });
         let header = Vec::from_iter(columns.iter().map(|column| column.name())).join(",");
         let row = |vote| Vec::from_iter(columns.iter().map(|column| column.write(vote))).join(",");
         let rows = [header].into_iter().chain(votes.iter().flatten().map(row));
