@@ -71,7 +71,7 @@ impl Population {
             return population;
         }
         for _ in 0..8 {
-            let found = population.measure(&vec![0.0; population.levels], 0.0);
+            let found = population.measure(&vec![0.0; population.levels], 0.0, 1);
             let (between, total) = (
                 found.between_people,
                 found.between_people + found.within_people,
@@ -90,7 +90,7 @@ impl Population {
         let mut size = 1.0;
         for _ in 0..6 {
             let effects = Vec::from_iter(pattern.iter().map(|part| size * part));
-            size *= lead / self.measure(&effects, clip_logits).mean;
+            size *= lead / self.measure(&effects, clip_logits, self.levels).mean;
         }
         size
     }
@@ -165,16 +165,19 @@ impl Population {
         (mean, of_first + of_last - mean * mean)
     }
 
-    fn measure(&self, effects: &[f64], clip_logits: f64) -> Measures {
+    /// Each person drawn counts `turns` times, with their tastes moved on by one level each time.
+    fn measure(&self, effects: &[f64], clip_logits: f64, turns: usize) -> Measures {
         let mut random = ChaCha8Rng::seed_from_u64(24);
         let mut scores = Vec::new();
         for _ in 0..MEASURED {
             let person = self.person(self.levels, &mut random);
             let clip = normals(self.levels, clip_logits, &mut random);
-            // A mirrored person takes most of the noise out of the mean.
-            for sign in [1.0, -1.0] {
-                let worth =
-                    |level: usize| effects[level] + sign * (person.tastes[level] + clip[level]);
+            // That, and a mirrored person, take most of the noise out of the mean.
+            for (turn, sign) in (0..turns).flat_map(|turn| [(turn, 1.0), (turn, -1.0)]) {
+                let worth = |level: usize| {
+                    let turned = (level + turn) % self.levels;
+                    effects[level] + sign * (person.tastes[turned] + clip[turned])
+                };
                 scores.push(self.score(&person, &Vec::from_iter((0..self.levels).map(worth))));
             }
         }
