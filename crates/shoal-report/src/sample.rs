@@ -96,7 +96,7 @@ fn size(sample: &Sample, is_simulated: bool) -> String {
 fn notices(results: &VoteResults, study: Option<&Description>) -> Vec<String> {
     let sample = &results.sample;
     let Some((participation, study)) = results.participation.as_ref().zip(study) else {
-        let caveat = "The table gives totals, not who voted, so the pooled figures assume independent votes. If the same people voted under each condition, the pooled p-values may be too small and the pooled intervals too narrow.";
+        let caveat = "The table gives totals, not who voted, so the pooled figures assume independent votes. If the same people voted under each condition, the pooled p-values can be too small and the pooled intervals too narrow.";
         return prose::those_that_hold(&[(
             sample.blocks.iter().any(|block| block.is_pooled),
             caveat,
@@ -104,11 +104,11 @@ fn notices(results: &VoteResults, study: Option<&Description>) -> Vec<String> {
     };
     let mut notices = study.notices.clone();
     notices.extend(participation.question_with_numbered_groups.as_ref().map(|question| {
-        format!("Groups of {question} go by a number where their answer may have been typed. The option --typed-answers prints it.")
+        format!("Groups of {question} go by a number unless their answer is known not to be typed. The option --typed-answers prints it.")
     }));
     notices.extend(sample.blocks.iter().filter_map(gap_in_crossing));
     if sample.participants.is_none() {
-        notices.push("The table gives totals, not who answered, so every figure assumes independent answers. If one person gave several, the p-values may be too small and the intervals too narrow.".into());
+        notices.push("The table gives totals, not who answered, so every figure assumes independent answers. If one person gave several, the p-values can be too small and the intervals too narrow.".into());
     }
     let designs = list(&sample.designs);
     if sample.designs.len() > 1 {

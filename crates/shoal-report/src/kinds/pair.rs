@@ -202,7 +202,7 @@ fn cautions(scaled: &Scaled) -> Vec<String> {
         } else {
             causes.join(", and ")
         };
-        cautions.push(format!("Because {cause}, no finite scale fits best. Half a win was added to each side of each pair, so the true distances may be larger."));
+        cautions.push(format!("Because {cause}, no finite scale fits best. Half a win was added to each side of each pair, so the true distances can be larger."));
     }
     cautions
 }
