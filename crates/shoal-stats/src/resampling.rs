@@ -138,6 +138,14 @@ impl Random {
         ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
     }
 
+    /// Of so many fair coins.
+    pub(crate) fn heads(&mut self, coins: u64) -> u64 {
+        let tossed = (0..coins)
+            .step_by(64)
+            .map(|done| self.0.next_u64() >> 64u64.saturating_sub(coins - done));
+        tossed.map(|bits| u64::from(bits.count_ones())).sum()
+    }
+
     /// Makes the first `count` items a uniform sample of all of them, in random order.
     pub(crate) fn shuffle_front<T>(&mut self, items: &mut [T], count: usize) {
         for index in 0..count.min(items.len().saturating_sub(1)) {

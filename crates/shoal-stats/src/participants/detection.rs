@@ -98,11 +98,8 @@ impl Detection {
         if resampling.is_large(self.scores.len()) {
             return Ok(test);
         }
-        let p = resampling.p_value(test.statistic, [0.0; 2], |counts, random| {
-            spread(&mut |(_, all)| {
-                random.multinomial(all, &[1.0; 2], counts);
-                counts[0]
-            })
+        let p = resampling.p_value(test.statistic, (), |(), random| {
+            spread(&mut |(_, all)| random.heads(all) as f64)
         });
         Ok(test.judged_by(p))
     }
