@@ -619,7 +619,11 @@ fn an_excluded_person_leaves_the_plan_s_count_and_the_backup_knows_until_it_is_u
     let file = bench.folder.path().join("experiment.toml");
     let source = std::fs::read_to_string(&file).unwrap();
     let source = source.replace("[study]", "[study]\nbackups = [\"usb\"]");
-    std::fs::write(file, source + "\n[plan]\nparticipants = 4\n").unwrap();
+    std::fs::write(
+        file,
+        source.replace("participants = 70", "participants = 4"),
+    )
+    .unwrap();
     bench = Bench::open(bench.folder);
     for _ in 0..2 {
         bench.take_part();

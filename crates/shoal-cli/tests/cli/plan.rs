@@ -230,3 +230,22 @@ fn the_plan_and_the_report_name_each_recording_of_a_folder() {
         }
     }
 }
+
+#[test]
+fn a_margin_with_no_primary_block_applies_to_every_block_and_travels_with_the_export() {
+    let lab = planned("margin = 0.3");
+    lab.ok(&[
+        "pilot",
+        "--participants",
+        "40",
+        "--prefer",
+        "uniform",
+        "--results",
+        "p",
+    ]);
+    lab.ok(&["export", "--results", "p", "-o", "votes.csv"]);
+    let [folder, export] =
+        ["p", "votes.csv"].map(|input| lab.json(&["report", input, "--format", "json"]));
+    assert_eq!(folder["equivalence"].as_array().unwrap().len(), 2);
+    assert_eq!(folder["conclusions"], export["conclusions"]);
+}

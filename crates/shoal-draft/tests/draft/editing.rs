@@ -175,7 +175,7 @@ fn what_names_a_stimulus_or_a_block_follows_it() {
 #[test]
 fn any_kind_of_block_or_question_turns_into_any_other_that_runs() {
     let mut study = Study::new("turing");
-    // Only a detect block has a use for this study's margin and control.
+    // Only a detect block has a use for this study's control, and its margin is meant for one.
     study
         .edit(Edit::Remove(at("plan/control")))
         .edit(Edit::Remove(at("plan/margin")))

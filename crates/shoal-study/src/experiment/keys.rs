@@ -289,7 +289,7 @@ keys! {
         HYPOTHESIS "hypothesis" "Hypothesis", Text(Described("none")),
             "For the preregistration.";
         MARGIN "margin" "Margin", Number(MARGINS, Described("none; 0.1 in a detect block")),
-            "The smallest difference of interest, as a share. A share correct must lie this near a half to count as guessing.";
+            "The smallest difference of interest, as a share. With 0.1, a share of 40% to 60% correct counts as guessing.";
     }
     EXCLUDE {
         UNFINISHED "unfinished" "Unfinished people", Flag(true),

@@ -7,6 +7,7 @@ use shoal_study::outline;
 use crate::support::Study;
 
 const BLOCK: &str = "[[trial]]\nprompt = \"?\"\n";
+const SEARCH: &str = "kind = \"search\"\nsearch = { speed = [1, 2] }";
 const SPEEDS: &str = "vary = { speed = [1, 2] }";
 
 #[test]
@@ -35,7 +36,7 @@ fn each_is_refused_at_its_line_with_what_to_add_and_blocks_no_results() {
         ("[exclude]\nmax_failed_attention = 0", SPEEDS, "exclude.max_failed_attention", "attention_checks"),
         ("[schedule]\nattention_checks = 2\n[exclude]\nmax_failed_attention = 2", SPEEDS, "exclude.max_failed_attention", "Lower"),
         ("[exclude]\nmin_response_ms = 500", SPEEDS, "exclude.min_response_ms", "Add the wait"),
-        ("[plan]\nmargin = 0.1", SPEEDS, "plan.margin", "primary"),
+        ("[plan]\nmargin = 0.1", SEARCH, "plan.margin", "Remove"),
         ("[online]\nvr = \"off\"\ntank_distance_m = 2", SPEEDS, "online.tank_distance_m", "vr = \"offer\""),
         ("[online]\nmin_panel_size = 300\npanel_width_cm = 8", SPEEDS, "online.min_panel_size", "Remove one"),
         ("[online.words]\nstored_recruiter_id = \"We keep it.\"", SPEEDS, "online.words.stored_recruiter_id", "id_parameter"),
@@ -131,7 +132,7 @@ fn a_study_that_has_begun_is_told_how_to_keep_its_design() {
 #[test]
 fn a_study_that_has_begun_can_keep_its_declared_rules_and_plan() {
     for sections in ["[exclude]\nmin_response_ms = 500", "[plan]\nmargin = 0.1"] {
-        let rest = format!("{sections}\n{BLOCK}{SPEEDS}");
+        let rest = format!("{sections}\n{BLOCK}{SEARCH}");
         let study = Study::new(&rest);
         std::fs::create_dir_all(study.path("results/test")).unwrap();
         let refusal = study.load().unwrap_err();

@@ -8,7 +8,7 @@ use shoal_view::Camera;
 
 use super::{IdleKey, changes_nothing};
 use crate::experiment::keys::{self, Key};
-use crate::experiment::{Experiment, SHAPE};
+use crate::experiment::{Block, Experiment, SHAPE};
 
 pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey>, Problem> {
     let mut found = Vec::new();
@@ -136,28 +136,17 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
     );
 
     let ids = Vec::from_iter(blocks.iter().map(|block| block.id.as_str()));
-    let primary = study.plan.primary_among(&ids);
-    let mut primary = blocks
-        .iter()
-        .filter(|block| primary.contains(&block.id.as_str()))
-        .peekable();
-    let has_primary = primary.peek().is_some();
-    let has_detect = blocks.iter().any(|block| block.kind.asks_which_is_real());
+    let main = study.plan.main_among(&ids);
+    let uses_margin = |block: &Block| {
+        let has_difference =
+            study.groups.len() > 1 || block.search.is_none() && block.levels.len() > 1;
+        block.kind.asks_which_is_real() || has_difference && main.contains(&block.id.as_str())
+    };
     add(
         "plan",
         &keys::MARGIN,
-        !has_detect && !has_primary,
-        "only a primary block or a detect block is tested against it",
-        "Name the `primary` block, or remove it.".into(),
-    );
-    add(
-        "plan",
-        &keys::MARGIN,
-        !has_detect
-            && study.groups.len() == 1
-            && has_primary
-            && primary.all(|block| block.search.is_some()),
-        "a search with no groups has no difference to test against it",
+        !blocks.iter().any(uses_margin),
+        "no main question is about a difference between levels or groups",
         "Remove it.".into(),
     );
 
