@@ -38,10 +38,10 @@ pub struct Trial {
     pub(crate) shares_clips: bool,
     /// Whether the levels stood unevenly on screen, so that tests allow for a liking for a place.
     pub(crate) models_places: bool,
-    /// Whether its ratings are adjusted for conditions or scenes that the levels met unevenly.
-    pub(crate) is_evened: bool,
     /// Whether they kept to their places so much that this cannot be done.
     are_places_inseparable: bool,
+    /// Whether its ratings are adjusted for conditions or scenes that the levels met unevenly.
+    pub(crate) is_evened: bool,
     /// In order of participant. Empty for a count table.
     pub(crate) answers: Vec<Answer>,
     /// How often each level was chosen or rated.
@@ -99,8 +99,7 @@ impl Trial {
     /// The place on screen of a level that so seldom moved that a liking for it may be one for the place.
     pub(crate) fn fixed_place(&self, level: usize) -> Option<usize> {
         // A panel that stands alone has no other place to be liked over.
-        let has_rivals = self.layouts.values().any(|layout| layout.len() > 1);
-        let places = self.places.get(level).filter(|_| has_rivals)?;
+        let places = self.places.get(level).filter(|_| self.panels() > 1)?;
         let (&place, &most) = places.iter().max_by_key(|&(_, times)| times)?;
         let all: u64 = places.values().sum();
         // A few random layouts can agree by chance, and are as confounded when they do.
@@ -109,7 +108,7 @@ impl Trial {
 
     /// Whether a liking for this level cannot be told from a liking for a place on screen.
     pub(crate) fn is_confounded(&self, level: usize) -> bool {
-        self.panels() > 1 && (self.are_places_inseparable || self.fixed_place(level).is_some())
+        self.are_places_inseparable || self.fixed_place(level).is_some()
     }
 
     /// Whether the tests over participants alone would be wrong.

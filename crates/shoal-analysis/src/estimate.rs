@@ -135,3 +135,20 @@ pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
     );
     below + (above - below) * place.fract()
 }
+
+/// Each level's value in a fit, within the `possible` ones. None for a level that nobody judged.
+pub(crate) fn all_of_fit(
+    fit: &LevelFit,
+    alpha: Alpha,
+    possible: (f64, f64),
+) -> Vec<Option<Estimate>> {
+    let estimate =
+        |level| (fit.is_judged(level)).then(|| Estimate::of_fit(fit, level, alpha, possible));
+    (0..fit.values().len()).map(estimate).collect()
+}
+
+/// How far from zero any of the intervals reaches. None if there are none.
+pub(crate) fn furthest<'a>(intervals: impl IntoIterator<Item = &'a Interval>) -> Option<f64> {
+    let reach = |interval: &Interval| interval.high.max(-interval.low);
+    intervals.into_iter().map(reach).reduce(f64::max)
+}

@@ -13,7 +13,7 @@ use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
 use crate::clips::ClipResult;
 use crate::context::{Context, FEWEST_PEOPLE};
-use crate::estimate::{Estimate, widest_gap};
+use crate::estimate::{Estimate, furthest, widest_gap};
 use crate::kinds::KindAnalysis;
 use crate::name::Name;
 use crate::{search, with_analysis};
@@ -213,13 +213,10 @@ impl Test<'_> {
             .chain(conditions.map(|trial| (Some(trial.name.clone()), trial)));
         let bound = |(name, trial): (_, &Trial)| {
             let trial = &trial.only(keep);
-            let reach = |interval: Interval| interval.high.max(-interval.low);
             let largest = match self.departures::<K>(trial, self.context)? {
                 _ if K::as_share(trial, 0.0).is_none() => Err(Obstacle::NoScale),
-                departures if trial.people() < FEWEST_PEOPLE || departures.is_empty() => {
-                    Err(Obstacle::TooFewPeople)
-                }
-                departures => Ok(departures.into_iter().map(reach).fold(0.0, f64::max)),
+                _ if trial.people() < FEWEST_PEOPLE => Err(Obstacle::TooFewPeople),
+                departures => furthest(&departures).ok_or(Obstacle::TooFewPeople),
             };
             Some((name, largest))
         };

@@ -210,7 +210,7 @@ impl KindAnalysis for Detections {
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
         if trial.needs_fit() {
-            return super::shares_of_fit::<Self>(trial, answers, context.alpha);
+            return super::estimates_of_fit::<Self>(trial, answers, context.alpha, (0.0, 1.0));
         }
         let share = |level| {
             detection(answers, level)?

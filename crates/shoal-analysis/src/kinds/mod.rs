@@ -6,8 +6,6 @@ pub mod detect;
 pub mod pair;
 pub mod rating;
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -20,7 +18,7 @@ use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
 use crate::context::Context;
 use crate::contrast::{Contrast, Score, Scores};
-use crate::estimate::Estimate;
+use crate::estimate::{self, Estimate};
 use crate::json::AnyTest;
 use crate::lead::Lead;
 use crate::name::Name;
@@ -213,26 +211,16 @@ fn all_scores<K: KindAnalysis>(trial: &Trial) -> impl Iterator<Item = (Answer, u
     })
 }
 
-/// Each level's share in some of a trial's answers, over people and clips.
-fn shares_of_fit<K: KindAnalysis>(
+/// Each level's value in some of a trial's answers, over people and clips, and within the `possible` ones.
+fn estimates_of_fit<K: KindAnalysis>(
     trial: &Trial,
     answers: &[Answer],
     alpha: Alpha,
+    possible: (f64, f64),
 ) -> Vec<Option<Estimate>> {
-    let fit = K::fit(trial, answers).ok();
-    let scored = answers
-        .iter()
-        .flat_map(|&answer| K::scores_of(answer, trial.levels.len()));
-    let shown: BTreeSet<usize> = scored.map(|(level, _)| level.into()).collect();
-    let share = |level| {
-        Some(Estimate::of_fit(
-            fit.as_ref().filter(|_| shown.contains(&level))?,
-            level,
-            alpha,
-            (0.0, 1.0),
-        ))
-    };
-    (0..trial.levels.len()).map(share).collect()
+    K::fit(trial, answers).map_or(vec![None; trial.levels.len()], |fit| {
+        estimate::all_of_fit(&fit, alpha, possible)
+    })
 }
 
 fn scores_by_level<K: KindAnalysis>(trial: &Trial) -> Scores {

@@ -1,7 +1,5 @@
 //! Pair trials: Bradley-Terry and Thurstone scales.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 use serde::ser::SerializeMap;
 use shoal_stats::participants::{Comparisons, LevelFit, ScaleIntervals};
@@ -19,6 +17,9 @@ use crate::json::{self, AnyTest};
 use crate::lead::{self, Lead};
 use crate::name::Name;
 use crate::reach::OutOfReach;
+
+/// A value on the scale has no bounds.
+const ANY_VALUE: (f64, f64) = (f64::MIN, f64::MAX);
 
 /// The comparisons under one condition, or under all.
 #[derive(Serialize)]
@@ -94,20 +95,6 @@ fn comparisons(trial: &Trial, answers: &[Answer]) -> Result<Comparisons, Error> 
     )
 }
 
-/// The same as [`estimates`], in a fit to these answers.
-fn estimates_of_fit(fit: &LevelFit, answers: &[Answer], alpha: Alpha) -> Vec<Option<Estimate>> {
-    let shown = BTreeSet::from_iter(
-        answers
-            .iter()
-            .flat_map(|answer| [answer.level, answer.rival]),
-    );
-    let estimate = |level: usize| {
-        (shown.contains(&(level as u8)))
-            .then(|| Estimate::of_fit(fit, level, alpha, (f64::MIN, f64::MAX)))
-    };
-    (0..fit.values().len()).map(estimate).collect()
-}
-
 /// None for a level that was never shown.
 fn estimates(fitted: &ScaleIntervals) -> Vec<Option<Estimate>> {
     let components = &fitted.scale.components;
@@ -155,7 +142,7 @@ impl KindAnalysis for Scaled {
         let mut bradley_terry = Scale::from(plain);
         if trial.needs_fit() {
             bradley_terry.values = fit.values().to_vec();
-            bradley_terry.intervals = estimates_of_fit(&fit, &trial.answers, alpha);
+            bradley_terry.intervals = estimate::all_of_fit(&fit, alpha, ANY_VALUE);
             bradley_terry.method = Some(Method::LargeSample);
         }
         let mut rankings = vec![Vec::new(); components.iter().max().map_or(0, |last| last + 1)];
@@ -172,9 +159,7 @@ impl KindAnalysis for Scaled {
         let differences: Result<Vec<_>, _> = (rankings.iter())
             .map(|set| fit.differences(set, alpha.confidence()))
             .collect();
-        let widest = (differences.iter().flatten().flatten())
-            .map(|gap| gap.high.max(-gap.low))
-            .reduce(f64::max);
+        let widest = estimate::furthest(differences.iter().flatten().flatten());
         let of_fit = trial
             .needs_fit()
             .then(|| Self::test_of_levels(trial, &fit, &rankings))
@@ -302,10 +287,7 @@ impl KindAnalysis for Scaled {
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
         if trial.needs_fit() {
-            let fit = Self::fit(trial, answers);
-            return fit.map_or(vec![None; trial.levels.len()], |fit| {
-                estimates_of_fit(&fit, answers, context.alpha)
-            });
+            return super::estimates_of_fit::<Self>(trial, answers, context.alpha, ANY_VALUE);
         }
         let scale = comparisons(trial, answers).and_then(|found| {
             found.scale(

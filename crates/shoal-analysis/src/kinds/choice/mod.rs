@@ -105,7 +105,7 @@ impl KindAnalysis for Tally {
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
         if trial.needs_fit() {
-            return super::shares_of_fit::<Self>(trial, answers, context.alpha);
+            return super::estimates_of_fit::<Self>(trial, answers, context.alpha, (0.0, 1.0));
         }
         match choices(trial, answers)
             .and_then(|choices| choices.shares(context.alpha.confidence(), &context.resampling))

@@ -17,7 +17,7 @@ use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, has_other_winner, unp
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
 use crate::context::Context;
-use crate::estimate::Estimate;
+use crate::estimate::{self, Estimate};
 use crate::holm::Holm;
 use crate::json::AnyTest;
 use crate::name::Name;
@@ -178,10 +178,7 @@ impl KindAnalysis for Rated {
             is_between,
             holm: Holm::default(),
             kendall_w: kendall_w(&scores.ratings, participants, context),
-            difference_ruled_out: differences
-                .iter()
-                .map(|gap| gap.high.max(-gap.low))
-                .reduce(f64::max)
+            difference_ruled_out: estimate::furthest(&differences)
                 .map(|gap| trial.scale.map_or(gap, |(low, high)| gap.min(high - low))),
             out_of_reach: OutOfReach::of_reversals(participants, context.alpha),
             means: scores.plain_means(context.alpha),

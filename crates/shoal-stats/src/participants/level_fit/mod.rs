@@ -77,13 +77,12 @@ impl LevelFit {
 
     /// Whether the answers say how these two levels compare: someone judged each, and any pairs link them.
     pub fn can_compare(&self, level: usize, rival: usize) -> bool {
-        let is_judged = |level: usize| {
-            self.sandwich
-                .judges
-                .get(level)
-                .is_some_and(|&people| people > 0)
-        };
-        is_judged(level) && is_judged(rival) && self.sets[level] == self.sets[rival]
+        self.is_judged(level) && self.is_judged(rival) && self.sets[level] == self.sets[rival]
+    }
+
+    /// Whether any answer bears on this level.
+    pub fn is_judged(&self, level: usize) -> bool {
+        (self.sandwich.judges.get(level)).is_some_and(|&people| people > 0)
     }
 
     /// Each level's share, mean or Bradley-Terry value.
