@@ -11,22 +11,18 @@ use crate::preferences::PreferenceFile;
 pub(crate) struct Picker<P> {
     open: Option<(P, Box<FileDialog>)>,
     preferences: PreferenceFile,
-    /// Where it opens, if not where the last choice was made.
-    pub(crate) start: Option<PathBuf>,
 }
 
 impl<P> Picker<P> {
     pub(crate) fn new(preferences: PreferenceFile) -> Self {
         Self {
             open: None,
-            start: None,
             preferences,
         }
     }
 
     fn dialog(&self, title: &str) -> FileDialog {
-        let remembered = || self.preferences.read().ok()?.folder;
-        let last = self.start.clone().or_else(remembered);
+        let last = self.preferences.read().ok().and_then(|all| all.folder);
         let last = last.filter(|folder| folder.is_dir());
         FileDialog::new()
             .title(title)
@@ -44,7 +40,7 @@ impl<P> Picker<P> {
     }
 
     pub(crate) fn pick_file(&mut self, purpose: P, title: &str, extensions: &[&'static str]) {
-        let name = extensions.join(", ");
+        let name = shoal_base::text::listed(extensions.iter().map(ToString::to_string), 4);
         let mut dialog = self
             .dialog(title)
             .add_file_filter_extensions(&name, extensions.to_vec())

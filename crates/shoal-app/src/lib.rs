@@ -2,6 +2,7 @@
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
+mod browser;
 mod editor;
 pub mod explore;
 mod files;

@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use egui::{Align, Key, Layout, RichText};
 use shoal_base::Problem;
-use shoal_session::spell_hash;
+use shoal_server::local::{LocalPage, Presentation, Purpose};
+use shoal_session::{Checkpoint, PlannedTrial, Position, spell_hash};
 use shoal_store::folder::StoredSession;
 use shoal_store::replay::Replay;
 use shoal_view::Stage;
 
+use crate::browser;
 use crate::flow::Flow;
 use crate::theme::{self, Style};
 use crate::ui::trial::TrialView;
-use crate::ui::{pressed, widgets};
+use crate::ui::{panels, pressed, widgets};
 use crate::window::{self, Frame, Program, Wishes};
 
 /// Plays until the window is closed.
@@ -24,7 +26,7 @@ pub fn run(
 ) -> Result<(), Problem> {
     let player = Player {
         is_fullscreen: !windowed,
-        ..Player::new(Arc::new(session), trial, font.map(Arc::new))?
+        ..Player::new(Arc::new(session), trial, font.map(Arc::new))?.playing_any_video()
     };
     window::run(player, |_, shown| shown)
 }
@@ -33,6 +35,7 @@ pub fn run(
 enum Command {
     Pause,
     Restart,
+    OpenBrowser,
     /// To the trial with this index.
     Skip(usize),
     Quit,
@@ -50,6 +53,8 @@ pub(crate) struct Player {
     seconds: f64,
     paused: bool,
     command: Option<Command>,
+    /// Plays the trial, if it has videos.
+    page: Option<LocalPage>,
 }
 
 impl Player {
@@ -59,7 +64,7 @@ impl Player {
         font: Option<Arc<Vec<u8>>>,
     ) -> Result<Self, Problem> {
         let replay = Replay::of(&session, trial)?;
-        let onset = replay.trial.stage_at(replay.trial.start_tick)?;
+        let onset = panels::load_trial(&replay.trial)?;
         Ok(Self {
             session,
             font,
@@ -71,7 +76,42 @@ impl Player {
             seconds: 0.0,
             paused: false,
             command: None,
+            page: None,
         })
+    }
+
+    /// Opens the browser too, if the trial has videos.
+    pub(crate) fn playing_any_video(mut self) -> Self {
+        self.command = self
+            .replay
+            .trial
+            .has_video()
+            .then_some(Command::OpenBrowser);
+        self
+    }
+
+    fn open_browser(&self) -> Result<LocalPage, Problem> {
+        let (experiment, replay) = (self.session.experiment()?, &self.replay);
+        let start = Checkpoint {
+            script: experiment.script(),
+            participant: self.session.id.clone(),
+            trials: vec![PlannedTrial {
+                feedback: false,
+                ..replay.trial.clone()
+            }],
+            position: Position::AtFirstTrial,
+        };
+        let badge = format!(
+            "A replay of {}, trial {}, who answered {}. Reload to see it again.",
+            replay.participant,
+            replay.trial.index,
+            replay.answer.index() + 1
+        );
+        let presentation = Presentation {
+            badge: Some(badge),
+            fullscreen: false,
+        };
+        browser::open(&experiment, start, Purpose::Replay, presentation)
     }
 
     /// The index of the answered trial that is this many before or after.
@@ -92,6 +132,10 @@ impl Program for Player {
         match self.command.take() {
             Some(Command::Quit) => return Flow::Quit,
             Some(Command::Pause) => self.paused ^= true,
+            Some(Command::OpenBrowser) => match self.open_browser() {
+                Ok(page) => (self.page, self.is_fullscreen) = (Some(page), false),
+                Err(problem) => self.problem = Some(problem),
+            },
             Some(Command::Restart) => {
                 (self.stage, self.seconds, self.paused) = (self.onset.clone(), 0.0, false)
             }
@@ -104,7 +148,7 @@ impl Program for Player {
                     Err(problem) => self.problem = Some(problem),
                 }
             }
-            None if self.paused => {}
+            None if self.paused || self.replay.trial.has_video() => {}
             None => {
                 self.seconds =
                     (self.seconds + frame.elapsed.as_secs_f64().min(1.0)).min(self.replay.seconds)
@@ -116,7 +160,7 @@ impl Program for Player {
 
     fn ui(&mut self, ui: &mut egui::Ui) {
         let replay = &self.replay;
-        let selected = self.has_ended().then_some(replay.answer);
+        let selected = (self.has_ended() || replay.trial.has_video()).then_some(replay.answer);
         let view = TrialView {
             trial: &replay.trial,
             stage: &self.stage,
@@ -131,11 +175,21 @@ impl Program for Player {
         } else {
             "Pause (Space)"
         };
-        for (label, key, command) in [
-            ("Close (Esc)", Key::Escape, Command::Quit),
-            ("Again (R)", Key::R, Command::Restart),
-            (pause, Key::Space, Command::Pause),
-        ] {
+        let controls = match replay.trial.has_video() {
+            true => vec![(
+                "Play in the browser (Space)",
+                Key::Space,
+                Command::OpenBrowser,
+            )],
+            false => vec![
+                ("Again (R)", Key::R, Command::Restart),
+                (pause, Key::Space, Command::Pause),
+            ],
+        };
+        for (label, key, command) in [("Close (Esc)", Key::Escape, Command::Quit)]
+            .into_iter()
+            .chain(controls)
+        {
             if widgets::button(&mut ui, label) || pressed(&ui, key) {
                 self.command = Some(command);
             }
@@ -184,7 +238,9 @@ impl Program for Player {
     }
 
     fn describe(&self) -> String {
-        if self.has_ended() {
+        if let Some(page) = &self.page {
+            format!("Replay in browser {}", page.url())
+        } else if self.has_ended() {
             format!("Replay ended {}", spell_hash(self.stage.state_hash()))
         } else {
             "Replay playing".into()

@@ -177,7 +177,7 @@ fn open(opening: &Opening, preferences: &PreferenceFile, warn: fn(&Problem)) -> 
 impl Program for Shell {
     fn update(&mut self, frame: &Frame) -> Flow {
         let goes_home = std::mem::take(&mut self.goes_home);
-        let flow = match (goes_home, &frame.dropped, &self.screen) {
+        let flow = match (goes_home, frame.dropped.last(), &self.screen) {
             (true, ..) => Flow::Home,
             (_, Some(path), Screen::Guest(_)) => Flow::Open(Some(path.clone())),
             _ => self.program_mut().update(frame),

@@ -1,10 +1,19 @@
 //! Checksums and derived numbers, all from SHA-256.
 
+use std::io::{self, BufReader, Read};
+
 use sha2::{Digest, Sha256};
 
 /// The whole digest in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
+}
+
+/// The same for all that `source` gives.
+pub fn sha256_of_stream(source: impl Read) -> io::Result<String> {
+    let mut digest = Sha256::new();
+    io::copy(&mut BufReader::with_capacity(1 << 18, source), &mut digest)?;
+    Ok(format!("{:x}", digest.finalize()))
 }
 
 /// Ten hexadecimal digits behind a letter, which keeps spreadsheets from reading a number.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
+use shoal_files::memo::{self, Stamp};
 use shoal_files::paths;
 use shoal_study::experiment::{Experiment, read_text};
 
@@ -30,6 +31,17 @@ impl Snapshot {
         let written = source.text(&Address::of("study").key(key))?;
         Some(paths::parent(&self.path).join(written.replace('\\', "/")))
             .filter(|path| *path != self.path)
+    }
+
+    /// Each file and folder that a stimulus names, and all that lies in those folders.
+    pub(crate) fn named_by(&self, source: &Source, stimulus: &str) -> Vec<PathBuf> {
+        let named = source.files(stimulus).into_iter();
+        let named = named.map(|file| {
+            paths::written(file.replace('\\', "/").as_ref(), paths::parent(&self.path))
+        });
+        named
+            .flat_map(|path| [paths::entries(&path), vec![path]].concat())
+            .collect()
     }
 
     /// The file that an edit changes, and its text afterwards.
@@ -125,6 +137,18 @@ impl Draft {
     pub fn text(&self, key: &str) -> Option<&str> {
         let path = self.now.text_path(self.source()?, key)?;
         self.now.files.get(&path).map(String::as_str)
+    }
+
+    /// Changes whenever a file of a stimulus does.
+    pub fn stamps(&self) -> Vec<Option<Stamp>> {
+        let of_source = |source: &Source| {
+            let files = source
+                .stimuli()
+                .into_iter()
+                .flat_map(|name| self.now.named_by(source, &name));
+            files.map(|file| memo::stamp(&file)).collect()
+        };
+        self.source().map(of_source).unwrap_or_default()
     }
 
     /// A path as the file should have it: from the study's folder if it lies inside, so that the two can move together.

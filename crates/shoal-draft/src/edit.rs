@@ -1,13 +1,13 @@
 //! What a user can do to a study, and all that follows from it in the file.
 
-use shoal_base::name::{fold, safe_name};
+use shoal_base::name::fold;
 use shoal_session::Kind;
 use shoal_sim::SettingKind;
 use shoal_study::experiment::{STIMULUS, implied_type, keys, keys_of_kind, keys_of_type};
 use shoal_view::StimulusSpec;
 use toml_edit::Value;
 
-use crate::{Address, Source};
+use crate::{Address, Delivery, Source};
 
 fn usual_prompt(kind: Kind) -> &'static str {
     match kind {
@@ -36,8 +36,7 @@ pub enum Edit {
     AddBlock,
     AddQuestion,
     AddStimulus,
-    /// With the path as the file is to have it.
-    AddRecording(String),
+    Bring(Vec<Delivery>),
     /// An entry of `trial` or `question`.
     MoveDown(&'static str, usize),
     /// All of the text that this key of `[study]` names.
@@ -117,7 +116,7 @@ pub fn example_levels(model: &StimulusSpec, key: &str) -> String {
 }
 
 /// `stem`, or else `stem` with the first number that is free.
-fn unused(stem: &str, separator: char, taken: &[String]) -> String {
+pub(crate) fn unused(stem: &str, separator: char, taken: &[String]) -> String {
     let mut names = [stem.to_owned()]
         .into_iter()
         .chain((2..).map(|number| format!("{stem}{separator}{number}")));
@@ -138,13 +137,10 @@ impl Source {
         self.keys(&Address::of(STIMULUS))
     }
 
-    pub fn is_recording(&self, name: &str) -> bool {
-        self.has(&Address::stimulus(name).key(keys::TRACKS.name))
-    }
-
+    /// The stimuli that are files, and so can be the real one.
     pub fn recordings(&self) -> impl Iterator<Item = String> {
         let names = self.stimuli().into_iter();
-        names.filter(|name| self.is_recording(name))
+        names.filter(|name| self.file_sort(name).is_some())
     }
 
     fn blocks(&self) -> impl Iterator<Item = Address> + use<> {
@@ -247,16 +243,9 @@ impl Source {
             Edit::AddStimulus => self
                 .table(&Address::stimulus(&unused("mine", '-', &self.stimuli())))
                 .map(drop),
-            Edit::AddRecording(path) => {
-                let stem = std::path::Path::new(path)
-                    .file_stem()
-                    .and_then(|stem| safe_name(stem.to_str()?).ok());
-                let stem =
-                    stem.filter(|stem| stem.starts_with(char::is_alphabetic) && stem.len() < 40);
-                let name = unused(stem.as_deref().unwrap_or("recording"), '-', &self.stimuli());
-                let tracks = Address::stimulus(&name).key(keys::TRACKS.name);
-                self.set(&tracks, path.into())
-            }
+            Edit::Bring(deliveries) => deliveries
+                .iter()
+                .try_for_each(|delivery| self.bring(delivery)),
             Edit::MoveDown(list, index) => self.swap_with_next(list, *index),
             Edit::Text(..) | Edit::Source(_) => None,
         }
@@ -323,7 +312,7 @@ impl Source {
     }
 
     /// Or removes it, given no name.
-    fn rename_stimulus(&mut self, index: usize, new: Option<&str>) -> Option<()> {
+    pub(crate) fn rename_stimulus(&mut self, index: usize, new: Option<&str>) -> Option<()> {
         let old = self.stimuli().get(index)?.clone();
         match new {
             Some(new) if new == old => return Some(()),

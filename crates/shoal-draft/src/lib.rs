@@ -3,16 +3,20 @@
 //! Internal to Shoal: nothing here is a stable interface.
 
 mod address;
+mod bring;
 mod draft;
 mod edit;
 mod file;
 mod locate;
+mod parcel;
 mod review;
 mod source;
 
 pub use address::Address;
+pub use bring::Delivery;
 pub use draft::{Draft, Snapshot};
 pub use edit::{Edit, defaults_for, example_levels, usual_setting};
+pub use parcel::{FileSort, Parcel};
 pub use review::{Finding, Review, Reviewer};
 pub use source::Source;
 pub use toml_edit::Value;

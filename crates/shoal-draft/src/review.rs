@@ -8,16 +8,17 @@ use std::sync::Arc;
 use shoal_analysis::power::Plan;
 use shoal_base::Problem;
 use shoal_base::text::count;
+use shoal_files::memo::{self, Memo};
 use shoal_files::paths;
 use shoal_session::{PlannedTrial, Role};
 use shoal_store::copies::Copies;
 use shoal_store::folder::{Store, StoredSession};
 use shoal_study::experiment::{DEFAULT_FILE, Experiment, read_text};
 use shoal_study::outline::{self, Outline};
-use shoal_study::recordings::{Loaded, TrackFiles};
+use shoal_study::recordings::{Loaded, TrackFiles, column_names};
 
 use crate::locate::locate;
-use crate::{Address, Snapshot, Source};
+use crate::{Address, FileSort, Snapshot, Source};
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -39,6 +40,8 @@ pub struct Review {
     pub trials: Vec<PlannedTrial>,
     /// Each recording that could be read.
     pub recordings: HashMap<String, Loaded>,
+    /// The names in the first file of each recording, also of one that could not be read.
+    pub columns: HashMap<String, Vec<String>>,
     /// How many sessions are stored.
     pub collected: usize,
     /// Why the next session would not be pooled with those.
@@ -93,9 +96,7 @@ impl Reviewer {
                 .paths
                 .iter()
                 .flat_map(|path| [vec![path.clone()], paths::entries(path)].concat());
-            let times: Vec<_> = times
-                .map(|file| file.metadata().and_then(|about| about.modified()).ok())
-                .collect();
+            let times = Vec::from_iter(times.map(|file| memo::stamp(&file)));
             let key = format!("{files:?} {times:?}");
             let load = || earlier.get(&key).cloned().unwrap_or_else(|| files.load());
             let mut tracks = tracks.borrow_mut();
@@ -139,6 +140,19 @@ impl Reviewer {
             }
         }
         self.tracks = tracks.into_inner();
+        for name in source
+            .stimuli()
+            .into_iter()
+            .filter(|name| source.file_sort(name) == Some(FileSort::Tracks))
+        {
+            static COLUMNS: Memo<Vec<String>> = Memo::empty();
+            let first = snapshot.named_by(&source, &name).into_iter().find(|file| {
+                file.is_file() && paths::has_extension(file, FileSort::Tracks.extensions())
+            });
+            let columns =
+                first.and_then(|file| COLUMNS.get(&file, || Ok::<_, ()>(column_names(&file))).ok());
+            review.columns.insert(name, columns.unwrap_or_default());
+        }
         self.compare_with_sessions(path, &source, experiment.as_ref(), &mut review);
         review.experiment = experiment.map(Arc::new);
         review

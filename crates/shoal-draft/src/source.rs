@@ -238,6 +238,13 @@ impl Source {
         Some(())
     }
 
+    pub(crate) fn drop_comment_above(&mut self, address: &Address) {
+        if let Some(table) = self.get_mut(address).and_then(Item::as_table_mut) {
+            let (others, _) = split_comments(table);
+            table.decor_mut().set_prefix(others);
+        }
+    }
+
     /// Keeps its place and its comments.
     pub(crate) fn rename(&mut self, table: &Address, old: &str, new: &str) -> Option<()> {
         let table = self.get_mut(table)?.as_table_like_mut();

@@ -21,6 +21,17 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return fs::write(path, bytes);
     }
     mishaps::before(Step::Write(bytes.len()))?;
+    replace(path, |file| file.write_all(bytes))
+}
+
+/// The same for the content of another file, which may be larger than the memory.
+pub fn copy_atomically(from: &Path, to: &Path) -> io::Result<()> {
+    let mut source = File::open(from)?;
+    mishaps::before(Step::Write(source.metadata()?.len() as usize))?;
+    replace(to, |file| io::copy(&mut source, file).map(drop))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let folder = parent(path);
     let mut file = tempfile::Builder::new()
         .prefix(TEMPORARY_PREFIX)
@@ -29,7 +40,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Ok(old) = fs::metadata(path) {
         let _ = file.as_file().set_permissions(old.permissions());
     }
-    file.write_all(bytes)?;
+    fill(file.as_file_mut())?;
     sync(file.as_file())?;
     // Not `persist`: on Windows it fails on an open target, and on a long path.
     let mut temporary = file.into_temp_path();

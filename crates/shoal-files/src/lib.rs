@@ -4,6 +4,7 @@
 
 pub mod disk;
 pub mod encoding;
+pub mod memo;
 pub mod mishaps;
 pub mod paths;
 pub mod read;

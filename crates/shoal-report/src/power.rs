@@ -46,7 +46,7 @@ fn task(design: &Design) -> String {
         0 => format!("{task} from each participant"),
         clips => format!(
             "{task} from each participant, with {}",
-            counted(clips, "recording")
+            counted(clips, "clip")
         ),
     }
 }
@@ -107,8 +107,8 @@ fn need(answer: &Answer, effect: &Effect, plan: &Plan) -> String {
         }
         (None, Some(more)) => format!(
             "{case}, no number of participants gives {target} power with {}. It takes at least {}, and with {} it takes {}.",
-            counted(design.clips, "recording"),
-            counted(more.fewest, "recording"),
+            counted(design.clips, "clip"),
+            counted(more.fewest, "clip"),
             grouped(more.ample),
             counted(more.needed_with_ample, "participant")
         ),
@@ -247,13 +247,13 @@ pub(crate) fn assumptions(plan: &Plan, names_flags: bool) -> Option<String> {
     if designs().any(|design| design.clips > 1) {
         let logits = question.clip_spread;
         sentences.push(format!(
-            "Recordings are taken to differ with a standard deviation of {logits} logits{}, which turns 50% into {}.",
+            "Clips are taken to differ with a standard deviation of {logits} logits{}, which turns 50% into {}.",
             flag("clip-spread"),
             whole_percent(1.0 / (1.0 + (-logits).exp()))
         ));
     }
     if designs().any(|design| design.clips == 1) {
-        sentences.push("With one recording, the result is about that recording alone.".into());
+        sentences.push("With one clip, the result is about that clip alone.".into());
     }
     Some(sentences.join(" "))
 }

@@ -10,7 +10,7 @@ use shoal_view::Camera;
 use crate::number::{counted, trimmed};
 use crate::paper::Paper;
 use crate::report::Report;
-use crate::study::{models, procedure, recordings, settings, terms};
+use crate::study::{media, models, procedure, recordings, settings, terms};
 use crate::{exclusions, planned_analysis, power};
 
 struct Preregistration<'a> {
@@ -92,14 +92,15 @@ impl Preregistration<'_> {
                 .trials_of(block)
                 .next()
                 .map_or(0, |trial| trial.panels.len());
+            let noun = study.subject().noun();
             let task = match &block.response {
                 Response::Scale(labels) => {
-                    format!("rates one school on a {}-point scale", labels.len())
+                    format!("rates one {noun} on a {}-point scale", labels.len())
                 }
                 Response::Panel if block.kind.asks_which_is_real() => {
-                    "says which of two schools is real".into()
+                    format!("says which of two {noun}s is real")
                 }
-                Response::Panel => format!("picks one of {panels} schools"),
+                Response::Panel => format!("picks one of {panels} {noun}s"),
             };
             let varied = match &block.search {
                 Some(search) => format!(
@@ -119,13 +120,16 @@ impl Preregistration<'_> {
             };
             let conditions =
                 procedure::conditions(study, block).map(|all| format!(", each with {all}"));
+            let dealing = media::dealing(block).map(|dealing| format!(", with {dealing}"));
             format!(
-                "In the block {}, each participant {task} in {} (“{}”), after at least {} s of viewing. {varied}{}.",
+                "In the block {}, each participant {task} in {} (“{}”), after at least {} s of viewing{}. {varied}{}{}.",
                 block.id,
                 counted(block.length, "trial"),
                 block.prompt,
                 block.min_view_seconds,
-                conditions.unwrap_or_default()
+                media::or_to_the_end(block),
+                conditions.unwrap_or_default(),
+                dealing.unwrap_or_default(),
             )
         };
         let mut texts: Vec<String> = study.blocks.iter().map(block).collect();
@@ -175,6 +179,7 @@ impl Preregistration<'_> {
             table_of_questions(&study.questions)
                 .into_iter()
                 .chain(recordings::table(study))
+                .chain(media::table(study))
                 .chain(settings::table(study))
                 .map(Item::Table),
         );

@@ -29,11 +29,11 @@ use crate::site::Site;
 
 /// A model takes longer to film than a recording, so a reel is held back to a multiple of this.
 const REEL_BEAT: Duration = Duration::from_millis(250);
-const NOT_FROM_THE_PAGE: Rejection = (
+pub(crate) const NOT_FROM_THE_PAGE: Rejection = (
     StatusCode::BAD_REQUEST,
     "This is not a request from the study's page.",
 );
-const TOO_FAST: Rejection = (
+pub(crate) const TOO_FAST: Rejection = (
     StatusCode::TOO_MANY_REQUESTS,
     "Too many requests. Try again in a second.",
 );
@@ -95,7 +95,7 @@ pub(crate) async fn reel(Shared(site): Shared<Arc<Site>>, body: Body) -> Result<
         Err(refusal) => refuse(&own, refusal),
     };
     let asked = Instant::now();
-    let reply = site.limits.reels.queue(film).await;
+    let reply = site.limits.reels.wait_for(film).await?;
     if !site.setup.is_simulated {
         let beats = asked.elapsed().div_duration_f64(REEL_BEAT).ceil();
         tokio::time::sleep_until(asked + REEL_BEAT.mul_f64(beats)).await;
@@ -103,10 +103,16 @@ pub(crate) async fn reel(Shared(site): Shared<Arc<Site>>, body: Body) -> Result<
     Ok(reply)
 }
 
-fn refuse(site: &Site, refusal: Refusal) -> Reply {
+pub(crate) fn refuse(site: &Site, refusal: Refusal) -> Reply {
+    if let Refusal::Trouble(problem) = &refusal {
+        site.log.add_recurring(problem.clone());
+    }
+    rejection(&refusal).into_response()
+}
+
+pub(crate) fn rejection(refusal: &Refusal) -> Rejection {
     match refusal {
-        Refusal::Trouble(problem) => {
-            site.log.add_recurring(problem);
+        Refusal::Trouble(_) => {
             let text = "The server cannot save just now.";
             (StatusCode::SERVICE_UNAVAILABLE, text)
         }
@@ -124,7 +130,6 @@ fn refuse(site: &Site, refusal: Refusal) -> Reply {
             "The stored session is elsewhere. Open it again.",
         ),
     }
-    .into_response()
 }
 
 fn code(number: u16) -> StatusCode {
@@ -164,6 +169,8 @@ fn answer(
                 return_link: saved.ending.and_then(link_after),
                 participant: saved.ending.map(|_| ShownId(saved.participant)),
                 real_panel: saved.real_panel,
+                // The researcher may have downloaded an export.
+                has_erased_all: false,
             });
         }
         Action::Open { display } => {
@@ -235,7 +242,7 @@ fn answer(
 }
 
 /// Numbers are kept finite, since JSON could not be read back otherwise.
-fn stored_display(display: Display) -> DisplayInfo {
+pub(crate) fn stored_display(display: Display) -> DisplayInfo {
     let mut browser = display.browser;
     browser.pixels_per_cm = browser
         .pixels_per_cm

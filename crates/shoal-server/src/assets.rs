@@ -110,10 +110,19 @@ impl Asset {
     }
 }
 
+/// Whom a page is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Audience {
+    /// Anyone with the link.
+    Online(Mode),
+    /// One person at this computer.
+    Local,
+}
+
 /// The files by name. The page itself has none.
 pub(crate) fn assets(
     experiment: &Experiment,
-    mode: Mode,
+    audience: Audience,
     needs_depth: bool,
 ) -> HashMap<&'static str, Asset> {
     let depth_scripts = if needs_depth {
@@ -126,7 +135,7 @@ pub(crate) fn assets(
         .map(|&(name, script)| (name, text("text/javascript; charset=utf-8", script.into())));
     let wasm = Content::from_gzip("application/wasm", files::WASM);
     let others = [
-        ("", text(HTML, page(experiment, mode, depth_scripts))),
+        ("", text(HTML, page(experiment, audience, depth_scripts))),
         ("style.css", text("text/css; charset=utf-8", files::style())),
         ("shoal.wasm", wasm),
     ];
@@ -149,7 +158,7 @@ fn is_right_to_left(markdown: &str) -> bool {
 }
 
 /// The study's title is for the experimenter, and could give its aim away. So the introduction's heading stands in.
-fn page(experiment: &Experiment, mode: Mode, depth_scripts: &[(&str, &str)]) -> String {
+fn page(experiment: &Experiment, audience: Audience, depth_scripts: &[(&str, &str)]) -> String {
     let (words, introduction) = (&experiment.words, &experiment.texts.introduction);
     let heading = paragraphs(introduction).into_iter().next();
     let spans = heading.unwrap_or_default().spans;
@@ -159,7 +168,13 @@ fn page(experiment: &Experiment, mode: Mode, depth_scripts: &[(&str, &str)]) -> 
         && words.get(Word::Continue) == Word::Continue.default_text();
     let stated = experiment.online.language.as_deref();
     let language = stated.or(is_english.then_some("en"));
-    let scope = digest::code('s', format!("{} {mode:?}", experiment.study.id).as_bytes());
+    let scope = match audience {
+        Audience::Online(mode) => Some(digest::code(
+            's',
+            format!("{} {mode:?}", experiment.study.id).as_bytes(),
+        )),
+        Audience::Local => None,
+    };
     let page = html! {
         (DOCTYPE)
         html lang=[language] dir=(if is_right_to_left(introduction) { "rtl" } else { "ltr" }) {
@@ -175,7 +190,7 @@ fn page(experiment: &Experiment, mode: Mode, depth_scripts: &[(&str, &str)]) -> 
                 @for (name, _) in files::SCRIPTS[1..].iter().chain(depth_scripts) { link rel="modulepreload" href=(name); }
                 script type="module" src=(files::SCRIPTS[0].0) {}
             }
-            body data-depth[!depth_scripts.is_empty()] data-scope=(scope) data-id-parameter=[&experiment.online.id_parameter] data-unsupported=(words.get(Word::Unsupported)) data-stopped=(words.get(Word::Stopped)) {
+            body data-depth[!depth_scripts.is_empty()] data-local[scope.is_none()] data-scope=[scope] data-id-parameter=[&experiment.online.id_parameter] data-unsupported=(words.get(Word::Unsupported)) data-stopped=(words.get(Word::Stopped)) {
                 main { p #loading dir="auto" { (words.get(Word::Loading)) } noscript { p dir="auto" { (words.get(Word::Unsupported)) } } }
             }
         }

@@ -1,10 +1,13 @@
 //! What a page is told of the study before anyone has trials.
 
+use std::collections::BTreeSet;
+
 use shoal_base::{Problem, digest};
-use shoal_session::{PlannedTrial, reel_labels};
+use shoal_session::{PlannedTrial, Word, reel_labels};
 use shoal_store::folder::Mode;
 use shoal_study::experiment::Experiment;
 use shoal_study::outline;
+use shoal_view::MediaFile;
 use shoal_web::protocol::{Invitation, Setup, TrialLayout};
 
 /// About 60 MB in a plane, which few connections bring within a trial.
@@ -28,11 +31,21 @@ fn check_reel_size(experiment: &Experiment, trial: &PlannedTrial) -> Result<(), 
     ))
 }
 
+pub(crate) fn codec_types<'a>(files: impl Iterator<Item = &'a MediaFile>) -> Vec<String> {
+    Vec::from_iter(BTreeSet::from_iter(files.filter_map(MediaFile::codec_type)))
+}
+
 pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
     Setup {
         design: experiment.design(),
         is_simulated: mode == Mode::Simulated,
-        is_demonstration: mode == Mode::Demonstration,
+        badge: match mode {
+            Mode::Real => None,
+            Mode::Simulated => Some("A try-out: your answers are stored as simulated".into()),
+            Mode::Demonstration => Some(experiment.words.get(Word::Demonstration).into()),
+        },
+        is_local: false,
+        codec_types: codec_types(experiment.shown_files()),
         fullscreen: experiment.online.fullscreen,
         min_panel_size: experiment.online.min_panel_size,
         panel_width_cm: experiment.online.panel_width_cm,
@@ -43,9 +56,12 @@ pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
     }
 }
 
-pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitation, Problem> {
+/// Fails unless a browser can show all these trials.
+pub(crate) fn layouts(
+    experiment: &Experiment,
+    trials: Vec<PlannedTrial>,
+) -> Result<Vec<TrialLayout>, Problem> {
     let mut layouts = Vec::<TrialLayout>::new();
-    let trials: Vec<_> = outline::example_trials(experiment).collect();
     let labels = reel_labels(&trials);
     for (trial, label) in trials.into_iter().zip(labels) {
         trial.check()?;
@@ -66,6 +82,11 @@ pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitati
             }),
         }
     }
+    Ok(layouts)
+}
+
+pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitation, Problem> {
+    let layouts = layouts(experiment, outline::example_trials(experiment).collect())?;
     let consented_to = serde_json::json!([mode, experiment.design(), experiment.script()]);
     Ok(Invitation {
         version: digest::code('v', consented_to.to_string().as_bytes()),

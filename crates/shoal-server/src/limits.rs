@@ -51,23 +51,31 @@ impl Lane {
         let Ok(permit) = Arc::clone(&self.0).try_acquire_owned() else {
             return BUSY.into_response();
         };
-        Self::work_with(permit, work).await
+        Self::work_with(permit, work).await.into_response()
     }
 
     /// The same, but it first waits a while for its turn, and those who wait are served in order.
-    pub(crate) async fn queue(&self, work: impl FnOnce() -> Response + Send + 'static) -> Response {
+    pub(crate) async fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Rejection> {
         match tokio::time::timeout(LONGEST_QUEUE, Arc::clone(&self.0).acquire_owned()).await {
             Ok(Ok(permit)) => Self::work_with(permit, work).await,
-            _ => self.run(work).await,
+            _ => Err(BUSY),
         }
     }
 
-    async fn work_with(
+    async fn work_with<T: Send + 'static>(
         permit: OwnedSemaphorePermit,
-        work: impl FnOnce() -> Response + Send + 'static,
-    ) -> Response {
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Rejection> {
         let done = tokio::task::spawn_blocking(move || (work(), permit).0).await;
-        done.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+        done.map_err(|_| {
+            (
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "This failed unexpectedly.",
+            )
+        })
     }
 }
 
@@ -105,6 +113,8 @@ pub(crate) struct Limits {
     /// Filming keeps a processor busy, and takes several times a reel's size in memory.
     pub(crate) reels: Lane,
     pub(crate) unsent_reels: Outbox,
+    /// Finding which file a panel shows. Sending it takes no place here.
+    pub(crate) clips: Lane,
     pub(crate) experimenter: Lane,
     /// When this second began, and each key's requests in it.
     second: Mutex<(Instant, HashMap<Key, u32>)>,
@@ -118,6 +128,7 @@ impl Default for Limits {
             newcomers: Lane::new(64),
             reels: Lane::new(cores.max(2)),
             unsent_reels: Outbox::new(MAX_UNSENT_BYTES),
+            clips: Lane::new(16),
             experimenter: Lane::new(2),
             second: Mutex::new((Instant::now(), HashMap::new())),
         }

@@ -74,7 +74,7 @@ impl Server {
             let stopped = stop_signal()?;
             started(&dashboard::path(&site.secret));
             tokio::select! {
-                () = accept(listener, &site) => {}
+                () = accept(listener, routes::router(Arc::clone(&site))) => {}
                 () = keep_up(&site) => {}
                 () = stopped => {}
             }
@@ -109,8 +109,8 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 /// Not `axum::serve`, which waits for a silent client for ever.
-async fn accept(listener: tokio::net::TcpListener, site: &Arc<Site>) {
-    let service = TowerToHyperService::new(routes::router(Arc::clone(site)));
+pub(crate) async fn accept(listener: tokio::net::TcpListener, router: axum::Router) {
+    let service = TowerToHyperService::new(router);
     let room = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
         let Ok((stream, peer)) = listener.accept().await else {

@@ -13,14 +13,15 @@ use shoal_web::protocol::{API, REEL};
 use crate::assets::HTML;
 use crate::limits::NOTHING_HERE;
 use crate::site::Site;
-use crate::{api, dashboard};
+use crate::{api, clips, dashboard};
 
-const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; img-src data: blob:; media-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 pub(crate) fn router(site: Arc<Site>) -> Router {
     Router::new()
         .route(&format!("/{API}"), post(api::handle))
         .route(&format!("/{REEL}"), post(api::reel))
+        .route(&clips::route(), get(clips::handle).post(clips::handle))
         .merge(dashboard::router())
         .fallback(get(file))
         .layer(map_response(secure))
@@ -34,7 +35,7 @@ async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Re
     }
 }
 
-async fn secure(mut response: Response) -> Response {
+pub(crate) async fn secure(mut response: Response) -> Response {
     let headers = response.headers_mut();
     let policy = match headers.get(header::CONTENT_TYPE) {
         Some(media_type) if media_type == HTML => POLICY,

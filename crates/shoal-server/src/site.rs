@@ -7,7 +7,7 @@ use shoal_base::Problem;
 use shoal_store::online::Collector;
 use shoal_web::protocol::{Invitation, Setup};
 
-use crate::assets::{Asset, assets};
+use crate::assets::{Asset, Audience, assets};
 use crate::bursts::Bursts;
 use crate::invitation;
 use crate::limits::Limits;
@@ -32,7 +32,7 @@ impl Site {
             || experiment.online.vr.is_some()
             || collector.may_resume_another_design();
         Ok(Arc::new(Self {
-            assets: assets(experiment, mode, needs_depth),
+            assets: assets(experiment, Audience::Online(mode), needs_depth),
             invitation: invitation::invitation(experiment, mode)?,
             setup: invitation::setup(experiment, mode),
             secret: collector.experimenter_secret()?,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Ending, ParticipantId, PlannedTrial, Reply, Script, Session};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub script: Script,
     #[serde(deserialize_with = "ParticipantId::already_checked")]
@@ -13,10 +13,12 @@ pub struct Checkpoint {
     pub position: Position,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Position {
     BeforeConsent,
     AfterConsent,
+    /// Of a try-out or a replay, which needs no consent and no instructions.
+    AtFirstTrial,
     Interrupted {
         answered: usize,
         replies: Vec<Reply>,
@@ -38,6 +40,7 @@ impl Checkpoint {
         match self.position {
             Position::BeforeConsent => session,
             Position::AfterConsent => session.consented(),
+            Position::AtFirstTrial => session.at_first_trial(),
             Position::Interrupted { answered, replies } => session.resumed(answered, &replies),
             Position::Ended(ending) => session.ended(ending),
         }

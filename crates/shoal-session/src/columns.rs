@@ -121,7 +121,7 @@ columns! {
         WORST_FRAME_MS worst_frame_ms Number (1) "The longest interval between two frames",
         FOCUS_LOSSES focus_losses Number "How often the window lost focus during the trial",
         RESIZES resizes Number "How often the window changed size during the trial",
-        PAUSED_MS paused_ms Number "Time for which the trial was covered",
+        PAUSED_MS paused_ms Number "Time for which the trial was covered, or waited for a video",
         PANEL_WIDTH_PX panel_width_px Number (1) "A panel's width in physical pixels",
         PANEL_HEIGHT_PX panel_height_px Number (1) "A panel's height in physical pixels",
         BOID_PX boid_px Number (1) "A boid's diameter in the chosen panel, in physical pixels; in 3D, at the middle of the view",
@@ -139,8 +139,8 @@ columns! {
         STAND_IN stand_in Flag "True when that recording was itself simulated; detect trials only",
         CLIP_ENDED clip_ended Flag "Whether the panels had gone blank by the answer; trials of limited length only",
         RANGES ranges Text "Each setting's lowest and highest value; search trials only",
-        BROWSER browser Text "chromium, firefox, webkit or other; online only",
-        DEVICE device Text "computer, tablet or phone; online only",
+        BROWSER browser Text "chromium, firefox, webkit or other; in a browser only",
+        DEVICE device Text "computer, tablet or phone; in a browser only",
         MEDIUM medium Text "screen or vr",
         TANK_WIDTH_M tank_width_m Number (2) "A tank's width in metres; VR only",
         TANK_DISTANCE_M tank_distance_m Number (2) "From the eyes, as VR began, to a tank's front in metres; VR only",
@@ -150,7 +150,7 @@ columns! {
         SESSION_TOKEN session_token Text "Random; tells apart two sessions that had one id",
         VENUE venue Text "lab or online",
     }
-    // These end an export. With them, it gives the findings that its results folder gives.
+    // With these, an export gives the findings that its results folder gives.
     OF_STUDY {
         EXCLUDED excluded Text "The exclusion rule, or by_hand, that leaves this vote out",
         EXCLUDED_WHY excluded_why Text "The reason for which the participant was set aside by hand",
@@ -165,8 +165,14 @@ columns! {
         QUESTION_TYPES question_types Text "The type of each question's column: choice, several, scale, number or text; after a colon, the number of the option selected",
         PLAN_AGAINST plan_against Number "The level that the plan sets each other level against",
         PLAN_CONTROL plan_control Number "The level that the plan calls plainly fake",
-        CLIP clip Text "The file of the recording that the trial showed; of several, the real one, or else the one with most files",
+        CLIP clip Text "The scene that the trial showed, or else the file that it is filed under: that of the rated or the real panel, if there is one",
         CLIP_START_SECONDS clip_start_seconds Number (3) "Where in that file the trial's stretch began",
+        FILES files Text "Each panel's video or image, in screen order, separated by a vertical bar",
+    }
+    // These end both a session's own file and an export.
+    OF_VIDEOS {
+        VIDEO_FRAMES_SHOWN video_frames_shown Number "Frames that the trial's videos showed, all panels together",
+        VIDEO_FRAMES_DROPPED video_frames_dropped Number "Frames of those videos that the browser left out",
     }
 }
 
@@ -276,7 +282,7 @@ static SETTINGS: LazyLock<(Vec<Column>, Vec<Column>)> = LazyLock::new(|| {
             Some(setting) => (CellType::Number, setting.help()),
             None => (
                 CellType::Text,
-                "The model, or recording, or simulated-recording.",
+                "The model, or recording, simulated-recording, video or image.",
             ),
         };
         let description = format!("In the chosen panel: {help}");
@@ -302,7 +308,10 @@ fn trailing() -> impl Iterator<Item = &'static Column> {
 
 /// The columns of a participant's own `votes.csv`, before those of their group.
 pub fn stored() -> Vec<&'static Column> {
-    leading().chain(trailing()).collect()
+    leading()
+        .chain(trailing())
+        .chain(OF_VIDEOS.iter().copied())
+        .collect()
 }
 
 /// The columns of an export, given those of a study's own questions and groups.
@@ -316,7 +325,7 @@ pub fn exported(own: &[Column]) -> Vec<&Column> {
         .chain([&SESSION_TOKEN, &VENUE])
         .for_each(|column| columns.push(column));
     columns.extend(later);
-    columns.extend(OF_STUDY);
+    columns.extend(OF_STUDY.iter().chain(OF_VIDEOS));
     columns
 }
 

@@ -15,14 +15,14 @@ pub struct ReelLabel {
     pub has_stand_in: bool,
 }
 
-/// For each trial, a label if it comes as a reel. All the trials of a block with a recording do,
-/// since a rating shows the recording and the models one at a time.
+/// For each trial, a label if it comes as a reel. All the trials of a block with a recording or a
+/// file do, since a rating shows those and the models one at a time.
 pub fn reel_labels(trials: &[PlannedTrial]) -> Vec<Option<ReelLabel>> {
-    let needs_tracks = |panel: &PlannedPanel| {
-        panel.stimulus.recording().is_some() || panel.stimulus.disguise().is_some()
+    let needs_files = |panel: &PlannedPanel| {
+        panel.stimulus.model().is_none() || panel.stimulus.disguise().is_some()
     };
     let mut blocks: Vec<_> = (trials.iter())
-        .filter(|trial| trial.panels.iter().any(needs_tracks))
+        .filter(|trial| trial.panels.iter().any(needs_files))
         .map(PlannedTrial::block_id)
         .collect();
     blocks.dedup();
@@ -79,6 +79,7 @@ fn concealed(trial: &PlannedTrial) -> PlannedTrial {
         feedback: trial.feedback,
         ranges: String::new(),
         between: Vec::new(),
+        clip: String::new(),
         panels: vec![blank; trial.panels.len()],
     }
 }

@@ -45,5 +45,8 @@ pub use trial::{
     ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PRACTICE_SUFFIX, PlannedPanel, PlannedTrial,
     sampled_recording,
 };
-pub use viewing::{DrawnSize, FrameSetup, Frames, INPUT_GUARD, Seen, UNSEEN_HASH_TICK, Viewing};
-pub use words::{Word, Words};
+pub use viewing::{
+    DrawnSize, FrameSetup, Frames, INPUT_GUARD, Playback, Seen, UNSEEN_HASH_TICK, VideoFrames,
+    Viewing,
+};
+pub use words::{Subject, Word, Words};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::reply::trial_of;
 use crate::screens::{Cover, Ending, Event, Notice, Screen};
-use crate::viewing::{FrameSetup, INPUT_GUARD, Viewing};
+use crate::viewing::{FrameSetup, INPUT_GUARD, Playback, Viewing};
 use crate::{
     Answer, Confirmation, MAX_ANSWER_CHARACTERS, ParticipantId, PlannedTrial, Record, Reply, Role,
     Script, unanswered,
@@ -69,6 +69,14 @@ impl Session {
         self
     }
 
+    /// Skips to the fixation cross of its first trial.
+    pub fn at_first_trial(mut self) -> Self {
+        self.upcoming.clear();
+        self.consented = true;
+        self.show(Screen::Fixation);
+        self
+    }
+
     /// Skips to the last screen of a session that is over.
     pub(crate) fn ended(mut self, ending: Ending) -> Self {
         self.upcoming.clear();
@@ -109,6 +117,31 @@ impl Session {
             }
             _ => {}
         }
+    }
+
+    /// The same for a trial with videos, whose played time is the trial's.
+    pub fn advance_with_videos(
+        &mut self,
+        elapsed: Duration,
+        setup: FrameSetup,
+        playback: Playback,
+    ) {
+        let (is_in_trial, before) = (self.screen == Screen::Trial, self.viewing.stimulus);
+        if is_in_trial && playback.is_stalled {
+            self.on_screen += elapsed;
+            self.viewing.paused += elapsed;
+            return;
+        }
+        self.advance(elapsed, Some(setup));
+        if is_in_trial {
+            self.viewing.follow(before, playback);
+        }
+    }
+
+    /// Takes a record that a copy of this session has made in a browser, to be saved as its own.
+    pub fn adopt(&mut self, record: Record) {
+        self.upcoming.clear();
+        self.unsaved = Some(record);
     }
 
     /// Takes an event, and ignores one that does not belong to this moment.

@@ -50,7 +50,9 @@ impl Confirmation {
             state_hash: spell_hash(self.seen.state_hash),
             panel_width_px: size.map(|size| size.panel[0].into()),
             panel_height_px: size.map(|size| size.panel[1].into()),
-            boid_px: size.map(|size| size.boid.into()),
+            boid_px: size
+                .map(|size| size.boid.into())
+                .filter(|&pixels| pixels > 0.0),
             medium: Some(tanks.map_or(Medium::Screen, |_| Medium::Vr)),
             tank_width_m: tanks.map(|tanks| tanks.width.into()),
             tank_distance_m: tanks.map(|tanks| tanks.distance.into()),
@@ -76,6 +78,8 @@ impl Confirmation {
         let rate = |frames: u32, time: std::time::Duration| {
             (!time.is_zero()).then(|| f64::from(frames) / time.as_secs_f64())
         };
+        vote.video_frames_shown = viewing.video_frames.map(|frames| frames.shown.into());
+        vote.video_frames_dropped = viewing.video_frames.map(|frames| frames.dropped.into());
         vote.frames_shown = Some(frames.shown.into());
         vote.late_frames = Some(frames.late.into());
         vote.worst_frame_ms = Some(frames.worst.as_secs_f64() * 1e3);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use shoal_base::Problem;
-use shoal_view::{Look, Stage, StimulusSpec};
+use shoal_view::{Look, MediaFile, MediaSort, Reel, Stage, StimulusSpec};
 
 use crate::{Answer, Kind, Response, Role};
 
@@ -61,6 +61,9 @@ pub struct PlannedTrial {
     /// The participant's group: each key of `[between]`, and its value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub between: Vec<(String, String)>,
+    /// The scene or the file that its vote is filed under, where it shows videos or images.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub clip: String,
     /// In screen order.
     pub panels: Vec<PlannedPanel>,
 }
@@ -120,13 +123,23 @@ impl PlannedTrial {
         Duration::try_from_secs_f64(self.min_view_seconds).unwrap_or_default()
     }
 
-    fn stimuli(&self) -> impl Iterator<Item = &StimulusSpec> + Clone {
+    pub fn stimuli(&self) -> impl Iterator<Item = &StimulusSpec> + Clone {
         self.panels.iter().map(|panel| &panel.stimulus)
     }
 
     /// The width and height of as much world as each panel shows.
     pub fn worlds(&self) -> Vec<(f32, f32)> {
         self.stimuli().map(|spec| self.look.view(spec)).collect()
+    }
+
+    /// The file of each panel that shows one.
+    pub fn media(&self) -> impl Iterator<Item = &MediaFile> {
+        self.stimuli().filter_map(StimulusSpec::media)
+    }
+
+    /// Only a browser can play one.
+    pub fn has_video(&self) -> bool {
+        self.media().any(|file| file.sort() == MediaSort::Video)
     }
 
     pub fn has_depth(&self) -> bool {
@@ -153,6 +166,16 @@ impl PlannedTrial {
         Ok(stage)
     }
 
+    /// What [`Reel::read`] takes.
+    pub fn film(&self) -> Result<Vec<u8>, Problem> {
+        Reel::film(
+            &Vec::from_iter(self.stimuli()),
+            self.seed,
+            self.start_tick,
+            self.look,
+        )
+    }
+
     /// The place of the real panel, if it has one.
     pub fn real_panel(&self) -> Option<usize> {
         self.panels
@@ -163,7 +186,11 @@ impl PlannedTrial {
     /// Whether the panel that it calls real is simulated too. None if it has no such panel.
     pub fn has_stand_in(&self) -> Option<bool> {
         let real = &self.panels[self.real_panel()?];
-        Some(real.stimulus.recording()?.is_simulated)
+        let recorded = real
+            .stimulus
+            .recording()
+            .map(|footage| footage.is_simulated);
+        recorded.or(real.stimulus.media().map(|file| file.is_stand_in))
     }
 
     /// Fails unless [`Self::stage_at`] will work.

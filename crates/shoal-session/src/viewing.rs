@@ -13,6 +13,9 @@ const LONGEST_STEP: Duration = Duration::from_secs(1);
 /// A frame is late when it takes this many refresh periods.
 const LATE: f64 = 1.5;
 
+/// A browser tells a video's time in steps, so drawn panels may run this far from it to move smoothly.
+const VIDEO_SLACK: Duration = Duration::from_millis(20);
+
 /// With no window, nothing is shown, so the hash is taken early rather than after a whole trial's simulation.
 pub const UNSEEN_HASH_TICK: u64 = 10;
 
@@ -23,10 +26,13 @@ pub struct Viewing {
     pub stimulus: Duration,
     /// Time since onset, less the time covered.
     pub elapsed: Duration,
-    /// Time spent covered.
+    /// Time spent covered, or waiting for a video.
     pub paused: Duration,
     /// None when there is no window.
     pub frames: Option<Frames>,
+    /// None when the trial has no video.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub video_frames: Option<VideoFrames>,
     /// How often the window lost focus.
     pub focus_losses: u32,
     /// How often it changed size.
@@ -50,6 +56,22 @@ pub struct Frames {
     pub windowed: bool,
 }
 
+/// Of all a trial's videos together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct VideoFrames {
+    pub shown: u32,
+    pub dropped: u32,
+}
+
+/// How far a trial's videos have come.
+#[derive(Clone, Copy, Debug)]
+pub struct Playback {
+    /// By the one that is furthest behind. None once they are over.
+    pub played: Option<Duration>,
+    pub is_stalled: bool,
+    pub frames: VideoFrames,
+}
+
 /// How a window shows a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FrameSetup {
@@ -67,6 +89,18 @@ impl Viewing {
             .replace(self.elapsed)
             .is_none_or(|last| self.elapsed - last >= INPUT_GUARD);
         self.focus_losses += u32::from(is_new);
+    }
+
+    /// Brings the stimuli's time, which was `before` a frame ago, to that of the videos.
+    pub(crate) fn follow(&mut self, before: Duration, playback: Playback) {
+        self.video_frames = Some(playback.frames);
+        if let Some(played) = playback.played {
+            let near = (self.stimulus).clamp(
+                played.saturating_sub(VIDEO_SLACK),
+                played.saturating_add(VIDEO_SLACK),
+            );
+            self.stimulus = near.min(self.elapsed).max(before);
+        }
     }
 
     pub(crate) fn advance(&mut self, elapsed: Duration, setup: Option<FrameSetup>) {

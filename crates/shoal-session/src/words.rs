@@ -133,6 +133,13 @@ words! {
     CloseText "close_text" "You can close this page.",
     NoDepthTitle "no_depth_title" "This browser cannot draw 3D just now",
     NoDepthText "no_depth_text" "Reload the page. If that does not help, turn on graphics acceleration in the browser's settings.",
+    NoVideoTitle "no_video_title" "This browser cannot play the study's videos",
+    NoVideoText "no_video_text" "Please open the link in a recent Chrome, Edge, Firefox or Safari.",
+    ClipsLoadingTitle "clips_loading_title" "Loading the next round",
+    ClipsLoadingText "clips_loading_text" "It starts by itself. If this takes long, check your connection.",
+    ClipFailedTitle "clip_failed_title" "This round could not be shown",
+    ClipFailedText "clip_failed_text" "You did nothing wrong, and your answers so far are saved. If it fails again, please tell the researcher.",
+    TryAgain "try_again" "Try again",
     VrTitle "vr_title" "Put on your headset",
     VrText "vr_text" "The schools are shown in VR, in tanks before you. Stay in one place, and turn your head to see them all. To answer, point with a controller and pull its trigger. If you feel unwell, stop at once.",
     VrEnter "vr_enter" "Enter VR",
@@ -175,6 +182,53 @@ const IN_A_BROWSER: [(Word, &str); 12] = [
 ];
 const BY_MOUSE_OR_KEY: &str = ", with the mouse or its number key,";
 
+/// The defaults for panels that show something other than fish. `{one}` and `{many}` name what one panel shows.
+const NOT_OF_FISH: [(Word, &str); 7] = [
+    (
+        Word::ChoiceInstructions,
+        "You will see several {many} at once. Look at them all until the bar at the bottom has filled. Then select one, and confirm. You can change your mind until you confirm.",
+    ),
+    (
+        Word::PairInstructions,
+        "You will see two {many} side by side. Look at both until the bar at the bottom has filled. Then select one, and confirm. You can change your mind until you confirm.",
+    ),
+    (
+        Word::RatingInstructions,
+        "You will see one {one} at a time. Look at it until the bar at the bottom has filled. Then select a point on the scale, and confirm. You can change your mind until you confirm.",
+    ),
+    (
+        Word::DetectInstructions,
+        "You will see two {many} side by side. One is real, and a computer made the other. Look at both until the bar at the bottom has filled. Then select one, and confirm. If you cannot tell, guess.",
+    ),
+    (Word::FeedbackText, "The real one was in panel {number}."),
+    (Word::StandIn, "A try-out: both {many} are simulated"),
+    (
+        Word::TooSmallText,
+        "There is too little room to show the {many}. Make the window larger, or use a larger screen.",
+    ),
+];
+
+/// What one panel of a study shows, to participants and to the readers of its report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    School,
+    Crowd,
+    Clip,
+    Picture,
+}
+
+impl Subject {
+    /// Its plural takes an s.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::School => "school",
+            Self::Crowd => "crowd",
+            Self::Clip => "clip",
+            Self::Picture => "picture",
+        }
+    }
+}
+
 /// A study's words.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Words(BTreeMap<Word, String>);
@@ -216,6 +270,23 @@ impl Words {
                 .map_or(word.default_text(), |(_, text)| text)
                 .replace(BY_MOUSE_OR_KEY, ",");
             if text != word.default_text() {
+                self.0.insert(word, text);
+            }
+        }
+        self
+    }
+
+    /// With defaults that name the subject, for whatever the study has not replaced.
+    pub fn about(mut self, subject: Subject) -> Self {
+        let noun = subject.noun();
+        for (word, text) in NOT_OF_FISH
+            .into_iter()
+            .filter(|_| subject != Subject::School)
+        {
+            if !self.is_replaced(word) && self.in_study_language(word).is_some() {
+                let text = text
+                    .replace("{one}", noun)
+                    .replace("{many}", &format!("{noun}s"));
                 self.0.insert(word, text);
             }
         }

@@ -180,18 +180,21 @@ impl<'a> Pair<'a> {
 
     fn compare_side_files(&self, differences: &mut Vec<Difference<'a>>) {
         let tokens: HashSet<_> = self.in_use().map(|(_, identity)| &identity.token).collect();
-        let recordings: BTreeSet<_> = (self.in_use())
+        let stimuli: BTreeSet<_> = (self.in_use())
             .filter_map(|(held, _)| held.contents.as_ref()?.as_ref().ok())
-            .flat_map(|contents| &contents.recordings)
+            .flat_map(|contents| &contents.stimuli)
             .collect();
         let (own, copied) = (&self.own.side_files, &self.copy.side_files);
         let is_worth_copying = |file: &&SideFile| match file {
             SideFile::RecruiterId(token) => tokens.contains(token),
-            SideFile::Recording(_) | SideFile::ErasedNote(_) | SideFile::Output(_) => true,
+            SideFile::Recording(_)
+            | SideFile::Media(_)
+            | SideFile::ErasedNote(_)
+            | SideFile::Output(_) => true,
         };
         let is_needed = |file: &&SideFile| match file {
             SideFile::RecruiterId(token) => tokens.contains(token),
-            SideFile::Recording(_) => recordings.contains(file),
+            SideFile::Recording(_) | SideFile::Media(_) => stimuli.contains(file),
             SideFile::ErasedNote(_) => true,
             // It may be another station's, and a withdrawal reads it where it is.
             SideFile::Output(_) => false,

@@ -4,7 +4,7 @@ use shoal_base::{Problem, Remedy};
 use shoal_session::{Answer, Medium, PlannedTrial, spell_hash};
 use shoal_sim::TICKS_PER_SECOND;
 
-use crate::folder::StoredSession;
+use crate::folder::{StoredSession, media};
 
 /// An answered trial whose stored state hash has been reproduced.
 #[derive(Clone, Debug)]
@@ -49,6 +49,9 @@ impl Replay {
         };
         let place = format!("{}, trial {trial_index}", session.folder.display());
         let trial = trial.clone();
+        trial
+            .media()
+            .try_for_each(|file| media::verified(file).map(drop))?;
         let Some((hash_tick, end_tick)) = vote.hash_tick.zip(vote.end_tick) else {
             let next_step = Remedy::restore(".");
             return Err(Problem::new(place, "its ticks are missing", next_step));

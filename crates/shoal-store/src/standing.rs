@@ -126,6 +126,10 @@ impl Standing {
                 &backup.join(layout::RECORDINGS).join(format!("{sha256}.csv")),
                 "this recording is missing from the backup, or is damaged",
             )),
+            Difference::FileNotCopied(SideFile::Media(name)) => self.faults.push(behind(
+                &backup.join(layout::MEDIA).join(name),
+                "this video or image is missing from the backup, or is damaged",
+            )),
             Difference::FileLost(SideFile::RecruiterId(token)) => self.losses.push(lost(
                 backup,
                 &format!("this backup has the recruiter's id of session {token}, which the study has lost"),

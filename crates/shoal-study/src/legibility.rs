@@ -1,65 +1,84 @@
 //! Whether a participant can read a study's words, and see its panels.
 
-use shoal_base::{Problem, Remedy};
-use shoal_session::Role;
-use shoal_view::Look;
-use shoal_view::fonts::missing_glyphs;
-use shoal_view::trial_screen::TrialScreen;
+use std::sync::LazyLock;
 
-use crate::experiment::Experiment;
+use shoal_base::{Problem, Remedy, distinct};
+use shoal_session::{PlannedTrial, Role};
+use shoal_view::fonts::missing_glyphs;
+use shoal_view::trial_screen::{SMALLEST_WINDOW, TrialScreen};
+
+use crate::experiment::{Experiment, templates};
 use crate::schedule::example_trials;
 
-/// A shorter swimmer is a speck.
-const LEAST_BODY: f32 = 7.0;
-/// And so is a sphere, or a fish of its girth, in a tank that is shown whole.
-const LEAST_SOLID: f32 = 2.0;
-
-fn least_body(look: Look) -> f32 {
-    let unspanned = Look {
-        extent: None,
-        extent_depth: None,
-        ..look
-    };
-    match look.extent_depth {
-        None if look.is_plain() => 0.0,
-        Some(_) if unspanned.is_plain() => LEAST_SOLID,
-        _ => LEAST_BODY,
-    }
-}
+/// The width of a small laptop's screen, which is 768 pixels high.
+const SMALL_SCREEN: f32 = 1366.0;
+/// An animal of fewer pixels there is a speck.
+const LEAST_PIXELS: f32 = 6.0;
 
 /// Fails if the font is unreadable.
 pub fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
     Ok([glyphs(experiment)?, small_panels(experiment)].concat())
 }
 
-/// One problem for each block whose prompt leaves its panels too little room.
+fn screen_of(trial: &PlannedTrial) -> TrialScreen {
+    TrialScreen::smallest(
+        &trial.prompt,
+        trial.response.controls_below() > 0,
+        &trial.worlds(),
+    )
+}
+
+/// The length of the trial's smallest animal on a small laptop. None if it shows only videos and images.
+pub fn animal_pixels(trial: &PlannedTrial) -> Option<f32> {
+    let scale = screen_of(trial).panels.first()?.scale * SMALL_SCREEN / SMALLEST_WINDOW.width;
+    let drawn =
+        (0..trial.panels.len()).filter(|&panel| trial.panels[panel].stimulus.media().is_none());
+    drawn
+        .map(|panel| trial.body_length(panel) * scale)
+        .reduce(f32::min)
+}
+
+/// A replication must show the thesis' trials as they were, however small.
+fn is_of_thesis(trial: &PlannedTrial) -> bool {
+    let is_same = |thesis: &Experiment| {
+        let has_panels = |own: &crate::experiment::TrialSpec| {
+            own.panels.len() == trial.panels.len()
+                && trial
+                    .stimuli()
+                    .all(|spec| own.panels.iter().any(|panel| panel.stimulus == *spec))
+        };
+        trial.look == thesis.blocks[0].look && thesis.trials().iter().any(has_panels)
+    };
+    static THESIS: LazyLock<Option<Experiment>> = LazyLock::new(|| templates::demonstration().ok());
+    THESIS.as_ref().is_some_and(is_same)
+}
+
+/// One problem for each block whose animals are specks, and for each whose prompt leaves its panels too little room.
 fn small_panels(experiment: &Experiment) -> Vec<Problem> {
     let mut problems: Vec<Problem> = Vec::new();
-    for trial in example_trials(experiment) {
-        let has_scale = trial.response.controls_below() > 0;
-        let problem = Problem::new(
-            experiment.place_of_block(&trial.block),
-            "its prompt leaves the panels too small to see on a 720p screen, and no answer is taken then",
-            "Shorten the prompt, and put long instructions in the introduction.",
-        );
-        let screen = TrialScreen::smallest(&trial.prompt, has_scale, &trial.worlds());
-        let body = trial.body_length(0) * screen.panels[0].scale;
-        let specks = Problem::new(
-            &problem.place,
-            format!("its animals are {body:.0} pixels long on a 720p screen"),
+    let trials = Vec::from_iter(example_trials(experiment));
+    for block in &experiment.blocks {
+        let own = trials
+            .iter()
+            .filter(|trial| trial.block == block.id && !is_of_thesis(trial));
+        let least = own.filter_map(animal_pixels).reduce(f32::min);
+        problems.extend(least.filter(|&pixels| pixels < LEAST_PIXELS).map(|pixels| Problem::new(
+            experiment.place_of_block(&block.id),
+            format!("its animals are only {:.1} pixels long on a screen of 1366 × 768", (10.0 * pixels).floor() / 10.0),
             Remedy::edit_as(
                 "Set `zoom` and camera = \"follow\" under [display], or make the largest tank smaller.",
                 "Set `zoom` and a `camera` that follows under [display], or make the largest tank smaller.",
             ),
-        );
-        let is_told = problems.iter().any(|told| told.place == specks.place);
-        if trial.role == Role::Trial && body < least_body(trial.look) && !is_told {
-            problems.push(specks);
-        }
-        if trial.role != Role::Practice && !problems.contains(&problem) && !screen.panels_fit(1.0) {
-            problems.push(problem);
-        }
+        )));
     }
+    let cramped = trials
+        .iter()
+        .filter(|trial| trial.role != Role::Practice && !screen_of(trial).panels_fit(1.0));
+    problems.extend(distinct(cramped.map(|trial| Problem::new(
+        experiment.place_of_block(&trial.block),
+        "its prompt leaves the panels too small to see on a 720p screen, and no answer is taken then",
+        "Shorten the prompt, and put long instructions in the introduction.",
+    ))));
     problems
 }
 

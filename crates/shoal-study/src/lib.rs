@@ -4,6 +4,7 @@
 
 pub mod experiment;
 pub mod legibility;
+pub mod media;
 pub mod outline;
 pub mod published;
 pub mod recordings;

@@ -100,7 +100,10 @@ fn balance(experiment: &Experiment) -> String {
         Some(_) => part("positions", schedule.positions, cycle.positions),
         None => part("positions", Arrangement::Random, 1),
     };
-    let order = part("trial order", schedule.order, cycle.order);
+    let mut order = part("trial order", schedule.order, cycle.order);
+    if cycle.clips > 1 {
+        order += &format!(", clips every {}", cycle.clips);
+    }
     let parts = match experiment.groups.len() {
         1 => format!("{positions}, {order}"),
         _ => format!("within each group: {positions}, {order}"),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
-pub use shoal_trackers::ROLES;
 use shoal_trackers::{Found, Given};
-use shoal_view::Footage;
+pub use shoal_trackers::{ROLES, column_names, files_needed};
+use shoal_view::{Footage, StatedTank};
 use shoal_votes::folded;
 
 /// What a study or a command says of its tracks.
@@ -18,6 +18,7 @@ pub struct TrackFiles {
     pub given: Given,
     /// Whether a program made them. Shoal knows its own.
     pub is_simulated: bool,
+    pub tank: Option<StatedTank>,
 }
 
 #[derive(Clone, Debug)]
@@ -101,9 +102,24 @@ impl TrackFiles {
                 "Make each a stimulus of its own.",
             ));
         }
+        let files = Vec::from_iter(recordings.iter().map(|recording| recording.name.clone()));
+        let mut footage = Footage::new(recordings, self.is_simulated || has_own);
+        if let Some(tank) = self.tank {
+            footage = footage.in_tank(tank).map_err(|(clip, [width, height])| {
+                let used = match tank.is_round {
+                    true => format!("a circle that is {width:.2} across"),
+                    false => format!("{width:.2} by {height:.2}"),
+                };
+                Problem::new(
+                    &files[clip],
+                    format!("its animals use {used}, which is more than `tank` gives"),
+                    "Give the whole size in the file's units. `round` is the diameter, and not the radius.",
+                )
+            })?;
+        }
         Ok(Loaded {
-            files: Vec::from_iter(recordings.iter().map(|recording| recording.name.clone())),
-            footage: Footage::new(recordings, self.is_simulated || has_own),
+            files,
+            footage,
             facts,
             warnings,
         })

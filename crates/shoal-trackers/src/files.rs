@@ -92,6 +92,32 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, Problem> {
     })
 }
 
+/// Every file that is read for this file or folder. Copied into one folder, they read the same.
+pub fn files_needed(path: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let tables = files_at(path)?;
+    let further = tables
+        .iter()
+        .filter_map(|table| attributes_of(table))
+        .filter(|file| file.is_file());
+    Ok(paths::distinct(tables.iter().cloned().chain(further)))
+}
+
+/// As the first table there has them, even if Shoal knows none of them.
+pub fn column_names(path: &Path) -> Vec<String> {
+    let first = files_at(path)
+        .ok()
+        .and_then(|tables| tables.into_iter().next());
+    let sheets = first.and_then(|file| {
+        shoal_sheet::read_file(&file, MAX_BYTES, &Default::default(), &is_header).ok()
+    });
+    sheets
+        .into_iter()
+        .flatten()
+        .next()
+        .map(|sheet| sheet.header.written)
+        .unwrap_or_default()
+}
+
 fn unreadable_format(file: &Path) -> Option<Problem> {
     const IDTRACKER: &str = "idtracker.ai 6 writes the folder trajectories/trajectories_csv by itself: name that. If it is not there, run: idtrackerai_format SESSION --formats csv";
     let kind = file.extension()?.to_string_lossy().to_lowercase();
@@ -100,7 +126,7 @@ fn unreadable_format(file: &Path) -> Option<Problem> {
         "npz" => "Export CSV instead. In TRex, set output_format to csv, and name the folder that has a file for each animal.".into(),
         "h5" | "hdf5" | "slp" => format!("Export CSV instead: in DeepLabCut with save_as_csv=True, and in SLEAP with File > Export Analysis CSV. {IDTRACKER}"),
         "xls" | "ods" | "mat" | "parquet" => "Save it as CSV, with the columns frame, id, x and y.".into(),
-        "mp4" | "avi" | "mov" | "mkv" => "Shoal plays tracks, not films. Run a tracker on it, and name the table that it writes.".into(),
+        "mp4" | "avi" | "mov" | "mkv" => "To show it as it is, name it under `video` in a study. For its tracks, run a tracker on it, and name the table that it writes.".into(),
         _ => return None,
     };
     Some(Problem::new(
@@ -111,16 +137,19 @@ fn unreadable_format(file: &Path) -> Option<Problem> {
 }
 
 /// idtracker.ai gives the frame rate and the body length in a file beside its tracks.
-fn beside(file: &Path) -> Given {
+fn attributes_of(file: &Path) -> Option<PathBuf> {
     let name = paths::name(file).to_lowercase();
     let attributes = if name.contains("tidy") {
         "attributes_tidy.json"
     } else {
         "attributes.json"
     };
-    let text = read::text(&paths::parent(file).join(attributes), 1 << 20)
-        .ok()
-        .filter(|_| name.contains("trajector"));
+    name.contains("trajector")
+        .then(|| paths::parent(file).join(attributes))
+}
+
+fn beside(file: &Path) -> Given {
+    let text = attributes_of(file).and_then(|file| read::text(&file, 1 << 20).ok());
     let attributes: serde_json::Value = text
         .and_then(|text| serde_json::from_str(&text).ok())
         .unwrap_or_default();

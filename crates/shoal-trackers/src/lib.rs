@@ -18,6 +18,7 @@ mod sightings;
 
 use std::path::PathBuf;
 
+pub use files::{column_names, files_needed};
 pub use given::{BODY_LENGTHS, EachFile, FRAME_RATES, Given, ROLES, Up, Vertical, column_role};
 use shoal_base::text::{count, listed};
 use shoal_base::{Problem, distinct};

@@ -18,6 +18,15 @@ pub struct Tank {
 
 impl Tank {
     pub fn of(tracks: &Tracks) -> Self {
+        Self::around(tracks, None)
+    }
+
+    /// The circle or the rectangle, even if the other is smaller.
+    pub fn shaped(tracks: &Tracks, is_round: bool) -> Self {
+        Self::around(tracks, Some(is_round))
+    }
+
+    fn around(tracks: &Tracks, is_round: Option<bool>) -> Self {
         let near = [0, 1].map(|axis| near_the_bulk(tracks, axis));
         let flat = || {
             tracks
@@ -65,7 +74,8 @@ impl Tank {
         let radius_squared = flat()
             .map(|point| squared(point, centre))
             .fold(0.0, f32::max);
-        let is_round = std::f32::consts::PI * radius_squared < size[0] * size[1];
+        let is_round =
+            is_round.unwrap_or(std::f32::consts::PI * radius_squared < size[0] * size[1]);
         let diameter = 2.0 * radius_squared.sqrt();
         Self {
             centre: if is_round { centre } else { middle },

@@ -26,6 +26,19 @@ pub struct Footage {
     is_round: bool,
     /// Whether a program made it.
     pub is_simulated: bool,
+    /// Whether the study gave the tank, which is otherwise as far as the animals go.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_stated_tank: bool,
+    /// Whether most tracks begin late or end early, as those of people who pass a camera do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub comes_and_goes: bool,
+}
+
+/// A tank as a study gives it, in the units of the tracks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StatedTank {
+    pub size: [f32; 2],
+    pub is_round: bool,
 }
 
 /// One recording. Lengths are in its own units, unless they say otherwise.
@@ -146,6 +159,9 @@ impl Clip {
 impl Footage {
     pub fn new(recordings: Vec<Recording>, is_simulated: bool) -> Self {
         let (mut size, mut is_round, mut clips) = ([0.0_f32; 2], true, Vec::new());
+        let total = |count: fn(&Recording) -> usize| recordings.iter().map(count).sum::<usize>();
+        let comes_and_goes =
+            4 * total(|own| own.flaws.fragments) > 3 * total(|own| own.tracks.0.len());
         for recording in recordings {
             let (tracks, flaws) = (recording.tracks, recording.flaws);
             let (fps, body_length) = (recording.fps, recording.body_length);
@@ -183,7 +199,42 @@ impl Footage {
             size,
             is_round,
             is_simulated,
+            has_stated_tank: false,
+            comes_and_goes,
         }
+    }
+
+    /// Puts it in the middle of this tank. Fails with the index of a clip that does not fit, and the
+    /// room that its animals use.
+    pub fn in_tank(mut self, tank: StatedTank) -> Result<Self, (usize, [f32; 2])> {
+        let fits = |used: [f32; 2]| {
+            (0..2).all(|axis| used[axis] <= (1.0 + Tank::TOLERANCE / 2.0) * tank.size[axis])
+        };
+        let room = |tracks: &Tracks| shoal_tracks::Tank::shaped(tracks, tank.is_round);
+        let all = self
+            .clips
+            .iter()
+            .flat_map(Clip::tracks)
+            .flat_map(|tracks| &tracks.0);
+        // Files with one frame of reference show where the tank is better than any one does.
+        let shared = Some(room(&Tracks(all.cloned().collect()))).filter(|shared| fits(shared.size));
+        self.size = [0.0; 2];
+        for (index, clip) in self.clips.iter_mut().enumerate() {
+            let own = clip.tracks().map(room).map_err(|_| (index, [0.0; 2]))?;
+            if !fits(own.size) {
+                return Err((index, own.size));
+            }
+            let (whole, scale) = (shared.unwrap_or(own), clip.scale());
+            let padded = |side: f32| (side * scale + 2.0 * BODY).ceil();
+            (clip.centre, clip.size) = (whole.centre, whole.size.map(padded));
+            self.size = [0, 1].map(|axis| {
+                self.size[axis]
+                    .max(padded(tank.size[axis]))
+                    .max(clip.size[axis])
+            });
+        }
+        (self.is_round, self.has_stated_tank) = (tank.is_round, true);
+        Ok(self)
     }
 
     pub fn tank(&self) -> Tank {
@@ -233,7 +284,13 @@ impl Footage {
     pub(crate) fn fingerprint(&self) -> String {
         let spell = |clip: &Clip| format!("{} {} {};", clip.sha256, clip.fps, clip.body_length);
         let origin = self.is_simulated.then(|| "simulated".into());
-        self.clips.iter().map(spell).chain(origin).collect()
+        let tank = (self.has_stated_tank).then(|| format!(" {:?} {}", self.size, self.is_round));
+        self.clips
+            .iter()
+            .map(spell)
+            .chain(origin)
+            .chain(tank)
+            .collect()
     }
 
     /// The stretch that a trial with this seed shows. One in which half the school is long out of view is drawn again.

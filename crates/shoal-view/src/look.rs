@@ -19,14 +19,22 @@ pub enum BoidShape {
     Fish,
     /// A slim body, as long as a disc is wide, that bends and beats its tail.
     Swimmer,
+    /// A person from above, whose shoulders are as wide as a disc. There is none in 3D.
+    Walker,
 }
 
 impl BoidShape {
-    pub const NAMED: [(&str, Self); 3] = [
+    pub const NAMED: [(&str, Self); 4] = [
         ("disc", Self::Disc),
         ("fish", Self::Fish),
         ("swimmer", Self::Swimmer),
+        ("walker", Self::Walker),
     ];
+
+    /// Whether format 1 began with it.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Disc | Self::Fish)
+    }
 
     /// What stimuli are drawn as where nobody has said.
     pub fn usual<'a>(stimuli: impl IntoIterator<Item = &'a StimulusSpec>) -> Self {
@@ -87,7 +95,7 @@ impl Look {
     /// Whether it is one that format 1 began with, which draws nothing but the animals.
     pub fn is_plain(&self) -> bool {
         let shape = BoidShape::default();
-        self.shape != BoidShape::Swimmer && Self { shape, ..*self } == Self::default()
+        self.shape.is_plain() && Self { shape, ..*self } == Self::default()
     }
 
     /// The same, with room for the largest of these. A fixed camera would soon lose a 3D school that has no walls.

@@ -48,9 +48,22 @@ impl StimulusSpec {
         self.disguise.is_some() && self.matching == Matching::Full
     }
 
+    /// Whether both it and the recording that it passes for have tracks that come and go.
+    pub fn is_crowd_beside_crowd(&self) -> bool {
+        [self.recording(), self.disguise()]
+            .into_iter()
+            .all(|footage| footage.is_some_and(|footage| footage.comes_and_goes))
+    }
+
+    /// Whether its tracks may go wherever their own walls allow, and are not held as far from them as the recording's.
+    pub fn keeps_own_course(&self) -> bool {
+        self.is_crowd_beside_crowd() || self.recording().is_some_and(|own| own.has_stated_tank)
+    }
+
     /// [`Self::get`], or else what lacking the setting amounts to, such as no predator.
     pub fn shown(&self, key: &str) -> Option<Value> {
         let lacking = || WHEN_LACKING.into_iter().find(|(lacked, _)| *lacked == key);
+        let lacking = || lacking().filter(|_| self.media().is_none());
         self.get(key).or_else(|| lacking().map(|(_, value)| value))
     }
 
@@ -71,7 +84,7 @@ impl StimulusSpec {
     pub fn own_clearance(&self) -> f32 {
         match self.content() {
             Content::Model(model) => model.about().wall_clearance,
-            Content::Recording(_) => BODY,
+            Content::Recording(_) | Content::Media(_) => BODY,
         }
     }
 

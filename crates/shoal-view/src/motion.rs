@@ -3,11 +3,11 @@
 use shoal_base::Problem;
 use shoal_sim::AnySchool;
 
-use crate::Look;
 use crate::player::Player;
 use crate::pose::Pose;
 use crate::projector::Projector;
 use crate::spec::{Content, StimulusSpec};
+use crate::{Look, MediaFile};
 
 /// A browser is sent reels and never tracks, so its wasm leaves out all that plays or disguises them.
 pub(crate) const PLAYS_TRACKS: bool = !cfg!(target_arch = "wasm32");
@@ -17,6 +17,8 @@ pub(crate) enum Motion {
     Simulated(AnySchool),
     Played(Player),
     Projected(Projector),
+    /// A video or an image, which has no animals that Shoal knows of.
+    Shown(Box<MediaFile>),
 }
 
 impl Motion {
@@ -37,6 +39,7 @@ impl Motion {
                 let window = footage.window(seed, look.clip_ticks, look.mirrors)?;
                 Self::Played(Player::new(window.tracks, window.fps, start_tick))
             }
+            Content::Media(file) => Self::Shown(file.clone().into()),
         })
     }
 
@@ -44,7 +47,7 @@ impl Motion {
         match self {
             Self::Simulated(school) => school.step(),
             Self::Played(player) if PLAYS_TRACKS => player.step(),
-            Self::Played(_) => {}
+            Self::Played(_) | Self::Shown(_) => {}
             Self::Projected(projector) => projector.step(),
         }
     }
@@ -58,6 +61,7 @@ impl Motion {
             }
             Self::Played(player) => player.poses_between(progress).for_each(visit),
             Self::Projected(projector) => projector.poses_between(progress).for_each(visit),
+            Self::Shown(_) => {}
         }
     }
 
@@ -66,7 +70,7 @@ impl Motion {
             Self::Simulated(school) => Some(Pose::new(0, school.predator_pose(progress)?)),
             Self::Played(player) if PLAYS_TRACKS => player.predator_between(progress),
             Self::Projected(projector) => projector.predator(progress),
-            Self::Played(_) => None,
+            Self::Played(_) | Self::Shown(_) => None,
         }
     }
 
@@ -75,6 +79,7 @@ impl Motion {
             Self::Simulated(school) => school.state_hash(),
             Self::Played(player) => player.state_hash(),
             Self::Projected(projector) => projector.state_hash(),
+            Self::Shown(file) => file.state_hash(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Sprites as polygons, which is what a browser's canvas fills quickly.
 
 use crate::Sprite;
-use crate::sprite::spine;
+use crate::sprite::{BAR, spine};
 
 // One side of each shape, in radii, from nose to tail.
 #[rustfmt::skip]
@@ -26,6 +26,10 @@ impl Sprite {
             Self::FISH => FISH.to_vec(),
             Self::PREDATOR => PREDATOR.to_vec(),
             Self::SWIMMER => [&SWIMMER_HEAD[..], &fin(spread), &SWIMMER_REAR].concat(),
+            Self::BAR => Vec::from_iter((0..=8_u8).map(|step| {
+                let (sin, cos) = libm::sincosf(f32::from(step) * std::f32::consts::PI / 8.0);
+                [BAR[1] * cos, BAR[0] + BAR[1] * sin]
+            })),
             _ => return Vec::new(),
         };
         let ([centre_x, centre_y], [cos, sin]) = (self.position, self.heading);
@@ -72,7 +76,7 @@ mod tests {
     proptest! {
         #[test]
         fn an_outline_runs_along_the_edge_that_the_window_draws(
-            shape in prop::sample::select(vec![Sprite::FISH, Sprite::PREDATOR, Sprite::SWIMMER]),
+            shape in prop::sample::select(vec![Sprite::FISH, Sprite::PREDATOR, Sprite::SWIMMER, Sprite::BAR]),
             (beat, effort, bend, turn) in (0.0_f32..6.3, 0.0_f32..1.0, -1.0_f32..1.0, 0.0_f32..6.3),
         ) {
             let sway = [effort * beat.sin(), effort * beat.cos(), bend, 1.0 - effort].map(|part| (127.0 * part) as i8);

@@ -35,3 +35,5 @@ pub const BOID: Colour = rgb(0xd9_e8_f2);
 pub const PREDATOR: Colour = rgb(0xff_6b_35);
 /// Specks in the water, and a tank's wall.
 pub const SCENERY: Colour = rgb(0x2b_42_55);
+/// A walker's head and feet, which must show on both the shoulders and the panel.
+pub const HEAD: Colour = Colour([112, 140, 168, 255]);

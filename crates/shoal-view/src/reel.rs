@@ -11,7 +11,7 @@ use shoal_sim::combine_hashes;
 use crate::motion::Motion;
 use crate::pose::{Pose, random_shares};
 use crate::projector::{EMPTY, Format, Projector, checksum};
-use crate::{Edges, Look, Stage, Stimulus, StimulusSpec, Tank};
+use crate::{Edges, Look, MediaSort, Stage, Stimulus, StimulusSpec, Tank};
 
 const HASH_BYTES: usize = 8;
 
@@ -156,6 +156,7 @@ impl Reel {
             numbers.extend([size[0], size[1], depth, f32::from(edges as u8)]);
             numbers.extend(stimulus.view.to_array());
             numbers.extend([stimulus.body_length, look.apparent_body_length(spec)]);
+            numbers.push(stimulus.media.map_or(0.0, |sort| f32::from(sort as u8 + 1)));
         }
         let strips: Vec<_> = takes.iter().map(|take| take.bytes(&format)).collect();
         let seal = |(frame, hash): (usize, u64)| {
@@ -180,7 +181,7 @@ impl Reel {
             origin: Vec3::new(x, y, z),
             step,
         };
-        let mut settings = Vec::<[f32; 9]>::new();
+        let mut settings = Vec::<[f32; 10]>::new();
         for _ in 0..panels {
             settings.push(take_numbers(&mut bytes)?);
         }
@@ -194,7 +195,17 @@ impl Reel {
             return None;
         }
         let (mut stimuli, mut body_lengths) = (Vec::new(), Vec::new());
-        for [width, height, depth, edges, view @ .., body, apparent_body] in settings {
+        for [
+            width,
+            height,
+            depth,
+            edges,
+            view @ ..,
+            body,
+            apparent_body,
+            media,
+        ] in settings
+        {
             let tank = Tank {
                 size: [width, height],
                 depth,
@@ -203,14 +214,10 @@ impl Reel {
             let projector =
                 Projector::new(format, strips.split_off(..strip_bytes)?, tank, start_tick);
             let motion = Motion::Projected(projector);
-            stimuli.push(Stimulus::new(
-                motion,
-                start_tick,
-                look,
-                tank,
-                view.into(),
-                body,
-            ));
+            let mut stimulus = Stimulus::new(motion, start_tick, look, tank, view.into(), body);
+            stimulus.media =
+                (MediaSort::ALL.into_iter()).find(|&sort| sort as u8 + 1 == media as u8);
+            stimuli.push(stimulus);
             body_lengths.push(apparent_body);
         }
         let (seals, _) = seals.as_chunks();
@@ -224,6 +231,12 @@ impl Reel {
     /// Its panels at tick 0.
     pub fn stage(&self) -> Stage {
         self.stage.clone()
+    }
+
+    /// For each panel, the sort of file that the page must fetch for it, if any.
+    pub fn media(&self) -> Vec<Option<MediaSort>> {
+        let stimuli = self.stage.stimuli().iter();
+        stimuli.map(Stimulus::media_sort).collect()
     }
 
     /// As [`Look::apparent_body_length`] has it.

@@ -142,8 +142,12 @@ pub(crate) fn disguised(
     }
     let mut film = film(&filmed, seed, start_tick, window.frames, window.fps)?;
     film.animals = match spec.content() {
+        // Its own people enter and leave, and those of another crowd say nothing of when.
+        Content::Recording(_) if spec.is_crowd_beside_crowd() => film.animals,
         Content::Recording(_) => with_gaps_of(film.animals, &window.tracks),
-        Content::Model(_) => with_dropouts_of(film.animals, &window.tracks, usual_number),
+        Content::Model(_) | Content::Media(_) => {
+            with_dropouts_of(film.animals, &window.tracks, usual_number)
+        }
     };
     if !is_full {
         film.predator = Tracks::default();
@@ -175,7 +179,7 @@ pub(crate) fn disguised(
         if has_depth {
             place.z += noise(jitter_z);
         }
-        if is_full && is_known(point) {
+        if is_full && is_known(point) && !spec.keeps_own_course() {
             place = tank.confine(place, clearance);
         }
         let [x, y, z] = place.to_array().map(rounded);

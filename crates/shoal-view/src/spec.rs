@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use shoal_base::{Problem, distinct};
 use shoal_sim::{AnyModel, FlockParams, Idle, ParamError, Setting, SettingKind, Value};
 
-use crate::{BODY, Edges, Footage, Tank};
+use crate::{BODY, Edges, Footage, MediaFile, Tank};
 
 /// The key that picks a model, wherever a setting can stand.
 pub const MODEL: &str = "model";
@@ -37,13 +37,11 @@ pub struct StimulusSpec {
 /// What a panel shows. Match it with no wildcard, so that the compiler finds each place where a new
 /// sort of content needs a decision.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "nearly every panel shows a model"
-)]
 pub enum Content {
     Model(AnyModel),
     Recording(Footage),
+    /// One video or image.
+    Media(MediaFile),
 }
 
 impl Content {
@@ -51,7 +49,7 @@ impl Content {
     fn current_version(&self) -> u32 {
         match self {
             Self::Model(model) => model.version(),
-            Self::Recording(_) => 1,
+            Self::Recording(_) | Self::Media(_) => 1,
         }
     }
 }
@@ -70,6 +68,12 @@ impl From<Content> for StimulusSpec {
 impl From<Footage> for StimulusSpec {
     fn from(footage: Footage) -> Self {
         Content::Recording(footage).into()
+    }
+}
+
+impl From<MediaFile> for StimulusSpec {
+    fn from(file: MediaFile) -> Self {
+        Content::Media(file).into()
     }
 }
 
@@ -98,14 +102,28 @@ impl StimulusSpec {
     pub fn model(&self) -> Option<&AnyModel> {
         match &self.content {
             Content::Model(model) => Some(model),
-            Content::Recording(_) => None,
+            Content::Recording(_) | Content::Media(_) => None,
         }
     }
 
     pub fn recording(&self) -> Option<&Footage> {
         match &self.content {
-            Content::Model(_) => None,
+            Content::Model(_) | Content::Media(_) => None,
             Content::Recording(footage) => Some(footage),
+        }
+    }
+
+    pub fn media(&self) -> Option<&MediaFile> {
+        match &self.content {
+            Content::Model(_) | Content::Recording(_) => None,
+            Content::Media(file) => Some(file),
+        }
+    }
+
+    pub fn media_mut(&mut self) -> Option<&mut MediaFile> {
+        match &mut self.content {
+            Content::Model(_) | Content::Recording(_) => None,
+            Content::Media(file) => Some(file),
         }
     }
 
@@ -115,6 +133,7 @@ impl StimulusSpec {
             Content::Model(model) => model.about().name,
             Content::Recording(footage) if footage.is_simulated => "simulated-recording",
             Content::Recording(_) => "recording",
+            Content::Media(file) => file.sort().name(),
         }
     }
 
@@ -157,6 +176,7 @@ impl StimulusSpec {
                 let mut values = footage.values().into_iter();
                 values.find_map(|(name, value)| (name == key).then_some(value))
             }
+            Content::Media(_) => None,
         }
     }
 
@@ -164,7 +184,9 @@ impl StimulusSpec {
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), ParamError> {
         let model = match &mut self.content {
             Content::Model(model) => model,
-            Content::Recording(_) => return Err(ParamError::UnknownKey(key.into())),
+            Content::Recording(_) | Content::Media(_) => {
+                return Err(ParamError::UnknownKey(key.into()));
+            }
         };
         if key != MODEL {
             return model.set(key, value);
@@ -189,7 +211,7 @@ impl StimulusSpec {
     /// Every recording that it needs.
     pub fn footage_mut(&mut self) -> impl Iterator<Item = &mut Footage> {
         let own = match &mut self.content {
-            Content::Model(_) => None,
+            Content::Model(_) | Content::Media(_) => None,
             Content::Recording(footage) => Some(footage),
         };
         own.into_iter().chain(&mut self.disguise)
@@ -204,6 +226,7 @@ impl StimulusSpec {
                 values.extend(keys.filter_map(|key| Some((key, model.get(key)?))));
             }
             Content::Recording(footage) => values.extend(footage.values()),
+            Content::Media(_) => {}
         }
         values
     }
@@ -250,9 +273,10 @@ impl StimulusSpec {
         self.tank().has_depth()
     }
 
-    /// An animal's length, on the same scale.
+    /// An animal's length, on the same scale. It is 0 in a video or an image, where it is not known.
     pub fn body_length(&self) -> f32 {
         match self.disguise {
+            _ if self.media().is_some() => 0.0,
             Some(_) => BODY,
             None => self.own_body_length(),
         }
@@ -275,8 +299,9 @@ impl StimulusSpec {
 
     fn unscaled_tank(&self) -> Tank {
         let is_named = |edges: &Edges| self.get("edges") == Some(Value::Word(edges.name().into()));
+        let stated = ["width", "height"].map(|key| self.number(key).unwrap_or_default() as f32);
         Tank {
-            size: ["width", "height"].map(|key| self.number(key).unwrap_or_default() as f32),
+            size: self.media().map_or(stated, MediaFile::world),
             depth: self.number("depth").unwrap_or_default() as f32,
             edges: Edges::ALL
                 .into_iter()
@@ -318,11 +343,14 @@ impl StimulusSpec {
             version,
             mut flock,
             recording,
+            media,
             disguise,
             is_fully_matched,
         } = self.clone().into();
         flock.extend(is_fully_matched.then(|| ("matching".into(), "full".into())));
+        flock.extend((self.is_crowd_beside_crowd()).then(|| ("crowd".into(), "true".into())));
         flock.extend(recording.map(|footage| ("recording".into(), footage.fingerprint())));
+        flock.extend(media.map(|file| ("media".into(), file.sha256)));
         flock.extend(disguise.map(|footage| ("disguise".into(), footage.fingerprint())));
         flock.extend(model.map(|model| ("model".into(), model)));
         flock.extend(version.map(|version| ("version".into(), version.to_string())));
@@ -353,6 +381,8 @@ struct StoredSpec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     recording: Option<Footage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    media: Option<MediaFile>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     disguise: Option<Footage>,
     /// A disguise without it has [`Matching::Old`], as format 2 has it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -361,17 +391,14 @@ struct StoredSpec {
 
 impl From<StimulusSpec> for StoredSpec {
     fn from(spec: StimulusSpec) -> Self {
-        let (changes, recording) = match &spec.content {
-            Content::Model(model) => (model.changes(), None),
-            Content::Recording(footage) => (Vec::new(), Some(footage.clone())),
-        };
         let spell = |(key, value): (&str, Value)| (key.into(), value.to_string());
         Self {
             level: None,
             model: (!spec.is_boids()).then(|| spec.model_name().into()),
             version: Some(spec.version).filter(|&version| version != 1),
-            flock: changes.into_iter().map(spell).collect(),
-            recording,
+            flock: spec.changes().into_iter().map(spell).collect(),
+            recording: spec.recording().cloned(),
+            media: spec.media().cloned(),
             is_fully_matched: spec.is_fully_matched(),
             disguise: spec.disguise,
         }
@@ -398,6 +425,7 @@ impl TryFrom<StoredSpec> for StimulusSpec {
         let is_named = |spec: &Self| name.is_none_or(|name| name == spec.model_name());
         let mut spec = Self::models()
             .chain(stored.recording.map(Self::from))
+            .chain(stored.media.map(Self::from))
             .find(is_named)
             .ok_or("it names a model that this Shoal lacks")?;
         (spec.version, spec.disguise) = (stored.version.unwrap_or(1), stored.disguise);

@@ -3,10 +3,13 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::Colour;
+use crate::{Colour, Rect, palette};
 
 /// No shape reaches further from its centre than this many radii.
 pub const SPRITE_REACH: f32 = 2.0;
+
+/// Half the length of a bar's straight part, and half its thickness.
+pub(crate) const BAR: [f32; 2] = [0.6, 0.4];
 
 /// One shape on screen, laid out as a GPU instance.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -43,6 +46,10 @@ impl Sprite {
 
     /// A fish from above, two radii long.
     pub const SWIMMER: u32 = 6;
+    /// A triangle.
+    const PLAY: u32 = 7;
+    /// A bar with round ends, across the heading: a walker's shoulders.
+    pub const BAR: u32 = 8;
 
     pub fn disc(position: [f32; 2], radius: f32, colour: Colour) -> Self {
         Self {
@@ -52,6 +59,15 @@ impl Sprite {
             shape: Self::DISC,
             colour: colour.0,
             sway: [0; 4],
+        }
+    }
+
+    /// Stands for a video, which only a browser can decode.
+    pub fn play_sign(frame: Rect) -> Self {
+        let radius = 0.12 * frame.width.min(frame.height);
+        Self {
+            shape: Self::PLAY,
+            ..Self::disc(frame.centre(), radius, palette::TEXT_MUTED)
         }
     }
 
@@ -72,6 +88,8 @@ impl Sprite {
             Self::RING => (length(x, y) - 0.85).abs() - 0.25,
             Self::CROSS => (x.abs().min(y) - 0.42).max(x.abs().max(y) - 1.4),
             Self::BOX => (x.abs().max(y) - 1.1).abs() - 0.25,
+            Self::BAR => length(x, (y - BAR[0]).max(0.0)) - BAR[1],
+            Self::PLAY => (0.5 * (x - 1.2) + 0.866 * y).max(-0.6 - x),
             _ => length(x, y) - 1.0,
         }
     }
@@ -147,6 +165,8 @@ fn shape_distance(shape: u32, p: vec2<f32>, sway: vec4<f32>) -> f32 {
         case 4u: { return max(min(abs(x), y) - 0.42, max(abs(x), y) - 1.4); }
         case 5u: { return abs(max(abs(x), y) - 1.1) - 0.25; }
         case 6u: { return swimmer(p, sway); }
+        case 7u: { return max(0.5 * (x - 1.2) + 0.866 * y, -0.6 - x); }
+        case 8u: { return length(vec2(x, max(y - 0.6, 0.0))) - 0.4; }
         default: { return length(p) - 1.0; }
     }
 }

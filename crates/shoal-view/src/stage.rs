@@ -3,8 +3,9 @@
 use shoal_base::Problem;
 use shoal_sim::{TICKS_PER_SECOND, combine_hashes};
 
+use crate::motion::Motion;
 use crate::scene::{Scene, Surroundings};
-use crate::{Look, PanelLayout, Sprite, Stimulus, StimulusSpec};
+use crate::{Look, MediaFile, PanelLayout, Sprite, Stimulus, StimulusSpec};
 
 /// Stimuli that share a seed and a clock.
 #[derive(Clone, Debug)]
@@ -93,6 +94,14 @@ impl Stage {
     pub fn scene(&self, panel: usize, surroundings: Surroundings) -> Option<Scene> {
         let stimulus = self.stimuli.get(panel).filter(|_| !self.has_ended())?;
         stimulus.scene(self.progress, surroundings)
+    }
+
+    /// None for a panel that is drawn, or a blank one.
+    pub fn media(&self, panel: usize) -> Option<&MediaFile> {
+        match &self.stimuli.get(panel)?.motion {
+            Motion::Shown(file) if !self.has_ended() => Some(file),
+            _ => None,
+        }
     }
 
     /// The hash of all stimuli at [`tick`](Self::tick).

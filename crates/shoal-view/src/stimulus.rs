@@ -11,7 +11,8 @@ use crate::pose::Pose;
 use crate::spec::StimulusSpec;
 use crate::swimmers::Swimmers;
 use crate::{
-    BoidShape, Camera, Colour, Edges, Look, PanelLayout, Sprite, Tank, palette, sampling, scenery,
+    BoidShape, Camera, Colour, Edges, Look, MediaFile, MediaSort, PanelLayout, Sprite, Tank,
+    palette, sampling, scenery, walker,
 };
 
 /// The predator's radius, in those of its prey.
@@ -28,6 +29,8 @@ pub struct Stimulus {
     pub(crate) tank: Tank,
     pub(crate) view: Vec3,
     pub(crate) body_length: f32,
+    /// Of a panel that shows a file, and so has no sprites. A reel tells this, and not which file.
+    pub(crate) media: Option<MediaSort>,
     /// The prey's, and the predator's.
     pub(crate) swimmers: [Swimmers; 2],
     follower: Follower,
@@ -50,7 +53,10 @@ impl Stimulus {
             None => Motion::new(spec, seed, start_tick, &look)?,
         };
         let (tank, view, body_length) = (spec.tank(), look.space(spec), spec.body_length());
-        Ok(Self::new(motion, start_tick, look, tank, view, body_length))
+        Ok(Self {
+            media: spec.media().map(MediaFile::sort),
+            ..Self::new(motion, start_tick, look, tank, view, body_length)
+        })
     }
 
     pub(crate) fn new(
@@ -69,6 +75,7 @@ impl Stimulus {
             tank,
             view,
             body_length,
+            media: None,
             swimmers: Default::default(),
             follower: Follower::default(),
         };
@@ -96,6 +103,10 @@ impl Stimulus {
         self.tank.has_depth()
     }
 
+    pub fn media_sort(&self) -> Option<MediaSort> {
+        self.media
+    }
+
     pub fn tick(&self) -> u64 {
         self.tick
     }
@@ -109,10 +120,10 @@ impl Stimulus {
         }
     }
 
-    /// Of an animal that bends as it swims; none for a stiff one.
+    /// Of an animal that bends as it swims, or steps as it walks; none for a stiff one.
     pub(crate) fn swimmer_length(&self) -> Option<f32> {
         match self.look.shape {
-            BoidShape::Swimmer => Some(self.body_length),
+            BoidShape::Swimmer | BoidShape::Walker => Some(self.body_length),
             BoidShape::Fish if self.has_depth() => Some(FISH_LENGTH * self.body_length),
             BoidShape::Fish | BoidShape::Disc => None,
         }
@@ -125,15 +136,16 @@ impl Stimulus {
     /// Moves on what only the picture needs.
     fn watch(&mut self) {
         let (length, tank) = (self.swimmer_length(), &self.tank);
+        let walks = self.look.shape == BoidShape::Walker;
         let [prey, predators] = &mut self.swimmers;
         if let Some(length) = length {
             self.motion
-                .each_pose(1.0, |pose| prey.step(pose, length, tank));
+                .each_pose(1.0, |pose| prey.step(pose, length, tank, walks));
         }
         if (length.is_some() || tank.has_depth())
             && let Some(pose) = self.motion.predator(1.0)
         {
-            predators.step(pose, PREDATOR_SIZE * self.body_length, tank);
+            predators.step(pose, PREDATOR_SIZE * self.body_length, tank, false);
         }
         if self.is_following() {
             self.follower.step(&self.motion, tank, self.view);
@@ -159,7 +171,7 @@ impl Stimulus {
 
     /// Appends its picture, `progress` of the way from the previous tick.
     pub fn sprites(&self, progress: f32, layout: &PanelLayout, out: &mut Vec<Sprite>) {
-        if self.has_depth() {
+        if self.has_depth() || self.media.is_some() {
             return;
         }
         let (centre, middle, scale) = (self.centre(progress), layout.frame.centre(), layout.scale);
@@ -185,20 +197,25 @@ impl Stimulus {
             BoidShape::Disc => [Sprite::DISC, Sprite::PREDATOR],
             BoidShape::Fish => [Sprite::FISH, Sprite::PREDATOR],
             BoidShape::Swimmer => [Sprite::SWIMMER; 2],
+            BoidShape::Walker => [Sprite::BAR, Sprite::PREDATOR],
         };
         let mut add = |pose: Pose, size: f32, shape: u32, colour: Colour, swimmers: &Swimmers| {
             let (sway, _) = match shape {
-                Sprite::SWIMMER => swimmers.sway(pose.id, progress),
+                Sprite::SWIMMER | Sprite::BAR => swimmers.sway(pose.id, progress),
                 _ => Default::default(),
             };
-            out.push(Sprite {
+            let sprite = Sprite {
                 position: on_screen(self.nearest_image(pose.position, centre).truncate().into()),
                 heading: pose.heading.truncate().into(),
                 radius: size * (0.5 * self.body_length * scale),
                 shape,
                 colour: colour.0,
                 sway: sway.map(|part| (127.0 * part) as i8),
-            });
+            };
+            match shape {
+                Sprite::BAR => out.extend(walker::sprites(sprite, sway[0])),
+                _ => out.push(sprite),
+            }
         };
         let [prey, predators] = &self.swimmers;
         let add_prey = |pose| add(pose, 1.0, prey_shape, palette::BOID, prey);
@@ -223,7 +240,7 @@ impl Stimulus {
     pub fn metrics(&self) -> Option<Metrics> {
         match &self.motion {
             Motion::Simulated(school) => Some(school.metrics()),
-            Motion::Played(_) | Motion::Projected(_) => None,
+            Motion::Played(_) | Motion::Projected(_) | Motion::Shown(_) => None,
         }
     }
 

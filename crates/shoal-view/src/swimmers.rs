@@ -1,4 +1,4 @@
-//! How a swimmer's body moves. It follows from the path alone, so a model and a recording look alike.
+//! How a swimmer's or a walker's body moves. It follows from the path alone, so a model and a recording look alike.
 
 use std::f32::consts::TAU;
 
@@ -17,6 +17,9 @@ const GLIDE_SECONDS: f32 = 0.9;
 const HALF_BEND: f32 = 4.0;
 /// How readily a body that has climbed over the vertical rolls upright again.
 const RIGHTING: f32 = 0.08;
+/// A walker takes two steps in this many widths of their shoulders, and full ones from this many a second.
+const STRIDE: f32 = 3.0;
+const FULL_PACE: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 struct Body {
@@ -39,7 +42,7 @@ pub(crate) struct Swimmers(Vec<Option<Body>>);
 
 impl Swimmers {
     /// Takes an animal's pose at the next tick.
-    pub(crate) fn step(&mut self, pose: Pose, body_length: f32, tank: &Tank) {
+    pub(crate) fn step(&mut self, pose: Pose, body_length: f32, tank: &Tank, walks: bool) {
         let id = pose.id as usize;
         if id >= self.0.len() {
             self.0.resize(id + 1, None);
@@ -63,8 +66,18 @@ impl Swimmers {
         body.speed += change;
         let thrust =
             (1.0 + GLIDE_SECONDS * change * TICKS / body.speed.max(1.0)).clamp(0.0, 1.6) / 1.6;
-        body.effort += 0.2 * (0.1 + 0.9 * thrust * (body.speed / 2.0).min(1.0) - body.effort);
-        let beat = TAU * (BEAT[0] + BEAT[1] * body.speed).min(BEAT[2]) / TICKS;
+        let (effort, beats) = match walks {
+            true => (
+                (body.speed / FULL_PACE).min(1.0),
+                body.speed.max(FULL_PACE) / STRIDE,
+            ),
+            false => (
+                0.1 + 0.9 * thrust * (body.speed / 2.0).min(1.0),
+                BEAT[0] + BEAT[1] * body.speed,
+            ),
+        };
+        body.effort += 0.2 * (effort - body.effort);
+        let beat = TAU * beats.min(BEAT[2]) / TICKS;
         let phase = body.phase[0] + beat;
         body.phase = [if phase < TAU { phase } else { phase - TAU }, beat];
         let turn = body.side.dot(pose.heading) * TICKS;

@@ -92,6 +92,9 @@ pub struct Vote {
     pub question_types: String,
     pub clip: String,
     pub clip_start_seconds: Option<f64>,
+    pub files: String,
+    pub video_frames_shown: Option<u64>,
+    pub video_frames_dropped: Option<u64>,
 }
 
 impl Vote {
@@ -102,8 +105,12 @@ impl Vote {
             || matches!(self.excluded, Screening::Excluded(_))
     }
 
+    /// Or the share of its videos' frames that were dropped, if that is larger.
     pub fn late_frame_share(&self) -> Option<f64> {
-        Some((self.late_frames? as f64 / self.frames_shown?.max(1) as f64).min(1.0))
+        let late = self.late_frames? as f64 / self.frames_shown?.max(1) as f64;
+        let [shown, dropped] = [self.video_frames_shown, self.video_frames_dropped]
+            .map(|frames| frames.unwrap_or_default() as f64);
+        Some(late.max(dropped / (shown + dropped).max(1.0)).min(1.0))
     }
 
     /// From the columns that every release has.

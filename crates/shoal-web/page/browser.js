@@ -68,6 +68,7 @@ export class Watcher {
       has_lost_focus: this.#hasLostFocus,
       area,
       can_draw_depth: false,
+      can_play_videos: true,
       has_headset: false,
       is_in_vr: false,
     };

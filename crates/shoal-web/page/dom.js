@@ -1,5 +1,7 @@
 // Making and changing elements. Text is only ever set as text.
 
+/** @typedef {[x: number, y: number, width: number, height: number]} Box */
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -12,6 +14,14 @@ export function make(tag, attributes, ...children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children);
   return element;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Box} box
+ */
+export function place(element, [x, y, width, height]) {
+  Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
 }
 
 /**

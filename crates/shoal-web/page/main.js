@@ -1,10 +1,11 @@
 // Starts the page, and joins the wasm to the screen, the keyboard and the network.
 
 import { Watcher, askForFullscreen, describeBrowser } from "./browser.js";
+import { Clips, canPlay } from "./clips.js";
 import { make, setText } from "./dom.js";
 import { Engine } from "./engine.js";
-import { Network, download } from "./network.js";
-import { Keeper } from "./storage.js";
+import { Network, download, reportDone } from "./network.js";
+import { Keeper, keepNothing } from "./storage.js";
 import { TextPage } from "./text-page.js";
 import { TrialScreen } from "./trial.js";
 
@@ -14,7 +15,7 @@ import { TrialScreen } from "./trial.js";
 /** Of each frame, while the next trial's schools settle. A headset's frames are shorter, and must not be late. */
 const SETTLING_MS = { screen: 8, headset: 3 };
 
-const { scope, idParameter, unsupported, stopped, depth } = document.body.dataset;
+const { scope, idParameter, unsupported, stopped, depth, local } = document.body.dataset;
 const main = document.querySelector("main") ?? document.body;
 
 /**
@@ -38,7 +39,7 @@ function readRecruiterId(name) {
 
 async function run() {
   const recruiterId = idParameter ? readRecruiterId(idParameter) : null;
-  const keeper = new Keeper(scope ?? "", recruiterId ?? "");
+  const keeper = local === undefined ? new Keeper(scope ?? "", recruiterId ?? "") : keepNothing();
   const [bytes, extra] = await Promise.all([download("shoal.wasm"), depth === undefined ? null : import("./depth.js")]);
   const engine = await Engine.load(bytes);
   const watcher = new Watcher();
@@ -72,11 +73,13 @@ async function run() {
     if (view.progress && String(view.progress) !== String(before.progress)) keeper.noteProgress(view.progress);
     if (view.key_order && JSON.stringify(view.key_order) !== JSON.stringify(before.key_order))
       keeper.follow(view.key_order);
+    if (local !== undefined && view.is_done && !before.is_done) reportDone();
     // The button stays, for someone who comes back to the page.
     if (view.redirect && typeof input === "object" && "Event" in input) location.assign(view.redirect);
   };
   const network = new Network(keeper, engine, send);
-  const [page, trial] = [new TextPage(send, keeper.ownLink), new TrialScreen(send, depthCanvas?.element)];
+  const [page, clips] = [new TextPage(send, keeper.ownLink), new Clips(keeper.key)];
+  const trial = new TrialScreen(send, depthCanvas ? [depthCanvas.element, clips.element] : [clips.element]);
   const fixation = make("div", { class: "fixation", hidden: "" });
   const leave = make("button", { class: "leave", hidden: "" });
   const badge = make("p", { class: "badge" });
@@ -110,6 +113,7 @@ async function run() {
     } else {
       trial.hide();
     }
+    clips.follow(view.clips, view.trial);
     fixation.hidden = !view.is_fixation;
     leave.hidden = !view.leave || view.is_fixation;
     setText(leave, view.leave ?? "");
@@ -121,9 +125,10 @@ async function run() {
   const advance = (time) => {
     /** @type {Frame["area"]} */
     const area = view.trial && [view.trial.number, trial.measure(view.trial.prompt, view.trial.response)];
-    send({
-      Frame: { ...watcher.frame(time, area), can_draw_depth: depthCanvas?.canDraw ?? false, ...headset?.state() },
-    });
+    const report = clips.report();
+    if (report) send({ Clips: report });
+    const abilities = { can_draw_depth: depthCanvas?.canDraw ?? false, can_play_videos: view.codec_types.every(canPlay) };
+    send({ Frame: { ...watcher.frame(time, area), ...abilities, ...headset?.state() } });
     if (view.probes.length > 0) send({ Areas: view.probes.map((probe) => trial.measure(...probe)) });
     draw();
     const until = performance.now() + (headset?.isOn ? SETTLING_MS.headset : SETTLING_MS.screen);
@@ -136,6 +141,8 @@ async function run() {
     if (!headset?.isOn) advance(time);
     requestAnimationFrame(frame);
   };
+  // A hidden tab has no frames, and its videos would play on.
+  document.addEventListener("visibilitychange", () => document.hidden && advance(performance.now()));
   network.follow(view);
   requestAnimationFrame(frame);
 }

@@ -1,7 +1,7 @@
 // Carries out what the wasm asks of the server, one request at a time.
 
 /** @import { Engine, Send } from "./engine.js" */
-/** @import { Keeper } from "./storage.js" */
+/** @import { AnyKeeper } from "./storage.js" */
 /** @import { View } from "./types.js" */
 
 /** For the reply to begin. A large one may then take its time. */
@@ -10,6 +10,8 @@ const BODY_TIMEOUT_MS = 180_000;
 const RETRY_MS = 2_000;
 /** The server has stored the request, or never will. */
 const FINAL_STATUSES = [200, 409, 422];
+const NO_SUCH_CLIP = [409, 410, 416, 422];
+const KEY_HEADER = "shoal-key";
 
 /** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -52,6 +54,54 @@ export async function download(path) {
   }
 }
 
+/**
+ * A video or an image, whole. After a cut it goes on from where it was. Null if the server cannot give it.
+ * @param {string} path
+ * @param {string} key
+ */
+export async function downloadClip(path, key) {
+  /** @type {Blob[]} */
+  const parts = [];
+  for (let length = 0; ; await sleep(RETRY_MS)) {
+    const controller = new AbortController();
+    let timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
+    try {
+      const headers = { [KEY_HEADER]: key, range: `bytes=${length}-` };
+      const response = await fetch(path, { headers, signal: controller.signal });
+      if (NO_SUCH_CLIP.includes(response.status)) return null;
+      const type = response.headers.get("content-type") ?? "";
+      // A hotel's login page has the status 200 too.
+      if (!response.ok || !response.body || !/^(video|image)\//.test(type)) continue;
+      // A proxy may ignore the range.
+      if (response.status === 200) length = parts.length = 0;
+      const whole = response.headers.get("content-range")?.split("/")[1] ?? response.headers.get("content-length");
+      for (const reader = response.body.getReader(); ; ) {
+        const { value } = await reader.read();
+        if (!value) break;
+        clearTimeout(timer);
+        timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
+        parts.push(new Blob([value]));
+        length += value.length;
+      }
+      if (length === Number(whole ?? length)) return new Blob(parts, { type });
+    } catch {
+      // What has come is kept.
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+/**
+ * Lets the researcher know that it could not be shown.
+ * @param {string} path
+ * @param {string} key
+ */
+export const reportClip = (path, key) => void ask(path, { method: "POST", headers: { [KEY_HEADER]: key } });
+
+/** Lets the lab's window go on to the next participant. */
+export const reportDone = () => void ask("done", { method: "POST", keepalive: true });
+
 export class Network {
   #keeper;
   #engine;
@@ -62,7 +112,7 @@ export class Network {
   #lastHeld = null;
 
   /**
-   * @param {Keeper} keeper
+   * @param {AnyKeeper} keeper
    * @param {Engine} engine
    * @param {Send} send
    */
@@ -75,7 +125,7 @@ export class Network {
 
   /**
    * An answer that someone left unsent goes to their own session, whoever is here now.
-   * @param {Keeper["heldByOthers"][number]} held
+   * @param {AnyKeeper["heldByOthers"][number]} held
    */
   async #deliver({ body, drop }) {
     for (;;) {

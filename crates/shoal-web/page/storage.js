@@ -220,3 +220,21 @@ export class Keeper {
     return `${location.origin}${location.pathname}#${this.key}`;
   }
 }
+
+/** @typedef {Omit<Keeper, never>} AnyKeeper */
+
+/**
+ * For a page that the window has opened. Its address leads to one session, which the window holds,
+ * so the lab's browser keeps nothing of a participant.
+ * @returns {AnyKeeper}
+ */
+export const keepNothing = () => ({
+  key: newKey(),
+  arrival: { earlier: [], is_from_link: false, has_disowned_link: false, claimed_began: "" },
+  held: null,
+  heldByOthers: [],
+  ownLink: "",
+  keepKey() {},
+  noteProgress() {},
+  follow() {},
+});

@@ -1,12 +1,12 @@
 // A trial's screen: the prompt, the panels, and the wait or the answer.
 
 import { paint } from "./canvas.js";
-import { make, option, setEnabled, setText, unhandled } from "./dom.js";
+import { make, option, place, setEnabled, setText, unhandled } from "./dom.js";
 
 /** @import { Size } from "./canvas.js" */
+/** @import { Box } from "./dom.js" */
 /** @import { Send } from "./engine.js" */
 /** @import { Answer, Response, TrialView } from "./types.js" */
-/** @typedef {[x: number, y: number, width: number, height: number]} Box */
 
 /**
  * @typedef {object} Controls What takes the answer to a trial.
@@ -14,14 +14,6 @@ import { make, option, setEnabled, setText, unhandled } from "./dom.js";
  * @property {boolean} arePanelsOptions
  * @property {(selected: Answer | null, isOpen: boolean) => void} update
  */
-
-/**
- * @param {HTMLElement} element
- * @param {Box} box
- */
-function place(element, [x, y, width, height]) {
-  Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
-}
 
 /**
  * @param {HTMLInputElement[]} inputs
@@ -55,10 +47,10 @@ export class TrialScreen {
 
   /**
    * @param {Send} send
-   * @param {HTMLCanvasElement | undefined} depthCanvas
+   * @param {HTMLElement[]} layers These lie over the flat panels.
    */
-  constructor(send, depthCanvas) {
-    if (depthCanvas) this.#canvas.after(depthCanvas);
+  constructor(send, layers) {
+    this.#canvas.after(...layers);
     this.#send = send;
     const top = make(
       "div",

@@ -165,6 +165,7 @@ impl Client {
                     return_link,
                     participant,
                     real_panel,
+                    has_erased_all,
                 }),
                 Some(state),
             ) => {
@@ -174,8 +175,9 @@ impl Client {
                 state.return_link = return_link;
                 (state.session).reveal(real_panel, participant.map(|ShownId(id)| id));
                 state.session.saved();
-                // The researcher may have downloaded an export.
-                state.session.copies_remain();
+                if !has_erased_all {
+                    state.session.copies_remain();
+                }
             }
             _ => return Outcome::Refused,
         }
@@ -194,7 +196,7 @@ impl Client {
         *state.reels.get(state.session.answered())?
     }
 
-    fn reel_of(&self, wanted: usize) -> Option<&Reel> {
+    pub(crate) fn reel_of(&self, wanted: usize) -> Option<&Reel> {
         (self.reels.iter()).find_map(|(number, reel)| (*number == wanted).then_some(reel))
     }
 

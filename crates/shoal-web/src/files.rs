@@ -11,6 +11,7 @@ pub const SCRIPTS: &[(&str, &str)] = embedded!(
     "main.js",
     "browser.js",
     "canvas.js",
+    "clips.js",
     "dom.js",
     "engine.js",
     "network.js",

@@ -6,6 +6,7 @@
 #![cfg_attr(test, allow(clippy::disallowed_types))]
 
 mod client;
+mod clips;
 #[cfg(target_arch = "wasm32")]
 mod exports;
 #[cfg(not(target_arch = "wasm32"))]

@@ -86,6 +86,7 @@ impl Owner {
     pub(crate) fn may_have_left(&self, state: &State, clock_ms: f64) -> bool {
         let wait = (state.session.trial()).map_or(0.0, |trial| trial.min_view_seconds);
         matches!(state.stage, Stage::Admitted)
+            && !state.setup.is_local
             && (clock_ms - self.last_input_ms) / 1e3 > UNATTENDED_SECONDS + wait
     }
 

@@ -17,6 +17,10 @@ pub(crate) enum Obstacle {
     Card,
     Room,
     Reel,
+    /// The trial's videos or images are slow to come.
+    Clips,
+    ClipFailed,
+    NoVideo,
     NoGraphics,
     NoHeadset,
     /// It is time to put it on.
@@ -102,8 +106,20 @@ pub(crate) fn of_obstacle(
     match obstacle {
         Obstacle::Claim => claim_page(session, owner),
         Obstacle::DamagedLink => damaged_link_page(session),
+        Obstacle::Server if state.setup.is_local => {
+            session.notice(Word::TroubleTitle, &[Word::TroubleText], vec![])
+        }
         Obstacle::Server => session.notice(Word::WaitingTitle, &[Word::WaitingText], vec![]),
         Obstacle::Reel => session.notice(Word::WaitingTitle, &[Word::Loading], vec![]),
+        Obstacle::Clips => {
+            session.notice(Word::ClipsLoadingTitle, &[Word::ClipsLoadingText], vec![])
+        }
+        Obstacle::ClipFailed => {
+            let again = vec![session.button(Word::TryAgain, Event::Continue)];
+            session.notice(Word::ClipFailedTitle, &[Word::ClipFailedText], again)
+        }
+        // With no button, since a refusal of consent is not what this is.
+        Obstacle::NoVideo => session.notice(Word::NoVideoTitle, &[Word::NoVideoText], vec![]),
         Obstacle::Room => dead_end(Word::NoRoomTitle, Word::TooSmallText),
         Obstacle::NoGraphics => dead_end(Word::NoDepthTitle, Word::NoDepthText),
         Obstacle::NoHeadset => dead_end(Word::VrNeededTitle, Word::VrNeededText),
@@ -174,7 +190,9 @@ fn with_ways_back(state: &State, owner: &Owner) -> Option<Page> {
                     copy: words.get(Word::CopyLink).to_owned(),
                     copied: words.get(Word::LinkCopied).to_owned(),
                 };
-                page.footer.insert(1, link);
+                if !state.setup.is_local {
+                    page.footer.insert(1, link);
+                }
                 page.buttons
                     .push(session.button(Word::EraseLater, Event::AskToLeave));
             }

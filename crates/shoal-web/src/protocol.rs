@@ -4,9 +4,16 @@
 use serde::{Deserialize, Serialize};
 use shoal_session::{Browser, Checkpoint, ParticipantId, Record, ReelLabel, Session, Tanks, Word};
 
-/// Both are relative to the page, so that it works under any path.
+/// All are relative to the page, so that it works under any path.
 pub const API: &str = "api";
 pub const REEL: &str = "reel";
+/// A GET of `clip/TRIAL/PANEL` gives that panel's video or image, and a POST says that it could not
+/// be shown. Both count from 0, so no address tells anything of a file.
+pub const CLIP: &str = "clip";
+/// Brings the key with such a request, since addresses end up in logs.
+pub const KEY_HEADER: &str = "shoal-key";
+/// A POST tells the window that the lab's participant has pressed the last button.
+pub const DONE: &str = "done";
 /// The page is not where its stored session is.
 pub const OUT_OF_STEP: u16 = 409;
 /// The session cannot have made that record.
@@ -63,6 +70,9 @@ pub enum Response {
         participant: Option<ShownId>,
         /// Only after the answer to a trial with feedback.
         real_panel: Option<usize>,
+        /// Whether an erasure has reached every copy, which only a lab can know.
+        #[serde(default)]
+        has_erased_all: bool,
     },
 }
 
@@ -109,7 +119,12 @@ pub struct TrialLayout {
 pub struct Setup {
     pub design: String,
     pub is_simulated: bool,
-    pub is_demonstration: bool,
+    /// Says that it is no real session.
+    pub badge: Option<String>,
+    /// Whether the page is for one session, which the window on this computer has opened.
+    pub is_local: bool,
+    /// Each sort of video that the browser must be able to play.
+    pub codec_types: Vec<String>,
     pub fullscreen: bool,
     /// In CSS pixels.
     pub min_panel_size: f32,

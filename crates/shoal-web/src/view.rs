@@ -5,6 +5,7 @@ use shoal_session::{Answer, Page, Response, Role, Session, Word};
 use shoal_view::PanelLayout;
 
 use crate::client::{Outgoing, ReelOrder};
+use crate::clips::ClipsView;
 use crate::panels::numbers_of;
 
 #[derive(Default, Serialize)]
@@ -24,6 +25,12 @@ pub struct View {
     pub(crate) probes: Vec<(String, Response)>,
     pub(crate) request: Option<Outgoing>,
     pub(crate) reel: Option<ReelOrder>,
+    /// None unless the trial that is due, or the next, has videos or images.
+    pub(crate) clips: Option<ClipsView>,
+    /// What the browser must be able to play.
+    pub(crate) codec_types: Vec<String>,
+    /// Whether the last button has been pressed.
+    pub(crate) is_done: bool,
     pub(crate) is_settling: bool,
     pub(crate) wants_fullscreen: bool,
     /// Whether the main button enters VR, which only a click may ask for.

@@ -1,6 +1,6 @@
 //! What the editor's screen asks for. It is carried out at the start of the next frame.
 
-use shoal_draft::{Address, Edit};
+use shoal_draft::Edit;
 
 use super::page::Page;
 use crate::flow::Flow;
@@ -30,10 +30,11 @@ pub(super) enum Action {
 /// A path to choose in a dialog.
 #[derive(Clone, Debug)]
 pub(super) enum Pick {
-    NewRecording,
-    /// Other tracks for the recording that has this key.
-    TrackFile(Address),
-    TrackFolder(Address),
+    /// Those of a new stimulus, or else of the one that has this name.
+    Files {
+        replaces: Option<String>,
+        is_folder: bool,
+    },
     Font,
     Backup,
 }

@@ -225,7 +225,7 @@ impl Form<'_> {
         let chosen = choices.iter().find(|(value, _)| *value == current);
         let name = chosen.map(|(_, name)| name.clone());
         let menu = egui::ComboBox::from_id_salt("menu")
-            .width(260.0)
+            .width(ui.available_width().min(260.0))
             .selected_text(name.or(current.clone()).unwrap_or("Choose…".into()));
         let menu = menu.show_ui(ui, |ui| {
             for (value, name) in choices {

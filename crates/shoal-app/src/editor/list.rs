@@ -25,8 +25,21 @@ impl Form<'_> {
                 "Stimuli",
                 [vec![Page::Flock], Page::stimuli(source)].concat(),
                 vec![
-                    ("+ Stimulus", Action::Edit(Edit::AddStimulus)),
-                    ("+ Recording", Action::Pick(Pick::NewRecording)),
+                    ("+ Model", Action::Edit(Edit::AddStimulus)),
+                    (
+                        "+ File",
+                        Action::Pick(Pick::Files {
+                            replaces: None,
+                            is_folder: false,
+                        }),
+                    ),
+                    (
+                        "+ Folder",
+                        Action::Pick(Pick::Files {
+                            replaces: None,
+                            is_folder: true,
+                        }),
+                    ),
                 ],
             ),
             (

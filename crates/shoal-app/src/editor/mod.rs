@@ -2,7 +2,9 @@
 
 mod action;
 mod form;
+mod intake;
 mod list;
+mod measures;
 mod page;
 mod pages;
 mod pilot;
@@ -19,14 +21,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use action::{Action, Pick};
+use intake::Intake;
+use measures::Comparison;
 use page::Page;
 use pilot::Pilot;
 use preview::Preview;
 use shoal_base::Problem;
 use shoal_draft::{Address, Draft, Edit, Review, Reviewer, Snapshot, Value};
+use shoal_files::memo::Stamp;
 use shoal_files::paths;
+use shoal_server::local::{LocalPage, Presentation, Purpose};
+use shoal_session::PlannedTrial;
 use shoal_store::folder::Store;
+use shoal_study::experiment::Experiment;
 
+use crate::browser;
 use crate::files::Picker;
 use crate::flow::Flow;
 use crate::job::Job;
@@ -34,7 +43,6 @@ use crate::preferences::PreferenceFile;
 use crate::session::TryOut;
 use crate::window::{Frame, Program, Wishes};
 
-const TRACK_FILES: [&str; 3] = ["csv", "tsv", "txt"];
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 
 /// Each with where to go afterwards.
@@ -57,7 +65,13 @@ pub(crate) struct Editor {
     /// Where to go, once the field that is being typed in has been taken.
     leaving: Option<Flow>,
     preview: Preview,
+    comparison: Comparison,
     try_out: Option<TryOut>,
+    /// A try-out that has videos.
+    page_of_try_out: Option<LocalPage>,
+    intake: Intake,
+    /// Of the stimuli's files, when the latest review began.
+    stamps: Vec<Option<Stamp>>,
     pilot: Option<Pilot>,
     question: Option<Question>,
     notice: Option<Result<String, Problem>>,
@@ -96,7 +110,11 @@ impl Editor {
             waiting: Vec::new(),
             leaving: None,
             preview: Preview::default(),
+            comparison: Comparison::default(),
             try_out: None,
+            page_of_try_out: None,
+            intake: Intake::default(),
+            stamps: Vec::new(),
             pilot: None,
             question: None,
             notice: remembered.err().map(Err),
@@ -133,33 +151,41 @@ impl Editor {
         let added = self.draft.source().and_then(|source| match edit {
             Edit::AddBlock => Page::blocks(source).pop(),
             Edit::AddQuestion => Page::questions(source).pop(),
-            Edit::AddStimulus | Edit::AddRecording(_) => Page::stimuli(source).pop(),
+            Edit::AddStimulus => Page::stimuli(source).pop(),
             _ => None,
         });
         self.page = added.unwrap_or(self.page);
-        if matches!(edit, Edit::AddRecording(_)) {
-            self.notice = Some(Ok("Added the recording. Reread the introduction and the debrief: most templates say that every fish is simulated.".into()));
-        }
     }
 
     fn pick(&mut self, pick: Pick) {
-        let (picker, folder) = (&mut self.picker, paths::parent(self.draft.path()));
-        picker.start = (!matches!(pick, Pick::Backup)).then(|| paths::absolute(folder));
-        match pick {
-            Pick::NewRecording | Pick::TrackFile(_) => {
-                picker.pick_file(pick, "A tracker's file", &TRACK_FILES)
+        match &pick {
+            Pick::Files {
+                is_folder: true, ..
+            } => self
+                .picker
+                .pick_folder(pick, "A folder of videos, images or tracks"),
+            Pick::Files { replaces, .. } => {
+                let sorts = self.sorts_for(replaces.as_deref());
+                let extensions = Vec::from_iter(
+                    sorts
+                        .into_iter()
+                        .flat_map(|sort| sort.extensions())
+                        .copied(),
+                );
+                self.picker
+                    .pick_file(pick, "A video, an image or tracks", &extensions)
             }
-            Pick::TrackFolder(_) => picker.pick_folder(pick, "A folder of a tracker's files"),
-            Pick::Font => picker.pick_file(pick, "A font", &["ttf", "otf"]),
-            Pick::Backup => picker.pick_folder(pick, "A folder for backups, best on another drive"),
+            Pick::Font => self.picker.pick_file(pick, "A font", &["ttf", "otf"]),
+            Pick::Backup => self
+                .picker
+                .pick_folder(pick, "A folder for backups, best on another drive"),
         }
     }
 
     fn picked(&mut self, pick: Pick, path: &Path) {
         let (study, written) = (Address::of("study"), self.draft.written_path(path));
         let edit = match pick {
-            Pick::NewRecording => Edit::AddRecording(written),
-            Pick::TrackFile(key) | Pick::TrackFolder(key) => Edit::Set(key, written.into()),
+            Pick::Files { replaces, .. } => return self.take_chosen(path.to_owned(), replaces),
             Pick::Font => Edit::Set(study.key("font"), written.into()),
             Pick::Backup => {
                 let key = study.key("backups");
@@ -188,7 +214,9 @@ impl Editor {
                 self.change_under_fields(|draft| draft.settle_conflicts(keep))
             }
             Action::Cancel => self.question = None,
-            Action::Leave(_) if !self.waiting.is_empty() => self.waiting.push(action),
+            Action::Leave(_) if !self.waiting.is_empty() || self.intake.is_busy() => {
+                self.waiting.push(action)
+            }
             Action::Leave(then) if !self.draft.is_saved() => {
                 self.question = Some(Question::Unsaved(then))
             }
@@ -221,16 +249,32 @@ impl Editor {
             (Action::Leave(then), _) if self.question.is_none() => {
                 return self.carry_out(Action::Leave(then));
             }
-            (Action::Try, Some(experiment)) => {
-                let trials = matches!(self.page, Page::Block(_)).then(|| self.preview.trials());
-                self.try_out = Some(TryOut::new(&experiment, trials));
-            }
+            (Action::Try, Some(experiment)) => self.start_try_out(&experiment),
             (Action::Pilot, Some(experiment)) if self.pilot.is_none() => {
                 (self.pilot, self.notice) = (Some(Pilot::start(&experiment)), None)
             }
             _ => {}
         }
         Flow::Continue
+    }
+
+    fn start_try_out(&mut self, experiment: &Experiment) {
+        let trials = matches!(self.page, Page::Block(_)).then(|| self.preview.trials());
+        let session = TryOut::session(experiment, trials);
+        if !session.trials.iter().any(PlannedTrial::has_video) {
+            self.try_out = Some(TryOut::new(experiment, session));
+            return;
+        }
+        let presentation = Presentation {
+            badge: Some("A try-out: nothing is stored".into()),
+            fullscreen: false,
+        };
+        self.notice = Some(
+            browser::open(experiment, session, Purpose::TryOut, presentation).map(|page| {
+                let url = self.page_of_try_out.insert(page).url();
+                format!("Videos need a browser, so the try-out has opened there: {url}")
+            }),
+        );
     }
 
     fn save(&mut self, then: Flow) -> Flow {
@@ -246,6 +290,15 @@ impl Editor {
 
     fn look_at_disk(&mut self) {
         self.since_look = Duration::ZERO;
+        self.reviewed
+            .take_if(|_| self.draft.stamps() != self.stamps);
+        let problems = self
+            .page_of_try_out
+            .iter()
+            .flat_map(|page| page.progress().problems);
+        if let Some(problem) = problems.last() {
+            self.notice = Some(Err(problem));
+        }
         let loaded = self.draft.look_at_disk();
         let loaded = Vec::from_iter(loaded.iter().map(|file| paths::name(file)));
         if !loaded.is_empty() {
@@ -266,13 +319,13 @@ impl Editor {
         }
         if !self.reviewing.is_running() && self.reviewed.as_ref() != Some(self.draft.snapshot()) {
             let (reviewer, snapshot) = (self.reviewer.clone(), self.draft.snapshot().clone());
-            self.reviewed = Some(snapshot.clone());
+            (self.reviewed, self.stamps) = (Some(snapshot.clone()), self.draft.stamps());
             self.reviewing = Job::start(move || {
                 let mut reviewer = reviewer.lock().unwrap_or_else(PoisonError::into_inner);
                 reviewer.review(&snapshot)
             });
         }
-        !self.reviewing.is_running()
+        !self.reviewing.is_running() && !self.intake.is_busy()
     }
 }
 
@@ -284,19 +337,14 @@ impl Program for Editor {
             return Flow::Continue;
         }
         let (page, actions) = (self.page, std::mem::take(&mut self.actions));
-        let is_table = |path: &PathBuf| {
-            let found = path.extension().unwrap_or_default();
-            TRACK_FILES
-                .iter()
-                .any(|known| found.eq_ignore_ascii_case(known))
-        };
-        match frame.dropped.clone() {
-            Some(path) if is_table(&path) => self.picked = Some((Pick::NewRecording, path)),
+        match frame.dropped.last() {
+            Some(last) if !intake::is_study(last) => self.take_dropped(&frame.dropped),
             _ => self.leaving = frame.flow(self.leaving.take()).away(),
         }
         if let Some((pick, path)) = self.picked.take() {
             self.picked(pick, &path);
         }
+        self.keep_taking();
         // What was asked for a frame ago comes after the edits that its click brought about.
         let waited = !self.waiting.is_empty();
         let mut flows = Vec::from_iter(actions.into_iter().map(|action| self.carry_out(action)));
@@ -320,6 +368,7 @@ impl Program for Editor {
         if let Some(source) = self.draft.source() {
             self.preview
                 .update(frame.elapsed, self.page, source, &self.review);
+            self.comparison.update(self.page, source, &self.review);
         }
         let away = flows.into_iter().find_map(Flow::away);
         away.unwrap_or(Flow::Continue)
@@ -341,8 +390,10 @@ impl Program for Editor {
     }
 
     fn describe(&self) -> String {
-        let is_busy =
-            self.reviewing.is_running() || !self.waiting.is_empty() || self.pilot.is_some();
+        let is_busy = self.reviewing.is_running()
+            || !self.waiting.is_empty()
+            || self.pilot.is_some()
+            || self.intake.is_busy();
         let state = [
             ("working", is_busy),
             ("ready", !is_busy),
@@ -357,7 +408,14 @@ impl Program for Editor {
         );
         match &self.try_out {
             Some(try_out) => try_out.describe(),
-            None => format!("Editor {:?} {}", self.page, state.join(" ")),
+            None => {
+                let url = self.page_of_try_out.as_ref().map(LocalPage::url);
+                format!(
+                    "Editor {:?} {}",
+                    self.page,
+                    [state, Vec::from_iter(url)].concat().join(" ")
+                )
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Rect, Sense, Ui, vec2};
 use shoal_draft::{Address, Review, Source};
 use shoal_session::PlannedTrial;
+use shoal_study::experiment::NamedStimulus;
 use shoal_view::{BoidShape, Look, Stage, StimulusSpec};
 
 use super::page::Page;
@@ -29,8 +30,7 @@ struct Subject {
 impl Subject {
     /// Its stage at the onset, twice, since one of the two is kept to start over from.
     fn settle(self) -> Option<[Stage; 2]> {
-        let mut stage = Stage::load(&self.panels, self.seed, self.start_tick, self.look).ok()?;
-        stage.advance_to(0.0);
+        let stage = panels::load(&self.panels, self.seed, self.start_tick, self.look).ok()?;
         Some([stage.clone(), stage])
     }
 }
@@ -88,11 +88,13 @@ impl Preview {
         let (panels, look) = match page {
             Page::Stimulus(index) => {
                 let name = source.stimuli().into_iter().nth(index)?;
-                let display = &review.experiment.as_ref()?.display;
-                let spec = match review.recordings.get(&name) {
-                    Some(loaded) => loaded.footage.clone().into(),
-                    None => Some(source.model_in(&Address::stimulus(&name)))
-                        .filter(|spec| !source.is_recording(&name) && spec.animals() <= 100_000)?,
+                let experiment = review.experiment.as_ref()?;
+                let display = &experiment.display;
+                let spec = match experiment.stimulus(&name).and_then(NamedStimulus::played) {
+                    Some(played) => played,
+                    None => Some(source.model_in(&Address::stimulus(&name))).filter(|spec| {
+                        source.file_sort(&name).is_none() && spec.animals() <= 100_000
+                    })?,
                 };
                 let mut look = display.look;
                 if !source.has(&Address::of("display").key("shape")) {
@@ -166,7 +168,8 @@ impl Preview {
                         trial.block,
                         self.trial + 1
                     )];
-                    parts.extend(Some(trial.condition.clone()).filter(|text| !text.is_empty()));
+                    let details = [&trial.condition, &trial.clip].into_iter().cloned();
+                    parts.extend(details.filter(|text| !text.is_empty()));
                     parts.extend(
                         trial
                             .between
@@ -174,6 +177,14 @@ impl Preview {
                             .map(|(key, value)| format!("{key}={value}")),
                     );
                     parts.join(", ")
+                }
+                None if let Some(file) =
+                    self.stages.as_ref().and_then(|[stage, _]| stage.media(0)) =>
+                {
+                    match file.video {
+                        Some(_) => format!("{}. Videos play in a try-out.", file.name),
+                        None => file.name.clone(),
+                    }
                 }
                 None => "This stimulus alone. A block may give it further settings.".into(),
             };

@@ -75,6 +75,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             button(label, help, progress.is_some(), Action::Pilot);
         });
         ui.separator();
+        editor.comparison.show(ui);
         form.summary(ui, editor.page);
     });
     let frame = theme::bar().inner_margin(14);

@@ -7,7 +7,7 @@ use shoal_session::{Response, Role};
 use shoal_study::experiment::templates::{TEMPLATES, Template};
 use shoal_study::outline::example_session;
 use shoal_view::render::{Canvas, Picture, Theme};
-use shoal_view::{Camera, Look, Rect, Stage, palette};
+use shoal_view::{Camera, Look, Rect, palette};
 
 pub(super) const SIZE: [u16; 2] = [480, 220];
 const CONTROLS_HEIGHT: u16 = 44;
@@ -69,8 +69,7 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
             extent_depth: spec.has_depth().then_some(extent[0]),
             ..trial.look
         };
-        let mut stage = Stage::load([*spec], seed, trial.start_tick, look).ok()?;
-        stage.advance_to(0.0);
+        let stage = crate::ui::panels::load([*spec], seed, trial.start_tick, look).ok()?;
         let picture = Picture {
             width: each - 2 * gap,
             height: Some(tall),

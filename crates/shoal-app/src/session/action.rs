@@ -41,6 +41,8 @@ pub(super) enum Request {
     PickMonitor(String),
     /// Takes the screen back after a session.
     TakeOver,
+    /// Takes the session away from the browser. If it is not over, it can be resumed.
+    StopInBrowser,
     Retry,
     /// For the session in trouble, as typed.
     MoveTo(String),

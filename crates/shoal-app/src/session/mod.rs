@@ -4,6 +4,7 @@ mod action;
 mod autopilot;
 mod display_watch;
 mod experimenter;
+mod in_browser;
 mod old_erasures;
 mod opening;
 mod screens;
@@ -13,7 +14,7 @@ mod tests;
 mod trial_stage;
 mod try_out;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use action::{Action, Request};
@@ -23,6 +24,7 @@ use experimenter::ExperimenterState;
 pub use opening::Opening;
 use screens::start::Start;
 use shoal_base::Problem;
+use shoal_server::local::LocalPage;
 use shoal_session::{Cover, DrawnSize, Event, Screen, Session, Word};
 use shoal_store::folder::{Mode, StoredSession};
 use shoal_store::lab::{Attendee, Lab};
@@ -56,6 +58,14 @@ pub fn watch(
     window::run(program, |program, shown| program.conclude(warn).and(shown))
 }
 
+fn badge(mode: Mode, session: &Session) -> Option<&str> {
+    match mode {
+        Mode::Real => None,
+        Mode::Demonstration => Some(session.script().words.get(Word::Demonstration)),
+        Mode::Simulated => Some("Simulated participant"),
+    }
+}
+
 /// Backups that are behind, and erasures that are not complete.
 fn loose_ends(lab: &Lab) -> Vec<Problem> {
     let mut warnings = Vec::new();
@@ -79,8 +89,15 @@ fn loose_ends(lab: &Lab) -> Vec<Problem> {
     warnings
 }
 
+fn lock(lab: &Mutex<Lab>) -> MutexGuard<'_, Lab> {
+    lab.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 pub(crate) struct SessionWindow {
-    lab: Lab,
+    /// A page saves through it from another thread, since a window that is covered may get no frames.
+    lab: Arc<Mutex<Lab>>,
+    /// While a browser has the session.
+    page: Option<LocalPage>,
     experimenter: ExperimenterState,
     is_windowed: bool,
     font: Option<Arc<Vec<u8>>>,
@@ -121,7 +138,8 @@ impl SessionWindow {
             experimenter: ExperimenterState::new(&mut lab, opening, preferences),
             is_windowed: opening.windowed,
             font: lab.experiment().read_font().ok().flatten().map(Arc::new),
-            lab,
+            lab: Arc::new(Mutex::new(lab)),
+            page: None,
             stage: TrialStage::default(),
             autopilot: None,
             replay: None,
@@ -134,16 +152,17 @@ impl SessionWindow {
 
     /// Tells `warn` what the experimenter must still see to. Fails if a vote was lost with the window.
     pub(crate) fn conclude(&mut self, warn: fn(&Problem)) -> Result<(), Problem> {
-        loose_ends(&self.lab).iter().for_each(warn);
+        loose_ends(&lock(&self.lab)).iter().for_each(warn);
         self.rescue.take().transpose()?.iter().for_each(warn);
         Ok(())
     }
 
     /// For a script, which cannot be asked. One that names an interrupted session may resume it.
     pub(crate) fn check_can_run(&self) -> Result<(), Problem> {
-        let experiment = self.lab.experiment();
+        let lab = lock(&self.lab);
+        let experiment = lab.experiment();
         experiment.check_for_window()?;
-        match self.lab.copies().store.new_design(experiment)? {
+        match lab.copies().store.new_design(experiment)? {
             Some(new) if self.experimenter.typed_resumable().is_none() => Err(new
                 .problem(experiment)
                 .then("Plain `shoal` asks, and can resume an earlier session.")),
@@ -158,20 +177,22 @@ impl SessionWindow {
     }
 
     /// Whether the screen is the participant's.
-    fn is_handed_over(&self) -> bool {
-        self.lab.session().is_some() || self.experimenter.is_away || self.autopilot.is_some()
+    fn is_handed_over(&self, lab: &Lab) -> bool {
+        lab.session().is_some() || self.experimenter.is_away || self.autopilot.is_some()
     }
 
-    fn carry_out(&mut self, action: Action) {
+    fn carry_out(&mut self, action: Action, lab: &mut Lab) {
         match action {
-            Action::Send(event) => self.lab.send(event),
+            Action::Request(Request::StopInBrowser) => self.take_back(lab, true),
+            Action::Send(_) | Action::Confirm if self.page.is_some() => {}
+            Action::Send(event) => lab.send(event),
             Action::Confirm => {
                 if let Some(seen) = self.stage.seen(self.drawn) {
-                    self.lab.send(Event::Confirm(seen));
+                    lab.send(Event::Confirm(seen));
                 }
             }
             Action::Request(Request::Begin(_))
-                if self.autopilot.is_none() && self.experimenter.is_stale(&self.lab) =>
+                if self.autopilot.is_none() && self.experimenter.is_stale(lab) =>
             {
                 self.experimenter.outcome = Problem::new(
                     "the study",
@@ -193,7 +214,7 @@ impl SessionWindow {
             },
             Action::Request(request) => {
                 self.leaving = None;
-                self.experimenter.handle(request, &mut self.lab);
+                self.experimenter.handle(request, lab);
             }
         }
     }
@@ -202,19 +223,29 @@ impl SessionWindow {
         let mut session = StoredSession::read(&attendee.folder)?;
         session.id = attendee.id.clone();
         let first = session.header.trials.first().map_or(0, |trial| trial.index);
-        Player::new(Arc::new(session), first, self.font.clone())
+        Ok(Player::new(Arc::new(session), first, self.font.clone())?.playing_any_video())
     }
 
     /// Closing the window during a session first asks the participant. A held vote keeps it open.
-    fn close(&mut self) {
+    fn close(&mut self, lab: &mut Lab) {
         let asks = |session: &Session| {
             !matches!(session.screen(), Screen::Farewell(_))
                 && !matches!(session.cover(), Some(Cover::Leaving { .. }))
         };
-        match self.lab.session() {
-            _ if self.lab.trouble().is_some() => {}
+        match lab.session() {
+            _ if lab.trouble().is_some() => {}
+            // The participant could not go on, so the experimenter must stop the session first.
+            Some(_)
+                if self
+                    .page
+                    .as_ref()
+                    .is_some_and(|page| !page.progress().is_over) => {}
+            Some(_) if self.page.is_some() => {
+                self.take_back(lab, true);
+                self.leaving = Some(Flow::Quit);
+            }
             Some(session) if self.autopilot.is_none() && asks(session) => {
-                self.lab.send(Event::AskToLeave)
+                lab.send(Event::AskToLeave)
             }
             // A second try does not wait for a drive that may never answer.
             _ if self.leaving == Some(Flow::Quit) => self.experimenter.job = Default::default(),
@@ -227,13 +258,19 @@ impl Program for SessionWindow {
     fn update(&mut self, frame: &Frame) -> Flow {
         self.replay
             .take_if(|player| player.update(frame) == Flow::Quit);
-        self.lab.set_display(frame.display.clone());
-        let setup = self.display.observe(frame, self.lab.session());
+        let shared = Arc::clone(&self.lab);
+        let lab = &mut *lock(&shared);
+        if self.page.is_none() {
+            lab.set_display(frame.display.clone());
+        }
+        let setup = self
+            .display
+            .observe(frame, lab.session().filter(|_| self.page.is_none()));
         let mut elapsed = frame.elapsed;
         let mut actions = std::mem::take(&mut self.actions);
         if let Some(autopilot) = &mut self.autopilot {
             elapsed = autopilot.scale(elapsed);
-            actions = autopilot.steer(&self.lab, &self.experimenter, elapsed, actions);
+            actions = autopilot.steer(lab, &self.experimenter, elapsed, actions);
         } else {
             let changes = frame.focus_changes.iter();
             actions.extend(changes.map(|&focused| Action::Send(Event::Focus(focused))));
@@ -241,31 +278,39 @@ impl Program for SessionWindow {
         if frame.resized {
             actions.push(Action::Send(Event::Resized));
         }
-        if let Some(path) = frame.dropped.clone().filter(|_| !self.is_handed_over()) {
+        if let Some(path) = frame
+            .dropped
+            .last()
+            .cloned()
+            .filter(|_| !self.is_handed_over(lab))
+        {
             self.leaving = Some(Flow::Open(Some(path)));
         }
         if frame.close_requested {
-            self.close();
+            self.close(lab);
         }
         actions
             .into_iter()
-            .for_each(|action| self.carry_out(action));
+            .for_each(|action| self.carry_out(action, lab));
 
-        self.lab.advance(elapsed, Some(setup));
-        if self.stage.follow(self.lab.session()) {
-            self.lab.send(Event::StimulusReady);
+        self.follow_browser(lab);
+        if self.page.is_none() {
+            lab.advance(elapsed, Some(setup));
+            if self.stage.follow(lab.session()) {
+                lab.send(Event::StimulusReady);
+            }
         }
         let was_working = self.experimenter.job.is_running();
-        self.experimenter.update(frame.elapsed, &mut self.lab);
+        self.experimenter.update(frame.elapsed, lab);
         self.experimenter.is_away &= self.autopilot.is_none();
-        let is_idle = self.lab.session().is_none();
+        let is_idle = lab.session().is_none();
         let has_errors = !self.experimenter.outcome.errors.is_empty();
         if self.experimenter.is_outdated
-            && !self.is_handed_over()
+            && !self.is_handed_over(lab)
             && self.replay.is_none()
             && !has_errors
         {
-            let again = Flow::Open(self.lab.experiment().path.clone());
+            let again = Flow::Open(lab.experiment().path.clone());
             self.leaving.get_or_insert(again);
         }
         // Nobody should leave without seeing that an erasure failed.
@@ -276,24 +321,24 @@ impl Program for SessionWindow {
     }
 
     fn window_closed(&mut self) {
-        self.rescue = self.experimenter.rescue(&mut self.lab);
+        self.page = None;
+        self.rescue = self.experimenter.rescue(&mut lock(&self.lab));
     }
 
     fn ui(&mut self, ui: &mut egui::Ui) {
-        let (lab, experimenter, actions) = (&self.lab, &mut self.experimenter, &mut self.actions);
+        let (lab, experimenter, actions) =
+            (&*lock(&self.lab), &mut self.experimenter, &mut self.actions);
         let requests = match (&mut self.replay, lab.session(), lab.trouble()) {
             (Some(player), ..) => return player.ui(ui),
             (_, Some(session), Some(problem)) => {
                 return screens::trouble::show(ui, session, problem, experimenter, actions);
             }
+            (_, Some(session), None) if let Some(page) = &self.page => {
+                return screens::in_browser::show(ui, session.participant(), page, actions);
+            }
             (_, Some(session), None) => {
-                let badge = match lab.mode() {
-                    Mode::Real => None,
-                    Mode::Demonstration => Some(session.script().words.get(Word::Demonstration)),
-                    Mode::Simulated => Some("Simulated participant"),
-                };
-                self.drawn =
-                    screens::show(ui, session, self.stage.stage(), badge, actions).or(self.drawn);
+                let badge = badge(lab.mode(), session);
+                self.drawn = screens::show(ui, session, &self.stage, badge, actions).or(self.drawn);
                 return;
             }
             _ if experimenter.is_away => Vec::from_iter(
@@ -315,33 +360,37 @@ impl Program for SessionWindow {
     }
 
     fn wishes(&self) -> Wishes {
-        let is_participants = (self.lab.session().is_some() || self.experimenter.is_away)
+        let lab = &*lock(&self.lab);
+        let is_participants = (lab.session().is_some() || self.experimenter.is_away)
             && !self.experimenter.picker.is_open();
         let monitor = || self.display.chosen.clone().unwrap_or_default();
         match &self.replay {
             Some(player) => player.wishes(),
             None => Wishes {
-                fullscreen: (self.is_handed_over() && !self.is_windowed).then(monitor),
+                fullscreen: (self.is_handed_over(lab) && !self.is_windowed && self.page.is_none())
+                    .then(monitor),
                 style: if is_participants {
                     Style::Participant(self.font.clone())
                 } else {
                     Style::Experimenter
                 },
-                stays_awake: self.lab.session().is_some(),
+                stays_awake: lab.session().is_some(),
                 // A study's title may give away what it asks.
-                title: match (self.is_handed_over(), self.lab.mode()) {
+                title: match (self.is_handed_over(lab), lab.mode()) {
                     (_, Mode::Demonstration) => "Shoal: demonstration".into(),
                     (true, _) => "Shoal".into(),
-                    (false, _) => format!("Shoal: {}", self.lab.experiment().study.title),
+                    (false, _) => format!("Shoal: {}", lab.experiment().study.title),
                 },
             },
         }
     }
 
     fn describe(&self) -> String {
-        match (&self.replay, self.lab.session()) {
+        let lab = lock(&self.lab);
+        match (&self.replay, lab.session()) {
             (Some(player), _) => player.describe(),
-            (_, Some(_)) if self.lab.trouble().is_some() => "Trouble".into(),
+            (_, Some(_)) if lab.trouble().is_some() => "Trouble".into(),
+            (_, Some(_)) if let Some(page) = &self.page => format!("InBrowser {}", page.url()),
             (_, Some(session)) => screens::describe(session),
             (_, None) => self.experimenter.describe(),
         }

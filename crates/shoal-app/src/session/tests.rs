@@ -132,7 +132,8 @@ impl Bench {
     }
 
     fn lab(&mut self) -> &mut Lab {
-        &mut self.harness.state_mut().lab
+        let lab = std::sync::Arc::get_mut(&mut self.harness.state_mut().lab);
+        lab.expect("no page is open").get_mut().unwrap()
     }
 
     fn screen(&mut self) -> Option<Screen> {
@@ -474,7 +475,7 @@ fn a_vote_that_is_held_when_the_window_goes_is_saved_to_the_spare_folder() {
     station.experimenter.home.clone_from(&home);
     station.window_closed();
     assert!(matches!(station.rescue, Some(Ok(_))));
-    station.lab.wait_for_backups(BACKUP_PATIENCE);
+    super::lock(&station.lab).wait_for_backups(BACKUP_PATIENCE);
     let spare =
         shoal_store::copies::Copies::new(shoal_store::folder::Store::open(&data).unwrap(), None)
             .with_home(&home)
@@ -537,7 +538,7 @@ fn after_the_debrief_no_key_or_click_of_a_participant_leads_on() {
     ]);
     bench.click("Experimenter: press Ctrl+E");
     bench.harness.state_mut().update(&Frame {
-        dropped: Some("other".into()),
+        dropped: vec!["other".into()],
         ..Frame::default()
     });
     assert_eq!(

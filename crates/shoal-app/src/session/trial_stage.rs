@@ -2,15 +2,18 @@
 
 use std::thread::{self, JoinHandle};
 
+use shoal_base::Problem;
 use shoal_session::{DrawnSize, ParticipantId, Screen, Seen, Session};
 use shoal_view::Stage;
+
+use crate::ui::panels;
 
 #[derive(Default)]
 pub(super) struct TrialStage {
     /// Whose trial this is, and which.
     trial: Option<(ParticipantId, usize)>,
-    settling: Option<JoinHandle<Stage>>,
-    stage: Option<Stage>,
+    settling: Option<JoinHandle<Result<Stage, Problem>>>,
+    stage: Option<Result<Stage, Problem>>,
 }
 
 impl TrialStage {
@@ -24,13 +27,9 @@ impl TrialStage {
         let wanted = Some((session.participant().clone(), trial.index));
         if self.trial != wanted {
             let trial = trial.clone();
-            let load = move || {
-                let stage = trial.stage_at(trial.start_tick);
-                stage.expect("the lab checked it before consent")
-            };
             *self = Self {
                 trial: wanted,
-                settling: Some(thread::spawn(load)),
+                settling: Some(thread::spawn(move || panels::load_trial(&trial))),
                 stage: None,
             };
         }
@@ -38,7 +37,7 @@ impl TrialStage {
             let stage = settled.join();
             self.stage = Some(stage.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
-        let Some(stage) = &mut self.stage else {
+        let Some(Ok(stage)) = &mut self.stage else {
             return false;
         };
         stage.advance_to(session.viewing().stimulus.as_secs_f64());
@@ -46,7 +45,12 @@ impl TrialStage {
     }
 
     pub(super) fn stage(&self) -> Option<&Stage> {
-        self.stage.as_ref()
+        self.stage.as_ref()?.as_ref().ok()
+    }
+
+    /// Why the trial cannot be shown, which only an image that was lost after consent can bring about.
+    pub(super) fn problem(&self) -> Option<&Problem> {
+        self.stage.as_ref()?.as_ref().err()
     }
 
     /// The state that was last drawn.

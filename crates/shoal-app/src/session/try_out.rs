@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use shoal_session::{DrawnSize, Event, INPUT_GUARD, ParticipantId, PlannedTrial, Screen, Session};
+use shoal_session::{
+    Checkpoint, DrawnSize, Event, INPUT_GUARD, ParticipantId, PlannedTrial, Position, Screen,
+    Session,
+};
 use shoal_study::experiment::Experiment;
 use shoal_study::outline::example_session;
 
@@ -24,14 +27,29 @@ pub(crate) struct TryOut {
 
 impl TryOut {
     /// Of just these trials and what is asked about them, or else of a whole session.
-    pub(crate) fn new(experiment: &Experiment, trials: Option<Vec<PlannedTrial>>) -> Self {
+    pub(crate) fn session(
+        experiment: &Experiment,
+        trials: Option<Vec<PlannedTrial>>,
+    ) -> Checkpoint {
         let (mut script, is_whole) = (experiment.script(), trials.is_none());
         script
             .questions
             .retain(|question| is_whole || question.is_about_trials());
-        let id = ParticipantId::new("TRY-OUT").expect("it is a plain word");
-        let trials = trials.unwrap_or_else(|| example_session(experiment, 1));
-        let mut session = Session::new(script, id, trials);
+        Checkpoint {
+            script,
+            participant: ParticipantId::new("TRY-OUT").expect("it is a plain word"),
+            trials: trials.unwrap_or_else(|| example_session(experiment, 1)),
+            position: if is_whole {
+                Position::BeforeConsent
+            } else {
+                Position::AtFirstTrial
+            },
+        }
+    }
+
+    pub(crate) fn new(experiment: &Experiment, start: Checkpoint) -> Self {
+        let is_whole = start.position == Position::BeforeConsent;
+        let mut session = Session::new(start.script, start.participant, start.trials);
         if !is_whole {
             // Past consent, and the notice that the session goes on.
             session = session.resumed(0, &[]);
@@ -78,7 +96,7 @@ impl Program for TryOut {
             self.actions.push(Action::Send(Event::AskToLeave));
         }
         let badge = Some("A try-out: nothing is stored. Esc returns to the editor.");
-        let (stage, actions) = (self.stage.stage(), &mut self.actions);
+        let (stage, actions) = (&self.stage, &mut self.actions);
         self.drawn = screens::show(ui, &self.session, stage, badge, actions).or(self.drawn);
     }
 

@@ -1,8 +1,13 @@
 //! A stage's flocks in their panels. One layout serves both drawing and clicks.
 
-use egui::{Align2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
+use egui::{
+    Align2, Color32, ColorImage, Rect, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2,
+    vec2,
+};
+use shoal_base::Problem;
+use shoal_session::PlannedTrial;
 use shoal_view::scene::Surroundings;
-use shoal_view::{PanelLayout, Stage, layout};
+use shoal_view::{Look, MediaFile, PanelLayout, Sprite, Stage, Still, StimulusSpec, layout};
 
 use crate::theme::{self, ACCENT, BACKGROUND, EDGE, MUTED, PANEL, TEXT};
 use crate::window::{paint_scene, paint_sprites};
@@ -13,6 +18,22 @@ pub(crate) fn to_egui(rect: shoal_view::Rect) -> Rect {
 
 pub(crate) fn from_egui(rect: Rect) -> shoal_view::Rect {
     shoal_view::Rect::new(rect.left(), rect.top(), rect.width(), rect.height())
+}
+
+/// At its onset, with its images decoded.
+pub(crate) fn load<'a>(
+    panels: impl IntoIterator<Item = &'a StimulusSpec>,
+    seed: u64,
+    start_tick: u64,
+    look: Look,
+) -> Result<Stage, Problem> {
+    let mut stage = Stage::load(&shoal_media::with_stills(panels)?, seed, start_tick, look)?;
+    stage.advance_to(0.0);
+    Ok(stage)
+}
+
+pub(crate) fn load_trial(trial: &PlannedTrial) -> Result<Stage, Problem> {
+    load(trial.stimuli(), trial.seed, trial.start_tick, trial.look)
 }
 
 /// An empty panel, with its edge outside `frame`.
@@ -34,9 +55,39 @@ pub(crate) fn flocks(ui: &Ui, area: Rect, stage: &Stage) -> Vec<PanelLayout> {
         }
         let mut sprites = Vec::new();
         stage.sprites(panel, layout, &mut sprites);
+        if let Some(file) = stage.media(panel) {
+            match &file.at_hand.still {
+                Some(still) => {
+                    paint_still(ui, panel, file, still, to_egui(file.place_in(layout.frame)))
+                }
+                None => sprites.push(Sprite::play_sign(layout.frame)),
+            }
+        }
         paint_sprites(ui.painter(), to_egui(layout.frame), sprites);
     }
     layouts
+}
+
+/// Each panel keeps one picture on the graphics card, until it shows another.
+fn paint_still(ui: &Ui, panel: usize, file: &MediaFile, still: &Still, place: Rect) {
+    let Some(copy) = still.for_width(place.width() * ui.pixels_per_point()) else {
+        return;
+    };
+    let (id, name) = (
+        egui::Id::new(("still", panel)),
+        format!("{} {:?}", file.sha256, copy.size),
+    );
+    let kept = ui.data(|data| data.get_temp::<TextureHandle>(id));
+    let texture = kept.filter(|kept| kept.name() == name).unwrap_or_else(|| {
+        let image =
+            ColorImage::from_rgba_premultiplied(copy.size.map(|side| side as usize), &copy.rgba);
+        let texture = ui.ctx().load_texture(name, image, TextureOptions::LINEAR);
+        ui.data_mut(|data| data.insert_temp(id, texture.clone()));
+        texture
+    });
+    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+    ui.painter()
+        .image(texture.id(), place, whole, Color32::WHITE);
 }
 
 /// How a panel is marked.

@@ -27,8 +27,8 @@ pub(crate) struct Frame {
     pub(crate) resized: bool,
     /// The user has asked to close the window, which only the program does.
     pub(crate) close_requested: bool,
-    /// A file or folder that was dropped on it.
-    pub(crate) dropped: Option<PathBuf>,
+    /// The files and folders that were dropped on it.
+    pub(crate) dropped: Vec<PathBuf>,
     pub(crate) display: DisplayInfo,
     pub(crate) monitors: Vec<Monitor>,
 }
@@ -105,7 +105,7 @@ pub(super) fn observe(
         focus_changes,
         resized: before.is_some_and(|before| before != window_px),
         close_requested: close.read().count() > 0,
-        dropped: drops.read().filter_map(dropped_file).last(),
+        dropped: drops.read().filter_map(dropped_file).collect(),
         monitors: placement.monitors,
         display: DisplayInfo {
             browser: None,
@@ -136,7 +136,11 @@ fn dropped_file(event: &FileDragAndDrop) -> Option<PathBuf> {
 impl Frame {
     /// For a screen that has nothing to lose: what it asks for, or else a drop or the close button.
     pub(crate) fn flow(&self, asked: Option<Flow>) -> Flow {
-        let dropped = self.dropped.clone().map(|path| Flow::Open(Some(path)));
+        let dropped = self
+            .dropped
+            .last()
+            .cloned()
+            .map(|path| Flow::Open(Some(path)));
         asked
             .or(dropped)
             .unwrap_or(Flow::quit_if(self.close_requested))

@@ -8,6 +8,7 @@ use shoal_session::When;
 use shoal_store::folder::{SAME_DRIVE, Store};
 use shoal_store::results::{Results, default_folder};
 use shoal_study::experiment::{Block, DEFAULT_FILE, Experiment, NamedStimulus};
+use shoal_study::media;
 use shoal_study::outline::{self, Outline};
 
 use crate::console::{self, Outcome};
@@ -73,6 +74,14 @@ fn summary(experiment: &Experiment) -> String {
         let (animals, seconds) = (count(footage.animals, "animal"), footage.seconds());
         lines.push(format!("{what} {name}: {animals}, {seconds:.1} s"));
         lines.extend(loaded.facts.iter().map(|fact| format!("  {fact}")));
+    }
+
+    for (name, files) in experiment.media() {
+        lines.push(format!(
+            "Stimulus {name}: {}, {}",
+            media::describe(files),
+            media::megabytes(files)
+        ));
     }
 
     let outline = Outline::of(experiment);
@@ -154,7 +163,17 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
         let seconds = ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND);
         text += &format!("\n  blank after {seconds:.1} s");
     }
-    if block.repeat > 1 && block.search.is_none() {
+    if let Some(deck) = block.deck.as_ref().filter(|deck| deck.sets() > 1) {
+        let (sets, seen) = (deck.sets(), block.repeat.min(deck.sets()));
+        text += &match deck.has_scenes {
+            true => format!(
+                "\n  {sets} scenes, matched by file name; each person sees each trial with {seen} of them"
+            ),
+            false => format!(
+                "\n  the files' names do not match, so they are dealt out evenly in {sets} sets; each person sees each trial with {seen} of them"
+            ),
+        };
+    } else if block.repeat > 1 && block.search.is_none() {
         text += &format!("\n  each shown {} times", block.repeat);
     }
     for question in &experiment.questions {

@@ -77,6 +77,7 @@ impl Tracks {
             paths: self.paths,
             given,
             is_simulated: false,
+            tank: None,
         }
         .load()?;
         loaded.facts.iter().for_each(console::note);

@@ -55,6 +55,20 @@ pub(crate) fn run(args: Args) -> Outcome {
         replay.hash_tick,
         replay.state_hash
     ))?;
+    for (number, panel) in (1..).zip(&trial.panels) {
+        if let Some((file, path)) = panel
+            .stimulus
+            .media()
+            .and_then(|file| Some((file, file.at_hand.path.as_ref()?)))
+        {
+            console::print(&format!(
+                "Panel {number} was {} of {}, stored as {}\n",
+                file.name,
+                panel.level,
+                path.display()
+            ))?;
+        }
+    }
     replay.caveat.iter().for_each(console::note);
     if args.check {
         return Ok(());

@@ -81,7 +81,7 @@ pub(super) fn draw(snapshot: &Snapshot, room: Room) -> Option<Drawing> {
             let centre @ [x, y] = sprite.position.map(f64::from);
             let colour = match shoal_view::Colour(sprite.colour) {
                 palette::PREDATOR => PREDATOR,
-                palette::SCENERY => SCENERY,
+                palette::SCENERY | palette::HEAD => SCENERY,
                 _ => INK,
             };
             match sprite.shape {

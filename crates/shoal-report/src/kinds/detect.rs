@@ -95,7 +95,7 @@ impl KindWords for Detections {
     fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
         let (alpha, title) = (paper.alpha, overall.name.block_title());
         if overall.has_stand_in {
-            paper.notices.push(format!("In the block {title}, the school called real was a simulated stand-in. Its results say nothing about real fish."));
+            paper.notices.push(format!("In the block {title}, what was called real was a simulated stand-in. Its results say nothing about real animals."));
         }
         paper.tables.push(table(block, overall, alpha).into());
         paper

@@ -79,7 +79,7 @@ impl Motion {
                     true => String::new(),
                     false => experiment.full_condition(trial),
                 };
-                if !met.insert((condition.clone(), level.clone())) {
+                if spec.media().is_some() || !met.insert((condition.clone(), level.clone())) {
                     continue;
                 }
                 let named = label(&level).filter(|_| is_real || block.factor == STIMULUS);

@@ -1,6 +1,7 @@
 //! What was shown and how, from the experiment file and the records of its sessions.
 
 mod measures;
+pub(crate) mod media;
 pub(crate) mod models;
 pub(crate) mod procedure;
 pub(crate) mod recordings;

@@ -1,9 +1,10 @@
 //! What the stimuli were, in the words of a methods section.
 
 use shoal_document::{list, list_with};
+use shoal_session::Subject;
 use shoal_sim::{About, AnyModel, TICKS_PER_SECOND, Value};
 use shoal_study::experiment::{Block, Experiment};
-use shoal_view::{BODY, BoidShape, Camera, Edges, ORBIT_SECONDS, StimulusSpec};
+use shoal_view::{BODY, BoidShape, Camera, Edges, MediaSort, ORBIT_SECONDS, StimulusSpec};
 
 use super::recordings;
 use crate::number::trimmed;
@@ -59,8 +60,17 @@ pub(super) fn look(experiment: &Experiment) -> String {
         };
         sorts.extend(any(experiment, is_such).then_some(words));
     }
+    let are_files = MediaSort::ALL
+        .into_iter()
+        .filter(|&sort| any(experiment, |spec| spec.model_name() == sort.name()));
+    let files = Vec::from_iter(are_files.map(|sort| format!("{}s", sort.name())));
+    if sorts.is_empty() {
+        return format!("The stimuli were {}.", list(files));
+    }
     let look = experiment.display.look;
-    let has_flat = any(experiment, |spec| !spec.has_depth());
+    let has_flat = any(experiment, |spec| {
+        !spec.has_depth() && spec.media().is_none()
+    });
     let shape = |shape| {
         let [flat, deep] = match shape {
             BoidShape::Disc => ["plain discs", "plain spheres"],
@@ -72,6 +82,9 @@ pub(super) fn look(experiment: &Experiment) -> String {
                 "slim fish seen from above, whose bend and tail beat followed from their paths",
                 "lit fish, one body long, whose bend, bank and tail beat followed from their paths",
             ],
+            BoidShape::Walker => {
+                ["people seen from above, whose steps followed from their paths"; 2]
+            }
         };
         match (has_flat, experiment.has_depth()) {
             (_, false) => flat.to_owned(),
@@ -91,6 +104,9 @@ pub(super) fn look(experiment: &Experiment) -> String {
         "The stimuli were {}, with the animals drawn as {shape}.",
         list(sorts)
     );
+    if !files.is_empty() {
+        text += &format!(" Others were {}.", list(files));
+    }
     text += &surroundings(experiment);
     if let Some(zoom) = look.zoom {
         text += &format!(" The view was magnified {zoom} times.");
@@ -106,7 +122,8 @@ pub(super) fn look(experiment: &Experiment) -> String {
             false => format!("In {}, a", list(following.iter().map(|block| &block.id))),
         };
         text += &format!(
-            " {opening} camera followed each school over a faint fixed background, at one scale for all panels."
+            " {opening} camera followed each {} over a faint fixed background, at one scale for all panels.",
+            experiment.subject().noun()
         );
     }
     if experiment.has_depth() {
@@ -135,7 +152,12 @@ fn surroundings(experiment: &Experiment) -> String {
     }
     let mut text = match tanks.len() {
         1..=MAX_TANKS => format!(
-            " The simulated fish swam in {}.",
+            " The simulated {} in {}.",
+            if experiment.subject() == Subject::Crowd {
+                "people moved"
+            } else {
+                "fish swam"
+            },
             list_with(tanks, "; ", "or in")
         ),
         _ => String::new(),

@@ -8,7 +8,7 @@ use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS, Search};
 use shoal_view::StimulusSpec;
 use shoal_votes::Condition;
 
-use super::{models, terms};
+use super::{media, models, terms};
 use crate::number::{counted, fixed, trimmed};
 use crate::paper::Paper;
 use crate::prose;
@@ -125,6 +125,7 @@ impl Collection {
 
     fn block(&self, block: &Block) -> String {
         let trials: Vec<_> = self.experiment.trials_of(block).collect();
+        let noun = self.experiment.subject().noun();
         let task = match (
             &block.response,
             trials.first().map_or(0, |trial| trial.panels.len()),
@@ -135,15 +136,15 @@ impl Collection {
                     .zip(labels.last())
                     .map(|(low, high)| format!(" from “{low}” to “{high}”"));
                 format!(
-                    "rated one school on a {}-point scale{}",
+                    "rated one {noun} on a {}-point scale{}",
                     labels.len(),
                     ends.unwrap_or_default()
                 )
             }
             (Response::Panel, _) if block.kind.asks_which_is_real() => {
-                "said which of two schools was real".into()
+                format!("said which of two {noun}s was real")
             }
-            (Response::Panel, shown) => format!("chose one of {shown} schools shown at once"),
+            (Response::Panel, shown) => format!("chose one of {shown} {noun}s shown at once"),
         };
         let mut text = format!(
             "The block “{}” had {}, in which participants {task} (“{}”). ",
@@ -178,6 +179,9 @@ impl Collection {
             Some(_) => {
                 text += ". The values in a trial were drawn at random so that they spread over each range (Latin hypercube sampling), and stood in random positions"
             }
+            None if let Some(dealing) = media::dealing(block) => {
+                text += &format!(", with {dealing}")
+            }
             None if block.repeat > 1 => {
                 text += &format!(
                     ". That includes {} showings of each different trial",
@@ -188,13 +192,14 @@ impl Collection {
         }
         if block.min_view_seconds > 0.0 {
             text += &format!(
-                ". Participants had to watch for {} s before they could answer",
-                block.min_view_seconds
+                ". Participants had to watch for {} s{} before they could answer",
+                block.min_view_seconds,
+                media::or_to_the_end(block)
             );
         }
         if let Some(ticks) = block.look.clip_ticks {
             text += &format!(
-                ". The schools were hidden after {} s",
+                ". The {noun}s were hidden after {} s",
                 trimmed(ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND), 1)
             );
         }
@@ -234,6 +239,12 @@ impl Collection {
             Arrangement::Random => "randomised for each participant".into(),
             Arrangement::Fixed => "the same for everyone".into(),
         };
+        let noun = self.experiment.subject().noun();
+        let hidden = if self.experiment.shown_files().next().is_some() {
+            "name"
+        } else {
+            "settings"
+        };
         let order = arranged(schedule.order);
         let mut trials = self.experiment.trials().iter();
         let arrangement = if blocks.iter().all(|block| block.search.is_some()) {
@@ -242,16 +253,16 @@ impl Collection {
             format!("The order of trials within a block was {order}.")
         } else if schedule.positions == schedule.order {
             format!(
-                "The schools' places on the screen, and the order of trials within a block, were {order}."
+                "The {noun}s' places on the screen, and the order of trials within a block, were {order}."
             )
         } else {
             format!(
-                "The schools' places on the screen were {}. The order of trials within a block was {order}.",
+                "The {noun}s' places on the screen were {}. The order of trials within a block was {order}.",
                 arranged(schedule.positions)
             )
         };
         let mut text = format!(
-            "Each trial began with a cross to look at, for at least {} s. Participants never saw a school's settings. {arrangement}",
+            "Each trial began with a cross to look at, for at least {} s. Participants never saw a {noun}'s {hidden}. {arrangement}",
             display.fixation_seconds
         );
         if schedule.positions == Arrangement::Balanced
@@ -261,7 +272,9 @@ impl Collection {
                 .iter()
                 .any(|block| block.kind.asks_which_is_real())
         {
-            text += " The real school's side instead followed a random order, and the next participant got the opposite sides.";
+            text += &format!(
+                " The real {noun}'s side instead followed a random order, and the next participant got the opposite sides."
+            );
         }
         if let Some(groups) = groups(&self.experiment) {
             text += &format!(

@@ -8,7 +8,7 @@ use shoal_view::{BODY, MODEL, StimulusSpec};
 use shoal_votes::Condition;
 
 use super::stimuli::label_of;
-use super::{models, recordings, terms};
+use super::{media, models, recordings, terms};
 use crate::number::NONE;
 use crate::paper::Paper;
 use crate::prose;
@@ -58,6 +58,7 @@ impl Settings {
             models::rules(experiment).join(" "),
             paragraph(experiment),
             models::footage(experiment),
+            media::sentences(experiment).join(" "),
         ];
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         let moved = |block: &Block| {
@@ -71,6 +72,7 @@ impl Settings {
             tables: Vec::from_iter(
                 recordings::table(experiment)
                     .into_iter()
+                    .chain(media::table(experiment))
                     .chain(table(experiment)),
             ),
             moved_together: experiment.blocks.iter().map(moved).collect(),
@@ -104,7 +106,7 @@ fn snapshot(
         block
             .real
             .as_ref()
-            .and_then(|real| Some((label(&real.name)?, real.footage.clone().into()))),
+            .and_then(|real| Some((label(&real.name)?, real.stimulus.clone()))),
     );
     for level in block
         .levels
@@ -129,7 +131,7 @@ fn snapshot(
             panel.stimulus.clone(),
         ));
     }
-    let can_be_drawn = panels.iter().all(|(_, spec)| spec.check().is_ok());
+    let can_be_drawn = block.deck.is_none() && panels.iter().all(|(_, spec)| spec.check().is_ok());
     let condition = format!("{condition} {}", experiment.groups[group].name())
         .trim()
         .to_owned();

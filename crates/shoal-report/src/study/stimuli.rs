@@ -6,11 +6,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use shoal_analysis::Keyed;
 use shoal_base::problem::marks;
-use shoal_document::{Rows, Table};
+use shoal_document::{Rows, Table, list};
 use shoal_study::experiment::{Differences, Experiment};
 use shoal_view::MODEL;
 
-use super::Record;
+use super::{Record, media};
 use crate::number::NONE;
 use crate::paper::Paper;
 use crate::prose;
@@ -30,10 +30,19 @@ fn stand_ins(study: &Experiment) -> impl Iterator<Item = String> {
         .flat_map(|block| study.trials_of(block))
         .flat_map(|trial| &trial.panels);
     let shown = Vec::from_iter(panels.filter_map(|panel| panel.stimulus.recording()));
-    study.stimuli.iter().filter_map(move |named| {
-        let footage = &named.recording.as_ref()?.footage;
-        (footage.is_simulated && shown.contains(&footage)).then(|| named.label.clone())
-    })
+    let of_tracks = study.stimuli.iter().filter_map(move |named| {
+        let (label, footage) = (&named.label, &named.recording.as_ref()?.footage);
+        (footage.is_simulated && shown.contains(&footage)).then(|| {
+            format!("The tracks of “{label}” were simulated, and not recorded from animals. Its results are about a simulation.")
+        })
+    });
+    let of_files = media::shown(study)
+        .into_iter()
+        .filter(|(_, files)| files.iter().any(|file| file.is_stand_in));
+    let labels = Vec::from_iter(of_files.map(|(label, _)| format!("“{label}”")));
+    of_tracks.chain((!labels.is_empty()).then(|| {
+        format!("The clips of {} were a template's simulated stand-ins, which are only for trying the study.", list(labels))
+    }))
 }
 
 struct Compared {
@@ -69,7 +78,7 @@ pub(super) struct Stimuli {
     /// A sentence for each setting that was compared although its values all showed the same.
     #[serde(skip)]
     idle: Vec<String>,
-    /// The label of each simulated recording in a block that does not ask which is real, and so does not say so itself.
+    /// A sentence on each simulated recording or stand-in whose block does not say so itself.
     #[serde(skip)]
     stand_ins: BTreeSet<String>,
     /// Whether the votes are an export's, and about named stimuli whose settings are not at hand.
@@ -146,7 +155,11 @@ impl Stimuli {
             let stimuli: Vec<_> = names
                 .filter_map(|name| Some((name.clone(), label_of(&name, studies)?)))
                 .collect();
-            if stimuli.len() > 1 {
+            // Files differ in no setting, and the methods describe them.
+            let is_drawn = experiment
+                .panels_of(block)
+                .any(|panel| panel.stimulus.media().is_none());
+            if stimuli.len() > 1 && is_drawn {
                 all.push(Compared {
                     block: block.id.clone(),
                     stimuli,
@@ -203,9 +216,7 @@ impl Stimuli {
         if self.are_unknown {
             paper.notices.push("An export does not describe the stimuli, so this report cannot say whether they differed in more than their motion. A report on the results folder can, and so can one with --experiment FILE.".into());
         }
-        paper.notices.extend(self.stand_ins.iter().map(|label| {
-            format!("The tracks of “{label}” were simulated, and not recorded from animals. Its results say nothing about real fish.")
-        }));
+        paper.notices.extend(self.stand_ins.iter().cloned());
         paper.notices.extend(self.idle.iter().cloned());
         for (index, compared) in self.compared.iter().enumerate() {
             paper.notices.extend(

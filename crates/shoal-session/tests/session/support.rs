@@ -22,6 +22,7 @@ pub(crate) fn choice() -> PlannedTrial {
         block: "separation".into(),
         factor: "separation".into(),
         condition: String::new(),
+        clip: String::new(),
         repeat: 1,
         prompt: "Which?".into(),
         response: Response::Panel,

@@ -223,7 +223,7 @@ impl Copies {
             for file in Vec::from_iter(reconcile(&own, copy, None).into_iter().filter_map(lost)) {
                 self.store.take(&file, backup)?;
                 ids += usize::from(matches!(file, SideFile::RecruiterId(_)));
-                if let SideFile::Recording(_) = file {
+                if let SideFile::Recording(_) | SideFile::Media(_) = file {
                     let (path, source) = (self.store.path_of(&file), backup.folder().display());
                     done.restored
                         .push(format!("Restored {} from {source}.", path.display()));

@@ -14,7 +14,7 @@ pub(crate) struct Contents {
     pub(super) events: Vec<LineDigest>,
     pub(super) has_ended_early_file: bool,
     /// What it needs from outside its own folder.
-    pub(crate) recordings: Vec<SideFile>,
+    pub(crate) stimuli: Vec<SideFile>,
 }
 
 /// Which of two copies lack something that the other has.

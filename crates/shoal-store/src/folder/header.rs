@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shoal_base::digest;
 use shoal_session::columns::{self, Column};
 use shoal_session::{Browser, ParticipantId, PlannedTrial, Question, Reply, Venue};
-use shoal_view::Footage;
+use shoal_view::{Footage, MediaFile};
 
 use super::{Identity, Mode, Token};
 use crate::clock::Time;
@@ -58,6 +58,9 @@ pub struct Header {
     /// Each named stimulus that is a recording. The tracks are in the folder's `recordings`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub recordings: BTreeMap<String, Footage>,
+    /// Each named stimulus that is videos or images. The files are in the folder's `media`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub media: BTreeMap<String, Vec<MediaFile>>,
     /// The name of each clip's file, by the clip's checksum.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub clip_names: BTreeMap<String, String>,

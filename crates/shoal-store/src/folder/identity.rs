@@ -27,7 +27,7 @@ pub(super) fn random_bytes<const N: usize>() -> Result<[u8; N], Problem> {
 pub struct Token(String);
 
 impl Token {
-    pub(crate) fn random() -> Result<Self, Problem> {
+    pub fn random() -> Result<Self, Problem> {
         let number = u64::from_le_bytes(random_bytes()?);
         Ok(Self(format!("{number:016x}")))
     }

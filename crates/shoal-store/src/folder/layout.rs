@@ -20,6 +20,8 @@ pub(crate) const STATIONS: &str = "stations";
 pub(crate) const SET_ASIDE: &str = "set-aside";
 /// Each recording that a session plays, named by its checksum.
 pub(crate) const RECORDINGS: &str = "recordings";
+/// Each video and image that the study shows, likewise.
+pub(crate) const MEDIA: &str = "media";
 /// A record of each export and report.
 pub(crate) const OUTPUTS: &str = "outputs";
 /// Starts the name of the empty file that stands for an unfinished erasure.
@@ -29,7 +31,7 @@ pub(crate) const PRIVATE: &str = "private";
 /// The new design that the experimenter last agreed to.
 pub(crate) const ACCEPTED_DESIGN: &str = "accepted-design";
 pub(crate) const LOCKS: &str = ".locks";
-pub(crate) const OWN_ENTRIES: [&str; 12] = [
+pub(crate) const OWN_ENTRIES: [&str; 13] = [
     MARKER,
     WITHDRAWN,
     EXCLUDED,
@@ -38,6 +40,7 @@ pub(crate) const OWN_ENTRIES: [&str; 12] = [
     STATIONS,
     SET_ASIDE,
     RECORDINGS,
+    MEDIA,
     OUTPUTS,
     PRIVATE,
     LOCKS,

@@ -14,6 +14,7 @@ mod lines;
 mod lists;
 mod locks;
 mod marker;
+pub mod media;
 pub(crate) mod namesakes;
 mod outputs;
 mod own_files;

@@ -31,13 +31,16 @@ pub(super) fn own_text_within(path: &Path, max_bytes: u64) -> Result<String, Pro
 
 /// Makes the file's own folder, but never the one above, whose absence may mean a missing drive.
 pub(super) fn write_inside(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    (make_folder_for(path).and_then(|()| disk::write_atomically(path, bytes)))
+        .map_err(|error| Problem::io(path, "write the file", &error))
+}
+
+pub(super) fn make_folder_for(path: &Path) -> std::io::Result<()> {
     let folder = paths::parent(path);
-    let made = match fs::create_dir(folder) {
+    match fs::create_dir(folder) {
         Err(_) if folder.is_dir() => Ok(()),
         made => made.and_then(|()| disk::sync_folder(paths::parent(folder))),
-    };
-    (made.and_then(|()| disk::write_atomically(path, bytes)))
-        .map_err(|error| Problem::io(path, "write the file", &error))
+    }
 }
 
 pub(super) fn remove_file(path: &Path) -> Result<(), Problem> {

@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use shoal_base::Problem;
 use shoal_files::{paths, read};
 
-use super::layout::{OUTPUTS, RECORDINGS};
-use super::{Store, Token, private, recordings, write_inside};
+use super::layout::{MEDIA, OUTPUTS, RECORDINGS};
+use super::{Store, Token, media, private, recordings, write_inside};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum SideFile {
     /// By its checksum.
     Recording(String),
+    /// By its stored name: a video or an image.
+    Media(String),
     RecruiterId(Token),
     /// By its name: what is kept of someone who took part online and was erased.
     ErasedNote(String),
@@ -25,6 +27,7 @@ impl Store {
     pub(crate) fn path_of(&self, file: &SideFile) -> PathBuf {
         match file {
             SideFile::Recording(sha256) => recordings::path(&self.folder, sha256),
+            SideFile::Media(name) => self.folder.join(MEDIA).join(name),
             SideFile::RecruiterId(token) => self.recruiter_id_path(token),
             SideFile::ErasedNote(name) => self.private_folder().join(private::ERASED).join(name),
             SideFile::Output(name) => self.folder.join(OUTPUTS).join(name),
@@ -42,6 +45,7 @@ impl Store {
         let outputs = names(&self.folder.join(OUTPUTS)).filter(|name| name.ends_with(".json"));
         let tokens = self.recruiter_id_tokens().into_iter();
         (checksums.map(SideFile::Recording))
+            .chain(self.sound_media().into_iter().map(SideFile::Media))
             .chain(tokens.map(SideFile::RecruiterId))
             .chain(notes.map(SideFile::ErasedNote))
             .chain(outputs.map(SideFile::Output))
@@ -54,10 +58,13 @@ impl Store {
         if !from.exists() {
             return Ok(());
         }
-        let bytes = read::bytes(&from, recordings::MAX_BYTES)?;
+        let bytes = || read::bytes(&from, recordings::MAX_BYTES);
         match file {
-            SideFile::Recording(_) | SideFile::Output(_) => write_inside(&to, &bytes),
-            SideFile::RecruiterId(_) | SideFile::ErasedNote(_) => self.write_private(&to, &bytes),
+            SideFile::Media(_) => media::copy(&from, &to),
+            SideFile::Recording(_) | SideFile::Output(_) => write_inside(&to, &bytes()?),
+            SideFile::RecruiterId(_) | SideFile::ErasedNote(_) => {
+                self.write_private(&to, &bytes()?)
+            }
         }
     }
 }

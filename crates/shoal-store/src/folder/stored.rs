@@ -19,7 +19,7 @@ use super::journal::{self, Journal, Rest};
 use super::layout::{ENDED_EARLY, EVENTS, HEADER, VOTES};
 use super::side_files::SideFile;
 use super::{
-    DisplayInfo, Header, LoggedEvent, MAX_FILE_BYTES, Mode, RESTORE, SessionFiles, own_text,
+    DisplayInfo, Header, LoggedEvent, MAX_FILE_BYTES, Mode, RESTORE, SessionFiles, media, own_text,
     parse_versioned, recordings,
 };
 use crate::clock::Time;
@@ -426,7 +426,13 @@ impl StoredSession {
             rows: journal::line_digests(&self.rows.whole),
             events: journal::line_digests(&self.events.whole),
             has_ended_early_file: self.has_ended_early_file,
-            recordings: needed.into_iter().map(SideFile::Recording).collect(),
+            stimuli: (needed.into_iter().map(SideFile::Recording))
+                .chain(
+                    media::needed([&self.header])
+                        .into_iter()
+                        .map(SideFile::Media),
+                )
+                .collect(),
         }
     }
 

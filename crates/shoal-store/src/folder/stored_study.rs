@@ -7,17 +7,21 @@ use shoal_files::paths;
 use shoal_session::{PlannedTrial, Script};
 use shoal_study::experiment::templates::blanks;
 use shoal_study::experiment::{
-    DEFAULT_FILE, Exclusions, Experiment, TextReader, plan_of_source, rules_of_source,
+    DEFAULT_FILE, Exclusions, Experiment, FileReaders, TextReader, plan_of_source, rules_of_source,
 };
 use shoal_study::recordings::{Loaded, TrackFiles};
 use shoal_view::{Clip, Footage};
 
 use super::layout::HEADER;
-use super::{Mode, RESTORE, StoredSession, recordings};
+use super::{Mode, RESTORE, StoredSession, media, recordings};
 
 impl StoredSession {
+    fn results_folder(&self) -> &Path {
+        paths::parent(paths::parent(&self.folder))
+    }
+
     pub(crate) fn with_tracks(&self, footage: &Footage) -> Result<Footage, Problem> {
-        recordings::load(paths::parent(paths::parent(&self.folder)), footage)
+        recordings::load(self.results_folder(), footage)
     }
 
     fn parse(
@@ -26,7 +30,7 @@ impl StoredSession {
         texts: TextReader<'_>,
         footage: impl Fn(&Footage) -> Result<Footage, Problem>,
     ) -> Result<Experiment, Problem> {
-        let lacking = || Problem::new(self.place(HEADER), "it lacks this recording", RESTORE);
+        let lacking = || Problem::new(self.place(HEADER), "it lacks this stimulus", RESTORE);
         let load = |name: &str, files: TrackFiles| {
             let stored = self.header.recordings.get(name).ok_or_else(lacking)?;
             let name = |clip: &Clip| self.header.clip_names.get(&clip.sha256).cloned();
@@ -41,7 +45,21 @@ impl StoredSession {
                 warnings: Vec::new(),
             })
         };
-        let study = Experiment::parse(&self.place(DEFAULT_FILE).to_string(), source, texts, &load)?;
+        let load_media = |name: &str, _| {
+            let stored = self
+                .header
+                .media
+                .get(name)
+                .filter(|files| !files.is_empty());
+            let mut files = stored.ok_or_else(lacking)?.clone();
+            (files.iter_mut()).for_each(|file| media::locate(self.results_folder(), file));
+            Ok(files)
+        };
+        let files = FileReaders {
+            tracks: &load,
+            media: &load_media,
+        };
+        let study = Experiment::parse(&self.place(DEFAULT_FILE).to_string(), source, texts, files)?;
         Ok(study.as_shown_in(&self.header.design))
     }
 
@@ -105,6 +123,7 @@ impl StoredSession {
                 footage.clone_from(with_tracks);
             }
         }
+        media::locate_in_trials(self.results_folder(), &mut trials);
         trials.iter().try_for_each(PlannedTrial::check)?;
         Ok(trials)
     }

@@ -16,7 +16,7 @@ use shoal_session::ParticipantId;
 use super::deletion::has_votes_of_others;
 use super::layout::{LOCKS, MARKER, OUTPUTS, STATIONS};
 use super::lines::{has_event_of, holds_events_of, timed_lines};
-use super::{Identity, MAX_FILE_BYTES, Person, Store, Token, layout, recordings};
+use super::{Identity, MAX_FILE_BYTES, Person, Store, Token, layout, media, recordings};
 
 /// Data and archives that Shoal cannot look into.
 const CLOSED_FORMATS: [&str; 16] = [
@@ -227,7 +227,7 @@ impl Marks {
             Err(_) if path.is_symlink() => return in_path.map(|_| Reason::BrokenLink),
             Ok(found) if !found.is_file() || found.len() == 0 => return None,
             // Its numbers would match an id that is one.
-            _ if recordings::is_recording(path) => return None,
+            _ if recordings::is_recording(path) || media::is_media(path) => return None,
             found => found.map_or(0, |found| found.len()),
         };
         let name = fold(&paths::name(path));

@@ -1,6 +1,7 @@
 //! One station at work: a registrar, the session in progress with its writer, and the backups.
 
 mod backups;
+mod in_browser;
 mod interrupted;
 mod registrar;
 mod roster;
@@ -18,7 +19,7 @@ pub use roster::{SessionSummary, UNANSWERED_PLACE_LASTS};
 pub use self_erasure::SelfErasure;
 use shoal_base::Problem;
 use shoal_files::paths::resolve;
-use shoal_session::{Event, FrameSetup, ParticipantId, Record, Screen, Session};
+use shoal_session::{Event, FrameSetup, ParticipantId, Position, Record, Screen, Session};
 use shoal_study::experiment::Experiment;
 pub use writer::{Equipment, SessionWriter};
 
@@ -42,6 +43,8 @@ pub struct Lab {
 struct Running {
     session: Session,
     writer: SessionWriter,
+    /// Where it stood when this lab took it up.
+    start: Position,
     /// Why the session's record is not on disk.
     trouble: Option<Problem>,
 }
@@ -98,7 +101,10 @@ impl Lab {
     pub fn begin(&mut self, id: Option<&ParticipantId>) -> Result<(), Problem> {
         self.learn_ids();
         let admission = self.registrar.admit(id)?;
-        self.run(SessionWriter::begin(admission, self.store())?);
+        self.run(
+            SessionWriter::begin(admission, self.store())?,
+            Position::BeforeConsent,
+        );
         Ok(())
     }
 
@@ -107,14 +113,19 @@ impl Lab {
         let store = self.store();
         store.probe(&store.lock()?)?;
         let (stored, claim) = claim_unfinished(store, id)?;
-        self.run(SessionWriter::resume(&stored, claim)?);
+        let start = Position::Interrupted {
+            answered: stored.answered(),
+            replies: stored.replies(),
+        };
+        self.run(SessionWriter::resume(&stored, claim)?, start);
         Ok(())
     }
 
-    fn run(&mut self, (session, writer): (Session, SessionWriter)) {
+    fn run(&mut self, (session, writer): (Session, SessionWriter), start: Position) {
         self.running = Some(Running {
             session,
             writer,
+            start,
             trouble: None,
         });
         self.back_up(Task::CopyAll);
@@ -141,7 +152,23 @@ impl Lab {
             return;
         };
         running.session.handle(event);
-        if let (Some(record), None) = (running.session.unsaved(), &running.trouble) {
+        if running.session.unsaved().is_none() && running.session.screen() == Screen::Done {
+            return self.stop();
+        }
+        self.save();
+    }
+
+    /// Lets go of the session. If it is not over, it can be resumed.
+    pub fn stop(&mut self) {
+        self.running = None;
+        self.back_up(Task::CopyAll);
+    }
+
+    /// Writes the session's record, if it has one that has not been tried.
+    fn save(&mut self) {
+        if let Some(running) = &mut self.running
+            && let (Some(record), None) = (running.session.unsaved(), &running.trouble)
+        {
             let equipment = Equipment {
                 setup: &self.registrar.experiment().display,
                 display: self.display.as_ref(),
@@ -150,9 +177,6 @@ impl Lab {
                 .writer
                 .save(record, self.registrar.store(), &equipment);
             self.settle(outcome);
-        } else if running.session.screen() == Screen::Done {
-            self.running = None;
-            self.back_up(Task::CopyAll);
         }
     }
 

@@ -12,7 +12,7 @@ use super::interrupted::claim_stored;
 use super::roster::{Roster, SessionSummary};
 use crate::clock;
 use crate::copies::Copies;
-use crate::folder::{Claim, FolderLock, Key, Mode, Person, Store, Token};
+use crate::folder::{Claim, FolderLock, Key, Mode, Person, Store, Token, media};
 
 pub struct Registrar {
     experiment: Arc<Experiment>,
@@ -102,6 +102,7 @@ impl Registrar {
         let erasure = Copies::new(store.clone(), Some(Arc::clone(&experiment))).finish_erasures();
         let roster = Roster::read(&store, &design, &experiment.exclusions)?;
         store.keep_recordings(&experiment, true)?;
+        store.keep_media(&experiment, true)?;
         let mut registrar = Self {
             unerased: erasure.remaining,
             roster,
@@ -143,6 +144,7 @@ impl Registrar {
         let lock = self.store.lock()?;
         self.store.probe(&lock)?;
         self.store.keep_recordings(&self.experiment, false)?;
+        self.store.keep_media(&self.experiment, false)?;
         self.roster.refresh(&self.store)?;
         let id = match id {
             Some(id) => self.check_unused(id).map(|()| id.clone())?,
@@ -160,7 +162,8 @@ impl Registrar {
         let earlier = self
             .roster
             .search_votes(&self.design, &self.experiment.exclusions);
-        let trials = schedule::plan_after(&self.experiment, &id, slot, &earlier);
+        let mut trials = schedule::plan_after(&self.experiment, &id, slot, &earlier);
+        media::locate_in_trials(self.store.folder(), &mut trials);
         trials.iter().try_for_each(PlannedTrial::check)?;
         Ok(Admission {
             experiment: Arc::clone(&self.experiment),

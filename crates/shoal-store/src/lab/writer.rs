@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use chrono::SecondsFormat;
 use shoal_base::Problem;
-use shoal_session::{Checkpoint, Confirmation, Position, Record, Session, Vote, Word, columns};
+use shoal_session::{
+    Checkpoint, Confirmation, Position, Record, Session, Venue, Vote, Word, columns,
+};
 use shoal_sim::{Flock, School};
 use shoal_study::experiment::{Display, Experiment};
 use shoal_study::recordings::clip_names;
@@ -48,7 +50,8 @@ impl SessionWriter {
     /// A new session, and its writer. Nothing is stored until consent.
     pub fn begin(admission: Admission, store: &Store) -> Result<(Session, Self), Problem> {
         let Admission { experiment, id, .. } = &admission;
-        let word = |&word: &Word| (word.key().to_owned(), experiment.words.get(word).to_owned());
+        let words = experiment.shown_words();
+        let word = |&word: &Word| (word.key().to_owned(), words.get(word).to_owned());
         let session = Session::new(experiment.script(), id.clone(), admission.trials.clone());
         let header = Header {
             format: folder::FORMAT,
@@ -76,6 +79,10 @@ impl SessionWriter {
                 .recordings()
                 .map(|(name, loaded)| (name.to_owned(), loaded.footage.clone()))
                 .collect(),
+            media: (experiment
+                .media()
+                .map(|(name, files)| (name.to_owned(), files.to_vec())))
+            .collect(),
             clip_names: clip_names(&experiment.clip_files().collect()),
             questions: experiment.questions.clone(),
             trials: admission.trials.clone(),
@@ -126,6 +133,16 @@ impl SessionWriter {
         (writer.files, writer.folder) = (Some(files), Some(stored.folder.clone()));
         writer.gap_seconds = stored.unrecorded_gap();
         Ok(writer)
+    }
+
+    /// Notes, with the next record, that the lab's browser has loaded the session anew.
+    pub(super) fn note_reload(&mut self) {
+        let stored = self
+            .folder()
+            .and_then(|folder| StoredSession::read(folder).ok());
+        self.resumption = stored
+            .map(|stored| self.resumption(&stored))
+            .or(self.resumption);
     }
 
     /// The answers so far, and the seconds since.
@@ -227,6 +244,8 @@ impl SessionWriter {
     /// Saves the whole session to another results folder, and claims its id there.
     pub(super) fn move_to(&mut self, store: &Store) -> Result<(), Problem> {
         self.save_whole(store)?;
+        // The files may be on the drive that has failed. The votes matter more, and `status` names the loss.
+        let _ = store.keep_media(&self.experiment, false);
         if !self.is_erased {
             // It is ours already, if this is the same folder again.
             let claim = store.claim_id(&self.header.participant, &store.lock()?);
@@ -280,7 +299,10 @@ impl SessionWriter {
     ) -> Option<Vec<Addition>> {
         let (header, answered) = (&self.header, files.line_count(VOTES) - 1);
         let vote = answer.vote(header.trials.get(answered)?)?;
-        let degrees = |pixels: Option<f64>| equipment.degrees(pixels?);
+        // `[display]` is about the lab's screen.
+        let degrees = |pixels: Option<f64>| {
+            equipment.degrees(pixels.filter(|_| header.venue() == Venue::Lab)?)
+        };
         let browser = equipment.display.and_then(|display| display.browser);
         let vote = Vote {
             browser: browser.map(|browser| browser.family),
@@ -313,9 +335,7 @@ impl SessionWriter {
 impl Equipment<'_> {
     /// The angle that a length subtends when looked at squarely.
     fn degrees(&self, pixels: f64) -> Option<f64> {
-        // `[display]` is about the lab's screen.
-        let display = self.display.filter(|display| display.browser.is_none())?;
-        let [screen_width_px, _] = display.screen_px?;
+        let [screen_width_px, _] = self.display?.screen_px?;
         let centimetres = pixels * self.setup.screen_width_cm? / f64::from(screen_width_px);
         Some((2.0 * (centimetres / 2.0 / self.setup.viewing_distance_cm?).atan()).to_degrees())
     }

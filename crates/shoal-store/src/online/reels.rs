@@ -1,18 +1,18 @@
-//! Films the trials that a browser may not be told the contents of.
+//! The trials that a browser may not be told the contents of: their reels, and their files.
 
 use std::sync::Arc;
 
 use shoal_base::Problem;
-use shoal_session::reel_labels;
+use shoal_session::{PlannedTrial, reel_labels};
 use shoal_tracks::Tracks;
-use shoal_view::Reel;
+use shoal_view::MediaFile;
 
 use super::{Collector, Refusal, lock};
-use crate::folder::{Key, recordings};
+use crate::folder::{Key, media, recordings};
 
 impl Collector {
-    /// The reel of the trial that so many come before. A page may ask one trial ahead.
-    pub fn reel(&self, key: &Key, number: usize) -> Result<Vec<u8>, Refusal> {
+    /// The trial that so many come before. A page may ask one trial ahead.
+    fn concealed_trial(&self, key: &Key, number: usize) -> Result<PlannedTrial, Refusal> {
         let found = self.with_claim(key, |_, read, _claim| {
             let stored = read?;
             stored.check_stimuli()?;
@@ -25,14 +25,34 @@ impl Collector {
                 _ => Err(Refusal::NotInSchedule),
             }
         })?;
-        // The session is free again by now, so that filming holds up no vote.
-        let mut trial = found.ok_or(Refusal::OutOfStep)?;
+        found.ok_or(Refusal::OutOfStep)
+    }
+
+    /// The file of one of that trial's panels, in the results folder.
+    pub fn media(&self, key: &Key, number: usize, panel: usize) -> Result<MediaFile, Refusal> {
+        let mut trials = [self.concealed_trial(key, number)?];
+        media::locate_in_trials(self.store.folder(), &mut trials);
+        let file = trials[0]
+            .panels
+            .get(panel)
+            .and_then(|panel| panel.stimulus.media());
+        let file = file.ok_or(Refusal::NotInSchedule)?;
+        if media::verified(file).is_err() {
+            // One at a time, and the study may still have it.
+            let _turn = lock(&self.recordings);
+            self.store.keep_media(&self.experiment, true)?;
+        }
+        Ok(file.clone())
+    }
+
+    /// That trial's reel. The session is free while it is filmed, so that no vote is held up.
+    pub fn reel(&self, key: &Key, number: usize) -> Result<Vec<u8>, Refusal> {
+        let mut trial = self.concealed_trial(key, number)?;
         let footage = (trial.panels.iter_mut()).flat_map(|panel| panel.stimulus.footage_mut());
         for clip in footage.flat_map(|footage| &mut footage.clips) {
             clip.attach(self.tracks(&clip.sha256)?);
         }
-        let panels: Vec<_> = trial.panels.iter().map(|panel| &panel.stimulus).collect();
-        Reel::film(&panels, trial.seed, trial.start_tick, trial.look).map_err(Refusal::Trouble)
+        Ok(trial.film()?)
     }
 
     /// From the results folder, since a session may be older than the study's present recordings.

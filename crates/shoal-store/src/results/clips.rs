@@ -62,8 +62,11 @@ impl Clips {
         }
     }
 
-    /// The clip's name, and the second at which the stretch began. None if no recording was shown.
+    /// The clip's name, and the second at which the stretch began. None if no file was shown.
     pub(super) fn shown_in(&self, trial: &PlannedTrial) -> Option<(String, Option<f64>)> {
+        if !trial.clip.is_empty() {
+            return Some((trial.clip.clone(), None));
+        }
         let panels = (trial.panels.iter()).map(|panel| (&panel.level, &panel.stimulus));
         let stimulus = sampled_recording(panels, trial.real.as_deref())?;
         let own = stimulus.recording()?;

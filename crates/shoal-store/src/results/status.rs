@@ -100,7 +100,8 @@ impl Status {
             .chain(scan.passed_over)
             .chain(faults)
             .chain(reached.flat_map(|standing| standing.losses.clone()))
-            .chain((played.iter()).filter_map(|sha256| store.recording(sha256).err()));
+            .chain((played.iter()).filter_map(|sha256| store.recording(sha256).err()))
+            .chain(store.lost_media(scan.sessions.iter().map(|session| &session.header)));
         Ok(Self {
             clashes: scan.clashes,
             damage: damage.collect(),

@@ -3,7 +3,9 @@
 use serde_json::{Map, Value, json};
 use shoal_base::{Problem, Remedy};
 use shoal_session::columns::Column;
-use shoal_session::{Exclusion, Form, Medium, Question, SEPARATOR, Screening, SessionStatus, Vote};
+use shoal_session::{
+    Exclusion, Form, Medium, PlannedTrial, Question, SEPARATOR, Screening, SessionStatus, Vote,
+};
 use shoal_study::experiment::{Experiment, STIMULUS};
 
 use super::Results;
@@ -71,36 +73,39 @@ impl Results {
         let question_types = spell_types(questions, &given);
         let exclusion_rules = terms.rules.spell();
         let clips = (session.answered_trials())
-            .map(|(_, trial)| self.clips.shown_in(trial).unwrap_or_default());
+            .map(|(_, trial)| (self.clips.shown_in(trial).unwrap_or_default(), files(trial)));
         let votes = self.screen(session).zip(clips);
-        votes.map(move |((vote, excluded), (clip, clip_start_seconds))| Vote {
-            participant: session.id.to_string(),
-            analysed: vote.analysed && excluded == Screening::Kept,
-            session_status: Some(session.status()),
-            session_token: header.session.to_string(),
-            venue: Some(header.venue()),
-            medium: vote.medium.or(Some(Medium::Screen)),
-            background: background.clone(),
-            asked: (vote.trial_index)
-                .and_then(|index| answers.remove(&Some(index as usize)))
-                .unwrap_or_default(),
-            excluded,
-            excluded_why: session.why_excluded.clone().unwrap_or_default(),
-            exclusion_rules: exclusion_rules.clone(),
-            rules_declared: Some(terms.are_declared),
-            analysed_only: Some(self.is_analysed_only),
-            plan_participants: terms.plan.participants.map(|count| count as u64),
-            plan_primary: terms.plan.primary.join("|"),
-            plan_against: terms.plan.against.clone().unwrap_or_default(),
-            plan_control: terms.plan.control.clone().unwrap_or_default(),
-            plan_margin: terms.plan.margin,
-            labels: labels(experiment, vote).unwrap_or_default(),
-            scale_labels: scale_labels(experiment, vote).unwrap_or_default(),
-            question_types: question_types.clone(),
-            clip,
-            clip_start_seconds,
-            ..vote.clone()
-        })
+        votes.map(
+            move |((vote, excluded), ((clip, clip_start_seconds), files))| Vote {
+                participant: session.id.to_string(),
+                analysed: vote.analysed && excluded == Screening::Kept,
+                session_status: Some(session.status()),
+                session_token: header.session.to_string(),
+                venue: Some(header.venue()),
+                medium: vote.medium.or(Some(Medium::Screen)),
+                background: background.clone(),
+                asked: (vote.trial_index)
+                    .and_then(|index| answers.remove(&Some(index as usize)))
+                    .unwrap_or_default(),
+                excluded,
+                excluded_why: session.why_excluded.clone().unwrap_or_default(),
+                exclusion_rules: exclusion_rules.clone(),
+                rules_declared: Some(terms.are_declared),
+                analysed_only: Some(self.is_analysed_only),
+                plan_participants: terms.plan.participants.map(|count| count as u64),
+                plan_primary: terms.plan.primary.join("|"),
+                plan_against: terms.plan.against.clone().unwrap_or_default(),
+                plan_control: terms.plan.control.clone().unwrap_or_default(),
+                plan_margin: terms.plan.margin,
+                labels: labels(experiment, vote).unwrap_or_default(),
+                scale_labels: scale_labels(experiment, vote).unwrap_or_default(),
+                question_types: question_types.clone(),
+                clip,
+                clip_start_seconds,
+                files,
+                ..vote.clone()
+            },
+        )
     }
 
     /// Each question, with its column and type as in `asked_why=text`.
@@ -147,6 +152,17 @@ fn spell_types(questions: &[(Question, String)], given: &[(String, String)]) -> 
         }
     };
     Vec::from_iter(questions.iter().map(spell)).join(" ")
+}
+
+/// A panel that is drawn has an empty place in it.
+fn files(trial: &PlannedTrial) -> String {
+    let names = trial
+        .stimuli()
+        .map(|spec| spec.media().map_or("", |file| &file.name));
+    match trial.media().next() {
+        Some(_) => Vec::from_iter(names).join("|"),
+        None => String::new(),
+    }
 }
 
 /// The labels of the stimuli that a vote names as a level, as its condition or as its group.

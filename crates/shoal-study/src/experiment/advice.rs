@@ -53,6 +53,7 @@ impl Experiment {
                 ));
             }
         }
+        warnings.extend(self.media_warnings());
         warnings.extend(self.vr_warnings());
         let slow_model = self
             .panels()
@@ -158,9 +159,9 @@ impl Experiment {
         }
         let shown = |level: &Value| {
             let panels = self.panels_at(block, level).into_iter();
-            Vec::from_iter(
-                panels.map(|Panel { stimulus, .. }| (stimulus.values(), stimulus.recording())),
-            )
+            Vec::from_iter(panels.map(|Panel { stimulus, .. }| {
+                (stimulus.values(), stimulus.recording(), stimulus.media())
+            }))
         };
         let named = block.levels.iter().filter(|_| block.factor == STIMULUS);
         for pair in twins(&Vec::from_iter(named.map(shown))) {

@@ -110,6 +110,12 @@ impl Basis<'_> {
                 assignments.push((axis.key, value, &axis.item));
             }
         }
+        if let Some(shown) = named
+            .filter(|named| named.media.is_some())
+            .and_then(NamedStimulus::played)
+        {
+            return Ok(shown);
+        }
         let own = named.and_then(|named| Some(&named.recording.as_ref()?.footage));
         let real = reference
             .filter(|reference| reference.is_passed_for_by(own, self.matching))

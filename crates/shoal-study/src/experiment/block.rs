@@ -14,7 +14,7 @@ use super::axes::{Axis, Basis, Point, cross, spell};
 use super::between::{self, Group, SHAPE};
 use super::kinds::Varies;
 use super::stimuli::{NamedStimulus, STIMULUS};
-use super::{Display, Real, Reference, Search, keys, kinds, look, sections};
+use super::{Deck, Display, Real, Reference, Search, keys, kinds, look, sections};
 
 const MAX_BOIDS_ON_SCREEN: usize = 100_000;
 
@@ -50,6 +50,8 @@ pub struct Block {
     /// None if it shows no recording.
     pub reference: Option<Reference>,
     pub search: Option<Search>,
+    /// None if it shows no video or image. Its trials have only the first file of each, as an example.
+    pub deck: Option<Deck>,
 }
 
 /// One trial before it is arranged for a participant.
@@ -107,11 +109,11 @@ pub(super) fn read_all(
     basis.between = root
         .go_on(between::axes(&root.section("between")?, &basis))?
         .unwrap_or_default();
-    // All groups share one scale, and swimmers are those that need it stated.
+    // All groups share one scale, and the later shapes are those that need it stated.
     let mut shared = display.clone();
     let groups = between::groups(&basis.between, display.look.shape);
-    if groups.iter().any(|group| group.shape == BoidShape::Swimmer) {
-        shared.look.shape = BoidShape::Swimmer;
+    if let Some(group) = groups.iter().find(|group| !group.shape.is_plain()) {
+        shared.look.shape = group.shape;
     }
     let (mut blocks, mut ids, mut trials) = (Vec::new(), Vec::<String>::new(), Vec::new());
     for table in root.each("trial", Item::table)? {
@@ -136,6 +138,13 @@ pub(super) fn read_all(
         display.look.shape = BoidShape::usual(stimuli_of(&trials));
     }
     let groups = between::groups(&basis.between, display.look.shape);
+    let has_walkers = groups.iter().any(|group| group.shape == BoidShape::Walker);
+    if has_walkers && stimuli_of(&trials).into_iter().any(StimulusSpec::has_depth) {
+        return Err(root.section("display")?.problem(
+            "walkers are seen from above, and a stimulus has depth",
+            Remedy::edit("Give its tracks z = \"ignore\", or leave a model's `depth` out."),
+        ));
+    }
     Ok(Design {
         blocks,
         ids,
@@ -250,6 +259,7 @@ fn read(
         }
     }
     let shown = stimuli_of(&trials[first_trial..]);
+    let deck = Deck::of(&trials[first_trial..], basis.stimuli);
     Ok(Block {
         id: id.to_owned(),
         kind,
@@ -261,7 +271,8 @@ fn read(
         conditions: conditions.iter().map(|points| spell(points)).collect(),
         response: screens.response,
         repeat,
-        look: look::of_block(table, display.look, min_view_seconds, &shown)?,
+        look: look::of_block(table, display.look, min_view_seconds, &shown, deck.as_ref())?,
+        deck,
         real,
         reference,
         min_view_seconds,
@@ -376,7 +387,7 @@ fn panels<'a>(
     let mut panels = Vec::from_iter(real.map(|real| Panel {
         level: Value::Word(real.name.clone()),
         name: Some(real.name.clone()),
-        stimulus: real.footage.clone().into(),
+        stimulus: real.stimulus.clone(),
     }));
     for (level, varied) in shown {
         let mut points = shared.iter().chain(&varied);

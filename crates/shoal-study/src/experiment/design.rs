@@ -31,6 +31,10 @@ impl Experiment {
             if let Some(search) = &block.search {
                 parts = json!([parts, search.adapts]);
             }
+            if let Some(deck) = &block.deck {
+                let real = block.real.as_ref().map(|real| (&real.name, real.feedback));
+                parts = json!([parts, deck.fingerprint(), real]);
+            }
             // Votes are filed under the names, so a renamed stimulus is another level.
             if block.factor == STIMULUS {
                 let names: Vec<_> = block.levels.iter().map(ToString::to_string).collect();

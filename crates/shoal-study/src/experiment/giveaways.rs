@@ -1,11 +1,13 @@
 //! What besides their motion sets a block's stimuli apart from its recording.
 
+use shoal_base::problem::Part;
 use shoal_base::text::count;
 use shoal_base::{Problem, Remedy, distinct};
+use shoal_files::paths;
 use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_view::{BODY, Clip, Content, Edges, Footage, StimulusSpec, Tank};
 
-use super::{Arrangement, Block, Experiment, Panel};
+use super::{Arrangement, Block, Experiment, Panel, STAND_IN};
 
 /// These are compared together, as the tank in body lengths.
 const OF_THE_TANK: [&str; 5] = ["width", "height", "depth", "edges", "boid_diameter"];
@@ -15,31 +17,65 @@ const BESIDES_MOTION: &str = "a difference besides motion";
 const OLD_STIMULI: &str = "Remove `keep_old_stimuli` when you start a new design.";
 
 /// A clause, and what to do about it.
-type Difference = (String, Remedy);
+pub(super) type Difference = (String, Remedy);
 
 impl Experiment {
-    /// One for each recording that is called real, and is not.
+    /// One for each recording that is called real and is not, and for any other that a template brought.
     pub(crate) fn stand_in_warnings(&self) -> Vec<Problem> {
         let warning = |block: &Block| {
-            let real = block.real.as_ref().filter(|real| real.footage.is_simulated);
+            let real = block.real.as_ref().filter(|real| {
+                real.stimulus
+                    .recording()
+                    .is_some_and(|footage| footage.is_simulated)
+            });
             let name = &real?.name;
             Some(Problem::new(
                 self.place_of_block(&block.id),
                 format!(
-                    "`{name}` is a simulated stand-in, so this block says nothing about real fish"
+                    "`{name}` is a simulated stand-in, so this block says nothing about real animals"
                 ),
                 "Before the first participant, name a recording of real animals in its `tracks`.",
             ))
         };
-        self.blocks.iter().filter_map(warning).collect()
+        let is_real = |name: &str| {
+            (self.blocks.iter().flat_map(|block| &block.real)).any(|real| real.name == name)
+        };
+        let is_stand_in =
+            |file: &String| paths::name(paths::parent(file.as_ref())).contains(STAND_IN);
+        let others = (self.recordings())
+            .filter(|(name, loaded)| !is_real(name) && loaded.files.iter().any(is_stand_in));
+        let of_other = |(name, _): (&str, _)| {
+            Problem::new(
+                self.place().at(Part::Stimulus(name.into())),
+                "its tracks are the template's stand-ins, which are only for trying the study",
+                "Before the first participant, name your own in its `tracks`.",
+            )
+        };
+        self.blocks
+            .iter()
+            .filter_map(warning)
+            .chain(others.map(of_other))
+            .collect()
     }
 
     /// In a detect block they give the real school away, and in any other they confound the result.
     pub fn giveaways(&self, block: &Block) -> Vec<Problem> {
-        let Some(reference) = &block.reference else {
-            return self.differences_from_another_block(block);
+        let sort = match block.real {
+            Some(_) => "a giveaway",
+            None => BESIDES_MOTION,
         };
-        let (real, mut differences) = (&reference.footage, Vec::new());
+        let mut differences = self.media_differences(block);
+        if block.real.is_some() && self.schedule.positions == Arrangement::Fixed {
+            differences.push((
+                "the recording is always on the left".into(),
+                Remedy::edit("Remove `positions` from [schedule]."),
+            ));
+        }
+        let Some(reference) = &block.reference else {
+            let own = self.problems_of(block, sort, differences);
+            return [own, self.differences_from_another_block(block)].concat();
+        };
+        let real = &reference.footage;
         let mut has_simulation = false;
         for panel in self.compared_with_recording(block) {
             let stimulus = &panel.stimulus;
@@ -66,13 +102,7 @@ impl Experiment {
                 "Mend them in the tracker, or cut them out.".into(),
             ));
         }
-        let sort = match block.real {
-            Some(_) => {
-                differences.extend(self.in_the_task(block, real));
-                "a giveaway"
-            }
-            None => BESIDES_MOTION,
-        };
+        differences.extend(block.real.as_ref().and_then(|_| overexposure(block, real)));
         self.problems_of(block, sort, differences)
     }
 
@@ -90,7 +120,8 @@ impl Experiment {
         let is_filmed_alike =
             all(&|own| own.model().is_some() || in_filming(own, &reference.footage, "").is_empty());
         let has_no_predator = all(&|own| own.shown("predator") != Some(Value::Flag(true)));
-        let keeps_from_wall = has_tank && all(&StimulusSpec::is_fully_matched);
+        let keeps_from_wall =
+            has_tank && all(&|own| own.is_fully_matched() && !own.keeps_own_course());
         let respects = [
             ("number", all(&|own| own.animals() == real.animals())),
             ("tank", has_tank),
@@ -101,7 +132,7 @@ impl Experiment {
             ("their rounding", is_filmed_alike),
             (
                 "the moments when the tracker lost an animal",
-                is_filmed_alike,
+                is_filmed_alike && all(&|own| !own.is_crowd_beside_crowd()),
             ),
         ];
         let matched = respects.into_iter().filter(|&(_, is_matched)| is_matched);
@@ -140,40 +171,30 @@ impl Experiment {
         let problem = |(clause, remedy)| Problem::new(&place, format!("{sort}: {clause}"), remedy);
         distinct(differences.into_iter().map(problem))
     }
+}
 
-    /// What someone could learn in the course of a detect block.
-    fn in_the_task(&self, block: &Block, real: &Footage) -> Vec<Difference> {
-        let mut found = Vec::new();
-        if self.schedule.positions == Arrangement::Fixed {
-            found.push((
-                "the recording is always on the left".into(),
-                Remedy::edit("Remove `positions` from [schedule]."),
-            ));
-        }
-        let clip_seconds =
-            block.look.clip_ticks.unwrap_or_default() as f64 / f64::from(TICKS_PER_SECOND);
-        let watched = block.length as f64 * block.min_view_seconds.max(clip_seconds.min(5.0));
-        if watched > 2.0 * real.seconds() {
-            found.push((
+/// Someone could learn the recording in the course of a detect block.
+fn overexposure(block: &Block, real: &Footage) -> Option<Difference> {
+    let clip_seconds =
+        block.look.clip_ticks.unwrap_or_default() as f64 / f64::from(TICKS_PER_SECOND);
+    let watched = block.length as f64 * block.min_view_seconds.max(clip_seconds.min(5.0));
+    (watched > 2.0 * real.seconds()).then(|| (
                 format!(
                     "each person sees {watched:.0} s or more from a recording of {:.0} s, and may come to know it",
                     real.seconds()
                 ),
                 "List more or longer files in `tracks`, or use fewer or shorter trials.".into(),
-            ));
-        }
-        found
-    }
+            ))
 }
 
-fn name_of(panel: &Panel) -> String {
+pub(super) fn name_of(panel: &Panel) -> String {
     (panel.name.as_ref()).map_or("the simulation".into(), |name| format!("`{name}`"))
 }
 
 fn has_tank_of(own: &StimulusSpec, real: &StimulusSpec) -> bool {
     let tolerance = match own.content() {
         Content::Model(_) => ROUNDING,
-        Content::Recording(_) => Tank::TOLERANCE,
+        Content::Recording(_) | Content::Media(_) => Tank::TOLERANCE,
     };
     own.own_tank().is_like(&real.tank(), tolerance)
 }
@@ -181,10 +202,14 @@ fn has_tank_of(own: &StimulusSpec, real: &StimulusSpec) -> bool {
 /// Goes through every setting that is not about motion, so that a new one is named with no change here.
 fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) -> Vec<Difference> {
     let mut found = Vec::new();
-    let mut add = |own_text: String, real_text: String, remedy: Remedy| {
+    let mut add = |own_text: String, real_text: String, is_of_tank: bool, remedy: Remedy| {
         let next_step = match own.content() {
-            Content::Recording(_) => {
-                "Compare recordings of like schools, unless you mean it.".into()
+            Content::Recording(_) if is_of_tank => Remedy::example(
+                "If both had one tank, give it to each in its own file's units, and check `body_length`",
+                "tank = { round = 10 }",
+            ),
+            Content::Recording(_) | Content::Media(_) => {
+                "Compare recordings of like groups, unless you mean it.".into()
             }
             Content::Model(_) if own.disguise().is_none() => OLD_STIMULI.into(),
             Content::Model(_) => remedy,
@@ -209,6 +234,7 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
         add(
             own_text,
             wanted.map_or("none".into(), |wanted| wanted.to_string()),
+            false,
             format!("Leave `{key}` out, and a model is matched to the recording.").into(),
         );
     }
@@ -223,7 +249,12 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
                 Remedy::edit("Use boids and leave `depth` out. Or show a 3D recording flat, with z = \"ignore\".")
             }
         };
-        add(described(tank), described(wanted), remedy);
+        add(
+            described(tank),
+            described(wanted),
+            tank.has_depth() == wanted.has_depth(),
+            remedy,
+        );
     }
     found
 }
@@ -259,7 +290,10 @@ fn in_filming(own: &StimulusSpec, real: &Footage, recording: &str) -> Vec<Differ
         compare(|clip| clip.noise().into(), 0.005, of_noise);
         let breaks = |clip: &Clip| (clip.glitches + clip.dropouts) as f64;
         let has_breaks = worst(footage, breaks) > 0.0 || !is_disguised && worst(real, breaks) > 0.0;
-        differs(has_breaks, "other jumps or gaps");
+        differs(
+            has_breaks && !own.is_crowd_beside_crowd(),
+            "other jumps or gaps",
+        );
     } else {
         add(
             !is_disguised,

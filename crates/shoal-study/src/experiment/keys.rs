@@ -181,11 +181,11 @@ keys! {
         FOR_EACH "for_each" "Conditions", Own(Described("none")),
             "Settings to cross. The block is shown under each combination of their values.";
         REPEAT "repeat" "Rounds", Whole(1..=MAX_TRIALS as u64, Is(1)),
-            "How often the whole block is shown, each time with fresh flocks and its own order.";
+            "How often the whole block is shown, each time in its own order, and with fresh flocks or the next scene.";
         BLOCK_VIEW_SECONDS "min_view_seconds" "Wait before answering", Number(VIEW_SECONDS, Described("as the study's")),
             "In seconds, for this block alone.";
         CLIP_SECONDS "clip_seconds" "Length of the clip", Number(0.1..=600.0, Described("no limit")),
-            "The panels go blank after this many seconds. With a recording, the default is 5 s beyond the wait and at least 15 s, as far as its shortest file lasts.";
+            "The panels go blank after this many seconds. With a recording, the default is 5 s beyond the wait and at least 15 s, as far as its shortest file lasts. With videos, it is when the shortest of the trial ends.";
         REST_BEFORE "rest_before" "Rest first", Flag(false),
             "Offers a rest before the block.";
         BLOCK_ID "id" "Id", Text(Described("what it varies")),
@@ -196,8 +196,8 @@ keys! {
             "How many others each level of a pair block meets. With the levels on a ring in their order, each meets its nearest.";
         SCALE "scale" "Points of the scale", Lines,
             "2 to 9 labels for a rating, lowest first. An empty one leaves its point unlabelled.";
-        REAL "real" "The real fish", Own(Required),
-            "[The recording](real-fish.md#3-ask-people) that stands beside each level of a detect block.";
+        REAL "real" "The real one", Own(Required),
+            "[The recording](real-fish.md#3-ask-people), videos or images that stand beside each level of a detect block.";
         FEEDBACK "feedback" "Feedback", Flag(false),
             "Tells the participant which was real, after each answer.";
         SEARCH "search" "Ranges to search", Own(Required),
@@ -210,6 +210,12 @@ keys! {
     STIMULUS {
         LABEL "label" "Label", Text(Described("the name")),
             "Up to 80 characters, for the report. Participants never see it.";
+    }
+    MEDIA {
+        VIDEO "video" "Videos", Own(Described("none")),
+            "[An MP4 or WebM file](videos.md), a list of them, or a folder. Files of one name in every stimulus of a block are shown together.";
+        IMAGE "image" "Images", Own(Described("none")),
+            "The same for PNG, JPEG or WebP files.";
     }
     RECORDING {
         TRACKS "tracks" "Tracks", Own(Described("none")),
@@ -226,6 +232,8 @@ keys! {
             "Which way z points, where `up` is not given. With ignore, the vertical axis is left out.";
         COLUMNS "columns" "Columns", Own(Described("as their names say")),
             "[What a column holds](tables.md#trackers-files), as in `{ id = \"BoidID\", x = \"PosX\" }`.";
+        TANK "tank" "Tank", Own(Described("as far as the animals go")),
+            "`{ round = 10 }` for one that is 10 across, or `{ width = 20, height = 12 }`, in the file's units. The tracks are put in its middle.";
         WHERE "where" "Only rows where", Text(Described("all rows")),
             "The rows to read, as in `\"arena=1\"`, or a list of such.";
         MISSING "missing" "Code for no position", Text(Described("an empty cell")),
@@ -243,13 +251,13 @@ keys! {
     }
     DISPLAY {
         MIN_VIEW_SECONDS "min_view_seconds" "Wait before answering", Number(VIEW_SECONDS, Is(15.0)),
-            "In seconds. The predator's first strike and the regrouping need about 15.";
+            "In seconds. The predator's first strike and the regrouping need about 15. A shorter video is watched to its end.";
         FIXATION_SECONDS "fixation_seconds" "Fixation cross", Number(0.0..=60.0, Is(0.8)),
             "Seconds of it before each trial. It lasts longer if a large flock is still settling.";
         SETTLE_SECONDS "settle_seconds" "Settling", Number(0.0..=120.0, Is(8.0)),
             "Simulated seconds that pass unseen before a trial.";
-        SHAPE "shape" "Shape", Word(&["disc", "fish", "swimmer"], Described("disc, or fish in 3D")),
-            "A fish is a stiff outline. A swimmer is a slim body that bends and beats its tail, and its predator is a larger one. [In 3D](three-d.md#the-picture) a disc is a sphere.";
+        SHAPE "shape" "Shape", Word(&["disc", "fish", "swimmer", "walker"], Described("disc, or fish in 3D")),
+            "A fish is a stiff outline. A swimmer is a slim body that bends and beats its tail, and its predator is a larger one. A walker is a person from above, whose `body_length` is the width of the shoulders. [In 3D](three-d.md#the-picture) a disc is a sphere.";
         ZOOM "zoom" "Zoom", Number(Look::ZOOMS, Is(1.0)),
             "How many times a panel is magnified. At 1, the block's largest tank fills it.";
         CAMERA "camera" "Camera", Word(&["fixed", "follow", "orbit"], Is("fixed")),

@@ -5,6 +5,8 @@ use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_view::{BoidShape, Footage, Look, StimulusSpec};
 
+use super::Deck;
+
 /// By default a recording plays this long after answers are taken, and no shorter than `LEAST_SECONDS`.
 const SECONDS_TO_ANSWER: f64 = 5.0;
 const LEAST_SECONDS: f64 = 15.0;
@@ -15,6 +17,7 @@ pub(super) fn of_block(
     mut look: Look,
     min_view_seconds: f64,
     stimuli: &[&StimulusSpec],
+    deck: Option<&Deck>,
 ) -> Result<Look, Problem> {
     let ticks = |seconds: f64| (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
     let recordings = stimuli.iter().filter_map(|spec| spec.recording());
@@ -37,9 +40,23 @@ pub(super) fn of_block(
     let usual = ticks((min_view_seconds + SECONDS_TO_ANSWER).max(LEAST_SECONDS));
     look.mirrors = stimuli.iter().any(|spec| spec.disguise().is_some());
     look.clip_ticks = asked.map(ticks).or(most.map(|most| most.min(usual)));
-    Ok(match stimuli.iter().all(|spec| spec.is_boids()) {
-        true => look.shared_by(stimuli.iter().copied()),
-        false => look.spanning(stimuli.iter().copied()),
+    let drawn = Vec::from_iter(
+        stimuli
+            .iter()
+            .copied()
+            .filter(|spec| spec.media().is_none()),
+    );
+    Ok(match deck {
+        None if drawn.iter().all(|spec| spec.is_boids()) => look.shared_by(drawn),
+        None => look.spanning(drawn),
+        Some(deck) if drawn.is_empty() => look.spanning(&Vec::from_iter(
+            deck.files().cloned().map(StimulusSpec::from),
+        )),
+        Some(deck) => {
+            // A browser is sent the drawn panels as a reel, which must end. A video ends it too.
+            look.clip_ticks = look.clip_ticks.or((!deck.has_video()).then_some(usual));
+            look.spanning(drawn)
+        }
     })
 }
 

@@ -14,6 +14,7 @@ impl Experiment {
         self.panels_of(block).filter(|panel| {
             let reference = block.reference.as_ref();
             reference.is_some_and(|reference| panel.name.as_ref() != Some(&reference.name))
+                && panel.stimulus.media().is_none()
         })
     }
 

@@ -5,6 +5,7 @@ mod axes;
 mod between;
 mod block;
 mod corners;
+mod deck;
 mod design;
 mod differences;
 mod exclusions;
@@ -14,6 +15,7 @@ pub mod keys;
 mod kinds;
 mod look;
 mod matching;
+mod media_advice;
 mod online;
 mod plan;
 mod questions;
@@ -30,6 +32,8 @@ use std::path::{Path, PathBuf};
 
 pub use between::{Group, SHAPE};
 pub use block::{Block, Panel, TrialSpec};
+pub(crate) use deck::greatest_common_divisor;
+pub use deck::{Deck, Pile};
 pub use differences::{Differences, values_of};
 pub use exclusions::{rules_of_source, rules_of_spelling};
 pub use idle::IdleKey;
@@ -46,12 +50,14 @@ use shoal_base::{Cause, Place, Problem};
 use shoal_files::toml_reader::{Document, Item, Section};
 use shoal_files::{paths, read};
 use shoal_session::{Question, Script, Word, Words, paragraphs, sampled_recording};
-use shoal_view::Matching;
+use shoal_view::{Matching, MediaFile};
 use shoal_votes::BlockPlan;
 pub use shoal_votes::{Exclusions, Plan};
+pub use stand_in::STAND_IN;
 pub use stimuli::{NamedStimulus, STIMULUS};
 pub use vr::Vr;
 
+use crate::media::MediaFiles;
 use crate::recordings::{Loaded, TrackFiles};
 
 /// The file that commands look for in the current folder.
@@ -106,8 +112,17 @@ pub struct Texts {
 /// Supplies a text, given its key in `[study]` and the path written there.
 pub type TextReader<'a> = &'a dyn Fn(&str, &Path) -> Result<String, Problem>;
 
-/// Supplies a recording, given its stimulus' name and what is written there.
-pub type RecordingReader<'a> = &'a dyn Fn(&str, TrackFiles) -> Result<Loaded, Problem>;
+/// Each supplies a stimulus' files, given its name and what is written there.
+#[derive(Clone, Copy)]
+pub struct FileReaders<'a> {
+    pub tracks: &'a dyn Fn(&str, TrackFiles) -> Result<Loaded, Problem>,
+    pub media: &'a dyn Fn(&str, MediaFiles) -> LoadedMedia,
+}
+
+type LoadedMedia = Result<Vec<MediaFile>, Problem>;
+
+/// Supplies videos or images, given their full paths.
+type MediaLoader = fn(&MediaFiles) -> LoadedMedia;
 
 /// Supplies a recording, given its full paths.
 pub type TrackLoader<'a> = &'a dyn Fn(&TrackFiles) -> Result<Loaded, Problem>;
@@ -130,6 +145,15 @@ fn tracks_in<'a>(
     folder: &'a Path,
     load: TrackLoader<'a>,
 ) -> impl Fn(&str, TrackFiles) -> Result<Loaded, Problem> + 'a {
+    move |_, mut files| {
+        for file in &mut files.paths {
+            *file = paths::written(file, folder);
+        }
+        load(&files)
+    }
+}
+
+fn media_in(folder: &Path, load: MediaLoader) -> impl Fn(&str, MediaFiles) -> LoadedMedia {
     move |_, mut files| {
         for file in &mut files.paths {
             *file = paths::written(file, folder);
@@ -168,8 +192,11 @@ impl Experiment {
         self.blocks.iter().map(plan).collect()
     }
 
-    /// How many recordings the `clip` column can name in this block.
+    /// How many recordings or scenes the `clip` column can name in this block.
     fn clips_of(&self, block: &Block) -> usize {
+        if let Some(deck) = &block.deck {
+            return deck.sets();
+        }
         let real = block.real.as_ref().map(|real| real.name.as_str());
         let trials = self.trials.iter().filter(|trial| trial.block == block.id);
         let sampled = trials.filter_map(|trial| {
@@ -193,7 +220,7 @@ impl Experiment {
 
     /// The named file, else `./experiment.toml`, else the built-in thesis study.
     pub fn find(path: Option<&Path>) -> Result<Self, Problem> {
-        Self::find_with(path, &TrackFiles::load)?.without_idle_keys()
+        Self::find_with(path, &TrackFiles::load, MediaFiles::load)?.without_idle_keys()
     }
 
     /// The same for a command about results, which have their own copy of each recording. One that
@@ -203,13 +230,26 @@ impl Experiment {
             warnings: vec![problem],
             ..Loaded::absent()
         };
-        Self::find_with(path, &|files| Ok(files.load().unwrap_or_else(absent)))
+        let media = |files: &MediaFiles| {
+            files
+                .load()
+                .or_else(|_| Ok(vec![MediaFile::absent(files.sort)]))
+        };
+        Self::find_with(
+            path,
+            &|files| Ok(files.load().unwrap_or_else(absent)),
+            media,
+        )
     }
 
-    fn find_with(path: Option<&Path>, load: TrackLoader<'_>) -> Result<Self, Problem> {
+    fn find_with(
+        path: Option<&Path>,
+        load: TrackLoader<'_>,
+        media: MediaLoader,
+    ) -> Result<Self, Problem> {
         let default = Some(Path::new(DEFAULT_FILE)).filter(|file| file.symlink_metadata().is_ok());
         match path.or(default).map(Self::file_at) {
-            Some(path) => Self::parse_at(&path, &read_text(&path)?, &read_text, load),
+            Some(path) => Self::parse_at(&path, &read_text(&path)?, &read_text, load, media),
             None => templates::demonstration(),
         }
     }
@@ -235,7 +275,7 @@ impl Experiment {
         read: FileReader<'_>,
         load: TrackLoader<'_>,
     ) -> Result<Self, Problem> {
-        Self::parse_at(path, source, read, load)?.without_idle_keys()
+        Self::parse_at(path, source, read, load, MediaFiles::load)?.without_idle_keys()
     }
 
     fn parse_at(
@@ -243,11 +283,16 @@ impl Experiment {
         source: &str,
         read: FileReader<'_>,
         load: TrackLoader<'_>,
+        load_media: MediaLoader,
     ) -> Result<Self, Problem> {
         let folder = path.parent().unwrap_or(Path::new(""));
         let name = path.display().to_string();
         let (texts, tracks) = (texts_in(folder, read), tracks_in(folder, load));
-        let mut experiment = Self::parse(&name, source.into(), &texts, &tracks)?;
+        let files = FileReaders {
+            tracks: &tracks,
+            media: &media_in(folder, load_media),
+        };
+        let mut experiment = Self::parse(&name, source.into(), &texts, files)?;
         let study = &mut experiment.study;
         for backup in &mut study.backups {
             let literal = paths::absolute(folder.join(".").join(&backup).as_path());
@@ -272,13 +317,17 @@ impl Experiment {
         load: TrackLoader<'_>,
     ) -> Vec<Problem> {
         // Whether a key is idle depends on all the others, so it is only said of a file that reads.
-        if let Ok(experiment) = Self::parse_at(path, source, read, load) {
+        if let Ok(experiment) = Self::parse_at(path, source, read, load, MediaFiles::load) {
             return experiment.refusals();
         }
         let folder = path.parent().unwrap_or(Path::new(""));
         let (texts, tracks) = (texts_in(folder, read), tracks_in(folder, load));
+        let files = FileReaders {
+            tracks: &tracks,
+            media: &media_in(folder, MediaFiles::load),
+        };
         match Document::parse(&path.display().to_string(), source) {
-            Ok(document) => document.problems(|root| Self::read(root, source, &texts, &tracks)),
+            Ok(document) => document.problems(|root| Self::read(root, source, &texts, files)),
             Err(problem) => vec![problem],
         }
     }
@@ -297,10 +346,10 @@ impl Experiment {
         name: &str,
         source: String,
         read: TextReader<'_>,
-        recordings: RecordingReader<'_>,
+        files: FileReaders<'_>,
     ) -> Result<Self, Problem> {
         let document = Document::parse(name, &source)?;
-        let mut experiment = Self::read(&document.root(), &source, read, recordings)?;
+        let mut experiment = Self::read(&document.root(), &source, read, files)?;
         experiment.idle_keys = idle::keys(&document.root(), &experiment)?;
         Ok(experiment)
     }
@@ -309,7 +358,7 @@ impl Experiment {
         root: &Section<'_>,
         source: &str,
         read: TextReader<'_>,
-        recordings: RecordingReader<'_>,
+        files: FileReaders<'_>,
     ) -> Result<Self, Problem> {
         if root.get("format").is_some() {
             // Before the keys are checked, since a newer format has keys that this one lacks.
@@ -322,7 +371,7 @@ impl Experiment {
         root.go_on(root.check_format(FORMAT))?;
         let study = root.section("study")?;
         let mut display = Display::read(&root.section("display")?)?;
-        let stimuli = stimuli::read_all(root, recordings)?;
+        let stimuli = stimuli::read_all(root, files)?;
         let matching = match keys::KEEP_OLD_STIMULI.flag(&study)? {
             true => Matching::Old,
             false => Matching::Full,
@@ -410,10 +459,15 @@ impl Experiment {
         self.study.font.as_deref().map(read).transpose()
     }
 
+    /// Its own words, and for the rest those that suit what it shows.
+    pub fn shown_words(&self) -> Words {
+        self.words.clone().about(self.subject())
+    }
+
     /// All that a session needs of it besides its trials.
     pub fn script(&self) -> Script {
         Script {
-            words: self.words.clone(),
+            words: self.shown_words(),
             introduction: paragraphs(&self.texts.introduction),
             consent: paragraphs(&self.texts.consent),
             debrief: paragraphs(&self.texts.debrief),

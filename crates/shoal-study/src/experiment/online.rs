@@ -120,7 +120,7 @@ impl Online {
 impl Experiment {
     /// With the words that a browser shows.
     pub fn in_a_browser(mut self) -> Self {
-        self.words = self.words.in_a_browser(&self.online.words);
+        self.words = self.shown_words().in_a_browser(&self.online.words);
         self
     }
 
@@ -184,7 +184,19 @@ impl Experiment {
             Word::DisownedText,
             Word::DamagedLinkText,
         ];
-        let lacking = (in_consent.chain(needed))
+        let of_files = [
+            Word::NoVideoTitle,
+            Word::NoVideoText,
+            Word::ClipsLoadingTitle,
+            Word::ClipsLoadingText,
+            Word::ClipFailedTitle,
+            Word::ClipFailedText,
+            Word::TryAgain,
+        ];
+        let of_files = of_files
+            .into_iter()
+            .filter(|_| self.shown_files().next().is_some());
+        let lacking = (in_consent.chain(needed).chain(of_files))
             .filter(|&word| words.in_study_language(word).is_none())
             .map(Word::key);
         let keys = lacking.collect::<Vec<_>>().join(", ");

@@ -26,7 +26,7 @@ impl Reference {
             Some(Self {
                 name: name.to_owned(),
                 footage: stimulus.recording.as_ref()?.footage.clone(),
-                is_of_detect: real.is_some(),
+                is_of_detect: real == Some(name),
             })
         };
         let recordings = levels.filter_map(|level| named(&level.to_string()));

@@ -1,5 +1,7 @@
 //! `[stimulus.NAME]`: settings that stand together as one level.
 
+use std::path::PathBuf;
+
 use shoal_base::name::{NAME_RULE, fold, safe_name};
 use shoal_base::number::Decimals;
 use shoal_base::problem::suggest;
@@ -8,10 +10,11 @@ use shoal_files::toml_reader::{Item, Section};
 use shoal_sheet::Reading;
 use shoal_sim::Value;
 use shoal_trackers::{EachFile, Given, Up, Vertical, column_role};
-use shoal_view::StimulusSpec;
+use shoal_view::{MediaFile, MediaSort, StatedTank, StimulusSpec};
 pub use shoal_votes::STIMULUS;
 
-use super::{RecordingReader, keys, sections, settings};
+use super::{FileReaders, keys, sections, settings};
+use crate::media::MediaFiles;
 use crate::recordings::{Loaded, TrackFiles};
 
 const MAX_LABEL_CHARACTERS: usize = 80;
@@ -25,11 +28,24 @@ pub struct NamedStimulus {
     pub label: String,
     pub settings: Vec<(String, Value)>,
     pub recording: Option<Loaded>,
+    /// Its videos or images, of which there is at least one.
+    pub media: Option<Vec<MediaFile>>,
+}
+
+impl NamedStimulus {
+    /// What it shows whatever a block sets: its recording, or the first of its files. None for a model.
+    pub fn played(&self) -> Option<StimulusSpec> {
+        let recorded = self
+            .recording
+            .as_ref()
+            .map(|loaded| loaded.footage.clone().into());
+        recorded.or_else(|| Some(self.media.as_ref()?.first()?.clone().into()))
+    }
 }
 
 pub(super) fn read_all(
     root: &Section<'_>,
-    recordings: RecordingReader<'_>,
+    files: FileReaders<'_>,
 ) -> Result<Vec<NamedStimulus>, Problem> {
     let mut all: Vec<NamedStimulus> = Vec::new();
     for (name, item) in root.section(STIMULUS)?.entries() {
@@ -42,7 +58,7 @@ pub(super) fn read_all(
         let Some(table) = root.go_on(table)? else {
             continue;
         };
-        let stimulus = read(name, &table, recordings)?;
+        let stimulus = read(name, &table, files)?;
         let is_twin = |other: &&NamedStimulus| {
             fold(&other.name) == fold(&stimulus.name) || fold(&other.label) == fold(&stimulus.label)
         };
@@ -60,29 +76,41 @@ pub(super) fn read_all(
     Ok(all)
 }
 
-fn read(
-    name: &str,
-    table: &Section<'_>,
-    recordings: RecordingReader<'_>,
-) -> Result<NamedStimulus, Problem> {
+fn read(name: &str, table: &Section<'_>, files: FileReaders<'_>) -> Result<NamedStimulus, Problem> {
     let name = table
         .go_on(checked_name(name, table))?
         .unwrap_or(name.to_owned());
     let tracks = table.get("tracks");
+    let media = (MediaSort::ALL.into_iter()).find_map(|sort| Some((sort, table.get(sort.name())?)));
     let mut settings = Vec::new();
     for (key, item) in table.entries().filter(|(key, _)| *key != "label") {
-        let value = table.go_on(setting(&name, key, &item, tracks.is_some()))?;
+        let value = table.go_on(match &media {
+            Some((sort, _)) => beside_media(key, &item, *sort).map(|()| None),
+            None => setting(&name, key, &item, tracks.is_some()),
+        })?;
         settings.extend(value.flatten().map(|value| (key.to_owned(), value)));
     }
     let load = |tracks: Item<'_>| {
-        let loaded = track_files(table, &tracks).and_then(|files| {
-            recordings(&name, files).map_err(|problem| problem.named_at(tracks.place()))
+        let loaded = track_files(table, &tracks).and_then(|named| {
+            (files.tracks)(&name, named).map_err(|problem| problem.named_at(tracks.place()))
         });
         Ok::<_, Problem>(table.go_on(loaded)?.unwrap_or_else(Loaded::absent))
     };
+    let load_media = |(sort, item): (MediaSort, Item<'_>)| {
+        let loaded = paths(&item).and_then(|paths| {
+            (files.media)(&name, MediaFiles { paths, sort })
+                .map_err(|problem| problem.named_at(item.place()))
+        });
+        Ok::<_, Problem>(
+            table
+                .go_on(loaded)?
+                .unwrap_or_else(|| vec![MediaFile::absent(sort)]),
+        )
+    };
     Ok(NamedStimulus {
         label: table.optional("label", label)?.unwrap_or(name.clone()),
-        recording: tracks.map(load).transpose()?,
+        recording: tracks.filter(|_| media.is_none()).map(load).transpose()?,
+        media: media.map(load_media).transpose()?,
         name,
         settings,
     })
@@ -103,6 +131,26 @@ fn checked_name(name: &str, table: &Section<'_>) -> Result<String, Problem> {
     Ok(name)
 }
 
+fn beside_media(key: &str, item: &Item<'_>, sort: MediaSort) -> Result<(), Problem> {
+    let own = sort.name();
+    if key == own {
+        return Ok(());
+    }
+    let known = [
+        StimulusSpec::keys(),
+        keys::names(keys::RECORDING),
+        keys::names(keys::MEDIA),
+    ]
+    .concat();
+    Err(match known.contains(&key) {
+        true => item.problem(
+            format!("a stimulus with `{own}` is shown as it is, and takes no `{key}`"),
+            "Remove it, or move it to a stimulus of its own.",
+        ),
+        false => item.problem(format!("unknown key `{key}`"), suggest(key, ["label"])),
+    })
+}
+
 /// None for a key that describes a recording.
 fn setting(
     name: &str,
@@ -110,7 +158,7 @@ fn setting(
     item: &Item<'_>,
     has_tracks: bool,
 ) -> Result<Option<Value>, Problem> {
-    if item.table().is_ok() && key != keys::COLUMNS.name {
+    if item.table().is_ok() && ![keys::COLUMNS.name, keys::TANK.name].contains(&key) {
         return Err(item.problem(
             "a point in a heading starts another table",
             Remedy::syntax(format!(
@@ -132,20 +180,29 @@ fn setting(
         )),
         (_, true, false) => settings::read(key, item).map(Some),
         _ => {
-            let known = [StimulusSpec::keys(), of_recording, vec!["label"]].concat();
+            let known = [
+                StimulusSpec::keys(),
+                of_recording,
+                keys::names(keys::MEDIA),
+                vec!["label"],
+            ]
+            .concat();
             Err(item.problem(format!("unknown key `{key}`"), suggest(key, known)))
         }
     }
 }
 
-fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Problem> {
-    let entries = one_or_more(tracks);
+fn paths(item: &Item<'_>) -> Result<Vec<PathBuf>, Problem> {
+    let entries = one_or_more(item);
     if entries.is_empty() {
-        return Err(tracks.problem("the list is empty", "Name at least one file."));
+        return Err(item.problem("the list is empty", "Name at least one file."));
     }
-    let paths = entries.iter().map(sections::path);
+    entries.iter().map(sections::path).collect()
+}
+
+fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Problem> {
     Ok(TrackFiles {
-        paths: paths.collect::<Result<_, _>>()?,
+        paths: paths(tracks)?,
         given: Given {
             fps: keys::FPS.number(table)?,
             body_length: keys::BODY_LENGTH.number(table)?,
@@ -158,6 +215,35 @@ fn track_files(table: &Section<'_>, tracks: &Item<'_>) -> Result<TrackFiles, Pro
             sheet: reading(table)?,
         },
         is_simulated: keys::SIMULATED.flag(table)?,
+        tank: table.optional(keys::TANK.name, tank)?,
+    })
+}
+
+fn tank(item: &Item<'_>) -> Result<StatedTank, Problem> {
+    let wrong = || {
+        let example = "tank = { round = 10 }, or tank = { width = 20, height = 12 }";
+        item.problem(
+            "a tank has `round`, or else both `width` and `height`",
+            Remedy::example("Give its size in the file's units", example),
+        )
+    };
+    let table = item.table().map_err(|_| wrong())?;
+    let keys = ["round", "width", "height"];
+    table.allow(&keys)?;
+    let [round, width, height] = keys.map(|key| {
+        table
+            .get(key)
+            .map(|side| side.number(1e-6..=1e9))
+            .transpose()
+    });
+    let (size, is_round) = match (round?, width?, height?) {
+        (Some(across), None, None) => ([across; 2], true),
+        (None, Some(width), Some(height)) => ([width, height], false),
+        _ => return Err(wrong()),
+    };
+    Ok(StatedTank {
+        size: size.map(|side| side as f32),
+        is_round,
     })
 }
 

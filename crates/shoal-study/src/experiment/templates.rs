@@ -2,6 +2,7 @@
 
 pub mod blanks;
 mod gitignore;
+pub(crate) mod stand_in_videos;
 
 use std::fs;
 use std::io::Write;
@@ -10,7 +11,8 @@ use std::path::{Path, PathBuf};
 use shoal_base::Problem;
 use shoal_files::paths;
 
-use super::{DEFAULT_FILE, Experiment, stand_in};
+use super::{DEFAULT_FILE, Experiment, FileReaders, stand_in};
+use crate::media::{self, MediaFiles};
 use crate::recordings::TrackFiles;
 
 /// A study to start from.
@@ -34,7 +36,7 @@ macro_rules! template {
 }
 
 /// Every template; the first is the default.
-pub const TEMPLATES: [Template; 14] = [
+pub const TEMPLATES: [Template; 16] = [
     template!(
         "thesis",
         "Which separation and cohesion look most realistic?"
@@ -56,6 +58,11 @@ pub const TEMPLATES: [Template; 14] = [
     ),
     template!("models", "Which model moves most like real fish?"),
     template!("turing", "Can people tell a simulation from real fish?"),
+    template!(
+        "mine",
+        "Does mine look more real than boids, and can people tell it from real animals?"
+    ),
+    template!("videos", "Which of my folders of clips looks most real?"),
     template!("search", "Which combination of settings looks most real?"),
     template!("groups", "Does the shape change which spacing looks real?"),
     template!("three-d", "Does the thesis' result hold in 3D, or in VR?"),
@@ -68,7 +75,7 @@ macro_rules! texts {
 }
 
 /// The texts that templates name, by their path in a study folder.
-const TEXTS: [(&str, &str); 14] = texts!(
+const TEXTS: [(&str, &str); 16] = texts!(
     "consent/introduction.md",
     "consent/consent.md",
     "consent/debrief.md",
@@ -76,6 +83,8 @@ const TEXTS: [(&str, &str); 14] = texts!(
     "consent/models/debrief.md",
     "consent/turing/introduction.md",
     "consent/turing/debrief.md",
+    "consent/videos/introduction.md",
+    "consent/videos/debrief.md",
     "consent/search/debrief.md",
     "consent/groups/debrief.md",
     "consent/three-d/introduction.md",
@@ -93,25 +102,55 @@ impl Template {
             Ok(found.map_or("", |(_, text)| text).to_owned())
         };
         let stand_in = |_: &str, files: TrackFiles| {
-            files.loaded(shoal_trackers::read_texts(stand_in::files(), &files.given)?)
+            let is_named = |path: &str| {
+                files
+                    .paths
+                    .iter()
+                    .any(|named| Path::new(path).starts_with(named))
+            };
+            files.loaded(shoal_trackers::read_texts(
+                stand_in::files(is_named),
+                &files.given,
+            )?)
         };
-        Experiment::parse("the built-in study", self.source.into(), &read, &stand_in)
+        let clips = |_: &str, named: MediaFiles| {
+            let all = stand_in_videos::FILES
+                .iter()
+                .map(|(path, content)| (Path::new(path), content));
+            let own = all.filter(|(path, _)| path.starts_with(&named.paths[0]));
+            let files =
+                own.map(|(path, content)| shoal_media::read_bytes(path, content, named.sort));
+            files.collect::<Result<_, _>>().map(media::arranged)
+        };
+        let files = FileReaders {
+            tracks: &stand_in,
+            media: &clips,
+        };
+        Experiment::parse("the built-in study", self.source.into(), &read, files)
     }
 
     /// Writes the study into `folder` and returns its files. Nothing that exists is replaced,
     /// and a `.gitignore` is only added to.
     pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         let experiment = self.source;
-        let has_tracks = experiment.contains("\ntracks = ");
-        let stand_ins = Vec::from_iter(has_tracks.then(stand_in::files).into_iter().flatten());
+        let is_quoted = |path: &str| experiment.contains(&format!("\"{path}\""));
+        let is_named = |path: &str| {
+            is_quoted(path)
+                || path
+                    .rsplit_once('/')
+                    .is_some_and(|(folder, _)| is_quoted(folder))
+        };
+        let stand_ins = Vec::from_iter(stand_in::files(is_named));
         let stand_ins = stand_ins
             .iter()
             .map(|(path, text)| (path.as_str(), text.as_str()));
         let others = TEXTS.into_iter().chain(stand_ins);
-        let texts = others.filter(|(path, _)| experiment.contains(&format!("\"{path}\"")));
-        let planned: Vec<_> = [(DEFAULT_FILE, experiment)]
+        let others = others.map(|(path, text)| (path, text.as_bytes()));
+        let named = (others.chain(stand_in_videos::FILES.iter().copied()))
+            .filter(|(path, _)| is_named(path));
+        let planned: Vec<_> = [(DEFAULT_FILE, experiment.as_bytes())]
             .into_iter()
-            .chain(texts)
+            .chain(named)
             .map(|(path, text)| (folder.join(path), text))
             .collect();
         if let Some((path, _)) = planned
@@ -130,7 +169,7 @@ impl Template {
         let gitignore = gitignore::complete(folder)?;
         for (path, text) in &planned {
             fs::create_dir_all(paths::parent(path))
-                .and_then(|()| fs::File::create_new(path)?.write_all(text.as_bytes()))
+                .and_then(|()| fs::File::create_new(path)?.write_all(text))
                 .map_err(|error| Problem::io(path, "write the file", &error))?;
         }
         let written = planned.into_iter().map(|(path, _)| path);

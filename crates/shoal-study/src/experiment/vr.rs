@@ -32,6 +32,14 @@ impl Vr {
         let Some(is_required) = is_required else {
             return Ok(None);
         };
+        if (trials.iter().flat_map(|trial| &trial.panels))
+            .any(|panel| panel.stimulus.media().is_some())
+        {
+            return Err(table.problem(
+                "videos and images cannot be shown in VR",
+                Remedy::edit("Remove `vr` from [online]."),
+            ));
+        }
         let panels = trials.iter().map(|trial| trial.panels.len());
         let most = panels.max().unwrap_or(0);
         if most as f32 * tanks.step_radians() > TAU {

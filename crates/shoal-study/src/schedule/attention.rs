@@ -12,6 +12,8 @@ pub(super) fn look(shape: BoidShape) -> Look {
     };
     match shape {
         BoidShape::Swimmer => (look.zoom, look.camera) = (Some(2.5), Camera::Follow),
+        // The question is about fish.
+        BoidShape::Walker => look.shape = BoidShape::Fish,
         BoidShape::Disc | BoidShape::Fish => {}
     }
     look

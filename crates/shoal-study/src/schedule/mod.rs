@@ -1,6 +1,7 @@
 //! Turns a study into one participant's trials: their order, layouts and seeds.
 
 mod attention;
+mod deal;
 mod latin;
 mod search;
 
@@ -13,7 +14,10 @@ use shoal_session::{
 };
 use shoal_stats::search::Surface;
 
-use crate::experiment::{Arrangement, Block, Experiment, Group, TrialSpec};
+use self::deal::Turn;
+use crate::experiment::{
+    Arrangement, Block, Experiment, Group, TrialSpec, greatest_common_divisor,
+};
 
 /// Spreadsheets keep 15 digits.
 const SEED_LIMIT: u64 = 1_000_000_000_000_000;
@@ -93,6 +97,8 @@ pub struct Cycle {
     pub positions: usize,
     /// Each trial has come at each place in its block equally often.
     pub order: usize,
+    /// Each scene, or set of files, has come in each layout equally often.
+    pub clips: usize,
 }
 
 impl Cycle {
@@ -108,24 +114,28 @@ impl Cycle {
         let panels = experiment.laid_out_trials().map(|trial| trial.panels.len());
         let blocks = experiment.blocks.iter();
         let rounds = blocks.map(|block| block.length / block.repeat);
+        let of_deck = |block: &Block| {
+            let panels = experiment.trials_of(block).next()?.panels.len();
+            Some(deal::cycle(block.deck.as_ref()?, block, panels))
+        };
         Self {
+            clips: (experiment.blocks.iter().filter_map(of_deck)).fold(1, least_common_multiple),
             positions: cycle(experiment.schedule.positions, panels.collect()),
             order: cycle(experiment.schedule.order, rounds.collect()),
         }
     }
 
-    /// Both at once.
+    /// All at once.
     pub fn participants(self) -> usize {
-        least_common_multiple(self.positions, self.order)
+        least_common_multiple(
+            least_common_multiple(self.positions, self.order),
+            self.clips,
+        )
     }
 }
 
 fn least_common_multiple(a: usize, b: usize) -> usize {
-    let (mut divisor, mut rest) = (a, b);
-    while rest > 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    (a / divisor).saturating_mul(b)
+    (a / greatest_common_divisor(a, b)).saturating_mul(b)
 }
 
 struct Planner<'a> {
@@ -174,6 +184,7 @@ impl<'a> Planner<'a> {
                 // Were every trial placed by the estimate, its intervals would be too narrow.
                 let surface = surface.as_ref().filter(|_| (round + self.slot) % 2 == 1);
                 let mut trial = self.trial(block, spec, round + 1, surface);
+                self.deal(&mut trial, block, spec, round, item);
                 let sides = trial.real_panel().zip(self.real_side(block, item, round));
                 if sides.is_some_and(|(side, wanted)| side != wanted) {
                     trial.panels.reverse();
@@ -185,6 +196,22 @@ impl<'a> Planner<'a> {
         }
         trials[0].rest_before = block.rest_before;
         trials
+    }
+
+    fn deal(
+        &self,
+        trial: &mut PlannedTrial,
+        block: &Block,
+        spec: &TrialSpec,
+        round: usize,
+        item: usize,
+    ) {
+        let turn = Turn {
+            slot: self.slot,
+            round,
+            item,
+        };
+        deal::deal(trial, block, spec, self.experiment.study.seed, turn);
     }
 
     /// A square's sides would alternate, which a participant can learn. These are even over a
@@ -276,6 +303,7 @@ impl<'a> Planner<'a> {
                 .as_ref()
                 .map_or(String::new(), |search| Range::spell_all(&search.ranges)),
             between: self.group().settings.clone(),
+            clip: String::new(),
             panels,
         }
     }
@@ -298,6 +326,7 @@ impl<'a> Planner<'a> {
                 rest_before: false,
                 look: attention::look(self.group().shape),
                 ranges: String::new(),
+                clip: String::new(),
                 real: None,
                 feedback: false,
                 // Whatever the study's own layout, one habitual key must not pass every check.
@@ -321,12 +350,15 @@ impl<'a> Planner<'a> {
                 continue;
             };
             let specs = self.specs(block);
-            let practice = PlannedTrial {
+            let item = specs.len() / block.repeat / 2;
+            let mut practice = PlannedTrial {
                 role: Role::Practice,
                 block: format!("{}{PRACTICE_SUFFIX}", block.id),
                 rest_before: std::mem::take(&mut trials[place].rest_before),
-                ..self.trial(block, specs[specs.len() / block.repeat / 2], 0, None)
+                ..self.trial(block, specs[item], 0, None)
             };
+            // As a round after the last, it takes a set that the person is least likely to see again.
+            self.deal(&mut practice, block, specs[item], block.repeat, item);
             trials.insert(place, practice);
         }
     }

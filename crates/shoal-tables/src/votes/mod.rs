@@ -249,6 +249,8 @@ impl VoteReader {
         let (vote, columns) = (&mut self.vote, &self.columns);
         vote.frames_shown = row.count(columns.frames_shown)?;
         vote.late_frames = row.count(columns.late_frames)?;
+        vote.video_frames_shown = row.count(columns.video_frames_shown)?;
+        vote.video_frames_dropped = row.count(columns.video_frames_dropped)?;
         vote.response_ms = row.measure(columns.response_ms)?;
         vote.fullscreen = row.flag(columns.fullscreen)?;
         vote.focus_losses = row.count(columns.focus_losses)?;

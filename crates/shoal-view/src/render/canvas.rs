@@ -4,11 +4,11 @@ use std::io;
 use std::ops::Range;
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
-use tiny_skia::PixmapRef;
+use tiny_skia::{FilterQuality, PixmapMut, PixmapPaint, PixmapRef, Transform};
 
 use super::solids;
 use crate::scene::Scene;
-use crate::{Colour, Rect, SPRITE_REACH, Sprite, fonts};
+use crate::{Colour, Rect, SPRITE_REACH, Sprite, Still, fonts};
 
 /// An opaque picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,6 +107,27 @@ impl Canvas {
                 .zip(&mut pixels)
                 .for_each(|(pixel, drawn)| *pixel = drawn);
         }
+    }
+
+    /// Stretches it over `place`.
+    pub fn still(&mut self, still: &Still, place: Rect) {
+        let (width, height) = (self.width.into(), self.height.into());
+        let target = PixmapMut::from_bytes(self.pixels.as_flattened_mut(), width, height);
+        let copy = still.for_width(place.width);
+        let source =
+            copy.and_then(|copy| PixmapRef::from_bytes(&copy.rgba, copy.size[0], copy.size[1]));
+        let (Some(mut target), Some(source)) = (target, source) else {
+            return;
+        };
+        let paint = PixmapPaint {
+            quality: FilterQuality::Bilinear,
+            ..PixmapPaint::default()
+        };
+        let transform = Transform::from_translate(place.x, place.y).pre_scale(
+            place.width / source.width() as f32,
+            place.height / source.height() as f32,
+        );
+        target.draw_pixmap(0, 0, source, &paint, transform, None);
     }
 
     /// Centres one line in `rect`, as large as fits.

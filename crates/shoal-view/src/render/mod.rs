@@ -7,7 +7,7 @@ mod solids;
 pub use self::canvas::Canvas;
 pub use self::gif::Gif;
 use crate::scene::{Surroundings, Water};
-use crate::{Colour, PanelLayout, Rect, Stage, layout, palette};
+use crate::{Colour, PanelLayout, Rect, Sprite, Stage, layout, palette};
 
 /// The colours of a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,12 +77,19 @@ impl Picture {
             if let Some(scene) = stage.scene(panel, Surroundings::Panel { water, turn }) {
                 canvas.scene(&scene, frame);
             }
+            if let Some(file) = stage.media(panel) {
+                match &file.at_hand.still {
+                    Some(still) => canvas.still(still, file.place_in(frame)),
+                    None => canvas.sprite(&Sprite::play_sign(frame), frame),
+                }
+            }
             sprites.clear();
             stage.sprites(panel, layout, &mut sprites);
             for sprite in &mut sprites {
                 let Colour(colour) = match Colour(sprite.colour) {
                     palette::PREDATOR => self.theme.predator,
                     palette::SCENERY => self.theme.scenery,
+                    palette::HEAD => palette::HEAD,
                     _ => self.theme.boid,
                 };
                 sprite.colour = colour;

@@ -1,6 +1,7 @@
 //! One open page: the script's input goes in, and a `View` and the shapes to draw come out.
 
 mod headset;
+mod media;
 mod screen;
 
 use std::time::Duration;
@@ -10,6 +11,7 @@ use shoal_session::{Browser, Cover, DrawnSize, Event, FrameSetup, Screen, Seen, 
 use shoal_view::{PanelLayout, Rect, Reel, Stage, layout};
 
 use crate::client::{Client, Outcome};
+use crate::clips::{Clips, ClipsReport};
 use crate::owner::{Arrival, Owner};
 use crate::pages::Obstacle;
 use crate::panels::Sizing;
@@ -48,6 +50,8 @@ pub enum Input {
     /// Physical pixels to a centimetre, by the card's slider.
     Gauge(f32),
     Vr(VrInput),
+    /// Before each frame, while the view has clips.
+    Clips(ClipsReport),
 }
 
 /// What the script sees as a frame begins.
@@ -66,6 +70,8 @@ pub struct Frame {
     has_lost_focus: bool,
     /// Whether the browser has WebGL 2 now. It is only asked in a study that needs it.
     can_draw_depth: bool,
+    /// Whether it can play all of the view's `codec_types`.
+    can_play_videos: bool,
     has_headset: bool,
     /// Whether this frame is a headset's.
     is_in_vr: bool,
@@ -80,6 +86,7 @@ pub struct Visit {
     frame: Frame,
     refresh: Refresh,
     headset: Headset,
+    clips: Clips,
     waited: Duration,
     gauge: Option<f32>,
     /// Whether every trial fits the window at its present size.
@@ -109,6 +116,7 @@ impl Visit {
             frame,
             refresh: Refresh::default(),
             headset: Headset::default(),
+            clips: Clips::default(),
             waited: Duration::ZERO,
             gauge: None,
             has_room: false,
@@ -137,18 +145,27 @@ impl Visit {
                 self.headset.prefers_screen = true;
                 self.restart_trial();
             }
+            Input::Event(Event::Continue) if self.obstacle() == Some(Obstacle::ClipFailed) => {
+                self.restart_trial()
+            }
             Input::Event(event) => self.send(event),
             Input::Confirm => self.confirm(),
             Input::Response { status, body } => {
+                let due = self.session().map(Session::answered);
                 // The session may start over at the same trial.
-                if self.client.receive(status, &body) == Outcome::Refused {
-                    self.stage = None;
+                if self.client.receive(status, &body) == Outcome::Refused
+                    || due != self.session().map(Session::answered)
+                {
+                    self.forget_stimuli();
                 }
             }
             Input::Settle => self.settle(),
             Input::Areas(areas) => self.check_room(&areas),
             Input::Gauge(pixels_per_cm) => self.gauge = Some(pixels_per_cm),
             Input::Vr(input) => self.handle_vr(input),
+            Input::Clips(report) => self
+                .clips
+                .take(report, self.session().map_or(0, Session::answered)),
         }
     }
 
@@ -156,7 +173,7 @@ impl Visit {
     pub fn take_reel(&mut self, number: usize, status: u16, bytes: &[u8]) -> bool {
         let outcome = self.client.receive_reel(number, status, bytes);
         if outcome == Outcome::Refused {
-            self.stage = None;
+            self.forget_stimuli();
         }
         outcome != Outcome::Failed
     }
@@ -182,14 +199,19 @@ impl Visit {
         }
     }
 
-    /// One vote is of one medium.
-    fn restart_trial(&mut self) {
+    fn forget_stimuli(&mut self) {
         self.stage = None;
+        self.clips.start_over();
+    }
+
+    /// One vote is of one medium, and of one showing.
+    fn restart_trial(&mut self) {
+        self.forget_stimuli();
         self.send(Event::Restart);
     }
 
     fn confirm(&mut self) {
-        if let Some(seen) = self.seen() {
+        if let Some(seen) = self.seen().filter(|_| self.clips.failed.is_none()) {
             self.send(Event::Confirm(seen));
         }
     }
@@ -219,7 +241,8 @@ impl Visit {
             self.has_room = false;
             self.send(Event::Resized);
         }
-        let is_shown = !self.awaits_headset() && !self.lacks_graphics();
+        let is_shown =
+            !self.awaits_headset() && !self.lacks_graphics() && !self.clips.are_blocked();
         if frame.has_lost_focus || !is_shown {
             self.send(Event::Focus(false));
         }
@@ -228,9 +251,7 @@ impl Visit {
             refresh_period,
             fullscreen: frame.fullscreen || frame.is_in_vr,
         };
-        if let Some(session) = self.client.session_mut() {
-            session.advance(elapsed, Some(setup));
-        }
+        self.advance_session(elapsed, setup);
         self.send(Event::Focus(frame.is_focused && is_shown));
         self.follow_trial();
     }
@@ -243,8 +264,10 @@ impl Visit {
         };
         let (session, sizing, is_in_vr) =
             (&state.session, self.sizing(state), self.tanks().is_some());
-        let is_due =
-            number == session.answered() && self.obstacle().is_none() && !self.is_settling();
+        let is_due = number == session.answered()
+            && self.obstacle().is_none()
+            && !self.is_settling()
+            && !self.lacks_clips();
         let Some((_, stage)) = self.stage.as_mut().filter(|_| is_due) else {
             return;
         };
@@ -336,6 +359,8 @@ impl Visit {
             None
         } else if screen == Screen::Consent && !is_for_screen && !self.frame.has_headset {
             Some(Obstacle::NoHeadset)
+        } else if !self.frame.can_play_videos {
+            Some(Obstacle::NoVideo)
         } else if self.lacks_graphics() {
             Some(Obstacle::NoGraphics)
         } else if screen != Screen::Consent && self.awaits_headset() {
@@ -352,7 +377,7 @@ impl Visit {
         } else if is_for_screen && screen == Screen::Consent && !self.has_room {
             Some(Obstacle::Room)
         } else {
-            self.client.lacks_reel().then_some(Obstacle::Reel)
+            (self.client.lacks_reel().then_some(Obstacle::Reel)).or(self.clip_obstacle())
         }
     }
 

@@ -10,7 +10,7 @@ use crate::view::{TrialView, View};
 use crate::{panels, protocol};
 
 impl Visit {
-    fn shows_trial(&self) -> bool {
+    pub(super) fn shows_trial(&self) -> bool {
         self.obstacle().is_none()
             && self.session().is_some_and(|session| {
                 session.screen() == Screen::Trial && session.cover().is_none()
@@ -60,13 +60,8 @@ impl Visit {
     pub(super) fn badge(&self) -> Option<&str> {
         let (setup, session) = (&self.client.state()?.setup, self.session()?);
         let words = &session.script().words;
-        match self.client.reel_label() {
-            _ if setup.is_simulated => Some("A try-out: your answers are stored as simulated"),
-            _ if setup.is_demonstration => Some(words.get(Word::Demonstration)),
-            label => label
-                .filter(|label| label.has_stand_in)
-                .map(|_| words.get(Word::StandIn)),
-        }
+        let stand_in = self.client.reel_label().filter(|label| label.has_stand_in);
+        (setup.badge.as_deref()).or(stand_in.map(|_| words.get(Word::StandIn)))
     }
 
     pub fn view(&self) -> View {
@@ -115,6 +110,9 @@ impl Visit {
                 .collect(),
             request,
             reel: self.client.reel_order(),
+            clips: self.clips_view().filter(|_| !is_over),
+            codec_types: setup.codec_types.clone(),
+            is_done: screen == Screen::Done,
             is_settling: !is_over && !self.client.lacks_reel() && self.is_settling(),
             wants_fullscreen: setup.fullscreen && !is_over && self.tanks().is_none(),
             offers_vr: matches!(obstacle, Some(Obstacle::Headset { .. })),

@@ -38,7 +38,7 @@ impl Form<'_> {
             self.key_row(ui, &block, &keys::REAL, |form, ui, address, label| {
                 let recordings = form.source.recordings();
                 match &Vec::from_iter(recordings.map(|name| (Some(name.clone()), name)))[..] {
-                    [] => drop(ui.label("Add a recording first, in the list on the left.")),
+                    [] => drop(ui.label("Add a file or a folder first, in the list on the left.")),
                     choices => form.menu(ui, address, choices, label),
                 }
             });

@@ -1,16 +1,17 @@
-//! A named stimulus: a model's settings, or a recording.
+//! A named stimulus: a model's settings, or files.
 
 use egui::Ui;
-use shoal_base::text::count;
-use shoal_draft::{Address, Edit};
+use shoal_base::text::{count, listed};
+use shoal_draft::{Address, Edit, FileSort};
+use shoal_files::paths;
 use shoal_study::experiment::keys;
-use shoal_view::MODEL;
+use shoal_view::{MODEL, MediaSort};
 
 use super::is_among;
 use crate::editor::action::Pick;
 use crate::editor::form::{Form, field};
 use crate::editor::settings::{Table, Takes};
-use crate::theme::{ERROR, MUTED};
+use crate::theme::{ERROR, MUTED, WARNING};
 use crate::ui::widgets;
 
 impl Form<'_> {
@@ -31,7 +32,7 @@ impl Form<'_> {
         });
         self.keys(ui, table, keys::STIMULUS);
         ui.separator();
-        if !self.source.is_recording(name) {
+        let Some(sort) = self.source.file_sort(name) else {
             let table = Table {
                 address: table.clone(),
                 takes: Takes::One,
@@ -39,36 +40,114 @@ impl Form<'_> {
                 extras: &[MODEL],
             };
             return self.settings(ui, &table, |key| is_among(keys::STIMULUS, key));
-        }
-        self.key_row(ui, table, &keys::TRACKS, |form, ui, address, _| {
-            ui.label(form.source.list(address).join("\n"));
-            ui.horizontal(|ui| {
-                form.pick_button(ui, "Another file…", Pick::TrackFile(address.clone()));
-                form.pick_button(ui, "A folder…", Pick::TrackFolder(address.clone()));
-            });
-            if let Some(loaded) = form.review.recordings.get(name) {
-                let footage = &loaded.footage;
-                let (animals, seconds) = (count(footage.animals, "animal"), footage.seconds());
-                ui.label(match footage.is_simulated {
-                    true => format!("{animals}, {seconds:.1} s, simulated"),
-                    false => format!("{animals}, {seconds:.1} s"),
-                });
-                for fact in loaded.facts.iter().take(3) {
-                    widgets::small(ui, fact, MUTED);
-                }
+        };
+        let key = match sort {
+            FileSort::Media(MediaSort::Video) => &keys::VIDEO,
+            FileSort::Media(MediaSort::Image) => &keys::IMAGE,
+            FileSort::Tracks => &keys::TRACKS,
+        };
+        self.key_row(ui, table, key, |form, ui, _, _| form.files(ui, name));
+        let own = match sort {
+            FileSort::Media(_) => &[key][..],
+            FileSort::Tracks => {
+                self.tracks(ui, name, table);
+                keys::RECORDING
+            }
+        };
+        self.leftovers(ui, table, |key| {
+            is_among(own, key) || is_among(keys::STIMULUS, key)
+        });
+    }
+
+    fn files(&mut self, ui: &mut Ui, name: &str) {
+        ui.label(listed(self.source.files(name), 3));
+        ui.horizontal(|ui| {
+            for (label, is_folder) in [("Another folder…", true), ("One file…", false)] {
+                let replaces = Some(name.to_owned());
+                self.pick_button(
+                    ui,
+                    label,
+                    Pick::Files {
+                        replaces,
+                        is_folder,
+                    },
+                );
             }
         });
-        self.keys(ui, table, keys::RECORDING);
+        if self.source.is_stand_in(name) {
+            ui.colored_label(
+                WARNING,
+                "These are stand-ins. Choose your own, or drop them on this page.",
+            );
+        }
+        let media = self
+            .review
+            .experiment
+            .iter()
+            .flat_map(|experiment| experiment.media());
+        for (_, files) in media.filter(|(own, _)| *own == name) {
+            ui.label(shoal_study::media::describe(files));
+            widgets::small(
+                ui,
+                &listed(files.iter().map(|file| file.name.clone()), 12),
+                MUTED,
+            );
+        }
+        if let Some(loaded) = self.review.recordings.get(name) {
+            let footage = &loaded.footage;
+            let (animals, seconds) = (count(footage.animals, "animal"), footage.seconds());
+            ui.label(match footage.is_simulated {
+                true => format!("{animals}, {seconds:.1} s, simulated"),
+                false => format!("{animals}, {seconds:.1} s"),
+            });
+            let folder = format!(
+                "{}{}",
+                paths::parent(self.draft.path()).display(),
+                std::path::MAIN_SEPARATOR
+            );
+            for fact in loaded.facts.iter().take(3) {
+                widgets::small(ui, &fact.replace(&folder, ""), MUTED);
+            }
+        }
+    }
+
+    /// What a simulator's file most often lacks comes first.
+    fn tracks(&mut self, ui: &mut Ui, name: &str, table: &Address) {
+        let first = [&keys::SIMULATED, &keys::BODY_LENGTH, &keys::FPS, &keys::UP];
+        self.keys(ui, table, &first);
+        let written = self.review.columns.get(name).into_iter().flatten();
+        let choices = written
+            .filter(|column| !column.is_empty())
+            .map(|column| (Some(column.clone()), column.clone()));
+        let choices = Vec::from_iter(
+            [(None, "as its name says".to_owned())]
+                .into_iter()
+                .chain(choices),
+        );
         self.key_row(ui, table, &keys::COLUMNS, |form, ui, address, _| {
             for role in shoal_study::recordings::ROLES {
-                ui.horizontal(|ui| {
-                    let label = ui.add_sized([80.0, 20.0], egui::Label::new(role)).id;
-                    form.optional(ui, &address.key(role), "as its name says", false, label);
+                ui.push_id(role, |ui| {
+                    widgets::beside(ui, role, 76.0, |ui, label| {
+                        form.menu(ui, &address.key(role), &choices, label)
+                    })
                 });
             }
         });
-        self.leftovers(ui, table, |key| {
-            is_among(keys::RECORDING, key) || is_among(keys::STIMULUS, key)
+        self.key_row(ui, table, &keys::TANK, |form, ui, address, _| {
+            for (key, text) in [
+                ("round", "round, across"),
+                ("width", "or width"),
+                ("height", "and height"),
+            ] {
+                widgets::beside(ui, text, 110.0, |ui, label| {
+                    form.optional(ui, &address.key(key), "", true, label)
+                });
+            }
         });
+        let rest = keys::RECORDING
+            .iter()
+            .copied()
+            .filter(|key| !is_among(&first, key.name));
+        self.keys(ui, table, &Vec::from_iter(rest));
     }
 }

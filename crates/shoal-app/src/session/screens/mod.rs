@@ -6,6 +6,7 @@ mod facts;
 pub(super) mod handover;
 mod header;
 mod hold;
+pub(super) mod in_browser;
 mod inputs;
 mod problems;
 pub(super) mod start;
@@ -15,15 +16,15 @@ pub(super) mod trouble;
 
 use egui::Ui;
 use shoal_session::{Cover, DrawnSize, Event, Screen, Session, Word};
-use shoal_view::Stage;
 
 use super::action::Action;
+use super::trial_stage::TrialStage;
 
 /// Draws the participant's screen, with a `badge` if it is no real session. A trial also says how large it came out.
 pub(super) fn show(
     ui: &mut Ui,
     session: &Session,
-    stage: Option<&Stage>,
+    stage: &TrialStage,
     badge: Option<&str>,
     actions: &mut Vec<Action>,
 ) -> Option<DrawnSize> {
@@ -41,9 +42,14 @@ pub(super) fn show(
         text_page::show(ui, &mut view, &page);
     }
     match (session.cover(), session.screen()) {
+        (None, Screen::Fixation) if let Some(problem) = stage.problem() => {
+            trouble::unshown(ui, session, problem)
+        }
         (None, Screen::Fixation) => trial::fixation(ui),
         // Under that cover it only looks whether there is room again.
-        (Some(Cover::TooSmall) | None, Screen::Trial) => return trial::show(ui, &mut view, stage?),
+        (Some(Cover::TooSmall) | None, Screen::Trial) => {
+            return trial::show(ui, &mut view, stage.stage()?);
+        }
         _ => {}
     }
     None

@@ -1,4 +1,4 @@
-//! A write has failed. The vote is held until the experimenter has somewhere to put it.
+//! The session cannot go on. If a write has failed, the vote is held until the experimenter has somewhere to put it.
 
 use egui::Ui;
 use shoal_base::Problem;
@@ -49,6 +49,28 @@ pub(in crate::session) fn show(
         let name = shoal_files::paths::name(experimenter.folder.as_ref());
         experimenter.folder = folder.join(name).display().to_string();
     }
+}
+
+/// The next trial cannot be shown.
+pub(super) fn unshown(ui: &mut Ui, session: &Session, problem: &Problem) {
+    let words = &session.script().words;
+    let body = |ui: &mut Ui, _: &mut ()| {
+        widgets::title(ui, words.get(Word::TroubleTitle));
+        widgets::body(ui, words.get(Word::ClipFailedText));
+        widgets::card(ui, |ui| {
+            widgets::strong(ui, "For the experimenter");
+            let next_step = "Close Shoal, open the study again, and resume the session.";
+            widgets::problem(ui, &problem.clone().instead(next_step), ERROR);
+        });
+    };
+    page(
+        ui,
+        COLUMN_WIDTH,
+        words.get(Word::MoreBelow),
+        &mut (),
+        body,
+        |_, _| {},
+    );
 }
 
 /// Lets the experimenter name another results folder.

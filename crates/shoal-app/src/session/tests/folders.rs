@@ -33,7 +33,9 @@ impl Bench {
 
     fn choose(&mut self, name: &str) {
         let request = Request::UseFolder(self.path(name));
-        self.harness.state_mut().carry_out(Action::Request(request));
+        let window = self.harness.state_mut();
+        let lab = std::sync::Arc::clone(&window.lab);
+        window.carry_out(Action::Request(request), &mut lab.lock().unwrap());
         self.settle();
     }
 

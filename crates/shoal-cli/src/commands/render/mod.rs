@@ -170,7 +170,12 @@ pub(crate) fn run(args: Args) -> Outcome {
         },
     };
     let seed = args.seed.unwrap_or(subject.seed);
-    let mut stage = Stage::load(&subject.panels, seed, subject.start_tick, look)?;
+    let mut stage = Stage::load(
+        &shoal_media::with_stills(&subject.panels)?,
+        seed,
+        subject.start_tick,
+        look,
+    )?;
     // A large flock can take minutes to get there.
     let ticks = subject.start_tick + (args.at * f64::from(TICKS_PER_SECOND)) as u64;
     model_args::progress(ticks, "ticks")
@@ -278,6 +283,19 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
         let next_step = format!("Give a number from 1 to {}.", trials.len());
         return misuse("--trial", &cause, &next_step);
     };
+    if (trial.panels.iter()).any(|panel| {
+        panel
+            .stimulus
+            .media()
+            .is_some_and(|file| file.video.is_some())
+    }) {
+        let cause = format!("trial {number} has videos, which only a browser decodes");
+        return misuse(
+            "--trial",
+            &cause,
+            "Take a screenshot of it in `shoal serve --simulated`.",
+        );
+    }
     let is_set = |key: &str| args.set.iter().any(|assignment| assignment.key == key);
     if factor.split(' ').any(is_set) {
         return misuse(
@@ -298,9 +316,9 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
         condition if condition.is_empty() => condition,
         condition => format!(" at {condition}"),
     };
-    let panels = (trial.panels.iter()).map(|panel| match panel.stimulus.recording() {
-        Some(_) => Ok(panel.stimulus.clone()),
-        None => model_args::stimulus_with(panel.stimulus.clone(), &args.set),
+    let panels = (trial.panels.iter()).map(|panel| match panel.stimulus.model() {
+        None => Ok(panel.stimulus.clone()),
+        Some(_) => model_args::stimulus_with(panel.stimulus.clone(), &args.set),
     });
     let panels = panels.collect::<Result<Vec<_>, _>>()?;
     model_args::refuse_idle(&args.set, &panels)?;

@@ -41,10 +41,15 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
     add(
         "display",
         &keys::SETTLE_SECONDS,
-        checks == 0 && panels.all(|panel| panel.stimulus.recording().is_some()),
-        "the study shows only recordings",
+        checks == 0 && panels.all(|panel| panel.stimulus.model().is_none()),
+        "the study shows no model",
         "Remove it.".into(),
     );
+    let draws_nothing = study.panels().all(|panel| panel.stimulus.media().is_some());
+    for key in [&keys::ZOOM, &keys::CAMERA] {
+        let reason = "videos and images are always shown whole";
+        add("display", key, draws_nothing, reason, "Remove it.".into());
+    }
     // The templates spell out the shape of a flat study, which is as good as its default.
     let shape = root.section("display")?.optional(SHAPE, Item::text)?;
     add(
@@ -56,8 +61,15 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
     );
     add(
         "display",
+        &keys::SHAPE,
+        draws_nothing && checks == 0 && shape.is_some_and(|shape| shape != "disc"),
+        "the study shows only videos and images",
+        "Remove it.".into(),
+    );
+    add(
+        "display",
         &keys::CAMERA,
-        is_orbit && !study.has_depth(),
+        is_orbit && !study.has_depth() && !draws_nothing,
         "no panel has depth to orbit in, and it only follows",
         Remedy::edit_as(
             "Write camera = \"follow\", or set `depth` above 0.",
@@ -124,7 +136,10 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
         "Lower it. With 0, one failed check leaves a person out.".into(),
     );
     let waits = blocks.iter().map(|block| block.min_view_seconds);
-    let wait = waits.fold(f64::MAX, f64::min);
+    let videos = study.shown_files().flat_map(|file| &file.video);
+    let wait = waits
+        .chain(videos.map(|video| video.seconds))
+        .fold(f64::MAX, f64::min);
     add(
         "exclude",
         &keys::MIN_RESPONSE_MS,

@@ -191,5 +191,6 @@ fn what(stimulus: &StimulusSpec) -> String {
     match stimulus.content() {
         Content::Model(model) => format!("the {} model", model.about().name),
         Content::Recording(_) => "a recording".into(),
+        Content::Media(file) => format!("{}s", file.sort().name()),
     }
 }

@@ -4,7 +4,7 @@ use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::Section;
 use shoal_session::Response;
 use shoal_sim::Value;
-use shoal_view::Footage;
+use shoal_view::StimulusSpec;
 
 use super::{BlockRules, Screens, Varies};
 use crate::experiment::keys;
@@ -22,11 +22,11 @@ pub(super) static RULES: BlockRules = BlockRules {
     },
 };
 
-/// The recording that stands beside each level.
+/// The recording, or the videos or images, that stand beside each level.
 #[derive(Clone, Debug)]
 pub struct Real {
     pub name: String,
-    pub footage: Footage,
+    pub stimulus: StimulusSpec,
     /// Whether the participant is told after each answer.
     pub feedback: bool,
 }
@@ -38,12 +38,10 @@ pub(in crate::experiment) fn real(
 ) -> Result<Real, Problem> {
     let item = block.require(
         "real",
-        "real = \"school\" (the name of a [stimulus.NAME] with `tracks`)",
+        "real = \"school\" (the name of a [stimulus.NAME] with `tracks`, `video` or `image`)",
     )?;
-    let NamedStimulus {
-        name, recording, ..
-    } = stimuli::find(all, &item)?;
-    let Some(recording) = recording else {
+    let named @ NamedStimulus { name, .. } = stimuli::find(all, &item)?;
+    let Some(stimulus) = named.played() else {
         return Err(item.problem(
             format!("the stimulus `{name}` is no recording"),
             Remedy::example(
@@ -61,7 +59,7 @@ pub(in crate::experiment) fn real(
     }
     Ok(Real {
         name: name.clone(),
-        footage: recording.footage.clone(),
+        stimulus,
         feedback: keys::FEEDBACK.flag(block)?,
     })
 }

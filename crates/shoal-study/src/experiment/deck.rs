@@ -1,0 +1,117 @@
+//! The videos and images of one block, and which of them each trial shows.
+
+use std::collections::BTreeSet;
+
+use shoal_base::name::fold;
+use shoal_view::{MediaFile, MediaSort};
+
+use super::{NamedStimulus, TrialSpec};
+
+/// One named stimulus' files, in the order of their names.
+#[derive(Clone, Debug)]
+pub struct Pile {
+    pub name: String,
+    pub files: Vec<MediaFile>,
+}
+
+/// The files are dealt in sets, each with one file from every pile. A trial shows one set, and the
+/// analysis takes the sets for its sample of clips.
+#[derive(Clone, Debug)]
+pub struct Deck {
+    pub piles: Vec<Pile>,
+    /// Whether every pile has files of the same names. A set is then a scene.
+    pub has_scenes: bool,
+    /// The pile whose file names a set, if there is one that every trial shows.
+    lead: Option<usize>,
+    sets: usize,
+}
+
+pub(crate) fn greatest_common_divisor(a: usize, b: usize) -> usize {
+    if b == 0 {
+        a
+    } else {
+        greatest_common_divisor(b, a % b)
+    }
+}
+
+impl Pile {
+    pub(super) fn scenes(&self) -> BTreeSet<String> {
+        self.files.iter().map(|file| fold(file.stem())).collect()
+    }
+}
+
+impl Deck {
+    /// None unless these trials show a file.
+    pub(super) fn of(trials: &[TrialSpec], stimuli: &[NamedStimulus]) -> Option<Self> {
+        let shows = |trial: &TrialSpec, name: &String| {
+            (trial.panels.iter()).any(|panel| panel.name.as_ref() == Some(name))
+        };
+        let pile = |named: &NamedStimulus| {
+            let is_shown = trials.iter().any(|trial| shows(trial, &named.name));
+            Some(Pile {
+                name: named.name.clone(),
+                files: named.media.as_ref().filter(|_| is_shown)?.clone(),
+            })
+        };
+        let piles = Vec::from_iter(stimuli.iter().filter_map(pile));
+        let scenes = piles.first()?.scenes();
+        // With the fewest sets, a file of any larger pile stays within one set, or two at most.
+        let counts = piles.iter().map(|pile| pile.files.len());
+        let sets = counts.filter(|&count| count > 1).min().unwrap_or(1);
+        let leads = |pile: &Pile| {
+            pile.files.len() == sets && trials.iter().all(|trial| shows(trial, &pile.name))
+        };
+        Some(Self {
+            has_scenes: piles.iter().all(|pile| pile.scenes() == scenes),
+            lead: piles.iter().position(leads),
+            sets,
+            piles,
+        })
+    }
+
+    pub fn sets(&self) -> usize {
+        self.sets
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &MediaFile> + Clone {
+        self.piles.iter().flat_map(|pile| &pile.files)
+    }
+
+    pub fn has_video(&self) -> bool {
+        self.files().any(|file| file.sort() == MediaSort::Video)
+    }
+
+    /// A pile's file in the `nth` deal. The deals go round the sets, and each round moves on within
+    /// a set's share of a larger pile, so that all its files come equally often.
+    pub(crate) fn file<'a>(&self, pile: &'a Pile, nth: usize) -> &'a MediaFile {
+        let (count, set, round) = (pile.files.len(), nth % self.sets, nth / self.sets);
+        let steps = count / greatest_common_divisor(count, self.sets);
+        &pile.files[(set * steps + round % steps) * count / (self.sets * steps)]
+    }
+
+    /// How long the shortest video of that deal lasts. Every level ends with it, so no length gives one away.
+    pub(crate) fn ticks(&self, nth: usize) -> Option<u64> {
+        (self.piles.iter())
+            .filter_map(|pile| self.file(pile, nth).ticks())
+            .min()
+    }
+
+    /// What the vote of a trial that shows these files of that deal is filed under.
+    pub(crate) fn clip(&self, nth: usize, shown: &[Option<&MediaFile>]) -> String {
+        match (shown, self.lead) {
+            // A model that is rated alone belongs to no scene.
+            _ if shown.iter().all(Option::is_none) => String::new(),
+            _ if self.has_scenes => self.file(&self.piles[0], nth).stem().to_owned(),
+            ([Some(only)], _) => only.name.clone(),
+            (_, Some(lead)) => self.file(&self.piles[lead], nth).name.clone(),
+            (_, None) => format!("set {}", nth % self.sets + 1),
+        }
+    }
+
+    /// What stands for it in a design's fingerprint.
+    pub(super) fn fingerprint(&self) -> Vec<(&str, &str)> {
+        self.files()
+            .map(|file| (file.stem(), file.sha256.as_str()))
+            .collect()
+    }
+}

@@ -1,0 +1,194 @@
+// Loads a trial's videos and images, and plays them as src/clips.rs says.
+
+import { make, place } from "./dom.js";
+import { downloadClip, reportClip } from "./network.js";
+
+/** @import { ClipOrder, ClipsReport, ClipsView, TrialView, VideoReport } from "./types.js" */
+
+/** A file that is all here, and has no picture after so many frames, will never have one. */
+const DECODING_FRAMES = 1_200;
+
+/** @param {Pick<ClipOrder, "number" | "panel">} order */
+const pathOf = ({ number, panel }) => `clip/${number}/${panel}`;
+
+/** @type {Map<string, boolean>} */
+const playable = new Map();
+
+/** @param {string} type */
+export function canPlay(type) {
+  if (!playable.has(type)) {
+    const video = make("video", {});
+    playable.set(type, video.canPlayType(type) !== "" && "requestVideoFrameCallback" in video);
+  }
+  return playable.get(type);
+}
+
+/** One panel's file, in one attempt at a trial. */
+class Clip {
+  isReady = false;
+  hasFailed = false;
+  isBlocked = false;
+  #framesWaited = 0;
+  /** A video's time need not start at 0, and it shows its first frame more than once while it loads. */
+  #start = { seconds: 0, presented: 0 };
+  #presented = 0;
+
+  /**
+   * @param {ClipOrder} order
+   * @param {Blob} file
+   */
+  constructor(order, file) {
+    this.panel = order.panel;
+    this.element = order.is_video ? this.#makeVideo() : make("img", { alt: "" });
+    this.element.addEventListener("error", () => (this.hasFailed = true));
+    this.element.src = URL.createObjectURL(file);
+    if (this.element instanceof HTMLImageElement)
+      this.element.decode().then(
+        () => (this.isReady = true),
+        () => (this.hasFailed = true),
+      );
+  }
+
+  #makeVideo() {
+    const video = make("video", { playsinline: "", disablepictureinpicture: "", disableremoteplayback: "" });
+    Object.assign(video, { muted: true, preload: "auto" });
+    // Some phones decode no picture before a seek.
+    video.addEventListener("loadedmetadata", () => (video.currentTime = 0), { once: true });
+    video.addEventListener("seeked", () => {
+      this.#start.seconds = video.currentTime;
+      this.isReady = true;
+    });
+    /** @type {VideoFrameRequestCallback} */
+    const count = (_, { mediaTime, presentedFrames }) => {
+      if (video.played.length === 0 || mediaTime <= this.#start.seconds) this.#start.presented = presentedFrames - 1;
+      this.#presented = presentedFrames;
+      video.requestVideoFrameCallback(count);
+    };
+    video.requestVideoFrameCallback(count);
+    return video;
+  }
+
+  get video() {
+    return this.element instanceof HTMLVideoElement ? this.element : null;
+  }
+
+  /**
+   * Call it once a frame.
+   * @returns {VideoReport[]} None for an image.
+   */
+  report() {
+    this.hasFailed ||= !this.isReady && ++this.#framesWaited > DECODING_FRAMES;
+    const { video } = this;
+    if (!video) return [];
+    const report = {
+      panel: this.panel,
+      seconds: video.currentTime - this.#start.seconds,
+      is_starved: video.readyState < video.HAVE_FUTURE_DATA,
+      has_ended: video.ended,
+      shown: this.#presented - this.#start.presented,
+      dropped: video.getVideoPlaybackQuality().droppedVideoFrames,
+    };
+    return [report];
+  }
+
+  /** @param {number} rate */
+  play(rate) {
+    const { video } = this;
+    if (!video) return;
+    if (rate === 0) return video.pause();
+    if (video.playbackRate !== rate) video.playbackRate = rate;
+    if (video.paused) video.play().catch((error) => (this.isBlocked ||= error.name === "NotAllowedError"));
+  }
+
+  remove() {
+    URL.revokeObjectURL(this.element.src);
+    this.element.removeAttribute("src");
+    // A browser has only so many decoders, and keeps this one until then.
+    this.video?.load();
+    this.element.remove();
+  }
+}
+
+export class Clips {
+  element = make("div", { class: "clips", "aria-hidden": "true" });
+  #key;
+  /** @type {Map<string, Blob | null>} By path. Null for one that the server cannot give. */
+  #files = new Map();
+  #isDownloading = false;
+  /** @type {ClipsView | null} */
+  #view = null;
+  /** @type {Clip[]} */
+  #shown = [];
+
+  /** @param {string} key */
+  constructor(key) {
+    this.#key = key;
+    addEventListener("click", () => {
+      // Each video must be started by a tap once. The next frame pauses it again if it should not play.
+      if (!this.#shown.some((clip) => clip.isBlocked)) return;
+      for (const clip of this.#shown) Object.assign(clip, { isBlocked: false }).play(1);
+    });
+  }
+
+  get #due() {
+    return this.#view?.orders.filter((order) => order.number === this.#view?.number) ?? [];
+  }
+
+  /** @returns {ClipsReport | null} */
+  report() {
+    if (!this.#view) return null;
+    const videos = this.#shown.flatMap((clip) => clip.report());
+    const refused = this.#due.find((order) => this.#files.get(pathOf(order)) === null);
+    return {
+      number: this.#view.number,
+      attempt: this.#view.attempt,
+      is_ready: this.#shown.length > 0 && this.#shown.every((clip) => clip.isReady),
+      failed: (refused ?? this.#shown.find((clip) => clip.hasFailed))?.panel ?? null,
+      is_blocked: this.#shown.some((clip) => clip.isBlocked),
+      videos,
+    };
+  }
+
+  /**
+   * @param {ClipsView | null} view
+   * @param {TrialView | null} trial
+   */
+  follow(view, trial) {
+    const before = this.#view;
+    this.#view = view;
+    if (view && view.failed !== null && before?.failed === null)
+      reportClip(pathOf({ number: view.number, panel: view.failed }), this.#key);
+    if (view?.number !== before?.number || view?.attempt !== before?.attempt) {
+      for (const clip of this.#shown.splice(0)) clip.remove();
+      if (before && before.failed !== null) this.#files.delete(pathOf({ number: before.number, panel: before.failed }));
+      const wanted = view?.orders.map(pathOf) ?? [];
+      for (const [path, file] of this.#files) if (!file || !wanted.includes(path)) this.#files.delete(path);
+    }
+    if (!view) return;
+    void this.#download(view.orders);
+    if (this.#shown.length === 0) this.#build();
+    this.#shown.filter((clip) => clip.video).forEach((clip, index) => clip.play(view.rates[index] ?? 0));
+    this.element.classList.toggle("unseen", !trial?.is_shown || trial.ended !== null);
+    for (const { element, panel } of this.#shown) if (trial?.panels[panel]) place(element, trial.panels[panel][0]);
+  }
+
+  /** Once all of the trial's files are here. */
+  #build() {
+    const loaded = this.#due.flatMap((order) => {
+      const file = this.#files.get(pathOf(order));
+      return file ? [{ order, file }] : [];
+    });
+    if (loaded.length < this.#due.length) return;
+    this.#shown = loaded.map(({ order, file }) => new Clip(order, file));
+    this.element.append(...this.#shown.map((clip) => clip.element));
+  }
+
+  /** @param {ClipOrder[]} orders */
+  async #download(orders) {
+    const path = orders.map(pathOf).find((path) => !this.#files.has(path));
+    if (!path || this.#isDownloading) return;
+    this.#isDownloading = true;
+    this.#files.set(path, await downloadClip(path, this.#key));
+    this.#isDownloading = false;
+  }
+}
