@@ -26,7 +26,8 @@ pub struct Footage {
     is_round: bool,
     /// Whether a program made it.
     pub is_simulated: bool,
-    /// Whether the study gave the tank, which is otherwise as far as the animals go.
+    /// Whether the study gave the tank, or its files together show one that some do not fill.
+    /// Otherwise it is as far as the animals go.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_stated_tank: bool,
     /// Whether most tracks begin late or end early, as those of people who pass a camera do.
@@ -158,7 +159,7 @@ impl Clip {
 
 impl Footage {
     pub fn new(recordings: Vec<Recording>, is_simulated: bool) -> Self {
-        let (mut size, mut is_round, mut clips) = ([0.0_f32; 2], true, Vec::new());
+        let (mut size, mut round_clips, mut clips) = ([0.0_f32; 2], 0, Vec::new());
         let total = |count: fn(&Recording) -> usize| recordings.iter().map(count).sum::<usize>();
         let comes_and_goes =
             4 * total(|own| own.flaws.fragments) > 3 * total(|own| own.tracks.0.len());
@@ -188,20 +189,37 @@ impl Footage {
                 tracks: Attached(Some(Arc::new(tracks))),
             };
             size = [0, 1].map(|axis| size[axis].max(clip.size[axis]));
-            is_round &= tank.is_round;
+            round_clips += usize::from(tank.is_round);
             clips.push(clip);
         }
         let mut counts: Vec<usize> = clips.iter().map(|clip| clip.animals).collect();
         counts.sort_unstable();
-        Self {
+        let footage = Self {
             animals: counts.get(counts.len() / 2).copied().unwrap_or(0),
+            is_round: round_clips == clips.len(),
             clips,
             size,
-            is_round,
             is_simulated,
             has_stated_tank: false,
             comes_and_goes,
+        };
+        match round_clips > 0 && !footage.is_round {
+            true => footage.in_shared_circle().unwrap_or(footage),
+            false => footage,
         }
+    }
+
+    fn pooled(&self) -> Tracks {
+        let all = self.clips.iter().flat_map(Clip::tracks);
+        Tracks(all.flat_map(|tracks| &tracks.0).cloned().collect())
+    }
+
+    /// A run that leaves part of a round arena unused fills a rectangle better. All runs together show the circle.
+    fn in_shared_circle(&self) -> Option<Self> {
+        let shoal_tracks::Tank { size, is_round, .. } = shoal_tracks::Tank::of(&self.pooled());
+        let placed = self.clone().in_tank(StatedTank { size, is_round }).ok()?;
+        let largest = (1.0 + Tank::TOLERANCE) * self.size[0].max(self.size[1]);
+        (is_round && placed.size[0] <= largest).then_some(placed)
     }
 
     /// Puts it in the middle of this tank. Fails with the index of a clip that does not fit, and the
@@ -211,13 +229,8 @@ impl Footage {
             (0..2).all(|axis| used[axis] <= (1.0 + Tank::TOLERANCE / 2.0) * tank.size[axis])
         };
         let room = |tracks: &Tracks| shoal_tracks::Tank::shaped(tracks, tank.is_round);
-        let all = self
-            .clips
-            .iter()
-            .flat_map(Clip::tracks)
-            .flat_map(|tracks| &tracks.0);
         // Files with one frame of reference show where the tank is better than any one does.
-        let shared = Some(room(&Tracks(all.cloned().collect()))).filter(|shared| fits(shared.size));
+        let shared = Some(room(&self.pooled())).filter(|shared| fits(shared.size));
         self.size = [0.0; 2];
         for (index, clip) in self.clips.iter_mut().enumerate() {
             let own = clip.tracks().map(room).map_err(|_| (index, [0.0; 2]))?;

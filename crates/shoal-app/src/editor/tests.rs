@@ -358,3 +358,90 @@ fn the_plan_s_blocks_are_ticked_and_its_level_is_picked() {
     desk.settle();
     assert!(desk.click("60").saved().plan.is_against("60"));
 }
+
+impl Desk {
+    fn drop_on(&mut self, dropped: &[std::path::PathBuf]) -> &mut Self {
+        self.window.state_mut().update(&Frame {
+            dropped: dropped.to_vec(),
+            ..Frame::default()
+        });
+        self.settle();
+        self
+    }
+}
+
+fn media_fixture(name: &str) -> std::path::PathBuf {
+    let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../shoal-media/tests/fixtures");
+    std::path::Path::new(fixtures).join(name)
+}
+
+#[test]
+fn dropped_folders_are_copied_in_take_the_stand_ins_places_and_are_reloaded() {
+    let (mut desk, away) = (Desk::new("videos"), tempfile::tempdir().unwrap());
+    let folders = ["Mine", "old boids"].map(|name| away.path().join(name));
+    for (folder, fixture) in folders.iter().zip(["plain.mp4", "index-first.mp4"]) {
+        fs::create_dir(folder).unwrap();
+        fs::copy(media_fixture(fixture), folder.join("run 1.mp4")).unwrap();
+    }
+    desk.drop_on(&folders);
+    away.close().unwrap();
+    let experiment = desk.saved();
+    let shown = experiment
+        .media()
+        .map(|(name, files)| (name.to_lowercase(), files.len()));
+    assert_eq!(
+        Vec::from_iter(shown),
+        [("mine".into(), 1), ("old-boids".into(), 1)]
+    );
+    assert!(
+        !desk.file().to_lowercase().contains("stand-in"),
+        "{}",
+        desk.file()
+    );
+
+    let copy = experiment
+        .shown_files()
+        .next()
+        .unwrap()
+        .at_hand
+        .path
+        .clone()
+        .unwrap();
+    fs::copy(media_fixture("hevc.mp4"), copy).unwrap();
+    for _ in 0..200 {
+        desk.settle();
+        if desk.shows("HEVC") > 0 {
+            return;
+        }
+    }
+    panic!("the change was not noticed");
+}
+
+#[test]
+fn dropped_tracks_replace_a_stand_in_and_its_label_once_their_columns_are_chosen() {
+    let (mut desk, away) = (Desk::new("mine"), tempfile::tempdir().unwrap());
+    let mut text = String::from("time,who,east,north\n");
+    for (step, who) in (0..600).flat_map(|step| (0..4).map(move |who| (f64::from(step), who))) {
+        let (sin, cos) = (step / 40.0 + 0.3 * f64::from(who)).sin_cos();
+        text += &format!("{},{who},{:.3},{:.3}\n", step / 30.0, 9.0 * cos, 9.0 * sin);
+    }
+    fs::write(away.path().join("run.csv"), text).unwrap();
+    desk.open("mine").drop_on(&[away.path().join("run.csv")]);
+    desk.fill("Body length", "1");
+    assert!(!desk.window.state().review.can_run());
+    for (role, column) in [("id", "who"), ("x", "east"), ("y", "north")] {
+        desk.window
+            .get_by_role_and_label(Role::ComboBox, role)
+            .click();
+        desk.settle();
+        desk.click(column);
+    }
+    let experiment = desk.saved();
+    let mine = experiment
+        .stimuli
+        .iter()
+        .find(|named| named.name == "mine")
+        .unwrap();
+    assert!(!desk.file().contains("A stand-in for my"), "{mine:?}");
+    assert!(desk.shows("Polarisation") > 0);
+}

@@ -14,6 +14,7 @@ mod export;
 mod groups;
 mod manners;
 mod manual;
+mod media;
 #[cfg(feature = "server")]
 mod online;
 mod other_answers;

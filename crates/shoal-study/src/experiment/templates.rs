@@ -75,7 +75,7 @@ macro_rules! texts {
 }
 
 /// The texts that templates name, by their path in a study folder.
-const TEXTS: [(&str, &str); 16] = texts!(
+const TEXTS: [(&str, &str); 18] = texts!(
     "consent/introduction.md",
     "consent/consent.md",
     "consent/debrief.md",
@@ -83,6 +83,8 @@ const TEXTS: [(&str, &str); 16] = texts!(
     "consent/models/debrief.md",
     "consent/turing/introduction.md",
     "consent/turing/debrief.md",
+    "consent/mine/introduction.md",
+    "consent/mine/debrief.md",
     "consent/videos/introduction.md",
     "consent/videos/debrief.md",
     "consent/search/debrief.md",

@@ -69,3 +69,41 @@ fn the_key_kind_offers_every_kind() {
     assert_eq!(words.len(), Kind::ALL.len());
     assert!(Kind::ALL.iter().all(|kind| words.contains(&kind.name())));
 }
+
+#[test]
+fn an_animal_is_ten_pixels_long_in_every_template_but_the_thesis_and_its_translation() {
+    let mut small = Vec::new();
+    for template in &shoal_study::experiment::templates::TEMPLATES {
+        let folder = tempfile::tempdir().unwrap();
+        template.write(folder.path()).unwrap();
+        let experiment = shoal_study::experiment::Experiment::load(folder.path()).unwrap();
+        let trials = shoal_study::schedule::example_trials(&experiment);
+        let pixels = trials.filter_map(|trial| shoal_study::legibility::animal_pixels(&trial));
+        small.extend(
+            (pixels.reduce(f32::min))
+                .filter(|&least| least < 10.0)
+                .map(|least| (template.name, least)),
+        );
+    }
+    assert_eq!(
+        Vec::from_iter(small.iter().map(|one| one.0)),
+        ["thesis", "swedish"],
+        "{small:?}"
+    );
+}
+
+#[test]
+fn animals_under_six_pixels_are_warned_of() {
+    let study = Study::new("");
+    for (zoom, is_speck) in [(1, true), (3, false)] {
+        study.rewrite(&format!(
+            "[display]\nzoom = {zoom}\ncamera = \"follow\"\n[[trial]]\nprompt = \"?\"\nvary = {{ speed = [1, 2, 3, 4, 5] }}"
+        ));
+        assert_eq!(
+            study.warnings().contains("pixels long"),
+            is_speck,
+            "{}",
+            study.warnings()
+        );
+    }
+}

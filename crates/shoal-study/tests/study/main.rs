@@ -6,6 +6,7 @@ mod experiment;
 mod groups;
 mod idle;
 mod matching;
+mod media;
 mod plan;
 mod recordings;
 mod schedule;

@@ -19,6 +19,12 @@ fn footage(seconds: &[u32], place: impl Fn(u32, u32, f64) -> Option<f64>) -> Foo
     crate::footage_of(seconds.iter().map(source), 10.0, 16.0)
 }
 
+/// Whether it is round, and its size.
+fn tank_of(footage: Footage) -> (bool, [f32; 2]) {
+    let tank = StimulusSpec::from(footage).tank();
+    (tank.edges == shoal_view::Edges::Round, tank.size)
+}
+
 fn at_onset(panels: &[StimulusSpec], seed: u64) -> Stage {
     let mut stage = Stage::load(
         panels,
@@ -233,4 +239,59 @@ fn a_mirrored_recording_circles_either_way() {
             > (fish.position[1] - middle) * fish.heading[0]
     };
     assert!((35..=65).contains(&(0..100).filter(is_clockwise).count()));
+}
+
+#[test]
+fn runs_in_a_stated_tank_all_get_its_shape_and_one_that_is_too_small_is_refused() {
+    // A circle that is 200 across, and the same flattened to a third of its height.
+    let flattened = |_, id, exact: f64| Some(if id == 0 { exact } else { exact / 3.0 });
+    for own in [
+        footage(&[30, 20], |_, _, exact| Some(exact)),
+        footage(&[3], flattened),
+    ] {
+        let tank = |across| shoal_view::StatedTank {
+            size: [across; 2],
+            is_round: true,
+        };
+        let placed = own.clone().in_tank(tank(400.0)).unwrap();
+        // A body is 16 units in the file and in the world, and there is room for one at each wall.
+        assert_eq!(tank_of(placed), (true, [432.0; 2]));
+        assert_eq!(own.in_tank(tank(100.0)).unwrap_err().0, 0);
+    }
+}
+
+#[test]
+fn a_run_that_uses_part_of_a_round_arena_gets_the_shape_that_the_other_runs_show() {
+    let part = || footage(&[2], |_, id, exact| (id == 0).then_some(exact));
+    assert!(!tank_of(part()).0);
+    let (is_round, size) = tank_of(footage(&[30, 2], |_, id, exact| (id == 0).then_some(exact)));
+    assert!(is_round && (232.0..=234.0).contains(&size[0]), "{size:?}");
+}
+
+#[test]
+fn people_who_pass_through_are_drawn_only_while_they_are_there() {
+    // A new one enters every second, and takes three to cross.
+    let mut text = String::from("frame,id,x,y\n");
+    for (id, step) in (0..30).flat_map(|id| (0..=30).map(move |step| (id, step))) {
+        text += &format!("{},{id},{},{}\n", 10 * id + step, 10 * step, 40 * (id % 5));
+    }
+    let crowd = crate::footage_of([text], 10.0, 16.0);
+    assert!(crowd.comes_and_goes);
+    let look = Look {
+        shape: shoal_view::BoidShape::Walker,
+        clip_ticks: Some(300),
+        ..Look::default()
+    };
+    let mut stage = Stage::load(&[crowd.into()], 3, 0, look).unwrap();
+    for tick in (0..300).step_by(7) {
+        stage.run_to(tick);
+        let mut shoulders = animals(&stage, 0);
+        shoulders.retain(|sprite| sprite.shape == shoal_view::Sprite::BAR);
+        assert!(
+            (1..=4).contains(&shoulders.len()),
+            "{} at {tick}",
+            shoulders.len()
+        );
+        assert!(shoulders.iter().all(|sprite| sprite.heading[0] > 0.99));
+    }
 }

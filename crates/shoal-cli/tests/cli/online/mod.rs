@@ -1,5 +1,6 @@
 //! `shoal serve` on loopback, and people who use it as a page does.
 
+mod clips;
 mod experimenter;
 mod guards;
 mod load;
@@ -38,15 +39,18 @@ fn study_with_wait(rest: &str, seconds: u32) -> Lab {
 const RECRUITER: &str = "[online]\nid_parameter = \"PID\"\nfinish_url = \"https://recruiter.example/done?cc=CODE&id={id}\"\nfull_url = \"https://recruiter.example/full\"";
 
 struct Server {
-    child: Child,
+    /// None for a page that this process serves, as the window does.
+    child: Option<Child>,
     url: String,
     dashboard: String,
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        if let Some(child) = &mut self.child {
+            let _ = child.kill();
+            let _ = child.wait();
+        }
     }
 }
 
@@ -90,7 +94,7 @@ impl Server {
                 .to_owned()
         });
         Self {
-            child,
+            child: Some(child),
             url,
             dashboard,
         }
@@ -106,11 +110,12 @@ impl Server {
     /// As a service manager would.
     #[cfg(unix)]
     fn stop(mut self) {
+        let child = self.child.as_mut().unwrap();
         std::process::Command::new("kill")
-            .arg(self.child.id().to_string())
+            .arg(child.id().to_string())
             .status()
             .unwrap();
-        assert!(self.child.wait().unwrap().success());
+        assert!(child.wait().unwrap().success());
     }
 
     fn get(&self, url: &str) -> (u16, String) {
