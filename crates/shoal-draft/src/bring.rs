@@ -4,7 +4,7 @@ use shoal_base::name::{fold, safe_name};
 use shoal_study::experiment::{STAND_IN, STIMULUS, keys};
 use toml_edit::Value;
 
-use crate::edit::unused;
+use crate::unused_name::unused;
 use crate::{Address, FileSort, Source};
 
 /// Files that lie ready to be named.

@@ -7,6 +7,7 @@ use shoal_study::experiment::{STIMULUS, implied_type, keys, keys_of_kind, keys_o
 use shoal_view::StimulusSpec;
 use toml_edit::Value;
 
+use crate::unused_name::unused;
 use crate::{Address, Delivery, Source};
 
 fn usual_prompt(kind: Kind) -> &'static str {
@@ -113,16 +114,6 @@ pub fn example_levels(model: &StimulusSpec, key: &str) -> String {
         (_, _, Some(default)) => format!("{}, {default}, {}", default / 2.0, default * 2.0),
         _ => "true, false".into(),
     }
-}
-
-/// `stem`, or else `stem` with the first number that is free.
-pub(crate) fn unused(stem: &str, separator: char, taken: &[String]) -> String {
-    let mut names = [stem.to_owned()]
-        .into_iter()
-        .chain((2..).map(|number| format!("{stem}{separator}{number}")));
-    names
-        .find(|name| taken.iter().all(|other| fold(other) != fold(name)))
-        .unwrap_or_default()
 }
 
 impl Source {

@@ -11,6 +11,7 @@ mod locate;
 mod parcel;
 mod review;
 mod source;
+mod unused_name;
 
 pub use address::Address;
 pub use bring::Delivery;

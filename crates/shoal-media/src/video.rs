@@ -1,6 +1,6 @@
 //! What a video's container says of it. Nothing here decodes a frame: only a browser does.
 
-use std::io::{BufRead, Seek};
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
@@ -109,8 +109,44 @@ fn timed(codec: String, mut times: Vec<f64>) -> Result<Video, Fault> {
     })
 }
 
+/// The library skips a box of no length for ever, and an interrupted copy's zeros read as one.
+struct LoopGuard<R> {
+    content: R,
+    /// The furthest that it has been sent, and how often it has been sent no further since.
+    target: u64,
+    repeats: u32,
+}
+
+impl<R: Read> Read for LoopGuard<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.content.read(buffer)
+    }
+}
+
+impl<R: Seek> Seek for LoopGuard<R> {
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        if let SeekFrom::Start(target) = place {
+            self.repeats = (self.repeats + 1) * u32::from(target <= self.target);
+            self.target = self.target.max(target);
+        }
+        match self.repeats {
+            0..1_000 => self.content.seek(place),
+            _ => Err(io::ErrorKind::InvalidData.into()),
+        }
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.content.stream_position()
+    }
+}
+
 fn mp4(content: impl BufRead + Seek, bytes: u64) -> Result<Facts, Fault> {
-    let file = Mp4::read(content, bytes).map_err(|_| Fault::Damaged)?;
+    let guarded = LoopGuard {
+        content,
+        target: 0,
+        repeats: 0,
+    };
+    let file = Mp4::read(guarded, bytes).map_err(|_| Fault::Damaged)?;
     let mut tracks = file.tracks().values();
     let track = tracks.find(|track| track.trak(&file).mdia.hdlr.handler_type.value == *b"vide");
     let track = track.ok_or(Fault::NoPicture)?;
@@ -165,7 +201,13 @@ fn webm(content: impl BufRead + Seek) -> Result<Facts, Fault> {
         "V_AV1" => "av01.0.08M.08",
         other => return Err(Fault::Unplayable(other.into())),
     };
-    let size = [picture.pixel_width(), picture.pixel_height()].map(|side| side.get() as u32);
+    let [width, height] = [picture.pixel_width(), picture.pixel_height()].map(|side| side.get());
+    // Pixels need not be square. The size for display may be in any unit, so only its proportions count.
+    let shown = picture.display_width().zip(picture.display_height());
+    let width = shown.map_or(width, |(wide, high)| {
+        (height.saturating_mul(wide.get()) / high).max(1)
+    });
+    let size = [width, height].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
     let (number, step) = (
         track.track_number().get(),
         file.info().timestamp_scale().get() as f64 / 1e9,

@@ -11,7 +11,7 @@ use shoal_media::{codec_name, rarity, read_all, read_bytes, with_stills};
 use shoal_view::MediaSort::{Image, Video};
 use shoal_view::{MediaFile, MediaSort, StimulusSpec};
 
-const PLAYABLE: [(&str, &str, [u32; 2], f64); 11] = [
+const PLAYABLE: [(&str, &str, [u32; 2], f64); 13] = [
     ("plain.mp4", "H.264", [64, 48], 3.0),
     ("index-first.mp4", "H.264", [64, 48], 3.0),
     ("fragments.mp4", "H.264", [64, 48], 3.0),
@@ -20,6 +20,8 @@ const PLAYABLE: [(&str, &str, [u32; 2], f64); 11] = [
     ("full-colour.mp4", "H.264", [64, 48], 3.0),
     ("turned.mp4", "H.264", [48, 64], 3.0),
     ("trimmed.mp4", "H.264", [64, 48], 2.0),
+    ("wide-pixels.mp4", "H.264", [128, 48], 3.0),
+    ("wide-pixels.webm", "VP8", [128, 48], 3.0),
     ("vp8.webm", "VP8", [64, 48], 3.0),
     ("vp9.webm", "VP9", [64, 48], 3.0),
     ("no-length.webm", "VP9", [64, 48], 3.0),
@@ -107,6 +109,20 @@ fn a_file_that_is_cut_anywhere_in_its_pictures_is_refused() {
                 bytes.len()
             );
         }
+    }
+}
+
+#[test]
+fn a_file_whose_end_is_zeros_as_after_an_interrupted_copy_is_refused() {
+    let bytes = fs::read(fixture("plain.mp4")).unwrap();
+    // Its index comes last, and ends with a note of 98 bytes.
+    for length in 0..bytes.len() - 120 {
+        let mut part = bytes[..length].to_vec();
+        part.resize(bytes.len(), 0);
+        assert!(
+            read_bytes("a.mp4".as_ref(), &part, Video).is_err(),
+            "{length}"
+        );
     }
 }
 

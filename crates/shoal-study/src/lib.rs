@@ -9,3 +9,4 @@ pub mod outline;
 pub mod published;
 pub mod recordings;
 pub mod schedule;
+mod stand_in_videos;

@@ -7,7 +7,7 @@ use shoal_base::name::fold;
 use shoal_base::text::count;
 use shoal_view::{MediaFile, MediaSort, Video};
 
-use crate::experiment::templates::stand_in_videos;
+use crate::stand_in_videos;
 
 /// What a study says of them.
 #[derive(Clone, Debug)]

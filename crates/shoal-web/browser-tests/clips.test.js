@@ -53,7 +53,8 @@ async function begin(t, lab, address = () => lab.url) {
   return person;
 }
 
-const spread = (panels) => Math.max(...panels.map(({ frame }) => frame)) - Math.min(...panels.map(({ frame }) => frame));
+const spread = (panels) =>
+  Math.max(...panels.map(({ frame }) => frame)) - Math.min(...panels.map(({ frame }) => frame));
 const waitForFailure = (person) => person.waitFor(/ClipFailed.*ready/);
 
 // From now on, the bars of every video at each of the page's frames. A screenshot is too slow to catch the start.
@@ -84,7 +85,10 @@ test("each panel plays the clip that its vote names, in step with the others", a
     await person.waitFor(/^Trial.*ready/);
     const film = await person.run(() => window.film.splice(0, 60, ...Array(60).fill([])));
     const start = film.map((videos) => videos.map((row) => readBars((share) => row[Math.floor(16 * share)] > 128)));
-    assert.ok(start[0].every(({ frame }) => frame <= 1), JSON.stringify(start[0]));
+    assert.ok(
+      start[0].every(({ frame }) => frame <= 1),
+      JSON.stringify(start[0]),
+    );
     const gaps = start.map(spread);
     assert.ok(gaps.find((_, index) => start[index].some(({ frame }) => frame > 0)) <= 1, `at the start: ${gaps}`);
     assert.ok(gaps.toSorted((a, b) => a - b)[gaps.length >> 1] <= 1, `after the start: ${gaps}`);
@@ -105,8 +109,14 @@ test("each panel plays the clip that its vote names, in step with the others", a
   assert.deepEqual(votes.map((vote) => vote.clip).toSorted(), ["scene-1", "scene-2"]);
   for (const [index, vote] of votes.entries()) {
     const panels = seen[index];
-    assert.deepEqual(vote.options.split("|"), Array.from(panels, ({ level }) => NAMES[level]));
-    assert.deepEqual(Array(3).fill(vote.clip), Array.from(panels, ({ scene }) => `scene-${scene}`));
+    assert.deepEqual(
+      vote.options.split("|"),
+      Array.from(panels, ({ level }) => NAMES[level]),
+    );
+    assert.deepEqual(
+      Array(3).fill(vote.clip),
+      Array.from(panels, ({ scene }) => `scene-${scene}`),
+    );
     assert.equal(vote.choice, NAMES[panels[index + 1].level]);
     const counted = Number(vote.video_frames_shown) + Number(vote.video_frames_dropped);
     assert.ok(counted > 3 * 2 * FPS && Number(vote.video_frames_shown) <= 3 * 8 * FPS + 3, JSON.stringify(vote));
@@ -136,27 +146,40 @@ test("a stall pauses every panel, and the wait counts only played time", async (
 });
 
 test("a stored clip that is cut short takes no vote and loses none, and the trial goes on once it is whole", async (t) => {
-  const rating = '[[trial]]\nkind = "rating"\nprompt = "How?"\nscale = ["No", "Yes"]\nvary = { stimulus = ["ant", "bee"] }';
+  const rating =
+    '[[trial]]\nkind = "rating"\nprompt = "How?"\nscale = ["No", "Yes"]\nvary = { stimulus = ["ant", "bee"] }';
   const lab = labWith(t, ["mp4", "mp4"], `${rating}\nrepeat = 2`);
   const person = await begin(t, lab);
   await reachTrial(person, 0);
   const folder = path.join(lab.folder, "results/test/media");
-  const stored = fs.readdirSync(folder).map((name) => [path.join(folder, name), fs.readFileSync(path.join(folder, name))]);
+  const stored = fs
+    .readdirSync(folder)
+    .map((name) => [path.join(folder, name), fs.readFileSync(path.join(folder, name))]);
   // The page has the second trial's file by now.
   await person.waitFor(/^Trial.*ready/);
+  // The server would store the study's own files again.
+  const move = (from, to) =>
+    NAMES.slice(1, 3).forEach((name) => fs.renameSync(`${lab.folder}/${name}${from}`, `${lab.folder}/${name}${to}`));
+  move("", "-away");
   for (const [file, bytes] of stored) fs.writeFileSync(file, bytes.subarray(0, bytes.length >> 1));
   await answer(person, 0, "1");
   await answer(person, 1, "2");
   await waitForFailure(person);
   await person.checkAccessibility();
   await person.press("1");
-  assert.deepEqual(Array.from(lab.votes(), (vote) => vote.position), ["1", "1"]);
-  for (const [file, bytes] of stored) fs.writeFileSync(file, bytes);
+  assert.deepEqual(
+    Array.from(lab.votes(), (vote) => vote.position),
+    ["1", "1"],
+  );
+  move("-away", "");
   await person.choose("Try again");
   await answer(person, 2, "1");
   await answer(person, 3, "2");
   await person.waitFor(/^Farewell/);
-  assert.deepEqual(Array.from(lab.votes(), (vote) => vote.rating), ["1", "2", "1", "2"]);
+  assert.deepEqual(
+    Array.from(lab.votes(), (vote) => vote.rating),
+    ["1", "2", "1", "2"],
+  );
 });
 
 for (const extension of ["mp4", "webm"])
@@ -170,7 +193,10 @@ for (const extension of ["mp4", "webm"])
     await person.waitFor(/^Trial 1 .*ready/);
     await person.press("1");
     await waitForFailure(person);
-    assert.deepEqual(Array.from(lab.votes(), (vote) => [vote.clip, vote.position]), [["scene-1", "2"]]);
+    assert.deepEqual(
+      Array.from(lab.votes(), (vote) => [vote.clip, vote.position]),
+      [["scene-1", "2"]],
+    );
     await until(
       () => "the researcher to be told",
       async () => /could not show.*scene-2/.test(await (await fetch(lab.dashboard)).text()),
@@ -189,7 +215,9 @@ test("a download that is cut goes on from there, and the trial waits for all of 
       reply.writeHead(response.statusCode, response.headers);
       const isCut = url === "/clip/0/1" && ranges.push(headers.range) === 1;
       if (!isCut) return response.pipe(reply);
-      response.once("data", (bytes) => reply.write(bytes.subarray(0, 1000), () => sleep(300).then(() => reply.destroy())));
+      response.once("data", (bytes) =>
+        reply.write(bytes.subarray(0, 1000), () => sleep(300).then(() => reply.destroy())),
+      );
     });
     request.pipe(forward.on("error", () => reply.destroy()));
   });
@@ -219,7 +247,9 @@ test("a browser that cannot play the clips says so before consent", async (t) =>
   t.after(() => proxy.close().closeAllConnections());
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   await person.browser.get(`http://127.0.0.1:${proxy.address().port}/`);
-  await person.waitFor(/NoVideo/);
+  await person.waitFor(/^Introduction.*ready/);
+  await person.press(ENTER);
+  await person.waitFor(/^Consent.*NoVideo/);
   assert.match(await person.text(), /cannot play the study's videos/);
   assert.equal(await person.run(() => document.querySelectorAll(".page button, .page input").length), 0);
   assert.deepEqual(lab.sessions(), []);
@@ -236,6 +266,9 @@ test("images and videos show beside a model, each in its own panel", async (t) =
   await person.press("4", ENTER);
   await person.waitFor(/^Farewell/);
   const [vote] = lab.votes();
-  assert.deepEqual(vote.options.split("|"), Array.from(panels, ({ level }) => NAMES[level] || "boids"));
+  assert.deepEqual(
+    vote.options.split("|"),
+    Array.from(panels, ({ level }) => NAMES[level] || "boids"),
+  );
   lab.run("replay", "WEB001", "1", "--check");
 });

@@ -16,7 +16,7 @@ export function makeClips(folder, extension, level, { scenes = 2, seconds = 8 } 
   fs.mkdirSync(folder, { recursive: true });
   for (let scene = 1; scene <= scenes; scene++) {
     const bars = `geq=lum='255*mod(floor((N+${1024 * (8 * level + scene)})/pow(2,X)),2)'`;
-    const source = `nullsrc=s=${BARS}x2:r=${FPS}:d=${seconds},format=gray,${bars},scale=320:180:flags=neighbor`;
+    const source = `nullsrc=s=${BARS}x2:r=${FPS}:d=${seconds},format=gray,${bars},scale=320:180:flags=neighbor,setsar=1`;
     const file = path.join(folder, `scene-${scene}.${extension}`);
     const output = ENCODERS[extension] ?? ["-frames:v", "1"];
     execFileSync("ffmpeg", ["-loglevel", "error", "-f", "lavfi", "-i", source, ...output, file]);
@@ -44,7 +44,9 @@ export async function readPanels(person) {
 // Spoils the pictures of the second half, and leaves the container whole, so that only a decoder finds out.
 export function breakSecondHalf(file) {
   const entries = ["-select_streams", "v", "-show_entries", "packet=pos,size", "-of", "json"];
-  const { packets } = JSON.parse(execFileSync("ffprobe", ["-loglevel", "error", ...entries, file], { encoding: "utf8" }));
+  const { packets } = JSON.parse(
+    execFileSync("ffprobe", ["-loglevel", "error", ...entries, file], { encoding: "utf8" }),
+  );
   // In WebM, a block's position is that of its own header.
   const [bytes, header] = [fs.readFileSync(file), file.endsWith(".webm") ? 4 : 0];
   for (const { pos, size } of packets.slice(packets.length >> 1))

@@ -185,7 +185,7 @@ export class Clips {
 
   /** @param {ClipOrder[]} orders */
   async #download(orders) {
-    const path = orders.map(pathOf).find((path) => !this.#files.has(path));
+    const path = orders.map(pathOf).find((one) => !this.#files.has(one));
     if (!path || this.#isDownloading) return;
     this.#isDownloading = true;
     this.#files.set(path, await downloadClip(path, this.#key));

@@ -127,7 +127,10 @@ async function run() {
     const area = view.trial && [view.trial.number, trial.measure(view.trial.prompt, view.trial.response)];
     const report = clips.report();
     if (report) send({ Clips: report });
-    const abilities = { can_draw_depth: depthCanvas?.canDraw ?? false, can_play_videos: view.codec_types.every(canPlay) };
+    const abilities = {
+      can_draw_depth: depthCanvas?.canDraw ?? false,
+      can_play_videos: view.codec_types.every(canPlay),
+    };
     send({ Frame: { ...watcher.frame(time, area), ...abilities, ...headset?.state() } });
     if (view.probes.length > 0) send({ Areas: view.probes.map((probe) => trial.measure(...probe)) });
     draw();

@@ -75,7 +75,7 @@ export async function downloadClip(path, key) {
       // A proxy may ignore the range.
       if (response.status === 200) length = parts.length = 0;
       const whole = response.headers.get("content-range")?.split("/")[1] ?? response.headers.get("content-length");
-      for (const reader = response.body.getReader(); ; ) {
+      for (const reader = response.body.getReader(); ;) {
         const { value } = await reader.read();
         if (!value) break;
         clearTimeout(timer);

@@ -51,6 +51,46 @@ is_main: boolean,
  */
 is_cancel: boolean, is_enabled: boolean, };
 
+export type ClipOrder = { number: number, panel: number, is_video: boolean, };
+
+/**
+ * How the files of one attempt at one trial stand.
+ */
+export type ClipsReport = { number: number, attempt: number,
+/**
+ * Whether every file is here, with its first picture decoded.
+ */
+is_ready: boolean, failed: number | null,
+/**
+ * A phone that saves power plays nothing until the next tap.
+ */
+is_blocked: boolean, videos: Array<VideoReport>, };
+
+/**
+ * What the script is to do.
+ */
+export type ClipsView = {
+/**
+ * Each that it should have or fetch, the most urgent first.
+ */
+orders: Array<ClipOrder>,
+/**
+ * How many trials come before the one that is due.
+ */
+number: number,
+/**
+ * Rises when that trial is to start over.
+ */
+attempt: number,
+/**
+ * The panel whose file could not be shown. The server is told, and the file is fetched anew.
+ */
+failed: number | null,
+/**
+ * The speed of each of that trial's videos, in screen order. At 0 it is paused.
+ */
+rates: Array<number>, };
+
 export type Device = "computer" | "tablet" | "phone";
 
 /**
@@ -107,7 +147,11 @@ has_lost_focus: boolean,
 /**
  * Whether the browser has WebGL 2 now. It is only asked in a study that needs it.
  */
-can_draw_depth: boolean, has_headset: boolean,
+can_draw_depth: boolean,
+/**
+ * Whether it can play all of the view's `codec_types`.
+ */
+can_play_videos: boolean, has_headset: boolean,
 /**
  * Whether this frame is a headset's.
  */
@@ -117,7 +161,7 @@ is_in_vr: boolean,
  */
 area: [number, [number, number]] | null, };
 
-export type Input = { "Start": { key: string, recruiter_id: string | null, held: string | null, arrival: Arrival, browser: Browser, frame: Frame, } } | { "Frame": Frame } | { "Event": Event } | "Confirm" | { "Response": { status: number, body: string, } } | "Settle" | { "Areas": Array<[number, number]> } | { "Gauge": number } | { "Vr": VrInput };
+export type Input = { "Start": { key: string, recruiter_id: string | null, held: string | null, arrival: Arrival, browser: Browser, frame: Frame, } } | { "Frame": Frame } | { "Event": Event } | "Confirm" | { "Response": { status: number, body: string, } } | "Settle" | { "Areas": Array<[number, number]> } | { "Gauge": number } | { "Vr": VrInput } | { "Clips": ClipsReport };
 
 /**
  * What the script is to do about keys. It does so once, when the order changes.
@@ -207,6 +251,12 @@ watched_share: number | null, hint: string, confirm: string,
  */
 ended: string | null, };
 
+export type VideoReport = { panel: number, seconds: number,
+/**
+ * Whether it waits for its decoder.
+ */
+is_starved: boolean, has_ended: boolean, shown: number, dropped: number, };
+
 export type View = {
 /**
  * Changes when the screen does, and not as it is filled in.
@@ -223,7 +273,19 @@ leave: string | null, badge: string | null,
 /**
  * Each prompt and response whose room is to be measured.
  */
-probes: Array<[string, Response]>, request: Outgoing | null, reel: ReelOrder | null, is_settling: boolean, wants_fullscreen: boolean,
+probes: Array<[string, Response]>, request: Outgoing | null, reel: ReelOrder | null,
+/**
+ * None unless the trial that is due, or the next, has videos or images.
+ */
+clips: ClipsView | null,
+/**
+ * What the browser must be able to play.
+ */
+codec_types: Array<string>,
+/**
+ * Whether the last button has been pressed.
+ */
+is_done: boolean, is_settling: boolean, wants_fullscreen: boolean,
 /**
  * Whether the main button enters VR, which only a click may ask for.
  */

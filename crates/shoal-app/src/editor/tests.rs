@@ -391,7 +391,7 @@ fn dropped_folders_are_copied_in_take_the_stand_ins_places_and_are_reloaded() {
         .map(|(name, files)| (name.to_lowercase(), files.len()));
     assert_eq!(
         Vec::from_iter(shown),
-        [("mine".into(), 1), ("old-boids".into(), 1)]
+        [("mine".into(), 1), ("old boids".into(), 1)]
     );
     assert!(
         !desk.file().to_lowercase().contains("stand-in"),

@@ -52,7 +52,7 @@ fn files_are_stored_once_travel_with_backups_and_come_back_after_damage() {
     assert_eq!(lab.exported_ids(&results).len(), 3);
     // A damaged file never takes the place of a sound copy.
     lab.run(&[&["backup"], &results[..]].concat());
-    lab.ok(&[&["restore", "usb"], &results[..]].concat());
+    lab.ok(&[&["restore", "--from", "usb"], &results[..]].concat());
     assert_eq!(fs::read(&stored[0]).unwrap(), whole);
     lab.ok(&[&["status"], &results[..]].concat());
     lab.ok(&[&["replay", "P002", "1", "--check"], &results[..]].concat());

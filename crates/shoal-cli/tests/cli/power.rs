@@ -97,7 +97,7 @@ fn counts_the_recordings() {
     let text = lab.ok(&["power", "--expect", "65%", "--clip-spread", "1.5"]);
     let text = Vec::from_iter(text.split_whitespace()).join(" ");
     assert!(text.contains(&format!(
-        "It takes at least {} recordings",
+        "It takes at least {} clips",
         too_few["clips_required"]
     )));
 }

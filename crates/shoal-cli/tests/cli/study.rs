@@ -53,9 +53,15 @@ fn every_template_runs_from_init_to_every_report_format() {
         let lab = Lab::new();
         lab.ok(&["init", "--template", template.name]);
         let warnings = lab.run(&["check"]).stderr;
+        let stand_ins = match template.name {
+            "turing" => 1,
+            "mine" => 2,
+            "videos" => 3,
+            _ => 0,
+        };
         assert_eq!(
             warnings.matches("warning: ").count(),
-            warnings.matches("[FILL IN").count() + usize::from(template.name == "turing"),
+            warnings.matches("[FILL IN").count() + stand_ins,
             "{warnings}"
         );
         let first_line = lab
@@ -107,7 +113,9 @@ fn check_refuses_a_bad_font_and_warns_of_a_changed_design() {
     lab.study(&format!("font = \"text.md\"\n{SMALL_BLOCK}"));
     assert!(lab.fails(1, &["check"]).contains("study.font"));
 
-    lab.study(SMALL_BLOCK);
+    lab.study(&format!(
+        "[display]\nzoom = 2\ncamera = \"follow\"\n{SMALL_BLOCK}"
+    ));
     lab.collect(1);
     assert_eq!(lab.run(&["check"]).stderr, "");
     lab.edit("experiment.toml", "60", "61");

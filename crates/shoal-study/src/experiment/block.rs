@@ -259,7 +259,14 @@ fn read(
         }
     }
     let shown = stimuli_of(&trials[first_trial..]);
-    let deck = Deck::of(&trials[first_trial..], basis.stimuli);
+    let names_in = |trial: &TrialSpec| {
+        Vec::from_iter(trial.panels.iter().flat_map(|panel| panel.name.clone()))
+    };
+    let deck = Deck::of(
+        &Vec::from_iter(trials[first_trial..].iter().map(names_in)),
+        basis.stimuli,
+    );
+    let files = Vec::from_iter(deck.iter().flat_map(Deck::files));
     Ok(Block {
         id: id.to_owned(),
         kind,
@@ -271,7 +278,7 @@ fn read(
         conditions: conditions.iter().map(|points| spell(points)).collect(),
         response: screens.response,
         repeat,
-        look: look::of_block(table, display.look, min_view_seconds, &shown, deck.as_ref())?,
+        look: look::of_block(table, display.look, min_view_seconds, &shown, &files)?,
         deck,
         real,
         reference,

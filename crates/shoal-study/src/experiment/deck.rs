@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use shoal_base::name::fold;
 use shoal_view::{MediaFile, MediaSort};
 
-use super::{NamedStimulus, TrialSpec};
+use super::NamedStimulus;
 
 /// One named stimulus' files, in the order of their names.
 #[derive(Clone, Debug)]
@@ -41,13 +41,10 @@ impl Pile {
 }
 
 impl Deck {
-    /// None unless these trials show a file.
-    pub(super) fn of(trials: &[TrialSpec], stimuli: &[NamedStimulus]) -> Option<Self> {
-        let shows = |trial: &TrialSpec, name: &String| {
-            (trial.panels.iter()).any(|panel| panel.name.as_ref() == Some(name))
-        };
+    /// Each of `trials` is the names of the stimuli that it shows. None unless one of those is files.
+    pub(super) fn of(trials: &[Vec<String>], stimuli: &[NamedStimulus]) -> Option<Self> {
         let pile = |named: &NamedStimulus| {
-            let is_shown = trials.iter().any(|trial| shows(trial, &named.name));
+            let is_shown = trials.iter().any(|trial| trial.contains(&named.name));
             Some(Pile {
                 name: named.name.clone(),
                 files: named.media.as_ref().filter(|_| is_shown)?.clone(),
@@ -59,7 +56,7 @@ impl Deck {
         let counts = piles.iter().map(|pile| pile.files.len());
         let sets = counts.filter(|&count| count > 1).min().unwrap_or(1);
         let leads = |pile: &Pile| {
-            pile.files.len() == sets && trials.iter().all(|trial| shows(trial, &pile.name))
+            pile.files.len() == sets && trials.iter().all(|trial| trial.contains(&pile.name))
         };
         Some(Self {
             has_scenes: piles.iter().all(|pile| pile.scenes() == scenes),

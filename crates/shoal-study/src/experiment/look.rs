@@ -3,9 +3,7 @@
 use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::TICKS_PER_SECOND;
-use shoal_view::{BoidShape, Footage, Look, StimulusSpec};
-
-use super::Deck;
+use shoal_view::{BoidShape, Footage, Look, MediaFile, StimulusSpec};
 
 /// By default a recording plays this long after answers are taken, and no shorter than `LEAST_SECONDS`.
 const SECONDS_TO_ANSWER: f64 = 5.0;
@@ -17,7 +15,7 @@ pub(super) fn of_block(
     mut look: Look,
     min_view_seconds: f64,
     stimuli: &[&StimulusSpec],
-    deck: Option<&Deck>,
+    files: &[&MediaFile],
 ) -> Result<Look, Problem> {
     let ticks = |seconds: f64| (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
     let recordings = stimuli.iter().filter_map(|spec| spec.recording());
@@ -46,15 +44,16 @@ pub(super) fn of_block(
             .copied()
             .filter(|spec| spec.media().is_none()),
     );
-    Ok(match deck {
-        None if drawn.iter().all(|spec| spec.is_boids()) => look.shared_by(drawn),
-        None => look.spanning(drawn),
-        Some(deck) if drawn.is_empty() => look.spanning(&Vec::from_iter(
-            deck.files().cloned().map(StimulusSpec::from),
+    Ok(match files {
+        [] if drawn.iter().all(|spec| spec.is_boids()) => look.shared_by(drawn),
+        [] => look.spanning(drawn),
+        _ if drawn.is_empty() => look.spanning(&Vec::from_iter(
+            files.iter().map(|&file| StimulusSpec::from(file.clone())),
         )),
-        Some(deck) => {
+        _ => {
+            let has_video = files.iter().any(|file| file.video.is_some());
             // A browser is sent the drawn panels as a reel, which must end. A video ends it too.
-            look.clip_ticks = look.clip_ticks.or((!deck.has_video()).then_some(usual));
+            look.clip_ticks = look.clip_ticks.or((!has_video).then_some(usual));
             look.spanning(drawn)
         }
     })

@@ -2,7 +2,6 @@
 
 pub mod blanks;
 mod gitignore;
-pub(crate) mod stand_in_videos;
 
 use std::fs;
 use std::io::Write;
@@ -14,6 +13,7 @@ use shoal_files::paths;
 use super::{DEFAULT_FILE, Experiment, FileReaders, stand_in};
 use crate::media::{self, MediaFiles};
 use crate::recordings::TrackFiles;
+use crate::stand_in_videos;
 
 /// A study to start from.
 pub struct Template {

@@ -4,17 +4,18 @@ use shoal_session::{BROKEN_LEVEL, PlannedPanel};
 use shoal_sim::Value;
 use shoal_view::{BoidShape, Camera, Look, StimulusSpec};
 
-/// Swimmers are too slim to be seen from as far as discs.
-pub(super) fn look(shape: BoidShape) -> Look {
+/// Swimmers are too slim to be seen from as far as discs, and a study that zooms wants large fish throughout.
+pub(super) fn look(shape: BoidShape, study_zooms: bool) -> Look {
     let mut look = Look {
         shape,
         ..Look::default()
     };
-    match shape {
-        BoidShape::Swimmer => (look.zoom, look.camera) = (Some(2.5), Camera::Follow),
-        // The question is about fish.
-        BoidShape::Walker => look.shape = BoidShape::Fish,
-        BoidShape::Disc | BoidShape::Fish => {}
+    if study_zooms || shape == BoidShape::Swimmer {
+        (look.zoom, look.camera) = (Some(2.5), Camera::Follow);
+    }
+    // The question is about fish.
+    if shape == BoidShape::Walker {
+        look.shape = BoidShape::Fish;
     }
     look
 }

@@ -41,7 +41,9 @@ fn nth_deal(deck: &Deck, block: &Block, panels: usize, seed: u64, turn: Turn) ->
         })[turn.round],
         false => turn.round,
     };
-    turn.slot * rounds + round + turn.item + pass
+    // The slip stays within a lap of the sets, since the laps go through a larger pile's files.
+    let place = turn.slot * rounds + round;
+    place - place % sets + (place + turn.item + pass) % sets
 }
 
 pub(super) fn deal(

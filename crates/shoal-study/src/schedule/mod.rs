@@ -312,6 +312,7 @@ impl<'a> Planner<'a> {
     fn add_attention_checks(&mut self, trials: &mut Vec<PlannedTrial>) {
         let (checks, analysed) = (self.experiment.schedule.attention_checks, trials.len());
         let has_depth = trials.iter().any(PlannedTrial::has_depth);
+        let zooms = (self.experiment.display.look.zoom).is_some_and(|zoom| zoom > 1.0);
         for check in 0..checks {
             let place = ((check + 1) * analysed).div_ceil(checks + 1) + check;
             let trial = PlannedTrial {
@@ -324,7 +325,7 @@ impl<'a> Planner<'a> {
                 prompt: self.experiment.words.get(Word::AttentionPrompt).to_owned(),
                 response: Response::Panel,
                 rest_before: false,
-                look: attention::look(self.group().shape),
+                look: attention::look(self.group().shape, zooms),
                 ranges: String::new(),
                 clip: String::new(),
                 real: None,

@@ -154,8 +154,8 @@ fn both_panels_take_the_same_bytes_with_the_same_settings_and_the_same_empty_pla
     let mut had_gaps = false;
     for seed in 0..20 {
         let bytes = film(&panels, seed, look);
-        let (settings, rest) = bytes[32..].split_at(2 * 36);
-        assert_eq!(settings[..36], settings[36..]);
+        let (settings, rest) = bytes[32..].split_at(2 * 40);
+        assert_eq!(settings[..40], settings[40..]);
         let strips = &rest[8 * frames..];
         let (real, model) = strips.split_at(strips.len() / 2);
         let empty = |strip: &[u8]| -> Vec<bool> {

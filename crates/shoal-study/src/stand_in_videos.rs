@@ -9,13 +9,13 @@ macro_rules! clips {
     (@ $folder:literal: $($number:literal),*) => {
         [$((
             concat!("clips/stand-in-", $folder, "/scene-", $number, ".mp4"),
-            include_bytes!(concat!("../../../templates/clips/stand-in-", $folder, "/scene-", $number, ".mp4")),
+            include_bytes!(concat!("../templates/clips/stand-in-", $folder, "/scene-", $number, ".mp4")),
         )),*]
     };
 }
 
 /// Each file's path in a study's folder, and its content.
-pub(super) const FILES: &[(&str, &[u8])] = FOLDERS.as_flattened();
+pub(crate) const FILES: &[(&str, &[u8])] = FOLDERS.as_flattened();
 const FOLDERS: [[(&str, &[u8]); 6]; 3] = clips!("a", "b", "c");
 
 pub(crate) fn has_checksum(sha256: &str) -> bool {
