@@ -133,6 +133,7 @@ test("a stall pauses every panel, and the wait counts only played time", async (
   await person.run(() => Object.assign(document.querySelector("video"), { play: async () => {} }).pause());
   await sleep(1000);
   const stalled = await readPanels(person);
+  assert.equal(stalled[0].level + stalled[1].level, 3, "both show during the wait");
   await sleep(3500);
   assert.deepEqual(await readPanels(person), stalled);
   assert.match(await person.screen(), /^Trial.*guarded/);
@@ -188,6 +189,7 @@ for (const extension of ["mp4", "webm"])
     breakSecondHalf(path.join(lab.folder, `bee/scene-2.${extension}`));
     const person = await begin(t, lab);
     await reachTrial(person, 0);
+    await person.waitFor(/^Trial.*ready/);
     assert.equal((await readPanels(person))[0].scene, 1, "the seed is to put the sound scene first");
     await answer(person, 0, "2");
     await person.waitFor(/^Trial 1 .*ready/);
