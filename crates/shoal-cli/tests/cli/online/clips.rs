@@ -204,3 +204,32 @@ fn an_answer_that_the_lab_cannot_write_is_held_until_it_can() {
     person.save(&server, 1);
     assert_eq!(column(&lab, "trial_index"), ["1", "2"]);
 }
+
+#[test]
+#[cfg(all(feature = "gui", target_os = "linux"))]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn the_window_hands_each_session_with_videos_to_a_page_and_takes_it_back() {
+    let (lab, desktop) = (Lab::with_videos(""), crate::window::Desktop::new(1280, 720));
+    // With no PATH, it finds no browser to start.
+    let mut app = desktop.launch_with(&lab, &["run"], &[("PATH", "")]);
+    for _ in 0..2 {
+        app.wait_for("Start ready");
+        app.keys(&["Return"]);
+        app.wait_for("InBrowser");
+        let url = app.showing().split(' ').nth(1).unwrap().into();
+        let server = Server {
+            child: None,
+            url,
+            dashboard: String::new(),
+        };
+        Person::arrive(&lab, &server, None).save(&server, 3);
+        app.wait_to_read("has reached the last screen");
+        app.press("End the session");
+    }
+    app.wait_to_read("2 finished");
+    assert_eq!(
+        column(&lab, "participant"),
+        ["P001", "P001", "P002", "P002"]
+    );
+    assert_eq!(column(&lab, "venue"), ["lab"; 4]);
+}

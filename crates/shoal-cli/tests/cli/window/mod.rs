@@ -4,6 +4,7 @@ mod depth;
 mod desktop;
 mod display;
 mod home;
+mod images;
 mod input;
 mod picture;
 mod presets;
