@@ -18,6 +18,7 @@ pub mod session;
 pub mod shell;
 mod theme;
 mod ui;
+mod waiting;
 mod window;
 
 pub use window::check_display;

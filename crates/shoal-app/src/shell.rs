@@ -10,10 +10,12 @@ use crate::editor::Editor;
 use crate::explore::Explorer;
 use crate::flow::Flow;
 use crate::home::{Failure, Home};
+use crate::job::Job;
 use crate::outbreak::Watcher;
 use crate::preferences::PreferenceFile;
 use crate::session::{Opening, SessionWindow};
 use crate::ui::widgets;
+use crate::waiting::Waiting;
 use crate::window::{self, Frame, Program, Wishes};
 
 const DEMONSTRATION_PREFIX: &str = "DEMO";
@@ -50,6 +52,8 @@ enum Screen {
 
 pub(crate) struct Shell {
     screen: Screen,
+    /// Makes the screen that follows [`Waiting`].
+    next_screen: Job<Screen>,
     /// The command line's, which holds for its study for as long as the window is open.
     launched: Opening,
     preferences: PreferenceFile,
@@ -77,6 +81,7 @@ impl Shell {
         };
         Ok(Self {
             screen,
+            next_screen: Job::default(),
             launched: Opening {
                 participant: None,
                 // The yes was to the design that the study had then.
@@ -119,7 +124,7 @@ impl Shell {
             Flow::Continue | Flow::Quit | Flow::Home => {
                 Screen::Own(Box::new(Home::new(preferences)))
             }
-            Flow::Open(path) => open(&self.opening(path), &preferences, self.warn),
+            Flow::Open(path) => return self.open_aside(self.opening(path), false),
             Flow::Demonstrate {
                 file,
                 starts_session,
@@ -131,11 +136,7 @@ impl Shell {
                     is_demonstration: true,
                     ..self.opening(Some(file))
                 };
-                let mut screen = open(&opening, &preferences, self.warn);
-                if let (Screen::Lab(lab), true) = (&mut screen, starts_session) {
-                    lab.start_session();
-                }
-                screen
+                return self.open_aside(opening, starts_session);
             }
             Flow::Edit(path) => {
                 Editor::open(&path, self.opening(Some(path.clone())).results, preferences)
@@ -146,6 +147,18 @@ impl Shell {
                 .and_then(|sweep| sweep.plan())
                 .map_or_else(failed, |plan| Screen::Guest(Box::new(Watcher::new(plan)))),
         };
+    }
+
+    fn open_aside(&mut self, opening: Opening, starts_session: bool) {
+        let (preferences, warn) = (self.preferences.clone(), self.warn);
+        self.screen = Screen::Own(Box::new(Waiting));
+        self.next_screen = Job::start(move || {
+            let mut screen = open(&opening, &preferences, warn);
+            if let (Screen::Lab(lab), true) = (&mut screen, starts_session) {
+                lab.start_session();
+            }
+            screen
+        });
     }
 
     fn program(&self) -> &dyn Program {
@@ -176,6 +189,10 @@ fn open(opening: &Opening, preferences: &PreferenceFile, warn: fn(&Problem)) -> 
 
 impl Program for Shell {
     fn update(&mut self, frame: &Frame) -> Flow {
+        if let Some(opened) = self.next_screen.finished() {
+            let failed = |problem| Failure::new(vec![problem], None, self.preferences.clone());
+            self.screen = opened.unwrap_or_else(|problem| Screen::Failure(failed(problem)));
+        }
         let goes_home = std::mem::take(&mut self.goes_home);
         let flow = match (goes_home, frame.dropped.last(), &self.screen) {
             (true, ..) => Flow::Home,

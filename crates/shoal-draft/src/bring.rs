@@ -1,6 +1,6 @@
 //! What becomes of a study when it is given the files of a stimulus.
 
-use shoal_base::name::{fold, safe_name};
+use shoal_base::name::safe_name;
 use shoal_study::experiment::{STAND_IN, STIMULUS, keys};
 use toml_edit::Value;
 
@@ -15,7 +15,7 @@ pub struct Delivery {
     pub name: String,
     /// As the file is to have them.
     pub paths: Vec<String>,
-    /// The stimulus whose files they replace, if the user has said.
+    /// The stimulus whose files they replace, if the user has said, or they are a new version of its own.
     pub replaces: Option<String>,
 }
 
@@ -47,18 +47,14 @@ impl Source {
         names
     }
 
-    /// Files of a name that the study has are a new version of that stimulus. Other videos and images
-    /// take a stand-in's place. Tracks never do so unasked, since a simulation could then pass for real.
+    /// Videos and images take a stand-in's place.
+    /// Tracks never do so unasked, since a simulation could then pass for real.
     fn replaced_by(&self, delivery: &Delivery) -> Option<String> {
-        let is_namesake = |name: &String| {
-            fold(name) == fold(&delivery.name) && self.file_sort(name) == Some(delivery.sort)
-        };
         let stand_in = self
             .media_stimuli(true)
             .into_iter()
             .find(|_| delivery.sort != FileSort::Tracks);
-        let namesake = self.stimuli().into_iter().find(is_namesake);
-        delivery.replaces.clone().or(namesake).or(stand_in)
+        delivery.replaces.clone().or(stand_in)
     }
 
     pub(crate) fn bring(&mut self, delivery: &Delivery) -> Option<()> {

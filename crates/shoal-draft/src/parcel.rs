@@ -1,13 +1,20 @@
 //! Files that a user hands to the editor: what they are, and their copies in the study's folder.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shoal_base::Problem;
+use shoal_base::{Problem, digest};
 use shoal_files::{disk, paths};
 use shoal_study::experiment::keys;
 use shoal_study::recordings::files_needed;
 use shoal_view::MediaSort;
+
+use crate::Source;
+use crate::unused_name::unused;
+
+/// A file in each folder of copies.
+const ORIGIN: &str = ".origin";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileSort {
@@ -127,6 +134,34 @@ impl Parcel {
         parcels
     }
 
+    /// Stands for where they came from, and tells nothing of this computer.
+    fn origin(&self) -> String {
+        let places = self
+            .named
+            .iter()
+            .map(|path| paths::resolve(path).display().to_string());
+        digest::sha256(
+            Vec::from_iter(BTreeSet::from_iter(places))
+                .join("\n")
+                .as_bytes(),
+        )
+    }
+
+    /// The stimulus that has these very files, or an earlier copy of them. A name proves nothing,
+    /// since many folders are called `tracks` or `Recordings`.
+    pub fn earlier_version(&self, source: &Source, study: &Path) -> Option<String> {
+        let is_same = |name: &String| {
+            let named = Vec::from_iter(source.files(name).iter().map(|path| study.join(path)));
+            let is_copy = matches!(&named[..], [only] if fs::read(only.join(ORIGIN)).is_ok_and(|mark| mark == self.origin().as_bytes()));
+            let own = Self {
+                named,
+                ..self.clone()
+            };
+            source.file_sort(name) == Some(self.sort) && (is_copy || own.origin() == self.origin())
+        };
+        source.stimuli().into_iter().find(is_same)
+    }
+
     /// Returns what the stimulus is to name. Files that are in the study's folder stay where they
     /// are. Others get a new folder there, so that nothing is ever replaced.
     pub fn copy_into(&self, study: &Path) -> Result<Vec<PathBuf>, Problem> {
@@ -143,14 +178,10 @@ impl Parcel {
             FileSort::Tracks => "tracks",
         });
         let stem = shoal_base::name::safe_name(&self.name).unwrap_or(self.sort.key().into());
-        let names = [stem.clone()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{stem}-{number}")));
-        let folder = names
-            .map(|name| shelf.join(name))
-            .find(|folder| folder.symlink_metadata().is_err())
-            .unwrap_or_default();
-        fs::create_dir_all(&folder)
+        let taken = Vec::from_iter(paths::entries(&shelf).iter().map(|path| paths::name(path)));
+        let folder = shelf.join(unused(&stem, '-', &taken));
+        (fs::create_dir_all(&shelf).and_then(|()| fs::create_dir(&folder)))
+            .and_then(|()| fs::write(folder.join(ORIGIN), self.origin()))
             .map_err(|error| Problem::io(&folder, "make this folder", &error))?;
         let files = paths::distinct(self.named.iter().flat_map(|path| self.sort.files(path)));
         let copy = |file: &PathBuf| {

@@ -50,6 +50,10 @@ pub(crate) fn files(named: &[PathBuf], sort: MediaSort) -> Result<Vec<PathBuf>, 
     }
     let mut by_name = HashMap::new();
     for file in &files {
+        if paths::name(file).contains('|') {
+            let cause = "its name has a vertical bar, which parts the names in the vote table";
+            return Err(Problem::new(file.display(), cause, "Rename it."));
+        }
         let stem = fold(&file.file_stem().unwrap_or_default().to_string_lossy());
         if let Some(twin) = by_name.insert(stem, file) {
             return Err(Problem::new(

@@ -165,7 +165,7 @@ columns! {
         QUESTION_TYPES question_types Text "The type of each question's column: choice, several, scale, number or text; after a colon, the number of the option selected",
         PLAN_AGAINST plan_against Number "The level that the plan sets each other level against",
         PLAN_CONTROL plan_control Number "The level that the plan calls plainly fake",
-        CLIP clip Text "The scene that the trial showed, or else the file that it is filed under: that of the rated or the real panel, if there is one",
+        CLIP clip Text "The scene that the trial showed, or else the file or the set of files that it is filed under",
         CLIP_START_SECONDS clip_start_seconds Number (3) "Where in that file the trial's stretch began",
         FILES files Text "Each panel's video or image, in screen order, separated by a vertical bar",
     }

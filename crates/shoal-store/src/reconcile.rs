@@ -187,10 +187,9 @@ impl<'a> Pair<'a> {
         let (own, copied) = (&self.own.side_files, &self.copy.side_files);
         let is_worth_copying = |file: &&SideFile| match file {
             SideFile::RecruiterId(token) => tokens.contains(token),
-            SideFile::Recording(_)
-            | SideFile::Media(_)
-            | SideFile::ErasedNote(_)
-            | SideFile::Output(_) => true,
+            // Clips that were tried and discarded could fill the drive.
+            SideFile::Media(_) => stimuli.contains(file),
+            SideFile::Recording(_) | SideFile::ErasedNote(_) | SideFile::Output(_) => true,
         };
         let is_needed = |file: &&SideFile| match file {
             SideFile::RecruiterId(token) => tokens.contains(token),

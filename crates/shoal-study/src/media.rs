@@ -76,13 +76,24 @@ pub fn lengths(files: &[MediaFile]) -> Option<String> {
     )
 }
 
+/// As in `12 videos`.
+pub fn number(files: &[MediaFile]) -> String {
+    count(
+        files.len(),
+        files.first().map_or("file", |file| file.sort().name()),
+    )
+}
+
 /// As in `12 videos, H.264, 1280 × 720 pixels, 30 frames a second, 8.0 s`.
 pub fn describe(files: &[MediaFile]) -> String {
-    let sort = files.first().map_or("file", |file| file.sort().name());
+    format!("{}, {}", number(files), details(files))
+}
+
+/// The same without their number.
+pub fn details(files: &[MediaFile]) -> String {
     let codecs =
         shoal_base::distinct(videos(files).map(|video| shoal_media::codec_name(&video.codec)));
     let parts = [
-        Some(count(files.len(), sort)),
         (!codecs.is_empty()).then(|| codecs.join(" and ")),
         Some(sizes(files)),
         rates(files),

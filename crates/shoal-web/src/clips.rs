@@ -14,6 +14,8 @@ const SLOWED: f64 = 0.9;
 const STALL: Duration = Duration::from_millis(250);
 /// Its file is all here, so after this long it will never go on.
 const HOPELESS: Duration = Duration::from_secs(10);
+/// A trial ends with its shortest video. One that ends this much sooner lacks what its file promised.
+const TOO_EARLY: Duration = Duration::from_secs(2);
 
 /// What the script is to do.
 #[derive(Serialize)]
@@ -75,6 +77,8 @@ pub(crate) struct Clips {
     report: ClipsReport,
     /// For how long the slowest video has stood while it should have played.
     stood: Duration,
+    /// For how long the trial has gone on after one of them ended.
+    outlasted: Duration,
     played: f64,
 }
 
@@ -132,6 +136,10 @@ impl Clips {
                 .or((self.stood > HOPELESS).then_some(starved.unwrap_or(panel)));
         }
         let videos = || self.report.videos.iter();
+        if let Some(ended) = videos().find(|video| video.has_ended && is_playing) {
+            self.outlasted += elapsed.min(STALL);
+            self.failed = (self.failed).or((self.outlasted > TOO_EARLY).then_some(ended.panel));
+        }
         Some(Playback {
             played: slowest
                 .and_then(|(_, seconds)| Duration::try_from_secs_f64(seconds.max(0.0)).ok()),

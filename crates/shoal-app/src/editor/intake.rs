@@ -98,6 +98,9 @@ impl Editor {
     }
 
     fn deliver(&mut self, copied: &Copied, replaces: Option<&String>) {
+        let earlier = |parcel: &Parcel| {
+            parcel.earlier_version(self.draft.source()?, paths::parent(self.draft.path()))
+        };
         let deliveries = Vec::from_iter(copied.iter().map(|(parcel, places)| {
             Delivery {
                 sort: parcel.sort,
@@ -106,7 +109,7 @@ impl Editor {
                     .iter()
                     .map(|place| self.draft.written_path(place))
                     .collect(),
-                replaces: replaces.cloned(),
+                replaces: replaces.cloned().or_else(|| earlier(parcel)),
             }
         }));
         self.draft.end_gesture();
@@ -136,8 +139,12 @@ impl Editor {
             return;
         };
         self.page = Page::Stimulus(index);
+        let replaced = deliveries.iter().flat_map(|delivery| &delivery.replaces);
+        let replaced = String::from_iter(
+            replaced.map(|name| format!("The earlier files of “{name}” are no longer shown. ")),
+        );
         self.notice = Some(Ok(format!(
-            "The study reads {places} in its own folder, and notices when a file there changes. Check that the introduction and the debrief describe what is shown."
+            "{replaced}The study reads {places} in its own folder, and notices when a file there changes. Check that the introduction and the debrief describe what is shown."
         )));
     }
 }

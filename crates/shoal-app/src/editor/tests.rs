@@ -418,6 +418,21 @@ fn dropped_folders_are_copied_in_take_the_stand_ins_places_and_are_reloaded() {
 }
 
 #[test]
+fn only_the_same_folder_dropped_again_replaces_a_stimulus() {
+    let (mut desk, away) = (Desk::new("videos"), tempfile::tempdir().unwrap());
+    let folders = ["a/Recordings", "b/Recordings"].map(|name| away.path().join(name));
+    let mut sizes_after = |folder: usize, fixture: &str| {
+        fs::create_dir_all(&folders[folder]).unwrap();
+        fs::copy(media_fixture(fixture), folders[folder].join("run.mp4")).unwrap();
+        let experiment = desk.drop_on(&folders[folder..=folder]).saved();
+        Vec::from_iter(experiment.media().map(|(_, files)| files[0].size[0]))
+    };
+    sizes_after(0, "plain.mp4");
+    assert_eq!(sizes_after(1, "turned.mp4"), [64, 48]);
+    assert_eq!(sizes_after(1, "wide-pixels.mp4"), [64, 128]);
+}
+
+#[test]
 fn dropped_tracks_replace_a_stand_in_and_its_label_once_their_columns_are_chosen() {
     let (mut desk, away) = (Desk::new("mine"), tempfile::tempdir().unwrap());
     let mut text = String::from("time,who,east,north\n");

@@ -62,7 +62,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         return console::misuse("--format", cause, "Say where to write it with -o.");
     }
     let folders = if args.results.is_empty() {
-        let experiment = Experiment::find_for_results(args.experiment.as_deref())?;
+        let experiment = Experiment::find_for_its_folder(args.experiment.as_deref())?;
         vec![folder_to_read(&experiment, "shoal export --results")?]
     } else {
         args.results

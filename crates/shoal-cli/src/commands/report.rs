@@ -177,7 +177,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     .concat();
     let study = inputs
         .is_empty()
-        .then(|| Experiment::find_for_results(args.experiment.as_deref()))
+        .then(|| Experiment::find_for_its_folder(args.experiment.as_deref()))
         .transpose()?;
     inputs.extend(study.as_ref().map(default_input).transpose()?);
     let protected = [&inputs[..], args.experiment.as_slice()].concat();

@@ -94,6 +94,45 @@ fn a_folder_and_its_export_give_one_finding_over_the_scenes() {
 }
 
 #[test]
+fn many_recordings_beside_one_video_are_the_sample_of_clips() {
+    let lab = Lab::with_videos("");
+    lab.ok(&["init", "other", "--template", "mine"]);
+    lab.study("[stimulus.real]\ntracks = \"other/tracks/stand-in-for-real\"\n[stimulus.ant]\nvideo = \"ant/left.mp4\"\n\
+        [[trial]]\nkind = \"detect\"\nprompt = \"?\"\nreal = \"real\"\nvary = { stimulus = [\"ant\"] }\nrepeat = 4");
+    assert_eq!(
+        lab.json(&["power", "--format", "json"])["results"][0]["clips"],
+        12
+    );
+    lab.collect(1);
+    let votes = rows(&lab.ok(&["export"]));
+    assert!(
+        votes
+            .iter()
+            .all(|vote| vote["clip"].starts_with("run-") && vote["files"].contains("left.mp4")),
+        "{votes:?}"
+    );
+}
+
+#[test]
+fn a_backup_takes_no_clip_that_nobody_was_shown_and_an_interrupted_copy_is_cleared() {
+    let lab = Lab::with_videos("backups = [\"usb\"]");
+    lab.collect(0);
+    lab.copy_in(
+        &repository("crates/shoal-media/tests/fixtures/turned.mp4"),
+        "ant/left.mp4",
+    );
+    let leftover = fs::File::create(lab.path("results/test/media/.tmp-half")).unwrap();
+    leftover
+        .set_modified(std::time::SystemTime::now() - std::time::Duration::from_secs(3600))
+        .unwrap();
+    lab.collect(1);
+    assert_eq!(
+        ["results/test/media", "usb/media"].map(|folder| paths::entries(&lab.path(folder)).len()),
+        [5, 4]
+    );
+}
+
+#[test]
 fn a_truncated_clip_stops_the_study_before_anyone_sees_it() {
     let lab = Lab::with_videos("");
     let whole = fs::read(lab.path("ant/right.mp4")).unwrap();

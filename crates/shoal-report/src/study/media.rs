@@ -24,8 +24,7 @@ pub(super) fn shown(experiment: &Experiment) -> Vec<(&str, &[MediaFile])> {
 /// What each was, and how it was shown.
 pub(super) fn sentences(experiment: &Experiment) -> Vec<String> {
     let sentence = |(label, files): (&str, &[MediaFile])| {
-        let described = media::describe(files);
-        let (number, details) = described.split_once(", ").unwrap_or((&described, ""));
+        let (number, details) = (media::number(files), media::details(files));
         format!("“{label}” was {number} ({details}).")
     };
     let mut sentences = Vec::from_iter(shown(experiment).into_iter().map(sentence));

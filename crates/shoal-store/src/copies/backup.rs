@@ -7,7 +7,7 @@ use shoal_files::paths::{self, resolve};
 
 use super::{Copies, Erasure};
 use crate::folder::{
-    Depth, FolderLock, Held, Identity, Inventory, Outputs, Person, Store, StoredSession,
+    Depth, FolderLock, Held, Identity, Inventory, Outputs, Person, SideFile, Store, StoredSession,
 };
 use crate::reconcile::{Difference, reconcile};
 use crate::standing::Standing;
@@ -81,11 +81,16 @@ impl Copies {
         let copy = Inventory::of(&backup, Depth::Contents)?;
         let own = Inventory::of(store, Depth::Contents)?;
         let mut differences = reconcile(&own, &copy, prefix);
+        let mut media = Vec::new();
         // One bad session must not keep the others from being copied.
         differences.retain(|difference| {
             let copied = match *difference {
                 Difference::NotCopied { own, copy } => {
                     copy_session(&own.folder, copy, &backup, &lock)
+                }
+                Difference::FileNotCopied(file @ SideFile::Media(_)) => {
+                    media.push(file);
+                    Ok(())
                 }
                 Difference::FileNotCopied(file) => backup.take(file, store),
                 Difference::Incomplete { own, .. } => {
@@ -103,6 +108,13 @@ impl Copies {
             let in_use = identities.filter(|identity| !own.lists.hides(identity));
             record.sessions.extend(in_use.map(Identity::key));
         })?;
+        // Other stations' votes must not wait for these. One failure is enough, as on a full drive.
+        drop(lock);
+        failures.extend(
+            media
+                .into_iter()
+                .find_map(|file| backup.take(file, store).err()),
+        );
         let mut standing = Standing::of(&differences, &copy, |_| false);
         standing.faults.splice(..0, failures);
         Ok(BackedUp { standing, erasure })

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::Duration;
 
 use rayon::prelude::*;
 use shoal_base::{Problem, Remedy};
@@ -13,6 +14,9 @@ use shoal_view::{MediaFile, MediaFormat};
 use super::layout::MEDIA;
 use super::own_files::make_folder_for;
 use super::{Header, Store};
+
+/// A copy that has not grown for so long has been given up.
+const ABANDONED: Duration = Duration::from_secs(600);
 
 fn stored_name(file: &MediaFile) -> String {
     let checksum: String = file
@@ -88,6 +92,18 @@ pub(super) fn copy(from: &Path, to: &Path) -> Result<(), Problem> {
 }
 
 impl Store {
+    /// Removes what an interrupted copy has left. Another station's copy may be under way, and takes no lock.
+    pub(super) fn clear_unfinished_media(&self) {
+        for file in paths::entries(&self.folder.join(MEDIA)) {
+            let is_idle = |(_, time): memo::Stamp| time.elapsed().is_ok_and(|age| age > ABANDONED);
+            if paths::name(&file).starts_with(disk::TEMPORARY_PREFIX)
+                && memo::stamp(&file).is_some_and(is_idle)
+            {
+                let _ = disk::remove(&file);
+            }
+        }
+    }
+
     /// The names of those that are sound.
     pub(super) fn sound_media(&self) -> Vec<String> {
         let files = paths::entries(&self.folder.join(MEDIA)).into_par_iter();

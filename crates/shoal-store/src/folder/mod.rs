@@ -220,6 +220,7 @@ impl Store {
                 disk::remove(&path)?;
             }
         }
+        self.clear_unfinished_media();
         Ok(())
     }
 

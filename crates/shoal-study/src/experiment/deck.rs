@@ -86,11 +86,18 @@ impl Deck {
         &pile.files[(set * steps + round % steps) * count / (self.sets * steps)]
     }
 
-    /// How long the shortest video of that deal lasts. Every level ends with it, so no length gives one away.
-    pub(crate) fn ticks(&self, nth: usize) -> Option<u64> {
-        (self.piles.iter())
-            .filter_map(|pile| self.file(pile, nth).ticks())
-            .min()
+    /// How long a trial lasts that shows these files of that deal. Every level of a scene ends with
+    /// its shortest video, so that no length gives one away. So does a trial that is only drawn.
+    pub(crate) fn ticks(&self, nth: usize, shown: &[Option<&MediaFile>]) -> Option<u64> {
+        let of_set = (self.piles.iter()).filter_map(|pile| self.file(pile, nth).ticks());
+        let own = shown.iter().flatten().filter_map(|file| file.ticks());
+        own.min().filter(|_| !self.has_scenes).or(of_set.min())
+    }
+
+    /// Whether a recording of so many files names the clip instead. The smaller sample limits what
+    /// can be concluded, but one file is no sample.
+    pub(crate) fn yields_to(&self, recordings: usize) -> bool {
+        recordings > 1 && (self.sets == 1 || recordings < self.sets)
     }
 
     /// What the vote of a trial that shows these files of that deal is filed under.
@@ -98,7 +105,11 @@ impl Deck {
         match (shown, self.lead) {
             // A model that is rated alone belongs to no scene.
             _ if shown.iter().all(Option::is_none) => String::new(),
-            _ if self.has_scenes => self.file(&self.piles[0], nth).stem().to_owned(),
+            _ if self.has_scenes => match self.file(&self.piles[0], nth) {
+                // A table would take it for an empty cell.
+                file if ["na", "nan", "null"].contains(&&*fold(file.stem())) => file.name.clone(),
+                file => file.stem().to_owned(),
+            },
             ([Some(only)], _) => only.name.clone(),
             (_, Some(lead)) => self.file(&self.piles[lead], nth).name.clone(),
             (_, None) => format!("set {}", nth % self.sets + 1),

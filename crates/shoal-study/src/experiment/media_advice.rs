@@ -55,7 +55,7 @@ impl Experiment {
     }
 
     pub(super) fn media_warnings(&self) -> Vec<Problem> {
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(self.untranslated_video_words());
         for (name, files) in self.media() {
             let place = self.place().at(Part::Stimulus(name.into()));
             if files.iter().any(|file| file.is_stand_in) {

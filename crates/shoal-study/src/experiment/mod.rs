@@ -194,9 +194,6 @@ impl Experiment {
 
     /// How many recordings or scenes the `clip` column can name in this block.
     fn clips_of(&self, block: &Block) -> usize {
-        if let Some(deck) = &block.deck {
-            return deck.sets();
-        }
         let real = block.real.as_ref().map(|real| real.name.as_str());
         let trials = self.trials.iter().filter(|trial| trial.block == block.id);
         let sampled = trials.filter_map(|trial| {
@@ -205,7 +202,9 @@ impl Experiment {
             sampled_recording(panels, real)?.recording()
         });
         let clips = sampled.flat_map(|footage| &footage.clips);
-        BTreeSet::from_iter(clips.map(|clip| &clip.sha256)).len()
+        let recordings = BTreeSet::from_iter(clips.map(|clip| &clip.sha256)).len();
+        let deck = (block.deck.as_ref()).filter(|deck| !deck.yields_to(recordings));
+        deck.map_or(recordings, Deck::sets)
     }
 
     /// Each key of `[between]`, and the number of its values.
@@ -226,14 +225,20 @@ impl Experiment {
     /// The same for a command about results, which have their own copy of each recording. One that
     /// cannot be read is left with no clips, and a key that changes nothing is let through.
     pub fn find_for_results(path: Option<&Path>) -> Result<Self, Problem> {
+        Self::find_leniently(path, |files| {
+            (files.load()).or_else(|_| Ok(vec![MediaFile::absent(files.sort)]))
+        })
+    }
+
+    /// The same for a command that only asks where the results are. It reads no video, and so has the wrong design.
+    pub fn find_for_its_folder(path: Option<&Path>) -> Result<Self, Problem> {
+        Self::find_leniently(path, |files| Ok(vec![MediaFile::absent(files.sort)]))
+    }
+
+    fn find_leniently(path: Option<&Path>, media: MediaLoader) -> Result<Self, Problem> {
         let absent = |problem| Loaded {
             warnings: vec![problem],
             ..Loaded::absent()
-        };
-        let media = |files: &MediaFiles| {
-            files
-                .load()
-                .or_else(|_| Ok(vec![MediaFile::absent(files.sort)]))
         };
         Self::find_with(
             path,

@@ -9,6 +9,16 @@ use shoal_session::{Word, Words};
 
 use super::{Experiment, TrialSpec, Vr, keys, sections};
 
+const WORDS_OF_FILES: [Word; 7] = [
+    Word::NoVideoTitle,
+    Word::NoVideoText,
+    Word::ClipsLoadingTitle,
+    Word::ClipsLoadingText,
+    Word::ClipFailedTitle,
+    Word::ClipFailedText,
+    Word::TryAgain,
+];
+
 /// Stands for the recruiter's id in a return link.
 const ID_BLANK: &str = "{id}";
 
@@ -184,19 +194,20 @@ impl Experiment {
             Word::DisownedText,
             Word::DamagedLinkText,
         ];
-        let of_files = [
-            Word::NoVideoTitle,
-            Word::NoVideoText,
-            Word::ClipsLoadingTitle,
-            Word::ClipsLoadingText,
-            Word::ClipFailedTitle,
-            Word::ClipFailedText,
-            Word::TryAgain,
-        ];
-        let of_files = of_files
-            .into_iter()
-            .filter(|_| self.shown_files().next().is_some());
-        let lacking = (in_consent.chain(needed).chain(of_files))
+        // With videos, these are among the study's own warnings.
+        let has_only_images = self.shown_files().next().is_some() && !self.has_video();
+        let of_files = WORDS_OF_FILES.into_iter().filter(|_| has_only_images);
+        self.untranslated(in_consent.chain(needed).chain(of_files))
+    }
+
+    /// The same for what a browser says of videos, which it does in the lab too.
+    pub(super) fn untranslated_video_words(&self) -> Option<Problem> {
+        self.untranslated(WORDS_OF_FILES.into_iter().filter(|_| self.has_video()))
+    }
+
+    fn untranslated(&self, needed: impl Iterator<Item = Word>) -> Option<Problem> {
+        let words = self.words.clone().in_a_browser(&self.online.words);
+        let lacking = needed
             .filter(|&word| words.in_study_language(word).is_none())
             .map(Word::key);
         let keys = lacking.collect::<Vec<_>>().join(", ");

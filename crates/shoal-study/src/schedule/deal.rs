@@ -1,8 +1,9 @@
 //! Gives each trial of a block its videos and images.
 
 use shoal_base::digest;
-use shoal_session::PlannedTrial;
+use shoal_session::{PlannedTrial, sampled_recording};
 use shoal_sim::TICKS_PER_SECOND;
+use shoal_view::StimulusSpec;
 
 use super::{latin, ordered_by};
 use crate::experiment::{Block, Deck, TrialSpec, greatest_common_divisor};
@@ -29,11 +30,14 @@ pub(super) fn cycle(deck: &Deck, block: &Block, panels: usize) -> usize {
 /// take different sets. The layouts go round too, so the sets slip by one whenever both come round together.
 fn nth_deal(deck: &Deck, block: &Block, panels: usize, seed: u64, turn: Turn) -> usize {
     let (sets, rounds) = (deck.sets(), block.repeat);
-    let period = super::least_common_multiple(
-        latin::rows(panels),
-        sets / greatest_common_divisor(sets, rounds),
-    );
-    let pass = turn.slot / period;
+    // In a detect block, every second slot mirrors the sides of the one before, and so must see its sets.
+    let (slot, layouts) = match block.real {
+        Some(_) => (turn.slot / 2, 1),
+        None => (turn.slot, latin::rows(panels)),
+    };
+    let period =
+        super::least_common_multiple(layouts, sets / greatest_common_divisor(sets, rounds));
+    let pass = slot / period;
     // Those who see every set may see them in any order, which then changes from pass to pass.
     let round = match rounds.is_multiple_of(sets) && turn.round < rounds {
         true => ordered_by(rounds, |round| {
@@ -42,7 +46,7 @@ fn nth_deal(deck: &Deck, block: &Block, panels: usize, seed: u64, turn: Turn) ->
         false => turn.round,
     };
     // The slip stays within a lap of the sets, since the laps go through a larger pile's files.
-    let place = turn.slot * rounds + round;
+    let place = slot * rounds + round;
     place - place % sets + (place + turn.item + pass) % sets
 }
 
@@ -69,8 +73,13 @@ pub(super) fn deal(
         }
     }
     let shown = Vec::from_iter(trial.panels.iter().map(|panel| panel.stimulus.media()));
-    trial.clip = deck.clip(nth, &shown);
-    if let Some(ticks) = deck.ticks(nth) {
+    let panels = (trial.panels.iter()).map(|panel| (&panel.level, &panel.stimulus));
+    let recording =
+        sampled_recording(panels, trial.real.as_deref()).and_then(StimulusSpec::recording);
+    if !recording.is_some_and(|footage| deck.yields_to(footage.clips.len())) {
+        trial.clip = deck.clip(nth, &shown);
+    }
+    if let Some(ticks) = deck.ticks(nth, &shown) {
         trial.look.clip_ticks = Some(ticks.min(trial.look.clip_ticks.unwrap_or(u64::MAX)));
         trial.min_view_seconds = trial
             .min_view_seconds

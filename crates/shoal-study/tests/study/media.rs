@@ -109,6 +109,61 @@ proptest! {
 }
 
 #[test]
+fn after_a_cycle_each_real_scene_has_stood_on_each_side_equally_often() {
+    for (scenes, repeat, feedback) in [(6, 4, false), (5, 3, false), (3, 6, false), (4, 3, true)] {
+        let study = folders(
+            &[scenes; 3],
+            true,
+            &format!("kind = \"detect\"\nreal = \"c\"\nrepeat = {repeat}\nfeedback = {feedback}"),
+        );
+        let text = fs::read_to_string(study.path("experiment.toml")).unwrap();
+        fs::write(study.path("experiment.toml"), text.replace(", \"c\"]", "]")).unwrap();
+        let experiment = study.load().unwrap();
+        let sessions = sessions(&experiment, Cycle::of(&experiment).clips);
+        let layouts = sessions
+            .iter()
+            .flatten()
+            .map(|trial| (&trial.clip, &trial.panels[0].level, &trial.panels[1].level));
+        let counts = tally(layouts);
+        assert_eq!(
+            (counts.len(), BTreeSet::from_iter(counts.values()).len()),
+            (4 * scenes, 1),
+            "{counts:?}"
+        );
+    }
+}
+
+#[test]
+fn a_video_is_not_cut_to_the_length_of_an_unrelated_one() {
+    let study = folders(
+        &[2, 2],
+        false,
+        "kind = \"rating\"\nscale = [\"no\", \"yes\"]\nrepeat = 2",
+    );
+    put(&study, "b/b1.mp4", "trimmed.mp4");
+    for trial in sessions(&study.load().unwrap(), 1).remove(0) {
+        assert_eq!(
+            trial.look.clip_ticks,
+            Some(if trial.clip == "b1.mp4" { 120 } else { 180 })
+        );
+    }
+}
+
+#[test]
+fn a_translated_study_is_told_which_words_about_videos_it_lacks() {
+    let study = folders(
+        &[2, 2],
+        true,
+        "[words]\nconfirm = \"Bekräfta\"\ncontinue = \"Fortsätt\"",
+    );
+    assert!(
+        study.warnings().contains("clip_failed_title"),
+        "{}",
+        study.warnings()
+    );
+}
+
+#[test]
 fn what_gives_a_level_away_is_named() {
     let study = folders(&[2, 2], true, "");
     assert_eq!(study.warnings(), "");

@@ -86,6 +86,10 @@ impl Study {
 
 /// Lets the next screen's guard lapse, and says what it is.
 fn settle(window: &mut Window<Shell>) -> String {
+    window.run_steps(4);
+    while window.state().describe() == "Opening" {
+        window.step();
+    }
     window.run_steps(40);
     window.state().describe()
 }
