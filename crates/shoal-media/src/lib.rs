@@ -29,6 +29,7 @@ struct Facts {
     format: MediaFormat,
     size: [u32; 2],
     video: Option<Video>,
+    is_transparent: bool,
 }
 
 /// The files that these files and folders stand for. It fails unless every one can be shown.
@@ -106,6 +107,7 @@ fn describe(
         size: facts.size,
         video: facts.video,
         is_stand_in: false,
+        is_transparent: facts.is_transparent,
         at_hand: AtHand::default(),
     })
 }

@@ -76,10 +76,16 @@ pub(crate) fn facts(path: &Path, mut source: impl BufRead + Seek) -> Result<Fact
     if format == MediaFormat::Jpeg && !has_jpeg_end(&content) {
         return Err(damaged(path));
     }
+    let size = [picture.width(), picture.height()];
+    let is_transparent = picture.color().has_alpha() && {
+        let pixels = picture.into_rgba8();
+        10 * pixels.pixels().filter(|pixel| pixel[3] < 128).count() >= pixels.pixels().len()
+    };
     Ok(Facts {
         format,
-        size: [picture.width(), picture.height()],
+        size,
         video: None,
+        is_transparent,
     })
 }
 

@@ -184,6 +184,7 @@ fn mp4(content: impl BufRead + Seek, bytes: u64) -> Result<Facts, Fault> {
             format: MediaFormat::Mp4,
             size: if is_turned { [height, width] } else { size },
             video: Some(video),
+            is_transparent: false,
         }),
     }
 }
@@ -228,5 +229,6 @@ fn webm(content: impl BufRead + Seek) -> Result<Facts, Fault> {
         format: MediaFormat::WebM,
         size,
         video: Some(video),
+        is_transparent: false,
     })
 }

@@ -149,6 +149,13 @@ fn an_image_stands_upright_as_a_browser_shows_it() {
 }
 
 #[test]
+fn a_transparent_image_is_told_from_an_opaque_one() {
+    let found =
+        ["transparent.png", "picture.png"].map(|name| read(name, Image).unwrap().is_transparent);
+    assert_eq!(found, [true, false]);
+}
+
+#[test]
 fn a_folder_gives_its_files_and_none_of_what_systems_leave_there() {
     let folder = folder_of(&[
         ("A.MP4", "plain.mp4"),

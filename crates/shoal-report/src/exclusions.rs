@@ -238,9 +238,11 @@ fn doubt(doubt: &Doubt) -> &str {
 
 /// Who is left out, in a short sentence for the first screen.
 pub(crate) fn in_brief(excluded: &Excluded, withdrew: usize) -> String {
-    let part = |removal: &Removal| match removal.reason.removes_people() && !removal.is_partial {
+    let part = |removal: &Removal| match removal.reason.removes_people() {
+        true if removal.reason == Exclusion::ByHand && removal.is_partial => {
+            format!("votes set aside by hand ({})", removal.votes)
+        }
         true => format!("{} ({})", left_out(removal), removal.people().len()),
-        false if removal.is_partial => format!("votes set aside by hand ({})", removal.votes),
         false => format!("{} ({})", left_out(removal), removal.votes),
     };
     let withdrawals = (withdrew > 0).then(|| format!("participants who withdrew ({withdrew})"));

@@ -68,11 +68,11 @@ impl Confirmation {
             ..Vote::default()
         };
         trial.response.write(answer, &mut vote);
-        self.add_display(&mut vote);
+        self.add_display(&mut vote, trial);
         Some(vote)
     }
 
-    fn add_display(&self, vote: &mut Vote) {
+    fn add_display(&self, vote: &mut Vote, trial: &PlannedTrial) {
         let viewing = &self.viewing;
         let Some(frames) = viewing.frames else { return };
         let rate = |frames: u32, time: std::time::Duration| {
@@ -80,10 +80,13 @@ impl Confirmation {
         };
         vote.video_frames_shown = viewing.video_frames.map(|frames| frames.shown.into());
         vote.video_frames_dropped = viewing.video_frames.map(|frames| frames.dropped.into());
-        vote.frames_shown = Some(frames.shown.into());
-        vote.late_frames = Some(frames.late.into());
-        vote.worst_frame_ms = Some(frames.worst.as_secs_f64() * 1e3);
-        vote.frame_rate_hz = rate(frames.shown, viewing.elapsed);
+        // With nothing drawn, the page's own frames show nothing, and Chromium slows them to the videos' rate.
+        if trial.media().count() < trial.panels.len() {
+            vote.frames_shown = Some(frames.shown.into());
+            vote.late_frames = Some(frames.late.into());
+            vote.worst_frame_ms = Some(frames.worst.as_secs_f64() * 1e3);
+            vote.frame_rate_hz = rate(frames.shown, viewing.elapsed);
+        }
         vote.refresh_hz = rate(1, frames.refresh_period);
         vote.fullscreen = Some(!frames.windowed);
         vote.focus_losses = Some(viewing.focus_losses.into());

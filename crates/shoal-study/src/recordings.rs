@@ -121,7 +121,32 @@ impl TrackFiles {
             files,
             footage,
             facts,
-            warnings,
+            warnings: said_once(warnings),
         })
     }
+}
+
+/// A dozen runs from one logger all have the same quirks.
+fn said_once(warnings: Vec<Problem>) -> Vec<Problem> {
+    let causes = Vec::from_iter(warnings.iter().map(|warning| warning.cause.to_string()));
+    let merged = warnings
+        .into_iter()
+        .enumerate()
+        .filter_map(|(index, warning)| {
+            let alike = |others: &[String]| {
+                others
+                    .iter()
+                    .filter(|&cause| *cause == causes[index])
+                    .count()
+            };
+            match (alike(&causes[..index]), alike(&causes[index + 1..])) {
+                (0, 0) => Some(warning),
+                (0, more) => Some(warning.then(format!(
+                    "The same goes for {}.",
+                    shoal_base::text::count(more, "more recording")
+                ))),
+                _ => None,
+            }
+        });
+    merged.collect()
 }

@@ -79,6 +79,9 @@ pub struct MediaFile {
     /// Whether it came with a template.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_stand_in: bool,
+    /// Whether a tenth or more of an image lets the panel show through.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_transparent: bool,
     #[serde(skip)]
     pub at_hand: AtHand,
 }
@@ -139,6 +142,7 @@ impl MediaFile {
             size: [1, 1],
             video: None,
             is_stand_in: false,
+            is_transparent: false,
             at_hand: AtHand::default(),
         }
     }

@@ -107,10 +107,11 @@ impl Vote {
 
     /// Or the share of its videos' frames that were dropped, if that is larger.
     pub fn late_frame_share(&self) -> Option<f64> {
-        let late = self.late_frames? as f64 / self.frames_shown?.max(1) as f64;
-        let [shown, dropped] = [self.video_frames_shown, self.video_frames_dropped]
-            .map(|frames| frames.unwrap_or_default() as f64);
-        Some(late.max(dropped / (shown + dropped).max(1.0)).min(1.0))
+        let late = (self.late_frames.zip(self.frames_shown))
+            .map(|(late, shown)| late as f64 / shown.max(1) as f64);
+        let dropped = (self.video_frames_dropped.zip(self.video_frames_shown))
+            .map(|(dropped, shown)| dropped as f64 / dropped.saturating_add(shown).max(1) as f64);
+        Some(late.into_iter().chain(dropped).reduce(f64::max)?.min(1.0))
     }
 
     /// From the columns that every release has.

@@ -118,6 +118,7 @@ test("each panel plays the clip that its vote names, in step with the others", a
       Array.from(panels, ({ scene }) => `scene-${scene}`),
     );
     assert.equal(vote.choice, NAMES[panels[index + 1].level]);
+    assert.equal(vote.late_frames, "");
     const counted = Number(vote.video_frames_shown) + Number(vote.video_frames_dropped);
     assert.ok(counted > 3 * 2 * FPS && Number(vote.video_frames_shown) <= 3 * 8 * FPS + 3, JSON.stringify(vote));
   }

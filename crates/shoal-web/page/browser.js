@@ -22,8 +22,13 @@ export function describeBrowser() {
   };
 }
 
-/** Only a click or a key may ask. An iPhone has no fullscreen, and goes on without. */
-export function askForFullscreen() {
+/**
+ * Only a click or a key may ask. An iPhone has no fullscreen, and goes on without.
+ * @param {boolean} keepsEscape Whether Esc should reach the page, as in the lab's window. Only Chromium allows that.
+ */
+export function askForFullscreen(keepsEscape) {
+  const { keyboard } = /** @type {{ keyboard?: { lock(keys: string[]): Promise<void> } }} */ (navigator);
+  if (keepsEscape) keyboard?.lock(["Escape"]).catch(() => {});
   if (document.fullscreenEnabled && !document.fullscreenElement) {
     document.documentElement.requestFullscreen().catch(() => {});
   }

@@ -68,7 +68,7 @@ async function run() {
     network.follow(view);
     if (typeof input === "object" && "Event" in input && input.Event === "Continue") {
       if (before.offers_vr) void headset?.enter(send, advance);
-      else if (view.wants_fullscreen) askForFullscreen();
+      else if (view.wants_fullscreen) askForFullscreen(local !== undefined);
     }
     if (view.progress && String(view.progress) !== String(before.progress)) keeper.noteProgress(view.progress);
     if (view.key_order && JSON.stringify(view.key_order) !== JSON.stringify(before.key_order))

@@ -443,7 +443,7 @@ fn dropped_tracks_replace_a_stand_in_and_its_label_once_their_columns_are_chosen
     fs::write(away.path().join("run.csv"), text).unwrap();
     desk.open("mine").drop_on(&[away.path().join("run.csv")]);
     desk.fill("Body length", "1");
-    assert!(!desk.window.state().review.can_run());
+    assert!(!desk.window.state().review.can_run() && desk.shows(", add:") == 0);
     for (role, column) in [("id", "who"), ("x", "east"), ("y", "north")] {
         desk.window
             .get_by_role_and_label(Role::ComboBox, role)

@@ -30,10 +30,27 @@ pub(super) fn help(markdown: &str) -> String {
     text.replace(['[', '`'], "")
 }
 
-/// With keys and sections named as the forms name them.
-fn typeset(message: impl Display) -> String {
-    let name = |key: &str| format!("“{}”", label(key).unwrap_or(key));
+/// With keys and sections named as the forms name them. A name that is also in `about_file` is the file's own, such as its column `z`.
+fn typeset(message: impl Display, about_file: &str) -> String {
+    let name = |key: &str| {
+        let is_key = !about_file.contains(&format!("`{key}`"));
+        format!("“{}”", label(key).filter(|_| is_key).unwrap_or(key))
+    };
     marks::typeset(message, name, Page::name_of_table)
+}
+
+/// A line that says which key to add, as one that says which field to set.
+fn for_a_form(line: &str) -> String {
+    let reworded = || {
+        let (condition, addition) = line.split_once(", add: ")?;
+        let (key, value) = addition.split_once(" = ")?;
+        let value = value
+            .trim_matches(['{', '}', ' '])
+            .replace(" = ", ": ")
+            .replace('"', "");
+        Some(format!("{condition}, set “{}” to {value}.", label(key)?))
+    };
+    reworded().unwrap_or(line.into())
 }
 
 /// What is wrong, and as much of the next step as needs no TOML.
@@ -48,10 +65,15 @@ pub(super) fn sentence(finding: &Finding) -> String {
         | Step::ForgetStation(_)
         | Step::Clear { .. } => step.to_string(),
     });
-    let cause = typeset(&problem.cause);
-    let capitals = usize::from(!matches!(problem.cause, Cause::AboutFile(_)));
+    let next_step = Vec::from_iter(next_step.to_string().lines().map(for_a_form)).join("\n");
+    let about_file = match &problem.cause {
+        Cause::AboutFile(clause) => clause.as_str(),
+        _ => "",
+    };
+    let cause = typeset(&problem.cause, about_file);
+    let capitals = usize::from(about_file.is_empty());
     let start: String = cause.chars().take(capitals).collect();
     let (start, rest) = (start.to_uppercase(), &cause[start.len()..]);
-    let sentences = format!("{start}{rest}. {}", typeset(next_step));
+    let sentences = format!("{start}{rest}. {}", typeset(next_step, about_file));
     sentences.trim_end().to_owned()
 }

@@ -133,6 +133,25 @@ fn a_backup_takes_no_clip_that_nobody_was_shown_and_an_interrupted_copy_is_clear
 }
 
 #[test]
+fn the_rule_for_late_frames_goes_by_dropped_ones_and_is_named_as_a_rule() {
+    let lab = Lab::with_videos("[exclude]\nmax_late_frame_share = 0.2");
+    lab.collect(2);
+    let mut lines = Vec::from_iter(lab.ok(&["export"]).lines().map(String::from));
+    for (line, frames) in lines[1..]
+        .iter_mut()
+        .zip(["75,25", "85,15", "100,0", "100,0"])
+    {
+        *line = format!("{}{frames}", line.strip_suffix(',').unwrap());
+    }
+    lab.write("votes.csv", lines.join("\n"));
+    let report = lab.ok(&["report", "votes.csv", "--experiment", "experiment.toml"]);
+    assert!(
+        report.contains("3 votes from 2 participants") && !report.contains("by hand"),
+        "{report}"
+    );
+}
+
+#[test]
 fn a_truncated_clip_stops_the_study_before_anyone_sees_it() {
     let lab = Lab::with_videos("");
     let whole = fs::read(lab.path("ant/right.mp4")).unwrap();

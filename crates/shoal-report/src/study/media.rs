@@ -7,29 +7,34 @@ use shoal_view::{MediaFile, MediaSort};
 
 use crate::number::{NONE, counted, trimmed};
 
-/// Each stimulus that a block shows, with its label.
-pub(super) fn shown(experiment: &Experiment) -> Vec<(&str, &[MediaFile])> {
-    let is_shown = |name: &str| {
+/// Each stimulus that a block shows, with its label and those of its files that are shown.
+pub(super) fn shown(experiment: &Experiment) -> Vec<(&str, Vec<MediaFile>)> {
+    let labelled = |(name, files): (&str, &[MediaFile])| {
         let decks = experiment.blocks.iter().flat_map(|block| &block.deck);
-        decks
+        let piles = decks
             .flat_map(|deck| &deck.piles)
-            .any(|pile| pile.name == name)
+            .filter(|pile| pile.name == name);
+        let is_shown = |file: &&MediaFile| piles.clone().any(|pile| pile.files.contains(file));
+        let files = Vec::from_iter(files.iter().filter(is_shown).cloned());
+        Some((experiment.stimulus(name)?.label.as_str(), files))
+            .filter(|(_, files)| !files.is_empty())
     };
-    let labelled = |(name, files)| Some((experiment.stimulus(name)?.label.as_str(), files));
-    (experiment.media().filter(|(name, _)| is_shown(name)))
-        .filter_map(labelled)
-        .collect()
+    experiment.media().filter_map(labelled).collect()
 }
 
 /// What each was, and how it was shown.
 pub(super) fn sentences(experiment: &Experiment) -> Vec<String> {
-    let sentence = |(label, files): (&str, &[MediaFile])| {
-        let (number, details) = (media::number(files), media::details(files));
+    let sentence = |(label, files): (&str, Vec<MediaFile>)| {
+        let (number, details) = (media::number(&files), media::details(&files));
         format!("“{label}” was {number} ({details}).")
     };
     let mut sentences = Vec::from_iter(shown(experiment).into_iter().map(sentence));
     if !sentences.is_empty() {
         sentences.push("Each was scaled to fit its panel, and a trial began only when all its files had loaded.".into());
+    }
+    let mut decks = experiment.blocks.iter().flat_map(|block| &block.deck);
+    if decks.any(|deck| deck.has_scenes && deck.sets() > 1 && deck.piles.len() > 1) {
+        sentences.push("The analysis counts all files of one scene as one clip.".into());
     }
     if experiment.has_video() {
         sentences.push("A browser played the videos once, with no sound and no controls. Those of a trial started together, paused together if one stalled, and were hidden when the shortest ended.".into());
@@ -42,8 +47,13 @@ pub(crate) fn dealing(block: &Block) -> Option<String> {
     let deck = block.deck.as_ref().filter(|deck| deck.sets() > 1)?;
     Some(match deck.has_scenes {
         true => format!(
-            "one of {} in each trial, balanced over participants and positions",
-            counted(deck.sets(), "scene")
+            "one of {} in each trial, balanced over participants and positions{}",
+            counted(deck.sets(), "scene"),
+            if block.repeat > deck.sets() {
+                ", and with some comparisons more than once"
+            } else {
+                ""
+            }
         ),
         false => format!(
             "files that are not matched by scene, dealt evenly over participants and positions in {}",
@@ -74,7 +84,7 @@ pub(crate) fn table(experiment: &Experiment) -> Option<Table> {
         [true, true] => "The videos and images",
     };
     let files =
-        (shown.iter()).flat_map(|&(label, files)| files.iter().map(move |file| (label, file)));
+        (shown.iter()).flat_map(|(label, files)| files.iter().map(move |file| (*label, file)));
     let mut rows = Rows::new(caption, files);
     rows.words("Stimulus", |(label, _)| label);
     rows.words("File", |(_, file)| &file.name);

@@ -2,8 +2,7 @@
 
 use shoal_base::Problem;
 use shoal_session::{
-    Checkpoint, Ending, PlannedTrial, Position, Record, Reply, Role, Screen, reel_labels,
-    unanswered,
+    Checkpoint, Ending, PlannedTrial, Position, Record, Reply, Screen, reel_labels, unanswered,
 };
 use shoal_store::lab::Lab;
 use shoal_store::online::Refusal;
@@ -17,7 +16,7 @@ use crate::api::stored_display;
 pub struct Progress {
     /// Whether a browser has loaded the page.
     pub is_open: bool,
-    /// Trials answered and trials in all, leaving practice out.
+    /// Trials answered and trials in all.
     pub trials: (usize, usize),
     /// Whether the participant has reached the last screen.
     pub is_over: bool,
@@ -77,16 +76,9 @@ impl Sitting {
     }
 
     pub(super) fn progress(&self, before: Progress) -> Progress {
-        let count = |trials: &[PlannedTrial]| {
-            trials
-                .iter()
-                .filter(|trial| trial.role != Role::Practice)
-                .count()
-        };
-        let trials = &self.session.trials;
         Progress {
             is_open: self.is_open,
-            trials: (count(&trials[..self.answered]), count(trials)),
+            trials: (self.answered, self.session.trials.len()),
             is_over: self.ending.is_some(),
             ..before
         }

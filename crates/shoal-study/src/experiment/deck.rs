@@ -21,6 +21,8 @@ pub struct Deck {
     pub piles: Vec<Pile>,
     /// Whether every pile has files of the same names. A set is then a scene.
     pub has_scenes: bool,
+    /// Those that some pile lacks, and so none shows.
+    pub incomplete_scenes: BTreeSet<String>,
     /// The pile whose file names a set, if there is one that every trial shows.
     lead: Option<usize>,
     sets: usize,
@@ -40,6 +42,21 @@ impl Pile {
     }
 }
 
+/// Where most names are shared, they were meant as scenes, and one that is missing must not unmatch
+/// the rest. Returns the names that it takes out.
+fn keep_shared_scenes(piles: &mut [Pile]) -> BTreeSet<String> {
+    let all = BTreeSet::from_iter(piles.iter().flat_map(Pile::scenes));
+    let shared = (piles.iter()).fold(all.clone(), |shared, pile| &shared & &pile.scenes());
+    if shared.len() < 2 || piles.iter().all(|pile| pile.files.len() > 2 * shared.len()) {
+        return BTreeSet::new();
+    }
+    for pile in piles {
+        pile.files
+            .retain(|file| shared.contains(&fold(file.stem())));
+    }
+    &all - &shared
+}
+
 impl Deck {
     /// Each of `trials` is the names of the stimuli that it shows. None unless one of those is files.
     pub(super) fn of(trials: &[Vec<String>], stimuli: &[NamedStimulus]) -> Option<Self> {
@@ -50,7 +67,8 @@ impl Deck {
                 files: named.media.as_ref().filter(|_| is_shown)?.clone(),
             })
         };
-        let piles = Vec::from_iter(stimuli.iter().filter_map(pile));
+        let mut piles = Vec::from_iter(stimuli.iter().filter_map(pile));
+        let incomplete_scenes = keep_shared_scenes(&mut piles);
         let scenes = piles.first()?.scenes();
         // With the fewest sets, a file of any larger pile stays within one set, or two at most.
         let counts = piles.iter().map(|pile| pile.files.len());
@@ -63,6 +81,7 @@ impl Deck {
             lead: piles.iter().position(leads),
             sets,
             piles,
+            incomplete_scenes,
         })
     }
 

@@ -215,7 +215,7 @@ keys! {
         VIDEO "video" "Videos", Own(Described("none")),
             "[An MP4 or WebM file](videos.md), a list of them, or a folder. Files of one name in every stimulus of a block are shown together.";
         IMAGE "image" "Images", Own(Described("none")),
-            "The same for PNG, JPEG or WebP files.";
+            "A PNG, JPEG or WebP file, a list of them, or a folder. They are matched by name, as videos are.";
     }
     RECORDING {
         TRACKS "tracks" "Tracks", Own(Described("none")),

@@ -65,6 +65,23 @@ impl Experiment {
                     "Before the first participant, put your own clips in their place.",
                 ));
             }
+            let clear = Vec::from_iter(
+                files
+                    .iter()
+                    .filter(|file| file.is_transparent)
+                    .map(|file| quoted(&file.name)),
+            );
+            if !clear.is_empty() {
+                let cause = format!(
+                    "Shoal's dark blue shows through the transparent parts of {}",
+                    listed(clear, 3)
+                );
+                warnings.push(Problem::new(
+                    &place,
+                    cause,
+                    "Save them with a background, unless that is what you want.",
+                ));
+            }
             let rarity = |file: &MediaFile| shoal_media::rarity(file.video.as_ref()?);
             for (why, next_step) in distinct(files.iter().filter_map(rarity)) {
                 let rare = files
@@ -78,10 +95,15 @@ impl Experiment {
             }
         }
         for block in &self.blocks {
-            let found = block
-                .deck
-                .iter()
-                .flat_map(|deck| [unmatched(deck), uneven(deck), copies(deck)]);
+            let found = block.deck.iter().flat_map(|deck| {
+                [
+                    incomplete(deck),
+                    unmatched(deck),
+                    repeated(deck, block),
+                    uneven(deck),
+                    copies(deck),
+                ]
+            });
             let place = self.place_of_block(&block.id);
             warnings.extend(
                 found
@@ -109,16 +131,31 @@ impl Experiment {
         let limit = (block.look.clip_ticks)
             .map_or(f64::MAX, |ticks| ticks as f64 / f64::from(TICKS_PER_SECOND));
         for other in &deck.piles[1..] {
-            let mut add = |holds: bool,
+            let mut add = |holds: Option<Vec<usize>>,
                            describe: &dyn Fn(&[MediaFile]) -> Option<String>,
                            next_step: &str| {
-                let texts = describe(&other.files)
-                    .zip(describe(&first.files))
-                    .filter(|_| holds);
-                found.extend(texts.map(|(own, of_first)| {
+                // Where only some scenes differ, the first of them is named.
+                let shown = holds.map(|scenes| match scenes[..] {
+                    [scene, ..] if scenes.len() < deck.sets() => {
+                        let more = if scenes.len() > 1 {
+                            "among others, "
+                        } else {
+                            ""
+                        };
+                        (
+                            format!("{more}in {}, ", quoted(first.files[scene].stem())),
+                            [other, first].map(|pile| &pile.files[scene..=scene]),
+                        )
+                    }
+                    _ => (String::new(), [other, first].map(|pile| &pile.files[..])),
+                });
+                let texts = shown.and_then(|(scene, [own, of_first])| {
+                    Some((scene, describe(own)?, describe(of_first)?))
+                });
+                found.extend(texts.map(|(scene, own, of_first)| {
                     (
                         format!(
-                            "`{}` has {own}, and `{}` has {of_first}",
+                            "{scene}`{}` has {own}, and `{}` has {of_first}",
                             other.name, first.name
                         ),
                         next_step.into(),
@@ -130,14 +167,14 @@ impl Experiment {
             };
             let sort = |files: &[MediaFile]| Some(format!("{}s", files[0].sort().name()));
             add(
-                first.files[0].sort() != other.files[0].sort(),
+                (first.files[0].sort() != other.files[0].sort()).then(Vec::new),
                 &sort,
                 "Compare like with like, unless you mean it.",
             );
             add(
                 [0, 1]
                     .into_iter()
-                    .any(|side| differs(&|file| Some(file.size[side].into()))),
+                    .find_map(|side| differs(&|file| Some(file.size[side].into()))),
                 &|files| Some(media::sizes(files)),
                 "Export all at one size, since sharpness and shape show.",
             );
@@ -156,18 +193,43 @@ impl Experiment {
     }
 }
 
-/// Within any scene, or else on average.
-fn differs(deck: &Deck, piles: [&Pile; 2], measure: &dyn Fn(&MediaFile) -> Option<f64>) -> bool {
+/// The scenes in which they differ, or an empty list if there are no scenes and they do on average.
+fn differs(
+    deck: &Deck,
+    piles: [&Pile; 2],
+    measure: &dyn Fn(&MediaFile) -> Option<f64>,
+) -> Option<Vec<usize>> {
     let [first, second] = piles.map(|pile| Vec::from_iter(pile.files.iter().filter_map(measure)));
     let are_apart = |(a, b): (&f64, &f64)| (a - b).abs() > TOLERANCE * a.max(*b);
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
     match deck.has_scenes {
-        true => first.iter().zip(&second).any(are_apart),
-        false => are_apart((&mean(&first), &mean(&second))),
+        true => {
+            let scenes = first.iter().zip(&second).enumerate();
+            let apart = scenes.filter_map(|(scene, both)| are_apart(both).then_some(scene));
+            Some(Vec::from_iter(apart)).filter(|scenes| !scenes.is_empty())
+        }
+        false => are_apart((&mean(&first), &mean(&second))).then(Vec::new),
     }
 }
 
-/// Names that mostly match were meant as scenes.
+fn incomplete(deck: &Deck) -> Option<(String, Remedy)> {
+    deck.incomplete_scenes.first()?;
+    let names = listed(deck.incomplete_scenes.iter().map(|scene| quoted(scene)), 5);
+    Some((
+        format!("only {} are shown, since not every stimulus has {names}", count(deck.sets(), "scene")),
+        "Add the files that are missing. If files of one name are not one scene, give each stimulus' files names of their own.".into(),
+    ))
+}
+
+fn repeated(deck: &Deck, block: &Block) -> Option<(String, Remedy)> {
+    let (sets, repeat) = (deck.sets(), block.repeat);
+    (deck.has_scenes && (2..repeat).contains(&sets)).then(|| (
+        format!("it has {sets} scenes and {repeat} rounds, so each person gets the same comparison more than once"),
+        format!("Set `repeat` to {sets}, or add scenes, unless you mean it.").into(),
+    ))
+}
+
+/// A few names that match may have been meant as scenes.
 fn unmatched(deck: &Deck) -> Option<(String, Remedy)> {
     let scenes = Vec::from_iter(deck.piles.iter().map(Pile::scenes));
     let mut pairs =

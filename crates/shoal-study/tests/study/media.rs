@@ -169,8 +169,11 @@ fn what_gives_a_level_away_is_named() {
     assert_eq!(study.warnings(), "");
     for (fixture, phrase) in [
         ("turned.mp4", "48 × 64"),
-        ("trimmed.mp4", "a length of 2.0 to 3.0 s"),
-        ("faster.mp4", "10 to 20 frames a second"),
+        (
+            "trimmed.mp4",
+            "in `scene1`, `b` has a length of 2.0 s, and `a` has a length of 3.0 s",
+        ),
+        ("faster.mp4", "has 20 frames a second"),
         ("full-colour.mp4", "some browsers cannot play"),
     ] {
         put(&study, "b/scene1.mp4", fixture);
@@ -182,6 +185,21 @@ fn what_gives_a_level_away_is_named() {
     fs::remove_file(study.path("b/scene1.mp4")).unwrap();
     put(&study, "b/scene_1.mp4", "plain.mp4");
     assert!(study.warnings().contains("`a` lacks `scene_1`"));
+}
+
+#[test]
+fn a_missing_scene_is_left_out_and_the_others_stay_matched() {
+    let study = folders(&[6, 6, 6], true, "repeat = 6");
+    fs::remove_file(study.path("b/scene2.mp4")).unwrap();
+    let said = study.warnings();
+    assert!(
+        said.contains("only 5 scenes are shown, since not every stimulus has `scene2`"),
+        "{said}"
+    );
+    assert!(said.contains("Set `repeat` to 5"), "{said}");
+    for trial in sessions(&study.load().unwrap(), 12).iter().flatten() {
+        assert!(trial.clip != "scene2" && trial.media().all(|file| file.stem() == trial.clip));
+    }
 }
 
 #[test]

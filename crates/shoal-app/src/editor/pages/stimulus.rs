@@ -105,7 +105,7 @@ impl Form<'_> {
                 paths::parent(self.draft.path()).display(),
                 std::path::MAIN_SEPARATOR
             );
-            for fact in loaded.facts.iter().take(3) {
+            for fact in loaded.facts.iter().take(1) {
                 widgets::small(ui, &fact.replace(&folder, ""), MUTED);
             }
         }
