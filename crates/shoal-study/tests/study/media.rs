@@ -154,7 +154,7 @@ fn a_translated_study_is_told_which_words_about_videos_it_lacks() {
     let study = folders(
         &[2, 2],
         true,
-        "[words]\nconfirm = \"Bekräfta\"\ncontinue = \"Fortsätt\"",
+        "[words]\nagree = \"Ja\"\nquestions_title = \"Frågor\"\ncontinue = \"Fortsätt\"",
     );
     assert!(
         study.warnings().contains("clip_failed_title"),
