@@ -58,10 +58,7 @@ pub const TEMPLATES: [Template; 16] = [
     ),
     template!("models", "Which model moves most like real fish?"),
     template!("turing", "Can people tell a simulation from real fish?"),
-    template!(
-        "mine",
-        "Does mine look more real than boids, and can people tell it from real animals?"
-    ),
+    template!("mine", "Does my own simulator look real?"),
     template!("videos", "Which of my folders of clips looks most real?"),
     template!("search", "Which combination of settings looks most real?"),
     template!("groups", "Does the shape change which spacing looks real?"),
