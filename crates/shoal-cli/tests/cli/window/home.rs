@@ -100,7 +100,7 @@ fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_
     app.write("fish");
     app.press("Create");
     app.find("+ File");
-    lab.write("home/fish/school.csv", tracks());
+    lab.write("home/school.csv", tracks());
 
     app.press("+ File");
     app.press("🗋 school.csv");
@@ -187,6 +187,7 @@ fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_
 
     let consent = lab.read("home/fish/results/fish/sessions/P001/consent.md");
     assert!(consent.contains("for about 5 minutes") && !consent.contains("FILL IN"));
+    assert_eq!(lab.read("home/fish/tracks/school/school.csv"), tracks());
     assert!(lab.read("home/fish/.gitignore").contains("results/"));
 
     app.press("Quit");

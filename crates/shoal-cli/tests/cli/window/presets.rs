@@ -11,8 +11,8 @@ fn named_stimuli_are_shown_resumed_replayed_and_reported() {
     lab.fill_blanks();
     lab.edit(
         "experiment.toml",
-        "[[trial]]",
-        "[display]\nmin_view_seconds = 0.2\nfixation_seconds = 0.2\n[[trial]]",
+        "[display]",
+        "[display]\nmin_view_seconds = 0.2\nfixation_seconds = 0.2",
     );
     let desktop = Desktop::new(1280, 720);
     let mut app = desktop.launch(&lab, &[]);

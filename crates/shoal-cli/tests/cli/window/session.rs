@@ -134,8 +134,8 @@ fn a_study_mixes_choices_pairs_and_ratings() {
     lab.fill_blanks();
     lab.edit(
         "experiment.toml",
-        "[schedule]",
-        "[display]\nmin_view_seconds = 0\nfixation_seconds = 0.2\n[schedule]",
+        "[display]",
+        "[display]\nmin_view_seconds = 0\nfixation_seconds = 0.2",
     );
     let mut app = desktop.launch(&lab, &[]);
     app.consent();
@@ -157,7 +157,7 @@ fn a_study_mixes_choices_pairs_and_ratings() {
                 let crowding: Vec<_> = picture
                     .panels()
                     .iter()
-                    .map(|&panel| crowding(&picture.boid_pixels(panel), 25.0))
+                    .map(|&panel| crowding(&picture.boid_pixels(panel), 60.0))
                     .collect();
                 let broken = (0..3)
                     .min_by(|&a, &b| crowding[a].total_cmp(&crowding[b]))
