@@ -14,7 +14,7 @@ mod tests;
 mod trial_stage;
 mod try_out;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use action::{Action, Request};
@@ -27,7 +27,7 @@ use shoal_base::Problem;
 use shoal_server::local::LocalPage;
 use shoal_session::{Cover, DrawnSize, Event, Screen, Session, Word};
 use shoal_store::folder::{Mode, StoredSession};
-use shoal_store::lab::{Attendee, Lab};
+use shoal_store::lab::{Attendee, Lab, lock};
 use trial_stage::TrialStage;
 pub(crate) use try_out::TryOut;
 
@@ -87,10 +87,6 @@ fn loose_ends(lab: &Lab) -> Vec<Problem> {
         }
     }
     warnings
-}
-
-fn lock(lab: &Mutex<Lab>) -> MutexGuard<'_, Lab> {
-    lab.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) struct SessionWindow {

@@ -5,7 +5,7 @@ mod sitting;
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::body::Body;
@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use shoal_base::Problem;
 use shoal_session::{Checkpoint, PlannedTrial};
 use shoal_store::folder::{Mode, Token};
-use shoal_store::lab::Lab;
+use shoal_store::lab::{Lab, lock};
 use shoal_study::experiment::Experiment;
 use shoal_web::protocol::{self, API, DONE, Invitation, REEL, ReelRequest, Setup};
 pub use sitting::Progress;
@@ -60,10 +60,6 @@ pub struct LocalPage {
     url: String,
     shared: Arc<Shared>,
     runtime: Option<Runtime>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl LocalPage {

@@ -11,8 +11,8 @@ mod writer;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use backups::BackupState;
-pub(crate) use backups::{Backup, Task, backups_to_keep, lock};
+pub(crate) use backups::{Backup, Task, backups_to_keep};
+pub use backups::{BackupState, lock};
 pub use interrupted::{abandon, claim_unfinished};
 pub use registrar::{Admission, Attendee, Overview, Registrar};
 pub use roster::{SessionSummary, UNANSWERED_PLACE_LASTS};

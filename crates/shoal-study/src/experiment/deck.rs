@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use shoal_base::name::fold;
-use shoal_view::{MediaFile, MediaSort};
+use shoal_view::MediaFile;
 
 use super::NamedStimulus;
 
@@ -91,10 +91,6 @@ impl Deck {
 
     pub fn files(&self) -> impl Iterator<Item = &MediaFile> + Clone {
         self.piles.iter().flat_map(|pile| &pile.files)
-    }
-
-    pub fn has_video(&self) -> bool {
-        self.files().any(|file| file.sort() == MediaSort::Video)
     }
 
     /// A pile's file in the `nth` deal. The deals go round the sets, and each round moves on within
