@@ -199,17 +199,19 @@ impl Contrast {
         };
         let is_bounded = (sides.iter().flat_map(|side| &side.estimates).flatten())
             .all(|estimate| estimate.interval.is_some());
-        let widest = (0..trial.levels.len()).filter_map(widest).reduce(f64::max);
+        let levels =
+            Vec::from_iter((trial.simulated_levels()).map(|level| trial.levels[level].clone()));
+        let widest = (0..levels.len()).filter_map(widest).reduce(f64::max);
         Self {
-            levels: trial.levels.clone(),
+            levels,
             chance: match self.kind {
                 Kind::Choice => trial
                     .weights
                     .is_none()
                     .then(|| 1.0 / trial.levels.len() as f64),
-                Kind::Detect => Some(0.5),
+                Kind::Detect | Kind::RealOrNot => Some(0.5),
                 Kind::Pair => Some(0.0),
-                Kind::Rating | Kind::Search => None,
+                Kind::Rating | Kind::Search | Kind::YesNo | Kind::Watch => None,
             },
             scale: trial.scale,
             difference_ruled_out: widest.filter(|_| is_bounded),
@@ -279,10 +281,10 @@ impl Contrast {
     /// A margin, which is a share, in the unit of the estimates.
     pub fn width_of(&self, margin: f64) -> Option<f64> {
         match self.kind {
-            Kind::Choice | Kind::Detect => Some(margin),
+            Kind::Choice | Kind::Detect | Kind::YesNo | Kind::RealOrNot => Some(margin),
             Kind::Pair => (margin < 0.5).then(|| ((0.5 + margin) / (0.5 - margin)).ln()),
             Kind::Rating => self.scale.map(|(low, high)| margin * (high - low)),
-            Kind::Search => None,
+            Kind::Search | Kind::Watch => None,
         }
     }
 

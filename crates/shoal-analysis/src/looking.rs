@@ -106,7 +106,7 @@ pub(crate) fn find(
         .iter()
         .position(|level| Some(level) == context.control);
     let equal_ratings = |own: &[IndexedVote]| {
-        let ratings = Vec::from_iter(own.iter().filter_map(|vote| vote.rating));
+        let ratings = Vec::from_iter(own.iter().filter_map(IndexedVote::point));
         if ratings.iter().all(|rating| *rating == ratings[0]) {
             ratings.len()
         } else {

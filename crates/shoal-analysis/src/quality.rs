@@ -125,7 +125,12 @@ impl Quality {
 
     /// Tests the places on screen, and finds who did not look. Call it with the votes that are analysed.
     pub(crate) fn judge_answers(&mut self, table: &VoteTable, context: &Context<'_>) {
-        let placed = || table.votes.iter().filter(|vote| vote.has_place);
+        let placed = || {
+            table
+                .votes
+                .iter()
+                .filter(|vote| vote.has_place && !vote.is_tie())
+        };
         // Where a level never moves, a liking for its place cannot be told from a liking for it.
         let mut trials = vec![Seen::default(); table.trials.len()];
         let mut on_left = BTreeMap::new();
@@ -167,8 +172,9 @@ impl Quality {
             })
         };
         self.position_bias = by_panels.into_iter().rev().filter_map(test).collect();
-        let has_place =
-            |vote: &IndexedVote| vote.has_place && trials[vote.trial as usize].levels_move;
+        let has_place = |vote: &IndexedVote| {
+            vote.has_place && !vote.is_tie() && trials[vote.trial as usize].levels_move
+        };
         self.not_looking = looking::find(table, has_place, context);
     }
 }

@@ -213,6 +213,8 @@ pub struct Trial {
     pub scale_points: Option<u8>,
     /// Its two ends.
     pub scale: Option<(f64, f64)>,
+    /// The real level, where that is shown alone as the others are.
+    pub real: Option<Level>,
     /// Whether a level that it calls real was simulated.
     pub has_stand_in: bool,
     /// Of a search, where the table says.
@@ -234,8 +236,12 @@ pub struct IndexedVote {
     pub clip: Option<u32>,
     /// The place of the choice in that layout, from 0.
     pub position: u8,
-    /// Whether that was the real one of two.
+    /// Whether the answer was right, where the trial asks what is real.
     pub correct: Option<bool>,
+    /// Of a graded pair. In a tie it is 0, and `position` means nothing.
+    pub preference: Option<i8>,
+    /// Of a yes-no trial.
+    pub is_yes: Option<bool>,
     /// The point chosen on a scale.
     pub rating: Option<f64>,
     /// From the trial's onset to the answer.
@@ -262,4 +268,16 @@ pub struct IndexedVote {
     pub row: u32,
     /// Whether the layout is the order on screen.
     pub has_place: bool,
+}
+
+impl IndexedVote {
+    /// Whether neither of a pair was preferred.
+    pub fn is_tie(&self) -> bool {
+        self.preference == Some(0)
+    }
+
+    /// The button or the place on a slider that was selected, where that is no panel.
+    pub fn point(&self) -> Option<f64> {
+        (self.rating.or(self.preference.map(f64::from))).or(self.is_yes.map(f64::from))
+    }
 }

@@ -102,10 +102,10 @@ impl Player {
             position: Position::AtFirstTrial,
         };
         let badge = format!(
-            "A replay of {}, trial {}, who answered {}. Reload to see it again.",
+            "A replay of {}, trial {}, who {}. Reload to see it again.",
             replay.participant,
             replay.trial.index,
-            replay.answer.index() + 1
+            replay.trial.describe(&replay.answer)
         );
         let presentation = Presentation {
             badge: Some(badge),
@@ -160,7 +160,7 @@ impl Program for Player {
 
     fn ui(&mut self, ui: &mut egui::Ui) {
         let replay = &self.replay;
-        let selected = (self.has_ended() || replay.trial.has_video()).then_some(replay.answer);
+        let selected = (self.has_ended() || replay.trial.has_video()).then_some(&replay.answer);
         let view = TrialView {
             trial: &replay.trial,
             stage: &self.stage,

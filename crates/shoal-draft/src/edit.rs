@@ -3,23 +3,13 @@
 use shoal_base::name::fold;
 use shoal_session::Kind;
 use shoal_sim::SettingKind;
-use shoal_study::experiment::{STIMULUS, implied_type, keys, keys_of_kind, keys_of_type};
+use shoal_study::experiment::{NO_TRAINING, STIMULUS, implied_type, keys, keys_of_type};
 use shoal_view::StimulusSpec;
 use toml_edit::Value;
 
+use crate::task::{SCALE, Task};
 use crate::unused_name::unused;
 use crate::{Address, Delivery, Source};
-
-fn usual_prompt(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Choice | Kind::Search => "Which school moves most like real fish?",
-        Kind::Pair => "Which school moves more like real fish?",
-        Kind::Rating => "How much does this school move like real fish?",
-        Kind::Detect => "Which of these are real fish?",
-    }
-}
-
-const SCALE: [&str; 5] = ["Not at all", "Slightly", "Fairly", "Very much", "Exactly"];
 
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -32,7 +22,7 @@ pub enum Edit {
     RenameBlock(usize, String),
     /// Also from the blocks that vary or cross it.
     RemoveStimulus(usize),
-    SetKind(usize, Kind),
+    SetTask(usize, Task),
     SetType(usize, &'static str),
     AddBlock,
     AddQuestion,
@@ -153,18 +143,20 @@ impl Source {
             .collect()
     }
 
+    /// What a group's `training` can be. It is empty unless the study has a watch block.
+    pub fn trainings(&self) -> Vec<String> {
+        let ids = self.block_ids().into_iter().enumerate();
+        let mut ids = Vec::from_iter(
+            ids.filter_map(|(block, id)| (self.task(block) == Task::Watch).then_some(id)),
+        );
+        ids.splice(0..0, (!ids.is_empty()).then(|| NO_TRAINING.into()));
+        ids
+    }
+
     pub fn question_ids(&self) -> Vec<String> {
         self.questions()
             .map(|question| self.text(&question.key("id")).unwrap_or_default())
             .collect()
-    }
-
-    pub fn kind(&self, block: usize) -> Kind {
-        let stated = self.text(&Address::block(block).key("kind"));
-        Kind::ALL
-            .into_iter()
-            .find(|kind| Some(kind.name()) == stated.as_deref())
-            .unwrap_or(Kind::Choice)
     }
 
     /// As stated, or else as its keys imply.
@@ -196,6 +188,7 @@ impl Source {
     pub fn example_levels(&self, table: &Address, key: &str) -> Value {
         match key {
             STIMULUS => self.stimuli().into_iter().take(9).collect(),
+            _ if key == keys::TRAINING.name => self.trainings().into_iter().collect(),
             _ => Edit::values(&example_levels(&self.model_in(table), key)),
         }
     }
@@ -214,15 +207,15 @@ impl Source {
                     .or(Some(())),
                 id => source.set(&Address::block(*block).key("id"), id.into()),
             }),
-            Edit::SetKind(block, kind) => {
-                self.keeping_id(*block, |source| source.set_kind(*block, *kind))
+            Edit::SetTask(block, task) => {
+                self.keeping_id(*block, |source| source.set_task(*block, *task))
             }
             Edit::SetType(question, name) => self.set_type(*question, name),
             Edit::AddBlock => {
                 let (ids, block) = (self.block_ids(), self.push("trial")?);
                 let id = unused(&format!("block-{}", ids.len() + 1), '-', &ids);
                 self.set(&block.key("id"), id.into())?;
-                self.set(&block.key("prompt"), usual_prompt(Kind::Choice).into())?;
+                self.set(&block.key("prompt"), Task::Choice.usual_prompt().into())?;
                 self.vary(ids.len(), self.usual_factor())
             }
             Edit::AddQuestion => {
@@ -292,7 +285,10 @@ impl Source {
         let ids = self.block_ids();
         let new = ids.get(block)?;
         let whens = self.questions().map(|question| question.key("when"));
-        for place in whens.chain([Address::of("plan").key(keys::PRIMARY.name)]) {
+        for place in whens.chain([
+            Address::of("plan").key(keys::PRIMARY.name),
+            Address::of("between").key(keys::TRAINING.name),
+        ]) {
             let named = self.list(&place);
             let index = named.iter().position(|id| fold(id) == fold(&old));
             if let Some(index) = index.filter(|_| !ids.contains(&old)) {
@@ -330,38 +326,45 @@ impl Source {
         Some(())
     }
 
-    fn set_kind(&mut self, index: usize, kind: Kind) -> Option<()> {
-        let block = Address::block(index);
-        self.set(&block.key("kind"), kind.name().into())?;
+    fn set_task(&mut self, index: usize, task: Task) -> Option<()> {
+        let (block, before) = (Address::block(index), self.task(index));
+        self.set(&block.key("kind"), task.kind().name().into())?;
         let prompt = self.text(&block.key("prompt")).unwrap_or_default();
-        if prompt != usual_prompt(kind) && Kind::ALL.map(usual_prompt).contains(&prompt.as_str()) {
-            self.set(&block.key("prompt"), usual_prompt(kind).into())?;
+        if prompt != task.usual_prompt()
+            && Task::ALL.map(Task::usual_prompt).contains(&prompt.as_str())
+        {
+            self.set(&block.key("prompt"), task.usual_prompt().into())?;
         }
-        let own = keys_of_kind(kind);
-        for key in keys::OF_KINDS.iter().filter(|key| !own.contains(&key.name)) {
-            self.remove(&block.key(key.name));
+        let own = Vec::from_iter(task.keys().into_iter().map(|key| key.name));
+        // A rating's labels would make no sense as a pair's, nor a plain yes as "real".
+        let labels = [keys::SCALE.name, keys::YES.name, keys::NO.name];
+        for key in keys::OF_KINDS.iter().map(|key| key.name) {
+            if !own.contains(&key) || before != task && labels.contains(&key) {
+                self.remove(&block.key(key));
+            }
         }
         let lacks = |source: &Self, key: &str| !source.has(&block.key(key));
-        match kind {
-            Kind::Search => {
-                self.remove(&block.key("vary"));
-                if lacks(self, "search") {
-                    self.set(&block.key("search").key("speed"), Edit::values("1, 4"))?;
-                    self.free(&block, "speed");
-                }
-                return Some(());
+        if task == Task::Search {
+            self.remove(&block.key("vary"));
+            if lacks(self, "search") {
+                self.set(&block.key("search").key("speed"), Edit::values("1, 4"))?;
+                self.free(&block, "speed");
             }
-            Kind::Rating if lacks(self, "scale") => {
-                self.set(&block.key("scale"), SCALE.into_iter().collect())?
+            return Some(());
+        }
+        if let Some((key, labels)) = task.usual_labels().filter(|(key, _)| lacks(self, key)) {
+            self.set(&block.key(key), labels.iter().copied().collect())?;
+        }
+        if task.kind().asks_which_is_real() && lacks(self, "real") {
+            // Only this key tells the two yes-no tasks apart, so it is written even with nothing to name.
+            let first = self
+                .recordings()
+                .next()
+                .or((task == Task::RealOrNot).then(String::new));
+            if let Some(name) = first {
+                self.set(&block.key("real"), name.into())?;
+                self.drop_real_from_levels(&block);
             }
-            Kind::Detect if lacks(self, "real") => {
-                let first = self.recordings().next();
-                if let Some(name) = first {
-                    self.set(&block.key("real"), name.into())?;
-                    self.drop_real_from_levels(&block);
-                }
-            }
-            Kind::Choice | Kind::Pair | Kind::Rating | Kind::Detect => {}
         }
         if lacks(self, "vary") {
             self.vary(index, self.usual_factor())?;

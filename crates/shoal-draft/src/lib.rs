@@ -11,6 +11,7 @@ mod locate;
 mod parcel;
 mod review;
 mod source;
+mod task;
 mod unused_name;
 
 pub use address::Address;
@@ -20,4 +21,5 @@ pub use edit::{Edit, defaults_for, example_levels, usual_setting};
 pub use parcel::{FileSort, Parcel};
 pub use review::{Finding, Review, Reviewer};
 pub use source::Source;
+pub use task::Task;
 pub use toml_edit::Value;

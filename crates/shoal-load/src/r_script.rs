@@ -103,8 +103,19 @@ fn reads_alike(file: &Path, table: &VoteTable, clip_column: &str) -> Option<bool
     let headings = reader.headers().ok()?.clone();
     let place = |name: &str| headings.iter().position(|heading| heading == name);
     let needed = [place("participant")?, place("options")?, place("choice")?];
-    let [rating, real, clip, condition, analysed, design] = [
+    let [
+        rating,
+        preference,
+        answer,
+        real,
+        clip,
+        condition,
+        analysed,
+        design,
+    ] = [
         "rating",
+        "preference",
+        "answer",
         "real",
         clip_column,
         "condition",
@@ -137,6 +148,8 @@ fn reads_alike(file: &Path, table: &VoteTable, clip_column: &str) -> Option<bool
                 options,
                 choice,
                 cell(rating),
+                cell(preference),
+                cell(answer),
                 cell(real),
                 cell(clip),
             ]

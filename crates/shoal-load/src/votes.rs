@@ -108,7 +108,7 @@ pub(crate) fn study(
     options: &Options,
 ) -> Result<Study, Problem> {
     let block_ids =
-        |study: &Experiment| study.blocks.iter().map(|block| block.id.clone()).collect();
+        |study: &Experiment| study.asked_blocks().map(|block| block.id.clone()).collect();
     Ok(Study {
         folder: folders
             .map(|folders| folders::record(folders, designs, replacement))

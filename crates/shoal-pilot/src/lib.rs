@@ -5,6 +5,7 @@
 mod answers;
 mod peak;
 mod preference;
+mod trial_answer;
 
 use std::time::Duration;
 
@@ -13,10 +14,7 @@ pub use preference::{Preference, Share};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use shoal_base::{Problem, digest};
-use shoal_session::{
-    Answer, BROKEN_LEVEL, Event, INPUT_GUARD, PlannedTrial, Response, Role, Screen, Seen, Session,
-    UNSEEN_HASH_TICK,
-};
+use shoal_session::{Event, INPUT_GUARD, PlannedTrial, Screen, Seen, Session, UNSEEN_HASH_TICK};
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_study::experiment::{Block, Experiment, Plan};
 
@@ -26,8 +24,6 @@ use shoal_store::lab::Lab;
 pub const USUAL_PARTICIPANTS: usize = 31;
 /// Starts every simulated id.
 pub const ID_PREFIX: &str = "SIM";
-/// How often those who look tell the recording from the plainly fake control.
-const CONTROL_CORRECT: f64 = 0.98;
 
 /// Decides what simulated participants do. Their answers depend on the seed and their id alone.
 #[derive(Clone, Debug)]
@@ -111,58 +107,29 @@ impl Voter {
         let mut random = self.random(session, "trial", trial.index);
         let select_at =
             Duration::from_secs_f64(trial.min_view_seconds + random.random_range(0.3..2.5));
-        let has_selected = session.selected().is_some();
+        let has_selected = session.complete_answer().is_some();
         let due = select_at + INPUT_GUARD * u32::from(has_selected);
         match due.saturating_sub(session.viewing().stimulus) {
             left if !left.is_zero() => Move::Wait(left),
             _ if has_selected => Move::Confirm,
-            _ => Move::Send(Event::Select(
-                self.answer(session, trial, &mut random).index(),
-            )),
-        }
-    }
-
-    fn answer(&self, session: &Session, trial: &PlannedTrial, random: &mut ChaCha8Rng) -> Answer {
-        if trial.role == Role::Attention {
-            let broken = (trial.panels.iter()).position(|panel| panel.level == BROKEN_LEVEL);
-            return Answer::Panel(broken.unwrap_or(0));
-        }
-        let has_control = (trial.panels.iter()).any(|panel| self.plan.is_control(&panel.level));
-        let is_looking = !matches!(self.preference, Preference::Uniform);
-        if let Some(real) = trial.real_panel().filter(|_| has_control && is_looking) {
-            let is_correct = random.random_bool(CONTROL_CORRECT);
-            return Answer::Panel(if is_correct { real } else { 1 - real });
-        }
-        // A sum of twelve uniform draws is near enough to normal.
-        let quirk = |key: &str| {
-            let draws = self.random(session, key, 0).random_iter::<f64>();
-            draws.take(12).sum::<f64>() - 6.0
-        };
-        let liking = self.preference.of(trial, &self.blocks, &quirk);
-        match &trial.response {
-            Response::Panel => {
-                // The largest liking plus Gumbel noise picks each panel in proportion to its appeal.
-                let score = |panel: usize| {
-                    let noise = -(-random.random::<f64>().ln()).ln();
-                    let appeal = liking.as_ref().map_or(0.0, |liking| liking[panel]);
-                    (panel, appeal + noise)
+            _ => {
+                let answer = self.answer(session, trial, &mut random);
+                let is_unset = |&panel: &usize| {
+                    session
+                        .selected()
+                        .and_then(|own| own.slider(panel))
+                        .is_none()
                 };
-                let best = (0..trial.panels.len())
-                    .map(score)
-                    .max_by(|(_, left), (_, right)| left.total_cmp(right));
-                Answer::Panel(best.map_or(0, |(panel, _)| panel))
-            }
-            Response::Scale(labels) => {
-                // Some people rate everything high, as real ones do.
-                let generosity = self
-                    .random(session, "generosity", 0)
-                    .random_range(-0.15..0.15);
-                let appeal = liking.map_or(0.5, |liking| 0.2 + 0.6 * liking[0].exp());
-                let share = appeal
-                    + generosity
-                    + random.random_range(-0.2..0.2)
-                    + random.random_range(-0.2..0.2);
-                Answer::Point(((share * labels.len() as f64) as usize).min(labels.len() - 1))
+                let unset = (0..trial.panels.len()).find(is_unset);
+                let slide = unset.and_then(|panel| {
+                    Some(Event::Slide {
+                        panel,
+                        to: answer.slider(panel)?,
+                    })
+                });
+                slide
+                    .or(answer.index().map(Event::Select))
+                    .map_or(Move::Confirm, Move::Send)
             }
         }
     }

@@ -6,12 +6,15 @@ use shoal_session::{PlannedTrial, Range, panel_shares};
 use shoal_sim::Value;
 use shoal_study::experiment::{Block, Experiment, Group};
 
-/// Stands for a factor in `correct=0.7`, the share of right answers in detect trials.
+/// Stands for a factor in `correct=0.7`, the share of right answers in blocks that have `real`.
 const CORRECT: &str = "correct";
 /// The standard deviation of the bell, as a share of the range.
 const WIDTH: f64 = 0.25;
 
-/// A liking for one value of a factor, falling off on both sides.
+/// The scale of a yes-no block's logistic curve, likewise. It rises from 2% to 98% over the range.
+const RISE: f64 = 0.125;
+
+/// A liking for one value of a factor, falling off on both sides. In a yes-no block it is the threshold.
 #[derive(Clone, Debug)]
 pub struct Peak {
     factor: String,
@@ -75,7 +78,9 @@ impl Peaks {
         block: Option<&Block>,
         quirk: Quirk<'_>,
     ) -> Option<Vec<f64>> {
-        if let Some((real, peak)) = trial.real_panel().zip(self.find(CORRECT, trial)) {
+        if let Some((real, peak)) =
+            (trial.real_panel().filter(|_| trial.panels.len() == 2)).zip(self.find(CORRECT, trial))
+        {
             let share = (peak.at.as_number()? + self.spread * quirk(CORRECT)).clamp(0.0, 1.0);
             let liking = |panel| if panel == real { share } else { 1.0 - share }.ln();
             return Some(vec![liking(0), liking(1)]);
@@ -104,6 +109,30 @@ impl Peaks {
             (-0.5 * widths_away * widths_away).max(-1e12)
         };
         Some(trial.options().iter().map(liking).collect())
+    }
+
+    /// None unless a share correct or a threshold is planted for this yes-no trial. `leaning` is how
+    /// much more often this person says yes to what they cannot tell.
+    pub(super) fn share_of_yes(
+        &self,
+        trial: &PlannedTrial,
+        leaning: f64,
+        quirk: Quirk<'_>,
+    ) -> Option<f64> {
+        if let Some(peak) = self.find(CORRECT, trial).filter(|_| trial.real.is_some()) {
+            let correct = (peak.at.as_number()? + self.spread * quirk(CORRECT)).clamp(0.0, 1.0);
+            let share = if trial.real_panel().is_some() {
+                correct
+            } else {
+                1.0 - correct
+            };
+            // It adds as many hits as false alarms, and so leaves the share correct as planted.
+            return Some(share + 2.0 * leaning * correct.min(1.0 - correct));
+        }
+        let peak = self.find(&trial.factor, trial)?;
+        let beyond =
+            (Value::parse(&trial.panels[0].level).as_number()? - peak.at.as_number()?) / peak.span;
+        Some(1.0 / (1.0 + ((self.spread * quirk(&peak.factor) - beyond) / RISE).exp()))
     }
 
     fn in_search(

@@ -44,7 +44,7 @@ impl Preference {
 
     /// The blocks in which votes will be uniform although a preference was asked for.
     pub fn uncovered<'a>(&self, experiment: &'a Experiment) -> Vec<&'a str> {
-        let blocks = experiment.blocks.iter().filter(|block| match self {
+        let blocks = experiment.asked_blocks().filter(|block| match self {
             Self::Uniform => false,
             Self::Shares(shares) => published_liking(shares, block, "").is_none(),
             Self::Peaks(peaks) => !peaks.covers(block),

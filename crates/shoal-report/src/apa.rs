@@ -193,12 +193,17 @@ pub(crate) fn lead(lead: &Lead, name: impl Fn(&Ranked) -> String, alpha: Alpha) 
     }
 }
 
+/// The name of a test of whether the levels differ, in a fit.
+pub(crate) fn t_or_f_test(found: &Conclusion) -> &'static str {
+    if is_of_two(found) {
+        "A t test"
+    } else {
+        "An F test"
+    }
+}
+
 /// What the test gave, after its `name`.
 pub(crate) fn gave(name: &str, found: &Conclusion) -> Option<String> {
-    let name = match is_of_two(found) {
-        true => name.replace("An F test", "A t test"),
-        false => name.into(),
-    };
     let over = match found.is_over_clips {
         true if found.clips.is_empty() => " over people and clips".into(),
         true => format!(" over people and {}", counted(found.clips.len(), "clip")),

@@ -4,6 +4,7 @@ use shoal_analysis::clips::ClipResult;
 use shoal_analysis::{Estimate, Name};
 use shoal_document::Chart;
 use shoal_document::chart::{Mark, Value};
+use shoal_stats::participants::is_geometric;
 use shoal_votes::Level;
 
 use crate::names::NameWords;
@@ -31,17 +32,9 @@ impl<'a> LevelAxis<'a> {
     pub(crate) fn new(levels: &'a [Level]) -> Self {
         let values: Option<Vec<f64>> = levels.iter().map(Level::number).collect();
         let values = values.filter(|values| values.len() > 2);
-        // The widest gap, as a share of the range.
-        let widest = |scale: fn(f64) -> f64, values: &[f64]| {
-            let gaps = values.array_windows().map(|&[a, b]| scale(b) - scale(a));
-            gaps.fold(0.0, f64::max) / (scale(values[values.len() - 1]) - scale(values[0]))
-        };
-        let is_geometric = |values: &Vec<f64>| {
-            values[0] > 0.0 && widest(f64::ln, values) < 0.75 * widest(|value| value, values)
-        };
         Self {
             levels,
-            is_logarithmic: values.as_ref().is_some_and(is_geometric),
+            is_logarithmic: values.as_deref().is_some_and(is_geometric),
             values,
         }
     }

@@ -147,6 +147,15 @@ fn estimate(found: &Conclusion) -> String {
         Topic::Dependence(_) => {
             return number::with_limits(found.estimate, |gap| contrast::show(&words, gap));
         }
+        Topic::Threshold(_) => {
+            let threshold = found
+                .estimate
+                .and_then(|own| own.interval)
+                .filter(|_| found.claim == Claim::Effect);
+            return or_none(threshold, |at| {
+                number::with_limits(found.estimate, kinds::yes_no::as_precise_as(at))
+            });
+        }
         Topic::Against(_) => words.show_gap,
         _ => words.show,
     };

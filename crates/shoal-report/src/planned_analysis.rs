@@ -11,7 +11,7 @@ use crate::prose;
 use crate::references::References;
 
 pub(crate) fn items(study: &Experiment, references: &References) -> Vec<Item> {
-    let blocks = Vec::from_iter(study.blocks.iter().zip(study.block_plans()));
+    let blocks = Vec::from_iter(study.asked_blocks().zip(study.block_plans()));
     let main = || blocks.iter().filter(|(_, plan)| plan.is_main);
     let questions = Vec::from_iter(main().flat_map(|(block, plan)| questions(study, block, plan)));
     let mut texts = vec![methods::family(questions.len(), Alpha::USUAL, references)];
@@ -71,14 +71,20 @@ fn questions(study: &Experiment, block: &Block, plan: &BlockPlan) -> Vec<String>
         ),
         false => ("a t test over participants", "a sign-flip permutation test"),
     };
+    let over = if has_clips {
+        "over participants and clips"
+    } else {
+        "over participants"
+    };
     let of_groups = study.groups[0].settings.iter().map(|(key, _)| {
         let test = if block.search.is_some() {
             "a Wald test, which sets the differences between the best values against their standard errors"
         } else {
             "a permutation test between participants"
         };
+        let what = if block.kind.asks_which_is_real() { "does the share correct" } else { "do the answers" };
         format!(
-            "In {id}, do the answers depend on {}? This gets {test}.",
+            "In {id}, {what} depend on {}? This gets {test}.",
             prose::setting(key)
         )
     });
@@ -91,6 +97,12 @@ fn questions(study: &Experiment, block: &Block, plan: &BlockPlan) -> Vec<String>
     };
     let own = match (plan.against, block.kind) {
         (Some(rival), _) => Vec::from_iter(levels.map(|level| format!("In {id}, does {} differ from {}? This gets {t_test}.", name(level), name(rival)))),
+        (None, Kind::Pair) if plan.scale_points.is_some() => of_all(&format!("an F test {over}, in a cumulative logit model of the grades and ties")),
+        (None, Kind::YesNo) if plan.levels.len() < 2 => vec![format!("In {id}, how often do people say yes? This gets an interval, and no test.")],
+        (None, Kind::YesNo) if plan.levels.len() > 2 && !plan.values.contains(&None) => vec![format!("In {id}, does the share of yes change with {}? This gets an F test {over}. If it does, a cumulative normal curve with lapses gives the threshold at which half the answers are yes.", prose::setting(&block.factor))],
+        (None, Kind::YesNo) => vec![format!("In {id}, do people say yes more often to some levels than to others? This gets an F test {over}.")],
+        (None, Kind::RealOrNot) => Vec::from_iter(levels.map(|level| format!("In {id}, can people tell {} from the real level? The hit rate less the false-alarm rate gets {t_test}, and the two give d′ and the criterion.", name(level)))),
+        (None, Kind::Watch) => Vec::new(),
         (None, Kind::Choice | Kind::Pair | Kind::Rating) if has_clips && plan.levels.len() > 1 => of_all("an F test over participants and clips"),
         (None, Kind::Choice) => of_all("a permutation test over participants if each votes several times. With one vote each it gets Pearson's chi-square test, or the exact test where counts are small or there are two levels"),
         (None, Kind::Pair) => of_all("a sign-flip permutation test over participants, and the Bradley-Terry model gives the estimates"),

@@ -32,7 +32,7 @@ fn subject(answer: &Answer) -> String {
 fn task(design: &Design) -> String {
     let (levels, repeats) = (design.levels, design.repeats);
     let task = match design.kind {
-        Kind::Choice | Kind::Search => {
+        Kind::Choice | Kind::Search | Kind::Watch => {
             format!("{} among {levels} levels", counted(repeats, "vote"))
         }
         Kind::Pair => format!(
@@ -40,7 +40,12 @@ fn task(design: &Design) -> String {
             counted(repeats * design.trials, "pair")
         ),
         Kind::Rating => format!("{} of each of {levels} levels", counted(repeats, "rating")),
+        Kind::YesNo => format!("{} to each of {levels} levels", counted(repeats, "answer")),
         Kind::Detect => format!("{} for each simulation", counted(repeats, "answer")),
+        Kind::RealOrNot => format!(
+            "{} for each simulation, and as many for the real level,",
+            counted(repeats, "answer")
+        ),
     };
     match design.clips {
         0 => format!("{task} from each participant"),
@@ -54,6 +59,7 @@ fn task(design: &Design) -> String {
 /// The size of an effect: a share, or points of the scale.
 fn amount(design: &Design, best: f64) -> String {
     match (design.points, trimmed(best, 2)) {
+        (None, _) if design.kind == Kind::YesNo => trimmed(100.0 * best, 0) + " percentage points",
         (None, _) => whole_percent(best),
         (Some(_), points) if best == 1.0 => points + " point",
         (Some(_), points) => points + " points",
@@ -69,16 +75,28 @@ fn supposition(design: &Design, best: f64) -> String {
         Asks::Groups { .. } => ("each group's own favourite", "the others"),
     };
     match design.kind {
-        Kind::Choice | Kind::Search => format!("{level} gets {amount} of the votes"),
+        Kind::YesNo if design.is_of_rise() => format!(
+            "the share of yes rises evenly by {amount} from the lowest level to the highest"
+        ),
+        Kind::YesNo => format!("{level} gets {amount} more yes than {rivals}"),
+        Kind::Detect | Kind::RealOrNot if matches!(design.asks, Asks::Groups { .. }) => {
+            format!("one group gets {amount} correct")
+        }
+        Kind::Choice | Kind::Search | Kind::Watch => format!("{level} gets {amount} of the votes"),
         Kind::Pair => format!("{level} wins {amount} of its pairs"),
         Kind::Rating => format!("{level} is rated {amount} above {rivals}"),
-        Kind::Detect => format!("people get {amount} correct for a simulation"),
+        Kind::Detect | Kind::RealOrNot => format!("people get {amount} correct for a simulation"),
     }
 }
 
 /// What an effect is set against. It follows the supposition.
 fn baseline(design: &Design) -> String {
     match (design.points, &design.asks) {
+        (Some(101), _) => " on the slider from 0 to 100".into(),
+        (None, _) if design.kind == Kind::YesNo => String::new(),
+        (None, Asks::Groups { .. }) if design.kind.asks_which_is_real() => {
+            ", and the rest only guess".into()
+        }
         (Some(points), _) => format!(" on the {points}-point scale"),
         (None, Asks::Against(rival)) if design.kind.asks_which_is_real() => {
             format!(", and 50% for {rival}")
@@ -146,6 +164,13 @@ fn guessing(answer: &Answer) -> Option<String> {
 fn peak(answer: &Answer) -> Option<String> {
     let precision = trimmed(answer.peak?.precision, 6);
     Some(match answer.peak?.needed {
+        Some(people) if answer.design.kind == Kind::YesNo => format!(
+            "To place the threshold within ±{precision} takes about {}, if the share of yes rises from 2% to 98% over the levels.",
+            counted(people, "participant")
+        ),
+        None if answer.design.kind == Kind::YesNo => {
+            format!("No number of participants places the threshold within ±{precision}.")
+        }
         Some(people) => format!(
             "To place the peak within ±{precision} takes about {}, if it lies mid-range.",
             counted(people, "participant")
@@ -223,7 +248,9 @@ pub(crate) fn assumptions(plan: &Plan, names_flags: bool) -> Option<String> {
             exact_percent(question.alpha)
         ),
     }];
-    if designs().any(|design| design.levels > 2) && question.effect.is_none() {
+    if designs().any(|design| design.levels > 2 && !design.is_of_rise())
+        && question.effect.is_none()
+    {
         sentences.push("The other levels are taken to be equal.".into());
     }
     if designs().any(|design| matches!(design.asks, Asks::Groups { groups: 3.., .. })) {
@@ -243,6 +270,9 @@ pub(crate) fn assumptions(plan: &Plan, names_flags: bool) -> Option<String> {
     }
     if designs().any(|design| design.points.is_some()) {
         sentences.push("One person's ratings are taken to have a standard deviation of a quarter of the scale.".into());
+    }
+    if designs().any(|design| design.is_graded) {
+        sentences.push("Graded pairs are planned as if people had to choose. Grades give a little more power than that, and a great many ties less.".into());
     }
     if designs().any(|design| design.clips > 1) {
         let logits = question.clip_spread;
@@ -264,7 +294,6 @@ pub(crate) fn omissions(plan: &Plan) -> impl Iterator<Item = String> {
         Omission::Exploratory => format!("Block {id} is exploratory, so no power is computed for it."),
         Omission::Search => format!("Block {id} is a search, so no power is computed for it. A pilot shows how precise it will be."),
         Omission::OneLevel => format!("Block {id} has one level, so no power is computed for it."),
-        Omission::Groups => format!("No power is computed for the difference between the groups in block {id}. A pilot can show it."),
     })
 }
 

@@ -3,13 +3,14 @@
 use shoal_base::problem::marks;
 use shoal_base::{Problem, digest};
 use shoal_document::{Item, Table, list, series};
-use shoal_session::{BLANK, Exclusion, Form, Question, Response, When};
-use shoal_study::experiment::{Block, Experiment};
+use shoal_session::{BLANK, Exclusion, Form, Kind, Question, When};
+use shoal_study::experiment::{Arrangement, Block, Experiment};
 use shoal_view::Camera;
 
 use crate::number::{counted, trimmed};
 use crate::paper::Paper;
 use crate::report::Report;
+use crate::study::task::{self, Task};
 use crate::study::{media, models, procedure, recordings, settings, terms};
 use crate::{exclusions, planned_analysis, power};
 
@@ -78,7 +79,7 @@ impl Preregistration<'_> {
             .hypothesis
             .clone()
             .unwrap_or(format!("{BLANK}: the hypothesis]"));
-        let blocks = self.study.blocks.iter().zip(self.study.block_plans());
+        let blocks = self.study.asked_blocks().zip(self.study.block_plans());
         let main = blocks.filter(|(_, plan)| plan.is_main);
         let tests =
             main.map(|(block, _)| format!("The block {} tests it (“{}”).", block.id, block.prompt));
@@ -88,20 +89,7 @@ impl Preregistration<'_> {
     fn design(&self) -> Vec<Item> {
         let (study, schedule) = (self.study, &self.study.schedule);
         let block = |block: &Block| {
-            let panels = study
-                .trials_of(block)
-                .next()
-                .map_or(0, |trial| trial.panels.len());
-            let noun = study.subject().noun();
-            let task = match &block.response {
-                Response::Scale(labels) => {
-                    format!("rates one {noun} on a {}-point scale", labels.len())
-                }
-                Response::Panel if block.kind.asks_which_is_real() => {
-                    format!("says which of two {noun}s is real")
-                }
-                Response::Panel => format!("picks one of {panels} {noun}s"),
-            };
+            let Task { does, what, .. } = Task::of(block, study);
             let varied = match &block.search {
                 Some(search) => format!(
                     "It searches {}{}",
@@ -122,7 +110,7 @@ impl Preregistration<'_> {
                 procedure::conditions(study, block).map(|all| format!(", each with {all}"));
             let dealing = media::dealing(block).map(|dealing| format!(", with {dealing}"));
             format!(
-                "In the block {}, each participant {task} in {} (“{}”), after at least {} s of viewing{}. {varied}{}{}.",
+                "In the block {}, each participant {does} {what}. It has {} (“{}”), each with at least {} s of viewing{}. {varied}{}{}.{}",
                 block.id,
                 counted(block.length, "trial"),
                 block.prompt,
@@ -130,6 +118,7 @@ impl Preregistration<'_> {
                 media::or_to_the_end(block),
                 conditions.unwrap_or_default(),
                 dealing.unwrap_or_default(),
+                task::remarks(block, study),
             )
         };
         let mut texts: Vec<String> = study.blocks.iter().map(block).collect();
@@ -139,10 +128,11 @@ impl Preregistration<'_> {
             None => "Every participant meets every condition.".into(),
         });
         texts.push(format!(
-            "Panels carry no values. Their positions are {}{}, and the order of trials within a block is {}. A session has {} and {}.",
+            "Panels carry no values. Their positions are {}{}, and the order of trials within a block is {}{}. A session has {} and {}.",
             schedule.positions.name(),
             if study.blocks.iter().any(|block| block.search.is_some()) { " (random in a search)" } else { "" },
             schedule.order.name(),
+            if study.blocks.iter().any(|block| block.kind == Kind::RealOrNot) && schedule.order == Arrangement::Balanced { " (random where people say whether one is real)" } else { "" },
             if schedule.practice { "a practice trial for each task" } else { "no practice" },
             counted(schedule.attention_checks, "attention check"),
         ));

@@ -7,6 +7,7 @@ use shoal_analysis::conclusion::Conclusion;
 use shoal_analysis::contrast::By;
 use shoal_document::number::trimmed;
 use shoal_document::{list, list_with};
+use shoal_study::experiment::NO_TRAINING;
 use shoal_votes::{Condition, Level, STIMULUS};
 
 pub(crate) fn setting(key: &str) -> String {
@@ -26,6 +27,8 @@ pub(crate) fn condition(condition: &Condition, label: &dyn Fn(&str) -> Option<St
         ("depth", depth) if depth == "0" => "no depth".into(),
         ("predator", flag) if flag == "true" => "a predator".into(),
         ("predator", flag) if flag == "false" => "no predator".into(),
+        ("training", block) if block == NO_TRAINING => "no training".into(),
+        ("training", block) => format!("the training “{block}”"),
         (STIMULUS, name) => label(&name).unwrap_or(name),
         (key, text) => format!("{} {text}", setting(key).replace('_', " ")),
     };

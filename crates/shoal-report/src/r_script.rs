@@ -6,7 +6,8 @@ use std::fmt::Write;
 
 use shoal_analysis::table::{IndexedVote, Trial, VoteTable};
 use shoal_base::distinct;
-use shoal_votes::{Kind, Level, Plan, Range, panel_values};
+use shoal_stats::participants::is_geometric;
+use shoal_votes::{Kind, Level, Plan, Range, YesOrNo, panel_values};
 
 /// Where a script gets its votes.
 pub enum RVotes {
@@ -22,7 +23,7 @@ pub enum RVotes {
 }
 
 /// The columns of the script's data frame `votes`.
-const COLUMNS: [&str; 9] = [
+const COLUMNS: [&str; 11] = [
     "participant",
     "block",
     "condition",
@@ -30,21 +31,28 @@ const COLUMNS: [&str; 9] = [
     "options",
     "choice",
     "rating",
+    "preference",
+    "answer",
     "real",
     "clip",
 ];
 
 /// A vote as the script has it, in the order of `COLUMNS`.
-pub fn r_cells(table: &VoteTable, vote: &IndexedVote) -> [String; 9] {
+pub fn r_cells(table: &VoteTable, vote: &IndexedVote) -> [String; 11] {
     let (person, trial) = (
         &table.participants[vote.participant as usize],
         &table.trials[vote.trial as usize],
     );
     let options = Vec::from_iter(levels_in(table, vote).map(Level::to_string));
     let chosen = usize::from(vote.position);
-    let real = vote
-        .correct
-        .map(|is_correct| if is_correct { chosen } else { 1 - chosen });
+    let real = match (&trial.real, vote.correct) {
+        (Some(real), _) => real.to_string(),
+        (None, Some(is_correct)) => options[chosen ^ usize::from(!is_correct)].clone(),
+        (None, None) => String::new(),
+    };
+    let answer = vote
+        .is_yes
+        .map(|is_yes| if is_yes { YesOrNo::Yes } else { YesOrNo::No });
     let crossed =
         (trial.condition.settings().iter()).filter(|(key, _)| person.group.value(key).is_none());
     [
@@ -53,11 +61,19 @@ pub fn r_cells(table: &VoteTable, vote: &IndexedVote) -> [String; 9] {
         Vec::from_iter(crossed.map(|(key, value)| format!("{key}={value}"))).join(" "),
         person.group.text().to_owned(),
         options.join("|"),
-        options[chosen].clone(),
+        if vote.is_tie() {
+            String::new()
+        } else {
+            options[chosen].clone()
+        },
         vote.rating
             .map(|rating| rating.to_string())
             .unwrap_or_default(),
-        real.map(|place| options[place].clone()).unwrap_or_default(),
+        vote.preference
+            .map(|steps| steps.to_string())
+            .unwrap_or_default(),
+        answer.map_or("", YesOrNo::name).into(),
+        real,
         vote.clip
             .map(|clip| table.clips[clip as usize].clone())
             .unwrap_or_default(),
@@ -92,9 +108,11 @@ pub fn r_script(table: &VoteTable, plan: &Plan, alpha: f64, votes: &RVotes) -> S
             .iter()
             .map(|votes| table.trials[votes[0].trial as usize].kind),
     );
-    let packages = match kinds.contains(&Kind::Rating) {
-        true => &["lme4", "lmerTest", "ordinal"][..],
-        false => &["lme4"],
+    let is_graded = table.votes.iter().any(|vote| vote.preference.is_some());
+    let packages = match (kinds.contains(&Kind::Rating), is_graded) {
+        (true, _) => &["lme4", "lmerTest", "ordinal"][..],
+        (false, true) => &["lme4", "ordinal"],
+        (false, false) => &["lme4"],
     };
     let packages = list(packages.iter().copied().map(string));
     let named = |is_it: fn(&Plan, &str) -> bool| {
@@ -141,6 +159,8 @@ fn models(kind: Kind) -> &'static [&'static str] {
         Kind::Pair => &[include_str!("r_script/pair.R")],
         Kind::Rating => &[include_str!("r_script/rating.R")],
         Kind::Detect => &[include_str!("r_script/detect.R")],
+        Kind::YesNo | Kind::RealOrNot => &[include_str!("r_script/yes_no.R")],
+        Kind::Watch => &[],
         Kind::Search => &[PANELS, include_str!("r_script/search.R")],
     }
 }
@@ -216,12 +236,21 @@ fn block(table: &VoteTable, votes: &[&IndexedVote]) -> String {
             column(|range| flag(range.is_logarithmic()).into()),
         )
     } else {
-        format!(
-            "levels = {}",
-            list(levels.iter().map(|level| string(&level.to_string())))
-        )
+        let names = list(levels.iter().map(|level| string(&level.to_string())));
+        let values: Option<Vec<f64>> = levels.iter().map(|level| level.number()).collect();
+        match trial.kind {
+            Kind::YesNo => format!(
+                "levels = {names}, is_logarithmic = {}",
+                flag(values.as_deref().is_some_and(is_geometric))
+            ),
+            _ => format!("levels = {names}"),
+        }
     };
-    let (id, kind, count) = (string(&trial.block), trial.kind.name(), votes.len());
+    let (id, kind, count) = (
+        string(&trial.block),
+        trial.kind.name().replace('-', "_"),
+        votes.len(),
+    );
     format!("  list(id = {id}, fit = fit_{kind}, votes = {count}, {varied})")
 }
 

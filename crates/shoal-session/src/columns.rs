@@ -9,7 +9,7 @@ use shoal_view::StimulusSpec;
 
 use crate::{
     Device, Exclusion, Family, Form, Kind, Medium, Question, Role, Screening, SessionStatus, Venue,
-    Vote,
+    Vote, YesOrNo,
 };
 
 /// Starts the column of a question that is asked once.
@@ -91,17 +91,17 @@ columns! {
     LEADING {
         PARTICIPANT participant Text "Pseudonymous id",
         BLOCK block Text "The block's id",
-        KIND kind Text "choice, pair, rating, detect or search",
+        KIND kind Text "choice, pair, rating, detect, search, yes-no or watch",
         FACTOR factor Text "The varied setting, or stimulus, or the settings of a search",
         CONDITION condition Text "The crossed settings, such as amount=50",
         REPEAT repeat Number "Which showing of this trial it was, from 1",
         OPTIONS options Text "Every level shown, in screen order, separated by a vertical bar",
-        CHOICE choice Number "The level chosen or rated",
-        RATING rating Number "The point chosen on the scale, from 1; rating trials only",
-        SCALE_POINTS scale_points Number "How many points the scale has; rating trials only",
-        POSITION position Number "The chosen panel's number, from 1",
-        ANALYSED analysed Flag "False for practice, attention checks and excluded votes",
-        ROLE role Text "trial, practice or attention",
+        CHOICE choice Number "The level chosen, rated or asked about; empty for a tie and for an example",
+        RATING rating Number "The point chosen on a scale, from 1, or on a slider, from 0 to 100; rating trials only",
+        SCALE_POINTS scale_points Number "How many points the scale has, which is 101 for a slider; ratings and graded pairs only",
+        POSITION position Number "The number of the panel that shows `choice`, from 1",
+        ANALYSED analysed Flag "False for practice, attention checks, examples and excluded votes",
+        ROLE role Text "trial, practice, attention or example",
         ATTENTION_PASSED attention_passed Flag "Whether the broken flock was picked; attention checks only",
         TRIAL_INDEX trial_index Number "Order shown, from 1; an opening practice trial is 0",
         RESPONSE_MS response_ms Number "From the trial's onset to confirmation, less pauses; good to about one frame",
@@ -134,9 +134,9 @@ columns! {
         FRAME_RATE_HZ frame_rate_hz Number (1) "Frames a second during the trial",
         REFRESH_HZ refresh_hz Number (1) "The display's measured rate, which late frames are judged by",
         FULLSCREEN fullscreen Flag "Whether the window filled the screen throughout the trial",
-        REAL real Text "The level that is a recording; detect trials only",
-        CORRECT correct Flag "Whether that level was chosen; detect trials only",
-        STAND_IN stand_in Flag "True when that recording was itself simulated; detect trials only",
+        REAL real Text "The level that is real; in blocks that have `real` only",
+        CORRECT correct Flag "Whether the answer was right; in the same blocks",
+        STAND_IN stand_in Flag "True when that level was itself simulated; in trials that show it only",
         CLIP_ENDED clip_ended Flag "Whether the panels had gone blank by the answer; trials of limited length only",
         RANGES ranges Text "Each setting's lowest and highest value; search trials only",
         BROWSER browser Text "chromium, firefox, webkit or other; in a browser only",
@@ -161,7 +161,7 @@ columns! {
         PLAN_PRIMARY plan_primary Text "That plan's primary blocks, separated by a vertical bar",
         PLAN_MARGIN plan_margin Number "That plan's smallest difference of interest, as a share",
         LABELS labels Text "The label of each named stimulus in this row, as a JSON object",
-        SCALE_LABELS scale_labels Text "The label of each point of the scale, as a JSON list; rating trials only",
+        SCALE_LABELS scale_labels Text "The labels of the answers, or of a slider's two ends, as a JSON list",
         QUESTION_TYPES question_types Text "The type of each question's column: choice, several, scale, number or text; after a colon, the number of the option selected",
         PLAN_AGAINST plan_against Number "The level that the plan sets each other level against",
         PLAN_CONTROL plan_control Number "The level that the plan calls plainly fake",
@@ -169,10 +169,16 @@ columns! {
         CLIP_START_SECONDS clip_start_seconds Number (3) "Where in that file the trial's stretch began",
         FILES files Text "Each panel's video or image, in screen order, separated by a vertical bar",
     }
-    // These end both a session's own file and an export.
-    OF_VIDEOS {
+    // These came last, and so end both a session's own file and an export.
+    CLOSING {
         VIDEO_FRAMES_SHOWN video_frames_shown Number "Frames that the trial's videos showed, all panels together",
         VIDEO_FRAMES_DROPPED video_frames_dropped Number "Frames of those videos that the browser left out",
+        PREFERENCE preference Number "In a graded pair, the steps from the middle of the scale: negative for the first of `options`, and 0 for a tie",
+        ANSWER answer Text "yes or no; yes-no trials only",
+    }
+    // An export has a row for each of these instead.
+    ONLY_STORED {
+        RATINGS ratings Text "Each slider of a trial that has several, in screen order, separated by a vertical bar",
     }
 }
 
@@ -310,7 +316,7 @@ fn trailing() -> impl Iterator<Item = &'static Column> {
 pub fn stored() -> Vec<&'static Column> {
     leading()
         .chain(trailing())
-        .chain(OF_VIDEOS.iter().copied())
+        .chain(CLOSING.iter().chain(ONLY_STORED).copied())
         .collect()
 }
 
@@ -325,7 +331,7 @@ pub fn exported(own: &[Column]) -> Vec<&Column> {
         .chain([&SESSION_TOKEN, &VENUE])
         .for_each(|column| columns.push(column));
     columns.extend(later);
-    columns.extend(OF_STUDY.iter().chain(OF_VIDEOS));
+    columns.extend(OF_STUDY.iter().chain(CLOSING));
     columns
 }
 
@@ -362,7 +368,7 @@ macro_rules! plain_cells {
         }
     )*};
 }
-plain_cells!(String, bool, u32, u64, f64);
+plain_cells!(String, bool, i8, u32, u64, f64);
 
 macro_rules! named_cells {
     ($($type:ty),*) => {$(
@@ -385,7 +391,8 @@ named_cells!(
     Medium,
     Role,
     SessionStatus,
-    Venue
+    Venue,
+    YesOrNo
 );
 
 impl Cell for Screening {

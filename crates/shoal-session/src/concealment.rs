@@ -11,7 +11,7 @@ const REAL: &str = "real";
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReelLabel {
     pub has_depth: bool,
-    /// Whether the panel that it calls real is simulated too.
+    /// Whether what its block calls real is simulated too.
     pub has_stand_in: bool,
 }
 
@@ -29,10 +29,18 @@ pub fn reel_labels(trials: &[PlannedTrial]) -> Vec<Option<ReelLabel>> {
     let label = |trial: &PlannedTrial| {
         blocks.contains(&trial.block_id()).then(|| ReelLabel {
             has_depth: trial.has_depth() || trial.look.extent_depth.is_some(),
-            has_stand_in: trial.has_stand_in() == Some(true),
+            has_stand_in: block_has_stand_in(trials, trial),
         })
     };
     trials.iter().map(label).collect()
+}
+
+/// Whether what the block of this trial calls real is simulated too. Were that said only of the
+/// trials that show it, it would give them away.
+pub fn block_has_stand_in(trials: &[PlannedTrial], trial: &PlannedTrial) -> bool {
+    let is_fellow = |other: &&PlannedTrial| other.block_id() == trial.block_id();
+    trial.real.is_some()
+        && (trials.iter().filter(is_fellow)).find_map(PlannedTrial::has_stand_in) == Some(true)
 }
 
 impl Checkpoint {

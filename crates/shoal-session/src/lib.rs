@@ -24,7 +24,7 @@ mod viewing;
 mod words;
 
 pub use checkpoint::{Checkpoint, Position};
-pub use concealment::{ReelLabel, reel_labels};
+pub use concealment::{ReelLabel, block_has_stand_in, reel_labels};
 pub use id::ParticipantId;
 pub use machine::Session;
 pub use markdown::{BLANK, Paragraph, ParagraphStyle, Span, paragraphs};
@@ -33,13 +33,13 @@ pub use progress::Progress;
 pub use record::{Confirmation, Record};
 pub use reply::{Reply, unanswered};
 // Whoever runs a session needs these too.
-pub use response::{Answer, Response};
+pub use response::{Answer, Response, SLIDER_MAX};
 pub use screens::{Cover, Ending, Event, Notice, Screen};
 pub use script::Script;
 pub use shoal_votes::{
     Browser, Conduct, Device, Exclusion, Family, Form, Kind, LOW_FRAME_RATE, MAX_ANSWER_CHARACTERS,
     Medium, Question, Range, Role, SEPARATOR, Screening, SessionStatus, Tanks, Venue, Vote, When,
-    panel_shares, panel_values, spell_hash, typed_number,
+    YesOrNo, panel_shares, panel_values, spell_hash, typed_number,
 };
 pub use trial::{
     ATTENTION_BLOCK, BROKEN_LEVEL, MAX_TRIALS, PRACTICE_SUFFIX, PlannedPanel, PlannedTrial,

@@ -10,7 +10,7 @@ use crate::screens::{Cover, Ending, Event, Notice, Screen};
 use crate::viewing::{FrameSetup, INPUT_GUARD, Playback, Viewing};
 use crate::{
     Answer, Confirmation, MAX_ANSWER_CHARACTERS, ParticipantId, PlannedTrial, Record, Reply, Role,
-    Script, unanswered,
+    SLIDER_MAX, Script, unanswered,
 };
 
 /// The state of a session.
@@ -188,20 +188,40 @@ impl Session {
             (Screen::Question(index), event) => self.answer_question(index, event),
             (Screen::Trial, Event::Select(index)) if self.wait().is_zero() => {
                 let answer = self.trial().and_then(|trial| trial.answer(index));
-                self.selected = answer.or(self.selected);
+                self.selected = answer.or(self.selected.take());
             }
+            (Screen::Trial, Event::Slide { panel, to }) => self.slide(panel, |_| to),
+            (Screen::Trial, Event::Nudge { panel, by }) => self.slide(panel, |value| {
+                value.unwrap_or(SLIDER_MAX / 2).saturating_add_signed(by)
+            }),
             (Screen::Trial, Event::Confirm(seen)) => {
-                self.unsaved = self.selected.map(|answer| {
-                    Record::Answer(Confirmation {
-                        selected: answer.index(),
-                        viewing: self.viewing.clone(),
-                        seen,
-                    })
+                self.unsaved = self.complete_answer().map(|answer| {
+                    Record::Answer(Confirmation::new(&answer, self.viewing.clone(), seen))
                 });
             }
             (Screen::Farewell(_), Event::Continue) => self.show(Screen::Done),
             _ => {}
         }
+    }
+
+    fn slide(&mut self, panel: usize, moved: impl FnOnce(Option<u8>) -> u8) {
+        if let Some(Answer::Sliders(mut values)) = self.open_answer()
+            && let Some(value) = values.get_mut(panel)
+        {
+            *value = Some(moved(*value).min(SLIDER_MAX));
+            self.selected = Some(Answer::Sliders(values));
+        }
+    }
+
+    /// The answer as far as it has been given. None while the trial must still be watched.
+    fn open_answer(&self) -> Option<Answer> {
+        let answer = (self.selected.clone()).or_else(|| self.trial()?.blank_answer());
+        answer.filter(|_| self.wait().is_zero())
+    }
+
+    /// The answer that confirming would give, if the trial can be confirmed now.
+    pub fn complete_answer(&self) -> Option<Answer> {
+        self.open_answer().filter(Answer::is_complete)
     }
 
     fn answer_question(&mut self, index: usize, event: Event) {
@@ -293,9 +313,18 @@ impl Session {
 
     /// What the participant is told of the selected answer, if the trial tells them anything.
     fn feedback(&self) -> Option<Notice> {
-        let real = self.trial().filter(|trial| trial.feedback)?.real_panel()?;
-        let is_correct = self.selected?.is_correct(real)?;
-        Some(Notice::Feedback { real, is_correct })
+        let trial = self.trial().filter(|trial| trial.feedback)?;
+        let (is_correct, real) = (trial.is_correct(self.selected()?)?, trial.real_panel());
+        Some(match trial.panels.len() {
+            1 => Notice::FeedbackOnOne {
+                is_real: real.is_some(),
+                is_correct,
+            },
+            _ => Notice::Feedback {
+                real: real?,
+                is_correct,
+            },
+        })
     }
 
     /// Takes back "erased", where a copy may remain.
@@ -323,8 +352,7 @@ impl Session {
         };
         let is_new_task = next.role != Role::Attention
             && !done.iter().any(|trial| {
-                trial.role != Role::Attention
-                    && crate::Word::instructions(trial.kind) == crate::Word::instructions(next.kind)
+                trial.role != Role::Attention && trial.instructions() == next.instructions()
             });
         let instructions = Notice::Instructions {
             kind: next.kind,
@@ -427,10 +455,10 @@ impl Session {
         self.answered
     }
 
-    /// Trials answered and trials in all, leaving practice out.
+    /// Trials answered and trials in all, leaving practice and examples out.
     pub fn progress(&self) -> (usize, usize) {
         let count = |trials: &[PlannedTrial]| {
-            let counted = trials.iter().filter(|trial| trial.role != Role::Practice);
+            let counted = trials.iter().filter(|trial| trial.role.is_counted());
             counted.count()
         };
         (count(&self.trials[..self.answered]), count(&self.trials))
@@ -450,8 +478,8 @@ impl Session {
     }
 
     /// The answer that is selected but not confirmed.
-    pub fn selected(&self) -> Option<Answer> {
-        self.selected
+    pub fn selected(&self) -> Option<&Answer> {
+        self.selected.as_ref()
     }
 
     /// Which statements of consent are ticked.

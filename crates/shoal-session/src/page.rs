@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use crate::markdown::Paragraph;
 use crate::{
-    Cover, Ending, Event, Form, MAX_ANSWER_CHARACTERS, Notice, Screen, Session, When, Word,
+    Cover, Ending, Event, Form, MAX_ANSWER_CHARACTERS, Notice, PlannedTrial, Role, Screen, Session,
+    When, Word,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -117,10 +118,19 @@ impl Session {
     /// What stands above a trial: its number, or that it is for practice.
     pub fn progress_text(&self) -> String {
         let (answered, total) = self.progress();
-        match self.is_practising() {
-            true => self.word(Word::Practice),
-            false => self.count(answered + 1, total),
+        match self.trial().map(|trial| trial.role) {
+            Some(Role::Practice) => self.word(Word::Practice),
+            Some(Role::Example) => self.word(Word::Example),
+            _ => self.count(answered + 1, total),
         }
+    }
+
+    /// The label of the button that ends a trial.
+    pub fn confirm_text(&self) -> String {
+        self.word(match self.trial().map(|trial| trial.role) {
+            Some(Role::Example) => Word::Continue,
+            _ => Word::Confirm,
+        })
     }
 
     fn count(&self, number: usize, total: usize) -> String {
@@ -132,7 +142,15 @@ impl Session {
     pub fn trial_hint(&self) -> String {
         let (words, left) = (&self.script().words, self.wait().as_secs_f64());
         match self.trial() {
-            Some(_) if left > 0.0 => words.fill(Word::Wait, &[("seconds", &left.ceil())]),
+            Some(trial) if left > 0.0 => {
+                let is_example = trial.role == Role::Example;
+                let word = if is_example {
+                    Word::WaitForExample
+                } else {
+                    Word::Wait
+                };
+                words.fill(word, &[("seconds", &left.ceil())])
+            }
             Some(trial) => trial.response.hint(self.selected(), words),
             None => String::new(),
         }
@@ -298,9 +316,18 @@ impl Session {
     }
 
     fn notice_page(&self, notice: Notice) -> Page {
+        let verdict = |is_correct| {
+            if is_correct {
+                Word::RightTitle
+            } else {
+                Word::WrongTitle
+            }
+        };
         self.reading_page(match notice {
-            Notice::Instructions { kind, practice } => {
-                let task = Word::instructions(kind);
+            Notice::Instructions { practice, .. } => {
+                let task = self
+                    .trial()
+                    .map_or(Word::ChoiceInstructions, PlannedTrial::instructions);
                 match practice {
                     true => self.say(Word::PracticeTitle, &[task, Word::PracticeNote]),
                     false => self.say(Word::InstructionsTitle, &[task]),
@@ -314,13 +341,23 @@ impl Session {
                 self.say(Word::BeginTitle, &[Word::BeginDetectText])
             }
             Notice::Feedback { real, is_correct } => {
-                let title = match is_correct {
-                    true => Word::RightTitle,
-                    false => Word::WrongTitle,
-                };
                 let words = &self.script().words;
                 let text = words.fill(Word::FeedbackText, &[("number", &(real + 1))]);
-                vec![Element::Title(self.word(title)), Element::Text(text)]
+                vec![
+                    Element::Title(self.word(verdict(is_correct))),
+                    Element::Text(text),
+                ]
+            }
+            Notice::FeedbackOnOne {
+                is_real,
+                is_correct,
+            } => {
+                let text = if is_real {
+                    Word::WasReal
+                } else {
+                    Word::WasSimulated
+                };
+                self.say(verdict(is_correct), &[text])
             }
             Notice::Begin => self.say(Word::BeginTitle, &[Word::BeginText]),
             Notice::Rest => self.say(Word::RestTitle, &[Word::RestText]),

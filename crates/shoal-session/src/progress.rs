@@ -50,7 +50,7 @@ fn fits(confirmation: &Confirmation, trial: &PlannedTrial) -> bool {
         .map(|size| [size.panel[0], size.panel[1], size.boid]);
     let metres = seen.tanks.map(|tanks| [tanks.width, tanks.distance]);
     let mut sizes = pixels.iter().flatten().chain(metres.iter().flatten());
-    trial.answer(confirmation.selected).is_some()
+    confirmation.answer(trial).is_some()
         && (trial.least_viewing()..=LONGEST_VIEWING.min(viewing.elapsed))
             .contains(&viewing.stimulus)
         && (trial.start_tick..=trial.start_tick + ticks.ceil() as u64).contains(&seen.end_tick)

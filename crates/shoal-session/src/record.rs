@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BROKEN_LEVEL, Medium, PlannedTrial, Reply, Role, Seen, Viewing, Vote, spell_hash};
+use crate::{
+    Answer, BROKEN_LEVEL, Medium, PlannedTrial, Reply, Role, Seen, Viewing, Vote, spell_hash,
+};
 
 /// Something that must be on disk before the session goes on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,15 +22,31 @@ pub struct Confirmation {
     /// The answer's [`index`](crate::Answer::index). A browser may hold an unsent record while the
     /// server is upgraded, so this form must stay readable.
     pub selected: usize,
+    /// In its place, where the trial has sliders.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sliders: Vec<u8>,
     pub viewing: Viewing,
     pub seen: Seen,
 }
 
 impl Confirmation {
+    pub(crate) fn new(answer: &Answer, viewing: Viewing, seen: Seen) -> Self {
+        Self {
+            selected: answer.index().unwrap_or(0),
+            sliders: (0..).map_while(|panel| answer.slider(panel)).collect(),
+            viewing,
+            seen,
+        }
+    }
+
+    /// None if the trial has no such answer.
+    pub fn answer(&self, trial: &PlannedTrial) -> Option<Answer> {
+        trial.complete_answer(self.selected, &self.sliders)
+    }
+
     /// All of the vote that the trial and the answer tell; none if the trial has no such answer.
     pub fn vote(&self, trial: &PlannedTrial) -> Option<Vote> {
-        let answer = trial.answer(self.selected)?;
-        let panel = trial.panels.get(answer.panel())?;
+        let answer = self.answer(trial)?;
         let Seen { size, tanks, .. } = self.seen;
         let mut vote = Vote {
             block: trial.block.clone(),
@@ -37,10 +55,8 @@ impl Confirmation {
             condition: trial.condition.clone(),
             repeat: trial.repeat as u32,
             options: trial.options(),
-            choice: panel.level.clone(),
             analysed: trial.role == Role::Trial,
             role: Some(trial.role),
-            attention_passed: (trial.role == Role::Attention).then(|| panel.level == BROKEN_LEVEL),
             trial_index: Some(trial.index as u64),
             response_ms: Some(self.viewing.elapsed.as_millis() as f64),
             seed: Some(trial.seed),
@@ -58,16 +74,17 @@ impl Confirmation {
             tank_distance_m: tanks.map(|tanks| tanks.distance.into()),
             panel_width_deg: tanks.map(|tanks| tanks.radians().to_degrees().into()),
             real: trial.real.clone().unwrap_or_default(),
-            correct: trial.real_panel().and_then(|real| answer.is_correct(real)),
+            correct: trial.is_correct(&answer),
             stand_in: trial.has_stand_in(),
             clip_ended: (trial.look.clip_ticks)
                 .map(|_| trial.look.has_ended(trial.start_tick, self.seen.end_tick)),
             ranges: trial.ranges.clone(),
             between: trial.between.clone(),
-            settings: panel.stimulus.values(),
             ..Vote::default()
         };
-        trial.response.write(answer, &mut vote);
+        trial.write_answer(&answer, &mut vote);
+        vote.attention_passed =
+            (trial.role == Role::Attention).then(|| vote.choice == BROKEN_LEVEL);
         self.add_display(&mut vote, trial);
         Some(vote)
     }

@@ -1,8 +1,13 @@
 //! The ways to answer a trial, and all that follows from each except how it is drawn.
 
 use serde::{Deserialize, Serialize};
+use shoal_view::layout::AnswerRoom;
+use shoal_votes::{YesOrNo, preference_of_point};
 
-use crate::{Vote, Word, Words};
+use crate::{Kind, PlannedTrial, Vote, Word, Words};
+
+/// A slider runs from 0 to this.
+pub const SLIDER_MAX: u8 = 100;
 
 /// How a trial is answered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,12 +16,21 @@ use crate::{Vote, Word, Words};
 pub enum Response {
     /// By selecting one of the panels.
     Panel,
-    /// By selecting one point of a scale with these labels.
+    /// By selecting one of these labels. The trial's kind says what they mean: the points of a
+    /// rating, the grades of a pair, or yes and no.
     Scale(Vec<String>),
+    /// By setting a slider under each panel.
+    Slider {
+        ends: [String; 2],
+        /// Whether a trial has several panels.
+        is_together: bool,
+    },
+    /// It is not: each panel has one of these captions, and the participant only goes on.
+    Captions(Vec<String>),
 }
 
 /// What a participant has selected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Answer {
@@ -24,95 +38,236 @@ pub enum Answer {
     Panel(usize),
     /// A point of the scale, from 0.
     Point(usize),
+    /// Each panel's slider. One that has not been touched has no value.
+    Sliders(Vec<Option<u8>>),
+    /// Nothing, since nothing was asked.
+    Watched,
 }
 
 impl Response {
-    /// The answer that has this [`Answer::index`] in a trial with so many panels, if there is one.
-    pub(crate) fn answer(&self, index: usize, panels: usize) -> Option<Answer> {
-        match self {
-            Self::Panel => (index < panels).then_some(Answer::Panel(index)),
-            Self::Scale(labels) => (index < labels.len()).then_some(Answer::Point(index)),
-        }
-    }
-
     /// The study's own words on the controls, in order. The font must have them, and an export lists them.
     pub fn labels(&self) -> Option<&[String]> {
         match self {
             Self::Panel => None,
-            Self::Scale(labels) => Some(labels),
+            Self::Scale(labels) | Self::Captions(labels) => Some(labels),
+            Self::Slider { ends, .. } => Some(ends),
         }
     }
 
-    /// How many controls need room side by side under the panels.
-    pub fn controls_below(&self) -> usize {
+    /// How many different answers a panel can get, unless it is only picked or watched.
+    pub fn points(&self) -> Option<usize> {
         match self {
-            Self::Panel => 0,
-            Self::Scale(labels) => labels.len(),
+            Self::Panel | Self::Captions(_) => None,
+            Self::Scale(labels) => Some(labels.len()),
+            Self::Slider { .. } => Some(usize::from(SLIDER_MAX) + 1),
         }
     }
 
-    /// Whether a stimulus is judged by itself, so that answers can be compared between blocks.
-    pub fn is_absolute(&self) -> bool {
+    /// What its controls need on the screen.
+    pub fn room(&self) -> AnswerRoom {
         match self {
-            Self::Panel => false,
-            Self::Scale(_) => true,
+            Self::Panel => AnswerRoom::Numbers,
+            Self::Scale(labels) => AnswerRoom::Row(labels.len()),
+            Self::Slider { .. } => AnswerRoom::Sliders,
+            Self::Captions(_) => AnswerRoom::Captions,
         }
     }
 
     /// Tells the participant how to answer, or what they have selected.
-    pub(crate) fn hint(&self, selected: Option<Answer>, words: &Words) -> String {
-        match (self, selected) {
-            (Self::Panel | Self::Scale(_), None) => words.get(Word::Select).to_owned(),
-            (Self::Panel | Self::Scale(_), Some(answer)) => {
-                words.fill(Word::Selected, &[("number", &(answer.index() + 1))])
+    pub(crate) fn hint(&self, selected: Option<&Answer>, words: &Words) -> String {
+        let word = match (self, selected) {
+            (_, Some(Answer::Panel(index) | Answer::Point(index))) => {
+                return words.fill(Word::Selected, &[("number", &(index + 1))]);
             }
-        }
-    }
-
-    /// Fills in the columns that hold the answer. [`Self::answer_in`] reads them back.
-    pub(crate) fn write(&self, answer: Answer, vote: &mut Vote) {
-        vote.position = answer.panel() as u32 + 1;
-        vote.rating = match answer {
-            Answer::Panel(_) => None,
-            Answer::Point(point) => Some(point as f64 + 1.0),
+            (Self::Panel | Self::Scale(_), _) => Word::Select,
+            (Self::Slider { .. }, Some(answer)) if answer.is_complete() => Word::SliderSet,
+            (Self::Slider { is_together, .. }, _) if *is_together => Word::SetSliders,
+            (Self::Slider { .. }, _) => Word::SetSlider,
+            (Self::Captions(_), _) => Word::Watched,
         };
-        vote.scale_points = match self {
-            Self::Panel => None,
-            Self::Scale(labels) => Some(labels.len() as u64),
-        };
-    }
-
-    /// The answer that a vote holds.
-    pub fn answer_in(&self, vote: &Vote) -> Answer {
-        let index = |number: usize| number.saturating_sub(1);
-        match self {
-            Self::Panel => Answer::Panel(index(vote.position as usize)),
-            Self::Scale(_) => Answer::Point(index(vote.rating.unwrap_or_default() as usize)),
-        }
+        words.get(word).to_owned()
     }
 }
 
 impl Answer {
-    /// Its place among the trial's answers, from 0. A number key selects by it, and a page sends it.
-    pub fn index(self) -> usize {
-        match self {
-            Self::Panel(index) | Self::Point(index) => index,
+    /// Its place among the answers that a number key selects, from 0.
+    pub fn index(&self) -> Option<usize> {
+        match *self {
+            Self::Panel(index) | Self::Point(index) => Some(index),
+            Self::Sliders(_) | Self::Watched => None,
         }
     }
 
-    /// The panel that it is about.
-    pub fn panel(self) -> usize {
+    /// The value of this panel's slider, if it has been set.
+    pub fn slider(&self, panel: usize) -> Option<u8> {
         match self {
-            Self::Panel(panel) => panel,
-            Self::Point(_) => 0,
+            Self::Sliders(values) => *values.get(panel)?,
+            Self::Panel(_) | Self::Point(_) | Self::Watched => None,
         }
     }
 
-    /// Whether it is right when this panel is the real one. None if it says nothing about that.
-    pub(crate) fn is_correct(self, real_panel: usize) -> Option<bool> {
+    /// Whether it can be confirmed.
+    pub fn is_complete(&self) -> bool {
         match self {
-            Self::Panel(panel) => Some(panel == real_panel),
-            Self::Point(_) => None,
+            Self::Sliders(values) => !values.contains(&None),
+            Self::Panel(_) | Self::Point(_) | Self::Watched => true,
+        }
+    }
+}
+
+impl PlannedTrial {
+    /// What is selected before the participant has done anything.
+    pub fn blank_answer(&self) -> Option<Answer> {
+        match self.response {
+            Response::Panel | Response::Scale(_) => None,
+            Response::Slider { .. } => Some(Answer::Sliders(vec![None; self.panels.len()])),
+            Response::Captions(_) => Some(Answer::Watched),
+        }
+    }
+
+    /// The answer that has this [`Answer::index`], if the trial has one.
+    pub fn answer(&self, index: usize) -> Option<Answer> {
+        match &self.response {
+            Response::Panel => (index < self.panels.len()).then_some(Answer::Panel(index)),
+            Response::Scale(labels) => (index < labels.len()).then_some(Answer::Point(index)),
+            Response::Slider { .. } | Response::Captions(_) => None,
+        }
+    }
+
+    /// The complete answer with this index or these sliders, whichever the trial takes.
+    pub(crate) fn complete_answer(&self, index: usize, sliders: &[u8]) -> Option<Answer> {
+        let fit =
+            sliders.len() == self.panels.len() && sliders.iter().all(|&value| value <= SLIDER_MAX);
+        match self.response {
+            Response::Panel | Response::Scale(_) => self.answer(index),
+            Response::Slider { .. } => {
+                fit.then(|| Answer::Sliders(sliders.iter().copied().map(Some).collect()))
+            }
+            Response::Captions(_) => Some(Answer::Watched),
+        }
+    }
+
+    /// Of a graded pair.
+    fn preference(&self, answer: &Answer) -> Option<i8> {
+        let (Answer::Point(point), Kind::Pair) = (answer, self.kind) else {
+            return None;
+        };
+        Some(preference_of_point(*point, self.response.points()?))
+    }
+
+    fn yes_or_no(&self, answer: &Answer) -> Option<YesOrNo> {
+        let is_asked = self.kind.name() == Kind::YesNo.name();
+        YesOrNo::ALL
+            .get(answer.index()?)
+            .copied()
+            .filter(|_| is_asked)
+    }
+
+    /// The panel that an answer favours or is about. A tie has none, and nor has an example.
+    pub fn panel_of(&self, answer: &Answer) -> Option<usize> {
+        match (answer, self.preference(answer)) {
+            (Answer::Watched, _) | (_, Some(0)) => None,
+            (_, Some(steps)) => Some(usize::from(steps > 0)),
+            (Answer::Panel(panel), None) => Some(*panel),
+            (Answer::Point(_) | Answer::Sliders(_), None) => Some(0),
+        }
+    }
+
+    /// None unless the trial asks what is real.
+    pub(crate) fn is_correct(&self, answer: &Answer) -> Option<bool> {
+        self.real.as_ref()?;
+        Some(match self.yes_or_no(answer) {
+            Some(said) => (said == YesOrNo::Yes) == self.real_panel().is_some(),
+            None => self.panel_of(answer)? == self.real_panel()?,
+        })
+    }
+
+    /// Fills in the columns that hold the answer. [`Self::answer_in`] reads them back.
+    pub(crate) fn write_answer(&self, answer: &Answer, vote: &mut Vote) {
+        self.write_panel(self.panel_of(answer), vote);
+        (vote.preference, vote.answer) = (self.preference(answer), self.yes_or_no(answer));
+        vote.scale_points = (self.response.points())
+            .filter(|_| vote.answer.is_none())
+            .map(|points| points as u64);
+        match answer {
+            Answer::Point(point) if self.kind == Kind::Rating => {
+                vote.rating = Some(*point as f64 + 1.0)
+            }
+            Answer::Sliders(values) => {
+                vote.rating = answer.slider(0).map(f64::from);
+                let all = values.iter().flatten().map(u8::to_string);
+                vote.ratings = (values.len() > 1).then(|| all.collect());
+            }
+            Answer::Panel(_) | Answer::Point(_) | Answer::Watched => {}
+        }
+    }
+
+    fn write_panel(&self, panel: Option<usize>, vote: &mut Vote) {
+        vote.position = panel.map(|panel| panel as u32 + 1);
+        let panel = panel.and_then(|panel| self.panels.get(panel));
+        vote.choice = panel.map_or(String::new(), |panel| panel.level.clone());
+        vote.settings = panel.map_or(Vec::new(), |panel| panel.stimulus.values());
+    }
+
+    /// The answer that a stored vote holds. None if the trial has no such answer.
+    pub fn answer_in(&self, vote: &Vote) -> Option<Answer> {
+        let answer = match &self.response {
+            Response::Panel => self.answer((vote.position? as usize).checked_sub(1)?)?,
+            Response::Scale(labels) => (0..labels.len()).map(Answer::Point).find(|answer| {
+                let rating = answer.index().map(|point| point as f64 + 1.0);
+                (self.preference(answer), self.yes_or_no(answer)) == (vote.preference, vote.answer)
+                    && (self.kind != Kind::Rating || rating == vote.rating)
+            })?,
+            Response::Slider { .. } => {
+                let only = vec![vote.rating?.to_string()];
+                let values = vote.ratings.as_ref().unwrap_or(&only).iter();
+                let values = values.map(|value| value.parse().ok());
+                self.complete_answer(0, &values.collect::<Option<Vec<_>>>()?)?
+            }
+            Response::Captions(_) => Answer::Watched,
+        };
+        let level = self
+            .panel_of(&answer)
+            .map(|panel| &*self.panels[panel].level);
+        (level.unwrap_or_default() == vote.choice).then_some(answer)
+    }
+
+    /// A stored vote as a table has it: one row, or one for each of several sliders.
+    pub fn rows_of(&self, vote: Vote) -> Vec<Vote> {
+        let Some(ratings) = &vote.ratings else {
+            return vec![vote];
+        };
+        let row = |(panel, rating): (usize, &String)| {
+            let mut row = Vote {
+                rating: rating.parse().ok(),
+                ratings: None,
+                ..vote.clone()
+            };
+            self.write_panel(Some(panel), &mut row);
+            if panel > 0 {
+                // What was said of the trial counts once, and only the first panel's animals were measured.
+                row.asked.clear();
+                (row.boid_px, row.boid_deg) = (None, None);
+            }
+            row
+        };
+        ratings.iter().enumerate().map(row).collect()
+    }
+
+    /// An answer for a researcher to read, as in "answered 3".
+    pub fn describe(&self, answer: &Answer) -> String {
+        match answer {
+            Answer::Watched => "watched it".into(),
+            Answer::Sliders(values) => {
+                let values = Vec::from_iter(values.iter().flatten().map(u8::to_string));
+                format!("answered {}", values.join(", "))
+            }
+            Answer::Panel(index) | Answer::Point(index) => {
+                let labels = self.response.labels().filter(|_| self.kind != Kind::Rating);
+                let label = labels.and_then(|labels| labels.get(*index));
+                let label = label.map(|label| format!(" ({label})"));
+                format!("answered {}{}", index + 1, label.unwrap_or_default())
+            }
         }
     }
 }

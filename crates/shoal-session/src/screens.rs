@@ -40,6 +40,8 @@ pub enum Notice {
     Begin,
     /// Which panel was real, from 0, and whether that was the answer.
     Feedback { real: usize, is_correct: bool },
+    /// Whether the one panel was real, and whether that was the answer.
+    FeedbackOnOne { is_real: bool, is_correct: bool },
     /// A break.
     Rest,
     /// The session goes on after an interruption.
@@ -93,6 +95,10 @@ pub enum Event {
     Back,
     /// Selects a panel, an option or a point of a scale, from 0.
     Select(usize),
+    /// Sets a panel's slider, from 0 to 100.
+    Slide { panel: usize, to: u8 },
+    /// Moves it by a key. One that is not set yet starts from the middle.
+    Nudge { panel: usize, by: i8 },
     /// Makes the selection a vote. A script never sends it, since only the wasm knows what was seen.
     #[cfg_attr(feature = "typescript", ts(skip))]
     Confirm(Seen),

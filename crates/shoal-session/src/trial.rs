@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use shoal_base::Problem;
 use shoal_view::{Look, MediaFile, MediaSort, Reel, Stage, StimulusSpec};
 
-use crate::{Answer, Kind, Response, Role};
+use crate::{Kind, Response, Role, Word};
 
 /// The most trials of one participant, and so the most conditions that a report must take.
 pub const MAX_TRIALS: usize = 2_000;
@@ -49,7 +49,7 @@ pub struct PlannedTrial {
     pub start_tick: u64,
     #[serde(flatten)]
     pub look: Look,
-    /// The level that is real, where the participant is asked which one is.
+    /// The level that is real, where the participant is asked what is. A yes-no trial may not show it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub real: Option<String>,
     /// Whether they are then told.
@@ -113,9 +113,9 @@ impl PlannedTrial {
             .unwrap_or(&self.block)
     }
 
-    /// The answer that has this [`Answer::index`], if the trial has one.
-    pub fn answer(&self, index: usize) -> Option<Answer> {
-        self.response.answer(index, self.panels.len())
+    /// What the participant is told before the first trial like it.
+    pub fn instructions(&self) -> Word {
+        Word::instructions(self.kind, &self.response)
     }
 
     /// No answer is taken sooner after onset.

@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use shoal_votes::Kind;
 
+use crate::Response;
+
 macro_rules! words {
     ($($name:ident $key:literal $default:literal,)*) => {
         /// A label or sentence that a study can replace.
@@ -58,21 +60,35 @@ words! {
     PairInstructions "pair_instructions" "You will see two schools side by side. Watch both until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
     RatingInstructions "rating_instructions" "You will see one school at a time. Watch it until the bar at the bottom has filled. Then select a point on the scale, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
     DetectInstructions "detect_instructions" "You will see two schools side by side, drawn alike. One moves as real fish were filmed to move, and a computer steers the other. Watch both until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. If you cannot tell, guess.",
+    GradedInstructions "graded_instructions" "You will see two panels side by side. Watch both until the bar at the bottom has filled. Then select the answer below them that fits best, and confirm. You can change your mind until you confirm.",
+    SliderInstructions "slider_instructions" "You will see one panel at a time. Watch it until the bar at the bottom has filled. Then set the slider below it, and confirm. The slider has no handle until you touch it.",
+    TogetherInstructions "together_instructions" "You will see several panels at once. Watch them all until the bar at the bottom has filled. Then set the slider below each, and confirm. A slider has no handle until you touch it.",
+    YesNoInstructions "yes_no_instructions" "You will see one panel at a time. Watch it until the bar at the bottom has filled. Then select one of the two answers, and confirm. If you are unsure, go by your first impression.",
+    RealOrNotInstructions "real_or_not_instructions" "You will see one panel at a time. Some show real movement, and a computer made the others. Watch until the bar at the bottom has filled. Then select one of the two answers, and confirm. If you cannot tell, guess.",
+    WatchInstructions "watch_instructions" "You will see some examples. The label under each says what it is. Watch them closely. There is nothing to answer.",
     BeginTitle "begin_title" "That was the practice",
     BeginText "begin_text" "From here on your answers count. There are no right or wrong ones: go by your own impression.",
     BeginDetectText "begin_detect_text" "From here on your answers count.",
     RightTitle "right_title" "Right",
     WrongTitle "wrong_title" "Not this time",
     FeedbackText "feedback_text" "The real fish were in panel {number}.",
+    WasReal "was_real" "That one was real.",
+    WasSimulated "was_simulated" "That one was simulated.",
     ClipEnded "clip_ended" "The clip has ended.",
-    StandIn "stand_in" "A try-out: both schools are simulated",
+    StandIn "stand_in" "A try-out: everything shown is simulated",
     RestTitle "rest_title" "Time for a rest",
     RestText "rest_text" "Look away from the screen for a moment. Go on when you are ready.",
     ResumeTitle "resume_title" "Welcome back",
     ResumeText "resume_text" "Your answers so far are saved. You will go on from where you stopped.",
     Practice "practice" "Practice",
+    Example "example" "Example",
     Progress "progress" "{number} of {total}",
     Wait "wait" "Keep watching. You can answer in {seconds} s.",
+    WaitForExample "wait_for_example" "Keep watching. You can go on in {seconds} s.",
+    Watched "watched" "Go on when you have seen enough.",
+    SetSlider "set_slider" "Click the line to set the slider, or use the arrow keys.",
+    SetSliders "set_sliders" "Set every slider. Click its line, or use Tab and the arrow keys.",
+    SliderSet "slider_set" "Confirm, or change your answer.",
     Select "select" "Click your answer, or press its number key.",
     Selected "selected" "You selected {number}. Confirm, or select another.",
     Confirm "confirm" "Confirm (Enter)",
@@ -154,7 +170,7 @@ words! {
 }
 
 /// The defaults that differ in a browser, where there may be no mouse, and there is no experimenter.
-const IN_A_BROWSER: [(Word, &str); 12] = [
+const IN_A_BROWSER: [(Word, &str); 14] = [
     (Word::Leave, "Leave the study"),
     (Word::ConsentHint, "Tick each statement."),
     (Word::ChoiceHint, "Select one answer."),
@@ -163,6 +179,11 @@ const IN_A_BROWSER: [(Word, &str); 12] = [
     (
         Word::Select,
         "Click or tap your answer, or press its number key.",
+    ),
+    (Word::SetSlider, "Click or tap the line to set the slider."),
+    (
+        Word::SetSliders,
+        "Click or tap each line to set its slider.",
     ),
     (Word::Confirm, "Confirm"),
     (Word::PausedText, "Click or tap this page to go on."),
@@ -183,7 +204,7 @@ const IN_A_BROWSER: [(Word, &str); 12] = [
 const BY_MOUSE_OR_KEY: &str = ", with the mouse or its number key,";
 
 /// The defaults for panels that show something other than fish. `{one}` and `{many}` name what one panel shows.
-const NOT_OF_FISH: [(Word, &str); 7] = [
+const NOT_OF_FISH: [(Word, &str); 6] = [
     (
         Word::ChoiceInstructions,
         "You will see several {many} at once. Look at them all until the bar at the bottom has filled. Then select one, and confirm. You can change your mind until you confirm.",
@@ -201,7 +222,6 @@ const NOT_OF_FISH: [(Word, &str); 7] = [
         "You will see two {many} side by side. One is real, and a computer made the other. Look at both until the bar at the bottom has filled. Then select one, and confirm. If you cannot tell, guess.",
     ),
     (Word::FeedbackText, "The real one was in panel {number}."),
-    (Word::StandIn, "A try-out: both {many} are simulated"),
     (
         Word::TooSmallText,
         "There is too little room to show the {many}. Make the window larger, or use a larger screen.",
@@ -234,13 +254,24 @@ impl Subject {
 pub struct Words(BTreeMap<Word, String>);
 
 impl Word {
-    /// What the participant is told before the first trial of this kind.
-    pub fn instructions(kind: Kind) -> Self {
-        match kind {
-            Kind::Choice | Kind::Search => Self::ChoiceInstructions,
-            Kind::Rating => Self::RatingInstructions,
-            Kind::Pair => Self::PairInstructions,
-            Kind::Detect => Self::DetectInstructions,
+    /// What the participant is told before the first trial of this kind that is answered in this way.
+    pub fn instructions(kind: Kind, response: &Response) -> Self {
+        match (kind, response) {
+            (Kind::Choice | Kind::Search, _) => Self::ChoiceInstructions,
+            (
+                Kind::Rating,
+                Response::Slider {
+                    is_together: true, ..
+                },
+            ) => Self::TogetherInstructions,
+            (Kind::Rating, Response::Slider { .. }) => Self::SliderInstructions,
+            (Kind::Rating, _) => Self::RatingInstructions,
+            (Kind::Pair, Response::Scale(_)) => Self::GradedInstructions,
+            (Kind::Pair, _) => Self::PairInstructions,
+            (Kind::Detect, _) => Self::DetectInstructions,
+            (Kind::YesNo, _) => Self::YesNoInstructions,
+            (Kind::RealOrNot, _) => Self::RealOrNotInstructions,
+            (Kind::Watch, _) => Self::WatchInstructions,
         }
     }
 }

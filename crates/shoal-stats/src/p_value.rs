@@ -75,7 +75,7 @@ impl PValue {
     }
 
     /// With Bonferroni's correction for this many tests.
-    pub(crate) fn among(self, tests: usize) -> Self {
+    pub fn among(self, tests: usize) -> Self {
         Self {
             value: (self.value * tests as f64).min(1.0),
             ..Self::from_ln(self.ln + (tests as f64).ln(), self.method)

@@ -9,8 +9,6 @@
 //! # Ok::<(), shoal_stats::Error>(())
 //! ```
 
-use std::f64::consts::TAU;
-
 use crate::Error;
 use crate::error::{self, valid};
 use crate::numeric::matrix::{Matrix, add_scaled, dot};
@@ -43,7 +41,7 @@ impl Model {
         let smaller = self.chance(-difference.abs()).max(1e-300);
         let slope = match self {
             Self::BradleyTerry => smaller * (1.0 - smaller),
-            Self::Thurstone => (-difference * difference / 2.0).exp() / TAU.sqrt(),
+            Self::Thurstone => tails::normal_density(difference),
         };
         if difference < 0.0 {
             (smaller, 1.0 - smaller, slope)

@@ -74,7 +74,8 @@ impl Replay {
                 "They saw this in VR. The motion is the same, and the view is a screen's.",
             ),
             seconds: end_tick.saturating_sub(trial.start_tick) as f64 / f64::from(TICKS_PER_SECOND),
-            answer: trial.response.answer_in(vote),
+            answer: (trial.answer_in(vote))
+                .expect("a stored vote has been checked against its trial"),
             trial,
             state_hash: rebuilt,
             hash_tick,

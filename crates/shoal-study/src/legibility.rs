@@ -21,11 +21,7 @@ pub fn warnings(experiment: &Experiment) -> Result<Vec<Problem>, Problem> {
 }
 
 fn screen_of(trial: &PlannedTrial) -> TrialScreen {
-    TrialScreen::smallest(
-        &trial.prompt,
-        trial.response.controls_below() > 0,
-        &trial.worlds(),
-    )
+    TrialScreen::smallest(&trial.prompt, trial.response.room(), &trial.worlds())
 }
 
 /// The length of the trial's smallest animal on a small laptop. None if it shows only videos and images.

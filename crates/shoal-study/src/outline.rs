@@ -26,9 +26,12 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(experiment: &Experiment) -> Self {
-        let plan = example_session(experiment, 1);
+        // Groups may differ in their examples, and people must be told of the longest session.
+        let sessions = (1..=experiment.groups.len()).map(|slot| example_session(experiment, slot));
+        let plan = sessions.rev().max_by_key(Vec::len).unwrap_or_default();
         let with_role = |role| plan.iter().filter(|trial| trial.role == role).count();
         let extras = [
+            (Role::Example, "example"),
             (Role::Practice, "practice trial"),
             (Role::Attention, "attention check"),
         ];

@@ -6,7 +6,7 @@ use shoal_sheet::{ColumnRole, Header};
 use crate::reading::{People, Reading};
 
 /// The roles whose columns hold what someone answered.
-pub(crate) const ANSWERS: &str = "choice rating winner first_chosen second_chosen";
+pub(crate) const ANSWERS: &str = "choice rating winner first_chosen second_chosen preference";
 /// The roles whose columns name levels.
 pub(crate) const LEVELS: &str = "level options first second winner loser";
 /// What a row or a column is called that adds up the others.
@@ -15,7 +15,7 @@ pub(crate) const SUMS: &str = "total totals sum grand_total subtotal";
 /// Reads one `--column ROLE=NAME`.
 pub fn column_role(text: &str) -> Result<ColumnRole, String> {
     let own = columns::exported(&[]).into_iter().map(|own| own.name());
-    let others = "count votes weight initial_infected replicate time_ms outcome boids format";
+    let others = "tie count votes weight initial_infected replicate time_ms outcome boids format";
     let roles = [ANSWERS, LEVELS, others, BACKGROUND_PREFIX].map(|roles| roles.split(' '));
     let roles = Vec::from_iter(own.chain(roles.into_iter().flatten()));
     let common = "participant choice rating options condition level votes first second";
@@ -57,7 +57,19 @@ impl Layout {
         let has_people = reading.people != People::InColumn;
         let is_other = all(&["winner", "loser"])
             || all(&["first", "second"])
-                && any(&["first_chosen", "second_chosen", "choice", "winner"])
+                && any(&[
+                    "first_chosen",
+                    "second_chosen",
+                    "choice",
+                    "winner",
+                    "preference",
+                ])
+            || all(&["options", "preference"]) && (has_people || header.has("participant"))
+            || header.has("answer")
+                && !any(&["choice", "rating"])
+                && any(&["level", "options"])
+                && (has_people || header.has("participant"))
+            || header.is_assigned("answer")
             || header.has("rating")
                 && (has_people || header.has("participant"))
                 && any(&["level", "options"])

@@ -40,7 +40,7 @@ impl Rect {
 pub struct PanelLayout {
     /// The panel. Its sprites must be clipped to this.
     pub frame: Rect,
-    /// Room for the panel's number, under the frame and clear of a selection outline.
+    /// Room for the panel's number, slider or caption, under the frame and clear of a selection outline.
     pub label: Rect,
     /// Screen length of one length of the world.
     pub scale: f32,
@@ -67,6 +67,22 @@ impl PanelLayout {
     }
 }
 
+/// What a way to answer needs on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnswerRoom {
+    /// A number under each panel.
+    Numbers,
+    /// So many buttons side by side, under all the panels.
+    Row(usize),
+    /// A slider under each panel.
+    Sliders,
+    /// A line of text under each panel.
+    Captions,
+}
+
+/// A slider under a lone panel is at least this wide, if the screen is.
+const LONE_SLIDER_WIDTH: f32 = 620.0;
+
 /// Kept clear around every frame, for a selection outline.
 const OUTLINE_ROOM: f32 = 6.0;
 
@@ -76,11 +92,16 @@ const OUTLINE_ROOM: f32 = 6.0;
 /// three rows. Short rows are centred. The arrangement does not depend on `area`, so a position
 /// means the same on every screen.
 pub fn panels(area: Rect, worlds: &[(f32, f32)]) -> Vec<PanelLayout> {
-    panels_no_wider_than(f32::INFINITY, area, worlds)
+    panels_of_trial(f32::INFINITY, AnswerRoom::Numbers, area, worlds)
 }
 
-/// As [`panels`], where they must not grow to fill `area`.
-pub fn panels_no_wider_than(widest: f32, area: Rect, worlds: &[(f32, f32)]) -> Vec<PanelLayout> {
+/// As [`panels`], with room for the answer under each. None is wider than `widest`.
+pub fn panels_of_trial(
+    widest: f32,
+    room: AnswerRoom,
+    area: Rect,
+    worlds: &[(f32, f32)],
+) -> Vec<PanelLayout> {
     let count = worlds.len();
     let rows = match count {
         0..=3 => 1,
@@ -93,7 +114,11 @@ pub fn panels_no_wider_than(widest: f32, area: Rect, worlds: &[(f32, f32)]) -> V
     });
 
     let gap = (0.008 * area.width).round().max(2.0 * OUTLINE_ROOM + 2.0);
-    let label_height = (0.036 * area.height).round().max(22.0);
+    let label_height = match room {
+        AnswerRoom::Numbers | AnswerRoom::Row(_) => (0.036 * area.height).round().max(22.0),
+        AnswerRoom::Sliders => 68.0,
+        AnswerRoom::Captions => 44.0,
+    };
     let under_frame = OUTLINE_ROOM + label_height + OUTLINE_ROOM;
     let room_across = (area.width - 2.0 * OUTLINE_ROOM + gap) / columns as f32 - gap;
     let room_down = area.height / rows as f32 - under_frame;
@@ -103,6 +128,12 @@ pub fn panels_no_wider_than(widest: f32, area: Rect, worlds: &[(f32, f32)]) -> V
         .max(0.0);
     let [width, height] = [world_width, world_height].map(|side| (side * scale).round());
 
+    let label_width = match (room, count) {
+        (AnswerRoom::Sliders | AnswerRoom::Captions, 1) => {
+            width.max(LONE_SLIDER_WIDTH.min(room_across))
+        }
+        _ => width,
+    };
     let [centre_x, centre_y] = area.centre();
     let top = centre_y - 0.5 * rows as f32 * (height + under_frame) + OUTLINE_ROOM;
     (0..count)
@@ -114,7 +145,12 @@ pub fn panels_no_wider_than(widest: f32, area: Rect, worlds: &[(f32, f32)]) -> V
             let y = (top + row as f32 * (height + under_frame)).round();
             PanelLayout {
                 frame: Rect::new(x, y, width, height),
-                label: Rect::new(x, y + height + OUTLINE_ROOM, width, label_height - 1.0),
+                label: Rect::new(
+                    x - 0.5 * (label_width - width),
+                    y + height + OUTLINE_ROOM,
+                    label_width,
+                    label_height - 1.0,
+                ),
                 scale,
             }
         })

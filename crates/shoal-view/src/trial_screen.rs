@@ -1,5 +1,6 @@
 //! How a trial's screen is shared out among the prompt, the panels and the answer, in points.
 
+use crate::layout::AnswerRoom;
 use crate::{PanelLayout, Rect, fonts, layout};
 
 /// Every window has at least this many points, since they grow and shrink with it.
@@ -20,8 +21,6 @@ const LEAST_PIXELS: f32 = 80.0;
 /// The parts of the screen under the prompt.
 #[derive(Clone, Debug)]
 pub struct TrialScreen {
-    /// Where the panels go.
-    pub area: Rect,
     pub panels: Vec<PanelLayout>,
     /// For a rating scale; it has no height when there is none.
     pub scale: Rect,
@@ -41,7 +40,8 @@ pub fn prompt_room(window: Rect) -> Rect {
 
 impl TrialScreen {
     /// For worlds of these sizes, under a prompt that is `prompt_height` tall.
-    pub fn new(window: Rect, prompt_height: f32, has_scale: bool, worlds: &[(f32, f32)]) -> Self {
+    pub fn new(window: Rect, prompt_height: f32, room: AnswerRoom, worlds: &[(f32, f32)]) -> Self {
+        let has_scale = matches!(room, AnswerRoom::Row(_));
         let footer_top = window.y + window.height - FOOTER_HEIGHT;
         let scale_top = footer_top - if has_scale { SCALE_HEIGHT } else { 0.0 };
         let top = window.y + (PROMPT_TOP + prompt_height + 10.0).max(HEADER_HEIGHT);
@@ -50,17 +50,16 @@ impl TrialScreen {
         };
         let area = band(top, scale_top);
         Self {
-            area,
-            panels: layout::panels(area, worlds),
+            panels: layout::panels_of_trial(f32::INFINITY, room, area, worlds),
             scale: band(scale_top, footer_top),
             footer: Rect::new(window.x, footer_top, window.width, FOOTER_HEIGHT),
         }
     }
 
     /// On the smallest window, with the prompt's height estimated from its text.
-    pub fn smallest(prompt: &str, has_scale: bool, worlds: &[(f32, f32)]) -> Self {
+    pub fn smallest(prompt: &str, room: AnswerRoom, worlds: &[(f32, f32)]) -> Self {
         let height = fonts::wrapped_height(prompt, PROMPT_SIZE, prompt_room(SMALLEST_WINDOW).width);
-        Self::new(SMALLEST_WINDOW, height, has_scale, worlds)
+        Self::new(SMALLEST_WINDOW, height, room, worlds)
     }
 
     /// Whether the panels are large enough to be judged.

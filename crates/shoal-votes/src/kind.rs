@@ -59,6 +59,28 @@ kinds! {
         draws_its_levels: true,
         asks_which_is_real: false,
     }
+    /// One level is shown alone, and the participant says yes or no.
+    YesNo {
+        name: "yes-no",
+        identified_by_options: true,
+        draws_its_levels: false,
+        asks_which_is_real: false,
+    }
+    /// A recording or a simulation is shown alone, and the participant says whether it is real.
+    /// Users know it as a yes-no block that has `real`.
+    RealOrNot {
+        name: "yes-no",
+        identified_by_options: true,
+        draws_its_levels: false,
+        asks_which_is_real: true,
+    }
+    /// Labelled examples are shown, and nothing is asked.
+    Watch {
+        name: "watch",
+        identified_by_options: true,
+        draws_its_levels: false,
+        asks_which_is_real: false,
+    }
 }
 
 struct Facts {
@@ -74,8 +96,21 @@ impl Kind {
         self.facts().name
     }
 
+    /// The kinds that a name alone stands for.
+    pub fn named() -> impl Iterator<Item = Kind> {
+        (Self::ALL.into_iter()).filter(|&kind| kind != Self::RealOrNot)
+    }
+
     pub fn from_name(name: &str) -> Option<Kind> {
-        Self::ALL.into_iter().find(|kind| kind.name() == name)
+        Self::named().find(|kind| kind.name() == name)
+    }
+
+    /// What it is in a block, or a row, that does or does not name a level as real.
+    pub fn given_real(self, has_real: bool) -> Kind {
+        match self == Self::YesNo && has_real {
+            true => Self::RealOrNot,
+            false => self,
+        }
     }
 
     /// Whether `options` is part of what identifies one answer.
@@ -89,7 +124,7 @@ impl Kind {
         self.facts().draws_its_levels
     }
 
-    /// Whether the participant picks the recording from beside a simulation.
+    /// Whether the participant is to tell a recording from a simulation, so that answers are right or wrong.
     pub fn asks_which_is_real(self) -> bool {
         self.facts().asks_which_is_real
     }

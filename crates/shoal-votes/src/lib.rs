@@ -24,5 +24,6 @@ pub use question::{Form, MAX_ANSWER_CHARACTERS, Question, SEPARATOR, When, typed
 pub use ranges::{Range, panel_shares, panel_values};
 pub use runs::{Curve, Outcome, Run, RunTable};
 pub use vote::{
-    Conduct, Exclusion, LOW_FRAME_RATE, Role, Screening, SessionStatus, Vote, spell_hash,
+    Conduct, Exclusion, LOW_FRAME_RATE, Role, Screening, SessionStatus, Vote, YesOrNo,
+    preference_of_point, spell_hash,
 };

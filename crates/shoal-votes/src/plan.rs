@@ -106,7 +106,7 @@ pub struct BlockPlan {
     /// The different trials under one condition.
     pub trials_of_condition: usize,
     pub repeats: usize,
-    /// The points of its rating scale, if it has one.
+    /// The points of its scale or its slider, if it has one.
     pub scale_points: Option<usize>,
     /// Each key of `[between]`, and the number of its values.
     pub between: Vec<(String, usize)>,

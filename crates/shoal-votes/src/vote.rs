@@ -21,8 +21,12 @@ pub struct Vote {
     pub choice: String,
     pub rating: Option<f64>,
     pub scale_points: Option<u64>,
-    /// From 1.
-    pub position: u32,
+    /// From 1. None for a tie, and for an example.
+    pub position: Option<u32>,
+    pub preference: Option<i8>,
+    pub answer: Option<YesOrNo>,
+    /// Only in a session's own file, which has one row for a trial with several sliders.
+    pub ratings: Option<Vec<String>>,
     pub analysed: bool,
     pub role: Option<Role>,
     pub attention_passed: Option<bool>,
@@ -120,6 +124,33 @@ impl Vote {
     }
 }
 
+/// The answer to a yes-no trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum YesOrNo {
+    Yes,
+    No,
+}
+
+impl YesOrNo {
+    /// In the order of their buttons.
+    pub const ALL: [Self; 2] = [Self::Yes, Self::No];
+
+    /// The word in the `answer` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Yes => "yes",
+            Self::No => "no",
+        }
+    }
+}
+
+/// The `preference` of this point, from 0, on a graded pair's scale of so many points.
+/// A scale with an even number has no tie.
+pub fn preference_of_point(point: usize, points: usize) -> i8 {
+    let steps = point as i8 - (points / 2) as i8;
+    steps + i8::from(points.is_multiple_of(2) && steps >= 0)
+}
+
 /// Why a trial is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -130,10 +161,12 @@ pub enum Role {
     Practice,
     /// To see whether the participant is looking.
     Attention,
+    /// To be watched, with its label.
+    Example,
 }
 
 impl Role {
-    pub const ALL: [Self; 3] = [Self::Trial, Self::Practice, Self::Attention];
+    pub const ALL: [Self; 4] = [Self::Trial, Self::Practice, Self::Attention, Self::Example];
 
     /// The word in the `role` column.
     pub fn name(self) -> &'static str {
@@ -141,7 +174,13 @@ impl Role {
             Self::Trial => "trial",
             Self::Practice => "practice",
             Self::Attention => "attention",
+            Self::Example => "example",
         }
+    }
+
+    /// Whether it is among the trials that a participant's progress is counted in.
+    pub fn is_counted(self) -> bool {
+        matches!(self, Self::Trial | Self::Attention)
     }
 }
 

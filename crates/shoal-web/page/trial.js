@@ -2,6 +2,7 @@
 
 import { paint } from "./canvas.js";
 import { make, option, place, setEnabled, setText, unhandled } from "./dom.js";
+import { Slider } from "./slider.js";
 
 /** @import { Size } from "./canvas.js" */
 /** @import { Box } from "./dom.js" */
@@ -10,7 +11,8 @@ import { make, option, place, setEnabled, setText, unhandled } from "./dom.js";
 
 /**
  * @typedef {object} Controls What takes the answer to a trial.
- * @property {HTMLElement[]} below These stand under the panels.
+ * @property {HTMLElement[]} below These stand in a row under the panels.
+ * @property {(panel: number) => HTMLElement} [under] What stands under one panel.
  * @property {boolean} arePanelsOptions
  * @property {(selected: Answer | null, isOpen: boolean) => void} update
  */
@@ -31,8 +33,9 @@ export class TrialScreen {
   #prompt = make("h1", { dir: "auto", tabindex: "-1", id: "trial-prompt" });
   #canvas = make("canvas", { "aria-hidden": "true" });
   #panels = make("div", { role: "radiogroup", "aria-labelledby": "trial-prompt" });
+  #underPanels = make("div", { class: "under" });
   // Positions mean the same in every language.
-  #area = make("div", { class: "area", dir: "ltr" }, this.#canvas, this.#panels);
+  #area = make("div", { class: "area", dir: "ltr" }, this.#canvas, this.#panels, this.#underPanels);
   #below = make("div", { class: "scale", dir: "ltr", role: "radiogroup", "aria-labelledby": "trial-prompt" });
   #hint = make("p", { dir: "auto" });
   #waitBar = make("progress", { "aria-hidden": "true" });
@@ -42,6 +45,8 @@ export class TrialScreen {
   #controls;
   /** @type {HTMLInputElement[]} */
   #panelInputs = [];
+  /** @type {Slider[]} */
+  #sliders = [];
   /** What the controls and the panels were last built from. */
   #built = { controls: "", panels: "" };
 
@@ -60,10 +65,14 @@ export class TrialScreen {
     );
     this.element = make("section", { class: "trial unseen" }, top, this.#area, this.#below, this.#footer);
     this.#confirm.addEventListener("click", () => send("Confirm"));
+    this.#prompt.addEventListener("keydown", (event) => this.#sliders[0]?.press(event));
   }
 
-  /** @param {number} index */
-  select = (index) => this.#send({ Event: { Select: index } });
+  /** Among sliders, a number only says which one the keys move. @param {number} index */
+  select = (index) => {
+    this.#sliders[index]?.focus();
+    this.#send({ Event: { Select: index } });
+  };
 
   /**
    * @param {Response} response
@@ -75,7 +84,7 @@ export class TrialScreen {
         below: [],
         arePanelsOptions: true,
         update: (selected, isOpen) =>
-          updateOptions(this.#panelInputs, selected && "panel" in selected ? selected.panel : null, isOpen),
+          updateOptions(this.#panelInputs, selected && selected !== "watched" && "panel" in selected ? selected.panel : null, isOpen),
       };
     }
     if ("scale" in response) {
@@ -85,8 +94,23 @@ export class TrialScreen {
         below: points.map(({ label }) => label),
         arePanelsOptions: false,
         update: (selected, isOpen) =>
-          updateOptions(inputs, selected && "point" in selected ? selected.point : null, isOpen),
+          updateOptions(inputs, selected && selected !== "watched" && "point" in selected ? selected.point : null, isOpen),
       };
+    }
+    if ("slider" in response) {
+      return {
+        below: [],
+        under: (panel) => (this.#sliders[panel] = new Slider(panel, response.slider.ends, this.#send)).element,
+        arePanelsOptions: false,
+        update: (selected, isOpen) => {
+          const values = selected && selected !== "watched" && "sliders" in selected ? selected.sliders : [];
+          this.#sliders.forEach((slider, panel) => slider.update(values[panel] ?? null, isOpen));
+        },
+      };
+    }
+    if ("captions" in response) {
+      const under = (/** @type {number} */ panel) => make("p", { class: "caption", dir: "auto" }, response.captions[panel] ?? "");
+      return { below: [], under, arePanelsOptions: false, update: () => {} };
     }
     return unhandled(response);
   }
@@ -104,6 +128,8 @@ export class TrialScreen {
       this.#controls = this.#controlsFor(response);
       this.#below.replaceChildren(...this.#controls.below);
       this.#below.hidden = this.#controls.below.length === 0;
+      this.#underPanels.replaceChildren();
+      [this.#sliders, this.#built.panels] = [[], ""];
     }
     return [this.#area.clientWidth, this.#area.clientHeight];
   }
@@ -126,6 +152,16 @@ export class TrialScreen {
       return whole;
     };
     this.#panels.replaceChildren(...panels.map(panel));
+    // These are kept where they can be, since a clip may end while a slider is being dragged.
+    const under = this.#controls?.under;
+    if (under && this.#underPanels.childElementCount !== panels.length) {
+      this.#sliders = [];
+      this.#underPanels.replaceChildren(...panels.map((_, index) => under(index)));
+    }
+    panels.forEach(([, label], index) => {
+      const element = this.#underPanels.children[index];
+      if (element instanceof HTMLElement) place(element, label);
+    });
   }
 
   hide() {
@@ -148,7 +184,7 @@ export class TrialScreen {
     this.#footer.classList.toggle("waiting", !isOpen);
     this.#waitBar.value = trial.watched_share ?? 1;
     setText(this.#confirm, trial.confirm);
-    setEnabled(this.#confirm, trial.selected !== null);
+    setEnabled(this.#confirm, trial.can_confirm);
     if (this.element.classList.contains("unseen")) {
       this.element.classList.remove("unseen");
       this.#prompt.focus();

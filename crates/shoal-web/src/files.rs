@@ -15,6 +15,7 @@ pub const SCRIPTS: &[(&str, &str)] = embedded!(
     "dom.js",
     "engine.js",
     "network.js",
+    "slider.js",
     "storage.js",
     "text-page.js",
     "trial.js"

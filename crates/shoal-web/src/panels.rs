@@ -2,11 +2,14 @@
 
 use shoal_session::Response;
 use shoal_view::glam::Mat4;
+use shoal_view::layout::AnswerRoom;
 use shoal_view::scene::{Scene, Shape};
 use shoal_view::{Colour, PanelLayout, Rect, SPRITE_REACH, Stage, layout, palette};
 
 /// A control under the panels needs this much for its label to be read and tapped.
 const LEAST_CONTROL_WIDTH: f32 = 64.0;
+/// Its line then has a pixel for each value.
+const LEAST_SLIDER_WIDTH: f32 = 130.0;
 
 /// How large panels may be, in CSS pixels.
 #[derive(Clone, Copy)]
@@ -25,14 +28,23 @@ impl Sizing {
         response: &Response,
     ) -> Option<Vec<PanelLayout>> {
         let widest = self.exact_width.map_or(f32::INFINITY, f32::round);
-        let panels =
-            layout::panels_no_wider_than(widest, Rect::new(0.0, 0.0, width, height), worlds);
+        let panels = layout::panels_of_trial(
+            widest,
+            response.room(),
+            Rect::new(0.0, 0.0, width, height),
+            worlds,
+        );
         let frame = panels.first()?.frame;
         let fits = match self.exact_width {
             Some(_) => frame.width >= widest,
             None => frame.width.max(frame.height) >= self.least,
         };
-        (fits && width >= LEAST_CONTROL_WIDTH * response.controls_below() as f32).then_some(panels)
+        let has_room = match response.room() {
+            AnswerRoom::Row(controls) => width >= LEAST_CONTROL_WIDTH * controls as f32,
+            AnswerRoom::Sliders => panels[0].label.width >= LEAST_SLIDER_WIDTH,
+            AnswerRoom::Numbers | AnswerRoom::Captions => true,
+        };
+        (fits && has_room).then_some(panels)
     }
 }
 

@@ -41,9 +41,9 @@ fn lettered(pixels: [u32; 2], texts: Texts, [fill, ink]: [Colour; 2]) -> Face {
 }
 
 /// What selects an answer. Nothing does while the trial must still be watched.
-fn select(trial: &TrialView, answer: Answer) -> Option<Action> {
+fn select(trial: &TrialView, answer: &Answer) -> Option<Action> {
     let is_open = trial.watched_share.is_none();
-    is_open.then_some(Action::Send(Event::Select(answer.index())))
+    is_open.then_some(Action::Send(Event::Select(answer.index()?)))
 }
 
 pub(crate) struct Room {
@@ -188,7 +188,7 @@ impl Room {
         let count = stage.stimuli().len();
         let answer_of = |panel: usize| match trial.response {
             Response::Panel => Some(Answer::Panel(panel)),
-            Response::Scale(_) => None,
+            Response::Scale(_) | Response::Slider { .. } | Response::Captions(_) => None,
         };
         // Half of the width, the height and the length of each, in its widths.
         let reach = |panel: usize| match &stage.stimuli()[panel] {
@@ -206,7 +206,7 @@ impl Room {
         for (panel, stimulus) in stage.stimuli().iter().enumerate() {
             let right = tanks.step_radians() * (panel as f32 - 0.5 * (count as f32 - 1.0));
             let answer = answer_of(panel);
-            let action = answer.and_then(|answer| select(trial, answer));
+            let action = answer.as_ref().and_then(|answer| select(trial, answer));
             let is_selected = answer.is_some() && trial.selected == answer;
             let frame = match &action {
                 _ if is_selected => palette::ACCENT,
@@ -244,13 +244,17 @@ impl Room {
                 };
                 self.add(front * Mat4::from_scale(size), face);
             }
-            if answer.is_some() {
-                let ahead = self.anchor;
-                self.anchor = turned;
-                let (at, number) = ([0.0, bottom - 2.4], (panel + 1).to_string());
+            let (ahead, at) = (
+                std::mem::replace(&mut self.anchor, turned),
+                [0.0, bottom - 2.4],
+            );
+            if let Response::Captions(captions) = &trial.response {
+                self.line(at, [22.0, 2.8], &captions[panel], palette::TEXT);
+            } else if answer.is_some() {
+                let number = (panel + 1).to_string();
                 self.button(at, [6.0, 3.4], &[(&number, true)], action, is_selected);
-                self.anchor = ahead;
             }
+            self.anchor = ahead;
         }
         let [prompt_at, progress_at] = [6.5, 11.5].map(|above| [0.0, top.max(-2.0) + above]);
         let prompt = [(trial.prompt.as_str(), true)];
@@ -262,7 +266,8 @@ impl Room {
             palette::TEXT_MUTED,
         );
         let up = match &trial.response {
-            Response::Panel => bottom - 6.2,
+            // A study with a slider is refused for VR.
+            Response::Panel | Response::Captions(_) | Response::Slider { .. } => bottom - 6.2,
             Response::Scale(labels) => {
                 self.scale(trial, labels, bottom - 5.0);
                 bottom - 10.5
@@ -283,7 +288,7 @@ impl Room {
             }
             None => {
                 let label = [(trial.confirm.as_str(), false)];
-                let action = trial.selected.map(|_| Action::Confirm);
+                let action = trial.can_confirm.then_some(Action::Confirm);
                 self.button([0.0, up - 4.2], [18.0, 4.4], &label, action, true);
             }
         }
@@ -300,7 +305,7 @@ impl Room {
                 [width * (point as f32 - 0.5 * (points - 1.0)), up],
                 [0.9 * width, 7.0],
                 &[(&(point + 1).to_string(), true), (label, false)],
-                select(trial, answer),
+                select(trial, &answer),
                 trial.selected == Some(answer),
             );
         }

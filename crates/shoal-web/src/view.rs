@@ -1,7 +1,7 @@
 //! All that the script shows and does, as data.
 
 use serde::Serialize;
-use shoal_session::{Answer, Page, Response, Role, Session, Word};
+use shoal_session::{Answer, Page, Response, Session, Word};
 use shoal_view::PanelLayout;
 
 use crate::client::{Outgoing, ReelOrder};
@@ -68,8 +68,9 @@ pub(crate) struct TrialView {
     /// Each one's frame and label, as x, y, width and height.
     panels: Vec<[[f32; 4]; 2]>,
     pub(crate) selected: Option<Answer>,
+    pub(crate) can_confirm: bool,
     pub(crate) progress: String,
-    /// None in practice.
+    /// None in practice, and for an example.
     progress_share: Option<f32>,
     /// None once it can be answered.
     pub(crate) watched_share: Option<f64>,
@@ -101,13 +102,16 @@ impl TrialView {
                 .iter()
                 .map(|panel| [panel.frame, panel.label].map(numbers_of))
                 .collect(),
-            selected: session.selected(),
+            selected: session.selected().cloned(),
+            can_confirm: session.complete_answer().is_some(),
             progress: session.progress_text(),
-            progress_share: (trial.role != Role::Practice)
+            progress_share: trial
+                .role
+                .is_counted()
                 .then(|| (answered + 1) as f32 / total as f32),
             watched_share: (left > 0.0).then(|| 1.0 - left / trial.min_view_seconds),
             hint: session.trial_hint(),
-            confirm: words.get(Word::Confirm).to_owned(),
+            confirm: session.confirm_text(),
             ended: has_ended.then(|| words.get(Word::ClipEnded).to_owned()),
         })
     }

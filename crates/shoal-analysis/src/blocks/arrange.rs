@@ -66,14 +66,22 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
         *layouts.entry(vote.layout).or_default() += u64::from(vote.has_place);
     }
     // A right answer passes over the simulated level, and a wrong one picks it.
-    let position =
-        |vote: &IndexedVote| usize::from(vote.position ^ u8::from(vote.correct == Some(true)));
-    let shown: BTreeSet<u32> = match table.trials[index].kind {
+    let kind = table.trials[index].kind;
+    let position = |vote: &IndexedVote| {
+        usize::from(vote.position ^ u8::from(kind == Kind::Detect && vote.correct == Some(true)))
+    };
+    let shown: BTreeSet<u32> = match kind {
         Kind::Detect => votes
             .iter()
             .map(|vote| table.layouts[vote.layout as usize][position(vote)])
             .collect(),
-        Kind::Choice | Kind::Pair | Kind::Rating | Kind::Search => layouts
+        Kind::Choice
+        | Kind::Pair
+        | Kind::Rating
+        | Kind::Search
+        | Kind::YesNo
+        | Kind::RealOrNot
+        | Kind::Watch => layouts
             .keys()
             .flat_map(|&layout| &table.layouts[layout as usize])
             .copied()
@@ -105,7 +113,10 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             condition,
             level,
             rival,
-            rating: vote.rating.or(vote.correct.map(f64::from)).unwrap_or(0.0),
+            rating: match kind {
+                Kind::Pair => vote.point().map_or(1.0, f64::abs),
+                _ => vote.point().or(vote.correct.map(f64::from)).unwrap_or(0.0),
+            },
             offset: 0.0,
             clip: vote.clip,
             layout: vote.layout,
@@ -132,7 +143,9 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
         name,
         scale_points: trial.scale_points,
         scale: trial.scale,
+        real: trial.real.clone(),
         has_stand_in: trial.has_stand_in,
+        is_graded: votes.iter().any(|vote| vote.preference.is_some()),
         places: on_screen,
         answers,
         totals,

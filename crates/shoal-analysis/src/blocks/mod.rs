@@ -31,8 +31,12 @@ pub struct Trial {
     pub(crate) levels: Vec<Level>,
     pub(crate) scale_points: Option<u8>,
     pub(crate) scale: Option<(f64, f64)>,
+    /// The real level, where that is shown alone as the others are.
+    real: Option<Level>,
     /// Whether a level that it calls real was simulated.
     pub(crate) has_stand_in: bool,
+    /// Whether its pairs could be answered with a grade or a tie.
+    pub(crate) is_graded: bool,
     /// For each level, how often it stood in each place on screen, where that is known.
     places: Vec<BTreeMap<usize, u64>>,
     /// For each layout, the index of the level in each place. The recording of a detect trial has none.
@@ -63,6 +67,7 @@ pub struct Answer {
     /// Of two levels, the one passed over.
     pub(crate) rival: u8,
     /// In a detect trial, 1 for a right answer and 0 for a wrong one. The level is then the simulated one.
+    /// In a yes-no trial, 1 for yes. In a pair, the grade of the preference, which is 0 for a tie.
     pub(crate) rating: f64,
     /// What the condition or the scene adds to that, where it must be taken out.
     pub(crate) offset: f64,
@@ -116,7 +121,18 @@ impl Trial {
 
     /// Whether the tests over participants alone would be wrong.
     pub(crate) fn needs_fit(&self) -> bool {
-        self.shares_clips || self.models_places
+        self.shares_clips || self.models_places || self.is_graded
+    }
+
+    /// The index of the real level, where that is judged as the others are.
+    pub(crate) fn real_level(&self) -> Option<usize> {
+        (self.levels.iter()).position(|level| Some(level) == self.real.as_ref())
+    }
+
+    /// The indices of the other levels.
+    pub(crate) fn simulated_levels(&self) -> impl Iterator<Item = usize> + Clone + use<> {
+        let real = self.real_level();
+        (0..self.levels.len()).filter(move |&level| Some(level) != real)
     }
 
     /// The number of places on screen that a fit allows for.
@@ -380,7 +396,9 @@ fn pool(trials: &[Trial]) -> Trial {
         levels,
         scale_points: trials[0].scale_points,
         scale: trials[0].scale,
+        real: trials[0].real.clone(),
         has_stand_in: trials.iter().any(|trial| trial.has_stand_in),
+        is_graded: trials.iter().any(|trial| trial.is_graded),
         places,
         answers,
         totals,

@@ -93,6 +93,12 @@ impl Conclusion {
         {
             return has_same_best(own, other);
         }
+        if let (Topic::Threshold(own), Topic::Threshold(other)) = (&self.topic, &other.topic) {
+            let limits = own.curve.threshold.zip(other.curve.threshold);
+            return own.curve.obstacle == other.curve.obstacle
+                && limits
+                    .is_none_or(|(own, other)| (own.low..=own.high).contains(&other.estimate));
+        }
         let answer = |own: &Self| {
             (
                 own.level.clone(),

@@ -110,7 +110,8 @@ impl Inquiry<'_> {
             .filter_map(|trial| Some((trial, results.under(&trial.name)?)))
         {
             let is_overall = block.pooled.is_none() || trial.name.is_pooled();
-            let rival = (trial.levels.iter()).position(|level| Some(level) == self.against);
+            let rival = (trial.simulated_levels())
+                .find(|&level| Some(&trial.levels[level]) == self.against);
             let against = rival
                 .filter(|_| is_main && is_overall)
                 .map(|rival| self.against::<K>(block, trial, rival));
@@ -122,6 +123,7 @@ impl Inquiry<'_> {
                 let is_main = match &mut found.topic {
                     Topic::Against(_) => true,
                     Topic::Preference(_) => asks_own,
+                    Topic::Threshold(_) => asks_own && !K::KIND.asks_which_is_real(),
                     Topic::Detection {
                         is_control: flag, ..
                     } => {
@@ -133,7 +135,7 @@ impl Inquiry<'_> {
                 self.describe::<K>(&mut found, trial);
                 found.conditions_disagree |= results.conditions_disagree
                     && trial.name.is_pooled()
-                    && matches!(found.topic, Topic::Preference(_));
+                    && found.topic.is_about_all_levels();
                 (if is_overall { &mut overall } else { &mut all }).add(found, is_main);
             }
         }
@@ -148,13 +150,15 @@ impl Inquiry<'_> {
             self.describe_clips(found, trial);
         }
         (found.are_places_modelled, found.is_evened) = (trial.models_places, trial.is_evened);
+        let ties = trial.answers.iter().filter(|answer| answer.rating == 0.0);
+        found.ties = (trial.is_graded).then(|| ties.count() as f64 / trial.answers.len() as f64);
         if let (Topic::Detection { .. }, Some(level), false) =
             (&found.topic, &found.level, self.not_looking.is_empty())
         {
             let rest = trial.only(&|answer| !self.not_looking.contains(&answer.participant));
             let estimates = K::estimates(&rest, &rest.answers, self.context)
                 .into_iter()
-                .zip(&trial.levels);
+                .zip(trial.simulated_levels().map(|level| &trial.levels[level]));
             found.estimate_of_the_rest = estimates
                 .filter(|&(_, own)| own == level)
                 .find_map(|(share, _)| share);
@@ -164,7 +168,15 @@ impl Inquiry<'_> {
     fn describe_clips(&self, found: &mut Conclusion, trial: &Trial) {
         let is_asked = |level: &Level| match &found.topic {
             Topic::Preference(_) => true,
+            Topic::Threshold(_) => level.number().is_some(),
             Topic::Against(rival) if rival == level => true,
+            Topic::Detection { .. }
+                if trial
+                    .real_level()
+                    .is_some_and(|real| trial.levels[real] == *level) =>
+            {
+                true
+            }
             _ => found.level.as_ref() == Some(level),
         };
         let by_level = trial.levels.iter().zip(trial.clips_by_level());
@@ -244,7 +256,7 @@ impl Inquiry<'_> {
                 ..Conclusion::new(&trial.name, K::KIND, topic, test)
             }
         };
-        (0..trial.levels.len())
+        (trial.simulated_levels())
             .filter(|&level| level != rival && !self.is_control(K::KIND, &trial.levels[level]))
             .map(conclude)
             .collect()

@@ -23,6 +23,8 @@ use crate::contrast::{By, Contrast, Trend};
 use crate::estimate::Estimate;
 use crate::json::AnyTest;
 use crate::kinds::rating::{Cells, Effect};
+use crate::kinds::real_or_not::Measures;
+use crate::kinds::yes_no::Curve;
 use crate::lead::Lead;
 use crate::name::Name;
 use crate::quality::Positions;
@@ -118,6 +120,9 @@ pub struct Conclusion {
     pub is_evened: bool,
     /// Of a pair against one rival: how often each won when they met.
     pub meetings: Option<[u64; 2]>,
+    /// Of graded pairs: the share of all the answers that were ties.
+    #[serde(skip)]
+    pub ties: Option<f64>,
     /// The share correct of those who show no sign of not looking, if anyone does.
     pub estimate_of_the_rest: Option<Estimate>,
     pub equivalence: Option<Equivalence>,
@@ -142,7 +147,11 @@ pub enum Topic {
     Detection {
         has_stand_in: bool,
         is_control: bool,
+        /// Where each was shown alone.
+        alone: Option<Measures>,
     },
+    /// Does the share of yes change with the level? The estimate is the level at which it is a half.
+    Threshold(Box<Threshold>),
     /// Do people's scores beside the level vary more than guessers'?
     Spread,
     /// Are some simulations spotted more often than others?
@@ -168,6 +177,7 @@ impl Topic {
             Self::Preference(_) => "preference",
             Self::Against(_) => "against",
             Self::Detection { .. } => "detection",
+            Self::Threshold(_) => "threshold",
             Self::Spread => "spread",
             Self::DetectionRates => "detection_rates",
             Self::Dependence(_) | Self::DependenceOfSearch(_) => "dependence",
@@ -177,6 +187,11 @@ impl Topic {
             Self::BestSettings(_) => "best_settings",
             Self::Position(_) => "position",
         }
+    }
+
+    /// Whether it asks if any of a block's levels differ.
+    pub fn is_about_all_levels(&self) -> bool {
+        matches!(self, Self::Preference(_) | Self::Threshold(_))
     }
 
     /// What the sides differ in, if it compares conditions or groups.
@@ -199,6 +214,14 @@ pub struct Preference {
     pub is_reweighted: bool,
     /// The ends of a rating scale, where they are known.
     pub scale: Option<(f64, f64)>,
+}
+
+#[derive(Clone)]
+pub struct Threshold {
+    pub curve: Curve,
+    /// Each level, ascending, with its share of yes.
+    pub shares: Vec<(Level, Option<Estimate>)>,
+    pub yes_label: Option<String>,
 }
 
 impl Conclusion {
@@ -230,6 +253,7 @@ impl Conclusion {
             are_places_modelled: false,
             is_evened: false,
             meetings: None,
+            ties: None,
             estimate_of_the_rest: None,
             equivalence: None,
         }

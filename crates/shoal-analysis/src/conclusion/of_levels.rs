@@ -2,12 +2,14 @@
 
 use shoal_votes::Kind;
 
-use super::{Conclusion, Preference, Topic};
+use super::{Conclusion, Preference, Threshold, Topic};
 use crate::estimate;
 use crate::kinds::choice::{Obstacle, Tally};
 use crate::kinds::detect::{BetweenLevels, Detections, Score};
 use crate::kinds::pair::Scaled;
 use crate::kinds::rating::{Cells, Rated};
+use crate::kinds::real_or_not::{Sensitivities, Simulation};
+use crate::kinds::yes_no::YesShares;
 use crate::kinds::{BlockResults, KindAnalysis};
 
 pub(super) trait Tested: KindAnalysis {
@@ -134,6 +136,7 @@ fn of_score(score: &Score) -> impl Iterator<Item = Conclusion> {
     let topic = Topic::Detection {
         has_stand_in: score.stand_in,
         is_control: false,
+        alone: None,
     };
     let detection = Conclusion {
         estimate: Some(score.correct.into()),
@@ -143,4 +146,73 @@ fn of_score(score: &Score) -> impl Iterator<Item = Conclusion> {
         ..about(topic, score.test)
     };
     std::iter::once(detection).chain(score.spread.map(|test| about(Topic::Spread, test.into())))
+}
+
+impl YesShares {
+    fn threshold(&self, kind: Kind) -> Option<Conclusion> {
+        let curve = self.curve.clone()?;
+        let shares = self.levels.iter().cloned().zip(self.shares.iter().copied());
+        let (estimate, test) = (curve.threshold.map(Into::into), curve.test);
+        let topic = Topic::Threshold(Box::new(Threshold {
+            curve,
+            shares: shares
+                .filter(|(level, _)| level.number().is_some())
+                .collect(),
+            yes_label: self.yes_label.clone(),
+        }));
+        Some(Conclusion {
+            estimate,
+            out_of_reach: self.out_of_reach,
+            ..Conclusion::new(&self.name, kind, topic, test)
+        })
+    }
+}
+
+impl Tested for YesShares {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let highest = estimate::highest(&self.shares);
+        let topic = Topic::Preference(Box::new(Preference {
+            levels: self.levels.clone(),
+            highest: highest
+                .iter()
+                .map(|&level| self.levels[level].clone())
+                .collect(),
+            lead: self.lead.clone(),
+            is_reweighted: false,
+            scale: None,
+        }));
+        vec![self.threshold(Self::KIND).unwrap_or(Conclusion {
+            estimate: highest.first().and_then(|&level| self.shares[level]),
+            out_of_reach: self.out_of_reach,
+            ..Conclusion::new(&self.name, Self::KIND, topic, self.test)
+        })]
+    }
+}
+
+impl Tested for Sensitivities {
+    fn conclusions(&self) -> Vec<Conclusion> {
+        let of_simulation = |own: &Simulation| {
+            let about = |topic, test| Conclusion {
+                level: Some(own.level.clone()),
+                ..Conclusion::new(self.name(), Self::KIND, topic, test)
+            };
+            let topic = Topic::Detection {
+                has_stand_in: self.has_stand_in,
+                is_control: false,
+                alone: Some(own.measures),
+            };
+            let detection = Conclusion {
+                estimate: own.measures.correct.map(Into::into),
+                chance: Some(0.5),
+                out_of_reach: self.shares.out_of_reach,
+                ..about(topic, own.test)
+            };
+            std::iter::once(detection).chain(
+                own.spread
+                    .map(|test| about(Topic::Spread, Some(test.into()))),
+            )
+        };
+        let each = self.simulations.iter().flat_map(of_simulation);
+        each.chain(self.shares.threshold(Self::KIND)).collect()
+    }
 }

@@ -120,8 +120,7 @@ pub(crate) fn over_clips<K: KindAnalysis>(
     let cells = super::all_scores::<K>(trial).filter_map(|(answer, level, score)| {
         Some((answer.source(), level * sides + side_of(&answer)?, score))
     });
-    let of_level = |level: usize| Vec::from_iter(level * sides..(level + 1) * sides);
-    let sets = Vec::from_iter((0..trial.levels.len()).map(of_level));
-    let test = LevelFit::of_means(sets.len() * sides, cells).and_then(|fit| fit.test_equal(&sets));
-    test.map_or(over_people, |test| over_people.no_surer_than(test.p))
+    let fit = LevelFit::of_means(trial.levels.len() * sides, cells).ok();
+    let p = fit.and_then(|fit| K::test_of_sides(trial, &fit, sides));
+    p.map_or(over_people, |p| over_people.no_surer_than(p))
 }

@@ -16,6 +16,7 @@ use crate::holm::Holm;
 use crate::json::AnyTest;
 use crate::name::Name;
 use crate::reach::OutOfReach;
+use crate::table::IndexedVote;
 
 /// The simulations' scores under one condition, or under all.
 pub struct Detections {
@@ -75,6 +76,19 @@ fn detection(answers: &[Answer], level: usize) -> Result<Detection, Error> {
         .iter()
         .filter(|answer| usize::from(answer.level) == level);
     Detection::new(own.map(|answer| (answer.who(), answer.rating > 0.0)))
+}
+
+/// For each level, the share of some answers that are right, or that are yes.
+pub(super) fn shares_of_hits<K: KindAnalysis>(
+    trial: &Trial,
+    answers: &[Answer],
+    alpha: Alpha,
+) -> Vec<Option<Estimate>> {
+    if trial.needs_fit() {
+        return super::estimates_of_fit::<K>(trial, answers, alpha, (0.0, 1.0));
+    }
+    let share = |level| detection(answers, level)?.share_correct(alpha.confidence());
+    Vec::from_iter((0..trial.levels.len()).map(|level| share(level).ok().map(Into::into)))
 }
 
 impl Score {
@@ -209,11 +223,7 @@ impl KindAnalysis for Detections {
         answers: &[Answer],
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
-        if trial.needs_fit() {
-            return super::estimates_of_fit::<Self>(trial, answers, context.alpha, (0.0, 1.0));
-        }
-        let share = |level| detection(answers, level)?.share_correct(context.alpha.confidence());
-        Vec::from_iter((0..trial.levels.len()).map(|level| share(level).ok().map(Into::into)))
+        shares_of_hits::<Self>(trial, answers, context.alpha)
     }
 
     fn group_test(
@@ -236,7 +246,7 @@ impl KindAnalysis for Detections {
         Some(difference)
     }
 
-    fn outcome_of_vote(_chosen: Level, is_correct: Option<bool>) -> Option<Level> {
-        Some(Level::plain(if is_correct? { "right" } else { "wrong" }))
+    fn outcome_of_vote(_chosen: Level, vote: &IndexedVote) -> Option<Level> {
+        Some(Level::plain(if vote.correct? { "right" } else { "wrong" }))
     }
 }

@@ -5,12 +5,14 @@ mod conditions;
 pub mod detect;
 pub mod pair;
 pub mod rating;
+pub mod real_or_not;
+pub mod yes_no;
 
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use shoal_stats::participants::{LevelFit, condition_score_test};
-use shoal_stats::{Error, Interval, Test};
+use shoal_stats::{Error, Interval, PValue, Test};
 use shoal_votes::{Kind, Level};
 
 pub(crate) use self::conditions::{over_clips, sides};
@@ -22,12 +24,14 @@ use crate::estimate::{self, Estimate};
 use crate::json::AnyTest;
 use crate::lead::Lead;
 use crate::name::Name;
+use crate::table::IndexedVote;
 
-/// Evaluates an expression with a name for the [`KindAnalysis`] of a kind. It gives `None` for a search.
+/// Evaluates an expression with a name for the [`KindAnalysis`] of a kind. It gives `None` for a search,
+/// and for examples, which have no votes.
 #[macro_export]
 macro_rules! with_analysis {
     ($kind:expr, $analysis:ident => $body:expr) => {{
-        use $crate::kinds::{choice, detect, pair, rating};
+        use $crate::kinds::{choice, detect, pair, rating, real_or_not, yes_no};
         match $kind {
             $crate::Kind::Choice => Some({
                 type $analysis = choice::Tally;
@@ -45,7 +49,15 @@ macro_rules! with_analysis {
                 type $analysis = detect::Detections;
                 $body
             }),
-            $crate::Kind::Search => None,
+            $crate::Kind::YesNo => Some({
+                type $analysis = yes_no::YesShares;
+                $body
+            }),
+            $crate::Kind::RealOrNot => Some({
+                type $analysis = real_or_not::Sensitivities;
+                $body
+            }),
+            $crate::Kind::Search | $crate::Kind::Watch => None,
         }
     }};
 }
@@ -152,13 +164,13 @@ pub trait KindAnalysis: Sized + Send + Sync {
         Estimate::of_difference(fit, level, rival, alpha)
     }
 
-    /// Adds its lists to the JSON.
+    /// Adds its lists to the JSON, unless [`AllBlocks`] joins them with another kind's.
     fn serialize_lists<M: SerializeMap>(
         blocks: &Blocks<Self>,
         json: &mut M,
     ) -> Result<(), M::Error>;
 
-    /// What some of a trial's answers say about each level. Conditions and groups are compared by it.
+    /// What some of a trial's answers say about each level but a real one. Conditions and groups are compared by it.
     fn estimates(trial: &Trial, answers: &[Answer], context: &Context<'_>)
     -> Vec<Option<Estimate>>;
 
@@ -183,6 +195,13 @@ pub trait KindAnalysis: Sized + Send + Sync {
         condition_score_test(conditions, pooled.levels.len(), scores, &context.resampling)
     }
 
+    /// Whether so many sides differ, by a fit that has a value for each level on each side.
+    fn test_of_sides(trial: &Trial, fit: &LevelFit, sides: usize) -> Option<PValue> {
+        let of_level = |level: usize| Vec::from_iter(level * sides..(level + 1) * sides);
+        let sets = Vec::from_iter((0..trial.levels.len()).map(of_level));
+        Some(fit.test_equal(&sets).ok()?.p)
+    }
+
     /// What is tested for a trend with a question's numeric answer.
     fn scores(trial: &Trial) -> Scores {
         scores_by_level::<Self>(trial)
@@ -199,8 +218,12 @@ pub trait KindAnalysis: Sized + Send + Sync {
     fn as_share(trial: &Trial, difference: f64) -> Option<f64>;
 
     /// What the answers to a question about a trial are grouped by.
-    fn outcome_of_vote(chosen: Level, _is_correct: Option<bool>) -> Option<Level> {
-        Some(chosen)
+    fn outcome_of_vote(chosen: Level, vote: &IndexedVote) -> Option<Level> {
+        Some(if vote.is_tie() {
+            Level::plain("tie")
+        } else {
+            chosen
+        })
     }
 }
 
@@ -359,30 +382,35 @@ impl<K: KindAnalysis> Blocks<K> {
             ),
         ]
     }
-}
 
-impl<K: KindAnalysis> Serialize for Blocks<K> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut json = out.serialize_map(None)?;
-        K::serialize_lists(self, &mut json)?;
+    fn serialize_into<M: SerializeMap>(&self, json: &mut M) -> Result<(), M::Error> {
+        K::serialize_lists(self, json)?;
         for (key, contrasts) in self.contrast_lists() {
             json.serialize_entry(&key, &contrasts)?;
         }
-        json.end()
+        Ok(())
     }
 }
 
 /// The blocks of every kind that has levels.
-#[derive(Serialize)]
 pub struct AllBlocks {
-    #[serde(flatten)]
     pub choices: Blocks<choice::Tally>,
-    #[serde(flatten)]
     pub ratings: Blocks<rating::Rated>,
-    #[serde(flatten)]
     pub pairs: Blocks<pair::Scaled>,
-    #[serde(flatten)]
     pub detections: Blocks<detect::Detections>,
+    pub yes_shares: Blocks<yes_no::YesShares>,
+    pub sensitivities: Blocks<real_or_not::Sensitivities>,
+}
+
+impl Serialize for AllBlocks {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut json = out.serialize_map(None)?;
+        for kind in Kind::ALL {
+            with_analysis!(kind, K => K::blocks(self).serialize_into(&mut json)).transpose()?;
+        }
+        real_or_not::serialize_yes_no(self, &mut json)?;
+        json.end()
+    }
 }
 
 impl AllBlocks {
@@ -392,6 +420,8 @@ impl AllBlocks {
             ratings: Blocks::new(blocks, context),
             pairs: Blocks::new(blocks, context),
             detections: Blocks::new(blocks, context),
+            yes_shares: Blocks::new(blocks, context),
+            sensitivities: Blocks::new(blocks, context),
         }
     }
 }

@@ -1,8 +1,10 @@
-//! Pair trials: Bradley-Terry and Thurstone scales.
+//! Pair trials: Bradley-Terry and Thurstone scales, or with grades and ties the cumulative logit model.
 
 use serde::Serialize;
 use serde::ser::SerializeMap;
-use shoal_stats::participants::{Comparisons, LevelFit, ScaleIntervals};
+use shoal_stats::participants::{
+    Comparisons, GradedAnswer, GradedScale, LevelFit, Ratings, ScaleIntervals,
+};
 use shoal_stats::scaling::Model;
 use shoal_stats::{Error, Method, PValue, Test};
 use shoal_votes::{Kind, Level};
@@ -32,7 +34,10 @@ pub struct Scaled {
     pub levels: Vec<Level>,
     pub wins: Vec<Vec<u64>>,
     pub bradley_terry: Scale,
-    pub thurstone: Scale,
+    /// None for graded pairs.
+    pub thurstone: Option<Scale>,
+    /// None for plain pairs.
+    pub grades: Option<Grades>,
     /// For each level, the number of the set that pairs link it to.
     pub components: Vec<usize>,
     /// Whether half a win was added to each side, since no finite scale fits best.
@@ -61,6 +66,42 @@ pub struct Scaled {
     pub chances: Vec<f64>,
     /// The largest chance of one level over another that the intervals allow.
     pub chance_ruled_out: Option<f64>,
+}
+
+/// What graded pairs have besides their wins.
+#[derive(Serialize)]
+pub struct Grades {
+    /// For each level, how often it got each number of steps from the middle, from the worst loss up.
+    pub counts: Vec<Vec<u64>>,
+    /// Those steps.
+    pub steps: Vec<i8>,
+    /// How many answers were ties.
+    pub ties: u64,
+    /// The difference in value at which each grade that was given passes into the next.
+    cuts: Vec<f64>,
+}
+
+impl Grades {
+    fn new(trial: &Trial, cuts: Vec<f64>) -> Self {
+        let grades = || trial.answers.iter().map(|answer| answer.rating as i8);
+        let ties = grades().filter(|&grade| grade == 0).count() as u64;
+        let points = trial.scale_points.unwrap_or(0) as i8;
+        let most = grades().fold(points / 2, i8::max);
+        let steps =
+            Vec::from_iter((-most..=most).filter(|&step| step != 0 || ties > 0 || points % 2 == 1));
+        let mut counts = vec![vec![0; steps.len()]; trial.levels.len()];
+        for (answer, grade) in trial.answers.iter().zip(grades()) {
+            for (level, own) in [(answer.level, grade), (answer.rival, -grade)] {
+                counts[usize::from(level)][steps.partition_point(|&step| step < own)] += 1;
+            }
+        }
+        Self {
+            counts,
+            steps,
+            ties,
+            cuts,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -93,6 +134,28 @@ fn comparisons(trial: &Trial, answers: &[Answer]) -> Result<Comparisons, Error> 
             .iter()
             .map(|answer| (answer.who(), answer.level.into(), answer.rival.into())),
     )
+}
+
+fn graded_scale(trial: &Trial, answers: &[Answer]) -> Result<GradedScale, Error> {
+    let graded = |answer: &Answer| {
+        let own = GradedAnswer {
+            winner: answer.level.into(),
+            loser: answer.rival.into(),
+            is_left: (trial.modelled_place(answer, answer.level)).map(|place| place == 0),
+            grade: answer.rating as u8,
+        };
+        (answer.source(), own)
+    };
+    GradedScale::new(trial.levels.len(), answers.iter().map(graded))
+}
+
+/// How often each level was preferred to each other, by any grade.
+fn wins(trial: &Trial) -> Vec<Vec<u64>> {
+    let mut wins = vec![vec![0; trial.levels.len()]; trial.levels.len()];
+    for answer in trial.answers.iter().filter(|answer| answer.rating > 0.0) {
+        wins[usize::from(answer.level)][usize::from(answer.rival)] += 1;
+    }
+    wins
 }
 
 /// None for a level that was never shown.
@@ -134,12 +197,23 @@ impl KindAnalysis for Scaled {
     fn new(trial: &Trial, context: &Context<'_>) -> Result<Self, Error> {
         let (alpha, comparisons) = (context.alpha, comparisons(trial, &trial.answers)?);
         let scale = |model| comparisons.scale(model, alpha.confidence(), &context.resampling);
-        let (plain, fit) = (
-            scale(Model::BradleyTerry)?,
-            Self::fit(trial, &trial.answers)?,
-        );
-        let (components, is_smoothed) = (plain.scale.components.clone(), plain.scale.is_smoothed);
-        let mut bradley_terry = Scale::from(plain);
+        let GradedScale {
+            fit,
+            scale: graded,
+            cuts,
+            ..
+        } = graded_scale(trial, &trial.answers)?;
+        let (components, is_smoothed) = (graded.components, graded.is_smoothed);
+        let mut bradley_terry = match trial.is_graded {
+            true => Scale {
+                values: graded.values,
+                standard_errors: graded.standard_errors,
+                log_likelihood: graded.log_likelihood,
+                intervals: Vec::new(),
+                method: None,
+            },
+            false => scale(Model::BradleyTerry)?.into(),
+        };
         if trial.needs_fit() {
             bradley_terry.values = fit.values().to_vec();
             bradley_terry.intervals = estimate::all_of_fit(&fit, alpha, ANY_VALUE);
@@ -164,6 +238,8 @@ impl KindAnalysis for Scaled {
             .needs_fit()
             .then(|| Self::test_of_levels(trial, &fit, &rankings))
             .flatten();
+        // That permutation test knows no ties, so graded pairs that allow no fit allow no test.
+        let of_fit = of_fit.or(trial.is_graded.then(|| PValue::ONE.into()));
         let test =
             of_fit.unwrap_or_else(|| comparisons.preference_test(&context.resampling).into());
         // Each person weighs the same in the fit, and so in who wins.
@@ -175,7 +251,7 @@ impl KindAnalysis for Scaled {
                 .map(|level| trial.levels[level].clone()),
         );
         let participants = context.has_people.then(|| participants(&trial.answers));
-        let wins = comparisons.wins();
+        let wins = wins(trial);
         let fits = Fits([Self::fit_without_clips(trial), Some(fit.clone())]);
         let lead = Lead::of(
             &trial.levels,
@@ -219,7 +295,11 @@ impl KindAnalysis for Scaled {
             chance_ruled_out: widest.map(|gap| Model::BradleyTerry.chance(gap)),
             components,
             rankings,
-            thurstone: scale(Model::Thurstone)?.into(),
+            thurstone: (!trial.is_graded)
+                .then(|| scale(Model::Thurstone))
+                .transpose()?
+                .map(Into::into),
+            grades: trial.is_graded.then(|| Grades::new(trial, cuts)),
             bradley_terry,
         })
     }
@@ -240,22 +320,11 @@ impl KindAnalysis for Scaled {
     }
 
     fn fit(trial: &Trial, answers: &[Answer]) -> Result<LevelFit, Error> {
-        let outcome = |answer: &Answer| {
-            let is_left = trial
-                .modelled_place(answer, answer.level)
-                .map(|place| place == 0);
-            (
-                answer.source(),
-                answer.level.into(),
-                answer.rival.into(),
-                is_left,
-            )
-        };
-        LevelFit::of_pairs(trial.levels.len(), answers.iter().map(outcome))
+        Ok(graded_scale(trial, answers)?.fit)
     }
 
     fn wins(trial: &Trial) -> Option<Vec<Vec<u64>>> {
-        Some(comparisons(trial, &trial.answers).ok()?.wins())
+        Some(wins(trial))
     }
 
     fn difference(fit: &LevelFit, level: usize, rival: usize, alpha: Alpha) -> Estimate {
@@ -292,11 +361,23 @@ impl KindAnalysis for Scaled {
         group_of: &dyn Fn(usize) -> usize,
         context: &Context<'_>,
     ) -> Result<Test, Error> {
+        if trial.is_graded {
+            let signed = |answer: &Answer| {
+                [
+                    (answer.level, answer.rating),
+                    (answer.rival, -answer.rating),
+                ]
+                .map(|(level, grade)| (answer.who(), level.into(), grade))
+            };
+            let grades = Ratings::new(trial.levels.len(), trial.answers.iter().flat_map(signed))?;
+            return grades.group_test(group_of, &context.resampling);
+        }
         comparisons(trial, &trial.answers)?.group_test(group_of, &context.resampling)
     }
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
-        [(answer.level, 1.0), (answer.rival, 0.0)]
+        let won = if answer.rating > 0.0 { 1.0 } else { 0.5 };
+        [(answer.level, won), (answer.rival, 1.0 - won)]
     }
 
     fn chance(_levels: usize) -> Option<f64> {

@@ -1,5 +1,7 @@
 //! A study's main questions, and what the power of each depends on.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use shoal_stats::Error;
 use shoal_stats::power::{Answers, Comparison, Study};
 use shoal_votes::{BlockPlan, Kind};
@@ -12,6 +14,10 @@ const LEADS: [f64; 3] = [0.1, 0.15, 0.25];
 const RATING_LEADS: [f64; 3] = [0.0625, 0.125, 0.25];
 /// The standard deviation of one person's ratings, as a share of the scale's range.
 const RATING_SPREAD: f64 = 0.25;
+/// The same for yes and no, where it is largest.
+const YES_SPREAD: f64 = 0.5;
+/// How far the share of yes rises from the lowest numeric level to the highest, in the three effects.
+const RISES: [f64; 3] = [0.2, 0.3, 0.5];
 /// People's tastes differ widely.
 const CONSISTENCY_OF_TASTE: f64 = 0.5;
 /// Their skill at detection differs much less. This is a standard deviation of about 0.5 logits.
@@ -32,7 +38,11 @@ pub struct Design {
     pub clips: u64,
     /// The points of a rating scale.
     pub points: Option<usize>,
-    /// The levels, ascending, where they can show a peak.
+    /// Whether pairs are answered with grades or ties.
+    pub is_graded: bool,
+    /// How many real trials there are for each trial of one simulation, where each is shown alone.
+    real_trials: usize,
+    /// The levels, ascending, where they can show a peak or a threshold.
     pub(super) values: Option<Vec<f64>>,
     /// How near a half a share correct is to be shown to lie.
     pub margin: Option<f64>,
@@ -55,7 +65,6 @@ pub enum Omission {
     Exploratory,
     Search,
     OneLevel,
-    Groups,
 }
 
 /// A study's main questions.
@@ -80,6 +89,8 @@ impl Family {
             repeats: 1,
             clips: 0,
             points: None,
+            is_graded: false,
+            real_trials: 0,
             values: None,
             margin: None,
             conditions: 1,
@@ -99,8 +110,9 @@ impl Family {
                 continue;
             }
             let tested = match (block.kind, block.against) {
-                (Kind::Search, _) | (Kind::Choice | Kind::Pair | Kind::Rating, None) => 1,
-                (Kind::Detect, _) | (_, Some(_)) => {
+                (Kind::Search | Kind::Watch, _)
+                | (Kind::Choice | Kind::Pair | Kind::Rating | Kind::YesNo, None) => 1,
+                (Kind::Detect | Kind::RealOrNot, _) | (_, Some(_)) => {
                     let is_tested =
                         |&level: &usize| ![block.against, block.control].contains(&Some(level));
                     (0..block.levels.len()).filter(is_tested).count()
@@ -114,10 +126,7 @@ impl Family {
                     key: key.clone(),
                     groups: *groups,
                 };
-                family.add(
-                    block,
-                    design.clone().and_then(|design| design.between(asks)),
-                );
+                family.add(block, design.clone().map(|design| design.between(asks)));
             }
         }
         family.omitted.dedup();
@@ -140,14 +149,18 @@ impl Design {
     fn of(block: &BlockPlan) -> Result<Self, Omission> {
         let (answers, levels) = match (block.kind, block.levels.len()) {
             (Kind::Search, _) => return Err(Omission::Search),
-            (Kind::Detect, _) => (Answers::Detections, 2),
-            (Kind::Choice | Kind::Pair | Kind::Rating, ..=1) => return Err(Omission::OneLevel),
+            (Kind::Watch, _) => return Err(Omission::Exploratory),
+            (Kind::Detect | Kind::RealOrNot, _) => (Answers::Detections, 2),
+            (Kind::Choice | Kind::Pair | Kind::Rating | Kind::YesNo, ..=1) => {
+                return Err(Omission::OneLevel);
+            }
             (Kind::Choice, levels) => (Answers::Choices, levels),
             (Kind::Pair, levels) => (Answers::Pairs, levels),
-            (Kind::Rating, levels) => (Answers::Ratings, levels),
+            (Kind::Rating | Kind::YesNo, levels) => (Answers::Ratings, levels),
         };
         let values: Option<Vec<f64>> = block.values.iter().copied().collect();
-        let mut values = values.filter(|_| answers == Answers::Choices && levels > 2);
+        let mut values =
+            values.filter(|_| matches!(block.kind, Kind::Choice | Kind::YesNo) && levels > 2);
         values
             .iter_mut()
             .for_each(|values| values.sort_by(f64::total_cmp));
@@ -159,7 +172,13 @@ impl Design {
             trials: block.trials_of_condition,
             repeats: block.repeats * block.conditions,
             clips: block.clips as u64,
-            points: block.scale_points.filter(|_| answers == Answers::Ratings),
+            points: block.scale_points.filter(|_| block.kind == Kind::Rating),
+            is_graded: block.kind == Kind::Pair && block.scale_points.is_some(),
+            real_trials: if block.kind == Kind::RealOrNot {
+                block.levels.len()
+            } else {
+                0
+            },
             values,
             margin: (answers == Answers::Detections && against.is_none()).then_some(block.margin),
             asks: against.map_or(Asks::Levels, Asks::Against),
@@ -167,36 +186,60 @@ impl Design {
         })
     }
 
-    /// The comparison of the block's groups, which is over people alone.
-    fn between(self, asks: Asks) -> Result<Self, Omission> {
-        if self.kind.asks_which_is_real() {
-            return Err(Omission::Groups);
-        }
-        Ok(Self {
+    /// The comparison of the block's groups. Only that of detections allows for the clips.
+    fn between(self, asks: Asks) -> Self {
+        Self {
             asks,
-            clips: 0,
+            clips: if self.kind.asks_which_is_real() {
+                self.clips
+            } else {
+                0
+            },
             values: None,
+            margin: None,
             ..self
-        })
+        }
+    }
+
+    /// Whether its effect is a rise in the share of yes from the lowest level to the highest.
+    pub fn is_of_rise(&self) -> bool {
+        self.kind == Kind::YesNo && self.values.is_some() && self.asks == Asks::Levels
     }
 
     /// The symbol of its standardised effect size.
     pub fn symbol(&self) -> &'static str {
-        if self.points.is_some() { "d" } else { "w" }
+        if self.answers == Answers::Ratings {
+            "d"
+        } else {
+            "w"
+        }
     }
 
     /// What each level gets when none is favoured: a share, or a lead of no points.
     pub fn chance(&self) -> f64 {
         match self.kind {
-            Kind::Choice | Kind::Search => 1.0 / self.levels as f64,
-            Kind::Pair | Kind::Detect => 0.5,
-            Kind::Rating => 0.0,
+            Kind::Choice | Kind::Search | Kind::Watch => 1.0 / self.levels as f64,
+            Kind::Pair | Kind::Detect | Kind::RealOrNot => 0.5,
+            Kind::Rating | Kind::YesNo => 0.0,
         }
     }
 
     /// The standard deviation of one person's ratings, in points.
     pub fn rating_spread(&self) -> Option<f64> {
         (self.points).map(|points| RATING_SPREAD * (points - 1) as f64)
+    }
+
+    /// What a standardised lead of 1 is in the unit of its effects.
+    pub(super) fn unit(&self) -> f64 {
+        let levels = self.levels as f64;
+        match self.kind {
+            // An even rise has the sum of squares of one level with a smaller lead.
+            Kind::YesNo if self.is_of_rise() => {
+                YES_SPREAD * (levels - 1.0) / levels * (12.0 / (levels + 1.0)).sqrt()
+            }
+            Kind::YesNo => YES_SPREAD,
+            _ => self.rating_spread().unwrap_or(1.0),
+        }
     }
 
     /// The correlation between one person's answers to the same question.
@@ -219,15 +262,30 @@ impl Design {
     pub(super) fn usual_effects(&self) -> [f64; 3] {
         match self.points {
             Some(points) => RATING_LEADS.map(|lead| lead * (points - 1) as f64),
+            None if self.is_of_rise() => RISES,
             // They are round numbers, also where chance is a third.
             None => LEADS.map(|lead| ((20.0 * (self.chance() + lead) - 1e-9).ceil()) / 20.0),
         }
     }
 
+    /// How many answers so many repeats are worth, once the real trials among them are counted.
+    pub(super) fn worth(&self, repeats: usize) -> usize {
+        match self.real_trials {
+            0 => repeats,
+            real => 4 * repeats * real / (real + 1),
+        }
+    }
+
     pub(super) fn study(&self, question: &Question, alpha: f64) -> Result<Study, Error> {
+        // Where each is shown alone, a clip moves only half of the answers that make the share correct.
+        let part = if self.real_trials > 0 {
+            FRAC_1_SQRT_2
+        } else {
+            1.0
+        };
         let mut study = Study::new(self.answers, self.levels, alpha)?
-            .with_repeats(self.repeats, self.consistency(question))?
-            .with_clips(self.clips, question.clip_spread)?
+            .with_repeats(self.worth(self.repeats), self.consistency(question))?
+            .with_clips(self.clips, part * question.clip_spread)?
             .comparing(match self.asks {
                 Asks::Levels => Comparison::Levels,
                 Asks::Against(_) => Comparison::Against,

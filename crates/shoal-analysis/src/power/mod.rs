@@ -5,7 +5,7 @@ mod json;
 
 use shoal_stats::Error;
 use shoal_stats::power::Study;
-use shoal_votes::BlockPlan;
+use shoal_votes::{BlockPlan, Kind};
 
 pub use self::family::{Asks, Design, Family, Omission};
 
@@ -28,7 +28,8 @@ pub struct Question {
     pub consistency: Option<f64>,
     /// The standard deviation of the recordings' effects on each level, in logits.
     pub clip_spread: f64,
-    /// Half the wanted width of a peak's interval. The default is a fifth of the levels' range.
+    /// Half the wanted width of a peak's or a threshold's interval. The default is a fifth of the
+    /// levels' range for a peak, and a twentieth for a threshold.
     pub precision: Option<f64>,
 }
 
@@ -96,6 +97,7 @@ pub struct Answer {
     pub for_margin: Option<u64>,
 }
 
+/// How precisely a peak is placed, or the threshold of a yes-no block.
 #[derive(Clone, Copy, Debug)]
 pub struct Peak {
     pub precision: f64,
@@ -119,7 +121,7 @@ impl Answer {
             ));
         }
         let study = design.study(question, plan.level())?;
-        let unit = design.rating_spread().unwrap_or(1.0);
+        let unit = design.unit();
         let of_standardised = |standardised| Size {
             standardised,
             best: unit * study.favoured(standardised),
@@ -159,6 +161,11 @@ impl Answer {
         };
         let peak = |values: &Vec<f64>| {
             let range = values[values.len() - 1] - values[0];
+            if design.kind == Kind::YesNo {
+                let precision = question.precision.unwrap_or(range / 20.0);
+                let needed = alone.required_n_for_threshold(values, precision)?;
+                return Ok(Peak { precision, needed });
+            }
             let precision = question.precision.unwrap_or(range / 5.0);
             let needed = alone.required_n_for_peak(values, None, precision)?;
             Ok::<_, Error>(Peak { precision, needed })
@@ -169,7 +176,7 @@ impl Answer {
             let study = design.study(question, question.alpha.min(2.0 * plan.level()))?;
             // The test of the spread withholds it from guessers at the rate of alpha.
             let each = (sought / (1.0 - question.alpha)).powf(1.0 / conditions as f64);
-            (study.with_repeats(design.repeats / conditions, 0.0)?)
+            (study.with_repeats(design.worth(design.repeats / conditions), 0.0)?)
                 .required_n_for_margin(margin, each)
         };
         Ok(Self {

@@ -279,7 +279,7 @@ impl Summary {
 fn outcome(vote: &IndexedVote, table: &VoteTable) -> Option<Level> {
     let level = table.layouts[vote.layout as usize][usize::from(vote.position)];
     let chosen = table.labelled(&table.levels[level as usize]);
-    with_analysis!(table.trial_of(vote).kind, K => K::outcome_of_vote(chosen, vote.correct))?
+    with_analysis!(table.trial_of(vote).kind, K => K::outcome_of_vote(chosen, vote))?
 }
 
 impl Questions {

@@ -183,7 +183,7 @@ impl Form<'_> {
                             None => {}
                         }
                     }
-                    Takes::Lines => form.lines(ui, address),
+                    Takes::Lines(_) => form.lines(ui, address),
                     Takes::Own(_) => {}
                 }
             });

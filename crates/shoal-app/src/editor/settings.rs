@@ -41,6 +41,9 @@ impl Table {
                 Some(("Stimulus", "Those that are named in the list on the left."))
             }
             SHAPE if self.extras.contains(&key) => Some((keys::SHAPE.label, keys::SHAPE.help)),
+            _ if key == keys::TRAINING.name && self.extras.contains(&key) => {
+                Some((keys::TRAINING.label, keys::TRAINING.help))
+            }
             _ => settings::find(&self.model, key).map(|setting| (setting.label(), setting.help())),
         }
     }
@@ -51,6 +54,7 @@ impl Form<'_> {
     fn words(&self, table: &Table, key: &str) -> Option<Vec<String>> {
         let words: Vec<&str> = match (key, settings::find(&table.model, key).map(Setting::kind)) {
             (STIMULUS, _) => return Some(self.source.stimuli()),
+            _ if key == keys::TRAINING.name => return Some(self.source.trainings()),
             (MODEL, _) => StimulusSpec::models()
                 .map(|model| model.model_name())
                 .collect(),
@@ -166,6 +170,7 @@ impl Form<'_> {
         // A stimulus may be called `true`, or `1`, for the review to refuse.
         let value = |word: &str| match key {
             STIMULUS => word.into(),
+            _ if key == keys::TRAINING.name => word.into(),
             _ => Edit::value(word),
         };
         match (table.takes, self.words(table, key)) {

@@ -14,7 +14,7 @@ pub(crate) use failure::Failure;
 use new_study::{Answer, NewStudy};
 use shoal_base::Problem;
 use shoal_files::paths;
-use shoal_study::experiment::templates::TEMPLATES;
+use shoal_study::experiment::templates::{Start, TEMPLATES, Template};
 
 use crate::files::{Picker, show_button};
 use crate::flow::Flow;
@@ -160,11 +160,21 @@ impl Home {
     }
 
     fn templates(&mut self, ui: &mut Ui) {
+        for start in Start::ALL {
+            ui.add_space(8.0);
+            widgets::strong(ui, start.heading());
+            let own =
+                (TEMPLATES.iter().enumerate()).filter(|(_, template)| template.start == start);
+            self.cards(ui, &Vec::from_iter(own));
+        }
+    }
+
+    /// Each template comes with the index of its picture.
+    fn cards(&mut self, ui: &mut Ui, templates: &[(usize, &'static Template)]) {
         let columns = ((ui.available_width() / CARD_WIDTH) as usize).max(1);
-        for (row, templates) in TEMPLATES.chunks(columns).enumerate() {
+        for row in templates.chunks(columns) {
             ui.columns(columns, |cells| {
-                for ((ui, template), index) in cells.iter_mut().zip(templates).zip(row * columns..)
-                {
+                for (ui, &(index, template)) in cells.iter_mut().zip(row) {
                     let is_picked = card(ui, &format!("New {} study", template.name), |ui| {
                         let [width, height] = pictures::SIZE.map(f32::from);
                         let (_, place) =
@@ -228,8 +238,7 @@ impl Program for Home {
             self.studies(ui);
         });
         CentralPanel::no_frame().frame(frame).show(ui, |ui| {
-            ui.heading("New study: what do you want to ask?");
-            ui.add_space(4.0);
+            ui.heading("New study: what do you have?");
             ScrollArea::vertical()
                 .auto_shrink(false)
                 .show(ui, |ui| self.templates(ui));

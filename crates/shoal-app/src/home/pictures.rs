@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, channel};
 
 use egui::ColorImage;
-use shoal_session::{Response, Role};
+use shoal_session::{Kind, PlannedTrial, Response, Role};
 use shoal_study::experiment::templates::{TEMPLATES, Template};
 use shoal_study::outline::example_session;
 use shoal_view::render::{Canvas, Picture, Theme};
@@ -27,9 +27,10 @@ pub(super) fn draw_all() -> Receiver<Option<ColorImage>> {
 
 fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
     let experiment = template.experiment().ok()?;
+    let first = experiment.asked_blocks().next()?;
     let trials = (1..=experiment.groups.len()).flat_map(|slot| example_session(&experiment, slot));
     let mut trials: Vec<_> = trials
-        .filter(|trial| trial.role == Role::Trial && trial.block == experiment.blocks[0].id)
+        .filter(|trial| trial.role == Role::Trial && trial.block == first.id)
         .collect();
     trials.sort_by_key(|trial| {
         let first = &trial.panels[0].stimulus;
@@ -46,7 +47,7 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
 
     let [width, height] = SIZE;
     let each = width / panels.len() as u16;
-    let controls = controls(&trial.response);
+    let controls = controls(&trial, panels.len());
     let tall = height - controls.as_ref().map_or(0, |_| CONTROLS_HEIGHT);
     let mut image = ColorImage::filled(SIZE.map(usize::from), crate::theme::EDGE);
     let gap = 2;
@@ -85,17 +86,35 @@ fn draw(template: &Template, seed: u64) -> Option<ColorImage> {
 }
 
 /// Draws what stands under the panels, if anything does.
-fn controls(response: &Response) -> Option<Canvas> {
+fn controls(trial: &PlannedTrial, panels: usize) -> Option<Canvas> {
     let [width, _] = SIZE;
     let mut canvas = Canvas::new(width, CONTROLS_HEIGHT, palette::SURFACE);
-    match response {
-        Response::Panel => return None,
+    match &trial.response {
+        Response::Panel | Response::Captions(_) => return None,
+        Response::Slider { .. } => {
+            let each = f32::from(width) / panels as f32;
+            for (panel, share) in [0.7, 0.3, 0.55].into_iter().take(panels).enumerate() {
+                let line = Rect::new(each * panel as f32 + 12.0, 20.0, each - 24.0, 6.0);
+                canvas.fill(line, palette::TEXT_MUTED);
+                canvas.fill(
+                    Rect::new(line.x + share * line.width - 7.0, 9.0, 14.0, 28.0),
+                    palette::ACCENT,
+                );
+            }
+        }
         Response::Scale(labels) => {
             let each = f32::from(width) / labels.len() as f32;
             for point in 0..labels.len() {
                 let place = Rect::new(each * point as f32 + 3.0, 8.0, each - 6.0, 36.0);
                 canvas.fill(place, palette::PANEL_EDGE);
-                canvas.text(&(point + 1).to_string(), place, palette::TEXT);
+                let text = match trial.kind {
+                    Kind::Pair => {
+                        ["<<", "<", "=", ">", ">>"][(5 * point + 2) / labels.len()].to_owned()
+                    }
+                    Kind::YesNo | Kind::RealOrNot => labels[point].clone(),
+                    _ => (point + 1).to_string(),
+                };
+                canvas.text(&text, place, palette::TEXT);
             }
         }
     }

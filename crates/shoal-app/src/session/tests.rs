@@ -399,8 +399,11 @@ fn no_answer_is_taken_on_panels_that_a_long_prompt_leaves_too_small_as_check_for
             .harness
             .query_by_label_contains("too little room")
             .is_some();
-        let foreseen =
-            shoal_view::trial_screen::TrialScreen::smallest(&prompt, false, &[(1600.0, 900.0); 5]);
+        let foreseen = shoal_view::trial_screen::TrialScreen::smallest(
+            &prompt,
+            shoal_view::layout::AnswerRoom::Numbers,
+            &[(1600.0, 900.0); 5],
+        );
         assert_eq!(
             (foreseen.panels_fit(1.0), !is_told),
             (is_answered, is_answered)

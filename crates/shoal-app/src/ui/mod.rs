@@ -5,6 +5,7 @@ pub(crate) mod panels;
 pub(crate) mod prose;
 pub(crate) mod scale;
 pub(crate) mod settings;
+pub(crate) mod slider;
 pub(crate) mod study;
 pub(crate) mod trial;
 pub(crate) mod widgets;

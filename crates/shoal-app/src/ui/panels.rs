@@ -45,7 +45,12 @@ pub(crate) fn backdrop(ui: &Ui, frame: Rect) {
 /// Draws every flock in `area`, and returns where each is.
 pub(crate) fn flocks(ui: &Ui, area: Rect, stage: &Stage) -> Vec<PanelLayout> {
     let layouts = layout::panels(from_egui(area), &stage.worlds());
-    for layout in &layouts {
+    flocks_at(ui, &layouts, stage);
+    layouts
+}
+
+pub(crate) fn flocks_at(ui: &Ui, layouts: &[PanelLayout], stage: &Stage) {
+    for layout in layouts {
         backdrop(ui, to_egui(layout.frame));
     }
     for (panel, layout) in layouts.iter().enumerate() {
@@ -65,7 +70,6 @@ pub(crate) fn flocks(ui: &Ui, area: Rect, stage: &Stage) -> Vec<PanelLayout> {
         }
         paint_sprites(ui.painter(), to_egui(layout.frame), sprites);
     }
-    layouts
 }
 
 /// Each panel keeps one picture on the graphics card, until it shows another.

@@ -1,20 +1,21 @@
 //! A trial's prompt, panels and selection.
 
-use egui::{Align, CursorIcon, Layout, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType};
-use shoal_session::{Answer, PlannedTrial, Response};
+use egui::{Align, CursorIcon, Label, Layout, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType};
+use shoal_session::{Answer, Event, PlannedTrial, Response};
 use shoal_view::trial_screen::{self, PROMPT_SIZE, TrialScreen};
 use shoal_view::{PanelLayout, Stage};
 
 use super::panels::{self, Mark, from_egui, to_egui};
 use super::scale::Scale;
-use super::widgets;
+use super::slider::Slider;
+use super::{digits_pressed, widgets};
 use crate::theme::{self, TEXT};
 
 /// The stimulus and its selection, drawn alike in a session and in a replay.
 pub(crate) struct TrialView<'a> {
     pub(crate) trial: &'a PlannedTrial,
     pub(crate) stage: &'a Stage,
-    pub(crate) selected: Option<Answer>,
+    pub(crate) selected: Option<&'a Answer>,
     /// Whether clicks are taken.
     pub(crate) open: bool,
 }
@@ -22,7 +23,8 @@ pub(crate) struct TrialView<'a> {
 pub(crate) struct Shown {
     /// Left free for the caller.
     pub(crate) footer: Rect,
-    pub(crate) clicked: Option<Answer>,
+    /// What the participant did with the controls.
+    pub(crate) events: Vec<Event>,
     pub(crate) layouts: Vec<PanelLayout>,
 }
 
@@ -30,14 +32,27 @@ impl TrialView<'_> {
     pub(crate) fn show(&self, ui: &mut Ui) -> Shown {
         let screen = self.screen(ui);
         self.prompt(ui);
-        let layouts = panels::flocks(ui, to_egui(screen.area), self.stage);
-        let clicked = match &self.trial.response {
-            Response::Panel => self.numbered(ui, &layouts),
-            Response::Scale(labels) => self.scale(ui, to_egui(screen.scale), labels),
+        let layouts = screen.panels;
+        panels::flocks_at(ui, &layouts, self.stage);
+        let selections = |clicked: Option<Answer>| {
+            let indices = clicked.and_then(|answer| answer.index()).into_iter();
+            Vec::from_iter(indices.chain(digits_pressed(ui)).map(Event::Select))
+        };
+        let events = match &self.trial.response {
+            Response::Panel => selections(self.numbered(ui, &layouts)),
+            Response::Scale(labels) => selections(self.scale(ui, to_egui(screen.scale), labels)),
+            Response::Slider { ends, .. } => self.sliders(ui, &layouts, ends),
+            Response::Captions(captions) => {
+                for (layout, caption) in layouts.iter().zip(captions) {
+                    let text = RichText::new(caption).font(theme::strong(theme::BODY_SIZE));
+                    ui.put(to_egui(layout.label), Label::new(text).selectable(false));
+                }
+                Vec::new()
+            }
         };
         Shown {
             footer: to_egui(screen.footer),
-            clicked,
+            events,
             layouts,
         }
     }
@@ -47,8 +62,12 @@ impl TrialView<'_> {
         let width = trial_screen::prompt_room(window).width;
         let (text, font) = (self.trial.prompt.clone(), theme::strong(PROMPT_SIZE));
         let prompt = ui.painter().layout(text, font, TEXT, width);
-        let has_scale = self.trial.response.controls_below() > 0;
-        TrialScreen::new(window, prompt.size().y, has_scale, &self.stage.worlds())
+        TrialScreen::new(
+            window,
+            prompt.size().y,
+            self.trial.response.room(),
+            &self.stage.worlds(),
+        )
     }
 
     fn prompt(&self, ui: &mut Ui) {
@@ -64,8 +83,8 @@ impl TrialView<'_> {
             true => Sense::CLICK,
             false => Sense::hover(),
         };
-        let response = ui.interact(rect, ui.id().with((self.trial.seed, answer)), sense);
-        let is_selected = self.selected == Some(answer);
+        let response = ui.interact(rect, ui.id().with((self.trial.seed, &answer)), sense);
+        let is_selected = self.selected == Some(&answer);
         response.widget_info(|| {
             WidgetInfo::selected(WidgetType::RadioButton, self.open, is_selected, name)
         });
@@ -92,11 +111,36 @@ impl TrialView<'_> {
         clicked
     }
 
+    /// A digit gives that panel's slider the focus.
+    fn sliders(&self, ui: &Ui, layouts: &[PanelLayout], ends: &[String; 2]) -> Vec<Event> {
+        let id = |panel: usize| ui.id().with((self.trial.seed, panel));
+        let value = |panel: usize| self.selected?.slider(panel);
+        let next = (0..layouts.len()).find(|&panel| value(panel).is_none());
+        if let Some(panel) = digits_pressed(ui)
+            .pop()
+            .filter(|&panel| self.open && panel < layouts.len())
+        {
+            ui.memory_mut(|memory| memory.request_focus(id(panel)));
+        }
+        let show = |(panel, layout): (usize, &PanelLayout)| {
+            let slider = Slider {
+                id: id(panel),
+                panel,
+                ends,
+                value: value(panel),
+                is_open: self.open,
+                is_next: panel == next.unwrap_or(0),
+            };
+            slider.show(ui, to_egui(layout.label))
+        };
+        layouts.iter().enumerate().flat_map(show).collect()
+    }
+
     fn scale(&self, ui: &Ui, area: Rect, labels: &[String]) -> Option<Answer> {
-        let mut clicked = None;
+        let mut clicked: Option<Answer> = None;
         Scale::new(ui, labels, area.size()).show(ui, area, self.open, |rect, point, name| {
             let (click, mark) = self.target(ui, rect, Answer::Point(point), name);
-            clicked = clicked.or(click);
+            clicked = clicked.take().or(click);
             mark
         });
         clicked

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use shoal_base::text::count;
 use shoal_files::paths;
+use shoal_session::Kind;
 use shoal_session::When;
 use shoal_store::folder::{SAME_DRIVE, Store};
 use shoal_store::results::{Results, default_folder};
@@ -148,7 +149,17 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
     }
     if let Some(real) = &block.real {
         let with = if real.feedback { "with" } else { "without" };
-        text += &format!("\n  each beside {}, {with} feedback", real.name);
+        text += &match block.kind == Kind::Detect {
+            true => format!("\n  each beside {}, {with} feedback", real.name),
+            false => format!("\n  and as many trials of {}, {with} feedback", real.name),
+        };
+    }
+    if experiment
+        .groups
+        .iter()
+        .any(|group| group.is_trained_by(block))
+    {
+        text += "\n  only for the group that has it as its training";
     }
     let mut compared = experiment.compared_with_recording(block);
     if let Some(reference) = &block.reference

@@ -44,13 +44,13 @@ pub(crate) fn run(args: Args) -> Outcome {
         format!(" at {}", trial.condition)
     };
     console::print(&format!(
-        "{}{simulated}, trial {}: {} {}{condition}, seed {}\nAnswered {} after {:.1} s. The state at tick {} matches the stored hash {}.\n",
+        "{}{simulated}, trial {}: {} {}{condition}, seed {}\nThey {} after {:.1} s. The state at tick {} matches the stored hash {}.\n",
         replay.participant,
         trial.index,
         trial.factor,
         trial.options().join(", "),
         trial.seed,
-        replay.answer.index() + 1,
+        trial.describe(&replay.answer),
         replay.seconds,
         replay.hash_tick,
         replay.state_hash

@@ -1,8 +1,7 @@
 //! Edits, and all that they leave alone.
 
 use proptest::prelude::*;
-use shoal_draft::Edit;
-use shoal_session::Kind;
+use shoal_draft::{Edit, Task};
 use shoal_study::experiment::templates::TEMPLATES;
 
 use crate::{Study, at};
@@ -181,16 +180,16 @@ fn any_kind_of_block_or_question_turns_into_any_other_that_runs() {
         .edit(Edit::Remove(at("plan/margin")))
         .edit(Edit::AddQuestion)
         .set("question/0/prompt", "Why?");
-    for (from, to) in Kind::ALL
+    for (from, to) in Task::ALL
         .into_iter()
-        .flat_map(|from| Kind::ALL.map(|to| (from, to)))
+        .flat_map(|from| Task::ALL.map(|to| (from, to)))
     {
         study
-            .edit(Edit::SetKind(0, from))
-            .edit(Edit::SetKind(0, to));
+            .edit(Edit::SetTask(0, from))
+            .edit(Edit::SetTask(0, to));
         assert_eq!(
             study.review().experiment.map(|one| one.blocks[0].kind),
-            Some(to),
+            Some(to.kind()),
             "{from:?} {:?}",
             study.errors()
         );
@@ -270,8 +269,8 @@ fn edits() -> impl Strategy<Value = Edit> {
             .prop_map(|(place, text)| Edit::Set(place, text.into())),
         place.prop_map(Edit::Remove),
         (index.clone(), word).prop_map(|(index, name)| Edit::RenameStimulus(index, name)),
-        (index.clone(), prop::sample::select(Kind::ALL.to_vec()))
-            .prop_map(|(index, kind)| Edit::SetKind(index, kind)),
+        (index.clone(), prop::sample::select(Task::ALL.to_vec()))
+            .prop_map(|(index, kind)| Edit::SetTask(index, kind)),
         index.clone().prop_map(Edit::RemoveStimulus),
         index.prop_map(|index| Edit::MoveDown("trial", index)),
         prop::sample::select(vec![

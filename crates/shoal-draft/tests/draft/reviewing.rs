@@ -126,7 +126,7 @@ fn the_parser_takes_each_declared_word_and_limit_and_refuses_what_lies_beyond() 
             ],
             Takes::Whole(range, _) => vec![(range.start().to_string(), true), ("-1".into(), false)],
             Takes::Flag(_) => vec![("true".into(), true), ("1".into(), false)],
-            Takes::Text(_) | Takes::Lines | Takes::Own(_) => continue,
+            Takes::Text(_) | Takes::Lines(_) | Takes::Own(_) => continue,
         };
         for (typed, is_allowed) in values {
             let (address, before) = (

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use shoal_analysis::table::{IndexedVote, Participant, VoteTable};
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
-use shoal_session::{Conduct, Exclusion, Kind, Screening, SessionStatus, Vote};
+use shoal_session::{Conduct, Exclusion, Kind, Screening, SessionStatus, Vote, YesOrNo};
 use shoal_store::clock::Time;
 use shoal_study::experiment::{Exclusions, Group};
 use shoal_tables::{Origin, Provenance, Scale, VoteSink, question_id};
@@ -153,14 +153,21 @@ impl VoteSink for Builder {
                 has_reason_by_hand: !vote.excluded_why.is_empty(),
             });
         }
+        // A level that was rated beside others is analysed as one that was rated alone.
+        let (options, position) = match vote.kind {
+            Kind::Rating => (std::slice::from_ref(&vote.choice), None),
+            _ => (&vote.options[..], vote.position),
+        };
         self.votes.push(IndexedVote {
             asked: is_asked.then(|| self.asked.len() as u32 - 1),
             participant,
             trial,
             correct: vote.correct,
-            layout: self.trials.layout(vote, place)?,
+            preference: vote.preference,
+            is_yes: vote.answer.map(|answer| answer == YesOrNo::Yes),
+            layout: self.trials.layout(options, place)?,
             clip: self.clips.note(vote, self.votes.len()),
-            position: vote.position.saturating_sub(1) as u8,
+            position: position.unwrap_or(1).saturating_sub(1) as u8,
             rating: vote.rating,
             response_ms: vote.response_ms,
             late_frame_share: vote.late_frame_share(),
@@ -183,7 +190,10 @@ impl VoteSink for Builder {
 fn is_unanswered(vote: &Vote) -> bool {
     match vote.kind {
         Kind::Rating => vote.rating.is_none(),
-        Kind::Choice | Kind::Pair | Kind::Detect | Kind::Search => false,
+        Kind::YesNo | Kind::RealOrNot => vote.answer.is_none(),
+        Kind::Pair => vote.position.is_none() && vote.preference.is_none(),
+        Kind::Watch => true,
+        Kind::Choice | Kind::Detect | Kind::Search => false,
     }
 }
 
@@ -247,7 +257,7 @@ impl Builder {
         }
         if self.votes.is_empty() {
             let cause = format!(
-                "there are no votes to analyse ({} rows are practice trials or attention checks, and {} answers are empty)",
+                "there are no votes to analyse ({} rows are practice trials, attention checks or examples, and {} answers are empty)",
                 self.unanalysed_rows, self.skipped
             );
             return Err(Problem::new(

@@ -172,8 +172,8 @@ impl<'a> Checks<'a> {
                 .response_ms
                 .zip(second.response_ms)
                 .is_none_or(|(a, b)| (a - b).abs() <= 1.0);
-            let is_copy = (first.layout, first.position, first.rating)
-                == (second.layout, second.position, second.rating)
+            let is_copy = (first.layout, first.position, first.point())
+                == (second.layout, second.position, second.point())
                 && same_time;
             if first.source != second.source && is_copy {
                 continue;

@@ -11,6 +11,10 @@ fn possible_ends(points: f64, ratings: &[f64]) -> Vec<(f64, f64)> {
     let half = (points / 2.0).floor();
     let holds_all =
         |&(low, high): &(f64, f64)| ratings.iter().all(|rating| (low..=high).contains(rating));
+    // Nobody numbers a slider from 1 to 101.
+    if points == 101.0 && holds_all(&(0.0, 100.0)) {
+        return vec![(0.0, 100.0)];
+    }
     let usual = Vec::from_iter(
         [(1.0, points), (0.0, points - 1.0)]
             .into_iter()

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use shoal_analysis::table::Trial;
 use shoal_base::Problem;
 use shoal_base::text::quoted;
-use shoal_session::{MAX_TRIALS, Vote};
+use shoal_session::{Kind, MAX_TRIALS, Vote};
 use shoal_study::experiment::Group;
 use shoal_tables::{MAX_LEVELS, too_many};
 use shoal_votes::{Condition, Level, folded};
@@ -26,6 +26,11 @@ pub(super) struct Trials {
     key: String,
 }
 
+/// The real level, where it is judged as the others are.
+fn real_among_levels(vote: &Vote) -> Option<&str> {
+    (vote.kind == Kind::RealOrNot).then_some(&vote.real)
+}
+
 impl Trials {
     pub(super) fn trial(
         &mut self,
@@ -33,7 +38,14 @@ impl Trials {
         place: impl Fn() -> String,
     ) -> Result<u32, Problem> {
         self.key.clear();
-        for part in [&vote.block, &vote.factor, &vote.condition, vote.kind.name()] {
+        let real = real_among_levels(vote).unwrap_or_default();
+        for part in [
+            &vote.block,
+            &vote.factor,
+            &vote.condition,
+            vote.kind.name(),
+            real,
+        ] {
             self.key.extend([part, "\0"]);
         }
         vote.between
@@ -66,6 +78,7 @@ impl Trials {
             scale_points: vote.scale_points.map(|points| points as u8),
             first_shown: u64::MAX,
             scale: None,
+            real: real_among_levels(vote).map(Level::plain),
             has_stand_in: false,
             ranges: vote.ranges.clone(),
             constants: if vote.kind.draws_its_levels() {
@@ -93,6 +106,16 @@ impl Trials {
                         "an earlier row of the block {block} has another `factor`, `kind` or `scale_points`"
                     ),
                     "Correct the row, or give its trials a name of their own in a `block` column.",
+                ));
+            }
+            if first.real != trial.real {
+                return Err(Problem::new(
+                    place(),
+                    format!(
+                        "an earlier row of the block {} names another level as `real`",
+                        quoted(&trial.block)
+                    ),
+                    "Give all the real trials one level, and their files in a `clip` column.",
                 ));
             }
             (trial.block, trial.factor) = (first.block.clone(), first.factor.clone());
@@ -123,13 +146,13 @@ impl Trials {
 
     pub(super) fn layout(
         &mut self,
-        vote: &Vote,
+        options: &[String],
         place: impl Fn() -> String,
     ) -> Result<u32, Problem> {
-        if let Some(&known) = self.spelt_layouts.get(&vote.options) {
+        if let Some(&known) = self.spelt_layouts.get(options) {
             return Ok(known);
         }
-        let layout: Vec<u32> = vote.options.iter().map(|text| self.level(text)).collect();
+        let layout: Vec<u32> = options.iter().map(|text| self.level(text)).collect();
         if self.levels.len() > MAX_LEVELS * MAX_TRIALS {
             return Err(too_many(place()));
         }
@@ -140,7 +163,7 @@ impl Trials {
         if index as usize == self.layouts.len() {
             self.layouts.push(layout);
         }
-        self.spelt_layouts.insert(vote.options.clone(), index);
+        self.spelt_layouts.insert(options.to_vec(), index);
         Ok(index)
     }
 }

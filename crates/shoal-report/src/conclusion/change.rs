@@ -1,9 +1,10 @@
 //! How another analysis would change a conclusion, in words.
 
-use shoal_analysis::Alpha;
 use shoal_analysis::conclusion::{Change, Claim, Conclusion, Topic};
+use shoal_analysis::{Alpha, Kind};
 use shoal_document::{Rows, Table, capitalised};
 
+use crate::kinds::yes_no;
 use crate::names::NameWords;
 use crate::{prose, search};
 
@@ -15,6 +16,8 @@ pub(crate) fn topic(found: &Conclusion) -> String {
         (Topic::Against(rival), _) => format!("{level} against {}", prose::level(rival)),
         (Topic::Detection { .. }, _) => format!("the detection of {level}"),
         (Topic::BestSettings(_), _) => "the best combination".into(),
+        (Topic::Threshold(_), _) => "the threshold".into(),
+        (Topic::Preference(_), _) if found.kind == Kind::YesNo => "the share of yes".into(),
         (Topic::Preference(own), _) if own.levels.len() == 1 => "the mean rating".into(),
         _ => "the preferred level".into(),
     }
@@ -47,6 +50,20 @@ pub(crate) fn outcome(found: Option<&Conclusion>, alpha: Alpha) -> String {
         (Topic::Against(_), Some(level)) => format!("{level} is lower"),
         (Topic::Detection { .. }, _) if is_above => "told apart".into(),
         (Topic::Detection { .. }, _) => "taken for real".into(),
+        (Topic::Threshold(own), _) => match own.curve.threshold {
+            Some(at) => {
+                let side = if own.curve.is_rising {
+                    "above"
+                } else {
+                    "below"
+                };
+                format!(
+                    "mostly yes {side} {}",
+                    yes_no::as_precise_as(at)(at.estimate)
+                )
+            }
+            None => "a change, with no threshold".into(),
+        },
         (Topic::BestSettings(optimum), _) => search::best_values(optimum),
         _ => "a clear effect".into(),
     }

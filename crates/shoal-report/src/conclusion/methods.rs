@@ -64,7 +64,7 @@ pub(crate) fn clips(references: &References) -> String {
 
 pub(crate) fn equivalence(references: &References) -> String {
     format!(
-        "Equivalence is tested with two one-sided tests ({}): the interval of each difference must lie within the margin, over all conditions and under each, at a level that is corrected for the number of main questions. No single clip or pair must clearly disagree. The result must also hold without anyone who shows a sign of not looking: {} of their answers in one place, one rating throughout, a median response time under {} s, or under {} correct on any control.",
+        "Equivalence is tested with two one-sided tests ({}): the interval of each difference must lie within the margin, over all conditions and under each, at a level that is corrected for the number of main questions. No single clip or pair must clearly disagree. The result must also hold without anyone who shows a sign of not looking: {} of their answers in one place, one answer throughout, a median response time under {} s, or under {} correct on any control.",
         references.cite(&[Source::Schuirmann1987, Source::Lakens2017]),
         whole_percent(ONE_SIDE_SHARE),
         AT_ONCE_MS / 1000.0,

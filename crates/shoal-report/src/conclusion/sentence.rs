@@ -1,11 +1,12 @@
 //! One plain sentence for each conclusion, with its estimate and interval.
 
 use shoal_analysis::conclusion::{Claim, Conclusion, Preference, Topic};
+use shoal_analysis::kinds::real_or_not::Measures;
 use shoal_analysis::{Alpha, Kind};
 use shoal_document::{capitalised, list};
 use shoal_votes::{Level, STIMULUS};
 
-use crate::kinds::{self, Words, choice, contrast, rating};
+use crate::kinds::{self, Words, choice, contrast, rating, yes_no};
 use crate::names::NameWords;
 use crate::number::{self, whole_percent};
 use crate::{prose, quality, search};
@@ -30,9 +31,11 @@ pub(super) fn clause(found: &Conclusion, alpha: Alpha) -> String {
             &Topic::Detection {
                 has_stand_in,
                 is_control,
+                alone,
             },
             _,
-        ) => detection(found, has_stand_in, is_control, alpha),
+        ) => detection(found, has_stand_in, is_control, alone, alpha),
+        (Topic::Threshold(own), _) => yes_no::threshold(found, own, alpha),
         (Topic::Spread, _) if is_effect => format!(
             "some people spotted {} more often than others, by more than luck explains",
             level()
@@ -55,6 +58,16 @@ pub(super) fn clause(found: &Conclusion, alpha: Alpha) -> String {
         (Topic::DependenceOfSearch(comparison), _) => search::dependence(found, comparison, alpha),
         (Topic::Position(places), _) => quality::position(found, places),
         (Topic::Preference(_) | Topic::Against(_), None) => String::new(),
+    };
+    let clause = match found
+        .ties
+        .filter(|&ties| ties > 0.0 && found.estimate.is_some())
+    {
+        Some(ties) => format!(
+            "{clause} if people had to choose, and {} of all answers were ties",
+            whole_percent(ties)
+        ),
+        None => clause,
     };
     capitalised(match subject(found) {
         subject if subject.is_empty() => clause,
@@ -171,7 +184,13 @@ fn against(found: &Conclusion, rival: &Level, words: &Words, alpha: Alpha) -> St
     }
 }
 
-fn detection(found: &Conclusion, has_stand_in: bool, is_control: bool, alpha: Alpha) -> String {
+fn detection(
+    found: &Conclusion,
+    has_stand_in: bool,
+    is_control: bool,
+    alone: Option<Measures>,
+    alpha: Alpha,
+) -> String {
     let name = found
         .level
         .as_ref()
@@ -196,6 +215,11 @@ fn detection(found: &Conclusion, has_stand_in: bool, is_control: bool, alpha: Al
         Claim::Effect if found.is_above() == Some(true) => {
             format!("people told {name} from {real}")
         }
+        Claim::Effect if alone.is_some() => {
+            format!(
+                "people called {name} real more often than {real}, so they could tell them apart"
+            )
+        }
         Claim::Effect => format!(
             "people mostly picked {name} as the real one, so they could tell it from {real}"
         ),
@@ -218,8 +242,17 @@ fn detection(found: &Conclusion, has_stand_in: bool, is_control: bool, alpha: Al
         Some(test) => format!("and {} counts as guessing", prose::band(test.margin)),
         None => "where guessing gives 50%".into(),
     };
-    format!(
-        "{verdict}; the answers were right {}, {guessing}",
-        share.unwrap_or_default()
-    )
+    let d_prime = alone.and_then(|own| own.d_prime).map(|d_prime| {
+        format!(
+            ", and d′ was {}",
+            number::in_words(d_prime.into(), alpha, number::two_places, "")
+        )
+    });
+    match share {
+        Some(share) => format!(
+            "{verdict}; the answers were right {share}, {guessing}{}",
+            d_prime.unwrap_or_default()
+        ),
+        None => verdict,
+    }
 }

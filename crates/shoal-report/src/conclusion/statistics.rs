@@ -13,7 +13,9 @@ use crate::{apa, figure, number, prose, search};
 pub(crate) fn details(found: &Conclusion, tests: &Tests, alpha: Alpha) -> String {
     let of_kind = || with_analysis!(found.kind, K => K::blocks(&tests.blocks).find(&found.name.block)?.under(&found.name)?.details(found, alpha));
     let mut sentences = match &found.topic {
-        Topic::Preference(_) | Topic::Detection { .. } => of_kind().unwrap_or_default(),
+        Topic::Preference(_) | Topic::Detection { .. } | Topic::Threshold(_) => {
+            of_kind().unwrap_or_default()
+        }
         Topic::Against(_) => {
             let level = found.level.iter().map(prose::level).collect::<String>();
             Vec::from_iter(apa::gave(&format!("For {level}, the t test"), found))

@@ -1,10 +1,10 @@
 //! Detection in words, a table and charts.
 
-use shoal_analysis::Alpha;
 use shoal_analysis::clips::ClipResult;
 use shoal_analysis::conclusion::Conclusion;
 use shoal_analysis::kinds::BlockResults;
 use shoal_analysis::kinds::detect::{Detections, Score};
+use shoal_analysis::{Alpha, Name};
 use shoal_document::chart::{MAX_SERIES, Mark};
 use shoal_document::{Chart, Rows, Table};
 
@@ -93,10 +93,10 @@ impl KindWords for Detections {
     }
 
     fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
-        let (alpha, title) = (paper.alpha, overall.name.block_title());
-        if overall.has_stand_in {
-            paper.notices.push(format!("In the block {title}, what was called real was a simulated stand-in. Its results say nothing about real animals."));
-        }
+        let alpha = paper.alpha;
+        paper
+            .notices
+            .extend(overall.has_stand_in.then(|| stand_in_notice(&overall.name)));
         paper.tables.push(table(block, overall, alpha).into());
         paper
             .further
@@ -131,6 +131,13 @@ impl KindWords for Detections {
         }
         sentences
     }
+}
+
+pub(super) fn stand_in_notice(name: &Name) -> String {
+    format!(
+        "In the block {}, what was called real was a simulated stand-in. Its results say nothing about real animals.",
+        name.block_title()
+    )
 }
 
 fn sensitivity(value: f64) -> String {

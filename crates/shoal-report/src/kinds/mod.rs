@@ -6,6 +6,8 @@ pub(crate) mod contrast;
 mod detect;
 mod pair;
 pub(crate) mod rating;
+pub(crate) mod real_or_not;
+pub(crate) mod yes_no;
 
 use std::collections::BTreeSet;
 
@@ -20,6 +22,9 @@ use crate::figure::{self, MAX_PANELS};
 use crate::names::NameWords;
 use crate::paper::Paper;
 use crate::references::References;
+
+/// A longer scale gets no column or colour for each point.
+const MAX_POINTS_SHOWN: usize = 11;
 
 pub(crate) trait KindWords: KindAnalysis {
     const WORDS: Words;
@@ -77,7 +82,7 @@ pub(crate) struct Words {
     pub(crate) gap: fn(&str, &str, Estimate, Alpha) -> String,
 }
 
-/// None for a search.
+/// None for a search, and for examples.
 pub(crate) fn words(kind: Kind) -> Option<Words> {
     with_analysis!(kind, K => K::WORDS)
 }

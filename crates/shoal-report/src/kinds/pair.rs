@@ -9,7 +9,7 @@ use shoal_document::chart::Mark;
 use shoal_document::{Chart, Rows, Table, list};
 use shoal_stats::scaling::Model;
 
-use super::{KindWords, Words, contrast};
+use super::{KindWords, MAX_POINTS_SHOWN, Words, contrast};
 use crate::apa::{self, AlphaWords};
 use crate::figure::LevelAxis;
 use crate::names::NameWords;
@@ -75,7 +75,8 @@ impl KindWords for Scaled {
 
     fn details(&self, found: &Conclusion, alpha: Alpha) -> Vec<String> {
         let test = match (self.test.f_df, self.participants) {
-            (Some(_), _) => "An F test of the Bradley-Terry values".into(),
+            (Some(_), _) => format!("{} of the Bradley-Terry values", apa::t_or_f_test(found)),
+            (None, _) if self.grades.is_some() => "The test".into(),
             (None, Some(people)) => format!(
                 "A sign-flip permutation test over {}",
                 counted(people, "participant")
@@ -121,14 +122,24 @@ impl KindWords for Scaled {
         )
     }
 
-    fn marks(_shown: &[&Self]) -> String {
-        " Each point is the share of pairs that the level would win against an average level."
-            .into()
+    fn marks(shown: &[&Self]) -> String {
+        let is_graded = shown.iter().any(|scaled| scaled.grades.is_some());
+        let choosing = if is_graded {
+            ", if people had to choose"
+        } else {
+            ""
+        };
+        format!(
+            " Each point is the share of pairs that the level would win against an average level{choosing}."
+        )
     }
 
     fn write_tables(block: &BlockResults<Self>, overall: &Self, paper: &mut Paper) {
         let alpha = paper.alpha;
         (paper.tables).extend(block.each.iter().map(|scaled| table(scaled, alpha).into()));
+        paper
+            .tables
+            .extend(table_of_grades(overall).map(Into::into));
         paper.further.push(table_of_wins(overall).into());
         (paper.further).extend(
             block
@@ -142,11 +153,15 @@ impl KindWords for Scaled {
             "Pairs were analysed with the Bradley-Terry model ({}), which gives each level a value from the pairs that it won and lost.",
             references.cite(&[Source::Bradley1952])
         )];
-        if blocks
-            .iter()
-            .flat_map(|block| &block.each)
-            .any(|scaled| scaled.test.f_df.is_none())
-        {
+        let any =
+            |holds: fn(&Scaled) -> bool| blocks.iter().flat_map(|block| &block.each).any(holds);
+        if any(|scaled| scaled.grades.is_some()) {
+            sentences.push(format!(
+                "Grades and ties were modelled with its ordinal form, the cumulative logit model ({}), whose cut points were the same for both sides. Those values were tested with standard errors clustered by participant.",
+                references.cite(&[Source::McCullagh1980])
+            ));
+        }
+        if any(|scaled| scaled.test.f_df.is_none() && scaled.grades.is_none()) {
             sentences.push(format!(
                 "Any preference was tested with a sign-flip permutation test over participants ({}), and the intervals allow for each person giving several answers.",
                 references.cite(&[Source::Good2005])
@@ -214,6 +229,11 @@ fn table(scaled: &Scaled, alpha: Alpha) -> Table {
     rows.words("Level", |level| &scaled.levels[level]);
     rows.numbers("Won", |level| won(scaled, level));
     rows.numbers("Lost", |level| lost(scaled, level));
+    if let Some(grades) = &scaled.grades
+        && let Some(tie) = grades.steps.iter().position(|&step| step == 0)
+    {
+        rows.numbers("Tied", |level| grades.counts[level][tie]);
+    }
     if scaled.rankings.len() > 1 {
         rows.numbers("Set", |level| scaled.components[level] + 1);
     }
@@ -223,15 +243,48 @@ fn table(scaled: &Scaled, alpha: Alpha) -> Table {
     });
     rows.numbers(&ci, |level| number::limits(values[level], two_places));
     let table = (rows.table())
-        .note(
-            "A level whose value is 1 higher than another's wins 73% of the pairs between them."
-                .to_owned(),
-        )
+        .note(format!(
+            "A level whose value is 1 higher than another's wins 73% of the pairs between them{}.",
+            if scaled.grades.is_some() {
+                ", if people have to choose"
+            } else {
+                ""
+            }
+        ))
         .note(format!(
             "Any preference: {}, before any correction.",
             apa::p_and_method(scaled.test.p)
         ));
     cautions(scaled).into_iter().fold(table, Table::note)
+}
+
+fn table_of_grades(scaled: &Scaled) -> Option<Table> {
+    let grades = scaled.grades.as_ref()?;
+    let name = |step: i8| match step {
+        0 => "Tie".to_owned(),
+        ..0 => format!("Lost by {}", -step),
+        _ => format!("Won by {step}"),
+    };
+    let title = scaled.name.title();
+    let mut rows = Rows::new(
+        format!("{title}: the grades that each level got"),
+        0..scaled.levels.len(),
+    );
+    rows.words("Level", |level| &scaled.levels[level]);
+    let mut chart = Chart::new(title, scaled.name.axis(), "Share of its pairs (%)")
+        .over(&scaled.levels)
+        .covering((0.0, 100.0))
+        .captioned("How each level was graded against the others. Darker is more in its favour.");
+    for (index, &step) in grades.steps.iter().enumerate() {
+        rows.numbers(name(step), |level| grades.counts[level][index]);
+        let share = |counts: &Vec<u64>| {
+            100.0 * counts[index] as f64 / counts.iter().sum::<u64>().max(1) as f64
+        };
+        chart = chart.with_values(name(step), Mark::Stacked, grades.counts.iter().map(share));
+    }
+    let note = "A grade is the number of steps from the middle of the scale.".to_owned();
+    (grades.steps.len() <= MAX_POINTS_SHOWN)
+        .then(|| rows.table().note(note).with_chart(Some(chart)))
 }
 
 fn table_of_wins(scaled: &Scaled) -> Table {

@@ -15,6 +15,7 @@ fit_pair <- function(data, block) {
   data$clip_or_trial <- ifelse(data$clip == "", paste("\n", seq_len(nrow(data))), data$clip)
   # Where the levels always stood on the same sides, a side's advantage cannot be told from theirs.
   has_sides <- has_places && qr(cbind(1, data$level))$rank == length(levels)
+  if (any(data$preference != "")) return(fit_grades(data, levels, trends, has_sides))
   terms <- c(
     if (!has_sides) "0",
     "level",
@@ -38,4 +39,38 @@ fit_pair <- function(data, block) {
     show("The advantage of the left side, in log-odds", estimates(model, left, df))
   }
   compare_groups(data, model, fit, "level:group")
+}
+
+# Grades and ties: a cumulative logit model of how far the left one was preferred.
+fit_grades <- function(data, levels, trends, has_sides) {
+  steps <- ifelse(data$preference == "", 2 * data$left_picked - 1, -suppressWarnings(as.numeric(data$preference)))
+  data$grade <- factor(steps, ordered = TRUE)
+  # The cut points are the same for both sides only if every grade was given on both.
+  threshold <- if (nlevels(data$grade) > 2 && setequal(steps, -steps)) if (has_sides) "symmetric" else "symmetric2" else "flexible"
+  data[c("participant", "clip_or_trial")] <- lapply(data[c("participant", "clip_or_trial")], factor)
+  # ordinal fits each grouping once, so the slopes of a person, or of a clip, may correlate.
+  slopes <- function(by) paste0("(0 + ", paste(head(trends, 3), collapse = " + "), " | ", by, ")")
+  by_person <- if (can_vary(data$participant)) slopes("participant")
+  by_clip <- if (clips_in(data) > 1) slopes("clip_or_trial")
+  fit <- function(terms) {
+    formula <- formula_of("grade", terms)
+    model <- noting(if (is_mixed(terms)) ordinal::clmm(formula, data, threshold = threshold) else ordinal::clm(formula, data = data, threshold = threshold))
+    own <- names(model$beta)
+    if (!all(is.finite(sqrt(diag(noting(vcov(model)))[own])))) stop("it gave no standard errors")
+    model
+  }
+  # A variance of 0 leaves ordinal with no standard errors. The model is then fitted without that term.
+  for (random in unique(list(c(by_person, by_clip), by_person, by_clip, NULL))) {
+    model <- tryCatch(fit(c("level", random)), error = function(error) {
+      say("That model could not be fitted, as when a variance is 0. R said: ", conditionMessage(error))
+    })
+    if (!is.null(model)) break
+  }
+  if (is.null(model)) stop("no ordinal model could be fitted")
+  df <- function(weights) degrees_of_freedom(data)
+  values <- estimates(model, level_weights(model, levels), df)
+  show("Bradley-Terry values from the grades, whose mean is 0", values[names(values) != "p"])
+  say("Ties: ", sum(steps == 0), " of ", length(steps), " answers.")
+  compare_levels(model, levels, df, "Bradley-Terry values")
+  compare_groups(data, model, function(more) fit(c("level", more, random)), "level:group")
 }

@@ -1,7 +1,7 @@
 # Ratings: a linear model in points of the scale, and an ordinal one that takes only their order.
 fit_rating <- function(data, block) {
   data$rating <- as.numeric(data$rating)
-  data$level <- as_level(data$options, block)
+  data$level <- as_level(data$choice, block)
   levels <- levels(data$level)
   # A level that shows no recording has no clip to vary by.
   data$has_clip <- as.numeric(data$clip != "")

@@ -25,6 +25,8 @@ votes <- data.frame(
   options = column("options"),
   choice = column("choice"),
   rating = column("rating"),
+  preference = column("preference"),
+  answer = column("answer"),
   real = column("real"),
   clip = column(clip_column)
 )

@@ -45,10 +45,10 @@ formula_of <- function(response, terms) {
 
 is_mixed <- function(terms) any(grepl("|", terms, fixed = TRUE))
 
-fit_binomial <- function(response, terms, data) {
+fit_binomial <- function(response, terms, data, link = "logit") {
   formula <- formula_of(response, terms)
-  if (!is_mixed(terms)) return(noting(glm(formula, binomial, data)))
-  noting(lme4::glmer(formula, data, binomial, control = lme4::glmerControl(optimizer = "bobyqa")))
+  if (!is_mixed(terms)) return(noting(glm(formula, binomial(link), data)))
+  noting(lme4::glmer(formula, data, binomial(link), control = lme4::glmerControl(optimizer = "bobyqa")))
 }
 
 variances <- function(model) {

@@ -7,6 +7,7 @@ pub(crate) mod procedure;
 pub(crate) mod recordings;
 pub(crate) mod settings;
 mod stimuli;
+pub(crate) mod task;
 pub(crate) mod terms;
 
 use serde::Serialize;

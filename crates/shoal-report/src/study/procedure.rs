@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use shoal_document::{list, series};
-use shoal_session::{Range, Response, Venue, When};
+use shoal_session::{Kind, Range, Venue, When};
 use shoal_study::experiment::{Arrangement, Block, Experiment, STIMULUS, Search};
 use shoal_view::StimulusSpec;
 use shoal_votes::Condition;
 
+use super::task::{self, Task};
 use super::{media, models, terms};
 use crate::number::{counted, fixed, trimmed};
 use crate::paper::Paper;
@@ -124,30 +125,10 @@ impl Collection {
     }
 
     fn block(&self, block: &Block) -> String {
-        let trials: Vec<_> = self.experiment.trials_of(block).collect();
         let noun = self.experiment.subject().noun();
-        let task = match (
-            &block.response,
-            trials.first().map_or(0, |trial| trial.panels.len()),
-        ) {
-            (Response::Scale(labels), _) => {
-                let ends = labels
-                    .first()
-                    .zip(labels.last())
-                    .map(|(low, high)| format!(" from “{low}” to “{high}”"));
-                format!(
-                    "rated one {noun} on a {}-point scale{}",
-                    labels.len(),
-                    ends.unwrap_or_default()
-                )
-            }
-            (Response::Panel, _) if block.kind.asks_which_is_real() => {
-                format!("said which of two {noun}s was real")
-            }
-            (Response::Panel, shown) => format!("chose one of {shown} {noun}s shown at once"),
-        };
+        let Task { did, what, .. } = Task::of(block, &self.experiment);
         let mut text = format!(
-            "The block “{}” had {}, in which participants {task} (“{}”). ",
+            "The block “{}” had {}, in which participants {did} {what} (“{}”). ",
             block.id,
             counted(block.length, "trial"),
             block.prompt,
@@ -192,9 +173,10 @@ impl Collection {
         }
         if block.min_view_seconds > 0.0 {
             text += &format!(
-                ". Participants had to watch for {} s{} before they could answer",
+                ". Participants had to watch for {} s{} before they could {}",
                 block.min_view_seconds,
-                media::or_to_the_end(block)
+                media::or_to_the_end(block),
+                if block.is_asked() { "answer" } else { "go on" }
             );
         }
         if let Some(ticks) = block.look.clip_ticks {
@@ -221,7 +203,7 @@ impl Collection {
                 list(asked.map(|question| format!("“{}”", question.prompt)))
             );
         }
-        text + "."
+        text + "." + &task::remarks(block, &self.experiment)
     }
 
     fn schedule(&self, references: &References) -> String {
@@ -246,7 +228,8 @@ impl Collection {
             "settings"
         };
         let order = arranged(schedule.order);
-        let mut trials = self.experiment.trials().iter();
+        let mut trials =
+            (self.experiment.asked_blocks()).flat_map(|block| self.experiment.trials_of(block));
         let arrangement = if blocks.iter().all(|block| block.search.is_some()) {
             format!("The order of any conditions was {order}.")
         } else if trials.all(|trial| trial.panels.len() == 1) {
@@ -262,19 +245,29 @@ impl Collection {
             )
         };
         let mut text = format!(
-            "Each trial began with a cross to look at, for at least {} s. Participants never saw a {noun}'s {hidden}. {arrangement}",
-            display.fixation_seconds
+            "Each trial began with a cross to look at, for at least {} s. Participants never saw a {noun}'s {hidden}{}. {arrangement}",
+            display.fixation_seconds,
+            if blocks.iter().all(Block::is_asked) {
+                ""
+            } else {
+                ", but for the captions of the examples"
+            }
         );
         if schedule.positions == Arrangement::Balanced
             && self
                 .experiment
                 .blocks
                 .iter()
-                .any(|block| block.kind.asks_which_is_real())
+                .any(|block| block.kind == Kind::Detect)
         {
             text += &format!(
                 " The real {noun}'s side instead followed a random order, and the next participant got the opposite sides."
             );
+        }
+        if schedule.order == Arrangement::Balanced
+            && blocks.iter().any(|block| block.kind == Kind::RealOrNot)
+        {
+            text += " Real and simulated trials instead came in a random order.";
         }
         if let Some(groups) = groups(&self.experiment) {
             text += &format!(

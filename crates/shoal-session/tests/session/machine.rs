@@ -60,7 +60,7 @@ fn no_answer_is_taken_early_or_unselected_and_the_last_selection_counts() {
     person.session.advance(250 * MS, None);
     person.send(Event::Select(2));
     person.send(Event::Select(3));
-    assert_eq!(person.session.selected(), Some(Answer::Panel(2)));
+    assert_eq!(person.session.selected(), Some(&Answer::Panel(2)));
     person.confirm();
     person.confirm();
     assert_eq!(
@@ -93,8 +93,8 @@ fn a_rating_is_a_point_of_the_scale_and_is_about_the_only_panel() {
         ["1", "40", "4", "4"]
     );
     assert_eq!(
-        rating().response.answer_in(&person.votes()[0]),
-        Answer::Point(3)
+        rating().answer_in(&person.votes()[0]),
+        Some(Answer::Point(3))
     );
 }
 

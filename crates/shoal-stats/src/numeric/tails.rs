@@ -72,6 +72,19 @@ pub(crate) fn normal_cdf(z: f64) -> f64 {
     if z < 0.0 { beyond } else { 1.0 - beyond }
 }
 
+pub(crate) fn normal_density(z: f64) -> f64 {
+    (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt()
+}
+
+/// The z below which this share lies. It is infinite at 0 and 1.
+pub(crate) fn normal_quantile(share: f64) -> f64 {
+    match share.min(1.0 - share) {
+        ..=0.0 => f64::INFINITY.copysign(share - 0.5),
+        0.5.. => 0.0,
+        tail => normal_critical(2.0 * tail).copysign(share - 0.5),
+    }
+}
+
 /// The `z` with `P(|Z| > z) = alpha`.
 pub(crate) fn normal_critical(alpha: f64) -> f64 {
     SQRT_2 * erfc_inv(alpha)

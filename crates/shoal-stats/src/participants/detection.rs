@@ -57,11 +57,7 @@ impl Detection {
     ///
     /// A perfect score is taken as half an answer short of it. A limit of 0 or 1 becomes infinite.
     pub fn d_prime(&self, share: Interval) -> Interval {
-        let of = |share: f64| match share.min(1.0 - share) {
-            ..=0.0 => f64::INFINITY.copysign(share - 0.5),
-            0.5.. => 0.0,
-            tail => (SQRT_2 * tails::normal_critical(2.0 * tail)).copysign(share - 0.5),
-        };
+        let of = |share: f64| SQRT_2 * tails::normal_quantile(share);
         let least = 0.5 / self.scores.iter().map(|score| score.1).sum::<u64>() as f64;
         Interval {
             estimate: of(share.estimate.clamp(least, 1.0 - least)),

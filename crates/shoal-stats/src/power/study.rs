@@ -40,6 +40,7 @@ pub enum Comparison {
     /// Does the favoured level differ from one other? For detections, that one is only guessed at.
     Against,
     /// Do so many equal groups of participants differ? One favours another level than the rest do.
+    /// For detections, the rest only guess.
     Groups(usize),
 }
 
@@ -260,6 +261,35 @@ impl Study {
         Ok(fewest(|n| n > 1_000_000 || is_narrow(n)).filter(|&n| n <= 1_000_000))
     }
 
+    /// The same for the level at which half the answers are yes, if that lies mid-range, and the
+    /// share of yes rises from 2% to 98% over the range. None if no number is enough.
+    pub fn required_n_for_threshold(
+        &self,
+        values: &[f64],
+        margin: f64,
+    ) -> Result<Option<u64>, Error> {
+        not_negative(margin)?;
+        let [low, .., high] = *values else {
+            return Err(Error::InvalidInput("a threshold needs a range of levels"));
+        };
+        // The curve's variance is shared between people's own thresholds and their noise.
+        let variance = ((high - low) / 4.0).powi(2);
+        let of_noise = variance * (1.0 - self.consistency).max(0.05);
+        let information = |value: &f64| {
+            let z = (value - low.midpoint(high)) / of_noise.sqrt();
+            let spread = tails::normal_cdf(z) * tails::normal_cdf(-z);
+            tails::normal_density(z).powi(2) / spread.max(1e-12) / of_noise
+        };
+        let of_person = self.consistency * variance
+            + 1.0 / (self.repeats * values.iter().map(information).sum::<f64>());
+        let is_narrow = |n: u64| {
+            tails::t_critical(self.test.alpha, n.max(2) as f64 - 1.0)
+                * (of_person / n as f64).sqrt()
+                <= margin
+        };
+        Ok(fewest(|n| n > 1_000_000 || is_narrow(n)).filter(|&n| n <= 1_000_000))
+    }
+
     /// The participants at which, if all guess between two on every clip, the interval of their share
     /// lies within `margin` of a half with the chance `power`.
     pub fn required_n_for_margin(&self, margin: f64, power: f64) -> Result<u64, Error> {
@@ -435,6 +465,20 @@ impl Study {
                 of_f_test(Spread::of_one(variance), scores.lead.powi(2), 1.0, units_df)
             }
             Comparison::Groups(groups) if participants < 2 * groups as u64 => 0.0,
+            Comparison::Groups(groups) if self.answers == Answers::Detections => {
+                let of_guessers = self.scores(0.0).person.of_lead();
+                let of_people = (scores.person.of_lead() + of_guessers) * groups as f64 / people;
+                let of_clips = self
+                    .clips
+                    .map_or(0.0, |clips| scores.clip.of_lead() / clips);
+                let df = units_df.min(people - groups as f64);
+                of_f_test(
+                    Spread::of_one(of_people + of_clips),
+                    scores.lead.powi(2),
+                    groups as f64 - 1.0,
+                    df,
+                )
+            }
             Comparison::Groups(groups) => {
                 let (groups, df) = (groups as f64, groups as f64 - 1.0);
                 let of_group = scores.person.map(|variance| variance * groups / people);

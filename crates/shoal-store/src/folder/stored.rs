@@ -145,7 +145,9 @@ impl StoredSession {
 
     /// Also catches rows that were removed, repeated or pasted in, whose own checksums are right.
     fn read_votes(&mut self) -> Result<(), Problem> {
-        let is_empty = |trial: &&PlannedTrial| trial.panels.is_empty() || trial.answer(0).is_none();
+        let is_empty = |trial: &&PlannedTrial| {
+            trial.panels.is_empty() || trial.answer(0).or(trial.blank_answer()).is_none()
+        };
         if let Some(trial) = self.header.trials.iter().find(is_empty) {
             let cause = format!("trial {} has nothing to select", trial.index);
             return Err(Problem::new(self.place(HEADER), cause, RESTORE));
@@ -461,10 +463,14 @@ pub(super) fn row_reader<'a>(
             && (vote.seed, vote.start_tick) == (Some(trial.seed), Some(trial.start_tick))
             && vote.trial_index == Some(trial.index as u64)
             && vote.options == trial.options()
-            && vote.options.get((vote.position as usize).checked_sub(1)?) == Some(&vote.choice)
+            && trial.answer_in(&vote).is_some()
             && vote.design == header.design
             && vote.slot == Some(header.slot as u64)
             && vote.simulated == (header.mode == Mode::Simulated);
-        fits.then_some(vote)
+        // The column has one name for both kinds of yes-no trial.
+        fits.then_some(Vote {
+            kind: trial.kind,
+            ..vote
+        })
     }
 }

@@ -47,7 +47,7 @@ fn is_too_soon(stored: &StoredSession) -> bool {
 /// Whether it is the latest of its kind in the session.
 fn is_latest(record: &Record, stored: &StoredSession) -> bool {
     let facts = |vote: &Vote, trial: &PlannedTrial| {
-        let answer = trial.response.answer_in(vote);
+        let answer = trial.answer_in(vote);
         (answer, vote.response_ms, vote.state_hash.clone())
     };
     match record {

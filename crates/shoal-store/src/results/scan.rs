@@ -150,7 +150,14 @@ impl Scan {
         let bare_ids = own_lists.iter().flat_map(Lists::bare_ids);
         let mut taken: HashSet<_> = bare_ids.map(ParticipantId::key).collect();
         let (mut answers, mut twins) = (HashSet::new(), Vec::new());
-        let answer = |vote: &Vote| (vote.choice.clone(), vote.rating.map(f64::to_bits));
+        let answer = |vote: &Vote| {
+            (
+                vote.choice.clone(),
+                vote.rating.map(f64::to_bits),
+                vote.preference,
+                vote.answer,
+            )
+        };
         for session in &mut self.sessions {
             let votes = session.votes.iter().map(|vote| (vote.seed, answer(vote)));
             if session.answered() > 0

@@ -30,7 +30,9 @@ impl Results {
         let (designs, experiment) = ([design.to_owned()], self.experiment_of(design));
         let declared_plan = self.declared_plan(&designs, None).ok().flatten();
         let mut plan = declared_plan.map_or_else(Plan::default, |declared| declared.first);
-        let blocks = experiment.iter().flat_map(|experiment| &experiment.blocks);
+        let blocks = experiment
+            .iter()
+            .flat_map(|experiment| experiment.asked_blocks());
         let ids: Vec<_> = blocks.map(|block| block.id.as_str()).collect();
         let primary = plan.primary_among(&ids);
         if primary.len() >= plan.primary.len() {

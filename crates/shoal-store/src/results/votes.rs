@@ -72,11 +72,10 @@ impl Results {
         let background: Vec<_> = background.iter().map(answer).collect();
         let question_types = spell_types(questions, &given);
         let exclusion_rules = terms.rules.spell();
-        let clips = (session.answered_trials())
-            .map(|(_, trial)| (self.clips.shown_in(trial).unwrap_or_default(), files(trial)));
-        let votes = self.screen(session).zip(clips);
-        votes.map(
-            move |((vote, excluded), ((clip, clip_start_seconds), files))| Vote {
+        let votes = self.screen(session).zip(session.answered_trials());
+        votes.flat_map(move |((vote, excluded), (_, trial))| {
+            let (clip, clip_start_seconds) = self.clips.shown_in(trial).unwrap_or_default();
+            trial.rows_of(Vote {
                 participant: session.id.to_string(),
                 analysed: vote.analysed && excluded == Screening::Kept,
                 session_status: Some(session.status()),
@@ -102,10 +101,10 @@ impl Results {
                 question_types: question_types.clone(),
                 clip,
                 clip_start_seconds,
-                files,
+                files: files(trial),
                 ..vote.clone()
-            },
-        )
+            })
+        })
     }
 
     /// Each question, with its column and type as in `asked_why=text`.
@@ -179,5 +178,6 @@ fn labels(study: Option<&Experiment>, vote: &Vote) -> Option<String> {
 
 fn scale_labels(study: Option<&Experiment>, vote: &Vote) -> Option<String> {
     let block = study?.blocks.iter().find(|block| block.id == vote.block)?;
-    Some(json!(block.response.labels()?).to_string())
+    let labels = block.response.labels().filter(|_| block.is_asked())?;
+    Some(json!(labels).to_string())
 }

@@ -197,7 +197,7 @@ fn a_failed_write_holds_the_vote_until_a_retry_works() {
         fs::read_to_string(study.path(VOTES)).unwrap() + "P001,sep",
     )
     .unwrap();
-    let selected = lab.now().selected().unwrap().panel();
+    let selected = lab.now().selected().unwrap().index().unwrap();
     lab.retry();
     lab.play_to_end();
     assert_eq!(

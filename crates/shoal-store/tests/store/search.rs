@@ -25,7 +25,7 @@ fn take_part(lab: &mut Lab, liked: f64, in_practice: f64, is_attentive: bool) {
         let gap = |level: &str| match trial.role {
             Role::Attention => f64::from((level == BROKEN_LEVEL) != is_attentive),
             Role::Practice => (separation(level) - in_practice).abs(),
-            Role::Trial => (separation(level) - liked).abs(),
+            Role::Trial | Role::Example => (separation(level) - liked).abs(),
         };
         let nearest = (0..trial.panels.len())
             .min_by(|&a, &b| gap(&trial.panels[a].level).total_cmp(&gap(&trial.panels[b].level)));

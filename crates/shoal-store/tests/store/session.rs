@@ -169,7 +169,7 @@ fn a_replay_is_checked_against_the_stored_hash() {
     study.lab().take_part();
     let replay = || Replay::of(&study.store().session(&id("P001")).unwrap(), 2);
     assert_eq!(
-        (replay().unwrap().answer.panel() + 1).to_string(),
+        (replay().unwrap().answer.index().unwrap() + 1).to_string(),
         study.column(&["data"], "position")[1]
     );
     let header = study.path("data/sessions/P001/session.json");

@@ -39,7 +39,7 @@ impl Experiment {
         for block in &self.blocks {
             warnings.extend(self.stimulus_warnings(block));
             warnings.extend(self.broken_corners(block));
-            warnings.extend(self.like_groups(block));
+            warnings.extend(self.like_groups(block).filter(|_| block.is_asked()));
         }
         for (_, loaded) in self.recordings() {
             warnings.extend_from_slice(&loaded.warnings);
@@ -111,7 +111,9 @@ impl Experiment {
             let stimuli = own
                 .flat_map(|trial| &trial.panels)
                 .map(|panel| &panel.stimulus);
-            (self.groups[group].shape, Vec::from_iter(stimuli))
+            let training =
+                (self.blocks.iter()).position(|other| self.groups[group].is_trained_by(other));
+            (self.groups[group].shape, training, Vec::from_iter(stimuli))
         };
         let shown: Vec<_> = (0..self.groups.len()).map(shown).collect();
         let [first, second] = twins(&shown).next()?.map(|group| self.groups[group].name());

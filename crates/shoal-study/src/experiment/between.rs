@@ -1,15 +1,19 @@
 //! `[between]`: the groups that participants are dealt into.
 
 use shoal_base::Problem;
+use shoal_base::name::fold;
+use shoal_base::problem::suggest;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_sim::Value;
 use shoal_view::{BoidShape, Look};
 
 use super::axes::{Axis, Basis, cross};
-use super::look;
+use super::{Block, keys, look};
 
 /// The one key of `[display]` that groups can differ in.
 pub const SHAPE: &str = "shape";
+/// The `training` of a group that sees no watch block of its own.
+pub const NO_TRAINING: &str = "none";
 const MAX_GROUPS: usize = 100;
 
 /// One combination of `[between]`. A study without that has one group, with no settings.
@@ -30,6 +34,14 @@ impl Group {
         Vec::from_iter(parts).join(" ")
     }
 
+    /// Whether its `training` is this block.
+    pub fn is_trained_by(&self, block: &Block) -> bool {
+        let is_it = |(key, id): &(String, String)| {
+            key == keys::TRAINING.name && fold(id) == fold(&block.id)
+        };
+        self.settings.iter().any(is_it)
+    }
+
     /// How it is shown a block.
     pub fn look(&self, look: Look) -> Look {
         Look {
@@ -47,6 +59,7 @@ pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axi
                 let (name, _) = BoidShape::NAMED[look::shape(entry)? as usize];
                 Ok(Value::Word(name.into()))
             }
+            _ if key == keys::TRAINING.name => Ok(Value::Word(entry.setting()?.to_string())),
             _ => basis.value(key, entry),
         };
         let axis = item
@@ -71,6 +84,34 @@ pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axi
         axes.push(axis);
     }
     Ok(axes)
+}
+
+/// Each value of `training` must be a watch block, or none.
+pub(super) fn check_training(axes: &[Axis<'_>], blocks: &[Block]) -> Result<(), Problem> {
+    let Some(axis) = axes.iter().find(|axis| axis.key == keys::TRAINING.name) else {
+        return Ok(());
+    };
+    let watched = blocks.iter().filter(|block| !block.is_asked());
+    let known = Vec::from_iter(watched.map(|block| &*block.id).chain([NO_TRAINING]));
+    let mut listed = Vec::new();
+    for value in axis.values.iter().map(Value::to_string) {
+        let Some(id) = known.iter().find(|id| fold(id) == fold(&value)) else {
+            let next_step = match known[..] {
+                [_] => "Add a block with kind = \"watch\", and list its id here.".into(),
+                _ => suggest(&value, known.iter().copied()),
+            };
+            return Err(axis
+                .item
+                .problem(format!("no watch block has the id \"{value}\""), next_step));
+        };
+        if listed.contains(&id) {
+            return Err(axis
+                .item
+                .problem(format!("\"{id}\" is listed twice"), "Remove one."));
+        }
+        listed.push(id);
+    }
+    Ok(())
 }
 
 /// In the order of [`cross`].

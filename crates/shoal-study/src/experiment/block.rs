@@ -4,15 +4,15 @@ use std::ops::RangeInclusive;
 
 use shoal_base::name::fold;
 use shoal_base::problem::suggest;
-use shoal_base::{Problem, Remedy};
+use shoal_base::{Problem, Remedy, distinct};
 use shoal_files::toml_reader::{Item, Section};
-use shoal_session::{ATTENTION_BLOCK, Kind, MAX_TRIALS, Response};
+use shoal_session::{ATTENTION_BLOCK, Kind, MAX_TRIALS, Response, Word};
 use shoal_sim::Value;
 use shoal_view::{BoidShape, Look, Matching, StimulusSpec};
 
 use super::axes::{Axis, Basis, Point, cross, spell};
 use super::between::{self, Group, SHAPE};
-use super::kinds::Varies;
+use super::kinds::{Shown, Varies};
 use super::stimuli::{NamedStimulus, STIMULUS};
 use super::{Deck, Display, Real, Reference, Search, keys, kinds, look, sections};
 
@@ -45,13 +45,25 @@ pub struct Block {
     pub look: Look,
     /// How many trials it gives one participant.
     pub length: usize,
-    /// Of a detect block.
+    /// Of a block that asks what is real.
     pub real: Option<Real>,
     /// None if it shows no recording.
     pub reference: Option<Reference>,
     pub search: Option<Search>,
     /// None if it shows no video or image. Its trials have only the first file of each, as an example.
     pub deck: Option<Deck>,
+}
+
+impl Block {
+    /// False for examples, which give no votes.
+    pub fn is_asked(&self) -> bool {
+        self.kind != Kind::Watch
+    }
+
+    /// What the participant is told before it.
+    pub fn instructions(&self) -> Word {
+        Word::instructions(self.kind, &self.response)
+    }
 }
 
 /// One trial before it is arranged for a participant.
@@ -134,6 +146,16 @@ pub(super) fn read_all(
             "Add a [[trial]] block with a `prompt` and `vary`; `shoal init` writes an example.",
         ));
     }
+    // A block that could not be read may be the one that is looked for.
+    if blocks.len() == ids.len() {
+        between::check_training(&basis.between, &blocks)?;
+        if !blocks.iter().any(Block::is_asked) {
+            return Err(root.problem(
+                "the study only shows examples, and asks nothing",
+                "Add a [[trial]] block of another kind.",
+            ));
+        }
+    }
     if root.section("display")?.get(SHAPE).is_none() {
         display.look.shape = BoidShape::usual(stimuli_of(&trials));
     }
@@ -201,8 +223,14 @@ fn read(
         .number(table)?
         .unwrap_or(display.min_view_seconds);
     let rest_before = keys::REST_BEFORE.flag(table)?;
+    let real = (kind.asks_which_is_real())
+        .then(|| kinds::detect::real(table, basis.stimuli))
+        .transpose()?;
     let (search, varied) = match &rules.varies {
-        Varies::Levels(allowed) => (None, vec![read_factor(table, kind, allowed, basis)?]),
+        Varies::Levels(allowed) => (
+            None,
+            vec![read_factor(table, kind, allowed, basis, real.as_ref())?],
+        ),
         Varies::Ranges => kinds::search::read(table).map(|(search, axes)| (Some(search), axes))?,
     };
     let points = |level| Vec::from_iter(varied.iter().map(|axis| axis.at(level)));
@@ -214,9 +242,17 @@ fn read(
     };
     refuse_set_twice(basis, fixed.iter().chain(&crossed).chain(&varied))?;
 
-    let screens = (rules.screens)(table, levels.len())?;
+    let factor = Vec::from_iter(varied.iter().map(|axis| axis.key)).join(" ");
+    let caption = |level: &Value| {
+        let named = (basis.stimuli.iter())
+            .find(|named| factor == STIMULUS && named.name == level.to_string());
+        named.map_or(format!("{} {level}", factor.replace('_', " ")), |named| {
+            named.label.clone()
+        })
+    };
+    let screens = (rules.screens)(table, &Vec::from_iter(levels.iter().map(caption)))?;
     let lengths = crossed.iter().map(|axis| axis.values.len());
-    let count = lengths.fold(repeat * screens.levels.len(), usize::saturating_mul);
+    let count = lengths.fold(repeat * screens.shown.len(), usize::saturating_mul);
     let groups = cross(&basis.between);
     let in_all_groups = count.saturating_mul(groups.len());
     if in_all_groups.saturating_add(trials.len()) > MAX_TRIALS {
@@ -230,10 +266,6 @@ fn read(
         ));
     }
 
-    let real = rules
-        .shows_real
-        .then(|| kinds::detect::real(table, basis.stimuli, &levels))
-        .transpose()?;
     let named = levels.iter().filter(|_| varied[0].key == STIMULUS);
     let real_name = real.as_ref().map(|real| real.name.as_str());
     let reference = Reference::find(real_name, named, basis.stimuli);
@@ -244,9 +276,26 @@ fn read(
             .flat_map(|repeat| conditions.iter().map(move |condition| (repeat, condition)))
         {
             let shared = [&constants[..], of_group, condition].concat();
-            for shown in &screens.levels {
-                let shown = shown.iter().map(|&level| (&levels[level], points(level)));
-                let panels = panels(basis, &shared, shown, real.as_ref(), reference.as_ref())?;
+            for (place, shown) in screens.shown.iter().enumerate() {
+                let panel = |shown: &Shown| match (*shown, &real) {
+                    (Shown::Level(level), _) => Some(panel(
+                        basis,
+                        &shared,
+                        &levels[level],
+                        &points(level),
+                        reference.as_ref(),
+                    )),
+                    (Shown::Real, real) => real.as_ref().map(|real| Ok(real.panel())),
+                };
+                let panels = shown
+                    .iter()
+                    .filter_map(panel)
+                    .collect::<Result<Vec<_>, _>>()?;
+                // A round may show the real one several times, and each showing needs a number of its own.
+                let showings =
+                    |all: &[Vec<Shown>]| all.iter().filter(|other| *other == shown).count();
+                let repeat =
+                    (repeat - 1) * showings(&screens.shown) + showings(&screens.shown[..=place]);
                 refuse_crowd(&panels, search.is_some(), &varied[0].item)?;
                 trials.push(TrialSpec {
                     block: id.to_owned(),
@@ -271,7 +320,7 @@ fn read(
         id: id.to_owned(),
         kind,
         prompt: prompt.to_owned(),
-        factor: Vec::from_iter(varied.iter().map(|axis| axis.key)).join(" "),
+        factor,
         levels,
         length: count,
         search,
@@ -325,17 +374,24 @@ fn refuse_set_twice<'a>(
 }
 
 fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
-    let stated = table
-        .get("kind")
-        .map(|item| item.one_of(&Kind::ALL.map(|kind| (kind.name(), kind))));
-    let kind = stated.transpose()?.unwrap_or(Kind::Choice);
+    let named = Vec::from_iter(Kind::named().map(|kind| (kind.name(), kind)));
+    let stated = table.optional("kind", |item| item.one_of(&named))?;
+    let kind = stated
+        .unwrap_or_default()
+        .given_real(table.get(keys::REAL.name).is_some());
     let own = kinds::block_rules(kind).settings;
     for (key, item) in table.entries().filter(|(key, _)| !own.contains(key)) {
         let has_key = |other: &Kind| kinds::keys_of_kind(*other).contains(&key);
-        if let Some(owner) = Kind::ALL.into_iter().find(has_key) {
-            let owner = owner.name();
+        let owners = distinct(Kind::ALL.into_iter().filter(has_key).map(Kind::name));
+        if owners.contains(&kind.name()) {
             return Err(item.problem(
-                format!("`{key}` belongs to {owner} trials"),
+                format!("`{key}` needs `real`, without which no answer is right or wrong"),
+                format!("Add `real` to the block, or remove `{key}`."),
+            ));
+        }
+        if let Some(owner) = owners.first() {
+            return Err(item.problem(
+                format!("`{key}` belongs to {} trials", owners.join(" and ")),
                 format!("Add kind = \"{owner}\" to the block, or remove `{key}`."),
             ));
         }
@@ -361,6 +417,7 @@ fn read_factor<'a>(
     kind: Kind,
     allowed: &RangeInclusive<usize>,
     basis: &Basis<'_>,
+    real: Option<&Real>,
 ) -> Result<Axis<'a>, Problem> {
     let vary = table.require("vary", "vary = { separation = [20, 60, 100] }")?;
     let Ok([(key, item)]) = <[_; 1]>::try_from(Vec::from_iter(vary.table()?.entries())) else {
@@ -369,7 +426,16 @@ fn read_factor<'a>(
             "Keep one here, and move any others to `for_each` or a block of their own. To change several together, name each combination as a [stimulus.NAME].",
         ));
     };
-    let axis = Axis::read(key, &item.list()?, item, |entry| basis.value(key, entry))?;
+    let mut axis = Axis::read(key, &item.list()?, item, |entry| basis.value(key, entry))?;
+    // Listing the real one too is a natural way to write such a block, and means the same.
+    let is_real = |level: &Value| real.is_some_and(|real| level.to_string() == real.name);
+    axis.values.retain(|level| !is_real(level));
+    if let (Some(Real { name, .. }), []) = (real, &axis.values[..]) {
+        return Err(axis.item.problem(
+            format!("`{name}` is the real one, and there is no simulation to tell from it"),
+            "List the simulations here.",
+        ));
+    }
     if !allowed.contains(&axis.values.len()) {
         let cause = format!(
             "a {} block takes {} to {} levels, and this has {}",
@@ -383,29 +449,20 @@ fn read_factor<'a>(
     Ok(axis)
 }
 
-/// `shown` has each level, and the settings that it stands for.
-fn panels<'a>(
+/// `varied` are the settings that the level stands for.
+fn panel(
     basis: &Basis<'_>,
-    shared: &[Point<'a>],
-    shown: impl Iterator<Item = (&'a Value, Vec<Point<'a>>)>,
-    real: Option<&Real>,
+    shared: &[Point<'_>],
+    level: &Value,
+    varied: &[Point<'_>],
     reference: Option<&Reference>,
-) -> Result<Vec<Panel>, Problem> {
-    let mut panels = Vec::from_iter(real.map(|real| Panel {
-        level: Value::Word(real.name.clone()),
-        name: Some(real.name.clone()),
-        stimulus: real.stimulus.clone(),
-    }));
-    for (level, varied) in shown {
-        let mut points = shared.iter().chain(&varied);
-        let named = points.find(|(axis, _)| axis.key == STIMULUS);
-        panels.push(Panel {
-            name: named.map(|(_, name)| name.to_string()),
-            level: level.clone(),
-            stimulus: basis.stimulus(shared, &varied, reference)?,
-        });
-    }
-    Ok(panels)
+) -> Result<Panel, Problem> {
+    let named = (shared.iter().chain(varied)).find(|(axis, _)| axis.key == STIMULUS);
+    Ok(Panel {
+        name: named.map(|(_, name)| name.to_string()),
+        level: level.clone(),
+        stimulus: basis.stimulus(shared, varied, reference)?,
+    })
 }
 
 /// Any panel of a search may be as full as its fullest example.

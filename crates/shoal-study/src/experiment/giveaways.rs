@@ -1,9 +1,12 @@
 //! What besides their motion sets a block's stimuli apart from its recording.
 
+use std::collections::BTreeSet;
+
 use shoal_base::problem::Part;
 use shoal_base::text::count;
 use shoal_base::{Problem, Remedy, distinct};
 use shoal_files::paths;
+use shoal_session::Kind;
 use shoal_sim::{TICKS_PER_SECOND, Value};
 use shoal_view::{BODY, Clip, Content, Edges, Footage, StimulusSpec, Tank};
 
@@ -65,12 +68,19 @@ impl Experiment {
             None => BESIDES_MOTION,
         };
         let mut differences = self.media_differences(block);
-        if block.real.is_some() && self.schedule.positions == Arrangement::Fixed {
+        if block.kind == Kind::Detect && self.schedule.positions == Arrangement::Fixed {
             differences.push((
                 "the recording is always on the left".into(),
                 Remedy::edit("Remove `positions` from [schedule]."),
             ));
         }
+        if block.kind == Kind::RealOrNot && self.schedule.order == Arrangement::Fixed {
+            differences.push((
+                "each round ends with its real trials".into(),
+                Remedy::edit("Remove `order` from [schedule]."),
+            ));
+        }
+        differences.extend(self.shown_as_example(block));
         let Some(reference) = &block.reference else {
             let own = self.problems_of(block, sort, differences);
             return [own, self.differences_from_another_block(block)].concat();
@@ -139,10 +149,35 @@ impl Experiment {
         matched.map(|(respect, _)| respect).collect()
     }
 
+    /// People who have seen a file with its caption can answer from memory.
+    fn shown_as_example(&self, block: &Block) -> Option<Difference> {
+        let files = |block: &Block| {
+            let recordings = self
+                .panels_of(block)
+                .filter_map(|panel| panel.stimulus.recording());
+            let clips = recordings
+                .flat_map(|footage| &footage.clips)
+                .map(|clip| clip.sha256.clone());
+            let media = block.deck.iter().flat_map(|deck| deck.files());
+            BTreeSet::from_iter(clips.chain(media.map(|file| file.sha256.clone())))
+        };
+        let asked = block.real.as_ref().map(|_| files(block))?;
+        let earlier = self.blocks.iter().take_while(|other| other.id != block.id);
+        let mut examples = earlier.filter(|other| !other.is_asked());
+        let seen = examples.find(|other| !files(other).is_disjoint(&asked))?;
+        Some((
+            format!(
+                "the block `{}` shows some of the same files as labelled examples, so people can answer from memory",
+                seen.id
+            ),
+            "Give the examples files of their own.".into(),
+        ))
+    }
+
     /// A recording that is rated with no model beside it can only be held against the ratings of
     /// another block, whose models are not matched to it.
     fn differences_from_another_block(&self, block: &Block) -> Vec<Problem> {
-        let is_rated = |block: &Block| block.response.is_absolute();
+        let is_rated = |block: &Block| block.kind == Kind::Rating;
         let has_only_recordings = |other: &&Block| {
             is_rated(other)
                 && (self.panels_of(other)).all(|panel| panel.stimulus.recording().is_some())
@@ -177,7 +212,8 @@ impl Experiment {
 fn overexposure(block: &Block, real: &Footage) -> Option<Difference> {
     let clip_seconds =
         block.look.clip_ticks.unwrap_or_default() as f64 / f64::from(TICKS_PER_SECOND);
-    let watched = block.length as f64 * block.min_view_seconds.max(clip_seconds.min(5.0));
+    let showings = block.length / if block.kind == Kind::RealOrNot { 2 } else { 1 };
+    let watched = showings as f64 * block.min_view_seconds.max(clip_seconds.min(5.0));
     (watched > 2.0 * real.seconds()).then(|| (
                 format!(
                     "each person sees {watched:.0} s or more from a recording of {:.0} s, and may come to know it",

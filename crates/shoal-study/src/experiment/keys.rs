@@ -35,8 +35,8 @@ pub enum Takes {
     Whole(RangeInclusive<u64>, Usual<u64>),
     Number(RangeInclusive<f64>, Usual<f64>),
     Word(&'static [&'static str], Usual<&'static str>),
-    /// A list of texts, which is required.
-    Lines,
+    /// A list of texts.
+    Lines(Usual<&'static str>),
     /// Files, settings, or the name of another part.
     Own(Usual<&'static str>),
 }
@@ -81,11 +81,12 @@ impl<T: fmt::Display> fmt::Display for Usual<T> {
 impl Key {
     pub fn default(&self) -> Usual<Value> {
         match self.takes {
-            Text(usual) | Word(_, usual) | Own(usual) => usual.map(|word| Value::Word(word.into())),
+            Text(usual) | Word(_, usual) | Own(usual) | Lines(usual) => {
+                usual.map(|word| Value::Word(word.into()))
+            }
             Flag(flag) => Is(Value::Flag(flag)),
             Whole(_, usual) => usual.map(|whole| Value::Number(whole as f64)),
             Number(_, usual) => usual.map(Value::Number),
-            Lines => Required,
         }
     }
 
@@ -172,8 +173,8 @@ keys! {
     TRIAL {
         PROMPT "prompt" "Prompt", Text(Required),
             "The question above the panels.";
-        KIND "kind" "Kind of trial", Word(&["choice", "pair", "rating", "detect", "search"], Is("choice")),
-            "A choice shows every level, a pair two, and a rating one. Detect shows one beside a recording, and a search varies several settings at once.";
+        KIND "kind" "The participant", Word(&["choice", "pair", "rating", "detect", "search", "yes-no", "watch"], Is("choice")),
+            "What the participant does in each trial.";
         VARY "vary" "What differs", Own(Described("required, except in a search")),
             "One [setting](models.md) with its levels, or some named stimuli.";
         FIXED "fixed" "The same throughout", Own(Described("none")),
@@ -194,12 +195,22 @@ keys! {
     OF_KINDS {
         OPPONENTS "opponents" "Opponents", Whole(1..=29, Described("all")),
             "How many others each level of a pair block meets. With the levels on a ring in their order, each meets its nearest.";
-        SCALE "scale" "Points of the scale", Lines,
-            "2 to 9 labels for a rating, lowest first. An empty one leaves its point unlabelled.";
-        REAL "real" "The real one", Own(Required),
-            "[The recording](real-fish.md#3-ask-people), videos or images that stand beside each level of a detect block.";
+        SCALE "scale" "Points of the scale", Lines(Described("required in a rating with no slider")),
+            "2 to 9 labels. For a rating, the lowest comes first. For [a pair](answers.md#graded-pairs-and-ties), they run from the left panel to the right, and a middle one is a tie. An empty one leaves its point unlabelled.";
+        SLIDER "slider" "Ends of the slider", Lines(Described("none")),
+            "Two labels, for 0 and for 100. A rating then has [a slider](answers.md#sliders) in place of a scale.";
+        TOGETHER "together" "All on one screen", Flag(false),
+            "Shows up to 9 levels at once, each with its own slider or caption.";
+        YES "yes" "Label for yes", Text(Described("Yes")),
+            "The first button of [a yes-no block](answers.md#yes-or-no). With `real`, it must mean that the panel is real, and its default is \"Yes, real\".";
+        NO "no" "Label for no", Text(Described("No")),
+            "The second button. With `real`, its default is \"No, simulated\".";
+        CAPTIONS "captions" "Captions", Lines(Described("the levels' labels")),
+            "What stands under each level of [a watch block](answers.md#training), in the order of the levels.";
+        REAL "real" "The real one", Own(Described("required in a detect block")),
+            "[The recording](real-fish.md#3-ask-people), videos or images that the levels are to be told from. A detect block shows it beside each level, and a yes-no block in half its trials.";
         FEEDBACK "feedback" "Feedback", Flag(false),
-            "Tells the participant which was real, after each answer.";
+            "Tells the participant what was real, after each answer.";
         SEARCH "search" "Ranges to search", Own(Required),
             "The lowest and highest value of 1 to 6 numeric settings.";
         PANELS "panels" "Panels", Whole(2..=9, Is(5)),
@@ -209,7 +220,7 @@ keys! {
     }
     STIMULUS {
         LABEL "label" "Label", Text(Described("the name")),
-            "Up to 80 characters, for the report. Participants never see it.";
+            "Up to 80 characters, for the report. Participants see it only as the caption of an example.";
     }
     MEDIA {
         VIDEO "video" "Videos", Own(Described("none")),
@@ -273,7 +284,7 @@ keys! {
         ORDER "order" "Order of trials", Word(ARRANGEMENTS, Is("balanced")),
             "Within each block. Blocks keep their order.";
         PRACTICE "practice" "Practice", Flag(true),
-            "One unanalysed trial before the first block of each kind. A search counts as a choice.";
+            "One unanalysed trial before the first block that is answered in each way. A search counts as a choice.";
         ATTENTION_CHECKS "attention_checks" "Attention checks", Whole(0..=50, Is(0)),
             "Trials, spread evenly, that ask which of three flocks is not schooling. They are scored and kept out of the tables. Guessing passes one in three.";
         REST_EVERY "rest_every" "Rest every", Whole(1..=10_000, Described("none")),
@@ -292,14 +303,18 @@ keys! {
             "Letters, digits and underscores. Its column is background_ID, or asked_ID for a question about each trial.";
     }
     OF_TYPES {
-        OPTIONS "options" "Options", Lines,
+        OPTIONS "options" "Options", Lines(Required),
             "For a choice, or several.";
-        POINTS "scale" "Points of the scale", Lines,
+        POINTS "scale" "Points of the scale", Lines(Required),
             "2 to 9 labels for a scale, lowest first.";
         MIN "min" "Lowest", Number(-1e12..=1e12, Described("none")),
             "The least number that is taken.";
         MAX "max" "Highest", Number(-1e12..=1e12, Described("none")),
             "The greatest.";
+    }
+    BETWEEN {
+        TRAINING "training" "Training", Own(Described("everyone sees every watch block")),
+            "For each group, the id of [the watch block](answers.md#training) that only it sees, or \"none\".";
     }
     PLAN {
         PARTICIPANTS "participants" "Participants", Whole(1..=1_000_000, Described("none")),
@@ -309,10 +324,10 @@ keys! {
         AGAINST "against" "Compare with", Own(Described("none")),
             "A level of a primary block. The main questions then set each other level against this one.";
         CONTROL "control" "Control", Own(Described("none")),
-            "A level of a detect block that is plainly fake. It shows whether people looked, and is in no main question.";
+            "A level that is plainly fake, in a block that has `real`. It shows whether people looked, and is in no main question.";
         HYPOTHESIS "hypothesis" "Hypothesis", Text(Described("none")),
             "For the preregistration.";
-        MARGIN "margin" "Margin", Number(MARGINS, Described("none; 0.1 in a detect block")),
+        MARGIN "margin" "Margin", Number(MARGINS, Described("none; 0.1 in a block that has `real`")),
             "The smallest difference of interest, as a share. With 0.1, a share of 40% to 60% correct counts as guessing.";
     }
     EXCLUDE {

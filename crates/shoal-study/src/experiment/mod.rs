@@ -31,7 +31,7 @@ mod vr;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use between::{Group, SHAPE};
+pub use between::{Group, NO_TRAINING, SHAPE};
 pub use block::{Block, Panel, TrialSpec};
 pub(crate) use deck::greatest_common_divisor;
 pub use deck::{Deck, Pile};
@@ -124,9 +124,21 @@ pub struct FileReaders<'a> {
 type LoadedMedia = Result<Vec<MediaFile>, Problem>;
 
 impl Experiment {
-    /// What the power of each block's verdict depends on.
+    /// The blocks that give votes, which examples do not.
+    pub fn asked_blocks(&self) -> impl Iterator<Item = &Block> + Clone {
+        self.blocks.iter().filter(|block| block.is_asked())
+    }
+
+    /// Whether this group is shown the block. Only a block that is some group's `training` is not for all.
+    pub fn shows(&self, block: &Block, group: &Group) -> bool {
+        block.is_asked()
+            || group.is_trained_by(block)
+            || !self.groups.iter().any(|other| other.is_trained_by(block))
+    }
+
+    /// What the power of each asked block's verdict depends on.
     pub fn block_plans(&self) -> Vec<BlockPlan> {
-        let ids = Vec::from_iter(self.blocks.iter().map(|block| block.id.as_str()));
+        let ids = Vec::from_iter(self.asked_blocks().map(|block| block.id.as_str()));
         let main = self.plan.main_among(&ids);
         let plan = |block: &Block| {
             let is_main = main.contains(&block.id.as_str());
@@ -145,12 +157,12 @@ impl Experiment {
                 conditions: block.conditions.len(),
                 trials_of_condition: block.length / block.repeat / block.conditions.len(),
                 repeats: block.repeat,
-                scale_points: block.response.labels().map(<[_]>::len),
+                scale_points: block.response.points(),
                 between: self.between_keys(),
                 margin: self.plan.margin.unwrap_or(Plan::DEFAULT_MARGIN),
             }
         };
-        self.blocks.iter().map(plan).collect()
+        self.asked_blocks().map(plan).collect()
     }
 
     /// How many recordings or scenes the `clip` column can name in this block.
@@ -223,7 +235,7 @@ impl Experiment {
             station: Station::read(&root.section("station")?)?,
             exclusions: exclusions::read(&root.section("exclude")?)?,
             plan: plan::read(&root.section("plan")?, Some(&design))?,
-            online: Online::read(&root.section("online")?, &design.trials)?,
+            online: Online::read(&root.section("online")?, &design)?,
             words: sections::words(&root.section("words")?)?,
             questions: questions::read_all(root, &design.ids)?,
             texts: Texts::read(&study, read)?,

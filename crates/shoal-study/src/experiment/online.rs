@@ -7,7 +7,8 @@ use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::{Word, Words};
 
-use super::{Experiment, TrialSpec, Vr, keys, sections};
+use super::block::Design;
+use super::{Experiment, Vr, keys, sections};
 
 const WORDS_OF_FILES: [Word; 7] = [
     Word::NoVideoTitle,
@@ -90,7 +91,7 @@ impl ReturnLink {
 }
 
 impl Online {
-    pub(super) fn read(table: &Section<'_>, trials: &[TrialSpec]) -> Result<Self, Problem> {
+    pub(super) fn read(table: &Section<'_>, design: &Design) -> Result<Self, Problem> {
         table.allow(&[keys::names(keys::ONLINE), vec!["words"]].concat())?;
         let word = |key: &str, example: &str| {
             table.optional(key, |item| {
@@ -114,7 +115,7 @@ impl Online {
             decline_url: link("decline_url")?,
             full_url: link("full_url")?,
             id_parameter,
-            vr: table.go_on(Vr::read(table, trials))?.flatten(),
+            vr: table.go_on(Vr::read(table, design))?.flatten(),
             words: sections::words(&table.section("words")?)?,
             idle: Duration::from_secs_f64(
                 60.0 * keys::IDLE_MINUTES.number(table)?.unwrap_or_default(),

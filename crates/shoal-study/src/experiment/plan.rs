@@ -53,6 +53,13 @@ fn primary(item: &Item<'_>, design: Option<&Design>) -> Result<Vec<String>, Prob
             .map(|design| block::find(&design.ids, &entry))
             .transpose()?;
         let id = entry.text()?.trim();
+        let is_watched = |block: &Block| !block.is_asked() && fold(&block.id) == fold(id);
+        if design.is_some_and(|design| design.blocks.iter().any(is_watched)) {
+            return Err(entry.problem(
+                format!("the block \"{id}\" only shows examples, so it has no answers to test"),
+                "Name the block in which people answer.",
+            ));
+        }
         if ids.iter().any(|listed| fold(listed) == fold(id)) {
             return Err(entry.problem(format!("\"{id}\" is listed twice"), "Remove one."));
         }
@@ -64,9 +71,12 @@ fn primary(item: &Item<'_>, design: Option<&Design>) -> Result<Vec<String>, Prob
     Ok(ids)
 }
 
-/// The names of a block's levels. A search draws its own, and so has none.
+/// The names of a block's levels. A search draws its own, and examples get no votes, so those have none.
 fn levels(block: &Block) -> impl Iterator<Item = String> {
-    let levels = block.levels.iter().filter(|_| block.search.is_none());
+    let levels = block
+        .levels
+        .iter()
+        .filter(|_| block.search.is_none() && block.is_asked());
     levels.map(ToString::to_string)
 }
 
@@ -121,10 +131,10 @@ fn check_control(
     let simulations = Vec::from_iter(detections.flat_map(levels));
     if !simulations.iter().any(|level| plan.is_control(level)) {
         let next_step = match simulations.is_empty() {
-            true => "The study has no detect block, so remove `control`.".into(),
+            true => "No block has `real`, so remove `control`.".into(),
             false => suggest(name, simulations.iter().map(String::as_str)),
         };
-        let cause = format!("no detect block has \"{name}\" among the levels in its `vary`");
+        let cause = format!("no block with `real` has \"{name}\" among the levels in its `vary`");
         return Err(item.problem(cause, next_step));
     }
     if simulations.iter().all(|level| plan.is_control(level)) {

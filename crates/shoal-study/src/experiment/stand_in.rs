@@ -1,75 +1,100 @@
-//! The simulated recordings that the `turing` and `mine` templates start with.
+//! The simulated recordings that templates start with.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
-use shoal_sim::{BurstCoast, BurstCoastParams, Model, School, TICKS_PER_SECOND, Value};
+use shoal_sim::{BurstCoast, Flock, Model, School, TICKS_PER_SECOND, Value};
 
 /// Is in the path of every file that a template brings.
 pub const STAND_IN: &str = "stand-in";
-const FILES: u64 = 12;
 const SECONDS: u32 = 40;
 const TICKS_A_FRAME: usize = 4;
-/// `speed_variation` and `kick_noise`. The user's simulator is stood in for by more regular fish.
-const LIFELIKE: [f64; 2] = [0.35, 32.0];
-const REGULAR: [f64; 2] = [0.1, 12.0];
 
-/// The path in a study's folder and the text of each file that `is_wanted`. Every one has a seed of its own.
+/// Makes a file's text from its seed.
+type Manner = fn(u64) -> String;
+
+/// Each folder under `tracks`, with the seeds of its files. The user's simulator is stood in for by more regular motion.
+const FOLDERS: [(&str, RangeInclusive<u64>, Manner); 6] = [
+    ("real", 1..=12, lifelike_fish),
+    ("mine", 13..=24, |seed| fish(seed, 0.1, 12.0)),
+    ("real-crowds", 1..=12, lifelike_crowd),
+    ("my-crowds", 13..=24, regular_crowd),
+    ("real-examples", 25..=27, lifelike_crowd),
+    ("my-examples", 28..=30, regular_crowd),
+];
+
+/// The path in a study's folder and the text of each file that `is_wanted`.
 pub(super) fn files(is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (String, String)> {
-    let of_number = |number: u64| {
-        let suffix = if number == 1 {
+    let loose = (1..=12).map(|seed| {
+        let suffix = if seed == 1 {
             String::new()
         } else {
-            format!("-{number}")
+            format!("-{seed}")
         };
-        [
+        (
+            format!("tracks/simulated-stand-in{suffix}.csv"),
+            seed,
+            lifelike_fish as Manner,
+        )
+    });
+    let in_folders = FOLDERS.into_iter().flat_map(|(name, seeds, manner)| {
+        (1..).zip(seeds).map(move |(number, seed)| {
             (
-                format!("tracks/simulated-stand-in{suffix}.csv"),
-                number,
-                LIFELIKE,
-            ),
-            (
-                format!("tracks/stand-in-for-real/run-{number:02}.csv"),
-                number,
-                LIFELIKE,
-            ),
-            (
-                format!("tracks/stand-in-for-mine/run-{number:02}.csv"),
-                FILES + number,
-                REGULAR,
-            ),
-        ]
-    };
-    let wanted = (1..=FILES)
-        .flat_map(of_number)
+                format!("tracks/stand-in-for-{name}/run-{number:02}.csv"),
+                seed,
+                manner,
+            )
+        })
+    });
+    let wanted = loose
+        .chain(in_folders)
         .filter(move |(path, ..)| is_wanted(path));
-    wanted.map(|(path, seed, manner)| (path, csv(seed, manner)))
+    wanted.map(|(path, seed, manner)| (path, manner(seed)))
+}
+
+fn lifelike_fish(seed: u64) -> String {
+    fish(seed, 0.35, 32.0)
+}
+
+fn fish(seed: u64, speed_variation: f64, kick_noise: f64) -> String {
+    let settings =
+        format!("speed_variation={speed_variation} kick_noise={kick_noise} width=300 height=300");
+    csv(BurstCoast::new(params(&settings), seed))
+}
+
+fn lifelike_crowd(seed: u64) -> String {
+    crowd(seed, "speed_variation=0.3 heading_noise=25")
+}
+
+fn regular_crowd(seed: u64) -> String {
+    crowd(seed, "speed_variation=0 heading_noise=0")
+}
+
+/// People who cross a square, and only keep out of each other's way.
+fn crowd(seed: u64, manner: &str) -> String {
+    let shared = "amount=14 width=300 height=300 edges=walls wall_margin=30 start=scatter predator=false speed=0.45 steering=0.01 separation=25 alignment_weight=0 cohesion_weight=0";
+    csv(Flock::new(params(&format!("{shared} {manner}")), seed))
+}
+
+fn params<M: Model + Default>(settings: &str) -> M {
+    let mut params = M::default();
+    for (key, value) in settings
+        .split(' ')
+        .filter_map(|setting| setting.split_once('='))
+    {
+        (params.set(key, &Value::parse(value))).expect("the settings above are valid");
+    }
+    params
 }
 
 /// Laid out as `shoal simulate --trajectory` writes it, by which it is known to be simulated.
-fn csv(seed: u64, [speed_variation, kick_noise]: [f64; 2]) -> String {
-    let mut params = BurstCoastParams::default();
-    for (key, value) in [
-        ("speed_variation", speed_variation),
-        ("kick_noise", kick_noise),
-        ("width", 300.0),
-        ("height", 300.0),
-    ] {
-        params
-            .set(key, &Value::Number(value))
-            .expect("the settings above are valid");
-    }
-    let (mut school, mut text) = (
-        BurstCoast::new(params, seed),
-        String::from("tick,boid,x,y\n"),
-    );
+fn csv(mut school: impl School) -> String {
+    let mut text = String::from("tick,boid,x,y\n");
     for tick in (0..=SECONDS * TICKS_PER_SECOND).step_by(TICKS_A_FRAME) {
         (0..TICKS_A_FRAME).for_each(|_| school.step());
-        for fish in school.boids_between(1.0) {
-            let _ = writeln!(
-                text,
-                "{tick},{},{:.1},{:.1}",
-                fish.id, fish.position[0], fish.position[1]
-            );
+        for animal in school.boids_between(1.0) {
+            let [x, y] = animal.position;
+            let _ = writeln!(text, "{tick},{},{x:.1},{y:.1}", animal.id);
         }
     }
     text

@@ -15,8 +15,31 @@ use crate::media::{self, MediaFiles};
 use crate::recordings::TrackFiles;
 use crate::stand_in_videos;
 
+/// What a user has when they come to make a study.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Thesis,
+    Videos,
+    Tracks,
+    Settings,
+}
+
+impl Start {
+    pub const ALL: [Self; 4] = [Self::Thesis, Self::Videos, Self::Tracks, Self::Settings];
+
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Thesis => "Nothing yet: start from the thesis' study",
+            Self::Videos => "Videos or images",
+            Self::Tracks => "Tracks, from a tracker or my own simulator",
+            Self::Settings => "An idea about a flock's settings",
+        }
+    }
+}
+
 /// A study to start from.
 pub struct Template {
+    pub start: Start,
     /// Its name for `shoal init --template`.
     pub name: &'static str,
     /// The question it asks.
@@ -26,8 +49,9 @@ pub struct Template {
 }
 
 macro_rules! template {
-    ($name:literal, $about:literal) => {
+    ($start:ident, $name:literal, $about:literal) => {
         Template {
+            start: Start::$start,
             name: $name,
             about: $about,
             source: include_str!(concat!("../../templates/", $name, ".toml")),
@@ -35,36 +59,92 @@ macro_rules! template {
     };
 }
 
-/// Every template; the first is the default.
-pub const TEMPLATES: [Template; 16] = [
+/// Every template, in the order of their starts. The first is the default.
+pub const TEMPLATES: [Template; 20] = [
     template!(
+        Thesis,
         "thesis",
         "Which separation and cohesion look most realistic?"
     ),
     template!(
+        Thesis,
+        "swedish",
+        "The thesis' study with every word in Swedish"
+    ),
+    template!(
+        Thesis,
+        "three-d",
+        "Does the thesis' result hold in 3D, or in VR?"
+    ),
+    template!(
+        Videos,
+        "videos",
+        "Which of my folders of clips looks most real?"
+    ),
+    template!(
+        Videos,
+        "graded",
+        "By how much is one better, or is it a tie?"
+    ),
+    template!(
+        Videos,
+        "sliders",
+        "How real is each, when all are side by side?"
+    ),
+    template!(
+        Tracks,
+        "turing",
+        "Can people tell a simulation from real fish?"
+    ),
+    template!(Tracks, "mine", "Does my own simulator look real?"),
+    template!(
+        Tracks,
+        "crowds",
+        "Can people learn to spot a simulated crowd?"
+    ),
+    template!(
+        Settings,
         "ratings",
         "Is the winner realistic, or only the best of the five?"
     ),
-    template!("pairs", "How far apart are the levels?"),
-    template!("alignment", "Does alignment matter apart from cohesion?"),
+    template!(Settings, "pairs", "How far apart are the levels?"),
     template!(
-        "audience",
-        "What does my audience prefer, and who are they?"
+        Settings,
+        "threshold",
+        "From what cohesion do people see a swarm?"
     ),
-    template!("flock-size", "Do people prefer a flock size?"),
     template!(
+        Settings,
+        "search",
+        "Which combination of settings looks most real?"
+    ),
+    template!(Settings, "models", "Which model moves most like real fish?"),
+    template!(
+        Settings,
         "presets",
         "Does my flock look more real than the thesis' winner?"
     ),
-    template!("models", "Which model moves most like real fish?"),
-    template!("turing", "Can people tell a simulation from real fish?"),
-    template!("mine", "Does my own simulator look real?"),
-    template!("videos", "Which of my folders of clips looks most real?"),
-    template!("search", "Which combination of settings looks most real?"),
-    template!("groups", "Does the shape change which spacing looks real?"),
-    template!("three-d", "Does the thesis' result hold in 3D, or in VR?"),
-    template!("mixed", "Choices, pairs and ratings in one session"),
-    template!("swedish", "The thesis' study with every word in Swedish"),
+    template!(
+        Settings,
+        "alignment",
+        "Does alignment matter apart from cohesion?"
+    ),
+    template!(Settings, "flock-size", "Do people prefer a flock size?"),
+    template!(
+        Settings,
+        "groups",
+        "Does the shape change which spacing looks real?"
+    ),
+    template!(
+        Settings,
+        "audience",
+        "What does my audience prefer, and who are they?"
+    ),
+    template!(
+        Settings,
+        "mixed",
+        "Choices, pairs and ratings in one session"
+    ),
 ];
 
 macro_rules! texts {
@@ -72,7 +152,7 @@ macro_rules! texts {
 }
 
 /// The texts that templates name, by their path in a study folder.
-const TEXTS: [(&str, &str); 18] = texts!(
+const TEXTS: [(&str, &str); 22] = texts!(
     "consent/introduction.md",
     "consent/consent.md",
     "consent/debrief.md",
@@ -84,6 +164,10 @@ const TEXTS: [(&str, &str); 18] = texts!(
     "consent/mine/debrief.md",
     "consent/videos/introduction.md",
     "consent/videos/debrief.md",
+    "consent/crowds/introduction.md",
+    "consent/crowds/debrief.md",
+    "consent/threshold/introduction.md",
+    "consent/threshold/debrief.md",
     "consent/search/debrief.md",
     "consent/groups/debrief.md",
     "consent/three-d/introduction.md",

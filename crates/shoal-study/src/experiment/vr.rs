@@ -4,10 +4,11 @@ use std::f32::consts::TAU;
 
 use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::Section;
-use shoal_session::{Question, Tanks};
+use shoal_session::{Question, Response, Tanks};
 use shoal_view::Camera;
 
-use super::{Experiment, TrialSpec, keys};
+use super::block::Design;
+use super::{Experiment, keys};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Vr {
@@ -17,7 +18,7 @@ pub struct Vr {
 }
 
 impl Vr {
-    pub(super) fn read(table: &Section<'_>, trials: &[TrialSpec]) -> Result<Option<Self>, Problem> {
+    pub(super) fn read(table: &Section<'_>, design: &Design) -> Result<Option<Self>, Problem> {
         let [vr, width, distance] = [keys::VR, keys::TANK_WIDTH_M, keys::TANK_DISTANCE_M];
         let uses = [
             ("off", None),
@@ -32,6 +33,17 @@ impl Vr {
         let Some(is_required) = is_required else {
             return Ok(None);
         };
+        let has_slider = |block: &&super::Block| matches!(block.response, Response::Slider { .. });
+        if let Some(block) = design.blocks.iter().find(has_slider) {
+            return Err(table.problem(
+                format!(
+                    "the block `{}` has a slider, which cannot be set in VR",
+                    block.id
+                ),
+                Remedy::edit("Give the block a `scale` instead, or remove `vr` from [online]."),
+            ));
+        }
+        let trials = &design.trials;
         if (trials.iter().flat_map(|trial| &trial.panels))
             .any(|panel| panel.stimulus.media().is_some())
         {

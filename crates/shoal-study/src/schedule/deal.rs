@@ -1,7 +1,7 @@
 //! Gives each trial of a block its videos and images.
 
 use shoal_base::digest;
-use shoal_session::{PlannedTrial, sampled_recording};
+use shoal_session::{Kind, PlannedTrial, sampled_recording};
 use shoal_sim::TICKS_PER_SECOND;
 use shoal_view::StimulusSpec;
 
@@ -31,9 +31,9 @@ pub(super) fn cycle(deck: &Deck, block: &Block, panels: usize) -> usize {
 fn nth_deal(deck: &Deck, block: &Block, panels: usize, seed: u64, turn: Turn) -> usize {
     let (sets, rounds) = (deck.sets(), block.repeat);
     // In a detect block, every second slot mirrors the sides of the one before, and so must see its sets.
-    let (slot, layouts) = match block.real {
-        Some(_) => (turn.slot / 2, 1),
-        None => (turn.slot, latin::rows(panels)),
+    let (slot, layouts) = match block.kind == Kind::Detect {
+        true => (turn.slot / 2, 1),
+        false => (turn.slot, latin::rows(panels)),
     };
     let period =
         super::least_common_multiple(layouts, sets / greatest_common_divisor(sets, rounds));

@@ -16,7 +16,7 @@ use shoal_stats::search::Surface;
 
 use self::deal::Turn;
 use crate::experiment::{
-    Arrangement, Block, Experiment, Group, TrialSpec, greatest_common_divisor,
+    Arrangement, Block, Experiment, Group, Panel, TrialSpec, greatest_common_divisor,
 };
 
 /// Spreadsheets keep 15 digits.
@@ -71,7 +71,7 @@ pub fn plan_after(
         earlier,
         layouts_used: HashMap::new(),
     };
-    let blocks = experiment.blocks.iter();
+    let blocks = experiment.asked_blocks();
     let mut trials: Vec<_> = blocks.flat_map(|block| planner.block(block)).collect();
     planner.add_attention_checks(&mut trials);
     if let Some(every) = experiment.schedule.rest_every {
@@ -82,7 +82,9 @@ pub fn plan_after(
     if experiment.schedule.practice {
         planner.add_practice(&mut trials);
     }
-    let first_index = usize::from(!experiment.schedule.practice);
+    // Last, so that the groups' other trials are arranged alike, whatever examples each sees.
+    planner.add_examples(&mut trials);
+    let first_index = usize::from(trials[0].role != Role::Practice);
     for (trial, index) in trials.iter_mut().zip(first_index..) {
         trial.index = index;
         trial.seed = planner.draw("seed", index) % SEED_LIMIT;
@@ -111,15 +113,21 @@ impl Cycle {
                 .fold(1, least_common_multiple),
             Arrangement::Random | Arrangement::Fixed => 1,
         };
-        let panels = experiment.laid_out_trials().map(|trial| trial.panels.len());
-        let blocks = experiment.blocks.iter();
+        let is_asked = |trial: &&TrialSpec| {
+            experiment
+                .asked_blocks()
+                .any(|block| block.id == trial.block)
+        };
+        let panels =
+            (experiment.laid_out_trials().filter(is_asked)).map(|trial| trial.panels.len());
+        let blocks = (experiment.asked_blocks()).filter(|block| block.kind != Kind::RealOrNot);
         let rounds = blocks.map(|block| block.length / block.repeat);
         let of_deck = |block: &Block| {
             let panels = experiment.trials_of(block).next()?.panels.len();
             Some(deal::cycle(block.deck.as_ref()?, block, panels))
         };
         Self {
-            clips: (experiment.blocks.iter().filter_map(of_deck)).fold(1, least_common_multiple),
+            clips: (experiment.asked_blocks().filter_map(of_deck)).fold(1, least_common_multiple),
             positions: cycle(experiment.schedule.positions, panels.collect()),
             order: cycle(experiment.schedule.order, rounds.collect()),
         }
@@ -194,6 +202,14 @@ impl<'a> Planner<'a> {
             let order = self.order(block, round, length);
             trials.extend(order.into_iter().map(|item| laid_out[item].clone()));
         }
+        // Within a round, the real trials could be counted, and a square's order learnt.
+        if block.kind == Kind::RealOrNot && self.experiment.schedule.order != Arrangement::Fixed {
+            let order = self.shuffled(trials.len(), &format!("order {}", block.id));
+            trials = order
+                .into_iter()
+                .map(|place| trials[place].clone())
+                .collect();
+        }
         trials[0].rest_before = block.rest_before;
         trials
     }
@@ -233,6 +249,7 @@ impl<'a> Planner<'a> {
 
     fn order(&self, block: &Block, round: usize, trials: usize) -> Vec<usize> {
         match self.experiment.schedule.order {
+            _ if !block.is_asked() => (0..trials).collect(),
             Arrangement::Fixed => (0..trials).collect(),
             Arrangement::Random => self.shuffled(trials, &format!("order {} {round}", block.id)),
             Arrangement::Balanced => {
@@ -279,18 +296,39 @@ impl<'a> Planner<'a> {
                 let seed = self.draw(&format!("search {} {}", block.id, spec.condition), showing);
                 search::panels(search, spec, surface, seed)
             }
+            None if !block.is_asked() => listed.collect(),
             None => self.lay_out(&Vec::from_iter(listed), self.experiment.schedule.positions),
+        };
+        let response = match &block.response {
+            Response::Captions(all) => {
+                let place =
+                    |panel: &Panel| block.levels.iter().position(|level| *level == panel.level);
+                Response::Captions(
+                    spec.panels
+                        .iter()
+                        .filter_map(place)
+                        .map(|level| all[level].clone())
+                        .collect(),
+                )
+            }
+            Response::Panel | Response::Scale(_) | Response::Slider { .. } => {
+                block.response.clone()
+            }
         };
         PlannedTrial {
             index: 0,
-            role: Role::Trial,
+            role: if block.is_asked() {
+                Role::Trial
+            } else {
+                Role::Example
+            },
             kind: block.kind,
             block: block.id.clone(),
             factor: block.factor.clone(),
             condition: spec.condition.clone(),
             repeat: spec.repeat,
             prompt: block.prompt.clone(),
-            response: block.response.clone(),
+            response,
             min_view_seconds: block.min_view_seconds,
             rest_before: false,
             seed: 0,
@@ -340,13 +378,17 @@ impl<'a> Planner<'a> {
 
     /// One before the first block of each task, taken from the middle of that block.
     fn add_practice(&mut self, trials: &mut Vec<PlannedTrial>) {
-        for kind in Kind::ALL {
-            let has_task =
-                |block: &&Block| Word::instructions(block.kind) == Word::instructions(kind);
-            let first = self.experiment.blocks.iter().find(has_task);
-            let Some(block) = first.filter(|block| block.kind == kind) else {
-                continue;
-            };
+        let all = self.experiment.asked_blocks();
+        let is_first = |block: &&Block| {
+            let first = all
+                .clone()
+                .find(|other| other.instructions() == block.instructions());
+            first.is_some_and(|first| first.id == block.id)
+        };
+        let mut firsts = Vec::from_iter(all.clone().filter(is_first));
+        // Layouts are handed out in this order, and a running study must keep its own.
+        firsts.sort_by_key(|block| block.kind);
+        for block in firsts {
             let Some(place) = trials.iter().position(|trial| trial.block == block.id) else {
                 continue;
             };
@@ -361,6 +403,19 @@ impl<'a> Planner<'a> {
             // As a round after the last, it takes a set that the person is least likely to see again.
             self.deal(&mut practice, block, specs[item], block.repeat, item);
             trials.insert(place, practice);
+        }
+    }
+
+    /// Puts each watch block that the group sees before the block that follows it in the file.
+    fn add_examples(&mut self, trials: &mut Vec<PlannedTrial>) {
+        let (experiment, mut place) = (self.experiment, trials.len());
+        for block in experiment.blocks.iter().rev() {
+            if block.is_asked() {
+                let first = trials.iter().position(|trial| trial.block_id() == block.id);
+                place = first.unwrap_or(place);
+            } else if experiment.shows(block, self.group()) {
+                trials.splice(place..place, self.block(block));
+            }
         }
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn learn(
     let choice = |who: usize, vote: &Vote| {
         let shares = |panel: &String| panel_shares(panel, &search.ranges);
         let panels = vote.options.iter().map(shares).collect::<Option<_>>()?;
-        let chosen = (vote.position as usize).checked_sub(1)?;
+        let chosen = (vote.position? as usize).checked_sub(1)?;
         Some(Choice::new(who, panels, chosen))
     };
     let mut choices = Vec::new();

@@ -191,10 +191,12 @@ fn a_mixed_study_practises_each_kind_and_rests_between() {
             Kind::Rating => "r",
             Kind::Detect => "d",
             Kind::Search => "s",
+            Kind::YesNo | Kind::RealOrNot => "y",
+            Kind::Watch => "w",
         };
         let role = match trial.role {
             Role::Trial => kind.to_uppercase(),
-            Role::Practice => kind.into(),
+            Role::Practice | Role::Example => kind.into(),
             Role::Attention => "!".into(),
         };
         if trial.rest_before {

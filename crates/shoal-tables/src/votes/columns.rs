@@ -37,9 +37,9 @@ macro_rules! columns {
 columns! {
     single: participant block kind repeat options choice rating scale_points analysed role attention_passed response_ms
         frames_shown late_frames focus_losses resizes session_status study design format session_token fullscreen
-        real correct stand_in clip;
+        real correct stand_in clip preference;
     unmistaken: factor condition simulated;
-    spare: ranges timestamp excluded trial_index rules_declared analysed_only plan_participants plan_margin plan_against
+    spare: answer tie ranges timestamp excluded trial_index rules_declared analysed_only plan_participants plan_margin plan_against
         plan_control seed tank_width_m tank_distance_m video_frames_shown video_frames_dropped;
 }
 
@@ -87,7 +87,7 @@ impl Columns {
             .settings
             .iter()
             .map(|(setting, _)| setting.name())
-            .chain(["shape", "stimulus"])
+            .chain(["shape", "stimulus", "training"])
         {
             let column = header.column(&format!("{BETWEEN_PREFIX}{key}"))?;
             found

@@ -184,14 +184,19 @@ impl VoteReader {
         if vote.block.is_empty() {
             vote.block.clone_from(&vote.factor);
         }
+        let panels = row.text(columns.options).split('|').count();
         let is_rating = columns.rating.is_some()
             && (columns.kind.is_none() || row.given(columns.rating).is_some())
-            && !row.text(columns.options).contains('|');
+            && panels == 1;
         vote.kind = match row.given(columns.kind) {
             None if is_rating => Kind::Rating,
+            None if panels == 2 && (columns.preference.is_some() || columns.tie.is_some()) => {
+                Kind::Pair
+            }
+            None if panels == 1 && columns.answer.is_some() => Kind::YesNo,
             None => Kind::Choice,
             Some(name) => Kind::from_name(&folded(name)).ok_or_else(|| {
-                let next_step = suggest(name, Kind::ALL.map(Kind::name));
+                let next_step = suggest(name, Kind::named().map(Kind::name));
                 row.unknown_word(columns.kind, "which is no kind of trial", &next_step)
             })?,
         };
@@ -221,6 +226,7 @@ impl VoteReader {
         }
         vote.options.clone_from(&self.options[spelling].0);
         (vote.rating, vote.scale_points, vote.correct, vote.stand_in) = (None, None, None, None);
+        (vote.preference, vote.answer) = (None, None);
         Ok(())
     }
 
@@ -241,7 +247,7 @@ impl VoteReader {
             return Err(row.bad_cell(self.columns.choice, &fault, next_step));
         };
         self.vote.choice.clone_from(text);
-        self.vote.position = place as u32 + 1;
+        self.vote.position = Some(place as u32 + 1);
         Ok(())
     }
 

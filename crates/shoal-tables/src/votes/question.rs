@@ -4,8 +4,10 @@ use shoal_base::text::{folded, quoted};
 use shoal_base::{Problem, distinct};
 use shoal_session::Kind;
 use shoal_sheet::{Column, Row, Sheet, is_match};
+use shoal_votes::preference_of_point;
 
 use super::survey;
+use crate::MAX_LEVELS;
 use crate::cell::Cells;
 use crate::layout::default_factor;
 use crate::reading::{People, Reading};
@@ -27,8 +29,12 @@ pub(super) enum Form {
     Win([Named; 2]),
     /// Whether the first was chosen, and whether the second was. One column is enough.
     MarkedPair([Named; 2], [Column; 2]),
-    /// The answer is a level, or one of two words for the sides.
-    Pair([Named; 2], usize, Option<[String; 2]>),
+    /// The answer is a level, or one of the points of a scale that runs from the first side to the second.
+    Pair([Named; 2], usize, Option<Vec<String>>),
+    /// The answer is in the `preference` column. The pair is in these columns, or else in `options`.
+    Preference(Option<[Named; 2]>, usize),
+    /// The answer is in the `answer` column.
+    YesNo(Named),
     /// The options are in one column, in several, or in none.
     Choice { choice: usize, options: Vec<usize> },
     /// With no column for the level, it is `name`, or else the row.
@@ -44,6 +50,24 @@ pub(super) struct Answer {
     /// Empty where the table has no column for them.
     pub(super) options: String,
     pub(super) choice: String,
+    /// Of a pair whose answers have grades or ties.
+    pub(super) preference: Option<i8>,
+}
+
+/// What a tie is called, as `folded` spells it.
+const TIES: [&str; 8] = [
+    "tie",
+    "draw",
+    "equal",
+    "same",
+    "neither",
+    "both",
+    "no difference",
+    "no preference",
+];
+
+fn is_tie(text: &str) -> bool {
+    TIES.contains(&&*folded(text).replace('_', " "))
 }
 
 fn level(row: &Row<'_>, columns: &[usize]) -> Result<String, Problem> {
@@ -79,8 +103,11 @@ impl Question {
     pub(super) fn is_asked_in(&self, row: &Row<'_>) -> bool {
         let columns = match &self.form {
             Form::MarkedPair([first, _], _) | Form::Pair([first, _], ..) => &first[..],
-            Form::Choice { options: named, .. } | Form::Rating { level: named, .. } => named,
-            Form::Win(_) => &[],
+            Form::Preference(Some([first, _]), _) => first,
+            Form::Choice { options: named, .. }
+            | Form::Rating { level: named, .. }
+            | Form::YesNo(named) => named,
+            Form::Win(_) | Form::Preference(None, _) => &[],
         };
         columns.is_empty() || columns.iter().any(|&at| row.given(Some(at)).is_some())
     }
@@ -93,7 +120,18 @@ impl Question {
     ) -> Result<Option<Answer>, Problem> {
         let of_pair =
             |pair: &[String; 2], choice: &str| (Kind::Pair, pair.join("|"), choice.to_owned());
+        let mut preference = None;
         let (kind, options, choice) = match &self.form {
+            Form::Preference(_, column) if row.answer(Some(*column)).is_none() => return Ok(None),
+            Form::Preference(Some(sides), _) => of_pair(&levels(row, sides)?, ""),
+            Form::Preference(None, _) => {
+                let options = row.text(row.header.column("options")?);
+                (Kind::Pair, options.to_owned(), String::new())
+            }
+            Form::YesNo(_) if !self.is_asked_in(row) => return Ok(None),
+            Form::YesNo(columns) => {
+                level(row, columns).map(|name| (Kind::YesNo, name.clone(), name))?
+            }
             Form::Win([winner, _])
                 if self.count.is_none() && row.answer(Some(winner[0])).is_none() =>
             {
@@ -121,20 +159,36 @@ impl Question {
                     return Ok(None);
                 }
                 let pair = levels(row, sides)?;
-                let side = match (
+                let point = match (
                     words,
                     pair.iter()
                         .position(|level| row.parse(level) == row.parse(text)),
                 ) {
                     (Some(words), _) => words.iter().position(|word| is_match(word, text)),
+                    (None, None) if is_tie(text) => {
+                        return Ok(Some(Answer {
+                            kind: Kind::Pair,
+                            options: pair.join("|"),
+                            choice: String::new(),
+                            preference: Some(0),
+                        }));
+                    }
                     (None, None) => ["left first arrowleft", "right second arrowright"]
                         .iter()
                         .position(|words| words.split(' ').any(|word| word == folded(text))),
                     (None, side) => side,
                 };
+                let point = point.ok_or_else(|| no_side(row, *column, &pair))?;
+                let points = words.as_ref().map_or(2, Vec::len);
+                let steps = preference_of_point(point, points);
+                preference = (points > 2).then_some(steps);
                 of_pair(
                     &pair,
-                    &pair[side.ok_or_else(|| no_side(row, *column, &pair))?],
+                    if steps == 0 {
+                        ""
+                    } else {
+                        &pair[usize::from(steps > 0)]
+                    },
                 )
             }
             Form::Choice { choice, options } => {
@@ -183,6 +237,7 @@ impl Question {
             kind,
             options,
             choice,
+            preference,
         }))
     }
 }
@@ -234,24 +289,52 @@ fn no_side(row: &Row<'_>, column: usize, pair: &[String; 2]) -> Problem {
             flags.spell("options", &format!("{first}|{second}")),
         )
     };
-    let tie = |text: &str| {
+    let graded = |points: &[String]| {
+        let (first, last) = (quoted(&points[0]), quoted(&points[points.len() - 1]));
         (
-            format!("{} stands for no answer or a tie", quoted(text)),
+            format!(
+                "they are a scale from {first} for the first of a pair to {last} for the second"
+            ),
+            flags.spell("options", &points.join("|")),
+        )
+    };
+    let missing = |text: &str| {
+        (
+            format!("{} stands for no answer", quoted(text)),
             flags.spell("missing", text),
         )
     };
     let ways = match &few_answers(row.sheet, column)[..] {
         [low, high] => vec![side(low, high), side(high, low)],
-        three @ [_, _, _] if three.iter().all(|text| text.parse::<i32>().is_ok()) => {
-            three.iter().map(|text| tie(text)).collect()
+        points if points.len() <= 11 && points.iter().all(|text| text.parse::<i32>().is_ok()) => {
+            let mut ways = vec![
+                graded(points),
+                graded(&Vec::from_iter(points.iter().rev().cloned())),
+            ];
+            if let [zero, first, second] = points
+                && zero == "0"
+            {
+                ways.push((
+                    "`0` is a tie, and the others name the side".into(),
+                    flags.spell("options", &format!("{first}|0|{second}")),
+                ));
+            }
+            ways.into_iter().chain([missing(&points[0])]).collect()
         }
-        _ => vec![tie(row.text(Some(column))), side("FIRST", "SECOND")],
+        _ => vec![
+            missing(row.text(Some(column))),
+            side("FIRST", "SECOND"),
+            (
+                "they are grades, here listed from the first of a pair to the second".into(),
+                flags.spell("options", "FIRST|TIE|SECOND"),
+            ),
+        ],
     };
     row.bad_cell(
         Some(column),
         &format!("which is not among the options {}", quoted(&pair.join("|"))),
         format!(
-            "Write the level that was chosen, or left or right.\n  {}",
+            "Write the level that was chosen, or left, right or tie.\n  {}",
             flags.ways(ways)
         ),
     )
@@ -328,13 +411,37 @@ pub(super) fn questions(
                 ));
             }
             let words = reading.options.as_deref().or(is_numbered.then_some("1|2"));
-            let words = words.and_then(|words| {
-                Vec::from_iter(words.split('|').map(|word| word.trim().to_owned()))
-                    .try_into()
-                    .ok()
-            });
+            let words = words
+                .map(|words| Vec::from_iter(words.split('|').map(|word| word.trim().to_owned())));
+            let words = words.filter(|words| (2..=MAX_LEVELS).contains(&words.len()));
             return of_levels(vec![asks(Form::Pair(sides, column, words))]);
+        } else if let Some(column) = header.column("preference")? {
+            return of_levels(vec![asks(Form::Preference(Some(sides), column))]);
         }
+    }
+    let has_other_answers = header.has("choice") || header.has("rating");
+    if let Some(column) = header
+        .column("preference")?
+        .filter(|_| header.has("options") && !has_other_answers)
+    {
+        return of_levels(vec![asks(Form::Preference(None, column))]);
+    }
+    if header.has("answer") && !has_other_answers {
+        let roles = ["level", "options"];
+        let Some(level) = roles
+            .iter()
+            .map(|role| header.places(role))
+            .find(|level| !level.is_empty())
+        else {
+            return Err(header.problem(
+                "no column says what each yes or no was about",
+                "Name it, as in: --column level=NAME",
+            ));
+        };
+        return Ok((
+            vec![asks(Form::YesNo(level))],
+            default_factor(header, &roles),
+        ));
     }
     if header.has("winner") && header.has("loser") {
         return of_levels(vec![asks(Form::Win(

@@ -98,7 +98,11 @@ impl Input<'_> {
         }
         let mut wider = header.clone();
         ADDED.split(' ').for_each(|role| wider.append(role));
-        if matches!(first.form, Form::Rating { .. }) {
+        // A table's own `preference` column stays in force, unless the answers give the grades.
+        let gives_grades = matches!(&first.form, Form::Pair(_, _, words) if words.as_ref().is_some_and(|words| words.len() > 2) || !header.has("preference"));
+        if gives_grades {
+            wider.append("preference");
+        } else if matches!(first.form, Form::Rating { .. }) {
             wider.append("rating");
         }
         let mut reader = VoteReader::new(&wider, self.reading)?;
@@ -191,6 +195,10 @@ impl Input<'_> {
                         );
                     }
                     let showing = showing.to_string();
+                    let preference = answer
+                        .preference
+                        .map(|steps| steps.to_string())
+                        .unwrap_or_default();
                     let cells = [
                         &who,
                         block,
@@ -200,6 +208,7 @@ impl Input<'_> {
                         row.given(repeat).unwrap_or(&showing),
                         options,
                         &answer.choice,
+                        &preference,
                     ];
                     reader.pass_on(&row.with(&wider, &cells), sink)?;
                 }

@@ -129,7 +129,7 @@ impl Visit {
             }
             (_, Screen::Trial, _) => {
                 let (mut trial, (_, stage)) = (self.trial_view()?, self.stage.as_ref()?);
-                if trial.watched_share.is_none() && trial.selected.is_none() {
+                if trial.watched_share.is_none() && !trial.can_confirm {
                     trial.hint = words.get(Word::VrSelect).to_owned();
                 }
                 let frames: Vec<_> = self.panels.iter().map(|panel| panel.frame).collect();

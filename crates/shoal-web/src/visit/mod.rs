@@ -389,7 +389,7 @@ impl Visit {
             self.frame.scale_factor,
         );
         let trial = session.trial()?;
-        let panel = session.selected()?.panel();
+        let panel = trial.panel_of(&session.complete_answer()?).unwrap_or(0);
         let layout = self.panels.get(panel)?;
         let (body_length, (hash_tick, state_hash)) = match self.client.reel() {
             Some(reel) => (reel.body_length(panel), reel.witness(stage)),

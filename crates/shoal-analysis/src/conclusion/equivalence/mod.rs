@@ -242,8 +242,9 @@ impl Test<'_> {
                 }))
             }
             Topic::Detection { .. } => {
-                let share = K::estimates(trial, &trial.answers, context)
-                    [index(self.found.level.as_ref()?)?];
+                let level = index(self.found.level.as_ref()?)?;
+                let place = trial.simulated_levels().position(|own| own == level)?;
+                let share = K::estimates(trial, &trial.answers, context)[place];
                 Vec::from_iter(
                     share.and_then(|share| Some(share.interval?.map(|share| share - 0.5))),
                 )

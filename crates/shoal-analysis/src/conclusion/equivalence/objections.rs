@@ -7,7 +7,7 @@ use shoal_stats::participants::smallest_reversal_p;
 use shoal_votes::Level;
 
 use super::{Obstacle, Test};
-use crate::blocks::Trial;
+use crate::blocks::{Answer, Trial};
 use crate::clips::ClipResult;
 use crate::conclusion::{Claim, Conclusion, Topic};
 use crate::kinds::KindAnalysis;
@@ -88,17 +88,24 @@ impl Test<'_> {
         }
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
         let overall = Vec::from_iter(overall.iter().map(|(&level, scores)| (level, mean(scores))));
-        let (chance, two) = match (&found.topic, &found.level) {
-            (Topic::Against(rival), Some(level)) => (None, Some([level, rival])),
+        // A simulation that is shown alone is set against the real level, by twice the share correct.
+        let real = (trial.real_level().map(|real| &trial.levels[real]))
+            .filter(|_| matches!(found.topic, Topic::Detection { .. }));
+        let (chance, two) = match (&found.topic, &found.level, real) {
+            (Topic::Against(rival), Some(level), _) | (_, Some(level), Some(rival)) => {
+                (None, Some([level, rival]))
+            }
             _ => (K::chance(trial.levels.len()), None),
         };
         let is_asked = |level: &Level| match found.topic {
-            Topic::Detection { .. } => found.level.as_ref() == Some(level),
+            Topic::Detection { .. } if real.is_none() => found.level.as_ref() == Some(level),
             _ => two.is_none_or(|two| two.contains(&level)),
         };
         let asked = Vec::from_iter(all.filter(|own| is_asked(&own.level)));
         let confidence = 1.0 - self.inquiry.context.alpha.level / asked.len() as f64;
-        let span = trial.scale.map_or(1.0, |(low, high)| high - low);
+        let span = (trial.scale).map_or(if real.is_some() { 2.0 } else { 1.0 }, |(low, high)| {
+            high - low
+        });
         let differs = |own: &&&ClipResult| {
             // Another level counts with its result for the same clip, where it has one.
             let others = overall
@@ -142,7 +149,13 @@ impl Test<'_> {
             .filter(|_| !trial.models_places)
             .find_map(|(a, b)| {
                 let (won, lost) = (wins[a][b], wins[b][a]);
-                let share = interval::wilson(won, won + lost, confidence).ok()?;
+                let is_tie = |answer: &&Answer| {
+                    let met = [answer.level, answer.rival].map(usize::from);
+                    answer.rating == 0.0 && (met == [a, b] || met == [b, a])
+                };
+                let halves = trial.answers.iter().filter(is_tie).count() as u64 / 2;
+                let share =
+                    interval::wilson(won + halves, won + lost + 2 * halves, confidence).ok()?;
                 let differs = (share.estimate - 0.5).abs() > self.margin
                     && !(share.low..=share.high).contains(&0.5);
                 differs.then(|| Obstacle::Pair(levels[a].clone(), levels[b].clone()))

@@ -152,10 +152,15 @@ impl KindAnalysis for Rated {
             scale_points: trial.scale_points,
             scale: trial.scale,
             midpoint: trial.scale.map(|(low, high)| low.midpoint(high)),
-            labels: (labels
-                .filter(|labels| labels.len() == points.len())
-                .cloned())
-            .unwrap_or_default(),
+            labels: match labels.map(Vec::as_slice) {
+                Some(labels) if labels.len() == points.len() => labels.to_vec(),
+                // A slider has labels only at its ends.
+                Some([low, high]) if trial.scale_points.is_some_and(|points| points > 2) => {
+                    let between = vec![String::new(); points.len().saturating_sub(2)];
+                    [vec![low.clone()], between, vec![high.clone()]].concat()
+                }
+                _ => Vec::new(),
+            },
             points,
             distribution,
             raters: scores

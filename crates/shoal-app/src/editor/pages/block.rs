@@ -1,10 +1,9 @@
 //! A block of trials.
 
 use egui::Ui;
-use shoal_draft::{Address, Edit};
-use shoal_session::Kind;
+use shoal_draft::{Address, Edit, Task, Value};
 use shoal_study::experiment::keys::{self, Key};
-use shoal_study::experiment::{STIMULUS, keys_of_kind};
+use shoal_study::experiment::{NO_TRAINING, STIMULUS};
 use shoal_view::MODEL;
 
 use super::is_among;
@@ -16,7 +15,7 @@ use crate::ui::widgets;
 
 impl Form<'_> {
     pub(super) fn block(&mut self, ui: &mut Ui, index: usize) {
-        let (block, kind) = (Address::block(index), self.source.kind(index));
+        let (block, task) = (Address::block(index), self.source.task(index));
         let model = self.source.model_in(&block.key(keys::FIXED.name));
         let table = |key: &Key, takes| Table {
             address: block.key(key.name),
@@ -25,15 +24,23 @@ impl Form<'_> {
             extras: &[STIMULUS, MODEL],
         };
         self.keys(ui, &block, &[&keys::PROMPT]);
-        self.key_row(ui, &block, &keys::KIND, |form, ui, _, _| {
-            let kinds = Kind::ALL.map(|kind| (kind.name(), kind));
-            let picked = ui.horizontal_wrapped(|ui| widgets::radios(ui, kinds, kind));
-            if let Some(kind) = picked.inner {
-                form.edit(Edit::SetKind(index, kind));
-            }
+        self.key_row(ui, &block, &keys::KIND, |form, ui, _, label| {
+            let menu = egui::ComboBox::from_id_salt("task")
+                .width(ui.available_width().min(300.0))
+                .height(400.0);
+            let menu = menu.selected_text(task.label()).show_ui(ui, |ui| {
+                for other in Task::ALL {
+                    if ui.selectable_label(other == task, other.label()).clicked() {
+                        form.edit(Edit::SetTask(index, other));
+                    }
+                }
+            });
+            menu.response.labelled_by(label);
         });
-        let mut own = keys::OF_KINDS.to_vec();
-        own.retain(|key| keys_of_kind(kind).contains(&key.name));
+        if task == Task::Watch {
+            self.only_one_group(ui, index);
+        }
+        let own = task.keys();
         if is_among(&own, keys::REAL.name) {
             self.key_row(ui, &block, &keys::REAL, |form, ui, address, label| {
                 let recordings = form.source.recordings();
@@ -72,6 +79,37 @@ impl Form<'_> {
                 || is_among(keys::TRIAL, key) && (key != keys::VARY.name || !has_ranges)
         };
         self.leftovers(ui, &block, is_shown);
+    }
+
+    /// Makes a watch block the `training` of one group.
+    fn only_one_group(&mut self, ui: &mut Ui, index: usize) {
+        let (address, id) = (
+            Address::of("between").key(keys::TRAINING.name),
+            &self.source.block_ids()[index],
+        );
+        let help =
+            "Another group goes without it, and the report tests whether it made a difference.";
+        self.row(
+            ui,
+            &address,
+            "Only for one group",
+            help,
+            |form, ui, label| {
+                let mut listed = form.source.list(&address);
+                let mut is_on = listed.contains(id);
+                if ui.checkbox(&mut is_on, "").labelled_by(label).changed() {
+                    listed.retain(|other| other != id && other != NO_TRAINING);
+                    listed.extend(is_on.then(|| id.clone()));
+                    match listed.is_empty() {
+                        true => form.edit(Edit::Remove(address.clone())),
+                        false => form.set(
+                            &address,
+                            Value::from_iter([NO_TRAINING.into()].into_iter().chain(listed)),
+                        ),
+                    }
+                }
+            },
+        );
     }
 
     fn section(&mut self, ui: &mut Ui, key: &Key, table: &Table) {

@@ -61,7 +61,10 @@ impl Form<'_> {
             Page::Flock | Page::Groups => {
                 let (takes, extras): (_, &[&str]) = match page {
                     Page::Flock => (Takes::One, &[MODEL]),
-                    _ => (Takes::Several, &[SHAPE, STIMULUS, MODEL]),
+                    _ => (
+                        Takes::Several,
+                        &[SHAPE, STIMULUS, MODEL, keys::TRAINING.name],
+                    ),
                 };
                 let table = Table {
                     address: table,

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use shoal_base::name::fold;
-use shoal_draft::{Address, Edit};
+use shoal_draft::{Address, Edit, Task};
 use shoal_study::experiment::keys;
 
 use crate::editor::form::Form;
@@ -15,7 +15,10 @@ impl Form<'_> {
         for (key, is_of_detect) in [(&keys::AGAINST, false), (&keys::CONTROL, true)] {
             let mut choices = vec![(None, "None".to_owned())];
             let blocks = (0..self.source.block_ids().len())
-                .filter(|&block| !is_of_detect || self.source.kind(block).asks_which_is_real());
+                .filter(|&block| self.source.task(block) != Task::Watch)
+                .filter(|&block| {
+                    !is_of_detect || self.source.task(block).kind().asks_which_is_real()
+                });
             for level in blocks.flat_map(|block| self.source.levels(block)) {
                 let choice = (Some(level.clone()), level);
                 if !choices.contains(&choice) {

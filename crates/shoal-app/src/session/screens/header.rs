@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, badge: Option<&str>, actions:
     let is_leaving = matches!(session.cover(), Some(Cover::Leaving { .. }));
     let has_stand_in = session
         .trial()
-        .is_some_and(|trial| trial.has_stand_in() == Some(true));
+        .is_some_and(|trial| shoal_session::block_has_stand_in(session.trials(), trial));
     if let Some(badge) = badge.or(has_stand_in.then(|| words.get(Word::StandIn))) {
         let corner = window.left_bottom() + vec2(MARGIN, -6.0);
         let (painter, font) = (ui.painter(), theme::regular(13.0));

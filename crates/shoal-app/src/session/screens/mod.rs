@@ -65,7 +65,11 @@ pub(super) fn describe(session: &Session) -> String {
     match (session.cover(), session.screen()) {
         (Some(cover), _) => format!("{cover:?} {ready}"),
         (None, Screen::Trial) if !session.wait().is_zero() => format!("Trial {index} waiting"),
-        (None, Screen::Trial) if session.selected().is_some() => {
+        (None, Screen::Trial)
+            if session
+                .selected()
+                .is_some_and(shoal_session::Answer::is_complete) =>
+        {
             format!("Trial {index} selected")
         }
         (None, Screen::Trial) => format!("Trial {index} {ready}"),

@@ -1,7 +1,7 @@
 //! A trial: the prompt, the flocks, and the wait or the answer.
 
 use egui::{Align, Key, Layout, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2};
-use shoal_session::{Answer, Cover, DrawnSize, Event, Word};
+use shoal_session::{Cover, DrawnSize, Event, Word};
 use shoal_view::Stage;
 
 use super::View;
@@ -9,7 +9,7 @@ use crate::session::action::Action;
 use crate::theme::{ACCENT, EDGE, MUTED, TEXT};
 use crate::ui::panels::to_egui;
 use crate::ui::trial::TrialView;
-use crate::ui::{digits_pressed, pressed, widgets};
+use crate::ui::{pressed, widgets};
 
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<DrawnSize> {
     let (session, trial) = (view.session, view.session.trial()?);
@@ -35,13 +35,12 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) -> Option<Dr
         ui.place(to_egui(layout.frame), note);
     }
     if open {
-        let clicked = shown.clicked.map(Answer::index);
-        view.select(clicked.into_iter().chain(digits_pressed(ui)));
+        shown.events.into_iter().for_each(|event| view.send(event));
         answer(ui, view, shown.footer);
     } else {
         wait(ui, view, shown.footer, trial.min_view_seconds);
     }
-    let panel = session.selected().map_or(0, Answer::panel);
+    let panel = (session.selected().and_then(|answer| trial.panel_of(answer))).unwrap_or(0);
     let (layout, pixels) = (shown.layouts.get(panel)?, ui.pixels_per_point());
     let boid = trial.body_length(panel) * layout.scale;
     Some(DrawnSize {
@@ -62,7 +61,7 @@ fn wait(ui: &mut Ui, view: &View<'_>, footer: Rect, total_seconds: f64) {
 }
 
 fn answer(ui: &mut Ui, view: &mut View<'_>, footer: Rect) {
-    let selected = view.session.selected();
+    let can_confirm = view.session.complete_answer().is_some();
     let text = view.session.trial_hint();
     // The button stays where it is, whatever the text beside it says.
     let (left, right) = footer
@@ -77,8 +76,8 @@ fn answer(ui: &mut Ui, view: &mut View<'_>, footer: Rect) {
             .layout(Layout::left_to_right(Align::Center)),
     );
     let button =
-        widgets::accented(&ui, view.word(Word::Confirm), selected.is_some()).sense(Sense::CLICK);
-    if ui.add_enabled(selected.is_some(), button).clicked() || pressed(&ui, Key::Enter) {
+        widgets::accented(&ui, &view.session.confirm_text(), can_confirm).sense(Sense::CLICK);
+    if ui.add_enabled(can_confirm, button).clicked() || pressed(&ui, Key::Enter) {
         view.actions.push(Action::Confirm);
     }
 }

@@ -99,13 +99,17 @@ impl Rates {
         // Only one difference is at the margin, since a claim is then easiest to make.
         let (lead, last) = match plan.kind {
             // One level's share rises by the margin, and the others' fall to make up for it.
-            Kind::Choice | Kind::Search => (plan.margin * levels as f64 / (levels - 1) as f64, 0.0),
-            Kind::Rating => (plan.margin * (plan.scale_points.unwrap() - 1) as f64, -1.0),
+            Kind::Choice | Kind::Search | Kind::Watch => {
+                (plan.margin * levels as f64 / (levels - 1) as f64, 0.0)
+            }
+            Kind::Rating | Kind::YesNo => {
+                (plan.margin * (plan.scale_points.unwrap() - 1) as f64, -1.0)
+            }
             Kind::Pair => (2.0 * plan.margin, -1.0),
-            Kind::Detect => (2.0 * plan.margin, 0.0),
+            Kind::Detect | Kind::RealOrNot => (2.0 * plan.margin, 0.0),
         };
         (pattern[0], pattern[levels - 1]) = (1.0, last);
-        if plan.kind == Kind::Detect {
+        if plan.kind.asks_which_is_real() {
             pattern.fill(1.0);
         }
         let size = block.population.effect_for(lead, &pattern, logits);
@@ -139,20 +143,32 @@ impl Rates {
                 .unwrap();
             let (best, levels) = (effect.size.best, block.plan.levels.len());
             let lead = match design.kind {
-                Kind::Choice | Kind::Search => best - (1.0 - best) / (levels - 1) as f64,
-                Kind::Pair | Kind::Detect => 2.0 * best - 1.0,
-                Kind::Rating => best,
+                Kind::Choice | Kind::Search | Kind::Watch => {
+                    best - (1.0 - best) / (levels - 1) as f64
+                }
+                Kind::Pair | Kind::Detect | Kind::RealOrNot => 2.0 * best - 1.0,
+                Kind::Rating | Kind::YesNo => best,
             };
-            let pattern = Vec::from_iter((0..levels.max(2)).map(|level| f64::from(level == 0)));
+            let part = |level: usize| match design.is_of_rise() {
+                true => 0.5 - level as f64 / (levels - 1) as f64,
+                false => f64::from(level == 0),
+            };
+            let pattern = Vec::from_iter((0..levels.max(2)).map(part));
             let size = block
                 .population
                 .effect_for(lead, &pattern, study.clips.logits());
             let is_of_groups = matches!(design.asks, Asks::Groups { .. });
             for (group, effects) in block.effects.iter_mut().enumerate() {
-                effects[usize::from(is_of_groups && group > 0)] = size;
+                match is_of_groups && group > 0 {
+                    // Where answers are right or wrong, the other groups only guess.
+                    true if design.kind.asks_which_is_real() => {}
+                    true => effects[1] = size,
+                    false => (effects.iter_mut().zip(&pattern))
+                        .for_each(|(effect, part)| *effect = size * part),
+                }
             }
-            let is_of_level =
-                design.kind == Kind::Detect || matches!(design.asks, Asks::Against(_));
+            let is_of_level = design.kind.asks_which_is_real() && !is_of_groups
+                || matches!(design.asks, Asks::Against(_));
             let level = block.plan.levels[0].clone();
             let is_asked = |conclusion: &Value| {
                 conclusion["block"] == **id
@@ -261,7 +277,7 @@ fn whole_reports_with_no_effect() {
         let kinds = Vec::from_iter(study.blocks.iter().map(|block| block.plan.kind));
         // A search shows no recording.
         for count in [2, 4, 16].into_iter().filter(|_| kinds != [Kind::Search]) {
-            let nested = (kinds == [Kind::Rating]).then_some(Clips::Nested(count));
+            let nested = (template.name == "ratings").then_some(Clips::Nested(count));
             for clips in [Clips::Crossed(count)].into_iter().chain(nested) {
                 study.clips = clips;
                 rates.with_no_effect(template.name, &study);
@@ -294,6 +310,11 @@ fn whole_reports_at_the_margin() {
             ..Study::of("groups", &[])
         },
     );
+    let untrained = [("[between]\ntraining = [\"none\", \"examples\"]", "")];
+    rates.at_the_margin("crowds, one group", Study::of("crowds", &untrained));
+    for name in ["graded", "sliders", "threshold"] {
+        rates.at_the_margin(name, with_margin(name, Clips::None));
+    }
     // With one condition, nothing but the interval withholds the claim.
     let one_condition = [
         ("[plan]", "[plan]\nmargin = 0.2"),

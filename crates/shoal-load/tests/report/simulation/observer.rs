@@ -1,7 +1,8 @@
 //! Simulated people, who share no code with the analysis, the pilot or the formulas for power.
 //!
 //! Each level has a worth in logits: its true effect, the person's own taste for it, and the effect of
-//! the clip. A choice follows the multinomial logit, and a rating the cumulative logit.
+//! the clip. A choice follows the multinomial logit, and a rating, a grade or a yes
+//! the cumulative logit.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -64,7 +65,11 @@ impl Population {
             levels: block.levels.len().max(2),
             points: block.scale_points.unwrap_or_default(),
             taste: consistency,
-            step: 2.0,
+            step: if block.scale_points > Some(9) {
+                0.1
+            } else {
+                2.0
+            },
             likes_ends: false,
         };
         if block.kind == Kind::Search || consistency == 0.0 {
@@ -77,7 +82,7 @@ impl Population {
                 found.between_people + found.within_people,
             );
             population.taste *= (consistency / (between / total)).powf(0.7);
-            if let Some(points) = block.scale_points {
+            if let Some(points) = block.scale_points.filter(|_| block.kind == Kind::Rating) {
                 population.step *= (total / 2.0).sqrt() / ((points - 1) as f64 / 4.0);
             }
         }
@@ -112,20 +117,36 @@ impl Population {
         }
     }
 
-    /// The chance of each panel, or of each point of the scale, given each panel's worth.
-    pub(super) fn chances(&self, person: &Person, worths: &[f64]) -> Vec<f64> {
-        if self.kind == Kind::Rating {
-            let below = |point: usize| match point {
-                0 => 0.0,
-                _ if point == self.points => 1.0,
-                _ => {
-                    let cut = self.step * (point as f64 - self.points as f64 / 2.0);
-                    1.0 / (1.0 + (worths[0] + person.generosity - cut).exp())
-                }
-            };
-            return (0..self.points)
-                .map(|point| below(point + 1) - below(point))
-                .collect();
+    fn chances_of_points(&self, worth: f64, step: f64) -> Vec<f64> {
+        let below = |point: usize| match point {
+            0 => 0.0,
+            _ if point == self.points => 1.0,
+            _ => 1.0 / (1.0 + (worth - step * (point as f64 - self.points as f64 / 2.0)).exp()),
+        };
+        (0..self.points)
+            .map(|point| below(point + 1) - below(point))
+            .collect()
+    }
+
+    /// The chance of each answer, in the order of the buttons.
+    pub(super) fn chances_of_answers(&self, person: &Person, worths: &[f64]) -> Vec<f64> {
+        match self.kind {
+            // Some people call many more pairs a tie than others do.
+            Kind::Pair if self.points > 0 => self.chances_of_points(
+                worths[1] - worths[0] - person.left,
+                self.step * (person.generosity / 2.0).exp(),
+            ),
+            Kind::YesNo | Kind::RealOrNot => {
+                self.chances(person, worths).into_iter().rev().collect()
+            }
+            _ => self.chances(person, worths),
+        }
+    }
+
+    /// The chance of each panel, of each point of the scale, or of no and yes, given each panel's worth.
+    fn chances(&self, person: &Person, worths: &[f64]) -> Vec<f64> {
+        if matches!(self.kind, Kind::Rating | Kind::YesNo | Kind::RealOrNot) {
+            return self.chances_of_points(worths[0] + person.generosity, self.step);
         }
         let mut weights = Vec::from_iter(worths.iter().map(|worth| worth.exp()));
         weights[0] *= person.left.exp();
@@ -137,10 +158,14 @@ impl Population {
     fn score(&self, person: &Person, worths: &[f64]) -> (f64, f64) {
         let (first, last) = (worths[0], worths[worths.len() - 1]);
         let mut shown = match self.kind {
-            Kind::Choice | Kind::Search => worths.to_vec(),
+            Kind::Choice | Kind::Search | Kind::Watch => worths.to_vec(),
             Kind::Pair => vec![first, last],
             Kind::Detect => vec![first, 0.0],
-            Kind::Rating => {
+            Kind::RealOrNot => {
+                let [hits, alarms] = [first, -first].map(|worth| self.chances(person, &[worth])[1]);
+                return (hits - alarms, 1.0 - (hits - alarms).powi(2));
+            }
+            Kind::Rating | Kind::YesNo => {
                 let [(high, high_variance), (low, low_variance)] = [first, last].map(|worth| {
                     let chances = self.chances(person, &[worth]);
                     let moment = |power| -> f64 {

@@ -7,7 +7,8 @@ use serde_json::Value;
 use shoal_load::Options;
 use shoal_session::columns::{self, Column};
 use shoal_session::{
-    Confirmation, ParticipantId, PlannedTrial, Range, Role, SessionStatus, Vote, panel_shares,
+    Confirmation, ParticipantId, PlannedTrial, Range, Response, Role, SessionStatus, Vote,
+    panel_shares,
 };
 use shoal_study::experiment::Experiment;
 use shoal_study::experiment::templates::{TEMPLATES, Template};
@@ -82,7 +83,14 @@ impl Study {
         .unwrap();
         let block = |plan: BlockPlan| SimulatedBlock {
             // These are the consistencies that `shoal power` says it assumes.
-            population: Population::new(&plan, if plan.kind == Kind::Detect { 0.05 } else { 0.5 }),
+            population: Population::new(
+                &plan,
+                if plan.kind.asks_which_is_real() {
+                    0.05
+                } else {
+                    0.5
+                },
+            ),
             effects: vec![vec![0.0; plan.levels.len()]; experiment.groups.len()],
             plan,
         };
@@ -130,7 +138,8 @@ impl Study {
         random: &mut ChaCha8Rng,
     ) -> Vec<Vec<Vote>> {
         let effects_of_clips = Vec::from_iter(self.blocks.iter().map(|block| {
-            let of_clip = |_| normals(block.plan.levels.len(), self.clips.logits(), random);
+            let levels = block.plan.levels.len() + usize::from(block.plan.kind == Kind::RealOrNot);
+            let of_clip = |_| normals(levels, self.clips.logits(), random);
             Vec::from_iter((0..self.clips.count()).map(of_clip))
         }));
         let (plan, rules) = (&self.experiment.plan, self.experiment.exclusions.spell());
@@ -144,14 +153,15 @@ impl Study {
                 learnt
             });
             let group = schedule::group_of(&self.experiment, slot);
-            let selves = Vec::from_iter(self.blocks.iter().zip(&self.experiment.blocks).map(
-                |(block, stated)| {
-                    let settings = stated.search.as_ref().map(|search| search.ranges.len());
-                    block
-                        .population
-                        .person(settings.unwrap_or(block.plan.levels.len()), random)
-                },
-            ));
+            let selves =
+                Vec::from_iter(self.blocks.iter().zip(self.experiment.asked_blocks()).map(
+                    |(block, stated)| {
+                        let settings = stated.search.as_ref().map(|search| search.ranges.len());
+                        block
+                            .population
+                            .person(settings.unwrap_or(block.plan.levels.len()), random)
+                    },
+                ));
             let vote = |trial: &PlannedTrial| {
                 let index = ids.iter().position(|&id| id == trial.block).unwrap();
                 let (block, person) = (&self.blocks[index], &selves[index]);
@@ -159,16 +169,24 @@ impl Study {
                     (self.clips != Clips::None).then(|| random.random_range(0..self.clips.count()));
                 let of_clip = clip.map(|clip| &effects_of_clips[index][clip][..]);
                 let worths = block.worths(trial, person, group, of_clip);
-                let chances =
-                    WeightedIndex::new(block.population.chances(person, &worths)).unwrap();
+                let mut draw = |worths: &[f64]| {
+                    random.sample(
+                        WeightedIndex::new(block.population.chances_of_answers(person, worths))
+                            .unwrap(),
+                    )
+                };
+                let has_sliders = matches!(trial.response, Response::Slider { .. });
                 let mut answer = Confirmation {
-                    selected: random.sample(chances),
+                    selected: draw(&worths),
+                    sliders: (worths.iter().filter(|_| has_sliders))
+                        .map(|&worth| draw(&[worth]) as u8)
+                        .collect(),
                     viewing: Default::default(),
                     seen: Default::default(),
                 };
                 let thinking = std::time::Duration::from_millis(random.random_range(500..5_000));
                 answer.viewing.elapsed = trial.least_viewing() + thinking;
-                Vote {
+                trial.rows_of(Vote {
                     participant: participant.to_string(),
                     simulated: true,
                     session_status: Some(SessionStatus::Finished),
@@ -184,12 +202,12 @@ impl Study {
                     plan_control: plan.control.clone().unwrap_or_default(),
                     plan_margin: plan.margin,
                     ..answer.vote(trial).unwrap()
-                }
+                })
             };
             let votes = trials
                 .iter()
                 .filter(|trial| trial.role == Role::Trial)
-                .map(vote)
+                .flat_map(vote)
                 .collect();
             everyone.push(votes);
         }
@@ -214,6 +232,20 @@ impl Study {
 }
 
 impl SimulatedBlock {
+    /// A simulation that is judged alone loses what it gives away, and the real level gains what the first does.
+    fn worth_alone(
+        &self,
+        trial: &PlannedTrial,
+        person: &Person,
+        group: usize,
+        clip: Option<&[f64]>,
+    ) -> f64 {
+        let level = (self.plan.levels.iter()).position(|known| *known == trial.panels[0].level);
+        let skill = |level: usize| self.effects[group][level] + person.tastes[level];
+        let of_clip = clip.map_or(0.0, |clip| clip[level.unwrap_or(clip.len() - 1)]);
+        of_clip + level.map_or(skill(0), |level| -skill(level))
+    }
+
     /// Of each panel. In a detect trial, the recording gains what the simulation beside it gives away.
     fn worths(
         &self,
@@ -222,6 +254,9 @@ impl SimulatedBlock {
         group: usize,
         clip: Option<&[f64]>,
     ) -> Vec<f64> {
+        if trial.kind == Kind::RealOrNot {
+            return vec![self.worth_alone(trial, person, group, clip)];
+        }
         let worth = |level: &String| {
             if let Some(ranges) =
                 Range::parse_all(&trial.ranges).filter(|_| trial.kind == Kind::Search)

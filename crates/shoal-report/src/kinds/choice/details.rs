@@ -15,7 +15,7 @@ pub(super) fn of(tally: &Tally, found: &Conclusion, alpha: Alpha) -> Vec<String>
         Basis::Pearson => format!("Pearson's chi-square test, {chi_square},"),
         Basis::Exact => "The exact multinomial test".into(),
         Basis::Participants => format!("A permutation test over {people}"),
-        Basis::Fit => "An F test of equal shares".into(),
+        Basis::Fit => format!("{} of equal shares", apa::t_or_f_test(found)),
     };
     let mut sentences = Vec::from_iter(apa::gave(&test, found));
     if found.claim == Claim::Effect {

@@ -9,12 +9,10 @@ use shoal_document::{Chart, Rows, Table};
 
 use crate::apa::{self, AlphaWords};
 use crate::figure::LevelAxis;
+use crate::kinds::MAX_POINTS_SHOWN;
 use crate::names::NameWords;
 use crate::number::{self, counted, two_places};
 use crate::prose;
-
-/// A longer scale gets no column or colour for each point.
-const MAX_POINTS_SHOWN: usize = 11;
 
 /// `4 (Very)`.
 fn point_name(rated: &Rated, index: usize) -> String {

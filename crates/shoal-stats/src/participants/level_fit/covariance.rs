@@ -99,10 +99,14 @@ impl Design {
 
     /// A level's one clip shows nothing of how clips vary.
     fn forget_single_clips(&mut self, clips: &[Clips]) {
+        let has_several = |level: usize| matches!(clips[level], Clips::Several(_));
+        // A row for the gap between two grades has no level.
+        let is_any_sampled = (0..clips.len()).any(has_several);
         for index in 0..self.rows.len() {
-            if !self
-                .levels_of(&self.rows[index], clips.len())
-                .all(|level| matches!(clips[level], Clips::Several(_)))
+            if !(is_any_sampled
+                && self
+                    .levels_of(&self.rows[index], clips.len())
+                    .all(has_several))
             {
                 self.rows[index].source.clip = None;
             }

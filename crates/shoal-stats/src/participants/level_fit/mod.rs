@@ -6,6 +6,7 @@ mod pairs;
 mod scores;
 
 use self::covariance::{Design, Sandwich, Support};
+pub use self::pairs::{GradedAnswer, GradedScale};
 use super::profiles::Cell;
 use super::smallest_reversal_p;
 use crate::error::{enough, probability, valid};
@@ -142,14 +143,36 @@ impl LevelFit {
 
     /// Two-sided: is this a level's value? The statistic is the square of t.
     pub fn test_against(&self, level: usize, value: f64) -> Result<FTest, Error> {
-        self.check(&[level])?;
-        let (weights, squares) = ([(level, 1.0)], (self.values[level] - value).powi(2));
+        self.test_sum(&[(level, 1.0)], value)
+    }
+
+    /// The same for the sum of some levels' values, each times its weight.
+    pub fn test_sum(&self, weights: &[(usize, f64)], value: f64) -> Result<FTest, Error> {
+        self.check(&Vec::from_iter(weights.iter().map(|&(level, _)| level)))?;
         Ok(self.test(
-            squares,
-            self.variance(&weights),
+            (self.sum(weights) - value).powi(2),
+            self.variance(weights),
             1.0,
-            self.sandwich.support_of_sum(&weights),
+            self.sandwich.support_of_sum(weights),
         ))
+    }
+
+    /// The t interval of a `value` that is a smooth function of some levels' values, with these slopes.
+    pub fn interval_of_function(
+        &self,
+        value: f64,
+        slopes: &[(usize, f64)],
+        confidence: f64,
+    ) -> Result<Interval, Error> {
+        let linear = self.interval_of(slopes, confidence)?;
+        Ok(Interval::around(value, linear.high - linear.estimate))
+    }
+
+    fn sum(&self, weights: &[Cell]) -> f64 {
+        (weights
+            .iter()
+            .map(|&(level, weight)| weight * self.values[level]))
+        .sum()
     }
 
     /// Are the levels of each set equal? With two levels it is their t test. For ratings with no clips,
@@ -297,7 +320,6 @@ impl LevelFit {
         let variance = self.variance(weights);
         // People who all agree do not show that everyone would.
         enough(self.is_spread(variance), "the answers do not vary")?;
-        let parts = (weights.iter()).map(|&(level, weight)| weight * self.values[level]);
-        Ok(Interval::around(parts.sum(), t * variance.sqrt()))
+        Ok(Interval::around(self.sum(weights), t * variance.sqrt()))
     }
 }

@@ -150,7 +150,7 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
         "Add the wait to it, or remove it.".into(),
     );
 
-    let ids = Vec::from_iter(blocks.iter().map(|block| block.id.as_str()));
+    let ids = Vec::from_iter(study.asked_blocks().map(|block| block.id.as_str()));
     let main = study.plan.main_among(&ids);
     let uses_margin = |block: &Block| {
         let has_difference =

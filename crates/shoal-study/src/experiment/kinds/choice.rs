@@ -4,19 +4,17 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::Section;
 use shoal_session::Response;
 
-use super::{BlockRules, Screens, Varies};
+use super::{BlockRules, MAX_PANELS, Screens, Shown, Varies};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &[],
-    // One digit key for each panel.
-    varies: Varies::Levels(2..=9),
-    shows_real: false,
+    varies: Varies::Levels(2..=MAX_PANELS),
     screens,
 };
 
-pub(super) fn screens(_: &Section<'_>, levels: usize) -> Result<Screens, Problem> {
+pub(super) fn screens(_: &Section<'_>, levels: &[String]) -> Result<Screens, Problem> {
     Ok(Screens {
-        levels: vec![(0..levels).collect()],
+        shown: Shown::all_at_once(levels.len()),
         response: Response::Panel,
     })
 }

@@ -6,23 +6,24 @@ use shoal_session::Response;
 use shoal_sim::Value;
 use shoal_view::StimulusSpec;
 
-use super::{BlockRules, Screens, Varies};
-use crate::experiment::keys;
+use super::{BlockRules, Screens, Shown, Varies};
 use crate::experiment::stimuli::{self, NamedStimulus};
+use crate::experiment::{Panel, keys};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["real", "feedback"],
     varies: Varies::Levels(1..=30),
-    shows_real: true,
     screens: |_, levels| {
         Ok(Screens {
-            levels: (0..levels).map(|level| vec![level]).collect(),
+            shown: (0..levels.len())
+                .map(|level| vec![Shown::Real, Shown::Level(level)])
+                .collect(),
             response: Response::Panel,
         })
     },
 };
 
-/// The recording, or the videos or images, that stand beside each level.
+/// The recording, or the videos or images, that the levels are to be told from.
 #[derive(Clone, Debug)]
 pub struct Real {
     pub name: String,
@@ -31,10 +32,19 @@ pub struct Real {
     pub feedback: bool,
 }
 
+impl Real {
+    pub(in crate::experiment) fn panel(&self) -> Panel {
+        Panel {
+            level: Value::Word(self.name.clone()),
+            name: Some(self.name.clone()),
+            stimulus: self.stimulus.clone(),
+        }
+    }
+}
+
 pub(in crate::experiment) fn real(
     block: &Section<'_>,
     all: &[NamedStimulus],
-    levels: &[Value],
 ) -> Result<Real, Problem> {
     let item = block.require(
         "real",
@@ -50,13 +60,6 @@ pub(in crate::experiment) fn real(
             ),
         ));
     };
-    let is_real = |level: &Value| level.to_string().eq_ignore_ascii_case(name);
-    if levels.iter().any(is_real) {
-        return Err(item.problem(
-            format!("`{name}` is also a level in `vary`"),
-            "List only the simulations there. Each is shown beside the real one.",
-        ));
-    }
     Ok(Real {
         name: name.clone(),
         stimulus,

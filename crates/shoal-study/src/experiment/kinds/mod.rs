@@ -5,6 +5,8 @@ pub(super) mod detect;
 mod pair;
 pub(super) mod rating;
 pub(super) mod search;
+mod watch;
+mod yes_no;
 
 use std::ops::RangeInclusive;
 
@@ -12,10 +14,50 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::Section;
 use shoal_session::{Kind, Response};
 
+use super::keys;
+
+/// A trial has one digit key for each panel.
+const MAX_PANELS: usize = 9;
+
+/// What one panel shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shown {
+    /// The level with this index.
+    Level(usize),
+    /// What the block's `real` names.
+    Real,
+}
+
+impl Shown {
+    /// A trial for each of so many levels.
+    fn each_alone(levels: usize) -> Vec<Vec<Self>> {
+        (0..levels).map(|level| vec![Self::Level(level)]).collect()
+    }
+
+    /// One trial with all of them.
+    fn all_at_once(levels: usize) -> Vec<Vec<Self>> {
+        vec![(0..levels).map(Self::Level).collect()]
+    }
+}
+
+/// The trials of a block that has the key `together`.
+fn alone_or_together(block: &Section<'_>, levels: usize) -> Result<Vec<Vec<Shown>>, Problem> {
+    match block.get(keys::TOGETHER.name) {
+        Some(item) if item.flag()? && levels > MAX_PANELS => Err(item.problem(
+            format!(
+                "one screen holds up to {MAX_PANELS} panels, and this block has {levels} levels"
+            ),
+            "Use fewer levels, or show them one at a time.",
+        )),
+        Some(item) if item.flag()? => Ok(Shown::all_at_once(levels)),
+        _ => Ok(Shown::each_alone(levels)),
+    }
+}
+
 /// The trials that a kind makes of one condition.
 pub(super) struct Screens {
-    /// For each trial, which of the block's levels it shows.
-    pub(super) levels: Vec<Vec<usize>>,
+    /// For each trial, its panels.
+    pub(super) shown: Vec<Vec<Shown>>,
     pub(super) response: Response,
 }
 
@@ -32,10 +74,8 @@ pub(super) struct BlockRules {
     /// Its own keys in a `[[trial]]` block.
     pub(super) settings: &'static [&'static str],
     pub(super) varies: Varies,
-    /// Whether the recording that `real` names stands beside each of its levels.
-    pub(super) shows_real: bool,
-    /// Reads its settings, given the number of levels.
-    pub(super) screens: fn(&Section<'_>, usize) -> Result<Screens, Problem>,
+    /// Reads its settings, given what a participant would call each level.
+    pub(super) screens: fn(&Section<'_>, &[String]) -> Result<Screens, Problem>,
 }
 
 pub(super) fn block_rules(kind: Kind) -> &'static BlockRules {
@@ -45,10 +85,13 @@ pub(super) fn block_rules(kind: Kind) -> &'static BlockRules {
         Kind::Pair => &pair::RULES,
         Kind::Detect => &detect::RULES,
         Kind::Search => &search::RULES,
+        Kind::YesNo => &yes_no::RULES,
+        Kind::RealOrNot => &yes_no::RULES_WITH_REAL,
+        Kind::Watch => &watch::RULES,
     }
 }
 
-/// The keys that only this kind of trial has.
+/// The keys that this kind of trial has besides those of every block.
 pub fn keys_of_kind(kind: Kind) -> &'static [&'static str] {
     block_rules(kind).settings
 }

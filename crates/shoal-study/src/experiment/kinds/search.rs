@@ -14,7 +14,6 @@ use crate::experiment::{keys, settings};
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["search", "panels", "adapt"],
     varies: Varies::Ranges,
-    shows_real: false,
     screens: super::choice::screens,
 };
 

@@ -3,12 +3,13 @@
 use shoal_base::Problem;
 use shoal_sheet::Row;
 
-use super::pair::read_one_of_two;
+use super::pair::expect_two;
 use crate::cell::Cells;
 use crate::votes::VoteReader;
 
 pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), Problem> {
-    read_one_of_two(reader, row, "real|mine")?;
+    expect_two(reader, row, "real|mine")?;
+    reader.read_choice(row)?;
     let (vote, columns) = (&mut reader.vote, &reader.columns);
     if columns.real.is_none() {
         return Err(row.problem(
@@ -25,7 +26,7 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
             "Write the level that was real.",
         ));
     };
-    let is_correct = vote.position as usize == place + 1;
+    let is_correct = vote.position == Some(place as u32 + 1);
     if row.flag(columns.correct)? == Some(!is_correct) {
         return Err(row.bad_cell(
             columns.correct,

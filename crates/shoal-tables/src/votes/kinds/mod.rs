@@ -5,6 +5,7 @@ mod detect;
 mod pair;
 mod rating;
 mod search;
+mod yes_no;
 
 use shoal_base::Problem;
 use shoal_session::Kind;
@@ -20,6 +21,8 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
         Kind::Pair => pair::read_answer(reader, row),
         Kind::Detect => detect::read_answer(reader, row),
         Kind::Search => search::read_answer(reader, row),
+        Kind::YesNo | Kind::RealOrNot => yes_no::read_answer(reader, row),
+        Kind::Watch => Ok(()),
     }
 }
 

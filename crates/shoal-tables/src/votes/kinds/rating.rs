@@ -1,4 +1,4 @@
-//! One level is rated.
+//! One level is rated, alone or beside others.
 
 use shoal_base::Problem;
 use shoal_sheet::Row;
@@ -9,8 +9,9 @@ use crate::reading::Scale;
 use crate::votes::VoteReader;
 
 pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), Problem> {
-    if reader.vote.options.len() != 1 {
-        let next_step = "Write the level that was rated.";
+    let has_choice = row.given(reader.columns.choice).is_some();
+    if reader.vote.options.len() != 1 && !has_choice {
+        let next_step = "Write the level that was rated, here or in `choice`.";
         return Err(misfit(reader, row, "one level", next_step));
     }
     let columns = &reader.columns;
@@ -29,11 +30,11 @@ pub(super) fn read_answer(reader: &mut VoteReader, row: &Row<'_>) -> Result<(), 
         ));
     }
     let rating = row.rating(columns.rating, scale)?;
-    if row.given(columns.choice).is_some() {
-        reader.read_choice(row)?;
-    }
     let vote = &mut reader.vote;
     vote.choice.clone_from(&vote.options[0]);
-    (vote.position, vote.rating, vote.scale_points) = (1, rating, points);
+    (vote.position, vote.rating, vote.scale_points) = (Some(1), rating, points);
+    if has_choice {
+        reader.read_choice(row)?;
+    }
     Ok(())
 }

@@ -1,0 +1,53 @@
+//! One level alone; the participant says yes or no. With `real`, half the trials show that.
+
+use shoal_base::Problem;
+use shoal_files::toml_reader::{Item, Section};
+use shoal_session::Response;
+
+use super::{BlockRules, Screens, Shown, Varies};
+use crate::experiment::keys;
+
+pub(super) static RULES: BlockRules = BlockRules {
+    settings: &["yes", "no"],
+    varies: Varies::Levels(1..=30),
+    screens: |block, levels| {
+        Ok(Screens {
+            shown: Shown::each_alone(levels.len()),
+            response: answers(block, ["Yes", "No"])?,
+        })
+    },
+};
+
+pub(super) static RULES_WITH_REAL: BlockRules = BlockRules {
+    settings: &["real", "feedback", "yes", "no"],
+    varies: Varies::Levels(1..=30),
+    screens: |block, levels| {
+        let real = (0..levels.len()).map(|_| vec![Shown::Real]);
+        Ok(Screens {
+            shown: Shown::each_alone(levels.len())
+                .into_iter()
+                .chain(real)
+                .collect(),
+            // Yes is scored as "real", so the buttons say so, however the prompt is put.
+            response: answers(block, ["Yes, real", "No, simulated"])?,
+        })
+    },
+};
+
+fn answers(block: &Section<'_>, usual: [&str; 2]) -> Result<Response, Problem> {
+    let mut labels = Vec::new();
+    for (key, usual) in [keys::YES, keys::NO].iter().zip(usual) {
+        let label = block
+            .optional(key.name, Item::text)?
+            .unwrap_or(usual)
+            .trim();
+        if label.is_empty() || labels.iter().any(|other| other == label) {
+            return Err(block.problem(
+                "`yes` and `no` need two different labels",
+                "Write the words for each button, or leave both out.",
+            ));
+        }
+        labels.push(label.to_owned());
+    }
+    Ok(Response::Scale(labels))
+}
