@@ -138,6 +138,12 @@ fn reads_alike(file: &Path, table: &VoteTable, clip_column: &str) -> Option<bool
             continue;
         }
         let [participant, options, choice] = needed.map(Some).map(cell);
+        // What stood beside a rated level is no part of its vote.
+        let options = if cell(rating).is_empty() {
+            options
+        } else {
+            choice.clone()
+        };
         let block = cell_or(block, "stimulus").to_owned();
         let group = Vec::from_iter(between.iter().map(|&place| row[place].to_owned()));
         trials.insert((block.clone(), cell(condition), group));

@@ -110,7 +110,7 @@ impl Preregistration<'_> {
                 procedure::conditions(study, block).map(|all| format!(", each with {all}"));
             let dealing = media::dealing(block).map(|dealing| format!(", with {dealing}"));
             format!(
-                "In the block {}, each participant {does} {what}. It has {} (“{}”), each with at least {} s of viewing{}. {varied}{}{}.{}",
+                "In the block {}, each participant {does} {what}. The block has {} (“{}”), each with at least {} s of viewing{}. {varied}{}{}.{}",
                 block.id,
                 counted(block.length, "trial"),
                 block.prompt,

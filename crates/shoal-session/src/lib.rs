@@ -6,6 +6,7 @@
 // The code that ts-rs derives names paths. The build for the wasm has none of it, and is still checked.
 #![cfg_attr(feature = "typescript", allow(clippy::disallowed_types))]
 
+mod answering;
 mod checkpoint;
 pub mod columns;
 mod concealment;

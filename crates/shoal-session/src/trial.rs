@@ -115,7 +115,7 @@ impl PlannedTrial {
 
     /// What the participant is told before the first trial like it.
     pub fn instructions(&self) -> Word {
-        Word::instructions(self.kind, &self.response)
+        self.response.instructions(self.kind)
     }
 
     /// No answer is taken sooner after onset.

@@ -3,10 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use shoal_votes::Kind;
-
-use crate::Response;
-
 macro_rules! words {
     ($($name:ident $key:literal $default:literal,)*) => {
         /// A label or sentence that a study can replace.
@@ -252,29 +248,6 @@ impl Subject {
 /// A study's words.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Words(BTreeMap<Word, String>);
-
-impl Word {
-    /// What the participant is told before the first trial of this kind that is answered in this way.
-    pub fn instructions(kind: Kind, response: &Response) -> Self {
-        match (kind, response) {
-            (Kind::Choice | Kind::Search, _) => Self::ChoiceInstructions,
-            (
-                Kind::Rating,
-                Response::Slider {
-                    is_together: true, ..
-                },
-            ) => Self::TogetherInstructions,
-            (Kind::Rating, Response::Slider { .. }) => Self::SliderInstructions,
-            (Kind::Rating, _) => Self::RatingInstructions,
-            (Kind::Pair, Response::Scale(_)) => Self::GradedInstructions,
-            (Kind::Pair, _) => Self::PairInstructions,
-            (Kind::Detect, _) => Self::DetectInstructions,
-            (Kind::YesNo, _) => Self::YesNoInstructions,
-            (Kind::RealOrNot, _) => Self::RealOrNotInstructions,
-            (Kind::Watch, _) => Self::WatchInstructions,
-        }
-    }
-}
 
 impl Words {
     /// Replaces a word. False, with nothing changed, if the text is empty or has other {blanks}.

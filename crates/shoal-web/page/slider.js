@@ -5,7 +5,16 @@ import { make, setEnabled, setText } from "./dom.js";
 /** @import { Send } from "./engine.js" */
 
 /** How far each key moves the handle. @type {Record<string, number | undefined>} */
-const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowDown: -10, ArrowUp: 10, PageDown: -10, PageUp: 10, Home: -100, End: 100 };
+const STEPS = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  ArrowDown: -10,
+  ArrowUp: 10,
+  PageDown: -10,
+  PageUp: 10,
+  Home: -100,
+  End: 100,
+};
 
 export class Slider {
   #send;
@@ -22,10 +31,21 @@ export class Slider {
   constructor(panel, ends, send) {
     [this.#panel, this.#send] = [panel, send];
     const name = `${panel + 1}: ${ends.join(" – ")}`;
-    const attributes = { role: "slider", tabindex: "0", "aria-label": name, "aria-valuemin": "0", "aria-valuemax": "100" };
+    const attributes = {
+      role: "slider",
+      tabindex: "0",
+      "aria-label": name,
+      "aria-valuemin": "0",
+      "aria-valuemax": "100",
+    };
     this.#control = make("div", attributes, this.#line);
     const labels = ends.map((end) => make("span", { dir: "auto" }, end));
-    this.element = make("div", { class: "slider" }, this.#control, make("div", { class: "ends", "aria-hidden": "true" }, ...labels));
+    this.element = make(
+      "div",
+      { class: "slider" },
+      this.#control,
+      make("div", { class: "ends", "aria-hidden": "true" }, ...labels),
+    );
     this.#control.addEventListener("keydown", (event) => this.press(event));
     this.#control.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;

@@ -84,7 +84,11 @@ export class TrialScreen {
         below: [],
         arePanelsOptions: true,
         update: (selected, isOpen) =>
-          updateOptions(this.#panelInputs, selected && selected !== "watched" && "panel" in selected ? selected.panel : null, isOpen),
+          updateOptions(
+            this.#panelInputs,
+            selected && selected !== "watched" && "panel" in selected ? selected.panel : null,
+            isOpen,
+          ),
       };
     }
     if ("scale" in response) {
@@ -94,7 +98,11 @@ export class TrialScreen {
         below: points.map(({ label }) => label),
         arePanelsOptions: false,
         update: (selected, isOpen) =>
-          updateOptions(inputs, selected && selected !== "watched" && "point" in selected ? selected.point : null, isOpen),
+          updateOptions(
+            inputs,
+            selected && selected !== "watched" && "point" in selected ? selected.point : null,
+            isOpen,
+          ),
       };
     }
     if ("slider" in response) {
@@ -109,7 +117,8 @@ export class TrialScreen {
       };
     }
     if ("captions" in response) {
-      const under = (/** @type {number} */ panel) => make("p", { class: "caption", dir: "auto" }, response.captions[panel] ?? "");
+      const under = (/** @type {number} */ panel) =>
+        make("p", { class: "caption", dir: "auto" }, response.captions[panel] ?? "");
       return { below: [], under, arePanelsOptions: false, update: () => {} };
     }
     return unhandled(response);

@@ -3,7 +3,7 @@
 /**
  * What a participant has selected.
  */
-export type Answer = { "panel": number } | { "point": number };
+export type Answer = { "panel": number } | { "point": number } | { "sliders": Array<number | null> } | "watched";
 
 /**
  * How the person came to this loading of the page.
@@ -119,7 +119,7 @@ copied: string, } } | "CardGauge" | { "Gap": number };
 /**
  * Input from the participant or the window.
  */
-export type Event = "Continue" | { "Tick": number } | "Decline" | { "Type": string } | "Skip" | "Back" | { "Select": number } | "AskToLeave" | "Stay" | { "Leave": {
+export type Event = "Continue" | { "Tick": number } | "Decline" | { "Type": string } | "Skip" | "Back" | { "Select": number } | { "Slide": { panel: number, to: number, } } | { "Nudge": { panel: number, by: number, } } | "AskToLeave" | "Stay" | { "Leave": {
 /**
  * Whether the answers so far are kept.
  */
@@ -214,7 +214,11 @@ export type ReelOrder = { number: number, body: string, };
 /**
  * How a trial is answered.
  */
-export type Response = "panel" | { "scale": Array<string> };
+export type Response = "panel" | { "scale": Array<string> } | { "slider": { ends: [string, string],
+/**
+ * Whether a trial has several panels.
+ */
+is_together: boolean, } } | { "captions": Array<string> };
 
 /**
  * A run of text.
@@ -237,9 +241,9 @@ number: number, is_shown: boolean, prompt: string, response: Response,
 /**
  * Each one's frame and label, as x, y, width and height.
  */
-panels: Array<[[number, number, number, number], [number, number, number, number]]>, selected: Answer | null, progress: string,
+panels: Array<[[number, number, number, number], [number, number, number, number]]>, selected: Answer | null, can_confirm: boolean, progress: string,
 /**
- * None in practice.
+ * None in practice, and for an example.
  */
 progress_share: number | null,
 /**

@@ -157,7 +157,7 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
     if experiment
         .groups
         .iter()
-        .any(|group| group.is_trained_by(block))
+        .any(|group| group.is_trained_by(&block.id))
     {
         text += "\n  only for the group that has it as its training";
     }

@@ -97,6 +97,13 @@ fn r_fits_each_kind_of_block_in_a_pilot() {
         ),
         ("groups", &["Any difference between the groups"]),
         ("search", &["Any effect of speed"]),
+        ("sliders", &["rating ~ level"]),
+        ("graded", &["Bradley-Terry values from the grades"]),
+        ("threshold", &["The level at which half say yes"]),
+        (
+            "crowds",
+            &["The criterion", "Any difference between the groups"],
+        ),
     ] {
         let lab = Lab::new();
         lab.ok(&["init", "--template", template]);

@@ -56,7 +56,8 @@ fn every_template_runs_from_init_to_every_report_format() {
         let stand_ins = match template.name {
             "turing" => 1,
             "mine" => 2,
-            "videos" => 3,
+            "videos" | "sliders" | "graded" => 3,
+            "crowds" => 4,
             _ => 0,
         };
         assert_eq!(

@@ -178,6 +178,7 @@ fn any_kind_of_block_or_question_turns_into_any_other_that_runs() {
     study
         .edit(Edit::Remove(at("plan/control")))
         .edit(Edit::Remove(at("plan/margin")))
+        .edit(Edit::AddBlock)
         .edit(Edit::AddQuestion)
         .set("question/0/prompt", "Why?");
     for (from, to) in Task::ALL

@@ -30,6 +30,8 @@ pub(crate) struct Builder {
     asked: Vec<Vec<(String, String)>>,
     unanalysed_rows: usize,
     has_rows_of_unknown_role: bool,
+    /// The first tie that is marked as not analysed, with nothing to say why.
+    tie_left_out: Option<String>,
     unexplained: Vec<Unexplained>,
     skipped: usize,
     origins: Vec<Origin>,
@@ -114,6 +116,9 @@ impl VoteSink for Builder {
         if !vote.is_of_trial() {
             self.unanalysed_rows += 1;
             self.has_rows_of_unknown_role |= vote.role.is_none();
+            if vote.role.is_none() && vote.preference == Some(0) {
+                self.tie_left_out.get_or_insert_with(place);
+            }
             return Ok(());
         }
         if is_unanswered(vote) {
@@ -255,6 +260,14 @@ impl Builder {
                 "Delete this file, or their rows in it.",
             ));
         }
+        let has_ties = self.votes.iter().any(|vote| vote.preference == Some(0));
+        warnings.extend(self.tie_left_out.take().filter(|_| !has_ties).map(|place| {
+            Problem::new(
+                place,
+                "every tie has `analysed` false, so the ties are left out",
+                "Ties are data. To use them, set that to true, or add: --column ignore=analysed",
+            )
+        }));
         if self.votes.is_empty() {
             let cause = format!(
                 "there are no votes to analyse ({} rows are practice trials, attention checks or examples, and {} answers are empty)",

@@ -1,6 +1,7 @@
 //! From files to reports.
 #![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod answers;
 mod choices;
 mod claims;
 mod conclusions;

@@ -30,6 +30,7 @@ votes <- data.frame(
   real = column("real"),
   clip = column(clip_column)
 )
+votes$options <- ifelse(votes$rating == "", votes$options, votes$choice)
 is_analysed <- tolower(column("analysed", "true")) == "true"
 has_design <- length(designs) == 0 | column("design") %in% designs
 votes <- votes[is_analysed & has_design, ]

@@ -82,7 +82,11 @@ impl Task {
 
 /// Sentences on who is shown the block, and on its real trials, where there is something to say.
 pub(crate) fn remarks(block: &Block, study: &Experiment) -> String {
-    if study.groups.iter().any(|group| group.is_trained_by(block)) {
+    if study
+        .groups
+        .iter()
+        .any(|group| group.is_trained_by(&block.id))
+    {
         return " It is the training, and is only for the group that has it.".into();
     }
     match (block.kind, &block.real) {

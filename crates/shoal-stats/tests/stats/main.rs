@@ -1,6 +1,7 @@
 //! The statistics against outside references, naive implementations and simulation.
 #![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod answers;
 mod edges;
 mod level_fit;
 mod naive;

@@ -112,7 +112,7 @@ impl Experiment {
                 .flat_map(|trial| &trial.panels)
                 .map(|panel| &panel.stimulus);
             let training =
-                (self.blocks.iter()).position(|other| self.groups[group].is_trained_by(other));
+                (self.blocks.iter()).position(|other| self.groups[group].is_trained_by(&other.id));
             (self.groups[group].shape, training, Vec::from_iter(stimuli))
         };
         let shown: Vec<_> = (0..self.groups.len()).map(shown).collect();

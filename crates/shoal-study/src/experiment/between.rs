@@ -8,7 +8,7 @@ use shoal_sim::Value;
 use shoal_view::{BoidShape, Look};
 
 use super::axes::{Axis, Basis, cross};
-use super::{Block, keys, look};
+use super::{keys, look};
 
 /// The one key of `[display]` that groups can differ in.
 pub const SHAPE: &str = "shape";
@@ -34,11 +34,10 @@ impl Group {
         Vec::from_iter(parts).join(" ")
     }
 
-    /// Whether its `training` is this block.
-    pub fn is_trained_by(&self, block: &Block) -> bool {
-        let is_it = |(key, id): &(String, String)| {
-            key == keys::TRAINING.name && fold(id) == fold(&block.id)
-        };
+    /// Whether its `training` is the block with this id.
+    pub fn is_trained_by(&self, block: &str) -> bool {
+        let is_it =
+            |(key, id): &(String, String)| key == keys::TRAINING.name && fold(id) == fold(block);
         self.settings.iter().any(is_it)
     }
 
@@ -86,13 +85,15 @@ pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axi
     Ok(axes)
 }
 
-/// Each value of `training` must be a watch block, or none.
-pub(super) fn check_training(axes: &[Axis<'_>], blocks: &[Block]) -> Result<(), Problem> {
+/// Each value of `training` must be the id of a `watched` block, or none.
+pub(super) fn check_training<'a>(
+    axes: &[Axis<'_>],
+    watched: impl Iterator<Item = &'a str>,
+) -> Result<(), Problem> {
     let Some(axis) = axes.iter().find(|axis| axis.key == keys::TRAINING.name) else {
         return Ok(());
     };
-    let watched = blocks.iter().filter(|block| !block.is_asked());
-    let known = Vec::from_iter(watched.map(|block| &*block.id).chain([NO_TRAINING]));
+    let known = Vec::from_iter(watched.chain([NO_TRAINING]));
     let mut listed = Vec::new();
     for value in axis.values.iter().map(Value::to_string) {
         let Some(id) = known.iter().find(|id| fold(id) == fold(&value)) else {

@@ -62,7 +62,7 @@ impl Block {
 
     /// What the participant is told before it.
     pub fn instructions(&self) -> Word {
-        Word::instructions(self.kind, &self.response)
+        self.response.instructions(self.kind)
     }
 }
 
@@ -148,7 +148,8 @@ pub(super) fn read_all(
     }
     // A block that could not be read may be the one that is looked for.
     if blocks.len() == ids.len() {
-        between::check_training(&basis.between, &blocks)?;
+        let watched = blocks.iter().filter(|block| !block.is_asked());
+        between::check_training(&basis.between, watched.map(|block| &*block.id))?;
         if !blocks.iter().any(Block::is_asked) {
             return Err(root.problem(
                 "the study only shows examples, and asks nothing",
@@ -156,6 +157,10 @@ pub(super) fn read_all(
             ));
         }
     }
+    trials.retain(|trial| {
+        let is_trained = |group: &Group| group.is_trained_by(&trial.block);
+        is_trained(&groups[trial.group]) || !groups.iter().any(is_trained)
+    });
     if root.section("display")?.get(SHAPE).is_none() {
         display.look.shape = BoidShape::usual(stimuli_of(&trials));
     }
@@ -285,7 +290,13 @@ fn read(
                         &points(level),
                         reference.as_ref(),
                     )),
-                    (Shown::Real, real) => real.as_ref().map(|real| Ok(real.panel())),
+                    (Shown::Real, real) => real.as_ref().map(|real| {
+                        Ok(Panel {
+                            level: Value::Word(real.name.clone()),
+                            name: Some(real.name.clone()),
+                            stimulus: real.stimulus.clone(),
+                        })
+                    }),
                 };
                 let panels = shown
                     .iter()

@@ -129,13 +129,6 @@ impl Experiment {
         self.blocks.iter().filter(|block| block.is_asked())
     }
 
-    /// Whether this group is shown the block. Only a block that is some group's `training` is not for all.
-    pub fn shows(&self, block: &Block, group: &Group) -> bool {
-        block.is_asked()
-            || group.is_trained_by(block)
-            || !self.groups.iter().any(|other| other.is_trained_by(block))
-    }
-
     /// What the power of each asked block's verdict depends on.
     pub fn block_plans(&self) -> Vec<BlockPlan> {
         let ids = Vec::from_iter(self.asked_blocks().map(|block| block.id.as_str()));

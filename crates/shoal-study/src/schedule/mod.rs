@@ -413,7 +413,7 @@ impl<'a> Planner<'a> {
             if block.is_asked() {
                 let first = trials.iter().position(|trial| trial.block_id() == block.id);
                 place = first.unwrap_or(place);
-            } else if experiment.shows(block, self.group()) {
+            } else if !self.specs(block).is_empty() {
                 trials.splice(place..place, self.block(block));
             }
         }

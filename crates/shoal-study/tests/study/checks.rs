@@ -1,5 +1,7 @@
 //! What is said of a study before anyone takes it.
 
+use std::collections::BTreeSet;
+
 use shoal_session::Kind;
 use shoal_study::experiment::keys::{self, Takes};
 
@@ -66,8 +68,8 @@ fn the_key_kind_offers_every_kind() {
     let Takes::Word(words, _) = keys::KIND.takes else {
         panic!("`kind` takes a word");
     };
-    assert_eq!(words.len(), Kind::ALL.len());
-    assert!(Kind::ALL.iter().all(|kind| words.contains(&kind.name())));
+    let names = BTreeSet::from_iter(Kind::ALL.iter().map(|kind| kind.name()));
+    assert_eq!(BTreeSet::from_iter(words.iter().copied()), names);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Studies from file to schedule.
 #![expect(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod answers;
 mod checks;
 mod experiment;
 mod groups;

@@ -43,7 +43,7 @@ fn a_block_or_level_that_the_study_lacks_is_refused() {
         ("primary = [\"speed\", \"Speed\"]", "listed twice"),
         ("against = 40", "no block has the level \"40\""),
         ("primary = \"speed\"\nagainst = 60", "`separation` has it"),
-        ("control = 60", "no detect block"),
+        ("control = 60", "no block with `real`"),
     ] {
         planned(plan).assert_refused(said);
     }

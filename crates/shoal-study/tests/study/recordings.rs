@@ -108,7 +108,7 @@ fn what_cannot_be_meant_is_refused() {
         ),
         (
             format!("{REAL}{DETECT}vary = {{ stimulus = [\"real\"] }}"),
-            "also a level",
+            "no simulation to tell from it",
         ),
         (
             format!("{REAL}{DETECT}vary = {{ speed = [1] }}\nclip_seconds = 61"),

@@ -94,7 +94,7 @@ fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_
     let (lab, desktop) = (Lab::new(), Desktop::new(1280, 720));
     let path = path_with_opener(&lab);
     let mut app = desktop.launch_with(&lab, &[], &[("PATH", &path)]);
-    app.wait_for("Home 16");
+    app.wait_for("Home 20");
     app.press("presets");
     app.wait_to_read("folder of its own");
     app.write("fish");

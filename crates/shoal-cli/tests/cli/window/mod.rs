@@ -1,5 +1,6 @@
 //! The real window under Xvfb, worked by xdotool.
 
+mod answers;
 mod depth;
 mod desktop;
 mod display;

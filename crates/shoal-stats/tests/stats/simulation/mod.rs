@@ -1,5 +1,6 @@
 //! Error rates and coverage over simulated studies. Run with `--nocapture` to see them.
 
+mod answers;
 mod detection;
 mod groups;
 mod observers;

@@ -3,12 +3,11 @@
 use shoal_base::{Problem, Remedy};
 use shoal_files::toml_reader::Section;
 use shoal_session::Response;
-use shoal_sim::Value;
 use shoal_view::StimulusSpec;
 
 use super::{BlockRules, Screens, Shown, Varies};
+use crate::experiment::keys;
 use crate::experiment::stimuli::{self, NamedStimulus};
-use crate::experiment::{Panel, keys};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["real", "feedback"],
@@ -30,16 +29,6 @@ pub struct Real {
     pub stimulus: StimulusSpec,
     /// Whether the participant is told after each answer.
     pub feedback: bool,
-}
-
-impl Real {
-    pub(in crate::experiment) fn panel(&self) -> Panel {
-        Panel {
-            level: Value::Word(self.name.clone()),
-            name: Some(self.name.clone()),
-            stimulus: self.stimulus.clone(),
-        }
-    }
 }
 
 pub(in crate::experiment) fn real(
