@@ -29,7 +29,8 @@ export class Slider {
    * @param {Send} send
    */
   constructor(panel, ends, send) {
-    [this.#panel, this.#send] = [panel, send];
+    this.#panel = panel;
+    this.#send = send;
     const name = `${panel + 1}: ${ends.join(" – ")}`;
     const attributes = {
       role: "slider",
