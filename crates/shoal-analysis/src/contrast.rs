@@ -39,6 +39,9 @@ pub struct Side {
     pub estimates: Vec<Option<Estimate>>,
     #[serde(skip)]
     pub has_single_clip: bool,
+    /// The level at which half its answers are yes.
+    #[serde(skip)]
+    pub threshold: Option<Interval>,
 }
 
 impl Side {

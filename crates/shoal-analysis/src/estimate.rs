@@ -86,7 +86,7 @@ impl Estimate {
 }
 
 /// The indices of the estimates that exist, highest first.
-pub(crate) fn ranking(estimates: &[Option<Estimate>]) -> Vec<usize> {
+pub fn ranking(estimates: &[Option<Estimate>]) -> Vec<usize> {
     let mut ranked: Vec<(usize, f64)> = estimates
         .iter()
         .enumerate()

@@ -21,6 +21,9 @@ pub struct Sample {
     /// Unknown for totals.
     pub participants: Option<usize>,
     pub unanalysed_rows: usize,
+    /// The practice trials and attention checks among them.
+    #[serde(skip)]
+    pub warm_ups: usize,
     /// Whether any of those rows has no `role`, and so may be an ordinary trial.
     #[serde(skip)]
     pub has_rows_of_unknown_role: bool,
@@ -97,6 +100,7 @@ impl Sample {
             votes: table.votes.len() as u64,
             participants: table.has_people.then(|| table.voters().count()),
             unanalysed_rows: table.unanalysed_rows,
+            warm_ups: table.warm_ups,
             has_rows_of_unknown_role: table.has_rows_of_unknown_role,
             skipped: table.skipped,
             studies: table.studies.clone(),

@@ -38,8 +38,10 @@ pub struct VoteTable {
     pub votes: Vec<IndexedVote>,
     /// What was said about single trials: each question's id, and its answer.
     pub asked: Vec<Vec<(String, String)>>,
-    /// Rows that are not analysed: practice trials and attention checks.
+    /// Rows that are not analysed: practice trials, attention checks and examples.
     pub unanalysed_rows: usize,
+    /// The practice trials and attention checks among them.
+    pub warm_ups: usize,
     /// Whether any of those has no `role`, and so may be an ordinary trial.
     pub has_rows_of_unknown_role: bool,
     /// Whether no table is among the inputs, so that everyone who consented is on record.
@@ -240,6 +242,8 @@ pub struct IndexedVote {
     pub correct: Option<bool>,
     /// Of a graded pair. In a tie it is 0, and `position` means nothing.
     pub preference: Option<i8>,
+    /// Its place from 0, if it is one of several sliders that were set in one trial.
+    pub slider: Option<u8>,
     /// Of a yes-no trial.
     pub is_yes: Option<bool>,
     /// The point chosen on a scale.

@@ -83,7 +83,10 @@ impl Voter {
                 };
                 Answer::Point(usize::from(random.random::<f64>() >= share))
             }
-            (Response::Scale(labels), _) => Answer::Point(rate(0, labels.len())),
+            (
+                Response::Scale(labels),
+                Kind::Rating | Kind::Choice | Kind::Detect | Kind::Search | Kind::Watch,
+            ) => Answer::Point(rate(0, labels.len())),
             (Response::Slider { .. }, _) => {
                 let value = |panel| Some(rate(panel, usize::from(SLIDER_MAX) + 1) as u8);
                 Answer::Sliders((0..trial.panels.len()).map(value).collect())

@@ -131,8 +131,8 @@ impl Preregistration<'_> {
             "Panels carry no values. Their positions are {}{}, and the order of trials within a block is {}{}. A session has {} and {}.",
             schedule.positions.name(),
             if study.blocks.iter().any(|block| block.search.is_some()) { " (random in a search)" } else { "" },
-            schedule.order.name(),
-            if study.blocks.iter().any(|block| block.kind == Kind::RealOrNot) && schedule.order == Arrangement::Balanced { " (random where people say whether one is real)" } else { "" },
+            study.trial_order().name(),
+            if study.blocks.iter().any(|block| block.kind == Kind::RealOrNot) && study.trial_order() == Arrangement::Balanced { " (random where people say whether one is real)" } else { "" },
             if schedule.practice { "a practice trial for each task" } else { "no practice" },
             counted(schedule.attention_checks, "attention check"),
         ));

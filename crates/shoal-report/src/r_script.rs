@@ -238,12 +238,12 @@ fn block(table: &VoteTable, votes: &[&IndexedVote]) -> String {
     } else {
         let names = list(levels.iter().map(|level| string(&level.to_string())));
         let values: Option<Vec<f64>> = levels.iter().map(|level| level.number()).collect();
-        match trial.kind {
-            Kind::YesNo => format!(
+        match trial.kind == Kind::YesNo {
+            true => format!(
                 "levels = {names}, is_logarithmic = {}",
                 flag(values.as_deref().is_some_and(is_geometric))
             ),
-            _ => format!("levels = {names}"),
+            false => format!("levels = {names}"),
         }
     };
     let (id, kind, count) = (

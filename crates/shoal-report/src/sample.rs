@@ -34,10 +34,12 @@ pub(crate) fn write(
             );
             None
         }
-        (rows, false) => Some(format!(
-            "It leaves out {}.",
-            counted(rows, "practice or attention trial")
-        )),
+        (_, false) => (sample.warm_ups > 0).then(|| {
+            format!(
+                "It leaves out {}.",
+                counted(sample.warm_ups, "practice or attention trial")
+            )
+        }),
     };
     sentences.extend(unanalysed);
     if sample.skipped > 0 {

@@ -45,7 +45,7 @@ impl PlannedTrial {
     }
 
     fn yes_or_no(&self, answer: &Answer) -> Option<YesOrNo> {
-        let is_asked = self.kind.name() == Kind::YesNo.name();
+        let is_asked = matches!(self.kind, Kind::YesNo | Kind::RealOrNot);
         YesOrNo::ALL
             .get(answer.index()?)
             .copied()

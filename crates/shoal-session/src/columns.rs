@@ -169,7 +169,7 @@ columns! {
         CLIP_START_SECONDS clip_start_seconds Number (3) "Where in that file the trial's stretch began",
         FILES files Text "Each panel's video or image, in screen order, separated by a vertical bar",
     }
-    // These came last, and so end both a session's own file and an export.
+    // Released columns keep their places, so these end both a session's own file and an export.
     CLOSING {
         VIDEO_FRAMES_SHOWN video_frames_shown Number "Frames that the trial's videos showed, all panels together",
         VIDEO_FRAMES_DROPPED video_frames_dropped Number "Frames of those videos that the browser left out",

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use shoal_base::text::count;
 use shoal_base::{Cause, Problem};
 use shoal_files::paths;
-use shoal_session::{Kind, Question, Role};
+use shoal_session::{Question, Role};
 
-use crate::experiment::{Arrangement, Block, Experiment};
+use crate::experiment::{Arrangement, Experiment};
 use crate::legibility;
 use crate::schedule::Cycle;
 pub use crate::schedule::{example_session, example_trials};
@@ -103,13 +103,7 @@ fn balance(experiment: &Experiment) -> String {
         Some(_) => part("positions", schedule.positions, cycle.positions),
         None => part("positions", Arrangement::Random, 1),
     };
-    let is_shuffled = |block: &Block| block.kind == Kind::RealOrNot;
-    let mut order = match schedule.order {
-        Arrangement::Balanced if experiment.asked_blocks().all(is_shuffled) => {
-            part("trial order", Arrangement::Random, 1)
-        }
-        order => part("trial order", order, cycle.order),
-    };
+    let mut order = part("trial order", experiment.trial_order(), cycle.order);
     if cycle.clips > 1 {
         order += &format!(", clips every {}", cycle.clips);
     }

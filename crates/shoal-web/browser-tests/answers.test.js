@@ -146,6 +146,7 @@ test("examples, grades and yes or no work in a headset", async (t) => {
   await lab.serve();
   await person.browser.get(lab.url);
   await person.consent();
+  await person.press(ENTER);
   await headset.enter();
   const buttons = [/Loose/, /No difference/, /No swarm/, /A swarm/];
   for (let screen = await person.waitForNext("none"); !screen.startsWith("Farewell");) {

@@ -113,9 +113,9 @@ fn trial(table: &VoteTable, index: usize, condition: u16, votes: &[&IndexedVote]
             condition,
             level,
             rival,
-            rating: match kind {
-                Kind::Pair => vote.point().map_or(1.0, f64::abs),
-                _ => vote.point().or(vote.correct.map(f64::from)).unwrap_or(0.0),
+            rating: match kind == Kind::Pair {
+                true => vote.point().map_or(1.0, f64::abs),
+                false => vote.point().or(vote.correct.map(f64::from)).unwrap_or(0.0),
             },
             offset: 0.0,
             clip: vote.clip,

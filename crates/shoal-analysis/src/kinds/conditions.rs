@@ -31,6 +31,7 @@ pub(crate) fn sides<K: KindAnalysis>(
             == 1,
         participants: Some(participants(answers)),
         estimates: K::estimates(trial, answers, context),
+        threshold: K::threshold_of(trial, answers, context),
     };
     names
         .par_iter()

@@ -181,6 +181,15 @@ pub trait KindAnalysis: Sized + Send + Sync {
         context: &Context<'_>,
     ) -> Result<Test, Error>;
 
+    /// The level at which half of these answers are yes, for a kind that has one.
+    fn threshold_of(
+        _trial: &Trial,
+        _answers: &[Answer],
+        _: &Context<'_>,
+    ) -> Option<shoal_stats::Interval> {
+        None
+    }
+
     /// The score that one answer gives each level that it bears on, of so many levels.
     fn scores_of(answer: Answer, levels: usize) -> impl IntoIterator<Item = (u8, f64)>;
 

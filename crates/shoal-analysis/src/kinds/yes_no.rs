@@ -78,9 +78,13 @@ pub enum NoThreshold {
 }
 
 impl Curve {
-    fn new(trial: &Trial, fit: &LevelFit, alpha: Alpha) -> Option<Self> {
-        let numeric =
-            |level: usize| Some((level, trial.levels[level].number()?, trial.totals[level]));
+    fn new(trial: &Trial, answers: &[Answer], fit: &LevelFit, alpha: Alpha) -> Option<Self> {
+        let numeric = |level: usize| {
+            let own = answers
+                .iter()
+                .filter(|answer| usize::from(answer.level) == level);
+            Some((level, trial.levels[level].number()?, own.count() as u64))
+        };
         let levels = trial
             .simulated_levels()
             .map(numeric)
@@ -143,7 +147,7 @@ impl KindAnalysis for YesShares {
             holm: Holm::default(),
             lead,
             out_of_reach: OutOfReach::of_reversals(people, alpha),
-            curve: Curve::new(trial, &fit, alpha),
+            curve: Curve::new(trial, &trial.answers, &fit, alpha),
             yes_label: labels.and_then(|labels| labels.first().cloned()),
         })
     }
@@ -188,6 +192,16 @@ impl KindAnalysis for YesShares {
         context: &Context<'_>,
     ) -> Result<Test, Error> {
         ratings(trial, &trial.answers)?.group_test(group_of, &context.resampling)
+    }
+
+    fn threshold_of(trial: &Trial, answers: &[Answer], context: &Context<'_>) -> Option<Interval> {
+        Curve::new(
+            trial,
+            answers,
+            &Self::fit(trial, answers).ok()?,
+            context.alpha,
+        )?
+        .threshold
     }
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {

@@ -238,7 +238,13 @@ impl Design {
                 YES_SPREAD * (levels - 1.0) / levels * (12.0 / (levels + 1.0)).sqrt()
             }
             Kind::YesNo => YES_SPREAD,
-            _ => self.rating_spread().unwrap_or(1.0),
+            Kind::Choice
+            | Kind::Pair
+            | Kind::Rating
+            | Kind::Detect
+            | Kind::RealOrNot
+            | Kind::Search
+            | Kind::Watch => self.rating_spread().unwrap_or(1.0),
         }
     }
 

@@ -266,11 +266,12 @@ impl Summary {
         }
         let given = answered().map(|(vote, answer)| Given {
             participant: vote.participant,
-            vote: outcome(vote, table),
+            vote: outcome(vote, table).filter(|_| vote.slider.is_none()),
             answer,
         });
-        let asked =
-            (table.votes.iter()).filter(|vote| blocks.contains(&table.trial_of(vote).block));
+        let asked = (table.votes.iter()).filter(|vote| {
+            blocks.contains(&table.trial_of(vote).block) && vote.slider.unwrap_or(0) == 0
+        });
         Self::new(id, true, asked.count(), &Vec::from_iter(given), context)
     }
 }

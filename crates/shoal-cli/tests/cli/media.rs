@@ -162,3 +162,29 @@ fn a_truncated_clip_stops_the_study_before_anyone_sees_it() {
         "{said}"
     );
 }
+
+#[test]
+fn real_images_come_back_no_more_often_than_simulated_ones_or_check_says_so() {
+    let lab = Lab::new();
+    let draw = |name: &str, seeds: std::ops::Range<u8>| {
+        for seed in seeds.map(|seed| seed.to_string()) {
+            let file = format!("{name}/{name}-{seed}.png");
+            lab.write(&file, "");
+            lab.delete(&file);
+            lab.ok(&[
+                "render", "--set", "amount=9", "--seed", &seed, "--width", "320", "-o", &file,
+            ]);
+        }
+        format!("[stimulus.{name}]\nimage = \"{name}\"\n")
+    };
+    let stimuli = [draw("real", 0..2), draw("ant", 4..6), draw("bee", 6..8)].concat();
+    lab.study(&format!("[schedule]\npractice = false\n{stimuli}[[trial]]\nkind = \"yes-no\"\nprompt = \"?\"\nreal = \"real\"\nvary = {{ stimulus = [\"ant\", \"bee\"] }}\nrepeat = 2"));
+    assert!(lab.run(&["check"]).stderr.contains("Give `real` 4 files"));
+    draw("real", 2..4);
+    assert!(!lab.run(&["check"]).stderr.contains("giveaway"));
+    lab.collect(4);
+    for own in rows(&lab.ok(&["export"])).chunks(8) {
+        let files = std::collections::BTreeSet::from_iter(own.iter().map(|vote| &vote["files"]));
+        assert_eq!(files.len(), 8, "{files:?}");
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use shoal_analysis::table::{IndexedVote, Participant, VoteTable};
 use shoal_base::Problem;
 use shoal_base::problem::suggest;
-use shoal_session::{Conduct, Exclusion, Kind, Screening, SessionStatus, Vote, YesOrNo};
+use shoal_session::{Conduct, Exclusion, Kind, Role, Screening, SessionStatus, Vote, YesOrNo};
 use shoal_store::clock::Time;
 use shoal_study::experiment::{Exclusions, Group};
 use shoal_tables::{Origin, Provenance, Scale, VoteSink, question_id};
@@ -29,6 +29,8 @@ pub(crate) struct Builder {
     votes: Vec<IndexedVote>,
     asked: Vec<Vec<(String, String)>>,
     unanalysed_rows: usize,
+    /// Each practice trial and attention check, by its participant and its number or else its row.
+    warm_ups: BTreeSet<(u32, Result<u64, usize>)>,
     has_rows_of_unknown_role: bool,
     /// The first tie that is marked as not analysed, with nothing to say why.
     tie_left_out: Option<String>,
@@ -115,6 +117,10 @@ impl VoteSink for Builder {
         let rules = self.study.note(vote, place)?;
         if !vote.is_of_trial() {
             self.unanalysed_rows += 1;
+            if vote.role != Some(Role::Example) {
+                self.warm_ups
+                    .insert((participant, vote.trial_index.ok_or(self.unanalysed_rows)));
+            }
             self.has_rows_of_unknown_role |= vote.role.is_none();
             if vote.role.is_none() && vote.preference == Some(0) {
                 self.tie_left_out.get_or_insert_with(place);
@@ -158,10 +164,13 @@ impl VoteSink for Builder {
                 has_reason_by_hand: !vote.excluded_why.is_empty(),
             });
         }
+        let is_among_sliders = vote.kind == Kind::Rating && vote.options.len() > 1;
+        let slider =
+            (vote.position.filter(|_| is_among_sliders)).map(|place| place.saturating_sub(1) as u8);
         // A level that was rated beside others is analysed as one that was rated alone.
-        let (options, position) = match vote.kind {
-            Kind::Rating => (std::slice::from_ref(&vote.choice), None),
-            _ => (&vote.options[..], vote.position),
+        let (options, position) = match is_among_sliders {
+            true => (std::slice::from_ref(&vote.choice), None),
+            false => (&vote.options[..], vote.position),
         };
         self.votes.push(IndexedVote {
             asked: is_asked.then(|| self.asked.len() as u32 - 1),
@@ -169,6 +178,7 @@ impl VoteSink for Builder {
             trial,
             correct: vote.correct,
             preference: vote.preference,
+            slider,
             is_yes: vote.answer.map(|answer| answer == YesOrNo::Yes),
             layout: self.trials.layout(options, place)?,
             clip: self.clips.note(vote, self.votes.len()),
@@ -299,6 +309,7 @@ impl Builder {
             layouts: self.trials.layouts,
             votes: self.votes,
             unanalysed_rows: self.unanalysed_rows,
+            warm_ups: self.warm_ups.len(),
             has_rows_of_unknown_role: self.has_rows_of_unknown_role,
             is_of_folders_alone: self.selection.begins_with_folder && self.sources.len() == 1,
             skipped: self.skipped,

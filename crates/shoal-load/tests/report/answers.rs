@@ -263,7 +263,9 @@ fn a_threshold_is_named_only_where_the_answers_have_one() {
             [1, 6, 9, 6, 1],
             "did not rise or fall steadily, so there is no one threshold; it was highest at 60",
         ),
-        ([0, 0, 1, 2, 3], "any threshold lies outside"),
+        ([0, 0, 1, 2, 3], "did not clearly pass 50%"),
+        ([0, 2, 4, 5, 5], "did not clearly pass 50%"),
+        ([0, 3, 4, 4, 4], "did not clearly pass 50%"),
         ([5, 5, 5, 5, 5], "did not clearly change with cohesion"),
     ] {
         let rows = |_| {
@@ -287,4 +289,89 @@ fn a_threshold_is_named_only_where_the_answers_have_one() {
             !phrase.contains("mostly")
         );
     }
+}
+
+#[test]
+fn a_preference_that_is_not_centred_is_never_read_as_steps() {
+    // Nine in ten prefer a, on whichever side it stands. The codes are for the left and the right.
+    let coded = |[left, right]: [u8; 2]| {
+        table("first,second,preference", 30, |who| {
+            let [first, second] = if who % 10 == 0 {
+                [right, left]
+            } else {
+                [left, right]
+            };
+            vec![format!("a,b,{first}"), format!("b,a,{second}")]
+        })
+    };
+    let wins = |text: String, options: Option<&str>| {
+        let options = described(Options::default(), |table| {
+            table.options = options.map(Into::into)
+        });
+        analyse_all(&[text.as_bytes()], &options)
+            .map(|report| to_json(&report)["pairs"][0]["wins"].to_string())
+    };
+    assert_eq!(wins(coded([1, 2]), None).unwrap(), "[[0,54],[6,0]]");
+    for (codes, options) in [([0, 1], "0|1"), ([1, 5], "1|2|3|4|5")] {
+        assert_says(
+            &wins(coded(codes), None).unwrap_err().to_string(),
+            &["--options"],
+        );
+        assert_eq!(wins(coded(codes), Some(options)).unwrap(), "[[0,54],[6,0]]");
+    }
+    let own_form = table("options,preference", 9, |_| vec!["a|b,2".into()]);
+    assert_says(
+        &wins(own_form, None).unwrap_err().to_string(),
+        &["no negative number"],
+    );
+
+    let levels = table("first,second,choice", 9, |_| {
+        Vec::from(["20,40,40", "60,40,40", "20,60,60"].map(String::from))
+    });
+    assert_eq!(
+        wins(levels, Some("20|40|60")).unwrap(),
+        "[[0,0,0],[9,0,9],[9,0,0]]"
+    );
+}
+
+#[test]
+fn groups_are_compared_by_their_thresholds() {
+    let text = table("repeat,level,answer,between_shape", 24, |who| {
+        let (shape, yes) = [
+            ("disc", [0, 2, 5, 8, 10, 10]),
+            ("fish", [0, 0, 2, 5, 8, 10]),
+        ][who % 2];
+        let rows =
+            |(level, yes): (usize, usize)| yes_rows(&level.to_string(), yes, &format!(",{shape}"));
+        Vec::from_iter((1..).zip(yes).flat_map(rows))
+    });
+    let report = to_json(&analyse_all(&[text.as_bytes()], &Options::default()).unwrap());
+    assert_says(
+        &words(&report),
+        &["the threshold was 3", "for shape disc and 4"],
+    );
+}
+
+#[test]
+fn a_question_after_several_sliders_is_about_the_trial_and_no_level() {
+    let header =
+        "exclusion_rules,kind,role,trial_index,options,choice,rating,scale_points,asked_sure";
+    let text = table(header, 8, |who| {
+        let rows = |role: &str, index: u8| {
+            [
+                format!("default,rating,{role},{index},a|b,a,20,101,{}", who % 3),
+                format!("default,rating,{role},{index},a|b,b,{},101,", 60 + who),
+            ]
+        };
+        [rows("practice", 0), rows("trial", 1)].concat()
+    });
+    let report = analyse_all(&[text.as_bytes()], &Options::default()).unwrap();
+    let question = &to_json(&report)["questions"][0];
+    assert_eq!([&question["asked"], &question["answered"]], [8, 8]);
+    assert_eq!(question["by_vote"], Value::Array(Vec::new()));
+    let methods = shoal_report::render(&report, shoal_report::Format::Markdown);
+    assert_says(
+        &String::from_utf8_lossy(methods.as_ref()),
+        &["leaves out 8 practice"],
+    );
 }

@@ -63,8 +63,30 @@ fn test_name(unit: Unit) -> &'static str {
     }
 }
 
-/// Names each side's highest level, or gives its estimate for the only one.
+/// Each side's threshold, if any has one.
+fn thresholds(contrast: &Contrast) -> Option<String> {
+    contrast.sides.iter().find_map(|side| side.threshold)?;
+    let own = |side: &Side| {
+        let value = side
+            .threshold
+            .map(|at| super::yes_no::as_precise_as(at)(at.estimate));
+        format!(
+            "{} for {}",
+            value.as_deref().unwrap_or("not found"),
+            side_title(side)
+        )
+    };
+    Some(format!(
+        "the threshold was {}",
+        series(contrast.sides.iter().map(own))
+    ))
+}
+
+/// Names each side's threshold or highest level, or gives its estimate for the only one.
 fn leaders(contrast: &Contrast, words: &Words) -> String {
+    if let Some(thresholds) = thresholds(contrast) {
+        return thresholds;
+    }
     if contrast.levels.len() == 1 {
         let own = |side: &Side| {
             let value = number::value(side.estimates[0], |value| show(words, value));
@@ -125,7 +147,7 @@ pub(crate) fn clause(found: &Conclusion, contrast: &Contrast, alpha: Alpha) -> S
         let (higher, lower) = (side_title(gap.higher), side_title(gap.lower));
         format!("the largest difference was in the {} for {}, which was higher for {higher} than for {lower} by {size}", words.measure.trim_end_matches(" (%)"), prose::level(gap.level))
     });
-    let gap = gap.unwrap_or_else(|| leaders(contrast, &words));
+    let gap = (thresholds(contrast).or(gap)).unwrap_or_else(|| leaders(contrast, &words));
     match found.claim {
         _ if found.p.is_none() => {
             format!("there are too few people to compare the answers by {by}")

@@ -137,6 +137,7 @@ pub(crate) fn threshold(found: &Conclusion, own: &Threshold, alpha: Alpha) -> St
     let setting = prose::setting(&found.name.factor);
     let yes = match &own.yes_label {
         Some(label) if !label.eq_ignore_ascii_case("yes") => format!("“{label}”"),
+        _ if found.kind.asks_which_is_real() => "“real”".into(),
         _ => "yes".into(),
     };
     let share_at = |(level, share): &(_, Option<Estimate>)| {
@@ -166,9 +167,15 @@ pub(crate) fn threshold(found: &Conclusion, own: &Threshold, alpha: Alpha) -> St
             let side = if is_rising { "above" } else { "below" };
             format!("people mostly answered {yes} when {setting} was {side} {level}")
         }
-        (_, None, Some(NoThreshold::OutOfRange)) => format!(
-            "the share of {yes} went from {first} to {last}, so any threshold lies outside the levels that were shown"
-        ),
+        (_, None, Some(NoThreshold::OutOfRange)) => {
+            let shares = Vec::from_iter(own.shares.iter().map(|(_, share)| *share));
+            let ranking = estimate::ranking(&shares);
+            let [highest, lowest] = [ranking.first(), ranking.last()]
+                .map(|level| share_at(&own.shares[level.copied().unwrap_or(0)]));
+            format!(
+                "the share of {yes} ran from {lowest} to {highest}, and did not clearly pass 50%, so these levels show no threshold"
+            )
+        }
         (_, None, _) => {
             let shares = Vec::from_iter(own.shares.iter().map(|(_, share)| *share));
             let (level, share) =

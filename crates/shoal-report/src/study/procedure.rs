@@ -165,8 +165,13 @@ impl Collection {
             }
             None if block.repeat > 1 => {
                 text += &format!(
-                    ". That includes {} showings of each different trial",
-                    block.repeat
+                    ". That includes {} showings of each {}",
+                    block.repeat,
+                    if block.kind == Kind::RealOrNot {
+                        "simulation"
+                    } else {
+                        "different trial"
+                    }
                 )
             }
             None => {}
@@ -227,14 +232,14 @@ impl Collection {
         } else {
             "settings"
         };
-        let order = arranged(schedule.order);
+        let order = arranged(self.experiment.trial_order());
         let mut trials =
             (self.experiment.asked_blocks()).flat_map(|block| self.experiment.trials_of(block));
         let arrangement = if blocks.iter().all(|block| block.search.is_some()) {
             format!("The order of any conditions was {order}.")
         } else if trials.all(|trial| trial.panels.len() == 1) {
             format!("The order of trials within a block was {order}.")
-        } else if schedule.positions == schedule.order {
+        } else if schedule.positions == self.experiment.trial_order() {
             format!(
                 "The {noun}s' places on the screen, and the order of trials within a block, were {order}."
             )
@@ -264,7 +269,7 @@ impl Collection {
                 " The real {noun}'s side instead followed a random order, and the next participant got the opposite sides."
             );
         }
-        if schedule.order == Arrangement::Balanced
+        if self.experiment.trial_order() == Arrangement::Balanced
             && blocks.iter().any(|block| block.kind == Kind::RealOrNot)
         {
             text += " Real and simulated trials instead came in a random order.";

@@ -50,7 +50,10 @@ impl Task {
                 ["judges", "judged"],
                 format!("{shown} with the answers {}", quoted(labels)),
             ),
-            (Response::Scale(labels), _) => {
+            (
+                Response::Scale(labels),
+                Kind::Rating | Kind::Choice | Kind::Detect | Kind::Search | Kind::Watch,
+            ) => {
                 let (low, high) = (&labels[0], &labels[labels.len() - 1]);
                 (
                     ["rates", "rated"],

@@ -43,7 +43,7 @@ pub enum Crossing {
         /// too sudden for these levels to show.
         slope: Option<Interval>,
     },
-    /// Nowhere in the tested range.
+    /// Not clearly within the tested range.
     OutOfRange,
     /// The shares do not rise or fall steadily, so no one level divides yes from no.
     NotSteady,
@@ -146,6 +146,27 @@ impl PsychometricCurve {
     /// The intervals hold over the people and clips of the `fit` that the curve was made from.
     pub fn crossing(&self, fit: &LevelFit, confidence: f64) -> Result<Crossing, Error> {
         let middle = half_way(self.shape);
+        let each = self
+            .levels
+            .iter()
+            .map(|&level| fit.interval(level, confidence));
+        let each = each.collect::<Result<Vec<_>, _>>()?;
+        if !(each.iter().any(|share| share.high < 0.5) && each.iter().any(|share| share.low > 0.5))
+        {
+            return Ok(Crossing::OutOfRange);
+        }
+        let pairs = self.levels.len() * (self.levels.len() - 1) / 2;
+        let turns_back = |rise: &Interval| match self.is_rising() {
+            true => rise.estimate < -LARGEST_MISS && rise.high < 0.0,
+            false => rise.estimate > LARGEST_MISS && rise.low > 0.0,
+        };
+        if fit
+            .differences(&self.levels, 1.0 - 0.05 / pairs as f64)?
+            .iter()
+            .any(turns_back)
+        {
+            return Ok(Crossing::NotSteady);
+        }
         for (&level, &(place, observed, _)) in self.levels.iter().zip(&self.points) {
             let limits = fit.interval(level, 1.0 - 0.01 / self.levels.len() as f64)?;
             let (fitted, usual) = (share(self.shape, place).0, fit.interval(level, 0.99)?);

@@ -81,6 +81,7 @@ impl Experiment {
             ));
         }
         differences.extend(self.shown_as_example(block));
+        differences.extend(foreseeable_real_trials(block));
         let Some(reference) = &block.reference else {
             let own = self.problems_of(block, sort, differences);
             return [own, self.differences_from_another_block(block)].concat();
@@ -206,6 +207,38 @@ impl Experiment {
         let problem = |(clause, remedy)| Problem::new(&place, format!("{sort}: {clause}"), remedy);
         distinct(differences.into_iter().map(problem))
     }
+}
+
+/// Half the trials of a yes-no block are real, however many simulations it has.
+fn foreseeable_real_trials(block: &Block) -> Vec<Difference> {
+    let Some(real) = block
+        .real
+        .as_ref()
+        .filter(|_| block.kind == Kind::RealOrNot)
+    else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    if real.feedback {
+        found.push((
+            "exactly half the trials are real, so someone who counts the feedback can foretell the last ones".into(),
+            Remedy::edit("Remove `feedback`, and train people with a watch block."),
+        ));
+    }
+    let piles = block.deck.iter().flat_map(|deck| &deck.piles);
+    let (own, others): (Vec<_>, Vec<_>) = piles.partition(|pile| pile.name == real.name);
+    let fewest = others.iter().map(|pile| pile.files.len()).min();
+    if let ([own], Some(fewest)) = (&own[..], fewest) {
+        let (trials, simulations) = (block.length / 2, block.levels.len());
+        let needed = trials.min(fewest * simulations);
+        if own.files.len() < needed {
+            found.push((
+                format!("{trials} real trials share {}, which so come back more often than the simulated ones", count(own.files.len(), "file")),
+                format!("Give `{}` {needed} files, with other names than the simulations' files. Or put each simulation in a block of its own.", real.name).into(),
+            ));
+        }
+    }
+    found
 }
 
 /// Someone could learn the recording in the course of a detect block.

@@ -51,7 +51,7 @@ use shoal_base::problem::Part;
 use shoal_base::{Cause, Place, Problem};
 use shoal_files::read;
 use shoal_files::toml_reader::{Document, Item, Section};
-use shoal_session::{Question, Script, Word, Words, paragraphs, sampled_recording};
+use shoal_session::{Kind, Question, Script, Word, Words, paragraphs, sampled_recording};
 use shoal_view::{Matching, MediaFile};
 use shoal_votes::BlockPlan;
 pub use shoal_votes::{Exclusions, Plan};
@@ -127,6 +127,15 @@ impl Experiment {
     /// The blocks that give votes, which examples do not.
     pub fn asked_blocks(&self) -> impl Iterator<Item = &Block> + Clone {
         self.blocks.iter().filter(|block| block.is_asked())
+    }
+
+    /// How the trials of its blocks are in fact ordered. Those that ask whether one is real are never balanced.
+    pub fn trial_order(&self) -> Arrangement {
+        let is_shuffled = |block: &Block| block.kind == Kind::RealOrNot;
+        match self.schedule.order {
+            Arrangement::Balanced if self.asked_blocks().all(is_shuffled) => Arrangement::Random,
+            order => order,
+        }
     }
 
     /// What the power of each asked block's verdict depends on.
@@ -230,7 +239,7 @@ impl Experiment {
             plan: plan::read(&root.section("plan")?, Some(&design))?,
             online: Online::read(&root.section("online")?, &design)?,
             words: sections::words(&root.section("words")?)?,
-            questions: questions::read_all(root, &design.ids)?,
+            questions: questions::read_all(root, &design)?,
             texts: Texts::read(&study, read)?,
             stimuli,
             blocks: design.blocks,

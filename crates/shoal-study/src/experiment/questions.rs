@@ -63,7 +63,10 @@ fn owner(key: &str) -> Type {
     found.unwrap_or(TEXT)
 }
 
-pub(super) fn read_all(root: &Section<'_>, blocks: &[String]) -> Result<Vec<Question>, Problem> {
+pub(super) fn read_all(
+    root: &Section<'_>,
+    design: &block::Design,
+) -> Result<Vec<Question>, Problem> {
     let mut questions: Vec<Question> = Vec::new();
     for table in root.each("question", Item::table)? {
         table.allow(&keys::names(&[keys::QUESTION, keys::OF_TYPES].concat()))?;
@@ -80,7 +83,7 @@ pub(super) fn read_all(root: &Section<'_>, blocks: &[String]) -> Result<Vec<Ques
                 .unwrap_or_default()
                 .to_owned(),
             when: table
-                .optional("when", |item| when(item, blocks))?
+                .optional("when", |item| when(item, design))?
                 .unwrap_or(When::Before),
             is_required: keys::REQUIRED.flag(&table)?,
         });
@@ -115,14 +118,24 @@ fn too_many(table: &Section<'_>) -> Problem {
     )
 }
 
-fn when(item: &Item<'_>, blocks: &[String]) -> Result<When, Problem> {
+fn when(item: &Item<'_>, design: &block::Design) -> Result<When, Problem> {
     let is_before = item.one_of(&[("before", true), ("after", false)]);
-    match (is_before, block::find(blocks, item)) {
+    let is_watched = |id: &str| {
+        design
+            .blocks
+            .iter()
+            .any(|block| block.id == id && !block.is_asked())
+    };
+    match (is_before, block::find(&design.ids, item)) {
         (Ok(_), Ok(block)) => Err(item.problem(
             format!("`{block}` is also the id of a block"),
             "Give that block another id.",
         )),
         (Ok(is_before), _) => Ok(if is_before { When::Before } else { When::After }),
+        (_, Ok(block)) if is_watched(block) => Err(item.problem(
+            format!("`{block}` only shows examples, which are never analysed"),
+            "Ask it after the trials of another block, or write \"after\".",
+        )),
         (_, Ok(block)) => Ok(When::EachTrialOf(block.to_owned())),
         (_, Err(problem)) => Err(Problem {
             next_step: Remedy::from("Write \"before\", \"after\" or a block's id.")

@@ -47,7 +47,13 @@ fn nth_deal(deck: &Deck, block: &Block, panels: usize, seed: u64, turn: Turn) ->
     };
     // The slip stays within a lap of the sets, since the laps go through a larger pile's files.
     let place = slot * rounds + round;
-    place - place % sets + (place + turn.item + pass) % sets
+    let nth = place - place % sets + (place + turn.item + pass) % sets;
+    // A round may show the real pile several times. If it has files to spare, each showing takes another.
+    nth + if block.kind == Kind::RealOrNot {
+        turn.item * sets
+    } else {
+        0
+    }
 }
 
 pub(super) fn deal(

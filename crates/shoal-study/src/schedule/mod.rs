@@ -393,7 +393,9 @@ impl<'a> Planner<'a> {
                 continue;
             };
             let specs = self.specs(block);
-            let item = specs.len() / block.repeat / 2;
+            // The real trials begin in the middle of a round, and not everyone should practise on one.
+            let is_simulated = block.kind == Kind::RealOrNot && self.slot % 2 == 1;
+            let item = specs.len() / block.repeat / 2 - usize::from(is_simulated);
             let mut practice = PlannedTrial {
                 role: Role::Practice,
                 block: format!("{}{PRACTICE_SUFFIX}", block.id),

@@ -40,6 +40,10 @@ fn each_mistake_is_refused_at_its_line() {
     for (rest, phrase) in [
         (format!("{LEVELS}{slider}scale = ['a', 'b']"), "has both"),
         (
+            format!("{watch}[[question]]\nid = 'why'\nprompt = '?'\nwhen = 'look'"),
+            "only shows examples",
+        ),
+        (
             format!("{LEVELS}kind = 'rating'\nslider = ['a', 'b', 'c']"),
             "two ends",
         ),
@@ -196,4 +200,15 @@ fn examples_that_give_the_answers_away_are_named() {
         "[\"real-examples\", \"my-examples\"]",
         "['real-stand-in', 'my-examples']"
     )])));
+}
+
+#[test]
+fn half_the_people_practise_on_a_real_trial() {
+    let study = crowds(&[]);
+    let is_real = |slot: &usize| {
+        let trials = session(&study, *slot);
+        let practice = trials.iter().find(|trial| trial.role == Role::Practice);
+        practice.unwrap().real_panel().is_some()
+    };
+    assert_eq!((1..=8).filter(is_real).count(), 4);
 }

@@ -113,6 +113,9 @@ impl VoteReader {
             self.read_trial(row)?;
             kinds::read_answer(self, row)?;
             self.read_viewing(row)?;
+        } else {
+            self.vote.preference =
+                matches!(row.flag(self.columns.tie), Ok(Some(true))).then_some(0);
         }
         sink.add(&self.vote, row.number())
     }

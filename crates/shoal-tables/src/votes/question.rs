@@ -360,6 +360,17 @@ pub(super) fn questions(
     };
     let of_levels = |questions| Ok((questions, default_factor(header, &["level"])));
     let sides = ["first", "second"].map(|role| header.places(role));
+    let preference = header.column("preference")?;
+    // Any other column of that name numbers the sides or the grades in its own way.
+    let steps = preference.filter(|&column| {
+        let is_negative = |row: Row<'_>| {
+            let steps = row
+                .answer(Some(column))
+                .and_then(|text| row.parse(text).number());
+            steps.is_some_and(|steps| steps < 0.0)
+        };
+        reading.options.is_none() && sheet.rows().any(is_negative)
+    });
     if sides.iter().all(|side| !side.is_empty()) {
         let marks = [
             header.column("first_chosen")?,
@@ -380,7 +391,9 @@ pub(super) fn questions(
             return of_levels(vec![wins(0), wins(1)]);
         } else if marks != [None; 2] {
             return of_levels(vec![asks(Form::MarkedPair(sides, marks))]);
-        } else if let Some(column) = header.column("choice")?.or(header.column("winner")?) {
+        } else if let Some(column) = (header.column("choice")?.or(header.column("winner")?))
+            .or(preference.filter(|_| steps.is_none()))
+        {
             let names_no_level = |row: Row<'_>| {
                 row.answer(Some(column)).is_some_and(|text| {
                     sides
@@ -413,17 +426,24 @@ pub(super) fn questions(
             let words = reading.options.as_deref().or(is_numbered.then_some("1|2"));
             let words = words
                 .map(|words| Vec::from_iter(words.split('|').map(|word| word.trim().to_owned())));
-            let words = words.filter(|words| (2..=MAX_LEVELS).contains(&words.len()));
+            // A longer list is no scale if it only lists the levels, which the answers name.
+            let is_scale = || sides[0].len() > 1 || sheet.rows().any(names_no_level);
+            let words = words.filter(|words| {
+                words.len() == 2 || (3..=MAX_LEVELS).contains(&words.len()) && is_scale()
+            });
             return of_levels(vec![asks(Form::Pair(sides, column, words))]);
-        } else if let Some(column) = header.column("preference")? {
+        } else if let Some(column) = steps {
             return of_levels(vec![asks(Form::Preference(Some(sides), column))]);
         }
     }
     let has_other_answers = header.has("choice") || header.has("rating");
-    if let Some(column) = header
-        .column("preference")?
-        .filter(|_| header.has("options") && !has_other_answers)
-    {
+    if let Some(column) = preference.filter(|_| header.has("options") && !has_other_answers) {
+        if steps.is_none() {
+            return Err(header.problem(
+                "`preference` has no negative number, so it may not count from the middle of the scale",
+                "Make it 0 for a tie, and negative for the first of `options`. If it is so already, add a column `choice` with the preferred level.",
+            ));
+        }
         return of_levels(vec![asks(Form::Preference(None, column))]);
     }
     if header.has("answer") && !has_other_answers {

@@ -99,7 +99,9 @@ impl Input<'_> {
         let mut wider = header.clone();
         ADDED.split(' ').for_each(|role| wider.append(role));
         // A table's own `preference` column stays in force, unless the answers give the grades.
-        let gives_grades = matches!(&first.form, Form::Pair(_, _, words) if words.as_ref().is_some_and(|words| words.len() > 2) || !header.has("preference"));
+        let own = header.column("preference")?;
+        let gives_grades = matches!(&first.form, Form::Pair(_, answers, words)
+            if words.as_ref().is_some_and(|words| words.len() > 2) || own.is_none_or(|own| own == *answers));
         if gives_grades {
             wider.append("preference");
         } else if matches!(first.form, Form::Rating { .. }) {

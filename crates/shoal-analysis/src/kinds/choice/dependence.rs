@@ -40,6 +40,7 @@ pub(super) fn of(block: &Block, tallies: &[Tally], context: &Context<'_>) -> Opt
             name: conditions::side_name(trial),
             condition: None,
             has_single_clip: false,
+            threshold: None,
             participants: None,
             estimates: Tally::estimates(trial, &[], context),
         };

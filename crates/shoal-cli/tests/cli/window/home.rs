@@ -95,6 +95,8 @@ fn the_window_alone_makes_a_study_runs_three_people_withdraws_one_and_opens_the_
     let path = path_with_opener(&lab);
     let mut app = desktop.launch_with(&lab, &[], &[("PATH", &path)]);
     app.wait_for("Home 20");
+    app.point([800, 500]);
+    app.xdotool(&["click", "--repeat", "20", "--delay", "40", "5"]);
     app.press("presets");
     app.wait_to_read("folder of its own");
     app.write("fish");
