@@ -106,7 +106,9 @@ pub(crate) fn find(
         .iter()
         .position(|level| Some(level) == context.control);
     let equal_ratings = |own: &[IndexedVote]| {
-        let ratings = Vec::from_iter(own.iter().filter_map(IndexedVote::point));
+        // Someone who looks may well see only ties, or never a swarm.
+        let varies = |vote: &&IndexedVote| vote.rating.is_some() || vote.correct.is_some();
+        let ratings = Vec::from_iter(own.iter().filter(varies).filter_map(IndexedVote::point));
         if ratings.iter().all(|rating| *rating == ratings[0]) {
             ratings.len()
         } else {

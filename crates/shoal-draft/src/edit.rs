@@ -195,6 +195,51 @@ impl Source {
 
     /// None, and perhaps half done, if the file has no such place.
     pub(crate) fn apply(&mut self, edit: &Edit) -> Option<()> {
+        let before = Vec::from_iter((0..self.block_ids().len()).map(|block| self.captioned(block)));
+        self.change(edit)?;
+        // An edit of a caption, or of which blocks there are, leaves each block's levels as they were.
+        if !matches!(edit, Edit::MoveDown(..)) && before.len() == self.block_ids().len() {
+            for (block, before) in before.iter().enumerate() {
+                self.keep_captions(block, before);
+            }
+        }
+        Some(())
+    }
+
+    /// Each level of a block with its caption, if it has captions.
+    fn captioned(&self, block: usize) -> Vec<(String, String)> {
+        let captions = self.list(&Address::block(block).key(keys::CAPTIONS.name));
+        let captions = Some(captions).filter(|captions| !captions.is_empty());
+        let padded = captions
+            .into_iter()
+            .flat_map(|own| own.into_iter().chain(std::iter::repeat(String::new())));
+        self.levels(block).into_iter().zip(padded).collect()
+    }
+
+    /// Captions go by their place in a list, and must stay with their levels when those change.
+    fn keep_captions(&mut self, block: usize, before: &[(String, String)]) {
+        let (levels, address) = (
+            self.levels(block),
+            Address::block(block).key(keys::CAPTIONS.name),
+        );
+        if before.is_empty()
+            || !self.has(&address)
+            || levels.iter().eq(before.iter().map(|(level, _)| level))
+        {
+            return;
+        }
+        let caption = |(place, level): (usize, &String)| {
+            // A level that took another's place has been renamed.
+            let renamed = before
+                .get(place)
+                .filter(|(old, _)| levels.len() == before.len() && !levels.contains(old));
+            let own = before.iter().find(|(old, _)| old == level).or(renamed);
+            own.map_or("", |(_, caption)| caption)
+        };
+        self.set(&address, levels.iter().enumerate().map(caption).collect());
+    }
+
+    fn change(&mut self, edit: &Edit) -> Option<()> {
         match edit {
             Edit::Set(address, value) => self.set(address, value.clone()),
             Edit::Remove(address) => self.remove(address).or(Some(())),

@@ -134,7 +134,9 @@ impl Reviewer {
                     review.recordings.insert(name.to_owned(), loaded.clone());
                 }
                 let sessions = outline::example_trials(experiment);
-                review.trials = sessions.filter(|trial| trial.role == Role::Trial).collect();
+                review.trials = sessions
+                    .filter(|trial| matches!(trial.role, Role::Trial | Role::Example))
+                    .collect();
                 review.outline = Some(Outline::of(experiment));
                 review.power = Plan::usual(&experiment.block_plans(), experiment.plan.participants);
             }

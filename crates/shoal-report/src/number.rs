@@ -79,3 +79,9 @@ pub(crate) fn from_people(answers: String, participants: Option<impl TryInto<u64
         None => answers,
     }
 }
+
+/// Writes values as precisely as this interval knows them.
+pub(crate) fn as_precise_as(interval: shoal_stats::Interval) -> impl Fn(f64) -> String {
+    let decimals = decimals_for((interval.high - interval.low) / 4.0, 1);
+    move |value| fixed(value, decimals)
+}

@@ -153,7 +153,7 @@ fn estimate(found: &Conclusion) -> String {
                 .and_then(|own| own.interval)
                 .filter(|_| found.claim == Claim::Effect);
             return or_none(threshold, |at| {
-                number::with_limits(found.estimate, kinds::yes_no::as_precise_as(at))
+                number::with_limits(found.estimate, number::as_precise_as(at))
             });
         }
         Topic::Against(_) => words.show_gap,

@@ -36,7 +36,7 @@ pub(crate) fn write(quality: &Quality, people: usize, paper: &mut Paper) {
 
 fn sentences(quality: &Quality) -> Vec<String> {
     let signs = [
-        (Sign::SameRating, "gave the same rating every time".into()),
+        (Sign::SameRating, "gave the same answer every time".into()),
         (
             Sign::OneSide,
             "nearly always picked the same place on screen".into(),

@@ -1,6 +1,6 @@
 //! What to say of a table whose header is not known: the flags to try.
 
-use shoal_base::Problem;
+use shoal_base::{Problem, distinct};
 use shoal_sheet::{Header, Row, Sheet, grouped, is_among};
 
 use crate::layout::{ANSWERS, Layout};
@@ -27,8 +27,8 @@ const SYNONYMS: [(&str, &str); 11] = [
     ("block", "question"),
 ];
 const SHAPES: &str = "Name your columns with --column ROLE=NAME. The roles are:
-    a row for each answer   participant, and choice with options, or rating with level
-    a row for each pair     first, second, and second_chosen, first_chosen or choice
+    a row for each answer   participant, and choice with options, rating with level, or answer (yes or no) with level
+    a row for each pair     first, second, and second_chosen, first_chosen, choice or preference
     a row for each person   a choice or rating for each question, as in --column \"rating=Q3_*\"
     totals                  level and votes; winner, loser and count; or first, second, first_chosen and second_chosen";
 
@@ -178,8 +178,13 @@ fn guess(sheet: &Sheet, missing: &[&str]) -> Vec<String> {
     }) > 0;
     let is_rated = has("rating")
         || has("level") && has("choice") && is_numeric && !has("options") && !has("first");
+    let values = distinct(sheet.rows().filter_map(|row| row.given(answer)).take(1_000));
+    let is_yes_or_no =
+        has("level") && !has("options") && !has("first") && !has("rating") && values.len() == 2;
     let flag = |&(role, at): &(&str, usize)| {
         let role = match role {
+            "choice" if is_yes_or_no => "answer",
+            "level" if is_yes_or_no => role,
             "choice" if is_rated => Some("rating").filter(|_| !has("rating"))?,
             "level" if !(is_rated || has("votes") && !has("choice")) => return None,
             _ => role,

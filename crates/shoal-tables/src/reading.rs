@@ -10,6 +10,8 @@ pub struct Reading {
     pub sheet: shoal_sheet::Reading,
     /// What every choice offered, as in `A|B|C`, or what the answers call a pair's two sides.
     pub options: Option<String>,
+    /// The level that is real, in a table of yes-no answers.
+    pub real: Option<String>,
     pub scale: Option<Scale>,
     pub people: People,
     /// Levels and answers that are meant, though they are rare or look like others.
@@ -25,6 +27,7 @@ impl Reading {
     pub fn is_plain(&self) -> bool {
         self.sheet.is_plain()
             && self.options.is_none()
+            && self.real.is_none()
             && self.scale.is_none()
             && self.people == People::InColumn
             && self.kept.is_empty()

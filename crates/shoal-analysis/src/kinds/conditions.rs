@@ -1,5 +1,6 @@
 //! Compares a block's conditions, for any kind of trial.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
@@ -58,9 +59,24 @@ pub(super) fn untested(block: &Block, pooled: &Trial, mut sides: Vec<Side>) -> C
     Contrast::new(&pooled.name, block.kind, By::Keys(keys.collect())).with_sides(pooled, sides)
 }
 
+/// A control only shows whether people looked, so it has no say in whether conditions differ.
+fn without_control<'a, K: KindAnalysis>(trial: &'a Trial, context: &Context<'_>) -> Cow<'a, Trial> {
+    let control = trial
+        .levels
+        .iter()
+        .position(|level| Some(level) == context.control);
+    let mut rest = Cow::Borrowed(trial);
+    if let Some(control) = control.filter(|_| K::KIND.asks_which_is_real()) {
+        rest.to_mut()
+            .answers
+            .retain(|answer| usize::from(answer.level) != control);
+    }
+    rest
+}
+
 /// The test is within participants where the same people met the conditions, and else between them.
 pub(super) fn contrast<K: KindAnalysis>(block: &Block, context: &Context<'_>) -> Option<Contrast> {
-    let pooled = block.pooled.as_ref()?;
+    let pooled = &*without_control::<K>(block.pooled.as_ref()?, context);
     let names = Vec::from_iter(block.trials.iter().map(side_name));
     let sides = sides::<K>(
         pooled,

@@ -147,6 +147,16 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
     if !block.conditions.iter().all(String::is_empty) {
         text += &format!("\n  at {}", block.conditions.join("; "));
     }
+    match (block.kind, block.response.labels().unwrap_or_default()) {
+        (Kind::Pair, labels @ [first, .., last]) => {
+            text += &format!("\n  “{first}” counts for the left panel, and “{last}” for the right");
+            if labels.len() % 2 == 1 {
+                text += &format!("; “{}” is a tie", labels[labels.len() / 2]);
+            }
+        }
+        (Kind::RealOrNot, [yes, _]) => text += &format!("\n  “{yes}” counts as calling it real"),
+        _ => {}
+    }
     if let Some(real) = &block.real {
         let with = if real.feedback { "with" } else { "without" };
         text += &match block.kind == Kind::Detect {

@@ -11,9 +11,12 @@ pub(super) struct TableArgs {
     /// What a column holds, such as participant=Subject or "rating=Q3_*"; may be repeated
     #[arg(long = "column", value_name = "ROLE=NAME", value_parser = column_role)]
     columns: Vec<ColumnRole>,
-    /// What every choice offered, or what the answers call a pair's two sides
+    /// What every choice offered, or what the answers call a pair's two sides, or yes and no
     #[arg(long, value_name = "A|B|C", allow_hyphen_values = true)]
     options: Option<String>,
+    /// In a table of yes-no answers: the level that is real, to which yes is the right answer
+    #[arg(long, value_name = "LEVEL")]
+    real: Option<String>,
     /// The rating scale's ends, as in 0..10, or its words from the lowest, as in "No|Maybe|Yes"
     #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true)]
     scale: Option<Scale>,
@@ -41,6 +44,7 @@ impl TableArgs {
         Reading {
             sheet: self.sheet.reading(self.columns),
             options: self.options,
+            real: self.real,
             scale: self.scale.or(self.scale_points.map(Scale::Points)),
             people: match () {
                 () if self.participant_per_file => People::PerFile,

@@ -310,3 +310,25 @@ proptest! {
         prop_assert!(study.draft.is_saved());
     }
 }
+
+#[test]
+fn captions_stay_with_their_levels() {
+    let mut study = Study::new("crowds");
+    let mut captions_of = |levels: &str| {
+        study.edit(Edit::Set(at("trial/0/vary/stimulus"), Edit::values(levels)));
+        study.draft.source().unwrap().list(&at("trial/0/captions"))
+    };
+    assert_eq!(
+        captions_of("my-examples, real-examples"),
+        ["A simulated crowd", "A real crowd"]
+    );
+    assert_eq!(
+        captions_of("mine, real-examples"),
+        ["A simulated crowd", "A real crowd"]
+    );
+    assert_eq!(captions_of("real-examples"), ["A real crowd"]);
+    assert_eq!(
+        captions_of("real-examples, my-examples"),
+        ["A real crowd", ""]
+    );
+}

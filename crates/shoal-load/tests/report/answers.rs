@@ -39,10 +39,7 @@ fn ties_are_data_and_give_the_fit_of_ordinal() {
     // The table marks its ties as not analysed.
     let without = case("pairs-ties.csv", &Options::default());
     assert_eq!(without["pairs"][0]["n"], 218);
-    assert_says(
-        &without["warnings"].to_string(),
-        &["--column ignore=analysed"],
-    );
+    assert_says(&without["warnings"].to_string(), &["the ties are left out"]);
     let report = case("pairs-ties.csv", &columns(&["ignore=analysed"]));
     let (pairs, values) = (
         &report["pairs"][0],
@@ -374,4 +371,79 @@ fn a_question_after_several_sliders_is_about_the_trial_and_no_level() {
         &String::from_utf8_lossy(methods.as_ref()),
         &["leaves out 8 practice"],
     );
+}
+
+#[test]
+fn yes_and_no_may_be_any_two_words_and_numbers_are_asked_about() {
+    let says_yes = |who: usize, level: usize| who % 5 < 1 + 3 * level;
+    let long = |words: [&str; 2]| {
+        table("level,answer", 10, |who| {
+            Vec::from_iter((0..2).map(|level| {
+                format!(
+                    "{},{}",
+                    ["fake", "true one"][level],
+                    words[usize::from(!says_yes(who, level))]
+                )
+            }))
+        })
+    };
+    let found = |text: String, roles: &[&str], words: Option<&str>| {
+        let options = described(columns(roles), |table| {
+            (table.options, table.real) = (words.map(Into::into), Some("true one".into()))
+        });
+        analyse_all(&[text.as_bytes()], &options)
+            .map(|report| to_json(&report)["yes_no"][0].clone())
+    };
+    let wanted = found(long(["Yes", "NO"]), &[], None).unwrap();
+    // z(0.8) - z(0.2)
+    assert_near(&wanted["d_prime"]["estimate"], 1.6832, 1e-4);
+    for words in [["0", "1"], ["1", "2"], ["f", "j"], ["Real", "Fake"]] {
+        let flag = words.join("|");
+        assert_says(
+            &found(long(words), &[], None).unwrap_err().to_string(),
+            &[&flag],
+        );
+        assert_eq!(found(long(words), &[], Some(&flag)).unwrap(), wanted);
+    }
+    let wide = table("Real? [fake],Real? [true one]", 10, |who| {
+        vec![format!("{},{}", says_yes(who, 0), says_yes(who, 1))]
+    });
+    assert_eq!(
+        found(wide, &["answer=Real?*"], None).unwrap()["d_prime"],
+        wanted["d_prime"]
+    );
+}
+
+#[test]
+fn the_control_has_no_say_in_whether_groups_differ() {
+    let rows = |who: usize| {
+        let rest = format!(",real,fake,{}", ["none", "examples"][who % 2]);
+        let own = 4 + who / 2 % 3;
+        [
+            yes_rows("real", own, &rest),
+            yes_rows("mine", own - 1 + who / 6 % 3, &rest),
+            yes_rows("fake", 8 * (who % 2), &rest),
+        ]
+        .concat()
+    };
+    let header = "repeat,level,answer,real,plan_control,between_training,exclusion_rules";
+    let text = table(header, 36, |who| {
+        Vec::from_iter(rows(who).into_iter().map(|row| row + ",default"))
+    });
+    let report = json(text);
+    let conclusions = report["conclusions"].as_array().unwrap();
+    let of_groups = conclusions
+        .iter()
+        .find(|one| one["about"] == "dependence")
+        .unwrap();
+    assert_eq!(of_groups["claim"], "undecided", "{of_groups}");
+}
+
+#[test]
+fn twenty_people_who_are_always_right_do_not_show_that_everyone_is() {
+    let report = json(table("repeat,level,answer,real", 20, |_| {
+        [yes_rows("real", 10, ",real"), yes_rows("mine", 0, ",real")].concat()
+    }));
+    // Clopper and Pearson's limit for 20 of 20 is 0.8316, and the others would guess.
+    assert_near(&report["yes_no"][0]["correct"]["low"], 0.9158, 1e-4);
 }

@@ -4,8 +4,8 @@ use shoal_analysis::conclusion::{Change, Claim, Conclusion, Topic};
 use shoal_analysis::{Alpha, Kind};
 use shoal_document::{Rows, Table, capitalised};
 
-use crate::kinds::yes_no;
 use crate::names::NameWords;
+use crate::number;
 use crate::{prose, search};
 
 /// What a main question is about, as in "the preferred level".
@@ -59,7 +59,7 @@ pub(crate) fn outcome(found: Option<&Conclusion>, alpha: Alpha) -> String {
                 };
                 format!(
                     "mostly yes {side} {}",
-                    yes_no::as_precise_as(at)(at.estimate)
+                    number::as_precise_as(at)(at.estimate)
                 )
             }
             None => "a change, with no threshold".into(),

@@ -67,8 +67,13 @@ pub(super) fn meetings(found: &Conclusion) -> Option<String> {
     };
     let [level, rival] = [level, rival].map(prose::level);
     Some(format!(
-        "When {level} met {rival}, it won {} and lost {}.",
+        "When {level} met {rival}, it won {} and lost {}{}.",
         number::counted(won, "time"),
-        number::grouped(lost)
+        number::grouped(lost),
+        if found.ties.is_some() {
+            ", ties aside"
+        } else {
+            ""
+        }
     ))
 }

@@ -69,7 +69,7 @@ fn thresholds(contrast: &Contrast) -> Option<String> {
     let own = |side: &Side| {
         let value = side
             .threshold
-            .map(|at| super::yes_no::as_precise_as(at)(at.estimate));
+            .map(|at| number::as_precise_as(at)(at.estimate));
         format!(
             "{} for {}",
             value.as_deref().unwrap_or("not found"),

@@ -198,7 +198,8 @@ fn cautions(scaled: &Scaled) -> Vec<String> {
             .collect();
         cautions.push(format!("The design is disconnected: no pair links the sets {}, so each has a scale of its own, and values from different sets cannot be compared.", list(sets)));
     }
-    if scaled.is_smoothed {
+    // Where every answer is a tie, the scale is flat with or without that.
+    if scaled.is_smoothed && scaled.wins.iter().flatten().any(|&wins| wins > 0) {
         let that = |never: &dyn Fn(usize) -> u64, what: &str| {
             let levels: Vec<usize> = (0..scaled.levels.len())
                 .filter(|&level| never(level) == 0)

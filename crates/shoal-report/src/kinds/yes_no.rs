@@ -6,15 +6,13 @@ use shoal_analysis::kinds::BlockResults;
 use shoal_analysis::kinds::yes_no::{Curve, NoThreshold, YesShares};
 use shoal_analysis::{Alpha, Estimate, estimate};
 use shoal_document::chart::Mark;
-use shoal_document::number::decimals_for;
 use shoal_document::{Chart, Rows, Table};
-use shoal_stats::Interval;
 
 use super::{KindWords, Words, contrast};
 use crate::apa::{self, AlphaWords};
 use crate::figure::LevelAxis;
 use crate::names::NameWords;
-use crate::number::{self, counted, fixed, or_none, significant, whole_percent};
+use crate::number::{self, as_precise_as, counted, or_none, significant, whole_percent};
 use crate::paper::Paper;
 use crate::prose;
 use crate::references::{References, Source};
@@ -57,7 +55,7 @@ impl KindWords for YesShares {
                 });
                 let [bottom, top] = curve.lapses.map(whole_percent);
                 sentences.push(format!(
-                    "The curve levels off at {bottom} yes at one end, and at {top} no at the other."
+                    "The curve allows for slips: {bottom} of answers at its bottom, and {top} at its top."
                 ));
             }
             (None, Some(lead)) if is_effect && self.levels.len() > 2 => {
@@ -126,12 +124,6 @@ fn slope_in_points(slope: f64) -> String {
     significant(100.0 * slope, 2)
 }
 
-/// Writes values as precisely as this interval knows them.
-pub(crate) fn as_precise_as(interval: Interval) -> impl Fn(f64) -> String {
-    let decimals = decimals_for((interval.high - interval.low) / 4.0, 1);
-    move |value| fixed(value, decimals)
-}
-
 /// Says how the share of yes changed with the level, and where it passed a half.
 pub(crate) fn threshold(found: &Conclusion, own: &Threshold, alpha: Alpha) -> String {
     let setting = prose::setting(&found.name.factor);
@@ -150,6 +142,13 @@ pub(crate) fn threshold(found: &Conclusion, own: &Threshold, alpha: Alpha) -> St
         is_rising,
         ..
     } = own.curve;
+    let intervals = || {
+        own.shares
+            .iter()
+            .map(|(_, share)| share.and_then(|share| share.interval))
+    };
+    let is_on_one_side = intervals().all(|share| share.is_some_and(|share| share.high < 0.5))
+        || intervals().all(|share| share.is_some_and(|share| share.low > 0.5));
     let clause = match (found.claim, threshold, obstacle) {
         (Claim::Equivalent, ..) => {
             return prose::equivalent(found, "the levels", " percentage points");
@@ -159,7 +158,12 @@ pub(crate) fn threshold(found: &Conclusion, own: &Threshold, alpha: Alpha) -> St
         }
         (Claim::Undecided, ..) => {
             return format!(
-                "the share of {yes} did not clearly change with {setting}; it was {first}, and {last}"
+                "the share of {yes} did not clearly change with {setting}; it was {first}, and {last}{}",
+                if is_on_one_side {
+                    ", so any threshold lies beyond these levels"
+                } else {
+                    ""
+                }
             );
         }
         (_, Some(threshold), _) => {

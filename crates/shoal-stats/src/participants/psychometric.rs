@@ -190,17 +190,15 @@ impl PsychometricCurve {
         let is_on_rise = |place: &f64| (place - self.shape[0]).abs() < RISE * self.shape[1].exp();
         let is_sudden = places().filter(is_on_rise).count() < 2;
         if is_sudden {
-            // The curve could then lie anywhere between the two levels around it.
-            let below = places()
-                .filter(|&place| place <= middle)
+            // The curve could then lie anywhere between the levels that are clearly on either side of a half.
+            let clear = |is_clear: fn(&Interval) -> bool| {
+                (places().zip(&each))
+                    .filter_map(move |(place, share)| is_clear(share).then_some(place))
+            };
+            threshold.low = (clear(|share| share.high < 0.5).filter(|&place| place <= middle))
                 .fold(0.0, f64::max);
-            let above = places()
-                .filter(|&place| place >= middle)
+            threshold.high = (clear(|share| share.low > 0.5).filter(|&place| place >= middle))
                 .fold(1.0, f64::min);
-            (threshold.low, threshold.high) = (
-                below.min(threshold.low.max(below - (above - below))),
-                above.max(threshold.high.min(above + (above - below))),
-            );
         }
         let log_slope = |shape @ [middle, log_width, bottom, top]: Shape| {
             let place = half_way(shape);

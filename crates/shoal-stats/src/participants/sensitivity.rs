@@ -66,9 +66,18 @@ impl Sensitivity {
         };
         let (z_hits, z_alarms) = (z(hits, &[real]), z(alarms, simulated));
         let [by_hits, by_alarms] = [z_hits, z_alarms].map(|z| normal_density(z).recip());
+        let mut correct = around(0.5 + (hits - alarms) / 2.0, 0.5, -0.5)?;
+        // People who all agree do not show that everyone would. So large a share of others could have been missed.
+        let missed = 1.0 - ((1.0 - confidence) / 2.0).powf(1.0 / fit.judges(real) as f64);
+        for share_right in [hits, 1.0 - alarms] {
+            if share_right > 1.0 - 1e-9 {
+                correct.low = correct.low.min(correct.estimate - missed / 2.0);
+            } else if share_right < 1e-9 {
+                correct.high = correct.high.max(correct.estimate + missed / 2.0);
+            }
+        }
         Ok(Self {
-            correct: around(0.5 + (hits - alarms) / 2.0, 0.5, -0.5)?
-                .map(|share| share.clamp(0.0, 1.0)),
+            correct: correct.map(|share| share.clamp(0.0, 1.0)),
             d_prime: around(z_hits - z_alarms, by_hits, -by_alarms)?,
             criterion: around(-z_hits.midpoint(z_alarms), -by_hits / 2.0, -by_alarms / 2.0)?,
         })

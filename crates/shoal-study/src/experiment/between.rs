@@ -71,7 +71,10 @@ pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axi
         if axis.values.len() == 1 {
             table.go_on::<()>(Err(axis.item.problem(
                 "one value makes no groups",
-                "List a value for each group, or move it to [flock] or [display].",
+                match key == keys::TRAINING.name {
+                    true => "Add \"none\" to the list. Or remove the key, and everyone sees the examples.",
+                    false => "List a value for each group, or move it to [flock] or [display].",
+                },
             )))?;
         }
         if groups > MAX_GROUPS {

@@ -153,7 +153,19 @@ pub(super) fn read_all(
         if !blocks.iter().any(Block::is_asked) {
             return Err(root.problem(
                 "the study only shows examples, and asks nothing",
-                "Add a [[trial]] block of another kind.",
+                Remedy::edit_as(
+                    "Add a [[trial]] block of another kind.",
+                    "Add a block in which the participant answers.",
+                ),
+            ));
+        }
+        let mut closing = blocks.iter().rev().take_while(|block| !block.is_asked());
+        if let Some(late) =
+            closing.find(|block| groups.iter().any(|group| group.is_trained_by(&block.id)))
+        {
+            return Err(root.problem(
+                format!("the training `{}` comes after every block that asks something, so it can change no answer", late.id),
+                "Move it before the block that it trains for.",
             ));
         }
     }
@@ -386,7 +398,18 @@ fn refuse_set_twice<'a>(
 
 fn read_kind(table: &Section<'_>) -> Result<Kind, Problem> {
     let named = Vec::from_iter(Kind::named().map(|kind| (kind.name(), kind)));
-    let stated = table.optional("kind", |item| item.one_of(&named))?;
+    let stated = table.optional("kind", |item| {
+        item.one_of(&named)
+            .map_err(|problem| match item.text().map(fold).as_deref() {
+                Ok("slider" | "sliders") => problem.instead(
+                    "Write kind = \"rating\", and slider = [\"Not at all\", \"Entirely\"].",
+                ),
+                Ok("graded" | "tie") => problem.instead(
+                    "Write kind = \"pair\", and scale = [\"Left\", \"No difference\", \"Right\"].",
+                ),
+                _ => problem,
+            })
+    })?;
     let kind = stated
         .unwrap_or_default()
         .given_real(table.get(keys::REAL.name).is_some());

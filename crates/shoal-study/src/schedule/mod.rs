@@ -3,6 +3,7 @@
 mod attention;
 mod deal;
 mod latin;
+mod recordings;
 mod search;
 
 use std::collections::HashMap;
@@ -85,9 +86,17 @@ pub fn plan_after(
     // Last, so that the groups' other trials are arranged alike, whatever examples each sees.
     planner.add_examples(&mut trials);
     let first_index = usize::from(trials[0].role != Role::Practice);
+    let mut showings = recordings::Showings::default();
     for (trial, index) in trials.iter_mut().zip(first_index..) {
         trial.index = index;
-        trial.seed = planner.draw("seed", index) % SEED_LIMIT;
+        let attempt = |nth: usize| planner.draw(&format!("seed {nth}"), index) % SEED_LIMIT;
+        trial.seed = match trial.kind {
+            Kind::YesNo | Kind::RealOrNot | Kind::Watch => showings.choose(trial, attempt),
+            // A running study must keep its seeds.
+            Kind::Choice | Kind::Pair | Kind::Rating | Kind::Detect | Kind::Search => {
+                planner.draw("seed", index) % SEED_LIMIT
+            }
+        };
     }
     trials
 }

@@ -40,6 +40,15 @@ fn each_mistake_is_refused_at_its_line() {
     for (rest, phrase) in [
         (format!("{LEVELS}{slider}scale = ['a', 'b']"), "has both"),
         (
+            format!("{LEVELS}kind = 'pair'\nscale = ['Left', 'Right', 'No difference']"),
+            "counts as a tie",
+        ),
+        (
+            format!("{LEVELS}kind = 'pair'\nscale = ['Right', 'Same', 'Left']"),
+            "counts for the left",
+        ),
+        (format!("{LEVELS}kind = 'slider'"), "slider = ["),
+        (
             format!("{watch}[[question]]\nid = 'why'\nprompt = '?'\nwhen = 'look'"),
             "only shows examples",
         ),
@@ -211,4 +220,50 @@ fn half_the_people_practise_on_a_real_trial() {
         practice.unwrap().real_panel().is_some()
     };
     assert_eq!((1..=8).filter(is_real).count(), 4);
+}
+
+#[test]
+fn labels_that_would_be_scored_backwards_and_training_that_comes_too_late_are_refused() {
+    let refusal = |old: &str, new: &str| {
+        let template = TEMPLATES
+            .iter()
+            .find(|known| known.name == "crowds")
+            .unwrap();
+        let source = template.source.replacen(old, new, 1).leak();
+        Template {
+            source,
+            ..*template
+        }
+        .experiment()
+        .unwrap_err()
+        .to_string()
+    };
+    assert!(
+        refusal("repeat = 12", "yes = 'Simulated'\nno = 'Real'").contains("Swap the two labels")
+    );
+    let late = format!(
+        "[between]\ntraining = ['none', 'look']\n{LEVELS}{LEVELS}id = 'look'\nkind = 'watch'"
+    );
+    let refused = Study::new(&late).load().unwrap_err().to_string();
+    assert!(refused.contains("can change no answer"), "{refused}");
+}
+
+#[test]
+fn a_person_sees_each_recording_before_any_comes_back() {
+    let study = crowds(&[("[display]", "[schedule]\npractice = false\n[display]")]);
+    for slot in 1..=4 {
+        let trials = session(&study, slot);
+        let file = |trial: &PlannedTrial| {
+            let stimulus = &trial.panels[0].stimulus;
+            let stretch = shoal_view::stretch_shown(
+                stimulus.recording().unwrap(),
+                stimulus.disguise(),
+                trial.seed,
+                &trial.look,
+            );
+            stretch.unwrap().clip.sha256.clone()
+        };
+        let asked = trials.iter().filter(|trial| trial.role == Role::Trial);
+        assert_eq!(BTreeSet::from_iter(asked.map(file)).len(), 24);
+    }
 }

@@ -7,6 +7,7 @@ mod question;
 mod reshape;
 mod standing;
 mod survey;
+mod yes_or_no;
 
 use std::collections::HashMap;
 

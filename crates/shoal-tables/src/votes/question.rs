@@ -6,7 +6,7 @@ use shoal_session::Kind;
 use shoal_sheet::{Column, Row, Sheet, is_match};
 use shoal_votes::preference_of_point;
 
-use super::survey;
+use super::{survey, yes_or_no};
 use crate::MAX_LEVELS;
 use crate::cell::Cells;
 use crate::layout::default_factor;
@@ -33,8 +33,13 @@ pub(super) enum Form {
     Pair([Named; 2], usize, Option<Vec<String>>),
     /// The answer is in the `preference` column. The pair is in these columns, or else in `options`.
     Preference(Option<[Named; 2]>, usize),
-    /// The answer is in the `answer` column.
-    YesNo(Named),
+    /// With no column for the level, it is `name`. The `words` are for yes and no, where those are not plain.
+    YesNo {
+        answer: usize,
+        level: Named,
+        name: String,
+        words: Option<[String; 2]>,
+    },
     /// The options are in one column, in several, or in none.
     Choice { choice: usize, options: Vec<usize> },
     /// With no column for the level, it is `name`, or else the row.
@@ -52,6 +57,7 @@ pub(super) struct Answer {
     pub(super) choice: String,
     /// Of a pair whose answers have grades or ties.
     pub(super) preference: Option<i8>,
+    pub(super) is_yes: Option<bool>,
 }
 
 /// What a tie is called, as `folded` spells it.
@@ -106,7 +112,7 @@ impl Question {
             Form::Preference(Some([first, _]), _) => first,
             Form::Choice { options: named, .. }
             | Form::Rating { level: named, .. }
-            | Form::YesNo(named) => named,
+            | Form::YesNo { level: named, .. } => named,
             Form::Win(_) | Form::Preference(None, _) => &[],
         };
         columns.is_empty() || columns.iter().any(|&at| row.given(Some(at)).is_some())
@@ -120,7 +126,7 @@ impl Question {
     ) -> Result<Option<Answer>, Problem> {
         let of_pair =
             |pair: &[String; 2], choice: &str| (Kind::Pair, pair.join("|"), choice.to_owned());
-        let mut preference = None;
+        let (mut preference, mut is_yes) = (None, None);
         let (kind, options, choice) = match &self.form {
             Form::Preference(_, column) if row.answer(Some(*column)).is_none() => return Ok(None),
             Form::Preference(Some(sides), _) => of_pair(&levels(row, sides)?, ""),
@@ -128,9 +134,22 @@ impl Question {
                 let options = row.text(row.header.column("options")?);
                 (Kind::Pair, options.to_owned(), String::new())
             }
-            Form::YesNo(_) if !self.is_asked_in(row) => return Ok(None),
-            Form::YesNo(columns) => {
-                level(row, columns).map(|name| (Kind::YesNo, name.clone(), name))?
+            Form::YesNo {
+                answer,
+                level: columns,
+                name,
+                words,
+            } => {
+                if !self.is_asked_in(row) || row.answer(Some(*answer)).is_none() {
+                    return Ok(None);
+                }
+                is_yes = Some(yes_or_no::read(row, *answer, words.as_ref())?);
+                let name = if columns.is_empty() {
+                    name.clone()
+                } else {
+                    level(row, columns)?
+                };
+                (Kind::YesNo, name.clone(), name)
             }
             Form::Win([winner, _])
                 if self.count.is_none() && row.answer(Some(winner[0])).is_none() =>
@@ -171,6 +190,7 @@ impl Question {
                             options: pair.join("|"),
                             choice: String::new(),
                             preference: Some(0),
+                            is_yes,
                         }));
                     }
                     (None, None) => ["left first arrowleft", "right second arrowright"]
@@ -238,6 +258,7 @@ impl Question {
             options,
             choice,
             preference,
+            is_yes,
         }))
     }
 }
@@ -363,13 +384,13 @@ pub(super) fn questions(
     let preference = header.column("preference")?;
     // Any other column of that name numbers the sides or the grades in its own way.
     let steps = preference.filter(|&column| {
-        let is_negative = |row: Row<'_>| {
-            let steps = row
-                .answer(Some(column))
-                .and_then(|text| row.parse(text).number());
-            steps.is_some_and(|steps| steps < 0.0)
+        let numbers = || {
+            sheet
+                .rows()
+                .filter_map(|row| row.parse(row.answer(Some(column))?).number())
         };
-        reading.options.is_none() && sheet.rows().any(is_negative)
+        let are_all_ties = numbers().next().is_some() && numbers().all(|steps| steps == 0.0);
+        reading.options.is_none() && (are_all_ties || numbers().any(|steps| steps < 0.0))
     });
     if sides.iter().all(|side| !side.is_empty()) {
         let marks = [
@@ -447,21 +468,38 @@ pub(super) fn questions(
         return of_levels(vec![asks(Form::Preference(None, column))]);
     }
     if header.has("answer") && !has_other_answers {
-        let roles = ["level", "options"];
-        let Some(level) = roles
-            .iter()
+        let (roles, answers) = (["level", "options"], header.places("answer"));
+        let level = roles
             .map(|role| header.places(role))
-            .find(|level| !level.is_empty())
-        else {
-            return Err(header.problem(
+            .into_iter()
+            .find(|level| !level.is_empty());
+        let (words, factor) = (
+            yes_or_no::words(sheet, &answers, reading)?,
+            default_factor(header, &roles),
+        );
+        let asks_in = |answer, level, name| {
+            asks(Form::YesNo {
+                answer,
+                level,
+                name,
+                words: words.clone(),
+            })
+        };
+        return match (&answers[..], level) {
+            (&[only], Some(level)) => Ok((vec![asks_in(only, level, String::new())], factor)),
+            ([_], None) => Err(header.problem(
                 "no column says what each yes or no was about",
                 "Name it, as in: --column level=NAME",
-            ));
+            )),
+            _ => {
+                let (shared, each) = survey::tell_apart(&survey::titles(sheet, &answers));
+                let questions = answers
+                    .iter()
+                    .zip(each)
+                    .map(|(&at, name)| asks_in(at, Vec::new(), name));
+                Ok((questions.collect(), shared.unwrap_or(factor)))
+            }
         };
-        return Ok((
-            vec![asks(Form::YesNo(level))],
-            default_factor(header, &roles),
-        ));
     }
     if header.has("winner") && header.has("loser") {
         return of_levels(vec![asks(Form::Win(

@@ -106,6 +106,11 @@ impl Input<'_> {
             wider.append("preference");
         } else if matches!(first.form, Form::Rating { .. }) {
             wider.append("rating");
+        } else if matches!(first.form, Form::YesNo { .. }) {
+            wider.append("answer");
+            if self.reading.real.is_some() {
+                wider.append("real");
+            }
         }
         let mut reader = VoteReader::new(&wider, self.reading)?;
         let has_places = !matches!(first.form, Form::Win(_)) && first.open_choice().is_none();
@@ -197,10 +202,8 @@ impl Input<'_> {
                         );
                     }
                     let showing = showing.to_string();
-                    let preference = answer
-                        .preference
-                        .map(|steps| steps.to_string())
-                        .unwrap_or_default();
+                    let steps = answer.preference.map(|steps| steps.to_string());
+                    let grade_or_yes = steps.or(answer.is_yes.map(|is_yes| is_yes.to_string()));
                     let cells = [
                         &who,
                         block,
@@ -210,7 +213,8 @@ impl Input<'_> {
                         row.given(repeat).unwrap_or(&showing),
                         options,
                         &answer.choice,
-                        &preference,
+                        grade_or_yes.as_deref().unwrap_or_default(),
+                        self.reading.real.as_deref().unwrap_or_default(),
                     ];
                     reader.pass_on(&row.with(&wider, &cells), sink)?;
                 }

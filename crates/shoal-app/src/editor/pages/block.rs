@@ -56,7 +56,15 @@ impl Form<'_> {
         } else {
             self.vary(ui, index, &table(&keys::VARY, Takes::Several));
         }
-        self.keys(ui, &block, &own);
+        let is_of_captions = |key: &&Key| key.name == keys::CAPTIONS.name;
+        self.keys(
+            ui,
+            &block,
+            &Vec::from_iter(own.iter().copied().filter(|key| !is_of_captions(key))),
+        );
+        if own.iter().any(is_of_captions) {
+            self.captions(ui, index);
+        }
         self.section(ui, &keys::FOR_EACH, &table(&keys::FOR_EACH, Takes::Several));
         self.section(ui, &keys::FIXED, &table(&keys::FIXED, Takes::One));
         ui.separator();
@@ -79,6 +87,29 @@ impl Form<'_> {
                 || is_among(keys::TRIAL, key) && (key != keys::VARY.name || !has_ranges)
         };
         self.leftovers(ui, &block, is_shown);
+    }
+
+    /// A field for each level, under its name.
+    fn captions(&mut self, ui: &mut Ui, index: usize) {
+        self.key_row(
+            ui,
+            &Address::block(index),
+            &keys::CAPTIONS,
+            |form, ui, address, _| {
+                let (levels, mut captions) = (form.source.levels(index), form.source.list(address));
+                captions.resize(levels.len(), String::new());
+                for (place, level) in levels.iter().enumerate() {
+                    let label = ui.weak(level).id;
+                    if let Some(text) = form.typed(ui, &captions[place], "", f32::INFINITY, label) {
+                        captions[place] = text;
+                        match captions.iter().all(String::is_empty) {
+                            true => form.edit(Edit::Remove(address.clone())),
+                            false => form.set(address, Value::from_iter(&captions)),
+                        }
+                    }
+                }
+            },
+        );
     }
 
     /// Makes a watch block the `training` of one group.

@@ -157,6 +157,11 @@ impl LevelFit {
         ))
     }
 
+    /// How many people judged the level.
+    pub(super) fn judges(&self, level: usize) -> usize {
+        self.sandwich.judges[level]
+    }
+
     /// The t interval of a `value` that is a smooth function of some levels' values, with these slopes.
     pub fn interval_of_function(
         &self,

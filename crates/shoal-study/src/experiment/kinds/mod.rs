@@ -95,3 +95,9 @@ pub(super) fn block_rules(kind: Kind) -> &'static BlockRules {
 pub fn keys_of_kind(kind: Kind) -> &'static [&'static str] {
     block_rules(kind).settings
 }
+
+/// Only English labels can be checked in this way, so `check` also prints how each is counted.
+fn has_word(label: &str, word: &str) -> bool {
+    let mut words = label.split(|letter: char| !letter.is_alphabetic());
+    words.any(|other| other.eq_ignore_ascii_case(word))
+}

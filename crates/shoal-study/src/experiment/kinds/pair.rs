@@ -3,9 +3,10 @@
 use shoal_base::Problem;
 use shoal_files::toml_reader::Section;
 use shoal_session::Response;
+use shoal_votes::preference_of_point;
 
 use super::rating::scale_labels;
-use super::{BlockRules, Screens, Shown, Varies};
+use super::{BlockRules, Screens, Shown, Varies, has_word};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["opponents", "scale"],
@@ -40,8 +41,38 @@ fn screens(block: &Section<'_>, levels: &[String]) -> Result<Screens, Problem> {
     Ok(Screens {
         shown: pairs,
         response: match block.get("scale") {
-            Some(_) => Response::Scale(scale_labels(block, "scale")?),
+            Some(_) => Response::Scale(grades(block)?),
             None => Response::Panel,
         },
     })
+}
+
+/// Only their order says what they count as, so labels that say otherwise would turn the result round.
+fn grades(block: &Section<'_>) -> Result<Vec<String>, Problem> {
+    let labels = scale_labels(block, "scale")?;
+    // A scale such as "Right is worse" to "Right is better" speaks of one side throughout.
+    let names_both = ["left", "right"]
+        .iter()
+        .all(|side| labels.iter().any(|label| has_word(label, side)));
+    for (point, label) in labels.iter().enumerate() {
+        let says = |words: &[&str]| words.iter().any(|word| has_word(label, word));
+        let says_tie =
+            says(&["tie", "same", "equal"]) || says(&["no"]) && says(&["difference", "preference"]);
+        let stated = match (says(&["left"]), says(&["right"])) {
+            (true, false) if names_both => -1,
+            (false, true) if names_both => 1,
+            (false, false) if says_tie => 0,
+            _ => continue,
+        };
+        let side = preference_of_point(point, labels.len()).signum();
+        if side != stated {
+            let meaning =
+                ["for the left panel", "as a tie", "for the right panel"][(side + 1) as usize];
+            return Err(block.problem(
+                format!("\"{label}\" stands where an answer counts {meaning}"),
+                "List the labels from the left panel to the right, with any tie in the middle.",
+            ));
+        }
+    }
+    Ok(labels)
 }

@@ -4,8 +4,8 @@ use shoal_base::Problem;
 use shoal_files::toml_reader::{Item, Section};
 use shoal_session::Response;
 
-use super::{BlockRules, Screens, Shown, Varies};
-use crate::experiment::keys;
+use super::{BlockRules, Screens, Shown, Varies, has_word};
+use crate::experiment::keys::{self, Key};
 
 pub(super) static RULES: BlockRules = BlockRules {
     settings: &["yes", "no"],
@@ -23,6 +23,16 @@ pub(super) static RULES_WITH_REAL: BlockRules = BlockRules {
     varies: Varies::Levels(1..=30),
     screens: |block, levels| {
         let real = (0..levels.len()).map(|_| vec![Shown::Real]);
+        let says_real = |key: &Key| {
+            let label = block.get(key.name).and_then(|item| item.text().ok());
+            label.is_some_and(|label| has_word(label, "real") && !has_word(label, "not"))
+        };
+        if says_real(&keys::NO) && !says_real(&keys::YES) {
+            return Err(block.problem(
+                "the button `no` says real, but a yes is scored as \"this is real\"",
+                "Swap the two labels, and ask whether it is real.",
+            ));
+        }
         Ok(Screens {
             shown: Shown::each_alone(levels.len())
                 .into_iter()
