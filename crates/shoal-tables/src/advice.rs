@@ -179,8 +179,12 @@ fn guess(sheet: &Sheet, missing: &[&str]) -> Vec<String> {
     let is_rated = has("rating")
         || has("level") && has("choice") && is_numeric && !has("options") && !has("first");
     let values = distinct(sheet.rows().filter_map(|row| row.given(answer)).take(1_000));
-    let is_yes_or_no =
-        has("level") && !has("options") && !has("first") && !has("rating") && values.len() == 2;
+    let is_yes_or_no = has("level")
+        && !has("options")
+        && !has("first")
+        && !has("rating")
+        && values.len() == 2
+        && (!is_numeric || values.iter().all(|value| ["0", "1", "2"].contains(value)));
     let flag = |&(role, at): &(&str, usize)| {
         let role = match role {
             "choice" if is_yes_or_no => "answer",

@@ -29,13 +29,15 @@ fn opens_exports_and_replays(fixture: &str) -> Lab {
             then.iter().all(|(column, cell)| now[column] == *cell),
             "{then:?}"
         );
-        let shown = |name: &str| now["options"].split('|').any(|level| level == name);
-        let clip = ["flat", "deep"].into_iter().find(|name| shown(name));
-        assert_eq!(
-            now["clip"],
-            clip.map_or(String::new(), |name| format!("{name}.csv"))
-        );
-        assert_eq!(now["clip_start_seconds"].is_empty(), clip.is_none());
+        if !then.contains_key("clip") || fixture == "format-3" {
+            let shown = |name: &str| now["options"].split('|').any(|level| level == name);
+            let clip = ["flat", "deep"].into_iter().find(|name| shown(name));
+            assert_eq!(
+                now["clip"],
+                clip.map_or(String::new(), |name| format!("{name}.csv"))
+            );
+            assert_eq!(now["clip_start_seconds"].is_empty(), clip.is_none());
+        }
         let replay = lab.ok(&[
             &[
                 "replay",
@@ -71,6 +73,11 @@ fn opens_exports_and_replays(fixture: &str) -> Lab {
 #[test]
 fn a_folder_of_format_1_opens_exports_and_replays() {
     opens_exports_and_replays("format-1");
+}
+
+#[test]
+fn a_folder_with_videos_and_each_way_to_answer_does_too() {
+    opens_exports_and_replays("format-3-answers");
 }
 
 /// It has a model matched to a recording, an exclusion, a gap, and the record of its export.

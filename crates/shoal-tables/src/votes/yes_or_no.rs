@@ -33,10 +33,6 @@ pub(super) fn words(
     let is_plain = |&(row, at, text): &(Row<'_>, usize, &str)| {
         row.flag(Some(at)).is_ok() && row.parse(text).number().is_none()
     };
-    // Where some are plain, any other is a slip, which its row will be faulted for.
-    if cells().any(|cell| is_plain(&cell)) {
-        return Ok(None);
-    }
     let way = |yes: &str, no: &str| {
         (
             format!("{} is yes", quoted(yes)),
@@ -44,8 +40,10 @@ pub(super) fn words(
         )
     };
     let ways = match distinct(cells().map(|(_, _, text)| text).take(1_000))[..] {
-        [] => return Ok(None),
+        _ if cells().all(|cell| is_plain(&cell)) => return Ok(None),
         [first, second] => vec![way(first, second), way(second, first)],
+        // Any other is then a slip, which its row will be faulted for.
+        _ if cells().any(|cell| is_plain(&cell)) => return Ok(None),
         _ => vec![way("YES", "NO")],
     };
     Err(sheet
