@@ -24,6 +24,10 @@ pub struct Quality {
     pub not_looking: Vec<NotLooking>,
     pub response_ms: Option<Quartiles>,
     pub unfinished: Vec<String>,
+    /// Those whose page a program seemed to work.
+    pub automated: Vec<String>,
+    /// Those who pasted text into an answer.
+    pub pasted: Vec<String>,
     pub attention: Attention,
     pub display: Option<Display>,
 }
@@ -110,6 +114,8 @@ impl Quality {
                 }
             }),
             unfinished: ids(|person| person.finished == Some(false)),
+            automated: ids(|person| person.is_automated),
+            pasted: ids(|person| person.has_pasted),
             attention: Attention {
                 checks: people()
                     .map(|person| u64::from(person.attention_checks))

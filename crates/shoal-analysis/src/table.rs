@@ -172,6 +172,10 @@ pub struct Participant {
     pub venue: Option<Venue>,
     pub browser: Option<Family>,
     pub device: Option<Device>,
+    /// Whether a program seemed to work their page at any vote.
+    pub is_automated: bool,
+    /// Whether they pasted text into any answer.
+    pub has_pasted: bool,
     /// Whether any analysed vote of theirs was given on a screen, and whether any in VR.
     pub media: [bool; 2],
     /// Each width and distance that their tanks had, in metres.

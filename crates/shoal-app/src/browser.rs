@@ -13,12 +13,12 @@ pub(crate) fn open(
     presentation: Presentation,
 ) -> Result<LocalPage, Problem> {
     let page = LocalPage::open(experiment, session, purpose, presentation)?;
-    visit(&page);
+    visit(page.url());
     Ok(page)
 }
 
 /// The desktop does not say whether that worked, so whoever calls this also shows the address.
-pub(crate) fn visit(page: &LocalPage) {
+pub(crate) fn visit(url: &str) {
     // A unit test must start no browser.
-    let _ = cfg!(test) || open::that_detached(page.url()).is_ok();
+    let _ = cfg!(test) || open::that_detached(url).is_ok();
 }

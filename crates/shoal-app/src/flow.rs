@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use shoal_store::folder::Mode;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Flow {
     Continue,
@@ -13,6 +15,12 @@ pub(crate) enum Flow {
     Demonstrate {
         file: PathBuf,
         starts_session: bool,
+    },
+    /// Collects into that results folder from a link.
+    Share {
+        file: PathBuf,
+        folder: PathBuf,
+        mode: Mode,
     },
     Edit(PathBuf),
     Explore,

@@ -15,6 +15,7 @@ mod preferences;
 pub mod replay;
 mod report;
 pub mod session;
+mod share;
 pub mod shell;
 mod theme;
 mod ui;

@@ -14,6 +14,7 @@ use crate::job::Job;
 use crate::outbreak::Watcher;
 use crate::preferences::PreferenceFile;
 use crate::session::{Opening, SessionWindow};
+use crate::share::Share;
 use crate::ui::widgets;
 use crate::waiting::Waiting;
 use crate::window::{self, Frame, Program, Wishes};
@@ -44,10 +45,16 @@ pub fn run(start: Start, warn: fn(&Problem)) -> Result<(), Vec<Problem>> {
 
 enum Screen {
     Lab(Box<SessionWindow>),
-    Failure(Failure),
+    Failure(Box<Failure>),
     Own(Box<dyn Program>),
     /// One that can also run alone, and so has no way home of its own.
     Guest(Box<dyn Program>),
+}
+
+impl From<Failure> for Screen {
+    fn from(failure: Failure) -> Self {
+        Self::Failure(Box::new(failure))
+    }
 }
 
 pub(crate) struct Shell {
@@ -119,7 +126,7 @@ impl Shell {
         }
         let preferences = self.preferences.clone();
         let failed =
-            |problem| Screen::Failure(Failure::new(vec![problem], None, self.preferences.clone()));
+            |problem| Screen::from(Failure::new(vec![problem], None, self.preferences.clone()));
         self.screen = match flow {
             Flow::Continue | Flow::Quit | Flow::Home => {
                 Screen::Own(Box::new(Home::new(preferences)))
@@ -137,6 +144,14 @@ impl Shell {
                     ..self.opening(Some(file))
                 };
                 return self.open_aside(opening, starts_session);
+            }
+            Flow::Share { file, folder, mode } => {
+                self.screen = Screen::Own(Box::new(Waiting));
+                self.next_screen = Job::start(move || match Share::open(file, &folder, mode) {
+                    Ok(share) => Screen::Own(Box::new(share)),
+                    Err(problem) => Screen::from(Failure::new(vec![problem], None, preferences)),
+                });
+                return;
             }
             Flow::Edit(path) => {
                 Editor::open(&path, self.opening(Some(path.clone())).results, preferences)
@@ -164,7 +179,7 @@ impl Shell {
     fn program(&self) -> &dyn Program {
         match &self.screen {
             Screen::Lab(lab) => &**lab,
-            Screen::Failure(failure) => failure,
+            Screen::Failure(failure) => &**failure,
             Screen::Own(program) | Screen::Guest(program) => &**program,
         }
     }
@@ -172,7 +187,7 @@ impl Shell {
     fn program_mut(&mut self) -> &mut dyn Program {
         match &mut self.screen {
             Screen::Lab(lab) => &mut **lab,
-            Screen::Failure(failure) => failure,
+            Screen::Failure(failure) => &mut **failure,
             Screen::Own(program) | Screen::Guest(program) => &mut **program,
         }
     }
@@ -181,9 +196,7 @@ impl Shell {
 fn open(opening: &Opening, preferences: &PreferenceFile, warn: fn(&Problem)) -> Screen {
     match SessionWindow::open(opening, preferences, warn) {
         Ok(lab) => Screen::Lab(Box::new(lab)),
-        Err(problems) => {
-            Screen::Failure(Failure::new(problems, Some(opening), preferences.clone()))
-        }
+        Err(problems) => Screen::from(Failure::new(problems, Some(opening), preferences.clone())),
     }
 }
 
@@ -191,7 +204,7 @@ impl Program for Shell {
     fn update(&mut self, frame: &Frame) -> Flow {
         if let Some(opened) = self.next_screen.finished() {
             let failed = |problem| Failure::new(vec![problem], None, self.preferences.clone());
-            self.screen = opened.unwrap_or_else(|problem| Screen::Failure(failed(problem)));
+            self.screen = opened.unwrap_or_else(|problem| Screen::from(failed(problem)));
         }
         let goes_home = std::mem::take(&mut self.goes_home);
         let flow = match (goes_home, frame.dropped.last(), &self.screen) {

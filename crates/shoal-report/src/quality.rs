@@ -21,6 +21,12 @@ pub(crate) fn write(quality: &Quality, people: usize, paper: &mut Paper) {
                 counted(display.recorded, "trial")
             ));
     }
+    if !quality.automated.is_empty() {
+        paper.notices.push(format!(
+            "A program seemed to work the page of {}. Data quality names them.",
+            counted(quality.automated.len(), "participant")
+        ));
+    }
     // A few honest people show such a sign by chance.
     if 5 * quality.not_looking.len() > people {
         paper.notices.push(format!(
@@ -76,6 +82,21 @@ fn sentences(quality: &Quality) -> Vec<String> {
             [times.min, times.q1, times.median, times.q3, times.max]
                 .map(|ms| fixed(ms / 1000.0, 1));
         sentences.push(format!("Response times had a median of {median} s (quartiles {lower} and {upper} s, range {least} to {most} s)."));
+    }
+    for (ids, what) in [
+        (
+            &quality.automated,
+            "had a page that a program seemed to work, as a bot does, and also some aids for disabilities",
+        ),
+        (&quality.pasted, "pasted text into an answer"),
+    ] {
+        sentences.extend(ids.first().map(|_| {
+            format!(
+                "{} {what}: {}.",
+                counted(ids.len(), "participant"),
+                list(ids)
+            )
+        }));
     }
     if !quality.unfinished.is_empty() {
         sentences.push(format!(

@@ -10,7 +10,7 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use headers::{HeaderMapExt, IfNoneMatch};
-use maud::{DOCTYPE, html};
+use maud::{DOCTYPE, PreEscaped, html};
 use shoal_base::digest;
 use shoal_session::{Word, paragraphs};
 use shoal_store::folder::Mode;
@@ -186,6 +186,7 @@ fn page(experiment: &Experiment, audience: Audience, depth_scripts: &[(&str, &st
                 meta name="google" content="notranslate";
                 title { (title) }
                 link rel="icon" href="data:,";
+                script { (PreEscaped(files::BOOT_SCRIPT)) }
                 link rel="stylesheet" href="style.css";
                 @for (name, _) in files::SCRIPTS[1..].iter().chain(depth_scripts) { link rel="modulepreload" href=(name); }
                 script type="module" src=(files::SCRIPTS[0].0) {}

@@ -15,6 +15,7 @@ pub mod local;
 mod log;
 pub mod pilot;
 mod routes;
+pub mod shared;
 mod site;
 
 pub use listener::Server;

@@ -60,39 +60,56 @@ impl Server {
         tell: fn(Message),
         started: impl FnOnce(&str),
     ) -> Result<(), Problem> {
-        let failed = |error: io::Error| {
-            let cause = format!("cannot serve: {error}");
-            Problem::new(self.address.to_string(), cause, "Try again.")
-        };
-        // Many systems start at 1,024. Where it cannot be raised, further connections wait.
-        let _ = rlimit::increase_nofile_limit(2 * MAX_CONNECTIONS as u64);
-        let site = Site::new(collector, tell)?;
-        let runtime = tokio::runtime::Runtime::new().map_err(failed)?;
-        let serve = async {
-            self.listener.set_nonblocking(true)?;
-            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+        let (site, address) = (Site::new(collector, tell)?, self.address);
+        let router = routes::router(Arc::clone(&site), dashboard::router());
+        serve(&site, vec![(self, router)], async {
             let stopped = stop_signal()?;
             started(&dashboard::path(&site.secret));
-            tokio::select! {
-                () = accept(listener, routes::router(Arc::clone(&site))) => {}
-                () = keep_up(&site) => {}
-                () = stopped => {}
-            }
+            stopped.await;
             Ok(())
-        };
-        runtime.block_on(serve).map_err(failed)?;
-        runtime.shutdown_timeout(PATIENCE);
-        report(&site, site.collector.finish(PATIENCE));
-        let backups = site.collector.backups();
-        for backup in backups.iter().filter(|backup| backup.busy) {
-            tell(Message::Warning(Problem::new(
-                backup.folder.display(),
-                "this backup is behind: it did not answer in time",
-                "Run `shoal backup`.",
-            )));
-        }
-        Ok(())
+        })
+        .map_err(|error| cannot_serve(address, &error))
     }
+}
+
+pub(crate) fn cannot_serve(address: SocketAddr, error: &io::Error) -> Problem {
+    Problem::new(
+        address.to_string(),
+        format!("cannot serve: {error}"),
+        "Try again.",
+    )
+}
+
+/// Until `end` is over. Then it waits for the last saves, and for the backups.
+pub(crate) fn serve(
+    site: &Site,
+    servers: Vec<(Server, axum::Router)>,
+    end: impl Future<Output = io::Result<()>>,
+) -> io::Result<()> {
+    // Many systems start at 1,024. Where it cannot be raised, further connections wait.
+    let _ = rlimit::increase_nofile_limit(2 * MAX_CONNECTIONS as u64);
+    let runtime = tokio::runtime::Runtime::new()?;
+    runtime.block_on(async {
+        for (Server { listener, .. }, router) in servers {
+            listener.set_nonblocking(true)?;
+            tokio::spawn(accept(tokio::net::TcpListener::from_std(listener)?, router));
+        }
+        tokio::select! {
+            () = keep_up(site) => Ok(()),
+            ended = end => ended,
+        }
+    })?;
+    runtime.shutdown_timeout(PATIENCE);
+    report(site, site.collector.finish(PATIENCE));
+    let backups = site.collector.backups();
+    for backup in backups.iter().filter(|backup| backup.busy) {
+        site.log.add(Message::Warning(Problem::new(
+            backup.folder.display(),
+            "this backup is behind: it did not answer in time",
+            "Run `shoal backup`.",
+        )));
+    }
+    Ok(())
 }
 
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {

@@ -1,6 +1,6 @@
 //! Which address does what, and the headers that every reply has.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::Router;
 use axum::extract::State;
@@ -8,21 +8,31 @@ use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use sha2::{Digest, Sha256};
+use shoal_web::files;
 use shoal_web::protocol::{API, REEL};
 
 use crate::assets::HTML;
 use crate::limits::NOTHING_HERE;
 use crate::site::Site;
-use crate::{api, clips, dashboard};
+use crate::{api, clips};
 
-const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; img-src data: blob:; media-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+static POLICY: LazyLock<String> = LazyLock::new(|| {
+    let boot = STANDARD.encode(Sha256::digest(files::BOOT_SCRIPT));
+    format!(
+        "default-src 'none'; script-src 'self' 'sha256-{boot}' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; img-src data: blob:; media-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    )
+});
 
-pub(crate) fn router(site: Arc<Site>) -> Router {
+/// The participants' addresses, and those of `others`.
+pub(crate) fn router(site: Arc<Site>, others: Router<Arc<Site>>) -> Router {
     Router::new()
         .route(&format!("/{API}"), post(api::handle))
         .route(&format!("/{REEL}"), post(api::reel))
         .route(&clips::route(), get(clips::handle).post(clips::handle))
-        .merge(dashboard::router())
+        .merge(others)
         .fallback(get(file))
         .layer(map_response(secure))
         .with_state(site)
@@ -38,7 +48,7 @@ async fn file(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Re
 pub(crate) async fn secure(mut response: Response) -> Response {
     let headers = response.headers_mut();
     let policy = match headers.get(header::CONTENT_TYPE) {
-        Some(media_type) if media_type == HTML => POLICY,
+        Some(media_type) if media_type == HTML => POLICY.as_str(),
         _ => "default-src 'none'",
     };
     for (name, value) in [

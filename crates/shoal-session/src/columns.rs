@@ -175,6 +175,10 @@ columns! {
         VIDEO_FRAMES_DROPPED video_frames_dropped Number "Frames of those videos that the browser left out",
         PREFERENCE preference Number "In a graded pair, the steps from the middle of the scale: negative for the first of `options`, and 0 for a tie",
         ANSWER answer Text "yes or no; yes-no trials only",
+        AUTOMATED automated Flag "Whether a program seemed to work the page; in a browser only",
+    }
+    ONLY_EXPORTED {
+        PASTED_ANSWERS pasted_answers Number "How many of the participant's typed answers had text pasted in; online only",
     }
     // An export has a row for each of these instead.
     ONLY_STORED {
@@ -331,7 +335,7 @@ pub fn exported(own: &[Column]) -> Vec<&Column> {
         .chain([&SESSION_TOKEN, &VENUE])
         .for_each(|column| columns.push(column));
     columns.extend(later);
-    columns.extend(OF_STUDY.iter().chain(CLOSING));
+    columns.extend(OF_STUDY.iter().chain(CLOSING).chain(ONLY_EXPORTED));
     columns
 }
 

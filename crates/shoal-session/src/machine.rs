@@ -260,6 +260,7 @@ impl Session {
             question: question.id.clone(),
             trial: trial_of(question, &self.trials, self.answered),
             answer,
+            is_pasted: false,
         }
     }
 

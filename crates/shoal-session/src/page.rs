@@ -285,7 +285,13 @@ impl Session {
                     Word::NumberRefused
                 },
             ),
-            Form::Text => (field(String::new()), Word::TextHint),
+            Form::Text => (
+                field(format!(
+                    "{} / {MAX_ANSWER_CHARACTERS}",
+                    answer.chars().count()
+                )),
+                Word::TextHint,
+            ),
         };
         let hints = [hint]
             .into_iter()

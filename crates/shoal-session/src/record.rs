@@ -27,6 +27,9 @@ pub struct Confirmation {
     pub sliders: Vec<u8>,
     pub viewing: Viewing,
     pub seen: Seen,
+    /// Whether a program seems to work the page. Only a browser says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub is_automated: Option<bool>,
 }
 
 impl Confirmation {
@@ -36,6 +39,7 @@ impl Confirmation {
             sliders: (0..).map_while(|panel| answer.slider(panel)).collect(),
             viewing,
             seen,
+            is_automated: None,
         }
     }
 
@@ -78,6 +82,7 @@ impl Confirmation {
             stand_in: trial.has_stand_in(),
             clip_ended: (trial.look.clip_ticks)
                 .map(|_| trial.look.has_ended(trial.start_tick, self.seen.end_tick)),
+            automated: self.is_automated,
             ranges: trial.ranges.clone(),
             between: trial.between.clone(),
             ..Vote::default()

@@ -14,6 +14,9 @@ pub struct Reply {
     pub trial: Option<usize>,
     /// Empty when it was skipped.
     pub answer: String,
+    /// Whether text was pasted in. Only a browser says.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_pasted: bool,
 }
 
 /// The [`Reply::trial`] of an answer that is given after `answered` trials.

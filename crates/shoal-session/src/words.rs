@@ -53,9 +53,9 @@ words! {
     PracticeNote "practice_note" "The first round is for practice and does not count.",
     InstructionsTitle "instructions_title" "What to do",
     ChoiceInstructions "choice_instructions" "You will see several schools at once. Watch them all until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
-    PairInstructions "pair_instructions" "You will see two schools side by side. Watch both until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
+    PairInstructions "pair_instructions" "You will see two schools at once. Watch both until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
     RatingInstructions "rating_instructions" "You will see one school at a time. Watch it until the bar at the bottom has filled. Then select a point on the scale, with the mouse or its number key, and confirm. You can change your mind until you confirm.",
-    DetectInstructions "detect_instructions" "You will see two schools side by side, drawn alike. One moves as real fish were filmed to move, and a computer steers the other. Watch both until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. If you cannot tell, guess.",
+    DetectInstructions "detect_instructions" "You will see two schools at once, drawn alike. One moves as real fish were filmed to move, and a computer steers the other. Watch both until the bar at the bottom has filled. Then select one, with the mouse or its number key, and confirm. If you cannot tell, guess.",
     GradedInstructions "graded_instructions" "You will see two panels side by side. Watch both until the bar at the bottom has filled. Then select the answer below them that fits best, and confirm. You can change your mind until you confirm.",
     SliderInstructions "slider_instructions" "You will see one panel at a time. Watch it until the bar at the bottom has filled. Then set the slider below it, and confirm. The slider has no handle until you touch it.",
     TogetherInstructions "together_instructions" "You will see several panels at once. Watch them all until the bar at the bottom has filled. Then set the slider below each, and confirm. A slider has no handle until you touch it.",
@@ -107,7 +107,7 @@ words! {
     YourIdNote "your_id_note" "Write it down. You need it to have your answers erased later.",
     TroubleTitle "trouble_title" "Please fetch the experimenter",
     TroubleText "trouble_text" "The computer could not save just now. You did nothing wrong, and nothing is lost.",
-    Loading "loading" "Loading the study. If this takes long, check your connection.",
+    Loading "loading" "Loading the study. If this takes long, check your connection. Some networks ask you to log in first.",
     Unsupported "unsupported" "This browser cannot run the study. Please open the link in a recent Chrome, Edge, Firefox or Safari, with JavaScript on.",
     Stopped "stopped" "The page has stopped. Reload it to go on from your last saved answer.",
     ClaimTitle "claim_title" "Have you been here before?",
@@ -132,9 +132,13 @@ words! {
     UsedIdText "used_id_text" "The study has already been started with your id. To go on, open the link in the browser where you began, or write to the researcher.",
     TakenPartText "taken_part_text" "Your id has been used for this study, and nobody can take part twice.",
     DamagedLinkText "damaged_link_text" "It is damaged, or leads to no answers in this study, so nothing has been erased. Try the whole link again. Or write to the researcher who is named below, and give your participant id.",
-    StoredOnline "stored_online" "Online, we also store your kind of browser and device, the size of your screen and window, and how smoothly the study ran. We do not store your network address, and we set no cookie. Your browser keeps a key to your answers until you reach the last screen, so that you can come back. Closing the page erases nothing.",
+    StoredOnline "stored_online" "Online, we also store your kind of browser and device, the size of your screen and window, how smoothly the study ran, and whether text was pasted or a program worked the page. We do not store your network address, and we set no cookie. Your browser keeps a key to your answers until you reach the last screen, so that you can come back. Closing the page erases nothing.",
     StoredRecruiterId "stored_recruiter_id" "We also store the id that the site where you signed up has for you, apart from your answers. If your answers are erased, we keep only a scrambled form of it, and whether you finished, so that nobody takes part twice.",
     NoRoomTitle "no_room_title" "This window is too small for the study",
+    EnlargeText "enlarge_text" "Make the window larger, or zoom out.",
+    TurnText "turn_text" "Turn your device the other way.",
+    NeedsTabletText "needs_tablet_text" "The study does not fit on a phone. Please open the link on a tablet or a computer.",
+    NeedsScreenText "needs_screen_text" "The study does not fit on this screen. Please open the link on a computer with a larger one.",
     CardTitle "card_title" "Measure your screen",
     CardText "card_text" "Hold a bank card against the screen. Move the slider until the box is as wide as the card. No camera is used.",
     CopyLink "copy_link" "Copy the link",
@@ -185,7 +189,7 @@ const IN_A_BROWSER: [(Word, &str); 14] = [
     (Word::PausedText, "Click or tap this page to go on."),
     (
         Word::TooSmallText,
-        "There is too little room to show the schools. Make the window larger, turn your device sideways, or use a larger screen.",
+        "There is too little room to show the schools. Make the window larger, or turn your device back.",
     ),
     (Word::NothingStored, "Nothing about you has been stored."),
     (
@@ -207,7 +211,7 @@ const NOT_OF_FISH: [(Word, &str); 6] = [
     ),
     (
         Word::PairInstructions,
-        "You will see two {many} side by side. Look at both until the bar at the bottom has filled. Then select one, and confirm. You can change your mind until you confirm.",
+        "You will see two {many} at once. Look at both until the bar at the bottom has filled. Then select one, and confirm. You can change your mind until you confirm.",
     ),
     (
         Word::RatingInstructions,
@@ -215,7 +219,7 @@ const NOT_OF_FISH: [(Word, &str); 6] = [
     ),
     (
         Word::DetectInstructions,
-        "You will see two {many} side by side. One is real, and a computer made the other. Look at both until the bar at the bottom has filled. Then select one, and confirm. If you cannot tell, guess.",
+        "You will see two {many} at once. One is real, and a computer made the other. Look at both until the bar at the bottom has filled. Then select one, and confirm. If you cannot tell, guess.",
     ),
     (Word::FeedbackText, "The real one was in panel {number}."),
     (

@@ -102,12 +102,23 @@ pub fn panels_of_trial(
     area: Rect,
     worlds: &[(f32, f32)],
 ) -> Vec<PanelLayout> {
-    let count = worlds.len();
-    let rows = match count {
+    let rows = match worlds.len() {
         0..=3 => 1,
         4..=8 => 2,
-        _ => count.isqrt(),
+        count => count.isqrt(),
     };
+    panels_in_rows(rows, widest, room, area, worlds)
+}
+
+/// The same in so many rows.
+pub fn panels_in_rows(
+    rows: usize,
+    widest: f32,
+    room: AnswerRoom,
+    area: Rect,
+    worlds: &[(f32, f32)],
+) -> Vec<PanelLayout> {
+    let count = worlds.len();
     let columns = count.div_ceil(rows).max(1);
     let (world_width, world_height) = worlds.iter().fold((1.0_f32, 1.0_f32), |most, world| {
         (most.0.max(world.0), most.1.max(world.1))

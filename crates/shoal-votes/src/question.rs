@@ -88,20 +88,39 @@ impl Form {
                     self.select(&so_far, option).unwrap_or(so_far)
                 }),
         };
-        self.accept(&given).is_some_and(|stored| stored == answer)
+        (self.spell_number(answer).or_else(|| self.accept(&given)))
+            .is_some_and(|stored| stored == answer)
     }
 
     /// The answer as it is stored; none if it is empty or not allowed.
     pub fn accept(&self, answer: &str) -> Option<String> {
         let answer = answer.trim();
-        let &Self::Number { min, max } = self else {
+        if !matches!(self, Self::Number { .. }) {
             return (!answer.is_empty()).then(|| answer.to_owned());
+        }
+        let plain = answer.chars().map(|typed| match typed {
+            // Chinese and Japanese keyboards give the full-width forms.
+            '０'..='９' => char::from_digit(typed as u32 - '０' as u32, 10),
+            '.' | ',' | '．' | '，' => Some('.'),
+            '-' | '－' | '−' => Some('-'),
+            _ => typed.is_ascii_digit().then_some(typed),
+        });
+        let plain: String = plain.collect::<Option<_>>()?;
+        // 1,000 and 1.000 are each a thousand to some, and one to others.
+        let is_ambiguous =
+            (plain.trim_start_matches('-').split_once('.')).is_some_and(|(whole, rest)| {
+                rest.len() == 3 && !whole.trim_start_matches('0').is_empty()
+            });
+        self.spell_number(&plain).filter(|_| !is_ambiguous)
+    }
+
+    /// As it is stored, if it lies within the limits.
+    fn spell_number(&self, text: &str) -> Option<String> {
+        let &Self::Number { min, max } = self else {
+            return None;
         };
-        let is_plain = answer.len() <= 40
-            && answer
-                .chars()
-                .all(|c| c.is_ascii_digit() || ".,-".contains(c));
-        let number = typed_number(answer).filter(|_| is_plain)?;
+        let number =
+            (text.parse::<f64>().ok()).filter(|number| number.is_finite() && text.len() <= 40)?;
         (min.is_none_or(|min| number >= min) && max.is_none_or(|max| number <= max))
             .then(|| (number + 0.0).to_string())
     }

@@ -6,7 +6,8 @@ use shoal_sim::Value;
 use crate::{Device, Family, Kind, Medium, Venue};
 
 /// Motion at fewer frames a second looks jerky, however even they are.
-pub const LOW_FRAME_RATE: f64 = 30.0;
+/// It lies below 30, at which a phone that saves power runs steadily.
+pub const LOW_FRAME_RATE: f64 = 27.0;
 
 /// Someone else's table may leave out whatever is optional or can be empty here.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -99,6 +100,8 @@ pub struct Vote {
     pub files: String,
     pub video_frames_shown: Option<u64>,
     pub video_frames_dropped: Option<u64>,
+    pub automated: Option<bool>,
+    pub pasted_answers: Option<u64>,
 }
 
 impl Vote {

@@ -8,8 +8,8 @@ import { ENTER, Person } from "./person.js";
 
 const QUICK = "[display]\nmin_view_seconds = 1\n[schedule]\npractice = false";
 
-test("a phone is told to turn before consent, and then works by touch, from right to left", async (t) => {
-  const deviceMetrics = { width: 390, height: 760, pixelRatio: 2, touch: true, mobile: true };
+test("a phone works by touch, from right to left", async (t) => {
+  const deviceMetrics = { width: 844, height: 340, pixelRatio: 2, touch: true, mobile: true };
   const person = await Person.arrive(t, { mobileEmulation: { deviceMetrics } });
   const trial = '[[trial]]\nprompt = "أي سرب يبدو حقيقيًا؟"\nvary = { separation = [20, 40, 60] }';
   const lab = new Lab(t, "thesis", `[online]\nlanguage = "ar"\n${QUICK}\n${trial}`);
@@ -20,10 +20,6 @@ test("a phone is told to turn before consent, and then works by touch, from righ
   const directions = () => [document.dir, getComputedStyle(document.querySelector(".page h1")).direction];
   assert.deepEqual(await person.run(directions), ["rtl", "rtl"]);
   await person.tap(".page button");
-  await person.waitFor(/^Consent.*Room.*ready/);
-  assert.match(await person.text(), /too small/);
-  const sideways = { width: 844, height: 340, deviceScaleFactor: 2, mobile: true };
-  await person.browser.sendDevToolsCommand("Emulation.setDeviceMetricsOverride", sideways);
   await person.waitFor(/^Consent 0 None None ready/);
   for (const statement of [0, 1, 2]) await person.tap(".page label", statement);
   await person.tap(".page .main");

@@ -7,7 +7,7 @@ import http from "node:http";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
-const SHOAL = path.resolve(process.env.SHOAL ?? "../../target/debug/shoal");
+export const SHOAL = path.resolve(process.env.SHOAL ?? "../../target/debug/shoal");
 
 // Stands in for the recruiter's site.
 export async function recruiter(t) {

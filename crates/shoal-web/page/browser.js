@@ -34,10 +34,11 @@ export function askForFullscreen(keepsEscape) {
   }
 }
 
-/** Watches the focus between frames. */
+/** Watches the focus, and who gives the input, between frames. */
 export class Watcher {
   #isFocused = document.hasFocus();
   #hasLostFocus = false;
+  #isAutomated = navigator.webdriver === true;
   /** @type {number | null} */
   #lastTime = null;
 
@@ -51,6 +52,8 @@ export class Watcher {
     addEventListener("focus", () => set(true));
     // Some phones send no focus event after a switch of apps.
     addEventListener("pointerdown", () => set(true));
+    for (const type of ["click", "keydown", "pointerdown"])
+      addEventListener(type, (event) => (this.#isAutomated ||= !event.isTrusted), true);
     document.addEventListener("visibilitychange", () => set(!document.hidden && document.hasFocus()));
   }
 
@@ -71,6 +74,7 @@ export class Watcher {
       fullscreen: Boolean(document.fullscreenElement) || matchMedia("(display-mode: fullscreen)").matches,
       is_focused: this.#isFocused && !document.hidden,
       has_lost_focus: this.#hasLostFocus,
+      is_automated: this.#isAutomated,
       area,
       can_draw_depth: false,
       can_play_videos: true,

@@ -3,8 +3,9 @@
 import { Watcher, askForFullscreen, describeBrowser } from "./browser.js";
 import { Clips, canPlay } from "./clips.js";
 import { make, setText } from "./dom.js";
+import { Draft } from "./draft.js";
 import { Engine } from "./engine.js";
-import { Network, download, reportDone } from "./network.js";
+import { Network, downloadWasm, reportDone } from "./network.js";
 import { Keeper, keepNothing } from "./storage.js";
 import { TextPage } from "./text-page.js";
 import { TrialScreen } from "./trial.js";
@@ -37,10 +38,18 @@ function readRecruiterId(name) {
   return values.find((value) => /^\s*[a-z0-9]/i.test(value)) ?? values[0] ?? null;
 }
 
+/** A file that does not come is left to boot.js. */
+const loadDepth = () =>
+  import("./depth.js").catch(() => {
+    document.body.dispatchEvent(new Event("error"));
+    return null;
+  });
+
 async function run() {
+  const [bytes, extra] = await Promise.all([downloadWasm(), depth === undefined ? null : loadDepth()]);
+  if (document.documentElement.dataset.incomplete) return;
   const recruiterId = idParameter ? readRecruiterId(idParameter) : null;
   const keeper = local === undefined ? new Keeper(scope ?? "", recruiterId ?? "") : keepNothing();
-  const [bytes, extra] = await Promise.all([download("shoal.wasm"), depth === undefined ? null : import("./depth.js")]);
   const engine = await Engine.load(bytes);
   const watcher = new Watcher();
   const start = {
@@ -78,7 +87,7 @@ async function run() {
     if (view.redirect && typeof input === "object" && "Event" in input) location.assign(view.redirect);
   };
   const network = new Network(keeper, engine, send);
-  const [page, clips] = [new TextPage(send, keeper.ownLink), new Clips(keeper.key)];
+  const [page, clips] = [new TextPage(send, keeper.ownLink, new Draft(keeper.key)), new Clips(keeper.key)];
   const trial = new TrialScreen(send, depthCanvas ? [depthCanvas.element, clips.element] : [clips.element]);
   const fixation = make("div", { class: "fixation", hidden: "" });
   const leave = make("button", { class: "leave", hidden: "" });
@@ -98,7 +107,7 @@ async function run() {
       const mainEvent = button("is_main");
       if (mainEvent || !view.page) send(mainEvent ? { Event: mainEvent } : "Confirm");
     } else if (digit && !target.closest(".field")) {
-      if (view.page) page.options[Number(digit[2]) - 1]?.click();
+      if (view.page) page.options[Number(digit[2]) - 1]?.();
       else trial.select(Number(digit[2]) - 1);
     }
   };

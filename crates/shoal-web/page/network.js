@@ -42,14 +42,11 @@ async function ask(path, options = {}) {
  */
 const post = (path, body) => ask(path, { method: "POST", headers: { "content-type": "application/json" }, body });
 
-/**
- * Tries until it has the file.
- * @param {string} path
- */
-export async function download(path) {
+/** Tries until it has the file, and not a login page in its place. */
+export async function downloadWasm() {
   for (;;) {
-    const { status, bytes } = await ask(path);
-    if (status === 200) return bytes;
+    const { status, bytes } = await ask("shoal.wasm");
+    if (status === 200 && new TextDecoder().decode(bytes.slice(0, 4)) === "\0asm") return bytes;
     await sleep(RETRY_MS);
   }
 }

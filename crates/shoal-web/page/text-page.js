@@ -2,6 +2,7 @@
 
 import { make, option, setEnabled, setText, unhandled } from "./dom.js";
 
+/** @import { Draft } from "./draft.js" */
 /** @import { Send } from "./engine.js" */
 /** @import { Element as PageElement, Page, Paragraph } from "./types.js" */
 
@@ -45,21 +46,26 @@ function prose(paragraphs) {
 export class TextPage {
   #send;
   #ownLink;
+  #draft;
   element = make("section", { class: "page" });
   /** What the page was built for. */
   #screen = "";
+  /** The wasm's name for it. */
+  #name = "";
   /** @type {Part[]} */
   #parts = [];
   /** @type {HTMLButtonElement[]} */
   #buttons = [];
-  /** @type {HTMLInputElement[]} In the order of their number keys. */
+  /** @type {(() => void)[]} What each number key does. A click by the script would pass for a bot's. */
   options = [];
 
   /**
    * @param {Send} send
    * @param {string} ownLink
+   * @param {Draft} draft
    */
-  constructor(send, ownLink) {
+  constructor(send, ownLink, draft) {
+    this.#draft = draft;
     this.#send = send;
     this.#ownLink = ownLink;
   }
@@ -72,10 +78,8 @@ export class TextPage {
    * @returns {Part}
    */
   #group(className, type, texts, isSelected) {
-    const options = texts.map((text, index) =>
-      option(type, index, text, () => this.#send({ Event: { Select: index } })),
-    );
-    this.options = options.map(({ input }) => input);
+    this.options = texts.map((_, index) => () => this.#send({ Event: { Select: index } }));
+    const options = texts.map((text, index) => option(type, index, text, this.options[index]));
     const role = type === "radio" ? "radiogroup" : "group";
     const group = make(
       "div",
@@ -105,17 +109,25 @@ export class TextPage {
     const field = is_number
       ? make("input", { ...shared, inputmode, dir: "ltr" })
       : make("textarea", { ...shared, rows: "4", dir: "auto" });
-    field.value = answer;
+    const [screen, hint] = [this.#name, make("span", { id: "limits", class: "hint", dir: "ltr" }, limits)];
+    field.value = answer || this.#draft.read(screen);
+    this.#draft.write(screen, field.value);
     // Half a pair of surrogates is no text to the wasm.
     const typed = () => new TextDecoder().decode(new TextEncoder().encode(field.value));
     const tell = () => this.#send({ Event: { Type: typed() } });
-    field.addEventListener("input", tell);
+    field.addEventListener("input", (event) => {
+      if (event instanceof InputEvent && /^insertFrom(Paste|Drop)/.test(event.inputType)) this.#send("Pasted");
+      this.#draft.write(screen, typed());
+      tell();
+    });
     return {
-      nodes: [
-        make("div", { class: "field" }, field, make("span", { id: "limits", class: "hint", dir: "ltr" }, limits)),
-      ],
-      // A new screen takes no input at first, and what was typed meanwhile is not thrown away.
-      update: (now) => typeof now === "object" && "Field" in now && now.Field.answer !== typed() && tell(),
+      nodes: [make("div", { class: "field" }, field, hint)],
+      update: (now) => {
+        if (typeof now !== "object" || !("Field" in now)) return;
+        setText(hint, now.Field.limits);
+        // A new screen takes no input at first, and what was typed meanwhile is not thrown away.
+        if (now.Field.answer !== typed()) tell();
+      },
     };
   }
 
@@ -189,10 +201,9 @@ export class TextPage {
       };
     }
     if ("Statement" in element) {
-      const { input, label } = option("checkbox", element.Statement.index, element.Statement.text, (index) =>
-        this.#send({ Event: { Tick: index } }),
-      );
-      this.options.push(input);
+      const tick = () => this.#send({ Event: { Tick: element.Statement.index } });
+      const { input, label } = option("checkbox", element.Statement.index, element.Statement.text, tick);
+      this.options.push(tick);
       return {
         nodes: [label],
         update: (now) => (input.checked = typeof now === "object" && "Statement" in now && now.Statement.is_ticked),
@@ -252,6 +263,9 @@ export class TextPage {
     const elements = page ? [...page.body, ...page.footer] : [];
     const shape = `${screen} ${elements.length} ${page?.buttons.length}`;
     this.element.hidden = !page;
+    // The answer has been sent, or else the session still has it.
+    if (screen !== this.#name && this.#draft.read(this.#name)) this.#draft.write(this.#name, "");
+    this.#name = screen;
     if (shape !== this.#screen && page) this.#build(page);
     this.#screen = shape;
     elements.forEach((element, index) => this.#parts[index].update?.(element));

@@ -24,6 +24,10 @@ pub struct Client {
     answers: usize,
     is_out_of_step: bool,
     failures: u32,
+    /// None where there is no page.
+    pub(crate) is_automated: Option<bool>,
+    /// Since the last answer was saved.
+    pub(crate) has_pasted: bool,
     /// Of the trial that is due and the one after it, each with the number of its trial.
     reels: Vec<(usize, Reel)>,
 }
@@ -72,6 +76,8 @@ impl Client {
             answers: 0,
             is_out_of_step: false,
             failures: 0,
+            is_automated: None,
+            has_pasted: false,
             reels: Vec::new(),
         }
     }
@@ -104,7 +110,7 @@ impl Client {
                 },
                 (record, _) => Action::Save {
                     answers: self.answers,
-                    record: record.clone(),
+                    record: self.with_conduct(record.clone()),
                 },
             },
         };
@@ -123,6 +129,16 @@ impl Client {
             is_consent,
             is_save: is_save || self.held.is_some(),
         })
+    }
+
+    /// Adds what only a browser knows of how an answer was given.
+    fn with_conduct(&self, mut record: Record) -> Record {
+        match &mut record {
+            Record::Answer(answer) => answer.is_automated = self.is_automated,
+            Record::Reply(reply) => reply.is_pasted = self.has_pasted && !reply.answer.is_empty(),
+            Record::Consent | Record::Left | Record::Erase => {}
+        }
+        record
     }
 
     /// Each key waits its own time, so that a crowd does not come back at once.
@@ -171,6 +187,7 @@ impl Client {
             ) => {
                 if let Some(Record::Answer(_) | Record::Reply(_)) = state.session.unsaved() {
                     self.answers += 1;
+                    self.has_pasted = false;
                 }
                 state.return_link = return_link;
                 (state.session).reveal(real_panel, participant.map(|ShownId(id)| id));

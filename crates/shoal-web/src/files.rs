@@ -13,6 +13,7 @@ pub const SCRIPTS: &[(&str, &str)] = embedded!(
     "canvas.js",
     "clips.js",
     "dom.js",
+    "draft.js",
     "engine.js",
     "network.js",
     "slider.js",
@@ -20,6 +21,8 @@ pub const SCRIPTS: &[(&str, &str)] = embedded!(
     "text-page.js",
     "trial.js"
 );
+/// It stands inside the page.
+pub const BOOT_SCRIPT: &str = include_str!("../page/boot.js");
 /// Gzipped.
 pub const WASM: &[u8] = include_bytes!("../page/shoal.wasm.gz");
 

@@ -15,7 +15,8 @@ pub(crate) enum Obstacle {
     DamagedLink,
     Server,
     Card,
-    Room,
+    /// With what would help.
+    Room(Word),
     Reel,
     /// The trial's videos or images are slow to come.
     Clips,
@@ -27,6 +28,16 @@ pub(crate) enum Obstacle {
     Headset {
         was_refused: bool,
     },
+}
+
+impl Obstacle {
+    /// Whether this device or browser cannot show the study, whatever its owner would like.
+    pub(crate) fn is_of_device(self) -> bool {
+        matches!(
+            self,
+            Self::Room(_) | Self::NoVideo | Self::NoGraphics | Self::NoHeadset
+        )
+    }
 }
 
 /// When a session began and how far it came, by which its owner can tell it from another's.
@@ -98,11 +109,8 @@ pub(crate) fn of_obstacle(
     has_gauged: bool,
 ) -> Page {
     let session = &state.session;
-    let may_decline = session.screen() == Screen::Consent;
-    let dead_end = |title, text| {
-        let decline = may_decline.then(|| session.button(Word::Decline, Event::Decline));
-        session.notice(title, &[text], Vec::from_iter(decline))
-    };
+    // With no button, since a refusal of consent is not what this is.
+    let dead_end = |title, text| session.notice(title, &[text], vec![]);
     match obstacle {
         Obstacle::Claim => claim_page(session, owner),
         Obstacle::DamagedLink => damaged_link_page(session),
@@ -118,9 +126,18 @@ pub(crate) fn of_obstacle(
             let again = vec![session.button(Word::TryAgain, Event::Continue)];
             session.notice(Word::ClipFailedTitle, &[Word::ClipFailedText], again)
         }
-        // With no button, since a refusal of consent is not what this is.
-        Obstacle::NoVideo => session.notice(Word::NoVideoTitle, &[Word::NoVideoText], vec![]),
-        Obstacle::Room => dead_end(Word::NoRoomTitle, Word::TooSmallText),
+        Obstacle::NoVideo => dead_end(Word::NoVideoTitle, Word::NoVideoText),
+        Obstacle::Room(way) => {
+            let is_translated = session.script().words.in_study_language(way).is_some();
+            dead_end(
+                Word::NoRoomTitle,
+                if is_translated {
+                    way
+                } else {
+                    Word::TooSmallText
+                },
+            )
+        }
         Obstacle::NoGraphics => dead_end(Word::NoDepthTitle, Word::NoDepthText),
         Obstacle::NoHeadset => dead_end(Word::VrNeededTitle, Word::VrNeededText),
         Obstacle::Headset { was_refused } => {

@@ -28,23 +28,28 @@ impl Sizing {
         response: &Response,
     ) -> Option<Vec<PanelLayout>> {
         let widest = self.exact_width.map_or(f32::INFINITY, f32::round);
-        let panels = layout::panels_of_trial(
-            widest,
-            response.room(),
-            Rect::new(0.0, 0.0, width, height),
-            worlds,
-        );
-        let frame = panels.first()?.frame;
-        let fits = match self.exact_width {
-            Some(_) => frame.width >= widest,
-            None => frame.width.max(frame.height) >= self.least,
+        let (room, area) = (response.room(), Rect::new(0.0, 0.0, width, height));
+        let fits = |panels: &Vec<PanelLayout>| {
+            let Some(PanelLayout { frame, label, .. }) = panels.first() else {
+                return false;
+            };
+            let is_large = match self.exact_width {
+                Some(_) => frame.width >= widest,
+                None => frame.width.max(frame.height) >= self.least,
+            };
+            is_large
+                && match room {
+                    AnswerRoom::Row(controls) => width >= LEAST_CONTROL_WIDTH * controls as f32,
+                    AnswerRoom::Sliders => label.width >= LEAST_SLIDER_WIDTH,
+                    AnswerRoom::Numbers | AnswerRoom::Captions => true,
+                }
         };
-        let has_room = match response.room() {
-            AnswerRoom::Row(controls) => width >= LEAST_CONTROL_WIDTH * controls as f32,
-            AnswerRoom::Sliders => panels[0].label.width >= LEAST_SLIDER_WIDTH,
-            AnswerRoom::Numbers | AnswerRoom::Captions => true,
-        };
-        (fits && has_room).then_some(panels)
+        // For an upright phone. A row of grades runs from the left panel to the right, so those must stay.
+        let may_stack = (2..=3).contains(&worlds.len()) && !matches!(room, AnswerRoom::Row(_));
+        let stacked =
+            || may_stack.then(|| layout::panels_in_rows(worlds.len(), widest, room, area, worlds));
+        (Some(layout::panels_of_trial(widest, room, area, worlds)).filter(fits))
+            .or_else(|| stacked().filter(fits))
     }
 }
 

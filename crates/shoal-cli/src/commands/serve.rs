@@ -31,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long)]
     simulated: bool,
     /// The id prefix of those who take part online
-    #[arg(long, value_name = "PREFIX", value_parser = name::prefix, default_value = "WEB", conflicts_with = "simulated")]
+    #[arg(long, value_name = "PREFIX", value_parser = name::prefix, default_value = shoal_store::online::ID_PREFIX, conflicts_with = "simulated")]
     station: String,
     /// The first slot of the balanced schedule that this server hands out
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=keys::MAX_FIRST_SLOT))]

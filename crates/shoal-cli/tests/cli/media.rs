@@ -141,7 +141,7 @@ fn the_rule_for_late_frames_goes_by_dropped_ones_and_is_named_as_a_rule() {
         .iter_mut()
         .zip(["75,25", "85,15", "100,0", "100,0"])
     {
-        *line = format!("{}{frames},,", line.strip_suffix(",,,").unwrap());
+        *line = format!("{}{frames},,,,", line.strip_suffix(",,,,,").unwrap());
     }
     lab.write("votes.csv", lines.join("\n"));
     let report = lab.ok(&["report", "votes.csv", "--experiment", "experiment.toml"]);

@@ -65,6 +65,8 @@ impl People {
         if person.venue.is_none() {
             (person.venue, person.browser, person.device) = (vote.venue, vote.browser, vote.device);
         }
+        person.is_automated |= vote.automated == Some(true);
+        person.has_pasted |= vote.pasted_answers > Some(0);
         if person.why_excluded.is_empty() {
             person.why_excluded.clone_from(&vote.excluded_why);
         }

@@ -2,6 +2,7 @@
 
 mod page;
 mod people;
+pub(crate) mod standing;
 
 use std::sync::Arc;
 

@@ -9,21 +9,13 @@ use shoal_base::text::count;
 use shoal_session::SessionStatus;
 use shoal_store::clock;
 use shoal_store::folder::{Mode, StoredSession};
-use shoal_store::lab::{SessionSummary, UNANSWERED_PLACE_LASTS};
+use shoal_store::lab::UNANSWERED_PLACE_LASTS;
 use shoal_store::results::status::Status;
 
 use super::people;
+use super::standing::{Category, summaries};
 use crate::log::Message;
 use crate::site::Site;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Category {
-    Finished,
-    UnderWay,
-    DroppedOut,
-    Left,
-    Excluded,
-}
 
 const CATEGORIES: [(Category, &str); 5] = [
     (Category::Finished, "Finished"),
@@ -38,21 +30,9 @@ pub(super) fn page(site: &Site) -> Result<String, Problem> {
     let store = site.collector.store();
     let now = clock::now();
     let status = Status::of(store, &[])?;
-    let rules = status.exclusion_rules(&site.setup.design, &experiment.exclusions);
-    let category = |summary: &SessionSummary| match summary.status {
-        _ if summary.is_counted() => Category::Finished,
-        _ if summary.why_excluded.is_some() => Category::Excluded,
-        SessionStatus::Finished => Category::Excluded,
-        SessionStatus::Left => Category::Left,
-        _ if site.collector.holds_place(summary, now) => Category::UnderWay,
-        SessionStatus::Unfinished | SessionStatus::Abandoned => Category::DroppedOut,
-    };
-    let summaries: Vec<_> = (status.sessions.iter())
-        .filter(|session| session.header.design == site.setup.design)
-        .map(|session| (session, SessionSummary::of(session, &rules)))
-        .collect();
+    let summaries = summaries(site, &status);
     let sessions: Vec<_> = (summaries.iter())
-        .map(|(session, summary)| (*session, category(summary)))
+        .map(|(session, summary)| (*session, Category::of(site, summary)))
         .collect();
     let number = |wanted| sessions.iter().filter(|(_, own)| *own == wanted).count();
     // Someone who is excluded has still finished, as `shoal status` has it.
@@ -142,10 +122,7 @@ pub(super) fn why_no_report(site: &Site, problem: Problem) -> Problem {
     let Ok(status) = Status::of(site.collector.store(), &[]) else {
         return problem;
     };
-    let rules = status.exclusion_rules(&site.setup.design, &site.collector.experiment().exclusions);
-    let has_someone = (status.sessions.iter())
-        .filter(|session| session.header.design == site.setup.design)
-        .any(|session| SessionSummary::of(session, &rules).is_counted());
+    let has_someone = (summaries(site, &status).iter()).any(|(_, summary)| summary.is_counted());
     match has_someone {
         true => problem,
         false => Problem::new(

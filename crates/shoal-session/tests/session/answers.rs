@@ -83,6 +83,7 @@ fn a_page_cannot_send_too_few_sliders_or_one_off_the_scale() {
             sliders: values,
             viewing: Default::default(),
             seen: Default::default(),
+            is_automated: None,
         };
         assert_eq!(sent.vote(&sliders()).is_some(), is_taken);
     }

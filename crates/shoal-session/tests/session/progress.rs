@@ -68,6 +68,7 @@ fn only_a_reply_that_the_question_offers_is_taken_and_no_vote_before_it() {
         ("other", "Yes", false),
     ] {
         let reply = Record::Reply(Reply {
+            is_pasted: false,
             question: id.into(),
             trial: None,
             answer: answer.into(),

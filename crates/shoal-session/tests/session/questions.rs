@@ -99,6 +99,14 @@ fn a_number_is_taken_only_when_it_is_plain() {
         ("007", Some("7")),
         ("2,5", Some("2.5")),
         ("1,000", None),
+        ("1.000", None),
+        ("-12.500", None),
+        ("0.125", Some("0.125")),
+        ("0,125", Some("0.125")),
+        ("2.1250", Some("2.125")),
+        ("２５", Some("25")),
+        ("－１．５", Some("-1.5")),
+        ("１，０００", None),
         ("1e3", None),
         ("inf", None),
         ("NaN", None),
@@ -108,5 +116,6 @@ fn a_number_is_taken_only_when_it_is_plain() {
     ];
     for (typed, stored) in cases {
         assert_eq!(form.accept(typed).as_deref(), stored, "{typed}");
+        assert!(stored.is_none_or(|stored| form.can_give(stored)), "{typed}");
     }
 }

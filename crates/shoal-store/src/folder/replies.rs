@@ -16,6 +16,7 @@ impl StoredSession {
                 LoggedEvent::Answered(reply) => replies.push(reply.clone()),
                 LoggedEvent::Background { answers } => {
                     replies.extend(answers.clone().into_iter().map(|(question, answer)| Reply {
+                        is_pasted: false,
                         question,
                         trial: None,
                         answer,

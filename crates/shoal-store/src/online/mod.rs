@@ -23,6 +23,9 @@ use shoal_tracks::Tracks;
 use crate::folder::{Claim, Identity, Key, Mode, Store, Token};
 use crate::lab::{Backup, Registrar, SelfErasure, backups_to_keep, lock};
 
+/// What the ids of those who take part online start with, unless another is named.
+pub const ID_PREFIX: &str = "WEB";
+
 pub struct Collector {
     experiment: Arc<Experiment>,
     store: Store,

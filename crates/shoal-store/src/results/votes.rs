@@ -1,10 +1,13 @@
 //! The votes of a study, each with all that it takes to analyse it away from its folder.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 use shoal_base::{Problem, Remedy};
 use shoal_session::columns::Column;
 use shoal_session::{
-    Exclusion, Form, Medium, PlannedTrial, Question, SEPARATOR, Screening, SessionStatus, Vote,
+    Exclusion, Form, Medium, PlannedTrial, Question, SEPARATOR, Screening, SessionStatus, Venue,
+    Vote,
 };
 use shoal_study::experiment::{Experiment, STIMULUS};
 
@@ -72,6 +75,12 @@ impl Results {
         let background: Vec<_> = background.iter().map(answer).collect();
         let question_types = spell_types(questions, &given);
         let exclusion_rules = terms.rules.spell();
+        let pasted = session
+            .replies()
+            .into_iter()
+            .filter(|reply| reply.is_pasted);
+        let pasted = BTreeSet::from_iter(pasted.map(|reply| (reply.question, reply.trial)));
+        let pasted_answers = (header.venue() == Venue::Online).then_some(pasted.len() as u64);
         let votes = self.screen(session).zip(session.answered_trials());
         votes.flat_map(move |((vote, excluded), (_, trial))| {
             let (clip, clip_start_seconds) = self.clips.shown_in(trial).unwrap_or_default();
@@ -99,6 +108,7 @@ impl Results {
                 labels: labels(experiment, vote).unwrap_or_default(),
                 scale_labels: scale_labels(experiment, vote).unwrap_or_default(),
                 question_types: question_types.clone(),
+                pasted_answers,
                 clip,
                 clip_start_seconds,
                 files: files(trial),

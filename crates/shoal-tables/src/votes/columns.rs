@@ -40,7 +40,7 @@ columns! {
         real correct stand_in clip preference;
     unmistaken: factor condition simulated;
     spare: answer tie ranges timestamp excluded trial_index rules_declared analysed_only plan_participants plan_margin plan_against
-        plan_control seed tank_width_m tank_distance_m video_frames_shown video_frames_dropped;
+        plan_control seed tank_width_m tank_distance_m video_frames_shown video_frames_dropped automated pasted_answers;
 }
 
 /// A table that has such a column twice can still be analysed without it.

@@ -158,6 +158,8 @@ impl VoteReader {
         }
         vote.session_status = standing::status(row, columns.session_status)?;
         // Others' tables have columns of these names, with other words in them.
+        vote.automated = row.flag(columns.automated).ok().flatten();
+        vote.pasted_answers = row.count(columns.pasted_answers).ok().flatten();
         for &(known, column) in &columns.whereabouts {
             known
                 .read(vote, row.text(column))

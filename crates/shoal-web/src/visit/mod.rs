@@ -1,5 +1,6 @@
 //! One open page: the script's input goes in, and a `View` and the shapes to draw come out.
 
+mod fit;
 mod headset;
 mod media;
 mod screen;
@@ -14,8 +15,7 @@ use crate::client::{Client, Outcome};
 use crate::clips::{Clips, ClipsReport};
 use crate::owner::{Arrival, Owner};
 use crate::pages::Obstacle;
-use crate::panels::Sizing;
-use crate::protocol::{self, Display, State};
+use crate::protocol::{Display, State};
 use crate::refresh::Refresh;
 use headset::{Headset, VrInput};
 
@@ -39,6 +39,8 @@ pub enum Input {
     Frame(Frame),
     Event(Event),
     Confirm,
+    /// Text has been pasted or dropped into a field.
+    Pasted,
     Response {
         status: u16,
         body: String,
@@ -66,6 +68,8 @@ pub struct Frame {
     scale_factor: f32,
     fullscreen: bool,
     is_focused: bool,
+    /// Whether the browser says that a program controls it, or a click or key has come from a script.
+    is_automated: bool,
     /// Since the last frame. A hidden tab has none.
     has_lost_focus: bool,
     /// Whether the browser has WebGL 2 now. It is only asked in a study that needs it.
@@ -91,6 +95,8 @@ pub struct Visit {
     gauge: Option<f32>,
     /// Whether every trial fits the window at its present size.
     has_room: bool,
+    /// Whether there has been too little room with the window wide, and with it upright.
+    was_cramped: [bool; 2],
     /// With the number of its trial.
     stage: Option<(usize, Stage)>,
     panels: Vec<PanelLayout>,
@@ -120,6 +126,7 @@ impl Visit {
             waited: Duration::ZERO,
             gauge: None,
             has_room: false,
+            was_cramped: [false; 2],
             stage: None,
             panels: Vec::new(),
         })
@@ -150,6 +157,7 @@ impl Visit {
             }
             Input::Event(event) => self.send(event),
             Input::Confirm => self.confirm(),
+            Input::Pasted => self.client.has_pasted = true,
             Input::Response { status, body } => {
                 let due = self.session().map(Session::answered);
                 // The session may start over at the same trial.
@@ -220,6 +228,7 @@ impl Visit {
         let elapsed = Duration::try_from_secs_f64(frame.elapsed_ms / 1e3).unwrap_or_default();
         let was_for_screen = self.tanks().is_none();
         let before = std::mem::replace(&mut self.frame, frame);
+        self.client.is_automated = Some(frame.is_automated);
         if self.tanks().is_none() != was_for_screen {
             self.restart_trial();
         }
@@ -311,27 +320,6 @@ impl Visit {
         }
     }
 
-    fn sizing(&self, state: &State) -> Sizing {
-        let physical = state.setup.panel_width_cm.zip(self.browser.pixels_per_cm);
-        Sizing {
-            least: state.setup.min_panel_size,
-            exact_width: physical.map(|(cm, pixels)| cm * pixels / self.frame.scale_factor),
-        }
-    }
-
-    fn check_room(&mut self, areas: &[[f32; 2]]) {
-        if let Some(state) = self.client.state()
-            && let protocol::Stage::Invited(invitation) = &state.stage
-        {
-            let sizing = self.sizing(state);
-            let mut layouts = invitation.layouts.iter().zip(areas);
-            self.has_room = layouts.all(|(layout, &area)| {
-                let mut trials = layout.worlds.iter();
-                trials.all(|worlds| sizing.layout(area, worlds, &layout.response).is_some())
-            });
-        }
-    }
-
     fn lacks_graphics(&self) -> bool {
         let needs_depth = |state: &State| {
             let label = self.client.reel_label();
@@ -375,7 +363,7 @@ impl Visit {
         {
             Some(Obstacle::Card)
         } else if is_for_screen && screen == Screen::Consent && !self.has_room {
-            Some(Obstacle::Room)
+            Some(Obstacle::Room(self.way_to_room(state)))
         } else {
             (self.client.lacks_reel().then_some(Obstacle::Reel)).or(self.clip_obstacle())
         }

@@ -79,14 +79,15 @@ impl Visit {
         let (screen, words) = (session.screen(), &session.script().words);
         let (page, cover) = (self.page(), session.cover());
         let is_over = matches!(screen, Screen::Farewell(_) | Screen::Done);
-        let offers_leaving = !is_over
-            && !matches!(
-                obstacle,
-                Some(Obstacle::Server | Obstacle::Claim | Obstacle::DamagedLink)
-            )
-            && !matches!(cover, Some(Cover::Leaving { .. }));
+        let has_no_way_out = obstacle.is_some_and(|obstacle| {
+            matches!(obstacle, Obstacle::Server | Obstacle::Claim | Obstacle::DamagedLink)
+                // Before consent, leaving would tell the recruiter that they refused it.
+                || screen == Screen::Consent && obstacle.is_of_device()
+        });
+        let offers_leaving =
+            !(is_over || has_no_way_out || matches!(cover, Some(Cover::Leaving { .. })));
         let probes = match &state.stage {
-            protocol::Stage::Invited(invitation) if obstacle == Some(Obstacle::Room) => {
+            protocol::Stage::Invited(invitation) if matches!(obstacle, Some(Obstacle::Room(_))) => {
                 &invitation.layouts[..]
             }
             _ => &[],

@@ -39,7 +39,7 @@ pub(in crate::session) fn show(
     let buttons = |ui: &mut Ui, _: &mut ()| {
         ui.horizontal(|ui| {
             if widgets::button(ui, "Open the page again") {
-                crate::browser::visit(local);
+                crate::browser::visit(local.url());
             }
             if widgets::button(ui, "Copy the address") {
                 ui.ctx().copy_text(local.url().to_owned());

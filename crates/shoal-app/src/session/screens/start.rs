@@ -38,6 +38,17 @@ impl Start<'_> {
             if let Some(path) = &experiment.path {
                 let edit = Request::Leave(Flow::Edit(path.clone()));
                 self.ask_if(widgets::button(ui, "Edit study"), edit);
+                let (file, folder, mode) =
+                    (path.clone(), self.lab.folder().to_owned(), self.lab.mode());
+                let share = egui::Button::new("Share a link");
+                let share = (ui.add_enabled(self.experimenter.hold.is_none(), share))
+                    .on_hover_text("People take part in their own browsers, on this network")
+                    .on_disabled_hover_text("First answer the question on the left");
+                let is_clicked = widgets::show_focus(ui, share).clicked();
+                self.ask_if(
+                    is_clicked,
+                    Request::Leave(Flow::Share { file, folder, mode }),
+                );
             }
         });
         self.ask_if(goes_home, Request::Leave(Flow::Home));

@@ -110,9 +110,10 @@ impl Rates {
         };
         (pattern[0], pattern[levels - 1]) = (1.0, last);
         if plan.kind.asks_which_is_real() {
-            pattern.fill(1.0);
+            pattern = vec![1.0; levels.max(2)];
         }
         let size = block.population.effect_for(lead, &pattern, logits);
+        pattern.truncate(levels);
         block.effects[0] = pattern.iter().map(|part| size * part).collect();
         // Where groups are compared, the levels pooled over them are not at the margin.
         let counts = |conclusion: &Value| {

@@ -177,6 +177,7 @@ impl Study {
                 };
                 let has_sliders = matches!(trial.response, Response::Slider { .. });
                 let mut answer = Confirmation {
+                    is_automated: None,
                     selected: draw(&worths),
                     sliders: (worths.iter().filter(|_| has_sliders))
                         .map(|&worth| draw(&[worth]) as u8)

@@ -1,0 +1,155 @@
+//! The link, its QR code and the progress. It shows no answer, so it may stand on a projector.
+
+use egui::{
+    CentralPanel, Color32, Panel, ProgressBar, Rect, RichText, ScrollArea, Sense, Ui, Vec2,
+};
+use qrcodegen::{QrCode, QrCodeEcc};
+use shoal_base::text::count;
+use shoal_server::Message;
+use shoal_store::folder::Mode;
+
+use super::{Share, addresses};
+use crate::flow::Flow;
+use crate::theme::{self, MUTED, WARNING};
+use crate::ui::widgets;
+
+/// The standard asks for so many light modules on each side.
+const QUIET_ZONE: i32 = 4;
+
+fn qr_code(ui: &mut Ui, text: &str, most: f32) {
+    let Ok(code) = QrCode::encode_text(text, QrCodeEcc::Medium) else {
+        return;
+    };
+    let (modules, pixels) = ((code.size() + 2 * QUIET_ZONE) as f32, ui.pixels_per_point());
+    // Whole pixels leave no seams between the modules.
+    let module = (most * pixels / modules).floor() / pixels;
+    let (area, _) = ui.allocate_exact_size(Vec2::splat(module * modules), Sense::hover());
+    let corner = (area.min * pixels).round() / pixels;
+    ui.painter().rect_filled(area, 0.0, Color32::WHITE);
+    for (x, y) in (0..code.size()).flat_map(|x| (0..code.size()).map(move |y| (x, y))) {
+        if code.get_module(x, y) {
+            let offset = Vec2::new((x + QUIET_ZONE) as f32, (y + QUIET_ZONE) as f32) * module;
+            ui.painter().rect_filled(
+                Rect::from_min_size(corner + offset, Vec2::splat(module)),
+                0.0,
+                Color32::BLACK,
+            );
+        }
+    }
+}
+
+impl Share {
+    pub(super) fn show(&mut self, ui: &mut Ui) {
+        let (Some(url), Some(link)) = (self.url(), &self.link) else {
+            ui.centered_and_justified(|ui| {
+                ui.label("Saving the last answers, and updating the backups…")
+            });
+            return;
+        };
+        let (page, mut stops) = (link.experimenter_url.clone(), false);
+        // A study's title may give away what it asks.
+        let goes_home = widgets::top_bar(ui, "Sharing a link", |ui| {
+            stops = widgets::button(ui, "Stop sharing")
+        });
+        if stops || goes_home {
+            self.leaving = Some((if stops { self.back.clone() } else { Flow::Home }, false));
+        }
+        let frame = theme::bar().inner_margin(18);
+        widgets::fixed(Panel::left("link"), 450.0)
+            .frame(frame)
+            .show(ui, |ui| {
+                ui.label(RichText::new(&url).size(26.0).strong());
+                ui.horizontal_wrapped(|ui| {
+                    if widgets::button(ui, "Copy the link") {
+                        ui.ctx().copy_text(url.clone());
+                    }
+                    let shown = self.address();
+                    for &other in self.addresses.iter().filter(|&&other| other != shown) {
+                        if widgets::button(ui, &format!("Use {other}")) {
+                            self.chosen = Some(other);
+                        }
+                    }
+                });
+                ui.add_space(8.0);
+                qr_code(ui, &url, ui.available_size().min_elem());
+            });
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                self.show_progress(ui, &page);
+                ui.separator();
+                self.show_reach(ui);
+            });
+        });
+        self.ask_before_stopping(ui);
+    }
+
+    fn show_progress(&self, ui: &mut Ui, page: &str) {
+        let progress = &self.progress;
+        if self.mode != Mode::Real {
+            ui.colored_label(WARNING, format!("These are {}.", self.mode.describe()));
+        }
+        let planned = self.experiment.plan.participants;
+        let of = planned.map_or(String::new(), |planned| format!(" of {planned}"));
+        ui.heading(format!("{}{of} finished", progress.finished));
+        if let Some(planned) = planned {
+            ui.add(ProgressBar::new(progress.finished as f32 / planned as f32).desired_height(8.0));
+            if progress.finished + progress.under_way >= planned {
+                ui.label(
+                    "The plan's places are taken, so newcomers are told that the study is full.",
+                );
+            }
+        }
+        ui.label(format!(
+            "{} under way, {} stopped early, {} excluded",
+            progress.under_way, progress.stopped_early, progress.excluded
+        ));
+        ui.add_space(6.0);
+        ui.horizontal(|ui| {
+            for (label, name) in [("Open report", "report.html"), ("Experimenter's page", "")] {
+                if widgets::button(ui, label) {
+                    crate::browser::visit(&format!("{page}{name}"));
+                }
+            }
+        });
+        widgets::small(ui, "Both open on this computer only.", MUTED);
+        for warning in &self.warnings {
+            widgets::problem(ui, warning, WARNING);
+        }
+        for message in &progress.messages {
+            match message {
+                Message::Note(text) => drop(ui.label(text)),
+                Message::Warning(problem) => widgets::problem(ui, problem, WARNING),
+            }
+        }
+    }
+
+    fn show_reach(&self, ui: &mut Ui) {
+        ui.label(addresses::who_can_reach(self.address()));
+        ui.label("The link is not encrypted, so others on the network could read the answers on their way.");
+        ui.label("Keep Shoal open. It keeps the computer awake, but a closed lid may still put it to sleep.");
+        if let Some(name) = &self.experiment.online.id_parameter {
+            ui.colored_label(WARNING, format!("This study wants a recruiter's id, so add ?{name}=ID to the link. The bare link and its code are turned away."));
+        }
+        widgets::small(
+            ui,
+            "If a phone cannot open it, let Shoal through this computer's firewall. Some university and guest networks keep devices apart: then use a phone's hotspot.",
+            MUTED,
+        );
+    }
+
+    fn ask_before_stopping(&mut self, ui: &Ui) {
+        let under_way = self.progress.under_way;
+        let Some((_, is_sure @ false)) = self.leaving.as_mut().filter(|_| under_way > 0) else {
+            return;
+        };
+        let mut stays = false;
+        let is_closed = widgets::dialog(ui, "Stop sharing?", |ui| {
+            ui.label(format!("{} under way. What they have answered is saved, and they can go on if you share the link again.", count(under_way, "participant")));
+            ui.horizontal(|ui| {
+                *is_sure = widgets::button(ui, "Stop anyway");
+                stays = widgets::button(ui, "Keep sharing");
+            });
+        });
+        self.leaving.take_if(|_| stays || is_closed);
+    }
+}
