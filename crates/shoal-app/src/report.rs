@@ -7,12 +7,32 @@ use shoal_load::Options;
 use shoal_report::Format;
 use shoal_store::clock;
 use shoal_store::origin::{Origin, OutputKind};
+use shoal_store::results::sessions_so_far;
+use shoal_study::experiment::Experiment;
 
 use crate::files::hand_to_desktop;
 
 /// Named by the time, so that no earlier file is replaced or found locked by a spreadsheet.
 pub(crate) fn timed_path(folder: &Path, what: &str) -> PathBuf {
     folder.join(format!("{what}-{}", clock::now().format("%Y-%m-%d-%H%M%S")))
+}
+
+/// Writes the preregistration for Word into `folder`, opens it, and says where it is.
+pub(crate) fn preregister(experiment: &Experiment, folder: &Path) -> Result<String, Problem> {
+    let plan = shoal_report::preregistration(
+        experiment,
+        sessions_so_far(experiment)?,
+        &clock::day(clock::now()),
+    );
+    let path = timed_path(folder, "preregistration").with_extension("docx");
+    let bytes = shoal_report::word_document(&plan)
+        .map_err(|error| Problem::io(&path, "write it", &error))?;
+    Origin::of(experiment.path.as_slice()).write(&path, &bytes, OutputKind::Report)?;
+    hand_to_desktop(&path);
+    Ok(format!(
+        "Wrote {}. Lodge it with a registry before you collect.",
+        path.display()
+    ))
 }
 
 pub(crate) struct Written {

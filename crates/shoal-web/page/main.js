@@ -38,15 +38,14 @@ function readRecruiterId(name) {
   return values.find((value) => /^\s*[a-z0-9]/i.test(value)) ?? values[0] ?? null;
 }
 
-/** A file that does not come is left to boot.js. */
-const loadDepth = () =>
-  import("./depth.js").catch(() => {
-    document.body.dispatchEvent(new Event("error"));
-    return null;
-  });
+/** Tells boot.js that a file has not come. */
+const reportMissing = () => void document.body.dispatchEvent(new Event("error"));
 
 async function run() {
-  const [bytes, extra] = await Promise.all([downloadWasm(), depth === undefined ? null : loadDepth()]);
+  // A login page in its place loads as an empty style sheet, with no error.
+  if (!getComputedStyle(document.body).getPropertyValue("--accent")) reportMissing();
+  const depthScripts = depth === undefined ? null : import("./depth.js").catch(reportMissing);
+  const [bytes, extra] = await Promise.all([downloadWasm(), depthScripts]);
   if (document.documentElement.dataset.incomplete) return;
   const recruiterId = idParameter ? readRecruiterId(idParameter) : null;
   const keeper = local === undefined ? new Keeper(scope ?? "", recruiterId ?? "") : keepNothing();

@@ -24,7 +24,9 @@ pub(super) enum Action {
     Cancel,
     KeepMine(bool),
     Try,
-    Pilot,
+    /// With the effect to plant, as `--prefer` spells it. It stops a pilot that is running.
+    Pilot(Option<String>),
+    Preregister,
 }
 
 /// A path to choose in a dialog.

@@ -40,6 +40,7 @@ use crate::files::Picker;
 use crate::flow::Flow;
 use crate::job::Job;
 use crate::preferences::PreferenceFile;
+use crate::report;
 use crate::session::TryOut;
 use crate::window::{Frame, Program, Wishes};
 
@@ -222,9 +223,9 @@ impl Editor {
             }
             Action::Leave(then) | Action::Discard(then) => return then,
             Action::SaveAnyway(then) => return self.save(then),
-            Action::Pilot if self.pilot.is_some() => self.pilot = None,
+            Action::Pilot(_) if self.pilot.is_some() => self.pilot = None,
             // Afresh, since sessions and recordings may have changed on disk.
-            Action::Save(_) | Action::Try | Action::Pilot => {
+            Action::Save(_) | Action::Try | Action::Pilot(_) | Action::Preregister => {
                 self.waiting.push(action);
                 (self.reviewed, self.question) = (None, None);
             }
@@ -250,8 +251,14 @@ impl Editor {
                 return self.carry_out(Action::Leave(then));
             }
             (Action::Try, Some(experiment)) => self.start_try_out(&experiment),
-            (Action::Pilot, Some(experiment)) if self.pilot.is_none() => {
-                (self.pilot, self.notice) = (Some(Pilot::start(&experiment)), None)
+            (Action::Preregister, Some(experiment)) if self.draft.is_saved() => {
+                self.notice = Some(report::preregister(
+                    &experiment,
+                    paths::parent(self.draft.path()),
+                ))
+            }
+            (Action::Pilot(planted), Some(experiment)) if self.pilot.is_none() => {
+                (self.pilot, self.notice) = (Some(Pilot::start(&experiment, planted)), None)
             }
             _ => {}
         }

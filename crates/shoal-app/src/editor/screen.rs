@@ -7,6 +7,7 @@ use shoal_files::paths;
 use super::action::Action;
 use super::form::Form;
 use super::page::{Page, TEXTS};
+use super::pilot;
 use super::{Editor, Question};
 use crate::flow::Flow;
 use crate::theme::{self, ERROR, SUCCESS, WARNING};
@@ -58,7 +59,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             Page::Text(index) => reading(ui, draft.text(TEXTS[index].name).unwrap_or_default()),
             _ => editor.preview.show(ui, !editor.review.has_errors()),
         }
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let mut button = |label: &str, help: &str, is_stop: bool, action| {
                 let button = ui.add_enabled(is_stop || editor.review.can_run(), Button::new(label));
                 form.act_if(button.on_hover_text(help).clicked(), action);
@@ -72,7 +73,20 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             let progress = editor.pilot.as_ref().map(|pilot| pilot.progress());
             let label = progress.as_deref().unwrap_or("Run a pilot");
             let help = "Simulated participants take the study, and their report opens";
-            button(label, help, progress.is_some(), Action::Pilot);
+            button(label, help, progress.is_some(), Action::Pilot(None));
+            let experiment = (editor.review.experiment.as_ref())
+                .filter(|_| editor.review.can_run() && progress.is_none());
+            ui.add_enabled_ui(experiment.is_some(), |ui| {
+                ui.menu_button("Plant an effect", |ui| {
+                    ScrollArea::vertical().show(ui, |ui| {
+                        for (words, effect) in
+                            experiment.iter().flat_map(|study| pilot::effects(study))
+                        {
+                            form.act_if(ui.button(words).clicked(), Action::Pilot(Some(effect)));
+                        }
+                    });
+                })
+            });
         });
         ui.separator();
         editor.comparison.show(ui);
@@ -118,6 +132,14 @@ fn bars(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
             let button = ui.add_enabled(is_enabled, button).on_hover_text(keys);
             actions.extend(button.clicked().then_some(action));
         }
+        let plan = ui.add_enabled(
+            is_saved && editor.review.can_run(),
+            Button::new("Preregistration"),
+        );
+        let plan = plan
+            .on_hover_text("The design and the planned analysis, for Word")
+            .on_disabled_hover_text("Save a study with no errors first");
+        actions.extend(plan.clicked().then_some(Action::Preregister));
         crate::files::show_button(ui, "Show folder", paths::parent(draft.path()));
     });
     actions.extend(goes_home.then_some(Action::Leave(Flow::Home)));

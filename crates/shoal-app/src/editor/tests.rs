@@ -460,3 +460,51 @@ fn dropped_tracks_replace_a_stand_in_and_its_label_once_their_columns_are_chosen
     assert!(!desk.file().contains("A stand-in for my"), "{mine:?}");
     assert!(desk.shows("Polarisation") > 0);
 }
+
+#[test]
+fn every_template_can_plant_each_effect_that_it_offers() {
+    for template in &TEMPLATES {
+        let experiment = template.experiment().unwrap();
+        let effects = super::pilot::effects(&experiment);
+        assert!(!effects.is_empty(), "{}", template.name);
+        for (_, effect) in effects {
+            shoal_pilot::Peaks::read(&effect, &experiment).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_planted_threshold_is_found_and_the_preregistration_is_written() {
+    let mut desk = Desk::new("threshold");
+    desk.click("Plant an effect")
+        .click("People say yes from cohesion 80");
+    let exports = desk
+        .folder
+        .path()
+        .join("results/threshold-simulated-exports");
+    let report = fs::read_to_string(&shoal_files::paths::entries(&exports)[0]).unwrap();
+    let threshold = report.split("when cohesion was above ").nth(1).unwrap();
+    assert!(
+        (threshold[..2].parse::<i32>().unwrap() - 80).abs() <= 5,
+        "{}",
+        &threshold[..20]
+    );
+
+    desk.click("Preregistration");
+    let files = shoal_files::paths::entries(desk.folder.path());
+    let written = files
+        .iter()
+        .find(|file| shoal_files::paths::name(file).starts_with("preregistration-"));
+    assert!(fs::read(written.unwrap()).unwrap().starts_with(b"PK"));
+}
+
+#[test]
+fn a_watch_block_plays_and_has_a_caption_for_each_level() {
+    let mut desk = Desk::new("crowds");
+    desk.open("examples").fill("my-examples", "Made up");
+    assert_eq!(
+        desk.saved().blocks[0].response,
+        shoal_session::Response::Captions(vec!["A real crowd".into(), "Made up".into()])
+    );
+    assert_eq!(desk.window.state().preview.trials().len(), 3);
+}

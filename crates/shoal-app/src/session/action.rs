@@ -38,6 +38,8 @@ pub(super) enum Request {
     /// A backup that is lost for good.
     Forget(PathBuf),
     Write(Output),
+    /// Recruiters' ids go to the clipboard, since no withdrawal would find them in a file.
+    CopyIdsToPay,
     PickMonitor(String),
     /// Takes the screen back after a session.
     TakeOver,

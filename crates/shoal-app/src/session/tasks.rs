@@ -10,6 +10,7 @@ use shoal_store::folder::{Token, exports_folder};
 use shoal_store::lab::Lab;
 use shoal_store::origin::{Origin, OutputKind};
 use shoal_store::results::Results;
+use shoal_store::results::status::Status;
 
 use super::action::Output;
 use crate::report;
@@ -22,6 +23,8 @@ pub(super) struct Outcome {
     pub(super) errors: Vec<Problem>,
     /// Where it wrote something.
     pub(super) folder: Option<PathBuf>,
+    /// For the clipboard.
+    pub(super) copied: Option<String>,
     /// One that waits for a yes.
     pub(super) withdrawal: Option<Withdrawal>,
     /// The session of one that has reached every copy.
@@ -117,6 +120,27 @@ fn export(
         stem.display()
     ));
     Ok(())
+}
+
+pub(super) fn ids_to_pay(copies: &Copies) -> Result<Outcome, Problem> {
+    let status = Status::of(&copies.store, &[])?;
+    let table = export::payments(&copies.store, &status.sessions, true);
+    let ids = Vec::from_iter(table.rows.iter().map(|row| row[0].as_str()));
+    Ok(Outcome {
+        done: vec![format!(
+            "Copied {} of those who answered every trial, to paste into the recruiter's site.",
+            count(ids.len(), "id")
+        )],
+        copied: Some(ids.join("\n")),
+        warnings: Vec::from_iter(
+            status
+                .damage
+                .iter()
+                .cloned()
+                .chain(copies.store.missing_recruiter_ids()),
+        ),
+        ..Outcome::default()
+    })
 }
 
 pub(super) fn withdraw(copies: &Copies, withdrawal: Withdrawal) -> Result<Outcome, Problem> {

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use shoal_store::clock;
-use shoal_store::folder::Store;
 use shoal_store::origin::Origin;
-use shoal_store::results::default_folder;
+use shoal_store::results::sessions_so_far;
 use shoal_study::experiment::Experiment;
 
 use super::report::{self, FormatName};
@@ -26,11 +25,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let file = args.output.as_deref();
     let format = file.map_or(Ok(FormatName::Markdown), format_of)?;
     let experiment = Experiment::find(args.experiment.as_deref())?;
-    let folder = default_folder(&experiment);
-    let collected = match Store::exists(&folder) {
-        true => Store::open(&folder)?.session_folders()?.len(),
-        false => 0,
-    };
+    let collected = sessions_so_far(&experiment)?;
     let plan = shoal_report::preregistration(&experiment, collected, &clock::day(clock::now()));
     let origin = Origin::of(experiment.path.as_slice());
     report::deliver(&plan, &report::Output::default(), format, file, &origin)

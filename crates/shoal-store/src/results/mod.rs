@@ -24,6 +24,15 @@ use terms::Terms;
 
 use crate::folder::{Lists, Mode, Store, StoredSession};
 
+/// How many sessions the study's usual results folder holds.
+pub fn sessions_so_far(experiment: &Experiment) -> Result<usize, Problem> {
+    let folder = default_folder(experiment);
+    Ok(match Store::exists(&folder) {
+        true => Store::open(&folder)?.session_folders()?.len(),
+        false => 0,
+    })
+}
+
 /// Where people's sessions of this study go when no folder is named.
 pub fn default_folder(experiment: &Experiment) -> PathBuf {
     match experiment.is_demonstration() {

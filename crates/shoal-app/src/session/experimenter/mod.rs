@@ -290,6 +290,7 @@ impl ExperimenterState {
         self.job = match (request, last.withdrawal) {
             _ if self.job.is_running() => return,
             (Request::Write(output), _) => Job::start(tasks::write(output, lab, copies)),
+            (Request::CopyIdsToPay, _) => Job::start(move || tasks::ids_to_pay(&copies)),
             (Request::Restore, _) => Job::start(move || tasks::restore(&copies)),
             (Request::Forget(folder), _) => Job::start(move || {
                 Ok(Outcome {

@@ -102,4 +102,7 @@ pub(super) fn field(
             view.send(Event::Type(text));
         }
     });
+    if !is_number {
+        widgets::small(ui, limits, MUTED);
+    }
 }

@@ -179,6 +179,7 @@ impl Start<'_> {
         let overview = &self.experimenter.overview;
         let is_idle = !self.experimenter.job.is_running();
         let finished = overview.finished;
+        let has_recruiter = self.lab.experiment().online.id_parameter.is_some();
         let has_votes = overview
             .attendees
             .iter()
@@ -197,6 +198,10 @@ impl Start<'_> {
                 };
                 let help = "Brings lost and damaged sessions back from the backups";
                 button("Restore", help, true, Request::Restore);
+                if has_recruiter {
+                    let help = "Copies the recruiter's ids of those who finished";
+                    button("Ids to pay", help, has_votes, Request::CopyIdsToPay);
+                }
                 for (label, help, output) in [
                     ("Export votes", "As CSV and Excel", Output::Export),
                     ("Word report", "To paste into a paper", Output::WordReport),
@@ -209,6 +214,9 @@ impl Start<'_> {
     }
 
     fn outcome(&mut self, ui: &mut Ui) {
+        if let Some(text) = self.experimenter.outcome.copied.take() {
+            ui.ctx().copy_text(text);
+        }
         let outcome = &self.experimenter.outcome;
         let lost = &mut self.experimenter.forgetting;
         let mut list = |ui: &mut Ui, problems: &[Problem], colour| {
