@@ -187,9 +187,9 @@ fn page(experiment: &Experiment, audience: Audience, depth_scripts: &[(&str, &st
                 title { (title) }
                 link rel="icon" href="data:,";
                 script { (PreEscaped(files::BOOT_SCRIPT)) }
-                link rel="stylesheet" href="style.css";
-                @for (name, _) in files::SCRIPTS[1..].iter().chain(depth_scripts) { link rel="modulepreload" href=(name); }
-                script type="module" src=(files::SCRIPTS[0].0) {}
+                link rel="stylesheet" href="style.css" data-own;
+                @for (name, _) in files::SCRIPTS[1..].iter().chain(depth_scripts) { link rel="modulepreload" href=(name) data-own; }
+                script type="module" src=(files::SCRIPTS[0].0) data-own {}
             }
             body data-depth[!depth_scripts.is_empty()] data-local[scope.is_none()] data-scope=[scope] data-id-parameter=[&experiment.online.id_parameter] data-unsupported=(words.get(Word::Unsupported)) data-stopped=(words.get(Word::Stopped)) {
                 main { p #loading dir="auto" { (words.get(Word::Loading)) } noscript { p dir="auto" { (words.get(Word::Unsupported)) } } }

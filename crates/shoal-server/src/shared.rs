@@ -3,10 +3,12 @@
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use axum::Router;
 use axum::middleware::map_response;
 use shoal_base::Problem;
+use shoal_store::clock;
 use shoal_store::online::Collector;
 use shoal_store::results::status::Status;
 use tokio::sync::oneshot;
@@ -19,6 +21,8 @@ use crate::{dashboard, routes};
 
 /// The first that is free. So the link is the same the next time, and people can go on where they stopped.
 const PORTS: std::ops::Range<u16> = 8080..8100;
+
+const TIME_TO_TYPE: Duration = Duration::from_secs(300);
 
 /// It stops when it is dropped, which waits for the last saves and the backups.
 pub struct SharedLink {
@@ -86,6 +90,16 @@ impl SharedLink {
         })
     }
 
+    /// Stops, and returns what was said meanwhile, such as that an erasure has not reached a backup.
+    pub fn close(self) -> Vec<Message> {
+        let (site, began) = (Arc::clone(&self.site), clock::now());
+        drop(self);
+        let logged = site.log.latest().into_iter();
+        logged
+            .filter_map(|(time, message)| (time >= began).then_some(message))
+            .collect()
+    }
+
     /// Work that reads every session, and so should not hold up a window.
     pub fn count(&self) -> impl FnOnce() -> Result<Progress, Problem> + use<> {
         let site = Arc::clone(&self.site);
@@ -97,8 +111,12 @@ impl SharedLink {
                 messages: damage.chain(logged).collect(),
                 ..Progress::default()
             };
-            for (_, summary) in summaries(&site, &status) {
+            for (session, summary) in summaries(&site, &status) {
+                // Someone has finished at their last trial, and may still be typing their closing answers.
+                let is_there = session.is_open()
+                    && clock::since(summary.last_active, clock::now()) < TIME_TO_TYPE;
                 *match Category::of(&site, &summary) {
+                    Category::Finished | Category::Excluded if is_there => &mut progress.under_way,
                     Category::Finished => &mut progress.finished,
                     Category::UnderWay => &mut progress.under_way,
                     Category::DroppedOut | Category::Left => &mut progress.stopped_early,

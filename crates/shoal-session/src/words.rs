@@ -45,7 +45,7 @@ words! {
     ChoiceHint "choice_hint" "Select one answer, with the mouse or its number key.",
     SeveralHint "several_hint" "Select all that apply, with the mouse or their number keys.",
     NumberHint "number_hint" "Type a number.",
-    NumberRefused "number_refused" "This is not a number within the limits.",
+    NumberRefused "number_refused" "Type a number within the limits, with no mark between thousands.",
     TextHint "text_hint" "Type your answer, but not your name. Tab moves on to the buttons.",
     Skip "skip" "Skip",
     Back "back" "Back",

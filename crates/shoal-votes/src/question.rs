@@ -106,11 +106,15 @@ impl Form {
             _ => typed.is_ascii_digit().then_some(typed),
         });
         let plain: String = plain.collect::<Option<_>>()?;
-        // 1,000 and 1.000 are each a thousand to some, and one to others.
-        let is_ambiguous =
-            (plain.trim_start_matches('-').split_once('.')).is_some_and(|(whole, rest)| {
-                rest.len() == 3 && !whole.trim_start_matches('0').is_empty()
-            });
+        // 1,000 and 1.000 are each a thousand to some, and one to others, unless the limits settle it.
+        let is_grouped = |(whole, rest): (&str, &str)| {
+            (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+        };
+        let is_ambiguous = plain
+            .trim_start_matches('-')
+            .split_once('.')
+            .is_some_and(is_grouped)
+            && self.spell_number(&plain.replace('.', "")).is_some();
         self.spell_number(&plain).filter(|_| !is_ambiguous)
     }
 

@@ -91,7 +91,8 @@ test("the page starts after a proxy's error or a login page in place of any of i
     const response = await fetch(new URL(request.url, lab.url), { method: request.method, body });
     const headers = ["content-type", "content-security-policy"].map((name) => [name, response.headers.get(name)]);
     reply.writeHead(response.status, { ...Object.fromEntries(headers), "cache-control": "no-store" });
-    reply.end(Buffer.from(await response.arrayBuffer()));
+    const added = new URL(request.url, lab.url).pathname === "/" ? '<script src="/beacon.js"></script>' : "";
+    reply.end(Buffer.concat([Buffer.from(await response.arrayBuffer()), Buffer.from(added)]));
   });
   t.after(() => proxy.close().closeAllConnections());
   await once(proxy.listen(0, "127.0.0.1"), "listening");

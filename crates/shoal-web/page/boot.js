@@ -4,8 +4,9 @@
 addEventListener(
   "error",
   async ({ target }) => {
+    // A script that an extension or a proxy has added fails too, since the page's policy blocks it.
     const marks = document.documentElement.dataset;
-    if (!(target instanceof Element && target.matches("script, link, body")) || marks.incomplete) return;
+    if (!(target instanceof Element && target.matches("[data-own], body")) || marks.incomplete) return;
     marks.incomplete = "true";
     for (;;) {
       await new Promise((resolve) => setTimeout(resolve, 2_000));

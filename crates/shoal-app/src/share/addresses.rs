@@ -23,12 +23,13 @@ pub(super) fn of_this_computer() -> Vec<Ipv4Addr> {
     addresses
 }
 
-pub(super) fn who_can_reach(address: Ipv4Addr) -> &'static str {
-    if address.is_loopback() {
+/// The server listens on them all, whichever is shown.
+pub(super) fn who_can_reach(addresses: &[Ipv4Addr]) -> &'static str {
+    if addresses.is_empty() {
         "This computer is on no network, so only it can open the link."
-    } else if address.is_private() {
+    } else if addresses.iter().all(Ipv4Addr::is_private) {
         "Anyone on the same network as this computer can open the link. People elsewhere cannot."
     } else {
-        "Anyone on the same network can open the link. This is no private address, so people on the internet may be able to as well."
+        "Anyone on the same network can open the link. This computer has a public address, so people on the internet may be able to as well."
     }
 }

@@ -18,6 +18,7 @@ use crate::flow::Flow;
 use crate::job::Job;
 use crate::window::{Frame, Program, Wishes};
 
+const DEMONSTRATION_PREFIX: &str = "WEBDEMO";
 const COUNT_EVERY: Duration = Duration::from_secs(2);
 
 pub(crate) struct Share {
@@ -36,13 +37,21 @@ pub(crate) struct Share {
     since_count: Duration,
     /// Where the experimenter wants to go, and whether they have said so knowing that people are under way.
     leaving: Option<(Flow, bool)>,
-    stopping: Job<()>,
+    stopping: Job<Vec<Message>>,
+    /// What the server said as it stopped, until the experimenter has read it.
+    last_words: Vec<Message>,
 }
 
 impl Share {
     pub(crate) fn open(file: PathBuf, folder: &Path, mode: Mode) -> Result<Self, Problem> {
         let mut experiment = Experiment::load(&file)?;
-        experiment.station.prefix = ID_PREFIX.into();
+        // A withdrawal of the real WEB001 would otherwise suspect the demonstration's exports.
+        experiment.station.prefix = if mode == Mode::Real {
+            ID_PREFIX
+        } else {
+            DEMONSTRATION_PREFIX
+        }
+        .into();
         if mode == Mode::Real {
             experiment.check_filled_in()?;
             if let Some(new) = Store::new_design_in(folder, &experiment)? {
@@ -76,6 +85,7 @@ impl Share {
             since_count: COUNT_EVERY,
             leaving: None,
             stopping: Job::default(),
+            last_words: Vec::new(),
         })
     }
 
@@ -113,7 +123,7 @@ impl Program for Share {
             .link
             .take_if(|_| self.leaving.as_ref().is_some_and(may_stop))
         {
-            self.stopping = Job::start(move || drop(link));
+            self.stopping = Job::start(move || link.close());
         }
         if let Some(link) = self
             .link
@@ -124,9 +134,12 @@ impl Program for Share {
             // A laptop may join another network meanwhile.
             self.addresses = addresses::of_this_computer();
         }
-        match self.stopping.finished() {
-            Some(_) => (self.leaving.take()).map_or(self.back.clone(), |(flow, _)| flow),
-            None => Flow::Continue,
+        if let Some(said) = self.stopping.finished() {
+            self.last_words = said.unwrap_or_else(|problem| vec![Message::Warning(problem)]);
+        }
+        match self.link.is_none() && !self.stopping.is_running() && self.last_words.is_empty() {
+            true => (self.leaving.take()).map_or(self.back.clone(), |(flow, _)| flow),
+            false => Flow::Continue,
         }
     }
 

@@ -38,13 +38,19 @@ fn qr_code(ui: &mut Ui, text: &str, most: f32) {
     }
 }
 
+fn messages(ui: &mut Ui, all: &[Message]) {
+    for message in all {
+        match message {
+            Message::Note(text) => drop(ui.label(text)),
+            Message::Warning(problem) => widgets::problem(ui, problem, WARNING),
+        }
+    }
+}
+
 impl Share {
     pub(super) fn show(&mut self, ui: &mut Ui) {
         let (Some(url), Some(link)) = (self.url(), &self.link) else {
-            ui.centered_and_justified(|ui| {
-                ui.label("Saving the last answers, and updating the backups…")
-            });
-            return;
+            return self.show_stopping(ui);
         };
         let (page, mut stops) = (link.experimenter_url.clone(), false);
         // A study's title may give away what it asks.
@@ -115,16 +121,27 @@ impl Share {
         for warning in &self.warnings {
             widgets::problem(ui, warning, WARNING);
         }
-        for message in &progress.messages {
-            match message {
-                Message::Note(text) => drop(ui.label(text)),
-                Message::Warning(problem) => widgets::problem(ui, problem, WARNING),
-            }
-        }
+        messages(ui, &progress.messages);
+    }
+
+    fn show_stopping(&mut self, ui: &mut Ui) {
+        CentralPanel::no_frame()
+            .frame(theme::bar().inner_margin(18))
+            .show(ui, |ui| {
+                if self.last_words.is_empty() {
+                    ui.label("Saving the last answers, and updating the backups…");
+                    return;
+                }
+                ui.heading("The link has stopped");
+                messages(ui, &self.last_words);
+                if widgets::accented_button(ui, "Continue", true) {
+                    self.last_words.clear();
+                }
+            });
     }
 
     fn show_reach(&self, ui: &mut Ui) {
-        ui.label(addresses::who_can_reach(self.address()));
+        ui.label(addresses::who_can_reach(&self.addresses));
         ui.label("The link is not encrypted, so others on the network could read the answers on their way.");
         ui.label("Keep Shoal open. It keeps the computer awake, but a closed lid may still put it to sleep.");
         if let Some(name) = &self.experiment.online.id_parameter {

@@ -90,6 +90,11 @@ fn only_an_allowed_answer_goes_on_and_going_back_replaces_it() {
 
 #[test]
 fn a_number_is_taken_only_when_it_is_plain() {
+    let metres = Form::Number {
+        min: Some(0.0),
+        max: Some(3.0),
+    };
+    assert_eq!(metres.accept("1,755").as_deref(), Some("1.755"));
     let form = Form::Number {
         min: None,
         max: None,
@@ -101,6 +106,7 @@ fn a_number_is_taken_only_when_it_is_plain() {
         ("1,000", None),
         ("1.000", None),
         ("-12.500", None),
+        ("1234.567", Some("1234.567")),
         ("0.125", Some("0.125")),
         ("0,125", Some("0.125")),
         ("2.1250", Some("2.125")),

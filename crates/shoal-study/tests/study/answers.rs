@@ -241,6 +241,7 @@ fn labels_that_would_be_scored_backwards_and_training_that_comes_too_late_are_re
     assert!(
         refusal("repeat = 12", "yes = 'Simulated'\nno = 'Real'").contains("Swap the two labels")
     );
+    crowds(&[("repeat = 12", "yes = 'Yes'\nno = \"Doesn't look real\"")]);
     let late = format!(
         "[between]\ntraining = ['none', 'look']\n{LEVELS}{LEVELS}id = 'look'\nkind = 'watch'"
     );

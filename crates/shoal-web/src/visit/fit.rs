@@ -75,7 +75,10 @@ impl Visit {
             [short, long]
         };
         let may_turn = !self.was_cramped[usize::from(!is_upright)] && self.would_fit(state, turned);
+        let window = self.frame.window_px[0] as f32 / self.frame.scale_factor;
         match self.browser.device {
+            // It shares the screen with another app.
+            Device::Tablet if window < 0.9 * short => Word::EnlargeText,
             Device::Computer if self.would_fit(state, [width, height]) => Word::EnlargeText,
             Device::Phone | Device::Tablet if may_turn => Word::TurnText,
             Device::Phone if self.would_fit(state, TABLET) => Word::NeedsTabletText,

@@ -155,7 +155,10 @@ impl Visit {
             Input::Event(Event::Continue) if self.obstacle() == Some(Obstacle::ClipFailed) => {
                 self.restart_trial()
             }
-            Input::Event(event) => self.send(event),
+            Input::Event(event) => {
+                self.client.has_pasted &= !matches!(event, Event::Back);
+                self.send(event)
+            }
             Input::Confirm => self.confirm(),
             Input::Pasted => self.client.has_pasted = true,
             Input::Response { status, body } => {

@@ -25,7 +25,13 @@ pub(super) static RULES_WITH_REAL: BlockRules = BlockRules {
         let real = (0..levels.len()).map(|_| vec![Shown::Real]);
         let says_real = |key: &Key| {
             let label = block.get(key.name).and_then(|item| item.text().ok());
-            label.is_some_and(|label| has_word(label, "real") && !has_word(label, "not"))
+            label.is_some_and(|label| {
+                // The word after the apostrophe of "isn't" is "t".
+                let denies = ["no", "not", "t", "never"]
+                    .iter()
+                    .any(|word| has_word(label, word));
+                has_word(label, "real") && !denies
+            })
         };
         if says_real(&keys::NO) && !says_real(&keys::YES) {
             return Err(block.problem(
