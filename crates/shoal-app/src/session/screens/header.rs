@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, badge: Option<&str>, actions:
 fn progress(ui: &mut Ui, strip: Rect, session: &Session) {
     let mut ui = widgets::within(ui, strip, Layout::left_to_right(Align::Center));
     let text = RichText::new(session.progress_text());
-    if session.is_practising() {
+    if !session.trial().is_some_and(|trial| trial.role.is_counted()) {
         ui.label(text.font(theme::strong(SMALL_SIZE)).color(ACCENT));
         return;
     }
