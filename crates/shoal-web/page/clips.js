@@ -11,6 +11,10 @@ const DECODING_FRAMES = 1_200;
 /** @param {Pick<ClipOrder, "number" | "panel">} order */
 const pathOf = ({ number, panel }) => `clip/${number}/${panel}`;
 
+/** Pictures that lie this many seconds apart are over a frame apart, at 30 a second. */
+const OUT_OF_STEP = 0.04;
+const FRESH_MS = 100;
+
 /** @type {Map<string, boolean>} */
 const playable = new Map();
 
@@ -32,6 +36,8 @@ class Clip {
   /** A video's time need not start at 0, and it shows its first frame more than once while it loads. */
   #start = { seconds: 0, presented: 0 };
   #presented = 0;
+  /** Its latest frame, and when that came on screen. */
+  #latest = { seconds: 0, at: -Infinity };
 
   /**
    * @param {ClipOrder} order
@@ -59,7 +65,8 @@ class Clip {
       this.isReady = true;
     });
     /** @type {VideoFrameRequestCallback} */
-    const count = (_, { mediaTime, presentedFrames }) => {
+    const count = (_, { mediaTime, presentedFrames, expectedDisplayTime }) => {
+      this.#latest = { seconds: mediaTime, at: expectedDisplayTime };
       if (video.played.length === 0 || mediaTime <= this.#start.seconds) this.#start.presented = presentedFrames - 1;
       this.#presented = presentedFrames;
       video.requestVideoFrameCallback(count);
@@ -70,6 +77,16 @@ class Clip {
 
   get video() {
     return this.element instanceof HTMLVideoElement ? this.element : null;
+  }
+
+  /**
+   * How far its picture has come, which after a pause can lag behind its clock. NaN unless it is playing.
+   * @param {number} now
+   */
+  secondsOnScreen(now) {
+    const { seconds, at } = this.#latest;
+    const isPlaying = this.video?.paused === false && seconds > this.#start.seconds && now - at < FRESH_MS;
+    return isPlaying ? seconds - this.#start.seconds + (now - at) / 1000 : NaN;
   }
 
   /**
@@ -138,6 +155,11 @@ export class Clips {
   report() {
     if (!this.#view) return null;
     const videos = this.#shown.flatMap((clip) => clip.report());
+    const now = performance.now();
+    const onScreen = this.#shown.filter((clip) => clip.video).map((clip) => clip.secondsOnScreen(now));
+    // The clocks are steadier, so the pictures only count where they are visibly apart.
+    if (Math.max(...onScreen) - Math.min(...onScreen) > OUT_OF_STEP)
+      videos.forEach((video, index) => (video.seconds = onScreen[index]));
     const refused = this.#due.find((order) => this.#files.get(pathOf(order)) === null);
     return {
       number: this.#view.number,
