@@ -445,12 +445,6 @@ impl Session {
         self.trials.get(self.answered)
     }
 
-    /// Whether that trial is for practice.
-    pub fn is_practising(&self) -> bool {
-        self.trial()
-            .is_some_and(|trial| trial.role == Role::Practice)
-    }
-
     /// How many trials are answered, practice included.
     pub fn answered(&self) -> usize {
         self.answered

@@ -6,7 +6,6 @@ use shoal_stats::participants::{Detection, LevelFit};
 use shoal_stats::{Error, Interval, Test};
 use shoal_votes::{Kind, Level, Plan};
 
-use super::rating::ratings;
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial};
@@ -224,14 +223,6 @@ impl KindAnalysis for Detections {
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
         shares_of_hits::<Self>(trial, answers, context.alpha)
-    }
-
-    fn group_test(
-        trial: &Trial,
-        group_of: &dyn Fn(usize) -> usize,
-        context: &Context<'_>,
-    ) -> Result<Test, Error> {
-        ratings(trial, &trial.answers)?.group_test(group_of, &context.resampling)
     }
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {

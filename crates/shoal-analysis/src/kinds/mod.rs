@@ -166,9 +166,11 @@ pub trait KindAnalysis: Sized + Send + Sync {
 
     /// Adds its lists to the JSON, unless [`AllBlocks`] joins them with another kind's.
     fn serialize_lists<M: SerializeMap>(
-        blocks: &Blocks<Self>,
-        json: &mut M,
-    ) -> Result<(), M::Error>;
+        _blocks: &Blocks<Self>,
+        _json: &mut M,
+    ) -> Result<(), M::Error> {
+        Ok(())
+    }
 
     /// What some of a trial's answers say about each level but a real one. Conditions and groups are compared by it.
     fn estimates(trial: &Trial, answers: &[Answer], context: &Context<'_>)
@@ -179,7 +181,9 @@ pub trait KindAnalysis: Sized + Send + Sync {
         trial: &Trial,
         group_of: &dyn Fn(usize) -> usize,
         context: &Context<'_>,
-    ) -> Result<Test, Error>;
+    ) -> Result<Test, Error> {
+        rating::ratings(trial, &trial.answers)?.group_test(group_of, &context.resampling)
+    }
 
     /// The level at which half of these answers are yes, for a kind that has one.
     fn threshold_of(

@@ -192,10 +192,6 @@ impl KindAnalysis for Sensitivities {
 
     fn correct(_: &mut [BlockResults<Self>]) {}
 
-    fn serialize_lists<M: SerializeMap>(_: &Blocks<Self>, _: &mut M) -> Result<(), M::Error> {
-        Ok(())
-    }
-
     fn estimates(
         trial: &Trial,
         answers: &[Answer],

@@ -1,13 +1,11 @@
 //! Yes-no trials: each level's share of yes, and over numeric levels the threshold.
 
 use serde::Serialize;
-use serde::ser::SerializeMap;
 use shoal_stats::participants::{Crossing, LevelFit, PsychometricCurve};
-use shoal_stats::{Error, Interval, Test};
+use shoal_stats::{Error, Interval};
 use shoal_votes::{Kind, Level};
 
 use super::detect::shares_of_hits;
-use super::rating::ratings;
 use super::{AllBlocks, BlockResults, Blocks, KindAnalysis, has_other_winner, unpooled};
 use crate::alpha::Alpha;
 use crate::blocks::{Answer, Block, Trial, participants};
@@ -174,24 +172,12 @@ impl KindAnalysis for YesShares {
         Holm::adjust(unpooled(family).filter_map(|own| Some((own.test?.p, &mut own.holm))));
     }
 
-    fn serialize_lists<M: SerializeMap>(_: &Blocks<Self>, _: &mut M) -> Result<(), M::Error> {
-        Ok(())
-    }
-
     fn estimates(
         trial: &Trial,
         answers: &[Answer],
         context: &Context<'_>,
     ) -> Vec<Option<Estimate>> {
         shares_of_hits::<Self>(trial, answers, context.alpha)
-    }
-
-    fn group_test(
-        trial: &Trial,
-        group_of: &dyn Fn(usize) -> usize,
-        context: &Context<'_>,
-    ) -> Result<Test, Error> {
-        ratings(trial, &trial.answers)?.group_test(group_of, &context.resampling)
     }
 
     fn threshold_of(trial: &Trial, answers: &[Answer], context: &Context<'_>) -> Option<Interval> {

@@ -5,6 +5,7 @@ mod kinds;
 mod offered;
 mod question;
 mod reshape;
+mod sides;
 mod standing;
 mod survey;
 mod yes_or_no;

@@ -6,8 +6,8 @@ mod ranking;
 
 use serde::Serialize;
 use serde::ser::SerializeMap;
+use shoal_stats::Error;
 use shoal_stats::participants::{LevelFit, Ratings, Source};
-use shoal_stats::{Error, Test};
 use shoal_votes::{Kind, Level};
 
 pub use self::cells::{Cell, Cells, Effect};
@@ -236,14 +236,6 @@ impl KindAnalysis for Rated {
         scores(trial, answers).map_or(vec![None; trial.levels.len()], |scores| {
             scores.adjusted_means(context.alpha)
         })
-    }
-
-    fn group_test(
-        trial: &Trial,
-        group_of: &dyn Fn(usize) -> usize,
-        context: &Context<'_>,
-    ) -> Result<Test, Error> {
-        ratings(trial, &trial.answers)?.group_test(group_of, &context.resampling)
     }
 
     fn scores_of(answer: Answer, _: usize) -> impl IntoIterator<Item = (u8, f64)> {
