@@ -134,6 +134,9 @@ words! {
     DamagedLinkText "damaged_link_text" "It is damaged, or leads to no answers in this study, so nothing has been erased. Try the whole link again. Or write to the researcher who is named below, and give your participant id.",
     StoredOnline "stored_online" "Online, we also store your kind of browser and device, the size of your screen and window, how smoothly the study ran, and whether text was pasted or a program worked the page. We do not store your network address, and we set no cookie. Your browser keeps a key to your answers until you reach the last screen, so that you can come back. Closing the page erases nothing.",
     StoredRecruiterId "stored_recruiter_id" "We also store the id that the site where you signed up has for you, apart from your answers. If your answers are erased, we keep only a scrambled form of it, and whether you finished, so that nobody takes part twice.",
+    StoredOnJatos "stored_on_jatos" "Online, we also store your kind of browser and device, the size of your screen and window, how smoothly the study ran, and whether text was pasted or a program worked the page. The study runs on a JATOS server, which sets cookies that it needs for this. It keeps your answers and the link by which you came, with any id in it, until we delete them there. Whoever runs that server may log your network address. Your browser remembers how far you have come, so that you can come back. Closing the page erases nothing.",
+    NothingStoredOnJatos "nothing_stored_on_jatos" "The server has only noted that your link was opened.",
+    ErasedOnJatos "erased_on_jatos" "Your answers will not be used. Whatever the server or the researcher still has of them, the researcher will be told to delete.",
     NoRoomTitle "no_room_title" "This window is too small for the study",
     EnlargeText "enlarge_text" "Make the window larger, or zoom out.",
     TurnText "turn_text" "Turn your device the other way.",
@@ -257,7 +260,10 @@ impl Words {
     /// Replaces a word. False, with nothing changed, if the text is empty or has other {blanks}.
     /// Only the additions to the consent text may be empty, which leaves them out.
     pub fn replace(&mut self, word: Word, text: &str) -> bool {
-        let may_be_empty = matches!(word, Word::StoredOnline | Word::StoredRecruiterId);
+        let may_be_empty = matches!(
+            word,
+            Word::StoredOnline | Word::StoredRecruiterId | Word::StoredOnJatos
+        );
         let fits = (may_be_empty || !text.trim().is_empty())
             && blanks(text) == blanks(word.default_text());
         if fits {

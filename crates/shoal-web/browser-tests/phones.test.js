@@ -134,6 +134,11 @@ test("a half-typed answer outlasts a reload, and pasting and automation are coun
   await person.waitFor(/^Question\(1.*ready/);
   assert.equal(await typed(), "");
   await withControl("v");
+  await person.browser.navigate().refresh();
+  await person.claim();
+  await person.waitFor(/^Notice.*ready/);
+  await person.press(ENTER);
+  await person.waitFor(/^Question\(1.*ready/);
   await person.click(".page .main");
   await person.waitFor(/^Farewell/);
   assert.equal(await person.run(() => sessionStorage.length), 0);
@@ -166,8 +171,11 @@ test("a person's keys pass for a person's, a script's click does not, and the cr
   await person.waitFor(/^Trial 0.*ready/);
   await person.press("1", ENTER);
   await person.waitFor(/^Trial 1.*ready/);
-  await person.run(() => document.querySelector(".panel input").click());
-  await person.press(ENTER);
+  // Within one frame, as a script would.
+  await person.run(() => {
+    document.querySelector(".panel input").click();
+    dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  });
   await person.waitFor(/^Farewell/);
   assert.deepEqual(
     lab.votes().map((vote) => vote.automated),

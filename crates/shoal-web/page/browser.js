@@ -34,11 +34,20 @@ export function askForFullscreen(keepsEscape) {
   }
 }
 
-/** Watches the focus, and who gives the input, between frames. */
+/**
+ * Tells at once, since a script can select and confirm within one frame.
+ * @param {() => void} tell
+ */
+export function watchForAutomation(tell) {
+  if (navigator.webdriver) tell();
+  for (const type of ["click", "keydown", "pointerdown"])
+    addEventListener(type, (event) => event.isTrusted || tell(), true);
+}
+
+/** Watches the focus between frames. */
 export class Watcher {
   #isFocused = document.hasFocus();
   #hasLostFocus = false;
-  #isAutomated = navigator.webdriver === true;
   /** @type {number | null} */
   #lastTime = null;
 
@@ -52,8 +61,6 @@ export class Watcher {
     addEventListener("focus", () => set(true));
     // Some phones send no focus event after a switch of apps.
     addEventListener("pointerdown", () => set(true));
-    for (const type of ["click", "keydown", "pointerdown"])
-      addEventListener(type, (event) => (this.#isAutomated ||= !event.isTrusted), true);
     document.addEventListener("visibilitychange", () => set(!document.hidden && document.hasFocus()));
   }
 
@@ -74,7 +81,6 @@ export class Watcher {
       fullscreen: Boolean(document.fullscreenElement) || matchMedia("(display-mode: fullscreen)").matches,
       is_focused: this.#isFocused && !document.hidden,
       has_lost_focus: this.#hasLostFocus,
-      is_automated: this.#isAutomated,
       area,
       can_draw_depth: false,
       can_play_videos: true,

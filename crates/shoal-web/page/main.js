@@ -1,6 +1,6 @@
 // Starts the page, and joins the wasm to the screen, the keyboard and the network.
 
-import { Watcher, askForFullscreen, describeBrowser } from "./browser.js";
+import { Watcher, askForFullscreen, describeBrowser, watchForAutomation } from "./browser.js";
 import { Clips, canPlay } from "./clips.js";
 import { make, setText } from "./dom.js";
 import { Draft } from "./draft.js";
@@ -154,6 +154,7 @@ async function run() {
   };
   // A hidden tab has no frames, and its videos would play on.
   document.addEventListener("visibilitychange", () => document.hidden && advance(performance.now()));
+  watchForAutomation(() => send("Automated"));
   network.follow(view);
   requestAnimationFrame(frame);
 }

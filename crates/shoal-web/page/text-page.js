@@ -110,14 +110,19 @@ export class TextPage {
       ? make("input", { ...shared, inputmode, dir: "ltr" })
       : make("textarea", { ...shared, rows: "4", dir: "auto" });
     const [screen, hint] = [this.#name, make("span", { id: "limits", class: "hint", dir: "ltr" }, limits)];
-    field.value = answer || this.#draft.read(screen);
-    this.#draft.write(screen, field.value);
+    const kept = this.#draft.read(screen);
+    let isPasted = kept?.isPasted ?? false;
+    field.value = answer || (kept?.text ?? "");
+    this.#draft.write(screen, { text: field.value, isPasted });
     // Half a pair of surrogates is no text to the wasm.
     const typed = () => new TextDecoder().decode(new TextEncoder().encode(field.value));
-    const tell = () => this.#send({ Event: { Type: typed() } });
+    const tell = () => {
+      if (isPasted) this.#send("Pasted");
+      this.#send({ Event: { Type: typed() } });
+    };
     field.addEventListener("input", (event) => {
-      if (event instanceof InputEvent && /^insertFrom(Paste|Drop)/.test(event.inputType)) this.#send("Pasted");
-      this.#draft.write(screen, typed());
+      isPasted ||= event instanceof InputEvent && /^insertFrom(Paste|Drop)/.test(event.inputType);
+      this.#draft.write(screen, { text: typed(), isPasted });
       tell();
     });
     return {
@@ -264,7 +269,7 @@ export class TextPage {
     const shape = `${screen} ${elements.length} ${page?.buttons.length}`;
     this.element.hidden = !page;
     // The answer has been sent, or else the session still has it.
-    if (screen !== this.#name && this.#draft.read(this.#name)) this.#draft.write(this.#name, "");
+    if (screen !== this.#name && this.#draft.read(this.#name)) this.#draft.write(this.#name, null);
     this.#name = screen;
     if (shape !== this.#screen && page) this.#build(page);
     this.#screen = shape;

@@ -141,10 +141,6 @@ export type Frame = { elapsed_ms: number,
  */
 clock_ms: number, window_px: [number, number], screen_px: [number, number], scale_factor: number, fullscreen: boolean, is_focused: boolean,
 /**
- * Whether the browser says that a program controls it, or a click or key has come from a script.
- */
-is_automated: boolean,
-/**
  * Since the last frame. A hidden tab has none.
  */
 has_lost_focus: boolean,
@@ -165,7 +161,7 @@ is_in_vr: boolean,
  */
 area: [number, [number, number]] | null, };
 
-export type Input = { "Start": { key: string, recruiter_id: string | null, held: string | null, arrival: Arrival, browser: Browser, frame: Frame, } } | { "Frame": Frame } | { "Event": Event } | "Confirm" | "Pasted" | { "Response": { status: number, body: string, } } | "Settle" | { "Areas": Array<[number, number]> } | { "Gauge": number } | { "Vr": VrInput } | { "Clips": ClipsReport };
+export type Input = { "Start": { key: string, recruiter_id: string | null, held: string | null, arrival: Arrival, browser: Browser, frame: Frame, } } | { "Frame": Frame } | { "Event": Event } | "Confirm" | "Pasted" | "Automated" | { "Response": { status: number, body: string, } } | "Settle" | { "Areas": Array<[number, number]> } | { "Gauge": number } | { "Vr": VrInput } | { "Clips": ClipsReport };
 
 /**
  * What the script is to do about keys. It does so once, when the order changes.

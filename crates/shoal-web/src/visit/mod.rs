@@ -41,6 +41,8 @@ pub enum Input {
     Confirm,
     /// Text has been pasted or dropped into a field.
     Pasted,
+    /// The browser says that a program controls it, or a click or key has come from a script.
+    Automated,
     Response {
         status: u16,
         body: String,
@@ -68,8 +70,6 @@ pub struct Frame {
     scale_factor: f32,
     fullscreen: bool,
     is_focused: bool,
-    /// Whether the browser says that a program controls it, or a click or key has come from a script.
-    is_automated: bool,
     /// Since the last frame. A hidden tab has none.
     has_lost_focus: bool,
     /// Whether the browser has WebGL 2 now. It is only asked in a study that needs it.
@@ -115,8 +115,10 @@ impl Visit {
         else {
             return None;
         };
+        let mut client = Client::new(key, recruiter_id, false, held);
+        client.is_automated = Some(false);
         Some(Self {
-            client: Client::new(key, recruiter_id, false, held),
+            client,
             owner: Owner::new(arrival, frame.clock_ms),
             browser,
             frame,
@@ -161,6 +163,7 @@ impl Visit {
             }
             Input::Confirm => self.confirm(),
             Input::Pasted => self.client.has_pasted = true,
+            Input::Automated => self.client.is_automated = Some(true),
             Input::Response { status, body } => {
                 let due = self.session().map(Session::answered);
                 // The session may start over at the same trial.
@@ -231,7 +234,6 @@ impl Visit {
         let elapsed = Duration::try_from_secs_f64(frame.elapsed_ms / 1e3).unwrap_or_default();
         let was_for_screen = self.tanks().is_none();
         let before = std::mem::replace(&mut self.frame, frame);
-        self.client.is_automated = Some(frame.is_automated);
         if self.tanks().is_none() != was_for_screen {
             self.restart_trial();
         }
