@@ -31,7 +31,8 @@ pub fn copy_atomically(from: &Path, to: &Path) -> io::Result<()> {
     replace(to, |file| io::copy(&mut source, file).map(drop))
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+/// The same for whatever `fill` writes.
+pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let folder = parent(path);
     let mut file = tempfile::Builder::new()
         .prefix(TEMPORARY_PREFIX)

@@ -12,13 +12,14 @@ use axum::response::{IntoResponse, Response as Reply};
 use flate2::Compression;
 use serde::de::DeserializeOwned;
 use shoal_session::{Checkpoint, Ending, Position, Word, reel_labels};
+use shoal_site::stored_display;
 use shoal_store::clock;
-use shoal_store::folder::{DisplayInfo, Key};
+use shoal_store::folder::Key;
 use shoal_store::online::{RecruiterId, Refusal};
 use shoal_study::experiment::ReturnLink;
 use shoal_web::protocol::{
-    Action, Display, NOT_IN_SCHEDULE, OUT_OF_STEP, ReelRequest, Request, Response, ShownId, Stage,
-    State, TOO_SOON,
+    Action, NOT_IN_SCHEDULE, OUT_OF_STEP, ReelRequest, Request, Response, ShownId, Stage, State,
+    TOO_SOON,
 };
 use tokio::time::Instant;
 
@@ -239,21 +240,4 @@ fn answer(
     let stage = Stage::TurnedAway { title, text };
     let session = collector.without_session(Position::Ended(Ending::NothingStored));
     Ok(state(stage, session, return_link))
-}
-
-/// Numbers are kept finite, since JSON could not be read back otherwise.
-pub(crate) fn stored_display(display: Display) -> DisplayInfo {
-    let mut browser = display.browser;
-    browser.pixels_per_cm = browser
-        .pixels_per_cm
-        .map(|pixels| pixels.clamp(0.0, 10_000.0));
-    DisplayInfo {
-        window_px: display.window_px,
-        screen_px: Some(display.screen_px),
-        scale_factor: display.scale_factor.clamp(0.0, 100.0),
-        fullscreen: display.fullscreen,
-        measured_refresh_hz: display.refresh_hz.map(|rate| rate.clamp(0.0, 10_000.0)),
-        browser: Some(browser),
-        ..DisplayInfo::default()
-    }
 }

@@ -10,13 +10,10 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use headers::{HeaderMapExt, IfNoneMatch};
-use maud::{DOCTYPE, PreEscaped, html};
 use shoal_base::digest;
-use shoal_session::{Word, paragraphs};
-use shoal_store::folder::Mode;
+use shoal_site::html::{Audience, page, scripts};
 use shoal_study::experiment::Experiment;
 use shoal_web::files;
-use unicode_bidi::{BidiClass, bidi_class};
 
 pub(crate) const HTML: &str = "text/html; charset=utf-8";
 
@@ -110,93 +107,24 @@ impl Asset {
     }
 }
 
-/// Whom a page is for.
-#[derive(Clone, Copy)]
-pub(crate) enum Audience {
-    /// Anyone with the link.
-    Online(Mode),
-    /// One person at this computer.
-    Local,
-}
-
 /// The files by name. The page itself has none.
 pub(crate) fn assets(
     experiment: &Experiment,
-    audience: Audience,
+    audience: Audience<'_>,
     needs_depth: bool,
 ) -> HashMap<&'static str, Asset> {
-    let depth_scripts = if needs_depth {
-        files::DEPTH_SCRIPTS
-    } else {
-        &[]
-    };
     let text = |media_type, text: String| Content::new(media_type, text, Compression::best());
-    let scripts = (files::SCRIPTS.iter().chain(depth_scripts))
+    let scripts = scripts(audience, needs_depth)
         .map(|&(name, script)| (name, text("text/javascript; charset=utf-8", script.into())));
     let wasm = Content::from_gzip("application/wasm", files::WASM);
     let others = [
-        ("", text(HTML, page(experiment, audience, depth_scripts))),
+        ("", text(HTML, page(experiment, audience, needs_depth))),
         ("style.css", text("text/css; charset=utf-8", files::style())),
         ("shoal.wasm", wasm),
     ];
     (scripts.chain(others))
         .map(|(name, content)| (name, Asset::new(content)))
         .collect()
-}
-
-/// Whether most of its letters are of a script such as Hebrew or Arabic.
-fn is_right_to_left(markdown: &str) -> bool {
-    let text: String = paragraphs(markdown)
-        .into_iter()
-        .flat_map(|paragraph| paragraph.spans)
-        .map(|span| span.text)
-        .collect();
-    let letters = text.chars().filter(|c| c.is_alphabetic());
-    let leftward = (letters.clone())
-        .filter(|&letter| matches!(bidi_class(letter), BidiClass::R | BidiClass::AL));
-    2 * leftward.count() > letters.count()
-}
-
-/// The study's title is for the experimenter, and could give its aim away. So the introduction's heading stands in.
-fn page(experiment: &Experiment, audience: Audience, depth_scripts: &[(&str, &str)]) -> String {
-    let (words, introduction) = (&experiment.words, &experiment.texts.introduction);
-    let heading = paragraphs(introduction).into_iter().next();
-    let spans = heading.unwrap_or_default().spans;
-    let letters = spans.iter().flat_map(|span| span.text.chars());
-    let title: String = letters.take(80).collect();
-    let is_english = words.in_study_language(Word::Loading).is_some()
-        && words.get(Word::Continue) == Word::Continue.default_text();
-    let stated = experiment.online.language.as_deref();
-    let language = stated.or(is_english.then_some("en"));
-    let scope = match audience {
-        Audience::Online(mode) => Some(digest::code(
-            's',
-            format!("{} {mode:?}", experiment.study.id).as_bytes(),
-        )),
-        Audience::Local => None,
-    };
-    let page = html! {
-        (DOCTYPE)
-        html lang=[language] dir=(if is_right_to_left(introduction) { "rtl" } else { "ltr" }) {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta name="robots" content="noindex";
-                // A browser's translation would change the consent form and the prompts.
-                meta name="google" content="notranslate";
-                title { (title) }
-                link rel="icon" href="data:,";
-                script { (PreEscaped(files::BOOT_SCRIPT)) }
-                link rel="stylesheet" href="style.css" data-own;
-                @for (name, _) in files::SCRIPTS[1..].iter().chain(depth_scripts) { link rel="modulepreload" href=(name) data-own; }
-                script type="module" src=(files::SCRIPTS[0].0) data-own {}
-            }
-            body data-depth[!depth_scripts.is_empty()] data-local[scope.is_none()] data-scope=[scope] data-id-parameter=[&experiment.online.id_parameter] data-unsupported=(words.get(Word::Unsupported)) data-stopped=(words.get(Word::Stopped)) {
-                main { p #loading dir="auto" { (words.get(Word::Loading)) } noscript { p dir="auto" { (words.get(Word::Unsupported)) } } }
-            }
-        }
-    };
-    page.into_string()
 }
 
 #[cfg(test)]
@@ -255,20 +183,6 @@ mod tests {
             let reply = respond(&asset, header::IF_NONE_MATCH, lines);
             assert_eq!(reply.status(), status, "{lines:?}");
             assert_eq!(reply.headers()[header::CONTENT_TYPE], HTML);
-        }
-    }
-
-    #[test]
-    fn a_text_runs_the_way_that_most_of_its_letters_do() {
-        for (markdown, expected) in [
-            ("# Shoal\n\nברוכים הבאים למחקר", true),
-            ("مرحبا بكم في KTH", true),
-            ("𞤀𞤣𞤤𞤢𞤥", true),
-            ("שלום means hello", false),
-            ("ようこそ", false),
-            ("2017", false),
-        ] {
-            assert_eq!(is_right_to_left(markdown), expected, "{markdown}");
         }
     }
 }

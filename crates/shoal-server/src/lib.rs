@@ -8,7 +8,6 @@ mod assets;
 mod bursts;
 mod clips;
 mod dashboard;
-mod invitation;
 mod limits;
 mod listener;
 pub mod local;

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use shoal_base::Problem;
+use shoal_site::html::Audience;
+use shoal_site::invitation;
 use shoal_store::online::Collector;
 use shoal_web::protocol::{Invitation, Setup};
 
-use crate::assets::{Asset, Audience, assets};
+use crate::assets::{Asset, assets};
 use crate::bursts::Bursts;
-use crate::invitation;
 use crate::limits::Limits;
 use crate::log::{Log, Message};
 

@@ -16,6 +16,12 @@ pub fn now() -> Time {
     local(SystemTime::now())
 }
 
+/// Of so many milliseconds since 1970.
+pub fn from_milliseconds(milliseconds: i64) -> Option<Time> {
+    let time = DateTime::from_timestamp_millis(milliseconds)?;
+    Some(time.with_timezone(&Local).fixed_offset())
+}
+
 /// Not `Local::now`, which panics before 1970.
 fn local(time: SystemTime) -> Time {
     DateTime::<Local>::from(time)

@@ -5,6 +5,7 @@
 pub mod clock;
 pub mod copies;
 pub mod folder;
+pub mod jatos;
 pub mod lab;
 pub mod online;
 pub mod origin;

@@ -1,6 +1,6 @@
 // A study in a folder of its own, and `shoal serve` on it. SHOAL names the program, and PORT a port for it.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -47,6 +47,13 @@ export class Lab {
 
   run(...args) {
     return execFileSync(SHOAL, args, { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
+  }
+
+  // With the warnings.
+  say(...args) {
+    const { status, stdout, stderr } = spawnSync(SHOAL, args, { cwd: this.folder, encoding: "utf8" });
+    if (status !== 0) throw new Error(stdout + stderr);
+    return stdout + stderr;
   }
 
   sessions() {

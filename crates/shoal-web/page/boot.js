@@ -6,7 +6,7 @@ addEventListener(
   async ({ target }) => {
     // A script that an extension or a proxy has added fails too, since the page's policy blocks it.
     const marks = document.documentElement.dataset;
-    if (!(target instanceof Element && target.matches("[data-own], body")) || marks.incomplete) return;
+    if (!(target instanceof Element && target.matches('[data-own], [src^="jatos-"], body')) || marks.incomplete) return;
     marks.incomplete = "true";
     for (;;) {
       await new Promise((resolve) => setTimeout(resolve, 2_000));

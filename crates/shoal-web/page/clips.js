@@ -1,15 +1,15 @@
 // Loads a trial's videos and images, and plays them as src/clips.rs says.
 
 import { make, place } from "./dom.js";
-import { downloadClip, reportClip } from "./network.js";
 
+/** @import { Host } from "./network.js" */
 /** @import { ClipOrder, ClipsReport, ClipsView, TrialView, VideoReport } from "./types.js" */
 
 /** A file that is all here, and has no picture after so many frames, will never have one. */
 const DECODING_FRAMES = 1_200;
 
 /** @param {Pick<ClipOrder, "number" | "panel">} order */
-const pathOf = ({ number, panel }) => `clip/${number}/${panel}`;
+const nameOf = ({ number, panel }) => `${number}/${panel}`;
 
 /** Pictures that lie this many seconds apart are over a frame apart, at 30 a second. */
 const OUT_OF_STEP = 0.04;
@@ -128,8 +128,9 @@ class Clip {
 
 export class Clips {
   element = make("div", { class: "clips", "aria-hidden": "true" });
+  #host;
   #key;
-  /** @type {Map<string, Blob | null>} By path. Null for one that the server cannot give. */
+  /** @type {Map<string, Blob | null>} By name. Null for one that the server cannot give. */
   #files = new Map();
   #isDownloading = false;
   /** @type {ClipsView | null} */
@@ -137,8 +138,12 @@ export class Clips {
   /** @type {Clip[]} */
   #shown = [];
 
-  /** @param {string} key */
-  constructor(key) {
+  /**
+   * @param {Host} host
+   * @param {string} key
+   */
+  constructor(host, key) {
+    this.#host = host;
     this.#key = key;
     addEventListener("click", () => {
       // Each video must be started by a tap once. The next frame pauses it again if it should not play.
@@ -160,7 +165,7 @@ export class Clips {
     // The clocks are steadier, so the pictures only count where they are visibly apart.
     if (Math.max(...onScreen) - Math.min(...onScreen) > OUT_OF_STEP)
       videos.forEach((video, index) => (video.seconds = onScreen[index]));
-    const refused = this.#due.find((order) => this.#files.get(pathOf(order)) === null);
+    const refused = this.#due.find((order) => this.#files.get(nameOf(order)) === null);
     return {
       number: this.#view.number,
       attempt: this.#view.attempt,
@@ -179,12 +184,12 @@ export class Clips {
     const before = this.#view;
     this.#view = view;
     if (view && view.failed !== null && before?.failed === null)
-      reportClip(pathOf({ number: view.number, panel: view.failed }), this.#key);
+      this.#host.reportClip(this.#key, view.number, view.failed);
     if (view?.number !== before?.number || view?.attempt !== before?.attempt) {
       for (const clip of this.#shown.splice(0)) clip.remove();
-      if (before && before.failed !== null) this.#files.delete(pathOf({ number: before.number, panel: before.failed }));
-      const wanted = view?.orders.map(pathOf) ?? [];
-      for (const [path, file] of this.#files) if (!file || !wanted.includes(path)) this.#files.delete(path);
+      if (before && before.failed !== null) this.#files.delete(nameOf({ number: before.number, panel: before.failed }));
+      const wanted = view?.orders.map(nameOf) ?? [];
+      for (const [name, file] of this.#files) if (!file || !wanted.includes(name)) this.#files.delete(name);
     }
     if (!view) return;
     void this.#download(view.orders);
@@ -197,7 +202,7 @@ export class Clips {
   /** Once all of the trial's files are here. */
   #build() {
     const loaded = this.#due.flatMap((order) => {
-      const file = this.#files.get(pathOf(order));
+      const file = this.#files.get(nameOf(order));
       return file ? [{ order, file }] : [];
     });
     if (loaded.length < this.#due.length) return;
@@ -207,10 +212,10 @@ export class Clips {
 
   /** @param {ClipOrder[]} orders */
   async #download(orders) {
-    const path = orders.map(pathOf).find((one) => !this.#files.has(one));
-    if (!path || this.#isDownloading) return;
+    const order = orders.find((one) => !this.#files.has(nameOf(one)));
+    if (!order || this.#isDownloading) return;
     this.#isDownloading = true;
-    this.#files.set(path, await downloadClip(path, this.#key));
+    this.#files.set(nameOf(order), await this.#host.downloadClip(this.#key, order.number, order.panel));
     this.#isDownloading = false;
   }
 }

@@ -5,7 +5,7 @@ import { Clips, canPlay } from "./clips.js";
 import { make, setText } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Engine } from "./engine.js";
-import { Network, downloadWasm, reportDone } from "./network.js";
+import { Network, downloadWasm, ownServer } from "./network.js";
 import { Keeper, keepNothing } from "./storage.js";
 import { TextPage } from "./text-page.js";
 import { TrialScreen } from "./trial.js";
@@ -16,7 +16,7 @@ import { TrialScreen } from "./trial.js";
 /** Of each frame, while the next trial's schools settle. A headset's frames are shorter, and must not be late. */
 const SETTLING_MS = { screen: 8, headset: 3 };
 
-const { scope, idParameter, unsupported, stopped, depth, local } = document.body.dataset;
+const { scope, idParameter, unsupported, stopped, depth, local, jatos } = document.body.dataset;
 const main = document.querySelector("main") ?? document.body;
 
 /**
@@ -31,10 +31,11 @@ function giveUp(error, text = unsupported) {
 
 /**
  * A recruiter may add its parameters after a second `?`, or after a blank that it has not filled.
+ * @param {string} query
  * @param {string} name
  */
-function readRecruiterId(name) {
-  const values = new URLSearchParams(location.search.replaceAll("?", "&")).getAll(name);
+function readRecruiterId(query, name) {
+  const values = new URLSearchParams(query.replaceAll("?", "&")).getAll(name);
   return values.find((value) => /^\s*[a-z0-9]/i.test(value)) ?? values[0] ?? null;
 }
 
@@ -45,9 +46,13 @@ async function run() {
   // A login page in its place loads as an empty style sheet, with no error.
   if (!getComputedStyle(document.body).getPropertyValue("--accent")) reportMissing();
   const depthScripts = depth === undefined ? null : import("./depth.js").catch(reportMissing);
-  const [bytes, extra] = await Promise.all([downloadWasm(), depthScripts]);
-  if (document.documentElement.dataset.incomplete) return;
-  const recruiterId = idParameter ? readRecruiterId(idParameter) : null;
+  const opening =
+    jatos === undefined
+      ? ownServer(local !== undefined)
+      : import("./jatos-host.js").then(({ openJatos }) => openJatos(scope ?? "", reportMissing)).catch(reportMissing);
+  const [bytes, extra, host] = await Promise.all([downloadWasm(), depthScripts, opening]);
+  if (!host || document.documentElement.dataset.incomplete) return;
+  const recruiterId = idParameter ? readRecruiterId(host.query, idParameter) : null;
   const keeper = local === undefined ? new Keeper(scope ?? "", recruiterId ?? "") : keepNothing();
   const engine = await Engine.load(bytes);
   const watcher = new Watcher();
@@ -64,6 +69,7 @@ async function run() {
   const [depthCanvas, headset] = [extra && new extra.DepthCanvas(engine), extra && new extra.Headset(engine)];
   await headset?.look();
 
+  let finishing = Promise.resolve();
   /** @type {Send} */
   const send = (input) => {
     const before = view;
@@ -79,14 +85,18 @@ async function run() {
       else if (view.wants_fullscreen) askForFullscreen(local !== undefined);
     }
     if (view.progress && String(view.progress) !== String(before.progress)) keeper.noteProgress(view.progress);
-    if (view.key_order && JSON.stringify(view.key_order) !== JSON.stringify(before.key_order))
+    if (view.key_order && JSON.stringify(view.key_order) !== JSON.stringify(before.key_order)) {
+      if (view.key_order === "KeepInTab") host.keepInTab(keeper.key);
       keeper.follow(view.key_order);
-    if (local !== undefined && view.is_done && !before.is_done) reportDone();
+    }
+    if (view.is_done && !before.is_done) finishing = host.finish(keeper.key);
     // The button stays, for someone who comes back to the page.
-    if (view.redirect && typeof input === "object" && "Event" in input) location.assign(view.redirect);
+    const { redirect } = view;
+    if (redirect && typeof input === "object" && "Event" in input) void finishing.then(() => location.assign(redirect));
   };
-  const network = new Network(keeper, engine, send);
-  const [page, clips] = [new TextPage(send, keeper.ownLink, new Draft(keeper.key)), new Clips(keeper.key)];
+  const network = new Network(host, keeper, engine, send);
+  const page = new TextPage(send, () => host.ownLink(keeper.key), new Draft(keeper.key));
+  const clips = new Clips(host, keeper.key);
   const trial = new TrialScreen(send, depthCanvas ? [depthCanvas.element, clips.element] : [clips.element]);
   const fixation = make("div", { class: "fixation", hidden: "" });
   const leave = make("button", { class: "leave", hidden: "" });

@@ -4,43 +4,50 @@
 /** @import { AnyKeeper } from "./storage.js" */
 /** @import { View } from "./types.js" */
 
+/** @typedef {{ status: number, bytes: ArrayBuffer }} Reply The status is 0 when no whole reply came. */
+
+/**
+ * @typedef {object} Host Shoal's own server, or JATOS.
+ * @property {string} query That of the link by which the person came.
+ * @property {(path: "api" | "reel", body: string) => Promise<Reply>} post
+ * @property {(key: string, number: number, panel: number) => Promise<Blob | null>} downloadClip
+ * @property {(key: string, number: number, panel: number) => void} reportClip It could not be shown.
+ * @property {(key: string) => string} ownLink By which someone can erase their answers later.
+ * @property {(key: string) => void} keepInTab The browser is to keep nothing more of the session.
+ * @property {(key: string) => Promise<void>} finish The last button has been pressed.
+ */
+
 /** For the reply to begin. A large one may then take its time. */
-const TIMEOUT_MS = 15_000;
+export const TIMEOUT_MS = 15_000;
 const BODY_TIMEOUT_MS = 180_000;
 const RETRY_MS = 2_000;
 /** The server has stored the request, or never will. */
 const FINAL_STATUSES = [200, 409, 422];
-const NO_SUCH_CLIP = [409, 410, 416, 422];
+const NO_SUCH_CLIP = [404, 409, 410, 416, 422];
 const KEY_HEADER = "shoal-key";
 
 /** @param {number} milliseconds */
-const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
- * The status is 0 when no whole reply came.
  * @param {string} path
  * @param {RequestInit} options
+ * @returns {Promise<Reply & { headers?: Headers }>}
  */
-async function ask(path, options = {}) {
+export async function ask(path, options = {}) {
   const controller = new AbortController();
   let timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
   try {
     const response = await fetch(path, { ...options, signal: controller.signal });
     clearTimeout(timer);
     timer = setTimeout(() => controller.abort(), BODY_TIMEOUT_MS);
-    return { status: response.status, bytes: await response.arrayBuffer() };
+    return { status: response.status, bytes: await response.arrayBuffer(), headers: response.headers };
   } catch {
     return { status: 0, bytes: new ArrayBuffer(0) };
   } finally {
     clearTimeout(timer);
   }
 }
-
-/**
- * @param {string} path
- * @param {string} body
- */
-const post = (path, body) => ask(path, { method: "POST", headers: { "content-type": "application/json" }, body });
 
 /** Tries until it has the file, and not a login page in its place. */
 export async function downloadWasm() {
@@ -54,21 +61,23 @@ export async function downloadWasm() {
 /**
  * A video or an image, whole. After a cut it goes on from where it was. Null if the server cannot give it.
  * @param {string} path
- * @param {string} key
+ * @param {Record<string, string>} ownHeaders
  */
-export async function downloadClip(path, key) {
+export async function downloadFile(path, ownHeaders = {}) {
   /** @type {Blob[]} */
   const parts = [];
-  for (let length = 0; ; await sleep(RETRY_MS)) {
+  for (let length = 0, type = ""; ; await sleep(RETRY_MS)) {
     const controller = new AbortController();
     let timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
     try {
-      const headers = { [KEY_HEADER]: key, range: `bytes=${length}-` };
+      // JATOS does not name the type of a range.
+      const headers = length > 0 ? { ...ownHeaders, range: `bytes=${length}-` } : ownHeaders;
       const response = await fetch(path, { headers, signal: controller.signal });
       if (NO_SUCH_CLIP.includes(response.status)) return null;
-      const type = response.headers.get("content-type") ?? "";
+      const named = response.headers.get("content-type") ?? "";
       // A hotel's login page has the status 200 too.
-      if (!response.ok || !response.body || !/^(video|image)\//.test(type)) continue;
+      if (!response.ok || !response.body || !/^(video\/|image\/|application\/octet-stream)/.test(named)) continue;
+      type ||= named;
       // A proxy may ignore the range.
       if (response.status === 200) length = parts.length = 0;
       const whole = response.headers.get("content-range")?.split("/")[1] ?? response.headers.get("content-length");
@@ -90,16 +99,24 @@ export async function downloadClip(path, key) {
 }
 
 /**
- * Lets the researcher know that it could not be shown.
- * @param {string} path
- * @param {string} key
+ * @param {boolean} isLocal Whether the lab's window has opened the page, and waits for its end.
+ * @returns {Host}
  */
-export const reportClip = (path, key) => void ask(path, { method: "POST", headers: { [KEY_HEADER]: key } });
-
-/** Lets the lab's window go on to the next participant. */
-export const reportDone = () => void ask("done", { method: "POST", keepalive: true });
+export const ownServer = (isLocal) => ({
+  query: location.search,
+  post: (path, body) => ask(path, { method: "POST", headers: { "content-type": "application/json" }, body }),
+  downloadClip: (key, number, panel) => downloadFile(`clip/${number}/${panel}`, { [KEY_HEADER]: key }),
+  reportClip: (key, number, panel) =>
+    void ask(`clip/${number}/${panel}`, { method: "POST", headers: { [KEY_HEADER]: key } }),
+  ownLink: (key) => `${location.origin}${location.pathname}#${key}`,
+  keepInTab() {},
+  async finish() {
+    if (isLocal) await ask("done", { method: "POST", keepalive: true });
+  },
+});
 
 export class Network {
+  #host;
   #keeper;
   #engine;
   #send;
@@ -109,11 +126,13 @@ export class Network {
   #lastHeld = null;
 
   /**
+   * @param {Host} host
    * @param {AnyKeeper} keeper
    * @param {Engine} engine
    * @param {Send} send
    */
-  constructor(keeper, engine, send) {
+  constructor(host, keeper, engine, send) {
+    this.#host = host;
     this.#keeper = keeper;
     this.#engine = engine;
     this.#send = send;
@@ -126,7 +145,7 @@ export class Network {
    */
   async #deliver({ body, drop }) {
     for (;;) {
-      const { status, bytes } = await post("api", body);
+      const { status, bytes } = await this.#host.post("api", body);
       // A hotel's login page has the status 200 too.
       const isLoginPage = status === 200 && !new TextDecoder().decode(bytes).startsWith('{"Saved"');
       if (FINAL_STATUSES.includes(status) && !isLoginPage) return void drop();
@@ -149,7 +168,7 @@ export class Network {
     if (request.is_consent) this.#keeper.keepKey();
     this.#isAsking = true;
     if (request.delay_ms > 0) await sleep(request.delay_ms);
-    const { status, bytes } = await post("api", request.body);
+    const { status, bytes } = await this.#host.post("api", request.body);
     this.#isAsking = false;
     this.#send({ Response: { status, body: new TextDecoder().decode(bytes) } });
   }
@@ -158,7 +177,7 @@ export class Network {
   async #download({ reel }) {
     if (!reel || this.#isDownloading) return;
     this.#isDownloading = true;
-    const { status, bytes } = await post("reel", reel.body);
+    const { status, bytes } = await this.#host.post("reel", reel.body);
     if (!this.#engine.takeReel(reel.number, status, bytes)) await sleep(RETRY_MS);
     this.#isDownloading = false;
   }

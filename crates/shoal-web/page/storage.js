@@ -29,7 +29,7 @@ const PART_OF_A_KEY = /^[0-9a-f]+$|[0-9a-f]{8}/;
 const NO_KEY = /#[).,]*$/;
 const ANSWER_LASTS_MS = 60_000;
 
-const newKey = () =>
+export const newKey = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
@@ -215,10 +215,6 @@ export class Keeper {
       drop: () => readAll(this.#study + name)[0]?.[1] === body && write(this.#study + name, null),
     }));
   }
-
-  get ownLink() {
-    return `${location.origin}${location.pathname}#${this.key}`;
-  }
 }
 
 /** @typedef {Omit<Keeper, never>} AnyKeeper */
@@ -233,7 +229,6 @@ export const keepNothing = () => ({
   arrival: { earlier: [], is_from_link: false, has_disowned_link: false, claimed_began: "" },
   held: null,
   heldByOthers: [],
-  ownLink: "",
   keepKey() {},
   noteProgress() {},
   follow() {},

@@ -61,7 +61,7 @@ export class TextPage {
 
   /**
    * @param {Send} send
-   * @param {string} ownLink
+   * @param {() => string} ownLink
    * @param {Draft} draft
    */
   constructor(send, ownLink, draft) {
@@ -162,14 +162,14 @@ export class TextPage {
    * @returns {Part}
    */
   #linkToCopy({ copy, copied }) {
-    const link = make("span", { dir: "ltr" }, this.#ownLink);
+    const link = make("span", { dir: "ltr" }, this.#ownLink());
     const button = make("button", { dir: "auto", "aria-live": "polite" }, copy);
     button.addEventListener("click", () => {
       // Plain http has no `navigator.clipboard`. If neither way works, the text stays selected.
       getSelection()?.selectAllChildren(link);
       const confirm = () => setText(button, copied);
       if (document.execCommand("copy")) confirm();
-      else navigator.clipboard?.writeText(this.#ownLink).then(confirm, () => {});
+      else navigator.clipboard?.writeText(this.#ownLink()).then(confirm, () => {});
     });
     return { nodes: [make("p", { class: "own-link" }, link, button)] };
   }

@@ -41,6 +41,35 @@ export type Browser = { family: Family, device: Device,
  */
 pixels_per_cm: number | null, };
 
+/**
+ * Every participant can read all of it.
+ */
+export type Bundle = { format: number, study: string,
+/**
+ * Names the experiment file and the texts as they were packed.
+ */
+version: string,
+/**
+ * Also the folder of each `SLOT.json` and `SLOT-TRIAL.reel`.
+ */
+design: string, is_simulated: boolean, try_out_badge: string,
+/**
+ * Those that nobody in the results folder held, as many as the plan then lacked.
+ */
+open_slots: Array<number>,
+/**
+ * Whoever had finished by then was in the results folder, so `open_slots` has counted them.
+ */
+imported_until_ms: number, idle_ms: number,
+/**
+ * How long a place is kept for someone who has answered nothing.
+ */
+unanswered_ms: number, needs_id: boolean, links: Links,
+/**
+ * What a newcomer is told.
+ */
+invited: { session: object, setup: object }, };
+
 export type Button = { label: string, event: Event,
 /**
  * Enter presses it.
@@ -116,6 +145,8 @@ copy: string,
  */
 copied: string, } } | "CardGauge" | { "Gap": number };
 
+export type Entry = { "Consent": { version: string, slot: number, checksum: string, recruiter_id: string | null, display: unknown, } } | { "Resumed": { display: unknown, } } | { "Record": unknown };
+
 /**
  * Input from the participant or the window.
  */
@@ -168,6 +199,33 @@ export type Input = { "Start": { key: string, recruiter_id: string | null, held:
  */
 export type KeyOrder = { "Claim": number } | "Disown" | "AskAgain" | "KeepInTab" | "Forget";
 
+/**
+ * One line of a result's data. JATOS may store it twice, and may hold other people's lines beside it.
+ * Results stay on servers for years, so this form must stay readable.
+ */
+export type Line = {
+/**
+ * The [`FORMAT`]. It comes first, which is how a line is known as Shoal's.
+ */
+shoal: number, study: string, is_simulated: boolean, key: string, participant: string,
+/**
+ * How many lines of the session come before it.
+ */
+number: number,
+/**
+ * JATOS' id of the study result that it was sent to. Each opening of the link makes one.
+ */
+result: number,
+/**
+ * Since 1970, by the server's clock.
+ */
+time_ms: number, entry: Entry, };
+
+/**
+ * Each may have the blank `{id}`.
+ */
+export type Links = { finish: string | null, leave: string | null, decline: string | null, full: string | null, };
+
 export type Outgoing = { body: string, delay_ms: number,
 /**
  * From here on the page must keep its key.
@@ -219,6 +277,19 @@ export type Response = "panel" | { "scale": Array<string> } | { "slider": { ends
  * Whether a trial has several panels.
  */
 is_together: boolean, } } | { "captions": Array<string> };
+
+/**
+ * One slot's trials, concealed as Shoal's own server sends them.
+ */
+export type Schedule = { trials: unknown[], reels: unknown[],
+/**
+ * For each trial and panel, its video or image.
+ */
+files: Array<Array<string | null>>,
+/**
+ * By which an import knows that it has planned the very same trials.
+ */
+checksum: string, };
 
 /**
  * A run of text.

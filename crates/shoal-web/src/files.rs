@@ -30,6 +30,10 @@ pub const WASM: &[u8] = include_bytes!("../page/shoal.wasm.gz");
 pub const DEPTH_SCRIPTS: &[(&str, &str)] =
     embedded!("boards.js", "depth.js", "scenes.js", "shaders.js", "vr.js");
 
+/// Only a study on a JATOS server downloads these.
+pub const JATOS_SCRIPTS: &[(&str, &str)] =
+    embedded!("jatos-host.js", "jatos-journal.js", "jatos-places.js");
+
 /// With the window's colours.
 pub fn style() -> String {
     let colours = [

@@ -11,6 +11,8 @@ mod clips;
 mod exports;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod files;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod jatos;
 mod owner;
 mod pages;
 mod panels;

@@ -12,6 +12,7 @@ mod explore;
 mod export;
 mod fit;
 mod init;
+mod jatos;
 mod measure;
 mod model_args;
 mod payments;
@@ -36,6 +37,8 @@ mod withdraw;
 pub(crate) enum Command {
     Run(run::Args),
     Serve(serve::Args),
+    #[command(subcommand)]
+    Jatos(jatos::Command),
     Init(init::Args),
     Check(check::Args),
     Pilot(pilot::Args),
@@ -67,6 +70,7 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args),
             Self::Serve(args) => serve::run(args),
+            Self::Jatos(command) => jatos::run(command),
             Self::Payments(args) => payments::run(args),
             Self::Init(args) => init::run(args),
             Self::Check(args) => check::run(args),

@@ -66,7 +66,11 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 /// Refuses a new design, unless it `is_wanted`.
-fn settle_design(experiment: &Experiment, folder: &Path, is_wanted: bool) -> Result<(), Problem> {
+pub(super) fn settle_design(
+    experiment: &Experiment,
+    folder: &Path,
+    is_wanted: bool,
+) -> Result<(), Problem> {
     match (Store::new_design_in(folder, experiment)?, is_wanted) {
         (Some(new), false) => return Err(new.problem(experiment)),
         (Some(_), true) => {

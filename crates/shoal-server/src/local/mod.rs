@@ -17,6 +17,8 @@ use axum::routing::{get, post};
 use serde::de::DeserializeOwned;
 use shoal_base::Problem;
 use shoal_session::{Checkpoint, PlannedTrial};
+use shoal_site::html::Audience;
+use shoal_site::invitation;
 use shoal_store::folder::{Mode, Token};
 use shoal_store::lab::{Lab, lock};
 use shoal_study::experiment::Experiment;
@@ -26,9 +28,9 @@ use sitting::Sitting;
 use tokio::runtime::Runtime;
 
 use crate::api::{NOT_FROM_THE_PAGE, rejection};
-use crate::assets::{Asset, Audience, assets};
+use crate::assets::{Asset, assets};
 use crate::limits::{BUSY, NOTHING_HERE, Rejection, read_body};
-use crate::{clips, invitation, listener, routes};
+use crate::{clips, listener, routes};
 
 /// What becomes of the answers.
 #[derive(Clone)]

@@ -4,12 +4,12 @@ use shoal_base::Problem;
 use shoal_session::{
     Checkpoint, Ending, PlannedTrial, Position, Record, Reply, Screen, reel_labels, unanswered,
 };
+use shoal_site::stored_display;
 use shoal_store::lab::Lab;
 use shoal_store::online::Refusal;
 use shoal_web::protocol::{Action, Display, Invitation, Response, Setup, ShownId, Stage, State};
 
 use super::{Purpose, lock};
-use crate::api::stored_display;
 
 /// What the window shows of it.
 #[derive(Clone, Debug, Default)]

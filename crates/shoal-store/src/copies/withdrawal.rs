@@ -11,7 +11,7 @@ use super::outputs::OutputEraser;
 use super::sweep::Sweep;
 use super::{Copies, Erasure, Withdrawal};
 use crate::folder::traces::Marks;
-use crate::folder::{Person, Store};
+use crate::folder::{Header, Person, Store};
 
 impl Copies {
     /// Once this has begun, it is finished by whichever program opens the results next.
@@ -23,6 +23,8 @@ impl Copies {
         {
             store.claim_id(&person.shown, &store.lock()?)?;
         }
+        let folder = (withdrawal.session.as_ref()).and_then(|session| session.folder.as_ref());
+        let jatos_result = folder.and_then(|folder| Header::read(folder)?.jatos_result);
         store.begin_erasure(person)?;
         let _turn = store.wait_to_erase()?;
         // Again, since whoever had the turn before may have ended it.
@@ -42,6 +44,13 @@ impl Copies {
         }));
         let (mut erasure, untouched) = self.carry_out(withdrawal);
         erasure.warnings.extend(kept);
+        erasure.warnings.extend(jatos_result.map(|result| {
+            Problem::new(
+                "JATOS",
+                format!("the server, and each file that you have exported from it, may still hold {id}"),
+                format!("Delete study result {result} there, and those files. If they opened the link more than once, the next import names their other results. Shoal will not import them again."),
+            )
+        }));
         let others = self.carry_out_all_but(Some(person));
         erasure.done.extend(others.done);
         erasure.warnings.extend(others.remaining);

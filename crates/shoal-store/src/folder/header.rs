@@ -1,6 +1,7 @@
 //! `session.json`, written once at consent, and `events.jsonl`, which grows.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use shoal_base::digest;
@@ -8,7 +9,8 @@ use shoal_session::columns::{self, Column};
 use shoal_session::{Browser, ParticipantId, PlannedTrial, Question, Reply, Venue};
 use shoal_view::{Footage, MediaFile};
 
-use super::{Identity, Mode, Token};
+use super::layout::HEADER;
+use super::{Identity, Mode, Token, read_versioned};
 use crate::clock::Time;
 
 /// All that is known of a session when consent is given.
@@ -41,6 +43,9 @@ pub struct Header {
     /// Of a session in a browser: the SHA-256 of the key that its participant holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key_sha256: Option<String>,
+    /// Of a session on a JATOS server: the id of the study result in which it began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jatos_result: Option<u64>,
     /// When consent was given.
     pub consent_time: Time,
     /// What was agreed to.
@@ -72,6 +77,11 @@ pub struct Header {
 }
 
 impl Header {
+    /// That of the session in this folder, whatever has become of its other files.
+    pub(crate) fn read(folder: &Path) -> Option<Self> {
+        read_versioned(&folder.join(HEADER)).ok()
+    }
+
     /// The participant's group: each key of `[between]`, and its value.
     pub fn between(&self) -> &[(String, String)] {
         self.trials.first().map_or(&[], |trial| &trial.between)

@@ -78,7 +78,7 @@ impl Key {
     }
 
     /// The list of withdrawals has it too, so a key is still known once its session is erased.
-    pub(crate) fn token(&self) -> Token {
+    pub fn token(&self) -> Token {
         Token(self.0[..16].to_owned())
     }
 }

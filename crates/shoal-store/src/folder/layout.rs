@@ -30,8 +30,11 @@ pub(crate) const ERASING_PREFIX: &str = "erasing-";
 pub(crate) const PRIVATE: &str = "private";
 /// The new design that the experimenter last agreed to.
 pub(crate) const ACCEPTED_DESIGN: &str = "accepted-design";
+/// Each version of the study that has been packed for JATOS.
+pub(crate) const JATOS: &str = "jatos";
 pub(crate) const LOCKS: &str = ".locks";
-pub(crate) const OWN_ENTRIES: [&str; 13] = [
+pub(crate) const OWN_ENTRIES: [&str; 14] = [
+    JATOS,
     MARKER,
     WITHDRAWN,
     EXCLUDED,

@@ -7,8 +7,8 @@ use shoal_base::Problem;
 use shoal_files::paths;
 use shoal_session::ParticipantId;
 
-use super::layout::{HEADER, SESSIONS};
-use super::{Header, Identity, Lists, Store, Token, folder_key, read_versioned};
+use super::layout::SESSIONS;
+use super::{Header, Identity, Lists, Store, Token, folder_key};
 
 /// A session that answers to an id.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ impl Candidate {
 }
 
 fn describe(folder: &Path, token: &Token) -> String {
-    let Ok(header) = read_versioned::<Header>(&folder.join(HEADER)) else {
+    let Some(header) = Header::read(folder) else {
         return format!("session {token}");
     };
     let time = header.consent_time.format("%-d %b %Y at %H:%M:%S");

@@ -395,6 +395,13 @@ impl StoredSession {
             .count()
     }
 
+    /// How many things its page has sent: consent, answers, resumptions, and that they left.
+    pub fn records(&self) -> usize {
+        let is_sent =
+            |event: &&LoggedEvent| !matches!(event, LoggedEvent::Finished | LoggedEvent::Abandoned);
+        1 + self.answered() + self.logged_events().filter(is_sent).count()
+    }
+
     /// The time of the last vote, or else of consent.
     pub fn last_active(&self) -> Time {
         Time::parse_from_rfc3339(self.votes.last().map_or("", |vote| &vote.timestamp))

@@ -37,6 +37,7 @@ pub struct Admission {
     pub(super) claims: Vec<Claim>,
     /// Of someone who takes part in a browser.
     pub(crate) key: Option<Key>,
+    pub(crate) jatos_result: Option<u64>,
 }
 
 /// What the experimenter should know before the next participant.
@@ -166,16 +167,48 @@ impl Registrar {
         media::locate_in_trials(self.store.folder(), &mut trials);
         trials.iter().try_for_each(PlannedTrial::check)?;
         Ok(Admission {
-            experiment: Arc::clone(&self.experiment),
-            design: self.design.clone(),
+            claims: vec![id_claim, slot_claim],
+            ..self.admission(self.shared_experiment(), id, slot, trials)
+        })
+    }
+
+    /// Of an id and a slot that are settled, with no claim on either.
+    pub(crate) fn admission(
+        &self,
+        experiment: Arc<Experiment>,
+        id: ParticipantId,
+        slot: usize,
+        trials: Vec<PlannedTrial>,
+    ) -> Admission {
+        let design = match Arc::ptr_eq(&experiment, &self.experiment) {
+            true => self.design.clone(),
+            false => experiment.design(),
+        };
+        Admission {
+            sequence: self.roster.next_sequence(),
+            first_experiment: self.roster.first_experiment(&design),
+            experiment,
+            design,
             id,
             slot,
-            sequence: self.roster.next_sequence(),
-            first_experiment: self.roster.first_experiment(&self.design),
             trials,
-            claims: vec![id_claim, slot_claim],
+            claims: Vec::new(),
             key: None,
-        })
+            jatos_result: None,
+        }
+    }
+
+    /// The free slots that would bring the study to so many people, were they to come by JATOS.
+    pub(crate) fn slots_for_jatos(&self, planned: usize) -> Vec<usize> {
+        let Experiment {
+            station, online, ..
+        } = &*self.experiment;
+        (self.roster).slots_for_jatos(&self.design, station.first_slot, online.idle, planned)
+    }
+
+    /// Learns of one new session, without looking at all the others.
+    pub(crate) fn note_stored(&mut self, folder: &Path) {
+        self.roster.read_session(folder);
     }
 
     /// Keeps ids that are in use elsewhere, by their keys, from being handed out.

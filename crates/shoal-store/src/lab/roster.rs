@@ -1,7 +1,7 @@
 //! Who has taken part so far: which ids and slots are taken, and who can be resumed.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use shoal_base::Problem;
@@ -37,6 +37,7 @@ pub struct SessionSummary {
     pub(crate) folder: PathBuf,
     /// When a session in a browser last sent anything.
     pub(crate) last_heard: Option<Time>,
+    is_from_jatos: bool,
     sequence: Option<u64>,
     first_experiment: Option<String>,
     pub(super) slot: usize,
@@ -108,14 +109,7 @@ impl Roster {
                     self.sessions
                         .retain(|other, _| other.file_name() != folder.file_name());
                 }
-                let read = StoredSession::read(folder)
-                    .map(|session| SessionSummary::of(&session, &self.rules));
-                self.taken
-                    .extend(read.iter().map(|session| session.participant.key()));
-                self.taken.insert(folder_key(folder));
-                if read.is_ok() || layout::holds_session_data(folder) {
-                    self.sessions.insert(folder.clone(), read);
-                }
+                self.read_session(folder);
             }
         }
         let is_hidden = |summary: &SessionSummary| lists.hides(&summary.identity);
@@ -126,6 +120,17 @@ impl Roster {
         }
         self.taken.extend(lists.id_keys());
         Ok(())
+    }
+
+    pub(super) fn read_session(&mut self, folder: &Path) {
+        let read =
+            StoredSession::read(folder).map(|session| SessionSummary::of(&session, &self.rules));
+        self.taken
+            .extend(read.iter().map(|session| session.participant.key()));
+        self.taken.insert(folder_key(folder));
+        if read.is_ok() || layout::holds_session_data(folder) {
+            self.sessions.insert(folder.to_owned(), read);
+        }
     }
 
     /// Called as the lab leaves its folder, whose sessions cannot be resumed from the next.
@@ -209,6 +214,24 @@ impl Roster {
         kept.collect()
     }
 
+    /// The free slots that would bring the design to so many people. Those who are under way on
+    /// JATOS hold none here, since only that server knows how far they have come.
+    pub(super) fn slots_for_jatos(
+        &self,
+        design: &str,
+        first: usize,
+        idle: Duration,
+        planned: usize,
+    ) -> Vec<usize> {
+        let now = clock::now();
+        let holders = self.of_design(design).filter(|session| {
+            session.holds_slot(now, idle) && (!session.is_from_jatos || session.is_counted())
+        });
+        let held = Vec::from_iter(holders.map(|session| session.slot));
+        let free = (first..).filter(|slot| !held.contains(slot));
+        free.take(planned.saturating_sub(held.len())).collect()
+    }
+
     /// Free slots in order. Each design has its own.
     pub(super) fn free_slots(
         &self,
@@ -262,6 +285,7 @@ impl SessionSummary {
             identity: session.header.identity(),
             folder: session.folder.clone(),
             last_heard: is_online.then(|| session.last_heard()),
+            is_from_jatos: session.header.jatos_result.is_some(),
             sequence: session.header.sequence,
             first_experiment: (session.header.first_experiment.as_ref())
                 .or(session.header.files.get(DEFAULT_FILE))

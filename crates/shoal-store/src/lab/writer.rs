@@ -60,6 +60,7 @@ impl SessionWriter {
                 .as_ref()
                 .map_or_else(Token::random, |key| Ok(key.token()))?,
             key_sha256: admission.key.as_ref().map(|key| key.sha256().to_owned()),
+            jatos_result: admission.jatos_result,
             participant: id.clone(),
             study: store.study().to_owned(),
             mode: store.mode(),
@@ -146,17 +147,19 @@ impl SessionWriter {
     }
 
     /// The answers so far, and the seconds since.
-    fn resumption(&mut self, stored: &StoredSession) -> (usize, f64) {
+    fn resumption(&self, stored: &StoredSession) -> (usize, f64) {
         let gap_seconds = (now() - stored.last_active()).num_milliseconds() as f64 / 1e3;
-        self.gap_seconds = Some(gap_seconds);
         (stored.answered(), gap_seconds)
     }
 
-    fn add_resumption(
+    /// In memory only.
+    pub(crate) fn add_resumption(
         &mut self,
         (answered, gap_seconds): (usize, f64),
         display: Option<&DisplayInfo>,
+        time: Time,
     ) {
+        self.gap_seconds = Some(gap_seconds);
         let resumed = LoggedEvent::Resumed {
             answered,
             gap_seconds,
@@ -164,7 +167,7 @@ impl SessionWriter {
             display: display.cloned(),
         };
         if let Some(files) = &mut self.files {
-            files.push_event(resumed, now());
+            files.push_event(resumed, time);
         }
     }
 
@@ -175,7 +178,7 @@ impl SessionWriter {
         display: Option<&DisplayInfo>,
     ) -> Result<(), Problem> {
         let resumption = self.resumption(stored);
-        self.add_resumption(resumption, display);
+        self.add_resumption(resumption, display, now());
         if let Some(files) = &self.files {
             self.folder = Some(store.put(files, Some(&stored.folder), false, &store.lock()?)?);
         }
@@ -192,12 +195,21 @@ impl SessionWriter {
         }
     }
 
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// None until consent.
+    pub(crate) fn files(&self) -> Option<&SessionFiles> {
+        self.files.as_ref()
+    }
+
     pub(super) fn identity(&self) -> Identity {
         self.header.identity()
     }
 
     /// Where the session is stored, once it is.
-    pub(super) fn folder(&self) -> Option<&Path> {
+    pub(crate) fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }
 
@@ -210,8 +222,8 @@ impl SessionWriter {
         equipment: &Equipment<'_>,
     ) -> Result<(), Problem> {
         let resumption = self.resumption.take();
-        resumption.inspect(|&resumed| self.add_resumption(resumed, equipment.display));
-        let additions = self.add(record, equipment)?;
+        resumption.inspect(|&resumed| self.add_resumption(resumed, equipment.display, now()));
+        let additions = self.add(record, equipment, now())?;
         match (&self.files, &self.folder) {
             (Some(files), Some(folder)) if !additions.is_empty() && resumption.is_none() => {
                 additions
@@ -254,12 +266,13 @@ impl SessionWriter {
         Ok(())
     }
 
-    fn add(
+    /// Takes a record into the files in memory only.
+    pub(crate) fn add(
         &mut self,
         record: &Record,
         equipment: &Equipment<'_>,
+        time: Time,
     ) -> Result<Vec<Addition>, Problem> {
-        let time = now();
         let out_of_turn = Problem::new(
             format!("participant {}", self.header.participant),
             "this is not what their session asks for next",

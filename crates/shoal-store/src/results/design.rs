@@ -38,7 +38,7 @@ impl NewDesign {
                 count(self.earlier_sessions, "earlier session")
             ),
             format!(
-                "{way_back} To collect with the new design, give `shoal run` or `shoal serve` the flag --new-design once."
+                "{way_back} To collect with the new design, give `shoal run`, `shoal serve` or `shoal jatos pack` the flag --new-design once."
             ),
         )
     }

@@ -61,6 +61,11 @@ impl ReturnLink {
         }
     }
 
+    /// With its blank, for a page that fills it in.
+    pub fn as_written(&self) -> &str {
+        &self.0
+    }
+
     fn read(item: &Item<'_>, has_id: bool) -> Result<Self, Problem> {
         let link = item.text()?.trim();
         let rest = ["https://", "http://"]
@@ -133,6 +138,50 @@ impl Experiment {
     pub fn in_a_browser(mut self) -> Self {
         self.words = self.shown_words().in_a_browser(&self.online.words);
         self
+    }
+
+    /// With the words that are true on a JATOS server, in place of those for Shoal's own.
+    pub fn on_jatos(self) -> Self {
+        let mut study = self.in_a_browser();
+        let words = &mut study.words;
+        let before = words.clone();
+        if !before.get(Word::StoredOnline).trim().is_empty()
+            || before.is_replaced(Word::StoredOnJatos)
+        {
+            words.replace(Word::StoredOnline, before.get(Word::StoredOnJatos));
+        }
+        words.replace(Word::PartlyErased, before.get(Word::ErasedOnJatos));
+        let [untrue, instead] =
+            [Word::NothingStored, Word::NothingStoredOnJatos].map(|word| before.get(word));
+        for word in [Word::NothingStored, Word::LeaveEarlyText, Word::FullText] {
+            words.replace(word, &before.get(word).replace(untrue, instead));
+        }
+        study
+    }
+
+    /// What a page on a JATOS server would say, or fail to say, that the study may not intend.
+    pub fn jatos_warnings(&self) -> Vec<Problem> {
+        let shown = self.clone().on_jatos().words;
+        let is_silent = shown.get(Word::StoredOnline).trim().is_empty();
+        let silence = (is_silent && !shown.is_replaced(Word::StoredOnJatos)).then(|| {
+            Problem::new(
+                self.place().at(Part::Section("online.words")),
+                "`stored_online` is empty, so Shoal does not tell participants that JATOS sets cookies",
+                "Say so in your consent text, and set stored_on_jatos = \"\" there.",
+            )
+        });
+        let own = [
+            Word::StoredOnJatos,
+            Word::NothingStoredOnJatos,
+            Word::ErasedOnJatos,
+        ];
+        let mut warnings = self.browser_warnings();
+        warnings.extend(
+            self.untranslated(own.into_iter())
+                .into_iter()
+                .chain(silence),
+        );
+        warnings
     }
 
     /// With a consent text that also says what is stored online. Call it after [`Self::in_a_browser`].

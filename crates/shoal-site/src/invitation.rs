@@ -13,6 +13,8 @@ use shoal_web::protocol::{Invitation, Setup, TrialLayout};
 /// About 60 MB in a plane, which few connections bring within a trial.
 const MAX_REEL_POSES: u64 = 10_000_000;
 
+pub const TRY_OUT_BADGE: &str = "A try-out: your answers are stored as simulated";
+
 fn check_reel_size(experiment: &Experiment, trial: &PlannedTrial) -> Result<(), Problem> {
     let most_animals = trial.panels.iter().map(|panel| panel.stimulus.animals());
     let places = most_animals.max().unwrap_or_default() * trial.panels.len();
@@ -31,17 +33,17 @@ fn check_reel_size(experiment: &Experiment, trial: &PlannedTrial) -> Result<(), 
     ))
 }
 
-pub(crate) fn codec_types<'a>(files: impl Iterator<Item = &'a MediaFile>) -> Vec<String> {
+pub fn codec_types<'a>(files: impl Iterator<Item = &'a MediaFile>) -> Vec<String> {
     Vec::from_iter(BTreeSet::from_iter(files.filter_map(MediaFile::codec_type)))
 }
 
-pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
+pub fn setup(experiment: &Experiment, mode: Mode) -> Setup {
     Setup {
         design: experiment.design(),
         is_simulated: mode == Mode::Simulated,
         badge: match mode {
             Mode::Real => None,
-            Mode::Simulated => Some("A try-out: your answers are stored as simulated".into()),
+            Mode::Simulated => Some(TRY_OUT_BADGE.into()),
             Mode::Demonstration => Some(experiment.words.get(Word::Demonstration).into()),
         },
         is_local: false,
@@ -57,7 +59,7 @@ pub(crate) fn setup(experiment: &Experiment, mode: Mode) -> Setup {
 }
 
 /// Fails unless a browser can show all these trials.
-pub(crate) fn layouts(
+pub fn layouts(
     experiment: &Experiment,
     trials: Vec<PlannedTrial>,
 ) -> Result<Vec<TrialLayout>, Problem> {
@@ -85,7 +87,7 @@ pub(crate) fn layouts(
     Ok(layouts)
 }
 
-pub(crate) fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitation, Problem> {
+pub fn invitation(experiment: &Experiment, mode: Mode) -> Result<Invitation, Problem> {
     let layouts = layouts(experiment, outline::example_trials(experiment).collect())?;
     let consented_to = serde_json::json!([mode, experiment.design(), experiment.script()]);
     Ok(Invitation {
