@@ -15,7 +15,7 @@ use shoal_files::{disk, paths};
 use shoal_session::{Checkpoint, ParticipantId, PlannedPanel, Position, reel_labels};
 use shoal_site::html::{self, Audience};
 use shoal_site::invitation;
-use shoal_store::folder::{Mode, media};
+use shoal_store::folder::{Mode, Store, media};
 use shoal_store::jatos::Intake;
 use shoal_store::lab::UNANSWERED_PLACE_LASTS;
 use shoal_store::output;
@@ -40,8 +40,7 @@ pub struct Pack {
 }
 
 impl Pack {
-    /// What the file holds, as the end of a sentence.
-    pub fn describe(&self) -> String {
+    pub fn describe(&self, file: &Path) -> String {
         let places = match self.open_places == self.planned {
             true => count(self.planned, "place"),
             false => format!(
@@ -49,7 +48,11 @@ impl Pack {
                 self.open_places, self.planned
             ),
         };
-        format!("{:.1} MB, with {places}", self.bytes as f64 / 1e6)
+        format!(
+            "Wrote {} ({:.1} MB), with {places}. In JATOS, import it as a study, and give out its General Multiple link.",
+            file.display(),
+            self.bytes as f64 / 1e6
+        )
     }
 }
 
@@ -97,6 +100,11 @@ pub fn pack(
     progress: &dyn Fn(usize, usize),
 ) -> Result<Pack, Problem> {
     let planned = check_fitness(&experiment)?;
+    if mode == Mode::Real {
+        experiment.check_filled_in()?;
+        Store::new_design_in(folder, &experiment)?
+            .map_or(Ok(()), |new| Err(new.problem(&experiment)))?;
+    }
     output::check(file, &Vec::from_iter(experiment.path.clone()))?;
     let warnings = experiment.jatos_warnings();
     let experiment = Arc::new(packed::as_shown(experiment));

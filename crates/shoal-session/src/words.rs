@@ -136,7 +136,7 @@ words! {
     StoredRecruiterId "stored_recruiter_id" "We also store the id that the site where you signed up has for you, apart from your answers. If your answers are erased, we keep only a scrambled form of it, and whether you finished, so that nobody takes part twice.",
     StoredOnJatos "stored_on_jatos" "Online, we also store your kind of browser and device, the size of your screen and window, how smoothly the study ran, and whether text was pasted or a program worked the page. The study runs on a JATOS server, which sets cookies that it needs for this. It keeps your answers and the link by which you came, with any id in it, until we delete them there. Whoever runs that server may log your network address. Your browser remembers how far you have come, so that you can come back. Closing the page erases nothing.",
     NothingStoredOnJatos "nothing_stored_on_jatos" "The server has only noted that your link was opened.",
-    ErasedOnJatos "erased_on_jatos" "Your answers will not be used. Whatever the server or the researcher still has of them, the researcher will be told to delete.",
+    ErasedOnJatos "erased_on_jatos" "Your answers will not be used. The researcher will be told to delete whatever is left of them.",
     NoRoomTitle "no_room_title" "This window is too small for the study",
     EnlargeText "enlarge_text" "Make the window larger, or zoom out.",
     TurnText "turn_text" "Turn your device the other way.",

@@ -188,7 +188,7 @@ pub(crate) fn schools(
                 "it names {} that never had a position",
                 count(lost, "animal")
             ),
-            "Nothing needs doing if they were not there.",
+            "If they were in the tank, track the video again.",
         );
     }
     if animals > MAX_TRACKS || animals == tracked.sightings.len() && animals > 1 && !ids.is_empty()

@@ -117,14 +117,7 @@ pub(crate) fn of(
             "Leave the rate out, unless you mean to change the speed.",
         ));
     }
-    if grid.is_resampled {
-        let cause = "its rows are unevenly spaced in time, so they were resampled";
-        warnings.push(Problem::new(
-            name,
-            cause,
-            "Nothing needs doing, unless the times are wrong.",
-        ));
-    }
+    facts.extend(grid.is_resampled.then(|| "uneven times resampled".into()));
     let is_simulated = layout.tracker == Tracker::Shoal;
     Ok((
         Recording {

@@ -128,7 +128,7 @@ impl Flaws {
             let tracks = count(self.tracks, "track");
             warn(
                 format!("{fragments} of its {tracks} are fragments, so animals appear or vanish"),
-                "Nothing needs doing if they do come and go. If the tracker lost them, join the tracks there.",
+                "If the tracker lost them, join the tracks there, since participants would see it.",
             );
         }
         warnings

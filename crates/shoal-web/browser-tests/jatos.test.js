@@ -98,7 +98,7 @@ test("30 people finish through reloads and lost replies, with nothing lost or do
   assert.equal(votes.filter((row) => row.gap_seconds).length, 20);
   assert.match(await jatos.bringHome(), /^Imported 0 new sessions .* Already there: 30\./);
   assert.deepEqual(lab.votes(), votes);
-  lab.run("replay", "--check");
+  for (const id of given.keys()) lab.run("replay", "--check", id, "2");
   assert.match(lab.run("report"), /30 participants/);
 });
 
@@ -199,5 +199,5 @@ test("videos, a recording and typed answers come home and replay, though the pag
   assert.match(await jatos.bringHome(), /Added to 1 earlier session/);
   assert.deepEqual(positions(lab, id), ["2", "1"]);
   assert.equal(lab.votes()[0].background_why, "På 鱼");
-  assert.match(lab.run("replay", "--check"), /2/);
+  for (const trial of ["1", "2"]) lab.run("replay", "--check", id, trial);
 });

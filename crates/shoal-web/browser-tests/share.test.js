@@ -1,72 +1,15 @@
-// From the window's link to a report, with no command typed. It needs Xvfb, openbox, xdotool and zbarimg.
+// From the window to a link and on to a report, with no command typed.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { Lab, SHOAL } from "./lab.js";
+import { Jatos } from "./jatos.js";
+import { Lab } from "./lab.js";
 import { ENTER, Person, until } from "./person.js";
+import { openWindow } from "./window.js";
 
 const STUDY = `[plan]\nparticipants = 2\n[schedule]\npractice = false\n[display]\nmin_view_seconds = 0.3\nfixation_seconds = 0.2
 [[trial]]\nprompt = "Which?"\nvary = { separation = [20, 60] }\nrepeat = 2`;
-
-// Shoal's window on a display of its own, whose desktop only notes what it is asked to open.
-async function openWindow(t, lab) {
-  const xvfb = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x720x24"], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  const [number] = await once(xvfb.stdout, "data");
-  const file = (name) => path.join(lab.folder, name);
-  fs.mkdirSync(file("bin"));
-  fs.writeFileSync(file("bin/xdg-open"), '#!/bin/sh\necho "$1" >"$HOME/opened"\n', { mode: 0o755 });
-  const env = {
-    DISPLAY: `:${String(number).trim()}`,
-    HOME: lab.folder,
-    PATH: `${file("bin")}:${process.env.PATH}`,
-    SHOAL_TRACE: file("trace"),
-    WINIT_X11_SCALE_FACTOR: "1",
-  };
-  const tool = (program, ...args) => execFileSync(program, args, { env, stdio: "pipe", encoding: "utf8" });
-  const others = [spawn("openbox", { env, stdio: "ignore" }), xvfb];
-  const shoal = spawn(SHOAL, { cwd: lab.folder, env, stdio: "ignore" });
-  t.after(() => [shoal, ...others].forEach((one) => one.kill("SIGKILL")));
-  const read = (name) => (fs.existsSync(file(name)) ? lab.read(name).trim() : "");
-  const waitFor = async (pattern) => {
-    const last = () => read("trace").split("\n").at(-1);
-    await until(
-      () => `${pattern}, on ${last()}`,
-      () => pattern.test(last()),
-    );
-    return last().match(pattern);
-  };
-  const press = async (text) => {
-    const place = () => read("trace.texts").match(new RegExp(`^(\\d+) (\\d+) ${text}$`, "m"));
-    await until(() => text, place);
-    await sleep(500);
-    const window = tool("xdotool", "search", "--onlyvisible", "--name", "^Shoal").split("\n")[0];
-    const corner = Array.from(tool("xwininfo", "-id", window).matchAll(/Absolute upper-left .: +(-?\d+)/g), ([, at]) =>
-      Number(at),
-    );
-    tool(
-      "xdotool",
-      "mousemove",
-      ...corner.map((at, axis) => String(at + Number(place()[axis + 1]))),
-      "sleep",
-      "0.3",
-      "click",
-      "1",
-    );
-  };
-  const scan = () => {
-    tool("import", "-window", "root", file("window.png"));
-    if (process.env.SCREENSHOTS) fs.copyFileSync(file("window.png"), `${process.env.SCREENSHOTS}/share.png`);
-    return tool("zbarimg", "--quiet", "--raw", "--nodbus", file("window.png")).trim();
-  };
-  return { read, waitFor, press, scan };
-}
 
 test("the window's link leads to votes and a report, also after a stop halfway", async (t) => {
   const [lab, person] = [new Lab(t, "thesis", STUDY), await Person.arrive(t)];
@@ -104,5 +47,48 @@ test("the window's link leads to votes and a report, also after a stop halfway",
   assert.deepEqual(
     lab.votes().map((vote) => `${vote.participant} ${vote.position}`),
     ["WEB001 1", "WEB001 2"],
+  );
+});
+
+test("the window packs for JATOS, imports its results, and pays, renumbers and reports them", async (t) => {
+  const [lab, person] = [new Lab(t, "thesis", `${STUDY}\n[online]\nid_parameter = "PID"`), await Person.arrive(t)];
+  const [window, jatos] = [await openWindow(t, lab), await Jatos.start(t, lab)];
+  await window.waitFor(/Start ready/);
+  await window.press("JATOS…");
+  await window.press("Pack for JATOS");
+  await window.shows(/Wrote test.jzip/);
+  const code = await jatos.host.upload(path.join(lab.folder, "test.jzip"));
+  await person.browser.get(`${jatos.origin}/publix/${code}?PID=ann`);
+  await person.consent();
+  await person.press(ENTER);
+  for (const answered of [0, 1]) {
+    await person.waitFor(new RegExp(`^Trial ${answered}.*ready`));
+    await person.press("2", ENTER);
+  }
+  await person.waitFor(/^Farewell/);
+  await jatos.host.export(path.join(lab.folder, "collected.zip"));
+
+  await window.press("JATOS…");
+  await window.press("Import results…");
+  await window.press(".*collected.zip");
+  await window.press(".*Open");
+  await window.shows(/Imported 1 new session/);
+  await window.press("Ids to pay");
+  await window.shows(/Copied 1 id /);
+  assert.equal(window.clipboard(), "ann");
+  await window.press("Renumber");
+  await window.waitFor(/asking/);
+  window.type("B007");
+  await window.press("Give the new id");
+  await window.shows(/is now B007/);
+  await window.press("Open report");
+  await until(
+    () => "the report",
+    () => window.read("opened"),
+  );
+  assert.match(lab.read(path.relative(lab.folder, window.read("opened"))), /2 votes from 1 participant/);
+  assert.deepEqual(
+    lab.votes().map((vote) => `${vote.participant} ${vote.position}`),
+    ["B007 2", "B007 2"],
   );
 });

@@ -28,9 +28,11 @@ import { newKey } from "./storage.js";
 
 /** @typedef {"Left" | "Erase" | { Answer: unknown } | { Reply: unknown }} SessionRecord */
 /** @typedef {{ answers: number, record: SessionRecord }} Save */
-/** @typedef {{ Open?: { display: unknown }, Consent?: { display: unknown }, Save?: Save }} Action */
+/** @typedef {{ Open?: { display: unknown }, Consent?: { display: unknown } }} Action */
 
 const OUT_OF_STEP = 409;
+/** It ends a request to save. */
+const RECORD = /"record":(.*)}}}$/s;
 const ID_PREFIX = { real: "JATOS", simulated: "TRY" };
 const OWN_LINK = /^#((?:JATOS|TRY)\d+)-([0-9a-f]{32})/;
 /** As `RecruiterId` in shoal-store has it. */
@@ -112,7 +114,9 @@ class JatosHost {
     try {
       const journal = this.#journals.read(key);
       if (path === "reel") return await ask(`${journal?.design}/${journal?.slot}-${number}.reel`);
-      const answer = await this.#answer(key, journal, recruiter_id?.trim() ?? "", action);
+      const answer = action.Save
+        ? journal && (await this.#save(key, journal, action.Save, RECORD.exec(body)?.[1] ?? ""))
+        : await this.#open(key, journal, recruiter_id?.trim() ?? "", action);
       return { status: answer ? 200 : OUT_OF_STEP, bytes: await new Blob([JSON.stringify(answer)]).arrayBuffer() };
     } catch {
       return { status: 0, bytes: new ArrayBuffer(0) };
@@ -159,14 +163,12 @@ class JatosHost {
   }
 
   /**
-   * Null if the page is not where its session is.
    * @param {string} key
    * @param {Journal | null} journal
    * @param {string} givenId
    * @param {Action} action
    */
-  async #answer(key, journal, givenId, { Open, Consent, Save }) {
-    if (Save) return journal && this.#save(key, journal, Save);
+  async #open(key, journal, givenId, { Open, Consent }) {
     if (journal) return this.#comeBack(key, journal, Open);
     const { needs_id, is_simulated, links, open_slots, version, design } = this.#bundle;
     const id = needs_id && RECRUITER_ID.test(givenId) ? givenId : null;
@@ -207,13 +209,15 @@ class JatosHost {
   }
 
   /**
+   * Null if the page is not where its session is.
    * @param {string} key
    * @param {Journal} journal
    * @param {Save} save
+   * @param {string} text Its record, as the wasm wrote it.
    */
-  async #save(key, journal, { answers, record }) {
+  async #save(key, journal, { answers, record }, text) {
     if (record !== "Erase") await this.#flush(key, journal);
-    const [given, text] = [journal.answered + journal.replies.length, JSON.stringify(record)];
+    const given = journal.answered + journal.replies.length;
     const isRepeat = record === "Left" ? journal.ending : answers === given - 1 && text === journal.latest;
     if (!isRepeat) {
       if (record === "Erase") Object.assign(journal, { ending: "PartlyErased", replies: [] });
@@ -222,7 +226,7 @@ class JatosHost {
       else if ("Reply" in record) journal.replies.push(record.Reply);
       else Object.assign(journal, { answered: journal.answered + 1, answeredAt: this.#now() });
       journal.latest = text;
-      await this.#store(key, journal, { Record: record });
+      await this.#store(key, journal, { Record: text });
     }
     void this.#keepPlace(journal);
     const return_link = this.#wayBack(hasFinished(journal), journal.recruiterId);

@@ -145,7 +145,7 @@ copy: string,
  */
 copied: string, } } | "CardGauge" | { "Gap": number };
 
-export type Entry = { "Consent": { version: string, slot: number, checksum: string, recruiter_id: string | null, display: unknown, } } | { "Resumed": { display: unknown, } } | { "Record": unknown };
+export type Entry = { "Consent": { version: string, slot: number, checksum: string, recruiter_id: string | null, display: unknown, } } | { "Resumed": { display: unknown, } } | { "Record": string };
 
 /**
  * Input from the participant or the window.

@@ -1,7 +1,7 @@
 //! What the page reads from a bundle on a JATOS server, and what it stores there.
 //! `page/jatos-host.js` answers the wasm's requests with these.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use shoal_session::{Checkpoint, ParticipantId, PlannedTrial, Record, ReelLabel};
 
 use crate::protocol::{Display, State};
@@ -62,7 +62,7 @@ pub struct Schedule {
 
 /// One line of a result's data. JATOS may store it twice, and may hold other people's lines beside it.
 /// Results stay on servers for years, so this form must stay readable.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Line {
     /// The [`FORMAT`]. It comes first, which is how a line is known as Shoal's.
@@ -83,7 +83,7 @@ pub struct Line {
     pub entry: Entry,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Entry {
     Consent {
@@ -98,5 +98,14 @@ pub enum Entry {
         #[cfg_attr(test, ts(type = "unknown"))]
         display: Option<Display>,
     },
-    Record(#[cfg_attr(test, ts(type = "unknown"))] Record),
+    /// As the wasm's own JSON, in a string, since a script would round the state's hash.
+    Record(
+        #[serde(deserialize_with = "from_json_text")]
+        #[cfg_attr(test, ts(type = "string"))]
+        Record,
+    ),
+}
+
+fn from_json_text<'de, D: Deserializer<'de>>(from: D) -> Result<Record, D::Error> {
+    serde_json::from_str(&String::deserialize(from)?).map_err(serde::de::Error::custom)
 }

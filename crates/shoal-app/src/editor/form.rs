@@ -1,12 +1,12 @@
 //! A field for each kind of key, with its help and what is wrong with it.
 
-use egui::{Color32, Id, Response, RichText, TextEdit, Ui, UiBuilder, vec2};
-use shoal_draft::{Address, Draft, Edit, Finding, Review, Source, Value};
+use egui::{Id, Response, RichText, TextEdit, Ui, UiBuilder, vec2};
+use shoal_draft::{Address, Draft, Edit, Review, Source, Value};
 use shoal_study::experiment::keys::{Key, Takes};
 
 use super::action::Action;
 use super::wording;
-use crate::theme::{ERROR, MUTED, WARNING};
+use crate::theme::{ERROR, MUTED, TEXT, WARNING};
 use crate::ui::widgets;
 
 const LABEL_WIDTH: f32 = 160.0;
@@ -17,14 +17,6 @@ pub(super) struct Form<'a> {
     pub(super) source: &'a Source,
     pub(super) review: &'a Review,
     pub(super) actions: &'a mut Vec<Action>,
-}
-
-pub(super) fn colour_of(finding: &Finding) -> Color32 {
-    if finding.is_error { ERROR } else { WARNING }
-}
-
-pub(super) fn finding(ui: &mut Ui, finding: &Finding) {
-    ui.colored_label(colour_of(finding), wording::sentence(finding));
 }
 
 /// While it has the focus, a field keeps what is typed, which may be half finished, and not what the file makes of that.
@@ -77,10 +69,11 @@ impl Form<'_> {
         }
     }
 
-    pub(super) fn findings(&self, ui: &mut Ui, is_here: impl Fn(&Address) -> bool) {
+    /// Warnings are only in the summary, where their coming and going moves no field.
+    pub(super) fn errors(&self, ui: &mut Ui, is_here: impl Fn(&Address) -> bool) {
         let all = self.review.findings.iter();
-        for found in all.filter(|found| is_here(&found.address)) {
-            finding(ui, found);
+        for found in all.filter(|found| found.is_error && is_here(&found.address)) {
+            ui.colored_label(ERROR, wording::sentence(found));
         }
     }
 
@@ -93,12 +86,14 @@ impl Form<'_> {
         help: &str,
         control: impl FnOnce(&mut Self, &mut Ui, Id),
     ) {
-        // Not `push_id`: its fields would lose the focus whenever a warning above came or went.
+        // Not `push_id`: its fields would lose the focus whenever an error above came or went.
+        let is_marked = (self.review.findings.iter()).any(|found| found.address.is_within(address));
+        let label = RichText::new(label).color(if is_marked { WARNING } else { TEXT });
         ui.scope_builder(UiBuilder::new().id(ui.id().with(address)), |ui| {
             widgets::beside(ui, label, LABEL_WIDTH, |ui, label| {
                 ui.spacing_mut().item_spacing.y = 4.0;
                 control(self, ui, label);
-                self.findings(ui, |found| found.is_within(address));
+                self.errors(ui, |found| found.is_within(address));
                 if !help.is_empty() {
                     widgets::small(ui, &wording::help(help), MUTED);
                 }

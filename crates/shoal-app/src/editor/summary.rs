@@ -1,8 +1,8 @@
 //! What the study amounts to, and every problem with the way to its page.
 
 use egui::{Label, RichText, ScrollArea, Sense, Ui};
-use shoal_base::Cause;
 use shoal_base::text::count;
+use shoal_base::{Cause, distinct};
 use shoal_draft::{Edit, Finding};
 
 use super::action::Action;
@@ -26,7 +26,7 @@ impl Form<'_> {
             if review.split.is_some() || page == Page::File {
                 self.other_design(ui);
             }
-            self.problems(ui);
+            self.problems(ui, page);
             self.outline(ui);
         });
     }
@@ -42,7 +42,8 @@ impl Form<'_> {
         ui.separator();
     }
 
-    fn problems(&mut self, ui: &mut Ui) {
+    /// By page. Those of other pages show once a click has led there.
+    fn problems(&mut self, ui: &mut Ui, current: Page) {
         let findings = self.review.findings.iter();
         let (errors, warnings): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.is_error);
         let (text, colour) = match (errors.len(), warnings.len()) {
@@ -55,28 +56,29 @@ impl Form<'_> {
             ),
         };
         ui.label(widgets::strong_text(ui, &text).color(colour));
-        let is_blank = |finding: &Finding| matches!(finding.problem.cause, Cause::Blank(_));
-        let mut seen = Vec::new();
-        for finding in errors.into_iter().chain(warnings.iter().copied()) {
-            let page = Page::of(&finding.address, self.source);
-            let blanks = warnings
+        let page_of = |finding: &Finding| Page::of(&finding.address, self.source);
+        let pages = distinct(Vec::from_iter(self.review.findings.iter().map(page_of)));
+        for page in pages {
+            let own = self
+                .review
+                .findings
                 .iter()
-                .filter(|other| is_blank(other) && other.address == finding.address)
-                .count();
-            // One line for a text's blanks, which would push the rest out of view.
-            let sentence = match is_blank(finding) {
-                true if seen.contains(&page) => continue,
-                true => {
-                    seen.push(page);
-                    format!("{} to fill in.", count(blanks, "blank"))
+                .filter(|finding| page_of(finding) == page);
+            let own = Vec::from_iter(own);
+            let is_open = page == current || own.iter().any(|finding| finding.is_error);
+            let mark = if is_open { "" } else { " …" };
+            let heading = format!("{} ({}){mark}", page.name(self.source), own.len());
+            let mut lines = vec![(RichText::new(heading).small().strong(), Vec::new())];
+            lines.extend(is_open.then(|| grouped(&own)).into_iter().flatten());
+            for (text, others) in lines {
+                let mut line = (ui.add(Label::new(text).sense(Sense::click())))
+                    .on_hover_cursor(egui::CursorIcon::PointingHand);
+                if !others.is_empty() {
+                    line = line.on_hover_text(others.join("\n"));
                 }
-                false => wording::sentence(finding),
-            };
-            let line = RichText::new(format!("{}: {sentence}", page.name(self.source))).small();
-            let line = ui
-                .add(Label::new(line).sense(Sense::click()))
-                .on_hover_cursor(egui::CursorIcon::PointingHand);
-            self.act_if(line.clicked(), Action::Show(page));
+                self.actions
+                    .extend(line.clicked().then_some(Action::Show(page)));
+            }
         }
     }
 
@@ -98,4 +100,22 @@ impl Form<'_> {
             });
         }
     }
+}
+
+/// One line for all that have the same next step, with the sentences that it stands for besides its own.
+fn grouped(findings: &[&Finding]) -> Vec<(RichText, Vec<String>)> {
+    let sort = |finding: &Finding| (finding.is_error, finding.problem.next_step.to_string());
+    let line = |own: (bool, String)| {
+        let alike = Vec::from_iter(findings.iter().filter(|finding| sort(finding) == own));
+        let mut sentences = alike.iter().map(|finding| wording::sentence(finding));
+        let first = sentences.next().unwrap_or_default();
+        let text = match (&alike[0].problem.cause, alike.len()) {
+            (Cause::Blank(_), blanks) => format!("{} to fill in.", count(blanks, "blank")),
+            (_, 1) => first,
+            (_, all) => format!("{first} ({} more like it)", all - 1),
+        };
+        (RichText::new(text).small(), sentences.collect())
+    };
+    let sorts = distinct(Vec::from_iter(findings.iter().map(|finding| sort(finding))));
+    sorts.into_iter().map(line).collect()
 }

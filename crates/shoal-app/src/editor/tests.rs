@@ -223,13 +223,38 @@ fn a_blank_is_filled_from_its_own_field_even_when_save_is_the_next_click() {
     );
     let consent = desk.saved().texts.consent;
     assert!(
-        consent.contains("**Who runs the study.** The fish lab\n")
-            && consent.ends_with("approval.** Board 7\n")
+        consent.contains("**Who runs the study.** The study is run by The fish lab.\n")
+            && consent.ends_with("approval.** Board 7.\n")
     );
     assert_eq!(
         (consent.matches("[FILL IN").count(), desk.file().as_str()),
         (2, TEMPLATES[0].source)
     );
+    desk.fill(
+        "Fill in: the board, its reference and where to complain",
+        "Board 8.",
+    );
+    assert!(
+        desk.saved()
+            .texts
+            .consent
+            .ends_with("approval.** Board 8.\n")
+    );
+}
+
+#[test]
+fn a_warning_is_shown_once_and_moves_no_field_and_the_power_follows_the_typed_number() {
+    let mut desk = Desk::new("pairs");
+    desk.open("Plan").fill("Participants", "20");
+    let place = |desk: &Desk| {
+        desk.window
+            .get_by_role_and_label(Role::TextInput, "Margin")
+            .rect()
+    };
+    let before = place(&desk);
+    assert_eq!(desk.shows("20 participants"), 1);
+    desk.fill("Participants", "3");
+    assert_eq!((desk.shows("20 participants"), place(&desk)), (0, before));
 }
 
 #[test]
@@ -246,10 +271,12 @@ fn a_field_keeps_the_focus_as_problems_come_and_go() {
 #[test]
 fn a_half_typed_blank_outlasts_a_look_at_another_window_and_is_asked_about_on_closing() {
     let mut desk = Desk::new("thesis");
-    desk.open("Consent").fill(
-        "Fill in: the board, its reference and where to complain",
-        "Board, ref.",
-    );
+    let own = Edit::Text("consent", "Ask [FILL IN: the board]\n".into());
+    desk.window.state_mut().edit(&own);
+    desk.settle();
+    desk.click("Save");
+    desk.open("Consent")
+        .fill("Fill in: the board", "Board, ref.");
     for is_focused in [false, true] {
         desk.window.input_mut().focused = is_focused;
         desk.settle();

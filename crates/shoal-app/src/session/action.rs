@@ -28,6 +28,10 @@ pub(super) enum Request {
     Abandon(ParticipantId),
     /// For this reason. With none, it is undone.
     Exclude(ParticipantId, Token, Option<String>),
+    /// To the id that was typed.
+    Renumber(ParticipantId, Token, String),
+    PackForJatos,
+    ImportFromJatos(PathBuf),
     Replay(Attendee),
     /// Finds the places, and then asks. The token tells namesakes apart.
     AskToWithdraw(ParticipantId, Option<Token>),

@@ -5,6 +5,7 @@ mod autopilot;
 mod display_watch;
 mod experimenter;
 mod in_browser;
+mod jatos;
 mod old_erasures;
 mod opening;
 mod screens;

@@ -21,8 +21,8 @@ pub(super) struct Outcome {
     pub(super) done: Vec<String>,
     pub(super) warnings: Vec<Problem>,
     pub(super) errors: Vec<Problem>,
-    /// Where it wrote something.
-    pub(super) folder: Option<PathBuf>,
+    /// Where it wrote something, with the label of the button that shows that.
+    pub(super) folder: Option<(&'static str, PathBuf)>,
     /// For the clipboard.
     pub(super) copied: Option<String>,
     /// One that waits for a yes.
@@ -59,7 +59,7 @@ pub(super) fn write(
         let results = Results::open(&folders)?;
         let mut outcome = Outcome {
             warnings: copies.missed_in_successors(&folders),
-            folder: Some(exports.clone()),
+            folder: Some(("Show exports", exports.clone())),
             ..Outcome::default()
         };
         let mut unrecorded = Vec::new();

@@ -98,6 +98,8 @@ impl Share {
         let of = planned.map_or(String::new(), |planned| format!(" of {planned}"));
         ui.heading(format!("{}{of} finished", progress.finished));
         if let Some(planned) = planned {
+            // The colour of its track, which would be the background's.
+            ui.visuals_mut().extreme_bg_color = theme::SURFACE;
             ui.add(ProgressBar::new(progress.finished as f32 / planned as f32).desired_height(8.0));
             if progress.finished + progress.under_way >= planned {
                 ui.label(

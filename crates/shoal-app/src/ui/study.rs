@@ -5,36 +5,28 @@ use shoal_study::experiment::templates::blanks::Blank;
 use similar::{ChangeTag, TextDiff};
 
 use super::widgets;
-use crate::theme::WARNING;
+use crate::theme::{MUTED, TEXT, WARNING};
 
-const WORDS_BEFORE: usize = 4;
-const WORDS_AFTER: usize = 3;
-
-/// A field for a blank in `text`. Returns what it holds, which egui keeps under `id`.
+/// A field for a blank in `text`, over the sentence that it makes. Returns what it holds, which egui keeps under `id`.
 pub(crate) fn blank(ui: &mut Ui, id: Id, text: &str, blank: &Blank) -> String {
-    let label = ui.colored_label(WARNING, format!("Fill in: {}", blank.wanted));
-    let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let colour = if blank.answer.is_some() {
+        TEXT
+    } else {
+        WARNING
+    };
+    let label = ui.colored_label(colour, format!("Fill in: {}", blank.wanted));
+    let kept = ui.data(|data| data.get_temp(id));
+    let mut typed: String = kept.or(blank.answer.clone()).unwrap_or_default();
     let field = TextEdit::singleline(&mut typed)
         .id(id)
-        .hint_text(surroundings(text, blank))
         .desired_width(f32::INFINITY)
         .margin(vec2(7.0, 4.0));
     if ui.add(field).labelled_by(label.id).gained_focus() {
         label.scroll_to_me(None);
     }
+    widgets::small(ui, &blank.sentence(text, &typed), MUTED);
     ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     typed
-}
-
-/// The words on either side, so that the answer can be made to fit its sentence.
-fn surroundings(text: &str, blank: &Blank) -> String {
-    let before = text[..blank.range.start].rsplit(['\n', ']']).next();
-    let after = text[blank.range.end..].split(['\n', '[', '.']).next();
-    let [before, after] = [before, after].map(|part| part.unwrap_or_default().replace('*', ""));
-    let before = Vec::from_iter(before.split_whitespace());
-    let before = before[before.len().saturating_sub(WORDS_BEFORE)..].join(" ");
-    let after = Vec::from_iter(after.split(' ').take(1 + WORDS_AFTER)).join(" ");
-    format!("{before} …{after}")
 }
 
 /// The lines of an experiment file that are not the same as before, but for comments.

@@ -102,11 +102,7 @@ fn pack(args: Pack) -> Outcome {
     })?;
     bar.finish_and_clear();
     console::warn_of_each(&pack.warnings);
-    console::print(&format!(
-        "Wrote {}: {}.\nIn JATOS, import it as a study, and give out its General Multiple link.\n",
-        args.output.display(),
-        pack.describe()
-    ))
+    console::print_lines([pack.describe(&args.output)])
 }
 
 fn import(args: Import) -> Outcome {

@@ -13,6 +13,7 @@ mod erasure;
 mod explore;
 mod export;
 mod groups;
+mod jatos;
 mod manners;
 mod manual;
 mod media;

@@ -2,6 +2,7 @@
 
 pub mod blanks;
 mod gitignore;
+mod texts;
 
 use std::fs;
 use std::io::Write;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use shoal_base::Problem;
 use shoal_files::paths;
+use texts::TEXTS;
 
 use super::{DEFAULT_FILE, Experiment, FileReaders, stand_in};
 use crate::media::{self, MediaFiles};
@@ -146,36 +148,6 @@ pub const TEMPLATES: [Template; 20] = [
         "Choices, pairs and ratings in one session"
     ),
 ];
-
-macro_rules! texts {
-    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../templates/", $path)))),*] };
-}
-
-/// The texts that templates name, by their path in a study folder.
-const TEXTS: [(&str, &str); 22] = texts!(
-    "consent/introduction.md",
-    "consent/consent.md",
-    "consent/debrief.md",
-    "consent/models/introduction.md",
-    "consent/models/debrief.md",
-    "consent/turing/introduction.md",
-    "consent/turing/debrief.md",
-    "consent/mine/introduction.md",
-    "consent/mine/debrief.md",
-    "consent/videos/introduction.md",
-    "consent/videos/debrief.md",
-    "consent/crowds/introduction.md",
-    "consent/crowds/debrief.md",
-    "consent/threshold/introduction.md",
-    "consent/threshold/debrief.md",
-    "consent/search/debrief.md",
-    "consent/groups/debrief.md",
-    "consent/three-d/introduction.md",
-    "consent/three-d/debrief.md",
-    "consent/sv/introduction.md",
-    "consent/sv/consent.md",
-    "consent/sv/debrief.md"
-);
 
 impl Template {
     /// The study as it would be written, with no file.

@@ -147,7 +147,7 @@ impl Form<'_> {
         ui.separator();
         widgets::strong(ui, key.label);
         widgets::small(ui, &wording::help(key.help), MUTED);
-        self.findings(ui, |found| *found == table.address);
+        self.errors(ui, |found| *found == table.address);
         self.settings(ui, table, |_| false);
         ui.add_space(6.0);
     }

@@ -14,7 +14,7 @@ use shoal_study::experiment::{SHAPE, STIMULUS};
 use shoal_view::MODEL;
 
 use super::action::{Action, Pick};
-use super::form::{Form, colour_of};
+use super::form::Form;
 use super::page::Page;
 use super::settings::{Table, Takes};
 use crate::theme::{self, WARNING};
@@ -48,7 +48,7 @@ impl Form<'_> {
         let table = page.address(self.source);
         self.heading(ui, page);
         if !matches!(page, Page::File | Page::Text(_)) {
-            self.findings(ui, |found| *found == table);
+            self.errors(ui, |found| *found == table);
         }
         ui.add_space(8.0);
         let declared = match page {
@@ -206,7 +206,7 @@ impl Form<'_> {
         } else {
             (everywhere, browser)
         };
-        self.findings(ui, |found| found.is_within(&other));
+        self.errors(ui, |found| found.is_within(&other));
         self.leftovers(ui, &table, |key| {
             Word::ALL.iter().any(|word| word.key() == key)
         });
@@ -221,13 +221,13 @@ impl Form<'_> {
     }
 
     fn file(&mut self, ui: &mut Ui) {
-        let all = self.review.findings.iter();
+        let all = self.review.findings.iter().filter(|found| found.is_error);
         for finding in all.filter(|found| Page::of(&found.address, self.source) == Page::File) {
             let mut problem = finding.problem.clone();
             if problem.place.is_in(self.draft.path()) {
                 problem.place = problem.place.renamed("The file");
             }
-            widgets::problem(ui, &problem, colour_of(finding));
+            widgets::problem(ui, &problem, crate::theme::ERROR);
         }
         let mut text = self.draft.source_text().to_owned();
         let editor = TextEdit::multiline(&mut text)

@@ -1,7 +1,6 @@
 //! A text that participants read, and the blanks in it.
 
 use egui::{TextEdit, Ui};
-use shoal_base::Cause;
 use shoal_draft::{Address, Edit};
 use shoal_study::experiment::keys::Usual;
 use shoal_study::experiment::templates::blanks;
@@ -16,11 +15,7 @@ impl Form<'_> {
         let key = TEXTS[index];
         let address = Address::of("study").key(key.name);
         ui.weak(wording::help(key.help));
-        for finding in &self.review.findings {
-            if finding.address == address && !matches!(finding.problem.cause, Cause::Blank(_)) {
-                crate::editor::form::finding(ui, finding);
-            }
-        }
+        self.errors(ui, |found| *found == address);
         let Some(mut text) = self.draft.text(key.name).map(String::from) else {
             if widgets::button(ui, "Write one") {
                 self.set(&address, format!("consent/{}.md", key.name));
@@ -42,24 +37,30 @@ impl Form<'_> {
     }
 }
 
-/// A field for each. Returns the text with one filled in, once the user leaves its field.
+/// A field for each. Returns the text, if one has changed it.
 fn fields(ui: &mut Ui, text: &str) -> Option<String> {
-    let (found, mut answers) = (blanks::find(text), Vec::new());
+    let (found, mut answers, mut in_focus) = (blanks::find_with_filled(text), Vec::new(), None);
     for (index, blank) in found.iter().enumerate() {
         // By its wording, since its place shifts as others are filled in.
         let namesakes = found[..index]
             .iter()
             .filter(|earlier| earlier.wanted == blank.wanted);
         let id = ui.id().with((&blank.wanted, namesakes.count()));
-        let mut typed = study::blank(ui, id, text, blank);
+        answers.push(study::blank(ui, id, text, blank));
         // The field's own answer is no as soon as another window has the focus.
         if ui.memory(|memory| memory.has_focus(id)) {
-            typed.clear();
+            in_focus = Some(index);
         } else {
             ui.data_mut(|data| data.remove::<String>(id));
         }
-        answers.push(typed);
     }
     ui.add_space(6.0);
-    Some(blanks::fill(text, answers.iter().map(String::as_str))).filter(|filled| filled != text)
+    let mut filled = blanks::fill(text, answers.iter().map(String::as_str));
+    // A blank of the user's own has no field once it is filled in, so it waits until they leave it.
+    if let Some(index) = in_focus.filter(|_| blanks::find_with_filled(&filled).len() < found.len())
+    {
+        answers[index] = found[index].answer.clone().unwrap_or_default();
+        filled = blanks::fill(text, answers.iter().map(String::as_str));
+    }
+    (filled != text).then_some(filled)
 }

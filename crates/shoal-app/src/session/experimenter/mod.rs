@@ -13,9 +13,9 @@ use shoal_store::copies::{Copies, moves};
 use shoal_store::folder::Token;
 use shoal_store::lab::{Lab, Overview};
 
-use super::Opening;
 use super::action::Request;
 use super::tasks::{self, Outcome, Uncleared};
+use super::{Opening, jatos};
 use crate::files::Picker;
 use crate::job::Job;
 use crate::preferences::PreferenceFile;
@@ -41,14 +41,15 @@ pub(super) struct ExperimenterState {
     pub(super) id: String,
     /// The folder field.
     pub(super) folder: String,
-    pub(super) picker: Picker<()>,
+    pub(super) picker: Picker<Pick>,
     pub(super) preferences: PreferenceFile,
     /// The session that the experimenter is being asked about abandoning.
     pub(super) abandoning: Option<ParticipantId>,
     /// The same for a lost backup.
     pub(super) forgetting: Option<PathBuf>,
-    /// Whom the experimenter is giving a reason to exclude.
-    pub(super) excluding: Option<Exclusion>,
+    /// Whom the experimenter is typing something about.
+    pub(super) asking: Option<Asking>,
+    pub(super) shows_jatos: bool,
     pub(super) outcome: Outcome,
     pub(super) job: Job<Result<Outcome, Problem>>,
     /// Whether a session has ended, and nobody has taken the screen back.
@@ -61,10 +62,22 @@ pub(super) struct ExperimenterState {
     was_in_session: bool,
 }
 
-pub(super) struct Exclusion {
+pub(super) enum Pick {
+    ResultsFolder,
+    JatosResults,
+}
+
+pub(super) struct Asking {
     pub(super) id: ParticipantId,
     pub(super) token: Token,
-    pub(super) why: String,
+    pub(super) wanted: Wanted,
+    pub(super) typed: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    ReasonToExclude,
+    NewId,
 }
 
 /// When each of the study's files was last changed.
@@ -92,7 +105,8 @@ impl ExperimenterState {
             missed: Vec::new(),
             hold: None,
             is_outdated: false,
-            excluding: None,
+            asking: None,
+            shows_jatos: false,
             keeps_folder: opening.results.is_none(),
             folder: moves::spare_folder(&home, lab.folder())
                 .display()
@@ -235,6 +249,7 @@ impl ExperimenterState {
                 .try_for_each(hold::check_resumable)
                 .and_then(|()| lab.resume(&id)),
             Request::Exclude(id, token, why) => self.exclude(&id, &token, why.as_deref(), lab),
+            Request::Renumber(id, token, new_id) => self.renumber(&id, &token, &new_id, lab),
             Request::Abandon(id) => lab.abandon(&id),
             Request::UseFolder(folder) => self
                 .use_folder(&folder, lab)
@@ -285,12 +300,30 @@ impl ExperimenterState {
         Ok(())
     }
 
+    fn renumber(
+        &mut self,
+        id: &ParticipantId,
+        token: &Token,
+        new_id: &str,
+        lab: &Lab,
+    ) -> Result<(), Problem> {
+        let (copies, new_id) = (self.copies(lab), ParticipantId::new(new_id.trim())?);
+        (copies.store).renumber(id, Some(token), &new_id, &copies.every_copy())?;
+        lab.update_backups();
+        self.outcome.done = vec![format!(
+            "{id} is now {new_id}. Earlier exports have the old id."
+        )];
+        Ok(())
+    }
+
     fn start_task(&mut self, request: Request, last: Outcome, lab: &Lab) {
         let copies = self.copies(lab);
         self.job = match (request, last.withdrawal) {
             _ if self.job.is_running() => return,
             (Request::Write(output), _) => Job::start(tasks::write(output, lab, copies)),
             (Request::CopyIdsToPay, _) => Job::start(move || tasks::ids_to_pay(&copies)),
+            (Request::PackForJatos, _) => Job::start(jatos::pack(lab)),
+            (Request::ImportFromJatos(file), _) => Job::start(jatos::import(lab, file)),
             (Request::Restore, _) => Job::start(move || tasks::restore(&copies)),
             (Request::Forget(folder), _) => Job::start(move || {
                 Ok(Outcome {
@@ -326,7 +359,7 @@ impl ExperimenterState {
             () if !self.takes_input() => "guarded",
             () if self.is_away => "ready",
             () if self.job.is_running() => "working",
-            () if outcome.withdrawal.is_some() || self.excluding.is_some() => "asking",
+            () if outcome.withdrawal.is_some() || self.asking.is_some() => "asking",
             () if !outcome.errors.is_empty() => "failed",
             () if !outcome.done.is_empty() => "done",
             () if matches!(self.shown_hold(), Some(Hold::Blanks(_))) => "blanks",

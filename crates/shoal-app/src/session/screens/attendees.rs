@@ -7,7 +7,7 @@ use shoal_store::folder::Token;
 use shoal_store::lab::Attendee;
 
 use crate::session::action::Request;
-use crate::session::experimenter::{Exclusion, ExperimenterState};
+use crate::session::experimenter::{Asking, ExperimenterState, Wanted};
 use crate::theme::{ERROR, MUTED, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
 
@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, experimenter: &mut ExperimenterState, requests: 
                         if attendee.is_resumable {
                             interrupted(ui, attendee, &mut experimenter.abandoning, requests);
                         }
-                        exclusion(ui, attendee, &mut experimenter.excluding, requests);
+                        exclude_or_renumber(ui, attendee, &mut experimenter.asking, requests);
                     }
                     None => {
                         let id = &overview.withdrawn[index - attendees.len()];
@@ -87,22 +87,29 @@ fn interrupted(
     }
 }
 
-fn exclusion(
+fn exclude_or_renumber(
     ui: &mut Ui,
     attendee: &Attendee,
-    excluding: &mut Option<Exclusion>,
+    asking: &mut Option<Asking>,
     requests: &mut Vec<Request>,
 ) {
-    let (id, token) = (attendee.id.clone(), attendee.token.clone());
-    let whose = (&attendee.id, Some(&attendee.token));
-    if attendee.why_excluded.is_some() {
-        if action(ui, whose, "Include", true) {
-            requests.push(Request::Exclude(id, token, None));
+    let Attendee { id, token, .. } = attendee;
+    let mut offer = |ui: &mut Ui, label, wanted| {
+        if action(ui, (id, Some(token)), label, true) {
+            *asking = Some(Asking {
+                id: id.clone(),
+                token: token.clone(),
+                wanted,
+                typed: String::new(),
+            });
         }
-    } else if action(ui, whose, "Exclude", true) {
-        let why = String::new();
-        *excluding = Some(Exclusion { id, token, why });
+    };
+    if attendee.why_excluded.is_none() {
+        offer(ui, "Exclude", Wanted::ReasonToExclude);
+    } else if action(ui, (id, Some(token)), "Include", true) {
+        requests.push(Request::Exclude(id.clone(), token.clone(), None));
     }
+    offer(ui, "Renumber", Wanted::NewId);
 }
 
 fn state(attendee: &Attendee) -> (String, Color32) {

@@ -5,7 +5,7 @@ use shoal_store::folder::MAX_REASON_CHARACTERS;
 use shoal_store::lab::Lab;
 
 use crate::session::action::Request;
-use crate::session::experimenter::{Exclusion, ExperimenterState};
+use crate::session::experimenter::{Asking, ExperimenterState, Wanted};
 use crate::theme::ERROR;
 use crate::ui::widgets;
 
@@ -20,14 +20,16 @@ pub(super) fn show(
         let answer = ask(ui, &format!("Give up {id}?"), &text, "Mark as abandoned");
         experimenter.abandoning.take_if(|_| answer.is_some());
         requests.extend((answer == Some(true)).then_some(Request::Abandon(id)));
-    } else if let Some(mut exclusion) = experimenter.excluding.take() {
-        match ask_why(ui, &mut exclusion) {
-            Some(true) => {
-                let Exclusion { id, token, why } = exclusion;
-                requests.push(Request::Exclude(id, token, Some(why)));
-            }
+    } else if let Some(mut asking) = experimenter.asking.take() {
+        match ask_to_type(ui, &mut asking) {
+            Some(true) => requests.push(match asking.wanted {
+                Wanted::ReasonToExclude => {
+                    Request::Exclude(asking.id, asking.token, Some(asking.typed))
+                }
+                Wanted::NewId => Request::Renumber(asking.id, asking.token, asking.typed),
+            }),
             Some(false) => {}
-            None => experimenter.excluding = Some(exclusion),
+            None => experimenter.asking = Some(asking),
         }
     } else if let Some(folder) = experimenter.forgetting.clone() {
         let text = [folder.display().to_string(), "No withdrawal will look there again. If it turns up, it may hold people who have withdrawn.".into()];
@@ -72,12 +74,26 @@ fn ask(ui: &Ui, question: &str, paragraphs: &[String], yes: &str) -> Option<bool
     answer.or(is_dismissed.then_some(false))
 }
 
-fn ask_why(ui: &Ui, exclusion: &mut Exclusion) -> Option<bool> {
+fn ask_to_type(ui: &Ui, asking: &mut Asking) -> Option<bool> {
+    let [verb, text, label, yes] = match asking.wanted {
+        Wanted::ReasonToExclude => [
+            "Exclude",
+            "Their answers stay stored, but the report leaves them out and the plan does not count them. The report calls this post hoc, and prints your reason. You can undo it.",
+            "Reason (with no name in it)",
+            "Exclude from the analysis",
+        ],
+        Wanted::NewId => [
+            "Renumber",
+            "This is for when two people have had the same id, as at two stations. No stored file is changed, and a withdrawal still finds them by the id that they were shown.",
+            "An id that nobody has had",
+            "Give the new id",
+        ],
+    };
     let mut answer = None;
-    let is_dismissed = widgets::dialog(ui, &format!("Exclude {}?", exclusion.id), |ui| {
-        ui.label("Their answers stay stored, but the report leaves them out and the plan does not count them. The report calls this post hoc, and prints your reason. You can undo it.");
-        let label = widgets::strong(ui, "Reason (with no name in it)");
-        let field = TextEdit::singleline(&mut exclusion.why)
+    let is_dismissed = widgets::dialog(ui, &format!("{verb} {}?", asking.id), |ui| {
+        ui.label(text);
+        let label = widgets::strong(ui, label);
+        let field = TextEdit::singleline(&mut asking.typed)
             .char_limit(MAX_REASON_CHARACTERS)
             .desired_width(f32::INFINITY)
             .margin(vec2(7.0, 4.0));
@@ -86,11 +102,11 @@ fn ask_why(ui: &Ui, exclusion: &mut Exclusion) -> Option<bool> {
         if crate::ui::is_focus_free(ui) {
             field.request_focus();
         }
-        let has_reason = !exclusion.why.trim().is_empty();
+        let is_typed = !asking.typed.trim().is_empty();
         ui.horizontal(|ui| {
             let is_cancelled = widgets::button(ui, "Cancel");
-            let is_meant = widgets::accented_button(ui, "Exclude from the analysis", has_reason);
-            answer = (is_meant || (is_entered && has_reason))
+            let is_meant = widgets::accented_button(ui, yes, is_typed);
+            answer = (is_meant || (is_entered && is_typed))
                 .then_some(true)
                 .or(is_cancelled.then_some(false));
         });

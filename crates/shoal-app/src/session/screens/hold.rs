@@ -75,9 +75,9 @@ pub(super) fn show(
 /// Returns what is typed for each text, once it is to be saved.
 fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec<String>>> {
     ui.spacing_mut().item_spacing.y = 4.0;
-    let mut answers = Vec::new();
+    let (mut answers, mut is_changed) = (Vec::new(), false);
     for (key, text) in &held.texts {
-        let found = blanks::find(text);
+        let found = blanks::find_with_filled(text);
         if !found.is_empty() {
             ui.add_space(4.0);
             widgets::strong(ui, &format!("In the {key} text"));
@@ -87,7 +87,9 @@ fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec
         let typed = found
             .iter()
             .map(|blank| study::blank(ui, id.with(blank.range.start), text, blank));
-        answers.push(Vec::from_iter(typed));
+        let typed = Vec::from_iter(typed);
+        is_changed |= blanks::fill(text, typed.iter().map(String::as_str)) != *text;
+        answers.push(typed);
     }
     for blank in &held.in_file {
         let blank = for_the_editor(blank, experiment).instead("Replace it under Edit study.");
@@ -96,8 +98,6 @@ fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec
     answers.iter().flatten().next()?;
     widgets::small(ui, &format!("A session takes {}.", held.duration), MUTED);
     ui.add_space(4.0);
-    let mut all = answers.iter().flatten();
-    let is_any_typed = all.any(|typed| !typed.trim().is_empty());
-    let save = ui.add_enabled(is_any_typed, egui::Button::new("Save the texts"));
+    let save = ui.add_enabled(is_changed, egui::Button::new("Save the texts"));
     widgets::show_focus(ui, save).clicked().then_some(answers)
 }

@@ -8,6 +8,7 @@ mod header;
 mod hold;
 pub(super) mod in_browser;
 mod inputs;
+mod jatos;
 mod problems;
 pub(super) mod start;
 mod text_page;

@@ -1,17 +1,18 @@
 //! The experimenter's screen, before and between participants.
 
-use egui::{CentralPanel, ComboBox, Panel, RichText, ScrollArea, Ui};
+use egui::{CentralPanel, CollapsingHeader, ComboBox, Panel, RichText, ScrollArea, Ui};
+use shoal_base::text::count;
 use shoal_base::{Place, Problem};
 use shoal_store::folder::Mode;
 use shoal_store::lab::Lab;
 
 use super::problems::{for_the_editor, problem};
-use super::{attendees, confirmations, facts, hold};
+use super::{attendees, confirmations, facts, hold, jatos};
 use crate::files::show_button;
 use crate::flow::Flow;
 use crate::session::action::{Output, Request};
 use crate::session::display_watch::DisplayWatch;
-use crate::session::experimenter::{ExperimenterState, Hold};
+use crate::session::experimenter::{ExperimenterState, Hold, Pick};
 use crate::theme::{self, ERROR, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
 use crate::window::Monitor;
@@ -40,6 +41,14 @@ impl Start<'_> {
                 self.ask_if(widgets::button(ui, "Edit study"), edit);
                 let (file, folder, mode) =
                     (path.clone(), self.lab.folder().to_owned(), self.lab.mode());
+                let jatos = ui.add_enabled(
+                    !self.experimenter.job.is_running(),
+                    egui::Button::new("JATOS…"),
+                );
+                let jatos = jatos.on_hover_text(
+                    "A link to post, from your university's study server or MindProbe",
+                );
+                self.experimenter.shows_jatos |= widgets::show_focus(ui, jatos).clicked();
                 let share = egui::Button::new("Share a link");
                 let share = (ui.add_enabled(self.experimenter.hold.is_none(), share))
                     .on_hover_text("People take part in their own browsers, on this network")
@@ -74,8 +83,14 @@ impl Start<'_> {
             attendees::show(ui, self.experimenter, &mut self.requests);
         });
         confirmations::show(ui, self.lab, self.experimenter, &mut self.requests);
-        if let Some(((), folder)) = self.experimenter.picker.show(ui.ctx()) {
-            self.requests.push(Request::UseFolder(folder));
+        if self.experimenter.shows_jatos {
+            (self.requests).extend(jatos::show(ui, self.lab.mode(), self.experimenter));
+        }
+        if let Some((pick, path)) = self.experimenter.picker.show(ui.ctx()) {
+            self.requests.push(match pick {
+                Pick::ResultsFolder => Request::UseFolder(path),
+                Pick::JatosResults => Request::ImportFromJatos(path),
+            });
         }
         self.requests
     }
@@ -157,7 +172,7 @@ impl Start<'_> {
         if facts::show(ui, self.lab, &self.experimenter.overview) {
             self.experimenter
                 .picker
-                .pick_folder((), "A folder for this study's results");
+                .pick_folder(Pick::ResultsFolder, "A folder for this study's results");
         }
         ui.add_space(8.0);
         let mut lost = self.experimenter.forgetting.take();
@@ -167,10 +182,25 @@ impl Start<'_> {
             .iter()
             .chain(&experimenter.overview.warnings)
             .chain(&of_display)
-            .chain(&experimenter.advice)
         {
             lost = problem(ui, &for_the_editor(warning, self.lab.experiment()), WARNING).or(lost);
             ui.add_space(4.0);
+        }
+        if !experimenter.advice.is_empty() {
+            let heading = format!(
+                "{} about the study",
+                count(experimenter.advice.len(), "warning")
+            );
+            let heading = RichText::new(heading).color(WARNING);
+            // Many would bury the warnings above, which are about people's data.
+            let is_short = experimenter.advice.len() <= 2;
+            CollapsingHeader::new(heading)
+                .default_open(is_short)
+                .show(ui, |ui| {
+                    for warning in &experimenter.advice {
+                        problem(ui, &for_the_editor(warning, self.lab.experiment()), WARNING);
+                    }
+                });
         }
         self.experimenter.forgetting = lost;
     }
@@ -241,8 +271,8 @@ impl Start<'_> {
             ui.colored_label(if went_well { SUCCESS } else { TEXT }, sentence);
         }
         list(ui, &outcome.warnings, WARNING);
-        if let Some(folder) = &outcome.folder {
-            ui.horizontal(|ui| show_button(ui, "Show exports", folder));
+        if let Some((label, folder)) = &outcome.folder {
+            ui.horizontal(|ui| show_button(ui, label, folder));
         }
         for erasure in self.lab.erasures() {
             let remaining = erasure.remaining();

@@ -5,7 +5,7 @@ use shoal_base::Problem;
 use shoal_session::{Session, Word};
 
 use crate::session::action::{Action, Request};
-use crate::session::experimenter::ExperimenterState;
+use crate::session::experimenter::{ExperimenterState, Pick};
 use crate::theme::{ERROR, MUTED};
 use crate::ui::page::{COLUMN_WIDTH, page};
 use crate::ui::widgets;
@@ -34,7 +34,7 @@ pub(in crate::session) fn show(
             if widgets::button(ui, "Choose another folder…") {
                 experimenter
                     .picker
-                    .pick_folder((), "A folder to save this session in");
+                    .pick_folder(Pick::ResultsFolder, "A folder to save this session in");
             }
             for error in &experimenter.outcome.errors {
                 widgets::problem(ui, error, ERROR);
@@ -45,7 +45,7 @@ pub(in crate::session) fn show(
     ui.push_id("trouble", |ui| {
         page(ui, COLUMN_WIDTH, more_below, &mut (), body, |_, _| {})
     });
-    if let Some(((), folder)) = experimenter.picker.show(ui.ctx()) {
+    if let Some((_, folder)) = experimenter.picker.show(ui.ctx()) {
         let name = shoal_files::paths::name(experimenter.folder.as_ref());
         experimenter.folder = folder.join(name).display().to_string();
     }

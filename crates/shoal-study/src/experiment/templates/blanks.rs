@@ -8,6 +8,7 @@ use shoal_base::text::count;
 use shoal_base::{Cause, Place, Problem, distinct};
 use shoal_session::{BLANK, paragraphs};
 
+use super::texts::TEXTS;
 use crate::experiment::Experiment;
 
 /// Unicode reserves this character for use inside a program.
@@ -21,6 +22,66 @@ pub struct Blank {
     pub range: Range<usize>,
     /// What it asks for.
     pub wanted: String,
+    /// What stands in its place, once it has been filled in.
+    pub answer: Option<String>,
+}
+
+impl Blank {
+    /// The sentence of `markdown` that it stands in, as it would read with this answer.
+    pub fn sentence(&self, markdown: &str, answer: &str) -> String {
+        let (before, after) = (&markdown[..self.range.start], &markdown[self.range.end..]);
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let start = before.rfind(". ").map_or(0, |stop| stop + 2);
+        let after = after.split('\n').next().unwrap_or_default();
+        let end = after.find(". ").map_or(after.len(), |stop| stop + 1);
+        let answer = Some(fitted(answer, after)).filter(|answer| !answer.is_empty());
+        let parts = [&before[start..], answer.unwrap_or("…"), &after[..end]];
+        parts.concat().replace("**", "")
+    }
+}
+
+/// An answer without the word or the full stop that follows its blank anyway, as in "5 minutes."
+fn fitted<'a>(answer: &'a str, after: &str) -> &'a str {
+    let mut answer = answer.trim();
+    let next = after.split_inclusive('.').next().unwrap_or_default();
+    if let Some(words) = next.strip_suffix('.') {
+        answer = answer.strip_suffix('.').unwrap_or(answer);
+        if words.starts_with(' ') {
+            answer = answer.strip_suffix(words).unwrap_or(answer);
+        }
+    }
+    answer
+}
+
+/// The blanks that are left, and those of Shoal's own texts that have been filled in, as far as the
+/// words around them are unchanged.
+pub fn find_with_filled(markdown: &str) -> Vec<Blank> {
+    let mut blanks = find(markdown);
+    for stock in TEXTS.iter().flat_map(|(_, text)| text.lines()) {
+        let [blank] = &in_plain_text(stock)[..] else {
+            continue;
+        };
+        let (before, after) = (&stock[..blank.range.start], &stock[blank.range.end..]);
+        let Some(start) = markdown.find(before).map(|place| place + before.len()) else {
+            continue;
+        };
+        let line = markdown[start..].lines().next().unwrap_or_default();
+        let Some(answer) = line.strip_suffix(after) else {
+            continue;
+        };
+        let range = start..start + answer.len();
+        let overlaps =
+            |other: &Blank| other.range.start <= range.end && range.start <= other.range.end;
+        if !blanks.iter().any(overlaps) {
+            blanks.push(Blank {
+                range,
+                wanted: blank.wanted.clone(),
+                answer: Some(answer.to_owned()),
+            });
+        }
+    }
+    blanks.sort_by_key(|blank| blank.range.start);
+    blanks
 }
 
 /// The blanks that a reader of this Markdown sees. One in a comment is not shown.
@@ -53,15 +114,19 @@ pub(in crate::experiment) fn shown_text(markdown: &str) -> String {
     spans.map(|span| span.text).collect()
 }
 
-/// The text with each blank replaced by its answer, in order. One with no answer stays.
+/// The text with each of [`find_with_filled`] replaced by its answer, in order. One with no answer is a blank.
 pub fn fill<'a>(markdown: &str, answers: impl IntoIterator<Item = &'a str>) -> String {
     let (mut filled, mut copied) = (String::new(), 0);
-    for (blank, answer) in find(markdown).into_iter().zip(answers) {
-        if !answer.trim().is_empty() {
-            filled += &markdown[copied..blank.range.start];
-            filled += answer.trim();
-            copied = blank.range.end;
-        }
+    for (blank, answer) in find_with_filled(markdown).into_iter().zip(answers) {
+        let words = match fitted(answer, &markdown[blank.range.end..]) {
+            _ if answer == blank.answer.as_deref().unwrap_or_default() => continue,
+            "" if blank.answer.is_none() => continue,
+            "" => &format!("{BLANK}: {}]", blank.wanted),
+            words => words,
+        };
+        filled += &markdown[copied..blank.range.start];
+        filled += words;
+        copied = blank.range.end;
     }
     filled + &markdown[copied..]
 }
@@ -94,6 +159,7 @@ fn in_plain_text(text: &str) -> Vec<Blank> {
         Some(Blank {
             range: start..text.len() - rest.len() + length,
             wanted: wanted.chars().take(MAX_WANTED_CHARACTERS).collect(),
+            answer: None,
         })
     };
     capitals
@@ -195,6 +261,29 @@ mod tests {
             fill("Ask [FILL IN: who\nSee [this](x).", ["Åke"]),
             "Ask Åke\nSee [this](x)."
         );
+    }
+
+    #[test]
+    fn a_filled_blank_reads_as_a_sentence_and_can_be_changed_or_emptied() {
+        let (_, stock) = TEXTS[1];
+        let filled = fill(stock, ["Åke at KTH.", "5 minutes.", "a year", "Board 7"]);
+        for sentence in [
+            "is run by Åke at KTH.\n",
+            "for about 5 minutes. If",
+            "We keep this for a year. We may",
+            "** Board 7.\n",
+        ] {
+            assert!(filled.contains(sentence), "{sentence}");
+        }
+        let blanks = find_with_filled(&filled);
+        let answers = Vec::from_iter(blanks.iter().flat_map(|blank| blank.answer.as_deref()));
+        assert_eq!(answers, ["Åke at KTH", "5", "a year", "Board 7"]);
+        assert_eq!(
+            blanks[2].sentence(&filled, "ever"),
+            "We keep this for ever."
+        );
+        assert_eq!(fill(&filled, answers), filled);
+        assert_eq!(fill(&filled, [""; 4]), stock);
     }
 
     proptest! {

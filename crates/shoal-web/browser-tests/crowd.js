@@ -1,0 +1,57 @@
+// Measures a server that takes real votes, and so makes backups, which `shoal pilot --url` cannot reach.
+// A crowd takes the thesis' study at a human pace, in a temporary folder: node browser-tests/crowd.js [PEOPLE]
+
+import { randomBytes } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Lab } from "./lab.js";
+
+const PEOPLE = Number(process.argv[2] ?? 1000);
+const ARRIVAL_MS = 30_000;
+const THINKING_MS = 6_000;
+
+let cleanUp;
+const lab = new Lab({ after: (work) => (cleanUp = work) }, "thesis");
+const planned = lab.read("experiment.toml").replace(/^participants = \d+/m, `participants = ${PEOPLE}`);
+lab.write("experiment.toml", planned.replace("[study]", '[study]\nbackups = ["backup"]'));
+await lab.serve();
+
+const [saves, duration] = [[], (seconds) => ({ secs: seconds, nanos: 0 })];
+let [present, most, repeated] = [0, 0, 0];
+
+async function ask(key, action) {
+  for (; ; repeated++, await sleep(500)) {
+    const body = JSON.stringify({ key, recruiter_id: null, is_simulated: false, action });
+    const reply = await fetch(`${lab.url}api`, { method: "POST", body }).catch(() => null);
+    if (reply?.ok) return reply.json();
+  }
+}
+
+async function takePart() {
+  await sleep(Math.random() * ARRIVAL_MS);
+  const key = randomBytes(16).toString("hex");
+  const { version } = (await ask(key, { Open: { display: null } })).State.stage.Invited;
+  const { trials } = (await ask(key, { Consent: { version, display: null } })).State.session;
+  most = Math.max(most, ++present);
+  for (const [answers, trial] of trials.entries()) {
+    const watched = duration(Math.ceil(trial.min_view_seconds));
+    await sleep(1000 * watched.secs + Math.random() * THINKING_MS);
+    const viewing = { stimulus: watched, elapsed: watched, paused: duration(0), focus_losses: 0, resizes: 0 };
+    const seen = { end_tick: trial.start_tick, hash_tick: trial.start_tick, state_hash: 0 };
+    const sent = performance.now();
+    await ask(key, { Save: { answers, record: { Answer: { selected: 0, viewing, seen } } } });
+    saves.push(performance.now() - sent);
+  }
+  present--;
+}
+
+await Promise.all(Array.from({ length: PEOPLE }, takePart));
+saves.sort((one, other) => one - other);
+const at = (share) => saves[Math.ceil(share * saves.length) - 1].toFixed(1);
+console.log(
+  `${most} at once, ${saves.length} saves: median ${at(0.5)} ms, 99% within ${at(0.99)} ms, longest ${at(1)} ms`,
+);
+console.log(`Requests sent again: ${repeated}`);
+console.log(`Sessions in the backup by then: ${fs.readdirSync(path.join(lab.folder, "backup/sessions")).length}`);
+await cleanUp();
