@@ -65,10 +65,16 @@ impl Form<'_> {
                 .iter()
                 .filter(|finding| page_of(finding) == page);
             let own = Vec::from_iter(own);
-            let is_open = page == current || own.iter().any(|finding| finding.is_error);
+            let has_error = own.iter().any(|finding| finding.is_error);
+            let is_open = page == current || has_error;
             let mark = if is_open { "" } else { " …" };
             let heading = format!("{} ({}){mark}", page.name(self.source), own.len());
-            let mut lines = vec![(RichText::new(heading).small().strong(), Vec::new())];
+            let mut lines = vec![(
+                RichText::new(heading)
+                    .small()
+                    .color(if has_error { ERROR } else { WARNING }),
+                Vec::new(),
+            )];
             lines.extend(is_open.then(|| grouped(&own)).into_iter().flatten());
             for (text, others) in lines {
                 let mut line = (ui.add(Label::new(text).sense(Sense::click())))

@@ -1,8 +1,6 @@
 //! The link, its QR code and the progress. It shows no answer, so it may stand on a projector.
 
-use egui::{
-    CentralPanel, Color32, Panel, ProgressBar, Rect, RichText, ScrollArea, Sense, Ui, Vec2,
-};
+use egui::{CentralPanel, Color32, Panel, Rect, RichText, ScrollArea, Sense, Ui, Vec2};
 use qrcodegen::{QrCode, QrCodeEcc};
 use shoal_base::text::count;
 use shoal_server::Message;
@@ -98,9 +96,7 @@ impl Share {
         let of = planned.map_or(String::new(), |planned| format!(" of {planned}"));
         ui.heading(format!("{}{of} finished", progress.finished));
         if let Some(planned) = planned {
-            // The colour of its track, which would be the background's.
-            ui.visuals_mut().extreme_bg_color = theme::SURFACE;
-            ui.add(ProgressBar::new(progress.finished as f32 / planned as f32).desired_height(8.0));
+            widgets::progress(ui, progress.finished, planned);
             if progress.finished + progress.under_way >= planned {
                 ui.label(
                     "The plan's places are taken, so newcomers are told that the study is full.",

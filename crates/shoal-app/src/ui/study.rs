@@ -7,6 +7,12 @@ use similar::{ChangeTag, TextDiff};
 use super::widgets;
 use crate::theme::{MUTED, TEXT, WARNING};
 
+/// What the field of that blank holds.
+pub(crate) fn typed(ui: &Ui, id: Id, blank: &Blank) -> String {
+    let kept = ui.data(|data| data.get_temp(id));
+    kept.or(blank.answer.clone()).unwrap_or_default()
+}
+
 /// A field for a blank in `text`, over the sentence that it makes. Returns what it holds, which egui keeps under `id`.
 pub(crate) fn blank(ui: &mut Ui, id: Id, text: &str, blank: &Blank) -> String {
     let colour = if blank.answer.is_some() {
@@ -15,8 +21,7 @@ pub(crate) fn blank(ui: &mut Ui, id: Id, text: &str, blank: &Blank) -> String {
         WARNING
     };
     let label = ui.colored_label(colour, format!("Fill in: {}", blank.wanted));
-    let kept = ui.data(|data| data.get_temp(id));
-    let mut typed: String = kept.or(blank.answer.clone()).unwrap_or_default();
+    let mut typed = typed(ui, id, blank);
     let field = TextEdit::singleline(&mut typed)
         .id(id)
         .desired_width(f32::INFINITY)

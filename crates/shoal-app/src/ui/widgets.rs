@@ -124,6 +124,15 @@ pub(crate) fn beside<R>(
     row.inner
 }
 
+pub(crate) fn progress(ui: &mut Ui, done: usize, all: usize) {
+    ui.scope(|ui| {
+        // The colour of its track, which would be the background's.
+        ui.visuals_mut().extreme_bg_color = crate::theme::SURFACE;
+        let bar = egui::ProgressBar::new(done as f32 / all as f32);
+        ui.add(bar.desired_height(8.0).fill(crate::theme::ACCENT));
+    });
+}
+
 /// A question over the dimmed screen. True when Esc dismisses it.
 pub(crate) fn dialog(ui: &Ui, heading: &str, content: impl FnOnce(&mut Ui)) -> bool {
     let frame = egui::Frame::popup(ui.style())

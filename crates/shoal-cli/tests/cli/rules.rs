@@ -137,6 +137,14 @@ fn an_even_but_low_frame_rate_is_flagged_and_can_be_excluded() {
 }
 
 #[test]
+fn a_phone_that_saves_power_is_not_flagged_for_a_frame_or_two_under_30_a_second() {
+    let lab = Lab::new();
+    lab.write("v.csv", "participant,factor,options,choice,frames_shown,late_frames,response_ms\nA,s,1|2,1,298,0,10000\nB,s,2|1,1,301,0,10000\nC,s,2|1,1,260,0,10000\n");
+    let json = lab.json(&["report", "v.csv", "--format", "json"]);
+    assert_eq!(json["quality"]["display"]["low_frame_rate"], 1);
+}
+
+#[test]
 fn a_later_rule_is_not_called_declared_once_the_first_session_is_gone() {
     let lab = with_changed_rules();
     lab.ok(&["withdraw", "P001", "--yes"]);

@@ -7,7 +7,7 @@ use shoal_store::lab::{Lab, Overview};
 
 use super::problems::to_forget;
 use crate::files::show_button;
-use crate::theme::{ACCENT, MUTED, SUCCESS, TEXT, WARNING};
+use crate::theme::{MUTED, SUCCESS, TEXT, WARNING};
 use crate::ui::widgets;
 
 pub(super) const NAME_WIDTH: f32 = 58.0;
@@ -32,10 +32,9 @@ pub(super) fn show(ui: &mut Ui, lab: &Lab, overview: &Overview) -> bool {
         };
         let colour = if finished < planned { TEXT } else { WARNING };
         fact(ui, "Plan", &(text + others), colour);
-        let bar = egui::ProgressBar::new(finished as f32 / planned as f32)
-            .desired_height(6.0)
-            .fill(ACCENT);
-        widgets::beside(ui, "", NAME_WIDTH, |ui, _| ui.add(bar));
+        widgets::beside(ui, "", NAME_WIDTH, |ui, _| {
+            widgets::progress(ui, finished, planned)
+        });
     }
     fact(ui, "Results", &lab.folder().display().to_string(), TEXT);
     let buttons = |ui: &mut Ui| {

@@ -3,7 +3,7 @@
 use egui::{Id, Ui};
 use shoal_base::text::count;
 use shoal_study::experiment::Experiment;
-use shoal_study::experiment::templates::blanks;
+use shoal_study::experiment::templates::blanks::{self, Blank};
 
 use super::problems::for_the_editor;
 use crate::flow::Flow;
@@ -75,29 +75,40 @@ pub(super) fn show(
 /// Returns what is typed for each text, once it is to be saved.
 fn fields(ui: &mut Ui, held: &Blanks, experiment: &Experiment) -> Option<Vec<Vec<String>>> {
     ui.spacing_mut().item_spacing.y = 4.0;
-    let (mut answers, mut is_changed) = (Vec::new(), false);
-    for (key, text) in &held.texts {
-        let found = blanks::find_with_filled(text);
-        if !found.is_empty() {
-            ui.add_space(4.0);
-            widgets::strong(ui, &format!("In the {key} text"));
-        }
-        // What is typed outlasts a demonstration, and is dropped once the text has changed.
-        let id = Id::new((&experiment.path, key, text));
-        let typed = found
+    // What is typed outlasts a demonstration, and is dropped once the text has changed.
+    let id = |key: &str, text: &str, blank: &Blank| {
+        Id::new((&experiment.path, key, text, blank.range.start))
+    };
+    let found = Vec::from_iter(
+        held.texts
             .iter()
-            .map(|blank| study::blank(ui, id.with(blank.range.start), text, blank));
-        let typed = Vec::from_iter(typed);
-        is_changed |= blanks::fill(text, typed.iter().map(String::as_str)) != *text;
+            .map(|(key, text)| (key, text, blanks::find_with_filled(text))),
+    );
+    let (mut answers, mut is_changed, mut saves) = (Vec::new(), false, false);
+    for (key, text, own) in &found {
+        let typed = Vec::from_iter(
+            own.iter()
+                .map(|blank| study::typed(ui, id(key, text, blank), blank)),
+        );
+        is_changed |= blanks::fill(text, typed.iter().map(String::as_str)) != **text;
         answers.push(typed);
+    }
+    // Above the fields, which may run out of view.
+    if answers.iter().any(|typed| !typed.is_empty()) {
+        let save = ui.add_enabled(is_changed, egui::Button::new("Save the texts"));
+        saves = widgets::show_focus(ui, save).clicked();
+        widgets::small(ui, &format!("A session takes {}.", held.duration), MUTED);
+    }
+    for (key, text, own) in found.iter().filter(|(.., own)| !own.is_empty()) {
+        ui.add_space(4.0);
+        widgets::strong(ui, &format!("In the {key} text"));
+        for blank in own {
+            study::blank(ui, id(key, text, blank), text, blank);
+        }
     }
     for blank in &held.in_file {
         let blank = for_the_editor(blank, experiment).instead("Replace it under Edit study.");
         widgets::problem(ui, &blank, WARNING);
     }
-    answers.iter().flatten().next()?;
-    widgets::small(ui, &format!("A session takes {}.", held.duration), MUTED);
-    ui.add_space(4.0);
-    let save = ui.add_enabled(is_changed, egui::Button::new("Save the texts"));
-    widgets::show_focus(ui, save).clicked().then_some(answers)
+    saves.then_some(answers)
 }
