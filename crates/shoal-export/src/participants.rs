@@ -149,6 +149,9 @@ pub fn payments(store: &Store, sessions: &[StoredSession], only_finished: bool) 
     headings.extend(columns.iter().map(|&(heading, _)| heading.clone()));
     let is_wanted =
         |session: &&StoredSession| !only_finished || session.status() == SessionStatus::Finished;
-    let rows = sessions.iter().filter(is_wanted).filter_map(row).collect();
+    let mut rows: Vec<Vec<String>> = sessions.iter().filter(is_wanted).filter_map(row).collect();
+    // On JATOS one recruit can finish twice, and is paid once.
+    let mut paid = std::collections::HashSet::new();
+    rows.retain(|row| !only_finished || paid.insert(row[0].to_lowercase()));
     ExportTable { headings, rows }
 }

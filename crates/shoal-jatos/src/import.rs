@@ -1,103 +1,25 @@
-//! Puts an export's lines in order, and stores those that the results folder does not have yet.
+//! Stores what an export has, and the results folder does not have yet.
 
-use std::collections::btree_map::{BTreeMap, Entry as Place};
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shoal_base::Problem;
 use shoal_base::text::{count, listed};
-use shoal_session::Record;
+use shoal_session::SessionStatus;
 use shoal_site::stored_display;
-use shoal_store::clock::{self, Time};
-use shoal_store::folder::{Identity, Key, Mode, Store, Token};
-use shoal_store::jatos::{Beginning, Intake, Known, Step};
+use shoal_store::clock;
+use shoal_store::folder::{Mode, Store};
+use shoal_store::jatos::{Beginning, Intake, Known};
 use shoal_store::online::RecruiterId;
 use shoal_store::results::pilot_folder;
 use shoal_study::experiment::Experiment;
-use shoal_web::jatos::{Entry, Line};
+use shoal_web::jatos::Entry;
 
 use crate::export::{EXPORT_AGAIN, Export};
 use crate::packed;
+use crate::sent::{Sent, sessions};
 use crate::summary::{Import, Tally, left_to_delete};
-
-/// All that an export has of one session.
-struct Sent {
-    key: Key,
-    identity: Identity,
-    is_simulated: bool,
-    /// By their numbers, and without an erasure, which may come from any browser.
-    lines: BTreeMap<usize, Line>,
-    wants_erasure: bool,
-    has_rival_lines: bool,
-    results: BTreeSet<u64>,
-}
-
-impl Sent {
-    fn add(&mut self, line: Line) {
-        self.results.insert(line.result);
-        if matches!(line.entry, Entry::Record(Record::Erase)) {
-            self.wants_erasure = true;
-            return;
-        }
-        match self.lines.entry(line.number) {
-            Place::Vacant(place) => drop(place.insert(line)),
-            Place::Occupied(first) => self.has_rival_lines |= first.get().time_ms != line.time_ms,
-        }
-    }
-
-    /// From that line on, as far as none is missing.
-    fn steps(&self, first: usize) -> Vec<(Time, Step)> {
-        let step = |number| {
-            let line = self.lines.get(&number)?;
-            let step = match &line.entry {
-                Entry::Consent { .. } => return None,
-                Entry::Resumed { display } => Step::Resumed(display.map(stored_display)),
-                Entry::Record(record) => Step::Record(record.clone()),
-            };
-            Some((clock::from_milliseconds(line.time_ms)?, step))
-        };
-        (first..).map_while(step).collect()
-    }
-
-    fn recruiter_id(&self) -> Option<RecruiterId> {
-        match &self.lines.get(&0)?.entry {
-            Entry::Consent { recruiter_id, .. } => RecruiterId::new(recruiter_id.as_deref()?),
-            Entry::Resumed { .. } | Entry::Record(_) => None,
-        }
-    }
-
-    fn problem(&self, cause: impl Into<String>, next_step: &str) -> Problem {
-        let place = format!("participant {}", self.identity.participant);
-        Problem::new(place, cause.into(), next_step.to_owned())
-    }
-}
-
-/// In the order in which they began.
-fn sessions(lines: Vec<Line>) -> Vec<Sent> {
-    let mut by_token = BTreeMap::<Token, Sent>::new();
-    for line in lines {
-        let Some(key) = Key::of_secret(&line.key) else {
-            continue;
-        };
-        let sent = by_token.entry(key.token()).or_insert_with(|| Sent {
-            identity: Identity {
-                participant: line.participant.clone(),
-                token: key.token(),
-            },
-            key,
-            is_simulated: line.is_simulated,
-            lines: BTreeMap::new(),
-            wants_erasure: false,
-            has_rival_lines: false,
-            results: BTreeSet::new(),
-        });
-        sent.add(line);
-    }
-    let mut sessions = Vec::from_iter(by_token.into_values());
-    sessions.sort_by_key(|sent| sent.lines.values().next().map(|line| line.time_ms));
-    sessions
-}
 
 /// Real sessions go to `folder`, and simulated ones to the pilot's. Doing it again changes nothing.
 pub fn import(experiment: &Experiment, folder: &Path, file: &Path) -> Result<Import, Problem> {
@@ -125,9 +47,8 @@ pub fn import(experiment: &Experiment, folder: &Path, file: &Path) -> Result<Imp
     }
     let mut importer = Importer {
         experiment,
-        folders: [folder.to_owned(), pilot_folder(experiment)],
+        folders: vec![folder.to_owned(), pilot_folder(experiment)],
         versions: HashMap::new(),
-        to_delete: BTreeMap::new(),
         warnings: Vec::new(),
         unerased: Vec::new(),
     };
@@ -148,22 +69,22 @@ pub fn import(experiment: &Experiment, folder: &Path, file: &Path) -> Result<Imp
             "A page sends a line again until JATOS has it whole. If the file has been edited or cut, export the results again.",
         ));
     }
-    let (simulated, real): (Vec<_>, Vec<_>) = sessions(own)
-        .into_iter()
-        .partition(|sent| sent.is_simulated);
-    let mut tallies = Vec::new();
-    for (index, (mode, sessions)) in [(Mode::Real, real), (Mode::Simulated, simulated)]
-        .into_iter()
-        .enumerate()
-    {
-        if !sessions.is_empty() {
-            let intake = Intake::open(experiment.clone(), &importer.folders[index], mode)?;
-            tallies.push(importer.import_all(intake, &sessions)?);
+    let (sessions, mut tallies, mut withdrawn) = (sessions(own), Vec::new(), Vec::new());
+    for (mode, folder) in [
+        (Mode::Real, folder),
+        (Mode::Simulated, &pilot_folder(experiment)),
+    ] {
+        let of_mode = sessions
+            .iter()
+            .filter(|sent| sent.is_simulated == (mode == Mode::Simulated));
+        if let of_mode @ [_, ..] = &Vec::from_iter(of_mode)[..] {
+            let intake = Intake::open(experiment.clone(), folder, mode)?;
+            tallies.push(importer.import_all(intake, of_mode, &mut withdrawn)?);
         }
     }
     importer
         .warnings
-        .extend(left_to_delete(&importer.to_delete));
+        .extend(left_to_delete(&withdrawn, &sessions));
     Ok(Import {
         tallies,
         warnings: importer.warnings,
@@ -173,113 +94,109 @@ pub fn import(experiment: &Experiment, folder: &Path, file: &Path) -> Result<Imp
 
 struct Importer<'a> {
     experiment: &'a Experiment,
-    /// For real sessions, and for simulated ones.
-    folders: [std::path::PathBuf; 2],
+    /// Where the study may have been packed.
+    folders: Vec<PathBuf>,
     /// The study as it was packed each time. None where that is not known.
     versions: HashMap<String, Option<Arc<Experiment>>>,
-    to_delete: BTreeMap<String, BTreeSet<u64>>,
     warnings: Vec<Problem>,
     unerased: Vec<Problem>,
 }
 
+/// What an import does about one session.
+enum Fate {
+    New,
+    Grown,
+    Unchanged,
+    ErasedNow,
+    KeptOut,
+}
+
 impl Importer<'_> {
-    fn import_all(&mut self, mut intake: Intake, sessions: &[Sent]) -> Result<Tally, Problem> {
-        let mut tally = Tally {
-            copies: intake.copies(),
-            new: 0,
-            grown: 0,
-            unchanged: 0,
-            erased: Vec::new(),
-            counted: (0, None),
-            has_freed_places: false,
-        };
-        let mut changed = Vec::new();
-        for sent in sessions {
-            let changes = tally.new + tally.grown;
+    fn import_all<'s>(
+        &mut self,
+        mut intake: Intake,
+        sessions: &[&'s Sent],
+        withdrawn: &mut Vec<&'s Sent>,
+    ) -> Result<Tally, Problem> {
+        let (mut tally, mut ledger) = (Tally::new(intake.copies()), intake.ledger());
+        for &sent in sessions {
             // One person's trouble must not keep the others out.
-            let outcome = self.import_one(&mut intake, sent, &mut tally);
-            self.warnings.extend(outcome.err());
-            if tally.new + tally.grown > changes {
-                changed.push(sent.identity.token.clone());
+            let outcome = self.import_one(&mut intake, sent);
+            let Ok(fate) = outcome.map_err(|problem| self.warnings.push(problem)) else {
+                continue;
+            };
+            match fate {
+                Fate::New => tally.new += 1,
+                Fate::Grown => tally.grown += 1,
+                Fate::Unchanged => tally.unchanged += 1,
+                Fate::ErasedNow => tally.erased.push(sent.identity.participant.to_string()),
+                Fate::KeptOut => {}
+            }
+            let is_out = matches!(fate, Fate::ErasedNow | Fate::KeptOut);
+            withdrawn.extend(is_out.then_some(sent));
+            let has_finished = || matches!(intake.look_up(&sent.identity), Known::Stored(stored) if stored.status() == SessionStatus::Finished);
+            if let Some(place) = &sent.place
+                && !ledger.settled_places.contains(place)
+                && (is_out || has_finished())
+            {
+                ledger.settled_places.insert(place.clone());
             }
         }
-        self.warnings.extend(intake.set_repeats_aside(&changed)?);
-        let lines = sessions.iter().flat_map(|sent| sent.lines.values());
-        intake.note_imported_until(lines.map(|line| line.time_ms).max().unwrap_or(0))?;
+        self.warnings.extend(intake.set_repeats_aside()?);
+        intake.keep_ledger(&ledger)?;
         let overview = intake.overview()?;
-        tally.counted = (overview.counted, self.experiment.plan.participants);
-        tally.has_freed_places |= overview.counted < overview.finished_in_design;
+        (tally.counted, tally.planned) = (overview.counted, self.experiment.plan.participants);
+        tally.of_other_designs = overview.finished - overview.finished_in_design;
+        let open_on_jatos = ledger
+            .places_when_full
+            .saturating_sub(ledger.settled_places.len());
+        let wanted = tally.planned.unwrap_or(0).saturating_sub(tally.counted);
+        tally.lacks_places = ledger.places_when_full > 0 && wanted > open_on_jatos;
         Ok(tally)
     }
 
-    fn import_one(
-        &mut self,
-        intake: &mut Intake,
-        sent: &Sent,
-        tally: &mut Tally,
-    ) -> Result<(), Problem> {
-        let (known, id) = (
-            intake.look_up(&sent.identity),
-            sent.identity.participant.to_string(),
-        );
-        let recruiter_id = sent.recruiter_id();
-        let is_erased_recruit = |id: &RecruiterId| {
-            intake
-                .store()
-                .erased_recruit_had_finished(id.as_str())
-                .is_some()
+    fn import_one(&mut self, intake: &mut Intake, sent: &Sent) -> Result<Fate, Problem> {
+        let keep_id = |intake: &Intake| {
+            (sent.recruiter_id.iter()).try_for_each(|id| intake.keep_recruiter_id(&sent.key, id))
         };
-        let stored_lines = match known {
-            Known::Withdrawn => None,
+        let is_erased_recruit =
+            |id: &RecruiterId| (intake.store().erased_recruit_had_finished(id.as_str())).is_some();
+        let (fate, stored_lines) = match intake.look_up(&sent.identity) {
+            Known::Withdrawn => return Ok(Fate::KeptOut),
             _ if sent.wants_erasure => {
+                // The erasure leaves a scrambled form of it, which keeps them from counting again.
+                keep_id(intake)?;
                 let erasure = intake.erase(&sent.identity)?;
                 self.warnings.extend(erasure.warnings);
                 self.unerased.extend(erasure.remaining);
-                tally.erased.push(id.clone());
-                None
+                return Ok(Fate::ErasedNow);
             }
-            Known::Nothing if recruiter_id.as_ref().is_some_and(is_erased_recruit) => {
+            Known::Nothing if sent.recruiter_id.as_ref().is_some_and(is_erased_recruit) => {
                 self.warnings.push(sent.problem(
                     "they have the recruiter's id of someone who has withdrawn, so they were not imported",
                     "Nobody can take part twice.",
                 ));
-                None
+                return Ok(Fate::KeptOut);
             }
             Known::Damaged(problem) => return Err(problem),
-            Known::Nothing => {
-                let taken = intake.begin(self.beginning(sent)?, &sent.steps(1))?;
-                tally.new += 1;
-                Some(1 + taken)
-            }
-            Known::Stored(stored) => {
-                let steps = sent.steps(stored.records());
-                let taken = if steps.is_empty() {
-                    0
-                } else {
-                    intake.extend(&stored, &steps)?
-                };
-                *(if taken > 0 {
-                    &mut tally.grown
-                } else {
-                    &mut tally.unchanged
-                }) += 1;
-                Some(stored.records() + taken)
-            }
+            Known::Nothing => (
+                Fate::New,
+                1 + intake.begin(self.beginning(sent)?, &sent.steps(1))?,
+            ),
+            Known::Stored(stored) => match intake.extend(&stored, &sent.steps(stored.records()))? {
+                0 => (Fate::Unchanged, stored.records()),
+                taken => (Fate::Grown, stored.records() + taken),
+            },
         };
-        let Some(stored_lines) = stored_lines else {
-            tally.has_freed_places |= !sent.lines.is_empty();
-            self.to_delete.entry(id).or_default().extend(&sent.results);
-            return Ok(());
-        };
-        (recruiter_id.iter()).try_for_each(|id| intake.keep_recruiter_id(&sent.key, id))?;
+        keep_id(intake)?;
         if let Some(new_id) = intake.renumber_if_taken(&sent.identity)? {
             self.warnings.push(sent.problem(
                 format!("someone else was shown this id too, so the later one goes by {new_id}"),
                 "If either asks to be erased, Shoal tells them apart by when they took part.",
             ));
         }
-        self.warnings.extend(shortfall(sent, stored_lines));
-        Ok(())
+        self.warnings.extend(sent.shortfall(stored_lines));
+        Ok(fate)
     }
 
     fn beginning(&mut self, sent: &Sent) -> Result<Beginning, Problem> {
@@ -341,30 +258,5 @@ impl Importer<'_> {
                 .insert(version.to_owned(), found.map(Arc::new));
         }
         Ok(self.versions[version].clone())
-    }
-}
-
-/// Tells of whatever the export has of them that is not among the first `stored_lines`.
-fn shortfall(sent: &Sent, stored_lines: usize) -> Option<Problem> {
-    let left = count(sent.lines.range(stored_lines..).count(), "later record");
-    if sent.lines.contains_key(&stored_lines) {
-        let cause = format!(
-            "their record {} is not what their session asks for there, so {left} stayed out",
-            stored_lines + 1
-        );
-        Some(sent.problem(cause, "If the file has been edited, export the results again. Otherwise keep it, since it has those records."))
-    } else if sent.lines.range(stored_lines..).next().is_some() {
-        let cause = format!(
-            "the export lacks their record {}, so {left} stayed out",
-            stored_lines + 1
-        );
-        Some(sent.problem(cause, EXPORT_AGAIN))
-    } else {
-        sent.has_rival_lines.then(|| {
-            sent.problem(
-                "they went on in two places at once, and of two answers to one trial the first was imported",
-                "Keep the export, which has both.",
-            )
-        })
     }
 }

@@ -7,6 +7,8 @@ mod export;
 mod import;
 mod pack;
 mod packed;
+mod packer;
+mod sent;
 mod summary;
 
 pub use import::import;

@@ -1,38 +1,31 @@
-//! Works out beforehand all that Shoal's own server would send, and writes it as one file.
+//! Settles whether a study can run on JATOS, and which of its places are open there.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use flate2::read::GzDecoder;
-use rayon::prelude::*;
+use shoal_base::Problem;
 use shoal_base::problem::Part;
 use shoal_base::text::count;
-use shoal_base::{Problem, digest};
 use shoal_files::{disk, paths};
-use shoal_session::{Checkpoint, ParticipantId, PlannedPanel, Position, reel_labels};
-use shoal_site::html::{self, Audience};
+use shoal_session::{Checkpoint, ParticipantId, Position};
 use shoal_site::invitation;
-use shoal_store::folder::{Mode, Store, media};
+use shoal_store::copies::Copies;
+use shoal_store::folder::{Mode, Store};
 use shoal_store::jatos::Intake;
 use shoal_store::lab::UNANSWERED_PLACE_LASTS;
 use shoal_store::output;
 use shoal_study::experiment::{Experiment, ReturnLink};
-use shoal_view::MediaFile;
-use shoal_web::files;
-use shoal_web::jatos::{BUNDLE_FILE, Bundle, FORMAT, Links, Schedule};
+use shoal_web::jatos::{Bundle, FORMAT, Links};
 use shoal_web::protocol::{Stage, State};
 
-use crate::archive::{Archive, PAGE};
 use crate::packed;
-
-/// The largest upload that JATOS takes, unless its owner has set another limit.
-const MAX_BYTES: u64 = 2_048 << 20;
+use crate::packer::Packer;
 
 /// What has been written.
 pub struct Pack {
+    /// The results folder and its backups.
+    pub copies: Copies,
     pub open_places: usize,
     pub planned: usize,
     pub bytes: u64,
@@ -106,7 +99,7 @@ pub fn pack(
             .map_or(Ok(()), |new| Err(new.problem(&experiment)))?;
     }
     output::check(file, &Vec::from_iter(experiment.path.clone()))?;
-    let warnings = experiment.jatos_warnings();
+    let mut warnings = experiment.jatos_warnings();
     let experiment = Arc::new(packed::as_shown(experiment));
     let invitation = invitation::invitation(&experiment, mode)?;
     let intake = Intake::open(Experiment::clone(&experiment), folder, mode)?;
@@ -114,16 +107,35 @@ pub fn pack(
     intake.keep_packed(Arc::clone(&experiment), &version)?;
 
     let (online, open_slots) = (&experiment.online, intake.open_slots(planned));
+    let (design, mut ledger) = (experiment.design(), intake.ledger());
+    if mode == Mode::Real
+        && !ledger.last_slots.is_empty()
+        && !ledger.last_slots.contains_key(&design)
+    {
+        warnings.push(Problem::new(
+            experiment.place(),
+            "the stimuli, prompts or schedule have changed since the last pack, so this is a new design",
+            "If people have begun the earlier one, they get a report of their own, and those under way cannot finish once you upload this.",
+        ));
+    }
+    // Those who are under way need their slots, also where these are no longer open.
+    let first = experiment.station.first_slot;
+    let last = ledger.last_slots.entry(design.clone()).or_default();
+    *last = (open_slots.last().copied().unwrap_or(0))
+        .max(first + planned - 1)
+        .max(*last);
+    let slots = Vec::from_iter(first..=*last);
+    ledger.places_when_full = ledger.settled_places.len() + open_slots.len();
     let link = |link: &Option<ReturnLink>| Some(link.as_ref()?.as_written().to_owned());
     let bundle = Bundle {
         format: FORMAT,
         study: experiment.study.id.clone(),
         version,
-        design: experiment.design(),
+        design,
         is_simulated: mode == Mode::Simulated,
         try_out_badge: invitation::TRY_OUT_BADGE.into(),
         open_slots,
-        imported_until_ms: intake.imported_until() as f64,
+        settled_places: Vec::from_iter(ledger.settled_places.clone()),
         idle_ms: online.idle.as_secs_f64() * 1e3,
         unanswered_ms: online.idle.min(UNANSWERED_PLACE_LASTS).as_secs_f64() * 1e3,
         needs_id: online.id_parameter.is_some(),
@@ -151,142 +163,18 @@ pub fn pack(
         secret: intake.secret()?,
         bundle,
     };
-    // Those who are under way need their slots, also where these are no longer open.
-    let first = experiment.station.first_slot;
-    let last = (packer.bundle.open_slots.last().copied().unwrap_or(0)).max(first + planned - 1);
-    packer.check_size(first, last + 1 - first)?;
-    let written = fs::create_dir_all(paths::parent(file)).and_then(|()| {
-        disk::replace(file, |target| {
-            packer.write(target, &Vec::from_iter(first..=last), progress)
-        })
-    });
+    packer.check_size(first, slots.len())?;
+    let written = fs::create_dir_all(paths::parent(file))
+        .and_then(|()| disk::replace(file, |target| packer.write(target, &slots, progress)));
     written.map_err(|error| {
         (error.downcast()).unwrap_or_else(|error| Problem::io(file, "write the file", &error))
     })?;
+    intake.keep_ledger(&ledger)?;
     Ok(Pack {
+        copies: intake.copies(),
         open_places: packer.bundle.open_slots.len(),
         planned,
         bytes: file.metadata().map_or(0, |about| about.len()),
         warnings,
     })
-}
-
-struct Packer<'a> {
-    experiment: &'a Experiment,
-    secret: String,
-    bundle: Bundle,
-}
-
-impl Packer<'_> {
-    /// Nobody can work it out from the file, or tell from it which stimulus the file belongs to.
-    fn name_of(&self, file: &MediaFile) -> String {
-        let code = digest::code('m', format!("{} {}", self.secret, file.sha256).as_bytes());
-        format!("media/{code}.{}", file.format.extension())
-    }
-
-    fn media(&self) -> BTreeMap<String, &MediaFile> {
-        let files = self.experiment.shown_files();
-        files.map(|file| (self.name_of(file), file)).collect()
-    }
-
-    /// A slot's schedule and reels, each with its name.
-    fn files_of(&self, slot: usize) -> Result<Vec<(String, Vec<u8>)>, Problem> {
-        let (design, trials) = (&self.bundle.design, packed::trials(self.experiment, slot)?);
-        let reels = reel_labels(&trials);
-        let filmed = (trials.par_iter().zip(&reels).enumerate())
-            .filter(|(_, (_, label))| label.is_some())
-            .map(|(number, (trial, _))| {
-                Ok((format!("{design}/{slot}-{number}.reel"), trial.film()?))
-            });
-        let mut files = filmed.collect::<Result<Vec<_>, Problem>>()?;
-        let file_of = |panel: &PlannedPanel| Some(self.name_of(panel.stimulus.media()?));
-        let clips = (trials
-            .iter()
-            .map(|trial| trial.panels.iter().map(file_of).collect()))
-        .collect();
-        let checksum = packed::checksum(&trials);
-        let mut session = Checkpoint {
-            trials,
-            ..self.bundle.invited.session.clone()
-        };
-        session.conceal(&reels);
-        let schedule = Schedule {
-            trials: session.trials,
-            reels,
-            files: clips,
-            checksum,
-        };
-        let json = serde_json::to_vec(&schedule).expect("a schedule is plain data");
-        files.push((format!("{design}/{slot}.json"), json));
-        Ok(files)
-    }
-
-    /// By one slot, so that nobody waits for a file that cannot be uploaded.
-    fn check_size(&self, first: usize, slots: usize) -> Result<(), Problem> {
-        let each: usize = (self.files_of(first)?.iter())
-            .map(|(_, bytes)| bytes.len())
-            .sum();
-        let media: u64 = self.media().values().map(|file| file.bytes).sum();
-        let bytes = (each as u64).saturating_mul(slots as u64) + media;
-        if bytes <= MAX_BYTES {
-            return Ok(());
-        }
-        Err(Problem::new(
-            self.experiment.place(),
-            format!(
-                "the file would take {:.1} GB, and JATOS takes an upload of 2 GB",
-                bytes as f64 / 1e9
-            ),
-            "Use shorter or smaller clips, or fewer trials or participants. Shoal's own server has no such limit.",
-        ))
-    }
-
-    fn write(
-        &self,
-        target: &mut File,
-        slots: &[usize],
-        progress: &dyn Fn(usize, usize),
-    ) -> io::Result<()> {
-        let Self {
-            experiment,
-            secret,
-            bundle,
-        } = self;
-        let scope = digest::code('s', format!("{secret} scope").as_bytes());
-        let title = format!(
-            "Shoal: {}{}",
-            bundle.study,
-            if bundle.is_simulated {
-                " (simulated)"
-            } else {
-                ""
-            }
-        );
-        let mut archive = Archive::new(target, &title, &scope, secret)?;
-        let audience = Audience::Jatos { scope: &scope };
-        let needs_depth = experiment.has_depth() || experiment.online.vr.is_some();
-        archive.add(
-            PAGE,
-            html::page(experiment, audience, needs_depth).as_bytes(),
-        )?;
-        archive.add("style.css", files::style().as_bytes())?;
-        archive.add("shoal.wasm", GzDecoder::new(files::WASM))?;
-        for (name, script) in html::scripts(audience, needs_depth) {
-            archive.add(name, script.as_bytes())?;
-        }
-        archive.add(BUNDLE_FILE, &*serde_json::to_vec(bundle)?)?;
-        for (name, file) in self.media() {
-            archive.add(
-                &name,
-                File::open(media::verified(file).map_err(io::Error::other)?)?,
-            )?;
-        }
-        for (done, &slot) in slots.iter().enumerate() {
-            for (name, bytes) in self.files_of(slot).map_err(io::Error::other)? {
-                archive.add(&name, &*bytes)?;
-            }
-            progress(done + 1, slots.len());
-        }
-        archive.finish()
-    }
 }

@@ -23,7 +23,7 @@ pub(crate) fn trials(experiment: &Experiment, slot: usize) -> Result<Vec<Planned
     Ok(schedule::plan(experiment, &id, slot))
 }
 
-/// The secret seeds keep it from telling which level is where.
+/// Nobody can work back from it to the levels without the seeds, which no bundle has.
 pub(crate) fn checksum(trials: &[PlannedTrial]) -> String {
     let facts = |trial: &PlannedTrial| {
         let files = Vec::from_iter(trial.media().map(|file| &file.sha256));

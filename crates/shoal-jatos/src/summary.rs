@@ -1,11 +1,11 @@
 //! What an import has done, and how that is told.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use shoal_base::Problem;
 use shoal_base::text::{count, listed};
 use shoal_store::copies::Copies;
 use shoal_store::folder::Mode;
+
+use crate::sent::Sent;
 
 pub struct Import {
     /// One for real sessions and one for simulated, where the export has such.
@@ -23,13 +23,30 @@ pub struct Tally {
     pub unchanged: usize,
     /// Those whose wish to be erased was news.
     pub erased: Vec<String>,
-    /// How many in the folder count towards the plan, and its number.
-    pub counted: (usize, Option<usize>),
-    /// Whether someone who finished on JATOS holds a place there that is free here.
-    pub has_freed_places: bool,
+    /// How many in the folder count towards the plan.
+    pub counted: usize,
+    pub planned: Option<usize>,
+    /// How many in the folder have finished another design than the study has now.
+    pub of_other_designs: usize,
+    /// Whether JATOS will be full before the plan is.
+    pub lacks_places: bool,
 }
 
 impl Tally {
+    pub(crate) fn new(copies: Copies) -> Self {
+        Self {
+            copies,
+            new: 0,
+            grown: 0,
+            unchanged: 0,
+            erased: Vec::new(),
+            counted: 0,
+            planned: None,
+            of_other_designs: 0,
+            lacks_places: false,
+        }
+    }
+
     pub fn sentences(&self) -> Vec<String> {
         let store = &self.copies.store;
         let is_real = store.mode() != Mode::Simulated;
@@ -56,14 +73,18 @@ impl Tally {
                 "Asked to be erased, and will never be imported: {ids}."
             ));
         }
-        if let (counted, Some(planned)) = self.counted
+        if let (counted, Some(planned)) = (self.counted, self.planned)
             && is_real
         {
             sentences.push(format!(
                 "The plan has {counted} of its {}.",
                 count(planned, "participant")
             ));
-            if counted < planned && self.has_freed_places {
+            if self.of_other_designs > 0 {
+                let others = count(self.of_other_designs, "other");
+                sentences.push(format!("It does not count {others} who had other stimuli, prompts or schedules. Each such design gets a report of its own."));
+            }
+            if self.lacks_places {
                 sentences.push("JATOS keeps the places of those who finished and are not analysed. To open them again, pack and upload the study once more.".into());
             }
         }
@@ -71,18 +92,35 @@ impl Tally {
     }
 }
 
-/// `results` has the study results in JATOS of each person who is erased here.
-pub(crate) fn left_to_delete(results: &BTreeMap<String, BTreeSet<u64>>) -> Option<Problem> {
-    let line = |(id, results): (&String, &BTreeSet<u64>)| {
-        let numbers = Vec::from_iter(results.iter().map(u64::to_string));
-        format!("\n    {id}: result ID {}", numbers.join(", "))
+/// Names the study results of each person who is erased here.
+pub(crate) fn left_to_delete(withdrawn: &[&Sent], all: &[Sent]) -> Option<Problem> {
+    let has_withdrawn = |sent: &Sent| withdrawn.iter().any(|gone| gone.identity == sent.identity);
+    // Two people can take part in one tab, and a page sends what another has left unsent.
+    let describe = |result: &u64| {
+        let sharer = all
+            .iter()
+            .find(|sent| sent.results.contains(result) && !has_withdrawn(sent));
+        sharer.map_or(result.to_string(), |sent| {
+            format!(
+                "{result} (which {} also uses, so wait until they are done and imported)",
+                sent.identity.participant
+            )
+        })
     };
-    (!results.is_empty()).then(|| {
+    let line = |sent: &&Sent| {
+        let results = Vec::from_iter(sent.results.iter().map(describe));
+        format!(
+            "\n    {}: result ID {}",
+            sent.identity.participant,
+            results.join(", ")
+        )
+    };
+    (!withdrawn.is_empty()).then(|| {
         Problem::new(
             "JATOS",
             format!(
                 "the server still holds something of those who have withdrawn{}",
-                String::from_iter(results.iter().map(line))
+                String::from_iter(withdrawn.iter().map(line))
             ),
             "Delete those study results on its Results page. Also delete each file that you have exported from it, this one too.",
         )

@@ -189,12 +189,15 @@ impl<'a> Pair<'a> {
             SideFile::RecruiterId(token) => tokens.contains(token),
             // Clips that were tried and discarded could fill the drive.
             SideFile::Media(_) => stimuli.contains(file),
-            SideFile::Recording(_) | SideFile::ErasedNote(_) | SideFile::Output(_) => true,
+            SideFile::Recording(_)
+            | SideFile::ErasedNote(_)
+            | SideFile::Output(_)
+            | SideFile::Packed(_) => true,
         };
         let is_needed = |file: &&SideFile| match file {
             SideFile::RecruiterId(token) => tokens.contains(token),
             SideFile::Recording(_) | SideFile::Media(_) => stimuli.contains(file),
-            SideFile::ErasedNote(_) => true,
+            SideFile::ErasedNote(_) | SideFile::Packed(_) => true,
             // It may be another station's, and a withdrawal reads it where it is.
             SideFile::Output(_) => false,
         };

@@ -14,7 +14,7 @@ const THINKING_MS = 6_000;
 let cleanUp;
 const lab = new Lab({ after: (work) => (cleanUp = work) }, "thesis");
 const planned = lab.read("experiment.toml").replace(/^participants = \d+/m, `participants = ${PEOPLE}`);
-lab.write("experiment.toml", planned.replace("[study]", '[study]\nbackups = ["backup"]'));
+lab.write("experiment.toml", planned.replace("backups = []", 'backups = ["backup"]'));
 await lab.serve();
 
 const [saves, duration] = [[], (seconds) => ({ secs: seconds, nanos: 0 })];
@@ -25,6 +25,7 @@ async function ask(key, action) {
     const body = JSON.stringify({ key, recruiter_id: null, is_simulated: false, action });
     const reply = await fetch(`${lab.url}api`, { method: "POST", body }).catch(() => null);
     if (reply?.ok) return reply.json();
+    if ([400, 409, 422].includes(reply?.status)) throw new Error(await reply.text());
   }
 }
 
@@ -32,16 +33,24 @@ async function takePart() {
   await sleep(Math.random() * ARRIVAL_MS);
   const key = randomBytes(16).toString("hex");
   const { version } = (await ask(key, { Open: { display: null } })).State.stage.Invited;
-  const { trials } = (await ask(key, { Consent: { version, display: null } })).State.session;
+  const { trials, script } = (await ask(key, { Consent: { version, display: null } })).State.session;
   most = Math.max(most, ++present);
-  for (const [answers, trial] of trials.entries()) {
+  let answers = 0;
+  const save = async (record) => {
+    const sent = performance.now();
+    await ask(key, { Save: { answers: answers++, record } });
+    saves.push(performance.now() - sent);
+  };
+  for (const question of script.questions) {
+    await sleep(Math.random() * THINKING_MS);
+    await save({ Reply: { question: question.id, trial: null, answer: "" } });
+  }
+  for (const trial of trials) {
     const watched = duration(Math.ceil(trial.min_view_seconds));
     await sleep(1000 * watched.secs + Math.random() * THINKING_MS);
     const viewing = { stimulus: watched, elapsed: watched, paused: duration(0), focus_losses: 0, resizes: 0 };
     const seen = { end_tick: trial.start_tick, hash_tick: trial.start_tick, state_hash: 0 };
-    const sent = performance.now();
-    await ask(key, { Save: { answers, record: { Answer: { selected: 0, viewing, seen } } } });
-    saves.push(performance.now() - sent);
+    await save({ Answer: { selected: 0, viewing, seen } });
   }
   present--;
 }

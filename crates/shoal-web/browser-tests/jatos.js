@@ -52,8 +52,9 @@ async function standIn(t, lab) {
     const [, , uuid, , ...rest] = url.pathname.split("/");
     const [run, name, body] = [runs.get(uuid), rest.join("/"), await text(request)];
     if (!run) {
-      const begun = randomUUID();
-      runs.set(begun, { id: runs.size + 1, query: Object.fromEntries(url.searchParams), worker: uuid, pages: [] });
+      // Of a parameter that comes twice, JATOS keeps the first.
+      const [begun, query] = [randomUUID(), Object.fromEntries([...url.searchParams].reverse())];
+      runs.set(begun, { id: runs.size + 1, query, worker: uuid, pages: [] });
       return reply.writeHead(303, { location: `/publix/${begun}/component/start` }).end();
     }
     if (run.hasEnded) return reply.writeHead(403).end("This study run is over.");

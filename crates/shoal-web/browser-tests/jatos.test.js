@@ -52,6 +52,13 @@ async function lastScreen(person, pattern = /^Farewell\(Finished.*ready/) {
   return person.text();
 }
 
+async function erase(person) {
+  await person.choose("Erase my answers");
+  await person.waitFor(/Leaving.*ready/);
+  await person.choose("Erase my answers");
+  await person.waitFor(/^Farewell\(PartlyErased/);
+}
+
 const idIn = (text) => text.match(/JATOS\d+/)[0];
 const positions = (lab, id) => lab.votes().flatMap((row) => (row.participant === id ? row.position : []));
 
@@ -159,16 +166,60 @@ test("whoever erases is never imported again, whether they do so at once or by t
   assert.equal(stored.match(/"Answer"/g).length, 2);
 
   await person.browser.switchTo().newWindow("tab");
+  await open(
+    person,
+    ownLink.replace(/-(.)/, (_, digit) => (digit === "0" ? "-1" : "-0")),
+  );
+  await person.claim();
+  await person.waitFor(/^DamagedLink/);
   await open(person, ownLink);
   await person.claim();
   assert.match(await lastScreen(person, /^Farewell.*ready/), new RegExp(finisher));
-  await person.choose("Erase my answers");
-  await person.waitFor(/Leaving.*ready/);
-  await person.choose("Erase my answers");
-  await person.waitFor(/^Farewell\(PartlyErased/);
+  await erase(person);
   assert.match(await jatos.bringHome(), new RegExp(`${finisher}: result ID \\d+, \\d+`));
   lab.say("jatos", "import", "early.zip");
   assert.deepEqual(lab.sessions(), []);
+});
+
+test("a new question spares someone who is under way, and an erasure that fails is sent again", async (t) => {
+  const [[lab, jatos], person] = [await published(t, study(3, `${PAIRS}\n`)), await Person.arrive(t)];
+  await takePart(person, jatos.link, ["2"]);
+  lab.write("experiment.toml", `${lab.read("experiment.toml")}[[question]]\nid = "age"\nprompt = "Age?"`);
+  const link = jatos.link;
+  await jatos.publish();
+  await person.browser.get(link);
+  await person.claim();
+  await vote(person, 1, "1");
+  const id = idIn(await lastScreen(person));
+  await jatos.bringHome();
+  assert.deepEqual(positions(lab, id), ["2", "1"]);
+
+  await person.browser.navigate().refresh();
+  await person.claim();
+  await lastScreen(person);
+  const failures = ["request"];
+  jatos.lose = ({ url }) => url.endsWith("resultData") && failures.pop();
+  await erase(person);
+  assert.match(await jatos.bringHome(), new RegExp(`Asked to be erased.*${id}`));
+});
+
+const skip = Jatos.isReal && "a real server has Run only for someone who is signed in";
+test("the researcher's own run needs no id, takes no place, and is imported as simulated", { skip }, async (t) => {
+  const [[lab, jatos], person] = [
+    await published(t, `${study(1)}[online]\nid_parameter = "PID"`),
+    await Person.arrive(t),
+  ];
+  await takePart(person, `${jatos.origin}/publix/Jatos`, ["1", "1"]);
+  assert.match(await lastScreen(person), /TRY1/);
+  assert.match(await person.run(() => document.querySelector(".badge").innerText), /simulated/);
+  await takePart(person, `${jatos.link}?from=list?PID=ann`, ["2", "2"]);
+  await lastScreen(person);
+  await person.browser.get(`${jatos.link}?PID=ANN`);
+  assert.match(await lastScreen(person, /^Farewell\(NothingStored/), /nobody can take part twice/);
+  await jatos.bringHome();
+  const facts = (...args) => lab.votes(...args).map((row) => `${row.participant} ${row.simulated}`);
+  assert.deepEqual(facts(), ["JATOS2 false", "JATOS2 false"]);
+  assert.deepEqual(facts("--results", "results/test-simulated"), ["TRY1 true", "TRY1 true"]);
 });
 
 test("videos, a recording and typed answers come home and replay, though the page's files fail once", async (t) => {

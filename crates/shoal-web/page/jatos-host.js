@@ -1,10 +1,9 @@
 // Answers the wasm's requests on a JATOS server, which only hands out files and stores text.
 // src/protocol.rs has the requests and replies, and src/jatos.rs the files and the stored lines.
 
-import { Journals, hasFinished, newJournal } from "./jatos-journal.js";
+import { Journals, endEarly, fingerprint, hasFinished, newJournal } from "./jatos-journal.js";
 import { Places } from "./jatos-places.js";
 import { TIMEOUT_MS, ask, downloadFile, sleep } from "./network.js";
-import { newKey } from "./storage.js";
 
 /** @import { Journal } from "./jatos-journal.js" */
 /** @import { BatchSession } from "./jatos-places.js" */
@@ -34,11 +33,15 @@ const OUT_OF_STEP = 409;
 /** It ends a request to save. */
 const RECORD = /"record":(.*)}}}$/s;
 const ID_PREFIX = { real: "JATOS", simulated: "TRY" };
-const OWN_LINK = /^#((?:JATOS|TRY)\d+)-([0-9a-f]{32})/;
+/** An id, a key and their fingerprint, since JATOS cannot say whether a key is anyone's. */
+const OWN_LINK = /^#([A-Z]+\d+)-([0-9a-f]{32})-([0-9a-f]{8})/;
 /** As `RecruiterId` in shoal-store has it. */
 const RECRUITER_ID = /^[a-z0-9][\w.@-]{0,127}$/i;
 /** Nobody waits longer for JATOS to hear that a run is over. */
 const FINISHING_MS = 3_000;
+
+/** @param {Journal} journal Its id tells, since an own link brings nothing else. */
+const isSimulated = (journal) => journal.participant.startsWith(ID_PREFIX.simulated);
 
 /**
  * It throws unless the file has come.
@@ -81,7 +84,6 @@ class JatosHost {
   #now;
   #loadAnew;
   #places;
-  #mark = newKey().slice(0, 8);
   /** @type {Schedule | null} */
   #schedule = null;
   /** @type {Line[]} By this loading of the page. */
@@ -104,8 +106,9 @@ class JatosHost {
     // JATOS keeps the link's id for the whole run, also when someone has said that it is not theirs.
     const parameters = history.state?.hasDisownedLink ? [] : Object.entries(jatos.urlQueryParameters ?? {});
     this.query = parameters.map(([name, value]) => encodeURI(`${name}=${value}`)).join("&");
-    const [, participant, key] = OWN_LINK.exec(location.hash) ?? [];
-    if (key && !journals.read(key)) journals.keepInTab(key, { ...newJournal(participant), ending: "Kept" });
+    const [, participant, key, check] = OWN_LINK.exec(location.hash) ?? [];
+    if (key && check === fingerprint(participant + key) && !journals.read(key))
+      journals.keepInTab(key, { ...newJournal(participant), ending: "Kept" });
   }
 
   /** @type {Host["post"]} */
@@ -134,7 +137,8 @@ class JatosHost {
   /** @param {string} key */
   ownLink(key) {
     const start = new URL(`../../${this.#jatos.studyCode}`, location.href);
-    return `${start}#${this.#journals.read(key)?.participant}-${key}`;
+    const participant = this.#journals.read(key)?.participant;
+    return `${start}#${participant}-${key}-${fingerprint(participant + key)}`;
   }
 
   /** @param {string} key */
@@ -172,20 +176,21 @@ class JatosHost {
     if (journal) return this.#comeBack(key, journal, Open);
     const { needs_id, is_simulated, links, open_slots, version, design } = this.#bundle;
     const id = needs_id && RECRUITER_ID.test(givenId) ? givenId : null;
-    const isSimulated = is_simulated || this.#isTryOut;
-    if (needs_id && !id && !isSimulated) return this.#turnAway("LinkTitle", "NoIdText", null);
+    const countsAsSimulated = is_simulated || this.#isTryOut;
+    if (needs_id && !id && !countsAsSimulated) return this.#turnAway("LinkTitle", "NoIdText", null);
     const hadFinished = id ? this.#journals.hadFinished(id) : null;
     if (hadFinished !== null) return this.#turnAway("ThanksTitle", "TakenPartText", this.#wayBack(hadFinished, id));
 
-    const mark = this.#isTryOut ? null : this.#mark;
+    const mark = this.#isTryOut ? null : fingerprint(key);
     const slot = mark ? await this.#places[Consent ? "claim" : "freeSlot"](mark) : (open_slots[0] ?? null);
     if (slot === null) return this.#turnAway("FullTitle", "FullText", fill(links.full, id));
-    if (!Consent) return this.#state({ return_link: fill(links.decline, id) }, isSimulated);
+    if (!Consent) return this.#state({ return_link: fill(links.decline, id) }, countsAsSimulated);
 
-    const participant = ID_PREFIX[isSimulated ? "simulated" : "real"] + this.#jatos.studyResultId;
+    const participant = ID_PREFIX[countsAsSimulated ? "simulated" : "real"] + this.#jatos.studyResultId;
     const { trials, checksum } = await this.#load(slot);
     const begun = { ...newJournal(participant), design, slot, mark, recruiterId: id, trials: trials.length };
-    await this.#store(key, begun, { Consent: { version, slot, checksum, recruiter_id: id, display: Consent.display } });
+    begun.questions = this.#bundle.invited.session.script.questions;
+    await this.#store(key, begun, { Consent: { version, slot, checksum, display: Consent.display } });
     return this.#admitted(begun, "AfterConsent");
   }
 
@@ -197,7 +202,7 @@ class JatosHost {
   async #comeBack(key, journal, opening) {
     await this.#flush(key, journal);
     // Another design has been uploaded, so the rest of their trials is gone.
-    if (journal.design !== this.#bundle.design) journal.ending ??= hasFinished(journal) ? "Finished" : "Kept";
+    if (journal.design !== this.#bundle.design) endEarly(journal);
     this.#journals.write(key, journal);
     if (journal.ending) return this.#admitted(journal, { Ended: journal.ending });
     await this.#load(journal.slot);
@@ -219,12 +224,12 @@ class JatosHost {
     if (record !== "Erase") await this.#flush(key, journal);
     const given = journal.answered + journal.replies.length;
     const isRepeat = record === "Left" ? journal.ending : answers === given - 1 && text === journal.latest;
-    if (!isRepeat) {
+    if (record === "Erase" || !isRepeat) {
       if (record === "Erase") Object.assign(journal, { ending: "PartlyErased", replies: [] });
-      else if (record === "Left") journal.ending = hasFinished(journal) ? "Finished" : "Kept";
+      else if (record === "Left") endEarly(journal);
       else if (answers !== given || journal.ending) return null;
       else if ("Reply" in record) journal.replies.push(record.Reply);
-      else Object.assign(journal, { answered: journal.answered + 1, answeredAt: this.#now() });
+      else journal.answered += 1;
       journal.latest = text;
       await this.#store(key, journal, { Record: text });
     }
@@ -238,7 +243,7 @@ class JatosHost {
     const { mark, slot, ending, design } = journal;
     if (!mark || design !== this.#bundle.design) return;
     if (ending === "Kept" || ending === "PartlyErased") await this.#places.set(mark, { slot });
-    else if (hasFinished(journal)) await this.#places.set(mark, { slot, finished: journal.answeredAt });
+    else if (hasFinished(journal)) await this.#places.set(mark, { slot, hasFinished: true });
     else await this.#places.renew(mark, slot);
   }
 
@@ -249,10 +254,10 @@ class JatosHost {
    * @param {Entry} entry
    */
   async #store(key, journal, entry) {
-    const [{ format, study }, { participant }] = [this.#bundle, journal];
-    const is_simulated = participant.startsWith(ID_PREFIX.simulated);
+    const [{ format, study }, { participant, recruiterId, mark }] = [this.#bundle, journal];
+    const whose = { is_simulated: isSimulated(journal), key, participant, recruiter_id: recruiterId, place: mark };
     const [number, time_ms] = [journal.lines++, this.#now()];
-    journal.unsent = { shoal: format, study, is_simulated, key, participant, number, time_ms, entry };
+    journal.unsent = { shoal: format, study, ...whose, number, time_ms, entry };
     this.#journals.write(key, journal);
     await this.#flush(key, journal);
   }
@@ -298,11 +303,11 @@ class JatosHost {
 
   /**
    * @param {object} changes To what a newcomer is told.
-   * @param {boolean} isSimulated
+   * @param {boolean} hasBadge
    */
-  #state(changes, isSimulated) {
+  #state(changes, hasBadge) {
     const { invited, try_out_badge } = this.#bundle;
-    const setup = isSimulated ? { ...invited.setup, badge: try_out_badge } : invited.setup;
+    const setup = hasBadge ? { ...invited.setup, badge: try_out_badge } : invited.setup;
     return { State: { ...invited, ...changes, setup } };
   }
 
@@ -321,12 +326,13 @@ class JatosHost {
    * @param {unknown} position
    */
   #admitted(journal, position) {
-    const { participant, ending, recruiterId } = journal;
+    const { participant, ending, recruiterId, questions } = journal;
     const { trials = [], reels = [] } = (!ending && this.#schedule) || {};
-    const session = { ...this.#bundle.invited.session, participant, trials, position };
+    const script = { ...this.#bundle.invited.session.script, questions };
+    const session = { script, participant, trials, position };
     // Whoever comes by their own link is not known to have finished, nor to have left.
     const return_link = journal.design ? this.#wayBack(hasFinished(journal), recruiterId) : null;
-    return this.#state({ stage: "Admitted", session, reels, return_link }, participant.startsWith(ID_PREFIX.simulated));
+    return this.#state({ stage: "Admitted", session, reels, return_link }, isSimulated(journal));
   }
 }
 

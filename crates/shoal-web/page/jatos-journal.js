@@ -12,7 +12,7 @@
  * @property {number} trials Negative where that is not known.
  * @property {number} answered Of those trials.
  * @property {unknown[]} replies To questions.
- * @property {number} answeredAt When the latest trial was.
+ * @property {unknown[]} questions As they were at consent, whatever is uploaded later.
  * @property {string} latest The latest record, as JSON.
  * @property {number} lines
  * @property {Omit<Line, "result"> | null} unsent The latest line, until JATOS has confirmed it.
@@ -32,7 +32,7 @@ export const newJournal = (participant) => ({
   trials: -1,
   answered: 0,
   replies: [],
-  answeredAt: 0,
+  questions: [],
   latest: "",
   lines: 0,
   unsent: null,
@@ -41,6 +41,18 @@ export const newJournal = (participant) => ({
 
 /** @param {Journal} journal */
 export const hasFinished = (journal) => journal.answered === journal.trials;
+
+/** @param {Journal} journal Of someone who can go no further. */
+export const endEarly = (journal) => (journal.ending ??= hasFinished(journal) ? "Finished" : "Kept");
+
+/**
+ * Eight hexadecimal digits, by FNV-1a. A page on plain http has no `crypto.subtle`.
+ * @param {string} text
+ */
+export function fingerprint(text) {
+  const hash = [...text].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 0x01000193), 0x811c9dc5);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
 
 export class Journals {
   #start;
@@ -92,6 +104,6 @@ export class Journals {
 
   /** @param {string} recruiterId */
   #spent(recruiterId) {
-    return `${this.#start}spent ${recruiterId.toLowerCase()}`;
+    return `${this.#start}spent ${fingerprint(recruiterId.toLowerCase())}`;
   }
 }

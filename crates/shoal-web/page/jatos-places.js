@@ -4,7 +4,7 @@ import { sleep } from "./network.js";
 
 /** @import { Bundle } from "./types.js" */
 
-/** @typedef {{ slot: number, until?: number, finished?: number }} Place */
+/** @typedef {{ slot: number, until?: number, hasFinished?: true }} Place */
 
 /**
  * @typedef {object} BatchSession A write fails if someone else's has come between.
@@ -46,10 +46,11 @@ export class Places {
    * @param {string} mark One's own.
    */
   #heldByOthers(mark) {
-    const { design, imported_until_ms } = this.#bundle;
+    const { design, settled_places } = this.#bundle;
+    const settled = new Set(settled_places.map((other) => this.#name(other)));
     return Object.entries(this.#session.getAll() ?? {})
       .filter(([name]) => name.startsWith(design) && name !== this.#name(mark))
-      .filter(([, { until = 0, finished = 0 }]) => until > this.#now() || finished > imported_until_ms)
+      .filter(([name, { until = 0, hasFinished }]) => (hasFinished ? !settled.has(name) : until > this.#now()))
       .map(([, { slot }]) => slot);
   }
 
@@ -61,7 +62,8 @@ export class Places {
     const [held, open] = [this.#heldByOthers(mark), this.#bundle.open_slots];
     const taken = new Set(held);
     // A drop-out who has come back may share a slot, and still counts.
-    return held.length < open.length ? (open.find((slot) => !taken.has(slot)) ?? null) : null;
+    const count = held.filter((slot) => open.includes(slot)).length;
+    return count < open.length ? (open.find((slot) => !taken.has(slot)) ?? null) : null;
   }
 
   /**

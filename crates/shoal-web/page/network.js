@@ -70,7 +70,7 @@ export async function downloadFile(path, ownHeaders = {}) {
     const controller = new AbortController();
     let timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
     try {
-      // JATOS does not name the type of a range.
+      // Only after a cut, since JATOS gives a range no type, and Safari needs one.
       const headers = length > 0 ? { ...ownHeaders, range: `bytes=${length}-` } : ownHeaders;
       const response = await fetch(path, { headers, signal: controller.signal });
       if (NO_SUCH_CLIP.includes(response.status)) return null;

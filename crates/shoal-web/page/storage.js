@@ -29,7 +29,7 @@ const PART_OF_A_KEY = /^[0-9a-f]+$|[0-9a-f]{8}/;
 const NO_KEY = /#[).,]*$/;
 const ANSWER_LASTS_MS = 60_000;
 
-export const newKey = () =>
+const newKey = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**

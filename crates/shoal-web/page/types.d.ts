@@ -58,9 +58,9 @@ design: string, is_simulated: boolean, try_out_badge: string,
  */
 open_slots: Array<number>,
 /**
- * Whoever had finished by then was in the results folder, so `open_slots` has counted them.
+ * The places of those whom the results folder knew to be done, so that `open_slots` has counted them.
  */
-imported_until_ms: number, idle_ms: number,
+settled_places: Array<string>, idle_ms: number,
 /**
  * How long a place is kept for someone who has answered nothing.
  */
@@ -68,7 +68,7 @@ unanswered_ms: number, needs_id: boolean, links: Links,
 /**
  * What a newcomer is told.
  */
-invited: { session: object, setup: object }, };
+invited: { session: { script: { questions: unknown[] } }, setup: object }, };
 
 export type Button = { label: string, event: Event,
 /**
@@ -145,7 +145,7 @@ copy: string,
  */
 copied: string, } } | "CardGauge" | { "Gap": number };
 
-export type Entry = { "Consent": { version: string, slot: number, checksum: string, recruiter_id: string | null, display: unknown, } } | { "Resumed": { display: unknown, } } | { "Record": string };
+export type Entry = { "Consent": { version: string, slot: number, checksum: string, display: unknown, } } | { "Resumed": { display: unknown, } } | { "Record": string };
 
 /**
  * Input from the participant or the window.
@@ -207,7 +207,11 @@ export type Line = {
 /**
  * The [`FORMAT`]. It comes first, which is how a line is known as Shoal's.
  */
-shoal: number, study: string, is_simulated: boolean, key: string, participant: string,
+shoal: number, study: string, is_simulated: boolean, key: string, participant: string, recruiter_id: string | null,
+/**
+ * What its place is called in the batch session, if it has one.
+ */
+place: string | null,
 /**
  * How many lines of the session come before it.
  */

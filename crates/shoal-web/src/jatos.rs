@@ -24,15 +24,18 @@ pub struct Bundle {
     pub try_out_badge: String,
     /// Those that nobody in the results folder held, as many as the plan then lacked.
     pub open_slots: Vec<usize>,
-    /// Whoever had finished by then was in the results folder, so `open_slots` has counted them.
-    pub imported_until_ms: f64,
+    /// The places of those whom the results folder knew to be done, so that `open_slots` has counted them.
+    pub settled_places: Vec<String>,
     pub idle_ms: f64,
     /// How long a place is kept for someone who has answered nothing.
     pub unanswered_ms: f64,
     pub needs_id: bool,
     pub links: Links,
     /// What a newcomer is told.
-    #[cfg_attr(test, ts(type = "{ session: object, setup: object }"))]
+    #[cfg_attr(
+        test,
+        ts(type = "{ session: { script: { questions: unknown[] } }, setup: object }")
+    )]
     pub invited: State<Checkpoint>,
 }
 
@@ -72,6 +75,9 @@ pub struct Line {
     pub key: String,
     #[cfg_attr(test, ts(type = "string"))]
     pub participant: ParticipantId,
+    pub recruiter_id: Option<String>,
+    /// What its place is called in the batch session, if it has one.
+    pub place: Option<String>,
     /// How many lines of the session come before it.
     pub number: usize,
     /// JATOS' id of the study result that it was sent to. Each opening of the link makes one.
@@ -90,7 +96,6 @@ pub enum Entry {
         version: String,
         slot: usize,
         checksum: String,
-        recruiter_id: Option<String>,
         #[cfg_attr(test, ts(type = "unknown"))]
         display: Option<Display>,
     },

@@ -110,9 +110,9 @@ impl Form<'_> {
 
 /// One line for all that have the same next step, with the sentences that it stands for besides its own.
 fn grouped(findings: &[&Finding]) -> Vec<(RichText, Vec<String>)> {
-    let sort = |finding: &Finding| (finding.is_error, finding.problem.next_step.to_string());
+    let kind = |finding: &Finding| (finding.is_error, finding.problem.next_step.to_string());
     let line = |own: (bool, String)| {
-        let alike = Vec::from_iter(findings.iter().filter(|finding| sort(finding) == own));
+        let alike = Vec::from_iter(findings.iter().filter(|finding| kind(finding) == own));
         let mut sentences = alike.iter().map(|finding| wording::sentence(finding));
         let first = sentences.next().unwrap_or_default();
         let text = match (&alike[0].problem.cause, alike.len()) {
@@ -122,6 +122,6 @@ fn grouped(findings: &[&Finding]) -> Vec<(RichText, Vec<String>)> {
         };
         (RichText::new(text).small(), sentences.collect())
     };
-    let sorts = distinct(Vec::from_iter(findings.iter().map(|finding| sort(finding))));
-    sorts.into_iter().map(line).collect()
+    let kinds = distinct(Vec::from_iter(findings.iter().map(|finding| kind(finding))));
+    kinds.into_iter().map(line).collect()
 }

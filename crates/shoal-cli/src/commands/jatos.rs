@@ -15,7 +15,7 @@ use crate::location;
 /// Run the study on a JATOS server, such as your university's or MindProbe
 #[derive(clap::Subcommand)]
 #[command(
-    after_help = "Examples:\n  shoal jatos pack -o study.jzip\n  shoal jatos import jatos_results.jrzip"
+    after_help = "Examples:\n  shoal jatos pack -o study.jzip\n  shoal jatos import jatos_results.zip"
 )]
 pub(crate) enum Command {
     Pack(Pack),
@@ -48,7 +48,7 @@ pub(crate) struct Pack {
 ///
 /// Import as often as you like: nothing is doubled, and whoever has withdrawn stays out.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  shoal jatos import jatos_results.jrzip")]
+#[command(after_help = "Examples:\n  shoal jatos import jatos_results.zip")]
 pub(crate) struct Import {
     /// A results archive, that archive unpacked, or the data as plain text
     file: PathBuf,
@@ -102,6 +102,7 @@ fn pack(args: Pack) -> Outcome {
     })?;
     bar.finish_and_clear();
     console::warn_of_each(&pack.warnings);
+    location::update_backups(&pack.copies);
     console::print_lines([pack.describe(&args.output)])
 }
 

@@ -225,16 +225,38 @@ fn a_withdrawal_reaches_the_backup_outlasts_every_import_and_names_what_jatos_ha
     lab.delete("simulated-lines.txt");
     let run = lab.run(&["withdraw", &id, "--yes"]);
     assert!(
-        run.code == Some(0)
-            && run
-                .stderr
-                .contains(&format!("Delete study result {result} ")),
+        run.code == Some(0) && run.stderr.contains(&format!("from result ID {result} on")),
         "{}",
         run.stderr
     );
     assert!(import(&lab, &lines).contains(&format!("{id}: result ID {result}, {}\n", result + 1)));
     assert_eq!(pressed(&lab, &[]), ["122", "1"]);
     assert!(!lab.has(&format!("backup/sessions/{id}")) && !lab.ok(&["payments"]).contains("bo"));
+}
+
+#[test]
+fn a_backup_brings_back_what_was_packed_and_the_study_s_identity_on_jatos() {
+    let (lab, lines) = with_lines();
+    lab.edit(
+        "experiment.toml",
+        "[plan]",
+        "backups = [\"backup\"]\n[plan]",
+    );
+    let pack = || {
+        lab.ok(&["jatos", "pack", "-o", "study.jzip"]);
+        files_in(std::fs::read(lab.path("study.jzip")).unwrap()).remove(0)
+    };
+    let description = pack();
+    lab.copy_in(
+        &lab.path("results/test-simulated/jatos"),
+        "results/test/jatos",
+    );
+    lab.ok(&["backup"]);
+    lab.delete("results");
+    lab.ok(&["restore"]);
+    import(&lab, &lines);
+    assert_eq!(pressed(&lab, &[]), PRESSED);
+    assert!(pack() == description);
 }
 
 #[test]
@@ -259,6 +281,58 @@ fn one_recruit_counts_once_and_two_people_with_one_id_both_count() {
     assert!(import(&lab, &namesakes).contains(&format!("the later one goes by {first}-2")));
     assert!(!import(&lab, &namesakes).contains("goes by"));
     assert_eq!(pressed(&lab, &[]), PRESSED);
+}
+
+#[test]
+fn a_pack_opens_only_what_the_folder_knows_to_be_free_and_keeps_the_slots_of_those_under_way() {
+    let (lab, lines) = with_lines();
+    let pack = || {
+        lab.ok(&["jatos", "pack", "-o", "study.jzip"]);
+        let files = files_in(std::fs::read(lab.path("study.jzip")).unwrap());
+        assert!(files.iter().any(|(name, _)| name.ends_with("/4.json")));
+        let (_, bundle) = files
+            .iter()
+            .find(|(name, _)| name.ends_with("study.json"))
+            .unwrap();
+        let bundle: serde_json::Value = serde_json::from_slice(bundle).unwrap();
+        (
+            bundle["open_slots"].to_string(),
+            bundle["settled_places"].as_array().unwrap().len(),
+        )
+    };
+    // The first has finished on JATOS, which must go on counting them.
+    let first = id_in(&lines[0]);
+    import(
+        &lab,
+        &Vec::from_iter(lines.iter().filter(|line| id_in(line) != first).cloned()),
+    );
+    assert_eq!(pack(), ("[1,3,4]".into(), 1));
+    let advises_a_pack = || import(&lab, &lines).contains("pack and upload");
+    assert!(!advises_a_pack());
+    lab.ok(&["exclude", &first, "--why", "A test"]);
+    assert!(advises_a_pack());
+    assert_eq!((pack(), advises_a_pack()), (("[1,3,4]".into(), 2), false));
+    lab.ok(&["exclude", &first, "--undo"]);
+    lab.edit("experiment.toml", "participants = 4", "participants = 3");
+    assert_eq!(pack(), ("[3]".into(), 2));
+}
+
+#[test]
+fn a_recruit_who_erased_before_any_import_does_not_count_again() {
+    let (lab, lines) = with_lines();
+    let mut erasure: serde_json::Value = serde_json::from_str(&lines[0]).unwrap();
+    erasure["entry"] = serde_json::json!({ "Record": "\"Erase\"" });
+    let others = lines.iter().filter(|line| id_in(line) != id_in(&lines[0]));
+    let export = others
+        .map(|line| line.replace("\"bo\"", "\"ann\""))
+        .chain([erasure.to_string()]);
+    assert!(
+        import(&lab, &Vec::from_iter(export))
+            .contains("the recruiter's id of someone who has withdrawn")
+    );
+    import(&lab, &lines[..4]);
+    assert_eq!(pressed(&lab, &[]), ["1"]);
+    assert!(!lab.ok(&["payments"]).contains("\nann,"));
 }
 
 #[test]

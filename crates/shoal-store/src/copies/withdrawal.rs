@@ -48,7 +48,7 @@ impl Copies {
             Problem::new(
                 "JATOS",
                 format!("the server, and each file that you have exported from it, may still hold {id}"),
-                format!("Delete study result {result} there, and those files. If they opened the link more than once, the next import names their other results. Shoal will not import them again."),
+                format!("Export and import once more. That names each result to delete there, from result ID {result} on, and does not bring them back. Then delete the exported files."),
             )
         }));
         let others = self.carry_out_all_but(Some(person));

@@ -32,6 +32,8 @@ pub(crate) const PRIVATE: &str = "private";
 pub(crate) const ACCEPTED_DESIGN: &str = "accepted-design";
 /// Each version of the study that has been packed for JATOS.
 pub(crate) const JATOS: &str = "jatos";
+/// In that folder.
+pub(crate) const JATOS_SECRET: &str = "secret";
 pub(crate) const LOCKS: &str = ".locks";
 pub(crate) const OWN_ENTRIES: [&str; 14] = [
     JATOS,

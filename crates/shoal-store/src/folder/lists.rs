@@ -140,6 +140,11 @@ impl Lists {
         (!why.is_empty()).then_some(why)
     }
 
+    /// Also if that has been undone.
+    pub(crate) fn was_ever_excluded(&self, identity: &Identity) -> bool {
+        self.excluded.get(identity).is_some()
+    }
+
     /// Whether the session goes by this id, or was shown it.
     pub(crate) fn answers_to(&self, identity: &Identity, id: &ParticipantId) -> bool {
         [&identity.participant, &self.id_of(identity)]

@@ -296,7 +296,12 @@ impl Store {
         Problem::new(
             self.folder.display(),
             format!("there is no participant {id} here"),
-            "`shoal status` lists the ids; --results names another folder.",
+            match self.folder.join(layout::JATOS).exists() {
+                true => {
+                    "If they took part on JATOS, import its latest results first. `shoal status` lists the ids."
+                }
+                false => "`shoal status` lists the ids; --results names another folder.",
+            },
         )
     }
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use shoal_base::Problem;
 use shoal_files::{paths, read};
 
-use super::layout::{MEDIA, OUTPUTS, RECORDINGS};
+use super::layout::{JATOS, JATOS_SECRET, MEDIA, OUTPUTS, RECORDINGS};
+use super::own_files::make_folder_for;
 use super::{Store, Token, media, private, recordings, write_inside};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +22,8 @@ pub(crate) enum SideFile {
     ErasedNote(String),
     /// By its name: the record of an export or a report.
     Output(String),
+    /// By its path under `jatos`: the study's secret there, or a file of a packed version.
+    Packed(PathBuf),
 }
 
 impl Store {
@@ -31,6 +34,7 @@ impl Store {
             SideFile::RecruiterId(token) => self.recruiter_id_path(token),
             SideFile::ErasedNote(name) => self.private_folder().join(private::ERASED).join(name),
             SideFile::Output(name) => self.folder.join(OUTPUTS).join(name),
+            SideFile::Packed(path) => self.folder.join(JATOS).join(path),
         }
     }
 
@@ -44,7 +48,16 @@ impl Store {
         let notes = names(&self.private_folder().join(private::ERASED));
         let outputs = names(&self.folder.join(OUTPUTS)).filter(|name| name.ends_with(".json"));
         let tokens = self.recruiter_id_tokens().into_iter();
+        let jatos = self.folder.join(JATOS);
+        let versions = paths::entries(&jatos)
+            .into_iter()
+            .flat_map(|version| paths::entries(&version));
+        let packed = (versions
+            .chain([jatos.join(JATOS_SECRET)])
+            .filter(|file| file.is_file()))
+        .filter_map(|file| Some(file.strip_prefix(&jatos).ok()?.to_owned()));
         (checksums.map(SideFile::Recording))
+            .chain(packed.map(SideFile::Packed))
             .chain(self.sound_media().into_iter().map(SideFile::Media))
             .chain(tokens.map(SideFile::RecruiterId))
             .chain(notes.map(SideFile::ErasedNote))
@@ -62,6 +75,11 @@ impl Store {
         match file {
             SideFile::Media(_) => media::copy(&from, &to),
             SideFile::Recording(_) | SideFile::Output(_) => write_inside(&to, &bytes()?),
+            SideFile::Packed(_) => {
+                // A failure shows at the write.
+                let _ = make_folder_for(paths::parent(&to));
+                write_inside(&to, &bytes()?)
+            }
             SideFile::RecruiterId(_) | SideFile::ErasedNote(_) => {
                 self.write_private(&to, &bytes()?)
             }

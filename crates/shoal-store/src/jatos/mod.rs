@@ -6,6 +6,7 @@ mod sessions;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub use packed::Ledger;
 pub use sessions::{Beginning, Step};
 use shoal_base::Problem;
 use shoal_session::SessionStatus;
@@ -60,11 +61,6 @@ impl Intake {
         self.registrar.overview()
     }
 
-    /// It stays the same from one day to the next, and nobody else's study has it.
-    pub fn secret(&self) -> Result<String, Problem> {
-        self.store().experimenter_secret()
-    }
-
     /// The free slots that would bring the study to so many people.
     pub fn open_slots(&self, planned: usize) -> Vec<usize> {
         self.registrar.slots_for_jatos(planned)
@@ -89,29 +85,40 @@ impl Intake {
         copies.withdraw(&copies.withdrawal_of(identity.clone().into()))
     }
 
-    /// JATOS cannot keep a recruiter's id from beginning twice. So where one of these sessions shares
-    /// its id, the first to finish stays and the others are set aside. Returns a note on each.
-    pub fn set_repeats_aside(&self, changed: &[Token]) -> Result<Vec<Problem>, Problem> {
+    /// JATOS cannot keep a recruiter's id from beginning twice. So of the sessions that share one, the
+    /// first to finish stays and the others are set aside, unless that has been undone. Returns a note on each.
+    pub fn set_repeats_aside(&self) -> Result<Vec<Problem>, Problem> {
         let (store, mut notes) = (self.store(), Vec::new());
-        let shared = (store.recruiter_ids().into_values())
-            .filter(|tokens| tokens.len() > 1 && changed.iter().any(|own| tokens.contains(own)));
+        let lists = store.lists()?;
+        let shared = store
+            .recruiter_ids()
+            .into_values()
+            .filter(|tokens| tokens.len() > 1);
         for tokens in shared {
             let folders = tokens.iter().filter_map(|token| self.folders.get(token));
-            let mut sessions =
+            let sessions =
                 Vec::from_iter(folders.flat_map(|(_, folder)| StoredSession::read(folder)));
-            let lists = store.lists()?;
-            sessions.retain(|session| lists.why_excluded(&session.header.identity()).is_none());
-            let is_unfinished =
-                |session: &StoredSession| session.status() != SessionStatus::Finished;
-            sessions.sort_by_key(|session| (is_unfinished(session), session.last_active()));
-            let Some((first, others)) = sessions.split_first() else {
+            let finishers = sessions.iter().filter(|session| {
+                session.status() == SessionStatus::Finished
+                    && lists.why_excluded(&session.header.identity()).is_none()
+            });
+            let Some(first) = finishers.min_by_key(|session| session.last_active()) else {
                 continue;
             };
-            let kept = lists.id_of(&first.header.identity());
-            for other in others.iter().filter(|_| !is_unfinished(first)) {
-                let id = lists.id_of(&other.header.identity());
-                let why = format!("the same recruiter's id as {kept}, who finished first");
-                store.exclude(&id, Some(&other.header.session), Some(&why))?;
+            let kept = first.header.identity();
+            let imported = sessions
+                .iter()
+                .filter(|session| session.header.jatos_result.is_some());
+            for other in imported.map(|session| session.header.identity()) {
+                if other == kept || lists.was_ever_excluded(&other) {
+                    continue;
+                }
+                let id = lists.id_of(&other);
+                let why = format!(
+                    "the same recruiter's id as {}, who finished first",
+                    lists.id_of(&kept)
+                );
+                store.exclude(&id, Some(&other.token), Some(&why))?;
                 notes.push(Problem::new(
                     format!("participant {id}"),
                     format!("they have been set aside, since they have {why}"),

@@ -1,10 +1,12 @@
 //! The study as it was packed. Its file may have been edited by the time that the results come in,
 //! and a session must be stored with what its participant was shown.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use shoal_base::Problem;
 use shoal_files::disk;
 use shoal_session::{ParticipantId, Record};
@@ -13,11 +15,23 @@ use shoal_study::schedule;
 
 use super::Intake;
 use crate::clock;
-use crate::folder::layout::JATOS;
-use crate::folder::{Store, StoredSession};
+use crate::folder::layout::{JATOS, JATOS_SECRET};
+use crate::folder::{Store, StoredSession, random_secret};
 use crate::lab::{Equipment, SessionWriter};
 
-const IMPORTED_UNTIL: &str = "imported-until";
+const LEDGER: &str = "ledger.json";
+
+/// What the next pack needs to know of earlier packs and imports. Losing it loses no answer.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Ledger {
+    /// For each design, the highest slot that has been packed.
+    pub last_slots: BTreeMap<String, usize>,
+    /// The places on JATOS of those who are known here to have finished or withdrawn.
+    pub settled_places: BTreeSet<String>,
+    /// How many places JATOS will have settled once it is full, by the latest pack.
+    #[serde(default)]
+    pub places_when_full: usize,
+}
 
 impl Store {
     fn jatos_path(&self, name: &str) -> PathBuf {
@@ -64,19 +78,31 @@ impl Intake {
         })
     }
 
-    /// The time of the latest line that any import has seen, in milliseconds since 1970.
-    pub fn imported_until(&self) -> i64 {
-        let text = fs::read_to_string(self.store().jatos_path(IMPORTED_UNTIL));
-        text.unwrap_or_default().trim().parse().unwrap_or(0)
+    /// By which JATOS knows this study from one upload to the next, and from anyone else's.
+    pub fn secret(&self) -> Result<String, Problem> {
+        let path = self.store().jatos_path(JATOS_SECRET);
+        if !path.exists() {
+            self.write(JATOS_SECRET, random_secret()?.as_bytes())?;
+        }
+        Ok(shoal_files::read::text(&path, 1_000)?.trim().to_owned())
     }
 
-    pub fn note_imported_until(&self, milliseconds: i64) -> Result<(), Problem> {
-        if milliseconds <= self.imported_until() {
-            return Ok(());
-        }
+    fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Problem> {
         self.make_jatos_folder()?;
-        let path = self.store().jatos_path(IMPORTED_UNTIL);
-        disk::write_atomically(&path, format!("{milliseconds}\n").as_bytes())
+        let path = self.store().jatos_path(name);
+        disk::write_atomically(&path, bytes)
             .map_err(|error| Problem::io(&path, "write the file", &error))
+    }
+
+    pub fn ledger(&self) -> Ledger {
+        let json = fs::read(self.store().jatos_path(LEDGER)).unwrap_or_default();
+        serde_json::from_slice(&json).unwrap_or_default()
+    }
+
+    pub fn keep_ledger(&self, ledger: &Ledger) -> Result<(), Problem> {
+        self.write(
+            LEDGER,
+            &serde_json::to_vec_pretty(ledger).expect("a ledger is plain data"),
+        )
     }
 }

@@ -73,6 +73,9 @@ impl Intake {
 
     /// Adds to a stored session, and returns how many of the steps it could take.
     pub fn extend(&self, stored: &StoredSession, steps: &[(Time, Step)]) -> Result<usize, Problem> {
+        if steps.is_empty() {
+            return Ok(0);
+        }
         let store = self.store();
         let claim = store.claim_id(&stored.header.participant, &store.lock()?)?;
         let mut session = Growing {
@@ -152,18 +155,17 @@ impl Intake {
         let stored = self.folders.values().map(|(other, _)| other);
         let everyone = Vec::from_iter(stored.chain(self.lists.withdrawn_sessions()));
         let is_taken = |id: &ParticipantId| {
-            let others = everyone
+            let mut others = everyone
                 .iter()
                 .filter(|other| other.token != identity.token);
-            others
-                .into_iter()
-                .any(|other| self.lists.id_of(other).key() == id.key())
+            others.any(|other| self.lists.id_of(other).key() == id.key())
         };
         if !is_taken(&self.lists.id_of(identity)) {
             return Ok(None);
         }
-        let spelt = (2..).map_while(|number| ParticipantId::new(&format!("{shown}-{number}")).ok());
-        let Some(new_id) = spelt.into_iter().find(|id| !is_taken(id)) else {
+        let mut spelt =
+            (2..).map_while(|number| ParticipantId::new(&format!("{shown}-{number}")).ok());
+        let Some(new_id) = spelt.find(|id| !is_taken(id)) else {
             return Ok(None);
         };
         (self.store()).renumber(shown, Some(&identity.token), &new_id, &[])?;
