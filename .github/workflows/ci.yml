@@ -3,8 +3,8 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -27,15 +27,12 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: bash .ci/run
 
-  build:
-    name: Test and build on ${{ matrix.system }}
+  test:
+    name: Test on ${{ matrix.runner }}
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { system: linux, runner: ubuntu-24.04, binary: shoal }
-          - { system: macos, runner: macos-latest, binary: shoal }
-          - { system: windows, runner: windows-latest, binary: shoal.exe }
+        runner: [macos-latest, windows-latest]
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
@@ -45,10 +42,3 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked --workspace
-      - run: cargo build --locked --release
-      # An archive keeps the file executable, which an artifact alone does not.
-      - run: bash .ci/archive target/release/${{ matrix.binary }} shoal-${{ matrix.system }}.tar.gz
-      - uses: actions/upload-artifact@v6
-        with:
-          name: shoal-${{ matrix.system }}
-          path: shoal-${{ matrix.system }}.tar.gz

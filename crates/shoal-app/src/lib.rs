@@ -22,4 +22,4 @@ mod ui;
 mod waiting;
 mod window;
 
-pub use window::check_display;
+pub use window::{BACKEND_VARIABLE, check_display, next_backend};

@@ -1,4 +1,4 @@
-//! What differs when Shoal is started by a double click.
+//! What Shoal sees to as it starts and ends, most of it for a double click.
 
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,23 @@ fn study_beside(program: &Path, current: &Path, home: &Path) -> Option<PathBuf> 
     let is_home = current.canonicalize().ok() == home.canonicalize().ok();
     let is_unchosen = (is_home || current.parent().is_none()) && !current.join(FILE).exists();
     Some(program.with_file_name(FILE)).filter(|study| is_unchosen && study.is_file())
+}
+
+/// Rust's own words for a panic mean nothing to our users, so they are kept for whoever asks.
+pub(crate) fn explain_panics() {
+    if ["RUST_BACKTRACE", "RUST_LOG"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some())
+    {
+        return;
+    }
+    std::panic::set_hook(Box::new(|_| {
+        crate::console::error(shoal_base::Problem::new(
+            "Shoal",
+            "it has met a fault of its own",
+            "Try again. To report the fault, run the same command with RUST_LOG=info set, and send what it prints.",
+        ));
+    }));
 }
 
 /// On Windows, a console that was opened for this program alone closes with the error in it.

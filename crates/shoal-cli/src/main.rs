@@ -37,6 +37,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    launch::explain_panics();
     let cli = Cli::parse();
     if cli.path.as_deref().is_some_and(launch::is_mistyped_command) {
         // Parsed again with no place for a path, it gets clap's suggestion.
@@ -53,6 +54,9 @@ fn main() -> ExitCode {
     let Err(failure) = outcome else {
         return ExitCode::SUCCESS;
     };
+    if let Some(code) = gui::start_with_next_backend() {
+        return code;
+    }
     let (code, problem) = match failure {
         Failure::Reported => (1, None),
         Failure::Data(problem) => (1, Some(problem)),

@@ -56,6 +56,13 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     retry_while_held(FIRST_WAIT, || fs::rename(from, to))
 }
 
+/// Opens a file to add to it, with the same patience.
+pub fn open_to_append(path: &Path, may_create: bool) -> io::Result<File> {
+    retry_while_held(FIRST_WAIT, || {
+        File::options().append(true).create(may_create).open(path)
+    })
+}
+
 /// Deletes a file, a link or a whole folder, with the same patience.
 pub fn remove(path: &Path) -> io::Result<()> {
     mishaps::before(Step::Remove)?;
@@ -70,7 +77,10 @@ pub fn remove(path: &Path) -> io::Result<()> {
     }
 }
 
-fn retry_while_held(wait: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+fn retry_while_held<T>(
+    wait: Duration,
+    mut attempt: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
     // ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
     let is_held = |error: &io::Error| {
         [ErrorKind::PermissionDenied, ErrorKind::ResourceBusy].contains(&error.kind())
@@ -151,6 +161,32 @@ mod tests {
         };
         assert_eq!(outcome(ErrorKind::Unsupported), ErrorKind::StorageFull);
         assert_eq!(outcome(ErrorKind::TimedOut), ErrorKind::TimedOut);
+    }
+
+    /// As a virus scanner holds it, letting others only read.
+    #[cfg(windows)]
+    #[test]
+    fn a_line_is_added_once_another_program_lets_go_of_the_file() {
+        use std::os::windows::fs::OpenOptionsExt;
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("votes.csv");
+        fs::write(&path, "one\n").unwrap();
+        let scanner = File::options()
+            .read(true)
+            .share_mode(1)
+            .open(&path)
+            .unwrap();
+        assert!(File::options().append(true).open(&path).is_err());
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(100));
+            drop(scanner);
+        });
+        open_to_append(&path, false)
+            .unwrap()
+            .write_all(b"two\n")
+            .unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), "one\ntwo\n");
     }
 
     #[test]

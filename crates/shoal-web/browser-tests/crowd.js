@@ -18,14 +18,17 @@ lab.write("experiment.toml", planned.replace("backups = []", 'backups = ["backup
 await lab.serve();
 
 const [saves, duration] = [[], (seconds) => ({ secs: seconds, nanos: 0 })];
-let [present, most, repeated] = [0, 0, 0];
+const refusals = {};
+let [present, most] = [0, 0];
 
 async function ask(key, action) {
-  for (; ; repeated++, await sleep(500)) {
+  for (; ; await sleep(500)) {
     const body = JSON.stringify({ key, recruiter_id: null, is_simulated: false, action });
     const reply = await fetch(`${lab.url}api`, { method: "POST", body }).catch(() => null);
     if (reply?.ok) return reply.json();
     if ([400, 409, 422].includes(reply?.status)) throw new Error(await reply.text());
+    const kind = `${Object.keys(action)} ${reply?.status ?? "cut"}`;
+    refusals[kind] = (refusals[kind] ?? 0) + 1;
   }
 }
 
@@ -61,6 +64,6 @@ const at = (share) => saves[Math.ceil(share * saves.length) - 1].toFixed(1);
 console.log(
   `${most} at once, ${saves.length} saves: median ${at(0.5)} ms, 99% within ${at(0.99)} ms, longest ${at(1)} ms`,
 );
-console.log(`Requests sent again: ${repeated}`);
+console.log("Requests sent again:", refusals);
 console.log(`Sessions in the backup by then: ${fs.readdirSync(path.join(lab.folder, "backup/sessions")).length}`);
 await cleanUp();

@@ -21,6 +21,8 @@ export async function recruiter(t) {
 
 export class Lab {
   folder = fs.mkdtempSync(path.join(tmpdir(), "shoal-"));
+  // The command that runs Shoal.
+  program = [SHOAL];
   port = Number(process.env.PORT ?? 0);
 
   // With `rest`, that replaces all of the template from its `[study]` section's end.
@@ -45,13 +47,17 @@ export class Lab {
     return fs.readFileSync(path.join(this.folder, name), "utf8");
   }
 
+  command(args) {
+    return [this.program[0], [...this.program.slice(1), ...args]];
+  }
+
   run(...args) {
-    return execFileSync(SHOAL, args, { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
+    return execFileSync(...this.command(args), { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
   }
 
   // With the warnings.
   say(...args) {
-    const { status, stdout, stderr } = spawnSync(SHOAL, args, { cwd: this.folder, encoding: "utf8" });
+    const { status, stdout, stderr } = spawnSync(...this.command(args), { cwd: this.folder, encoding: "utf8" });
     if (status !== 0) throw new Error(stdout + stderr);
     return stdout + stderr;
   }
@@ -74,7 +80,7 @@ export class Lab {
   async serve(...args) {
     const options = { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] };
     this.run("check");
-    this.server = spawn(SHOAL, ["serve", "--listen", `127.0.0.1:${this.port}`, ...args], options);
+    this.server = spawn(...this.command(["serve", "--listen", `127.0.0.1:${this.port}`, ...args]), options);
     const [printed] = await once(this.server.stdout, "data");
     const [url, dashboard] = String(printed).match(/http:[^\s?]+/g);
     Object.assign(this, { url, dashboard, port: new URL(url).port });

@@ -5,11 +5,10 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SHOAL } from "./lab.js";
 import { until } from "./person.js";
 
 // Shoal's window on a display of its own, whose desktop only notes what it is asked to open.
-export async function openWindow(t, lab) {
+export async function openWindow(t, lab, moreEnvironment = {}) {
   const xvfb = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x720x24"], {
     stdio: ["ignore", "pipe", "ignore"],
   });
@@ -23,10 +22,11 @@ export async function openWindow(t, lab) {
     PATH: `${file("bin")}:${process.env.PATH}`,
     SHOAL_TRACE: file("trace"),
     WINIT_X11_SCALE_FACTOR: "1",
+    ...moreEnvironment,
   };
   const tool = (program, ...args) => execFileSync(program, args, { env, stdio: "pipe", encoding: "utf8" });
   const others = [spawn("openbox", { env, stdio: "ignore" }), xvfb];
-  const shoal = spawn(SHOAL, { cwd: lab.folder, env, stdio: "ignore" });
+  const shoal = spawn(...lab.command([]), { cwd: lab.folder, env, stdio: "ignore" });
   t.after(() => [shoal, ...others].forEach((one) => one.kill("SIGKILL")));
   const read = (name) => (fs.existsSync(file(name)) ? lab.read(name).trim() : "");
   const waitFor = async (pattern) => {
@@ -72,5 +72,14 @@ export async function openWindow(t, lab) {
       () => pattern.test(read("trace.texts")),
     );
   const type = (text) => tool("xdotool", "sleep", "0.5", "type", "--delay", "60", text);
-  return { read, waitFor, shows, press, type, scan, clipboard: () => tool("xclip", "-out", "-selection", "clipboard") };
+  return {
+    tool,
+    read,
+    waitFor,
+    shows,
+    press,
+    type,
+    scan,
+    clipboard: () => tool("xclip", "-out", "-selection", "clipboard"),
+  };
 }

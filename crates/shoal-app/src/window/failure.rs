@@ -2,12 +2,27 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use bevy::app::AppExit;
 use shoal_base::Problem;
 
 const PLACE: &str = "cannot open a window";
 const WITHOUT_WINDOW: &str = "`shoal pilot` and `shoal report` need none.";
+
+/// wgpu's own.
+pub const BACKEND_VARIABLE: &str = "WGPU_BACKEND";
+const BACKENDS: &[&str] = if cfg!(windows) {
+    &["vulkan", "dx12"]
+} else {
+    &[]
+};
+/// By then every shader has been compiled.
+const STARTING_FRAMES: u64 = 10;
+
+static FRAMES: AtomicU64 = AtomicU64::new(0);
+static HAS_FAILED_AT_START: AtomicBool = AtomicBool::new(false);
 
 /// Bevy's log and any backtrace are shown only to someone who asks for them.
 pub(super) fn wants_log() -> bool {
@@ -27,14 +42,30 @@ pub(super) fn explain(run: impl FnOnce() -> AppExit) -> Result<(), Problem> {
     }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(run));
     drop(panic::take_hook());
-    match outcome {
-        // 130 is Ctrl+C in the terminal.
-        Ok(exit) if exit.is_success() || exit == AppExit::from_code(130) => Ok(()),
-        _ => match FIRST_PANIC.get() {
-            Some(message) => Err(diagnose(message)),
-            None => Err(diagnose("the display or the graphics driver gave up")),
-        },
+    // 130 is Ctrl+C in the terminal.
+    if outcome.is_ok_and(|exit| exit.is_success() || exit == AppExit::from_code(130)) {
+        return Ok(());
     }
+    HAS_FAILED_AT_START.store(FRAMES.load(Relaxed) < STARTING_FRAMES, Relaxed);
+    Err(diagnose(FIRST_PANIC.get().map_or("", String::as_str)))
+}
+
+pub(super) fn count_frame() {
+    FRAMES.fetch_add(1, Relaxed);
+}
+
+/// The value of [`BACKEND_VARIABLE`] to start again with, if the window failed as it opened and the
+/// system has another way to draw. A process can open its window only once.
+pub fn next_backend() -> Option<&'static str> {
+    let tried = std::env::var(BACKEND_VARIABLE).ok();
+    let untried = BACKENDS
+        .iter()
+        .position(|name| tried.as_deref() == Some(name))
+        .map_or(0, |place| place + 1);
+    BACKENDS
+        .get(untried)
+        .copied()
+        .filter(|_| HAS_FAILED_AT_START.load(Relaxed))
 }
 
 fn diagnose(message: &str) -> Problem {
@@ -56,9 +87,9 @@ fn diagnose(message: &str) -> Problem {
         )
     } else {
         Problem::new(
-            "the window failed",
-            message,
-            "Start Shoal again: a session resumes after its last saved vote. Set RUST_LOG=info to see more.",
+            "the window",
+            "the graphics driver, or Shoal itself, has failed",
+            "Start Shoal again, and a session resumes after its last saved vote. If it fails again, update the graphics driver. RUST_LOG=info shows the technical cause.",
         )
     }
 }

@@ -5,6 +5,7 @@ mod clipboard;
 mod failure;
 mod frame;
 mod gpu;
+mod icon;
 mod keys;
 mod monitor;
 mod one_thread;
@@ -29,7 +30,7 @@ use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
     PrimaryEguiContext,
 };
-pub use failure::check_display;
+pub use failure::{BACKEND_VARIABLE, check_display, next_backend};
 pub(crate) use frame::Frame;
 pub(crate) use monitor::Monitor;
 pub(crate) use scenes::paint_scene;
@@ -147,6 +148,7 @@ fn build() -> App {
     .add_plugins((
         awake::plugin,
         clipboard::plugin,
+        icon::plugin,
         keys::plugin,
         monitor::plugin,
         place::plugin,
@@ -164,7 +166,7 @@ fn build() -> App {
         EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
     )
     .add_systems(Startup, spawn_camera)
-    .add_systems(Update, frame::observe.pipe(update))
+    .add_systems(Update, (frame::observe.pipe(update), failure::count_frame))
     .add_systems(EguiPrimaryContextPass, draw)
     .add_plugins(one_thread::plugin);
     app

@@ -269,6 +269,7 @@ fn one_recruit_counts_once_and_two_people_with_one_id_both_count() {
         [&votes[0]["excluded"], &votes[3]["excluded"]],
         ["", "by_hand"]
     );
+    assert_eq!(lab.ok(&["payments", "--finished"]), "ann\n");
     lab.ok(&["exclude", &votes[3]["participant"], "--undo"]);
     assert!(import(&lab, &again).contains("The plan has 2 of its 4"));
 

@@ -102,10 +102,7 @@ impl SessionFiles {
         let path = folder.join(name);
         let attempt = || {
             // Opened afresh each time: an old handle would go on writing to a deleted file.
-            let mut file = File::options()
-                .append(true)
-                .create(name == ENDED_EARLY)
-                .open(&path)?;
+            let mut file = disk::open_to_append(&path, name == ENDED_EARLY)?;
             if file.metadata()?.len() + line.len() as u64 != self.contents[name].len() as u64 {
                 return Err(io::Error::other("another program has changed it"));
             }
