@@ -163,7 +163,7 @@ test("whoever erases is never imported again, whether they do so at once or by t
   assert.deepEqual(positions(lab, finisher), ["1", "2"]);
   assert.equal(lab.votes().length, 2);
   const stored = execFileSync("unzip", ["-p", path.join(lab.folder, "results.zip"), "*data.txt"], { encoding: "utf8" });
-  assert.equal(stored.match(/"Answer"/g).length, 2);
+  assert.equal(stored.match(/Answer/g).length, 2);
 
   await person.browser.switchTo().newWindow("tab");
   await open(
