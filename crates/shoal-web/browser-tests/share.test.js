@@ -78,7 +78,9 @@ test("the window packs for JATOS, imports its results, and pays, renumbers and r
   assert.equal(window.clipboard(), "ann");
   await window.press("Renumber");
   await window.waitFor(/asking/);
-  window.type("B007");
+  window.type("B007/\n");
+  await window.shows(/participant id "B007\/"/);
+  window.tool("xdotool", "key", "BackSpace");
   await window.press("Give the new id");
   await window.shows(/is now B007/);
   await window.press("Open report");

@@ -13,6 +13,7 @@ use crate::ui::widgets;
 
 /// The standard asks for so many light modules on each side.
 const QUIET_ZONE: i32 = 4;
+const MOST_PANELS_ON_A_PHONE: usize = 3;
 
 fn qr_code(ui: &mut Ui, text: &str, most: f32) {
     let Ok(code) = QrCode::encode_text(text, QrCodeEcc::Medium) else {
@@ -142,6 +143,14 @@ impl Share {
         ui.label(addresses::who_can_reach(&self.addresses));
         ui.label("The link is not encrypted, so others on the network could read the answers on their way.");
         ui.label("Keep Shoal open. It keeps the computer awake, but a closed lid may still put it to sleep.");
+        let panels = self
+            .experiment
+            .trials()
+            .iter()
+            .map(|trial| trial.panels.len());
+        if let Some(most) = panels.max().filter(|&most| most > MOST_PANELS_ON_A_PHONE) {
+            ui.colored_label(WARNING, format!("This study shows {most} panels at once, which need a tablet or a computer. Most phones will be told so."));
+        }
         if let Some(name) = &self.experiment.online.id_parameter {
             ui.colored_label(WARNING, format!("This study wants a recruiter's id, so add ?{name}=ID to the link. The bare link and its code are turned away."));
         }

@@ -356,12 +356,11 @@ fn pack_refuses_what_needs_a_server_that_decides() {
     ] {
         let lab = Lab::new();
         lab.ok(&["init", "--template", template]);
-        lab.fill_blanks();
         lab.write(
             "experiment.toml",
             lab.read("experiment.toml").replace(from, to),
         );
-        let run = lab.run(&["jatos", "pack", "-o", "study.jzip"]);
+        let run = lab.run(&["jatos", "pack", "--simulated", "-o", "study.jzip"]);
         assert!(
             run.code == Some(1) && run.stderr.contains(cause),
             "{}",

@@ -1,6 +1,7 @@
 //! What the start screen asks before it acts on a participant or a backup.
 
 use egui::{RichText, TextEdit, Ui, vec2};
+use shoal_session::ParticipantId;
 use shoal_store::folder::MAX_REASON_CHARACTERS;
 use shoal_store::lab::Lab;
 
@@ -102,7 +103,15 @@ fn ask_to_type(ui: &Ui, asking: &mut Asking) -> Option<bool> {
         if crate::ui::is_focus_free(ui) {
             field.request_focus();
         }
-        let is_typed = !asking.typed.trim().is_empty();
+        let typed = asking.typed.trim();
+        let fault = match asking.wanted {
+            Wanted::NewId if !typed.is_empty() => ParticipantId::new(typed).err(),
+            Wanted::NewId | Wanted::ReasonToExclude => None,
+        };
+        fault
+            .iter()
+            .for_each(|fault| widgets::problem(ui, fault, ERROR));
+        let is_typed = !typed.is_empty() && fault.is_none();
         ui.horizontal(|ui| {
             let is_cancelled = widgets::button(ui, "Cancel");
             let is_meant = widgets::accented_button(ui, yes, is_typed);

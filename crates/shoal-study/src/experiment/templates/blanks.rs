@@ -35,7 +35,7 @@ impl Blank {
         let after = after.split('\n').next().unwrap_or_default();
         let end = after.find(". ").map_or(after.len(), |stop| stop + 1);
         let answer = Some(fitted(answer, after)).filter(|answer| !answer.is_empty());
-        let parts = [&before[start..], answer.unwrap_or("…"), &after[..end]];
+        let parts = [&before[start..], answer.unwrap_or("___"), &after[..end]];
         parts.concat().replace("**", "")
     }
 }
