@@ -1,6 +1,5 @@
 ; Installs Shoal for one user, so it needs no administrator. packaging/package gives it VERSION, FILES and OUTPUT.
 
-Unicode true
 RequestExecutionLevel user
 ManifestDPIAware true
 SetCompressor /SOLID lzma

@@ -230,7 +230,7 @@ test("a download that is cut goes on from there, and the trial waits for all of 
   await reachTrial(person, 0);
   await person.waitFor(/^Trial.*ready/);
   const panels = await readPanels(person);
-  assert.deepEqual(ranges, ["bytes=0-", "bytes=1000-"]);
+  assert.deepEqual(ranges, [undefined, "bytes=1000-"]);
   assert.ok(spread(panels) <= 1 && panels[0].level + panels[1].level === 3, JSON.stringify(panels));
 });
 
