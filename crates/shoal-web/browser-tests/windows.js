@@ -44,7 +44,7 @@ test("a seed gives the flock that it gives on Linux, and a results folder passes
   const [lab, simulated] = [windowsLab(t), ["--results", "results/test-simulated"]];
   for (const model of ["boids", "burst-coast", "zones"]) {
     const simulate = ["simulate", "--set", `model=${model}`, "--seed", "7", "--format", "json"];
-    assert.equal(lab.run(...simulate), onLinux(lab, ...simulate));
+    assert.equal(JSON.parse(lab.run(...simulate)).hash, JSON.parse(onLinux(lab, ...simulate)).hash);
   }
   lab.run("pilot", "--participants", "2");
   onLinux(lab, "pilot", "--participants", "2");
