@@ -18,8 +18,12 @@ const { WINEPREFIX, WINEDEBUG, LANG, INSTALLER } = process.env;
 // With no pipes, which Wine's own server would hold open.
 const wine = (...args) => execFileSync("wine", args, { stdio: "ignore" });
 const stopWine = () => execFileSync("sh", ["-c", "wineserver --kill; wineserver --wait"], { stdio: "ignore" });
-const inPrefix = (end) =>
-  execFileSync("find", [path.join(WINEPREFIX, "drive_c/users"), "-path", `*/${end}`], { encoding: "utf8" }).trim();
+function inPrefix(end) {
+  const search = [path.join(WINEPREFIX, "drive_c/users"), "-path", `*/${end}`];
+  const found = execFileSync("find", search, { encoding: "utf8" }).trim();
+  assert.ok(found, `${end} is not installed`);
+  return found;
+}
 const onWindows = () => ["wine", inPrefix("Programs/Shoal/bin/shoal.exe")];
 
 function windowsLab(t) {
@@ -87,7 +91,7 @@ test("a browser's votes outlast a kill of the server, and a withdrawal reaches t
 
 test("what the Start menu runs has no console, finds a way to draw, and takes a whole session", async (t) => {
   const launcher = inPrefix("Programs/Shoal/Shoal.exe");
-  assert.ok(inPrefix("Start Menu/Programs/Shoal.lnk"));
+  inPrefix("Start Menu/Programs/Shoal.lnk");
   // The subsystem in a program's header is 2 where Windows opens no console for it.
   const header = fs.readFileSync(launcher);
   assert.equal(header.readUInt16LE(header.readUInt32LE(0x3c) + 92), 2);
