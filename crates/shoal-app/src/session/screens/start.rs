@@ -288,6 +288,8 @@ impl Start<'_> {
 
 fn describe(monitor: &Monitor) -> String {
     let (name, _corner) = monitor.name.rsplit_once(" at ").unwrap_or_default();
+    // Windows gives a device's path, such as `\\.\DISPLAY1`.
+    let name = name.trim_start_matches(r"\\.\");
     let rate = monitor.refresh_hz.map(|rate| format!(", {rate:.0} Hz"));
     let ([width, height], rate) = (monitor.size, rate.unwrap_or_default());
     let side = match monitor.has_window {

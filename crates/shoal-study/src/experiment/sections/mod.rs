@@ -1,6 +1,6 @@
 //! The experiment file's plain sections.
 
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR_STR, PathBuf};
 
 use serde::Serialize;
 use shoal_base::{Problem, Remedy, name};
@@ -78,10 +78,7 @@ pub(super) fn path(item: &Item<'_>) -> Result<PathBuf, Problem> {
             ),
         ));
     }
-    Ok(match cfg!(windows) {
-        true => text.into(),
-        false => text.replace('\\', "/").into(),
-    })
+    Ok(text.replace(['/', '\\'], MAIN_SEPARATOR_STR).into())
 }
 
 #[derive(Clone, Debug)]
