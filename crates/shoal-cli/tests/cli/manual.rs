@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use shoal_session::columns;
 use shoal_study::experiment::keys;
 use shoal_study::experiment::templates::TEMPLATES;
 use shoal_view::StimulusSpec;
@@ -147,6 +148,27 @@ fn every_exported_column_is_documented() {
 }
 
 #[test]
+fn the_vote_table_is_described_as_in_the_data_dictionary() {
+    let page = fs::read_to_string(repository("docs/data-formats.md")).unwrap();
+    let listed: Vec<&str> = page
+        .lines()
+        .skip_while(|line| *line != "## The vote table")
+        .skip(1)
+        .take_while(|line| !line.starts_with("## "))
+        .filter(|line| line.starts_with("| `"))
+        .collect();
+    let declared: Vec<String> = columns::exported(&[])
+        .into_iter()
+        .filter(|column| !column.is_setting())
+        .map(|column| format!("| `{}` | {} |", column.name(), column.heading.description))
+        .collect();
+    for row in &declared {
+        assert!(listed.contains(&row.as_str()), "the manual lacks: {row}");
+    }
+    assert_eq!(listed.len(), declared.len(), "the manual has extra rows");
+}
+
+#[test]
 fn the_reference_has_each_key_and_setting_as_it_is_declared() {
     let [file, models] = ["docs/experiment-file.md", "docs/models.md"]
         .map(|page| fs::read_to_string(repository(page)).unwrap());
@@ -171,5 +193,13 @@ fn the_reference_has_each_key_and_setting_as_it_is_declared() {
     for (page, [key, default, label, help]) in of_file.chain(of_models) {
         let row = format!("| `{key}` | {default} | {label} | {help} |");
         assert!(page.contains(&row), "the manual lacks: {row}");
+    }
+}
+
+#[test]
+fn no_hint_in_the_editor_shows_toml() {
+    for key in keys::ALL.iter().copied().flatten() {
+        let has_toml = key.help.contains('`') || key.help.contains(" = ");
+        assert!(!has_toml, "{}: {}", key.name, key.help);
     }
 }

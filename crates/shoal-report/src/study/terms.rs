@@ -100,7 +100,7 @@ mod tests {
         }
         assert_eq!(
             explained("max_turn"),
-            "max turn (most degrees a fish turns in a tick)"
+            "max turn (how many degrees a fish can turn in one tick)"
         );
         assert_eq!(explained("a column of one's own"), "a column of one's own");
     }

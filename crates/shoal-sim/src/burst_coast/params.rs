@@ -12,35 +12,35 @@ const SIDE: SettingKind = number(10.0, 1_000_000.0);
 // A body of 3.1 cm is 16 world units.
 settings! {
     amount ("Number of fish", "The school"): integer(1.0, 5_000.0), default 5.0,
-        "Number of fish, up to 5,000.";
+        "How many fish each panel shows, up to 5,000.";
     speed ("Speed", "Motion"): number(0.0, 100.0), default 1.2,
-        "Distance a fish covers in the first tick after a kick.";
+        "How many units a fish moves in the first tick after a kick. A second has 60 ticks.";
     speed_variation ("Speed variation", "Motion"): number(0.0, 2.0), default 0.0,
-        "Standard deviation of that speed over its mean. One kick correlates at 0.6 with the next.";
+        "How much the speed differs between kicks. At 0.2, the standard deviation is 20% of the mean speed.";
     kick_seconds ("Time between kicks", "Motion"): number(0.05, 10.0), default 0.525,
-        "Mean time from one kick to the next.";
+        "The mean time from one kick to the next, in seconds.";
     glide_seconds ("Glide time", "Motion"): number(0.05, 100.0), default 0.8,
-        "Time in which a gliding fish slows to 37% of its speed.";
+        "How many seconds a gliding fish takes to slow to 37% of its speed.";
     kick_noise ("Random turn at a kick", "Motion"): number(0.0, 180.0), default 25.8,
-        "Standard deviation of the random turn at a kick, in degrees. It is a third of that at a wall.";
+        "How much a fish turns at random when it kicks. This is a standard deviation, in degrees.";
     attraction_strength ("Turn to neighbours", "Rules"): STRENGTH, default 0.12,
-        "Strength of turning towards a neighbour, in radians.";
+        "How strongly a fish turns towards a neighbour, in radians.";
     alignment_strength ("Turn to their heading", "Rules"): STRENGTH, default 0.09,
-        "Strength of turning to a neighbour's heading, in radians.";
+        "How strongly a fish lines up with a neighbour, in radians.";
     wall_strength ("Turn from walls", "The tank"): STRENGTH, default 0.15,
-        "Strength of turning from a wall, in radians.";
+        "How strongly a fish turns away from a wall, in radians.";
     spacing ("Spacing", "The school"): number(1.0, 1000.0), default 15.5,
-        "Distance within which a neighbour repels rather than attracts.";
+        "The distance within which a fish avoids a neighbour, in world units. A body is 16 units long.";
     interaction_range ("Range of influence", "Rules"): number(1.0, 100_000.0), default 103.0,
-        "Distance over which attraction and alignment fade.";
+        "The distance over which a neighbour's influence fades, in world units.";
     neighbours ("Neighbours heeded", "Rules"): integer(0.0, 8.0), default 2.0,
-        "How many neighbours a fish heeds: those that would turn it most.";
+        "How many neighbours a fish responds to. It picks those that would turn it most.";
     width ("Width", "The tank"): SIDE, default 258.0,
-        "Width of the world.";
+        "The width of the tank, in world units.";
     height ("Height", "The tank"): SIDE, default 258.0,
-        "Height of the world.";
+        "The height of the tank on screen, in world units.";
     edges ("Edges", "The tank"): SettingKind::Word(&["round", "walls", "open"]), default 0.0,
-        "The largest `round` tank that fits, rectangular `walls`, or `open` water.";
+        "The fish swim in a `round` tank, between rectangular `walls`, or in `open` water.";
 }
 
 const ABOUT: About = About {

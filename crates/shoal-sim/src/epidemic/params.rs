@@ -11,47 +11,47 @@ const SECONDS: SettingKind = number(0.0, 100_000.0);
 
 settings! {
     amount ("Number of boids", "The school"): integer(1.0, 1_000_000.0), default 300.0,
-        "Number of boids.";
+        "How many boids there are.";
     initial_infected ("First infected", "Infection"): integer(1.0, 1_000_000.0), default 1.0,
-        "Boids infected at the start.";
+        "How many boids are infected at the start.";
     separation ("Separation", "The school"): LENGTH, default 100.0,
-        "Range within which a boid steers away from others.";
+        "A boid steers away from others within this many units.";
     alignment ("Alignment", "The school"): LENGTH, default 50.0,
-        "Range within which a boid matches others' velocities.";
+        "A boid matches the velocity of others within this many units.";
     cohesion ("Cohesion", "The school"): LENGTH, default 100.0,
-        "Range within which a boid steers towards others.";
+        "A boid steers towards others within this many units.";
     width ("Width", "The tank"): SIDE, default 1366.0,
-        "Width of the world.";
+        "How many units wide the world is.";
     height ("Height", "The tank"): SIDE, default 768.0,
-        "Height of the world.";
+        "How many units high the world is.";
     wrap_distances ("Sense across edges", "The tank"): SettingKind::Flag, default 0.0,
-        "Whether boids sense and infect each other across the edges. Positions always wrap.";
+        "Whether boids sense and infect each other across the world's edges.";
     speed ("Speed", "Motion"): number(0.0, 100.0), default 2.0,
-        "Most distance a boid covers in a tick.";
+        "A boid's top speed, in units per tick. A second has 60 ticks.";
     max_force ("Agility", "Motion"): number(0.0, 100.0), default 0.2,
-        "Most that one rule changes a velocity in a tick.";
+        "How much one rule can change a boid's velocity in one tick.";
     crowd_limit ("Crowd size", "Rules"): integer(0.0, 1_000_000.0), default 40.0,
-        "A boid with more others than this within separation is crowded.";
+        "A boid is crowded when more than this many others are within its separation distance.";
     crowd_boost ("Crowd avoidance", "Rules"): number(0.0, 100.0), default 2.0,
-        "How many times stronger separation is for a crowded boid; 1 turns the rule off.";
+        "How many times more strongly a crowded boid avoids others. At 1, crowding has no effect.";
     infection_range ("Range of infection", "Infection"): LENGTH, default 50.0,
-        "Range within which an infected boid exposes others, by 1 / distance a tick.";
+        "An infected boid exposes others within this many units.";
     infection_threshold ("Infectious dose", "Infection"): number(0.001, 1_000_000.0), default 4.0,
-        "Summed exposure at which a boid is infected.";
+        "A boid is infected once its exposure adds up to this.";
     recovery ("Recovery", "Infection"): SettingKind::Flag, default 0.0,
-        "Whether the infected recover, and are then immune.";
+        "Whether infected boids recover and become immune.";
     recovery_seconds ("Time to recover", "Infection"): SECONDS, default 10.0,
-        "Time from infection to recovery.";
+        "How many seconds an infection lasts.";
     mask_share ("Share with masks", "Infection"): SHARE, default 0.0,
-        "Share of the boids that wear a mask.";
+        "The share of boids that wear a mask, from 0 to 1.";
     mask_protection ("Mask protection", "Infection"): SHARE, default 0.5,
-        "Share of exposure that a mask stops, both outwards and inwards.";
+        "The share of exposure that a mask stops, from 0 to 1. It works in both directions.";
     quarantine ("Quarantine", "Infection"): SettingKind::Flag, default 0.0,
-        "Whether the infected go into quarantine, where they stand still and infect nobody.";
+        "Whether infected boids go into quarantine, where they stand still and infect nobody.";
     quarantine_seconds ("Time to quarantine", "Infection"): SECONDS, default 5.0,
-        "Time from infection to quarantine.";
+        "How many seconds pass between infection and quarantine.";
     max_ticks ("Longest run", "Infection"): integer(1.0, 10_000_000.0), default 36_000.0,
-        "Tick at which a run that has not ended stops as unfinished.";
+        "A run that has not ended by this tick stops, and counts as unfinished.";
 }
 
 /// The settings of an [`Epidemic`](crate::Epidemic). Every value of this type is valid.

@@ -20,69 +20,69 @@ const OUT_OF_VIEW: f64 = 100.0;
 
 settings! {
     amount ("Number of boids", "The school"): integer(1.0, 4_000_000.0), default 50.0,
-        "How many a panel holds.";
+        "How many animals each panel shows.";
     separation ("Separation", "The school"): LENGTH, default 60.0,
-        "Range within which a boid steers away from others.";
+        "A boid steers away from others within this distance. A body is 16 units long.";
     cohesion ("Cohesion", "The school"): LENGTH, default 200.0,
-        "Range within which a boid steers towards others and flees the predator.";
+        "A boid steers towards others, and flees the predator, within this distance. A body is 16 units long.";
     alignment ("Alignment", "The school"): LENGTH, default 200.0,
-        "Range within which a boid matches others' headings. Follows cohesion unless set.";
+        "A boid lines up with others within this distance. Unless you set it, it equals cohesion.";
     separation_weight ("Separation strength", "Rules"): WEIGHT, default 8.0,
-        "Strength of separation.";
+        "How strongly a boid steers away from close neighbours.";
     alignment_weight ("Alignment strength", "Rules"): WEIGHT, default 2.0,
-        "Strength of alignment.";
+        "How strongly a boid lines up with its neighbours.";
     cohesion_weight ("Cohesion strength", "Rules"): WEIGHT, default 1.0,
-        "Strength of cohesion.";
+        "How strongly a boid steers towards its neighbours.";
     speed ("Speed", "Motion"): number(0.0, 100.0), default 2.5,
-        "Distance a calm boid covers in a tick, of which a second has 60.";
+        "How many units a calm boid moves in one tick. A second has 60 ticks.";
     steering ("Agility", "Motion"): number(0.0, 10.0), default 0.05,
-        "Share of the summed forces that is added to the heading in a tick.";
+        "How quickly a boid changes course when it is pushed or pulled.";
     max_turn ("Sharpest turn", "Motion"): number(0.0, 180.0), default 5.0,
-        "Most degrees a boid turns in a tick.";
+        "How many degrees a boid can turn in one tick. A second has 60 ticks.";
     boid_diameter ("Body size", "The school"): number(1.0, 256.0), default 16.0,
-        "Size of a body. Every length and speed but width, height and depth scales with it.";
+        "How long a boid is, in the same units as the tank's width. Speeds and distances grow with it, but the tank does not.";
     width ("Width", "The tank"): SIDE, default 1600.0,
-        "Width of the world.";
+        "The width of the tank, in world units.";
     height ("Height", "The tank"): SIDE, default 1200.0,
-        "Height of the world.";
+        "The height of the tank on screen, in world units.";
     edges ("Edges", "The tank"): SettingKind::Word(&["walls", "wrap", "round"]), default 0.0,
-        "Soft `walls`; `wrap`, which wraps both positions and distances; or `round`, the largest round tank that fits, which no boid leaves.";
+        "The tank can have soft `walls`, or be `round` and solid. With `wrap`, each edge joins the opposite one.";
     wall_margin ("Wall margin", "The tank"): number(1.0, 100_000.0), default 200.0,
-        "Distance from a wall at which boids start to turn away.";
+        "How far from a wall a boid starts to turn away, in world units.";
     wall_weight ("Wall strength", "The tank"): WEIGHT, default 5.0,
-        "Strength of the walls.";
+        "How strongly a boid turns away from a wall.";
     start ("Starting layout", "The start"): SettingKind::Word(&["disc", "scatter"]), default 0.0,
-        "One school in a central `disc`, or a `scatter` all over the world, facing anywhere.";
+        "The boids start as one school in a central `disc`, or `scatter` over the whole tank.";
     start_spacing ("Starting spacing", "The start"): number(0.0, 1000.0), default 20.0,
-        "Radius of the starting disc, divided by the square root of amount.";
+        "How far apart the boids start, in world units. The starting disc's radius is this times the square root of their number.";
     start_spread ("Starting spread", "The start"): number(0.0, 180.0), default 45.0,
-        "Most degrees by which a starting heading differs from the school's.";
+        "How many degrees a boid's starting direction can differ from the school's.";
     predator ("Predator", "The predator"): SettingKind::Flag, default 1.0,
         "Whether a predator attacks.";
     predator_weight ("Fleeing strength", "The predator"): WEIGHT, default 3.0,
-        "Strength of fleeing.";
+        "How strongly a boid steers away from the predator.";
     flee_boost ("Fleeing speed", "The predator"): number(0.0, 10.0), default 1.0,
-        "Extra speed right beside the predator, as a share of speed.";
+        "How much faster a boid swims right beside the predator. At 1, its speed doubles.";
     predator_speed ("Predator speed", "The predator"): number(0.1, 1000.0), default 5.0,
-        "Distance the predator covers in a tick.";
+        "How many units the predator moves in one tick. A second has 60 ticks.";
     predator_first_tick ("First attack", "The predator"): integer(0.0, 1e9), default 600.0,
-        "Tick at which the predator first appears, counting the unseen settling.";
+        "The tick at which the predator first appears. A second has 60 ticks, and the unseen settling counts too.";
     predator_interval ("Time between attacks", "The predator"): integer(1.0, 1e9), default 900.0,
-        "Ticks from one appearance to the next.";
+        "How many ticks pass from one attack to the next. A second has 60 ticks.";
     predator_distance ("Attack distance", "The predator"): LENGTH, default 1200.0,
-        "Distance from the centre at which it appears, and never within view.";
+        "How far from the tank's centre the predator starts, in world units. It always starts out of view.";
     predator_strike ("Strike distance", "The predator"): LENGTH, default 50.0,
-        "Distance from its prey at which it stops homing and leaves straight.";
+        "How close the predator comes to its prey before it stops chasing, in world units.";
     heading_noise ("Random turning", "Motion"): number(0.0, 1000.0), default 0.0,
-        "Standard deviation of the random turning in one second, in degrees. It is drawn four times a second, and blended.";
+        "How much a boid turns at random. This is the standard deviation over one second, in degrees.";
     speed_variation ("Speed variation", "Motion"): number(0.0, 2.0), default 0.0,
-        "Standard deviation of a boid's speed over its mean. Each boid's speed drifts between log-normal draws, 40 ticks apart.";
+        "How much a boid's speed drifts. At 0.2, the standard deviation is 20% of the mean speed.";
     view_angle ("Field of view", "Rules"): number(0.0, 360.0), default 360.0,
-        "Degrees of the view in which a boid aligns with others and steers towards them. It keeps clear of all.";
+        "How many degrees around it a boid can see. It keeps clear even of neighbours that it cannot see.";
     depth ("Depth, for 3D", "The tank"): number(0.0, 1_000_000.0), default 0.0,
-        "Depth of the water. Above 0 the world is 3D.";
+        "The depth of the water, in world units. Any depth above 0 makes the tank 3D.";
     max_pitch ("Steepest climb", "Motion"): number(0.0, 90.0), default 25.0,
-        "Most degrees by which a boid in 3D climbs or dives.";
+        "How steeply a boid can climb or dive in 3D, in degrees.";
 }
 
 const ABOUT: About = About {

@@ -9,29 +9,29 @@ const SIDE: SettingKind = number(10.0, 1_000_000.0);
 
 settings! {
     amount ("Number of animals", "The school"): integer(1.0, 1_000_000.0), default 100.0,
-        "Number of animals.";
+        "How many animals each panel shows.";
     orientation_width ("Orientation zone", "Rules"): ZONE, default 4.0,
-        "Width of the zone in which an animal turns to others' headings, in body lengths.";
+        "The width of the middle zone, where an animal lines up with others, in body lengths.";
     attraction_width ("Attraction zone", "Rules"): ZONE, default 10.0,
-        "Width of the zone beyond that, in which it turns towards others, in body lengths.";
+        "The width of the outer zone, where an animal turns towards others, in body lengths.";
     repulsion_radius ("Repulsion zone", "Rules"): ZONE, default 1.0,
-        "Radius of the innermost zone, in which it only turns away, in body lengths.";
+        "The radius of the inner zone, where an animal turns away from others, in body lengths.";
     speed ("Speed", "Motion"): number(0.0, 100.0), default 0.8,
-        "Distance an animal covers in a tick.";
+        "How many units an animal moves in one tick. A second has 60 ticks.";
     turn_rate ("Turning rate", "Motion"): number(0.0, 1800.0), default 40.0,
-        "Most degrees an animal turns in a second.";
+        "How many degrees an animal can turn in one second.";
     turn_noise ("Steering error", "Motion"): number(0.0, 180.0), default 2.865,
-        "Standard deviation of the error in the direction that it wants, in degrees.";
+        "How inexactly an animal steers. This is a standard deviation, in degrees.";
     view_angle ("Field of view", "Rules"): number(0.0, 360.0), default 270.0,
-        "Degrees of the view in which it sees others.";
+        "How many degrees around it an animal can see.";
     width ("Width", "The tank"): SIDE, default 400.0,
-        "Width of the water that is shown. With open edges it changes no motion.";
+        "The width of the water shown, in world units. In open water, it does not affect the motion.";
     height ("Height", "The tank"): SIDE, default 300.0,
-        "Height of the water that is shown.";
+        "The height of the water shown, in world units.";
     depth ("Depth", "The tank"): SIDE, default 280.0,
-        "Depth of the water that is shown.";
+        "The depth of the water shown, in world units.";
     edges ("Edges", "The tank"): SettingKind::Word(&["open", "walls", "round"]), default 0.0,
-        "`open` water, as the model was published; or a tank with `walls`, or the largest `round` one that fits, which no animal leaves.";
+        "The animals swim in `open` water as in the published model, between rectangular `walls`, or in a `round` tank.";
 }
 
 const ABOUT: About = About {

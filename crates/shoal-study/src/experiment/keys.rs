@@ -150,234 +150,234 @@ const VIEW_SECONDS: RangeInclusive<f64> = 0.0..=600.0;
 keys! {
     STUDY {
         TITLE "title" "Title", Text(Described("the id")),
-            "For the start screen and the report.";
+            "The study's name on the start screen and in the report.";
         STUDY_ID "id" "Id", Text(Required),
-            "Names the results folder. It cannot be \"published\".";
+            "A short name for the results folder. It cannot be \"published\".";
         SEED "seed" "Seed", Whole(0..=u64::MAX, Is(1)),
-            "With the participant's id, decides every flock that they see.";
+            "The number that all random choices start from. The same seed and participant id always give the same flocks.";
         MIN_AGE "min_age" "Minimum age", Whole(0..=120, Is(18)),
-            "The age in the first statement of consent.";
+            "The age, in years, that participants must confirm they have reached.";
         FONT "font" "Font", Own(Described("none")),
-            "A .ttf or .otf file, for scripts other than Latin, Greek and Cyrillic. It has one weight, so emphasis does not show. Right-to-left scripts are not laid out.";
+            "A .ttf or .otf file. You need one only for writing other than Latin, Greek and Cyrillic.";
         INTRODUCTION "introduction" "Introduction", Own(Required),
-            "Shown first. Headings, paragraphs, lists and emphasis are written in Markdown.";
+            "Participants read this text first. You can use Markdown for headings, lists and emphasis.";
         CONSENT "consent" "Consent", Own(Required),
-            "Shown above the three statements that the participant ticks.";
+            "Participants read this text before they tick the three statements of consent.";
         DEBRIEF "debrief" "Debrief", Own(Described("none")),
-            "Shown last, also to those who leave early.";
+            "Participants read this text last, even if they leave early.";
         BACKUPS "backups" "Backup folders", Own(Described("none")),
-            "[Each gets a copy](backups.md) of every session, after each vote. Use another drive, and one study to a folder.";
+            "Shoal [copies the results](backups.md) to these folders after each vote. Use another drive, and a separate folder for each study.";
         KEEP_OLD_STIMULI "keep_old_stimuli" "Keep old stimuli", Flag(false),
-            "Only for a study that began under an earlier Shoal, and must [keep its design](real-fish.md#a-study-from-an-earlier-shoal).";
+            "Turn this on only if the study began in an earlier version of Shoal and must [keep its design](real-fish.md#a-study-from-an-earlier-shoal).";
     }
     TRIAL {
         PROMPT "prompt" "Prompt", Text(Required),
-            "The question above the panels.";
+            "The question that is shown above the panels.";
         KIND "kind" "The participant", Word(&["choice", "pair", "rating", "detect", "search", "yes-no", "watch"], Is("choice")),
             "What the participant does in each trial.";
         VARY "vary" "What differs", Own(Described("required, except in a search")),
-            "One [setting](models.md) with its levels, or some named stimuli.";
+            "What the block compares: several values of one [setting](models.md), or several stimuli.";
         FIXED "fixed" "The same throughout", Own(Described("none")),
-            "Settings for every panel of the block.";
+            "These settings apply to every panel of the block.";
         FOR_EACH "for_each" "Conditions", Own(Described("none")),
-            "Settings to cross. The block is shown under each combination of their values.";
+            "The block is repeated for each combination of the values that you list here.";
         REPEAT "repeat" "Rounds", Whole(1..=MAX_TRIALS as u64, Is(1)),
-            "How often the whole block is shown, each time in its own order, and with fresh flocks or the next scene.";
+            "How many times the block is shown. Each round has fresh flocks, or the next scene.";
         BLOCK_VIEW_SECONDS "min_view_seconds" "Wait before answering", Number(VIEW_SECONDS, Described("as the study's")),
-            "In seconds, for this block alone.";
+            "How many seconds people must watch before they can answer, in this block only.";
         CLIP_SECONDS "clip_seconds" "Length of the clip", Number(0.1..=600.0, Described("no limit")),
-            "The panels go blank after this many seconds. With a recording, the default is 5 s beyond the wait and at least 15 s, as far as its shortest file lasts. With videos, it is when the shortest of the trial ends.";
+            "The panels go blank after this many seconds. If you set no limit, Shoal picks one for recordings and videos.";
         REST_BEFORE "rest_before" "Rest first", Flag(false),
-            "Offers a rest before the block.";
+            "The participant is offered a rest before this block.";
         BLOCK_ID "id" "Id", Text(Described("what it varies")),
-            "Its name in tables and reports. It must be unique, and cannot be \"attention\".";
+            "The block's name in tables and reports. It must be unique, and cannot be \"attention\".";
     }
     OF_KINDS {
         OPPONENTS "opponents" "Opponents", Whole(1..=29, Described("all")),
-            "How many others each level of a pair block meets. With the levels on a ring in their order, each meets its nearest.";
+            "How many other levels each level is paired with. Fewer opponents make a shorter session.";
         SCALE "scale" "Points of the scale", Lines(Described("required in a rating with no slider")),
-            "2 to 9 labels. For a rating, the lowest comes first. For [a pair](answers.md#graded-pairs-and-ties), they run from the left panel to the right, and a middle one is a tie. An empty one leaves its point unlabelled.";
+            "Give 2 to 9 labels, lowest first, or left to right for [a pair](answers.md#graded-pairs-and-ties). An empty label leaves its point unnamed.";
         SLIDER "slider" "Ends of the slider", Lines(Described("none")),
-            "Two labels, for 0 and for 100. A rating then has [a slider](answers.md#sliders) in place of a scale.";
+            "Give two labels, for 0 and 100, to use [a slider](answers.md#sliders) instead of a scale.";
         TOGETHER "together" "All on one screen", Flag(false),
-            "Shows up to 9 levels at once, each with its own slider or caption.";
+            "Up to 9 levels are shown at once, each with its own slider or caption.";
         YES "yes" "Label for yes", Text(Described("Yes")),
-            "The first button of [a yes-no block](answers.md#yes-or-no). With `real`, it must mean that the panel is real, and its default is \"Yes, real\".";
+            "The text on [the yes button](answers.md#yes-or-no). If the block has a real stimulus, the text must mean \"this is real\", and defaults to \"Yes, real\".";
         NO "no" "Label for no", Text(Described("No")),
-            "The second button. With `real`, its default is \"No, simulated\".";
+            "The text on the no button. If the block has a real stimulus, it defaults to \"No, simulated\".";
         CAPTIONS "captions" "Captions", Lines(Described("the levels' labels")),
-            "What stands under each level of [a watch block](answers.md#training), in the order of the levels.";
+            "The text under each [example](answers.md#training), in the order of the levels.";
         REAL "real" "The real one", Own(Described("required in a detect block")),
-            "[The recording](real-fish.md#3-ask-people), videos or images that the levels are to be told from. A detect block shows it beside each level, and a yes-no block in half its trials.";
+            "The stimulus that shows [real animals or people](real-fish.md#3-ask-people). Participants try to tell it from the other levels.";
         FEEDBACK "feedback" "Feedback", Flag(false),
-            "Tells the participant what was real, after each answer.";
+            "After each answer, the participant is told what was real.";
         SEARCH "search" "Ranges to search", Own(Required),
-            "The lowest and highest value of 1 to 6 numeric settings.";
+            "Pick 1 to 6 numeric settings, and give the lowest and highest value to try for each.";
         PANELS "panels" "Panels", Whole(2..=9, Is(5)),
-            "How many combinations a search shows at once.";
+            "How many combinations of settings are shown at once.";
         ADAPT "adapt" "Learn from earlier people", Flag(true),
-            "Places half of a search's trials by what earlier participants chose.";
+            "Half the trials show combinations near those that earlier participants preferred.";
     }
     STIMULUS {
         LABEL "label" "Label", Text(Described("the name")),
-            "Up to 80 characters, for the report. Participants see it only as the caption of an example.";
+            "The name that the report uses, in up to 80 characters. Participants see it only as an example's caption.";
     }
     MEDIA {
         VIDEO "video" "Videos", Own(Described("none")),
-            "[An MP4 or WebM file](videos.md), a list of them, or a folder. Files of one name in every stimulus of a block are shown together.";
+            "One or more [MP4 or WebM files](videos.md), or a folder of them. Files with the same name in different stimuli are shown together.";
         IMAGE "image" "Images", Own(Described("none")),
-            "A PNG, JPEG or WebP file, a list of them, or a folder. They are matched by name, as videos are.";
+            "One or more PNG, JPEG or WebP files, or a folder of them. Files with the same name in different stimuli are shown together.";
     }
     RECORDING {
         TRACKS "tracks" "Tracks", Own(Described("none")),
-            "[A tracker's file](real-fish.md), or a folder of them. It plays as it is, and takes no setting.";
+            "One or more [files of tracked positions](real-fish.md), or a folder of them.";
         FPS "fps" "Frames a second", Number(FRAME_RATES, Described("as the files say")),
-            "The camera's rate.";
+            "How many frames the camera or simulator recorded each second.";
         BODY_LENGTH "body_length" "Body length", Number(BODY_LENGTHS, Described("as the files say")),
-            "In the file's units.";
+            "The length of one animal, in the same units as the positions.";
         PART "part" "Body part", Text(Described("as the files say")),
-            "The one to follow, where the tracker followed several.";
+            "Which body part to follow, if the tracker followed several.";
         UP "up" "Up", Word(&["x", "y", "z", "-x", "-y", "-z"], Described("as `z` says")),
-            "The axis that points up, in a file with three. The other two are the view from above. In Unity it is y.";
+            "Which axis points up, if the file has three. In Unity, it is y.";
         Z "z" "Vertical axis", Word(&["down", "up", "ignore"], Is("down")),
-            "Which way z points, where `up` is not given. With ignore, the vertical axis is left out.";
+            "Which way the z axis points, if you have not picked an up axis. Choose \"ignore\" to play the tracks flat.";
         COLUMNS "columns" "Columns", Own(Described("as their names say")),
-            "[What a column holds](tables.md#trackers-files), as in `{ id = \"BoidID\", x = \"PosX\" }`.";
+            "If Shoal does not recognise your columns' names, say [which column holds what](tables.md#trackers-files).";
         TANK "tank" "Tank", Own(Described("as far as the animals go")),
-            "`{ round = 10 }` for one that is 10 across, or `{ width = 20, height = 12 }`, in the file's units. The tracks are put in its middle.";
+            "The diameter of a round tank, or the width and height of a rectangular one, in the same units as the positions. The tracks are centred in it.";
         WHERE "where" "Only rows where", Text(Described("all rows")),
-            "The rows to read, as in `\"arena=1\"`, or a list of such.";
+            "Shoal reads only the rows that match. For example, arena=1 keeps the rows whose arena column holds 1.";
         MISSING "missing" "Code for no position", Text(Described("an empty cell")),
-            "What the tracker writes for an animal that it has lost, such as -1.";
+            "What the tracker writes when it has lost an animal, such as -1.";
         MIN_LIKELIHOOD "min_likelihood" "Least likelihood", Number(0.0..=1.0, Described("0.6 for DeepLabCut")),
-            "A position with a lower likelihood counts as missing.";
+            "A position counts as missing if the tracker's confidence in it, from 0 to 1, is below this.";
         EACH_FILE "each_file" "A file of one animal is", Word(&["animal", "recording"], Described("as their names say")),
-            "Whether files of one animal each make a school together, or are recordings of their own.";
+            "Choose \"animal\" if the files together make one school, or \"recording\" if each stands alone.";
         DECIMAL_MARK "decimal_mark" "Decimal mark", Word(&["point", "comma"], Described("as the numbers show")),
-            "For a file in which `1,234` could be a fraction or thousands.";
+            "Set this if a number such as 1,234 could be read in two ways.";
         SHEET "sheet" "Sheet", Text(Described("all with tracks")),
-            "The one to read, in a workbook.";
+            "Which sheet to read, if the file is a workbook.";
         SIMULATED "simulated" "Simulated", Flag(false),
-            "Whether a program made the tracks. Shoal knows its own.";
+            "Turn this on if a program made the tracks. Shoal recognises tracks that it made itself.";
     }
     DISPLAY {
         MIN_VIEW_SECONDS "min_view_seconds" "Wait before answering", Number(VIEW_SECONDS, Is(15.0)),
-            "In seconds. The predator's first strike and the regrouping need about 15. A shorter video is watched to its end.";
+            "How many seconds people must watch before they can answer. A predator's attack and the regrouping take about 15.";
         FIXATION_SECONDS "fixation_seconds" "Fixation cross", Number(0.0..=60.0, Is(0.8)),
-            "Seconds of it before each trial. It lasts longer if a large flock is still settling.";
+            "How many seconds a cross is shown before each trial. It stays longer if a large flock is still settling.";
         SETTLE_SECONDS "settle_seconds" "Settling", Number(0.0..=120.0, Is(8.0)),
-            "Simulated seconds that pass unseen before a trial.";
+            "How many seconds each simulation runs unseen before its trial, so that a school can form.";
         SHAPE "shape" "Shape", Word(&["disc", "fish", "swimmer", "walker"], Described("disc, or fish in 3D")),
-            "A fish is a stiff outline. A swimmer is a slim body that bends and beats its tail, and its predator is a larger one. A walker is a person from above, whose `body_length` is the width of the shoulders. [In 3D](three-d.md#the-picture) a disc is a sphere.";
+            "How each animal is drawn. A fish is a stiff outline, a swimmer bends and beats its tail, and a walker is a person seen from above.";
         ZOOM "zoom" "Zoom", Number(Look::ZOOMS, Is(1.0)),
-            "How many times a panel is magnified. At 1, the block's largest tank fills it.";
+            "How many times the picture is magnified. At 1, the block's largest tank fills its panel.";
         CAMERA "camera" "Camera", Word(&["fixed", "follow", "orbit"], Is("fixed")),
-            "Fixed is on the tank's middle. Follow keeps to the school, over a faint background. Orbit also circles it in 3D.";
+            "The view can stay fixed on the tank, follow the school, or orbit the school [in 3D](three-d.md#the-picture).";
         SCREEN_WIDTH_CM "screen_width_cm" "Screen width", Number(5.0..=5000.0, Described("none")),
-            "Of the picture, in centimetres. With the viewing distance, sizes are recorded in degrees.";
+            "The width of the screen's picture, in centimetres. Give the viewing distance too, and Shoal records sizes in degrees of visual angle.";
         VIEWING_DISTANCE_CM "viewing_distance_cm" "Viewing distance", Number(5.0..=5000.0, Described("none")),
-            "From the eyes to the screen, in centimetres.";
+            "The distance from the participant's eyes to the screen, in centimetres.";
     }
     SCHEDULE {
         POSITIONS "positions" "Positions", Word(ARRANGEMENTS, Is("balanced")),
-            "Where each level stands on screen. Fixed keeps the order that you wrote.";
+            "How the levels are placed on screen. \"Balanced\" puts each level in each place equally often, and \"fixed\" keeps your order.";
         ORDER "order" "Order of trials", Word(ARRANGEMENTS, Is("balanced")),
-            "Within each block. Blocks keep their order.";
+            "How the trials are ordered within each block. The blocks themselves keep their order.";
         PRACTICE "practice" "Practice", Flag(true),
-            "One unanalysed trial before the first block that is answered in each way. A search counts as a choice.";
+            "Participants get one practice trial for each way of answering. Practice is not analysed.";
         ATTENTION_CHECKS "attention_checks" "Attention checks", Whole(0..=50, Is(0)),
-            "Trials, spread evenly, that ask which of three flocks is not schooling. They are scored and kept out of the tables. Guessing passes one in three.";
+            "How many extra trials ask which of three flocks is not schooling. Someone who guesses passes one in three.";
         REST_EVERY "rest_every" "Rest every", Whole(1..=10_000, Described("none")),
-            "Offers a rest after this many trials.";
+            "The participant is offered a rest each time they have done this many trials.";
     }
     QUESTION {
         QUESTION_PROMPT "prompt" "Prompt", Text(Required),
-            "What is asked.";
+            "The question, as the participant reads it.";
         TYPE "type" "Kind of answer", Word(&["choice", "several", "scale", "number", "text"], Described("by its other keys, else text")),
-            "One option, several of them, a point of a scale, a number, or up to 2,000 characters.";
+            "People can pick one option, several options or a point on a scale. They can also type a number, or a text of up to 2,000 characters.";
         WHEN "when" "When", Own(Is("before")),
-            "Before the trials, after them, or after each trial of one block, practice included, and before any feedback.";
+            "The question can come before all the trials, after them all, or after each trial of one block.";
         REQUIRED "required" "Required", Flag(false),
-            "It cannot be skipped. The participant can still leave.";
+            "The participant cannot skip the question, but can still leave the study.";
         QUESTION_ID "id" "Id", Text(Required),
-            "Letters, digits and underscores. Its column is background_ID, or asked_ID for a question about each trial.";
+            "A name for the question's column in the export. Use letters, digits and underscores.";
     }
     OF_TYPES {
         OPTIONS "options" "Options", Lines(Required),
-            "For a choice, or several.";
+            "The answers that people can pick from.";
         POINTS "scale" "Points of the scale", Lines(Required),
-            "2 to 9 labels for a scale, lowest first.";
+            "Give 2 to 9 labels, lowest first.";
         MIN "min" "Lowest", Number(-1e12..=1e12, Described("none")),
-            "The least number that is taken.";
+            "The lowest number that is accepted.";
         MAX "max" "Highest", Number(-1e12..=1e12, Described("none")),
-            "The greatest.";
+            "The highest number that is accepted.";
     }
     BETWEEN {
         TRAINING "training" "Training", Own(Described("everyone sees every watch block")),
-            "For each group, the id of [the watch block](answers.md#training) that only it sees, or \"none\".";
+            "For each group, name [the block of examples](answers.md#training) that only that group sees, or \"none\".";
     }
     PLAN {
         PARTICIPANTS "participants" "Participants", Whole(1..=1_000_000, Described("none")),
-            "The people who will be analysed. Collection [stops](designs.md#preregister) when this many have finished and are not excluded. Stopping by the results gives false positives.";
+            "How many people you will analyse, after exclusions. [Decide in advance](designs.md#preregister), because stopping when the results look good gives false positives.";
         PRIMARY "primary" "Primary blocks", Own(Described("every block")),
-            "The block that carries the main hypothesis, or a list of them. All else is exploratory.";
+            "The blocks that test your main hypothesis. The report treats the others as exploratory.";
         AGAINST "against" "Compare with", Own(Described("none")),
-            "A level of a primary block. The main questions then set each other level against this one.";
+            "Pick a level of a primary block, and the report's main questions compare each other level with it.";
         CONTROL "control" "Control", Own(Described("none")),
-            "A level that is plainly fake, in a block that has `real`. It shows whether people looked, and is in no main question.";
+            "A plainly fake level in a test of real against simulated. It shows whether people were looking, and is left out of the main questions.";
         HYPOTHESIS "hypothesis" "Hypothesis", Text(Described("none")),
-            "For the preregistration.";
+            "What you expect to find. It goes into the preregistration.";
         MARGIN "margin" "Margin", Number(MARGINS, Described("none; 0.1 in a block that has `real`")),
-            "The smallest difference of interest, as a share. With 0.1, a share of 40% to 60% correct counts as guessing.";
+            "The smallest difference that would matter to you, as a proportion. With 0.1, anything from 40% to 60% correct counts as guessing.";
     }
     EXCLUDE {
         UNFINISHED "unfinished" "Unfinished people", Flag(true),
-            "Leaves out those who did not answer every trial. The report counts them, and says whether including them would change a conclusion.";
+            "The report leaves out people who did not answer every trial. It says whether including them would change a conclusion.";
         MAX_FAILED_ATTENTION "max_failed_attention" "Failed checks allowed", Whole(0..=50, Described("no limit")),
-            "Leaves out those who failed more attention checks.";
+            "The report leaves out people who failed more attention checks than this.";
         MIN_RESPONSE_MS "min_response_ms" "Quickest answer", Number(0.0..=DAY_MS, Described("no limit")),
-            "Leaves out votes given sooner, in milliseconds from the trial's onset.";
+            "The report leaves out votes given sooner than this many milliseconds after the trial began.";
         MAX_RESPONSE_MS "max_response_ms" "Slowest answer", Number(0.0..=DAY_MS, Described("no limit")),
-            "Leaves out votes given later.";
+            "The report leaves out votes given later than this many milliseconds after the trial began.";
         MAX_LATE_FRAME_SHARE "max_late_frame_share" "Late frames allowed", Number(0.0..=1.0, Described("no limit")),
-            "Leaves out votes from trials with a larger share of them, such as 0.2.";
+            "The report leaves out trials in which more than this share of frames were drawn late. For 20%, write 0.2.";
         MIN_FRAME_RATE "min_frame_rate" "Lowest frame rate", Number(0.0..=1000.0, Described("no limit")),
-            "Leaves out votes from trials shown at fewer frames a second.";
+            "The report leaves out trials that ran at fewer frames a second than this.";
         FOCUS_LOST "focus_lost" "Lost focus", Flag(false),
-            "Leaves out votes from trials in which the window lost focus.";
+            "The report leaves out trials during which the participant switched to another window.";
     }
     STATION {
         PREFIX "prefix" "Id prefix", Text(Is("P")),
-            "Starts each suggested id. Give each computer that collects its own.";
+            "Suggested participant ids start with this, as in P001. Give each computer its own prefix.";
         FIRST_SLOT "first_slot" "First slot", Whole(1..=MAX_FIRST_SLOT, Is(1)),
-            "The lowest row of the balanced schedule that this computer hands out.";
+            "Where in the balanced schedule this computer starts. For 30 people on two computers, use 1 and 16.";
     }
     ONLINE {
         ID_PARAMETER "id_parameter" "Recruiter's id", Text(Described("none")),
-            "The part of the link that brings it, such as PROLIFIC_PID. With it, a link that has no id is turned away.";
+            "The name under which your recruiter adds each person's id to the link, such as PROLIFIC_PID. Anyone who arrives without an id is then turned away.";
         FINISH_URL "finish_url" "Link after finishing", Text(Described("none")),
-            "Where someone returns once every answer is saved. In each link, {id} stands for their recruiter's id.";
+            "Where people are sent once all their answers are saved. In each of these links, Shoal replaces {id} with the person's id from the recruiter.";
         LEAVE_URL "leave_url" "Link after leaving", Text(Described("none")),
-            "For someone who leaves early, or erases their answers.";
+            "Where people are sent if they leave early or erase their answers.";
         DECLINE_URL "decline_url" "Link after declining", Text(Described("none")),
-            "For someone who does not consent.";
+            "Where people are sent if they do not consent.";
         FULL_URL "full_url" "Link when full", Text(Described("none")),
-            "For someone who finds no free place.";
+            "Where people are sent if the study is full.";
         IDLE_MINUTES "idle_minutes" "Idle minutes", Number(0.01..=10_080.0, Is(30.0)),
-            "An unfinished session gives up its slot after this long with no answer.";
+            "If someone gives no answer for this many minutes, their place goes to the next person.";
         LANGUAGE "language" "Language", Text(Described("en, unless the buttons are translated")),
-            "Such as sv, for screen readers. The direction follows the introduction's script. Panels and scales always run from the left.";
+            "The code of the study's language, such as sv for Swedish. Screen readers use it.";
         FULLSCREEN "fullscreen" "Fullscreen", Flag(false),
-            "Asks for it at each Continue. A browser may refuse, and each vote records it.";
+            "The page asks the browser to go fullscreen. A browser may refuse, so each vote records what happened.";
         MIN_PANEL_SIZE "min_panel_size" "Smallest panel", Number(100.0..=2_000.0, Is(200.0)),
-            "The least for a panel's longer side, in CSS pixels.";
+            "The smallest size allowed for a panel's longer side, in CSS pixels.";
         PANEL_WIDTH_CM "panel_width_cm" "Panel width", Number(2.0..=60.0, Described("none")),
-            "Makes every panel this many centimetres wide instead. The participant first measures their screen with a bank card.";
+            "Every panel is shown this many centimetres wide. Participants first measure their screen with a bank card.";
         VR "vr" "VR", Word(&["off", "offer", "require"], Is("off")),
-            "Offer lets those who have [a headset](three-d.md#vr) choose. Require turns others away before consent, and the window then refuses the study.";
+            "\"Offer\" lets people with [a headset](three-d.md#vr) choose to use it. \"Require\" turns everyone else away, so the study runs only in a browser.";
         TANK_WIDTH_M "tank_width_m" "Tank width", Number(0.1..=20.0, Is(0.6)),
-            "Of each tank in VR, in metres.";
+            "The width of each tank in VR, in metres.";
         TANK_DISTANCE_M "tank_distance_m" "Tank distance", Number(0.5..=20.0, Is(1.5)),
-            "From the eyes to the front of each, in metres.";
+            "The distance from the eyes to the front of each tank in VR, in metres.";
     }
 }
