@@ -27,7 +27,7 @@ impl<T: Send + 'static> Job<T> {
             Problem::new(
                 "Shoal",
                 "this failed unexpectedly",
-                "Try again. If it fails again, the same command in a terminal may say why.",
+                "Try again. If it fails again, run the matching command in a terminal, which may say why.",
             )
         };
         let work = self.0.take_if(|work| work.is_finished())?;

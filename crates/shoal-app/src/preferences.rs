@@ -65,7 +65,7 @@ impl PreferenceFile {
             Problem::new(
                 path.display(),
                 cause,
-                "It remembers any results folder that you have chosen, so no study opens without it. Mend it, or set it aside, which only renames it. Then choose that folder again with Change folder.",
+                "This file remembers the results folders that you have chosen, so no study can open until it is readable. Repair it, or set it aside, which only renames it. If you set it aside, choose your results folder again with Change folder.",
             )
         };
         let bytes = read::bytes(path, MAX_BYTES).map_err(|problem| unreadable(problem.cause))?;

@@ -30,7 +30,7 @@ pub(crate) fn preregister(experiment: &Experiment, folder: &Path) -> Result<Stri
     Origin::of(experiment.path.as_slice()).write(&path, &bytes, OutputKind::Report)?;
     hand_to_desktop(&path);
     Ok(format!(
-        "Wrote {}. Lodge it with a registry before you collect.",
+        "Wrote {}. Submit it to a registry, such as OSF, before you collect data.",
         path.display()
     ))
 }

@@ -32,7 +32,7 @@ pub(crate) fn explain_panics() {
     std::panic::set_hook(Box::new(|_| {
         crate::console::error(shoal_base::Problem::new(
             "Shoal",
-            "it has met a fault of its own",
+            "something went wrong inside the program",
             "Try again. To report the fault, run the same command with RUST_LOG=info set, and send what it prints.",
         ));
     }));

@@ -23,7 +23,7 @@ use crate::console::Failure;
     args_conflicts_with_subcommands = true,
     max_term_width = 100
 )]
-#[command(about = "Run perceptual experiments on flocking, from consent form to results section.\nWith no command, opens the study in this folder or at PATH, or else the home screen.", long_about = None)]
+#[command(about = "Ask people whether simulated motion looks real, and analyse their answers.\nWith no command, Shoal opens the study in this folder or at PATH, or else the home screen.", long_about = None)]
 #[command(
     after_help = "Examples:\n  shoal init my-study     write a study to edit\n  shoal pilot             try it with simulated participants\n  shoal                   run a session\n  shoal report            analyse the votes"
 )]

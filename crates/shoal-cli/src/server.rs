@@ -69,7 +69,7 @@ mod with_server {
         if experiment.online.vr.is_some() && !address.ip().is_loopback() {
             console::warn(Problem::new(
                 address.to_string(),
-                "a browser allows no VR on an address with no HTTPS, but for localhost",
+                "browsers allow VR only on an HTTPS address or on localhost",
                 "For a headset, put an HTTPS proxy in front, as docs/online.md shows.",
             ));
         }
@@ -84,7 +84,7 @@ mod with_server {
         let reach = match address.ip().is_loopback() {
             true => "Only this computer can open these links.",
             false => {
-                "Other computers can reach this, and without HTTPS, so others on the network can read the answers."
+                "Other computers can open these links. Without HTTPS, others on the network can read the answers."
             }
         };
         let host = if address.ip().is_unspecified() {
@@ -114,7 +114,7 @@ mod with_server {
     pub(crate) fn pilot(pilot: &Pilot<'_>) -> Outcome {
         let target = Target::open(pilot.url)?;
         if (pilot.design.as_ref()).is_some_and(|design| *design != target.setup.design) {
-            let cause = "this server runs another design than the file here";
+            let cause = "this server runs a different design from the one in your experiment file";
             let next_step = "Name the experiment file that the server runs, or leave --prefer out.";
             return Err(Problem::new(pilot.url, cause, next_step).into());
         }

@@ -198,7 +198,7 @@ impl Reviewer {
                 "A new id starts a new results folder. It will not have the {sessions} of \"{stored_id}\", and needs other folders for its backups."
             )),
             Some(experiment) => is_new(experiment.design()).then(|| format!(
-                "The stimuli, prompts or schedule now differ from those of the {sessions}. That starts a second design, and a report does not pool the two."
+                "The stimuli, prompts or schedule now differ from those of the {sessions}. Saving starts a second design, and its votes will be reported separately from the earlier ones."
             )),
         };
     }

@@ -121,7 +121,7 @@ impl Origin {
             let added = Outputs::of(store, others).add(record.at(path, Some(bytes)), store);
             unrecorded = unrecorded.or(added.unwrap_or_else(Some));
         }
-        Ok(unrecorded.map(|problem| problem.instead("So a withdrawal may not find what is written now. If anyone withdraws, delete it yourself.")))
+        Ok(unrecorded.map(|problem| problem.instead("Shoal may not be able to find the new file later. If anyone withdraws, delete that file yourself.")))
     }
 }
 

@@ -93,7 +93,7 @@ impl Standing {
             )),
             Difference::NotCopied { copy: Some(copy), .. } => self.faults.push(match copy.damage() {
                 None => behind(&copy.folder, "this copy is incomplete"),
-                Some(damage) => damage.clone().instead("Run `shoal backup`. If it cannot mend this copy, move the copy's folder away and run it again."),
+                Some(damage) => damage.clone().instead("Run `shoal backup`. If it cannot repair this copy, move the copy's folder away and run it again."),
             }),
             Difference::Incomplete { own, copy: Some(copy) } if own.damage().is_none() => {
                 let cause = format!("this session has lost lines that {} has", copy.folder.display());

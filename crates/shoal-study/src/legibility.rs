@@ -72,7 +72,7 @@ fn small_panels(experiment: &Experiment) -> Vec<Problem> {
         .filter(|trial| trial.role != Role::Practice && !screen_of(trial).panels_fit(1.0));
     problems.extend(distinct(cramped.map(|trial| Problem::new(
         experiment.place_of_block(&trial.block),
-        "its prompt leaves the panels too small to see on a 720p screen, and no answer is taken then",
+        "its prompt leaves the panels too small to see on a 720p screen, so nobody could answer on such a screen",
         "Shorten the prompt, and put long instructions in the introduction.",
     ))));
     problems

@@ -71,7 +71,7 @@ impl Editor {
         self.notice = Some(match parcels.is_empty() {
             true => Err(Problem::new(
                 listed(handed.iter().map(|path| paths::name(path)), 3),
-                "there is nothing here that this stimulus could show",
+                "none of these files is of a kind that this stimulus can show",
                 "Shoal takes MP4 and WebM videos, PNG, JPEG and WebP images, and tracks as CSV or .xlsx.",
             )),
             false => Ok("Copying the files into the study's folder…".into()),
@@ -134,7 +134,7 @@ impl Editor {
             self.notice = Some(Err(Problem::new(
                 places,
                 cause,
-                "Mend its errors, and add them again.",
+                "Fix the study's errors, then add the files again.",
             )));
             return;
         };

@@ -74,10 +74,12 @@ impl Pilot {
             let exports = exports_folder(&pilot_folder(&experiment));
             let taste = match (planted, preference.uncovered(&experiment).len()) {
                 (Some(effect), _) => {
-                    format!("The planted effect was {effect}, and all else was random")
+                    format!("The planted effect was {effect}, and all other answers were random")
                 }
-                (None, 0) => "They choose as the thesis' participants did".into(),
-                (None, _) => "Where the thesis has no figures, they answer at random".into(),
+                (None, 0) => "They chose as the thesis' participants did".into(),
+                (None, _) => {
+                    "They answered at random wherever the thesis has no results to copy".into()
+                }
             };
             let voter = Voter::new(preference, 1, &experiment);
             // Apart from the pilots that the user has kept.

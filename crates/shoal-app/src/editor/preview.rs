@@ -160,8 +160,10 @@ impl Preview {
                 }
             }
             let caption = match &trial {
-                _ if !is_current && self.stages.is_some() => "As it was before the errors".into(),
-                _ if !is_current => "Nothing can be shown until the errors are mended".into(),
+                _ if !is_current && self.stages.is_some() => {
+                    "This is the last version that had no errors".into()
+                }
+                _ if !is_current => "Nothing can be shown until you fix the errors".into(),
                 Some(trial) => {
                     let mut parts = vec![format!(
                         "{}, trial {} of {count}",
@@ -186,7 +188,7 @@ impl Preview {
                         None => file.name.clone(),
                     }
                 }
-                None => "This stimulus alone. A block may give it further settings.".into(),
+                None => "This is the stimulus by itself. A block may add settings to it.".into(),
             };
             ui.add(egui::Label::new(egui::RichText::new(caption).weak()).truncate());
         });

@@ -68,7 +68,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 Page::Block(_) => "Try this block",
                 _ => "Try a whole session",
             };
-            let help = "As a participant would, with nothing stored";
+            let help = "Take part as a participant would. Nothing is stored.";
             button(label, help, false, Action::Try);
             let progress = editor.pilot.as_ref().map(|pilot| pilot.progress());
             let label = progress.as_deref().unwrap_or("Run a pilot");
@@ -137,8 +137,8 @@ fn bars(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
             Button::new("Preregistration"),
         );
         let plan = plan
-            .on_hover_text("The design and the planned analysis, for Word")
-            .on_disabled_hover_text("Save a study with no errors first");
+            .on_hover_text("Write the design and the planned analysis as a Word document")
+            .on_disabled_hover_text("Fix any errors and save the study first");
         actions.extend(plan.clicked().then_some(Action::Preregister));
         crate::files::show_button(ui, "Show folder", paths::parent(draft.path()));
     });
@@ -150,7 +150,7 @@ fn bars(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     Panel::bottom("notice").frame(theme::bar().fill(theme::SURFACE)).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| match &editor.notice {
             _ if !conflicts.is_empty() => {
-                ui.colored_label(WARNING, format!("Another program has changed {}, and so have you. Nothing is saved until you choose.", conflicts.join(" and ")));
+                ui.colored_label(WARNING, format!("Another program has changed {}, and so have you. Nothing is saved until you choose which version to keep.", conflicts.join(" and ")));
                 actions.extend(widgets::button(ui, "Load theirs").then_some(Action::KeepMine(false)));
                 actions.extend(widgets::button(ui, "Keep mine").then_some(Action::KeepMine(true)));
             }
@@ -166,7 +166,7 @@ fn question(ui: &Ui, editor: &Editor, actions: &mut Vec<Action>) {
         None => return,
         Some(Question::Unsaved(then)) => (
             "Save your changes?",
-            "They are lost if you do not.".to_owned(),
+            "If you do not save them, they will be lost.".to_owned(),
             vec![
                 ("Save", Action::Save(then.clone())),
                 ("Do not save", Action::Discard(then)),

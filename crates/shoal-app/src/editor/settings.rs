@@ -37,9 +37,10 @@ impl Table {
         match key {
             _ if self.takes == Takes::Range && self.extras.contains(&key) => None,
             MODEL => Some(("Model", &MODEL_HELP)),
-            STIMULUS if self.extras.contains(&key) => {
-                Some(("Stimulus", "Those that are named in the list on the left."))
-            }
+            STIMULUS if self.extras.contains(&key) => Some((
+                "Stimulus",
+                "Use the names of the stimuli in the list on the left.",
+            )),
             SHAPE if self.extras.contains(&key) => Some((keys::SHAPE.label, keys::SHAPE.help)),
             _ if key == keys::TRAINING.name && self.extras.contains(&key) => {
                 Some((keys::TRAINING.label, keys::TRAINING.help))

@@ -36,7 +36,7 @@ impl Form<'_> {
             return;
         };
         let sessions = count(*sessions, "stored session");
-        ui.label(format!("{sessions} had another design."));
+        ui.label(format!("{sessions} used a different design."));
         study::changes(ui, before, self.draft.source_text(), 70.0);
         self.edit_button(ui, "Go back to their file", Edit::Source(before.clone()));
         ui.separator();

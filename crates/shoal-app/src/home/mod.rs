@@ -153,9 +153,9 @@ impl Home {
         };
         let about = "Take the thesis' study, as a participant would";
         offer("Demonstration", about, Flow::Open(None));
-        let about = "A flock with sliders, for picking levels";
+        let about = "Try a flock's settings with sliders";
         offer("Explorer", about, Flow::Explore);
-        let about = "Watch separation slow a virus among boids";
+        let about = "See whether keeping apart slows a virus";
         offer("Epidemic", about, Flow::Epidemic);
     }
 

@@ -57,7 +57,7 @@ impl NewStudy {
         if !paths::entries(&folder).is_empty() {
             return Err(Problem::new(
                 folder.display(),
-                "this folder is in use",
+                "this folder is already in use",
                 "Give the study another name.",
             ));
         }

@@ -73,7 +73,7 @@ impl DisplayWatch {
             _ => self.now.measured_refresh_hz,
         };
         if self.now.software_renderer {
-            let cause = "no graphics card is in use, so the processor draws and motion may stutter";
+            let cause = "Shoal is drawing without a graphics card, so the motion may stutter";
             warn(
                 cause.into(),
                 "Install the graphics driver before you collect.",
@@ -87,7 +87,7 @@ impl DisplayWatch {
         let is_absent = |name: &&String| self.monitor().is_some_and(|used| used.name != **name);
         if let Some(name) = self.chosen.as_ref().filter(is_absent) {
             warn(
-                format!("the monitor that was chosen ({name}) is not there now"),
+                format!("the monitor that you chose ({name}) is not connected"),
                 "Connect it, or choose another.",
             );
         }

@@ -77,7 +77,7 @@ fn loose_ends(lab: &Lab) -> Vec<Problem> {
             None => continue,
         };
         let cause = format!("this backup is behind: {cause}");
-        let next_step = "Run `shoal backup` when it works again.";
+        let next_step = "Run `shoal backup` when the drive works again.";
         warnings.push(Problem::new(backup.folder.display(), cause, next_step));
     }
     for erasure in lab.erasures() {
@@ -162,7 +162,7 @@ impl SessionWindow {
         match lab.copies().store.new_design(experiment)? {
             Some(new) if self.experimenter.typed_resumable().is_none() => Err(new
                 .problem(experiment)
-                .then("Plain `shoal` asks, and can resume an earlier session.")),
+                .then("Or run `shoal` with no command. It asks which design to use, and can resume an earlier session.")),
             _ => Ok(()),
         }
     }

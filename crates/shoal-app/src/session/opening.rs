@@ -68,7 +68,7 @@ impl Opening {
             )],
             None if path.is_file() => vec![Problem {
                 next_step: Remedy::from(format!(
-                    "If this is no experiment file, open the study's {DEFAULT_FILE}."
+                    "If this is not an experiment file, open the study's {DEFAULT_FILE}."
                 ))
                 .then(first.next_step),
                 ..first
@@ -119,7 +119,7 @@ impl Opening {
                     let moved = copied.and_then(|left| lab.move_to(&chosen).map(|()| left));
                     warnings.extend(moved.unwrap_or_else(|problem| vec![Problem::new(
                         chosen.display(),
-                        format!("this is the results folder that was chosen, but {}. Ids and places in the schedule that it has may be handed out again", problem.cause),
+                        format!("this is the results folder that was chosen, but {}. Without it, Shoal may hand out ids and places in the schedule that were already used", problem.cause),
                         format!("Connect its drive, and open the study again. Until then, sessions go to {}.", lab.folder().display()),
                     )]));
                     lab

@@ -157,7 +157,7 @@ pub(super) fn withdraw(copies: &Copies, withdrawal: Withdrawal) -> Result<Outcom
     outcome.errors.push(Problem::new(
         withdrawal.id.to_string(),
         "not wholly erased",
-        "See to the following, then press Erase again in their row.",
+        "Deal with the problems below, then press Erase again in their row.",
     ));
     outcome.errors.extend(erasure.remaining);
     outcome.uncleared = Some(Uncleared {

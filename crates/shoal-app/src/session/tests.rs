@@ -686,7 +686,7 @@ fn the_chosen_monitor_is_filled_remembered_and_judged_by_its_own_rate() {
         .get_by_label_contains("only 30 frames a second");
     bench.monitors.pop();
     bench.settle();
-    bench.harness.get_by_label_contains("is not there now");
+    bench.harness.get_by_label_contains("is not connected");
     bench.click("Start session");
     let wishes = bench.harness.state().wishes();
     assert!(

@@ -62,8 +62,8 @@ impl Share {
         warnings.extend(experiment.online.vr.map(|_| {
             Problem::new(
                 "VR",
-                "a browser allows it only on an address with HTTPS",
-                "For headsets, put a tunnel in front of this link.",
+                "browsers allow VR only on an HTTPS address",
+                "For headsets, give this link an HTTPS address with a tunnel, as docs/online.md shows.",
             )
         }));
         Ok(Self {

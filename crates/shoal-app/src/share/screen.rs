@@ -100,7 +100,7 @@ impl Share {
             widgets::progress(ui, progress.finished, planned);
             if progress.finished + progress.under_way >= planned {
                 ui.label(
-                    "The plan's places are taken, so newcomers are told that the study is full.",
+                    "All the planned places are taken, so newcomers are told that the study is full.",
                 );
             }
         }
@@ -152,11 +152,11 @@ impl Share {
             ui.colored_label(WARNING, format!("This study shows {most} panels at once, which need a tablet or a computer. Most phones will be told so."));
         }
         if let Some(name) = &self.experiment.online.id_parameter {
-            ui.colored_label(WARNING, format!("This study wants a recruiter's id, so add ?{name}=ID to the link. The bare link and its code are turned away."));
+            ui.colored_label(WARNING, format!("This study needs a recruiter's id, so add ?{name}=ID to the link. Anyone who opens the plain link or its QR code is turned away."));
         }
         widgets::small(
             ui,
-            "If a phone cannot open it, let Shoal through this computer's firewall. Some university and guest networks keep devices apart: then use a phone's hotspot.",
+            "If a phone cannot open it, let Shoal through this computer's firewall. Some university and guest networks stop devices from reaching each other. In that case, use a phone's hotspot.",
             MUTED,
         );
     }

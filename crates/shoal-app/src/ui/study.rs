@@ -53,8 +53,7 @@ pub(crate) fn changes(ui: &mut Ui, before: &str, now: &str, max_height: f32) {
     let mut lines = [only(&removed, &added, "Was"), only(&added, &removed, "Now")].concat();
     lines.dedup();
     if lines.is_empty() {
-        let text =
-            "The experiment file has the same lines. Their order or a recording has changed.";
+        let text = "The experiment file has the same lines as before, so either their order or a recording has changed.";
         return widgets::small(ui, text, WARNING);
     }
     ScrollArea::vertical()

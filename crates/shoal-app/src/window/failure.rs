@@ -9,7 +9,7 @@ use bevy::app::AppExit;
 use shoal_base::Problem;
 
 const PLACE: &str = "cannot open a window";
-const WITHOUT_WINDOW: &str = "`shoal pilot` and `shoal report` need none.";
+const WITHOUT_WINDOW: &str = "`shoal pilot` and `shoal report` work without a window.";
 
 /// wgpu's own.
 pub const BACKEND_VARIABLE: &str = "WGPU_BACKEND";

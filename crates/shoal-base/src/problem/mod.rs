@@ -81,7 +81,7 @@ impl Problem {
             }
             ErrorKind::IsADirectory => "Name a file, not a folder.",
             ErrorKind::NotADirectory | ErrorKind::AlreadyExists => {
-                "A file stands where a folder is needed. Use another path."
+                "Shoal needs a folder here, but a file has that name. Use another path."
             }
             _ => "Check that the drive is connected and that no other program has the file open.",
         };

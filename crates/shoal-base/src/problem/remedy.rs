@@ -130,7 +130,7 @@ impl fmt::Display for Step {
             ),
             Self::Clear { participant, file } => write!(
                 f,
-                "If it is free of them and is still named, run: shoal withdraw \"{participant}\" --cleared \"{}\"",
+                "If it no longer holds their data and Shoal still lists it, run: shoal withdraw \"{participant}\" --cleared \"{}\"",
                 file.display()
             ),
         }

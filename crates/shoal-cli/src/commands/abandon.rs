@@ -6,7 +6,7 @@ use shoal_store::lab;
 use crate::console::{self, Failure, Outcome};
 use crate::location::{self, Location};
 
-/// Give up an interrupted session: its votes stay, and its slot is used again
+/// Give up an interrupted session: its votes stay, and the next person gets its place
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shoal abandon P007")]
 pub(crate) struct Args {

@@ -19,7 +19,7 @@ use crate::location::{self, Location};
 pub(crate) struct Args {
     #[command(flatten)]
     location: Location,
-    /// Give up a backup or station that is lost for good. If the study still names it, it is made anew next time
+    /// Stop looking for a backup or station that is lost for good. If the study still lists that backup, Shoal creates it again next time
     #[arg(long, value_name = "DIR")]
     forget: Option<PathBuf>,
 }
@@ -35,7 +35,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     if backups.is_empty() {
         location::go_on_erasing(&found);
         let (folder, cause) = (store.folder().display(), "this folder has no backups");
-        let next_step = "Name some under `backups` in the experiment file.";
+        let next_step = "List one or more folders under `backups` in the experiment file.";
         return Err(Problem::new(folder, cause, next_step).into());
     }
     let (mut problems, mut unerased) = (Vec::new(), None);

@@ -14,13 +14,13 @@ use shoal_study::outline::{self, Outline};
 
 use crate::console::{self, Outcome};
 
-/// Validate a study, and print its trials, duration, balance and power
+/// Check a study for mistakes, and print its trials, duration, balance and power
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shoal check\n  shoal check my-study/experiment.toml --strict")]
 pub(crate) struct Args {
     /// The experiment file [default: experiment.toml, or else the built-in study]
     experiment: Option<PathBuf>,
-    /// Exit 1 on warnings too
+    /// Fail (exit code 1) on warnings as well as on errors
     #[arg(long)]
     strict: bool,
 }
@@ -94,8 +94,8 @@ fn summary(experiment: &Experiment) -> String {
     }
     lines.push(format!("Balance   {}", outline.balance));
     lines.push(match experiment.plan.participants {
-        Some(planned) => format!("Plan      stop at {} (`shoal plan` writes it out)", count(planned, "participant")),
-        None => "Plan      none: fix `participants` under [plan], since stopping by the results gives false positives".into(),
+        Some(planned) => format!("Plan      stop at {} (`shoal plan` writes the preregistration)", count(planned, "participant")),
+        None => "Plan      none: set `participants` under [plan]. Stopping when the results look good gives false positives".into(),
     });
     let results = default_folder(experiment);
     lines.push(format!("Results   {}", results.display()));
@@ -130,7 +130,7 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
             text += if search.adapts {
                 "\n  half the trials adapt to earlier participants"
             } else {
-                "\n  no trial adapts"
+                "\n  no trial adapts to earlier participants"
             };
         }
         None => text += &format!("\n  {} = {}", block.factor, levels.join(", ")),
@@ -177,12 +177,12 @@ fn describe(experiment: &Experiment, block: &Block) -> String {
     {
         text += &format!("\n  simulations are matched to {}", reference.name);
         if !experiment.giveaways(block).is_empty() {
-            text += ", but for what the warnings name";
+            text += ", except for the differences in the warnings";
         }
     }
     if let Some(ticks) = block.look.clip_ticks {
         let seconds = ticks as f64 / f64::from(shoal_sim::TICKS_PER_SECOND);
-        text += &format!("\n  blank after {seconds:.1} s");
+        text += &format!("\n  the panels go blank after {seconds:.1} s");
     }
     if let Some(deck) = block.deck.as_ref().filter(|deck| deck.sets() > 1) {
         let (sets, seen) = (deck.sets(), block.repeat.min(deck.sets()));

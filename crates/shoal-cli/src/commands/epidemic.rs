@@ -18,7 +18,7 @@ use shoal_app::outbreak::run as watch;
 /// `-o` with one of these is surely meant for something other than the run table.
 const NOT_CSV: [&str; 8] = ["html", "htm", "json", "md", "tex", "svg", "xlsx", "toml"];
 
-/// Run an infection sweep, and report on it
+/// Simulate an epidemic among boids under several settings, and report on it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   shoal epidemic                                 the essay's 90 runs

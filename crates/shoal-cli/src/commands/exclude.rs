@@ -6,9 +6,9 @@ use shoal_store::folder::Token;
 use crate::console::{self, Failure, Outcome};
 use crate::location::{self, Location};
 
-/// Leave a participant out of the analysis and the plan's count, erasing nothing
+/// Leave a participant out of the analysis, without erasing their answers
 ///
-/// The report gives the reason, and calls the exclusion post hoc. Their place goes to the next participant.
+/// The report gives the reason, and calls the exclusion post hoc. They no longer count towards the planned number, and their place goes to the next participant.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal exclude P007 --why \"The fire alarm went off\"\n  shoal exclude P007 --undo"
@@ -16,15 +16,15 @@ use crate::location::{self, Location};
 pub(crate) struct Args {
     /// The participant, as `shoal status` lists them
     id: String,
-    /// The reason, which reports and exports carry, so leave names out of it
+    /// The reason. It appears in reports and exports, so leave names out of it
     #[arg(long, value_name = "TEXT", required_unless_present = "undo")]
     why: Option<String>,
-    /// Take them back
+    /// Include the participant again
     #[arg(long, conflicts_with = "why")]
     undo: bool,
     #[command(flatten)]
     location: Location,
-    /// Which session, when this folder has several under the id
+    /// The session's token, if several sessions in this folder have the same id
     #[arg(long, value_name = "TOKEN", value_parser = Token::parse)]
     session: Option<Token>,
 }

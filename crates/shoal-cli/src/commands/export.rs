@@ -28,7 +28,7 @@ pub(crate) struct Args {
     /// The file to write, or for psych-ds the folder [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// [default: xlsx for a file that ends so, else csv]
+    /// The format to write [default: xlsx if the file's name ends in .xlsx, else csv]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Only the votes that the report analyses: no practice, attention checks or excluded votes

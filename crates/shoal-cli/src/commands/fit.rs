@@ -32,7 +32,7 @@ pub(crate) struct Args {
     /// The model to fit [default: burst-coast, or boids in 3D or for over 100 animals]
     #[arg(long, value_name = "M", value_parser = PossibleValuesParser::new(StimulusSpec::models().map(|model| model.model_name())))]
     model: Option<String>,
-    /// Seeds the search
+    /// The random seed of the search
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// How to print the result
@@ -135,9 +135,9 @@ fn text(fit: &Fit, source: &str) -> String {
         lines.push(format!("# {title:<28}{real:>9}{fitted:>9}{verdict}"));
     }
     lines.push(match missed.is_empty() {
-        true => "# On fresh seeds it missed none. People may still see what these measures do not."
+        true => "# With new random seeds, the model matched every measure. People may still see what these measures do not."
             .into(),
-        false => format!("# On fresh seeds it missed: {}.", missed.join(", ")),
+        false => format!("# With new random seeds, the model missed: {}.", missed.join(", ")),
     });
     lines.push(format!("[stimulus.fitted-{model}]"));
     for (key, value) in settings(fit) {

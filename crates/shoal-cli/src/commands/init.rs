@@ -7,7 +7,7 @@ use shoal_study::experiment::templates::TEMPLATES;
 
 use crate::console::{self, Outcome};
 
-/// Write a study folder to edit
+/// Create a new study from a template
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal init my-study\n  shoal init my-ratings --template ratings"

@@ -36,17 +36,17 @@ pub(crate) struct Pack {
     /// The study's results folder [default: results/STUDY-ID beside the experiment file]
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
-    /// Make a study of its own for try-outs, whose answers go to results/STUDY-ID-simulated
+    /// Pack a separate test version, whose answers go to results/STUDY-ID-simulated
     #[arg(long, conflicts_with = "results")]
     simulated: bool,
-    /// Go on collecting after an edit that makes a new design. It is needed only once
+    /// Confirm that you want to collect with a changed design. You need this only once for each change
     #[arg(long)]
     new_design: bool,
 }
 
 /// Read what JATOS has exported into the study's results folder
 ///
-/// Import as often as you like: nothing is doubled, and whoever has withdrawn stays out.
+/// Import as often as you like: no answer is counted twice, and people who have withdrawn are not imported again.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shoal jatos import jatos_results.zip")]
 pub(crate) struct Import {

@@ -53,7 +53,7 @@ pub(super) struct Tracks {
     /// A position with a lower likelihood counts as missing [default: 0.6 for DeepLabCut]
     #[arg(long, value_name = "P", value_parser = |text: &str| super::report::within(text, 0.0, 1.0), help_heading = HEADING)]
     min_likelihood: Option<f64>,
-    /// Whether a file of one animal is part of a school, or a recording of its own
+    /// For files with one animal each: whether each file is an animal in one school, or a separate recording
     #[arg(long, value_name = "IS", value_parser = EachFile::NAMED.map(|(name, _)| name), help_heading = HEADING)]
     each_file: Option<String>,
     #[command(flatten)]

@@ -8,7 +8,7 @@ use shoal_store::results::status::Status;
 use crate::console::{self, Outcome};
 use crate::location::Location;
 
-/// List the recruiter's id of each online participant, and how far they came
+/// List the recruiter's id of each online participant, and how far they got
 ///
 /// These ids identify people, so they are in no export. Whoever has withdrawn is not listed.
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         console::warn(Problem::new(
             store.folder().display(),
             format!("there is no recruiter's id for {sessions}"),
-            "They come by `id_parameter` under [online]. If they are lost, run `shoal restore`.",
+            "Shoal stores these ids only if `id_parameter` is set under [online]. If it was set and the ids are lost, run `shoal restore`.",
         ));
     }
     match args.finished {

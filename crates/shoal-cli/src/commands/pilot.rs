@@ -17,7 +17,7 @@ use super::report::{self, within};
 use crate::console::{self, Failure, Outcome, misuse};
 use crate::{gui, server};
 
-/// Add simulated participants to a folder of their own, then report
+/// Try the study with simulated participants, and report on their votes
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal pilot\n  shoal pilot --fresh --participants 60 --prefer separation=55\n  shoal pilot --watch --participants 1\n  shoal pilot --url http://127.0.0.1:8080 --participants 100 --at-once 100 --speed 1"
@@ -25,31 +25,31 @@ use crate::{gui, server};
 pub(crate) struct Args {
     /// The experiment file [default: experiment.toml, or else the built-in study]
     experiment: Option<PathBuf>,
-    /// How many to add [default: as many as `[plan]` has, or else 31]
+    /// How many simulated participants to add [default: as many as `[plan]` has, or else 31]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     participants: Option<u32>,
-    /// Seeds their answers
+    /// The random seed for their answers
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// What they like: thesis (its published shares), uniform, peaks such as separation=55,cohesion=70, or in detect trials correct=0.7. For one group or condition only: separation=55@shape=disc
+    /// How they answer: thesis (as in the published study), uniform (at random), favourite values such as separation=55,cohesion=70, or a share correct such as correct=0.7. To affect only one group or condition, write separation=55@shape=disc
     #[arg(long, value_name = "PREFERENCE", default_value = "thesis")]
     prefer: String,
-    /// With peaks: the standard deviation of people's own, as a share of the range
+    /// How much people's favourite values differ: a standard deviation, as a share of the range
     #[arg(long, value_name = "SHARE", value_parser = |text: &str| within(text, 0.0, 1.0))]
     spread: Option<f64>,
-    /// With peaks in a search: how far more of one setting is made up for by less of the next
+    /// In a search with favourite values: how strongly more of one setting makes up for less of the next, from -0.95 to 0.95
     #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = |text: &str| within(text, -0.95, 0.95))]
     trade_off: Option<f64>,
-    /// Their folder, which must hold no real data [default: results/STUDY-ID-simulated]
+    /// The folder for their votes, which must hold no real data [default: results/STUDY-ID-simulated]
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
     /// Remove that folder's earlier simulated participants first
     #[arg(long)]
     fresh: bool,
-    /// Say each answer once it is saved
+    /// Print a line each time an answer is saved
     #[arg(short, long, conflicts_with = "watch")]
     verbose: bool,
-    /// Play them in the real window
+    /// Watch them take the study in the window
     #[arg(long, group = "live")]
     watch: bool,
     /// Take part through the link of a `shoal serve --simulated`, and time its replies
@@ -61,7 +61,7 @@ pub(crate) struct Args {
     /// With --watch or --url: run this many times faster than life [default: 1, and with --url no waiting]
     #[arg(long, value_name = "TIMES", requires = "live", value_parser = clap::value_parser!(u32).range(1..=1000))]
     speed: Option<u32>,
-    /// With --watch: open a window instead of filling the screen
+    /// With --watch: use an ordinary window, not the full screen
     #[arg(long, requires = "watch")]
     windowed: bool,
     #[command(flatten)]
@@ -143,7 +143,7 @@ fn preference(args: &Args, experiment: &Experiment) -> Result<Preference, Failur
         "thesis" | "uniform" if args.spread.or(args.trade_off).is_some() => {
             return misuse(
                 format!("--prefer {prefer}"),
-                "--spread and --trade-off need peaks",
+                "--spread and --trade-off need favourite values",
                 "Name them, as in: --prefer separation=55",
             );
         }
@@ -159,7 +159,7 @@ fn preference(args: &Args, experiment: &Experiment) -> Result<Preference, Failur
     let uncovered = preference.uncovered(experiment);
     if !uncovered.is_empty() {
         console::note(format_args!(
-            "`--prefer {prefer}` does not cover the levels of: {}. Answers there are uniform. `--prefer SETTING=VALUE` plants a taste.",
+            "`--prefer {prefer}` does not cover the levels of: {}. The simulated participants answer those trials at random. To give them a favourite value, use `--prefer SETTING=VALUE`.",
             uncovered.join(", ")
         ));
     }

@@ -35,7 +35,7 @@ fn format_of(file: &Path) -> Result<FormatName, Failure> {
     match FormatName::of_file(file) {
         None | Some(FormatName::Text | FormatName::Json | FormatName::R) => misuse(
             file.display(),
-            "the name does not tell the format",
+            "Shoal cannot tell the format from this file name",
             "End it in .md, .docx, .html or .tex.",
         ),
         Some(format) => Ok(format),

@@ -11,7 +11,7 @@ use super::model_args::Format;
 use super::report::{parse_alpha, parse_share, within};
 use crate::console::{self, Failure, Outcome};
 
-/// Participants needed, or the power at a given number of them
+/// Work out how many participants you need, or the power with a given number
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   shoal power                                  the study in this folder
@@ -27,10 +27,10 @@ pub(crate) struct Args {
     /// Plan for one choice among this many levels, and not for a study
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..=1000))]
     levels: Option<u16>,
-    /// The best level's share of the votes or of its pairs, or the share correct [default: three above chance]
+    /// The share of votes or pairs that you expect the best level to win, or the share correct [default: three example values]
     #[arg(long, value_name = "SHARE", value_parser = parse_expected, conflicts_with_all = ["effect", "shares"])]
     expect: Option<f64>,
-    /// How many points the best level is rated above the others [default: three sizes]
+    /// How many points higher you expect the best level to be rated [default: three example values]
     #[arg(long, value_name = "POINTS", value_parser = parse_size, conflicts_with_all = ["effect", "shares", "levels"])]
     expect_points: Option<f64>,
     /// The effect as Cohen's w, or as d for ratings
@@ -42,13 +42,13 @@ pub(crate) struct Args {
     /// Also give the power with this many participants [default: the study's plan]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
     participants: Option<u64>,
-    /// The power sought
+    /// The power that you want: the chance of finding an effect that is there
     #[arg(long, default_value_t = 0.8, value_parser = parse_power)]
     power: f64,
     /// The significance level
     #[arg(long, default_value_t = 0.05, value_parser = parse_alpha)]
     alpha: f64,
-    /// How closely to place the peak: half its interval, in the levels' units [default: a fifth of their range]
+    /// How closely you want to find the best value, in the levels' units: 10 means within ±10 [default: a fifth of their range]
     #[arg(long, value_name = "MARGIN", value_parser = parse_size, conflicts_with_all = ["levels", "shares"])]
     precision: Option<f64>,
     /// The correlation between one person's repeated answers, from 0 to 1 [default: 0.5, or 0.05 for detection]
@@ -135,14 +135,14 @@ fn refuse_unused_expectations(plan: &Plan) -> Result<(), Problem> {
     if question.share.is_some() && !is_used(false) {
         return Err(Problem::new(
             "--expect",
-            "no main question has a share that this lifts above chance",
+            "this share is not above chance in any main question that it applies to",
             "Give a larger share. For ratings, use --expect-points.",
         ));
     }
     if question.points.is_some() && !is_used(true) {
         return Err(Problem::new(
             "--expect-points",
-            "no main question has ratings that this sets apart",
+            "no main question is about ratings, or this difference is 0",
             "Give a number above 0. For choices, pairs and detection, use --expect.",
         ));
     }

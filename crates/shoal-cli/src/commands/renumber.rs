@@ -8,18 +8,18 @@ use crate::location::{self, Location};
 
 /// Give a participant another id, when two people have had the same one
 ///
-/// No stored file is rewritten: the new id is noted in renumbered.csv, which travels to the backups.
+/// No stored file is rewritten: the new id is noted in renumbered.csv, which is copied to the backups.
 /// `shoal withdraw` still finds the person by the id that they were shown.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shoal renumber P002 B002 --results station-b")]
 pub(crate) struct Args {
-    /// The id that they have
+    /// The participant's current id
     id: String,
-    /// An id that nobody has had
+    /// Their new id, which nobody may have had before
     new_id: String,
     #[command(flatten)]
     location: Location,
-    /// Which session, when this folder has several under the id
+    /// The session's token, if several sessions in this folder have the same id
     #[arg(long, value_name = "TOKEN", value_parser = Token::parse)]
     session: Option<Token>,
 }

@@ -12,7 +12,7 @@ use crate::console::{self, Failure, Outcome};
 use crate::gui;
 use crate::location::Location;
 
-/// Show again what a participant saw, after checking it against the stored state hash
+/// Show again what a participant saw, after checking that the replay is exact
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shoal replay P007 3\n  shoal replay P007 3 --check")]
 pub(crate) struct Args {
@@ -22,10 +22,10 @@ pub(crate) struct Args {
     trial: usize,
     #[command(flatten)]
     location: Location,
-    /// Only check the hash; open no window
+    /// Only check that the replay matches what was shown, and open no window
     #[arg(long)]
     check: bool,
-    /// Open a window instead of filling the screen
+    /// Use an ordinary window, not the full screen. A trial with videos always opens in a browser
     #[arg(long, conflicts_with = "check")]
     windowed: bool,
 }

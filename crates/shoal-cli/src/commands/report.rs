@@ -42,22 +42,22 @@ pub(crate) struct Args {
     /// Compare the groups that a background question divides the participants into
     #[arg(long, value_name = "QUESTION")]
     by: Option<String>,
-    /// Apply this experiment file's exclusion rules, labelled post hoc unless they were declared
+    /// Apply this experiment file's exclusion rules. They are labelled post hoc unless the first session had the same rules
     #[arg(long, value_name = "FILE")]
     experiment: Option<PathBuf>,
-    /// Also analyse those who did not finish, labelled post hoc unless the study declared so
+    /// Also analyse those who did not finish. This is labelled post hoc unless the study planned it
     #[arg(long)]
     include_unfinished: bool,
     /// Print what participants typed, which may identify them
     #[arg(long)]
     typed_answers: bool,
-    /// Analyse only the design with this fingerprint, or its first characters
+    /// Analyse only the design with this id, as `shoal check` prints it. Its first characters are enough
     #[arg(long, value_name = "ID")]
     design: Option<String>,
-    /// Pool unlike designs; the report says so
+    /// Analyse different designs together. The report says that you did
     #[arg(long, conflicts_with = "design")]
     pool_designs: bool,
-    /// How near 50% a share correct must lie to count as guessing [default: the study's, or 0.1]
+    /// The smallest difference that would matter, as a share, for showing that levels or groups are alike. With 0.1, 40% to 60% correct counts as guessing [default: the study's; if it has none, 0.1 for telling real from simulated]
     #[arg(long, value_name = "SHARE", value_parser = margin)]
     margin: Option<f64>,
     /// Seed of the permutation tests and bootstraps
@@ -257,7 +257,7 @@ fn deliver_script(
     console::note(match &script.votes {
         RVotes::File { path, command: Some(command), .. } => format!("The script reads {path}. Write that with: {command}"),
         RVotes::File { path, .. } => format!("The script reads {path}."),
-        RVotes::Embedded => "The votes are written into the script, since no one file has just these in a form that R reads. So it holds participants' answers.".into(),
+        RVotes::Embedded => "The script holds participants' answers. Shoal wrote the votes into it, since no single file has exactly these votes in a form that R can read.".into(),
     });
     Ok(())
 }
@@ -280,7 +280,7 @@ fn choose_format(args: &Args) -> Result<FormatName, Failure> {
     let format = args.output.format.or(FormatName::of_file(file));
     match (extension.to_str(), format) {
         (Some("csv" | "tsv" | "xlsx" | "toml"), _) => refuse(
-            "a report must not take the place of data",
+            "this is a name for a data or study file, which a report must not overwrite",
             "Use .txt, .json, .html, .docx, .md or .tex. For the votes as a table, use `shoal export`.",
         ),
         (_, Some(format)) => Ok(format),
@@ -293,7 +293,7 @@ fn choose_format(args: &Args) -> Result<FormatName, Failure> {
             "Write .html and print it from a browser, or write .tex and compile it.",
         ),
         _ => refuse(
-            "the name does not tell the format",
+            "Shoal cannot tell the format from this file name",
             "End it in .txt, .json, .html, .docx, .md or .tex, or add --format.",
         ),
     }

@@ -5,7 +5,7 @@ use shoal_study::published::{ESSAY_RUNS, THESIS_COUNTS};
 use super::model_args::Format;
 use crate::console::{self, Outcome};
 
-/// Recompute the published tables beside their printed values
+/// Recompute the thesis' and the essay's results, and compare them with the published ones
 ///
 /// Covers figures 7.1 to 7.8 of the thesis, and the essay's 15 mean times and 15 rates. Exits 1 on any mismatch.
 #[derive(clap::Args)]

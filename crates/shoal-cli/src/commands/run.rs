@@ -14,7 +14,7 @@ use crate::gui;
 
 /// Run lab sessions
 ///
-/// As plain `shoal` does, but for scripts: it ends at once when the study cannot be opened or has a new design, and with no study it runs the demonstration.
+/// This is like `shoal` with no command, but is meant for scripts. It stops with an error if the study cannot be opened or has a new design. With no study, it runs the demonstration.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal run\n  shoal run my-study/experiment.toml --windowed\n  shoal run --station B --first-slot 16"
@@ -34,16 +34,16 @@ pub(crate) struct Options {
     /// The study's results folder [default: results/STUDY-ID beside the experiment file]
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
-    /// Keep sessions in a window instead of filling the screen
+    /// Do not go full screen for sessions, whether they run in Shoal's window or, with videos, in a browser
     #[arg(long)]
     windowed: bool,
     /// This computer's id prefix, when several collect for one study
     #[arg(long, value_name = "PREFIX", value_parser = name::prefix)]
     station: Option<String>,
-    /// The first slot of the balanced schedule that this computer hands out
+    /// The place in the schedule at which this computer starts, when several collect for one study
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=keys::MAX_FIRST_SLOT))]
     first_slot: Option<u64>,
-    /// Go on collecting after an edit that makes a new design. It is needed only once
+    /// Confirm that you want to collect with a changed design. You need this only once for each change
     #[arg(long)]
     new_design: bool,
 }

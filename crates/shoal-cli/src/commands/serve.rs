@@ -27,16 +27,16 @@ pub(crate) struct Args {
     /// The study's results folder [default: results/STUDY-ID beside the experiment file]
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
-    /// Take only pilots and try-outs, into results/STUDY-ID-simulated
+    /// Try the study without collecting real data. Answers go to results/STUDY-ID-simulated
     #[arg(long)]
     simulated: bool,
     /// The id prefix of those who take part online
     #[arg(long, value_name = "PREFIX", value_parser = name::prefix, default_value = shoal_store::online::ID_PREFIX, conflicts_with = "simulated")]
     station: String,
-    /// The first slot of the balanced schedule that this server hands out
+    /// The place in the schedule at which this server starts, when other computers also collect
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=keys::MAX_FIRST_SLOT))]
     first_slot: Option<u64>,
-    /// Go on collecting after an edit that makes a new design. It is needed only once
+    /// Confirm that you want to collect with a changed design. You need this only once for each change
     #[arg(long)]
     new_design: bool,
 }
@@ -78,8 +78,8 @@ pub(super) fn settle_design(
         }
         (None, true) => console::warn(Problem::new(
             "--new-design",
-            "this design needs no yes",
-            "Take the flag out of any script or service, or a later edit will start collecting unasked.",
+            "there is no new design to confirm",
+            "Take the flag out of any script or service. Otherwise a later edit could start a new design without warning you.",
         )),
         (None, false) => {}
     }

@@ -16,7 +16,7 @@ pub(super) struct SheetArgs {
     /// What stands for no answer or no position, such as -1; may be repeated
     #[arg(long, value_name = "CODE", allow_hyphen_values = true)]
     missing: Vec<String>,
-    /// For a file in which 1,234 could be a fraction or thousands
+    /// The file's decimal mark, if a number such as 1,234 could be read in two ways
     #[arg(long, value_name = "MARK", value_parser = Decimals::NAMED.map(|(name, _)| name))]
     decimal_mark: Option<String>,
     /// The sheet of a workbook to read, or "*" for all

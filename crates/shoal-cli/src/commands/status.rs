@@ -14,9 +14,9 @@ use shoal_store::results::status::Status;
 use crate::console::{self, Outcome};
 use crate::location::Location;
 
-/// Show who has finished, the balance so far, and whether data and backups are whole
+/// Show who has finished, the balance so far, and whether the data and backups are intact
 ///
-/// Exits 1 when a session is lost or damaged, two here share an id, an erasure is unfinished, or a backup that can be reached does not match.
+/// The exit code is 1 if a session is lost or damaged, two sessions share an id, a withdrawn participant is not fully erased, or a connected backup does not match.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  shoal status\n  shoal status --results results/boid-realism")]
 pub(crate) struct Args {
@@ -112,7 +112,7 @@ fn participants(found: &Copies, status: &Status, summaries: &[Judged<'_>]) -> Ve
         .map(|session| session.id.key())
         .collect();
     let withdrawn = (status.withdrawn.iter()).map(|id| match in_use.contains(&id.key()) {
-        true => format!("{id} (a namesake)"),
+        true => format!("{id} (another person with this id)"),
         false => id.to_string(),
     });
     let lists = found.store.lists().unwrap_or_default();
@@ -206,7 +206,7 @@ fn balance(status: &Status) -> Vec<String> {
         _ if has_groups => ", within each group",
         _ => "",
     };
-    let mut lines = vec![format!("Balance among the finished{remark}")];
+    let mut lines = vec![format!("Balance among those who finished{remark}")];
     for balance in &balances {
         let design = if designs.len() > 1 {
             format!(" (design {})", balance.design)
@@ -218,7 +218,7 @@ fn balance(status: &Status) -> Vec<String> {
             (fewest, most) => format!("{fewest} to {most} times"),
         };
         lines.push(format!(
-            "  {}{design}: each level has stood in each position {times}",
+            "  {}{design}: each level has appeared in each position {times}",
             balance.block
         ));
     }
@@ -256,14 +256,17 @@ fn integrity(status: &Status) -> Vec<String> {
         ));
     }
     let torn = status.sessions.iter().flat_map(StoredSession::torn_files);
-    lines.extend(
-        torn.map(|file| format!("Set aside {} (a torn line, not counted)", file.display())),
-    );
+    lines.extend(torn.map(|file| {
+        format!(
+            "Set aside {} (a half-written line, not counted)",
+            file.display()
+        )
+    }));
     let gaps = status.sessions.iter().flat_map(StoredSession::gap_warning);
     let state = match (status.damage.len(), gaps.count()) {
         (0, 0) => "all whole".into(),
         (0, gaps) => format!(
-            "sound, with lines lost for good in {}",
+            "usable, but lines are lost for good in {}",
             count(gaps, "session")
         ),
         (problems, _) => format!("LOST OR DAMAGED: {}", count(problems, "problem")),
@@ -280,7 +283,7 @@ fn backups(found: &Copies, status: &Status) -> Vec<String> {
             Ok(one) if !one.faults.is_empty() => {
                 format!("DOES NOT MATCH: {}", count(one.faults.len(), "problem"))
             }
-            Ok(one) if !one.losses.is_empty() => "has what the results have lost".into(),
+            Ok(one) if !one.losses.is_empty() => "has data that the results folder has lost".into(),
             Ok(_) => format!(
                 "matches by checksum ({})",
                 count(status.compared, "session")
@@ -312,7 +315,7 @@ fn backups(found: &Copies, status: &Status) -> Vec<String> {
     for former in found.store.used_backups() {
         if !current.contains(&paths::resolve(&former)) {
             lines.push(format!(
-                "Former    {} was a backup, and withdrawals still go there",
+                "Former    {} was a backup, and people who withdraw are still erased from it",
                 former.display()
             ));
         }

@@ -11,7 +11,7 @@ pub(super) struct TableArgs {
     /// What a column holds, such as participant=Subject or "rating=Q3_*"; may be repeated
     #[arg(long = "column", value_name = "ROLE=NAME", value_parser = column_role)]
     columns: Vec<ColumnRole>,
-    /// What every choice offered, or what the answers call a pair's two sides, or yes and no
+    /// The options that every choice offered. For pairs, the codes of the two sides. For yes-no answers, the codes for yes and no
     #[arg(long, value_name = "A|B|C", allow_hyphen_values = true)]
     options: Option<String>,
     /// In a table of yes-no answers: the level that is real, to which yes is the right answer
@@ -20,19 +20,19 @@ pub(super) struct TableArgs {
     /// The rating scale's ends, as in 0..10, or its words from the lowest, as in "No|Maybe|Yes"
     #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true)]
     scale: Option<Scale>,
-    /// How many points the rating scale has, where its ratings show where it starts
+    /// How many points the rating scale has. The ratings must show whether it starts at 0 or 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..=101), conflicts_with = "scale")]
     scale_points: Option<u64>,
-    /// Take each file for one person's
+    /// Each file holds one person's answers
     #[arg(long)]
     participant_per_file: bool,
-    /// Take each row for another person's
+    /// Each row holds a different person's answers
     #[arg(long, conflicts_with = "participant_per_file")]
     participant_per_row: bool,
-    /// Take each column of ratings for one person's, and each row for a level
+    /// Each column holds one person's ratings, and each row is a level
     #[arg(long, conflicts_with_all = ["participant_per_file", "participant_per_row"])]
     participant_per_column: bool,
-    /// A level or an answer that is meant, though it is rare or looks like another; may be repeated
+    /// Confirm that a rare or odd level or answer is not a typing error; may be repeated
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     keep: Vec<String>,
     #[command(flatten)]

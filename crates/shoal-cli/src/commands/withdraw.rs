@@ -13,7 +13,7 @@ use crate::location::Location;
 /// Erase one participant from the results, every backup, and each export and report that Shoal wrote
 ///
 /// Only the id and the session's token stay, in withdrawn.csv. A file that you have edited is never
-/// changed. Exits 1 while such a file or a backup may still hold them: see to it, and run the same command again.
+/// changed. The exit code is 1 while such a file or a backup may still hold their data. Deal with it, then run the same command again.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shoal withdraw P007\n  shoal withdraw P007 --results results/boid-realism --yes"
@@ -23,10 +23,10 @@ pub(crate) struct Args {
     id: String,
     #[command(flatten)]
     location: Location,
-    /// Which session, when several people have had the id
+    /// The session's token, if several people have had the same id
     #[arg(long, value_name = "TOKEN", value_parser = Token::parse)]
     session: Option<Token>,
-    /// A file that was named, and that you have made sure is free of them; may be repeated
+    /// Confirm that a file which Shoal listed no longer holds their data; may be repeated
     #[arg(long, value_name = "FILE")]
     cleared: Vec<PathBuf>,
     /// Do not ask first
@@ -53,7 +53,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         return Ok(());
     }
     console::error(format_args!(
-        "{} is not wholly erased. See to the above, then run this command again.",
+        "{} is not wholly erased. Deal with the problems above, then run this command again.",
         withdrawal.id
     ));
     Err(Failure::Reported)
@@ -63,7 +63,7 @@ fn question(withdrawal: &Withdrawal, results: PathBuf) -> String {
     let session = (withdrawal.session.as_ref()).map(|session| format!(" ({})", session.describe()));
     let places = [&results].into_iter().chain(withdrawal.copies());
     format!(
-        "This erases {}{} for good from:{}\nIt takes them out of the CSV exports that Shoal wrote, and deletes its workbooks and reports.\nType yes to go on:",
+        "This erases {}{} for good from:{}\nShoal also removes their rows from its CSV exports, and deletes its workbooks and reports that include them.\nType yes to go on:",
         withdrawal.id,
         session.unwrap_or_default(),
         String::from_iter(places.map(|folder| format!("\n  {}", folder.display())))

@@ -26,7 +26,7 @@ fn an_unplugged_backup_is_not_made_again_until_it_is_given_up() {
     }
     assert!(
         lab.fails(1, &["backup", "--forget", "net"])
-            .contains("still there")
+            .contains("still exists")
     );
     lab.delete("unplugged");
     lab.ok(&["backup", "--forget", "usb"]);

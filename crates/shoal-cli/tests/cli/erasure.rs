@@ -288,7 +288,7 @@ fn a_report_on_a_table_made_from_an_export_is_found_too() {
     assert!(
         far.run(&["report", "with.csv", "-o", "r.html"])
             .stderr
-            .contains("may not find")
+            .contains("may not be able to find")
     );
 }
 

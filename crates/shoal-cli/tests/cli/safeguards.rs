@@ -59,7 +59,7 @@ fn a_new_design_is_served_only_when_asked_for_and_the_yes_outlasts_a_restart() {
     serve(&lab, &["--new-design"]).unwrap();
     serve(&lab, &[]).unwrap();
     let left_in_a_script = serve(&lab, &["--new-design"]).unwrap();
-    assert!(left_in_a_script.contains("needs no yes"));
+    assert!(left_in_a_script.contains("no new design to confirm"));
 
     // The yes was for that design alone, and one that has sessions needs none.
     lab.edit("experiment.toml", "62", "63");

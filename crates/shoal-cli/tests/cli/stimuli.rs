@@ -65,7 +65,7 @@ fn each_kind_is_piloted_balanced_replayed_exported_and_reported() {
     ]);
     assert!(
         lab.ok(&["status", "--results", "p"])
-            .contains("stimulus: each level has stood in each position 20 times")
+            .contains("stimulus: each level has appeared in each position 20 times")
     );
     lab.ok(&["replay", "SIM001", "2", "--check", "--results", "p"]);
     lab.ok(&["render", "--values", "--width", "400"]);

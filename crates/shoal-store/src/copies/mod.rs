@@ -218,8 +218,8 @@ impl Copies {
             |cause: &str, next_step: &str| Err(Problem::new(folder.display(), cause, next_step));
         if Store::exists(folder) {
             return refuse(
-                "this backup is still there, and a withdrawal must be able to find it",
-                "To stop using it, take it out of `backups`. To be rid of it, delete it first.",
+                "this backup still exists, and Shoal must be able to erase people from it if they withdraw",
+                "To stop using it, take it out of `backups`. To make Shoal forget it, delete the folder first.",
             );
         }
         let mut was_known =

@@ -129,8 +129,8 @@ impl<'a> OutputEraser<'a> {
             }
             Ok(content) if content.is_empty() || self.has_only_others(path, &content, &record, marks) => return,
             Ok(_) if record.kind == OutputKind::Report => (
-                "their answers may have gone into it. Shoal has no record of it as it is now, and so left it alone".into(),
-                "Delete it, or put the results of a new report in it.".into(),
+                "this report may include their answers. Shoal has no record of writing this version of it, so it was left alone".into(),
+                "Delete it, or replace its results with those from a new report.".into(),
             ),
             Ok(_) => (
                 "this export has been edited, so it was left as it is".into(),

@@ -122,7 +122,7 @@ impl Sweep<'_> {
             Problem::new(
                 folder.display(),
                 format!("only the top {MAX_STUDY_ENTRIES} files here were searched for copies of your own"),
-                "If you have copied an export or a report deep into this folder, see to it yourself.",
+                "If you have copied an export or a report deep into this folder, check that copy yourself.",
             )
         }));
         traces
@@ -158,7 +158,7 @@ impl Sweep<'_> {
             erasure.remove(file);
         }
         let sessions = (traces.sessions.into_iter()).map(|folder| (folder, Reason::Session));
-        let next_step = "Look at it. Then delete it, or take them out of it.";
+        let next_step = "Open it and check. Then delete it, or remove their data from it.";
         for (path, reason) in traces.files.into_iter().chain(sessions) {
             let cause = format!("{} may still be in here: {reason}", marks.id);
             let problem = || Problem::new(path.display(), cause, next_step);

@@ -73,7 +73,7 @@ impl Copies {
             return Err(Problem::new(
                 format!("participant {id}"),
                 format!(
-                    "nobody with this id is known to have taken part at this station, so nothing was erased. {} is another's ({})",
+                    "nobody with this id is known to have taken part at this station, so nothing was erased. {} is from another station ({})",
                     copy.display(),
                     session.describe()
                 ),

@@ -48,7 +48,7 @@ impl Copies {
             Problem::new(
                 "JATOS",
                 format!("the server, and each file that you have exported from it, may still hold {id}"),
-                format!("Export and import once more. That names each result to delete there, from result ID {result} on, and does not bring them back. Then delete the exported files."),
+                format!("Export the results from JATOS and import them once more, which does not bring this person back. Shoal then lists each result to delete in JATOS, from result ID {result} on. Then delete the exported files."),
             )
         }));
         let others = self.carry_out_all_but(Some(person));

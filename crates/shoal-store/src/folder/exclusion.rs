@@ -35,7 +35,7 @@ impl Store {
             None if self.lists()?.why_excluded(&chosen.identity).is_none() => {
                 return refuse(
                     "they have not been excluded by hand, so there is nothing to undo",
-                    "Whoever the rules under [exclude] leave out stays out.",
+                    "Only an exclusion by hand can be undone. The rules under [exclude] still apply.",
                 );
             }
             _ => {}

@@ -85,7 +85,7 @@ impl Store {
     /// What is wrong with the marker file, if anything.
     pub(crate) fn marker_fault(&self) -> Option<Problem> {
         let unreadable = read_versioned::<Marker>(&self.folder.join(MARKER)).err()?;
-        Some(Problem::from(unreadable).instead("No vote is in it, but it listed the backups. `shoal restore` writes it anew; name any former backup with --from."))
+        Some(Problem::from(unreadable).instead("This file holds no votes, but it listed the backups. Run `shoal restore` to write it again, and name any former backup with --from."))
     }
 
     /// Read each time, since other threads and processes add to it.

@@ -70,7 +70,8 @@ pub use stored::StoredSession;
 pub(crate) const FORMAT: u64 = 1;
 const FOLDER_FORMAT: u64 = 3;
 /// Says in a sentence about a backup that it is no safeguard against a failing drive.
-pub const SAME_DRIVE: &str = "on the same drive as the results, so one failure can take both";
+pub const SAME_DRIVE: &str =
+    "on the same drive as the results, so you lose both if that drive fails";
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// An open results folder.
@@ -181,7 +182,7 @@ impl Store {
         if !Self::exists(folder) && mode == Mode::Simulated && holds_tables(folder) {
             return Err(Problem::new(
                 folder.display(),
-                "this folder holds data that may be real, and simulated votes are kept apart",
+                "this folder holds data that may be real, and simulated votes must be stored separately",
                 "Use an empty folder.",
             ));
         }

@@ -174,7 +174,7 @@ pub(crate) fn maybe_withdrawn(
     Problem::new(
         folder.display(),
         format!(
-            "{} lists {id} by id alone, so this ({}) may be the person who withdrew, or a namesake",
+            "{} lists {id} by id alone, so this ({}) may be the person who withdrew, or someone else with the same id",
             list.display(),
             describe(folder, &identity.token)
         ),
@@ -194,7 +194,7 @@ pub(crate) fn left_alone(folder: &Path, identity: &Identity) -> Problem {
         folder.display(),
         format!("another person also had the id {id} ({session}), and was left alone"),
         match paths::parent(folder).ends_with(SESSIONS) {
-            true => format!("Only if they have asked too: {command}"),
+            true => format!("If that person has also asked to be erased, run: {command}"),
             false => "Nothing needs doing.".into(),
         },
     )

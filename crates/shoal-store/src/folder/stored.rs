@@ -129,7 +129,7 @@ impl StoredSession {
                     torn.push(Problem::new(
                         self.place(name),
                         format!("its last line is torn ({length} bytes) and is not counted"),
-                        "The lines before it are whole. Starting `shoal` sets the torn one aside.",
+                        "That line was only partly written, and the lines before it are intact. The next time you start `shoal`, it sets that line aside.",
                     ));
                 }
                 Rest::Altered(line) => {

@@ -333,8 +333,8 @@ impl Registrar {
             self.mended.extend(set_aside.iter().map(|file| {
                 Problem::new(
                     file.display(),
-                    "a torn last line was set aside here",
-                    "It is not counted. All lines before it are whole.",
+                    "a half-written last line was set aside here",
+                    "It is not counted. All the lines before it are intact.",
                 )
             }));
         }

@@ -71,7 +71,7 @@ impl SelfErasure {
                 "{id} chose to be erased, and is gone from the results, each backup, and the exports and reports that Shoal could reach."
             ),
             false => format!(
-                "{id} chose to be erased, and that is not complete. See to the following, then {again}"
+                "{id} chose to be erased, but some of their data may remain. Deal with the problems below, then {again}"
             ),
         }
     }

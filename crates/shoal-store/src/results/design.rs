@@ -34,7 +34,7 @@ impl NewDesign {
         Problem::new(
             experiment.place(),
             format!(
-                "the stimuli, prompts or schedule differ from those of {}, so this is a new design. It would be reported apart, and the plan's count would start over",
+                "the stimuli, prompts or schedule differ from those of {}, so this is a new design. It would be reported separately, and the count towards your planned participants would restart at 0",
                 count(self.earlier_sessions, "earlier session")
             ),
             format!(

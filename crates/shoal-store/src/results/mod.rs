@@ -126,7 +126,7 @@ impl Results {
             return Err(match refusals.count() {
                 0 => problem,
                 more => problem.then(Step::Postscript(format!(
-                    "After this one, {more} more remain."
+                    "Besides this problem, Shoal found {more} more."
                 ))),
             });
         }

@@ -224,7 +224,7 @@ fn someone_who_erases_themselves_and_the_experimenter_hear_of_a_copy_that_remain
         assert_eq!(
             lab.erasures()[0]
                 .summary("erase again")
-                .contains("not complete"),
+                .contains("some of their data may remain"),
             is_unplugged
         );
         assert!(!(is_called_erased && is_unplugged));

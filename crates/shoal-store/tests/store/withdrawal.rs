@@ -53,7 +53,7 @@ fn a_bare_id_of_format_1_holds_in_its_own_folder_and_only_asks_elsewhere() {
         .and_then(|withdrawal| copies.withdraw(&withdrawal));
     let said = worded(&erasure.map_or_else(|refusal| vec![refusal], |erasure| erasure.remaining));
     assert!(
-        said.contains("or a namesake") && said.contains(&of_b),
+        said.contains("or someone else with the same id") && said.contains(&of_b),
         "{said}"
     );
     assert_eq!(fs::read_dir(desk.path("net/sessions")).unwrap().count(), 4);
@@ -62,7 +62,7 @@ fn a_bare_id_of_format_1_holds_in_its_own_folder_and_only_asks_elsewhere() {
         desk.results(&[A, B])
             .unwrap_err()
             .to_string()
-            .contains("or a namesake")
+            .contains("or someone else with the same id")
     );
     desk.restore_all(B);
     assert!(!desk.has(&format!("{B}/sessions/P002")));

@@ -30,7 +30,7 @@ impl Experiment {
                         warnings.push(Problem::new(
                             &place,
                             warning,
-                            Remedy::edit_as("Look at it with `shoal explore`, and change it unless you mean it.", "Change it unless you mean it."),
+                            Remedy::edit_as("Look at it with `shoal explore`. If this is not what you want, change the setting.", "If this is not what you want, change the setting."),
                         ));
                     }
                 }
@@ -48,7 +48,7 @@ impl Experiment {
             if self.panels().all(|panel| panel.name.as_ref() != Some(name)) {
                 warnings.push(Problem::new(
                     self.place().at(Part::Stimulus(name.clone())),
-                    "no block shows it",
+                    "no block shows this stimulus",
                     "List it in a block's `vary`, or remove it.",
                 ));
             }
@@ -62,7 +62,7 @@ impl Experiment {
         if let Some(model) = slow_model.filter(|_| self.display.start_tick < SLOWLY_SETTLED_TICK) {
             warnings.push(Problem::new(
                 self.place().key("display", "settle_seconds"),
-                format!("the {} model starts as a swarm, and takes a minute or more to find its own state", model.name),
+                format!("the {} model starts as a swarm, and takes a minute or more to settle into its usual motion", model.name),
                 Remedy::edit("Set settle_seconds = 120 under [display]."),
             ));
         }
@@ -97,9 +97,9 @@ impl Experiment {
         let has_search = self.blocks.iter().any(|block| block.search.is_some());
         if has_search && planned / groups < FEWEST_IN_A_SEARCH {
             let cause = format!(
-                "a search may find nothing with under {FEWEST_IN_A_SEARCH} people in a group, however clear their taste"
+                "a search may find nothing with under {FEWEST_IN_A_SEARCH} people in a group, even if they have a clear preference"
             );
-            let next_step = "Plan for more. A pilot shows how many.";
+            let next_step = "Plan for more participants. Run a pilot to see how many you need.";
             warnings.push(Problem::new(place, cause, next_step));
         }
         warnings
@@ -119,9 +119,9 @@ impl Experiment {
         let [first, second] = twins(&shown).next()?.map(|group| self.groups[group].name());
         Some(Problem::new(
             self.place_of_block(&block.id),
-            format!("the groups {first} and {second} see the same here"),
+            format!("the groups {first} and {second} see the same stimuli in this block"),
             Remedy::edit(
-                "Check that its stimuli have the settings in [between], and do not set them themselves.",
+                "Check that the settings in [between] apply to this block's stimuli, and that the stimuli do not set their own values for them.",
             ),
         ))
     }
@@ -145,7 +145,7 @@ impl Experiment {
                 warnings.push(Problem::new(
                     &place,
                     format!("the stimulus `{name}` has no setting {key}, so it is the same whatever {setter} says"),
-                    "Move it to a block of its own, unless you mean it.",
+                    "If you did not intend this, move the stimulus to a block of its own.",
                 ));
             }
             for (key, value) in &stimulus.settings {
@@ -154,7 +154,7 @@ impl Experiment {
                     &place,
                     format!("the stimulus `{name}` keeps {key} at {value}, whatever {setter} says"),
                     Remedy::edit(format!(
-                        "Take `{key}` out of [stimulus.{name}], unless you mean it."
+                        "If you did not intend this, take `{key}` out of [stimulus.{name}]."
                     )),
                 ));
             }

@@ -70,7 +70,7 @@ pub(super) fn axes<'a>(table: &Section<'a>, basis: &Basis<'_>) -> Result<Vec<Axi
         groups *= axis.values.len();
         if axis.values.len() == 1 {
             table.go_on::<()>(Err(axis.item.problem(
-                "one value makes no groups",
+                "groups need at least two values, and this list has one",
                 match key == keys::TRAINING.name {
                     true => "Add \"none\" to the list. Or remove the key, and everyone sees the examples.",
                     false => "List a value for each group, or move it to [flock] or [display].",

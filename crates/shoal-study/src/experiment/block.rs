@@ -164,7 +164,7 @@ pub(super) fn read_all(
             closing.find(|block| groups.iter().any(|group| group.is_trained_by(&block.id)))
         {
             return Err(root.problem(
-                format!("the training `{}` comes after every block that asks something, so it can change no answer", late.id),
+                format!("the training `{}` comes after every block that asks something, so it cannot affect any answer", late.id),
                 "Move it before the block that it trains for.",
             ));
         }
@@ -382,7 +382,7 @@ fn refuse_set_twice<'a>(
         if basis.between.iter().any(|axis| axis.key == *key) {
             return Err(item.problem(
                 format!("[between] sets `{key}` too"),
-                "Keep it in only one of the two.",
+                "Set it in only one of the two places.",
             ));
         }
         if keys.contains(&key) {
@@ -456,7 +456,7 @@ fn read_factor<'a>(
     let vary = table.require("vary", "vary = { separation = [20, 60, 100] }")?;
     let Ok([(key, item)]) = <[_; 1]>::try_from(Vec::from_iter(vary.table()?.entries())) else {
         return Err(vary.problem(
-            "a block varies exactly one setting",
+            "a block must vary exactly one setting",
             "Keep one here, and move any others to `for_each` or a block of their own. To change several together, name each combination as a [stimulus.NAME].",
         ));
     };
@@ -466,7 +466,7 @@ fn read_factor<'a>(
     axis.values.retain(|level| !is_real(level));
     if let (Some(Real { name, .. }), []) = (real, &axis.values[..]) {
         return Err(axis.item.problem(
-            format!("`{name}` is the real one, and there is no simulation to tell from it"),
+            format!("`{name}` is the real one, and the block has no simulation to compare it with"),
             "List the simulations here.",
         ));
     }

@@ -41,7 +41,7 @@ impl Experiment {
             Problem::new(
                 self.place_of_block(&block.id),
                 format!("{part} of its ranges looks broken, as when {example}"),
-                "Narrow the ranges, unless you mean it. Such panels waste trials, and bend the estimate.",
+                "Narrow the ranges, unless you want such panels. They waste trials and bias the estimate of the best settings.",
             )
         };
         faults.into_iter().map(problem).collect()

@@ -37,7 +37,7 @@ impl Experiment {
                 format!(
                     "`{name}` is a simulated stand-in, so this block says nothing about real animals"
                 ),
-                "Before the first participant, name a recording of real animals in its `tracks`.",
+                "Before you collect data, set its `tracks` to a recording of real animals.",
             ))
         };
         let is_real = |name: &str| {
@@ -51,7 +51,7 @@ impl Experiment {
             Problem::new(
                 self.place().at(Part::Stimulus(name.into())),
                 "its tracks are the template's stand-ins, which are only for trying the study",
-                "Before the first participant, name your own in its `tracks`.",
+                "Before you collect data, set its `tracks` to your own files.",
             )
         };
         self.blocks
@@ -110,7 +110,7 @@ impl Experiment {
                     "the recording has {} (jumps, held or stray positions), which no simulation makes",
                     count(glitches, "tracking error")
                 ),
-                "Mend them in the tracker, or cut them out.".into(),
+                "Correct them in your tracking program, or cut those parts out of the recording.".into(),
             ));
         }
         differences.extend(block.real.as_ref().and_then(|_| overexposure(block, real)));
@@ -171,7 +171,7 @@ impl Experiment {
                 "the block `{}` shows some of the same files as labelled examples, so people can answer from memory",
                 seen.id
             ),
-            "Give the examples files of their own.".into(),
+            "Use different files for the examples.".into(),
         ))
     }
 
@@ -274,11 +274,12 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
     let mut add = |own_text: String, real_text: String, is_of_tank: bool, remedy: Remedy| {
         let next_step = match own.content() {
             Content::Recording(_) if is_of_tank => Remedy::example(
-                "If both had one tank, give it to each in its own file's units, and check `body_length`",
+                "If both were recorded in the same tank, check `body_length`, and give each the tank's size in its own file's units",
                 "tank = { round = 10 }",
             ),
             Content::Recording(_) | Content::Media(_) => {
-                "Compare recordings of like groups, unless you mean it.".into()
+                "Use recordings of similar groups, unless this difference is what you are testing."
+                    .into()
             }
             Content::Model(_) if own.disguise().is_none() => OLD_STIMULI.into(),
             Content::Model(_) => remedy,
@@ -304,7 +305,7 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
             own_text,
             wanted.map_or("none".into(), |wanted| wanted.to_string()),
             false,
-            format!("Leave `{key}` out, and a model is matched to the recording.").into(),
+            format!("Leave `{key}` out, so that Shoal matches the model to the recording.").into(),
         );
     }
     let (tank, wanted) = (own.own_tank(), real.tank());
@@ -312,7 +313,7 @@ fn in_circumstances(own: &StimulusSpec, real: &StimulusSpec, recording: &str) ->
         let remedy = match tank.has_depth() == wanted.has_depth() {
             true if tank.edges == Edges::Open && !own.is_fully_matched() => OLD_STIMULI.into(),
             true => {
-                "Leave `width`, `height`, `depth`, `edges` and `boid_diameter` out, and a model takes the recording's tank.".into()
+                "Leave `width`, `height`, `depth`, `edges` and `boid_diameter` out, so that the model gets the recording's tank.".into()
             }
             false => {
                 Remedy::edit("Use boids and leave `depth` out. Or show a 3D recording flat, with z = \"ignore\".")
@@ -341,9 +342,11 @@ fn in_filming(own: &StimulusSpec, real: &Footage, recording: &str) -> Vec<Differ
         };
         let next_step = match is_disguised {
             true => {
-                "Write its tracks whole and exact, and at least as often. Shoal then gives them the recording's flaws."
+                "Export its tracks with no gaps or rounding, and with at least the recording's frame rate. Shoal then adds the recording's flaws to them."
             }
-            false => "Film and track both alike, unless you mean it.",
+            false => {
+                "Film and track both in the same way, unless this difference is what you are testing."
+            }
         };
         let mut differs =
             |holds, how: &str| add(holds, format!("has {how} than {recording}"), next_step);

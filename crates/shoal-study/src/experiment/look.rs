@@ -32,7 +32,7 @@ pub(super) fn of_block(
                 "a recording of this block lasts {:.1} s, and `{key}` is {least}",
                 (most as f64 / f64::from(TICKS_PER_SECOND) * 10.0).floor() / 10.0
             ),
-            format!("Lower `{key}` in the block, or use a longer recording. None is ever looped."),
+            format!("Lower `{key}` in the block, or use a longer recording. Shoal never loops a recording."),
         ));
     }
     let usual = ticks((min_view_seconds + SECONDS_TO_ANSWER).max(LEAST_SECONDS));

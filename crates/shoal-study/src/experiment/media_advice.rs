@@ -62,7 +62,7 @@ impl Experiment {
                 warnings.push(Problem::new(
                     &place,
                     "it shows the template's stand-ins, which are simulated and only for trying the study",
-                    "Before the first participant, put your own clips in their place.",
+                    "Before you collect data, replace them with your own clips.",
                 ));
             }
             let clear = Vec::from_iter(
@@ -126,7 +126,7 @@ impl Experiment {
             .filter(|panel| panel.stimulus.media().is_none());
         found.extend(distinct(drawn.map(name_of)).into_iter().map(|name| (
             format!("{name} is drawn by Shoal, and `{}` is not, so the two look unlike", first.name),
-            "To compare motion alone, give both as tracks, or make both into videos in one way.".into(),
+            "To compare motion alone, give both as tracks, or make both into videos in the same way.".into(),
         )));
         let limit = (block.look.clip_ticks)
             .map_or(f64::MAX, |ticks| ticks as f64 / f64::from(TICKS_PER_SECOND));
@@ -169,19 +169,19 @@ impl Experiment {
             add(
                 (first.files[0].sort() != other.files[0].sort()).then(Vec::new),
                 &sort,
-                "Compare like with like, unless you mean it.",
+                "Use the same kind of file for both, unless this difference is what you are testing.",
             );
             add(
                 [0, 1]
                     .into_iter()
                     .find_map(|side| differs(&|file| Some(file.size[side].into()))),
                 &|files| Some(media::sizes(files)),
-                "Export all at one size, since sharpness and shape show.",
+                "Export all the files at the same size, since people can see differences in sharpness and shape.",
             );
             add(
                 differs(&|file| Some(file.video.as_ref()?.fps)),
                 &media::rates,
-                "Export all at one frame rate, since smoothness shows.",
+                "Export all the videos at the same frame rate, since people can see differences in smoothness.",
             );
             add(
                 differs(&|file| Some(file.video.as_ref()?.seconds.min(limit))),
@@ -217,7 +217,7 @@ fn incomplete(deck: &Deck) -> Option<(String, Remedy)> {
     let names = listed(deck.incomplete_scenes.iter().map(|scene| quoted(scene)), 5);
     Some((
         format!("only {} are shown, since not every stimulus has {names}", count(deck.sets(), "scene")),
-        "Add the files that are missing. If files of one name are not one scene, give each stimulus' files names of their own.".into(),
+        "Add the files that are missing. If files with the same name do not show the same scene, rename them so that no two stimuli share a file name.".into(),
     ))
 }
 
@@ -225,7 +225,7 @@ fn repeated(deck: &Deck, block: &Block) -> Option<(String, Remedy)> {
     let (sets, repeat) = (deck.sets(), block.repeat);
     (deck.has_scenes && (2..repeat).contains(&sets)).then(|| (
         format!("it has {sets} scenes and {repeat} rounds, so each person gets the same comparison more than once"),
-        format!("Set `repeat` to {sets}, or add scenes, unless you mean it.").into(),
+        format!("If you did not intend this, set `repeat` to {sets} or add scenes.").into(),
     ))
 }
 
@@ -263,7 +263,7 @@ fn uneven(deck: &Deck) -> Option<(String, Remedy)> {
             single.name,
             deck.sets()
         ),
-        "Give it as many as the others.".into(),
+        "Give it as many files as the other stimuli have.".into(),
     ))
 }
 

@@ -88,7 +88,7 @@ impl ReturnLink {
         if link.contains(ID_BLANK) && !has_id {
             return Err(item.problem(
                 "there is no id to put into this link",
-                "Name the `id_parameter` that brings it.",
+                "Set `id_parameter` to the name that the id has in the recruiter's link.",
             ));
         }
         Ok(Self(link.to_owned()))
@@ -264,8 +264,10 @@ impl Experiment {
         (!keys.is_empty()).then(|| {
             Problem::new(
                 self.place().at(Part::Section("words")),
-                format!("a browser shows these in English: {keys}"),
-                "Translate them there. The template `swedish` has every word.",
+                format!(
+                    "these words have no translation, so a browser shows them in English: {keys}"
+                ),
+                "Add your translations of them. The template `swedish` has every word.",
             )
         })
     }
@@ -282,12 +284,14 @@ impl Experiment {
             .into_iter()
             .filter(|&word| self.words.is_replaced(word) && !self.online.words.is_replaced(word));
         let keys = lacking.map(Word::key).collect::<Vec<_>>().join(", ");
-        let cause = format!("these may speak of the lab, and a browser shows them too: {keys}");
+        let cause = format!(
+            "your wording of these may refer to the lab, but online participants see it too: {keys}"
+        );
         (!keys.is_empty()).then(|| {
             Problem::new(
                 self.place().at(Part::Section("words")),
                 cause,
-                "Give the browser its own under [online.words].",
+                "Write versions for online participants under [online.words].",
             )
         })
     }

@@ -145,7 +145,9 @@ fn check_control(
     }
     if plan.is_against(name) {
         return Err(item.problem(
-            format!("`against` names \"{name}\" too, and the control is in no main question"),
+            format!(
+                "`against` names \"{name}\" too, but the control cannot be part of a main question"
+            ),
             "Name another level in `against`, or remove one of the two.",
         ));
     }

@@ -192,7 +192,7 @@ fn several(table: &Section<'_>) -> Result<Form, Problem> {
     let options = options(table)?;
     if options.iter().any(|option| option.contains(SEPARATOR)) {
         return Err(table.problem(
-            "an option holds a vertical bar, which sets apart the options of one answer",
+            "an option contains a vertical bar, which Shoal uses to separate the options in a stored answer",
             "Use a slash or a comma.",
         ));
     }

@@ -52,7 +52,10 @@ pub(super) fn read_all(
         let table = item.table().map_err(|_| {
             item.problem(
                 "a stimulus needs a name",
-                Remedy::example("Head its settings with one", "[stimulus.mine]"),
+                Remedy::example(
+                    "Put a heading with its name above its settings",
+                    "[stimulus.mine]",
+                ),
             )
         });
         let Some(table) = root.go_on(table)? else {
@@ -124,7 +127,7 @@ fn checked_name(name: &str, table: &Section<'_>) -> Result<String, Problem> {
         || RESERVED.contains(&fold(&name).as_str())
     {
         return Err(table.problem(
-            format!("a table would not read `{name}` as a word"),
+            format!("`{name}` could be mistaken for a number or a special value in a table"),
             Remedy::example("Use another name", format!("[stimulus.flock-{name}]")),
         ));
     }
@@ -160,7 +163,7 @@ fn setting(
 ) -> Result<Option<Value>, Problem> {
     if item.table().is_ok() && ![keys::COLUMNS.name, keys::TANK.name].contains(&key) {
         return Err(item.problem(
-            "a point in a heading starts another table",
+            "a dot in a heading starts a new section of the file",
             Remedy::syntax(format!(
                 "Put the name in quotes: [stimulus.\"{name}.{key}\"]"
             )),
@@ -282,7 +285,7 @@ fn reading(table: &Section<'_>) -> Result<Reading, Problem> {
     for item in all(keys::WHERE.name) {
         let wrong = |_| {
             item.problem(
-                "this is no condition",
+                "this does not say which rows to read",
                 Remedy::example("Write a column and a value", "where = \"arena=1\""),
             )
         };
@@ -292,7 +295,7 @@ fn reading(table: &Section<'_>) -> Result<Reading, Problem> {
         for name in one_or_more(&names) {
             let wrong = |_| {
                 name.problem(
-                    format!("`{role}` is no role, or has no column"),
+                    format!("`{role}` is not a kind of column that Shoal knows, or its column name is empty"),
                     suggest(role, shoal_trackers::ROLES),
                 )
             };

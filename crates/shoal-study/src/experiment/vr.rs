@@ -99,7 +99,7 @@ impl Experiment {
         );
         warn(
             self.questions.iter().any(Question::is_about_trials),
-            "questions stay on the flat page, so one about each trial takes people out of VR each time",
+            "questions cannot be shown in VR, so this one takes people out of VR after every trial",
             Remedy::edit("Ask it once, with when = \"after\"."),
         );
         warn(

@@ -246,7 +246,7 @@ fn labels_that_would_be_scored_backwards_and_training_that_comes_too_late_are_re
         "[between]\ntraining = ['none', 'look']\n{LEVELS}{LEVELS}id = 'look'\nkind = 'watch'"
     );
     let refused = Study::new(&late).load().unwrap_err().to_string();
-    assert!(refused.contains("can change no answer"), "{refused}");
+    assert!(refused.contains("cannot affect any answer"), "{refused}");
 }
 
 #[test]

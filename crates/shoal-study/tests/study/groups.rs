@@ -6,7 +6,10 @@ use crate::support::{SMALL, Study};
 fn mistakes_in_groups_and_questions_are_named() {
     let question = |rest: &str| format!("[[question]]\nid = \"q\"\nprompt = \"?\"\n{rest}");
     for (rest, said) in [
-        ("[between]\nshape = [\"disc\"]".to_owned(), "no groups"),
+        (
+            "[between]\nshape = [\"disc\"]".to_owned(),
+            "groups need at least two values",
+        ),
         ("[between]\nshape = [\"disc\", \"ball\"]".into(), "swimmer"),
         ("[between]\namount = [5, 6]".into(), "[between] sets"),
         ("[between]\nzoom = [1, 2]".into(), "unknown"),

@@ -35,7 +35,7 @@ fn each_is_refused_at_its_line_with_what_to_add_and_blocks_no_results() {
         ("[schedule]\nrest_every = 4", &format!("{SPEEDS}\nrepeat = 4"), "schedule.rest_every", "Lower"),
         ("[exclude]\nmax_failed_attention = 0", SPEEDS, "exclude.max_failed_attention", "attention_checks"),
         ("[schedule]\nattention_checks = 2\n[exclude]\nmax_failed_attention = 2", SPEEDS, "exclude.max_failed_attention", "Lower"),
-        ("[exclude]\nmin_response_ms = 500", SPEEDS, "exclude.min_response_ms", "Add the wait"),
+        ("[exclude]\nmin_response_ms = 500", SPEEDS, "exclude.min_response_ms", "Add that waiting time"),
         ("[plan]\nmargin = 0.1", SEARCH, "plan.margin", "Remove"),
         ("[online]\nvr = \"off\"\ntank_distance_m = 2", SPEEDS, "online.tank_distance_m", "vr = \"offer\""),
         ("[online]\nmin_panel_size = 300\npanel_width_cm = 8", SPEEDS, "online.min_panel_size", "Remove one"),

@@ -73,7 +73,7 @@ fn a_detect_block_may_be_set_against_its_recording_but_not_against_its_control()
     assert!(
         against("control")
             .unwrap_err()
-            .contains("in no main question")
+            .contains("cannot be part of a main question")
     );
     let alone = with("\"boids\", \"tetra\", ", "");
     assert!(alone.unwrap_err().contains("the only simulation"));

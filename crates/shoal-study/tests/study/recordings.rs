@@ -104,11 +104,11 @@ fn what_cannot_be_meant_is_refused() {
         ),
         (
             format!("[stimulus.real]\n{DETECT}vary = {{ speed = [1] }}"),
-            "is no recording",
+            "is not a recording",
         ),
         (
             format!("{REAL}{DETECT}vary = {{ stimulus = [\"real\"] }}"),
-            "no simulation to tell from it",
+            "no simulation to compare it with",
         ),
         (
             format!("{REAL}{DETECT}vary = {{ speed = [1] }}\nclip_seconds = 61"),

@@ -18,7 +18,7 @@ fn mistakes_are_named() {
         ("search = { amount = [1.5, 30] }", "whole number"),
         ("search = { sped = [1, 3] }", "speed"),
         ("search = {}", "1 to 6"),
-        ("vary = { speed = [1, 3] }", "no levels"),
+        ("vary = { speed = [1, 3] }", "not a list of levels"),
         ("search = { speed = [1, 3] }\npanels = 10", "9"),
         (
             "search = { speed = [1, 3] }\nfixed = { speed = 2 }",

@@ -42,8 +42,8 @@ fn mistakes_are_named() {
     for (from, to, said) in [
         ("\"3d\", \"plain\"]", "\"3d\", \"plian\"]", "plain"),
         ("\"3d\", \"plain\"]", "\"3d\", \"3D\"]", "listed twice"),
-        ("stimulus.plain", "stimulus.NA", "as a word"),
-        ("stimulus.plain", "stimulus.1e3", "as a word"),
+        ("stimulus.plain", "stimulus.NA", "could be mistaken for"),
+        ("stimulus.plain", "stimulus.1e3", "could be mistaken for"),
         ("stimulus.plain", "stimulus.\"a|b\"", "the character '|'"),
         ("stimulus.plain", "stimulus.WIDE", "could not tell"),
         ("[stimulus.plain]", "[stimulus]\nspeed = 1", "needs a name"),

@@ -118,8 +118,7 @@ impl Form<'_> {
             Address::of("between").key(keys::TRAINING.name),
             &self.source.block_ids()[index],
         );
-        let help =
-            "Another group goes without it, and the report tests whether it made a difference.";
+        let help = "One group sees these examples and another does not. The report tests whether that made a difference.";
         self.row(
             ui,
             &address,

@@ -26,19 +26,23 @@ fn is_among(keys: &[&Key], name: &str) -> bool {
 
 fn about(page: Page) -> &'static str {
     match page {
-        Page::Flock => "Settings for every panel. A block or a stimulus can go over them.",
+        Page::Flock => {
+            "These settings apply to every panel, unless a block or a stimulus sets its own."
+        }
         Page::Groups => {
-            "Each participant gets one combination of these values, in turn. With none, all get the same."
+            "Each combination of these values is a group, and participants join the groups in turn. With no values, there is only one group."
         }
-        Page::Plan => "What you commit to before you collect.",
+        Page::Plan => "Decide these things before you collect any data.",
         Page::Exclusions => {
-            "What the report leaves out. It counts what each rule removed, and an export always holds everything."
+            "These rules decide which answers the report leaves out. The report counts what each rule removed, and the answers stay stored."
         }
-        Page::Online => "For running the study in a browser, with shoal serve.",
+        Page::Online => "These settings apply when people take the study in a browser.",
         Page::Words => {
-            "Every label and sentence that a participant sees outside your texts. Keep the parts in {braces}."
+            "Here you can reword or translate the labels and sentences that Shoal shows to participants. Keep the parts in {braces}."
         }
-        Page::File => "The experiment file itself. The forms change only what you edit in it.",
+        Page::File => {
+            "This is the experiment file itself. The forms change only the parts that you edit."
+        }
         _ => "",
     }
 }
@@ -128,13 +132,13 @@ impl Form<'_> {
         }
         let caution = match page {
             Page::Plan => {
-                "Collection has begun. The report goes by the plan that the first session had."
+                "Collection has begun. The report follows the plan as it was at the first session."
             }
             Page::Exclusions => {
-                "Collection has begun. The report will call a changed rule post hoc."
+                "Collection has begun. If you change a rule now, the report will label it post hoc (decided afterwards)."
             }
             Page::Question(_) => {
-                "Collection has begun. If you reword this, later answers stand apart from the earlier ones."
+                "Collection has begun. If you reword this question, later answers are kept separate from the earlier ones."
             }
             _ => "",
         };

@@ -19,7 +19,7 @@ impl Form<'_> {
         let names = self.source.stimuli();
         let Some(name) = names.get(index) else { return };
         // By its place, since its name changes as it is typed.
-        let help = "Its name in tables and in blocks. Participants never see it.";
+        let help = "Blocks and tables use this name. Participants never see it.";
         let place = Address::of("stimulus").index(index);
         self.row(ui, &place, "Name", help, |form, ui, label| {
             let (field, typed) = field(ui, ui.id().with("name"), name, "", f32::INFINITY);
@@ -77,7 +77,7 @@ impl Form<'_> {
         if self.source.is_stand_in(name) {
             ui.colored_label(
                 WARNING,
-                "These are stand-ins. Choose your own, or drop them on this page.",
+                "These files are only stand-ins. Choose your own files, or drop them on this page.",
             );
         }
         let media = self

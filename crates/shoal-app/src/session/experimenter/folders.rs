@@ -29,14 +29,17 @@ impl ExperimenterState {
             if folder != chosen && Store::exists(&folder) && !is_known {
                 return Err(Problem::new(
                     folder.display(),
-                    "this holds results already, perhaps of another study with the same id",
-                    "Pick another place. If they are this study's, pick that folder itself.",
+                    "this folder already holds results, perhaps from another study with the same id",
+                    "Pick another place. If the results belong to this study, pick the folder named here.",
                 ));
             }
             let store = Store::create(&folder, &lab.experiment().study.id, lab.mode())?;
             self.outcome.errors = Copies::new(store, None).take_over(&before)?;
             self.save_to(&folder, lab)?;
-            copies = format!(" {} keeps its copies.", before.display());
+            copies = format!(
+                " The earlier sessions are also still in {}.",
+                before.display()
+            );
         }
         let until = match self.keeps_folder && self.preferences.note_results(&usual, &folder) {
             true => "",
@@ -65,7 +68,7 @@ impl ExperimenterState {
         lab.move_to(folder)?;
         if let Err(problem) = moves::note(&self.home, &before, folder) {
             self.advice.push(problem.instead(format!(
-                "Write down that sessions now go to {}. Later commands will not know.",
+                "Write down that sessions now go to {}. Shoal could not record this, so later commands will not look there.",
                 folder.display()
             )));
         }
@@ -96,7 +99,7 @@ impl ExperimenterState {
                     "the window closed on an answer that could not be saved here, nor in {}: {}",
                     second.place, trouble.cause
                 ),
-                "The answers before it are stored. Mend the drive, then start Shoal to resume.",
+                "All earlier answers are stored. Fix the drive, then start Shoal again to resume the session.",
             )),
         })
     }

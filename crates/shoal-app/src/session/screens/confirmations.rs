@@ -17,7 +17,7 @@ pub(super) fn show(
     requests: &mut Vec<Request>,
 ) {
     if let Some(id) = experimenter.abandoning.clone() {
-        let text = ["The votes stay, but the session cannot be resumed, and its place in the schedule goes to the next person.".into()];
+        let text = ["Their votes stay stored, but the session can no longer be resumed. Its place in the schedule goes to the next person.".into()];
         let answer = ask(ui, &format!("Give up {id}?"), &text, "Mark as abandoned");
         experimenter.abandoning.take_if(|_| answer.is_some());
         requests.extend((answer == Some(true)).then_some(Request::Abandon(id)));
@@ -33,7 +33,7 @@ pub(super) fn show(
             None => experimenter.asking = Some(asking),
         }
     } else if let Some(folder) = experimenter.forgetting.clone() {
-        let text = [folder.display().to_string(), "No withdrawal will look there again. If it turns up, it may hold people who have withdrawn.".into()];
+        let text = [folder.display().to_string(), "Shoal will no longer erase people from this backup when they withdraw. If you find it again, it may still hold their data.".into()];
         let answer = ask(ui, "Give up this backup?", &text, "Give it up");
         experimenter.forgetting.take_if(|_| answer.is_some());
         requests.extend((answer == Some(true)).then_some(Request::Forget(folder)));
@@ -49,7 +49,7 @@ pub(super) fn show(
         let text = [
             format!("This erases {id}{session} from:"),
             places,
-            "It takes them out of the CSV exports that Shoal wrote, and deletes its workbooks and reports. A file that you have edited is only named. It cannot be undone."
+            "Shoal also removes their rows from its CSV exports, and deletes its workbooks and reports that include them. If you have edited such a file, Shoal lists it for you to deal with. You cannot undo this."
                 .into(),
         ];
         match ask(ui, &format!("Withdraw {id}?"), &text, "Erase for good") {
@@ -85,7 +85,7 @@ fn ask_to_type(ui: &Ui, asking: &mut Asking) -> Option<bool> {
         ],
         Wanted::NewId => [
             "Renumber",
-            "This is for when two people have had the same id, as at two stations. No stored file is changed, and a withdrawal still finds them by the id that they were shown.",
+            "Use this when two people got the same id, for example on two computers. No stored file is changed. If this person withdraws, Shoal still finds them by the id that they were shown.",
             "An id that nobody has had",
             "Give the new id",
         ],

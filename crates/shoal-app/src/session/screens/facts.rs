@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, lab: &Lab, overview: &Overview) -> bool {
         && lab.mode() != Mode::Demonstration
     {
         let others = if overview.finished_in_design < overview.finished {
-            " Other designs do not count."
+            " Sessions with other designs are not counted."
         } else {
             ""
         };
@@ -65,7 +65,7 @@ fn backups(ui: &mut Ui, lab: &Lab) {
                     None => step.to_string(),
                 });
                 let state = format!(
-                    "failing{place}: {}.\n{next_step} Sessions can go on, and it catches up once it works.",
+                    "failing{place}: {}.\n{next_step} You can keep running sessions. The backup will catch up once it works again.",
                     problem.cause,
                 );
                 (state, WARNING)

@@ -24,7 +24,7 @@ pub(super) fn show(
     match hold {
         Hold::Blanks(blanks) => {
             ui.heading("The study's texts have blanks");
-            ui.label("No real vote is taken until they are filled in. A demonstration needs none of them, and is stored apart.");
+            ui.label("Fill them in before you collect real data. You can run a demonstration now, and its answers are stored separately.");
             ui.horizontal(|ui| {
                 let start = ui.add(widgets::accented(ui, "Start a demonstration", true));
                 if takes_focus {
@@ -49,11 +49,11 @@ pub(super) fn show(
         } => {
             ui.heading("Collect with a new design?");
             ui.label(format!(
-                "The stimuli, prompts or schedule differ from those of {}. The new design would get a report of its own, and the plan's count would start over.",
+                "The stimuli, prompts or schedule differ from those of {}. The new design would get a separate report, and the count towards your planned participants would restart at 0.",
                 count(new.earlier_sessions, "earlier session")
             ));
             if new.is_from_update {
-                ui.label("Shoal now matches models to recordings more fully, so the comparison is fairer than the one that they saw.");
+                ui.label("Shoal now matches models to recordings more fully, so the comparison is fairer than the one that earlier participants saw.");
             } else if let Some(before) = earlier_source {
                 study::changes(ui, before, &experiment.source, 150.0);
             }

@@ -16,7 +16,7 @@ pub(super) fn show(ui: &Ui, mode: Mode, experimenter: &mut ExperimenterState) ->
         if mode != Mode::Real {
             ui.colored_label(
                 WARNING,
-                "This is no real collection, so the answers will count as simulated.",
+                "You are not collecting real data here, so the answers will count as simulated.",
             );
         }
         let is_held = experimenter.hold.is_some();
@@ -28,7 +28,7 @@ pub(super) fn show(ui: &Ui, mode: Mode, experimenter: &mut ExperimenterState) ->
                 "First answer the question on the left of the start screen.",
             );
         }
-        ui.label("2. On the study's Results page in JATOS, select all and export a JATOS Results Archive. Import it here as often as you like, since nothing is doubled.");
+        ui.label("2. On the study's Results page in JATOS, select all and export a JATOS Results Archive. Import it here as often as you like. No answer is counted twice.");
         ui.horizontal(|ui| {
             imports = widgets::button(ui, "Import results…");
             closes = widgets::button(ui, "Close");

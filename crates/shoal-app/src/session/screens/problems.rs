@@ -48,7 +48,7 @@ pub(super) fn for_the_editor(advice: &Problem, experiment: &Experiment) -> Probl
         _ => "the study".into(),
     };
     let next_step = match advice.next_step.steps() {
-        [Step::Edit { .. }, ..] => "See Edit study.".into(),
+        [Step::Edit { .. }, ..] => "Press Edit study to see what to change.".into(),
         _ => advice.next_step.clone(),
     };
     Problem::new(place, advice.cause.clone(), next_step)

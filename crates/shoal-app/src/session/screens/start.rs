@@ -46,7 +46,7 @@ impl Start<'_> {
                     egui::Button::new("JATOS…"),
                 );
                 let jatos = jatos.on_hover_text(
-                    "A link to post, from your university's study server or MindProbe",
+                    "Get a link to post online, from your university's study server or MindProbe",
                 );
                 self.experimenter.shows_jatos |= widgets::show_focus(ui, jatos).clicked();
                 let share = egui::Button::new("Share a link");
@@ -151,14 +151,14 @@ impl Start<'_> {
                 });
                 menu.response
                     .labelled_by(label)
-                    .on_hover_text("The session fills this one.");
+                    .on_hover_text("Sessions fill this monitor.");
             });
         }
     }
 
     fn state_of_the_lab(&mut self, ui: &mut Ui) {
         if self.lab.mode() == Mode::Demonstration {
-            let text = "These sessions are stored apart, and are no study's data.";
+            let text = "These sessions are stored separately, and do not count as real data.";
             ui.colored_label(WARNING, text);
             match self.lab.experiment().path.clone() {
                 Some(file) => self.ask_if(
@@ -229,7 +229,7 @@ impl Start<'_> {
                 let help = "Brings lost and damaged sessions back from the backups";
                 button("Restore", help, true, Request::Restore);
                 if has_recruiter {
-                    let help = "Copies the recruiter's ids of those who finished";
+                    let help = "Copies the recruiter's id (such as a Prolific ID) of everyone who finished";
                     button("Ids to pay", help, has_votes, Request::CopyIdsToPay);
                 }
                 for (label, help, output) in [

@@ -232,7 +232,7 @@ fn another_study_s_folder_is_not_taken_by_accident_and_an_outdated_study_does_no
         .unwrap();
     bench.choose("lab");
     assert!(
-        bench.shows("holds results already")
+        bench.shows("already holds results")
             && bench.lab().folder().ends_with("results/flock-size")
     );
     let file = fs::File::options()

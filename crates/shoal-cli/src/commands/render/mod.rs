@@ -45,7 +45,7 @@ pub(crate) struct Args {
     /// The stimulus seed [default: the study's, or 1 for one flock]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Seconds after the trial's onset at which the picture is taken, or the clip starts
+    /// When to take the picture or start the clip, in seconds from the start of the trial
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
     at: f64,
     /// The length of a clip [default: 10]
@@ -54,10 +54,10 @@ pub(crate) struct Args {
     /// Frames a second [default: 25 for GIF, 60 for MP4]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=240))]
     fps: Option<u32>,
-    /// In pixels [default: 960 for GIF, else 1920]
+    /// The width in pixels [default: 960 for GIF, else 1920]
     #[arg(long, value_parser = clap::value_parser!(u16).range(SIDES))]
     width: Option<u16>,
-    /// In pixels [default: what the panels need]
+    /// The height in pixels [default: what the panels need]
     #[arg(long, value_parser = clap::value_parser!(u16).range(SIDES))]
     height: Option<u16>,
     /// How boids are drawn [default: as in the study]
@@ -289,7 +289,7 @@ fn trial(args: &Args, number: usize) -> Result<Subject, Failure> {
             .media()
             .is_some_and(|file| file.video.is_some())
     }) {
-        let cause = format!("trial {number} has videos, which only a browser decodes");
+        let cause = format!("trial {number} has videos, which only a browser can play");
         return misuse(
             "--trial",
             &cause,

@@ -45,7 +45,7 @@ pub(super) fn keys(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
     let key = keys::KEEP_OLD_STIMULI.name;
     let stated = root.section("study")?.get(key);
     if let Some(item) = stated.filter(|_| study.matching == Matching::Old && !has_use) {
-        let reason = "this study's stimuli are as they always were";
+        let reason = "no update of Shoal has changed this study's stimuli";
         let problem = changes_nothing(key, &item, reason, "Remove it.");
         found.push(IdleKey::new(problem, false));
     }
@@ -72,7 +72,7 @@ impl Experiment {
         let refusal = |idle: &IdleKey| {
             let mut problem = idle.problem.clone();
             if idle.is_on_record && has_results {
-                problem = problem.then("If sessions were collected with it, leave it as they have it instead: add keep_old_stimuli = true under [study].");
+                problem = problem.then("If you have already collected sessions with it, leave it as it is, and add keep_old_stimuli = true under [study].");
             }
             problem
         };

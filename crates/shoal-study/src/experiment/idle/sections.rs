@@ -35,7 +35,7 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
         "display",
         &keys::MIN_VIEW_SECONDS,
         tables.iter().all(has_own_wait),
-        "every block has a wait of its own",
+        "every block sets its own viewing time",
         "Remove it here, or from a block.".into(),
     );
     add(
@@ -70,7 +70,7 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
         "display",
         &keys::CAMERA,
         is_orbit && !study.has_depth() && !draws_nothing,
-        "no panel has depth to orbit in, and it only follows",
+        "no panel has depth to orbit in, so the camera only follows",
         Remedy::edit_as(
             "Write camera = \"follow\", or set `depth` above 0.",
             "Write a `camera` that follows, or set `depth` above 0.",
@@ -80,7 +80,7 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
         "display",
         &keys::CAMERA,
         is_orbit && is_only_in_vr && study.has_depth(),
-        "no camera orbits in VR, and it only follows",
+        "the camera cannot orbit in VR, so it only follows",
         Remedy::edit_as(
             "Write camera = \"follow\".",
             "Write a `camera` that follows.",
@@ -98,14 +98,14 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
         "schedule",
         &keys::POSITIONS,
         study.laid_out_trials().all(|trial| trial.panels.len() == 1),
-        "a rating has one panel, and a search places its own at random",
+        "a rating has only one panel, and a search places its panels at random",
         "Remove it.".into(),
     );
     add(
         "schedule",
         &keys::ORDER,
         blocks.iter().all(|block| block.length == block.repeat),
-        "each block has only one trial to a round",
+        "no block has different trials to put in order",
         "Remove it.".into(),
     );
     let trials = checks + blocks.iter().map(|block| block.length).sum::<usize>();
@@ -146,8 +146,10 @@ pub(super) fn find(root: &Section<'_>, study: &Experiment) -> Result<Vec<IdleKey
         exclusions
             .min_response_ms
             .is_some_and(|least| least <= 1000.0 * wait),
-        &format!("it counts from the trial's onset, and no answer is taken in the first {wait} s"),
-        "Add the wait to it, or remove it.".into(),
+        &format!(
+            "it counts from the start of the trial, and nobody can answer in the first {wait} s"
+        ),
+        "Add that waiting time to it, or remove it.".into(),
     );
 
     let ids = Vec::from_iter(study.asked_blocks().map(|block| block.id.as_str()));

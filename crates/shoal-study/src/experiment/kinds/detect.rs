@@ -42,7 +42,7 @@ pub(in crate::experiment) fn real(
     let named @ NamedStimulus { name, .. } = stimuli::find(all, &item)?;
     let Some(stimulus) = named.played() else {
         return Err(item.problem(
-            format!("the stimulus `{name}` is no recording"),
+            format!("the stimulus `{name}` is not a recording"),
             Remedy::example(
                 format!("Give [stimulus.{name}] a file"),
                 "tracks = \"tracks/school.csv\"",

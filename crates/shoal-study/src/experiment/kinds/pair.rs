@@ -21,7 +21,8 @@ fn screens(block: &Section<'_>, levels: &[String]) -> Result<Screens, Problem> {
     let opponents = block.optional("opponents", |item| {
         let opponents = item.whole(all.min(2) as u64..=all as u64)? as usize;
         if opponents % 2 == 1 && levels % 2 == 1 {
-            let cause = format!("{levels} levels cannot each meet exactly {opponents} others");
+            let cause =
+                format!("{levels} levels cannot each be paired with exactly {opponents} others");
             return Err(item.problem(
                 cause,
                 "Use an even number, or leave `opponents` out for all pairs.",
@@ -69,7 +70,7 @@ fn grades(block: &Section<'_>) -> Result<Vec<String>, Problem> {
             let meaning =
                 ["for the left panel", "as a tie", "for the right panel"][(side + 1) as usize];
             return Err(block.problem(
-                format!("\"{label}\" stands where an answer counts {meaning}"),
+                format!("\"{label}\" is at a place on the scale that counts {meaning}"),
                 "List the labels from the left panel to the right, with any tie in the middle.",
             ));
         }

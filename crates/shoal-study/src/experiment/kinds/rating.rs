@@ -64,7 +64,7 @@ fn screens(block: &Section<'_>, levels: &[String]) -> Result<Screens, Problem> {
         (None, Some(together)) if is_together => {
             return Err(together.problem(
                 "levels that are shown `together` are each rated on a slider",
-                Remedy::example("Put one in place of `scale`", SLIDER_EXAMPLE),
+                Remedy::example("Use a `slider` in place of `scale`", SLIDER_EXAMPLE),
             ));
         }
         (None, _) => Response::Scale(scale_labels(block, keys::SCALE.name)?),

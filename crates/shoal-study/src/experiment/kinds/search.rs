@@ -65,7 +65,7 @@ pub(in crate::experiment) fn read<'a>(
 ) -> Result<(Search, Vec<Axis<'a>>), Problem> {
     if let Some(item) = block.get("vary") {
         return Err(item.problem(
-            "a search has ranges, and no levels",
+            "a search takes ranges, not a list of levels",
             Remedy::syntax("Write it as in: search = { separation = [20, 100] }"),
         ));
     }
@@ -126,7 +126,7 @@ fn range(key: &str, item: &Item<'_>) -> Result<Range, Problem> {
     let example = || Remedy::example("Give the lowest and the highest value", "speed = [1, 4]");
     let not_numbers = || {
         item.problem(
-            format!("a search varies numbers, and `{key}` is none"),
+            format!("a search varies numbers, and `{key}` is not a number"),
             "Put it in `for_each` or [between], to search under each of its values.",
         )
     };
