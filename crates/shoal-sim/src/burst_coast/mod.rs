@@ -30,6 +30,8 @@ pub struct BurstCoast {
     params: BurstCoastParams,
     tick: u64,
     fish: Vec<Fish>,
+    /// The share of its speed that a fish keeps from tick to tick.
+    kept: f32,
     random: Random,
 }
 
@@ -76,6 +78,7 @@ impl School for BurstCoast {
         };
         let fish = (0..params.stored.amount as usize).map(spawn).collect();
         Self {
+            kept: params.speed_kept(),
             params,
             tick: 0,
             fish,
@@ -84,10 +87,9 @@ impl School for BurstCoast {
     }
 
     fn step(&mut self) {
-        let kept = libm::expf(-1.0 / self.glide_ticks());
         for index in 0..self.fish.len() {
             if self.fish[index].ticks_to_kick == 0 {
-                self.kick(index, kept);
+                self.kick(index);
             }
         }
         for fish in &mut self.fish {
@@ -102,7 +104,7 @@ impl School for BurstCoast {
                 [fish.course[0] - side * y, fish.course[1] + side * x],
                 BODY_TURN,
             );
-            fish.speed *= kept;
+            fish.speed *= self.kept;
             fish.ticks_to_kick -= 1;
         }
         self.tick += 1;
@@ -115,7 +117,7 @@ impl School for BurstCoast {
         if tank(&params) != tank(&self.params) {
             self.fish = Self::new(params.clone(), self.tick).fish;
         }
-        self.params = params;
+        (self.kept, self.params) = (params.speed_kept(), params);
     }
 
     fn state_hash(&self) -> u64 {
@@ -150,14 +152,12 @@ impl School for BurstCoast {
 }
 
 impl BurstCoast {
-    fn glide_ticks(&self) -> f32 {
-        self.params.stored.glide_seconds as f32 * TICKS_PER_SECOND as f32
-    }
-
-    /// `kept` is the share of its speed that a fish keeps from tick to tick.
-    fn kick(&mut self, index: usize, kept: f32) {
-        let (stored, glide_ticks, mut fish) =
-            (self.params.stored, self.glide_ticks(), self.fish[index]);
+    fn kick(&mut self, index: usize) {
+        let (stored, glide_ticks, mut fish) = (
+            self.params.stored,
+            self.params.glide_ticks(),
+            self.fish[index],
+        );
         let (from_wall, nearness) = turn::from_wall(&fish, &self.params);
         let intended = libm::atan2f(fish.course[1], fish.course[0])
             + from_wall
@@ -180,7 +180,7 @@ impl BurstCoast {
             } else {
                 random.angle()
             });
-            let length = fish.speed * (1.0 - libm::expf(-ticks / glide_ticks)) / (1.0 - kept);
+            let length = fish.speed * (1.0 - libm::expf(-ticks / glide_ticks)) / (1.0 - self.kept);
             let end = [0, 1].map(|axis| fish.position[axis] + length * fish.course[axis]);
             if self
                 .params

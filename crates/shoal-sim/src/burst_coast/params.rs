@@ -1,5 +1,6 @@
 //! The burst-and-coast model's settings, and what Shoal knows about it.
 
+use crate::TICKS_PER_SECOND;
 use crate::idle::{Idle, idle_when};
 use crate::model::{About, Dimensions, FitRange, FitTarget, Methods, Model};
 use crate::setting::{ParamError, Setting, SettingKind, Value, integer, number, settings};
@@ -136,6 +137,14 @@ impl BurstCoastParams {
     /// The world's width and height.
     pub fn size(&self) -> [f32; 2] {
         [self.stored.width as f32, self.stored.height as f32]
+    }
+
+    pub(super) fn glide_ticks(&self) -> f32 {
+        self.stored.glide_seconds as f32 * TICKS_PER_SECOND as f32
+    }
+
+    pub(super) fn speed_kept(&self) -> f32 {
+        libm::expf(-1.0 / self.glide_ticks())
     }
 
     /// How far a point is inside the nearest wall, and the way out through it. None with no walls.

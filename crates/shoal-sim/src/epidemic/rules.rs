@@ -5,7 +5,7 @@ use fearless_simd::{f32x8, i32x8};
 
 use super::params::Stored;
 use super::{Health, Person};
-use crate::space::{Batch, NEGLIGIBLE, Rule, Survey, Vectors, masked};
+use crate::space::{Batch, NEGLIGIBLE, Rule, Survey, Vectors, count_where, masked};
 
 pub(super) struct Rules<'a> {
     pub(super) settings: &'a Stored,
@@ -28,8 +28,8 @@ impl Rules<'_> {
                 let near = other.distance_squared.simd_lt(range * range);
                 let apart = other.distance_squared.simd_gt(NEGLIGIBLE);
                 push = push - other.offset * masked(near & apart, 1.0 / other.distance_squared);
-                crowd -= near.to_vector();
-                sharing -= (near & !apart).to_vector();
+                count_where(&mut crowd, near);
+                count_where(&mut sharing, near & !apart);
             },
         );
         (push + batch.tie_break(sharing, self.tick), crowd)

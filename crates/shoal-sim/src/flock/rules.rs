@@ -5,7 +5,9 @@ use fearless_simd::{f32x8, i32x8};
 
 use super::FlockParams;
 use crate::random::direction;
-use crate::space::{Batch, NEGLIGIBLE, Rule, Sums, Vectors, World, clamped, masked, positive_part};
+use crate::space::{
+    Batch, NEGLIGIBLE, Rule, Sums, Vectors, World, clamped, count_where, masked, positive_part,
+};
 
 /// One tick's constants, with lengths scaled.
 pub(super) struct Rules {
@@ -103,8 +105,7 @@ impl Rules {
                 let apart = other.distance_squared.simd_gt(NEGLIGIBLE);
                 let strength = per_range - 1.0 / other.distance_squared.sqrt();
                 *push = *push + other.offset * masked(near & apart, strength);
-                // A set mask is -1.
-                *sharing -= (near & !apart).to_vector();
+                count_where(sharing, near & !apart);
             },
         );
         push + batch.tie_break(sharing, self.tick)

@@ -117,6 +117,12 @@ impl<'a, S: Simd, const D: usize> Batch<'a, S, D> {
         let [[left, right], heights @ [top, bottom], _] = self.bounds;
         let is_direct = columns.is_direct_within(right - left + reach)
             && rows.is_direct_within(bottom - top + reach);
+        if is_direct
+            && columns.is_inside(left - reach, right + reach)
+            && rows.is_inside(top - reach, bottom + reach)
+        {
+            return self.search_direct(reach, visit);
+        }
         let mut spans = columns.spans(left - reach, right + reach);
         for (rows_side, rows_span) in rows
             .spans(top - reach, bottom + reach)
@@ -140,6 +146,29 @@ impl<'a, S: Simd, const D: usize> Batch<'a, S, D> {
                         self.visit_run::<true>(run, &mut visit);
                     }
                 }
+            }
+        }
+    }
+
+    /// Where no edge is crossed, the runs of eight rows are found at once.
+    #[inline(always)]
+    fn search_direct(&self, reach: f32, mut visit: impl FnMut(Candidate<S, D>)) {
+        let Grid {
+            rows,
+            columns,
+            slack,
+            ..
+        } = self.index.grid;
+        let [[left, right], heights @ [top, bottom], _] = self.bounds;
+        let (mut row, last) = (rows.cell(top - reach), rows.cell(bottom + reach));
+        while row <= last {
+            let chords = rows.chords(self.simd, row, heights, reach, slack);
+            let from = columns.cells_of(left - chords).to_array();
+            let to = columns.cells_of(right + chords).to_array();
+            for (from, to) in from.into_iter().zip(to).take(last + 1 - row) {
+                let run = self.index.run(row, from as usize..to as usize + 1);
+                self.visit_run::<false>(run, &mut visit);
+                row += 1;
             }
         }
     }

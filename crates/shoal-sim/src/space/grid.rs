@@ -42,11 +42,36 @@ impl Axis {
             as usize
     }
 
-    /// [`Self::cell`] for eight places that the grid covers.
+    /// [`Self::cell`] for eight places.
     #[inline(always)]
     pub(super) fn cells_of<S: Simd>(&self, at: f32x8<S>) -> i32x8<S> {
-        let cells: i32x8<S> = ((at - self.origin) * self.cells_per_length).to_int();
+        let cells = (at - self.origin) * self.cells_per_length;
+        // Instruction sets disagree about a number that is too large for an integer.
+        let cells: i32x8<S> = cells.max(0.0).min(1e9).to_int();
         cells.min(self.cells as i32 - 1)
+    }
+
+    /// Whether `from..=to` crosses no wrapped edge.
+    #[inline(always)]
+    pub(super) fn is_inside(&self, from: f32, to: f32) -> bool {
+        self.period.is_none_or(|side| from >= 0.0 && to < side)
+    }
+
+    /// [`Self::chord`] for eight cells from `first` on, where no edge is crossed.
+    #[inline(always)]
+    pub(super) fn chords<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        [from, to]: [f32; 2],
+        reach: f32,
+        slack: f32,
+    ) -> f32x8<S> {
+        let middles = f32x8::load_array(simd, [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]);
+        let middles = (middles + first as i32 as f32) * self.cell_size + self.origin;
+        let distance = (middles - 0.5 * (from + to)).abs();
+        let gap = (distance - (0.5 * (to - from + self.cell_size) + slack)).max(0.0);
+        (reach * reach - gap * gap).max(0.0).sqrt()
     }
 
     /// Whether the straight way is the shortest to all in the cells up to `distance` off.

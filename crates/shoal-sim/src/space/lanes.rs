@@ -13,7 +13,7 @@ pub(crate) const LANES: usize = 8;
 /// Vectors with a squared length below this have no direction.
 pub(crate) const NEGLIGIBLE: f32 = 1e-12;
 
-/// In `D` dimensions. In two, nothing reads `z`, so the compiler drops all work on it.
+/// In `D` dimensions. In two, `z` means nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct Vectors<S: Simd, const D: usize = 2> {
     pub(crate) x: f32x8<S>,
@@ -46,6 +46,31 @@ pub(super) fn store<T: Copy>(lanes: [T; LANES], to: &mut [T]) {
 #[inline(always)]
 pub(crate) fn masked<S: Simd>(mask: mask32x8<S>, values: f32x8<S>) -> f32x8<S> {
     (values.bitcast::<i32x8<S>>() & mask.to_vector()).bitcast()
+}
+
+/// AVX-512 can leave lanes out of an addition, which saves clearing them first.
+#[inline(always)]
+fn has_masked_addition<S: Simd>() -> bool {
+    <S::f32s as SimdBase<S>>::LEN == 16
+}
+
+/// Adds `values` where `mask` is set. A sum that began at zero gets the same bits either way.
+#[inline(always)]
+fn add_where<S: Simd>(sum: f32x8<S>, mask: mask32x8<S>, values: f32x8<S>) -> f32x8<S> {
+    match has_masked_addition::<S>() {
+        true => mask.select(sum + values, sum),
+        false => sum + masked(mask, values),
+    }
+}
+
+/// Adds one where `mask` is set.
+#[inline(always)]
+pub(crate) fn count_where<S: Simd>(count: &mut i32x8<S>, mask: mask32x8<S>) {
+    *count = match has_masked_addition::<S>() {
+        true => mask.select(*count + 1, *count),
+        // A set mask is -1.
+        false => *count - mask.to_vector(),
+    };
 }
 
 /// Unlike `min` and `max`, it treats zero's sign alike on every instruction set.
@@ -90,6 +115,12 @@ impl<S: Simd, const D: usize> Vectors<S, D> {
                 _ => f32x8::splat(simd, 0.0),
             },
         }
+    }
+
+    /// Lets the compiler drop all work on `z` in a plane.
+    #[inline(always)]
+    fn depth_or_same(self, z: f32x8<S>) -> f32x8<S> {
+        if D == 3 { z } else { self.z }
     }
 
     #[inline(always)]
@@ -189,8 +220,16 @@ impl<S: Simd, const D: usize> Vectors<S, D> {
         Self {
             x: masked(mask, self.x),
             y: masked(mask, self.y),
-            z: masked(mask, self.z),
+            z: self.depth_or_same(masked(mask, self.z)),
         }
+    }
+
+    /// Adds `other` to a sum where `mask` is set.
+    #[inline(always)]
+    pub(crate) fn add_where(&mut self, mask: mask32x8<S>, other: Self) {
+        self.x = add_where(self.x, mask, other.x);
+        self.y = add_where(self.y, mask, other.y);
+        self.z = self.depth_or_same(add_where(self.z, mask, other.z));
     }
 
     /// Unchanged where `mask` is set, and `other` elsewhere.
@@ -199,7 +238,7 @@ impl<S: Simd, const D: usize> Vectors<S, D> {
         Self {
             x: mask.select(self.x, other.x),
             y: mask.select(self.y, other.y),
-            z: mask.select(self.z, other.z),
+            z: self.depth_or_same(mask.select(self.z, other.z)),
         }
     }
 }
@@ -212,7 +251,7 @@ impl<S: Simd, const D: usize> Add for Vectors<S, D> {
         Self {
             x: self.x + other.x,
             y: self.y + other.y,
-            z: self.z + other.z,
+            z: self.depth_or_same(self.z + other.z),
         }
     }
 }
@@ -225,7 +264,7 @@ impl<S: Simd, const D: usize> Sub for Vectors<S, D> {
         Self {
             x: self.x - other.x,
             y: self.y - other.y,
-            z: self.z - other.z,
+            z: self.depth_or_same(self.z - other.z),
         }
     }
 }
@@ -241,7 +280,7 @@ where
         Self {
             x: self.x * factor,
             y: self.y * factor,
-            z: self.z * factor,
+            z: self.depth_or_same(self.z * factor),
         }
     }
 }

@@ -24,7 +24,7 @@ pub(crate) use batch::Batch;
 pub(crate) use columns::Columns;
 use columns::ColumnsMut;
 pub(crate) use index::Index;
-pub(crate) use lanes::{LANES, NEGLIGIBLE, Vectors, clamped, masked, positive_part};
+pub(crate) use lanes::{LANES, NEGLIGIBLE, Vectors, clamped, count_where, masked, positive_part};
 pub(crate) use measure::measure;
 pub(crate) use sums::Sums;
 

@@ -3,7 +3,7 @@
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
-use super::{Batch, Vectors};
+use super::{Batch, Vectors, count_where};
 use crate::random::scatter;
 
 /// Sums over each lane's neighbours, leaving out the boid itself.
@@ -33,10 +33,9 @@ impl<S: Simd, const D: usize> Batch<'_, S, D> {
             move |sums, other| {
                 let aligns = other.distance_squared.simd_lt(alignment_squared);
                 let coheres = other.distance_squared.simd_lt(cohesion_squared);
-                sums.motion = sums.motion + other.motion.only(aligns);
-                // A set mask is -1.
-                sums.aligned -= aligns.to_vector();
-                sums.offset = sums.offset + other.offset.only(coheres);
+                sums.motion.add_where(aligns, other.motion);
+                count_where(&mut sums.aligned, aligns);
+                sums.offset.add_where(coheres, other.offset);
             },
         );
         // Taking each boid out of its own sums here is cheaper than a test in the loop.
