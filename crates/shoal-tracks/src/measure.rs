@@ -1,5 +1,7 @@
 //! Six numbers that describe a school's motion, in body lengths and seconds.
 
+use std::f64::consts::TAU;
+
 use crate::Tracks;
 
 pub const SAMPLES_PER_SECOND: f64 = 8.0;
@@ -48,6 +50,8 @@ impl Measures {
 /// Gathers the samples of any number of recordings or runs.
 #[derive(Default)]
 pub struct Samples {
+    /// The sides of a world whose edges wrap, in bodies. A side of 0 does not wrap.
+    wrapped_sides: Vector,
     speeds: Vec<f32>,
     nearest: Vec<f32>,
     /// One less the cosine of each turn in an eighth of a second, which orders them as the angle does.
@@ -76,6 +80,14 @@ fn mean(vectors: impl ExactSizeIterator<Item = Vector>) -> Vector {
 }
 
 impl Samples {
+    /// For tracks in a world with these sides, in bodies, whose edges wrap.
+    pub fn wrapping(sides: [f64; 3]) -> Self {
+        Self {
+            wrapped_sides: sides,
+            ..Self::default()
+        }
+    }
+
     /// Gaps are left as they are, so bridge the short ones first.
     pub fn add(&mut self, tracks: &Tracks, fps: f64, body_length: f64) {
         let last = tracks.frames().saturating_sub(1) as f64;
@@ -122,9 +134,26 @@ impl Samples {
                 last_heading = heading;
             }
         }
-        for (positions, poses) in positions.iter_mut().zip(&poses) {
+        for (positions, poses) in positions.iter_mut().zip(&mut poses) {
+            self.unwrap(positions, poses);
             self.add_nearest(positions);
             self.add_order(mean(positions.iter().copied()), poses);
+        }
+    }
+
+    /// Puts together a school that lies across an edge, around its mean place on each axis' circle.
+    fn unwrap(&self, positions: &mut [Vector], poses: &mut [(Vector, Vector)]) {
+        for (axis, &side) in self.wrapped_sides.iter().enumerate() {
+            if side <= 0.0 {
+                continue;
+            }
+            let angles = || positions.iter().map(|place| TAU * place[axis] / side);
+            let [sin, cos] = [f64::sin, f64::cos].map(|part| angles().map(part).sum::<f64>());
+            let middle = sin.atan2(cos) / TAU * side;
+            let posed = poses.iter_mut().map(|(position, _)| position);
+            for position in positions.iter_mut().chain(posed) {
+                position[axis] -= ((position[axis] - middle) / side).round() * side;
+            }
         }
     }
 
@@ -183,4 +212,30 @@ fn median(values: &mut [f32]) -> Option<f64> {
     let lower = below.iter().copied().reduce(f32::max);
     let lower = lower.filter(|_| is_even).unwrap_or(upper);
     Some(f64::from(lower).midpoint(upper.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Track;
+
+    #[test]
+    fn a_mill_that_lies_across_wrapped_edges_is_measured_as_one_in_the_middle() {
+        let fish = |id: i32| {
+            let point = |frame: i32| {
+                let (sin, cos) = (TAU * f64::from(id) / 6.0 + 0.05 * f64::from(frame)).sin_cos();
+                [cos, sin, 0.0].map(|part| (5.0 * part).rem_euclid(40.0) as f32)
+            };
+            Track {
+                first_frame: 0,
+                points: (1..4).map(point).collect(),
+            }
+        };
+        let mut samples = Samples::wrapping([40.0, 40.0, 0.0]);
+        samples.add(&Tracks((0..6).map(fish).collect()), 8.0, 1.0);
+        let measures = samples.measures();
+        // A regular hexagon's side is its radius.
+        assert!((measures.nearest_neighbour.unwrap() - 5.0).abs() < 1e-3);
+        assert!(measures.milling > Some(0.999), "{measures:?}");
+    }
 }

@@ -94,7 +94,11 @@ pub fn measure(
     if let Some(footage) = spec.recording().filter(|_| spec.disguise().is_none()) {
         return footage.measures();
     }
-    let (mut samples, tank) = (Samples::default(), spec.own_tank());
+    let tank = spec.own_tank();
+    let mut samples = match tank.edges {
+        Edges::Wrap => Samples::wrapping((tank.sides() / BODY).to_array().map(f64::from)),
+        Edges::Walls | Edges::Round | Edges::Open => Samples::default(),
+    };
     for seed in seeds {
         if let Some(real) = spec.disguise() {
             let look = Look {

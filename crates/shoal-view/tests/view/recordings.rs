@@ -295,3 +295,12 @@ fn people_who_pass_through_are_drawn_only_while_they_are_there() {
         assert!(shoulders.iter().all(|sprite| sprite.heading[0] > 0.99));
     }
 }
+
+#[test]
+fn a_school_measures_the_same_whether_or_not_it_crosses_wrapped_edges() {
+    let school = "amount=20 predator=false edges=wrap separation=30 cohesion=100 heading_noise=30";
+    let [crossing, whole] = ["width=600 height=600", "width=100000 height=100000"]
+        .map(|world| measure(&spec(&format!("{school} {world}")), 0..4, 480, 30.0).unwrap());
+    let gap = crossing.milling.unwrap() - whole.milling.unwrap();
+    assert!(gap.abs() < 0.02, "{crossing:?} {whole:?}");
+}
