@@ -1,11 +1,11 @@
-//! What becomes of a study when it is given the files of a stimulus.
+//! What becomes of a study when it is given the files of a stimulus, or a model that was fitted to them.
 
 use shoal_base::name::safe_name;
 use shoal_study::experiment::{STAND_IN, STIMULUS, keys};
 use toml_edit::Value;
 
 use crate::unused_name::unused;
-use crate::{Address, FileSort, Source};
+use crate::{Address, Edit, FileSort, Source};
 
 /// Files that lie ready to be named.
 #[derive(Clone, Debug)]
@@ -108,6 +108,29 @@ impl Source {
             Some(&fresh),
         )?;
         Some(fresh)
+    }
+
+    /// It joins each block that compares stimuli with the recording.
+    pub(crate) fn add_fitted(
+        &mut self,
+        recording: &str,
+        settings: &[(&str, shoal_sim::Value)],
+    ) -> Option<()> {
+        let name = unused("fitted", '-', &self.stimuli());
+        for (key, value) in settings {
+            let value = Edit::value(&value.to_string());
+            self.set(&Address::stimulus(&name).key(key), value)?;
+        }
+        for block in (0..self.block_ids().len()).map(Address::block) {
+            let varied = block.key(keys::VARY.name).key(STIMULUS);
+            let mut levels = self.list(&varied);
+            let real = self.text(&block.key(keys::REAL.name));
+            if !levels.is_empty() && levels.iter().chain(&real).any(|level| level == recording) {
+                levels.push(name.clone());
+                self.set(&varied, Value::from_iter(levels));
+            }
+        }
+        Some(())
     }
 
     /// Adds new videos or images to each block that compares such.

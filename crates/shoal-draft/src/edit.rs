@@ -27,6 +27,8 @@ pub enum Edit {
     AddBlock,
     AddQuestion,
     AddStimulus,
+    /// The settings of a model that was fitted to the recording of this name.
+    AddFitted(String, Vec<(&'static str, shoal_sim::Value)>),
     Bring(Vec<Delivery>),
     /// An entry of `trial` or `question`.
     MoveDown(&'static str, usize),
@@ -272,6 +274,7 @@ impl Source {
             Edit::AddStimulus => self
                 .table(&Address::stimulus(&unused("mine", '-', &self.stimuli())))
                 .map(drop),
+            Edit::AddFitted(recording, settings) => self.add_fitted(recording, settings),
             Edit::Bring(deliveries) => deliveries
                 .iter()
                 .try_for_each(|delivery| self.bring(delivery)),

@@ -22,7 +22,7 @@ const TOLERANCES: [Tolerance; 6] = {
     ]
 };
 /// Milling and the turn rate come after the others, and must not pull them away.
-const MAIN: usize = 4;
+pub(crate) const MAIN: usize = 4;
 
 /// In tolerances. None where the recording has no such measure.
 fn errors(real: Measures, fitted: Measures) -> impl Iterator<Item = Option<f64>> {
@@ -36,6 +36,21 @@ fn errors(real: Measures, fitted: Measures) -> impl Iterator<Item = Option<f64>>
     })
 }
 
+/// Signed, in tolerances, and on scales on which they follow the settings nearly in a straight line.
+pub(crate) fn gaps(real: Measures, fitted: Measures) -> Vec<f64> {
+    let pairs = real.values().into_iter().zip(fitted.values());
+    let gap = |((real, fitted), tolerance): ((Option<f64>, Option<f64>), Tolerance)| {
+        let (real, fitted) = (real?, fitted.unwrap_or(0.0));
+        Some(match tolerance {
+            Tolerance::Share(share) => (fitted.max(1e-3) / real.max(1e-3)).ln() / share,
+            Tolerance::Absolute(size) => (fitted - real) / size,
+        })
+    };
+    let gaps = pairs.zip(TOLERANCES).map(gap);
+    gaps.map(|gap| gap.unwrap_or(0.0)).collect()
+}
+
+/// The sum of the squared errors in tolerances, in which milling and the turn rate count for less.
 pub(crate) fn distance(real: Measures, fitted: Measures) -> f64 {
     let cost = |(index, error): (usize, Option<f64>)| match index < MAIN {
         true => Some(error?.powi(2)),

@@ -1,29 +1,30 @@
-//! Finds the settings with which a model moves like a recording.
+//! Finds the model, and the settings, that move like a recording.
 //!
 //! Internal to Shoal: nothing here is a stable interface.
 
 mod distance;
 mod knobs;
+mod search;
 
 use std::ops::ControlFlow;
 
+use distance::distance;
 pub use distance::{Tolerance, misses};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
+use search::Search;
 use shoal_base::Problem;
-use shoal_sim::TICKS_PER_SECOND;
+use shoal_sim::{Dimensions, Value};
 use shoal_tracks::Measures;
-use shoal_view::{Footage, Matching, StimulusSpec, measure};
+use shoal_view::{Footage, MODEL, Matching, StimulusSpec};
 
-/// A trial's flock has run this long by default before it is shown.
-const SETTLING_TICKS: u64 = 480;
-const RUN_SECONDS: f64 = 30.0;
-/// The work of a whole search, in steps of one fish in a small school. It takes under 20 s on two cores.
-const BUDGET: f64 = 2.5e8;
-const MOST_GENERATIONS: usize = 40;
-/// How strongly a setting that the measures leave free is drawn to where it began.
-const PRIOR: f64 = 0.25;
+const MOST_ANIMALS: usize = 5_000;
+/// A model in which each animal looks at every other is too slow to try unasked on more.
+const MOST_FOR_ALL_PAIRS: usize = 100;
+/// Above this milling a school circles, and its model starts that way. It could take minutes to fall into a mill.
+const MILLING: f64 = 0.5;
+/// A smaller lead in [`distance`] may be luck, and the earlier model is kept.
+const CLEAR_LEAD: f64 = 1.0;
 
 pub struct Fit {
     pub stimulus: StimulusSpec,
@@ -34,104 +35,132 @@ pub struct Fit {
     pub was_cut_short: bool,
 }
 
-/// How a search spends its budget.
-struct Effort {
-    generations: usize,
-    candidates: usize,
-    runs: u64,
-    seconds: f64,
-}
+impl Fit {
+    /// What a study must state. That includes the model, the number and the tank, even at their defaults.
+    pub fn settings(&self) -> Vec<(&'static str, Value)> {
+        let (mut values, changes) = (self.stimulus.values(), self.stimulus.changes());
+        values.retain(|setting @ (key, _)| {
+            [MODEL, "amount", "width", "height", "edges"].contains(key) || changes.contains(setting)
+        });
+        values.retain(|(key, _)| self.stimulus.idle(key).is_none());
+        values
+    }
 
-impl Effort {
-    fn of(spec: &StimulusSpec) -> Self {
-        let seconds = match spec.animals() {
-            ..=100 => RUN_SECONDS,
-            _ => RUN_SECONDS / 3.0,
-        };
-        let runs = (50 / spec.animals().max(1)).clamp(1, 8) as u64;
-        let ticks = SETTLING_TICKS as f64 + seconds * f64::from(TICKS_PER_SECOND);
-        let trials = BUDGET / (runs as f64 * ticks * knobs::cost_of_a_tick(spec));
-        let candidates = (trials.sqrt() as usize).clamp(6, 48);
-        Self {
-            generations: (trials as usize / candidates).clamp(2, MOST_GENERATIONS),
-            candidates,
-            runs,
-            seconds,
+    /// Such as "On fresh seeds it missed: milling."
+    pub fn verdict(&self) -> String {
+        let names = Measures::NAMES
+            .into_iter()
+            .zip(misses(self.real, self.fitted));
+        let missed = names.filter(|(_, miss)| miss.is_some());
+        let missed = missed.map(|((_, name, ..), _)| name.to_lowercase().replace(" cv", " CV"));
+        match &Vec::from_iter(missed)[..] {
+            [] => "On fresh seeds it missed none. People may still see what these measures do not."
+                .into(),
+            missed => format!("On fresh seeds it missed: {}.", missed.join(", ")),
         }
+    }
+
+    /// Lower is better. Each miss counts as a clear lead.
+    fn cost(&self) -> f64 {
+        let missed = misses(self.real, self.fitted).into_iter().flatten().count();
+        distance(self.real, self.fitted) + CLEAR_LEAD * missed as f64
     }
 }
 
-/// Searches by the cross-entropy method, from `model`'s defaults with the recording's number and
-/// tank. `progress` is told the generations done and planned, and may stop the search.
+/// Whether the model is flat or deep as the recording is.
+pub fn has_dimensions_of(model: &StimulusSpec, footage: &Footage) -> bool {
+    let other = match footage.tank().has_depth() {
+        true => Dimensions::Two,
+        false => Dimensions::Three,
+    };
+    (model.model()).is_some_and(|model| model.about().dimensions != other)
+}
+
+/// Every model that suits the recording. The newest comes first, since those are made for real animals.
+pub fn suitable_models(footage: &Footage) -> Vec<StimulusSpec> {
+    let about = |model: &StimulusSpec| model.model().map(|model| model.about());
+    let is_slow = |model: &StimulusSpec| about(model).is_some_and(|about| about.compares_all_pairs);
+    let mut models = Vec::from_iter(StimulusSpec::models().filter(|model| {
+        has_dimensions_of(model, footage)
+            && !(is_slow(model) && footage.animals > MOST_FOR_ALL_PAIRS)
+    }));
+    // One that settles slowly would need the study to wait for it.
+    models.sort_by_key(|model| {
+        about(model).map(|about| (about.settles_slowly, std::cmp::Reverse(about.methods.year)))
+    });
+    models
+}
+
+/// Fits the models in turn, with the recording's number and tank, until none could clearly beat the
+/// best. `progress` is told the rounds done and planned, and may stop the search.
 pub fn fit(
     footage: &Footage,
-    mut model: StimulusSpec,
+    models: Vec<StimulusSpec>,
     seed: u64,
     mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
 ) -> Result<Fit, Problem> {
-    let real = footage.measures()?;
-    model.match_to(footage, Matching::Full);
-    // Or the tracker's noise would be fitted as swimming, and then added again in a trial.
-    model.disguise_as(footage, Matching::Full);
-    let (knobs, effort) = (knobs::of(&model, real), Effort::of(&model));
-    let start: Vec<f64> = knobs.iter().map(knobs::start).collect();
-    let (mut centre, mut spread) = (start.clone(), vec![0.2; knobs.len()]);
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut was_cut_short = false;
-    let measured = |spec: &StimulusSpec, first_seed: u64, runs: u64| {
-        let seeds = (0..runs).map(|run| first_seed.wrapping_add(run));
-        measure(spec, seeds, SETTLING_TICKS, effort.seconds)
-    };
-    for generation in 0..effort.generations {
-        if progress(generation, effort.generations).is_break() {
-            was_cut_short = true;
+    let real = measures_to_fit(footage)?;
+    let (mut best, mut done) = (None::<Fit>, 0);
+    for mut model in models {
+        model.match_to(footage, Matching::Full);
+        // Or the tracker's noise would be fitted as swimming, and then added again in a trial.
+        model.disguise_as(footage, Matching::Full);
+        if real.milling > Some(MILLING) {
+            // Not every model can.
+            let _ = model.set("start", &Value::parse("mill"));
+        }
+        let (mut search, mut random) = (Search::new(model, real), ChaCha8Rng::seed_from_u64(seed));
+        let (planned, mut was_cut_short) = (done + search.rounds, false);
+        for round in 0..search.rounds {
+            was_cut_short = progress(done, planned).is_break();
+            if was_cut_short {
+                break;
+            }
+            search.round(round, &mut random)?;
+            done += 1;
+        }
+        let (stimulus, fitted) = search.outcome(random.random())?;
+        let found = Fit {
+            stimulus,
+            real,
+            fitted,
+            was_cut_short,
+        };
+        let earlier = best.filter(|best| best.cost() <= found.cost() + CLEAR_LEAD);
+        let leader = Fit {
+            was_cut_short,
+            ..earlier.unwrap_or(found)
+        };
+        let is_settled = leader.cost() <= CLEAR_LEAD;
+        best = Some(leader);
+        if was_cut_short || is_settled {
             break;
         }
-        let mut draw = |(centre, spread): (&f64, &f64)| {
-            let normal = (0..12).map(|_| random.random::<f64>()).sum::<f64>() - 6.0;
-            (centre + spread * normal).clamp(0.0, 1.0)
-        };
-        let candidates: Vec<Vec<f64>> = (0..effort.candidates)
-            .map(|_| centre.iter().zip(&spread).map(&mut draw).collect())
-            .collect();
-        // One generation shares its seeds, so that luck does not rank it.
-        let first_seed: u64 = random.random();
-        let score = |places: &Vec<f64>| {
-            let candidate = knobs::turned(&model, &knobs, places);
-            let measures = measured(&candidate, first_seed, effort.runs)?;
-            let moves = places.iter().zip(&start);
-            let straying: f64 = moves.map(|(place, start)| (place - start).powi(2)).sum();
-            let cost = distance::distance(real, measures) + PRIOR * straying;
-            Ok((cost, places.clone()))
-        };
-        let mut ranked = candidates
-            .par_iter()
-            .map(score)
-            .collect::<Result<Vec<_>, Problem>>()?;
-        ranked.sort_by(|(first, _), (second, _)| first.total_cmp(second));
-        ranked.truncate(effort.candidates.div_ceil(4));
-        for (knob, (centre, spread)) in centre.iter_mut().zip(&mut spread).enumerate() {
-            let mean = |of: &dyn Fn(f64) -> f64| {
-                let values = ranked.iter().map(|(_, places)| of(places[knob]));
-                values.sum::<f64>() / ranked.len() as f64
-            };
-            // Taken about the old centre, so that it stays wide while the search is on the move.
-            *spread = spread
-                .midpoint(mean(&|place| (place - *centre).powi(2)).sqrt())
-                .max(0.01);
-            *centre = mean(&|place| place);
-        }
     }
-    let stimulus = knobs::turned(&model, &knobs, &centre);
-    let runs = match model.animals() {
-        ..=100 => 8 * effort.runs,
-        _ => 1,
-    };
-    let fitted = measured(&stimulus, random.random(), runs)?;
-    Ok(Fit {
-        stimulus,
-        real,
-        fitted,
-        was_cut_short,
+    best.ok_or_else(|| {
+        Problem::new(
+            "the recording",
+            "no model suits it",
+            "Name one with --model.",
+        )
     })
+}
+
+fn measures_to_fit(footage: &Footage) -> Result<Measures, Problem> {
+    if footage.animals > MOST_ANIMALS {
+        let animals = footage.animals;
+        let cause = format!("it has {animals} animals, and the limit for a fit is {MOST_ANIMALS}");
+        return Err(Problem::new(
+            "the recording",
+            cause,
+            "Fit a part of the school.",
+        ));
+    }
+    let real = footage.measures()?;
+    if real.speed_cv.is_none() {
+        let cause = "nothing in it moves for long enough to be measured";
+        let next_step = "Check its frame rate and body length, or use a longer recording.";
+        return Err(Problem::new("the recording", cause, next_step));
+    }
+    Ok(real)
 }

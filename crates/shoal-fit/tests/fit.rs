@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::ops::ControlFlow;
 
-use shoal_fit::{Fit, Tolerance, fit, misses};
+use shoal_fit::{Fit, Tolerance, fit, misses, suitable_models};
 use shoal_sim::Value;
 use shoal_trackers::{Given, read_texts};
 use shoal_tracks::Measures;
@@ -32,9 +32,13 @@ fn footage() -> Footage {
             writeln!(text, "{frame},{id},{:.0},{:.0}", 3.0 * x, 3.0 * y).unwrap();
         });
     }
+    read(text, 12.0, 48.0)
+}
+
+fn read(text: String, fps: f64, body_length: f64) -> Footage {
     let given = Given {
-        fps: Some(12.0),
-        body_length: Some(48.0),
+        fps: Some(fps),
+        body_length: Some(body_length),
         ..Given::default()
     };
     Footage::new(
@@ -45,13 +49,13 @@ fn footage() -> Footage {
     )
 }
 
-/// A search that is stopped after so many generations.
-fn stopped_after(generations: usize, model: StimulusSpec, seed: u64) -> Fit {
-    let progress = |done, _| match done < generations {
+/// A search that is stopped after so many rounds.
+fn stopped_after(rounds: usize, model: StimulusSpec, seed: u64) -> Fit {
+    let progress = |done, _| match done < rounds {
         true => ControlFlow::Continue(()),
         false => ControlFlow::Break(()),
     };
-    fit(&footage(), model, seed, progress).unwrap()
+    fit(&footage(), vec![model], seed, progress).unwrap()
 }
 
 #[test]
@@ -125,4 +129,48 @@ fn a_measure_is_missed_beyond_its_tolerance_unless_the_recording_lacks_it() {
         misses(real, fitted),
         [Some(share), None, None, Some(absolute), None, None]
     );
+}
+
+/// 110 fish on circles about one centre, at 3 bodies a second, each with a wobble in its speed and its course.
+fn mill() -> Footage {
+    let mut text = String::from("frame,id,x,y\n");
+    for (frame, id) in (0..=240).flat_map(|frame| (0..110).map(move |id| (frame, id))) {
+        let (seconds, own) = (f64::from(frame) / 8.0, f64::from(id));
+        let radius = (25.0 + 2.5 * own).sqrt();
+        let swum = 3.0 * seconds + 0.5 * (2.0 * seconds + own).sin();
+        let (sin, cos) = (2.4 * own + swum / radius).sin_cos();
+        let out = radius + 0.5 * (2.0 * seconds + 7.0 * own).sin();
+        writeln!(text, "{frame},{id},{:.2},{:.2}", out * cos, out * sin).unwrap();
+    }
+    read(text, 8.0, 1.0)
+}
+
+#[test]
+fn a_mill_is_fitted_by_a_model_that_goes_on_milling() {
+    let footage = mill();
+    let models = suitable_models(&footage);
+    let found = fit(&footage, models, 1, |_, _| ControlFlow::Continue(())).unwrap();
+    assert!(found.real.milling > Some(0.9), "{:?}", found.real);
+    assert_eq!(misses(found.real, found.fitted), [None; 6]);
+    let a_minute_later = measure(&found.stimulus, [99], 3600, 20.0).unwrap();
+    assert!(a_minute_later.milling > Some(0.8), "{a_minute_later:?}");
+}
+
+#[test]
+fn the_better_model_is_kept_in_either_order() {
+    let names = |footage| {
+        Vec::from_iter(
+            suitable_models(&footage)
+                .iter()
+                .map(StimulusSpec::model_name),
+        )
+    };
+    assert_eq!(names(footage()), ["burst-coast", "boids"]);
+    assert_eq!(names(mill()), ["boids"]);
+    // These boids cannot turn, whatever the fit gives them.
+    let (stiff, able) = (model("max_turn=0"), model("model=burst-coast"));
+    for models in [vec![stiff.clone(), able.clone()], vec![able, stiff]] {
+        let found = fit(&footage(), models, 1, |_, _| ControlFlow::Continue(())).unwrap();
+        assert_eq!(found.stimulus.model_name(), "burst-coast");
+    }
 }

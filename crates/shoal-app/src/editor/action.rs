@@ -27,6 +27,8 @@ pub(super) enum Action {
     /// With the effect to plant, as `--prefer` spells it. It stops a pilot that is running.
     Pilot(Option<String>),
     Preregister,
+    /// A model, to the recording of this name. It stops a fit that is running.
+    Fit(String),
 }
 
 /// A path to choose in a dialog.

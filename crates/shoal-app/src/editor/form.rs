@@ -16,6 +16,8 @@ pub(super) struct Form<'a> {
     pub(super) draft: &'a Draft,
     pub(super) source: &'a Source,
     pub(super) review: &'a Review,
+    /// The label of the button that stops a fit, while one runs.
+    pub(super) fitting: Option<String>,
     pub(super) actions: &'a mut Vec<Action>,
 }
 

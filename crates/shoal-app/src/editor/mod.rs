@@ -1,6 +1,7 @@
 //! Forms for the experiment file and its texts. The file stays the truth: see `shoal-draft`.
 
 mod action;
+mod fitting;
 mod form;
 mod intake;
 mod list;
@@ -21,6 +22,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use action::{Action, Pick};
+use fitting::Fitting;
 use intake::Intake;
 use measures::Comparison;
 use page::Page;
@@ -74,6 +76,7 @@ pub(crate) struct Editor {
     /// Of the stimuli's files, when the latest review began.
     stamps: Vec<Option<Stamp>>,
     pilot: Option<Pilot>,
+    fitting: Option<Fitting>,
     question: Option<Question>,
     notice: Option<Result<String, Problem>>,
     picker: Picker<Pick>,
@@ -117,6 +120,7 @@ impl Editor {
             intake: Intake::default(),
             stamps: Vec::new(),
             pilot: None,
+            fitting: None,
             question: None,
             notice: remembered.err().map(Err),
             picker: Picker::new(preferences.clone()),
@@ -152,7 +156,7 @@ impl Editor {
         let added = self.draft.source().and_then(|source| match edit {
             Edit::AddBlock => Page::blocks(source).pop(),
             Edit::AddQuestion => Page::questions(source).pop(),
-            Edit::AddStimulus => Page::stimuli(source).pop(),
+            Edit::AddStimulus | Edit::AddFitted(..) => Page::stimuli(source).pop(),
             _ => None,
         });
         self.page = added.unwrap_or(self.page);
@@ -223,6 +227,11 @@ impl Editor {
             }
             Action::Leave(then) | Action::Discard(then) => return then,
             Action::SaveAnyway(then) => return self.save(then),
+            Action::Fit(_) if self.fitting.is_some() => self.fitting = None,
+            Action::Fit(name) => {
+                let loaded = self.review.recordings.get(&name);
+                self.fitting = loaded.map(|loaded| Fitting::start(name, loaded.footage.clone()));
+            }
             Action::Pilot(_) if self.pilot.is_some() => self.pilot = None,
             // Afresh, since sessions and recordings may have changed on disk.
             Action::Save(_) | Action::Try | Action::Pilot(_) | Action::Preregister => {
@@ -316,6 +325,18 @@ impl Editor {
         }
     }
 
+    fn keep_fitting(&mut self) {
+        let Some(outcome) = self.fitting.as_mut().and_then(Fitting::finished) else {
+            return;
+        };
+        self.fitting = None;
+        self.notice = Some(outcome.map(|(edit, words)| {
+            self.draft.end_gesture();
+            self.edit(&edit);
+            words
+        }));
+    }
+
     /// True when the review is of the draft as it is now.
     fn keep_reviewing(&mut self) -> bool {
         if let Some(review) = self.reviewing.finished() {
@@ -352,6 +373,7 @@ impl Program for Editor {
             self.picked(pick, &path);
         }
         self.keep_taking();
+        self.keep_fitting();
         // What was asked for a frame ago comes after the edits that its click brought about.
         let waited = !self.waiting.is_empty();
         let mut flows = Vec::from_iter(actions.into_iter().map(|action| self.carry_out(action)));
@@ -400,6 +422,7 @@ impl Program for Editor {
         let is_busy = self.reviewing.is_running()
             || !self.waiting.is_empty()
             || self.pilot.is_some()
+            || self.fitting.is_some()
             || self.intake.is_busy();
         let state = [
             ("working", is_busy),

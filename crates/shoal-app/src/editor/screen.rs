@@ -48,6 +48,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         draft,
         source: draft.source().unwrap_or(&no_source),
         review: &editor.review,
+        fitting: editor.fitting.as_ref().map(|fitting| fitting.progress()),
         actions: &mut actions,
     };
     widgets::fixed(Panel::left("pages"), 212.0).show(ui, |ui| {

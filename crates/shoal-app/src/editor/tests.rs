@@ -535,3 +535,23 @@ fn a_watch_block_plays_and_has_a_caption_for_each_level() {
     );
     assert_eq!(desk.window.state().preview.trials().len(), 3);
 }
+
+#[test]
+fn a_model_is_fitted_to_a_recording_joins_its_block_and_is_undone_in_one_step() {
+    let mut desk = Desk::new("turing");
+    desk.open("simulated-stand-in")
+        .click("Fit a model to this recording");
+    assert_eq!(desk.shows("On fresh seeds it missed none"), 1);
+    let experiment = desk.saved();
+    let levels = experiment.blocks[0].levels.iter().map(ToString::to_string);
+    assert_eq!(
+        Vec::from_iter(levels),
+        ["boids", "tetra", "control", "fitted"]
+    );
+    assert!(
+        desk.file()
+            .contains("[stimulus.fitted]\nmodel = \"burst-coast\"")
+    );
+    desk.click("Undo").saved();
+    assert!(!desk.file().contains("fitted"));
+}

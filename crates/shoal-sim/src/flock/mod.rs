@@ -7,6 +7,8 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
+use std::f32::consts::FRAC_PI_2;
+
 use fearless_simd::Simd;
 
 use lively::LivelyRules;
@@ -221,11 +223,16 @@ fn spawn(params: &FlockParams, seed: u64) -> Columns {
         let ([x, y], thickness, angle) = if params.starts_scattered() {
             (random.point_in([width, height]), depth, random.angle())
         } else {
-            let (distance, outward) = (radius * random.unit().sqrt(), direction(random.angle()));
+            let (distance, bearing) = (radius * random.unit().sqrt(), random.angle());
+            let outward = direction(bearing);
+            let course = match params.starts_milling() {
+                true => bearing + FRAC_PI_2.copysign(direction(school_angle)[0]),
+                false => school_angle,
+            };
             (
                 [0, 1].map(|axis| 0.5 * world.size[axis] + distance * outward[axis]),
                 depth.min(2.0 * (radius * radius - distance * distance).sqrt()),
-                school_angle + spread * (2.0 * random.unit() - 1.0),
+                course + spread * (2.0 * random.unit() - 1.0),
             )
         };
         let z = 0.5 * depth + thickness * (depths.unit() - 0.5);

@@ -51,8 +51,8 @@ settings! {
         "How far from a wall a boid starts to turn away, in world units.";
     wall_weight ("Wall strength", "The tank"): WEIGHT, default 5.0,
         "How strongly a boid turns away from a wall.";
-    start ("Starting layout", "The start"): SettingKind::Word(&["disc", "scatter"]), default 0.0,
-        "The boids start as one school in a central `disc`, or `scatter` over the whole tank.";
+    start ("Starting layout", "The start"): SettingKind::Word(&["disc", "scatter", "mill"]), default 0.0,
+        "The boids start as one school in a central `disc`, as a `mill` that circles in that disc, or `scatter` over the whole tank.";
     start_spacing ("Starting spacing", "The start"): number(0.0, 1000.0), default 20.0,
         "How far apart the boids start, in world units. The starting disc's radius is this times the square root of their number.";
     start_spread ("Starting spread", "The start"): number(0.0, 180.0), default 45.0,
@@ -330,7 +330,11 @@ impl FlockParams {
     }
 
     pub(super) fn starts_scattered(&self) -> bool {
-        self.stored.start != 0.0
+        self.stored.start == 1.0
+    }
+
+    pub(super) fn starts_milling(&self) -> bool {
+        self.stored.start == 2.0
     }
 
     pub(super) fn world(&self) -> World {

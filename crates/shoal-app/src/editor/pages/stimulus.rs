@@ -8,7 +8,7 @@ use shoal_study::experiment::keys;
 use shoal_view::{MODEL, MediaSort};
 
 use super::is_among;
-use crate::editor::action::Pick;
+use crate::editor::action::{Action, Pick};
 use crate::editor::form::{Form, field};
 use crate::editor::settings::{Table, Takes};
 use crate::theme::{ERROR, MUTED, WARNING};
@@ -108,6 +108,9 @@ impl Form<'_> {
             for fact in loaded.facts.iter().take(1) {
                 widgets::small(ui, &fact.replace(&folder, ""), MUTED);
             }
+            let label = self.fitting.as_deref();
+            let fits = widgets::button(ui, label.unwrap_or("Fit a model to this recording"));
+            self.act_if(fits, Action::Fit(name.to_owned()));
         }
     }
 
