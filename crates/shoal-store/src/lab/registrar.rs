@@ -6,7 +6,7 @@ use std::sync::Arc;
 use shoal_base::Problem;
 use shoal_session::{ParticipantId, PlannedTrial, SessionStatus};
 use shoal_study::experiment::Experiment;
-use shoal_study::schedule;
+use shoal_study::schedule::{self, Lessons};
 
 use super::interrupted::claim_stored;
 use super::roster::{Roster, SessionSummary};
@@ -19,6 +19,7 @@ pub struct Registrar {
     design: String,
     store: Store,
     roster: Roster,
+    lessons: Lessons,
     /// What was found and set right when the folder was opened.
     mended: Vec<Problem>,
     /// What was then left of those who have withdrawn.
@@ -107,6 +108,7 @@ impl Registrar {
         let mut registrar = Self {
             unerased: erasure.remaining,
             roster,
+            lessons: Lessons::default(),
             store,
             design,
             experiment,
@@ -163,7 +165,8 @@ impl Registrar {
         let earlier = self
             .roster
             .search_votes(&self.design, &self.experiment.exclusions);
-        let mut trials = schedule::plan_after(&self.experiment, &id, slot, &earlier);
+        let mut trials =
+            schedule::plan_after(&self.experiment, &id, slot, &earlier, &mut self.lessons);
         media::locate_in_trials(self.store.folder(), &mut trials);
         trials.iter().try_for_each(PlannedTrial::check)?;
         Ok(Admission {

@@ -16,6 +16,7 @@ use shoal_session::{
 use shoal_stats::search::Surface;
 
 use self::deal::Turn;
+pub use self::search::Lessons;
 use crate::experiment::{
     Arrangement, Block, Experiment, Group, Panel, TrialSpec, greatest_common_divisor,
 };
@@ -29,7 +30,7 @@ pub fn plan(
     participant: &ParticipantId,
     slot: usize,
 ) -> Vec<PlannedTrial> {
-    plan_after(experiment, participant, slot, &[])
+    plan_after(experiment, participant, slot, &[], &mut Lessons::default())
 }
 
 /// The trials of someone in that slot.
@@ -63,6 +64,7 @@ pub fn plan_after(
     participant: &ParticipantId,
     slot: usize,
     earlier: &[Vec<&Vote>],
+    lessons: &mut Lessons,
 ) -> Vec<PlannedTrial> {
     let mut planner = Planner {
         experiment,
@@ -70,6 +72,7 @@ pub fn plan_after(
         group: group_of(experiment, slot),
         slot: slot.saturating_sub(1) / experiment.groups.len(),
         earlier,
+        lessons,
         layouts_used: HashMap::new(),
     };
     let blocks = experiment.asked_blocks();
@@ -162,6 +165,7 @@ struct Planner<'a> {
     /// Within the group, from 0.
     slot: usize,
     earlier: &'a [Vec<&'a Vote>],
+    lessons: &'a mut Lessons,
     /// How many layouts have been handed out, by number of panels.
     layouts_used: HashMap<usize, usize>,
 }
@@ -190,7 +194,8 @@ impl<'a> Planner<'a> {
     /// Each repeat is a round of all the block's trials, in an order of its own.
     fn block(&mut self, block: &Block) -> Vec<PlannedTrial> {
         let specs = self.specs(block);
-        let learn = |spec| search::learn(block.search.as_ref()?, spec, self.group(), self.earlier);
+        let group = self.group();
+        let learn = |spec| (self.lessons).learn(block.search.as_ref()?, spec, group, self.earlier);
         let length = block.length / block.repeat;
         let surfaces: Vec<_> = specs[..length].iter().copied().map(learn).collect();
         let mut trials = Vec::new();

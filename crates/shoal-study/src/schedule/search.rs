@@ -1,5 +1,7 @@
 //! The panels of a search's trials, some of them placed by what earlier participants chose.
 
+use std::collections::{HashMap, HashSet};
+
 use shoal_base::digest;
 use shoal_session::{PlannedPanel, Vote, panel_shares};
 use shoal_stats::search::{Choice, Surface, space_filling};
@@ -8,35 +10,67 @@ use crate::experiment::{Group, Search, TrialSpec};
 
 /// With fewer, the estimate is too rough to steer by.
 const FEWEST_TEACHERS: usize = 3;
+/// Beyond so many people, one more hardly moves the estimate, and fitting all anew for each would be slow.
+const MANY_TEACHERS: usize = 50;
+/// The estimate is then renewed when they have grown by this factor.
+const GROWTH_BETWEEN_FITS: f64 = 1.2;
 
-/// What the votes of this block, condition and group have shown; none if it is too early.
-/// `earlier` has each person's votes.
-pub(super) fn learn(
-    search: &Search,
-    trial: &TrialSpec,
-    group: &Group,
-    earlier: &[Vec<&Vote>],
-) -> Option<Surface> {
-    let choice = |who: usize, vote: &Vote| {
-        let shares = |panel: &String| panel_shares(panel, &search.ranges);
-        let panels = vote.options.iter().map(shares).collect::<Option<_>>()?;
-        let chosen = (vote.position? as usize).checked_sub(1)?;
-        Some(Choice::new(who, panels, chosen))
-    };
-    let mut choices = Vec::new();
-    for (who, votes) in earlier.iter().enumerate().filter(|_| search.adapts) {
-        let own = votes.iter().filter(|vote| {
+/// What each search has learnt so far, by group, block and condition.
+#[derive(Default)]
+pub struct Lessons(HashMap<(usize, String, String), Lesson>);
+
+#[derive(Default)]
+struct Lesson {
+    teachers: Vec<String>,
+    surface: Option<Surface>,
+}
+
+impl Lessons {
+    /// What the votes of this block, condition and group have shown; none if it is too early.
+    /// `earlier` has each person's votes.
+    pub(super) fn learn(
+        &mut self,
+        search: &Search,
+        trial: &TrialSpec,
+        group: &Group,
+        earlier: &[Vec<&Vote>],
+    ) -> Option<Surface> {
+        let is_own = |vote: &&Vote| {
             (&vote.block, &vote.condition, &vote.between)
                 == (&trial.block, &trial.condition, &group.settings)
-        });
-        choices.extend(own.filter_map(|vote| choice(who, vote)));
+        };
+        let teachers: HashSet<&String> = (earlier.iter())
+            .filter_map(|votes| Some(&votes.iter().copied().find(is_own)?.participant))
+            .collect();
+        if !search.adapts || teachers.len() < FEWEST_TEACHERS {
+            return None;
+        }
+        let key = (trial.group, trial.block.clone(), trial.condition.clone());
+        let lesson = self.0.entry(key).or_default();
+        let taught = lesson.teachers.len();
+        // Whoever has withdrawn or been excluded must stop steering at once.
+        let still_holds = taught >= MANY_TEACHERS
+            && (teachers.len() as f64) < GROWTH_BETWEEN_FITS * taught as f64
+            && lesson.teachers.iter().all(|id| teachers.contains(id));
+        if !still_holds {
+            let choices = earlier.iter().enumerate().flat_map(|(who, votes)| {
+                let own = votes.iter().copied().filter(is_own);
+                own.filter_map(move |vote| choice(search, who, vote))
+            });
+            *lesson = Lesson {
+                surface: Surface::fit(search.ranges.len(), &Vec::from_iter(choices)).ok(),
+                teachers: teachers.into_iter().cloned().collect(),
+            };
+        }
+        lesson.surface.clone()
     }
-    let teachers = choices
-        .chunk_by(|a, b| a.participant() == b.participant())
-        .count();
-    Surface::fit(search.ranges.len(), &choices)
-        .ok()
-        .filter(|_| teachers >= FEWEST_TEACHERS)
+}
+
+fn choice(search: &Search, who: usize, vote: &Vote) -> Option<Choice> {
+    let shares = |panel: &String| panel_shares(panel, &search.ranges);
+    let panels = vote.options.iter().map(shares).collect::<Option<_>>()?;
+    let chosen = (vote.position? as usize).checked_sub(1)?;
+    Some(Choice::new(who, panels, chosen))
 }
 
 /// In random order, and all different. With no surface, they are spread over the ranges.

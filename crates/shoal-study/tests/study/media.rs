@@ -196,7 +196,7 @@ fn a_missing_scene_is_left_out_and_the_others_stay_matched() {
         said.contains("only 5 scenes are shown, since not every stimulus has `scene2`"),
         "{said}"
     );
-    assert!(said.contains("Set `repeat` to 5"), "{said}");
+    assert!(said.contains("set `repeat` to 5"), "{said}");
     for trial in sessions(&study.load().unwrap(), 12).iter().flatten() {
         assert!(trial.clip != "scene2" && trial.media().all(|file| file.stem() == trial.clip));
     }

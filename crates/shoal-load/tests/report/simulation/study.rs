@@ -145,11 +145,18 @@ impl Study {
         let (plan, rules) = (&self.experiment.plan, self.experiment.exclusions.spell());
         let ids = Vec::from_iter(self.blocks.iter().map(|block| block.plan.id.as_str()));
         let mut everyone: Vec<Vec<Vote>> = Vec::new();
+        let mut lessons = schedule::Lessons::default();
         for slot in 1..=self.people {
             let (participant, learnt) = (id(number, slot), &mut Vec::new());
             let trials = fixed.get(slot - 1).unwrap_or_else(|| {
                 let earlier = Vec::from_iter(everyone.iter().map(Vec::from_iter));
-                *learnt = schedule::plan_after(&self.experiment, &participant, slot, &earlier);
+                *learnt = schedule::plan_after(
+                    &self.experiment,
+                    &participant,
+                    slot,
+                    &earlier,
+                    &mut lessons,
+                );
                 learnt
             });
             let group = schedule::group_of(&self.experiment, slot);
