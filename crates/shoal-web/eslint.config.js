@@ -17,5 +17,5 @@ export default [
     },
   },
   // Parts of a test run in the page.
-  { files: ["browser-tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["browser-tests/**", "benchmarks/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -21,12 +21,12 @@ export async function recruiter(t) {
 
 export class Lab {
   folder = fs.mkdtempSync(path.join(tmpdir(), "shoal-"));
-  // The command that runs Shoal.
-  program = [SHOAL];
   port = Number(process.env.PORT ?? 0);
 
   // With `rest`, that replaces all of the template from its `[study]` section's end.
-  constructor(test, template, rest) {
+  // `program` is the command that runs Shoal.
+  constructor(test, template, rest, program = [SHOAL]) {
+    this.program = program;
     this.run("init", "--template", template);
     for (const file of fs.readdirSync(this.folder, { recursive: true }).filter((name) => name.endsWith(".md")))
       this.write(file, this.read(file).replaceAll(/\[FILL IN[^\]]*\]/g, "ours"));

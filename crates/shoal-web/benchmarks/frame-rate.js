@@ -2,8 +2,8 @@
 
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Lab } from "./lab.js";
-import { ENTER, Person } from "./person.js";
+import { Lab } from "../browser-tests/lab.js";
+import { ENTER, Person } from "../browser-tests/person.js";
 
 for (const shape of ["disc", "swimmer"]) {
   test(shape, async (t) => {
