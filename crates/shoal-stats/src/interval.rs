@@ -33,12 +33,15 @@ impl Interval {
 
     /// The interval of the difference from an independent estimate, by Newcombe's square-and-add.
     #[must_use]
+    #[inline]
     pub fn minus(self, other: Self) -> Self {
         let estimate = self.estimate - other.estimate;
+        // `hypot` is many times slower, and a table of 100 levels has 9,900 differences.
+        let combined = |one: f64, other: f64| (one * one + other * other).sqrt();
         Self {
             estimate,
-            low: estimate - (self.estimate - self.low).hypot(other.high - other.estimate),
-            high: estimate + (self.high - self.estimate).hypot(other.estimate - other.low),
+            low: estimate - combined(self.estimate - self.low, other.high - other.estimate),
+            high: estimate + combined(self.high - self.estimate, other.estimate - other.low),
         }
     }
 

@@ -5,6 +5,8 @@ use crate::resampling::Random;
 
 /// A cell's count stays within so many values in nearly all the draws of a small table.
 const SLOTS: usize = 64;
+const MANY_CELLS: usize = 32;
+const FEW_TRIALS_A_CELL: u64 = 10;
 
 /// The latest values of a costly function of a count.
 #[derive(Clone)]
@@ -33,6 +35,8 @@ pub(crate) struct Multinomial {
     /// Each cell takes its part of the trials that the earlier ones left.
     cells: Vec<Binomial>,
     counts: Vec<f64>,
+    /// With many cells that are equally likely, and few trials for each, placing each trial is quicker.
+    places_each: bool,
 }
 
 impl Multinomial {
@@ -49,12 +53,22 @@ impl Multinomial {
         };
         Self {
             trials,
+            places_each: weights.len() > MANY_CELLS
+                && trials <= FEW_TRIALS_A_CELL * weights.len() as u64
+                && weights.iter().all(|&weight| weight == weights[0]),
             cells: weights.iter().map(cell).collect(),
             counts: vec![0.0; weights.len()],
         }
     }
 
     pub(crate) fn draw(&mut self, random: &mut Random) -> &[f64] {
+        if self.places_each {
+            self.counts.fill(0.0);
+            for _ in 0..self.trials {
+                self.counts[random.below(self.cells.len())] += 1.0;
+            }
+            return &self.counts;
+        }
         let mut trials = self.trials;
         for (count, cell) in self.counts.iter_mut().zip(&mut self.cells) {
             let drawn = cell.draw(trials, random);

@@ -11,6 +11,7 @@ pub const MISSING: Point = [f32::NAN; 3];
 /// A longer gap is left open.
 pub const MAX_BRIDGED_SECONDS: f64 = 0.5;
 
+#[inline]
 pub fn is_known(point: &Point) -> bool {
     !point[0].is_nan()
 }
@@ -40,6 +41,7 @@ impl Track {
         self.first_frame..self.first_frame + self.points.len()
     }
 
+    #[inline]
     pub fn at(&self, frame: usize) -> Option<Point> {
         let index = frame.checked_sub(self.first_frame)?;
         self.points.get(index).copied().filter(is_known)

@@ -67,11 +67,12 @@ impl Player {
         let frame = self.tick.saturating_sub(self.start_tick) as f64 * self.fps
             / f64::from(TICKS_PER_SECOND);
         let reach = HEADING_SECONDS * self.fps;
+        let [present, earlier, later] = [frame, frame - reach, frame + reach].map(Moment::new);
         for ((id, track), poses) in (0..).zip(&self.tracks.0).zip(&mut self.poses) {
             let before = poses[1];
-            let now = position(track, frame).map(|here| {
-                let [from, to] = [frame - reach, frame + reach]
-                    .map(|frame| position(track, frame).unwrap_or(here));
+            let now = position(track, present).map(|here| {
+                let from = position(track, earlier).unwrap_or(here);
+                let to = position(track, later).unwrap_or(here);
                 let heading = match before {
                     Some(before) => turned(before.heading, to - from),
                     None => first_heading(track, frame, here),
@@ -111,20 +112,36 @@ impl Player {
     }
 }
 
+/// A time between two frames.
+#[derive(Clone, Copy)]
+struct Moment {
+    /// The frame that it follows. None before the first.
+    frame: Option<usize>,
+    share_to_next: f32,
+}
+
+impl Moment {
+    fn new(frame: f64) -> Self {
+        let whole = (frame + 1e-6).floor();
+        Self {
+            frame: (whole >= 0.0).then_some(whole as usize),
+            share_to_next: (frame - whole) as f32,
+        }
+    }
+}
+
 /// On a Catmull-Rom curve, which has no corners. None in a gap.
-fn position(track: &Track, frame: f64) -> Option<Vec3> {
-    let whole = (frame + 1e-6).floor();
-    let at = |step| {
-        let frame = (whole as usize).checked_add_signed(step)?;
-        track.at(frame).map(Vec3::from)
-    };
-    let (from, t) = (at(0).filter(|_| whole >= 0.0)?, (frame - whole) as f32);
+#[inline(always)]
+fn position(track: &Track, moment: Moment) -> Option<Vec3> {
+    let (frame, t) = (moment.frame?, moment.share_to_next);
+    let at = |frame: usize| track.at(frame).map(Vec3::from);
+    let from = at(frame)?;
     if t < 1e-6 {
         return Some(from);
     }
-    let to = at(1)?;
-    let before = at(-1).unwrap_or(between(from, to, -1.0));
-    let after = at(2).unwrap_or(between(from, to, 2.0));
+    let to = at(frame + 1)?;
+    let before = (frame.checked_sub(1).and_then(at)).unwrap_or_else(|| between(from, to, -1.0));
+    let after = at(frame + 2).unwrap_or_else(|| between(from, to, 2.0));
     let [a, b, c, d] = [before, from, to, after];
     Some(
         b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a))),

@@ -253,3 +253,14 @@ fn the_stronger_of_two_tests_keeps_its_logarithm() {
     let test = GoodnessOfFit::uniform(&[10_000, 0]).unwrap().pearson();
     assert!((test.either(test).p.log10() - test.p.log10() - 2f64.log10()).abs() < 1e-9);
 }
+
+/// Any outcome with two votes in one cell is as unlikely as this, or more so: the birthday problem.
+#[test]
+fn the_test_of_many_even_cells_gives_the_chance_of_a_shared_birthday() {
+    let mut counts = [0; 365];
+    counts[..22].fill(1);
+    counts[0] = 2;
+    let fit = shoal_stats::GoodnessOfFit::uniform(&counts).unwrap();
+    let p = fit.exact(&shoal_stats::Resampling::default()).value();
+    assert!((p - 0.5073).abs() < 0.015, "{p}");
+}

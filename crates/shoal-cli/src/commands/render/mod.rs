@@ -157,7 +157,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         let next_step = "Use a label in Latin, Greek or Cyrillic letters.";
         console::warn(Problem::new("--values", cause, next_step));
     }
-    let picture = Picture {
+    let mut picture = Picture {
         width: args
             .width
             .unwrap_or(if kind == Kind::Gif { 960 } else { 1920 }),
@@ -182,6 +182,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         .wrap_iter(0..ticks)
         .for_each(|tick| stage.run_to(tick));
     let size @ (width, height) = (picture.width, picture.arrange(&stage.worlds()).0);
+    // Finding the height takes longer than drawing a frame.
+    picture.height = Some(height);
     let water = subject.panels.iter().any(StimulusSpec::has_depth);
     let mut draw = |frame: u64| {
         stage.advance_to(args.at + frame as f64 / f64::from(fps));
