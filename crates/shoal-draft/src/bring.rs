@@ -5,7 +5,7 @@ use shoal_study::experiment::{STAND_IN, STIMULUS, keys};
 use toml_edit::Value;
 
 use crate::unused_name::unused;
-use crate::{Address, Edit, FileSort, Source};
+use crate::{Address, FileSort, Source, Task};
 
 /// Files that lie ready to be named.
 #[derive(Clone, Debug)]
@@ -110,22 +110,23 @@ impl Source {
         Some(fresh)
     }
 
-    /// It joins each block that compares stimuli with the recording.
-    pub(crate) fn add_fitted(
-        &mut self,
-        recording: &str,
-        settings: &[(&str, shoal_sim::Value)],
-    ) -> Option<()> {
+    /// It joins each block in which the recording is the real one, or is one of a pair.
+    pub(crate) fn add_fitted(&mut self, recording: &str, settings: &[(&str, Value)]) -> Option<()> {
         let name = unused("fitted", '-', &self.stimuli());
         for (key, value) in settings {
-            let value = Edit::value(&value.to_string());
-            self.set(&Address::stimulus(&name).key(key), value)?;
+            self.set(&Address::stimulus(&name).key(key), value.clone())?;
         }
-        for block in (0..self.block_ids().len()).map(Address::block) {
-            let varied = block.key(keys::VARY.name).key(STIMULUS);
+        for block in 0..self.block_ids().len() {
+            let varied = Address::block(block).key(keys::VARY.name).key(STIMULUS);
             let mut levels = self.list(&varied);
-            let real = self.text(&block.key(keys::REAL.name));
-            if !levels.is_empty() && levels.iter().chain(&real).any(|level| level == recording) {
+            let joins = match self.text(&Address::block(block).key(keys::REAL.name)) {
+                Some(real) => real == recording && !levels.is_empty(),
+                None => {
+                    matches!(self.task(block), Task::Pair | Task::GradedPair)
+                        && levels.iter().any(|level| level == recording)
+                }
+            };
+            if joins {
                 levels.push(name.clone());
                 self.set(&varied, Value::from_iter(levels));
             }

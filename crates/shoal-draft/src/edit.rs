@@ -28,7 +28,7 @@ pub enum Edit {
     AddQuestion,
     AddStimulus,
     /// The settings of a model that was fitted to the recording of this name.
-    AddFitted(String, Vec<(&'static str, shoal_sim::Value)>),
+    AddFitted(String, Vec<(&'static str, Value)>),
     Bring(Vec<Delivery>),
     /// An entry of `trial` or `question`.
     MoveDown(&'static str, usize),

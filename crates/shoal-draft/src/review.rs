@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shoal_analysis::power::Plan;
+use shoal_analysis::power::{Answer, Plan};
 use shoal_base::Problem;
 use shoal_base::text::count;
 use shoal_files::memo::{self, Memo};
@@ -139,6 +139,18 @@ impl Reviewer {
                     .collect();
                 review.outline = Some(Outline::of(experiment));
                 review.power = Plan::usual(&experiment.block_plans(), experiment.plan.participants);
+                let answers = &review.power.answers;
+                if !answers.is_empty() && answers.iter().all(Answer::is_hopeless) {
+                    review.findings.push(Finding {
+                        address: Address::of("plan").key("participants"),
+                        problem: Problem::new(
+                            "the plan",
+                            "so few participants cannot give a significant result, whatever they answer",
+                            "Plan for more. Power, below, says how many.",
+                        ),
+                        is_error: false,
+                    });
+                }
             }
         }
         self.tracks = tracks.into_inner();

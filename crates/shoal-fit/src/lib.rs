@@ -106,8 +106,7 @@ pub fn fit(
         // Or the tracker's noise would be fitted as swimming, and then added again in a trial.
         model.disguise_as(footage, Matching::Full);
         if real.milling > Some(MILLING) {
-            // Not every model can.
-            let _ = model.set("start", &Value::parse("mill"));
+            start_as_a_mill(&mut model, footage);
         }
         let (mut search, mut random) = (Search::new(model, real), ChaCha8Rng::seed_from_u64(seed));
         let (planned, mut was_cut_short) = (done + search.rounds, false);
@@ -144,6 +143,14 @@ pub fn fit(
             "Name one with --model.",
         )
     })
+}
+
+/// One that nearly fills the tank, if the model can start so.
+fn start_as_a_mill(model: &mut StimulusSpec, footage: &Footage) {
+    let [width, height] = footage.tank().size;
+    let spacing = 0.45 * f64::from(width.min(height)) / (footage.animals as f64).sqrt();
+    let _ = (model.set("start", &Value::parse("mill")))
+        .and_then(|()| model.set("start_spacing", &Value::Number(spacing.round())));
 }
 
 fn measures_to_fit(footage: &Footage) -> Result<Measures, Problem> {

@@ -44,7 +44,7 @@ pub(crate) struct Search {
 impl Search {
     pub(crate) fn new(model: StimulusSpec, real: Measures) -> Self {
         let seconds = match model.animals() {
-            ..=100 => RUN_SECONDS,
+            ..=300 => RUN_SECONDS,
             _ => RUN_SECONDS / 3.0,
         };
         let ticks = SETTLING_TICKS as f64 + seconds * f64::from(TICKS_PER_SECOND);

@@ -111,7 +111,7 @@ fn what_it_states(plan: &KeptPlan) -> String {
 
 fn add_notices(plan: &KeptPlan, is_interim: bool, paper: &mut Paper) {
     if let Some(planned) = plan.participants.filter(|_| is_interim) {
-        paper.notices.insert(0, format!("This is an interim report: {} of the {planned} planned participants have finished and are not excluded. Do not stop because of it, since each such look adds to the false positives. If collection has ended, report the shortfall.", plan.counted));
+        paper.notices.insert(0, format!("This is an interim report: {} of the {planned} planned participants have finished and are not excluded. Do not stop because of it: stopping when results look good makes a lucky result more likely. If collection has ended, report the shortfall.", plan.counted));
     }
     if let Some(doubt) = &plan.doubt {
         let why = match doubt {

@@ -45,7 +45,7 @@ fn glosses(main: &[Conclusion], study: Option<&Description>) -> Vec<String> {
         let together = moved.first().map(|_| {
             let others = list(moved.iter().map(|key| prose::setting(key)));
             format!(
-                "{} moved together with {others}.",
+                "{} changed with {others}, so either could matter.",
                 prose::setting(&name.factor)
             )
         });

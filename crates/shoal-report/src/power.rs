@@ -138,13 +138,12 @@ fn need(answer: &Answer, effect: &Effect, plan: &Plan) -> String {
 fn reach(answer: &Answer, plan: &Plan) -> Option<String> {
     let people = counted(plan.question.participants?, "participant");
     let target = exact_percent(plan.question.power);
-    let is_hopeless = (answer.effects.iter()).all(|effect| effect.power == Some(0.0));
     Some(match answer.detectable {
         Some(size) => {
             let case = supposition(&answer.design, size.best);
             format!("With {people}, the power is {target} if {case}.")
         }
-        None if is_hopeless => {
+        None if answer.is_hopeless() => {
             format!("With {people}, the test cannot reach significance, whatever they answer.")
         }
         None => format!("With {people}, no effect is found with {target} power."),
@@ -335,9 +334,20 @@ pub fn summary(experiment: &Experiment) -> String {
     )
 }
 
-/// The same for the window, which names no command.
-pub fn summary_in_window(plan: &Plan) -> String {
-    Vec::from_iter(in_brief(plan)).join("\n")
+/// For the window: what the planned number can find, and then what that assumes.
+pub fn summary_in_window(plan: &Plan) -> [String; 2] {
+    let headline = |answer: &Answer| {
+        let effect = Effect {
+            needed_alone: None,
+            ..*answer.middle_effect()
+        };
+        let sentences = [reach(answer, plan), Some(need(answer, &effect, plan))];
+        let sentences = Vec::from_iter(sentences.into_iter().flatten());
+        format!("{}: {}", subject(answer), sentences.join(" "))
+    };
+    let headlines = plan.answers.iter().map(headline).chain(omissions(plan));
+    let rest = (plan.answers.iter().filter_map(guessing)).chain(assumptions(plan, false));
+    [Vec::from_iter(headlines), Vec::from_iter(rest)].map(|paragraphs| paragraphs.join("\n"))
 }
 
 /// No power is computed for a search, so this says how to pilot each.

@@ -101,8 +101,7 @@ pub(crate) fn those_that_hold(sentences: &[(bool, &str)]) -> Vec<String> {
         .collect()
 }
 
-pub(crate) const UNBOUNDED: &str =
-    "The data is too little or too uniform to say how large a difference it rules out.";
+pub(crate) const UNBOUNDED: &str = "There are too few answers, or they vary too little, to say how large a difference there can be.";
 
 pub(crate) const CONFOUNDED: &str = "the levels kept to their places on screen, so a liking for a level cannot be told from a liking for a place";
 
@@ -116,7 +115,7 @@ pub(crate) fn band(margin: f64) -> String {
 pub(crate) fn equivalent(found: &Conclusion, things: &str, unit: &str) -> String {
     let margin = found.equivalence.as_ref().map_or(0.0, |test| test.margin);
     format!(
-        "{things} were equivalent on average, within a margin of {}{unit}",
+        "{things} were about the same for the average participant, within a margin of {}{unit}",
         trimmed(100.0 * margin, 1)
     )
 }

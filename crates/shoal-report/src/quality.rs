@@ -16,14 +16,14 @@ pub(crate) fn write(quality: &Quality, people: usize, paper: &mut Paper) {
         .filter(|display| display.low_frame_rate > 0)
     {
         paper.notices.push(format!(
-                "{} of {} ran at under {LOW_FRAME_RATE} frames a second, so their motion was not smooth.",
+                "{} of {} ran at under {LOW_FRAME_RATE} frames a second, so their motion was not smooth. That alone leaves no trial out.",
                 grouped(display.low_frame_rate as u64),
                 counted(display.recorded, "trial")
             ));
     }
     if !quality.automated.is_empty() {
         paper.notices.push(format!(
-            "A program seemed to work the page of {}. Data quality names them.",
+            "Software seemed to control the browser of {}, as a bot would. That alone leaves nobody out, and Data quality names them.",
             counted(quality.automated.len(), "participant")
         ));
     }
@@ -86,7 +86,7 @@ fn sentences(quality: &Quality) -> Vec<String> {
     for (ids, what) in [
         (
             &quality.automated,
-            "had a page that a program seemed to work, as a bot does, and also some aids for disabilities",
+            "had a browser that software seemed to control, as bots and some aids for disabilities do",
         ),
         (&quality.pasted, "pasted text into an answer"),
     ] {

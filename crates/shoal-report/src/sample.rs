@@ -10,7 +10,7 @@ use crate::paper::Paper;
 use crate::study::Description;
 use crate::{prose, questions};
 
-/// Up to this many people, the report opens by saying that it is too early.
+/// Up to this many people, the report opens by saying that they are too few.
 const HANDFUL: usize = 9;
 
 pub(crate) fn write(
@@ -49,7 +49,7 @@ pub(crate) fn write(
         (people as u64, "participant")
     });
     if count <= HANDFUL as u64 {
-        paper.notices.push(format!("It is too early to draw conclusions from {}. Every estimate is rough, and most real preferences go unnoticed. The command shoal power says how many people are needed.", counted(count, noun)));
+        paper.notices.push(format!("No conclusions can be drawn from only {}. Every estimate is rough, and most real preferences go unnoticed. Power, in the editor, and the command shoal power say how many people you need.", counted(count, noun)));
     }
     paper.notices.extend(notices(results, study));
     if !sample.between.is_empty() {

@@ -43,6 +43,8 @@ pub use flock::{Flock, FlockParams, FlockWarning, Forces, Predator};
 pub use hash::combine_hashes;
 pub use idle::Idle;
 pub use metrics::Metrics;
+#[doc(hidden)]
+pub use metrics::unwrapper;
 pub use model::{About, Dimensions, FitRange, FitTarget, Methods, Model, School};
 pub use setting::{ParamError, Setting, SettingKind, Value};
 pub use zones::{Zones, ZonesParams};

@@ -1,5 +1,7 @@
 //! Numbers that describe a school of any model.
 
+use std::f64::consts::TAU;
+
 /// Animals this many world units apart are in one group.
 pub(crate) const LINK: f32 = 100.0;
 
@@ -18,15 +20,29 @@ pub struct Metrics {
     pub milling: f64,
 }
 
+/// Puts together a school that lies across the edge of an axis that wraps. The function that it gives
+/// moves a place by whole sides, to where it is nearest the school. A side of 0 does not wrap.
+pub fn unwrapper(places: impl Iterator<Item = f64>, side: f64) -> Box<dyn Fn(f64) -> f64> {
+    if side <= 0.0 {
+        return Box::new(|place| place);
+    }
+    let turns = places.map(|place| libm::sincos(TAU * place / side));
+    let (sin, cos) = turns.fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+    let middle = libm::atan2(sin, cos) / TAU * side;
+    Box::new(move |place| place - ((place - middle) / side).round() * side)
+}
+
 /// Of each position and heading.
-pub(crate) fn milling(poses: impl ExactSizeIterator<Item = [[f32; 3]; 2]> + Clone) -> f64 {
+pub(crate) fn milling(
+    poses: impl ExactSizeIterator<Item = [[f32; 3]; 2]> + Clone,
+    wrapped_sides: [f32; 3],
+) -> f64 {
     let count = poses.len() as f64;
-    let centre = [0, 1, 2].map(|axis| {
-        let places = poses.clone().map(|[position, _]| f64::from(position[axis]));
-        places.sum::<f64>() / count
-    });
+    let places = |axis: usize| (poses.clone()).map(move |[position, _]| f64::from(position[axis]));
+    let unwrap = [0, 1, 2].map(|axis| unwrapper(places(axis), wrapped_sides[axis].into()));
+    let centre = [0, 1, 2].map(|axis| places(axis).map(&unwrap[axis]).sum::<f64>() / count);
     let turning = poses.fold([0.0; 3], |sum, [position, heading]| {
-        let [x, y, z] = [0, 1, 2].map(|axis| f64::from(position[axis]) - centre[axis]);
+        let [x, y, z] = [0, 1, 2].map(|axis| unwrap[axis](position[axis].into()) - centre[axis]);
         let [u, v, w] = heading.map(f64::from);
         let distance = (x * x + y * y + z * z).sqrt().max(1e-9);
         let about = [y * w - z * v, z * u - x * w, x * v - y * u];

@@ -97,7 +97,7 @@ fn balance(experiment: &Experiment) -> String {
     let (cycle, schedule) = (Cycle::of(experiment), &experiment.schedule);
     let part = |name: &str, arrangement: Arrangement, every: usize| match every {
         1 => format!("{name} {}", arrangement.name()),
-        _ => format!("{name} every {every}"),
+        _ => format!("{name} balanced every {every}"),
     };
     let positions = match experiment.laid_out_trials().next() {
         Some(_) => part("positions", schedule.positions, cycle.positions),
@@ -105,7 +105,7 @@ fn balance(experiment: &Experiment) -> String {
     };
     let mut order = part("trial order", experiment.trial_order(), cycle.order);
     if cycle.clips > 1 {
-        order += &format!(", clips every {}", cycle.clips);
+        order += &format!(", clips balanced every {}", cycle.clips);
     }
     let parts = match experiment.groups.len() {
         1 => format!("{positions}, {order}"),

@@ -63,7 +63,7 @@ pub(crate) fn of(
                 "Add: {}",
                 keys.join(if flags.is_of_study { " and " } else { " " })
             ),
-            "Fill that in on the recording's page.",
+            "Fill that in among the recording's fields.",
         );
         return Err(Problem::new(
             name,

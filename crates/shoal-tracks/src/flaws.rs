@@ -113,7 +113,7 @@ impl Flaws {
             let jumps = count(self.jumps, "jump");
             warn(
                 format!("it has {jumps}, the first at {seconds:.1} s"),
-                "Check the frame rate and body length. If they are right, ids were probably swapped: mend that in the tracker.",
+                "Check the frame rate and body length. If they are right, the tracker probably swapped ids: mend that there. A simulation whose edges wrap also jumps: give it walls.",
             );
         }
         if let holds @ 1.. = self.holds {

@@ -1,7 +1,5 @@
 //! Six numbers that describe a school's motion, in body lengths and seconds.
 
-use std::f64::consts::TAU;
-
 use crate::Tracks;
 
 pub const SAMPLES_PER_SECOND: f64 = 8.0;
@@ -141,18 +139,15 @@ impl Samples {
         }
     }
 
-    /// Puts together a school that lies across an edge, around its mean place on each axis' circle.
     fn unwrap(&self, positions: &mut [Vector], poses: &mut [(Vector, Vector)]) {
         for (axis, &side) in self.wrapped_sides.iter().enumerate() {
             if side <= 0.0 {
                 continue;
             }
-            let angles = || positions.iter().map(|place| TAU * place[axis] / side);
-            let [sin, cos] = [f64::sin, f64::cos].map(|part| angles().map(part).sum::<f64>());
-            let middle = sin.atan2(cos) / TAU * side;
+            let unwrap = shoal_sim::unwrapper(positions.iter().map(|place| place[axis]), side);
             let posed = poses.iter_mut().map(|(position, _)| position);
             for position in positions.iter_mut().chain(posed) {
-                position[axis] -= ((position[axis] - middle) / side).round() * side;
+                position[axis] = unwrap(position[axis]);
             }
         }
     }
@@ -223,7 +218,9 @@ mod tests {
     fn a_mill_that_lies_across_wrapped_edges_is_measured_as_one_in_the_middle() {
         let fish = |id: i32| {
             let point = |frame: i32| {
-                let (sin, cos) = (TAU * f64::from(id) / 6.0 + 0.05 * f64::from(frame)).sin_cos();
+                let (sin, cos) = (std::f64::consts::TAU * f64::from(id) / 6.0
+                    + 0.05 * f64::from(frame))
+                .sin_cos();
                 [cos, sin, 0.0].map(|part| (5.0 * part).rem_euclid(40.0) as f32)
             };
             Track {

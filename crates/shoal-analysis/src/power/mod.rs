@@ -111,6 +111,11 @@ impl Answer {
         &self.effects[self.effects.len() / 2]
     }
 
+    /// Whether the given participants are too few for any answers of theirs to be significant.
+    pub fn is_hopeless(&self) -> bool {
+        self.effects.iter().all(|effect| effect.power == Some(0.0))
+    }
+
     fn new(design: Design, blocks: Vec<String>, plan: &Plan) -> Result<Self, Error> {
         let question = &plan.question;
         let (sought, people) = (question.power, question.participants);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use shoal_base::Problem;
-use shoal_draft::Edit;
+use shoal_draft::{Edit, Review};
 use shoal_fit::Fit;
 use shoal_view::Footage;
 
@@ -14,6 +14,7 @@ use crate::job::Job;
 /// It stops when it is dropped.
 pub(super) struct Fitting {
     recording: String,
+    footage: Footage,
     job: Job<Result<Fit, Problem>>,
     percent: Arc<AtomicUsize>,
 }
@@ -32,6 +33,7 @@ impl Fitting {
         let models = shoal_fit::suitable_models(&footage);
         Self {
             recording,
+            footage: footage.clone(),
             job: Job::start(move || shoal_fit::fit(&footage, models, 1, progress)),
             percent,
         }
@@ -43,12 +45,19 @@ impl Fitting {
     }
 
     /// The edit that adds the model, and what to tell the user.
-    pub(super) fn finished(&mut self) -> Option<Result<(Edit, String), Problem>> {
+    pub(super) fn finished(&mut self, review: &Review) -> Option<Result<(Edit, String), Problem>> {
+        let now = review.recordings.get(&self.recording);
+        if now.map(|loaded| &loaded.footage) != Some(&self.footage) {
+            let cause = "it changed during the fit, so no model was added";
+            return Some(Err(Problem::new(&self.recording, cause, "Fit it again.")));
+        }
         let outcome = |fit: Fit| {
             let (recording, model) = (&self.recording, fit.stimulus.model_name());
             let verdict = fit.verdict();
+            let settings = fit.settings().into_iter();
+            let settings = settings.map(|(key, value)| (key, Edit::value(&value.to_string())));
             (
-                Edit::AddFitted(recording.clone(), fit.settings()),
+                Edit::AddFitted(recording.clone(), settings.collect()),
                 format!(
                     "Added the {model} model, fitted to six measures of {recording}. {verdict}"
                 ),

@@ -326,7 +326,12 @@ impl Editor {
     }
 
     fn keep_fitting(&mut self) {
-        let Some(outcome) = self.fitting.as_mut().and_then(Fitting::finished) else {
+        // The model is added only to a file that has been reviewed as it now stands.
+        let fitting = self
+            .fitting
+            .as_mut()
+            .filter(|_| !self.reviewing.is_running());
+        let Some(outcome) = fitting.and_then(|fitting| fitting.finished(&self.review)) else {
             return;
         };
         self.fitting = None;

@@ -78,7 +78,7 @@ impl Pilot {
                 }
                 (None, 0) => "They chose as the thesis' participants did".into(),
                 (None, _) => {
-                    "They answered at random wherever the thesis has no results to copy".into()
+                    "They mostly guessed, except in any block that is like the thesis'".into()
                 }
             };
             let voter = Voter::new(preference, 1, &experiment);

@@ -78,6 +78,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             let experiment = (editor.review.experiment.as_ref())
                 .filter(|_| editor.review.can_run() && progress.is_none());
             ui.add_enabled_ui(experiment.is_some(), |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 ui.menu_button("Plant an effect", |ui| {
                     ScrollArea::vertical().show(ui, |ui| {
                         for (words, effect) in

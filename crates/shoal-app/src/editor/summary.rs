@@ -93,7 +93,7 @@ impl Form<'_> {
             return;
         };
         ui.separator();
-        let power = shoal_report::power::summary_in_window(&self.review.power);
+        let [power, assumed] = shoal_report::power::summary_in_window(&self.review.power);
         for (name, text) in [
             ("Session", &outline.session),
             ("Duration", &outline.duration),
@@ -103,6 +103,11 @@ impl Form<'_> {
             widgets::beside(ui, RichText::new(name).small().weak(), 54.0, |ui, _| {
                 ui.add_space(3.0);
                 ui.label(RichText::new(text).small());
+            });
+        }
+        if !assumed.is_empty() {
+            ui.collapsing(RichText::new("More about power").small(), |ui| {
+                ui.label(RichText::new(assumed).small())
             });
         }
     }

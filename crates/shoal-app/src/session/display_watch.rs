@@ -65,7 +65,7 @@ impl DisplayWatch {
     pub(super) fn warnings(&self) -> Vec<Problem> {
         let mut warnings = Vec::new();
         let mut warn = |cause: String, next_step: &str| {
-            warnings.push(Problem::new("the display", cause, next_step))
+            warnings.push(Problem::new("This screen", cause, next_step))
         };
         // Frames can be counted only on the monitor that shows them.
         let rate = match self.monitor() {

@@ -58,7 +58,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     drop(bar);
     if fit.was_cut_short {
         console::warn(
-            "The search was stopped early, to keep within a minute. A faster computer may find other settings.",
+            "The search was stopped early, to keep within a minute. A faster computer may find another model or other settings.",
         );
     }
     fit.stimulus.warnings().iter().for_each(console::warn);

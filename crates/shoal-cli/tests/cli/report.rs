@@ -244,7 +244,7 @@ fn methods_say_what_it_takes_to_rebuild_the_stimuli() {
         "| speed | 2.5 | 2.5 |",
         "| width | 1600 | 1600 |",
         "figure-02-the-stimuli-by-separation.svg",
-        "> **Note.** It is too early",
+        "> **Note.** No conclusions can be drawn",
     ] {
         assert!(text.contains(phrase), "{phrase}: {text}");
     }
@@ -285,7 +285,7 @@ fn the_first_screen_of_the_default_pilot_is_short_and_gives_one_answer() {
         "Nobody was left out",
         "people chose 60 most often",
         "Separation is how far",
-        "Cohesion moved together with alignment",
+        "Cohesion changed with alignment, so either could matter",
     ] {
         assert!(first.contains(phrase), "{phrase}: {first}");
     }

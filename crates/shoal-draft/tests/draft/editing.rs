@@ -332,3 +332,22 @@ fn captions_stay_with_their_levels() {
         ["A real crowd", ""]
     );
 }
+
+#[test]
+fn a_fitted_model_joins_the_blocks_that_it_suits() {
+    for (template, recording, joined) in [
+        ("mine", "mine", [true, false]),
+        ("mine", "real-stand-in", [false, true]),
+        ("crowds", "real-examples", [false, false]),
+        ("crowds", "real-stand-in", [false, true]),
+    ] {
+        let mut study = Study::new(template);
+        let settings = vec![("model", "burst-coast".into())];
+        study.edit(Edit::AddFitted(recording.into(), settings));
+        assert_eq!(study.errors(), [""; 0], "{recording} of {template}");
+        let experiment = study.review().experiment.unwrap();
+        let has_it = (experiment.blocks.iter())
+            .map(|block| (block.levels.iter()).any(|level| level.to_string() == "fitted"));
+        assert_eq!(Vec::from_iter(has_it), joined, "{recording} of {template}");
+    }
+}

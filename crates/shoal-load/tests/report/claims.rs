@@ -27,7 +27,7 @@ fn each_finding_says_what_is_so() {
         ),
         (
             "three-people-zero-width",
-            &["too early", "smallest possible p is .25"],
+            &["No conclusions can be drawn", "smallest possible p is .25"],
         ),
         (
             "fixed-layout",

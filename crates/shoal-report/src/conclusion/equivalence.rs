@@ -33,8 +33,7 @@ pub(super) fn caution(found: &Conclusion) -> Option<String> {
             "the levels never changed places, so habits of place would give the same votes".into()
         }
         Obstacle::TooFewPeople => {
-            "the answers are too few, or too uniform, to say how large a difference there can be"
-                .into()
+            "there are too few answers, or they vary too little, to say how large a difference there can be".into()
         }
         Obstacle::NoScale => "the ends of the rating scale are unknown".into(),
         Obstacle::NoBestValue => "a group has no clear best value inside the range".into(),

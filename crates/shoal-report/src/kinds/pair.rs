@@ -130,7 +130,7 @@ impl KindWords for Scaled {
             ""
         };
         format!(
-            " Each point is the share of pairs that the level would win against an average level{choosing}."
+            " Each point is how often the level would beat an imagined average level{choosing}. The best level would beat the worst more often than that."
         )
     }
 

@@ -33,7 +33,7 @@ fn stand_ins(study: &Experiment) -> impl Iterator<Item = String> {
     let of_tracks = study.stimuli.iter().filter_map(move |named| {
         let (label, footage) = (&named.label, &named.recording.as_ref()?.footage);
         (footage.is_simulated && shown.contains(&footage)).then(|| {
-            format!("The tracks of “{label}” were simulated, and not recorded from animals. Its results are about a simulation.")
+            format!("The tracks of “{label}” were simulated, and not recorded from animals.")
         })
     });
     let of_files = media::shown(study)

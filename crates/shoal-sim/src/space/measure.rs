@@ -29,8 +29,14 @@ pub(crate) fn measure(space: &Space, link: f32) -> Metrics {
         |column: &[f32]| column.iter().map(|&part| f64::from(part)).sum::<f64>() / boids as f64;
     let [x, y, z] = space.boids.motions.each_ref().map(|column| mean(column));
     let poses = (0..boids).map(|slot| [space.boids.position(slot), space.boids.motion(slot)]);
+    let world = index.world;
+    let wrapped_sides = if world.wraps_positions {
+        world.size
+    } else {
+        [0.0; 3]
+    };
     Metrics {
-        milling: milling(poses),
+        milling: milling(poses, wrapped_sides),
         nearest_neighbour,
         polarisation: (x * x + y * y + z * z).sqrt().min(1.0),
         groups: groups.count,

@@ -262,7 +262,7 @@ keys! {
     }
     DISPLAY {
         MIN_VIEW_SECONDS "min_view_seconds" "Wait before answering", Number(VIEW_SECONDS, Is(15.0)),
-            "How many seconds people must watch before they can answer. A predator's attack and the regrouping take about 15.";
+            "How many seconds people must watch before they can answer. Boids need about 15 to be attacked and regroup.";
         FIXATION_SECONDS "fixation_seconds" "Fixation cross", Number(0.0..=60.0, Is(0.8)),
             "How many seconds a cross is shown before each trial. It stays longer if a large flock is still settling.";
         SETTLE_SECONDS "settle_seconds" "Settling", Number(0.0..=120.0, Is(8.0)),
@@ -320,15 +320,15 @@ keys! {
         PARTICIPANTS "participants" "Participants", Whole(1..=1_000_000, Described("none")),
             "How many people you will analyse, after exclusions. [Decide in advance](designs.md#preregister), because stopping when the results look good gives false positives.";
         PRIMARY "primary" "Primary blocks", Own(Described("every block")),
-            "The blocks that test your main hypothesis. The report treats the others as exploratory.";
+            "The blocks that test your main hypothesis. The report treats the others as exploratory. If you name none, all are primary.";
         AGAINST "against" "Compare with", Own(Described("none")),
             "Pick a level of a primary block, and the report's main questions compare each other level with it.";
         CONTROL "control" "Control", Own(Described("none")),
             "A plainly fake level in a test of real against simulated. It shows whether people were looking, and is left out of the main questions.";
         HYPOTHESIS "hypothesis" "Hypothesis", Text(Described("none")),
             "What you expect to find. It goes into the preregistration.";
-        MARGIN "margin" "Margin", Number(MARGINS, Described("none; 0.1 in a block that has `real`")),
-            "The smallest difference that would matter to you, as a proportion. With 0.1, anything from 40% to 60% correct counts as guessing.";
+        MARGIN "margin" "Margin", Number(MARGINS, Described("none, or 0.1")),
+            "The smallest difference that would matter to you, as a share of the votes. Blocks that ask what is real assume 0.1, so that 40% to 60% correct counts as guessing.";
     }
     EXCLUDE {
         UNFINISHED "unfinished" "Unfinished people", Flag(true),

@@ -118,6 +118,17 @@ impl Form<'_> {
     fn tracks(&mut self, ui: &mut Ui, name: &str, table: &Address) {
         let first = [&keys::SIMULATED, &keys::BODY_LENGTH, &keys::FPS, &keys::UP];
         self.keys(ui, table, &first);
+        self.key_row(ui, table, &keys::TANK, |form, ui, address, _| {
+            for (key, text) in [
+                ("round", "round, across"),
+                ("width", "or width"),
+                ("height", "and height"),
+            ] {
+                widgets::beside(ui, text, 110.0, |ui, label| {
+                    form.optional(ui, &address.key(key), "", true, label)
+                });
+            }
+        });
         let written = self.review.columns.get(name).into_iter().flatten();
         let choices = written
             .filter(|column| !column.is_empty())
@@ -133,17 +144,6 @@ impl Form<'_> {
                     widgets::beside(ui, role, 76.0, |ui, label| {
                         form.menu(ui, &address.key(role), &choices, label)
                     })
-                });
-            }
-        });
-        self.key_row(ui, table, &keys::TANK, |form, ui, address, _| {
-            for (key, text) in [
-                ("round", "round, across"),
-                ("width", "or width"),
-                ("height", "and height"),
-            ] {
-                widgets::beside(ui, text, 110.0, |ui, label| {
-                    form.optional(ui, &address.key(key), "", true, label)
                 });
             }
         });

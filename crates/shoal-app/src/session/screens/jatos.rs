@@ -12,7 +12,7 @@ pub(super) fn show(ui: &Ui, mode: Mode, experimenter: &mut ExperimenterState) ->
     let (mut packs, mut imports, mut closes) = (false, false, false);
     let is_dismissed = widgets::dialog(ui, "Run the study on JATOS", |ui| {
         ui.label("JATOS is a study server that many universities run, and MindProbe is a free one. It gives you a link to post, and your computer can be off meanwhile.");
-        ui.label("1. Pack the study. In JATOS, import that file as a study, and give out its General Multiple link.");
+        ui.label("1. Pack the study. In JATOS, import that file as a study, and try it with Run. Then give out its General Multiple link, where each visit takes a real place.");
         if mode != Mode::Real {
             ui.colored_label(
                 WARNING,

@@ -124,3 +124,19 @@ fn metrics_of_a_known_scene() {
     assert_eq!(metrics.groups, 2);
     assert_eq!(flock(&boids[..1], "").metrics().nearest_neighbour, None);
 }
+
+#[test]
+fn a_mill_around_the_corner_of_a_wrapped_world_is_a_whole_mill() {
+    let pose = |step: u8| {
+        let bearing = f32::from(step) * PI / 4.0;
+        let [x, y] = direction(bearing).map(|part| 100.0 * part);
+        let position = [(x + 10.0).rem_euclid(1600.0), (y + 10.0).rem_euclid(1200.0)];
+        [position, direction(bearing + FRAC_PI_2)].map(level)
+    };
+    let scene = Scene {
+        size: [1600.0, 1200.0, 0.0],
+        wraps: true,
+        boids: (0..8).map(pose).collect(),
+    };
+    assert!((flock_of(&scene, "").metrics().milling - 1.0).abs() < TOLERANCE);
+}
