@@ -17,5 +17,8 @@ export default [
     },
   },
   // Parts of a test run in the page.
-  { files: ["browser-tests/**", "benchmarks/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["browser-tests/**", "benchmarks/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];
