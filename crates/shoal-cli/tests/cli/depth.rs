@@ -153,6 +153,7 @@ fn a_table_with_votes_from_vr_says_that_it_pools_them() {
 }
 
 #[test]
+#[cfg(any(target_os = "linux", not(feature = "gui")))] // Elsewhere a window opens to say so, and waits.
 fn the_window_refuses_a_study_that_requires_vr() {
     let lab = Lab::new();
     lab.study(&format!("[online]\nvr = \"require\"\n{SMALL_BLOCK}"));

@@ -74,11 +74,15 @@ fn withdrawn_test_sessions_do_not_make_the_next_design_new() {
     lab.study(SMALL_BLOCK);
     lab.collect(1);
     lab.edit("experiment.toml", "60", "61");
-    let mut run = lab.command(&["run"]);
-    let run = run.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-    let output = run.output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("--new-design"));
+    // Elsewhere a window opens to ask, and waits.
+    #[cfg(any(target_os = "linux", not(feature = "gui")))]
+    {
+        let mut run = lab.command(&["run"]);
+        let run = run.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        let output = run.output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("--new-design"));
+    }
     lab.ok(&["withdraw", "P001", "--yes"]);
     serve(&lab, &[]).unwrap();
 }

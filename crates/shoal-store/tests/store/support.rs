@@ -49,7 +49,8 @@ impl Study {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        // With the system's own separator, as Shoal prints it.
+        self.0.path().join(name).components().collect()
     }
 
     pub(crate) fn load(&self) -> Result<Experiment, Problem> {
